@@ -6,6 +6,7 @@ pub mod eval;
 mod http;
 mod mcp;
 mod model;
+pub mod path;
 mod process;
 pub mod tap;
 

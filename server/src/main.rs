@@ -11,6 +11,7 @@ mod node;
 mod refusal;
 mod relay;
 mod room;
+mod seat_holders;
 mod secret;
 mod settings;
 mod socket;

@@ -58,6 +58,12 @@ pub enum Refusal {
          in a classic game, leave `seat` out."
     )]
     BadSeat,
+    #[error(
+        "You have a seat in the match in room {room}, and this call names neither `seat` nor \
+         `room`, so nothing changed. To move in the match, call move_step with the `seat` that \
+         join_match returned. For a classic game, name its `room`, such as \"main\"."
+    )]
+    ForgottenSeat { room: String },
     #[error("Your snake is eliminated. Call wait_for to see how the match ends.")]
     Eliminated,
     #[error("Your first move of this turn stands. Call wait_for with your `seat`.")]
@@ -104,7 +110,7 @@ impl Refusal {
             Self::NoMatch => "no_match",
             Self::MatchFull => "match_full",
             Self::NotStarted => "not_started",
-            Self::BadSeat => "bad_seat",
+            Self::BadSeat | Self::ForgottenSeat { .. } => "bad_seat",
             Self::Eliminated => "eliminated",
             Self::AlreadyMoved => "already_moved",
             Self::NotHost => "not_host",

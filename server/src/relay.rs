@@ -12,6 +12,7 @@ use url::Url;
 use crate::{
     refusal::{Refusal, excerpt},
     room::{RoomHandle, Rooms, Services},
+    seat_holders::SeatHolders,
     secret,
     settings::{Host, Settings},
     store::{Fault, Reader},
@@ -30,6 +31,7 @@ pub struct Relay {
     pub token: Option<String>,
     /// What other snake-mcp processes of this user present, having read it in the data folder.
     pub peer_secret: String,
+    pub seat_holders: SeatHolders,
     socket_slots: Semaphore,
     serial: AtomicU64,
 }
@@ -38,7 +40,17 @@ impl Relay {
     pub fn new(rooms: Rooms, settings: Settings, url: Url, token: Option<String>) -> Arc<Self> {
         let socket_slots = Semaphore::new(settings.max_sockets());
         let (peer_secret, serial) = (secret::key(), AtomicU64::new(1));
-        Arc::new(Self { rooms, settings, url, token, peer_secret, socket_slots, serial })
+        let seat_holders = SeatHolders::default();
+        Arc::new(Self {
+            rooms,
+            settings,
+            url,
+            token,
+            peer_secret,
+            seat_holders,
+            socket_slots,
+            serial,
+        })
     }
 
     pub fn services(&self) -> &Services {

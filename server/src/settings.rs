@@ -21,6 +21,7 @@ pub struct Place {
 
     /// Where games are saved [default: snake-mcp in the platform's data folder]
     #[arg(long, env = "SNAKE_MCP_DATA_DIR", value_name = "FOLDER")]
+    #[arg(value_parser = snake_host::path::parser())]
     pub data_dir: Option<PathBuf>,
 }
 

@@ -30,7 +30,7 @@ pub struct Options {
     /// Say this, wait for the answer, and exit
     prompt: Vec<String>,
     /// Use the MCP servers in this `mcpServers` JSON file, in place of the relay
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = crate::path::parser())]
     config: Option<PathBuf>,
     /// The most tool calls in answer to one message
     #[arg(long, value_name = "N", default_value_t = 2000)]

@@ -61,7 +61,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=64))]
     jobs: u8,
     /// The folder for the results; a run that is there already is resumed [default: snake-eval/MODEL]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = crate::path::parser())]
     out: Option<PathBuf>,
     /// Print the results as JSON, not as a table
     #[arg(long)]

@@ -14,7 +14,7 @@ pub const GET_STATE: &str = "get_state";
 /// The relay's limit on one call.
 pub const MAX_DIRECTIONS: usize = 400;
 /// The evaluation fills these in, or leaves them out, whatever the model sends.
-const RESERVED: [&str; 4] = ["room", "game_id", "seat", "expect_turn"];
+const RESERVED: [&str; 5] = ["room", "game_id", "seat", "expect_turn", "view"];
 
 /// The relay's own descriptions speak of seats, the autopilot and safe moves.
 const DESCRIPTIONS: [(&str, &str); 3] = [

@@ -24,7 +24,7 @@ use self::{
 #[derive(Debug, clap::Args)]
 pub struct Options {
     /// The JSON Lines file to append to
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = crate::path::parser())]
     log: PathBuf,
     /// The server's command and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]

@@ -63,9 +63,12 @@ pub fn report(state: &RoomState, refusal: Option<Refusal>, relay: &Relay) -> Rep
         svg: svg::draw(state),
     };
     let standing = || format!("Turn {}, score {}.", frame.turn, frame.score);
+    let words = refusal.as_ref().map_or_else(standing, Refusal::to_string);
+    let structured = serde_json::to_value(&frame).unwrap_or_default();
     Report {
-        text: refusal.as_ref().map_or_else(standing, Refusal::to_string),
-        structured: serde_json::to_value(&frame).unwrap_or_default(),
+        // Some hosts pass on only the text.
+        text: format!("{words}\n{structured}"),
+        structured,
         is_error: refusal.is_some(),
     }
 }

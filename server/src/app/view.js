@@ -20,6 +20,7 @@
  *
  * @typedef {{ player?: string, colour: string, length: number, health: number, eliminated?: Word }} Seat
  * @typedef {{ theme?: string, locale?: string, styles?: { variables?: Record<string, string> } }} HostContext
+ * @typedef {{ structuredContent?: any, content?: { text?: string }[] }} ToolResult
  * @typedef {keyof typeof WORDS} Word
  */
 
@@ -214,6 +215,24 @@ function show(frame) {
 }
 
 /**
+ * What a result says. Some hosts, Claude Desktop among them, pass on only its text.
+ *
+ * @param {ToolResult} result
+ * @returns {Partial<Frame>}
+ */
+function read({ structuredContent, content = [] }) {
+  if (structuredContent) return structuredContent;
+  const lines = content.flatMap(({ text = "" }) => text.split("\n"));
+  /** @param {RegExp} pattern */
+  const find = (pattern) => lines.map((line) => pattern.exec(line)).find(Boolean) ?? [];
+  const [json] = find(/^\{".*\}$/s);
+  if (json) return JSON.parse(json);
+  const [, code, message] = find(/^Refused \((\w+)\): (.*)/);
+  const [, room, game_id] = find(/^Room ([^,]+),(?:.* game_id (\w+))?/);
+  return { room, game_id, error: code ? { code, message } : undefined };
+}
+
+/**
  * @param {{ after_turn?: number, press?: string }} wish
  * @returns {Promise<Frame>}
  */
@@ -221,7 +240,8 @@ async function visit(wish) {
   // Hosts clone a message, so an `undefined` would reach them as an argument.
   const given = Object.entries({ ...game, ...wish }).filter(([, value]) => value !== undefined);
   const result = await request("tools/call", { name: "app_board", arguments: Object.fromEntries(given) });
-  return result?.structuredContent ?? { error: { code: "unavailable" } };
+  const frame = read(result ?? {});
+  return /** @type {Frame} */ (frame.svg || frame.error ? frame : { error: { code: "unavailable" } });
 }
 
 /** Follows the game for as long as it lasts and someone can see the board. */
@@ -277,8 +297,9 @@ function adapt({ theme, locale, styles }) {
   render();
 }
 
-/** @param {{ structuredContent?: Partial<Frame> }} result What the call that brought the board up returned. */
-function begin({ structuredContent: { room, game_id, error } = {} }) {
+/** @param {ToolResult} result What the call that brought the board up returned. */
+function begin(result) {
+  const { room, game_id, error } = read(result);
   [game, shown] = [room ? { room, game_id } : undefined, undefined];
   placeholder = game ? "starting" : "no_game";
   complain(error);

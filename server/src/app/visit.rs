@@ -28,7 +28,6 @@ pub struct Visit {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Arguments {
     room: Option<String>,
     game_id: Option<String>,
@@ -57,7 +56,7 @@ pub fn schema() -> Value {
         "after_turn": {"type": "integer", "minimum": 0},
         "press": {"type": "string", "enum": buttons},
     });
-    json!({"type": "object", "properties": properties, "additionalProperties": false})
+    json!({"type": "object", "properties": properties})
 }
 
 impl Visit {

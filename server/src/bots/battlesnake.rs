@@ -71,7 +71,7 @@ impl Webhook {
 
 /// Battlesnake's `up` is y + 1 from a bottom-left origin, which is up on the screen, as ours is.
 fn read_choice(body: &[u8]) -> anyhow::Result<Choice> {
-    let reply: Value = serde_json::from_slice(body)?;
+    let reply: Value = serde_json::from_str(&snake_shared::text::decode_json(body))?;
     let direction =
         reply["move"].as_str().and_then(Direction::parse).context("it named no move")?;
     Ok(Choice { direction, note: reply["shout"].as_str().and_then(text::note) })

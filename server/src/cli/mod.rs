@@ -67,6 +67,7 @@ enum Command {
     /// Play an exported game again and check its result
     Verify {
         /// The exported game
+        #[arg(value_parser = snake_host::path::parser())]
         file: PathBuf,
     },
 }

@@ -40,7 +40,7 @@ const SECURITY_HEADERS: [(&str, &str); 6] = [
 /// The layer over every route.
 pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next) -> Response {
     let origin = request.headers().get(header::ORIGIN).cloned();
-    let verdict = check_host(&relay, request.headers()).and_then(|host| {
+    let verdict = check_host(&relay, request.headers()).await.and_then(|host| {
         origin.as_ref().map_or(Ok(()), |origin| check_origin(&relay, origin, &host))
     });
     let is_admitted = verdict.is_ok();
@@ -92,13 +92,21 @@ async fn is_seat_key(relay: &Relay, key: &str) -> bool {
     room.look(Some(key.to_owned())).await.refusal.is_none()
 }
 
-/// A foreign site can point its own name at this address, so only names that it cannot own pass.
-fn check_host(relay: &Relay, headers: &HeaderMap) -> Result<Authority, Refusal> {
+/// Whether the request bears this relay's token or a seat's key, which no foreign site has.
+async fn is_trusted(relay: &Relay, headers: &HeaderMap) -> bool {
+    let Some(offered) = bearer(headers).filter(|_| relay.token.is_some()) else { return false };
+    relay.admits(Some(offered)) || is_seat_key(relay, offered).await
+}
+
+/// A foreign site can point its own name at this address, so only names that it cannot own pass,
+/// unless the request is trusted.
+async fn check_host(relay: &Relay, headers: &HeaderMap) -> Result<Authority, Refusal> {
     let given = header_text(headers, header::HOST).unwrap_or_default();
     let refusal = || {
         let host = excerpt(given);
         Refusal::Forbidden(format!(
-            "Host \"{host}\" is not this relay's. Name it with --public-url."
+            "Host \"{host}\" is not this relay's. Name it with --public-url, or start the \
+             relay with --token and send that token."
         ))
     };
     let authority: Authority = given.parse().map_err(|_| refusal())?;
@@ -113,7 +121,7 @@ fn check_host(relay: &Relay, headers: &HeaderMap) -> Result<Authority, Refusal> 
         Host::Ipv4(address) => address.is_loopback() || settings.is_beyond_loopback(),
         Host::Ipv6(address) => address.is_loopback() || settings.is_beyond_loopback(),
     };
-    if !is_public && !is_local {
+    if !is_public && !is_local && !is_trusted(relay, headers).await {
         return Err(refusal());
     }
     // A proxy that hides the `Host` must not open a relay that asks for no token to the world.

@@ -45,6 +45,10 @@ pub struct Listeners {
 impl Listeners {
     pub fn bind(host: Host, port: u16) -> io::Result<Self> {
         let ip = if let Host::Address(ip) = host { ip } else { Ipv4Addr::LOCALHOST.into() };
+        // Linux refuses an address that overlaps another program's; other systems share the port.
+        if !cfg!(target_os = "linux") && port != 0 {
+            refuse_overlap(ip, port)?;
+        }
         let first = listen(SocketAddr::new(ip, port))?;
         let mut address = first.local_addr()?;
         let mut sockets = vec![first];
@@ -79,12 +83,27 @@ impl Listeners {
     }
 }
 
+/// Fails if another program has `port` on every address while `ip` is one, or the other way round.
+fn refuse_overlap(ip: IpAddr, port: u16) -> io::Result<()> {
+    let overlapping: [IpAddr; 2] = match ip.is_unspecified() {
+        true => [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()],
+        false => [Ipv4Addr::UNSPECIFIED.into(), Ipv6Addr::UNSPECIFIED.into()],
+    };
+    // A socket that is bound and never listens admits nobody.
+    let mut errors = overlapping.into_iter().filter_map(|ip| bind(SocketAddr::new(ip, port)).err());
+    errors.find(|error| error.kind() == ErrorKind::AddrInUse).map_or(Ok(()), Err)
+}
+
 fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    bind(address)?.listen(BACKLOG)
+}
+
+fn bind(address: SocketAddr) -> io::Result<TcpSocket> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // On Unix this lets a successor have the port at once; on Windows it would let anyone share it.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
-    socket.listen(BACKLOG)
+    Ok(socket)
 }
 
 async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, relay: Arc<Relay>) {
@@ -130,5 +149,23 @@ async fn serve(stream: TcpStream, router: Router, closing: CancellationToken) {
     if closing.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();
         tokio::time::timeout(FINISH_RESPONSE, connection).await.ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_port_that_is_held_on_an_overlapping_address_is_taken() {
+        let (one, every) = (Ipv4Addr::LOCALHOST.into(), Ipv4Addr::UNSPECIFIED.into());
+        for (theirs, ours) in [(every, one), (one, every)] {
+            let other = TcpSocket::new_v4().unwrap();
+            other.bind(SocketAddr::new(theirs, 0)).unwrap();
+            let port = other.local_addr().unwrap().port();
+            assert_eq!(refuse_overlap(ours, port).unwrap_err().kind(), ErrorKind::AddrInUse);
+            drop(other);
+            refuse_overlap(ours, port).unwrap();
+        }
     }
 }

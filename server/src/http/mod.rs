@@ -3,6 +3,7 @@
 mod api;
 mod guard;
 pub mod listener;
+mod oauth;
 mod operations;
 mod page;
 mod peer;
@@ -33,6 +34,7 @@ pub fn router(relay: &Arc<Relay>) -> Router {
     Router::new()
         .merge(driving)
         .merge(api::routes())
+        .merge(oauth::routes())
         .merge(operations::routes())
         .route("/ws", get(upgrade::to_socket))
         .fallback(page::serve)

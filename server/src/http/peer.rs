@@ -11,7 +11,7 @@ use axum::{
 use super::{bearer, guard};
 use crate::{
     app::Visit,
-    mcp::{Question, Read, Revision, stdio::MAX_LINE_BYTES},
+    mcp::{MAX_LINE_BYTES, Question, Read, Revision},
     refusal::Refusal,
     relay::Relay,
     secret,

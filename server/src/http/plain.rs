@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::{Extension, Json, Router, body::Bytes, extract::State, routing::post};
 use serde_json::{Map, Value, json};
+use snake_shared::text::decode_json;
 
 use crate::{
     refusal::Refusal,
@@ -38,7 +39,7 @@ async fn call(
 }
 
 fn parse(body: &[u8]) -> Result<(String, Map<String, Value>), String> {
-    let text = snake_shared::text::decode(body);
+    let text = decode_json(body);
     let mut body: Map<String, Value> =
         serde_json::from_str(&text).map_err(|_| "this is not a JSON object".to_owned())?;
     let Some(Value::String(name)) = body.remove("name") else {
@@ -48,7 +49,7 @@ fn parse(body: &[u8]) -> Result<(String, Map<String, Value>), String> {
         None | Some(Value::Null) => Some(Map::new()),
         Some(Value::Object(arguments)) => Some(arguments),
         // As a model's tool call has them.
-        Some(Value::String(json)) => serde_json::from_str(&json).ok(),
+        Some(Value::String(json)) => serde_json::from_str(&decode_json(json.as_bytes())).ok(),
         Some(_) => None,
     };
     // Arguments under another key would otherwise be ignored without a word.

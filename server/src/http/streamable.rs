@@ -18,6 +18,7 @@ use rmcp::{
     },
 };
 use serde_json::{Value, json};
+use snake_shared::text::decode_json;
 
 use super::header_text;
 use crate::{
@@ -54,7 +55,8 @@ async fn serve(
     mut parts: Parts,
     body: Bytes,
 ) -> Response {
-    let batch = parse_batch(&body);
+    let body = decode_json(&body);
+    let batch = parse_batch(body.as_bytes());
     let accepted = header_text(&parts.headers, header::ACCEPT).unwrap_or_default();
     let carries_notifications = accepted.contains("text/event-stream") && batch.is_none();
     parts.extensions.insert(Line { caller, carries_notifications });

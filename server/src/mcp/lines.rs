@@ -5,19 +5,22 @@
 use std::collections::VecDeque;
 
 use rmcp::{
-    ErrorData, RoleServer,
+    RoleServer,
     model::{
         ClientJsonRpcMessage, ClientNotification, ClientRequest, JsonRpcMessage, RequestId,
         ServerJsonRpcMessage,
     },
     transport::Transport,
 };
-use serde_json::Value;
+use serde_json::value::RawValue;
+use snake_shared::text::decode_json;
 use tokio::sync::mpsc::{self, error::SendError};
 use tokio_util::sync::CancellationToken;
 
-use super::Queue;
+use super::{Queue, unreadable};
 
+/// Generous, since a long note is cut rather than refused.
+pub const MAX_LINE_BYTES: usize = 1 << 20;
 const QUEUE_LENGTH: usize = 32;
 const MAX_BATCH: usize = 64;
 
@@ -51,7 +54,11 @@ impl Lines {
 
     /// Queues what `line` holds, and returns anything that there is to say at once.
     fn take_in(&mut self, line: &[u8]) -> Option<String> {
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+        if line.len() > MAX_LINE_BYTES {
+            return Some(unreadable::too_long(line));
+        }
+        let line = decode_json(line);
+        let line = line.as_bytes().trim_ascii();
         if line.is_empty() {
             return None;
         }
@@ -70,7 +77,7 @@ impl Lines {
     /// Returns the id that now awaits an answer, or the error to send back.
     fn take_one(&mut self, json: &[u8]) -> Result<Option<RequestId>, Option<String>> {
         let mut message: ClientJsonRpcMessage =
-            serde_json::from_slice(json).map_err(|_| complaint(json))?;
+            serde_json::from_slice(json).map_err(|_| unreadable::complaint(json))?;
         let id = match &mut message {
             JsonRpcMessage::Request(request) => {
                 if let ClientRequest::CallToolRequest(call) = &mut request.request {
@@ -164,21 +171,8 @@ impl Transport<RoleServer> for Lines {
 
 /// The members of a JSON-RPC batch, if `json` is one of a size that is served.
 pub fn parse_batch(json: &[u8]) -> Option<Vec<Vec<u8>>> {
-    let members: Vec<Value> =
+    let members: Vec<&RawValue> =
         serde_json::from_slice(json.trim_ascii_start().starts_with(b"[").then_some(json)?).ok()?;
-    let encoded = members.iter().map(|member| member.to_string().into_bytes());
+    let encoded = members.iter().map(|member| member.get().into());
     (1..=MAX_BATCH).contains(&members.len()).then(|| encoded.collect())
-}
-
-/// The error for a text that is no message. A malformed notification gets none, as JSON-RPC asks.
-fn complaint(json: &[u8]) -> Option<String> {
-    let (error, id) = match serde_json::from_slice::<Value>(json) {
-        Err(error) => (ErrorData::parse_error(format!("Not JSON: {error}."), None), Value::Null),
-        Ok(value) if value["method"].is_string() && value.get("id").is_none() => return None,
-        Ok(value) => {
-            let shape = r#"A request is {"jsonrpc": "2.0", "id", "method", "params"}, and a batch holds 1 to 64."#;
-            (ErrorData::invalid_request(shape, None), value["id"].clone())
-        }
-    };
-    Some(serde_json::json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string())
 }

@@ -2,10 +2,13 @@
 
 mod desk;
 mod lines;
+#[cfg(unix)]
+mod polled;
 mod prompts;
 mod queue;
 mod resources;
 pub mod stdio;
+mod unreadable;
 mod updates;
 
 use std::{convert::Infallible, time::Duration};
@@ -29,7 +32,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::{
     desk::{Desk, Peer, Question, Target},
-    lines::{Lines, parse_batch},
+    lines::{Lines, MAX_LINE_BYTES, parse_batch},
     queue::Queue,
     resources::{Read, Revision},
 };
@@ -37,6 +40,7 @@ use self::{queue::Ticket, updates::Subscriptions};
 use crate::{
     app::{self, Visit},
     refusal::{Refusal, excerpt},
+    secret,
     tools::{self, Call, Caller, Report, Tool, Transport},
 };
 
@@ -64,6 +68,7 @@ pub struct Handler {
 impl Handler {
     /// For a transport with one lasting connection to its client.
     pub fn connected(desk: Desk, caller: Caller) -> Self {
+        let caller = Caller { connection: Some(secret::id()), ..caller };
         Self { line: Some(Line { caller, carries_notifications: true }), ..Self::stateless(desk) }
     }
 

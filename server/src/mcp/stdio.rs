@@ -10,17 +10,16 @@ use tokio::{
     sync::mpsc,
 };
 
-use super::{Desk, Handler, Lines};
+use super::{Desk, Handler, Lines, MAX_LINE_BYTES};
 use crate::tools::{Caller, Transport};
 
-/// Generous, since a long note is cut rather than refused.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
+const KEPT_END_BYTES: usize = 1024;
 const LAST_WRITE: Duration = Duration::from_secs(1);
 
 /// Serves until stdin closes and what was asked has been answered.
 pub async fn serve(desk: Desk) {
     #[cfg(unix)]
-    if let Some((stdin, stdout)) = polled_streams() {
+    if let Some((stdin, stdout)) = super::polled::standard_streams() {
         return serve_on(desk, stdin, stdout).await;
     }
     serve_on(desk, tokio::io::stdin(), tokio::io::stdout()).await;
@@ -32,30 +31,6 @@ pub fn connect(desk: Desk) -> DuplexStream {
     let (reader, writer) = tokio::io::split(server);
     tokio::spawn(serve_on(desk, reader, writer));
     client
-}
-
-/// The standard streams, if they are a client's pipes or sockets, which the runtime can poll.
-///
-/// Tokio's own stdio goes through other threads, and waking one costs as much as saving a move.
-#[cfg(unix)]
-fn polled_streams() -> Option<(impl AsyncRead, impl AsyncWrite)> {
-    use std::{
-        fs::File,
-        os::{fd::AsFd, unix::fs::FileTypeExt},
-    };
-
-    use tokio::net::unix::pipe::{Receiver, Sender};
-
-    let pollable = |stream: &dyn AsFd| {
-        let file = File::from(stream.as_fd().try_clone_to_owned().ok()?);
-        let kind = file.metadata().ok()?.file_type();
-        (kind.is_fifo() || kind.is_socket()).then_some(file)
-    };
-    let stdin = Receiver::from_file_unchecked(pollable(&io::stdin())?).ok()?;
-    let stdout = Sender::from_file_unchecked(pollable(&io::stdout())?).ok()?;
-    socket2::SockRef::from(&stdin).set_nonblocking(true).ok()?;
-    socket2::SockRef::from(&stdout).set_nonblocking(true).ok()?;
-    Some((stdin, stdout))
 }
 
 async fn serve_on(
@@ -75,11 +50,10 @@ async fn read_lines(
     input: mpsc::Sender<Vec<u8>>,
 ) -> io::Result<()> {
     loop {
-        let line = read_piece(&mut reader).await?;
+        let mut line = read_piece(&mut reader).await?;
         if is_cut(&line) {
-            // What was read is no longer JSON, so the client hears of it too.
             tracing::warn!("a line on stdin is over 1 MiB and was cut");
-            while is_cut(&read_piece(&mut reader).await?) {}
+            line.extend(read_to_line_end(&mut reader).await?);
         }
         if line.is_empty() || input.send(line).await.is_err() {
             return Ok(());
@@ -92,6 +66,19 @@ async fn read_piece(reader: impl AsyncBufRead + Unpin) -> io::Result<Vec<u8>> {
     let mut piece = Vec::new();
     reader.take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut piece).await?;
     Ok(piece)
+}
+
+/// Skips the rest of a line, and returns its last bytes: many clients write the `id` there.
+async fn read_to_line_end(mut reader: impl AsyncBufRead + Unpin) -> io::Result<Vec<u8>> {
+    let mut end = Vec::new();
+    loop {
+        let piece = read_piece(&mut reader).await?;
+        end.extend(&piece);
+        end.drain(..end.len().saturating_sub(KEPT_END_BYTES));
+        if !is_cut(&piece) {
+            return Ok(end);
+        }
+    }
 }
 
 fn is_cut(piece: &[u8]) -> bool {

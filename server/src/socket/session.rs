@@ -146,5 +146,6 @@ fn parse(text: Option<&str>) -> Result<ClientMessage, Refusal> {
         ))
     };
     let text = text.ok_or_else(|| unreadable("this one is binary"))?;
-    serde_json::from_str(text).map_err(|error| unreadable(&error.to_string()))
+    serde_json::from_str(&snake_shared::text::decode_json(text.as_bytes()))
+        .map_err(|error| unreadable(&error.to_string()))
 }

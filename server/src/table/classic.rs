@@ -182,6 +182,12 @@ impl Draft {
         Control { driver, viewer, tick_ms, ..Control::default() }
     }
 
+    /// Whether `driver` is someone other than `who`, and another now has the snake.
+    pub(super) fn was_displaced(&self, driver: &Player, who: &Who) -> bool {
+        self.table.view.control.driver.as_ref().is_some_and(|now| now != driver)
+            && self.control_by(who).driver.as_ref() != Some(driver)
+    }
+
     /// A page needs the take-over button to have the snake from someone who is driving it.
     pub(super) fn refuse_a_stray_key(&self, who: &Who) -> Result<(), Refusal> {
         let control = &self.table.view.control;

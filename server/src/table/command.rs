@@ -1,7 +1,10 @@
 //! What a room can be asked to do, whichever transport the request came by.
 
 use serde::{Deserialize, Serialize};
-use snake_shared::engine::{Direction, Seed, Size};
+use snake_shared::{
+    engine::{Direction, Seed, Size},
+    wire::Player,
+};
 
 pub struct Request {
     pub who: Who,
@@ -100,4 +103,17 @@ pub struct Effect {
     pub snake: Option<usize>,
     /// The turn that a seat's move is for, which the answer waits for.
     pub awaited_turn: Option<u32>,
+    /// The running game that made way for a new one.
+    pub stopped: Option<StoppedGame>,
+    /// Another driver, who had the snake until this command.
+    pub taken_from: Option<Player>,
+    /// The autopilot found no game running, and began one.
+    pub began_game: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoppedGame {
+    pub players: Vec<Player>,
+    pub turn: u32,
+    pub score: u32,
 }

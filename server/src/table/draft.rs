@@ -36,6 +36,7 @@ impl Draft {
         }
         let snake = seat.as_deref().map(|key| self.table.snake_of(key)).transpose()?;
         let mut effect = Effect { snake, ..Effect::default() };
+        let driver = self.table.view.control.driver.clone();
         match command {
             Command::Look | Command::Wait(_) => {}
             Command::Start { size, seed, player, take_over } => {
@@ -53,6 +54,7 @@ impl Draft {
             }
             Command::TakeOver => self.take_over(&who)?,
             Command::Autopilot { enabled, stop_at_score, tick_ms } => {
+                effect.began_game = enabled && self.table.view.status != Status::Running;
                 self.switch_autopilot(&who, enabled, stop_at_score, tick_ms)?;
             }
             Command::End { host_key } => self.stop(host_key.as_deref())?,
@@ -65,6 +67,10 @@ impl Draft {
                 let (snake, key) = self.join(&who, player, snake)?;
                 (effect.snake, effect.seat) = (Some(snake), Some(key));
             }
+        }
+        match &self.replaced {
+            Some(replaced) => effect.stopped = Some(replaced.as_stopped(driver)),
+            None => effect.taken_from = driver.filter(|it| self.was_displaced(it, &who)),
         }
         Ok(effect)
     }

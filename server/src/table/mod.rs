@@ -9,13 +9,13 @@ mod saving;
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Seed},
-    wire::{Player, RoomState, Status},
+    wire::{Player, PlayerKind, RoomState, Status},
 };
 
 pub use self::{
     arena::TURN_TIMEOUTS_S,
     classic::{DEFAULT_TICK_MS, MAX_TICK_MS, SILENCE},
-    command::{Command, Effect, Goal, MatchSetup, Request, Who},
+    command::{Command, Effect, Goal, MatchSetup, Request, StoppedGame, Who},
     draft::Draft,
 };
 use crate::{refusal::Refusal, secret};
@@ -110,6 +110,19 @@ impl Table {
         self.view.status == Status::Running
             && self.private.seats.get(snake).is_some_and(has_yet_to_move)
             && self.view.game.snakes[snake].is_alive()
+    }
+
+    /// This classic game, as whoever stopped it is told.
+    fn as_stopped(&self, last_driver: Option<Player>) -> StoppedGame {
+        let starter = self.private.client_name.clone();
+        let starter = starter.map(|name| Player { kind: PlayerKind::Client, name });
+        let mut players = self.players.clone();
+        for player in starter.into_iter().chain(last_driver) {
+            if !players.contains(&player) {
+                players.push(player);
+            }
+        }
+        StoppedGame { players, turn: self.view.game.turn, score: self.view.game.score() }
     }
 
     /// The deadlines that `snake` has missed since its player was last told.

@@ -5,8 +5,15 @@ use std::ops::RangeInclusive;
 use serde_json::{Map, Value};
 use snake_shared::engine::Direction;
 
-use super::catalog::{Kind, MAX_DIRECTIONS, Parameter, Tool};
+use super::{
+    catalog::{COUNTS, Kind, MAX_DIRECTIONS, Parameter, Tool},
+    output::View,
+    slips,
+};
 use crate::refusal::{Refusal, excerpt};
+
+/// A bound on how much of a call its result repeats.
+const MAX_IGNORED: usize = 16;
 
 /// Arguments that have passed their tool's checks.
 pub struct Arguments(Vec<(&'static str, Argument)>);
@@ -23,14 +30,14 @@ enum Argument {
 impl Arguments {
     pub fn check(tool: Tool, given: &Map<String, Value>) -> Result<Self, Refusal> {
         let spec = tool.spec();
-        if let Some(unknown) = given.keys().find(|name| !tool.takes(name)) {
+        if let Some(unknown) = given.keys().find(|name| is_a_slip(name, tool, given)) {
             let known: Vec<_> = spec.parameters.iter().map(|parameter| parameter.name).collect();
             let (tool, unknown, known) = (spec.name, excerpt(unknown), known.join(", "));
             return Err(bad(format!("{tool} has no argument \"{unknown}\". It takes: {known}.")));
         }
         let mut checked = Vec::new();
         for parameter in spec.parameters {
-            match given.get(parameter.name).filter(|value| !is_blank(value)) {
+            match value_of(parameter, given) {
                 Some(value) => checked.push((parameter.name, read(parameter, value)?)),
                 None if parameter.is_required => {
                     let (name, wanted) = (parameter.name, wanted(&parameter.kind));
@@ -71,6 +78,34 @@ impl Arguments {
     }
 }
 
+/// The names in a call that are no arguments of its tool, nor slips for any.
+pub fn ignored(tool: Tool, given: &Map<String, Value>) -> Vec<String> {
+    let ignored = given.keys().filter(|name| !tool.takes(name) && !is_a_slip(name, tool, given));
+    ignored.take(MAX_IGNORED).map(|name| excerpt(name)).collect()
+}
+
+fn is_a_slip(name: &str, tool: Tool, given: &Map<String, Value>) -> bool {
+    if tool.takes(name) || is_blank(&given[name]) {
+        return false;
+    }
+    let mut left_out = tool.spec().parameters.iter().filter(|it| value_of(it, given).is_none());
+    let all = Tool::ALL.iter().flat_map(|other| other.spec().parameters);
+    left_out.any(|parameter| slips::is_slip_for(name, parameter.name))
+        || all.filter(|it| !tool.takes(it.name)).any(|it| slips::is_misplaced(name, it.name))
+}
+
+/// What the call says for `parameter`, unless that only fills its place.
+fn value_of<'a>(parameter: &Parameter, given: &'a Map<String, Value>) -> Option<&'a Value> {
+    let can_mean_zero = match &parameter.kind {
+        Kind::Integer(range) => range.contains(&0),
+        // Alone, `turn: 0` waits for the game to begin.
+        Kind::Goal => parameter.name == "turn" && !given.contains_key("score"),
+        _ => true,
+    };
+    let is_filler = |value| is_blank(value) || (!can_mean_zero && as_number(value) == Some(0.0));
+    given.get(parameter.name).filter(|&value| !is_filler(value))
+}
+
 /// One text argument, read ahead of the others.
 pub fn text(name: &str, value: &Value) -> Result<Option<String>, Refusal> {
     if is_blank(value) {
@@ -85,6 +120,8 @@ fn read(parameter: &Parameter, value: &Value) -> Result<Argument, Refusal> {
         Kind::Text => as_text(value).map(Argument::Text),
         Kind::Flag => as_flag(value).map(Argument::Flag),
         Kind::Integer(range) => as_integer(value, range).map(Argument::Integer),
+        Kind::Goal => as_integer(value, &COUNTS).map(Argument::Integer),
+        Kind::View => as_text(value).filter(|_| View::of(value).is_some()).map(Argument::Text),
         Kind::Seconds => as_number(value).filter(|seconds| *seconds >= 0.0).map(Argument::Seconds),
         Kind::Direction => as_direction(value).map(|one| Argument::Directions(vec![one])),
         Kind::Directions => return directions(value).map(Argument::Directions),
@@ -119,6 +156,8 @@ fn wanted(kind: &Kind) -> String {
         Kind::Text => "text".into(),
         Kind::Flag => "true or false".into(),
         Kind::Integer(range) => format!("a whole number from {} to {}", range.start(), range.end()),
+        Kind::Goal => wanted(&Kind::Integer(COUNTS)),
+        Kind::View => View::NAMES.join(" or "),
         Kind::Seconds => "a number of seconds from 0 to 25".into(),
         Kind::Direction => "up, down, left or right".into(),
         Kind::Directions => "a list of up, down, left or right".into(),

@@ -13,7 +13,7 @@ pub fn letter(snake: usize) -> char {
     char::from(b'A' + snake as u8)
 }
 
-/// The column numbers, then each row after its own number.
+/// The board of a result's fields: the column numbers, then each row after its own number.
 pub fn rows(game: &Game) -> Vec<String> {
     let width = usize::from(game.size.width());
     // Marks must stay under their numbers, which past 9 have two digits.
@@ -23,16 +23,33 @@ pub fn rows(game: &Game) -> Vec<String> {
         write!(header, "{x:>0$}", gap.len() + 1).ok();
     }
     let marks = marks(game);
-    let rows = marks.chunks(width).enumerate().map(|(y, marks)| {
-        let mut row = String::with_capacity(header.len());
-        write!(row, "{y:>2}").ok();
-        for &mark in marks {
-            row.push_str(gap);
-            row.push(mark);
-        }
-        row
-    });
-    std::iter::once(header.clone()).chain(rows).collect()
+    let rows = marks.chunks(width).enumerate().map(|(y, marks)| row(format!("{y:>2}"), gap, marks));
+    std::iter::once(header).chain(rows).collect()
+}
+
+/// The board of a result's text. A second space would be a second token for every cell, so the
+/// columns are numbered as on a ruler: the tens above, the units below.
+pub fn drawing(game: &Game) -> String {
+    let width = usize::from(game.size.width());
+    let mut lines = Vec::new();
+    if width > 10 {
+        let tens: String = (0..width).step_by(10).map(|x| format!("{x:<20}")).collect();
+        lines.push(format!("   {}", tens.trim_end()));
+    }
+    let units: Vec<_> = ('0'..='9').cycle().take(width).collect();
+    lines.push(row("  ".to_owned(), " ", &units));
+    let marks = marks(game);
+    lines.extend(marks.chunks(width).enumerate().map(|(y, it)| row(format!("{y:02}"), " ", it)));
+    lines.join("\n")
+}
+
+fn row(mut label: String, gap: &str, marks: &[char]) -> String {
+    label.reserve(marks.len() * (gap.len() + 1));
+    for &mark in marks {
+        label.push_str(gap);
+        label.push(mark);
+    }
+    label
 }
 
 fn marks(game: &Game) -> Vec<char> {
@@ -76,5 +93,14 @@ mod tests {
             " 3  .  .  .  T  o  H  .  .  .  .  .  .",
         ];
         assert_eq!(rows(&game)[..5], expected);
+        let expected = [
+            "   0                   10",
+            "   0 1 2 3 4 5 6 7 8 9 0 1",
+            "00 . . . . . . . . . . . *",
+            "01 . . . . . . . . . . . .",
+            "02 . . . . . . . . . . . .",
+            "03 . . . T o H . . . . . .",
+        ];
+        assert_eq!(Vec::from_iter(drawing(&game).lines().take(6)), expected);
     }
 }

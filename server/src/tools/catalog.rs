@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use snake_shared::engine::{ARENA_MIN_SIDE, Direction, Seed, Size};
 
-use super::output;
+use super::output::{self, View};
 use crate::{
     app,
     refusal::{Refusal, excerpt},
@@ -16,6 +16,7 @@ use crate::{
 };
 
 pub const MAX_DIRECTIONS: usize = 400;
+pub const COUNTS: RangeInclusive<i64> = 0..=i32::MAX as i64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tool {
@@ -60,6 +61,9 @@ pub enum Kind {
     Text,
     Flag,
     Integer(RangeInclusive<i64>),
+    /// A score or a turn to reach.
+    Goal,
+    View,
     Seconds,
     Direction,
     Directions,
@@ -77,14 +81,14 @@ const fn required(name: &'static str, kind: Kind, description: &'static str) -> 
 const MAX_SIDE: i64 = *Size::SIDES.end() as i64;
 const SIDE: Kind = Kind::Integer(*Size::SIDES.start() as i64..=MAX_SIDE);
 const ARENA_SIDE: Kind = Kind::Integer(ARENA_MIN_SIDE as i64..=MAX_SIDE);
-const COUNT: Kind = Kind::Integer(0..=i32::MAX as i64);
 
 const ROOM: Parameter = optional("room", Kind::Text, "Default \"main\".");
 const GAME_ID: Parameter = optional("game_id", Kind::Text, "Refuse if the room has another game.");
 const SEAT: Parameter = optional("seat", Kind::Text, "In a match: your key from join_match.");
 const NOTE: Parameter = optional("note", Kind::Text, "Your reasoning, shown to viewers.");
 const EXPECT_TURN: Parameter =
-    optional("expect_turn", COUNT, "Move only if this is the current turn.");
+    optional("expect_turn", Kind::Integer(COUNTS), "Move only if this is the current turn.");
+const VIEW: Parameter = optional("view", Kind::View, "brief omits the board.");
 const SEED: Parameter = optional(
     "seed",
     Kind::Integer(0..=Seed::MAX as i64),
@@ -105,6 +109,7 @@ const START_GAME: Spec = Spec {
         SEED,
         optional("player", Kind::Text, "Your name, for viewers and the rankings."),
         ROOM,
+        VIEW,
     ],
 };
 
@@ -112,7 +117,9 @@ const MOVE_STEP: Spec = Spec {
     name: "move_step",
     title: "Move one step",
     description: "Move one cell and get the state after it. up is y-1, down y+1, left x-1, right \
-        x+1. Pick from safe_moves; reversing is refused. Switches the autopilot off. With a seat, \
+        x+1. Pick from safe_moves; reversing is refused. Switches the autopilot off. view \"brief\" \
+        costs a quarter as much and still lists the snake, food and safe_moves: use it until the \
+        snake is long enough to trap itself. In a match, pass seat and avoid risky_moves; it \
         returns once every snake has moved, or with timed_out after 25 s: the move stands, so \
         call wait_for.",
     temper: Temper::Plays,
@@ -123,6 +130,7 @@ const MOVE_STEP: Spec = Spec {
         SEAT,
         ROOM,
         GAME_ID,
+        VIEW,
     ],
 };
 
@@ -131,9 +139,16 @@ const MOVE_PATH: Spec = Spec {
     title: "Move several steps",
     description: "Move one cell for each direction, in order (not in a match). Stops after eating \
         or when the game ends; steps_taken says how far it got. A list with a reversal is refused \
-        whole.",
+        whole. view \"brief\" serves while the snake is short.",
     temper: Temper::Plays,
-    parameters: &[required("directions", Kind::Directions, ""), NOTE, EXPECT_TURN, ROOM, GAME_ID],
+    parameters: &[
+        required("directions", Kind::Directions, ""),
+        NOTE,
+        EXPECT_TURN,
+        ROOM,
+        GAME_ID,
+        VIEW,
+    ],
 };
 
 const GET_STATE: Spec = Spec {
@@ -142,7 +157,7 @@ const GET_STATE: Spec = Spec {
     description: "Get the board, score and safe moves. Changes nothing. The other tools already \
         return this.",
     temper: Temper::Reads,
-    parameters: &[SEAT, ROOM, GAME_ID],
+    parameters: &[SEAT, ROOM, GAME_ID, VIEW],
 };
 
 const AUTO_PATH_FIND: Spec = Spec {
@@ -156,7 +171,7 @@ const AUTO_PATH_FIND: Spec = Spec {
         optional("enabled", Kind::Flag, "Default true. false pauses it."),
         optional(
             "stop_at_score",
-            COUNT,
+            Kind::Goal,
             "End the game once the score is at least this. \"More than 100\" is 101.",
         ),
         optional(
@@ -166,6 +181,7 @@ const AUTO_PATH_FIND: Spec = Spec {
         ),
         ROOM,
         GAME_ID,
+        VIEW,
     ],
 };
 
@@ -173,15 +189,17 @@ const WAIT_FOR: Spec = Spec {
     name: "wait_for",
     title: "Wait for the game",
     description: "Wait until the score or turn is reached or the game ends; with only a seat, until \
-        it is your move. timed_out is not an error: call again.",
+        it is your move. timed_out is not an error: call again. view \"brief\" is enough to follow \
+        the autopilot.",
     temper: Temper::Reads,
     parameters: &[
-        optional("score", COUNT, ""),
-        optional("turn", COUNT, ""),
+        optional("score", Kind::Goal, ""),
+        optional("turn", Kind::Goal, ""),
         optional("timeout_s", Kind::Seconds, "Default 20, at most 25."),
         SEAT,
         ROOM,
         GAME_ID,
+        VIEW,
     ],
 };
 
@@ -194,6 +212,7 @@ const END_GAME: Spec = Spec {
         optional("host_key", Kind::Text, "To end a match: from start_match."),
         ROOM,
         GAME_ID,
+        VIEW,
     ],
 };
 
@@ -221,6 +240,7 @@ const START_MATCH: Spec = Spec {
             "After this a silent snake goes straight on. Default 60.",
         ),
         optional("room", Kind::Text, "Default: a new room."),
+        VIEW,
     ],
 };
 
@@ -230,11 +250,11 @@ const JOIN_MATCH: Spec = Spec {
     description: "Take a seat in the room's match. Returns seat, your secret key: pass it to \
         wait_for until the match begins, then to move_step every turn.",
     temper: Temper::Plays,
-    parameters: &[required("player", Kind::Text, "Your name."), ROOM, GAME_ID],
+    parameters: &[required("player", Kind::Text, "Your name."), ROOM, GAME_ID, VIEW],
 };
 
 impl Tool {
-    const ALL: [Self; 9] = [
+    pub(super) const ALL: [Self; 9] = [
         Self::StartGame,
         Self::MoveStep,
         Self::MovePath,
@@ -288,8 +308,7 @@ impl Spec {
     fn definition(&self) -> Value {
         let properties: Map<_, _> =
             self.parameters.iter().map(|p| (p.name.to_owned(), p.schema())).collect();
-        let mut input =
-            json!({"type": "object", "properties": properties, "additionalProperties": false});
+        let mut input = json!({"type": "object", "properties": properties});
         if let Some(parameter) = self.parameters.iter().find(|parameter| parameter.is_required) {
             input["required"] = json!([parameter.name]);
         }
@@ -323,6 +342,8 @@ impl Parameter {
             Kind::Integer(range) => {
                 json!({"type": "integer", "minimum": range.start(), "maximum": range.end()})
             }
+            Kind::Goal => json!({"type": "integer", "minimum": 0}),
+            Kind::View => json!({"type": "string", "enum": View::NAMES}),
             Kind::Seconds => json!({"type": "number", "minimum": 0}),
             Kind::Direction => direction(),
             Kind::Directions => {

@@ -3,21 +3,29 @@
 mod arguments;
 mod board;
 mod catalog;
+mod forgotten_seat;
+mod notices;
 mod output;
 mod prose;
 mod redact;
 mod request;
+mod slips;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use snake_shared::{text::RoomName, wire::Status};
 
 pub use self::catalog::{Tool, definitions};
-use self::{arguments::Arguments, output::Output, redact::LogEntry};
+use self::{
+    arguments::Arguments,
+    output::{Output, View},
+    redact::LogEntry,
+};
 use crate::{
-    refusal::Refusal,
+    refusal::{Refusal, excerpt},
     relay::Relay,
     room::{Answer, Forwarded, RoomHandle, Terms},
+    seat_holders::CallerId,
     secret,
     table::game_of_key,
 };
@@ -38,6 +46,8 @@ pub struct Caller {
     pub user_agent: Option<String>,
     /// The seat key with which a guest got in, instead of the token.
     pub invitation: Option<String>,
+    /// The id of its connection, on a transport that has one.
+    pub connection: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,36 +69,51 @@ pub struct Report {
 impl Report {
     /// A refusal that concerns no particular room.
     pub fn of_refusal(refusal: Refusal) -> Self {
-        Self::new(&refusal.into(), None)
+        Self::new(&Output::of(&refusal.into(), None, View::Full))
     }
 
-    fn new(answer: &Answer, relay: Option<&Relay>) -> Self {
-        let output = Output::of(answer, relay);
+    fn new(output: &Output<'_>) -> Self {
         Self {
-            text: prose::describe(&output),
-            structured: serde_json::to_value(&output).unwrap_or_default(),
-            is_error: answer.refusal.is_some(),
+            text: prose::describe(output),
+            structured: serde_json::to_value(output).unwrap_or_default(),
+            is_error: output.error.is_some(),
         }
     }
 }
 
 impl Caller {
     pub fn over(transport: Transport) -> Self {
-        Self { transport, name: None, user_agent: None, invitation: None }
+        Self { transport, name: None, user_agent: None, invitation: None, connection: None }
+    }
+
+    fn id(&self) -> CallerId {
+        match (&self.connection, &self.name) {
+            (Some(connection), _) => CallerId::Connection(connection.clone()),
+            (None, Some(name)) => CallerId::Name(name.clone()),
+            (None, None) => CallerId::UserAgent(self.user_agent.as_deref().map(excerpt)),
+        }
     }
 }
 
 /// Fails only if the relay stopped before it could answer, so that the call can go elsewhere.
 pub async fn run(relay: &Relay, call: &Call) -> Result<Report, Refusal> {
     let mut entry = LogEntry::begin(relay, call);
-    let (room, answer) = match find_room(relay, call).await {
-        Ok(room) => (Some(room.clone()), perform(&room, call, &mut entry).await),
-        Err(refusal) => (None, refusal.into()),
+    let (room, answer) = match forgotten_seat::check(relay, call).await {
+        Some((room, refusal)) => (Some(room), refusal),
+        None => match find_room(relay, call).await {
+            Ok(room) => (Some(room.clone()), perform(&room, call, &mut entry).await),
+            Err(refusal) => (None, refusal.into()),
+        },
     };
     if answer.refusal == Some(Refusal::Unavailable) {
         return Err(Refusal::Unavailable);
     }
-    let report = Report::new(&answer, Some(relay));
+    forgotten_seat::learn(relay, call, &answer);
+    let view = call.arguments.get("view").and_then(View::of).unwrap_or_default();
+    let report = Report::new(&Output {
+        ignored_arguments: arguments::ignored(call.tool, &call.arguments),
+        ..Output::of(&answer, Some(relay), view)
+    });
     let metrics = &relay.services().metrics;
     metrics.tool_calls.add(1);
     metrics.tool_refusals.add(report.is_error.into());
@@ -101,7 +126,8 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<Report, Refusal> {
 /// A room's state as `get_state` gives it, without counting as a call.
 pub async fn peek(relay: &Relay, room: &RoomName) -> Result<Value, Refusal> {
     let answer = relay.rooms.open(room).look(None).await;
-    answer.refusal.clone().map_or_else(|| Ok(Report::new(&answer, Some(relay)).structured), Err)
+    let state = || serde_json::to_value(Output::of(&answer, Some(relay), View::Full));
+    answer.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
 }
 
 async fn perform(room: &RoomHandle, call: &Call, entry: &mut LogEntry<'_>) -> Answer {

@@ -10,13 +10,38 @@ use snake_shared::{
     wire::{Arena, AutopilotState, Player, PlayerKind, Problem, RoomState, Status},
 };
 
-use super::board;
+use super::{board, notices};
 use crate::{refusal::Refusal, relay::Relay, room::Answer};
+
+/// How much of the state a result shows.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Full,
+    /// All but the board and its legend.
+    Brief,
+}
+
+impl View {
+    pub const NAMES: [&str; 2] = ["full", "brief"];
+
+    pub fn of(argument: &Value) -> Option<Self> {
+        match argument.as_str()?.trim().to_lowercase().as_str() {
+            "full" => Some(Self::Full),
+            "brief" => Some(Self::Brief),
+            _ => None,
+        }
+    }
+}
 
 #[skip_serializing_none]
 #[derive(Serialize)]
 pub struct Output<'a> {
     pub error: Option<Problem>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored_arguments: Vec<String>,
     pub timed_out: Option<bool>,
     pub steps_taken: Option<u32>,
     pub seat: Option<&'a str>,
@@ -42,13 +67,17 @@ pub struct State<'a> {
     pub direction: Option<Direction>,
     pub food: &'a [Cell],
     pub safe_moves: Option<Vec<Direction>>,
+    pub risky_moves: Option<Vec<Direction>>,
     pub you: Option<usize>,
     pub your_move: Option<bool>,
     pub snakes: Option<Vec<Rival<'a>>>,
     pub winner: Option<&'a str>,
     pub turn_timeout_s: Option<u32>,
-    pub board: Vec<String>,
-    pub legend: &'static str,
+    pub board: Option<Vec<String>>,
+    pub legend: Option<&'static str>,
+    /// The board as the text has it.
+    #[serde(skip)]
+    pub drawing: Option<String>,
     pub autopilot: AutopilotState,
     pub stop_at_score: Option<u32>,
     pub tick_ms: Option<u32>,
@@ -84,34 +113,38 @@ pub enum Fate {
 }
 
 impl<'a> Output<'a> {
-    pub fn of(answer: &'a Answer, relay: Option<&Relay>) -> Self {
+    pub fn of(answer: &'a Answer, relay: Option<&Relay>, view: View) -> Self {
         let state = answer.state.as_ref().zip(relay);
         Self {
             error: answer.refusal.as_ref().map(Refusal::problem),
+            notices: notices::of(answer),
+            ignored_arguments: Vec::new(),
             timed_out: answer.timed_out,
             steps_taken: answer.effect.steps_taken,
             seat: answer.effect.seat.as_deref(),
             host_key: answer.effect.host_key.as_deref(),
             missed_turns: Some(answer.missed_turns.as_slice()).filter(|turns| !turns.is_empty()),
-            state: state.map(|(view, relay)| State::of(view, answer.effect.snake, relay)),
+            state: state.map(|(room, relay)| State::of(room, answer.effect.snake, relay, view)),
         }
     }
 }
 
 impl<'a> State<'a> {
-    fn of(view: &'a RoomState, seat: Option<usize>, relay: &Relay) -> Self {
-        let (game, arena) = (&view.game, view.arena.as_ref());
+    fn of(room: &'a RoomState, seat: Option<usize>, relay: &Relay, view: View) -> Self {
+        let (game, arena) = (&room.game, room.arena.as_ref());
         let you = seat.filter(|&seat| arena.is_some_and(|arena| seat < arena.seats.len()));
         let own = if arena.is_some() { you } else { Some(0) };
         let snake = own.map(|own| &game.snakes[own]);
-        let snakes = arena.map(|arena| rivals(view, arena));
+        let snakes = arena.map(|arena| rivals(room, arena));
+        let is_drawn = view == View::Full;
+        let legend = if arena.is_some() { board::ARENA_LEGEND } else { board::CLASSIC_LEGEND };
         Self {
-            room: &view.room,
-            game_id: view.game_id.as_deref(),
+            room: &room.room,
+            game_id: room.game_id.as_deref(),
             rules: game.rules,
             width: game.size.width(),
             height: game.size.height(),
-            status: view.status,
+            status: room.status,
             end_reason: game.end_reason,
             turn: game.turn,
             score: snake.map_or(game.score(), |snake| snake.score),
@@ -119,33 +152,35 @@ impl<'a> State<'a> {
             direction: snake.map(|snake| snake.direction),
             food: &game.food,
             safe_moves: own.map(|own| game.safe_moves(own)),
+            risky_moves: you.map(|you| game.risky_moves(you)),
             you,
             your_move: arena.zip(you).map(|(arena, you)| arena.seats[you].thinking),
             winner: snakes.as_ref().zip(game.winner()).and_then(|(snakes, at)| snakes[at].player),
             snakes,
             turn_timeout_s: arena.map(|arena| arena.turn_timeout_s),
-            board: board::rows(game),
-            legend: if arena.is_some() { board::ARENA_LEGEND } else { board::CLASSIC_LEGEND },
-            autopilot: view.control.autopilot,
-            stop_at_score: view.control.stop_at_score,
-            tick_ms: view.control.tick_ms,
-            driver: view.control.driver.as_ref(),
-            seed: view.seed,
-            viewers: view.viewers,
-            watch_url: relay.watch_url(&view.room),
+            board: is_drawn.then(|| board::rows(game)),
+            legend: is_drawn.then_some(legend),
+            drawing: is_drawn.then(|| board::drawing(game)),
+            autopilot: room.control.autopilot,
+            stop_at_score: room.control.stop_at_score,
+            tick_ms: room.control.tick_ms,
+            driver: room.control.driver.as_ref(),
+            seed: room.seed,
+            viewers: room.viewers,
+            watch_url: relay.watch_url(&room.room),
         }
     }
 }
 
-fn rivals<'a>(view: &'a RoomState, arena: &'a Arena) -> Vec<Rival<'a>> {
-    let seated = view.game.snakes.iter().zip(&arena.seats).enumerate();
+fn rivals<'a>(room: &'a RoomState, arena: &'a Arena) -> Vec<Rival<'a>> {
+    let seated = room.game.snakes.iter().zip(&arena.seats).enumerate();
     let rivals = seated.map(|(index, (snake, seat))| Rival {
         letter: board::letter(index),
         player: seat.player.as_ref().map(|player| player.name.as_str()),
         kind: seat.player.as_ref().map(|player| player.kind),
         fate: match snake.death {
             Some(death) => Fate::Eliminated(death.cause),
-            None if view.game.winner() == Some(index) => Fate::Won,
+            None if room.game.winner() == Some(index) => Fate::Won,
             None => Fate::Alive,
         },
         eliminated_on: snake.death.map(|death| death.turn),
@@ -171,7 +206,7 @@ pub fn schema() -> Value {
     let outcome = json!({
         "error": object(json!({"code": text, "message": text})),
         "timed_out": flag, "steps_taken": integer, "seat": text, "host_key": text,
-        "missed_turns": list(&integer),
+        "missed_turns": list(&integer), "notices": list(&text), "ignored_arguments": list(&text),
     });
     let game = json!({
         "room": text, "game_id": text, "rules": text, "width": integer, "height": integer,
@@ -182,7 +217,7 @@ pub fn schema() -> Value {
     });
     let players = json!({
         "you": integer, "your_move": flag, "snakes": list(&rival), "winner": text,
-        "turn_timeout_s": integer,
+        "turn_timeout_s": integer, "risky_moves": list(&text),
         "autopilot": {"type": "string", "enum": ["off", "recovering", "on"]},
         "stop_at_score": integer, "tick_ms": integer,
         "driver": object(json!({"kind": text, "name": text})),

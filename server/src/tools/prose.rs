@@ -3,7 +3,7 @@
 use std::fmt::{Result, Write};
 
 use snake_shared::{
-    engine::{Cause, Cell, EndReason, Rules},
+    engine::{Cause, Cell, Direction, EndReason, Rules},
     wire::{AutopilotState, Status},
 };
 
@@ -26,6 +26,10 @@ fn write_outcome(text: &mut String, output: &Output<'_>) -> Result {
     if let Some(error) = &output.error {
         writeln!(text, "Refused ({}): {}", error.code, error.message)?;
     }
+    output.notices.iter().try_for_each(|notice| writeln!(text, "{notice}"))?;
+    if !output.ignored_arguments.is_empty() {
+        writeln!(text, "Ignored arguments: {}.", output.ignored_arguments.join(", "))?;
+    }
     if let Some(turns) = output.missed_turns {
         writeln!(
             text,
@@ -33,7 +37,14 @@ fn write_outcome(text: &mut String, output: &Output<'_>) -> Result {
         )?;
     }
     if output.timed_out == Some(true) {
-        writeln!(text, "Still waiting (timed_out: true). This is not an error: call wait_for.")?;
+        let stands_still = output.state.as_ref().is_some_and(|state| {
+            state.rules == Rules::Classic && state.autopilot == AutopilotState::Off
+        });
+        let advice = match stands_still {
+            true => "The autopilot is off, so the snake moves only when a player moves it.",
+            false => "This is not an error: call wait_for.",
+        };
+        writeln!(text, "Still waiting (timed_out: true). {advice}")?;
     }
     if let Some(steps) = output.steps_taken {
         writeln!(text, "steps_taken: {steps}")?;
@@ -50,8 +61,9 @@ fn write_outcome(text: &mut String, output: &Output<'_>) -> Result {
 fn write_state(text: &mut String, state: &State<'_>) -> Result {
     let State { room, width, height, turn, score, .. } = state;
     writeln!(text, "{} Turn {turn}, score {score}.", headline(state))?;
-    let rules = if state.rules == Rules::Arena { "arena" } else { "classic" };
-    write!(text, "Room {room}, {rules} rules, {width}x{height} board")?;
+    // Some hosts give the board in the chat only this text, and it finds its game by this line.
+    let rules = if state.rules == Rules::Arena { "arena rules, " } else { "" };
+    write!(text, "Room {room}, {rules}{width}x{height} board")?;
     state.game_id.map_or(Ok(()), |id| write!(text, ", game_id {id}"))?;
     state.seed.map_or(Ok(()), |seed| write!(text, ", seed {seed}"))?;
     writeln!(text, ".")?;
@@ -61,22 +73,32 @@ fn write_state(text: &mut String, state: &State<'_>) -> Result {
     }
     if let Some((body, direction)) = state.snake.zip(state.direction) {
         writeln!(text, "Head {}, heading {direction}, length {}.", body[0], body.len())?;
-        write_cells(text, "Snake, head first:", body)?;
+        // In a match, the list of snakes has it.
+        if state.snakes.is_none() {
+            write_cells(text, "Body:", body.iter().skip(1))?;
+        }
     }
     write_cells(text, "Food:", state.food)?;
     if let Some(moves) = state.safe_moves.as_ref().filter(|_| state.status != Status::Over) {
-        let names: Vec<_> = moves.iter().map(|direction| direction.name()).collect();
-        writeln!(
-            text,
-            "Safe moves: {}",
-            if names.is_empty() { "none".into() } else { names.join(", ") }
-        )?;
+        writeln!(text, "Safe moves: {}", list(moves))?;
     }
-    writeln!(text, "Board (x across, y down; up is y-1; {}):\n```", state.legend)?;
-    state.board.iter().try_for_each(|row| writeln!(text, "{row}"))?;
-    writeln!(text, "```")?;
+    if let Some(moves) = state.risky_moves.as_ref().filter(|moves| !moves.is_empty()) {
+        let danger = "a rival at least as long can reach the same cell, and you would die";
+        writeln!(text, "Risky moves: {} ({danger})", list(moves))?;
+    }
+    if let Some((legend, drawing)) = state.legend.zip(state.drawing.as_ref()) {
+        writeln!(text, "Board (x across, y down; {legend}):\n```\n{drawing}\n```")?;
+    }
     write_control(text, state)?;
-    writeln!(text, "Viewers: {}. Watch at {}", state.viewers, state.watch_url)
+    if state.viewers > 0 {
+        write!(text, "Viewers: {}. ", state.viewers)?;
+    }
+    writeln!(text, "Watch at {}", state.watch_url)
+}
+
+fn list(moves: &[Direction]) -> String {
+    let names: Vec<_> = moves.iter().map(|direction| direction.name()).collect();
+    if names.is_empty() { "none".into() } else { names.join(", ") }
 }
 
 fn headline(state: &State<'_>) -> String {
@@ -147,15 +169,20 @@ fn write_control(text: &mut String, state: &State<'_>) -> Result {
     if let Some(you) = state.you {
         return writeln!(text, "You are snake {}.", letter(you));
     }
-    text.push_str(match state.autopilot {
-        AutopilotState::Off => "Autopilot: off",
-        AutopilotState::Recovering => "Autopilot: recovering (driving, but not yet provably safe)",
-        AutopilotState::On => "Autopilot: on",
-    });
-    state.tick_ms.map_or(Ok(()), |ms| write!(text, ", {ms} ms a step"))?;
-    state.stop_at_score.map_or(Ok(()), |score| write!(text, ", ends the game at score {score}"))?;
-    state.driver.map_or(Ok(()), |driver| write!(text, ". Driver: {}", driver.name))?;
-    writeln!(text, ".")
+    if state.autopilot != AutopilotState::Off || state.stop_at_score.is_some() {
+        text.push_str(match state.autopilot {
+            AutopilotState::Off => "Autopilot: off",
+            AutopilotState::Recovering => "Autopilot: recovering (not yet provably safe)",
+            AutopilotState::On => "Autopilot: on",
+        });
+        state.tick_ms.map_or(Ok(()), |ms| write!(text, ", {ms} ms a step"))?;
+        match state.stop_at_score {
+            Some(score) => writeln!(text, ", ends the game at score {score}.")?,
+            None => writeln!(text, ", no target.")?,
+        }
+    }
+    let driver = state.driver.filter(|_| state.autopilot == AutopilotState::Off);
+    driver.map_or(Ok(()), |driver| writeln!(text, "Driver: {}.", driver.name))
 }
 
 fn write_cells<'a>(

@@ -166,6 +166,21 @@ impl Game {
             .collect()
     }
 
+    /// Those of the safe moves whose cell a rival at least as long can also reach, and so kill.
+    pub fn risky_moves(&self, seat: usize) -> Vec<Direction> {
+        let cell = |snake: &Snake, direction| self.size.step(snake.head(), direction);
+        let is_risky = |&direction: &Direction| {
+            let own = &self.snakes[seat];
+            let mut threats = self
+                .living()
+                .filter(|&(other, rival)| other != seat && rival.body.len() >= own.body.len());
+            threats.any(|(other, rival)| {
+                self.safe_moves(other).into_iter().any(|it| cell(rival, it) == cell(own, direction))
+            })
+        };
+        self.safe_moves(seat).into_iter().filter(is_risky).collect()
+    }
+
     /// The cells with no living snake and no food, row by row.
     pub fn free_cells(&self) -> Vec<Cell> {
         let mut taken = vec![false; self.size.area()];

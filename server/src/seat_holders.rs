@@ -1,0 +1,73 @@
+//! Which callers hold a seat in a match, as far as their calls have shown.
+//!
+//! This only catches a call that forgets its `seat`. It admits nobody, so it is not saved.
+
+use std::{
+    collections::HashMap,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+const MAX_CALLERS: usize = 8192;
+/// Enough for one caller to play every snake of a match.
+const MAX_SEATS_EACH: usize = 8;
+
+/// What tells one caller from another, best first.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum CallerId {
+    Connection(String),
+    Name(String),
+    /// Many callers share one.
+    UserAgent(Option<String>),
+}
+
+#[derive(Default)]
+pub struct SeatHolders(Mutex<Known>);
+
+#[derive(Default)]
+struct Known {
+    keys: HashMap<CallerId, Vec<String>>,
+    /// Who last played the default room's game, and that game's id.
+    default_game: Option<(CallerId, String)>,
+}
+
+impl SeatHolders {
+    pub fn remember(&self, caller: CallerId, key: String) {
+        let mut known = self.known();
+        if known.keys.len() >= MAX_CALLERS {
+            // Those who still play are remembered again at their next move.
+            known.keys.clear();
+        }
+        let keys = known.keys.entry(caller).or_default();
+        if !keys.contains(&key) {
+            keys.insert(0, key);
+            keys.truncate(MAX_SEATS_EACH);
+        }
+    }
+
+    pub fn forget(&self, caller: &CallerId, key: &str) {
+        let mut known = self.known();
+        let Some(keys) = known.keys.get_mut(caller) else { return };
+        keys.retain(|other| other != key);
+        if keys.is_empty() {
+            known.keys.remove(caller);
+        }
+    }
+
+    /// The keys that `caller` has used, newest first. Their matches may have ended since.
+    pub fn keys_of(&self, caller: &CallerId) -> Vec<String> {
+        self.known().keys.get(caller).cloned().unwrap_or_default()
+    }
+
+    pub fn note_default_game(&self, caller: CallerId, game_id: String) {
+        self.known().default_game = Some((caller, game_id));
+    }
+
+    /// The game in the default room of which `caller` was the last player.
+    pub fn default_game_of(&self, caller: &CallerId) -> Option<String> {
+        self.known().default_game.clone().filter(|(id, _)| id == caller).map(|(_, game)| game)
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,50 @@
+//! What a call did that its caller may not have expected, in sentences.
+
+use snake_shared::wire::{Player, PlayerKind};
+
+use crate::{room::Answer, table::StoppedGame};
+
+const OWN_ROOM: &str = "To leave another player's game alone, pass a `room` of your own.";
+
+pub fn of(answer: &Answer) -> Vec<String> {
+    let Some(state) = &answer.state else { return Vec::new() };
+    let effect = &answer.effect;
+    let mut notices = Vec::new();
+    if let Some(StoppedGame { players, turn, score }) = &effect.stopped {
+        let names: Vec<_> = players.iter().map(name).collect();
+        let by = if names.is_empty() { "nobody".to_owned() } else { names.join(" and ") };
+        notices.push(format!(
+            "This stopped the game that {by} had running in room {}, on turn {turn} with score \
+             {score}. {OWN_ROOM}",
+            state.room
+        ));
+    }
+    match &effect.taken_from {
+        Some(Player { kind: PlayerKind::Autopilot, .. }) => {
+            notices.push("This switched the autopilot off, and dropped any target.".to_owned());
+        }
+        Some(driver) => {
+            notices.push(format!("This took the snake from {}. {OWN_ROOM}", name(driver)));
+        }
+        None => {}
+    }
+    if effect.began_game {
+        let target = match state.control.stop_at_score {
+            Some(_) => ".",
+            None => {
+                " with no target: it goes on until the board is full. To end it sooner, pass \
+                 stop_at_score or call end_game."
+            }
+        };
+        notices.push(format!("No game was running, so this is a new game{target}"));
+    }
+    notices
+}
+
+fn name(player: &Player) -> String {
+    match player.kind {
+        PlayerKind::Autopilot => "the autopilot".to_owned(),
+        PlayerKind::Person => format!("{:?} (a person)", player.name),
+        PlayerKind::Client | PlayerKind::Bot => format!("{:?}", player.name),
+    }
+}
