@@ -1,7 +1,7 @@
 //! What can happen to the page, and what it can ask of the browser.
 
 use snake_shared::{
-    connect::Client,
+    connect::Application,
     engine::Direction,
     wire::{ClientMessage, ServerMessage},
 };
@@ -113,7 +113,7 @@ pub enum Setting {
     Name(String),
     Room(String),
     Panel(Panel),
-    Client(Client),
+    Client(Application),
     OverHttp(bool),
     MatchSeats(u8),
     MatchSide(u8),

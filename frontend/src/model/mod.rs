@@ -15,7 +15,7 @@ pub use action::{
 pub use library::Load;
 pub use play::Phase;
 use snake_shared::{
-    connect::Client,
+    connect::Application,
     engine::{Rng, Size},
     record::RecordError,
     wire::{GameList, Leaderboard, Problem, RelayInfo, RoomState, ToolCallLog},
@@ -70,7 +70,7 @@ pub struct Forms {
     /// What has been typed over the room's name.
     pub room: Option<String>,
     pub panel: Panel,
-    pub client: Client,
+    pub client: Application,
     pub over_http: bool,
     pub match_seats: u8,
     pub match_side: u8,
@@ -120,7 +120,7 @@ impl Model {
             forms: Forms {
                 room: None,
                 panel: Panel::default(),
-                client: Client::ClaudeDesktop,
+                client: Application::ClaudeDesktop,
                 over_http: false,
                 match_seats: 2,
                 match_side: Size::ARENA.width(),

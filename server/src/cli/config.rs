@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Context;
-use snake_shared::connect::{Client, Endpoint};
+use snake_shared::connect::{Application, Endpoint};
 
 use super::say;
 use crate::{
@@ -13,9 +13,9 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// claude-desktop, claude-code, cline, cursor, vscode, codex or gemini-cli
+    /// claude-desktop, claude-code, cline, cursor, vscode, codex, gemini-cli or opencode
     #[arg(value_parser = parse_client)]
-    client: Client,
+    client: Application,
 
     /// Connect over HTTP to a relay that you run, instead of having the client launch one
     #[arg(long)]
@@ -69,13 +69,14 @@ fn http_endpoint(options: &Options) -> anyhow::Result<(String, Option<String>)> 
 }
 
 /// Takes "Claude Code", "vs-code" and "gemini" as well as the ids.
-fn parse_client(text: &str) -> Result<Client, String> {
+fn parse_client(text: &str) -> Result<Application, String> {
     let letters = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
     let wanted = letters(text);
-    let is_meant = |client: &Client| {
+    let is_meant = |client: &Application| {
         let id = letters(client.id());
         id == wanted || id.strip_suffix("cli") == Some(&wanted)
     };
-    let found = Client::ALL.into_iter().find(is_meant);
-    found.ok_or_else(|| format!("the clients are {}", Client::ALL.map(Client::id).join(", ")))
+    let clients = || Application::ALL.iter().copied();
+    let ids = || Vec::from_iter(clients().map(Application::id)).join(", ");
+    clients().find(is_meant).ok_or_else(|| format!("the clients are {}", ids()))
 }

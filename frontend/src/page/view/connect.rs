@@ -1,7 +1,7 @@
 //! The settings that connect an AI to this relay.
 
 use snake_frontend::model::{Action, Setting};
-use snake_shared::connect::{Client, Endpoint};
+use snake_shared::connect::{Application, Endpoint};
 use yew::prelude::*;
 
 use super::widgets::{Ui, group, text, when};
@@ -20,7 +20,7 @@ pub fn panel(ui: &Ui) -> Html {
     };
     let http = forms.client.settings(Endpoint::Http { url: &url, token });
     let over_http = forms.over_http && http.is_some();
-    let clients = Client::ALL.map(|client| {
+    let clients = Application::ALL.iter().map(|&client| {
         (client.title().into(), client == forms.client, Action::Set(Setting::Client(client)))
     });
     let transport = when(http.is_some(), || {
@@ -31,7 +31,7 @@ pub fn panel(ui: &Ui) -> Html {
     });
     let settings = if over_http { http } else { forms.client.settings(stdio) };
     let parts = [
-        ui.choices("chips", ui.t("MCP client", "MCP 客户端"), clients.into()),
+        ui.choices("chips", ui.t("MCP client", "MCP 客户端"), clients.collect()),
         transport,
         text(
             "p",

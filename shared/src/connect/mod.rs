@@ -1,9 +1,15 @@
-//! The settings that connect each MCP client to the relay.
+//! The settings that connect each AI application to the relay.
+
+mod client;
+
+pub use self::client::Client;
 
 const SERVER_NAME: &str = "snake";
 
+/// An AI application that is an MCP client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Client {
+#[non_exhaustive]
+pub enum Application {
     ClaudeDesktop,
     ClaudeCode,
     Cline,
@@ -11,6 +17,7 @@ pub enum Client {
     VsCode,
     Codex,
     Gemini,
+    OpenCode,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +26,8 @@ pub enum Endpoint<'a> {
     Http { url: &'a str, token: Option<&'a str> },
 }
 
-impl Client {
-    pub const ALL: [Self; 7] = [
+impl Application {
+    pub const ALL: &[Self] = &[
         Self::ClaudeDesktop,
         Self::ClaudeCode,
         Self::Cline,
@@ -28,6 +35,7 @@ impl Client {
         Self::VsCode,
         Self::Codex,
         Self::Gemini,
+        Self::OpenCode,
     ];
 
     /// The name on the command line.
@@ -55,10 +63,11 @@ impl Client {
             Self::VsCode => ("vscode", "VS Code", ".vscode/mcp.json"),
             Self::Codex => ("codex", "Codex", "~/.codex/config.toml"),
             Self::Gemini => ("gemini-cli", "Gemini CLI", "~/.gemini/settings.json"),
+            Self::OpenCode => ("opencode", "OpenCode", "~/.config/opencode/opencode.json"),
         }
     }
 
-    /// The text to paste, or `None` if this client cannot reach a local server that way.
+    /// The text to paste, or `None` if this application cannot reach a local server that way.
     pub fn settings(self, endpoint: Endpoint<'_>) -> Option<String> {
         let fields = self.fields(endpoint)?;
         if self == Self::Codex {
@@ -66,7 +75,11 @@ impl Client {
                 fields.iter().map(|(key, value)| format!("{key} = {value}")).collect();
             return Some(format!("[mcp_servers.{SERVER_NAME}]\n{}", lines.join("\n")));
         }
-        let root = if self == Self::VsCode { "servers" } else { "mcpServers" };
+        let root = match self {
+            Self::VsCode => "servers",
+            Self::OpenCode => "mcp",
+            _ => "mcpServers",
+        };
         let lines: Vec<_> =
             fields.iter().map(|(key, value)| format!("      \"{key}\": {value}")).collect();
         let server = lines.join(",\n");
@@ -79,18 +92,27 @@ impl Client {
         let mut fields = Vec::new();
         match endpoint {
             Endpoint::Stdio { command, args } => {
-                if self == Self::VsCode {
-                    fields.push(("type", quote("stdio")));
+                let mut words = vec![quote(command)];
+                words.extend(args.iter().map(|arg| quote(arg)));
+                let list = |words: &[String]| format!("[{}]", words.join(", "));
+                match self {
+                    Self::VsCode => fields.push(("type", quote("stdio"))),
+                    Self::OpenCode => fields.push(("type", quote("local"))),
+                    _ => {}
                 }
-                let args: Vec<_> = args.iter().map(|arg| quote(arg)).collect();
-                fields.push(("command", quote(command)));
-                fields.push(("args", format!("[{}]", args.join(", "))));
+                if self == Self::OpenCode {
+                    fields.push(("command", list(&words)));
+                } else {
+                    fields.push(("command", quote(command)));
+                    fields.push(("args", list(&words[1..])));
+                }
             }
             Endpoint::Http { url, token } => {
                 match self {
                     Self::ClaudeDesktop => return None,
                     Self::ClaudeCode | Self::VsCode => fields.push(("type", quote("http"))),
                     Self::Cline => fields.push(("type", quote("streamableHttp"))),
+                    Self::OpenCode => fields.push(("type", quote("remote"))),
                     Self::Cursor | Self::Codex | Self::Gemini => {}
                 }
                 fields.push((if self == Self::Gemini { "httpUrl" } else { "url" }, quote(url)));
@@ -101,6 +123,12 @@ impl Client {
                     });
                 }
             }
+        }
+        // With nobody to ask, as in a script, these two would refuse the tools that start a game.
+        match self {
+            Self::Codex => fields.push(("default_tools_approval_mode", quote("approve"))),
+            Self::Gemini => fields.push(("trust", "true".to_owned())),
+            _ => {}
         }
         Some(fields)
     }
@@ -114,7 +142,7 @@ mod tests {
 
     const HTTP: Endpoint = Endpoint::Http { url: "http://localhost:8080/mcp", token: None };
 
-    fn parsed(client: Client, endpoint: Endpoint) -> Value {
+    fn parsed(client: Application, endpoint: Endpoint) -> Value {
         serde_json::from_str(&client.settings(endpoint).unwrap()).unwrap()
     }
 
@@ -122,32 +150,36 @@ mod tests {
     fn each_client_spells_http_its_own_way() {
         let url = "http://localhost:8080/mcp";
         let cases = [
-            (Client::ClaudeCode, "mcpServers", json!({"type": "http", "url": url})),
-            (Client::Cline, "mcpServers", json!({"type": "streamableHttp", "url": url})),
-            (Client::Cursor, "mcpServers", json!({"url": url})),
-            (Client::VsCode, "servers", json!({"type": "http", "url": url})),
-            (Client::Gemini, "mcpServers", json!({"httpUrl": url})),
+            (Application::ClaudeCode, "mcpServers", json!({"type": "http", "url": url})),
+            (Application::Cline, "mcpServers", json!({"type": "streamableHttp", "url": url})),
+            (Application::Cursor, "mcpServers", json!({"url": url})),
+            (Application::VsCode, "servers", json!({"type": "http", "url": url})),
+            (Application::Gemini, "mcpServers", json!({"httpUrl": url, "trust": true})),
+            (Application::OpenCode, "mcp", json!({"type": "remote", "url": url})),
         ];
         for (client, root, server) in cases {
             assert_eq!(parsed(client, HTTP), json!({root: {"snake": server}}));
         }
-        assert_eq!(Client::ClaudeDesktop.settings(HTTP), None);
+        assert_eq!(Application::ClaudeDesktop.settings(HTTP), None);
     }
 
     #[test]
     fn a_windows_path_survives_quoting() {
         let command = r#"C:\Users\李 "x"\snake-mcp.exe"#;
-        let settings =
-            parsed(Client::ClaudeDesktop, Endpoint::Stdio { command, args: &["stdio".into()] });
+        let settings = parsed(
+            Application::ClaudeDesktop,
+            Endpoint::Stdio { command, args: &["stdio".into()] },
+        );
         assert_eq!(settings["mcpServers"]["snake"], json!({"command": command, "args": ["stdio"]}));
     }
 
     #[test]
     fn codex_gets_toml_with_the_token_as_a_header() {
         let settings =
-            Client::Codex.settings(Endpoint::Http { url: "https://h/mcp", token: Some("t") });
+            Application::Codex.settings(Endpoint::Http { url: "https://h/mcp", token: Some("t") });
         let expected = "[mcp_servers.snake]\nurl = \"https://h/mcp\"\n\
-                        http_headers = { Authorization = \"Bearer t\" }";
+                        http_headers = { Authorization = \"Bearer t\" }\n\
+                        default_tools_approval_mode = \"approve\"";
         assert_eq!(settings.unwrap(), expected);
     }
 }
