@@ -11,8 +11,6 @@ use crate::model::{Message, Reply, Step, ToolResult};
 
 /// How many boards may gather before the old ones are dropped.
 const MAX_BOARDS: usize = 4;
-/// What is kept of an old result: its first lines hold any refusal or key, the turn and the score.
-const OLD_LINES: usize = 3;
 /// Roughly what an API's JSON adds to a message or a call.
 const FRAMING_BYTES: usize = 100;
 
@@ -133,9 +131,14 @@ fn bytes(message: &Message) -> usize {
     FRAMING_BYTES + reply.text.len() + reply.echo.values().map(echo).chain(calls).sum::<usize>()
 }
 
+/// The lines up to the room's, which hold any refusal or key, the turn and the score.
 fn without_board(text: &str) -> String {
-    let opening = text.lines().take_while(|line| !line.starts_with("```")).take(OLD_LINES);
-    opening.chain(["[old board left out]"]).collect::<Vec<_>>().join("\n")
+    let mut lines: Vec<_> = text.lines().take_while(|line| !line.starts_with("```")).collect();
+    if let Some(room) = lines.iter().position(|line| line.starts_with("Room ")) {
+        lines.truncate(room + 1);
+    }
+    lines.push("[old board left out]");
+    lines.join("\n")
 }
 
 #[cfg(test)]

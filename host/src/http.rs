@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
-use anyhow::ensure;
-use reqwest::{ClientBuilder, Url, redirect};
+use anyhow::{anyhow, ensure};
+use reqwest::{Client, ClientBuilder, Url, redirect};
 
 const MAX_REDIRECTS: usize = 5;
 
@@ -20,8 +20,21 @@ pub fn parse_url(text: &str) -> anyhow::Result<Url> {
     Ok(url)
 }
 
-/// A client for one origin. It follows no redirect to another, which would carry keys there.
-pub fn client_for(url: &Url) -> ClientBuilder {
+/// A client for one origin, with whatever `configure` adds.
+pub fn client_for(
+    url: &Url,
+    configure: impl Fn(ClientBuilder) -> ClientBuilder,
+) -> anyhow::Result<Client> {
+    // Plain HTTP needs the system's certificates only to reach a proxy, and there may be none.
+    let client = configure(builder_for(url)).build().or_else(|error| match url.scheme() {
+        "http" => configure(builder_for(url)).tls_certs_only([]).build(),
+        _ => Err(error),
+    });
+    client.map_err(|error| anyhow!("cannot set up HTTPS: {}", root_cause(&error)))
+}
+
+/// It follows no redirect to another origin, which would carry keys there.
+fn builder_for(url: &Url) -> ClientBuilder {
     let origin = url.origin();
     let redirects = redirect::Policy::custom(move |attempt| {
         match attempt.url().origin() == origin && attempt.previous().len() <= MAX_REDIRECTS {
@@ -29,14 +42,14 @@ pub fn client_for(url: &Url) -> ClientBuilder {
             false => attempt.stop(),
         }
     });
-    let client = reqwest::Client::builder()
+    let client = Client::builder()
         .user_agent(concat!("snake-mcp/", env!("CARGO_PKG_VERSION")))
         .redirect(redirects);
     // A proxy from the environment cannot reach this machine's own servers.
     if is_loopback(url) { client.no_proxy() } else { client }
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
     host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }

@@ -137,10 +137,27 @@ test("it says when the relay is gone, and catches up when it is back", async (t)
 });
 
 test("a refused call shows its reason", async (t) => {
-  const app = await showApp(t, browser, await session(t), "start_game", { room: "no/room" });
-  await app.says("#notice", app.state.error.message);
-  await app.says("#banner", "No game yet");
-  assert.deepEqual(app.visits, []);
+  for (const isTextOnly of [false, true]) {
+    const app = await showApp(t, browser, await session(t), "start_game", { room: "no/room" }, { isTextOnly });
+    await app.says("#notice", app.state.error.message);
+    await app.says("#banner", "No game yet");
+    assert.deepEqual(app.visits, []);
+  }
+});
+
+test("it finds and plays its own game in a host that passes on only a result's text", async (t) => {
+  const model = await session(t);
+  await model.call("start_game", { room: "客厅", player: "Room main, game_id x" });
+  const app = await showApp(t, browser, model, "start_game", { room: "客厅", view: "brief" }, { isTextOnly: true });
+  await app.shows(app.state);
+  assert.deepEqual(app.visits[0], { room: "客厅", game_id: app.state.game_id });
+  await app.press("Left");
+  await app.says("#notice", "The snake cannot reverse.");
+  await app.press("Down");
+  await app.says("#turn", "1");
+
+  const lobby = await showApp(t, browser, model, "start_match", {}, { isTextOnly: true });
+  await lobby.says("#banner", "Waiting for players");
 });
 
 test("a match is shown with no buttons, and names stay text", async (t) => {

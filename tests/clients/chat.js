@@ -16,10 +16,11 @@ const DEFAULT_CSP =
 const [bundle] = buildSync({ entryPoints: [join(import.meta.dirname, "app-host.js")], bundle: true, write: false }).outputFiles;
 
 /**
- * Calls `tool` as a model would, and shows the App that it names.
+ * Calls `tool` as a model would, and shows the App that it names. With `isTextOnly`, the host drops
+ * `structuredContent` from every result.
  * The test fails if the view throws, breaks the policy or sends what the bridge cannot read.
  */
-export async function showApp(t, browser, connection, tool, input = {}, { width = 720, ...hostContext } = {}) {
+export async function showApp(t, browser, connection, tool, input = {}, { width = 720, isTextOnly = false, ...hostContext } = {}) {
   const { client, attempt } = connection;
   const uri = getToolUiResourceUri((await client.listTools()).tools.find(({ name }) => name === tool));
   const [{ text: html, _meta }] = (await client.readResource({ uri })).contents;
@@ -38,13 +39,14 @@ export async function showApp(t, browser, connection, tool, input = {}, { width 
     await page.close();
     assert.deepEqual(faults, []);
   });
-  await page.exposeFunction("callTool", (params) => {
+  const passOn = (result) => (isTextOnly ? { content: result.content, isError: result.isError } : result);
+  await page.exposeFunction("callTool", async (params) => {
     visits.push(params.arguments);
-    return connection.attempt(params.name, params.arguments);
+    return passOn(await connection.attempt(params.name, params.arguments));
   });
   await page.goto(origin);
   const result = await attempt(tool, input);
-  await page.evaluate((app) => window.showApp(app), { url: "/view", hostContext, input, result });
+  await page.evaluate((app) => window.showApp(app), { url: "/view", hostContext, input, result: passOn(result) });
 
   const view = page.frameLocator("iframe");
   return {

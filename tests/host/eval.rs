@@ -134,6 +134,54 @@ async fn a_model_that_only_talks_stalls_but_a_mute_provider_is_not_scored() {
 }
 
 #[tokio::test]
+async fn replies_that_are_cut_are_marked_and_never_a_score() {
+    for api in APIS {
+        let (home, cut) = (Home::new(), Answer::AtLimit(say("Let me think").into()));
+        let model = Model::playing(api, vec![cut.clone(); 8]).await;
+        let run = eval(&home, &model, "--games 1 --max-tokens 5").await.with_code(1);
+        assert_has(&run.stderr, "Seed 1 is not scored: its replies are cut at the token limit");
+        assert_has(&run.stdout, "Replies cut at the token limit in the others: 8.");
+        assert_has(model.seen()[1].user.last().unwrap(), "cut off at the token limit");
+        let game = &results(&home)["unfinished"][0];
+        assert_eq!((&game["effort"]["cut_replies"], game.get("ending")), (&json!(8), None));
+
+        let model = Model::playing(api, [cut, step("down")]).await;
+        let run =
+            eval(&home, &model, "--games 1 --max-tokens 500 --max-steps 1").await.with_code(0);
+        assert_has(&run.stdout, "Replies cut short    1");
+        assert_eq!(results(&home)["players"][0]["summary"]["cut_replies"], 1);
+    }
+}
+
+#[tokio::test]
+async fn reasoning_that_is_counted_beside_the_output_is_paid_for() {
+    let details = json!({ "reasoning_tokens": 500 });
+    let usage = json!({ "prompt_tokens": 100, "completion_tokens": 10, "completion_tokens_details": details });
+    let function = json!({ "name": "move_step", "arguments": { "direction": "down" } });
+    let choice =
+        json!({ "message": { "tool_calls": [{ "function": function }] }, "finish_reason": "stop" });
+    let answer = Answer::Json(200, json!({ "choices": [choice], "usage": usage }));
+    let (home, model) = (Home::new(), Model::playing(Api::Openai, [answer]).await);
+    eval(&home, &model, "--games 1 --max-steps 1").await.with_code(0);
+    assert_eq!(results(&home)["players"][0]["summary"]["output_tokens_per_move"], 510.0);
+}
+
+#[tokio::test]
+async fn a_run_that_began_at_openai_over_chat_completions_goes_on_over_it() {
+    let (home, model) = (Home::new(), Model::start(Api::Openai, |_| step("up")).await);
+    home.write(
+        RESULTS,
+        include_str!("fixtures/eval-v1.json").replace("127.0.0.1", "api.openai.com"),
+    );
+    let mut command = home.relay_command("eval");
+    command.args("--model scripted --games 2 --max-steps 30 --out out --retries 0".split(' '));
+    // The scripted server stands in as the proxy, so that name is never looked up.
+    command.args(["--base-url", "http://api.openai.com"]).env("HTTP_PROXY", &model.url);
+    Running::start(command.env("OPENAI_API_KEY", KEY)).finish().await.with_code(0);
+    assert_eq!(results(&home)["settings"]["model"]["api"], "openai");
+}
+
+#[tokio::test]
 async fn an_outage_is_not_scored_and_the_game_resumes_where_it_stopped() {
     let (home, flags) = (Home::new(), "--games 2 --max-steps 50 --jobs 1 --retries 1");
     let second = good_steps(2, 50);

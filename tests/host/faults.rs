@@ -116,3 +116,19 @@ async fn extra_fields_reach_the_provider() {
     assert_eq!((&body["temperature"], &body["max_tokens"]), (&json!(0), &json!(50)));
     assert!(body.get("stream_options").is_none());
 }
+
+#[tokio::test]
+async fn a_model_whose_reply_was_cut_is_told_and_half_a_call_is_not_run() {
+    for api in APIS {
+        let half = Answer::Reply(String::new(), vec![("start_game".into(), String::new())]);
+        let cut = Answer::AtLimit(half.into());
+        let model = Model::playing(api, [cut.clone(), say("Short.")]).await;
+        let chat = Home::new().chat(&model, &["play"]).await.with_code(0);
+        assert!(!chat.stdout.contains("start_game"), "{}", chat.stdout);
+        assert_has(&model.seen()[1].user.concat(), "cut off at the token limit");
+
+        let model = Model::start(api, move |_| cut.clone()).await;
+        assert_has(&Home::new().chat(&model, &["play"]).await.with_code(1).stderr, "--max-tokens");
+        assert_eq!(model.seen().len(), 3);
+    }
+}

@@ -3,6 +3,8 @@
 mod chat;
 mod eval;
 mod faults;
+mod gateways;
+mod network;
 mod servers;
 mod support;
 #[cfg(unix)]

@@ -47,6 +47,28 @@ async fn servers_with_the_same_tools_are_kept_apart() {
     }
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn an_editors_settings_are_honoured() {
+    let home = Home::new();
+    std::os::unix::fs::symlink(BINARY, home.path("snake-mcp")).unwrap();
+    home.write("project/snake.env", "SNAKE_MCP_DATA_DIR=~/games\r\n");
+    let snake = json!({
+        "transport": { "type": "stdio", "command": "~/snake-mcp", "args": ["stdio", "--port=0"] },
+        "envFile": "${workspaceFolder}${/}snake.env",
+        "env": { "UNUSED": "$NOT_SET" },
+        "excludeTools": ["end_game"],
+    });
+    home.write("project/.vscode/mcp.json", json!({ "servers": { "s": snake } }).to_string());
+    let model = Model::playing(Api::Openai, [call("s__end_game", json!({})), say("No.")]).await;
+    let chat =
+        home.chat(&model, &["--config", "~/project/.vscode/mcp.json", "go"]).await.with_code(0);
+    assert_has(&chat.stdout, "Connected to s: 8 tools");
+    assert_has(&chat.stdout, "There is no tool \"s__end_game\"");
+    assert_has(&chat.stderr, "\"UNUSED\" has a $NAME that is not set");
+    assert!(home.path("games/games.sqlite").exists() && !home.path("~").exists());
+}
+
 #[tokio::test]
 async fn the_older_http_transport_works_named_or_not() {
     let home = Home::new();
@@ -81,6 +103,7 @@ async fn paged_and_changed_tool_lists_are_followed() {
         let first = &model.seen()[0];
         assert_eq!(first.tools.len(), 3);
         assert_has(&first.body.to_string(), "Notes are private.");
+        assert_has(&first.body.to_string(), r#""properties":{"title":{"type":"string"},"id":"#);
     }
 }
 
@@ -118,11 +141,19 @@ async fn with_no_server_up_the_model_is_not_asked() {
     let notes = Notes::start(ProtocolVersion::V_2025_11_25).await;
     let home = home_with(&json!({
         "locked": { "url": notes.url, "apiKey": "a-wrong-key" },
+        "one line": { "command": "snake-mcp stdio --port 0" },
+        "lost": { "command": BINARY, "cwd": "nowhere" },
         "broken": { "command": BINARY, "args": ["--no-such-flag"] },
     }));
     let model = Model::playing(Api::Openai, []).await;
     let chat = home.chat(&model, &CONFIG).await.with_code(1);
-    for cause in ["403", "--no-such-flag", "no server in mcp.json is available"] {
+    for cause in [
+        "403",
+        "--no-such-flag",
+        "arguments go in \"args\"",
+        "\"cwd\" nowhere is not a folder",
+        "no server in mcp.json is available",
+    ] {
         assert_has(&chat.stderr, cause);
     }
     assert!(!chat.stderr.contains("a-wrong-key") && model.seen().is_empty(), "{}", chat.stderr);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Relay, message_of};
+use crate::support::{Relay, accepted, message_of, text_of};
 
 #[tokio::test]
 async fn loose_arguments_are_read_as_meant() {
@@ -42,6 +42,14 @@ async fn a_bad_argument_is_named_and_the_game_is_untouched() {
             json!({"stop_at": 100}),
             "\"stop_at\". It takes: enabled, stop_at_score",
         ),
+        ("auto_path_find", json!({"target_score": 100}), "\"target_score\""),
+        ("auto_path_find", json!({"stopAtScore": 100}), "\"stopAtScore\""),
+        ("auto_path_find", json!({"speed": 5}), "\"speed\""),
+        ("start_game", json!({"stop_at_score": 100}), "\"stop_at_score\""),
+        ("start_game", json!({"widht": 9}), "\"widht\""),
+        ("end_game", json!({"seat": "a.b"}), "\"seat\""),
+        ("wait_for", json!({"timeout": 1}), "\"timeout\""),
+        ("get_state", json!({"view": "tiny"}), "full or brief"),
         ("auto_path_find", json!({"enabled": "maybe"}), "true or false"),
         ("start_game", json!({"width": 12.5}), "from 6 to 40"),
         ("start_game", json!({"width": -1}), "from 6 to 40"),
@@ -67,6 +75,57 @@ async fn a_bad_argument_is_named_and_the_game_is_untouched() {
     relay.refused("start_game", json!({"room": "a/b"}), "bad_room").await;
     relay.refused("start_game", json!({"room": "x".repeat(33)}), "bad_room").await;
     assert_eq!(relay.state().await, before);
+}
+
+#[tokio::test]
+async fn fields_that_a_client_adds_are_ignored_and_named() {
+    let relay = Relay::start().await;
+    let added = ["wait_for_previous", "sessionId", "toolCallId", "action", "chatInput", "_meta"];
+    let calls = [
+        ("start_game", json!({})),
+        ("move_step", json!({"direction": "up"})),
+        ("move_path", json!({"directions": ["left"]})),
+        ("get_state", json!({})),
+        ("auto_path_find", json!({})),
+        ("wait_for", json!({"turn": 1})),
+        ("end_game", json!({})),
+        ("start_match", json!({"room": "pit"})),
+        ("join_match", json!({"room": "pit", "player": "Ada"})),
+    ];
+    for (tool, mut arguments) in calls {
+        added.iter().for_each(|name| arguments[name] = json!(true));
+        let result = relay.result(tool, arguments).await;
+        assert!(text_of(&result).contains(&format!("Ignored arguments: {}.", added.join(", "))));
+        assert_eq!(accepted(result)["ignored_arguments"], json!(added), "{tool}");
+    }
+    let beside_the_real_one = json!({"width": 9, "width_reason": "small", "stop_at": null});
+    let started = relay.call("start_game", beside_the_real_one).await;
+    assert_eq!(started["ignored_arguments"], json!(["width_reason", "stop_at"]));
+}
+
+#[tokio::test]
+async fn a_zero_is_left_out_only_where_it_cannot_be_meant() {
+    let relay = Relay::start().await;
+    let started = relay.call("start_game", json!({"width": 0, "height": "0", "seed": 0})).await;
+    assert_eq!(json!([started["width"], started["height"]]), json!([20, 20]));
+    relay.call("auto_path_find", json!({"stop_at_score": 30, "tick_ms": 60_000})).await;
+    let kept = relay.call("auto_path_find", json!({"stop_at_score": 0})).await;
+    assert_eq!(json!([kept["status"], kept["stop_at_score"]]), json!(["running", 30]));
+    let waits = [
+        (json!({"score": 100, "turn": 0, "timeout_s": 0}), true),
+        (json!({"score": 0, "turn": 100, "timeout_s": 0}), true),
+        (json!({"score": 0, "turn": 0, "timeout_s": 0}), true),
+        (json!({"turn": 0}), false),
+    ];
+    for (wait, times_out) in waits {
+        assert_eq!(relay.call("wait_for", wait.clone()).await["timed_out"], times_out, "{wait}");
+    }
+    assert_eq!(relay.call("auto_path_find", json!({"tick_ms": 0})).await["tick_ms"], 0);
+    assert_eq!(relay.call("wait_for", json!({})).await["seed"], 0);
+
+    let lobby =
+        relay.call("start_match", json!({"seats": 0, "width": 0, "turn_timeout_s": 0})).await;
+    assert_eq!(json!([lobby["width"], lobby["turn_timeout_s"]]), json!([11, 60]));
 }
 
 #[tokio::test]

@@ -3,11 +3,13 @@
 mod arena;
 mod arguments;
 mod autopilot;
+mod clients;
 mod command_line;
 mod fuzz;
 mod hand_over;
 mod limits;
 mod rankings;
+mod results;
 mod sharing;
 mod sockets;
 mod store;

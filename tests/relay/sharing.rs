@@ -46,6 +46,25 @@ async fn a_foreign_host_or_origin_is_refused_on_every_route() {
 }
 
 #[tokio::test]
+async fn any_host_is_served_with_the_token_or_a_seats_key_and_with_nothing_else() {
+    let (shared, unshared) = (Relay::with(&["--token", "sesame"]).await, Relay::start().await);
+    shared.call("start_match", json!({"room": "pit"})).await;
+    let seat =
+        shared.call("join_match", json!({"room": "pit", "player": "Ada"})).await["seat"].take();
+    let cases = [
+        (&shared, "sesame", 200),
+        (&shared, seat.as_str().unwrap(), 200),
+        (&shared, "guess", 403),
+        (&unshared, "sesame", 403),
+    ];
+    for (relay, key, status) in cases {
+        let request =
+            relay.client.get(relay.url("/tools/list")).header("host", "host.docker.internal:8080");
+        assert_eq!(request.bearer_auth(key).send().await.unwrap().status(), status, "{key}");
+    }
+}
+
+#[tokio::test]
 async fn an_allowed_origin_gets_cors_and_needs_no_token_for_its_preflight() {
     let relay =
         Relay::with(&["--allow-origin", "https://App.example:443/", "--token", "sesame"]).await;

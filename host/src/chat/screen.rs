@@ -65,6 +65,7 @@ impl Screen {
                 self.stream(Voice::Reasoning, text);
             }
             Progress::Reasoning(_) => {}
+            Progress::Warning(text) => self.warn(text),
             Progress::Retry { cause, wait } => {
                 self.warn(&format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
             }

@@ -7,7 +7,7 @@ use super::{games::Games, screen::Screen};
 use crate::{
     conversation::Conversation,
     mcp::{self, Output, Toolbox},
-    model::{Call, Model, Request, ToolResult},
+    model::{CUT_SHORT, Call, Model, Request, ToolResult},
 };
 
 const SYSTEM_PROMPT: &str = "\
@@ -19,6 +19,8 @@ or the game is over, without asking after each step.
 If a tool refuses a call, read why and correct the call. Old boards are left out of this \
 conversation; the latest is the true one.";
 
+/// How often in a row a model is asked again after a reply that was cut before any call.
+const MAX_CUT_RETRIES: u32 = 2;
 const MAY_HAVE_RUN: &str = "It may have taken effect, so check before you repeat it.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +67,7 @@ impl Session {
             // The handler is in place before anything is sent.
             biased;
             _ = ctrl_c() => None,
-            outcome = self.turn() => Some(outcome),
+            outcome = self.turn(message) => Some(outcome),
         };
         self.screen.settle();
         match outcome {
@@ -86,10 +88,10 @@ impl Session {
         self.games.see_out(self.toolbox.servers(), &mut self.screen, so_far).await
     }
 
-    async fn turn(&mut self) -> anyhow::Result<()> {
+    async fn turn(&mut self, message: &str) -> anyhow::Result<()> {
         let Self { toolbox, conversation, screen, model, games, .. } = self;
         toolbox.revive(|warning| screen.warn(&warning)).await;
-        let mut calls_left = self.max_tool_calls;
+        let (mut calls_left, mut cut_retries) = (self.max_tool_calls, 0);
         loop {
             if toolbox.refresh(|warning| screen.warn(&warning)).await {
                 conversation.mark_edited();
@@ -103,6 +105,18 @@ impl Session {
             } else if reply.is_empty() {
                 screen.note("The model had nothing to say.");
             }
+            if reply.is_cut_short && reply.calls.is_empty() && cut_retries < MAX_CUT_RETRIES {
+                cut_retries += 1;
+                conversation.push_reply(reply);
+                // A trim spares only the user's latest message.
+                conversation.push_user(format!("{CUT_SHORT}\nThe request was: {message}"));
+                continue;
+            }
+            ensure!(
+                !(reply.is_cut_short && reply.is_empty()),
+                "The model never got to its answer."
+            );
+            cut_retries = 0;
             let calls = reply.calls.clone();
             // Calls run in order, not at once: each move depends on the last.
             for (call, result) in calls.iter().zip(conversation.push_reply(reply)) {

@@ -38,6 +38,9 @@ impl Ending {
 pub struct Effort {
     pub replies: u32,
     pub refused: u32,
+    /// The replies that ran into the limit on tokens.
+    #[serde(default)]
+    pub cut_replies: u32,
     pub milliseconds: u64,
     /// Absent unless the provider counted them for every reply.
     #[serde(default, skip_serializing_if = "Option::is_none")]

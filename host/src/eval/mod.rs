@@ -29,7 +29,7 @@ use self::{
 use crate::{
     INTERRUPTED, LocalRelay,
     mcp::Server,
-    model::{HOW_TO_SET, Model, ModelOptions},
+    model::{Api, HOW_TO_SET, Model, ModelOptions},
 };
 
 /// The report holds every move of every game, and a browser must be able to open it.
@@ -92,12 +92,19 @@ impl Options {
 
 /// Runs or resumes an evaluation. `relay` is called only if a model has games left to play.
 pub async fn run(
-    options: Options,
+    mut options: Options,
     relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
 ) -> anyhow::Result<ExitCode> {
-    let model = Model::new(&options.model)?;
-    let settings = options.settings(model.as_ref())?;
-    let folder = Folder::open(&options.out.unwrap_or_else(|| default_folder(&settings)))?;
+    let mut model = Model::new(&options.model)?;
+    let mut settings = options.settings(model.as_ref())?;
+    let folder = Folder::open(&options.out.take().unwrap_or_else(|| default_folder(&settings)))?;
+    // A run that began over Chat Completions goes on over it, even where Responses is the default.
+    let is_responses = settings.model.as_ref().is_some_and(|model| model.api == Api::Responses);
+    if is_responses && folder.earlier_api() == Some(Api::Openai) {
+        options.model.default_to(Api::Openai);
+        model = Model::new(&options.model)?;
+        settings = options.settings(model.as_ref())?;
+    }
     let runner = Runner::new(&settings, folder.resume(&settings)?)?;
     let baselines = baseline::play_all(&settings);
     let results = |games: &ModelGames| Results::new(&settings, games, &baselines);
@@ -108,6 +115,7 @@ pub async fn run(
         None => tell(&format!("No model is set, so only the baselines play. {HOW_TO_SET}\n")),
         Some(_) if games_left == 0 => tell("Every game has been played already."),
         Some(model) => {
+            model.key_warning().into_iter().for_each(tell);
             if games_left < settings.games.into() {
                 tell(&format!("Resuming: {games_left} of {} games are left.", settings.games));
             }

@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 use snake_shared::engine::Direction;
 
@@ -17,11 +17,13 @@ use super::{
 use crate::{
     conversation::Conversation,
     mcp::{Output, Server, Status},
-    model::{Call, Model, Progress, Reply, Request, Tokens, Tool, ToolResult},
+    model::{CUT_SHORT, Call, Model, Progress, Reply, Request, Tokens, Tool, ToolResult},
 };
 
 /// After this many replies in a row without a step, the game ends as stalled.
 const MAX_IDLE_REPLIES: u32 = 8;
+/// Cut and empty replies are not the model's choice, so this many leave the game unscored.
+const MAX_LOST_REPLIES: u32 = 8;
 const NUDGE: &str = "The game is still running. Make your next move with a tool.";
 
 pub struct Referee<'a> {
@@ -50,15 +52,13 @@ impl Referee<'_> {
         let position = self.set_up(attempt).await?;
         conversation.push_user(format!("Play this game.\n\n{}", position.text));
 
-        let (mut idle_replies, mut has_spoken) = (0, false);
+        let (mut idle_replies, mut lost_replies) = (0, 0);
         while !attempt.is_over() {
             let request =
                 Request { system: &system, tools: &tools, messages: conversation.trimmed() };
             let reply = self.ask_model(&request, attempt, observer).await?;
-            if reply.is_cut_short && reply.calls.is_empty() {
-                observer.tell("A reply was cut before its move; --max-tokens raises the limit.");
-            }
-            has_spoken |= !reply.is_empty() || reply.is_cut_short;
+            let was_cut = reply.is_cut_short && reply.calls.is_empty();
+            let is_lost = was_cut || reply.is_empty();
             let (calls, steps_before) = (reply.calls.clone(), attempt.log.steps);
             for (call, result) in calls.iter().zip(conversation.push_reply(reply)) {
                 if !attempt.is_over() {
@@ -67,14 +67,23 @@ impl Referee<'_> {
                         u32::from(result.is_error);
                 }
             }
-            if calls.is_empty() {
+            if was_cut {
+                observer.tell("A reply was cut before its move; --max-tokens raises the limit.");
+                conversation.push_user(format!("{CUT_SHORT} {NUDGE}"));
+            } else if calls.is_empty() {
                 conversation.push_user(NUDGE);
             }
-            idle_replies += 1;
             if attempt.log.steps > steps_before {
-                (idle_replies, has_spoken) = (0, false);
+                (idle_replies, lost_replies) = (0, 0);
+            } else if is_lost {
+                lost_replies += 1;
+            } else {
+                idle_replies += 1;
+            }
+            if lost_replies == MAX_LOST_REPLIES {
+                ensure!(!was_cut, "its replies are cut at the token limit before they make a move");
+                bail!("the provider sends only empty replies");
             } else if idle_replies == MAX_IDLE_REPLIES {
-                ensure!(has_spoken, "the provider sends only empty replies");
                 attempt.log.ending = Some(Ending::Stalled);
             }
             observer.saw(&attempt.log);
@@ -123,16 +132,19 @@ impl Referee<'_> {
         observer: &impl Observer,
     ) -> anyhow::Result<Reply> {
         let mut started = Instant::now();
-        let mut listener = |progress: Progress| {
-            if let Progress::Retry { cause, wait } = progress {
+        let mut listener = |progress: Progress| match progress {
+            Progress::Retry { cause, wait } => {
                 observer.tell(&format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
                 started = Instant::now() + wait;
             }
+            Progress::Warning(text) => observer.tell(text),
+            Progress::Text(_) | Progress::Reasoning(_) => {}
         };
         let reply = self.model.reply(request, &mut listener).await?;
         let fresh = Effort { tokens: Some(Tokens::default()), ..Effort::default() };
         let effort = attempt.log.effort.get_or_insert(fresh);
         effort.replies = effort.replies.saturating_add(1);
+        effort.cut_replies = effort.cut_replies.saturating_add(reply.is_cut_short.into());
         effort.milliseconds =
             effort.milliseconds.saturating_add(started.elapsed().as_millis() as u64);
         effort.tokens = effort.tokens.zip(reply.tokens).map(|(before, more)| before + more);

@@ -15,6 +15,7 @@ use super::{
     settings::Settings,
     stats::Summary,
 };
+use crate::model::Api;
 
 const FORMAT: &str = "snake-mcp-eval";
 const VERSION: u32 = 1;
@@ -86,8 +87,13 @@ impl Results {
     pub fn shortfall(&self) -> Option<String> {
         let done = self.players.iter().find(|player| player.is_model).map_or(0, |p| p.games.len());
         let games = self.settings.games;
+        let efforts = self.unfinished.iter().filter_map(|game| game.effort);
+        let cause = match efforts.map(|effort| u64::from(effort.cut_replies)).sum() {
+            0u64 => String::new(),
+            cut => format!(" Replies cut at the token limit in the others: {cut}."),
+        };
         (!self.complete)
-            .then(|| format!("Incomplete: the model has finished {done} of {games} games."))
+            .then(|| format!("Incomplete: the model has finished {done} of {games} games.{cause}"))
     }
 
     pub fn json(&self) -> serde_json::Result<String> {
@@ -95,8 +101,8 @@ impl Results {
     }
 }
 
-/// The model's games in an earlier results file, each checked by playing it again.
-fn resume(bytes: &[u8], settings: &Settings) -> anyhow::Result<ModelGames> {
+/// The settings and the model's games in a results file.
+fn read(bytes: &[u8]) -> anyhow::Result<(Settings, ModelGames)> {
     let file: serde_json::Value = serde_json::from_str(&snake_shared::text::decode(bytes))?;
     ensure!(file["format"] == FORMAT, "it is not a snake-mcp evaluation");
     let version = &file["version"];
@@ -104,15 +110,22 @@ fn resume(bytes: &[u8], settings: &Settings) -> anyhow::Result<ModelGames> {
         *version == VERSION,
         "it has format version {version}, and this snake-mcp reads {VERSION}"
     );
-    let Results { settings: earlier, players, unfinished, .. } = serde_json::from_value(file)?;
+    let Results { settings, players, unfinished, .. } = serde_json::from_value(file)?;
     let finished = players.into_iter().filter(|player| player.is_model).flat_map(|p| p.games);
-    let games: ModelGames =
-        finished.chain(unfinished).map(|game| (game.seed.get(), game)).collect();
-    // Baselines alone are played again in no time, so other settings lose nothing.
-    if !games.is_empty()
-        && let Some(conflict) = settings.conflict_with(&earlier)
-    {
-        bail!("it was made with other settings: {conflict}");
+    Ok((settings, finished.chain(unfinished).map(|game| (game.seed.get(), game)).collect()))
+}
+
+fn is_unplayed(games: &ModelGames) -> bool {
+    games.values().all(|game| game.steps == 0 && game.ending.is_none())
+}
+
+/// The model's games in an earlier results file, each checked by playing it again.
+fn resume(bytes: &[u8], settings: &Settings) -> anyhow::Result<ModelGames> {
+    let (earlier, games) = read(bytes)?;
+    if let Some(conflict) = settings.conflict_with(&earlier) {
+        // Baselines are played again in no time, so until the model has moved nothing is lost.
+        ensure!(is_unplayed(&games), "it was made with other settings: {conflict}");
+        return Ok(ModelGames::new());
     }
     for game in games.values() {
         ensure!(
@@ -141,6 +154,13 @@ impl Folder {
             bail!("another evaluation is using {}; choose another --out", path.display());
         }
         Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// The API over which the model of an earlier run made its moves, if it made any.
+    pub fn earlier_api(&self) -> Option<Api> {
+        let bytes = fs::read(self.path.join(RESULTS_FILE)).ok()?;
+        let (settings, games) = read(&bytes).ok()?;
+        Some(settings.model.filter(|_| !is_unplayed(&games))?.api)
     }
 
     pub fn resume(&self, settings: &Settings) -> anyhow::Result<ModelGames> {

@@ -61,6 +61,7 @@ pub struct Summary {
 #[derive(Debug, Serialize)]
 pub struct Cost {
     pub refused_moves: u64,
+    pub cut_replies: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input_tokens_per_move: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -103,6 +104,7 @@ impl Cost {
         };
         Self {
             refused_moves: efforts.iter().map(|effort| u64::from(effort.refused)).sum(),
+            cut_replies: efforts.iter().map(|effort| u64::from(effort.cut_replies)).sum(),
             input_tokens_per_move: per_move(|effort| Some(effort.tokens?.input)),
             output_tokens_per_move: per_move(|effort| Some(effort.tokens?.output)),
             seconds_per_move: per_move(|effort| Some(effort.milliseconds)).map(|ms| ms / 1000.0),

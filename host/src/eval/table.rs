@@ -39,12 +39,15 @@ pub fn row((player, summary): (&Player, &Summary)) -> [String; 6] {
 pub fn model_facts(results: &Results) -> Vec<(String, String)> {
     let costs = results.summaries().filter_map(|(_, summary)| summary.cost.as_ref());
     let costs = costs.flat_map(|cost| {
-        [
+        let cut =
+            (cost.cut_replies > 0).then(|| ("Replies cut short", cost.cut_replies.to_string()));
+        let usual = [
             ("Refused moves", cost.refused_moves.to_string()),
             ("Tokens in per move", figure(cost.input_tokens_per_move, 0)),
             ("Tokens out per move", figure(cost.output_tokens_per_move, 0)),
             ("Seconds per move", figure(cost.seconds_per_move, 2)),
-        ]
+        ];
+        usual.into_iter().chain(cut)
     });
     let leads = results.summaries().filter_map(|(player, summary)| {
         let lead = summary.model_lead?;

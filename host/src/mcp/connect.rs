@@ -1,6 +1,7 @@
 //! Reaching a server, whichever transport and protocol revision it speaks.
 
 use std::{
+    io::ErrorKind,
     process::Stdio,
     sync::{
         Arc,
@@ -9,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use rmcp::{
     ClientHandler, RoleClient,
     model::{ClientCapabilities, ClientConfig, Implementation, ProtocolVersion},
@@ -65,6 +66,9 @@ pub async fn to_relay(stream: DuplexStream) -> anyhow::Result<Service> {
 pub async fn to(address: &Address) -> anyhow::Result<Service> {
     match address {
         Address::Program { command, args, env, cwd } => {
+            if let Some(cwd) = cwd.as_ref().filter(|cwd| !cwd.is_dir()) {
+                bail!("its \"cwd\" {} is not a folder", cwd.display());
+            }
             let program = || {
                 let mut program = process::command(command);
                 // The model's key is not the server's business, unless its `env` says so.
@@ -79,8 +83,9 @@ pub async fn to(address: &Address) -> anyhow::Result<Service> {
         }
         Address::Web { url, headers, is_sse } => {
             // A pooled connection that the server has closed would fail a call that cannot be retried.
-            let client = http::client_for(url).default_headers(headers.clone());
-            let client = client.pool_max_idle_per_host(0).build()?;
+            let client = http::client_for(url, |client| {
+                client.default_headers(headers.clone()).pool_max_idle_per_host(0)
+            })?;
             let streamable = async |lifecycle| {
                 let config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
                 let transport = StreamableHttpClientTransport::with_client(client.clone(), config);
@@ -121,7 +126,13 @@ async fn start(program: Command, lifecycle: ClientLifecycleMode) -> anyhow::Resu
     let (transport, stderr) = TokioChildProcess::builder(program)
         .stderr(Stdio::piped())
         .spawn()
-        .with_context(|| format!("cannot run {name}"))?;
+        .map_err(|error| match error.kind() {
+            ErrorKind::NotFound if name.contains(' ') => anyhow!(
+                "there is no program named \"{name}\": \"command\" is the program alone, and its \
+                 arguments go in \"args\""
+            ),
+            _ => anyhow!("cannot run {name}: {error}"),
+        })?;
     let last_words = tokio::spawn(tail(stderr.context("it has no stderr")?));
     match Handler::default().serve_with_lifecycle(transport, lifecycle).await {
         Ok(service) => Ok(service),

@@ -32,7 +32,10 @@ impl Toolbox {
 
     /// Connects to every server at once, and warns of those that cannot be used.
     pub async fn connect(entries: Vec<Entry>, mut warn: impl FnMut(String)) -> Self {
-        let connect = async |Entry { name, settings }| {
+        for Entry { name, doubts, .. } in &entries {
+            doubts.iter().for_each(|doubt| warn(format!("In the server \"{name}\", {doubt}.")));
+        }
+        let connect = async |Entry { name, settings, .. }| {
             let server = async { Server::connect(name.clone(), settings?).await }.await;
             server.map_err(|error| format!("The server \"{name}\" is not available: {error:#}"))
         };

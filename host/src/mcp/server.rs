@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     LocalRelay, http,
-    model::{Object, Tool},
+    model::{Object, Tool, schema},
 };
 
 const MAX_TOOL_PAGES: usize = 100;
@@ -122,6 +122,9 @@ impl Server {
         }
         let listed = self.service.list_all_tools_with_max_pages(MAX_TOOL_PAGES).await?;
         self.tools = listed.items.into_iter().filter(is_for_models).map(offered).collect();
+        if let Some(settings) = &self.settings {
+            self.tools.retain(|tool| settings.tools.admits(&tool.name));
+        }
         Ok(())
     }
 
@@ -165,11 +168,7 @@ fn is_for_models(tool: &rmcp::model::Tool) -> bool {
 }
 
 fn offered(tool: rmcp::model::Tool) -> Tool {
-    // Providers refuse the whole request over one schema that is not plainly an object.
-    let mut schema = (*tool.input_schema).clone();
-    schema.shift_remove("$schema");
-    schema.insert("type".into(), json!("object"));
-    schema.entry("properties").or_insert(json!({}));
+    let schema = schema::with_plain_root(&tool.input_schema);
     let description = tool.description.map(String::from).or(tool.title).unwrap_or_default();
     Tool { name: tool.name.into(), description, schema }
 }

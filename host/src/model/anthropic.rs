@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use reqwest::{RequestBuilder, StatusCode};
+use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
 use super::{
-    Call, Decoder, Failure, Listener, Message, Object, Profile, Progress, Reply, Request, Step,
-    Tokens, Tool, append, items, text,
+    Call, Decoder, Listener, Message, Object, Omitted, Part, Profile, Progress, Reply, Request,
+    Step, Tokens, Tool, append, arguments_text,
+    calls::{Calls, Piece},
+    items, text,
 };
 
 const VERSION: &str = "2023-06-01";
@@ -21,13 +23,7 @@ pub fn sign(request: RequestBuilder, key: Option<&str>) -> RequestBuilder {
     key.into_iter().fold(request, |request, key| request.header("x-api-key", key))
 }
 
-/// Whether a thinking block was refused because something before it has changed.
-pub fn refuses_thinking(failure: &Failure) -> bool {
-    failure.status == Some(StatusCode::BAD_REQUEST)
-        && failure.message.contains("`signature` in `thinking`")
-}
-
-pub fn body(profile: &Profile, request: &Request, binds_thinking: bool) -> Value {
+pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
     let mut say = |role, blocks: Vec<Value>| match turns.last_mut() {
         _ if blocks.is_empty() => {}
@@ -38,15 +34,18 @@ pub fn body(profile: &Profile, request: &Request, binds_thinking: bool) -> Value
         match message {
             Message::User(text) => say("user", vec![json!({ "type": "text", "text": text })]),
             Message::Step(step) => {
-                say("assistant", reply_blocks(step, binds_thinking && step.follows_edit));
+                say("assistant", reply_blocks(step, omitted));
                 say("user", result_blocks(step));
             }
         }
     }
     // Nothing is cached unless marked. The first mark outlives the trimming of the history.
-    let cached = json!({ "type": "ephemeral" });
-    if let Some(block) = turns.last_mut().and_then(|(_, blocks)| blocks.last_mut()) {
-        block["cache_control"] = cached.clone();
+    let mut system = json!({ "type": "text", "text": request.system });
+    if omitted.keeps(Part::CacheMarks) {
+        let last = turns.last_mut().and_then(|(_, blocks)| blocks.last_mut());
+        for block in last.into_iter().chain([&mut system]) {
+            block["cache_control"] = json!({ "type": "ephemeral" });
+        }
     }
     let messages = turns.iter().map(|(role, blocks)| match &blocks[..] {
         // llama.cpp hands a list to the chat template, and some templates print it as a list.
@@ -56,9 +55,8 @@ pub fn body(profile: &Profile, request: &Request, binds_thinking: bool) -> Value
     let mut body = json!({
         "model": profile.name,
         "max_tokens": profile.max_tokens.unwrap_or(MAX_TOKENS),
-        "system": [{ "type": "text", "text": request.system, "cache_control": cached }],
+        "system": (!request.system.is_empty()).then_some([system]),
         "messages": messages.collect::<Value>(),
-        "stream": true,
     });
     if !request.tools.is_empty() {
         body["tools"] = request.tools.iter().map(tool).collect();
@@ -70,15 +68,17 @@ fn tool(tool: &Tool) -> Value {
     json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema })
 }
 
-fn reply_blocks(step: &Step, drops_thinking: bool) -> Vec<Value> {
+fn reply_blocks(step: &Step, omitted: Omitted) -> Vec<Value> {
+    let keeps_thinking =
+        omitted.keeps(Part::SignedReasoning) && omitted.keeps_reasoning_of(step.follows_edit);
     let tool_use = |call: &Call| {
-        let input = call.parse_arguments().unwrap_or_default();
+        let input = call.valid_arguments();
         json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": input })
     };
     let Reply { text: said, calls, echo, .. } = &step.reply;
     let mut calls = calls.iter().map(tool_use);
     let sendable = |block: &Value| match text(&block["type"]) {
-        "thinking" | "redacted_thinking" if drops_thinking => None,
+        "thinking" | "redacted_thinking" if !keeps_thinking => None,
         // The API writes blank text but refuses to read it.
         "text" if said.is_empty() || text(&block["text"]).trim().is_empty() => None,
         "tool_use" => calls.next(),
@@ -106,13 +106,14 @@ fn result_blocks(step: &Step) -> Vec<Value> {
 #[derive(Default)]
 pub struct Stream {
     blocks: BTreeMap<u64, Object>,
+    calls: Calls,
     usage: Object,
-    stop_reason: String,
+    stop_reason: Option<String>,
     is_finished: bool,
 }
 
 impl Decoder for Stream {
-    fn read(&mut self, event: &Value, listener: &mut Listener) -> Result<(), Failure> {
+    fn read(&mut self, event: &Value, listener: &mut Listener) {
         let index = event["index"].as_u64().unwrap_or_default();
         let delta = &event["delta"];
         let mut show = |piece: &Value| {
@@ -128,10 +129,15 @@ impl Decoder for Stream {
             "content_block_delta" => {
                 show(delta);
                 let block = self.blocks.entry(index).or_default();
-                for field in ["text", "thinking", "signature", "partial_json"] {
+                for field in ["text", "thinking", "signature"] {
                     if let Some(piece) = delta[field].as_str() {
                         append(block, field, piece);
                     }
+                }
+                // The provider's own tools stream their input too.
+                if block.get("type").is_some_and(|kind| kind == "tool_use") {
+                    let arguments = text(&delta["partial_json"]);
+                    self.calls.add(Piece { index: Some(index), arguments, ..Piece::default() });
                 }
             }
             "message_delta" => self.stop(delta, &event["usage"]),
@@ -147,51 +153,46 @@ impl Decoder for Stream {
             }
             _ => {}
         }
-        match self.stop_reason.as_str() {
-            "refusal" => Err(Failure::lasting("the model declined to answer")),
-            _ => Ok(()),
-        }
     }
 
-    fn finish(self, _saw_done: bool) -> Option<Reply> {
+    fn finish(self) -> (Reply, Vec<String>) {
         let count = |field: &str| self.usage.get(field).and_then(Value::as_u64);
         let inputs = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
         let input = inputs.into_iter().filter_map(count).fold(0, u64::saturating_add);
-        let mut reply = Reply {
-            tokens: count("output_tokens").map(|output| Tokens { input, output }),
-            is_cut_short: matches!(
-                &*self.stop_reason,
-                "max_tokens" | "model_context_window_exceeded"
-            ),
-            ..Reply::default()
+        let tokens = count("output_tokens").map(|output| Tokens { input, output });
+        let blocks = self.blocks.into_values().filter(|block| block.contains_key("type"));
+        let content: Value = blocks.collect();
+        let reply = Reply {
+            text: items(&content).iter().map(|block| text(&block["text"])).collect(),
+            calls: self.calls.finish(),
+            echo: Object::from_iter([(CONTENT.into(), content)]),
+            tokens,
+            is_cut_short: false,
         };
-        let mut content = Vec::new();
-        for mut block in self.blocks.into_values().filter(|block| block.contains_key("type")) {
-            let streamed = block.shift_remove("partial_json").unwrap_or_default();
-            let block = Value::from(block);
-            reply.text.push_str(text(&block["text"]));
-            if block["type"] == "tool_use" {
-                let arguments = match (text(&streamed), &block["input"]) {
-                    ("", Value::Object(whole)) if !whole.is_empty() => block["input"].to_string(),
-                    (streamed, _) => streamed.to_owned(),
-                };
-                let (id, name) = (text(&block["id"]).into(), text(&block["name"]).into());
-                reply.calls.push(Call { id, name, arguments, echo: Object::new() });
-            }
-            content.push(block);
-        }
-        reply.echo.insert(CONTENT.into(), content.into());
-        self.is_finished.then_some(reply)
+        let reason = self.is_finished.then(|| self.stop_reason.unwrap_or("end_turn".into()));
+        (reply, reason.into_iter().collect())
     }
 }
 
 impl Stream {
     fn start(&mut self, index: u64, block: &Value) {
         self.blocks.insert(index, block.as_object().cloned().unwrap_or_default());
+        if block["type"] == "tool_use" {
+            // A streamed call starts with an empty input, which is not yet its arguments.
+            let input = Some(&block["input"]).filter(|&input| *input != json!({}));
+            self.calls.add(Piece {
+                index: Some(index),
+                id: text(&block["id"]),
+                name: text(&block["name"]),
+                arguments: &input.map(arguments_text).unwrap_or_default(),
+                ..Piece::default()
+            });
+        }
     }
 
     fn stop(&mut self, ending: &Value, usage: &Value) {
-        self.stop_reason = text(&ending["stop_reason"]).to_owned();
+        self.stop_reason =
+            ending["stop_reason"].as_str().map(Into::into).or(self.stop_reason.take());
         self.count(usage);
     }
 
@@ -210,7 +211,7 @@ mod tests {
     fn plain_text_is_sent_as_a_string() {
         let profile = json!({ "name": "m", "api": "anthropic", "host": "h", "history_kib": 1 });
         let request = Request { system: "s", tools: &[], messages: &[Message::User("hi".into())] };
-        let body = body(&serde_json::from_value(profile).unwrap(), &request, false);
+        let body = body(&serde_json::from_value(profile).unwrap(), &request, Omitted::default());
         assert_eq!(body["messages"], json!([{ "role": "user", "content": "hi" }]));
     }
 
@@ -224,12 +225,12 @@ mod tests {
             "usage": { "input_tokens": 1, "cache_read_input_tokens": 20, "output_tokens": 3 },
         });
         let mut stream = Stream::default();
-        stream.read(&message, &mut |_| {}).unwrap();
-        let reply = stream.finish(false).unwrap();
+        stream.read(&message, &mut |_| {});
+        let (reply, _) = stream.finish();
         assert_eq!(reply.tokens, Some(Tokens { input: 21, output: 3 }));
 
         let step = Step { reply, results: Vec::new(), follows_edit: true };
-        assert_eq!(reply_blocks(&step, false), [thinking, call.clone()]);
-        assert_eq!(reply_blocks(&step, true), [call]);
+        assert_eq!(reply_blocks(&step, Omitted::default()), [thinking, call.clone()]);
+        assert_eq!(reply_blocks(&step, Omitted::default().toggled(Part::OldReasoning)), [call]);
     }
 }

@@ -7,13 +7,24 @@ use serde_json::Value;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+/// Rate limits count by the minute, and this makes the usual five retries outlast one.
+const RATE_LIMIT_FACTOR: u32 = 6;
+const LONGEST_RATE_LIMIT_BACKOFF: Duration = Duration::from_secs(60);
 /// A provider that asks for more has closed for the day; the user should hear of it now.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
+/// The model wrote a call that its provider could not read. Another try may go better.
+const BAD_GENERATION: [&str; 4] =
+    ["tool_use_failed", "failed_generation", "output_parse_failed", "malformed_function_call"];
+const TOO_LONG: [&str; 5] =
+    ["context length", "context_length", "context window", "context size", "too long"];
 
 #[derive(Debug)]
 pub struct Failure {
     pub message: String,
     pub status: Option<StatusCode>,
+    /// How often the request was sent.
+    pub tries: u16,
     is_passing: bool,
     retry_after: Option<Duration>,
 }
@@ -21,7 +32,8 @@ pub struct Failure {
 impl Failure {
     /// One that may well not happen again.
     pub fn passing(message: impl Into<String>) -> Self {
-        Self { message: message.into(), status: None, is_passing: true, retry_after: None }
+        let message = message.into();
+        Self { message, status: None, tries: 1, is_passing: true, retry_after: None }
     }
 
     pub fn lasting(message: impl Into<String>) -> Self {
@@ -30,44 +42,115 @@ impl Failure {
 
     /// An error that came inside an answer with status 200.
     pub fn reported_in(event: &Value) -> Option<Self> {
-        let error = event.get("error").filter(|error| !error.is_null())?;
-        let is_passing = error["type"] != "invalid_request_error" && error["code"] != 400;
-        Some(Self { is_passing, ..Self::passing(message_in(event).unwrap_or(error.to_string())) })
+        let nested = ["/error", "/response/error", "/choices/0/error"].map(|it| event.pointer(it));
+        let error = nested.into_iter().flatten().find(|error| !error.is_null());
+        let error = error.or((event["type"] == "error").then_some(event))?;
+        let message = cause_in(error).unwrap_or_else(|| error.to_string());
+        Some(Self::of(status_in(error), message, &error.to_string()))
     }
 
     pub fn refusal(status: StatusCode, headers: &HeaderMap, body: &str) -> Self {
-        let detail = serde_json::from_str(body).ok().and_then(|body| message_in(&body));
-        let mut message = match detail.as_deref().unwrap_or(body.trim()) {
+        let message = match &*cause_in(&body.trim().into()).unwrap_or_default() {
             "" => format!("HTTP {status}"),
-            detail => format!("HTTP {status}: {detail}"),
+            cause => format!("HTTP {status}: {cause}"),
         };
-        // OpenAI answers an empty account with 429 too.
-        let is_passing = (matches!(status.as_u16(), 408 | 409 | 429) || status.is_server_error())
-            && !body.contains("insufficient_quota");
-        let retry_after = retry_after(headers);
-        if let Some(wait) = retry_after.filter(|&wait| wait > LONGEST_WAIT) {
-            message += &format!(" (it asks to wait {} s)", wait.as_secs());
+        let mut failure = Self::of(Some(status), message, body);
+        failure.retry_after = retry_after(headers).or(failure.retry_after);
+        if let Some(wait) = failure.retry_after.filter(|&wait| wait > LONGEST_WAIT) {
+            failure.message += &format!(" (it asks to wait {} s)", wait.as_secs());
         }
-        Self { message, status: Some(status), is_passing, retry_after }
+        failure
+    }
+
+    /// Even `insufficient_quota` passes: some providers say that of a limit per minute, in the
+    /// very words that others use for an empty account.
+    fn of(status: Option<StatusCode>, message: String, body: &str) -> Self {
+        let body = body.to_lowercase();
+        let is_busy = |it: StatusCode| matches!(it.as_u16(), 408 | 409 | 429 | 500..);
+        let is_passing =
+            status.is_none_or(is_busy) || BAD_GENERATION.iter().any(|sign| body.contains(sign));
+        Self { status, is_passing, retry_after: wait_in(&body), ..Self::passing(message) }
+    }
+
+    pub fn mentions(&self, signs: &[&str]) -> bool {
+        let message = self.message.to_lowercase();
+        signs.iter().any(|sign| message.contains(sign))
+    }
+
+    pub fn is_too_long(&self) -> bool {
+        self.mentions(&TOO_LONG)
+    }
+
+    pub fn is_bad_request(&self) -> bool {
+        matches!(self.status, Some(StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY))
+    }
+
+    /// Whether the request might be taken without one of its parts. An item's id can earn a 404.
+    pub fn may_be_about_a_part(&self) -> bool {
+        (self.is_bad_request() || self.status == Some(StatusCode::NOT_FOUND))
+            && !self.is_passing
+            && !self.is_too_long()
     }
 
     /// How long to wait before retry number `retry` (from 0), or `None` if it would be no use.
     pub fn wait(&self, retry: u8) -> Option<Duration> {
         let backoff = || {
+            let doubled = FIRST_WAIT * (1 << retry.min(8));
+            let wait = match self.status {
+                Some(StatusCode::TOO_MANY_REQUESTS) => {
+                    (doubled * RATE_LIMIT_FACTOR).min(LONGEST_RATE_LIMIT_BACKOFF)
+                }
+                _ => doubled.min(LONGEST_BACKOFF),
+            };
             // Jitter keeps parallel games from all coming back at once.
-            let jitter = 0.75 + fastrand::f64() / 4.0;
-            (FIRST_WAIT * (1 << retry.min(8))).min(LONGEST_BACKOFF).mul_f64(jitter)
+            wait.mul_f64(0.75 + fastrand::f64() / 4.0)
         };
         let wait = self.retry_after.unwrap_or_else(backoff);
         (self.is_passing && wait <= LONGEST_WAIT).then_some(wait)
     }
 }
 
-fn message_in(body: &Value) -> Option<String> {
-    ["/error/message", "/0/error/message", "/error", "/message", "/detail"]
-        .into_iter()
-        .find_map(|place| body.pointer(place)?.as_str())
-        .map(str::to_owned)
+/// The innermost cause. A gateway wraps its provider's error in its own, often as a string of JSON.
+fn cause_in(error: &Value) -> Option<String> {
+    match error {
+        Value::String(text) => {
+            let inner = serde_json::from_str(text).ok().filter(|it: &Value| !it.is_number());
+            let cause = inner.as_ref().and_then(cause_in).unwrap_or_else(|| text.clone());
+            Some(cause).filter(|cause| !cause.is_empty())
+        }
+        Value::Array(errors) => cause_in(errors.first()?),
+        Value::Object(_) => {
+            let places = ["/metadata/raw", "/error", "/message", "/detail"];
+            let cause = places.into_iter().find_map(|place| cause_in(error.pointer(place)?))?;
+            let names = ["code", "param"].into_iter().filter_map(|field| error[field].as_str());
+            let unsaid = names.filter(|name| !cause.contains(name));
+            Some(unsaid.fold(cause.clone(), |cause, name| format!("{cause} ({name})")))
+        }
+        _ => None,
+    }
+}
+
+/// The status that an error inside a stream would have had outside one.
+fn status_in(error: &Value) -> Option<StatusCode> {
+    let number = ["code", "status", "status_code"].into_iter().find_map(|field| {
+        let digits = error[field].to_string();
+        digits.trim_matches('"').parse().ok().filter(|number| (400..600).contains(number))
+    });
+    let kind = format!("{} {}", error["type"], error["code"]);
+    let kinds = [("rate_limit", 429), ("quota", 429), ("invalid", 400), ("context_length", 400)];
+    let by_kind = kinds.into_iter().find(|(part, _)| kind.contains(part)).map(|(_, it)| it);
+    StatusCode::from_u16(number.or(by_kind)?).ok()
+}
+
+/// The wait that a body in lower case asks for, in a field or in a sentence.
+fn wait_in(body: &str) -> Option<Duration> {
+    ["retrydelay", "retry in", "retry after", "try again in"].into_iter().find_map(|lead| {
+        let is_gap = |c: char| !c.is_alphanumeric() && c != '.';
+        let words = body.split_once(lead)?.1.split(is_gap).filter(|word| !word.is_empty());
+        let words: Vec<_> = words.take(2).map(|word| word.trim_end_matches('.')).collect();
+        let parse = |text: &str| humantime::parse_duration(text).ok();
+        parse(words.first()?).or_else(|| parse(&words.concat()))
+    })
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
@@ -83,6 +166,8 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn wait(status: u16, header: (&'static str, &str), body: &str) -> Option<Duration> {
@@ -98,7 +183,7 @@ mod tests {
         let past = "Sun, 06 Nov 1994 08:49:37 GMT";
         assert_eq!(wait(503, ("retry-after", past), ""), Some(Duration::ZERO));
         for nonsense in ["-1", "NaN", "1e99", "soon"] {
-            assert!(wait(429, ("retry-after", nonsense), "").unwrap() <= FIRST_WAIT);
+            assert!(wait(503, ("retry-after", nonsense), "").unwrap() <= FIRST_WAIT);
         }
     }
 
@@ -107,7 +192,73 @@ mod tests {
         let tomorrow = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(86_400));
         assert_eq!(wait(429, ("retry-after", &tomorrow), ""), None);
         assert_eq!(wait(401, ("retry-after", "1"), ""), None);
-        assert_eq!(wait(429, ("a", "b"), r#"{"error":{"code":"insufficient_quota"}}"#), None);
+        assert_eq!(wait(429, ("a", "b"), "Please try again in 3h2m."), None);
+    }
+
+    #[test]
+    fn a_wait_is_read_from_the_body() {
+        let cases = [
+            (r#"[{"error":{"details":[{"retryDelay": "20s"}]}}]"#, 20_000),
+            (r#"{"error":{"message":"{\"retryDelay\": \"1.5s\"}"}}"#, 1500),
+            ("Please try again in 1m2.5s. Need more tokens?", 62_500),
+            ("Please retry after 7 seconds.", 7000),
+        ];
+        for (body, milliseconds) in cases {
+            assert_eq!(wait(429, ("a", "b"), body), Some(Duration::from_millis(milliseconds)));
+        }
+    }
+
+    #[test]
+    fn five_retries_outlast_a_limit_per_minute() {
+        let body = r#"{"error":{"code":"insufficient_quota"}}"#;
+        let failure = Failure::refusal(StatusCode::TOO_MANY_REQUESTS, &HeaderMap::new(), body);
+        let total: Duration = (0..5).map(|retry| failure.wait(retry).unwrap()).sum();
+        assert!(total > Duration::from_secs(60), "{total:?}");
+    }
+
+    #[test]
+    fn the_innermost_cause_is_reported() {
+        let raw = r#"{"object":"error","message":"No tools here"}"#;
+        let cases = [
+            (
+                json!({"error": {"message": "Provider returned error", "metadata": {"raw": raw}}}),
+                "No tools here",
+            ),
+            (json!([{"error": {"message": "Slow down", "code": 429}}]), "Slow down"),
+            (
+                json!({"error": {"message": "Bad", "code": "tool_use_failed"}}),
+                "Bad (tool_use_failed)",
+            ),
+            (
+                json!({"detail": [{"loc": ["stream_options"]}]}),
+                r#"{"detail":[{"loc":["stream_options"]}]}"#,
+            ),
+        ];
+        for (body, cause) in cases {
+            let failure =
+                Failure::refusal(StatusCode::BAD_REQUEST, &HeaderMap::new(), &body.to_string());
+            assert_eq!(failure.message, format!("HTTP 400 Bad Request: {cause}"));
+        }
+    }
+
+    #[test]
+    fn an_error_in_a_stream_is_judged_as_its_status_would_be() {
+        let cases = [
+            (json!({"error": {"type": "overloaded_error"}}), true),
+            (json!({"type": "error", "code": "rate_limit_exceeded", "message": "Wait"}), true),
+            (json!({"response": {"error": {"code": "server_error", "message": "Oops"}}}), true),
+            (json!({"error": {"type": "invalid_request_error", "code": "tool_use_failed"}}), true),
+            (json!({"error": {"type": "invalid_request_error"}}), false),
+            (json!({"choices": [{"error": {"code": 402}}]}), false),
+        ];
+        for (event, is_retried) in cases {
+            assert_eq!(
+                Failure::reported_in(&event).unwrap().wait(0).is_some(),
+                is_retried,
+                "{event}"
+            );
+        }
+        assert!(Failure::reported_in(&json!({"response": {"error": null}})).is_none());
     }
 
     #[test]

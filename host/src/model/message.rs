@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use snake_shared::text::decode_json;
 
 pub type Object = Map<String, Value>;
 
@@ -12,7 +13,9 @@ pub struct Tool {
     pub schema: Object,
 }
 
+#[derive(Clone, Copy)]
 pub struct Request<'a> {
+    /// Empty if there is none.
     pub system: &'a str,
     pub tools: &'a [Tool],
     pub messages: &'a [Message],
@@ -60,11 +63,17 @@ pub struct Call {
 }
 
 impl Call {
+    /// The arguments as the history has them. Servers parse those, so broken ones would fail
+    /// every later request.
+    pub fn valid_arguments(&self) -> Value {
+        self.parse_arguments().unwrap_or_default().into()
+    }
+
     /// The arguments, or what to tell the model about them.
     pub fn parse_arguments(&self) -> Result<Object, String> {
         let parse = |text: &str| match text.trim() {
             "" => Ok(Value::Null),
-            text => serde_json::from_str(text),
+            text => serde_json::from_str(&decode_json(text.as_bytes())),
         };
         let parsed = match parse(&self.arguments) {
             // Some models encode the object twice.
@@ -97,6 +106,11 @@ impl ToolResult {
     pub fn error(text: impl Into<String>) -> Self {
         Self { text: text.into(), is_error: true, board_of: None }
     }
+
+    /// For an API that has no flag for an error.
+    pub fn marked_text(&self) -> String {
+        format!("{}{}", if self.is_error { "Error: " } else { "" }, self.text)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,6 +119,19 @@ pub struct Tokens {
     pub input: u64,
     /// Reasoning included.
     pub output: u64,
+}
+
+impl Tokens {
+    /// Reads the `usage` of either of OpenAI's APIs, given its names for the two counts.
+    ///
+    /// Some providers count reasoning beside the output and not within it, which the total shows.
+    pub fn of_usage(usage: &Value, input: &str, output: &str) -> Option<Self> {
+        let reasoning = usage[format!("{output}_details")]["reasoning_tokens"].as_u64();
+        let (input, output) = usage[input].as_u64().zip(usage[output].as_u64())?;
+        let by_total = usage["total_tokens"].as_u64().unwrap_or(0).saturating_sub(input);
+        let beside = reasoning.filter(|&reasoning| reasoning > output).unwrap_or(0);
+        Some(Self { input, output: by_total.max(output.saturating_add(beside)) })
+    }
 }
 
 impl std::ops::Add for Tokens {
@@ -134,6 +161,21 @@ mod tests {
             assert_eq!(parse(nothing), Ok(json!({})));
         }
         assert_eq!(parse(r#""{\"a\":1}""#), Ok(json!({ "a": 1 })));
+    }
+
+    #[test]
+    fn reasoning_is_counted_once_wherever_the_provider_puts_it() {
+        let cases =
+            [(10, 500, Some(610)), (10, 500, None), (510, 500, Some(610)), (500, 10, Some(610))];
+        for (output, reasoning, total) in cases {
+            let details = json!({ "reasoning_tokens": reasoning });
+            let usage =
+                json!({ "in": 100, "out": output, "out_details": details, "total_tokens": total });
+            assert_eq!(
+                Tokens::of_usage(&usage, "in", "out"),
+                Some(Tokens { input: 100, output: 510 })
+            );
+        }
     }
 
     #[test]

@@ -1,39 +1,51 @@
-//! A streaming client for OpenAI's Chat Completions and Anthropic's Messages.
+//! A streaming client for OpenAI's Responses and Chat Completions, and Anthropic's Messages.
 //!
 //! Replies are read as loose JSON, because "compatible" servers each bend the format their own
 //! way, and several want fields of their own sent back.
 
 mod anthropic;
+mod calls;
+mod ending;
 mod failure;
 mod message;
 mod openai;
+mod optional;
+mod overflow;
 mod repair;
+mod responses;
+pub mod schema;
 mod settings;
+mod stream;
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
-use anyhow::bail;
-use futures_util::{StreamExt, TryStreamExt};
-use reqwest::{Response, StatusCode, header::CONTENT_TYPE};
+use anyhow::anyhow;
+use reqwest::{RequestBuilder, StatusCode};
 use serde_json::Value;
-use sse_stream::SseStream;
 
 use self::{
     failure::Failure,
-    settings::{Api, Endpoint},
+    optional::{Omitted, Part, Search},
+    settings::Endpoint,
+    stream::Decoder,
 };
 pub use self::{
     message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool, ToolResult},
-    settings::{HOW_TO_SET, ModelOptions, Profile, key_variables},
+    settings::{Api, HOW_TO_SET, ModelOptions, Profile, key_variables},
 };
 use crate::http::{self, root_cause};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
-/// Several times the stream of the longest reply that any provider allows.
-const MAX_ANSWER_BYTES: usize = 128 << 20;
+
+/// What a model is told when its reply was cut before it made a call.
+pub const CUT_SHORT: &str = "Your last reply was cut off at the token limit, and no call in it was \
+                             run. Think and write less, and make your call early.";
 
 /// What happens while a reply is on its way.
 pub enum Progress<'a> {
@@ -44,25 +56,19 @@ pub enum Progress<'a> {
         cause: &'a str,
         wait: Duration,
     },
+    Warning(&'a str),
 }
 
 type Listener<'a> = dyn FnMut(Progress) + Send + 'a;
-
-/// Builds one reply from the events of one API.
-trait Decoder: Default {
-    fn read(&mut self, event: &Value, listener: &mut Listener) -> Result<(), Failure>;
-    /// `None` unless the provider said that the reply is whole. `saw_done` is OpenAI's `[DONE]`.
-    fn finish(self, saw_done: bool) -> Option<Reply>;
-}
 
 pub struct Model {
     pub profile: Profile,
     endpoint: Endpoint,
     client: reqwest::Client,
     retries: u8,
-    /// Newer Claude models refuse thinking that follows an edit to the history, and other
-    /// providers refuse a history without it. The first refusal tells which kind this is.
-    binds_thinking: AtomicBool,
+    /// What this provider has been found to refuse.
+    omitted: Mutex<Omitted>,
+    has_overflowed: AtomicBool,
 }
 
 impl Model {
@@ -71,12 +77,24 @@ impl Model {
         let Some((profile, endpoint)) = options.resolve(|name| std::env::var(name).ok())? else {
             return Ok(None);
         };
-        let client = http::client_for(&endpoint.url)
-            .connect_timeout(CONNECT_TIMEOUT)
-            .read_timeout(Duration::from_secs(options.timeout.into()))
-            .build()?;
-        let binds_thinking = AtomicBool::new(false);
-        Ok(Some(Self { profile, endpoint, client, retries: options.retries, binds_thinking }))
+        let silence = Duration::from_secs(options.timeout.into());
+        let client = http::client_for(&endpoint.url, |client| {
+            client.connect_timeout(CONNECT_TIMEOUT).read_timeout(silence)
+        })?;
+        let (omitted, has_overflowed) = Default::default();
+        Ok(Some(Self {
+            profile,
+            endpoint,
+            client,
+            retries: options.retries,
+            omitted,
+            has_overflowed,
+        }))
+    }
+
+    /// What the user should know before the key is sent.
+    pub fn key_warning(&self) -> Option<&str> {
+        self.endpoint.warning.as_deref()
     }
 
     /// The model's next reply. Only a whole one is returned, so a retry never repeats a call.
@@ -85,136 +103,127 @@ impl Model {
         request: &Request<'_>,
         listener: &mut Listener<'_>,
     ) -> anyhow::Result<Reply> {
-        let mut retry = 0;
-        loop {
-            let binds_thinking = self.binds_thinking.load(Relaxed);
-            let failure = match self.attempt(request, binds_thinking, listener).await {
-                Ok(reply) => return Ok(repair::calls(reply, request.tools)),
-                Err(failure) => failure,
-            };
-            if !binds_thinking && anthropic::refuses_thinking(&failure) {
-                self.binds_thinking.store(true, Relaxed);
-                continue;
-            }
-            let cause = http::redact(&failure.message, &self.endpoint.key);
-            match failure.wait(retry).filter(|_| retry < self.retries) {
-                Some(wait) => {
-                    listener(Progress::Retry { cause: &cause, wait });
-                    tokio::time::sleep(wait).await;
-                    retry += 1;
-                }
-                None => {
-                    let tries = if retry > 0 { format!(" {} times", retry + 1) } else { "".into() };
-                    bail!("{} failed{tries}: {cause}{}", self.profile.host, self.advice(&failure));
+        let known = *self.omitted();
+        let mut search = Search::starting_at(known);
+        let reply = loop {
+            match self.send(&self.body(request, search.trial), listener).await {
+                Ok(reply) => break reply,
+                Err(failure) => {
+                    let next = search.after(failure, |omitted| self.body(request, omitted));
+                    search = next.map_err(|failure| self.explain(&failure))?;
                 }
             }
-        }
-    }
-
-    fn advice(&self, failure: &Failure) -> String {
-        let Endpoint { key, key_variable, url } = &self.endpoint;
-        let is_too_long = ["context", "too long"].iter().any(|sign| failure.message.contains(sign));
-        match failure.status.map(|status| status.as_u16()) {
-            Some(401 | 403) if key.is_some() => format!("\nCheck the key in {key_variable}."),
-            Some(401 | 403) => format!("\nNo key was sent: set {key_variable}."),
-            Some(300..400 | 404 | 405) => {
-                format!("\nCheck --model, --api and --base-url: the path was {}.", url.path())
-            }
-            Some(400 | 413) if is_too_long => "\nA lower --history-kib sends less.".into(),
-            _ => String::new(),
-        }
-    }
-
-    async fn attempt(
-        &self,
-        request: &Request<'_>,
-        binds_thinking: bool,
-        listener: &mut Listener<'_>,
-    ) -> Result<Reply, Failure> {
-        let post = self.client.post(self.endpoint.url.clone());
-        let key = self.endpoint.key.as_deref();
-        let (post, mut body) = match self.profile.api {
-            Api::Openai => (openai::sign(post, key), openai::body(&self.profile, request)),
-            Api::Anthropic => (
-                anthropic::sign(post, key),
-                anthropic::body(&self.profile, request, binds_thinking),
-            ),
         };
+        if search.trial != known {
+            let before = std::mem::replace(&mut *self.omitted(), search.trial);
+            if let Some(parts) = search.trial.news_since(before) {
+                let host = &self.profile.host;
+                listener(Progress::Warning(&format!(
+                    "{host} refused a request, and took it without {parts}."
+                )));
+            }
+        }
+        if let Some(warning) = overflow::warning(request.messages, &reply)
+            && !self.has_overflowed.swap(true, Relaxed)
+        {
+            listener(Progress::Warning(&warning));
+        }
+        Ok(repair::calls(reply, request.tools))
+    }
+
+    fn omitted(&self) -> MutexGuard<'_, Omitted> {
+        self.omitted.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn body(&self, request: &Request<'_>, omitted: Omitted) -> Value {
+        let plain_tools: Vec<_>;
+        let mut request = *request;
+        if !omitted.keeps(Part::SchemaLimits) {
+            let plain =
+                |it: &Tool| Tool { schema: schema::without_limits(&it.schema), ..it.clone() };
+            plain_tools = request.tools.iter().map(plain).collect();
+            request.tools = &plain_tools;
+        }
+        let with_instructions: Vec<_>;
+        if !omitted.keeps(Part::SystemRole) {
+            let instructions = Message::User(std::mem::take(&mut request.system).to_owned());
+            with_instructions = [&[instructions], request.messages].concat();
+            request.messages = &with_instructions;
+        }
+        let mut body = match self.profile.api {
+            Api::Openai => openai::body(&self.profile, &request, omitted),
+            Api::Responses => responses::body(&self.profile, &request, omitted),
+            Api::Anthropic => anthropic::body(&self.profile, &request, omitted),
+        };
+        body["stream"] = omitted.keeps(Part::Streaming).into();
         if let Value::Object(fields) = &mut body {
             fields.extend(self.profile.extra_body.clone());
             fields.retain(|_, value| !value.is_null());
         }
-        let response = post.json(&body).send().await.map_err(|error| broken(&error))?;
+        body
+    }
+
+    /// Sends one form of a request, again for as long as its failures may pass.
+    async fn send(&self, body: &Value, listener: &mut Listener<'_>) -> Result<Reply, Failure> {
+        let mut retry = 0;
+        loop {
+            let mut failure = match self.attempt(body, listener).await {
+                Ok(reply) => return Ok(reply),
+                Err(failure) => failure,
+            };
+            let Some(wait) = failure.wait(retry).filter(|_| retry < self.retries) else {
+                failure.tries += u16::from(retry);
+                return Err(failure);
+            };
+            let cause = http::redact(&failure.message, &self.endpoint.key);
+            listener(Progress::Retry { cause: &cause, wait });
+            tokio::time::sleep(wait).await;
+            retry += 1;
+        }
+    }
+
+    async fn attempt(&self, body: &Value, listener: &mut Listener<'_>) -> Result<Reply, Failure> {
+        let post = self.client.post(self.endpoint.url.clone());
+        let key = self.endpoint.key.as_deref();
+        let post = match self.profile.api {
+            Api::Openai | Api::Responses => key.into_iter().fold(post, RequestBuilder::bearer_auth),
+            Api::Anthropic => anthropic::sign(post, key),
+        };
+        let response = post.json(body).send().await;
+        let response = response.map_err(|error| Failure::passing(root_cause(&error)))?;
         let status = response.status();
         if status != StatusCode::OK {
             let headers = response.headers().clone();
-            let body = whole_body(response).await.unwrap_or_default();
+            let body = stream::whole_body(response).await.unwrap_or_default();
             return Err(Failure::refusal(status, &headers, &String::from_utf8_lossy(&body)));
         }
         match self.profile.api {
-            Api::Openai => decode::<openai::Stream>(response, listener).await,
-            Api::Anthropic => decode::<anthropic::Stream>(response, listener).await,
+            Api::Openai => stream::decode::<openai::Stream>(response, listener).await,
+            Api::Responses => stream::decode::<responses::Stream>(response, listener).await,
+            Api::Anthropic => stream::decode::<anthropic::Stream>(response, listener).await,
         }
     }
-}
 
-async fn decode<D: Decoder>(
-    response: Response,
-    listener: &mut Listener<'_>,
-) -> Result<Reply, Failure> {
-    let mut decoder = D::default();
-    let mut read = |json: &[u8]| {
-        let event = serde_json::from_slice(json)
-            .map_err(|error| Failure::passing(format!("the answer is not JSON: {error}")))?;
-        Failure::reported_in(&event).map_or_else(|| decoder.read(&event, listener), Err)
-    };
-    let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
-    let mut saw_done = false;
-    let mut cut = Failure::passing("the answer stopped before its end");
-    match kind.unwrap_or_default() {
-        kind if kind.contains("html") => {
-            return Err(Failure::lasting("it answered with a web page; check --base-url"));
-        }
-        // Some gateways ignore `stream`.
-        kind if kind.contains("application/json") => read(&whole_body(response).await?)?,
-        _ => {
-            let mut events = SseStream::from_bytes_stream(bounded(response));
-            while !saw_done && let Some(event) = events.next().await {
-                match event.as_ref().map(|event| event.data.as_deref().unwrap_or_default().trim()) {
-                    Ok("") => {}
-                    Ok("[DONE]") => saw_done = true,
-                    Ok(data) => read(data.as_bytes())?,
-                    Err(error) => {
-                        cut.message += &format!(": {}", root_cause(error));
-                        break;
-                    }
-                }
+    fn explain(&self, failure: &Failure) -> anyhow::Error {
+        let Endpoint { key, key_variable, url, .. } = &self.endpoint;
+        let wants_responses =
+            self.profile.api == Api::Openai && failure.mentions(&["/responses", "responses api"]);
+        let advice = match failure.status.map(|status| status.as_u16()) {
+            Some(401 | 403) if key.is_some() => format!("\nCheck the key in {key_variable}."),
+            Some(401 | 403) => format!("\nNo key was sent: set {key_variable}."),
+            _ if wants_responses => "\nTry --api responses.".into(),
+            Some(300..400 | 404 | 405) => {
+                format!("\nCheck --model, --api and --base-url: the path was {}.", url.path())
             }
-        }
+            Some(400 | 413) if failure.is_too_long() => {
+                "\nA lower --history-kib sends less.".into()
+            }
+            _ => String::new(),
+        };
+        let tries = if failure.tries > 1 { format!(" {} times", failure.tries) } else { "".into() };
+        let cause = http::redact(&failure.message, key);
+        anyhow!("{} failed{tries}: {cause}{advice}", self.profile.host)
     }
-    decoder.finish(saw_done).ok_or(cut)
-}
-
-fn bounded(
-    response: Response,
-) -> impl futures_util::Stream<Item = std::io::Result<bytes::Bytes>> + Unpin {
-    let mut total = 0;
-    response.bytes_stream().map(move |chunk| {
-        let chunk = chunk.map_err(|error| std::io::Error::other(root_cause(&error)))?;
-        total += chunk.len();
-        match total <= MAX_ANSWER_BYTES {
-            true => Ok(chunk),
-            false => Err(std::io::Error::other("it is larger than 128 MiB")),
-        }
-    })
-}
-
-async fn whole_body(response: Response) -> Result<Vec<u8>, Failure> {
-    bounded(response).map_ok(Vec::from).try_concat().await.map_err(|error| broken(&error))
-}
-
-fn broken(error: &(dyn std::error::Error + 'static)) -> Failure {
-    Failure::passing(root_cause(error))
 }
 
 /// Adds a streamed piece to the string at `field`.
@@ -231,4 +240,12 @@ fn items(value: &Value) -> &[Value] {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+/// A call's arguments, which some servers send as an object and not as its text.
+fn arguments_text(arguments: &Value) -> String {
+    match arguments {
+        Value::Null | Value::String(_) => text(arguments).to_owned(),
+        object => object.to_string(),
+    }
 }

@@ -1,11 +1,14 @@
 //! OpenAI's Chat Completions, and the ways in which compatible servers differ from it.
 
-use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
 use super::{
-    Call, Decoder, Failure, Listener, Message, Object, Profile, Progress, Reply, Request, Step,
-    Tokens, Tool, append, items, settings::is_in_domain, text,
+    Call, Decoder, Listener, Message, Object, Omitted, Part, Profile, Progress, Reply, Request,
+    Step, Tokens, Tool, append, arguments_text,
+    calls::{Calls, Piece},
+    items,
+    settings::is_in_domain,
+    text,
 };
 
 /// DeepSeek's, Qwen's and llama.cpp's name for reasoning.
@@ -17,40 +20,43 @@ const REASONING_DETAILS: &str = "reasoning_details";
 /// Where Gemini puts a call's signature.
 const EXTRA_CONTENT: &str = "extra_content";
 
-pub fn sign(request: RequestBuilder, key: Option<&str>) -> RequestBuilder {
-    key.into_iter().fold(request, RequestBuilder::bearer_auth)
-}
-
-pub fn body(profile: &Profile, request: &Request) -> Value {
-    // Once it reasons, DeepSeek wants the field on every reply, even those that had none.
-    let reasons = request.messages.iter().any(
-        |message| matches!(message, Message::Step(s) if s.reply.echo.contains_key(REASONING_CONTENT)),
-    );
-    let mut messages = vec![json!({ "role": "system", "content": request.system })];
+pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
+    let mut messages = Vec::new();
+    if !request.system.is_empty() {
+        messages.push(json!({ "role": "system", "content": request.system }));
+    }
+    // Many providers and chat templates insist that the user and the assistant take turns.
     for message in request.messages {
         match (message, messages.last_mut()) {
-            // Many chat templates insist that the roles take turns.
             (Message::User(more), Some(Value::Object(last))) if last["role"] == "user" => {
                 append(last, "content", &format!("\n\n{more}"));
             }
-            (Message::User(text), _) => messages.push(json!({ "role": "user", "content": text })),
-            (Message::Step(step), _) => messages.extend(step_messages(step, reasons)),
+            (Message::User(text), last) => {
+                if last.is_some_and(|last| last["role"] == "tool") {
+                    messages.push(json!({ "role": "assistant", "content": "(Interrupted.)" }));
+                }
+                messages.push(json!({ "role": "user", "content": text }));
+            }
+            (Message::Step(step), _) => messages.extend(step_messages(step, omitted)),
         }
     }
-    let mut body = json!({
-        "model": profile.name,
-        "messages": messages,
-        "stream": true,
-        "stream_options": { "include_usage": true },
-    });
+    // Once it reasons, DeepSeek wants the field on every reply, even those that had none.
+    if messages.iter().any(|message| message.get(REASONING_CONTENT).is_some()) {
+        let replies = messages.iter_mut().filter(|message| message["role"] == "assistant");
+        replies.filter_map(Value::as_object_mut).for_each(|it| append(it, REASONING_CONTENT, ""));
+    }
+    let mut body = json!({ "model": profile.name, "messages": messages });
+    if omitted.keeps(Part::UsageOption) && omitted.keeps(Part::Streaming) {
+        body["stream_options"] = json!({ "include_usage": true });
+    }
     if !request.tools.is_empty() {
         body["tools"] = request.tools.iter().map(tool).collect();
     }
     // OpenAI's reasoning models refuse the older name, and many other servers know only that.
     let is_openai =
         ["openai.com", "azure.com"].iter().any(|name| is_in_domain(&profile.host, name));
-    body[if is_openai { "max_completion_tokens" } else { "max_tokens" }] =
-        json!(profile.max_tokens);
+    let is_newer = is_openai == omitted.keeps(Part::TokenLimitName);
+    body[if is_newer { "max_completion_tokens" } else { "max_tokens" }] = json!(profile.max_tokens);
     body
 }
 
@@ -60,50 +66,79 @@ fn tool(tool: &Tool) -> Value {
     json!({ "type": "function", "function": function })
 }
 
-fn step_messages(step: &Step, reasons: bool) -> impl Iterator<Item = Value> {
-    let mut reply = Value::from(step.reply.echo.clone());
+fn step_messages(step: &Step, omitted: Omitted) -> impl Iterator<Item = Value> {
+    let Reply { text, calls, echo, .. } = &step.reply;
+    let echoed = |echo: &Object| {
+        let mut echo = echo.clone();
+        echo.retain(|field, _| {
+            omitted.keeps(part_of(field)) && omitted.keeps_reasoning_of(step.follows_edit)
+        });
+        Value::from(echo)
+    };
+    let tool_call = |call: &Call| {
+        let mut sent = echoed(&call.echo);
+        sent["id"] = call.id.as_str().into();
+        sent["type"] = "function".into();
+        sent["function"] =
+            json!({ "name": call.name, "arguments": call.valid_arguments().to_string() });
+        sent
+    };
+    let mut reply = echoed(echo);
     reply["role"] = "assistant".into();
-    reply["content"] = step.reply.text.as_str().into();
-    if reasons && reply.get(REASONING_CONTENT).is_none() {
-        reply[REASONING_CONTENT] = "".into();
+    let has_content = !text.trim().is_empty() || omitted.keeps(Part::EmptyContent);
+    reply["content"] = has_content.then_some(text.as_str()).into();
+    if !calls.is_empty() {
+        reply["tool_calls"] = calls.iter().map(tool_call).collect();
     }
-    if !step.reply.calls.is_empty() {
-        reply["tool_calls"] = step.reply.calls.iter().map(tool_call).collect();
-    }
-    let results = step.reply.calls.iter().zip(&step.results).map(|(call, result)| {
-        let mark = if result.is_error { "Error: " } else { "" };
-        json!({ "role": "tool", "tool_call_id": call.id, "content": format!("{mark}{}", result.text) })
+    let results = calls.iter().zip(&step.results).map(|(call, result)| {
+        json!({ "role": "tool", "tool_call_id": call.id, "content": result.marked_text() })
     });
     std::iter::once(reply).chain(results)
 }
 
-fn tool_call(call: &Call) -> Value {
-    // Servers parse the history's arguments, so broken ones would fail every later request.
-    let arguments = Value::from(call.parse_arguments().unwrap_or_default()).to_string();
-    let mut sent = Value::from(call.echo.clone());
-    sent["id"] = call.id.as_str().into();
-    sent["type"] = "function".into();
-    sent["function"] = json!({ "name": call.name, "arguments": arguments });
-    sent
+fn part_of(echoed_field: &str) -> Part {
+    match echoed_field {
+        REASONING => Part::ReasoningField,
+        REASONING_CONTENT => Part::ReasoningContentField,
+        _ => Part::SignedReasoning,
+    }
 }
 
 #[derive(Default)]
 pub struct Stream {
     reply: Reply,
-    /// The `index` that each call came with.
-    indexes: Vec<Option<u64>>,
+    calls: Calls,
     details: Vec<Object>,
-    is_finished: bool,
+    reasons: Vec<String>,
 }
 
 impl Decoder for Stream {
-    fn read(&mut self, event: &Value, listener: &mut Listener) -> Result<(), Failure> {
-        let usage = |field: &str| event["usage"][field].as_u64();
-        if let Some((input, output)) = usage("prompt_tokens").zip(usage("completion_tokens")) {
-            self.reply.tokens = Some(Tokens { input, output });
-        }
+    fn read(&mut self, event: &Value, listener: &mut Listener) {
+        let tokens = Tokens::of_usage(&event["usage"], "prompt_tokens", "completion_tokens");
+        self.reply.tokens = tokens.or(self.reply.tokens);
         let choice = &event["choices"][0];
-        let delta = choice.get("delta").unwrap_or(&choice["message"]);
+        let is_streamed = choice["delta"].is_object();
+        let delta = &choice[if is_streamed { "delta" } else { "message" }];
+        // Some gateways end a stream with the whole message again.
+        if is_streamed || (self.reply.text.is_empty() && self.reply.echo.is_empty()) {
+            self.read_words(delta, listener);
+        }
+        items(&delta["tool_calls"]).iter().for_each(|piece| self.read_call(piece));
+        // OpenRouter passes its provider's own reason on beside the usual one.
+        let reasons = ["finish_reason", "native_finish_reason"].map(|field| text(&choice[field]));
+        self.reasons.extend(reasons.into_iter().filter(|it| !it.is_empty()).map(str::to_owned));
+    }
+
+    fn finish(mut self) -> (Reply, Vec<String>) {
+        if !self.details.is_empty() {
+            self.reply.echo.insert(REASONING_DETAILS.into(), json!(self.details));
+        }
+        (Reply { calls: self.calls.finish(), ..self.reply }, self.reasons)
+    }
+}
+
+impl Stream {
+    fn read_words(&mut self, delta: &Value, listener: &mut Listener) {
         let mut reasoning = "";
         for field in [REASONING_CONTENT, REASONING] {
             if let Some(piece) = delta[field].as_str() {
@@ -119,61 +154,17 @@ impl Decoder for Stream {
             listener(Progress::Text(piece));
         }
         items(&delta[REASONING_DETAILS]).iter().for_each(|piece| self.read_detail(piece));
-        items(&delta["tool_calls"]).iter().for_each(|piece| self.read_call(piece));
-        match text(&choice["finish_reason"]) {
-            "" => {}
-            reason @ ("error" | "insufficient_system_resource" | "network_error") => {
-                return Err(Failure::passing(format!("the reply ended with \"{reason}\"")));
-            }
-            "content_filter" => return Err(Failure::lasting("its content filter cut the reply")),
-            reason => (self.is_finished, self.reply.is_cut_short) = (true, reason == "length"),
-        }
-        Ok(())
     }
 
-    fn finish(mut self, saw_done: bool) -> Option<Reply> {
-        if !self.details.is_empty() {
-            self.reply.echo.insert(REASONING_DETAILS.into(), json!(self.details));
-        }
-        (self.is_finished || (saw_done && !self.reply.is_empty())).then_some(self.reply)
-    }
-}
-
-impl Stream {
-    /// Gemini sends no `index`, and some servers give every call index 0, so a new id starts a
-    /// new call too. Qwen sends an empty id with each later piece.
     fn read_call(&mut self, piece: &Value) {
-        let (index, id) = (piece["index"].as_u64(), text(&piece["id"]));
-        let name = text(&piece["function"]["name"]);
-        let calls = &mut self.reply.calls;
-        let continues = |&place: &usize| {
-            let call: &Call = &calls[place];
-            match id {
-                _ if name.is_empty() || call.name.is_empty() => true,
-                "" => serde_json::from_str::<Object>(&call.arguments).is_err(),
-                id => id == call.id,
-            }
-        };
-        let place = self.indexes.iter().rposition(|&known| index.is_none() || known == index);
-        let place = place.filter(continues).unwrap_or_else(|| {
-            self.indexes.push(index);
-            calls.push(Call::default());
-            calls.len() - 1
+        let extra = piece.get(EXTRA_CONTENT).filter(|extra| !extra.is_null());
+        self.calls.add(Piece {
+            index: piece["index"].as_u64(),
+            id: text(&piece["id"]),
+            name: text(&piece["function"]["name"]),
+            arguments: &arguments_text(&piece["function"]["arguments"]),
+            echo: extra.map(|extra| (EXTRA_CONTENT.into(), extra.clone())).into_iter().collect(),
         });
-        let call = &mut calls[place];
-        for (field, value) in [(&mut call.id, id), (&mut call.name, name)] {
-            if field.is_empty() {
-                field.push_str(value);
-            }
-        }
-        match &piece["function"]["arguments"] {
-            Value::Null => {}
-            Value::String(more) => call.arguments.push_str(more),
-            whole => call.arguments = whole.to_string(),
-        }
-        if let Some(extra) = piece.get(EXTRA_CONTENT).filter(|extra| !extra.is_null()) {
-            call.echo.insert(EXTRA_CONTENT.into(), extra.clone());
-        }
     }
 
     /// Joins the pieces of a text, since its signature covers the whole.
@@ -202,9 +193,9 @@ mod tests {
     fn decode(deltas: &Value) -> Reply {
         let mut stream = Stream::default();
         for delta in items(deltas) {
-            stream.read(&json!({ "choices": [{ "delta": delta }] }), &mut |_| {}).unwrap();
+            stream.read(&json!({ "choices": [{ "delta": delta }] }), &mut |_| {});
         }
-        stream.finish(true).unwrap()
+        stream.finish().0
     }
 
     fn piece(index: Option<u8>, id: &str, name: &str, arguments: impl Into<Value>) -> Value {
@@ -254,20 +245,39 @@ mod tests {
             { "tool_calls": [{ "extra_content": signature }] },
         ]));
         let step = Step { reply, results: Vec::new(), follows_edit: false };
-        let sent = step_messages(&step, true).next().unwrap();
-        assert_eq!((&sent["reasoning"], &sent["reasoning_content"]), (&json!("left"), &json!("")));
+        let sent = step_messages(&step, Omitted::default()).next().unwrap();
+        assert_eq!(sent["reasoning"], "left");
         assert_eq!(sent["reasoning_details"], detail("left", Some("s")));
         assert_eq!(sent["tool_calls"][0]["extra_content"], signature);
         assert_eq!(sent["tool_calls"][0]["function"]["arguments"], "{}");
     }
 
     #[test]
-    fn a_reply_that_was_not_streamed_is_read() {
-        let mut stream = Stream::default();
-        let choice = json!({ "message": { "content": "Hi" }, "finish_reason": "length" });
-        stream.read(&json!({ "choices": [choice] }), &mut |_| {}).unwrap();
-        let reply = stream.finish(false).unwrap();
-        assert_eq!((&*reply.text, reply.is_cut_short), ("Hi", true));
-        assert!(Stream::default().finish(true).is_none());
+    fn a_whole_message_is_read_once_whether_or_not_it_was_streamed_first() {
+        let mut message = piece(Some(0), "x", "a", "{}");
+        message["content"] = "Hi".into();
+        let whole = json!({ "message": message, "finish_reason": "length" });
+        for choices in [vec![&whole], vec![&json!({ "delta": message }), &whole]] {
+            let mut stream = Stream::default();
+            choices.iter().for_each(|it| stream.read(&json!({ "choices": [it] }), &mut |_| {}));
+            let (reply, reasons) = stream.finish();
+            assert_eq!(
+                (&*reply.text, reply.calls.len(), reasons),
+                ("Hi", 1, vec!["length".into()])
+            );
+        }
+    }
+
+    #[test]
+    fn once_a_model_has_reasoned_every_reply_has_the_field() {
+        let step = |delta| {
+            let reply = decode(&json!([delta]));
+            Message::Step(Step { reply, results: Vec::new(), follows_edit: false })
+        };
+        let messages = [step(json!({ "content": "a" })), step(json!({ "reasoning_content": "b" }))];
+        let profile = json!({ "name": "m", "api": "openai", "host": "h", "history_kib": 1 });
+        let request = Request { system: "", tools: &[], messages: &messages };
+        let body = body(&serde_json::from_value(profile).unwrap(), &request, Omitted::default());
+        assert_eq!([0, 1].map(|place| &body["messages"][place][REASONING_CONTENT]), ["", "b"]);
     }
 }

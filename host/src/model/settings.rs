@@ -5,6 +5,7 @@ use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
 use super::Object;
+use crate::http;
 
 pub const HOW_TO_SET: &str = "\
 Name a model that can call tools, and put its key in the environment:
@@ -26,6 +27,21 @@ const KEYS_BY_DOMAIN: [(&str, &str); 4] = [
     ("googleapis.com", "GEMINI_API_KEY"),
 ];
 
+/// Fields of Chat Completions that Responses refuses. An `--extra-body` with one means that API.
+const CHAT_COMPLETIONS_FIELDS: [&str; 11] = [
+    "reasoning_effort",
+    "max_tokens",
+    "max_completion_tokens",
+    "response_format",
+    "verbosity",
+    "seed",
+    "stop",
+    "n",
+    "frequency_penalty",
+    "presence_penalty",
+    "logit_bias",
+];
+
 /// Every variable that a key is read from.
 pub fn key_variables() -> impl Iterator<Item = &'static str> {
     [OWN_KEY, Api::Openai.key_variable(), Api::Anthropic.key_variable()]
@@ -38,6 +54,8 @@ pub fn key_variables() -> impl Iterator<Item = &'static str> {
 pub enum Api {
     /// Chat Completions, which most providers and local servers speak
     Openai,
+    /// OpenAI's Responses, which its current models need for tools
+    Responses,
     /// Anthropic's Messages
     Anthropic,
 }
@@ -45,7 +63,7 @@ pub enum Api {
 impl Api {
     fn key_variable(self) -> &'static str {
         match self {
-            Self::Openai => "OPENAI_API_KEY",
+            Self::Openai | Self::Responses => "OPENAI_API_KEY",
             Self::Anthropic => "ANTHROPIC_API_KEY",
         }
     }
@@ -53,7 +71,7 @@ impl Api {
     /// The variable that names a base URL, and the URL without it.
     fn base(self) -> (&'static str, &'static str) {
         match self {
-            Self::Openai => ("OPENAI_BASE_URL", "https://api.openai.com"),
+            Self::Openai | Self::Responses => ("OPENAI_BASE_URL", "https://api.openai.com"),
             Self::Anthropic => ("ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
         }
     }
@@ -68,7 +86,7 @@ pub struct ModelOptions {
     /// The provider's address [default: OpenAI's or Anthropic's]
     #[arg(long, env = "SNAKE_MCP_BASE_URL", hide_env_values = true, value_name = "URL")]
     base_url: Option<String>,
-    /// The API that the provider speaks [default: openai, unless the address is Anthropic's]
+    /// The API that the provider speaks [default: responses at OpenAI, anthropic at Anthropic, otherwise openai]
     #[arg(long, env = "SNAKE_MCP_API", ignore_case = true)]
     api: Option<Api>,
     /// The most tokens in one reply [default: the provider's; 8192 for anthropic]
@@ -120,9 +138,15 @@ pub(super) struct Endpoint {
     pub key: Option<String>,
     /// The variable that the key came from, or should come from.
     pub key_variable: &'static str,
+    pub warning: Option<String>,
 }
 
 impl ModelOptions {
+    /// Chooses the API, unless the user has.
+    pub fn default_to(&mut self, api: Api) {
+        self.api.get_or_insert(api);
+    }
+
     /// `None` if no model is named.
     pub(super) fn resolve(
         &self,
@@ -143,7 +167,11 @@ impl ModelOptions {
         };
         let api = self.api.unwrap_or(if is_anthropic { Api::Anthropic } else { Api::Openai });
         let base = base.or_else(|| variable(api.base().0));
-        let url = endpoint_url(base.as_deref().unwrap_or(api.base().1), api)?;
+        let url = http::parse_url(base.as_deref().unwrap_or(api.base().1))
+            .context("the base URL cannot be used")?;
+        let is_responses = self.api.is_none() && !is_anthropic && self.suits_responses(&url);
+        let api = if is_responses { Api::Responses } else { api };
+        let url = endpoint_url(url, api);
         let host = url.host_str().unwrap_or_default().to_owned();
 
         // A provider with a variable of its own is never sent another provider's key unasked.
@@ -164,6 +192,10 @@ impl ModelOptions {
             }
             _ => {}
         }
+        let is_borrowed = key_variable == api.key_variable()
+            && paired.is_none()
+            && !api.base().1.ends_with(&format!("//{host}"));
+        let warning = key.as_ref().and_then(|_| key_warning(key_variable, &url, is_borrowed));
         let profile = Profile {
             name,
             api,
@@ -172,8 +204,31 @@ impl ModelOptions {
             extra_body: self.extra_body.clone().unwrap_or_default(),
             history_kib: self.history_kib,
         };
-        Ok(Some((profile, Endpoint { url, key, key_variable })))
+        Ok(Some((profile, Endpoint { url, key, key_variable, warning })))
     }
+
+    fn suits_responses(&self, base: &Url) -> bool {
+        let path = base.path().trim_end_matches('/');
+        let mut extra = self.extra_body.iter().flatten().filter(|(_, value)| !value.is_null());
+        path.ends_with("/responses")
+            || (is_in_domain(base.host_str().unwrap_or_default(), "api.openai.com")
+                && !path.ends_with("/chat/completions")
+                && !extra.any(|(field, _)| CHAT_COMPLETIONS_FIELDS.contains(&field.as_str())))
+    }
+}
+
+/// `is_borrowed` if the key is that of a provider other than the one at `url`.
+fn key_warning(variable: &str, url: &Url, is_borrowed: bool) -> Option<String> {
+    let is_plain = url.scheme() == "http";
+    ((is_borrowed || is_plain) && !http::is_loopback(url)).then(|| {
+        let address = url.origin().ascii_serialization();
+        let how = if is_plain { ", unencrypted" } else { "" };
+        let advice = match is_borrowed {
+            true => format!(" If it is not meant for that address, unset it or set {OWN_KEY}."),
+            false => String::new(),
+        };
+        format!("Warning: the key in {variable} is sent to {address}{how}.{advice}")
+    })
 }
 
 pub(super) fn is_in_domain(host: &str, domain: &str) -> bool {
@@ -181,19 +236,21 @@ pub(super) fn is_in_domain(host: &str, domain: &str) -> bool {
 }
 
 /// Providers give their address with `/v1`, without it, or as the whole endpoint.
-fn endpoint_url(base: &str, api: Api) -> anyhow::Result<Url> {
-    let mut url = crate::http::parse_url(base).context("the base URL cannot be used")?;
+fn endpoint_url(mut url: Url, api: Api) -> Url {
     let path = url.path().trim_end_matches('/');
     let rest = match api {
         Api::Openai if path.ends_with("/chat/completions") => "",
         Api::Openai if path.is_empty() => "/v1/chat/completions",
         Api::Openai => "/chat/completions",
+        Api::Responses if path.ends_with("/responses") => "",
+        Api::Responses if path.is_empty() => "/v1/responses",
+        Api::Responses => "/responses",
         Api::Anthropic if path.ends_with("/messages") => "",
         Api::Anthropic if path.ends_with("/v1") => "/messages",
         Api::Anthropic => "/v1/messages",
     };
     url.set_path(&format!("{path}{rest}"));
-    Ok(url)
+    url
 }
 
 #[cfg(test)]
@@ -222,9 +279,46 @@ mod tests {
             ("https://a.example/x", Api::Anthropic, "https://a.example/x/v1/messages"),
         ];
         for (typed, api, url) in cases {
-            assert_eq!(endpoint_url(typed, api).unwrap().as_str(), url);
+            assert_eq!(endpoint_url(http::parse_url(typed).unwrap(), api).as_str(), url);
         }
-        assert!(endpoint_url("ftp://a.example", Api::Openai).is_err());
+        assert!(http::parse_url("ftp://a.example").is_err());
+    }
+
+    #[test]
+    fn openai_itself_is_asked_by_responses_unless_the_flags_mean_the_older_api() {
+        let cases = [
+            ("", "/v1/responses"),
+            (" --base-url https://api.openai.com/v1", "/v1/responses"),
+            (r#" --extra-body {"reasoning":{"effort":"low"}}"#, "/v1/responses"),
+            (" --base-url a.example/v2/responses", "/v2/responses"),
+            (" --base-url a.example --api responses", "/v1/responses"),
+            (" --base-url a.example", "/v1/chat/completions"),
+            (" --api openai", "/v1/chat/completions"),
+            (" --base-url api.openai.com/v1/chat/completions", "/v1/chat/completions"),
+            (r#" --extra-body {"reasoning_effort":"low"}"#, "/v1/chat/completions"),
+        ];
+        for (flags, path) in cases {
+            let endpoint = resolve(&format!("--model m{flags}"), &[("OPENAI_API_KEY", "o")]);
+            assert_eq!(endpoint.unwrap().url.path(), path, "{flags}");
+        }
+    }
+
+    #[test]
+    fn a_key_that_goes_to_a_stranger_or_in_the_clear_is_announced() {
+        let cases = [
+            ("OPENAI_API_KEY", "http://a.example:81", Some("http://a.example:81, unencrypted. If")),
+            ("OPENAI_API_KEY", "https://a.example", Some("https://a.example. If")),
+            ("SNAKE_MCP_API_KEY", "http://a.example", Some("http://a.example, unencrypted.")),
+            ("SNAKE_MCP_API_KEY", "https://a.example", None),
+            ("OPENAI_API_KEY", "https://api.openai.com/v1", None),
+            ("OPENAI_API_KEY", "localhost:11434", None),
+        ];
+        for (variable, address, expected) in cases {
+            let endpoint = resolve(&format!("--model m --base-url {address}"), &[(variable, "k")]);
+            let warning = endpoint.unwrap().warning;
+            assert_eq!(warning.is_some(), expected.is_some(), "{variable} {address}");
+            assert!(warning.unwrap_or_default().contains(expected.unwrap_or_default()));
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Refusing a call that forgets its `seat`, and would land in someone's game in the default room.
+//! Catching a call that forgets its `seat`, and so lands in someone's game in the default room.
 
 use snake_shared::text::RoomName;
 
@@ -10,31 +10,52 @@ use crate::{
     seat_holders::CallerId,
 };
 
-/// The caller's match and the refusal to give there, if `call` is such a call.
-pub async fn check(relay: &Relay, call: &Call) -> Option<(RoomHandle, Answer)> {
-    let names = |argument| !matches!(call.text(argument), Ok(None));
-    if !changes_a_game(call.tool) || call.key().is_some() || names("room") || names("game_id") {
-        return None;
-    }
-    let caller = call.caller.id();
-    let keys = relay.seat_holders.keys_of(&caller);
-    if keys.is_empty() || means_the_default_room(relay, call.tool, &caller).await {
-        return None;
-    }
-    for key in keys {
-        let Ok(room) = relay.room_of_key(&key).await else { continue };
-        let answer = room.look(Some(key.clone())).await;
-        match answer.state.as_ref().filter(|_| has_live_seat(&answer)) {
-            // That room refuses the call itself.
-            Some(state) if state.room == RoomName::default().as_str() => return None,
-            Some(state) => {
-                let refusal = Some(Refusal::ForgottenSeat { room: state.room.clone() });
-                return Some((room, Answer { refusal, ..answer }));
-            }
-            None => relay.seat_holders.forget(&caller, &key),
+/// The match in which the caller has a live seat.
+pub struct ForgottenSeat {
+    room: RoomHandle,
+    room_name: String,
+    state: Answer,
+}
+
+impl ForgottenSeat {
+    /// `None` unless `call` names no game, and its caller is playing a match elsewhere.
+    pub async fn find(relay: &Relay, call: &Call) -> Option<Self> {
+        let names = |argument| !matches!(call.text(argument), Ok(None));
+        let is_on_a_game = changes_a_game(call.tool) || call.tool.takes("seat");
+        if !is_on_a_game || call.key().is_some() || names("room") || names("game_id") {
+            return None;
         }
+        let caller = call.caller.id();
+        let keys = relay.seat_holders.keys_of(&caller);
+        if keys.is_empty() || means_the_default_room(relay, call.tool, &caller).await {
+            return None;
+        }
+        for key in keys {
+            let Ok(room) = relay.room_of_key(&key).await else { continue };
+            let state = room.look(Some(key.clone())).await;
+            if has_live_seat(&state) {
+                let room_name = state.state.as_ref()?.room.clone();
+                let is_elsewhere = room_name != RoomName::default().as_str();
+                return is_elsewhere.then_some(Self { room, room_name, state });
+            }
+            relay.seat_holders.forget(&caller, &key);
+        }
+        None
     }
-    None
+
+    /// For a call that would change the other game. It shows the caller's match.
+    pub fn into_refusal(self) -> (RoomHandle, Answer) {
+        let refusal = Some(Refusal::ForgottenSeat { room: self.room_name });
+        (self.room, Answer { refusal, ..self.state })
+    }
+
+    /// For a call that only looks at the other game.
+    pub fn notice(&self) -> String {
+        format!(
+            "This is not your match, which is in room {}. To see that, pass your `seat`.",
+            self.room_name
+        )
+    }
 }
 
 /// Notes what an answer shows of where its caller plays.
@@ -67,7 +88,7 @@ async fn means_the_default_room(relay: &Relay, tool: Tool, caller: &CallerId) ->
     answer.state.is_some_and(|state| state.game_id == Some(own_game))
 }
 
-fn changes_a_game(tool: Tool) -> bool {
+pub fn changes_a_game(tool: Tool) -> bool {
     matches!(tool, Tool::MoveStep | Tool::MovePath | Tool::AutoPathFind | Tool::EndGame)
 }
 

@@ -18,6 +18,7 @@ use snake_shared::{text::RoomName, wire::Status};
 pub use self::catalog::{Tool, definitions};
 use self::{
     arguments::Arguments,
+    forgotten_seat::ForgottenSeat,
     output::{Output, View},
     redact::LogEntry,
 };
@@ -98,7 +99,9 @@ impl Caller {
 /// Fails only if the relay stopped before it could answer, so that the call can go elsewhere.
 pub async fn run(relay: &Relay, call: &Call) -> Result<Report, Refusal> {
     let mut entry = LogEntry::begin(relay, call);
-    let (room, answer) = match forgotten_seat::check(relay, call).await {
+    let mut forgotten = ForgottenSeat::find(relay, call).await;
+    let refused = forgotten.take_if(|_| forgotten_seat::changes_a_game(call.tool));
+    let (room, answer) = match refused.map(ForgottenSeat::into_refusal) {
         Some((room, refusal)) => (Some(room), refusal),
         None => match find_room(relay, call).await {
             Ok(room) => (Some(room.clone()), perform(&room, call, &mut entry).await),
@@ -110,10 +113,10 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<Report, Refusal> {
     }
     forgotten_seat::learn(relay, call, &answer);
     let view = call.arguments.get("view").and_then(View::of).unwrap_or_default();
-    let report = Report::new(&Output {
-        ignored_arguments: arguments::ignored(call.tool, &call.arguments),
-        ..Output::of(&answer, Some(relay), view)
-    });
+    let mut output = Output::of(&answer, Some(relay), view);
+    output.notices.extend(forgotten.map(|seat| seat.notice()));
+    output.ignored_arguments = arguments::ignored(call.tool, &call.arguments);
+    let report = Report::new(&output);
     let metrics = &relay.services().metrics;
     metrics.tool_calls.add(1);
     metrics.tool_refusals.add(report.is_error.into());

@@ -169,20 +169,24 @@ fn write_control(text: &mut String, state: &State<'_>) -> Result {
     if let Some(you) = state.you {
         return writeln!(text, "You are snake {}.", letter(you));
     }
-    if state.autopilot != AutopilotState::Off || state.stop_at_score.is_some() {
-        text.push_str(match state.autopilot {
-            AutopilotState::Off => "Autopilot: off",
-            AutopilotState::Recovering => "Autopilot: recovering (not yet provably safe)",
-            AutopilotState::On => "Autopilot: on",
-        });
-        state.tick_ms.map_or(Ok(()), |ms| write!(text, ", {ms} ms a step"))?;
-        match state.stop_at_score {
-            Some(score) => writeln!(text, ", ends the game at score {score}.")?,
-            None => writeln!(text, ", no target.")?,
+    let mode = match state.autopilot {
+        AutopilotState::Off => {
+            if let Some(score) = state.stop_at_score {
+                writeln!(text, "Autopilot: off. auto_path_find resumes it, to score {score}.")?;
+            }
+            return state
+                .driver
+                .map_or(Ok(()), |driver| writeln!(text, "Driver: {}.", driver.name));
         }
+        AutopilotState::Recovering => "recovering (driving, but not yet provably safe)",
+        AutopilotState::On => "on",
+    };
+    write!(text, "Autopilot: {mode}")?;
+    state.tick_ms.map_or(Ok(()), |ms| write!(text, ", {ms} ms a step"))?;
+    match state.stop_at_score {
+        Some(score) => writeln!(text, ", ends the game at score {score}."),
+        None => writeln!(text, ", no target."),
     }
-    let driver = state.driver.filter(|_| state.autopilot == AutopilotState::Off);
-    driver.map_or(Ok(()), |driver| writeln!(text, "Driver: {}.", driver.name))
 }
 
 fn write_cells<'a>(

@@ -198,3 +198,18 @@ fn every_start_is_fair() {
         }
     }
 }
+
+#[test]
+fn a_move_is_risky_where_a_rival_at_least_as_long_can_arrive() {
+    let cases: [(&[Cells], [&[Direction]; 2]); 3] = [
+        (&[WEST, EAST], [&[Right], &[Left]]),
+        (&[WEST, LONG_EAST], [&[Right], &[]]),
+        (&[WEST, LONGEST_NORTH, BYSTANDER], [&[Up, Right], &[]]),
+    ];
+    for (bodies, risky) in cases {
+        assert_eq!([0, 1].map(|seat| game(bodies, &[]).risky_moves(seat)), risky, "{bodies:?}");
+    }
+    let mut starving = game(&[WEST, EAST], &[]);
+    starving.snakes[1].health = 1;
+    assert_eq!(starving.risky_moves(0), []);
+}

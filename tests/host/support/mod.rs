@@ -3,6 +3,8 @@
 mod binary;
 mod model;
 mod notes;
+mod responses;
+mod socks;
 mod wire;
 
 use std::net::Ipv4Addr;
@@ -15,8 +17,9 @@ use snake_shared::{
 
 pub use self::{
     binary::{BINARY, Finished, Home, Running},
-    model::{APIS, Answer, Api, KEY, Model, Seen, call, say},
+    model::{APIS, Answer, Api, KEY, Model, Seen, call, chunks, say},
     notes::{NOTES_KEY, Notes},
+    socks::socks_proxy_to,
 };
 
 /// Serves `app` on a free port until the test ends. Returns its address.

@@ -13,24 +13,40 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::{sync::watch, time::timeout};
 
-use super::{binary::PATIENCE, wire};
+use super::{
+    binary::PATIENCE,
+    wire::{self, End},
+};
 
 pub const KEY: &str = "sk-scripted-0123456789";
-pub const APIS: [Api; 2] = [Api::Openai, Api::Anthropic];
+pub const APIS: [Api; 3] = [Api::Openai, Api::Anthropic, Api::Responses];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Api {
     Openai,
     Anthropic,
+    Responses,
 }
 
 impl Api {
     pub fn name(self) -> &'static str {
-        if self == Self::Openai { "openai" } else { "anthropic" }
+        match self {
+            Self::Openai => "openai",
+            Self::Anthropic => "anthropic",
+            Self::Responses => "responses",
+        }
+    }
+
+    fn path(self) -> &'static str {
+        match self {
+            Self::Openai => "/v1/chat/completions",
+            Self::Anthropic => "/v1/messages",
+            Self::Responses => "/v1/responses",
+        }
     }
 
     pub fn key_variable(self) -> &'static str {
-        if self == Self::Openai { "OPENAI_API_KEY" } else { "ANTHROPIC_API_KEY" }
+        if self == Self::Anthropic { "ANTHROPIC_API_KEY" } else { "OPENAI_API_KEY" }
     }
 }
 
@@ -46,6 +62,19 @@ pub enum Answer {
     Overloaded,
     /// A status, a message and `Retry-After`.
     Refuse(u16, String, Option<&'static str>),
+    /// A reply that ends at the limit on tokens.
+    AtLimit(Box<Answer>),
+    /// A status and a whole body.
+    Json(u16, Value),
+    /// A stream of exactly these events.
+    Events(Vec<Value>),
+}
+
+/// A stream of Chat Completions: `deltas`, and then `reason`.
+pub fn chunks(deltas: impl IntoIterator<Item = Value>, reason: &str) -> Answer {
+    let choices = deltas.into_iter().map(|delta| json!({ "delta": delta }));
+    let choices = choices.chain([json!({ "delta": {}, "finish_reason": reason })]);
+    Answer::Events(choices.map(|choice| json!({ "choices": [choice] })).collect())
 }
 
 pub fn say(text: &str) -> Answer {
@@ -56,7 +85,7 @@ pub fn call(name: &str, arguments: Value) -> Answer {
     Answer::Reply(String::new(), vec![(name.into(), arguments.to_string())])
 }
 
-/// A request, in terms that both APIs share.
+/// A request, in terms that the APIs share.
 #[derive(Clone, Debug, Default)]
 pub struct Seen {
     pub body: Value,
@@ -87,11 +116,27 @@ impl Model {
     }
 
     pub async fn start(api: Api, script: impl FnMut(&Seen) -> Answer + Send + 'static) -> Self {
+        Self::serve(api, script, move |headers, body| wire::read(api, headers, body)).await
+    }
+
+    /// A server with rules of its own, which `script` applies to each request's body.
+    pub async fn unusual(
+        api: Api,
+        mut script: impl FnMut(&Value) -> Answer + Send + 'static,
+    ) -> Self {
+        Self::serve(api, move |seen| script(&seen.body), |_, _| Ok(Seen::default())).await
+    }
+
+    async fn serve(
+        api: Api,
+        script: impl FnMut(&Seen) -> Answer + Send + 'static,
+        read: impl Fn(&HeaderMap, &Value) -> Result<Seen, String> + Clone + Send + Sync + 'static,
+    ) -> Self {
         let script = Arc::new(Mutex::new(script));
         let (log, seen) = watch::channel(Vec::new());
         let handle = async move |headers: HeaderMap, bytes: Bytes| {
             let body: Value = serde_json::from_slice(&bytes).unwrap();
-            let request = match wire::read(api, &headers, &body) {
+            let request = match read(&headers, &body) {
                 Ok(request) => Seen { body, bytes: bytes.len(), ..request },
                 Err(fault) => return refusal(400, &fault, None),
             };
@@ -100,8 +145,7 @@ impl Model {
             log.send_modify(|log| log.push(request));
             response
         };
-        let path = if api == Api::Openai { "/v1/chat/completions" } else { "/v1/messages" };
-        Self { api, url: super::serve(Router::new().route(path, post(handle))).await, seen }
+        Self { api, url: super::serve(Router::new().route(api.path(), post(handle))).await, seen }
     }
 
     /// The valid requests so far.
@@ -116,14 +160,19 @@ impl Model {
 }
 
 fn respond(api: Api, answer: Answer, request: &Value) -> Response {
-    let events = |answer: &Answer, is_whole| {
+    let events = |answer: &Answer, end| {
         let Answer::Reply(text, calls) = answer else { panic!("only a reply has a stream") };
-        wire::write(api, request, text, calls, is_whole)
+        wire::write(api, request, text, calls, end)
     };
     let events = match &answer {
         Answer::Refuse(status, message, wait) => return refusal(*status, message, *wait),
-        Answer::Reply(..) => events(&answer, true),
-        Answer::Cut(reply) | Answer::Hang(reply) => events(reply, false),
+        Answer::Reply(..) => events(&answer, End::Whole),
+        Answer::AtLimit(reply) => events(reply, End::AtLimit),
+        Answer::Events(events) => events.iter().map(|event| format!("data: {event}\n\n")).collect(),
+        Answer::Json(status, body) => {
+            return (StatusCode::from_u16(*status).unwrap(), Json(body)).into_response();
+        }
+        Answer::Cut(reply) | Answer::Hang(reply) => events(reply, End::Missing),
         Answer::Overloaded => {
             let error = json!({ "type": "overloaded_error", "message": "Overloaded" });
             format!("event: error\ndata: {}\n\n", json!({ "type": "error", "error": error }))

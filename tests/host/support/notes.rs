@@ -1,4 +1,5 @@
-//! An MCP server unlike the relay: it wants a key, lists one tool a page, gains a tool, and hangs.
+//! An MCP server unlike the relay: it wants a key, lists one tool a page, has alternatives at the
+//! root of its schemas, gains a tool, and hangs.
 
 use std::{borrow::Cow, sync::Arc};
 
@@ -21,6 +22,7 @@ use rmcp::{
         StreamableHttpService, session::local::LocalSessionManager,
     },
 };
+use serde_json::json;
 use tokio::sync::watch;
 
 pub const NOTES_KEY: &str = "notes-key-123";
@@ -102,8 +104,9 @@ impl ServerHandler for Notes {
         names.extend(is_unlocked(&self.calls()).then_some("notes.read"));
         let page =
             request.and_then(|request| request.cursor).map_or(0, |page| page.parse().unwrap());
-        let mut listed =
-            ListToolsResult::with_all_items(vec![Tool::new(names[page], "", JsonObject::new())]);
+        let by = |name: &str| json!({ "properties": { name: { "type": "string" } }, "required": [name] });
+        let schema = JsonObject::from_iter([("anyOf".into(), json!([by("title"), by("id")]))]);
+        let mut listed = ListToolsResult::with_all_items(vec![Tool::new(names[page], "", schema)]);
         listed.next_cursor = (page + 1 < names.len()).then(|| (page + 1).to_string());
         Ok(listed)
     }

@@ -1,23 +1,23 @@
-//! The two APIs' formats, from the provider's side.
+//! The APIs' formats, from the provider's side.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use axum::http::HeaderMap;
 use serde_json::{Value, json};
 
-use super::{Api, KEY, Seen};
+use super::{Api, KEY, Seen, responses};
 
-const THOUGHT: &str = "Thinking it over.";
+pub const THOUGHT: &str = "Thinking it over.";
 
-fn items(value: &Value) -> &[Value] {
+pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn text(value: &Value) -> String {
+pub fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 
-fn require(holds: bool, fault: &str) -> Result<(), String> {
+pub fn require(holds: bool, fault: &str) -> Result<(), String> {
     holds.then_some(()).ok_or_else(|| fault.to_owned())
 }
 
@@ -29,6 +29,10 @@ pub fn read(api: Api, headers: &HeaderMap, body: &Value) -> Result<Seen, String>
         Api::Openai => {
             require(header("authorization") == Some(&format!("Bearer {KEY}")), "wrong key")?;
             read_openai(body)?
+        }
+        Api::Responses => {
+            require(header("authorization") == Some(&format!("Bearer {KEY}")), "wrong key")?;
+            responses::read(body)?
         }
         Api::Anthropic => {
             require(header("x-api-key") == Some(KEY), "wrong key")?;
@@ -48,6 +52,9 @@ fn read_openai(body: &Value) -> Result<Seen, String> {
     let tools = items(&body["tools"]).iter().map(|tool| text(&tool["function"]["name"]));
     let mut seen = Seen { tools: tools.collect(), ..Seen::default() };
     let mut unanswered = Vec::new();
+    let roles: Vec<_> = items(&body["messages"]).iter().map(|it| text(&it["role"])).collect();
+    let is_out_of_turn = roles.windows(2).any(|pair| pair == ["tool", "user"]);
+    require(!is_out_of_turn, "Unexpected role 'user' after role 'tool'")?;
     for message in items(&body["messages"]) {
         if message["role"] == "tool" {
             require(unanswered.pop() == Some(&message["tool_call_id"]), "a result has no call")?;
@@ -70,6 +77,10 @@ fn read_anthropic(body: &Value) -> Result<Seen, String> {
     let tools = items(&body["tools"]).iter().map(|tool| text(&tool["name"]));
     let mut seen = Seen { tools: tools.collect(), ..Seen::default() };
     let mut unanswered = Vec::new();
+    for schema in items(&body["tools"]).iter().map(|tool| &tool["input_schema"]) {
+        let has_branches = ["anyOf", "oneOf", "allOf"].iter().any(|it| schema.get(it).is_some());
+        require(!has_branches, "oneOf, allOf and anyOf are not supported at the top level")?;
+    }
     let messages = items(&body["messages"]);
     require(messages.len() % 2 == 1, "the user must speak last")?;
     for (place, message) in messages.iter().enumerate() {
@@ -117,9 +128,16 @@ fn sign(request: &Value, place: usize) -> String {
     hasher.finish().to_string()
 }
 
-fn halves(text: &str) -> [&str; 2] {
+pub fn halves(text: &str) -> [&str; 2] {
     let middle = text.char_indices().nth(text.chars().count() / 2).map_or(0, |(place, _)| place);
     text.split_at(middle).into()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum End {
+    Whole,
+    AtLimit,
+    Missing,
 }
 
 /// A reply's stream. Each reply costs 100 tokens in and 10 out.
@@ -128,11 +146,13 @@ pub fn write(
     request: &Value,
     text: &str,
     calls: &[(String, String)],
-    is_whole: bool,
+    end: End,
 ) -> String {
+    let is_whole = end != End::Missing;
     let (mut events, ending) = match api {
-        Api::Openai => write_openai(text, calls),
-        Api::Anthropic => write_anthropic(request, text, calls),
+        Api::Openai => write_openai(text, calls, end),
+        Api::Anthropic => write_anthropic(request, text, calls, end),
+        Api::Responses => responses::write(request, text, calls, end),
     };
     events.extend(ending.into_iter().filter(|_| is_whole));
     let events = events.iter().map(|event| match event["type"].as_str() {
@@ -143,7 +163,7 @@ pub fn write(
     events.chain(done).collect()
 }
 
-fn write_openai(text: &str, calls: &[(String, String)]) -> (Vec<Value>, [Value; 2]) {
+fn write_openai(text: &str, calls: &[(String, String)], end: End) -> (Vec<Value>, [Value; 2]) {
     let mut deltas = Vec::from(halves(THOUGHT).map(|half| json!({ "reasoning_content": half })));
     deltas.extend(halves(text).map(|half| json!({ "content": half })));
     // The pieces of parallel calls are interleaved.
@@ -159,6 +179,7 @@ fn write_openai(text: &str, calls: &[(String, String)]) -> (Vec<Value>, [Value; 
         }
     }
     let reason = if calls.is_empty() { "stop" } else { "tool_calls" };
+    let reason = if end == End::AtLimit { "length" } else { reason };
     let ending = [
         json!({ "choices": [{ "delta": {}, "finish_reason": reason }] }),
         json!({ "choices": [], "usage": { "prompt_tokens": 100, "completion_tokens": 10 } }),
@@ -170,6 +191,7 @@ fn write_anthropic(
     request: &Value,
     text: &str,
     calls: &[(String, String)],
+    end: End,
 ) -> (Vec<Value>, [Value; 2]) {
     let signature = sign(request, items(&request["messages"]).len());
     let thinking = [
@@ -199,7 +221,8 @@ fn write_anthropic(
         );
         events.push(json!({ "type": "content_block_stop", "index": index }));
     }
-    let delta = json!({ "stop_reason": if calls.is_empty() { "end_turn" } else { "tool_use" } });
+    let reason = if calls.is_empty() { "end_turn" } else { "tool_use" };
+    let delta = json!({ "stop_reason": if end == End::AtLimit { "max_tokens" } else { reason } });
     let ending = [
         json!({ "type": "message_delta", "delta": delta, "usage": { "output_tokens": 10 } }),
         json!({ "type": "message_stop" }),

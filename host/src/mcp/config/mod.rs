@@ -1,0 +1,125 @@
+//! The settings file: `mcpServers` as other MCP hosts write it.
+
+mod fields;
+mod server;
+#[cfg(test)]
+mod tests;
+mod variables;
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, anyhow, ensure};
+use reqwest::{Url, header::HeaderMap};
+use serde_json::Value;
+
+use self::{fields::Fields, variables::Variables};
+
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const MAX_FILE_BYTES: u64 = 16 << 20;
+const ROOTS: [&str; 4] = ["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers"];
+/// OpenCode's, which in other hosts' files holds other things.
+const LAST_ROOT: &str = "/mcp";
+
+/// An enabled server. A fault in its settings is its own, and leaves the others working.
+pub struct Entry {
+    pub name: String,
+    pub settings: anyhow::Result<Settings>,
+    /// What may have been read otherwise than it was meant.
+    pub doubts: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    pub address: Address,
+    pub timeout: Duration,
+    pub tools: Filter,
+    /// Values to keep out of messages.
+    pub secrets: Vec<String>,
+}
+
+#[derive(Clone)]
+pub enum Address {
+    Program {
+        command: String,
+        args: Vec<String>,
+        env: BTreeMap<String, String>,
+        cwd: Option<PathBuf>,
+    },
+    Web {
+        url: Url,
+        headers: HeaderMap,
+        is_sse: bool,
+    },
+}
+
+/// Which tools, or which servers, are to be used.
+#[derive(Clone)]
+pub struct Filter {
+    only: Option<Vec<String>>,
+    except: Vec<String>,
+}
+
+impl Filter {
+    pub fn admits(&self, name: &str) -> bool {
+        let is_in = |names: &Vec<String>| names.iter().any(|it| it == name);
+        self.only.as_ref().is_none_or(is_in) && !is_in(&self.except)
+    }
+}
+
+pub fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
+    let read = || {
+        let variables = Variables::new(&std::path::absolute(path)?, &|it| std::env::var(it).ok());
+        parse(&read_text(path)?, &variables)
+    };
+    read().with_context(|| format!("cannot use the settings in {}", path.display()))
+}
+
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than 16 MiB");
+    Ok(snake_shared::text::decode(&bytes))
+}
+
+fn parse(text: &str, variables: &Variables) -> anyhow::Result<Vec<Entry>> {
+    // Settings are often pasted from a README, fence and all. The lines keep their numbers.
+    let lines = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
+    let text = lines.collect::<Vec<_>>().join("\n");
+    let root: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default())?;
+    ensure!(!root.is_null(), "the file is empty");
+    let mut lists: Vec<_> = ROOTS.iter().filter_map(|place| root.pointer(place)).collect();
+    let mut choice = Filter { only: None, except: Vec::new() };
+    match root.pointer(LAST_ROOT) {
+        Some(list) if lists.is_empty() => lists.push(list),
+        // Gemini CLI's.
+        Some(Value::Object(fields)) => {
+            choice = Fields::new(fields, variables).filter(&["allowed"], &["excluded"])?;
+        }
+        _ => {}
+    }
+    ensure!(!lists.is_empty(), "it has no \"mcpServers\" or \"servers\" at its top level");
+    let mut entries = Vec::new();
+    for list in lists {
+        let list = list.as_object().context("the servers must be an object, keyed by name")?;
+        let chosen = list.iter().filter(|(name, _)| choice.admits(name));
+        entries.extend(chosen.filter_map(|(name, fields)| entry(name, fields, variables)));
+    }
+    ensure!(!entries.is_empty(), "it names no server that is enabled");
+    Ok(entries)
+}
+
+/// `None` if the server is switched off.
+fn entry(name: &str, fields: &Value, variables: &Variables) -> Option<Entry> {
+    let settings = match fields.as_object() {
+        Some(fields) => server::settings(&Fields::new(fields, variables)).transpose(),
+        None => Some(Err(anyhow!("its settings must be an object"))),
+    };
+    let doubts = variables.take_doubts();
+    Some(Entry { name: name.to_owned(), settings: settings?, doubts })
+}

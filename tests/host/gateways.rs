@@ -1,0 +1,226 @@
+//! Providers and gateways that bend their API, each in a way that real ones do.
+
+use serde_json::{Value, json};
+
+use crate::support::{APIS, Answer, Api, Home, Model, assert_has, call, chunks, say};
+
+const DOWN: &str = r#"{"direction":"down"}"#;
+
+fn piece(index: u8, name: &str, arguments: &str) -> Value {
+    let function = json!({ "name": name, "arguments": arguments });
+    json!({ "tool_calls": [{ "index": index, "id": "call_1", "function": function }] })
+}
+
+fn step() -> Answer {
+    call("move_step", json!({ "direction": "down" }))
+}
+
+fn refuse(message: &str) -> Answer {
+    Answer::Refuse(400, message.into(), None)
+}
+
+/// Gives `answers` in order, except that it refuses each request in which `fault` finds one.
+async fn strict(
+    api: Api,
+    fault: impl Fn(&str) -> Option<&'static str> + Send + 'static,
+    answers: Vec<Answer>,
+) -> Model {
+    let mut answers = answers.into_iter();
+    let answer = move |body: &Value| match fault(&body.to_string()) {
+        Some(message) => refuse(message),
+        None => answers.next().unwrap(),
+    };
+    Model::unusual(api, answer).await
+}
+
+#[tokio::test]
+async fn one_call_is_one_move_however_it_is_sent() {
+    let block = |index: u8| {
+        let block = json!({ "type": "tool_use", "id": "t", "name": "move_step", "input": {} });
+        let input = |json| json!({ "type": "content_block_delta", "index": index, "delta": { "partial_json": json } });
+        [
+            json!({ "type": "content_block_start", "index": index, "content_block": block }),
+            input("{}"),
+            input(DOWN),
+        ]
+    };
+    let written = format!(
+        "<think>Down is safe.</think>\n<tool_call>\n{{\"name\": \"move_step\", \"arguments\": {DOWN}}}\n</tool_call>"
+    );
+    let stop = [json!({ "type": "message_stop" })];
+    let cases = [
+        (
+            Api::Openai,
+            chunks([piece(0, "move_step", DOWN), piece(1, "move_step", DOWN)], "tool_calls"),
+        ),
+        (Api::Openai, chunks([piece(0, "move_step", "{}"), piece(0, "", DOWN)], "tool_calls")),
+        (Api::Anthropic, Answer::Events([&block(0)[..], &block(1), &stop].concat())),
+    ];
+    for (api, answer) in cases.into_iter().chain(APIS.map(|api| (api, say(&written)))) {
+        let model = strict(api, |_| None, vec![answer, say("Moved.")]).await;
+        let chat = Home::new().chat(&model, &["move"]).await.with_code(0);
+        assert_eq!(chat.stdout.matches("move_step direction=down →").count(), 1, "{}", chat.stdout);
+        assert_has(&chat.stdout, "turn 1\nMoved.");
+        assert_eq!(model.seen()[1].body.to_string().matches("Running. Turn").count(), 1);
+    }
+}
+
+#[tokio::test]
+async fn an_optional_part_that_is_refused_is_left_out_from_then_on() {
+    let cases = [
+        (Api::Openai, r#""content":"""#, "text content blocks must be non-empty"),
+        (Api::Openai, r#""content":"""#, "Provider returned error"),
+        (Api::Openai, "reasoning_content", "property 'reasoning_content' is unsupported"),
+        (Api::Openai, "reasoning_content", "请求参数有误"),
+        (Api::Openai, "stream_options", "Extra inputs are not permitted"),
+        (Api::Openai, r#""max_tokens""#, "Use 'max_completion_tokens' instead."),
+        (Api::Openai, r#""role":"system""#, "Developer instruction is not enabled"),
+        (Api::Openai, "minItems", "Invalid schema for function 'move_path'"),
+        (Api::Anthropic, "cache_control", "Invalid request"),
+        (
+            Api::Responses,
+            "encrypted_content",
+            "Encrypted content is not supported with this model.",
+        ),
+        (Api::Responses, r#""id":"rs_"#, "Item with id 'rs_1' not found."),
+        (Api::Responses, r#""strict""#, "Unknown parameter: 'tools[0].strict'."),
+    ];
+    for (api, part, message) in cases {
+        let fault = move |body: &str| body.contains(part).then_some(message);
+        let model = strict(api, fault, vec![step(), step(), step(), say("Moved.")]).await;
+        let chat = Home::new().chat(&model, &["--max-tokens", "99", "move"]).await.with_code(0);
+        assert_has(&chat.stdout, "turn 3\nMoved.");
+        assert_eq!(chat.stderr.matches("took it without").count(), 1, "{part}: {}", chat.stderr);
+        assert_has(&model.seen().pop().unwrap().body.to_string(), "You are an assistant");
+    }
+}
+
+#[tokio::test]
+async fn two_refused_parts_go_and_what_the_provider_needs_stays() {
+    let signed = json!({ "reasoning": "Down.", "reasoning_details": [{ "data": "sealed" }] });
+    let answers = vec![chunks([signed, piece(0, "move_step", DOWN)], "tool_calls"), say("Moved.")];
+    let fault = |body: &str| match body {
+        _ if body.contains(r#""reasoning":"#) => Some("property 'reasoning' is unsupported"),
+        _ if body.contains(r#""content":"""#) => Some("content must not be empty"),
+        _ => None,
+    };
+    let model = strict(Api::Openai, fault, answers).await;
+    assert_has(&Home::new().chat(&model, &["move"]).await.with_code(0).stdout, "Moved.");
+    let last = model.seen().pop().unwrap().body.to_string();
+    assert!(last.contains("sealed") && last.contains("include_usage"), "{last}");
+}
+
+#[tokio::test]
+async fn a_provider_that_will_not_stream_is_asked_for_whole_replies() {
+    let whole =
+        json!({ "choices": [{ "message": { "content": "Whole." }, "finish_reason": "stop" }] });
+    let fault =
+        |body: &str| body.contains(r#""stream":true"#).then_some("You must be verified to stream");
+    let model = strict(Api::Openai, fault, vec![Answer::Json(200, whole)]).await;
+    assert_has(&Home::new().chat(&model, &["hi"]).await.with_code(0).stdout, "Whole.");
+}
+
+#[tokio::test]
+async fn thinking_that_is_bound_to_its_prefix_survives_a_trim_behind_a_gateway() {
+    let mut moves = 0;
+    let model = Model::unusual(Api::Openai, move |body| {
+        let messages = body["messages"].as_array().unwrap();
+        let sign =
+            |end| messages[..end].iter().map(|it| it["content"].to_string().len()).sum::<usize>();
+        let is_broken = |place: usize| {
+            messages[place].get("reasoning_details").is_some_and(|it| it[0]["data"] != sign(place))
+        };
+        if (0..messages.len()).any(is_broken) {
+            return refuse("Provider returned error");
+        }
+        moves += 1;
+        let signed = json!({ "reasoning_details": [{ "data": sign(messages.len()) }] });
+        if moves > 10 {
+            say("Done.")
+        } else {
+            chunks([signed, piece(0, "move_step", DOWN)], "stop")
+        }
+    })
+    .await;
+    let chat = Home::new().chat(&model, &["play"]).await.with_code(0);
+    assert_has(&chat.stdout, "turn 10\nDone.");
+    assert_has(&chat.stderr, "without reasoning from before a trim of the history.");
+    assert_has(&model.seen().pop().unwrap().body.to_string(), "reasoning_details");
+}
+
+#[tokio::test]
+async fn a_wait_that_only_the_body_names_is_kept_and_a_spent_quota_is_waited_out() {
+    let answers = [
+        Answer::Json(
+            429,
+            json!([{ "error": { "message": "Slow", "details": [{ "retryDelay": "0.3s" }] } }]),
+        ),
+        step(),
+        Answer::Json(429, json!({ "error": { "message": "Spent", "code": "insufficient_quota" } })),
+        say("Moved."),
+    ];
+    let model = Model::playing(Api::Openai, answers).await;
+    let chat = Home::new().chat(&model, &["move"]).await.with_code(0);
+    assert_has(&chat.stderr, "Slow; trying again in 0.3 s");
+    assert_has(&chat.stdout, "turn 1\nMoved.");
+}
+
+#[tokio::test]
+async fn a_call_that_the_provider_could_not_read_is_tried_again_and_then_named() {
+    let groq =
+        json!({ "error": { "message": "Failed to call a function.", "code": "tool_use_failed" } });
+    let faults = [
+        (chunks([], "function_call_filter: MALFORMED_FUNCTION_CALL"), "MALFORMED_FUNCTION_CALL"),
+        (Answer::Json(400, groq), "tool_use_failed"),
+    ];
+    for (fault, name) in faults {
+        let model =
+            Model::playing(Api::Openai, [fault.clone(), step(), fault.clone(), fault]).await;
+        let chat = Home::new().chat(&model, &["--retries", "1", "move"]).await.with_code(1);
+        assert_has(&chat.stdout, "turn 1\n");
+        assert_has(chat.stderr.split_once("failed 2 times: ").unwrap().1, name);
+    }
+}
+
+#[tokio::test]
+async fn a_refusal_is_reported_by_its_real_cause() {
+    let raw =
+        json!({ "error": { "message": "For function tools, use /v1/responses." } }).to_string();
+    let wrapped =
+        json!({ "error": { "message": "Provider returned error", "metadata": { "raw": raw } } });
+    let model = Model::start(Api::Openai, move |_| Answer::Json(400, wrapped.clone())).await;
+    let chat = Home::new().chat(&model, &["hi"]).await.with_code(1);
+    assert_has(
+        &chat.stderr,
+        "Bad Request: For function tools, use /v1/responses.\nTry --api responses.",
+    );
+    assert_eq!(model.seen().len(), 2, "only `stream_options` is worth a guess");
+}
+
+#[tokio::test]
+async fn a_context_that_overflows_unseen_is_pointed_out_once() {
+    for (context, warnings) in [(4096, 1), (32_768, 0)] {
+        let mut moves = 0;
+        let model = Model::unusual(Api::Openai, move |body| {
+            moves += 1;
+            let delta = if moves > 10 {
+                json!({ "content": "Done." })
+            } else {
+                piece(0, "move_step", DOWN)
+            };
+            let read = (body.to_string().len() / 3).min(context);
+            let usage = json!({ "prompt_tokens": read, "completion_tokens": 9 });
+            Answer::Events(vec![
+                json!({ "choices": [{ "delta": delta, "finish_reason": "stop" }], "usage": usage }),
+            ])
+        })
+        .await;
+        let chat = Home::new().chat(&model, &["play"]).await.with_code(0);
+        assert_eq!(
+            chat.stderr.matches("OLLAMA_CONTEXT_LENGTH").count(),
+            warnings,
+            "{}",
+            chat.stderr
+        );
+    }
+}
