@@ -129,6 +129,8 @@ test("the connect panel's settings reach this relay", async (t) => {
   await button(page, "HTTP").click();
   const { servers } = JSON.parse(await copied(page, "Copy the settings"));
   assert.deepEqual(servers.snake, { type: "http", url: `${url}mcp` });
+  await button(page, "OpenCode").click();
+  assert.deepEqual(JSON.parse(await copied(page, "Copy the settings")).mcp.snake, { type: "remote", url: `${url}mcp` });
 });
 
 test("markup in a name or a note stays text", async (t) => {

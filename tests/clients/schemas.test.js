@@ -109,6 +109,8 @@ test("every kind of result fits its schema, and every field of the schema is use
   await both("wait_for", { timeout_s: 0 });
   await both("auto_path_find", { stop_at_score: 500, tick_ms: 60_000 });
   await both("end_game", {});
+  await both("auto_path_find", { stop_at_score: 500, tick_ms: 60_000 });
+  await both("end_game", {});
   await both("move_step", { direction: "up" }, "game_over");
 
   const { room, host_key } = await both("start_match", { seats: 3, bots: ["greedy"], seed: 1, turn_timeout_s: 1 });
