@@ -154,6 +154,21 @@ async fn replies_that_are_cut_are_marked_and_never_a_score() {
 }
 
 #[tokio::test]
+async fn text_that_a_gateway_never_ends_is_not_a_stall_and_what_it_refused_is_recorded() {
+    let model = Model::unusual(Api::Anthropic, |body| {
+        let block = json!({ "type": "content_block_start", "content_block": { "type": "text", "text": "I wi" } });
+        match body.to_string().contains("cache_control") {
+            true => Answer::Refuse(400, "Unknown field cache_control".into(), None),
+            false => Answer::Events(vec![block, json!({ "type": "message_stop" })]),
+        }
+    })
+    .await;
+    let home = Home::new();
+    assert_has(&eval(&home, &model, "--games 1").await.with_code(1).stderr, "never ends");
+    assert_eq!(results(&home)["unfinished"][0]["sent_without"], "`cache_control`");
+}
+
+#[tokio::test]
 async fn reasoning_that_is_counted_beside_the_output_is_paid_for() {
     let details = json!({ "reasoning_tokens": 500 });
     let usage = json!({ "prompt_tokens": 100, "completion_tokens": 10, "completion_tokens_details": details });

@@ -66,6 +66,58 @@ async fn one_call_is_one_move_however_it_is_sent() {
 }
 
 #[tokio::test]
+async fn a_stream_that_broke_and_was_closed_or_begun_again_makes_no_move() {
+    let start = json!({ "type": "message_start" });
+    let tool_use = |id, name, input| {
+        let block = json!({ "type": "tool_use", "id": id, "name": name, "input": input });
+        json!({ "type": "content_block_start", "index": 0, "content_block": block })
+    };
+    let (down, stop) = (json!({ "direction": "down" }), json!({ "type": "message_stop" }));
+    let item = |id| json!({ "type": "function_call", "call_id": id, "name": "move_step", "arguments": DOWN });
+    let added = |index, id| json!({ "type": "response.output_item.done", "output_index": index, "item": item(id) });
+    let cases = [
+        (
+            Api::Anthropic,
+            vec![Answer::Events(vec![tool_use("a", "end_game", json!({})), stop.clone()]), step()],
+        ),
+        (
+            Api::Anthropic,
+            vec![Answer::Events(vec![
+                tool_use("a", "move_step", down.clone()),
+                start,
+                tool_use("b", "move_step", down),
+                stop,
+            ])],
+        ),
+        (
+            Api::Responses,
+            vec![Answer::Events(vec![
+                added(0, "a"),
+                json!({ "type": "response.created" }),
+                added(1, "b"),
+                json!({ "type": "response.completed" }),
+            ])],
+        ),
+    ];
+    for (api, answers) in cases {
+        let model = strict(api, |_| None, [answers, vec![say("Moved.")]].concat()).await;
+        let chat = Home::new().chat(&model, &["move"]).await.with_code(0);
+        assert_eq!(chat.stdout.matches('•').count(), 1, "{}", chat.stdout);
+        assert_has(&chat.stdout, "turn 1\nMoved.");
+    }
+}
+
+#[tokio::test]
+async fn a_refusal_that_a_gateway_passes_on_as_its_own_fault_is_seen_through() {
+    let model = Model::unusual(Api::Openai, |body| match body.get("stream_options") {
+        Some(_) => Answer::Refuse(500, "Unknown field stream_options".into(), Some("0")),
+        None => say("Hello."),
+    })
+    .await;
+    assert_has(&Home::new().chat(&model, &["hi"]).await.with_code(0).stdout, "Hello.");
+}
+
+#[tokio::test]
 async fn an_optional_part_that_is_refused_is_left_out_from_then_on() {
     let cases = [
         (Api::Openai, r#""content":"""#, "text content blocks must be non-empty"),
@@ -194,7 +246,7 @@ async fn a_refusal_is_reported_by_its_real_cause() {
         &chat.stderr,
         "Bad Request: For function tools, use /v1/responses.\nTry --api responses.",
     );
-    assert_eq!(model.seen().len(), 2, "only `stream_options` is worth a guess");
+    assert_eq!(model.seen().len(), 3, "only `stream_options` is worth a guess");
 }
 
 #[tokio::test]

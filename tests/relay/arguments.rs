@@ -46,6 +46,7 @@ async fn a_bad_argument_is_named_and_the_game_is_untouched() {
         ("auto_path_find", json!({"stopAtScore": 100}), "\"stopAtScore\""),
         ("auto_path_find", json!({"speed": 5}), "\"speed\""),
         ("start_game", json!({"stop_at_score": 100}), "\"stop_at_score\""),
+        ("auto_path_find", json!({"pause": true}), "\"pause\""),
         ("start_game", json!({"widht": 9}), "\"widht\""),
         ("end_game", json!({"seat": "a.b"}), "\"seat\""),
         ("wait_for", json!({"timeout": 1}), "\"timeout\""),
@@ -112,16 +113,20 @@ async fn a_zero_is_left_out_only_where_it_cannot_be_meant() {
     let kept = relay.call("auto_path_find", json!({"stop_at_score": 0})).await;
     assert_eq!(json!([kept["status"], kept["stop_at_score"]]), json!(["running", 30]));
     let waits = [
-        (json!({"score": 100, "turn": 0, "timeout_s": 0}), true),
-        (json!({"score": 0, "turn": 100, "timeout_s": 0}), true),
-        (json!({"score": 0, "turn": 0, "timeout_s": 0}), true),
-        (json!({"turn": 0}), false),
+        (json!({"score": 100, "turn": 0, "timeout_s": 0.01}), true),
+        (json!({"score": 0, "turn": 100, "timeout_s": 0.01}), true),
+        (json!({"score": 0, "turn": 0, "timeout_s": 0.01}), true),
+        (json!({"score": 100, "timeout_s": 0}), true),
+        (json!({"score": null, "turn": 0}), false),
     ];
     for (wait, times_out) in waits {
         assert_eq!(relay.call("wait_for", wait.clone()).await["timed_out"], times_out, "{wait}");
     }
     assert_eq!(relay.call("auto_path_find", json!({"tick_ms": 0})).await["tick_ms"], 0);
     assert_eq!(relay.call("wait_for", json!({})).await["seed"], 0);
+    relay.call("auto_path_find", json!({"tick_ms": 50})).await;
+    let all_filled = json!({"score": 0, "turn": 4, "timeout_s": 0});
+    assert_eq!(relay.call("wait_for", all_filled).await["timed_out"], false);
 
     let lobby =
         relay.call("start_match", json!({"seats": 0, "width": 0, "turn_timeout_s": 0})).await;

@@ -45,7 +45,7 @@ async fn a_call_says_whose_game_it_stopped_or_took() {
     assert_eq!(notices(&relay, "auto_path_find", json!({"tick_ms": 60_000})).await, "");
     let stopped = notices(&relay, "start_game", json!({"player": "Bo"})).await;
     assert!(stopped.contains(r#"stopped the game that "Ada" and the autopilot had"#), "{stopped}");
-    assert!(stopped.ends_with("pass a `room` of your own."), "{stopped}");
+    assert!(stopped.ends_with("pass a `room` of your own from now on."), "{stopped}");
 
     let mut page = Viewer::player(&relay, "main", "Mei").await;
     let game_id = relay.state().await["game_id"].take();

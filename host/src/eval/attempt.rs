@@ -66,6 +66,9 @@ pub struct GameLog {
     pub game_id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effort: Option<Effort>,
+    /// The optional parts of a request that the provider would not take.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent_without: Option<String>,
 }
 
 impl GameLog {
@@ -105,6 +108,7 @@ impl Attempt {
             moves: String::new(),
             game_id: None,
             effort: None,
+            sent_without: None,
         };
         Self { shortest: shortest_path(&game), game, log, max_steps }
     }
@@ -119,6 +123,7 @@ impl Attempt {
         let log = &mut attempt.log;
         log.ending = log.ending.or(saved.ending.filter(|&ending| ending == Ending::Stalled));
         (log.game_id, log.effort) = (saved.game_id.clone(), saved.effort);
+        log.sent_without.clone_from(&saved.sent_without);
         ensure!(log == saved, fault());
         Ok(attempt)
     }

@@ -22,7 +22,7 @@ use crate::{
 
 /// After this many replies in a row without a step, the game ends as stalled.
 const MAX_IDLE_REPLIES: u32 = 8;
-/// Cut and empty replies are not the model's choice, so this many leave the game unscored.
+/// Cut, empty and unended replies are not the model's choice, so this many leave the game unscored.
 const MAX_LOST_REPLIES: u32 = 8;
 const NUDGE: &str = "The game is still running. Make your next move with a tool.";
 
@@ -58,7 +58,8 @@ impl Referee<'_> {
                 Request { system: &system, tools: &tools, messages: conversation.trimmed() };
             let reply = self.ask_model(&request, attempt, observer).await?;
             let was_cut = reply.is_cut_short && reply.calls.is_empty();
-            let is_lost = was_cut || reply.is_empty();
+            let is_lost =
+                was_cut || reply.is_empty() || (reply.is_unconfirmed && reply.calls.is_empty());
             let (calls, steps_before) = (reply.calls.clone(), attempt.log.steps);
             for (call, result) in calls.iter().zip(conversation.push_reply(reply)) {
                 if !attempt.is_over() {
@@ -82,7 +83,7 @@ impl Referee<'_> {
             }
             if lost_replies == MAX_LOST_REPLIES {
                 ensure!(!was_cut, "its replies are cut at the token limit before they make a move");
-                bail!("the provider sends only empty replies");
+                bail!("the provider sends only empty replies, or ones that it never ends");
             } else if idle_replies == MAX_IDLE_REPLIES {
                 attempt.log.ending = Some(Ending::Stalled);
             }
@@ -141,6 +142,7 @@ impl Referee<'_> {
             Progress::Text(_) | Progress::Reasoning(_) => {}
         };
         let reply = self.model.reply(request, &mut listener).await?;
+        attempt.log.sent_without = self.model.omitted_parts().or(attempt.log.sent_without.take());
         let fresh = Effort { tokens: Some(Tokens::default()), ..Effort::default() };
         let effort = attempt.log.effort.get_or_insert(fresh);
         effort.replies = effort.replies.saturating_add(1);

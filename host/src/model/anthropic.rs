@@ -121,7 +121,11 @@ impl Decoder for Stream {
             listener(Progress::Text(text(&piece["text"])));
         };
         match text(&event["type"]) {
-            "message_start" => self.count(&event["message"]["usage"]),
+            "message_start" => {
+                // A gateway may begin again, and what came before is then void.
+                *self = Self::default();
+                self.count(&event["message"]["usage"]);
+            }
             "content_block_start" => {
                 show(&event["content_block"]);
                 self.start(index, &event["content_block"]);
@@ -155,6 +159,10 @@ impl Decoder for Stream {
         }
     }
 
+    fn is_closed(&self) -> bool {
+        self.is_finished
+    }
+
     fn finish(self) -> (Reply, Vec<String>) {
         let count = |field: &str| self.usage.get(field).and_then(Value::as_u64);
         let inputs = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
@@ -167,10 +175,9 @@ impl Decoder for Stream {
             calls: self.calls.finish(),
             echo: Object::from_iter([(CONTENT.into(), content)]),
             tokens,
-            is_cut_short: false,
+            ..Reply::default()
         };
-        let reason = self.is_finished.then(|| self.stop_reason.unwrap_or("end_turn".into()));
-        (reply, reason.into_iter().collect())
+        (reply, self.stop_reason.filter(|_| self.is_finished).into_iter().collect())
     }
 }
 

@@ -72,7 +72,8 @@ impl Calls {
     pub fn finish(self) -> Vec<Call> {
         let mut distinct: Vec<PartialCall> = Vec::new();
         for next in self.0 {
-            match distinct.iter_mut().find(|earlier| earlier.is_same_call(&next)) {
+            let latest = distinct.iter_mut().rfind(|earlier| earlier.has_identity_of(&next));
+            match latest.filter(|latest| latest.agrees_with(&next)) {
                 Some(earlier) => earlier.absorb(next),
                 None => distinct.push(next),
             }
@@ -82,13 +83,14 @@ impl Calls {
 }
 
 impl PartialCall {
+    fn has_identity_of(&self, other: &Self) -> bool {
+        self.call.id == other.call.id && (!self.call.id.is_empty() || self.index == other.index)
+    }
+
     /// Some servers give all calls one id, so two that ask for different things are still two.
-    fn is_same_call(&self, other: &Self) -> bool {
-        let (own, theirs) = (&self.call, &other.call);
+    fn agrees_with(&self, other: &Self) -> bool {
         let [first, second] = [self, other].map(|it| filled_object(&join(&it.arguments)));
-        own.id == theirs.id
-            && (!own.id.is_empty() || self.index == other.index)
-            && (own.name == theirs.name || theirs.name.is_empty())
+        (self.call.name == other.call.name || other.call.name.is_empty())
             && first.zip(second).is_none_or(|(first, second)| first == second)
     }
 
@@ -215,6 +217,12 @@ mod tests {
         for (first, second) in [("x", "y"), ("", "")] {
             assert_eq!(calls(&[(ZERO, first, "go", UP), (ONE, second, "go", UP)]).len(), 2);
         }
+    }
+
+    #[test]
+    fn calls_that_share_one_id_may_come_back_to_the_first() {
+        let stream = [(ZERO, "0", "go", UP), (ONE, "0", "go", LEFT), (Some(2), "0", "go", UP)];
+        assert_eq!(calls(&stream).len(), 3);
     }
 
     #[test]

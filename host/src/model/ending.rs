@@ -6,7 +6,7 @@ use super::{Failure, Reply};
 const FAULTS: [&str; 7] =
     ["malformed", "error", "fail", "insufficient", "unexpected", "abort", "cancel"];
 const FILTERS: [&str; 5] = ["content_filter", "refusal", "safety", "sensitive", "prohibited"];
-const LIMITS: [&str; 3] = ["length", "token", "context"];
+const LIMITS: [&str; 6] = ["length", "max_tokens", "max_output", "limit", "context", "incomplete"];
 const FINISHES: [&str; 4] = ["stop", "end_turn", "eos", "completed"];
 
 /// The reply, unless one of `reasons` says that it is not what the model meant to send.
@@ -39,6 +39,7 @@ mod tests {
             ("", "stop", "whole"),
             ("Hi", "tool_calls", "whole"),
             ("Hi", "a_new_reason", "whole"),
+            ("", "eos_token", "whole"),
             ("", "length", "cut"),
             ("Hi", "model_context_window_exceeded", "cut"),
             ("", "tool_calls", "retried"),

@@ -16,6 +16,18 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 /// The model wrote a call that its provider could not read. Another try may go better.
 const BAD_GENERATION: [&str; 4] =
     ["tool_use_failed", "failed_generation", "output_parse_failed", "malformed_function_call"];
+/// Words by which an error says that the request itself is at fault.
+const REJECTIONS: [&str; 9] = [
+    "support",
+    "unsupported",
+    "unknown",
+    "unrecognized",
+    "unexpected",
+    "invalid",
+    "extra",
+    "must",
+    "not allowed",
+];
 const TOO_LONG: [&str; 5] =
     ["context length", "context_length", "context window", "context size", "too long"];
 
@@ -72,9 +84,15 @@ impl Failure {
         Self { status, is_passing, retry_after: wait_in(&body), ..Self::passing(message) }
     }
 
+    /// Whether a word of the message starts with one of `signs`.
     pub fn mentions(&self, signs: &[&str]) -> bool {
         let message = self.message.to_lowercase();
-        signs.iter().any(|sign| message.contains(sign))
+        let mut found = signs.iter().flat_map(|sign| message.match_indices(sign));
+        found.any(|(start, _)| !message[..start].ends_with(|c: char| c.is_ascii_alphabetic()))
+    }
+
+    pub fn blames_the_request(&self) -> bool {
+        self.mentions(&REJECTIONS)
     }
 
     pub fn is_too_long(&self) -> bool {
@@ -85,11 +103,13 @@ impl Failure {
         matches!(self.status, Some(StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY))
     }
 
-    /// Whether the request might be taken without one of its parts. An item's id can earn a 404.
+    /// Whether the request might be taken without one of its parts. An item's id can earn a 404,
+    /// and a gateway may pass a refusal on as a fault of its own.
     pub fn may_be_about_a_part(&self) -> bool {
-        (self.is_bad_request() || self.status == Some(StatusCode::NOT_FOUND))
-            && !self.is_passing
-            && !self.is_too_long()
+        let is_refusal = self.is_bad_request() || self.status == Some(StatusCode::NOT_FOUND);
+        let is_passed_on =
+            self.status.is_none_or(|it| it.is_server_error()) && self.blames_the_request();
+        ((is_refusal && !self.is_passing) || is_passed_on) && !self.is_too_long()
     }
 
     /// How long to wait before retry number `retry` (from 0), or `None` if it would be no use.

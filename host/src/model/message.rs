@@ -45,6 +45,8 @@ pub struct Reply {
     pub tokens: Option<Tokens>,
     /// Whether it ran into the limit on tokens.
     pub is_cut_short: bool,
+    /// Whether its stream closed with no reason given, so that its end may be missing.
+    pub is_unconfirmed: bool,
 }
 
 impl Reply {

@@ -97,6 +97,11 @@ impl Model {
         self.endpoint.warning.as_deref()
     }
 
+    /// The optional parts that requests now go without, in words.
+    pub fn omitted_parts(&self) -> Option<String> {
+        self.omitted().news_since(Omitted::default())
+    }
+
     /// The model's next reply. Only a whole one is returned, so a retry never repeats a call.
     pub async fn reply(
         &self,
@@ -207,7 +212,7 @@ impl Model {
     fn explain(&self, failure: &Failure) -> anyhow::Error {
         let Endpoint { key, key_variable, url, .. } = &self.endpoint;
         let wants_responses =
-            self.profile.api == Api::Openai && failure.mentions(&["/responses", "responses api"]);
+            self.profile.api == Api::Openai && failure.mentions(&["v1/responses", "responses api"]);
         let advice = match failure.status.map(|status| status.as_u16()) {
             Some(401 | 403) if key.is_some() => format!("\nCheck the key in {key_variable}."),
             Some(401 | 403) => format!("\nNo key was sent: set {key_variable}."),

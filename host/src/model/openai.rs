@@ -85,8 +85,9 @@ fn step_messages(step: &Step, omitted: Omitted) -> impl Iterator<Item = Value> {
     };
     let mut reply = echoed(echo);
     reply["role"] = "assistant".into();
-    let has_content = !text.trim().is_empty() || omitted.keeps(Part::EmptyContent);
-    reply["content"] = has_content.then_some(text.as_str()).into();
+    if !text.trim().is_empty() || omitted.keeps(Part::EmptyContent) {
+        reply["content"] = text.as_str().into();
+    }
     if !calls.is_empty() {
         reply["tool_calls"] = calls.iter().map(tool_call).collect();
     }
@@ -123,7 +124,15 @@ impl Decoder for Stream {
         if is_streamed || (self.reply.text.is_empty() && self.reply.echo.is_empty()) {
             self.read_words(delta, listener);
         }
-        items(&delta["tool_calls"]).iter().for_each(|piece| self.read_call(piece));
+        let pieces = items(&delta["tool_calls"]);
+        if !is_streamed && !pieces.is_empty() {
+            self.calls = Calls::default();
+        }
+        for (place, piece) in (0..).zip(pieces) {
+            // Those that come in one list are apart, numbered or not.
+            let is_listed = pieces.len() > 1;
+            self.read_call(piece, piece["index"].as_u64().or(is_listed.then_some(place)));
+        }
         // OpenRouter passes its provider's own reason on beside the usual one.
         let reasons = ["finish_reason", "native_finish_reason"].map(|field| text(&choice[field]));
         self.reasons.extend(reasons.into_iter().filter(|it| !it.is_empty()).map(str::to_owned));
@@ -156,10 +165,10 @@ impl Stream {
         items(&delta[REASONING_DETAILS]).iter().for_each(|piece| self.read_detail(piece));
     }
 
-    fn read_call(&mut self, piece: &Value) {
+    fn read_call(&mut self, piece: &Value, index: Option<u64>) {
         let extra = piece.get(EXTRA_CONTENT).filter(|extra| !extra.is_null());
         self.calls.add(Piece {
-            index: piece["index"].as_u64(),
+            index,
             id: text(&piece["id"]),
             name: text(&piece["function"]["name"]),
             arguments: &arguments_text(&piece["function"]["arguments"]),
@@ -256,7 +265,8 @@ mod tests {
     fn a_whole_message_is_read_once_whether_or_not_it_was_streamed_first() {
         let mut message = piece(Some(0), "x", "a", "{}");
         message["content"] = "Hi".into();
-        let whole = json!({ "message": message, "finish_reason": "length" });
+        let mut whole = json!({ "message": message, "finish_reason": "length" });
+        whole["message"]["tool_calls"][0]["id"] = "another".into();
         for choices in [vec![&whole], vec![&json!({ "delta": message }), &whole]] {
             let mut stream = Stream::default();
             choices.iter().for_each(|it| stream.read(&json!({ "choices": [it] }), &mut |_| {}));
@@ -266,6 +276,12 @@ mod tests {
                 ("Hi", 1, vec!["length".into()])
             );
         }
+    }
+
+    #[test]
+    fn the_same_call_twice_in_one_list_is_two_calls() {
+        let call = json!({ "function": { "name": "a", "arguments": { "n": 1 } } });
+        assert_eq!(decode(&json!([{ "tool_calls": [call, call] }])).calls.len(), 2);
     }
 
     #[test]

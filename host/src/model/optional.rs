@@ -54,7 +54,7 @@ const SIGNED: &[&str] =
     &["reasoning", "thinking", "thought", "signature", "encrypted", "include", "extra_content"];
 const ENTRIES: [Entry; 14] = [
     guessed(Part::EmptyContent, "an empty `content`", &["content", "empty"]),
-    guessed(Part::ItemIds, "the ids of earlier items", &["item", ".id", "status"]),
+    guessed(Part::ItemIds, "the ids of earlier items", &["item", "input[", "status"]),
     if_named(Part::TokenLimitName, "one name of the token limit", &["max_completion_tokens"]),
     if_named(Part::StrictFlag, "`strict`", &["strict"]),
     guessed(Part::CacheMarks, "`cache_control`", &["cache"]),
@@ -127,6 +127,10 @@ impl Search {
             _ => (self.trial, failure),
         };
         let next = trials(best, &refusal, body).into_iter().find(|it| !self.tried.contains(it));
+        // A vague refusal may be a passing one, and a part must not get the blame for that.
+        let next = next.map(|next| {
+            if self.tried.len() == 1 && !refusal.blames_the_request() { best } else { next }
+        });
         match next.filter(|_| self.tried.len() < MAX_TRIALS) {
             Some(trial) => Ok(Self { trial, best: Some((best, refusal)), tried: self.tried }),
             None => Err(refusal),
@@ -206,9 +210,17 @@ mod tests {
     }
 
     #[test]
+    fn a_refusal_that_does_not_come_again_costs_no_part() {
+        for message in ["Upstream error", "System busy", "The reasoning model is unavailable"] {
+            let once = std::cell::Cell::new(Some(message));
+            assert_eq!(search(|_| once.take()), (Ok(Vec::new()), 2), "{message}");
+        }
+    }
+
+    #[test]
     fn a_refusal_that_no_part_explains_is_reported_as_it_came() {
         let (outcome, requests) = search(|_| Some("No such model"));
-        assert_eq!((outcome, requests), (Err("HTTP 400 Bad Request: No such model".into()), 5));
+        assert_eq!((outcome, requests), (Err("HTTP 400 Bad Request: No such model".into()), 6));
         assert_eq!(search(|_| Some("The content exceeds the context length")).1, 1);
     }
 }

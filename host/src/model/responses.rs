@@ -91,7 +91,8 @@ pub struct Stream {
     text: String,
     last_number: Option<u64>,
     /// The response, once it has ended.
-    response: Option<Value>,
+    response: Value,
+    reasons: Vec<String>,
 }
 
 struct StreamedItem {
@@ -124,15 +125,19 @@ impl Decoder for Stream {
             "function_call_arguments.done" => {
                 self.item(event).arguments.push(arguments_text(&event["arguments"]));
             }
-            "completed" | "incomplete" | "failed" => self.end(&event["response"], listener),
+            // A gateway may begin again, and what came before is then void.
+            "created" => *self = Self::default(),
+            ending @ ("completed" | "incomplete" | "failed") => {
+                self.end(&event["response"], ending, listener);
+            }
             // The whole response, from a server that does not stream.
-            "" if event["output"].is_array() => self.end(event, listener),
+            "" if event["output"].is_array() => self.end(event, "completed", listener),
             _ => {}
         }
     }
 
     fn finish(self) -> (Reply, Vec<String>) {
-        let response = self.response.as_ref().unwrap_or(&Value::Null);
+        let response = &self.response;
         let streamed = self.streamed.iter().map(|it| (&it.item, &it.arguments[..]));
         let listed = items(&response["output"]).iter().map(|item| (item, &[][..]));
         // Both should tell the same, but a gateway may leave things out of either.
@@ -145,11 +150,7 @@ impl Decoder for Stream {
             reply.text = self.text;
         }
         reply.tokens = Tokens::of_usage(&response["usage"], "input_tokens", "output_tokens");
-        let reason = self.response.as_ref().map(|response| {
-            let given = response["incomplete_details"]["reason"].as_str();
-            given.or(response["status"].as_str()).unwrap_or("completed").to_owned()
-        });
-        (reply, reason.into_iter().collect())
+        (reply, self.reasons)
     }
 }
 
@@ -169,12 +170,16 @@ impl Stream {
         &mut self.streamed[place]
     }
 
-    fn end(&mut self, response: &Value, listener: &mut Listener) {
+    fn end(&mut self, response: &Value, event_kind: &str, listener: &mut Listener) {
         if self.text.is_empty() {
             self.text = items(&response["output"]).iter().flat_map(words_of).collect();
             listener(Progress::Text(&self.text));
         }
-        self.response = Some(response.clone());
+        let last_status = items(&response["output"]).last().map(|item| &item["status"]);
+        let reasons = [&response["incomplete_details"]["reason"], &response["status"]];
+        let reasons = reasons.into_iter().chain(last_status).filter_map(Value::as_str);
+        self.reasons = reasons.chain([event_kind]).map(str::to_owned).collect();
+        self.response = response.clone();
     }
 }
 
@@ -256,6 +261,23 @@ mod tests {
             let calls: Vec<_> =
                 calls.iter().map(|it| (&*it.id, &*it.name, &*it.arguments)).collect();
             assert_eq!(calls, [("x", "go", UP)], "{stream:?}");
+        }
+    }
+
+    #[test]
+    fn an_ending_counts_wherever_it_is_told() {
+        let mut half = call("");
+        half["status"] = "incomplete".into();
+        let ending = |kind| json!({ "type": format!("response.{kind}"), "response": {} });
+        let cases = [
+            (ending("failed"), "failed"),
+            (ending("incomplete"), "incomplete"),
+            (completed(&[&half]), "incomplete"),
+        ];
+        for (event, reason) in cases {
+            let mut stream = Stream::default();
+            stream.read(&event, &mut |_| {});
+            assert_eq!(stream.finish().1[0], reason);
         }
     }
 

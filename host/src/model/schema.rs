@@ -20,6 +20,7 @@ pub fn with_plain_root(schema: &Object) -> Object {
     let root = Value::from(schema.clone());
     let mut properties = Object::new();
     let required = gather(&root, &root, &mut properties, MAX_DEPTH);
+    properties.values_mut().for_each(|property| inline_lost_references(property, &root, MAX_DEPTH));
     let mut plain = schema.clone();
     plain.retain(|keyword, _| ROOT_KEYWORDS.contains(&keyword.as_str()));
     plain.extend([("type".into(), "object".into()), ("properties".into(), properties.into())]);
@@ -49,6 +50,23 @@ fn gather(schema: &Value, root: &Value, properties: &mut Object, depth: usize) -
     let mut seen = std::collections::HashSet::new();
     required.retain(|name| seen.insert(name.clone()));
     required
+}
+
+/// Replaces each reference into a branch of the root, since the branches go.
+fn inline_lost_references(schema: &mut Value, root: &Value, depth: usize) {
+    let pointer = schema["$ref"].as_str().and_then(|reference| reference.strip_prefix('#'));
+    let is_lost =
+        |pointer: &&str| BRANCHES.iter().any(|it| pointer.starts_with(&format!("/{it}/")));
+    if let Some(pointer) = pointer.filter(is_lost) {
+        *schema = root.pointer(pointer).filter(|_| depth > 0).cloned().unwrap_or(json!({}));
+        return inline_lost_references(schema, root, depth.saturating_sub(1));
+    }
+    let inline = |inner| inline_lost_references(inner, root, depth);
+    match schema {
+        Value::Object(fields) => fields.values_mut().for_each(inline),
+        Value::Array(list) => list.iter_mut().for_each(inline),
+        _ => {}
+    }
 }
 
 /// A property that takes what either does. Below the root, alternatives are allowed.
@@ -83,7 +101,8 @@ mod tests {
     fn alternatives_at_the_root_become_one_object() {
         let (text, kind) = (json!({ "type": "string" }), |name| json!({ "const": name }));
         let by_path = json!({ "properties": { "kind": kind("file"), "path": text }, "required": ["kind", "path"] });
-        let by_url = json!({ "properties": { "kind": kind("web"), "url": text }, "required": ["kind", "url"] });
+        let like_path = json!({ "$ref": "#/anyOf/0/properties/path" });
+        let by_url = json!({ "properties": { "kind": kind("web"), "url": text, "to": like_path }, "required": ["kind", "url"] });
         let schema = json!({
             "$schema": "x",
             "$defs": { "url": by_url },
@@ -93,7 +112,7 @@ mod tests {
         let expected = json!({
             "$defs": { "url": by_url },
             "type": "object",
-            "properties": { "kind": { "anyOf": [kind("file"), kind("web")] }, "path": text, "url": text },
+            "properties": { "kind": { "anyOf": [kind("file"), kind("web")] }, "path": text, "url": text, "to": text },
             "required": ["kind"],
         });
         assert_eq!(Value::from(with_plain_root(schema.as_object().unwrap())), expected);

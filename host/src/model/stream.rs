@@ -6,7 +6,7 @@ use serde_json::Value;
 use snake_shared::text::decode_json;
 use sse_stream::SseStream;
 
-use super::{Failure, Listener, Reply, ending};
+use super::{Call, Failure, Listener, Reply, ending};
 use crate::http::root_cause;
 
 /// Several times the stream of the longest reply that any provider allows.
@@ -15,6 +15,10 @@ const MAX_ANSWER_BYTES: usize = 128 << 20;
 /// Builds one reply from the events of one API.
 pub trait Decoder: Default {
     fn read(&mut self, event: &Value, listener: &mut Listener);
+    /// Whether the API's own last event has come, which like `[DONE]` gives no reason.
+    fn is_closed(&self) -> bool {
+        false
+    }
     /// The reply, and the reasons given for its end. With none, the provider never ended it.
     fn finish(self) -> (Reply, Vec<String>);
 }
@@ -53,14 +57,15 @@ pub async fn decode<D: Decoder>(
             }
         }
     }
+    let is_closed = saw_done || decoder.is_closed();
     let (reply, reasons) = decoder.finish();
-    // Some servers end with `[DONE]` alone, but a gateway also adds one to a stream that broke.
-    let looks_whole =
-        !reply.is_empty() && reply.calls.iter().all(|it| it.parse_arguments().is_ok());
-    match !reasons.is_empty() || (saw_done && looks_whole) {
-        true => ending::judge(reply, &reasons),
-        false => Err(cut),
+    if !reasons.is_empty() {
+        return ending::judge(reply, &reasons);
     }
+    // Some servers give no reason, but a gateway also closes a stream that broke in this way.
+    let is_whole = |call: &Call| !call.arguments.is_empty() && call.parse_arguments().is_ok();
+    let looks_whole = is_closed && !reply.is_empty() && reply.calls.iter().all(is_whole);
+    looks_whole.then_some(Reply { is_unconfirmed: true, ..reply }).ok_or(cut)
 }
 
 fn bounded(

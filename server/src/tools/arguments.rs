@@ -99,7 +99,11 @@ fn value_of<'a>(parameter: &Parameter, given: &'a Map<String, Value>) -> Option<
     let can_mean_zero = match &parameter.kind {
         Kind::Integer(range) => range.contains(&0),
         // Alone, `turn: 0` waits for the game to begin.
-        Kind::Goal => parameter.name == "turn" && !given.contains_key("score"),
+        Kind::Goal => parameter.name == "turn" && given.get("score").is_none_or(is_blank),
+        // A caller that fills the goals with zeros fills this too, and would never wait.
+        Kind::Seconds => {
+            !["score", "turn"].iter().any(|&goal| given.get(goal).and_then(as_number) == Some(0.0))
+        }
         _ => true,
     };
     let is_filler = |value| is_blank(value) || (!can_mean_zero && as_number(value) == Some(0.0));

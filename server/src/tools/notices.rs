@@ -4,7 +4,7 @@ use snake_shared::wire::{Player, PlayerKind};
 
 use crate::{room::Answer, table::StoppedGame};
 
-const OWN_ROOM: &str = "To leave another player's game alone, pass a `room` of your own.";
+const OWN_ROOM: &str = "If that game was not yours, pass a `room` of your own from now on.";
 
 pub fn of(answer: &Answer) -> Vec<String> {
     let Some(state) = &answer.state else { return Vec::new() };

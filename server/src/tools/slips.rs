@@ -4,14 +4,16 @@
 //! ignored, since no model can leave it out.
 
 /// What callers write for an argument without using any word of its name.
-const SYNONYMS: [(&str, &[&str]); 4] = [
-    ("stop_at_score", &["target", "goal", "points", "until"]),
+const SYNONYMS: [(&str, &[&str]); 6] = [
+    ("stop_at_score", &["target", "goal", "points", "until", "limit", "end"]),
     ("tick_ms", &["speed", "delay", "interval"]),
-    ("width", &["size"]),
+    ("enabled", &["pause", "paused", "active"]),
+    ("width", &["size", "cols", "columns"]),
+    ("height", &["rows"]),
     ("bots", &["opponent", "opponents"]),
 ];
 /// As common in other programs' fields as in these tools' arguments.
-const COMMON_WORDS: [&str; 3] = ["timeout", "key", "host"];
+const COMMON_WORDS: [&str; 6] = ["timeout", "key", "host", "limit", "end", "active"];
 /// Shorter words, such as `id` and `at`, say nothing.
 const SHORTEST_WORD: usize = 3;
 /// No slip is longer, and comparing takes time.

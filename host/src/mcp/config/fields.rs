@@ -1,6 +1,6 @@
 //! One server's fields, read under any of their names and with their variables filled in.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Context, bail};
 use serde_json::Value;
@@ -46,22 +46,29 @@ impl<'a> Fields<'a> {
     }
 
     pub fn list(&self, names: &[&str]) -> anyhow::Result<Option<Vec<String>>> {
+        self.words_after(&[], names)
+    }
+
+    /// A list that continues the command line `before`. After a shell, `$NAME` is that shell's.
+    pub fn words_after(
+        &self,
+        before: &[String],
+        names: &[&str],
+    ) -> anyhow::Result<Option<Vec<String>>> {
         let Some((field, list)) = self.get(names) else { return Ok(None) };
         let list = list.as_array().with_context(|| format!("\"{field}\" must be a list"))?;
-        let mut texts: Vec<String> = Vec::new();
-        for item in list {
-            // What follows is a script, whose `$NAME` is the shell's to fill in.
-            let is_script = texts.last().is_some_and(|flag| {
-                ["-c", "-lc", "-ic", "-ec", "-e", "-command"].contains(&&*flag.to_lowercase())
-            });
-            texts.push(match item {
-                Value::String(script) if is_script => {
+        let mut follows_shell = before.iter().any(|word| is_shell(word));
+        let words = list.iter().map(|item| {
+            let word = match item {
+                Value::String(script) if follows_shell => {
                     self.variables.expand_script(field, script)?
                 }
                 _ => self.expand(field, item)?,
-            });
-        }
-        Ok(Some(texts))
+            };
+            follows_shell |= is_shell(&word);
+            Ok(word)
+        });
+        words.collect::<anyhow::Result<_>>().map(Some)
     }
 
     pub fn filter(&self, only: &[&str], except: &[&str]) -> anyhow::Result<Filter> {
@@ -82,4 +89,11 @@ impl<'a> Fields<'a> {
             _ => bail!("\"{field}\" must hold text"),
         }
     }
+}
+
+fn is_shell(program: &str) -> bool {
+    const SHELLS: [&str; 9] =
+        ["sh", "bash", "dash", "zsh", "fish", "pwsh", "powershell", "ssh", "wsl"];
+    let name = Path::new(program).file_stem().unwrap_or_default();
+    SHELLS.iter().any(|shell| name.eq_ignore_ascii_case(shell))
 }

@@ -1,5 +1,6 @@
 //! The settings file: `mcpServers` as other MCP hosts write it.
 
+mod env_file;
 mod fields;
 mod server;
 #[cfg(test)]

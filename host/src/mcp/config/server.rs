@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use anyhow::{Context, bail};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 
-use super::{Address, DEFAULT_TIMEOUT, Fields, Settings, read_text};
+use super::{Address, DEFAULT_TIMEOUT, Fields, Settings, env_file, read_text};
 use crate::path::expand_home;
 
 /// `None` if the server is switched off.
@@ -19,14 +19,14 @@ pub fn settings(fields: &Fields) -> anyhow::Result<Option<Settings>> {
     let kind = kind.to_lowercase();
     let url = fields.text(&["url", "httpUrl", "serverUrl", "baseUrl"])?;
     // OpenCode lists the arguments after the program.
-    let mut words = match fields.get(&["command"]) {
+    let words = match fields.get(&["command"]) {
         Some((_, words)) if words.is_array() => fields.list(&["command"])?.unwrap_or_default(),
         _ => fields.text(&["command"])?.into_iter().collect(),
     };
-    let command = (!words.is_empty()).then(|| words.remove(0));
+    let command = Some(words).filter(|words| !words.is_empty());
     let (address, secrets) = match (command, url) {
-        (Some(command), None) => program(fields, command, words)?,
-        (Some(command), Some(_)) if kind == "stdio" => program(fields, command, words)?,
+        (Some(command), None) => program(fields, command)?,
+        (Some(command), Some(_)) if kind == "stdio" => program(fields, command)?,
         (Some(_), Some(_)) if kind.is_empty() => {
             bail!("it has both a \"command\" and a \"url\", and no \"type\" to choose one")
         }
@@ -38,19 +38,17 @@ pub fn settings(fields: &Fields) -> anyhow::Result<Option<Settings>> {
     Ok(Some(Settings { address, timeout: timeout(fields)?, tools, secrets }))
 }
 
-fn program(
-    fields: &Fields,
-    command: String,
-    mut args: Vec<String>,
-) -> anyhow::Result<(Address, Vec<String>)> {
-    args.extend(fields.list(&["args"])?.unwrap_or_default());
+/// `words` are the program and any arguments that came with it.
+fn program(fields: &Fields, mut words: Vec<String>) -> anyhow::Result<(Address, Vec<String>)> {
+    words.extend(fields.words_after(&words, &["args"])?.unwrap_or_default());
+    let (command, mut args) = (words.remove(0), words);
     for arg in args.iter_mut().filter(|arg| arg.starts_with("~/") || arg.starts_with("~\\")) {
         *arg = expand_home(&arg).display().to_string();
     }
     let mut env = BTreeMap::new();
     if let Some(file) = fields.text(&["envFile"])? {
         let path = fields.variables.workspace.join(expand_home(file));
-        let read = read_text(&path).and_then(|text| parse_env_file(&text));
+        let read = read_text(&path).and_then(|text| env_file::parse(&text));
         env = read.with_context(|| format!("its \"envFile\" {} cannot be used", path.display()))?;
     }
     env.extend(fields.table(&["env", "environment"])?);
@@ -61,25 +59,6 @@ fn program(
     let secrets = env.iter().filter(|(name, _)| is_secret(name)).map(|(_, v)| v.clone()).collect();
     let cwd = fields.text(&["cwd"])?.map(expand_home);
     Ok((Address::Program { command, args, env, cwd }, secrets))
-}
-
-/// As VS Code reads one. The dotenv crates take a value's `$` and `\` as a shell would, and it
-/// does not.
-fn parse_env_file(text: &str) -> anyhow::Result<BTreeMap<String, String>> {
-    let lines = (1..).zip(text.lines().map(str::trim));
-    let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-    let variables = lines.map(|(number, line)| {
-        // The line itself may be a secret.
-        let fault = || format!("line {number} is not NAME=value");
-        let (name, value) =
-            line.trim_start_matches("export ").split_once('=').with_context(fault)?;
-        let value = match value.trim().split_at_checked(1) {
-            Some((quote @ ("\"" | "'"), rest)) => rest.split_once(quote).with_context(fault)?.0,
-            _ => value.split(" #").next().unwrap_or_default().trim(),
-        };
-        Ok((name.trim().to_owned(), value.to_owned()))
-    });
-    variables.collect()
 }
 
 fn web(fields: &Fields, url: &str, kind: &str) -> anyhow::Result<(Address, Vec<String>)> {

@@ -114,6 +114,9 @@ fn variables_are_filled_in_however_they_are_spelled() {
     }
     let script = server(r#"{"command": "sh", "args": ["-c", "echo $TOKEN ${TOKEN}"]}"#);
     assert_eq!(program(script.unwrap()).0[2], "echo $TOKEN t0ps3cret");
+    let docker =
+        server(r#"{"command": "docker", "args": ["-e", "A=$TOKEN", "/bin/bash", "$TOKEN"]}"#);
+    assert_eq!(program(docker.unwrap()).0[2..], ["A=t0ps3cret", "/bin/bash", "$TOKEN"]);
     let unset = entries(r#"{"servers": {"a": {"command": "c", "env": {"KEY": "$UNSET"}}}}"#);
     assert!(unset.unwrap()[0].doubts[0].starts_with("\"KEY\" has a $NAME that is not set"));
 }
@@ -123,11 +126,10 @@ fn an_env_file_is_read_as_people_save_it_and_env_comes_before_it() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let fields =
         serde_json::json!({ "command": "c", "envFile": file.path(), "env": { "D": "own" } });
-    let text =
-        "\u{feff}# keys\r\nexport A = C:\\two words # why\r\n\r\nB=\"p$a #s\"\r\nC=密=\r\nD=x";
+    let text = "\u{feff}# keys\r\nexport A = C:\\two words # why\r\n\r\nB=\"p$a #s\"\r\nC=密=\rD=x\nE='a\r\nb'";
     std::fs::write(&file, text).unwrap();
     let env = program(server(&fields.to_string()).unwrap()).1;
-    assert_eq!(Vec::from_iter(env.values()), [r"C:\two words", "p$a #s", "密=", "own"]);
+    assert_eq!(Vec::from_iter(env.values()), [r"C:\two words", "p$a #s", "密=", "own", "a\nb"]);
 
     std::fs::write(&file, "A=1\nt0ps3cret").unwrap();
     let error = format!("{:#}", server(&fields.to_string()).err().unwrap());
