@@ -44,7 +44,7 @@ pub fn of(answer: &Answer) -> Vec<String> {
 fn name(player: &Player) -> String {
     match player.kind {
         PlayerKind::Autopilot => "the autopilot".to_owned(),
-        PlayerKind::Person => format!("{:?} (a person)", player.name),
-        PlayerKind::Client | PlayerKind::Bot => format!("{:?}", player.name),
+        PlayerKind::Person => format!("\"{}\" (a person)", player.name),
+        PlayerKind::Client | PlayerKind::Bot => format!("\"{}\"", player.name),
     }
 }
