@@ -69,8 +69,7 @@ fn tool(tool: &Tool) -> Value {
 }
 
 fn reply_blocks(step: &Step, omitted: Omitted) -> Vec<Value> {
-    let keeps_thinking =
-        omitted.keeps(Part::SignedReasoning) && omitted.keeps_reasoning_of(step.follows_edit);
+    let keeps_thinking = omitted.keeps_reasoning(Part::SignedReasoning, step);
     let tool_use = |call: &Call| {
         let input = call.valid_arguments();
         json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": input })

@@ -134,7 +134,7 @@ impl Failure {
 fn cause_in(error: &Value) -> Option<String> {
     match error {
         Value::String(text) => {
-            let inner = serde_json::from_str(text).ok().filter(|it: &Value| !it.is_number());
+            let inner = serde_json::from_str(text).ok();
             let cause = inner.as_ref().and_then(cause_in).unwrap_or_else(|| text.clone());
             Some(cause).filter(|cause| !cause.is_empty())
         }

@@ -70,9 +70,7 @@ fn step_messages(step: &Step, omitted: Omitted) -> impl Iterator<Item = Value> {
     let Reply { text, calls, echo, .. } = &step.reply;
     let echoed = |echo: &Object| {
         let mut echo = echo.clone();
-        echo.retain(|field, _| {
-            omitted.keeps(part_of(field)) && omitted.keeps_reasoning_of(step.follows_edit)
-        });
+        echo.retain(|field, _| omitted.keeps_reasoning(part_of(field), step));
         Value::from(echo)
     };
     let tool_call = |call: &Call| {

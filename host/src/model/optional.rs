@@ -6,7 +6,7 @@
 
 use serde_json::Value;
 
-use super::Failure;
+use super::{Failure, Step};
 
 /// The most forms of one request that are sent.
 const MAX_TRIALS: usize = 12;
@@ -78,9 +78,9 @@ impl Omitted {
         self.0 & (1 << part as u16) == 0
     }
 
-    /// Whether a step's reasoning may go back, given whether the history before it has changed.
-    pub fn keeps_reasoning_of(self, follows_edit: bool) -> bool {
-        !follows_edit || self.keeps(Part::OldReasoning)
+    /// Whether `step`'s reasoning of that `kind` goes back.
+    pub fn keeps_reasoning(self, kind: Part, step: &Step) -> bool {
+        self.keeps(kind) && (!step.follows_edit || self.keeps(Part::OldReasoning))
     }
 
     #[must_use]

@@ -41,8 +41,7 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
 
 fn step_items(step: &Step, omitted: Omitted) -> Vec<Value> {
     let Reply { text: said, calls, echo, .. } = &step.reply;
-    let keeps_reasoning =
-        omitted.keeps(Part::SignedReasoning) && omitted.keeps_reasoning_of(step.follows_edit);
+    let keeps_reasoning = omitted.keeps_reasoning(Part::SignedReasoning, step);
     let mut unsent_calls = calls.iter().map(call_item);
     let output = echo.get(OUTPUT).map_or(&[][..], items);
     let sendable = |item: &Value| match text(&item["type"]) {
@@ -146,7 +145,9 @@ impl Decoder for Stream {
         if reply.text.is_empty() && !self.text.is_empty() {
             let content = json!([{ "type": "output_text", "text": self.text }]);
             let message = json!({ "type": "message", "role": "assistant", "content": content });
-            reply.echo[OUTPUT].as_array_mut().into_iter().for_each(|it| it.push(message.clone()));
+            if let Value::Array(output) = &mut reply.echo[OUTPUT] {
+                output.push(message);
+            }
             reply.text = self.text;
         }
         reply.tokens = Tokens::of_usage(&response["usage"], "input_tokens", "output_tokens");
@@ -192,8 +193,10 @@ fn reply_of<'a>(output: impl Iterator<Item = (&'a Value, &'a [String])>) -> Repl
             let (id, name) = (text(&item["call_id"]), text(&item["name"]));
             let echo = Object::from_iter([("id".into(), item["id"].clone())]);
             calls.add(Piece { index, id, name, arguments: &whole, echo });
-            for arguments in pieces.iter().filter(|_| filled_object(&whole).is_none()) {
-                calls.add(Piece { index, arguments, ..Piece::default() });
+            if filled_object(&whole).is_none() {
+                for arguments in pieces {
+                    calls.add(Piece { index, arguments, ..Piece::default() });
+                }
             }
         }
         if item["id"].is_null() || !kept.contains(item) {

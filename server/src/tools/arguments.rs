@@ -8,7 +8,7 @@ use snake_shared::engine::Direction;
 use super::{
     catalog::{COUNTS, Kind, MAX_DIRECTIONS, Parameter, Tool},
     output::View,
-    slips,
+    slips::WrittenName,
 };
 use crate::refusal::{Refusal, excerpt};
 
@@ -28,9 +28,13 @@ enum Argument {
 }
 
 impl Arguments {
-    pub fn check(tool: Tool, given: &Map<String, Value>) -> Result<Self, Refusal> {
+    pub fn check(
+        tool: Tool,
+        given: &Map<String, Value>,
+        unknown: &UnknownNames,
+    ) -> Result<Self, Refusal> {
         let spec = tool.spec();
-        if let Some(unknown) = given.keys().find(|name| is_a_slip(name, tool, given)) {
+        if let Some(unknown) = unknown.slips.first() {
             let known: Vec<_> = spec.parameters.iter().map(|parameter| parameter.name).collect();
             let (tool, unknown, known) = (spec.name, excerpt(unknown), known.join(", "));
             return Err(bad(format!("{tool} has no argument \"{unknown}\". It takes: {known}.")));
@@ -78,20 +82,33 @@ impl Arguments {
     }
 }
 
-/// The names in a call that are no arguments of its tool, nor slips for any.
-pub fn ignored(tool: Tool, given: &Map<String, Value>) -> Vec<String> {
-    let ignored = given.keys().filter(|name| !tool.takes(name) && !is_a_slip(name, tool, given));
-    ignored.take(MAX_IGNORED).map(|name| excerpt(name)).collect()
+/// The names in a call that are no arguments of its tool.
+pub struct UnknownNames<'a> {
+    slips: Vec<&'a str>,
+    others: Vec<&'a str>,
+}
+
+impl<'a> UnknownNames<'a> {
+    pub fn of(tool: Tool, given: &'a Map<String, Value>) -> Self {
+        let names = given.keys().map(String::as_str).filter(|name| !tool.takes(name));
+        let (slips, others) = names.partition(|name| is_a_slip(name, tool, given));
+        Self { slips, others }
+    }
+
+    /// Those that are no slips, as a result names them.
+    pub fn ignored(&self) -> Vec<String> {
+        self.others.iter().take(MAX_IGNORED).map(|name| excerpt(name)).collect()
+    }
 }
 
 fn is_a_slip(name: &str, tool: Tool, given: &Map<String, Value>) -> bool {
-    if tool.takes(name) || is_blank(&given[name]) {
+    let Some(name) = WrittenName::new(name).filter(|_| !is_blank(&given[name])) else {
         return false;
-    }
+    };
     let mut left_out = tool.spec().parameters.iter().filter(|it| value_of(it, given).is_none());
     let all = Tool::ALL.iter().flat_map(|other| other.spec().parameters);
-    left_out.any(|parameter| slips::is_slip_for(name, parameter.name))
-        || all.filter(|it| !tool.takes(it.name)).any(|it| slips::is_misplaced(name, it.name))
+    left_out.any(|parameter| name.is_slip_for(parameter.name))
+        || all.filter(|it| !tool.takes(it.name)).any(|it| name.is_misplaced(it.name))
 }
 
 /// What the call says for `parameter`, unless that only fills its place.

@@ -17,7 +17,7 @@ use snake_shared::{text::RoomName, wire::Status};
 
 pub use self::catalog::{Tool, definitions};
 use self::{
-    arguments::Arguments,
+    arguments::{Arguments, UnknownNames},
     forgotten_seat::ForgottenSeat,
     output::{Output, View},
     redact::LogEntry,
@@ -99,12 +99,13 @@ impl Caller {
 /// Fails only if the relay stopped before it could answer, so that the call can go elsewhere.
 pub async fn run(relay: &Relay, call: &Call) -> Result<Report, Refusal> {
     let mut entry = LogEntry::begin(relay, call);
+    let unknown = UnknownNames::of(call.tool, &call.arguments);
     let mut forgotten = ForgottenSeat::find(relay, call).await;
     let refused = forgotten.take_if(|_| forgotten_seat::changes_a_game(call.tool));
     let (room, answer) = match refused.map(ForgottenSeat::into_refusal) {
         Some((room, refusal)) => (Some(room), refusal),
         None => match find_room(relay, call).await {
-            Ok(room) => (Some(room.clone()), perform(&room, call, &mut entry).await),
+            Ok(room) => (Some(room.clone()), perform(&room, call, &unknown, &mut entry).await),
             Err(refusal) => (None, refusal.into()),
         },
     };
@@ -115,7 +116,7 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<Report, Refusal> {
     let view = call.arguments.get("view").and_then(View::of).unwrap_or_default();
     let mut output = Output::of(&answer, Some(relay), view);
     output.notices.extend(forgotten.map(|seat| seat.notice()));
-    output.ignored_arguments = arguments::ignored(call.tool, &call.arguments);
+    output.ignored_arguments = unknown.ignored();
     let report = Report::new(&output);
     let metrics = &relay.services().metrics;
     metrics.tool_calls.add(1);
@@ -133,8 +134,13 @@ pub async fn peek(relay: &Relay, room: &RoomName) -> Result<Value, Refusal> {
     answer.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
 }
 
-async fn perform(room: &RoomHandle, call: &Call, entry: &mut LogEntry<'_>) -> Answer {
-    let arguments = Arguments::check(call.tool, &call.arguments);
+async fn perform(
+    room: &RoomHandle,
+    call: &Call,
+    unknown: &UnknownNames<'_>,
+    entry: &mut LogEntry<'_>,
+) -> Answer {
+    let arguments = Arguments::check(call.tool, &call.arguments, unknown);
     match arguments.and_then(|arguments| request::build(call, &arguments)) {
         Ok((request, patience)) => {
             if !patience.is_zero() {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use serde_with::skip_serializing_none;
 use snake_shared::{
-    engine::{Cause, Cell, Direction, EndReason, Rules, Seed},
+    engine::{Cause, Cell, Direction, EndReason, Game, Rules, Seed},
     wire::{Arena, AutopilotState, Player, PlayerKind, Problem, RoomState, Status},
 };
 
@@ -75,9 +75,9 @@ pub struct State<'a> {
     pub turn_timeout_s: Option<u32>,
     pub board: Option<Vec<String>>,
     pub legend: Option<&'static str>,
-    /// The board as the text has it.
+    /// For the text, which draws the board its own way.
     #[serde(skip)]
-    pub drawing: Option<String>,
+    pub game: &'a Game,
     pub autopilot: AutopilotState,
     pub stop_at_score: Option<u32>,
     pub tick_ms: Option<u32>,
@@ -160,7 +160,7 @@ impl<'a> State<'a> {
             turn_timeout_s: arena.map(|arena| arena.turn_timeout_s),
             board: is_drawn.then(|| board::rows(game)),
             legend: is_drawn.then_some(legend),
-            drawing: is_drawn.then(|| board::drawing(game)),
+            game,
             autopilot: room.control.autopilot,
             stop_at_score: room.control.stop_at_score,
             tick_ms: room.control.tick_ms,

@@ -8,7 +8,7 @@ use snake_shared::{
 };
 
 use super::{
-    board::letter,
+    board::{drawing, letter},
     output::{Fate, Output, Rival, State},
 };
 
@@ -86,7 +86,8 @@ fn write_state(text: &mut String, state: &State<'_>) -> Result {
         let danger = "a rival at least as long can reach the same cell, and you would die";
         writeln!(text, "Risky moves: {} ({danger})", list(moves))?;
     }
-    if let Some((legend, drawing)) = state.legend.zip(state.drawing.as_ref()) {
+    if let Some(legend) = state.legend {
+        let drawing = drawing(state.game);
         writeln!(text, "Board (x across, y down; {legend}):\n```\n{drawing}\n```")?;
     }
     write_control(text, state)?;

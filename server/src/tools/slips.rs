@@ -19,28 +19,40 @@ const SHORTEST_WORD: usize = 3;
 /// No slip is longer, and comparing takes time.
 const LONGEST_NAME: usize = 64;
 
-/// Whether `written` may well have been meant as `argument`, which the call left out.
-pub fn is_slip_for(written: &str, argument: &str) -> bool {
-    let typos = if argument.len() > 6 { 2 } else { 1 };
-    written.len() <= LONGEST_NAME
-        && (strsim::osa_distance(&words(written).concat(), &words(argument).concat()) <= typos
-            || shared_words(written, argument).next().is_some())
-}
+/// A name that a caller wrote, as its words.
+pub struct WrittenName(Vec<String>);
 
-/// Whether `written` means `argument`, which belongs to another tool. That takes more evidence.
-pub fn is_misplaced(written: &str, argument: &str) -> bool {
-    written.len() <= LONGEST_NAME
-        && (words(written) == words(argument)
-            || shared_words(written, argument).any(|word| !COMMON_WORDS.contains(&&*word)))
-}
+impl WrittenName {
+    /// `None` if it is too long to be a slip.
+    pub fn new(name: &str) -> Option<Self> {
+        (name.len() <= LONGEST_NAME).then(|| Self(words(name)))
+    }
 
-fn shared_words(written: &str, argument: &str) -> impl Iterator<Item = String> {
-    let mut telling = words(argument);
-    let synonyms = SYNONYMS.iter().filter(|(name, _)| *name == argument);
-    telling.extend(synonyms.flat_map(|(_, words)| *words).map(|&word| word.to_owned()));
-    words(written)
-        .into_iter()
-        .filter(move |word| word.len() >= SHORTEST_WORD && telling.contains(word))
+    /// Whether it may well have been meant as `argument`, which the call left out.
+    pub fn is_slip_for(&self, argument: &str) -> bool {
+        let typos = if argument.len() > 6 { 2 } else { 1 };
+        strsim::osa_distance(&self.0.concat(), &argument.replace('_', "")) <= typos
+            || self.words_shared_with(argument).next().is_some()
+    }
+
+    /// Whether it means `argument`, which belongs to another tool. That takes more evidence.
+    pub fn is_misplaced(&self, argument: &str) -> bool {
+        self.0.iter().eq(argument.split('_'))
+            || self.words_shared_with(argument).any(|word| !COMMON_WORDS.contains(&word))
+    }
+
+    fn words_shared_with(&self, argument: &str) -> impl Iterator<Item = &str> {
+        let synonyms = SYNONYMS.iter().find(|(name, _)| *name == argument);
+        let synonyms = synonyms.map_or(&[][..], |(_, words)| words);
+        let is_shared = move |word: &&str| {
+            synonyms.contains(word) || argument.split('_').any(|part| part == *word)
+        };
+        self.0
+            .iter()
+            .map(String::as_str)
+            .filter(|word| word.len() >= SHORTEST_WORD)
+            .filter(is_shared)
+    }
 }
 
 /// The words of a name in `snake_case`, `camelCase` or the like, in lower case.
