@@ -3,7 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# server/build.rs looks in the same folders, which is how plain cargo finds the tools.
+# server/build/page.rs looks in the same folder, so plain cargo finds a Rust installed there.
 cache=${SNAKE_MCP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/snake-mcp}
 bindgen_version=$(grep -A1 '^name = "wasm-bindgen"' Cargo.lock | sed -n 's/^version = "\(.*\)".*/\1/p')
 export PATH="$cache/node/bin:$cache/python/bin:$PATH"

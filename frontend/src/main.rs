@@ -7,5 +7,5 @@ fn main() {
     #[cfg(target_arch = "wasm32")]
     page::start();
     #[cfg(not(target_arch = "wasm32"))]
-    eprintln!("This is the page, which runs in a browser: build it with `trunk build`.");
+    eprintln!("This is the page, which runs in a browser: the relay builds it and serves it.");
 }
