@@ -3,7 +3,7 @@
 use snake_shared::{
     engine::{Direction, SizeError},
     text::RoomNameError,
-    wire::Problem,
+    wire::{Problem, RefusalCode},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -93,40 +93,40 @@ pub enum Refusal {
 
 impl Refusal {
     /// The stable name that programs match on.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> RefusalCode {
         match self {
-            Self::BadMessage(_) => "bad_message",
-            Self::BadArgument(_) => "bad_argument",
-            Self::BadRoom(_) => "bad_room",
-            Self::Unauthorized | Self::GuestOnly => "unauthorized",
-            Self::Forbidden(_) => "forbidden",
-            Self::NoGame => "no_game",
-            Self::GameOver | Self::MatchOver => "game_over",
-            Self::StaleGame => "stale_game",
-            Self::WrongTurn { .. } => "wrong_turn",
-            Self::Reversal(_) | Self::ReversalInPath { .. } => "reversal",
-            Self::NotDriver => "not_driver",
-            Self::MatchInProgress => "match_in_progress",
-            Self::NoMatch => "no_match",
-            Self::MatchFull => "match_full",
-            Self::NotStarted => "not_started",
-            Self::BadSeat | Self::ForgottenSeat { .. } => "bad_seat",
-            Self::Eliminated => "eliminated",
-            Self::AlreadyMoved => "already_moved",
-            Self::NotHost => "not_host",
-            Self::UnknownBot { .. } => "unknown_bot",
-            Self::RoomLimit(_) => "room_limit",
-            Self::SocketLimit(_) => "socket_limit",
-            Self::TooLarge(_) => "too_large",
-            Self::TooSlow(_) => "too_slow",
-            Self::Storage(_) => "storage",
-            Self::NotFound(_) => "not_found",
-            Self::Unavailable => "unavailable",
+            Self::BadMessage(_) => RefusalCode::BadMessage,
+            Self::BadArgument(_) => RefusalCode::BadArgument,
+            Self::BadRoom(_) => RefusalCode::BadRoom,
+            Self::Unauthorized | Self::GuestOnly => RefusalCode::Unauthorized,
+            Self::Forbidden(_) => RefusalCode::Forbidden,
+            Self::NoGame => RefusalCode::NoGame,
+            Self::GameOver | Self::MatchOver => RefusalCode::GameOver,
+            Self::StaleGame => RefusalCode::StaleGame,
+            Self::WrongTurn { .. } => RefusalCode::WrongTurn,
+            Self::Reversal(_) | Self::ReversalInPath { .. } => RefusalCode::Reversal,
+            Self::NotDriver => RefusalCode::NotDriver,
+            Self::MatchInProgress => RefusalCode::MatchInProgress,
+            Self::NoMatch => RefusalCode::NoMatch,
+            Self::MatchFull => RefusalCode::MatchFull,
+            Self::NotStarted => RefusalCode::NotStarted,
+            Self::BadSeat | Self::ForgottenSeat { .. } => RefusalCode::BadSeat,
+            Self::Eliminated => RefusalCode::Eliminated,
+            Self::AlreadyMoved => RefusalCode::AlreadyMoved,
+            Self::NotHost => RefusalCode::NotHost,
+            Self::UnknownBot { .. } => RefusalCode::UnknownBot,
+            Self::RoomLimit(_) => RefusalCode::RoomLimit,
+            Self::SocketLimit(_) => RefusalCode::SocketLimit,
+            Self::TooLarge(_) => RefusalCode::TooLarge,
+            Self::TooSlow(_) => RefusalCode::TooSlow,
+            Self::Storage(_) => RefusalCode::Storage,
+            Self::NotFound(_) => RefusalCode::NotFound,
+            Self::Unavailable => RefusalCode::Unavailable,
         }
     }
 
     pub fn problem(&self) -> Problem {
-        Problem { code: self.code().to_owned(), message: self.to_string() }
+        Problem::new(self.code(), self.to_string())
     }
 }
 

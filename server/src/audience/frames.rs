@@ -20,7 +20,7 @@ pub fn ping() -> Vec<u8> {
     encode([Frame::ping(Vec::new())])
 }
 
-pub fn close(code: CloseCode, reason: &'static str) -> Vec<u8> {
+pub fn close(code: CloseCode, reason: &str) -> Vec<u8> {
     encode([Frame::close(Some(CloseFrame { code, reason: reason.into() }))])
 }
 

@@ -67,10 +67,11 @@ impl Link {
     pub fn refuse(&self, refusal: &Refusal) {
         self.tell(&frames::of([&ServerMessage::Error(refusal.problem())]));
         let is_for_good = matches!(refusal, Refusal::BadRoom(_));
-        self.close(if is_for_good { CloseCode::Policy } else { CloseCode::Again }, refusal.code());
+        let code = if is_for_good { CloseCode::Policy } else { CloseCode::Again };
+        self.close(code, &refusal.code().to_string());
     }
 
-    pub fn close(&self, code: CloseCode, reason: &'static str) {
+    pub fn close(&self, code: CloseCode, reason: &str) {
         let mut outbox = self.outbox();
         self.write(&mut outbox, &frames::close(code, reason));
         outbox.is_closed = true;

@@ -14,7 +14,7 @@ use std::{
 
 use snake_shared::{
     engine::Direction,
-    wire::{AutopilotState, RoomState, ServerMessage, ToolCallLog},
+    wire::{RoomState, ServerMessage, ToolCallLog},
 };
 use tokio::{sync::mpsc, time::Instant};
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -166,8 +166,7 @@ impl Broadcaster {
         if set_membership(&mut self.traffic_followers, viewer, traffic) {
             self.replies.push((viewer, Reply::Message(self.traffic.history().into())));
         }
-        let is_flying = self.view.control.autopilot != AutopilotState::Off;
-        if set_membership(&mut self.plan_followers, viewer, plan) && is_flying {
+        if set_membership(&mut self.plan_followers, viewer, plan) && self.view.is_on_autopilot() {
             self.replies
                 .extend(self.plan.clone().map(|plan| (viewer, Reply::Message(plan.into()))));
         }

@@ -9,7 +9,10 @@ use rmcp::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use snake_shared::{text::RoomName, wire::Problem};
+use snake_shared::{
+    text::RoomName,
+    wire::{Problem, RefusalCode},
+};
 
 use super::{Desk, Question};
 use crate::{
@@ -91,8 +94,8 @@ pub async fn read(desk: &Desk, uri: String) -> Result<ReadResourceResult, ErrorD
         Subject::Rules => MARKDOWN,
         _ => JSON,
     };
-    let text = text_of(desk, subject).await.map_err(|problem| match problem.code.as_str() {
-        "not_found" => missing(&uri, &problem.message.trim_end_matches('.')),
+    let text = text_of(desk, subject).await.map_err(|problem| match problem.known_code() {
+        Some(RefusalCode::NotFound) => missing(&uri, &problem.message.trim_end_matches('.')),
         _ => ErrorData::internal_error(problem.message, None),
     })?;
     Ok(ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(mime_type)]))

@@ -43,16 +43,16 @@ impl Clock {
     /// Becomes the clock that `table` needs. Call it after every change to the table.
     pub fn follow(&mut self, table: &Table, changed_at: Instant, services: &Arc<Services>) {
         match self {
-            Self::Pilot(_) if table.is_on_autopilot() => return,
-            Self::Referee(referee) if table.has_live_match() => {
+            Self::Pilot(_) if table.view().is_on_autopilot() => return,
+            Self::Referee(referee) if table.view().has_live_match() => {
                 return referee.follow(table, services);
             }
             Self::Referee(_) => super::referee::dismiss_bots(table, services),
             Self::Pilot(_) | Self::Still => {}
         }
-        *self = if table.is_on_autopilot() {
+        *self = if table.view().is_on_autopilot() {
             Self::Pilot(Box::new(Pilot::new(changed_at)))
-        } else if table.has_live_match() {
+        } else if table.view().has_live_match() {
             Self::Referee(Box::new(Referee::new(table, services)))
         } else {
             Self::Still

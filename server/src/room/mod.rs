@@ -75,6 +75,12 @@ pub struct Answer {
     pub timed_out: Option<bool>,
 }
 
+impl Answer {
+    pub fn has_live_match(&self) -> bool {
+        self.state.as_ref().is_some_and(RoomState::has_live_match)
+    }
+}
+
 impl From<Refusal> for Answer {
     fn from(refusal: Refusal) -> Self {
         Self { refusal: Some(refusal), ..Self::default() }

@@ -76,7 +76,7 @@ impl Draft {
         invited_to: Option<usize>,
     ) -> Result<(usize, String), Refusal> {
         let snake = invited_to.map_or_else(|| self.open_seat(), Ok)?;
-        if !self.table.has_live_match() {
+        if !self.table.view.has_live_match() {
             return Err(Refusal::MatchOver);
         }
         let key = self.key_of(snake);
@@ -188,7 +188,7 @@ impl Draft {
     }
 
     fn open_seat(&self) -> Result<usize, Refusal> {
-        let arena = self.table.view.arena.as_ref().filter(|_| self.table.has_live_match());
+        let arena = self.table.view.arena.as_ref().filter(|_| self.table.view.has_live_match());
         let is_open = |seat: &Seat| seat.player.is_none() && !seat.reserved;
         arena.ok_or(Refusal::NoMatch)?.seats.iter().position(is_open).ok_or(Refusal::MatchFull)
     }

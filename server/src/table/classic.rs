@@ -103,7 +103,7 @@ impl Draft {
             let autopilot = autopilot_state(autopilot::is_safe(&self.table.view.game));
             self.set_control(Control { driver: Some(driver), autopilot, ..paused });
             self.stop_at_target();
-        } else if self.table.is_on_autopilot() {
+        } else if self.table.view.is_on_autopilot() {
             // A page plays on at once. For a client this is a pause, so the target stays.
             let is_page = matches!(who, Who::Page { .. });
             self.set_control(if is_page { self.control_by(who) } else { paused });
@@ -202,7 +202,7 @@ impl Draft {
     }
 
     pub(super) fn refuse_during_match(&self) -> Result<(), Refusal> {
-        if self.table.has_live_match() { Err(Refusal::MatchInProgress) } else { Ok(()) }
+        if self.table.view.has_live_match() { Err(Refusal::MatchInProgress) } else { Ok(()) }
     }
 }
 

@@ -84,13 +84,13 @@ impl Draft {
 
     fn stop(&mut self, host_key: Option<&str>) -> Result<(), Refusal> {
         // A key that is not this room's means that the caller has another game in mind.
-        if self.table.has_live_match() || host_key.is_some() {
+        if self.table.view.has_live_match() || host_key.is_some() {
             let keys = self.table.private.host_key.as_deref().zip(host_key);
             if !keys.is_some_and(|(key, offered)| secret::matches(key, offered)) {
                 return Err(Refusal::NotHost);
             }
         }
-        if self.table.has_live_match() || self.table.view.status == Status::Running {
+        if self.table.view.has_live_match() || self.table.view.status == Status::Running {
             self.finish(EndReason::Stopped);
         }
         Ok(())

@@ -81,18 +81,9 @@ impl Table {
         self.seed
     }
 
-    /// Whether a lobby is open or a match is being played.
-    pub fn has_live_match(&self) -> bool {
-        self.view.arena.is_some() && self.view.status != Status::Over
-    }
-
-    pub fn is_on_autopilot(&self) -> bool {
-        self.view.control.autopilot != snake_shared::wire::AutopilotState::Off
-    }
-
     /// Whether the relay moves this game along, rather than a page or a client.
     pub fn has_clock(&self) -> bool {
-        self.is_on_autopilot() || self.has_live_match()
+        self.view.is_on_autopilot() || self.view.has_live_match()
     }
 
     /// The snake that `key` moves.

@@ -2,7 +2,7 @@
 
 use snake_shared::text::RoomName;
 
-use super::{Call, Tool, is_live_match};
+use super::{Call, Tool};
 use crate::{
     refusal::Refusal,
     relay::Relay,
@@ -95,5 +95,5 @@ pub fn changes_a_game(tool: Tool) -> bool {
 fn has_live_seat(answer: &Answer) -> bool {
     let seated = answer.state.as_ref().zip(answer.effect.snake);
     let snake = seated.and_then(|(state, snake)| state.game.snakes.get(snake));
-    is_live_match(answer) && snake.is_some_and(|snake| snake.is_alive())
+    answer.has_live_match() && snake.is_some_and(|snake| snake.is_alive())
 }

@@ -13,7 +13,7 @@ mod slips;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use snake_shared::{text::RoomName, wire::Status};
+use snake_shared::text::RoomName;
 
 pub use self::catalog::{Tool, definitions};
 use self::{
@@ -189,8 +189,4 @@ impl Call {
     fn text(&self, name: &str) -> Result<Option<String>, Refusal> {
         self.arguments.get(name).map_or(Ok(None), |value| arguments::text(name, value))
     }
-}
-
-fn is_live_match(answer: &Answer) -> bool {
-    answer.state.as_ref().is_some_and(|state| state.arena.is_some() && state.status != Status::Over)
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Map, Value};
 use snake_shared::{text::one_line, wire::ToolCallLog};
 
-use super::{Call, Report, Tool, Transport, is_live_match};
+use super::{Call, Report, Tool, Transport};
 use crate::{
     audience::Notice,
     relay::Relay,
@@ -46,11 +46,11 @@ impl<'a> LogEntry<'a> {
         self.waiting_in = None;
         // Even a refused move tells what its player meant to do.
         let has_resolved = answer.timed_out == Some(false);
-        let is_sealed = self.is_a_move() && is_live_match(answer) && !has_resolved;
+        let is_sealed = self.is_a_move() && answer.has_live_match() && !has_resolved;
         let result =
             if is_sealed { format!("\"{HIDDEN}\"") } else { report.structured.to_string() };
-        let error = answer.refusal.as_ref().map(|refusal| refusal.code());
-        self.conclude(room, is_sealed, result, error);
+        let error = answer.refusal.as_ref().map(|refusal| refusal.code().to_string());
+        self.conclude(room, is_sealed, result, error.as_deref());
     }
 
     fn conclude(&self, room: &RoomHandle, is_sealed: bool, result: String, error: Option<&str>) {

@@ -1,17 +1,13 @@
-//! The socket's messages. Readers ignore types and fields that they don't know.
+//! The socket's messages, and how each changes a room's state.
+//!
+//! Readers ignore types and fields that they don't know.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, Control, RoomState, Status, Step, ToolCallLog};
+use super::{Arena, Control, Gap, Problem, RoomState, Status, Step, ToolCallLog};
 use crate::engine::{Direction, EndReason, Seed};
 
-/// Why something was refused: a stable `code`, and the cause and remedy in English.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Problem {
-    pub code: String,
-    pub message: String,
-}
-
+/// What the relay sends to a viewer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ServerMessage {
@@ -79,6 +75,7 @@ pub enum ServerMessage {
     Unknown,
 }
 
+/// What a page sends to the relay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ClientMessage {
@@ -152,4 +149,34 @@ pub enum ClientMessage {
     },
     #[serde(other)]
     Unknown,
+}
+
+impl RoomState {
+    /// Follows one broadcast. Messages that say nothing about the room are ignored.
+    pub fn apply(&mut self, message: &ServerMessage) -> Result<(), Gap> {
+        match message {
+            ServerMessage::State(state) | ServerMessage::Start(state) => self.clone_from(state),
+            ServerMessage::Step { turn, step } => self.apply_step(*turn, step)?,
+            ServerMessage::Steps { turn, steps } => {
+                for (turn, step) in (*turn..=u32::MAX).zip(steps) {
+                    self.apply_step(turn, step)?;
+                }
+            }
+            ServerMessage::End { turn, .. } if *turn != self.game.turn => return Err(Gap),
+            ServerMessage::End { end_reason, seed, .. } => {
+                self.game.end_reason = Some(*end_reason);
+                self.status = Status::Over;
+                self.seed = Some(*seed);
+                self.control = Control::default();
+            }
+            ServerMessage::Control(control) => self.control.clone_from(control),
+            ServerMessage::Seats { status, arena } => {
+                self.status = *status;
+                self.arena = Some(arena.clone());
+            }
+            ServerMessage::Viewers { count } => self.viewers = *count,
+            _ => {}
+        }
+        Ok(())
+    }
 }

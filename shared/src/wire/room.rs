@@ -1,10 +1,9 @@
-//! A room as its viewers see it, and how each message changes that.
+//! A room as its viewers see it.
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::ServerMessage;
 use crate::engine::{Cell, Direction, Game, MoveError, Seed, Size};
 
 /// How many moves [`RoomState::recent`] keeps.
@@ -134,6 +133,7 @@ pub struct RecentMove {
     pub note: Option<String>,
 }
 
+/// All that a viewer knows of a room: its latest game, and who plays it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomState {
     pub room: String,
@@ -176,32 +176,13 @@ impl RoomState {
         }
     }
 
-    /// Follows one broadcast. Messages that say nothing about the room are ignored.
-    pub fn apply(&mut self, message: &ServerMessage) -> Result<(), Gap> {
-        match message {
-            ServerMessage::State(state) | ServerMessage::Start(state) => self.clone_from(state),
-            ServerMessage::Step { turn, step } => self.apply_step(*turn, step)?,
-            ServerMessage::Steps { turn, steps } => {
-                for (turn, step) in (*turn..=u32::MAX).zip(steps) {
-                    self.apply_step(turn, step)?;
-                }
-            }
-            ServerMessage::End { turn, .. } if *turn != self.game.turn => return Err(Gap),
-            ServerMessage::End { end_reason, seed, .. } => {
-                self.game.end_reason = Some(*end_reason);
-                self.status = Status::Over;
-                self.seed = Some(*seed);
-                self.control = Control::default();
-            }
-            ServerMessage::Control(control) => self.control.clone_from(control),
-            ServerMessage::Seats { status, arena } => {
-                self.status = *status;
-                self.arena = Some(arena.clone());
-            }
-            ServerMessage::Viewers { count } => self.viewers = *count,
-            _ => {}
-        }
-        Ok(())
+    /// Whether a lobby is open or a match is being played.
+    pub fn has_live_match(&self) -> bool {
+        self.arena.is_some() && self.status != Status::Over
+    }
+
+    pub fn is_on_autopilot(&self) -> bool {
+        self.control.autopilot != AutopilotState::Off
     }
 
     /// Plays `step`, which must be the one that makes the next `turn`.
