@@ -3,18 +3,10 @@
 //! The binary turns browser events into [`model::Action`]s, draws the [`model::Model`] and
 //! carries out its [`model::Effect`]s. Times are milliseconds on the page's monotonic clock.
 
-pub mod local;
+pub mod language;
+pub mod live;
 pub mod model;
 pub mod motion;
-pub mod playback;
-pub mod prediction;
-pub mod replay;
-pub mod seat;
-pub mod settings;
-pub mod steering;
-pub mod table;
-pub mod watchdog;
-pub mod words;
 
 #[cfg(test)]
 mod testing;

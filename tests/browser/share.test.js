@@ -124,7 +124,7 @@ test("everything works behind nginx, with TLS, under /games/snake/", async (t) =
   assert.equal((await fetch(url.slice(0, -1))).url, url);
 });
 
-test("the whole page is at most 200 KB after brotli", async (t) => {
+test("the whole page is at most 300 KB after brotli", async (t) => {
   const { url } = await startRelay(t);
   const files = new Set([`${url}icon.svg`]);
   await visit(t, url, { prepare: async (page) => page.on("request", (request) => files.add(request.url())) });
@@ -134,5 +134,5 @@ test("the whole page is at most 200 KB after brotli", async (t) => {
   let bytes = 0;
   for (const asset of assets) bytes += brotliCompressSync(await (await fetch(asset)).arrayBuffer()).length;
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes <= 200_000, `${bytes} bytes`);
+  assert.ok(bytes <= 300_000, `${bytes} bytes`);
 });

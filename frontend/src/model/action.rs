@@ -6,7 +6,7 @@ use snake_shared::{
     wire::{ClientMessage, ServerMessage},
 };
 
-use crate::{settings::Speed, words::Language};
+use crate::{language::Language, live::Speed};
 
 /// The page's address.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,7 +49,8 @@ pub enum Key {
     Escape,
 }
 
-#[derive(Clone, Debug)]
+/// Something that has happened to the page.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// The browser is about to draw.
     Frame,
@@ -66,7 +67,7 @@ pub enum Action {
 
     Play(Play),
     Match(Match),
-    Replay(Transport),
+    Replay(ReplayButton),
     Set(Setting),
     /// The name is complete, so the relay can be told.
     Renamed,
@@ -75,7 +76,7 @@ pub enum Action {
 }
 
 /// The buttons of a classic game.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Play {
     NewGame,
     TakeOver,
@@ -85,7 +86,8 @@ pub enum Play {
     Rejoin,
 }
 
-#[derive(Clone, Debug)]
+/// The buttons of a match.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Match {
     Open,
     AddBot(String),
@@ -95,15 +97,15 @@ pub enum Match {
 }
 
 /// The buttons of a replay.
-#[derive(Clone, Copy, Debug)]
-pub enum Transport {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ReplayButton {
     /// Leaves the live game for its history.
     Rewind,
     Seek(u32),
     Speed(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Setting {
     Language(Language),
     Dark(bool),
@@ -115,7 +117,7 @@ pub enum Setting {
     Panel(Panel),
     Client(Application),
     OverHttp(bool),
-    MatchSeats(u8),
+    MatchSeats(usize),
     MatchSide(u8),
 }
 
@@ -127,6 +129,7 @@ pub enum Resource {
     Leaderboard,
 }
 
+/// Something that the model asks the browser to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
     Send(ClientMessage),
@@ -138,7 +141,7 @@ pub enum Effect {
     /// On a phone this also scrolls the panel into view.
     FocusPanel,
     /// Gives up on the socket and opens another.
-    Redial,
+    Reconnect,
     /// Closes the socket for good.
-    HangUp,
+    CloseSocket,
 }

@@ -1,35 +1,44 @@
 //! The page's whole state, and the one reducer that changes it.
 
 mod action;
-mod library;
+mod notice;
 mod play;
-mod relay;
+mod replay;
+mod saved_games;
+mod settings;
+mod socket;
 #[cfg(test)]
 mod tests;
+mod watchdog;
 
 use std::rc::Rc;
 
-pub use action::{
-    Action, Effect, Key, Match, Panel, Play, Resource, Route, Screen, Setting, Transport,
-};
-pub use library::Load;
-pub use play::Phase;
 use snake_shared::{
     connect::Application,
     engine::{Rng, Size},
-    record::RecordError,
     wire::{GameList, Leaderboard, Problem, RelayInfo, RoomState, ToolCallLog},
 };
 
+use self::watchdog::Watchdog;
+pub use self::{
+    action::{
+        Action, Effect, Key, Match, Panel, Play, ReplayButton, Resource, Route, Screen, Setting,
+    },
+    notice::{Load, Notice},
+    play::Phase,
+    replay::{REPLAY_SPEEDS, Replay},
+    settings::Settings,
+};
 use crate::{
-    local::LocalGame, replay::Replay, seat::Seat, settings::Settings, table::Table,
-    watchdog::Watchdog, words::Language,
+    language::Language,
+    live::{LiveGame, LocalGame, OwnSnake},
 };
 
 const NOTICE_MS: f64 = 4000.0;
 
+/// The state of the page's socket.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Link {
+pub enum Connection {
     #[default]
     Connecting,
     Online,
@@ -44,24 +53,8 @@ pub struct Keys {
     pub token: Option<String>,
     pub seat: Option<String>,
     pub host: Option<String>,
-    /// The seat that a guest link offers this page.
+    /// The key of the seat that a guest link offers this page.
     pub offered_seat: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Notice {
-    Copied,
-    CopyFailed,
-    /// The side of the board that the next game will have.
-    NextBoard(u8),
-    Problem(Problem),
-    BadFile(RecordError),
-}
-
-impl Notice {
-    pub fn is_bad(&self) -> bool {
-        !matches!(self, Self::Copied | Self::NextBoard(_))
-    }
 }
 
 /// Choices that last only until the page closes.
@@ -72,21 +65,23 @@ pub struct Forms {
     pub panel: Panel,
     pub client: Application,
     pub over_http: bool,
-    pub match_seats: u8,
+    pub match_seats: usize,
     pub match_side: u8,
 }
 
+/// All that the page knows. Only [`Model::update`] changes it.
 #[derive(Debug)]
 pub struct Model {
     pub route: Route,
     pub settings: Settings,
     pub forms: Forms,
     pub keys: Keys,
-    pub link: Link,
+    pub connection: Connection,
     /// False on a shared relay without the token.
     pub can_drive: bool,
     pub info: Option<RelayInfo>,
-    pub seat: Option<Seat>,
+    /// This page's snake, if it has a seat in the room's match.
+    pub own_snake: Option<OwnSnake>,
     /// The seat key that this page last reserved for a guest.
     pub invitation: Option<String>,
     /// Oldest first.
@@ -96,7 +91,7 @@ pub struct Model {
     pub games: Load<GameList>,
     pub rankings: Load<Leaderboard>,
     pub notice: Option<Notice>,
-    remote: Table,
+    remote: LiveGame,
     local: Option<LocalGame>,
     /// The game whose record `replay` is waiting for or showing; none for a file.
     replay_id: Option<String>,
@@ -126,17 +121,17 @@ impl Model {
                 match_side: Size::ARENA.width(),
             },
             keys,
-            link: Link::default(),
+            connection: Connection::default(),
             can_drive: true,
             info: None,
-            seat: None,
+            own_snake: None,
             invitation: None,
             traffic: Vec::new(),
             replay: None,
             games: Load::Pending,
             rankings: Load::Pending,
             notice: None,
-            remote: Table::default(),
+            remote: LiveGame::default(),
             local: None,
             replay_id: None,
             is_resuming_seat: false,
@@ -153,13 +148,13 @@ impl Model {
     /// Applies `action`. Returns whether anything but the canvas needs drawing again.
     pub fn update(&mut self, action: Action, now: f64) -> bool {
         let (is_frame, is_stream) = (matches!(action, Action::Frame), action.is_stream());
-        let before = self.glance();
+        let before = self.visible_summary();
         self.now = now;
         match action {
             Action::Frame => {}
             Action::Hidden(is_hidden) => {
                 self.is_hidden = is_hidden;
-                self.table_mut().pause();
+                self.live_mut().pause();
             }
             Action::Key(key) if self.replay.is_some() => self.replay_key(key),
             Action::Key(key) if self.route.screen == Screen::Play => self.play_key(key),
@@ -173,7 +168,7 @@ impl Model {
             Action::Copied(false) => self.notify(Notice::CopyFailed),
             Action::Play(button) => self.press(button),
             Action::Match(button) => self.arrange_match(button),
-            Action::Replay(button) => self.transport(button),
+            Action::Replay(button) => self.press_replay_button(button),
             Action::Set(setting) => self.set(setting),
             Action::Renamed => self.hello(),
             Action::ShowConnect => {
@@ -187,7 +182,7 @@ impl Model {
             self.run_clocks();
         }
         self.settle();
-        !(is_frame || is_stream) || before != self.glance()
+        !(is_frame || is_stream) || before != self.visible_summary()
     }
 
     /// What the browser must do for the actions so far.
@@ -200,13 +195,32 @@ impl Model {
     }
 
     /// The live game: a local one while that lasts, otherwise the relay's.
-    pub fn table(&self) -> &Table {
-        self.local.as_ref().map_or(&self.remote, |local| &local.table)
+    pub fn live(&self) -> &LiveGame {
+        self.local.as_ref().map_or(&self.remote, |local| &local.live)
     }
 
     /// The relay's room, even during a local game.
     pub fn room(&self) -> &RoomState {
         &self.remote.confirmed
+    }
+
+    /// The address of `screen` in this page's room.
+    pub fn route_to(&self, screen: Screen) -> Route {
+        Route { room: self.route.room.clone(), screen }
+    }
+
+    pub fn is_online(&self) -> bool {
+        self.connection == Connection::Online
+    }
+
+    /// Whether the relay is known to ask for a token.
+    pub fn is_relay_shared(&self) -> bool {
+        self.info.as_ref().is_some_and(|info| info.protected)
+    }
+
+    /// Whether a guest link has offered this page a seat.
+    pub fn is_invited(&self) -> bool {
+        self.keys.offered_seat.is_some()
     }
 
     pub fn is_local(&self) -> bool {
@@ -215,23 +229,23 @@ impl Model {
 
     /// What the board shows.
     pub fn shown(&self) -> &RoomState {
-        self.open_replay().map_or(self.table().shown(), Replay::state)
+        self.open_replay().map_or(self.live().shown(), Replay::state)
     }
 
     /// How long the step on the board takes.
     pub fn step_ms(&self) -> f64 {
-        self.open_replay().map_or(self.table().step_ms(self.settings.speed), Replay::step_ms)
+        self.open_replay().map_or(self.live().step_ms(self.settings.speed), Replay::step_ms)
     }
 
-    fn table_mut(&mut self) -> &mut Table {
-        self.local.as_mut().map_or(&mut self.remote, |local| &mut local.table)
+    fn live_mut(&mut self) -> &mut LiveGame {
+        self.local.as_mut().map_or(&mut self.remote, |local| &mut local.live)
     }
 
     /// Everything in the document that a frame or a step can change.
-    fn glance(&self) -> impl PartialEq + use<> {
+    fn visible_summary(&self) -> impl PartialEq + use<> {
         let (game, replay) = (&self.shown().game, self.open_replay());
         let replay = replay.map(|replay| (replay.last_turn(), replay.is_playing()));
-        let flags = [self.notice.is_some(), self.is_local(), self.link == Link::Online];
+        let flags = [self.notice.is_some(), self.is_local(), self.is_online()];
         (game.turn, game.score(), self.phase(), replay, flags)
     }
 
@@ -239,7 +253,7 @@ impl Model {
     fn run_clocks(&mut self) {
         self.remote.advance(self.settings.speed, self.now);
         if let Some(local) = &mut self.local {
-            local.table.advance(self.settings.speed, self.now);
+            local.live.advance(self.settings.speed, self.now);
             local.answer(self.now);
         }
         if let Some(Load::Ready(replay)) = &mut self.replay {
@@ -249,7 +263,7 @@ impl Model {
 
     /// What follows from any action.
     fn settle(&mut self) {
-        self.check_link();
+        self.check_connection();
         self.settle_play();
         if self.now >= self.notice_until {
             self.notice = None;

@@ -15,7 +15,7 @@ struct Page {
 
 impl Page {
     fn offline() -> Self {
-        let model = Model::new(Settings::default(), Keys::default(), Language::English, 1);
+        let model = Model::new(Settings::default(), Keys::default(), Language::default(), 1);
         let mut page = Self { model, now: 0.0 };
         page.act(Action::Disconnected);
         page
@@ -143,7 +143,7 @@ fn a_local_game_is_finished_before_the_page_rejoins() {
 }
 
 #[test]
-fn steering_through_a_dropped_link_starts_no_local_game() {
+fn steering_through_a_dropped_connection_starts_no_local_game() {
     let mut page = Page::joining(own_game());
     page.press(Down);
     page.act(Action::Disconnected);

@@ -86,6 +86,13 @@ pub struct Seat {
     pub note: Option<String>,
 }
 
+impl Seat {
+    /// Whether anyone may take it.
+    pub fn is_open(&self) -> bool {
+        self.player.is_none() && !self.reserved
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Note {
     /// The seat that wrote it; 0 in a classic game.
@@ -179,6 +186,16 @@ impl RoomState {
     /// Whether a lobby is open or a match is being played.
     pub fn has_live_match(&self) -> bool {
         self.arena.is_some() && self.status != Status::Over
+    }
+
+    /// The seats of a match; none in a classic game.
+    pub fn seats(&self) -> &[Seat] {
+        self.arena.as_ref().map_or(&[], |arena| &arena.seats)
+    }
+
+    /// Who plays `snake` in a match.
+    pub fn player_of(&self, snake: usize) -> Option<&Player> {
+        self.seats().get(snake)?.player.as_ref()
     }
 
     pub fn is_on_autopilot(&self) -> bool {

@@ -1,7 +1,6 @@
 //! URLs. All are relative to the page, so that it works under any path.
 
-use snake_frontend::model::{Keys, Route, Screen};
-use snake_shared::wire::RelayInfo;
+use snake_frontend::model::{Keys, Model, Route, Screen};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::{Url, UrlSearchParams};
 
@@ -46,13 +45,18 @@ pub fn absolute(relative: &str) -> String {
 }
 
 /// As [`absolute`], but for someone else: a loopback address means nothing on another machine.
-pub fn for_others(relative: &str, info: Option<&RelayInfo>) -> String {
-    let host = window().location().hostname().unwrap_or_default();
-    let is_loopback = matches!(host.as_str(), "localhost" | "127.0.0.1" | "[::1]");
-    match info.and_then(|info| info.public_url.as_deref()).filter(|_| is_loopback) {
+pub fn for_others(relative: &str, model: &Model) -> String {
+    let hostname = window().location().hostname().unwrap_or_default();
+    let is_loopback = matches!(hostname.as_str(), "localhost" | "127.0.0.1" | "[::1]");
+    match model.info.as_ref().and_then(|info| info.public_url.as_deref()).filter(|_| is_loopback) {
         Some(public_url) => format!("{public_url}{}", relative.trim_start_matches("./")),
         None => absolute(relative),
     }
+}
+
+/// The address that lets anyone watch `screen`. It never holds the token.
+pub fn public_link(model: &Model, screen: Screen) -> String {
+    for_others(&href(&model.route_to(screen)), model)
 }
 
 pub fn socket(room: &str) -> String {

@@ -7,7 +7,7 @@ pub mod input;
 pub mod socket;
 pub mod storage;
 
-use snake_frontend::{model::Model, words::Language};
+use snake_frontend::{language::Phrases, model::Model};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{Document, HtmlElement, MediaQueryList, Window};
 
@@ -40,17 +40,18 @@ pub fn is_dark(model: &Model) -> bool {
 /// Sets the language and theme on the root element, which is outside the component tree.
 pub fn apply_preferences(model: &Model) {
     let root = document().document_element().unwrap_throw();
-    let _ = root.set_attribute("lang", model.language().tag());
+    let say = model.language().phrases();
+    let _ = root.set_attribute("lang", say.tag);
     if let Some(dark) = model.settings.dark {
         root.set_class_name(if dark { "dark" } else { "light" });
     }
-    document().set_title(model.language().pick("Snake MCP", "贪吃蛇 MCP"));
+    document().set_title(say.page_title);
 }
 
 /// A Unix time in milliseconds, as a date and time.
-pub fn date_text(unix_ms: i64, language: Language) -> String {
+pub fn date_text(unix_ms: i64, say: &Phrases) -> String {
     let options = js_sys::JSON::parse(r#"{"dateStyle":"medium","timeStyle":"short"}"#);
-    date(unix_ms).to_locale_string(language.tag(), &options.unwrap_throw()).into()
+    date(unix_ms).to_locale_string(say.tag, &options.unwrap_throw()).into()
 }
 
 /// A Unix time in milliseconds, on a 24-hour clock.

@@ -16,7 +16,7 @@ const LONGEST_RETRY_MS: u32 = 4000;
 struct Shared {
     /// Present from the relay's first message, so that nothing is sent on an unopened socket.
     open: Option<WebSocket>,
-    is_hung_up: bool,
+    is_closed: bool,
 }
 
 #[derive(Clone, Default)]
@@ -38,19 +38,20 @@ impl Socket {
         }
     }
 
-    /// Dropping the socket fires its close event, which wakes the loop that reconnects.
-    pub fn redial(&self) {
+    /// Replaces the connection. Dropping it fires its close event, which wakes the loop that reconnects.
+    pub fn reconnect(&self) {
         let open = self.0.borrow_mut().open.take();
         drop(open);
     }
 
-    pub fn hang_up(&self) {
-        self.0.borrow_mut().is_hung_up = true;
+    /// Stops reconnecting.
+    pub fn close(&self) {
+        self.0.borrow_mut().is_closed = true;
     }
 
     async fn keep_connected(self, url: String, dispatch: Callback<Action>) {
         let mut retry_ms = FIRST_RETRY_MS;
-        while !self.0.borrow().is_hung_up {
+        while !self.0.borrow().is_closed {
             if let Ok(mut socket) = WebSocket::open(&url)
                 && let Some(Ok(first)) = socket.next().await
             {

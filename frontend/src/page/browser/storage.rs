@@ -1,6 +1,6 @@
 //! Web storage. Where a browser forbids it, the page works and forgets.
 
-use snake_frontend::{model::Keys, settings::Settings};
+use snake_frontend::model::{Keys, Settings};
 use web_sys::Storage;
 
 use super::window;

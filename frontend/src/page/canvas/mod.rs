@@ -6,11 +6,9 @@ mod snake;
 
 use std::f64::consts::TAU;
 
-// The browser's trigonometry is free; Rust's would add kilobytes to the page.
-use js_sys::Math::{cos, sin};
 use snake_frontend::{
     model::Model,
-    motion::{Motion, Point, centre},
+    motion::{Glide, Point, centre},
 };
 use snake_shared::engine::{Direction, Game, Rules};
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
@@ -25,7 +23,7 @@ const IDLE_FRAME_MS: f64 = 30.0;
 
 pub struct Painter {
     fit: Fit,
-    motion: Motion,
+    glide: Glide,
     reduced_motion: MediaQueryList,
     /// Each seat's hue, from the style sheet.
     hues: Vec<i32>,
@@ -33,7 +31,7 @@ pub struct Painter {
     bursts: Vec<(Point, f64)>,
     painted_at: f64,
     painted_plan: Vec<Direction>,
-    painted_seat: Option<usize>,
+    painted_own_snake: Option<usize>,
 }
 
 impl Painter {
@@ -44,41 +42,42 @@ impl Painter {
             |seat| style.get_property_value(&format!("--hue-{seat}")).ok()?.trim().parse().ok();
         Self {
             fit: Fit::new(),
-            motion: Motion::default(),
+            glide: Glide::default(),
             reduced_motion: browser::media("(prefers-reduced-motion: reduce)"),
             hues: (0..).map_while(hue).collect(),
             bursts: Vec::new(),
             painted_at: 0.0,
             painted_plan: Vec::new(),
-            painted_seat: None,
+            painted_own_snake: None,
         }
     }
 
     pub fn paint(&mut self, canvas: &HtmlCanvasElement, model: &Model, now: f64) {
         let (game, plan) = (&model.shown().game, model.plan());
-        let own_seat = model.own_snake();
+        let own_snake = model.own_snake_index();
         let is_calm = self.reduced_motion.matches();
-        let has_moved = self.motion.observe(game, model.step_ms(), now);
+        let has_moved = self.glide.observe(game, model.step_ms(), now);
         let is_stale = self.fit.apply(canvas, game.size)
             || has_moved
             || self.painted_plan != plan
-            || self.painted_seat != own_seat;
-        let is_gliding = self.motion.progress(self.painted_at) < 1.0;
+            || self.painted_own_snake != own_snake;
+        let is_gliding = self.glide.progress(self.painted_at) < 1.0;
         if !is_stale && (is_calm || !is_gliding && now - self.painted_at < IDLE_FRAME_MS) {
             return;
         }
-        (self.painted_at, self.painted_plan, self.painted_seat) = (now, plan.to_vec(), own_seat);
+        (self.painted_at, self.painted_plan, self.painted_own_snake) =
+            (now, plan.to_vec(), own_snake);
         let Ok(Some(context)) = canvas.get_context("2d") else { return };
         let pen = Pen::new(context.unchecked_into(), canvas.width(), game.size);
-        let before = self.motion.before().filter(|_| !is_calm);
-        let progress = if before.is_some() { self.motion.progress(now) } else { 1.0 };
+        let before = self.glide.before().filter(|_| !is_calm);
+        let progress = if before.is_some() { self.glide.progress(now) } else { 1.0 };
         let clock = if is_calm { 0.0 } else { now };
 
         pen.grid(game.size);
         self.route(&pen, game, plan);
         for &food in &game.food {
             let is_new = before.is_some_and(|before| !before.food.contains(&food));
-            let pulse = 1.0 + 0.07 * sin(clock / 1100.0 * TAU);
+            let pulse = 1.0 + 0.07 * (clock / 1100.0 * TAU).sin();
             apple(&pen, centre(food), pulse * if is_new { progress } else { 1.0 });
         }
         for &eaten in before.iter().flat_map(|before| &before.food) {
@@ -89,18 +88,18 @@ impl Painter {
                 }
             }
         }
-        for (seat, body) in game.snakes.iter().enumerate() {
+        for (index, body) in game.snakes.iter().enumerate() {
             // The fallen leave an arena, but for those whose fall ended the match.
             if body.death.is_some_and(|death| death.turn < game.turn) {
                 continue;
             }
             let look = snake::Look {
-                hue: self.hue(seat),
+                hue: self.hue(index),
                 is_faded: !body.is_alive() && game.rules == Rules::Arena,
-                is_marked: own_seat == Some(seat),
+                is_marked: own_snake == Some(index),
                 is_hungry: game.food.iter().any(|food| food.distance(body.head()) <= 2),
             };
-            snake::draw(&pen, body, before.map(|before| &before.snakes[seat]), progress, &look);
+            snake::draw(&pen, body, before.map(|before| &before.snakes[index]), progress, &look);
         }
         self.bursts.retain(|(_, began)| now - began < BURST_MS);
         for &(at, began) in &self.bursts {
@@ -139,6 +138,6 @@ fn burst(pen: &Pen, (x, y): Point, age: f64) {
     for spark in 0..8 {
         let angle = f64::from(spark) / 8.0 * TAU;
         let colour = if spark % 2 == 0 { "#ff6b6b" } else { "#ffc94d" };
-        pen.disc(colour, (x + cos(angle) * reach, y + sin(angle) * reach), 0.11 * (1.0 - age));
+        pen.disc(colour, (x + angle.cos() * reach, y + angle.sin() * reach), 0.11 * (1.0 - age));
     }
 }

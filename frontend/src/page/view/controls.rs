@@ -1,162 +1,159 @@
-//! Who has the snake, and the buttons that change that.
+//! The card that controls a classic game, and the parts of it that a match's card shares.
 
 use snake_frontend::{
-    model::{Action, Key, Link, Phase, Play, Setting, Transport},
-    settings::Speed,
+    live::Speed,
+    model::{Action, Connection, Key, Phase, Play, ReplayButton, Setting},
 };
-use snake_shared::wire::{AutopilotState, Control, Status};
 use yew::prelude::*;
 
 use super::{
-    arena,
-    icon::Icon,
-    widgets::{Ui, group, text, when},
+    driver::Driver,
+    widgets::{Button, Choice, ChoiceField, Shape, Switch, typed},
 };
+use crate::page::context::{use_dispatch, use_model, use_phrases};
 
 const SIDES: [u8; 5] = [10, 15, 20, 30, 40];
 const AUTOPILOT_TICK_MS: u32 = 100;
 
-pub fn card(ui: &Ui) -> Html {
-    let (model, shown) = (ui.model, ui.model.shown());
-    if shown.arena.is_some() {
-        return arena::card(ui, shown);
-    }
-    let settings = match model.can_play() || model.link == Link::Connecting {
-        true => group("div", "stack", [buttons(ui), speed(ui), size(ui), ui.name_field()]),
-        false => group("div", "stack", [watch_only(ui), group("div", "buttons", [rewind(ui)])]),
-    };
-    group("section", "card", [driver(ui), settings, switches(ui)])
-}
-
-/// The driver of the game on the board, live or replayed.
-pub fn driver(ui: &Ui) -> Html {
-    let (model, shown) = (ui.model, ui.model.shown());
-    let is_live = model.replay.is_none();
-    let control = if is_live { &model.table().confirmed.control } else { &shown.control };
-    let (icon, name, detail) = match &control.driver {
-        _ if is_live && model.is_local() => (
-            Icon::PERSON,
-            ui.t("You", "你"),
-            ui.t("Local game, unranked", "本地游戏，不计排名").into(),
-        ),
-        Some(player) if is_live && model.table().is_driver() => {
-            (Icon::player(player.kind), ui.t("You", "你"), ui.t("Driving", "正在操控").into())
-        }
-        Some(player) if control.autopilot != AutopilotState::Off => {
-            (Icon::player(player.kind), ui.language.name(player), flight(ui, control))
-        }
-        Some(player) => (
-            Icon::player(player.kind),
-            ui.language.name(player),
-            ui.language.kind(player.kind).into(),
-        ),
-        None => {
-            let detail = match shown.status {
-                Status::Running => ui.t("The snake is waiting", "蛇正在原地等待"),
-                _ => ui.t("No game is running", "当前没有进行中的游戏"),
-            };
-            (Icon::PERSON, ui.t("Nobody is driving", "无人操控"), detail.into())
-        }
-    };
-    let button = match () {
-        _ if !is_live => Html::default(),
-        _ if model.is_local() && model.link == Link::Online => {
-            ui.act("", Icon::PLUG, ui.t("Rejoin", "回到房间"), Action::Play(Play::Rejoin))
-        }
-        _ => when(model.can_command() && model.table().has_other_driver(), || {
-            ui.act("", Icon::PERSON, ui.t("Take over", "接管"), Action::Play(Play::TakeOver))
-        }),
-    };
-    let avatar = if control.driver.is_some() { "avatar active" } else { "avatar" };
-    let words = group("div", "who", [text("bdi", "name", name), text("p", "hint", detail)]);
-    group("div", "driver", [group("span", avatar, [icon.view()]), words, button])
-}
-
-fn flight(ui: &Ui, control: &Control) -> String {
-    match (control.autopilot, control.stop_at_score) {
-        (AutopilotState::Recovering, _) => {
-            ui.t("Looking for a safe route", "正在寻找安全路线").into()
-        }
-        (_, Some(target)) => ui.fill("Stops at {} points", "到 {} 分时停止", &target),
-        _ => ui.t("On a safe route", "路线安全").into(),
+#[component]
+pub fn ControlsCard() -> Html {
+    let model = use_model();
+    let model = model.read();
+    html! {
+        <section class="card">
+            <Driver />
+            <div class="stack">
+                if model.can_play() || model.connection == Connection::Connecting {
+                    <GameButtons />
+                    <SpeedField />
+                    <BoardField />
+                    <NameField />
+                } else {
+                    <WatchOnly />
+                    <div class="buttons"><RewindButton /></div>
+                }
+            </div>
+            <AutopilotSwitches />
+        </section>
     }
 }
 
-pub fn watch_only(ui: &Ui) -> Html {
-    let words = match (&ui.model.link, &ui.model.keys.token) {
-        (Link::Online, Some(_)) => ui.t(
-            "The relay did not accept this link’s token, so you can only watch.",
-            "服务器不接受此链接中的令牌，你只能观看。",
-        ),
-        (Link::Online, None) => ui.t(
-            "You are watching. To play, ask the host for the play link.",
-            "你正在观看。想要操作，请向房主索取游戏链接。",
-        ),
-        _ => return Html::default(),
-    };
-    text("p", "callout", words)
+#[component]
+fn GameButtons() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let is_paused = matches!(model.phase(), Phase::Paused | Phase::Unattended);
+    let (icon, label) =
+        if is_paused { (Shape::PLAY, say.resume) } else { (Shape::PAUSE, say.pause) };
+    html! {
+        <div class="buttons even">
+            <Button icon={Shape::RESTART} label={say.new_game} sends={Action::Play(Play::NewGame)}
+                disabled={!model.can_play()} />
+            <Button {icon} {label} sends={Action::Key(Key::Space)}
+                disabled={!is_paused && model.phase() != Phase::Playing} />
+            <RewindButton />
+        </div>
+    }
 }
 
-pub fn rewind(ui: &Ui) -> Html {
-    let model = ui.model;
-    let has_past = model.link == Link::Online && !model.is_local() && model.room().game.turn > 0;
-    let action = has_past.then_some(Action::Replay(Transport::Rewind).into());
-    ui.button("", Icon::REWIND, ui.t("Rewind", "回看"), action)
-}
-
-fn buttons(ui: &Ui) -> Html {
-    let phase = ui.model.phase();
-    let (icon, label) = match phase {
-        Phase::Paused | Phase::Unattended => (Icon::PLAY, ui.t("Resume", "继续")),
-        _ => (Icon::PAUSE, ui.t("Pause", "暂停")),
-    };
-    let can_pause = matches!(phase, Phase::Playing | Phase::Paused | Phase::Unattended);
-    let restart = ui.model.can_play().then_some(Action::Play(Play::NewGame).into());
-    let buttons = [
-        ui.button("", Icon::RESTART, ui.t("New game", "新游戏"), restart),
-        ui.button("", icon, label, can_pause.then_some(Action::Key(Key::Space).into())),
-        rewind(ui),
-    ];
-    group("div", "buttons even", buttons)
+#[component]
+pub fn RewindButton() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let has_past = model.is_online() && !model.is_local() && model.room().game.turn > 0;
+    html! {
+        <Button icon={Shape::REWIND} label={say.rewind} disabled={!has_past}
+            sends={Action::Replay(ReplayButton::Rewind)} />
+    }
 }
 
 /// The pace of whichever clock is running: the autopilot's, or this page's.
-fn speed(ui: &Ui) -> Html {
-    let control = &ui.model.table().confirmed.control;
-    let choices = if control.autopilot == AutopilotState::Off {
+#[component]
+fn SpeedField() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let room = &model.live().confirmed;
+    let choices = if room.is_on_autopilot() {
+        [(AUTOPILOT_TICK_MS, "1×"), (25, "4×"), (5, "20×"), (0, say.speed_max)].map(
+            |(tick_ms, label)| {
+                let action = Action::Play(Play::Autopilot(Some(tick_ms)));
+                (label, room.control.tick_ms == Some(tick_ms), action)
+            },
+        )
+    } else {
         let speeds = [
-            (Speed::Step, ui.t("Step", "单步")),
-            (Speed::Slow, ui.t("Slow", "慢")),
-            (Speed::Normal, ui.t("Normal", "中")),
-            (Speed::Fast, ui.t("Fast", "快")),
+            (Speed::Step, say.speed_step),
+            (Speed::Slow, say.speed_slow),
+            (Speed::Normal, say.speed_normal),
+            (Speed::Fast, say.speed_fast),
         ];
         speeds.map(|(speed, label)| {
-            (label.into(), ui.model.settings.speed == speed, Action::Set(Setting::Speed(speed)))
-        })
-    } else {
-        let ticks = [(AUTOPILOT_TICK_MS, "1×"), (25, "4×"), (5, "20×"), (0, ui.t("Max", "全速"))];
-        ticks.map(|(tick, label)| {
-            (label.into(), control.tick_ms == Some(tick), Action::Play(Play::Autopilot(Some(tick))))
+            (label, model.settings.speed == speed, Action::Set(Setting::Speed(speed)))
         })
     };
-    ui.setting(ui.t("Speed", "速度"), choices.into())
+    html! {
+        <ChoiceField label={say.speed}>
+            for (label, is_chosen, sends) in choices {
+                <Choice {label} {is_chosen} {sends} />
+            }
+        </ChoiceField>
+    }
 }
 
-fn size(ui: &Ui) -> Html {
-    let choice = |side: u8| {
-        (side.to_string(), ui.model.settings.side == side, Action::Set(Setting::Side(side)))
-    };
-    ui.setting(ui.t("Board", "棋盘"), SIDES.map(choice).into())
+#[component]
+fn BoardField() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let chosen = model.read().settings.side;
+    html! {
+        <ChoiceField label={say.board}>
+            for side in SIDES {
+                <Choice label={side.to_string()} is_chosen={side == chosen}
+                    sends={Action::Set(Setting::Side(side))} />
+            }
+        </ChoiceField>
+    }
 }
 
-fn switches(ui: &Ui) -> Html {
-    let model = ui.model;
-    let is_flying = model.table().confirmed.control.autopilot != AutopilotState::Off;
-    let toggle = Action::Play(Play::Autopilot((!is_flying).then_some(AUTOPILOT_TICK_MS)));
-    let show_plan = Action::Set(Setting::ShowPlan(!model.settings.show_plan));
-    let switches = [
-        ui.switch(ui.t("Autopilot", "自动驾驶"), is_flying, model.can_command().then_some(toggle)),
-        ui.switch(ui.t("Show its route", "显示路线"), model.settings.show_plan, Some(show_plan)),
-    ];
-    group("div", "switches", switches)
+#[component]
+pub fn NameField() -> Html {
+    let (model, say, dispatch) = (use_model(), use_phrases(), use_dispatch());
+    let value = model.read().settings.name.clone();
+    let oninput =
+        dispatch.reform(|event: InputEvent| Action::Set(Setting::Name(typed(&event))).into());
+    let onchange = dispatch.reform(|_| Action::Renamed.into());
+    html! {
+        <label class="field">
+            <span>{say.name}</span>
+            <input type="text" maxlength="32" autocomplete="nickname" spellcheck="false"
+                placeholder={say.name_placeholder} {value} {oninput} {onchange} />
+        </label>
+    }
+}
+
+/// Why a page on a shared relay has no controls.
+#[component]
+pub fn WatchOnly() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let reason = if model.keys.token.is_some() { say.token_refused } else { say.watch_only };
+    html! {
+        if model.is_online() {
+            <p class="callout">{reason}</p>
+        }
+    }
+}
+
+#[component]
+fn AutopilotSwitches() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let (is_on, shows_route) = (model.live().confirmed.is_on_autopilot(), model.settings.show_plan);
+    html! {
+        <div class="switches">
+            <Switch label={say.autopilot} {is_on} disabled={!model.can_command()}
+                sends={Action::Play(Play::Autopilot((!is_on).then_some(AUTOPILOT_TICK_MS)))} />
+            <Switch label={say.show_route} is_on={shows_route}
+                sends={Action::Set(Setting::ShowPlan(!shows_route))} />
+        </div>
+    }
 }

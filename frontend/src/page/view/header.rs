@@ -1,89 +1,118 @@
 //! The bar on every screen: navigation, the room, the connection and preferences.
 
 use snake_frontend::{
-    model::{Action, Link, Route, Screen, Setting},
-    words::Language,
+    language::Language,
+    model::{Action, Connection, Route, Screen, Setting},
 };
 use yew::prelude::*;
 
-use super::{
-    icon::Icon,
-    widgets::{Ui, group, text, typed, when},
+use super::widgets::{Button, Icon, IconButton, PageLink, Shape, typed};
+use crate::page::{
+    browser::{self, address},
+    context::{Message, use_dispatch, use_model, use_onclick, use_phrases},
 };
-use crate::page::browser;
 
-pub fn header(ui: &Ui) -> Html {
-    let logo = html! { <img src="icon.svg" alt="" width="30" height="30" /> };
-    let name = [ui.t("Snake", "贪吃蛇").into(), text("span", "", " MCP")];
-    let tab = |screen, label: &'static str| ui.link("", screen, vec![label.into()]);
-    let tabs = [
-        tab(Screen::Play, ui.t("Play", "游戏")),
-        tab(Screen::Games, ui.t("Replays", "回放")),
-        tab(Screen::Rankings, ui.t("Rankings", "排行榜")),
-    ];
-    let parts = [
-        group("h1", "brand", [logo, group("span", "", name)]),
-        group("nav", "", tabs),
-        group("div", "where", [room(ui), connection(ui)]),
-        preferences(ui),
-    ];
-    group("header", "", parts)
+#[component]
+pub fn Header() -> Html {
+    let say = use_phrases();
+    html! {
+        <header>
+            <h1 class="brand">
+                <img src="icon.svg" alt="" width="30" height="30" />
+                <span>{say.snake}<span>{" MCP"}</span></span>
+            </h1>
+            <nav>
+                <PageLink to={Screen::Play}>{say.play_tab}</PageLink>
+                <PageLink to={Screen::Games}>{say.replays}</PageLink>
+                <PageLink to={Screen::Rankings}>{say.rankings}</PageLink>
+            </nav>
+            <div class="where">
+                <RoomField />
+                <ConnectionStatus />
+            </div>
+            <Preferences />
+        </header>
+    }
 }
 
-/// Another room is another socket, so entering one loads the page again.
-fn room(ui: &Ui) -> Html {
-    let enter = |event: Event| {
+#[component]
+fn RoomField() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let value = model.forms.room.as_ref().unwrap_or(&model.route.room).clone();
+    let oninput =
+        use_dispatch().reform(|event: InputEvent| Action::Set(Setting::Room(typed(&event))).into());
+    // Another room is another socket, so entering one loads the page again.
+    let onchange = |event: Event| {
         let route = Route { room: typed(&event), screen: Screen::Play };
-        let _ = browser::window().location().assign(&browser::address::href(&route));
+        let _ = browser::window().location().assign(&address::href(&route));
     };
-    let name = ui.model.forms.room.as_ref().unwrap_or(&ui.model.route.room).clone();
     html! {
         <label class="room">
-            {text("span", "", ui.t("Room", "房间"))}
+            <span>{say.room}</span>
             <input type="text" placeholder="main" spellcheck="false" autocapitalize="off"
-                value={name} oninput={ui.on_input(Setting::Room)} onchange={enter} />
+                {value} {oninput} {onchange} />
         </label>
     }
 }
 
-fn connection(ui: &Ui) -> Html {
-    let (state, label) = match ui.model.link {
-        Link::Connecting => ("connecting", ui.t("Connecting", "连接中")),
-        Link::Online => ("online", ui.t("Connected", "已连接")),
-        Link::Offline | Link::Refused(_) => ("offline", ui.t("Disconnected", "连接已断开")),
+#[component]
+fn ConnectionStatus() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let (state, label) = match model.connection {
+        Connection::Connecting => ("connecting", say.connecting),
+        Connection::Online => ("online", say.connected),
+        Connection::Offline | Connection::Refused(_) => ("offline", say.disconnected),
     };
-    let viewers = when(ui.model.link == Link::Online, || {
-        let count = text("span", "", ui.model.room().viewers.to_string());
-        let label = text("span", "label", ui.t(" watching", " 人在看"));
-        group("span", "viewers", [Icon::EYE.view(), group("span", "", [count, label])])
-    });
     html! {
         <>
-            <span id="connection" role="status" data-state={state}>{text("span", "", label)}</span>
-            {viewers}
+            <span id="connection" role="status" data-state={state}><span>{label}</span></span>
+            if model.is_online() {
+                <span class="viewers">
+                    <Icon shape={Shape::EYE} />
+                    <span>
+                        <span>{model.room().viewers}</span>
+                        <span class="label">{say.after_viewer_count}</span>
+                    </span>
+                </span>
+            }
         </>
     }
 }
 
-fn preferences(ui: &Ui) -> Html {
-    let other = match ui.language {
-        Language::English => Language::Chinese,
-        Language::Chinese => Language::English,
-    };
-    let switch_language = ui.on_click(Action::Set(Setting::Language(other)).into());
-    let is_dark = browser::is_dark(ui.model);
-    let (icon, theme) = match is_dark {
-        true => (Icon::SUN, ui.t("Light theme", "浅色主题")),
-        false => (Icon::MOON, ui.t("Dark theme", "深色主题")),
-    };
-    let buttons = [
-        ui.copy("quiet share", Icon::LINK, ui.t("Share", "分享"), ui.public_link(Screen::Play)),
-        html! {
-            <button type="button" class="quiet" lang={other.tag()} onclick={switch_language}>
-                {other.pick("EN", "中文")}
-            </button>
-        },
-        ui.act("quiet bare", icon, theme, Action::Set(Setting::Dark(!is_dark))),
-    ];
-    group("div", "preferences", buttons)
+#[component]
+fn Preferences() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let share = Message::Copy(address::public_link(&model, Screen::Play));
+    let other_languages = Language::ALL.iter().filter(|&&other| other != model.language());
+    let is_dark = browser::is_dark(&model);
+    let (icon, label) =
+        if is_dark { (Shape::SUN, say.light_theme) } else { (Shape::MOON, say.dark_theme) };
+    html! {
+        <div class="preferences">
+            <Button class="quiet share" icon={Shape::LINK} label={say.share} sends={share} />
+            for &language in other_languages {
+                <LanguageButton {language} />
+            }
+            <IconButton class="quiet" {icon} {label} sends={Action::Set(Setting::Dark(!is_dark))} />
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct LanguageButtonProps {
+    language: Language,
+}
+
+#[component]
+fn LanguageButton(&LanguageButtonProps { language }: &LanguageButtonProps) -> Html {
+    let onclick = use_onclick(Action::Set(Setting::Language(language)).into());
+    let its = language.phrases();
+    html! {
+        <button type="button" class="quiet" lang={its.tag} title={its.language_name} {onclick}>
+            {its.language_button}
+        </button>
+    }
 }

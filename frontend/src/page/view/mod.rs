@@ -1,47 +1,87 @@
-//! The document, as small functions of the model.
+//! The document, as components.
 
 mod arena;
-mod connect;
 mod controls;
+mod driver;
 mod header;
-mod icon;
-mod library;
-mod overlay;
+mod lists;
 mod panels;
 mod replay;
 mod stage;
-mod traffic;
 mod widgets;
 
-use snake_frontend::model::{Load, Model, Notice, Screen};
+use snake_frontend::model::{Load, Screen};
 use yew::prelude::*;
 
-use self::widgets::Ui;
-use super::Message;
+use self::{
+    arena::MatchCard,
+    controls::ControlsCard,
+    header::Header,
+    lists::{Rankings, ReplayFailure, SavedGames},
+    panels::Panels,
+    replay::{ReplayBar, ReplayCards},
+    stage::{ArrowKeys, Stage},
+};
+use super::context::{use_model, use_phrases};
 
-pub(super) fn page(model: &Model, dispatch: &Callback<Message>, board: &NodeRef) -> Html {
-    let ui = &Ui { model, language: model.language(), dispatch };
-    let game = |side: Html| {
-        html! { <main class="game">{stage::stage(ui, board)}<aside>{side}</aside></main> }
-    };
-    let content = match (&model.replay, &model.route.screen) {
-        (Some(Load::Ready(open)), _) => game(replay::side(ui, open)),
-        (Some(Load::Failed(notice)), _) => library::failure(ui, notice),
+#[derive(PartialEq, Properties)]
+pub struct PageProps {
+    /// Where the canvas goes, for the painter.
+    pub board: NodeRef,
+}
+
+#[component]
+pub fn Page(PageProps { board }: &PageProps) -> Html {
+    let model = use_model();
+    let model = model.read();
+    let screen = match (&model.replay, &model.route.screen) {
+        (Some(Load::Ready(_)), _) => html! { <GameScreen {board} /> },
+        (Some(Load::Failed(notice)), _) => html! { <ReplayFailure notice={notice.clone()} /> },
         (Some(Load::Pending), Screen::Replay { .. }) => html! { <main aria-busy="true" /> },
-        (_, Screen::Games) => library::games(ui),
-        (_, Screen::Rankings) => library::rankings(ui),
-        _ => game(html! { <>{controls::card(ui)}{panels::card(ui)}</> }),
+        (_, Screen::Games) => html! { <SavedGames /> },
+        (_, Screen::Rankings) => html! { <Rankings /> },
+        (_, Screen::Play | Screen::Replay { .. }) => html! { <GameScreen {board} /> },
     };
     html! {
         <>
-            {header::header(ui)}
-            {content}
-            <div id="notice" role="status">{model.notice.as_ref().map(|notice| toast(ui, notice))}</div>
+            <Header />
+            {screen}
+            <Toast />
         </>
     }
 }
 
-fn toast(ui: &Ui, notice: &Notice) -> Html {
-    let class = if notice.is_bad() { "toast bad" } else { "toast" };
-    html! { <p {class}>{ui.notice(notice)}</p> }
+/// The board and the cards beside it, for the live game or a replay.
+#[component]
+fn GameScreen(PageProps { board }: &PageProps) -> Html {
+    let model = use_model();
+    let model = model.read();
+    let is_replay = model.open_replay().is_some();
+    html! {
+        <main class="game">
+            <Stage {board}>
+                if is_replay { <ReplayBar /> } else { <ArrowKeys /> }
+            </Stage>
+            <aside>
+                if is_replay {
+                    <ReplayCards />
+                } else {
+                    if model.shown().arena.is_some() { <MatchCard /> } else { <ControlsCard /> }
+                    <Panels />
+                }
+            </aside>
+        </main>
+    }
+}
+
+#[component]
+fn Toast() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    html! {
+        <div id="notice" role="status">
+            if let Some(notice) = &model.read().notice {
+                <p class={classes!("toast", notice.is_bad().then_some("bad"))}>{notice.text(say)}</p>
+            }
+        </div>
+    }
 }

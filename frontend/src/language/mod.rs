@@ -1,0 +1,109 @@
+//! The page's languages. Each is one file of [`Phrases`], listed in [`Language::ALL`].
+
+mod en;
+mod phrases;
+mod zh_cn;
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub use self::phrases::{Phrases, Refusals};
+
+/// One of the page's languages.
+#[derive(Clone, Copy)]
+pub struct Language(&'static Phrases);
+
+impl Language {
+    pub const ALL: &[Self] = &[Self(&en::PHRASES), Self(&zh_cn::PHRASES)];
+
+    /// The language for a browser's tag, such as `zh-Hant-HK`: the one that has the longest start
+    /// of it among its own tags, or else English.
+    pub fn of(tag: &str) -> Self {
+        let mut starts = std::iter::successors(Some(tag), |tag| Some(tag.rsplit_once('-')?.0));
+        let chosen_by = |start: &str| {
+            Self::ALL.iter().copied().find(|language| {
+                language.0.browser_tags.iter().any(|own| own.eq_ignore_ascii_case(start))
+            })
+        };
+        starts.find_map(chosen_by).unwrap_or_default()
+    }
+
+    pub fn phrases(self) -> &'static Phrases {
+        self.0
+    }
+}
+
+impl Default for Language {
+    fn default() -> Self {
+        Self(&en::PHRASES)
+    }
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.tag == other.0.tag
+    }
+}
+
+impl Eq for Language {}
+
+impl fmt::Debug for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.tag)
+    }
+}
+
+impl Serialize for Language {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.browser_tags[0])
+    }
+}
+
+/// Takes any tag, so that a language which the page lacks does not cost the other settings.
+impl<'de> Deserialize<'de> for Language {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|tag| Self::of(&tag))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_shared::wire::Problem;
+
+    use super::*;
+
+    #[test]
+    fn a_browsers_tag_chooses_the_nearest_language() {
+        let cases = [
+            ("en-GB", "en"),
+            ("fr", "en"),
+            ("", "en"),
+            ("zh", "zh-CN"),
+            ("zh-CN", "zh-CN"),
+            ("zh-SG", "zh-CN"),
+            ("zh-Hans-HK", "zh-CN"),
+        ];
+        for (tag, chosen) in cases {
+            assert_eq!(Language::of(tag).phrases().tag, chosen, "{tag}");
+        }
+    }
+
+    #[test]
+    fn every_language_is_read_back_as_it_was_saved() {
+        for language in Language::ALL {
+            let saved = serde_json::to_string(language).unwrap();
+            assert_eq!(serde_json::from_str::<Language>(&saved).unwrap(), *language);
+        }
+    }
+
+    #[test]
+    fn an_unknown_problem_keeps_the_relays_message() {
+        let said = |code: &str| {
+            zh_cn::PHRASES.problem(&Problem { code: code.into(), message: "why".into() })
+        };
+        assert_eq!(said("match_full"), "座位已满。");
+        assert_eq!(said("storage"), "无法保存游戏：why");
+        assert_eq!(said("new_in_a_later_release"), "why");
+    }
+}

@@ -1,0 +1,277 @@
+//! Everything that the page says. Each language gives a value for every field, or does not compile.
+
+use snake_shared::{
+    engine::{Cause, Direction, EndReason},
+    record::RecordError,
+    wire::{Player, PlayerKind, Problem, RefusalCode},
+};
+
+type Text = &'static str;
+
+/// One language's phrases. One that holds a value is a function of that value.
+pub struct Phrases {
+    /// The BCP 47 tag for the `lang` attribute and for dates.
+    pub tag: Text,
+    /// The browsers' tags that choose this language, alone or with more subtags after them.
+    /// Saved settings name the language by the first, so that never changes.
+    pub browser_tags: &'static [Text],
+    pub language_name: Text,
+    pub language_button: Text,
+
+    // The header
+    pub page_title: Text,
+    pub snake: Text,
+    pub play_tab: Text,
+    pub replays: Text,
+    pub rankings: Text,
+    pub room: Text,
+    pub connecting: Text,
+    pub connected: Text,
+    pub disconnected: Text,
+    pub after_viewer_count: Text,
+    pub share: Text,
+    pub light_theme: Text,
+    pub dark_theme: Text,
+
+    // Around the board
+    pub snake_board: Text,
+    pub score: Text,
+    pub length: Text,
+    pub steps: Text,
+    pub your_best: Text,
+    pub turn: Text,
+    pub alive: Text,
+    pub longest: Text,
+    pub game_keys: Text,
+    pub match_keys: Text,
+    pub spoken_score: fn(score: u32) -> String,
+    pub sentence_break: Text,
+
+    // Over the board
+    pub now_connecting: Text,
+    pub no_such_room: Text,
+    pub go_to_main_room: Text,
+    pub offline: Text,
+    pub offline_detail: Text,
+    pub play_offline: Text,
+    pub no_game_yet: Text,
+    pub no_game_yet_detail: Text,
+    pub ready: Text,
+    pub ready_detail: Text,
+    pub start_game: Text,
+    pub connect_an_ai: Text,
+    pub waiting_for_players: Text,
+    pub seat_kept_for_you: Text,
+    pub seats_taken: fn(taken: usize, seats: usize) -> String,
+    pub take_a_seat: Text,
+    pub playing: Text,
+    pub paused: Text,
+    pub steer_to_go_on: Text,
+    pub watching: Text,
+    pub your_move: Text,
+    pub replay: Text,
+    pub you_win: Text,
+    pub wins: fn(name: &str) -> String,
+    pub victory: Text,
+    pub target_reached: Text,
+    pub draw: Text,
+    pub match_over: Text,
+    pub game_over: Text,
+    pub play_again: Text,
+    pub classic_game: Text,
+    pub new_match: Text,
+
+    // The driver and the controls
+    pub you: Text,
+    pub driving: Text,
+    pub local_game: Text,
+    pub nobody_is_driving: Text,
+    pub snake_is_waiting: Text,
+    pub no_game_is_running: Text,
+    pub autopilot_recovering: Text,
+    pub autopilot_safe: Text,
+    pub autopilot_target: fn(score: u32) -> String,
+    pub rejoin: Text,
+    pub take_over: Text,
+    pub token_refused: Text,
+    pub watch_only: Text,
+    pub new_game: Text,
+    pub pause: Text,
+    pub resume: Text,
+    pub rewind: Text,
+    pub speed: Text,
+    pub speed_step: Text,
+    pub speed_slow: Text,
+    pub speed_normal: Text,
+    pub speed_fast: Text,
+    pub speed_max: Text,
+    pub board: Text,
+    pub name: Text,
+    pub name_placeholder: Text,
+    pub autopilot: Text,
+    pub show_route: Text,
+
+    // The panels
+    pub panels: Text,
+    pub moves: Text,
+    pub no_moves_yet: Text,
+    pub arena: Text,
+    pub connect_ai: Text,
+    pub mcp_client: Text,
+    pub transport: Text,
+    pub add_settings_to: fn(file: &str) -> String,
+    pub copy_settings: Text,
+    pub restart_and_say: Text,
+    pub copy_sentence: Text,
+    pub sentence: Text,
+    pub sentence_in_room: fn(room: &str) -> String,
+    pub traffic: Text,
+    pub no_traffic_yet: Text,
+    pub call_running: Text,
+    pub arguments: Text,
+    pub result: Text,
+
+    // Matches
+    pub arena_rules: Text,
+    pub real_time_pace: fn(ms: u32) -> String,
+    pub lockstep_pace: fn(seconds: u32) -> String,
+    pub seats: Text,
+    pub open_a_match: Text,
+    pub end_match: Text,
+    pub give_a_seat: Text,
+    pub guest: Text,
+    pub send_guest_link: Text,
+    pub copy_guest_link: Text,
+    pub invite_an_ai: Text,
+    pub copy_invitation: Text,
+    pub invitation: fn(room: &str) -> String,
+    /// Follows `invitation` on a shared relay.
+    pub invitation_access: fn(url: &str, key: &str) -> String,
+    pub open_seat: Text,
+    pub kept_for_a_guest: Text,
+    pub winner: Text,
+    pub thinking: Text,
+    pub length_of: fn(cells: usize) -> String,
+    pub health_of: fn(health: u8) -> String,
+    /// Follows the cause of a death.
+    pub by_rival: fn(name: &str) -> String,
+    pub on_turn: fn(turn: u32) -> String,
+
+    // Replays
+    pub start_replay: Text,
+    pub first_turn: Text,
+    pub previous_turn: Text,
+    pub next_turn: Text,
+    pub last_turn: Text,
+    pub back_to_live: Text,
+    pub replay_keys: Text,
+    pub still_running: Text,
+    pub played_at: Text,
+    pub seed: Text,
+    pub seed_is_secret: Text,
+    pub link_to_turn: Text,
+    pub export: Text,
+
+    // Saved games and rankings
+    pub loading: Text,
+    pub all_replays: Text,
+    pub recent_games: Text,
+    pub recent_games_detail: Text,
+    pub no_games_yet: Text,
+    pub older_games: Text,
+    pub open_a_file: Text,
+    pub nobody: Text,
+    pub in_progress: Text,
+    pub a_match: Text,
+    pub step_count: fn(count: u32) -> String,
+    pub match_count: fn(count: u32) -> String,
+    pub rankings_detail: Text,
+    pub people: Text,
+    pub clients: Text,
+    pub arena_ratings: Text,
+    pub nobody_yet: Text,
+
+    // Notices
+    pub copied: Text,
+    pub copy_failed: Text,
+    pub next_board: fn(side: u8) -> String,
+    pub unreachable: Text,
+
+    // What the engine reports
+    pub direction: fn(Direction) -> Text,
+    pub player_kind: fn(PlayerKind) -> Text,
+    pub cause: fn(Cause) -> Text,
+    pub end_reason: fn(EndReason) -> Text,
+    pub bad_file: fn(&RecordError) -> String,
+
+    pub refusals: Refusals,
+}
+
+/// What the page says for the relay's refusals, whose own messages are written for models.
+pub struct Refusals {
+    pub bad_room: Text,
+    pub unauthorized: Text,
+    pub no_game: Text,
+    pub game_over: Text,
+    pub stale_game: Text,
+    pub wrong_turn: Text,
+    pub reversal: Text,
+    pub not_driver: Text,
+    pub match_in_progress: Text,
+    pub no_match: Text,
+    pub match_full: Text,
+    pub not_started: Text,
+    pub bad_seat: Text,
+    pub eliminated: Text,
+    pub already_moved: Text,
+    pub not_host: Text,
+    pub unknown_bot: Text,
+    pub not_found: Text,
+
+    // These go before the relay's message, which has details that they cannot give.
+    pub before_bad_message: Text,
+    pub before_bad_argument: Text,
+    pub before_room_limit: Text,
+    pub before_storage: Text,
+}
+
+impl Phrases {
+    /// A player's name. The autopilot's is translated.
+    pub fn name_of<'a>(&self, player: &'a Player) -> &'a str {
+        match player.kind == PlayerKind::Autopilot || player.name.is_empty() {
+            true => (self.player_kind)(player.kind),
+            false => &player.name,
+        }
+    }
+
+    /// A refusal in this language, or else in the relay's own words.
+    pub fn problem(&self, problem: &Problem) -> String {
+        let (say, message) = (&self.refusals, &problem.message);
+        let Some(code) = problem.known_code() else { return message.clone() };
+        match code {
+            RefusalCode::BadRoom => say.bad_room.into(),
+            RefusalCode::Unauthorized => say.unauthorized.into(),
+            RefusalCode::NoGame => say.no_game.into(),
+            RefusalCode::GameOver => say.game_over.into(),
+            RefusalCode::StaleGame => say.stale_game.into(),
+            RefusalCode::WrongTurn => say.wrong_turn.into(),
+            RefusalCode::Reversal => say.reversal.into(),
+            RefusalCode::NotDriver => say.not_driver.into(),
+            RefusalCode::MatchInProgress => say.match_in_progress.into(),
+            RefusalCode::NoMatch => say.no_match.into(),
+            RefusalCode::MatchFull => say.match_full.into(),
+            RefusalCode::NotStarted => say.not_started.into(),
+            RefusalCode::BadSeat => say.bad_seat.into(),
+            RefusalCode::Eliminated => say.eliminated.into(),
+            RefusalCode::AlreadyMoved => say.already_moved.into(),
+            RefusalCode::NotHost => say.not_host.into(),
+            RefusalCode::UnknownBot => say.unknown_bot.into(),
+            RefusalCode::NotFound => say.not_found.into(),
+            RefusalCode::BadMessage => [say.before_bad_message, message].concat(),
+            RefusalCode::BadArgument => [say.before_bad_argument, message].concat(),
+            RefusalCode::RoomLimit => [say.before_room_limit, message].concat(),
+            RefusalCode::Storage => [say.before_storage, message].concat(),
+            _ => message.clone(),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! A game while it is played: following the relay's steps, and making this page's own.
+
+mod game;
+mod local;
+mod own_snake;
+mod playback;
+mod prediction;
+mod speed;
+mod steering;
+
+pub(crate) use self::local::LocalGame;
+pub use self::{game::LiveGame, own_snake::OwnSnake, speed::Speed};

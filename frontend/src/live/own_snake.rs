@@ -1,0 +1,98 @@
+//! This page's snake in a match, where the relay is the clock.
+
+use snake_shared::{
+    engine::Direction,
+    wire::{ClientMessage, RoomState, Status},
+};
+
+use super::steering::Steering;
+
+#[derive(Debug)]
+pub struct OwnSnake {
+    /// Its place among the snakes and the seats.
+    pub index: usize,
+    seat_key: String,
+    steering: Steering,
+    /// The last move sent, with its turn. The first move of a turn stands, so later keys wait.
+    sent: Option<(u32, Direction)>,
+}
+
+impl OwnSnake {
+    pub fn new(seat_key: String, index: usize) -> Self {
+        Self { index, seat_key, steering: Steering::default(), sent: None }
+    }
+
+    pub fn is_playing(&self, room: &RoomState) -> bool {
+        room.status == Status::Running
+            && room.game.snakes.get(self.index).is_some_and(|snake| snake.is_alive())
+    }
+
+    /// The move that stands for the coming turn.
+    pub fn standing_move(&self, room: &RoomState) -> Option<Direction> {
+        self.sent.filter(|&(turn, _)| turn > room.game.turn).map(|(_, direction)| direction)
+    }
+
+    pub fn steer(&mut self, room: &RoomState, direction: Direction) {
+        if !self.is_playing(room) {
+            return;
+        }
+        let (snake, standing) = (&room.game.snakes[self.index], self.standing_move(room));
+        if room.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some()) {
+            self.steering.turn(standing.unwrap_or(snake.direction), direction);
+        } else if standing.is_none() && !snake.reverses(direction) {
+            // A lockstep turn can take minutes, so keys pressed meanwhile are not kept.
+            self.steering.step(direction, direction);
+        }
+    }
+
+    /// The next queued move, once the turn before it has resolved.
+    pub fn next_move(&mut self, room: &RoomState) -> Option<ClientMessage> {
+        if !self.is_playing(room) || self.standing_move(room).is_some() {
+            return None;
+        }
+        let (turn, direction) = (room.game.turn + 1, self.steering.pop()?);
+        self.sent = Some((turn, direction));
+        Some(ClientMessage::Move { seat: self.seat_key.clone(), turn, direction })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_shared::{
+        engine::{Cell, Direction::*, Game, Rules, Size, Snake},
+        wire::Arena,
+    };
+
+    use super::*;
+    use crate::testing::{running, step};
+
+    fn room(pace_ms: Option<u32>) -> RoomState {
+        let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Right);
+        let game = Game::new(Rules::Arena, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
+        let arena = Some(Arena { seats: Vec::new(), turn_timeout_s: 60, pace_ms });
+        RoomState { game, arena, ..running() }
+    }
+
+    fn resolve(room: &mut RoomState, own: Direction) {
+        let mut both = step(own);
+        both.moves.push(Right);
+        room.apply_step(room.game.turn + 1, &both).unwrap();
+    }
+
+    fn sent(turn: u32, direction: Direction) -> Option<ClientMessage> {
+        Some(ClientMessage::Move { seat: "key".into(), turn, direction })
+    }
+
+    #[test]
+    fn a_second_key_waits_for_the_next_paced_turn_and_is_dropped_in_lockstep() {
+        for (pace_ms, second) in [(Some(200), sent(2, Left)), (None, None)] {
+            let (mut room, mut own) = (room(pace_ms), OwnSnake::new("key".into(), 0));
+            own.steer(&room, Up);
+            assert_eq!(own.next_move(&room), sent(1, Up));
+            own.steer(&room, Left);
+            assert_eq!(own.next_move(&room), None);
+            resolve(&mut room, Up);
+            assert_eq!(own.next_move(&room), second);
+        }
+    }
+}

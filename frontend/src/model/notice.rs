@@ -1,0 +1,48 @@
+//! What the page tells its user in passing, or in place of what it could not fetch.
+
+use snake_shared::{record::RecordError, wire::Problem};
+
+use crate::language::Phrases;
+
+/// A confirmation or a complaint.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Copied,
+    CopyFailed,
+    /// The side of the board that the next game will have.
+    NextBoard(u8),
+    Problem(Problem),
+    Unreachable,
+    BadFile(RecordError),
+}
+
+impl Notice {
+    pub fn is_bad(&self) -> bool {
+        !matches!(self, Self::Copied | Self::NextBoard(_))
+    }
+
+    pub fn text(&self, say: &Phrases) -> String {
+        match self {
+            Self::Copied => say.copied.into(),
+            Self::CopyFailed => say.copy_failed.into(),
+            Self::NextBoard(side) => (say.next_board)(*side),
+            Self::Problem(problem) => say.problem(problem),
+            Self::Unreachable => say.unreachable.into(),
+            Self::BadFile(error) => (say.bad_file)(error),
+        }
+    }
+}
+
+/// Something that is fetched from the relay.
+#[derive(Debug)]
+pub enum Load<T> {
+    Pending,
+    Ready(T),
+    Failed(Notice),
+}
+
+impl<T> Load<T> {
+    pub fn failure(&self) -> Option<&Notice> {
+        if let Self::Failed(notice) = self { Some(notice) } else { None }
+    }
+}

@@ -1,0 +1,229 @@
+//! A saved game that can be played, stepped through and scrubbed.
+
+use snake_shared::{
+    engine::Rules,
+    record::{Record, RecordError},
+    wire::{Arena, Control, RoomState, Seat, Status, Step},
+};
+
+use crate::live::LiveGame;
+
+/// No seek plays more turns than this.
+const CHECKPOINT_TURNS: usize = 256;
+const NORMAL_STEP_MS: f64 = 140.0;
+/// Speeds, in percent of normal.
+pub const REPLAY_SPEEDS: [u32; 5] = [50, 100, 200, 800, 6400];
+
+#[derive(Debug)]
+pub struct Replay {
+    pub record: Record,
+    pub speed: u32,
+    state: RoomState,
+    /// The state on every turn that is a multiple of [`CHECKPOINT_TURNS`], as far as played.
+    checkpoints: Vec<RoomState>,
+    /// When the next turn is due, while playing.
+    next_at: Option<f64>,
+}
+
+impl Replay {
+    /// Reads a file, and checks it by playing it through.
+    pub fn open(bytes: &[u8]) -> Result<Self, RecordError> {
+        let record = Record::read(bytes)?;
+        record.verify()?;
+        let state = first_state(&record);
+        let checkpoints = vec![state.clone()];
+        let mut replay = Self { record, speed: 100, state, checkpoints, next_at: None };
+        replay.seek(replay.last_turn());
+        Ok(replay)
+    }
+
+    pub fn state(&self) -> &RoomState {
+        &self.state
+    }
+
+    pub fn turn(&self) -> u32 {
+        self.state.game.turn
+    }
+
+    pub fn last_turn(&self) -> u32 {
+        self.record.turns.len() as u32
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.next_at.is_some()
+    }
+
+    pub fn step_ms(&self) -> f64 {
+        NORMAL_STEP_MS * 100.0 / f64::from(self.speed)
+    }
+
+    /// Shows `turn`, or the last one if there are fewer.
+    pub fn seek(&mut self, turn: u32) {
+        let turn = turn.min(self.last_turn());
+        let nearest = (turn as usize / CHECKPOINT_TURNS).min(self.checkpoints.len() - 1);
+        let checkpoint = &self.checkpoints[nearest];
+        if !(checkpoint.game.turn..=turn).contains(&self.turn()) {
+            self.state.clone_from(checkpoint);
+        }
+        for index in self.turn() as usize..turn as usize {
+            play(&mut self.state, &self.record.turns[index]);
+            if index + 1 == self.checkpoints.len() * CHECKPOINT_TURNS {
+                self.checkpoints.push(self.state.clone());
+            }
+        }
+        // An end that was called, such as a target reached, is in no step.
+        if turn == self.last_turn() && self.record.result.end_reason.is_some() {
+            self.state.game.end_reason = self.record.result.end_reason;
+            self.state.status = Status::Over;
+        }
+    }
+
+    /// Plays on, or from the start if the game is over.
+    pub fn play(&mut self, now: f64) {
+        if self.state.status == Status::Over {
+            self.seek(0);
+        }
+        self.next_at = Some(now + self.step_ms());
+    }
+
+    pub fn pause(&mut self) {
+        self.next_at = None;
+    }
+
+    pub fn advance(&mut self, now: f64) {
+        let Some(due) = self.next_at.filter(|&due| due <= now) else { return };
+        // Time that passed with the tab hidden is not made up.
+        let due = due.max(now - 100.0);
+        let turns = ((now - due) / self.step_ms()) as u32 + 1;
+        self.seek(self.turn() + turns);
+        let next_at = due + f64::from(turns) * self.step_ms();
+        self.next_at = (self.state.status != Status::Over).then_some(next_at);
+    }
+
+    /// Adds what has happened since the download, if `live` holds the same game.
+    pub fn extend(&mut self, live: &LiveGame) {
+        let room = &live.confirmed;
+        let Some(missing) = room.game.turn.checked_sub(self.last_turn()) else { return };
+        let Some(known) = live.history.len().checked_sub(missing as usize) else { return };
+        if room.game_id.as_ref() == Some(&self.record.game_id) {
+            self.record.turns.extend(live.history.range(known..).cloned());
+            self.record.result = snake_shared::record::Outcome::of(&room.game);
+            self.record.seed = room.seed;
+        }
+    }
+}
+
+fn first_state(record: &Record) -> RoomState {
+    let seat = |index| Seat { player: record.players.get(index).cloned(), ..Seat::default() };
+    let arena = (record.start.rules == Rules::Arena).then(|| Arena {
+        seats: (0..record.start.snakes.len()).map(seat).collect(),
+        turn_timeout_s: 0,
+        pace_ms: None,
+    });
+    RoomState {
+        game_id: Some(record.game_id.clone()),
+        status: Status::Running,
+        game: record.start.clone(),
+        control: Control { driver: record.players.first().cloned(), ..Control::default() },
+        arena,
+        ..RoomState::empty(&record.room)
+    }
+}
+
+fn play(state: &mut RoomState, step: &Step) {
+    // Every step was checked when the file was opened, or by the live game that it came from.
+    let _ = state.apply_step(state.game.turn + 1, step);
+    if step.driver.is_some() {
+        state.control.driver.clone_from(&step.driver);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_shared::{
+        engine::{EndReason, Game, Size},
+        record::{FORMAT, Outcome, VERSION},
+        wire::ServerMessage,
+    };
+
+    use super::*;
+    use crate::testing::{SEED, running, step, tour};
+
+    /// A stopped game of `turns`, and its position on each of them.
+    fn recorded(turns: usize) -> (Record, Vec<Game>) {
+        let mut game = SEED.classic(Size::STANDARD);
+        let (mut positions, mut steps) = (vec![game.clone()], Vec::new());
+        for _ in 0..turns {
+            let mut next = step(tour(&game));
+            next.food = SEED.play(&mut game, &next.moves).unwrap();
+            steps.push(next);
+            positions.push(game.clone());
+        }
+        positions[turns].end_reason = Some(EndReason::Stopped);
+        let record = Record {
+            format: FORMAT.into(),
+            version: VERSION,
+            game_id: "g".into(),
+            room: "main".into(),
+            started_at: 0,
+            seed: Some(SEED),
+            seed_chosen: true,
+            players: Vec::new(),
+            result: Outcome::of(&positions[turns]),
+            start: positions[0].clone(),
+            turns: steps,
+        };
+        (record, positions)
+    }
+
+    fn open(record: &Record) -> Result<Replay, RecordError> {
+        Replay::open(&serde_json::to_vec(record).unwrap())
+    }
+
+    #[test]
+    fn seeking_in_any_order_gives_the_position_played() {
+        let (record, positions) = recorded(1024);
+        let mut replay = open(&record).unwrap();
+        for turn in [1024, 0, 257, 256, 255, 1023, 1024, 1023, 512, 513, 1] {
+            replay.seek(turn);
+            assert_eq!(replay.state().game, positions[turn as usize], "turn {turn}");
+        }
+        replay.seek(u32::MAX);
+        assert_eq!((replay.turn(), replay.state().status), (1024, Status::Over));
+    }
+
+    #[test]
+    fn play_keeps_to_its_speed_and_stops_at_the_end() {
+        let mut replay = open(&recorded(100).0).unwrap();
+        replay.speed = 800;
+        replay.play(0.0);
+        (0..=70).for_each(|frame| replay.advance(f64::from(frame) * 10.0));
+        assert_eq!(replay.turn(), 40);
+        (70..300).for_each(|frame| replay.advance(f64::from(frame) * 10.0));
+        assert_eq!((replay.turn(), replay.is_playing()), (100, false));
+    }
+
+    #[test]
+    fn a_file_that_lies_is_refused() {
+        let (mut record, _) = recorded(10);
+        record.result.score += 10;
+        assert_eq!(open(&record).unwrap_err(), RecordError::Result("score", 10));
+    }
+
+    #[test]
+    fn a_live_game_grows_without_moving_the_viewer() {
+        let (whole, positions) = recorded(20);
+        let mut early = whole.clone();
+        early.turns.truncate(10);
+        (early.seed, early.result) = (None, Outcome::of(&positions[10]));
+        let mut replay = open(&early).unwrap();
+        replay.seek(3);
+
+        let mut live = LiveGame::default();
+        let joined = RoomState { game: positions[5].clone(), ..running() };
+        live.receive(&ServerMessage::State(joined.into()), 0.0);
+        live.receive(&ServerMessage::Steps { turn: 6, steps: whole.turns[5..].to_vec() }, 0.0);
+        replay.extend(&live);
+        assert_eq!((replay.turn(), &replay.record.turns), (3, &whole.turns));
+    }
+}

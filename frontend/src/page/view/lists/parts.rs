@@ -1,0 +1,87 @@
+//! What the lists have in common.
+
+use snake_frontend::model::{Notice, Screen};
+use snake_shared::wire::Player;
+use yew::prelude::*;
+
+use crate::page::{
+    context::use_phrases,
+    view::widgets::{Empty, Icon, PageLink, Shape},
+};
+
+#[derive(PartialEq, Properties)]
+pub struct HeadingProps {
+    pub title: AttrValue,
+    pub detail: AttrValue,
+    /// Buttons to go beside it.
+    #[prop_or_default]
+    pub children: Html,
+}
+
+#[component]
+pub fn Heading(HeadingProps { title, detail, children }: &HeadingProps) -> Html {
+    html! {
+        <div class="heading">
+            <div><h2>{title}</h2><p class="hint">{detail}</p></div>
+            {children.clone()}
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct NotLoadedProps {
+    pub failure: Option<Notice>,
+}
+
+/// What stands in for a list that is on its way, or that could not be fetched.
+#[component]
+pub fn NotLoaded(NotLoadedProps { failure }: &NotLoadedProps) -> Html {
+    let say = use_phrases();
+    html! {
+        if let Some(notice) = failure {
+            <section class="card"><Empty icon={Shape::PLUG} text={notice.text(say)} /></section>
+        } else {
+            <p class="hint">{say.loading}</p>
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ReplayRowProps {
+    pub game_id: String,
+    pub children: Html,
+}
+
+/// A row that leads to a game's replay.
+#[component]
+pub fn ReplayRow(ReplayRowProps { game_id, children }: &ReplayRowProps) -> Html {
+    let to = Screen::Replay { game_id: game_id.clone(), turn: None };
+    html! { <li><PageLink class="row" {to}>{children.clone()}</PageLink></li> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct RowFigureProps {
+    pub value: AttrValue,
+    pub detail: AttrValue,
+}
+
+#[component]
+pub fn RowFigure(RowFigureProps { value, detail }: &RowFigureProps) -> Html {
+    html! { <div class="figure"><b>{value}</b><p class="hint">{detail}</p></div> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct PlayerNameProps {
+    pub player: Player,
+}
+
+/// A player's name, after the icon of their kind.
+#[component]
+pub fn PlayerName(PlayerNameProps { player }: &PlayerNameProps) -> Html {
+    let say = use_phrases();
+    html! {
+        <span class="player">
+            <Icon shape={Shape::player(player.kind)} /><bdi>{say.name_of(player)}</bdi>
+        </span>
+    }
+}

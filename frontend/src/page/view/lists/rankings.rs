@@ -1,0 +1,112 @@
+//! The screen of best scores and arena ratings.
+
+use snake_frontend::model::Load;
+use snake_shared::wire::{Player, PlayerKind, RankedGame, Rating};
+use yew::prelude::*;
+
+use super::parts::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure};
+use crate::page::{
+    browser,
+    context::{use_model, use_phrases},
+    view::widgets::{Empty, Icon, Shape},
+};
+
+#[component]
+pub fn Rankings() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    html! {
+        <main class="list">
+            <Heading title={say.rankings} detail={say.rankings_detail} />
+            if let Load::Ready(best) = &model.rankings {
+                <div class="rankings">
+                    <Scores kind={PlayerKind::Person} title={say.people} games={best.people.clone()} />
+                    <Scores kind={PlayerKind::Client} title={say.clients} games={best.clients.clone()} />
+                    <Scores kind={PlayerKind::Autopilot} title={say.autopilot} games={best.autopilot.clone()} />
+                    <Ranking icon={Shape::TROPHY} title={say.arena_ratings} is_empty={best.arena.is_empty()}>
+                        for rating in &best.arena {
+                            <RatingRow rating={rating.clone()} />
+                        }
+                    </Ranking>
+                </div>
+            } else {
+                <NotLoaded failure={model.rankings.failure().cloned()} />
+            }
+        </main>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct RankingProps {
+    icon: Shape,
+    title: AttrValue,
+    is_empty: bool,
+    /// Its rows, best first.
+    children: Html,
+}
+
+#[component]
+fn Ranking(RankingProps { icon, title, is_empty, children }: &RankingProps) -> Html {
+    let say = use_phrases();
+    html! {
+        <section class="card ranking">
+            <h3><Icon shape={*icon} />{title}</h3>
+            if *is_empty {
+                <Empty icon={Shape::TROPHY} text={say.nobody_yet} />
+            } else {
+                <ol class="rows">{children.clone()}</ol>
+            }
+        </section>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ScoresProps {
+    kind: PlayerKind,
+    title: AttrValue,
+    games: Vec<RankedGame>,
+}
+
+/// The best classic games of one kind of player.
+#[component]
+fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
+    let say = use_phrases();
+    let name = |game: &RankedGame| {
+        say.name_of(&Player { kind: *kind, name: game.player.clone() }).to_owned()
+    };
+    html! {
+        <Ranking icon={Shape::player(*kind)} {title} is_empty={games.is_empty()}>
+            for game in games {
+                <ReplayRow game_id={game.game_id.clone()}>
+                    <div class="who">
+                        <bdi class="name">{name(game)}</bdi>
+                        <p class="hint">{browser::date_text(game.started_at, say)}</p>
+                    </div>
+                    <RowFigure value={game.score.to_string()} detail={(say.step_count)(game.steps)} />
+                </ReplayRow>
+            }
+        </Ranking>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct RatingRowProps {
+    rating: Rating,
+}
+
+#[component]
+fn RatingRow(RatingRowProps { rating }: &RatingRowProps) -> Html {
+    let say = use_phrases();
+    let value = format!("{:.1}", rating.rating).replace('-', "−");
+    html! {
+        <li>
+            <div class="row">
+                <div class="who">
+                    <PlayerName player={rating.player.clone()} />
+                    <p class="hint">{(say.match_count)(rating.games)}</p>
+                </div>
+                <RowFigure {value} detail={format!("± {:.1}", rating.uncertainty)} />
+            </div>
+        </li>
+    }
+}

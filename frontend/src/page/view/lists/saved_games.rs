@@ -1,0 +1,117 @@
+//! The screen of recent games.
+
+use snake_frontend::model::{Action, Load, Notice, Screen};
+use snake_shared::{engine::Rules, wire::GameSummary};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::parts::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure};
+use crate::page::{
+    browser,
+    context::{Message, use_dispatch, use_model, use_phrases},
+    view::widgets::{Button, Empty, Icon, PageLink, Shape},
+};
+
+#[component]
+pub fn SavedGames() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    html! {
+        <main class="list">
+            <Heading title={say.recent_games} detail={say.recent_games_detail}><FileButton /></Heading>
+            if let Load::Ready(list) = &model.games {
+                <section class="card games">
+                    if list.games.is_empty() {
+                        <Empty icon={Shape::TROPHY} text={say.no_games_yet} />
+                    } else {
+                        <ol class="rows">
+                            for game in &list.games {
+                                <GameRow game={game.clone()} />
+                            }
+                        </ol>
+                    }
+                    if list.next.is_some() {
+                        <Button class="quiet" icon={Shape::PLUS} label={say.older_games}
+                            sends={Action::MoreGames} />
+                    }
+                </section>
+            } else {
+                <NotLoaded failure={model.games.failure().cloned()} />
+            }
+        </main>
+    }
+}
+
+#[component]
+fn FileButton() -> Html {
+    let (say, dispatch) = (use_phrases(), use_dispatch());
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        if let Some(file) = input.files().and_then(|files| files.get(0)) {
+            dispatch.emit(Message::Open(file));
+        }
+        // So that choosing the same file again, once mended, is a change.
+        input.set_value("");
+    };
+    html! {
+        <label class="button">
+            <Icon shape={Shape::FILE} />{say.open_a_file}
+            <input class="unseen" type="file" accept=".json,application/json" {onchange} />
+        </label>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct GameRowProps {
+    game: GameSummary,
+}
+
+#[component]
+fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
+    let say = use_phrases();
+    let date = browser::date_text(game.started_at, say);
+    let figure = match game.rules {
+        Rules::Classic => game.score.to_string(),
+        Rules::Arena => say.a_match.to_owned(),
+    };
+    html! {
+        <ReplayRow game_id={game.game_id.clone()}>
+            <div class="who">
+                <div class="players">
+                    for player in &game.players {
+                        <PlayerName player={player.clone()} />
+                    }
+                    if game.players.is_empty() {
+                        {say.nobody}
+                    }
+                </div>
+                <p class="hint">{format!("{date} · {} · {}×{}", game.room, game.width, game.height)}</p>
+            </div>
+            if let Some(reason) = game.end_reason {
+                <span class="result">{(say.end_reason)(reason)}</span>
+            } else {
+                <span class="result live">{say.in_progress}</span>
+            }
+            <RowFigure value={figure} detail={(say.step_count)(game.turn)} />
+        </ReplayRow>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ReplayFailureProps {
+    pub notice: Notice,
+}
+
+/// The screen for a replay that cannot be shown.
+#[component]
+pub fn ReplayFailure(ReplayFailureProps { notice }: &ReplayFailureProps) -> Html {
+    let say = use_phrases();
+    html! {
+        <main class="list">
+            <section class="card failure">
+                <Empty icon={Shape::FILE} text={notice.text(say)} />
+                <PageLink class="button" to={Screen::Games}>{say.all_replays}</PageLink>
+            </section>
+        </main>
+    }
+}

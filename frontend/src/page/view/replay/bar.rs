@@ -1,0 +1,60 @@
+//! The buttons and the scrub bar below a replay's board.
+
+use snake_frontend::model::{Action, Key, ReplayButton};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::page::{
+    context::{use_dispatch, use_model, use_phrases},
+    view::widgets::{IconButton, Shape, typed},
+};
+
+#[component]
+pub fn ReplayBar() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let Some(replay) = model.open_replay() else { return html! {} };
+    let (turn, last) = (replay.turn(), replay.last_turn());
+    let (icon, label) = match replay.is_playing() {
+        true => (Shape::PAUSE, say.pause),
+        false => (Shape::PLAY, say.start_replay),
+    };
+    html! {
+        <div class="below transport">
+            <div class="keys">
+                <IconButton class="quiet" icon={Shape::FIRST} label={say.first_turn} sends={seek(0)} />
+                <IconButton class="quiet" icon={Shape::BACK} label={say.previous_turn}
+                    sends={seek(turn.saturating_sub(1))} />
+                <IconButton class="primary" {icon} {label} sends={Action::Key(Key::Space)} />
+                <IconButton class="quiet" icon={Shape::FORWARD} label={say.next_turn}
+                    sends={seek(turn + 1)} />
+                <IconButton class="quiet" icon={Shape::LAST} label={say.last_turn} sends={seek(last)} />
+            </div>
+            <Scrubber {turn} {last} />
+            <span class="position">{format!("{turn} / {last}")}</span>
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ScrubberProps {
+    turn: u32,
+    last: u32,
+}
+
+#[component]
+fn Scrubber(&ScrubberProps { turn, last }: &ScrubberProps) -> Html {
+    let (input, say) = (use_node_ref(), use_phrases());
+    let oninput =
+        use_dispatch().reform(|event: InputEvent| seek(typed(&event).parse().unwrap_or(0)).into());
+    // Yew sets `value` before `max`, and the browser would clamp it to the old range.
+    let field = input.clone();
+    use_effect(move || {
+        field.cast::<HtmlInputElement>().inspect(|field| field.set_value(&turn.to_string()));
+    });
+    html! { <input ref={input} type="range" max={last.to_string()} aria-label={say.turn} {oninput} /> }
+}
+
+fn seek(turn: u32) -> Action {
+    Action::Replay(ReplayButton::Seek(turn))
+}

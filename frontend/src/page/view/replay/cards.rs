@@ -1,0 +1,96 @@
+//! The cards beside a replay's board.
+
+use snake_frontend::model::{Action, Key, REPLAY_SPEEDS, ReplayButton, Screen};
+use yew::prelude::*;
+
+use crate::page::{
+    browser::{self, address},
+    context::{Message, use_model, use_phrases},
+    view::{
+        arena::Seats,
+        driver::Driver,
+        panels::MovesPanel,
+        widgets::{Button, Choice, ChoiceField, Icon, Shape},
+    },
+};
+
+#[component]
+pub fn ReplayCards() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let Some(replay) = model.open_replay() else { return html! {} };
+    let is_match = replay.state().arena.is_some();
+    html! {
+        <>
+            <section class="card">
+                if model.is_rewound() {
+                    <Button class="primary" icon={Shape::LAST} label={say.back_to_live}
+                        sends={Action::Key(Key::Escape)} />
+                }
+                if is_match { <Seats /> } else { <Driver /> }
+                <ChoiceField label={say.speed}>
+                    for speed in REPLAY_SPEEDS {
+                        <Choice label={speed_label(speed)} is_chosen={speed == replay.speed}
+                            sends={Action::Replay(ReplayButton::Speed(speed))} />
+                    }
+                </ChoiceField>
+                <Facts />
+                if model.is_replay_saved() {
+                    <Sharing game_id={replay.record.game_id.clone()} turn={replay.turn()} />
+                }
+                <p class="hint keys-hint">{say.replay_keys}</p>
+            </section>
+            if !is_match {
+                <section class="card panels">
+                    <h2 class="tabs">{say.moves}</h2>
+                    <div class="panel"><MovesPanel /></div>
+                </section>
+            }
+        </>
+    }
+}
+
+fn speed_label(percent: u32) -> String {
+    if percent < 100 { "½×".into() } else { format!("{}×", percent / 100) }
+}
+
+#[component]
+fn Facts() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let Some(record) = model.open_replay().map(|replay| &replay.record) else { return html! {} };
+    let facts = [
+        (say.result, record.result.end_reason.map_or(say.still_running, say.end_reason).into()),
+        (say.played_at, browser::date_text(record.started_at, say)),
+        (say.room, format!("{} · {}", record.room, record.start.size)),
+        (say.seed, record.seed.map_or(say.seed_is_secret.into(), |seed| seed.to_string())),
+    ];
+    html! {
+        <dl class="facts">
+            for (name, value) in facts {
+                <div class="field"><dt>{name}</dt><dd>{value}</dd></div>
+            }
+        </dl>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SharingProps {
+    game_id: String,
+    turn: u32,
+}
+
+#[component]
+fn Sharing(SharingProps { game_id, turn }: &SharingProps) -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let here = Screen::Replay { game_id: game_id.clone(), turn: Some(*turn) };
+    let link = address::public_link(&model.read(), here);
+    html! {
+        <div class="buttons even">
+            <Button icon={Shape::LINK} label={say.link_to_turn} sends={Message::Copy(link)} />
+            <a class="button" href={address::game(game_id)} download={format!("snake-{game_id}.json")}>
+                <Icon shape={Shape::DOWNLOAD} />{say.export}
+            </a>
+        </div>
+    }
+}

@@ -1,0 +1,118 @@
+//! What there is to say about the board in each phase, to the eye and to a screen reader.
+
+use snake_frontend::{
+    language::Phrases,
+    model::{Connection, Model, Phase},
+};
+use snake_shared::{engine::EndReason, wire::Status};
+
+#[derive(PartialEq)]
+pub struct Caption {
+    pub look: Look,
+    pub title: String,
+    pub detail: String,
+    pub score: Option<u32>,
+    /// The half of the board to keep to, if the other is worth seeing.
+    pub half: Option<Half>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    /// Only for screen readers.
+    Unseen,
+    /// On the board's edge, which leaves the position in view.
+    Banner,
+    Countdown,
+    Card,
+    WonCard,
+    LostCard,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Half {
+    Upper,
+    Lower,
+}
+
+impl Caption {
+    pub fn of(model: &Model, say: &Phrases) -> Self {
+        match model.phase() {
+            Phase::Connecting => Self::new(Look::Banner, say.now_connecting, ""),
+            Phase::Refused => Self::refused(model, say),
+            Phase::Offline => Self::new(Look::Card, say.offline, say.offline_detail),
+            Phase::Ready if model.can_play() => Self {
+                half: Some(Half::Lower),
+                ..Self::new(Look::Card, say.ready, say.ready_detail)
+            },
+            Phase::Ready => Self::new(Look::Card, say.no_game_yet, say.no_game_yet_detail),
+            Phase::Lobby => Self::lobby(model, say),
+            Phase::Countdown(seconds) => Self::new(Look::Countdown, seconds.to_string(), ""),
+            Phase::Playing => Self::new(Look::Unseen, say.playing, ""),
+            Phase::Paused => Self::new(Look::Banner, say.paused, say.steer_to_go_on),
+            Phase::Unattended => {
+                let detail = if model.can_play() { say.steer_to_go_on } else { "" };
+                Self::new(Look::Banner, say.nobody_is_driving, detail)
+            }
+            Phase::Watching => Self::new(Look::Unseen, say.watching, ""),
+            Phase::YourMove => Self::new(Look::Banner, say.your_move, ""),
+            Phase::Over => Self::result(model, say),
+            Phase::Replay if model.shown().status == Status::Over => {
+                Self { look: Look::Banner, score: None, ..Self::result(model, say) }
+            }
+            Phase::Replay => Self::new(Look::Unseen, say.replay, ""),
+        }
+    }
+
+    /// The caption and the score as one text, which does not change with every step.
+    pub fn spoken(&self, score: u32, say: &Phrases) -> String {
+        let score = (say.spoken_score)(score);
+        let detail = self.detail.trim_end_matches(say.sentence_break.trim());
+        let parts = [&self.title, detail, &score].into_iter().filter(|part| !part.is_empty());
+        parts.collect::<Vec<_>>().join(say.sentence_break)
+    }
+
+    fn new(look: Look, title: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { look, title: title.into(), detail: detail.into(), score: None, half: None }
+    }
+
+    fn refused(model: &Model, say: &Phrases) -> Self {
+        let detail = match &model.connection {
+            Connection::Refused(problem) => say.problem(problem),
+            _ => String::new(),
+        };
+        Self::new(Look::Card, say.no_such_room, detail)
+    }
+
+    fn lobby(model: &Model, say: &Phrases) -> Self {
+        let seats = model.shown().seats();
+        let taken = seats.iter().filter(|seat| seat.player.is_some()).count();
+        let title =
+            if model.is_invited() { say.seat_kept_for_you } else { say.waiting_for_players };
+        Self::new(Look::Card, title, (say.seats_taken)(taken, seats.len()))
+    }
+
+    fn result(model: &Model, say: &Phrases) -> Self {
+        let room = model.shown();
+        let (game, is_match) = (&room.game, room.arena.is_some());
+        let reason = game.end_reason.unwrap_or(EndReason::Stopped);
+        let winner = game.winner().and_then(|snake| room.player_of(snake));
+        let (look, title) = match (reason, winner) {
+            (_, Some(_)) if game.winner() == model.own_snake_index() => {
+                (Look::WonCard, say.you_win.into())
+            }
+            (_, Some(player)) => (Look::WonCard, (say.wins)(say.name_of(player))),
+            (EndReason::Won, _) => (Look::WonCard, say.victory.into()),
+            (EndReason::Target, _) => (Look::WonCard, say.target_reached.into()),
+            (EndReason::Draw | EndReason::TurnLimit, _) => (Look::Card, say.draw.into()),
+            _ if is_match => (Look::Card, say.match_over.into()),
+            _ => (Look::LostCard, say.game_over.into()),
+        };
+        let last_to_die = game.snakes.iter().max_by_key(|snake| snake.death.map(|it| it.turn));
+        let died_high = last_to_die.is_some_and(|snake| snake.head().y < game.size.height() / 2);
+        Self {
+            score: (!is_match).then(|| game.score()),
+            half: Some(if died_high { Half::Lower } else { Half::Upper }),
+            ..Self::new(look, title, (say.end_reason)(reason))
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The board, with what is above, over and below it.
+
+mod arrow_keys;
+mod caption;
+mod overlay;
+mod scores;
+
+use snake_frontend::model::Phase;
+use snake_shared::wire::Status;
+use yew::prelude::*;
+
+pub use self::arrow_keys::ArrowKeys;
+use self::{caption::Caption, overlay::Overlay, scores::Scores};
+use crate::page::context::{use_model, use_phrases};
+
+#[derive(PartialEq, Properties)]
+pub struct StageProps {
+    pub board: NodeRef,
+    /// The controls that go below the board.
+    pub children: Html,
+}
+
+#[component]
+pub fn Stage(StageProps { board, children }: &StageProps) -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let caption = Caption::of(&model, say);
+    let announcement = caption.spoken(model.shown().game.score(), say);
+    html! {
+        <section class="stage">
+            <Scores />
+            <div class="frame">
+                <Board canvas={board} />
+                <Overlay {caption} />
+            </div>
+            {children.clone()}
+            <p id="announcement" class="unseen" role="status">{announcement}</p>
+        </section>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct BoardProps {
+    canvas: NodeRef,
+}
+
+/// The canvas, with attributes that tell tests and agents what the painter has drawn on it.
+#[component]
+fn Board(BoardProps { canvas }: &BoardProps) -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let shown = model.shown();
+    let head = shown.game.snakes.get(model.own_snake_index().unwrap_or(0)).map(|it| it.head());
+    html! {
+        <canvas id="board" ref={canvas} tabindex="0" role="application"
+            aria-label={say.snake_board} aria-describedby="announcement"
+            data-status={status_name(shown.status)} data-phase={phase_name(model.phase())}
+            data-turn={shown.game.turn.to_string()} data-score={shown.game.score().to_string()}
+            data-head={head.map(|head| format!("{},{}", head.x, head.y))} />
+    }
+}
+
+fn status_name(status: Status) -> &'static str {
+    match status {
+        Status::Ready => "ready",
+        Status::Running => "running",
+        Status::Over => "over",
+    }
+}
+
+fn phase_name(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Connecting => "connecting",
+        Phase::Refused => "refused",
+        Phase::Offline => "offline",
+        Phase::Ready => "ready",
+        Phase::Lobby => "lobby",
+        Phase::Countdown(_) => "countdown",
+        Phase::Playing => "playing",
+        Phase::Paused => "paused",
+        Phase::Unattended => "unattended",
+        Phase::Watching => "watching",
+        Phase::YourMove => "your-move",
+        Phase::Over => "over",
+        Phase::Replay => "replay",
+    }
+}

@@ -1,0 +1,43 @@
+//! The figures above the board.
+
+use snake_shared::engine::Rules;
+use yew::prelude::*;
+
+use crate::page::context::{use_model, use_phrases};
+
+#[component]
+pub fn Scores() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let game = &model.shown().game;
+    let longest = game.snakes.iter().map(|snake| snake.body.len() as u32).max().unwrap_or(0);
+    html! {
+        <dl class="scores">
+            if game.rules == Rules::Classic {
+                <Figure class="lead" label={say.score} value={game.score()} />
+                <Figure label={say.length} value={longest} />
+                <Figure label={say.steps} value={game.turn} />
+                if model.replay.is_none() {
+                    <Figure class="best" label={say.your_best} value={model.settings.best} />
+                }
+            } else {
+                <Figure class="lead" label={say.turn} value={game.turn} />
+                <Figure label={say.alive} value={game.living().count() as u32} />
+                <Figure label={say.longest} value={longest} />
+            }
+        </dl>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct FigureProps {
+    #[prop_or_default]
+    class: Classes,
+    label: AttrValue,
+    value: u32,
+}
+
+#[component]
+fn Figure(FigureProps { class, label, value }: &FigureProps) -> Html {
+    html! { <div class={class.clone()}><dt>{label}</dt><dd>{*value}</dd></div> }
+}

@@ -1,0 +1,79 @@
+//! Buttons. Each is told the message that it `sends`.
+
+use yew::prelude::*;
+
+use super::icon::{Icon, Shape};
+use crate::page::context::{Message, use_dispatch, use_onclick};
+
+#[derive(PartialEq, Properties)]
+pub struct ButtonProps {
+    #[prop_or_default]
+    pub class: Classes,
+    pub icon: Shape,
+    pub label: AttrValue,
+    pub sends: Message,
+    #[prop_or_default]
+    pub disabled: bool,
+}
+
+#[component]
+pub fn Button(ButtonProps { class, icon, label, sends, disabled }: &ButtonProps) -> Html {
+    let onclick = use_onclick(sends.clone());
+    html! {
+        <button type="button" class={class.clone()} disabled={*disabled} {onclick}>
+            <Icon shape={*icon} /><span class="label">{label}</span>
+        </button>
+    }
+}
+
+/// A button whose label is only for its tooltip and for screen readers.
+#[component]
+pub fn IconButton(ButtonProps { class, icon, label, sends, disabled }: &ButtonProps) -> Html {
+    let (class, onclick) = (classes!(class.clone(), "bare"), use_onclick(sends.clone()));
+    html! {
+        <button type="button" {class} title={label} disabled={*disabled} {onclick}>
+            <Icon shape={*icon} /><span class="label">{label}</span>
+        </button>
+    }
+}
+
+/// An [`IconButton`] that acts as it goes down: a click comes late, and after a swipe not at all.
+#[component]
+pub fn KeyButton(ButtonProps { class, icon, label, sends, disabled }: &ButtonProps) -> Html {
+    let (class, dispatch) = (classes!(class.clone(), "bare"), use_dispatch());
+    // Browsers send pointer events to a disabled button too.
+    let message = (!disabled).then(|| sends.clone());
+    let press_if = Callback::from(move |counts: bool| {
+        if let Some(message) = message.clone().filter(|_| counts) {
+            dispatch.emit(message);
+        }
+    });
+    let onpointerdown = press_if.reform(|event: PointerEvent| event.button() == 0);
+    // Keyboards and screen readers click with no pointer.
+    let onclick = press_if.reform(|event: MouseEvent| event.detail() == 0);
+    html! {
+        <button type="button" {class} title={label} disabled={*disabled} {onpointerdown} {onclick}>
+            <Icon shape={*icon} /><span class="label">{label}</span>
+        </button>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct SwitchProps {
+    pub label: AttrValue,
+    pub is_on: bool,
+    pub sends: Message,
+    #[prop_or_default]
+    pub disabled: bool,
+}
+
+#[component]
+pub fn Switch(SwitchProps { label, is_on, sends, disabled }: &SwitchProps) -> Html {
+    let onclick = use_onclick(sends.clone());
+    html! {
+        <button type="button" class="switch" role="switch" aria-checked={is_on.to_string()}
+            disabled={*disabled} {onclick}>
+            {label}
+        </button>
+    }
+}

@@ -1,0 +1,23 @@
+//! The small parts that every screen is built from.
+
+mod button;
+mod choice;
+mod icon;
+mod link;
+mod parts;
+
+use web_sys::{Event, HtmlInputElement};
+use yew::TargetCast;
+
+pub use self::{
+    button::{Button, IconButton, KeyButton, Switch},
+    choice::{Choice, ChoiceField, Choices},
+    icon::{Icon, Shape},
+    link::PageLink,
+    parts::{Avatar, Empty, Snippet},
+};
+
+/// The value of the field that `event` came from.
+pub fn typed(event: &Event) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
