@@ -269,6 +269,21 @@ test("language and theme follow the browser until they are chosen", async (t) =>
   assert.deepEqual(await look(), ["en", "light"]);
 });
 
+test("Traditional Chinese is chosen for Taiwan and Hong Kong, and any language by its button", async (t) => {
+  const { url } = await startRelay(t);
+  for (const locale of ["zh-TW", "zh-HK"]) {
+    const page = await visit(t, url, { ...PHONE, locale });
+    await button(page, "開始遊戲").waitFor();
+    assert.deepEqual([await page.title(), await page.locator("html").getAttribute("lang")], ["貪食蛇 MCP", "zh-TW"]);
+  }
+  const page = await visit(t, url);
+  await button(page, "繁體").click();
+  await page.reload();
+  await button(page, "開始遊戲").waitFor();
+  await button(page, "简体").click();
+  await button(page, "开始游戏").waitFor();
+});
+
 test("the food pulses, unless motion is reduced", async (t) => {
   const { url } = await startRelay(t);
   await (await httpClient(t, url)).call("start_game");

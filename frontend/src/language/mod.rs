@@ -3,6 +3,7 @@
 mod en;
 mod phrases;
 mod zh_cn;
+mod zh_tw;
 
 use std::fmt;
 
@@ -15,7 +16,7 @@ pub use self::phrases::{Phrases, Refusals};
 pub struct Language(&'static Phrases);
 
 impl Language {
-    pub const ALL: &[Self] = &[Self(&en::PHRASES), Self(&zh_cn::PHRASES)];
+    pub const ALL: &[Self] = &[Self(&en::PHRASES), Self(&zh_cn::PHRASES), Self(&zh_tw::PHRASES)];
 
     /// The language for a browser's tag, such as `zh-Hant-HK`: the one that has the longest start
     /// of it among its own tags, or else English.
@@ -83,6 +84,10 @@ mod tests {
             ("zh-CN", "zh-CN"),
             ("zh-SG", "zh-CN"),
             ("zh-Hans-HK", "zh-CN"),
+            ("zh-TW", "zh-TW"),
+            ("zh-tw", "zh-TW"),
+            ("zh-HK", "zh-TW"),
+            ("zh-Hant-CN", "zh-TW"),
         ];
         for (tag, chosen) in cases {
             assert_eq!(Language::of(tag).phrases().tag, chosen, "{tag}");
