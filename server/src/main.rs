@@ -1,23 +1,22 @@
 //! snake-mcp: the relay, its MCP server and its page, in one binary.
+//!
+//! The modules are layers, and each uses only those after it: `cli`, `election`, `http`, `mcp`,
+//! `tools`, `relay`, `room`, `store`, `game`. The single files serve them all.
 
-mod app;
-mod audience;
-mod bots;
 mod cli;
+mod election;
+mod game;
 mod http;
 mod mcp;
 mod metrics;
-mod node;
 mod refusal;
 mod relay;
 mod room;
-mod seat_holders;
 mod secret;
-mod settings;
-mod socket;
 mod store;
-mod table;
 mod time;
+#[cfg(test)]
+mod timing_tests;
 mod tools;
 
 use std::process::ExitCode;

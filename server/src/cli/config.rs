@@ -7,8 +7,8 @@ use snake_shared::connect::{Application, Endpoint};
 
 use super::say;
 use crate::{
-    node::folder::Folder,
-    settings::{DEFAULT_PORT, Place, Settings},
+    election::folder::Folder,
+    relay::{DEFAULT_PORT, Place, Settings},
 };
 
 #[derive(clap::Args)]

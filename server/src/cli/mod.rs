@@ -13,7 +13,7 @@ use snake_host::{chat, eval, tap};
 use tokio::runtime::Builder;
 
 use self::logging::Logging;
-use crate::settings::{Place, Settings};
+use crate::relay::{Place, Settings};
 
 /// Enough for planning on every core, the store's reader and name lookups.
 const SPARE_BLOCKING_THREADS: usize = 8;

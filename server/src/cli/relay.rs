@@ -8,9 +8,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::say;
 use crate::{
+    election::{Node, Role},
     mcp,
-    node::{Node, Role},
-    settings::{Place, Settings},
+    relay::{Place, Settings},
 };
 
 pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {

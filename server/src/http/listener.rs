@@ -19,7 +19,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{relay::Relay, settings::Host};
+use crate::relay::{Host, Relay};
 
 /// For a request's headers, and for the next request on a connection that is kept alive.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(20);

@@ -3,14 +3,12 @@
 mod api;
 mod guard;
 pub mod listener;
+mod mcp;
 mod oauth;
 mod operations;
 mod page;
 mod peer;
-mod plain;
-mod sse;
-mod streamable;
-mod upgrade;
+mod ws;
 
 use std::sync::Arc;
 
@@ -26,17 +24,14 @@ use serde_json::json;
 use crate::{refusal::Refusal, relay::Relay};
 
 pub fn router(relay: &Arc<Relay>) -> Router {
-    let driving = Router::new()
-        .merge(streamable::routes(relay))
-        .merge(sse::routes(relay))
-        .merge(plain::routes())
-        .route_layer(from_fn_with_state(Arc::clone(relay), guard::require_token));
+    let driving =
+        mcp::routes(relay).route_layer(from_fn_with_state(Arc::clone(relay), guard::require_token));
     Router::new()
         .merge(driving)
         .merge(api::routes())
         .merge(oauth::routes())
         .merge(operations::routes())
-        .route("/ws", get(upgrade::to_socket))
+        .route("/ws", get(ws::upgrade))
         .fallback(page::serve)
         .layer(from_fn_with_state(Arc::clone(relay), guard::admit))
         .merge(peer::routes())

@@ -10,10 +10,9 @@ use axum::{
 
 use super::{bearer, guard};
 use crate::{
-    app::Visit,
-    mcp::{MAX_LINE_BYTES, Question, Read, Revision},
+    mcp::{MAX_LINE_BYTES, Read, Revision, Visit},
     refusal::Refusal,
-    relay::Relay,
+    relay::{Question, Relay},
     secret,
     tools::Call,
 };

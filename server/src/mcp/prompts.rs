@@ -4,11 +4,11 @@ use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde_json::{Map, Value};
 use snake_shared::{record::Record, text::RoomName};
 
-use super::{
-    Desk,
-    resources::{self, Subject},
+use super::resources::{self, Subject};
+use crate::{
+    refusal::{Refusal, excerpt},
+    relay::Desk,
 };
-use crate::refusal::{Refusal, excerpt};
 
 /// How much of a game a review quotes. Games are lost at the end.
 const REVIEWED_TURNS: usize = 60;

@@ -14,11 +14,10 @@ use snake_shared::{
     wire::{Problem, RefusalCode},
 };
 
-use super::{Desk, Question};
+use super::chat_board;
 use crate::{
-    app,
     refusal::{Refusal, excerpt},
-    relay::Relay,
+    relay::{Desk, Question, Relay},
     tools::{self, Call},
 };
 
@@ -37,7 +36,7 @@ pub enum Subject {
 
 impl Subject {
     pub fn parse(uri: &str) -> Result<Self, ErrorData> {
-        if uri == app::URI {
+        if uri == chat_board::URI {
             return Ok(Self::App);
         }
         let path =
@@ -73,7 +72,7 @@ pub fn list() -> Vec<Resource> {
             .with_description(description)
             .with_mime_type(mime_type)
     };
-    resources.into_iter().map(resource).chain([app::resource()]).collect()
+    resources.into_iter().map(resource).chain([chat_board::resource()]).collect()
 }
 
 pub fn templates() -> Vec<ResourceTemplate> {
@@ -90,7 +89,7 @@ pub fn templates() -> Vec<ResourceTemplate> {
 pub async fn read(desk: &Desk, uri: String) -> Result<ReadResourceResult, ErrorData> {
     let subject = Subject::parse(&uri)?;
     let mime_type = match subject {
-        Subject::App => return Ok(app::read()),
+        Subject::App => return Ok(chat_board::read()),
         Subject::Rules => MARKDOWN,
         _ => JSON,
     };
@@ -164,7 +163,7 @@ impl Question for Revision {
 async fn contents(relay: &Relay, subject: &Subject) -> Result<String, Refusal> {
     match subject {
         Subject::Rules => Ok(include_str!("rules.md").to_owned()),
-        Subject::App => Ok(app::html()),
+        Subject::App => Ok(chat_board::html()),
         Subject::Rooms => {
             relay.read(|store| store.rooms()).await.map(|it| to_json(json!({"rooms": it})))
         }

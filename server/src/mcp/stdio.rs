@@ -10,8 +10,14 @@ use tokio::{
     sync::mpsc,
 };
 
-use super::{Desk, Handler, Lines, MAX_LINE_BYTES};
-use crate::tools::{Caller, Transport};
+use super::{
+    handler::Handler,
+    line_transport::{Lines, MAX_LINE_BYTES},
+};
+use crate::{
+    relay::Desk,
+    tools::{Caller, Transport},
+};
 
 const KEPT_END_BYTES: usize = 1024;
 const LAST_WRITE: Duration = Duration::from_secs(1);

@@ -17,7 +17,8 @@ use rmcp::{
 };
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Desk, Revision, resources::Subject};
+use super::resources::{Revision, Subject};
+use crate::relay::Desk;
 
 const INTERVAL: Duration = Duration::from_millis(500);
 const MAX_SUBSCRIPTIONS: usize = 64;

@@ -13,14 +13,14 @@ use tokio::{
 
 use super::{
     Answer, Errand, Forwarded, Order, Services,
+    audience::{Audience, Notice},
     clock::{Clock, Cue},
     waiter::{self, Waiters},
 };
 use crate::{
-    audience::{Audience, Notice},
+    game::{Command, Draft, Effect, Request, SILENCE, Table, Who},
     refusal::Refusal,
     store::{Change, Receipt},
-    table::{Command, Draft, Effect, Request, SILENCE, Table, Who},
     time,
 };
 

@@ -6,7 +6,7 @@ use snake_shared::engine::{Direction, EndReason};
 use tokio::time::Instant;
 
 use super::{Services, pilot::Pilot, referee::Referee};
-use crate::table::{Choice, Draft, Table};
+use crate::game::{Choice, Draft, Table};
 
 pub enum Clock {
     Still,

@@ -1,12 +1,12 @@
 //! Rooms. Each is a task that puts commands in order, saves them, and then tells its viewers.
 
 mod actor;
+mod audience;
+mod bots;
 mod clock;
 mod pilot;
 mod referee;
 mod registry;
-#[cfg(test)]
-mod tests;
 mod waiter;
 
 use std::{sync::Arc, time::Duration};
@@ -14,11 +14,14 @@ use std::{sync::Arc, time::Duration};
 use snake_shared::wire::RoomState;
 use tokio::sync::{mpsc, oneshot};
 
-pub use self::registry::{Rooms, Services};
+pub use self::{
+    audience::{Link, Notice, frames},
+    bots::{Registration, Roster, WEBHOOK_TIMEOUT_MS, is_built_in},
+    registry::{Rooms, Services},
+};
 use crate::{
-    audience::{Link, Notice},
+    game::{Command, Effect, Request, Who},
     refusal::Refusal,
-    table::{Command, Effect, Request, Who},
 };
 
 /// Keeps its room in memory.

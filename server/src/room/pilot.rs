@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{Services, clock::Cue};
-use crate::{table::DEFAULT_TICK_MS, time};
+use crate::{game::DEFAULT_TICK_MS, time};
 
 /// A delay up to this is made up, which viewers' playback hides. After a longer one the beat restarts.
 const MAX_CATCH_UP: Duration = Duration::from_millis(500);

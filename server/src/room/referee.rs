@@ -9,10 +9,9 @@ use snake_shared::{
 };
 use tokio::{task::JoinSet, time::Instant};
 
-use super::{Services, clock::Cue};
+use super::{Services, bots::Webhook, clock::Cue};
 use crate::{
-    bots::Webhook,
-    table::{Choice, Table},
+    game::{Choice, Table},
     time,
 };
 

@@ -9,8 +9,8 @@ use snake_shared::text::RoomName;
 use tokio::sync::{Semaphore, mpsc};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Order, RoomHandle, actor};
-use crate::{bots::Roster, metrics::Metrics, store::Store};
+use super::{Order, RoomHandle, actor, bots::Roster};
+use crate::{metrics::Metrics, store::Store};
 
 /// What every room shares.
 pub struct Services {

@@ -7,8 +7,8 @@ use tokio::{sync::oneshot, time::Instant};
 
 use super::Answer;
 use crate::{
+    game::{Effect, Goal, Table},
     refusal::Refusal,
-    table::{Effect, Goal, Table},
 };
 
 /// Past this many in one room a wait times out at once, so that a flood of them costs little.

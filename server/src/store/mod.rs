@@ -1,10 +1,10 @@
 //! Saved games, in SQLite. One thread writes, and reads run on the blocking pool.
 
 mod column;
-mod lane;
 mod open;
 mod ratings;
 mod read;
+mod read_connection;
 mod write;
 
 use std::{
@@ -20,7 +20,7 @@ use snake_shared::{
 use tokio::sync::oneshot;
 
 use self::write::{Health, Job};
-pub use self::{lane::Lane, read::Reader};
+pub use self::{read::Reader, read_connection::Lane};
 use crate::refusal::Refusal;
 
 const FILE_NAME: &str = "games.sqlite";

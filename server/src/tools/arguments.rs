@@ -152,7 +152,7 @@ fn read(parameter: &Parameter, value: &Value) -> Result<Argument, Refusal> {
     };
     argument.ok_or_else(|| match kind {
         // Refusals show in the traffic panel, where keys and seeds must not.
-        _ if super::redact::is_secret(name) => bad(format!("{name} must be {}.", wanted(kind))),
+        _ if super::call_log::is_secret(name) => bad(format!("{name} must be {}.", wanted(kind))),
         _ => bad(format!("{name} must be {}, not {}.", wanted(kind), excerpt(&value.to_string()))),
     })
 }

@@ -10,9 +10,8 @@ use snake_shared::engine::{ARENA_MIN_SIDE, Direction, Seed, Size};
 
 use super::output::{self, View};
 use crate::{
-    app,
+    game::{MAX_TICK_MS, TURN_TIMEOUTS_S},
     refusal::{Refusal, excerpt},
-    table::{MAX_TICK_MS, TURN_TIMEOUTS_S},
 };
 
 pub const MAX_DIRECTIONS: usize = 400;
@@ -254,7 +253,7 @@ const JOIN_MATCH: Spec = Spec {
 };
 
 impl Tool {
-    pub(super) const ALL: [Self; 9] = [
+    pub const ALL: [Self; 9] = [
         Self::StartGame,
         Self::MoveStep,
         Self::MovePath,
@@ -292,16 +291,14 @@ impl Tool {
     }
 }
 
-/// A model's tools, as `tools/list` gives them.
-pub fn definitions() -> Vec<Value> {
-    let definition = |tool: Tool| {
-        let mut definition = tool.spec().definition();
-        if matches!(tool, Tool::StartGame | Tool::AutoPathFind | Tool::StartMatch) {
-            definition["_meta"] = app::opener_meta();
-        }
-        definition
-    };
-    Tool::ALL.map(definition).into()
+impl Tool {
+    pub fn definition(self) -> Value {
+        self.spec().definition()
+    }
+
+    pub fn opens_chat_board(self) -> bool {
+        matches!(self, Self::StartGame | Self::AutoPathFind | Self::StartMatch)
+    }
 }
 
 impl Spec {

@@ -5,9 +5,8 @@ use snake_shared::text::RoomName;
 use super::{Call, Tool};
 use crate::{
     refusal::Refusal,
-    relay::Relay,
+    relay::{CallerId, Relay},
     room::{Answer, RoomHandle},
-    seat_holders::CallerId,
 };
 
 /// The match in which the caller has a live seat.

@@ -2,12 +2,12 @@
 
 mod arguments;
 mod board;
+mod call_log;
 mod catalog;
 mod forgotten_seat;
 mod notices;
 mod output;
 mod prose;
-mod redact;
 mod request;
 mod slips;
 
@@ -15,20 +15,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use snake_shared::text::RoomName;
 
-pub use self::catalog::{Tool, definitions};
+pub use self::catalog::Tool;
 use self::{
     arguments::{Arguments, UnknownNames},
+    call_log::LogEntry,
     forgotten_seat::ForgottenSeat,
     output::{Output, View},
-    redact::LogEntry,
 };
 use crate::{
+    game::game_of_key,
     refusal::{Refusal, excerpt},
-    relay::Relay,
+    relay::{CallerId, Question, Relay},
     room::{Answer, Forwarded, RoomHandle, Terms},
-    seat_holders::CallerId,
     secret,
-    table::game_of_key,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -188,5 +187,22 @@ impl Call {
 
     fn text(&self, name: &str) -> Result<Option<String>, Refusal> {
         self.arguments.get(name).map_or(Ok(None), |value| arguments::text(name, value))
+    }
+}
+
+impl Question for Call {
+    type Answer = Report;
+    const ROUTE: &'static str = "/peer/v1/call";
+
+    async fn answer(&self, relay: &Relay) -> Result<Report, Refusal> {
+        run(relay, self).await
+    }
+
+    fn outlasts_its_effect(&self) -> bool {
+        self.tool == Tool::MoveStep && self.may_wait()
+    }
+
+    fn prepare_to_forward(&mut self) {
+        Forwarded::mark(&mut self.forwarded);
     }
 }

@@ -2,7 +2,7 @@
 
 use snake_shared::wire::{Player, PlayerKind};
 
-use crate::{room::Answer, table::StoppedGame};
+use crate::{game::StoppedGame, room::Answer};
 
 const OWN_ROOM: &str = "If that game was not yours, pass a `room` of your own from now on.";
 

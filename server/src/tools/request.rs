@@ -9,8 +9,8 @@ use snake_shared::{
 
 use super::{Arguments, Call, Tool};
 use crate::{
+    game::{Command, Goal, MatchSetup, Request, Who},
     refusal::Refusal,
-    table::{Command, Goal, MatchSetup, Request, Who},
 };
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(20);

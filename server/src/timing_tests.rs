@@ -10,14 +10,11 @@ use tokio::{
     net::TcpStream,
 };
 
-use super::Rooms;
 use crate::{
-    app::Visit,
-    bots::Roster,
     http::listener::Listeners,
-    mcp::Question,
-    relay::Relay,
-    settings::{Host, Settings},
+    mcp::Visit,
+    relay::{Host, Question, Relay, Settings},
+    room::{Rooms, Roster},
     store::Store,
     tools::{self, Call, Caller, Tool, Transport},
 };

@@ -15,11 +15,9 @@ use super::{
     folder::{Beacon, Folder},
 };
 use crate::{
-    bots::Roster,
     http::listener::{Listeners, MAX_HTTP_CONNECTIONS},
-    relay::Relay,
-    room::Rooms,
-    settings::{DEFAULT_PORT, Settings},
+    relay::{DEFAULT_PORT, Relay, Settings},
+    room::{Rooms, Roster},
     store::Store,
 };
 

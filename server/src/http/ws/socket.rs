@@ -1,7 +1,5 @@
 //! The life of one viewer's socket: reading it, draining its backlog, and noticing its death.
 
-mod session;
-
 use std::{
     io::{self, ErrorKind, Read, Write},
     net::Shutdown,
@@ -17,11 +15,11 @@ use tungstenite::{
     protocol::{Role, WebSocketConfig, WebSocketContext, frame::coding::CloseCode},
 };
 
-use self::session::Session;
+use super::session::Session;
 use crate::{
-    audience::{Link, Notice, frames},
     refusal::Refusal,
     relay::{MAX_MESSAGE_BYTES, Relay},
+    room::{Link, Notice, frames},
     time::Pacer,
 };
 

@@ -1,4 +1,7 @@
-//! The WebSocket handshake. It takes the bare TCP stream back from hyper, with none of its buffers.
+//! Viewers' WebSockets.
+
+mod session;
+mod socket;
 
 use std::sync::Arc;
 
@@ -13,10 +16,12 @@ use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::query_value;
-use crate::{audience::Link, refusal::Refusal, relay::Relay, socket};
+use crate::{refusal::Refusal, relay::Relay, room::Link};
 
+/// Answers the handshake, and takes the bare TCP stream back from hyper, with none of its buffers.
+///
 /// A bad room or a full relay is refused on the socket, since a page cannot read a failed handshake.
-pub async fn to_socket(
+pub async fn upgrade(
     State(relay): State<Arc<Relay>>,
     mut request: Request,
 ) -> Result<Response, Refusal> {

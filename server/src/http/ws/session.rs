@@ -9,11 +9,10 @@ use snake_shared::{
 };
 
 use crate::{
-    audience::{Link, Notice},
+    game::{Command, Effect, MAX_TICK_MS, MatchSetup, Request, Who},
     refusal::Refusal,
     relay::Relay,
-    room::{RoomHandle, Terms},
-    table::{Command, Effect, MAX_TICK_MS, MatchSetup, Request, Who},
+    room::{Link, Notice, RoomHandle, Terms},
 };
 
 /// One viewer in one room, until it is dropped.

@@ -6,7 +6,7 @@ use snake_shared::{
 };
 
 use super::{Command, Effect, Request, Table};
-use crate::{bots::Roster, refusal::Refusal, secret, time::unix_ms};
+use crate::{refusal::Refusal, room::Roster, secret, time::unix_ms};
 
 pub struct Draft {
     pub table: Table,

@@ -3,14 +3,14 @@
 //! A host's sandbox allows neither wasm nor sockets, so the relay draws each position and the
 //! view only shows it.
 
+mod call;
 mod frame;
 mod svg;
-mod visit;
 
 use rmcp::model::{ClientCapabilities, MetaObject, ReadResourceResult, Resource, ResourceContents};
 use serde_json::{Map, Value, json};
 
-pub use self::visit::Visit;
+pub use self::call::Visit;
 
 pub const EXTENSION: &str = "io.modelcontextprotocol/ui";
 pub const URI: &str = "ui://snake/board.html";
@@ -53,7 +53,7 @@ pub fn tool_for(client: Option<&ClientCapabilities>) -> Option<Value> {
             "name": TOOL,
             "title": "Draw the board in the chat",
             "description": "Only for the board shown in the chat. A model never calls this.",
-            "inputSchema": visit::schema(),
+            "inputSchema": call::schema(),
             "outputSchema": frame::schema(),
             "annotations": {
                 "readOnlyHint": false,

@@ -8,12 +8,8 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use crate::{
-    refusal::Refusal,
-    relay::Relay,
-    room::Forwarded,
-    tools::{self, Call, Report, Tool},
-};
+use super::running::Relay;
+use crate::refusal::Refusal;
 
 /// How long a question waits for some process to take the relay over.
 const HAND_OVER: Duration = Duration::from_secs(15);
@@ -37,23 +33,6 @@ pub trait Question: Clone + Serialize + DeserializeOwned + Send + Sync + 'static
     /// relay that is stopping, so within one process it needs no receipt.
     fn outlasts_its_effect(&self) -> bool {
         false
-    }
-}
-
-impl Question for Call {
-    type Answer = Report;
-    const ROUTE: &'static str = "/peer/v1/call";
-
-    async fn answer(&self, relay: &Relay) -> Result<Report, Refusal> {
-        tools::run(relay, self).await
-    }
-
-    fn outlasts_its_effect(&self) -> bool {
-        self.tool == Tool::MoveStep && self.may_wait()
-    }
-
-    fn prepare_to_forward(&mut self) {
-        Forwarded::mark(&mut self.forwarded);
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::Context;
 use clap::{Args, builder::BoolishValueParser, value_parser};
 use url::Url;
 
-use crate::bots::Registration;
+use crate::room::Registration;
 
 pub const DEFAULT_PORT: u16 = 8080;
 const DEFAULT_MAX_ROOMS: u32 = 1000;

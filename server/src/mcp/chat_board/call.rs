@@ -10,11 +10,10 @@ use snake_shared::{engine::Direction, text::RoomName, wire::RoomState};
 
 use super::{TOOL, frame};
 use crate::{
-    mcp::Question,
+    game::{Command, Goal, Request, Table, Who},
     refusal::Refusal,
-    relay::Relay,
+    relay::{Question, Relay},
     room::{Forwarded, Terms},
-    table::{Command, Goal, Request, Table, Who},
     tools::{Caller, Report},
 };
 

@@ -9,14 +9,16 @@ use snake_shared::text::RoomName;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use url::Url;
 
+use super::{
+    seat_holders::SeatHolders,
+    settings::{Host, Settings},
+};
 use crate::{
+    game::game_of_key,
     refusal::{Refusal, excerpt},
     room::{RoomHandle, Rooms, Services},
-    seat_holders::SeatHolders,
     secret,
-    settings::{Host, Settings},
     store::{Fault, Reader},
-    table::game_of_key,
 };
 
 /// The largest request body or socket message.

@@ -20,10 +20,10 @@ use rmcp::{
 use serde_json::{Value, json};
 use snake_shared::text::decode_json;
 
-use super::header_text;
 use crate::{
-    mcp::{Desk, Handler, Line, Queue, parse_batch},
-    relay::Relay,
+    http::header_text,
+    mcp::{Handler, Line, Queue, parse_batch},
+    relay::{Desk, Relay},
     tools::Caller,
 };
 

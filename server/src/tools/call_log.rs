@@ -7,9 +7,8 @@ use snake_shared::{text::one_line, wire::ToolCallLog};
 
 use super::{Call, Report, Tool, Transport};
 use crate::{
-    audience::Notice,
     relay::Relay,
-    room::{Answer, RoomHandle},
+    room::{Answer, Notice, RoomHandle},
     secret,
     time::unix_ms,
 };

@@ -11,7 +11,7 @@ use snake_shared::{
 };
 use url::Url;
 
-use crate::table::Choice;
+use crate::game::Choice;
 
 pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 const MAX_REPLY_BYTES: usize = 64 * 1024;

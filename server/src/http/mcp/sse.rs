@@ -20,11 +20,11 @@ use axum::{
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 
-use super::query_value;
 use crate::{
-    mcp::{Desk, Handler, Lines},
+    http::query_value,
+    mcp::{Handler, Lines},
     refusal::Refusal,
-    relay::Relay,
+    relay::{Desk, Relay},
     secret,
     tools::{Caller, Transport},
 };

@@ -2,8 +2,8 @@
 //! so the room never waits for them.
 
 pub mod frames;
-mod link;
-mod news;
+mod pending;
+mod socket_writer;
 mod traffic;
 
 use std::{
@@ -19,8 +19,8 @@ use snake_shared::{
 use tokio::{sync::mpsc, time::Instant};
 use tungstenite::protocol::frame::coding::CloseCode;
 
-pub use self::link::Link;
-use self::{news::News, traffic::Traffic};
+pub use self::socket_writer::Link;
+use self::{pending::News, traffic::Traffic};
 use crate::{
     metrics::Metrics,
     time::{self, Pacer},

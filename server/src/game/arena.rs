@@ -9,8 +9,8 @@ use snake_shared::{
 
 use super::{Choice, Draft, MatchSetup, PrivateSeat, Who};
 use crate::{
-    bots::{self, Roster},
     refusal::Refusal,
+    room::{self, Roster},
     secret,
 };
 
@@ -180,7 +180,7 @@ impl Draft {
     fn pace_ms(&self) -> Option<u32> {
         let pace_for = |player: &Player| match player.kind {
             PlayerKind::Client => None,
-            PlayerKind::Bot if !bots::is_built_in(&player.name) => Some(bots::WEBHOOK_TIMEOUT_MS),
+            PlayerKind::Bot if !room::is_built_in(&player.name) => Some(room::WEBHOOK_TIMEOUT_MS),
             _ => Some(PACE_MS),
         };
         let mut living = self.table.view.game.living().map(|(snake, _)| &self.table.players[snake]);

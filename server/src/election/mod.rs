@@ -2,7 +2,7 @@
 //! or forwards to the one that does and stands ready to take over.
 
 pub mod folder;
-mod host;
+mod lifecycle;
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,11 +13,7 @@ use tokio::{
 };
 
 use self::folder::{Beacon, Folder, Lock, checked_token};
-use crate::{
-    mcp::{Desk, Peer, Target},
-    relay::Relay,
-    settings::Settings,
-};
+use crate::relay::{Desk, Peer, Relay, Settings, Target};
 
 /// Locks are polled because no portable call waits on two of them and can be cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -135,7 +131,7 @@ impl Node {
             return Ok(());
         } else if self.relay_lock.try_take()? {
             let port = self.followed.take().map(|beacon| beacon.address.port());
-            let relay = host::start(&self.settings, &self.folder, self.role, port).await?;
+            let relay = lifecycle::start(&self.settings, &self.folder, self.role, port).await?;
             self.target.send_replace(Target::Here(relay));
             return Ok(());
         }
@@ -167,7 +163,7 @@ impl Node {
         if let Some(relay) = self.relay() {
             self.followed = self.folder.beacon();
             self.target.send_replace(Target::Nobody);
-            host::stop(&relay, &self.folder).await;
+            lifecycle::stop(&relay, &self.folder).await;
             self.relay_lock.release();
         }
     }
