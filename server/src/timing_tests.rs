@@ -12,8 +12,8 @@ use tokio::{
 
 use crate::{
     http::listener::Listeners,
-    mcp::Visit,
-    relay::{Host, Question, Relay, Settings},
+    mcp::BoardCall,
+    relay::{ListenAddress, Relay, RelayRequest, Settings},
     room::{Rooms, Roster},
     store::Store,
     tools::{self, Call, Caller, Tool, Transport},
@@ -55,7 +55,7 @@ async fn seconds_until(mut condition: impl AsyncFnMut() -> bool) -> u64 {
 }
 
 async fn connect(relay: &Arc<Relay>, request: &str) -> TcpStream {
-    let listeners = Listeners::bind(Host::Loopback, 0).unwrap();
+    let listeners = Listeners::bind(ListenAddress::Loopback, 0).unwrap();
     let mut stream = TcpStream::connect(listeners.address).await.unwrap();
     listeners.serve(relay);
     stream.write_all(request.as_bytes()).await.unwrap();
@@ -78,8 +78,8 @@ async fn the_board_in_a_chat_keeps_a_driver_there_by_presses_and_not_by_looks() 
     let (relay, _folder) = relay();
     let driver_after = async |arguments: Value| {
         let arguments = serde_json::from_value(arguments).unwrap();
-        let visit = Visit::new(arguments, &Caller::over(Transport::Stdio)).unwrap();
-        visit.answer(&relay).await.unwrap().structured["driver"]["kind"].take()
+        let call = BoardCall::new(arguments, &Caller::over(Transport::Stdio)).unwrap();
+        call.answer(&relay).await.unwrap().structured["driver"]["kind"].take()
     };
     let has_gone = async || {
         driver_after(json!({})).await;

@@ -8,7 +8,7 @@ use snake_shared::connect::{Application, Endpoint};
 use super::say;
 use crate::{
     election::folder::Folder,
-    relay::{DEFAULT_PORT, Place, Settings},
+    relay::{DEFAULT_PORT, PortAndFolder, Settings},
 };
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Options {
     token: Option<String>,
 
     #[command(flatten)]
-    place: Place,
+    location: PortAndFolder,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
@@ -36,7 +36,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         client.settings(Endpoint::Http { url: &url, token: token.as_deref() })
     } else {
         let binary = std::env::current_exe().context("cannot find this binary's own path")?;
-        let args = Settings::at(options.place.clone()).stdio_arguments()?;
+        let args = Settings::at(options.location.clone()).stdio_arguments()?;
         client.settings(Endpoint::Stdio { command: &binary.to_string_lossy(), args: &args })
     };
     let title = client.title();
@@ -50,9 +50,9 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
 /// The relay that is running, unless a port is named.
 fn http_endpoint(options: &Options) -> anyhow::Result<(String, Option<String>)> {
-    let folder = Folder::at(options.place.folder()?);
-    let port = options.place.port;
-    let running = folder.beacon().filter(|it| port.is_none_or(|port| port == it.address.port()));
+    let folder = Folder::at(options.location.folder()?);
+    let port = options.location.port;
+    let running = folder.contact().filter(|it| port.is_none_or(|port| port == it.address.port()));
     let Some(relay) = running else {
         let url = format!("http://localhost:{}/mcp", port.unwrap_or(DEFAULT_PORT));
         return Ok((url, options.token.clone()));

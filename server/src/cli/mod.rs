@@ -13,7 +13,7 @@ use snake_host::{chat, eval, tap};
 use tokio::runtime::Builder;
 
 use self::logging::Logging;
-use crate::relay::{Place, Settings};
+use crate::relay::{PortAndFolder, Settings};
 
 /// Enough for planning on every core, the store's reader and name lookups.
 const SPARE_BLOCKING_THREADS: usize = 8;
@@ -51,14 +51,14 @@ enum Command {
         #[command(flatten)]
         options: chat::Options,
         #[command(flatten)]
-        place: Place,
+        location: PortAndFolder,
     },
     /// Score a model on fixed seeds
     Eval {
         #[command(flatten)]
         options: eval::Options,
         #[command(flatten)]
-        place: Place,
+        location: PortAndFolder,
     },
     /// Play autopilot games, with no server, and report their steps
     Solve(solve::Options),
@@ -96,12 +96,16 @@ impl Cli {
                 block_on_runtime(Builder::new_current_thread(), relay::stdio(settings))
             }
             Command::Config(options) => config::run(&options),
-            Command::Chat { options, place } => block_on(relay::lend(place, async |lender| {
-                chat::run(options, || lender.connect()).await
-            })),
-            Command::Eval { options, place } => block_on(relay::lend(place, async |lender| {
-                eval::run(options, || lender.connect()).await
-            })),
+            Command::Chat { options, location } => {
+                block_on(relay::with_lazy_relay(location, async |relay| {
+                    chat::run(options, || relay.connect()).await
+                }))
+            }
+            Command::Eval { options, location } => {
+                block_on(relay::with_lazy_relay(location, async |relay| {
+                    eval::run(options, || relay.connect()).await
+                }))
+            }
             Command::Solve(options) => solve::run(&options),
             Command::Tap(options) => block_on(tap::run(options)),
             Command::Verify { file } => verify::run(&file),

@@ -8,15 +8,15 @@ use tokio_util::sync::CancellationToken;
 
 use super::say;
 use crate::{
-    election::{Node, Role},
+    election::{Candidate, Role},
     mcp,
-    relay::{Place, Settings},
+    relay::{PortAndFolder, Settings},
 };
 
 pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {
     let stopped = stop_signal()?;
-    let node = Node::start(settings.clone(), Role::Server).await?;
-    if let Some(relay) = node.relay() {
+    let candidate = Candidate::start(settings.clone(), Role::Server).await?;
+    if let Some(relay) = candidate.relay() {
         // Stdout, not the log: the play link holds the token.
         let mut lines = vec![format!("Play:   {}", relay.play_url())];
         lines.extend(relay.token.as_ref().map(|_| format!("Watch:  {}", relay.url)));
@@ -25,63 +25,66 @@ pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {
         lines.extend(relay.token.as_ref().map(|token| format!("Token:  {token}")));
         say(lines.join("\n"));
     }
-    open_page(&node, &settings);
-    node.run_until(stopped).await.map(|()| ExitCode::SUCCESS)
+    open_page(&candidate, &settings);
+    candidate.run_until(stopped).await.map(|()| ExitCode::SUCCESS)
 }
 
 pub async fn stdio(settings: Settings) -> anyhow::Result<ExitCode> {
     let stopped = stop_signal()?;
-    let node = Node::start(settings.clone(), Role::Guest).await?;
+    let candidate = Candidate::start(settings.clone(), Role::Standby).await?;
     if settings.is_shared() && settings.token.is_none() {
         // Clients keep a server's stderr in their log files, so the token itself stays out.
-        let file = node.folder().token_path();
+        let file = candidate.folder().token_path();
         tracing::info!(file = %file.display(), "driving from a page or over HTTP needs the token");
     }
-    open_page(&node, &settings);
+    open_page(&candidate, &settings);
     // A task, so that calls under way are still answered while the relay stops.
-    let client = tokio::spawn(mcp::stdio::serve(node.desk()));
+    let session = tokio::spawn(mcp::stdio::serve(candidate.client()));
     let finished = async {
         tokio::select! {
             () = stopped => {}
-            _ = client => {}
+            _ = session => {}
         }
     };
-    node.run_until(finished).await.map(|()| ExitCode::SUCCESS)
+    candidate.run_until(finished).await.map(|()| ExitCode::SUCCESS)
 }
 
 /// Starts or joins a relay for `chat` or `eval`, but only if they ask for one.
-pub struct Lender {
-    place: Place,
+pub struct LazyRelay {
+    location: PortAndFolder,
     finished: CancellationToken,
-    node: OnceCell<JoinHandle<anyhow::Result<()>>>,
+    candidate: OnceCell<JoinHandle<anyhow::Result<()>>>,
 }
 
-impl Lender {
+impl LazyRelay {
     pub async fn connect(&self) -> anyhow::Result<LocalRelay> {
-        let node = Node::start(Settings::at(self.place.clone()), Role::Guest).await?;
-        let (stream, url) = (mcp::stdio::connect(node.desk()), node.url());
-        let is_own = node.relay().is_some();
-        self.node
-            .get_or_init(|| tokio::spawn(node.run_until(self.finished.clone().cancelled_owned())));
+        let candidate =
+            Candidate::start(Settings::at(self.location.clone()), Role::Standby).await?;
+        let (stream, url) = (mcp::stdio::connect(candidate.client()), candidate.url());
+        let is_own = candidate.relay().is_some();
+        self.candidate.get_or_init(|| {
+            tokio::spawn(candidate.run_until(self.finished.clone().cancelled_owned()))
+        });
         Ok(LocalRelay { stream, url, is_own })
     }
 }
 
-pub async fn lend(
-    place: Place,
-    command: impl AsyncFnOnce(&Lender) -> anyhow::Result<ExitCode>,
+pub async fn with_lazy_relay(
+    location: PortAndFolder,
+    command: impl AsyncFnOnce(&LazyRelay) -> anyhow::Result<ExitCode>,
 ) -> anyhow::Result<ExitCode> {
-    let mut lender = Lender { place, finished: CancellationToken::new(), node: OnceCell::new() };
-    let outcome = command(&lender).await;
-    lender.finished.cancel();
-    if let Some(node) = lender.node.take() {
-        node.await??;
+    let mut relay =
+        LazyRelay { location, finished: CancellationToken::new(), candidate: OnceCell::new() };
+    let outcome = command(&relay).await;
+    relay.finished.cancel();
+    if let Some(candidate) = relay.candidate.take() {
+        candidate.await??;
     }
     outcome
 }
 
-fn open_page(node: &Node, settings: &Settings) {
-    let link = node.relay().map_or_else(|| node.url(), |relay| relay.play_url());
+fn open_page(candidate: &Candidate, settings: &Settings) {
+    let link = candidate.relay().map_or_else(|| candidate.url(), |relay| relay.play_url());
     // The error would quote the link, and with it the token.
     if settings.open && open::that_detached(link).is_err() {
         tracing::warn!("no browser could be opened");

@@ -1,4 +1,4 @@
-//! The data folder's small files: the locks that elect one relay, its beacon, and its token.
+//! The data folder's small files: the locks that elect one relay, how to reach it, and its token.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::secret;
 
-const BEACON: &str = "relay.json";
+const CONTACT: &str = "relay.json";
 const TOKEN: &str = "token";
 
 /// How to reach the relay that holds the folder. Other versions read it, so only add to it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Beacon {
+pub struct RelayContact {
     pub version: String,
     pub address: SocketAddr,
     pub url: String,
@@ -26,10 +26,11 @@ pub struct Beacon {
     pub secret: String,
 }
 
+/// The data folder.
 #[derive(Clone)]
 pub struct Folder(PathBuf);
 
-/// The system frees it when its process dies, however that happens.
+/// A lock file. The system frees it when its process dies, however that happens.
 pub struct Lock(File);
 
 impl Folder {
@@ -37,7 +38,7 @@ impl Folder {
         Self(path)
     }
 
-    /// A new folder is its owner's alone, since the store holds seeds and seat keys.
+    /// Makes the folder. A new one is its owner's alone, since the store holds seeds and seat keys.
     pub fn create(&self) -> anyhow::Result<()> {
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
@@ -55,16 +56,16 @@ impl Folder {
         Ok(Lock(file))
     }
 
-    pub fn beacon(&self) -> Option<Beacon> {
-        serde_json::from_slice(&fs::read(self.0.join(BEACON)).ok()?).ok()
+    pub fn contact(&self) -> Option<RelayContact> {
+        serde_json::from_slice(&fs::read(self.0.join(CONTACT)).ok()?).ok()
     }
 
-    pub fn raise_beacon(&self, beacon: &Beacon) -> anyhow::Result<()> {
-        self.replace(BEACON, &serde_json::to_string_pretty(beacon)?)
+    pub fn write_contact(&self, contact: &RelayContact) -> anyhow::Result<()> {
+        self.replace(CONTACT, &serde_json::to_string_pretty(contact)?)
     }
 
-    pub fn lower_beacon(&self) {
-        fs::remove_file(self.0.join(BEACON)).ok();
+    pub fn remove_contact(&self) {
+        fs::remove_file(self.0.join(CONTACT)).ok();
     }
 
     pub fn token_path(&self) -> PathBuf {
@@ -90,12 +91,15 @@ impl Folder {
         Ok(token)
     }
 
-    /// Whole or not at all, so that no reader meets half a file.
+    /// Writes a file, whole or not at all, so that no reader meets half a file.
     fn replace(&self, name: &str, line: &str) -> anyhow::Result<()> {
-        let (path, draft) = (self.0.join(name), self.0.join(format!("{name}.new")));
+        let (path, temporary) = (self.0.join(name), self.0.join(format!("{name}.new")));
         let write = || -> io::Result<()> {
-            owner_only().truncate(true).open(&draft)?.write_all(format!("{line}\n").as_bytes())?;
-            fs::rename(&draft, &path)
+            owner_only()
+                .truncate(true)
+                .open(&temporary)?
+                .write_all(format!("{line}\n").as_bytes())?;
+            fs::rename(&temporary, &path)
         };
         write().with_context(|| cannot_write(&path))
     }
@@ -119,7 +123,7 @@ impl Lock {
     }
 }
 
-/// The error never quotes the token, so that a near miss does not end up in a log.
+/// `text` as a token. The error never quotes it, so that a near miss does not end up in a log.
 pub fn checked_token(text: &str) -> anyhow::Result<String> {
     let token = text.trim();
     let fits_a_header = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());

@@ -12,7 +12,7 @@ use url::Url;
 
 use super::{
     Role,
-    folder::{Beacon, Folder},
+    folder::{Folder, RelayContact},
 };
 use crate::{
     http::listener::{Listeners, MAX_HTTP_CONNECTIONS},
@@ -35,7 +35,7 @@ pub async fn start(
     role: Role,
     inherited_port: Option<u16>,
 ) -> anyhow::Result<Arc<Relay>> {
-    folder.lower_beacon();
+    folder.remove_contact();
     let token = match &settings.token {
         Some(token) => Some(token.clone()),
         None => settings.is_shared().then(|| folder.kept_or_new_token()).transpose()?,
@@ -50,7 +50,7 @@ pub async fn start(
     let url = settings.public_url.clone().map_or_else(|| page_url(listeners.address), Ok)?;
     let relay =
         Relay::new(Rooms::new(store, bots, settings.max_rooms()), settings.clone(), url, token);
-    folder.raise_beacon(&Beacon {
+    folder.write_contact(&RelayContact {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         address: listeners.address,
         url: relay.url.to_string(),
@@ -69,7 +69,7 @@ pub async fn start(
 /// Returns once the writes are done, the sockets are closed and the port is free.
 pub async fn stop(relay: &Relay, folder: &Folder) {
     let services = relay.services();
-    folder.lower_beacon();
+    folder.remove_contact();
     services.closing.cancel();
     services.tasks.close();
     tokio::time::timeout(STOP_TIMEOUT, services.tasks.wait()).await.ok();
@@ -82,22 +82,22 @@ async fn bind(
     role: Role,
     inherited_port: Option<u16>,
 ) -> anyhow::Result<Listeners> {
-    let (host, asked) = (settings.host.unwrap_or_default(), settings.place.port);
+    let (listen_on, asked) = (settings.listen_on.unwrap_or_default(), settings.location.port);
     let port = match (role, asked, inherited_port) {
-        (Role::Guest, None | Some(0), Some(inherited)) => inherited,
+        (Role::Standby, None | Some(0), Some(inherited)) => inherited,
         _ => asked.unwrap_or(DEFAULT_PORT),
     };
-    let mut bound = Listeners::bind(host, port);
+    let mut bound = Listeners::bind(listen_on, port);
     for _ in 0..if inherited_port == Some(port) { PORT_RELEASE_TRIES } else { 0 } {
         if bound.is_err() {
             tokio::time::sleep(PORT_RELEASE_WAIT).await;
-            bound = Listeners::bind(host, port);
+            bound = Listeners::bind(listen_on, port);
         }
     }
     match bound {
-        Err(error) if role == Role::Guest && port != 0 => {
+        Err(error) if role == Role::Standby && port != 0 => {
             tracing::warn!("cannot listen on port {port} ({error}), so taking a free one");
-            Listeners::bind(host, 0).context("cannot listen on any port: check --host")
+            Listeners::bind(listen_on, 0).context("cannot listen on any port: check --host")
         }
         Err(error) if error.kind() == std::io::ErrorKind::AddrInUse => {
             anyhow::bail!(

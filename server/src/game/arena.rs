@@ -7,7 +7,7 @@ use snake_shared::{
     wire::{Arena, Note, Player, PlayerKind, Seat, ServerMessage, Status, Step},
 };
 
-use super::{Choice, Draft, MatchSetup, PrivateSeat, Who};
+use super::{Choice, Draft, MatchSetup, SeatSecrets, Secrets, Sender};
 use crate::{
     refusal::Refusal,
     room::{self, Roster},
@@ -24,12 +24,12 @@ impl Draft {
     /// Opens a lobby, and returns its host key.
     pub(super) fn open_match(
         &mut self,
-        who: &Who,
+        sender: &Sender,
         setup: &MatchSetup,
         bots: &Roster,
     ) -> Result<String, Refusal> {
         self.refuse_during_match()?;
-        self.refuse_a_stray_key(who)?;
+        self.refuse_a_stray_key(sender)?;
         let seats = setup.seats.unwrap_or(setup.bots.len().max(2));
         let seed = setup.seed.unwrap_or_else(secret::seed);
         let game = seed.arena(setup.size, seats)?;
@@ -44,9 +44,9 @@ impl Draft {
 
         self.replace_game(game, seed, setup.seed.is_some());
         let host_key = self.new_key();
-        self.table.private.host_key = Some(host_key.clone());
-        self.table.private.seats = vec![PrivateSeat::default(); seats];
-        self.table.view.arena =
+        self.game.secrets.host_key = Some(host_key.clone());
+        self.game.secrets.seats = vec![SeatSecrets::default(); seats];
+        self.game.state.arena =
             Some(Arena { seats: vec![Seat::default(); seats], turn_timeout_s, pace_ms: None });
         self.announce_start();
         setup.bots.iter().try_for_each(|name| self.add_bot(name, bots))?;
@@ -71,17 +71,17 @@ impl Draft {
     /// Seats the caller. Presenting an invitation again changes nothing.
     pub(super) fn join(
         &mut self,
-        who: &Who,
+        sender: &Sender,
         name: Option<String>,
         invited_to: Option<usize>,
     ) -> Result<(usize, String), Refusal> {
         let snake = invited_to.map_or_else(|| self.open_seat(), Ok)?;
-        if !self.table.view.has_live_match() {
+        if !self.game.state.has_live_match() {
             return Err(Refusal::MatchOver);
         }
         let key = self.key_of(snake);
         self.change_seats(|seats| {
-            seats[snake].player.get_or_insert_with(|| who.player(name));
+            seats[snake].player.get_or_insert_with(|| sender.player(name));
             seats[snake].reserved = false;
         });
         Ok((snake, key))
@@ -89,36 +89,36 @@ impl Draft {
 
     pub(super) fn choose(
         &mut self,
-        who: &Who,
+        sender: &Sender,
         snake: usize,
         mut choice: Choice,
         expect_turn: Option<u32>,
     ) -> Result<(), Refusal> {
-        let view = &self.table.view;
-        match view.status {
+        let state = &self.game.state;
+        match state.status {
             Status::Ready => return Err(Refusal::NotStarted),
             Status::Running => {}
             Status::Over => return Err(Refusal::MatchOver),
         }
-        if !view.game.snakes[snake].is_alive() {
+        if !state.game.snakes[snake].is_alive() {
             return Err(Refusal::Eliminated);
         }
-        let is_real_time = view.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some());
+        let is_real_time = state.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some());
         let slack =
-            if is_real_time && matches!(who, Who::Page { .. }) { LATE_KEY_TURNS } else { 0 };
-        let actual = view.game.turn;
+            if is_real_time && matches!(sender, Sender::Page { .. }) { LATE_KEY_TURNS } else { 0 };
+        let actual = state.game.turn;
         let on_time = actual.saturating_sub(slack)..=actual;
         if let Some(expected) = expect_turn.filter(|expected| !on_time.contains(expected)) {
             return Err(Refusal::WrongTurn { expected, actual });
         }
-        if !self.table.awaits(snake) {
+        if !self.game.awaits(snake) {
             return Err(Refusal::AlreadyMoved);
         }
-        if view.game.snakes[snake].reverses(choice.direction) {
+        if state.game.snakes[snake].reverses(choice.direction) {
             return Err(Refusal::Reversal(choice.direction));
         }
         choice.note = choice.note.map(|note| self.without_keys(note));
-        self.table.private.seats[snake].choice = Some(choice);
+        self.game.secrets.seats[snake].choice = Some(choice);
         self.is_changed = true;
         self.update_seats();
         Ok(())
@@ -126,21 +126,21 @@ impl Draft {
 
     /// Plays the turn. A living snake with no move goes straight on.
     pub fn resolve_turn(&mut self, bot_choices: Vec<(usize, Choice)>) {
-        let table = &mut self.table;
-        let Some(arena) = &table.view.arena else { return };
+        let game = &mut self.game;
+        let Some(arena) = &game.state.arena else { return };
         for (snake, choice) in bot_choices {
-            table.private.seats[snake].choice = Some(choice);
+            game.secrets.seats[snake].choice = Some(choice);
         }
         let mut step = Step::default();
-        for (snake, seat) in table.private.seats.iter_mut().enumerate() {
-            let state = &table.view.game.snakes[snake];
+        for (snake, seat) in game.secrets.seats.iter_mut().enumerate() {
+            let state = &game.state.game.snakes[snake];
             let choice = seat.choice.take();
             // In real time, pressing no key is how a person says "straight on".
             let may_be_silent =
                 !state.is_alive() || (arena.pace_ms.is_some() && seat.key.is_some());
             if choice.is_none() && !may_be_silent {
                 step.missed.push(snake);
-                seat.missed_turns.extend(seat.key.is_some().then_some(table.view.game.turn + 1));
+                seat.missed_turns.extend(seat.key.is_some().then_some(game.state.game.turn + 1));
             }
             step.moves.push(choice.as_ref().map_or(state.direction, |choice| choice.direction));
             step.notes.extend(choice.and_then(|c| c.note).map(|text| Note { snake, text }));
@@ -157,21 +157,21 @@ impl Draft {
     }
 
     fn change_seats(&mut self, change: impl FnOnce(&mut [Seat])) {
-        let Some(mut arena) = self.table.view.arena.clone() else { return };
+        let Some(mut arena) = self.game.state.arena.clone() else { return };
         change(&mut arena.seats);
-        self.table.players = arena.seats.iter().filter_map(|seat| seat.player.clone()).collect();
-        let status_before = self.table.view.status;
-        if status_before == Status::Ready && self.table.players.len() == arena.seats.len() {
-            self.table.view.status = Status::Running;
+        self.game.players = arena.seats.iter().filter_map(|seat| seat.player.clone()).collect();
+        let status_before = self.game.state.status;
+        if status_before == Status::Ready && self.game.players.len() == arena.seats.len() {
+            self.game.state.status = Status::Running;
         }
-        let status = self.table.view.status;
+        let status = self.game.state.status;
         if status == Status::Running {
             arena.pace_ms = self.pace_ms();
         }
         for (snake, seat) in arena.seats.iter_mut().enumerate() {
-            seat.thinking = arena.pace_ms.is_none() && self.table.awaits(snake);
+            seat.thinking = arena.pace_ms.is_none() && self.game.awaits(snake);
         }
-        if status != status_before || self.table.view.arena.as_ref() != Some(&arena) {
+        if status != status_before || self.game.state.arena.as_ref() != Some(&arena) {
             self.announce(ServerMessage::Seats { status, arena });
         }
     }
@@ -183,30 +183,30 @@ impl Draft {
             PlayerKind::Bot if !room::is_built_in(&player.name) => Some(room::WEBHOOK_TIMEOUT_MS),
             _ => Some(PACE_MS),
         };
-        let mut living = self.table.view.game.living().map(|(snake, _)| &self.table.players[snake]);
+        let mut living = self.game.state.game.living().map(|(snake, _)| &self.game.players[snake]);
         living.try_fold(PACE_MS, |pace, player| Some(pace.max(pace_for(player)?)))
     }
 
     fn open_seat(&self) -> Result<usize, Refusal> {
-        let arena = self.table.view.arena.as_ref().filter(|_| self.table.view.has_live_match());
+        let arena = self.game.state.arena.as_ref().filter(|_| self.game.state.has_live_match());
         let is_open = |seat: &Seat| seat.player.is_none() && !seat.reserved;
         arena.ok_or(Refusal::NoMatch)?.seats.iter().position(is_open).ok_or(Refusal::MatchFull)
     }
 
     fn key_of(&mut self, snake: usize) -> String {
         let new = self.new_key();
-        self.table.private.seats[snake].key.get_or_insert(new).clone()
+        self.game.secrets.seats[snake].key.get_or_insert(new).clone()
     }
 
     fn new_key(&self) -> String {
-        format!("{}.{}", self.table.view.game_id.as_deref().unwrap_or_default(), secret::key())
+        format!("{}.{}", self.game.state.game_id.as_deref().unwrap_or_default(), secret::key())
     }
 
     /// A model that thinks aloud may quote its key, and its rivals read the note.
     fn without_keys(&self, note: String) -> String {
-        let private = &self.table.private;
-        let keys = private.seats.iter().flat_map(|seat| &seat.key).chain(&private.host_key);
-        let secrets = keys.filter_map(|key| key.rsplit('.').next());
-        secrets.fold(note, |note, secret| note.replace(secret, "…"))
+        let Secrets { seats, host_key, .. } = &self.game.secrets;
+        let keys = seats.iter().flat_map(|seat| &seat.key).chain(host_key);
+        let secret_parts = keys.filter_map(|key| key.rsplit('.').next());
+        secret_parts.fold(note, |note, secret| note.replace(secret, "…"))
     }
 }

@@ -8,20 +8,20 @@ use snake_shared::{
     wire::{AutopilotState, Control, Note, Player, PlayerKind, Status, Step},
 };
 
-use super::{Draft, Who};
+use super::{Draft, Sender};
 use crate::{refusal::Refusal, secret};
 
 pub const DEFAULT_TICK_MS: u32 = 100;
 pub const MAX_TICK_MS: u32 = 60_000;
 /// A client that is silent for this long has gone.
-pub const SILENCE: Duration = Duration::from_secs(120);
+pub const CLIENT_SILENCE: Duration = Duration::from_secs(120);
 /// Enough to credit everyone in a real game, and a bound on what a prankster can add.
 const MAX_NAMED_DRIVERS: usize = 16;
 
 impl Draft {
     pub(super) fn start(
         &mut self,
-        who: &Who,
+        sender: &Sender,
         size: Size,
         seed: Option<Seed>,
         player: Option<String>,
@@ -29,13 +29,13 @@ impl Draft {
     ) -> Result<(), Refusal> {
         self.refuse_during_match()?;
         if !take_over {
-            self.refuse_a_stray_key(who)?;
+            self.refuse_a_stray_key(sender)?;
         }
         let chosen = seed.unwrap_or_else(secret::seed);
         self.replace_game(chosen.classic(size), chosen, seed.is_some());
-        self.table.private.client_name = player;
-        self.table.view.status = Status::Running;
-        self.table.view.control = self.control_by(who);
+        self.game.secrets.client_name = player;
+        self.game.state.status = Status::Running;
+        self.game.state.control = self.control_by(sender);
         self.announce_start();
         Ok(())
     }
@@ -43,39 +43,39 @@ impl Draft {
     /// Plays `directions` until the snake eats or the game ends, and says how many that took.
     pub(super) fn steer(
         &mut self,
-        who: &Who,
+        sender: &Sender,
         directions: &[Direction],
         mut note: Option<String>,
         expect_turn: Option<u32>,
     ) -> Result<u32, Refusal> {
         self.refuse_during_match()?;
-        match self.table.view.status {
-            Status::Ready => self.start(who, Size::STANDARD, None, None, false)?,
-            Status::Running => self.refuse_a_stray_key(who)?,
+        match self.game.state.status {
+            Status::Ready => self.start(sender, Size::STANDARD, None, None, false)?,
+            Status::Running => self.refuse_a_stray_key(sender)?,
             Status::Over => return Err(Refusal::GameOver),
         }
-        let game = &self.table.view.game;
+        let game = &self.game.state.game;
         let (turn, score) = (game.turn, game.score());
         if let Some(expected) = expect_turn.filter(|&expected| expected != turn) {
             return Err(Refusal::WrongTurn { expected, actual: turn });
         }
         refuse_reversals(game.snakes[0].direction, directions)?;
 
-        self.set_control(self.control_by(who));
+        self.set_control(self.control_by(sender));
         for &direction in directions {
             self.step(direction, note.take())?;
-            if self.table.view.game.is_over() || self.table.view.game.score() > score {
+            if self.game.state.game.is_over() || self.game.state.game.score() > score {
                 break;
             }
         }
-        Ok(self.table.view.game.turn - turn)
+        Ok(self.game.state.game.turn - turn)
     }
 
-    pub(super) fn take_over(&mut self, who: &Who) -> Result<(), Refusal> {
+    pub(super) fn take_over(&mut self, sender: &Sender) -> Result<(), Refusal> {
         self.refuse_during_match()?;
-        match self.table.view.status {
+        match self.game.state.status {
             Status::Ready => return Err(Refusal::NoGame),
-            Status::Running => self.set_control(self.control_by(who)),
+            Status::Running => self.set_control(self.control_by(sender)),
             Status::Over => return Err(Refusal::GameOver),
         }
         Ok(())
@@ -83,16 +83,16 @@ impl Draft {
 
     pub(super) fn switch_autopilot(
         &mut self,
-        who: &Who,
+        sender: &Sender,
         enabled: bool,
         stop_at_score: Option<u32>,
         tick_ms: Option<u32>,
     ) -> Result<(), Refusal> {
         self.refuse_during_match()?;
-        if enabled && self.table.view.status != Status::Running {
-            self.start(who, Size::STANDARD, None, None, true)?;
+        if enabled && self.game.state.status != Status::Running {
+            self.start(sender, Size::STANDARD, None, None, true)?;
         }
-        let before = &self.table.view.control;
+        let before = &self.game.state.control;
         let paused = Control {
             stop_at_score: stop_at_score.or(before.stop_at_score),
             tick_ms: tick_ms.or(before.tick_ms).or(Some(DEFAULT_TICK_MS)),
@@ -100,14 +100,14 @@ impl Draft {
         };
         if enabled {
             let driver = Player { kind: PlayerKind::Autopilot, name: "autopilot".to_owned() };
-            let autopilot = autopilot_state(autopilot::is_safe(&self.table.view.game));
+            let autopilot = autopilot_state(autopilot::is_safe(&self.game.state.game));
             self.set_control(Control { driver: Some(driver), autopilot, ..paused });
             self.stop_at_target();
-        } else if self.table.view.is_on_autopilot() {
+        } else if self.game.state.is_on_autopilot() {
             // A page plays on at once. For a client this is a pause, so the target stays.
-            let is_page = matches!(who, Who::Page { .. });
-            self.set_control(if is_page { self.control_by(who) } else { paused });
-        } else if self.table.view.status == Status::Running
+            let is_page = matches!(sender, Sender::Page { .. });
+            self.set_control(if is_page { self.control_by(sender) } else { paused });
+        } else if self.game.state.status == Status::Running
             && (stop_at_score, tick_ms) != (None, None)
         {
             let Control { stop_at_score, tick_ms, .. } = paused;
@@ -117,9 +117,9 @@ impl Draft {
     }
 
     /// Plays the autopilot's next moves.
-    pub fn fly(&mut self, directions: &[Direction]) {
+    pub fn play_autopilot_moves(&mut self, directions: &[Direction]) {
         for &direction in directions {
-            if self.table.view.game.is_over() {
+            if self.game.state.game.is_over() {
                 return;
             }
             match self.step(direction, None) {
@@ -130,21 +130,21 @@ impl Draft {
     }
 
     pub fn report_plan(&mut self, is_safe: bool) {
-        let control = self.table.view.control.clone();
+        let control = self.game.state.control.clone();
         self.set_control(Control { autopilot: autopilot_state(is_safe), ..control });
     }
 
     /// The driving page has closed or the client has fallen silent: a key now plays.
     pub fn release_driver(&mut self) {
         self.set_control(Control {
-            tick_ms: self.table.view.control.tick_ms,
+            tick_ms: self.game.state.control.tick_ms,
             ..Control::default()
         });
     }
 
     fn stop_at_target(&mut self) {
-        let view = &self.table.view;
-        if view.control.stop_at_score.is_some_and(|target| view.game.score() >= target) {
+        let state = &self.game.state;
+        if state.control.stop_at_score.is_some_and(|target| state.game.score() >= target) {
             self.finish(EndReason::Target);
         }
     }
@@ -157,42 +157,42 @@ impl Draft {
 
     /// Records who makes the next step, and returns them if that has changed.
     fn credit_driver(&mut self) -> Option<Player> {
-        let table = &mut self.table;
-        let driver = table.view.control.driver.as_ref()?;
-        if table.private.last_driver.as_ref() == Some(driver) {
+        let game = &mut self.game;
+        let driver = game.state.control.driver.as_ref()?;
+        if game.secrets.last_driver.as_ref() == Some(driver) {
             return None;
         }
         // Rankings depend on every kind of driver being listed.
-        let is_new_kind = table.players.iter().all(|player| player.kind != driver.kind);
-        let has_room = table.players.len() < MAX_NAMED_DRIVERS;
-        if is_new_kind || (has_room && !table.players.contains(driver)) {
-            table.players.push(driver.clone());
+        let is_new_kind = game.players.iter().all(|player| player.kind != driver.kind);
+        let has_room = game.players.len() < MAX_NAMED_DRIVERS;
+        if is_new_kind || (has_room && !game.players.contains(driver)) {
+            game.players.push(driver.clone());
         }
-        table.private.last_driver = Some(driver.clone());
+        game.secrets.last_driver = Some(driver.clone());
         Some(driver.clone())
     }
 
-    fn control_by(&self, who: &Who) -> Control {
-        let (viewer, chosen_name) = match who {
-            Who::Page { viewer, .. } => (Some(*viewer), None),
-            Who::Chat => (None, None),
-            _ => (None, self.table.private.client_name.clone()),
+    fn control_by(&self, sender: &Sender) -> Control {
+        let (viewer, chosen_name) = match sender {
+            Sender::Page { viewer, .. } => (Some(*viewer), None),
+            Sender::Chat => (None, None),
+            _ => (None, self.game.secrets.client_name.clone()),
         };
-        let (driver, tick_ms) = (Some(who.player(chosen_name)), self.table.view.control.tick_ms);
+        let (driver, tick_ms) = (Some(sender.player(chosen_name)), self.game.state.control.tick_ms);
         Control { driver, viewer, tick_ms, ..Control::default() }
     }
 
-    /// Whether `driver` is someone other than `who`, and another now has the snake.
-    pub(super) fn was_displaced(&self, driver: &Player, who: &Who) -> bool {
-        self.table.view.control.driver.as_ref().is_some_and(|now| now != driver)
-            && self.control_by(who).driver.as_ref() != Some(driver)
+    /// Whether `driver` is someone other than `sender`, and another now has the snake.
+    pub(super) fn was_displaced(&self, driver: &Player, sender: &Sender) -> bool {
+        self.game.state.control.driver.as_ref().is_some_and(|now| now != driver)
+            && self.control_by(sender).driver.as_ref() != Some(driver)
     }
 
     /// A page needs the take-over button to have the snake from someone who is driving it.
-    pub(super) fn refuse_a_stray_key(&self, who: &Who) -> Result<(), Refusal> {
-        let control = &self.table.view.control;
-        match who {
-            Who::Page { viewer, .. }
+    pub(super) fn refuse_a_stray_key(&self, sender: &Sender) -> Result<(), Refusal> {
+        let control = &self.game.state.control;
+        match sender {
+            Sender::Page { viewer, .. }
                 if control.driver.is_some() && control.viewer != Some(*viewer) =>
             {
                 Err(Refusal::NotDriver)
@@ -202,11 +202,11 @@ impl Draft {
     }
 
     pub(super) fn refuse_during_match(&self) -> Result<(), Refusal> {
-        if self.table.view.has_live_match() { Err(Refusal::MatchInProgress) } else { Ok(()) }
+        if self.game.state.has_live_match() { Err(Refusal::MatchInProgress) } else { Ok(()) }
     }
 }
 
-impl Who {
+impl Sender {
     /// The caller as a player, under `chosen_name` if there is one.
     pub(super) fn player(&self, chosen_name: Option<String>) -> Player {
         let (kind, own_name, fallback) = match self {

@@ -7,7 +7,7 @@ use snake_shared::{
 };
 
 pub struct Request {
-    pub who: Who,
+    pub sender: Sender,
     pub command: Command,
     /// The game that the caller means; refused if the room has moved on.
     pub game_id: Option<String>,
@@ -16,13 +16,13 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn new(who: Who, command: Command) -> Self {
-        Self { who, command, game_id: None, seat: None }
+    pub fn new(sender: Sender, command: Command) -> Self {
+        Self { sender, command, game_id: None, seat: None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum Who {
+pub enum Sender {
     Page {
         viewer: u64,
         name: Option<String>,

@@ -14,38 +14,38 @@ use snake_shared::{
 
 pub use self::{
     arena::TURN_TIMEOUTS_S,
-    classic::{DEFAULT_TICK_MS, MAX_TICK_MS, SILENCE},
-    command::{Command, Effect, Goal, MatchSetup, Request, StoppedGame, Who},
+    classic::{CLIENT_SILENCE, DEFAULT_TICK_MS, MAX_TICK_MS},
+    command::{Command, Effect, Goal, MatchSetup, Request, Sender, StoppedGame},
     draft::Draft,
 };
 use crate::{refusal::Refusal, secret};
 
 #[derive(Clone)]
-pub struct Table {
-    view: RoomState,
+pub struct RoomGame {
+    state: RoomState,
     seed: Seed,
     seed_chosen: bool,
     started_at: i64,
     stepped_at: i64,
     /// A match's players in seat order, or everyone who has driven a classic game.
     players: Vec<Player>,
-    private: Private,
+    secrets: Secrets,
 }
 
 /// What the relay knows about a game and viewers don't.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Private {
+struct Secrets {
     /// The name from `start_game`: over HTTP, later calls may bring none.
     client_name: Option<String>,
     last_driver: Option<Player>,
     host_key: Option<String>,
-    seats: Vec<PrivateSeat>,
+    seats: Vec<SeatSecrets>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-struct PrivateSeat {
+struct SeatSecrets {
     key: Option<String>,
     choice: Option<Choice>,
     /// The deadlines that its player has missed and not yet been told of.
@@ -59,22 +59,22 @@ pub struct Choice {
     pub note: Option<String>,
 }
 
-impl Table {
+impl RoomGame {
     pub fn empty(room: &str) -> Self {
         Self {
-            view: RoomState::empty(room),
+            state: RoomState::empty(room),
             seed: Seed::from_bits(0),
             seed_chosen: false,
             started_at: 0,
             stepped_at: 0,
             players: Vec::new(),
-            private: Private::default(),
+            secrets: Secrets::default(),
         }
     }
 
     /// All that viewers may know.
-    pub fn view(&self) -> &RoomState {
-        &self.view
+    pub fn state(&self) -> &RoomState {
+        &self.state
     }
 
     pub fn seed(&self) -> Seed {
@@ -83,29 +83,29 @@ impl Table {
 
     /// Whether the relay moves this game along, rather than a page or a client.
     pub fn has_clock(&self) -> bool {
-        self.view.is_on_autopilot() || self.view.has_live_match()
+        self.state.is_on_autopilot() || self.state.has_live_match()
     }
 
     /// The snake that `key` moves.
     pub fn snake_of(&self, key: &str) -> Result<usize, Refusal> {
-        let opens = |seat: &PrivateSeat| seat.key.as_ref().is_some_and(|k| secret::matches(k, key));
-        self.private.seats.iter().position(opens).ok_or_else(|| match game_of_key(key) {
-            Some(game_id) if Some(game_id) != self.view.game_id.as_deref() => Refusal::StaleGame,
+        let opens = |seat: &SeatSecrets| seat.key.as_ref().is_some_and(|k| secret::matches(k, key));
+        self.secrets.seats.iter().position(opens).ok_or_else(|| match game_of_key(key) {
+            Some(game_id) if Some(game_id) != self.state.game_id.as_deref() => Refusal::StaleGame,
             _ => Refusal::BadSeat,
         })
     }
 
     /// Whether the turn cannot resolve, before its deadline, until `snake` has moved.
     pub fn awaits(&self, snake: usize) -> bool {
-        let has_yet_to_move = |seat: &PrivateSeat| seat.key.is_some() && seat.choice.is_none();
-        self.view.status == Status::Running
-            && self.private.seats.get(snake).is_some_and(has_yet_to_move)
-            && self.view.game.snakes[snake].is_alive()
+        let has_yet_to_move = |seat: &SeatSecrets| seat.key.is_some() && seat.choice.is_none();
+        self.state.status == Status::Running
+            && self.secrets.seats.get(snake).is_some_and(has_yet_to_move)
+            && self.state.game.snakes[snake].is_alive()
     }
 
     /// This classic game, as whoever stopped it is told.
     fn as_stopped(&self, last_driver: Option<Player>) -> StoppedGame {
-        let starter = self.private.client_name.clone();
+        let starter = self.secrets.client_name.clone();
         let starter = starter.map(|name| Player { kind: PlayerKind::Client, name });
         let mut players = self.players.clone();
         for player in starter.into_iter().chain(last_driver) {
@@ -113,12 +113,12 @@ impl Table {
                 players.push(player);
             }
         }
-        StoppedGame { players, turn: self.view.game.turn, score: self.view.game.score() }
+        StoppedGame { players, turn: self.state.game.turn, score: self.state.game.score() }
     }
 
     /// The deadlines that `snake` has missed since its player was last told.
     pub fn take_missed_turns(&mut self, snake: usize) -> Vec<u32> {
-        let seat = self.private.seats.get_mut(snake);
+        let seat = self.secrets.seats.get_mut(snake);
         seat.map(|seat| std::mem::take(&mut seat.missed_turns)).unwrap_or_default()
     }
 }

@@ -1,4 +1,4 @@
-//! A table as the store keeps it, and what its result counts for.
+//! A game as the store keeps it, and what its result counts for.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use snake_shared::{
     wire::{Arena, AutopilotState, Control, Player, PlayerKind, RoomState, Status, Step},
 };
 
-use super::{Private, SILENCE, Table};
+use super::{CLIENT_SILENCE, RoomGame, Secrets};
 use crate::{
     store::{Fault, GameRow, GameUpdate, SavedGame},
     time::unix_ms,
@@ -21,12 +21,12 @@ struct Live {
     status: Status,
     control: Control,
     arena: Option<Arena>,
-    private: Private,
+    private: Secrets,
     #[serde(default)]
     saved_at: i64,
 }
 
-impl Table {
+impl RoomGame {
     pub fn restore(SavedGame { row, turns }: SavedGame) -> Result<Self, Fault> {
         let live: Live = serde_json::from_str(&row.live).map_err(|error| row.fault(error))?;
         let seats = live.arena.as_ref().map_or(0, |arena| arena.seats.len());
@@ -34,49 +34,50 @@ impl Table {
         if seats != expected_seats || live.private.seats.len() != seats {
             return Err(row.fault("its seats do not match its snakes"));
         }
-        let mut view = RoomState {
+        let mut state = RoomState {
             game: row.start_position()?,
             arena: live.arena,
             ..RoomState::empty(&row.room)
         };
         for (turn, step) in (1..).zip(&turns) {
             let unplayable = |_| row.fault(format_args!("turn {turn} cannot be played"));
-            view.apply_step(turn, step).map_err(unplayable)?;
+            state.apply_step(turn, step).map_err(unplayable)?;
         }
-        view.game_id = Some(row.game_id);
-        view.game.end_reason = row.end_reason;
-        view.seed = row.end_reason.map(|_| row.seed);
-        view.status = live.status;
+        state.game_id = Some(row.game_id);
+        state.game.end_reason = row.end_reason;
+        state.seed = row.end_reason.map(|_| row.seed);
+        state.status = live.status;
         // A driving page lost its socket with the relay that saved this. A client may still be there.
-        let is_long_ago = u128::from(unix_ms().abs_diff(live.saved_at)) > SILENCE.as_millis();
+        let is_long_ago =
+            u128::from(unix_ms().abs_diff(live.saved_at)) > CLIENT_SILENCE.as_millis();
         let has_gone = live.control.viewer.is_some()
             || (is_long_ago && live.control.autopilot == AutopilotState::Off);
         let without_driver = Control { driver: None, viewer: None, ..live.control.clone() };
-        view.control = if has_gone { without_driver } else { live.control };
+        state.control = if has_gone { without_driver } else { live.control };
         Ok(Self {
-            view,
+            state,
             seed: row.seed,
             seed_chosen: row.seed_chosen,
             started_at: row.started_at,
             stepped_at: unix_ms(),
             players: row.players,
-            private: live.private,
+            secrets: live.private,
         })
     }
 
-    /// The update that saves this table, whose latest `new_turns` the store does not have yet.
+    /// The update that saves this game, whose latest `new_turns` the store does not have yet.
     pub fn update(&self, new_turns: Vec<Step>) -> GameUpdate {
-        let (view, game) = (&self.view, &self.view.game);
+        let (state, game) = (&self.state, &self.state.game);
         let live = Live {
-            status: view.status,
-            control: view.control.clone(),
-            arena: view.arena.clone(),
-            private: self.private.clone(),
+            status: state.status,
+            control: state.control.clone(),
+            arena: state.arena.clone(),
+            private: self.secrets.clone(),
             saved_at: unix_ms(),
         };
         let row = GameRow {
-            game_id: view.game_id.clone().unwrap_or_default(),
-            room: view.room.clone(),
+            game_id: state.game_id.clone().unwrap_or_default(),
+            room: state.room.clone(),
             rules: game.rules,
             size: game.size,
             snakes: game.snakes.len() as u8,
@@ -95,7 +96,7 @@ impl Table {
 
     /// A game counts for the autopilot if that helped, and otherwise for its one kind of driver.
     fn ranked_as(&self) -> Option<Player> {
-        let game = &self.view.game;
+        let game = &self.state.game;
         let is_standard = game.rules == Rules::Classic && game.size == Size::STANDARD;
         if !game.is_over() || !is_standard || self.seed_chosen || game.score() == 0 {
             return None;
@@ -111,7 +112,7 @@ impl Table {
 
     /// Whoever lasts longer places higher. A player with several snakes counts their best.
     fn places(&self) -> Vec<(Player, usize)> {
-        let game = &self.view.game;
+        let game = &self.state.game;
         let was_played_out = game.end_reason.is_some_and(|reason| !reason.is_called());
         if game.rules != Rules::Arena || !was_played_out || self.seed_chosen {
             return Vec::new();

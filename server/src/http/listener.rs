@@ -19,7 +19,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::relay::{Host, Relay};
+use crate::relay::{ListenAddress, Relay};
 
 /// For a request's headers, and for the next request on a connection that is kept alive.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(20);
@@ -43,8 +43,9 @@ pub struct Listeners {
 }
 
 impl Listeners {
-    pub fn bind(host: Host, port: u16) -> io::Result<Self> {
-        let ip = if let Host::Address(ip) = host { ip } else { Ipv4Addr::LOCALHOST.into() };
+    pub fn bind(listen_on: ListenAddress, port: u16) -> io::Result<Self> {
+        let ip =
+            if let ListenAddress::Ip(ip) = listen_on { ip } else { Ipv4Addr::LOCALHOST.into() };
         // Linux refuses an address that overlaps another program's; other systems share the port.
         if !cfg!(target_os = "linux") && port != 0 {
             refuse_overlap(ip, port)?;
@@ -52,12 +53,12 @@ impl Listeners {
         let first = listen(SocketAddr::new(ip, port))?;
         let mut address = first.local_addr()?;
         let mut sockets = vec![first];
-        if host == Host::Loopback {
+        if listen_on == ListenAddress::Loopback {
             match listen(SocketAddr::new(Ipv6Addr::LOCALHOST.into(), address.port())) {
                 Ok(second) => sockets.push(second),
                 // `localhost` would lead to the other program, while this one held the port's twin.
                 Err(error) if error.kind() == ErrorKind::AddrInUse && port == 0 => {
-                    return Self::bind(host, 0);
+                    return Self::bind(listen_on, 0);
                 }
                 Err(error) if error.kind() == ErrorKind::AddrInUse => return Err(error),
                 Err(error) => tracing::debug!("IPv6 loopback is not available: {error}"),

@@ -10,9 +10,9 @@ use axum::{
 
 use super::{bearer, guard};
 use crate::{
-    mcp::{MAX_LINE_BYTES, Read, Revision, Visit},
+    mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision},
     refusal::Refusal,
-    relay::{Question, Relay},
+    relay::{Relay, RelayRequest},
     secret,
     tools::Call,
 };
@@ -20,20 +20,20 @@ use crate::{
 pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
         .route(Call::ROUTE, post(answer::<Call>))
-        .route(Visit::ROUTE, post(answer::<Visit>))
-        .route(Read::ROUTE, post(answer::<Read>))
-        .route(Revision::ROUTE, post(answer::<Revision>))
+        .route(BoardCall::ROUTE, post(answer::<BoardCall>))
+        .route(ReadResource::ROUTE, post(answer::<ReadResource>))
+        .route(ResourceRevision::ROUTE, post(answer::<ResourceRevision>))
 }
 
-async fn answer<Q: Question>(
+async fn answer<R: RelayRequest>(
     State(relay): State<Arc<Relay>>,
     request: Request,
-) -> Result<Json<Q::Answer>, Refusal> {
+) -> Result<Json<R::Answer>, Refusal> {
     if !bearer(request.headers()).is_some_and(|it| secret::matches(&relay.peer_secret, it)) {
         return Err(Refusal::Forbidden("This route is for snake-mcp's own processes.".into()));
     }
     let request = guard::read_body(request, 2 * MAX_LINE_BYTES).await?;
-    let question = Json::<Q>::from_request(request, &()).await;
-    let Json(question) = question.map_err(|error| Refusal::BadMessage(error.body_text()))?;
-    question.answer(&relay).await.map(Json)
+    let request = Json::<R>::from_request(request, &()).await;
+    let Json(request) = request.map_err(|error| Refusal::BadMessage(error.body_text()))?;
+    request.answer(&relay).await.map(Json)
 }

@@ -20,8 +20,8 @@ use snake_shared::text::player_name;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    chat_board::{self, Visit},
-    line_transport::Lines,
+    chat_board::{self, BoardCall},
+    line_transport::LineTransport,
     prompts,
     queue::Ticket,
     resources,
@@ -29,78 +29,87 @@ use super::{
 };
 use crate::{
     refusal::{Refusal, excerpt},
-    relay::Desk,
+    relay::RelayClient,
     secret,
-    tools::{Call, Caller, Report, Tool, Transport},
+    tools::{Call, Caller, Tool, ToolResult, Transport},
 };
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const HANG_UP_GRACE: Duration = Duration::from_secs(1);
 
-type Context = RequestContext<RoleServer>;
+type McpContext = RequestContext<RoleServer>;
 
-/// Who is on the line, and what the line can carry.
+/// Who makes a call, and what their transport can carry.
 #[derive(Clone)]
-pub struct Line {
+pub struct CallContext {
     pub caller: Caller,
     /// False for an HTTP caller that accepts only JSON.
     pub carries_notifications: bool,
 }
 
+/// The server of one connection, or of one request over Streamable HTTP.
 pub struct Handler {
-    desk: Desk,
+    relay: RelayClient,
     /// Absent for Streamable HTTP, where each request brings its own.
-    line: Option<Line>,
+    connection: Option<CallContext>,
     subscriptions: Subscriptions,
     hung_up: CancellationToken,
 }
 
 impl Handler {
-    /// For a transport with one lasting connection to its client.
-    pub fn connected(desk: Desk, caller: Caller) -> Self {
+    /// A handler for a transport with one lasting connection to its client.
+    pub fn connected(relay: RelayClient, caller: Caller) -> Self {
         let caller = Caller { connection: Some(secret::id()), ..caller };
-        Self { line: Some(Line { caller, carries_notifications: true }), ..Self::stateless(desk) }
+        Self {
+            connection: Some(CallContext { caller, carries_notifications: true }),
+            ..Self::stateless(relay)
+        }
     }
 
-    pub fn stateless(desk: Desk) -> Self {
+    pub fn stateless(relay: RelayClient) -> Self {
         let (subscriptions, hung_up) = Default::default();
-        Self { desk, line: None, subscriptions, hung_up }
+        Self { relay, connection: None, subscriptions, hung_up }
     }
 
-    /// Serves `lines` until the client goes. It asks for no handshake, so that a client can go on
+    /// Serves `transport` until the client goes. It asks for no handshake, so that a client can go on
     /// after the relay restarts.
-    pub async fn serve(self, lines: Lines) {
-        let handler = Self { hung_up: lines.hung_up(), ..self };
-        rmcp::service::serve_directly(handler, lines, None).waiting().await.ok();
+    pub async fn serve(self, transport: LineTransport) {
+        let handler = Self { hung_up: transport.hung_up(), ..self };
+        rmcp::service::serve_directly(handler, transport, None).waiting().await.ok();
     }
 
-    fn line(&self, context: &Context) -> Line {
-        let of_request = || context.extensions.get::<Parts>()?.extensions.get::<Line>().cloned();
+    fn call_context(&self, context: &McpContext) -> CallContext {
+        let of_request =
+            || context.extensions.get::<Parts>()?.extensions.get::<CallContext>().cloned();
         let unknown =
-            || Line { caller: Caller::over(Transport::Http), carries_notifications: false };
-        let mut line = self.line.clone().or_else(of_request).unwrap_or_else(unknown);
+            || CallContext { caller: Caller::over(Transport::Http), carries_notifications: false };
+        let mut call_context = self.connection.clone().or_else(of_request).unwrap_or_else(unknown);
         // Without connection state rmcp puts its own name in place of an older client's.
-        let client =
-            if self.line.is_some() { context.client_info() } else { context.meta.client_info() };
-        line.caller.name = client.and_then(|client| player_name(&client.name));
-        line
+        let client = if self.connection.is_some() {
+            context.client_info()
+        } else {
+            context.meta.client_info()
+        };
+        call_context.caller.name = client.and_then(|client| player_name(&client.name));
+        call_context
     }
 
     async fn run_tool(
         &self,
         name: &str,
         arguments: Map<String, Value>,
-        context: &Context,
-    ) -> Result<Report, ErrorData> {
-        let line = self.line(context);
+        context: &McpContext,
+    ) -> Result<ToolResult, ErrorData> {
+        let call_context = self.call_context(context);
         let of_batch = || context.extensions.get::<Parts>()?.extensions.get::<Ticket>();
         let ticket = context.extensions.get::<Ticket>().or_else(of_batch);
-        let report = if name == chat_board::TOOL {
+        let result = if name == chat_board::TOOL {
             ticket.inspect(|ticket| ticket.give_up());
-            async { self.desk.ask(&Visit::new(arguments, &line.caller)?).await }.await
+            async { self.relay.ask(&BoardCall::new(arguments, &call_context.caller)?).await }.await
         } else {
             let tool = Tool::named(name).map_err(|refusal| invalid(&refusal))?;
-            let call = Call { tool, arguments, caller: line.caller.clone(), forwarded: None };
+            let call =
+                Call { tool, arguments, caller: call_context.caller.clone(), forwarded: None };
             if let Some(ticket) = ticket {
                 ticket.wait_for_turn().await;
                 // What it waits for may be the very next call.
@@ -110,27 +119,33 @@ impl Handler {
             }
             tokio::select! {
                 biased;
-                report = self.desk.ask(&call) => report,
-                () = self.abandonment(), if call.may_wait() => Err(Refusal::Unavailable),
-                never = self.report_progress(&call, &line, context) => match never {},
+                result = self.relay.ask(&call) => result,
+                () = self.client_gone(), if call.may_wait() => Err(Refusal::Unavailable),
+                never = self.report_progress(&call, &call_context, context) => match never {},
             }
         };
-        Ok(report.unwrap_or_else(Report::of_refusal))
+        Ok(result.unwrap_or_else(ToolResult::of_refusal))
     }
 
-    /// A moment after the client has hung up: time for an answer that is nearly ready, and no more.
-    async fn abandonment(&self) {
+    /// Returns a moment after the client has hung up: time for an answer that is nearly ready, and no more.
+    async fn client_gone(&self) {
         self.hung_up.cancelled().await;
-        tokio::time::sleep(LAST_WORDS).await;
+        tokio::time::sleep(HANG_UP_GRACE).await;
     }
 
     /// Tells the client how long it has waited and how the game stands.
-    async fn report_progress(&self, call: &Call, line: &Line, context: &Context) -> Infallible {
-        let token = context.meta.get_progress_token().filter(|_| line.carries_notifications);
+    async fn report_progress(
+        &self,
+        call: &Call,
+        call_context: &CallContext,
+        context: &McpContext,
+    ) -> Infallible {
+        let token =
+            context.meta.get_progress_token().filter(|_| call_context.carries_notifications);
         if let Some(token) = token {
             for seconds in 1u32.. {
                 tokio::time::sleep(PROGRESS_INTERVAL).await;
-                let standing = resources::standing(&self.desk, call).await;
+                let standing = resources::standing(&self.relay, call).await;
                 let progress = ProgressNotificationParam::new(token.clone(), seconds.into())
                     .with_message(
                         standing.unwrap_or_else(|| "waiting for the other snakes".into()),
@@ -154,14 +169,11 @@ pub fn tool_definitions() -> Vec<Value> {
     Tool::ALL.into_iter().map(definition).collect()
 }
 
-fn tool_result(report: Report) -> CallToolResult {
-    let content = vec![ContentBlock::text(report.text)];
-    let mut result = if report.is_error {
-        CallToolResult::error(content)
-    } else {
-        CallToolResult::success(content)
-    };
-    result.structured_content = Some(report.structured);
+fn tool_result(ToolResult { text, structured, is_error }: ToolResult) -> CallToolResult {
+    let content = vec![ContentBlock::text(text)];
+    let mut result =
+        if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
+    result.structured_content = Some(structured);
     result
 }
 
@@ -184,13 +196,13 @@ impl ServerHandler for Handler {
     async fn initialize(
         &self,
         mut request: InitializeRequestParams,
-        context: Context,
+        context: McpContext,
     ) -> Result<InitializeResult, ErrorData> {
         let mut result = self.negotiate_initialize(&request)?;
         request.protocol_version = result.protocol_version.clone();
         context.peer.set_peer_info(request);
         // The older subscriptions need a connection, which Streamable HTTP has not got here.
-        if let (None, Some(resources)) = (&self.line, &mut result.capabilities.resources) {
+        if let (None, Some(resources)) = (&self.connection, &mut result.capabilities.resources) {
             resources.subscribe = None;
         }
         Ok(result)
@@ -199,10 +211,10 @@ impl ServerHandler for Handler {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        context: Context,
+        context: McpContext,
     ) -> Result<ListToolsResult, ErrorData> {
         // Without connection state, an older client's capabilities are unknown.
-        let client = match self.line {
+        let client = match self.connection {
             Some(_) => context.client_capabilities(),
             None => context.meta.client_capabilities(),
         };
@@ -215,13 +227,13 @@ impl ServerHandler for Handler {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        context: Context,
+        context: McpContext,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default();
         tokio::select! {
             biased;
-            report = self.run_tool(&request.name, arguments, &context) => {
-                Ok(tool_result(report?).into())
+            result = self.run_tool(&request.name, arguments, &context) => {
+                Ok(tool_result(result?).into())
             }
             () = context.ct.cancelled() => Err(ErrorData::internal_error("cancelled", None)),
         }
@@ -230,7 +242,7 @@ impl ServerHandler for Handler {
     async fn list_prompts(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
+        _: McpContext,
     ) -> Result<ListPromptsResult, ErrorData> {
         Ok(ListPromptsResult::with_all_items(prompts::list()))
     }
@@ -238,17 +250,17 @@ impl ServerHandler for Handler {
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        _: Context,
+        _: McpContext,
     ) -> Result<GetPromptResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default();
-        let prompt = prompts::get(&self.desk, &request.name, &arguments).await;
+        let prompt = prompts::get(&self.relay, &request.name, &arguments).await;
         prompt.map(Into::into).map_err(|refusal| invalid(&refusal))
     }
 
     async fn list_resources(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
+        _: McpContext,
     ) -> Result<ListResourcesResult, ErrorData> {
         Ok(ListResourcesResult::with_all_items(resources::list()))
     }
@@ -256,7 +268,7 @@ impl ServerHandler for Handler {
     async fn list_resource_templates(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
+        _: McpContext,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
         Ok(ListResourceTemplatesResult::with_all_items(resources::templates()))
     }
@@ -264,9 +276,9 @@ impl ServerHandler for Handler {
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        _: Context,
+        _: McpContext,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        resources::read(&self.desk, request.uri).await.map(Into::into)
+        resources::read(&self.relay, request.uri).await.map(Into::into)
     }
 
     fn accepted_subscription_filter(
@@ -278,37 +290,37 @@ impl ServerHandler for Handler {
 
     async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
         // rmcp waits for open requests before it stops, and this one would never finish.
-        self.hung_up.run_until_cancelled(updates::listen(&self.desk, &subscription)).await;
+        self.hung_up.run_until_cancelled(updates::listen(&self.relay, &subscription)).await;
         Ok(())
     }
 
     async fn subscribe(
         &self,
         request: SubscribeRequestParams,
-        context: Context,
+        context: McpContext,
     ) -> Result<(), ErrorData> {
-        if self.line.is_none() {
+        if self.connection.is_none() {
             let advice =
                 "Over Streamable HTTP, use subscriptions/listen; or connect by stdio or SSE.";
             return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, advice, None));
         }
-        self.subscriptions.add(&self.desk, request.uri, context.peer).await
+        self.subscriptions.add(&self.relay, request.uri, context.peer).await
     }
 
     async fn unsubscribe(
         &self,
         request: UnsubscribeRequestParams,
-        _: Context,
+        _: McpContext,
     ) -> Result<(), ErrorData> {
         self.subscriptions.remove(&request.uri);
         Ok(())
     }
 
-    /// A known method whose parameters have the wrong shape arrives here too.
+    /// Refuses what rmcp could not place. A known method whose parameters have the wrong shape arrives here too.
     async fn on_custom_request(
         &self,
         request: CustomRequest,
-        context: Context,
+        context: McpContext,
     ) -> Result<CustomResult, ErrorData> {
         // A request names its own revision only from 2026-07-28, which removed some methods.
         let is_older = context.meta.protocol_version().is_none();

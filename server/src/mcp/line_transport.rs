@@ -24,7 +24,7 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 const QUEUE_LENGTH: usize = 32;
 const MAX_BATCH: usize = 64;
 
-pub struct Lines {
+pub struct LineTransport {
     incoming: mpsc::Receiver<Vec<u8>>,
     outgoing: mpsc::Sender<String>,
     unread: VecDeque<ClientJsonRpcMessage>,
@@ -38,7 +38,7 @@ struct Batch {
     answers: Vec<String>,
 }
 
-impl Lines {
+impl LineTransport {
     /// The transport, with where to put the client's messages and where to take the server's.
     pub fn new() -> (Self, mpsc::Sender<Vec<u8>>, mpsc::Receiver<String>) {
         let (input, incoming) = mpsc::channel(QUEUE_LENGTH);
@@ -115,7 +115,7 @@ impl Lines {
     }
 }
 
-impl Transport<RoleServer> for Lines {
+impl Transport<RoleServer> for LineTransport {
     type Error = SendError<String>;
 
     fn send(

@@ -13,9 +13,9 @@ mod unreadable;
 mod updates;
 
 pub use self::{
-    chat_board::Visit,
-    handler::{Handler, Line, tool_definitions},
-    line_transport::{Lines, MAX_LINE_BYTES, parse_batch},
+    chat_board::BoardCall,
+    handler::{CallContext, Handler, tool_definitions},
+    line_transport::{LineTransport, MAX_LINE_BYTES, parse_batch},
     queue::Queue,
-    resources::{Read, Revision},
+    resources::{ReadResource, ResourceRevision},
 };

@@ -4,10 +4,10 @@ use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde_json::{Map, Value};
 use snake_shared::{record::Record, text::RoomName};
 
-use super::resources::{self, Subject};
+use super::resources::{self, ResourceId};
 use crate::{
     refusal::{Refusal, excerpt},
-    relay::Desk,
+    relay::RelayClient,
 };
 
 /// How much of a game a review quotes. Games are lost at the end.
@@ -35,7 +35,7 @@ pub fn list() -> Vec<Prompt> {
 }
 
 pub async fn get(
-    desk: &Desk,
+    relay: &RelayClient,
     name: &str,
     arguments: &Map<String, Value>,
 ) -> Result<GetPromptResult, Refusal> {
@@ -64,7 +64,7 @@ pub async fn get(
     let text = match name {
         "play_by_hand" => play_by_hand(&room),
         "autopilot_to_score" => autopilot_to_score(&room, argument("score"))?,
-        _ => review(&saved_game(desk, room, argument("game_id")).await?),
+        _ => review(&saved_game(relay, room, argument("game_id")).await?),
     };
     Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]))
 }
@@ -91,12 +91,12 @@ fn autopilot_to_score(room: &RoomName, score: Option<String>) -> Result<String, 
 }
 
 async fn saved_game(
-    desk: &Desk,
+    relay: &RelayClient,
     room: RoomName,
     game_id: Option<String>,
 ) -> Result<Record, Refusal> {
-    let read = async |subject| {
-        resources::text_of(desk, subject)
+    let read = async |resource| {
+        resources::text_of(relay, resource)
             .await
             .map_err(|problem| Refusal::NotFound(problem.message))
     };
@@ -104,11 +104,11 @@ async fn saved_game(
         Some(game_id) => game_id,
         None => {
             let state: Value =
-                serde_json::from_str(&read(Subject::Room(room)).await?).unwrap_or_default();
+                serde_json::from_str(&read(ResourceId::Room(room)).await?).unwrap_or_default();
             state["game_id"].as_str().ok_or(Refusal::NoGame)?.to_owned()
         }
     };
-    let file = read(Subject::Game(game_id)).await?;
+    let file = read(ResourceId::Game(game_id)).await?;
     serde_json::from_str(&file).map_err(|error| Refusal::NotFound(error.to_string()))
 }
 

@@ -17,15 +17,16 @@ use snake_shared::{
 use super::chat_board;
 use crate::{
     refusal::{Refusal, excerpt},
-    relay::{Desk, Question, Relay},
+    relay::{Relay, RelayClient, RelayRequest},
     tools::{self, Call},
 };
 
 const JSON: &str = "application/json";
 const MARKDOWN: &str = "text/markdown";
 
+/// What a resource's URI names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Subject {
+pub enum ResourceId {
     Rules,
     App,
     Rooms,
@@ -34,7 +35,7 @@ pub enum Subject {
     Leaderboard,
 }
 
-impl Subject {
+impl ResourceId {
     pub fn parse(uri: &str) -> Result<Self, ErrorData> {
         if uri == chat_board::URI {
             return Ok(Self::App);
@@ -86,32 +87,32 @@ pub fn templates() -> Vec<ResourceTemplate> {
     templates.map(template).into()
 }
 
-pub async fn read(desk: &Desk, uri: String) -> Result<ReadResourceResult, ErrorData> {
-    let subject = Subject::parse(&uri)?;
-    let mime_type = match subject {
-        Subject::App => return Ok(chat_board::read()),
-        Subject::Rules => MARKDOWN,
+pub async fn read(relay: &RelayClient, uri: String) -> Result<ReadResourceResult, ErrorData> {
+    let resource = ResourceId::parse(&uri)?;
+    let mime_type = match resource {
+        ResourceId::App => return Ok(chat_board::read()),
+        ResourceId::Rules => MARKDOWN,
         _ => JSON,
     };
-    let text = text_of(desk, subject).await.map_err(|problem| match problem.known_code() {
+    let text = text_of(relay, resource).await.map_err(|problem| match problem.known_code() {
         Some(RefusalCode::NotFound) => missing(&uri, &problem.message.trim_end_matches('.')),
         _ => ErrorData::internal_error(problem.message, None),
     })?;
     Ok(ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(mime_type)]))
 }
 
-pub async fn text_of(desk: &Desk, subject: Subject) -> Result<String, Problem> {
-    desk.ask(&Read(subject)).await.map_err(|refusal| refusal.problem())?
+pub async fn text_of(relay: &RelayClient, resource: ResourceId) -> Result<String, Problem> {
+    relay.ask(&ReadResource(resource)).await.map_err(|refusal| refusal.problem())?
 }
 
 /// How the classic game that `call` is waiting on stands.
-pub async fn standing(desk: &Desk, call: &Call) -> Option<String> {
+pub async fn standing(relay: &RelayClient, call: &Call) -> Option<String> {
     if call.arguments.get("seat").is_some_and(Value::is_string) || call.caller.invitation.is_some()
     {
         return None;
     }
     let room = call.arguments.get("room").and_then(Value::as_str).unwrap_or_default();
-    let state = text_of(desk, Subject::Room(RoomName::parse(room).ok()?)).await.ok()?;
+    let state = text_of(relay, ResourceId::Room(RoomName::parse(room).ok()?)).await.ok()?;
     let state: Value = serde_json::from_str(&state).ok()?;
     Some(format!("turn {}, score {}", state["turn"], state["score"]))
 }
@@ -123,9 +124,9 @@ fn missing(uri: &str, cause: &dyn std::fmt::Display) -> ErrorData {
 
 /// Asks for a resource's text.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Read(Subject);
+pub struct ReadResource(ResourceId);
 
-impl Question for Read {
+impl RelayRequest for ReadResource {
     type Answer = Result<String, Problem>;
     const ROUTE: &'static str = "/peer/v1/read";
 
@@ -139,37 +140,37 @@ impl Question for Read {
 
 /// Asks for a number that changes when a resource does.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Revision(pub Subject);
+pub struct ResourceRevision(pub ResourceId);
 
-impl Question for Revision {
+impl RelayRequest for ResourceRevision {
     type Answer = u64;
     const ROUTE: &'static str = "/peer/v1/revision";
 
     async fn answer(&self, relay: &Relay) -> Result<u64, Refusal> {
-        let telltale = match self.0.clone() {
+        let fingerprinted = match self.0.clone() {
             // A game's summary changes whenever its turns do, and is far cheaper to read.
-            Subject::Game(id) => relay.read(move |store| store.summary(&id)).await.map(to_json),
-            subject => contents(relay, &subject).await,
+            ResourceId::Game(id) => relay.read(move |store| store.summary(&id)).await.map(to_json),
+            resource => contents(relay, &resource).await,
         };
-        if telltale == Err(Refusal::Unavailable) {
+        if fingerprinted == Err(Refusal::Unavailable) {
             return Err(Refusal::Unavailable);
         }
         let mut hasher = DefaultHasher::new();
-        telltale.ok().hash(&mut hasher);
+        fingerprinted.ok().hash(&mut hasher);
         Ok(hasher.finish())
     }
 }
 
-async fn contents(relay: &Relay, subject: &Subject) -> Result<String, Refusal> {
-    match subject {
-        Subject::Rules => Ok(include_str!("rules.md").to_owned()),
-        Subject::App => Ok(chat_board::html()),
-        Subject::Rooms => {
+async fn contents(relay: &Relay, resource: &ResourceId) -> Result<String, Refusal> {
+    match resource {
+        ResourceId::Rules => Ok(include_str!("rules.md").to_owned()),
+        ResourceId::App => Ok(chat_board::html()),
+        ResourceId::Rooms => {
             relay.read(|store| store.rooms()).await.map(|it| to_json(json!({"rooms": it})))
         }
-        Subject::Room(room) => tools::peek(relay, room).await.map(to_json),
-        Subject::Game(game_id) => relay.export(game_id).await,
-        Subject::Leaderboard => relay.read(|store| store.leaderboard()).await.map(to_json),
+        ResourceId::Room(room) => tools::peek(relay, room).await.map(to_json),
+        ResourceId::Game(game_id) => relay.export(game_id).await,
+        ResourceId::Leaderboard => relay.read(|store| store.leaderboard()).await.map(to_json),
     }
 }
 

@@ -12,10 +12,10 @@ use tokio::{
 
 use super::{
     handler::Handler,
-    line_transport::{Lines, MAX_LINE_BYTES},
+    line_transport::{LineTransport, MAX_LINE_BYTES},
 };
 use crate::{
-    relay::Desk,
+    relay::RelayClient,
     tools::{Caller, Transport},
 };
 
@@ -23,31 +23,31 @@ const KEPT_END_BYTES: usize = 1024;
 const LAST_WRITE: Duration = Duration::from_secs(1);
 
 /// Serves until stdin closes and what was asked has been answered.
-pub async fn serve(desk: Desk) {
+pub async fn serve(relay: RelayClient) {
     #[cfg(unix)]
     if let Some((stdin, stdout)) = super::polled::standard_streams() {
-        return serve_on(desk, stdin, stdout).await;
+        return serve_on(relay, stdin, stdout).await;
     }
-    serve_on(desk, tokio::io::stdin(), tokio::io::stdout()).await;
+    serve_on(relay, tokio::io::stdin(), tokio::io::stdout()).await;
 }
 
 /// A connection for a client in this process, which sees exactly what one on stdio would.
-pub fn connect(desk: Desk) -> DuplexStream {
+pub fn connect(relay: RelayClient) -> DuplexStream {
     let (client, server) = tokio::io::duplex(64 * 1024);
     let (reader, writer) = tokio::io::split(server);
-    tokio::spawn(serve_on(desk, reader, writer));
+    tokio::spawn(serve_on(relay, reader, writer));
     client
 }
 
 async fn serve_on(
-    desk: Desk,
+    relay: RelayClient,
     reader: impl AsyncRead + Send + Unpin + 'static,
     writer: impl AsyncWrite + Send + Unpin + 'static,
 ) {
-    let (lines, input, output) = Lines::new();
+    let (transport, input, output) = LineTransport::new();
     tokio::spawn(read_lines(BufReader::new(reader), input));
     let writing = tokio::spawn(write_lines(writer, output));
-    Handler::connected(desk, Caller::over(Transport::Stdio)).serve(lines).await;
+    Handler::connected(relay, Caller::over(Transport::Stdio)).serve(transport).await;
     tokio::time::timeout(LAST_WRITE, writing).await.ok();
 }
 

@@ -17,32 +17,32 @@ use rmcp::{
 };
 use tokio_util::task::AbortOnDropHandle;
 
-use super::resources::{Revision, Subject};
-use crate::relay::Desk;
+use super::resources::{ResourceId, ResourceRevision};
+use crate::relay::RelayClient;
 
 const INTERVAL: Duration = Duration::from_millis(500);
 const MAX_SUBSCRIPTIONS: usize = 64;
 
 struct Watch {
-    desk: Desk,
-    question: Revision,
+    relay: RelayClient,
+    request: ResourceRevision,
     seen: Option<u64>,
 }
 
 impl Watch {
     /// One that has seen nothing yet, so that its first look counts as a change.
-    fn new(desk: &Desk, subject: Subject) -> Self {
-        Self { desk: desk.clone(), question: Revision(subject), seen: None }
+    fn new(relay: &RelayClient, resource: ResourceId) -> Self {
+        Self { relay: relay.clone(), request: ResourceRevision(resource), seen: None }
     }
 
     /// Returns false if the relay has gone for good.
     async fn changed(&mut self) -> bool {
-        if !self.question.0.can_change() {
+        if !self.request.0.can_change() {
             return std::future::pending().await;
         }
         loop {
             tokio::time::sleep(INTERVAL).await;
-            let Ok(revision) = self.desk.ask(&self.question).await else { return false };
+            let Ok(revision) = self.relay.ask(&self.request).await else { return false };
             if self.seen.replace(revision) != Some(revision) {
                 return true;
             }
@@ -57,12 +57,12 @@ pub struct Subscriptions(Mutex<HashMap<String, AbortOnDropHandle<()>>>);
 impl Subscriptions {
     pub async fn add(
         &self,
-        desk: &Desk,
+        relay: &RelayClient,
         uri: String,
         client: Peer<RoleServer>,
     ) -> Result<(), ErrorData> {
-        let mut watch = Watch::new(desk, Subject::parse(&uri)?);
-        watch.seen = desk.ask(&watch.question).await.ok();
+        let mut watch = Watch::new(relay, ResourceId::parse(&uri)?);
+        watch.seen = relay.ask(&watch.request).await.ok();
         let mut watches = self.watches();
         if watches.len() >= MAX_SUBSCRIPTIONS && !watches.contains_key(&uri) {
             let limit = format!("A connection has at most {MAX_SUBSCRIPTIONS} subscriptions.");
@@ -92,7 +92,7 @@ pub fn accept(asked: &SubscriptionFilter) -> SubscriptionFilter {
     let mut accepted = SubscriptionFilter::default();
     accepted.resource_subscriptions = asked.resource_subscriptions.as_ref().map(|uris| {
         uris.iter()
-            .filter(|uri| Subject::parse(uri).is_ok())
+            .filter(|uri| ResourceId::parse(uri).is_ok())
             .take(MAX_SUBSCRIPTIONS)
             .cloned()
             .collect()
@@ -100,12 +100,12 @@ pub fn accept(asked: &SubscriptionFilter) -> SubscriptionFilter {
     accepted
 }
 
-pub async fn listen(desk: &Desk, subscription: &SubscriptionContext) {
+pub async fn listen(relay: &RelayClient, subscription: &SubscriptionContext) {
     let uris = subscription.accepted().resource_subscriptions.iter().flatten();
-    let watches = uris.filter_map(|uri| Some((uri, Subject::parse(uri).ok()?)));
-    let watches = watches.map(async |(uri, subject)| {
+    let watches = uris.filter_map(|uri| Some((uri, ResourceId::parse(uri).ok()?)));
+    let watches = watches.map(async |(uri, resource)| {
         // The client has been told that it is listening, and may act before the first look.
-        let mut watch = Watch::new(desk, subject);
+        let mut watch = Watch::new(relay, resource);
         while watch.changed().await
             && subscription.sink().notify_resource_updated(uri).await.is_ok()
         {}

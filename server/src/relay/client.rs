@@ -1,4 +1,4 @@
-//! Where the handler takes its questions: to the relay in this process, or to the one in another.
+//! Reaching the relay, whether this process runs it or another does.
 
 use std::{borrow::Cow, net::SocketAddr, sync::Arc, time::Duration};
 
@@ -11,19 +11,19 @@ use tokio::{
 use super::running::Relay;
 use crate::refusal::Refusal;
 
-/// How long a question waits for some process to take the relay over.
+/// How long a request waits for some process to take the relay over.
 const HAND_OVER: Duration = Duration::from_secs(15);
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 /// Longer than any call waits.
 const PEER_TIMEOUT: Duration = Duration::from_secs(35);
 
 /// Something that only the relay can answer.
-pub trait Question: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
+pub trait RelayRequest: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     type Answer: Serialize + DeserializeOwned + Send;
     /// The route by which another process asks it.
     const ROUTE: &'static str;
 
-    /// Fails only if the relay stops first.
+    /// Answers it. This fails only if the relay stops first.
     fn answer(&self, relay: &Relay) -> impl Future<Output = Result<Self::Answer, Refusal>> + Send;
 
     /// Makes it safe to ask again if this attempt goes unanswered.
@@ -36,50 +36,53 @@ pub trait Question: Clone + Serialize + DeserializeOwned + Send + Sync + 'static
     }
 }
 
+/// Which process has the relay.
 #[derive(Clone, Default)]
-pub enum Target {
+pub enum Destination {
     #[default]
     Nobody,
     Here(Arc<Relay>),
     Peer(Arc<Peer>),
 }
 
+/// Sends requests to the relay, wherever it is.
 #[derive(Clone)]
-pub struct Desk(watch::Receiver<Target>);
+pub struct RelayClient(watch::Receiver<Destination>);
 
-impl Desk {
-    pub fn following(targets: watch::Receiver<Target>) -> Self {
-        Self(targets)
+impl RelayClient {
+    pub fn following(destinations: watch::Receiver<Destination>) -> Self {
+        Self(destinations)
     }
 
     pub fn of(relay: Arc<Relay>) -> Self {
-        Self(watch::channel(Target::Here(relay)).1)
+        Self(watch::channel(Destination::Here(relay)).1)
     }
 
     /// Asks whoever has the relay, and again if that changes hands meanwhile.
-    pub async fn ask<Q: Question>(&self, question: &Q) -> Result<Q::Answer, Refusal> {
-        let (mut targets, mut question) = (self.0.clone(), Cow::Borrowed(question));
+    pub async fn ask<R: RelayRequest>(&self, request: &R) -> Result<R::Answer, Refusal> {
+        let (mut destinations, mut request) = (self.0.clone(), Cow::Borrowed(request));
         let mut failing_since = None;
         loop {
-            let target = targets.borrow_and_update().clone();
-            let answer = match target {
-                Target::Nobody => None,
-                Target::Here(relay) => {
-                    if failing_since.is_some() || question.outlasts_its_effect() {
-                        question.to_mut().prepare_to_forward();
+            let destination = destinations.borrow_and_update().clone();
+            let answer = match destination {
+                Destination::Nobody => None,
+                Destination::Here(relay) => {
+                    if failing_since.is_some() || request.outlasts_its_effect() {
+                        request.to_mut().prepare_to_forward();
                     }
-                    question.answer(&relay).await.ok()
+                    request.answer(&relay).await.ok()
                 }
-                Target::Peer(peer) => {
-                    question.to_mut().prepare_to_forward();
-                    peer.ask(&*question).await
+                Destination::Peer(peer) => {
+                    request.to_mut().prepare_to_forward();
+                    peer.ask(&*request).await
                 }
             };
             if let Some(answer) = answer {
                 return Ok(answer);
             }
             let is_overdue = failing_since.get_or_insert_with(Instant::now).elapsed() > HAND_OVER;
-            if is_overdue || matches!(timeout(RETRY_INTERVAL, targets.changed()).await, Ok(Err(_)))
+            if is_overdue
+                || matches!(timeout(RETRY_INTERVAL, destinations.changed()).await, Ok(Err(_)))
             {
                 return Err(Refusal::Unavailable);
             }
@@ -105,9 +108,9 @@ impl Peer {
         Ok(Self { address, secret, client: client.build()? })
     }
 
-    async fn ask<Q: Question>(&self, question: &Q) -> Option<Q::Answer> {
-        let request = self.client.post(format!("http://{}{}", self.address, Q::ROUTE));
-        let response = request.bearer_auth(&self.secret).json(question).send().await.ok()?;
+    async fn ask<R: RelayRequest>(&self, request: &R) -> Option<R::Answer> {
+        let post = self.client.post(format!("http://{}{}", self.address, R::ROUTE));
+        let response = post.bearer_auth(&self.secret).json(request).send().await.ok()?;
         response.error_for_status().ok()?.json().await.ok()
     }
 }

@@ -6,8 +6,8 @@ mod seat_holders;
 mod settings;
 
 pub use self::{
-    client::{Desk, Peer, Question, Target},
+    client::{Destination, Peer, RelayClient, RelayRequest},
     running::{MAX_MESSAGE_BYTES, Relay},
     seat_holders::CallerId,
-    settings::{DEFAULT_PORT, Host, Place, Settings},
+    settings::{DEFAULT_PORT, ListenAddress, PortAndFolder, Settings},
 };

@@ -11,7 +11,7 @@ use url::Url;
 
 use super::{
     seat_holders::SeatHolders,
-    settings::{Host, Settings},
+    settings::{ListenAddress, Settings},
 };
 use crate::{
     game::game_of_key,
@@ -89,7 +89,7 @@ impl Relay {
     /// Where others on this machine's networks reach a relay that listens on all of them.
     pub fn network_links(&self) -> Vec<Url> {
         let is_everywhere =
-            matches!(self.settings.host, Some(Host::Address(ip)) if ip.is_unspecified());
+            matches!(self.settings.listen_on, Some(ListenAddress::Ip(ip)) if ip.is_unspecified());
         if !is_everywhere || self.settings.public_url.is_some() {
             return Vec::new();
         }

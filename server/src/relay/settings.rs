@@ -14,7 +14,7 @@ const DEFAULT_MAX_SOCKETS: u32 = 20_000;
 
 /// Which relay is meant: there is one to a data folder.
 #[derive(Args, Clone, Debug, Default)]
-pub struct Place {
+pub struct PortAndFolder {
     /// The port of the page, the socket and MCP over HTTP; 0 picks a free one [default: 8080]
     #[arg(long, env = "SNAKE_MCP_PORT")]
     pub port: Option<u16>,
@@ -28,11 +28,11 @@ pub struct Place {
 #[derive(Args, Clone, Debug, Default)]
 pub struct Settings {
     /// The IP address to listen on. Beyond loopback, driving needs the token [default: loopback]
-    #[arg(long, env = "SNAKE_MCP_HOST", value_parser = parse_host)]
-    pub host: Option<Host>,
+    #[arg(long = "host", env = "SNAKE_MCP_HOST", value_name = "HOST", value_parser = parse_listen_address)]
+    pub listen_on: Option<ListenAddress>,
 
     #[command(flatten)]
-    pub place: Place,
+    pub location: PortAndFolder,
 
     /// Open the page in a browser
     #[arg(long, env = "SNAKE_MCP_OPEN", value_parser = BoolishValueParser::new())]
@@ -75,15 +75,16 @@ pub struct Settings {
     max_sockets: Option<u32>,
 }
 
+/// Where the relay listens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Host {
+pub enum ListenAddress {
     /// Both 127.0.0.1 and ::1, since `localhost` may mean either.
     #[default]
     Loopback,
-    Address(IpAddr),
+    Ip(IpAddr),
 }
 
-impl Place {
+impl PortAndFolder {
     pub fn folder(&self) -> anyhow::Result<PathBuf> {
         let default = || Some(dirs::data_local_dir()?.join("snake-mcp"));
         let folder = self.data_dir.clone().or_else(default);
@@ -92,9 +93,9 @@ impl Place {
 }
 
 impl Settings {
-    /// An unshared relay at `place`.
-    pub fn at(place: Place) -> Self {
-        Self { place, ..Self::default() }
+    /// An unshared relay at `location`.
+    pub fn at(location: PortAndFolder) -> Self {
+        Self { location, ..Self::default() }
     }
 
     pub fn max_rooms(&self) -> usize {
@@ -106,7 +107,7 @@ impl Settings {
     }
 
     pub fn is_beyond_loopback(&self) -> bool {
-        matches!(self.host, Some(Host::Address(address)) if !address.is_loopback())
+        matches!(self.listen_on, Some(ListenAddress::Ip(address)) if !address.is_loopback())
     }
 
     /// Whether driving needs a token.
@@ -117,11 +118,12 @@ impl Settings {
     /// The arguments with which an MCP client launches this binary onto the same relay.
     pub fn stdio_arguments(&self) -> anyhow::Result<Vec<String>> {
         let mut arguments = vec!["stdio".to_owned()];
-        if let Some(port) = self.place.port.filter(|&port| port != 0) {
+        if let Some(port) = self.location.port.filter(|&port| port != 0) {
             arguments.extend(["--port".to_owned(), port.to_string()]);
         }
-        if self.place.data_dir.is_some() {
-            arguments.extend(["--data-dir".to_owned(), self.place.folder()?.display().to_string()]);
+        if self.location.data_dir.is_some() {
+            arguments
+                .extend(["--data-dir".to_owned(), self.location.folder()?.display().to_string()]);
         }
         Ok(arguments)
     }
@@ -129,10 +131,10 @@ impl Settings {
     /// The flags that shape the relay, without their secrets, for comparing two processes.
     pub fn summary(&self) -> Vec<String> {
         let mut flags = Vec::new();
-        if let Some(Host::Address(address)) = self.host {
+        if let Some(ListenAddress::Ip(address)) = self.listen_on {
             flags.push(format!("--host {address}"));
         }
-        flags.extend(self.place.port.map(|port| format!("--port {port}")));
+        flags.extend(self.location.port.map(|port| format!("--port {port}")));
         flags.extend(self.token.as_ref().map(|_| "--token".to_owned()));
         flags.extend(self.public_url.iter().map(|url| format!("--public-url {url}")));
         flags.extend(self.allowed_origins.iter().map(|origin| format!("--allow-origin {origin}")));
@@ -143,10 +145,10 @@ impl Settings {
     }
 }
 
-fn parse_host(text: &str) -> Result<Host, &'static str> {
+fn parse_listen_address(text: &str) -> Result<ListenAddress, &'static str> {
     match text.trim().trim_matches(['[', ']']) {
-        "localhost" | "loopback" => Ok(Host::Loopback),
-        address => address.parse().map(Host::Address).or(Err(
+        "localhost" | "loopback" => Ok(ListenAddress::Loopback),
+        address => address.parse().map(ListenAddress::Ip).or(Err(
             "write an IP address, such as 0.0.0.0 for every network; a name goes in --public-url",
         )),
     }

@@ -1,4 +1,4 @@
-//! A room's task: the one place where its table changes.
+//! A room's task: the one place where its game changes.
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,12 +13,12 @@ use tokio::{
 
 use super::{
     Answer, Errand, Forwarded, Order, Services,
-    audience::{Audience, Notice},
-    clock::{Clock, Cue},
+    audience::{Audience, AudienceMessage},
+    clock::{Clock, ClockEvent},
     waiter::{self, Waiters},
 };
 use crate::{
-    game::{Command, Draft, Effect, Request, SILENCE, Table, Who},
+    game::{CLIENT_SILENCE, Command, Draft, Effect, Request, RoomGame, Sender},
     refusal::Refusal,
     store::{Change, Receipt},
     time,
@@ -33,7 +33,7 @@ const EMPTY_LINGER: Duration = Duration::from_millis(500);
 
 struct Room {
     services: Arc<Services>,
-    table: Table,
+    game: RoomGame,
     clock: Clock,
     audience: Audience,
     waiters: Waiters,
@@ -45,7 +45,7 @@ struct Room {
     client_heard_at: Instant,
 }
 
-/// Progress made by the clock, which the table has and the store has not.
+/// Progress made by the clock, which the game has and the store has not.
 struct Unsaved {
     turns: Vec<Step>,
     due: Instant,
@@ -60,18 +60,18 @@ pub async fn run(
 ) {
     let room_name = name.to_string();
     let load = services.store.reads.run(move |store| match store.latest_game(&room_name)? {
-        Some(saved) => Table::restore(saved),
-        None => Ok(Table::empty(&room_name)),
+        Some(saved) => RoomGame::restore(saved),
+        None => Ok(RoomGame::empty(&room_name)),
     });
     match load.await {
-        Ok(table) => Box::pin(Room::new(table, services).run(&name, orders)).await,
+        Ok(game) => Box::pin(Room::new(game, services).run(&name, orders)).await,
         Err(fault) => {
             services.forget(&name);
             let refusal = Refusal::from(fault);
             while let Some(order) = orders.recv().await {
                 match order {
                     Order::Request(errand) => _ = errand.answer.send(refusal.clone().into()),
-                    Order::Join(link) => link.refuse(&refusal),
+                    Order::Join(writer) => writer.refuse(&refusal),
                     Order::Leave(_) | Order::Audience(_) => {}
                 }
             }
@@ -80,13 +80,13 @@ pub async fn run(
 }
 
 impl Room {
-    fn new(table: Table, services: Arc<Services>) -> Self {
+    fn new(game: RoomGame, services: Arc<Services>) -> Self {
         let slots = Arc::clone(&services.room_slots);
         Self {
-            audience: Audience::start(table.view().clone(), Arc::clone(&services.metrics)),
-            slot: table.has_clock().then(|| slots.try_acquire_owned().ok()).flatten(),
+            audience: Audience::start(game.state().clone(), Arc::clone(&services.metrics)),
+            slot: game.has_clock().then(|| slots.try_acquire_owned().ok()).flatten(),
             services,
-            table,
+            game,
             clock: Clock::Still,
             waiters: Waiters::default(),
             viewers: 0,
@@ -99,16 +99,16 @@ impl Room {
     async fn run(mut self, name: &RoomName, mut orders: mpsc::UnboundedReceiver<Order>) {
         let closing = self.services.closing.child_token();
         loop {
-            self.clock.follow(&self.table, self.used_at, &self.services);
+            self.clock.follow(&self.game, self.used_at, &self.services);
             let (alarm, is_stalled) = (self.next_alarm(), self.is_stalled());
             tokio::select! {
                 () = closing.cancelled() => break,
                 Some(order) = orders.recv() => self.obey(order).await,
-                cue = self.clock.next(&self.table, &self.services), if !is_stalled => {
-                    self.advance(cue).await;
+                event = self.clock.next(&self.game, &self.services), if !is_stalled => {
+                    self.advance(event).await;
                 }
                 () = time::until(alarm) => {
-                    self.keep_house().await;
+                    self.handle_alarm().await;
                     if self.retires_at().is_some_and(|moment| moment <= Instant::now()) {
                         if self.services.retire(name, &orders) {
                             return;
@@ -124,23 +124,23 @@ impl Room {
     async fn obey(&mut self, order: Order) {
         match order {
             Order::Request(errand) => self.serve(*errand).await,
-            Order::Join(link) => {
+            Order::Join(writer) => {
                 self.viewers += 1;
-                self.audience.notify(Notice::Join(link));
+                self.audience.notify(AudienceMessage::Join(writer));
             }
             Order::Leave(viewer) => {
                 self.viewers -= 1;
-                self.audience.notify(Notice::Leave(viewer));
-                if self.table.view().control.viewer == Some(viewer) {
-                    self.advance(Cue::DriverGone).await;
+                self.audience.notify(AudienceMessage::Leave(viewer));
+                if self.game.state().control.viewer == Some(viewer) {
+                    self.advance(ClockEvent::DriverGone).await;
                 }
             }
-            Order::Audience(notice) => self.audience.notify(notice),
+            Order::Audience(message) => self.audience.notify(message),
         }
     }
 
     async fn serve(&mut self, Errand { request, terms, answer }: Errand) {
-        if matches!(request.who, Who::Client { .. } | Who::Chat) {
+        if matches!(request.sender, Sender::Client { .. } | Sender::Chat) {
             self.client_heard_at = Instant::now();
         }
         self.used_at = Instant::now();
@@ -149,23 +149,23 @@ impl Room {
             return;
         }
         let goal = if let Command::Wait(goal) = request.command { Some(goal) } else { None };
-        let is_observer = matches!(request.who, Who::Observer);
-        let snake = request.seat.as_ref().and_then(|key| self.table.snake_of(key).ok());
+        let is_observer = matches!(request.sender, Sender::Observer);
+        let snake = request.seat.as_ref().and_then(|key| self.game.snake_of(key).ok());
         match self.apply(request, terms.forwarded).await {
             Ok(effect) if !terms.patience.is_zero() || goal.is_some() => {
-                self.waiters.add(&self.table, effect, goal, terms.patience, answer);
+                self.waiters.add(&self.game, effect, goal, terms.patience, answer);
             }
             Ok(effect) if is_observer => {
-                answer.send(waiter::glance(&self.table, effect, self.viewers)).ok();
+                answer.send(waiter::glance(&self.game, effect, self.viewers)).ok();
             }
-            Ok(effect) => _ = answer.send(waiter::answer(&mut self.table, effect, self.viewers)),
+            Ok(effect) => _ = answer.send(waiter::answer(&mut self.game, effect, self.viewers)),
             Err(refusal) => {
                 let effect = Effect { snake, ..Effect::default() };
-                let state = waiter::answer(&mut self.table, effect, self.viewers);
+                let state = waiter::answer(&mut self.game, effect, self.viewers);
                 answer.send(Answer { refusal: Some(refusal), ..state }).ok();
             }
         }
-        self.waiters.release(&mut self.table, self.viewers);
+        self.waiters.release(&mut self.game, self.viewers);
     }
 
     /// Drafts, saves, and only then adopts: a refusal at any point changes nothing.
@@ -180,15 +180,15 @@ impl Room {
         {
             return Ok(serde_json::from_str(&effect).unwrap_or_default());
         }
-        let mut draft = Draft::of(&self.table);
+        let mut draft = Draft::of(&self.game);
         let effect = draft.obey(request, &self.services.bots)?;
         if !draft.is_changed() {
             return Ok(effect);
         }
         self.take_slot()?;
         self.services.metrics.steps.add(draft.turns.len());
-        let ended = draft.replaced.as_ref().map(|table| table.update(Vec::new()));
-        let current = draft.table.update(std::mem::take(&mut draft.turns));
+        let ended = draft.replaced.as_ref().map(|game| game.update(Vec::new()));
+        let current = draft.game.update(std::mem::take(&mut draft.turns));
         let receipt = forwarded.map(|Forwarded { call_id, .. }| Receipt {
             call_id,
             effect: serde_json::to_string(&effect).unwrap_or_default(),
@@ -199,24 +199,24 @@ impl Room {
         if let Some(mut ended) = draft.replaced {
             self.waiters.release(&mut ended, self.viewers);
         }
-        self.table = draft.table;
-        self.audience.notify(Notice::News(draft.news));
+        self.game = draft.game;
+        self.audience.notify(AudienceMessage::Broadcast(draft.messages));
         Ok(effect)
     }
 
     /// Applies what nobody asked for just now. It is saved in batches, since nobody has been told.
-    async fn advance(&mut self, cue: Cue) {
-        let mut draft = Draft::of(&self.table);
-        if let Cue::Planned { moves, .. } = &cue {
-            let (turn, moves) = (self.table.view().game.turn, moves.clone());
-            self.audience.notify(Notice::Plan { turn, moves });
+    async fn advance(&mut self, event: ClockEvent) {
+        let mut draft = Draft::of(&self.game);
+        if let ClockEvent::Planned { moves, .. } = &event {
+            let (turn, moves) = (self.game.state().game.turn, moves.clone());
+            self.audience.notify(AudienceMessage::Plan { turn, moves });
         }
-        cue.act(&mut draft);
+        event.act(&mut draft);
         if !draft.is_changed() {
             return;
         }
         self.services.metrics.steps.add(draft.turns.len());
-        self.table = draft.table;
+        self.game = draft.game;
         self.used_at = Instant::now();
         let due = self.used_at + SAVE_INTERVAL;
         let unsaved =
@@ -224,48 +224,49 @@ impl Room {
         unsaved.turns.append(&mut draft.turns);
 
         // A page that hears of the end asks for the rankings at once.
-        let is_urgent = self.table.view().game.is_over() || self.waiters.any_ready(&self.table);
+        let is_urgent = self.game.state().game.is_over() || self.waiters.any_ready(&self.game);
         if is_urgent {
             self.save_and_answer().await;
         }
-        self.audience.notify(Notice::News(draft.news));
+        self.audience.notify(AudienceMessage::Broadcast(draft.messages));
     }
 
     async fn save_and_answer(&mut self) {
         match self.save_progress().await {
-            Ok(()) => self.waiters.release(&mut self.table, self.viewers),
+            Ok(()) => self.waiters.release(&mut self.game, self.viewers),
             Err(refusal) => self.waiters.refuse_all(&refusal),
         }
     }
 
     async fn save_progress(&mut self) -> Result<(), Refusal> {
         let Some(unsaved) = &mut self.unsaved else { return Ok(()) };
-        let games = vec![self.table.update(unsaved.turns.clone())];
+        let games = vec![self.game.update(unsaved.turns.clone())];
         let Err(fault) = self.services.store.save(Change { games, receipt: None }).await else {
             self.unsaved = None;
             return Ok(());
         };
         let refusal = Refusal::from(fault);
         if !std::mem::replace(&mut unsaved.has_failed, true) {
-            self.audience.notify(Notice::News(vec![ServerMessage::Error(refusal.problem())]));
+            self.audience
+                .notify(AudienceMessage::Broadcast(vec![ServerMessage::Error(refusal.problem())]));
         }
         unsaved.due = Instant::now() + SAVE_INTERVAL;
         Err(refusal)
     }
 
     fn take_slot(&mut self) -> Result<(), Refusal> {
-        if self.slot.is_none() && !self.table.has_clock() {
+        if self.slot.is_none() && !self.game.has_clock() {
             let slot = Arc::clone(&self.services.room_slots).try_acquire_owned();
             self.slot = Some(slot.or(Err(Refusal::RoomLimit(self.services.max_rooms)))?);
         }
         Ok(())
     }
 
-    async fn keep_house(&mut self) {
+    async fn handle_alarm(&mut self) {
         let now = Instant::now();
         let is_due = |moment: Option<Instant>| moment.is_some_and(|moment| moment <= now);
         if is_due(self.client_goes_at()) {
-            self.advance(Cue::DriverGone).await;
+            self.advance(ClockEvent::DriverGone).await;
         }
         if is_due(self.saves_at()) || is_due(self.waiters.next_deadline()) {
             self.save_and_answer().await;
@@ -291,24 +292,24 @@ impl Room {
     }
 
     fn client_goes_at(&self) -> Option<Instant> {
-        let control = &self.table.view().control;
+        let control = &self.game.state().control;
         let is_over_mcp =
             control.driver.as_ref()?.kind != PlayerKind::Autopilot && control.viewer.is_none();
-        is_over_mcp.then(|| self.client_heard_at + SILENCE)
+        is_over_mcp.then(|| self.client_heard_at + CLIENT_SILENCE)
     }
 
     fn idles_at(&self) -> Option<Instant> {
-        let is_running = self.table.view().status == Status::Running;
-        let quiet = if is_running { SILENCE } else { IDLE_AFTER_GAME };
-        (self.slot.is_some() && !self.table.has_clock()).then(|| self.used_at + quiet)
+        let is_running = self.game.state().status == Status::Running;
+        let quiet = if is_running { CLIENT_SILENCE } else { IDLE_AFTER_GAME };
+        (self.slot.is_some() && !self.game.has_clock()).then(|| self.used_at + quiet)
     }
 
     fn retires_at(&self) -> Option<Instant> {
         let is_needed = self.slot.is_some()
             || self.viewers > 0
-            || self.table.has_clock()
+            || self.game.has_clock()
             || self.unsaved.is_some();
-        let linger = if self.table.view().game_id.is_some() { GAME_LINGER } else { EMPTY_LINGER };
+        let linger = if self.game.state().game_id.is_some() { GAME_LINGER } else { EMPTY_LINGER };
         (!is_needed).then(|| self.used_at + linger)
     }
 }

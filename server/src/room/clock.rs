@@ -6,7 +6,7 @@ use snake_shared::engine::{Direction, EndReason};
 use tokio::time::Instant;
 
 use super::{Services, pilot::Pilot, referee::Referee};
-use crate::game::{Choice, Draft, Table};
+use crate::game::{Choice, Draft, RoomGame};
 
 pub enum Clock {
     Still,
@@ -15,23 +15,23 @@ pub enum Clock {
 }
 
 /// Something that happens in a room without a request.
-pub enum Cue {
+pub enum ClockEvent {
     Planned {
         moves: Vec<Direction>,
         is_safe: bool,
     },
-    Fly(Vec<Direction>),
+    AutopilotMoves(Vec<Direction>),
     /// The turn is due, and these are the bots' moves.
     Resolve(Vec<(usize, Choice)>),
     Finish(EndReason),
     DriverGone,
 }
 
-impl Cue {
+impl ClockEvent {
     pub fn act(self, draft: &mut Draft) {
         match self {
             Self::Planned { is_safe, .. } => draft.report_plan(is_safe),
-            Self::Fly(moves) => draft.fly(&moves),
+            Self::AutopilotMoves(moves) => draft.play_autopilot_moves(&moves),
             Self::Resolve(choices) => draft.resolve_turn(choices),
             Self::Finish(reason) => draft.finish(reason),
             Self::DriverGone => draft.release_driver(),
@@ -40,31 +40,31 @@ impl Cue {
 }
 
 impl Clock {
-    /// Becomes the clock that `table` needs. Call it after every change to the table.
-    pub fn follow(&mut self, table: &Table, changed_at: Instant, services: &Arc<Services>) {
+    /// Becomes the clock that `game` needs. Call it after every change to the game.
+    pub fn follow(&mut self, game: &RoomGame, changed_at: Instant, services: &Arc<Services>) {
         match self {
-            Self::Pilot(_) if table.view().is_on_autopilot() => return,
-            Self::Referee(referee) if table.view().has_live_match() => {
-                return referee.follow(table, services);
+            Self::Pilot(_) if game.state().is_on_autopilot() => return,
+            Self::Referee(referee) if game.state().has_live_match() => {
+                return referee.follow(game, services);
             }
-            Self::Referee(_) => super::referee::dismiss_bots(table, services),
+            Self::Referee(_) => super::referee::tell_bots_of_end(game, services),
             Self::Pilot(_) | Self::Still => {}
         }
-        *self = if table.view().is_on_autopilot() {
+        *self = if game.state().is_on_autopilot() {
             Self::Pilot(Box::new(Pilot::new(changed_at)))
-        } else if table.view().has_live_match() {
-            Self::Referee(Box::new(Referee::new(table, services)))
+        } else if game.state().has_live_match() {
+            Self::Referee(Box::new(Referee::new(game, services)))
         } else {
             Self::Still
         };
     }
 
-    /// Waits for the next cue. Dropping the wait loses nothing.
-    pub async fn next(&mut self, table: &Table, services: &Arc<Services>) -> Cue {
+    /// Waits for the next event. Dropping the wait loses nothing.
+    pub async fn next(&mut self, game: &RoomGame, services: &Arc<Services>) -> ClockEvent {
         match self {
             Self::Still => std::future::pending().await,
-            Self::Pilot(pilot) => pilot.next(table.view(), services).await,
-            Self::Referee(referee) => referee.next(table).await,
+            Self::Pilot(pilot) => pilot.next(game.state(), services).await,
+            Self::Referee(referee) => referee.next(game).await,
         }
     }
 }

@@ -15,12 +15,12 @@ use snake_shared::wire::RoomState;
 use tokio::sync::{mpsc, oneshot};
 
 pub use self::{
-    audience::{Link, Notice, frames},
+    audience::{AudienceMessage, SocketWriter, frames},
     bots::{Registration, Roster, WEBHOOK_TIMEOUT_MS, is_built_in},
     registry::{Rooms, Services},
 };
 use crate::{
-    game::{Command, Effect, Request, Who},
+    game::{Command, Effect, Request, Sender},
     refusal::Refusal,
 };
 
@@ -31,9 +31,9 @@ pub struct RoomHandle(mpsc::UnboundedSender<Order>);
 /// Unbounded, because whoever sends a request waits for its answer before sending another.
 enum Order {
     Request(Box<Errand>),
-    Join(Arc<Link>),
+    Join(Arc<SocketWriter>),
     Leave(u64),
-    Audience(Notice),
+    Audience(AudienceMessage),
 }
 
 struct Errand {
@@ -99,13 +99,13 @@ impl RoomHandle {
 
     /// The state, once all of it is saved.
     pub async fn look(&self, seat: Option<String>) -> Answer {
-        let request = Request { seat, ..Request::new(Who::Observer, Command::Look) };
+        let request = Request { seat, ..Request::new(Sender::Observer, Command::Look) };
         self.ask(request, Terms::default()).await
     }
 
-    pub fn join(&self, link: Arc<Link>) {
-        if let Err(mpsc::error::SendError(Order::Join(link))) = self.0.send(Order::Join(link)) {
-            link.refuse(&Refusal::Unavailable);
+    pub fn join(&self, writer: Arc<SocketWriter>) {
+        if let Err(mpsc::error::SendError(Order::Join(writer))) = self.0.send(Order::Join(writer)) {
+            writer.refuse(&Refusal::Unavailable);
         }
     }
 
@@ -113,9 +113,9 @@ impl RoomHandle {
         self.send(Order::Leave(viewer));
     }
 
-    /// Passes `notice` on in order with the room's own news.
-    pub fn notify(&self, notice: Notice) {
-        self.send(Order::Audience(notice));
+    /// Passes `message` on in order with the room's own messages.
+    pub fn notify(&self, message: AudienceMessage) {
+        self.send(Order::Audience(message));
     }
 
     fn send(&self, order: Order) {

@@ -10,10 +10,10 @@ use snake_shared::{
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Services, clock::Cue};
+use super::{Services, clock::ClockEvent};
 use crate::{game::DEFAULT_TICK_MS, time};
 
-/// A delay up to this is made up, which viewers' playback hides. After a longer one the beat restarts.
+/// A delay up to this is made up, which viewers' playback hides. After a longer one the pace starts anew.
 const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 
 pub struct Pilot {
@@ -21,32 +21,32 @@ pub struct Pilot {
     planning: Option<AbortOnDropHandle<Option<(Autopilot, Plan)>>>,
     moves: VecDeque<Direction>,
     /// When the last step was due, so that the pace does not drift.
-    beat: Instant,
+    last_due: Instant,
 }
 
 impl Pilot {
-    /// The first step is due a tick after `engaged_at`, however long saving that command took.
-    pub fn new(engaged_at: Instant) -> Self {
+    /// The first step is due a tick after `switched_on_at`, however long saving that command took.
+    pub fn new(switched_on_at: Instant) -> Self {
         let autopilot = Autopilot::default();
-        Self { autopilot, planning: None, moves: VecDeque::new(), beat: engaged_at }
+        Self { autopilot, planning: None, moves: VecDeque::new(), last_due: switched_on_at }
     }
 
-    pub async fn next(&mut self, view: &RoomState, services: &Arc<Services>) -> Cue {
+    pub async fn next(&mut self, state: &RoomState, services: &Arc<Services>) -> ClockEvent {
         if self.moves.is_empty() {
-            return self.plan(view, services).await;
+            return self.plan(state, services).await;
         }
-        let tick = Duration::from_millis(view.control.tick_ms.unwrap_or(DEFAULT_TICK_MS).into());
-        let due = self.beat + tick;
+        let tick = Duration::from_millis(state.control.tick_ms.unwrap_or(DEFAULT_TICK_MS).into());
+        let due = self.last_due + tick;
         time::until(Some(due)).await;
-        self.beat = if due.elapsed() > MAX_CATCH_UP { Instant::now() } else { due };
+        self.last_due = if due.elapsed() > MAX_CATCH_UP { Instant::now() } else { due };
         let count = if tick.is_zero() { self.moves.len() } else { 1 };
-        Cue::Fly(self.moves.drain(..count).collect())
+        ClockEvent::AutopilotMoves(self.moves.drain(..count).collect())
     }
 
-    async fn plan(&mut self, view: &RoomState, services: &Arc<Services>) -> Cue {
+    async fn plan(&mut self, state: &RoomState, services: &Arc<Services>) -> ClockEvent {
         let planning = self.planning.get_or_insert_with(|| {
-            let (mut autopilot, game) = (std::mem::take(&mut self.autopilot), view.game.clone());
-            AbortOnDropHandle::new(tokio::spawn(Arc::clone(services).think(move || {
+            let (mut autopilot, game) = (std::mem::take(&mut self.autopilot), state.game.clone());
+            AbortOnDropHandle::new(tokio::spawn(Arc::clone(services).compute(move || {
                 let plan = autopilot.plan(&game);
                 (autopilot, plan)
             })))
@@ -57,9 +57,9 @@ impl Pilot {
             Ok(Some((autopilot, Plan { moves, safe }))) if !moves.is_empty() => {
                 self.autopilot = autopilot;
                 self.moves.extend(&moves);
-                Cue::Planned { moves, is_safe: safe }
+                ClockEvent::Planned { moves, is_safe: safe }
             }
-            _ => Cue::Finish(EndReason::Stuck),
+            _ => ClockEvent::Finish(EndReason::Stuck),
         }
     }
 }

@@ -9,9 +9,9 @@ use snake_shared::{
 };
 use tokio::{task::JoinSet, time::Instant};
 
-use super::{Services, bots::Webhook, clock::Cue};
+use super::{Services, bots::Webhook, clock::ClockEvent};
 use crate::{
-    game::{Choice, Table},
+    game::{Choice, RoomGame},
     time,
 };
 
@@ -42,33 +42,33 @@ struct BotAnswer {
 }
 
 impl Referee {
-    pub fn new(table: &Table, services: &Arc<Services>) -> Self {
+    pub fn new(game: &RoomGame, services: &Arc<Services>) -> Self {
         let mut referee = Self {
             stage: Stage::Unseen,
             was_real_time: false,
             due: Instant::now(),
             thinking: JoinSet::new(),
             choices: Vec::new(),
-            latencies: vec![0; table.view().game.snakes.len()],
+            latencies: vec![0; game.state().game.snakes.len()],
         };
-        referee.follow(table, services);
+        referee.follow(game, services);
         referee
     }
 
     /// Starts the clock, and the bots, whenever the match reaches a new stage.
-    pub fn follow(&mut self, table: &Table, services: &Arc<Services>) {
-        let view = table.view();
-        let Some(arena) = &view.arena else { return };
-        let stage = match view.status {
-            Status::Ready => Stage::Lobby { players: players(view).count() },
-            _ => Stage::Turn(view.game.turn),
+    pub fn follow(&mut self, game: &RoomGame, services: &Arc<Services>) {
+        let state = game.state();
+        let Some(arena) = &state.arena else { return };
+        let stage = match state.status {
+            Status::Ready => Stage::Lobby { players: players(state).count() },
+            _ => Stage::Turn(state.game.turn),
         };
         if std::mem::replace(&mut self.stage, stage) == stage {
             return;
         }
         let was_real_time = std::mem::replace(&mut self.was_real_time, arena.pace_ms.is_some());
-        let has_people = players(view).any(|(snake, player)| {
-            player.kind == PlayerKind::Person && view.game.snakes[snake].is_alive()
+        let has_people = players(state).any(|(snake, player)| {
+            player.kind == PlayerKind::Person && state.game.snakes[snake].is_alive()
         });
         let length = match (stage, arena.pace_ms) {
             (Stage::Lobby { .. }, _) => LOBBY_LIFETIME,
@@ -77,15 +77,15 @@ impl Referee {
             (_, Some(pace_ms)) => Duration::from_millis(pace_ms.into()),
         };
         self.due = Instant::now() + length;
-        if view.status == Status::Running {
-            self.ask_bots(table, services);
+        if state.status == Status::Running {
+            self.ask_bots(game, services);
         }
     }
 
-    pub async fn next(&mut self, table: &Table) -> Cue {
+    pub async fn next(&mut self, game: &RoomGame) -> ClockEvent {
         if let Stage::Lobby { .. } = self.stage {
             time::until(Some(self.due)).await;
-            return Cue::Finish(EndReason::Expired);
+            return ClockEvent::Finish(EndReason::Expired);
         }
         // Every bot is bounded in time, and waiting here keeps a busy relay from costing it a move.
         while let Some(answer) = self.thinking.join_next().await {
@@ -93,52 +93,53 @@ impl Referee {
             self.latencies[snake] = u32::try_from(took.as_millis()).unwrap_or(u32::MAX);
             self.choices.extend(choice.map(|choice| (snake, choice)));
         }
-        let view = table.view();
-        let is_real_time = view.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some());
-        if is_real_time || (0..view.game.snakes.len()).any(|snake| table.awaits(snake)) {
+        let state = game.state();
+        let is_real_time = state.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some());
+        if is_real_time || (0..state.game.snakes.len()).any(|snake| game.awaits(snake)) {
             time::until(Some(self.due)).await;
         }
-        Cue::Resolve(std::mem::take(&mut self.choices))
+        ClockEvent::Resolve(std::mem::take(&mut self.choices))
     }
 
-    fn ask_bots(&mut self, table: &Table, services: &Arc<Services>) {
-        let view = Arc::new(table.view().clone());
-        for (snake, name) in bots(&view).filter(|&(snake, _)| view.game.snakes[snake].is_alive()) {
-            let (view, services) = (Arc::clone(&view), Arc::clone(services));
+    fn ask_bots(&mut self, game: &RoomGame, services: &Arc<Services>) {
+        let state = Arc::new(game.state().clone());
+        for (snake, name) in bots(&state).filter(|&(snake, _)| state.game.snakes[snake].is_alive())
+        {
+            let (state, services) = (Arc::clone(&state), Arc::clone(services));
             if let Some(bot) = Bot::from_name(name) {
                 // From the seed, so that a match of bots with a chosen seed repeats.
-                let salt = u64::from(view.game.turn) << 8 | snake as u64;
-                let mut rng = Rng::new(table.seed().get() ^ Rng::new(salt).next_u64());
-                let direction = services.think(move || bot.choose(&view.game, snake, &mut rng));
+                let salt = u64::from(state.game.turn) << 8 | snake as u64;
+                let mut rng = Rng::new(game.seed().get() ^ Rng::new(salt).next_u64());
+                let direction = services.compute(move || bot.choose(&state.game, snake, &mut rng));
                 let choice = async { Some(Choice { direction: direction.await?, note: None }) };
                 self.thinking.spawn(timed(snake, choice));
             } else if let Some(webhook) = services.bots.webhook(name) {
-                self.thinking.spawn(ask_webhook(webhook, view, snake, self.latencies.clone()));
+                self.thinking.spawn(ask_webhook(webhook, state, snake, self.latencies.clone()));
             }
         }
     }
 }
 
 /// Tells the webhook bots of a finished match that it is over.
-pub fn dismiss_bots(table: &Table, services: &Services) {
-    for (snake, name) in bots(table.view()).filter(|_| table.view().game.turn > 0) {
+pub fn tell_bots_of_end(game: &RoomGame, services: &Services) {
+    for (snake, name) in bots(game.state()).filter(|_| game.state().game.turn > 0) {
         if let Some(webhook) = services.bots.webhook(name) {
-            let view = table.view().clone();
-            services.tasks.spawn(async move { webhook.notify("end", &view, snake).await });
+            let state = game.state().clone();
+            services.tasks.spawn(async move { webhook.notify("end", &state, snake).await });
         }
     }
 }
 
 async fn ask_webhook(
     webhook: Arc<Webhook>,
-    view: Arc<RoomState>,
+    state: Arc<RoomState>,
     snake: usize,
     latencies: Vec<u32>,
 ) -> BotAnswer {
-    if view.game.turn == 0 {
-        webhook.notify("start", &view, snake).await;
+    if state.game.turn == 0 {
+        webhook.notify("start", &state, snake).await;
     }
-    timed(snake, webhook.choose(&view, snake, &latencies)).await
+    timed(snake, webhook.choose(&state, snake, &latencies)).await
 }
 
 async fn timed(snake: usize, choice: impl Future<Output = Option<Choice>>) -> BotAnswer {
@@ -146,12 +147,12 @@ async fn timed(snake: usize, choice: impl Future<Output = Option<Choice>>) -> Bo
     BotAnswer { snake, choice: choice.await, took: asked_at.elapsed() }
 }
 
-fn players(view: &RoomState) -> impl Iterator<Item = (usize, &Player)> {
-    let seats = view.arena.iter().flat_map(|arena| arena.seats.iter().enumerate());
+fn players(state: &RoomState) -> impl Iterator<Item = (usize, &Player)> {
+    let seats = state.arena.iter().flat_map(|arena| arena.seats.iter().enumerate());
     seats.filter_map(|(snake, seat)| Some((snake, seat.player.as_ref()?)))
 }
 
-fn bots(view: &RoomState) -> impl Iterator<Item = (usize, &str)> {
-    let bots = players(view).filter(|(_, player)| player.kind == PlayerKind::Bot);
+fn bots(state: &RoomState) -> impl Iterator<Item = (usize, &str)> {
+    let bots = players(state).filter(|(_, player)| player.kind == PlayerKind::Bot);
     bots.map(|(snake, player)| (snake, player.name.as_str()))
 }

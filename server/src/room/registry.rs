@@ -72,7 +72,7 @@ impl Rooms {
 
 impl Services {
     /// Runs `work` off the threads that serve sockets, with at most one job to a core.
-    pub(super) async fn think<T: Send + 'static>(
+    pub(super) async fn compute<T: Send + 'static>(
         self: Arc<Self>,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {

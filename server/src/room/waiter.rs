@@ -7,22 +7,22 @@ use tokio::{sync::oneshot, time::Instant};
 
 use super::Answer;
 use crate::{
-    game::{Effect, Goal, Table},
+    game::{Effect, Goal, RoomGame},
     refusal::Refusal,
 };
 
 /// Past this many in one room a wait times out at once, so that a flood of them costs little.
 const MAX_WAITERS: usize = 1024;
 
-/// The state, with the news that the caller's seat is owed.
-pub fn answer(table: &mut Table, effect: Effect, viewers: usize) -> Answer {
-    let missed_turns = effect.snake.map(|snake| table.take_missed_turns(snake)).unwrap_or_default();
-    Answer { missed_turns, ..glance(table, effect, viewers) }
+/// The state, with the messages that the caller's seat is owed.
+pub fn answer(game: &mut RoomGame, effect: Effect, viewers: usize) -> Answer {
+    let missed_turns = effect.snake.map(|snake| game.take_missed_turns(snake)).unwrap_or_default();
+    Answer { missed_turns, ..glance(game, effect, viewers) }
 }
 
-/// The state alone, for a caller who will not pass news on to the player.
-pub fn glance(table: &Table, effect: Effect, viewers: usize) -> Answer {
-    let state = Some(RoomState { viewers: viewers as u32, ..table.view().clone() });
+/// The state alone, for a caller who will not pass messages on to the player.
+pub fn glance(game: &RoomGame, effect: Effect, viewers: usize) -> Answer {
+    let state = Some(RoomState { viewers: viewers as u32, ..game.state().clone() });
     Answer { state, effect, ..Answer::default() }
 }
 
@@ -42,7 +42,7 @@ impl Waiters {
     /// Without a `goal`, the caller has moved a seat and waits for that turn.
     pub fn add(
         &mut self,
-        table: &Table,
+        game: &RoomGame,
         effect: Effect,
         goal: Option<Goal>,
         patience: Duration,
@@ -51,31 +51,31 @@ impl Waiters {
         let patience = if self.0.len() < MAX_WAITERS { patience } else { Duration::ZERO };
         self.0.push(Waiter {
             goal: goal.unwrap_or(Goal { score: None, turn: effect.awaited_turn }),
-            was_alive: effect.snake.is_some_and(|snake| is_alive(table, snake)),
+            was_alive: effect.snake.is_some_and(|snake| is_alive(game, snake)),
             effect,
             deadline: Instant::now() + patience,
             caller,
         });
     }
 
-    pub fn any_ready(&self, table: &Table) -> bool {
-        self.0.iter().any(|waiter| waiter.is_ready(table))
+    pub fn any_ready(&self, game: &RoomGame) -> bool {
+        self.0.iter().any(|waiter| waiter.is_ready(game))
     }
 
     pub fn next_deadline(&self) -> Option<Instant> {
         self.0.iter().map(|waiter| waiter.deadline).min()
     }
 
-    /// Answers those whose goal or deadline has come. All of `table` must be saved.
-    pub fn release(&mut self, table: &mut Table, viewers: usize) {
-        // One who has cancelled must not use up the news of a missed deadline.
+    /// Answers those whose goal or deadline has come. All of `game` must be saved.
+    pub fn release(&mut self, game: &mut RoomGame, viewers: usize) {
+        // One who has cancelled must not use up the messages of a missed deadline.
         self.0.retain(|waiter| !waiter.caller.is_closed());
         let now = Instant::now();
         let due: Vec<_> =
-            self.0.extract_if(.., |w| w.deadline <= now || w.is_ready(table)).collect();
+            self.0.extract_if(.., |w| w.deadline <= now || w.is_ready(game)).collect();
         for waiter in due {
-            let timed_out = Some(!waiter.is_ready(table));
-            waiter.caller.send(Answer { timed_out, ..answer(table, waiter.effect, viewers) }).ok();
+            let timed_out = Some(!waiter.is_ready(game));
+            waiter.caller.send(Answer { timed_out, ..answer(game, waiter.effect, viewers) }).ok();
         }
     }
 
@@ -87,23 +87,23 @@ impl Waiters {
 }
 
 impl Waiter {
-    fn is_ready(&self, table: &Table) -> bool {
-        let (game, snake) = (&table.view().game, self.effect.snake);
-        match (table.view().status, self.goal) {
+    fn is_ready(&self, game: &RoomGame) -> bool {
+        let (position, snake) = (&game.state().game, self.effect.snake);
+        match (game.state().status, self.goal) {
             (Status::Ready, _) => false,
             (Status::Over, _) => true,
             (Status::Running, Goal { score: None, turn: None }) => snake.is_some_and(|snake| {
-                table.awaits(snake) || (self.was_alive && !is_alive(table, snake))
+                game.awaits(snake) || (self.was_alive && !is_alive(game, snake))
             }),
             (Status::Running, Goal { score, turn }) => {
-                let own_score = snake.and_then(|snake| game.snakes.get(snake)).map(|s| s.score);
-                score.is_some_and(|score| own_score.unwrap_or(game.score()) >= score)
-                    || turn.is_some_and(|turn| game.turn >= turn)
+                let own_score = snake.and_then(|snake| position.snakes.get(snake)).map(|s| s.score);
+                score.is_some_and(|score| own_score.unwrap_or(position.score()) >= score)
+                    || turn.is_some_and(|turn| position.turn >= turn)
             }
         }
     }
 }
 
-fn is_alive(table: &Table, snake: usize) -> bool {
-    table.view().game.snakes.get(snake).is_some_and(|snake| snake.is_alive())
+fn is_alive(game: &RoomGame, snake: usize) -> bool {
+    game.state().game.snakes.get(snake).is_some_and(|snake| snake.is_alive())
 }

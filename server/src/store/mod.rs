@@ -20,7 +20,7 @@ use snake_shared::{
 use tokio::sync::oneshot;
 
 use self::write::{Health, Job};
-pub use self::{read::Reader, read_connection::Lane};
+pub use self::{read::Reader, read_connection::ReadConnection};
 use crate::refusal::Refusal;
 
 const FILE_NAME: &str = "games.sqlite";
@@ -140,9 +140,9 @@ pub struct OpenError {
 pub struct Store {
     jobs: mpsc::Sender<Job>,
     /// For what a room or a player is waiting on.
-    pub reads: Lane,
+    pub reads: ReadConnection,
     /// For whole games, which are slow to read and which any watcher may ask for.
-    pub exports: Lane,
+    pub exports: ReadConnection,
     health: Arc<Health>,
 }
 
@@ -157,7 +157,8 @@ impl Store {
         let writer = open::for_writing(path)?;
         let reader = open::for_reading(path)?;
         let moving_rooms = Reader(&reader).rooms_with_a_clock()?;
-        let (reads, exports) = (Lane::new(reader), Lane::new(open::for_reading(path)?));
+        let (reads, exports) =
+            (ReadConnection::new(reader), ReadConnection::new(open::for_reading(path)?));
         let (jobs, queue) = mpsc::channel();
         let health = Arc::new(Health::default());
         let writer_health = Arc::clone(&health);

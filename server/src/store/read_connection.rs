@@ -1,4 +1,4 @@
-//! A reading connection, and the queue for it.
+//! A connection that only reads, and the queue for it.
 
 use std::sync::Arc;
 
@@ -7,14 +7,14 @@ use tokio::sync::Mutex;
 
 use super::{Fault, Reader};
 
-pub struct Lane(Arc<Mutex<Option<Connection>>>);
+pub struct ReadConnection(Arc<Mutex<Option<Connection>>>);
 
-impl Lane {
+impl ReadConnection {
     pub(super) fn new(connection: Connection) -> Self {
         Self(Arc::new(Mutex::new(Some(connection))))
     }
 
-    /// Queries queue here rather than on the blocking pool, so each lane takes one thread at most.
+    /// Runs `query` on the blocking pool. Queries queue here, so they take one thread at most.
     pub async fn run<T: Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, Fault> + Send + 'static,

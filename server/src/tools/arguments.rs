@@ -7,8 +7,8 @@ use snake_shared::engine::Direction;
 
 use super::{
     catalog::{COUNTS, Kind, MAX_DIRECTIONS, Parameter, Tool},
-    output::View,
     slips::WrittenName,
+    structured::View,
 };
 use crate::refusal::{Refusal, excerpt};
 

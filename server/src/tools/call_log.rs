@@ -5,10 +5,10 @@ use std::time::Instant;
 use serde_json::{Map, Value};
 use snake_shared::{text::one_line, wire::ToolCallLog};
 
-use super::{Call, Report, Tool, Transport};
+use super::{Call, Tool, ToolResult, Transport};
 use crate::{
     relay::Relay,
-    room::{Answer, Notice, RoomHandle},
+    room::{Answer, AudienceMessage, RoomHandle},
     secret,
     time::unix_ms,
 };
@@ -37,23 +37,23 @@ impl<'a> LogEntry<'a> {
     }
 
     pub fn show_waiting(&mut self, room: &RoomHandle) {
-        room.notify(Notice::ToolCall(Box::new(self.log(self.is_a_move()))));
+        room.notify(AudienceMessage::ToolCall(Box::new(self.log(self.is_a_move()))));
         self.waiting_in = Some(room.clone());
     }
 
-    pub fn finish(mut self, room: &RoomHandle, answer: &Answer, report: &Report) {
+    pub fn finish(mut self, room: &RoomHandle, answer: &Answer, result: &ToolResult) {
         self.waiting_in = None;
         // Even a refused move tells what its player meant to do.
         let has_resolved = answer.timed_out == Some(false);
         let is_sealed = self.is_a_move() && answer.has_live_match() && !has_resolved;
         let result =
-            if is_sealed { format!("\"{HIDDEN}\"") } else { report.structured.to_string() };
+            if is_sealed { format!("\"{HIDDEN}\"") } else { result.structured.to_string() };
         let error = answer.refusal.as_ref().map(|refusal| refusal.code().to_string());
         self.conclude(room, is_sealed, result, error.as_deref());
     }
 
     fn conclude(&self, room: &RoomHandle, is_sealed: bool, result: String, error: Option<&str>) {
-        room.notify(Notice::ToolCall(Box::new(ToolCallLog {
+        room.notify(AudienceMessage::ToolCall(Box::new(ToolCallLog {
             result: Some(self.scrub(result)),
             error: error.map(str::to_owned),
             duration_us: u64::try_from(self.began.elapsed().as_micros()).ok(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use snake_shared::engine::{ARENA_MIN_SIDE, Direction, Seed, Size};
 
-use super::output::{self, View};
+use super::structured::{self, View};
 use crate::{
     game::{MAX_TICK_MS, TURN_TIMEOUTS_S},
     refusal::{Refusal, excerpt},
@@ -34,13 +34,13 @@ pub struct Spec {
     pub name: &'static str,
     title: &'static str,
     description: &'static str,
-    temper: Temper,
+    impact: Impact,
     pub parameters: &'static [Parameter],
 }
 
 /// What a call can do to a game, for the tool's annotations.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Temper {
+enum Impact {
     Reads,
     Plays,
     /// It can end a game that someone else is playing.
@@ -101,7 +101,7 @@ const START_GAME: Spec = Spec {
         left; up is y-1. Food scores 10 and grows the snake. A wall or any body cell kills, the \
         tail too. The snake waits until you call move_step, move_path or auto_path_find. Give \
         the user the watch_url.",
-    temper: Temper::Ends { is_idempotent: false },
+    impact: Impact::Ends { is_idempotent: false },
     parameters: &[
         optional("width", SIDE, "Default 20."),
         optional("height", SIDE, "Default 20."),
@@ -121,7 +121,7 @@ const MOVE_STEP: Spec = Spec {
         snake is long enough to trap itself. In a match, pass seat and avoid risky_moves; it \
         returns once every snake has moved, or with timed_out after 25 s: the move stands, so \
         call wait_for.",
-    temper: Temper::Plays,
+    impact: Impact::Plays,
     parameters: &[
         required("direction", Kind::Direction, ""),
         NOTE,
@@ -139,7 +139,7 @@ const MOVE_PATH: Spec = Spec {
     description: "Move one cell for each direction, in order (not in a match). Stops after eating \
         or when the game ends; steps_taken says how far it got. A list with a reversal is refused \
         whole. view \"brief\" serves while the snake is short.",
-    temper: Temper::Plays,
+    impact: Impact::Plays,
     parameters: &[
         required("directions", Kind::Directions, ""),
         NOTE,
@@ -155,7 +155,7 @@ const GET_STATE: Spec = Spec {
     title: "Look at the game",
     description: "Get the board, score and safe moves. Changes nothing. The other tools already \
         return this.",
-    temper: Temper::Reads,
+    impact: Impact::Reads,
     parameters: &[SEAT, ROOM, GAME_ID, VIEW],
 };
 
@@ -165,7 +165,7 @@ const AUTO_PATH_FIND: Spec = Spec {
     description: "Move automatically: hand the snake to the autopilot, starting a game if none is \
         running. Returns at once; the game plays on and ends by itself at stop_at_score. Call \
         wait_for to see the result. A later call keeps what it omits.",
-    temper: Temper::Ends { is_idempotent: false },
+    impact: Impact::Ends { is_idempotent: false },
     parameters: &[
         optional("enabled", Kind::Flag, "Default true. false pauses it."),
         optional(
@@ -190,7 +190,7 @@ const WAIT_FOR: Spec = Spec {
     description: "Wait until the score or turn is reached or the game ends; with only a seat, until \
         it is your move. timed_out is not an error: call again. view \"brief\" is enough to follow \
         the autopilot.",
-    temper: Temper::Reads,
+    impact: Impact::Reads,
     parameters: &[
         optional("score", Kind::Goal, ""),
         optional("turn", Kind::Goal, ""),
@@ -206,7 +206,7 @@ const END_GAME: Spec = Spec {
     name: "end_game",
     title: "End the game",
     description: "End the game and get its final state.",
-    temper: Temper::Ends { is_idempotent: true },
+    impact: Impact::Ends { is_idempotent: true },
     parameters: &[
         optional("host_key", Kind::Text, "To end a match: from start_match."),
         ROOM,
@@ -222,7 +222,7 @@ const START_MATCH: Spec = Spec {
         vacate, health falls 1 a turn and food restores it to 100, the shorter dies head to head \
         (both if equal), the last alive wins. It begins when every seat is taken. To play, call \
         join_match with the room that this returns.",
-    temper: Temper::Ends { is_idempotent: false },
+    impact: Impact::Ends { is_idempotent: false },
     parameters: &[
         optional("seats", Kind::Integer(2..=8), "Default 2."),
         optional(
@@ -248,7 +248,7 @@ const JOIN_MATCH: Spec = Spec {
     title: "Take a seat",
     description: "Take a seat in the room's match. Returns seat, your secret key: pass it to \
         wait_for until the match begins, then to move_step every turn.",
-    temper: Temper::Plays,
+    impact: Impact::Plays,
     parameters: &[required("player", Kind::Text, "Your name."), ROOM, GAME_ID, VIEW],
 };
 
@@ -314,12 +314,12 @@ impl Spec {
             "title": self.title,
             "description": self.description,
             "inputSchema": input,
-            "outputSchema": output::schema(),
+            "outputSchema": structured::schema(),
             "annotations": {
                 "title": self.title,
-                "readOnlyHint": self.temper == Temper::Reads,
-                "destructiveHint": matches!(self.temper, Temper::Ends { .. }),
-                "idempotentHint": matches!(self.temper, Temper::Reads | Temper::Ends { is_idempotent: true }),
+                "readOnlyHint": self.impact == Impact::Reads,
+                "destructiveHint": matches!(self.impact, Impact::Ends { .. }),
+                "idempotentHint": matches!(self.impact, Impact::Reads | Impact::Ends { is_idempotent: true }),
                 "openWorldHint": false,
             },
         })

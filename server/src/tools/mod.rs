@@ -6,10 +6,10 @@ mod call_log;
 mod catalog;
 mod forgotten_seat;
 mod notices;
-mod output;
 mod prose;
 mod request;
 mod slips;
+mod structured;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -20,12 +20,12 @@ use self::{
     arguments::{Arguments, UnknownNames},
     call_log::LogEntry,
     forgotten_seat::ForgottenSeat,
-    output::{Output, View},
+    structured::{StructuredContent, View},
 };
 use crate::{
     game::game_of_key,
     refusal::{Refusal, excerpt},
-    relay::{CallerId, Question, Relay},
+    relay::{CallerId, Relay, RelayRequest},
     room::{Answer, Forwarded, RoomHandle, Terms},
     secret,
 };
@@ -60,23 +60,23 @@ pub enum Transport {
 
 /// A result in both its forms, because some clients show the model only one.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Report {
+pub struct ToolResult {
     pub text: String,
     pub structured: Value,
     pub is_error: bool,
 }
 
-impl Report {
+impl ToolResult {
     /// A refusal that concerns no particular room.
     pub fn of_refusal(refusal: Refusal) -> Self {
-        Self::new(&Output::of(&refusal.into(), None, View::Full))
+        Self::new(&StructuredContent::of(&refusal.into(), None, View::Full))
     }
 
-    fn new(output: &Output<'_>) -> Self {
+    fn new(content: &StructuredContent<'_>) -> Self {
         Self {
-            text: prose::describe(output),
-            structured: serde_json::to_value(output).unwrap_or_default(),
-            is_error: output.error.is_some(),
+            text: prose::describe(content),
+            structured: serde_json::to_value(content).unwrap_or_default(),
+            is_error: content.error.is_some(),
         }
     }
 }
@@ -96,7 +96,7 @@ impl Caller {
 }
 
 /// Fails only if the relay stopped before it could answer, so that the call can go elsewhere.
-pub async fn run(relay: &Relay, call: &Call) -> Result<Report, Refusal> {
+pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
     let mut entry = LogEntry::begin(relay, call);
     let unknown = UnknownNames::of(call.tool, &call.arguments);
     let mut forgotten = ForgottenSeat::find(relay, call).await;
@@ -113,23 +113,23 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<Report, Refusal> {
     }
     forgotten_seat::learn(relay, call, &answer);
     let view = call.arguments.get("view").and_then(View::of).unwrap_or_default();
-    let mut output = Output::of(&answer, Some(relay), view);
-    output.notices.extend(forgotten.map(|seat| seat.notice()));
-    output.ignored_arguments = unknown.ignored();
-    let report = Report::new(&output);
+    let mut content = StructuredContent::of(&answer, Some(relay), view);
+    content.notices.extend(forgotten.map(|seat| seat.notice()));
+    content.ignored_arguments = unknown.ignored();
+    let result = ToolResult::new(&content);
     let metrics = &relay.services().metrics;
     metrics.tool_calls.add(1);
-    metrics.tool_refusals.add(report.is_error.into());
+    metrics.tool_refusals.add(result.is_error.into());
     if let Some(room) = room {
-        entry.finish(&room, &answer, &report);
+        entry.finish(&room, &answer, &result);
     }
-    Ok(report)
+    Ok(result)
 }
 
 /// A room's state as `get_state` gives it, without counting as a call.
 pub async fn peek(relay: &Relay, room: &RoomName) -> Result<Value, Refusal> {
     let answer = relay.rooms.open(room).look(None).await;
-    let state = || serde_json::to_value(Output::of(&answer, Some(relay), View::Full));
+    let state = || serde_json::to_value(StructuredContent::of(&answer, Some(relay), View::Full));
     answer.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
 }
 
@@ -190,11 +190,11 @@ impl Call {
     }
 }
 
-impl Question for Call {
-    type Answer = Report;
+impl RelayRequest for Call {
+    type Answer = ToolResult;
     const ROUTE: &'static str = "/peer/v1/call";
 
-    async fn answer(&self, relay: &Relay) -> Result<Report, Refusal> {
+    async fn answer(&self, relay: &Relay) -> Result<ToolResult, Refusal> {
         run(relay, self).await
     }
 

@@ -9,35 +9,35 @@ use snake_shared::{
 
 use super::{
     board::{drawing, letter},
-    output::{Fate, Output, Rival, State},
+    structured::{Fate, Rival, State, StructuredContent},
 };
 
-pub fn describe(output: &Output<'_>) -> String {
+pub fn describe(content: &StructuredContent<'_>) -> String {
     let mut text = String::with_capacity(2048);
-    write_outcome(&mut text, output).ok();
-    if let Some(state) = &output.state {
+    write_outcome(&mut text, content).ok();
+    if let Some(state) = &content.state {
         write_state(&mut text, state).ok();
     }
     text.truncate(text.trim_end().len());
     text
 }
 
-fn write_outcome(text: &mut String, output: &Output<'_>) -> Result {
-    if let Some(error) = &output.error {
+fn write_outcome(text: &mut String, content: &StructuredContent<'_>) -> Result {
+    if let Some(error) = &content.error {
         writeln!(text, "Refused ({}): {}", error.code, error.message)?;
     }
-    output.notices.iter().try_for_each(|notice| writeln!(text, "{notice}"))?;
-    if !output.ignored_arguments.is_empty() {
-        writeln!(text, "Ignored arguments: {}.", output.ignored_arguments.join(", "))?;
+    content.notices.iter().try_for_each(|notice| writeln!(text, "{notice}"))?;
+    if !content.ignored_arguments.is_empty() {
+        writeln!(text, "Ignored arguments: {}.", content.ignored_arguments.join(", "))?;
     }
-    if let Some(turns) = output.missed_turns {
+    if let Some(turns) = content.missed_turns {
         writeln!(
             text,
             "You missed the deadline, so your snake went straight on, on turns {turns:?}."
         )?;
     }
-    if output.timed_out == Some(true) {
-        let stands_still = output.state.as_ref().is_some_and(|state| {
+    if content.timed_out == Some(true) {
+        let stands_still = content.state.as_ref().is_some_and(|state| {
             state.rules == Rules::Classic && state.autopilot == AutopilotState::Off
         });
         let advice = match stands_still {
@@ -46,13 +46,13 @@ fn write_outcome(text: &mut String, output: &Output<'_>) -> Result {
         };
         writeln!(text, "Still waiting (timed_out: true). {advice}")?;
     }
-    if let Some(steps) = output.steps_taken {
+    if let Some(steps) = content.steps_taken {
         writeln!(text, "steps_taken: {steps}")?;
     }
-    if let Some(key) = output.host_key {
+    if let Some(key) = content.host_key {
         writeln!(text, "host_key: {key} (secret; end_game needs it)")?;
     }
-    if let Some(key) = output.seat {
+    if let Some(key) = content.seat {
         writeln!(text, "seat: {key} (secret; pass it to move_step, wait_for and get_state)")?;
     }
     Ok(())
@@ -61,7 +61,7 @@ fn write_outcome(text: &mut String, output: &Output<'_>) -> Result {
 fn write_state(text: &mut String, state: &State<'_>) -> Result {
     let State { room, width, height, turn, score, .. } = state;
     writeln!(text, "{} Turn {turn}, score {score}.", headline(state))?;
-    // Some hosts give the board in the chat only this text, and it finds its game by this line.
+    // Some applications give the board in the chat only this text, and it finds its game by this line.
     let rules = if state.rules == Rules::Arena { "arena rules, " } else { "" };
     write!(text, "Room {room}, {rules}{width}x{height} board")?;
     state.game_id.map_or(Ok(()), |id| write!(text, ", game_id {id}"))?;

@@ -9,7 +9,7 @@ use snake_shared::{
 
 use super::{Arguments, Call, Tool};
 use crate::{
-    game::{Command, Goal, MatchSetup, Request, Who},
+    game::{Command, Goal, MatchSetup, Request, Sender},
     refusal::Refusal,
 };
 
@@ -32,7 +32,7 @@ pub fn build(call: &Call, arguments: &Arguments) -> Result<(Request, Duration), 
         _ => Duration::ZERO,
     };
     let request = Request {
-        who: Who::Client { name: call.caller.name.clone() },
+        sender: Sender::Client { name: call.caller.name.clone() },
         command: command(call.tool, arguments)?,
         game_id: arguments.text("game_id").map(str::to_owned),
         seat,

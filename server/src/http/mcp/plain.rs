@@ -31,11 +31,11 @@ async fn call(
     })?;
     let caller = Caller { transport: Transport::Plain, ..caller };
     let call = Call { tool: Tool::named(&name)?, arguments, caller, forwarded: None };
-    let report = tools::run(&relay, &call).await?;
+    let result = tools::run(&relay, &call).await?;
     Ok(Json(json!({
-        "content": [{"type": "text", "text": report.text}],
-        "structuredContent": report.structured,
-        "isError": report.is_error,
+        "content": [{"type": "text", "text": result.text}],
+        "structuredContent": result.structured,
+        "isError": result.is_error,
     })))
 }
 

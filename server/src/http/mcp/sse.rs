@@ -22,9 +22,9 @@ use tokio::sync::mpsc;
 
 use crate::{
     http::query_value,
-    mcp::{Handler, Lines},
+    mcp::{Handler, LineTransport},
     refusal::Refusal,
-    relay::{Desk, Relay},
+    relay::{Relay, RelayClient},
     secret,
     tools::{Caller, Transport},
 };
@@ -56,9 +56,9 @@ async fn listen(
     uri: Uri,
 ) -> impl IntoResponse {
     let relay = Arc::clone(&streams.relay);
-    let (lines, input, output) = Lines::new();
+    let (transport, input, output) = LineTransport::new();
     let caller = Caller { transport: Transport::Sse, ..caller };
-    tokio::spawn(Handler::connected(Desk::of(Arc::clone(&relay)), caller).serve(lines));
+    tokio::spawn(Handler::connected(RelayClient::of(Arc::clone(&relay)), caller).serve(transport));
     let id = secret::key();
     streams.inputs().insert(id.clone(), input);
 

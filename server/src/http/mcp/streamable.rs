@@ -22,8 +22,8 @@ use snake_shared::text::decode_json;
 
 use crate::{
     http::header_text,
-    mcp::{Handler, Line, Queue, parse_batch},
-    relay::{Desk, Relay},
+    mcp::{CallContext, Handler, Queue, parse_batch},
+    relay::{Relay, RelayClient},
     tools::Caller,
 };
 
@@ -36,9 +36,9 @@ pub fn routes<S: Clone + Send + Sync + 'static>(relay: &Arc<Relay>) -> Router<S>
         // The guard has checked `Host` already, and knows about --public-url.
         .disable_allowed_hosts()
         .with_cancellation_token(relay.services().closing.child_token());
-    let desk = Desk::of(Arc::clone(relay));
+    let client = RelayClient::of(Arc::clone(relay));
     let service =
-        Service::new(move || Ok(Handler::stateless(desk.clone())), Arc::default(), config);
+        Service::new(move || Ok(Handler::stateless(client.clone())), Arc::default(), config);
     let methods = post(serve).fallback(explain_methods);
     Router::new().route("/mcp", methods.clone()).route("/mcp/", methods).with_state(service)
 }
@@ -59,7 +59,7 @@ async fn serve(
     let batch = parse_batch(body.as_bytes());
     let accepted = header_text(&parts.headers, header::ACCEPT).unwrap_or_default();
     let carries_notifications = accepted.contains("text/event-stream") && batch.is_none();
-    parts.extensions.insert(Line { caller, carries_notifications });
+    parts.extensions.insert(CallContext { caller, carries_notifications });
     // rmcp insists on these exactly, and people write neither.
     let both = HeaderValue::from_static("application/json, text/event-stream");
     parts.headers.insert(header::ACCEPT, both);

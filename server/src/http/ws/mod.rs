@@ -16,7 +16,7 @@ use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::query_value;
-use crate::{refusal::Refusal, relay::Relay, room::Link};
+use crate::{refusal::Refusal, relay::Relay, room::SocketWriter};
 
 /// Answers the handshake, and takes the bare TCP stream back from hyper, with none of its buffers.
 ///
@@ -34,12 +34,12 @@ pub async fn upgrade(
         let Ok(Ok(parts)) = upgrade.await.map(|it| it.downcast::<TokioIo<TcpStream>>()) else {
             return;
         };
-        let link = Arc::new(Link::new(relay.next_serial(), parts.io.into_inner()));
+        let writer = Arc::new(SocketWriter::new(relay.next_serial(), parts.io.into_inner()));
         let tasks = relay.services().tasks.clone();
         // A task of its own, so that it is no larger than a viewer needs.
-        tasks.spawn(socket::attend(
+        tasks.spawn(socket::serve(
             relay,
-            link,
+            writer,
             room.map_err(Refusal::from),
             parts.read_buf.to_vec(),
         ));

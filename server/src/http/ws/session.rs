@@ -9,10 +9,10 @@ use snake_shared::{
 };
 
 use crate::{
-    game::{Command, Effect, MAX_TICK_MS, MatchSetup, Request, Who},
+    game::{Command, Effect, MAX_TICK_MS, MatchSetup, Request, Sender},
     refusal::Refusal,
     relay::Relay,
-    room::{Link, Notice, RoomHandle, Terms},
+    room::{AudienceMessage, RoomHandle, SocketWriter, Terms},
 };
 
 /// One viewer in one room, until it is dropped.
@@ -25,24 +25,24 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn join(relay: &'a Relay, room: &RoomName, link: &Arc<Link>) -> Self {
+    pub fn join(relay: &'a Relay, room: &RoomName, writer: &Arc<SocketWriter>) -> Self {
         let room = relay.rooms.open(room);
-        room.join(Arc::clone(link));
-        Self { relay, room, viewer: link.viewer, name: None, can_drive: relay.admits(None) }
+        room.join(Arc::clone(writer));
+        Self { relay, room, viewer: writer.viewer, name: None, can_drive: relay.admits(None) }
     }
 
     /// Acts on one message; `None` is one that was not text.
-    pub async fn hear(&mut self, text: Option<&str>) {
+    pub async fn receive(&mut self, text: Option<&str>) {
         let outcome = match parse(text) {
-            Ok(message) => self.obey(message).await,
+            Ok(message) => self.handle(message).await,
             Err(refusal) => Err(refusal),
         };
         if let Some(reply) = outcome.unwrap_or_else(|r| Some(ServerMessage::Error(r.problem()))) {
-            self.room.notify(Notice::Tell(self.viewer, Box::new(reply)));
+            self.room.notify(AudienceMessage::Tell(self.viewer, Box::new(reply)));
         }
     }
 
-    async fn obey(&mut self, message: ClientMessage) -> Result<Option<ServerMessage>, Refusal> {
+    async fn handle(&mut self, message: ClientMessage) -> Result<Option<ServerMessage>, Refusal> {
         let viewer = self.viewer;
         match message {
             ClientMessage::Hello { token, player } => {
@@ -51,12 +51,12 @@ impl<'a> Session<'a> {
                 Ok(Some(ServerMessage::Welcome { viewer, can_drive: self.can_drive }))
             }
             ClientMessage::GetState => {
-                self.room.notify(Notice::Resync(viewer));
+                self.room.notify(AudienceMessage::Resync(viewer));
                 Ok(None)
             }
             ClientMessage::Follow { plan, traffic: wanted } => {
                 let traffic = wanted && self.can_drive;
-                self.room.notify(Notice::Follow { viewer, plan, traffic });
+                self.room.notify(AudienceMessage::Follow { viewer, plan, traffic });
                 if traffic == wanted { Ok(None) } else { Err(Refusal::Unauthorized) }
             }
             command => match self.request(command)? {
@@ -126,8 +126,8 @@ impl<'a> Session<'a> {
             }
             _ => return Ok(None),
         };
-        let who = Who::Page { viewer: self.viewer, name: self.name.clone() };
-        Ok(Some(Request { who, command, game_id, seat }))
+        let sender = Sender::Page { viewer: self.viewer, name: self.name.clone() };
+        Ok(Some(Request { sender, command, game_id, seat }))
     }
 }
 

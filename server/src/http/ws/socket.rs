@@ -19,7 +19,7 @@ use super::session::Session;
 use crate::{
     refusal::Refusal,
     relay::{MAX_MESSAGE_BYTES, Relay},
-    room::{Link, Notice, frames},
+    room::{AudienceMessage, SocketWriter, frames},
     time::Pacer,
 };
 
@@ -30,26 +30,26 @@ const READ_BUFFER_BYTES: usize = 128;
 /// Without a cap the kernel would hold megabytes for each viewer that stops reading.
 const SEND_BUFFER_BYTES: usize = 64 * 1024;
 const READS_PER_WAKE: u32 = 64;
-const GOODBYE: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Serves a socket until it closes. `early` is whatever arrived along with the handshake.
-pub async fn attend(
+pub async fn serve(
     relay: Arc<Relay>,
-    link: Arc<Link>,
+    writer: Arc<SocketWriter>,
     room: Result<RoomName, Refusal>,
     early: Vec<u8>,
 ) {
-    SockRef::from(&link.stream).set_send_buffer_size(SEND_BUFFER_BYTES).ok();
+    SockRef::from(&writer.stream).set_send_buffer_size(SEND_BUFFER_BYTES).ok();
     let slot = relay.socket_slot();
     match slot.as_ref().map_err(Refusal::clone).and(room) {
         Ok(room) => {
-            let mut socket = Socket::new(Session::join(&relay, &room, &link), early);
-            socket.run(&link).await;
+            let mut socket = Socket::new(Session::join(&relay, &room, &writer), early);
+            socket.run(&writer).await;
         }
-        Err(refusal) => link.refuse(&refusal),
+        Err(refusal) => writer.refuse(&refusal),
     }
     drop(slot);
-    Box::pin(timeout(GOODBYE, say_goodbye(&link))).await.ok();
+    Box::pin(timeout(CLOSE_TIMEOUT, close_gracefully(&writer))).await.ok();
 }
 
 struct Socket<'a> {
@@ -70,33 +70,33 @@ impl<'a> Socket<'a> {
         Self { session, protocol, pacer: Pacer::new(), unanswered_pings: 0 }
     }
 
-    async fn run(&mut self, link: &Link) {
+    async fn run(&mut self, writer: &SocketWriter) {
         let mut next_ping = std::pin::pin!(sleep(PING_INTERVAL));
-        self.read(link).await;
-        while !link.is_closed() {
+        self.read(writer).await;
+        while !writer.is_closed() {
             // The `poll_` forms keep this future, of which there is one per viewer, small.
             tokio::select! {
-                _ = std::future::poll_fn(|cx| link.stream.poll_read_ready(cx)) => self.read(link).await,
-                _ = std::future::poll_fn(|cx| link.stream.poll_write_ready(cx)), if link.has_backlog() => {
-                    if link.drain() {
-                        self.session.room.notify(Notice::Resync(link.viewer));
+                _ = std::future::poll_fn(|cx| writer.stream.poll_read_ready(cx)) => self.read(writer).await,
+                _ = std::future::poll_fn(|cx| writer.stream.poll_write_ready(cx)), if writer.has_backlog() => {
+                    if writer.drain() {
+                        self.session.room.notify(AudienceMessage::Resync(writer.viewer));
                     }
                 }
-                () = link.wake.notified() => {}
+                () = writer.wake.notified() => {}
                 () = &mut next_ping => {
                     next_ping.as_mut().reset(Instant::now() + PING_INTERVAL);
-                    self.ping(link);
+                    self.ping(writer);
                 }
             }
         }
     }
 
-    async fn read(&mut self, link: &Link) {
-        let mut stream = Budgeted { link, reads_left: READS_PER_WAKE };
-        while !link.is_closed() {
+    async fn read(&mut self, writer: &SocketWriter) {
+        let mut stream = LimitedStream { writer, reads_left: READS_PER_WAKE };
+        while !writer.is_closed() {
             let text = match self.protocol.read(&mut stream) {
                 Ok(_) if !self.admit() => {
-                    return link.close(CloseCode::Policy, "over 100 messages a second");
+                    return writer.close(CloseCode::Policy, "over 100 messages a second");
                 }
                 Ok(Message::Text(text)) => Some(text),
                 Ok(Message::Binary(_)) => None,
@@ -104,16 +104,18 @@ impl<'a> Socket<'a> {
                     self.unanswered_pings = 0;
                     continue;
                 }
-                Ok(Message::Close(_)) => return link.close(CloseCode::Normal, ""),
+                Ok(Message::Close(_)) => return writer.close(CloseCode::Normal, ""),
                 Ok(_) => continue,
                 Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => break,
                 Err(Error::Capacity(_)) => {
-                    return link.close(CloseCode::Size, "a message is over 64 KiB");
+                    return writer.close(CloseCode::Size, "a message is over 64 KiB");
                 }
-                Err(Error::Utf8(_)) => return link.close(CloseCode::Invalid, "text is not UTF-8"),
-                Err(_) => return link.close(CloseCode::Protocol, "not a WebSocket frame"),
+                Err(Error::Utf8(_)) => {
+                    return writer.close(CloseCode::Invalid, "text is not UTF-8");
+                }
+                Err(_) => return writer.close(CloseCode::Protocol, "not a WebSocket frame"),
             };
-            Box::pin(self.session.hear(text.as_deref())).await;
+            Box::pin(self.session.receive(text.as_deref())).await;
         }
     }
 
@@ -124,27 +126,27 @@ impl<'a> Socket<'a> {
     }
 
     /// A viewer that has stopped reading and one that has vanished look alike: neither answers.
-    fn ping(&mut self, link: &Link) {
+    fn ping(&mut self, writer: &SocketWriter) {
         if self.unanswered_pings >= 2 {
             self.session.relay.services().metrics.dropped_viewers.add(1);
-            return link.close(CloseCode::Away, "no answer to pings");
+            return writer.close(CloseCode::Away, "no answer to pings");
         }
         self.unanswered_pings += 1;
-        link.tell(&frames::ping());
+        writer.tell(&frames::ping());
     }
 }
 
 /// Closing with input unread would reset the connection, and the peer could lose our last words.
-async fn say_goodbye(link: &Link) -> io::Result<()> {
-    while link.has_backlog() {
-        link.stream.writable().await?;
-        link.drain();
+async fn close_gracefully(writer: &SocketWriter) -> io::Result<()> {
+    while writer.has_backlog() {
+        writer.stream.writable().await?;
+        writer.drain();
     }
-    SockRef::from(&link.stream).shutdown(Shutdown::Write)?;
+    SockRef::from(&writer.stream).shutdown(Shutdown::Write)?;
     let mut unread = vec![0; 4096];
     loop {
-        std::future::poll_fn(|cx| link.stream.poll_read_ready(cx)).await?;
-        match link.stream.try_read(&mut unread) {
+        std::future::poll_fn(|cx| writer.stream.poll_read_ready(cx)).await?;
+        match writer.stream.try_read(&mut unread) {
             Ok(0) => return Ok(()),
             Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error),
             _ => {}
@@ -153,22 +155,22 @@ async fn say_goodbye(link: &Link) -> io::Result<()> {
 }
 
 /// The socket as tungstenite reads it. The budget stops a flood from holding the thread.
-struct Budgeted<'a> {
-    link: &'a Link,
+struct LimitedStream<'a> {
+    writer: &'a SocketWriter,
     reads_left: u32,
 }
 
-impl Read for Budgeted<'_> {
+impl Read for LimitedStream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.reads_left = self.reads_left.checked_sub(1).ok_or(ErrorKind::WouldBlock)?;
-        self.link.stream.try_read(buffer)
+        self.writer.stream.try_read(buffer)
     }
 }
 
-/// Pongs go through the link, so that none lands in the middle of a broadcast frame.
-impl Write for Budgeted<'_> {
+/// Pongs go through the writer, so that none lands in the middle of a broadcast frame.
+impl Write for LimitedStream<'_> {
     fn write(&mut self, frames: &[u8]) -> io::Result<usize> {
-        self.link.tell(frames);
+        self.writer.tell(frames);
         Ok(frames.len())
     }
 

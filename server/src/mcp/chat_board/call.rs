@@ -10,18 +10,18 @@ use snake_shared::{engine::Direction, text::RoomName, wire::RoomState};
 
 use super::{TOOL, frame};
 use crate::{
-    game::{Command, Goal, Request, Table, Who},
+    game::{Command, Goal, Request, RoomGame, Sender},
     refusal::Refusal,
-    relay::{Question, Relay},
+    relay::{Relay, RelayRequest},
     room::{Forwarded, Terms},
-    tools::{Caller, Report},
+    tools::{Caller, ToolResult},
 };
 
 /// How long a look waits for the next turn, and so how late any other change can show.
-const PATIENCE: Duration = Duration::from_secs(2);
+const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Visit {
+pub struct BoardCall {
     arguments: Arguments,
     forwarded: Option<Forwarded>,
 }
@@ -58,7 +58,7 @@ pub fn schema() -> Value {
     json!({"type": "object", "properties": properties})
 }
 
-impl Visit {
+impl BoardCall {
     pub fn new(arguments: Map<String, Value>, caller: &Caller) -> Result<Self, Refusal> {
         if caller.invitation.is_some() {
             return Err(Refusal::GuestOnly);
@@ -69,18 +69,18 @@ impl Visit {
     }
 
     /// The game, and why the press did nothing if it did not.
-    async fn pay(&self, relay: &Relay) -> Result<(RoomState, Option<Refusal>), Refusal> {
+    async fn run(&self, relay: &Relay) -> Result<(RoomState, Option<Refusal>), Refusal> {
         let Arguments { room, game_id, after_turn, press } = self.arguments.clone();
         let room = relay.rooms.open(&RoomName::parse(&room.unwrap_or_default())?);
-        let (who, command, patience) = match (press, after_turn) {
-            (Some(button), _) => (Who::Chat, button.command(), Duration::ZERO),
+        let (sender, command, patience) = match (press, after_turn) {
+            (Some(button), _) => (Sender::Chat, button.command(), Duration::ZERO),
             (None, Some(turn)) => {
                 let goal = Goal { score: None, turn: Some(turn.saturating_add(1)) };
-                (Who::Observer, Command::Wait(goal), PATIENCE)
+                (Sender::Observer, Command::Wait(goal), LOOK_TIMEOUT)
             }
-            (None, None) => (Who::Observer, Command::Look, Duration::ZERO),
+            (None, None) => (Sender::Observer, Command::Look, Duration::ZERO),
         };
-        let request = Request { game_id: game_id.clone(), ..Request::new(who, command) };
+        let request = Request { game_id: game_id.clone(), ..Request::new(sender, command) };
         let answer = room.ask(request, Terms { patience, forwarded: self.forwarded.clone() }).await;
         match (answer.refusal, game_id, answer.state) {
             // A board further up the chat keeps its own game, and cannot steer a later one.
@@ -93,15 +93,15 @@ impl Visit {
     }
 }
 
-impl Question for Visit {
-    type Answer = Report;
+impl RelayRequest for BoardCall {
+    type Answer = ToolResult;
     const ROUTE: &'static str = "/peer/v1/app";
 
-    async fn answer(&self, relay: &Relay) -> Result<Report, Refusal> {
-        match self.pay(relay).await {
-            Ok((state, refusal)) => Ok(frame::report(&state, refusal, relay)),
+    async fn answer(&self, relay: &Relay) -> Result<ToolResult, Refusal> {
+        match self.run(relay).await {
+            Ok((state, refusal)) => Ok(frame::result(&state, refusal, relay)),
             Err(Refusal::Unavailable) => Err(Refusal::Unavailable),
-            Err(refusal) => Ok(Report::of_refusal(refusal)),
+            Err(refusal) => Ok(ToolResult::of_refusal(refusal)),
         }
     }
 
@@ -128,7 +128,7 @@ impl Button {
 }
 
 async fn past_game(relay: &Relay, game_id: String) -> Result<RoomState, Refusal> {
-    let table = relay.read(move |store| store.game(&game_id)?.map(Table::restore).transpose());
+    let game = relay.read(move |store| store.game(&game_id)?.map(RoomGame::restore).transpose());
     let missing = || Refusal::NotFound("This relay has no record of that game.".into());
-    Ok(table.await?.ok_or_else(missing)?.view().clone())
+    Ok(game.await?.ok_or_else(missing)?.state().clone())
 }

@@ -9,7 +9,7 @@ use snake_shared::{
 };
 
 use super::svg;
-use crate::{refusal::Refusal, relay::Relay, tools::Report};
+use crate::{refusal::Refusal, relay::Relay, tools::ToolResult};
 
 #[skip_serializing_none]
 #[derive(Serialize)]
@@ -43,7 +43,7 @@ struct Seat<'a> {
     eliminated: Option<Cause>,
 }
 
-pub fn report(state: &RoomState, refusal: Option<Refusal>, relay: &Relay) -> Report {
+pub fn result(state: &RoomState, refusal: Option<Refusal>, relay: &Relay) -> ToolResult {
     let RoomState { game, control, .. } = state;
     let frame = Frame {
         error: refusal.as_ref().map(Refusal::problem),
@@ -65,8 +65,8 @@ pub fn report(state: &RoomState, refusal: Option<Refusal>, relay: &Relay) -> Rep
     let standing = || format!("Turn {}, score {}.", frame.turn, frame.score);
     let words = refusal.as_ref().map_or_else(standing, Refusal::to_string);
     let structured = serde_json::to_value(&frame).unwrap_or_default();
-    Report {
-        // Some hosts pass on only the text.
+    ToolResult {
+        // Some applications pass on only the text.
         text: format!("{words}\n{structured}"),
         structured,
         is_error: refusal.is_some(),

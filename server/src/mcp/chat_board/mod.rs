@@ -1,6 +1,6 @@
 //! The board inside the chat (MCP Apps): one HTML resource, and the one tool that it calls.
 //!
-//! A host's sandbox allows neither wasm nor sockets, so the relay draws each position and the
+//! An application's sandbox allows neither wasm nor sockets, so the relay draws each position and the
 //! view only shows it.
 
 mod call;
@@ -10,7 +10,7 @@ mod svg;
 use rmcp::model::{ClientCapabilities, MetaObject, ReadResourceResult, Resource, ResourceContents};
 use serde_json::{Map, Value, json};
 
-pub use self::call::Visit;
+pub use self::call::BoardCall;
 
 pub const EXTENSION: &str = "io.modelcontextprotocol/ui";
 pub const URI: &str = "ui://snake/board.html";
@@ -39,7 +39,7 @@ pub fn read() -> ReadResourceResult {
 
 /// The `_meta` of a tool that brings the board up.
 pub fn opener_meta() -> Value {
-    // The flat key is the one that early hosts read.
+    // The flat key is the one that early applications read.
     json!({"ui": {"resourceUri": URI}, "ui/resourceUri": URI})
 }
 

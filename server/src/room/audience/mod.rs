@@ -19,26 +19,27 @@ use snake_shared::{
 use tokio::{sync::mpsc, time::Instant};
 use tungstenite::protocol::frame::coding::CloseCode;
 
-pub use self::socket_writer::Link;
-use self::{pending::News, traffic::Traffic};
+pub use self::socket_writer::SocketWriter;
+use self::{pending::PendingBroadcast, traffic::Traffic};
 use crate::{
     metrics::Metrics,
     time::{self, Pacer},
 };
 
 /// More unmerged messages than this are replaced by the state that they lead to.
-const MAX_BATCH: usize = 16;
+const MAX_PENDING: usize = 16;
 /// Writes between turns for other tasks, so that one crowded room delays no other.
 const WRITES_PER_YIELD: usize = 128;
 const MIN_COUNT_INTERVAL: Duration = Duration::from_millis(250);
 
-pub enum Notice {
-    News(Vec<ServerMessage>),
-    Join(Arc<Link>),
+/// What a room's audience can be told.
+pub enum AudienceMessage {
+    Broadcast(Vec<ServerMessage>),
+    Join(Arc<SocketWriter>),
     Leave(u64),
     /// Sends one viewer the whole state.
     Resync(u64),
-    /// Sends one viewer a message, after the news that came before it.
+    /// Sends one viewer a message, after the broadcasts that came before it.
     Tell(u64, Box<ServerMessage>),
     Follow {
         viewer: u64,
@@ -52,17 +53,17 @@ pub enum Notice {
     ToolCall(Box<ToolCallLog>),
 }
 
-/// Dropping it closes every socket.
-pub struct Audience(mpsc::UnboundedSender<Notice>);
+/// The way to a room's viewers. Dropping it closes every socket.
+pub struct Audience(mpsc::UnboundedSender<AudienceMessage>);
 
 impl Audience {
-    pub fn start(view: RoomState, metrics: Arc<Metrics>) -> Self {
-        let (sender, notices) = mpsc::unbounded_channel();
+    pub fn start(state: RoomState, metrics: Arc<Metrics>) -> Self {
+        let (sender, inbox) = mpsc::unbounded_channel();
         let broadcaster = Broadcaster {
-            view,
+            state,
             metrics,
-            links: BTreeMap::new(),
-            news: News::default(),
+            writers: BTreeMap::new(),
+            pending: PendingBroadcast::default(),
             replies: Vec::new(),
             pacer: Pacer::new(),
             counted_at: Instant::now(),
@@ -73,21 +74,22 @@ impl Audience {
             traffic: Traffic::default(),
             traffic_followers: BTreeSet::new(),
         };
-        tokio::spawn(broadcaster.run(notices));
+        tokio::spawn(broadcaster.run(inbox));
         Self(sender)
     }
 
-    pub fn notify(&self, notice: Notice) {
-        self.0.send(notice).ok();
+    pub fn notify(&self, message: AudienceMessage) {
+        self.0.send(message).ok();
     }
 }
 
+/// The audience's task.
 struct Broadcaster {
     /// The room as of the last broadcast: the state from which the next one follows.
-    view: RoomState,
+    state: RoomState,
     metrics: Arc<Metrics>,
-    links: BTreeMap<u64, Arc<Link>>,
-    news: News,
+    writers: BTreeMap<u64, Arc<SocketWriter>>,
+    pending: PendingBroadcast,
     replies: Vec<(u64, Reply)>,
     pacer: Pacer<60, 4>,
     counted_at: Instant,
@@ -99,63 +101,72 @@ struct Broadcaster {
     traffic_followers: BTreeSet<u64>,
 }
 
+/// Something for one viewer alone.
 enum Reply {
     State,
     Message(Box<ServerMessage>),
 }
 
 impl Broadcaster {
-    async fn run(mut self, mut notices: mpsc::UnboundedReceiver<Notice>) {
+    async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<AudienceMessage>) {
         loop {
             let due = self.next_broadcast();
             tokio::select! {
                 biased;
                 () = time::until(due) => {
                     // What arrived during the last broadcast goes out with this one.
-                    for _ in 0..notices.len() {
-                        notices.try_recv().into_iter().for_each(|notice| self.note(notice));
+                    for _ in 0..inbox.len() {
+                        inbox.try_recv().into_iter().for_each(|message| self.handle(message));
                     }
                     self.broadcast().await;
                 }
-                notice = notices.recv() => match notice {
-                    Some(notice) => self.note(notice),
+                message = inbox.recv() => match message {
+                    Some(message) => self.handle(message),
                     None => break,
                 },
             }
         }
         self.broadcast().await;
-        self.links.values().for_each(|link| link.close(CloseCode::Away, "the relay is stopping"));
+        self.writers
+            .values()
+            .for_each(|writer| writer.close(CloseCode::Away, "the relay is stopping"));
     }
 
-    fn note(&mut self, notice: Notice) {
-        match notice {
-            Notice::News(messages) if self.links.is_empty() && self.news.is_empty() => {
-                messages.iter().for_each(|message| _ = self.view.apply(message));
+    fn handle(&mut self, message: AudienceMessage) {
+        match message {
+            AudienceMessage::Broadcast(messages)
+                if self.writers.is_empty() && self.pending.is_empty() =>
+            {
+                messages.iter().for_each(|message| _ = self.state.apply(message));
             }
-            Notice::News(messages) => messages.into_iter().for_each(|m| self.news.push(m)),
-            Notice::Join(link) => {
-                // After the news that is waiting, so that its first state is the current one.
-                self.replies.push((link.viewer, Reply::State));
-                self.links.insert(link.viewer, link);
-                self.is_count_stale |= self.links.len() > 1;
+            AudienceMessage::Broadcast(messages) => {
+                messages.into_iter().for_each(|m| self.pending.push(m))
             }
-            Notice::Leave(viewer) => {
-                self.links.remove(&viewer);
-                self.is_count_stale = !self.links.is_empty();
+            AudienceMessage::Join(writer) => {
+                // After the pending broadcast, so that its first state is the current one.
+                self.replies.push((writer.viewer, Reply::State));
+                self.writers.insert(writer.viewer, writer);
+                self.is_count_stale |= self.writers.len() > 1;
+            }
+            AudienceMessage::Leave(viewer) => {
+                self.writers.remove(&viewer);
+                self.is_count_stale = !self.writers.is_empty();
                 self.plan_followers.remove(&viewer);
                 self.traffic_followers.remove(&viewer);
             }
-            Notice::Resync(viewer) => {
+            AudienceMessage::Resync(viewer) => {
                 self.metrics.resyncs.add(1);
                 self.replies.push((viewer, Reply::State));
             }
-            Notice::Tell(viewer, message) => self.replies.push((viewer, Reply::Message(message))),
-            Notice::Follow { viewer, plan, traffic } => self.follow(viewer, plan, traffic),
-            Notice::Plan { turn, moves } => {
+            AudienceMessage::Tell(viewer, message) => {
+                self.replies.push((viewer, Reply::Message(message)))
+            }
+            AudienceMessage::Follow { viewer, plan, traffic } => self.follow(viewer, plan, traffic),
+            AudienceMessage::Plan { turn, moves } => {
                 self.plan = Some(ServerMessage::Plan { turn, moves });
                 self.is_plan_new = !self.plan_followers.is_empty();
             }
-            Notice::ToolCall(call) => self.traffic.record(*call),
+            AudienceMessage::ToolCall(call) => self.traffic.record(*call),
         }
     }
 
@@ -166,7 +177,7 @@ impl Broadcaster {
         if set_membership(&mut self.traffic_followers, viewer, traffic) {
             self.replies.push((viewer, Reply::Message(self.traffic.history().into())));
         }
-        if set_membership(&mut self.plan_followers, viewer, plan) && self.view.is_on_autopilot() {
+        if set_membership(&mut self.plan_followers, viewer, plan) && self.state.is_on_autopilot() {
             self.replies
                 .extend(self.plan.clone().map(|plan| (viewer, Reply::Message(plan.into()))));
         }
@@ -174,7 +185,7 @@ impl Broadcaster {
 
     fn next_broadcast(&self) -> Option<Instant> {
         let has_traffic = self.traffic.has_new() && !self.traffic_followers.is_empty();
-        if !self.news.is_empty() || self.is_plan_new || has_traffic {
+        if !self.pending.is_empty() || self.is_plan_new || has_traffic {
             Some(Instant::now() + self.pacer.delay())
         } else if !self.replies.is_empty() {
             Some(Instant::now())
@@ -183,19 +194,20 @@ impl Broadcaster {
         }
     }
 
-    /// Counts go out less often to a larger crowd, or n arrivals would cost n² messages.
+    /// When the number of viewers next goes out: less often to a larger crowd, or n arrivals
+    /// would cost n² messages.
     fn next_count(&self) -> Option<Instant> {
-        let interval = Duration::from_millis(self.links.len() as u64).max(MIN_COUNT_INTERVAL);
+        let interval = Duration::from_millis(self.writers.len() as u64).max(MIN_COUNT_INTERVAL);
         self.is_count_stale.then(|| self.counted_at + interval)
     }
 
     async fn broadcast(&mut self) {
-        let messages = self.take_news();
+        let messages = self.take_pending();
         let mut sent = messages.len();
         if !messages.is_empty() {
             let frames = frames::of(&messages);
-            for (written, link) in (1..).zip(self.links.values()) {
-                link.broadcast(&frames);
+            for (written, writer) in (1..).zip(self.writers.values()) {
+                writer.broadcast(&frames);
                 if written % WRITES_PER_YIELD == 0 {
                     tokio::task::yield_now().await;
                 }
@@ -214,9 +226,9 @@ impl Broadcaster {
         self.send_replies();
     }
 
-    /// The next broadcast, with the view brought up to it.
-    fn take_news(&mut self) -> Vec<ServerMessage> {
-        let mut messages = self.news.take();
+    /// The next broadcast, with the state brought up to it.
+    fn take_pending(&mut self) -> Vec<ServerMessage> {
+        let mut messages = self.pending.take();
         if self.next_count().is_some_and(|due| due <= Instant::now()) {
             (self.counted_at, self.is_count_stale) = (Instant::now(), false);
             messages.push(ServerMessage::Viewers { count: self.count() });
@@ -225,17 +237,17 @@ impl Broadcaster {
             if let ServerMessage::Start(state) = message {
                 state.viewers = self.count();
             }
-            let followed = self.view.apply(message);
-            debug_assert!(followed.is_ok(), "{message:?} does not follow from the view");
+            let followed = self.state.apply(message);
+            debug_assert!(followed.is_ok(), "{message:?} does not follow from the state");
         }
-        if messages.len() > MAX_BATCH { vec![self.state()] } else { messages }
+        if messages.len() > MAX_PENDING { vec![self.state()] } else { messages }
     }
 
     fn send_replies(&mut self) {
         for (viewer, reply) in std::mem::take(&mut self.replies) {
-            match (self.links.get(&viewer), reply) {
-                (Some(link), Reply::State) => link.catch_up(&frames::of([&self.state()])),
-                (Some(link), Reply::Message(message)) => link.tell(&frames::of([&*message])),
+            match (self.writers.get(&viewer), reply) {
+                (Some(writer), Reply::State) => writer.catch_up(&frames::of([&self.state()])),
+                (Some(writer), Reply::Message(message)) => writer.tell(&frames::of([&*message])),
                 (None, _) => {}
             }
         }
@@ -244,16 +256,16 @@ impl Broadcaster {
     fn send_to(&self, viewers: &BTreeSet<u64>, frames: &[u8]) {
         viewers
             .iter()
-            .filter_map(|viewer| self.links.get(viewer))
-            .for_each(|l| l.broadcast(frames));
+            .filter_map(|viewer| self.writers.get(viewer))
+            .for_each(|writer| writer.broadcast(frames));
     }
 
     fn state(&self) -> ServerMessage {
-        ServerMessage::State(Box::new(RoomState { viewers: self.count(), ..self.view.clone() }))
+        ServerMessage::State(Box::new(RoomState { viewers: self.count(), ..self.state.clone() }))
     }
 
     fn count(&self) -> u32 {
-        self.links.len() as u32
+        self.writers.len() as u32
     }
 }
 

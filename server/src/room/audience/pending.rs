@@ -3,9 +3,9 @@
 use snake_shared::wire::{ServerMessage, Step};
 
 #[derive(Default)]
-pub struct News(Vec<ServerMessage>);
+pub struct PendingBroadcast(Vec<ServerMessage>);
 
-impl News {
+impl PendingBroadcast {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -46,21 +46,21 @@ mod tests {
     }
 
     #[test]
-    fn consecutive_steps_merge_and_keep_their_place_among_other_news() {
-        let mut news = News::default();
+    fn consecutive_steps_merge_and_keep_their_place_among_other_messages() {
+        let mut pending = PendingBroadcast::default();
         let moves = [Direction::Up, Direction::Left, Direction::Down];
         for (turn, direction) in (7..).zip(moves) {
-            news.push(ServerMessage::Step { turn, step: step(direction) });
+            pending.push(ServerMessage::Step { turn, step: step(direction) });
         }
-        news.push(ServerMessage::Control(Control { tick_ms: Some(5), ..Control::default() }));
-        news.push(ServerMessage::Control(Control::default()));
-        news.push(ServerMessage::Step { turn: 10, step: step(Direction::Right) });
+        pending.push(ServerMessage::Control(Control { tick_ms: Some(5), ..Control::default() }));
+        pending.push(ServerMessage::Control(Control::default()));
+        pending.push(ServerMessage::Step { turn: 10, step: step(Direction::Right) });
 
         let expected = [
             ServerMessage::Steps { turn: 7, steps: moves.map(step).into() },
             ServerMessage::Control(Control::default()),
             ServerMessage::Step { turn: 10, step: step(Direction::Right) },
         ];
-        assert_eq!(news.take(), expected);
+        assert_eq!(pending.take(), expected);
     }
 }

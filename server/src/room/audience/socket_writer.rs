@@ -12,15 +12,16 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use super::frames;
 use crate::refusal::Refusal;
 
-/// With this much unsent, a viewer skips the news and gets the whole state when it catches up.
+/// With this much unsent, a viewer is sent no broadcasts, and gets the whole state when it catches up.
 const BEHIND_BYTES: usize = 16 * 1024;
 /// With this much unsent, a viewer that keeps asking for things is dropped.
 const STUCK_BYTES: usize = 512 * 1024;
 
-pub struct Link {
+/// Writes to one viewer, and keeps what the kernel will not take yet.
+pub struct SocketWriter {
     pub viewer: u64,
     pub stream: TcpStream,
-    /// Wakes the socket's task when there is a backlog to drain or the link has closed.
+    /// Wakes the socket's task when there is a backlog to drain or the writer has closed.
     pub wake: Notify,
     outbox: Mutex<Outbox>,
 }
@@ -33,14 +34,14 @@ struct Outbox {
     is_closed: bool,
 }
 
-impl Link {
+impl SocketWriter {
     pub fn new(viewer: u64, stream: TcpStream) -> Self {
-        // News means nothing to a viewer until it has had a state.
+        // A broadcast means nothing to a viewer until it has had a state.
         let outbox = Mutex::new(Outbox { is_behind: true, ..Outbox::default() });
         Self { viewer, stream, wake: Notify::new(), outbox }
     }
 
-    /// Sends news, unless the viewer is behind.
+    /// Sends a broadcast, unless the viewer is behind.
     pub fn broadcast(&self, frames: &[u8]) {
         let mut outbox = self.outbox();
         outbox.is_behind |= outbox.backlog.len() > BEHIND_BYTES;
@@ -49,7 +50,7 @@ impl Link {
         }
     }
 
-    /// Sends the whole state, from which the news follows again.
+    /// Sends the whole state, from which broadcasts follow again.
     pub fn catch_up(&self, state: &[u8]) {
         self.outbox().is_behind = false;
         self.broadcast(state);

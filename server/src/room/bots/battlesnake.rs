@@ -35,8 +35,8 @@ impl Webhook {
     }
 
     /// Tells the bot that its match has begun (`start`) or is over (`end`).
-    pub async fn notify(&self, event: &str, view: &RoomState, snake: usize) {
-        if let Err(error) = self.post(event, &request(view, snake, &[])).await {
+    pub async fn notify(&self, event: &str, state: &RoomState, snake: usize) {
+        if let Err(error) = self.post(event, &request(state, snake, &[])).await {
             tracing::debug!(event, "a bot was not told: {error:#}");
         }
     }
@@ -44,11 +44,11 @@ impl Webhook {
     /// `latencies` holds the milliseconds that each snake's previous answer took.
     pub async fn choose(
         &self,
-        view: &RoomState,
+        state: &RoomState,
         snake: usize,
         latencies: &[u32],
     ) -> Option<Choice> {
-        let reply = self.post("move", &request(view, snake, latencies)).await;
+        let reply = self.post("move", &request(state, snake, latencies)).await;
         let choice = reply.and_then(|body| read_choice(&body));
         choice.inspect_err(|error| tracing::debug!(snake, "a bot lost its move: {error:#}")).ok()
     }
@@ -77,12 +77,12 @@ fn read_choice(body: &[u8]) -> anyhow::Result<Choice> {
     Ok(Choice { direction, note: reply["shout"].as_str().and_then(text::note) })
 }
 
-fn request(view: &RoomState, you: usize, latencies: &[u32]) -> Value {
-    let game = &view.game;
+fn request(state: &RoomState, you: usize, latencies: &[u32]) -> Value {
+    let game = &state.game;
     let point = |cell: &Cell| json!({"x": cell.x, "y": game.size.height() - 1 - cell.y});
     let describe = |index: usize| {
         let snake = &game.snakes[index];
-        let seat = view.arena.as_ref().and_then(|arena| arena.seats.get(index));
+        let seat = state.arena.as_ref().and_then(|arena| arena.seats.get(index));
         json!({
             "id": format!("snake-{index}"),
             "name": seat.and_then(|seat| seat.player.as_ref()).map_or("", |player| &player.name),
@@ -98,7 +98,7 @@ fn request(view: &RoomState, you: usize, latencies: &[u32]) -> Value {
     };
     json!({
         "game": {
-            "id": view.game_id,
+            "id": state.game_id,
             "ruleset": {
                 "name": "standard",
                 "version": concat!("v", env!("CARGO_PKG_VERSION")),

@@ -36,7 +36,7 @@ impl View {
 
 #[skip_serializing_none]
 #[derive(Serialize)]
-pub struct Output<'a> {
+pub struct StructuredContent<'a> {
     pub error: Option<Problem>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
@@ -112,7 +112,7 @@ pub enum Fate {
     Eliminated(Cause),
 }
 
-impl<'a> Output<'a> {
+impl<'a> StructuredContent<'a> {
     pub fn of(answer: &'a Answer, relay: Option<&Relay>, view: View) -> Self {
         let state = answer.state.as_ref().zip(relay);
         Self {
