@@ -4,11 +4,13 @@
 //! `tools`, `relay`, `room`, `store`, `game`. The single files serve them all.
 
 mod cli;
+mod cpu;
 mod election;
 mod game;
 mod http;
 mod mcp;
 mod metrics;
+mod random;
 mod refusal;
 mod relay;
 mod room;

@@ -1,28 +1,11 @@
-//! Identifiers and keys that nobody can guess.
+//! Comparing secrets, and keeping them out of what is shown.
 
-use snake_shared::engine::Seed;
 use subtle::ConstantTimeEq;
 
-/// Lower case without `i`, `l`, `o` and `u`: safe in a URL, a room name and a model's memory.
-const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 /// Longer than an id or any number in a result.
-const TELLING_LENGTH: usize = 20;
+const SHORTEST_HIDDEN_WORD: usize = 20;
 
-/// A public identifier: 60 bits.
-pub fn id() -> String {
-    word::<12>()
-}
-
-/// A secret: 130 bits.
-pub fn key() -> String {
-    word::<26>()
-}
-
-pub fn seed() -> Seed {
-    Seed::from_bits(u64::from_le_bytes(random()))
-}
-
-/// Compares in constant time, so that timing tells nothing about the secret's content.
+/// Whether `offered` is the secret, in constant time so that timing tells nothing about it.
 pub fn matches(secret: &str, offered: &str) -> bool {
     secret.as_bytes().ct_eq(offered.as_bytes()).into()
 }
@@ -34,26 +17,17 @@ pub fn hide_keys(text: &mut String, with: &str) {
     while end > 0 {
         let length =
             text.as_bytes()[..end].iter().rev().take_while(|b| could_be_in_a_key(b)).count();
-        if length >= TELLING_LENGTH {
+        if length >= SHORTEST_HIDDEN_WORD {
             text.replace_range(end - length..end, with);
         }
         end -= length.max(1);
     }
 }
 
-fn word<const LENGTH: usize>() -> String {
-    random::<LENGTH>().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).iter().collect()
-}
-
-fn random<const LENGTH: usize>() -> [u8; LENGTH] {
-    let mut bytes = [0; LENGTH];
-    getrandom::fill(&mut bytes).expect("the operating system supplies randomness");
-    bytes
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::random::{id, secret as key};
 
     #[test]
     fn keys_are_hidden_and_ids_are_not() {

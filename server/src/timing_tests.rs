@@ -21,7 +21,7 @@ use crate::{
 
 fn relay() -> (Arc<Relay>, TempDir) {
     let folder = TempDir::new().unwrap();
-    let rooms = Rooms::new(Store::open(folder.path()).unwrap().0, Roster::default(), 10);
+    let rooms = Rooms::new(Store::open(folder.path()).unwrap().0, Roster::new(&[]).unwrap(), 10);
     (Relay::new(rooms, Settings::default(), "http://localhost/".parse().unwrap(), None), folder)
 }
 

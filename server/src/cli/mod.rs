@@ -13,7 +13,10 @@ use snake_host::{chat, eval, tap};
 use tokio::runtime::Builder;
 
 use self::logging::Logging;
-use crate::relay::{PortAndFolder, Settings};
+use crate::{
+    cpu,
+    relay::{PortAndFolder, Settings},
+};
 
 /// Enough for planning on every core, the store's reader and name lookups.
 const SPARE_BLOCKING_THREADS: usize = 8;
@@ -123,9 +126,8 @@ fn block_on_runtime(
 ) -> anyhow::Result<ExitCode> {
     #[expect(deprecated, reason = "the post-quantum provider adds minutes to a first build")]
     rustls::crypto::ring::default_provider().install_default().ok();
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let runtime =
-        runtime.max_blocking_threads(cores + SPARE_BLOCKING_THREADS).enable_all().build()?;
+        runtime.max_blocking_threads(cpu::cores() + SPARE_BLOCKING_THREADS).enable_all().build()?;
     let outcome = runtime.block_on(command);
     // A plan that nobody is waiting for, or a read of stdin, must not hold up the exit.
     runtime.shutdown_background();

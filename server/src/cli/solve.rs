@@ -16,6 +16,7 @@ use snake_shared::{
 };
 
 use super::say;
+use crate::cpu;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -81,9 +82,8 @@ fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<Outcome>> {
         let outcomes = seeds.map(|seed| Outcome::of(&autopilot::play(size, Seed::from_bits(seed))));
         outcomes.inspect(|_| progress.inc(1)).collect::<Vec<_>>()
     };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let shares = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(play_a_share)).collect();
+        let workers: Vec<_> = (0..cpu::cores()).map(|_| scope.spawn(play_a_share)).collect();
         workers.into_iter().map(|worker| worker.join()).collect::<Result<Vec<_>, _>>()
     });
     progress.finish_and_clear();

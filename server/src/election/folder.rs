@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::secret;
+use crate::random;
 
 const CONTACT: &str = "relay.json";
 const TOKEN: &str = "token";
@@ -86,7 +86,7 @@ impl Folder {
         if let Some(token) = self.kept_token()? {
             return Ok(token);
         }
-        let token = secret::key();
+        let token = random::secret();
         self.replace(TOKEN, &token)?;
         Ok(token)
     }

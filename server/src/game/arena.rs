@@ -3,36 +3,39 @@
 use std::ops::RangeInclusive;
 
 use snake_shared::{
+    bots::Bot,
     engine::EndReason,
     wire::{Arena, Note, Player, PlayerKind, Seat, ServerMessage, Status, Step},
 };
 
-use super::{Choice, Draft, MatchSetup, SeatSecrets, Secrets, Sender};
-use crate::{
-    refusal::Refusal,
-    room::{self, Roster},
-    secret,
+use super::{
+    command::{MatchSetup, Sender},
+    draft::Draft,
+    key,
+    room_game::{Choice, SeatSecrets, Secrets},
 };
+use crate::refusal::{Refusal, excerpt};
 
 const DEFAULT_TURN_TIMEOUT_S: u32 = 60;
 pub const TURN_TIMEOUTS_S: RangeInclusive<u32> = 1..=3600;
 const PACE_MS: u32 = 250;
+/// How long a webhook bot may take over a move, and so the length of a turn beside one.
+pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 /// In real time a key that arrives this many turns late still turns the snake.
 const LATE_KEY_TURNS: u32 = 2;
 
-impl Draft {
+impl Draft<'_> {
     /// Opens a lobby, and returns its host key.
     pub(super) fn open_match(
         &mut self,
         sender: &Sender,
         setup: &MatchSetup,
-        bots: &Roster,
     ) -> Result<String, Refusal> {
         self.refuse_during_match()?;
-        self.refuse_a_stray_key(sender)?;
+        self.refuse_unless_driver(sender)?;
         let seats = setup.seats.unwrap_or(setup.bots.len().max(2));
-        let seed = setup.seed.unwrap_or_else(secret::seed);
-        let game = seed.arena(setup.size, seats)?;
+        let origin = self.new_origin(setup.seed);
+        let position = origin.seed.arena(setup.size, seats)?;
         if setup.bots.len() > seats {
             let count = setup.bots.len();
             return Err(Refusal::BadArgument(format!("{count} bots do not fit in {seats} seats.")));
@@ -42,19 +45,22 @@ impl Draft {
             return Err(Refusal::BadArgument("turn_timeout_s must be from 1 to 3600.".into()));
         }
 
-        self.replace_game(game, seed, setup.seed.is_some());
+        self.replace_game(position, origin);
         let host_key = self.new_key();
         self.game.secrets.host_key = Some(host_key.clone());
         self.game.secrets.seats = vec![SeatSecrets::default(); seats];
         self.game.state.arena =
             Some(Arena { seats: vec![Seat::default(); seats], turn_timeout_s, pace_ms: None });
         self.announce_start();
-        setup.bots.iter().try_for_each(|name| self.add_bot(name, bots))?;
+        setup.bots.iter().try_for_each(|name| self.add_bot(name))?;
         Ok(host_key)
     }
 
-    pub(super) fn add_bot(&mut self, name: &str, bots: &Roster) -> Result<(), Refusal> {
-        let bot = Player { kind: PlayerKind::Bot, name: bots.find(name)? };
+    pub(super) fn add_bot(&mut self, name: &str) -> Result<(), Refusal> {
+        let (known, wanted) = (self.environment.bot_names(), name.trim().to_lowercase());
+        let unknown = || Refusal::UnknownBot { name: excerpt(name), known: known.join(", ") };
+        let name = known.iter().find(|it| it.to_lowercase() == wanted).ok_or_else(unknown)?;
+        let bot = Player { kind: PlayerKind::Bot, name: name.clone() };
         let snake = self.open_seat()?;
         self.change_seats(|seats| seats[snake].player = Some(bot));
         Ok(())
@@ -87,6 +93,7 @@ impl Draft {
         Ok((snake, key))
     }
 
+    /// Records the move of `snake` for the coming turn.
     pub(super) fn choose(
         &mut self,
         sender: &Sender,
@@ -133,16 +140,15 @@ impl Draft {
         }
         let mut step = Step::default();
         for (snake, seat) in game.secrets.seats.iter_mut().enumerate() {
-            let state = &game.state.game.snakes[snake];
+            let body = &game.state.game.snakes[snake];
             let choice = seat.choice.take();
             // In real time, pressing no key is how a person says "straight on".
-            let may_be_silent =
-                !state.is_alive() || (arena.pace_ms.is_some() && seat.key.is_some());
+            let may_be_silent = !body.is_alive() || (arena.pace_ms.is_some() && seat.key.is_some());
             if choice.is_none() && !may_be_silent {
                 step.missed.push(snake);
                 seat.missed_turns.extend(seat.key.is_some().then_some(game.state.game.turn + 1));
             }
-            step.moves.push(choice.as_ref().map_or(state.direction, |choice| choice.direction));
+            step.moves.push(choice.as_ref().map_or(body.direction, |choice| choice.direction));
             step.notes.extend(choice.and_then(|c| c.note).map(|text| Note { snake, text }));
         }
         match self.play(step) {
@@ -176,21 +182,25 @@ impl Draft {
         }
     }
 
-    /// Lockstep while an MCP client is alive; otherwise real time, slow enough for a webhook.
+    /// The length of a turn in real time; `None`, for lockstep, while an MCP client is alive.
     fn pace_ms(&self) -> Option<u32> {
         let pace_for = |player: &Player| match player.kind {
             PlayerKind::Client => None,
-            PlayerKind::Bot if !room::is_built_in(&player.name) => Some(room::WEBHOOK_TIMEOUT_MS),
+            PlayerKind::Bot if Bot::from_name(&player.name).is_none() => Some(WEBHOOK_TIMEOUT_MS),
             _ => Some(PACE_MS),
         };
-        let mut living = self.game.state.game.living().map(|(snake, _)| &self.game.players[snake]);
+        let mut living = self.game.position().living().map(|(snake, _)| &self.game.players[snake]);
         living.try_fold(PACE_MS, |pace, player| Some(pace.max(pace_for(player)?)))
     }
 
     fn open_seat(&self) -> Result<usize, Refusal> {
         let arena = self.game.state.arena.as_ref().filter(|_| self.game.state.has_live_match());
-        let is_open = |seat: &Seat| seat.player.is_none() && !seat.reserved;
-        arena.ok_or(Refusal::NoMatch)?.seats.iter().position(is_open).ok_or(Refusal::MatchFull)
+        arena
+            .ok_or(Refusal::NoMatch)?
+            .seats
+            .iter()
+            .position(Seat::is_open)
+            .ok_or(Refusal::MatchFull)
     }
 
     fn key_of(&mut self, snake: usize) -> String {
@@ -199,14 +209,15 @@ impl Draft {
     }
 
     fn new_key(&self) -> String {
-        format!("{}.{}", self.game.state.game_id.as_deref().unwrap_or_default(), secret::key())
+        let game_id = self.game.state.game_id.as_deref().unwrap_or_default();
+        key::new(game_id, &self.environment.new_secret())
     }
 
-    /// A model that thinks aloud may quote its key, and its rivals read the note.
+    /// `note` without the match's keys: a model that thinks aloud may quote its own to its rivals.
     fn without_keys(&self, note: String) -> String {
         let Secrets { seats, host_key, .. } = &self.game.secrets;
         let keys = seats.iter().flat_map(|seat| &seat.key).chain(host_key);
-        let secret_parts = keys.filter_map(|key| key.rsplit('.').next());
+        let secret_parts = keys.filter_map(|key| key::secret_of(key));
         secret_parts.fold(note, |note, secret| note.replace(secret, "…"))
     }
 }

@@ -8,17 +8,15 @@ use snake_shared::{
     wire::{AutopilotState, Control, Note, Player, PlayerKind, Status, Step},
 };
 
-use super::{Draft, Sender};
-use crate::{refusal::Refusal, secret};
+use super::{command::Sender, draft::Draft, ranking};
+use crate::refusal::Refusal;
 
 pub const DEFAULT_TICK_MS: u32 = 100;
 pub const MAX_TICK_MS: u32 = 60_000;
 /// A client that is silent for this long has gone.
 pub const CLIENT_SILENCE: Duration = Duration::from_secs(120);
-/// Enough to credit everyone in a real game, and a bound on what a prankster can add.
-const MAX_NAMED_DRIVERS: usize = 16;
 
-impl Draft {
+impl Draft<'_> {
     pub(super) fn start(
         &mut self,
         sender: &Sender,
@@ -29,10 +27,10 @@ impl Draft {
     ) -> Result<(), Refusal> {
         self.refuse_during_match()?;
         if !take_over {
-            self.refuse_a_stray_key(sender)?;
+            self.refuse_unless_driver(sender)?;
         }
-        let chosen = seed.unwrap_or_else(secret::seed);
-        self.replace_game(chosen.classic(size), chosen, seed.is_some());
+        let origin = self.new_origin(seed);
+        self.replace_game(origin.seed.classic(size), origin);
         self.game.secrets.client_name = player;
         self.game.state.status = Status::Running;
         self.game.state.control = self.control_by(sender);
@@ -51,24 +49,24 @@ impl Draft {
         self.refuse_during_match()?;
         match self.game.state.status {
             Status::Ready => self.start(sender, Size::STANDARD, None, None, false)?,
-            Status::Running => self.refuse_a_stray_key(sender)?,
+            Status::Running => self.refuse_unless_driver(sender)?,
             Status::Over => return Err(Refusal::GameOver),
         }
-        let game = &self.game.state.game;
-        let (turn, score) = (game.turn, game.score());
+        let position = self.game.position();
+        let (turn, score) = (position.turn, position.score());
         if let Some(expected) = expect_turn.filter(|&expected| expected != turn) {
             return Err(Refusal::WrongTurn { expected, actual: turn });
         }
-        refuse_reversals(game.snakes[0].direction, directions)?;
+        refuse_reversals(position.snakes[0].direction, directions)?;
 
         self.set_control(self.control_by(sender));
         for &direction in directions {
             self.step(direction, note.take())?;
-            if self.game.state.game.is_over() || self.game.state.game.score() > score {
+            if self.game.position().is_over() || self.game.position().score() > score {
                 break;
             }
         }
-        Ok(self.game.state.game.turn - turn)
+        Ok(self.game.position().turn - turn)
     }
 
     pub(super) fn take_over(&mut self, sender: &Sender) -> Result<(), Refusal> {
@@ -100,7 +98,7 @@ impl Draft {
         };
         if enabled {
             let driver = Player { kind: PlayerKind::Autopilot, name: "autopilot".to_owned() };
-            let autopilot = autopilot_state(autopilot::is_safe(&self.game.state.game));
+            let autopilot = autopilot_state(autopilot::is_safe(self.game.position()));
             self.set_control(Control { driver: Some(driver), autopilot, ..paused });
             self.stop_at_target();
         } else if self.game.state.is_on_autopilot() {
@@ -119,7 +117,7 @@ impl Draft {
     /// Plays the autopilot's next moves.
     pub fn play_autopilot_moves(&mut self, directions: &[Direction]) {
         for &direction in directions {
-            if self.game.state.game.is_over() {
+            if self.game.position().is_over() {
                 return;
             }
             match self.step(direction, None) {
@@ -129,12 +127,13 @@ impl Draft {
         }
     }
 
+    /// Shows whether the autopilot can prove its latest plan safe.
     pub fn report_plan(&mut self, is_safe: bool) {
         let control = self.game.state.control.clone();
         self.set_control(Control { autopilot: autopilot_state(is_safe), ..control });
     }
 
-    /// The driving page has closed or the client has fallen silent: a key now plays.
+    /// Leaves the snake to whoever moves next, as when its page has closed or its client is silent.
     pub fn release_driver(&mut self) {
         self.set_control(Control {
             tick_ms: self.game.state.control.tick_ms,
@@ -162,12 +161,7 @@ impl Draft {
         if game.secrets.last_driver.as_ref() == Some(driver) {
             return None;
         }
-        // Rankings depend on every kind of driver being listed.
-        let is_new_kind = game.players.iter().all(|player| player.kind != driver.kind);
-        let has_room = game.players.len() < MAX_NAMED_DRIVERS;
-        if is_new_kind || (has_room && !game.players.contains(driver)) {
-            game.players.push(driver.clone());
-        }
+        ranking::credit(&mut game.players, driver);
         game.secrets.last_driver = Some(driver.clone());
         Some(driver.clone())
     }
@@ -188,8 +182,8 @@ impl Draft {
             && self.control_by(sender).driver.as_ref() != Some(driver)
     }
 
-    /// A page needs the take-over button to have the snake from someone who is driving it.
-    pub(super) fn refuse_a_stray_key(&self, sender: &Sender) -> Result<(), Refusal> {
+    /// Refuses a page while someone else drives: a key must not take the snake, only a button.
+    pub(super) fn refuse_unless_driver(&self, sender: &Sender) -> Result<(), Refusal> {
         let control = &self.game.state.control;
         match sender {
             Sender::Page { viewer, .. }
@@ -203,20 +197,6 @@ impl Draft {
 
     pub(super) fn refuse_during_match(&self) -> Result<(), Refusal> {
         if self.game.state.has_live_match() { Err(Refusal::MatchInProgress) } else { Ok(()) }
-    }
-}
-
-impl Sender {
-    /// The caller as a player, under `chosen_name` if there is one.
-    pub(super) fn player(&self, chosen_name: Option<String>) -> Player {
-        let (kind, own_name, fallback) = match self {
-            Self::Page { name, .. } => (PlayerKind::Person, name.as_ref(), "Player"),
-            Self::Client { name } => (PlayerKind::Client, name.as_ref(), "MCP client"),
-            Self::Chat => (PlayerKind::Person, None, "Player"),
-            Self::Observer => (PlayerKind::Client, None, "MCP client"),
-        };
-        let name = chosen_name.or_else(|| own_name.cloned()).unwrap_or_else(|| fallback.to_owned());
-        Player { kind, name }
     }
 }
 

@@ -1,26 +1,12 @@
-//! What a room can be asked to do, whichever transport the request came by.
+//! What can be done to a game, by whom, and what comes of it.
 
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Seed, Size},
-    wire::Player,
+    wire::{Player, PlayerKind},
 };
 
-pub struct Request {
-    pub sender: Sender,
-    pub command: Command,
-    /// The game that the caller means; refused if the room has moved on.
-    pub game_id: Option<String>,
-    /// The key of the caller's arena seat.
-    pub seat: Option<String>,
-}
-
-impl Request {
-    pub fn new(sender: Sender, command: Command) -> Self {
-        Self { sender, command, game_id: None, seat: None }
-    }
-}
-
+/// Who a command comes from.
 #[derive(Clone, Debug)]
 pub enum Sender {
     Page {
@@ -36,17 +22,30 @@ pub enum Sender {
     Observer,
 }
 
+impl Sender {
+    /// The caller as a player, under `chosen_name` if there is one.
+    pub(super) fn player(&self, chosen_name: Option<String>) -> Player {
+        let (kind, own_name, fallback) = match self {
+            Self::Page { name, .. } => (PlayerKind::Person, name.as_ref(), "Player"),
+            Self::Client { name } => (PlayerKind::Client, name.as_ref(), "MCP client"),
+            Self::Chat => (PlayerKind::Person, None, "Player"),
+            Self::Observer => (PlayerKind::Client, None, "MCP client"),
+        };
+        let name = chosen_name.or_else(|| own_name.cloned()).unwrap_or_else(|| fallback.to_owned());
+        Player { kind, name }
+    }
+}
+
+/// A change to a game, whichever transport it came by.
 #[derive(Clone, Debug)]
 pub enum Command {
-    Look,
-    Wait(Goal),
     Start {
         size: Size,
         seed: Option<Seed>,
         player: Option<String>,
         take_over: bool,
     },
-    /// One step: of the classic snake, or of the request's seat.
+    /// One step: of the classic snake, or of the sender's own in a match.
     Move {
         direction: Direction,
         note: Option<String>,
@@ -69,19 +68,13 @@ pub enum Command {
     StartMatch(MatchSetup),
     AddBot(String),
     Invite,
-    /// Takes an open seat, or the one that the request's key reserves.
+    /// Takes an open seat, or the one that the sender's key reserves.
     Join {
         player: Option<String>,
     },
 }
 
-/// What ends a wait, besides the end of the game. With neither, a seat waits for its turn.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Goal {
-    pub score: Option<u32>,
-    pub turn: Option<u32>,
-}
-
+/// The match to open. What is left out takes its default.
 #[derive(Clone, Debug)]
 pub struct MatchSetup {
     pub size: Size,
@@ -91,17 +84,20 @@ pub struct MatchSetup {
     pub turn_timeout_s: Option<u32>,
 }
 
-/// What a command did, beyond what the state shows. Stored as a forwarded call's receipt.
+/// What a command did, beyond what the state shows.
+///
+/// It is saved as a forwarded call's receipt, so its fields keep their names in JSON.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Effect {
     pub steps_taken: Option<u32>,
     pub host_key: Option<String>,
     /// A newly issued seat key.
-    pub seat: Option<String>,
+    #[serde(rename = "seat")]
+    pub seat_key: Option<String>,
     /// The caller's snake in a match.
     pub snake: Option<usize>,
-    /// The turn that a seat's move is for, which the answer waits for.
+    /// The turn that a seat's move is for, which the reply waits for.
     pub awaited_turn: Option<u32>,
     /// The running game that made way for a new one.
     pub stopped: Option<StoppedGame>,
@@ -111,6 +107,7 @@ pub struct Effect {
     pub began_game: bool,
 }
 
+/// A running game that a new one replaced.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoppedGame {
     pub players: Vec<Player>,

@@ -42,7 +42,7 @@ async fn info(State(relay): Shared, headers: HeaderMap) -> Json<RelayInfo> {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         protected: relay.token.is_some(),
         public_url,
-        bots: relay.services().bots.names(),
+        bots: relay.services().bots.names().to_vec(),
         command: binary.map(|path| path.display().to_string()),
         args: args.unwrap_or_default(),
     })

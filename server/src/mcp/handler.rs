@@ -28,9 +28,9 @@ use super::{
     updates::{self, Subscriptions},
 };
 use crate::{
+    random,
     refusal::{Refusal, excerpt},
     relay::RelayClient,
-    secret,
     tools::{Call, Caller, Tool, ToolResult, Transport},
 };
 
@@ -59,7 +59,7 @@ pub struct Handler {
 impl Handler {
     /// A handler for a transport with one lasting connection to its client.
     pub fn connected(relay: RelayClient, caller: Caller) -> Self {
-        let caller = Caller { connection: Some(secret::id()), ..caller };
+        let caller = Caller { connection: Some(random::id()), ..caller };
         Self {
             connection: Some(CallContext { caller, carries_notifications: true }),
             ..Self::stateless(relay)

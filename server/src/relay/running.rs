@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     game::game_of_key,
+    random,
     refusal::{Refusal, excerpt},
     room::{RoomHandle, Rooms, Services},
     secret,
@@ -41,7 +42,7 @@ pub struct Relay {
 impl Relay {
     pub fn new(rooms: Rooms, settings: Settings, url: Url, token: Option<String>) -> Arc<Self> {
         let socket_slots = Semaphore::new(settings.max_sockets());
-        let (peer_secret, serial) = (secret::key(), AtomicU64::new(1));
+        let (peer_secret, serial) = (random::secret(), AtomicU64::new(1));
         let seat_holders = SeatHolders::default();
         Arc::new(Self {
             rooms,

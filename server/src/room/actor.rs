@@ -7,30 +7,35 @@ use snake_shared::{
     wire::{PlayerKind, ServerMessage, Status, Step},
 };
 use tokio::{
-    sync::{OwnedSemaphorePermit, mpsc},
+    sync::{OwnedSemaphorePermit, oneshot},
     time::Instant,
 };
 
 use super::{
-    Answer, Errand, Forwarded, Order, Services,
     audience::{Audience, AudienceMessage},
-    clock::{Clock, ClockEvent},
+    clock::Clock,
+    event::ClockEvent,
+    handle::{Inbox, RoomMessage},
+    request::{Forwarded, Request, RoomReply},
+    rows,
+    services::Services,
     waiter::{self, Waiters},
 };
 use crate::{
-    game::{CLIENT_SILENCE, Command, Draft, Effect, Request, RoomGame, Sender},
+    game::{CLIENT_SILENCE, Draft, Effect, RoomGame, Sender},
     refusal::Refusal,
     store::{Change, Receipt},
     time,
 };
 
-/// How long the clock's steps may go unsaved. Any answer to a caller saves them first.
+/// How long the clock's steps may go unsaved. Any reply to a request saves them first.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const IDLE_AFTER_GAME: Duration = Duration::from_secs(30);
 /// How long a room that holds no slot stays in memory unused. A game is costly to load again.
 const GAME_LINGER: Duration = Duration::from_secs(5);
 const EMPTY_LINGER: Duration = Duration::from_millis(500);
 
+/// A room while it is in memory.
 struct Room {
     services: Arc<Services>,
     game: RoomGame,
@@ -53,26 +58,23 @@ struct Unsaved {
     has_failed: bool,
 }
 
-pub async fn run(
-    name: RoomName,
-    mut orders: mpsc::UnboundedReceiver<Order>,
-    services: Arc<Services>,
-) {
+/// Loads the room `name`, and runs it until it is unused or the relay stops.
+pub async fn run(name: RoomName, mut inbox: Inbox, services: Arc<Services>) {
     let room_name = name.to_string();
     let load = services.store.reads.run(move |store| match store.latest_game(&room_name)? {
-        Some(saved) => RoomGame::restore(saved),
+        Some(saved) => rows::restore(saved),
         None => Ok(RoomGame::empty(&room_name)),
     });
     match load.await {
-        Ok(game) => Box::pin(Room::new(game, services).run(&name, orders)).await,
+        Ok(game) => Box::pin(Room::new(game, services).run(&name, inbox)).await,
         Err(fault) => {
-            services.forget(&name);
+            services.open_rooms().remove(&name);
             let refusal = Refusal::from(fault);
-            while let Some(order) = orders.recv().await {
-                match order {
-                    Order::Request(errand) => _ = errand.answer.send(refusal.clone().into()),
-                    Order::Join(writer) => writer.refuse(&refusal),
-                    Order::Leave(_) | Order::Audience(_) => {}
+            while let Some(message) = inbox.recv().await {
+                match message {
+                    RoomMessage::Request(_, reply_to) => _ = reply_to.send(refusal.clone().into()),
+                    RoomMessage::Join(writer) => writer.refuse(&refusal),
+                    RoomMessage::Leave(_) | RoomMessage::Audience(_) => {}
                 }
             }
         }
@@ -96,21 +98,21 @@ impl Room {
         }
     }
 
-    async fn run(mut self, name: &RoomName, mut orders: mpsc::UnboundedReceiver<Order>) {
+    async fn run(mut self, name: &RoomName, mut inbox: Inbox) {
         let closing = self.services.closing.child_token();
         loop {
             self.clock.follow(&self.game, self.used_at, &self.services);
             let (alarm, is_stalled) = (self.next_alarm(), self.is_stalled());
             tokio::select! {
                 () = closing.cancelled() => break,
-                Some(order) = orders.recv() => self.obey(order).await,
+                Some(message) = inbox.recv() => self.handle(message).await,
                 event = self.clock.next(&self.game, &self.services), if !is_stalled => {
                     self.advance(event).await;
                 }
                 () = time::until(alarm) => {
                     self.handle_alarm().await;
-                    if self.retires_at().is_some_and(|moment| moment <= Instant::now()) {
-                        if self.services.retire(name, &orders) {
+                    if self.unloads_at().is_some_and(|moment| moment <= Instant::now()) {
+                        if self.services.remove_if_unused(name, &inbox) {
                             return;
                         }
                         self.used_at = Instant::now();
@@ -121,97 +123,110 @@ impl Room {
         self.save_progress().await.ok();
     }
 
-    async fn obey(&mut self, order: Order) {
-        match order {
-            Order::Request(errand) => self.serve(*errand).await,
-            Order::Join(writer) => {
+    async fn handle(&mut self, message: RoomMessage) {
+        match message {
+            RoomMessage::Request(request, reply_to) => self.serve(*request, reply_to).await,
+            RoomMessage::Join(writer) => {
                 self.viewers += 1;
                 self.audience.notify(AudienceMessage::Join(writer));
             }
-            Order::Leave(viewer) => {
+            RoomMessage::Leave(viewer) => {
                 self.viewers -= 1;
                 self.audience.notify(AudienceMessage::Leave(viewer));
                 if self.game.state().control.viewer == Some(viewer) {
                     self.advance(ClockEvent::DriverGone).await;
                 }
             }
-            Order::Audience(message) => self.audience.notify(message),
+            RoomMessage::Audience(message) => self.audience.notify(message),
         }
     }
 
-    async fn serve(&mut self, Errand { request, terms, answer }: Errand) {
+    async fn serve(&mut self, request: Request, reply_to: oneshot::Sender<RoomReply>) {
         if matches!(request.sender, Sender::Client { .. } | Sender::Chat) {
             self.client_heard_at = Instant::now();
         }
         self.used_at = Instant::now();
         if let Err(refusal) = self.save_progress().await {
-            answer.send(refusal.into()).ok();
+            reply_to.send(refusal.into()).ok();
             return;
         }
-        let goal = if let Command::Wait(goal) = request.command { Some(goal) } else { None };
-        let is_observer = matches!(request.sender, Sender::Observer);
-        let snake = request.seat.as_ref().and_then(|key| self.game.snake_of(key).ok());
-        match self.apply(request, terms.forwarded).await {
-            Ok(effect) if !terms.patience.is_zero() || goal.is_some() => {
-                self.waiters.add(&self.game, effect, goal, terms.patience, answer);
+        let (wait, is_observer) = (request.wait, matches!(request.sender, Sender::Observer));
+        let snake = request.seat_key.as_ref().and_then(|key| self.game.snake_of(key).ok());
+        match (self.apply(request).await, wait) {
+            (Ok(effect), Some(wait)) => self.waiters.add(&self.game, effect, wait, reply_to),
+            (Ok(effect), None) if is_observer => {
+                reply_to.send(waiter::observer_reply(&self.game, effect, self.viewers)).ok();
             }
-            Ok(effect) if is_observer => {
-                answer.send(waiter::glance(&self.game, effect, self.viewers)).ok();
+            (Ok(effect), None) => {
+                reply_to.send(waiter::player_reply(&mut self.game, effect, self.viewers)).ok();
             }
-            Ok(effect) => _ = answer.send(waiter::answer(&mut self.game, effect, self.viewers)),
-            Err(refusal) => {
+            (Err(refusal), _) => {
                 let effect = Effect { snake, ..Effect::default() };
-                let state = waiter::answer(&mut self.game, effect, self.viewers);
-                answer.send(Answer { refusal: Some(refusal), ..state }).ok();
+                let reply = waiter::player_reply(&mut self.game, effect, self.viewers);
+                reply_to.send(RoomReply { refusal: Some(refusal), ..reply }).ok();
             }
         }
         self.waiters.release(&mut self.game, self.viewers);
     }
 
-    /// Drafts, saves, and only then adopts: a refusal at any point changes nothing.
-    async fn apply(
-        &mut self,
-        request: Request,
-        forwarded: Option<Forwarded>,
-    ) -> Result<Effect, Refusal> {
+    /// Carries out a request's command, if it has one and has not been carried out before.
+    async fn apply(&mut self, request: Request) -> Result<Effect, Refusal> {
+        let Request { sender, game_id, seat_key, command, forwarded, .. } = request;
         if let Some(Forwarded { call_id, is_repeat: true }) = forwarded.clone()
             && let Some(effect) =
                 self.services.store.reads.run(move |s| s.receipt(&call_id)).await?
         {
             return Ok(serde_json::from_str(&effect).unwrap_or_default());
         }
-        let mut draft = Draft::of(&self.game);
-        let effect = draft.obey(request, &self.services.bots)?;
-        if !draft.is_changed() {
-            return Ok(effect);
+        if game_id.is_some() && game_id != self.game.state().game_id {
+            return Err(Refusal::StaleGame);
         }
+        let snake = seat_key.map(|key| self.game.snake_of(&key)).transpose()?;
+        let Some(command) = command else { return Ok(Effect { snake, ..Effect::default() }) };
+
+        let services = Arc::clone(&self.services);
+        let mut draft = Draft::of(&self.game, &*services);
+        let effect = draft.apply(&sender, snake, command)?;
+        if draft.is_changed() {
+            let receipt = forwarded.map(|Forwarded { call_id, .. }| Receipt {
+                call_id,
+                effect: serde_json::to_string(&effect).unwrap_or_default(),
+            });
+            self.save_and_adopt(draft, receipt).await?;
+        }
+        Ok(effect)
+    }
+
+    /// Makes `draft` the room's game, but only once it is saved: a refusal changes nothing.
+    async fn save_and_adopt(
+        &mut self,
+        draft: Draft<'_>,
+        receipt: Option<Receipt>,
+    ) -> Result<(), Refusal> {
         self.take_slot()?;
-        self.services.metrics.steps.add(draft.turns.len());
-        let ended = draft.replaced.as_ref().map(|game| game.update(Vec::new()));
-        let current = draft.game.update(std::mem::take(&mut draft.turns));
-        let receipt = forwarded.map(|Forwarded { call_id, .. }| Receipt {
-            call_id,
-            effect: serde_json::to_string(&effect).unwrap_or_default(),
-        });
-        let games = ended.into_iter().chain([current]).collect();
+        let steps = draft.turns.len();
+        let ended = draft.replaced.as_ref().map(|game| rows::update(game, Vec::new()));
+        let games = ended.into_iter().chain([rows::update(&draft.game, draft.turns)]).collect();
         self.services.store.save(Change { games, receipt }).await?;
 
+        self.services.metrics.steps.add(steps);
         if let Some(mut ended) = draft.replaced {
             self.waiters.release(&mut ended, self.viewers);
         }
         self.game = draft.game;
         self.audience.notify(AudienceMessage::Broadcast(draft.messages));
-        Ok(effect)
+        Ok(())
     }
 
-    /// Applies what nobody asked for just now. It is saved in batches, since nobody has been told.
+    /// Applies an event of the clock. It can be saved later, since no reply has promised it yet.
     async fn advance(&mut self, event: ClockEvent) {
-        let mut draft = Draft::of(&self.game);
+        let services = Arc::clone(&self.services);
+        let mut draft = Draft::of(&self.game, &*services);
         if let ClockEvent::Planned { moves, .. } = &event {
-            let (turn, moves) = (self.game.state().game.turn, moves.clone());
+            let (turn, moves) = (self.game.position().turn, moves.clone());
             self.audience.notify(AudienceMessage::Plan { turn, moves });
         }
-        event.act(&mut draft);
+        event.apply(&mut draft);
         if !draft.is_changed() {
             return;
         }
@@ -224,14 +239,14 @@ impl Room {
         unsaved.turns.append(&mut draft.turns);
 
         // A page that hears of the end asks for the rankings at once.
-        let is_urgent = self.game.state().game.is_over() || self.waiters.any_ready(&self.game);
+        let is_urgent = self.game.position().is_over() || self.waiters.any_ready(&self.game);
         if is_urgent {
-            self.save_and_answer().await;
+            self.save_and_reply().await;
         }
         self.audience.notify(AudienceMessage::Broadcast(draft.messages));
     }
 
-    async fn save_and_answer(&mut self) {
+    async fn save_and_reply(&mut self) {
         match self.save_progress().await {
             Ok(()) => self.waiters.release(&mut self.game, self.viewers),
             Err(refusal) => self.waiters.refuse_all(&refusal),
@@ -240,7 +255,7 @@ impl Room {
 
     async fn save_progress(&mut self) -> Result<(), Refusal> {
         let Some(unsaved) = &mut self.unsaved else { return Ok(()) };
-        let games = vec![self.game.update(unsaved.turns.clone())];
+        let games = vec![rows::update(&self.game, unsaved.turns.clone())];
         let Err(fault) = self.services.store.save(Change { games, receipt: None }).await else {
             self.unsaved = None;
             return Ok(());
@@ -269,7 +284,7 @@ impl Room {
             self.advance(ClockEvent::DriverGone).await;
         }
         if is_due(self.saves_at()) || is_due(self.waiters.next_deadline()) {
-            self.save_and_answer().await;
+            self.save_and_reply().await;
         }
         if is_due(self.idles_at()) {
             self.slot = None;
@@ -279,7 +294,7 @@ impl Room {
     fn next_alarm(&self) -> Option<Instant> {
         let deadline = self.waiters.next_deadline();
         let alarms =
-            [self.saves_at(), deadline, self.client_goes_at(), self.idles_at(), self.retires_at()];
+            [self.saves_at(), deadline, self.client_goes_at(), self.idles_at(), self.unloads_at()];
         alarms.into_iter().flatten().min()
     }
 
@@ -304,7 +319,7 @@ impl Room {
         (self.slot.is_some() && !self.game.has_clock()).then(|| self.used_at + quiet)
     }
 
-    fn retires_at(&self) -> Option<Instant> {
+    fn unloads_at(&self) -> Option<Instant> {
         let is_needed = self.slot.is_some()
             || self.viewers > 0
             || self.game.has_clock()

@@ -2,41 +2,21 @@
 
 use std::sync::Arc;
 
-use snake_shared::engine::{Direction, EndReason};
 use tokio::time::Instant;
 
-use super::{Services, pilot::Pilot, referee::Referee};
-use crate::game::{Choice, Draft, RoomGame};
+use super::{
+    event::ClockEvent,
+    pilot::Pilot,
+    referee::{self, Referee},
+    services::Services,
+};
+use crate::game::RoomGame;
 
+/// A room's clock: the autopilot's, a match's, or none.
 pub enum Clock {
     Still,
     Pilot(Box<Pilot>),
     Referee(Box<Referee>),
-}
-
-/// Something that happens in a room without a request.
-pub enum ClockEvent {
-    Planned {
-        moves: Vec<Direction>,
-        is_safe: bool,
-    },
-    AutopilotMoves(Vec<Direction>),
-    /// The turn is due, and these are the bots' moves.
-    Resolve(Vec<(usize, Choice)>),
-    Finish(EndReason),
-    DriverGone,
-}
-
-impl ClockEvent {
-    pub fn act(self, draft: &mut Draft) {
-        match self {
-            Self::Planned { is_safe, .. } => draft.report_plan(is_safe),
-            Self::AutopilotMoves(moves) => draft.play_autopilot_moves(&moves),
-            Self::Resolve(choices) => draft.resolve_turn(choices),
-            Self::Finish(reason) => draft.finish(reason),
-            Self::DriverGone => draft.release_driver(),
-        }
-    }
 }
 
 impl Clock {
@@ -47,7 +27,7 @@ impl Clock {
             Self::Referee(referee) if game.state().has_live_match() => {
                 return referee.follow(game, services);
             }
-            Self::Referee(_) => super::referee::tell_bots_of_end(game, services),
+            Self::Referee(_) => referee::tell_bots_of_end(game, services),
             Self::Pilot(_) | Self::Still => {}
         }
         *self = if game.state().is_on_autopilot() {

@@ -10,12 +10,13 @@ use snake_shared::{
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Services, clock::ClockEvent};
+use super::{event::ClockEvent, services::Services};
 use crate::{game::DEFAULT_TICK_MS, time};
 
 /// A delay up to this is made up, which viewers' playback hides. After a longer one the pace starts anew.
 const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 
+/// The autopilot of one game, with the moves that it has planned.
 pub struct Pilot {
     autopilot: Autopilot,
     planning: Option<AbortOnDropHandle<Option<(Autopilot, Plan)>>>,
@@ -25,7 +26,7 @@ pub struct Pilot {
 }
 
 impl Pilot {
-    /// The first step is due a tick after `switched_on_at`, however long saving that command took.
+    /// A pilot whose first step is due a tick after `switched_on_at`, however long saving that command took.
     pub fn new(switched_on_at: Instant) -> Self {
         let autopilot = Autopilot::default();
         Self { autopilot, planning: None, moves: VecDeque::new(), last_due: switched_on_at }

@@ -9,7 +9,7 @@ use snake_shared::{
 };
 use tokio::{task::JoinSet, time::Instant};
 
-use super::{Services, bots::Webhook, clock::ClockEvent};
+use super::{bots::Webhook, event::ClockEvent, services::Services};
 use crate::{
     game::{Choice, RoomGame},
     time,
@@ -19,6 +19,7 @@ const LOBBY_LIFETIME: Duration = Duration::from_secs(10 * 60);
 /// Time for people to find their snake whenever real time begins.
 const COUNTDOWN: Duration = Duration::from_secs(3);
 
+/// The clock of one match, with the bots' moves for the coming turn.
 pub struct Referee {
     stage: Stage,
     was_real_time: bool,
@@ -49,7 +50,7 @@ impl Referee {
             due: Instant::now(),
             thinking: JoinSet::new(),
             choices: Vec::new(),
-            latencies: vec![0; game.state().game.snakes.len()],
+            latencies: vec![0; game.position().snakes.len()],
         };
         referee.follow(game, services);
         referee
@@ -122,7 +123,7 @@ impl Referee {
 
 /// Tells the webhook bots of a finished match that it is over.
 pub fn tell_bots_of_end(game: &RoomGame, services: &Services) {
-    for (snake, name) in bots(game.state()).filter(|_| game.state().game.turn > 0) {
+    for (snake, name) in bots(game.state()).filter(|_| game.position().turn > 0) {
         if let Some(webhook) = services.bots.webhook(name) {
             let state = game.state().clone();
             services.tasks.spawn(async move { webhook.notify("end", &state, snake).await });
@@ -148,7 +149,7 @@ async fn timed(snake: usize, choice: impl Future<Output = Option<Choice>>) -> Bo
 }
 
 fn players(state: &RoomState) -> impl Iterator<Item = (usize, &Player)> {
-    let seats = state.arena.iter().flat_map(|arena| arena.seats.iter().enumerate());
+    let seats = state.seats().iter().enumerate();
     seats.filter_map(|(snake, seat)| Some((snake, seat.player.as_ref()?)))
 }
 

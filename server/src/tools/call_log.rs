@@ -8,7 +8,7 @@ use snake_shared::{text::one_line, wire::ToolCallLog};
 use super::{Call, Tool, ToolResult, Transport};
 use crate::{
     relay::Relay,
-    room::{Answer, AudienceMessage, RoomHandle},
+    room::{AudienceMessage, RoomHandle, RoomReply},
     secret,
     time::unix_ms,
 };
@@ -41,14 +41,14 @@ impl<'a> LogEntry<'a> {
         self.waiting_in = Some(room.clone());
     }
 
-    pub fn finish(mut self, room: &RoomHandle, answer: &Answer, result: &ToolResult) {
+    pub fn finish(mut self, room: &RoomHandle, reply: &RoomReply, result: &ToolResult) {
         self.waiting_in = None;
         // Even a refused move tells what its player meant to do.
-        let has_resolved = answer.timed_out == Some(false);
-        let is_sealed = self.is_a_move() && answer.has_live_match() && !has_resolved;
+        let has_resolved = reply.timed_out == Some(false);
+        let is_sealed = self.is_a_move() && reply.has_live_match() && !has_resolved;
         let result =
             if is_sealed { format!("\"{HIDDEN}\"") } else { result.structured.to_string() };
-        let error = answer.refusal.as_ref().map(|refusal| refusal.code().to_string());
+        let error = reply.refusal.as_ref().map(|refusal| refusal.code().to_string());
         self.conclude(room, is_sealed, result, error.as_deref());
     }
 

@@ -6,14 +6,14 @@ use super::{Call, Tool};
 use crate::{
     refusal::Refusal,
     relay::{CallerId, Relay},
-    room::{Answer, RoomHandle},
+    room::{RoomHandle, RoomReply},
 };
 
 /// The match in which the caller has a live seat.
 pub struct ForgottenSeat {
     room: RoomHandle,
     room_name: String,
-    state: Answer,
+    state: RoomReply,
 }
 
 impl ForgottenSeat {
@@ -43,9 +43,9 @@ impl ForgottenSeat {
     }
 
     /// For a call that would change the other game. It shows the caller's match.
-    pub fn into_refusal(self) -> (RoomHandle, Answer) {
+    pub fn into_refusal(self) -> (RoomHandle, RoomReply) {
         let refusal = Some(Refusal::ForgottenSeat { room: self.room_name });
-        (self.room, Answer { refusal, ..self.state })
+        (self.room, RoomReply { refusal, ..self.state })
     }
 
     /// For a call that only looks at the other game.
@@ -58,15 +58,15 @@ impl ForgottenSeat {
 }
 
 /// Notes what an answer shows of where its caller plays.
-pub fn learn(relay: &Relay, call: &Call, answer: &Answer) {
-    let Some(state) = &answer.state else { return };
-    match (answer.effect.seat.clone().or_else(|| call.key()), &state.game_id) {
-        (Some(key), _) if has_live_seat(answer) => {
+pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
+    let Some(state) = &reply.state else { return };
+    match (reply.effect.seat_key.clone().or_else(|| call.key()), &state.game_id) {
+        (Some(key), _) if has_live_seat(reply) => {
             relay.seat_holders.remember(call.caller.id(), key);
         }
         (Some(key), _) => relay.seat_holders.forget(&call.caller.id(), &key),
         (None, Some(game_id))
-            if answer.refusal.is_none()
+            if reply.refusal.is_none()
                 && (call.tool == Tool::StartGame || changes_a_game(call.tool))
                 && state.room == RoomName::default().as_str() =>
         {
@@ -83,16 +83,16 @@ async fn means_the_default_room(relay: &Relay, tool: Tool, caller: &CallerId) ->
         return false;
     }
     let Some(own_game) = relay.seat_holders.default_game_of(caller) else { return false };
-    let answer = relay.rooms.open(&RoomName::default()).look(None).await;
-    answer.state.is_some_and(|state| state.game_id == Some(own_game))
+    let reply = relay.rooms.open(&RoomName::default()).look(None).await;
+    reply.state.is_some_and(|state| state.game_id == Some(own_game))
 }
 
 pub fn changes_a_game(tool: Tool) -> bool {
     matches!(tool, Tool::MoveStep | Tool::MovePath | Tool::AutoPathFind | Tool::EndGame)
 }
 
-fn has_live_seat(answer: &Answer) -> bool {
-    let seated = answer.state.as_ref().zip(answer.effect.snake);
+fn has_live_seat(reply: &RoomReply) -> bool {
+    let seated = reply.state.as_ref().zip(reply.effect.snake);
     let snake = seated.and_then(|(state, snake)| state.game.snakes.get(snake));
-    answer.has_live_match() && snake.is_some_and(|snake| snake.is_alive())
+    reply.has_live_match() && snake.is_some_and(|snake| snake.is_alive())
 }

@@ -24,10 +24,10 @@ use self::{
 };
 use crate::{
     game::game_of_key,
+    random,
     refusal::{Refusal, excerpt},
     relay::{CallerId, Relay, RelayRequest},
-    room::{Answer, Forwarded, RoomHandle, Terms},
-    secret,
+    room::{Forwarded, RoomHandle, RoomReply},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -101,19 +101,19 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
     let unknown = UnknownNames::of(call.tool, &call.arguments);
     let mut forgotten = ForgottenSeat::find(relay, call).await;
     let refused = forgotten.take_if(|_| forgotten_seat::changes_a_game(call.tool));
-    let (room, answer) = match refused.map(ForgottenSeat::into_refusal) {
+    let (room, reply) = match refused.map(ForgottenSeat::into_refusal) {
         Some((room, refusal)) => (Some(room), refusal),
         None => match find_room(relay, call).await {
             Ok(room) => (Some(room.clone()), perform(&room, call, &unknown, &mut entry).await),
             Err(refusal) => (None, refusal.into()),
         },
     };
-    if answer.refusal == Some(Refusal::Unavailable) {
+    if reply.refusal == Some(Refusal::Unavailable) {
         return Err(Refusal::Unavailable);
     }
-    forgotten_seat::learn(relay, call, &answer);
+    forgotten_seat::learn(relay, call, &reply);
     let view = call.arguments.get("view").and_then(View::of).unwrap_or_default();
-    let mut content = StructuredContent::of(&answer, Some(relay), view);
+    let mut content = StructuredContent::of(&reply, Some(relay), view);
     content.notices.extend(forgotten.map(|seat| seat.notice()));
     content.ignored_arguments = unknown.ignored();
     let result = ToolResult::new(&content);
@@ -121,16 +121,16 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
     metrics.tool_calls.add(1);
     metrics.tool_refusals.add(result.is_error.into());
     if let Some(room) = room {
-        entry.finish(&room, &answer, &result);
+        entry.finish(&room, &reply, &result);
     }
     Ok(result)
 }
 
 /// A room's state as `get_state` gives it, without counting as a call.
 pub async fn peek(relay: &Relay, room: &RoomName) -> Result<Value, Refusal> {
-    let answer = relay.rooms.open(room).look(None).await;
-    let state = || serde_json::to_value(StructuredContent::of(&answer, Some(relay), View::Full));
-    answer.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
+    let reply = relay.rooms.open(room).look(None).await;
+    let state = || serde_json::to_value(StructuredContent::of(&reply, Some(relay), View::Full));
+    reply.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
 }
 
 async fn perform(
@@ -138,18 +138,18 @@ async fn perform(
     call: &Call,
     unknown: &UnknownNames<'_>,
     entry: &mut LogEntry<'_>,
-) -> Answer {
+) -> RoomReply {
     let arguments = Arguments::check(call.tool, &call.arguments, unknown);
     match arguments.and_then(|arguments| request::build(call, &arguments)) {
-        Ok((request, patience)) => {
-            if !patience.is_zero() {
+        Ok(request) => {
+            if request.wait.is_some_and(|wait| !wait.timeout.is_zero()) {
                 entry.show_waiting(room);
             }
-            room.ask(request, Terms { patience, forwarded: call.forwarded.clone() }).await
+            room.ask(request).await
         }
         Err(refusal) => {
             let seat = call.key().filter(|_| call.tool.takes("seat"));
-            Answer { refusal: Some(refusal), ..room.look(seat).await }
+            RoomReply { refusal: Some(refusal), ..room.look(seat).await }
         }
     }
 }
@@ -165,7 +165,7 @@ async fn find_room(relay: &Relay, call: &Call) -> Result<RoomHandle, Refusal> {
         (Some(room), _) => room,
         (None, Tool::StartMatch) => {
             // From the call's id, so that a repeated call finds its receipt in the same room.
-            let id = call.forwarded.as_ref().map_or_else(secret::id, |it| it.call_id.clone());
+            let id = call.forwarded.as_ref().map_or_else(random::id, |it| it.call_id.clone());
             RoomName::parse(&format!("match-{id:.8}"))?
         }
         (None, _) => RoomName::default(),

@@ -2,13 +2,13 @@
 
 use snake_shared::wire::{Player, PlayerKind};
 
-use crate::{game::StoppedGame, room::Answer};
+use crate::{game::StoppedGame, room::RoomReply};
 
 const OWN_ROOM: &str = "If that game was not yours, pass a `room` of your own from now on.";
 
-pub fn of(answer: &Answer) -> Vec<String> {
-    let Some(state) = &answer.state else { return Vec::new() };
-    let effect = &answer.effect;
+pub fn of(reply: &RoomReply) -> Vec<String> {
+    let Some(state) = &reply.state else { return Vec::new() };
+    let effect = &reply.effect;
     let mut notices = Vec::new();
     if let Some(StoppedGame { players, turn, score }) = &effect.stopped {
         let names: Vec<_> = players.iter().map(name).collect();

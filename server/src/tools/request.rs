@@ -9,44 +9,49 @@ use snake_shared::{
 
 use super::{Arguments, Call, Tool};
 use crate::{
-    game::{Command, Goal, MatchSetup, Request, Sender},
+    game::{Command, MatchSetup, Sender},
     refusal::Refusal,
+    room::{Request, Wait},
 };
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(20);
 /// Well inside the minute after which many clients give up on a call.
 const MAX_WAIT: Duration = Duration::from_secs(25);
 
-/// The request, and how long its answer may wait.
-pub fn build(call: &Call, arguments: &Arguments) -> Result<(Request, Duration), Refusal> {
+pub fn build(call: &Call, arguments: &Arguments) -> Result<Request, Refusal> {
     let invitation = call.caller.invitation.as_deref();
     if invitation.is_some() && !call.tool.takes("seat") && call.tool != Tool::JoinMatch {
         return Err(Refusal::GuestOnly);
     }
     let seat = invitation.or(arguments.text("seat")).map(str::to_owned);
-    let patience = match call.tool {
-        Tool::MoveStep if seat.is_some() => MAX_WAIT,
-        Tool::WaitFor => arguments.seconds("timeout_s").map_or(DEFAULT_WAIT, |seconds| {
-            Duration::from_secs_f64(seconds.min(MAX_WAIT.as_secs_f64()))
+    let wait = match call.tool {
+        Tool::MoveStep if seat.is_some() => Some(Wait { timeout: MAX_WAIT, ..Wait::default() }),
+        Tool::WaitFor => Some(Wait {
+            score: arguments.integer("score"),
+            turn: arguments.integer("turn"),
+            timeout: arguments.seconds("timeout_s").map_or(DEFAULT_WAIT, |seconds| {
+                Duration::from_secs_f64(seconds.min(MAX_WAIT.as_secs_f64()))
+            }),
         }),
-        _ => Duration::ZERO,
+        _ => None,
     };
-    let request = Request {
+    Ok(Request {
         sender: Sender::Client { name: call.caller.name.clone() },
-        command: command(call.tool, arguments)?,
         game_id: arguments.text("game_id").map(str::to_owned),
-        seat,
-    };
-    Ok((request, patience))
+        seat_key: seat,
+        command: command(call.tool, arguments)?,
+        wait,
+        forwarded: call.forwarded.clone(),
+    })
 }
 
-fn command(tool: Tool, arguments: &Arguments) -> Result<Command, Refusal> {
+fn command(tool: Tool, arguments: &Arguments) -> Result<Option<Command>, Refusal> {
     let (width, height) = (arguments.integer("width"), arguments.integer("height"));
     let seed = arguments.integer("seed").map(Seed::from_bits);
     let player = arguments.text("player").and_then(text::player_name);
     let note = arguments.text("note").and_then(text::note);
     let expect_turn = arguments.integer("expect_turn");
-    Ok(match tool {
+    Ok(Some(match tool {
         Tool::StartGame => {
             let standard = Size::STANDARD.width().into();
             let size = Size::new(width.unwrap_or(standard), height.unwrap_or(standard))?;
@@ -62,16 +67,12 @@ fn command(tool: Tool, arguments: &Arguments) -> Result<Command, Refusal> {
             note,
             expect_turn,
         },
-        Tool::GetState => Command::Look,
+        Tool::GetState | Tool::WaitFor => return Ok(None),
         Tool::AutoPathFind => Command::Autopilot {
             enabled: arguments.flag("enabled").unwrap_or(true),
             stop_at_score: arguments.integer("stop_at_score"),
             tick_ms: arguments.integer("tick_ms"),
         },
-        Tool::WaitFor => Command::Wait(Goal {
-            score: arguments.integer("score"),
-            turn: arguments.integer("turn"),
-        }),
         Tool::EndGame => Command::End { host_key: arguments.text("host_key").map(str::to_owned) },
         Tool::StartMatch => {
             let side = width.or(height).unwrap_or(Size::ARENA.width().into());
@@ -84,5 +85,5 @@ fn command(tool: Tool, arguments: &Arguments) -> Result<Command, Refusal> {
             })
         }
         Tool::JoinMatch => Command::Join { player },
-    })
+    }))
 }

@@ -11,7 +11,7 @@ use snake_shared::{
 };
 
 use super::{board, notices};
-use crate::{refusal::Refusal, relay::Relay, room::Answer};
+use crate::{refusal::Refusal, relay::Relay, room::RoomReply};
 
 /// How much of the state a result shows.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -113,18 +113,18 @@ pub enum Fate {
 }
 
 impl<'a> StructuredContent<'a> {
-    pub fn of(answer: &'a Answer, relay: Option<&Relay>, view: View) -> Self {
-        let state = answer.state.as_ref().zip(relay);
+    pub fn of(reply: &'a RoomReply, relay: Option<&Relay>, view: View) -> Self {
+        let state = reply.state.as_ref().zip(relay);
         Self {
-            error: answer.refusal.as_ref().map(Refusal::problem),
-            notices: notices::of(answer),
+            error: reply.refusal.as_ref().map(Refusal::problem),
+            notices: notices::of(reply),
             ignored_arguments: Vec::new(),
-            timed_out: answer.timed_out,
-            steps_taken: answer.effect.steps_taken,
-            seat: answer.effect.seat.as_deref(),
-            host_key: answer.effect.host_key.as_deref(),
-            missed_turns: Some(answer.missed_turns.as_slice()).filter(|turns| !turns.is_empty()),
-            state: state.map(|(room, relay)| State::of(room, answer.effect.snake, relay, view)),
+            timed_out: reply.timed_out,
+            steps_taken: reply.effect.steps_taken,
+            seat: reply.effect.seat_key.as_deref(),
+            host_key: reply.effect.host_key.as_deref(),
+            missed_turns: Some(reply.missed_turns.as_slice()).filter(|turns| !turns.is_empty()),
+            state: state.map(|(room, relay)| State::of(room, reply.effect.snake, relay, view)),
         }
     }
 }

@@ -23,9 +23,9 @@ use tokio::sync::mpsc;
 use crate::{
     http::query_value,
     mcp::{Handler, LineTransport},
+    random,
     refusal::Refusal,
     relay::{Relay, RelayClient},
-    secret,
     tools::{Caller, Transport},
 };
 
@@ -59,7 +59,7 @@ async fn listen(
     let (transport, input, output) = LineTransport::new();
     let caller = Caller { transport: Transport::Sse, ..caller };
     tokio::spawn(Handler::connected(RelayClient::of(Arc::clone(&relay)), caller).serve(transport));
-    let id = secret::key();
+    let id = random::secret();
     streams.inputs().insert(id.clone(), input);
 
     // Relative under a sub-path, so that it holds both through the proxy and beside it.

@@ -9,10 +9,10 @@ use snake_shared::{
 };
 
 use crate::{
-    game::{Command, Effect, MAX_TICK_MS, MatchSetup, Request, Sender},
+    game::{Command, Effect, MAX_TICK_MS, MatchSetup, Sender},
     refusal::Refusal,
     relay::Relay,
-    room::{AudienceMessage, RoomHandle, SocketWriter, Terms},
+    room::{AudienceMessage, Request, RoomHandle, SocketWriter},
 };
 
 /// One viewer in one room, until it is dropped.
@@ -68,24 +68,24 @@ impl<'a> Session<'a> {
 
     async fn send(&self, request: Request) -> Result<Option<ServerMessage>, Refusal> {
         // A seat's key is its own authority, which is how a guest plays without the token.
-        if !self.can_drive && request.seat.is_none() {
+        if !self.can_drive && request.seat_key.is_none() {
             return Err(Refusal::Unauthorized);
         }
-        let resumed = request.seat.clone().filter(|_| matches!(request.command, Command::Look));
-        let answer = self.room.ask(request, Terms::default()).await;
-        if let Some(refusal) = answer.refusal {
+        let resumed_key = request.seat_key.clone().filter(|_| request.command.is_none());
+        let reply = self.room.ask(request).await;
+        if let Some(refusal) = reply.refusal {
             return Err(refusal);
         }
-        let Effect { host_key, seat, snake, .. } = answer.effect;
-        Ok(match (host_key, seat.or(resumed), snake) {
+        let Effect { host_key, seat_key, snake, .. } = reply.effect;
+        Ok(match (host_key, seat_key.or(resumed_key), snake) {
             (Some(host_key), ..) => Some(ServerMessage::Hosting { host_key }),
-            (_, Some(seat), Some(snake)) => Some(ServerMessage::Seated { seat, snake }),
-            (_, Some(seat), None) => Some(ServerMessage::Invitation { seat }),
+            (_, Some(key), Some(snake)) => Some(ServerMessage::Seated { seat: key, snake }),
+            (_, Some(key), None) => Some(ServerMessage::Invitation { seat: key }),
             _ => None,
         })
     }
 
-    /// `None` for a message that asks nothing of the room, such as one of an unknown type.
+    /// What `message` asks of the room, if anything: one of an unknown type asks nothing.
     fn request(&self, message: ClientMessage) -> Result<Option<Request>, Refusal> {
         // A page names the turn that its move makes; a room checks the turn that it is on.
         let a_move = |direction, turn: u32| Command::Move {
@@ -93,7 +93,8 @@ impl<'a> Session<'a> {
             note: None,
             expect_turn: Some(turn.wrapping_sub(1)),
         };
-        let (command, game_id, seat) = match message {
+        let look = Request::by(Sender::Page { viewer: self.viewer, name: self.name.clone() });
+        let (command, game_id, seat_key) = match message {
             ClientMessage::Start { width, height, take_over } => {
                 let standard = i64::from(Size::STANDARD.width());
                 let size = Size::new(width.unwrap_or(standard), height.unwrap_or(standard))?;
@@ -120,14 +121,15 @@ impl<'a> Session<'a> {
             ClientMessage::AddBot { bot } => (Command::AddBot(bot), None, None),
             ClientMessage::Invite => (Command::Invite, None, None),
             ClientMessage::JoinMatch { seat } => (Command::Join { player: None }, None, seat),
-            ClientMessage::ResumeSeat { seat } => (Command::Look, None, Some(seat)),
+            ClientMessage::ResumeSeat { seat } => {
+                return Ok(Some(Request { seat_key: Some(seat), ..look }));
+            }
             ClientMessage::Move { seat, turn, direction } => {
                 (a_move(direction, turn), None, Some(seat))
             }
             _ => return Ok(None),
         };
-        let sender = Sender::Page { viewer: self.viewer, name: self.name.clone() };
-        Ok(Some(Request { sender, command, game_id, seat }))
+        Ok(Some(Request { game_id, seat_key, ..look.with(command) }))
     }
 }
 

@@ -10,16 +10,17 @@ use snake_shared::{engine::Direction, text::RoomName, wire::RoomState};
 
 use super::{TOOL, frame};
 use crate::{
-    game::{Command, Goal, Request, RoomGame, Sender},
+    game::{Command, Sender},
     refusal::Refusal,
     relay::{Relay, RelayRequest},
-    room::{Forwarded, Terms},
+    room::{self, Forwarded, Request, Wait},
     tools::{Caller, ToolResult},
 };
 
 /// How long a look waits for the next turn, and so how late any other change can show.
 const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// One call of `app_board`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct BoardCall {
     arguments: Arguments,
@@ -72,17 +73,17 @@ impl BoardCall {
     async fn run(&self, relay: &Relay) -> Result<(RoomState, Option<Refusal>), Refusal> {
         let Arguments { room, game_id, after_turn, press } = self.arguments.clone();
         let room = relay.rooms.open(&RoomName::parse(&room.unwrap_or_default())?);
-        let (sender, command, patience) = match (press, after_turn) {
-            (Some(button), _) => (Sender::Chat, button.command(), Duration::ZERO),
-            (None, Some(turn)) => {
-                let goal = Goal { score: None, turn: Some(turn.saturating_add(1)) };
-                (Sender::Observer, Command::Wait(goal), LOOK_TIMEOUT)
+        let request = match (press, after_turn) {
+            (Some(button), _) => Request::by(Sender::Chat).with(button.command()),
+            (None, after_turn) => {
+                let turn = after_turn.map(|turn| turn.saturating_add(1));
+                let wait = turn.map(|_| Wait { score: None, turn, timeout: LOOK_TIMEOUT });
+                Request { wait, ..Request::by(Sender::Observer) }
             }
-            (None, None) => (Sender::Observer, Command::Look, Duration::ZERO),
         };
-        let request = Request { game_id: game_id.clone(), ..Request::new(sender, command) };
-        let answer = room.ask(request, Terms { patience, forwarded: self.forwarded.clone() }).await;
-        match (answer.refusal, game_id, answer.state) {
+        let forwarded = self.forwarded.clone();
+        let reply = room.ask(Request { game_id: game_id.clone(), forwarded, ..request }).await;
+        match (reply.refusal, game_id, reply.state) {
             // A board further up the chat keeps its own game, and cannot steer a later one.
             (Some(Refusal::StaleGame), Some(game_id), _) => {
                 Ok((past_game(relay, game_id).await?, press.map(|_| Refusal::GameOver)))
@@ -128,7 +129,7 @@ impl Button {
 }
 
 async fn past_game(relay: &Relay, game_id: String) -> Result<RoomState, Refusal> {
-    let game = relay.read(move |store| store.game(&game_id)?.map(RoomGame::restore).transpose());
+    let game = relay.read(move |store| store.game(&game_id)?.map(room::restore).transpose());
     let missing = || Refusal::NotFound("This relay has no record of that game.".into());
     Ok(game.await?.ok_or_else(missing)?.state().clone())
 }

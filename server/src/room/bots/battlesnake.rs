@@ -11,11 +11,11 @@ use snake_shared::{
 };
 use url::Url;
 
-use crate::game::Choice;
+use crate::game::{Choice, WEBHOOK_TIMEOUT_MS};
 
-pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 const MAX_REPLY_BYTES: usize = 64 * 1024;
 
+/// A bot that the relay reaches over HTTP.
 pub struct Webhook {
     url: Url,
     client: reqwest::Client,
@@ -41,7 +41,7 @@ impl Webhook {
         }
     }
 
-    /// `latencies` holds the milliseconds that each snake's previous answer took.
+    /// Asks for the move of `snake`. `latencies` holds the milliseconds that each snake's previous answer took.
     pub async fn choose(
         &self,
         state: &RoomState,
@@ -69,7 +69,7 @@ impl Webhook {
     }
 }
 
-/// Battlesnake's `up` is y + 1 from a bottom-left origin, which is up on the screen, as ours is.
+/// The move in a reply. Battlesnake's `up`, y + 1 from the bottom left, is up on the screen too.
 fn read_choice(body: &[u8]) -> anyhow::Result<Choice> {
     let reply: Value = serde_json::from_str(&snake_shared::text::decode_json(body))?;
     let direction =
@@ -82,7 +82,7 @@ fn request(state: &RoomState, you: usize, latencies: &[u32]) -> Value {
     let point = |cell: &Cell| json!({"x": cell.x, "y": game.size.height() - 1 - cell.y});
     let describe = |index: usize| {
         let snake = &game.snakes[index];
-        let seat = state.arena.as_ref().and_then(|arena| arena.seats.get(index));
+        let seat = state.seats().get(index);
         json!({
             "id": format!("snake-{index}"),
             "name": seat.and_then(|seat| seat.player.as_ref()).map_or("", |player| &player.name),

@@ -2,13 +2,12 @@
 
 mod battlesnake;
 
-use std::{str::FromStr, sync::Arc};
+use std::{collections::HashMap, str::FromStr, sync::Arc};
 
 use snake_shared::{bots::Bot, text::player_name};
 use url::Url;
 
-pub use self::battlesnake::{WEBHOOK_TIMEOUT_MS, Webhook};
-use crate::refusal::{Refusal, excerpt};
+pub use self::battlesnake::Webhook;
 
 /// One `--bot NAME=URL`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +23,7 @@ impl FromStr for Registration {
         let malformed = "write it as NAME=URL, such as mine=http://localhost:8000";
         let (name, url) = text.split_once('=').ok_or(malformed)?;
         let name = player_name(name).ok_or(malformed)?;
-        if is_built_in(&name.to_lowercase()) {
+        if Bot::from_name(&name.to_lowercase()).is_some() {
             return Err(format!("{name} is a built-in bot: choose another name"));
         }
         let url =
@@ -33,38 +32,31 @@ impl FromStr for Registration {
     }
 }
 
-#[derive(Default)]
+/// Every bot of a relay.
 pub struct Roster {
-    webhooks: Vec<(String, Arc<Webhook>)>,
+    names: Vec<String>,
+    webhooks: HashMap<String, Arc<Webhook>>,
 }
 
 impl Roster {
     pub fn new(registrations: &[Registration]) -> anyhow::Result<Self> {
-        let mut roster = Self::default();
+        let mut names = Vec::from_iter(Bot::ALL.iter().map(|bot| bot.name().to_owned()));
+        let mut webhooks = HashMap::new();
         for Registration { name, url } in registrations {
-            anyhow::ensure!(roster.find(name).is_err(), "two bots are named {name}");
-            roster.webhooks.push((name.clone(), Arc::new(Webhook::new(url.clone())?)));
+            let is_new = names.iter().all(|known| known.to_lowercase() != name.to_lowercase());
+            anyhow::ensure!(is_new, "two bots are named {name}");
+            names.push(name.clone());
+            webhooks.insert(name.clone(), Arc::new(Webhook::new(url.clone())?));
         }
-        Ok(roster)
+        Ok(Self { names, webhooks })
     }
 
-    pub fn names(&self) -> Vec<String> {
-        let webhooks = self.webhooks.iter().map(|(name, _)| name.clone());
-        Bot::ALL.iter().map(|bot| bot.name().to_owned()).chain(webhooks).collect()
-    }
-
-    /// The name as it is registered.
-    pub fn find(&self, name: &str) -> Result<String, Refusal> {
-        let (names, wanted) = (self.names(), name.trim().to_lowercase());
-        let found = names.iter().find(|known| known.to_lowercase() == wanted).cloned();
-        found.ok_or_else(|| Refusal::UnknownBot { name: excerpt(name), known: names.join(", ") })
+    /// The built-in bots, then the webhooks as they were registered.
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     pub fn webhook(&self, name: &str) -> Option<Arc<Webhook>> {
-        self.webhooks.iter().find(|(known, _)| known == name).map(|(_, hook)| Arc::clone(hook))
+        self.webhooks.get(name).cloned()
     }
-}
-
-pub fn is_built_in(name: &str) -> bool {
-    Bot::from_name(name).is_some()
 }

@@ -1,0 +1,132 @@
+//! All that the relay knows about a room's latest game.
+
+use serde::{Deserialize, Serialize};
+use snake_shared::{
+    engine::{Direction, Game, Seed},
+    wire::{Player, PlayerKind, RoomState, Status},
+};
+
+use super::{command::StoppedGame, key::game_of_key};
+use crate::{refusal::Refusal, secret};
+
+/// A room's latest game: the state that viewers have, and what is kept from them.
+///
+/// Only a [`Draft`](super::Draft) changes what viewers see of it.
+#[derive(Clone)]
+pub struct RoomGame {
+    pub(super) state: RoomState,
+    pub(super) origin: Origin,
+    /// The Unix time of the latest step, in milliseconds.
+    pub(super) stepped_at: i64,
+    /// A match's players in seat order, or everyone who has driven a classic game.
+    pub(super) players: Vec<Player>,
+    pub(super) secrets: Secrets,
+}
+
+/// How a game began.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub seed: Seed,
+    /// Whether a player chose the seed, and so could know where food would come.
+    pub seed_chosen: bool,
+    /// Unix time in milliseconds.
+    pub started_at: i64,
+}
+
+/// What the relay knows about a game and viewers don't. It is saved, so its fields keep their names.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Secrets {
+    /// The name from `start_game`: over HTTP, later calls may bring none.
+    pub client_name: Option<String>,
+    pub last_driver: Option<Player>,
+    pub host_key: Option<String>,
+    pub seats: Vec<SeatSecrets>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct SeatSecrets {
+    /// Absent for a bot, and until the seat is taken or kept for a guest.
+    pub key: Option<String>,
+    pub choice: Option<Choice>,
+    /// The deadlines that its player has missed and not yet been told of.
+    pub missed_turns: Vec<u32>,
+}
+
+/// A move that waits, unseen, for its turn to resolve.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    pub direction: Direction,
+    pub note: Option<String>,
+}
+
+impl RoomGame {
+    /// The game of a room that has had none.
+    pub fn empty(room: &str) -> Self {
+        Self {
+            state: RoomState::empty(room),
+            origin: Origin { seed: Seed::from_bits(0), seed_chosen: false, started_at: 0 },
+            stepped_at: 0,
+            players: Vec::new(),
+            secrets: Secrets::default(),
+        }
+    }
+
+    /// All that viewers may know.
+    pub fn state(&self) -> &RoomState {
+        &self.state
+    }
+
+    /// The snakes and the food.
+    pub fn position(&self) -> &Game {
+        &self.state.game
+    }
+
+    pub fn seed(&self) -> Seed {
+        self.origin.seed
+    }
+
+    /// Whether the relay moves this game along, rather than a page or a client.
+    pub fn has_clock(&self) -> bool {
+        self.state.is_on_autopilot() || self.state.has_live_match()
+    }
+
+    /// The snake that `seat_key` moves.
+    pub fn snake_of(&self, seat_key: &str) -> Result<usize, Refusal> {
+        let opens = |seat: &SeatSecrets| {
+            seat.key.as_ref().is_some_and(|key| secret::matches(key, seat_key))
+        };
+        self.secrets.seats.iter().position(opens).ok_or_else(|| match game_of_key(seat_key) {
+            Some(game_id) if Some(game_id) != self.state.game_id.as_deref() => Refusal::StaleGame,
+            _ => Refusal::BadSeat,
+        })
+    }
+
+    /// Whether the turn cannot resolve, before its deadline, until `snake` has moved.
+    pub fn awaits(&self, snake: usize) -> bool {
+        let has_yet_to_move = |seat: &SeatSecrets| seat.key.is_some() && seat.choice.is_none();
+        self.state.status == Status::Running
+            && self.secrets.seats.get(snake).is_some_and(has_yet_to_move)
+            && self.position().snakes[snake].is_alive()
+    }
+
+    /// The deadlines that `snake` has missed since its player was last told.
+    pub fn take_missed_turns(&mut self, snake: usize) -> Vec<u32> {
+        let seat = self.secrets.seats.get_mut(snake);
+        seat.map(|seat| std::mem::take(&mut seat.missed_turns)).unwrap_or_default()
+    }
+
+    /// This classic game, as whoever stopped it is told.
+    pub(super) fn as_stopped(&self, last_driver: Option<Player>) -> StoppedGame {
+        let starter = self.secrets.client_name.clone();
+        let starter = starter.map(|name| Player { kind: PlayerKind::Client, name });
+        let mut players = self.players.clone();
+        for player in starter.into_iter().chain(last_driver) {
+            if !players.contains(&player) {
+                players.push(player);
+            }
+        }
+        StoppedGame { players, turn: self.position().turn, score: self.position().score() }
+    }
+}

@@ -1,0 +1,102 @@
+//! A game apart from its turns: what must be kept for it to go on after a restart.
+
+use serde::{Deserialize, Serialize};
+use snake_shared::{
+    engine::{EndReason, Game, Rules},
+    wire::{Arena, AutopilotState, Control, Player, RoomState, Status, Step},
+};
+
+use super::{
+    classic::CLIENT_SILENCE,
+    room_game::{Origin, RoomGame, Secrets},
+};
+
+/// All of a [`RoomGame`] that playing its turns again cannot bring back.
+pub struct Snapshot {
+    pub room: String,
+    pub game_id: String,
+    pub origin: Origin,
+    pub players: Vec<Player>,
+    pub end_reason: Option<EndReason>,
+    pub live: Live,
+}
+
+/// Who is playing, and their keys. It is saved as JSON, so its fields keep their names there.
+#[derive(Serialize, Deserialize)]
+pub struct Live {
+    status: Status,
+    control: Control,
+    arena: Option<Arena>,
+    #[serde(rename = "private")]
+    secrets: Secrets,
+    #[serde(default)]
+    saved_at: i64,
+}
+
+/// Why a snapshot and its turns make no game.
+#[derive(Debug, thiserror::Error)]
+pub enum Damage {
+    #[error("its seats do not match its snakes")]
+    Seats,
+    #[error("turn {0} cannot be played")]
+    Turn(u32),
+}
+
+impl RoomGame {
+    pub fn snapshot(&self, now_ms: i64) -> Snapshot {
+        let state = &self.state;
+        Snapshot {
+            room: state.room.clone(),
+            game_id: state.game_id.clone().unwrap_or_default(),
+            origin: self.origin,
+            players: self.players.clone(),
+            end_reason: state.game.end_reason,
+            live: Live {
+                status: state.status,
+                control: state.control.clone(),
+                arena: state.arena.clone(),
+                secrets: self.secrets.clone(),
+                saved_at: now_ms,
+            },
+        }
+    }
+
+    /// The game that `snapshot` was taken of, by playing `turns` from `start`.
+    pub fn restore(
+        snapshot: Snapshot,
+        start: Game,
+        turns: &[Step],
+        now_ms: i64,
+    ) -> Result<Self, Damage> {
+        let Snapshot { room, game_id, origin, players, end_reason, live } = snapshot;
+        let seats = if start.rules == Rules::Arena { start.snakes.len() } else { 0 };
+        let mut state = RoomState {
+            game_id: Some(game_id),
+            game: start,
+            seed: end_reason.map(|_| origin.seed),
+            control: live.control_at(now_ms),
+            arena: live.arena,
+            ..RoomState::empty(&room)
+        };
+        if state.seats().len() != seats || live.secrets.seats.len() != seats {
+            return Err(Damage::Seats);
+        }
+        for (turn, step) in (1..).zip(turns) {
+            state.apply_step(turn, step).or(Err(Damage::Turn(turn)))?;
+        }
+        state.game.end_reason = end_reason;
+        state.status = live.status;
+        Ok(Self { state, origin, stepped_at: now_ms, players, secrets: live.secrets })
+    }
+}
+
+impl Live {
+    /// Who still has the snake. A page lost its socket with the relay; a client may be there yet.
+    fn control_at(&self, now_ms: i64) -> Control {
+        let control = self.control.clone();
+        let is_long_ago = u128::from(now_ms.abs_diff(self.saved_at)) > CLIENT_SILENCE.as_millis();
+        let has_gone =
+            control.viewer.is_some() || (is_long_ago && control.autopilot == AutopilotState::Off);
+        if has_gone { Control { driver: None, viewer: None, ..control } } else { control }
+    }
+}

@@ -1,0 +1,31 @@
+//! What a room's clock can make happen.
+
+use snake_shared::engine::{Direction, EndReason};
+
+use crate::game::{Choice, Draft};
+
+/// Something that happens in a room without a request.
+pub enum ClockEvent {
+    /// The autopilot has a new route.
+    Planned {
+        moves: Vec<Direction>,
+        is_safe: bool,
+    },
+    AutopilotMoves(Vec<Direction>),
+    /// The turn is due, and these are the bots' moves.
+    Resolve(Vec<(usize, Choice)>),
+    Finish(EndReason),
+    DriverGone,
+}
+
+impl ClockEvent {
+    pub fn apply(self, draft: &mut Draft<'_>) {
+        match self {
+            Self::Planned { is_safe, .. } => draft.report_plan(is_safe),
+            Self::AutopilotMoves(moves) => draft.play_autopilot_moves(&moves),
+            Self::Resolve(choices) => draft.resolve_turn(choices),
+            Self::Finish(reason) => draft.finish(reason),
+            Self::DriverGone => draft.release_driver(),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What all rooms share.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use snake_shared::{engine::Seed, text::RoomName};
+use tokio::sync::Semaphore;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::{
+    bots::Roster,
+    handle::{Inbox, RoomHandle},
+};
+use crate::{cpu, game::Environment, metrics::Metrics, random, store::Store, time};
+
+/// The store, the bots and the limits of one relay.
+pub struct Services {
+    pub store: Store,
+    pub bots: Roster,
+    pub metrics: Arc<Metrics>,
+    /// Cancelled when the relay begins to stop.
+    pub closing: CancellationToken,
+    /// The tasks that get to finish before the relay stops.
+    pub tasks: TaskTracker,
+    pub(super) max_rooms: usize,
+    pub(super) room_slots: Arc<Semaphore>,
+    cores: Arc<Semaphore>,
+    open: Mutex<HashMap<RoomName, RoomHandle>>,
+}
+
+impl Services {
+    pub(super) fn new(store: Store, bots: Roster, max_rooms: usize) -> Self {
+        Self {
+            store,
+            bots,
+            metrics: Arc::default(),
+            closing: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+            max_rooms,
+            room_slots: Arc::new(Semaphore::new(max_rooms)),
+            cores: Arc::new(Semaphore::new(cpu::cores())),
+            open: Mutex::default(),
+        }
+    }
+
+    /// Runs `work` off the threads that serve sockets, with at most one job to a core.
+    pub(super) async fn compute<T: Send + 'static>(
+        self: Arc<Self>,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Option<T> {
+        let core = Arc::clone(&self.cores).acquire_owned().await.ok()?;
+        let work_on_core = move || {
+            let _held = core;
+            work()
+        };
+        tokio::task::spawn_blocking(work_on_core).await.ok()
+    }
+
+    /// Takes a room out of memory, unless someone holds its handle or it has messages waiting.
+    pub(super) fn remove_if_unused(&self, name: &RoomName, inbox: &Inbox) -> bool {
+        let mut open = self.open_rooms();
+        let is_unused = inbox.sender_strong_count() == 1 && inbox.is_empty();
+        is_unused && open.remove(name).is_some()
+    }
+
+    pub(super) fn open_rooms(&self) -> MutexGuard<'_, HashMap<RoomName, RoomHandle>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Environment for Services {
+    fn now_ms(&self) -> i64 {
+        time::unix_ms()
+    }
+
+    fn new_game_id(&self) -> String {
+        random::id()
+    }
+
+    fn new_secret(&self) -> String {
+        random::secret()
+    }
+
+    fn new_seed(&self) -> Seed {
+        random::seed()
+    }
+
+    fn bot_names(&self) -> &[String] {
+        self.bots.names()
+    }
+}
