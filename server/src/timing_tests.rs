@@ -25,7 +25,8 @@ fn relay() -> (Arc<Relay>, TempDir) {
     (Relay::new(rooms, Settings::default(), "http://localhost/".parse().unwrap(), None), folder)
 }
 
-async fn call(relay: &Relay, tool: Tool, arguments: Value) -> Value {
+async fn call(relay: &Relay, tool: &str, arguments: Value) -> Value {
+    let tool = Tool::named(tool).unwrap();
     let arguments = serde_json::from_value(arguments).unwrap();
     let call = Call { tool, arguments, caller: Caller::over(Transport::Plain), forwarded: None };
     tools::run(relay, &call).await.unwrap().structured
@@ -65,9 +66,9 @@ async fn connect(relay: &Arc<Relay>, request: &str) -> TcpStream {
 #[tokio::test]
 async fn a_client_that_is_silent_for_two_minutes_has_gone() {
     let (relay, _folder) = relay();
-    call(&relay, Tool::StartGame, json!({})).await;
+    call(&relay, "start_game", json!({})).await;
     pass(100).await;
-    call(&relay, Tool::GetState, json!({})).await;
+    call(&relay, "get_state", json!({})).await;
     pass(100).await;
     assert_eq!(peek(&relay).await["driver"]["kind"], "client");
     assert!(seconds_until(async || peek(&relay).await.get("driver").is_none()).await <= 21);
@@ -85,7 +86,7 @@ async fn the_board_in_a_chat_keeps_a_driver_there_by_presses_and_not_by_looks() 
         driver_after(json!({})).await;
         driver_after(json!({"after_turn": 0})).await.is_null()
     };
-    call(&relay, Tool::MoveStep, json!({"direction": "down"})).await;
+    call(&relay, "move_step", json!({"direction": "down"})).await;
     pass(100).await;
     assert!(seconds_until(&has_gone).await <= 21);
 
@@ -98,18 +99,18 @@ async fn the_board_in_a_chat_keeps_a_driver_there_by_presses_and_not_by_looks() 
 #[tokio::test]
 async fn an_idle_room_leaves_memory_and_comes_back_as_it_was() {
     let (relay, _folder) = relay();
-    let before = call(&relay, Tool::MoveStep, json!({"direction": "up"})).await;
+    let before = call(&relay, "move_step", json!({"direction": "up"})).await;
     pass(600).await;
     seconds_until(async || relay.rooms.in_memory() == 0).await;
     assert_eq!(relay.rooms.live(), 0);
-    let after = call(&relay, Tool::GetState, json!({})).await;
+    let after = call(&relay, "get_state", json!({})).await;
     assert_eq!((&after["game_id"], &after["board"]), (&before["game_id"], &before["board"]));
 }
 
 #[tokio::test]
 async fn an_abandoned_lobby_expires() {
     let (relay, _folder) = relay();
-    call(&relay, Tool::StartMatch, json!({"room": "main"})).await;
+    call(&relay, "start_match", json!({"room": "main"})).await;
     pass(550).await;
     assert_eq!(peek(&relay).await["status"], "ready");
     assert!(seconds_until(async || peek(&relay).await["end_reason"] == "expired").await <= 51);
@@ -118,12 +119,12 @@ async fn an_abandoned_lobby_expires() {
 #[tokio::test]
 async fn a_seats_move_times_out_after_25_seconds_and_still_stands() {
     let (relay, _folder) = relay();
-    call(&relay, Tool::StartMatch, json!({"room": "main", "turn_timeout_s": 600})).await;
-    let join = async || call(&relay, Tool::JoinMatch, json!({"player": "p"})).await["seat"].take();
+    call(&relay, "start_match", json!({"room": "main", "turn_timeout_s": 600})).await;
+    let join = async || call(&relay, "join_match", json!({"player": "p"})).await["seat"].take();
     let (early, late) = (join().await, join().await);
     let arguments = json!({"seat": early, "direction": "up"});
     let mover = Arc::clone(&relay);
-    let moving = tokio::spawn(async move { call(&mover, Tool::MoveStep, arguments).await });
+    let moving = tokio::spawn(async move { call(&mover, "move_step", arguments).await });
     seconds_until(async || moving.is_finished()).await;
     let answer = moving.await.unwrap();
     assert_eq!(
@@ -131,11 +132,9 @@ async fn a_seats_move_times_out_after_25_seconds_and_still_stands() {
         json!([true, 0, null])
     );
 
-    let waiting = call(&relay, Tool::WaitFor, json!({"seat": early}));
-    let (resolved, _) = tokio::join!(
-        waiting,
-        call(&relay, Tool::MoveStep, json!({"seat": late, "direction": "up"}))
-    );
+    let waiting = call(&relay, "wait_for", json!({"seat": early}));
+    let (resolved, _) =
+        tokio::join!(waiting, call(&relay, "move_step", json!({"seat": late, "direction": "up"})));
     assert_eq!(
         json!([resolved["timed_out"], resolved["turn"], resolved["direction"]]),
         json!([false, 1, "up"])

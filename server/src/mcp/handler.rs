@@ -158,15 +158,15 @@ impl Handler {
 }
 
 /// A model's tools, as `tools/list` gives them.
-pub fn tool_definitions() -> Vec<Value> {
-    let definition = |tool: Tool| {
-        let mut definition = tool.definition();
-        if tool.opens_chat_board() {
-            definition["_meta"] = chat_board::opener_meta();
+pub fn model_tools() -> Vec<Value> {
+    let listing = |tool: &Tool| {
+        let mut listing = tool.listing();
+        if tool.spec.opens_chat_board {
+            listing["_meta"] = chat_board::opener_meta();
         }
-        definition
+        listing
     };
-    Tool::ALL.into_iter().map(definition).collect()
+    Tool::ALL.iter().map(listing).collect()
 }
 
 fn tool_result(ToolResult { text, structured, is_error }: ToolResult) -> CallToolResult {
@@ -218,7 +218,7 @@ impl ServerHandler for Handler {
             Some(_) => context.client_capabilities(),
             None => context.meta.client_capabilities(),
         };
-        let tools = tool_definitions().into_iter().chain(chat_board::tool_for(client.as_ref()));
+        let tools = model_tools().into_iter().chain(chat_board::tool_for(client.as_ref()));
         let tools = serde_json::from_value(tools.collect());
         let tools = tools.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(ListToolsResult::with_all_items(tools))

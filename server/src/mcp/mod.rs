@@ -14,7 +14,7 @@ mod updates;
 
 pub use self::{
     chat_board::BoardCall,
-    handler::{CallContext, Handler, tool_definitions},
+    handler::{CallContext, Handler, model_tools},
     line_transport::{LineTransport, MAX_LINE_BYTES, parse_batch},
     queue::Queue,
     resources::{ReadResource, ResourceRevision},

@@ -107,12 +107,11 @@ pub async fn text_of(relay: &RelayClient, resource: ResourceId) -> Result<String
 
 /// How the classic game that `call` is waiting on stands.
 pub async fn standing(relay: &RelayClient, call: &Call) -> Option<String> {
-    if call.arguments.get("seat").is_some_and(Value::is_string) || call.caller.invitation.is_some()
-    {
+    if call.key().is_some() {
         return None;
     }
-    let room = call.arguments.get("room").and_then(Value::as_str).unwrap_or_default();
-    let state = text_of(relay, ResourceId::Room(RoomName::parse(room).ok()?)).await.ok()?;
+    let state =
+        text_of(relay, ResourceId::Room(call.room().ok()?.unwrap_or_default())).await.ok()?;
     let state: Value = serde_json::from_str(&state).ok()?;
     Some(format!("turn {}, score {}", state["turn"], state["score"]))
 }

@@ -5,7 +5,11 @@ use std::time::Instant;
 use serde_json::{Map, Value};
 use snake_shared::{text::one_line, wire::ToolCallLog};
 
-use super::{Call, Tool, ToolResult, Transport};
+use super::{
+    arguments::Secrecy,
+    call::{Call, Transport},
+    result::ToolResult,
+};
 use crate::{
     relay::Relay,
     room::{AudienceMessage, RoomHandle, RoomReply},
@@ -16,10 +20,7 @@ use crate::{
 const HIDDEN: &str = "(hidden)";
 const MAX_JSON_BYTES: usize = 16 * 1024;
 
-pub fn is_secret(argument: &str) -> bool {
-    matches!(argument, "seat" | "host_key" | "seed")
-}
-
+/// One call, from its arrival to its result.
 pub struct LogEntry<'a> {
     relay: &'a Relay,
     call: &'a Call,
@@ -45,29 +46,31 @@ impl<'a> LogEntry<'a> {
         self.waiting_in = None;
         // Even a refused move tells what its player meant to do.
         let has_resolved = reply.timed_out == Some(false);
-        let is_sealed = self.is_a_move() && reply.has_live_match() && !has_resolved;
+        let hides_move = self.is_a_move() && reply.has_live_match() && !has_resolved;
         let result =
-            if is_sealed { format!("\"{HIDDEN}\"") } else { result.structured.to_string() };
+            if hides_move { format!("\"{HIDDEN}\"") } else { result.structured.to_string() };
         let error = reply.refusal.as_ref().map(|refusal| refusal.code().to_string());
-        self.conclude(room, is_sealed, result, error.as_deref());
+        self.conclude(room, hides_move, result, error.as_deref());
     }
 
-    fn conclude(&self, room: &RoomHandle, is_sealed: bool, result: String, error: Option<&str>) {
+    fn conclude(&self, room: &RoomHandle, hides_move: bool, result: String, error: Option<&str>) {
         room.notify(AudienceMessage::ToolCall(Box::new(ToolCallLog {
             result: Some(self.scrub(result)),
             error: error.map(str::to_owned),
             duration_us: u64::try_from(self.began.elapsed().as_micros()).ok(),
-            ..self.log(is_sealed)
+            ..self.log(hides_move)
         })));
     }
 
-    fn log(&self, is_sealed: bool) -> ToolCallLog {
+    fn log(&self, hides_move: bool) -> ToolCallLog {
         let Call { tool, arguments, caller, .. } = self.call;
         let shown = arguments.iter().map(|(name, value)| {
-            // An unknown argument may be a misspelt secret one.
-            let is_hidden = !tool.takes(name)
-                || is_secret(name)
-                || (is_sealed && matches!(name.as_str(), "direction" | "directions" | "note"));
+            let is_hidden = match tool.parameter(name).map(|parameter| parameter.secrecy) {
+                Some(Secrecy::None) => false,
+                Some(Secrecy::UntilTurnResolves) => hides_move,
+                // An unknown argument may be a misspelt secret one.
+                Some(Secrecy::Always | Secrecy::Key) | None => true,
+            };
             (name.clone(), if is_hidden { HIDDEN.into() } else { value.clone() })
         });
         let client = caller.name.as_ref().or(caller.user_agent.as_ref());
@@ -84,7 +87,7 @@ impl<'a> LogEntry<'a> {
                 .and_then(|name| one_line(name, 64))
                 .unwrap_or_else(|| "MCP client".into()),
             transport: transport.to_owned(),
-            tool: tool.spec().name.to_owned(),
+            tool: tool.spec.name.to_owned(),
             arguments: self.scrub(Value::Object(shown.collect::<Map<_, _>>()).to_string()),
             result: None,
             error: None,
@@ -106,7 +109,7 @@ impl<'a> LogEntry<'a> {
     }
 
     fn is_a_move(&self) -> bool {
-        matches!(self.call.tool, Tool::MoveStep | Tool::MovePath)
+        self.call.tool.parameters().any(|it| it.secrecy == Secrecy::UntilTurnResolves)
     }
 }
 

@@ -2,7 +2,10 @@
 
 use snake_shared::text::RoomName;
 
-use super::{Call, Tool};
+use super::{
+    call::Call,
+    definition::{GAME_ID, Impact, ROOM, Scope, Tool},
+};
 use crate::{
     refusal::Refusal,
     relay::{CallerId, Relay},
@@ -17,11 +20,11 @@ pub struct ForgottenSeat {
 }
 
 impl ForgottenSeat {
-    /// `None` unless `call` names no game, and its caller is playing a match elsewhere.
+    /// The seat, if `call` names no game and its caller is playing a match elsewhere.
     pub async fn find(relay: &Relay, call: &Call) -> Option<Self> {
-        let names = |argument| !matches!(call.text(argument), Ok(None));
-        let is_on_a_game = changes_a_game(call.tool) || call.tool.takes("seat");
-        if !is_on_a_game || call.key().is_some() || names("room") || names("game_id") {
+        let names_a_game = [ROOM, GAME_ID].iter().any(|it| it.read(&call.arguments) != Ok(None));
+        let is_on_a_game = changes_a_game(call.tool) || call.takes_a_seat();
+        if !is_on_a_game || call.key().is_some() || names_a_game {
             return None;
         }
         let caller = call.caller.id();
@@ -42,13 +45,13 @@ impl ForgottenSeat {
         None
     }
 
-    /// For a call that would change the other game. It shows the caller's match.
+    /// The refusal of a call that would change the other game. It shows the caller's match.
     pub fn into_refusal(self) -> (RoomHandle, RoomReply) {
         let refusal = Some(Refusal::ForgottenSeat { room: self.room_name });
         (self.room, RoomReply { refusal, ..self.state })
     }
 
-    /// For a call that only looks at the other game.
+    /// The notice for a call that only looks at the other game.
     pub fn notice(&self) -> String {
         format!(
             "This is not your match, which is in room {}. To see that, pass your `seat`.",
@@ -57,7 +60,7 @@ impl ForgottenSeat {
     }
 }
 
-/// Notes what an answer shows of where its caller plays.
+/// Notes what a reply shows of where its caller plays.
 pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
     let Some(state) = &reply.state else { return };
     match (reply.effect.seat_key.clone().or_else(|| call.key()), &state.game_id) {
@@ -67,7 +70,7 @@ pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
         (Some(key), _) => relay.seat_holders.forget(&call.caller.id(), &key),
         (None, Some(game_id))
             if reply.refusal.is_none()
-                && (call.tool == Tool::StartGame || changes_a_game(call.tool))
+                && (call.tool.spec.scope == Scope::NewGame || changes_a_game(call.tool))
                 && state.room == RoomName::default().as_str() =>
         {
             relay.seat_holders.note_default_game(call.caller.id(), game_id.clone());
@@ -79,7 +82,8 @@ pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
 /// Whether the caller is playing there too. That leaves `move_step`, which serves both games, in
 /// doubt, unless the seat may be that of another caller who looks the same.
 async fn means_the_default_room(relay: &Relay, tool: Tool, caller: &CallerId) -> bool {
-    if tool == Tool::MoveStep && !matches!(caller, CallerId::UserAgent(_)) {
+    let serves_both = tool.spec.scope == Scope::GameOrSeat && changes_a_game(tool);
+    if serves_both && !matches!(caller, CallerId::UserAgent(_)) {
         return false;
     }
     let Some(own_game) = relay.seat_holders.default_game_of(caller) else { return false };
@@ -87,8 +91,9 @@ async fn means_the_default_room(relay: &Relay, tool: Tool, caller: &CallerId) ->
     reply.state.is_some_and(|state| state.game_id == Some(own_game))
 }
 
+/// Whether it acts on a game that is already there.
 pub fn changes_a_game(tool: Tool) -> bool {
-    matches!(tool, Tool::MoveStep | Tool::MovePath | Tool::AutoPathFind | Tool::EndGame)
+    matches!(tool.spec.scope, Scope::Game | Scope::GameOrSeat) && tool.spec.impact != Impact::Reads
 }
 
 fn has_live_seat(reply: &RoomReply) -> bool {

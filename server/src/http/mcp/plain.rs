@@ -7,14 +7,14 @@ use serde_json::{Map, Value, json};
 use snake_shared::text::decode_json;
 
 use crate::{
-    mcp::tool_definitions,
+    mcp::model_tools,
     refusal::Refusal,
     relay::Relay,
     tools::{self, Call, Caller, Tool, Transport},
 };
 
 pub fn routes() -> Router<Arc<Relay>> {
-    let list = async || Json(json!({"tools": tool_definitions()}));
+    let list = async || Json(json!({"tools": model_tools()}));
     Router::new().route("/tools/list", post(list).get(list)).route("/tools/call", post(call))
 }
 

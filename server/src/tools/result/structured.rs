@@ -22,18 +22,7 @@ pub enum View {
     Brief,
 }
 
-impl View {
-    pub const NAMES: [&str; 2] = ["full", "brief"];
-
-    pub fn of(argument: &Value) -> Option<Self> {
-        match argument.as_str()?.trim().to_lowercase().as_str() {
-            "full" => Some(Self::Full),
-            "brief" => Some(Self::Brief),
-            _ => None,
-        }
-    }
-}
-
+/// The fields of a result.
 #[skip_serializing_none]
 #[derive(Serialize)]
 pub struct StructuredContent<'a> {
@@ -51,6 +40,7 @@ pub struct StructuredContent<'a> {
     pub state: Option<State<'a>>,
 }
 
+/// A room's game, as one caller sees it.
 #[skip_serializing_none]
 #[derive(Serialize)]
 pub struct State<'a> {
@@ -130,9 +120,9 @@ impl<'a> StructuredContent<'a> {
 }
 
 impl<'a> State<'a> {
-    fn of(room: &'a RoomState, seat: Option<usize>, relay: &Relay, view: View) -> Self {
+    fn of(room: &'a RoomState, own_snake: Option<usize>, relay: &Relay, view: View) -> Self {
         let (game, arena) = (&room.game, room.arena.as_ref());
-        let you = seat.filter(|&seat| arena.is_some_and(|arena| seat < arena.seats.len()));
+        let you = own_snake.filter(|&snake| snake < room.seats().len());
         let own = if arena.is_some() { you } else { Some(0) };
         let snake = own.map(|own| &game.snakes[own]);
         let snakes = arena.map(|arena| rivals(room, arena));

@@ -1,0 +1,109 @@
+//! One call of a tool, and who makes it.
+//!
+//! Processes of different versions forward these to each other, so their fields keep their names.
+
+use serde::{Deserialize, Serialize};
+use snake_shared::text::RoomName;
+
+use super::{
+    arguments::{Given, Secrecy, loose},
+    definition::{GAME_ID, ROOM, SEAT, Scope, Tool, VIEW, Waits},
+    result::View,
+};
+use crate::{
+    game::Sender,
+    refusal::{Refusal, excerpt},
+    relay::CallerId,
+    room::{Forwarded, Request},
+};
+
+/// A call, with its arguments as they came.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Call {
+    pub tool: Tool,
+    pub arguments: Given,
+    pub caller: Caller,
+    pub forwarded: Option<Forwarded>,
+}
+
+/// What a transport knows about whoever calls.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Caller {
+    pub transport: Transport,
+    /// What the client calls itself in MCP. It plays under this name unless it gives a `player`.
+    pub name: Option<String>,
+    pub user_agent: Option<String>,
+    /// The seat key with which a guest got in, instead of the token.
+    pub invitation: Option<String>,
+    /// The id of its connection, on a transport that has one.
+    pub connection: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Transport {
+    Stdio,
+    Http,
+    Sse,
+    Plain,
+}
+
+impl Caller {
+    pub fn over(transport: Transport) -> Self {
+        Self { transport, name: None, user_agent: None, invitation: None, connection: None }
+    }
+
+    pub(super) fn id(&self) -> CallerId {
+        match (&self.connection, &self.name) {
+            (Some(connection), _) => CallerId::Connection(connection.clone()),
+            (None, Some(name)) => CallerId::Name(name.clone()),
+            (None, None) => CallerId::UserAgent(self.user_agent.as_deref().map(excerpt)),
+        }
+    }
+}
+
+impl Call {
+    /// Whether its result can depend on what others do next.
+    pub fn may_wait(&self) -> bool {
+        match self.tool.spec.waits {
+            Waits::Never => false,
+            Waits::WithASeat => self.key().is_some(),
+            Waits::Always => true,
+        }
+    }
+
+    /// The seat or host key that it comes with, which also names its match.
+    pub fn key(&self) -> Option<String> {
+        let key = self.tool.parameters().find(|parameter| parameter.secrecy == Secrecy::Key);
+        self.caller.invitation.clone().or_else(|| loose::text(key?.value_in(&self.arguments)?))
+    }
+
+    /// The room that it names.
+    pub fn room(&self) -> Result<Option<RoomName>, Refusal> {
+        Ok(ROOM.read(&self.arguments)?.as_deref().map(RoomName::parse).transpose()?)
+    }
+
+    pub(super) fn takes_a_seat(&self) -> bool {
+        self.tool.spec.scope == Scope::GameOrSeat
+    }
+
+    pub(super) fn view(&self) -> Result<View, Refusal> {
+        Ok(VIEW.read(&self.arguments)?.unwrap_or_default())
+    }
+
+    /// What it asks of its room, once its arguments have passed their checks.
+    pub(super) fn request(&self) -> Result<Request, Refusal> {
+        let Self { tool, arguments, caller, forwarded } = self;
+        if caller.invitation.is_some() && !tool.spec.is_open_to_guests {
+            return Err(Refusal::GuestOnly);
+        }
+        let own_seat_key = SEAT.read(arguments)?;
+        let base = Request {
+            seat_key: caller.invitation.clone().or(own_seat_key),
+            game_id: GAME_ID.read(arguments)?,
+            forwarded: forwarded.clone(),
+            ..Request::by(Sender::Client { name: caller.name.clone() })
+        };
+        let request = tool.request(arguments, base)?;
+        self.view().and(Ok(request))
+    }
+}

@@ -1,0 +1,35 @@
+//! `end_game`.
+
+use crate::{
+    game::Command,
+    refusal::Refusal,
+    room::Request,
+    tools::{
+        arguments::{arguments, kinds::Key},
+        definition::{Definition, Impact, Scope, Spec, Waits},
+    },
+};
+
+arguments! {
+    pub struct EndGame {
+        /// To end a match: from start_match.
+        host_key: Option<String> as Key,
+    }
+}
+
+impl Definition for EndGame {
+    const SPEC: Spec = Spec {
+        name: "end_game",
+        title: "End the game",
+        description: "End the game and get its final state.",
+        scope: Scope::Game,
+        impact: Impact::Ends { is_idempotent: true },
+        waits: Waits::Never,
+        is_open_to_guests: false,
+        opens_chat_board: false,
+    };
+
+    fn request(self, base: Request) -> Result<Request, Refusal> {
+        Ok(base.with(Command::End { host_key: self.host_key }))
+    }
+}

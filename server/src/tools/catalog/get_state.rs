@@ -1,0 +1,32 @@
+//! `get_state`.
+
+use crate::{
+    refusal::Refusal,
+    room::Request,
+    tools::{
+        arguments::arguments,
+        definition::{Definition, Impact, Scope, Spec, Waits},
+    },
+};
+
+arguments! {
+    pub struct GetState {}
+}
+
+impl Definition for GetState {
+    const SPEC: Spec = Spec {
+        name: "get_state",
+        title: "Look at the game",
+        description: "Get the board, score and safe moves. Changes nothing. The other tools already \
+            return this.",
+        scope: Scope::GameOrSeat,
+        impact: Impact::Reads,
+        waits: Waits::Never,
+        is_open_to_guests: true,
+        opens_chat_board: false,
+    };
+
+    fn request(self, base: Request) -> Result<Request, Refusal> {
+        Ok(base)
+    }
+}

@@ -1,0 +1,55 @@
+//! The tools. Each file has one tool or family: its arguments, its flags and its request.
+
+mod auto_path_find;
+mod end_game;
+mod get_state;
+mod matches;
+mod moves;
+mod start_game;
+mod wait_for;
+
+use std::time::Duration;
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+use super::definition::Tool;
+use crate::refusal::{Refusal, excerpt};
+
+/// The longest that a call waits: well inside the minute after which many clients give up.
+const MAX_WAIT: Duration = Duration::from_secs(25);
+
+impl Tool {
+    pub const ALL: &[Self] = &[
+        Self::of::<start_game::StartGame>(),
+        Self::of::<moves::MoveStep>(),
+        Self::of::<moves::MovePath>(),
+        Self::of::<get_state::GetState>(),
+        Self::of::<auto_path_find::AutoPathFind>(),
+        Self::of::<wait_for::WaitFor>(),
+        Self::of::<end_game::EndGame>(),
+        Self::of::<matches::StartMatch>(),
+        Self::of::<matches::JoinMatch>(),
+    ];
+
+    pub fn named(name: &str) -> Result<Self, Refusal> {
+        Self::ALL.iter().copied().find(|tool| tool.spec.name == name).ok_or_else(|| {
+            let known = Vec::from_iter(Self::ALL.iter().map(|tool| tool.spec.name)).join(", ");
+            let name = excerpt(name);
+            Refusal::NotFound(format!("There is no tool named \"{name}\". The tools are {known}."))
+        })
+    }
+}
+
+/// As processes name a tool to each other, whatever their versions: `MoveStep`.
+impl Serialize for Tool {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.spec.name.to_upper_camel_case())
+    }
+}
+
+impl<'de> Deserialize<'de> for Tool {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::named(&String::deserialize(deserializer)?.to_snake_case()).map_err(D::Error::custom)
+    }
+}

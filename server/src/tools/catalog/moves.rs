@@ -1,0 +1,83 @@
+//! `move_step` and `move_path`.
+
+use snake_shared::{engine::Direction, text};
+
+use super::MAX_WAIT;
+use crate::{
+    game::Command,
+    refusal::Refusal,
+    room::{Request, Wait},
+    tools::{
+        arguments::{
+            arguments,
+            kinds::{Count, Move, Moves, Note},
+        },
+        definition::{Definition, Impact, Scope, Spec, Waits},
+    },
+};
+
+arguments! {
+    pub struct MoveStep {
+        direction: Direction as Move,
+        /// Your reasoning, shown to viewers.
+        note: Option<String> as Note,
+        /// Move only if this is the current turn.
+        expect_turn: Option<u32> as Count,
+    }
+}
+
+impl Definition for MoveStep {
+    const SPEC: Spec = Spec {
+        name: "move_step",
+        title: "Move one step",
+        description: "Move one cell and get the state after it. up is y-1, down y+1, left x-1, right \
+            x+1. Pick from safe_moves; reversing is refused. Switches the autopilot off. view \"brief\" \
+            costs a quarter as much and still lists the snake, food and safe_moves: use it until the \
+            snake is long enough to trap itself. In a match, pass seat and avoid risky_moves; it \
+            returns once every snake has moved, or with timed_out after 25 s: the move stands, so \
+            call wait_for.",
+        scope: Scope::GameOrSeat,
+        impact: Impact::Plays,
+        waits: Waits::WithASeat,
+        is_open_to_guests: true,
+        opens_chat_board: false,
+    };
+
+    fn request(self, base: Request) -> Result<Request, Refusal> {
+        let Self { direction, note, expect_turn } = self;
+        let note = note.as_deref().and_then(text::note);
+        let wait = base.seat_key.is_some().then_some(Wait { timeout: MAX_WAIT, ..Wait::default() });
+        Ok(Request { wait, ..base.with(Command::Move { direction, note, expect_turn }) })
+    }
+}
+
+arguments! {
+    pub struct MovePath {
+        directions: Vec<Direction> as Moves,
+        /// Your reasoning, shown to viewers.
+        note: Option<String> as Note,
+        /// Move only if this is the current turn.
+        expect_turn: Option<u32> as Count,
+    }
+}
+
+impl Definition for MovePath {
+    const SPEC: Spec = Spec {
+        name: "move_path",
+        title: "Move several steps",
+        description: "Move one cell for each direction, in order (not in a match). Stops after eating \
+            or when the game ends; steps_taken says how far it got. A list with a reversal is refused \
+            whole. view \"brief\" serves while the snake is short.",
+        scope: Scope::Game,
+        impact: Impact::Plays,
+        waits: Waits::Never,
+        is_open_to_guests: false,
+        opens_chat_board: false,
+    };
+
+    fn request(self, base: Request) -> Result<Request, Refusal> {
+        let Self { directions, note, expect_turn } = self;
+        let note = note.as_deref().and_then(text::note);
+        Ok(base.with(Command::Path { directions, note, expect_turn }))
+    }
+}

@@ -1,0 +1,236 @@
+//! What a tool is: its typed arguments, its flags, and the request that it makes of a room.
+
+use std::marker::PhantomData;
+
+use serde_json::{Map, Value, json};
+
+use super::{
+    arguments::{
+        self, Arguments, Given, Kind, Parameter,
+        kinds::{Key, Text},
+    },
+    result::{self, View},
+};
+use crate::{refusal::Refusal, room::Request};
+
+/// A tool, implemented on the struct of its own arguments.
+pub trait Definition: Arguments {
+    const SPEC: Spec;
+
+    /// Completes `base`, which already names the caller, their game and their seat.
+    fn request(self, base: Request) -> Result<Request, Refusal>;
+}
+
+/// A tool's words and flags. There are no defaults, so that each is a decision.
+pub struct Spec {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub scope: Scope,
+    pub impact: Impact,
+    pub waits: Waits,
+    /// Whether a guest may call it, with an invitation to one seat instead of the token.
+    pub is_open_to_guests: bool,
+    /// Whether an application with MCP Apps shows the board beside its result.
+    pub opens_chat_board: bool,
+}
+
+/// Which game a tool is about. This decides which of `seat`, `room` and `game_id` it takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// A classic game that it starts.
+    NewGame,
+    /// A match that it opens, in a new room unless one is named.
+    NewMatch,
+    /// A room's game.
+    Game,
+    /// A room's game, or the match that a `seat` is in.
+    GameOrSeat,
+    /// A room's match, before that begins.
+    Lobby,
+}
+
+/// What a call can do to a game, which a tool's annotations tell clients.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Impact {
+    Reads,
+    Plays,
+    /// It can end a game that someone else is playing.
+    Ends {
+        is_idempotent: bool,
+    },
+}
+
+/// When a result can depend on what others do next, so that the caller's later calls go ahead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Waits {
+    Never,
+    WithASeat,
+    Always,
+}
+
+/// An optional argument that is read for a tool, and not by it.
+pub struct Common<K> {
+    pub parameter: Parameter,
+    kind: PhantomData<K>,
+}
+
+impl<K: Kind> Common<K> {
+    const fn new(name: &'static str, description: &'static str) -> Self {
+        Self {
+            parameter: Parameter::of::<K, Option<K::Value>>(name, description),
+            kind: PhantomData,
+        }
+    }
+
+    pub fn read(&self, given: &Given) -> Result<Option<K::Value>, Refusal> {
+        arguments::read::<K>(self.parameter.name, given)
+    }
+}
+
+pub const SEAT: Common<Key> = Common::new("seat", "In a match: your key from join_match.");
+pub const ROOM: Common<Text> = Common::new("room", "Default \"main\".");
+const NEW_ROOM: Common<Text> = Common::new(ROOM.parameter.name, "Default: a new room.");
+pub const GAME_ID: Common<Text> = Common::new("game_id", "Refuse if the room has another game.");
+pub const VIEW: Common<View> = Common::new("view", "brief omits the board.");
+
+impl Kind for View {
+    type Value = Self;
+
+    fn schema() -> Value {
+        json!({"type": "string", "enum": ["full", "brief"]})
+    }
+
+    fn expected() -> String {
+        "full or brief".into()
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        match value.as_str()?.trim().to_lowercase().as_str() {
+            "full" => Some(Self::Full),
+            "brief" => Some(Self::Brief),
+            _ => None,
+        }
+    }
+}
+
+/// Any one of the tools.
+#[derive(Clone, Copy)]
+pub struct Tool {
+    pub spec: &'static Spec,
+    own_parameters: &'static [Parameter],
+    request: fn(&Given, Request) -> Result<Request, Refusal>,
+}
+
+impl Tool {
+    pub(super) const fn of<T: Definition>() -> Self {
+        Self {
+            spec: &T::SPEC,
+            own_parameters: T::PARAMETERS,
+            request: |given, base| T::read(T::SPEC.name, given)?.request(base),
+        }
+    }
+
+    /// Reads the tool's own arguments, and completes `base` with them.
+    pub(super) fn request(self, given: &Given, base: Request) -> Result<Request, Refusal> {
+        (self.request)(given, base)
+    }
+
+    /// Every argument that it takes: its own, then the common ones.
+    pub(super) fn parameters(self) -> impl Iterator<Item = &'static Parameter> + Clone {
+        let of_scope: &[Parameter] = match self.spec.scope {
+            Scope::NewGame => &[ROOM.parameter],
+            Scope::NewMatch => &[NEW_ROOM.parameter],
+            Scope::Game | Scope::Lobby => &[ROOM.parameter, GAME_ID.parameter],
+            Scope::GameOrSeat => &[SEAT.parameter, ROOM.parameter, GAME_ID.parameter],
+        };
+        self.own_parameters.iter().chain(of_scope).chain([&VIEW.parameter])
+    }
+
+    pub(super) fn parameter(self, name: &str) -> Option<&'static Parameter> {
+        self.parameters().find(|parameter| parameter.name == name)
+    }
+
+    /// The tool as `tools/list` gives it.
+    pub fn listing(self) -> Value {
+        let Spec { name, title, description, impact, .. } = *self.spec;
+        json!({
+            "name": name,
+            "title": title,
+            "description": description,
+            "inputSchema": self.input_schema(),
+            "outputSchema": result::schema(),
+            "annotations": {
+                "title": title,
+                "readOnlyHint": impact == Impact::Reads,
+                "destructiveHint": matches!(impact, Impact::Ends { .. }),
+                "idempotentHint": matches!(impact, Impact::Reads | Impact::Ends { is_idempotent: true }),
+                "openWorldHint": false,
+            },
+        })
+    }
+
+    fn input_schema(self) -> Value {
+        let properties: Map<_, _> =
+            self.parameters().map(|it| (it.name.into(), it.schema())).collect();
+        let required: Vec<_> =
+            self.parameters().filter(|it| it.is_required).map(|it| it.name).collect();
+        let mut schema = json!({"type": "object", "properties": properties});
+        if !required.is_empty() {
+            schema["required"] = required.into();
+        }
+        schema
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::Sender,
+        tools::arguments::{arguments, kinds::Count},
+    };
+
+    arguments! {
+        pub struct Example {
+            /// On two
+            /// lines.
+            first: u32 as Count,
+            second: Option<u32> as Count,
+            third: String as Text,
+        }
+    }
+
+    impl Definition for Example {
+        const SPEC: Spec = Spec {
+            name: "example",
+            title: "",
+            description: "",
+            scope: Scope::NewGame,
+            impact: Impact::Reads,
+            waits: Waits::Never,
+            is_open_to_guests: false,
+            opens_chat_board: false,
+        };
+
+        fn request(self, _: Request) -> Result<Request, Refusal> {
+            let Self { first, second, third } = self;
+            Err(Refusal::NotFound(format!("{first} {second:?} {third}")))
+        }
+    }
+
+    #[test]
+    fn every_required_argument_reaches_the_schema_and_is_asked_for() {
+        let tool = Tool::of::<Example>();
+        let schema = tool.input_schema();
+        assert_eq!(schema["required"], json!(["first", "third"]));
+        assert_eq!(schema["properties"]["first"]["description"], "On two lines.");
+
+        let said = |arguments: Value| {
+            let refusal = tool.request(arguments.as_object().unwrap(), Request::by(Sender::Chat));
+            refusal.err().unwrap().to_string()
+        };
+        assert_eq!(said(json!({"first": "7", "third": " x "})), "7 None x");
+        assert_eq!(said(json!({"first": 7, "third": ""})), "example needs third: text.");
+    }
+}

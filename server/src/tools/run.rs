@@ -1,0 +1,114 @@
+//! The course of one call.
+
+use serde_json::Value;
+use snake_shared::text::RoomName;
+
+use super::{
+    call::Call,
+    call_log::LogEntry,
+    definition::{Impact, Scope},
+    forgotten_seat::{self, ForgottenSeat},
+    result::{StructuredContent, ToolResult, View},
+    unknown_names::UnknownNames,
+};
+use crate::{
+    game::game_of_key,
+    random,
+    refusal::Refusal,
+    relay::{Relay, RelayRequest},
+    room::{Forwarded, RoomHandle, RoomReply},
+};
+
+/// Runs `call`. This fails only if the relay stopped first, so that the call can go elsewhere.
+pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
+    let mut entry = LogEntry::begin(relay, call);
+    let unknown = UnknownNames::of(call.tool, &call.arguments);
+    let mut forgotten = ForgottenSeat::find(relay, call).await;
+    let refused = forgotten.take_if(|_| forgotten_seat::changes_a_game(call.tool));
+    let (room, reply) = match refused.map(ForgottenSeat::into_refusal) {
+        Some((room, refusal)) => (Some(room), refusal),
+        None => match find_room(relay, call).await {
+            Ok(room) => (Some(room.clone()), perform(&room, call, &unknown, &mut entry).await),
+            Err(refusal) => (None, refusal.into()),
+        },
+    };
+    if reply.refusal == Some(Refusal::Unavailable) {
+        return Err(Refusal::Unavailable);
+    }
+    forgotten_seat::learn(relay, call, &reply);
+    let view = call.view().unwrap_or_default();
+    let mut content = StructuredContent::of(&reply, Some(relay), view);
+    content.notices.extend(forgotten.map(|seat| seat.notice()));
+    content.ignored_arguments = unknown.ignored();
+    let result = ToolResult::new(&content);
+    let metrics = &relay.services().metrics;
+    metrics.tool_calls.add(1);
+    metrics.tool_refusals.add(result.is_error.into());
+    if let Some(room) = room {
+        entry.finish(&room, &reply, &result);
+    }
+    Ok(result)
+}
+
+/// A room's state as `get_state` gives it, without counting as a call.
+pub async fn peek(relay: &Relay, room: &RoomName) -> Result<Value, Refusal> {
+    let reply = relay.rooms.open(room).look(None).await;
+    let state = || serde_json::to_value(StructuredContent::of(&reply, Some(relay), View::Full));
+    reply.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
+}
+
+async fn perform(
+    room: &RoomHandle,
+    call: &Call,
+    unknown: &UnknownNames<'_>,
+    entry: &mut LogEntry<'_>,
+) -> RoomReply {
+    match unknown.refuse_slips().and_then(|()| call.request()) {
+        Ok(request) => {
+            if request.wait.is_some_and(|wait| !wait.timeout.is_zero()) {
+                entry.show_waiting(room);
+            }
+            room.ask(request).await
+        }
+        Err(refusal) => {
+            let seat_key = call.key().filter(|_| call.takes_a_seat());
+            RoomReply { refusal: Some(refusal), ..room.look(seat_key).await }
+        }
+    }
+}
+
+/// The room that `call` is for. It is found first, so that a refusal can show its state.
+async fn find_room(relay: &Relay, call: &Call) -> Result<RoomHandle, Refusal> {
+    let named = call.room()?;
+    // One that is no key at all is left to the room, whose refusal comes with its state.
+    if let Some(key) = call.key().filter(|key| game_of_key(key).is_some()) {
+        return relay.room_of_key(&key).await;
+    }
+    let room = match (named, call.tool.spec.scope) {
+        (Some(room), _) => room,
+        (None, Scope::NewMatch) => {
+            // From the call's id, so that a repeated call finds its receipt in the same room.
+            let id = call.forwarded.as_ref().map_or_else(random::id, |it| it.call_id.clone());
+            RoomName::parse(&format!("match-{id:.8}"))?
+        }
+        (None, _) => RoomName::default(),
+    };
+    Ok(relay.rooms.open(&room))
+}
+
+impl RelayRequest for Call {
+    type Answer = ToolResult;
+    const ROUTE: &'static str = "/peer/v1/call";
+
+    async fn answer(&self, relay: &Relay) -> Result<ToolResult, Refusal> {
+        run(relay, self).await
+    }
+
+    fn outlasts_its_effect(&self) -> bool {
+        self.tool.spec.impact != Impact::Reads && self.may_wait()
+    }
+
+    fn prepare_to_forward(&mut self) {
+        Forwarded::mark(&mut self.forwarded);
+    }
+}
