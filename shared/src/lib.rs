@@ -7,5 +7,6 @@ pub mod bots;
 pub mod connect;
 pub mod engine;
 pub mod record;
+pub mod stats;
 pub mod text;
 pub mod wire;

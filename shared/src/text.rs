@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::char::is_combining_mark;
 
 pub const MAX_ROOM_CHARS: usize = 32;
 pub const MAX_PLAYER_CHARS: usize = 32;
@@ -32,7 +33,10 @@ impl RoomName {
         if name.chars().count() > MAX_ROOM_CHARS {
             return Err(RoomNameError::TooLong);
         }
-        match name.chars().find(|&c| !(c.is_alphanumeric() || is_mark(c) || c == '-' || c == '_')) {
+        // Accents, viramas and tone marks are parts of letters, but not all are classed as alphabetic.
+        let is_allowed =
+            |c: char| c.is_alphanumeric() || is_combining_mark(c) || c == '-' || c == '_';
+        match name.chars().find(|&c| !is_allowed(c)) {
             Some(character) => Err(RoomNameError::Character(character)),
             None => Ok(Self(name)),
         }
@@ -41,15 +45,6 @@ impl RoomName {
     pub fn as_str(&self) -> &str {
         &self.0
     }
-}
-
-/// Accents, viramas and tone marks: parts of letters that Unicode does not class as alphabetic.
-fn is_mark(c: char) -> bool {
-    let is_indic_sign =
-        matches!(c, '\u{900}'..='\u{d7f}') && matches!(c as u32 % 0x80, 0x3c | 0x4d);
-    is_indic_sign
-        || matches!(c, '\u{300}'..='\u{36f}' | '\u{dca}' | '\u{e47}'..='\u{e4e}' | '\u{ec8}'..='\u{ecc}')
-        || matches!(c, '\u{1037}'..='\u{103a}' | '\u{17c9}'..='\u{17d2}' | '\u{3099}' | '\u{309a}')
 }
 
 impl Default for RoomName {

@@ -109,7 +109,7 @@ pub async fn run(
     let baselines = baseline::play_all(&settings);
     let results = |games: &ModelGames| Results::new(&settings, games, &baselines);
 
-    let games_left = runner.waiting().len();
+    let games_left = runner.games_left();
     let mut is_interrupted = false;
     match &model {
         None => tell(&format!("No model is set, so only the baselines play. {HOW_TO_SET}\n")),

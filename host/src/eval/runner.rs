@@ -1,13 +1,10 @@
 //! Runs the model's games side by side, showing progress and saving it.
 
-use std::{
-    collections::VecDeque,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::VecDeque, time::Duration};
 
 use futures_util::future::join_all;
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use snake_shared::text::one_line;
 use tokio::sync::watch;
 
@@ -45,8 +42,8 @@ impl<'a> Runner<'a> {
         Ok(Self { settings, games: watch::Sender::new(games), waiting: waiting.into(), bar })
     }
 
-    pub fn waiting(&self) -> MutexGuard<'_, VecDeque<Attempt>> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn games_left(&self) -> usize {
+        self.waiting.lock().len()
     }
 
     pub fn into_games(self) -> ModelGames {
@@ -94,7 +91,7 @@ impl<'a> Runner<'a> {
 
     /// Stops at its first failure: the games that follow would only meet the same outage.
     async fn work(&self, referee: Referee<'_>, page: &str, mut stopped: watch::Receiver<bool>) {
-        let next = || self.waiting().pop_front();
+        let next = || self.waiting.lock().pop_front();
         while let Some(mut attempt) = next() {
             let outcome = tokio::select! {
                 biased;

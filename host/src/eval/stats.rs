@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use snake_shared::engine::FOOD_SCORE;
+use snake_shared::{engine::FOOD_SCORE, stats::Mean};
 
 use super::attempt::{Effort, Ending, GameLog};
 
@@ -18,11 +18,9 @@ pub struct Estimate {
 impl Estimate {
     pub fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
         let values: Vec<_> = values.collect();
-        let count = values.len() as f64;
-        let mean = per(values.iter().sum(), count)?;
-        let squares = values.iter().map(|value| (value - mean).powi(2)).sum();
-        let ci95 = per(squares, count - 1.0).map(|variance| {
-            let margin = t_975(values.len() - 1) * (variance / count).sqrt();
+        let Mean { value: mean, standard_error } = Mean::of(&values)?;
+        let ci95 = standard_error.map(|error| {
+            let margin = t_975(values.len() - 1) * error;
             [mean - margin, mean + margin]
         });
         Some(Self { mean, ci95 })

@@ -18,14 +18,12 @@ mod settings;
 mod stream;
 
 use std::{
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::Duration,
 };
 
 use anyhow::anyhow;
+use parking_lot::Mutex;
 use reqwest::{RequestBuilder, StatusCode};
 use serde_json::Value;
 
@@ -99,7 +97,7 @@ impl Model {
 
     /// The optional parts that requests now go without, in words.
     pub fn omitted_parts(&self) -> Option<String> {
-        self.omitted().news_since(Omitted::default())
+        self.omitted.lock().news_since(Omitted::default())
     }
 
     /// The model's next reply. Only a whole one is returned, so a retry never repeats a call.
@@ -108,7 +106,7 @@ impl Model {
         request: &Request<'_>,
         listener: &mut Listener<'_>,
     ) -> anyhow::Result<Reply> {
-        let known = *self.omitted();
+        let known = *self.omitted.lock();
         let mut search = Search::starting_at(known);
         let reply = loop {
             match self.send(&self.body(request, search.trial), listener).await {
@@ -120,7 +118,7 @@ impl Model {
             }
         };
         if search.trial != known {
-            let before = std::mem::replace(&mut *self.omitted(), search.trial);
+            let before = std::mem::replace(&mut *self.omitted.lock(), search.trial);
             if let Some(parts) = search.trial.news_since(before) {
                 let host = &self.profile.host;
                 listener(Progress::Warning(&format!(
@@ -134,10 +132,6 @@ impl Model {
             listener(Progress::Warning(&warning));
         }
         Ok(repair::calls(reply, request.tools))
-    }
-
-    fn omitted(&self) -> MutexGuard<'_, Omitted> {
-        self.omitted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn body(&self, request: &Request<'_>, omitted: Omitted) -> Value {

@@ -4,10 +4,11 @@ use std::{
     fs::{File, OpenOptions},
     io::{self, Write},
     path::Path,
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::SystemTime,
 };
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json, value::RawValue};
 
@@ -84,7 +85,7 @@ impl Log {
     }
 
     fn write(&self, from: Source, content: Content) {
-        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = self.0.lock();
         let Some(file) = slot.as_mut() else { return };
         let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
         let entry = Entry { time, pid: std::process::id(), from, content };

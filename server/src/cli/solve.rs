@@ -6,6 +6,7 @@ use std::{
     time::Instant,
 };
 
+use anyhow::Context;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -13,6 +14,7 @@ use snake_shared::{
     autopilot,
     engine::{EndReason, Seed, Size},
     record::Outcome,
+    stats::Mean,
 };
 
 use super::say;
@@ -65,7 +67,8 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     anyhow::ensure!(last_seed <= Seed::MAX, "the last game's seed would be over {}", Seed::MAX);
     let began = Instant::now();
     let outcomes = play_all(size, options)?;
-    let summary = summarise(size, options.seed, &outcomes, began.elapsed().as_secs_f64());
+    let summary = summarise(size, options.seed, &outcomes, began.elapsed().as_secs_f64())
+        .context("no game was played")?;
     say(if options.json { serde_json::to_string(&summary)? } else { table(&summary) });
     Ok(ExitCode::SUCCESS)
 }
@@ -93,14 +96,15 @@ fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<Outcome>> {
     Ok(outcomes)
 }
 
-fn summarise(size: Size, seed: u64, outcomes: &[Outcome], seconds: f64) -> Summary {
+fn summarise(size: Size, seed: u64, outcomes: &[Outcome], seconds: f64) -> Option<Summary> {
     let games = outcomes.len();
     let count =
         |reason| outcomes.iter().filter(|outcome| outcome.end_reason == Some(reason)).count();
-    let mean = |of: &dyn Fn(&Outcome) -> f64| outcomes.iter().map(of).sum::<f64>() / games as f64;
-    let mean_steps = mean(&|outcome| outcome.turn.into());
-    let spread = mean(&|outcome| (f64::from(outcome.turn) - mean_steps).powi(2));
-    Summary {
+    let mean = |of: fn(&Outcome) -> u32| {
+        Mean::of(&Vec::from_iter(outcomes.iter().map(|outcome| of(outcome).into())))
+    };
+    let steps = mean(|outcome| outcome.turn)?;
+    Some(Summary {
         width: size.width(),
         height: size.height(),
         seed,
@@ -108,13 +112,13 @@ fn summarise(size: Size, seed: u64, outcomes: &[Outcome], seconds: f64) -> Summa
         wins: count(EndReason::Won),
         stuck: count(EndReason::Stuck),
         deaths: count(EndReason::Wall) + count(EndReason::OwnBody),
-        mean_steps,
-        standard_error: (games > 1).then(|| (spread / (games - 1) as f64).sqrt()),
-        min_steps: outcomes.first().map_or(0, |outcome| outcome.turn),
-        max_steps: outcomes.last().map_or(0, |outcome| outcome.turn),
-        mean_score: mean(&|outcome| outcome.score.into()),
+        mean_steps: steps.value,
+        standard_error: steps.standard_error,
+        min_steps: outcomes.first()?.turn,
+        max_steps: outcomes.last()?.turn,
+        mean_score: mean(|outcome| outcome.score)?.value,
         seconds,
-    }
+    })
 }
 
 fn table(summary: &Summary) -> String {

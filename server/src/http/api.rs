@@ -1,19 +1,20 @@
 //! Saved games, rankings, and what the page needs to know about its relay.
 
-use std::sync::Arc;
+use std::{str::FromStr, sync::Arc};
 
 use axum::{
     Json, Router,
     body::Bytes,
-    extract::{Path, State},
-    http::{HeaderMap, Uri, header},
+    extract::{Path, Query, State, rejection::QueryRejection},
+    http::{HeaderMap, header},
     response::IntoResponse,
     routing::get,
 };
+use serde::Deserialize;
 use snake_shared::wire::{GameList, Leaderboard, RelayInfo};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::{bearer, query_value};
+use super::bearer;
 use crate::{refusal::Refusal, relay::Relay};
 
 const DEFAULT_PAGE_LENGTH: u32 = 20;
@@ -48,9 +49,20 @@ async fn info(State(relay): Shared, headers: HeaderMap) -> Json<RelayInfo> {
     })
 }
 
-async fn games(State(relay): Shared, uri: Uri) -> Result<Json<GameList>, Refusal> {
-    let limit = number(&uri, "limit")?.unwrap_or(DEFAULT_PAGE_LENGTH).clamp(1, MAX_PAGE_LENGTH);
-    let before = number(&uri, "before")?;
+/// Which of the saved games to list. They are read as text, since a form sends blank ones.
+#[derive(Deserialize)]
+struct Paging {
+    limit: Option<String>,
+    before: Option<String>,
+}
+
+async fn games(
+    State(relay): Shared,
+    paging: Result<Query<Paging>, QueryRejection>,
+) -> Result<Json<GameList>, Refusal> {
+    let Query(Paging { limit, before }) = paging?;
+    let limit = number("limit", limit)?.unwrap_or(DEFAULT_PAGE_LENGTH).clamp(1, MAX_PAGE_LENGTH);
+    let before = number("before", before)?;
     relay.read(move |store| store.games(limit, before)).await.map(Json)
 }
 
@@ -79,8 +91,7 @@ async fn leaderboard(State(relay): Shared) -> Result<Json<Leaderboard>, Refusal>
     relay.read(|store| store.leaderboard()).await.map(Json)
 }
 
-fn number<T: std::str::FromStr>(uri: &Uri, name: &str) -> Result<Option<T>, Refusal> {
-    let given = query_value(uri, name).filter(|text| !text.is_empty());
-    let parsed = given.map(|text| text.parse()).transpose();
+fn number<T: FromStr>(name: &str, given: Option<String>) -> Result<Option<T>, Refusal> {
+    let parsed = given.filter(|text| !text.is_empty()).map(|text| text.parse()).transpose();
     parsed.map_err(|_| Refusal::BadArgument(format!("{name} must be a whole number.")))
 }

@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 use axum::{
     Json, Router,
-    http::{StatusCode, header},
+    extract::rejection::QueryRejection,
+    http::{HeaderMap, StatusCode, header},
     middleware::from_fn_with_state,
     response::{IntoResponse, Response},
     routing::get,
@@ -59,16 +60,17 @@ impl IntoResponse for Refusal {
     }
 }
 
-fn header_text(headers: &axum::http::HeaderMap, name: header::HeaderName) -> Option<&str> {
+impl From<QueryRejection> for Refusal {
+    fn from(rejection: QueryRejection) -> Self {
+        Self::BadArgument(format!("{}.", rejection.body_text()))
+    }
+}
+
+fn header_text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
-fn bearer(headers: &axum::http::HeaderMap) -> Option<&str> {
+fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = header_text(headers, header::AUTHORIZATION)?.trim().split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
-}
-
-fn query_value(uri: &axum::http::Uri, name: &str) -> Option<String> {
-    let mut pairs = url::form_urlencoded::parse(uri.query()?.as_bytes());
-    pairs.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }

@@ -3,13 +3,10 @@
 //! Both look for a change twice a second. That coalesces a fast game's steps, costs a room
 //! nothing, and carries on when the relay changes hands.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashMap, time::Duration};
 
 use futures_util::future::join_all;
+use parking_lot::Mutex;
 use rmcp::{
     ErrorData, Peer, RoleServer,
     model::{ResourceUpdatedNotificationParam, SubscriptionFilter},
@@ -63,7 +60,7 @@ impl Subscriptions {
     ) -> Result<(), ErrorData> {
         let mut watch = Watch::new(relay, ResourceId::parse(&uri)?);
         watch.seen = relay.ask(&watch.request).await.ok();
-        let mut watches = self.watches();
+        let mut watches = self.0.lock();
         if watches.len() >= MAX_SUBSCRIPTIONS && !watches.contains_key(&uri) {
             let limit = format!("A connection has at most {MAX_SUBSCRIPTIONS} subscriptions.");
             return Err(ErrorData::invalid_request(limit, None));
@@ -79,11 +76,7 @@ impl Subscriptions {
     }
 
     pub fn remove(&self, uri: &str) {
-        self.watches().remove(uri);
-    }
-
-    fn watches(&self) -> MutexGuard<'_, HashMap<String, AbortOnDropHandle<()>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().remove(uri);
     }
 }
 

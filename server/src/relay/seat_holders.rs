@@ -2,10 +2,9 @@
 //!
 //! This only catches a call that forgets its `seat`. It admits nobody, so it is not saved.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::collections::HashMap;
+
+use parking_lot::Mutex;
 
 const MAX_CALLERS: usize = 8192;
 /// Enough for one caller to play every snake of a match.
@@ -20,6 +19,7 @@ pub enum CallerId {
     UserAgent(Option<String>),
 }
 
+/// The seat keys that each caller has used.
 #[derive(Default)]
 pub struct SeatHolders(Mutex<Known>);
 
@@ -32,7 +32,7 @@ struct Known {
 
 impl SeatHolders {
     pub fn remember(&self, caller: CallerId, key: String) {
-        let mut known = self.known();
+        let mut known = self.0.lock();
         if known.keys.len() >= MAX_CALLERS {
             // Those who still play are remembered again at their next move.
             known.keys.clear();
@@ -45,7 +45,7 @@ impl SeatHolders {
     }
 
     pub fn forget(&self, caller: &CallerId, key: &str) {
-        let mut known = self.known();
+        let mut known = self.0.lock();
         let Some(keys) = known.keys.get_mut(caller) else { return };
         keys.retain(|other| other != key);
         if keys.is_empty() {
@@ -55,19 +55,15 @@ impl SeatHolders {
 
     /// The keys that `caller` has used, newest first. Their matches may have ended since.
     pub fn keys_of(&self, caller: &CallerId) -> Vec<String> {
-        self.known().keys.get(caller).cloned().unwrap_or_default()
+        self.0.lock().keys.get(caller).cloned().unwrap_or_default()
     }
 
     pub fn note_default_game(&self, caller: CallerId, game_id: String) {
-        self.known().default_game = Some((caller, game_id));
+        self.0.lock().default_game = Some((caller, game_id));
     }
 
     /// The game in the default room of which `caller` was the last player.
     pub fn default_game_of(&self, caller: &CallerId) -> Option<String> {
-        self.known().default_game.clone().filter(|(id, _)| id == caller).map(|(_, game)| game)
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().default_game.clone().filter(|(id, _)| id == caller).map(|(_, game)| game)
     }
 }

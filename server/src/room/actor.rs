@@ -68,7 +68,7 @@ pub async fn run(name: RoomName, mut inbox: Inbox, services: Arc<Services>) {
     match load.await {
         Ok(game) => Box::pin(Room::new(game, services).run(&name, inbox)).await,
         Err(fault) => {
-            services.open_rooms().remove(&name);
+            services.open_rooms.lock().remove(&name);
             let refusal = Refusal::from(fault);
             while let Some(message) = inbox.recv().await {
                 match message {

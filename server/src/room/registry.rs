@@ -22,7 +22,7 @@ impl Rooms {
 
     /// The room, brought back from the store if need be.
     pub fn open(&self, name: &RoomName) -> RoomHandle {
-        let mut open = self.0.open_rooms();
+        let mut open = self.0.open_rooms.lock();
         if let Some(room) = open.get(name).filter(|room| !room.has_stopped()) {
             return room.clone();
         }
@@ -33,7 +33,7 @@ impl Rooms {
     }
 
     pub fn in_memory(&self) -> usize {
-        self.0.open_rooms().len()
+        self.0.open_rooms.lock().len()
     }
 
     /// How many rooms count against `--max-rooms`.

@@ -1,10 +1,8 @@
 //! What all rooms share.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::HashMap, sync::Arc};
 
+use parking_lot::Mutex;
 use snake_shared::{engine::Seed, text::RoomName};
 use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -26,8 +24,8 @@ pub struct Services {
     pub tasks: TaskTracker,
     pub(super) max_rooms: usize,
     pub(super) room_slots: Arc<Semaphore>,
+    pub(super) open_rooms: Mutex<HashMap<RoomName, RoomHandle>>,
     cores: Arc<Semaphore>,
-    open: Mutex<HashMap<RoomName, RoomHandle>>,
 }
 
 impl Services {
@@ -40,8 +38,8 @@ impl Services {
             tasks: TaskTracker::new(),
             max_rooms,
             room_slots: Arc::new(Semaphore::new(max_rooms)),
+            open_rooms: Mutex::default(),
             cores: Arc::new(Semaphore::new(cpu::cores())),
-            open: Mutex::default(),
         }
     }
 
@@ -60,13 +58,9 @@ impl Services {
 
     /// Takes a room out of memory, unless someone holds its handle or it has messages waiting.
     pub(super) fn remove_if_unused(&self, name: &RoomName, inbox: &Inbox) -> bool {
-        let mut open = self.open_rooms();
+        let mut open = self.open_rooms.lock();
         let is_unused = inbox.sender_strong_count() == 1 && inbox.is_empty();
         is_unused && open.remove(name).is_some()
-    }
-
-    pub(super) fn open_rooms(&self) -> MutexGuard<'_, HashMap<RoomName, RoomHandle>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

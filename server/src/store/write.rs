@@ -1,7 +1,8 @@
 //! The writing thread. Changes that queue up while it commits share the next transaction.
 
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, params};
 use tokio::sync::oneshot;
 
@@ -26,12 +27,12 @@ pub struct Health(Mutex<Option<Fault>>);
 
 impl Health {
     pub fn trouble(&self) -> Option<Fault> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.0.lock().clone()
     }
 
     /// Logs only a change of health, so that a full disk does not flood the log as well.
     fn report(&self, outcome: &Result<(), Fault>) {
-        let mut trouble = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut trouble = self.0.lock();
         match (&*trouble, outcome) {
             (None, Err(fault)) => tracing::error!("the store {fault}"),
             (Some(_), Ok(())) => tracing::info!("the store can be written again"),

@@ -9,7 +9,8 @@ use super::{
         self, Arguments, Given, Kind, Parameter,
         kinds::{Key, Text},
     },
-    result::{self, View},
+    result::{StructuredContent, View},
+    schema::flat_schema,
 };
 use crate::{refusal::Refusal, room::Request};
 
@@ -159,7 +160,7 @@ impl Tool {
             "title": title,
             "description": description,
             "inputSchema": self.input_schema(),
-            "outputSchema": result::schema(),
+            "outputSchema": flat_schema::<StructuredContent<'_>>(),
             "annotations": {
                 "title": title,
                 "readOnlyHint": impact == Impact::Reads,

@@ -10,6 +10,7 @@ mod definition;
 mod forgotten_seat;
 mod result;
 mod run;
+mod schema;
 mod unknown_names;
 
 pub use self::{
@@ -17,4 +18,5 @@ pub use self::{
     definition::Tool,
     result::ToolResult,
     run::{peek, run},
+    schema::flat_schema,
 };

@@ -3,6 +3,7 @@
 use std::{fmt, time::Duration};
 
 use cpu_time::ThreadTime;
+use snake_shared::stats::Mean;
 
 /// The command line's words, without the flag that `cargo bench` adds.
 pub fn arguments() -> Vec<String> {
@@ -23,7 +24,7 @@ impl Sample {
     }
 
     pub fn mean(&self) -> f64 {
-        self.0.iter().sum::<f64>() / self.0.len() as f64
+        Mean::of(&self.0).map_or(f64::NAN, |mean| mean.value)
     }
 
     pub fn max(&self) -> f64 {
@@ -33,9 +34,8 @@ impl Sample {
 
 impl fmt::Display for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mean, count) = (self.mean(), self.0.len() as f64);
-        let squares: f64 = self.0.iter().map(|value| (value - mean).powi(2)).sum();
-        let error = (squares / (count - 1.0).max(1.0) / count).sqrt();
+        let error = Mean::of(&self.0).and_then(|mean| mean.standard_error);
+        let (mean, error) = (self.mean(), error.unwrap_or_default());
         let digits = f.precision().unwrap_or(1);
         write!(f, "{mean:.digits$} ± {error:.digits$}")
     }

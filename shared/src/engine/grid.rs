@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A position on the board; `(0,0)` is top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Cell {
     pub x: u8,
     pub y: u8,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize, de::value};
 
 /// Why something was refused: a stable `code`, and the cause and remedy in English.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Problem {
     /// A [`RefusalCode`], as text, since a later relay may have codes that this release has not.
     pub code: String,

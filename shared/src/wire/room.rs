@@ -10,6 +10,7 @@ use crate::engine::{Cell, Direction, Game, MoveError, Seed, Size};
 const RECENT_MOVES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// No game yet, or an arena's lobby.
@@ -30,12 +31,15 @@ pub enum PlayerKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Player {
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub kind: PlayerKind,
     pub name: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum AutopilotState {
     #[default]

@@ -1,15 +1,11 @@
 //! MCP over HTTP+SSE, the transport of 2024-11-05: a stream to listen on, and a route to post to.
 
-use std::{
-    collections::HashMap,
-    convert::Infallible,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::HashMap, convert::Infallible, sync::Arc};
 
 use axum::{
     Extension, Router,
     body::Bytes,
-    extract::State,
+    extract::{Query, State, rejection::QueryRejection},
     http::{StatusCode, Uri},
     response::{
         IntoResponse,
@@ -18,10 +14,11 @@ use axum::{
     routing::{get, post},
 };
 use futures_util::{StreamExt, stream};
+use parking_lot::Mutex;
+use serde::Deserialize;
 use tokio::sync::mpsc;
 
 use crate::{
-    http::query_value,
     mcp::{Handler, LineTransport},
     random,
     refusal::Refusal,
@@ -60,7 +57,7 @@ async fn listen(
     let caller = Caller { transport: Transport::Sse, ..caller };
     tokio::spawn(Handler::connected(RelayClient::of(Arc::clone(&relay)), caller).serve(transport));
     let id = random::secret();
-    streams.inputs().insert(id.clone(), input);
+    streams.inputs.lock().insert(id.clone(), input);
 
     // Relative under a sub-path, so that it holds both through the proxy and beside it.
     let root = match (relay.url.path(), uri.path()) {
@@ -80,26 +77,26 @@ async fn listen(
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Recipient {
+    session_id: Option<String>,
+}
+
 async fn deliver(
     State(streams): State<Arc<Streams>>,
-    uri: Uri,
+    recipient: Result<Query<Recipient>, QueryRejection>,
     body: Bytes,
 ) -> Result<StatusCode, Refusal> {
     let gone =
         || Refusal::NotFound("That session has ended. Open /sse again for a new one.".into());
-    let id = query_value(&uri, "sessionId").ok_or_else(gone)?;
-    let input = streams.inputs().get(&id).cloned().ok_or_else(gone)?;
+    let id = recipient?.0.session_id.ok_or_else(gone)?;
+    let input = streams.inputs.lock().get(&id).cloned().ok_or_else(gone)?;
     input.send(body.into()).await.map(|()| StatusCode::ACCEPTED).map_err(|_| gone())
-}
-
-impl Streams {
-    fn inputs(&self) -> MutexGuard<'_, HashMap<String, mpsc::Sender<Vec<u8>>>> {
-        self.inputs.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.streams.inputs().remove(&self.id);
+        self.streams.inputs.lock().remove(&self.id);
     }
 }

@@ -4,8 +4,9 @@
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use snake_shared::{engine::Direction, text::RoomName, wire::RoomState};
 
 use super::{TOOL, frame};
@@ -14,7 +15,7 @@ use crate::{
     refusal::Refusal,
     relay::{Relay, RelayRequest},
     room::{self, Forwarded, Request, Wait},
-    tools::{Caller, ToolResult},
+    tools::{Caller, ToolResult, flat_schema},
 };
 
 /// How long a look waits for the next turn, and so how late any other change can show.
@@ -27,7 +28,7 @@ pub struct BoardCall {
     forwarded: Option<Forwarded>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 struct Arguments {
     room: Option<String>,
     game_id: Option<String>,
@@ -36,7 +37,7 @@ struct Arguments {
     press: Option<Button>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Button {
     Up,
@@ -49,14 +50,7 @@ enum Button {
 }
 
 pub fn schema() -> Value {
-    let buttons = ["up", "down", "left", "right", "autopilot_on", "autopilot_off", "stop"];
-    let properties = json!({
-        "room": {"type": "string"},
-        "game_id": {"type": "string"},
-        "after_turn": {"type": "integer", "minimum": 0},
-        "press": {"type": "string", "enum": buttons},
-    });
-    json!({"type": "object", "properties": properties})
+    flat_schema::<Arguments>()
 }
 
 impl BoardCall {

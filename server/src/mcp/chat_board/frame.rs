@@ -1,7 +1,8 @@
 //! What the view is given to show: the drawing, and the facts that it puts into words.
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use serde_with::skip_serializing_none;
 use snake_shared::{
     engine::{Cause, EndReason},
@@ -9,15 +10,20 @@ use snake_shared::{
 };
 
 use super::svg;
-use crate::{refusal::Refusal, relay::Relay, tools::ToolResult};
+use crate::{
+    refusal::Refusal,
+    relay::Relay,
+    tools::{ToolResult, flat_schema},
+};
 
 #[skip_serializing_none]
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Frame<'a> {
     error: Option<Problem>,
     room: &'a str,
     game_id: Option<&'a str>,
     status: Status,
+    #[schemars(with = "String")]
     end_reason: Option<EndReason>,
     turn: u32,
     score: u32,
@@ -34,12 +40,13 @@ struct Frame<'a> {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Seat<'a> {
     player: Option<&'a str>,
     colour: String,
     length: usize,
     health: u8,
+    #[schemars(with = "String")]
     eliminated: Option<Cause>,
 }
 
@@ -86,17 +93,5 @@ fn seats(state: &RoomState) -> Option<Vec<Seat<'_>>> {
 }
 
 pub fn schema() -> Value {
-    let [text, integer] = ["string", "integer"].map(|kind| json!({"type": kind}));
-    let object = |properties: Value| json!({"type": "object", "properties": properties});
-    let seat = object(json!({
-        "player": text, "colour": text, "length": integer, "health": integer, "eliminated": text,
-    }));
-    object(json!({
-        "error": object(json!({"code": text, "message": text})),
-        "room": text, "game_id": text, "status": text, "end_reason": text,
-        "turn": integer, "score": integer, "autopilot": text, "stop_at_score": integer,
-        "driver": object(json!({"kind": text, "name": text})), "note": text,
-        "seats": {"type": "array", "items": seat}, "winner": integer,
-        "watch_url": text, "svg": text,
-    }))
+    flat_schema::<Frame<'_>>()
 }

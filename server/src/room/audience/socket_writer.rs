@@ -2,9 +2,9 @@
 
 use std::{
     io::ErrorKind,
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use parking_lot::Mutex;
 use snake_shared::wire::ServerMessage;
 use tokio::{net::TcpStream, sync::Notify};
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -43,7 +43,7 @@ impl SocketWriter {
 
     /// Sends a broadcast, unless the viewer is behind.
     pub fn broadcast(&self, frames: &[u8]) {
-        let mut outbox = self.outbox();
+        let mut outbox = self.outbox.lock();
         outbox.is_behind |= outbox.backlog.len() > BEHIND_BYTES;
         if !outbox.is_behind {
             self.write(&mut outbox, frames);
@@ -52,13 +52,13 @@ impl SocketWriter {
 
     /// Sends the whole state, from which broadcasts follow again.
     pub fn catch_up(&self, state: &[u8]) {
-        self.outbox().is_behind = false;
+        self.outbox.lock().is_behind = false;
         self.broadcast(state);
     }
 
     /// Sends what a fresh state could not make up for.
     pub fn tell(&self, frames: &[u8]) {
-        let mut outbox = self.outbox();
+        let mut outbox = self.outbox.lock();
         if outbox.backlog.len() > STUCK_BYTES {
             self.abandon(&mut outbox);
         }
@@ -73,7 +73,7 @@ impl SocketWriter {
     }
 
     pub fn close(&self, code: CloseCode, reason: &str) {
-        let mut outbox = self.outbox();
+        let mut outbox = self.outbox.lock();
         self.write(&mut outbox, &frames::close(code, reason));
         outbox.is_closed = true;
         self.wake.notify_one();
@@ -81,7 +81,7 @@ impl SocketWriter {
 
     /// Writes what the kernel will now take. Returns whether the viewer is ready for a fresh state.
     pub fn drain(&self) -> bool {
-        let mut outbox = self.outbox();
+        let mut outbox = self.outbox.lock();
         match self.stream.try_write(&outbox.backlog) {
             Ok(written) => outbox.backlog = outbox.backlog.split_off(written),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {}
@@ -91,11 +91,11 @@ impl SocketWriter {
     }
 
     pub fn has_backlog(&self) -> bool {
-        !self.outbox().backlog.is_empty()
+        !self.outbox.lock().backlog.is_empty()
     }
 
     pub fn is_closed(&self) -> bool {
-        self.outbox().is_closed
+        self.outbox.lock().is_closed
     }
 
     fn write(&self, outbox: &mut Outbox, frames: &[u8]) {
@@ -119,9 +119,5 @@ impl SocketWriter {
     fn abandon(&self, outbox: &mut Outbox) {
         *outbox = Outbox { is_closed: true, ..Outbox::default() };
         self.wake.notify_one();
-    }
-
-    fn outbox(&self) -> MutexGuard<'_, Outbox> {
-        self.outbox.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -8,7 +8,7 @@ mod structured;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::structured::{StructuredContent, View, schema};
+pub use self::structured::{StructuredContent, View};
 use crate::refusal::Refusal;
 
 /// A result in both its forms, because some clients show the model only one.

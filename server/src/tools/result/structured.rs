@@ -1,9 +1,12 @@
-//! A result's `structuredContent`, and its schema. A field with no value is left out.
+//! A result's `structuredContent`. A field with no value is left out.
+//!
+//! The output schema is derived from these types. An enum that may gain cases is a plain string
+//! there, so that no client's copy of the schema rejects a later relay's results.
 
 use std::collections::VecDeque;
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Value, json};
 use serde_with::skip_serializing_none;
 use snake_shared::{
     engine::{Cause, Cell, Direction, EndReason, Game, Rules, Seed},
@@ -24,7 +27,7 @@ pub enum View {
 
 /// The fields of a result.
 #[skip_serializing_none]
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct StructuredContent<'a> {
     pub error: Option<Problem>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -42,21 +45,26 @@ pub struct StructuredContent<'a> {
 
 /// A room's game, as one caller sees it.
 #[skip_serializing_none]
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct State<'a> {
     pub room: &'a str,
     pub game_id: Option<&'a str>,
+    #[schemars(with = "String")]
     pub rules: Rules,
     pub width: u8,
     pub height: u8,
     pub status: Status,
+    #[schemars(with = "String")]
     pub end_reason: Option<EndReason>,
     pub turn: u32,
     pub score: u32,
     pub snake: Option<&'a VecDeque<Cell>>,
+    #[schemars(with = "String")]
     pub direction: Option<Direction>,
     pub food: &'a [Cell],
+    #[schemars(with = "Vec<String>")]
     pub safe_moves: Option<Vec<Direction>>,
+    #[schemars(with = "Vec<String>")]
     pub risky_moves: Option<Vec<Direction>>,
     pub you: Option<usize>,
     pub your_move: Option<bool>,
@@ -72,6 +80,7 @@ pub struct State<'a> {
     pub stop_at_score: Option<u32>,
     pub tick_ms: Option<u32>,
     pub driver: Option<&'a Player>,
+    #[schemars(with = "u64")]
     pub seed: Option<Seed>,
     pub viewers: u32,
     pub watch_url: String,
@@ -79,11 +88,13 @@ pub struct State<'a> {
 
 /// One snake of a match.
 #[skip_serializing_none]
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Rival<'a> {
     pub letter: char,
     pub player: Option<&'a str>,
+    #[schemars(with = "String")]
     pub kind: Option<PlayerKind>,
+    #[schemars(with = "String")]
     pub fate: Fate,
     pub eliminated_on: Option<u32>,
     pub health: u8,
@@ -181,40 +192,4 @@ fn rivals<'a>(room: &'a RoomState, arena: &'a Arena) -> Vec<Rival<'a>> {
         note: seat.note.as_deref(),
     });
     rivals.collect()
-}
-
-/// Nothing is required, because a refusal may come with no state at all.
-pub fn schema() -> Value {
-    let [text, integer, flag] = ["string", "integer", "boolean"].map(|kind| json!({"type": kind}));
-    let list = |items: &Value| json!({"type": "array", "items": items});
-    let object = |properties: Value| json!({"type": "object", "properties": properties});
-    let cells = list(&object(json!({"x": integer, "y": integer})));
-    let rival = object(json!({
-        "letter": text, "player": text, "kind": text, "fate": text, "eliminated_on": integer,
-        "health": integer, "length": integer, "body": cells, "thinking": flag, "note": text,
-    }));
-    let outcome = json!({
-        "error": object(json!({"code": text, "message": text})),
-        "timed_out": flag, "steps_taken": integer, "seat": text, "host_key": text,
-        "missed_turns": list(&integer), "notices": list(&text), "ignored_arguments": list(&text),
-    });
-    let game = json!({
-        "room": text, "game_id": text, "rules": text, "width": integer, "height": integer,
-        "status": {"type": "string", "enum": ["ready", "running", "over"]},
-        "end_reason": text, "turn": integer, "score": integer, "seed": integer,
-        "snake": cells, "direction": text, "food": cells, "safe_moves": list(&text),
-        "board": list(&text), "legend": text,
-    });
-    let players = json!({
-        "you": integer, "your_move": flag, "snakes": list(&rival), "winner": text,
-        "turn_timeout_s": integer, "risky_moves": list(&text),
-        "autopilot": {"type": "string", "enum": ["off", "recovering", "on"]},
-        "stop_at_score": integer, "tick_ms": integer,
-        "driver": object(json!({"kind": text, "name": text})),
-        "viewers": integer, "watch_url": text,
-    });
-    let groups = [outcome, game, players];
-    object(
-        groups.iter().filter_map(Value::as_object).flatten().map(|(k, v)| (k, v.clone())).collect(),
-    )
 }
