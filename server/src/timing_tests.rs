@@ -1,6 +1,9 @@
-//! What happens only as time passes, on a clock that the tests wind forward.
+//! What happens only as time passes, tested to the millisecond on a clock that the tests wind.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, mpsc},
+    time::Duration,
+};
 
 use serde_json::{Value, json};
 use snake_shared::text::RoomName;
@@ -8,6 +11,7 @@ use tempfile::TempDir;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
+    task::spawn_blocking,
 };
 
 use crate::{
@@ -16,19 +20,23 @@ use crate::{
     relay::{ListenAddress, Relay, RelayRequest, Settings},
     room::{Rooms, Roster},
     store::Store,
-    tools::{self, Call, Caller, Tool, Transport},
+    tools::{self, Call, Caller, Transport},
 };
 
-fn relay() -> (Arc<Relay>, TempDir) {
+/// A relay, and what must outlive it.
+fn relay() -> (Arc<Relay>, impl Sized) {
+    // A paused clock leaps ahead whenever the tasks wait for the store, unless a blocking task runs.
+    let (holds_the_clock, released) = mpsc::channel::<()>();
+    spawn_blocking(move || released.recv());
     let folder = TempDir::new().unwrap();
     let rooms = Rooms::new(Store::open(folder.path()).unwrap().0, Roster::new(&[]).unwrap(), 10);
-    (Relay::new(rooms, Settings::default(), "http://localhost/".parse().unwrap(), None), folder)
+    let relay = Relay::new(rooms, Settings::default(), "http://localhost/".parse().unwrap(), None);
+    (relay, (folder, holds_the_clock))
 }
 
 async fn call(relay: &Relay, tool: &str, arguments: Value) -> Value {
-    let tool = Tool::named(tool).unwrap();
     let arguments = serde_json::from_value(arguments).unwrap();
-    let call = Call { tool, arguments, caller: Caller::over(Transport::Plain), forwarded: None };
+    let call = Call::new(tool, arguments, Caller::over(Transport::Plain)).unwrap();
     tools::run(relay, &call).await.unwrap().structured
 }
 
@@ -36,23 +44,34 @@ async fn peek(relay: &Relay) -> Value {
     tools::peek(relay, &RoomName::default()).await.unwrap()
 }
 
-/// The clock runs between jumps: paused, it would leap ahead whenever the store's thread works.
-async fn pass(seconds: u64) {
-    tokio::time::pause();
-    tokio::time::advance(Duration::from_secs(seconds)).await;
-    tokio::time::resume();
-    tokio::time::sleep(Duration::from_millis(20)).await;
+/// Lets the other tasks run, while the clock stands still.
+async fn settle() {
+    for _ in 0..4 {
+        spawn_blocking(|| std::thread::sleep(Duration::from_millis(5))).await.unwrap();
+    }
 }
 
-/// Winds the clock on a second at a time, and returns how many it took.
-async fn seconds_until(mut condition: impl AsyncFnMut() -> bool) -> u64 {
-    for seconds in 0..200 {
+async fn pass(milliseconds: u64) {
+    tokio::time::advance(Duration::from_millis(milliseconds)).await;
+    settle().await;
+}
+
+/// Waits for `condition`, while the clock stands still.
+async fn until(mut condition: impl AsyncFnMut() -> bool) {
+    for _ in 0..1000 {
         if condition().await {
-            return seconds;
+            return;
         }
-        pass(1).await;
+        settle().await;
     }
-    panic!("it never happened");
+    panic!("it did not happen");
+}
+
+async fn assert_happens_in(seconds: u64, mut condition: impl AsyncFnMut() -> bool) {
+    pass(seconds * 1000 - 1).await;
+    assert!(!condition().await, "it happened before {seconds} s");
+    pass(1).await;
+    until(condition).await;
 }
 
 async fn connect(relay: &Arc<Relay>, request: &str) -> TcpStream {
@@ -60,23 +79,22 @@ async fn connect(relay: &Arc<Relay>, request: &str) -> TcpStream {
     let mut stream = TcpStream::connect(listeners.address).await.unwrap();
     listeners.serve(relay);
     stream.write_all(request.as_bytes()).await.unwrap();
+    settle().await;
     stream
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn a_client_that_is_silent_for_two_minutes_has_gone() {
-    let (relay, _folder) = relay();
+    let (relay, _guard) = relay();
     call(&relay, "start_game", json!({})).await;
-    pass(100).await;
-    call(&relay, "get_state", json!({})).await;
-    pass(100).await;
-    assert_eq!(peek(&relay).await["driver"]["kind"], "client");
-    assert!(seconds_until(async || peek(&relay).await.get("driver").is_none()).await <= 21);
+    pass(100_000).await;
+    assert_eq!(call(&relay, "get_state", json!({})).await["driver"]["kind"], "client");
+    assert_happens_in(120, async || peek(&relay).await.get("driver").is_none()).await;
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn the_board_in_a_chat_keeps_a_driver_there_by_presses_and_not_by_looks() {
-    let (relay, _folder) = relay();
+    let (relay, _guard) = relay();
     let driver_after = async |arguments: Value| {
         let arguments = serde_json::from_value(arguments).unwrap();
         let call = BoardCall::new(arguments, &Caller::over(Transport::Stdio)).unwrap();
@@ -87,45 +105,42 @@ async fn the_board_in_a_chat_keeps_a_driver_there_by_presses_and_not_by_looks() 
         driver_after(json!({"after_turn": 0})).await.is_null()
     };
     call(&relay, "move_step", json!({"direction": "down"})).await;
-    pass(100).await;
-    assert!(seconds_until(&has_gone).await <= 21);
+    assert_happens_in(120, &has_gone).await;
 
     assert_eq!(driver_after(json!({"press": "down"})).await, "person");
-    pass(100).await;
-    assert_eq!(driver_after(json!({})).await, "person");
-    assert!(seconds_until(&has_gone).await <= 21);
+    assert_happens_in(120, &has_gone).await;
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn an_idle_room_leaves_memory_and_comes_back_as_it_was() {
-    let (relay, _folder) = relay();
+    let (relay, _guard) = relay();
     let before = call(&relay, "move_step", json!({"direction": "up"})).await;
-    pass(600).await;
-    seconds_until(async || relay.rooms.in_memory() == 0).await;
+    // Its client goes, which counts as a use, and then it stays live for as long again.
+    pass(120_000).await;
+    assert_happens_in(120, async || relay.rooms.in_memory() == 0).await;
     assert_eq!(relay.rooms.live(), 0);
     let after = call(&relay, "get_state", json!({})).await;
     assert_eq!((&after["game_id"], &after["board"]), (&before["game_id"], &before["board"]));
 }
 
-#[tokio::test]
-async fn an_abandoned_lobby_expires() {
-    let (relay, _folder) = relay();
+#[tokio::test(start_paused = true)]
+async fn an_abandoned_lobby_expires_in_ten_minutes() {
+    let (relay, _guard) = relay();
     call(&relay, "start_match", json!({"room": "main"})).await;
-    pass(550).await;
-    assert_eq!(peek(&relay).await["status"], "ready");
-    assert!(seconds_until(async || peek(&relay).await["end_reason"] == "expired").await <= 51);
+    assert_happens_in(600, async || peek(&relay).await["end_reason"] == "expired").await;
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn a_seats_move_times_out_after_25_seconds_and_still_stands() {
-    let (relay, _folder) = relay();
+    let (relay, _guard) = relay();
     call(&relay, "start_match", json!({"room": "main", "turn_timeout_s": 600})).await;
     let join = async || call(&relay, "join_match", json!({"player": "p"})).await["seat"].take();
     let (early, late) = (join().await, join().await);
     let arguments = json!({"seat": early, "direction": "up"});
     let mover = Arc::clone(&relay);
     let moving = tokio::spawn(async move { call(&mover, "move_step", arguments).await });
-    seconds_until(async || moving.is_finished()).await;
+    until(async || peek(&relay).await["snakes"][0]["thinking"] == false).await;
+    assert_happens_in(25, async || moving.is_finished()).await;
     let answer = moving.await.unwrap();
     assert_eq!(
         json!([answer["timed_out"], answer["turn"], answer["error"]]),
@@ -133,36 +148,53 @@ async fn a_seats_move_times_out_after_25_seconds_and_still_stands() {
     );
 
     let waiting = call(&relay, "wait_for", json!({"seat": early}));
-    let (resolved, _) =
-        tokio::join!(waiting, call(&relay, "move_step", json!({"seat": late, "direction": "up"})));
+    let moving = call(&relay, "move_step", json!({"seat": late, "direction": "up"}));
+    // Even a turn that everyone has answered takes a moment, so that viewers can follow it.
+    let (resolved, ..) = tokio::join!(waiting, moving, pass(1000));
     assert_eq!(
         json!([resolved["timed_out"], resolved["turn"], resolved["direction"]]),
         json!([false, 1, "up"])
     );
 }
 
-#[tokio::test]
-async fn a_viewer_that_never_answers_is_dropped() {
-    let (relay, _folder) = relay();
+#[tokio::test(start_paused = true)]
+async fn wait_for_waits_20_seconds_unless_told_and_never_over_25() {
+    let (relay, _guard) = relay();
+    call(&relay, "start_game", json!({})).await;
+    for (timeout_s, seconds) in [(json!(null), 20), (json!(3), 3), (json!(600), 25)] {
+        let (waiter, arguments) = (Arc::clone(&relay), json!({"timeout_s": timeout_s}));
+        let waiting = tokio::spawn(async move { call(&waiter, "wait_for", arguments).await });
+        settle().await;
+        assert_happens_in(seconds, async || waiting.is_finished()).await;
+        assert_eq!(waiting.await.unwrap()["timed_out"], true);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_viewer_that_answers_neither_of_two_pings_is_dropped() {
+    let (relay, _guard) = relay();
     let handshake = "GET /ws HTTP/1.1\r\nhost: localhost\r\nconnection: upgrade\r\nupgrade: websocket\r\n\
                      sec-websocket-version: 13\r\nsec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
     let _silent = connect(&relay, handshake).await;
-    seconds_until(async || relay.sockets() == 1).await;
-    assert!(seconds_until(async || relay.sockets() == 0).await <= 78);
+    until(async || relay.sockets() == 1).await;
+    pass(25_000).await;
+    pass(25_000).await;
+    assert_happens_in(25, async || relay.sockets() == 0).await;
     assert_eq!(relay.services().metrics.dropped_viewers.get(), 1);
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn a_request_that_never_finishes_is_cut_off() {
-    let (relay, _folder) = relay();
+    let (relay, _guard) = relay();
     let half_a_body = "POST /mcp HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n{";
-    for (request, expected) in [("GET / HT", ""), (half_a_body, "HTTP/1.1 408")] {
+    let cases = [("GET / HT", 20, None), (half_a_body, 10, Some("HTTP/1.1 408 Request Timeout"))];
+    for (request, seconds, first_line) in cases {
         let mut stream = connect(&relay, request).await;
         let reading = tokio::spawn(async move {
             let mut reply = String::new();
             stream.read_to_string(&mut reply).await.map(|_| reply)
         });
-        seconds_until(async || reading.is_finished()).await;
-        assert!(reading.await.unwrap().unwrap().starts_with(expected));
+        assert_happens_in(seconds, async || reading.is_finished()).await;
+        assert_eq!(reading.await.unwrap().unwrap().lines().next(), first_line);
     }
 }

@@ -8,6 +8,7 @@ mod command_line;
 mod fuzz;
 mod hand_over;
 mod limits;
+mod logging;
 mod rankings;
 mod results;
 mod sharing;

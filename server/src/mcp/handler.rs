@@ -107,9 +107,8 @@ impl Handler {
             ticket.inspect(|ticket| ticket.give_up());
             async { self.relay.ask(&BoardCall::new(arguments, &call_context.caller)?).await }.await
         } else {
-            let tool = Tool::named(name).map_err(|refusal| invalid(&refusal))?;
-            let call =
-                Call { tool, arguments, caller: call_context.caller.clone(), forwarded: None };
+            let call = Call::new(name, arguments, call_context.caller.clone());
+            let call = call.map_err(|refusal| invalid(&refusal))?;
             if let Some(ticket) = ticket {
                 ticket.wait_for_turn().await;
                 // What it waits for may be the very next call.

@@ -26,6 +26,11 @@ pub trait RelayRequest: Clone + Serialize + DeserializeOwned + Send + Sync + 'st
     /// Answers it. This fails only if the relay stops first.
     fn answer(&self, relay: &Relay) -> impl Future<Output = Result<Self::Answer, Refusal>> + Send;
 
+    /// The tool that it calls, if it is a call.
+    fn tool_name(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Makes it safe to ask again if this attempt goes unanswered.
     fn prepare_to_forward(&mut self) {}
 
@@ -109,6 +114,9 @@ impl Peer {
     }
 
     async fn ask<R: RelayRequest>(&self, request: &R) -> Option<R::Answer> {
+        if let Some(tool) = request.tool_name() {
+            tracing::debug!(tool, relay = %self.address, "call passed to the process with the relay");
+        }
         let post = self.client.post(format!("http://{}{}", self.address, R::ROUTE));
         let response = post.bearer_auth(&self.secret).json(request).send().await.ok()?;
         response.error_for_status().ok()?.json().await.ok()

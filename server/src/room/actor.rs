@@ -15,6 +15,7 @@ use super::{
     audience::{Audience, AudienceMessage},
     clock::Clock,
     event::ClockEvent,
+    game_log::log_change,
     handle::{Inbox, RoomMessage},
     request::{Forwarded, Request, RoomReply},
     rows,
@@ -211,8 +212,10 @@ impl Room {
 
         self.services.metrics.steps.add(steps);
         if let Some(mut ended) = draft.replaced {
+            log_change(&self.game, &ended);
             self.waiters.release(&mut ended, self.viewers);
         }
+        log_change(&self.game, &draft.game);
         self.game = draft.game;
         self.audience.notify(AudienceMessage::Broadcast(draft.messages));
         Ok(())
@@ -231,6 +234,7 @@ impl Room {
             return;
         }
         self.services.metrics.steps.add(draft.turns.len());
+        log_change(&self.game, &draft.game);
         self.game = draft.game;
         self.used_at = Instant::now();
         let due = self.used_at + SAVE_INTERVAL;

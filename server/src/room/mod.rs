@@ -6,6 +6,7 @@ mod audience;
 mod bots;
 mod clock;
 mod event;
+mod game_log;
 mod handle;
 mod pilot;
 mod referee;

@@ -62,6 +62,12 @@ impl Caller {
 }
 
 impl Call {
+    /// A call of the tool named `tool`, if there is one.
+    pub fn new(tool: &str, arguments: Given, caller: Caller) -> Result<Self, Refusal> {
+        let log = |_: &Refusal| tracing::debug!(tool = excerpt(tool), "unknown tool called");
+        Ok(Self { tool: Tool::named(tool).inspect_err(log)?, arguments, caller, forwarded: None })
+    }
+
     /// Whether its result can depend on what others do next.
     pub fn may_wait(&self) -> bool {
         match self.tool.spec.waits {

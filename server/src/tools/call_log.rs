@@ -1,4 +1,5 @@
-//! A call as the traffic panel shows it: without keys, seeds, or a move that is still secret.
+//! A call as the traffic panel and the debug log show it: without keys, seeds, or a move that is
+//! still secret.
 
 use std::time::Instant;
 
@@ -19,6 +20,7 @@ use crate::{
 
 const HIDDEN: &str = "(hidden)";
 const MAX_JSON_BYTES: usize = 16 * 1024;
+const MAX_LOGGED_CHARS: usize = 500;
 
 /// One call, from its arrival to its result.
 pub struct LogEntry<'a> {
@@ -38,31 +40,37 @@ impl<'a> LogEntry<'a> {
     }
 
     pub fn show_waiting(&mut self, room: &RoomHandle) {
-        room.notify(AudienceMessage::ToolCall(Box::new(self.log(self.is_a_move()))));
+        room.notify(AudienceMessage::ToolCall(Box::new(self.begun(self.is_a_move()))));
         self.waiting_in = Some(room.clone());
     }
 
-    pub fn finish(mut self, room: &RoomHandle, reply: &RoomReply, result: &ToolResult) {
+    /// `room` is absent for a call that was refused before it reached one.
+    pub fn finish(mut self, room: Option<&RoomHandle>, reply: &RoomReply, result: &ToolResult) {
         self.waiting_in = None;
         // Even a refused move tells what its player meant to do.
         let has_resolved = reply.timed_out == Some(false);
-        let hides_move = self.is_a_move() && reply.has_live_match() && !has_resolved;
+        let may_be_in_a_match = reply.has_live_match() || reply.state.is_none();
+        let hides_move = self.is_a_move() && may_be_in_a_match && !has_resolved;
         let result =
             if hides_move { format!("\"{HIDDEN}\"") } else { result.structured.to_string() };
         let error = reply.refusal.as_ref().map(|refusal| refusal.code().to_string());
-        self.conclude(room, hides_move, result, error.as_deref());
+        let call = self.concluded(hides_move, result, error);
+        write_to_log(&call, reply.state.as_ref().map(|state| state.room.as_str()));
+        if let Some(room) = room {
+            room.notify(AudienceMessage::ToolCall(Box::new(call)));
+        }
     }
 
-    fn conclude(&self, room: &RoomHandle, hides_move: bool, result: String, error: Option<&str>) {
-        room.notify(AudienceMessage::ToolCall(Box::new(ToolCallLog {
+    fn concluded(&self, hides_move: bool, result: String, error: Option<String>) -> ToolCallLog {
+        ToolCallLog {
             result: Some(self.scrub(result)),
-            error: error.map(str::to_owned),
+            error,
             duration_us: u64::try_from(self.began.elapsed().as_micros()).ok(),
-            ..self.log(hides_move)
-        })));
+            ..self.begun(hides_move)
+        }
     }
 
-    fn log(&self, hides_move: bool) -> ToolCallLog {
+    fn begun(&self, hides_move: bool) -> ToolCallLog {
         let Call { tool, arguments, caller, .. } = self.call;
         let shown = arguments.iter().map(|(name, value)| {
             let is_hidden = match tool.parameter(name).map(|parameter| parameter.secrecy) {
@@ -117,7 +125,23 @@ impl<'a> LogEntry<'a> {
 impl Drop for LogEntry<'_> {
     fn drop(&mut self) {
         if let Some(room) = self.waiting_in.take() {
-            self.conclude(&room, self.is_a_move(), "\"cancelled\"".to_owned(), Some("cancelled"));
+            let (result, error) = ("\"cancelled\"".to_owned(), Some("cancelled".to_owned()));
+            let call = self.concluded(self.is_a_move(), result, error);
+            write_to_log(&call, None);
+            room.notify(AudienceMessage::ToolCall(Box::new(call)));
         }
     }
+}
+
+fn write_to_log(call: &ToolCallLog, room: Option<&str>) {
+    tracing::debug!(
+        tool = call.tool,
+        room,
+        client = call.client,
+        transport = call.transport,
+        refused = call.error,
+        duration_us = call.duration_us,
+        arguments = %one_line(&call.arguments, MAX_LOGGED_CHARS).unwrap_or_default(),
+        "tool called"
+    );
 }

@@ -44,9 +44,7 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
     let metrics = &relay.services().metrics;
     metrics.tool_calls.add(1);
     metrics.tool_refusals.add(result.is_error.into());
-    if let Some(room) = room {
-        entry.finish(&room, &reply, &result);
-    }
+    entry.finish(room.as_ref(), &reply, &result);
     Ok(result)
 }
 
@@ -110,5 +108,9 @@ impl RelayRequest for Call {
 
     fn prepare_to_forward(&mut self) {
         Forwarded::mark(&mut self.forwarded);
+    }
+
+    fn tool_name(&self) -> Option<&'static str> {
+        Some(self.tool.spec.name)
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     mcp::model_tools,
     refusal::Refusal,
     relay::Relay,
-    tools::{self, Call, Caller, Tool, Transport},
+    tools::{self, Call, Caller, Transport},
 };
 
 pub fn routes() -> Router<Arc<Relay>> {
@@ -30,7 +30,7 @@ async fn call(
         ))
     })?;
     let caller = Caller { transport: Transport::Plain, ..caller };
-    let call = Call { tool: Tool::named(&name)?, arguments, caller, forwarded: None };
+    let call = Call::new(&name, arguments, caller)?;
     let result = tools::run(&relay, &call).await?;
     Ok(Json(json!({
         "content": [{"type": "text", "text": result.text}],

@@ -12,6 +12,7 @@ use socket2::SockRef;
 use tokio::time::{Instant, sleep, timeout};
 use tungstenite::{
     Error, Message,
+    error::ProtocolError,
     protocol::{Role, WebSocketConfig, WebSocketContext, frame::coding::CloseCode},
 };
 
@@ -43,6 +44,7 @@ pub async fn serve(
     let slot = relay.socket_slot();
     match slot.as_ref().map_err(Refusal::clone).and(room) {
         Ok(room) => {
+            tracing::debug!(viewer = writer.viewer, room = room.as_str(), "socket opened");
             let mut socket = Socket::new(Session::join(&relay, &room, &writer), early);
             socket.run(&writer).await;
         }
@@ -52,6 +54,7 @@ pub async fn serve(
     Box::pin(timeout(CLOSE_TIMEOUT, close_gracefully(&writer))).await.ok();
 }
 
+/// The reading half of a viewer's socket.
 struct Socket<'a> {
     session: Session<'a>,
     protocol: WebSocketContext,
@@ -112,6 +115,11 @@ impl<'a> Socket<'a> {
                 }
                 Err(Error::Utf8(_)) => {
                     return writer.close(CloseCode::Invalid, "text is not UTF-8");
+                }
+                Err(
+                    Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake),
+                ) => {
+                    return writer.close(CloseCode::Protocol, "the connection was lost");
                 }
                 Err(_) => return writer.close(CloseCode::Protocol, "not a WebSocket frame"),
             };

@@ -66,7 +66,11 @@ impl BoardCall {
     /// The game, and why the press did nothing if it did not.
     async fn run(&self, relay: &Relay) -> Result<(RoomState, Option<Refusal>), Refusal> {
         let Arguments { room, game_id, after_turn, press } = self.arguments.clone();
-        let room = relay.rooms.open(&RoomName::parse(&room.unwrap_or_default())?);
+        let room = RoomName::parse(&room.unwrap_or_default())?;
+        if let Some(button) = press {
+            tracing::debug!(room = room.as_str(), ?button, "chat board pressed");
+        }
+        let room = relay.rooms.open(&room);
         let request = match (press, after_turn) {
             (Some(button), _) => Request::by(Sender::Chat).with(button.command()),
             (None, after_turn) => {

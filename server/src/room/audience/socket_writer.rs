@@ -1,8 +1,6 @@
 //! The sending half of a viewer's socket. Writing to it never waits.
 
-use std::{
-    io::ErrorKind,
-};
+use std::{fmt::Display, io::ErrorKind};
 
 use parking_lot::Mutex;
 use snake_shared::wire::ServerMessage;
@@ -60,7 +58,7 @@ impl SocketWriter {
     pub fn tell(&self, frames: &[u8]) {
         let mut outbox = self.outbox.lock();
         if outbox.backlog.len() > STUCK_BYTES {
-            self.abandon(&mut outbox);
+            self.abandon(&mut outbox, "it stopped reading");
         }
         self.write(&mut outbox, frames);
     }
@@ -75,6 +73,7 @@ impl SocketWriter {
     pub fn close(&self, code: CloseCode, reason: &str) {
         let mut outbox = self.outbox.lock();
         self.write(&mut outbox, &frames::close(code, reason));
+        self.log_close(&outbox, code, reason);
         outbox.is_closed = true;
         self.wake.notify_one();
     }
@@ -85,7 +84,7 @@ impl SocketWriter {
         match self.stream.try_write(&outbox.backlog) {
             Ok(written) => outbox.backlog = outbox.backlog.split_off(written),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-            Err(_) => self.abandon(&mut outbox),
+            Err(error) => self.abandon(&mut outbox, error.kind()),
         }
         outbox.backlog.is_empty() && outbox.is_behind
     }
@@ -108,7 +107,7 @@ impl SocketWriter {
         let written = match self.stream.try_write(frames) {
             Ok(written) => written,
             Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
-            Err(_) => return self.abandon(outbox),
+            Err(error) => return self.abandon(outbox, error.kind()),
         };
         if written < frames.len() {
             outbox.backlog.extend_from_slice(&frames[written..]);
@@ -116,7 +115,21 @@ impl SocketWriter {
         }
     }
 
-    fn abandon(&self, outbox: &mut Outbox) {
+    fn log_close(&self, outbox: &Outbox, code: CloseCode, reason: impl Display) {
+        if !outbox.is_closed {
+            let code = u16::from(code);
+            tracing::debug!(
+                viewer = self.viewer,
+                code,
+                reason = reason.to_string(),
+                "socket closed"
+            );
+        }
+    }
+
+    /// Closes without a last word, which could not be delivered.
+    fn abandon(&self, outbox: &mut Outbox, reason: impl Display) {
+        self.log_close(outbox, CloseCode::Abnormal, reason);
         *outbox = Outbox { is_closed: true, ..Outbox::default() };
         self.wake.notify_one();
     }

@@ -32,7 +32,7 @@ impl Tool {
         Self::of::<matches::JoinMatch>(),
     ];
 
-    pub fn named(name: &str) -> Result<Self, Refusal> {
+    pub(super) fn named(name: &str) -> Result<Self, Refusal> {
         Self::ALL.iter().copied().find(|tool| tool.spec.name == name).ok_or_else(|| {
             let known = Vec::from_iter(Self::ALL.iter().map(|tool| tool.spec.name)).join(", ");
             let name = excerpt(name);
