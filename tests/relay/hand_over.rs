@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use snake_shared::engine::Rng;
 
 use crate::support::{
-    Api, Relay, StdioClient, Viewer, beacon, circling, eventually, failure_of, folder,
+    Api, Relay, StdioClient, Viewer, circling, contact, eventually, failure_of, folder,
 };
 
 fn is_free(port: u16) -> bool {
@@ -73,7 +73,7 @@ async fn a_repeated_call_gets_its_receipt_from_the_next_relay() {
         });
         let request = || relay.client.post(relay.url("/peer/v1/call")).json(&call);
         assert_eq!(request().bearer_auth("guess").send().await.unwrap().status(), 403);
-        let secret = beacon(folder.path())["secret"].take();
+        let secret = contact(folder.path())["secret"].take();
         let response = request().bearer_auth(secret.as_str().unwrap()).send().await.unwrap();
         let state = response.json::<Value>().await.unwrap()["structured"].take();
         states.push(json!([state["turn"], state["steps_taken"]]));
@@ -134,7 +134,7 @@ async fn a_survivor_is_no_more_exposed_than_its_own_flags_say() {
 async fn joining_another_version_is_reported() {
     let folder = folder();
     let _server = Relay::in_folder(folder.path(), &[]).await;
-    let mut older = beacon(folder.path());
+    let mut older = contact(folder.path());
     older["version"] = json!("0.0.1");
     std::fs::write(folder.path().join("relay.json"), older.to_string()).unwrap();
     let (_, log) = StdioClient::start(folder.path(), &[]).await.close().await;

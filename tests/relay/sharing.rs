@@ -3,17 +3,28 @@
 use reqwest::Method;
 use serde_json::json;
 
-use crate::support::{Api, Relay, StdioClient, Viewer, failure_of, folder};
+use crate::support::{Api, Relay, StdioClient, Viewer, contact, failure_of, folder};
 
-const DRIVING: [(Method, &str); 5] = [
+const DRIVING: [(Method, &str); 6] = [
     (Method::POST, "/mcp"),
     (Method::GET, "/sse"),
     (Method::POST, "/message"),
+    (Method::GET, "/tools/list"),
     (Method::POST, "/tools/list"),
     (Method::POST, "/tools/call"),
 ];
-const READING: [&str; 7] =
-    ["/", "/ws", "/api/info", "/api/games", "/api/leaderboard", "/healthz", "/metrics"];
+const READING: [&str; 9] = [
+    "/",
+    "/ws",
+    "/api/info",
+    "/api/games",
+    "/api/games/any",
+    "/api/leaderboard",
+    "/healthz",
+    "/metrics",
+    "/.well-known/oauth-protected-resource",
+];
+const PEER: [&str; 4] = ["/peer/v1/call", "/peer/v1/app", "/peer/v1/read", "/peer/v1/revision"];
 
 async fn status(relay: &Api, method: Method, path: &str, header: (&str, &str)) -> u16 {
     let request = relay.client.request(method, relay.url(path)).header(header.0, header.1);
@@ -31,7 +42,8 @@ async fn a_foreign_host_or_origin_is_refused_on_every_route() {
         ("origin", "http://127.0.0.1:1"),
         ("origin", "null"),
     ];
-    for (method, path) in DRIVING.into_iter().chain(READING.map(|path| (Method::GET, path))) {
+    let (reading, peer) = (READING.map(|it| (Method::GET, it)), PEER.map(|it| (Method::POST, it)));
+    for (method, path) in DRIVING.into_iter().chain(reading).chain(peer) {
         for header in foreign {
             assert_eq!(
                 status(&relay, method.clone(), path, header).await,
@@ -43,6 +55,24 @@ async fn a_foreign_host_or_origin_is_refused_on_every_route() {
     for own in [("host", "localhost:8080"), ("host", "[::1]"), ("origin", &relay.url(""))] {
         assert_eq!(status(&relay, Method::GET, "/healthz", own).await, 200, "{own:?}");
     }
+}
+
+#[tokio::test]
+async fn the_peer_routes_open_only_to_the_secret_in_the_data_folder() {
+    let folder = folder();
+    let relay = Relay::in_folder(folder.path(), &["--token", "sesame"]).await;
+    let secret = contact(folder.path())["secret"].take();
+    let secret = format!("Bearer {}", secret.as_str().unwrap());
+    // With the secret, it is the empty body that is refused.
+    let offers =
+        [("", 403), ("Bearer sesame", 403), (&secret[..secret.len() - 1], 403), (&secret, 400)];
+    for path in PEER {
+        for (offer, expected) in offers {
+            let status = status(&relay, Method::POST, path, ("authorization", offer)).await;
+            assert_eq!(status, expected, "{path} {offer}");
+        }
+    }
+    assert_eq!(status(&relay, Method::POST, "/tools/list", ("authorization", &secret)).await, 401);
 }
 
 #[tokio::test]
@@ -164,7 +194,7 @@ async fn an_invitation_admits_its_guest_to_one_seat_and_nothing_else() {
     page.refused(json!({"type": "start"}), "unauthorized").await;
     let model = Api { token: for_model.as_str().map(str::to_owned), ..relay.api.clone() };
     assert_eq!(model.call("join_match", json!({"player": "Ada"})).await["seat"], for_model);
-    for tool in ["start_game", "start_match", "auto_path_find", "end_game"] {
+    for tool in ["start_game", "start_match", "move_path", "auto_path_find", "end_game"] {
         model.refused(tool, json!({"room": "main"}), "unauthorized").await;
     }
 

@@ -147,6 +147,7 @@ async fn a_full_disk_refuses_the_move_and_keeps_every_earlier_one() {
     let refused = relay.refused("move_step", next.clone(), "storage").await;
     assert!(message_of(&refused).contains("full"), "{refused}");
     assert_eq!(refused["turn"], last["turn"]);
+    assert_eq!(relay.metric("steps_total").await, last["turn"]);
     assert_eq!(relay.get("/healthz").await["status"], "failing");
     relay.kill().await;
 
@@ -230,8 +231,11 @@ async fn a_version_1_store_opens_whole() {
     assert!(relay.state().await.get("driver").is_none(), "its client is long gone");
     let unfinished = relay.step("right").await;
     assert_eq!((&unfinished["turn"], &unfinished["driver"]["name"]), (&json!(2), &json!("Ada")));
-    let flying = relay.call("get_state", json!({"room": "auto"})).await;
-    assert_eq!((&flying["autopilot"], &flying["stop_at_score"]), (&json!("on"), &json!(100)));
+    let on_autopilot = relay.call("get_state", json!({"room": "auto"})).await;
+    assert_eq!(
+        (&on_autopilot["autopilot"], &on_autopilot["stop_at_score"]),
+        (&json!("on"), &json!(100))
+    );
     let seat = include_str!("fixtures/store-v1.seat").trim();
     let resolved = relay.call("move_step", json!({"seat": seat, "direction": "up"})).await;
     assert_eq!(

@@ -39,14 +39,27 @@ async fn calls_show_with_their_outcome_and_only_to_those_who_ask() {
 }
 
 #[tokio::test]
-async fn the_history_is_bounded() {
+async fn the_history_is_the_latest_50_calls_or_64_kib_of_them() {
     let relay = Relay::start().await;
-    relay.step("up").await;
-    for _ in 0..120 {
-        relay.state().await;
-    }
-    let history = follow(&relay, "main").await.heard.pop().unwrap();
-    assert!((1..=50).contains(&history["calls"].as_array().unwrap().len()));
+    relay.call("start_game", json!({"width": 40, "height": 40})).await;
+    let history_after_60 = async |view: &str| {
+        for turn in 0..60 {
+            relay.call("wait_for", json!({"turn": turn, "timeout_s": 0, "view": view})).await;
+        }
+        let mut history = follow(&relay, "main").await.heard.pop().unwrap();
+        let parse = |json: &Value| serde_json::from_str::<Value>(json.as_str().unwrap()).unwrap();
+        let calls: Vec<Value> = serde_json::from_value(history["calls"].take()).unwrap();
+        Vec::from_iter(calls.iter().map(|call| (parse(&call["arguments"]), parse(&call["result"]))))
+    };
+
+    let brief = history_after_60("brief").await;
+    let turns = Vec::from_iter(brief.iter().map(|(arguments, _)| arguments["turn"].clone()));
+    assert_eq!(turns, Vec::from_iter(10..60));
+
+    let full = history_after_60("full").await;
+    let (arguments, result) = full.last().unwrap();
+    assert_eq!(arguments["turn"], 59);
+    assert_eq!(full.len(), 64 * 1024 / format!("{arguments}{result}").len());
 }
 
 #[tokio::test]

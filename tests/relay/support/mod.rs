@@ -21,7 +21,7 @@ pub use self::{stdio::StdioClient, viewer::Viewer};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_snake-mcp");
 /// Only ever reached by a test that has failed.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn folder() -> TempDir {
     TempDir::new().unwrap()
@@ -55,7 +55,7 @@ pub async fn failure_of(arguments: &[&str]) -> String {
 }
 
 pub async fn soon<T>(future: impl Future<Output = T>) -> T {
-    tokio::time::timeout(PATIENCE, future).await.expect("it never happened")
+    tokio::time::timeout(TIMEOUT, future).await.expect("it never happened")
 }
 
 pub async fn eventually(mut condition: impl AsyncFnMut() -> bool) {
@@ -70,7 +70,7 @@ pub async fn eventually(mut condition: impl AsyncFnMut() -> bool) {
 pub fn http() -> reqwest::Client {
     #[expect(deprecated, reason = "the provider that the binary uses")]
     rustls::crypto::ring::default_provider().install_default().ok();
-    reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build().unwrap()
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(TIMEOUT).build().unwrap()
 }
 
 fn collect(mut stream: impl AsyncRead + Send + Unpin + 'static) -> JoinHandle<String> {
@@ -165,7 +165,7 @@ pub struct Api {
 impl Api {
     /// The relay that now holds `folder`.
     pub fn of(folder: &Path) -> Self {
-        let port = beacon(folder)["address"].as_str().unwrap().parse::<std::net::SocketAddr>();
+        let port = contact(folder)["address"].as_str().unwrap().parse::<std::net::SocketAddr>();
         Self { port: port.unwrap().port(), token: None, client: http() }
     }
 
@@ -231,7 +231,7 @@ impl Api {
     }
 }
 
-pub fn beacon(folder: &Path) -> Value {
+pub fn contact(folder: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(folder.join("relay.json")).unwrap()).unwrap()
 }
 
