@@ -8,7 +8,7 @@ use snake_shared::{
 };
 
 use crate::{
-    Options,
+    options::Options,
     report::{Limit, Report},
     server::Server,
     socket::{Kind, Socket},

@@ -10,7 +10,9 @@ use tokio::{
 };
 
 use crate::{
-    Options, lap, process,
+    moves::lap,
+    options::Options,
+    process,
     report::{Limit, Report, medians, ms, percentile},
     server::Server,
     socket::{Kind, Socket},
@@ -23,7 +25,7 @@ const ROOM: &str = "main";
 const WARM_UP_STEPS: u32 = 3;
 const STEPS: u32 = 20;
 /// A step that has not arrived this long after the last was sent counts as missed.
-const PATIENCE: Duration = Duration::from_secs(30);
+const GRACE: Duration = Duration::from_secs(30);
 const COLUMNS: [&str; 3] = ["snake-mcp", "Bun", "ws"];
 
 #[derive(Clone, Copy)]
@@ -111,7 +113,7 @@ async fn measure(
     let sockets = Socket::join_all(server.http.address, repeat_n(ROOM, viewers)).await?;
 
     let (began, last_turn) = (Instant::now() + Duration::from_secs(1), WARM_UP_STEPS + STEPS);
-    let deadline = began + tick * last_turn + PATIENCE;
+    let deadline = began + tick * last_turn + GRACE;
     let mut watching = JoinSet::new();
     for mut socket in sockets {
         // The socket is handed back, so that closing it disturbs nobody who is still waiting.

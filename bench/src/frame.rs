@@ -5,7 +5,8 @@ use std::process::Stdio;
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    Options, process,
+    options::Options,
+    process,
     report::{Limit, Report},
 };
 

@@ -10,7 +10,7 @@ use snake_shared::wire::GameList;
 use tokio::{task::JoinSet, time::Instant};
 
 use crate::{
-    Options,
+    options::Options,
     report::{Limit, Report, median, ms, percentile},
     server::{Http, Server},
     socket::{Deliveries, Kind, Socket},
@@ -19,7 +19,7 @@ use crate::{
 const TICK: Duration = Duration::from_millis(100);
 const STEPS: u32 = 150;
 const LATE: Limit = Limit::AtMost(50.0);
-const PATIENCE: Duration = Duration::from_secs(30);
+const GRACE: Duration = Duration::from_secs(30);
 
 struct Run {
     first_step_ms: f64,
@@ -98,7 +98,7 @@ async fn measure(options: &Options, rooms: usize) -> Result<Run> {
 
 async fn fly_and_watch(socket: &mut Socket) -> Result<Deliveries> {
     socket.fly(TICK, None).await?;
-    socket.watch(STEPS, Instant::now() + TICK * STEPS + PATIENCE).await
+    socket.watch(STEPS, Instant::now() + TICK * STEPS + GRACE).await
 }
 
 /// When each room's game began, by the relay's own record, which it takes before saving the game.

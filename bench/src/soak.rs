@@ -14,15 +14,13 @@ use tokio::{
 };
 
 use crate::{
-    Options, lap,
+    moves::lap,
+    options::{Options, SETTLED_MINUTE},
     report::{Limit, Report, median, percentile},
     server::{Http, Server},
     socket::{Kind, Socket},
 };
 
-/// Memory is compared with this minute's, by when every kind of visitor has both come and gone.
-const SETTLED_MINUTE: usize = 3;
-pub const MIN_MINUTES: i64 = SETTLED_MINUTE as i64 + 1;
 const MAX_GROWTH_PERCENT: f64 = 10.0;
 const LOYAL_VIEWERS: usize = 200;
 const STORM_SOCKETS: usize = 2000;

@@ -10,7 +10,8 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use crate::{
-    Options, lap,
+    moves::lap,
+    options::Options,
     process::{self, Process},
     report::{Limit, Report, medians, ms, percentile},
     server::{result_of, tool_call},
@@ -48,11 +49,8 @@ pub fn launch(options: &Options, report: &mut Report) -> Result<()> {
     let runs = compare(options, options.runs.saturating_mul(LAUNCHES_PER_RUN), time_launch)?;
     report.section("Launch to the first MCP answer, with a new data folder", &COLUMNS);
     report.row("Launch time, ms", &medians(&runs, |run| run.ms), Limit::TimesPeer(0.2));
-    report.row(
-        "Resident memory, MiB",
-        &medians(&runs, |run| run.resident_mib),
-        Limit::TimesPeer(0.2),
-    );
+    let limit = if options.package { Limit::TimesPeer(0.2) } else { Limit::None };
+    report.row("Resident memory, MiB", &medians(&runs, |run| run.resident_mib), limit);
     report.row(
         "Of that, heap and stacks, MiB",
         &medians(&runs, |run| run.anonymous_mib),

@@ -10,7 +10,8 @@ use snake_shared::{
 };
 
 use crate::{
-    Options, process,
+    options::Options,
+    process,
     report::{Limit, Report, median, ms},
     server::{Http, Server},
     stdio,

@@ -7,7 +7,7 @@ use reqwest::{Client, ClientBuilder, Url, redirect};
 
 const MAX_REDIRECTS: usize = 5;
 
-/// Reads an address. Without a scheme it is `https`, or `http` for a local host or an IP address.
+/// Reads an address. Without a scheme it is `https`, or `http` for a local name or an IP address.
 pub fn parse_url(text: &str) -> anyhow::Result<Url> {
     let text = text.trim();
     let mut url =
@@ -50,8 +50,8 @@ fn builder_for(url: &Url) -> ClientBuilder {
 }
 
 pub fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    let hostname = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    hostname == "localhost" || hostname.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 /// The innermost cause, which names the fault and, unlike the outer ones, not the address.

@@ -1,4 +1,5 @@
-//! The client side of MCP: a chat host, a model evaluation and a traffic tap.
+//! The client side of MCP, which the protocol calls a host: a chat, a model evaluation and a
+//! traffic tap.
 
 pub mod chat;
 mod conversation;

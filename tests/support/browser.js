@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 /** @import { Scope } from "./relay.js" */
 
 /** Long enough for a loaded machine; nothing waits this long unless it is about to fail. */
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 /**
  * The first of `names` that is on `PATH`.
@@ -44,7 +44,7 @@ export function launchChromium() {
 export async function openPage(scope, browser, url, { prepare, ...options } = {}) {
   const defaults = { locale: "en-US", viewport: { width: 1280, height: 800 } };
   const context = await browser.newContext({ ...defaults, reducedMotion: "reduce", ...options });
-  context.setDefaultTimeout(PATIENCE_MS);
+  context.setDefaultTimeout(TIMEOUT_MS);
   const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
@@ -67,7 +67,7 @@ export async function openPage(scope, browser, url, { prepare, ...options } = {}
  * @param {() => Promise<T> | T} check
  */
 export async function eventually(check) {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   for (;;) {
     try {
       return await check();

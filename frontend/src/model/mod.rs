@@ -52,7 +52,8 @@ pub enum Connection {
 pub struct Keys {
     pub token: Option<String>,
     pub seat: Option<String>,
-    pub host: Option<String>,
+    /// What ends the match that this page opened.
+    pub host_key: Option<String>,
     /// The key of the seat that a guest link offers this page.
     pub offered_seat: Option<String>,
 }

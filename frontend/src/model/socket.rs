@@ -42,7 +42,7 @@ impl Model {
             }
             ServerMessage::Traffic { calls } => calls.into_iter().for_each(|call| self.log(call)),
             ServerMessage::Hosting { host_key } => {
-                self.keys.host = Some(host_key);
+                self.keys.host_key = Some(host_key);
                 self.effects.push(Effect::SaveKeys);
             }
             ServerMessage::Seated { seat, snake } => {
@@ -124,7 +124,7 @@ impl Model {
     }
 
     fn leave_match(&mut self) {
-        (self.own_snake, self.invitation, self.keys.seat, self.keys.host) =
+        (self.own_snake, self.invitation, self.keys.seat, self.keys.host_key) =
             (None, None, None, None);
         self.effects.push(Effect::SaveKeys);
     }
@@ -145,7 +145,7 @@ impl Model {
             Match::Join => ClientMessage::JoinMatch { seat: self.keys.offered_seat.clone() },
             Match::End => ClientMessage::End {
                 game_id: self.room().game_id.clone().unwrap_or_default(),
-                host_key: self.keys.host.clone(),
+                host_key: self.keys.host_key.clone(),
             },
         };
         self.send(message);

@@ -6,7 +6,7 @@ use anyhow::Context;
 use serde_json::json;
 use tokio::signal::ctrl_c;
 
-use super::{screen::Screen, session::Ending};
+use super::{outcome::Outcome, screen::Screen};
 use crate::mcp::{Server, State};
 
 /// The last state of each, by server and room.
@@ -28,8 +28,8 @@ impl Games {
         &mut self,
         servers: &[Server],
         screen: &mut Screen,
-        mut ending: Ending,
-    ) -> Ending {
+        mut outcome: Outcome,
+    ) -> Outcome {
         let mut interrupt = std::pin::pin!(ctrl_c());
         for ((server, _), state) in std::mem::take(&mut self.0) {
             let server = &servers[server];
@@ -38,10 +38,10 @@ impl Games {
                 continue;
             }
             let mut last = None;
-            if ending != Ending::Interrupted {
+            if outcome != Outcome::Interrupted {
                 tokio::select! {
                     biased;
-                    _ = &mut interrupt => ending = Ending::Interrupted,
+                    _ = &mut interrupt => outcome = Outcome::Interrupted,
                     ended = follow(server, &state, screen) => last = Some(ended),
                 }
             }
@@ -53,11 +53,12 @@ impl Games {
                 Ok(last) => screen.say(&format!("Result: {last}")),
                 Err(error) => {
                     screen.warn(&format!("The game's result is not known: {error}"));
-                    ending = if ending == Ending::Interrupted { ending } else { Ending::Failed };
+                    outcome =
+                        if outcome == Outcome::Interrupted { outcome } else { Outcome::Failed };
                 }
             }
         }
-        ending
+        outcome
     }
 }
 

@@ -1,7 +1,8 @@
-//! `snake-mcp chat`: an MCP host in the terminal.
+//! `snake-mcp chat`: a model and its tools, in the terminal.
 
 mod games;
 mod input;
+mod outcome;
 mod screen;
 mod session;
 
@@ -12,8 +13,9 @@ use tokio::signal::ctrl_c;
 
 use self::{
     input::{Input, Line},
+    outcome::Outcome,
     screen::Screen,
-    session::{Ending, Session},
+    session::Session,
 };
 use crate::{
     INTERRUPTED, LocalRelay,
@@ -83,19 +85,19 @@ pub async fn run(
     };
     session.toolbox.close().await;
     Ok(match ending? {
-        Ending::Answered => ExitCode::SUCCESS,
-        Ending::Failed => ExitCode::FAILURE,
-        Ending::Interrupted => INTERRUPTED.into(),
+        Outcome::Answered => ExitCode::SUCCESS,
+        Outcome::Failed => ExitCode::FAILURE,
+        Outcome::Interrupted => INTERRUPTED.into(),
     })
 }
 
-async fn converse(session: &mut Session) -> anyhow::Result<Ending> {
+async fn converse(session: &mut Session) -> anyhow::Result<Outcome> {
     let mut input = Input::open()?;
     if input.is_typed {
         session.screen.note(HELP);
     }
     // A script that pipes its messages in learns of a failure from the exit code.
-    let mut outcome = Ending::Answered;
+    let mut outcome = Outcome::Answered;
     loop {
         let line = match input.read().await? {
             Line::Text(line) => line,
@@ -103,7 +105,7 @@ async fn converse(session: &mut Session) -> anyhow::Result<Ending> {
                 session.screen.note("Type quit, or press Ctrl-D, to leave.");
                 continue;
             }
-            Line::Cancelled => return Ok(Ending::Interrupted),
+            Line::Cancelled => return Ok(Outcome::Interrupted),
             Line::End if input.is_typed => return Ok(outcome),
             Line::End => return Ok(session.see_games_out(outcome).await),
         };
@@ -117,8 +119,8 @@ async fn converse(session: &mut Session) -> anyhow::Result<Ending> {
                 session.screen.note("The conversation is forgotten.");
             }
             _ => {
-                if session.answer(line.trim()).await == Ending::Failed && !input.is_typed {
-                    outcome = Ending::Failed;
+                if session.answer(line.trim()).await == Outcome::Failed && !input.is_typed {
+                    outcome = Outcome::Failed;
                 }
             }
         }

@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use tokio::signal::ctrl_c;
 
-use super::{games::Games, screen::Screen};
+use super::{games::Games, outcome::Outcome, screen::Screen};
 use crate::{
     conversation::Conversation,
     mcp::{self, Output, Toolbox},
@@ -22,13 +22,6 @@ conversation; the latest is the true one.";
 /// How often in a row a model is asked again after a reply that was cut before any call.
 const MAX_CUT_RETRIES: u32 = 2;
 const MAY_HAVE_RUN: &str = "It may have taken effect, so check before you repeat it.";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Answered,
-    Failed,
-    Interrupted,
-}
 
 pub struct Session {
     pub toolbox: Toolbox,
@@ -61,7 +54,7 @@ impl Session {
     }
 
     /// Runs one turn. However that ends, the conversation can go on.
-    pub async fn answer(&mut self, message: &str) -> Ending {
+    pub async fn answer(&mut self, message: &str) -> Outcome {
         self.conversation.push_user(message);
         let outcome = tokio::select! {
             // The handler is in place before anything is sent.
@@ -71,20 +64,20 @@ impl Session {
         };
         self.screen.settle();
         match outcome {
-            Some(Ok(())) => Ending::Answered,
+            Some(Ok(())) => Outcome::Answered,
             Some(Err(error)) => {
                 self.screen.warn(&format!("{error:#}"));
-                Ending::Failed
+                Outcome::Failed
             }
             None => {
                 self.screen.note("Stopped.");
-                Ending::Interrupted
+                Outcome::Interrupted
             }
         }
     }
 
     /// Waits for the games on autopilot that would otherwise end with this process.
-    pub async fn see_games_out(&mut self, so_far: Ending) -> Ending {
+    pub async fn see_games_out(&mut self, so_far: Outcome) -> Outcome {
         self.games.see_out(self.toolbox.servers(), &mut self.screen, so_far).await
     }
 

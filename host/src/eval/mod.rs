@@ -8,6 +8,7 @@ mod results;
 mod runner;
 mod settings;
 mod stats;
+mod stderr;
 mod table;
 mod tools;
 
@@ -25,6 +26,7 @@ use self::{
     results::{Folder, ModelGames, REPORT_FILE, RESULTS_FILE, Results},
     runner::Runner,
     settings::Settings,
+    stderr::tell,
 };
 use crate::{
     INTERRUPTED, LocalRelay,
@@ -159,9 +161,4 @@ fn open_rooms(page: &str, count: usize) -> Vec<String> {
         tell(&format!("Watch at {page}/?room={room}"));
     }
     rooms
-}
-
-/// Everything but the results goes to stderr.
-fn tell(text: &str) {
-    let _ = writeln!(std::io::stderr(), "{text}");
 }

@@ -13,6 +13,7 @@ use super::{
     play::{Observer, Referee},
     results::ModelGames,
     settings::Settings,
+    stderr,
 };
 use crate::{mcp::Server, model::Model};
 
@@ -137,6 +138,6 @@ impl Observer for Runner<'_> {
     }
 
     fn tell(&self, text: &str) {
-        self.bar.suspend(|| super::tell(&one_line(text, 1000).unwrap_or_default()));
+        self.bar.suspend(|| stderr::tell(&one_line(text, 1000).unwrap_or_default()));
     }
 }

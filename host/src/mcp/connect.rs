@@ -96,7 +96,7 @@ pub async fn to(address: &Address) -> anyhow::Result<Service> {
                 let lifecycle = ClientLifecycleMode::Initialize;
                 anyhow::Ok(Handler::default().serve_with_lifecycle(transport, lifecycle).await?)
             };
-            // Hosts disagree on what a bare `url` means, so both transports get a try.
+            // Applications disagree on what a bare `url` means, so both transports get a try.
             let initialize = streamable(ClientLifecycleMode::Initialize);
             match is_sse {
                 true => or_else(sse(), initialize).await,

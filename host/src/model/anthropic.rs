@@ -6,10 +6,13 @@ use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
 use super::{
-    Call, Decoder, Listener, Message, Object, Omitted, Part, Profile, Progress, Reply, Request,
-    Step, Tokens, Tool, append, arguments_text,
     calls::{Calls, Piece},
-    items, text,
+    loose::{append, arguments_text, items, text},
+    message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool},
+    optional::{Omitted, Part},
+    progress::{Listener, Progress},
+    settings::Profile,
+    stream::Decoder,
 };
 
 const VERSION: &str = "2023-06-01";

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::{Call, Object};
+use super::message::{Call, Object};
 
 /// One event's part of a call. Any field may be empty.
 #[derive(Default)]

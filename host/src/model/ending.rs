@@ -1,6 +1,6 @@
 //! What a provider's reason for ending a reply means, in any API's words.
 
-use super::{Failure, Reply};
+use super::{failure::Failure, message::Reply};
 
 /// Providers coin reasons freely, so each is known by a part of it.
 const FAULTS: [&str; 7] =

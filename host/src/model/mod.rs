@@ -7,10 +7,12 @@ mod anthropic;
 mod calls;
 mod ending;
 mod failure;
+mod loose;
 mod message;
 mod openai;
 mod optional;
 mod overflow;
+mod progress;
 mod repair;
 mod responses;
 pub mod schema;
@@ -30,11 +32,12 @@ use serde_json::Value;
 use self::{
     failure::Failure,
     optional::{Omitted, Part, Search},
+    progress::Listener,
     settings::Endpoint,
-    stream::Decoder,
 };
 pub use self::{
     message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool, ToolResult},
+    progress::Progress,
     settings::{Api, HOW_TO_SET, ModelOptions, Profile, key_variables},
 };
 use crate::http::{self, root_cause};
@@ -44,20 +47,6 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 /// What a model is told when its reply was cut before it made a call.
 pub const CUT_SHORT: &str = "Your last reply was cut off at the token limit, and no call in it was \
                              run. Think and write less, and make your call early.";
-
-/// What happens while a reply is on its way.
-pub enum Progress<'a> {
-    Text(&'a str),
-    Reasoning(&'a str),
-    /// What came so far is void, and the request will be sent again.
-    Retry {
-        cause: &'a str,
-        wait: Duration,
-    },
-    Warning(&'a str),
-}
-
-type Listener<'a> = dyn FnMut(Progress) + Send + 'a;
 
 pub struct Model {
     pub profile: Profile,
@@ -120,9 +109,9 @@ impl Model {
         if search.trial != known {
             let before = std::mem::replace(&mut *self.omitted.lock(), search.trial);
             if let Some(parts) = search.trial.news_since(before) {
-                let host = &self.profile.host;
+                let hostname = &self.profile.hostname;
                 listener(Progress::Warning(&format!(
-                    "{host} refused a request, and took it without {parts}."
+                    "{hostname} refused a request, and took it without {parts}."
                 )));
             }
         }
@@ -221,30 +210,6 @@ impl Model {
         };
         let tries = if failure.tries > 1 { format!(" {} times", failure.tries) } else { "".into() };
         let cause = http::redact(&failure.message, key);
-        anyhow!("{} failed{tries}: {cause}{advice}", self.profile.host)
-    }
-}
-
-/// Adds a streamed piece to the string at `field`.
-fn append(object: &mut Object, field: &str, piece: &str) {
-    match object.get_mut(field) {
-        Some(Value::String(text)) => text.push_str(piece),
-        _ => drop(object.insert(field.to_owned(), piece.into())),
-    }
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-/// A call's arguments, which some servers send as an object and not as its text.
-fn arguments_text(arguments: &Value) -> String {
-    match arguments {
-        Value::Null | Value::String(_) => text(arguments).to_owned(),
-        object => object.to_string(),
+        anyhow!("{} failed{tries}: {cause}{advice}", self.profile.hostname)
     }
 }

@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{
-    Call, Decoder, Listener, Message, Object, Omitted, Part, Profile, Progress, Reply, Request,
-    Step, Tokens, Tool, append, arguments_text,
     calls::{Calls, Piece},
-    items,
-    settings::is_in_domain,
-    text,
+    loose::{append, arguments_text, items, text},
+    message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool},
+    optional::{Omitted, Part},
+    progress::{Listener, Progress},
+    settings::{Profile, is_in_domain},
+    stream::Decoder,
 };
 
 /// DeepSeek's, Qwen's and llama.cpp's name for reasoning.
@@ -54,7 +55,7 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
     }
     // OpenAI's reasoning models refuse the older name, and many other servers know only that.
     let is_openai =
-        ["openai.com", "azure.com"].iter().any(|name| is_in_domain(&profile.host, name));
+        ["openai.com", "azure.com"].iter().any(|name| is_in_domain(&profile.hostname, name));
     let is_newer = is_openai == omitted.keeps(Part::TokenLimitName);
     body[if is_newer { "max_completion_tokens" } else { "max_tokens" }] = json!(profile.max_tokens);
     body

@@ -6,7 +6,7 @@
 
 use serde_json::Value;
 
-use super::{Failure, Step};
+use super::{failure::Failure, message::Step};
 
 /// The most forms of one request that are sent.
 const MAX_TRIALS: usize = 12;

@@ -1,6 +1,6 @@
 //! Noticing a server that drops what does not fit its context and says nothing, as Ollama does.
 
-use super::{Message, Reply};
+use super::message::{Message, Reply};
 
 /// No context is smaller, so a lower count is not that of a full one.
 const SMALLEST_CONTEXT: u64 = 1000;

@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Call, Reply, Tool, calls::filled_object};
+use super::{
+    calls::filled_object,
+    message::{Call, Reply, Tool},
+};
 
 /// The length that Mistral insists on.
 const ID_CHARS: usize = 9;

@@ -6,10 +6,13 @@
 use serde_json::{Value, json};
 
 use super::{
-    Call, Decoder, Listener, Message, Object, Omitted, Part, Profile, Progress, Reply, Request,
-    Step, Tokens, Tool, arguments_text,
     calls::{Calls, Piece, filled_object},
-    items, text,
+    loose::{arguments_text, items, text},
+    message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool},
+    optional::{Omitted, Part},
+    progress::{Listener, Progress},
+    settings::Profile,
+    stream::Decoder,
 };
 
 /// The field of a reply's echo that holds its items, in their order.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Object, items};
+use super::{loose::items, message::Object};
 
 const BRANCHES: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 /// What a root keeps beside its properties.

@@ -4,7 +4,7 @@ use anyhow::{Context, bail, ensure};
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
-use super::Object;
+use super::message::Object;
 use crate::http;
 
 pub const HOW_TO_SET: &str = "\
@@ -124,7 +124,8 @@ fn parse_object(text: &str) -> Result<Object, String> {
 pub struct Profile {
     pub name: String,
     pub api: Api,
-    pub host: String,
+    #[serde(rename = "host")]
+    pub hostname: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_tokens: Option<u32>,
     #[serde(default, skip_serializing_if = "Object::is_empty")]
@@ -172,10 +173,10 @@ impl ModelOptions {
         let is_responses = self.api.is_none() && !is_anthropic && self.suits_responses(&url);
         let api = if is_responses { Api::Responses } else { api };
         let url = endpoint_url(url, api);
-        let host = url.host_str().unwrap_or_default().to_owned();
+        let hostname = url.host_str().unwrap_or_default().to_owned();
 
         // A provider with a variable of its own is never sent another provider's key unasked.
-        let by_domain = KEYS_BY_DOMAIN.iter().find(|(domain, _)| is_in_domain(&host, domain));
+        let by_domain = KEYS_BY_DOMAIN.iter().find(|(domain, _)| is_in_domain(&hostname, domain));
         let usual = by_domain.map_or(api.key_variable(), |(_, variable)| variable);
         let paired = (variable(api.base().0) == base).then_some(api.key_variable());
         let found = [Some(OWN_KEY), Some(usual), paired]
@@ -185,7 +186,7 @@ impl ModelOptions {
         let (key_variable, key) = found.map_or((usual, None), |(name, key)| (name, Some(key)));
         match &key {
             None if base.is_none() || by_domain.is_some() => {
-                bail!("{host} needs a key, and {usual} is not set. {HOW_TO_SET}")
+                bail!("{hostname} needs a key, and {usual} is not set. {HOW_TO_SET}")
             }
             Some(key) if !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 bail!("{key_variable} holds a space or a character that no key has")
@@ -194,12 +195,12 @@ impl ModelOptions {
         }
         let is_borrowed = key_variable == api.key_variable()
             && paired.is_none()
-            && !api.base().1.ends_with(&format!("//{host}"));
+            && !api.base().1.ends_with(&format!("//{hostname}"));
         let warning = key.as_ref().and_then(|_| key_warning(key_variable, &url, is_borrowed));
         let profile = Profile {
             name,
             api,
-            host,
+            hostname,
             max_tokens: self.max_tokens,
             extra_body: self.extra_body.clone().unwrap_or_default(),
             history_kib: self.history_kib,
@@ -231,8 +232,8 @@ fn key_warning(variable: &str, url: &Url, is_borrowed: bool) -> Option<String> {
     })
 }
 
-pub(super) fn is_in_domain(host: &str, domain: &str) -> bool {
-    host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+pub(super) fn is_in_domain(hostname: &str, domain: &str) -> bool {
+    hostname.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 /// Providers give their address with `/v1`, without it, or as the whole endpoint.

@@ -6,7 +6,12 @@ use serde_json::Value;
 use snake_shared::text::decode_json;
 use sse_stream::SseStream;
 
-use super::{Call, Failure, Listener, Reply, ending};
+use super::{
+    ending,
+    failure::Failure,
+    message::{Call, Reply},
+    progress::Listener,
+};
 use crate::http::root_cause;
 
 /// Several times the stream of the longest reply that any provider allows.

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use snake_shared::connect::{Application, Endpoint};
 
-use super::say;
+use super::stdout::say;
 use crate::{
     election::folder::Folder,
     relay::{DEFAULT_PORT, PortAndFolder, Settings},

@@ -4,9 +4,10 @@ mod config;
 mod logging;
 mod relay;
 mod solve;
+mod stdout;
 mod verify;
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use snake_host::{chat, eval, tap};
@@ -132,9 +133,4 @@ fn block_on_runtime(
     // A plan that nobody is waiting for, or a read of stdin, must not hold up the exit.
     runtime.shutdown_background();
     outcome
-}
-
-/// As `println!`, except that a closed pipe is no reason to panic.
-fn say(text: impl std::fmt::Display) {
-    writeln!(std::io::stdout(), "{text}").ok();
 }

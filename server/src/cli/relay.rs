@@ -6,7 +6,7 @@ use snake_host::LocalRelay;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::say;
+use super::stdout::say;
 use crate::{
     election::{Candidate, Role},
     mcp,

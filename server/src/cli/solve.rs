@@ -17,7 +17,7 @@ use snake_shared::{
     stats::Mean,
 };
 
-use super::say;
+use super::stdout::say;
 use crate::cpu;
 
 #[derive(clap::Args)]

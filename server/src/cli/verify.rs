@@ -8,7 +8,7 @@ use snake_shared::{
     text::one_line,
 };
 
-use super::say;
+use super::stdout::say;
 
 pub fn run(path: &Path) -> anyhow::Result<ExitCode> {
     let verdict = verify(path).with_context(|| path.display().to_string())?;

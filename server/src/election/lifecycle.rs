@@ -10,10 +10,7 @@ use anyhow::Context;
 use snake_shared::text::RoomName;
 use url::Url;
 
-use super::{
-    Role,
-    folder::{Folder, RelayContact},
-};
+use super::folder::{Folder, RelayContact};
 use crate::{
     http::listener::{Listeners, MAX_HTTP_CONNECTIONS},
     relay::{DEFAULT_PORT, Relay, Settings},
@@ -27,6 +24,15 @@ const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 /// The system frees a dead relay's lock and its port one after the other.
 const PORT_RELEASE_WAIT: Duration = Duration::from_millis(50);
 const PORT_RELEASE_TRIES: u32 = 10;
+
+/// How much a process wants the relay.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// `serve`: always runs the relay, with its own flags.
+    Server,
+    /// `stdio`, `chat` and `eval`: run it only while nobody else does.
+    Standby,
+}
 
 /// Starts the relay. The caller holds the folder's lock, taken over from a relay on `inherited_port`.
 pub async fn start(

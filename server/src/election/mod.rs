@@ -15,6 +15,7 @@ use tokio::{
 };
 
 use self::folder::{Folder, Lock, RelayContact, checked_token};
+pub use self::lifecycle::Role;
 use crate::relay::{Destination, Peer, Relay, RelayClient, Settings};
 
 /// Locks are polled because no portable call waits on two of them and can be cancelled.
@@ -23,15 +24,6 @@ const START_POLL_INTERVAL: Duration = Duration::from_millis(10);
 const START_TIMEOUT: Duration = Duration::from_secs(20);
 /// A standby holds `serve.lock` for an instant whenever it looks at it.
 const SERVE_LOCK_TRIES: u32 = 20;
-
-/// How much a process wants the relay.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// `serve`: always runs the relay, with its own flags.
-    Server,
-    /// `stdio`, `chat` and `eval`: run it only while nobody else does.
-    Standby,
-}
 
 /// This process's part in the election.
 pub struct Candidate {

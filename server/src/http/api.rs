@@ -14,7 +14,7 @@ use serde::Deserialize;
 use snake_shared::wire::{GameList, Leaderboard, RelayInfo};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::bearer;
+use super::headers::bearer;
 use crate::{refusal::Refusal, relay::Relay};
 
 const DEFAULT_PAGE_LENGTH: u32 = 20;

@@ -12,7 +12,7 @@ use axum::{
 use futures_util::StreamExt;
 use url::Host;
 
-use super::{bearer, header_text};
+use super::headers::{bearer, header_text};
 use crate::{
     refusal::{Refusal, excerpt},
     relay::{MAX_MESSAGE_BYTES, Relay},
@@ -37,7 +37,7 @@ const SECURITY_HEADERS: [(&str, &str); 6] = [
     ("cross-origin-resource-policy", "same-origin"),
 ];
 
-/// The layer over every route.
+/// The layer over every route but the peers'.
 pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next) -> Response {
     let origin = request.headers().get(header::ORIGIN).cloned();
     let verdict = check_host(&relay, request.headers()).await.and_then(|host| {

@@ -5,7 +5,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::header_text;
+use super::headers::header_text;
 use crate::refusal::{Refusal, excerpt};
 
 struct Asset {

@@ -8,7 +8,7 @@ use axum::{
     routing::post,
 };
 
-use super::{bearer, guard};
+use super::{guard, headers::bearer};
 use crate::{
     mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision},
     refusal::Refusal,

@@ -17,7 +17,7 @@ use snake_shared::text::decode_json;
 use tokio::sync::mpsc::{self, error::SendError};
 use tokio_util::sync::CancellationToken;
 
-use super::{Queue, unreadable};
+use super::{queue::Queue, unreadable};
 
 /// Generous, since a long note is cut rather than refused.
 pub const MAX_LINE_BYTES: usize = 1 << 20;

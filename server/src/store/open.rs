@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, config::DbConfig};
 
-use super::Fault;
+use super::fault::Fault;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. Released steps never change.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];

@@ -8,8 +8,9 @@ use snake_shared::{
 };
 
 use super::{
-    Fault, GameRow, SavedGame,
     column::{Json, Word},
+    fault::Fault,
+    rows::{GameRow, SavedGame},
 };
 
 const RANKING_LENGTH: u32 = 20;

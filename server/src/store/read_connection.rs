@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rusqlite::Connection;
 use tokio::sync::Mutex;
 
-use super::{Fault, Reader};
+use super::{fault::Fault, read::Reader};
 
 pub struct ReadConnection(Arc<Mutex<Option<Connection>>>);
 

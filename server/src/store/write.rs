@@ -7,9 +7,10 @@ use rusqlite::{Connection, OptionalExtension, params};
 use tokio::sync::oneshot;
 
 use super::{
-    Change, Fault, GameRow, GameUpdate, Receipt,
     column::{Json, Word},
+    fault::Fault,
     ratings,
+    rows::{Change, GameRow, GameUpdate, Receipt},
 };
 use crate::time::unix_ms;
 

@@ -1,6 +1,6 @@
 //! What a tool is: its typed arguments, its flags, and the request that it makes of a room.
 
-use std::marker::PhantomData;
+use std::{marker::PhantomData, time::Duration};
 
 use serde_json::{Map, Value, json};
 
@@ -13,6 +13,9 @@ use super::{
     schema::flat_schema,
 };
 use crate::{refusal::Refusal, room::Request};
+
+/// The longest that a call waits: well inside the minute after which many clients give up.
+pub const MAX_WAIT: Duration = Duration::from_secs(25);
 
 /// A tool, implemented on the struct of its own arguments.
 pub trait Definition: Arguments {

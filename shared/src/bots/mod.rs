@@ -1,10 +1,10 @@
 //! The built-in bots.
 
+mod moves;
 mod strong;
 mod territory;
 
-use std::cmp::Reverse;
-
+use self::moves::{greediest, open_moves};
 use crate::engine::{Direction, Game, Rng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,22 +44,4 @@ impl Bot {
         }
         rng.pick(&moves).unwrap_or(snake.direction)
     }
-}
-
-fn open_moves(game: &Game, seat: usize) -> Vec<Direction> {
-    let mut moves = game.safe_moves(seat);
-    moves.retain(|&direction| !game.snakes[seat].reverses(direction));
-    moves
-}
-
-fn greediest(game: &Game, seat: usize, moves: &mut Vec<Direction>) {
-    keep_best(moves, |direction| {
-        let next = game.size.step(game.snakes[seat].head(), direction)?;
-        game.food.iter().map(|&food| Reverse(next.distance(food))).max()
-    });
-}
-
-fn keep_best<T: Ord>(moves: &mut Vec<Direction>, value: impl Fn(Direction) -> T) {
-    let best = moves.iter().map(|&direction| value(direction)).max();
-    moves.retain(|&direction| Some(value(direction)) == best);
 }

@@ -1,6 +1,9 @@
 //! The `strong` bot: alpha-beta search that assumes the worst of the nearest rivals.
 
-use super::{greediest, keep_best, open_moves, territory::Territory};
+use super::{
+    moves::{greediest, keep_best, open_moves},
+    territory::Territory,
+};
 use crate::engine::{Direction, Game};
 
 /// The effort for one move, in cells looked at. A position costs its board and its bodies.

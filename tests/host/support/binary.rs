@@ -15,7 +15,7 @@ use super::{KEY, Model};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_snake-mcp");
 /// Reached only by a test that hangs.
-pub const PATIENCE: Duration = Duration::from_secs(600);
+pub const TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Home(TempDir);
 
@@ -127,7 +127,7 @@ impl Running {
     pub async fn until(&mut self, part: &str) -> String {
         loop {
             let start = self.read.len();
-            let count = timeout(PATIENCE, self.stdout.read_until(b'\n', &mut self.read)).await;
+            let count = timeout(TIMEOUT, self.stdout.read_until(b'\n', &mut self.read)).await;
             let so_far = || String::from_utf8_lossy(&self.read);
             assert!(matches!(count, Ok(Ok(1..))), "{part:?} never came after:\n{}", so_far());
             let line = String::from_utf8_lossy(&self.read[start..]);
@@ -157,6 +157,6 @@ impl Running {
             let stdout = String::from_utf8_lossy(&self.read).into_owned();
             Finished { code, bytes: self.read, stdout, stderr: self.stderr.await.unwrap() }
         };
-        timeout(PATIENCE, finish).await.expect("the program ends")
+        timeout(TIMEOUT, finish).await.expect("the program ends")
     }
 }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tokio::{sync::watch, time::timeout};
 
 use super::{
-    binary::PATIENCE,
+    binary::TIMEOUT,
     wire::{self, End},
 };
 
@@ -155,7 +155,7 @@ impl Model {
 
     pub async fn until_requests(&self, count: usize) {
         let mut seen = self.seen.clone();
-        timeout(PATIENCE, seen.wait_for(|seen| seen.len() >= count)).await.unwrap().unwrap();
+        timeout(TIMEOUT, seen.wait_for(|seen| seen.len() >= count)).await.unwrap().unwrap();
     }
 }
 

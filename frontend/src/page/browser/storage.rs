@@ -14,16 +14,16 @@ pub fn save_settings(settings: &Settings) {
 }
 
 pub fn load_keys(room: &str) -> Keys {
-    let [token, seat, host, offered_seat] = key_slots(room).map(|slot| slot.get());
-    Keys { token, seat, host, offered_seat }
+    let [token, seat, host_key, offered_seat] = key_slots(room).map(|slot| slot.get());
+    Keys { token, seat, host_key, offered_seat }
 }
 
 pub fn save_keys(room: &str, keys: &Keys) {
-    let [token, seat, host, offered_seat] = key_slots(room);
+    let [token, seat, host_key, offered_seat] = key_slots(room);
     // Another tab may have stored a token since this one loaded.
     keys.token.iter().for_each(|value| token.set(Some(value)));
     seat.set(keys.seat.as_deref());
-    host.set(keys.host.as_deref());
+    host_key.set(keys.host_key.as_deref());
     offered_seat.set(keys.offered_seat.as_deref());
 }
 

@@ -43,8 +43,10 @@ pub fn report(results: &Results) -> anyhow::Result<String> {
 
 fn describe(settings: &Settings) -> String {
     let Some(model) = &settings.model else { return format!("{settings}.") };
-    let mut text =
-        format!("{settings}. Served by {}, with {} KiB of history", model.host, model.history_kib);
+    let mut text = format!(
+        "{settings}. Served by {}, with {} KiB of history",
+        model.hostname, model.history_kib
+    );
     if let Some(tokens) = model.max_tokens {
         text += &format!(", replies of up to {tokens} tokens");
     }

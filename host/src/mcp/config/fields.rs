@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use anyhow::{Context, bail};
 use serde_json::Value;
 
-use super::{Filter, Variables};
+use super::{settings::Filter, variables::Variables};
 use crate::model::Object;
 
 pub struct Fields<'a> {

@@ -1,30 +1,24 @@
-//! The settings file: `mcpServers` as other MCP hosts write it.
+//! The settings file: `mcpServers` as AI applications write it.
 
 mod env_file;
 mod fields;
+mod file;
 mod server;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod variables;
 
-use std::{
-    collections::BTreeMap,
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
-use reqwest::{Url, header::HeaderMap};
 use serde_json::Value;
 
-use self::{fields::Fields, variables::Variables};
+pub use self::settings::{Address, DEFAULT_TIMEOUT, Filter, Settings};
+use self::{fields::Fields, file::read_text, variables::Variables};
 
-pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
-const MAX_FILE_BYTES: u64 = 16 << 20;
 const ROOTS: [&str; 4] = ["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers"];
-/// OpenCode's, which in other hosts' files holds other things.
+/// OpenCode's, which in other applications' files holds other things.
 const LAST_ROOT: &str = "/mcp";
 
 /// An enabled server. A fault in its settings is its own, and leaves the others working.
@@ -35,57 +29,12 @@ pub struct Entry {
     pub doubts: Vec<String>,
 }
 
-#[derive(Clone)]
-pub struct Settings {
-    pub address: Address,
-    pub timeout: Duration,
-    pub tools: Filter,
-    /// Values to keep out of messages.
-    pub secrets: Vec<String>,
-}
-
-#[derive(Clone)]
-pub enum Address {
-    Program {
-        command: String,
-        args: Vec<String>,
-        env: BTreeMap<String, String>,
-        cwd: Option<PathBuf>,
-    },
-    Web {
-        url: Url,
-        headers: HeaderMap,
-        is_sse: bool,
-    },
-}
-
-/// Which tools, or which servers, are to be used.
-#[derive(Clone)]
-pub struct Filter {
-    only: Option<Vec<String>>,
-    except: Vec<String>,
-}
-
-impl Filter {
-    pub fn admits(&self, name: &str) -> bool {
-        let is_in = |names: &Vec<String>| names.iter().any(|it| it == name);
-        self.only.as_ref().is_none_or(is_in) && !is_in(&self.except)
-    }
-}
-
 pub fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
     let read = || {
         let variables = Variables::new(&std::path::absolute(path)?, &|it| std::env::var(it).ok());
         parse(&read_text(path)?, &variables)
     };
     read().with_context(|| format!("cannot use the settings in {}", path.display()))
-}
-
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than 16 MiB");
-    Ok(snake_shared::text::decode(&bytes))
 }
 
 fn parse(text: &str, variables: &Variables) -> anyhow::Result<Vec<Entry>> {

@@ -5,7 +5,12 @@ use std::{collections::BTreeMap, time::Duration};
 use anyhow::{Context, bail};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 
-use super::{Address, DEFAULT_TIMEOUT, Fields, Settings, env_file, read_text};
+use super::{
+    env_file,
+    fields::Fields,
+    file::read_text,
+    settings::{Address, DEFAULT_TIMEOUT, Settings},
+};
 use crate::path::expand_home;
 
 /// `None` if the server is switched off.
@@ -93,7 +98,7 @@ fn timeout(fields: &Fields) -> anyhow::Result<Duration> {
     })
 }
 
-/// Some hosts count in seconds, up to an hour, and some in milliseconds. People write numbers
+/// Applications count in seconds, up to an hour, or in milliseconds. People write numbers
 /// that are round in their unit: 1800 is 30 minutes, and 2000 is 2 seconds.
 fn is_in_seconds(number: f64) -> bool {
     number < 1000.0 || (number <= 3600.0 && number % 500.0 != 0.0)

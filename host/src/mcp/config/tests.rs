@@ -1,3 +1,5 @@
+use std::{collections::BTreeMap, time::Duration};
+
 use super::*;
 
 fn entries(text: &str) -> anyhow::Result<Vec<Entry>> {

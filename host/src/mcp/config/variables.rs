@@ -1,4 +1,4 @@
-//! The variables that a settings file may use, in each host's spelling.
+//! The variables that a settings file may use, in each application's spelling.
 
 use std::{
     cell::RefCell,

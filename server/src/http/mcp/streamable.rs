@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use snake_shared::text::decode_json;
 
 use crate::{
-    http::header_text,
+    http::headers::header_text,
     mcp::{CallContext, Handler, Queue, parse_batch},
     relay::{Relay, RelayClient},
     tools::Caller,

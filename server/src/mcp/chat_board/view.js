@@ -89,7 +89,7 @@ const root = document.documentElement;
 const awaited = new Map();
 let lastId = 0;
 /** @type {{ openLinks?: object, updateModelContext?: object }} */
-let host = {};
+let capabilities = {};
 
 /** @type {{ room?: string, game_id?: string } | undefined} The game that this board belongs to. */
 let game;
@@ -114,13 +114,13 @@ const post = (message) => parent.postMessage({ jsonrpc: "2.0", ...message }, "*"
 /**
  * @param {string} method
  * @param {object} params
- * @returns {Promise<any>} The host's result, or nothing if it failed or never answered.
+ * @returns {Promise<any>} The application's result, or nothing if it failed or never answered.
  */
 async function request(method, params) {
   const id = ++lastId;
   const reply = await new Promise((settle) => {
     awaited.set(id, settle);
-    // The handshake is sent once, however long the host takes.
+    // The handshake is sent once, however long the application takes.
     if (method !== "ui/initialize") setTimeout(settle, REQUEST_TIMEOUT_MS, {});
     post({ id, method, params });
   });
@@ -197,7 +197,7 @@ function render() {
   element("scoring").hidden = Boolean(seats);
   element("controls").hidden = Boolean(seats) || status !== "running";
   element("autopilot").ariaChecked = `${shown.autopilot !== "off"}`;
-  element("open").hidden = !host.openLinks;
+  element("open").hidden = !capabilities.openLinks;
 }
 
 /** @param {Frame} frame */
@@ -215,7 +215,7 @@ function show(frame) {
 }
 
 /**
- * What a result says. Some hosts, Claude Desktop among them, pass on only its text.
+ * What a result says. Some applications, such as Claude Desktop, pass on only its text.
  *
  * @param {ToolResult} result
  * @returns {Partial<Frame>}
@@ -237,7 +237,7 @@ function read({ structuredContent, content = [] }) {
  * @returns {Promise<Frame>}
  */
 async function visit(wish) {
-  // Hosts clone a message, so an `undefined` would reach them as an argument.
+  // A message is cloned, so an `undefined` would arrive as an argument.
   const given = Object.entries({ ...game, ...wish }).filter(([, value]) => value !== undefined);
   const result = await request("tools/call", { name: "app_board", arguments: Object.fromEntries(given) });
   const frame = read(result ?? {});
@@ -274,7 +274,7 @@ function press(button) {
     pressesDone += 1;
     complain(frame.error);
     show(frame);
-    if (frame.error || !host.updateModelContext) return;
+    if (frame.error || !capabilities.updateModelContext) return;
     // The model would otherwise play on from a position that is gone.
     const text =
       `The user pressed "${button}" on the Snake board. The game is now ${frame.status}, on turn ` +
@@ -348,7 +348,7 @@ const greeting = await request("ui/initialize", {
   appCapabilities: { availableDisplayModes: ["inline"] },
   protocolVersion: "2026-01-26",
 });
-host = greeting?.hostCapabilities ?? {};
+capabilities = greeting?.hostCapabilities ?? {};
 adapt(greeting?.hostContext ?? {});
 post({ method: "ui/notifications/initialized", params: {} });
 new ResizeObserver(() => {

@@ -8,16 +8,11 @@ mod moves;
 mod start_game;
 mod wait_for;
 
-use std::time::Duration;
-
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::definition::Tool;
 use crate::refusal::{Refusal, excerpt};
-
-/// The longest that a call waits: well inside the minute after which many clients give up.
-const MAX_WAIT: Duration = Duration::from_secs(25);
 
 impl Tool {
     pub const ALL: &[Self] = &[

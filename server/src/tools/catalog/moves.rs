@@ -2,7 +2,6 @@
 
 use snake_shared::{engine::Direction, text};
 
-use super::MAX_WAIT;
 use crate::{
     game::Command,
     refusal::Refusal,
@@ -12,7 +11,7 @@ use crate::{
             arguments,
             kinds::{Count, Move, Moves, Note},
         },
-        definition::{Definition, Impact, Scope, Spec, Waits},
+        definition::{Definition, Impact, MAX_WAIT, Scope, Spec, Waits},
     },
 };
 

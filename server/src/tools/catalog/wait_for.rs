@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::MAX_WAIT;
 use crate::{
     refusal::Refusal,
     room::{Request, Wait},
@@ -14,7 +13,7 @@ use crate::{
             kinds::{Count, Score},
             loose,
         },
-        definition::{Definition, Impact, Scope, Spec, Waits},
+        definition::{Definition, Impact, MAX_WAIT, Scope, Spec, Waits},
     },
 };
 

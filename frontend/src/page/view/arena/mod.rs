@@ -32,7 +32,7 @@ pub fn MatchCard() -> Html {
                 if status != Status::Ready {
                     <RewindButton />
                 }
-                if model.keys.host.is_some() && status != Status::Over {
+                if model.keys.host_key.is_some() && status != Status::Over {
                     <Button icon={Shape::STOP} label={say.end_match} sends={Action::Match(Match::End)} />
                 }
             </div>
