@@ -14,6 +14,7 @@ const MAX_BOARDS: usize = 4;
 /// Roughly what an API's JSON adds to a message or a call.
 const FRAMING_BYTES: usize = 100;
 
+/// The messages that a model is sent with each request.
 pub struct Conversation {
     messages: Vec<Message>,
     budget_bytes: usize,

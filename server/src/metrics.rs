@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+/// A relay's counters since it started.
 #[derive(Default)]
 pub struct Metrics {
     pub steps: Counter,

@@ -6,6 +6,7 @@ use snake_shared::{
     wire::{Problem, RefusalCode},
 };
 
+/// Why a request was not carried out. Its text is what the caller reads.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("{0}")]

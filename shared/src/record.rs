@@ -12,6 +12,7 @@ pub const VERSION: u32 = 1;
 /// The largest file that is read back.
 pub const MAX_BYTES: usize = 16 << 20;
 
+/// An exported game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     pub format: String,
@@ -32,6 +33,7 @@ pub struct Record {
     pub turns: Vec<Step>,
 }
 
+/// How a game stood after its last turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     pub turn: u32,
@@ -49,6 +51,7 @@ impl Outcome {
     }
 }
 
+/// Why a file is no game, or not the game that it claims to be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RecordError {
     #[error("the file is larger than 16 MiB")]

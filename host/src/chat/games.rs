@@ -9,7 +9,7 @@ use tokio::signal::ctrl_c;
 use super::{outcome::Outcome, screen::Screen};
 use crate::mcp::{Server, State};
 
-/// The last state of each, by server and room.
+/// The games that are on autopilot: the last state of each, by server and room.
 #[derive(Default)]
 pub struct Games(BTreeMap<(usize, String), State>);
 

@@ -15,7 +15,8 @@ pub enum Line {
     End,
 }
 
-/// Reads on a thread of its own, so that the relay and the servers run on meanwhile.
+/// The user's lines. They are read on a thread of their own, so that the relay and the servers run
+/// on meanwhile.
 pub struct Input {
     /// Whether a person is typing, rather than a pipe.
     pub is_typed: bool,

@@ -25,6 +25,7 @@ enum Voice {
     Reasoning,
 }
 
+/// What the chat prints.
 #[derive(Default)]
 pub struct Screen {
     spinner: Option<ProgressBar>,

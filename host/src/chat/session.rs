@@ -23,6 +23,7 @@ conversation; the latest is the true one.";
 const MAX_CUT_RETRIES: u32 = 2;
 const MAY_HAVE_RUN: &str = "It may have taken effect, so check before you repeat it.";
 
+/// One chat: a model, its tools, and what has been said.
 pub struct Session {
     pub toolbox: Toolbox,
     pub conversation: Conversation,

@@ -8,6 +8,7 @@ use snake_shared::engine::{Direction, EndReason, Game, MoveError, Seed, Size};
 
 use crate::model::Tokens;
 
+/// How an evaluated game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
@@ -47,6 +48,7 @@ pub struct Effort {
     pub tokens: Option<Tokens>,
 }
 
+/// One game, as `results.json` keeps it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameLog {
     pub seed: Seed,
@@ -87,6 +89,7 @@ fn letter(direction: Direction) -> char {
     }
 }
 
+/// A game in play, with its log so far.
 pub struct Attempt {
     pub game: Game,
     pub log: GameLog,

@@ -26,6 +26,7 @@ const MAX_IDLE_REPLIES: u32 = 8;
 const MAX_LOST_REPLIES: u32 = 8;
 const NUDGE: &str = "The game is still running. Make your next move with a tool.";
 
+/// What carries a model's moves to one room of the relay.
 pub struct Referee<'a> {
     pub model: &'a Model,
     pub relay: &'a Server,

@@ -25,6 +25,7 @@ pub const REPORT_FILE: &str = "report.html";
 /// The model's games by seed, finished or not.
 pub type ModelGames = BTreeMap<u64, GameLog>;
 
+/// The contents of `results.json`.
 #[derive(Serialize, Deserialize)]
 pub struct Results {
     format: String,
@@ -37,6 +38,7 @@ pub struct Results {
     unfinished: Vec<GameLog>,
 }
 
+/// The model or a baseline, with its games.
 #[derive(Serialize, Deserialize)]
 pub struct Player {
     pub name: String,

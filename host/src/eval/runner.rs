@@ -20,6 +20,7 @@ use crate::{mcp::Server, model::Model};
 /// The most play that a crash can lose.
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 
+/// The model's games: those played, and those still waiting.
 pub struct Runner<'a> {
     settings: &'a Settings,
     games: watch::Sender<ModelGames>,

@@ -5,6 +5,7 @@ use snake_shared::engine::{Seed, Size};
 
 use crate::model::Profile;
 
+/// What must be the same for a run to be resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     #[serde(default, skip_serializing_if = "Option::is_none")]

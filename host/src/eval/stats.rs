@@ -7,6 +7,7 @@ use snake_shared::{engine::FOOD_SCORE, stats::Mean};
 
 use super::attempt::{Effort, Ending, GameLog};
 
+/// A mean, with its uncertainty.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     pub mean: f64,
@@ -40,6 +41,7 @@ fn per(total: f64, count: f64) -> Option<f64> {
     (count > 0.0).then(|| total / count)
 }
 
+/// One player's figures over all its games.
 #[derive(Debug, Serialize)]
 pub struct Summary {
     pub games: usize,
@@ -56,6 +58,7 @@ pub struct Summary {
     pub cost: Option<Cost>,
 }
 
+/// What a model's games took in tokens, time and lost replies.
 #[derive(Debug, Serialize)]
 pub struct Cost {
     pub refused_moves: u64,

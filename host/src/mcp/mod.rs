@@ -16,6 +16,7 @@ pub use self::{
 };
 use crate::model::Tool;
 
+/// Every tool that a model can call, and the servers behind them.
 pub struct Toolbox {
     servers: Vec<Server>,
     is_prefixed: bool,

@@ -8,6 +8,7 @@ use crate::model::ToolResult;
 
 const MAX_TEXT_BYTES: usize = 64 << 10;
 
+/// What a tool returned.
 pub struct Output {
     pub result: ToolResult,
     /// Present if the tool is one of a snake-mcp relay's.

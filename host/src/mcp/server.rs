@@ -24,6 +24,7 @@ const MAX_TOOL_PAGES: usize = 100;
 /// Long enough for rmcp to close a program's input, then ask it to end, then kill it.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// One connected MCP server, with its tools.
 pub struct Server {
     pub name: String,
     /// Under the names that the server knows them by.

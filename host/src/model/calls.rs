@@ -17,6 +17,7 @@ pub struct Piece<'a> {
     pub echo: Object,
 }
 
+/// The calls of one reply, as their pieces arrive.
 #[derive(Default)]
 pub struct Calls(Vec<PartialCall>);
 

@@ -31,6 +31,7 @@ const REJECTIONS: [&str; 9] = [
 const TOO_LONG: [&str; 5] =
     ["context length", "context_length", "context window", "context size", "too long"];
 
+/// Why a request got no usable reply.
 #[derive(Debug)]
 pub struct Failure {
     pub message: String,

@@ -6,6 +6,7 @@ use snake_shared::text::decode_json;
 
 pub type Object = Map<String, Value>;
 
+/// A tool, as a model is told of it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tool {
     pub name: String,
@@ -13,6 +14,7 @@ pub struct Tool {
     pub schema: Object,
 }
 
+/// All that a model is sent for one reply.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     /// Empty if there is none.
@@ -28,6 +30,7 @@ pub enum Message {
     Step(Step),
 }
 
+/// A model's reply, and the results of its calls.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub reply: Reply,
@@ -36,6 +39,7 @@ pub struct Step {
     pub follows_edit: bool,
 }
 
+/// What a model answered: text, calls, or both.
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub text: String,
@@ -55,6 +59,7 @@ impl Reply {
     }
 }
 
+/// A model's call of a tool.
 #[derive(Clone, Debug, Default)]
 pub struct Call {
     pub id: String,

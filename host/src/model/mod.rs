@@ -48,6 +48,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub const CUT_SHORT: &str = "Your last reply was cut off at the token limit, and no call in it was \
                              run. Think and write less, and make your call early.";
 
+/// One model at one provider.
 pub struct Model {
     pub profile: Profile,
     endpoint: Endpoint,

@@ -11,7 +11,7 @@ use super::{failure::Failure, message::Step};
 /// The most forms of one request that are sent.
 const MAX_TRIALS: usize = 12;
 
-/// In the order of what leaving it out costs, least first.
+/// An optional part of a request, in the order of what leaving it out costs, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     EmptyContent,

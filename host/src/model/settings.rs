@@ -133,7 +133,7 @@ pub struct Profile {
     pub history_kib: u16,
 }
 
-/// Not `Debug`, so that the key cannot reach a log.
+/// Where requests go, and their key. It is not `Debug`, so that the key cannot reach a log.
 pub(super) struct Endpoint {
     pub url: Url,
     pub key: Option<String>,

@@ -52,7 +52,7 @@ enum Content<'a> {
     },
 }
 
-/// Holds no file once a write has failed: the traffic matters more than its log.
+/// The log's file. It is let go once a write has failed: the traffic matters more than its log.
 pub struct Log(Mutex<Option<File>>);
 
 impl Log {

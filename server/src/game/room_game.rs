@@ -44,6 +44,7 @@ pub(super) struct Secrets {
     pub seats: Vec<SeatSecrets>,
 }
 
+/// What only the relay knows about one seat.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct SeatSecrets {

@@ -75,7 +75,7 @@ async fn game(
     Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(export)))
 }
 
-/// Keeps its slot until the last byte has been written.
+/// A game's file on its way out. It keeps its slot until the last byte has been written.
 struct Export {
     json: String,
     _slot: SemaphorePermit<'static>,

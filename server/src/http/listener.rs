@@ -36,6 +36,7 @@ const BUSY: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 1\r\n\r\n\
                       The relay is at its limit of 8192 HTTP connections.\n";
 
+/// The bound sockets of one relay.
 pub struct Listeners {
     sockets: Vec<TcpListener>,
     /// Where this machine reaches them.

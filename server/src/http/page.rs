@@ -8,6 +8,7 @@ use axum::{
 use super::headers::header_text;
 use crate::refusal::{Refusal, excerpt};
 
+/// One of the page's files, in each encoding.
 struct Asset {
     name: &'static str,
     etag: &'static str,

@@ -24,6 +24,7 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 const QUEUE_LENGTH: usize = 32;
 const MAX_BATCH: usize = 64;
 
+/// One client's connection, as rmcp reads and writes it.
 pub struct LineTransport {
     incoming: mpsc::Receiver<Vec<u8>>,
     outgoing: mpsc::Sender<String>,
@@ -33,6 +34,7 @@ pub struct LineTransport {
     hung_up: CancellationToken,
 }
 
+/// A JSON-RPC batch whose answers are being gathered.
 struct Batch {
     unanswered: Vec<RequestId>,
     answers: Vec<String>,

@@ -7,6 +7,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use tokio::sync::watch;
 
+/// One client's unfinished calls, in the order in which they came.
 #[derive(Default)]
 pub struct Queue {
     unfinished: watch::Sender<BTreeSet<u64>>,
@@ -17,6 +18,7 @@ pub struct Queue {
 #[derive(Clone)]
 pub struct Ticket(Arc<Place>);
 
+/// What the copies of a [`Ticket`] share.
 struct Place {
     unfinished: watch::Sender<BTreeSet<u64>>,
     number: u64,

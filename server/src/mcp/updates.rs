@@ -20,6 +20,7 @@ use crate::relay::RelayClient;
 const INTERVAL: Duration = Duration::from_millis(500);
 const MAX_SUBSCRIPTIONS: usize = 64;
 
+/// One subscription to one resource.
 struct Watch {
     relay: RelayClient,
     request: ResourceRevision,

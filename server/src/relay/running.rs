@@ -25,6 +25,7 @@ use crate::{
 /// The largest request body or socket message.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 
+/// The rooms of one data folder, with the settings and secrets under which they are served.
 pub struct Relay {
     pub rooms: Rooms,
     pub settings: Settings,

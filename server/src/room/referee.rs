@@ -29,6 +29,7 @@ pub struct Referee {
     latencies: Vec<u32>,
 }
 
+/// How far the match had come when its clock last looked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Unseen,

@@ -34,6 +34,7 @@ pub struct OpenError {
     fault: Fault,
 }
 
+/// The open `games.sqlite`: a thread that writes it, and connections that read it.
 pub struct Store {
     jobs: mpsc::Sender<Job>,
     /// For what a room or a player is waiting on.

@@ -16,6 +16,7 @@ use super::{
 const RANKING_LENGTH: u32 = 20;
 const ROOM_LIST_LENGTH: u32 = 100;
 
+/// The queries that the store answers.
 #[derive(Clone, Copy)]
 pub struct Reader<'a>(pub(super) &'a Connection);
 

@@ -7,6 +7,7 @@ use tokio::sync::Mutex;
 
 use super::{fault::Fault, read::Reader};
 
+/// A connection that runs one query at a time, on the blocking pool.
 pub struct ReadConnection(Arc<Mutex<Option<Connection>>>);
 
 impl ReadConnection {

@@ -41,6 +41,7 @@ impl GameRow {
     }
 }
 
+/// A game with all its turns.
 pub struct SavedGame {
     pub row: GameRow,
     pub turns: Vec<Step>,
@@ -57,6 +58,7 @@ pub struct GameUpdate {
     pub places: Vec<(Player, usize)>,
 }
 
+/// What a forwarded call did, kept so that a repeat of the call does not do it again.
 pub struct Receipt {
     pub call_id: String,
     pub effect: String,

@@ -18,11 +18,13 @@ const MAX_CHANGES_PER_COMMIT: usize = 256;
 /// Far longer than a forwarded call is retried for.
 const RECEIPT_LIFETIME_MS: i64 = 5 * 60 * 1000;
 
+/// What the writing thread is asked to do, with where to answer.
 pub enum Job {
     Save(Change, oneshot::Sender<Result<(), Fault>>),
     Close(oneshot::Sender<()>),
 }
 
+/// Why the latest write failed, if it did.
 #[derive(Default)]
 pub struct Health(Mutex<Option<Fault>>);
 

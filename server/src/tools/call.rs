@@ -39,6 +39,7 @@ pub struct Caller {
     pub connection: Option<String>,
 }
 
+/// How a call arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Transport {
     Stdio,

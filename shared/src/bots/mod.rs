@@ -7,6 +7,7 @@ mod territory;
 use self::moves::{greediest, open_moves};
 use crate::engine::{Direction, Game, Rng};
 
+/// A built-in player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bot {
     /// Any move that does not die at once.

@@ -30,7 +30,7 @@ pub fn keep_strongest(game: &Game, seat: usize, moves: &mut Vec<Direction>) {
     keep_best(moves, |direction| ranked.iter().find(|rank| rank.0 == direction).map(|rank| rank.1));
 }
 
-/// Each method returns `None` once the work has run out.
+/// The look-ahead of the `strong` bot. Each method returns `None` once the work has run out.
 struct Search {
     seat: usize,
     work_left: usize,

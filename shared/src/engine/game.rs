@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cell, Direction, FULL_HEALTH, Size};
 
+/// Which of the two games is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Rules {
@@ -15,6 +16,7 @@ pub enum Rules {
     Arena,
 }
 
+/// Why a game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EndReason {
@@ -43,6 +45,7 @@ impl EndReason {
     }
 }
 
+/// Why a snake died.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
@@ -96,6 +99,7 @@ impl Snake {
     }
 }
 
+/// A position: the board, its snakes and its food.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
     pub rules: Rules,

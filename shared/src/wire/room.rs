@@ -9,6 +9,7 @@ use crate::engine::{Cell, Direction, Game, MoveError, Seed, Size};
 /// How many moves [`RoomState::recent`] keeps.
 const RECENT_MOVES: usize = 12;
 
+/// How far a room's game has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -30,6 +31,7 @@ pub enum PlayerKind {
     Bot,
 }
 
+/// Whoever moves a snake.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Player {
@@ -76,6 +78,7 @@ pub struct Arena {
     pub pace_ms: Option<u32>,
 }
 
+/// One snake's place in a match, and who holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Seat {
@@ -97,6 +100,7 @@ impl Seat {
     }
 }
 
+/// A player's reasons for one move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Note {
     /// The seat that wrote it; 0 in a classic game.
@@ -167,7 +171,7 @@ pub struct RoomState {
     pub viewers: u32,
 }
 
-/// A message does not follow from the state held; ask for the whole state again.
+/// The error for a message that does not follow from the state held: ask for the whole state again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gap;
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{settings::Filter, variables::Variables};
 use crate::model::Object;
 
+/// One server's entry in a settings file.
 pub struct Fields<'a> {
     fields: Vec<(&'a String, &'a Value)>,
     pub variables: &'a Variables<'a>,

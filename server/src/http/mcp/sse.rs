@@ -26,12 +26,13 @@ use crate::{
     tools::{Caller, Transport},
 };
 
+/// The open streams, by session id.
 struct Streams {
     relay: Arc<Relay>,
     inputs: Mutex<HashMap<String, mpsc::Sender<Vec<u8>>>>,
 }
 
-/// Ends its session when the client stops listening.
+/// One client's stream. Dropping it ends the session.
 struct Session {
     streams: Arc<Streams>,
     id: String,
@@ -77,6 +78,7 @@ async fn listen(
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
 }
 
+/// The query of `/message`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Recipient {

@@ -16,6 +16,7 @@ use crate::{
     tools::{ToolResult, flat_schema},
 };
 
+/// The result of one `app_board` call.
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 struct Frame<'a> {

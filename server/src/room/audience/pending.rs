@@ -2,6 +2,7 @@
 
 use snake_shared::wire::{ServerMessage, Step};
 
+/// The messages that wait for the next broadcast.
 #[derive(Default)]
 pub struct PendingBroadcast(Vec<ServerMessage>);
 

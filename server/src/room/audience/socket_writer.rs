@@ -24,6 +24,7 @@ pub struct SocketWriter {
     outbox: Mutex<Outbox>,
 }
 
+/// What a viewer has yet to be sent, and whether to go on sending.
 #[derive(Default)]
 struct Outbox {
     /// What the kernel would not take. Empty, and unallocated, for a viewer that keeps up.

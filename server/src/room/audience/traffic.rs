@@ -7,7 +7,7 @@ use snake_shared::wire::{ServerMessage, ToolCallLog};
 const MAX_CALLS: usize = 50;
 const MAX_BYTES: usize = 64 * 1024;
 
-/// The JSON is kept compact, and indented only for someone who is looking.
+/// A room's latest calls. Their JSON is kept compact, and indented only for someone who is looking.
 #[derive(Default)]
 pub struct Traffic {
     calls: VecDeque<Entry>,

@@ -104,6 +104,7 @@ pub struct Rival<'a> {
     pub note: Option<&'a str>,
 }
 
+/// How a snake of a match stands.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fate {
