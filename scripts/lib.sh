@@ -25,3 +25,10 @@ has() {
 for_page() {
   PATH="$cache/wasm/bin:$cache/trunk/bin:$cache/bindgen-$bindgen_version/bin:$PATH" "$@"
 }
+
+# Builds the binary with the cargo profile $1, and prints the folder that it is in.
+build_binary() {
+  scripts/toolchain >&2 &&
+    cargo build --profile "$1" --locked --package snake-mcp >&2 &&
+    (cd "${CARGO_TARGET_DIR:-target}/$1" && pwd)
+}

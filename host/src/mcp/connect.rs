@@ -11,6 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail};
+use futures_util::future::BoxFuture;
 use rmcp::{
     ClientHandler, RoleClient,
     model::{ClientCapabilities, ClientConfig, Implementation, ProtocolVersion},
@@ -57,13 +58,20 @@ fn discover() -> ClientLifecycleMode {
     ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] }
 }
 
-pub async fn to_relay(stream: DuplexStream) -> anyhow::Result<Service> {
-    Ok(Handler::default().serve_with_lifecycle(stream, discover()).await?)
+// Both ways in are boxed so that rmcp's client is compiled in this crate. A bare `async fn` is
+// compiled where it is awaited: in the binary, with all of its optimisation.
+
+pub fn to_relay(stream: DuplexStream) -> BoxFuture<'static, anyhow::Result<Service>> {
+    Box::pin(async { Ok(Handler::default().serve_with_lifecycle(stream, discover()).await?) })
+}
+
+pub fn to(address: &Address) -> BoxFuture<'_, anyhow::Result<Service>> {
+    Box::pin(try_each_way(address))
 }
 
 /// Tries `initialize` before `server/discover`: an old server may ignore a method that it does
 /// not know, or exit, while a new one answers `initialize` with an error.
-pub async fn to(address: &Address) -> anyhow::Result<Service> {
+async fn try_each_way(address: &Address) -> anyhow::Result<Service> {
     match address {
         Address::Program { command, args, env, cwd } => {
             if let Some(cwd) = cwd.as_ref().filter(|cwd| !cwd.is_dir()) {

@@ -51,8 +51,8 @@ impl<'a> LogEntry<'a> {
         let has_resolved = reply.timed_out == Some(false);
         let may_be_in_a_match = reply.has_live_match() || reply.state.is_none();
         let hides_move = self.is_a_move() && may_be_in_a_match && !has_resolved;
-        let result =
-            if hides_move { format!("\"{HIDDEN}\"") } else { result.structured.to_string() };
+        let shown = if hides_move { &HIDDEN.into() } else { &result.structured };
+        let result = serde_json::to_string(shown).unwrap_or_default();
         let error = reply.refusal.as_ref().map(|refusal| refusal.code().to_string());
         let call = self.concluded(hides_move, result, error);
         write_to_log(&call, reply.state.as_ref().map(|state| state.room.as_str()));
