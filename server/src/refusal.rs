@@ -20,8 +20,8 @@ pub enum Refusal {
          or open the play link."
     )]
     Unauthorized,
-    #[error("An invitation admits only to its seat: join_match, move_step, wait_for, get_state.")]
-    GuestOnly,
+    #[error("An invitation admits only to its seat: {tools}.")]
+    GuestOnly { tools: String },
     #[error("{0}")]
     Forbidden(String),
     #[error("No game is running in this room. Call start_game first.")]
@@ -99,7 +99,7 @@ impl Refusal {
             Self::BadMessage(_) => RefusalCode::BadMessage,
             Self::BadArgument(_) => RefusalCode::BadArgument,
             Self::BadRoom(_) => RefusalCode::BadRoom,
-            Self::Unauthorized | Self::GuestOnly => RefusalCode::Unauthorized,
+            Self::Unauthorized | Self::GuestOnly { .. } => RefusalCode::Unauthorized,
             Self::Forbidden(_) => RefusalCode::Forbidden,
             Self::NoGame => RefusalCode::NoGame,
             Self::GameOver | Self::MatchOver => RefusalCode::GameOver,

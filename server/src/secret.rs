@@ -2,6 +2,8 @@
 
 use subtle::ConstantTimeEq;
 
+/// What is shown in place of a secret.
+pub const HIDDEN: &str = "(hidden)";
 /// Longer than an id or any number in a result.
 const SHORTEST_HIDDEN_WORD: usize = 20;
 
@@ -10,15 +12,22 @@ pub fn matches(secret: &str, offered: &str) -> bool {
     secret.as_bytes().ct_eq(offered.as_bytes()).into()
 }
 
+/// A name that a caller chose, fit for the log: people paste keys and tokens in the wrong place.
+pub fn without_keys(name: &str) -> String {
+    let mut name = name.to_owned();
+    hide_keys(&mut name);
+    name
+}
+
 /// Replaces everything in `text` that could be a key, or enough of one to be of use.
-pub fn hide_keys(text: &mut String, with: &str) {
+pub fn hide_keys(text: &mut String) {
     let could_be_in_a_key = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_lowercase();
     let mut end = text.len();
     while end > 0 {
         let length =
             text.as_bytes()[..end].iter().rev().take_while(|b| could_be_in_a_key(b)).count();
         if length >= SHORTEST_HIDDEN_WORD {
-            text.replace_range(end - length..end, with);
+            text.replace_range(end - length..end, HIDDEN);
         }
         end -= length.max(1);
     }
@@ -33,7 +42,7 @@ mod tests {
     fn keys_are_hidden_and_ids_are_not() {
         let id = id();
         let mut text = format!("{}蛇 {id}.{} 9007199254740991 {:.22}", key(), key(), key());
-        hide_keys(&mut text, "#");
-        assert_eq!(text, format!("#蛇 {id}.# 9007199254740991 #"));
+        hide_keys(&mut text);
+        assert_eq!(text.replace(HIDDEN, "#"), format!("#蛇 {id}.# 9007199254740991 #"));
     }
 }

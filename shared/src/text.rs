@@ -33,9 +33,8 @@ impl RoomName {
         if name.chars().count() > MAX_ROOM_CHARS {
             return Err(RoomNameError::TooLong);
         }
-        // Accents, viramas and tone marks are parts of letters, but not all are classed as alphabetic.
         let is_allowed =
-            |c: char| c.is_alphanumeric() || is_combining_mark(c) || c == '-' || c == '_';
+            |c: char| c.is_alphanumeric() || is_visible_mark(c) || c == '-' || c == '_';
         match name.chars().find(|&c| !is_allowed(c)) {
             Some(character) => Err(RoomNameError::Character(character)),
             None => Ok(Self(name)),
@@ -45,6 +44,13 @@ impl RoomName {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// Accents, viramas and tone marks: parts of letters that Unicode may not class as alphabetic.
+fn is_visible_mark(c: char) -> bool {
+    // These come along with pasted emoji, and would make a second room that looks like the first.
+    let is_variation_selector = matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
+    is_combining_mark(c) && !is_variation_selector
 }
 
 impl Default for RoomName {
@@ -173,6 +179,7 @@ mod tests {
     #[test]
     fn bad_room_names_are_refused_with_the_cause() {
         assert_eq!(RoomName::parse("a b"), Err(RoomNameError::Character(' ')));
+        assert_eq!(RoomName::parse("main\u{fe0f}"), Err(RoomNameError::Character('\u{fe0f}')));
         assert_eq!(RoomName::parse("../x"), Err(RoomNameError::Character('.')));
         assert_eq!(RoomName::parse(&"蛇".repeat(33)), Err(RoomNameError::TooLong));
         assert!(RoomName::parse(&"蛇".repeat(32)).is_ok());

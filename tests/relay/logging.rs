@@ -41,7 +41,7 @@ async fn debug_shows_calls_games_and_sockets() {
     assert_eq!(lines(&log, "game started", &["game_id"]), json!([[first], [second]]));
     assert_eq!(
         lines(&log, "game ended", &["game_id", "reason"]),
-        json!([[first, "Stopped"], [second, "Target"]])
+        json!([[first, "stopped"], [second, "target"]])
     );
     assert_eq!(lines(&log, "socket opened", &["room"]), json!([["main"]]));
     assert_eq!(lines(&log, "socket closed", &["code"]), json!([[1008], [1001]]));
@@ -81,4 +81,18 @@ async fn no_secret_and_no_terminal_control_reaches_the_log() {
     for kept_back in keys.into_iter().chain(others) {
         assert!(!log.contains(kept_back), "{kept_back:?} is in {log}");
     }
+}
+
+#[tokio::test]
+async fn a_generated_token_stays_out_of_the_log_even_as_a_name() {
+    let relay = Relay::with(&["--log", "debug", "--public-url", "https://snake.example"]).await;
+    let token = relay.token.clone().unwrap();
+    let _viewer = Viewer::join(&relay, &token).await;
+    relay.call("start_game", json!({"room": token})).await;
+    relay.call("end_game", json!({"room": token})).await;
+    relay.try_result(&token, json!({})).await.unwrap_err();
+
+    let (_, log) = relay.stop("TERM").await;
+    assert_eq!(log.matches("=\"(hidden)\"").count(), 6, "{log}");
+    assert!(!log.contains(&token), "{log}");
 }

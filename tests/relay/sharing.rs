@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::json;
 
-use crate::support::{Api, Relay, StdioClient, Viewer, contact, failure_of, folder};
+use crate::support::{Api, Relay, StdioClient, Viewer, contact, failure_of, folder, message_of};
 
 const DRIVING: [(Method, &str); 6] = [
     (Method::POST, "/mcp"),
@@ -195,7 +195,8 @@ async fn an_invitation_admits_its_guest_to_one_seat_and_nothing_else() {
     let model = Api { token: for_model.as_str().map(str::to_owned), ..relay.api.clone() };
     assert_eq!(model.call("join_match", json!({"player": "Ada"})).await["seat"], for_model);
     for tool in ["start_game", "start_match", "move_path", "auto_path_find", "end_game"] {
-        model.refused(tool, json!({"room": "main"}), "unauthorized").await;
+        let refused = model.refused(tool, json!({"room": "main"}), "unauthorized").await;
+        assert!(message_of(&refused).ends_with(": move_step, get_state, wait_for, join_match."));
     }
 
     page.send(json!({"type": "move", "seat": for_page, "turn": 1, "direction": "up"})).await;

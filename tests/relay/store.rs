@@ -128,6 +128,7 @@ async fn the_list_pages_through_every_game_newest_first() {
         before = page["next"].to_string();
     }
     assert_eq!(listed, started);
+    assert_eq!(relay.get("/api/games?limit=1&limit=3").await["games"].as_array().unwrap().len(), 1);
     assert_eq!(relay.get("/api/games?limit=many").await["error"]["code"], "bad_argument");
 }
 

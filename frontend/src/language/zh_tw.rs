@@ -188,7 +188,7 @@ pub static PHRASES: Phrases = Phrases {
     rankings_detail: "20×20 棋盤、隨機種子、獨立完成的最高分。同分時，步數少者在前。",
     people: "玩家",
     clients: "MCP 用戶端",
-    arena_ratings: "競技場等級分",
+    arena_ratings: "競技場積分",
     nobody_yet: "虛位以待",
 
     // Notices

@@ -140,15 +140,16 @@ impl Draft<'_> {
         }
         let mut step = Step::default();
         for (snake, seat) in game.secrets.seats.iter_mut().enumerate() {
-            let body = &game.state.game.snakes[snake];
+            let current = &game.state.game.snakes[snake];
             let choice = seat.choice.take();
             // In real time, pressing no key is how a person says "straight on".
-            let may_be_silent = !body.is_alive() || (arena.pace_ms.is_some() && seat.key.is_some());
+            let may_be_silent =
+                !current.is_alive() || (arena.pace_ms.is_some() && seat.key.is_some());
             if choice.is_none() && !may_be_silent {
                 step.missed.push(snake);
                 seat.missed_turns.extend(seat.key.is_some().then_some(game.state.game.turn + 1));
             }
-            step.moves.push(choice.as_ref().map_or(body.direction, |choice| choice.direction));
+            step.moves.push(choice.as_ref().map_or(current.direction, |choice| choice.direction));
             step.notes.extend(choice.and_then(|c| c.note).map(|text| Note { snake, text }));
         }
         match self.play(step) {

@@ -5,16 +5,15 @@ use std::{str::FromStr, sync::Arc};
 use axum::{
     Json, Router,
     body::Bytes,
-    extract::{Path, Query, State, rejection::QueryRejection},
+    extract::{Path, Query, State},
     http::{HeaderMap, header},
     response::IntoResponse,
     routing::get,
 };
-use serde::Deserialize;
 use snake_shared::wire::{GameList, Leaderboard, RelayInfo};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::headers::bearer;
+use super::{headers::bearer, query::Parameters};
 use crate::{refusal::Refusal, relay::Relay};
 
 const DEFAULT_PAGE_LENGTH: u32 = 20;
@@ -49,20 +48,9 @@ async fn info(State(relay): Shared, headers: HeaderMap) -> Json<RelayInfo> {
     })
 }
 
-/// Which of the saved games to list. They are read as text, since a form sends blank ones.
-#[derive(Deserialize)]
-struct Paging {
-    limit: Option<String>,
-    before: Option<String>,
-}
-
-async fn games(
-    State(relay): Shared,
-    paging: Result<Query<Paging>, QueryRejection>,
-) -> Result<Json<GameList>, Refusal> {
-    let Query(Paging { limit, before }) = paging?;
-    let limit = number("limit", limit)?.unwrap_or(DEFAULT_PAGE_LENGTH).clamp(1, MAX_PAGE_LENGTH);
-    let before = number("before", before)?;
+async fn games(State(relay): Shared, query: Query<Parameters>) -> Result<Json<GameList>, Refusal> {
+    let limit = number(&query, "limit")?.unwrap_or(DEFAULT_PAGE_LENGTH).clamp(1, MAX_PAGE_LENGTH);
+    let before = number(&query, "before")?;
     relay.read(move |store| store.games(limit, before)).await.map(Json)
 }
 
@@ -91,7 +79,7 @@ async fn leaderboard(State(relay): Shared) -> Result<Json<Leaderboard>, Refusal>
     relay.read(|store| store.leaderboard()).await.map(Json)
 }
 
-fn number<T: FromStr>(name: &str, given: Option<String>) -> Result<Option<T>, Refusal> {
-    let parsed = given.filter(|text| !text.is_empty()).map(|text| text.parse()).transpose();
+fn number<T: FromStr>(query: &Parameters, name: &str) -> Result<Option<T>, Refusal> {
+    let parsed = query.get(name).map(str::parse).transpose();
     parsed.map_err(|_| Refusal::BadArgument(format!("{name} must be a whole number.")))
 }

@@ -9,6 +9,7 @@ mod oauth;
 mod operations;
 mod page;
 mod peer;
+mod query;
 mod refusals;
 mod ws;
 

@@ -1,8 +1,7 @@
-//! A refusal as an HTTP response, and axum's rejections as refusals.
+//! A refusal as an HTTP response.
 
 use axum::{
     Json,
-    extract::rejection::QueryRejection,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -28,11 +27,5 @@ impl IntoResponse for Refusal {
             response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
         }
         response
-    }
-}
-
-impl From<QueryRejection> for Refusal {
-    fn from(rejection: QueryRejection) -> Self {
-        Self::BadArgument(format!("{}.", rejection.body_text()))
     }
 }

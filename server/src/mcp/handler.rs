@@ -104,7 +104,7 @@ impl Handler {
         let of_batch = || context.extensions.get::<Parts>()?.extensions.get::<Ticket>();
         let ticket = context.extensions.get::<Ticket>().or_else(of_batch);
         let result = if name == chat_board::TOOL {
-            ticket.inspect(|ticket| ticket.give_up());
+            ticket.inspect(|ticket| ticket.leave_queue());
             async { self.relay.ask(&BoardCall::new(arguments, &call_context.caller)?).await }.await
         } else {
             let call = Call::new(name, arguments, call_context.caller.clone());
@@ -113,7 +113,7 @@ impl Handler {
                 ticket.wait_for_turn().await;
                 // What it waits for may be the very next call.
                 if call.may_wait() {
-                    ticket.give_up();
+                    ticket.leave_queue();
                 }
             }
             tokio::select! {
@@ -144,11 +144,9 @@ impl Handler {
         if let Some(token) = token {
             for seconds in 1u32.. {
                 tokio::time::sleep(PROGRESS_INTERVAL).await;
-                let standing = resources::standing(&self.relay, call).await;
+                let message = resources::progress_message(&self.relay, call).await;
                 let progress = ProgressNotificationParam::new(token.clone(), seconds.into())
-                    .with_message(
-                        standing.unwrap_or_else(|| "waiting for the other snakes".into()),
-                    );
+                    .with_message(message.unwrap_or_else(|| "waiting for the other snakes".into()));
                 context.peer.notify_progress(progress).await.ok();
             }
         }

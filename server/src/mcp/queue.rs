@@ -14,7 +14,7 @@ pub struct Queue {
     issued: u64,
 }
 
-/// A call's place. It is given up when the last copy is dropped, or before.
+/// A call's place. Later calls go ahead once it leaves the queue, or its last copy is dropped.
 #[derive(Clone)]
 pub struct Ticket(Arc<Place>);
 
@@ -39,19 +39,19 @@ impl Ticket {
         self.0.unfinished.subscribe().wait_for(is_first).await.ok();
     }
 
-    pub fn give_up(&self) {
-        self.0.give_up();
+    pub fn leave_queue(&self) {
+        self.0.leave_queue();
     }
 }
 
 impl Place {
-    fn give_up(&self) {
+    fn leave_queue(&self) {
         self.unfinished.send_if_modified(|unfinished| unfinished.remove(&self.number));
     }
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        self.give_up();
+        self.leave_queue();
     }
 }

@@ -106,7 +106,7 @@ pub async fn text_of(relay: &RelayClient, resource: ResourceId) -> Result<String
 }
 
 /// How the classic game that `call` is waiting on stands.
-pub async fn standing(relay: &RelayClient, call: &Call) -> Option<String> {
+pub async fn progress_message(relay: &RelayClient, call: &Call) -> Option<String> {
     if call.key().is_some() {
         return None;
     }

@@ -1,18 +1,31 @@
 //! The debug log's lines about games.
 
-use crate::game::RoomGame;
+use serde_json::json;
+
+use crate::{game::RoomGame, secret::without_keys};
 
 /// Logs a game's start or end, if one lies between `before` and `after`.
 pub fn log_change(before: &RoomGame, after: &RoomGame) {
     let (state, position) = (after.state(), after.position());
-    let (room, game_id) = (state.room.as_str(), state.game_id.as_deref());
     let is_new = state.game_id != before.state().game_id;
     if is_new {
-        let (width, height) = (position.size.width(), position.size.height());
-        tracing::debug!(room, game_id, rules = ?position.rules, width, height, "game started");
+        tracing::debug!(
+            room = without_keys(&state.room),
+            game_id = state.game_id,
+            rules = json!(position.rules).as_str(),
+            width = position.size.width(),
+            height = position.size.height(),
+            "game started"
+        );
     }
-    if let Some(reason) = position.end_reason.filter(|_| is_new || !before.position().is_over()) {
-        let (turn, score) = (position.turn, position.score());
-        tracing::debug!(room, game_id, ?reason, turn, score, "game ended");
+    if position.is_over() && (is_new || !before.position().is_over()) {
+        tracing::debug!(
+            room = without_keys(&state.room),
+            game_id = state.game_id,
+            reason = json!(position.end_reason).as_str(),
+            turn = position.turn,
+            score = position.score(),
+            "game ended"
+        );
     }
 }

@@ -15,6 +15,7 @@ use crate::{
     refusal::{Refusal, excerpt},
     relay::CallerId,
     room::{Forwarded, Request},
+    secret,
 };
 
 /// A call, with its arguments as they came.
@@ -65,7 +66,9 @@ impl Caller {
 impl Call {
     /// A call of the tool named `tool`, if there is one.
     pub fn new(tool: &str, arguments: Given, caller: Caller) -> Result<Self, Refusal> {
-        let log = |_: &Refusal| tracing::debug!(tool = excerpt(tool), "unknown tool called");
+        let log = |_: &Refusal| {
+            tracing::debug!(tool = excerpt(&secret::without_keys(tool)), "unknown tool called")
+        };
         Ok(Self { tool: Tool::named(tool).inspect_err(log)?, arguments, caller, forwarded: None })
     }
 
@@ -101,7 +104,7 @@ impl Call {
     pub(super) fn request(&self) -> Result<Request, Refusal> {
         let Self { tool, arguments, caller, forwarded } = self;
         if caller.invitation.is_some() && !tool.spec.is_open_to_guests {
-            return Err(Refusal::GuestOnly);
+            return Err(Tool::refusal_for_guests());
         }
         let own_seat_key = SEAT.read(arguments)?;
         let base = Request {

@@ -14,11 +14,10 @@ use super::{
 use crate::{
     relay::Relay,
     room::{AudienceMessage, RoomHandle, RoomReply},
-    secret,
+    secret::{self, HIDDEN},
     time::unix_ms,
 };
 
-const HIDDEN: &str = "(hidden)";
 const MAX_JSON_BYTES: usize = 16 * 1024;
 const MAX_LOGGED_CHARS: usize = 500;
 
@@ -108,7 +107,7 @@ impl<'a> LogEntry<'a> {
         if let Some(token) = self.relay.token.as_ref().filter(|token| json.contains(*token)) {
             json = json.replace(token, HIDDEN);
         }
-        secret::hide_keys(&mut json, HIDDEN);
+        secret::hide_keys(&mut json);
         if json.len() > MAX_JSON_BYTES {
             let end = (0..=MAX_JSON_BYTES).rfind(|&end| json.is_char_boundary(end));
             json = format!("{}…", &json[..end.unwrap_or_default()]);
@@ -136,7 +135,7 @@ impl Drop for LogEntry<'_> {
 fn write_to_log(call: &ToolCallLog, room: Option<&str>) {
     tracing::debug!(
         tool = call.tool,
-        room,
+        room = room.map(secret::without_keys),
         client = call.client,
         transport = call.transport,
         refused = call.error,

@@ -5,7 +5,7 @@ use std::{collections::HashMap, convert::Infallible, sync::Arc};
 use axum::{
     Extension, Router,
     body::Bytes,
-    extract::{Query, State, rejection::QueryRejection},
+    extract::{Query, State},
     http::{StatusCode, Uri},
     response::{
         IntoResponse,
@@ -15,10 +15,10 @@ use axum::{
 };
 use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
-use serde::Deserialize;
 use tokio::sync::mpsc;
 
 use crate::{
+    http::query::Parameters,
     mcp::{Handler, LineTransport},
     random,
     refusal::Refusal,
@@ -78,22 +78,15 @@ async fn listen(
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
 }
 
-/// The query of `/message`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Recipient {
-    session_id: Option<String>,
-}
-
 async fn deliver(
     State(streams): State<Arc<Streams>>,
-    recipient: Result<Query<Recipient>, QueryRejection>,
+    query: Query<Parameters>,
     body: Bytes,
 ) -> Result<StatusCode, Refusal> {
     let gone =
         || Refusal::NotFound("That session has ended. Open /sse again for a new one.".into());
-    let id = recipient?.0.session_id.ok_or_else(gone)?;
-    let input = streams.inputs.lock().get(&id).cloned().ok_or_else(gone)?;
+    let id = query.get("sessionId").ok_or_else(gone)?;
+    let input = streams.inputs.lock().get(id).cloned().ok_or_else(gone)?;
     input.send(body.into()).await.map(|()| StatusCode::ACCEPTED).map_err(|_| gone())
 }
 

@@ -7,36 +7,29 @@ use std::sync::Arc;
 
 use axum::{
     body::Body,
-    extract::{Query, Request, State, rejection::QueryRejection},
+    extract::{Query, Request, State},
     response::Response,
 };
 use hyper_util::rt::TokioIo;
-use serde::Deserialize;
 use snake_shared::text::RoomName;
 use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
+use super::query::Parameters;
 use crate::{refusal::Refusal, relay::Relay, room::SocketWriter};
-
-/// The query of `/ws`.
-#[derive(Deserialize)]
-pub struct RoomQuery {
-    #[serde(default)]
-    room: String,
-}
 
 /// Answers the handshake, and takes the bare TCP stream back from hyper, with none of its buffers.
 ///
 /// A bad room or a full relay is refused on the socket, since a page cannot read a failed handshake.
 pub async fn upgrade(
     State(relay): State<Arc<Relay>>,
-    query: Result<Query<RoomQuery>, QueryRejection>,
+    query: Query<Parameters>,
     mut request: Request,
 ) -> Result<Response, Refusal> {
     let response = create_response_with_body(&request, Body::empty).map_err(|error| {
         Refusal::BadMessage(format!("/ws takes a WebSocket handshake: {error}."))
     })?;
-    let room = RoomName::parse(&query?.room);
+    let room = RoomName::parse(query.get("room").unwrap_or_default());
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         let Ok(Ok(parts)) = upgrade.await.map(|it| it.downcast::<TokioIo<TcpStream>>()) else {

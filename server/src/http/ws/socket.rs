@@ -21,6 +21,7 @@ use crate::{
     refusal::Refusal,
     relay::{MAX_MESSAGE_BYTES, Relay},
     room::{AudienceMessage, SocketWriter, frames},
+    secret::without_keys,
     time::Pacer,
 };
 
@@ -44,7 +45,11 @@ pub async fn serve(
     let slot = relay.socket_slot();
     match slot.as_ref().map_err(Refusal::clone).and(room) {
         Ok(room) => {
-            tracing::debug!(viewer = writer.viewer, room = room.as_str(), "socket opened");
+            tracing::debug!(
+                viewer = writer.viewer,
+                room = without_keys(room.as_str()),
+                "socket opened"
+            );
             let mut socket = Socket::new(Session::join(&relay, &room, &writer), early);
             socket.run(&writer).await;
         }

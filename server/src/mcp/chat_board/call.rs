@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use snake_shared::{engine::Direction, text::RoomName, wire::RoomState};
 
 use super::{TOOL, frame};
@@ -15,7 +15,8 @@ use crate::{
     refusal::Refusal,
     relay::{Relay, RelayRequest},
     room::{self, Forwarded, Request, Wait},
-    tools::{Caller, ToolResult, flat_schema},
+    secret::without_keys,
+    tools::{Caller, Tool, ToolResult, flat_schema},
 };
 
 /// How long a look waits for the next turn, and so how late any other change can show.
@@ -37,7 +38,7 @@ struct Arguments {
     press: Option<Button>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Button {
     Up,
@@ -56,7 +57,7 @@ pub fn schema() -> Value {
 impl BoardCall {
     pub fn new(arguments: Map<String, Value>, caller: &Caller) -> Result<Self, Refusal> {
         if caller.invitation.is_some() {
-            return Err(Refusal::GuestOnly);
+            return Err(Tool::refusal_for_guests());
         }
         let arguments = serde_json::from_value(arguments.into())
             .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {error}.")))?;
@@ -68,7 +69,8 @@ impl BoardCall {
         let Arguments { room, game_id, after_turn, press } = self.arguments.clone();
         let room = RoomName::parse(&room.unwrap_or_default())?;
         if let Some(button) = press {
-            tracing::debug!(room = room.as_str(), ?button, "chat board pressed");
+            let (room, button) = (without_keys(room.as_str()), json!(button));
+            tracing::debug!(room, button = button.as_str(), "chat board pressed");
         }
         let room = relay.rooms.open(&room);
         let request = match (press, after_turn) {

@@ -11,7 +11,7 @@ mod wait_for;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::definition::Tool;
+use super::definition::{Spec, Tool};
 use crate::refusal::{Refusal, excerpt};
 
 impl Tool {
@@ -29,11 +29,20 @@ impl Tool {
 
     pub(super) fn named(name: &str) -> Result<Self, Refusal> {
         Self::ALL.iter().copied().find(|tool| tool.spec.name == name).ok_or_else(|| {
-            let known = Vec::from_iter(Self::ALL.iter().map(|tool| tool.spec.name)).join(", ");
-            let name = excerpt(name);
+            let (name, known) = (excerpt(name), names_of(|_| true));
             Refusal::NotFound(format!("There is no tool named \"{name}\". The tools are {known}."))
         })
     }
+
+    /// The answer to a guest who calls anything but the tools that are open to guests.
+    pub fn refusal_for_guests() -> Refusal {
+        Refusal::GuestOnly { tools: names_of(|spec| spec.is_open_to_guests) }
+    }
+}
+
+fn names_of(is_wanted: fn(&Spec) -> bool) -> String {
+    let specs = Tool::ALL.iter().map(|tool| tool.spec).filter(|spec| is_wanted(spec));
+    Vec::from_iter(specs.map(|spec| spec.name)).join(", ")
 }
 
 /// As processes name a tool to each other, whatever their versions: `MoveStep`.
