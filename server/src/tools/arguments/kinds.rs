@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use snake_shared::engine::{Direction, Seed};
 
-use super::{Given, Kind, Secrecy, loose};
+use super::{Given, Kind, Secrecy, Variant, loose};
 
 const MAX_COUNT: u32 = i32::MAX as u32;
 const MAX_DIRECTIONS: usize = 400;
@@ -29,41 +29,17 @@ impl Kind for Text {
 /// A seat key or a host key.
 pub struct Key;
 
-impl Kind for Key {
-    type Value = String;
+impl Variant for Key {
+    type Of = Text;
     const SECRECY: Secrecy = Secrecy::Key;
-
-    fn schema() -> Value {
-        Text::schema()
-    }
-
-    fn expected() -> String {
-        Text::expected()
-    }
-
-    fn read(value: &Value) -> Option<String> {
-        Text::read(value)
-    }
 }
 
 /// A player's reasons for a move.
 pub struct Note;
 
-impl Kind for Note {
-    type Value = String;
+impl Variant for Note {
+    type Of = Text;
     const SECRECY: Secrecy = Secrecy::UntilTurnResolves;
-
-    fn schema() -> Value {
-        Text::schema()
-    }
-
-    fn expected() -> String {
-        Text::expected()
-    }
-
-    fn read(value: &Value) -> Option<String> {
-        Text::read(value)
-    }
 }
 
 pub struct Names;
@@ -139,20 +115,8 @@ impl<const MIN: u32, const MAX: u32> Kind for Integer<MIN, MAX> {
 /// A score to reach. Every game begins at 0, so that is never meant.
 pub struct Score;
 
-impl Kind for Score {
-    type Value = u32;
-
-    fn schema() -> Value {
-        Count::schema()
-    }
-
-    fn expected() -> String {
-        Count::expected()
-    }
-
-    fn read(value: &Value) -> Option<u32> {
-        Count::read(value)
-    }
+impl Variant for Score {
+    type Of = Count;
 
     fn can_mean_zero(_: &Given) -> bool {
         false

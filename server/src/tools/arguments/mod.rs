@@ -85,6 +85,37 @@ pub trait Kind {
     }
 }
 
+/// A kind that is written and read as another, but is more secret or has its own rule for 0.
+pub trait Variant {
+    type Of: Kind;
+    const SECRECY: Secrecy = Self::Of::SECRECY;
+
+    fn can_mean_zero(given: &Given) -> bool {
+        Self::Of::can_mean_zero(given)
+    }
+}
+
+impl<V: Variant> Kind for V {
+    type Value = <V::Of as Kind>::Value;
+    const SECRECY: Secrecy = <V as Variant>::SECRECY;
+
+    fn schema() -> Value {
+        V::Of::schema()
+    }
+
+    fn expected() -> String {
+        V::Of::expected()
+    }
+
+    fn read(value: &Value) -> Option<Self::Value> {
+        V::Of::read(value)
+    }
+
+    fn can_mean_zero(given: &Given) -> bool {
+        <V as Variant>::can_mean_zero(given)
+    }
+}
+
 /// How long an argument is kept out of the traffic panel and the log.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Secrecy {

@@ -9,7 +9,7 @@ use crate::{
     room::{Request, Wait},
     tools::{
         arguments::{
-            Given, Kind, arguments,
+            Given, Kind, Variant, arguments,
             kinds::{Count, Score},
             loose,
         },
@@ -52,20 +52,8 @@ impl Definition for WaitFor {
 /// A turn to reach.
 struct Turn;
 
-impl Kind for Turn {
-    type Value = u32;
-
-    fn schema() -> Value {
-        Count::schema()
-    }
-
-    fn expected() -> String {
-        Count::expected()
-    }
-
-    fn read(value: &Value) -> Option<u32> {
-        Count::read(value)
-    }
+impl Variant for Turn {
+    type Of = Count;
 
     /// With no score beside it, `turn: 0` waits for the game to begin.
     fn can_mean_zero(given: &Given) -> bool {
