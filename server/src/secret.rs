@@ -23,13 +23,18 @@ pub fn without_keys(name: &str) -> String {
 pub fn hide_keys(text: &mut String) {
     let could_be_in_a_key = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_lowercase();
     let mut end = text.len();
-    while end > 0 {
-        let length =
-            text.as_bytes()[..end].iter().rev().take_while(|b| could_be_in_a_key(b)).count();
-        if length >= SHORTEST_HIDDEN_WORD {
-            text.replace_range(end - length..end, HIDDEN);
+    // Every result passes here, so this skips ahead: no key spans a byte that cannot be in one.
+    while let Some(start) = end.checked_sub(SHORTEST_HIDDEN_WORD) {
+        let bytes = text.as_bytes();
+        match bytes[start..end].iter().position(|byte| !could_be_in_a_key(byte)) {
+            Some(offset) => end = start + offset,
+            None => {
+                let longer = bytes[..start].iter().rev().take_while(|it| could_be_in_a_key(it));
+                let start = start - longer.count();
+                text.replace_range(start..end, HIDDEN);
+                end = start;
+            }
         }
-        end -= length.max(1);
     }
 }
 
@@ -44,5 +49,18 @@ mod tests {
         let mut text = format!("{}蛇 {id}.{} 9007199254740991 {:.22}", key(), key(), key());
         hide_keys(&mut text);
         assert_eq!(text.replace(HIDDEN, "#"), format!("#蛇 {id}.# 9007199254740991 #"));
+    }
+
+    #[test]
+    fn a_word_is_hidden_from_20_characters_wherever_it_lies() {
+        for (length, margin) in (18..45).flat_map(|length| (0..25).map(move |it| (length, it))) {
+            let (word, margin) =
+                ("a".repeat(length), "蛇 b".repeat(margin % 5) + &" ".repeat(margin));
+            let shown = if length < 20 { &word } else { HIDDEN };
+            assert_eq!(
+                without_keys(&format!("{word}-{margin}-{word}-{margin}")),
+                format!("{shown}-{margin}-{shown}-{margin}")
+            );
+        }
     }
 }

@@ -17,10 +17,10 @@ pub fn letter(snake: usize) -> char {
 pub fn rows(game: &Game) -> Vec<String> {
     let width = usize::from(game.size.width());
     // Marks must stay under their numbers, which past 9 have two digits.
-    let gap = if width > 10 { "  " } else { " " };
+    let gap = if width > 10 { 2 } else { 1 };
     let mut header = "  ".to_owned();
     for x in 0..width {
-        write!(header, "{x:>0$}", gap.len() + 1).ok();
+        write!(header, "{x:>0$}", gap + 1).ok();
     }
     let marks = marks(game);
     let rows = marks.chunks(width).enumerate().map(|(y, marks)| row(format!("{y:>2}"), gap, marks));
@@ -37,16 +37,17 @@ pub fn drawing(game: &Game) -> String {
         lines.push(format!("   {}", tens.trim_end()));
     }
     let units: Vec<_> = ('0'..='9').cycle().take(width).collect();
-    lines.push(row("  ".to_owned(), " ", &units));
+    lines.push(row("  ".to_owned(), 1, &units));
     let marks = marks(game);
-    lines.extend(marks.chunks(width).enumerate().map(|(y, it)| row(format!("{y:02}"), " ", it)));
+    lines.extend(marks.chunks(width).enumerate().map(|(y, it)| row(format!("{y:02}"), 1, it)));
     lines.join("\n")
 }
 
-fn row(mut label: String, gap: &str, marks: &[char]) -> String {
-    label.reserve(marks.len() * (gap.len() + 1));
+/// `label`, and then each mark after `gap` spaces.
+fn row(mut label: String, gap: usize, marks: &[char]) -> String {
+    label.reserve(marks.len() * (gap + 1));
     for &mark in marks {
-        label.push_str(gap);
+        (0..gap).for_each(|_| label.push(' '));
         label.push(mark);
     }
     label
