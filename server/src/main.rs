@@ -6,6 +6,7 @@
 mod cli;
 mod cpu;
 mod election;
+mod files;
 mod game;
 mod http;
 mod mcp;

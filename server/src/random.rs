@@ -19,6 +19,10 @@ pub fn seed() -> Seed {
     Seed::from_bits(u64::from_le_bytes(bytes()))
 }
 
+pub fn number() -> u32 {
+    u32::from_le_bytes(bytes())
+}
+
 fn word<const LENGTH: usize>() -> String {
     bytes::<LENGTH>().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).iter().collect()
 }

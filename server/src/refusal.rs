@@ -90,6 +90,11 @@ pub enum Refusal {
     NotFound(String),
     #[error("The relay is stopping or cannot be reached. Call get_state before you try again.")]
     Unavailable,
+    #[error(
+        "The relay runs in {0}, which does not answer. If it was suspended (Ctrl-Z), resume it with \
+         `fg`, or end it. This call may still take effect, so call get_state before you try again."
+    )]
+    Unresponsive(String),
 }
 
 impl Refusal {
@@ -122,7 +127,7 @@ impl Refusal {
             Self::TooSlow(_) => RefusalCode::TooSlow,
             Self::Storage(_) => RefusalCode::Storage,
             Self::NotFound(_) => RefusalCode::NotFound,
-            Self::Unavailable => RefusalCode::Unavailable,
+            Self::Unavailable | Self::Unresponsive(_) => RefusalCode::Unavailable,
         }
     }
 
@@ -140,4 +145,9 @@ impl From<SizeError> for Refusal {
 /// A caller's text, short and printable enough to quote back to them.
 pub fn excerpt(text: &str) -> String {
     snake_shared::text::one_line(text, 40).unwrap_or_default()
+}
+
+/// A parser's error, cut short, since it may quote all of what it was given.
+pub fn cause(error: &impl ToString) -> String {
+    snake_shared::text::one_line(&error.to_string(), 200).unwrap_or_default()
 }

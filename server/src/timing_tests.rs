@@ -115,12 +115,30 @@ async fn the_board_in_a_chat_keeps_a_driver_there_by_presses_and_not_by_looks() 
 async fn an_idle_room_leaves_memory_and_comes_back_as_it_was() {
     let (relay, _guard) = relay();
     let before = call(&relay, "move_step", json!({"direction": "up"})).await;
-    // Its client goes, which counts as a use, and then it stays live for as long again.
-    pass(120_000).await;
     assert_happens_in(120, async || relay.rooms.in_memory() == 0).await;
     assert_eq!(relay.rooms.live(), 0);
     let after = call(&relay, "get_state", json!({})).await;
     assert_eq!((&after["game_id"], &after["board"]), (&before["game_id"], &before["board"]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_that_is_only_read_gives_up_its_slot() {
+    let (relay, _guard) = relay();
+    let state = call(&relay, "move_step", json!({"direction": "up"})).await;
+    pass(100_000).await;
+    peek(&relay).await;
+    relay.export(state["game_id"].as_str().unwrap()).await.unwrap();
+    assert_happens_in(20, async || relay.rooms.live() == 0).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_turn_whose_time_the_relay_slept_through_begins_again() {
+    let (relay, _guard) = relay();
+    call(&relay, "start_match", json!({"room": "main", "bots": ["greedy"]})).await;
+    call(&relay, "join_match", json!({"player": "p"})).await;
+    settle().await;
+    pass(3_600_000).await;
+    assert_happens_in(60, async || peek(&relay).await["turn"] == 1).await;
 }
 
 #[tokio::test(start_paused = true)]

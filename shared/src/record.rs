@@ -9,8 +9,12 @@ use crate::{
 
 pub const FORMAT: &str = "snake-mcp-game";
 pub const VERSION: u32 = 1;
-/// The largest file that is read back.
-pub const MAX_BYTES: usize = 16 << 20;
+/// The turn on which a relay stops a classic game. The autopilot fills 40×40 in a ninth of that.
+pub const MAX_TURNS: u32 = 1_000_000;
+/// The notes and drivers' names with which a relay stops a classic game.
+pub const MAX_TEXT_BYTES: usize = 32 << 20;
+/// The largest file that is read back: over twice the export of a game at both limits.
+pub const MAX_BYTES: usize = 256 << 20;
 
 /// An exported game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,7 +58,7 @@ impl Outcome {
 /// Why a file is no game, or not the game that it claims to be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RecordError {
-    #[error("the file is larger than 16 MiB")]
+    #[error("the file is larger than 256 MiB")]
     TooLarge,
     #[error("the file is empty")]
     Empty,
@@ -104,7 +108,7 @@ impl Record {
         }
         let header: Header = serde_json::from_str(&text).map_err(|error| match error.is_eof() {
             true => RecordError::CutOff(error.line()),
-            false => RecordError::Damaged(error.to_string()),
+            false => RecordError::Damaged(printable(&error)),
         })?;
         match (header.format.as_deref(), header.version) {
             (Some(FORMAT), Some(version)) if version > VERSION => Err(RecordError::Newer(version)),
@@ -122,8 +126,11 @@ impl Record {
             let food_is_right = match self.seed {
                 Some(seed) => seed.play(&mut game, &step.moves).map_err(refused)? == step.food,
                 None => {
+                    let most = most_food_after_a_turn(&game);
                     step.apply(&mut game).map_err(refused)?;
-                    game.food.iter().all(|&food| game.size.contains(food))
+                    step.food.as_ref().is_none_or(|food| {
+                        food.len() <= most && food.iter().all(|&cell| game.size.contains(cell))
+                    })
                 }
             };
             if !food_is_right {
@@ -172,6 +179,13 @@ impl Record {
     }
 }
 
+fn most_food_after_a_turn(game: &Game) -> usize {
+    match game.rules {
+        Rules::Classic => 1,
+        Rules::Arena => game.food.len() + 1,
+    }
+}
+
 /// Names the turn that a shape error is in, which a line number in a one-line file does not.
 fn locate(text: &str, error: &serde_json::Error) -> RecordError {
     #[derive(Deserialize)]
@@ -180,11 +194,13 @@ fn locate(text: &str, error: &serde_json::Error) -> RecordError {
         turns: Vec<&'a serde_json::value::RawValue>,
     }
     let turns = serde_json::from_str::<Turns>(text).map(|file| file.turns).unwrap_or_default();
-    let printable = |error: &serde_json::Error| {
-        crate::text::one_line(&error.to_string(), 200).unwrap_or_default()
-    };
     match turns.iter().position(|turn| serde_json::from_str::<Step>(turn.get()).is_err()) {
         Some(index) => RecordError::DamagedTurn(index + 1, printable(error)),
         None => RecordError::Damaged(printable(error)),
     }
+}
+
+/// The parser quotes a bad value whole.
+fn printable(error: &serde_json::Error) -> String {
+    crate::text::one_line(&error.to_string(), 200).unwrap_or_default()
 }

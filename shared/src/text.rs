@@ -3,13 +3,16 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_width::UnicodeWidthChar;
 
 pub const MAX_ROOM_CHARS: usize = 32;
+/// Composing parts a few letters from their marks, which must not make a name too long.
+const MAX_ROOM_CHARS_WITH_MARKS: usize = 3 * MAX_ROOM_CHARS;
 pub const MAX_PLAYER_CHARS: usize = 32;
 pub const MAX_NOTE_CHARS: usize = 500;
 
-/// A room's name in its one canonical spelling: trimmed and in lower case.
+/// A room's name in its one canonical spelling: trimmed, in lower case, and composed (NFC).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct RoomName(String);
@@ -26,11 +29,13 @@ impl RoomName {
     /// Reads a name; a blank one means the default room.
     pub fn parse(text: &str) -> Result<Self, RoomNameError> {
         // `İ` lowers to two characters; keeping the first keeps the result a valid name.
-        let name: String = text.trim().chars().filter_map(|c| c.to_lowercase().next()).collect();
+        let lower_case = text.trim().nfc().filter_map(|c| c.to_lowercase().next());
+        let name: String = lower_case.nfc().collect();
         if name.is_empty() {
             return Ok(Self::default());
         }
-        if name.chars().count() > MAX_ROOM_CHARS {
+        let letters = name.chars().filter(|&c| !is_combining_mark(c)).count();
+        if letters > MAX_ROOM_CHARS || name.chars().count() > MAX_ROOM_CHARS_WITH_MARKS {
             return Err(RoomNameError::TooLong);
         }
         let is_allowed =
@@ -73,14 +78,19 @@ impl fmt::Display for RoomName {
     }
 }
 
-/// A player's name, cut to length, or `None` if it is blank.
+/// A player's name, cut to length, or `None` if nothing of it would show.
 pub fn player_name(text: &str) -> Option<String> {
-    one_line(text, MAX_PLAYER_CHARS)
+    one_line(text, MAX_PLAYER_CHARS).filter(|name| name.chars().any(is_visible))
 }
 
-/// A note, cut to length, or `None` if it is blank.
+/// A note, cut to length, or `None` if nothing of it would show.
 pub fn note(text: &str) -> Option<String> {
-    one_line(text, MAX_NOTE_CHARS)
+    one_line(text, MAX_NOTE_CHARS).filter(|note| note.chars().any(is_visible))
+}
+
+fn is_visible(c: char) -> bool {
+    // The empty Braille pattern and a Hangul filler take room, and draw nothing.
+    !c.is_whitespace() && c.width() != Some(0) && !matches!(c, '\u{2800}' | '\u{115f}')
 }
 
 /// At most `max_chars` of `text`, with nothing in it that a terminal would act on.
@@ -170,6 +180,9 @@ mod tests {
             ("हिन्दी", "हिन्दी"),
             ("ห้อง", "ห้อง"),
             ("İzmir", "izmir"),
+            ("I\u{307}zmir", "izmir"),
+            ("CAFE\u{301}", "caf\u{e9}"),
+            ("\u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af}", "한글"),
         ];
         for (typed, canonical) in cases {
             assert_eq!(RoomName::parse(typed).unwrap().as_str(), canonical);
@@ -183,6 +196,24 @@ mod tests {
         assert_eq!(RoomName::parse("../x"), Err(RoomNameError::Character('.')));
         assert_eq!(RoomName::parse(&"蛇".repeat(33)), Err(RoomNameError::TooLong));
         assert!(RoomName::parse(&"蛇".repeat(32)).is_ok());
+        assert_eq!(RoomName::parse(&"\u{301}".repeat(97)), Err(RoomNameError::TooLong));
+    }
+
+    #[test]
+    fn a_canonical_room_name_reads_as_itself() {
+        let letters = ('\0'..=char::MAX).filter(|c| c.is_alphanumeric());
+        for letter in letters.filter(|&c| !c.to_string().nfd().eq([c]) && c < '\u{ac00}') {
+            let room = RoomName::parse(&letter.to_string().repeat(MAX_ROOM_CHARS)).unwrap();
+            assert_eq!(RoomName::parse(room.as_str()), Ok(room), "{letter:?}");
+        }
+    }
+
+    #[test]
+    fn a_name_or_a_note_that_shows_nothing_is_none() {
+        for blank in ["\u{200b}", "\u{feff} \u{2060}", "\u{3164}", "\u{2800}\u{fe0f}", "\u{ad}"] {
+            assert_eq!((player_name(blank), note(blank)), (None, None), "{blank:?}");
+        }
+        assert_eq!(player_name("👩\u{200d}🚀").as_deref(), Some("👩\u{200d}🚀"));
     }
 
     #[test]

@@ -1,13 +1,13 @@
 // Saved games, files and rewinding.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { board, button, copied, eventually, shows, showsState } from "../support/browser.js";
 import { httpClient } from "../support/mcp.js";
 import { severalTicks, visit } from "../support/page.js";
-import { ROOT, startRelay } from "../support/relay.js";
+import { ROOT, startRelay, tempFolder } from "../support/relay.js";
 
 const fixture = (name) => readFileSync(join(ROOT, "shared/tests/fixtures", name), "utf8");
 
@@ -37,12 +37,16 @@ test("a wrong file gets a message that names the turn or the cause", async (t) =
     [good.slice(0, 900), /cut off/],
     [JSON.stringify(reversed), /turn 2 .*reverse/],
     ["a,b\n1,2", /not a snake-mcp game/],
-    [good.padEnd(17 << 20), /larger than 16 MiB/],
   ];
   for (const [content, message] of cases) {
     await openFile(page, content);
     await page.locator("#notice").getByText(message).waitFor();
   }
+  const huge = join(tempFolder(), "huge.json");
+  writeFileSync(huge, good);
+  truncateSync(huge, 257 << 20);
+  await page.locator("[type=file]").setInputFiles(huge);
+  await page.locator("#notice").getByText("larger than 256 MiB").waitFor();
   await page.goto(new URL("?replay=nothing", page.url()).href);
   await page.getByText("No saved game has this ID").waitFor();
 });

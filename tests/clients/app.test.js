@@ -80,7 +80,7 @@ test("buttons and keys steer, switch the autopilot and stop, and the model is to
   await eventually(async () => assert.deepEqual(await app.page.evaluate(() => window.heard.links), [steered.watch_url]));
 });
 
-test("a person's presses never rank as the model's play", async (t) => {
+test("presses rank neither as the model's play nor among people", async (t) => {
   const { call, read } = await session(t);
   const byPerson = (direction) => call("app_board", { press: direction });
   const byModel = (direction) => call("move_step", { direction });
@@ -90,10 +90,10 @@ test("a person's presses never rank as the model's play", async (t) => {
     while ((await laterSteps(greedyMove(await call("get_state")))).score === 0);
     return (await call("app_board", { press: "stop" })).game_id;
   };
-  const [personal, , models] = [await play(byPerson, byPerson), await play(byPerson, byModel), await play(byModel, byModel)];
+  const [, , models] = [await play(byPerson, byPerson), await play(byPerson, byModel), await play(byModel, byModel)];
   const { people, clients } = await read("snake://leaderboard");
   const rows = (ranking) => ranking.map(({ game_id, player }) => [game_id, player]);
-  assert.deepEqual([rows(people), rows(clients)], [[[personal, "Player"]], [[models, "the model"]]]);
+  assert.deepEqual([rows(people), rows(clients)], [[], [[models, "the model"]]]);
 });
 
 test("an earlier board keeps its own game, and cannot steer a later one", async (t) => {

@@ -96,12 +96,13 @@ async fn verify_checks_an_export_and_names_what_is_wrong_with_a_spoiled_one() {
     let spoiled = [
         (reversed.to_string(), "turn 1 cannot be played"),
         (export.to_string()[..400].to_owned(), "cut off"),
-        (export.to_string() + &" ".repeat(16 << 20), "16 MiB"),
     ];
     for (text, cause) in spoiled {
         std::fs::write(&path, text).unwrap();
         assert!(failure_of(&verify).await.contains(cause), "{cause}");
     }
+    std::fs::File::create(&path).unwrap().set_len(257 << 20).unwrap();
+    assert!(failure_of(&verify).await.contains("256 MiB"));
 }
 
 #[tokio::test]

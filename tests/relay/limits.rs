@@ -102,7 +102,7 @@ async fn unfinished_requests_and_a_storm_of_reconnects_hold_up_nobody() {
 #[tokio::test]
 async fn running_out_of_file_descriptors_is_survived() {
     let folder = folder();
-    let relay = Relay::limited(folder.path(), "-n 48").await;
+    let relay = Relay::after("ulimit -n 48", folder.path()).await;
     let mut viewer = Viewer::join(&relay, "main").await;
     relay.step("up").await;
     let mut crowd = Vec::new();
@@ -129,4 +129,22 @@ async fn a_line_on_stdin_that_is_no_request_gets_an_error_and_the_next_one_works
         assert_eq!(client.exchange(line).await["error"]["code"], code);
     }
     assert_eq!(client.call("get_state", json!({})).await["status"], "ready");
+}
+
+#[tokio::test]
+async fn a_long_bad_value_is_not_quoted_whole() {
+    let (folder, long) = (folder(), "x".repeat(100_000));
+    let mut client = StdioClient::start(folder.path(), &[]).await;
+    let requests = [
+        ("tools/call", json!({"name": long})),
+        ("tools/call", json!({"name": "get_state", "arguments": long})),
+        ("tools/call", json!({"name": "move_step", "arguments": {"direction": long}})),
+        ("tools/call", json!({"name": "app_board", "arguments": {"press": long}})),
+        ("resources/read", json!({"uri": format!("snake://games/{long}")})),
+    ];
+    for (method, params) in requests {
+        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        let reply = client.exchange(&request.to_string()).await.to_string();
+        assert!(reply.contains("xxx") && reply.len() < 5000, "{reply:.300}");
+    }
 }

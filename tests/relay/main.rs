@@ -3,18 +3,27 @@
 mod arena;
 mod arguments;
 mod autopilot;
+mod care;
 mod clients;
 mod command_line;
+mod credit;
+mod exposure;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod fuzz;
 mod hand_over;
 mod limits;
 mod logging;
+mod long_games;
+mod migration;
 mod rankings;
 mod results;
 mod sharing;
+mod signals;
 mod sockets;
 mod store;
 mod support;
+mod swapped_store;
 mod tools;
 mod traffic;
 mod webhooks;

@@ -1,22 +1,8 @@
-//! Which games count, and for whom.
+//! Which games count, and in what order.
 
 use serde_json::{Value, json};
 
-use crate::support::{Relay, Viewer, toward_food};
-
-/// A client's game of one food.
-async fn client_game(relay: &Relay, start: Value) -> Value {
-    relay.call("start_game", start).await;
-    relay.eat("main").await;
-    relay.call("end_game", json!({})).await
-}
-
-async fn page_eats(relay: &Relay, page: &mut Viewer) {
-    let score = page.room.game.score();
-    while page.room.game.score() == score {
-        page.step(&toward_food(&relay.state().await)).await;
-    }
-}
+use crate::support::{Relay, Viewer};
 
 fn ids(ranking: &Value) -> Vec<&Value> {
     ranking.as_array().unwrap().iter().map(|entry| &entry["game_id"]).collect()
@@ -27,7 +13,7 @@ async fn higher_scores_come_first_and_ties_go_to_fewer_steps() {
     let relay = Relay::start().await;
     let mut games = Vec::new();
     for _ in 0..4 {
-        games.push(client_game(&relay, json!({"player": "=1+1"})).await);
+        games.push(relay.play_game(json!({"player": "=1+1"})).await);
     }
     games.sort_by_key(|game| game["turn"].as_u64());
     relay.call("start_game", json!({})).await;
@@ -43,8 +29,8 @@ async fn higher_scores_come_first_and_ties_go_to_fewer_steps() {
 #[tokio::test]
 async fn each_kind_of_driver_is_ranked_apart_and_help_or_a_seed_disqualifies() {
     let relay = Relay::start().await;
-    client_game(&relay, json!({"seed": 1})).await;
-    client_game(&relay, json!({"width": 10})).await;
+    relay.play_game(json!({"seed": 1})).await;
+    relay.play_game(json!({"width": 10})).await;
 
     relay.call("start_game", json!({})).await;
     relay.eat("main").await;
@@ -53,9 +39,9 @@ async fn each_kind_of_driver_is_ranked_apart_and_help_or_a_seed_disqualifies() {
 
     let mut page = Viewer::player(&relay, "main", "Mei").await;
     let alone = page.ask(json!({"type": "start"}), "start").await;
-    page_eats(&relay, &mut page).await;
+    page.eat(&relay).await;
     page.ask(json!({"type": "start"}), "start").await;
-    page_eats(&relay, &mut page).await;
+    page.eat(&relay).await;
     relay.eat("main").await;
     relay.call("end_game", json!({})).await;
 

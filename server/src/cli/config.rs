@@ -7,7 +7,7 @@ use snake_shared::connect::{Application, Endpoint};
 
 use super::stdout::say;
 use crate::{
-    election::folder::Folder,
+    election::{folder::Folder, shared_ports::SharedPorts},
     relay::{DEFAULT_PORT, PortAndFolder, Settings},
 };
 
@@ -50,19 +50,21 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
 /// The relay that is running, unless a port is named.
 fn http_endpoint(options: &Options) -> anyhow::Result<(String, Option<String>)> {
-    let folder = Folder::at(options.location.folder()?);
+    let folder = Folder::at(options.location.folder.path()?);
     let port = options.location.port;
+    let recorded_token = |port| SharedPorts::read(&folder)?.token_of(&folder, port);
     let running = folder.contact().filter(|it| port.is_none_or(|port| port == it.address.port()));
     let Some(relay) = running else {
-        let url = format!("http://localhost:{}/mcp", port.unwrap_or(DEFAULT_PORT));
-        return Ok((url, options.token.clone()));
+        let port = port.unwrap_or(DEFAULT_PORT);
+        let token = options.token.clone().or(recorded_token(port)?);
+        return Ok((format!("http://localhost:{port}/mcp"), token));
     };
     let token = match &options.token {
         Some(token) => Some(token.clone()),
         None if relay.flags.iter().any(|flag| flag == "--token") => {
             anyhow::bail!("the running relay was given its token: pass the same --token here")
         }
-        None if relay.is_shared => folder.kept_token()?,
+        None if relay.is_shared => recorded_token(relay.address.port())?.or(folder.kept_token()?),
         None => None,
     };
     Ok((format!("{}mcp", relay.url), token))

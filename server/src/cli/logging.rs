@@ -22,6 +22,11 @@ enum Format {
 }
 
 impl Logging {
+    /// For a command that has no flags for its log.
+    pub fn start_for_warnings() {
+        Self { log: LevelFilter::WARN, log_format: Format::Text }.start();
+    }
+
     pub fn start(&self) {
         // Only our own lines: the libraries' quote whole requests, tokens and seat keys included.
         let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), self.log);

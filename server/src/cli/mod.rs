@@ -1,8 +1,10 @@
 //! The command line.
 
 mod config;
+mod games;
 mod logging;
 mod relay;
+mod signals;
 mod solve;
 mod stdout;
 mod verify;
@@ -16,7 +18,7 @@ use tokio::runtime::Builder;
 use self::logging::Logging;
 use crate::{
     cpu,
-    relay::{PortAndFolder, Settings},
+    relay::{DataFolder, PortAndFolder, Settings},
 };
 
 /// Enough for planning on every core, the store's reader and name lookups.
@@ -64,6 +66,10 @@ enum Command {
         #[command(flatten)]
         location: PortAndFolder,
     },
+    /// List, export, delete, prune, back up and restore saved games
+    Games(games::Options),
+    /// Forget which ports have been shared, so that they drive without a token again
+    Unshare(DataFolder),
     /// Play autopilot games, with no server, and report their steps
     Solve(solve::Options),
     /// Log the traffic of any stdio MCP server
@@ -110,6 +116,11 @@ impl Cli {
                     eval::run(options, || relay.connect()).await
                 }))
             }
+            Command::Games(options) => {
+                Logging::start_for_warnings();
+                block_on_runtime(Builder::new_current_thread(), games::run(options))
+            }
+            Command::Unshare(folder) => relay::unshare(&folder),
             Command::Solve(options) => solve::run(&options),
             Command::Tap(options) => block_on(tap::run(options)),
             Command::Verify { file } => verify::run(&file),

@@ -6,15 +6,15 @@ use snake_host::LocalRelay;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::stdout::say;
+use super::{signals, stdout::say};
 use crate::{
-    election::{Candidate, Role},
+    election::{Candidate, Role, folder::Folder, upkeep},
     mcp,
-    relay::{PortAndFolder, Settings},
+    relay::{DataFolder, PortAndFolder, Settings},
 };
 
 pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {
-    let stopped = stop_signal()?;
+    let stopped = signals::any_stop()?;
     let candidate = Candidate::start(settings.clone(), Role::Server).await?;
     if let Some(relay) = candidate.relay() {
         // Stdout, not the log: the play link holds the token.
@@ -26,11 +26,12 @@ pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {
         say(lines.join("\n"));
     }
     open_page(&candidate, &settings);
-    candidate.run_until(stopped).await.map(|()| ExitCode::SUCCESS)
+    candidate.run_until(stopped).await;
+    Ok(ExitCode::SUCCESS)
 }
 
 pub async fn stdio(settings: Settings) -> anyhow::Result<ExitCode> {
-    let stopped = stop_signal()?;
+    let stopped = signals::any_stop()?;
     let candidate = Candidate::start(settings.clone(), Role::Standby).await?;
     if settings.is_shared() && settings.token.is_none() {
         // Clients keep a server's stderr in their log files, so the token itself stays out.
@@ -46,21 +47,36 @@ pub async fn stdio(settings: Settings) -> anyhow::Result<ExitCode> {
             _ = session => {}
         }
     };
-    candidate.run_until(finished).await.map(|()| ExitCode::SUCCESS)
+    candidate.run_until(finished).await;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Lets the ports that have been shared drive without a token again.
+pub fn unshare(folder: &DataFolder) -> anyhow::Result<ExitCode> {
+    let ports = upkeep::unshare(&Folder::at(folder.path()?))?;
+    for port in &ports {
+        say(format!("Port {port} no longer needs a token, unless it is shared again."));
+    }
+    if ports.is_empty() {
+        say("No port is on record as shared.");
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Starts or joins a relay for `chat` or `eval`, but only if they ask for one.
 pub struct LazyRelay {
     location: PortAndFolder,
     finished: CancellationToken,
-    candidate: OnceCell<JoinHandle<anyhow::Result<()>>>,
+    candidate: OnceCell<JoinHandle<()>>,
 }
 
 impl LazyRelay {
     pub async fn connect(&self) -> anyhow::Result<LocalRelay> {
         let candidate =
             Candidate::start(Settings::at(self.location.clone()), Role::Standby).await?;
-        let (stream, url) = (mcp::stdio::connect(candidate.client()), candidate.url());
+        candidate.obstacle().map_or(Ok(()), Err)?;
+        let url = candidate.url().unwrap_or_default();
+        let stream = mcp::stdio::connect(candidate.client());
         let is_own = candidate.relay().is_some();
         self.candidate.get_or_init(|| {
             tokio::spawn(candidate.run_until(self.finished.clone().cancelled_owned()))
@@ -75,44 +91,23 @@ pub async fn with_lazy_relay(
 ) -> anyhow::Result<ExitCode> {
     let mut relay =
         LazyRelay { location, finished: CancellationToken::new(), candidate: OnceCell::new() };
-    let outcome = command(&relay).await;
+    // Ctrl-C is the command's own to handle.
+    let terminated = signals::termination()?;
+    let outcome = tokio::select! {
+        outcome = command(&relay) => outcome,
+        code = terminated => Ok(ExitCode::from(code)),
+    };
     relay.finished.cancel();
     if let Some(candidate) = relay.candidate.take() {
-        candidate.await??;
+        candidate.await?;
     }
     outcome
 }
 
 fn open_page(candidate: &Candidate, settings: &Settings) {
-    let link = candidate.relay().map_or_else(|| candidate.url(), |relay| relay.play_url());
+    let link = candidate.relay().map(|relay| relay.play_url()).or_else(|| candidate.url());
     // The error would quote the link, and with it the token.
-    if settings.open && open::that_detached(link).is_err() {
+    if settings.open && link.is_none_or(|link| open::that_detached(link).is_err()) {
         tracing::warn!("no browser could be opened");
     }
-}
-
-/// Listens from now on, so that a signal during the start is not fatal either.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::windows::{ctrl_c, ctrl_close};
-    let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = close.recv() => {}
-        }
-    })
 }

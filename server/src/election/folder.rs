@@ -1,7 +1,7 @@
-//! The data folder's small files: the locks that elect one relay, how to reach it, and its token.
+//! The data folder's small files: how to reach its relay, and its token.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs,
     io::{self, ErrorKind, Write},
     net::SocketAddr,
     path::{Path, PathBuf},
@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::random;
+use crate::{files, random};
 
 const CONTACT: &str = "relay.json";
 const TOKEN: &str = "token";
@@ -24,14 +24,20 @@ pub struct RelayContact {
     pub flags: Vec<String>,
     pub is_shared: bool,
     pub secret: String,
+    pub pid: Option<u32>,
+}
+
+impl RelayContact {
+    /// Its process, in words by which a person can find it.
+    pub fn process(&self) -> String {
+        let pid = self.pid.map(|pid| format!(" {pid}")).unwrap_or_default();
+        format!("the snake-mcp process{pid} on port {}", self.address.port())
+    }
 }
 
 /// The data folder.
 #[derive(Clone)]
 pub struct Folder(PathBuf);
-
-/// A lock file. The system frees it when its process dies, however that happens.
-pub struct Lock(File);
 
 impl Folder {
     pub fn at(path: PathBuf) -> Self {
@@ -50,14 +56,13 @@ impl Folder {
         &self.0
     }
 
-    pub fn lock(&self, name: &str) -> anyhow::Result<Lock> {
-        let path = self.0.join(name);
-        let file = owner_only().truncate(false).open(&path).with_context(|| cannot_write(&path))?;
-        Ok(Lock(file))
-    }
-
     pub fn contact(&self) -> Option<RelayContact> {
         serde_json::from_slice(&fs::read(self.0.join(CONTACT)).ok()?).ok()
+    }
+
+    /// The process that runs the relay, in words.
+    pub fn holder(&self) -> String {
+        self.contact().map_or_else(|| "another snake-mcp".to_owned(), |it| it.process())
     }
 
     pub fn write_contact(&self, contact: &RelayContact) -> anyhow::Result<()> {
@@ -92,34 +97,16 @@ impl Folder {
     }
 
     /// Writes a file, whole or not at all, so that no reader meets half a file.
-    fn replace(&self, name: &str, line: &str) -> anyhow::Result<()> {
+    pub(super) fn replace(&self, name: &str, line: &str) -> anyhow::Result<()> {
         let (path, temporary) = (self.0.join(name), self.0.join(format!("{name}.new")));
         let write = || -> io::Result<()> {
-            owner_only()
+            files::owner_only()
                 .truncate(true)
                 .open(&temporary)?
                 .write_all(format!("{line}\n").as_bytes())?;
             fs::rename(&temporary, &path)
         };
         write().with_context(|| cannot_write(&path))
-    }
-}
-
-impl Lock {
-    pub fn try_take(&self) -> anyhow::Result<bool> {
-        took(self.0.try_lock())
-    }
-
-    pub fn is_held_by_another(&self) -> anyhow::Result<bool> {
-        let is_free = took(self.0.try_lock_shared())?;
-        if is_free {
-            self.release();
-        }
-        Ok(!is_free)
-    }
-
-    pub fn release(&self) {
-        self.0.unlock().ok();
     }
 }
 
@@ -131,22 +118,6 @@ pub fn checked_token(text: &str) -> anyhow::Result<String> {
     Ok(token.to_owned())
 }
 
-fn took(attempt: Result<(), TryLockError>) -> anyhow::Result<bool> {
-    match attempt {
-        Ok(()) => Ok(true),
-        Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(error)) => Err(error).context("cannot lock the data folder"),
-    }
-}
-
-fn owner_only() -> fs::OpenOptions {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.read(true).write(true).create(true);
-    options
-}
-
-fn cannot_write(path: &Path) -> String {
+pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {} (--data-dir chooses another folder)", path.display())
 }

@@ -10,7 +10,10 @@ use anyhow::Context;
 use snake_shared::text::RoomName;
 use url::Url;
 
-use super::folder::{Folder, RelayContact};
+use super::{
+    folder::{Folder, RelayContact},
+    shared_ports::SharedPorts,
+};
 use crate::{
     http::listener::{Listeners, MAX_HTTP_CONNECTIONS},
     relay::{DEFAULT_PORT, Relay, Settings},
@@ -34,36 +37,43 @@ pub enum Role {
     Standby,
 }
 
-/// Starts the relay. The caller holds the folder's lock, taken over from a relay on `inherited_port`.
+/// Starts the relay. The caller holds the folder's lock, which it may have had from `earlier`.
 pub async fn start(
     settings: &Settings,
     folder: &Folder,
     role: Role,
-    inherited_port: Option<u16>,
+    earlier: Option<&RelayContact>,
 ) -> anyhow::Result<Arc<Relay>> {
+    let mut shared_ports = SharedPorts::read(folder)?;
+    let left_by_a_crash = folder.contact();
+    for relay in earlier.into_iter().chain(&left_by_a_crash) {
+        shared_ports.add_earlier(folder, relay)?;
+    }
     folder.remove_contact();
-    let token = match &settings.token {
-        Some(token) => Some(token.clone()),
-        None => settings.is_shared().then(|| folder.kept_or_new_token()).transpose()?,
-    };
     let bots = Roster::new(&settings.bots)?;
     let descriptors = settings.max_sockets() + MAX_HTTP_CONNECTIONS + SPARE_DESCRIPTORS;
     rlimit::increase_nofile_limit(descriptors as u64).ok();
 
-    let listeners = bind(settings, role, inherited_port).await?;
+    let listeners = bind(settings, role, earlier.map(|relay| relay.address.port())).await?;
+    let token = shared_ports.token_for(folder, settings, listeners.address.port())?;
+    let url = settings.public_url.clone().map_or_else(|| page_url(listeners.address), Ok)?;
     let path = folder.path().to_owned();
     let (store, moving_rooms) = tokio::task::spawn_blocking(move || Store::open(&path)).await??;
-    let url = settings.public_url.clone().map_or_else(|| page_url(listeners.address), Ok)?;
     let relay =
         Relay::new(Rooms::new(store, bots, settings.max_rooms()), settings.clone(), url, token);
-    folder.write_contact(&RelayContact {
+    let published = folder.write_contact(&RelayContact {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         address: listeners.address,
         url: relay.url.to_string(),
         flags: settings.summary(),
         is_shared: relay.token.is_some(),
         secret: relay.peer_secret.clone(),
-    })?;
+        pid: Some(std::process::id()),
+    });
+    if let Err(error) = published {
+        relay.services().store.close().await;
+        return Err(error);
+    }
     tracing::info!(url = %relay.url, data_dir = %folder.path().display(), "the relay is listening");
     listeners.serve(&relay);
     for room in moving_rooms.iter().filter_map(|name| RoomName::parse(name).ok()) {
@@ -75,7 +85,10 @@ pub async fn start(
 /// Returns once the writes are done, the sockets are closed and the port is free.
 pub async fn stop(relay: &Relay, folder: &Folder) {
     let services = relay.services();
-    folder.remove_contact();
+    // In a folder that has been replaced, it may be another's.
+    if folder.contact().is_some_and(|contact| contact.secret == relay.peer_secret) {
+        folder.remove_contact();
+    }
     services.closing.cancel();
     services.tasks.close();
     tokio::time::timeout(STOP_TIMEOUT, services.tasks.wait()).await.ok();
@@ -89,8 +102,8 @@ async fn bind(
     inherited_port: Option<u16>,
 ) -> anyhow::Result<Listeners> {
     let (listen_on, asked) = (settings.listen_on.unwrap_or_default(), settings.location.port);
-    let port = match (role, asked, inherited_port) {
-        (Role::Standby, None | Some(0), Some(inherited)) => inherited,
+    let port = match (asked, inherited_port) {
+        (None | Some(0), Some(inherited)) => inherited,
         _ => asked.unwrap_or(DEFAULT_PORT),
     };
     let mut bound = Listeners::bind(listen_on, port);

@@ -5,14 +5,17 @@ use std::ops::RangeInclusive;
 use snake_shared::{
     bots::Bot,
     engine::EndReason,
-    wire::{Arena, Note, Player, PlayerKind, Seat, ServerMessage, Status, Step},
+    wire::{
+        Arena, Note, Player, PlayerKind, Seat, ServerMessage, Status, Step, UNREACHABLE_BOT_NOTE,
+    },
 };
 
 use super::{
-    command::{MatchSetup, Sender},
+    command::MatchSetup,
     draft::Draft,
     key,
     room_game::{Choice, SeatSecrets, Secrets},
+    sender::Sender,
 };
 use crate::refusal::{Refusal, excerpt};
 
@@ -45,7 +48,7 @@ impl Draft<'_> {
             return Err(Refusal::BadArgument("turn_timeout_s must be from 1 to 3600.".into()));
         }
 
-        self.replace_game(position, origin);
+        self.replace_game(sender, position, origin);
         let host_key = self.new_key();
         self.game.secrets.host_key = Some(host_key.clone());
         self.game.secrets.seats = vec![SeatSecrets::default(); seats];
@@ -86,6 +89,13 @@ impl Draft<'_> {
             return Err(Refusal::MatchOver);
         }
         let key = self.key_of(snake);
+        if self.game.state.player_of(snake).is_none() {
+            let secrets = &mut self.game.secrets;
+            // A guest who looks like the host, as two nameless HTTP callers can, is not the host.
+            let is_lookalike =
+                invited_to.is_some() && sender.identity() == secrets.starter.as_ref();
+            secrets.seats[snake].holder = sender.identity().filter(|_| !is_lookalike).cloned();
+        }
         self.change_seats(|seats| {
             seats[snake].player.get_or_insert_with(|| sender.player(name));
             seats[snake].reserved = false;
@@ -132,13 +142,20 @@ impl Draft<'_> {
     }
 
     /// Plays the turn. A living snake with no move goes straight on.
-    pub fn resolve_turn(&mut self, bot_choices: Vec<(usize, Choice)>) {
+    pub fn resolve_turn(&mut self, bot_choices: Vec<(usize, Choice)>, absent_bots: &[usize]) {
         let game = &mut self.game;
         let Some(arena) = &game.state.arena else { return };
         for (snake, choice) in bot_choices {
             game.secrets.seats[snake].choice = Some(choice);
         }
         let mut step = Step::default();
+        for &snake in absent_bots {
+            let known = &mut game.secrets.circumstances.absent_bots;
+            if !known.contains(&snake) {
+                known.push(snake);
+                step.notes.push(Note { snake, text: UNREACHABLE_BOT_NOTE.to_owned() });
+            }
+        }
         for (snake, seat) in game.secrets.seats.iter_mut().enumerate() {
             let current = &game.state.game.snakes[snake];
             let choice = seat.choice.take();
@@ -163,7 +180,7 @@ impl Draft<'_> {
         self.change_seats(|_| {});
     }
 
-    fn change_seats(&mut self, change: impl FnOnce(&mut [Seat])) {
+    pub(super) fn change_seats(&mut self, change: impl FnOnce(&mut [Seat])) {
         let Some(mut arena) = self.game.state.arena.clone() else { return };
         change(&mut arena.seats);
         self.game.players = arena.seats.iter().filter_map(|seat| seat.player.clone()).collect();

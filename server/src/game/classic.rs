@@ -8,7 +8,7 @@ use snake_shared::{
     wire::{AutopilotState, Control, Note, Player, PlayerKind, Status, Step},
 };
 
-use super::{command::Sender, draft::Draft, ranking};
+use super::{draft::Draft, sender::Sender};
 use crate::refusal::Refusal;
 
 pub const DEFAULT_TICK_MS: u32 = 100;
@@ -30,7 +30,7 @@ impl Draft<'_> {
             self.refuse_unless_driver(sender)?;
         }
         let origin = self.new_origin(seed);
-        self.replace_game(origin.seed.classic(size), origin);
+        self.replace_game(sender, origin.seed.classic(size), origin);
         self.game.secrets.client_name = player;
         self.game.state.status = Status::Running;
         self.game.state.control = self.control_by(sender);
@@ -60,6 +60,7 @@ impl Draft<'_> {
         refuse_reversals(position.snakes[0].direction, directions)?;
 
         self.set_control(self.control_by(sender));
+        self.note_manner(sender);
         for &direction in directions {
             self.step(direction, note.take())?;
             if self.game.position().is_over() || self.game.position().score() > score {
@@ -98,6 +99,7 @@ impl Draft<'_> {
         };
         if enabled {
             let driver = Player { kind: PlayerKind::Autopilot, name: "autopilot".to_owned() };
+            self.credit_autopilot(sender, &driver);
             let autopilot = autopilot_state(autopilot::is_safe(self.game.position()));
             self.set_control(Control { driver: Some(driver), autopilot, ..paused });
             self.stop_at_target();
@@ -154,26 +156,10 @@ impl Draft<'_> {
         self.play(Step { moves: vec![direction], notes, driver, ..Step::default() })
     }
 
-    /// Records who makes the next step, and returns them if that has changed.
-    fn credit_driver(&mut self) -> Option<Player> {
-        let game = &mut self.game;
-        let driver = game.state.control.driver.as_ref()?;
-        if game.secrets.last_driver.as_ref() == Some(driver) {
-            return None;
-        }
-        ranking::credit(&mut game.players, driver);
-        game.secrets.last_driver = Some(driver.clone());
-        Some(driver.clone())
-    }
-
     fn control_by(&self, sender: &Sender) -> Control {
-        let (viewer, chosen_name) = match sender {
-            Sender::Page { viewer, .. } => (Some(*viewer), None),
-            Sender::Chat => (None, None),
-            _ => (None, self.game.secrets.client_name.clone()),
-        };
-        let (driver, tick_ms) = (Some(sender.player(chosen_name)), self.game.state.control.tick_ms);
-        Control { driver, viewer, tick_ms, ..Control::default() }
+        let viewer = if let Sender::Page { viewer, .. } = sender { Some(*viewer) } else { None };
+        let driver = Some(sender.player(self.name_chosen_by(sender)));
+        Control { driver, viewer, tick_ms: self.game.state.control.tick_ms, ..Control::default() }
     }
 
     /// Whether `driver` is someone other than `sender`, and another now has the snake.

@@ -1,40 +1,10 @@
-//! What can be done to a game, by whom, and what comes of it.
+//! What can be done to a game, and what comes of it.
 
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Seed, Size},
-    wire::{Player, PlayerKind},
+    wire::Player,
 };
-
-/// Who a command comes from.
-#[derive(Clone, Debug)]
-pub enum Sender {
-    Page {
-        viewer: u64,
-        name: Option<String>,
-    },
-    Client {
-        name: Option<String>,
-    },
-    /// A person at the board inside a chat. A button there takes the snake over, as a tool does.
-    Chat,
-    /// Only looks, and is not a sign that the driver is still there.
-    Observer,
-}
-
-impl Sender {
-    /// The caller as a player, under `chosen_name` if there is one.
-    pub(super) fn player(&self, chosen_name: Option<String>) -> Player {
-        let (kind, own_name, fallback) = match self {
-            Self::Page { name, .. } => (PlayerKind::Person, name.as_ref(), "Player"),
-            Self::Client { name } => (PlayerKind::Client, name.as_ref(), "MCP client"),
-            Self::Chat => (PlayerKind::Person, None, "Player"),
-            Self::Observer => (PlayerKind::Client, None, "MCP client"),
-        };
-        let name = chosen_name.or_else(|| own_name.cloned()).unwrap_or_else(|| fallback.to_owned());
-        Player { kind, name }
-    }
-}
 
 /// A change to a game, whichever transport it came by.
 #[derive(Clone, Debug)]
@@ -72,6 +42,8 @@ pub enum Command {
     Join {
         player: Option<String>,
     },
+    /// Puts the sender's new name on what it has played.
+    Rename,
 }
 
 /// The match to open. What is left out takes its default.
@@ -105,6 +77,8 @@ pub struct Effect {
     pub taken_from: Option<Player>,
     /// The autopilot found no game running, and began one.
     pub began_game: bool,
+    /// Its step was the last that a saved game can hold.
+    pub filled_record: bool,
 }
 
 /// A running game that a new one replaced.

@@ -3,9 +3,10 @@
 use snake_shared::{engine::EndReason, wire::Status};
 
 use super::{
-    command::{Command, Effect, Sender},
+    command::{Command, Effect},
     draft::Draft,
     room_game::Choice,
+    sender::Sender,
 };
 use crate::{refusal::Refusal, secret};
 
@@ -38,7 +39,7 @@ impl Draft<'_> {
                 effect.began_game = enabled && self.game.state.status != Status::Running;
                 self.switch_autopilot(sender, enabled, stop_at_score, tick_ms)?;
             }
-            Command::End { host_key } => self.stop(host_key.as_deref())?,
+            Command::End { host_key } => self.stop(sender, host_key.as_deref())?,
             Command::StartMatch(setup) => effect.host_key = Some(self.open_match(sender, &setup)?),
             Command::AddBot(name) => self.add_bot(&name)?,
             Command::Invite => effect.seat_key = Some(self.invite()?),
@@ -46,7 +47,9 @@ impl Draft<'_> {
                 let (snake, seat_key) = self.join(sender, player, snake)?;
                 (effect.snake, effect.seat_key) = (Some(snake), Some(seat_key));
             }
+            Command::Rename => self.rename(sender),
         }
+        effect.filled_record = !self.turns.is_empty() && self.game.has_full_record();
         match &self.replaced {
             Some(replaced) => effect.stopped = Some(replaced.as_stopped(driver)),
             None => effect.taken_from = driver.filter(|it| self.was_displaced(it, sender)),
@@ -55,7 +58,7 @@ impl Draft<'_> {
     }
 
     /// Ends a game of either kind, if one is on.
-    fn stop(&mut self, host_key: Option<&str>) -> Result<(), Refusal> {
+    fn stop(&mut self, sender: &Sender, host_key: Option<&str>) -> Result<(), Refusal> {
         let state = &self.game.state;
         // A key that is not this room's means that the caller has another game in mind.
         if state.has_live_match() || host_key.is_some() {
@@ -65,6 +68,7 @@ impl Draft<'_> {
             }
         }
         if state.has_live_match() || state.status == Status::Running {
+            self.forfeit_host(sender);
             self.finish(EndReason::Stopped);
         }
         Ok(())

@@ -5,7 +5,10 @@ use snake_shared::{
     wire::{Control, RoomState, ServerMessage, Status, Step},
 };
 
-use super::room_game::{Origin, RoomGame};
+use super::{
+    room_game::{Origin, RoomGame},
+    sender::Sender,
+};
 use crate::refusal::Refusal;
 
 /// What a command needs from outside the game.
@@ -62,7 +65,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Lays out a new game. The caller completes its state, and then calls [`Self::announce_start`].
-    pub(super) fn replace_game(&mut self, position: Game, origin: Origin) {
+    pub(super) fn replace_game(&mut self, starter: &Sender, position: Game, origin: Origin) {
         if self.game.state.status == Status::Running {
             self.finish(EndReason::Stopped);
             self.replaced = Some(self.game.clone());
@@ -71,6 +74,7 @@ impl<'a> Draft<'a> {
         let game_id = Some(self.environment.new_game_id());
         let state = RoomState { game_id, game: position, ..empty.state };
         self.game = RoomGame { state, origin, stepped_at: origin.started_at, ..empty };
+        self.game.secrets.starter = starter.identity().cloned();
     }
 
     pub(super) fn announce_start(&mut self) {
@@ -79,6 +83,7 @@ impl<'a> Draft<'a> {
 
     /// Plays one turn, filling in the step's food.
     pub(super) fn play(&mut self, mut step: Step) -> Result<(), Refusal> {
+        self.game.count_text(&step);
         let RoomGame { state, origin, stepped_at, .. } = &mut self.game;
         step.food = origin.seed.play(&mut state.game, &step.moves).map_err(|error| {
             Refusal::BadArgument(format!("That turn cannot be played: {error}."))
@@ -90,7 +95,8 @@ impl<'a> Draft<'a> {
         self.turns.push(Step { ms, ..step.clone() });
         self.messages.push(ServerMessage::Step { turn: state.game.turn, step });
         self.is_changed = true;
-        if let Some(end_reason) = state.game.end_reason {
+        let at_limit = self.game.has_full_record().then_some(EndReason::Stopped);
+        if let Some(end_reason) = self.game.position().end_reason.or(at_limit) {
             self.finish(end_reason);
         }
         Ok(())

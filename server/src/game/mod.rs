@@ -6,19 +6,22 @@
 mod arena;
 mod classic;
 mod command;
+mod credit;
 mod dispatch;
 mod draft;
 mod key;
 pub mod ranking;
 mod room_game;
+mod sender;
 mod snapshot;
 
 pub use self::{
     arena::{TURN_TIMEOUTS_S, WEBHOOK_TIMEOUT_MS},
     classic::{CLIENT_SILENCE, DEFAULT_TICK_MS, MAX_TICK_MS},
-    command::{Command, Effect, MatchSetup, Sender, StoppedGame},
+    command::{Command, Effect, MatchSetup, StoppedGame},
     draft::{Draft, Environment},
     key::game_of_key,
     room_game::{Choice, Origin, RoomGame},
-    snapshot::Snapshot,
+    sender::{Identity, Sender},
+    snapshot::{Restoration, Snapshot},
 };

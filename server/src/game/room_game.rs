@@ -3,10 +3,16 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Game, Seed},
-    wire::{Player, PlayerKind, RoomState, Status},
+    record::{MAX_TEXT_BYTES, MAX_TURNS},
+    wire::{Player, PlayerKind, RoomState, Status, Step},
 };
 
-use super::{command::StoppedGame, key::game_of_key};
+use super::{
+    command::StoppedGame,
+    key::game_of_key,
+    ranking::{self, Circumstances, Standing},
+    sender::Identity,
+};
 use crate::{refusal::Refusal, secret};
 
 /// A room's latest game: the state that viewers have, and what is kept from them.
@@ -21,6 +27,8 @@ pub struct RoomGame {
     /// A match's players in seat order, or everyone who has driven a classic game.
     pub(super) players: Vec<Player>,
     pub(super) secrets: Secrets,
+    /// The size of the notes and names in its turns.
+    pub(super) text_bytes: usize,
 }
 
 /// How a game began.
@@ -39,9 +47,22 @@ pub struct Origin {
 pub(super) struct Secrets {
     /// The name from `start_game`: over HTTP, later calls may bring none.
     pub client_name: Option<String>,
+    /// Who started the game, or opened the match.
+    pub starter: Option<Identity>,
     pub last_driver: Option<Player>,
+    /// Not saved: a page's connection ends with the relay.
+    #[serde(skip)]
+    pub pages: Vec<PageDriver>,
+    pub circumstances: Circumstances,
     pub host_key: Option<String>,
     pub seats: Vec<SeatSecrets>,
+}
+
+/// A page that has driven a classic game, and the name that it is credited under.
+#[derive(Clone)]
+pub(super) struct PageDriver {
+    pub identity: Identity,
+    pub player: Player,
 }
 
 /// What only the relay knows about one seat.
@@ -50,6 +71,8 @@ pub(super) struct Secrets {
 pub(super) struct SeatSecrets {
     /// Absent for a bot, and until the seat is taken or kept for a guest.
     pub key: Option<String>,
+    /// Who took the seat.
+    pub holder: Option<Identity>,
     pub choice: Option<Choice>,
     /// The deadlines that its player has missed and not yet been told of.
     pub missed_turns: Vec<u32>,
@@ -71,6 +94,7 @@ impl RoomGame {
             stepped_at: 0,
             players: Vec::new(),
             secrets: Secrets::default(),
+            text_bytes: 0,
         }
     }
 
@@ -88,9 +112,27 @@ impl RoomGame {
         self.origin.seed
     }
 
+    pub fn standing(&self) -> Standing {
+        let Self { players, origin, secrets, .. } = self;
+        ranking::standing(self.position(), players, origin.seed_chosen, &secrets.circumstances)
+    }
+
+    /// The bots that could not be reached on some turn of this match, in the order found.
+    pub fn absent_bots(&self) -> impl Iterator<Item = &Player> {
+        let snakes = self.secrets.circumstances.absent_bots.iter();
+        snakes.filter_map(|&snake| self.players.get(snake))
+    }
+
     /// Whether the relay moves this game along, rather than a page or a client.
     pub fn has_clock(&self) -> bool {
         self.state.is_on_autopilot() || self.state.has_live_match()
+    }
+
+    /// Whether a person or a client has a live snake in it, or has given the autopilot a speed.
+    pub fn has_a_pace_to_keep(&self) -> bool {
+        let mut seats = self.secrets.seats.iter().zip(&self.position().snakes);
+        seats.any(|(seat, snake)| seat.key.is_some() && snake.is_alive())
+            || (self.state.is_on_autopilot() && self.state.control.tick_ms != Some(0))
     }
 
     /// The snake that `seat_key` moves.
@@ -116,6 +158,17 @@ impl RoomGame {
     pub fn take_missed_turns(&mut self, snake: usize) -> Vec<u32> {
         let seat = self.secrets.seats.get_mut(snake);
         seat.map(|seat| std::mem::take(&mut seat.missed_turns)).unwrap_or_default()
+    }
+
+    /// Whether it is as long as a saved game may be.
+    pub(super) fn has_full_record(&self) -> bool {
+        self.position().turn >= MAX_TURNS || self.text_bytes >= MAX_TEXT_BYTES
+    }
+
+    pub(super) fn count_text(&mut self, step: &Step) {
+        let notes = step.notes.iter().map(|note| &note.text);
+        let names = step.driver.iter().map(|driver| &driver.name);
+        self.text_bytes += notes.chain(names).map(String::len).sum::<usize>();
     }
 
     /// This classic game, as whoever stopped it is told.

@@ -60,17 +60,21 @@ impl RoomGame {
             },
         }
     }
+}
 
-    /// The game that `snapshot` was taken of, by playing `turns` from `start`.
-    pub fn restore(
-        snapshot: Snapshot,
-        start: Game,
-        turns: &[Step],
-        now_ms: i64,
-    ) -> Result<Self, Damage> {
+/// A game on its way back from a snapshot, which plays its turns again as they are read.
+pub struct Restoration {
+    game: RoomGame,
+    status: Status,
+    end_reason: Option<EndReason>,
+}
+
+impl Restoration {
+    /// Begins at `start`, the position before the first turn.
+    pub fn new(snapshot: Snapshot, start: Game, now_ms: i64) -> Result<Self, Damage> {
         let Snapshot { room, game_id, origin, players, end_reason, live } = snapshot;
         let seats = if start.rules == Rules::Arena { start.snakes.len() } else { 0 };
-        let mut state = RoomState {
+        let state = RoomState {
             game_id: Some(game_id),
             game: start,
             seed: end_reason.map(|_| origin.seed),
@@ -81,12 +85,29 @@ impl RoomGame {
         if state.seats().len() != seats || live.secrets.seats.len() != seats {
             return Err(Damage::Seats);
         }
-        for (turn, step) in (1..).zip(turns) {
-            state.apply_step(turn, step).or(Err(Damage::Turn(turn)))?;
+        let Live { status, secrets, .. } = live;
+        let game = RoomGame { state, origin, stepped_at: now_ms, players, secrets, text_bytes: 0 };
+        Ok(Self { game, status, end_reason })
+    }
+
+    /// How many turns it has played.
+    pub fn turn(&self) -> u32 {
+        self.game.position().turn
+    }
+
+    pub fn play(&mut self, turns: &[Step]) -> Result<(), Damage> {
+        for (turn, step) in (self.turn() + 1..).zip(turns) {
+            self.game.state.apply_step(turn, step).or(Err(Damage::Turn(turn)))?;
+            self.game.count_text(step);
         }
-        state.game.end_reason = end_reason;
-        state.status = live.status;
-        Ok(Self { state, origin, stepped_at: now_ms, players, secrets: live.secrets })
+        Ok(())
+    }
+
+    /// The game, once all its turns are played.
+    pub fn finish(self) -> RoomGame {
+        let Self { mut game, status, end_reason } = self;
+        (game.state.status, game.state.game.end_reason) = (status, end_reason);
+        game
     }
 }
 

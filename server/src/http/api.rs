@@ -10,7 +10,7 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
-use snake_shared::wire::{GameList, Leaderboard, RelayInfo};
+use snake_shared::wire::{GameList, Rankings, RelayInfo};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::{headers::bearer, query::Parameters};
@@ -75,7 +75,7 @@ impl AsRef<[u8]> for Export {
     }
 }
 
-async fn leaderboard(State(relay): Shared) -> Result<Json<Leaderboard>, Refusal> {
+async fn leaderboard(State(relay): Shared) -> Result<Json<Rankings>, Refusal> {
     relay.read(|store| store.leaderboard()).await.map(Json)
 }
 

@@ -127,7 +127,7 @@ async fn check_host(relay: &Relay, headers: &HeaderMap) -> Result<Authority, Ref
     // A proxy that hides the `Host` must not open a relay that asks for no token to the world.
     let is_proxied =
         headers.contains_key("x-forwarded-for") || headers.contains_key(header::FORWARDED);
-    if is_proxied && relay.token.is_none() {
+    if is_proxied && !settings.is_shared() {
         let advice = "This relay is not shared. Behind a proxy, start it with --public-url.";
         return Err(Refusal::Forbidden(advice.to_owned()));
     }

@@ -18,7 +18,7 @@ pub fn routes() -> Router<Arc<Relay>> {
 }
 
 async fn health(State(relay): State<Arc<Relay>>) -> impl IntoResponse {
-    match relay.services().store.trouble() {
+    match relay.services().store.health.trouble() {
         None => {
             (StatusCode::OK, Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")})))
         }

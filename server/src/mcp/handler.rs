@@ -31,6 +31,7 @@ use crate::{
     random,
     refusal::{Refusal, excerpt},
     relay::RelayClient,
+    time::unix_ms,
     tools::{Call, Caller, Tool, ToolResult, Transport},
 };
 
@@ -59,7 +60,7 @@ pub struct Handler {
 impl Handler {
     /// A handler for a transport with one lasting connection to its client.
     pub fn connected(relay: RelayClient, caller: Caller) -> Self {
-        let caller = Caller { connection: Some(random::id()), ..caller };
+        let caller = Caller { connection: Some(random::id()), connected_at: unix_ms(), ..caller };
         Self {
             connection: Some(CallContext { caller, carries_notifications: true }),
             ..Self::stateless(relay)

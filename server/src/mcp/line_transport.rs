@@ -17,7 +17,7 @@ use snake_shared::text::decode_json;
 use tokio::sync::mpsc::{self, error::SendError};
 use tokio_util::sync::CancellationToken;
 
-use super::{queue::Queue, unreadable};
+use super::{queue::Queue, quotations, unreadable};
 
 /// Generous, since a long note is cut rather than refused.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -122,8 +122,11 @@ impl Transport<RoleServer> for LineTransport {
 
     fn send(
         &mut self,
-        message: ServerJsonRpcMessage,
+        mut message: ServerJsonRpcMessage,
     ) -> impl Future<Output = Result<(), Self::Error>> + Send + 'static {
+        if let JsonRpcMessage::Error(error) = &mut message {
+            quotations::cut(&mut error.error);
+        }
         let json = serde_json::to_string(&message).unwrap_or_default();
         let answered = match &message {
             JsonRpcMessage::Response(response) => Some(&response.id),

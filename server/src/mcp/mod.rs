@@ -7,6 +7,7 @@ mod line_transport;
 mod polled;
 mod prompts;
 mod queue;
+mod quotations;
 mod resources;
 pub mod stdio;
 mod unreadable;

@@ -14,7 +14,7 @@ use snake_shared::{
     wire::{Problem, RefusalCode},
 };
 
-use super::chat_board;
+use super::{chat_board, quotations};
 use crate::{
     refusal::{Refusal, excerpt},
     relay::{Relay, RelayClient, RelayRequest},
@@ -118,7 +118,9 @@ pub async fn progress_message(relay: &RelayClient, call: &Call) -> Option<String
 
 fn missing(uri: &str, cause: &dyn std::fmt::Display) -> ErrorData {
     let message = format!("There is no resource {}: {cause}.", excerpt(uri));
-    ErrorData::resource_not_found(message, Some(json!({"uri": uri})))
+    let mut error = ErrorData::resource_not_found(message, Some(json!({"uri": uri})));
+    quotations::cut(&mut error);
+    error
 }
 
 /// Asks for a resource's text.

@@ -1,6 +1,6 @@
 //! Reaching the relay, whether this process runs it or another does.
 
-use std::{borrow::Cow, net::SocketAddr, sync::Arc, time::Duration};
+use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::{
@@ -8,14 +8,12 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use super::running::Relay;
+use super::{peer::Peer, running::Relay};
 use crate::refusal::Refusal;
 
 /// How long a request waits for some process to take the relay over.
 const HAND_OVER: Duration = Duration::from_secs(15);
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
-/// Longer than any call waits.
-const PEER_TIMEOUT: Duration = Duration::from_secs(35);
 
 /// Something that only the relay can answer.
 pub trait RelayRequest: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -48,6 +46,8 @@ pub enum Destination {
     Nobody,
     Here(Arc<Relay>),
     Peer(Arc<Peer>),
+    /// None has, and this is why this one cannot start it.
+    Blocked(Refusal),
 }
 
 /// Sends requests to the relay, wherever it is.
@@ -79,8 +79,12 @@ impl RelayClient {
                 }
                 Destination::Peer(peer) => {
                     request.to_mut().prepare_to_forward();
-                    peer.ask(&*request).await
+                    if let Some(tool) = request.tool_name() {
+                        tracing::debug!(tool, relay = %peer.address, "call passed to the process with the relay");
+                    }
+                    peer.ask(R::ROUTE, &*request).await?
                 }
+                Destination::Blocked(refusal) => return Err(refusal),
             };
             if let Some(answer) = answer {
                 return Ok(answer);
@@ -92,33 +96,5 @@ impl RelayClient {
                 return Err(Refusal::Unavailable);
             }
         }
-    }
-}
-
-/// The relay of another process.
-pub struct Peer {
-    address: SocketAddr,
-    secret: String,
-    client: reqwest::Client,
-}
-
-impl Peer {
-    pub fn new(address: SocketAddr, secret: String) -> reqwest::Result<Self> {
-        let client = reqwest::Client::builder()
-            .no_proxy()
-            .tls_certs_only([])
-            .redirect(reqwest::redirect::Policy::none())
-            .pool_idle_timeout(Duration::from_secs(10))
-            .timeout(PEER_TIMEOUT);
-        Ok(Self { address, secret, client: client.build()? })
-    }
-
-    async fn ask<R: RelayRequest>(&self, request: &R) -> Option<R::Answer> {
-        if let Some(tool) = request.tool_name() {
-            tracing::debug!(tool, relay = %self.address, "call passed to the process with the relay");
-        }
-        let post = self.client.post(format!("http://{}{}", self.address, R::ROUTE));
-        let response = post.bearer_auth(&self.secret).json(request).send().await.ok()?;
-        response.error_for_status().ok()?.json().await.ok()
     }
 }

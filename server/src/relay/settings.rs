@@ -19,6 +19,13 @@ pub struct PortAndFolder {
     #[arg(long, env = "SNAKE_MCP_PORT")]
     pub port: Option<u16>,
 
+    #[command(flatten)]
+    pub folder: DataFolder,
+}
+
+/// Where a relay keeps its games.
+#[derive(Args, Clone, Debug, Default)]
+pub struct DataFolder {
     /// Where games are saved [default: snake-mcp in the platform's data folder]
     #[arg(long, env = "SNAKE_MCP_DATA_DIR", value_name = "FOLDER")]
     #[arg(value_parser = snake_host::path::parser())]
@@ -84,8 +91,8 @@ pub enum ListenAddress {
     Ip(IpAddr),
 }
 
-impl PortAndFolder {
-    pub fn folder(&self) -> anyhow::Result<PathBuf> {
+impl DataFolder {
+    pub fn path(&self) -> anyhow::Result<PathBuf> {
         let default = || Some(dirs::data_local_dir()?.join("snake-mcp"));
         let folder = self.data_dir.clone().or_else(default);
         Ok(std::path::absolute(folder.context("this system has no data folder: pass --data-dir")?)?)
@@ -121,9 +128,11 @@ impl Settings {
         if let Some(port) = self.location.port.filter(|&port| port != 0) {
             arguments.extend(["--port".to_owned(), port.to_string()]);
         }
-        if self.location.data_dir.is_some() {
-            arguments
-                .extend(["--data-dir".to_owned(), self.location.folder()?.display().to_string()]);
+        if self.location.folder.data_dir.is_some() {
+            arguments.extend([
+                "--data-dir".to_owned(),
+                self.location.folder.path()?.display().to_string(),
+            ]);
         }
         Ok(arguments)
     }

@@ -17,6 +17,7 @@ use super::{
     event::ClockEvent,
     game_log::log_change,
     handle::{Inbox, RoomMessage},
+    planning::{Attention, Planner},
     request::{Forwarded, Request, RoomReply},
     rows,
     services::Services,
@@ -31,6 +32,8 @@ use crate::{
 
 /// How long the clock's steps may go unsaved. Any reply to a request saves them first.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+/// How many may, since all rooms wait while the store writes them.
+const MAX_UNSAVED_TURNS: usize = 512;
 const IDLE_AFTER_GAME: Duration = Duration::from_secs(30);
 /// How long a room that holds no slot stays in memory unused. A game is costly to load again.
 const GAME_LINGER: Duration = Duration::from_secs(5);
@@ -41,13 +44,16 @@ struct Room {
     services: Arc<Services>,
     game: RoomGame,
     clock: Clock,
+    planner: Planner,
     audience: Audience,
     waiters: Waiters,
     viewers: usize,
     /// The room's place among the live ones, from its first change until it falls idle.
     slot: Option<OwnedSemaphorePermit>,
     unsaved: Option<Unsaved>,
+    /// When it was last read or played.
     used_at: Instant,
+    played_at: Instant,
     client_heard_at: Instant,
 }
 
@@ -62,12 +68,11 @@ struct Unsaved {
 /// Loads the room `name`, and runs it until it is unused or the relay stops.
 pub async fn run(name: RoomName, mut inbox: Inbox, services: Arc<Services>) {
     let room_name = name.to_string();
-    let load = services.store.reads.run(move |store| match store.latest_game(&room_name)? {
-        Some(saved) => rows::restore(saved),
-        None => Ok(RoomGame::empty(&room_name)),
-    });
-    match load.await {
-        Ok(game) => Box::pin(Room::new(game, services).run(&name, inbox)).await,
+    match Box::pin(services.load(move |store| store.latest_game(&room_name))).await {
+        Ok(game) => {
+            let game = game.unwrap_or_else(|| RoomGame::empty(name.as_str()));
+            Box::pin(Room::new(game, services).run(&name, inbox)).await;
+        }
         Err(fault) => {
             services.open_rooms.lock().remove(&name);
             let refusal = Refusal::from(fault);
@@ -88,6 +93,7 @@ impl Room {
         Self {
             audience: Audience::start(game.state().clone(), Arc::clone(&services.metrics)),
             slot: game.has_clock().then(|| slots.try_acquire_owned().ok()).flatten(),
+            planner: Planner::new(&services.cores),
             services,
             game,
             clock: Clock::Still,
@@ -95,6 +101,7 @@ impl Room {
             viewers: 0,
             unsaved: None,
             used_at: Instant::now(),
+            played_at: Instant::now(),
             client_heard_at: Instant::now(),
         }
     }
@@ -102,12 +109,13 @@ impl Room {
     async fn run(mut self, name: &RoomName, mut inbox: Inbox) {
         let closing = self.services.closing.child_token();
         loop {
-            self.clock.follow(&self.game, self.used_at, &self.services);
+            self.planner.attention = self.attention();
+            self.clock.follow(&self.game, self.played_at, &self.services, &self.planner);
             let (alarm, is_stalled) = (self.next_alarm(), self.is_stalled());
             tokio::select! {
                 () = closing.cancelled() => break,
                 Some(message) = inbox.recv() => self.handle(message).await,
-                event = self.clock.next(&self.game, &self.services), if !is_stalled => {
+                event = self.clock.next(&self.game, &self.planner), if !is_stalled => {
                     self.advance(event).await;
                 }
                 () = time::until(alarm) => {
@@ -216,7 +224,7 @@ impl Room {
             self.waiters.release(&mut ended, self.viewers);
         }
         log_change(&self.game, &draft.game);
-        self.game = draft.game;
+        (self.game, self.played_at) = (draft.game, self.used_at);
         self.audience.notify(AudienceMessage::Broadcast(draft.messages));
         Ok(())
     }
@@ -229,6 +237,7 @@ impl Room {
             let (turn, moves) = (self.game.position().turn, moves.clone());
             self.audience.notify(AudienceMessage::Plan { turn, moves });
         }
+        let is_play = !matches!(event, ClockEvent::DriverGone);
         event.apply(&mut draft);
         if !draft.is_changed() {
             return;
@@ -236,15 +245,17 @@ impl Room {
         self.services.metrics.steps.add(draft.turns.len());
         log_change(&self.game, &draft.game);
         self.game = draft.game;
-        self.used_at = Instant::now();
-        let due = self.used_at + SAVE_INTERVAL;
+        if is_play {
+            (self.used_at, self.played_at) = (Instant::now(), Instant::now());
+        }
+        let due = Instant::now() + SAVE_INTERVAL;
         let unsaved =
             self.unsaved.get_or_insert(Unsaved { turns: Vec::new(), due, has_failed: false });
         unsaved.turns.append(&mut draft.turns);
 
         // A page that hears of the end asks for the rankings at once.
-        let is_urgent = self.game.position().is_over() || self.waiters.any_ready(&self.game);
-        if is_urgent {
+        let is_awaited = self.game.position().is_over() || self.waiters.any_ready(&self.game);
+        if is_awaited || !is_play || unsaved.turns.len() >= MAX_UNSAVED_TURNS {
             self.save_and_reply().await;
         }
         self.audience.notify(AudienceMessage::Broadcast(draft.messages));
@@ -302,6 +313,16 @@ impl Room {
         alarms.into_iter().flatten().min()
     }
 
+    fn attention(&self) -> Attention {
+        if self.game.has_a_pace_to_keep() {
+            Attention::Played
+        } else if self.viewers > 0 || !self.waiters.is_empty() {
+            Attention::Watched
+        } else {
+            Attention::Unattended
+        }
+    }
+
     fn is_stalled(&self) -> bool {
         self.unsaved.as_ref().is_some_and(|unsaved| unsaved.has_failed)
     }
@@ -320,13 +341,14 @@ impl Room {
     fn idles_at(&self) -> Option<Instant> {
         let is_running = self.game.state().status == Status::Running;
         let quiet = if is_running { CLIENT_SILENCE } else { IDLE_AFTER_GAME };
-        (self.slot.is_some() && !self.game.has_clock()).then(|| self.used_at + quiet)
+        (self.slot.is_some() && !self.game.has_clock()).then(|| self.played_at + quiet)
     }
 
     fn unloads_at(&self) -> Option<Instant> {
         let is_needed = self.slot.is_some()
             || self.viewers > 0
             || self.game.has_clock()
+            || self.client_goes_at().is_some()
             || self.unsaved.is_some();
         let linger = if self.game.state().game_id.is_some() { GAME_LINGER } else { EMPTY_LINGER };
         (!is_needed).then(|| self.used_at + linger)

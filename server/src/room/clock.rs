@@ -1,12 +1,11 @@
 //! What moves a game along when no page or client does.
 
-use std::sync::Arc;
-
 use tokio::time::Instant;
 
 use super::{
     event::ClockEvent,
     pilot::Pilot,
+    planning::Planner,
     referee::{self, Referee},
     services::Services,
 };
@@ -21,11 +20,17 @@ pub enum Clock {
 
 impl Clock {
     /// Becomes the clock that `game` needs. Call it after every change to the game.
-    pub fn follow(&mut self, game: &RoomGame, changed_at: Instant, services: &Arc<Services>) {
+    pub fn follow(
+        &mut self,
+        game: &RoomGame,
+        changed_at: Instant,
+        services: &Services,
+        planner: &Planner,
+    ) {
         match self {
             Self::Pilot(_) if game.state().is_on_autopilot() => return,
             Self::Referee(referee) if game.state().has_live_match() => {
-                return referee.follow(game, services);
+                return referee.follow(game, services, planner);
             }
             Self::Referee(_) => referee::tell_bots_of_end(game, services),
             Self::Pilot(_) | Self::Still => {}
@@ -33,17 +38,17 @@ impl Clock {
         *self = if game.state().is_on_autopilot() {
             Self::Pilot(Box::new(Pilot::new(changed_at)))
         } else if game.state().has_live_match() {
-            Self::Referee(Box::new(Referee::new(game, services)))
+            Self::Referee(Box::new(Referee::new(game, services, planner)))
         } else {
             Self::Still
         };
     }
 
     /// Waits for the next event. Dropping the wait loses nothing.
-    pub async fn next(&mut self, game: &RoomGame, services: &Arc<Services>) -> ClockEvent {
+    pub async fn next(&mut self, game: &RoomGame, planner: &Planner) -> ClockEvent {
         match self {
             Self::Still => std::future::pending().await,
-            Self::Pilot(pilot) => pilot.next(game.state(), services).await,
+            Self::Pilot(pilot) => pilot.next(game.state(), planner).await,
             Self::Referee(referee) => referee.next(game).await,
         }
     }

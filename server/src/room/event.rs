@@ -12,8 +12,11 @@ pub enum ClockEvent {
         is_safe: bool,
     },
     AutopilotMoves(Vec<Direction>),
-    /// The turn is due, and these are the bots' moves.
-    Resolve(Vec<(usize, Choice)>),
+    /// The turn is due, with the bots' moves, and the snakes of those that could not be reached.
+    Resolve {
+        choices: Vec<(usize, Choice)>,
+        absent: Vec<usize>,
+    },
     Finish(EndReason),
     DriverGone,
 }
@@ -23,7 +26,7 @@ impl ClockEvent {
         match self {
             Self::Planned { is_safe, .. } => draft.report_plan(is_safe),
             Self::AutopilotMoves(moves) => draft.play_autopilot_moves(&moves),
-            Self::Resolve(choices) => draft.resolve_turn(choices),
+            Self::Resolve { choices, absent } => draft.resolve_turn(choices, &absent),
             Self::Finish(reason) => draft.finish(reason),
             Self::DriverGone => draft.release_driver(),
         }

@@ -1,10 +1,10 @@
-//! The debug log's lines about games.
+//! The log's lines about games.
 
 use serde_json::json;
 
 use crate::{game::RoomGame, secret::without_keys};
 
-/// Logs a game's start or end, if one lies between `before` and `after`.
+/// Logs a game's start, its end, or a bot's absence, if one lies between `before` and `after`.
 pub fn log_change(before: &RoomGame, after: &RoomGame) {
     let (state, position) = (after.state(), after.position());
     let is_new = state.game_id != before.state().game_id;
@@ -16,6 +16,14 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
             width = position.size.width(),
             height = position.size.height(),
             "game started"
+        );
+    }
+    for bot in after.absent_bots().skip(before.absent_bots().count()) {
+        tracing::warn!(
+            room = without_keys(&state.room),
+            game_id = state.game_id,
+            bot = bot.name,
+            "a bot cannot be reached, so it goes straight on and is not rated: check its --bot"
         );
     }
     if position.is_over() && (is_new || !before.position().is_over()) {

@@ -5,10 +5,13 @@ mod actor;
 mod audience;
 mod bots;
 mod clock;
+mod deadline;
 mod event;
 mod game_log;
 mod handle;
+mod load;
 mod pilot;
+mod planning;
 mod referee;
 mod registry;
 mod request;
@@ -22,6 +25,5 @@ pub use self::{
     handle::RoomHandle,
     registry::Rooms,
     request::{Forwarded, Request, RoomReply, Wait},
-    rows::restore,
     services::Services,
 };

@@ -1,6 +1,6 @@
 //! The autopilot as a room's clock: it plans on another thread, and steps on time.
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{collections::VecDeque, time::Duration};
 
 use snake_shared::{
     autopilot::{Autopilot, Plan},
@@ -10,7 +10,7 @@ use snake_shared::{
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{event::ClockEvent, services::Services};
+use super::{event::ClockEvent, planning::Planner};
 use crate::{game::DEFAULT_TICK_MS, time};
 
 /// A delay up to this is made up, which viewers' playback hides. After a longer one the pace starts anew.
@@ -32,9 +32,9 @@ impl Pilot {
         Self { autopilot, planning: None, moves: VecDeque::new(), last_due: switched_on_at }
     }
 
-    pub async fn next(&mut self, state: &RoomState, services: &Arc<Services>) -> ClockEvent {
+    pub async fn next(&mut self, state: &RoomState, planner: &Planner) -> ClockEvent {
         if self.moves.is_empty() {
-            return self.plan(state, services).await;
+            return self.plan(state, planner).await;
         }
         let tick = Duration::from_millis(state.control.tick_ms.unwrap_or(DEFAULT_TICK_MS).into());
         let due = self.last_due + tick;
@@ -44,10 +44,10 @@ impl Pilot {
         ClockEvent::AutopilotMoves(self.moves.drain(..count).collect())
     }
 
-    async fn plan(&mut self, state: &RoomState, services: &Arc<Services>) -> ClockEvent {
+    async fn plan(&mut self, state: &RoomState, planner: &Planner) -> ClockEvent {
         let planning = self.planning.get_or_insert_with(|| {
             let (mut autopilot, game) = (std::mem::take(&mut self.autopilot), state.game.clone());
-            AbortOnDropHandle::new(tokio::spawn(Arc::clone(services).compute(move || {
+            AbortOnDropHandle::new(tokio::spawn(planner.clone().run(move || {
                 let plan = autopilot.plan(&game);
                 (autopilot, plan)
             })))

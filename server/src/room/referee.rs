@@ -1,6 +1,6 @@
 //! A match's clock: it asks the bots, keeps the deadline, and closes an abandoned lobby.
 
-use std::{sync::Arc, time::Duration};
+use std::{mem::take, sync::Arc, time::Duration};
 
 use snake_shared::{
     bots::Bot,
@@ -9,11 +9,14 @@ use snake_shared::{
 };
 use tokio::{task::JoinSet, time::Instant};
 
-use super::{bots::Webhook, event::ClockEvent, services::Services};
-use crate::{
-    game::{Choice, RoomGame},
-    time,
+use super::{
+    bots::{NoMove, Webhook},
+    deadline::Deadline,
+    event::ClockEvent,
+    planning::Planner,
+    services::Services,
 };
+use crate::game::{Choice, RoomGame};
 
 const LOBBY_LIFETIME: Duration = Duration::from_secs(10 * 60);
 /// Time for people to find their snake whenever real time begins.
@@ -23,9 +26,10 @@ const COUNTDOWN: Duration = Duration::from_secs(3);
 pub struct Referee {
     stage: Stage,
     was_real_time: bool,
-    due: Instant,
+    deadline: Deadline,
     thinking: JoinSet<BotAnswer>,
     choices: Vec<(usize, Choice)>,
+    absent: Vec<usize>,
     latencies: Vec<u32>,
 }
 
@@ -39,26 +43,27 @@ enum Stage {
 
 struct BotAnswer {
     snake: usize,
-    choice: Option<Choice>,
+    choice: Result<Choice, NoMove>,
     took: Duration,
 }
 
 impl Referee {
-    pub fn new(game: &RoomGame, services: &Arc<Services>) -> Self {
+    pub fn new(game: &RoomGame, services: &Services, planner: &Planner) -> Self {
         let mut referee = Self {
             stage: Stage::Unseen,
             was_real_time: false,
-            due: Instant::now(),
+            deadline: Deadline::new(LOBBY_LIFETIME, LOBBY_LIFETIME, &services.store.health),
             thinking: JoinSet::new(),
             choices: Vec::new(),
+            absent: Vec::new(),
             latencies: vec![0; game.position().snakes.len()],
         };
-        referee.follow(game, services);
+        referee.follow(game, services, planner);
         referee
     }
 
     /// Starts the clock, and the bots, whenever the match reaches a new stage.
-    pub fn follow(&mut self, game: &RoomGame, services: &Arc<Services>) {
+    pub fn follow(&mut self, game: &RoomGame, services: &Services, planner: &Planner) {
         let state = game.state();
         let Some(arena) = &state.arena else { return };
         let stage = match state.status {
@@ -75,48 +80,59 @@ impl Referee {
         let length = match (stage, arena.pace_ms) {
             (Stage::Lobby { .. }, _) => LOBBY_LIFETIME,
             (_, None) => Duration::from_secs(arena.turn_timeout_s.into()),
-            _ if has_people && !was_real_time => COUNTDOWN,
             (_, Some(pace_ms)) => Duration::from_millis(pace_ms.into()),
         };
-        self.due = Instant::now() + length;
+        let opening = if has_people && arena.pace_ms.is_some() { COUNTDOWN } else { length };
+        let length = if was_real_time { length } else { opening };
+        self.deadline = Deadline::new(length, opening, &services.store.health);
         if state.status == Status::Running {
-            self.ask_bots(game, services);
+            self.ask_bots(game, services, planner);
         }
     }
 
     pub async fn next(&mut self, game: &RoomGame) -> ClockEvent {
         if let Stage::Lobby { .. } = self.stage {
-            time::until(Some(self.due)).await;
+            self.deadline.pass().await;
             return ClockEvent::Finish(EndReason::Expired);
         }
         // Every bot is bounded in time, and waiting here keeps a busy relay from costing it a move.
         while let Some(answer) = self.thinking.join_next().await {
             let Ok(BotAnswer { snake, choice, took }) = answer else { continue };
             self.latencies[snake] = u32::try_from(took.as_millis()).unwrap_or(u32::MAX);
-            self.choices.extend(choice.map(|choice| (snake, choice)));
+            match choice {
+                Ok(choice) => self.choices.push((snake, choice)),
+                Err(NoMove::Unreachable) => self.absent.push(snake),
+                Err(NoMove::Failed) => {}
+            }
         }
         let state = game.state();
         let is_real_time = state.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some());
         if is_real_time || (0..state.game.snakes.len()).any(|snake| game.awaits(snake)) {
-            time::until(Some(self.due)).await;
+            self.deadline.pass().await;
         }
-        ClockEvent::Resolve(std::mem::take(&mut self.choices))
+        ClockEvent::Resolve { choices: take(&mut self.choices), absent: take(&mut self.absent) }
     }
 
-    fn ask_bots(&mut self, game: &RoomGame, services: &Arc<Services>) {
+    fn ask_bots(&mut self, game: &RoomGame, services: &Services, planner: &Planner) {
         let state = Arc::new(game.state().clone());
         for (snake, name) in bots(&state).filter(|&(snake, _)| state.game.snakes[snake].is_alive())
         {
-            let (state, services) = (Arc::clone(&state), Arc::clone(services));
+            let state = Arc::clone(&state);
             if let Some(bot) = Bot::from_name(name) {
                 // From the seed, so that a match of bots with a chosen seed repeats.
                 let salt = u64::from(state.game.turn) << 8 | snake as u64;
                 let mut rng = Rng::new(game.seed().get() ^ Rng::new(salt).next_u64());
-                let direction = services.compute(move || bot.choose(&state.game, snake, &mut rng));
-                let choice = async { Some(Choice { direction: direction.await?, note: None }) };
+                let direction =
+                    planner.clone().run(move || bot.choose(&state.game, snake, &mut rng));
+                let choice = async {
+                    Ok(Choice { direction: direction.await.ok_or(NoMove::Failed)?, note: None })
+                };
                 self.thinking.spawn(timed(snake, choice));
             } else if let Some(webhook) = services.bots.webhook(name) {
                 self.thinking.spawn(ask_webhook(webhook, state, snake, self.latencies.clone()));
+            } else {
+                // The match began in a process that had other `--bot` flags.
+                self.absent.push(snake);
             }
         }
     }
@@ -144,7 +160,7 @@ async fn ask_webhook(
     timed(snake, webhook.choose(&state, snake, &latencies)).await
 }
 
-async fn timed(snake: usize, choice: impl Future<Output = Option<Choice>>) -> BotAnswer {
+async fn timed(snake: usize, choice: impl Future<Output = Result<Choice, NoMove>>) -> BotAnswer {
     let asked_at = Instant::now();
     BotAnswer { snake, choice: choice.await, took: asked_at.elapsed() }
 }

@@ -69,6 +69,8 @@ pub struct RoomReply {
     pub effect: Effect,
     /// The deadlines that the sender's snake has missed since its last reply.
     pub missed_turns: Vec<u32>,
+    /// The names of the bots that its match could not reach.
+    pub absent_bots: Vec<String>,
     /// Present for a request that waits.
     pub timed_out: Option<bool>,
 }

@@ -3,13 +3,13 @@
 use snake_shared::wire::Step;
 
 use crate::{
-    game::{Origin, RoomGame, Snapshot, ranking},
-    store::{Fault, GameRow, GameUpdate, SavedGame},
+    game::{Origin, Restoration, RoomGame, Snapshot},
+    store::{Fault, GameRow, GameUpdate},
     time::unix_ms,
 };
 
-/// The game that the store has saved.
-pub fn restore(SavedGame { row, turns }: SavedGame) -> Result<RoomGame, Fault> {
+/// The game of `row`, before its first turn.
+pub fn begin_restoring(row: &GameRow) -> Result<Restoration, Fault> {
     let snapshot = Snapshot {
         room: row.room.clone(),
         game_id: row.game_id.clone(),
@@ -18,8 +18,7 @@ pub fn restore(SavedGame { row, turns }: SavedGame) -> Result<RoomGame, Fault> {
         end_reason: row.end_reason,
         live: serde_json::from_str(&row.live).map_err(|error| row.fault(error))?,
     };
-    RoomGame::restore(snapshot, row.start_position()?, &turns, unix_ms())
-        .map_err(|damage| row.fault(damage))
+    Restoration::new(snapshot, row.start_position()?, unix_ms()).map_err(|damage| row.fault(damage))
 }
 
 /// The update that saves `game`, whose latest `new_turns` the store does not have yet.
@@ -28,8 +27,7 @@ pub fn update(game: &RoomGame, new_turns: Vec<Step>) -> GameUpdate {
     let (Origin { seed, seed_chosen, started_at }, position) = (origin, game.position());
     GameUpdate {
         new_turns,
-        ranked_as: ranking::ranked_as(position, &players, seed_chosen),
-        places: ranking::places(position, &players, seed_chosen),
+        standing: game.standing(),
         row: GameRow {
             game_id,
             room,

@@ -10,6 +10,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use super::{
     bots::Roster,
     handle::{Inbox, RoomHandle},
+    planning::Cores,
 };
 use crate::{cpu, game::Environment, metrics::Metrics, random, store::Store, time};
 
@@ -25,7 +26,9 @@ pub struct Services {
     pub(super) max_rooms: usize,
     pub(super) room_slots: Arc<Semaphore>,
     pub(super) open_rooms: Mutex<HashMap<RoomName, RoomHandle>>,
-    cores: Arc<Semaphore>,
+    pub(super) cores: Arc<Cores>,
+    /// Long games take turns here, so that a short read waits behind one piece at most.
+    pub(super) long_loads: tokio::sync::Mutex<()>,
 }
 
 impl Services {
@@ -39,21 +42,9 @@ impl Services {
             max_rooms,
             room_slots: Arc::new(Semaphore::new(max_rooms)),
             open_rooms: Mutex::default(),
-            cores: Arc::new(Semaphore::new(cpu::cores())),
+            cores: Cores::new(cpu::cores()),
+            long_loads: tokio::sync::Mutex::default(),
         }
-    }
-
-    /// Runs `work` off the threads that serve sockets, with at most one job to a core.
-    pub(super) async fn compute<T: Send + 'static>(
-        self: Arc<Self>,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Option<T> {
-        let core = Arc::clone(&self.cores).acquire_owned().await.ok()?;
-        let work_on_core = move || {
-            let _held = core;
-            work()
-        };
-        tokio::task::spawn_blocking(work_on_core).await.ok()
     }
 
     /// Takes a room out of memory, unless someone holds its handle or it has messages waiting.

@@ -23,7 +23,8 @@ pub fn player_reply(game: &mut RoomGame, effect: Effect, viewers: usize) -> Room
 /// The reply for someone who would not pass missed deadlines on to the player.
 pub fn observer_reply(game: &RoomGame, effect: Effect, viewers: usize) -> RoomReply {
     let state = Some(RoomState { viewers: viewers as u32, ..game.state().clone() });
-    RoomReply { state, effect, ..RoomReply::default() }
+    let absent_bots = game.absent_bots().map(|bot| bot.name.clone()).collect();
+    RoomReply { state, effect, absent_bots, ..RoomReply::default() }
 }
 
 /// The requests of one room that are waiting for their reply.
@@ -57,6 +58,10 @@ impl Waiters {
             effect,
             reply_to,
         });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn any_ready(&self, game: &RoomGame) -> bool {

@@ -1,69 +1,61 @@
 //! Saved games, in SQLite. One thread writes, and reads run on the blocking pool.
 
+pub mod care;
 mod column;
 mod fault;
+mod header;
+mod health;
 mod open;
 mod ratings;
 mod read;
 mod read_connection;
 mod rows;
+mod schema;
 mod write;
+mod write_connection;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{Arc, mpsc},
-};
+use std::{path::Path, sync::mpsc};
 
 use tokio::sync::oneshot;
 
-use self::{
-    fault::FILE_NAME,
-    write::{Health, Job},
-};
+use self::{fault::FILE_NAME, write::Job, write_connection::WriteConnection};
 pub use self::{
-    fault::Fault,
+    fault::{Fault, StoreError},
+    health::Health,
     read::Reader,
     read_connection::ReadConnection,
-    rows::{Change, GameRow, GameUpdate, Receipt, SavedGame},
+    rows::{Change, GameRow, GameUpdate, Receipt},
 };
-
-#[derive(Debug, thiserror::Error)]
-#[error("the store {} {fault}", path.display())]
-pub struct OpenError {
-    path: PathBuf,
-    fault: Fault,
-}
 
 /// The open `games.sqlite`: a thread that writes it, and connections that read it.
 pub struct Store {
     jobs: mpsc::Sender<Job>,
-    /// For what a room or a player is waiting on.
+    /// For what a room or a player is waiting on. No query here takes long.
     pub reads: ReadConnection,
     /// For whole games, which are slow to read and which any watcher may ask for.
     pub exports: ReadConnection,
-    health: Arc<Health>,
+    pub health: Health,
 }
 
 impl Store {
     /// Opens the store in `folder`, and names the rooms whose games move by themselves.
-    pub fn open(folder: &Path) -> Result<(Self, Vec<String>), OpenError> {
+    pub fn open(folder: &Path) -> Result<(Self, Vec<String>), StoreError> {
         let path = folder.join(FILE_NAME);
-        Self::open_file(&path).map_err(|fault| OpenError { path, fault })
+        Self::open_file(&path).map_err(|fault| StoreError { path, fault })
     }
 
     fn open_file(path: &Path) -> Result<(Self, Vec<String>), Fault> {
-        let writer = open::for_writing(path)?;
+        let writer = WriteConnection::open(path)?;
         let reader = open::for_reading(path)?;
         let moving_rooms = Reader(&reader).rooms_with_a_clock()?;
-        let (reads, exports) =
-            (ReadConnection::new(reader), ReadConnection::new(open::for_reading(path)?));
+        let health = Health::default();
+        let reads = ReadConnection::new(reader, health.clone());
+        let exports = ReadConnection::new(open::for_reading(path)?, health.clone());
         let (jobs, queue) = mpsc::channel();
-        let health = Arc::new(Health::default());
-        let writer_health = Arc::clone(&health);
+        let writer_health = health.clone();
         std::thread::Builder::new()
             .name("store".into())
-            .spawn(move || write::serve(writer, &queue, &writer_health))
-            .map_err(|error| Fault::Io(error.to_string()))?;
+            .spawn(move || write::serve(writer, &queue, &writer_health))?;
         Ok((Self { jobs, reads, exports, health }, moving_rooms))
     }
 
@@ -72,11 +64,6 @@ impl Store {
         let (done, outcome) = oneshot::channel();
         self.jobs.send(Job::Save(change, done)).or(Err(Fault::Closed))?;
         outcome.await.or(Err(Fault::Closed))?
-    }
-
-    /// Why the latest write failed, if it did.
-    pub fn trouble(&self) -> Option<Fault> {
-        self.health.trouble()
     }
 
     /// Finishes the queued writes and folds the log into the file.

@@ -4,17 +4,21 @@ use rusqlite::{Connection, Params, Row, params, types::FromSqlError};
 use snake_shared::{
     engine::{Seed, Size},
     record::{self, Outcome, Record},
-    wire::{GameList, GameSummary, Leaderboard, Player, PlayerKind, RankedGame, Rating},
+    wire::{
+        GameList, GameSummary, Player, PlayerKind, RankedGame, RankingEntry, Rankings, Rating, Step,
+    },
 };
 
 use super::{
     column::{Json, Word},
     fault::Fault,
-    rows::{GameRow, SavedGame},
+    rows::GameRow,
 };
 
 const RANKING_LENGTH: u32 = 20;
 const ROOM_LIST_LENGTH: u32 = 100;
+/// About half a millisecond's reading.
+const TURNS_AT_ONCE: u32 = 1000;
 
 /// The queries that the store answers.
 #[derive(Clone, Copy)]
@@ -25,12 +29,28 @@ impl Reader<'_> {
         self.all("SELECT room FROM games WHERE end_reason IS NULL AND has_clock", [], |r| r.get(0))
     }
 
-    pub fn latest_game(self, room: &str) -> Result<Option<SavedGame>, Fault> {
-        self.saved_game("SELECT games.* FROM rooms JOIN games ON id = game WHERE name = ?", room)
+    pub fn latest_game(self, room: &str) -> Result<Option<GameRow>, Fault> {
+        let query = "SELECT games.* FROM rooms JOIN games ON id = game WHERE name = ?";
+        Ok(self.all(query, [room], game_row)?.pop())
     }
 
-    pub fn game(self, game_id: &str) -> Result<Option<SavedGame>, Fault> {
-        self.saved_game("SELECT * FROM games WHERE game_id = ?", game_id)
+    pub fn game(self, game_id: &str) -> Result<Option<GameRow>, Fault> {
+        Ok(self.all("SELECT * FROM games WHERE game_id = ?", [game_id], game_row)?.pop())
+    }
+
+    /// The next few of `game`'s turns, when `done` have been read.
+    pub fn turns(self, game: &GameRow, done: u32) -> Result<Vec<Step>, Fault> {
+        let last = game.turn.min(done.saturating_add(TURNS_AT_ONCE));
+        let turns = self.all(
+            "SELECT step FROM turns WHERE game = (SELECT id FROM games WHERE game_id = ?)
+             AND turn > ? AND turn <= ? ORDER BY turn",
+            params![game.game_id, done, last],
+            |row| Ok(row.get::<_, Json<_>>(0)?.0),
+        )?;
+        if turns.len() != (last - done) as usize {
+            return Err(game.fault(format_args!("some of its {} turns are missing", game.turn)));
+        }
+        Ok(turns)
     }
 
     pub fn summary(self, game_id: &str) -> Result<Option<GameSummary>, Fault> {
@@ -39,7 +59,11 @@ impl Reader<'_> {
 
     /// The game as a file. Its seed is left out until it is over.
     pub fn export(self, game_id: &str) -> Result<Option<Record>, Fault> {
-        let Some(SavedGame { row, turns }) = self.game(game_id)? else { return Ok(None) };
+        let Some(row) = self.game(game_id)? else { return Ok(None) };
+        let mut turns = Vec::new();
+        while turns.len() < row.turn as usize {
+            turns.extend(self.turns(&row, turns.len() as u32)?);
+        }
         let start = row.start_position()?;
         let mut game = start.clone();
         turns.iter().try_for_each(|step| step.apply(&mut game)).map_err(|e| row.fault(e))?;
@@ -62,7 +86,7 @@ impl Reader<'_> {
     pub fn games(self, limit: u32, before: Option<i64>) -> Result<GameList, Fault> {
         let mut page = self.all(
             "SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?",
-            params![before.unwrap_or(i64::MAX), limit + 1],
+            params![before.unwrap_or(i64::MAX), i64::from(limit) + 1],
             |row| Ok((row.get("id")?, summary(row)?)),
         )?;
         let has_more = page.len() > limit as usize;
@@ -77,13 +101,13 @@ impl Reader<'_> {
         self.all(query, [ROOM_LIST_LENGTH], summary)
     }
 
-    pub fn leaderboard(self) -> Result<Leaderboard, Fault> {
-        Ok(Leaderboard {
-            people: self.ranking(PlayerKind::Person)?,
-            clients: self.ranking(PlayerKind::Client)?,
-            autopilot: self.ranking(PlayerKind::Autopilot)?,
-            arena: self.ratings()?,
-        })
+    pub fn leaderboard(self) -> Result<Rankings, Fault> {
+        let mut rankings = Rankings::default();
+        rankings.people = self.ranking(PlayerKind::Person)?;
+        rankings.clients = self.ranking(PlayerKind::Client)?;
+        rankings.autopilot = self.ranking(PlayerKind::Autopilot)?;
+        rankings.arena = self.ratings()?;
+        Ok(rankings)
     }
 
     /// What the forwarded call `call_id` did, if it was applied.
@@ -93,16 +117,18 @@ impl Reader<'_> {
             .pop())
     }
 
-    fn ranking(self, kind: PlayerKind) -> Result<Vec<RankedGame>, Fault> {
+    fn ranking(self, kind: PlayerKind) -> Result<Vec<RankingEntry>, Fault> {
         let query = "SELECT * FROM games WHERE ranked_as = ? ORDER BY score DESC, turn, id LIMIT ?";
         self.all(query, params![Word(kind), RANKING_LENGTH], |row| {
-            Ok(RankedGame {
+            let mut entry = RankingEntry::from(RankedGame {
                 game_id: row.get("game_id")?,
                 player: row.get("ranked_name")?,
                 score: row.get("score")?,
                 steps: row.get("turn")?,
                 started_at: row.get("started_at")?,
-            })
+            });
+            entry.step_by_step = row.get("step_by_step")?;
+            Ok(entry)
         })
     }
 
@@ -117,23 +143,6 @@ impl Reader<'_> {
                 games: row.get("games")?,
             })
         })
-    }
-
-    fn saved_game(self, query: &str, key: &str) -> Result<Option<SavedGame>, Fault> {
-        let found = self.all(query, [key], |row| Ok((row.get::<_, i64>("id")?, game_row(row)?)))?;
-        let Some((id, row)) = found.into_iter().next() else { return Ok(None) };
-        let turns =
-            self.all("SELECT step FROM turns WHERE game = ? ORDER BY turn", [id], |row| {
-                Ok(row.get::<_, Json<_>>(0)?.0)
-            })?;
-        if turns.len() != row.turn as usize {
-            return Err(row.fault(format_args!(
-                "{} of its {} turns remain",
-                turns.len(),
-                row.turn
-            )));
-        }
-        Ok(Some(SavedGame { row, turns }))
     }
 
     fn all<T>(

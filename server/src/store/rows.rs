@@ -6,6 +6,7 @@ use snake_shared::{
 };
 
 use super::fault::Fault;
+use crate::game::ranking::Standing;
 
 /// Everything about a game but its turns.
 #[derive(Clone, Debug)]
@@ -41,21 +42,12 @@ impl GameRow {
     }
 }
 
-/// A game with all its turns.
-pub struct SavedGame {
-    pub row: GameRow,
-    pub turns: Vec<Step>,
-}
-
 /// A game's progress since it was last saved.
 pub struct GameUpdate {
     pub row: GameRow,
     /// The turns that lead up to `row.turn`.
     pub new_turns: Vec<Step>,
-    /// Whose name a finished classic game is ranked under.
-    pub ranked_as: Option<Player>,
-    /// The players of a finished, rated match, each with a place counted from 1.
-    pub places: Vec<(Player, usize)>,
+    pub standing: Standing,
 }
 
 /// What a forwarded call did, kept so that a repeat of the call does not do it again.

@@ -1,22 +1,30 @@
 //! The writing thread. Changes that queue up while it commits share the next transaction.
 
-use std::sync::mpsc;
+use std::{
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
 
-use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, params};
 use tokio::sync::oneshot;
 
 use super::{
     column::{Json, Word},
     fault::Fault,
+    health::Health,
     ratings,
     rows::{Change, GameRow, GameUpdate, Receipt},
+    write_connection::WriteConnection,
 };
-use crate::time::unix_ms;
+use crate::{game::ranking::Standing, time::unix_ms};
 
 const MAX_CHANGES_PER_COMMIT: usize = 256;
 /// Far longer than a forwarded call is retried for.
 const RECEIPT_LIFETIME_MS: i64 = 5 * 60 * 1000;
+/// How often an idle store looks at its health.
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// A write larger than a move's, which shows that there is room again. It is pruned as an old receipt.
+const TRIAL_WRITE: &str = "INSERT OR REPLACE INTO receipts VALUES ('', hex(randomblob(16384)), 0)";
 
 /// What the writing thread is asked to do, with where to answer.
 pub enum Job {
@@ -24,32 +32,15 @@ pub enum Job {
     Close(oneshot::Sender<()>),
 }
 
-/// Why the latest write failed, if it did.
-#[derive(Default)]
-pub struct Health(Mutex<Option<Fault>>);
-
-impl Health {
-    pub fn trouble(&self) -> Option<Fault> {
-        self.0.lock().clone()
-    }
-
-    /// Logs only a change of health, so that a full disk does not flood the log as well.
-    fn report(&self, outcome: &Result<(), Fault>) {
-        let mut trouble = self.0.lock();
-        match (&*trouble, outcome) {
-            (None, Err(fault)) => tracing::error!("the store {fault}"),
-            (Some(_), Ok(())) => tracing::info!("the store can be written again"),
-            _ => {}
-        }
-        *trouble = outcome.clone().err();
-    }
-}
-
-pub fn serve(mut db: Connection, queue: &mpsc::Receiver<Job>, health: &Health) {
+pub fn serve(mut db: WriteConnection, queue: &mpsc::Receiver<Job>, health: &Health) {
     let mut receipts_pruned_at = 0;
-    while let Ok(first) = queue.recv() {
+    loop {
+        let first = match queue.recv_timeout(CHECK_INTERVAL) {
+            Err(RecvTimeoutError::Disconnected) => return,
+            received => received.ok(),
+        };
         let (mut changes, mut callers, mut closer) = (Vec::new(), Vec::new(), None);
-        for job in std::iter::once(first).chain(queue.try_iter()).take(MAX_CHANGES_PER_COMMIT) {
+        for job in first.into_iter().chain(queue.try_iter()).take(MAX_CHANGES_PER_COMMIT) {
             match job {
                 Job::Save(change, caller) => {
                     changes.push(change);
@@ -58,16 +49,16 @@ pub fn serve(mut db: Connection, queue: &mpsc::Receiver<Job>, health: &Health) {
                 Job::Close(done) => closer = Some(done),
             }
         }
-        if !changes.is_empty() {
-            let outcome = match health.trouble() {
-                // Writing on could spread the damage.
-                Some(damage @ Fault::Damaged(_)) => Err(damage),
-                _ => commit(&mut db, &changes, &mut receipts_pruned_at).map_err(Fault::from),
-            };
-            health.report(&outcome);
-            for caller in callers {
-                caller.send(outcome.clone()).ok();
-            }
+        let outcome = match health.trouble() {
+            // Writing on could spread the damage.
+            Some(damage @ Fault::Damaged(_)) => Err(damage),
+            _ if !changes.is_empty() => db.commit(|db| save(db, &changes, &mut receipts_pruned_at)),
+            Some(_) => db.commit(|db| db.execute_batch(TRIAL_WRITE)),
+            None => db.check(),
+        };
+        health.report(&outcome);
+        for caller in callers {
+            caller.send(outcome.clone()).ok();
         }
         if let Some(done) = closer {
             drop(db);
@@ -77,28 +68,30 @@ pub fn serve(mut db: Connection, queue: &mpsc::Receiver<Job>, health: &Health) {
     }
 }
 
-fn commit(db: &mut Connection, changes: &[Change], pruned_at: &mut i64) -> rusqlite::Result<()> {
-    let transaction = db.transaction()?;
+fn save(db: &Connection, changes: &[Change], pruned_at: &mut i64) -> rusqlite::Result<()> {
     for change in changes {
         for update in &change.games {
-            update_game(&transaction, update)?;
+            update_game(db, update)?;
         }
         if let Some(receipt) = &change.receipt {
-            add_receipt(&transaction, receipt, pruned_at)?;
+            add_receipt(db, receipt, pruned_at)?;
         }
     }
-    transaction.commit()
+    Ok(())
 }
 
 fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
     let row = &update.row;
+    let first_turn = row.turn + 1 - update.new_turns.len() as u32;
     let known = db
         .prepare_cached("SELECT id, end_reason IS NOT NULL FROM games WHERE game_id = ?")?
         .query_one([&row.game_id], |found| Ok((found.get(0)?, found.get(1)?)))
         .optional()?;
     let (id, was_over) = match known {
         Some(known) => known,
-        None => (add_game(db, row)?, false),
+        None if first_turn == 1 => (add_game(db, row)?, false),
+        // The operator has deleted this finished game, which its room still shows.
+        None => return Ok(()),
     };
     db.prepare_cached(
         "UPDATE games SET players = ?, turn = ?, score = ?, has_clock = ?, live = ? WHERE id = ?",
@@ -106,20 +99,39 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
     .execute(params![Json(&row.players), row.turn, row.score, row.has_clock, row.live, id])?;
 
     let mut add_turn = db.prepare_cached("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)")?;
-    let first_turn = row.turn + 1 - update.new_turns.len() as u32;
     for (turn, step) in (first_turn..).zip(&update.new_turns) {
         add_turn.execute(params![id, turn, Json(step)])?;
     }
 
-    if let Some(end_reason) = row.end_reason.filter(|_| !was_over) {
-        let (kind, name) = update.ranked_as.as_ref().map(|p| (Word(p.kind), &p.name)).unzip();
-        db.prepare_cached(
-            "UPDATE games SET end_reason = ?, ranked_as = ?, ranked_name = ? WHERE id = ?",
-        )?
-        .execute(params![Word(end_reason), kind, name, id])?;
-        ratings::update(db, &update.places)?;
+    match (row.end_reason, &update.standing) {
+        (Some(end_reason), standing) if !was_over => {
+            db.prepare_cached("UPDATE games SET end_reason = ? WHERE id = ?")?
+                .execute(params![Word(end_reason), id])?;
+            rank(db, &row.game_id, standing)
+        }
+        // Its player has given a name since. One that the operator has unranked stays so.
+        (_, Standing::Ranked { player, .. }) => db
+            .prepare_cached("UPDATE games SET ranked_name = ? WHERE id = ? AND ranked_as NOTNULL")?
+            .execute(params![player.name, id])
+            .map(drop),
+        _ => Ok(()),
     }
-    Ok(())
+}
+
+fn rank(db: &Connection, game_id: &str, standing: &Standing) -> rusqlite::Result<()> {
+    let mut enter = db.prepare_cached(
+        "UPDATE games SET ranked_as = ?, ranked_name = ?, step_by_step = ? WHERE game_id = ?",
+    )?;
+    match standing {
+        Standing::Unranked => Ok(()),
+        Standing::Ranked { player, step_by_step } => {
+            enter.execute(params![Word(player.kind), player.name, step_by_step, game_id]).map(drop)
+        }
+        Standing::Rated(places) => {
+            enter.execute(params!["arena", None::<&str>, false, game_id])?;
+            ratings::add_match(db, game_id, places)
+        }
+    }
 }
 
 fn add_game(db: &Connection, row: &GameRow) -> rusqlite::Result<i64> {

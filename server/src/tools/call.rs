@@ -11,7 +11,7 @@ use super::{
     result::View,
 };
 use crate::{
-    game::Sender,
+    game::{Identity, Sender},
     refusal::{Refusal, excerpt},
     relay::CallerId,
     room::{Forwarded, Request},
@@ -38,6 +38,9 @@ pub struct Caller {
     pub invitation: Option<String>,
     /// The id of its connection, on a transport that has one.
     pub connection: Option<String>,
+    /// When that connection began, as Unix time in milliseconds.
+    #[serde(default)]
+    pub connected_at: i64,
 }
 
 /// How a call arrived.
@@ -51,7 +54,17 @@ pub enum Transport {
 
 impl Caller {
     pub fn over(transport: Transport) -> Self {
-        Self { transport, name: None, user_agent: None, invitation: None, connection: None }
+        let (name, user_agent, invitation, connection, connected_at) = Default::default();
+        Self { transport, name, user_agent, invitation, connection, connected_at }
+    }
+
+    fn sender(&self) -> Sender {
+        let identity = Identity {
+            application: self.name.clone().or_else(|| self.user_agent.as_deref().map(excerpt)),
+            connection: self.connection.clone(),
+            connected_at: self.connected_at,
+        };
+        Sender::Client { name: self.name.clone(), identity }
     }
 
     pub(super) fn id(&self) -> CallerId {
@@ -111,7 +124,7 @@ impl Call {
             seat_key: caller.invitation.clone().or(own_seat_key),
             game_id: GAME_ID.read(arguments)?,
             forwarded: forwarded.clone(),
-            ..Request::by(Sender::Client { name: caller.name.clone() })
+            ..Request::by(caller.sender())
         };
         let request = tool.request(arguments, base)?;
         self.view().and(Ok(request))

@@ -32,6 +32,34 @@ pub struct GameSummary {
 }
 
 /// `GET api/leaderboard`: best first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rankings {
+    pub people: Vec<RankingEntry>,
+    pub clients: Vec<RankingEntry>,
+    /// Each is under the name of whoever the autopilot played for, or else `autopilot`.
+    pub autopilot: Vec<RankingEntry>,
+    pub arena: Vec<Rating>,
+}
+
+/// A ranked game, with how it was played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RankingEntry {
+    #[serde(flatten)]
+    pub game: RankedGame,
+    /// A person played it at their own pace, and not against the clock.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub step_by_step: bool,
+}
+
+impl From<RankedGame> for RankingEntry {
+    fn from(game: RankedGame) -> Self {
+        Self { game, step_by_step: false }
+    }
+}
+
+/// The same body as [`Rankings`], without how each game was played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leaderboard {
     pub people: Vec<RankedGame>,

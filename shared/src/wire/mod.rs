@@ -5,10 +5,13 @@ mod messages;
 mod problem;
 mod room;
 
-pub use api::{GameList, GameSummary, Leaderboard, RankedGame, Rating, RelayInfo, ToolCallLog};
-pub use messages::{ClientMessage, ServerMessage};
+pub use api::{
+    GameList, GameSummary, Leaderboard, RankedGame, RankingEntry, Rankings, Rating, RelayInfo,
+    ToolCallLog,
+};
+pub use messages::{ClientMessage, ExtraClientMessage, ServerMessage};
 pub use problem::{Problem, RefusalCode};
 pub use room::{
     Arena, AutopilotState, Control, Gap, Note, Player, PlayerKind, RecentMove, RoomState, Seat,
-    Status, Step,
+    Status, Step, UNREACHABLE_BOT_NOTE,
 };

@@ -9,6 +9,9 @@ use crate::engine::{Cell, Direction, Game, MoveError, Seed, Size};
 /// How many moves [`RoomState::recent`] keeps.
 const RECENT_MOVES: usize = 12;
 
+/// The note that the relay writes for a bot that it cannot reach.
+pub const UNREACHABLE_BOT_NOTE: &str = "(could not be reached, so it is not rated)";
+
 /// How far a room's game has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

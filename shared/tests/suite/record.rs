@@ -72,6 +72,24 @@ fn a_running_game_verifies_without_its_seed() {
 }
 
 #[test]
+fn a_heap_of_food_is_refused_on_the_turn_that_it_appears() {
+    let heap = json!(vec![json!({"x": 0, "y": 0}); 140_000]);
+    for file in [CLASSIC, ARENA] {
+        let mut file = json(&running(file));
+        file["turns"][3]["food"] = heap.clone();
+        assert_eq!(verify(file.to_string()), Err(RecordError::Food(4)));
+    }
+}
+
+#[test]
+fn a_long_bad_value_is_not_quoted_whole() {
+    for pointer in ["/version", "/seed", "/turns/1/moves/0"] {
+        let error = verify(edited(CLASSIC, pointer, json!("x".repeat(100_000)))).unwrap_err();
+        assert!(error.to_string().len() < 300, "{pointer}");
+    }
+}
+
+#[test]
 fn only_an_end_from_outside_the_rules_is_taken_on_trust() {
     let mut record = Record::read(running(CLASSIC).as_bytes()).unwrap();
     record.seed = Record::read(CLASSIC.as_bytes()).unwrap().seed;

@@ -6,7 +6,10 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use snake_shared::{
     engine::{EndReason, Seed},
-    wire::{ClientMessage, Gap, RoomState, ServerMessage, Status},
+    wire::{
+        ClientMessage, ExtraClientMessage, Gap, Leaderboard, Rankings, RoomState, ServerMessage,
+        Status,
+    },
 };
 
 use crate::support::cells;
@@ -42,6 +45,19 @@ fn server_messages_are_pinned() {
 #[test]
 fn client_messages_are_pinned() {
     check_pinned::<ClientMessage>(FROM_CLIENT);
+}
+
+#[test]
+fn later_additions_are_pinned_and_leave_the_first_types_as_they_were() {
+    let pace = r#"{"type":"pace","step_by_step":true}"#;
+    check_pinned::<ExtraClientMessage>(pace);
+    assert_eq!(serde_json::from_str::<ClientMessage>(pace).unwrap(), ClientMessage::Unknown);
+
+    let game =
+        r#"{"game_id":"g","player":"Mei","score":10,"steps":4,"started_at":1,"step_by_step":true}"#;
+    let rankings = format!(r#"{{"people":[{game}],"clients":[],"autopilot":[],"arena":[]}}"#);
+    check_pinned::<Rankings>(&rankings);
+    assert_eq!(serde_json::from_str::<Leaderboard>(&rankings).unwrap().people[0].player, "Mei");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
+use snake_shared::record::Record;
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
@@ -20,6 +21,7 @@ use tokio::{
 pub use self::{stdio::StdioClient, viewer::Viewer};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_snake-mcp");
+pub const STORE: &str = "games.sqlite";
 /// Only ever reached by a test that has failed.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -32,6 +34,13 @@ pub fn command(arguments: &[&str]) -> Command {
     let mut command = isolated(BINARY);
     command.args(arguments);
     command
+}
+
+/// The binary's `subcommand`, in the process of a shell that has run `set_up`.
+fn command_after(set_up: &str, subcommand: &str) -> Command {
+    let mut shell = isolated("sh");
+    shell.args(["-c", &format!("{set_up}; exec \"$0\" \"$@\""), BINARY, subcommand]);
+    shell
 }
 
 pub fn isolated(program: &str) -> Command {
@@ -52,6 +61,19 @@ pub async fn failure_of(arguments: &[&str]) -> String {
     let output = run(arguments).await;
     assert!(!output.status.success(), "{arguments:?} succeeded");
     String::from_utf8(output.stderr).unwrap()
+}
+
+/// What the binary prints for the words of `line`, on `folder`: `Err` holds the stderr of a failure.
+pub async fn on_folder(folder: &Path, line: &str) -> Result<String, String> {
+    let mut command = command(&Vec::from_iter(line.split(' ')));
+    let output = soon(command.arg("--data-dir").arg(folder).output()).await.unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+pub async fn send_signal(pid: u32, signal: &str) {
+    let kill = format!("kill -s {signal} {pid}");
+    assert!(isolated("sh").args(["-c", &kill]).status().await.unwrap().success());
 }
 
 pub async fn soon<T>(future: impl Future<Output = T>) -> T {
@@ -106,15 +128,9 @@ impl Relay {
         Self::launch(command(&["serve"]), folder, flags).await
     }
 
-    /// Under the shell's `ulimit`, such as `-n 64`.
-    pub async fn limited(folder: &Path, limit: &str) -> Self {
-        let mut shell = isolated("sh");
-        shell.args([
-            "-c",
-            &format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" serve \"$@\""),
-            BINARY,
-        ]);
-        Self::launch(shell, folder, &[]).await
+    /// After a shell has run `set_up`, such as `ulimit -n 64`.
+    pub async fn after(set_up: &str, folder: &Path) -> Self {
+        Self::launch(command_after(set_up, "serve"), folder, &[]).await
     }
 
     async fn launch(mut command: Command, folder: &Path, flags: &[&str]) -> Self {
@@ -134,14 +150,17 @@ impl Relay {
         Self { api, banner, child, log, _folder: None }
     }
 
+    pub fn pid(&self) -> u32 {
+        self.child.id().unwrap()
+    }
+
     pub async fn kill(mut self) {
         self.child.kill().await.unwrap();
     }
 
     /// Sends a signal, and returns how the process ended and all that it logged.
     pub async fn stop(mut self, signal: &str) -> (ExitStatus, String) {
-        let kill = format!("kill -s {signal} {}", self.child.id().unwrap());
-        assert!(isolated("sh").args(["-c", &kill]).status().await.unwrap().success());
+        send_signal(self.pid(), signal).await;
         (soon(self.child.wait()).await.unwrap(), self.log.await.unwrap())
     }
 }
@@ -219,6 +238,46 @@ impl Api {
         self.call("move_step", json!({"direction": direction})).await
     }
 
+    /// A game's file, which must verify.
+    pub async fn export(&self, game_id: &Value) -> Record {
+        let record = self.get(&format!("/api/games/{}", game_id.as_str().unwrap())).await;
+        let record: Record = serde_json::from_value(record).unwrap();
+        record.verify().unwrap();
+        record
+    }
+
+    /// The last state of a game of one food, which ranks unless `start` rules that out.
+    pub async fn play_game(&self, start: Value) -> Value {
+        self.call("start_game", start).await;
+        self.eat("main").await;
+        self.call("end_game", json!({})).await
+    }
+
+    /// The last state of a match that `player` opens against a bot, and gives up after one turn.
+    pub async fn lose_match(&self, player: &str) -> Value {
+        let opened = self.call("start_match", json!({"bots": ["greedy"]})).await;
+        let seated =
+            self.call("join_match", json!({"room": opened["room"], "player": player})).await;
+        self.call("move_step", json!({"seat": seated["seat"], "direction": seated["direction"]}))
+            .await;
+        self.call("end_game", json!({"host_key": opened["host_key"]})).await
+    }
+
+    /// The names in one ranking, best first.
+    pub async fn ranked(&self, ranking: &str) -> Vec<String> {
+        let entries = self.get("/api/leaderboard").await[ranking].take();
+        let name = |entry: &Value| {
+            entry["player"].as_str().or(entry["player"]["name"].as_str()).map(str::to_owned)
+        };
+        entries.as_array().unwrap().iter().map(|entry| name(entry).unwrap()).collect()
+    }
+
+    /// The ids of the latest games, newest first.
+    pub async fn game_ids(&self) -> Vec<Value> {
+        let games = self.get("/api/games?limit=100").await["games"].take();
+        games.as_array().unwrap().iter().map(|game| game["game_id"].clone()).collect()
+    }
+
     /// Steers the room's snake to its next food.
     pub async fn eat(&self, room: &str) -> Value {
         let mut state = self.call("get_state", json!({"room": room})).await;
@@ -233,6 +292,13 @@ impl Api {
 
 pub fn contact(folder: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(folder.join("relay.json")).unwrap()).unwrap()
+}
+
+/// Gives `folder` the store that version 1 wrote, from its dump, and opens it.
+pub fn version_1_store(folder: &Path) -> rusqlite::Connection {
+    let db = rusqlite::Connection::open(folder.join(STORE)).unwrap();
+    db.execute_batch(include_str!("../fixtures/store-v1.sql")).unwrap();
+    db
 }
 
 pub fn accepted(mut result: Value) -> Value {

@@ -8,11 +8,11 @@ use std::{
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines},
-    process::{Child, ChildStdin, ChildStdout},
+    process::{Child, ChildStdin, ChildStdout, Command},
     task::JoinHandle,
 };
 
-use super::{accepted, collect, command, soon};
+use super::{accepted, collect, command, command_after, eventually, soon};
 
 pub struct StdioClient {
     child: Child,
@@ -23,7 +23,19 @@ pub struct StdioClient {
 
 impl StdioClient {
     pub async fn start(folder: &Path, flags: &[&str]) -> Self {
-        let mut command = command(&["stdio"]);
+        Self::launch(command(&["stdio"]), folder, flags, "tester").await
+    }
+
+    pub async fn named(folder: &Path, name: &str) -> Self {
+        Self::launch(command(&["stdio"]), folder, &[], name).await
+    }
+
+    /// After a shell has run `set_up`, such as `ulimit -n 64`.
+    pub async fn after(set_up: &str, folder: &Path) -> Self {
+        Self::launch(command_after(set_up, "stdio"), folder, &[], "tester").await
+    }
+
+    async fn launch(mut command: Command, folder: &Path, flags: &[&str], name: &str) -> Self {
         command.env("SNAKE_MCP_PORT", "0").arg("--data-dir").arg(folder).args(flags);
         let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
         let mut client = Self {
@@ -32,7 +44,7 @@ impl StdioClient {
             log: collect(child.stderr.take().unwrap()),
             child,
         };
-        let info = json!({"name": "tester", "version": "1"});
+        let info = json!({"name": name, "version": "1"});
         let hello =
             json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": info});
         client.request("initialize", hello).await;
@@ -40,7 +52,33 @@ impl StdioClient {
     }
 
     pub async fn call(&mut self, tool: &str, arguments: Value) -> Value {
-        accepted(self.request("tools/call", json!({"name": tool, "arguments": arguments})).await)
+        accepted(self.result(tool, arguments).await)
+    }
+
+    /// The whole result, refused or not.
+    pub async fn result(&mut self, tool: &str, arguments: Value) -> Value {
+        self.request("tools/call", json!({"name": tool, "arguments": arguments})).await
+    }
+
+    /// The message of a refusal with `code`, once `get_state` gets one.
+    pub async fn refusal(&mut self, code: &str) -> String {
+        let mut error = Value::Null;
+        eventually(async || {
+            error = self.result("get_state", json!({})).await["structuredContent"]["error"].take();
+            error["code"] == code
+        })
+        .await;
+        error["message"].as_str().unwrap().to_owned()
+    }
+
+    /// The state, once `get_state` is no longer refused.
+    pub async fn state_once_served(&mut self) -> Value {
+        eventually(async || self.result("get_state", json!({})).await["isError"] == false).await;
+        self.call("get_state", json!({})).await
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.id().unwrap()
     }
 
     /// Every line on stdout has to be JSON-RPC, or this fails.

@@ -6,7 +6,7 @@ use snake_shared::wire::{RoomState, ServerMessage};
 use tokio::net::{TcpSocket, TcpStream};
 use tokio_tungstenite::{WebSocketStream, client_async, tungstenite::Message};
 
-use super::{Api, soon};
+use super::{Api, soon, toward_food};
 
 pub struct Viewer {
     pub socket: WebSocketStream<TcpStream>,
@@ -93,6 +93,18 @@ impl Viewer {
         let turn = self.room.game.turn + 1;
         self.send(self.step_message(direction)).await;
         self.until(|room| room.game.turn == turn).await;
+    }
+
+    /// Steers this page's snake, in the default room, to its next food.
+    pub async fn eat(&mut self, relay: &Api) {
+        let score = self.room.game.score();
+        while self.room.game.score() == score {
+            self.step(&toward_food(&relay.state().await)).await;
+        }
+    }
+
+    pub async fn rename(&mut self, name: &str) {
+        self.ask(json!({"type": "hello", "player": name}), "welcome").await;
     }
 
     pub fn step_message(&self, direction: &str) -> Value {

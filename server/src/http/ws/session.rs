@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use snake_shared::{
     engine::Size,
-    text::{RoomName, one_line, player_name},
-    wire::{ClientMessage, ServerMessage},
+    text::{RoomName, player_name},
+    wire::{ClientMessage, ExtraClientMessage, ServerMessage},
 };
 
 use crate::{
-    game::{Command, Effect, MAX_TICK_MS, MatchSetup, Sender},
-    refusal::Refusal,
+    game::{Command, Effect, Identity, MAX_TICK_MS, MatchSetup, Sender},
+    random,
+    refusal::{Refusal, cause},
     relay::Relay,
     room::{AudienceMessage, Request, RoomHandle, SocketWriter},
 };
@@ -22,18 +24,25 @@ pub struct Session<'a> {
     viewer: u64,
     name: Option<String>,
     can_drive: bool,
+    step_by_step: bool,
+    /// Made at its first request, so that a mere viewer has none.
+    connection: Option<String>,
 }
 
 impl<'a> Session<'a> {
     pub fn join(relay: &'a Relay, room: &RoomName, writer: &Arc<SocketWriter>) -> Self {
         let room = relay.rooms.open(room);
         room.join(Arc::clone(writer));
-        Self { relay, room, viewer: writer.viewer, name: None, can_drive: relay.admits(None) }
+        let (viewer, can_drive) = (writer.viewer, relay.admits(None));
+        Self { relay, room, viewer, name: None, can_drive, step_by_step: false, connection: None }
     }
 
     /// Acts on one message; `None` is one that was not text.
     pub async fn receive(&mut self, text: Option<&str>) {
         let outcome = match parse(text) {
+            Ok(ClientMessage::Unknown) => {
+                parse(text).map(|message| self.handle_extra(&message)).map(|()| None)
+            }
             Ok(message) => self.handle(message).await,
             Err(refusal) => Err(refusal),
         };
@@ -47,7 +56,7 @@ impl<'a> Session<'a> {
         match message {
             ClientMessage::Hello { token, player } => {
                 self.can_drive = self.relay.admits(token.as_deref());
-                self.name = player.as_deref().and_then(player_name);
+                self.rename(player.as_deref().and_then(player_name)).await;
                 Ok(Some(ServerMessage::Welcome { viewer, can_drive: self.can_drive }))
             }
             ClientMessage::GetState => {
@@ -63,6 +72,34 @@ impl<'a> Session<'a> {
                 Some(request) => self.send(request).await,
                 None => Ok(None),
             },
+        }
+    }
+
+    fn handle_extra(&mut self, message: &ExtraClientMessage) {
+        if let ExtraClientMessage::Pace { step_by_step } = message {
+            self.step_by_step = *step_by_step;
+        }
+    }
+
+    /// Needs no token, since it touches only what this page has played.
+    async fn rename(&mut self, name: Option<String>) {
+        let former = std::mem::replace(&mut self.name, name);
+        if former != self.name && self.connection.is_some() {
+            let request = Request::by(self.sender()).with(Command::Rename);
+            if let Some(refusal) = self.room.ask(request).await.refusal {
+                let reply = Box::new(ServerMessage::Error(refusal.problem()));
+                self.room.notify(AudienceMessage::Tell(self.viewer, reply));
+            }
+        }
+    }
+
+    fn sender(&mut self) -> Sender {
+        let connection = Some(self.connection.get_or_insert_with(random::id).clone());
+        Sender::Page {
+            viewer: self.viewer,
+            name: self.name.clone(),
+            identity: Identity { connection, ..Identity::default() },
+            step_by_step: self.step_by_step,
         }
     }
 
@@ -86,14 +123,14 @@ impl<'a> Session<'a> {
     }
 
     /// What `message` asks of the room, if anything: one of an unknown type asks nothing.
-    fn request(&self, message: ClientMessage) -> Result<Option<Request>, Refusal> {
+    fn request(&mut self, message: ClientMessage) -> Result<Option<Request>, Refusal> {
         // A page names the turn that its move makes; a room checks the turn that it is on.
         let a_move = |direction, turn: u32| Command::Move {
             direction,
             note: None,
             expect_turn: Some(turn.wrapping_sub(1)),
         };
-        let look = Request::by(Sender::Page { viewer: self.viewer, name: self.name.clone() });
+        let look = Request::by(self.sender());
         let (command, game_id, seat_key) = match message {
             ClientMessage::Start { width, height, take_over } => {
                 let standard = i64::from(Size::STANDARD.width());
@@ -139,14 +176,13 @@ impl Drop for Session<'_> {
     }
 }
 
-fn parse(text: Option<&str>) -> Result<ClientMessage, Refusal> {
+fn parse<T: DeserializeOwned>(text: Option<&str>) -> Result<T, Refusal> {
     let unreadable = |cause: &str| {
-        let cause = one_line(cause, 200).unwrap_or_default();
         Refusal::BadMessage(format!(
             "A message is a JSON object with a `type`, sent as text: {cause}."
         ))
     };
     let text = text.ok_or_else(|| unreadable("this one is binary"))?;
     serde_json::from_str(&snake_shared::text::decode_json(text.as_bytes()))
-        .map_err(|error| unreadable(&error.to_string()))
+        .map_err(|error| unreadable(&cause(&error)))
 }

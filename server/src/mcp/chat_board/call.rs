@@ -1,4 +1,4 @@
-//! One call from the view: a look at its game, or a person's press of a button.
+//! One call from the view: a look at its game, or a press of a button.
 //!
 //! Neither is a model's call, so neither goes through `tools` or shows in the traffic panel.
 
@@ -12,9 +12,9 @@ use snake_shared::{engine::Direction, text::RoomName, wire::RoomState};
 use super::{TOOL, frame};
 use crate::{
     game::{Command, Sender},
-    refusal::Refusal,
+    refusal::{Refusal, cause},
     relay::{Relay, RelayRequest},
-    room::{self, Forwarded, Request, Wait},
+    room::{Forwarded, Request, Wait},
     secret::without_keys,
     tools::{Caller, Tool, ToolResult, flat_schema},
 };
@@ -60,7 +60,7 @@ impl BoardCall {
             return Err(Tool::refusal_for_guests());
         }
         let arguments = serde_json::from_value(arguments.into())
-            .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {error}.")))?;
+            .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {}.", cause(&error))))?;
         Ok(Self { arguments, forwarded: None })
     }
 
@@ -129,7 +129,7 @@ impl Button {
 }
 
 async fn past_game(relay: &Relay, game_id: String) -> Result<RoomState, Refusal> {
-    let game = relay.read(move |store| store.game(&game_id)?.map(room::restore).transpose());
+    let game = relay.services().load(move |store| store.game(&game_id));
     let missing = || Refusal::NotFound("This relay has no record of that game.".into());
     Ok(game.await?.ok_or_else(missing)?.state().clone())
 }

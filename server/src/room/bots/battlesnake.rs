@@ -14,6 +14,16 @@ use url::Url;
 use crate::game::{Choice, WEBHOOK_TIMEOUT_MS};
 
 const MAX_REPLY_BYTES: usize = 64 * 1024;
+/// Less than a move's time, so that a bot that is not there differs from one that is slow.
+const CONNECT_TIMEOUT: Duration = Duration::from_millis(400);
+
+/// Why a bot has no move.
+pub enum NoMove {
+    /// The request never came to it, which says nothing of how well it plays.
+    Unreachable,
+    /// It was too slow, or its answer was no move.
+    Failed,
+}
 
 /// A bot that the relay reaches over HTTP.
 pub struct Webhook {
@@ -25,6 +35,7 @@ impl Webhook {
     pub fn new(url: Url) -> anyhow::Result<Self> {
         let mut client = reqwest::Client::builder()
             .timeout(Duration::from_millis(WEBHOOK_TIMEOUT_MS.into()))
+            .connect_timeout(CONNECT_TIMEOUT)
             // A bot must not be able to send the relay to an address that the operator never named.
             .redirect(reqwest::redirect::Policy::none())
             .no_proxy();
@@ -47,10 +58,17 @@ impl Webhook {
         state: &RoomState,
         snake: usize,
         latencies: &[u32],
-    ) -> Option<Choice> {
+    ) -> Result<Choice, NoMove> {
         let reply = self.post("move", &request(state, snake, latencies)).await;
         let choice = reply.and_then(|body| read_choice(&body));
-        choice.inspect_err(|error| tracing::debug!(snake, "a bot lost its move: {error:#}")).ok()
+        choice.map_err(|error| {
+            tracing::debug!(snake, "a bot lost its move: {error:#}");
+            if error.downcast_ref().is_some_and(never_arrived) {
+                NoMove::Unreachable
+            } else {
+                NoMove::Failed
+            }
+        })
     }
 
     async fn post(&self, event: &str, body: &Value) -> anyhow::Result<Vec<u8>> {
@@ -67,6 +85,11 @@ impl Webhook {
         }
         Ok(reply)
     }
+}
+
+/// Whether nothing listens at the bot's address, or only a proxy with no bot behind it.
+fn never_arrived(error: &reqwest::Error) -> bool {
+    error.is_connect() || error.status().is_some_and(|it| matches!(it.as_u16(), 404 | 502..=504))
 }
 
 /// The move in a reply. Battlesnake's `up`, y + 1 from the bottom left, is up on the screen too.

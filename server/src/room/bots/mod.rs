@@ -7,7 +7,7 @@ use std::{collections::HashMap, str::FromStr, sync::Arc};
 use snake_shared::{bots::Bot, text::player_name};
 use url::Url;
 
-pub use self::battlesnake::Webhook;
+pub use self::battlesnake::{NoMove, Webhook};
 
 /// One `--bot NAME=URL`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,9 @@
 //! What a call did that its caller may not have expected, in sentences.
 
-use snake_shared::wire::{Player, PlayerKind};
+use snake_shared::{
+    record::{MAX_TEXT_BYTES, MAX_TURNS},
+    wire::{Player, PlayerKind},
+};
 
 use crate::{game::StoppedGame, room::RoomReply};
 
@@ -38,6 +41,15 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
         };
         notices.push(format!("No game was running, so this is a new game{target}"));
     }
+    if effect.filled_record {
+        notices.push(format!(
+            "The game was stopped at the limit of a saved game: {MAX_TURNS} turns, or {} MiB of notes.",
+            MAX_TEXT_BYTES >> 20
+        ));
+    }
+    notices.extend(reply.absent_bots.iter().map(|bot| {
+        format!("The bot \"{bot}\" could not be reached, so it went straight on and is not rated.")
+    }));
     notices
 }
 

@@ -1,0 +1,100 @@
+//! `games list` and `games export`.
+
+use std::{
+    fs,
+    io::Write,
+    path::PathBuf,
+    time::{Duration, SystemTime},
+};
+
+use anyhow::Context;
+use clap::Args;
+use console::{Alignment, measure_text_width, pad_str};
+use serde_json::json;
+use snake_shared::{text::one_line, wire::GameSummary};
+
+use super::{output::write_file, words::no_such_game};
+use crate::{
+    cli::stdout::say,
+    election::{folder::Folder, upkeep},
+    store::care::Access,
+};
+
+const HEADINGS: [&str; 8] =
+    ["GAME_ID", "STARTED", "ROOM", "RULES", "TURNS", "SCORE", "ENDING", "PLAYERS"];
+const MAX_CELL_CHARS: usize = 80;
+
+#[derive(Args)]
+pub struct List {
+    /// How many to list [default: all]
+    #[arg(long, value_name = "COUNT")]
+    limit: Option<u32>,
+    /// Print JSON, as /api/games does
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct Export {
+    game_id: String,
+    /// The file to write [default: standard output]
+    #[arg(long, short, value_name = "FILE", value_parser = snake_host::path::parser())]
+    out: Option<PathBuf>,
+    /// Overwrite the file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
+}
+
+impl List {
+    pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
+        let (store, _) = upkeep::open_store(folder, Access::Read)?;
+        let list = store.read(|store| store.games(self.limit.unwrap_or(u32::MAX), None))?;
+        say(if self.json { serde_json::to_string(&list)? } else { table(&list.games) });
+        Ok(())
+    }
+}
+
+impl Export {
+    pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
+        let (store, _) = upkeep::open_store(folder, Access::Read)?;
+        let record = store.read(|store| store.export(&self.game_id))?;
+        let text = serde_json::to_string(&record.with_context(|| no_such_game(&self.game_id))?)?;
+        match self.out {
+            Some(path) => {
+                write_file(folder, &path, self.force, |file| Ok(fs::write(file, text + "\n")?))
+            }
+            None => writeln!(std::io::stdout(), "{text}").context("cannot write the game"),
+        }
+    }
+}
+
+fn table(games: &[GameSummary]) -> String {
+    let rows =
+        Vec::from_iter([HEADINGS.map(str::to_owned)].into_iter().chain(games.iter().map(row)));
+    let width_of = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
+    let widths: Vec<_> = (0..HEADINGS.len()).filter_map(width_of).collect();
+    let line = |row: &[String; 8]| {
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, &width)| pad_str(cell, width, Alignment::Left, None));
+        Vec::from_iter(cells).join("  ").trim_end().to_owned()
+    };
+    Vec::from_iter(rows.iter().map(line)).join("\n")
+}
+
+fn row(game: &GameSummary) -> [String; 8] {
+    let started = SystemTime::UNIX_EPOCH + Duration::from_millis(game.started_at.unsigned_abs());
+    let names: Vec<_> = game.players.iter().map(|player| player.name.as_str()).collect();
+    let cells = [
+        game.game_id.clone(),
+        humantime::format_rfc3339_seconds(started).to_string(),
+        game.room.clone(),
+        json!(game.rules).as_str().unwrap_or_default().to_owned(),
+        game.turn.to_string(),
+        game.score.to_string(),
+        json!(game.end_reason).as_str().unwrap_or("running").to_owned(),
+        names.join(", "),
+    ];
+    cells.map(|cell| one_line(&cell, MAX_CELL_CHARS).unwrap_or_default())
+}

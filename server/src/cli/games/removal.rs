@@ -1,0 +1,88 @@
+//! `games delete` and `games unrank`.
+
+use anyhow::{Context, bail, ensure};
+use clap::{ArgGroup, Args};
+use snake_shared::{text::player_name, wire::GameSummary};
+
+use super::words::{count, no_such_game};
+use crate::{
+    cli::stdout::say,
+    election::{folder::Folder, upkeep},
+    store::care::{Access, Caretaker, Unranking},
+};
+
+const RATINGS_STAY: &str = "It was rated before the store kept results, so the ratings stay as \
+    they are; `games unrank --player NAME` removes one.";
+
+#[derive(Args)]
+pub struct Delete {
+    #[arg(required = true, value_name = "GAME_ID")]
+    game_ids: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("what").required(true))]
+pub struct Unrank {
+    /// The game to take out
+    #[arg(group = "what")]
+    game_id: Option<String>,
+    /// Take out all that counts for this name, and its ratings
+    #[arg(long, value_name = "NAME", group = "what")]
+    player: Option<String>,
+}
+
+impl Delete {
+    pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
+        let (store, has_relay) = upkeep::open_store(folder, Access::Write)?;
+        for game_id in &self.game_ids {
+            let game = find(&store, game_id)?;
+            ensure!(
+                game.end_reason.is_some() || !has_relay,
+                "game {game_id} is still running in room {}: end it, or stop the relay. \
+                 Nothing was deleted",
+                game.room
+            );
+        }
+        for game_id in &self.game_ids {
+            let unranking = store.delete(game_id)?;
+            say(format!("Deleted game {game_id}."));
+            if unranking == Unranking::RatingsStay {
+                say(RATINGS_STAY);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Unrank {
+    pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
+        let (store, _) = upkeep::open_store(folder, Access::Write)?;
+        say(match self.game_id {
+            Some(game_id) => unrank_game(&store, &game_id)?,
+            None => unrank_name(&store, &self.player.unwrap_or_default())?,
+        });
+        Ok(())
+    }
+}
+
+fn unrank_game(store: &Caretaker, game_id: &str) -> anyhow::Result<String> {
+    let is_over = find(store, game_id)?.end_reason.is_some();
+    ensure!(is_over, "game {game_id} is still running, and is not ranked until it ends");
+    Ok(match store.unrank_game(game_id)? {
+        Unranking::Done => format!("Game {game_id} no longer counts."),
+        Unranking::WasNotRanked => format!("Game {game_id} is not ranked."),
+        Unranking::RatingsStay => bail!("game {game_id} cannot be taken out. {RATINGS_STAY}"),
+    })
+}
+
+fn unrank_name(store: &Caretaker, typed: &str) -> anyhow::Result<String> {
+    // As it was typed too, since earlier versions ranked names that show nothing.
+    let name = player_name(typed).unwrap_or_else(|| typed.to_owned());
+    let (games, ratings) = store.unrank_name(&name)?;
+    ensure!(games + ratings > 0, "nothing is ranked under the name {name:?}; capitals matter");
+    Ok(format!("Took out {} and {} of {name:?}.", count(games, "game"), count(ratings, "rating")))
+}
+
+fn find(store: &Caretaker, game_id: &str) -> anyhow::Result<GameSummary> {
+    store.read(|store| store.summary(game_id))?.with_context(|| no_such_game(game_id))
+}

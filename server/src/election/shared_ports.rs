@@ -1,0 +1,102 @@
+//! The ports on which a folder's relay has been shared.
+//!
+//! A proxy or a tunnel outlives the process that it was set up for. So whichever process listens
+//! on such a port next asks for the token too, whatever its own flags are.
+
+use std::{collections::BTreeMap, fs, io::ErrorKind};
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::folder::{Folder, RelayContact, cannot_write, checked_token};
+use crate::relay::Settings;
+
+const FILE_NAME: &str = "shared-ports.json";
+const VERSION: u32 = 1;
+
+/// The record, as its file has it.
+#[derive(Serialize, Deserialize)]
+pub struct SharedPorts {
+    version: u32,
+    /// The `--token` of each; `None` for the one that the folder keeps.
+    ports: BTreeMap<u16, Option<String>>,
+}
+
+impl SharedPorts {
+    /// Fails on a file that cannot be read, since it may name the very port that is about to open.
+    pub fn read(folder: &Folder) -> anyhow::Result<Self> {
+        let path = folder.path().join(FILE_NAME);
+        let read = || match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Ok(Self { version: VERSION, ports: BTreeMap::new() })
+            }
+            bytes => {
+                // The parser's own error could quote a token.
+                let record = serde_json::from_str(&snake_shared::text::decode(&bytes?)).ok();
+                let record: Self = record.context("it is damaged")?;
+                ensure!(record.version == VERSION, "it is from a newer snake-mcp");
+                Ok(record)
+            }
+        };
+        read().with_context(|| {
+            format!("cannot read {} (`snake-mcp unshare` forgets the shared ports)", path.display())
+        })
+    }
+
+    /// The token that `port` needs, if it has been shared.
+    pub fn token_of(&self, folder: &Folder, port: u16) -> anyhow::Result<Option<String>> {
+        let token = |given: &Option<String>| {
+            given.as_deref().map_or_else(|| folder.kept_or_new_token(), checked_token)
+        };
+        self.ports.get(&port).map(token).transpose()
+    }
+
+    /// Forgets them all, and says which they were.
+    pub(super) fn forget(folder: &Folder) -> anyhow::Result<Vec<u16>> {
+        let ports = Self::read(folder).map(|record| record.ports.into_keys().collect());
+        let path = folder.path().join(FILE_NAME);
+        if path.exists() {
+            fs::remove_file(&path).with_context(|| cannot_write(&path))?;
+        }
+        // One that a crash left would bring its port back.
+        folder.remove_contact();
+        Ok(ports.unwrap_or_default())
+    }
+
+    /// Records the port of an earlier relay if it was shared: its version may have kept no record.
+    pub(super) fn add_earlier(
+        &mut self,
+        folder: &Folder,
+        relay: &RelayContact,
+    ) -> anyhow::Result<()> {
+        let port = relay.address.port();
+        if relay.is_shared && !self.ports.contains_key(&port) {
+            self.record(folder, port, None)?;
+        }
+        Ok(())
+    }
+
+    /// The token that a relay with `settings` must ask for on `port`, once that is on record.
+    pub(super) fn token_for(
+        &mut self,
+        folder: &Folder,
+        settings: &Settings,
+        port: u16,
+    ) -> anyhow::Result<Option<String>> {
+        if settings.is_shared() && self.ports.get(&port) != Some(&settings.token) {
+            self.record(folder, port, settings.token.clone())?;
+        }
+        if !settings.is_shared() && self.ports.contains_key(&port) {
+            tracing::warn!(
+                "port {port} has been shared, so driving from a page or over HTTP still needs its \
+                 token. Once nothing forwards to it, `snake-mcp unshare` ends that"
+            );
+        }
+        self.token_of(folder, port)
+    }
+
+    fn record(&mut self, folder: &Folder, port: u16, token: Option<String>) -> anyhow::Result<()> {
+        self.ports.insert(port, token);
+        folder.replace(FILE_NAME, &serde_json::to_string_pretty(self)?)
+    }
+}

@@ -1,0 +1,57 @@
+//! Work on a data folder by a process that runs no relay.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::{Context, ensure};
+use tokio::time::{Instant, sleep};
+
+use super::{
+    folder::Folder,
+    lock::{Lock, Purpose},
+    shared_ports::SharedPorts,
+};
+use crate::store::care::{Access, Caretaker, CheckedBackup};
+
+/// Longer than a relay takes to stop.
+const STEP_ASIDE_TIMEOUT: Duration = Duration::from_secs(8);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Opens the folder's store, and says whether a relay is running on it.
+pub fn open_store(folder: &Folder, access: Access) -> anyhow::Result<(Caretaker, bool)> {
+    Caretaker::expect_store(folder.path())?;
+    // Only while opening, which may migrate the store: a relay may start during the work itself.
+    let lock = lock_out_relays(folder)?;
+    Ok((Caretaker::open(folder.path(), access, lock.is_some())?, lock.is_none()))
+}
+
+/// Installs `backup` while the relay, if there is one, has stepped aside. Says where the old store is kept.
+pub async fn restore(folder: &Folder, backup: CheckedBackup) -> anyhow::Result<Option<PathBuf>> {
+    folder.create_locks()?;
+    let _restoring =
+        folder.claim(Purpose::Restore).await?.context("another restore is under way")?;
+    let deadline = Instant::now() + STEP_ASIDE_TIMEOUT;
+    loop {
+        if let Some(_no_relay) = folder.try_lock(Purpose::Relay)? {
+            return backup.install();
+        }
+        ensure!(
+            Instant::now() < deadline,
+            "{} has the store open and does not let go: stop it first. Nothing was restored",
+            folder.holder()
+        );
+        sleep(POLL_INTERVAL).await;
+    }
+}
+
+/// Forgets which ports have been shared, and says which they were.
+pub fn unshare(folder: &Folder) -> anyhow::Result<Vec<u16>> {
+    ensure!(folder.path().is_dir(), "there is no data folder {}", folder.path().display());
+    let is_running = || format!("{} is running the relay: stop it first", folder.holder());
+    let _no_relay = lock_out_relays(folder)?.with_context(is_running)?;
+    SharedPorts::forget(folder)
+}
+
+fn lock_out_relays(folder: &Folder) -> anyhow::Result<Option<Lock>> {
+    folder.create_locks()?;
+    folder.try_lock(Purpose::Relay)
+}

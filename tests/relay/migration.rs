@@ -1,0 +1,106 @@
+//! Stores that earlier releases wrote.
+
+use serde_json::json;
+
+use crate::support::{Relay, STORE, folder, on_folder, version_1_store};
+
+/// The fixture is a dump of a store that version 1 wrote. It must open in every later release.
+#[tokio::test]
+async fn a_version_1_store_opens_whole() {
+    let folder = folder();
+    version_1_store(folder.path());
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+
+    let games = relay.get("/api/games").await["games"].take();
+    assert_eq!(games.as_array().unwrap().len(), 5);
+    for game in games.as_array().unwrap() {
+        relay.export(&game["game_id"]).await;
+    }
+    let rankings = relay.get("/api/leaderboard").await;
+    assert_eq!(rankings["clients"][0]["player"], "小蛇");
+    assert_eq!(rankings["arena"].as_array().unwrap().len(), 2);
+
+    assert!(relay.state().await.get("driver").is_none(), "its client is long gone");
+    let unfinished = relay.step("right").await;
+    assert_eq!((&unfinished["turn"], &unfinished["driver"]["name"]), (&json!(2), &json!("Ada")));
+    let on_autopilot = relay.call("get_state", json!({"room": "auto"})).await;
+    assert_eq!(
+        (&on_autopilot["autopilot"], &on_autopilot["stop_at_score"]),
+        (&json!("on"), &json!(100))
+    );
+    let seat = include_str!("fixtures/store-v1.seat").trim();
+    let resolved = relay.call("move_step", json!({"seat": seat, "direction": "up"})).await;
+    assert_eq!(
+        (&resolved["turn"], &resolved["snakes"][0]["note"]),
+        (&json!(1), &json!("saved move"))
+    );
+}
+
+#[tokio::test]
+async fn a_version_1_store_keeps_its_ratings_through_a_prune_and_a_later_matchs_removal() {
+    let folder = folder();
+    let query = "SELECT name, rating FROM ratings ORDER BY name";
+    let ratings = |db: rusqlite::Connection| -> Vec<(String, f64)> {
+        let mut query = db.prepare(query).unwrap();
+        query.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
+    };
+    let now = || ratings(rusqlite::Connection::open(folder.path().join(STORE)).unwrap());
+    let before = ratings(version_1_store(folder.path()));
+    let pruned = on_folder(folder.path(), "games prune --keep 0").await.unwrap();
+    assert!(pruned.contains("Deleted 0 games") && pruned.contains("2 ranked games"), "{pruned}");
+
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let lost = relay.lose_match(&before[0].0).await;
+    assert_ne!(now(), before);
+    on_folder(folder.path(), &format!("games unrank {}", lost["game_id"].as_str().unwrap()))
+        .await
+        .unwrap();
+    assert_eq!(now(), before);
+}
+
+#[tokio::test]
+async fn games_that_version_1_saved_under_two_spellings_of_a_room_both_go_on() {
+    let folder = folder();
+    let db = version_1_store(folder.path());
+    let korean_in_parts = "\u{1112}\u{1161}\u{11ab}";
+    for (was, is) in [("main", "cafe\u{301}"), ("auto", "caf\u{e9}"), ("done", korean_in_parts)] {
+        db.execute("UPDATE rooms SET name = ? WHERE name = ?", [is, was]).unwrap();
+        db.execute("UPDATE games SET room = ? WHERE room = ?", [is, was]).unwrap();
+    }
+    drop(db);
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let ids = relay.game_ids().await;
+    let rooms =
+        [("cafe\u{301}", 1), ("caf\u{e9}", 1), ("café-2", 3), (korean_in_parts, 2), ("한", 2)];
+    for (room, game) in rooms {
+        assert_eq!(
+            relay.call("get_state", json!({"room": room})).await["game_id"],
+            ids[game],
+            "{room}"
+        );
+    }
+    for game_id in &ids {
+        relay.export(game_id).await;
+    }
+}
+
+/// The fixture is a dump of a store that version 2 wrote.
+#[tokio::test]
+async fn a_version_2_store_opens_whole() {
+    let folder = folder();
+    let db = rusqlite::Connection::open(folder.path().join(STORE)).unwrap();
+    db.execute_batch(include_str!("fixtures/store-v2.sql")).unwrap();
+    drop(db);
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let ids = relay.game_ids().await;
+    assert_eq!(ids.len(), 3);
+    for game_id in &ids {
+        relay.export(game_id).await;
+    }
+    assert_eq!(relay.get("/api/leaderboard").await["people"][0]["step_by_step"], true);
+    assert_eq!(relay.ranked("arena").await, ["greedy", "小蛇"]);
+    assert_eq!(relay.step("right").await["driver"]["name"], "MCP client", "Ada started it");
+
+    on_folder(folder.path(), &format!("games unrank {}", ids[1].as_str().unwrap())).await.unwrap();
+    assert!(relay.ranked("arena").await.is_empty());
+}
