@@ -86,8 +86,28 @@ test("keys eat and die, and get_state and a second page agree", async (t) => {
   assert.equal(await player.locator(".best dd").innerText(), `${end.score}`);
   assert.equal(await viewer.locator(".best dd").innerText(), "0");
   await viewer.getByRole("link", { name: "Rankings" }).click();
-  await viewer.locator(".ranking", { hasText: "People" }).getByRole("link", { name: "Lin" }).click();
+  await viewer.locator(".ranking", { hasText: "People" }).getByRole("link", { name: "Lin Step by step" }).click();
   await shows(viewer, { phase: "replay", status: "running" });
+});
+
+test("a name that is typed after a game is ranked, and the autopilot's row says whom it played for", async (t) => {
+  const { url } = await startRelay(t);
+  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  await ai.call("start_game", { player: "Ada", room: "other" });
+  await ai.call("auto_path_find", { room: "other", stop_at_score: 10, tick_ms: 0 });
+  await button(page, "Step").click();
+  await page.keyboard.press("ArrowRight");
+  let state = await ai.call("wait_for", { turn: 1 });
+  while (state.score === 0) {
+    await page.keyboard.press(arrow(greedyMove(state)));
+    state = await ai.call("wait_for", { turn: state.turn + 1 });
+  }
+  await ai.call("end_game");
+  await page.getByLabel("Name").fill("Bob");
+  await page.keyboard.press("Tab");
+  await eventually(async () => assert.equal((await (await fetch(`${url}api/leaderboard`)).json()).people[0].player, "Bob"));
+  await page.getByRole("link", { name: "Rankings" }).click();
+  await page.locator(".ranking", { hasText: "Autopilot" }).getByRole("link", { name: "Ada" }).waitFor();
 });
 
 test("with 200 ms of delay each way, a key turns the snake on the next tick", async (t) => {

@@ -141,6 +141,7 @@ pub static PHRASES: Phrases = Phrases {
         format!("A turn waits until every snake has chosen, for up to {seconds} seconds.")
     },
     seats: "Seats",
+    bot_unreachable: "Could not be reached, so it is not rated.",
     open_a_match: "Open a match",
     end_match: "End match",
     give_a_seat: "Give a seat to a bot or a guest:",
@@ -198,6 +199,7 @@ pub static PHRASES: Phrases = Phrases {
     clients: "AIs over MCP",
     arena_ratings: "Arena ratings",
     nobody_yet: "Nobody yet",
+    step_by_step: "Step by step",
 
     // Notices
     copied: "Copied",

@@ -3,7 +3,7 @@
 use snake_shared::{
     engine::{Cause, Direction, EndReason},
     record::RecordError,
-    wire::{Player, PlayerKind, Problem, RefusalCode},
+    wire::{Player, PlayerKind, Problem, RefusalCode, UNREACHABLE_BOT_NOTE},
 };
 
 type Text = &'static str;
@@ -136,6 +136,7 @@ pub struct Phrases {
     pub real_time_pace: fn(ms: u32) -> String,
     pub lockstep_pace: fn(seconds: u32) -> String,
     pub seats: Text,
+    pub bot_unreachable: Text,
     pub open_a_match: Text,
     pub end_match: Text,
     pub give_a_seat: Text,
@@ -190,6 +191,7 @@ pub struct Phrases {
     pub clients: Text,
     pub arena_ratings: Text,
     pub nobody_yet: Text,
+    pub step_by_step: Text,
 
     // Notices
     pub copied: Text,
@@ -242,6 +244,21 @@ impl Phrases {
             true => (self.player_kind)(player.kind),
             false => &player.name,
         }
+    }
+
+    /// The name in a row of the ranking of `kind`. The autopilot's rows name whom it played for.
+    pub fn ranked_name<'a>(&self, kind: PlayerKind, name: &'a str) -> &'a str {
+        if (kind, name) == (PlayerKind::Autopilot, "autopilot") {
+            (self.player_kind)(kind)
+        } else {
+            name
+        }
+    }
+
+    /// A seat's note: its player's own words, or the relay's in this language.
+    pub fn note_of<'a>(&self, player: &Player, note: &'a str) -> &'a str {
+        let is_relays = player.kind == PlayerKind::Bot && note == UNREACHABLE_BOT_NOTE;
+        if is_relays { self.bot_unreachable } else { note }
     }
 
     /// A refusal in this language, or else in the relay's own words.

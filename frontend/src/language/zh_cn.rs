@@ -132,6 +132,7 @@ pub static PHRASES: Phrases = Phrases {
     real_time_pace: |ms| format!("每 {ms} 毫秒走一步。"),
     lockstep_pace: |seconds| format!("每回合等所有蛇都选好方向再一起移动，最多等 {seconds} 秒。"),
     seats: "座位",
+    bot_unreachable: "无法连接，因此不计等级分。",
     open_a_match: "发起对战",
     end_match: "结束对战",
     give_a_seat: "把座位给机器人或客人：",
@@ -188,6 +189,7 @@ pub static PHRASES: Phrases = Phrases {
     clients: "MCP 客户端",
     arena_ratings: "竞技场等级分",
     nobody_yet: "虚位以待",
+    step_by_step: "单步",
 
     // Notices
     copied: "已复制",
@@ -228,7 +230,7 @@ pub static PHRASES: Phrases = Phrases {
         EndReason::Expired => "等待超时，人数未满",
     },
     bad_file: |error| match error {
-        RecordError::TooLarge => "文件超过了 16 MiB。".into(),
+        RecordError::TooLarge => "文件超过了 256 MiB。".into(),
         RecordError::Empty => "文件是空的。".into(),
         RecordError::CutOff(line) => format!("文件不完整：在第 {line} 行中断。"),
         RecordError::Foreign => "这不是 snake-mcp 的对局文件。".into(),

@@ -134,6 +134,7 @@ pub static PHRASES: Phrases = Phrases {
     real_time_pace: |ms| format!("每 {ms} 毫秒走一步。"),
     lockstep_pace: |seconds| format!("每回合等所有蛇都選好方向再一起移動，最多等 {seconds} 秒。"),
     seats: "座位",
+    bot_unreachable: "無法連線，因此不計積分。",
     open_a_match: "發起對戰",
     end_match: "結束對戰",
     give_a_seat: "把座位給機器人或訪客：",
@@ -190,6 +191,7 @@ pub static PHRASES: Phrases = Phrases {
     clients: "MCP 用戶端",
     arena_ratings: "競技場積分",
     nobody_yet: "虛位以待",
+    step_by_step: "單步",
 
     // Notices
     copied: "已複製",
@@ -230,7 +232,7 @@ pub static PHRASES: Phrases = Phrases {
         EndReason::Expired => "等待逾時，人數未滿",
     },
     bad_file: |error| match error {
-        RecordError::TooLarge => "檔案超過了 16 MiB。".into(),
+        RecordError::TooLarge => "檔案超過了 256 MiB。".into(),
         RecordError::Empty => "檔案是空的。".into(),
         RecordError::CutOff(line) => format!("檔案不完整：在第 {line} 行中斷。"),
         RecordError::Foreign => "這不是 snake-mcp 的對局檔案。".into(),

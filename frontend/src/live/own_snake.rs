@@ -45,6 +45,11 @@ impl OwnSnake {
         }
     }
 
+    /// Forgets a move that the relay could not save, so that another can be made for that turn.
+    pub fn take_back_move(&mut self) {
+        self.sent = None;
+    }
+
     /// The next queued move, once the turn before it has resolved.
     pub fn next_move(&mut self, room: &RoomState) -> Option<ClientMessage> {
         if !self.is_playing(room) || self.standing_move(room).is_some() {
@@ -81,6 +86,16 @@ mod tests {
 
     fn sent(turn: u32, direction: Direction) -> Option<ClientMessage> {
         Some(ClientMessage::Move { seat: "key".into(), turn, direction })
+    }
+
+    #[test]
+    fn a_move_that_was_not_saved_can_be_made_again() {
+        let (room, mut own) = (room(None), OwnSnake::new("key".into(), 0));
+        for direction in [Up, Down] {
+            own.steer(&room, direction);
+            assert_eq!(own.next_move(&room), sent(1, direction));
+            own.take_back_move();
+        }
     }
 
     #[test]

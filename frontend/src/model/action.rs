@@ -3,7 +3,7 @@
 use snake_shared::{
     connect::Application,
     engine::Direction,
-    wire::{ClientMessage, ServerMessage},
+    wire::{ClientMessage, ExtraClientMessage, ServerMessage},
 };
 
 use crate::{language::Language, live::Speed};
@@ -133,6 +133,7 @@ pub enum Resource {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
     Send(ClientMessage),
+    SendExtra(ExtraClientMessage),
     Fetch(Resource),
     SaveSettings,
     SaveKeys,

@@ -16,7 +16,7 @@ use std::rc::Rc;
 use snake_shared::{
     connect::Application,
     engine::{Rng, Size},
-    wire::{GameList, Leaderboard, Problem, RelayInfo, RoomState, ToolCallLog},
+    wire::{GameList, Problem, Rankings, RelayInfo, RoomState, ToolCallLog},
 };
 
 use self::watchdog::Watchdog;
@@ -90,7 +90,7 @@ pub struct Model {
     /// Covers the screen that `route` names while it is open.
     pub replay: Option<Load<Replay>>,
     pub games: Load<GameList>,
-    pub rankings: Load<Leaderboard>,
+    pub rankings: Load<Rankings>,
     pub notice: Option<Notice>,
     remote: LiveGame,
     local: Option<LocalGame>,
@@ -283,7 +283,10 @@ impl Model {
         match setting {
             Setting::Language(language) => self.settings.language = Some(language),
             Setting::Dark(dark) => self.settings.dark = Some(dark),
-            Setting::Speed(speed) => self.settings.speed = speed,
+            Setting::Speed(speed) => {
+                self.settings.speed = speed;
+                self.tell_pace();
+            }
             Setting::Side(side) => {
                 self.settings.side = side;
                 self.notify(Notice::NextBoard(side));

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use snake_shared::wire::{ClientMessage, Problem, RefusalCode, ServerMessage, Status, ToolCallLog};
+use snake_shared::wire::{
+    ClientMessage, ExtraClientMessage, Problem, RefusalCode, ServerMessage, Status, ToolCallLog,
+};
 
 use super::{Connection, Effect, Load, Match, Model, Notice, Panel, Resource, watchdog::Alarm};
-use crate::live::OwnSnake;
+use crate::live::{OwnSnake, Speed};
 
 const TRAFFIC_CALLS: usize = 100;
 
@@ -17,6 +19,11 @@ impl Model {
     pub(super) fn hello(&mut self) {
         let player = Some(self.settings.name.clone()).filter(|name| !name.trim().is_empty());
         self.send(ClientMessage::Hello { token: self.keys.token.clone(), player });
+    }
+
+    pub(super) fn tell_pace(&mut self) {
+        let step_by_step = self.settings.speed == Speed::Step;
+        self.effects.push(Effect::SendExtra(ExtraClientMessage::Pace { step_by_step }));
     }
 
     pub(super) fn follow(&mut self) {
@@ -61,6 +68,7 @@ impl Model {
         self.connection = Connection::Online;
         self.traffic.clear();
         self.hello();
+        self.tell_pace();
         self.effects.push(Effect::Fetch(Resource::Info));
         let has_match = self.room().arena.is_some();
         // A guest who opens the link again after the match has begun is already seated.
@@ -109,7 +117,12 @@ impl Model {
             }
             // Steps that were on their way when the game moved on: the board shows as much.
             Some(WrongTurn | StaleGame | GameOver | AlreadyMoved | Eliminated) => {}
-            _ => self.notify(Notice::Problem(problem)),
+            code => {
+                if let (Some(Storage), Some(own_snake)) = (code, &mut self.own_snake) {
+                    own_snake.take_back_move();
+                }
+                self.notify(Notice::Problem(problem));
+            }
         }
     }
 

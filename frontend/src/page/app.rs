@@ -100,6 +100,7 @@ impl App {
         let model = self.shared.read();
         match effect {
             Effect::Send(message) => self.socket.send(&message),
+            Effect::SendExtra(message) => self.socket.send(&message),
             Effect::Fetch(resource) => {
                 http::fetch(resource, model.keys.token.clone(), self.on_action());
             }

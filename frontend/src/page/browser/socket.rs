@@ -4,8 +4,8 @@ use std::{cell::RefCell, future::poll_fn, rc::Rc, task::Poll, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
 use gloo_net::websocket::{Message, futures::WebSocket};
+use serde::Serialize;
 use snake_frontend::model::Action;
-use snake_shared::wire::ClientMessage;
 use wasm_bindgen_futures::spawn_local;
 use yew::{Callback, platform::time::sleep};
 
@@ -30,7 +30,7 @@ impl Socket {
     }
 
     /// Drops the message if there is no connection: the next one begins with the true state.
-    pub fn send(&self, message: &ClientMessage) {
+    pub fn send(&self, message: &impl Serialize) {
         if let (Some(open), Ok(text)) =
             (&mut self.0.borrow_mut().open, serde_json::to_string(message))
         {

@@ -73,7 +73,7 @@ fn TakenSeat(&TakenSeatProps { index }: &TakenSeatProps) -> Html {
                     <p class="hint">{(say.player_kind)(player.kind)}</p>
                 }
                 if let Some(note) = &seat.note {
-                    <bdi class="note">{note}</bdi>
+                    <bdi class="note">{say.note_of(player, note)}</bdi>
                 }
             </div>
         </>

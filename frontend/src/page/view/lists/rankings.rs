@@ -1,7 +1,7 @@
 //! The screen of best scores and arena ratings.
 
 use snake_frontend::model::Load;
-use snake_shared::wire::{Player, PlayerKind, RankedGame, Rating};
+use snake_shared::wire::{PlayerKind, RankingEntry, Rating};
 use yew::prelude::*;
 
 use super::parts::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure};
@@ -64,22 +64,24 @@ fn Ranking(RankingProps { icon, title, is_empty, children }: &RankingProps) -> H
 struct ScoresProps {
     kind: PlayerKind,
     title: AttrValue,
-    games: Vec<RankedGame>,
+    games: Vec<RankingEntry>,
 }
 
 /// The best classic games of one kind of player.
 #[component]
 fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
     let say = use_phrases();
-    let name = |game: &RankedGame| {
-        say.name_of(&Player { kind: *kind, name: game.player.clone() }).to_owned()
-    };
     html! {
         <Ranking icon={Shape::player(*kind)} {title} is_empty={games.is_empty()}>
-            for game in games {
+            for RankingEntry { game, step_by_step, .. } in games {
                 <ReplayRow game_id={game.game_id.clone()}>
                     <div class="who">
-                        <bdi class="name">{name(game)}</bdi>
+                        <div class="title">
+                            <bdi class="name">{say.ranked_name(*kind, &game.player)}</bdi>
+                            if *step_by_step {
+                                <span class="tag">{say.step_by_step}</span>
+                            }
+                        </div>
                         <p class="hint">{browser::date_text(game.started_at, say)}</p>
                     </div>
                     <RowFigure value={game.score.to_string()} detail={(say.step_count)(game.steps)} />
