@@ -222,6 +222,39 @@ async fn an_outage_is_not_scored_and_the_game_resumes_where_it_stopped() {
 
 #[cfg(unix)]
 #[tokio::test]
+async fn a_store_that_cannot_be_written_costs_the_model_nothing() {
+    let (home, flags) = (Home::new(), "--games 1 --max-steps 5");
+    let (store, away) = (home.path("data/games.sqlite"), home.path("data/away"));
+    let (from, to) = (store.clone(), away.clone());
+    let model = Model::start(Api::Openai, move |_| {
+        std::fs::rename(&from, &to).ok();
+        step("down")
+    })
+    .await;
+    let run = eval(&home, &model, flags).await.with_code(1);
+    assert_has(&run.stderr, "deleted, moved or replaced");
+    assert_eq!(model.seen().len(), 1);
+
+    std::fs::rename(away, store).unwrap();
+    eval(&home, &Model::playing(Api::Openai, good_steps(1, 5)).await, flags).await.with_code(0);
+    assert_eq!(results(&home)["players"][0]["games"][0]["effort"]["refused"], 0);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_closed_terminal_stops_the_relay_in_good_order() {
+    let home = Home::new();
+    let model = Model::playing(Api::Openai, [step("down"), Answer::Hang(say("Hm").into())]).await;
+    let run = start(&home, &model, "--games 1");
+    model.until_requests(2).await;
+    assert!(home.path("data/games.sqlite-wal").exists());
+    run.signal(nix::sys::signal::SIGHUP);
+    run.wait().await.with_code(129);
+    assert!(!home.path("data/games.sqlite-wal").exists());
+}
+
+#[cfg(unix)]
+#[tokio::test]
 async fn ctrl_c_keeps_the_moves_so_far() {
     let home = Home::new();
     let model = Model::playing(Api::Openai, [step("down"), Answer::Hang(say("Hm").into())]).await;

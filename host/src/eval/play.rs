@@ -114,7 +114,7 @@ impl Referee<'_> {
         attempt.log.game_id = output.state.as_ref().and_then(|state| state.game_id.clone());
         let moves: Vec<_> = attempt.log.directions().collect();
         loop {
-            let Output { result, state } = &output;
+            let Output { result, state, .. } = &output;
             let state = state.as_ref().filter(|_| !result.is_error);
             let turn = state.with_context(|| format!("the relay refused: {}", result.text))?.turn;
             let rest = moves.get(turn as usize..).unwrap_or_default();
@@ -177,7 +177,7 @@ impl Referee<'_> {
 
     /// The result for the model, provided that the relay's game is the one played here.
     async fn checked(&self, output: Output, attempt: &Attempt) -> anyhow::Result<ToolResult> {
-        let Output { mut result, state } = output;
+        let Output { mut result, state, .. } = output;
         let state = match state {
             Some(state) => Some(state),
             None => self.call(attempt, GET_STATE, json!({})).await?.state,
@@ -206,7 +206,10 @@ impl Referee<'_> {
     ) -> anyhow::Result<Output> {
         arguments["room"] = json!(self.room);
         arguments["game_id"] = json!(attempt.log.game_id);
-        self.relay.ask(tool, arguments).await.context("the relay failed")
+        let output = self.relay.ask(tool, arguments).await.context("the relay failed")?;
+        // The model must not be charged with it.
+        ensure!(!output.is_outage, "the relay refused: {}", output.result.text);
+        Ok(output)
     }
 }
 

@@ -2,7 +2,10 @@
 
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde::Deserialize;
-use snake_shared::engine::{Cell, EndReason};
+use snake_shared::{
+    engine::{Cell, EndReason},
+    wire::{Problem, RefusalCode},
+};
 
 use crate::model::ToolResult;
 
@@ -13,6 +16,8 @@ pub struct Output {
     pub result: ToolResult,
     /// Present if the tool is one of a snake-mcp relay's.
     pub state: Option<State>,
+    /// The relay refused for a cause of its own, such as a full disk, and not for the call's.
+    pub is_outage: bool,
 }
 
 /// The part of a room's state that the client reads.
@@ -59,7 +64,7 @@ impl std::fmt::Display for State {
 
 impl Output {
     pub fn error(text: impl Into<String>) -> Self {
-        Self { result: ToolResult::error(text), state: None }
+        Self { result: ToolResult::error(text), state: None, is_outage: false }
     }
 }
 
@@ -67,6 +72,11 @@ impl From<CallToolResult> for Output {
     fn from(result: CallToolResult) -> Self {
         let structured = result.structured_content;
         let state = structured.as_ref().and_then(|state| State::deserialize(state).ok());
+        let problem = structured.as_ref().and_then(|it| Problem::deserialize(&it["error"]).ok());
+        let is_outage = matches!(
+            problem.and_then(|problem| problem.known_code()),
+            Some(RefusalCode::Storage | RefusalCode::Unavailable | RefusalCode::RoomLimit)
+        );
         let mut text = result.content.into_iter().map(as_text).collect::<Vec<_>>().join("\n");
         if text.trim().is_empty() {
             text = structured.map_or("Done, with no output.".into(), |data| data.to_string());
@@ -78,7 +88,7 @@ impl From<CallToolResult> for Output {
         }
         let board_of = state.as_ref().map(|state| state.room.clone());
         let is_error = result.is_error == Some(true);
-        Self { result: ToolResult { text, is_error, board_of }, state }
+        Self { result: ToolResult { text, is_error, board_of }, state, is_outage }
     }
 }
 
