@@ -4,6 +4,7 @@ mod bytes;
 mod crowd;
 mod frame;
 mod moves;
+mod neighbours;
 mod options;
 mod process;
 mod report;
@@ -48,6 +49,7 @@ async fn main() -> anyhow::Result<ExitCode> {
             Name::Launch => stdio::launch(&options, &mut report)?,
             Name::Bytes => bytes::run(&options, &mut report).await?,
             Name::Rooms => rooms::run(&options, &mut report).await?,
+            Name::Neighbours => neighbours::run(&options, &mut report)?,
             Name::Store => store::run(&options, &mut report)?,
             Name::Frame => frame::run(&options, &mut report)?,
             Name::Soak => soak::run(&options, &mut report).await?,

@@ -46,6 +46,8 @@ pub enum Name {
     Bytes,
     /// 100 and 1,000 rooms on autopilot
     Rooms,
+    /// An autopilot and a hand player beside busy rooms, on one core
+    Neighbours,
     /// Start-up, the list and the rankings with 100,000 saved games
     Store,
     /// The page's script time for each frame

@@ -7,6 +7,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use nix::{
+    sched::{CpuSet, sched_getaffinity, sched_setaffinity},
+    unistd::Pid,
+};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -26,6 +30,20 @@ impl Server {
         let data_dir = process::data_dir()?;
         let server = Self::start(process::relay(binary, "serve", data_dir.path()))?;
         Ok(Self { _data_dir: Some(data_dir), ..server })
+    }
+
+    /// The same, confined to one of the cores that this process may use.
+    pub fn relay_on_one_core(binary: &Path) -> Result<Self> {
+        let this_thread = Pid::from_raw(0);
+        let allowed = sched_getaffinity(this_thread)?;
+        let core = (0..CpuSet::count()).find(|&core| allowed.is_set(core) == Ok(true));
+        let mut one = CpuSet::new();
+        one.set(core.context("no core")?)?;
+        // A child inherits its parent thread's cores.
+        sched_setaffinity(this_thread, &one)?;
+        let server = Self::relay(binary);
+        sched_setaffinity(this_thread, &allowed)?;
+        server
     }
 
     /// Runs a server whose first line of output ends with its URL.
@@ -67,7 +85,7 @@ impl Http {
         Ok(result["structuredContent"].take())
     }
 
-    fn text(&self, route: &str) -> Result<String> {
+    pub fn text(&self, route: &str) -> Result<String> {
         Ok(self.agent.get(self.url(route)).call()?.body_mut().read_to_string()?)
     }
 
