@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::{
@@ -76,8 +76,25 @@ fn measure(options: &Options, load: Load) -> Result<Run> {
         let run = play(relay);
         is_done.store(true, Ordering::Relaxed);
         loaders.into_iter().try_for_each(|it| it.join().ok().context("a loader panicked")?)?;
+        if matches!(load, Load::Matches | Load::Autopilots) {
+            expect_still_busy(relay)?;
+        }
         run
     })
+}
+
+fn busy_rooms() -> impl Iterator<Item = String> {
+    (0..BUSY_ROOMS).map(|number| format!("busy-{number}"))
+}
+
+/// A load that had ended would flatter the figures. A few matches may end early.
+fn expect_still_busy(relay: &Http) -> Result<()> {
+    let mut ended = 0;
+    for room in busy_rooms() {
+        ended += usize::from(relay.call("get_state", json!({"room": room}))?["status"] == "over");
+    }
+    ensure!(ended <= BUSY_ROOMS / 20, "{ended} of the busy games ended within the run");
+    Ok(())
 }
 
 /// Plays by hand in one room, while the autopilot plays in another.
@@ -109,10 +126,9 @@ impl Load {
             relay.call("start_game", json!({"room": room, "width": side, "height": side}))?;
             relay.call("auto_path_find", json!({"room": room, "tick_ms": 0}))
         };
-        let mut rooms = (0..BUSY_ROOMS).map(|number| format!("busy-{number}"));
+        let mut rooms = busy_rooms();
         match self {
             Self::None => {}
-            // Neither kind of game ends within a run.
             Self::Matches => rooms.try_for_each(|room| {
                 let setup = json!({"room": room, "bots": (["strong"; 4]), "width": 19});
                 relay.call("start_match", setup).map(drop)

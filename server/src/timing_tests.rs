@@ -51,9 +51,19 @@ async fn settle() {
     }
 }
 
-async fn pass(milliseconds: u64) {
+/// Moves the clock on at once, as a relay sees it when it has been suspended.
+async fn leap(milliseconds: u64) {
     tokio::time::advance(Duration::from_millis(milliseconds)).await;
     settle().await;
+}
+
+/// Moves the clock on, and lets each timer fire within a second of its time.
+async fn pass(milliseconds: u64) {
+    for _ in 0..milliseconds / 1000 {
+        tokio::time::advance(Duration::from_secs(1)).await;
+        spawn_blocking(|| ()).await.unwrap();
+    }
+    leap(milliseconds % 1000).await;
 }
 
 /// Waits for `condition`, while the clock stands still.
@@ -133,12 +143,14 @@ async fn a_room_that_is_only_read_gives_up_its_slot() {
 
 #[tokio::test(start_paused = true)]
 async fn a_turn_whose_time_the_relay_slept_through_begins_again() {
-    let (relay, _guard) = relay();
-    call(&relay, "start_match", json!({"room": "main", "bots": ["greedy"]})).await;
-    call(&relay, "join_match", json!({"player": "p"})).await;
-    settle().await;
-    pass(3_600_000).await;
-    assert_happens_in(60, async || peek(&relay).await["turn"] == 1).await;
+    for suspended_ms in [59_000, 61_000, 3_600_000] {
+        let (relay, _guard) = relay();
+        call(&relay, "start_match", json!({"room": "main", "bots": ["greedy"]})).await;
+        call(&relay, "join_match", json!({"player": "p"})).await;
+        settle().await;
+        leap(suspended_ms).await;
+        assert_happens_in(60, async || peek(&relay).await["turn"] == 1).await;
+    }
 }
 
 #[tokio::test(start_paused = true)]

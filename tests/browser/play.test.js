@@ -90,7 +90,7 @@ test("keys eat and die, and get_state and a second page agree", async (t) => {
   await shows(viewer, { phase: "replay", status: "running" });
 });
 
-test("a name that is typed after a game is ranked, and the autopilot's row says whom it played for", async (t) => {
+test("a name that is typed after a game and a reload is ranked, and the autopilot's row says whom it played for", async (t) => {
   const { url } = await startRelay(t);
   const [page, ai] = [await visit(t, url), await httpClient(t, url)];
   await ai.call("start_game", { player: "Ada", room: "other" });
@@ -103,6 +103,7 @@ test("a name that is typed after a game is ranked, and the autopilot's row says 
     state = await ai.call("wait_for", { turn: state.turn + 1 });
   }
   await ai.call("end_game");
+  await page.reload();
   await page.getByLabel("Name").fill("Bob");
   await page.keyboard.press("Tab");
   await eventually(async () => assert.equal((await (await fetch(`${url}api/leaderboard`)).json()).people[0].player, "Bob"));

@@ -176,6 +176,10 @@ async fn a_backup_is_restored_under_a_running_relay_and_what_it_replaced_can_be_
     assert_eq!(relay.game_ids().await.len(), 2, "on the same port");
 
     let kept = report.split_once("is kept as ").unwrap().1.trim().trim_end_matches('.');
+    let _reader_of_the_old_store = {
+        let db = rusqlite::Connection::open(folder.path().join(STORE)).unwrap();
+        db.execute_batch("SELECT count(*) FROM games").map(|()| db).unwrap()
+    };
     games(folder.path(), format!("restore {kept}")).await.unwrap();
     assert_eq!(client.call("get_state", json!({})).await["game_id"], later["game_id"]);
 }

@@ -97,16 +97,45 @@ async fn a_name_that_is_typed_in_a_game_or_just_after_it_covers_all_of_it() {
     }
 }
 
+async fn tab(relay: &Relay, id: &str, name: &str) -> Viewer {
+    let mut page = Viewer::player(relay, "main", name).await;
+    page.send(json!({"type": "tab", "id": id})).await;
+    page
+}
+
+async fn take_over_and_eat(page: &mut Viewer, relay: &Relay) {
+    page.ask(json!({"type": "take_over", "game_id": page.room.game_id}), "control").await;
+    page.eat(relay).await;
+}
+
 #[tokio::test]
-async fn a_name_does_not_cover_another_pages_moves() {
+async fn a_name_covers_what_its_tab_played_before_a_restart_and_no_other_tabs_moves() {
+    for (id, expected) in [("first", "Bob"), ("second", "Player + Bob")] {
+        let folder = folder();
+        let relay = Relay::in_folder(folder.path(), &[]).await;
+        let mut page = tab(&relay, "first", "").await;
+        page.ask(json!({"type": "start"}), "start").await;
+        page.eat(&relay).await;
+        relay.kill().await;
+
+        let relay = Relay::in_folder(folder.path(), &[]).await;
+        let mut page = tab(&relay, id, "").await;
+        take_over_and_eat(&mut page, &relay).await;
+        page.rename("Bob").await;
+        end(&mut page).await;
+        assert_eq!(relay.ranked("people").await, [expected]);
+        page.refused(json!({"type": "tab", "id": "x".repeat(65)}), "bad_argument").await;
+    }
+}
+
+#[tokio::test]
+async fn a_page_with_no_name_is_credited_after_one_that_has_taken_a_name() {
     let relay = Relay::start().await;
-    page_game(&relay, "").await;
+    page_game(&relay, "").await.rename("Bob").await;
     let mut second = Viewer::player(&relay, "main", "").await;
-    second.ask(json!({"type": "take_over", "game_id": second.room.game_id}), "control").await;
-    second.eat(&relay).await;
-    second.rename("Bob").await;
+    take_over_and_eat(&mut second, &relay).await;
     end(&mut second).await;
-    assert_eq!(relay.ranked("people").await, ["Player + Bob"]);
+    assert_eq!(relay.ranked("people").await, ["Bob + Player"]);
 }
 
 #[tokio::test]

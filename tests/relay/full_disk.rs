@@ -67,6 +67,8 @@ async fn a_match_waits_for_the_disk_and_nobody_loses_a_turn() {
     tokio::time::sleep(Duration::from_secs(3)).await;
     assert_eq!(relay.refused("move_step", up.clone(), "storage").await["turn"], 0);
     empty_disk_of(relay.pid());
+    eventually(async || relay.get("/healthz").await["status"] == "ok").await;
+    assert_eq!(relay.state().await["turn"], 0, "the turn's time begins again");
     let moved = relay.call("move_step", up).await;
     assert_eq!(
         json!([moved["turn"], moved["direction"], moved["missed_turns"]]),

@@ -46,6 +46,11 @@ async fn a_version_1_store_keeps_its_ratings_through_a_prune_and_a_later_matchs_
     };
     let now = || ratings(rusqlite::Connection::open(folder.path().join(STORE)).unwrap());
     let before = ratings(version_1_store(folder.path()));
+    let file = || std::fs::read(folder.path().join(STORE)).unwrap();
+    let untouched = file();
+    let plan = on_folder(folder.path(), "games prune --keep 0 --dry-run").await.unwrap();
+    assert!(plan.contains("delete 0 games") && plan.contains("2 ranked games"), "{plan}");
+    assert!(file() == untouched, "a dry run migrates nothing");
     let pruned = on_folder(folder.path(), "games prune --keep 0").await.unwrap();
     assert!(pruned.contains("Deleted 0 games") && pruned.contains("2 ranked games"), "{pruned}");
 

@@ -56,6 +56,8 @@ pub struct Keys {
     pub host_key: Option<String>,
     /// The key of the seat that a guest link offers this page.
     pub offered_seat: Option<String>,
+    /// What the relay knows this tab by, when it connects again.
+    pub tab: Option<String>,
 }
 
 /// Choices that last only until the page closes.

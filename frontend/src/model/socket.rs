@@ -67,6 +67,9 @@ impl Model {
     fn connect(&mut self) {
         self.connection = Connection::Online;
         self.traffic.clear();
+        if let Some(id) = self.keys.tab.clone() {
+            self.effects.push(Effect::SendExtra(ExtraClientMessage::Tab { id }));
+        }
         self.hello();
         self.tell_pace();
         self.effects.push(Effect::Fetch(Resource::Info));

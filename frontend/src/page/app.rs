@@ -34,10 +34,11 @@ impl Component for App {
         let route = address::route();
         let mut keys = storage::load_keys(&route.room);
         address::take_secrets(&mut keys);
+        let entropy = (js_sys::Math::random() * u64::MAX as f64) as u64;
+        keys.tab.get_or_insert_with(|| entropy.to_string());
         storage::save_keys(&route.room, &keys);
         let language = browser::window().navigator().language().unwrap_or_default();
         let settings = Settings::read(&storage::load_settings());
-        let entropy = (js_sys::Math::random() * u64::MAX as f64) as u64;
         let model = Model::new(settings, keys, Language::of(&language), entropy);
         browser::apply_preferences(&model);
         input::listen(&on_action, context.link().callback(Message::Open));

@@ -116,6 +116,8 @@ impl Draft<'_> {
             players.retain(|known| *known != former);
         }
         ranking::credit(players, player);
+        // Or the next page to drive under the former name would pass for this one.
+        self.game.secrets.last_driver = None;
         self.is_changed = true;
         true
     }

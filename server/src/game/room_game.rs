@@ -50,8 +50,6 @@ pub(super) struct Secrets {
     /// Who started the game, or opened the match.
     pub starter: Option<Identity>,
     pub last_driver: Option<Player>,
-    /// Not saved: a page's connection ends with the relay.
-    #[serde(skip)]
     pub pages: Vec<PageDriver>,
     pub circumstances: Circumstances,
     pub host_key: Option<String>,
@@ -59,7 +57,7 @@ pub(super) struct Secrets {
 }
 
 /// A page that has driven a classic game, and the name that it is credited under.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct PageDriver {
     pub identity: Identity,
     pub player: Player,

@@ -34,7 +34,7 @@ pub enum Sender {
 pub struct Identity {
     /// A client's name in MCP, or else its user agent.
     pub application: Option<String>,
-    /// The id of its connection, on a transport that has one.
+    /// The id of its connection, on a transport that has one. A page's is that of its tab.
     pub connection: Option<String>,
     /// When that connection began, as Unix time in milliseconds.
     pub connected_at: i64,

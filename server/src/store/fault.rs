@@ -25,7 +25,7 @@ pub enum Fault {
     Newer { found: usize, known: usize },
     #[error("is in use by an older snake-mcp: stop that one first")]
     HeldByOlder,
-    #[error("does not exist: no game has been played with this --data-dir")]
+    #[error("does not exist: no game has been played with this --data-dir, or it was deleted")]
     Missing,
     #[error(
         "or its log was deleted, moved or replaced while the relay ran: put it back, or restart \

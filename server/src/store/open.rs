@@ -23,8 +23,13 @@ pub fn log_of(path: &Path) -> PathBuf {
 }
 
 /// Where processes share the index of the log.
-pub fn index_of(path: &Path) -> PathBuf {
+fn index_of(path: &Path) -> PathBuf {
     files::with_suffix(path, "-shm")
+}
+
+/// The store at `path`, with the two files that SQLite keeps beside it.
+pub fn files_of(path: &Path) -> [PathBuf; 3] {
+    [path.to_owned(), log_of(path), index_of(path)]
 }
 
 /// Makes or migrates the store. No relay may be running on it.
@@ -37,9 +42,9 @@ pub fn for_writing(path: &Path) -> Result<Connection, Fault> {
     if db.is_readonly(rusqlite::MAIN_DB)? {
         return Err(Fault::ReadOnly);
     }
-    for file in [path, &log_of(path), &index_of(path)] {
+    for file in files_of(path) {
         // Some file systems have no permissions, and the log may not be there yet.
-        files::keep_to_owner(file).ok();
+        files::keep_to_owner(&file).ok();
     }
     if version == 0 {
         // Lets `games prune` give space back without making a second copy of the file.

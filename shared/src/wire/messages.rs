@@ -160,6 +160,8 @@ pub enum ClientMessage {
 pub enum ExtraClientMessage {
     /// Whether this page's steps from now on each wait for a key. The rankings mark such games.
     Pace { step_by_step: bool },
+    /// A random word that this page keeps through reloads, by which its play stays its own.
+    Tab { id: String },
     #[serde(other)]
     Unknown,
 }

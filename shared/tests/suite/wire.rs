@@ -51,6 +51,7 @@ fn client_messages_are_pinned() {
 fn later_additions_are_pinned_and_leave_the_first_types_as_they_were() {
     let pace = r#"{"type":"pace","step_by_step":true}"#;
     check_pinned::<ExtraClientMessage>(pace);
+    check_pinned::<ExtraClientMessage>(r#"{"type":"tab","id":"k3"}"#);
     assert_eq!(serde_json::from_str::<ClientMessage>(pace).unwrap(), ClientMessage::Unknown);
 
     let game =

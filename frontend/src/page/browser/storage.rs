@@ -14,23 +14,24 @@ pub fn save_settings(settings: &Settings) {
 }
 
 pub fn load_keys(room: &str) -> Keys {
-    let [token, seat, host_key, offered_seat] = key_slots(room).map(|slot| slot.get());
-    Keys { token, seat, host_key, offered_seat }
+    let [token, seat, host_key, offered_seat, tab] = key_slots(room).map(|slot| slot.get());
+    Keys { token, seat, host_key, offered_seat, tab }
 }
 
 pub fn save_keys(room: &str, keys: &Keys) {
-    let [token, seat, host_key, offered_seat] = key_slots(room);
+    let [token, seat, host_key, offered_seat, tab] = key_slots(room);
     // Another tab may have stored a token since this one loaded.
     keys.token.iter().for_each(|value| token.set(Some(value)));
     seat.set(keys.seat.as_deref());
     host_key.set(keys.host_key.as_deref());
     offered_seat.set(keys.offered_seat.as_deref());
+    tab.set(keys.tab.as_deref());
 }
 
 /// Match keys belong to the tab, so that two tabs can be two players.
-fn key_slots(room: &str) -> [Slot; 4] {
+fn key_slots(room: &str) -> [Slot; 5] {
     let tab = |name| Slot::new(window().session_storage(), &format!("{name}.v1:{room}"));
-    [Slot::lasting("token.v1"), tab("seat"), tab("host"), tab("offer")]
+    [Slot::lasting("token.v1"), tab("seat"), tab("host"), tab("offer"), tab("tab")]
 }
 
 struct Slot {

@@ -34,7 +34,8 @@ pub struct Prune {
 
 impl Prune {
     pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
-        let (store, _) = upkeep::open_store(folder, Access::Write)?;
+        let access = if self.dry_run { Access::Read } else { Access::Write };
+        let (store, _) = upkeep::open_store(folder, access)?;
         let plan = store.plan_prune(&self.rule())?;
         let games = count(plan.games.len(), "game");
         if self.dry_run {

@@ -10,7 +10,6 @@ use std::{cmp::Reverse, time::Duration};
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{EndReason, Game, Rules, Size},
-    text::player_name,
     wire::{Player, PlayerKind},
 };
 
@@ -111,7 +110,7 @@ fn rank(game: &Game, drivers: &[Player], circumstances: &Circumstances) -> Optio
 
 fn joined_names<'a>(players: impl IntoIterator<Item = &'a Player>) -> Option<String> {
     let names: Vec<_> = players.into_iter().map(|player| player.name.as_str()).collect();
-    player_name(&names.join(NAME_SEPARATOR))
+    (!names.is_empty()).then(|| names.join(NAME_SEPARATOR))
 }
 
 /// How well a snake did in a match, worst first.

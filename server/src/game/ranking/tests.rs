@@ -93,7 +93,7 @@ fn who_a_classic_game_counts_for() {
         (vec![NOBODY], plain(), "Person Player"),
         (vec![MODEL], plain(), "Client model"),
         (vec![MEI, BO, MEI], plain(), "Person Mei + Bo"),
-        (vec![(Person, &long), BO], plain(), &format!("Person {long}")),
+        (vec![(Person, &long), BO], plain(), &format!("Person {long} + Bo")),
         (vec![MEI, MODEL], plain(), "unranked"),
         (vec![], plain(), "unranked"),
         (vec![AUTOPILOT], plain(), "Autopilot autopilot"),

@@ -17,6 +17,8 @@ use crate::{
     room::{AudienceMessage, Request, RoomHandle, SocketWriter},
 };
 
+const MAX_TAB_ID_BYTES: usize = 64;
+
 /// One viewer in one room, until it is dropped.
 pub struct Session<'a> {
     pub relay: &'a Relay,
@@ -25,7 +27,7 @@ pub struct Session<'a> {
     name: Option<String>,
     can_drive: bool,
     step_by_step: bool,
-    /// Made at its first request, so that a mere viewer has none.
+    /// Its tab's id, or else one that is made at its first request.
     connection: Option<String>,
 }
 
@@ -40,9 +42,10 @@ impl<'a> Session<'a> {
     /// Acts on one message; `None` is one that was not text.
     pub async fn receive(&mut self, text: Option<&str>) {
         let outcome = match parse(text) {
-            Ok(ClientMessage::Unknown) => {
-                parse(text).map(|message| self.handle_extra(&message)).map(|()| None)
-            }
+            Ok(ClientMessage::Unknown) => match parse(text) {
+                Ok(message) => self.handle_extra(message).await.map(|()| None),
+                Err(refusal) => Err(refusal),
+            },
             Ok(message) => self.handle(message).await,
             Err(refusal) => Err(refusal),
         };
@@ -56,7 +59,10 @@ impl<'a> Session<'a> {
         match message {
             ClientMessage::Hello { token, player } => {
                 self.can_drive = self.relay.admits(token.as_deref());
-                self.rename(player.as_deref().and_then(player_name)).await;
+                let name = player.as_deref().and_then(player_name);
+                if std::mem::replace(&mut self.name, name) != self.name {
+                    self.rename().await;
+                }
                 Ok(Some(ServerMessage::Welcome { viewer, can_drive: self.can_drive }))
             }
             ClientMessage::GetState => {
@@ -75,16 +81,28 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn handle_extra(&mut self, message: &ExtraClientMessage) {
-        if let ExtraClientMessage::Pace { step_by_step } = message {
-            self.step_by_step = *step_by_step;
+    async fn handle_extra(&mut self, message: ExtraClientMessage) -> Result<(), Refusal> {
+        match message {
+            ExtraClientMessage::Pace { step_by_step } => self.step_by_step = step_by_step,
+            ExtraClientMessage::Tab { id } if !(1..=MAX_TAB_ID_BYTES).contains(&id.len()) => {
+                let range = format!("A tab's id has 1 to {MAX_TAB_ID_BYTES} bytes.");
+                return Err(Refusal::BadArgument(range));
+            }
+            ExtraClientMessage::Tab { id } => {
+                self.connection = Some(format!("tab {id}"));
+                // It may have been typed while the page was away.
+                if self.name.is_some() {
+                    self.rename().await;
+                }
+            }
+            _ => {}
         }
+        Ok(())
     }
 
     /// Needs no token, since it touches only what this page has played.
-    async fn rename(&mut self, name: Option<String>) {
-        let former = std::mem::replace(&mut self.name, name);
-        if former != self.name && self.connection.is_some() {
+    async fn rename(&mut self) {
+        if self.connection.is_some() {
             let request = Request::by(self.sender()).with(Command::Rename);
             if let Some(refusal) = self.room.ask(request).await.refusal {
                 let reply = Box::new(ServerMessage::Error(refusal.problem()));

@@ -39,8 +39,8 @@ impl Caretaker {
 
 /// Whether `path` leads to the store in `folder`, or to its log.
 pub fn is_part_of_store(folder: &Path, path: &Path) -> bool {
-    let (store, Ok(path)) = (folder.join(FILE_NAME), path.canonicalize()) else { return false };
-    let parts = [open::log_of(&store), open::index_of(&store), store];
+    let Ok(path) = path.canonicalize() else { return false };
+    let parts = open::files_of(&folder.join(FILE_NAME));
     parts.iter().any(|part| part.canonicalize().is_ok_and(|part| part == path))
 }
 
@@ -92,9 +92,11 @@ impl CheckedBackup {
         drop(Caretaker::open(&self.folder, Access::Read, true));
         let had_store = store.exists();
         let swap = || {
-            for (from, to) in [(&store, &kept), (&open::log_of(&store), &open::log_of(&kept))] {
+            // The index goes too: a process that still has the old store open shares it.
+            for (from, to) in open::files_of(&store).into_iter().zip(open::files_of(&kept)) {
                 if from.exists() {
-                    fs::rename(from, to)?;
+                    fs::rename(from, &to)?;
+                    files::keep_to_owner(&to).ok();
                 }
             }
             fs::rename(self.staging.path().join(FILE_NAME), &store)

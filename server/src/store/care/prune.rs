@@ -5,7 +5,7 @@ use std::time::Duration;
 use rusqlite::{Connection, named_params};
 
 use super::{removal::delete_rows, session::Caretaker};
-use crate::store::fault::StoreError;
+use crate::store::{fault::StoreError, header::Header, schema};
 
 /// The turns that one transaction deletes: a few milliseconds' work, since a relay may be waiting.
 const TURNS_PER_COMMIT: u32 = 5000;
@@ -36,8 +36,14 @@ pub struct PrunePlan {
 }
 
 impl Caretaker {
+    /// Changes nothing, even in an older store, which it sees as it will be once migrated.
     pub fn plan_prune(&self, rule: &PruneRule) -> Result<PrunePlan, StoreError> {
-        self.run(|db| Ok(plan(db, rule)?))
+        self.run(|db| {
+            let version = Header::read(db)?.version;
+            let never_committed = db.unchecked_transaction()?;
+            schema::migrate_tables(&never_committed, version)?;
+            Ok(plan(&never_committed, rule)?)
+        })
     }
 
     /// Deletes the games of `plan`, and shrinks the file. The ratings stay as they are.

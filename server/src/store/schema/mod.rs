@@ -2,7 +2,7 @@
 
 mod room_names;
 
-use rusqlite::Connection;
+use rusqlite::{Connection, Transaction};
 
 use super::header::Header;
 
@@ -22,8 +22,13 @@ pub fn migrate(db: &mut Connection, version: usize) -> rusqlite::Result<()> {
         return Ok(());
     }
     let transaction = db.transaction()?;
-    MIGRATIONS[version..].iter().try_for_each(|migration| migration(&transaction))?;
+    migrate_tables(&transaction, version)?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     Header { version: VERSION, ..Header::read(&transaction)? }.write(&transaction)?;
     transaction.commit()
+}
+
+/// The steps alone, for a transaction that may be rolled back.
+pub fn migrate_tables(transaction: &Transaction<'_>, version: usize) -> rusqlite::Result<()> {
+    MIGRATIONS[version..].iter().try_for_each(|migration| migration(transaction))
 }
