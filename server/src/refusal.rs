@@ -86,6 +86,11 @@ pub enum Refusal {
     TooSlow(u64),
     #[error("{0}. Nothing changed; try again once that is mended.")]
     Storage(String),
+    #[error(
+        "{cause}. Your move for turn {turn} was saved before that and stands: do not repeat it. \
+         Call wait_for with your seat once that is mended."
+    )]
+    StorageAfterMove { cause: String, turn: u32 },
     #[error("{0}")]
     NotFound(String),
     #[error("The relay is stopping or cannot be reached. Call get_state before you try again.")]
@@ -125,7 +130,7 @@ impl Refusal {
             Self::SocketLimit(_) => RefusalCode::SocketLimit,
             Self::TooLarge(_) => RefusalCode::TooLarge,
             Self::TooSlow(_) => RefusalCode::TooSlow,
-            Self::Storage(_) => RefusalCode::Storage,
+            Self::Storage(_) | Self::StorageAfterMove { .. } => RefusalCode::Storage,
             Self::NotFound(_) => RefusalCode::NotFound,
             Self::Unavailable | Self::Unresponsive(_) => RefusalCode::Unavailable,
         }

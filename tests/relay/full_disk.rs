@@ -77,6 +77,25 @@ async fn a_match_waits_for_the_disk_and_nobody_loses_a_turn() {
 }
 
 #[tokio::test]
+async fn a_move_that_was_saved_before_the_disk_filled_is_said_to_stand() {
+    let relay = Relay::start().await;
+    relay.call("start_match", json!({"room": "main", "turn_timeout_s": 3})).await;
+    let seat = relay.call("join_match", json!({"player": "Ada"})).await["seat"].take();
+    relay.call("join_match", json!({"player": "Silent"})).await;
+    let moving = relay.refused("move_step", json!({"seat": seat, "direction": "up"}), "storage");
+    let filling = async {
+        eventually(async || relay.state().await["snakes"][0]["thinking"] == false).await;
+        fill_disk_of(relay.pid());
+    };
+    let (refused, ()) = tokio::join!(moving, filling);
+    assert!(message_of(&refused).contains("move for turn 1 was saved"), "{refused}");
+
+    empty_disk_of(relay.pid());
+    let resolved = relay.call("wait_for", json!({"seat": seat})).await;
+    assert_eq!(json!([resolved["turn"], resolved["direction"]]), json!([1, "up"]));
+}
+
+#[tokio::test]
 async fn the_autopilot_and_the_health_check_recover_unasked() {
     let relay = Relay::start().await;
     let mut viewer = Viewer::join(&relay, "main").await;

@@ -88,7 +88,11 @@ impl Waiters {
 
     pub fn refuse_all(&mut self, refusal: &Refusal) {
         for waiter in self.0.drain(..) {
-            waiter.reply_to.send(refusal.clone().into()).ok();
+            let refusal = match (refusal.clone(), waiter.effect.awaited_turn) {
+                (Refusal::Storage(cause), Some(turn)) => Refusal::StorageAfterMove { cause, turn },
+                (refusal, _) => refusal,
+            };
+            waiter.reply_to.send(refusal.into()).ok();
         }
     }
 }
