@@ -194,7 +194,7 @@ pub static PHRASES: Phrases = Phrases {
     a_match: "Match",
     step_count: |count| if count == 1 { "1 step".into() } else { format!("{count} steps") },
     match_count: |count| if count == 1 { "1 match".into() } else { format!("{count} matches") },
-    rankings_detail: "Best unaided scores on 20×20 with a random seed. A tie goes to fewer steps.",
+    rankings_detail: "Best scores on 20×20 with a random seed, by who made the moves. A tie goes to fewer steps.",
     people: "People",
     clients: "AIs over MCP",
     arena_ratings: "Arena ratings",

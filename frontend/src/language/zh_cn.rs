@@ -184,7 +184,7 @@ pub static PHRASES: Phrases = Phrases {
     a_match: "对战",
     step_count: |count| format!("{count} 步"),
     match_count: |count| format!("{count} 场"),
-    rankings_detail: "20×20 棋盘、随机种子、独立完成的最高分。同分时，步数少者在前。",
+    rankings_detail: "20×20 棋盘、随机种子的最高分，按实际操作者分榜。同分时，步数少者在前。",
     people: "玩家",
     clients: "MCP 客户端",
     arena_ratings: "竞技场等级分",

@@ -186,7 +186,7 @@ pub static PHRASES: Phrases = Phrases {
     a_match: "對戰",
     step_count: |count| format!("{count} 步"),
     match_count: |count| format!("{count} 場"),
-    rankings_detail: "20×20 棋盤、隨機種子、獨立完成的最高分。同分時，步數少者在前。",
+    rankings_detail: "20×20 棋盤、隨機種子的最高分，依實際操作者分榜。同分時，步數少者在前。",
     people: "玩家",
     clients: "MCP 用戶端",
     arena_ratings: "競技場積分",
