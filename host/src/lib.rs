@@ -2,6 +2,7 @@
 //! traffic tap.
 
 pub mod chat;
+pub mod columns;
 mod conversation;
 pub mod eval;
 mod http;

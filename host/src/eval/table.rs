@@ -1,12 +1,12 @@
 //! The figures in words, for the terminal and the report alike.
 
-use console::{Alignment, measure_text_width, pad_str};
 use snake_shared::text::one_line;
 
 use super::{
     results::{Player, Results},
     stats::{Estimate, Summary},
 };
+use crate::columns;
 
 pub const HEADINGS: [&str; 6] = ["Player", "Score", "95% CI", "Steps/food", "Shortest", "Endings"];
 
@@ -60,18 +60,11 @@ pub fn model_facts(results: &Results) -> Vec<(String, String)> {
 pub fn text(results: &Results) -> String {
     let rows: Vec<_> =
         [HEADINGS.map(String::from)].into_iter().chain(results.summaries().map(row)).collect();
-    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
     let mut lines = vec![results.settings.to_string()];
     lines.extend(results.shortfall());
     lines.push(String::new());
-    for row in &rows {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            let is_words = column == 0 || column == HEADINGS.len() - 1;
-            let side = if is_words { Alignment::Left } else { Alignment::Right };
-            pad_str(cell, width(column).unwrap_or(0), side, None)
-        });
-        lines.push(cells.collect::<Vec<_>>().join("  ").trim_end().to_owned());
-    }
+    let is_figure = |column| column != 0 && column != HEADINGS.len() - 1;
+    lines.extend(columns::lines(&rows, is_figure));
     let facts = model_facts(results);
     lines.extend(facts.first().map(|_| String::new()));
     lines.extend(facts.iter().map(|(label, value)| format!("{label:21}{value}")));

@@ -9,8 +9,8 @@ use std::{
 
 use anyhow::Context;
 use clap::Args;
-use console::{Alignment, measure_text_width, pad_str};
 use serde_json::json;
+use snake_host::columns;
 use snake_shared::{text::one_line, wire::GameSummary};
 
 use super::{output::write_file, words::no_such_game};
@@ -71,16 +71,7 @@ impl Export {
 fn table(games: &[GameSummary]) -> String {
     let rows =
         Vec::from_iter([HEADINGS.map(str::to_owned)].into_iter().chain(games.iter().map(row)));
-    let width_of = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
-    let widths: Vec<_> = (0..HEADINGS.len()).filter_map(width_of).collect();
-    let line = |row: &[String; 8]| {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, &width)| pad_str(cell, width, Alignment::Left, None));
-        Vec::from_iter(cells).join("  ").trim_end().to_owned()
-    };
-    Vec::from_iter(rows.iter().map(line)).join("\n")
+    columns::lines(&rows, |_| false).join("\n")
 }
 
 fn row(game: &GameSummary) -> [String; 8] {
