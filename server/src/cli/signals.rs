@@ -1,6 +1,7 @@
 //! The signals on which a relay stops in good order.
 
-pub use platform::{interrupt, termination};
+use platform::interrupt;
+pub use platform::termination;
 
 /// Ctrl-C, or a [`termination`].
 pub fn any_stop() -> std::io::Result<impl Future<Output = ()>> {

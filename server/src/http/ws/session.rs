@@ -50,8 +50,12 @@ impl<'a> Session<'a> {
             Err(refusal) => Err(refusal),
         };
         if let Some(reply) = outcome.unwrap_or_else(|r| Some(ServerMessage::Error(r.problem()))) {
-            self.room.notify(AudienceMessage::Tell(self.viewer, Box::new(reply)));
+            self.tell(reply);
         }
+    }
+
+    fn tell(&self, message: ServerMessage) {
+        self.room.notify(AudienceMessage::Tell(self.viewer, Box::new(message)));
     }
 
     async fn handle(&mut self, message: ClientMessage) -> Result<Option<ServerMessage>, Refusal> {
@@ -105,8 +109,7 @@ impl<'a> Session<'a> {
         if self.connection.is_some() {
             let request = Request::by(self.sender()).with(Command::Rename);
             if let Some(refusal) = self.room.ask(request).await.refusal {
-                let reply = Box::new(ServerMessage::Error(refusal.problem()));
-                self.room.notify(AudienceMessage::Tell(self.viewer, reply));
+                self.tell(ServerMessage::Error(refusal.problem()));
             }
         }
     }

@@ -64,7 +64,7 @@ impl Caretaker {
     }
 
     /// Gives the space of all deleted games back to the disk.
-    pub fn shrink(&self) -> Result<(), StoreError> {
+    fn shrink(&self) -> Result<(), StoreError> {
         self.run(|db| {
             let number = |pragma| db.pragma_query_value(None, pragma, |row| row.get::<_, u32>(0));
             if number("auto_vacuum")? == INCREMENTAL_VACUUM {
