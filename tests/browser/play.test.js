@@ -62,17 +62,22 @@ function setHidden(page, hidden) {
   }, hidden);
 }
 
+/** Starts a game at the speed Step, and steers to the first food by keys. */
+async function eatStepByStep(page, ai) {
+  await button(page, "Step").click();
+  await page.keyboard.press("ArrowRight");
+  let state = await ai.call("wait_for", { turn: 1 });
+  while (state.score === 0) {
+    await page.keyboard.press(arrow(greedyMove(state)));
+    state = await ai.call("wait_for", { turn: state.turn + 1 });
+  }
+}
+
 test("keys eat and die, and get_state and a second page agree", async (t) => {
   const { url } = await startRelay(t);
   const [player, viewer, ai] = [await visit(t, url), await visit(t, url), await httpClient(t, url)];
   await player.getByLabel("Name").fill("Lin");
-  await button(player, "Step").click();
-  await player.keyboard.press("ArrowRight");
-  let state = await ai.call("wait_for", { turn: 1 });
-  while (state.score === 0) {
-    await player.keyboard.press(arrow(greedyMove(state)));
-    state = await ai.call("wait_for", { turn: state.turn + 1 });
-  }
+  await eatStepByStep(player, ai);
   await viewer.locator(".driver").getByText("Lin").waitFor();
 
   await button(player, "Fast").click();
@@ -95,13 +100,7 @@ test("a name that is typed after a game and a reload is ranked, and the autopilo
   const [page, ai] = [await visit(t, url), await httpClient(t, url)];
   await ai.call("start_game", { player: "Ada", room: "other" });
   await ai.call("auto_path_find", { room: "other", stop_at_score: 10, tick_ms: 0 });
-  await button(page, "Step").click();
-  await page.keyboard.press("ArrowRight");
-  let state = await ai.call("wait_for", { turn: 1 });
-  while (state.score === 0) {
-    await page.keyboard.press(arrow(greedyMove(state)));
-    state = await ai.call("wait_for", { turn: state.turn + 1 });
-  }
+  await eatStepByStep(page, ai);
   await ai.call("end_game");
   await page.reload();
   await page.getByLabel("Name").fill("Bob");
