@@ -57,7 +57,7 @@ async fn a_match_begins_when_its_last_seat_is_taken() {
     relay.refused("join_match", json!({"player": "Cy"}), "no_match").await;
     let unknown =
         relay.refused("start_match", json!({"bots": ["http://127.0.0.1:1"]}), "unknown_bot").await;
-    assert!(message_of(&unknown).contains("random, greedy, strong"));
+    assert!(message_of(&unknown).contains("random, greedy, careful, strong"));
 }
 
 #[tokio::test]

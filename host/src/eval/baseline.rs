@@ -2,7 +2,7 @@
 
 use snake_shared::{
     autopilot::Autopilot,
-    bots::Bot,
+    bots::BuiltInBot,
     engine::{Direction, Game, Rng, Seed},
 };
 
@@ -13,7 +13,7 @@ use super::{
 
 /// Each baseline's name and its games, on every seed and under the same cap as the model.
 pub fn play_all(settings: &Settings) -> Vec<(&'static str, Vec<GameLog>)> {
-    let bot = |bot: Bot| {
+    let bot = |bot: BuiltInBot| {
         let games = settings.seeds().map(|seed| {
             // Not the seed itself, whose outputs place the food.
             let mut rng = Rng::new(!seed.get());
@@ -24,7 +24,7 @@ pub fn play_all(settings: &Settings) -> Vec<(&'static str, Vec<GameLog>)> {
     let mut autopilot = Autopilot::default();
     let games =
         settings.seeds().map(|seed| play(settings, seed, |game| autopilot.plan(game).moves));
-    vec![bot(Bot::Random), bot(Bot::Greedy), ("autopilot", games.collect())]
+    vec![bot(BuiltInBot::Random), bot(BuiltInBot::Greedy), ("autopilot", games.collect())]
 }
 
 fn play(settings: &Settings, seed: Seed, mut plan: impl FnMut(&Game) -> Vec<Direction>) -> GameLog {

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use snake_shared::{
-    bots::Bot,
     engine::EndReason,
     wire::{
         Arena, Note, Player, PlayerKind, Seat, ServerMessage, Status, Step, UNREACHABLE_BOT_NOTE,
@@ -204,7 +203,9 @@ impl Draft<'_> {
     fn pace_ms(&self) -> Option<u32> {
         let pace_for = |player: &Player| match player.kind {
             PlayerKind::Client => None,
-            PlayerKind::Bot if Bot::from_name(&player.name).is_none() => Some(WEBHOOK_TIMEOUT_MS),
+            PlayerKind::Bot if !self.environment.is_built_in_bot(&player.name) => {
+                Some(WEBHOOK_TIMEOUT_MS)
+            }
             _ => Some(PACE_MS),
         };
         let mut living = self.game.position().living().map(|(snake, _)| &self.game.players[snake]);

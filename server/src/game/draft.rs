@@ -20,6 +20,7 @@ pub trait Environment: Sync {
     fn new_seed(&self) -> Seed;
     /// The bots that a match can seat.
     fn bot_names(&self) -> &[String];
+    fn is_built_in_bot(&self, name: &str) -> bool;
 }
 
 /// A copy of a room's game, with the changes made to it so far.

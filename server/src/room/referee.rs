@@ -3,7 +3,6 @@
 use std::{mem::take, sync::Arc, time::Duration};
 
 use snake_shared::{
-    bots::Bot,
     engine::{EndReason, Rng},
     wire::{Player, PlayerKind, RoomState, Status},
 };
@@ -118,7 +117,7 @@ impl Referee {
         for (snake, name) in bots(&state).filter(|&(snake, _)| state.game.snakes[snake].is_alive())
         {
             let state = Arc::clone(&state);
-            if let Some(bot) = Bot::from_name(name) {
+            if let Some(bot) = services.bots.built_in(name) {
                 // From the seed, so that a match of bots with a chosen seed repeats.
                 let salt = u64::from(state.game.turn) << 8 | snake as u64;
                 let mut rng = Rng::new(game.seed().get() ^ Rng::new(salt).next_u64());

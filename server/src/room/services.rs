@@ -75,4 +75,8 @@ impl Environment for Services {
     fn bot_names(&self) -> &[String] {
         self.bots.names()
     }
+
+    fn is_built_in_bot(&self, name: &str) -> bool {
+        self.bots.built_in(name).is_some()
+    }
 }

@@ -1,37 +1,45 @@
 //! The built-in bots.
 
+mod careful;
+mod closed_list;
 mod moves;
 mod strong;
 mod territory;
 
+pub use self::closed_list::Bot;
 use self::moves::{greediest, open_moves};
 use crate::engine::{Direction, Game, Rng};
 
-/// A built-in player.
+/// A built-in player, of classic games and of matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bot {
+#[non_exhaustive]
+pub enum BuiltInBot {
     /// Any move that does not die at once.
     Random,
     /// Of those, one that comes nearest to a food.
     Greedy,
+    /// Goes for food only where there is room for its body.
+    Careful,
     /// Searches ahead and values space.
     Strong,
 }
 
-impl Bot {
-    pub const ALL: [Self; 3] = [Self::Random, Self::Greedy, Self::Strong];
+impl BuiltInBot {
+    /// Weakest first.
+    pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Careful, Self::Strong];
 
     pub const fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
             Self::Greedy => "greedy",
+            Self::Careful => "careful",
             Self::Strong => "strong",
         }
     }
 
     /// Reads a name in any case, padded or not.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|bot| name.trim().eq_ignore_ascii_case(bot.name()))
+        Self::ALL.iter().copied().find(|bot| name.trim().eq_ignore_ascii_case(bot.name()))
     }
 
     /// The move for `seat`. It is never a reversal: a snake with no way out goes straight on.
@@ -41,6 +49,10 @@ impl Bot {
         match self {
             Self::Random => {}
             Self::Greedy => greediest(game, seat, &mut moves),
+            Self::Careful => {
+                careful::keep_safest(game, seat, &mut moves);
+                greediest(game, seat, &mut moves);
+            }
             Self::Strong => strong::keep_strongest(game, seat, &mut moves),
         }
         rng.pick(&moves).unwrap_or(snake.direction)

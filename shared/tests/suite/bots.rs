@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use snake_shared::{
-    bots::Bot,
+    bots::{Bot, BuiltInBot},
     engine::{
         Direction::{self, Down, Left, Right, Up},
         Game, Rng, Rules, Seed,
@@ -19,30 +19,30 @@ fn arena(bodies: &[Cells], food: Cells) -> Game {
 }
 
 /// Every move that `bot` makes for seat 0, given some luck.
-fn choices(bot: Bot, game: &Game) -> Vec<Direction> {
+fn choices(bot: BuiltInBot, game: &Game) -> Vec<Direction> {
     let made: Vec<_> = (0..12).map(|luck| bot.choose(game, 0, &mut Rng::new(luck))).collect();
     Direction::ALL.into_iter().filter(|direction| made.contains(direction)).collect()
 }
 
 #[test]
 fn names_are_read_back() {
-    for bot in Bot::ALL {
-        assert_eq!(Bot::from_name(&format!(" {} ", bot.name().to_uppercase())), Some(bot));
+    for &bot in BuiltInBot::ALL {
+        assert_eq!(BuiltInBot::from_name(&format!(" {} ", bot.name().to_uppercase())), Some(bot));
     }
-    assert_eq!(Bot::from_name("clever"), None);
+    assert_eq!(BuiltInBot::from_name("clever"), None);
 }
 
 #[test]
 fn random_and_greedy_play_a_classic_game() {
     let game = Game::new(Rules::Classic, size(7, 7), vec![snake(WEST)], cells(&[(5, 0)]));
-    assert_eq!(choices(Bot::Random, &game), [Up, Down, Right]);
-    assert_eq!(choices(Bot::Greedy, &game), [Up, Right]);
+    assert_eq!(choices(BuiltInBot::Random, &game), [Up, Down, Right]);
+    assert_eq!(choices(BuiltInBot::Greedy, &game), [Up, Right]);
 }
 
 #[test]
 fn with_no_way_out_a_bot_goes_straight_on() {
     let game = arena(&[&[(0, 0), (1, 0), (1, 1), (0, 1), (0, 2)], &[(5, 5); 3]], &[(3, 3)]);
-    for bot in Bot::ALL {
+    for &bot in BuiltInBot::ALL {
         assert_eq!(choices(bot, &game), [Left]);
     }
 }
@@ -50,36 +50,78 @@ fn with_no_way_out_a_bot_goes_straight_on() {
 #[test]
 fn strong_leaves_food_that_a_longer_snake_also_reaches() {
     let game = arena(&[WEST, &[(4, 3), (5, 3), (6, 3), (6, 4)]], &[(3, 3)]);
-    assert_eq!(choices(Bot::Greedy, &game), [Right]);
-    assert!(!choices(Bot::Strong, &game).contains(&Right));
+    assert_eq!(choices(BuiltInBot::Greedy, &game), [Right]);
+    assert!(!choices(BuiltInBot::Strong, &game).contains(&Right));
 }
 
 #[test]
 fn strong_leaves_food_in_a_dead_end() {
     let hook: Cells = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5)];
     let game = arena(&[hook, &[(5, 5); 3]], &[(1, 0)]);
-    assert_eq!(choices(Bot::Greedy, &game), [Left]);
-    assert_eq!(choices(Bot::Strong, &game), [Right]);
+    assert_eq!(choices(BuiltInBot::Greedy, &game), [Left]);
+    assert_eq!(choices(BuiltInBot::Strong, &game), [Right]);
 }
 
 #[test]
 fn strong_takes_a_certain_kill() {
     let game = arena(&[&[(1, 1), (2, 1), (3, 1), (4, 1)], &[(0, 0), (1, 0), (2, 0)]], &[(1, 2)]);
-    assert_eq!(choices(Bot::Strong, &game), [Left]);
+    assert_eq!(choices(BuiltInBot::Strong, &game), [Left]);
 }
 
 #[test]
-fn strong_beats_greedy() {
-    let wins = (0..6).map(Seed::from_bits).filter(|seed| {
-        let (mut game, mut rng) = (seed.arena(size(7, 7), 2).unwrap(), Rng::new(0));
-        while !game.is_over() {
-            let moves =
-                [Bot::Strong.choose(&game, 0, &mut rng), Bot::Greedy.choose(&game, 1, &mut rng)];
-            seed.play(&mut game, &moves).unwrap();
-        }
-        game.winner() == Some(0)
-    });
-    assert!(wins.count() >= 5);
+fn careful_takes_food_only_where_it_has_room_and_no_rival_can_meet_it() {
+    let hook: Cells = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3)];
+    let classic =
+        |body, food| Game::new(Rules::Classic, size(7, 7), vec![snake(body)], cells(food));
+    let boxed_in: Cells = &[
+        (2, 0),
+        (2, 1),
+        (1, 1),
+        (0, 1),
+        (0, 2),
+        (1, 2),
+        (2, 2),
+        (3, 2),
+        (3, 1),
+        (4, 1),
+        (4, 0),
+        (5, 0),
+    ];
+    let rival: Cells = &[(4, 3), (5, 3), (6, 3), (6, 4)];
+    let cases: [(&str, Game, &[Direction]); 4] = [
+        ("an open board", classic(WEST, &[(5, 0)]), &[Up, Right]),
+        ("food in a dead end", classic(hook, &[(1, 0)]), &[Right]),
+        ("two dead ends", classic(boxed_in, &[(3, 0)]), &[Left]),
+        ("a longer rival", arena(&[WEST, rival], &[(3, 3)]), &[Up, Down]),
+    ];
+    for (case, game, expected) in cases {
+        assert_eq!(choices(BuiltInBot::Careful, &game), expected, "{case}");
+    }
+}
+
+#[test]
+fn careful_beats_greedy_and_strong_beats_careful() {
+    for pair in BuiltInBot::ALL[1..].windows(2) {
+        let wins = (0..10).map(Seed::from_bits).filter(|seed| {
+            let (mut game, mut rng) = (seed.arena(size(9, 9), 2).unwrap(), Rng::new(0));
+            while !game.is_over() {
+                let moves = [0, 1].map(|seat| pair[seat].choose(&game, seat, &mut rng));
+                seed.play(&mut game, &moves).unwrap();
+            }
+            game.winner() == Some(1)
+        });
+        assert!(wins.count() >= 7, "{pair:?}");
+    }
+}
+
+#[test]
+fn the_closed_list_names_the_same_bots() {
+    for bot in Bot::ALL {
+        let built_in = BuiltInBot::from_name(bot.name()).unwrap();
+        assert_eq!(format!("{bot:?}"), format!("{built_in:?}"));
+        assert_eq!(Bot::from_name(built_in.name()), Some(bot));
+    }
+    assert_eq!(Bot::from_name("careful"), None);
 }
 
 proptest! {
@@ -90,7 +132,7 @@ proptest! {
         let (mut game, mut rng) = (seed.arena(size(side, side), seats).unwrap(), Rng::new(0));
         while !game.is_over() && game.turn < 15 {
             let moves: Vec<_> =
-                (0..seats).map(|seat| Bot::ALL[seat % 3].choose(&game, seat, &mut rng)).collect();
+                (0..seats).map(|seat| BuiltInBot::ALL[seat % 4].choose(&game, seat, &mut rng)).collect();
             for (seat, snake) in game.living() {
                 let safe = game.safe_moves(seat);
                 assert!(!snake.reverses(moves[seat]));

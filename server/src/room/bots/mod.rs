@@ -4,7 +4,10 @@ mod battlesnake;
 
 use std::{collections::HashMap, str::FromStr, sync::Arc};
 
-use snake_shared::{bots::Bot, text::player_name};
+use snake_shared::{
+    bots::{Bot, BuiltInBot},
+    text::player_name,
+};
 use url::Url;
 
 pub use self::battlesnake::{NoMove, Webhook};
@@ -23,6 +26,7 @@ impl FromStr for Registration {
         let malformed = "write it as NAME=URL, such as mine=http://localhost:8000";
         let (name, url) = text.split_once('=').ok_or(malformed)?;
         let name = player_name(name).ok_or(malformed)?;
+        // Later built-in bots give way instead, so that a flag which once worked still does.
         if Bot::from_name(&name.to_lowercase()).is_some() {
             return Err(format!("{name} is a built-in bot: choose another name"));
         }
@@ -40,11 +44,12 @@ pub struct Roster {
 
 impl Roster {
     pub fn new(registrations: &[Registration]) -> anyhow::Result<Self> {
-        let mut names = Vec::from_iter(Bot::ALL.iter().map(|bot| bot.name().to_owned()));
+        let mut names = Vec::from_iter(BuiltInBot::ALL.iter().map(|bot| bot.name().to_owned()));
         let mut webhooks = HashMap::new();
         for Registration { name, url } in registrations {
-            let is_new = names.iter().all(|known| known.to_lowercase() != name.to_lowercase());
-            anyhow::ensure!(is_new, "two bots are named {name}");
+            let is_namesake = |known: &String| known.to_lowercase() == name.to_lowercase();
+            anyhow::ensure!(!webhooks.keys().any(is_namesake), "two bots are named {name}");
+            names.retain(|known| !is_namesake(known));
             names.push(name.clone());
             webhooks.insert(name.clone(), Arc::new(Webhook::new(url.clone())?));
         }
@@ -54,6 +59,11 @@ impl Roster {
     /// The built-in bots, then the webhooks as they were registered.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// The built-in bot of this name, unless a webhook has it.
+    pub fn built_in(&self, name: &str) -> Option<BuiltInBot> {
+        BuiltInBot::from_name(name).filter(|_| !self.webhooks.contains_key(name))
     }
 
     pub fn webhook(&self, name: &str) -> Option<Arc<Webhook>> {

@@ -26,7 +26,7 @@ arguments! {
     pub struct StartMatch {
         /// Default 2.
         seats: Option<u32> as Seats,
-        /// Fill seats with: random, greedy, strong, or a registered bot.
+        /// Fill seats with: random, greedy, careful, strong, or a registered bot.
         bots: Option<Vec<String>> as Names,
         /// The board is square. Default 11.
         width: Option<u32> as Side,
