@@ -70,8 +70,8 @@ pub enum Refusal {
     #[error("Your first move of this turn stands. Call wait_for with your `seat`.")]
     AlreadyMoved,
     #[error(
-        "Only whoever opened a match can end it, with the `host_key` that start_match returned. \
-         A classic game takes none."
+        "A match is ended with the `host_key` that start_match returned, or by a person in its \
+         page. A classic game takes none."
     )]
     NotHost,
     #[error("There is no bot named \"{name}\". The bots are {known}.")]

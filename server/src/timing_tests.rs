@@ -20,7 +20,7 @@ use crate::{
     relay::{ListenAddress, Relay, RelayRequest, Settings},
     room::{Rooms, Roster},
     store::Store,
-    tools::{self, Call, Caller, Transport},
+    tools::{self, Call, Caller, Tool, Transport},
 };
 
 /// A relay, and what must outlive it.
@@ -36,7 +36,11 @@ fn relay() -> (Arc<Relay>, impl Sized) {
 
 async fn call(relay: &Relay, tool: &str, arguments: Value) -> Value {
     let arguments = serde_json::from_value(arguments).unwrap();
-    let call = Call::new(tool, arguments, Caller::over(Transport::Plain)).unwrap();
+    let (tool, caller) = (
+        *Tool::ALL.iter().find(|it| it.spec.name == tool).unwrap(),
+        Caller::over(Transport::Plain),
+    );
+    let call = Call { tool, arguments, caller, forwarded: None };
     tools::run(relay, &call).await.unwrap().structured
 }
 

@@ -88,6 +88,14 @@ pub fn note(text: &str) -> Option<String> {
     one_line(text, MAX_NOTE_CHARS).filter(|note| note.chars().any(is_visible))
 }
 
+/// The end of a link, without the punctuation that a chat may have taken for part of it.
+///
+/// Chinese has no spaces, so there the rest of the sentence can follow too.
+pub fn without_sentence_end(text: &str) -> &str {
+    let link = text.split(|c| "。，、；：！？（）「」『』【】《》“”‘’…～".contains(c)).next();
+    link.unwrap_or(text).trim_end_matches(|c| ".,;:!?)]>\"'".contains(c))
+}
+
 fn is_visible(c: char) -> bool {
     // The empty Braille pattern and a Hangul filler take room, and draw nothing.
     !c.is_whitespace() && c.width() != Some(0) && !matches!(c, '\u{2800}' | '\u{115f}')
@@ -240,5 +248,19 @@ mod tests {
     #[test]
     fn markup_is_escaped() {
         assert_eq!(escape_markup(r#"<a b="'">&"#), "&lt;a b=&quot;&#39;&quot;&gt;&amp;");
+    }
+
+    #[test]
+    fn a_link_ends_where_its_sentence_goes_on() {
+        let cases = [
+            ("蛇窝。", "蛇窝"),
+            ("den，快来", "den"),
+            ("den).", "den"),
+            ("a.b-c", "a.b-c"),
+            ("。", ""),
+        ];
+        for (pasted, meant) in cases {
+            assert_eq!(without_sentence_end(pasted), meant);
+        }
     }
 }

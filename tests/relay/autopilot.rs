@@ -115,3 +115,23 @@ async fn its_plan_goes_only_to_viewers_who_ask_and_leads_to_the_food() {
     other.until(|room| room.game.score() == 10).await;
     assert!(other.heard.iter().all(|message| message["type"] != "plan"));
 }
+
+#[tokio::test]
+async fn a_page_pauses_the_autopilot_which_keeps_the_snake_and_its_target() {
+    let relay = Relay::start().await;
+    let mut page = Viewer::player(&relay, "main", "Mei").await;
+    relay.call("auto_path_find", json!({"stop_at_score": 30, "tick_ms": 60000})).await;
+    page.until(|room| room.is_on_autopilot()).await;
+    let game_id = page.room.game_id.clone();
+    let pause = |paused| json!({"type": "pause_autopilot", "game_id": game_id, "paused": paused});
+    page.send(pause(true)).await;
+    page.until(|room| room.is_autopilot_paused()).await;
+
+    page.ask(json!({"type": "autopilot", "enabled": false, "tick_ms": 0}), "control").await;
+    page.refused(page.step_message("down"), "not_driver").await;
+    assert_eq!(relay.state().await["turn"], 0);
+    page.send(pause(false)).await;
+    let end = relay.call("wait_for", json!({})).await;
+    assert_eq!(json!([end["end_reason"], end["score"]]), json!(["target", 30]));
+    assert_eq!(relay.ranked("autopilot").await, ["autopilot"]);
+}

@@ -50,9 +50,10 @@ impl Inputs {
             "bots" => (0..self.rng.below(4)).map(|_| self.value("bot")).collect(),
             "width" | "height" | "side" => json!(self.pick(&[6, 7, 7, 7])),
             "seats" => json!(2 + self.rng.below(2)),
-            "enabled" | "take_over" | "plan" | "traffic" => json!(self.rng.below(3) > 0),
+            "enabled" | "take_over" | "plan" | "traffic" | "paused" => json!(self.rng.below(3) > 0),
             "turn" => json!(self.issued.get("turn").and_then(Value::as_u64).unwrap_or(0) + 1),
-            "note" | "player" => json!(self.pick(&["想", "<b>", "\u{1b}[2J"])),
+            "snake" => json!(self.rng.below(4)),
+            "note" | "player" | "id" | "browser" => json!(self.pick(&["想", "<b>", "\u{1b}[2J"])),
             "expect_turn" => self.issued.get("turn").cloned().unwrap_or_default(),
             "game_id" | "seat" | "host_key" => self.issued.get(field).cloned().unwrap_or_default(),
             _ => json!(self.rng.below(30)),
@@ -72,7 +73,7 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-const MESSAGES: [(&str, &[&str]); 14] = [
+const MESSAGES: [(&str, &[&str]); 23] = [
     ("hello", &["player", "token"]),
     ("get_state", &[]),
     ("follow", &["plan", "traffic"]),
@@ -87,6 +88,15 @@ const MESSAGES: [(&str, &[&str]); 14] = [
     ("join_match", &["seat"]),
     ("resume_seat", &["seat"]),
     ("move", &["seat", "turn", "direction"]),
+    ("tab", &["id", "browser"]),
+    ("ping", &[]),
+    ("get_standing", &["seat"]),
+    ("pause_autopilot", &["game_id", "paused"]),
+    ("invite_client", &[]),
+    ("get_kept_seats", &[]),
+    ("free_seat", &["game_id", "snake"]),
+    ("end_match", &["game_id"]),
+    ("rematch", &["game_id"]),
 ];
 
 async fn call_a_tool(relay: &Relay, inputs: &mut Inputs, tools: &[Value], room: &str) {

@@ -18,7 +18,7 @@ async fn a_version_1_store_opens_whole() {
     }
     let rankings = relay.get("/api/leaderboard").await;
     assert_eq!(rankings["clients"][0]["player"], "小蛇");
-    assert_eq!(rankings["arena"].as_array().unwrap().len(), 2);
+    assert_eq!(relay.tallies().await, json!([["strong", 1, 0, 0], ["Bo", 0, 0, 1]]));
 
     assert!(relay.state().await.get("driver").is_none(), "its client is long gone");
     let unfinished = relay.step("right").await;
@@ -55,12 +55,13 @@ async fn a_version_1_store_keeps_its_ratings_through_a_prune_and_a_later_matchs_
     assert!(pruned.contains("Deleted 0 games") && pruned.contains("2 ranked games"), "{pruned}");
 
     let relay = Relay::in_folder(folder.path(), &[]).await;
+    let tallies = relay.tallies().await;
     let lost = relay.lose_match(&before[0].0).await;
     assert_ne!(now(), before);
     on_folder(folder.path(), &format!("games unrank {}", lost["game_id"].as_str().unwrap()))
         .await
         .unwrap();
-    assert_eq!(now(), before);
+    assert_eq!((now(), relay.tallies().await), (before, tallies));
 }
 
 #[tokio::test]
@@ -89,12 +90,21 @@ async fn games_that_version_1_saved_under_two_spellings_of_a_room_both_go_on() {
     }
 }
 
-/// The fixture is a dump of a store that version 2 wrote.
 #[tokio::test]
 async fn a_version_2_store_opens_whole() {
+    assert_opens_whole(include_str!("fixtures/store-v2.sql")).await;
+}
+
+#[tokio::test]
+async fn a_version_3_store_opens_whole() {
+    assert_opens_whole(include_str!("fixtures/store-v3.sql")).await;
+}
+
+/// `dump` is of a store with a person's game, a rated match and a client's unfinished game.
+async fn assert_opens_whole(dump: &str) {
     let folder = folder();
     let db = rusqlite::Connection::open(folder.path().join(STORE)).unwrap();
-    db.execute_batch(include_str!("fixtures/store-v2.sql")).unwrap();
+    db.execute_batch(dump).unwrap();
     drop(db);
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let ids = relay.game_ids().await;
@@ -103,7 +113,7 @@ async fn a_version_2_store_opens_whole() {
         relay.export(game_id).await;
     }
     assert_eq!(relay.get("/api/leaderboard").await["people"][0]["step_by_step"], true);
-    assert_eq!(relay.ranked("arena").await, ["greedy", "小蛇"]);
+    assert_eq!(relay.tallies().await, json!([["greedy", 1, 0, 0], ["小蛇", 0, 0, 1]]));
     assert_eq!(relay.step("right").await["driver"]["name"], "MCP client", "Ada started it");
 
     on_folder(folder.path(), &format!("games unrank {}", ids[1].as_str().unwrap())).await.unwrap();

@@ -1,8 +1,10 @@
 //! The traffic panel's feed.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
-use crate::support::{Relay, Viewer};
+use crate::support::{Relay, StdioClient, Viewer, folder};
 
 async fn follow(relay: &Relay, room: &str) -> Viewer {
     let mut panel = Viewer::player(relay, room, "Mei").await;
@@ -38,28 +40,54 @@ async fn calls_show_with_their_outcome_and_only_to_those_who_ask() {
     assert!(plain.heard.iter().all(|message| message["type"] != "traffic"));
 }
 
+/// The calls that `panel` has been sent, each as it last was, once one of them is `is_last`.
+async fn calls_until(panel: &mut Viewer, is_last: impl Fn(&Value) -> bool) -> Vec<Value> {
+    loop {
+        let calls = panel.heard.iter().filter_map(|message| message["calls"].as_array()).flatten();
+        let by_id: BTreeMap<_, _> = calls.map(|call| (call["id"].as_u64(), call.clone())).collect();
+        if by_id.values().any(&is_last) {
+            return by_id.into_values().collect();
+        }
+        panel.expect("traffic").await;
+    }
+}
+
 #[tokio::test]
-async fn the_history_is_the_latest_50_calls_or_64_kib_of_them() {
+async fn a_late_viewer_and_one_that_stopped_reading_both_get_the_last_100_calls() {
     let relay = Relay::start().await;
     relay.call("start_game", json!({"width": 40, "height": 40})).await;
-    let history_after_60 = async |view: &str| {
-        for turn in 0..60 {
-            relay.call("wait_for", json!({"turn": turn, "timeout_s": 0, "view": view})).await;
-        }
-        let mut history = follow(&relay, "main").await.heard.pop().unwrap();
-        let parse = |json: &Value| serde_json::from_str::<Value>(json.as_str().unwrap()).unwrap();
-        let calls: Vec<Value> = serde_json::from_value(history["calls"].take()).unwrap();
-        Vec::from_iter(calls.iter().map(|call| (parse(&call["arguments"]), parse(&call["result"]))))
-    };
+    let stalled = follow(&relay, "main").await;
+    for turn in 1..=130 {
+        relay.call("wait_for", json!({"turn": turn, "timeout_s": 0})).await;
+    }
+    let parse = |json: &Value| serde_json::from_str::<Value>(json.as_str().unwrap());
+    let turn_of = |call: &Value| parse(&call["arguments"]).unwrap()["turn"].take();
+    let mut calls = Vec::new();
+    for mut panel in [stalled, follow(&relay, "main").await] {
+        calls = calls_until(&mut panel, |call| turn_of(call) == 130).await;
+        let last_100 = Vec::from_iter(calls[calls.len() - 100..].iter().map(turn_of));
+        assert_eq!(last_100, Vec::from_iter(31..=130));
+    }
+    assert_eq!(calls.len(), 100);
+    assert!(calls[0]["result"].as_str().unwrap().ends_with('…'), "the oldest are cut to fit");
+    assert_eq!(parse(&calls[99]["result"]).unwrap()["width"], 40);
+}
 
-    let brief = history_after_60("brief").await;
-    let turns = Vec::from_iter(brief.iter().map(|(arguments, _)| arguments["turn"].clone()));
-    assert_eq!(turns, Vec::from_iter(10..60));
-
-    let full = history_after_60("full").await;
-    let (arguments, result) = full.last().unwrap();
-    assert_eq!(arguments["turn"], 59);
-    assert_eq!(full.len(), 64 * 1024 / format!("{arguments}{result}").len());
+#[tokio::test]
+async fn a_call_of_an_unknown_tool_is_listed_in_its_room_from_any_process() {
+    let folder = folder();
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let mut panel = follow(&relay, "pit").await;
+    let arguments = json!({"room": "pit", "direction": "up"});
+    assert!(relay.try_result("fly", arguments.clone()).await.is_err());
+    let mut client = StdioClient::start(folder.path(), &[]).await;
+    client.request("tools/call", json!({"name": "swim", "arguments": arguments})).await;
+    let calls = calls_until(&mut panel, |call| call["tool"] == "swim").await;
+    for (call, tool) in calls.iter().zip(["fly", "swim"]) {
+        assert_eq!(json!([call["tool"], call["error"]]), json!([tool, "unknown_tool"]));
+        assert!(call["result"].as_str().unwrap().contains("move_step"), "{call}");
+        assert!(!call["arguments"].as_str().unwrap().contains("up"), "{call}");
+    }
 }
 
 #[tokio::test]

@@ -68,7 +68,7 @@ impl Model {
         self.connection = Connection::Online;
         self.traffic.clear();
         if let Some(id) = self.keys.tab.clone() {
-            self.effects.push(Effect::SendExtra(ExtraClientMessage::Tab { id }));
+            self.effects.push(Effect::SendExtra(ExtraClientMessage::Tab { id, browser: None }));
         }
         self.hello();
         self.tell_pace();

@@ -1,25 +1,18 @@
-//! Matches: a lobby, then turns in which every move stays secret until all are in.
-
-use std::ops::RangeInclusive;
+//! A match's turns, in which every move stays secret until all are in.
 
 use snake_shared::{
     engine::EndReason,
-    wire::{
-        Arena, Note, Player, PlayerKind, Seat, ServerMessage, Status, Step, UNREACHABLE_BOT_NOTE,
-    },
+    wire::{Note, Player, PlayerKind, Seat, ServerMessage, Status, Step, UNREACHABLE_BOT_NOTE},
 };
 
 use super::{
-    command::MatchSetup,
     draft::Draft,
     key,
-    room_game::{Choice, SeatSecrets, Secrets},
+    room_game::{Choice, Secrets},
     sender::Sender,
 };
-use crate::refusal::{Refusal, excerpt};
+use crate::refusal::Refusal;
 
-const DEFAULT_TURN_TIMEOUT_S: u32 = 60;
-pub const TURN_TIMEOUTS_S: RangeInclusive<u32> = 1..=3600;
 const PACE_MS: u32 = 250;
 /// How long a webhook bot may take over a move, and so the length of a turn beside one.
 pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
@@ -27,81 +20,6 @@ pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 const LATE_KEY_TURNS: u32 = 2;
 
 impl Draft<'_> {
-    /// Opens a lobby, and returns its host key.
-    pub(super) fn open_match(
-        &mut self,
-        sender: &Sender,
-        setup: &MatchSetup,
-    ) -> Result<String, Refusal> {
-        self.refuse_during_match()?;
-        self.refuse_unless_driver(sender)?;
-        let seats = setup.seats.unwrap_or(setup.bots.len().max(2));
-        let origin = self.new_origin(setup.seed);
-        let position = origin.seed.arena(setup.size, seats)?;
-        if setup.bots.len() > seats {
-            let count = setup.bots.len();
-            return Err(Refusal::BadArgument(format!("{count} bots do not fit in {seats} seats.")));
-        }
-        let turn_timeout_s = setup.turn_timeout_s.unwrap_or(DEFAULT_TURN_TIMEOUT_S);
-        if !TURN_TIMEOUTS_S.contains(&turn_timeout_s) {
-            return Err(Refusal::BadArgument("turn_timeout_s must be from 1 to 3600.".into()));
-        }
-
-        self.replace_game(sender, position, origin);
-        let host_key = self.new_key();
-        self.game.secrets.host_key = Some(host_key.clone());
-        self.game.secrets.seats = vec![SeatSecrets::default(); seats];
-        self.game.state.arena =
-            Some(Arena { seats: vec![Seat::default(); seats], turn_timeout_s, pace_ms: None });
-        self.announce_start();
-        setup.bots.iter().try_for_each(|name| self.add_bot(name))?;
-        Ok(host_key)
-    }
-
-    pub(super) fn add_bot(&mut self, name: &str) -> Result<(), Refusal> {
-        let (known, wanted) = (self.environment.bot_names(), name.trim().to_lowercase());
-        let unknown = || Refusal::UnknownBot { name: excerpt(name), known: known.join(", ") };
-        let name = known.iter().find(|it| it.to_lowercase() == wanted).ok_or_else(unknown)?;
-        let bot = Player { kind: PlayerKind::Bot, name: name.clone() };
-        let snake = self.open_seat()?;
-        self.change_seats(|seats| seats[snake].player = Some(bot));
-        Ok(())
-    }
-
-    /// Keeps a seat for a guest, and returns its key.
-    pub(super) fn invite(&mut self) -> Result<String, Refusal> {
-        let snake = self.open_seat()?;
-        let key = self.key_of(snake);
-        self.change_seats(|seats| seats[snake].reserved = true);
-        Ok(key)
-    }
-
-    /// Seats the caller. Presenting an invitation again changes nothing.
-    pub(super) fn join(
-        &mut self,
-        sender: &Sender,
-        name: Option<String>,
-        invited_to: Option<usize>,
-    ) -> Result<(usize, String), Refusal> {
-        let snake = invited_to.map_or_else(|| self.open_seat(), Ok)?;
-        if !self.game.state.has_live_match() {
-            return Err(Refusal::MatchOver);
-        }
-        let key = self.key_of(snake);
-        if self.game.state.player_of(snake).is_none() {
-            let secrets = &mut self.game.secrets;
-            // A guest who looks like the host, as two nameless HTTP callers can, is not the host.
-            let is_lookalike =
-                invited_to.is_some() && sender.identity() == secrets.starter.as_ref();
-            secrets.seats[snake].holder = sender.identity().filter(|_| !is_lookalike).cloned();
-        }
-        self.change_seats(|seats| {
-            seats[snake].player.get_or_insert_with(|| sender.player(name));
-            seats[snake].reserved = false;
-        });
-        Ok((snake, key))
-    }
-
     /// Records the move of `snake` for the coming turn.
     pub(super) fn choose(
         &mut self,
@@ -210,26 +128,6 @@ impl Draft<'_> {
         };
         let mut living = self.game.position().living().map(|(snake, _)| &self.game.players[snake]);
         living.try_fold(PACE_MS, |pace, player| Some(pace.max(pace_for(player)?)))
-    }
-
-    fn open_seat(&self) -> Result<usize, Refusal> {
-        let arena = self.game.state.arena.as_ref().filter(|_| self.game.state.has_live_match());
-        arena
-            .ok_or(Refusal::NoMatch)?
-            .seats
-            .iter()
-            .position(Seat::is_open)
-            .ok_or(Refusal::MatchFull)
-    }
-
-    fn key_of(&mut self, snake: usize) -> String {
-        let new = self.new_key();
-        self.game.secrets.seats[snake].key.get_or_insert(new).clone()
-    }
-
-    fn new_key(&self) -> String {
-        let game_id = self.game.state.game_id.as_deref().unwrap_or_default();
-        key::new(game_id, &self.environment.new_secret())
     }
 
     /// `note` without the match's keys: a model that thinks aloud may quote its own to its rivals.

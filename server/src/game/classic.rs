@@ -116,6 +116,18 @@ impl Draft<'_> {
         Ok(())
     }
 
+    /// Does nothing unless the autopilot has the snake, which it keeps either way.
+    pub(super) fn pause_autopilot(&mut self, is_paused: bool) {
+        let state = &self.game.state;
+        if state.is_on_autopilot() || state.is_autopilot_paused() {
+            let autopilot = match is_paused {
+                true => AutopilotState::Off,
+                false => autopilot_state(autopilot::is_safe(&state.game)),
+            };
+            self.set_control(Control { autopilot, ..state.control.clone() });
+        }
+    }
+
     /// Plays the autopilot's next moves.
     pub fn play_autopilot_moves(&mut self, directions: &[Direction]) {
         for &direction in directions {

@@ -32,12 +32,18 @@ pub enum Command {
         stop_at_score: Option<u32>,
         tick_ms: Option<u32>,
     },
+    /// Halts the autopilot without taking its snake, or with `false` lets it go on.
+    PauseAutopilot(bool),
     End {
         host_key: Option<String>,
     },
+    /// Ends a match on the authority of the relay's token, instead of its host key.
+    EndMatch,
     StartMatch(MatchSetup),
+    Rematch,
     AddBot(String),
-    Invite,
+    Invite(Guest),
+    FreeSeat(usize),
     /// Takes an open seat, or the one that the sender's key reserves.
     Join {
         player: Option<String>,
@@ -54,6 +60,17 @@ pub struct MatchSetup {
     pub bots: Vec<String>,
     pub seed: Option<Seed>,
     pub turn_timeout_s: Option<u32>,
+}
+
+/// Whom a seat is kept for. It is saved, so its variants keep their names.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Guest {
+    #[default]
+    Person,
+    Client,
+    /// A player of the match before.
+    Returning(Player),
 }
 
 /// What a command did, beyond what the state shows.

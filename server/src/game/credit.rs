@@ -1,11 +1,11 @@
 //! Noting who does what as a game goes on, for the ranking rule to judge at its end.
 
-use snake_shared::wire::{Control, Player, Status};
+use snake_shared::wire::{Control, PageStanding, Player, PlayerKind, Status};
 
 use super::{
     draft::Draft,
     ranking::{self, MAX_NAMED_DRIVERS, SLOW_STEP},
-    room_game::PageDriver,
+    room_game::{PageDriver, RoomGame},
     sender::{Identity, Sender, is_named},
 };
 
@@ -61,14 +61,14 @@ impl Draft<'_> {
         self.is_changed = true;
     }
 
-    /// Records that the host gives the match up, if it is plain which player that is.
-    pub(super) fn forfeit_host(&mut self, ender: &Sender) {
+    /// Records that whoever goes by one of `identities` gives the match up, if that is one player.
+    pub(super) fn forfeit(&mut self, identities: &[Option<Identity>]) {
         let (secrets, players) = (&mut self.game.secrets, &self.game.players);
-        let is_host = |holder: &Identity| {
-            [secrets.starter.as_ref(), ender.identity()].contains(&Some(holder))
+        let is_theirs = |&snake: &usize| {
+            let holder = &secrets.seats[snake].holder;
+            holder.is_some() && identities.contains(holder)
         };
-        let is_hosts = |&snake: &usize| secrets.seats[snake].holder.as_ref().is_some_and(is_host);
-        let snakes: Vec<_> = (0..secrets.seats.len()).filter(is_hosts).collect();
+        let snakes: Vec<_> = (0..secrets.seats.len()).filter(is_theirs).collect();
         if snakes.windows(2).all(|pair| players.get(pair[0]) == players.get(pair[1])) {
             secrets.circumstances.forfeited = snakes;
         }
@@ -128,5 +128,25 @@ impl Draft<'_> {
         if pages.len() < MAX_NAMED_DRIVERS && pages.iter().all(|it| it.identity != *identity) {
             pages.push(PageDriver { identity: identity.clone(), player: sender.player(None) });
         }
+    }
+}
+
+impl RoomGame {
+    /// What this game is to the page `identity`. Only the store knows its place.
+    pub fn standing_of(&self, identity: &Identity) -> PageStanding {
+        let pages = &self.secrets.pages;
+        let is_same_browser = |page: &PageDriver| match identity.application {
+            Some(_) => page.identity.application == identity.application,
+            None => page.identity == *identity,
+        };
+        let is_unaided = !pages.is_empty()
+            && pages.iter().all(is_same_browser)
+            && self.players.iter().all(|player| player.kind == PlayerKind::Person)
+            && !self.secrets.circumstances.has_chat_step;
+        let mut standing = PageStanding::default();
+        standing.game_id = self.state.game_id.clone().unwrap_or_default();
+        standing.has_played = pages.iter().any(|page| page.identity == *identity);
+        standing.unaided_score = is_unaided.then(|| self.position().score());
+        standing
     }
 }

@@ -39,10 +39,18 @@ impl Draft<'_> {
                 effect.began_game = enabled && self.game.state.status != Status::Running;
                 self.switch_autopilot(sender, enabled, stop_at_score, tick_ms)?;
             }
+            Command::PauseAutopilot(is_paused) => self.pause_autopilot(is_paused),
             Command::End { host_key } => self.stop(sender, host_key.as_deref())?,
+            Command::EndMatch if self.game.state.has_live_match() => {
+                self.forfeit(&[sender.identity().cloned()]);
+                self.finish(EndReason::Stopped);
+            }
+            Command::EndMatch => return Err(Refusal::NoMatch),
+            Command::Rematch => effect.host_key = Some(self.open_rematch(sender)?),
             Command::StartMatch(setup) => effect.host_key = Some(self.open_match(sender, &setup)?),
             Command::AddBot(name) => self.add_bot(&name)?,
-            Command::Invite => effect.seat_key = Some(self.invite()?),
+            Command::Invite(guest) => effect.seat_key = Some(self.invite(guest)?),
+            Command::FreeSeat(snake) => self.free_seat(snake)?,
             Command::Join { player } => {
                 let (snake, seat_key) = self.join(sender, player, snake)?;
                 (effect.snake, effect.seat_key) = (Some(snake), Some(seat_key));
@@ -68,7 +76,7 @@ impl Draft<'_> {
             }
         }
         if state.has_live_match() || state.status == Status::Running {
-            self.forfeit_host(sender);
+            self.forfeit(&[self.game.secrets.starter.clone(), sender.identity().cloned()]);
             self.finish(EndReason::Stopped);
         }
         Ok(())

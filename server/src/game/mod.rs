@@ -10,17 +10,19 @@ mod credit;
 mod dispatch;
 mod draft;
 mod key;
+mod lobby;
 pub mod ranking;
 mod room_game;
 mod sender;
 mod snapshot;
 
 pub use self::{
-    arena::{TURN_TIMEOUTS_S, WEBHOOK_TIMEOUT_MS},
+    arena::WEBHOOK_TIMEOUT_MS,
     classic::{CLIENT_SILENCE, DEFAULT_TICK_MS, MAX_TICK_MS},
-    command::{Command, Effect, MatchSetup, StoppedGame},
+    command::{Command, Effect, Guest, MatchSetup, StoppedGame},
     draft::{Draft, Environment},
     key::game_of_key,
+    lobby::TURN_TIMEOUTS_S,
     room_game::{Choice, Origin, RoomGame},
     sender::{Identity, Sender},
     snapshot::{Restoration, Snapshot},

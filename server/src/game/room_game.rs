@@ -8,7 +8,7 @@ use snake_shared::{
 };
 
 use super::{
-    command::StoppedGame,
+    command::{Guest, StoppedGame},
     key::game_of_key,
     ranking::{self, Circumstances, Standing},
     sender::Identity,
@@ -69,6 +69,8 @@ pub(super) struct PageDriver {
 pub(super) struct SeatSecrets {
     /// Absent for a bot, and until the seat is taken or kept for a guest.
     pub key: Option<String>,
+    /// Means nothing unless the seat has been kept.
+    pub guest: Guest,
     /// Who took the seat.
     pub holder: Option<Identity>,
     pub choice: Option<Choice>,

@@ -32,7 +32,7 @@ pub enum Sender {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Identity {
-    /// A client's name in MCP, or else its user agent.
+    /// A client's name in MCP, or else its user agent. A page's is the id of its browser.
     pub application: Option<String>,
     /// The id of its connection, on a transport that has one. A page's is that of its tab.
     pub connection: Option<String>,

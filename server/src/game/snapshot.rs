@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{EndReason, Game, Rules},
-    wire::{Arena, AutopilotState, Control, Player, RoomState, Status, Step},
+    wire::{Arena, Control, Player, PlayerKind, RoomState, Status, Step},
 };
 
 use super::{
@@ -116,8 +116,9 @@ impl Live {
     fn control_at(&self, now_ms: i64) -> Control {
         let control = self.control.clone();
         let is_long_ago = u128::from(now_ms.abs_diff(self.saved_at)) > CLIENT_SILENCE.as_millis();
-        let has_gone =
-            control.viewer.is_some() || (is_long_ago && control.autopilot == AutopilotState::Off);
+        let is_autopilot =
+            control.driver.as_ref().is_some_and(|it| it.kind == PlayerKind::Autopilot);
+        let has_gone = control.viewer.is_some() || (is_long_ago && !is_autopilot);
         if has_gone { Control { driver: None, viewer: None, ..control } } else { control }
     }
 }

@@ -2,8 +2,10 @@
 
 use axum::{
     http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header},
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
 };
+use percent_encoding::percent_decode_str;
+use snake_shared::text::without_sentence_end;
 
 use super::headers::header_text;
 use crate::refusal::{Refusal, excerpt};
@@ -27,6 +29,13 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Result<Respo
         return Ok(response);
     }
     let is_read = matches!(method, Method::GET | Method::HEAD);
+    // A chat has taken the end of a sentence for part of the page's address.
+    if is_read
+        && without_sentence_end(&percent_decode_str(name).decode_utf8_lossy()).is_empty()
+        && !name.contains('/')
+    {
+        return Ok(Redirect::temporary("./").into_response());
+    }
     let asset = ASSETS.iter().find(|asset| is_read && asset.name == name).ok_or_else(|| {
         let path = excerpt(uri.path());
         Refusal::NotFound(format!(

@@ -14,12 +14,13 @@ use crate::{
     refusal::Refusal,
     relay::{Relay, RelayRequest},
     secret,
-    tools::Call,
+    tools::{Call, UnknownCall},
 };
 
 pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
         .route(Call::ROUTE, post(answer::<Call>))
+        .route(UnknownCall::ROUTE, post(answer::<UnknownCall>))
         .route(BoardCall::ROUTE, post(answer::<BoardCall>))
         .route(ReadResource::ROUTE, post(answer::<ReadResource>))
         .route(ResourceRevision::ROUTE, post(answer::<ResourceRevision>))

@@ -108,7 +108,7 @@ impl Handler {
             ticket.inspect(|ticket| ticket.leave_queue());
             async { self.relay.ask(&BoardCall::new(arguments, &call_context.caller)?).await }.await
         } else {
-            let call = Call::new(name, arguments, call_context.caller.clone());
+            let call = Call::admit(&self.relay, name, arguments, call_context.caller.clone()).await;
             let call = call.map_err(|refusal| invalid(&refusal))?;
             if let Some(ticket) = ticket {
                 ticket.wait_for_turn().await;

@@ -80,7 +80,7 @@ pub async fn run(name: RoomName, mut inbox: Inbox, services: Arc<Services>) {
                 match message {
                     RoomMessage::Request(_, reply_to) => _ = reply_to.send(refusal.clone().into()),
                     RoomMessage::Join(writer) => writer.refuse(&refusal),
-                    RoomMessage::Leave(_) | RoomMessage::Audience(_) => {}
+                    RoomMessage::Inspect(_) | RoomMessage::Leave(_) | RoomMessage::Audience(_) => {}
                 }
             }
         }
@@ -108,9 +108,14 @@ impl Room {
 
     async fn run(mut self, name: &RoomName, mut inbox: Inbox) {
         let closing = self.services.closing.child_token();
+        let mut told_deadline = None;
         loop {
             self.planner.attention = self.attention();
             self.clock.follow(&self.game, self.played_at, &self.services, &self.planner);
+            let deadline = self.clock.turn_deadline();
+            if std::mem::replace(&mut told_deadline, deadline) != deadline {
+                self.audience.notify(AudienceMessage::Deadline(deadline));
+            }
             let (alarm, is_stalled) = (self.next_alarm(), self.is_stalled());
             tokio::select! {
                 () = closing.cancelled() => break,
@@ -135,6 +140,7 @@ impl Room {
     async fn handle(&mut self, message: RoomMessage) {
         match message {
             RoomMessage::Request(request, reply_to) => self.serve(*request, reply_to).await,
+            RoomMessage::Inspect(read) => read(&self.game),
             RoomMessage::Join(writer) => {
                 self.viewers += 1;
                 self.audience.notify(AudienceMessage::Join(writer));

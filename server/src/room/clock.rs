@@ -3,6 +3,7 @@
 use tokio::time::Instant;
 
 use super::{
+    deadline::TurnDeadline,
     event::ClockEvent,
     pilot::Pilot,
     planning::Planner,
@@ -42,6 +43,11 @@ impl Clock {
         } else {
             Self::Still
         };
+    }
+
+    /// The end of a wait that is long enough to show to viewers.
+    pub fn turn_deadline(&self) -> Option<TurnDeadline> {
+        if let Self::Referee(referee) = self { referee.turn_deadline() } else { None }
     }
 
     /// Waits for the next event. Dropping the wait loses nothing.

@@ -11,9 +11,25 @@ const MAX_LATENESS: Duration = Duration::from_secs(2);
 /// How often it wakes, so that a suspension is seen even if it ends just before the time is up.
 const WAKE_INTERVAL: Duration = Duration::from_secs(1);
 
+/// The moment until which a match stays on `turn`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TurnDeadline {
+    pub turn: u32,
+    pub due: Instant,
+}
+
+/// How a wait for a deadline ended.
+#[derive(PartialEq, Eq)]
+pub enum Outcome {
+    Passed,
+    /// There was an outage, so the time has begun again.
+    Renewed,
+}
+
 /// The end of the time that players are given.
 pub struct Deadline {
-    due: Instant,
+    pub length: Duration,
+    pub due: Instant,
     wakes_at: Instant,
     /// The time that they get once they can be heard again.
     after_outage: Duration,
@@ -26,21 +42,22 @@ impl Deadline {
         let (health, recoveries_seen) = (health.clone(), health.recoveries());
         let now = Instant::now();
         let (due, wakes_at) = (now + length, now + length.min(WAKE_INTERVAL));
-        Self { due, wakes_at, after_outage, health, recoveries_seen }
+        Self { length, due, wakes_at, after_outage, health, recoveries_seen }
     }
 
-    /// Returns once the time has run out with no outage in it. Dropping the wait loses nothing.
-    pub async fn pass(&mut self) {
+    /// Waits until the time runs out or begins again. Dropping the wait loses nothing.
+    pub async fn wait(&mut self) -> Outcome {
         loop {
             time::until(Some(self.wakes_at)).await;
             self.health.until_sound().await;
             let was_sound = self.health.recoveries() == self.recoveries_seen;
             if !was_sound || self.wakes_at.elapsed() > MAX_LATENESS {
                 *self = Self::new(self.after_outage, self.after_outage, &self.health);
+                return Outcome::Renewed;
             } else if self.wakes_at < self.due {
                 self.wakes_at = self.due.min(Instant::now() + WAKE_INTERVAL);
             } else {
-                return;
+                return Outcome::Passed;
             }
         }
     }

@@ -17,6 +17,8 @@ pub enum ClockEvent {
         choices: Vec<(usize, Choice)>,
         absent: Vec<usize>,
     },
+    /// A match's time begins again, which changes only its deadline.
+    TimeRenewed,
     Finish(EndReason),
     DriverGone,
 }
@@ -27,6 +29,7 @@ impl ClockEvent {
             Self::Planned { is_safe, .. } => draft.report_plan(is_safe),
             Self::AutopilotMoves(moves) => draft.play_autopilot_moves(&moves),
             Self::Resolve { choices, absent } => draft.resolve_turn(choices, &absent),
+            Self::TimeRenewed => {}
             Self::Finish(reason) => draft.finish(reason),
             Self::DriverGone => draft.release_driver(),
         }

@@ -8,7 +8,10 @@ use super::{
     audience::{AudienceMessage, SocketWriter},
     request::{Request, RoomReply},
 };
-use crate::{game::Sender, refusal::Refusal};
+use crate::{
+    game::{RoomGame, Sender},
+    refusal::Refusal,
+};
 
 /// Sends messages to one room, which stays in memory while any handle to it does.
 #[derive(Clone)]
@@ -19,6 +22,7 @@ pub(super) type Inbox = mpsc::UnboundedReceiver<RoomMessage>;
 
 pub(super) enum RoomMessage {
     Request(Box<Request>, oneshot::Sender<RoomReply>),
+    Inspect(Box<dyn FnOnce(&RoomGame) + Send>),
     Join(Arc<SocketWriter>),
     Leave(u64),
     Audience(AudienceMessage),
@@ -39,6 +43,16 @@ impl RoomHandle {
     /// The state, once all of it is saved.
     pub async fn look(&self, seat_key: Option<String>) -> RoomReply {
         self.ask(Request { seat_key, ..Request::by(Sender::Observer) }).await
+    }
+
+    /// What `read` finds in the room's game, after the requests sent before.
+    pub async fn inspect<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&RoomGame) -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let (reply_to, reply) = oneshot::channel();
+        self.send(RoomMessage::Inspect(Box::new(|game| _ = reply_to.send(read(game)))));
+        reply.await.or(Err(Refusal::Unavailable))
     }
 
     pub fn join(&self, writer: Arc<SocketWriter>) {

@@ -10,7 +10,7 @@ use tokio::{task::JoinSet, time::Instant};
 
 use super::{
     bots::{NoMove, Webhook},
-    deadline::Deadline,
+    deadline::{Deadline, Outcome, TurnDeadline},
     event::ClockEvent,
     planning::Planner,
     services::Services,
@@ -20,6 +20,8 @@ use crate::game::{Choice, RoomGame};
 const LOBBY_LIFETIME: Duration = Duration::from_secs(10 * 60);
 /// Time for people to find their snake whenever real time begins.
 const COUNTDOWN: Duration = Duration::from_secs(3);
+/// Every lockstep turn and countdown is this long, and no turn in real time is.
+const SHORTEST_SHOWN_WAIT: Duration = Duration::from_secs(1);
 
 /// The clock of one match, with the bots' moves for the coming turn.
 pub struct Referee {
@@ -89,10 +91,18 @@ impl Referee {
         }
     }
 
+    pub fn turn_deadline(&self) -> Option<TurnDeadline> {
+        let Stage::Turn(turn) = self.stage else { return None };
+        let Deadline { length, due, .. } = self.deadline;
+        (length >= SHORTEST_SHOWN_WAIT).then_some(TurnDeadline { turn, due })
+    }
+
     pub async fn next(&mut self, game: &RoomGame) -> ClockEvent {
         if let Stage::Lobby { .. } = self.stage {
-            self.deadline.pass().await;
-            return ClockEvent::Finish(EndReason::Expired);
+            return match self.deadline.wait().await {
+                Outcome::Passed => ClockEvent::Finish(EndReason::Expired),
+                Outcome::Renewed => ClockEvent::TimeRenewed,
+            };
         }
         // Every bot is bounded in time, and waiting here keeps a busy relay from costing it a move.
         while let Some(answer) = self.thinking.join_next().await {
@@ -106,8 +116,9 @@ impl Referee {
         }
         let state = game.state();
         let is_real_time = state.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some());
-        if is_real_time || (0..state.game.snakes.len()).any(|snake| game.awaits(snake)) {
-            self.deadline.pass().await;
+        let waits = is_real_time || (0..state.game.snakes.len()).any(|snake| game.awaits(snake));
+        if waits && self.deadline.wait().await == Outcome::Renewed {
+            return ClockEvent::TimeRenewed;
         }
         ClockEvent::Resolve { choices: take(&mut self.choices), absent: take(&mut self.absent) }
     }

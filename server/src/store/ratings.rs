@@ -38,7 +38,24 @@ pub fn remove_name(db: &Connection, name: &str) -> rusqlite::Result<usize> {
     db.execute("DELETE FROM ratings WHERE name = ?", [name])
 }
 
-fn results(db: &Connection) -> rusqlite::Result<Vec<(i64, Vec<Place>)>> {
+/// Adds one match to the wins, draws and losses of those of its players who are in `table`.
+pub fn tally(db: &Connection, table: &str, places: &[Place]) -> rusqlite::Result<()> {
+    let firsts = places.iter().filter(|place| place.number == 1).count();
+    for Place { player, number } in places {
+        let Some(player) = player else { continue };
+        let column = match (number, firsts) {
+            (1, 1) => "wins",
+            (1, _) => "draws",
+            _ => "losses",
+        };
+        let sql = format!("UPDATE {table} SET {column} = {column} + 1 WHERE kind = ? AND name = ?");
+        db.prepare_cached(&sql)?.execute(params![Word(player.kind), player.name])?;
+    }
+    Ok(())
+}
+
+/// Each rated match since version 2, in the order rated.
+pub fn results(db: &Connection) -> rusqlite::Result<Vec<(i64, Vec<Place>)>> {
     db.prepare("SELECT id, places FROM results ORDER BY id")?
         .query_map([], |row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0)))?
         .collect()
@@ -59,14 +76,14 @@ fn rate(db: &Connection, places: &[Place]) -> rusqlite::Result<()> {
     let after = weng_lin_multi_team(&teams, &WengLinConfig::new());
 
     let mut save = db.prepare_cached(
-        "INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, 1)
+        "INSERT INTO ratings (kind, name, rating, uncertainty, games) VALUES (?1, ?2, ?3, ?4, 1)
          ON CONFLICT DO UPDATE SET rating = ?3, uncertainty = ?4, games = games + 1",
     )?;
     for (place, new) in places.iter().zip(after.iter().flatten()) {
         let Some(player) = &place.player else { continue };
         save.execute(params![Word(player.kind), player.name, new.rating, new.uncertainty])?;
     }
-    Ok(())
+    tally(db, "ratings", places)
 }
 
 fn current(db: &Connection, player: &Player) -> rusqlite::Result<WengLinRating> {

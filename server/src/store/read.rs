@@ -5,7 +5,8 @@ use snake_shared::{
     engine::{Seed, Size},
     record::{self, Outcome, Record},
     wire::{
-        GameList, GameSummary, Player, PlayerKind, RankedGame, RankingEntry, Rankings, Rating, Step,
+        GameList, GameSummary, Player, PlayerKind, RankedGame, Ranking, RankingEntry, Rankings,
+        Rating, RatingEntry, Step,
     },
 };
 
@@ -110,6 +111,33 @@ impl Reader<'_> {
         Ok(rankings)
     }
 
+    /// Where a classic game comes in its ranking, however far below those that are listed.
+    pub fn place_of_game(self, game_id: &str) -> Result<Option<(Ranking, u32)>, Fault> {
+        let query = "SELECT ranked_as,
+             1 + (SELECT count(*) FROM games WHERE ranked_as = own.ranked_as AND score > own.score)
+               + (SELECT count(*) FROM games WHERE ranked_as = own.ranked_as AND score = own.score
+                  AND (turn, id) < (own.turn, own.id))
+             FROM games AS own WHERE game_id = ? AND ranked_name NOTNULL";
+        let mut places = self.all(query, [game_id], |row| {
+            let ranking = match row.get::<_, Word<_>>(0)?.0 {
+                PlayerKind::Person => Ranking::People,
+                PlayerKind::Client => Ranking::Clients,
+                PlayerKind::Autopilot | PlayerKind::Bot => Ranking::Autopilot,
+            };
+            Ok((ranking, row.get(1)?))
+        })?;
+        Ok(places.pop())
+    }
+
+    /// Where a player comes in the arena's ratings.
+    pub fn place_of_player(self, player: &Player) -> Result<Option<(Ranking, u32)>, Fault> {
+        let query = "SELECT 1 + (SELECT count(*) FROM ratings
+                 WHERE rating - 3 * uncertainty > own.rating - 3 * own.uncertainty)
+             FROM ratings AS own WHERE kind = ? AND name = ?";
+        let who = params![Word(player.kind), player.name];
+        Ok(self.all(query, who, |row| Ok((Ranking::Arena, row.get(0)?)))?.pop())
+    }
+
     /// What the forwarded call `call_id` did, if it was applied.
     pub fn receipt(self, call_id: &str) -> Result<Option<String>, Fault> {
         Ok(self
@@ -133,15 +161,19 @@ impl Reader<'_> {
     }
 
     /// Ordered by the rating that each player almost surely has, so one lucky match tops nothing.
-    fn ratings(self) -> Result<Vec<Rating>, Fault> {
+    fn ratings(self) -> Result<Vec<RatingEntry>, Fault> {
         let query = "SELECT * FROM ratings ORDER BY rating - 3 * uncertainty DESC LIMIT ?";
         self.all(query, [RANKING_LENGTH], |row| {
-            Ok(Rating {
+            let mut entry = RatingEntry::from(Rating {
                 player: Player { kind: row.get::<_, Word<_>>("kind")?.0, name: row.get("name")? },
                 rating: row.get("rating")?,
                 uncertainty: row.get("uncertainty")?,
                 games: row.get("games")?,
-            })
+            });
+            entry.wins = row.get("wins")?;
+            entry.draws = row.get("draws")?;
+            entry.losses = row.get("losses")?;
+            Ok(entry)
         })
     }
 

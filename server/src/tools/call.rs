@@ -15,7 +15,6 @@ use crate::{
     refusal::{Refusal, excerpt},
     relay::CallerId,
     room::{Forwarded, Request},
-    secret,
 };
 
 /// A call, with its arguments as they came.
@@ -77,14 +76,6 @@ impl Caller {
 }
 
 impl Call {
-    /// A call of the tool named `tool`, if there is one.
-    pub fn new(tool: &str, arguments: Given, caller: Caller) -> Result<Self, Refusal> {
-        let log = |_: &Refusal| {
-            tracing::debug!(tool = excerpt(&secret::without_keys(tool)), "unknown tool called")
-        };
-        Ok(Self { tool: Tool::named(tool).inspect_err(log)?, arguments, caller, forwarded: None })
-    }
-
     /// Whether its result can depend on what others do next.
     pub fn may_wait(&self) -> bool {
         match self.tool.spec.waits {

@@ -3,15 +3,17 @@
 
 use std::time::Instant;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use snake_shared::{text::one_line, wire::ToolCallLog};
 
 use super::{
-    arguments::Secrecy,
-    call::{Call, Transport},
+    arguments::{Given, Secrecy},
+    call::{Call, Caller, Transport},
+    definition::Tool,
     result::ToolResult,
 };
 use crate::{
+    refusal::excerpt,
     relay::Relay,
     room::{AudienceMessage, RoomHandle, RoomReply},
     secret::{self, HIDDEN},
@@ -62,7 +64,7 @@ impl<'a> LogEntry<'a> {
 
     fn concluded(&self, hides_move: bool, result: String, error: Option<String>) -> ToolCallLog {
         ToolCallLog {
-            result: Some(self.scrub(result)),
+            result: Some(scrub(self.relay, result)),
             error,
             duration_us: u64::try_from(self.began.elapsed().as_micros()).ok(),
             ..self.begun(hides_move)
@@ -80,39 +82,11 @@ impl<'a> LogEntry<'a> {
             };
             (name.clone(), if is_hidden { HIDDEN.into() } else { value.clone() })
         });
-        let client = caller.name.as_ref().or(caller.user_agent.as_ref());
-        let transport = match caller.transport {
-            Transport::Stdio => "stdio",
-            Transport::Http => "http",
-            Transport::Sse => "sse",
-            Transport::Plain => "plain",
-        };
         ToolCallLog {
             id: self.id,
             at: self.at,
-            client: client
-                .and_then(|name| one_line(name, 64))
-                .unwrap_or_else(|| "MCP client".into()),
-            transport: transport.to_owned(),
-            tool: tool.spec.name.to_owned(),
-            arguments: self.scrub(Value::Object(shown.collect::<Map<_, _>>()).to_string()),
-            result: None,
-            error: None,
-            duration_us: None,
+            ..begun(self.relay, tool.spec.name, shown.collect(), caller)
         }
-    }
-
-    /// Hides keys wherever they are, since models paste them into the wrong arguments too.
-    fn scrub(&self, mut json: String) -> String {
-        if let Some(token) = self.relay.token.as_ref().filter(|token| json.contains(*token)) {
-            json = json.replace(token, HIDDEN);
-        }
-        secret::hide_keys(&mut json);
-        if json.len() > MAX_JSON_BYTES {
-            let end = (0..=MAX_JSON_BYTES).rfind(|&end| json.is_char_boundary(end));
-            json = format!("{}…", &json[..end.unwrap_or_default()]);
-        }
-        json
     }
 
     fn is_a_move(&self) -> bool {
@@ -130,6 +104,60 @@ impl Drop for LogEntry<'_> {
             room.notify(AudienceMessage::ToolCall(Box::new(call)));
         }
     }
+}
+
+/// A call of a tool that does not exist. Any of its values may be a secret, so all are hidden.
+pub fn of_unknown_tool(
+    relay: &Relay,
+    name: &str,
+    arguments: &Given,
+    caller: &Caller,
+) -> ToolCallLog {
+    let hidden = arguments.keys().map(|name| (name.clone(), HIDDEN.into())).collect();
+    let name = excerpt(&scrub(relay, name.to_owned()));
+    ToolCallLog {
+        id: relay.next_serial(),
+        at: unix_ms(),
+        result: Tool::named(&name).err().map(|refusal| json!(refusal.problem()).to_string()),
+        error: Some("unknown_tool".to_owned()),
+        duration_us: Some(0),
+        ..begun(relay, &name, hidden, caller)
+    }
+}
+
+/// A call with no result, and with its id and its time left to fill in.
+fn begun(relay: &Relay, tool: &str, arguments: Map<String, Value>, caller: &Caller) -> ToolCallLog {
+    let client = caller.name.as_ref().or(caller.user_agent.as_ref());
+    let transport = match caller.transport {
+        Transport::Stdio => "stdio",
+        Transport::Http => "http",
+        Transport::Sse => "sse",
+        Transport::Plain => "plain",
+    };
+    ToolCallLog {
+        id: 0,
+        at: 0,
+        client: client.and_then(|name| one_line(name, 64)).unwrap_or_else(|| "MCP client".into()),
+        transport: transport.to_owned(),
+        tool: tool.to_owned(),
+        arguments: scrub(relay, Value::Object(arguments).to_string()),
+        result: None,
+        error: None,
+        duration_us: None,
+    }
+}
+
+/// Hides keys wherever they are, since models paste them into the wrong arguments too.
+fn scrub(relay: &Relay, mut json: String) -> String {
+    if let Some(token) = relay.token.as_ref().filter(|token| json.contains(*token)) {
+        json = json.replace(token, HIDDEN);
+    }
+    secret::hide_keys(&mut json);
+    if json.len() > MAX_JSON_BYTES {
+        let end = (0..=MAX_JSON_BYTES).rfind(|&end| json.is_char_boundary(end));
+        json = format!("{}…", &json[..end.unwrap_or_default()]);
+    }
+    json
 }
 
 fn write_to_log(call: &ToolCallLog, room: Option<&str>) {

@@ -1,6 +1,6 @@
 //! Catching a call that forgets its `seat`, and so lands in someone's game in the default room.
 
-use snake_shared::text::RoomName;
+use snake_shared::{text::RoomName, wire::RoomState};
 
 use super::{
     call::Call,
@@ -98,6 +98,9 @@ pub fn changes_a_game(tool: Tool) -> bool {
 
 fn has_live_seat(reply: &RoomReply) -> bool {
     let seated = reply.state.as_ref().zip(reply.effect.snake);
-    let snake = seated.and_then(|(state, snake)| state.game.snakes.get(snake));
-    reply.has_live_match() && snake.is_some_and(|snake| snake.is_alive())
+    // A rematch keeps a seat for the same key, which is not taken until its player joins again.
+    let is_playing = |(state, snake): (&RoomState, usize)| {
+        state.player_of(snake).is_some() && state.game.snakes[snake].is_alive()
+    };
+    reply.has_live_match() && seated.is_some_and(is_playing)
 }

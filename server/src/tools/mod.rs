@@ -12,6 +12,7 @@ mod result;
 mod run;
 mod schema;
 mod unknown_names;
+mod unknown_tool;
 
 pub use self::{
     call::{Call, Caller, Transport},
@@ -19,4 +20,5 @@ pub use self::{
     result::ToolResult,
     run::{peek, run},
     schema::flat_schema,
+    unknown_tool::UnknownCall,
 };

@@ -39,7 +39,7 @@ pub struct Rankings {
     pub clients: Vec<RankingEntry>,
     /// Each is under the name of whoever the autopilot played for, or else `autopilot`.
     pub autopilot: Vec<RankingEntry>,
-    pub arena: Vec<Rating>,
+    pub arena: Vec<RatingEntry>,
 }
 
 /// A ranked game, with how it was played.
@@ -59,7 +59,27 @@ impl From<RankedGame> for RankingEntry {
     }
 }
 
-/// The same body as [`Rankings`], without how each game was played.
+/// A rating, with how its matches ended. A first place that is shared is a draw.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RatingEntry {
+    #[serde(flatten)]
+    pub rating: Rating,
+    #[serde(default)]
+    pub wins: u32,
+    #[serde(default)]
+    pub draws: u32,
+    #[serde(default)]
+    pub losses: u32,
+}
+
+impl From<Rating> for RatingEntry {
+    fn from(rating: Rating) -> Self {
+        Self { rating, wins: 0, draws: 0, losses: 0 }
+    }
+}
+
+/// The same body as [`Rankings`], without how each game was played and each match ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leaderboard {
     pub people: Vec<RankedGame>,

@@ -151,21 +151,6 @@ pub enum ClientMessage {
     Unknown,
 }
 
-/// More that a page sends, which reads as [`ClientMessage::Unknown`].
-///
-/// New messages go here, since programs may match on every variant of that enum.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ExtraClientMessage {
-    /// Whether this page's steps from now on each wait for a key. The rankings mark such games.
-    Pace { step_by_step: bool },
-    /// A random word that this page keeps through reloads, by which its play stays its own.
-    Tab { id: String },
-    #[serde(other)]
-    Unknown,
-}
-
 impl RoomState {
     /// Follows one broadcast. Messages that say nothing about the room are ignored.
     pub fn apply(&mut self, message: &ServerMessage) -> Result<(), Gap> {

@@ -1,15 +1,17 @@
 //! What the relay and its pages say to each other, as JSON.
 
 mod api;
+mod extra;
 mod messages;
 mod problem;
 mod room;
 
 pub use api::{
-    GameList, GameSummary, Leaderboard, RankedGame, RankingEntry, Rankings, Rating, RelayInfo,
-    ToolCallLog,
+    GameList, GameSummary, Leaderboard, RankedGame, RankingEntry, Rankings, Rating, RatingEntry,
+    RelayInfo, ToolCallLog,
 };
-pub use messages::{ClientMessage, ExtraClientMessage, ServerMessage};
+pub use extra::{ExtraClientMessage, ExtraServerMessage, KeptFor, KeptSeat, PageStanding, Ranking};
+pub use messages::{ClientMessage, ServerMessage};
 pub use problem::{Problem, RefusalCode};
 pub use room::{
     Arena, AutopilotState, Control, Gap, Note, Player, PlayerKind, RecentMove, RoomState, Seat,

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Cell, Direction, Game, MoveError, Seed, Size};
 
-/// How many moves [`RoomState::recent`] keeps.
-const RECENT_MOVES: usize = 12;
+/// How many of the latest moves [`RoomState::recent`] keeps.
+const RECENT_MOVES: u32 = 12;
 
 /// The note that the relay writes for a bot that it cannot reach.
 pub const UNREACHABLE_BOT_NOTE: &str = "(could not be reached, so it is not rated)";
@@ -167,7 +167,8 @@ pub struct RoomState {
     pub control: Control,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub arena: Option<Arena>,
-    /// The latest moves of a classic game, oldest first.
+    /// The latest moves of a classic game, oldest first. If none has a note, the last move that
+    /// had one comes before them.
     #[serde(default, skip_serializing_if = "VecDeque::is_empty")]
     pub recent: VecDeque<RecentMove>,
     #[serde(default)]
@@ -213,6 +214,12 @@ impl RoomState {
         self.control.autopilot != AutopilotState::Off
     }
 
+    /// Whether the autopilot has the snake, and waits to be told to go on.
+    pub fn is_autopilot_paused(&self) -> bool {
+        let driver = self.control.driver.as_ref();
+        !self.is_on_autopilot() && driver.is_some_and(|it| it.kind == PlayerKind::Autopilot)
+    }
+
     /// Plays `step`, which must be the one that makes the next `turn`.
     pub fn apply_step(&mut self, turn: u32, step: &Step) -> Result<(), Gap> {
         if turn != self.game.turn + 1 {
@@ -234,10 +241,10 @@ impl RoomState {
             }
             return;
         }
-        if self.recent.len() >= RECENT_MOVES {
-            self.recent.pop_front();
-        }
         let note = step.notes.first().map(|note| note.text.clone());
         self.recent.push_back(RecentMove { turn: self.game.turn, direction: step.moves[0], note });
+        let latest_note = self.recent.iter().rfind(|it| it.note.is_some()).map(|it| it.turn);
+        let age = |turn: u32| self.game.turn.saturating_sub(turn);
+        self.recent.retain(|it| age(it.turn) < RECENT_MOVES || Some(it.turn) == latest_note);
     }
 }

@@ -99,19 +99,31 @@ fn careful_takes_food_only_where_it_has_room_and_no_rival_can_meet_it() {
     }
 }
 
+/// How many of `duels` each of the two wins.
+fn wins(bots: [BuiltInBot; 2], side: u8, duels: u64) -> [usize; 2] {
+    let winner = |seed: Seed| {
+        let (mut game, mut rng) = (seed.arena(size(side, side), 2).unwrap(), Rng::new(0));
+        while !game.is_over() {
+            let moves = [0, 1].map(|seat| bots[seat].choose(&game, seat, &mut rng));
+            seed.play(&mut game, &moves).unwrap();
+        }
+        game.winner()
+    };
+    let winners: Vec<_> = (0..duels).map(Seed::from_bits).filter_map(winner).collect();
+    [0, 1].map(|seat| winners.iter().filter(|&&winner| winner == seat).count())
+}
+
 #[test]
-fn careful_beats_greedy_and_strong_beats_careful() {
-    for pair in BuiltInBot::ALL[1..].windows(2) {
-        let wins = (0..10).map(Seed::from_bits).filter(|seed| {
-            let (mut game, mut rng) = (seed.arena(size(9, 9), 2).unwrap(), Rng::new(0));
-            while !game.is_over() {
-                let moves = [0, 1].map(|seat| pair[seat].choose(&game, seat, &mut rng));
-                seed.play(&mut game, &moves).unwrap();
-            }
-            game.winner() == Some(1)
-        });
-        assert!(wins.count() >= 7, "{pair:?}");
+fn strong_beats_greedy_and_careful() {
+    for weaker in [BuiltInBot::Greedy, BuiltInBot::Careful] {
+        assert!(wins([BuiltInBot::Strong, weaker], 7, 6)[0] >= 5, "{weaker:?}");
     }
+}
+
+#[test]
+fn careful_beats_greedy() {
+    let [careful, greedy] = wins([BuiltInBot::Careful, BuiltInBot::Greedy], 11, 100);
+    assert!(careful > 2 * greedy, "{careful} to {greedy}");
 }
 
 #[test]

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use snake_shared::{
     engine::{EndReason, Seed},
     wire::{
-        ClientMessage, ExtraClientMessage, Gap, Leaderboard, Rankings, RoomState, ServerMessage,
-        Status,
+        ClientMessage, ExtraClientMessage, ExtraServerMessage, Gap, Leaderboard, Rankings,
+        RoomState, ServerMessage, Status,
     },
 };
 
@@ -16,6 +16,8 @@ use crate::support::cells;
 
 const FROM_SERVER: &str = include_str!("../fixtures/server-messages.jsonl");
 const FROM_CLIENT: &str = include_str!("../fixtures/client-messages.jsonl");
+const EXTRA_FROM_SERVER: &str = include_str!("../fixtures/extra-server-messages.jsonl");
+const EXTRA_FROM_CLIENT: &str = include_str!("../fixtures/extra-client-messages.jsonl");
 
 fn read<T: DeserializeOwned>(message: &Value) -> T {
     serde_json::from_str(&message.to_string()).unwrap_or_else(|error| panic!("{message}: {error}"))
@@ -49,14 +51,20 @@ fn client_messages_are_pinned() {
 
 #[test]
 fn later_additions_are_pinned_and_leave_the_first_types_as_they_were() {
-    let pace = r#"{"type":"pace","step_by_step":true}"#;
-    check_pinned::<ExtraClientMessage>(pace);
-    check_pinned::<ExtraClientMessage>(r#"{"type":"tab","id":"k3"}"#);
-    assert_eq!(serde_json::from_str::<ClientMessage>(pace).unwrap(), ClientMessage::Unknown);
+    check_pinned::<ExtraClientMessage>(EXTRA_FROM_CLIENT);
+    for line in EXTRA_FROM_CLIENT.lines() {
+        assert_eq!(serde_json::from_str::<ClientMessage>(line).unwrap(), ClientMessage::Unknown);
+    }
+    check_pinned::<ExtraServerMessage>(EXTRA_FROM_SERVER);
+    for line in EXTRA_FROM_SERVER.lines() {
+        assert_eq!(serde_json::from_str::<ServerMessage>(line).unwrap(), ServerMessage::Unknown);
+    }
 
     let game =
         r#"{"game_id":"g","player":"Mei","score":10,"steps":4,"started_at":1,"step_by_step":true}"#;
-    let rankings = format!(r#"{{"people":[{game}],"clients":[],"autopilot":[],"arena":[]}}"#);
+    let rating = r#"{"player":{"kind":"bot","name":"careful"},"rating":27.5,"uncertainty":8.0,"games":3,"wins":2,"draws":0,"losses":1}"#;
+    let rankings =
+        format!(r#"{{"people":[{game}],"clients":[],"autopilot":[],"arena":[{rating}]}}"#);
     check_pinned::<Rankings>(&rankings);
     assert_eq!(serde_json::from_str::<Leaderboard>(&rankings).unwrap().people[0].player, "Mei");
 }
@@ -116,4 +124,22 @@ fn the_end_tells_the_seed_and_frees_the_snake() {
     state.apply(&read(&end)).unwrap();
     assert_eq!((state.status, state.game.end_reason), (Status::Over, Some(EndReason::Stopped)));
     assert_eq!((state.seed, state.control.driver), (Some(Seed::from_bits(9)), None));
+}
+
+#[test]
+fn the_latest_note_stays_before_the_latest_moves_until_another_comes() {
+    let mut state = RoomState::empty("main");
+    let mut turns_after = |steps: u32, note: Option<&str>| {
+        for _ in 0..steps {
+            let turn = state.game.turn + 1;
+            let direction = ["down", "left", "up", "right"][turn as usize / 2 % 4];
+            let notes = Vec::from_iter(note.map(|text| json!({"snake": 0, "text": text})));
+            let step = json!({"type": "step", "turn": turn, "moves": [direction], "notes": notes});
+            state.apply(&read(&step)).unwrap();
+        }
+        Vec::from_iter(state.recent.iter().map(|recent| recent.turn))
+    };
+    turns_after(2, Some("first"));
+    assert_eq!(turns_after(16, None), Vec::from_iter([2].into_iter().chain(7..=18)));
+    assert_eq!(turns_after(1, Some("second")), Vec::from_iter(8..=19));
 }

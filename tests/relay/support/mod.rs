@@ -272,6 +272,13 @@ impl Api {
         entries.as_array().unwrap().iter().map(|entry| name(entry).unwrap()).collect()
     }
 
+    /// Each rated player's name, wins, draws and losses, best first.
+    pub async fn tallies(&self) -> Value {
+        let tally =
+            |it: &Value| json!([it["player"]["name"], it["wins"], it["draws"], it["losses"]]);
+        self.get("/api/leaderboard").await["arena"].as_array().unwrap().iter().map(tally).collect()
+    }
+
     /// The ids of the latest games, newest first.
     pub async fn game_ids(&self) -> Vec<Value> {
         let games = self.get("/api/games?limit=100").await["games"].take();

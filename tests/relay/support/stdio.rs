@@ -100,7 +100,7 @@ impl StdioClient {
         self.child.kill().await.unwrap();
     }
 
-    async fn request(&mut self, method: &str, params: Value) -> Value {
+    pub async fn request(&mut self, method: &str, params: Value) -> Value {
         let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
         self.exchange(&request.to_string()).await["result"].take()
     }

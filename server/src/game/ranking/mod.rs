@@ -58,7 +58,7 @@ pub(super) struct Circumstances {
     pub slow_steps: u32,
     /// The snakes of bots that could not be reached.
     pub absent_bots: Vec<usize>,
-    /// The snakes of the host who stopped the match.
+    /// The snakes of the player who stopped the match.
     pub forfeited: Vec<usize>,
 }
 
@@ -82,7 +82,7 @@ pub(super) fn standing(
     let standing = match game.rules {
         _ if !game.is_over() || seed_chosen => None,
         Rules::Classic => rank(game, players, circumstances),
-        Rules::Arena => rate(game, players, circumstances),
+        Rules::Arena => rate(game, players, circumstances).map(Standing::Rated),
     };
     standing.unwrap_or(Standing::Unranked)
 }
@@ -123,8 +123,13 @@ enum Merit {
     SurvivedWithLength(usize),
 }
 
+/// The places of a match that nothing outside its moves had a bearing on.
+pub fn places(game: &Game, players: &[Player]) -> Option<Vec<Place>> {
+    rate(game, players.get(..game.snakes.len())?, &Circumstances::default())
+}
+
 /// A match is rated among those who were there to play it. A player counts their best snake.
-fn rate(game: &Game, players: &[Player], circumstances: &Circumstances) -> Option<Standing> {
+fn rate(game: &Game, players: &[Player], circumstances: &Circumstances) -> Option<Vec<Place>> {
     let was_stopped = game.end_reason == Some(EndReason::Stopped);
     let merit = |snake: usize| match game.snakes[snake].death {
         Some(death) => Merit::DiedOnTurn(death.turn),
@@ -146,6 +151,5 @@ fn rate(game: &Game, players: &[Player], circumstances: &Circumstances) -> Optio
     }
     let is_undecided = was_stopped && places.iter().all(|place| place.number == 1);
     let has_a_name = places.iter().any(|place| place.player.is_some());
-    (game.turn > 0 && places.len() > 1 && has_a_name && !is_undecided)
-        .then_some(Standing::Rated(places))
+    (game.turn > 0 && places.len() > 1 && has_a_name && !is_undecided).then_some(places)
 }

@@ -9,7 +9,7 @@ use snake_shared::text::decode_json;
 use crate::{
     mcp::model_tools,
     refusal::Refusal,
-    relay::Relay,
+    relay::{Relay, RelayClient},
     tools::{self, Call, Caller, Transport},
 };
 
@@ -30,7 +30,7 @@ async fn call(
         ))
     })?;
     let caller = Caller { transport: Transport::Plain, ..caller };
-    let call = Call::new(&name, arguments, caller)?;
+    let call = Call::admit(&RelayClient::of(Arc::clone(&relay)), &name, arguments, caller).await?;
     let result = tools::run(&relay, &call).await?;
     Ok(Json(json!({
         "content": [{"type": "text", "text": result.text}],

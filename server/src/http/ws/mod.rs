@@ -1,5 +1,6 @@
 //! Viewers' WebSockets.
 
+mod requests;
 mod session;
 mod socket;
 

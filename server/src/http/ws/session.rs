@@ -2,22 +2,23 @@
 
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use snake_shared::{
-    engine::Size,
+    engine::Rules,
     text::{RoomName, player_name},
-    wire::{ClientMessage, ExtraClientMessage, ServerMessage},
+    wire::{ClientMessage, ExtraClientMessage, ExtraServerMessage, PageStanding, ServerMessage},
 };
 
+use super::requests;
 use crate::{
-    game::{Command, Effect, Identity, MAX_TICK_MS, MatchSetup, Sender},
+    game::{Command, Effect, Identity, RoomGame, Sender},
     random,
     refusal::{Refusal, cause},
     relay::Relay,
-    room::{AudienceMessage, Request, RoomHandle, SocketWriter},
+    room::{AudienceMessage, Request, RoomHandle, SocketWriter, frames},
 };
 
-const MAX_TAB_ID_BYTES: usize = 64;
+const MAX_ID_BYTES: usize = 64;
 
 /// One viewer in one room, until it is dropped.
 pub struct Session<'a> {
@@ -29,6 +30,7 @@ pub struct Session<'a> {
     step_by_step: bool,
     /// Its tab's id, or else one that is made at its first request.
     connection: Option<String>,
+    browser: Option<String>,
 }
 
 impl<'a> Session<'a> {
@@ -36,29 +38,30 @@ impl<'a> Session<'a> {
         let room = relay.rooms.open(room);
         room.join(Arc::clone(writer));
         let (viewer, can_drive) = (writer.viewer, relay.admits(None));
-        Self { relay, room, viewer, name: None, can_drive, step_by_step: false, connection: None }
+        let (name, step_by_step, connection, browser) = Default::default();
+        Self { relay, room, viewer, name, can_drive, step_by_step, connection, browser }
     }
 
     /// Acts on one message; `None` is one that was not text.
     pub async fn receive(&mut self, text: Option<&str>) {
         let outcome = match parse(text) {
             Ok(ClientMessage::Unknown) => match parse(text) {
-                Ok(message) => self.handle_extra(message).await.map(|()| None),
+                Ok(message) => self.handle_extra(message).await,
                 Err(refusal) => Err(refusal),
             },
             Ok(message) => self.handle(message).await,
             Err(refusal) => Err(refusal),
         };
-        if let Some(reply) = outcome.unwrap_or_else(|r| Some(ServerMessage::Error(r.problem()))) {
-            self.tell(reply);
+        if let Err(refusal) = outcome {
+            self.tell(ServerMessage::Error(refusal.problem()));
         }
     }
 
-    fn tell(&self, message: ServerMessage) {
-        self.room.notify(AudienceMessage::Tell(self.viewer, Box::new(message)));
+    fn tell(&self, message: impl Serialize) {
+        self.room.notify(AudienceMessage::Tell(self.viewer, frames::of([message])));
     }
 
-    async fn handle(&mut self, message: ClientMessage) -> Result<Option<ServerMessage>, Refusal> {
+    async fn handle(&mut self, message: ClientMessage) -> Result<(), Refusal> {
         let viewer = self.viewer;
         match message {
             ClientMessage::Hello { token, player } => {
@@ -67,41 +70,82 @@ impl<'a> Session<'a> {
                 if std::mem::replace(&mut self.name, name) != self.name {
                     self.rename().await;
                 }
-                Ok(Some(ServerMessage::Welcome { viewer, can_drive: self.can_drive }))
+                self.tell(ServerMessage::Welcome { viewer, can_drive: self.can_drive });
             }
-            ClientMessage::GetState => {
-                self.room.notify(AudienceMessage::Resync(viewer));
-                Ok(None)
-            }
+            ClientMessage::GetState => self.room.notify(AudienceMessage::Resync(viewer)),
             ClientMessage::Follow { plan, traffic: wanted } => {
                 let traffic = wanted && self.can_drive;
                 self.room.notify(AudienceMessage::Follow { viewer, plan, traffic });
-                if traffic == wanted { Ok(None) } else { Err(Refusal::Unauthorized) }
+                if traffic != wanted {
+                    return Err(Refusal::Unauthorized);
+                }
             }
-            command => match self.request(command)? {
-                Some(request) => self.send(request).await,
-                None => Ok(None),
-            },
+            command => {
+                let request = requests::of(command, Request::by(self.sender()))?;
+                self.send(request).await?;
+            }
         }
+        Ok(())
     }
 
     async fn handle_extra(&mut self, message: ExtraClientMessage) -> Result<(), Refusal> {
         match message {
             ExtraClientMessage::Pace { step_by_step } => self.step_by_step = step_by_step,
-            ExtraClientMessage::Tab { id } if !(1..=MAX_TAB_ID_BYTES).contains(&id.len()) => {
-                let range = format!("A tab's id has 1 to {MAX_TAB_ID_BYTES} bytes.");
-                return Err(Refusal::BadArgument(range));
+            ExtraClientMessage::Tab { id, browser } => self.identify(id, browser).await?,
+            ExtraClientMessage::Ping => self.tell(ExtraServerMessage::Pong),
+            ExtraClientMessage::GetStanding { seat } => {
+                let standing = self.standing(seat).await?;
+                self.tell(ExtraServerMessage::Standing(standing));
             }
-            ExtraClientMessage::Tab { id } => {
-                self.connection = Some(format!("tab {id}"));
-                // It may have been typed while the page was away.
-                if self.name.is_some() {
-                    self.rename().await;
-                }
+            ExtraClientMessage::GetKeptSeats if !self.can_drive => {
+                return Err(Refusal::Unauthorized);
             }
-            _ => {}
+            ExtraClientMessage::GetKeptSeats => {
+                let seats = self.room.inspect(RoomGame::kept_seats).await?;
+                self.tell(ExtraServerMessage::KeptSeats { seats });
+            }
+            command => {
+                let request = requests::of_extra(command, Request::by(self.sender()));
+                self.send(request).await?;
+            }
         }
         Ok(())
+    }
+
+    async fn identify(&mut self, tab: String, browser: Option<String>) -> Result<(), Refusal> {
+        if browser.iter().chain([&tab]).any(|id| !(1..=MAX_ID_BYTES).contains(&id.len())) {
+            let range = format!("The id of a tab or a browser has 1 to {MAX_ID_BYTES} bytes.");
+            return Err(Refusal::BadArgument(range));
+        }
+        self.connection = Some(format!("tab {tab}"));
+        self.browser = browser.map(|id| format!("browser {id}"));
+        // It may have been typed while the page was away.
+        if self.name.is_some() {
+            self.rename().await;
+        }
+        Ok(())
+    }
+
+    async fn standing(&mut self, seat_key: Option<String>) -> Result<PageStanding, Refusal> {
+        let identity = self.identity();
+        let read = move |game: &RoomGame| {
+            let snake = seat_key.and_then(|key| game.snake_of(&key).ok());
+            let player = snake.and_then(|snake| game.state().player_of(snake)).cloned();
+            let finished = game.position().is_over().then_some(game.position().rules);
+            (game.standing_of(&identity), finished, player)
+        };
+        let (mut standing, finished, player) = self.room.inspect(read).await?;
+        let game_id = standing.game_id.clone();
+        standing.place = match (finished, player) {
+            (Some(Rules::Classic), _) => {
+                self.relay.read(move |it| it.place_of_game(&game_id)).await?
+            }
+            (Some(Rules::Arena), Some(player)) => {
+                self.relay.read(move |store| store.place_of_player(&player)).await?
+            }
+            _ => None,
+        };
+        Ok(standing)
     }
 
     /// Needs no token, since it touches only what this page has played.
@@ -114,17 +158,18 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn sender(&mut self) -> Sender {
+    fn identity(&mut self) -> Identity {
         let connection = Some(self.connection.get_or_insert_with(random::id).clone());
-        Sender::Page {
-            viewer: self.viewer,
-            name: self.name.clone(),
-            identity: Identity { connection, ..Identity::default() },
-            step_by_step: self.step_by_step,
-        }
+        Identity { application: self.browser.clone(), connection, ..Identity::default() }
     }
 
-    async fn send(&self, request: Request) -> Result<Option<ServerMessage>, Refusal> {
+    fn sender(&mut self) -> Sender {
+        let (viewer, name, step_by_step) = (self.viewer, self.name.clone(), self.step_by_step);
+        Sender::Page { viewer, name, identity: self.identity(), step_by_step }
+    }
+
+    async fn send(&self, request: Option<Request>) -> Result<(), Refusal> {
+        let Some(request) = request else { return Ok(()) };
         // A seat's key is its own authority, which is how a guest plays without the token.
         if !self.can_drive && request.seat_key.is_none() {
             return Err(Refusal::Unauthorized);
@@ -135,59 +180,13 @@ impl<'a> Session<'a> {
             return Err(refusal);
         }
         let Effect { host_key, seat_key, snake, .. } = reply.effect;
-        Ok(match (host_key, seat_key.or(resumed_key), snake) {
-            (Some(host_key), ..) => Some(ServerMessage::Hosting { host_key }),
-            (_, Some(key), Some(snake)) => Some(ServerMessage::Seated { seat: key, snake }),
-            (_, Some(key), None) => Some(ServerMessage::Invitation { seat: key }),
-            _ => None,
-        })
-    }
-
-    /// What `message` asks of the room, if anything: one of an unknown type asks nothing.
-    fn request(&mut self, message: ClientMessage) -> Result<Option<Request>, Refusal> {
-        // A page names the turn that its move makes; a room checks the turn that it is on.
-        let a_move = |direction, turn: u32| Command::Move {
-            direction,
-            note: None,
-            expect_turn: Some(turn.wrapping_sub(1)),
-        };
-        let look = Request::by(self.sender());
-        let (command, game_id, seat_key) = match message {
-            ClientMessage::Start { width, height, take_over } => {
-                let standard = i64::from(Size::STANDARD.width());
-                let size = Size::new(width.unwrap_or(standard), height.unwrap_or(standard))?;
-                (Command::Start { size, seed: None, player: None, take_over }, None, None)
-            }
-            ClientMessage::Step { game_id, turn, direction } => {
-                (a_move(direction, turn), Some(game_id), None)
-            }
-            ClientMessage::TakeOver { game_id } => (Command::TakeOver, Some(game_id), None),
-            ClientMessage::Autopilot { tick_ms: Some(tick_ms), .. } if tick_ms > MAX_TICK_MS => {
-                return Err(Refusal::BadArgument(format!("tick_ms is at most {MAX_TICK_MS}.")));
-            }
-            ClientMessage::Autopilot { enabled, tick_ms, stop_at_score } => {
-                (Command::Autopilot { enabled, stop_at_score, tick_ms }, None, None)
-            }
-            ClientMessage::End { game_id, host_key } => {
-                (Command::End { host_key }, Some(game_id), None)
-            }
-            ClientMessage::StartMatch { seats, side, bots, turn_timeout_s } => {
-                let size = side.map_or(Ok(Size::ARENA), |side| Size::new(side, side))?;
-                let setup = MatchSetup { size, seats, bots, seed: None, turn_timeout_s };
-                (Command::StartMatch(setup), None, None)
-            }
-            ClientMessage::AddBot { bot } => (Command::AddBot(bot), None, None),
-            ClientMessage::Invite => (Command::Invite, None, None),
-            ClientMessage::JoinMatch { seat } => (Command::Join { player: None }, None, seat),
-            ClientMessage::ResumeSeat { seat } => {
-                return Ok(Some(Request { seat_key: Some(seat), ..look }));
-            }
-            ClientMessage::Move { seat, turn, direction } => {
-                (a_move(direction, turn), None, Some(seat))
-            }
-            _ => return Ok(None),
-        };
-        Ok(Some(Request { game_id, seat_key, ..look.with(command) }))
+        match (host_key, seat_key.or(resumed_key), snake) {
+            (Some(host_key), ..) => self.tell(ServerMessage::Hosting { host_key }),
+            (_, Some(key), Some(snake)) => self.tell(ServerMessage::Seated { seat: key, snake }),
+            (_, Some(key), None) => self.tell(ServerMessage::Invitation { seat: key }),
+            _ => {}
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! WebSocket frames, encoded once and written to any number of sockets.
 
-use snake_shared::wire::ServerMessage;
+use serde::Serialize;
 use tungstenite::protocol::{
     CloseFrame,
     frame::{
@@ -9,9 +9,9 @@ use tungstenite::protocol::{
     },
 };
 
-pub fn of<'a>(messages: impl IntoIterator<Item = &'a ServerMessage>) -> Vec<u8> {
+pub fn of(messages: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
     encode(messages.into_iter().map(|message| {
-        let json = serde_json::to_vec(message).unwrap_or_default();
+        let json = serde_json::to_vec(&message).unwrap_or_default();
         Frame::message(json, OpCode::Data(Data::Text), true)
     }))
 }

@@ -14,13 +14,14 @@ use std::{
 
 use snake_shared::{
     engine::Direction,
-    wire::{RoomState, ServerMessage, ToolCallLog},
+    wire::{ExtraServerMessage, RoomState, ServerMessage, ToolCallLog},
 };
 use tokio::{sync::mpsc, time::Instant};
 use tungstenite::protocol::frame::coding::CloseCode;
 
 pub use self::socket_writer::SocketWriter;
 use self::{pending::PendingBroadcast, traffic::Traffic};
+use super::deadline::TurnDeadline;
 use crate::{
     metrics::Metrics,
     time::{self, Pacer},
@@ -31,6 +32,8 @@ const MAX_PENDING: usize = 16;
 /// Writes between turns for other tasks, so that one crowded room delays no other.
 const WRITES_PER_YIELD: usize = 128;
 const MIN_COUNT_INTERVAL: Duration = Duration::from_millis(250);
+/// How soon to look again at a viewer who has yet to read the last tool calls.
+const TRAFFIC_RETRY: Duration = Duration::from_millis(50);
 
 /// What a room's audience can be told.
 pub enum AudienceMessage {
@@ -39,8 +42,9 @@ pub enum AudienceMessage {
     Leave(u64),
     /// Sends one viewer the whole state.
     Resync(u64),
-    /// Sends one viewer a message, after the broadcasts that came before it.
-    Tell(u64, Box<ServerMessage>),
+    /// Sends one viewer these frames, after the broadcasts that came before them.
+    Tell(u64, Vec<u8>),
+    Deadline(Option<TurnDeadline>),
     Follow {
         viewer: u64,
         plan: bool,
@@ -72,7 +76,8 @@ impl Audience {
             is_plan_new: false,
             plan_followers: BTreeSet::new(),
             traffic: Traffic::default(),
-            traffic_followers: BTreeSet::new(),
+            deadline: None,
+            is_deadline_new: false,
         };
         tokio::spawn(broadcaster.run(inbox));
         Self(sender)
@@ -98,13 +103,14 @@ struct Broadcaster {
     is_plan_new: bool,
     plan_followers: BTreeSet<u64>,
     traffic: Traffic,
-    traffic_followers: BTreeSet<u64>,
+    deadline: Option<TurnDeadline>,
+    is_deadline_new: bool,
 }
 
 /// Something for one viewer alone.
 enum Reply {
     State,
-    Message(Box<ServerMessage>),
+    Frames(Vec<u8>),
 }
 
 impl Broadcaster {
@@ -152,14 +158,18 @@ impl Broadcaster {
                 self.writers.remove(&viewer);
                 self.is_count_stale = !self.writers.is_empty();
                 self.plan_followers.remove(&viewer);
-                self.traffic_followers.remove(&viewer);
+                self.traffic.set_follower(viewer, false);
             }
             AudienceMessage::Resync(viewer) => {
                 self.metrics.resyncs.add(1);
                 self.replies.push((viewer, Reply::State));
             }
-            AudienceMessage::Tell(viewer, message) => {
-                self.replies.push((viewer, Reply::Message(message)))
+            AudienceMessage::Tell(viewer, frames) => {
+                self.replies.push((viewer, Reply::Frames(frames)))
+            }
+            AudienceMessage::Deadline(deadline) => {
+                self.deadline = deadline;
+                self.is_deadline_new = deadline.is_some() && !self.writers.is_empty();
             }
             AudienceMessage::Follow { viewer, plan, traffic } => self.follow(viewer, plan, traffic),
             AudienceMessage::Plan { turn, moves } => {
@@ -171,27 +181,32 @@ impl Broadcaster {
     }
 
     fn follow(&mut self, viewer: u64, plan: bool, traffic: bool) {
-        if self.traffic_followers.is_empty() {
-            self.traffic.mark_seen();
-        }
-        if set_membership(&mut self.traffic_followers, viewer, traffic) {
-            self.replies.push((viewer, Reply::Message(self.traffic.history().into())));
-        }
-        if set_membership(&mut self.plan_followers, viewer, plan) && self.state.is_on_autopilot() {
-            self.replies
-                .extend(self.plan.clone().map(|plan| (viewer, Reply::Message(plan.into()))));
+        self.traffic.set_follower(viewer, traffic);
+        if !plan {
+            self.plan_followers.remove(&viewer);
+        } else if self.plan_followers.insert(viewer) && self.state.is_on_autopilot() {
+            self.replies.push((viewer, Reply::Frames(frames::of(&self.plan))));
         }
     }
 
     fn next_broadcast(&self) -> Option<Instant> {
-        let has_traffic = self.traffic.has_new() && !self.traffic_followers.is_empty();
-        if !self.pending.is_empty() || self.is_plan_new || has_traffic {
+        let has_news = !self.pending.is_empty() || self.is_plan_new || self.is_deadline_new;
+        if has_news || self.ready_for_traffic().next().is_some() {
             Some(Instant::now() + self.pacer.delay())
         } else if !self.replies.is_empty() {
             Some(Instant::now())
+        } else if self.traffic.waiting_followers().next().is_some() {
+            let retry = Instant::now() + TRAFFIC_RETRY;
+            Some(self.next_count().map_or(retry, |count| count.min(retry)))
         } else {
             self.next_count()
         }
+    }
+
+    /// Calls are never skipped as steps are, so a slow viewer gets them only as it reads them.
+    fn ready_for_traffic(&self) -> impl Iterator<Item = &Arc<SocketWriter>> {
+        let waiting = self.traffic.waiting_followers();
+        waiting.filter_map(|viewer| self.writers.get(&viewer)).filter(|it| !it.has_backlog())
     }
 
     /// When the number of viewers next goes out: less often to a larger crowd, or n arrivals
@@ -204,8 +219,11 @@ impl Broadcaster {
     async fn broadcast(&mut self) {
         let messages = self.take_pending();
         let mut sent = messages.len();
-        if !messages.is_empty() {
-            let frames = frames::of(&messages);
+        let mut frames = frames::of(&messages);
+        if std::mem::take(&mut self.is_deadline_new) {
+            frames.extend(frames::of(self.time_left()));
+        }
+        if !frames.is_empty() {
             for (written, writer) in (1..).zip(self.writers.values()) {
                 writer.broadcast(&frames);
                 if written % WRITES_PER_YIELD == 0 {
@@ -217,13 +235,12 @@ impl Broadcaster {
             self.send_to(&self.plan_followers, &frames::of(&self.plan));
             sent += 1;
         }
-        if self.traffic.has_new() && !self.traffic_followers.is_empty() {
-            let calls = frames::of([&self.traffic.take_new()]);
-            self.send_to(&self.traffic_followers, &calls);
-            sent += 1;
-        }
-        self.pacer.record(sent as u32);
         self.send_replies();
+        let ready = Vec::from_iter(self.ready_for_traffic().cloned());
+        for writer in &ready {
+            writer.tell(&frames::of([self.traffic.next_message(writer.viewer)]));
+        }
+        self.pacer.record((sent + usize::from(!ready.is_empty())) as u32);
     }
 
     /// The next broadcast, with the state brought up to it.
@@ -246,8 +263,12 @@ impl Broadcaster {
     fn send_replies(&mut self) {
         for (viewer, reply) in std::mem::take(&mut self.replies) {
             match (self.writers.get(&viewer), reply) {
-                (Some(writer), Reply::State) => writer.catch_up(&frames::of([&self.state()])),
-                (Some(writer), Reply::Message(message)) => writer.tell(&frames::of([&*message])),
+                (Some(writer), Reply::State) => {
+                    writer.catch_up(
+                        &[frames::of([self.state()]), frames::of(self.time_left())].concat(),
+                    );
+                }
+                (Some(writer), Reply::Frames(frames)) => writer.tell(&frames),
                 (None, _) => {}
             }
         }
@@ -264,15 +285,13 @@ impl Broadcaster {
         ServerMessage::State(Box::new(RoomState { viewers: self.count(), ..self.state.clone() }))
     }
 
+    fn time_left(&self) -> Option<ExtraServerMessage> {
+        let TurnDeadline { turn, due } = self.deadline?;
+        let ms_left = due.saturating_duration_since(Instant::now()).as_millis() as u32;
+        Some(ExtraServerMessage::Deadline { turn, ms_left })
+    }
+
     fn count(&self) -> u32 {
         self.writers.len() as u32
     }
-}
-
-/// Returns whether `viewer` has just become a member.
-fn set_membership(set: &mut BTreeSet<u64>, viewer: u64, is_member: bool) -> bool {
-    if !is_member {
-        set.remove(&viewer);
-    }
-    is_member && set.insert(viewer)
 }

@@ -25,7 +25,7 @@ pub fn Rankings() -> Html {
                     <Scores kind={PlayerKind::Autopilot} title={say.autopilot} games={best.autopilot.clone()} />
                     <Ranking icon={Shape::TROPHY} title={say.arena_ratings} is_empty={best.arena.is_empty()}>
                         for rating in &best.arena {
-                            <RatingRow rating={rating.clone()} />
+                            <RatingRow rating={rating.rating.clone()} />
                         }
                     </Ranking>
                 </div>

@@ -1,0 +1,75 @@
+//! What a page's commands ask of its room. One of an unknown type asks nothing.
+
+use snake_shared::{
+    engine::Size,
+    wire::{ClientMessage, ExtraClientMessage},
+};
+
+use crate::{
+    game::{Command, Guest, MAX_TICK_MS, MatchSetup},
+    refusal::Refusal,
+    room::Request,
+};
+
+/// `look`, which only names the sender, with what `message` asks.
+pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refusal> {
+    // A page names the turn that its move makes; a room checks the turn that it is on.
+    let a_move = |direction, turn: u32| Command::Move {
+        direction,
+        note: None,
+        expect_turn: Some(turn.wrapping_sub(1)),
+    };
+    let (command, game_id, seat_key) = match message {
+        ClientMessage::Start { width, height, take_over } => {
+            let standard = i64::from(Size::STANDARD.width());
+            let size = Size::new(width.unwrap_or(standard), height.unwrap_or(standard))?;
+            (Command::Start { size, seed: None, player: None, take_over }, None, None)
+        }
+        ClientMessage::Step { game_id, turn, direction } => {
+            (a_move(direction, turn), Some(game_id), None)
+        }
+        ClientMessage::TakeOver { game_id } => (Command::TakeOver, Some(game_id), None),
+        ClientMessage::Autopilot { tick_ms: Some(tick_ms), .. } if tick_ms > MAX_TICK_MS => {
+            return Err(Refusal::BadArgument(format!("tick_ms is at most {MAX_TICK_MS}.")));
+        }
+        ClientMessage::Autopilot { enabled, tick_ms, stop_at_score } => {
+            (Command::Autopilot { enabled, stop_at_score, tick_ms }, None, None)
+        }
+        ClientMessage::End { game_id, host_key } => {
+            (Command::End { host_key }, Some(game_id), None)
+        }
+        ClientMessage::StartMatch { seats, side, bots, turn_timeout_s } => {
+            let size = side.map_or(Ok(Size::ARENA), |side| Size::new(side, side))?;
+            let setup = MatchSetup { size, seats, bots, seed: None, turn_timeout_s };
+            (Command::StartMatch(setup), None, None)
+        }
+        ClientMessage::AddBot { bot } => (Command::AddBot(bot), None, None),
+        ClientMessage::Invite => (Command::Invite(Guest::Person), None, None),
+        ClientMessage::JoinMatch { seat } => (Command::Join { player: None }, None, seat),
+        ClientMessage::ResumeSeat { seat } => {
+            return Ok(Some(Request { seat_key: Some(seat), ..look }));
+        }
+        ClientMessage::Move { seat, turn, direction } => {
+            (a_move(direction, turn), None, Some(seat))
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(Request { game_id, seat_key, ..look.with(command) }))
+}
+
+/// As [`of`].
+pub fn of_extra(message: ExtraClientMessage, look: Request) -> Option<Request> {
+    let (command, game_id) = match message {
+        ExtraClientMessage::PauseAutopilot { game_id, paused } => {
+            (Command::PauseAutopilot(paused), Some(game_id))
+        }
+        ExtraClientMessage::InviteClient => (Command::Invite(Guest::Client), None),
+        ExtraClientMessage::FreeSeat { game_id, snake } => {
+            (Command::FreeSeat(snake), Some(game_id))
+        }
+        ExtraClientMessage::EndMatch { game_id } => (Command::EndMatch, Some(game_id)),
+        ExtraClientMessage::Rematch { game_id } => (Command::Rematch, Some(game_id)),
+        _ => return None,
+    };
+    Some(Request { game_id, ..look.with(command) })
+}
