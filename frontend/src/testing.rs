@@ -1,7 +1,8 @@
 //! Positions and messages that the unit tests share.
 
 use snake_shared::{
-    engine::{Direction, Game, Seed, Size},
+    engine::{Direction, EndReason, Game, Seed, Size},
+    record::{FORMAT, Outcome, Record, VERSION},
     wire::{RoomState, Status, Step},
 };
 
@@ -26,4 +27,31 @@ pub fn tour(game: &Game) -> Direction {
         (1, y) if y > 0 => Direction::Up,
         _ => Direction::Left,
     }
+}
+
+/// A stopped game of `turns`, and its position on each of them.
+pub fn recorded(turns: usize) -> (Record, Vec<Game>) {
+    let mut game = SEED.classic(Size::STANDARD);
+    let (mut positions, mut steps) = (vec![game.clone()], Vec::new());
+    for _ in 0..turns {
+        let mut next = step(tour(&game));
+        next.food = SEED.play(&mut game, &next.moves).unwrap();
+        steps.push(next);
+        positions.push(game.clone());
+    }
+    positions[turns].end_reason = Some(EndReason::Stopped);
+    let record = Record {
+        format: FORMAT.into(),
+        version: VERSION,
+        game_id: "g".into(),
+        room: "main".into(),
+        started_at: 0,
+        seed: Some(SEED),
+        seed_chosen: true,
+        players: Vec::new(),
+        result: Outcome::of(&positions[turns]),
+        start: positions[0].clone(),
+        turns: steps,
+    };
+    (record, positions)
 }

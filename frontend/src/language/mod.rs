@@ -70,7 +70,7 @@ impl<'de> Deserialize<'de> for Language {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::wire::Problem;
+    use snake_shared::wire::{Player, PlayerKind, Problem};
 
     use super::*;
 
@@ -100,6 +100,13 @@ mod tests {
             let saved = serde_json::to_string(language).unwrap();
             assert_eq!(serde_json::from_str::<Language>(&saved).unwrap(), *language);
         }
+    }
+
+    #[test]
+    fn namesakes_are_numbered() {
+        let bots = ["greedy", "strong", "greedy"]
+            .map(|it| Player { kind: PlayerKind::Bot, name: it.into() });
+        assert_eq!(en::PHRASES.names_of(bots.iter().map(Some)), ["greedy 1", "strong", "greedy 2"]);
     }
 
     #[test]

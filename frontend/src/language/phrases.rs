@@ -3,7 +3,7 @@
 use snake_shared::{
     engine::{Cause, Direction, EndReason},
     record::RecordError,
-    wire::{Player, PlayerKind, Problem, RefusalCode, UNREACHABLE_BOT_NOTE},
+    wire::{Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState, UNREACHABLE_BOT_NOTE},
 };
 
 type Text = &'static str;
@@ -32,6 +32,8 @@ pub struct Phrases {
     pub share: Text,
     pub light_theme: Text,
     pub dark_theme: Text,
+    pub mute: Text,
+    pub unmute: Text,
 
     // Around the board
     pub snake_board: Text,
@@ -42,6 +44,7 @@ pub struct Phrases {
     pub turn: Text,
     pub alive: Text,
     pub longest: Text,
+    pub time_left: Text,
     pub game_keys: Text,
     pub match_keys: Text,
     pub spoken_score: fn(score: u32) -> String,
@@ -64,11 +67,14 @@ pub struct Phrases {
     pub seat_kept_for_you: Text,
     pub seats_taken: fn(taken: usize, seats: usize) -> String,
     pub take_a_seat: Text,
+    pub resume_as: fn(name: &str) -> String,
     pub playing: Text,
     pub paused: Text,
     pub steer_to_go_on: Text,
+    pub autopilot_waits: Text,
     pub watching: Text,
     pub your_move: Text,
+    pub others_move: Text,
     pub replay: Text,
     pub you_win: Text,
     pub wins: fn(name: &str) -> String,
@@ -77,9 +83,18 @@ pub struct Phrases {
     pub draw: Text,
     pub match_over: Text,
     pub game_over: Text,
+    pub new_best: Text,
+    pub place_in: fn(place: u32, ranking: &str) -> String,
+    pub sign_game: Text,
+    pub name_for_ratings: Text,
     pub play_again: Text,
+    pub copy_replay_link: Text,
     pub classic_game: Text,
-    pub new_match: Text,
+    pub rematch: Text,
+    pub play_a_bot: Text,
+    pub easy: Text,
+    pub medium: Text,
+    pub hard: Text,
 
     // The driver and the controls
     pub you: Text,
@@ -121,12 +136,14 @@ pub struct Phrases {
     pub transport: Text,
     pub add_settings_to: fn(file: &str) -> String,
     pub copy_settings: Text,
+    pub needs_node: Text,
     pub restart_and_say: Text,
     pub copy_sentence: Text,
     pub sentence: Text,
     pub sentence_in_room: fn(room: &str) -> String,
     pub traffic: Text,
     pub no_traffic_yet: Text,
+    pub new_calls: Text,
     pub call_running: Text,
     pub arguments: Text,
     pub result: Text,
@@ -139,17 +156,26 @@ pub struct Phrases {
     pub bot_unreachable: Text,
     pub open_a_match: Text,
     pub end_match: Text,
+    pub really_end: Text,
     pub give_a_seat: Text,
     pub guest: Text,
-    pub send_guest_link: Text,
+    pub guest_ai: Text,
+    pub send_guest_link: fn(seat: usize) -> String,
     pub copy_guest_link: Text,
+    pub tell_guest_ai: fn(seat: usize) -> String,
+    pub copy_guest_invitation: Text,
     pub invite_an_ai: Text,
+    pub invite_own_ai: Text,
     pub copy_invitation: Text,
     pub invitation: fn(room: &str) -> String,
+    /// Follows `invitation` in a rematch.
+    pub invitation_as: fn(name: &str) -> String,
     /// Follows `invitation` on a shared relay.
     pub invitation_access: fn(url: &str, key: &str) -> String,
     pub open_seat: Text,
     pub kept_for_a_guest: Text,
+    pub kept_for: fn(name: &str) -> String,
+    pub free_seat: fn(seat: usize) -> String,
     pub winner: Text,
     pub thinking: Text,
     pub length_of: fn(cells: usize) -> String,
@@ -165,6 +191,8 @@ pub struct Phrases {
     pub next_turn: Text,
     pub last_turn: Text,
     pub back_to_live: Text,
+    pub watch_live: Text,
+    pub close_file: Text,
     pub replay_keys: Text,
     pub still_running: Text,
     pub played_at: Text,
@@ -186,7 +214,10 @@ pub struct Phrases {
     pub a_match: Text,
     pub step_count: fn(count: u32) -> String,
     pub match_count: fn(count: u32) -> String,
+    pub tally: fn(wins: u32, draws: u32, losses: u32) -> String,
     pub rankings_detail: Text,
+    pub scores_order: Text,
+    pub ratings_order: Text,
     pub people: Text,
     pub clients: Text,
     pub arena_ratings: Text,
@@ -198,6 +229,7 @@ pub struct Phrases {
     pub copy_failed: Text,
     pub next_board: fn(side: u8) -> String,
     pub unreachable: Text,
+    pub invitation_expired: Text,
 
     // What the engine reports
     pub direction: fn(Direction) -> Text,
@@ -243,6 +275,37 @@ impl Phrases {
         match player.kind == PlayerKind::Autopilot || player.name.is_empty() {
             true => (self.player_kind)(player.kind),
             false => &player.name,
+        }
+    }
+
+    /// The names of a match's seats, in order. Namesakes are numbered.
+    pub fn names_of<'a>(&self, seats: impl IntoIterator<Item = Option<&'a Player>>) -> Vec<String> {
+        let names =
+            Vec::from_iter(seats.into_iter().map(|it| it.map_or("", |it| self.name_of(it))));
+        let numbered = |(seat, &name): (usize, &&str)| {
+            let count = |names: &[&str]| names.iter().filter(|&&other| other == name).count();
+            if count(&names) > 1 {
+                format!("{name} {}", count(&names[..=seat]))
+            } else {
+                name.into()
+            }
+        };
+        names.iter().enumerate().map(numbered).collect()
+    }
+
+    /// The name of the player of `snake`, told apart from any namesake.
+    pub fn seat_name(&self, room: &RoomState, snake: usize) -> String {
+        let names = self.names_of(room.seats().iter().map(|seat| seat.player.as_ref()));
+        names.into_iter().nth(snake).unwrap_or_default()
+    }
+
+    pub fn ranking_title(&self, ranking: Ranking) -> Text {
+        match ranking {
+            Ranking::People => self.people,
+            Ranking::Clients => self.clients,
+            Ranking::Autopilot => self.autopilot,
+            Ranking::Arena => self.arena_ratings,
+            _ => self.rankings,
         }
     }
 

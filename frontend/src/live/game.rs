@@ -34,8 +34,8 @@ pub struct LiveGame {
     pub outbox: Vec<ClientMessage>,
     /// The latest steps, the last of which led to `confirmed`.
     pub history: VecDeque<Step>,
-    /// Whether this page started the game and nobody else has moved in it.
-    pub is_solo: bool,
+    /// Whether this page is the game's driver, or was its last.
+    pub is_own: bool,
     /// When the confirmed status last changed.
     pub status_since: f64,
     plans: VecDeque<(u32, Vec<Direction>)>,
@@ -53,7 +53,7 @@ impl Default for LiveGame {
             viewer: None,
             outbox: Vec::new(),
             history: VecDeque::new(),
-            is_solo: false,
+            is_own: false,
             status_since: f64::NEG_INFINITY,
             plans: VecDeque::new(),
             playback: Playback::default(),
@@ -94,8 +94,9 @@ impl LiveGame {
         self.is_running() && self.confirmed.control.driver.is_some() && !self.is_driver()
     }
 
-    pub fn has_unconfirmed_steps(&self) -> bool {
-        self.prediction.state().is_some()
+    /// Whether the relay has yet to confirm a step or a start.
+    pub fn has_unconfirmed_play(&self) -> bool {
+        self.prediction.state().is_some() || matches!(self.clock, Clock::Starting(_))
     }
 
     pub fn is_running(&self) -> bool {
@@ -115,6 +116,9 @@ impl LiveGame {
         }
         if status != self.confirmed.status {
             self.status_since = now;
+        }
+        if self.confirmed.control.driver.is_some() {
+            self.is_own = self.is_driver();
         }
         if self.has_other_driver() || !self.is_running() {
             self.prediction.clear();
@@ -146,16 +150,11 @@ impl LiveGame {
     fn replace(&mut self, state: &RoomState, now: f64) {
         let is_new_game = state.game_id != self.confirmed.game_id;
         self.confirmed.clone_from(state);
+        self.is_own &= !is_new_game;
         match self.clock {
             _ if !is_new_game => {}
-            Clock::Starting(delay) if self.is_driver() => {
-                self.is_solo = true;
-                self.clock = Clock::Running(now + delay);
-            }
-            _ => {
-                self.is_solo = false;
-                self.pause();
-            }
+            Clock::Starting(delay) if self.is_driver() => self.clock = Clock::Running(now + delay),
+            _ => self.pause(),
         }
         self.awaits_state = false;
         self.history.clear();
@@ -168,11 +167,11 @@ impl LiveGame {
         if turn != self.confirmed.game.turn + 1 {
             return Err(Gap);
         }
-        if !self.has_unconfirmed_steps() {
+        if self.prediction.state().is_none() {
             self.playback.push(&self.confirmed, step, now);
         }
         self.confirmed.apply_step(turn, step)?;
-        self.is_solo &= self.prediction.confirm(&self.confirmed, step) || self.is_driver();
+        self.prediction.confirm(&self.confirmed, step);
         push_bounded(&mut self.history, step.clone(), HISTORY_STEPS);
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::steering::Steering;
 pub struct OwnSnake {
     /// Its place among the snakes and the seats.
     pub index: usize,
-    seat_key: String,
+    pub seat_key: String,
     steering: Steering,
     /// The last move sent, with its turn. The first move of a turn stands, so later keys wait.
     sent: Option<(u32, Direction)>,
@@ -27,20 +27,30 @@ impl OwnSnake {
             && room.game.snakes.get(self.index).is_some_and(|snake| snake.is_alive())
     }
 
+    /// Whether a lockstep turn is waiting for this page. After a reload only the relay knows.
+    pub fn is_awaited(&self, room: &RoomState) -> bool {
+        room.seats().get(self.index).is_some_and(|seat| seat.thinking)
+            && self.standing_move(room).is_none()
+    }
+
+    /// Whether a key would do anything. A lockstep turn can take minutes, so keys are not kept for the next.
+    pub fn can_steer(&self, room: &RoomState) -> bool {
+        self.is_playing(room) && (room.is_real_time() || self.is_awaited(room))
+    }
+
     /// The move that stands for the coming turn.
-    pub fn standing_move(&self, room: &RoomState) -> Option<Direction> {
+    fn standing_move(&self, room: &RoomState) -> Option<Direction> {
         self.sent.filter(|&(turn, _)| turn > room.game.turn).map(|(_, direction)| direction)
     }
 
     pub fn steer(&mut self, room: &RoomState, direction: Direction) {
-        if !self.is_playing(room) {
+        if !self.can_steer(room) {
             return;
         }
-        let (snake, standing) = (&room.game.snakes[self.index], self.standing_move(room));
-        if room.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some()) {
-            self.steering.turn(standing.unwrap_or(snake.direction), direction);
-        } else if standing.is_none() && !snake.reverses(direction) {
-            // A lockstep turn can take minutes, so keys pressed meanwhile are not kept.
+        let snake = &room.game.snakes[self.index];
+        if room.is_real_time() {
+            self.steering.turn(self.standing_move(room).unwrap_or(snake.direction), direction);
+        } else if !snake.reverses(direction) {
             self.steering.step(direction, direction);
         }
     }
@@ -65,7 +75,7 @@ impl OwnSnake {
 mod tests {
     use snake_shared::{
         engine::{Cell, Direction::*, Game, Rules, Size, Snake},
-        wire::Arena,
+        wire::{Arena, Seat},
     };
 
     use super::*;
@@ -74,7 +84,8 @@ mod tests {
     fn room(pace_ms: Option<u32>) -> RoomState {
         let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Right);
         let game = Game::new(Rules::Arena, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
-        let arena = Some(Arena { seats: Vec::new(), turn_timeout_s: 60, pace_ms });
+        let seats = vec![Seat { thinking: pace_ms.is_none(), ..Seat::default() }; 2];
+        let arena = Some(Arena { seats, turn_timeout_s: 60, pace_ms });
         RoomState { game, arena, ..running() }
     }
 

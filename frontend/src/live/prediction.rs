@@ -39,17 +39,15 @@ impl Prediction {
         Some(turn)
     }
 
-    /// Hears that `step` led to `confirmed`. Returns whether it was the one predicted.
-    pub fn confirm(&mut self, confirmed: &RoomState, step: &Step) -> bool {
+    /// Hears that `step` led to `confirmed`. Unless it was the one predicted, the rest are dropped.
+    pub fn confirm(&mut self, confirmed: &RoomState, step: &Step) {
         let mut rest = std::mem::take(self).pending;
-        let was_predicted = rest.pop_front().is_some_and(|next| step.moves == [next]);
-        if was_predicted {
+        if rest.pop_front().is_some_and(|next| step.moves == [next]) {
             // New food may lie on the path already taken, so the rest is played again.
             for direction in rest {
                 self.push(confirmed, direction);
             }
         }
-        was_predicted
     }
 
     pub fn clear(&mut self) {
@@ -80,7 +78,7 @@ mod tests {
         prediction.push(&confirmed, Down);
         let first = Step { food: Some(vec![Cell::new(6, 6)]), ..step(Right) };
         confirmed.apply_step(1, &first).unwrap();
-        assert!(prediction.confirm(&confirmed, &first));
+        prediction.confirm(&confirmed, &first);
         assert_eq!(prediction.state().unwrap().game.score(), 10);
     }
 
@@ -90,7 +88,7 @@ mod tests {
         prediction.push(&confirmed, Right);
         prediction.push(&confirmed, Right);
         confirmed.apply_step(1, &step(Up)).unwrap();
-        assert!(!prediction.confirm(&confirmed, &step(Up)));
+        prediction.confirm(&confirmed, &step(Up));
         assert_eq!(prediction.state(), None);
     }
 

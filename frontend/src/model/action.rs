@@ -1,12 +1,17 @@
 //! What can happen to the page, and what it can ask of the browser.
 
 use snake_shared::{
+    bots::BuiltInBot,
     connect::Application,
     engine::Direction,
-    wire::{ClientMessage, ExtraClientMessage, ServerMessage},
+    wire::{ClientMessage, ExtraClientMessage, ExtraServerMessage, ServerMessage},
 };
 
-use crate::{language::Language, live::Speed};
+use super::{
+    cue::Cue,
+    keys::MatchKey,
+    settings::{Setting, Settings},
+};
 
 /// The page's address.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -55,44 +60,67 @@ pub enum Action {
     /// The browser is about to draw.
     Frame,
     Hidden(bool),
+    /// Whether the screen has room for only the board and what play needs.
+    Compact(bool),
     Key(Key),
-    /// The address changed, by a link or by the back button.
+    /// A text field has the keys now.
+    Typing,
+    /// The page has loaded, or a link was followed.
     Arrived(Route),
+    /// The back or the forward button was pressed.
+    Returned(Route),
     Received(ServerMessage),
+    ReceivedExtra(ExtraServerMessage),
     Disconnected,
     /// A response's body, whatever its status; `None` if there was no response.
     Fetched(Resource, Option<Vec<u8>>),
     FileRead(Vec<u8>),
     Copied(bool),
+    /// Another tab has changed what the browser keeps.
+    Stored(Settings, Vec<MatchKey>),
 
     Play(Play),
     Match(Match),
     Replay(ReplayButton),
     Set(Setting),
+    Fill(Field),
     /// The name is complete, so the relay can be told.
     Renamed,
+    ToggleSound,
+    /// Opens or closes the tool call of this id.
+    ToggleCall(u64),
+    CloseCalls,
     ShowConnect,
     MoreGames,
 }
 
 /// The buttons of a classic game.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Play {
     NewGame,
     TakeOver,
-    /// Switches the autopilot on at this tick, or off.
-    Autopilot(Option<u32>),
+    Autopilot(bool),
+    /// Sets the length of its step, in milliseconds.
+    AutopilotTick(u32),
+    PauseAutopilot(bool),
     /// Leaves a local game for the relay's.
     Rejoin,
 }
 
-/// The buttons of a match.
-#[derive(Clone, Debug, PartialEq)]
+/// The buttons of a match. A number is a seat's.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Match {
     Open,
+    /// Opens a duel, and takes its other seat.
+    PlayBot(BuiltInBot),
+    Rematch,
     AddBot(String),
-    Invite,
+    InvitePerson,
+    InviteClient,
+    Free(usize),
     Join,
+    /// Plays on in a seat that another tab of this browser took.
+    Resume(usize),
     End,
 }
 
@@ -105,14 +133,9 @@ pub enum ReplayButton {
     Speed(u32),
 }
 
+/// A change to the [`Forms`](super::Forms).
 #[derive(Clone, Debug, PartialEq)]
-pub enum Setting {
-    Language(Language),
-    Dark(bool),
-    Speed(Speed),
-    Side(u8),
-    ShowPlan(bool),
-    Name(String),
+pub enum Field {
     Room(String),
     Panel(Panel),
     Client(Application),
@@ -135,12 +158,21 @@ pub enum Effect {
     Send(ClientMessage),
     SendExtra(ExtraClientMessage),
     Fetch(Resource),
-    SaveSettings,
-    SaveKeys,
+    Visit(Route),
+    /// Makes this one change to the stored settings, which another tab may have changed too.
+    Save(Setting),
+    /// Likewise adds to the stored keys of matches.
+    SaveMatchKey(MatchKey),
+    SaveToken(String),
+    SaveTabKeys,
     /// Moves focus off the button just pressed, so that Space pauses and does not press it again.
     FocusBoard,
     /// On a phone this also scrolls the panel into view.
     FocusPanel,
+    /// Scrolls the board and its controls into view.
+    ShowBoard,
+    Sound(Cue),
+    Vibrate(Cue),
     /// Gives up on the socket and opens another.
     Reconnect,
     /// Closes the socket for good.

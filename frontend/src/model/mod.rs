@@ -1,34 +1,44 @@
 //! The page's whole state, and the one reducer that changes it.
 
 mod action;
+mod cue;
+mod keys;
+mod matches;
 mod notice;
+mod phase;
 mod play;
 mod replay;
+mod requests;
 mod saved_games;
 mod settings;
 mod socket;
+mod sound;
+mod standing;
 #[cfg(test)]
 mod tests;
+mod traffic;
 mod watchdog;
-
-use std::rc::Rc;
 
 use snake_shared::{
     connect::Application,
-    engine::{Rng, Size},
-    wire::{GameList, Problem, Rankings, RelayInfo, RoomState, ToolCallLog},
+    engine::{Game, Rng, Size},
+    wire::{GameList, KeptSeat, Problem, Rankings, RelayInfo, RoomState},
 };
 
-use self::watchdog::Watchdog;
 pub use self::{
     action::{
-        Action, Effect, Key, Match, Panel, Play, ReplayButton, Resource, Route, Screen, Setting,
+        Action, Effect, Field, Key, Match, Panel, Play, ReplayButton, Resource, Route, Screen,
     },
+    cue::Cue,
+    keys::{Keys, MatchKey},
     notice::{Load, Notice},
-    play::Phase,
+    phase::Phase,
+    play::AUTOPILOT_TICK_MS,
     replay::{REPLAY_SPEEDS, Replay},
-    settings::Settings,
+    settings::{Setting, Settings},
+    traffic::Traffic,
 };
+use self::{requests::Requests, sound::Sound, standing::Standing, watchdog::Watchdog};
 use crate::{
     language::Language,
     live::{LiveGame, LocalGame, OwnSnake},
@@ -45,19 +55,6 @@ pub enum Connection {
     Offline,
     /// The relay will not have this page, however often it asks.
     Refused(Problem),
-}
-
-/// The secrets that this page holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Keys {
-    pub token: Option<String>,
-    pub seat: Option<String>,
-    /// What ends the match that this page opened.
-    pub host_key: Option<String>,
-    /// The key of the seat that a guest link offers this page.
-    pub offered_seat: Option<String>,
-    /// What the relay knows this tab by, when it connects again.
-    pub tab: Option<String>,
 }
 
 /// Choices that last only until the page closes.
@@ -83,23 +80,34 @@ pub struct Model {
     /// False on a shared relay without the token.
     pub can_drive: bool,
     pub info: Option<RelayInfo>,
-    /// This page's snake, if it has a seat in the room's match.
-    pub own_snake: Option<OwnSnake>,
-    /// The seat key that this page last reserved for a guest.
-    pub invitation: Option<String>,
-    /// Oldest first.
-    pub traffic: Vec<Rc<ToolCallLog>>,
+    pub traffic: Traffic,
     /// Covers the screen that `route` names while it is open.
     pub replay: Option<Load<Replay>>,
     pub games: Load<GameList>,
     pub rankings: Load<Rankings>,
     pub notice: Option<Notice>,
+    /// Whether the screen has room for only the board and what play needs.
+    pub is_compact: bool,
     remote: LiveGame,
     local: Option<LocalGame>,
+    /// The start of the next game, which stands in for a room's first.
+    preview: RoomState,
+    /// The snake of this tab's seat key, whether its seat is taken or only kept.
+    own_snake: Option<OwnSnake>,
+    kept_seats: Vec<KeptSeat>,
+    /// A match's turn, and the time at which it ends.
+    deadline: Option<(u32, f64)>,
     /// The game whose record `replay` is waiting for or showing; none for a file.
     replay_id: Option<String>,
-    /// Whether the relay's next answer about a seat is to a question that the user did not ask.
-    is_resuming_seat: bool,
+    /// When that may be downloaded again; none while it is on its way.
+    refresh_at: Option<f64>,
+    /// The token that is presented, and then those still to try.
+    tokens: Vec<String>,
+    requests: Requests,
+    standing: Standing,
+    sound: Sound,
+    /// Until then no key starts a game.
+    grace_until: f64,
     browser_language: Language,
     is_hidden: bool,
     notice_until: f64,
@@ -114,6 +122,7 @@ impl Model {
     pub fn new(settings: Settings, keys: Keys, browser_language: Language, entropy: u64) -> Self {
         Self {
             route: Route::default(),
+            preview: preview(&settings),
             settings,
             forms: Forms {
                 room: None,
@@ -128,8 +137,9 @@ impl Model {
             can_drive: true,
             info: None,
             own_snake: None,
-            invitation: None,
-            traffic: Vec::new(),
+            kept_seats: Vec::new(),
+            deadline: None,
+            traffic: Traffic::default(),
             replay: None,
             games: Load::Pending,
             rankings: Load::Pending,
@@ -137,7 +147,13 @@ impl Model {
             remote: LiveGame::default(),
             local: None,
             replay_id: None,
-            is_resuming_seat: false,
+            refresh_at: None,
+            tokens: Vec::new(),
+            requests: Requests::default(),
+            standing: Standing::default(),
+            sound: Sound::default(),
+            grace_until: 0.0,
+            is_compact: false,
             browser_language,
             is_hidden: false,
             notice_until: 0.0,
@@ -151,7 +167,7 @@ impl Model {
     /// Applies `action`. Returns whether anything but the canvas needs drawing again.
     pub fn update(&mut self, action: Action, now: f64) -> bool {
         let (is_frame, is_stream) = (matches!(action, Action::Frame), action.is_stream());
-        let before = self.visible_summary();
+        let (before, last_phase) = (self.visible_summary(), self.phase());
         self.now = now;
         match action {
             Action::Frame => {}
@@ -159,23 +175,35 @@ impl Model {
                 self.is_hidden = is_hidden;
                 self.live_mut().pause();
             }
+            Action::Compact(is_compact) => self.is_compact = is_compact,
+            Action::Typing => self.live_mut().pause(),
             Action::Key(key) if self.replay.is_some() => self.replay_key(key),
             Action::Key(key) if self.route.screen == Screen::Play => self.play_key(key),
             Action::Key(_) => {}
             Action::Arrived(route) => self.arrive(route),
+            Action::Returned(route) => self.return_to(route),
             Action::Received(message) => self.receive(message),
+            Action::ReceivedExtra(message) => self.receive_extra(message),
             Action::Disconnected => self.disconnect(),
             Action::Fetched(resource, body) => self.fetched(resource, body),
             Action::FileRead(bytes) => self.open_file(&bytes),
             Action::Copied(true) => self.notify(Notice::Copied),
             Action::Copied(false) => self.notify(Notice::CopyFailed),
+            Action::Stored(settings, match_keys) => {
+                self.settings.follow(settings);
+                self.keys.matches = match_keys;
+            }
             Action::Play(button) => self.press(button),
             Action::Match(button) => self.arrange_match(button),
             Action::Replay(button) => self.press_replay_button(button),
             Action::Set(setting) => self.set(setting),
+            Action::Fill(field) => self.fill(field),
             Action::Renamed => self.hello(),
+            Action::ToggleSound => self.toggle_sound(),
+            Action::ToggleCall(id) => self.traffic.toggle(id),
+            Action::CloseCalls => self.traffic.close_all(),
             Action::ShowConnect => {
-                self.set(Setting::Panel(Panel::Connect));
+                self.fill(Field::Panel(Panel::Connect));
                 self.effects.push(Effect::FocusPanel);
             }
             Action::MoreGames => self.more_games(),
@@ -184,7 +212,7 @@ impl Model {
         if !is_stream {
             self.run_clocks();
         }
-        self.settle();
+        self.settle(last_phase);
         !(is_frame || is_stream) || before != self.visible_summary()
     }
 
@@ -221,9 +249,9 @@ impl Model {
         self.info.as_ref().is_some_and(|info| info.protected)
     }
 
-    /// Whether a guest link has offered this page a seat.
-    pub fn is_invited(&self) -> bool {
-        self.keys.offered_seat.is_some()
+    /// Whether the screen has a board on it.
+    pub fn has_board(&self) -> bool {
+        self.route.screen == Screen::Play || self.open_replay().is_some()
     }
 
     pub fn is_local(&self) -> bool {
@@ -232,7 +260,9 @@ impl Model {
 
     /// What the board shows.
     pub fn shown(&self) -> &RoomState {
-        self.open_replay().map_or(self.live().shown(), Replay::state)
+        let live = self.live().shown();
+        let live = if live.game_id.is_none() && self.can_drive { &self.preview } else { live };
+        self.open_replay().map_or(live, Replay::state)
     }
 
     /// How long the step on the board takes.
@@ -248,8 +278,8 @@ impl Model {
     fn visible_summary(&self) -> impl PartialEq + use<> {
         let (game, replay) = (&self.shown().game, self.open_replay());
         let replay = replay.map(|replay| (replay.last_turn(), replay.is_playing()));
-        let flags = [self.notice.is_some(), self.is_local(), self.is_online()];
-        (game.turn, game.score(), self.phase(), replay, flags)
+        let flags = [self.notice.is_some(), self.is_local(), self.is_online(), self.is_in_grace()];
+        (game.turn, game.score(), self.phase(), self.seconds_left(), replay, flags)
     }
 
     /// Takes and shows the steps that are due.
@@ -265,13 +295,18 @@ impl Model {
     }
 
     /// What follows from any action.
-    fn settle(&mut self) {
+    fn settle(&mut self, last_phase: Phase) {
         self.check_connection();
         self.settle_play();
+        self.settle_match();
+        self.settle_replay();
+        self.settle_phase(last_phase);
+        self.settle_standing();
+        self.settle_sound(last_phase);
         if self.now >= self.notice_until {
             self.notice = None;
         }
-        self.effects.extend(self.remote.outbox.drain(..).map(Effect::Send));
+        self.flush();
     }
 
     fn notify(&mut self, notice: Notice) {
@@ -282,34 +317,38 @@ impl Model {
     }
 
     fn set(&mut self, setting: Setting) {
+        self.settings.apply(setting.clone());
         match setting {
-            Setting::Language(language) => self.settings.language = Some(language),
-            Setting::Dark(dark) => self.settings.dark = Some(dark),
-            Setting::Speed(speed) => {
-                self.settings.speed = speed;
-                self.tell_pace();
-            }
+            Setting::Speed(_) => self.tell_pace(),
             Setting::Side(side) => {
-                self.settings.side = side;
-                self.notify(Notice::NextBoard(side));
+                self.preview = preview(&self.settings);
+                if self.shown().game_id.is_some() {
+                    self.notify(Notice::NextBoard(side));
+                }
             }
-            Setting::ShowPlan(show) => {
-                self.settings.show_plan = show;
-                self.follow();
-            }
-            Setting::Name(name) => self.settings.name = name,
-            Setting::Room(room) => self.forms.room = Some(room),
-            Setting::Panel(panel) => {
+            Setting::ShowPlan(_) => self.follow(),
+            _ => {}
+        }
+        self.effects.push(Effect::Save(setting));
+    }
+
+    fn fill(&mut self, field: Field) {
+        match field {
+            Field::Room(room) => self.forms.room = Some(room),
+            Field::Panel(panel) => {
                 self.forms.panel = panel;
                 self.follow();
             }
-            Setting::Client(client) => self.forms.client = client,
-            Setting::OverHttp(over_http) => self.forms.over_http = over_http,
-            Setting::MatchSeats(seats) => self.forms.match_seats = seats,
-            Setting::MatchSide(side) => self.forms.match_side = side,
+            Field::Client(client) => self.forms.client = client,
+            Field::OverHttp(over_http) => self.forms.over_http = over_http,
+            Field::MatchSeats(seats) => self.forms.match_seats = seats,
+            Field::MatchSide(side) => self.forms.match_side = side,
         }
-        self.effects.push(Effect::SaveSettings);
     }
+}
+
+fn preview(settings: &Settings) -> RoomState {
+    RoomState { game: Game::classic(settings.size()), ..RoomState::empty("") }
 }
 
 impl Action {

@@ -13,6 +13,7 @@ pub enum Notice {
     NextBoard(u8),
     Problem(Problem),
     Unreachable,
+    InvitationExpired,
     BadFile(RecordError),
 }
 
@@ -28,6 +29,7 @@ impl Notice {
             Self::NextBoard(side) => (say.next_board)(*side),
             Self::Problem(problem) => say.problem(problem),
             Self::Unreachable => say.unreachable.into(),
+            Self::InvitationExpired => say.invitation_expired.into(),
             Self::BadFile(error) => (say.bad_file)(error),
         }
     }
@@ -44,5 +46,9 @@ pub enum Load<T> {
 impl<T> Load<T> {
     pub fn failure(&self) -> Option<&Notice> {
         if let Self::Failed(notice) = self { Some(notice) } else { None }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self, Self::Pending)
     }
 }

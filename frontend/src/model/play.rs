@@ -2,79 +2,19 @@
 
 use snake_shared::{
     engine::{Direction, Seed, Size},
-    wire::{ClientMessage, PlayerKind, Status},
+    wire::{ClientMessage, ExtraClientMessage},
 };
 
-use super::{Connection, Effect, Key, Model, Play};
+use super::{Connection, Effect, Key, Model, Phase, Play, requests::Request};
 use crate::live::{LiveGame, LocalGame};
 
-/// A key this soon after a death was meant for the snake that died.
-const GRACE_MS: f64 = 700.0;
+pub const AUTOPILOT_TICK_MS: u32 = 100;
 /// Time to move a hand from the button to the keys.
 const BUTTON_START_MS: f64 = 600.0;
 /// How long a local game's result stays up once the relay is back.
 const LOCAL_RESULT_MS: f64 = 3000.0;
-/// The relay's pause before a paced match with people in it.
-const COUNTDOWN_MS: f64 = 3000.0;
-
-/// What the board should be telling the person in front of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    Connecting,
-    Refused,
-    Offline,
-    Ready,
-    Lobby,
-    Countdown(u8),
-    Playing,
-    Paused,
-    /// The game is running, but its driver has gone.
-    Unattended,
-    Watching,
-    /// A lockstep turn is waiting for this page.
-    YourMove,
-    Over,
-    Replay,
-}
 
 impl Model {
-    pub fn phase(&self) -> Phase {
-        let live = self.live();
-        let shown = live.shown();
-        match (&self.connection, shown.status) {
-            _ if self.replay.is_some() => Phase::Replay,
-            (Connection::Refused(_), _) => Phase::Refused,
-            (Connection::Connecting, _) => Phase::Connecting,
-            (Connection::Offline, _) if !self.is_local() => Phase::Offline,
-            _ if live.is_playing() => Phase::Playing,
-            (_, Status::Over) => Phase::Over,
-            (_, Status::Ready) if shown.arena.is_some() => Phase::Lobby,
-            (_, Status::Ready) => Phase::Ready,
-            _ if shown.arena.is_some() => self.match_phase(),
-            _ if live.is_driver() => Phase::Paused,
-            _ if live.is_running() && !live.has_other_driver() => Phase::Unattended,
-            _ => Phase::Watching,
-        }
-    }
-
-    fn match_phase(&self) -> Phase {
-        let room = self.room();
-        let Some(arena) = &room.arena else { return Phase::Watching };
-        let mut players = arena.seats.iter().filter_map(|seat| seat.player.as_ref());
-        let waits = arena.pace_ms.is_some() && players.any(|p| p.kind == PlayerKind::Person);
-        let left_ms = self.remote.status_since + COUNTDOWN_MS - self.now;
-        match self.own_snake.as_ref().filter(|own| own.is_playing(room)) {
-            _ if waits && room.game.turn == 0 && left_ms > 0.0 => {
-                Phase::Countdown((left_ms / 1000.0).ceil() as u8)
-            }
-            Some(own) if arena.pace_ms.is_none() && own.standing_move(room).is_none() => {
-                Phase::YourMove
-            }
-            Some(_) => Phase::Playing,
-            None => Phase::Watching,
-        }
-    }
-
     /// Whether this page may start or drive a classic game now.
     pub fn can_play(&self) -> bool {
         let has_match = self.room().has_live_match();
@@ -88,73 +28,122 @@ impl Model {
         self.is_online() && self.can_drive && !self.is_local()
     }
 
-    pub fn is_playing_in_match(&self) -> bool {
-        self.own_snake.as_ref().is_some_and(|own| own.is_playing(self.room()))
+    /// Whether an arrow key does anything. The keys on the screen look disabled unless it does.
+    pub fn can_steer(&self) -> bool {
+        match (self.phase(), self.own_snake.as_ref().filter(|_| !self.is_local())) {
+            (Phase::Countdown | Phase::Playing | Phase::YourMove, Some(own))
+                if self.room().has_live_match() =>
+            {
+                own.can_steer(self.room())
+            }
+            (Phase::Playing | Phase::Paused | Phase::Unattended, _) => {
+                self.can_play() && !self.live().has_other_driver()
+            }
+            _ => self.can_start_by_key(),
+        }
     }
 
-    /// This page's snake, if the board shows the live match.
-    pub fn own_snake_index(&self) -> Option<usize> {
-        let is_live = self.replay.is_none() && !self.is_local();
-        self.own_snake.as_ref().filter(|_| is_live).map(|own| own.index)
+    /// Whether Space pauses or resumes the game on the board.
+    pub fn can_pause(&self) -> bool {
+        let is_under_way =
+            matches!(self.phase(), Phase::Playing | Phase::Paused | Phase::Unattended);
+        self.can_play() && (is_under_way || self.can_command() && self.is_autopilot_driving())
+    }
+
+    /// Whether the autopilot has the snake, paused or not.
+    pub fn is_autopilot_driving(&self) -> bool {
+        let room = &self.live().confirmed;
+        room.is_on_autopilot() || room.is_autopilot_paused()
     }
 
     /// The autopilot's route to draw.
     pub fn plan(&self) -> &[Direction] {
         let is_wanted = self.settings.show_plan && self.replay.is_none();
-        if is_wanted && self.live().confirmed.is_on_autopilot() { self.live().plan() } else { &[] }
+        if is_wanted && self.is_autopilot_driving() { self.live().plan() } else { &[] }
+    }
+
+    /// A match's result has buttons to choose from, so no key replaces it.
+    fn can_start_by_key(&self) -> bool {
+        let is_idle = match self.phase() {
+            Phase::Ready | Phase::Offline => true,
+            Phase::Over => self.shown().arena.is_none(),
+            _ => false,
+        };
+        is_idle && self.can_play() && !self.is_in_grace()
     }
 
     pub(super) fn play_key(&mut self, key: Key) {
-        let phase = self.phase();
-        if let (Key::Arrow(direction), Some(own), None) = (key, &mut self.own_snake, &self.local) {
-            own.steer(&self.remote.confirmed, direction);
-        }
-        if !self.can_play() || !matches!(key, Key::Arrow(_) | Key::Space | Key::Escape) {
-            return;
-        }
-        let (now, live) = (self.now, self.live());
-        // Arrows may still be flying from a game that just ended, or a connection that just dropped.
-        let is_stray = key != Key::Space
-            && (now - live.status_since < GRACE_MS && phase == Phase::Over
-                || live.confirmed.arena.is_some()
-                || live.is_running());
-        match (phase, key) {
-            (Phase::Playing, Key::Space | Key::Escape) => self.live_mut().pause(),
-            (_, Key::Escape) => {}
-            (Phase::Paused | Phase::Unattended, _) => self.live_mut().resume(now),
-            (Phase::Ready | Phase::Over | Phase::Offline, _) if !is_stray => {
-                self.start(false, if key == Key::Space { BUTTON_START_MS } else { 0.0 });
-            }
+        let is_paused = matches!(self.phase(), Phase::Paused | Phase::Unattended);
+        match key {
+            Key::Arrow(direction) if self.can_steer() => self.steer(direction),
+            Key::Space if self.can_start_by_key() => self.start(false, BUTTON_START_MS),
+            Key::Space if self.can_pause() => self.set_paused(!is_paused),
+            Key::Escape if self.can_pause() && !is_paused => self.set_paused(true),
             _ => {}
         }
-        if let Key::Arrow(direction) = key {
-            let speed = self.settings.speed;
-            self.live_mut().steer(direction, speed);
+    }
+
+    fn steer(&mut self, direction: Direction) {
+        let (speed, now) = (self.settings.speed, self.now);
+        if self.can_start_by_key() {
+            self.start(false, 0.0);
+        } else if let (Some(own), None) = (&mut self.own_snake, &self.local) {
+            return own.steer(&self.remote.confirmed, direction);
+        }
+        self.live_mut().resume(now);
+        self.live_mut().steer(direction, speed);
+    }
+
+    fn set_paused(&mut self, is_paused: bool) {
+        let now = self.now;
+        match is_paused {
+            _ if self.is_autopilot_driving() => self.press(Play::PauseAutopilot(is_paused)),
+            true => self.live_mut().pause(),
+            false => self.live_mut().resume(now),
         }
     }
 
     pub(super) fn press(&mut self, button: Play) {
+        if self.requests.contains(&Request::Play(button)) {
+            return;
+        }
+        let game_id = self.room().game_id.clone().unwrap_or_default();
         match button {
-            Play::NewGame => {
-                self.start(true, BUTTON_START_MS);
-                self.effects.push(Effect::FocusBoard);
-            }
-            Play::TakeOver => {
-                let game_id = self.room().game_id.clone().unwrap_or_default();
+            Play::NewGame => self.start(true, BUTTON_START_MS),
+            Play::TakeOver => self.send(ClientMessage::TakeOver { game_id }),
+            Play::Autopilot(false) if self.room().is_autopilot_paused() => {
                 self.send(ClientMessage::TakeOver { game_id });
-                self.effects.push(Effect::FocusBoard);
             }
-            Play::Autopilot(tick_ms) => {
-                let (enabled, size) = (tick_ms.is_some(), self.settings.size());
-                // By itself the autopilot would start on the standard board.
-                if enabled && !self.remote.is_running() && size != Size::STANDARD {
-                    self.remote.start(size, true, 0.0);
-                }
-                self.remote.pause();
-                self.send(ClientMessage::Autopilot { enabled, tick_ms, stop_at_score: None });
+            Play::Autopilot(enabled) => self.switch_autopilot(enabled),
+            // A paused autopilot takes its new pace and stays paused.
+            Play::AutopilotTick(tick_ms) => self.send(ClientMessage::Autopilot {
+                enabled: self.room().is_on_autopilot(),
+                tick_ms: Some(tick_ms),
+                stop_at_score: None,
+            }),
+            Play::PauseAutopilot(paused) => {
+                self.send_extra(ExtraClientMessage::PauseAutopilot { game_id, paused });
             }
             Play::Rejoin => self.local = None,
         }
+        if matches!(button, Play::NewGame | Play::TakeOver) {
+            self.effects.push(Effect::FocusBoard);
+        }
+        if matches!(button, Play::Autopilot(true) | Play::PauseAutopilot(false)) {
+            self.effects.push(Effect::ShowBoard);
+        }
+        self.await_answer(Request::Play(button));
+    }
+
+    fn switch_autopilot(&mut self, enabled: bool) {
+        let size = self.settings.size();
+        // By itself the autopilot would start on the standard board.
+        if enabled && !self.remote.is_running() && size != Size::STANDARD {
+            self.remote.start(size, true, 0.0);
+        }
+        self.remote.pause();
+        let tick_ms = enabled.then_some(AUTOPILOT_TICK_MS);
+        self.send(ClientMessage::Autopilot { enabled, tick_ms, stop_at_score: None });
     }
 
     fn start(&mut self, take_over: bool, delay_ms: f64) {
@@ -167,6 +156,7 @@ impl Model {
         }
         let size = self.settings.size();
         self.live_mut().start(size, take_over, delay_ms);
+        self.effects.push(Effect::ShowBoard);
     }
 
     pub(super) fn settle_play(&mut self) {
@@ -174,20 +164,10 @@ impl Model {
         if self.is_hidden || self.is_playing_in_match() {
             self.remote.catch_up();
         }
-        if let Some(message) =
-            self.own_snake.as_mut().and_then(|s| s.next_move(&self.remote.confirmed))
-        {
-            self.send(message);
-        }
         let is_done =
             |live: &LiveGame| !live.is_running() && self.now - live.status_since > LOCAL_RESULT_MS;
         if self.is_online() && is_done(self.live()) {
             self.local = None;
-        }
-        let score = self.live().confirmed.game.score();
-        if self.live().is_solo && score > self.settings.best {
-            self.settings.best = score;
-            self.effects.push(Effect::SaveSettings);
         }
     }
 }

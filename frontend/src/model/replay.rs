@@ -109,7 +109,22 @@ impl Replay {
             self.record.turns.extend(live.history.range(known..).cloned());
             self.record.result = snake_shared::record::Outcome::of(&room.game);
             self.record.seed = room.seed;
+            self.seek(self.turn());
         }
+    }
+
+    /// Whether the game has gone on, or may have, beyond what `live` can add.
+    pub fn is_behind(&self, live: &LiveGame) -> bool {
+        let room = &live.confirmed;
+        let is_level = room.game_id.as_ref() == Some(&self.record.game_id)
+            && room.game.turn == self.last_turn();
+        self.record.result.end_reason.is_none() && !is_level
+    }
+
+    /// Goes on from where `earlier`, a shorter download of the same game, had come to.
+    pub fn take_place_of(&mut self, earlier: &Self) {
+        self.seek(earlier.turn());
+        (self.speed, self.next_at) = (earlier.speed, earlier.next_at);
     }
 }
 
@@ -140,41 +155,10 @@ fn play(state: &mut RoomState, step: &Step) {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::{
-        engine::{EndReason, Game, Size},
-        record::{FORMAT, Outcome, VERSION},
-        wire::ServerMessage,
-    };
+    use snake_shared::{record::Outcome, wire::ServerMessage};
 
     use super::*;
-    use crate::testing::{SEED, running, step, tour};
-
-    /// A stopped game of `turns`, and its position on each of them.
-    fn recorded(turns: usize) -> (Record, Vec<Game>) {
-        let mut game = SEED.classic(Size::STANDARD);
-        let (mut positions, mut steps) = (vec![game.clone()], Vec::new());
-        for _ in 0..turns {
-            let mut next = step(tour(&game));
-            next.food = SEED.play(&mut game, &next.moves).unwrap();
-            steps.push(next);
-            positions.push(game.clone());
-        }
-        positions[turns].end_reason = Some(EndReason::Stopped);
-        let record = Record {
-            format: FORMAT.into(),
-            version: VERSION,
-            game_id: "g".into(),
-            room: "main".into(),
-            started_at: 0,
-            seed: Some(SEED),
-            seed_chosen: true,
-            players: Vec::new(),
-            result: Outcome::of(&positions[turns]),
-            start: positions[0].clone(),
-            turns: steps,
-        };
-        (record, positions)
-    }
+    use crate::testing::{recorded, running};
 
     fn open(record: &Record) -> Result<Replay, RecordError> {
         Replay::open(&serde_json::to_vec(record).unwrap())

@@ -13,6 +13,10 @@ use super::{
 
 /// How far back the rewind button goes, and how far Page Up and Page Down jump.
 const JUMP_TURNS: u32 = 20;
+/// The wait before a running game that the socket does not bring is downloaded again.
+const REFRESH_MS: f64 = 2000.0;
+/// A long game is costly to send and to check, so it waits longer.
+const REFRESH_MS_PER_TURN: f64 = 0.05;
 
 impl Model {
     pub fn open_replay(&self) -> Option<&Replay> {
@@ -32,16 +36,84 @@ impl Model {
         self.replay_id.is_some()
     }
 
+    /// What the Share button's link leads to: what is on the screen, unless that is a file.
+    pub fn shared_screen(&self) -> Screen {
+        match (&self.replay_id, self.open_replay()) {
+            (Some(game_id), _) => Screen::Replay { game_id: game_id.clone(), turn: None },
+            (None, Some(_)) => Screen::Play,
+            (None, None) => self.route.screen.clone(),
+        }
+    }
+
     pub(super) fn arrive(&mut self, route: Route) {
-        self.live_mut().pause();
-        (self.replay, self.replay_id) = (None, None);
-        match &route.screen {
+        self.leave_for(route);
+        match self.route.screen.clone() {
             Screen::Play => {}
             Screen::Games => self.effects.push(Effect::Fetch(Resource::Games { before: None })),
             Screen::Rankings => self.effects.push(Effect::Fetch(Resource::Leaderboard)),
-            Screen::Replay { game_id, .. } => self.load_replay(game_id.clone()),
+            Screen::Replay { game_id, .. } => self.load_replay(game_id),
         }
-        self.route = route;
+    }
+
+    /// As [`Self::arrive`], but the list of games is as it was left, older pages and all.
+    pub(super) fn return_to(&mut self, route: Route) {
+        match (&route.screen, &self.games) {
+            (Screen::Games, Load::Ready(_)) => self.leave_for(route),
+            _ => self.arrive(route),
+        }
+    }
+
+    fn leave_for(&mut self, route: Route) {
+        self.live_mut().pause();
+        (self.route, self.replay, self.replay_id) = (route, None, None);
+    }
+
+    /// Whether the screen is waiting for a download.
+    pub(super) fn is_loading(&self) -> bool {
+        match (&self.replay, &self.route.screen) {
+            (Some(replay), _) => replay.is_pending(),
+            (None, Screen::Games) => self.games.is_pending(),
+            (None, Screen::Rankings) => self.rankings.is_pending(),
+            (None, _) => false,
+        }
+    }
+
+    /// A relay that hangs never fails a download, so the socket's silence does.
+    pub(super) fn give_up_loading(&mut self) {
+        match (&self.replay, &self.route.screen) {
+            _ if !self.is_loading() => {}
+            (Some(_), _) => self.fail_replay(Notice::Unreachable),
+            (None, Screen::Games) => self.games = Load::Failed(Notice::Unreachable),
+            (None, _) => self.rankings = Load::Failed(Notice::Unreachable),
+        }
+    }
+
+    pub(super) fn fetch_what_failed(&mut self) {
+        let failure = match (&self.replay, &self.route.screen) {
+            (Some(replay), _) => replay.failure(),
+            (None, Screen::Games) => self.games.failure(),
+            (None, Screen::Rankings) => self.rankings.failure(),
+            (None, _) => None,
+        };
+        if failure == Some(&Notice::Unreachable) {
+            self.arrive(self.route.clone());
+        }
+    }
+
+    pub(super) fn extend_replay(&mut self) {
+        if let Some(Load::Ready(replay)) = &mut self.replay {
+            replay.extend(&self.remote);
+        }
+    }
+
+    /// Keeps a running game's replay growing when it is of another room, or after a gap.
+    pub(super) fn settle_replay(&mut self) {
+        let is_due = self.refresh_at.is_some_and(|due| due <= self.now) && self.is_online();
+        let is_behind = self.open_replay().is_some_and(|replay| replay.is_behind(&self.remote));
+        if let Some(game_id) = self.replay_id.as_ref().filter(|_| is_due && is_behind) {
+            self.effects.push(Effect::Fetch(Resource::Game(game_id.clone())));
+            self.refresh_at = None;
+        }
     }
 
     pub(super) fn more_games(&mut self) {
@@ -80,20 +152,38 @@ impl Model {
         }
     }
 
+    fn fail_replay(&mut self, notice: Notice) {
+        if self.is_rewound() {
+            self.leave_for(self.route.clone());
+            self.notify(notice);
+        } else {
+            self.replay = Some(Load::Failed(notice));
+        }
+    }
+
     fn show_saved(&mut self, body: &[u8]) {
-        let mut replay = match Replay::open(body) {
+        let opened = Replay::open(body);
+        let turns = opened.as_ref().map_or(0, Replay::last_turn);
+        self.refresh_at = Some(self.now + REFRESH_MS + REFRESH_MS_PER_TURN * f64::from(turns));
+        let mut replay = match opened {
             Ok(replay) => replay,
+            // What has been downloaded before can still be watched.
+            Err(_) if self.open_replay().is_some() => return,
             Err(error) => {
                 let otherwise = if body.starts_with(b"{") {
                     Notice::BadFile(error)
                 } else {
                     Notice::Unreachable
                 };
-                self.replay = Some(Load::Failed(refusal(body).unwrap_or(otherwise)));
-                return;
+                return self.fail_replay(refusal(body).unwrap_or(otherwise));
             }
         };
         replay.extend(&self.remote);
+        if let Some(Load::Ready(earlier)) = &mut self.replay {
+            replay.take_place_of(earlier);
+            *earlier = replay;
+            return;
+        }
         match self.route.screen {
             Screen::Replay { turn: Some(turn), .. } => replay.seek(turn),
             Screen::Replay { turn: None, .. } => {
@@ -138,8 +228,9 @@ impl Model {
     }
 
     pub(super) fn replay_key(&mut self, key: Key) {
-        if key == Key::Escape && !matches!(self.route.screen, Screen::Replay { .. }) {
-            return self.arrive(self.route.clone());
+        let covers_a_screen = self.is_rewound() || !self.is_replay_saved();
+        if key == Key::Escape && covers_a_screen {
+            return self.return_to(self.route.clone());
         }
         let Some(Load::Ready(replay)) = &mut self.replay else { return };
         let (turn, speed) = (replay.turn(), replay.speed);

@@ -1,7 +1,7 @@
 //! What the browser remembers between visits.
 
 use serde::{Deserialize, Serialize};
-use snake_shared::engine::Size;
+use snake_shared::{engine::Size, text::player_name};
 
 use crate::{language::Language, live::Speed};
 
@@ -19,6 +19,28 @@ pub struct Settings {
     pub name: String,
     /// The best score made here with no help.
     pub best: u32,
+    /// The id of the game that made it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_game: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub muted: bool,
+}
+
+/// One change to the [`Settings`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Language(Language),
+    Dark(bool),
+    Speed(Speed),
+    Side(u8),
+    ShowPlan(bool),
+    Name(String),
+    Muted(bool),
+    /// A score made with no help, which is kept if it is the best.
+    Score {
+        score: u32,
+        game_id: String,
+    },
 }
 
 impl Default for Settings {
@@ -31,6 +53,8 @@ impl Default for Settings {
             show_plan: true,
             name: String::new(),
             best: 0,
+            best_game: None,
+            muted: false,
         }
     }
 }
@@ -42,6 +66,33 @@ impl Settings {
     /// Damaged settings are not worth an error: the defaults do.
     pub fn read(json: &str) -> Self {
         serde_json::from_str(json).unwrap_or_default()
+    }
+
+    pub fn apply(&mut self, setting: Setting) {
+        match setting {
+            Setting::Language(language) => self.language = Some(language),
+            Setting::Dark(dark) => self.dark = Some(dark),
+            Setting::Speed(speed) => self.speed = speed,
+            Setting::Side(side) => self.side = side,
+            Setting::ShowPlan(show) => self.show_plan = show,
+            Setting::Name(name) => self.name = name,
+            Setting::Muted(muted) => self.muted = muted,
+            Setting::Score { score, game_id } if score > self.best => {
+                (self.best, self.best_game) = (score, Some(game_id));
+            }
+            Setting::Score { .. } => {}
+        }
+    }
+
+    /// Takes on another tab's settings, but for how this one plays: two tabs can be two players.
+    pub(super) fn follow(&mut self, other: Self) {
+        let Self { speed, side, show_plan, .. } = *self;
+        *self = Self { speed, side, show_plan, name: std::mem::take(&mut self.name), ..other };
+    }
+
+    /// The name to play under, if one has been given.
+    pub fn player(&self) -> Option<String> {
+        player_name(&self.name)
     }
 
     pub fn size(&self) -> Size {
@@ -58,6 +109,14 @@ mod tests {
         let stored = r#"{"language":"zh","dark":true,"speed":"step","side":10,"show_plan":false,"name":"李","best":120}"#;
         let settings = Settings::read(stored);
         assert_eq!((settings.speed, settings.best), (Speed::Step, 120));
+        assert_eq!(serde_json::to_string(&settings).unwrap(), stored);
+    }
+
+    #[test]
+    fn fields_that_were_added_to_it_are_read_and_written() {
+        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"show_plan":true,"name":"","best":120,"best_game":"g","muted":true}"#;
+        let settings = Settings::read(stored);
+        assert_eq!((settings.best_game.as_deref(), settings.muted), (Some("g"), true));
         assert_eq!(serde_json::to_string(&settings).unwrap(), stored);
     }
 

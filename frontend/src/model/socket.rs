@@ -1,97 +1,155 @@
 //! What the page sends over its socket, and what it does with the relay's messages.
 
-use std::rc::Rc;
-
 use snake_shared::wire::{
-    ClientMessage, ExtraClientMessage, Problem, RefusalCode, ServerMessage, Status, ToolCallLog,
+    ClientMessage, ExtraClientMessage, ExtraServerMessage, Problem, RefusalCode, ServerMessage,
+    Status,
 };
 
-use super::{Connection, Effect, Load, Match, Model, Notice, Panel, Resource, watchdog::Alarm};
-use crate::live::{OwnSnake, Speed};
-
-const TRAFFIC_CALLS: usize = 100;
+use super::{
+    Connection, Effect, Model, Notice, Panel, Resource,
+    requests::{Request, Requests},
+    traffic::Traffic,
+    watchdog::Alarm,
+};
+use crate::live::Speed;
 
 impl Model {
+    /// The token that the page presents to the relay.
+    pub fn token(&self) -> Option<&str> {
+        self.tokens.first().map(String::as_str)
+    }
+
+    /// Whether the relay has said what this page may do.
+    pub(super) fn is_greeted(&self) -> bool {
+        self.is_online() && !self.requests.contains(&Request::Greeting)
+    }
+
     pub(super) fn send(&mut self, message: ClientMessage) {
         self.remote.outbox.push(message);
     }
 
+    pub(super) fn send_extra(&mut self, message: ExtraClientMessage) {
+        self.flush();
+        self.effects.push(Effect::SendExtra(message));
+    }
+
+    pub(super) fn flush(&mut self) {
+        self.effects.extend(self.remote.outbox.drain(..).map(Effect::Send));
+    }
+
+    /// Ends the messages of `request`, which is not made again until the relay has answered them.
+    pub(super) fn await_answer(&mut self, request: Request) {
+        if self.is_online() {
+            self.requests.push(request);
+            self.send_extra(ExtraClientMessage::Ping);
+        }
+    }
+
     pub(super) fn hello(&mut self) {
-        let player = Some(self.settings.name.clone()).filter(|name| !name.trim().is_empty());
-        self.send(ClientMessage::Hello { token: self.keys.token.clone(), player });
+        let (token, player) = (self.tokens.first().cloned(), self.settings.player());
+        self.send(ClientMessage::Hello { token, player });
     }
 
     pub(super) fn tell_pace(&mut self) {
         let step_by_step = self.settings.speed == Speed::Step;
-        self.effects.push(Effect::SendExtra(ExtraClientMessage::Pace { step_by_step }));
+        self.send_extra(ExtraClientMessage::Pace { step_by_step });
     }
 
     pub(super) fn follow(&mut self) {
-        let traffic = self.can_drive && self.forms.panel == Panel::Traffic;
+        let traffic = self.can_drive && self.is_greeted() && self.forms.panel == Panel::Traffic;
         self.send(ClientMessage::Follow { plan: self.settings.show_plan, traffic });
     }
 
     pub(super) fn receive(&mut self, message: ServerMessage) {
         self.watchdog.hear(self.now);
-        let last_game = self.room().game_id.clone();
+        let (last_game, was_lobby) =
+            (self.room().game_id.clone(), self.room().status == Status::Ready);
         self.remote.receive(&message, self.now);
-        if self.is_online() && last_game != self.room().game_id {
-            self.leave_match();
+        if last_game != self.room().game_id {
+            (self.own_snake, self.deadline, self.kept_seats) = Default::default();
+            // A rematch keeps a seat for the same key.
+            if self.is_online() {
+                self.check_seat();
+            }
         }
-        if let Some(Load::Ready(replay)) = &mut self.replay {
-            replay.extend(&self.remote);
-        }
+        self.extend_replay();
         match message {
             ServerMessage::State(_) if !self.is_online() => self.connect(),
+            ServerMessage::State(_) | ServerMessage::Seats { .. } | ServerMessage::End { .. } => {
+                self.follow_seats(was_lobby)
+            }
             ServerMessage::Welcome { viewer, can_drive } => {
                 (self.remote.viewer, self.can_drive) = (Some(viewer), can_drive);
-                self.follow();
             }
-            ServerMessage::Traffic { calls } => calls.into_iter().for_each(|call| self.log(call)),
-            ServerMessage::Hosting { host_key } => {
-                self.keys.host_key = Some(host_key);
-                self.effects.push(Effect::SaveKeys);
+            ServerMessage::Traffic { calls } => {
+                calls.into_iter().for_each(|call| self.traffic.record(call));
             }
-            ServerMessage::Seated { seat, snake } => {
-                self.own_snake = Some(OwnSnake::new(seat.clone(), snake));
-                (self.keys.seat, self.keys.offered_seat) = (Some(seat), None);
-                self.is_resuming_seat = false;
-                self.effects.extend([Effect::SaveKeys, Effect::FocusBoard]);
-            }
-            ServerMessage::Invitation { seat } => self.invitation = Some(seat),
+            ServerMessage::Hosting { host_key } => self.remember_key(host_key, None),
+            ServerMessage::Seated { seat, snake } => self.accept_seat(seat, snake),
             ServerMessage::Error(problem) => self.refused(problem),
             _ => {}
         }
     }
 
-    fn connect(&mut self) {
-        self.connection = Connection::Online;
-        self.traffic.clear();
-        if let Some(id) = self.keys.tab.clone() {
-            self.effects.push(Effect::SendExtra(ExtraClientMessage::Tab { id, browser: None }));
-        }
-        self.hello();
-        self.tell_pace();
-        self.effects.push(Effect::Fetch(Resource::Info));
-        let has_match = self.room().arena.is_some();
-        // A guest who opens the link again after the match has begun is already seated.
-        let offered =
-            self.keys.offered_seat.clone().filter(|_| self.room().status != Status::Ready);
-        match offered.or(self.keys.seat.clone()) {
-            Some(seat) if has_match => {
-                self.is_resuming_seat = true;
-                self.send(ClientMessage::ResumeSeat { seat });
+    pub(super) fn receive_extra(&mut self, message: ExtraServerMessage) {
+        self.watchdog.hear(self.now);
+        match message {
+            ExtraServerMessage::Pong => self.finish_request(),
+            ExtraServerMessage::Deadline { turn, ms_left } => {
+                self.deadline = Some((turn, self.now + f64::from(ms_left)));
             }
-            _ => self.own_snake = None,
+            ExtraServerMessage::KeptSeats { seats } => self.kept_seats = seats,
+            ExtraServerMessage::Standing(standing) => self.hear_standing(standing),
+            _ => {}
         }
+    }
+
+    fn finish_request(&mut self) {
+        if self.requests.finish() == Some(Request::Greeting) {
+            self.finish_greeting();
+        }
+    }
+
+    fn connect(&mut self) {
+        (self.connection, self.traffic) = (Connection::Online, Traffic::default());
+        let (id, browser) = (self.keys.tab.clone(), Some(self.keys.browser.clone()));
+        self.send_extra(ExtraClientMessage::Tab { id, browser });
+        self.tell_pace();
+        self.tokens = self.keys.tokens();
+        self.greet();
+        self.check_seat();
+        self.fetch_what_failed();
+    }
+
+    fn greet(&mut self) {
+        self.hello();
+        self.await_answer(Request::Greeting);
+    }
+
+    fn finish_greeting(&mut self) {
+        if !self.can_drive && self.tokens.len() > 1 {
+            self.tokens.remove(0);
+            return self.greet();
+        }
+        if let Some(token) = self.tokens.first().filter(|_| self.can_drive) {
+            (self.keys.token, self.keys.offered_token) = (Some(token.clone()), None);
+            self.effects.extend([Effect::SaveToken(token.clone()), Effect::SaveTabKeys]);
+        }
+        self.follow();
+        self.ask_for_kept_seats();
+        self.effects.push(Effect::Fetch(Resource::Info));
     }
 
     pub(super) fn check_connection(&mut self) {
         if !self.is_online() {
             return;
         }
-        match self.watchdog.check(self.remote.has_unconfirmed_steps(), self.now) {
-            Some(Alarm::Probe) => self.send(ClientMessage::GetState),
+        let is_expectant = self.requests.oldest().is_some()
+            || self.remote.has_unconfirmed_play()
+            || self.is_playing_in_match()
+            || self.is_loading();
+        match self.watchdog.check(is_expectant, self.now) {
+            Some(Alarm::Probe) => self.await_answer(Request::Probe),
             Some(Alarm::Dead) => {
                 self.disconnect();
                 self.effects.push(Effect::Reconnect);
@@ -101,69 +159,34 @@ impl Model {
     }
 
     pub(super) fn disconnect(&mut self) {
+        if self.is_online() {
+            self.give_up_loading();
+        }
         if !matches!(self.connection, Connection::Refused(_)) {
             self.connection = Connection::Offline;
         }
-        self.remote.viewer = None;
+        (self.remote.viewer, self.deadline, self.requests) = (None, None, Requests::default());
         self.remote.roll_back();
     }
 
     fn refused(&mut self, problem: Problem) {
         use RefusalCode::*;
-        match problem.known_code() {
-            Some(BadRoom) => {
+        match (problem.known_code(), self.requests.oldest().cloned()) {
+            (Some(BadRoom), _) => {
                 self.connection = Connection::Refused(problem);
                 self.effects.push(Effect::CloseSocket);
             }
-            Some(BadSeat | NoMatch) if std::mem::take(&mut self.is_resuming_seat) => {
-                self.leave_match();
-            }
+            (Some(BadSeat | StaleGame), Some(Request::SeatCheck(key))) => self.reject_seat(&key),
             // Steps that were on their way when the game moved on: the board shows as much.
-            Some(WrongTurn | StaleGame | GameOver | AlreadyMoved | Eliminated) => {}
-            code => {
+            (Some(WrongTurn | StaleGame | GameOver | AlreadyMoved | Eliminated), _) => {}
+            (code, _) => {
                 if let (Some(Storage), Some(own_snake)) = (code, &mut self.own_snake) {
                     own_snake.take_back_move();
                 }
-                self.notify(Notice::Problem(problem));
-            }
-        }
-    }
-
-    fn log(&mut self, call: ToolCallLog) {
-        match self.traffic.binary_search_by_key(&call.id, |known| known.id) {
-            Ok(index) => self.traffic[index] = Rc::new(call),
-            Err(index) => self.traffic.insert(index, Rc::new(call)),
-        }
-        if self.traffic.len() > TRAFFIC_CALLS {
-            self.traffic.remove(0);
-        }
-    }
-
-    fn leave_match(&mut self) {
-        (self.own_snake, self.invitation, self.keys.seat, self.keys.host_key) =
-            (None, None, None, None);
-        self.effects.push(Effect::SaveKeys);
-    }
-
-    pub(super) fn arrange_match(&mut self, button: Match) {
-        let message = match button {
-            Match::Open => {
-                self.remote.pause();
-                ClientMessage::StartMatch {
-                    seats: Some(self.forms.match_seats),
-                    side: Some(self.forms.match_side.into()),
-                    bots: Vec::new(),
-                    turn_timeout_s: None,
+                if self.requests.refuse() {
+                    self.notify(Notice::Problem(problem));
                 }
             }
-            Match::AddBot(bot) => ClientMessage::AddBot { bot },
-            Match::Invite => ClientMessage::Invite,
-            Match::Join => ClientMessage::JoinMatch { seat: self.keys.offered_seat.clone() },
-            Match::End => ClientMessage::End {
-                game_id: self.room().game_id.clone().unwrap_or_default(),
-                host_key: self.keys.host_key.clone(),
-            },
-        };
-        self.send(message);
+        }
     }
 }

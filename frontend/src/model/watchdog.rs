@@ -2,8 +2,8 @@
 
 /// A room can be quiet for ever, so silence alone is only a reason to ask.
 const IDLE_MS: f64 = 30_000.0;
-/// The same, while steps are waiting to be confirmed.
-const EXPECTANT_MS: f64 = 2_000.0;
+/// The same, while a person is waiting for the relay.
+const EXPECTANT_MS: f64 = 1_500.0;
 const ANSWER_MS: f64 = 5_000.0;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -55,10 +55,10 @@ mod tests {
     }
 
     #[test]
-    fn unconfirmed_steps_raise_the_alarm_sooner() {
+    fn someone_waiting_raises_the_alarm_sooner() {
         let mut watchdog = Watchdog::default();
         assert_eq!(watchdog.check(true, 10_000.0), None);
-        assert_eq!(watchdog.check(true, 12_100.0), Some(Alarm::Probe));
-        assert_eq!(watchdog.check(true, 17_200.0), Some(Alarm::Dead));
+        assert_eq!(watchdog.check(true, 11_600.0), Some(Alarm::Probe));
+        assert_eq!(watchdog.check(true, 16_700.0), Some(Alarm::Dead));
     }
 }

@@ -4,12 +4,12 @@ use std::{cell::RefCell, rc::Rc};
 
 use snake_frontend::{
     language::Language,
-    model::{Action, Effect, Model, Settings},
+    model::{Action, Effect, Model},
 };
 use yew::prelude::*;
 
 use super::{
-    browser::{self, address, clipboard, http, input, socket::Socket, storage},
+    browser::{self, address, clipboard, http, input, socket::Socket, speaker::Speaker, storage},
     canvas::Painter,
     context::{Contexts, Message, SharedModel},
     view::Page,
@@ -21,8 +21,10 @@ pub struct App {
     painter: Painter,
     board: NodeRef,
     dispatch: Callback<Message>,
-    /// What to focus after the next render, which may be the one that makes it.
+    speaker: Speaker,
+    /// What to focus and what to scroll to after the next render, which may be the one that makes them.
     focus: Option<&'static str>,
+    reveal: Option<&'static str>,
 }
 
 impl Component for App {
@@ -34,23 +36,24 @@ impl Component for App {
         let route = address::route();
         let mut keys = storage::load_keys(&route.room);
         address::take_secrets(&mut keys);
-        let entropy = (js_sys::Math::random() * u64::MAX as f64) as u64;
-        keys.tab.get_or_insert_with(|| entropy.to_string());
-        storage::save_keys(&route.room, &keys);
-        let language = browser::window().navigator().language().unwrap_or_default();
-        let settings = Settings::read(&storage::load_settings());
-        let model = Model::new(settings, keys, Language::of(&language), entropy);
+        storage::save_tab_keys(&route.room, &keys);
+        let language = Language::of(&browser::window().navigator().language().unwrap_or_default());
+        let model = Model::new(storage::load_settings(), keys, language, browser::random());
         browser::apply_preferences(&model);
-        input::listen(&on_action, context.link().callback(Message::Open));
+        let on_gesture = context.link().callback(|()| Message::Gesture);
+        input::listen(&on_action, context.link().callback(Message::Open), on_gesture);
         let mut app = Self {
             shared: SharedModel { model: Rc::new(RefCell::new(model)), revision: 0 },
             socket: Socket::open(address::socket(&route.room), on_action),
             painter: Painter::new(),
             board: NodeRef::default(),
             dispatch: context.link().callback(|message: Message| message),
+            speaker: Speaker::default(),
             focus: None,
+            reveal: None,
         };
         app.act(Action::Hidden(browser::document().hidden()));
+        app.act(Action::Compact(browser::is_compact()));
         app.act(Action::Arrived(route));
         app
     }
@@ -64,20 +67,25 @@ impl Component for App {
             }
             Message::Copy(text) => clipboard::copy(text, self.on_action()),
             Message::Open(file) => http::read_file(file, self.on_action()),
+            Message::Gesture if self.shared.read().settings.muted => {}
+            Message::Gesture => self.speaker.wake(),
         }
         false
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
+        // A browser that translates the page takes its text out of our hands, so a new language gets new elements.
+        let language = self.shared.read().language().phrases().tag;
         html! {
             <Contexts model={self.shared.clone()} dispatch={&self.dispatch}>
-                <Page board={&self.board} />
+                <Page key={language} board={&self.board} />
             </Contexts>
         }
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         self.focus.take().into_iter().for_each(browser::focus);
+        self.reveal.take().into_iter().for_each(browser::reveal);
     }
 }
 
@@ -85,11 +93,15 @@ impl App {
     /// Applies `action`, and returns whether the document needs drawing again.
     fn act(&mut self, action: Action) -> bool {
         let (now, is_frame) = (browser::now(), action == Action::Frame);
+        let may_change_look = matches!(action, Action::Stored(..) | Action::Set(_));
         let has_changed = self.shared.model.borrow_mut().update(action, now);
         self.shared.revision += u64::from(has_changed);
         let effects = self.shared.model.borrow_mut().take_effects();
         for effect in effects {
             self.perform(effect);
+        }
+        if may_change_look {
+            browser::apply_preferences(&self.shared.read());
         }
         if is_frame && let Some(canvas) = self.board.cast() {
             self.painter.paint(&canvas, &self.shared.read(), now);
@@ -103,15 +115,18 @@ impl App {
             Effect::Send(message) => self.socket.send(&message),
             Effect::SendExtra(message) => self.socket.send(&message),
             Effect::Fetch(resource) => {
-                http::fetch(resource, model.keys.token.clone(), self.on_action());
+                http::fetch(resource, model.token(), self.on_action());
             }
-            Effect::SaveSettings => {
-                storage::save_settings(&model.settings);
-                browser::apply_preferences(&model);
-            }
-            Effect::SaveKeys => storage::save_keys(&model.route.room, &model.keys),
+            Effect::Visit(route) => self.dispatch.emit(Message::Visit(route)),
+            Effect::Save(setting) => storage::save_setting(setting),
+            Effect::SaveMatchKey(key) => storage::save_match_key(key),
+            Effect::SaveToken(token) => storage::save_token(&token),
+            Effect::SaveTabKeys => storage::save_tab_keys(&model.route.room, &model.keys),
             Effect::FocusBoard => self.focus = Some("#board"),
-            Effect::FocusPanel => self.focus = Some(".tabs [aria-pressed=true]"),
+            Effect::FocusPanel => (self.focus, self.reveal) = (Some(".panel"), Some(".panels")),
+            Effect::ShowBoard => self.reveal = Some(".stage"),
+            Effect::Sound(cue) => self.speaker.play(cue),
+            Effect::Vibrate(cue) => self.speaker.vibrate(cue),
             Effect::Reconnect => self.socket.reconnect(),
             Effect::CloseSocket => self.socket.close(),
         }

@@ -18,6 +18,8 @@ pub enum Message {
     Visit(Route),
     Copy(String),
     Open(web_sys::File),
+    /// The user has pressed something, which lets sound begin.
+    Gesture,
 }
 
 impl From<Action> for Message {

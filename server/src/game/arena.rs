@@ -37,9 +37,11 @@ impl Draft<'_> {
         if !state.game.snakes[snake].is_alive() {
             return Err(Refusal::Eliminated);
         }
-        let is_real_time = state.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some());
-        let slack =
-            if is_real_time && matches!(sender, Sender::Page { .. }) { LATE_KEY_TURNS } else { 0 };
+        let slack = if state.is_real_time() && matches!(sender, Sender::Page { .. }) {
+            LATE_KEY_TURNS
+        } else {
+            0
+        };
         let actual = state.game.turn;
         let on_time = actual.saturating_sub(slack)..=actual;
         if let Some(expected) = expect_turn.filter(|expected| !on_time.contains(expected)) {

@@ -115,8 +115,8 @@ impl Referee {
             }
         }
         let state = game.state();
-        let is_real_time = state.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some());
-        let waits = is_real_time || (0..state.game.snakes.len()).any(|snake| game.awaits(snake));
+        let waits =
+            state.is_real_time() || (0..state.game.snakes.len()).any(|snake| game.awaits(snake));
         if waits && self.deadline.wait().await == Outcome::Renewed {
             return ClockEvent::TimeRenewed;
         }

@@ -200,6 +200,11 @@ impl RoomState {
         self.arena.is_some() && self.status != Status::Over
     }
 
+    /// Whether a match's turns come by the clock, and do not wait for every move.
+    pub fn is_real_time(&self) -> bool {
+        self.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some())
+    }
+
     /// The seats of a match; none in a classic game.
     pub fn seats(&self) -> &[Seat] {
         self.arena.as_ref().map_or(&[], |arena| &arena.seats)

@@ -1,6 +1,7 @@
 //! URLs. All are relative to the page, so that it works under any path.
 
 use snake_frontend::model::{Keys, Model, Route, Screen};
+use snake_shared::text::without_sentence_end;
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::{Url, UrlSearchParams};
 
@@ -8,15 +9,16 @@ use super::window;
 
 pub fn route() -> Route {
     let query = parameters(&window().location().search().unwrap_or_default());
-    let screen = match (query.get("replay"), query.get("view").as_deref()) {
+    let get = |name| Some(without_sentence_end(&query.get(name)?).to_owned());
+    let screen = match (get("replay"), get("view").as_deref()) {
         (Some(game_id), _) => {
-            Screen::Replay { game_id, turn: query.get("turn").and_then(|turn| turn.parse().ok()) }
+            Screen::Replay { game_id, turn: get("turn").and_then(|turn| turn.parse().ok()) }
         }
         (None, Some("games")) => Screen::Games,
         (None, Some("rankings")) => Screen::Rankings,
         _ => Screen::Play,
     };
-    Route { room: query.get("room").unwrap_or_default(), screen }
+    Route { room: get("room").unwrap_or_default(), screen }
 }
 
 pub fn href(route: &Route) -> String {
@@ -34,8 +36,10 @@ pub fn href(route: &Route) -> String {
 }
 
 pub fn push(route: &Route) {
-    let history = window().history().unwrap_throw();
-    let _ = history.push_state_with_url(&JsValue::NULL, "", Some(&href(route)));
+    if *route != self::route() {
+        let history = window().history().unwrap_throw();
+        let _ = history.push_state_with_url(&JsValue::NULL, "", Some(&href(route)));
+    }
     window().scroll_to_with_x_and_y(0.0, 0.0);
 }
 
@@ -44,11 +48,16 @@ pub fn absolute(relative: &str) -> String {
     Url::new_with_base(relative, &page).unwrap_throw().href()
 }
 
+/// Whether the page and its relay seem to be on one machine.
+pub fn is_loopback() -> bool {
+    let hostname = window().location().hostname().unwrap_or_default();
+    matches!(hostname.as_str(), "localhost" | "127.0.0.1" | "[::1]")
+}
+
 /// As [`absolute`], but for someone else: a loopback address means nothing on another machine.
 pub fn for_others(relative: &str, model: &Model) -> String {
-    let hostname = window().location().hostname().unwrap_or_default();
-    let is_loopback = matches!(hostname.as_str(), "localhost" | "127.0.0.1" | "[::1]");
-    match model.info.as_ref().and_then(|info| info.public_url.as_deref()).filter(|_| is_loopback) {
+    match model.info.as_ref().and_then(|info| info.public_url.as_deref()).filter(|_| is_loopback())
+    {
         Some(public_url) => format!("{public_url}{}", relative.trim_start_matches("./")),
         None => absolute(relative),
     }
@@ -75,8 +84,9 @@ pub fn has_secrets() -> bool {
 /// Moves the secrets out of the address bar, from where they would be copied and screenshotted.
 pub fn take_secrets(keys: &mut Keys) {
     if has_secrets() {
-        keys.token = fragment().get("token").or(keys.token.take());
-        keys.offered_seat = fragment().get("seat").or(keys.offered_seat.take());
+        let seat = fragment().get("seat").map(|key| without_sentence_end(&key).to_owned());
+        keys.offered_token = fragment().get("token").or(keys.offered_token.take());
+        keys.offered_seat = seat.or(keys.offered_seat.take());
         let history = window().history().unwrap_throw();
         let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&href(&route())));
     }

@@ -10,7 +10,7 @@ use super::address;
 
 const GAMES_PER_PAGE: u32 = 25;
 
-pub fn fetch(resource: Resource, token: Option<String>, dispatch: Callback<Action>) {
+pub fn fetch(resource: Resource, token: Option<&str>, dispatch: Callback<Action>) {
     let url = match &resource {
         Resource::Info => "api/info".into(),
         Resource::Games { before: None } => format!("api/games?limit={GAMES_PER_PAGE}"),
@@ -22,7 +22,7 @@ pub fn fetch(resource: Resource, token: Option<String>, dispatch: Callback<Actio
     };
     let mut request = Request::get(&url);
     // A mistyped link can give a token that no header may hold.
-    let is_sendable = |token: &String| token.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    let is_sendable = |token: &str| token.bytes().all(|byte| matches!(byte, b' '..=b'~'));
     if let Some(token) = token.filter(|token| resource == Resource::Info && is_sendable(token)) {
         request = request.header("Authorization", &format!("Bearer {token}"));
     }

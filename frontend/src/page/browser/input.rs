@@ -1,31 +1,39 @@
-//! The events that belong to the whole window: frames, keys, swipes, drops and history.
+//! The events that belong to the whole window: frames, keys, clicks, swipes, drops and history.
 
-use std::{cell::Cell, rc::Rc};
+use std::rc::Rc;
 
 use snake_frontend::model::{Action, Key};
 use snake_shared::engine::Direction;
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{DragEvent, Element, Event, File, KeyboardEvent, PointerEvent};
+use web_sys::{DragEvent, Event, File, KeyboardEvent, MouseEvent};
 use yew::Callback;
 
-use super::{address, document, focus, window};
+use super::{address, document, focus, is_compact, is_within, storage, swipe::Swipe, window};
 
-const SWIPE_PX: i32 = 20;
+const TEXT_FIELD: &str = "input[type=text]";
+/// The code of an Enter key that is not picking a word in an input method.
+const ENTER: u32 = 13;
 
 type Reader = Box<dyn Fn(&Event) -> Option<Action>>;
 
-pub fn listen(dispatch: &Callback<Action>, open_file: Callback<File>) {
+/// `on_gesture` follows each key, click and tap, after the action that it makes.
+pub fn listen(dispatch: &Callback<Action>, open_file: Callback<File>, on_gesture: Callback<()>) {
     let on = |name, read: Reader| {
         let dispatch = dispatch.clone();
-        let listener =
-            move |event| read(&event).into_iter().for_each(|action| dispatch.emit(action));
-        // These listeners last as long as the page does.
-        let listener = Closure::<dyn Fn(Event)>::new(listener).into_js_value();
-        let _ = window().add_event_listener_with_callback(name, listener.unchecked_ref());
+        add_listener(name, false, move |event| {
+            read(&event).into_iter().for_each(|it| dispatch.emit(it))
+        });
     };
+    add_listener("click", true, |event| screen_click(&event.unchecked_into()));
     on("keydown", Box::new(|event| key(event.dyn_ref()?).map(Action::Key)));
     on("visibilitychange", Box::new(|_| Some(Action::Hidden(document().hidden()))));
-    on("popstate", Box::new(|_| arrive()));
+    on("popstate", Box::new(|_| go_back()));
+    on("resize", Box::new(|_| Some(Action::Compact(is_compact()))));
+    on("focusin", Box::new(|event| is_within(event, TEXT_FIELD).then_some(Action::Typing)));
+    on(
+        "storage",
+        Box::new(|_| Some(Action::Stored(storage::load_settings(), storage::load_match_keys()))),
+    );
     let swipe = Rc::new(Swipe::default());
     for name in ["pointerdown", "pointermove", "pointerup", "pointercancel"] {
         let swipe = swipe.clone();
@@ -40,7 +48,35 @@ pub fn listen(dispatch: &Callback<Action>, open_file: Callback<File>) {
         };
         on(name, Box::new(take_file));
     }
+    for name in ["keydown", "pointerup", "click"] {
+        let on_gesture = on_gesture.clone();
+        add_listener(name, false, move |_| on_gesture.emit(()));
+    }
     request_frame(dispatch.clone());
+}
+
+/// Listens for as long as the page lasts. One that `goes_first` is called before any element's.
+fn add_listener(name: &str, goes_first: bool, listener: impl Fn(Event) + 'static) {
+    let listener = Closure::<dyn Fn(Event)>::new(listener).into_js_value();
+    let _ = window().add_event_listener_with_callback_and_bool(
+        name,
+        listener.unchecked_ref(),
+        goes_first,
+    );
+}
+
+/// What holds for every control that a mouse or a finger presses. A keyboard's clicks count as 0.
+fn screen_click(event: &MouseEvent) {
+    if event.detail() == 0 || !is_within(event, "button, a, summary") {
+        return;
+    }
+    // Whoever clicks expects Space to go to the game, and not to press that control again.
+    focus("#board");
+    // By the second click of a pair, another button may have come under the pointer.
+    if event.detail() > 1 && !is_within(event, ".repeats") {
+        event.stop_propagation();
+        event.prevent_default();
+    }
 }
 
 fn request_frame(dispatch: Callback<Action>) {
@@ -51,22 +87,20 @@ fn request_frame(dispatch: Callback<Action>) {
     let _ = window().request_animation_frame(frame.unchecked_ref());
 }
 
-fn arrive() -> Option<Action> {
+fn go_back() -> Option<Action> {
     // A play link pasted into an open page changes only the fragment, which loads nothing.
     if address::has_secrets() {
         let _ = window().location().reload();
     }
-    Some(Action::Arrived(address::route()))
-}
-
-fn is_within(event: &Event, selector: &str) -> bool {
-    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+    Some(Action::Returned(address::route()))
 }
 
 fn key(event: &KeyboardEvent) -> Option<Key> {
     let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
-    if is_shortcut || is_within(event, "input[type=text], textarea, select") {
+    if is_shortcut || is_within(event, TEXT_FIELD) {
+        if event.key_code() == ENTER {
+            focus("#board");
+        }
         return None;
     }
     let board = document().get_element_by_id("board")?;
@@ -86,42 +120,10 @@ fn key(event: &KeyboardEvent) -> Option<Key> {
         _ => return None,
     };
     event.prevent_default();
-    // Whoever steers will expect Space to pause, not to press the button that they last clicked.
+    // Whoever steers will expect Space to pause, not to press the button that they last pressed.
     if matches!(key, Key::Arrow(_)) && is_within(event, "button") {
         focus("#board");
     }
     // A held key scrubs through a replay, but is one press in a game.
     (!event.repeat() || is_replay && key != Key::Space).then_some(key)
-}
-
-/// One finger on the board. It can turn several times without lifting.
-#[derive(Default)]
-struct Swipe {
-    from: Cell<Option<(i32, i32)>>,
-    last: Cell<Option<Direction>>,
-}
-
-impl Swipe {
-    fn follow(&self, event: &Event) -> Option<Direction> {
-        let pointer = event.dyn_ref::<PointerEvent>()?;
-        let (x, y) = (pointer.client_x(), pointer.client_y());
-        if event.type_() != "pointermove" {
-            let begins = event.type_() == "pointerdown"
-                && pointer.pointer_type() != "mouse"
-                && is_within(event, ".frame");
-            self.from.set(begins.then_some((x, y)));
-            self.last.set(None);
-            return None;
-        }
-        let (dx, dy) = self.from.get().map(|from| (x - from.0, y - from.1))?;
-        let direction = match dx.abs() > dy.abs() {
-            _ if dx.abs().max(dy.abs()) < SWIPE_PX => return None,
-            true if dx > 0 => Direction::Right,
-            true => Direction::Left,
-            false if dy > 0 => Direction::Down,
-            false => Direction::Up,
-        };
-        self.from.set(Some((x, y)));
-        (self.last.replace(Some(direction)) != Some(direction)).then_some(direction)
-    }
 }

@@ -5,11 +5,16 @@ pub mod clipboard;
 pub mod http;
 pub mod input;
 pub mod socket;
+pub mod speaker;
 pub mod storage;
+mod swipe;
 
 use snake_frontend::{language::Phrases, model::Model};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
-use web_sys::{Document, HtmlElement, MediaQueryList, Window};
+use web_sys::{
+    Document, Element, Event, FocusOptions, HtmlElement, MediaQueryList, ScrollIntoViewOptions,
+    ScrollLogicalPosition, Window,
+};
 
 pub fn window() -> Window {
     web_sys::window().unwrap_throw()
@@ -27,10 +32,41 @@ pub fn media(query: &str) -> MediaQueryList {
     window().match_media(query).unwrap_throw().unwrap_throw()
 }
 
+pub fn random() -> u64 {
+    (js_sys::Math::random() * u64::MAX as f64) as u64
+}
+
+/// Whether the screen is a phone's, either way up. `layout.css` has the same two sizes.
+pub fn is_compact() -> bool {
+    media("(width <= 52rem), (height <= 30rem)").matches()
+}
+
+/// Moves the focus, and does not scroll.
 pub fn focus(selector: &str) {
-    if let Ok(Some(element)) = document().query_selector(selector) {
-        let _ = element.unchecked_into::<HtmlElement>().focus();
-    }
+    find(selector).inspect(focus_in_place);
+}
+
+fn focus_in_place(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let _ = element.focus_with_options(&options);
+}
+
+/// Scrolls as little as brings the element into view.
+pub fn reveal(selector: &str) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    find(selector)
+        .inspect(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
+}
+
+fn is_within(event: &Event, selector: &str) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+}
+
+fn find(selector: &str) -> Option<HtmlElement> {
+    Some(document().query_selector(selector).ok()??.unchecked_into())
 }
 
 pub fn is_dark(model: &Model) -> bool {

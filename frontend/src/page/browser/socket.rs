@@ -6,6 +6,7 @@ use futures_util::{SinkExt, StreamExt};
 use gloo_net::websocket::{Message, futures::WebSocket};
 use serde::Serialize;
 use snake_frontend::model::Action;
+use snake_shared::wire::ServerMessage;
 use wasm_bindgen_futures::spawn_local;
 use yew::{Callback, platform::time::sleep};
 
@@ -82,9 +83,10 @@ impl Socket {
 }
 
 fn deliver(message: Message, dispatch: &Callback<Action>) {
-    if let Message::Text(text) = message
-        && let Ok(message) = serde_json::from_str(&text)
-    {
-        dispatch.emit(Action::Received(message));
-    }
+    let Message::Text(text) = message else { return };
+    let action = match serde_json::from_str(&text) {
+        Ok(ServerMessage::Unknown) => serde_json::from_str(&text).map(Action::ReceivedExtra),
+        message => message.map(Action::Received),
+    };
+    action.into_iter().for_each(|action| dispatch.emit(action));
 }

@@ -1,37 +1,64 @@
 //! Web storage. Where a browser forbids it, the page works and forgets.
+//!
+//! Every tab shares the lasting slots, so a change to one begins by reading it.
 
-use snake_frontend::model::{Keys, Settings};
+use serde::Serialize;
+use snake_frontend::model::{Keys, MatchKey, Setting, Settings};
 use web_sys::Storage;
 
 use super::window;
 
-pub fn load_settings() -> String {
-    Slot::lasting(Settings::KEY).get().unwrap_or_default()
+const TOKEN: &str = "token.v1";
+const MATCH_KEYS: &str = "matches.v1";
+
+pub fn load_settings() -> Settings {
+    Settings::read(&Slot::lasting(Settings::KEY).get().unwrap_or_default())
 }
 
-pub fn save_settings(settings: &Settings) {
-    Slot::lasting(Settings::KEY).set(serde_json::to_string(settings).ok().as_deref());
+pub fn save_setting(setting: Setting) {
+    let mut settings = load_settings();
+    settings.apply(setting);
+    Slot::lasting(Settings::KEY).set_json(&settings);
+}
+
+pub fn load_match_keys() -> Vec<MatchKey> {
+    serde_json::from_str(&Slot::lasting(MATCH_KEYS).get().unwrap_or_default()).unwrap_or_default()
+}
+
+pub fn save_match_key(key: MatchKey) {
+    let mut keys = load_match_keys();
+    key.add_to(&mut keys);
+    Slot::lasting(MATCH_KEYS).set_json(&keys);
+}
+
+pub fn save_token(token: &str) {
+    Slot::lasting(TOKEN).set(Some(token));
 }
 
 pub fn load_keys(room: &str) -> Keys {
-    let [token, seat, host_key, offered_seat, tab] = key_slots(room).map(|slot| slot.get());
-    Keys { token, seat, host_key, offered_seat, tab }
+    let [offered_token, seat, offered_seat] = tab_slots(room).map(|slot| slot.get());
+    Keys {
+        browser: Slot::lasting("browser.v1").get_or_make_id(),
+        token: Slot::lasting(TOKEN).get(),
+        matches: load_match_keys(),
+        tab: Slot::of_tab("tab", room).get_or_make_id(),
+        offered_token,
+        seat,
+        offered_seat,
+    }
 }
 
-pub fn save_keys(room: &str, keys: &Keys) {
-    let [token, seat, host_key, offered_seat, tab] = key_slots(room);
-    // Another tab may have stored a token since this one loaded.
-    keys.token.iter().for_each(|value| token.set(Some(value)));
+pub fn save_tab_keys(room: &str, keys: &Keys) {
+    let [offered_token, seat, offered_seat] = tab_slots(room);
+    offered_token.set(keys.offered_token.as_deref());
     seat.set(keys.seat.as_deref());
-    host_key.set(keys.host_key.as_deref());
     offered_seat.set(keys.offered_seat.as_deref());
-    tab.set(keys.tab.as_deref());
 }
 
-/// Match keys belong to the tab, so that two tabs can be two players.
-fn key_slots(room: &str) -> [Slot; 5] {
-    let tab = |name| Slot::new(window().session_storage(), &format!("{name}.v1:{room}"));
-    [Slot::lasting("token.v1"), tab("seat"), tab("host"), tab("offer"), tab("tab")]
+/// A seat belongs to its tab, so that two tabs can be two players.
+fn tab_slots(room: &str) -> [Slot; 3] {
+    // A link's token is for every room, and a link with a bad room leads on to another.
+    [Slot::of_tab("token", ""), Slot::of_tab("seat", room), Slot::of_tab("offer", room)]
 }
 
 struct Slot {
@@ -50,8 +77,20 @@ impl Slot {
         Self::new(window().local_storage(), name)
     }
 
+    fn of_tab(name: &str, room: &str) -> Self {
+        Self::new(window().session_storage(), &format!("{name}.v1:{room}"))
+    }
+
     fn get(&self) -> Option<String> {
         self.storage.as_ref()?.get_item(&self.key).ok()?
+    }
+
+    fn get_or_make_id(&self) -> String {
+        self.get().unwrap_or_else(|| {
+            let id = super::random().to_string();
+            self.set(Some(&id));
+            id
+        })
     }
 
     fn set(&self, value: Option<&str>) {
@@ -59,5 +98,9 @@ impl Slot {
             Some(value) => storage.set_item(&self.key, value),
             None => storage.remove_item(&self.key),
         });
+    }
+
+    fn set_json(&self, value: &impl Serialize) {
+        self.set(serde_json::to_string(value).ok().as_deref());
     }
 }

@@ -1,5 +1,6 @@
 //! The board. Its background comes from the style sheet, so the drawing suits either theme.
 
+mod bursts;
 mod fit;
 mod pen;
 mod snake;
@@ -14,10 +15,9 @@ use snake_shared::engine::{Direction, Game, Rules};
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{HtmlCanvasElement, MediaQueryList};
 
-use self::{fit::Fit, pen::Pen};
+use self::{bursts::Bursts, fit::Fit, pen::Pen};
 use super::browser;
 
-const BURST_MS: f64 = 420.0;
 /// With only the food pulsing, half the frames are enough.
 const IDLE_FRAME_MS: f64 = 30.0;
 
@@ -27,8 +27,7 @@ pub struct Painter {
     reduced_motion: MediaQueryList,
     /// Each seat's hue, from the style sheet.
     hues: Vec<i32>,
-    /// Where food was just eaten, and when.
-    bursts: Vec<(Point, f64)>,
+    bursts: Bursts,
     painted_at: f64,
     painted_plan: Vec<Direction>,
     painted_own_snake: Option<usize>,
@@ -45,7 +44,7 @@ impl Painter {
             glide: Glide::default(),
             reduced_motion: browser::media("(prefers-reduced-motion: reduce)"),
             hues: (0..).map_while(hue).collect(),
-            bursts: Vec::new(),
+            bursts: Bursts::default(),
             painted_at: 0.0,
             painted_plan: Vec::new(),
             painted_own_snake: None,
@@ -61,7 +60,7 @@ impl Painter {
             || has_moved
             || self.painted_plan != plan
             || self.painted_own_snake != own_snake;
-        let is_gliding = self.glide.progress(self.painted_at) < 1.0;
+        let is_gliding = self.glide.progress(self.painted_at) < 1.0 || self.bursts.is_flying();
         if !is_stale && (is_calm || !is_gliding && now - self.painted_at < IDLE_FRAME_MS) {
             return;
         }
@@ -83,9 +82,6 @@ impl Painter {
         for &eaten in before.iter().flat_map(|before| &before.food) {
             if !game.food.contains(&eaten) {
                 apple(&pen, centre(eaten), 1.0 - progress * progress);
-                if has_moved && self.bursts.iter().all(|&(at, _)| at != centre(eaten)) {
-                    self.bursts.push((centre(eaten), now));
-                }
             }
         }
         for (index, body) in game.snakes.iter().enumerate() {
@@ -101,10 +97,11 @@ impl Painter {
             };
             snake::draw(&pen, body, before.map(|before| &before.snakes[index]), progress, &look);
         }
-        self.bursts.retain(|(_, began)| now - began < BURST_MS);
-        for &(at, began) in &self.bursts {
-            burst(&pen, at, (now - began) / BURST_MS);
+        match before {
+            Some(before) => self.bursts.start(before, game, &self.hues, now),
+            None => self.bursts.clear(),
         }
+        self.bursts.draw(&pen, now);
     }
 
     fn hue(&self, seat: usize) -> i32 {
@@ -131,13 +128,4 @@ fn apple(pen: &Pen, (x, y): Point, scale: f64) {
     pen.disc("#ff5257", at(0.0, 0.02), 0.33 * scale);
     pen.disc("#ffffff99", at(-0.12, -0.09), 0.075 * scale);
     pen.line("#4cc26b", 0.13 * scale, [at(0.03, -0.3), at(0.17, -0.39)]);
-}
-
-fn burst(pen: &Pen, (x, y): Point, age: f64) {
-    let reach = 0.4 + 0.8 * age * (2.0 - age);
-    for spark in 0..8 {
-        let angle = f64::from(spark) / 8.0 * TAU;
-        let colour = if spark % 2 == 0 { "#ff6b6b" } else { "#ffc94d" };
-        pen.disc(colour, (x + angle.cos() * reach, y + angle.sin() * reach), 0.11 * (1.0 - age));
-    }
 }

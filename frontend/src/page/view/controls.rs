@@ -2,32 +2,34 @@
 
 use snake_frontend::{
     live::Speed,
-    model::{Action, Connection, Key, Phase, Play, ReplayButton, Setting},
+    model::{AUTOPILOT_TICK_MS, Action, Connection, Key, Phase, Play, ReplayButton, Setting},
 };
 use yew::prelude::*;
 
 use super::{
     driver::Driver,
-    widgets::{Button, Choice, ChoiceField, Shape, Switch, typed},
+    name_field::NameField,
+    widgets::{Button, Choice, ChoiceField, IconButton, Shape, Switch, Text},
 };
-use crate::page::context::{use_dispatch, use_model, use_phrases};
+use crate::page::context::{use_model, use_phrases};
 
 const SIDES: [u8; 5] = [10, 15, 20, 30, 40];
-const AUTOPILOT_TICK_MS: u32 = 100;
 
 #[component]
 pub fn ControlsCard() -> Html {
-    let model = use_model();
+    let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     html! {
         <section class="card">
-            <Driver />
+            if !model.is_compact {
+                <Driver />
+            }
             <div class="stack">
                 if model.can_play() || model.connection == Connection::Connecting {
                     <GameButtons />
                     <SpeedField />
                     <BoardField />
-                    <NameField />
+                    <NameField label={say.name} placeholder={say.name_placeholder} />
                 } else {
                     <WatchOnly />
                     <div class="buttons"><RewindButton /></div>
@@ -42,17 +44,33 @@ pub fn ControlsCard() -> Html {
 fn GameButtons() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let is_paused = matches!(model.phase(), Phase::Paused | Phase::Unattended);
-    let (icon, label) =
-        if is_paused { (Shape::PLAY, say.resume) } else { (Shape::PAUSE, say.pause) };
     html! {
         <div class="buttons even">
             <Button icon={Shape::RESTART} label={say.new_game} sends={Action::Play(Play::NewGame)}
                 disabled={!model.can_play()} />
-            <Button {icon} {label} sends={Action::Key(Key::Space)}
-                disabled={!is_paused && model.phase() != Phase::Playing} />
+            if !model.is_compact {
+                <PauseButton />
+            }
             <RewindButton />
         </div>
+    }
+}
+
+#[component]
+pub fn PauseButton() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let (icon, label) = match model.phase() {
+        Phase::Paused | Phase::Unattended => (Shape::PLAY, say.resume),
+        _ => (Shape::PAUSE, say.pause),
+    };
+    let (sends, disabled) = (Action::Key(Key::Space), !model.can_pause());
+    html! {
+        if model.is_compact {
+            <IconButton class="pause" {icon} {label} {sends} {disabled} />
+        } else {
+            <Button {icon} {label} {sends} {disabled} />
+        }
     }
 }
 
@@ -73,10 +91,11 @@ fn SpeedField() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let room = &model.live().confirmed;
-    let choices = if room.is_on_autopilot() {
+    let is_autopilots = model.is_autopilot_driving() && model.is_online();
+    let choices = if is_autopilots {
         [(AUTOPILOT_TICK_MS, "1×"), (25, "4×"), (5, "20×"), (0, say.speed_max)].map(
             |(tick_ms, label)| {
-                let action = Action::Play(Play::Autopilot(Some(tick_ms)));
+                let action = Action::Play(Play::AutopilotTick(tick_ms));
                 (label, room.control.tick_ms == Some(tick_ms), action)
             },
         )
@@ -114,31 +133,15 @@ fn BoardField() -> Html {
     }
 }
 
-#[component]
-pub fn NameField() -> Html {
-    let (model, say, dispatch) = (use_model(), use_phrases(), use_dispatch());
-    let value = model.read().settings.name.clone();
-    let oninput =
-        dispatch.reform(|event: InputEvent| Action::Set(Setting::Name(typed(&event))).into());
-    let onchange = dispatch.reform(|_| Action::Renamed.into());
-    html! {
-        <label class="field">
-            <span>{say.name}</span>
-            <input type="text" maxlength="32" autocomplete="nickname" spellcheck="false"
-                placeholder={say.name_placeholder} {value} {oninput} {onchange} />
-        </label>
-    }
-}
-
 /// Why a page on a shared relay has no controls.
 #[component]
 pub fn WatchOnly() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let reason = if model.keys.token.is_some() { say.token_refused } else { say.watch_only };
+    let reason = if model.token().is_some() { say.token_refused } else { say.watch_only };
     html! {
         if model.is_online() {
-            <p class="callout">{reason}</p>
+            <p class="callout"><Text of={reason} /></p>
         }
     }
 }
@@ -147,11 +150,11 @@ pub fn WatchOnly() -> Html {
 fn AutopilotSwitches() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let (is_on, shows_route) = (model.live().confirmed.is_on_autopilot(), model.settings.show_plan);
+    let (is_on, shows_route) = (model.is_autopilot_driving(), model.settings.show_plan);
     html! {
         <div class="switches">
             <Switch label={say.autopilot} {is_on} disabled={!model.can_command()}
-                sends={Action::Play(Play::Autopilot((!is_on).then_some(AUTOPILOT_TICK_MS)))} />
+                sends={Action::Play(Play::Autopilot(!is_on))} />
             <Switch label={say.show_route} is_on={shows_route}
                 sends={Action::Set(Setting::ShowPlan(!shows_route))} />
         </div>

@@ -7,7 +7,7 @@ use snake_frontend::{
 use snake_shared::wire::{AutopilotState, Control, PlayerKind, Status};
 use yew::prelude::*;
 
-use super::widgets::{Avatar, Button, Shape};
+use super::widgets::{Avatar, Button, Hint, Shape, Text};
 use crate::page::context::{use_model, use_phrases};
 
 #[component]
@@ -22,8 +22,8 @@ pub fn Driver() -> Html {
         <div class="driver">
             <Avatar icon={Shape::player(kind)} is_active={control.driver.is_some()} />
             <div class="who">
-                <bdi class="name">{name}</bdi>
-                <p class="hint">{detail}</p>
+                <bdi class="name"><Text of={name.to_owned()} /></bdi>
+                <Hint text={detail} />
             </div>
             if is_live && model.is_local() && model.is_online() {
                 <Button icon={Shape::PLUG} label={say.rejoin} sends={Action::Play(Play::Rejoin)} />
@@ -43,6 +43,7 @@ fn describe<'a>(model: &Model, control: &'a Control, say: &Phrases) -> (&'a str,
         Some(_) if is_live && model.live().is_driver() => (say.you, say.driving.into()),
         Some(driver) => {
             let detail = match (control.autopilot, control.stop_at_score) {
+                _ if is_live && model.room().is_autopilot_paused() => say.paused.into(),
                 (AutopilotState::Off, _) => (say.player_kind)(driver.kind).into(),
                 (AutopilotState::Recovering, _) => say.autopilot_recovering.into(),
                 (AutopilotState::On, Some(score)) => (say.autopilot_target)(score),

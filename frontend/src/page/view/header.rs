@@ -2,11 +2,11 @@
 
 use snake_frontend::{
     language::Language,
-    model::{Action, Connection, Route, Screen, Setting},
+    model::{Action, Connection, Field, Route, Screen, Setting},
 };
 use yew::prelude::*;
 
-use super::widgets::{Button, Icon, IconButton, PageLink, Shape, typed};
+use super::widgets::{Button, Icon, IconButton, PageLink, Shape, Text, typed};
 use crate::page::{
     browser::{self, address},
     context::{Message, use_dispatch, use_model, use_onclick, use_phrases},
@@ -17,7 +17,7 @@ pub fn Header() -> Html {
     let say = use_phrases();
     html! {
         <header>
-            <h1 class="brand">
+            <h1 class="brand" translate="no">
                 <img src="icon.svg" alt="" width="30" height="30" />
                 <span>{say.snake}<span>{" MCP"}</span></span>
             </h1>
@@ -41,7 +41,7 @@ fn RoomField() -> Html {
     let model = model.read();
     let value = model.forms.room.as_ref().unwrap_or(&model.route.room).clone();
     let oninput =
-        use_dispatch().reform(|event: InputEvent| Action::Set(Setting::Room(typed(&event))).into());
+        use_dispatch().reform(|event: InputEvent| Action::Fill(Field::Room(typed(&event))).into());
     // Another room is another socket, so entering one loads the page again.
     let onchange = |event: Event| {
         let route = Route { room: typed(&event), screen: Screen::Play };
@@ -67,12 +67,12 @@ fn ConnectionStatus() -> Html {
     };
     html! {
         <>
-            <span id="connection" role="status" data-state={state}><span>{label}</span></span>
+            <span id="connection" role="status" data-state={state}><Text of={label} /></span>
             if model.is_online() {
                 <span class="viewers">
                     <Icon shape={Shape::EYE} />
                     <span>
-                        <span>{model.room().viewers}</span>
+                        <span translate="no">{model.room().viewers}</span>
                         <span class="label">{say.after_viewer_count}</span>
                     </span>
                 </span>
@@ -85,7 +85,7 @@ fn ConnectionStatus() -> Html {
 fn Preferences() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let share = Message::Copy(address::public_link(&model, Screen::Play));
+    let share = Message::Copy(address::public_link(&model, model.shared_screen()));
     let other_languages = Language::ALL.iter().filter(|&&other| other != model.language());
     let is_dark = browser::is_dark(&model);
     let (icon, label) =
@@ -96,9 +96,18 @@ fn Preferences() -> Html {
             for &language in other_languages {
                 <LanguageButton {language} />
             }
+            <SoundButton />
             <IconButton class="quiet" {icon} {label} sends={Action::Set(Setting::Dark(!is_dark))} />
         </div>
     }
+}
+
+#[component]
+fn SoundButton() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let is_on = model.read().is_sound_on();
+    let (icon, label) = if is_on { (Shape::SOUND, say.mute) } else { (Shape::MUTED, say.unmute) };
+    html! { <IconButton class="quiet" {icon} {label} sends={Action::ToggleSound} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -111,7 +120,8 @@ fn LanguageButton(&LanguageButtonProps { language }: &LanguageButtonProps) -> Ht
     let onclick = use_onclick(Action::Set(Setting::Language(language)).into());
     let its = language.phrases();
     html! {
-        <button type="button" class="quiet" lang={its.tag} title={its.language_name} {onclick}>
+        <button type="button" class="quiet" lang={its.tag} title={its.language_name}
+            translate="no" {onclick}>
             {its.language_button}
         </button>
     }

@@ -5,6 +5,7 @@ mod controls;
 mod driver;
 mod header;
 mod lists;
+mod name_field;
 mod panels;
 mod replay;
 mod stage;
@@ -17,10 +18,11 @@ use self::{
     arena::MatchCard,
     controls::ControlsCard,
     header::Header,
-    lists::{Rankings, ReplayFailure, SavedGames},
+    lists::{Rankings, ReplayPlaceholder, SavedGames},
     panels::Panels,
     replay::{ReplayBar, ReplayCards},
-    stage::{ArrowKeys, Stage},
+    stage::{BelowBoard, Stage},
+    widgets::Text,
 };
 use super::context::{use_model, use_phrases};
 
@@ -36,8 +38,9 @@ pub fn Page(PageProps { board }: &PageProps) -> Html {
     let model = model.read();
     let screen = match (&model.replay, &model.route.screen) {
         (Some(Load::Ready(_)), _) => html! { <GameScreen {board} /> },
-        (Some(Load::Failed(notice)), _) => html! { <ReplayFailure notice={notice.clone()} /> },
-        (Some(Load::Pending), Screen::Replay { .. }) => html! { <main aria-busy="true" /> },
+        (Some(load), Screen::Replay { .. }) => {
+            html! { <ReplayPlaceholder failure={load.failure().cloned()} /> }
+        }
         (_, Screen::Games) => html! { <SavedGames /> },
         (_, Screen::Rankings) => html! { <Rankings /> },
         (_, Screen::Play | Screen::Replay { .. }) => html! { <GameScreen {board} /> },
@@ -60,7 +63,7 @@ fn GameScreen(PageProps { board }: &PageProps) -> Html {
     html! {
         <main class="game">
             <Stage {board}>
-                if is_replay { <ReplayBar /> } else { <ArrowKeys /> }
+                if is_replay { <ReplayBar /> } else { <BelowBoard /> }
             </Stage>
             <aside>
                 if is_replay {
@@ -80,7 +83,9 @@ fn Toast() -> Html {
     html! {
         <div id="notice" role="status">
             if let Some(notice) = &model.read().notice {
-                <p class={classes!("toast", notice.is_bad().then_some("bad"))}>{notice.text(say)}</p>
+                <p class={classes!("toast", notice.is_bad().then_some("bad"))}>
+                    <Text of={notice.text(say)} />
+                </p>
             }
         </div>
     }

@@ -1,29 +1,31 @@
 //! The card of a match.
 
+mod rivals;
 mod seats;
 
 use snake_frontend::model::{Action, Match};
 use snake_shared::wire::Status;
 use yew::prelude::*;
 
-pub use self::seats::Seats;
+pub use self::{rivals::Rivals, seats::Seats};
 use super::{
-    controls::{NameField, RewindButton, WatchOnly},
-    widgets::{Button, Shape},
+    controls::{RewindButton, WatchOnly},
+    name_field::NameField,
+    widgets::{Icon, Shape, Text},
 };
-use crate::page::context::{use_model, use_phrases};
+use crate::page::context::{use_dispatch, use_model, use_phrases};
 
 #[component]
 pub fn MatchCard() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let status = model.shown().status;
-    let (is_seated, may_sit) = (model.own_snake.is_some(), model.can_drive || model.is_invited());
+    let (is_seated, may_sit) = (model.is_seated(), model.can_drive || model.is_invited());
     html! {
         <section class="card">
             <Seats />
             if !is_seated && may_sit && status == Status::Ready {
-                <NameField />
+                <NameField label={say.name} placeholder={say.name_placeholder} />
             }
             if !is_seated && !may_sit {
                 <WatchOnly />
@@ -32,10 +34,28 @@ pub fn MatchCard() -> Html {
                 if status != Status::Ready {
                     <RewindButton />
                 }
-                if model.keys.host_key.is_some() && status != Status::Over {
-                    <Button icon={Shape::STOP} label={say.end_match} sends={Action::Match(Match::End)} />
+                if model.can_drive && status != Status::Over {
+                    <EndButton key={model.room().game_id.clone().unwrap_or_default()} />
                 }
             </div>
         </section>
+    }
+}
+
+/// Ends the match. Anyone but its host is asked first, since the match is someone else's.
+#[component]
+fn EndButton() -> Html {
+    let (model, say, dispatch) = (use_model(), use_phrases(), use_dispatch());
+    let (model, is_asking) = (model.read(), use_state(|| false));
+    let (label, class) = if *is_asking { (say.really_end, "danger") } else { (say.end_match, "") };
+    let is_sure = model.is_host() || *is_asking;
+    let onclick = move |_| match is_sure {
+        true => dispatch.emit(Action::Match(Match::End).into()),
+        false => is_asking.set(true),
+    };
+    html! {
+        <button type="button" {class} disabled={!model.can_command()} {onclick}>
+            <Icon shape={Shape::STOP} /><Text of={label} />
+        </button>
     }
 }

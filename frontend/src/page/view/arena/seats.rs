@@ -1,30 +1,30 @@
 //! The seats of the match on the board, live or replayed.
 
+use snake_frontend::model::{Action, Match};
 use snake_shared::{
     engine::{Death, FULL_HEALTH, Snake},
-    wire::{Player, Status},
+    wire::{KeptFor, PlayerKind, Status},
 };
 use yew::prelude::*;
 
 use crate::page::{
     context::{use_model, use_phrases},
-    view::widgets::{Avatar, Shape},
+    view::widgets::{Avatar, Hint, IconButton, Shape, Text},
 };
 
 #[component]
 pub fn Seats() -> Html {
     let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let may_free = model.shown().status == Status::Ready && model.can_drive;
     html! {
         <ol class="seats">
-            for (index, seat) in model.read().shown().seats().iter().enumerate() {
+            for (index, seat) in model.shown().seats().iter().enumerate() {
                 <li class={format!("seat-{index}")}>
-                    if seat.player.is_some() {
-                        <TakenSeat {index} />
-                    } else {
-                        <Avatar icon={Shape::PLUS} is_active=false />
-                        <p class="who hint">
-                            {if seat.reserved { say.kept_for_a_guest } else { say.open_seat }}
-                        </p>
+                    if seat.player.is_some() { <TakenSeat {index} /> } else { <EmptySeat {index} /> }
+                    if may_free && seat.player.as_ref().map_or(seat.reserved, |it| it.kind == PlayerKind::Bot) {
+                        <IconButton class="quiet" icon={Shape::CLOSE} label={(say.free_seat)(index + 1)}
+                            sends={Action::Match(Match::Free(index))} disabled={!model.can_command()} />
                     }
                 </li>
             }
@@ -33,12 +33,30 @@ pub fn Seats() -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-struct TakenSeatProps {
+struct SeatProps {
     index: usize,
 }
 
 #[component]
-fn TakenSeat(&TakenSeatProps { index }: &TakenSeatProps) -> Html {
+fn EmptySeat(&SeatProps { index }: &SeatProps) -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let is_kept = model.shown().seats().get(index).is_some_and(|seat| seat.reserved);
+    let text = match model.kept_for(index) {
+        Some(KeptFor::Rematch { player }) => (say.kept_for)(say.name_of(player)),
+        _ if is_kept => say.kept_for_a_guest.into(),
+        _ => say.open_seat.into(),
+    };
+    html! {
+        <>
+            <Avatar icon={Shape::PLUS} is_active=false />
+            <div class="who"><Hint {text} /></div>
+        </>
+    }
+}
+
+#[component]
+fn TakenSeat(&SeatProps { index }: &SeatProps) -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let room = model.shown();
@@ -52,28 +70,28 @@ fn TakenSeat(&TakenSeatProps { index }: &TakenSeatProps) -> Html {
             <Avatar icon={Shape::player(player.kind)} is_active={is_alive} />
             <div class="who">
                 <div class="title">
-                    <bdi class="name">{say.name_of(player)}</bdi>
+                    <bdi class="name" translate="no">{say.seat_name(room, index)}</bdi>
                     if model.own_snake_index() == Some(index) {
-                        <span class="tag">{say.you}</span>
+                        <Text class="tag" of={say.you} />
                     }
                     if room.game.winner() == Some(index) {
-                        <span class="tag gold">{say.winner}</span>
+                        <Text class="tag gold" of={say.winner} />
                     } else if seat.thinking && is_alive && room.status == Status::Running {
-                        <span class="tag thinking">{say.thinking}</span>
+                        <Text class="tag thinking" of={say.thinking} />
                     }
                     if let Some(snake) = snake {
-                        <span class="length">{(say.length_of)(snake.body.len())}</span>
+                        <Text class="length" of={(say.length_of)(snake.body.len())} />
                     }
                 </div>
                 if let Some(death) = snake.and_then(|snake| snake.death) {
-                    <Elimination {death} rival={death.by.and_then(|by| room.player_of(by)).cloned()} />
+                    <Elimination {death} rival={death.by.map(|by| say.seat_name(room, by))} />
                 } else if let Some(snake) = snake {
                     <Health value={snake.health} />
                 } else {
-                    <p class="hint">{(say.player_kind)(player.kind)}</p>
+                    <Hint text={(say.player_kind)(player.kind)} />
                 }
                 if let Some(note) = &seat.note {
-                    <bdi class="note">{say.note_of(player, note)}</bdi>
+                    <bdi class="note"><Text of={say.note_of(player, note).to_owned()} /></bdi>
                 }
             </div>
         </>
@@ -91,7 +109,7 @@ fn Health(&HealthProps { value }: &HealthProps) -> Html {
     html! {
         <div class="vitals">
             <progress max={FULL_HEALTH.to_string()} value={value.to_string()} aria-hidden="true" />
-            <span>{(say.health_of)(value)}</span>
+            <Text of={(say.health_of)(value)} />
         </div>
     }
 }
@@ -99,13 +117,13 @@ fn Health(&HealthProps { value }: &HealthProps) -> Html {
 #[derive(PartialEq, Properties)]
 struct EliminationProps {
     death: Death,
-    rival: Option<Player>,
+    rival: Option<String>,
 }
 
 #[component]
 fn Elimination(EliminationProps { death, rival }: &EliminationProps) -> Html {
     let say = use_phrases();
     let (cause, turn) = ((say.cause)(death.cause), (say.on_turn)(death.turn));
-    let rival = rival.as_ref().map(|rival| (say.by_rival)(say.name_of(rival))).unwrap_or_default();
-    html! { <p class="hint">{format!("{cause}{rival} · {turn}")}</p> }
+    let rival = rival.as_deref().map(say.by_rival).unwrap_or_default();
+    html! { <Hint text={format!("{cause}{rival} · {turn}")} /> }
 }

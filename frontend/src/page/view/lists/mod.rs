@@ -6,5 +6,5 @@ mod saved_games;
 
 pub use self::{
     rankings::Rankings,
-    saved_games::{ReplayFailure, SavedGames},
+    saved_games::{ReplayPlaceholder, SavedGames},
 };

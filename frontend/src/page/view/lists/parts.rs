@@ -1,12 +1,12 @@
 //! What the lists have in common.
 
 use snake_frontend::model::{Notice, Screen};
-use snake_shared::wire::Player;
+use snake_shared::wire::PlayerKind;
 use yew::prelude::*;
 
 use crate::page::{
     context::use_phrases,
-    view::widgets::{Empty, Icon, PageLink, Shape},
+    view::widgets::{Empty, Hint, Icon, PageLink, Shape},
 };
 
 #[derive(PartialEq, Properties)]
@@ -67,21 +67,19 @@ pub struct RowFigureProps {
 
 #[component]
 pub fn RowFigure(RowFigureProps { value, detail }: &RowFigureProps) -> Html {
-    html! { <div class="figure"><b>{value}</b><p class="hint">{detail}</p></div> }
+    html! { <div class="figure"><b translate="no">{value}</b><Hint text={detail} /></div> }
 }
 
 #[derive(PartialEq, Properties)]
 pub struct PlayerNameProps {
-    pub player: Player,
+    pub kind: PlayerKind,
+    pub name: AttrValue,
 }
 
 /// A player's name, after the icon of their kind.
 #[component]
-pub fn PlayerName(PlayerNameProps { player }: &PlayerNameProps) -> Html {
-    let say = use_phrases();
+pub fn PlayerName(PlayerNameProps { kind, name }: &PlayerNameProps) -> Html {
     html! {
-        <span class="player">
-            <Icon shape={Shape::player(player.kind)} /><bdi>{say.name_of(player)}</bdi>
-        </span>
+        <span class="player"><Icon shape={Shape::player(*kind)} /><bdi translate="no">{name}</bdi></span>
     }
 }

@@ -1,14 +1,14 @@
 //! The screen of best scores and arena ratings.
 
 use snake_frontend::model::Load;
-use snake_shared::wire::{PlayerKind, RankingEntry, Rating};
+use snake_shared::wire::{PlayerKind, RankingEntry, RatingEntry};
 use yew::prelude::*;
 
 use super::parts::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure};
 use crate::page::{
     browser,
     context::{use_model, use_phrases},
-    view::widgets::{Empty, Icon, Shape},
+    view::widgets::{Empty, Hint, Icon, Shape},
 };
 
 #[component]
@@ -23,9 +23,10 @@ pub fn Rankings() -> Html {
                     <Scores kind={PlayerKind::Person} title={say.people} games={best.people.clone()} />
                     <Scores kind={PlayerKind::Client} title={say.clients} games={best.clients.clone()} />
                     <Scores kind={PlayerKind::Autopilot} title={say.autopilot} games={best.autopilot.clone()} />
-                    <Ranking icon={Shape::TROPHY} title={say.arena_ratings} is_empty={best.arena.is_empty()}>
-                        for rating in &best.arena {
-                            <RatingRow rating={rating.rating.clone()} />
+                    <Ranking icon={Shape::TROPHY} title={say.arena_ratings} order={say.ratings_order}
+                        is_empty={best.arena.is_empty()}>
+                        for entry in &best.arena {
+                            <RatingRow entry={entry.clone()} />
                         }
                     </Ranking>
                 </div>
@@ -40,17 +41,20 @@ pub fn Rankings() -> Html {
 struct RankingProps {
     icon: Shape,
     title: AttrValue,
+    /// What puts one row above another.
+    order: AttrValue,
     is_empty: bool,
     /// Its rows, best first.
     children: Html,
 }
 
 #[component]
-fn Ranking(RankingProps { icon, title, is_empty, children }: &RankingProps) -> Html {
+fn Ranking(RankingProps { icon, title, order, is_empty, children }: &RankingProps) -> Html {
     let say = use_phrases();
     html! {
         <section class="card ranking">
             <h3><Icon shape={*icon} />{title}</h3>
+            <Hint text={order} />
             if *is_empty {
                 <Empty icon={Shape::TROPHY} text={say.nobody_yet} />
             } else {
@@ -72,17 +76,17 @@ struct ScoresProps {
 fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
     let say = use_phrases();
     html! {
-        <Ranking icon={Shape::player(*kind)} {title} is_empty={games.is_empty()}>
+        <Ranking icon={Shape::player(*kind)} {title} order={say.scores_order} is_empty={games.is_empty()}>
             for RankingEntry { game, step_by_step, .. } in games {
                 <ReplayRow game_id={game.game_id.clone()}>
                     <div class="who">
                         <div class="title">
-                            <bdi class="name">{say.ranked_name(*kind, &game.player)}</bdi>
+                            <bdi class="name" translate="no">{say.ranked_name(*kind, &game.player)}</bdi>
                             if *step_by_step {
                                 <span class="tag">{say.step_by_step}</span>
                             }
                         </div>
-                        <p class="hint">{browser::date_text(game.started_at, say)}</p>
+                        <Hint text={browser::date_text(game.started_at, say)} />
                     </div>
                     <RowFigure value={game.score.to_string()} detail={(say.step_count)(game.steps)} />
                 </ReplayRow>
@@ -93,22 +97,29 @@ fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct RatingRowProps {
-    rating: Rating,
+    entry: RatingEntry,
 }
 
 #[component]
-fn RatingRow(RatingRowProps { rating }: &RatingRowProps) -> Html {
+fn RatingRow(RatingRowProps { entry }: &RatingRowProps) -> Html {
     let say = use_phrases();
-    let value = format!("{:.1}", rating.rating).replace('-', "−");
+    let RatingEntry { rating, wins, draws, losses, .. } = entry;
+    let (matches, tally) = ((say.match_count)(rating.games), (say.tally)(*wins, *draws, *losses));
+    let detail = format!("{} ± {}", tenths(rating.rating), tenths(rating.uncertainty));
     html! {
         <li>
             <div class="row">
                 <div class="who">
-                    <PlayerName player={rating.player.clone()} />
-                    <p class="hint">{(say.match_count)(rating.games)}</p>
+                    <PlayerName kind={rating.player.kind} name={say.name_of(&rating.player).to_owned()} />
+                    <Hint text={format!("{matches} · {tally}")} />
                 </div>
-                <RowFigure {value} detail={format!("± {:.1}", rating.uncertainty)} />
+                <RowFigure value={tenths(rating.rating - 3.0 * rating.uncertainty)} {detail} />
             </div>
         </li>
     }
+}
+
+fn tenths(value: f64) -> String {
+    // Adding zero turns −0 into 0.
+    format!("{:.1}", (value * 10.0).round() / 10.0 + 0.0).replace('-', "−")
 }

@@ -9,7 +9,7 @@ use super::parts::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure};
 use crate::page::{
     browser,
     context::{Message, use_dispatch, use_model, use_phrases},
-    view::widgets::{Button, Empty, Icon, PageLink, Shape},
+    view::widgets::{Button, Empty, Hint, Icon, PageLink, Shape, Text},
 };
 
 #[component]
@@ -26,7 +26,7 @@ pub fn SavedGames() -> Html {
                     } else {
                         <ol class="rows">
                             for game in &list.games {
-                                <GameRow game={game.clone()} />
+                                <GameRow key={game.game_id.as_str()} game={game.clone()} />
                             }
                         </ol>
                     }
@@ -70,6 +70,7 @@ struct GameRowProps {
 fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
     let say = use_phrases();
     let date = browser::date_text(game.started_at, say);
+    let names = say.names_of(game.players.iter().map(Some));
     let figure = match game.rules {
         Rules::Classic => game.score.to_string(),
         Rules::Arena => say.a_match.to_owned(),
@@ -78,19 +79,19 @@ fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
         <ReplayRow game_id={game.game_id.clone()}>
             <div class="who">
                 <div class="players">
-                    for player in &game.players {
-                        <PlayerName player={player.clone()} />
+                    for (player, name) in game.players.iter().zip(names) {
+                        <PlayerName kind={player.kind} {name} />
                     }
                     if game.players.is_empty() {
-                        {say.nobody}
+                        <Text of={say.nobody} />
                     }
                 </div>
-                <p class="hint">{format!("{date} · {} · {}×{}", game.room, game.width, game.height)}</p>
+                <Hint text={format!("{date} · {} · {}×{}", game.room, game.width, game.height)} />
             </div>
             if let Some(reason) = game.end_reason {
-                <span class="result">{(say.end_reason)(reason)}</span>
+                <Text class="result" of={(say.end_reason)(reason)} />
             } else {
-                <span class="result live">{say.in_progress}</span>
+                <Text class="result live" of={say.in_progress} />
             }
             <RowFigure value={figure} detail={(say.step_count)(game.turn)} />
         </ReplayRow>
@@ -98,18 +99,19 @@ fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-pub struct ReplayFailureProps {
-    pub notice: Notice,
+pub struct ReplayPlaceholderProps {
+    pub failure: Option<Notice>,
 }
 
-/// The screen for a replay that cannot be shown.
+/// The screen for a replay that is on its way, or that cannot be shown.
 #[component]
-pub fn ReplayFailure(ReplayFailureProps { notice }: &ReplayFailureProps) -> Html {
+pub fn ReplayPlaceholder(ReplayPlaceholderProps { failure }: &ReplayPlaceholderProps) -> Html {
     let say = use_phrases();
+    let text = failure.as_ref().map_or(say.loading.into(), |notice| notice.text(say));
     html! {
-        <main class="list">
-            <section class="card failure">
-                <Empty icon={Shape::FILE} text={notice.text(say)} />
+        <main class="list" aria-busy={failure.is_none().to_string()}>
+            <section class="card placeholder">
+                <Empty icon={Shape::FILE} {text} />
                 <PageLink class="button" to={Screen::Games}>{say.all_replays}</PageLink>
             </section>
         </main>

@@ -1,16 +1,16 @@
 //! Opening a match, and filling its seats.
 
-use snake_frontend::model::{Action, Match, Screen, Setting};
+use snake_frontend::model::{Action, Field, Match, Screen};
 use snake_shared::{
     engine::ARENA_SEATS,
-    wire::{Seat, Status},
+    wire::{KeptFor, PlayerKind, Seat, Status},
 };
 use yew::prelude::*;
 
 use crate::page::{
     browser::address,
     context::{use_model, use_phrases},
-    view::widgets::{Button, Choice, ChoiceField, Shape, Snippet},
+    view::widgets::{Button, Choice, ChoiceField, Hint, Shape, Snippet},
 };
 
 const SIDES: [u8; 4] = [7, 11, 15, 19];
@@ -26,7 +26,7 @@ pub fn ArenaPanel() -> Html {
                 Some(pace_ms) => (say.real_time_pace)(pace_ms),
                 None => (say.lockstep_pace)(arena.turn_timeout_s),
             };
-            html! { <><p class="hint">{say.arena_rules}</p><p class="hint">{pace}</p></> }
+            html! { <><Hint text={say.arena_rules} /><Hint text={pace} /></> }
         }
         _ => html! { <MatchForm /> },
     };
@@ -39,17 +39,17 @@ fn MatchForm() -> Html {
     let model = model.read();
     html! {
         <>
-            <p class="hint">{say.arena_rules}</p>
+            <Hint text={say.arena_rules} />
             <ChoiceField label={say.seats}>
                 for seats in ARENA_SEATS {
                     <Choice label={seats.to_string()} is_chosen={seats == model.forms.match_seats}
-                        sends={Action::Set(Setting::MatchSeats(seats))} />
+                        sends={Action::Fill(Field::MatchSeats(seats))} />
                 }
             </ChoiceField>
             <ChoiceField label={say.board}>
                 for side in SIDES {
                     <Choice label={side.to_string()} is_chosen={side == model.forms.match_side}
-                        sends={Action::Set(Setting::MatchSide(side))} />
+                        sends={Action::Fill(Field::MatchSide(side))} />
                 }
             </ChoiceField>
             <Button class="primary" icon={Shape::PLUS} label={say.open_a_match}
@@ -63,43 +63,71 @@ fn MatchForm() -> Html {
 fn SeatButtons() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let disabled = !model.room().seats().iter().any(Seat::is_open);
+    let disabled = !model.can_command() || !model.room().seats().iter().any(Seat::is_open);
     html! {
         <>
-            <p class="hint">{say.give_a_seat}</p>
+            <Hint text={say.give_a_seat} />
             <div class="buttons even">
                 for bot in model.info.iter().flat_map(|info| &info.bots) {
                     <Button icon={Shape::PLUS} label={bot.clone()} {disabled}
                         sends={Action::Match(Match::AddBot(bot.clone()))} />
                 }
                 <Button icon={Shape::PLUS} label={say.guest} {disabled}
-                    sends={Action::Match(Match::Invite)} />
+                    sends={Action::Match(Match::InvitePerson)} />
+                if model.is_relay_shared() {
+                    <Button icon={Shape::PLUS} label={say.guest_ai} {disabled}
+                        sends={Action::Match(Match::InviteClient)} />
+                }
             </div>
         </>
     }
 }
 
-/// The link that brings a guest to the match, and the sentence that brings an AI.
+/// What brings a player to each kept seat, and an AI to an open one.
 #[component]
 fn Invitations() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let mut sentence = (say.invitation)(&model.room().room);
-    // A guest's key stands in for the token.
-    if let Some(key) = model.invitation.as_ref().filter(|_| model.is_relay_shared()) {
-        sentence += &(say.invitation_access)(&address::for_others("mcp", &model), key);
-    }
+    let seats = model.room().seats();
     html! {
         <>
-            if let Some(key) = &model.invitation {
-                <div class="stack">
-                    <p class="hint">{say.send_guest_link}</p>
-                    <Snippet class="code" copy_label={say.copy_guest_link}
-                        text={format!("{}#seat={key}", address::public_link(&model, Screen::Play))} />
-                </div>
+            for snake in 0..seats.len() {
+                <Invitation {snake} />
             }
-            <p class="hint">{say.invite_an_ai}</p>
-            <Snippet text={sentence} copy_label={say.copy_invitation} />
+            if seats.iter().any(Seat::is_open) {
+                <Hint text={if model.is_relay_shared() { say.invite_own_ai } else { say.invite_an_ai }} />
+                <Snippet text={(say.invitation)(&model.room().room)} copy_label={say.copy_invitation} />
+            }
         </>
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct InvitationProps {
+    snake: usize,
+}
+
+#[component]
+fn Invitation(&InvitationProps { snake }: &InvitationProps) -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let for_an_ai = |ending: String, copy_label| {
+        ((say.tell_guest_ai)(snake + 1), (say.invitation)(&model.room().room) + &ending, copy_label)
+    };
+    let (hint, text, copy_label) = match model.kept_for(snake) {
+        Some(KeptFor::Person { seat }) => {
+            let link = format!("{}#seat={seat}", address::public_link(&model, Screen::Play));
+            ((say.send_guest_link)(snake + 1), link, say.copy_guest_link)
+        }
+        // A guest's key stands in for the token.
+        Some(KeptFor::Client { seat }) => {
+            let access = (say.invitation_access)(&address::for_others("mcp", &model), seat);
+            for_an_ai(access, say.copy_guest_invitation)
+        }
+        Some(KeptFor::Rematch { player }) if player.kind == PlayerKind::Client => {
+            for_an_ai((say.invitation_as)(&player.name), say.copy_invitation)
+        }
+        _ => return html! {},
+    };
+    html! { <><Hint text={hint} /><Snippet {text} {copy_label} /></> }
 }

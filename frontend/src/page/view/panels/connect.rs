@@ -1,13 +1,13 @@
 //! The settings that connect an AI to this relay.
 
-use snake_frontend::model::{Action, Model, Setting};
+use snake_frontend::model::{Action, Field, Model};
 use snake_shared::connect::{Application, Endpoint};
 use yew::prelude::*;
 
 use crate::page::{
     browser::address,
     context::{use_model, use_phrases},
-    view::widgets::{Choice, ChoiceField, Choices, Snippet},
+    view::widgets::{Choice, ChoiceField, Choices, Hint, Snippet},
 };
 
 #[component]
@@ -16,8 +16,15 @@ pub fn ConnectPanel() -> Html {
     let model = model.read();
     let chosen = model.forms.client;
     let http = http_settings(&model);
-    let (takes_http, over_http) = (http.is_some(), http.is_some() && model.forms.over_http);
-    let settings = if over_http { http } else { stdio_settings(&model) };
+    // The relay's own command is of no use on another machine.
+    let (is_beside_relay, over_http) = (address::is_loopback(), model.forms.over_http);
+    let (has_a_choice, needs_bridge) =
+        (is_beside_relay && http.is_some(), !is_beside_relay && http.is_none());
+    let settings = match http {
+        None if needs_bridge => bridge_settings(&model),
+        Some(_) if over_http || !is_beside_relay => http,
+        _ => stdio_settings(&model),
+    };
     let sentence = match model.room().room.as_str() {
         "" | "main" => say.sentence.into(),
         room => (say.sentence_in_room)(room),
@@ -27,27 +34,45 @@ pub fn ConnectPanel() -> Html {
             <Choices class="chips" label={say.mcp_client}>
                 for &client in Application::ALL {
                     <Choice label={client.title()} is_chosen={client == chosen}
-                        sends={Action::Set(Setting::Client(client))} />
+                        sends={Action::Fill(Field::Client(client))} />
                 }
             </Choices>
-            if takes_http {
+            if has_a_choice {
                 <ChoiceField label={say.transport}>
-                    <Choice label="stdio" is_chosen={!over_http} sends={Action::Set(Setting::OverHttp(false))} />
-                    <Choice label="HTTP" is_chosen={over_http} sends={Action::Set(Setting::OverHttp(true))} />
+                    <Choice label="stdio" is_chosen={!over_http} sends={Action::Fill(Field::OverHttp(false))} />
+                    <Choice label="HTTP" is_chosen={over_http} sends={Action::Fill(Field::OverHttp(true))} />
                 </ChoiceField>
             }
-            <p class="hint">{(say.add_settings_to)(chosen.file())}</p>
+            if needs_bridge {
+                <Hint text={say.needs_node} />
+            }
+            <Hint text={(say.add_settings_to)(chosen.file())} />
             <Snippet class="code" text={settings.unwrap_or_default()} copy_label={say.copy_settings} />
-            <p class="hint">{say.restart_and_say}</p>
+            <Hint text={say.restart_and_say} />
             <Snippet text={sentence} copy_label={say.copy_sentence} />
         </div>
     }
 }
 
+fn token(model: &Model) -> Option<&str> {
+    model.token().filter(|_| model.is_relay_shared())
+}
+
 /// `None` for a client that reaches a local server only by stdio.
 fn http_settings(model: &Model) -> Option<String> {
-    let token = model.keys.token.as_deref().filter(|_| model.is_relay_shared());
-    model.forms.client.settings(Endpoint::Http { url: &address::absolute("mcp"), token })
+    let (url, token) = (&address::absolute("mcp"), token(model));
+    model.forms.client.settings(Endpoint::Http { url, token })
+}
+
+/// For such a client: a program that it can launch, and that speaks HTTP to the relay.
+fn bridge_settings(model: &Model) -> Option<String> {
+    let url = address::absolute("mcp");
+    let bearer = token(model).map(|token| format!("Authorization: Bearer {token}"));
+    let mut args = vec!["-y", "mcp-remote", &url];
+    args.extend(url.starts_with("http:").then_some("--allow-http"));
+    args.extend(bearer.iter().flat_map(|bearer| ["--header", bearer]));
+    let args = Vec::from_iter(args.into_iter().map(str::to_owned));
+    model.forms.client.settings(Endpoint::Stdio { command: "npx", args: &args })
 }
 
 fn stdio_settings(model: &Model) -> Option<String> {

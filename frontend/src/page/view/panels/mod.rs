@@ -5,7 +5,7 @@ mod connect;
 mod moves;
 mod traffic;
 
-use snake_frontend::model::{Action, Panel, Setting};
+use snake_frontend::model::{Action, Field, Panel};
 use yew::prelude::*;
 
 pub use self::moves::MovesPanel;
@@ -38,10 +38,10 @@ pub fn Panels() -> Html {
         <section class="card panels">
             <Choices class="tabs" label={say.panels}>
                 for (panel, label) in tabs {
-                    <Choice {label} is_chosen={panel == open} sends={Action::Set(Setting::Panel(panel))} />
+                    <Choice {label} is_chosen={panel == open} sends={Action::Fill(Field::Panel(panel))} />
                 }
             </Choices>
-            <div class="panel">{content}</div>
+            <div class="panel" tabindex="-1">{content}</div>
         </section>
     }
 }

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::page::{
     context::{use_model, use_phrases},
-    view::widgets::{Empty, Icon, Shape},
+    view::widgets::{Empty, Icon, Shape, Text},
 };
 
 #[component]
@@ -20,12 +20,12 @@ pub fn MovesPanel() -> Html {
             for recent in moves.iter().rev() {
                 // Keyed, so that a step adds one row and does not rewrite them all.
                 <li key={recent.turn}>
-                    <span class="turn">{recent.turn}</span>
+                    <span class="turn" translate="no">{recent.turn}</span>
                     <Icon shape={Shape::arrow(recent.direction)} />
                     if let Some(note) = &recent.note {
-                        <bdi class="note">{note}</bdi>
+                        <bdi class="note"><Text of={note.clone()} /></bdi>
                     } else {
-                        <span class="hint">{(say.direction)(recent.direction)}</span>
+                        <Text class="hint" of={(say.direction)(recent.direction)} />
                     }
                 </li>
             }

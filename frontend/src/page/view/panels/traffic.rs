@@ -2,27 +2,37 @@
 
 use std::rc::Rc;
 
-use snake_shared::wire::ToolCallLog;
+use snake_frontend::model::Action;
+use snake_shared::{engine::Direction, wire::ToolCallLog};
 use yew::prelude::*;
 
 use crate::page::{
     browser,
-    context::{use_model, use_phrases},
-    view::widgets::{Empty, Shape},
+    context::{use_dispatch, use_model, use_phrases},
+    view::widgets::{Button, Empty, Shape},
 };
 
 #[component]
 pub fn TrafficPanel() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    if model.traffic.is_empty() {
+    let traffic = &model.traffic;
+    if traffic.listed().is_empty() {
         return html! { <Empty icon={Shape::PLUG} text={say.no_traffic_yet} /> };
     }
     html! {
-        <div class="traffic">
-            for call in model.traffic.iter().rev() {
-                <Call key={call.id} {call} />
-            }
+        <div class="traffic" translate="no">
+            <div class="newer">
+                if traffic.unlisted() > 0 {
+                    <Button class="primary" icon={Shape::arrow(Direction::Up)} sends={Action::CloseCalls}
+                        label={format!("{} ({})", say.new_calls, traffic.unlisted())} />
+                }
+            </div>
+            <div>
+                for call in traffic.listed().iter().rev() {
+                    <Call key={call.id} {call} is_open={traffic.is_open(call.id)} />
+                }
+            </div>
         </div>
     }
 }
@@ -30,11 +40,16 @@ pub fn TrafficPanel() -> Html {
 #[derive(PartialEq, Properties)]
 struct CallProps {
     call: Rc<ToolCallLog>,
+    is_open: bool,
 }
 
 #[component]
-fn Call(CallProps { call }: &CallProps) -> Html {
-    let say = use_phrases();
+fn Call(CallProps { call, is_open }: &CallProps) -> Html {
+    let (say, id) = (use_phrases(), call.id);
+    let onclick = use_dispatch().reform(move |event: MouseEvent| {
+        event.prevent_default();
+        Action::ToggleCall(id).into()
+    });
     let duration = match call.duration_us {
         None => say.call_running.into(),
         Some(us @ ..1_000_000) => format!("{:.1} ms", us as f64 / 1e3),
@@ -42,8 +57,8 @@ fn Call(CallProps { call }: &CallProps) -> Html {
     };
     let origin = format!("{} · {} · {}", browser::time_text(call.at), call.client, call.transport);
     html! {
-        <details>
-            <summary>
+        <details open={*is_open}>
+            <summary {onclick}>
                 <code>{&call.tool}</code>
                 if let Some(code) = &call.error {
                     <span class="tag bad">{code}</span>

@@ -23,15 +23,15 @@ pub fn ReplayBar() -> Html {
         <div class="below transport">
             <div class="keys">
                 <IconButton class="quiet" icon={Shape::FIRST} label={say.first_turn} sends={seek(0)} />
-                <IconButton class="quiet" icon={Shape::BACK} label={say.previous_turn}
+                <IconButton class="quiet repeats" icon={Shape::BACK} label={say.previous_turn}
                     sends={seek(turn.saturating_sub(1))} />
                 <IconButton class="primary" {icon} {label} sends={Action::Key(Key::Space)} />
-                <IconButton class="quiet" icon={Shape::FORWARD} label={say.next_turn}
+                <IconButton class="quiet repeats" icon={Shape::FORWARD} label={say.next_turn}
                     sends={seek(turn + 1)} />
                 <IconButton class="quiet" icon={Shape::LAST} label={say.last_turn} sends={seek(last)} />
             </div>
             <Scrubber {turn} {last} />
-            <span class="position">{format!("{turn} / {last}")}</span>
+            <span class="position" translate="no">{format!("{turn} / {last}")}</span>
         </div>
     }
 }

@@ -1,6 +1,6 @@
 //! The cards beside a replay's board.
 
-use snake_frontend::model::{Action, Key, REPLAY_SPEEDS, ReplayButton, Screen};
+use snake_frontend::model::{Action, Key, REPLAY_SPEEDS, ReplayButton, Route, Screen};
 use yew::prelude::*;
 
 use crate::page::{
@@ -10,7 +10,7 @@ use crate::page::{
         arena::Seats,
         driver::Driver,
         panels::MovesPanel,
-        widgets::{Button, Choice, ChoiceField, Icon, Shape},
+        widgets::{Button, Choice, ChoiceField, Icon, PageLink, Shape, Text},
     },
 };
 
@@ -23,10 +23,7 @@ pub fn ReplayCards() -> Html {
     html! {
         <>
             <section class="card">
-                if model.is_rewound() {
-                    <Button class="primary" icon={Shape::LAST} label={say.back_to_live}
-                        sends={Action::Key(Key::Escape)} />
-                }
+                <WayOut />
                 if is_match { <Seats /> } else { <Driver /> }
                 <ChoiceField label={say.speed}>
                     for speed in REPLAY_SPEEDS {
@@ -50,6 +47,29 @@ pub fn ReplayCards() -> Html {
     }
 }
 
+/// The way from a replay to the live game, or to what a file covers.
+#[component]
+fn WayOut() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let Some(record) = model.open_replay().map(|replay| &replay.record) else { return html! {} };
+    let (close, is_running) = (Action::Key(Key::Escape), record.result.end_reason.is_none());
+    let watch_live = html! { <><Icon shape={Shape::EYE} /><Text of={say.watch_live} /></> };
+    let other_room = Route { room: record.room.clone(), screen: Screen::Play };
+    html! {
+        if model.is_rewound() {
+            <Button class="primary" icon={Shape::LAST} label={say.back_to_live} sends={close} />
+        } else if !model.is_replay_saved() {
+            <Button icon={Shape::CLOSE} label={say.close_file} sends={close} />
+        } else if is_running && record.room == model.room().room {
+            <PageLink class="button primary" to={Screen::Play}>{watch_live}</PageLink>
+        } else if is_running {
+            // Another room is another socket, so this loads the page again.
+            <a class="button primary" href={address::href(&other_room)}>{watch_live}</a>
+        }
+    }
+}
+
 fn speed_label(percent: u32) -> String {
     if percent < 100 { "½×".into() } else { format!("{}×", percent / 100) }
 }
@@ -68,7 +88,7 @@ fn Facts() -> Html {
     html! {
         <dl class="facts">
             for (name, value) in facts {
-                <div class="field"><dt>{name}</dt><dd>{value}</dd></div>
+                <div class="field"><dt>{name}</dt><dd><Text of={value} /></dd></div>
             }
         </dl>
     }

@@ -26,6 +26,8 @@ pub enum Look {
     Card,
     WonCard,
     LostCard,
+    /// The best score of this browser.
+    BestCard,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,16 +48,30 @@ impl Caption {
             },
             Phase::Ready => Self::new(Look::Card, say.no_game_yet, say.no_game_yet_detail),
             Phase::Lobby => Self::lobby(model, say),
-            Phase::Countdown(seconds) => Self::new(Look::Countdown, seconds.to_string(), ""),
+            Phase::Countdown => {
+                Self::new(Look::Countdown, model.seconds_left().unwrap_or(0).to_string(), "")
+            }
+            Phase::Playing if model.is_playing_in_match() && !model.can_steer() => {
+                Self::new(Look::Banner, say.others_move, "")
+            }
             Phase::Playing => Self::new(Look::Unseen, say.playing, ""),
+            Phase::Paused if model.is_autopilot_driving() => {
+                Self::new(Look::Banner, say.paused, say.autopilot_waits)
+            }
             Phase::Paused => Self::new(Look::Banner, say.paused, say.steer_to_go_on),
             Phase::Unattended => {
                 let detail = if model.can_play() { say.steer_to_go_on } else { "" };
                 Self::new(Look::Banner, say.nobody_is_driving, detail)
             }
+            Phase::Watching if model.resumable_snakes().next().is_some() => {
+                Self::new(Look::Banner, say.watching, "")
+            }
             Phase::Watching => Self::new(Look::Unseen, say.watching, ""),
             Phase::YourMove => Self::new(Look::Banner, say.your_move, ""),
             Phase::Over => Self::result(model, say),
+            Phase::Replay if model.open_replay().is_none() => {
+                Self::new(Look::Banner, say.loading, "")
+            }
             Phase::Replay if model.shown().status == Status::Over => {
                 Self { look: Look::Banner, score: None, ..Self::result(model, say) }
             }
@@ -95,24 +111,27 @@ impl Caption {
         let room = model.shown();
         let (game, is_match) = (&room.game, room.arena.is_some());
         let reason = game.end_reason.unwrap_or(EndReason::Stopped);
-        let winner = game.winner().and_then(|snake| room.player_of(snake));
-        let (look, title) = match (reason, winner) {
-            (_, Some(_)) if game.winner() == model.own_snake_index() => {
-                (Look::WonCard, say.you_win.into())
-            }
-            (_, Some(player)) => (Look::WonCard, (say.wins)(say.name_of(player))),
+        let (look, title) = match (reason, game.winner()) {
+            (_, Some(winner)) => match model.own_snake_index() {
+                Some(own) if own == winner => (Look::WonCard, say.you_win.into()),
+                Some(_) => (Look::LostCard, (say.wins)(&say.seat_name(room, winner))),
+                None => (Look::WonCard, (say.wins)(&say.seat_name(room, winner))),
+            },
             (EndReason::Won, _) => (Look::WonCard, say.victory.into()),
+            _ if model.is_best_game() => (Look::BestCard, say.new_best.into()),
             (EndReason::Target, _) => (Look::WonCard, say.target_reached.into()),
             (EndReason::Draw | EndReason::TurnLimit, _) => (Look::Card, say.draw.into()),
             _ if is_match => (Look::Card, say.match_over.into()),
             _ => (Look::LostCard, say.game_over.into()),
         };
+        let own_death = model.own_snake_index().and_then(|own| game.snakes[own].death);
+        let detail = own_death.map_or((say.end_reason)(reason), |death| (say.cause)(death.cause));
         let last_to_die = game.snakes.iter().max_by_key(|snake| snake.death.map(|it| it.turn));
         let died_high = last_to_die.is_some_and(|snake| snake.head().y < game.size.height() / 2);
         Self {
             score: (!is_match).then(|| game.score()),
             half: Some(if died_high { Half::Lower } else { Half::Upper }),
-            ..Self::new(look, title, (say.end_reason)(reason))
+            ..Self::new(look, title, detail)
         }
     }
 }

@@ -1,16 +1,19 @@
 //! The board, with what is above, over and below it.
 
-mod arrow_keys;
+mod below;
 mod caption;
+mod next_steps;
 mod overlay;
+mod result;
 mod scores;
 
 use snake_frontend::model::Phase;
 use snake_shared::wire::Status;
 use yew::prelude::*;
 
-pub use self::arrow_keys::ArrowKeys;
+pub use self::below::BelowBoard;
 use self::{caption::Caption, overlay::Overlay, scores::Scores};
+use super::widgets::Text;
 use crate::page::context::{use_model, use_phrases};
 
 #[derive(PartialEq, Properties)]
@@ -31,10 +34,12 @@ pub fn Stage(StageProps { board, children }: &StageProps) -> Html {
             <Scores />
             <div class="frame">
                 <Board canvas={board} />
-                <Overlay {caption} />
+                if !below::holds_the_result(&model) {
+                    <Overlay {caption} />
+                }
             </div>
             {children.clone()}
-            <p id="announcement" class="unseen" role="status">{announcement}</p>
+            <p id="announcement" class="unseen" role="status"><Text of={announcement} /></p>
         </section>
     }
 }
@@ -75,7 +80,7 @@ fn phase_name(phase: Phase) -> &'static str {
         Phase::Offline => "offline",
         Phase::Ready => "ready",
         Phase::Lobby => "lobby",
-        Phase::Countdown(_) => "countdown",
+        Phase::Countdown => "countdown",
         Phase::Playing => "playing",
         Phase::Paused => "paused",
         Phase::Unattended => "unattended",

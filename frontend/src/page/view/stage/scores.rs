@@ -3,7 +3,10 @@
 use snake_shared::engine::Rules;
 use yew::prelude::*;
 
-use crate::page::context::{use_model, use_phrases};
+use crate::page::{
+    context::{use_model, use_phrases},
+    view::widgets::Text,
+};
 
 #[component]
 pub fn Scores() -> Html {
@@ -11,6 +14,8 @@ pub fn Scores() -> Html {
     let model = model.read();
     let game = &model.shown().game;
     let longest = game.snakes.iter().map(|snake| snake.body.len() as u32).max().unwrap_or(0);
+    let is_lockstep = model.replay.is_none() && !model.room().is_real_time();
+    let time_left = model.seconds_left().filter(|_| is_lockstep);
     html! {
         <dl class="scores">
             if game.rules == Rules::Classic {
@@ -24,6 +29,9 @@ pub fn Scores() -> Html {
                 <Figure class="lead" label={say.turn} value={game.turn} />
                 <Figure label={say.alive} value={game.living().count() as u32} />
                 <Figure label={say.longest} value={longest} />
+                if let Some(seconds) = time_left {
+                    <Figure class="time-left" label={say.time_left} value={seconds} />
+                }
             }
         </dl>
     }
@@ -39,5 +47,7 @@ struct FigureProps {
 
 #[component]
 fn Figure(FigureProps { class, label, value }: &FigureProps) -> Html {
-    html! { <div class={class.clone()}><dt>{label}</dt><dd>{*value}</dd></div> }
+    html! {
+        <div class={class.clone()}><dt><Text of={label} /></dt><dd translate="no">{*value}</dd></div>
+    }
 }

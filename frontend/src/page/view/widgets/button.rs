@@ -2,7 +2,10 @@
 
 use yew::prelude::*;
 
-use super::icon::{Icon, Shape};
+use super::{
+    icon::{Icon, Shape},
+    text::Text,
+};
 use crate::page::context::{Message, use_dispatch, use_onclick};
 
 #[derive(PartialEq, Properties)]
@@ -21,7 +24,7 @@ pub fn Button(ButtonProps { class, icon, label, sends, disabled }: &ButtonProps)
     let onclick = use_onclick(sends.clone());
     html! {
         <button type="button" class={class.clone()} disabled={*disabled} {onclick}>
-            <Icon shape={*icon} /><span class="label">{label}</span>
+            <Icon shape={*icon} /><Text class="label" of={label} />
         </button>
     }
 }
@@ -32,7 +35,7 @@ pub fn IconButton(ButtonProps { class, icon, label, sends, disabled }: &ButtonPr
     let (class, onclick) = (classes!(class.clone(), "bare"), use_onclick(sends.clone()));
     html! {
         <button type="button" {class} title={label} disabled={*disabled} {onclick}>
-            <Icon shape={*icon} /><span class="label">{label}</span>
+            <Icon shape={*icon} /><Text class="label" of={label} />
         </button>
     }
 }
@@ -53,7 +56,7 @@ pub fn KeyButton(ButtonProps { class, icon, label, sends, disabled }: &ButtonPro
     let onclick = press_if.reform(|event: MouseEvent| event.detail() == 0);
     html! {
         <button type="button" {class} title={label} disabled={*disabled} {onpointerdown} {onclick}>
-            <Icon shape={*icon} /><span class="label">{label}</span>
+            <Icon shape={*icon} /><Text class="label" of={label} />
         </button>
     }
 }
@@ -73,7 +76,7 @@ pub fn Switch(SwitchProps { label, is_on, sends, disabled }: &SwitchProps) -> Ht
     html! {
         <button type="button" class="switch" role="switch" aria-checked={is_on.to_string()}
             disabled={*disabled} {onclick}>
-            {label}
+            <Text of={label} />
         </button>
     }
 }

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::text::Text;
 use crate::page::context::{Message, use_onclick};
 
 #[derive(PartialEq, Properties)]
@@ -14,7 +15,11 @@ pub struct ChoiceProps {
 #[component]
 pub fn Choice(ChoiceProps { label, is_chosen, sends }: &ChoiceProps) -> Html {
     let onclick = use_onclick(sends.clone());
-    html! { <button type="button" aria-pressed={is_chosen.to_string()} {onclick}>{label}</button> }
+    html! {
+        <button type="button" aria-pressed={is_chosen.to_string()} {onclick}>
+            <Text of={label} />
+        </button>
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -41,7 +46,7 @@ pub struct ChoiceFieldProps {
 pub fn ChoiceField(ChoiceFieldProps { label, children }: &ChoiceFieldProps) -> Html {
     html! {
         <div class="field">
-            <span>{label}</span>
+            <Text of={label} />
             <Choices class="segments" {label}>{children.clone()}</Choices>
         </div>
     }

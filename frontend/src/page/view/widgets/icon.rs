@@ -35,8 +35,12 @@ impl Shape {
     pub const PLUG: Self = Self("M9 3v5m6-5v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4");
     pub const PERSON: Self = Self("M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8M5 20a7 4.5 0 0 1 14 0");
     pub const SPARK: Self = Self("M12 3q1 8 9 9-8 1-9 9-1-8-9-9 8-1 9-9");
+    pub const CLOSE: Self = Self("m6 6 12 12M18 6 6 18");
+    pub const SOUND: Self =
+        Self("M4 9v6h4l5 4V5L8 9zM16.5 9a4.5 4.5 0 0 1 0 6M19 6a9 9 0 0 1 0 12");
+    pub const MUTED: Self = Self("M4 9v6h4l5 4V5L8 9zM17 9.5l5 5M22 9.5l-5 5");
     const ARROWHEAD: Self = Self("M20 4 4 11l7 2 2 7z");
-    const ROBOT: Self = Self("M5 8h14v11H5zM12 4v4M9.5 13v1m5-1v1M2 12v3m20-3v3");
+    pub const ROBOT: Self = Self("M5 8h14v11H5zM12 4v4M9.5 13v1m5-1v1M2 12v3m20-3v3");
 
     pub fn arrow(direction: Direction) -> Self {
         Self(match direction {

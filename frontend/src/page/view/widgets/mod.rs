@@ -5,6 +5,7 @@ mod choice;
 mod icon;
 mod link;
 mod parts;
+mod text;
 
 use web_sys::{Event, HtmlInputElement};
 use yew::TargetCast;
@@ -15,6 +16,7 @@ pub use self::{
     icon::{Icon, Shape},
     link::PageLink,
     parts::{Avatar, Empty, Snippet},
+    text::{Hint, Text},
 };
 
 /// The value of the field that `event` came from.

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::{
     button::IconButton,
     icon::{Icon, Shape},
+    text::Text,
 };
 use crate::page::context::Message;
 
@@ -30,7 +31,7 @@ pub struct EmptyProps {
 /// What stands in for a list that has nothing to show.
 #[component]
 pub fn Empty(EmptyProps { icon, text }: &EmptyProps) -> Html {
-    html! { <div class="empty"><Icon shape={*icon} /><p>{text}</p></div> }
+    html! { <div class="empty"><Icon shape={*icon} /><p><Text of={text} /></p></div> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -46,7 +47,7 @@ pub struct SnippetProps {
 pub fn Snippet(SnippetProps { class, text, copy_label }: &SnippetProps) -> Html {
     html! {
         <div class="snippet">
-            <pre class={class.clone()}>{text}</pre>
+            <pre class={class.clone()} translate="no">{text}</pre>
             <IconButton icon={Shape::COPY} label={copy_label} sends={Message::Copy(text.to_string())} />
         </div>
     }

@@ -1,0 +1,58 @@
+//! The moments of a game that are worth a sound.
+
+use snake_shared::{
+    engine::{Direction, EndReason},
+    wire::RoomState,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    Turn,
+    Eat,
+    Die,
+    Win,
+}
+
+/// What can be heard of a position: of the page's own snake if it has one, or else of all.
+#[derive(Debug, Default)]
+pub struct Moment {
+    game_id: Option<String>,
+    turn: u32,
+    score: u32,
+    living: usize,
+    /// Only when there is one snake to hear.
+    direction: Option<Direction>,
+    is_won: bool,
+}
+
+impl Moment {
+    pub fn of(room: &RoomState, own_snake: Option<usize>) -> Self {
+        let game = &room.game;
+        let snakes = own_snake.and_then(|own| game.snakes.get(own..=own)).unwrap_or(&game.snakes);
+        let is_won = match game.winner() {
+            Some(winner) => own_snake.is_none_or(|own| own == winner),
+            None => matches!(game.end_reason, Some(EndReason::Won | EndReason::Target)),
+        };
+        Self {
+            game_id: room.game_id.clone(),
+            turn: game.turn,
+            score: snakes.iter().map(|snake| snake.score).sum(),
+            living: snakes.iter().filter(|snake| snake.is_alive()).count(),
+            direction: if let [only] = snakes { Some(only.direction) } else { None },
+            is_won,
+        }
+    }
+
+    /// The greatest thing that has happened since `before`, if that was at most `turns` ago.
+    pub fn cue_since(&self, before: &Self, turns: u32) -> Option<Cue> {
+        let elapsed = self.turn.checked_sub(before.turn)?;
+        let events = [
+            (Cue::Win, self.is_won && !before.is_won),
+            (Cue::Die, self.living < before.living),
+            (Cue::Eat, self.score > before.score),
+            (Cue::Turn, elapsed == 1 && self.direction != before.direction),
+        ];
+        let (cue, _) = events.into_iter().find(|&(_, has_happened)| has_happened)?;
+        (self.game_id == before.game_id && elapsed <= turns).then_some(cue)
+    }
+}

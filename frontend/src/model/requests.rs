@@ -1,0 +1,53 @@
+//! What the page has asked of the relay and has yet to hear the end of.
+//!
+//! Each request's messages are followed by a `ping`. The relay answers in order, so all that comes
+//! before the `pong` is that request's outcome.
+
+use std::collections::VecDeque;
+
+use super::action::{Match, Play};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// The first `hello` with one of the page's tokens.
+    Greeting,
+    /// Asks what this seat key opens.
+    SeatCheck(String),
+    Play(Play),
+    Match(Match),
+    /// Asks only for a sign of life.
+    Probe,
+}
+
+#[derive(Debug, Default)]
+pub struct Requests {
+    /// Oldest first.
+    waiting: VecDeque<Request>,
+    is_oldest_refused: bool,
+}
+
+impl Requests {
+    pub fn push(&mut self, request: Request) {
+        self.waiting.push_back(request);
+    }
+
+    pub fn contains(&self, request: &Request) -> bool {
+        self.waiting.contains(request)
+    }
+
+    /// The one that the relay is answering.
+    pub fn oldest(&self) -> Option<&Request> {
+        self.waiting.front()
+    }
+
+    /// Hears a refusal. False if it only follows from an earlier one of the same request.
+    pub fn refuse(&mut self) -> bool {
+        self.waiting.is_empty() || !std::mem::replace(&mut self.is_oldest_refused, true)
+    }
+
+    /// Hears a `pong`, and returns the request that it ends.
+    pub fn finish(&mut self) -> Option<Request> {
+        self.is_oldest_refused = false;
+        self.waiting.pop_front()
+    }
+}

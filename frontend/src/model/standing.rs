@@ -1,0 +1,85 @@
+//! How a game counts: for the browser's best score, and in the rankings.
+//!
+//! Only the relay knows who has had a hand in a game, so the page asks it.
+
+use snake_shared::wire::{ExtraClientMessage, PageStanding, Status};
+
+use super::{Effect, Model, Setting};
+
+/// The relay's last answer, and the state of the game when it was last asked.
+#[derive(Debug, Default)]
+pub struct Standing {
+    asked_at: Option<Progress>,
+    answer: Option<PageStanding>,
+}
+
+/// All about a game that gives a reason to ask again.
+#[derive(Debug, PartialEq)]
+struct Progress {
+    game_id: String,
+    own_score: u32,
+    is_over: bool,
+}
+
+impl Model {
+    /// How the live game on the board counts, as far as the relay has said.
+    pub fn standing(&self) -> Option<&PageStanding> {
+        let game_id = self.shown().game_id.as_ref().filter(|_| self.replay.is_none());
+        self.standing.answer.as_ref().filter(|answer| Some(&answer.game_id) == game_id)
+    }
+
+    /// Whether the game on the board has this browser's best score.
+    pub fn is_best_game(&self) -> bool {
+        let shown = self.shown();
+        self.settings.best_game.is_some()
+            && self.settings.best_game == shown.game_id
+            && self.settings.best == shown.game.score()
+    }
+
+    /// Whether this tab has had a snake in the game on the board.
+    pub fn has_played(&self) -> bool {
+        self.own_snake_index().is_some() || self.standing().is_some_and(|it| it.has_played)
+    }
+
+    pub(super) fn settle_standing(&mut self) {
+        if self.is_local() {
+            let room = &self.live().confirmed;
+            self.count_score(room.game.score(), &room.game_id.clone().unwrap_or_default());
+        }
+        let progress = self.progress();
+        if progress.is_some() && progress != self.standing.asked_at {
+            let seat = self.own_snake.as_ref().map(|own| own.seat_key.clone());
+            self.send_extra(ExtraClientMessage::GetStanding { seat });
+        }
+        self.standing.asked_at = progress;
+    }
+
+    pub(super) fn hear_standing(&mut self, answer: PageStanding) {
+        self.count_score(answer.unaided_score.unwrap_or(0), &answer.game_id);
+        self.standing.answer = Some(answer);
+        // The answer makes the result card taller.
+        if self.is_result_new() && self.has_played() {
+            self.effects.push(Effect::ShowBoard);
+        }
+    }
+
+    /// `None` for a page that can only watch, since a crowd would ask all at once.
+    fn progress(&self) -> Option<Progress> {
+        let room = self.room();
+        let is_over = room.status == Status::Over;
+        let has_a_stake = match room.arena {
+            Some(_) => is_over && self.is_seated(),
+            None => self.can_drive,
+        };
+        let game_id = room.game_id.clone().filter(|_| has_a_stake && self.is_greeted())?;
+        // By the step that this page has made, so that the answer comes with its confirmation.
+        let own_score = if self.remote.is_driver() { self.remote.shown().game.score() } else { 0 };
+        Some(Progress { game_id, own_score, is_over })
+    }
+
+    fn count_score(&mut self, score: u32, game_id: &str) {
+        if score > self.settings.best {
+            self.set(Setting::Score { score, game_id: game_id.to_owned() });
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Matches: seats, keys, turns and what comes after.
+
+use snake_shared::{
+    bots::BuiltInBot,
+    engine::{Direction::*, EndReason, Game, Rules, Size, Snake},
+    wire::{Arena, Seat, Status, Step},
+};
+
+use super::*;
+use crate::testing::SEED;
+
+fn taken(kind: PlayerKind) -> Seat {
+    Seat { player: Some(Player { kind, name: "x".into() }), ..Seat::default() }
+}
+
+fn kept() -> Seat {
+    Seat { reserved: true, ..Seat::default() }
+}
+
+fn lobby(seats: [Seat; 2]) -> RoomState {
+    let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Right);
+    let game = Game::new(Rules::Arena, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
+    let arena = Some(Arena { seats: seats.into(), turn_timeout_s: 60, pace_ms: None });
+    RoomState { game, arena, status: Status::Ready, ..running() }
+}
+
+/// A person and an AI, and whether the turn still waits for the person.
+fn lockstep(thinking: bool) -> RoomState {
+    let seats = [Seat { thinking, ..taken(PlayerKind::Person) }, taken(PlayerKind::Client)];
+    RoomState { status: Status::Running, ..lobby(seats) }
+}
+
+fn real_time() -> RoomState {
+    let mut room = lockstep(false);
+    room.arena.as_mut().unwrap().pace_ms = Some(250);
+    room
+}
+
+fn seats_of(room: RoomState) -> ServerMessage {
+    ServerMessage::Seats { status: room.status, arena: room.arena.unwrap() }
+}
+
+fn seated(key: &str) -> ServerMessage {
+    ServerMessage::Seated { seat: key.into(), snake: 0 }
+}
+
+fn resume(key: &str) -> ClientMessage {
+    ClientMessage::ResumeSeat { seat: key.into() }
+}
+
+fn sent_move(turn: u32, direction: Direction) -> ClientMessage {
+    ClientMessage::Move { seat: "key".into(), turn, direction }
+}
+
+fn ended() -> ServerMessage {
+    ServerMessage::End { turn: 0, end_reason: EndReason::Stopped, seed: SEED }
+}
+
+/// A page that loads with `keys`, and has yet to hear what they open.
+fn loading(room: RoomState, keys: Keys, can_drive: bool) -> Page {
+    let mut page = Page::with_keys(keys);
+    page.hear(ServerMessage::State(room.into()));
+    page.welcome(can_drive);
+    page
+}
+
+/// A page that has the first seat, as it is after a reload.
+fn playing(room: RoomState) -> Page {
+    let mut page = loading(room, Keys { seat: Some("key".into()), ..Keys::default() }, true);
+    page.hear(seated("key"));
+    page.pong();
+    page
+}
+
+fn guest(room: RoomState) -> Page {
+    loading(room, Keys { offered_seat: Some("key".into()), ..Keys::default() }, false)
+}
+
+#[test]
+fn one_click_opens_a_duel_with_a_bot_and_takes_the_other_seat() {
+    let mut page = Page::joining(RoomState::empty("main"));
+    let (seats, side, bots) = (Some(2), Some(11), vec!["careful".into()]);
+    let open = ClientMessage::StartMatch { seats, side, bots, turn_timeout_s: None };
+    let sent = page.act(Action::Match(Match::PlayBot(BuiltInBot::Careful)));
+    assert_eq!(sent, [open, ClientMessage::JoinMatch { seat: None }]);
+}
+
+#[test]
+fn of_two_refusals_of_one_click_the_first_is_told() {
+    let mut page = Page::joining(RoomState::empty("main"));
+    page.act(Action::Match(Match::PlayBot(BuiltInBot::Greedy)));
+    page.refuse(RefusalCode::MatchInProgress);
+    page.refuse(RefusalCode::MatchFull);
+    let first = Problem::new(RefusalCode::MatchInProgress, "No.");
+    assert_eq!(page.model.notice, Some(Notice::Problem(first)));
+}
+
+#[test]
+fn a_double_click_asks_for_one_seat() {
+    for button in [Match::Join, Match::InvitePerson, Match::AddBot("greedy".into())] {
+        let mut page = Page::joining(lobby(Default::default()));
+        let click = |page: &mut Page| page.act(Action::Match(button.clone())).len();
+        assert_eq!([click(&mut page), click(&mut page)], [1, 0], "{button:?}");
+        page.pong();
+        assert_eq!(click(&mut page), 1, "{button:?}");
+    }
+}
+
+#[test]
+fn a_guest_takes_the_kept_seat_with_no_token() {
+    let mut page = guest(lobby([kept(), Seat::default()]));
+    page.hear(seated("key"));
+    assert!(page.model.is_invited() && page.model.can_take_a_seat());
+    let join = ClientMessage::JoinMatch { seat: Some("key".into()) };
+    assert_eq!(page.act(Action::Match(Match::Join)), [join]);
+}
+
+#[test]
+fn an_invitation_expires_when_it_is_old_or_freed_or_its_lobby_closes() {
+    let has_expired = |page: &Page| {
+        let Model { notice, keys, .. } = &page.model;
+        let has_a_key = keys.seat.is_some() || keys.offered_seat.is_some();
+        *notice == Some(Notice::InvitationExpired) && !has_a_key && !page.model.can_take_a_seat()
+    };
+    assert!(has_expired(&guest(running())));
+    let mut old = guest(lobby([kept(), kept()]));
+    old.refuse(RefusalCode::BadSeat);
+    assert!(has_expired(&old));
+    for change in [seats_of(lobby([Seat::default(), kept()])), ended()] {
+        let mut page = guest(lobby([kept(), kept()]));
+        page.hear(seated("key"));
+        assert!(!has_expired(&page));
+        page.hear(change);
+        assert!(has_expired(&page));
+    }
+}
+
+#[test]
+fn an_old_link_does_not_cost_a_tab_its_seat() {
+    let (seat, offered_seat) = (Some("key".into()), Some("old".into()));
+    let mut page = loading(lockstep(true), Keys { seat, offered_seat, ..Keys::default() }, true);
+    assert_eq!(page.refuse(RefusalCode::BadSeat), [resume("key")]);
+}
+
+#[test]
+fn only_a_page_that_may_drive_asks_whom_the_seats_are_kept_for() {
+    for can_drive in [true, false] {
+        let mut page = loading(lobby([kept(), kept()]), Keys::default(), can_drive);
+        assert_eq!(page.count_sent(ExtraClientMessage::GetKeptSeats), usize::from(can_drive));
+    }
+}
+
+#[test]
+fn another_tab_of_the_browser_resumes_the_seat_and_ends_the_match_as_its_host() {
+    let mut first = playing(lockstep(true));
+    first.hear(ServerMessage::Hosting { host_key: "host".into() });
+    let saved = |effect| if let Effect::SaveMatchKey(key) = effect { Some(key) } else { None };
+    let matches = first.effects.into_iter().filter_map(saved).collect();
+
+    let mut second = loading(lockstep(true), Keys { matches, ..Keys::default() }, true);
+    assert_eq!(Vec::from_iter(second.model.resumable_snakes()), [0]);
+    assert_eq!(second.act(Action::Match(Match::Resume(0))), [resume("key")]);
+    let end = ClientMessage::End { game_id: "g".into(), host_key: Some("host".into()) };
+    assert_eq!(second.act(Action::Match(Match::End)), [end]);
+}
+
+#[test]
+fn the_operator_ends_a_match_without_the_hosts_key() {
+    let mut page = Page::joining(lockstep(true));
+    page.act(Action::Match(Match::End));
+    assert_eq!(page.count_sent(ExtraClientMessage::EndMatch { game_id: "g".into() }), 1);
+}
+
+#[test]
+fn a_lockstep_turn_takes_one_key_and_shows_the_time_left() {
+    let mut page = playing(lockstep(true));
+    page.hear_extra(ExtraServerMessage::Deadline { turn: 0, ms_left: 60_000 });
+    page.wait(1000);
+    assert_eq!((page.model.phase(), page.model.seconds_left()), (Phase::YourMove, Some(59)));
+    assert_eq!([page.press(Left), page.press(Up), page.press(Down)].concat(), [sent_move(1, Up)]);
+    assert_eq!((page.model.phase(), page.model.can_steer()), (Phase::Playing, false));
+
+    let step = Step { moves: vec![Up, Right], ..Step::default() };
+    assert_eq!(page.hear(ServerMessage::Step { turn: 1, step }), []);
+    assert_eq!((page.model.phase(), page.model.seconds_left()), (Phase::YourMove, None));
+}
+
+#[test]
+fn a_move_that_was_made_before_a_reload_is_not_asked_for_again() {
+    let mut page = playing(lockstep(false));
+    assert_eq!((page.model.phase(), page.press(Up)), (Phase::Playing, vec![]));
+}
+
+#[test]
+fn real_time_begins_with_a_countdown_in_which_a_key_is_taken() {
+    let mut page = playing(lockstep(false));
+    page.hear(seats_of(real_time()));
+    page.hear_extra(ExtraServerMessage::Deadline { turn: 0, ms_left: 3000 });
+    assert_eq!(page.press(Up), [sent_move(1, Up)]);
+    for seconds in [3, 2, 1] {
+        let shown = (page.model.phase(), page.model.seconds_left());
+        assert_eq!(shown, (Phase::Countdown, Some(seconds)));
+        page.wait(1000);
+    }
+    assert_eq!(page.model.phase(), Phase::Playing);
+}
+
+#[test]
+fn a_match_that_begins_brings_its_player_back_to_the_board() {
+    let mut page = playing(lobby([taken(PlayerKind::Person), Seat::default()]));
+    page.act(Action::Arrived(page.model.route_to(Screen::Rankings)));
+    page.hear(seats_of(real_time()));
+    assert_eq!(page.count(&Effect::Visit(Route::default())), 1);
+    assert_eq!(page.count(&Effect::ShowBoard), 1);
+}
+
+#[test]
+fn no_key_replaces_the_result_of_a_match() {
+    let mut page = playing(real_time());
+    page.hear(ended());
+    page.wait(5000);
+    assert_eq!([page.act(Action::Key(Key::Space)), page.press(Up)].concat(), []);
+    assert_eq!(page.model.phase(), Phase::Over);
+}
+
+#[test]
+fn whoever_asks_for_a_rematch_sits_down_and_the_other_is_invited() {
+    let (mut asker, mut rival) = (playing(real_time()), playing(real_time()));
+    asker.hear(ended());
+    let join = ClientMessage::JoinMatch { seat: Some("key".into()) };
+    assert_eq!(asker.act(Action::Match(Match::Rematch)), [join]);
+    assert_eq!(asker.count_sent(ExtraClientMessage::Rematch { game_id: "g".into() }), 1);
+
+    rival.hear(ended());
+    let next = RoomState { game_id: Some("h".into()), ..lobby([kept(), kept()]) };
+    assert_eq!(rival.hear(ServerMessage::Start(next.into())), [resume("key")]);
+    rival.hear(seated("key"));
+    assert!(rival.model.is_invited());
+}
+
+#[test]
+fn the_key_of_the_last_match_is_dropped_in_silence() {
+    let mut page = playing(real_time());
+    let next = RoomState { game_id: Some("h".into()), ..lobby(Default::default()) };
+    page.hear(ServerMessage::Start(next.into()));
+    page.refuse(RefusalCode::BadSeat);
+    assert_eq!((&page.model.keys.seat, &page.model.notice), (&None, &None));
+    assert!(page.model.can_take_a_seat());
+}

@@ -1,0 +1,127 @@
+//! The reducer's tests, which play the parts of the person and of the relay.
+
+mod connection;
+mod matches;
+mod play;
+mod replays;
+mod sound;
+mod standing;
+
+use snake_shared::{
+    engine::{Cell, Direction},
+    wire::{
+        ClientMessage, Control, ExtraClientMessage, ExtraServerMessage, Player, PlayerKind,
+        RefusalCode, ServerMessage,
+    },
+};
+
+use super::*;
+use crate::testing::{running, step};
+
+const VIEWER: u64 = 3;
+
+struct Page {
+    model: Model,
+    now: f64,
+    /// All that the page has asked of the browser, but for the messages that [`Page::act`] returns.
+    effects: Vec<Effect>,
+}
+
+impl Page {
+    fn with_keys(keys: Keys) -> Self {
+        let model = Model::new(Settings::default(), keys, Language::default(), 1);
+        Self { model, now: 0.0, effects: Vec::new() }
+    }
+
+    fn offline() -> Self {
+        let mut page = Self::with_keys(Keys::default());
+        page.act(Action::Disconnected);
+        page
+    }
+
+    fn joining(state: RoomState) -> Self {
+        let mut page = Self::with_keys(Keys::default());
+        page.hear(ServerMessage::State(state.into()));
+        page.welcome(true);
+        page
+    }
+
+    /// Answers the page's `hello`.
+    fn welcome(&mut self, can_drive: bool) -> Vec<ClientMessage> {
+        self.hear(ServerMessage::Welcome { viewer: VIEWER, can_drive });
+        self.pong()
+    }
+
+    /// Returns the [`ClientMessage`]s that the page sent.
+    fn act(&mut self, action: Action) -> Vec<ClientMessage> {
+        self.model.update(action, self.now);
+        let mut sent = Vec::new();
+        for effect in self.model.take_effects() {
+            match effect {
+                Effect::Send(message) => sent.push(message),
+                other => self.effects.push(other),
+            }
+        }
+        sent
+    }
+
+    fn hear(&mut self, message: ServerMessage) -> Vec<ClientMessage> {
+        self.act(Action::Received(message))
+    }
+
+    fn hear_extra(&mut self, message: ExtraServerMessage) -> Vec<ClientMessage> {
+        self.act(Action::ReceivedExtra(message))
+    }
+
+    fn pong(&mut self) -> Vec<ClientMessage> {
+        self.hear_extra(ExtraServerMessage::Pong)
+    }
+
+    fn refuse(&mut self, code: RefusalCode) -> Vec<ClientMessage> {
+        self.hear(ServerMessage::Error(Problem::new(code, "No.")))
+    }
+
+    fn press(&mut self, direction: Direction) -> Vec<ClientMessage> {
+        self.act(Action::Key(Key::Arrow(direction)))
+    }
+
+    fn wait(&mut self, ms: u32) -> Vec<ClientMessage> {
+        let frame = |_| {
+            self.now += 10.0;
+            self.act(Action::Frame)
+        };
+        (0..ms / 10).flat_map(frame).collect()
+    }
+
+    /// How often the page has asked for `effect` since the last count of it.
+    fn count(&mut self, effect: &Effect) -> usize {
+        self.effects.extract_if(.., |it| it == effect).count()
+    }
+
+    fn count_sent(&mut self, message: ExtraClientMessage) -> usize {
+        self.count(&Effect::SendExtra(message))
+    }
+
+    fn head(&self) -> Cell {
+        self.model.shown().game.snakes[0].head()
+    }
+}
+
+fn driven_by(kind: PlayerKind, viewer: Option<u64>) -> RoomState {
+    let driver = Some(Player { kind, name: "x".into() });
+    RoomState { control: Control { driver, viewer, ..Control::default() }, ..running() }
+}
+
+fn own_game() -> RoomState {
+    driven_by(PlayerKind::Person, Some(VIEWER))
+}
+
+/// With food on the two cells ahead of the snake.
+fn with_food(mut state: RoomState) -> RoomState {
+    state.game.food = vec![Cell::new(6, 5), Cell::new(7, 5)];
+    state
+}
+
+fn stepped(turn: u32, direction: Direction) -> ServerMessage {
+    ServerMessage::Step { turn, step: step(direction) }
+}

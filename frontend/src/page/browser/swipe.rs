@@ -1,0 +1,43 @@
+//! Swipes on the board.
+
+use std::cell::Cell;
+
+use snake_shared::engine::Direction;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, PointerEvent};
+
+use super::is_within;
+
+const SWIPE_PX: i32 = 20;
+
+/// One finger on the board. It can turn several times without lifting.
+#[derive(Default)]
+pub struct Swipe {
+    from: Cell<Option<(i32, i32)>>,
+    last: Cell<Option<Direction>>,
+}
+
+impl Swipe {
+    pub fn follow(&self, event: &Event) -> Option<Direction> {
+        let pointer = event.dyn_ref::<PointerEvent>()?;
+        let (x, y) = (pointer.client_x(), pointer.client_y());
+        if event.type_() != "pointermove" {
+            let begins = event.type_() == "pointerdown"
+                && pointer.pointer_type() != "mouse"
+                && is_within(event, ".frame");
+            self.from.set(begins.then_some((x, y)));
+            self.last.set(None);
+            return None;
+        }
+        let (dx, dy) = self.from.get().map(|from| (x - from.0, y - from.1))?;
+        let direction = match dx.abs() > dy.abs() {
+            _ if dx.abs().max(dy.abs()) < SWIPE_PX => return None,
+            true if dx > 0 => Direction::Right,
+            true => Direction::Left,
+            false if dy > 0 => Direction::Down,
+            false => Direction::Up,
+        };
+        self.from.set(Some((x, y)));
+        (self.last.replace(Some(direction)) != Some(direction)).then_some(direction)
+    }
+}
