@@ -4,7 +4,7 @@ import { test } from "node:test";
 
 import { button, copied, eventually, shows } from "../support/browser.js";
 import { httpClient } from "../support/mcp.js";
-import { arrow, visit } from "../support/page.js";
+import { arrow, newTab, severalTicks, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
 
 const CLOCKWISE = { up: "right", right: "down", down: "left", left: "up" };
@@ -52,7 +52,7 @@ test("two MCP clients and a person finish a match, with a viewer following", asy
   assert.match(await seatOf(viewer, "Bob").innerText(), /Length 3.*Hit the wall.*Bob backs away/s);
   assert.match(await seatOf(viewer, "Lin").innerText(), /Winner.*Health \d+/s);
   await viewer.getByRole("link", { name: "Rankings" }).click();
-  assert.match(await viewer.locator(".ranking", { hasText: "Arena" }).locator(".row").first().innerText(), /Lin.*1 match.*±/s);
+  assert.match(await viewer.locator(".ranking", { hasText: "Arena" }).locator(".row").first().innerText(), /Lin.*1 won, 0 drawn, 0 lost.*±/s);
 });
 
 test("a match with a bot runs by itself, and a key steers in it", async (t) => {
@@ -88,4 +88,78 @@ test("a seat and the host's key outlive the relay", async (t) => {
   await eventually(async () => assert.doesNotMatch(await seatOf(page, "Player").innerText(), /Thinking/));
   await button(page, "End match").click();
   await shows(page, { status: "over" });
+});
+
+test("one click plays a bot, no key wipes the result, and Rematch plays it again", async (t) => {
+  const page = await visit(t, (await startRelay(t)).url);
+  await page.getByLabel("Name").fill("Lin");
+  for (const name of ["Medium", "Rematch"]) {
+    await button(page, name).click();
+    await page.waitForSelector("#board[data-phase=countdown]");
+    assert.deepEqual(await page.locator(".seats .name").allInnerTexts(), ["careful", "Lin"]);
+    await page.locator(".overlay").getByText("in “Arena ratings”").waitFor();
+    await page.keyboard.press("Space");
+    await severalTicks(page);
+    await shows(page, { phase: "over" });
+  }
+  await page.getByRole("link", { name: "Rankings", exact: true }).click();
+  assert.match(await page.locator(".ranking", { hasText: "Arena" }).innerText(), /By rating less.*careful.*\d won.*Lin.*\d lost/s);
+});
+
+test("a rematch keeps each person's seat, and tells two of one bot apart", async (t) => {
+  const { url } = await startRelay(t);
+  const [lin, mei] = [await visit(t, url), await visit(t, url)];
+  for (const name of ["Arena", "4", "Open a match"]) await button(lin, name).click();
+  for (const [page, name] of [[lin, "Lin"], [mei, "Mei"]]) {
+    await page.getByLabel("Name").fill(name);
+    await button(page, "Take a seat").click();
+    await seatOf(lin, name).waitFor();
+  }
+  for (const seat of [3, 4]) {
+    await button(lin, "greedy").click();
+    await lin.locator(".seats .name").nth(seat - 1).waitFor();
+    await severalTicks(lin);
+  }
+  await button(lin, "End match").click();
+  await button(mei, "Rematch").click();
+  await mei.getByText("Kept for Lin").waitFor();
+  await button(lin, "Take a seat").click();
+  await lin.waitForSelector("#board[data-status=running]");
+  assert.deepEqual(await lin.locator(".seats .name").allInnerTexts(), ["Lin", "Mei", "greedy 1", "greedy 2"]);
+});
+
+test("after its host has closed the tab, a seat can be resumed and the operator can end the match", async (t) => {
+  const { url } = await startRelay(t);
+  const [closed, operator] = [await visit(t, url), await visit(t, url)];
+  await closed.getByLabel("Name").fill("Lin");
+  for (const name of ["Arena", "Open a match", "Take a seat"]) await button(closed, name).click();
+  await (await httpClient(t, url)).call("join_match", { room: "main", player: "Ada" });
+  await shows(closed, { phase: "your-move" });
+  await closed.close();
+
+  const tab = await newTab(closed, url);
+  await button(tab, "Go on as Lin").click();
+  await shows(tab, { phase: "your-move" });
+  for (const name of ["End match", "End it for everyone?"]) await button(operator, name).click();
+  await shows(tab, { status: "over" });
+});
+
+test("a lockstep turn shows its true state after a reload, and a countdown follows the last AI", async (t) => {
+  const { url } = await startRelay(t);
+  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  for (const name of ["Arena", "3", "19", "Open a match", "Take a seat", "strong"]) await button(page, name).click();
+  const { seat, direction: facing } = await ai.call("join_match", { room: "main", player: "Ada" });
+  const { head } = await shows(page, { phase: "your-move" });
+  const direction = ["1,1", "1,17"].includes(head) ? "right" : "left";
+  await page.keyboard.press(arrow(direction));
+  await seatOf(page, "Player").getByText("Thinking").waitFor({ state: "detached" });
+  await page.reload();
+  await page.locator(".banner").getByText("Waiting for the others").waitFor();
+  assert.match(await page.locator(".time-left dd").innerText(), /^[1-9]\d*$/);
+
+  const away = { seat, direction: CLOCKWISE[CLOCKWISE[facing]] };
+  await ai.call("move_step", away);
+  await shows(page, { phase: "your-move", turn: 1 });
+  await page.keyboard.press(arrow(direction));
+  await Promise.all([page.waitForSelector("#board[data-phase=countdown][data-turn='2']"), ai.call("move_step", away)]);
 });

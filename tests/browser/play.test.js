@@ -1,32 +1,12 @@
 // A person plays.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { test } from "node:test";
 
 import { board, button, eventually, shows, showsState } from "../support/browser.js";
-import { greedyMove, httpClient } from "../support/mcp.js";
-import { arrow, PHONE, severalTicks, visit } from "../support/page.js";
+import { slowLink } from "../support/link.js";
+import { httpClient } from "../support/mcp.js";
+import { eatStepByStep, severalTicks, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
-
-/** A proxy that holds every byte for `ms`, each way. `silence` stops its open connections dead. */
-async function slowLink(t, port, ms) {
-  const sockets = [];
-  const server = createServer((near) => {
-    const far = connect(port, "127.0.0.1");
-    sockets.push(near, far);
-    for (const [from, to] of [[near, far], [far, near]]) {
-      from.on("data", (bytes) => setTimeout(() => to.write(bytes), ms));
-      from.on("close", () => setTimeout(() => to.destroy(), ms)).on("error", () => {});
-    }
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => {
-    server.close();
-    sockets.forEach((socket) => socket.destroy());
-  });
-  return { url: `http://127.0.0.1:${server.address().port}/`, silence: () => sockets.forEach((socket) => socket.pause()) };
-}
 
 /**
  * Starts a game heading right, and presses `keys` as turn 2 is drawn. The page does the pressing,
@@ -60,17 +40,6 @@ function setHidden(page, hidden) {
     }
     document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
   }, hidden);
-}
-
-/** Starts a game at the speed Step, and steers to the first food by keys. */
-async function eatStepByStep(page, ai) {
-  await button(page, "Step").click();
-  await page.keyboard.press("ArrowRight");
-  let state = await ai.call("wait_for", { turn: 1 });
-  while (state.score === 0) {
-    await page.keyboard.press(arrow(greedyMove(state)));
-    state = await ai.call("wait_for", { turn: state.turn + 1 });
-  }
 }
 
 test("keys eat and die, and get_state and a second page agree", async (t) => {
@@ -148,8 +117,10 @@ test("game keys never scroll, and text fields and shortcuts never steer", async 
   assert.equal((await board(page)).status, "ready");
   assert.equal(await page.getByLabel("Name").inputValue(), "was d");
 
+  await page.keyboard.press("ArrowDown");
+  await shows(page, { head: "5,6" });
   await page.evaluate(() => scrollTo(0, 0));
-  for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  await page.keyboard.press("ArrowDown");
   await shows(page, { head: "5,7" });
   await page.keyboard.press("Space");
   await shows(page, { phase: "paused" });
@@ -182,38 +153,6 @@ test("the keyboard alone sets the board, plays and switches the autopilot", asyn
   assert.match(await page.getByRole("status").filter({ hasText: "Score" }).textContent(), /^Paused/);
 });
 
-test("on a phone the board is sharp and whole, and swipes steer without scrolling", async (t) => {
-  const page = await visit(t, (await startRelay(t)).url, PHONE);
-  const box = await eventually(async () => {
-    const box = await page.locator("#board").boundingBox();
-    assert.equal(await page.locator("#board").evaluate((canvas) => canvas.width), box.width * 3);
-    return box;
-  });
-  assert.ok(box.width > 320 && box.x + box.width <= 360 && box.y + box.height <= 640, JSON.stringify(box));
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-
-  await button(page, "Step").tap();
-  await page.evaluate(() => scrollTo(0, 40));
-  const touch = await page.context().newCDPSession(page);
-  for (const [type, y] of [["touchStart", 10], ["touchMove", 50], ["touchMove", 120], ["touchEnd"]]) {
-    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 180, y: box.y + y }] : [] });
-  }
-  await shows(page, { head: "5,6" });
-  assert.equal(await page.evaluate(() => scrollY), 40);
-  await button(page, "Left").tap();
-  await shows(page, { head: "4,6" });
-  await button(page, "Down").press("Enter");
-  await shows(page, { head: "4,7" });
-
-  await page.setViewportSize({ width: 740, height: 360 });
-  await eventually(async () => {
-    await page.evaluate(() => scrollTo(0, 0));
-    const { y, width, height } = await page.locator("#board").boundingBox();
-    assert.ok(height > 280 && y + height <= 360, `${y} + ${height}`);
-    assert.equal(await page.locator("#board").evaluate((canvas) => canvas.width), width * 3);
-  });
-});
-
 test("a hidden tab pauses its game, and a hidden viewer is current on return", async (t) => {
   const { url } = await startRelay(t);
   const [page, ai] = [await visit(t, url), await httpClient(t, url)];
@@ -230,89 +169,65 @@ test("a hidden tab pauses its game, and a hidden viewer is current on return", a
   await showsState(page, await ai.call("wait_for"));
 });
 
-test("when the relay restarts, the page says so and returns to the true state", async (t) => {
-  const relay = await startRelay(t);
-  const [page, ai] = [await visit(t, relay.url), await httpClient(t, relay.url)];
-  await showsState(page, await ai.call("move_step", { direction: "down" }));
-  await relay.kill();
-  await page.locator("#connection").getByText("Disconnected").waitFor();
-  await startRelay(t, relay);
-  await showsState(page, await ai.call("move_step", { direction: "left" }));
-  await page.locator("#connection[data-state=online]").waitFor();
-});
-
-test("a connection that dies without closing is replaced", async (t) => {
-  const link = await slowLink(t, (await startRelay(t)).port, 0);
-  const page = await visit(t, link.url);
-  for (const name of ["Step", "Play"]) await button(page, name).click();
-  await shows(page, { status: "running" });
-  link.silence();
-  const redialled = page.waitForEvent("websocket");
-  await page.keyboard.press("ArrowDown");
-  await shows(page, { turn: 1 });
-  await redialled;
-  await page.locator("#connection[data-state=online]").waitFor();
-  await shows(page, { turn: 0 });
-});
-
-test("with no relay a local game is played, and finished before the page rejoins", async (t) => {
-  const relay = await startRelay(t);
-  const page = await visit(t, relay.url);
+test("after a click, or Enter in a field, keys go to the game", async (t) => {
+  const { url } = await startRelay(t);
+  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
   await button(page, "Step").click();
-  await relay.kill();
-  await button(page, "Play offline").click();
-  await page.keyboard.press("ArrowUp");
-  await shows(page, { status: "running", head: "5,4" });
+  await page.keyboard.press("Space");
+  await shows(page, { phase: "playing" });
+  await page.getByLabel("Name").fill("Lin");
+  await shows(page, { phase: "paused" });
+  for (const key of ["Enter", "ArrowDown"]) await page.keyboard.press(key);
+  await shows(page, { phase: "playing", head: "5,6" });
 
-  await startRelay(t, relay);
-  await page.locator("#connection[data-state=online]").waitFor();
-  await page.getByText("Local game, unranked").waitFor();
-  await button(page, "Fast").click();
-  await page.waitForSelector("#board[data-status=over][data-head='5,0']");
-  await shows(page, { status: "ready", turn: 0 });
-  assert.deepEqual((await (await fetch(`${relay.url}api/games`)).json()).games, []);
-});
-
-test("language and theme follow the browser until they are chosen", async (t) => {
-  const page = await visit(t, (await startRelay(t)).url, { locale: "zh-CN", colorScheme: "dark" });
-  const look = () =>
-    page.evaluate(() => {
-      const red = Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]);
-      return [document.documentElement.lang, red < 128 ? "dark" : "light"];
-    });
-  await button(page, "开始游戏").waitFor();
-  assert.deepEqual(await look(), ["zh-CN", "dark"]);
-  await button(page, "EN").click();
-  await button(page, "Light theme").click();
+  await page.getByRole("switch", { name: "Autopilot" }).click();
+  await ai.call("wait_for", { turn: 2 });
+  await page.keyboard.press("Space");
+  await page.getByText("The autopilot is waiting").first().waitFor();
+  const { turn } = await ai.call("get_state");
   await page.reload();
-  await button(page, "Play").waitFor();
-  assert.deepEqual(await look(), ["en", "light"]);
+  await severalTicks(page);
+  await shows(page, { phase: "paused", turn });
+  await button(page, "Resume").click();
+  assert.equal((await ai.call("wait_for", { turn: turn + 2 })).autopilot, "on");
 });
 
-test("Traditional Chinese is chosen for Taiwan and Hong Kong, and any language by its button", async (t) => {
-  const { url } = await startRelay(t);
-  for (const locale of ["zh-TW", "zh-HK"]) {
-    const page = await visit(t, url, { ...PHONE, locale });
-    await button(page, "開始遊戲").waitFor();
-    assert.deepEqual([await page.title(), await page.locator("html").getAttribute("lang")], ["貪食蛇 MCP", "zh-TW"]);
+test("a double click does what one does, on a slow link too", async (t) => {
+  const relay = await startRelay(t);
+  const [page, ai] = [await visit(t, (await slowLink(t, relay.port, 200)).url), await httpClient(t, relay.url)];
+  const doubleClick = (name) => button(page, name).dblclick({ delay: 60 });
+  await button(page, "Step").click();
+  await doubleClick("New game");
+  await shows(page, { status: "running" });
+  await severalTicks(page);
+  await shows(page, { phase: "playing" });
+
+  await ai.call("move_step", { direction: "down" });
+  await button(page, "Rewind").click();
+  await doubleClick("Back to live");
+  await severalTicks(page);
+  await shows(page, { phase: "watching" });
+
+  await ai.call("end_game");
+  for (const name of ["Arena", "4"]) await button(page, name).click();
+  for (const [name, seat] of [["Open a match", "Open seat"], ["Take a seat", "You"], ["Guest", "Kept"], ["greedy", "greedy"]]) {
+    await doubleClick(name);
+    await page.locator(".seats").getByText(seat).first().waitFor();
   }
-  const page = await visit(t, url);
-  await button(page, "繁體").click();
-  await page.reload();
-  await button(page, "開始遊戲").waitFor();
-  await button(page, "简体").click();
-  await button(page, "开始游戏").waitFor();
+  await severalTicks(page);
+  assert.deepEqual(await page.locator(".seats .hint").allInnerTexts(), ["Person", "Kept for a guest", "Bot", "Open seat"]);
 });
 
-test("the food pulses, unless motion is reduced", async (t) => {
-  const { url } = await startRelay(t);
-  await (await httpClient(t, url)).call("start_game");
-  const page = await visit(t, url);
-  const picture = () => page.locator("#board").evaluate((canvas) => canvas.toDataURL());
+test("an empty room shows the board that is chosen", async (t) => {
+  const page = await visit(t, (await startRelay(t)).url);
+  // The snake starts on row 5, which is just below the middle of a 10×10 board.
+  const hasSnakeInTheMiddle = () =>
+    page.locator("#board").evaluate((canvas) => {
+      const [red, green] = canvas.getContext("2d").getImageData(canvas.width * 0.45, canvas.height * 0.55, 1, 1).data;
+      return green - red > 60;
+    });
   await severalTicks(page);
-  const still = await picture();
-  await severalTicks(page);
-  assert.equal(await picture(), still);
-  await page.emulateMedia({ reducedMotion: "no-preference" });
-  await eventually(async () => assert.notEqual(await picture(), still));
+  assert.equal(await hasSnakeInTheMiddle(), false);
+  await button(page, "10").click();
+  await eventually(async () => assert.ok(await hasSnakeInTheMiddle()));
 });

@@ -24,7 +24,7 @@ test("the engine in the browser gives the fixtures' native results", async (t) =
     await openFile(page, `\ufeff${JSON.stringify(game, null, 4).replaceAll("\n", "\r\n")}`);
     await button(page, "Last turn").click();
     await shows(page, { status: "over", turn: game.result.turn, score: game.result.score });
-    await page.keyboard.press("Escape");
+    await button(page, "Close the file").click();
   }
 });
 
@@ -106,7 +106,7 @@ test("a viewer rewinds past its arrival, is not pulled back, and returns to live
   await showsState(page, await ai.call("move_step", { direction: "right" }));
 });
 
-test("older games load a page at a time", async (t) => {
+test("older games load a page at a time, and Back returns to the same place among them", async (t) => {
   const { url } = await startRelay(t);
   const ai = await httpClient(t, url);
   for (let game = 0; game < 27; game++) await ai.call("move_step", { room: `r${game}`, direction: "up" });
@@ -114,4 +114,48 @@ test("older games load a page at a time", async (t) => {
   await button(page, "Older games").click();
   await eventually(async () => assert.equal(await page.locator(".row").count(), 27));
   assert.equal(await button(page, "Older games").count(), 0);
+
+  const oldest = page.locator(".row").last();
+  await oldest.scrollIntoViewIfNeeded();
+  const place = await oldest.boundingBox();
+  await oldest.click();
+  await shows(page, { phase: "replay" });
+  assert.equal(await copied(page, "Share"), page.url());
+  await page.goBack();
+  await eventually(async () => assert.deepEqual(await oldest.boundingBox(), place));
+});
+
+test("a rewound game goes on growing after the relay restarts", async (t) => {
+  const relay = await startRelay(t);
+  const [page, ai] = [await visit(t, relay.url), await httpClient(t, relay.url)];
+  await ai.call("move_step", { direction: "down" });
+  await button(page, "Rewind").click();
+  await page.getByText("0 / 1").waitFor();
+  await page.context().setOffline(true);
+  await relay.kill();
+  await startRelay(t, relay);
+  await ai.call("move_step", { direction: "down" });
+  await page.context().setOffline(false);
+  await page.getByText("0 / 2").waitFor();
+  const latest = await ai.call("move_step", { direction: "down" });
+  await button(page, "Back to live").click();
+  await showsState(page, latest);
+});
+
+test("another room's running game says that it is loading, grows, and leads to its room", async (t) => {
+  const { url } = await startRelay(t);
+  const ai = await httpClient(t, url);
+  await ai.call("move_step", { room: "den", direction: "down" });
+  const page = await visit(t, `${url}?view=games`);
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  await page.route("**/api/games/*", (route) => released.then(() => route.continue()));
+  await page.locator("a.row").click();
+  await page.locator("main").getByText("Loading…").waitFor();
+  release();
+  await page.getByText("1 / 1").waitFor();
+  const latest = await ai.call("move_step", { room: "den", direction: "down" });
+  await page.getByText("2 / 2").waitFor();
+  await page.getByRole("link", { name: "Watch it live" }).click();
+  await page.waitForURL(`${url}?room=den`);
+  await showsState(page, latest);
 });

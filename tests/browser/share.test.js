@@ -9,7 +9,7 @@ import { brotliCompressSync } from "node:zlib";
 
 import { board, button, copied, eventually, findProgram, shows, showsState } from "../support/browser.js";
 import { httpClient } from "../support/mcp.js";
-import { severalTicks, visit } from "../support/page.js";
+import { newTab, severalTicks, visit } from "../support/page.js";
 import { freePort, ROOT, startRelay, stop, tempFolder } from "../support/relay.js";
 
 const TOKEN = "correct-horse-battery-staple";
@@ -71,6 +71,57 @@ test("a wrong token is named, and the right link pasted over it works", async (t
   await shows(page, { status: "running" });
 });
 
+test("a wrong link does not cost a browser its good token", async (t) => {
+  const { link, url } = await startRelay(t, PROTECTED);
+  const page = await visit(t, link);
+  await button(page, "Step").click();
+  for (const tab of [await newTab(page, `${url}#token=oops`), await newTab(page, url)]) {
+    await button(tab, "New game").click();
+    await shows(tab, { phase: "playing", status: "running" });
+  }
+});
+
+test("from another machine, the settings for an AI name the relay's address and none of its paths", async (t) => {
+  const port = await freePort();
+  // Chromium takes any name under `localhost` to loopback, and the page takes it for another machine.
+  const url = `http://far.localhost:${port}/`;
+  await startRelay(t, { port, args: [...PROTECTED.args, "--public-url", url] });
+  const page = await visit(t, `${url}#token=${TOKEN}`);
+  const settings = async () => JSON.parse(await copied(page, "Copy the settings")).mcpServers.snake;
+  await button(page, "Connect AI").click();
+  const bridge = { command: "npx", args: ["-y", "mcp-remote", `${url}mcp`, "--allow-http", "--header", `Authorization: Bearer ${TOKEN}`] };
+  await eventually(async () => assert.deepEqual(await settings(), bridge));
+  await button(page, "Cursor").click();
+  assert.deepEqual(await settings(), { url: `${url}mcp`, headers: { Authorization: `Bearer ${TOKEN}` } });
+});
+
+test("each kept seat shows its link after a reload, and the link of one that is freed has expired", async (t) => {
+  const { link } = await startRelay(t, PROTECTED);
+  const host = await visit(t, link);
+  for (const name of ["Arena", "3", "Open a match", "Guest"]) await button(host, name).click();
+  await button(host, "Free seat 1").waitFor();
+  await severalTicks(host);
+  await button(host, "Guest").click();
+  await button(host, "Free seat 2").waitFor();
+  await host.reload();
+  const links = host.locator(".panel").getByText("#seat=");
+  await links.nth(1).waitFor();
+  const [first, second] = await links.allInnerTexts();
+
+  const waiting = await visit(t, first);
+  await button(waiting, "Take a seat").waitFor();
+  await button(host, "Free seat 1").click();
+  await waiting.getByText("This invitation has expired").waitFor();
+  const late = await visit(t, first);
+  await late.getByText("This invitation has expired").waitFor();
+  assert.equal(await button(late, "Take a seat").count(), 0);
+  assert.deepEqual(await links.allInnerTexts(), [second]);
+
+  await late.evaluate((link) => location.assign(link), second);
+  await button(late, "Take a seat").click();
+  await host.getByText("1 of 3 seats taken").first().waitFor();
+});
+
 test("a guest link seats a person, and a guest's key an AI, without the token", async (t) => {
   const { link, url } = await startRelay(t, PROTECTED);
   const host = await visit(t, link);
@@ -82,9 +133,9 @@ test("a guest link seats a person, and a guest's key an AI, without the token", 
   await button(guest, "Take a seat").click();
   await host.locator(".seats").getByText("Mei").waitFor();
 
-  await button(host, "Guest").click();
-  await eventually(async () => assert.notEqual(await copied(host, "Copy the guest link"), guestLink));
-  const [, key] = (await copied(host, "Copy the invitation")).match(/bearer token (\S+)$/);
+  await button(host, "Guest AI").click();
+  const [, key] = (await copied(host, "Copy the guest AI’s invitation")).match(/bearer token (\S+)$/);
+  assert.ok(!guestLink.includes(key) && !key.includes(TOKEN), key);
   const ai = await httpClient(t, url, { token: key });
   const { seat } = await ai.call("join_match", { room: "main", player: "Ada" });
 

@@ -101,22 +101,15 @@ test("a page follows one game from stdio server A to B", async (t) => {
   assert.deepEqual([state.game_id, (await board(page)).turn], [game_id, 5]);
 });
 
-test("the traffic panel shows calls and refusals, and no running game's seed", async (t) => {
+test("the latest reasoning stays in view, however many steps follow it", async (t) => {
   const { url } = await startRelay(t);
   const [page, ai] = [await visit(t, url), await httpClient(t, url)];
-  await ai.call("start_game", { seed: 918273645, width: 12 });
-  await button(page, "MCP traffic").click();
-  await ai.client.callTool({ name: "move_step", arguments: { direction: "left" } });
-
-  const calls = page.locator(".traffic details");
-  await eventually(async () => {
-    const [refused, started] = await calls.locator("summary").allInnerTexts();
-    assert.match(refused, /move_step\s+reversal\s+[\d.]+ m?s.*http/s);
-    assert.match(started, /start_game.*width: 12/s);
-  });
-  await calls.last().locator("summary").click();
-  assert.equal(JSON.parse(await calls.last().locator("pre").last().innerText()).status, "running");
-  assert.doesNotMatch(await page.content(), /918273645/);
+  await ai.call("start_game", { width: 40, height: 40 });
+  const state = await ai.call("move_path", { directions: Array(17).fill("right"), note: "Straight to the east" });
+  for (const viewer of [page, await visit(t, url)]) {
+    await showsState(viewer, state);
+    for (const where of [".reasoning", ".moves"]) assert.match(await viewer.locator(where).innerText(), /Straight to the east/);
+  }
 });
 
 test("the connect panel's settings reach this relay", async (t) => {
@@ -165,4 +158,23 @@ test("rooms are apart, and a bad room name is explained", async (t) => {
   assert.equal(await copied(page, "Share"), `${url}?room=${encodeURIComponent("蛇窝")}`);
   await enter("a/b");
   await page.locator(".overlay").getByText("A room name has up to 32").waitFor();
+});
+
+test("a link still leads to its room after a chat has added a full stop", async (t) => {
+  const { url } = await startRelay(t);
+  const ai = await httpClient(t, url);
+  for (const [room, direction, link] of [["蛇窝", "up", `${url}?room=蛇窝。`], ["main", "down", `${url}。`]]) {
+    const state = await ai.call("move_step", { room, direction });
+    await showsState(await visit(t, link), state);
+  }
+});
+
+test("a link is copied where the clipboard is denied", async (t) => {
+  const { url } = await startRelay(t);
+  const page = await visit(t, url);
+  await page.evaluate(() => (navigator.clipboard.writeText = () => Promise.reject(new Error("denied"))));
+  await button(page, "Share").click();
+  await page.locator("#notice").getByText("Copied").waitFor();
+  await page.context().grantPermissions(["clipboard-read"]);
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), url);
 });

@@ -32,7 +32,7 @@ export function launchChromium() {
 }
 
 /**
- * Opens `url` as a new visitor. The test fails if the page throws or breaks the CSP.
+ * Opens `url` as a new visitor. The test fails if a tab throws or breaks the CSP.
  *
  * Motion is reduced unless asked for, because a browser with no GPU spends a core on animation.
  *
@@ -48,11 +48,12 @@ export async function openPage(scope, browser, url, { prepare, ...options } = {}
   const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (line) => /Content Security Policy|panicked/.test(line.text()) && faults.push(line.text()));
+  context.on("weberror", (fault) => faults.push(fault.error().message));
+  context.on("console", (line) => /Content Security Policy|panicked/.test(line.text()) && faults.push(line.text()));
   scope.after(async () => {
     await context.close();
-    assert.deepEqual(faults, []);
+    // Last of all, since a failure here would skip the clean-ups that come after it.
+    scope.after(() => assert.deepEqual([...new Set(faults)], []));
   });
   await prepare?.(page);
   await page.goto(url);

@@ -5,7 +5,8 @@ use snake_shared::{
     wire::RoomState,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// From the least to the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cue {
     Turn,
     Eat,

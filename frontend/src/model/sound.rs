@@ -13,7 +13,8 @@ pub struct Sound {
     /// Whether this page has asked to hear games that it only watches.
     is_asked_for: bool,
     last_moment: Moment,
-    quiet_until: f64,
+    /// The last sound, and the time until which only a greater one may follow it.
+    last_cue: Option<(Cue, f64)>,
 }
 
 impl Model {
@@ -39,11 +40,12 @@ impl Model {
         let has_leapt = matches!(last_phase, Phase::Replay | Phase::Offline);
         let cue = moment.cue_since(&self.sound.last_moment, if has_leapt { 1 } else { u32::MAX });
         self.sound.last_moment = moment;
-        let is_due =
-            |cue: &Cue| matches!(cue, Cue::Die | Cue::Win) || self.now >= self.sound.quiet_until;
+        let is_due = |&cue: &Cue| {
+            self.sound.last_cue.is_none_or(|(last, until)| cue > last || self.now >= until)
+        };
         let is_heard = self.is_sound_on() && self.has_board() && !self.is_hidden;
         if let Some(cue) = cue.filter(is_due).filter(|_| is_heard) {
-            self.sound.quiet_until = self.now + MIN_GAP_MS;
+            self.sound.last_cue = Some((cue, self.now + MIN_GAP_MS));
             self.effects.push(Effect::Sound(cue));
             if !self.is_viewer() {
                 self.effects.push(Effect::Vibrate(cue));

@@ -3,7 +3,7 @@
 use snake_shared::engine::{Direction::*, EndReason};
 
 use super::*;
-use crate::testing::SEED;
+use crate::{live::Speed, testing::SEED};
 
 fn player() -> Page {
     let mut page = Page::joining(RoomState::empty("main"));
@@ -30,6 +30,16 @@ fn a_player_hears_and_feels_a_bite_a_turn_and_a_death() {
         [Cue::Eat, Cue::Turn, Cue::Die]
     );
     assert_eq!(page.count(&Effect::Vibrate(Cue::Die)), 1);
+}
+
+#[test]
+fn right_after_a_turn_a_bite_is_heard_but_another_turn_is_not() {
+    let mut page = player();
+    page.act(Action::Set(Setting::Speed(Speed::Step)));
+    for direction in [Down, Right, Up] {
+        page.press(direction);
+    }
+    assert_eq!([Cue::Turn, Cue::Eat].map(|cue| page.count(&Effect::Sound(cue))), [1, 1]);
 }
 
 #[test]

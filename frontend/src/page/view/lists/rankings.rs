@@ -104,14 +104,18 @@ struct RatingRowProps {
 fn RatingRow(RatingRowProps { entry }: &RatingRowProps) -> Html {
     let say = use_phrases();
     let RatingEntry { rating, wins, draws, losses, .. } = entry;
-    let (matches, tally) = ((say.match_count)(rating.games), (say.tally)(*wins, *draws, *losses));
+    // An older store may not say how all of a player's matches ended.
+    let tally = match wins + draws + losses == rating.games {
+        true => (say.tally)(*wins, *draws, *losses),
+        false => (say.match_count)(rating.games),
+    };
     let detail = format!("{} ± {}", tenths(rating.rating), tenths(rating.uncertainty));
     html! {
         <li>
             <div class="row">
                 <div class="who">
                     <PlayerName kind={rating.player.kind} name={say.name_of(&rating.player).to_owned()} />
-                    <Hint text={format!("{matches} · {tally}")} />
+                    <Hint text={tally} />
                 </div>
                 <RowFigure value={tenths(rating.rating - 3.0 * rating.uncertainty)} {detail} />
             </div>

@@ -125,7 +125,10 @@ impl Caption {
             _ => (Look::LostCard, say.game_over.into()),
         };
         let own_death = model.own_snake_index().and_then(|own| game.snakes[own].death);
-        let detail = own_death.map_or((say.end_reason)(reason), |death| (say.cause)(death.cause));
+        let detail = match own_death {
+            Some(death) => (say.own_death)((say.cause)(death.cause)),
+            None => (say.end_reason)(reason).into(),
+        };
         let last_to_die = game.snakes.iter().max_by_key(|snake| snake.death.map(|it| it.turn));
         let died_high = last_to_die.is_some_and(|snake| snake.head().y < game.size.height() / 2);
         Self {

@@ -31,7 +31,7 @@ pub fn NameRequest() -> Html {
     let had_no_name = use_state(|| model.settings.player().is_none());
     // A match is rated as it ends, so a name comes too late for that one.
     let is_match = model.shown().arena.is_some();
-    let placeholder = if is_match { say.name_for_ratings } else { say.name_placeholder };
+    let placeholder = if is_match { say.name_for_ratings } else { say.your_name };
     html! {
         if *had_no_name && model.has_played() {
             <NameField label={say.sign_game} {placeholder} />

@@ -1,0 +1,89 @@
+// A phone, either way up.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { button, eventually, shows } from "../support/browser.js";
+import { httpClient } from "../support/mcp.js";
+import { PHONE, visit } from "../support/page.js";
+import { startRelay } from "../support/relay.js";
+
+const PHONES = { upright: PHONE, "on its side": { ...PHONE, viewport: { width: 640, height: 360 } } };
+
+function areInView(page, ...parts) {
+  const { width, height } = page.viewportSize();
+  return eventually(async () => {
+    for (const part of parts) {
+      const box = await part.boundingBox();
+      assert.ok(box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height, `${part}: ${JSON.stringify(box)}`);
+    }
+  });
+}
+
+test("on a phone the board is sharp and whole, and swipes steer without scrolling", async (t) => {
+  const page = await visit(t, (await startRelay(t)).url, PHONE);
+  const box = await eventually(async () => {
+    const box = await page.locator("#board").boundingBox();
+    assert.equal(await page.locator("#board").evaluate((canvas) => canvas.width), box.width * 3);
+    return box;
+  });
+  assert.ok(box.width > 320 && box.x + box.width <= 360 && box.y + box.height <= 640, JSON.stringify(box));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+
+  await button(page, "Step").tap();
+  await page.evaluate(() => scrollTo(0, 40));
+  const touch = await page.context().newCDPSession(page);
+  for (const [type, y] of [["touchStart", 10], ["touchMove", 50], ["touchMove", 120], ["touchEnd"]]) {
+    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 180, y: box.y + y }] : [] });
+  }
+  await shows(page, { head: "5,6" });
+  assert.equal(await page.evaluate(() => scrollY), 40);
+  await button(page, "Left").tap();
+  await shows(page, { head: "4,6" });
+  await button(page, "Down").press("Enter");
+  await shows(page, { head: "4,7" });
+
+  await page.setViewportSize({ width: 740, height: 360 });
+  await eventually(async () => {
+    await page.evaluate(() => scrollTo(0, 0));
+    const { y, width, height } = await page.locator("#board").boundingBox();
+    assert.ok(height > 280 && y + height <= 360, `${y} + ${height}`);
+    assert.equal(await page.locator("#board").evaluate((canvas) => canvas.width), width * 3);
+  });
+});
+
+for (const [posture, phone] of Object.entries(PHONES)) {
+  test(`${posture}, what play needs is in view whenever the snake moves`, async (t) => {
+    const { url } = await startRelay(t);
+    const [page, ai] = [await visit(t, url, phone), await httpClient(t, url)];
+    const [board, driver, keys] = ["#board", ".driver", ".pad"].map((selector) => page.locator(selector));
+    for (const name of ["Step", "New game"]) await button(page, name).tap();
+    await areInView(page, board, driver, keys, button(page, "Pause"));
+
+    await button(page, "Pause").tap();
+    await page.evaluate(() => scrollTo(0, 330));
+    await page.keyboard.press("Space");
+    await areInView(page, board, keys);
+
+    await ai.call("move_step", { direction: "down", note: "The food is below, and nothing is in the way. ".repeat(4) });
+    await areInView(page, board, driver, page.locator(".reasoning"));
+
+    await ai.call("end_game");
+    for (const name of ["Arena", "Open a match", "Take a seat", "greedy"]) await button(page, name).tap();
+    await shows(page, { status: "running" });
+    await areInView(page, board, keys);
+    await shows(page, { status: "over" });
+    await areInView(page, board, button(page, "Rematch"));
+  });
+
+  test(`${posture}, the figures of the longest game stay apart`, async (t) => {
+    const { url } = await startRelay(t);
+    const page = await visit(t, url, phone);
+    // Those of a 40×40 win, which would take minutes to play.
+    const edges = await page.locator(".scores > div").evaluateAll((figures) => {
+      ["15970", "1600", "640000", "15970"].forEach((value, i) => (figures[i].lastChild.textContent = value));
+      return figures.flatMap((it) => [it.getBoundingClientRect().left, it.getBoundingClientRect().left + it.scrollWidth]);
+    });
+    edges.push(phone.viewport.width);
+    assert.deepEqual(edges, edges.toSorted((a, b) => a - b));
+  });
+}
