@@ -106,7 +106,7 @@ test("one click plays a bot, no key wipes the result, and Rematch plays it again
   assert.match(await page.locator(".ranking", { hasText: "Arena" }).innerText(), /By rating less.*careful.*\d won.*Lin.*\d lost/s);
 });
 
-test("a rematch keeps each person's seat, and tells two of one bot apart", async (t) => {
+test("a rematch keeps each person's seat, in a new tab too, and tells two of one bot apart", async (t) => {
   const { url } = await startRelay(t);
   const [lin, mei] = [await visit(t, url), await visit(t, url)];
   for (const name of ["Arena", "4", "Open a match"]) await button(lin, name).click();
@@ -123,7 +123,8 @@ test("a rematch keeps each person's seat, and tells two of one bot apart", async
   await button(lin, "End match").click();
   await button(mei, "Rematch").click();
   await mei.getByText("Kept for Lin").waitFor();
-  await button(lin, "Take a seat").click();
+  const back = await newTab(lin, url);
+  await button(back, "Take a seat").click();
   await lin.waitForSelector("#board[data-status=running]");
   assert.deepEqual(await lin.locator(".seats .name").allInnerTexts(), ["Lin", "Mei", "greedy 1", "greedy 2"]);
 });
@@ -162,4 +163,40 @@ test("a lockstep turn shows its true state after a reload, and a countdown follo
   await shows(page, { phase: "your-move", turn: 1 });
   await page.keyboard.press(arrow(direction));
   await Promise.all([page.waitForSelector("#board[data-phase=countdown][data-turn='2']"), ai.call("move_step", away)]);
+});
+
+test("a duel waits for its page after a restart", async (t) => {
+  const relay = await startRelay(t);
+  const page = await visit(t, relay.url);
+  await button(page, "Easy").click();
+  await page.waitForSelector("#board[data-phase=countdown]");
+  await relay.kill();
+  await shows(page, { phase: "offline" });
+  await startRelay(t, relay);
+  assert.ok(Number(await page.locator(".countdown").innerText()) > 3);
+});
+
+test("a seat whose answer was lost is found again", async (t) => {
+  const relay = await startRelay(t);
+  const answers = [];
+  const prepare = (page) => page.routeWebSocket(/ws/, (socket) => {
+    const server = socket.connectToServer();
+    server.onMessage((text) => (text.includes('"seated"') && answers.push(text) === 1 ? socket.close() : socket.send(text)));
+  });
+  const page = await visit(t, relay.url, { prepare });
+  for (const name of ["Arena", "Open a match", "Take a seat"]) await button(page, name).click();
+  await seatOf(page, "Player").getByText("You").waitFor();
+  assert.equal(answers.length, 2);
+});
+
+test("the keyboard keeps a place when its button goes, and clicks that go on add more bots", async (t) => {
+  const page = await visit(t, (await startRelay(t)).url);
+  for (const name of ["Arena", "8", "Open a match"]) await button(page, name).press("Enter");
+  await page.locator("#board:focus").waitFor();
+  for (const [clickCount, bots] of [[1, 1], [2, 1], [3, 2], [4, 3]]) {
+    await button(page, "greedy").hover();
+    for (const action of ["down", "up"]) await page.mouse[action]({ clickCount });
+    await severalTicks(page);
+    await eventually(async () => assert.equal(await page.locator(".seats .name").count(), bots));
+  }
 });

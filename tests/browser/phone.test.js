@@ -4,7 +4,7 @@ import { test } from "node:test";
 
 import { button, eventually, shows } from "../support/browser.js";
 import { httpClient } from "../support/mcp.js";
-import { PHONE, visit } from "../support/page.js";
+import { PHONE, severalTicks, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
 
 const PHONES = { upright: PHONE, "on its side": { ...PHONE, viewport: { width: 640, height: 360 } } };
@@ -49,6 +49,30 @@ test("on a phone the board is sharp and whole, and swipes steer without scrollin
     assert.ok(height > 280 && y + height <= 360, `${y} + ${height}`);
     assert.equal(await page.locator("#board").evaluate((canvas) => canvas.width), width * 3);
   });
+});
+
+test("the second tap of a pair does not press the arrow key that has come under it", async (t) => {
+  const { url } = await startRelay(t);
+  const [page, ai] = [await visit(t, url, PHONE), await httpClient(t, url)];
+  for (const name of ["Step", "New game", "Down"]) await button(page, name).tap();
+  await ai.call("wait_for", { turn: 1 });
+  await ai.call("end_game");
+  // The page makes the second tap itself, since a loaded machine could not be quick enough.
+  await page.evaluate(() => {
+    addEventListener("click", ({ clientX, clientY, timeStamp }) => {
+      new MutationObserver(() => {
+        const press = new PointerEvent("pointerdown", { clientX, clientY, bubbles: true });
+        Object.defineProperty(press, "timeStamp", { value: timeStamp + 150 });
+        document.querySelector(".pad [title=Down]").dispatchEvent(press);
+      }).observe(document.querySelector("#board"), { attributeFilter: ["data-status"] });
+    }, { once: true });
+  });
+  await button(page, "Play again").tap();
+  await shows(page, { status: "running" });
+  await severalTicks(page);
+  await shows(page, { turn: 0 });
+  await button(page, "Down").tap();
+  await shows(page, { turn: 1 });
 });
 
 for (const [posture, phone] of Object.entries(PHONES)) {

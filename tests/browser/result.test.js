@@ -26,7 +26,7 @@ test("the card celebrates a new best, gives its place, asks for a name and offer
   await card.getByRole("link", { name: "Replay" }).click();
   await shows(page, { phase: "replay" });
 
-  await page.goBack();
+  await page.getByRole("link", { name: "Back to live" }).click();
   for (const name of ["Play again", "Down"]) await button(page, name).click();
   await ai.call("wait_for", { turn: 1 });
   await ai.call("end_game");

@@ -111,7 +111,7 @@ test("each kept seat shows its link after a reload, and the link of one that is 
   const waiting = await visit(t, first);
   await button(waiting, "Take a seat").waitFor();
   await button(host, "Free seat 1").click();
-  await waiting.getByText("This invitation has expired").waitFor();
+  await waiting.getByText("no longer kept for you").waitFor();
   const late = await visit(t, first);
   await late.getByText("This invitation has expired").waitFor();
   assert.equal(await button(late, "Take a seat").count(), 0);

@@ -129,7 +129,9 @@ async fn a_page_pauses_the_autopilot_which_keeps_the_snake_and_its_target() {
 
     page.ask(json!({"type": "autopilot", "enabled": false, "tick_ms": 0}), "control").await;
     page.refused(page.step_message("down"), "not_driver").await;
-    assert_eq!(relay.state().await["turn"], 0);
+    let paused = relay.state().await;
+    assert_eq!(paused["turn"], 0);
+    assert!(paused["notices"].to_string().contains("A person has paused"), "{paused}");
     page.send(pause(false)).await;
     let end = relay.call("wait_for", json!({})).await;
     assert_eq!(json!([end["end_reason"], end["score"]]), json!(["target", 30]));

@@ -75,7 +75,7 @@ async fn a_rematch_seats_the_bots_and_keeps_each_players_seat_for_them() {
     let mut guest = Viewer::join(&relay, "main").await;
     guest.ask(json!({"type": "join_match", "seat": key}), "seated").await;
     let join = |player| json!({"room": "main", "player": player});
-    relay.call("join_match", join("Ada")).await;
+    let ada = json!({"seat": relay.call("join_match", join("Ada")).await["seat"]});
     let rematch = about_game("rematch", &host);
     host.refused(rematch.clone(), "match_in_progress").await;
     host.ask(about_game("end_match", &host), "end").await;
@@ -92,7 +92,10 @@ async fn a_rematch_seats_the_bots_and_keeps_each_players_seat_for_them() {
     relay.refused("join_match", join("Eve"), "match_full").await;
     host.refused(json!({"type": "join_match"}), "match_full").await;
 
+    let told = relay.call("get_state", ada.clone()).await["notices"].to_string();
+    assert!(told.contains("call join_match in room main"), "{told}");
     relay.call("join_match", join("Ada")).await;
+    assert_eq!(relay.call("get_state", ada).await["notices"], Value::Null);
     guest.ask(json!({"type": "join_match", "seat": key}), "seated").await;
     host.until(|room| room.status == Status::Running).await;
     assert_ne!(host.room.game_id, first.game_id);
@@ -101,6 +104,25 @@ async fn a_rematch_seats_the_bots_and_keeps_each_players_seat_for_them() {
         (host.room.game.size, host.room.arena.unwrap().turn_timeout_s),
         (first.game.size, 77)
     );
+}
+
+#[tokio::test]
+async fn only_the_tab_that_took_a_seat_finds_it_again() {
+    let relay = Relay::start().await;
+    let tab = async |id| {
+        let mut page = Viewer::player(&relay, "main", "Lin").await;
+        page.send(json!({"type": "tab", "id": id, "browser": "one"})).await;
+        page
+    };
+    let (mut first, find) = (tab("a").await, json!({"type": "find_seat"}));
+    first.ask(json!({"type": "start_match"}), "hosting").await;
+    let seated = first.ask(json!({"type": "join_match"}), "seated").await;
+    assert_eq!(tab("a").await.ask(find.clone(), "seated").await, seated);
+
+    let mut other = tab("b").await;
+    other.send(find).await;
+    other.ask(json!({"type": "ping"}), "pong").await;
+    assert!(other.heard.iter().all(|message| message["type"] != "seated"));
 }
 
 #[tokio::test]

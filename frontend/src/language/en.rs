@@ -74,7 +74,7 @@ pub static PHRASES: Phrases = Phrases {
     others_move: "Waiting for the others",
     replay: "Replay",
     you_win: "You win!",
-    own_death: |cause| format!("Your snake {}", cause.to_lowercase()),
+    own_death: |cause| format!("Your snake {}", cause.to_ascii_lowercase()),
     wins: |name| format!("{name} wins"),
     victory: "Victory!",
     target_reached: "Well done!",
@@ -239,6 +239,7 @@ pub static PHRASES: Phrases = Phrases {
     next_board: |side| format!("The next game will be {side}×{side}"),
     unreachable: "The relay cannot be reached.",
     invitation_expired: "This invitation has expired. Ask for a new one.",
+    seat_lost: "The seat is no longer kept for you.",
 
     // What the engine reports
     direction: |direction| match direction {

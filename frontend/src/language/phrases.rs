@@ -232,6 +232,7 @@ pub struct Phrases {
     pub next_board: fn(side: u8) -> String,
     pub unreachable: Text,
     pub invitation_expired: Text,
+    pub seat_lost: Text,
 
     // What the engine reports
     pub direction: fn(Direction) -> Text,

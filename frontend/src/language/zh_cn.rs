@@ -229,6 +229,7 @@ pub static PHRASES: Phrases = Phrases {
     next_board: |side| format!("下一局的棋盘为 {side}×{side}"),
     unreachable: "无法连接服务器。",
     invitation_expired: "这个邀请已失效，请重新索取。",
+    seat_lost: "座位不再为你保留。",
 
     // What the engine reports
     direction: |direction| match direction {

@@ -231,6 +231,7 @@ pub static PHRASES: Phrases = Phrases {
     next_board: |side| format!("下一局的棋盤為 {side}×{side}"),
     unreachable: "無法連上伺服器。",
     invitation_expired: "這個邀請已失效，請重新索取。",
+    seat_lost: "座位不再為你保留。",
 
     // What the engine reports
     direction: |direction| match direction {

@@ -79,7 +79,8 @@ impl Model {
         let seat = self.own_snake.as_ref().map(|own| own.seat_key.clone());
         match button {
             Match::Open => {
-                self.open_match(self.forms.match_seats, self.forms.match_side, Vec::new())
+                self.open_match(self.forms.match_seats, self.forms.match_side, Vec::new());
+                self.effects.push(Effect::ShowBoard);
             }
             Match::PlayBot(bot) => {
                 self.open_match(2, Size::ARENA.width(), vec![bot.name().to_owned()]);
@@ -117,7 +118,8 @@ impl Model {
 
     /// Asks the relay what this tab's key opens now. A link's comes first.
     pub(super) fn check_seat(&mut self) {
-        let Some(seat) = self.keys.offered_seat.clone().or(self.keys.seat.clone()) else { return };
+        let own = self.keys.offered_seat.clone().or(self.keys.seat.clone());
+        let Some(seat) = own.or(self.key_for_rematch()) else { return };
         // The relay's refusal would pause a classic game that this page drives.
         if self.room().arena.is_none() {
             return self.reject_seat(&seat);
@@ -126,11 +128,25 @@ impl Model {
         self.await_answer(Request::SeatCheck(seat));
     }
 
+    /// The key with which this browser last sat in one of the seats that are kept.
+    fn key_for_rematch(&self) -> Option<String> {
+        let is_kept = |snake| self.room().seats().get(snake).is_some_and(|it: &Seat| it.reserved);
+        let key = self.keys.matches.iter().rfind(|key| key.snake.is_some_and(is_kept));
+        key.filter(|_| self.room().has_live_match()).map(|it| it.key.clone())
+    }
+
+    /// Asks for the seat that this tab may have taken without hearing of it.
+    pub(super) fn find_seat(&mut self) {
+        if self.room().has_live_match() && self.keys.seat.is_none() && self.can_command() {
+            self.send_extra(ExtraClientMessage::FindSeat);
+        }
+    }
+
     /// Hears that `key` moves `snake`, whose seat is either taken or kept.
     pub(super) fn accept_seat(&mut self, key: String, snake: usize) {
         self.own_snake = Some(OwnSnake::new(key.clone(), snake));
         self.keys.offered_seat.take_if(|offered| *offered == key);
-        self.keys.seat = Some(key.clone());
+        (self.keys.seat, self.may_be_seated_late) = (Some(key.clone()), false);
         self.effects.push(Effect::SaveTabKeys);
         if !self.room().has_live_match() {
             self.drop_lost_seat();
@@ -162,6 +178,9 @@ impl Model {
     pub(super) fn follow_seats(&mut self, was_lobby: bool) {
         self.drop_lost_seat();
         self.ask_for_kept_seats();
+        if self.may_be_seated_late && self.is_greeted() {
+            self.find_seat();
+        }
         let is_away = self.route.screen != Screen::Play || self.replay.is_some();
         if was_lobby && is_away && self.is_playing_in_match() {
             self.effects.push(Effect::Visit(self.route_to(Screen::Play)));
@@ -184,7 +203,7 @@ impl Model {
         });
         if let Some(key) = self.keys.seat.clone().filter(|_| is_lost) {
             self.reject_seat(&key);
-            self.notify(Notice::InvitationExpired);
+            self.notify(Notice::SeatLost);
         }
     }
 

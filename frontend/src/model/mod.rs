@@ -95,6 +95,8 @@ pub struct Model {
     /// The snake of this tab's seat key, whether its seat is taken or only kept.
     own_snake: Option<OwnSnake>,
     kept_seats: Vec<KeptSeat>,
+    /// Whether a relay that hung may yet give this tab a seat, over a socket that is closed.
+    may_be_seated_late: bool,
     /// A match's turn, and the time at which it ends.
     deadline: Option<(u32, f64)>,
     /// The game whose record `replay` is waiting for or showing; none for a file.
@@ -138,6 +140,7 @@ impl Model {
             info: None,
             own_snake: None,
             kept_seats: Vec::new(),
+            may_be_seated_late: false,
             deadline: None,
             traffic: Traffic::default(),
             replay: None,

@@ -14,6 +14,8 @@ pub enum Notice {
     Problem(Problem),
     Unreachable,
     InvitationExpired,
+    /// A seat that was kept for this page has been freed, or its lobby has closed.
+    SeatLost,
     BadFile(RecordError),
 }
 
@@ -30,6 +32,7 @@ impl Notice {
             Self::Problem(problem) => say.problem(problem),
             Self::Unreachable => say.unreachable.into(),
             Self::InvitationExpired => say.invitation_expired.into(),
+            Self::SeatLost => say.seat_lost.into(),
             Self::BadFile(error) => (say.bad_file)(error),
         }
     }

@@ -65,11 +65,13 @@ impl Model {
     /// A match's result has buttons to choose from, so no key replaces it.
     fn can_start_by_key(&self) -> bool {
         let is_idle = match self.phase() {
-            Phase::Ready | Phase::Offline => true,
+            Phase::Ready => true,
+            // The match goes on as soon as the relay is back.
+            Phase::Offline => !self.is_playing_in_match(),
             Phase::Over => self.shown().arena.is_none(),
             _ => false,
         };
-        is_idle && self.can_play() && !self.is_in_grace()
+        is_idle && self.can_play() && !self.is_in_grace() && !self.requests.has_one_about_a_match()
     }
 
     pub(super) fn play_key(&mut self, key: Key) {

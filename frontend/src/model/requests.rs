@@ -35,6 +35,10 @@ impl Requests {
         self.waiting.contains(request)
     }
 
+    pub fn has_one_about_a_match(&self) -> bool {
+        self.waiting.iter().any(|request| matches!(request, Request::Match(_)))
+    }
+
     /// The one that the relay is answering.
     pub fn oldest(&self) -> Option<&Request> {
         self.waiting.front()

@@ -137,6 +137,7 @@ impl Model {
         }
         self.follow();
         self.ask_for_kept_seats();
+        self.find_seat();
         self.effects.push(Effect::Fetch(Resource::Info));
     }
 
@@ -165,6 +166,7 @@ impl Model {
         if !matches!(self.connection, Connection::Refused(_)) {
             self.connection = Connection::Offline;
         }
+        self.may_be_seated_late |= self.requests.has_one_about_a_match();
         (self.remote.viewer, self.deadline, self.requests) = (None, None, Requests::default());
         self.remote.roll_back();
     }

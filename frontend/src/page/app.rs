@@ -25,6 +25,8 @@ pub struct App {
     /// What to focus and what to scroll to after the next render, which may be the one that makes them.
     focus: Option<&'static str>,
     reveal: Option<&'static str>,
+    /// Whether something had the focus before that render, which may remove or disable it.
+    had_focus: bool,
 }
 
 impl Component for App {
@@ -51,6 +53,7 @@ impl Component for App {
             speaker: Speaker::default(),
             focus: None,
             reveal: None,
+            had_focus: false,
         };
         app.act(Action::Hidden(browser::document().hidden()));
         app.act(Action::Compact(browser::is_compact()));
@@ -84,7 +87,9 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        self.focus.take().into_iter().for_each(browser::focus);
+        let has_lost_focus = std::mem::take(&mut self.had_focus) && !browser::has_focus();
+        let focus = self.focus.take().or(has_lost_focus.then_some("#board"));
+        focus.into_iter().for_each(browser::focus);
         self.reveal.take().into_iter().for_each(browser::reveal);
     }
 }
@@ -96,6 +101,7 @@ impl App {
         let may_change_look = matches!(action, Action::Stored(..) | Action::Set(_));
         let has_changed = self.shared.model.borrow_mut().update(action, now);
         self.shared.revision += u64::from(has_changed);
+        self.had_focus |= has_changed && browser::has_focus();
         let effects = self.shared.model.borrow_mut().take_effects();
         for effect in effects {
             self.perform(effect);

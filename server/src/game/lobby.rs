@@ -9,7 +9,7 @@ use super::{
     draft::Draft,
     key,
     room_game::{RoomGame, SeatSecrets},
-    sender::Sender,
+    sender::{Identity, Sender},
 };
 use crate::refusal::{Refusal, excerpt};
 
@@ -175,6 +175,13 @@ impl Draft<'_> {
 }
 
 impl RoomGame {
+    /// The snake and the key of the live match's seat that `identity` has taken.
+    pub fn seat_taken_by(&self, identity: &Identity) -> Option<(usize, String)> {
+        let seats = &self.secrets.seats;
+        let snake = seats.iter().position(|seat| seat.holder.as_ref() == Some(identity))?;
+        Some((snake, seats[snake].key.clone().filter(|_| self.state.has_live_match())?))
+    }
+
     /// The lobby's seats that wait for someone in particular.
     pub fn kept_seats(&self) -> Vec<KeptSeat> {
         let kept_seat = |(snake, secrets): (usize, &SeatSecrets)| {

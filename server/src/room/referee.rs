@@ -20,6 +20,8 @@ use crate::game::{Choice, RoomGame};
 const LOBBY_LIFETIME: Duration = Duration::from_secs(10 * 60);
 /// Time for people to find their snake whenever real time begins.
 const COUNTDOWN: Duration = Duration::from_secs(3);
+/// The same after a restart, when a page may wait six seconds before it connects again.
+const COUNTDOWN_AFTER_RESTART: Duration = Duration::from_secs(10);
 /// Every lockstep turn and countdown is this long, and no turn in real time is.
 const SHORTEST_SHOWN_WAIT: Duration = Duration::from_secs(1);
 
@@ -71,7 +73,8 @@ impl Referee {
             Status::Ready => Stage::Lobby { players: players(state).count() },
             _ => Stage::Turn(state.game.turn),
         };
-        if std::mem::replace(&mut self.stage, stage) == stage {
+        let last_stage = std::mem::replace(&mut self.stage, stage);
+        if last_stage == stage {
             return;
         }
         let was_real_time = std::mem::replace(&mut self.was_real_time, arena.pace_ms.is_some());
@@ -83,7 +86,10 @@ impl Referee {
             (_, None) => Duration::from_secs(arena.turn_timeout_s.into()),
             (_, Some(pace_ms)) => Duration::from_millis(pace_ms.into()),
         };
-        let opening = if has_people && arena.pace_ms.is_some() { COUNTDOWN } else { length };
+        // People come to a match through its lobby, so one that begins without it was restored.
+        let countdown =
+            if last_stage == Stage::Unseen { COUNTDOWN_AFTER_RESTART } else { COUNTDOWN };
+        let opening = if has_people && arena.pace_ms.is_some() { countdown } else { length };
         let length = if was_real_time { length } else { opening };
         self.deadline = Deadline::new(length, opening, &services.store.health);
         if state.status == Status::Running {

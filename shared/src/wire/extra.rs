@@ -40,6 +40,8 @@ pub enum ExtraClientMessage {
     /// As `invite`, for an MCP client.
     InviteClient,
     GetKeptSeats,
+    /// Asks for `seated` again, if this tab took a seat and the answer was lost.
+    FindSeat,
     /// Opens a lobby's seat that a bot has or that is kept. Its invitation stops working.
     FreeSeat {
         game_id: String,

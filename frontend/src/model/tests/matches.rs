@@ -116,22 +116,60 @@ fn a_guest_takes_the_kept_seat_with_no_token() {
 }
 
 #[test]
-fn an_invitation_expires_when_it_is_old_or_freed_or_its_lobby_closes() {
-    let has_expired = |page: &Page| {
-        let Model { notice, keys, .. } = &page.model;
-        let has_a_key = keys.seat.is_some() || keys.offered_seat.is_some();
-        *notice == Some(Notice::InvitationExpired) && !has_a_key && !page.model.can_take_a_seat()
+fn an_invitation_is_void_when_it_is_old_or_freed_or_its_lobby_closes() {
+    let outcome = |page: Page| {
+        let Keys { seat, offered_seat, .. } = &page.model.keys;
+        assert!(seat.is_none() && offered_seat.is_none() && !page.model.can_take_a_seat());
+        page.model.notice
     };
-    assert!(has_expired(&guest(running())));
+    assert_eq!(outcome(guest(running())), Some(Notice::InvitationExpired));
     let mut old = guest(lobby([kept(), kept()]));
     old.refuse(RefusalCode::BadSeat);
-    assert!(has_expired(&old));
+    assert_eq!(outcome(old), Some(Notice::InvitationExpired));
     for change in [seats_of(lobby([Seat::default(), kept()])), ended()] {
         let mut page = guest(lobby([kept(), kept()]));
         page.hear(seated("key"));
-        assert!(!has_expired(&page));
         page.hear(change);
-        assert!(has_expired(&page));
+        assert_eq!(outcome(page), Some(Notice::SeatLost));
+    }
+}
+
+#[test]
+fn a_tab_whose_click_was_never_answered_looks_for_its_seat_until_it_has_one() {
+    let mut page = Page::joining(lobby(Default::default()));
+    let filled = || seats_of(lobby([taken(PlayerKind::Person), Seat::default()]));
+    assert_eq!(page.count_sent(ExtraClientMessage::FindSeat), 1);
+    page.act(Action::Match(Match::Join));
+    page.act(Action::Disconnected);
+    page.hear(ServerMessage::State(lobby(Default::default()).into()));
+    page.welcome(true);
+    page.hear(filled());
+    assert_eq!(page.count_sent(ExtraClientMessage::FindSeat), 2);
+    page.hear(seated("key"));
+    page.hear(filled());
+    assert_eq!((page.model.is_seated(), page.count_sent(ExtraClientMessage::FindSeat)), (true, 0));
+}
+
+#[test]
+fn no_key_starts_a_classic_game_while_a_duel_is_asked_for_or_out_of_reach() {
+    let mut page = Page::joining(RoomState::empty("main"));
+    page.act(Action::Match(Match::PlayBot(BuiltInBot::Greedy)));
+    assert_eq!(page.press(Up), []);
+
+    let mut page = playing(real_time());
+    page.act(Action::Disconnected);
+    page.wait(5000);
+    page.press(Up);
+    assert_eq!((page.model.phase(), page.model.can_steer()), (Phase::Offline, false));
+}
+
+#[test]
+fn a_new_tab_tries_the_browsers_last_key_only_on_a_seat_that_is_kept() {
+    let matches = vec![MatchKey { game_id: "f".into(), snake: Some(0), key: "key".into() }];
+    for (first_seat, tries) in [(kept(), true), (taken(PlayerKind::Person), false)] {
+        let mut page = Page::with_keys(Keys { matches: matches.clone(), ..Keys::default() });
+        let sent = page.hear(ServerMessage::State(lobby([first_seat, kept()]).into()));
+        assert_eq!(sent.contains(&resume("key")), tries);
     }
 }
 

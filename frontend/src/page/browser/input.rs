@@ -5,10 +5,12 @@ use std::rc::Rc;
 use snake_frontend::model::{Action, Key};
 use snake_shared::engine::Direction;
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{DragEvent, Event, File, KeyboardEvent, MouseEvent};
+use web_sys::{DragEvent, Event, File, KeyboardEvent};
 use yew::Callback;
 
-use super::{address, document, focus, is_compact, is_within, storage, swipe::Swipe, window};
+use super::{
+    address, clicks::Clicks, document, focus, is_compact, is_within, storage, swipe::Swipe, window,
+};
 
 const TEXT_FIELD: &str = "input[type=text]";
 /// The code of an Enter key that is not picking a word in an input method.
@@ -24,7 +26,10 @@ pub fn listen(dispatch: &Callback<Action>, open_file: Callback<File>, on_gesture
             read(&event).into_iter().for_each(|it| dispatch.emit(it))
         });
     };
-    add_listener("click", true, |event| screen_click(&event.unchecked_into()));
+    let clicks = Rc::new(Clicks::default());
+    let presses = clicks.clone();
+    add_listener("click", true, move |event| clicks.screen_click(event.unchecked_ref()));
+    add_listener("pointerdown", true, move |event| presses.screen_press(event.unchecked_ref()));
     on("keydown", Box::new(|event| key(event.dyn_ref()?).map(Action::Key)));
     on("visibilitychange", Box::new(|_| Some(Action::Hidden(document().hidden()))));
     on("popstate", Box::new(|_| go_back()));
@@ -63,20 +68,6 @@ fn add_listener(name: &str, goes_first: bool, listener: impl Fn(Event) + 'static
         listener.unchecked_ref(),
         goes_first,
     );
-}
-
-/// What holds for every control that a mouse or a finger presses. A keyboard's clicks count as 0.
-fn screen_click(event: &MouseEvent) {
-    if event.detail() == 0 || !is_within(event, "button, a, summary") {
-        return;
-    }
-    // Whoever clicks expects Space to go to the game, and not to press that control again.
-    focus("#board");
-    // By the second click of a pair, another button may have come under the pointer.
-    if event.detail() > 1 && !is_within(event, ".repeats") {
-        event.stop_propagation();
-        event.prevent_default();
-    }
 }
 
 fn request_frame(dispatch: Callback<Action>) {

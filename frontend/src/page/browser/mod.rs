@@ -1,6 +1,7 @@
 //! The browser's services, each behind a few plain functions.
 
 pub mod address;
+mod clicks;
 pub mod clipboard;
 pub mod http;
 pub mod input;
@@ -60,9 +61,17 @@ pub fn reveal(selector: &str) {
         .inspect(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
 }
 
+/// Whether the focus is on an element that can use it.
+pub fn has_focus() -> bool {
+    document().active_element().is_some_and(|it| matches!(it.matches("body, :disabled"), Ok(false)))
+}
+
 fn is_within(event: &Event, selector: &str) -> bool {
-    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+    closest(event, selector).is_some()
+}
+
+fn closest(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
 }
 
 fn find(selector: &str) -> Option<HtmlElement> {

@@ -79,8 +79,10 @@ pub fn RewindButton() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let has_past = model.is_online() && !model.is_local() && model.room().game.turn > 0;
+    // Nothing would steer the snake meanwhile.
+    let is_needed_live = model.is_playing_in_match() && model.room().is_real_time();
     html! {
-        <Button icon={Shape::REWIND} label={say.rewind} disabled={!has_past}
+        <Button icon={Shape::REWIND} label={say.rewind} disabled={!has_past || is_needed_live}
             sends={Action::Replay(ReplayButton::Rewind)} />
     }
 }

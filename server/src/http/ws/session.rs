@@ -97,12 +97,19 @@ impl<'a> Session<'a> {
                 let standing = self.standing(seat).await?;
                 self.tell(ExtraServerMessage::Standing(standing));
             }
-            ExtraClientMessage::GetKeptSeats if !self.can_drive => {
+            ExtraClientMessage::GetKeptSeats | ExtraClientMessage::FindSeat if !self.can_drive => {
                 return Err(Refusal::Unauthorized);
             }
             ExtraClientMessage::GetKeptSeats => {
                 let seats = self.room.inspect(RoomGame::kept_seats).await?;
                 self.tell(ExtraServerMessage::KeptSeats { seats });
+            }
+            ExtraClientMessage::FindSeat => {
+                let identity = self.identity();
+                let found = self.room.inspect(move |game| game.seat_taken_by(&identity)).await?;
+                if let Some((snake, seat)) = found {
+                    self.tell(ServerMessage::Seated { seat, snake });
+                }
             }
             command => {
                 let request = requests::of_extra(command, Request::by(self.sender()));

@@ -47,6 +47,17 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
             MAX_TEXT_BYTES >> 20
         ));
     }
+    if state.is_autopilot_paused() {
+        notices.push("A person has paused the autopilot in the page, and can resume it.".into());
+    }
+    let seat = effect.snake.and_then(|snake| state.seats().get(snake));
+    if state.has_live_match() && seat.is_some_and(|seat| seat.reserved) {
+        notices.push(format!(
+            "The match is waiting for you to take the seat that is kept for you. First call \
+             join_match in room {}; for a rematch, with the same `player` as before.",
+            state.room
+        ));
+    }
     notices.extend(reply.absent_bots.iter().map(|bot| {
         format!("The bot \"{bot}\" could not be reached, so it went straight on and is not rated.")
     }));

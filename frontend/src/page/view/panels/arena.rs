@@ -37,6 +37,7 @@ pub fn ArenaPanel() -> Html {
 fn MatchForm() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
+    let is_busy = model.live().has_other_driver();
     html! {
         <>
             <Hint text={say.arena_rules} />
@@ -53,7 +54,10 @@ fn MatchForm() -> Html {
                 }
             </ChoiceField>
             <Button class="primary" icon={Shape::PLUS} label={say.open_a_match}
-                sends={Action::Match(Match::Open)} disabled={!model.can_command()} />
+                sends={Action::Match(Match::Open)} disabled={!model.can_command() || is_busy} />
+            if is_busy {
+                <Hint text={say.refusals.not_driver} />
+            }
         </>
     }
 }

@@ -63,6 +63,10 @@ fn WayOut() -> Html {
             <Button icon={Shape::CLOSE} label={say.close_file} sends={close} />
         } else if is_running && record.room == model.room().room {
             <PageLink class="button primary" to={Screen::Play}>{watch_live}</PageLink>
+        } else if record.room == model.room().room {
+            <PageLink class="button" to={Screen::Play}>
+                <Icon shape={Shape::LAST} /><Text of={say.back_to_live} />
+            </PageLink>
         } else if is_running {
             // Another room is another socket, so this loads the page again.
             <a class="button primary" href={address::href(&other_room)}>{watch_live}</a>

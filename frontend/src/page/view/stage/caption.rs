@@ -66,7 +66,10 @@ impl Caption {
             Phase::Watching if model.resumable_snakes().next().is_some() => {
                 Self::new(Look::Banner, say.watching, "")
             }
-            Phase::Watching => Self::new(Look::Unseen, say.watching, ""),
+            Phase::Watching => match own_death(model, say) {
+                Some(death) => Self::new(Look::Banner, death, ""),
+                None => Self::new(Look::Unseen, say.watching, ""),
+            },
             Phase::YourMove => Self::new(Look::Banner, say.your_move, ""),
             Phase::Over => Self::result(model, say),
             Phase::Replay if model.open_replay().is_none() => {
@@ -124,11 +127,7 @@ impl Caption {
             _ if is_match => (Look::Card, say.match_over.into()),
             _ => (Look::LostCard, say.game_over.into()),
         };
-        let own_death = model.own_snake_index().and_then(|own| game.snakes[own].death);
-        let detail = match own_death {
-            Some(death) => (say.own_death)((say.cause)(death.cause)),
-            None => (say.end_reason)(reason).into(),
-        };
+        let detail = own_death(model, say).unwrap_or((say.end_reason)(reason).into());
         let last_to_die = game.snakes.iter().max_by_key(|snake| snake.death.map(|it| it.turn));
         let died_high = last_to_die.is_some_and(|snake| snake.head().y < game.size.height() / 2);
         Self {
@@ -137,4 +136,10 @@ impl Caption {
             ..Self::new(look, title, detail)
         }
     }
+}
+
+/// How this page's snake in a match died, if it has.
+fn own_death(model: &Model, say: &Phrases) -> Option<String> {
+    let death = model.shown().game.snakes.get(model.own_snake_index()?)?.death?;
+    Some((say.own_death)((say.cause)(death.cause)))
 }
