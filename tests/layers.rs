@@ -32,7 +32,8 @@ struct Module {
     name: Name,
     children: Vec<String>,
     uses: Vec<Name>,
-    reexports: Vec<Name>,
+    /// The paths of its `use` items, public or not.
+    imports: Vec<Name>,
 }
 
 impl Module {
@@ -58,10 +59,10 @@ impl Visit<'_> for Module {
 
     fn visit_item_use(&mut self, item: &ItemUse) {
         let paths = Vec::from_iter(leaves(&item.tree).iter().map(|path| self.absolute(path)));
-        match item.vis {
-            Visibility::Inherited => self.uses.extend(paths),
-            _ => self.reexports.extend(paths),
+        if let Visibility::Inherited = item.vis {
+            self.uses.extend(paths.clone());
         }
+        self.imports.extend(paths);
     }
 
     fn visit_visibility(&mut self, _: &Visibility) {}
@@ -113,8 +114,7 @@ impl Crate {
     fn home_of(&self, path: &[String]) -> Option<&Name> {
         let module = (1..=path.len()).rev().find_map(|length| self.0.get(&path[..length]))?;
         let item = path.get(module.name.len());
-        let mut imports = module.reexports.iter().chain(&module.uses);
-        match imports.find(|it| it.last() == item && *it != path) {
+        match module.imports.iter().find(|it| it.last() == item && *it != path) {
             Some(source) => self.home_of(source),
             None => Some(&module.name),
         }

@@ -5,6 +5,9 @@ use snake_shared::{
     wire::RoomState,
 };
 
+/// Closer than this, as when the autopilot is flat out, bites and turns would be a buzz.
+const MIN_GAP_MS: f64 = 80.0;
+
 /// From the least to the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cue {
@@ -14,9 +17,36 @@ pub enum Cue {
     Win,
 }
 
+/// Finds the cues in the positions that the board shows, one after another.
+#[derive(Debug, Default)]
+pub struct Cues {
+    last_moment: Moment,
+    /// The last cue, and the time until which only a greater one may follow it.
+    last_cue: Option<(Cue, f64)>,
+}
+
+impl Cues {
+    /// The cue for the change to `room`, unless that leaps over more than `max_turns`.
+    pub fn follow(
+        &mut self,
+        room: &RoomState,
+        own_snake: Option<usize>,
+        max_turns: u32,
+        now: f64,
+    ) -> Option<Cue> {
+        let before = std::mem::replace(&mut self.last_moment, Moment::of(room, own_snake));
+        let cue = self.last_moment.cue_since(&before, max_turns)?;
+        if self.last_cue.is_some_and(|(last, until)| cue <= last && now < until) {
+            return None;
+        }
+        self.last_cue = Some((cue, now + MIN_GAP_MS));
+        Some(cue)
+    }
+}
+
 /// What can be heard of a position: of the page's own snake if it has one, or else of all.
 #[derive(Debug, Default)]
-pub struct Moment {
+struct Moment {
     game_id: Option<String>,
     turn: u32,
     score: u32,
@@ -27,7 +57,7 @@ pub struct Moment {
 }
 
 impl Moment {
-    pub fn of(room: &RoomState, own_snake: Option<usize>) -> Self {
+    fn of(room: &RoomState, own_snake: Option<usize>) -> Self {
         let game = &room.game;
         let snakes = own_snake.and_then(|own| game.snakes.get(own..=own)).unwrap_or(&game.snakes);
         let is_won = match game.winner() {
@@ -45,7 +75,7 @@ impl Moment {
     }
 
     /// The greatest thing that has happened since `before`, if that was at most `turns` ago.
-    pub fn cue_since(&self, before: &Self, turns: u32) -> Option<Cue> {
+    fn cue_since(&self, before: &Self, turns: u32) -> Option<Cue> {
         let elapsed = self.turn.checked_sub(before.turn)?;
         let events = [
             (Cue::Win, self.is_won && !before.is_won),

@@ -22,7 +22,7 @@ mod watchdog;
 use snake_shared::{
     connect::Application,
     engine::{Game, Rng, Size},
-    wire::{GameList, KeptSeat, Problem, Rankings, RelayInfo, RoomState},
+    wire::{GameList, KeptSeat, PageStanding, Problem, Rankings, RelayInfo, RoomState},
 };
 
 pub use self::{
@@ -38,7 +38,11 @@ pub use self::{
     settings::{Setting, Settings},
     traffic::Traffic,
 };
-use self::{requests::Requests, sound::Sound, standing::Standing, watchdog::Watchdog};
+use self::{
+    cue::Cues,
+    requests::{Progress, Requests},
+    watchdog::Watchdog,
+};
 use crate::{
     language::Language,
     live::{LiveGame, LocalGame, OwnSnake},
@@ -106,8 +110,11 @@ pub struct Model {
     /// The token that is presented, and then those still to try.
     tokens: Vec<String>,
     requests: Requests,
-    standing: Standing,
-    sound: Sound,
+    standing: Option<PageStanding>,
+    standing_asked_at: Option<Progress>,
+    cues: Cues,
+    /// Whether this page has asked to hear games that it only watches.
+    hears_others: bool,
     /// Until then no key starts a game.
     grace_until: f64,
     browser_language: Language,
@@ -153,8 +160,10 @@ impl Model {
             refresh_at: None,
             tokens: Vec::new(),
             requests: Requests::default(),
-            standing: Standing::default(),
-            sound: Sound::default(),
+            standing: None,
+            standing_asked_at: None,
+            cues: Cues::default(),
+            hears_others: false,
             grace_until: 0.0,
             is_compact: false,
             browser_language,

@@ -19,6 +19,14 @@ pub enum Request {
     Probe,
 }
 
+/// All about a game that gives a reason to ask for its standing again.
+#[derive(Debug, PartialEq)]
+pub struct Progress {
+    pub game_id: String,
+    pub own_score: u32,
+    pub is_over: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct Requests {
     /// Oldest first.

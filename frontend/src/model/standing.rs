@@ -4,28 +4,13 @@
 
 use snake_shared::wire::{ExtraClientMessage, PageStanding, Status};
 
-use super::{Effect, Model, Setting};
-
-/// The relay's last answer, and the state of the game when it was last asked.
-#[derive(Debug, Default)]
-pub struct Standing {
-    asked_at: Option<Progress>,
-    answer: Option<PageStanding>,
-}
-
-/// All about a game that gives a reason to ask again.
-#[derive(Debug, PartialEq)]
-struct Progress {
-    game_id: String,
-    own_score: u32,
-    is_over: bool,
-}
+use super::{Effect, Model, Setting, requests::Progress};
 
 impl Model {
     /// How the live game on the board counts, as far as the relay has said.
     pub fn standing(&self) -> Option<&PageStanding> {
         let game_id = self.shown().game_id.as_ref().filter(|_| self.replay.is_none());
-        self.standing.answer.as_ref().filter(|answer| Some(&answer.game_id) == game_id)
+        self.standing.as_ref().filter(|answer| Some(&answer.game_id) == game_id)
     }
 
     /// Whether the game on the board has this browser's best score.
@@ -47,16 +32,16 @@ impl Model {
             self.count_score(room.game.score(), &room.game_id.clone().unwrap_or_default());
         }
         let progress = self.progress();
-        if progress.is_some() && progress != self.standing.asked_at {
+        if progress.is_some() && progress != self.standing_asked_at {
             let seat = self.own_snake.as_ref().map(|own| own.seat_key.clone());
             self.send_extra(ExtraClientMessage::GetStanding { seat });
         }
-        self.standing.asked_at = progress;
+        self.standing_asked_at = progress;
     }
 
     pub(super) fn hear_standing(&mut self, answer: PageStanding) {
         self.count_score(answer.unaided_score.unwrap_or(0), &answer.game_id);
-        self.standing.answer = Some(answer);
+        self.standing = Some(answer);
         // The answer makes the result card taller.
         if self.is_result_new() && self.has_played() {
             self.effects.push(Effect::ShowBoard);
