@@ -46,7 +46,7 @@ function report(what, times) {
 
 /** @type {(() => unknown)[]} */
 const cleanUps = [];
-const scope = { after: cleanUps.unshift.bind(cleanUps) };
+const scope = { after: cleanUps.push.bind(cleanUps) };
 try {
   const browser = await launchChromium();
   scope.after(() => browser.close());
@@ -86,5 +86,6 @@ try {
   }, SEEKS);
   report(`Seek in a replay of ${turn} steps`, seeks);
 } finally {
-  for (const cleanUp of cleanUps) await cleanUp();
+  // A clean-up may add another.
+  while (cleanUps.length) await cleanUps.pop()?.();
 }
