@@ -1,9 +1,9 @@
 //! Positions and messages that the unit tests share.
 
 use snake_shared::{
-    engine::{Direction, EndReason, Game, Seed, Size},
+    engine::{Cell, Direction, EndReason, Game, Rules, Seed, Size, Snake},
     record::{FORMAT, Outcome, Record, VERSION},
-    wire::{RoomState, Status, Step},
+    wire::{Arena, RoomState, Seat, Status, Step},
 };
 
 pub const SEED: Seed = Seed::from_bits(7);
@@ -11,6 +11,14 @@ pub const SEED: Seed = Seed::from_bits(7);
 /// A classic game on turn 0, with no food and no driver.
 pub fn running() -> RoomState {
     RoomState { game_id: Some("g".into()), status: Status::Running, ..RoomState::empty("main") }
+}
+
+/// A running match on turn 0, whose two snakes head right along rows of their own.
+pub fn duel(seats: [Seat; 2], pace_ms: Option<u32>) -> RoomState {
+    let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Direction::Right);
+    let game = Game::new(Rules::Arena, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
+    let arena = Some(Arena { seats: seats.into(), turn_timeout_s: 60, pace_ms });
+    RoomState { game, arena, ..running() }
 }
 
 pub fn step(direction: Direction) -> Step {

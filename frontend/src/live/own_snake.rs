@@ -73,20 +73,14 @@ impl OwnSnake {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::{
-        engine::{Cell, Direction::*, Game, Rules, Size, Snake},
-        wire::{Arena, Seat},
-    };
+    use snake_shared::{engine::Direction::*, wire::Seat};
 
     use super::*;
-    use crate::testing::{running, step};
+    use crate::testing::{duel, step};
 
     fn room(pace_ms: Option<u32>) -> RoomState {
-        let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Right);
-        let game = Game::new(Rules::Arena, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
-        let seats = vec![Seat { thinking: pace_ms.is_none(), ..Seat::default() }; 2];
-        let arena = Some(Arena { seats, turn_timeout_s: 60, pace_ms });
-        RoomState { game, arena, ..running() }
+        let seat = Seat { thinking: pace_ms.is_none(), ..Seat::default() };
+        duel([seat.clone(), seat], pace_ms)
     }
 
     fn resolve(room: &mut RoomState, own: Direction) {

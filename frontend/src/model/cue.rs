@@ -26,15 +26,9 @@ pub struct Cues {
 }
 
 impl Cues {
-    /// The cue for the change to `room`, unless that leaps over more than `max_turns`.
-    pub fn follow(
-        &mut self,
-        room: &RoomState,
-        own_snake: Option<usize>,
-        max_turns: u32,
-        now: f64,
-    ) -> Option<Cue> {
-        let before = std::mem::replace(&mut self.last_moment, Moment::of(room, own_snake));
+    /// The cue for the change to `moment`, unless that leaps over more than `max_turns`.
+    pub fn follow(&mut self, moment: Moment, max_turns: u32, now: f64) -> Option<Cue> {
+        let before = std::mem::replace(&mut self.last_moment, moment);
         let cue = self.last_moment.cue_since(&before, max_turns)?;
         if self.last_cue.is_some_and(|(last, until)| cue <= last && now < until) {
             return None;
@@ -46,7 +40,7 @@ impl Cues {
 
 /// What can be heard of a position: of the page's own snake if it has one, or else of all.
 #[derive(Debug, Default)]
-struct Moment {
+pub struct Moment {
     game_id: Option<String>,
     turn: u32,
     score: u32,
@@ -57,7 +51,7 @@ struct Moment {
 }
 
 impl Moment {
-    fn of(room: &RoomState, own_snake: Option<usize>) -> Self {
+    pub fn of(room: &RoomState, own_snake: Option<usize>) -> Self {
         let game = &room.game;
         let snakes = own_snake.and_then(|own| game.snakes.get(own..=own)).unwrap_or(&game.snakes);
         let is_won = match game.winner() {

@@ -49,7 +49,7 @@ impl Model {
 
     /// Whom a kept seat waits for. Only a page that may drive is told.
     pub fn kept_for(&self, snake: usize) -> Option<&KeptFor> {
-        let is_kept = self.room().seats().get(snake).is_some_and(|seat| seat.reserved);
+        let is_kept = self.room().is_seat_kept(snake);
         self.kept_seats.iter().find(|it| is_kept && it.snake == snake).map(|it| &it.kept_for)
     }
 
@@ -58,6 +58,10 @@ impl Model {
         let (room, (turn, due)) = (self.room(), self.deadline?);
         let is_current = room.status == Status::Running && room.game.turn == turn;
         is_current.then(|| ((due - self.now) / 1000.0).ceil() as u32)
+    }
+
+    pub(super) fn own_seat_key(&self) -> Option<String> {
+        self.own_snake.as_ref().map(|own| own.seat_key.clone())
     }
 
     fn own_seat(&self) -> Option<&Seat> {
@@ -75,8 +79,7 @@ impl Model {
         if self.requests.contains(&request) {
             return;
         }
-        let game_id = self.room().game_id.clone().unwrap_or_default();
-        let seat = self.own_snake.as_ref().map(|own| own.seat_key.clone());
+        let (game_id, seat) = (self.game_id(), self.own_seat_key());
         match button {
             Match::Open => {
                 self.open_match(self.forms.match_seats, self.forms.match_side, Vec::new());
@@ -130,7 +133,7 @@ impl Model {
 
     /// The key with which this browser last sat in one of the seats that are kept.
     fn key_for_rematch(&self) -> Option<String> {
-        let is_kept = |snake| self.room().seats().get(snake).is_some_and(|it: &Seat| it.reserved);
+        let is_kept = |snake| self.room().is_seat_kept(snake);
         let key = self.keys.matches.iter().rfind(|key| key.snake.is_some_and(is_kept));
         key.filter(|_| self.room().has_live_match()).map(|it| it.key.clone())
     }
@@ -169,7 +172,7 @@ impl Model {
     }
 
     pub(super) fn remember_key(&mut self, key: String, snake: Option<usize>) {
-        let key = MatchKey { game_id: self.room().game_id.clone().unwrap_or_default(), snake, key };
+        let key = MatchKey { game_id: self.game_id(), snake, key };
         key.clone().add_to(&mut self.keys.matches);
         self.effects.push(Effect::SaveMatchKey(key));
     }

@@ -282,6 +282,11 @@ impl Model {
         self.open_replay().map_or(self.live().step_ms(self.settings.speed), Replay::step_ms)
     }
 
+    /// The id by which a command names the room's game. It is empty before the first.
+    fn game_id(&self) -> String {
+        self.room().game_id.clone().unwrap_or_default()
+    }
+
     fn live_mut(&mut self) -> &mut LiveGame {
         self.local.as_mut().map_or(&mut self.remote, |local| &mut local.live)
     }

@@ -52,8 +52,7 @@ impl Model {
 
     /// Whether the autopilot has the snake, paused or not.
     pub fn is_autopilot_driving(&self) -> bool {
-        let room = &self.live().confirmed;
-        room.is_on_autopilot() || room.is_autopilot_paused()
+        self.live().confirmed.is_autopilot_driver()
     }
 
     /// The autopilot's route to draw.
@@ -109,7 +108,7 @@ impl Model {
         if self.requests.contains(&Request::Play(button)) {
             return;
         }
-        let game_id = self.room().game_id.clone().unwrap_or_default();
+        let game_id = self.game_id();
         match button {
             Play::NewGame => self.start(true, BUTTON_START_MS),
             Play::TakeOver => self.send(ClientMessage::TakeOver { game_id }),

@@ -46,7 +46,7 @@ impl Model {
     }
 
     pub(super) fn hello(&mut self) {
-        let (token, player) = (self.tokens.first().cloned(), self.settings.player());
+        let (token, player) = (self.token().map(str::to_owned), self.settings.player());
         self.send(ClientMessage::Hello { token, player });
     }
 

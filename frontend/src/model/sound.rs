@@ -1,6 +1,6 @@
 //! Who hears the game, and when.
 
-use super::{Effect, Model, Phase, Setting};
+use super::{Effect, Model, Phase, Setting, cue::Moment};
 
 impl Model {
     pub fn is_sound_on(&self) -> bool {
@@ -22,10 +22,8 @@ impl Model {
     pub(super) fn settle_sound(&mut self, last_phase: Phase) {
         // A seek is not play, and nor is the leap to a live game from its replay or an outage.
         let has_leapt = matches!(last_phase, Phase::Replay | Phase::Offline);
-        let mut cues = std::mem::take(&mut self.cues);
-        let max_turns = if has_leapt { 1 } else { u32::MAX };
-        let cue = cues.follow(self.shown(), self.own_snake_index(), max_turns, self.now);
-        self.cues = cues;
+        let moment = Moment::of(self.shown(), self.own_snake_index());
+        let cue = self.cues.follow(moment, if has_leapt { 1 } else { u32::MAX }, self.now);
         let is_heard = self.is_sound_on() && self.has_board() && !self.is_hidden;
         if let Some(cue) = cue.filter(|_| is_heard) {
             self.effects.push(Effect::Sound(cue));

@@ -33,8 +33,7 @@ impl Model {
         }
         let progress = self.progress();
         if progress.is_some() && progress != self.standing_asked_at {
-            let seat = self.own_snake.as_ref().map(|own| own.seat_key.clone());
-            self.send_extra(ExtraClientMessage::GetStanding { seat });
+            self.send_extra(ExtraClientMessage::GetStanding { seat: self.own_seat_key() });
         }
         self.standing_asked_at = progress;
     }

@@ -119,7 +119,7 @@ impl Draft<'_> {
     /// Does nothing unless the autopilot has the snake, which it keeps either way.
     pub(super) fn pause_autopilot(&mut self, is_paused: bool) {
         let state = &self.game.state;
-        if state.is_on_autopilot() || state.is_autopilot_paused() {
+        if state.is_autopilot_driver() {
             let autopilot = match is_paused {
                 true => AutopilotState::Off,
                 false => autopilot_state(autopilot::is_safe(&state.game)),

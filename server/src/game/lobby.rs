@@ -185,7 +185,7 @@ impl RoomGame {
     /// The lobby's seats that wait for someone in particular.
     pub fn kept_seats(&self) -> Vec<KeptSeat> {
         let kept_seat = |(snake, secrets): (usize, &SeatSecrets)| {
-            let is_kept = self.state.has_live_match() && self.state.seats()[snake].reserved;
+            let is_kept = self.state.has_live_match() && self.state.is_seat_kept(snake);
             let seat = secrets.key.clone().filter(|_| is_kept)?;
             let kept_for = match secrets.guest.clone() {
                 Guest::Person => KeptFor::Person { seat },

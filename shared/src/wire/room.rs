@@ -215,6 +215,11 @@ impl RoomState {
         self.seats().get(snake)?.player.as_ref()
     }
 
+    /// Whether the seat of `snake` is kept for someone who has yet to take it.
+    pub fn is_seat_kept(&self, snake: usize) -> bool {
+        self.seats().get(snake).is_some_and(|seat| seat.reserved)
+    }
+
     pub fn is_on_autopilot(&self) -> bool {
         self.control.autopilot != AutopilotState::Off
     }
@@ -223,6 +228,11 @@ impl RoomState {
     pub fn is_autopilot_paused(&self) -> bool {
         let driver = self.control.driver.as_ref();
         !self.is_on_autopilot() && driver.is_some_and(|it| it.kind == PlayerKind::Autopilot)
+    }
+
+    /// Whether the autopilot has the snake, paused or not.
+    pub fn is_autopilot_driver(&self) -> bool {
+        self.is_on_autopilot() || self.is_autopilot_paused()
     }
 
     /// Plays `step`, which must be the one that makes the next `turn`.

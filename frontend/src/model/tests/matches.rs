@@ -2,12 +2,12 @@
 
 use snake_shared::{
     bots::BuiltInBot,
-    engine::{Direction::*, EndReason, Game, Rules, Size, Snake},
-    wire::{Arena, Seat, Status, Step},
+    engine::{Direction::*, EndReason},
+    wire::{Seat, Status, Step},
 };
 
 use super::*;
-use crate::testing::SEED;
+use crate::testing::{SEED, duel};
 
 fn taken(kind: PlayerKind) -> Seat {
     Seat { player: Some(Player { kind, name: "x".into() }), ..Seat::default() }
@@ -18,16 +18,13 @@ fn kept() -> Seat {
 }
 
 fn lobby(seats: [Seat; 2]) -> RoomState {
-    let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Right);
-    let game = Game::new(Rules::Arena, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
-    let arena = Some(Arena { seats: seats.into(), turn_timeout_s: 60, pace_ms: None });
-    RoomState { game, arena, status: Status::Ready, ..running() }
+    RoomState { status: Status::Ready, ..duel(seats, None) }
 }
 
 /// A person and an AI, and whether the turn still waits for the person.
 fn lockstep(thinking: bool) -> RoomState {
     let seats = [Seat { thinking, ..taken(PlayerKind::Person) }, taken(PlayerKind::Client)];
-    RoomState { status: Status::Running, ..lobby(seats) }
+    duel(seats, None)
 }
 
 fn real_time() -> RoomState {

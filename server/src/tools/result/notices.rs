@@ -50,8 +50,7 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
     if state.is_autopilot_paused() {
         notices.push("A person has paused the autopilot in the page, and can resume it.".into());
     }
-    let seat = effect.snake.and_then(|snake| state.seats().get(snake));
-    if state.has_live_match() && seat.is_some_and(|seat| seat.reserved) {
+    if state.has_live_match() && effect.snake.is_some_and(|snake| state.is_seat_kept(snake)) {
         notices.push(format!(
             "The match is waiting for you to take the seat that is kept for you. First call \
              join_match in room {}; for a rematch, with the same `player` as before.",

@@ -41,10 +41,9 @@ struct SeatProps {
 fn EmptySeat(&SeatProps { index }: &SeatProps) -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let is_kept = model.shown().seats().get(index).is_some_and(|seat| seat.reserved);
     let text = match model.kept_for(index) {
         Some(KeptFor::Rematch { player }) => (say.kept_for)(say.name_of(player)),
-        _ if is_kept => say.kept_for_a_guest.into(),
+        _ if model.shown().is_seat_kept(index) => say.kept_for_a_guest.into(),
         _ => say.open_seat.into(),
     };
     html! {
