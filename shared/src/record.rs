@@ -1,14 +1,19 @@
 //! The exported game: one versioned JSON file that proves its own result.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    engine::{Cell, EndReason, Game, MoveError, Rules, Seed},
+    engine::{Cell, EndReason, FOOD_SCORE, FULL_HEALTH, Game, MoveError, Rules, Seed},
     wire::{Player, Step},
 };
 
 pub const FORMAT: &str = "snake-mcp-game";
+/// The version of a game that began where its seed puts it, which every release reads.
 pub const VERSION: u32 = 1;
+/// The version of a classic game that began in any other position.
+pub const POSITION_VERSION: u32 = 2;
 /// The turn on which a relay stops a classic game. The autopilot fills 40×40 in a ninth of that.
 pub const MAX_TURNS: u32 = 1_000_000;
 /// The notes and drivers' names with which a relay stops a classic game.
@@ -32,7 +37,7 @@ pub struct Record {
     /// A match's players in seat order, or everyone who drove a classic game.
     pub players: Vec<Player>,
     pub result: Outcome,
-    /// The position on turn 0.
+    /// The position before the first of `turns`. Only in version 2 can that be after turn 0.
     pub start: Game,
     pub turns: Vec<Step>,
 }
@@ -67,7 +72,8 @@ pub enum RecordError {
     #[error("the file is not a snake-mcp game")]
     Foreign,
     #[error(
-        "the file has format version {0}, and this snake-mcp reads up to {VERSION}: upgrade it"
+        "the file has format version {0}, and this snake-mcp reads up to {POSITION_VERSION}: \
+         upgrade it"
     )]
     Newer(u32),
     #[error("the file is damaged: {0}")]
@@ -111,7 +117,9 @@ impl Record {
             false => RecordError::Damaged(printable(&error)),
         })?;
         match (header.format.as_deref(), header.version) {
-            (Some(FORMAT), Some(version)) if version > VERSION => Err(RecordError::Newer(version)),
+            (Some(FORMAT), Some(version)) if version > POSITION_VERSION => {
+                Err(RecordError::Newer(version))
+            }
             (Some(FORMAT), _) => serde_json::from_str(&text).map_err(|error| locate(&text, &error)),
             _ => Err(RecordError::Foreign),
         }
@@ -121,7 +129,7 @@ impl Record {
     pub fn verify(&self) -> Result<Game, RecordError> {
         self.verify_start()?;
         let mut game = self.start.clone();
-        for (turn, step) in (1..).zip(&self.turns) {
+        for (turn, step) in (self.start.turn + 1..).zip(&self.turns) {
             let refused = |error| RecordError::Move(turn, error);
             let food_is_right = match self.seed {
                 Some(seed) => seed.play(&mut game, &step.moves).map_err(refused)? == step.food,
@@ -157,6 +165,10 @@ impl Record {
     /// Without the seed, the start must be one that some seed could give.
     fn verify_start(&self) -> Result<(), RecordError> {
         let start = &self.start;
+        if self.version == POSITION_VERSION {
+            let fault = |cause| RecordError::Damaged(format!("in its start position, {cause}"));
+            return fault_of_position(start).map(fault).map_or(Ok(()), Err);
+        }
         let seed = self.seed.unwrap_or(Seed::from_bits(0));
         let mut expected = match start.rules {
             Rules::Classic => seed.classic(start.size),
@@ -179,6 +191,30 @@ impl Record {
     }
 }
 
+/// Why a classic game cannot be running in this position, if it cannot.
+fn fault_of_position(game: &Game) -> Option<&'static str> {
+    let ([snake], [food], Rules::Classic) = (&game.snakes[..], &game.food[..], game.rules) else {
+        return Some("a classic game has one snake and one food");
+    };
+    let body = &snake.body;
+    let cells = BTreeSet::from_iter(body.iter().chain([food]).map(|cell| (cell.x, cell.y)));
+    let mut steps = body.iter().skip(1).zip(body).map(|(back, &front)| back.direction_to(front));
+    let checks = [
+        (
+            body.iter().chain([food]).all(|&cell| game.size.contains(cell)),
+            "a cell is off the board",
+        ),
+        (cells.len() == body.len() + 1, "a cell is taken twice"),
+        (body.len() >= 3, "the snake is too short"),
+        (steps.next() == Some(Some(snake.direction)), "the head does not lead away from the neck"),
+        (steps.all(|step| step.is_some()), "the body has a gap"),
+        (snake.is_alive() && snake.health == FULL_HEALTH && !game.is_over(), "the game is over"),
+        (snake.score as usize <= body.len() * FOOD_SCORE as usize, "the score is too high"),
+        (game.turn < MAX_TURNS, "the turn is too high"),
+    ];
+    checks.into_iter().find(|(holds, _)| !holds).map(|(_, fault)| fault)
+}
+
 fn most_food_after_a_turn(game: &Game) -> usize {
     match game.rules {
         Rules::Classic => 1,
@@ -188,14 +224,16 @@ fn most_food_after_a_turn(game: &Game) -> usize {
 
 /// Names the turn that a shape error is in, which a line number in a one-line file does not.
 fn locate(text: &str, error: &serde_json::Error) -> RecordError {
-    #[derive(Deserialize)]
+    #[derive(Default, Deserialize)]
     struct Turns<'a> {
+        start: Option<Game>,
         #[serde(borrow)]
         turns: Vec<&'a serde_json::value::RawValue>,
     }
-    let turns = serde_json::from_str::<Turns>(text).map(|file| file.turns).unwrap_or_default();
+    let Turns { start, turns } = serde_json::from_str(text).unwrap_or_default();
+    let first = start.map_or(0, |start| start.turn as usize).saturating_add(1);
     match turns.iter().position(|turn| serde_json::from_str::<Step>(turn.get()).is_err()) {
-        Some(index) => RecordError::DamagedTurn(index + 1, printable(error)),
+        Some(index) => RecordError::DamagedTurn(first.saturating_add(index), printable(error)),
         None => RecordError::Damaged(printable(error)),
     }
 }

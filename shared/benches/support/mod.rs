@@ -27,6 +27,13 @@ impl Sample {
         Mean::of(&self.0).map_or(f64::NAN, |mean| mean.value)
     }
 
+    #[allow(dead_code, reason = "not every benchmark gives one")]
+    pub fn median(&self) -> f64 {
+        let mut sorted = self.0.clone();
+        sorted.sort_by(f64::total_cmp);
+        sorted.get(sorted.len() / 2).copied().unwrap_or(f64::NAN)
+    }
+
     pub fn max(&self) -> f64 {
         self.0.iter().copied().fold(0.0, f64::max)
     }

@@ -14,11 +14,12 @@ mod tests;
 mod trail;
 mod walk;
 
+pub(crate) use self::recover::MOST_STEPS_PER_CELL;
 use self::{
     streets::{Node, Streets},
     trail::Trail,
 };
-use crate::engine::{Cell, Direction, EndReason, Game, Rules, Seed, Size};
+use crate::engine::{Cell, Direction, EndReason, Game, Rng, Rules, Seed, Size};
 
 /// Moves to be played in order, after which the autopilot is asked again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,6 +65,15 @@ impl Autopilot {
 pub fn is_safe(game: &Game) -> bool {
     food_of(game)
         .is_some_and(|food| way_to_certificate(&both_ways(game.size), game, food).is_some())
+}
+
+/// Moves after which a running classic game [`is_safe`]. They eat at their last step or not at all.
+pub(crate) fn way_to_safety(
+    game: &Game,
+    rng: &mut Rng,
+    work: &mut usize,
+) -> Option<Vec<Direction>> {
+    recover::reach_certificate(&both_ways(game.size), game, food_of(game)?, rng, work)
 }
 
 /// Plays a whole classic game, which ends as won or stuck.

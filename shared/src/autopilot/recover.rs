@@ -9,27 +9,31 @@ use crate::engine::{Cell, Direction, Game, Rng, Size};
 
 /// The effort of each of the two searches, in steps tried for each cell of the board.
 const WORK_PER_CELL: usize = 200;
+/// The effort of both.
+pub const MOST_STEPS_PER_CELL: usize = 2 * WORK_PER_CELL;
 /// The effort of one escape, for each step that it has to last.
 const WORK_PER_STEP: usize = 6;
 
 pub fn recover(streets: &[Streets; 2], game: &Game, food: Cell) -> Vec<Direction> {
     let mut rng = Rng::new(game.size.index(game.snakes[0].head()) as u64);
-    reach_certificate(streets, game, food, &mut rng).unwrap_or_else(|| eat(game, food, &mut rng))
+    let mut work = WORK_PER_CELL * game.size.area();
+    reach_certificate(streets, game, food, &mut rng, &mut work)
+        .unwrap_or_else(|| eat(game, food, &mut rng))
 }
 
 /// Tries escapes that avoid the food, and from points along each, to settle on the streets.
-fn reach_certificate(
+pub fn reach_certificate(
     streets: &[Streets; 2],
     game: &Game,
     food: Cell,
     rng: &mut Rng,
+    work: &mut usize,
 ) -> Option<Vec<Direction>> {
     let body = &game.snakes[0].body;
     let starts = streets.each_ref().map(|streets| Trail::new(streets, body, body.len()));
-    let mut work = WORK_PER_CELL * game.size.area();
     // The first escape is no move at all.
     let mut escape: Vec<Cell> = Vec::new();
-    while work > 0 {
+    while *work > 0 {
         for mut trail in starts.clone() {
             let streets = trail.streets;
             for taken in 0..=escape.len() {
@@ -40,10 +44,10 @@ fn reach_certificate(
                 if taken < escape.len() && rng.below(taken + 4) >= 3 {
                     continue;
                 }
-                let allowed = (3 * body.len()).min(work);
+                let allowed = (3 * body.len()).min(*work);
                 let mut left = allowed;
                 let route = settle(&mut trail, streets.node(food), &mut left);
-                work -= allowed - left;
+                *work -= allowed - left;
                 if let Some(route) = route {
                     let head = escape[..taken].last().unwrap_or(&body[0]);
                     let mut moves = directions(body[0], &escape[..taken]);
@@ -52,7 +56,7 @@ fn reach_certificate(
                 }
             }
         }
-        escape = Escape::new(game, food, false, rng).search(&mut work);
+        escape = Escape::new(game, food, false, rng).search(work);
     }
     None
 }

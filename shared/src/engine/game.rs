@@ -43,6 +43,11 @@ impl EndReason {
     pub fn is_called(self) -> bool {
         matches!(self, Self::Target | Self::Stopped | Self::Stuck | Self::Expired)
     }
+
+    /// Whether the snake of a classic game died.
+    pub fn is_death(self) -> bool {
+        matches!(self, Self::Wall | Self::OwnBody)
+    }
 }
 
 /// Why a snake died.

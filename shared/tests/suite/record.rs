@@ -5,12 +5,14 @@ use serde_json::{Value, json};
 use snake_shared::{
     engine::{Direction, EndReason, Game, MoveError},
     record::{MAX_BYTES, Record, RecordError},
+    review::Review,
 };
 
 use crate::support::seeded;
 
 const CLASSIC: &str = include_str!("../fixtures/classic-v1.json");
 const ARENA: &str = include_str!("../fixtures/arena-v1.json");
+const POSITION: &str = include_str!("../fixtures/position-v2.json");
 
 fn verify(file: impl AsRef<[u8]>) -> Result<Game, RecordError> {
     Record::read(file.as_ref())?.verify()
@@ -58,6 +60,36 @@ fn version_1_files_verify_and_are_written_back_unchanged() {
         assert_eq!(end.end_reason, Some(end_reason));
         assert_eq!(record.turns[2].notes[0].text, "先吃食物，再贴着墙走。");
         assert_eq!(serde_json::to_value(&record).unwrap(), json(file));
+    }
+}
+
+#[test]
+fn a_version_2_file_verifies_from_its_position() {
+    let record = Record::read(POSITION.as_bytes()).unwrap();
+    assert_eq!((record.start.turn, record.verify()), (2, verify(CLASSIC)));
+    assert_eq!(serde_json::to_value(&record).unwrap(), json(POSITION));
+    let damaged = verify(edited(POSITION, "/turns/0/moves/0", json!("north")));
+    assert!(matches!(damaged, Err(RecordError::DamagedTurn(3, _))), "{damaged:?}");
+}
+
+#[test]
+fn a_position_that_no_game_could_have_is_refused_with_the_cause() {
+    let cell = |x, y| json!({"x": x, "y": y});
+    let cases = [
+        ("/start/food", json!([]), "one snake and one food"),
+        ("/start/rules", json!("arena"), "one snake and one food"),
+        ("/start/food/0", cell(10, 0), "off the board"),
+        ("/start/food/0", cell(5, 5), "taken twice"),
+        ("/start/snakes/0/body", json!([]), "too short"),
+        ("/start/snakes/0/body/2", cell(9, 9), "has a gap"),
+        ("/start/snakes/0/direction", json!("up"), "the neck"),
+        ("/start/snakes/0/health", json!(0), "is over"),
+        ("/start/snakes/0/score", json!(u32::MAX), "score is too high"),
+        ("/start/turn", json!(u32::MAX), "turn is too high"),
+    ];
+    for (pointer, value, cause) in cases {
+        let error = verify(edited(POSITION, pointer, value)).unwrap_err().to_string();
+        assert!(error.contains("start position") && error.contains(cause), "{error}");
     }
 }
 
@@ -136,7 +168,10 @@ fn a_wrong_game_is_refused_with_the_cause() {
             json!("left"),
             RecordError::Move(1, MoveError::Reversal(Direction::Left)),
         ),
-        (CLASSIC, "/version", json!(2), RecordError::Newer(2)),
+        (CLASSIC, "/version", json!(3), RecordError::Newer(3)),
+        (POSITION, "/version", json!(1), RecordError::Start),
+        (POSITION, "/seed", json!(43), RecordError::Food(4)),
+        (POSITION, "/start/turn", json!(3), RecordError::Result("turn", 48)),
         (CLASSIC, "/format", json!("chess"), RecordError::Foreign),
         (ARENA, "/result/winner", json!(1), RecordError::Result("winner", 38)),
         (ARENA, "/turns/6/moves", json!(["up"]), RecordError::Move(7, miscounted)),
@@ -172,8 +207,9 @@ fn a_file_cut_at_any_byte_is_reported_as_cut_off() {
 
 /// Whatever is accepted must be a position that a page can draw, and a refusal must be printable.
 fn check_verdict(file: impl AsRef<[u8]>) {
-    match verify(file) {
+    match verify(&file) {
         Ok(game) => {
+            assert_eq!(Review::of(&Record::read(file.as_ref()).unwrap()).is_some(), game.is_over());
             let mut cells = game.snakes.iter().flat_map(|snake| &snake.body).chain(&game.food);
             assert!(cells.all(|&cell| game.size.contains(cell)));
             assert!(game.snakes.iter().all(|snake| snake.body.len() >= 3));
@@ -183,7 +219,13 @@ fn check_verdict(file: impl AsRef<[u8]>) {
 }
 
 fn files() -> impl Strategy<Value = String> {
-    prop::sample::select(vec![CLASSIC.into(), ARENA.into(), running(CLASSIC), running(ARENA)])
+    prop::sample::select(
+        [
+            [CLASSIC, ARENA, POSITION].map(String::from).to_vec(),
+            vec![running(CLASSIC), running(ARENA)],
+        ]
+        .concat(),
+    )
 }
 
 fn awkward_values() -> impl Strategy<Value = Value> {

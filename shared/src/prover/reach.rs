@@ -1,0 +1,85 @@
+//! How late a walk that never crosses itself can come to each free cell, at best.
+//!
+//! The free cells fall into blocks, which meet at single cells. A walk that leaves a block cannot
+//! come back, so each cell lies at the end of one chain of blocks. Within a block a walk alternates
+//! between the colours of a chequerboard, so the scarcer colour limits it.
+
+use super::board::{Board, Place};
+
+/// A survey of the cells that can be reached from one place. Its memory is kept for the next.
+pub struct Reach {
+    /// In the order found, from the start itself.
+    cells: Vec<Found>,
+    /// For each place, its index in `cells`.
+    index_of: Vec<Option<u16>>,
+    /// The indexes of those whose block is still being explored.
+    open: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    place: Place,
+    /// The index of the cell at which a walk enters this one's block.
+    entrance: usize,
+    /// The most steps from there to here.
+    steps: usize,
+}
+
+impl Reach {
+    pub fn new(board: &Board) -> Self {
+        Self { cells: Vec::new(), index_of: vec![None; board.is_free.len()], open: Vec::new() }
+    }
+
+    /// Looks out from `start`, which must not be free.
+    pub fn survey(&mut self, board: &Board, start: Place) {
+        self.cells.drain(..).for_each(|cell| self.index_of[cell.place] = None);
+        self.open.clear();
+        self.explore(board, start);
+        // An entrance is found before the rest of its block.
+        for index in 1..self.cells.len() {
+            self.cells[index].steps += self.cells[self.cells[index].entrance].steps;
+        }
+    }
+
+    /// Each place that was reached, with the most steps that a walk to it could have.
+    pub fn latest(&self) -> impl ExactSizeIterator<Item = (Place, usize)> {
+        self.cells.iter().map(|cell| (cell.place, cell.steps))
+    }
+
+    /// Tarjan's search for blocks. Returns the lowest index that it met beyond `place`.
+    fn explore(&mut self, board: &Board, place: Place) -> usize {
+        let index = self.cells.len();
+        self.index_of[place] = Some(index as u16);
+        self.cells.push(Found { place, entrance: 0, steps: 0 });
+        self.open.push(index);
+        let mut lowest = index;
+        for next in board.around(place) {
+            if let Some(known) = self.index_of[next] {
+                lowest = lowest.min(known.into());
+            } else if board.is_free[next] {
+                let block_start = self.open.len();
+                let met = self.explore(board, next);
+                if met >= index {
+                    self.close_block(index, block_start);
+                }
+                lowest = lowest.min(met);
+            }
+        }
+        lowest
+    }
+
+    /// Makes a block of the open cells from `start` on.
+    fn close_block(&mut self, entrance: usize, start: usize) {
+        let entrance_place = self.cells[entrance].place;
+        let is_alike = |cell: &Found| cell.place % 2 == entrance_place % 2;
+        let block = &self.open[start..];
+        let alike = block.iter().filter(|&&index| is_alike(&self.cells[index])).count();
+        let unlike = block.len() - alike;
+        for index in self.open.drain(start..) {
+            let cell = &mut self.cells[index];
+            cell.entrance = entrance;
+            cell.steps =
+                if is_alike(cell) { 2 * alike.min(unlike) } else { 2 * alike.min(unlike - 1) + 1 };
+        }
+    }
+}
