@@ -12,11 +12,12 @@ const LAYERS: [&str; 9] =
     ["cli", "election", "http", "mcp", "tools", "relay", "room", "store", "game"];
 /// The crates that can reach the world, and all that the game layer may use of them.
 const IMPURE: [&str; 7] = ["crate", "std", "tokio", "tracing", "getrandom", "rusqlite", "reqwest"];
-const PURE: [&str; 8] = [
+const PURE: [&str; 9] = [
     "crate::game",
     "crate::refusal",
     "crate::secret",
     "std::cmp",
+    "std::sync::Arc",
     "std::iter",
     "std::mem",
     "std::ops",

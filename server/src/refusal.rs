@@ -30,6 +30,11 @@ pub enum Refusal {
     GameOver,
     #[error("The match is over, so nothing moved. Call start_match for a new one.")]
     MatchOver,
+    #[error(
+        "That game is still running. Only a finished one can be reviewed or tried again: play it \
+         out, or call end_game."
+    )]
+    GameRunning,
     #[error("That is not this room's current game. Nothing changed; call get_state to catch up.")]
     StaleGame,
     #[error("The game is on turn {actual}, not {expected}, so nothing moved. Decide again.")]
@@ -113,6 +118,7 @@ impl Refusal {
             Self::Forbidden(_) => RefusalCode::Forbidden,
             Self::NoGame => RefusalCode::NoGame,
             Self::GameOver | Self::MatchOver => RefusalCode::GameOver,
+            Self::GameRunning => RefusalCode::GameRunning,
             Self::StaleGame => RefusalCode::StaleGame,
             Self::WrongTurn { .. } => RefusalCode::WrongTurn,
             Self::Reversal(_) | Self::ReversalInPath { .. } => RefusalCode::Reversal,

@@ -192,7 +192,7 @@ impl Record {
 }
 
 /// Why a classic game cannot be running in this position, if it cannot.
-fn fault_of_position(game: &Game) -> Option<&'static str> {
+pub fn fault_of_position(game: &Game) -> Option<&'static str> {
     let ([snake], [food], Rules::Classic) = (&game.snakes[..], &game.food[..], game.rules) else {
         return Some("a classic game has one snake and one food");
     };

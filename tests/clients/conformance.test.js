@@ -52,6 +52,6 @@ for (const era of ["legacy", "modern"]) {
       ...["--method", "tools/list", "--strict"],
     );
     assert.equal(stderr, "");
-    assert.equal(JSON.parse(stdout).tools.length, 10);
+    assert.equal(JSON.parse(stdout).tools.length, 12);
   });
 }

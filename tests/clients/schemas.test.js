@@ -50,8 +50,8 @@ test("every tool has a title, and annotations that say what it can do", async (t
   const { tools } = await session(t);
   const hinted = (hint) => tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name);
   assert.deepEqual(tools.filter(({ title }) => !title), []);
-  assert.deepEqual(hinted("readOnlyHint"), ["get_state", "wait_for"]);
-  assert.deepEqual(hinted("idempotentHint"), ["get_state", "wait_for", "end_game"]);
+  assert.deepEqual(hinted("readOnlyHint"), ["get_state", "wait_for", "review_game", "list_games"]);
+  assert.deepEqual(hinted("idempotentHint"), ["get_state", "wait_for", "end_game", "review_game", "list_games"]);
   assert.deepEqual(hinted("destructiveHint"), ["start_game", "auto_path_find", "end_game", "start_match", "app_board"]);
   assert.deepEqual(hinted("openWorldHint"), []);
 });
@@ -72,7 +72,7 @@ for (const route of ROUTES) {
 test("every kind of result fits its schema, and every field of the schema is used", async (t) => {
   const { tools, attempt } = await session(t);
   const [validators, unused] = [new Map(), new Map()];
-  const groupOf = (name) => (name === "app_board" ? name : "the other tools");
+  const groupOf = (name) => (["app_board", "review_game", "list_games"].includes(name) ? name : "the other tools");
   for (const { name, outputSchema } of tools) {
     // Closed, so that a field which the schema does not declare fails too.
     const closed = structuredClone(outputSchema);
@@ -127,6 +127,16 @@ test("every kind of result fits its schema, and every field of the schema is use
   let state = await both("join_match", { room, player: "straight on" });
   const key = state.seat;
   while (state.status !== "over") state = await both("move_step", { seat: key, direction: state.direction });
+
+  await check("review_game", { room });
+  await check("review_game", { game_id: "nonsense", wait_for_previous: true }, "not_found");
+  await both("start_game", { puzzle: 3 });
+  await check("review_game", {}, "game_running");
+  for (state = {}; state.status !== "over"; ) state = await both("move_step", { direction: "up", note: "north" });
+  await check("review_game", {});
+  await both("start_game", { from_game: state.game_id });
+  for (const kind of ["recent", "live", "best", "ratings"]) await check("list_games", { kind });
+  await check("list_games", { kind: "worst", view: "brief" }, "bad_argument");
 
   assert.deepEqual([...unused.values()].flatMap((fields) => [...fields]), []);
 });

@@ -63,7 +63,7 @@ async fn an_editors_settings_are_honoured() {
     let model = Model::playing(Api::Openai, [call("s__end_game", json!({})), say("No.")]).await;
     let chat =
         home.chat(&model, &["--config", "~/project/.vscode/mcp.json", "go"]).await.with_code(0);
-    assert_has(&chat.stdout, "Connected to s: 8 tools");
+    assert_has(&chat.stdout, "Connected to s: 10 tools");
     assert_has(&chat.stdout, "There is no tool \"s__end_game\"");
     assert_has(&chat.stderr, "\"UNUSED\" has a $NAME that is not set");
     assert!(home.path("games/games.sqlite").exists() && !home.path("~").exists());

@@ -3,7 +3,10 @@
 //! Nothing may panic, every viewer must be able to follow, and every saved game must verify.
 
 use serde_json::{Map, Value, json};
-use snake_shared::{engine::Rng, record::Record};
+use snake_shared::{
+    engine::{Rng, Seed, Size},
+    record::Record,
+};
 
 use crate::support::{Relay, Viewer, folder};
 
@@ -55,6 +58,14 @@ impl Inputs {
             "snake" => json!(self.rng.below(4)),
             "note" | "player" | "id" | "browser" => json!(self.pick(&["想", "<b>", "\u{1b}[2J"])),
             "expect_turn" => self.issued.get("turn").cloned().unwrap_or_default(),
+            "from_game" => self.value("game_id"),
+            "kind" => json!(self.pick(&["recent", "live", "best", "ratings"])),
+            "position" => {
+                let mut position = json!(Seed::from_bits(1).classic(Size::ARENA));
+                let field = self.pick(&["turn", "width", "food", "snakes"]);
+                position[field] = self.value(field);
+                position
+            }
             "game_id" | "seat" | "host_key" => self.issued.get(field).cloned().unwrap_or_default(),
             _ => json!(self.rng.below(30)),
         }
@@ -73,7 +84,7 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-const MESSAGES: [(&str, &[&str]); 23] = [
+const MESSAGES: [(&str, &[&str]); 24] = [
     ("hello", &["player", "token"]),
     ("get_state", &[]),
     ("follow", &["plan", "traffic"]),
@@ -97,6 +108,7 @@ const MESSAGES: [(&str, &[&str]); 23] = [
     ("free_seat", &["game_id", "snake"]),
     ("end_match", &["game_id"]),
     ("rematch", &["game_id"]),
+    ("start_from", &["position", "seed", "take_over"]),
 ];
 
 async fn call_a_tool(relay: &Relay, inputs: &mut Inputs, tools: &[Value], room: &str) {

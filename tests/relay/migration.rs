@@ -119,3 +119,29 @@ async fn assert_opens_whole(dump: &str) {
     on_folder(folder.path(), &format!("games unrank {}", ids[1].as_str().unwrap())).await.unwrap();
     assert!(relay.ranked("arena").await.is_empty());
 }
+
+/// It has a finished puzzle, and an unfinished second try of it from turn 2.
+#[tokio::test]
+async fn a_version_4_store_opens_whole() {
+    let folder = folder();
+    let db = rusqlite::Connection::open(folder.path().join(STORE)).unwrap();
+    db.execute_batch(include_str!("fixtures/store-v4.sql")).unwrap();
+    drop(db);
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let ids = relay.game_ids().await;
+    let review = relay.call("review_game", json!({"game_id": ids[1]})).await;
+    assert_eq!(review["review"]["verdict"], "trapped");
+    assert_eq!(relay.export(&ids[0]).await.start.turn, 2);
+    assert_eq!(relay.state().await["turn"], 3);
+}
+
+#[tokio::test]
+async fn a_version_1_store_is_reviewed_without_being_migrated() {
+    let folder = folder();
+    let query = "SELECT game_id FROM games WHERE end_reason NOTNULL AND rules = 'classic'";
+    let id: String = version_1_store(folder.path()).query_row(query, [], |row| row.get(0)).unwrap();
+    let before = std::fs::read(folder.path().join(STORE)).unwrap();
+    let review = on_folder(folder.path(), &format!("review {id} --json")).await.unwrap();
+    assert!(review.starts_with(r#"{"verdict":"#), "{review}");
+    assert!(std::fs::read(folder.path().join(STORE)).unwrap() == before);
+}

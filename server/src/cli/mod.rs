@@ -3,7 +3,9 @@
 mod config;
 mod games;
 mod logging;
+mod puzzles;
 mod relay;
+mod review;
 mod signals;
 mod solve;
 mod stdout;
@@ -68,6 +70,10 @@ enum Command {
     },
     /// List, export, delete, prune, back up and restore saved games
     Games(games::Options),
+    /// Prove which move lost a finished game, and show the way out
+    Review(review::Options),
+    /// Print puzzles, each with one move that survives
+    Puzzles(puzzles::Options),
     /// Forget which ports have been shared, so that they drive without a token again
     Unshare(DataFolder),
     /// Play autopilot games, with no server, and report their steps
@@ -120,6 +126,8 @@ impl Cli {
                 Logging::start_for_warnings();
                 block_on_runtime(Builder::new_current_thread(), games::run(options))
             }
+            Command::Review(options) => review::run(&options),
+            Command::Puzzles(options) => puzzles::run(&options),
             Command::Unshare(folder) => relay::unshare(&folder),
             Command::Solve(options) => solve::run(&options),
             Command::Tap(options) => block_on(tap::run(options)),

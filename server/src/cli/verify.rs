@@ -4,7 +4,8 @@ use std::{fs::File, io::Read, path::Path, process::ExitCode};
 
 use anyhow::Context;
 use snake_shared::{
-    record::{MAX_BYTES, Record},
+    engine::Game,
+    record::{MAX_BYTES, POSITION_VERSION, Record},
     text::one_line,
 };
 
@@ -16,12 +17,17 @@ pub fn run(path: &Path) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn verify(path: &Path) -> anyhow::Result<String> {
+/// Reads an exported game and plays it again. Returns it with its last position.
+pub fn read(path: &Path) -> anyhow::Result<(Record, Game)> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     let record = Record::read(&bytes)?;
     let game = record.verify()?;
+    Ok((record, game))
+}
 
+fn verify(path: &Path) -> anyhow::Result<String> {
+    let (record, game) = read(path)?;
     let printable = |text: &str| one_line(text, 32).unwrap_or_default();
     let ending = match game.end_reason {
         Some(reason) => format!("ended as {}", serde_json::to_string(&reason)?),
@@ -31,5 +37,15 @@ fn verify(path: &Path) -> anyhow::Result<String> {
     let winner =
         winner.map(|player| format!(", won by {}", printable(&player.name))).unwrap_or_default();
     let (id, size, turns, score) = (printable(&record.game_id), game.size, game.turn, game.score());
-    Ok(format!("Verified game {id}: {size}, {turns} turns, score {score}, {ending}{winner}."))
+    let origin = match record.version {
+        POSITION_VERSION => format!(
+            " It began from a position, on turn {} with score {}, which is taken on trust.",
+            record.start.turn,
+            record.start.score()
+        ),
+        _ => String::new(),
+    };
+    Ok(format!(
+        "Verified game {id}: {size}, {turns} turns, score {score}, {ending}{winner}.{origin}"
+    ))
 }

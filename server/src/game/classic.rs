@@ -4,24 +4,24 @@ use std::time::Duration;
 
 use snake_shared::{
     autopilot,
-    engine::{Direction, EndReason, Seed, Size},
+    engine::{Direction, EndReason, Size},
     wire::{AutopilotState, Control, Note, Player, PlayerKind, Status, Step},
 };
 
-use super::{draft::Draft, sender::Sender};
+use super::{command::Opening, draft::Draft, room_game::Origin, sender::Sender};
 use crate::refusal::Refusal;
 
 pub const DEFAULT_TICK_MS: u32 = 100;
 pub const MAX_TICK_MS: u32 = 60_000;
 /// A client that is silent for this long has gone.
 pub const CLIENT_SILENCE: Duration = Duration::from_secs(120);
+const STANDARD: Opening = Opening::Fresh(Size::STANDARD, None);
 
 impl Draft<'_> {
     pub(super) fn start(
         &mut self,
         sender: &Sender,
-        size: Size,
-        seed: Option<Seed>,
+        opening: Opening,
         player: Option<String>,
         take_over: bool,
     ) -> Result<(), Refusal> {
@@ -29,8 +29,18 @@ impl Draft<'_> {
         if !take_over {
             self.refuse_unless_driver(sender)?;
         }
-        let origin = self.new_origin(seed);
-        self.replace_game(sender, origin.seed.classic(size), origin);
+        let (position, origin) = match opening {
+            Opening::Fresh(size, seed) => {
+                let origin = self.new_origin(seed);
+                (origin.seed.classic(size), origin)
+            }
+            Opening::Position(position, seed) => {
+                let start =
+                    (position != seed.classic(position.size)).then(|| position.clone().into());
+                (position, Origin { start, ..self.new_origin(Some(seed)) })
+            }
+        };
+        self.replace_game(sender, position, origin);
         self.game.secrets.client_name = player;
         self.game.state.status = Status::Running;
         self.game.state.control = self.control_by(sender);
@@ -48,7 +58,7 @@ impl Draft<'_> {
     ) -> Result<u32, Refusal> {
         self.refuse_during_match()?;
         match self.game.state.status {
-            Status::Ready => self.start(sender, Size::STANDARD, None, None, false)?,
+            Status::Ready => self.start(sender, STANDARD, None, false)?,
             Status::Running => self.refuse_unless_driver(sender)?,
             Status::Over => return Err(Refusal::GameOver),
         }
@@ -89,7 +99,7 @@ impl Draft<'_> {
     ) -> Result<(), Refusal> {
         self.refuse_during_match()?;
         if enabled && self.game.state.status != Status::Running {
-            self.start(sender, Size::STANDARD, None, None, true)?;
+            self.start(sender, STANDARD, None, true)?;
         }
         let before = &self.game.state.control;
         let paused = Control {

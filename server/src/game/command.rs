@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{Direction, Seed, Size},
+    engine::{Direction, Game, Seed, Size},
     wire::Player,
 };
 
@@ -10,8 +10,7 @@ use snake_shared::{
 #[derive(Clone, Debug)]
 pub enum Command {
     Start {
-        size: Size,
-        seed: Option<Seed>,
+        opening: Opening,
         player: Option<String>,
         take_over: bool,
     },
@@ -50,6 +49,15 @@ pub enum Command {
     },
     /// Puts the sender's new name on what it has played.
     Rename,
+}
+
+/// Where a classic game begins.
+#[derive(Clone, Debug)]
+pub enum Opening {
+    /// At the start, with a random seed unless one is chosen.
+    Fresh(Size, Option<Seed>),
+    /// In a position that a game can be running in.
+    Position(Game, Seed),
 }
 
 /// The match to open. What is left out takes its default.

@@ -142,7 +142,8 @@ impl RoomGame {
         let is_unaided = !pages.is_empty()
             && pages.iter().all(is_same_browser)
             && self.players.iter().all(|player| player.kind == PlayerKind::Person)
-            && !self.secrets.circumstances.has_chat_step;
+            && !self.secrets.circumstances.has_chat_step
+            && !self.origin.seed_chosen;
         let mut standing = PageStanding::default();
         standing.game_id = self.state.game_id.clone().unwrap_or_default();
         standing.has_played = pages.iter().any(|page| page.identity == *identity);

@@ -21,8 +21,8 @@ impl Draft<'_> {
         let mut effect = Effect { snake, ..Effect::default() };
         let driver = self.game.state.control.driver.clone();
         match command {
-            Command::Start { size, seed, player, take_over } => {
-                self.start(sender, size, seed, player, take_over)?;
+            Command::Start { opening, player, take_over } => {
+                self.start(sender, opening, player, take_over)?;
             }
             Command::Move { direction, note, expect_turn } => match snake {
                 Some(snake) => {

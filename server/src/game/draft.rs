@@ -61,6 +61,7 @@ impl<'a> Draft<'a> {
         Origin {
             seed: chosen_seed.unwrap_or_else(|| self.environment.new_seed()),
             seed_chosen: chosen_seed.is_some(),
+            start: None,
             started_at: self.environment.now_ms(),
         }
     }
@@ -74,7 +75,7 @@ impl<'a> Draft<'a> {
         let empty = RoomGame::empty(&self.game.state.room);
         let game_id = Some(self.environment.new_game_id());
         let state = RoomState { game_id, game: position, ..empty.state };
-        self.game = RoomGame { state, origin, stepped_at: origin.started_at, ..empty };
+        self.game = RoomGame { state, stepped_at: origin.started_at, origin, ..empty };
         self.game.secrets.starter = starter.identity().cloned();
     }
 

@@ -19,7 +19,7 @@ mod snapshot;
 pub use self::{
     arena::WEBHOOK_TIMEOUT_MS,
     classic::{CLIENT_SILENCE, DEFAULT_TICK_MS, MAX_TICK_MS},
-    command::{Command, Effect, Guest, MatchSetup, StoppedGame},
+    command::{Command, Effect, Guest, MatchSetup, Opening, StoppedGame},
     draft::{Draft, Environment},
     key::game_of_key,
     lobby::TURN_TIMEOUTS_S,

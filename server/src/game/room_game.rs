@@ -1,5 +1,7 @@
 //! All that the relay knows about a room's latest game.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Game, Seed},
@@ -32,11 +34,13 @@ pub struct RoomGame {
 }
 
 /// How a game began.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Origin {
     pub seed: Seed,
     /// Whether a player chose the seed, and so could know where food would come.
     pub seed_chosen: bool,
+    /// The first position, if the seed does not give it.
+    pub start: Option<Arc<Game>>,
     /// Unix time in milliseconds.
     pub started_at: i64,
 }
@@ -90,7 +94,12 @@ impl RoomGame {
     pub fn empty(room: &str) -> Self {
         Self {
             state: RoomState::empty(room),
-            origin: Origin { seed: Seed::from_bits(0), seed_chosen: false, started_at: 0 },
+            origin: Origin {
+                seed: Seed::from_bits(0),
+                seed_chosen: false,
+                start: None,
+                started_at: 0,
+            },
             stepped_at: 0,
             players: Vec::new(),
             secrets: Secrets::default(),

@@ -48,7 +48,7 @@ impl RoomGame {
         Snapshot {
             room: state.room.clone(),
             game_id: state.game_id.clone().unwrap_or_default(),
-            origin: self.origin,
+            origin: self.origin.clone(),
             players: self.players.clone(),
             end_reason: state.game.end_reason,
             live: Live {
@@ -90,7 +90,7 @@ impl Restoration {
         Ok(Self { game, status, end_reason })
     }
 
-    /// How many turns it has played.
+    /// The turn that it has come to.
     pub fn turn(&self) -> u32 {
         self.game.position().turn
     }

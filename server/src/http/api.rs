@@ -10,7 +10,10 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
-use snake_shared::wire::{GameList, Rankings, RelayInfo};
+use snake_shared::{
+    review::Review,
+    wire::{GameList, Rankings, RelayInfo},
+};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::{headers::bearer, query::Parameters};
@@ -28,6 +31,7 @@ pub fn routes() -> Router<Arc<Relay>> {
         .route("/api/info", get(info))
         .route("/api/games", get(games))
         .route("/api/games/{game_id}", get(game))
+        .route("/api/games/{game_id}/review", get(review))
         .route("/api/leaderboard", get(leaderboard))
 }
 
@@ -73,6 +77,14 @@ impl AsRef<[u8]> for Export {
     fn as_ref(&self) -> &[u8] {
         self.json.as_bytes()
     }
+}
+
+async fn review(
+    State(relay): Shared,
+    Path(game_id): Path<String>,
+) -> Result<Json<Review>, Refusal> {
+    let (_, reviewed) = relay.review(&game_id).await?;
+    Ok(Json(reviewed.review.clone()))
 }
 
 async fn leaderboard(State(relay): Shared) -> Result<Json<Rankings>, Refusal> {

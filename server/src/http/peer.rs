@@ -10,7 +10,7 @@ use axum::{
 
 use super::{guard, headers::bearer};
 use crate::{
-    mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision},
+    mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision, ReviewText},
     refusal::Refusal,
     relay::{Relay, RelayRequest},
     secret,
@@ -24,6 +24,7 @@ pub fn routes() -> Router<Arc<Relay>> {
         .route(BoardCall::ROUTE, post(answer::<BoardCall>))
         .route(ReadResource::ROUTE, post(answer::<ReadResource>))
         .route(ResourceRevision::ROUTE, post(answer::<ResourceRevision>))
+        .route(ReviewText::ROUTE, post(answer::<ReviewText>))
 }
 
 async fn answer<R: RelayRequest>(

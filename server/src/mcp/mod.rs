@@ -17,6 +17,7 @@ pub use self::{
     chat_board::BoardCall,
     handler::{CallContext, Handler, model_tools},
     line_transport::{LineTransport, MAX_LINE_BYTES, parse_batch},
+    prompts::ReviewText,
     queue::Queue,
     resources::{ReadResource, ResourceRevision},
 };

@@ -2,13 +2,16 @@
 
 mod client;
 mod peer;
+mod reviews;
 mod running;
 mod seat_holders;
 mod settings;
+mod slow_reads;
 
 pub use self::{
     client::{Destination, RelayClient, RelayRequest},
     peer::Peer,
+    reviews::ReviewedGame,
     running::{MAX_MESSAGE_BYTES, Relay},
     seat_holders::CallerId,
     settings::{DEFAULT_PORT, DataFolder, ListenAddress, PortAndFolder, Settings},

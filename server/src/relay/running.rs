@@ -10,13 +10,14 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use url::Url;
 
 use super::{
+    reviews::ReviewCache,
     seat_holders::SeatHolders,
     settings::{ListenAddress, Settings},
 };
 use crate::{
     game::game_of_key,
     random,
-    refusal::{Refusal, excerpt},
+    refusal::Refusal,
     room::{RoomHandle, Rooms, Services},
     secret,
     store::{Fault, Reader},
@@ -36,6 +37,7 @@ pub struct Relay {
     /// What other snake-mcp processes of this user present, having read it in the data folder.
     pub peer_secret: String,
     pub seat_holders: SeatHolders,
+    pub(super) reviews: ReviewCache,
     socket_slots: Semaphore,
     serial: AtomicU64,
 }
@@ -52,6 +54,7 @@ impl Relay {
             token,
             peer_secret,
             seat_holders,
+            reviews: ReviewCache::default(),
             socket_slots,
             serial,
         })
@@ -85,6 +88,12 @@ impl Relay {
         if room != RoomName::default().as_str() {
             url.query_pairs_mut().append_pair("room", room);
         }
+        url.into()
+    }
+
+    pub fn replay_url(&self, game_id: &str) -> String {
+        let mut url = self.url.clone();
+        url.query_pairs_mut().append_pair("replay", game_id);
         url.into()
     }
 
@@ -127,20 +136,5 @@ impl Relay {
         let game =
             self.read(move |store| store.summary(&game_id)).await?.ok_or(Refusal::BadSeat)?;
         Ok(self.rooms.open(&RoomName::parse(&game.room)?))
-    }
-
-    /// A game's file, up to its latest step.
-    pub async fn export(&self, game_id: &str) -> Result<String, Refusal> {
-        let missing =
-            || Refusal::NotFound(format!("No saved game has the id {}.", excerpt(game_id)));
-        let id = game_id.to_owned();
-        let game = self.read(move |store| store.summary(&id)).await?.ok_or_else(missing)?;
-        if game.end_reason.is_none() {
-            self.rooms.open(&RoomName::parse(&game.room)?).look(None).await;
-        }
-        let file = self.services().store.exports.run(move |store| {
-            Ok(store.export(&game.game_id)?.and_then(|record| serde_json::to_string(&record).ok()))
-        });
-        file.await?.ok_or_else(missing)
     }
 }

@@ -13,7 +13,12 @@ pub fn begin_restoring(row: &GameRow) -> Result<Restoration, Fault> {
     let snapshot = Snapshot {
         room: row.room.clone(),
         game_id: row.game_id.clone(),
-        origin: Origin { seed: row.seed, seed_chosen: row.seed_chosen, started_at: row.started_at },
+        origin: Origin {
+            seed: row.seed,
+            seed_chosen: row.seed_chosen,
+            start: row.start.clone(),
+            started_at: row.started_at,
+        },
         players: row.players.clone(),
         end_reason: row.end_reason,
         live: serde_json::from_str(&row.live).map_err(|error| row.fault(error))?,
@@ -24,7 +29,7 @@ pub fn begin_restoring(row: &GameRow) -> Result<Restoration, Fault> {
 /// The update that saves `game`, whose latest `new_turns` the store does not have yet.
 pub fn update(game: &RoomGame, new_turns: Vec<Step>) -> GameUpdate {
     let Snapshot { room, game_id, origin, players, end_reason, live } = game.snapshot(unix_ms());
-    let (Origin { seed, seed_chosen, started_at }, position) = (origin, game.position());
+    let (Origin { seed, seed_chosen, start, started_at }, position) = (origin, game.position());
     GameUpdate {
         new_turns,
         standing: game.standing(),
@@ -36,6 +41,7 @@ pub fn update(game: &RoomGame, new_turns: Vec<Step>) -> GameUpdate {
             snakes: position.snakes.len() as u8,
             seed,
             seed_chosen,
+            start,
             started_at,
             players,
             turn: position.turn,

@@ -11,6 +11,7 @@ mod read;
 mod read_connection;
 mod rows;
 mod schema;
+mod search;
 mod write;
 mod write_connection;
 
@@ -25,6 +26,7 @@ pub use self::{
     read::Reader,
     read_connection::ReadConnection,
     rows::{Change, GameRow, GameUpdate, Receipt},
+    search::Selection,
 };
 
 /// The open `games.sqlite`: a thread that writes it, and connections that read it.
@@ -32,7 +34,7 @@ pub struct Store {
     jobs: mpsc::Sender<Job>,
     /// For what a room or a player is waiting on. No query here takes long.
     pub reads: ReadConnection,
-    /// For whole games, which are slow to read and which any watcher may ask for.
+    /// For whole games and searches, which are slow, and some of which any watcher may ask for.
     pub exports: ReadConnection,
     pub health: Health,
 }

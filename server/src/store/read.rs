@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Params, Row, params, types::FromSqlError};
 use snake_shared::{
-    engine::{Seed, Size},
+    engine::{Game, Seed, Size},
     record::{self, Outcome, Record},
     wire::{
         GameList, GameSummary, Player, PlayerKind, RankedGame, Ranking, RankingEntry, Rankings,
@@ -39,7 +39,7 @@ impl Reader<'_> {
         Ok(self.all("SELECT * FROM games WHERE game_id = ?", [game_id], game_row)?.pop())
     }
 
-    /// The next few of `game`'s turns, when `done` have been read.
+    /// The next few of `game`'s turns, after the turn `done`.
     pub fn turns(self, game: &GameRow, done: u32) -> Result<Vec<Step>, Fault> {
         let last = game.turn.min(done.saturating_add(TURNS_AT_ONCE));
         let turns = self.all(
@@ -61,17 +61,16 @@ impl Reader<'_> {
     /// The game as a file. Its seed is left out until it is over.
     pub fn export(self, game_id: &str) -> Result<Option<Record>, Fault> {
         let Some(row) = self.game(game_id)? else { return Ok(None) };
-        let mut turns = Vec::new();
-        while turns.len() < row.turn as usize {
-            turns.extend(self.turns(&row, turns.len() as u32)?);
+        let (start, mut turns) = (row.start_position()?, Vec::new());
+        for done in (start.turn..row.turn).step_by(TURNS_AT_ONCE as usize) {
+            turns.extend(self.turns(&row, done)?);
         }
-        let start = row.start_position()?;
         let mut game = start.clone();
         turns.iter().try_for_each(|step| step.apply(&mut game)).map_err(|e| row.fault(e))?;
         game.end_reason = row.end_reason;
         Ok(Some(Record {
             format: record::FORMAT.to_owned(),
-            version: record::VERSION,
+            version: if row.start.is_some() { record::POSITION_VERSION } else { record::VERSION },
             game_id: row.game_id,
             room: row.room,
             started_at: row.started_at,
@@ -107,7 +106,7 @@ impl Reader<'_> {
         rankings.people = self.ranking(PlayerKind::Person)?;
         rankings.clients = self.ranking(PlayerKind::Client)?;
         rankings.autopilot = self.ranking(PlayerKind::Autopilot)?;
-        rankings.arena = self.ratings()?;
+        rankings.arena = self.ratings(None, RANKING_LENGTH)?;
         Ok(rankings)
     }
 
@@ -161,9 +160,10 @@ impl Reader<'_> {
     }
 
     /// Ordered by the rating that each player almost surely has, so one lucky match tops nothing.
-    fn ratings(self) -> Result<Vec<RatingEntry>, Fault> {
-        let query = "SELECT * FROM ratings ORDER BY rating - 3 * uncertainty DESC LIMIT ?";
-        self.all(query, [RANKING_LENGTH], |row| {
+    pub fn ratings(self, player: Option<&str>, limit: u32) -> Result<Vec<RatingEntry>, Fault> {
+        let query = "SELECT * FROM ratings WHERE ?1 IS NULL OR name = ?1 COLLATE NOCASE
+             ORDER BY rating - 3 * uncertainty DESC LIMIT ?2";
+        self.all(query, params![player, limit], |row| {
             let mut entry = RatingEntry::from(Rating {
                 player: Player { kind: row.get::<_, Word<_>>("kind")?.0, name: row.get("name")? },
                 rating: row.get("rating")?,
@@ -177,7 +177,7 @@ impl Reader<'_> {
         })
     }
 
-    fn all<T>(
+    pub(super) fn all<T>(
         self,
         query: &str,
         params: impl Params,
@@ -188,6 +188,11 @@ impl Reader<'_> {
 }
 
 fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
+    let start: Option<Json<Game>> = match row.get("start") {
+        // An older store is read as it is by `games`, and in the course of its migration.
+        Err(rusqlite::Error::InvalidColumnName(_)) => None,
+        start => start?,
+    };
     Ok(GameRow {
         game_id: row.get("game_id")?,
         room: row.get("room")?,
@@ -196,6 +201,7 @@ fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
         snakes: row.get("snakes")?,
         seed: Seed::from_bits(row.get::<_, i64>("seed")?.cast_unsigned()),
         seed_chosen: row.get("seed_chosen")?,
+        start: start.map(|start| start.0.into()),
         started_at: row.get("started_at")?,
         players: row.get::<_, Json<_>>("players")?.0,
         turn: row.get("turn")?,
@@ -206,7 +212,7 @@ fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
     })
 }
 
-fn summary(row: &Row<'_>) -> rusqlite::Result<GameSummary> {
+pub(super) fn summary(row: &Row<'_>) -> rusqlite::Result<GameSummary> {
     let game = game_row(row)?;
     Ok(GameSummary {
         game_id: game.game_id,

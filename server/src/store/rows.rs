@@ -1,7 +1,10 @@
 //! What the store is given to save, and gives back.
 
+use std::sync::Arc;
+
 use snake_shared::{
     engine::{EndReason, Game, Rules, Seed, Size},
+    record::fault_of_position,
     wire::{Player, Step},
 };
 
@@ -18,6 +21,8 @@ pub struct GameRow {
     pub snakes: u8,
     pub seed: Seed,
     pub seed_chosen: bool,
+    /// The position that it began in, if its seed does not give that.
+    pub start: Option<Arc<Game>>,
     pub started_at: i64,
     pub players: Vec<Player>,
     pub turn: u32,
@@ -29,12 +34,20 @@ pub struct GameRow {
 
 impl GameRow {
     pub fn start_position(&self) -> Result<Game, Fault> {
-        match self.rules {
-            Rules::Classic => Ok(self.seed.classic(self.size)),
-            Rules::Arena => {
+        match (self.start.as_deref(), self.rules) {
+            (Some(start), _) => match fault_of_position(start) {
+                None if start.turn <= self.turn => Ok(start.clone()),
+                fault => Err(self.fault(fault.unwrap_or("it ends before it starts"))),
+            },
+            (None, Rules::Classic) => Ok(self.seed.classic(self.size)),
+            (None, Rules::Arena) => {
                 self.seed.arena(self.size, self.snakes.into()).map_err(|e| self.fault(e))
             }
         }
+    }
+
+    pub fn start_turn(&self) -> u32 {
+        self.start.as_ref().map_or(0, |start| start.turn)
     }
 
     pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {

@@ -89,7 +89,7 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
         .optional()?;
     let (id, was_over) = match known {
         Some(known) => known,
-        None if first_turn == 1 => (add_game(db, row)?, false),
+        None if first_turn == row.start_turn() + 1 => (add_game(db, row)?, false),
         // The operator has deleted this finished game, which its room still shows.
         None => return Ok(()),
     };
@@ -138,8 +138,8 @@ fn add_game(db: &Connection, row: &GameRow) -> rusqlite::Result<i64> {
     let id = db
         .prepare_cached(
             "INSERT INTO games (game_id, room, rules, width, height, snakes, seed, seed_chosen,
-                                started_at, players, turn, score, has_clock, live)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', 0, 0, 0, '{}')",
+                                start, started_at, players, turn, score, has_clock, live)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', 0, 0, 0, '{}')",
         )?
         .insert(params![
             row.game_id,
@@ -150,6 +150,7 @@ fn add_game(db: &Connection, row: &GameRow) -> rusqlite::Result<i64> {
             row.snakes,
             row.seed.get().cast_signed(),
             row.seed_chosen,
+            row.start.as_deref().map(Json),
             row.started_at,
         ])?;
     db.prepare_cached("INSERT OR REPLACE INTO rooms VALUES (?, ?)")?

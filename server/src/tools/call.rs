@@ -104,20 +104,19 @@ impl Call {
         Ok(VIEW.read(&self.arguments)?.unwrap_or_default())
     }
 
-    /// What it asks of its room, once its arguments have passed their checks.
-    pub(super) fn request(&self) -> Result<Request, Refusal> {
-        let Self { tool, arguments, caller, forwarded } = self;
-        if caller.invitation.is_some() && !tool.spec.is_open_to_guests {
-            return Err(Tool::refusal_for_guests());
-        }
-        let own_seat_key = SEAT.read(arguments)?;
-        let base = Request {
-            seat_key: caller.invitation.clone().or(own_seat_key),
+    pub(super) fn refuse_guests(&self) -> Result<(), Refusal> {
+        let is_closed = self.caller.invitation.is_some() && !self.tool.spec.is_open_to_guests;
+        if is_closed { Err(Tool::refusal_for_guests()) } else { Ok(()) }
+    }
+
+    /// The request that its common arguments make, for its tool to complete.
+    pub(super) fn base_request(&self) -> Result<Request, Refusal> {
+        let Self { arguments, caller, forwarded, .. } = self;
+        Ok(Request {
+            seat_key: caller.invitation.clone().or(SEAT.read(arguments)?),
             game_id: GAME_ID.read(arguments)?,
             forwarded: forwarded.clone(),
             ..Request::by(caller.sender())
-        };
-        let request = tool.request(arguments, base)?;
-        self.view().and(Ok(request))
+        })
     }
 }

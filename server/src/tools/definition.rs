@@ -1,7 +1,10 @@
-//! What a tool is: its typed arguments, its flags, and the request that it makes of a room.
+//! What a tool is: its typed arguments, its flags, and what it asks of a room or looks up.
 
-use std::{marker::PhantomData, time::Duration};
+use std::{fmt::Display, marker::PhantomData, time::Duration};
 
+use futures_util::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
@@ -9,20 +12,33 @@ use super::{
         self, Arguments, Given, Kind, Parameter,
         kinds::{Key, Text},
     },
-    result::{StructuredContent, View},
+    result::{Report, Reported, StructuredContent, View},
     schema::flat_schema,
 };
-use crate::{refusal::Refusal, room::Request};
+use crate::{refusal::Refusal, relay::Relay, room::Request};
 
 /// The longest that a call waits: well inside the minute after which many clients give up.
 pub const MAX_WAIT: Duration = Duration::from_secs(25);
 
-/// A tool, implemented on the struct of its own arguments.
-pub trait Definition: Arguments {
+/// A tool that asks something of a room, implemented on the struct of its own arguments.
+pub trait Definition: Arguments + Send {
     const SPEC: Spec;
 
     /// Completes `base`, which already names the caller, their game and their seat.
-    fn request(self, base: Request) -> Result<Request, Refusal>;
+    fn request(
+        self,
+        base: Request,
+        relay: &Relay,
+    ) -> impl Future<Output = Result<Request, Refusal>> + Send;
+}
+
+/// A tool that reads saved games, and answers with a report and not with a room's state.
+pub trait Lookup: Arguments + Send {
+    const SPEC: Spec;
+    /// Its fields, and as `Display` its text.
+    type Report: Serialize + JsonSchema + Display;
+
+    fn report(self, relay: &Relay) -> impl Future<Output = Result<Self::Report, Refusal>> + Send;
 }
 
 /// A tool's words and flags. There are no defaults, so that each is a decision.
@@ -52,6 +68,8 @@ pub enum Scope {
     GameOrSeat,
     /// A room's match, before that begins.
     Lobby,
+    /// Saved games. It takes only arguments of its own.
+    Saved,
 }
 
 /// What a call can do to a game, which a tool's annotations tell clients.
@@ -123,7 +141,15 @@ impl Kind for View {
 pub struct Tool {
     pub spec: &'static Spec,
     own_parameters: &'static [Parameter],
-    request: fn(&Given, Request) -> Result<Request, Refusal>,
+    pub(super) action: Action,
+    output_schema: fn() -> Value,
+}
+
+/// Reads a tool's own arguments, and does its work.
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Request(for<'a> fn(&'a Given, Request, &'a Relay) -> BoxFuture<'a, Result<Request, Refusal>>),
+    Lookup(for<'a> fn(&'a Given, &'a Relay) -> BoxFuture<'a, Result<Report, Refusal>>),
 }
 
 impl Tool {
@@ -131,24 +157,38 @@ impl Tool {
         Self {
             spec: &T::SPEC,
             own_parameters: T::PARAMETERS,
-            request: |given, base| T::read(T::SPEC.name, given)?.request(base),
+            action: Action::Request(|given, base, relay| {
+                Box::pin(async { T::read(T::SPEC.name, given)?.request(base, relay).await })
+            }),
+            output_schema: flat_schema::<StructuredContent<'_>>,
         }
     }
 
-    /// Reads the tool's own arguments, and completes `base` with them.
-    pub(super) fn request(self, given: &Given, base: Request) -> Result<Request, Refusal> {
-        (self.request)(given, base)
+    pub(super) const fn of_lookup<T: Lookup>() -> Self {
+        Self {
+            spec: &T::SPEC,
+            own_parameters: T::PARAMETERS,
+            action: Action::Lookup(|given, relay| {
+                Box::pin(async {
+                    Ok(Report::of(&T::read(T::SPEC.name, given)?.report(relay).await?))
+                })
+            }),
+            output_schema: flat_schema::<Reported<T::Report>>,
+        }
     }
 
     /// Every argument that it takes: its own, then the common ones.
     pub(super) fn parameters(self) -> impl Iterator<Item = &'static Parameter> + Clone {
         let of_scope: &[Parameter] = match self.spec.scope {
-            Scope::NewGame => &[ROOM.parameter],
-            Scope::NewMatch => &[NEW_ROOM.parameter],
-            Scope::Game | Scope::Lobby => &[ROOM.parameter, GAME_ID.parameter],
-            Scope::GameOrSeat => &[SEAT.parameter, ROOM.parameter, GAME_ID.parameter],
+            Scope::NewGame => &[ROOM.parameter, VIEW.parameter],
+            Scope::NewMatch => &[NEW_ROOM.parameter, VIEW.parameter],
+            Scope::Game | Scope::Lobby => &[ROOM.parameter, GAME_ID.parameter, VIEW.parameter],
+            Scope::GameOrSeat => {
+                &[SEAT.parameter, ROOM.parameter, GAME_ID.parameter, VIEW.parameter]
+            }
+            Scope::Saved => &[],
         };
-        self.own_parameters.iter().chain(of_scope).chain([&VIEW.parameter])
+        self.own_parameters.iter().chain(of_scope)
     }
 
     pub(super) fn parameter(self, name: &str) -> Option<&'static Parameter> {
@@ -163,7 +203,7 @@ impl Tool {
             "title": title,
             "description": description,
             "inputSchema": self.input_schema(),
-            "outputSchema": flat_schema::<StructuredContent<'_>>(),
+            "outputSchema": (self.output_schema)(),
             "annotations": {
                 "title": title,
                 "readOnlyHint": impact == Impact::Reads,
@@ -190,10 +230,7 @@ impl Tool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        game::Sender,
-        tools::arguments::{arguments, kinds::Count},
-    };
+    use crate::tools::arguments::{arguments, kinds::Count};
 
     arguments! {
         pub struct Example {
@@ -217,9 +254,8 @@ mod tests {
             opens_chat_board: false,
         };
 
-        fn request(self, _: Request) -> Result<Request, Refusal> {
-            let Self { first, second, third } = self;
-            Err(Refusal::NotFound(format!("{first} {second:?} {third}")))
+        async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
+            Ok(base)
         }
     }
 
@@ -230,9 +266,10 @@ mod tests {
         assert_eq!(schema["required"], json!(["first", "third"]));
         assert_eq!(schema["properties"]["first"]["description"], "On two lines.");
 
-        let said = |arguments: Value| {
-            let refusal = tool.request(arguments.as_object().unwrap(), Request::by(Sender::Chat));
-            refusal.err().unwrap().to_string()
+        let said = |arguments: Value| match Example::read("example", arguments.as_object().unwrap())
+        {
+            Ok(Example { first, second, third }) => format!("{first} {second:?} {third}"),
+            Err(refusal) => refusal.to_string(),
         };
         assert_eq!(said(json!({"first": "7", "third": " x "})), "7 None x");
         assert_eq!(said(json!({"first": 7, "third": ""})), "example needs third: text.");

@@ -17,7 +17,7 @@ mod unknown_tool;
 pub use self::{
     call::{Call, Caller, Transport},
     definition::Tool,
-    result::ToolResult,
+    result::{CLASSIC_LEGEND, GameReview, ToolResult, drawing},
     run::{peek, run},
     schema::flat_schema,
     unknown_tool::UnknownCall,

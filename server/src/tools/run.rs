@@ -6,7 +6,7 @@ use snake_shared::text::RoomName;
 use super::{
     call::Call,
     call_log::LogEntry,
-    definition::{Impact, Scope},
+    definition::{Action, Impact, Scope},
     forgotten_seat::{self, ForgottenSeat},
     result::{StructuredContent, ToolResult, View},
     unknown_names::UnknownNames,
@@ -16,31 +16,43 @@ use crate::{
     random,
     refusal::Refusal,
     relay::{Relay, RelayRequest},
-    room::{Forwarded, RoomHandle, RoomReply},
+    room::{Forwarded, Request, RoomHandle, RoomReply},
 };
 
 /// Runs `call`. This fails only if the relay stopped first, so that the call can go elsewhere.
 pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
     let mut entry = LogEntry::begin(relay, call);
     let unknown = UnknownNames::of(call.tool, &call.arguments);
-    let mut forgotten = ForgottenSeat::find(relay, call).await;
-    let refused = forgotten.take_if(|_| forgotten_seat::changes_a_game(call.tool));
-    let (room, reply) = match refused.map(ForgottenSeat::into_refusal) {
-        Some((room, refusal)) => (Some(room), refusal),
-        None => match find_room(relay, call).await {
-            Ok(room) => (Some(room.clone()), perform(&room, call, &unknown, &mut entry).await),
-            Err(refusal) => (None, refusal.into()),
-        },
+    let checked = unknown.refuse_slips().and_then(|()| call.refuse_guests());
+    let (room, reply, result) = match call.tool.action {
+        Action::Request(complete) => {
+            let request = async {
+                checked?;
+                let request = complete(&call.arguments, call.base_request()?, relay).await?;
+                call.view().and(Ok(request))
+            };
+            let (room, reply, notice) = ask_room(relay, call, request, &mut entry).await;
+            let view = call.view().unwrap_or_default();
+            let mut content = StructuredContent::of(&reply, Some(relay), view);
+            content.notices.extend(notice);
+            content.ignored_arguments = unknown.ignored();
+            let result = ToolResult::new(&content);
+            (room, reply, result)
+        }
+        Action::Lookup(look_up) => {
+            let report = async {
+                checked?;
+                look_up(&call.arguments, relay).await
+            }
+            .await;
+            let reply = report.as_ref().err().cloned().map(RoomReply::from).unwrap_or_default();
+            let room = find_room(relay, call).await.ok();
+            (room, reply, ToolResult::of_report(report, unknown.ignored()))
+        }
     };
     if reply.refusal == Some(Refusal::Unavailable) {
         return Err(Refusal::Unavailable);
     }
-    forgotten_seat::learn(relay, call, &reply);
-    let view = call.view().unwrap_or_default();
-    let mut content = StructuredContent::of(&reply, Some(relay), view);
-    content.notices.extend(forgotten.map(|seat| seat.notice()));
-    content.ignored_arguments = unknown.ignored();
-    let result = ToolResult::new(&content);
     let metrics = &relay.services().metrics;
     metrics.tool_calls.add(1);
     metrics.tool_refusals.add(result.is_error.into());
@@ -55,13 +67,33 @@ pub async fn peek(relay: &Relay, room: &RoomName) -> Result<Value, Refusal> {
     reply.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
 }
 
+/// The room that was reached, its reply, and a notice for a caller who has forgotten their seat.
+async fn ask_room(
+    relay: &Relay,
+    call: &Call,
+    request: impl Future<Output = Result<Request, Refusal>>,
+    entry: &mut LogEntry<'_>,
+) -> (Option<RoomHandle>, RoomReply, Option<String>) {
+    let mut forgotten = ForgottenSeat::find(relay, call).await;
+    let refused = forgotten.take_if(|_| forgotten_seat::changes_a_game(call.tool));
+    let (room, reply) = match refused.map(ForgottenSeat::into_refusal) {
+        Some((room, refusal)) => (Some(room), refusal),
+        None => match find_room(relay, call).await {
+            Ok(room) => (Some(room.clone()), perform(&room, call, request.await, entry).await),
+            Err(refusal) => (None, refusal.into()),
+        },
+    };
+    forgotten_seat::learn(relay, call, &reply);
+    (room, reply, forgotten.map(|seat| seat.notice()))
+}
+
 async fn perform(
     room: &RoomHandle,
     call: &Call,
-    unknown: &UnknownNames<'_>,
+    request: Result<Request, Refusal>,
     entry: &mut LogEntry<'_>,
 ) -> RoomReply {
-    match unknown.refuse_slips().and_then(|()| call.request()) {
+    match request {
         Ok(request) => {
             if request.wait.is_some_and(|wait| !wait.timeout.is_zero()) {
                 entry.show_waiting(room);

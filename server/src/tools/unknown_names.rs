@@ -2,7 +2,7 @@
 
 use super::{
     arguments::{Given, loose, slips::WrittenName},
-    definition::Tool,
+    definition::{Scope, Tool},
 };
 use crate::refusal::{Refusal, excerpt};
 
@@ -41,7 +41,10 @@ fn is_a_slip(name: &str, tool: Tool, given: &Given) -> bool {
         return false;
     };
     let mut left_out = tool.parameters().filter(|it| it.value_in(given).is_none());
-    let all = Tool::ALL.iter().flat_map(|other| other.parameters());
+    // A lookup changes nothing, and its arguments' names are as common in other programs.
+    let are_both_of_rooms =
+        |other: &&Tool| ![other.spec.scope, tool.spec.scope].contains(&Scope::Saved);
+    let all = Tool::ALL.iter().filter(are_both_of_rooms).flat_map(|other| other.parameters());
     left_out.any(|parameter| name.is_slip_for(parameter.name))
         || all.filter(|it| tool.parameter(it.name).is_none()).any(|it| name.is_misplaced(it.name))
 }

@@ -8,6 +8,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Player;
+use crate::engine::{Game, Seed};
 
 /// More that a page sends to the relay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +55,13 @@ pub enum ExtraClientMessage {
     /// Opens a lobby like that of a finished match, with its bots in it and its players' seats kept.
     Rematch {
         game_id: String,
+    },
+    /// As `start`, for an unranked game that goes on from `position` with the food of `seed`.
+    StartFrom {
+        position: Game,
+        seed: Seed,
+        #[serde(default)]
+        take_over: bool,
     },
     #[serde(other)]
     Unknown,

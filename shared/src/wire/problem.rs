@@ -45,6 +45,7 @@ pub enum RefusalCode {
     Storage,
     NotFound,
     Unavailable,
+    GameRunning,
 }
 
 impl Problem {

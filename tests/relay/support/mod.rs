@@ -10,7 +10,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use snake_shared::record::Record;
+use snake_shared::{puzzle::Puzzle, record::Record};
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
@@ -261,6 +261,19 @@ impl Api {
         self.call("move_step", json!({"seat": seated["seat"], "direction": seated["direction"]}))
             .await;
         self.call("end_game", json!({"host_key": opened["host_key"]})).await
+    }
+
+    /// The last state of puzzle 3, played wrongly: "right" loses on turn 0, and it dies on turn 6.
+    pub async fn fail_puzzle(&self, room: &str) -> Value {
+        self.call("start_game", json!({"room": room, "puzzle": 3, "player": "Ada"})).await;
+        let mut state = Value::Null;
+        let trap = Puzzle::numbered(3).traps.into_iter().max_by_key(Vec::len).unwrap();
+        for (turn, direction) in trap.iter().chain(trap.last()).enumerate() {
+            let note = (turn == 0).then_some("这边宽敞");
+            let step = json!({"room": room, "direction": direction, "note": note});
+            state = self.call("move_step", step).await;
+        }
+        state
     }
 
     /// The names in one ranking, best first.

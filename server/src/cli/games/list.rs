@@ -11,7 +11,7 @@ use anyhow::Context;
 use clap::Args;
 use serde_json::json;
 use snake_host::columns;
-use snake_shared::{text::one_line, wire::GameSummary};
+use snake_shared::{record::Record, text::one_line, wire::GameSummary};
 
 use super::{output::write_file, words::no_such_game};
 use crate::{
@@ -56,9 +56,7 @@ impl List {
 
 impl Export {
     pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
-        let (store, _) = upkeep::open_store(folder, Access::Read)?;
-        let record = store.read(|store| store.export(&self.game_id))?;
-        let text = serde_json::to_string(&record.with_context(|| no_such_game(&self.game_id))?)?;
+        let text = serde_json::to_string(&saved_game(folder, &self.game_id)?)?;
         match self.out {
             Some(path) => {
                 write_file(folder, &path, self.force, |file| Ok(fs::write(file, text + "\n")?))
@@ -66,6 +64,11 @@ impl Export {
             None => writeln!(std::io::stdout(), "{text}").context("cannot write the game"),
         }
     }
+}
+
+pub fn saved_game(folder: &Folder, game_id: &str) -> anyhow::Result<Record> {
+    let (store, _) = upkeep::open_store(folder, Access::Read)?;
+    store.read(|store| store.export(game_id))?.with_context(|| no_such_game(game_id))
 }
 
 fn table(games: &[GameSummary]) -> String {

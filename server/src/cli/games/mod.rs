@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 
+pub use self::list::saved_game;
 use crate::{election::folder::Folder, relay::DataFolder};
 
 #[derive(Args)]

@@ -2,11 +2,12 @@
 
 use snake_shared::{
     engine::Size,
+    record::fault_of_position,
     wire::{ClientMessage, ExtraClientMessage},
 };
 
 use crate::{
-    game::{Command, Guest, MAX_TICK_MS, MatchSetup},
+    game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening},
     refusal::Refusal,
     room::Request,
 };
@@ -23,7 +24,11 @@ pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refu
         ClientMessage::Start { width, height, take_over } => {
             let standard = i64::from(Size::STANDARD.width());
             let size = Size::new(width.unwrap_or(standard), height.unwrap_or(standard))?;
-            (Command::Start { size, seed: None, player: None, take_over }, None, None)
+            (
+                Command::Start { opening: Opening::Fresh(size, None), player: None, take_over },
+                None,
+                None,
+            )
         }
         ClientMessage::Step { game_id, turn, direction } => {
             (a_move(direction, turn), Some(game_id), None)
@@ -58,7 +63,7 @@ pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refu
 }
 
 /// As [`of`].
-pub fn of_extra(message: ExtraClientMessage, look: Request) -> Option<Request> {
+pub fn of_extra(message: ExtraClientMessage, look: Request) -> Result<Option<Request>, Refusal> {
     let (command, game_id) = match message {
         ExtraClientMessage::PauseAutopilot { game_id, paused } => {
             (Command::PauseAutopilot(paused), Some(game_id))
@@ -69,7 +74,14 @@ pub fn of_extra(message: ExtraClientMessage, look: Request) -> Option<Request> {
         }
         ExtraClientMessage::EndMatch { game_id } => (Command::EndMatch, Some(game_id)),
         ExtraClientMessage::Rematch { game_id } => (Command::Rematch, Some(game_id)),
-        _ => return None,
+        ExtraClientMessage::StartFrom { position, seed, take_over } => {
+            if let Some(fault) = fault_of_position(&position) {
+                return Err(Refusal::BadArgument(format!("No game can start there: {fault}.")));
+            }
+            let opening = Opening::Position(position, seed);
+            (Command::Start { opening, player: None, take_over }, None)
+        }
+        _ => return Ok(None),
     };
-    Some(Request { game_id, ..look.with(command) })
+    Ok(Some(Request { game_id, ..look.with(command) }))
 }

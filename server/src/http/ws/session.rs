@@ -112,7 +112,7 @@ impl<'a> Session<'a> {
                 }
             }
             command => {
-                let request = requests::of_extra(command, Request::by(self.sender()));
+                let request = requests::of_extra(command, Request::by(self.sender()))?;
                 self.send(request).await?;
             }
         }

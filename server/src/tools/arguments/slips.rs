@@ -14,7 +14,7 @@ const SYNONYMS: [(&str, &[&str]); 6] = [
 ];
 /// As common in other programs' fields as in these tools' arguments.
 const COMMON_WORDS: [&str; 6] = ["timeout", "key", "host", "limit", "end", "active"];
-/// Shorter words, such as `id` and `at`, say nothing.
+/// Shorter words, such as `id` and `at`, say nothing. Nor does `from`.
 const SHORTEST_WORD: usize = 3;
 /// No slip is longer, and comparing takes time.
 const LONGEST_NAME: usize = 64;
@@ -50,7 +50,7 @@ impl WrittenName {
         self.0
             .iter()
             .map(String::as_str)
-            .filter(|word| word.len() >= SHORTEST_WORD)
+            .filter(|word| word.len() >= SHORTEST_WORD && *word != "from")
             .filter(is_shared)
     }
 }

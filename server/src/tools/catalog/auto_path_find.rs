@@ -3,6 +3,7 @@
 use crate::{
     game::{Command, MAX_TICK_MS},
     refusal::Refusal,
+    relay::Relay,
     room::Request,
     tools::{
         arguments::{
@@ -38,7 +39,7 @@ impl Definition for AutoPathFind {
         opens_chat_board: true,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let Self { enabled, stop_at_score, tick_ms } = self;
         Ok(base.with(Command::Autopilot {
             enabled: enabled.unwrap_or(true),

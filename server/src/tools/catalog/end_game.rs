@@ -3,6 +3,7 @@
 use crate::{
     game::Command,
     refusal::Refusal,
+    relay::Relay,
     room::Request,
     tools::{
         arguments::{arguments, kinds::Key},
@@ -29,7 +30,7 @@ impl Definition for EndGame {
         opens_chat_board: false,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         Ok(base.with(Command::End { host_key: self.host_key }))
     }
 }

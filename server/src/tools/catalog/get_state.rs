@@ -2,6 +2,7 @@
 
 use crate::{
     refusal::Refusal,
+    relay::Relay,
     room::Request,
     tools::{
         arguments::arguments,
@@ -26,7 +27,7 @@ impl Definition for GetState {
         opens_chat_board: false,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         Ok(base)
     }
 }

@@ -8,6 +8,7 @@ use snake_shared::{
 use crate::{
     game::{Command, MatchSetup, TURN_TIMEOUTS_S},
     refusal::Refusal,
+    relay::Relay,
     room::Request,
     tools::{
         arguments::{
@@ -53,7 +54,7 @@ impl Definition for StartMatch {
         opens_chat_board: true,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let width = self.width.or(self.height).unwrap_or(Size::ARENA.width().into());
         Ok(base.with(Command::StartMatch(MatchSetup {
             size: Size::new(width.into(), self.height.unwrap_or(width).into())?,
@@ -85,7 +86,7 @@ impl Definition for JoinMatch {
         opens_chat_board: false,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         Ok(base.with(Command::Join { player: player_name(&self.player) }))
     }
 }

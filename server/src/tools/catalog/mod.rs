@@ -3,8 +3,10 @@
 mod auto_path_find;
 mod end_game;
 mod get_state;
+mod list_games;
 mod matches;
 mod moves;
+mod review_game;
 mod start_game;
 mod wait_for;
 
@@ -25,6 +27,8 @@ impl Tool {
         Self::of::<end_game::EndGame>(),
         Self::of::<matches::StartMatch>(),
         Self::of::<matches::JoinMatch>(),
+        Self::of_lookup::<review_game::ReviewGame>(),
+        Self::of_lookup::<list_games::ListGames>(),
     ];
 
     pub(super) fn named(name: &str) -> Result<Self, Refusal> {

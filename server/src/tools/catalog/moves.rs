@@ -5,6 +5,7 @@ use snake_shared::{engine::Direction, text};
 use crate::{
     game::Command,
     refusal::Refusal,
+    relay::Relay,
     room::{Request, Wait},
     tools::{
         arguments::{
@@ -42,7 +43,7 @@ impl Definition for MoveStep {
         opens_chat_board: false,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let Self { direction, note, expect_turn } = self;
         let note = note.as_deref().and_then(text::note);
         let wait = base.seat_key.is_some().then_some(Wait { timeout: MAX_WAIT, ..Wait::default() });
@@ -74,7 +75,7 @@ impl Definition for MovePath {
         opens_chat_board: false,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let Self { directions, note, expect_turn } = self;
         let note = note.as_deref().and_then(text::note);
         Ok(base.with(Command::Path { directions, note, expect_turn }))

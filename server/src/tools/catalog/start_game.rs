@@ -1,24 +1,64 @@
 //! `start_game`.
 
+use serde_json::Value;
 use snake_shared::{
     engine::{Seed, Size},
+    puzzle::LAST_NUMBER,
     text::player_name,
 };
 
 use crate::{
-    game::Command,
+    game::{Command, Opening},
     refusal::Refusal,
+    relay::Relay,
     room::Request,
     tools::{
         arguments::{
-            arguments,
-            kinds::{ChosenSeed, Integer, Text},
+            Arguments, Given, Variant, arguments,
+            kinds::{ChosenSeed, Count, Integer, Text},
         },
         definition::{Definition, Impact, Scope, Spec, Waits},
     },
 };
 
 type Side = Integer<{ *Size::SIDES.start() as u32 }, { *Size::SIDES.end() as u32 }>;
+
+/// Beside a position, a 0 only fills the place.
+struct FreshSeed;
+
+impl Variant for FreshSeed {
+    type Of = ChosenSeed;
+
+    fn can_mean_zero(given: &Given) -> bool {
+        !is_given("from_game", given) && !is_given("puzzle", given)
+    }
+}
+
+struct FromTurn;
+
+impl Variant for FromTurn {
+    type Of = Count;
+
+    fn can_mean_zero(given: &Given) -> bool {
+        is_given("from_game", given)
+    }
+}
+
+/// A model that fills every argument writes 0 here too.
+struct PuzzleNumber;
+
+impl Variant for PuzzleNumber {
+    type Of = Integer<0, LAST_NUMBER>;
+
+    fn can_mean_zero(given: &Given) -> bool {
+        let others = ["width", "height", "seed", "from_game", "from_turn"];
+        others.into_iter().all(|name| given.get(name).is_none_or(Value::is_null))
+    }
+}
+
+fn is_given(name: &str, given: &Given) -> bool {
+    StartGame::PARAMETERS.iter().any(|it| it.name == name && it.value_in(given).is_some())
+}
 
 arguments! {
     pub struct StartGame {
@@ -27,9 +67,15 @@ arguments! {
         /// Default 20.
         height: Option<u32> as Side,
         /// Omit for a random game. With one, the game repeats and is unranked.
-        seed: Option<Seed> as ChosenSeed,
+        seed: Option<Seed> as FreshSeed,
         /// Your name, for viewers and the rankings.
         player: Option<String> as Text,
+        /// A finished game's id, to try it again, unranked.
+        from_game: Option<String> as Text,
+        /// Default: the turn of its losing move.
+        from_turn: Option<u32> as FromTurn,
+        /// A puzzle's number: just one first move survives.
+        puzzle: Option<u32> as PuzzleNumber,
     }
 }
 
@@ -48,14 +94,30 @@ impl Definition for StartGame {
         opens_chat_board: true,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
-        let width = self.width.map_or(Size::STANDARD.width().into(), i64::from);
-        let height = self.height.map_or(Size::STANDARD.height().into(), i64::from);
-        Ok(base.with(Command::Start {
-            size: Size::new(width, height)?,
-            seed: self.seed,
-            player: self.player.as_deref().and_then(player_name),
-            take_over: true,
-        }))
+    async fn request(self, base: Request, relay: &Relay) -> Result<Request, Refusal> {
+        let player = self.player.as_deref().and_then(player_name);
+        let opening = self.opening(relay).await?;
+        Ok(base.with(Command::Start { opening, player, take_over: true }))
+    }
+}
+
+impl StartGame {
+    async fn opening(self, relay: &Relay) -> Result<Opening, Refusal> {
+        let refuse = |cause: &str| Err(Refusal::BadArgument(cause.to_owned()));
+        match (self.from_game, self.from_turn, self.puzzle) {
+            (None, None, None) => {
+                let width = self.width.map_or(Size::STANDARD.width().into(), i64::from);
+                let height = self.height.map_or(Size::STANDARD.height().into(), i64::from);
+                Ok(Opening::Fresh(Size::new(width, height)?, self.seed))
+            }
+            (None, Some(_), _) => refuse("from_turn needs from_game: a finished game's id."),
+            (Some(_), _, Some(_)) => refuse("Pass from_game or puzzle, not both."),
+            _ if self.width.or(self.height).is_some() || self.seed.is_some() => refuse(
+                "from_game and puzzle bring their own board and food: leave out width, height and \
+                 seed.",
+            ),
+            (Some(game_id), turn, None) => relay.opening(&game_id, turn).await,
+            (None, None, Some(number)) => relay.puzzle(number).await,
+        }
     }
 }

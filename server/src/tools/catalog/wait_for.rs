@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     refusal::Refusal,
+    relay::Relay,
     room::{Request, Wait},
     tools::{
         arguments::{
@@ -42,7 +43,7 @@ impl Definition for WaitFor {
         opens_chat_board: false,
     };
 
-    fn request(self, base: Request) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let Self { score, turn, timeout_s } = self;
         let wait = Wait { score, turn, timeout: timeout_s.unwrap_or(DEFAULT_WAIT) };
         Ok(Request { wait: Some(wait), ..base })

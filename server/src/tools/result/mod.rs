@@ -1,14 +1,23 @@
 //! A tool's result, as fields and as text.
 
 mod board;
+mod listing;
 mod notices;
 mod prose;
+mod report;
+mod review;
 mod structured;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-pub use self::structured::{StructuredContent, View};
+pub use self::{
+    board::{CLASSIC_LEGEND, drawing},
+    listing::{ListedGame, ListedRating, Listing},
+    report::{Report, Reported},
+    review::GameReview,
+    structured::{StructuredContent, View},
+};
 use crate::refusal::Refusal;
 
 /// A result in both its forms, because some clients show the model only one.
@@ -23,6 +32,22 @@ impl ToolResult {
     /// A refusal that concerns no particular room.
     pub fn of_refusal(refusal: Refusal) -> Self {
         Self::new(&StructuredContent::of(&refusal.into(), None, View::Full))
+    }
+
+    pub(super) fn of_report(
+        report: Result<Report, Refusal>,
+        ignored_arguments: Vec<String>,
+    ) -> Self {
+        let error = report.as_ref().err().map(Refusal::problem);
+        let Report { text: body, fields } = report.unwrap_or_default();
+        let mut text = String::new();
+        prose::write_refusal(&mut text, error.as_ref()).ok();
+        prose::write_ignored(&mut text, &ignored_arguments).ok();
+        Self {
+            text: (text + &body).trim_end().to_owned(),
+            is_error: error.is_some(),
+            structured: json!(Reported { error, ignored_arguments, report: fields }),
+        }
     }
 
     pub(super) fn new(content: &StructuredContent<'_>) -> Self {

@@ -4,7 +4,7 @@ use std::fmt::{Result, Write};
 
 use snake_shared::{
     engine::{Cause, Cell, Direction, EndReason, Rules},
-    wire::{AutopilotState, Status},
+    wire::{AutopilotState, Problem, Status},
 };
 
 use super::{
@@ -22,14 +22,22 @@ pub fn describe(content: &StructuredContent<'_>) -> String {
     text
 }
 
+pub fn write_refusal(text: &mut String, error: Option<&Problem>) -> Result {
+    error.map_or(Ok(()), |error| writeln!(text, "Refused ({}): {}", error.code, error.message))
+}
+
+pub fn write_ignored(text: &mut String, names: &[String]) -> Result {
+    if names.is_empty() {
+        Ok(())
+    } else {
+        writeln!(text, "Ignored arguments: {}.", names.join(", "))
+    }
+}
+
 fn write_outcome(text: &mut String, content: &StructuredContent<'_>) -> Result {
-    if let Some(error) = &content.error {
-        writeln!(text, "Refused ({}): {}", error.code, error.message)?;
-    }
+    write_refusal(text, content.error.as_ref())?;
     content.notices.iter().try_for_each(|notice| writeln!(text, "{notice}"))?;
-    if !content.ignored_arguments.is_empty() {
-        writeln!(text, "Ignored arguments: {}.", content.ignored_arguments.join(", "))?;
-    }
+    write_ignored(text, &content.ignored_arguments)?;
     if let Some(turns) = content.missed_turns {
         writeln!(
             text,
@@ -94,10 +102,15 @@ fn write_state(text: &mut String, state: &State<'_>) -> Result {
     if state.viewers > 0 {
         write!(text, "Viewers: {}. ", state.viewers)?;
     }
-    writeln!(text, "Watch at {}", state.watch_url)
+    writeln!(text, "Watch at {}", state.watch_url)?;
+    state.replay_url.as_ref().map_or(Ok(()), |url| writeln!(text, "Replay at {url}"))?;
+    if state.end_reason.is_some_and(EndReason::is_death) {
+        writeln!(text, "review_game tells which move lost it.")?;
+    }
+    Ok(())
 }
 
-fn list(moves: &[Direction]) -> String {
+pub fn list(moves: &[Direction]) -> String {
     let names: Vec<_> = moves.iter().map(|direction| direction.name()).collect();
     if names.is_empty() { "none".into() } else { names.join(", ") }
 }
@@ -127,7 +140,7 @@ fn headline(state: &State<'_>) -> String {
     }
 }
 
-fn ending(reason: EndReason) -> (&'static str, &'static str) {
+pub fn ending(reason: EndReason) -> (&'static str, &'static str) {
     match reason {
         EndReason::Wall => ("wall", "the snake hit the wall"),
         EndReason::OwnBody => ("self", "the snake hit its own body"),
@@ -156,7 +169,7 @@ fn write_rival(text: &mut String, rival: &Rival<'_>, is_you: bool) -> Result {
     write_cells(text, "head first:", rival.body)
 }
 
-fn elimination(cause: Cause) -> &'static str {
+pub fn elimination(cause: Cause) -> &'static str {
     match cause {
         Cause::Wall => "hit the wall",
         Cause::OwnBody => "hit itself",

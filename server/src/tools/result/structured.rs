@@ -84,6 +84,7 @@ pub struct State<'a> {
     pub seed: Option<Seed>,
     pub viewers: u32,
     pub watch_url: String,
+    pub replay_url: Option<String>,
 }
 
 /// One snake of a match.
@@ -170,6 +171,11 @@ impl<'a> State<'a> {
             seed: room.seed,
             viewers: room.viewers,
             watch_url: relay.watch_url(&room.room),
+            replay_url: room
+                .game_id
+                .as_ref()
+                .filter(|_| game.is_over())
+                .map(|id| relay.replay_url(id)),
         }
     }
 }

@@ -1,0 +1,50 @@
+//! `snake-mcp review`: which move lost a game.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::Context;
+use snake_shared::record::Record;
+
+use super::{games::saved_game, stdout::say, verify};
+use crate::{
+    election::folder::Folder,
+    relay::{DataFolder, ReviewedGame},
+    tools::GameReview,
+};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// An exported game, or the id of a saved one
+    #[arg(value_name = "FILE|GAME_ID", value_parser = snake_host::path::parser())]
+    game: PathBuf,
+
+    /// Print JSON, as /api/games/GAME_ID/review does
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    folder: DataFolder,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let record = read(options)?;
+    let reviewed = ReviewedGame::of(&record)
+        .context("that game is still running, and only a finished one is reviewed")?;
+    say(match options.json {
+        true => serde_json::to_string(&reviewed.review)?,
+        false => {
+            let review = GameReview::new(record.game_id, record.players, &reviewed, None);
+            review.to_string().replace("```\n", "").trim_end().to_owned()
+        }
+    });
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read(Options { game, folder, .. }: &Options) -> anyhow::Result<Record> {
+    let name = game.display().to_string();
+    if game.exists() || !name.chars().all(|it| it.is_ascii_alphanumeric()) {
+        return Ok(verify::read(game).context(name)?.0);
+    }
+    let saved = || saved_game(&Folder::at(folder.path()?), &name);
+    saved().with_context(|| format!("there is no file {name}"))
+}

@@ -1,0 +1,91 @@
+//! Slow work: exports and reviews of saved games, and positions to start from.
+//!
+//! All of it runs on the store's connection for exports. So it takes one thread at most, however
+//! many ask or hang up, and no room waits for it.
+
+use std::sync::Arc;
+
+use snake_shared::{history::History, puzzle::Puzzle, text::RoomName, wire::GameSummary};
+
+use super::{reviews::ReviewedGame, running::Relay};
+use crate::{
+    game::Opening,
+    refusal::{Refusal, excerpt},
+    store::{Fault, Reader},
+};
+
+impl Relay {
+    /// A game's file, up to its latest step.
+    pub async fn export(&self, game_id: &str) -> Result<String, Refusal> {
+        let id = game_id.to_owned();
+        let game = self.read(move |store| store.summary(&id)).await?;
+        let game = game.ok_or_else(|| missing(game_id))?;
+        if game.end_reason.is_none() {
+            self.rooms.open(&RoomName::parse(&game.room)?).look(None).await;
+        }
+        let file = self.find(game_id, |store, id| {
+            Ok(store.export(&id)?.and_then(|record| serde_json::to_string(&record).ok()))
+        });
+        file.await
+    }
+
+    pub async fn review(&self, game_id: &str) -> Result<(GameSummary, Arc<ReviewedGame>), Refusal> {
+        let (game, cache) = (self.finished_game(game_id).await?, self.reviews.clone());
+        let reviewed = self.find(game_id, move |store, id| {
+            if let Some(known) = cache.get(&id) {
+                return Ok(Some(known));
+            }
+            let reviewed = store.export(&id)?.as_ref().and_then(ReviewedGame::of);
+            Ok(reviewed.map(|reviewed| cache.add(id, reviewed)))
+        });
+        Ok((game, reviewed.await?))
+    }
+
+    /// A finished classic game as it stood on `turn`: by default its last safe one, or its first.
+    pub async fn opening(&self, game_id: &str, turn: Option<u32>) -> Result<Opening, Refusal> {
+        let turn = match turn {
+            Some(turn) => self.finished_game(game_id).await.map(|_| Some(turn))?,
+            None => self.review(game_id).await?.1.review.last_safe_turn,
+        };
+        let game = self.find(game_id, |store, id| {
+            Ok(store.export(&id)?.map(|record| History::of(&record).zip(record.seed)))
+        });
+        let is_a_match = "That game is a match. Only a classic game can be tried again.";
+        let (history, seed) = game.await?.ok_or(Refusal::BadArgument(is_a_match.into()))?;
+        let (first, last) = history.turns().into_inner();
+        let turn = turn.unwrap_or(first);
+        let position = history.position(turn).filter(|_| turn <= last).ok_or_else(|| {
+            Refusal::BadArgument(format!(
+                "from_turn must be from {first} to {last} in that game, not {turn}."
+            ))
+        })?;
+        Ok(Opening::Position(position, seed))
+    }
+
+    pub async fn puzzle(&self, number: u32) -> Result<Opening, Refusal> {
+        let puzzle =
+            self.services().store.exports.run(move |_| Ok(Puzzle::numbered(number))).await?;
+        Ok(Opening::Position(puzzle.position, puzzle.seed))
+    }
+
+    /// A running game's review would be help, and its copy would tell its seed.
+    async fn finished_game(&self, game_id: &str) -> Result<GameSummary, Refusal> {
+        let game = self.find(game_id, |store, id| store.summary(&id)).await?;
+        if game.end_reason.is_some() { Ok(game) } else { Err(Refusal::GameRunning) }
+    }
+
+    async fn find<T: Send + 'static>(
+        &self,
+        game_id: &str,
+        read: impl FnOnce(Reader<'_>, String) -> Result<Option<T>, Fault> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let id = game_id.to_owned();
+        let found = self.services().store.exports.run(move |store| read(store, id));
+        found.await?.ok_or_else(|| missing(game_id))
+    }
+}
+
+fn missing(game_id: &str) -> Refusal {
+    let id = excerpt(game_id);
+    Refusal::NotFound(format!("No saved game has the id {id}. list_games names those there are."))
+}

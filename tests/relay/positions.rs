@@ -1,0 +1,123 @@
+//! Games that start from a turn of another, from a puzzle, or from a page's position.
+
+use serde_json::{Value, json};
+use snake_shared::puzzle::{LAST_NUMBER, Puzzle};
+
+use crate::support::{Relay, Viewer, failure_of, folder, message_of, run};
+
+fn position(state: &Value) -> Value {
+    ["turn", "score", "snake", "direction", "food"].map(|field| state[field].clone()).into()
+}
+
+#[tokio::test]
+async fn a_second_try_meets_the_same_food_and_is_saved_resumed_exported_and_unranked() {
+    let folder = folder();
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    relay.call("start_game", json!({"player": "Ada"})).await;
+    let (first, second) = (relay.eat("main").await, relay.eat("main").await);
+    let from_game = relay.call("end_game", json!({})).await["game_id"].take();
+
+    let start = json!({"from_game": from_game, "from_turn": first["turn"], "player": "Bo"});
+    let again = relay.call("start_game", start).await;
+    assert_eq!((position(&again), again.get("seed")), (position(&first), None));
+    relay.kill().await;
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    assert_eq!(position(&relay.eat("main").await), position(&second));
+    relay.kill().await;
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    relay.call("auto_path_find", json!({"stop_at_score": 100, "tick_ms": 0})).await;
+    assert_eq!(relay.call("wait_for", json!({})).await["score"], 100);
+
+    let record = relay.export(&again["game_id"]).await;
+    assert_eq!((record.version, json!(record.start.turn)), (2, first["turn"].clone()));
+    assert_eq!(relay.export(&from_game).await.version, 1);
+    assert_eq!(relay.ranked("clients").await, ["Ada"]);
+    assert!(relay.ranked("autopilot").await.is_empty());
+
+    let early = json!({"from_game": again["game_id"], "from_turn": 0});
+    let refusal = relay.refused("start_game", early, "bad_argument").await;
+    let range = format!("from {} to {}", record.start.turn, record.result.turn);
+    assert!(message_of(&refusal).contains(&range), "{refusal}");
+
+    let anew = relay.call("start_game", json!({"from_game": from_game, "from_turn": 0})).await;
+    assert_eq!(relay.export(&anew["game_id"]).await.version, 1, "its seed gives its start");
+}
+
+#[tokio::test]
+async fn with_no_turn_a_second_try_starts_before_the_mistake() {
+    let relay = Relay::start().await;
+    let end = relay.call("move_path", json!({"directions": vec!["up"; 6]})).await;
+    let again = relay.call("start_game", json!({"from_game": end["game_id"]})).await;
+    assert_eq!((&again["turn"], &again["safe_moves"]), (&json!(5), &json!(["left", "right"])));
+
+    let fatal = json!({"from_game": end["game_id"], "from_turn": 6});
+    let refusal = relay.refused("start_game", fatal, "bad_argument").await;
+    assert!(message_of(&refusal).contains("from 0 to 5"), "{refusal}");
+    assert_eq!(refusal["game_id"], again["game_id"], "nothing has changed");
+}
+
+#[tokio::test]
+async fn a_puzzle_is_the_same_in_a_room_and_in_a_terminal() {
+    let relay = Relay::start().await;
+    let output = run(&["puzzles", "--count", "3", "--seed", "0", "--json"]).await;
+    let listed: Value = serde_json::from_slice(&output.stdout).unwrap();
+    for number in 0..3 {
+        let (state, puzzle) =
+            (relay.call("start_game", json!({"puzzle": number})).await, Puzzle::numbered(number));
+        let expected = json!({
+            "number": number, "width": 10, "height": 10, "snake": state["snake"],
+            "food": state["food"], "answer": puzzle.answer(), "depth": number + 2,
+        });
+        assert_eq!(listed["puzzles"][number as usize], expected);
+        assert_eq!(relay.export(&state["game_id"]).await.start, puzzle.position);
+    }
+    let last = LAST_NUMBER.to_string();
+    assert!(failure_of(&["puzzles", "--seed", &last, "--count", "2"]).await.contains(&last));
+    assert!(failure_of(&["puzzles", "--seed", "-1"]).await.contains(&last));
+}
+
+#[tokio::test]
+async fn arguments_that_disagree_are_refused_and_fillers_are_not() {
+    let relay = Relay::start().await;
+    let from_game = relay.fail_puzzle("main").await["game_id"].take();
+    let refusals = [
+        (json!({"puzzle": -1}), "from 0 to 2147483647"),
+        (json!({"from_turn": 3}), "needs from_game"),
+        (json!({"from_game": from_game, "puzzle": 3}), "not both"),
+        (json!({"from_game": from_game, "seed": 3}), "leave out"),
+        (json!({"puzzle": 3, "width": 20}), "leave out"),
+    ];
+    for (arguments, cause) in refusals {
+        let refusal = relay.refused("start_game", arguments, "bad_argument").await;
+        assert!(message_of(&refusal).contains(cause), "{refusal}");
+    }
+    relay.refused("start_game", json!({"from_game": "nonsense"}), "not_found").await;
+
+    for (name, value, width) in
+        [("player", json!("x"), 20), ("puzzle", json!(3), 10), ("from_game", from_game, 10)]
+    {
+        let mut filled = json!({"width": 0, "height": 0, "seed": 0, "from_game": "", "from_turn": 0, "puzzle": 0});
+        filled[name] = value;
+        assert_eq!(relay.call("start_game", filled).await["width"], width, "{name}");
+    }
+    let added = relay.call("get_state", json!({"kind": "a", "limit": 1, "sent_from": "b"})).await;
+    assert_eq!(added["ignored_arguments"].as_array().unwrap().len(), 3);
+}
+
+#[tokio::test]
+async fn a_page_starts_from_any_position_that_a_game_could_have() {
+    let relay = Relay::start().await;
+    let (mut page, Puzzle { position, seed, .. }) =
+        (Viewer::join(&relay, "main").await, Puzzle::numbered(1));
+    let mut message = json!({"type": "start_from", "position": position, "seed": seed});
+    message["position"]["turn"] = json!(40);
+    assert_eq!(page.ask(message.clone(), "start").await["turn"], 40);
+    page.step("right").await;
+    assert_eq!(relay.export(&relay.state().await["game_id"]).await.result.turn, 41);
+
+    let standing = page.ask(json!({"type": "get_standing"}), "standing").await;
+    assert_eq!((&standing["has_played"], standing.get("unaided_score")), (&json!(true), None));
+
+    message["position"]["snakes"][0]["body"] = json!([]);
+    page.refused(message, "bad_argument").await;
+}
