@@ -9,6 +9,7 @@ use crate::{
 };
 
 /// The positions of a classic game in which its snake could move.
+#[derive(Debug)]
 pub struct History {
     start: Game,
     /// The first body from its tail up, and then each cell that the head came to.

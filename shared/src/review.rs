@@ -65,6 +65,13 @@ pub enum Verdict {
     None,
 }
 
+impl Verdict {
+    /// Whether the move that was `played` is proved to have lost the game.
+    pub fn blames_a_move(self) -> bool {
+        matches!(self, Self::Blunder | Self::Trapped)
+    }
+}
+
 /// The death of one snake of a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

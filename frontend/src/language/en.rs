@@ -210,6 +210,44 @@ pub static PHRASES: Phrases = Phrases {
     link_to_turn: "Link to this turn",
     export: "Export",
 
+    // Reviews
+    trapped: |turn, count, better| {
+        let steps = steps(count);
+        format!("Trapped on turn {turn}, {steps} before the end: {better} would have lived")
+    },
+    blunder: |turn, better| format!("One wrong step, on turn {turn}: {better} would have lived"),
+    safe_until: |turn| format!("Still safe on turn {turn}. The losing move could not be proved"),
+    no_move_to_blame: "No turn was proved safe, so no move is to blame",
+    show_mistake: "Go to that turn",
+    play_escape: "Play the escape",
+    try_again: "Try again from here",
+    try_again_detail: "The food comes as before. Unranked.",
+    escaping: "The escape",
+    escaped: "Safe: the autopilot cannot lose from here",
+    strip_food: "Food",
+    strip_wasted: |steps| format!("Wasted steps: {steps}"),
+    strip_lost: "Lost",
+
+    // Puzzles
+    puzzles: "Puzzles",
+    daily_puzzle: "Puzzle of the day",
+    puzzle_number: |number| format!("Puzzle {number}"),
+    no_such_puzzle: |last| format!("Puzzles are numbered from 0 to {last}."),
+    depth: "Depth",
+    streak: "Streak",
+    best_streak: "Best streak",
+    which_move: "Which move lives?",
+    puzzle_rules: "Just one of the ringed moves lives. The others are traps, however well they are \
+        played. The tail moves on with each step, except when the snake eats.",
+    puzzle_depth_detail: "Depth is how many steps a trap can last. It rises with your streak.",
+    not_in_streak: "This one does not count for your streak.",
+    right_answer: "Right",
+    wrong_answer: "A trap",
+    trap_lasts: |count, better| {
+        format!("It lasts {} at most: {better} would have lived", steps(count))
+    },
+    next_puzzle: "Next puzzle",
+
     // Saved games and rankings
     loading: "Loading…",
     all_replays: "All replays",
@@ -300,3 +338,13 @@ pub static PHRASES: Phrases = Phrases {
         before_storage: "",
     },
 };
+
+/// Small numbers are words, so that a sentence's turn stands out.
+fn steps(count: u32) -> String {
+    let words = ["two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    match count {
+        1 => "one step".into(),
+        2..=9 => format!("{} steps", words[count as usize - 2]),
+        _ => format!("{count} steps"),
+    }
+}

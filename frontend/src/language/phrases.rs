@@ -3,6 +3,7 @@
 use snake_shared::{
     engine::{Cause, Direction, EndReason},
     record::RecordError,
+    review::{Review, Verdict},
     wire::{Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState, UNREACHABLE_BOT_NOTE},
 };
 
@@ -203,6 +204,38 @@ pub struct Phrases {
     pub link_to_turn: Text,
     pub export: Text,
 
+    // Reviews
+    pub trapped: fn(turn: u32, steps_before_end: u32, better: Direction) -> String,
+    pub blunder: fn(turn: u32, better: Direction) -> String,
+    pub safe_until: fn(turn: u32) -> String,
+    pub no_move_to_blame: Text,
+    pub show_mistake: Text,
+    pub play_escape: Text,
+    pub try_again: Text,
+    pub try_again_detail: Text,
+    pub escaping: Text,
+    pub escaped: Text,
+    pub strip_food: Text,
+    pub strip_wasted: fn(steps: u32) -> String,
+    pub strip_lost: Text,
+
+    // Puzzles
+    pub puzzles: Text,
+    pub daily_puzzle: Text,
+    pub puzzle_number: fn(number: u32) -> String,
+    pub no_such_puzzle: fn(last: u32) -> String,
+    pub depth: Text,
+    pub streak: Text,
+    pub best_streak: Text,
+    pub which_move: Text,
+    pub puzzle_rules: Text,
+    pub puzzle_depth_detail: Text,
+    pub not_in_streak: Text,
+    pub right_answer: Text,
+    pub wrong_answer: Text,
+    pub trap_lasts: fn(steps: u32, better: Direction) -> String,
+    pub next_puzzle: Text,
+
     // Saved games and rankings
     pub loading: Text,
     pub all_replays: Text,
@@ -325,6 +358,18 @@ impl Phrases {
     pub fn note_of<'a>(&self, player: &Player, note: &'a str) -> &'a str {
         let is_relays = player.kind == PlayerKind::Bot && note == UNREACHABLE_BOT_NOTE;
         if is_relays { self.bot_unreachable } else { note }
+    }
+
+    /// A review's verdict on a snake that died on `last_turn`.
+    pub fn verdict(&self, review: &Review, last_turn: u32) -> String {
+        match (review.verdict, review.last_safe_turn, review.escape.first()) {
+            (Verdict::Blunder, Some(turn), Some(&better)) => (self.blunder)(turn, better),
+            (Verdict::Trapped, Some(turn), Some(&better)) => {
+                (self.trapped)(turn, last_turn.saturating_sub(turn), better)
+            }
+            (_, Some(turn), _) => (self.safe_until)(turn),
+            _ => self.no_move_to_blame.into(),
+        }
     }
 
     /// A refusal in this language, or else in the relay's own words.

@@ -200,6 +200,45 @@ pub static PHRASES: Phrases = Phrases {
     link_to_turn: "复制这一步的链接",
     export: "导出",
 
+    // Reviews
+    trapped: |turn, steps, better| {
+        format!(
+            "第 {turn} 步时走入绝境，距结束还有 {steps} 步：当时{}就能活",
+            (PHRASES.direction)(better)
+        )
+    },
+    blunder: |turn, better| {
+        format!("第 {turn} 步时一步走错：当时{}就能活", (PHRASES.direction)(better))
+    },
+    safe_until: |turn| format!("第 {turn} 步时仍然安全，之后错在哪一步未能证明"),
+    no_move_to_blame: "没有哪一步被证明是安全的，因此无法指出失误",
+    show_mistake: "跳到那一步",
+    play_escape: "演示逃生路线",
+    try_again: "从这里重试",
+    try_again_detail: "食物与原局相同，不计排名。",
+    escaping: "逃生路线",
+    escaped: "已脱险：从这里起自动驾驶不会输",
+    strip_food: "食物",
+    strip_wasted: |steps| format!("多走 {steps} 步"),
+    strip_lost: "已无活路",
+
+    // Puzzles
+    puzzles: "残局",
+    daily_puzzle: "每日残局",
+    puzzle_number: |number| format!("第 {number} 题"),
+    no_such_puzzle: |last| format!("残局的编号从 0 到 {last}。"),
+    depth: "深度",
+    streak: "连对",
+    best_streak: "最高连对",
+    which_move: "往哪走才能活？",
+    puzzle_rules: "圈出的几步中只有一步能活，其余都是死路，怎么走都逃不掉。蛇尾每一步都会前移，吃到食物时除外。",
+    puzzle_depth_detail: "深度是走错后最多还能撑的步数，连对越多，题目越深。",
+    not_in_streak: "这一题不计入连对。",
+    right_answer: "答对了",
+    wrong_answer: "这是死路",
+    trap_lasts: |steps, better| format!("最多撑 {steps} 步：{}才能活", (PHRASES.direction)(better)),
+    next_puzzle: "下一题",
+
     // Saved games and rankings
     loading: "加载中…",
     all_replays: "全部回放",

@@ -202,6 +202,45 @@ pub static PHRASES: Phrases = Phrases {
     link_to_turn: "複製這一步的連結",
     export: "匯出",
 
+    // Reviews
+    trapped: |turn, steps, better| {
+        format!(
+            "第 {turn} 步時走入絕境，距結束還有 {steps} 步：當時{}就能活",
+            (PHRASES.direction)(better)
+        )
+    },
+    blunder: |turn, better| {
+        format!("第 {turn} 步時一步走錯：當時{}就能活", (PHRASES.direction)(better))
+    },
+    safe_until: |turn| format!("第 {turn} 步時仍然安全，之後錯在哪一步未能證明"),
+    no_move_to_blame: "沒有哪一步被證明是安全的，因此無法指出失誤",
+    show_mistake: "跳到那一步",
+    play_escape: "示範逃生路線",
+    try_again: "從這裡重試",
+    try_again_detail: "食物與原局相同，不列入排名。",
+    escaping: "逃生路線",
+    escaped: "已脫險：從這裡起自動駕駛不會輸",
+    strip_food: "食物",
+    strip_wasted: |steps| format!("多走 {steps} 步"),
+    strip_lost: "已無活路",
+
+    // Puzzles
+    puzzles: "殘局",
+    daily_puzzle: "每日殘局",
+    puzzle_number: |number| format!("第 {number} 題"),
+    no_such_puzzle: |last| format!("殘局的編號從 0 到 {last}。"),
+    depth: "深度",
+    streak: "連對",
+    best_streak: "最高連對",
+    which_move: "往哪走才能活？",
+    puzzle_rules: "圈出的幾步中只有一步能活，其餘都是死路，怎麼走都逃不掉。蛇尾每一步都會前移，吃到食物時除外。",
+    puzzle_depth_detail: "深度是走錯後最多還能撐的步數，連對越多，題目越深。",
+    not_in_streak: "這一題不列入連對。",
+    right_answer: "答對了",
+    wrong_answer: "這是死路",
+    trap_lasts: |steps, better| format!("最多撐 {steps} 步：{}才能活", (PHRASES.direction)(better)),
+    next_puzzle: "下一題",
+
     // Saved games and rankings
     loading: "載入中…",
     all_replays: "全部重播",

@@ -1,7 +1,8 @@
 //! A stand-in for the relay, so that the page stays playable without one.
 
 use snake_shared::{
-    engine::{Direction, Seed, Size},
+    engine::{Direction, Game, Seed, Size},
+    record::{self, Outcome, Record},
     wire::{ClientMessage, Control, Player, PlayerKind, RoomState, ServerMessage, Status, Step},
 };
 
@@ -11,7 +12,11 @@ use super::game::LiveGame;
 #[derive(Debug)]
 pub struct LocalGame {
     pub live: LiveGame,
+    /// Whether it goes on from a turn of another game.
+    pub is_retry: bool,
     seed: Seed,
+    start: Option<Game>,
+    turns: Vec<Step>,
 }
 
 impl LocalGame {
@@ -20,7 +25,14 @@ impl LocalGame {
     pub fn new(seed: Seed) -> Self {
         let mut live = LiveGame::default();
         live.viewer = Some(Self::VIEWER);
-        Self { live, seed }
+        Self { live, is_retry: false, seed, start: None, turns: Vec::new() }
+    }
+
+    /// One that waits in `position` for its first key.
+    pub fn retry(game_id: String, position: Game, seed: Seed, now: f64) -> Self {
+        let mut local = Self { is_retry: true, ..Self::new(seed) };
+        local.start(game_id, position, now);
+        local
     }
 
     /// Answers what the game has sent, as a relay would.
@@ -28,7 +40,8 @@ impl LocalGame {
         while !self.live.outbox.is_empty() {
             match self.live.outbox.remove(0) {
                 ClientMessage::Start { width: Some(width), height: Some(height), .. } => {
-                    self.start(Size::new(width, height).unwrap_or(Size::STANDARD), now);
+                    let size = Size::new(width, height).unwrap_or(Size::STANDARD);
+                    self.start(self.seed.to_string(), self.seed.classic(size), now);
                 }
                 ClientMessage::Step { direction, .. } => self.step(direction, now),
                 _ => {}
@@ -36,15 +49,29 @@ impl LocalGame {
         }
     }
 
-    fn start(&mut self, size: Size, now: f64) {
+    /// The game so far, once it has started. It has no room and no date.
+    pub fn record(&self) -> Option<Record> {
+        let room = &self.live.confirmed;
+        Some(Record {
+            format: record::FORMAT.into(),
+            version: record::POSITION_VERSION,
+            game_id: room.game_id.clone()?,
+            room: String::new(),
+            started_at: 0,
+            seed: Some(self.seed),
+            seed_chosen: true,
+            players: Vec::from_iter(room.control.driver.clone()),
+            result: Outcome::of(&room.game),
+            start: self.start.clone()?,
+            turns: self.turns.clone(),
+        })
+    }
+
+    fn start(&mut self, game_id: String, position: Game, now: f64) {
+        self.start = Some(position.clone());
         let driver = Some(Player { kind: PlayerKind::Person, name: String::new() });
-        let state = RoomState {
-            game_id: Some(self.seed.to_string()),
-            status: Status::Running,
-            game: self.seed.classic(size),
-            control: Control { driver, viewer: Some(Self::VIEWER), ..Control::default() },
-            ..RoomState::empty("")
-        };
+        let control = Control { driver, viewer: Some(Self::VIEWER), ..Control::default() };
+        let state = RoomState { control, ..running_state(game_id, position) };
         self.live.receive(&ServerMessage::Start(state.into()), now);
     }
 
@@ -52,7 +79,13 @@ impl LocalGame {
         let (mut game, moves) = (self.live.confirmed.game.clone(), vec![direction]);
         if let Ok(food) = self.seed.play(&mut game, &moves) {
             let step = Step { moves, food, ..Step::default() };
+            self.turns.push(step.clone());
             self.live.receive(&ServerMessage::Step { turn: game.turn, step }, now);
         }
     }
+}
+
+/// `game` as a room would show it.
+pub fn running_state(game_id: String, game: Game) -> RoomState {
+    RoomState { game_id: Some(game_id), status: Status::Running, game, ..RoomState::empty("") }
 }

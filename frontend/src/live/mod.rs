@@ -8,5 +8,5 @@ mod prediction;
 mod speed;
 mod steering;
 
-pub(crate) use self::local::LocalGame;
+pub(crate) use self::local::{LocalGame, running_state};
 pub use self::{game::LiveGame, own_snake::OwnSnake, speed::Speed};

@@ -31,6 +31,16 @@ pub enum Screen {
         game_id: String,
         turn: Option<u32>,
     },
+    /// With no number, the puzzle that is next for this browser.
+    Puzzles {
+        number: Option<u32>,
+    },
+}
+
+impl Screen {
+    pub fn is_puzzles(&self) -> bool {
+        matches!(self, Self::Puzzles { .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,6 +72,8 @@ pub enum Action {
     Hidden(bool),
     /// Whether the screen has room for only the board and what play needs.
     Compact(bool),
+    /// The local date, in days since 1970.
+    Today(u32),
     Key(Key),
     /// A text field has the keys now.
     Typing,
@@ -82,6 +94,7 @@ pub enum Action {
     Play(Play),
     Match(Match),
     Replay(ReplayButton),
+    Puzzle(PuzzleButton),
     Set(Setting),
     Fill(Field),
     /// The name is complete, so the relay can be told.
@@ -131,6 +144,17 @@ pub enum ReplayButton {
     Rewind,
     Seek(u32),
     Speed(u32),
+    /// Goes to the last safe turn, from a replay or from a live game's result.
+    Mistake,
+    Escape,
+    TryAgain,
+}
+
+/// The buttons of a puzzle that has been answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PuzzleButton {
+    Escape,
+    Next,
 }
 
 /// A change to the [`Forms`](super::Forms).
@@ -149,6 +173,7 @@ pub enum Resource {
     Info,
     Games { before: Option<i64> },
     Game(String),
+    Review(String),
     Leaderboard,
 }
 

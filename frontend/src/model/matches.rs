@@ -30,7 +30,7 @@ impl Model {
 
     /// This page's snake, if the board shows the live match.
     pub fn own_snake_index(&self) -> Option<usize> {
-        let is_live = self.replay.is_none() && !self.is_local();
+        let is_live = self.replay.is_none() && self.puzzle().is_none() && !self.is_local();
         self.own_snake.as_ref().filter(|_| is_live && self.is_seated()).map(|own| own.index)
     }
 

@@ -3,17 +3,23 @@
 mod action;
 mod cue;
 mod keys;
+mod marks;
 mod matches;
 mod notice;
 mod phase;
 mod play;
+mod playout;
+mod puzzle_board;
+mod puzzles;
 mod replay;
 mod requests;
+mod reviews;
 mod saved_games;
 mod settings;
 mod socket;
 mod sound;
 mod standing;
+mod study;
 #[cfg(test)]
 mod tests;
 mod traffic;
@@ -22,20 +28,26 @@ mod watchdog;
 use snake_shared::{
     connect::Application,
     engine::{Game, Rng, Size},
+    review::Review,
     wire::{GameList, KeptSeat, PageStanding, Problem, Rankings, RelayInfo, RoomState},
 };
 
 pub use self::{
     action::{
-        Action, Effect, Field, Key, Match, Panel, Play, ReplayButton, Resource, Route, Screen,
+        Action, Effect, Field, Key, Match, Panel, Play, PuzzleButton, ReplayButton, Resource,
+        Route, Screen,
     },
     cue::Cue,
     keys::{Keys, MatchKey},
+    marks::Marks,
     notice::{Load, Notice},
     phase::Phase,
     play::AUTOPILOT_TICK_MS,
+    playout::Playout,
+    puzzle_board::PuzzleBoard,
     replay::{REPLAY_SPEEDS, Replay},
     settings::{Setting, Settings},
+    study::Timeline,
     traffic::Traffic,
 };
 use self::{
@@ -94,6 +106,10 @@ pub struct Model {
     pub is_compact: bool,
     remote: LiveGame,
     local: Option<LocalGame>,
+    /// The live game that was last sent for review, and the answer.
+    live_review: Option<(String, Option<Review>)>,
+    puzzle: Option<PuzzleBoard>,
+    today: u32,
     /// The start of the next game, which stands in for a room's first.
     preview: RoomState,
     /// The snake of this tab's seat key, whether its seat is taken or only kept.
@@ -156,6 +172,9 @@ impl Model {
             notice: None,
             remote: LiveGame::default(),
             local: None,
+            live_review: None,
+            puzzle: None,
+            today: 0,
             replay_id: None,
             refresh_at: None,
             tokens: Vec::new(),
@@ -188,9 +207,11 @@ impl Model {
                 self.live_mut().pause();
             }
             Action::Compact(is_compact) => self.is_compact = is_compact,
+            Action::Today(day) => self.today = day,
             Action::Typing => self.live_mut().pause(),
             Action::Key(key) if self.replay.is_some() => self.replay_key(key),
             Action::Key(key) if self.route.screen == Screen::Play => self.play_key(key),
+            Action::Key(key) if self.route.screen.is_puzzles() => self.puzzle_key(key),
             Action::Key(_) => {}
             Action::Arrived(route) => self.arrive(route),
             Action::Returned(route) => self.return_to(route),
@@ -208,6 +229,7 @@ impl Model {
             Action::Play(button) => self.press(button),
             Action::Match(button) => self.arrange_match(button),
             Action::Replay(button) => self.press_replay_button(button),
+            Action::Puzzle(button) => self.press_puzzle_button(button),
             Action::Set(setting) => self.set(setting),
             Action::Fill(field) => self.fill(field),
             Action::Renamed => self.hello(),
@@ -263,7 +285,7 @@ impl Model {
 
     /// Whether the screen has a board on it.
     pub fn has_board(&self) -> bool {
-        self.route.screen == Screen::Play || self.open_replay().is_some()
+        self.route.screen == Screen::Play || self.open_replay().is_some() || self.puzzle().is_some()
     }
 
     pub fn is_local(&self) -> bool {
@@ -274,12 +296,17 @@ impl Model {
     pub fn shown(&self) -> &RoomState {
         let live = self.live().shown();
         let live = if live.game_id.is_none() && self.can_drive { &self.preview } else { live };
-        self.open_replay().map_or(live, Replay::state)
+        self.open_replay()
+            .map(Replay::state)
+            .or(self.puzzle().map(PuzzleBoard::state))
+            .unwrap_or(live)
     }
 
     /// How long the step on the board takes.
     pub fn step_ms(&self) -> f64 {
-        self.open_replay().map_or(self.live().step_ms(self.settings.speed), Replay::step_ms)
+        let playout = self.puzzle().and_then(|board| board.playout.as_ref());
+        let own = self.open_replay().map(Replay::step_ms).or(playout.map(Playout::step_ms));
+        own.unwrap_or(self.live().step_ms(self.settings.speed))
     }
 
     /// The id by which a command names the room's game. It is empty before the first.
@@ -309,6 +336,9 @@ impl Model {
         if let Some(Load::Ready(replay)) = &mut self.replay {
             replay.advance(self.now);
         }
+        if let Some(playout) = self.puzzle.as_mut().and_then(|board| board.playout.as_mut()) {
+            playout.advance(self.now);
+        }
     }
 
     /// What follows from any action.
@@ -317,6 +347,7 @@ impl Model {
         self.settle_play();
         self.settle_match();
         self.settle_replay();
+        self.settle_review();
         self.settle_phase(last_phase);
         self.settle_standing();
         self.settle_sound(last_phase);

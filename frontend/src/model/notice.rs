@@ -1,6 +1,6 @@
 //! What the page tells its user in passing, or in place of what it could not fetch.
 
-use snake_shared::{record::RecordError, wire::Problem};
+use snake_shared::{puzzle::LAST_NUMBER, record::RecordError, wire::Problem};
 
 use crate::language::Phrases;
 
@@ -17,6 +17,7 @@ pub enum Notice {
     /// A seat that was kept for this page has been freed, or its lobby has closed.
     SeatLost,
     BadFile(RecordError),
+    NoSuchPuzzle,
 }
 
 impl Notice {
@@ -34,6 +35,7 @@ impl Notice {
             Self::InvitationExpired => say.invitation_expired.into(),
             Self::SeatLost => say.seat_lost.into(),
             Self::BadFile(error) => (say.bad_file)(error),
+            Self::NoSuchPuzzle => (say.no_such_puzzle)(LAST_NUMBER),
         }
     }
 }

@@ -27,6 +27,7 @@ pub enum Phase {
     YourMove,
     Over,
     Replay,
+    Puzzle,
 }
 
 impl Model {
@@ -35,6 +36,7 @@ impl Model {
         let shown = live.shown();
         match (&self.connection, shown.status) {
             _ if self.replay.is_some() => Phase::Replay,
+            _ if self.puzzle().is_some() => Phase::Puzzle,
             (Connection::Refused(_), _) => Phase::Refused,
             (Connection::Connecting, _) => Phase::Connecting,
             (Connection::Offline, _) if !self.is_local() => Phase::Offline,

@@ -167,7 +167,9 @@ impl Model {
         }
         let is_done =
             |live: &LiveGame| !live.is_running() && self.now - live.status_since > LOCAL_RESULT_MS;
-        if self.is_online() && is_done(self.live()) {
+        // A second try is no stand-in for the relay, so its result stays.
+        let is_retry = self.local.as_ref().is_some_and(|local| local.is_retry);
+        if self.is_online() && !is_retry && is_done(self.live()) {
             self.local = None;
         }
     }

@@ -6,7 +6,8 @@ use snake_shared::{
     wire::{Arena, Control, RoomState, Seat, Status, Step},
 };
 
-use crate::live::LiveGame;
+use super::{playout::Playout, study::Study};
+use crate::live::{LiveGame, running_state};
 
 /// No seek plays more turns than this.
 const CHECKPOINT_TURNS: usize = 256;
@@ -18,8 +19,12 @@ pub const REPLAY_SPEEDS: [u32; 5] = [50, 100, 200, 800, 6400];
 pub struct Replay {
     pub record: Record,
     pub speed: u32,
+    /// Once a classic game is over.
+    pub study: Option<Study>,
+    /// The review's escape, while it is shown in place of the game.
+    pub escape: Option<Playout>,
     state: RoomState,
-    /// The state on every turn that is a multiple of [`CHECKPOINT_TURNS`], as far as played.
+    /// The state after every [`CHECKPOINT_TURNS`] turns, as far as played.
     checkpoints: Vec<RoomState>,
     /// When the next turn is due, while playing.
     next_at: Option<f64>,
@@ -30,23 +35,33 @@ impl Replay {
     pub fn open(bytes: &[u8]) -> Result<Self, RecordError> {
         let record = Record::read(bytes)?;
         record.verify()?;
-        let state = first_state(&record);
-        let checkpoints = vec![state.clone()];
-        let mut replay = Self { record, speed: 100, state, checkpoints, next_at: None };
+        Ok(Self::of(record))
+    }
+
+    /// Shows the end of a record that is known to be sound.
+    pub fn of(record: Record) -> Self {
+        let (state, study) = (first_state(&record), Study::of(&record));
+        let (checkpoints, escape, next_at) = (vec![state.clone()], None, None);
+        let mut replay = Self { record, speed: 100, study, escape, state, checkpoints, next_at };
         replay.seek(replay.last_turn());
-        Ok(replay)
+        replay
     }
 
     pub fn state(&self) -> &RoomState {
-        &self.state
+        self.escape.as_ref().map_or(&self.state, Playout::state)
     }
 
+    /// The turn of the game as it was played, even while an escape is shown.
     pub fn turn(&self) -> u32 {
         self.state.game.turn
     }
 
+    pub fn first_turn(&self) -> u32 {
+        self.record.start.turn
+    }
+
     pub fn last_turn(&self) -> u32 {
-        self.record.turns.len() as u32
+        self.first_turn() + self.record.turns.len() as u32
     }
 
     pub fn is_playing(&self) -> bool {
@@ -54,18 +69,20 @@ impl Replay {
     }
 
     pub fn step_ms(&self) -> f64 {
-        NORMAL_STEP_MS * 100.0 / f64::from(self.speed)
+        let own = NORMAL_STEP_MS * 100.0 / f64::from(self.speed);
+        self.escape.as_ref().map_or(own, Playout::step_ms)
     }
 
-    /// Shows `turn`, or the last one if there are fewer.
+    /// Shows `turn`, or the nearest that the game has.
     pub fn seek(&mut self, turn: u32) {
-        let turn = turn.min(self.last_turn());
-        let nearest = (turn as usize / CHECKPOINT_TURNS).min(self.checkpoints.len() - 1);
+        self.escape = None;
+        let (first, turn) = (self.first_turn(), turn.clamp(self.first_turn(), self.last_turn()));
+        let nearest = ((turn - first) as usize / CHECKPOINT_TURNS).min(self.checkpoints.len() - 1);
         let checkpoint = &self.checkpoints[nearest];
         if !(checkpoint.game.turn..=turn).contains(&self.turn()) {
             self.state.clone_from(checkpoint);
         }
-        for index in self.turn() as usize..turn as usize {
+        for index in (self.turn() - first) as usize..(turn - first) as usize {
             play(&mut self.state, &self.record.turns[index]);
             if index + 1 == self.checkpoints.len() * CHECKPOINT_TURNS {
                 self.checkpoints.push(self.state.clone());
@@ -80,9 +97,7 @@ impl Replay {
 
     /// Plays on, or from the start if the game is over.
     pub fn play(&mut self, now: f64) {
-        if self.state.status == Status::Over {
-            self.seek(0);
-        }
+        self.seek(if self.state.status == Status::Over { 0 } else { self.turn() });
         self.next_at = Some(now + self.step_ms());
     }
 
@@ -90,7 +105,23 @@ impl Replay {
         self.next_at = None;
     }
 
+    /// Stops on the last safe turn.
+    pub fn show_mistake(&mut self) {
+        if let Some(turn) = self.study.as_ref().and_then(|study| study.review.last_safe_turn) {
+            self.pause();
+            self.seek(turn);
+        }
+    }
+
+    pub fn play_escape(&mut self, now: f64) {
+        self.show_mistake();
+        let study = self.study.as_ref().filter(|study| !study.review.escape.is_empty());
+        self.escape =
+            study.map(|it| Playout::new(&self.state, it.seed, it.review.escape.clone(), now));
+    }
+
     pub fn advance(&mut self, now: f64) {
+        self.escape.iter_mut().for_each(|escape| escape.advance(now));
         let Some(due) = self.next_at.filter(|&due| due <= now) else { return };
         // Time that passed with the tab hidden is not made up.
         let due = due.max(now - 100.0);
@@ -105,10 +136,11 @@ impl Replay {
         let room = &live.confirmed;
         let Some(missing) = room.game.turn.checked_sub(self.last_turn()) else { return };
         let Some(known) = live.history.len().checked_sub(missing as usize) else { return };
-        if room.game_id.as_ref() == Some(&self.record.game_id) {
+        if room.game_id.as_ref() == Some(&self.record.game_id) && self.record.seed.is_none() {
             self.record.turns.extend(live.history.range(known..).cloned());
             self.record.result = snake_shared::record::Outcome::of(&room.game);
             self.record.seed = room.seed;
+            self.study = Study::of(&self.record);
             self.seek(self.turn());
         }
     }
@@ -136,12 +168,10 @@ fn first_state(record: &Record) -> RoomState {
         pace_ms: None,
     });
     RoomState {
-        game_id: Some(record.game_id.clone()),
-        status: Status::Running,
-        game: record.start.clone(),
+        room: record.room.clone(),
         control: Control { driver: record.players.first().cloned(), ..Control::default() },
         arena,
-        ..RoomState::empty(&record.room)
+        ..running_state(record.game_id.clone(), record.start.clone())
     }
 }
 

@@ -41,7 +41,10 @@ impl Model {
         match (&self.replay_id, self.open_replay()) {
             (Some(game_id), _) => Screen::Replay { game_id: game_id.clone(), turn: None },
             (None, Some(_)) => Screen::Play,
-            (None, None) => self.route.screen.clone(),
+            (None, None) => match self.puzzle() {
+                Some(board) => Screen::Puzzles { number: Some(board.puzzle.number) },
+                None => self.route.screen.clone(),
+            },
         }
     }
 
@@ -52,6 +55,7 @@ impl Model {
             Screen::Games => self.effects.push(Effect::Fetch(Resource::Games { before: None })),
             Screen::Rankings => self.effects.push(Effect::Fetch(Resource::Leaderboard)),
             Screen::Replay { game_id, .. } => self.load_replay(game_id),
+            Screen::Puzzles { number } => self.open_puzzles(number),
         }
     }
 
@@ -63,7 +67,7 @@ impl Model {
         }
     }
 
-    fn leave_for(&mut self, route: Route) {
+    pub(super) fn leave_for(&mut self, route: Route) {
         self.live_mut().pause();
         (self.route, self.replay, self.replay_id) = (route, None, None);
     }
@@ -149,6 +153,7 @@ impl Model {
             },
             Resource::Game(id) if self.replay_id.as_ref() == Some(&id) => self.show_saved(&body),
             Resource::Game(_) => {}
+            Resource::Review(id) => self.hear_review(&id, parse(&body)),
         }
     }
 
@@ -163,7 +168,7 @@ impl Model {
 
     fn show_saved(&mut self, body: &[u8]) {
         let opened = Replay::open(body);
-        let turns = opened.as_ref().map_or(0, Replay::last_turn);
+        let turns = opened.as_ref().map_or(0, |it| it.last_turn() - it.first_turn());
         self.refresh_at = Some(self.now + REFRESH_MS + REFRESH_MS_PER_TURN * f64::from(turns));
         let mut replay = match opened {
             Ok(replay) => replay,
@@ -223,6 +228,12 @@ impl Model {
                 replay.seek(turn);
             }
             (ReplayButton::Speed(speed), Some(Load::Ready(replay))) => replay.speed = speed,
+            (ReplayButton::Mistake, _) => self.show_mistake(),
+            (ReplayButton::Escape, Some(Load::Ready(replay))) => {
+                replay.play_escape(self.now);
+                self.effects.push(Effect::ShowBoard);
+            }
+            (ReplayButton::TryAgain, _) => self.try_again(),
             _ => {}
         }
     }

@@ -24,6 +24,24 @@ pub struct Settings {
     pub best_game: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub muted: bool,
+    #[serde(skip_serializing_if = "PuzzleRecord::is_empty")]
+    pub puzzles: PuzzleRecord,
+}
+
+/// How this browser has done at puzzles.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PuzzleRecord {
+    pub streak: u32,
+    pub best_streak: u32,
+    /// The last day whose puzzle was answered.
+    pub last_day: Option<u32>,
+}
+
+impl PuzzleRecord {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// One change to the [`Settings`].
@@ -41,6 +59,11 @@ pub enum Setting {
         score: u32,
         game_id: String,
     },
+    /// With a `day`, it was that day's puzzle.
+    PuzzleAnswer {
+        is_right: bool,
+        day: Option<u32>,
+    },
 }
 
 impl Default for Settings {
@@ -55,6 +78,7 @@ impl Default for Settings {
             best: 0,
             best_game: None,
             muted: false,
+            puzzles: PuzzleRecord::default(),
         }
     }
 }
@@ -81,6 +105,11 @@ impl Settings {
                 (self.best, self.best_game) = (score, Some(game_id));
             }
             Setting::Score { .. } => {}
+            Setting::PuzzleAnswer { is_right, day } => {
+                let PuzzleRecord { streak, best_streak, last_day } = &mut self.puzzles;
+                *streak = if is_right { streak.saturating_add(1) } else { 0 };
+                (*best_streak, *last_day) = ((*streak).max(*best_streak), day.or(*last_day));
+            }
         }
     }
 
@@ -114,9 +143,10 @@ mod tests {
 
     #[test]
     fn fields_that_were_added_to_it_are_read_and_written() {
-        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"show_plan":true,"name":"","best":120,"best_game":"g","muted":true}"#;
+        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"show_plan":true,"name":"","best":120,"best_game":"g","muted":true,"puzzles":{"streak":2,"best_streak":5,"last_day":20816}}"#;
         let settings = Settings::read(stored);
         assert_eq!((settings.best_game.as_deref(), settings.muted), (Some("g"), true));
+        assert_eq!(settings.puzzles.best_streak, 5);
         assert_eq!(serde_json::to_string(&settings).unwrap(), stored);
     }
 

@@ -9,7 +9,8 @@ impl Model {
 
     /// Whether the board shows a game that this page has no snake in.
     fn is_viewer(&self) -> bool {
-        let is_player = self.live().is_own || self.own_snake_index().is_some();
+        let is_player =
+            self.live().is_own || self.own_snake_index().is_some() || self.puzzle().is_some();
         self.replay.is_some() || (!is_player && self.shown().game_id.is_some())
     }
 
@@ -21,7 +22,7 @@ impl Model {
 
     pub(super) fn settle_sound(&mut self, last_phase: Phase) {
         // A seek is not play, and nor is the leap to a live game from its replay or an outage.
-        let has_leapt = matches!(last_phase, Phase::Replay | Phase::Offline);
+        let has_leapt = matches!(last_phase, Phase::Replay | Phase::Puzzle | Phase::Offline);
         let moment = Moment::of(self.shown(), self.own_snake_index());
         let cue = self.cues.follow(moment, if has_leapt { 1 } else { u32::MAX }, self.now);
         let is_heard = self.is_sound_on() && self.has_board() && !self.is_hidden;

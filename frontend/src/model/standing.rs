@@ -27,7 +27,7 @@ impl Model {
     }
 
     pub(super) fn settle_standing(&mut self) {
-        if self.is_local() {
+        if self.local.as_ref().is_some_and(|local| !local.is_retry) {
             let room = &self.live().confirmed;
             self.count_score(room.game.score(), &room.game_id.clone().unwrap_or_default());
         }

@@ -97,6 +97,9 @@ impl Component for App {
 impl App {
     /// Applies `action`, and returns whether the document needs drawing again.
     fn act(&mut self, action: Action) -> bool {
+        if matches!(action, Action::Arrived(_) | Action::Returned(_)) {
+            self.act(Action::Today(browser::today()));
+        }
         let (now, is_frame) = (browser::now(), action == Action::Frame);
         let may_change_look = matches!(action, Action::Stored(..) | Action::Set(_));
         let has_changed = self.shared.model.borrow_mut().update(action, now);

@@ -3,7 +3,9 @@
 mod connection;
 mod matches;
 mod play;
+mod puzzles;
 mod replays;
+mod reviews;
 mod sound;
 mod standing;
 

@@ -16,6 +16,10 @@ pub fn route() -> Route {
         }
         (None, Some("games")) => Screen::Games,
         (None, Some("rankings")) => Screen::Rankings,
+        (None, Some("puzzles")) => {
+            // What is no number is out of range, and is refused as that.
+            Screen::Puzzles { number: get("puzzle").map(|it| it.parse().unwrap_or(u32::MAX)) }
+        }
         _ => Screen::Play,
     };
     Route { room: get("room").unwrap_or_default(), screen }
@@ -23,15 +27,18 @@ pub fn route() -> Route {
 
 pub fn href(route: &Route) -> String {
     let room = (!route.room.is_empty()).then(|| format!("room={}", encode(&route.room)));
-    let (screen, turn) = match &route.screen {
+    let (screen, detail) = match &route.screen {
         Screen::Play => (None, None),
         Screen::Games => (Some("view=games".into()), None),
         Screen::Rankings => (Some("view=rankings".into()), None),
+        Screen::Puzzles { number } => {
+            (Some("view=puzzles".into()), number.map(|number| format!("puzzle={number}")))
+        }
         Screen::Replay { game_id, turn } => {
             (Some(format!("replay={}", encode(game_id))), turn.map(|turn| format!("turn={turn}")))
         }
     };
-    let query = [room, screen, turn].into_iter().flatten().collect::<Vec<_>>().join("&");
+    let query = [room, screen, detail].into_iter().flatten().collect::<Vec<_>>().join("&");
     if query.is_empty() { "./".into() } else { format!("./?{query}") }
 }
 

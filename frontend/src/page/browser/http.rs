@@ -18,6 +18,7 @@ pub fn fetch(resource: Resource, token: Option<&str>, dispatch: Callback<Action>
             format!("api/games?limit={GAMES_PER_PAGE}&before={before}")
         }
         Resource::Game(game_id) => address::game(game_id),
+        Resource::Review(game_id) => address::game(game_id) + "/review",
         Resource::Leaderboard => "api/leaderboard".into(),
     };
     let mut request = Request::get(&url);

@@ -104,6 +104,12 @@ pub fn time_text(unix_ms: i64) -> String {
     date(unix_ms).to_locale_time_string("en-GB").into()
 }
 
+/// The local date, in days since 1970.
+pub fn today() -> u32 {
+    let now = js_sys::Date::new_0();
+    ((now.get_time() / 60_000.0 - now.get_timezone_offset()) / (24.0 * 60.0)) as u32
+}
+
 fn date(unix_ms: i64) -> js_sys::Date {
     js_sys::Date::new(&JsValue::from_f64(unix_ms as f64))
 }

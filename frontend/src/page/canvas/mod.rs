@@ -2,16 +2,17 @@
 
 mod bursts;
 mod fit;
+mod marks;
 mod pen;
 mod snake;
 
 use std::f64::consts::TAU;
 
 use snake_frontend::{
-    model::Model,
+    model::{Marks, Model},
     motion::{Glide, Point, centre},
 };
-use snake_shared::engine::{Direction, Game, Rules};
+use snake_shared::engine::Rules;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{HtmlCanvasElement, MediaQueryList};
 
@@ -29,7 +30,7 @@ pub struct Painter {
     hues: Vec<i32>,
     bursts: Bursts,
     painted_at: f64,
-    painted_plan: Vec<Direction>,
+    painted_marks: Marks,
     painted_own_snake: Option<usize>,
 }
 
@@ -46,26 +47,25 @@ impl Painter {
             hues: (0..).map_while(hue).collect(),
             bursts: Bursts::default(),
             painted_at: 0.0,
-            painted_plan: Vec::new(),
+            painted_marks: Marks::default(),
             painted_own_snake: None,
         }
     }
 
     pub fn paint(&mut self, canvas: &HtmlCanvasElement, model: &Model, now: f64) {
-        let (game, plan) = (&model.shown().game, model.plan());
+        let (game, marks) = (&model.shown().game, model.marks());
         let own_snake = model.own_snake_index();
         let is_calm = self.reduced_motion.matches();
         let has_moved = self.glide.observe(game, model.step_ms(), now);
         let is_stale = self.fit.apply(canvas, game.size)
             || has_moved
-            || self.painted_plan != plan
+            || self.painted_marks != marks
             || self.painted_own_snake != own_snake;
         let is_gliding = self.glide.progress(self.painted_at) < 1.0 || self.bursts.is_flying();
         if !is_stale && (is_calm || !is_gliding && now - self.painted_at < IDLE_FRAME_MS) {
             return;
         }
-        (self.painted_at, self.painted_plan, self.painted_own_snake) =
-            (now, plan.to_vec(), own_snake);
+        (self.painted_at, self.painted_marks, self.painted_own_snake) = (now, marks, own_snake);
         let Ok(Some(context)) = canvas.get_context("2d") else { return };
         let pen = Pen::new(context.unchecked_into(), canvas.width(), game.size);
         let before = self.glide.before().filter(|_| !is_calm);
@@ -73,7 +73,7 @@ impl Painter {
         let clock = if is_calm { 0.0 } else { now };
 
         pen.grid(game.size);
-        self.route(&pen, game, plan);
+        marks::draw_below(&pen, game, &self.painted_marks);
         for &food in &game.food {
             let is_new = before.is_some_and(|before| !before.food.contains(&food));
             let pulse = 1.0 + 0.07 * (clock / 1100.0 * TAU).sin();
@@ -97,6 +97,7 @@ impl Painter {
             };
             snake::draw(&pen, body, before.map(|before| &before.snakes[index]), progress, &look);
         }
+        marks::draw_above(&pen, game, &self.painted_marks);
         match before {
             Some(before) => self.bursts.start(before, game, &self.hues, now),
             None => self.bursts.clear(),
@@ -106,18 +107,6 @@ impl Painter {
 
     fn hue(&self, seat: usize) -> i32 {
         self.hues.get(seat).copied().unwrap_or_default()
-    }
-
-    fn route(&self, pen: &Pen, game: &Game, plan: &[Direction]) {
-        if plan.is_empty() || game.is_over() {
-            return;
-        }
-        let head = game.snakes[0].head();
-        let cells = plan.iter().scan(head, |cell, &direction| {
-            *cell = game.size.step(*cell, direction)?;
-            Some(*cell)
-        });
-        pen.line("hsl(205 90% 58% / 55%)", 0.11, [head].into_iter().chain(cells).map(centre));
     }
 }
 

@@ -23,6 +23,7 @@ pub fn Header() -> Html {
             </h1>
             <nav>
                 <PageLink to={Screen::Play}>{say.play_tab}</PageLink>
+                <PageLink to={Screen::Puzzles { number: None }}>{say.puzzles}</PageLink>
                 <PageLink to={Screen::Games}>{say.replays}</PageLink>
                 <PageLink to={Screen::Rankings}>{say.rankings}</PageLink>
             </nav>

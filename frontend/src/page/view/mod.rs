@@ -7,6 +7,7 @@ mod header;
 mod lists;
 mod name_field;
 mod panels;
+mod puzzles;
 mod replay;
 mod stage;
 mod widgets;
@@ -20,6 +21,7 @@ use self::{
     header::Header,
     lists::{Rankings, ReplayPlaceholder, SavedGames},
     panels::Panels,
+    puzzles::{BelowPuzzle, PuzzleCard},
     replay::{ReplayBar, ReplayCards},
     stage::{BelowBoard, Stage},
     widgets::Text,
@@ -43,7 +45,9 @@ pub fn Page(PageProps { board }: &PageProps) -> Html {
         }
         (_, Screen::Games) => html! { <SavedGames /> },
         (_, Screen::Rankings) => html! { <Rankings /> },
-        (_, Screen::Play | Screen::Replay { .. }) => html! { <GameScreen {board} /> },
+        (_, Screen::Play | Screen::Replay { .. } | Screen::Puzzles { .. }) => {
+            html! { <GameScreen {board} /> }
+        }
     };
     html! {
         <>
@@ -54,20 +58,22 @@ pub fn Page(PageProps { board }: &PageProps) -> Html {
     }
 }
 
-/// The board and the cards beside it, for the live game or a replay.
+/// The board and the cards beside it, for the live game, a replay or a puzzle.
 #[component]
 fn GameScreen(PageProps { board }: &PageProps) -> Html {
     let model = use_model();
     let model = model.read();
-    let is_replay = model.open_replay().is_some();
+    let (is_replay, is_puzzle) = (model.open_replay().is_some(), model.puzzle().is_some());
     html! {
         <main class="game">
             <Stage {board}>
-                if is_replay { <ReplayBar /> } else { <BelowBoard /> }
+                if is_replay { <ReplayBar /> } else if is_puzzle { <BelowPuzzle /> } else { <BelowBoard /> }
             </Stage>
             <aside>
                 if is_replay {
                     <ReplayCards />
+                } else if is_puzzle {
+                    <PuzzleCard />
                 } else {
                     if model.shown().arena.is_some() { <MatchCard /> } else { <ControlsCard /> }
                     <Panels />

@@ -4,6 +4,7 @@ use snake_frontend::model::{Action, Key, ReplayButton};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::strip::Strip;
 use crate::page::{
     context::{use_dispatch, use_model, use_phrases},
     view::widgets::{IconButton, Shape, typed},
@@ -14,7 +15,7 @@ pub fn ReplayBar() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let Some(replay) = model.open_replay() else { return html! {} };
-    let (turn, last) = (replay.turn(), replay.last_turn());
+    let (first, turn, last) = (replay.first_turn(), replay.turn(), replay.last_turn());
     let (icon, label) = match replay.is_playing() {
         true => (Shape::PAUSE, say.pause),
         false => (Shape::PLAY, say.start_replay),
@@ -30,7 +31,12 @@ pub fn ReplayBar() -> Html {
                     sends={seek(turn + 1)} />
                 <IconButton class="quiet" icon={Shape::LAST} label={say.last_turn} sends={seek(last)} />
             </div>
-            <Scrubber {turn} {last} />
+            <div class="scrub">
+                <Scrubber {first} {turn} {last} />
+                if let Some(study) = &replay.study {
+                    <Strip timeline={study.timeline.clone()} />
+                }
+            </div>
             <span class="position" translate="no">{format!("{turn} / {last}")}</span>
         </div>
     }
@@ -38,12 +44,13 @@ pub fn ReplayBar() -> Html {
 
 #[derive(PartialEq, Properties)]
 struct ScrubberProps {
+    first: u32,
     turn: u32,
     last: u32,
 }
 
 #[component]
-fn Scrubber(&ScrubberProps { turn, last }: &ScrubberProps) -> Html {
+fn Scrubber(&ScrubberProps { first, turn, last }: &ScrubberProps) -> Html {
     let (input, say) = (use_node_ref(), use_phrases());
     let oninput =
         use_dispatch().reform(|event: InputEvent| seek(typed(&event).parse().unwrap_or(0)).into());
@@ -52,7 +59,8 @@ fn Scrubber(&ScrubberProps { turn, last }: &ScrubberProps) -> Html {
     use_effect(move || {
         field.cast::<HtmlInputElement>().inspect(|field| field.set_value(&turn.to_string()));
     });
-    html! { <input ref={input} type="range" max={last.to_string()} aria-label={say.turn} {oninput} /> }
+    let (min, max) = (first.to_string(), last.to_string());
+    html! { <input ref={input} type="range" {min} {max} aria-label={say.turn} {oninput} /> }
 }
 
 fn seek(turn: u32) -> Action {

@@ -3,6 +3,7 @@
 use snake_frontend::model::{Action, Key, REPLAY_SPEEDS, ReplayButton, Route, Screen};
 use yew::prelude::*;
 
+use super::review::ReviewCard;
 use crate::page::{
     browser::{self, address},
     context::{Message, use_model, use_phrases},
@@ -22,6 +23,7 @@ pub fn ReplayCards() -> Html {
     let is_match = replay.state().arena.is_some();
     html! {
         <>
+            <ReviewCard />
             <section class="card">
                 <WayOut />
                 if is_match { <Seats /> } else { <Driver /> }
@@ -60,7 +62,8 @@ fn WayOut() -> Html {
         if model.is_rewound() {
             <Button class="primary" icon={Shape::LAST} label={say.back_to_live} sends={close} />
         } else if !model.is_replay_saved() {
-            <Button icon={Shape::CLOSE} label={say.close_file} sends={close} />
+            <Button icon={Shape::CLOSE} sends={close}
+                label={if record.room.is_empty() { say.back_to_live } else { say.close_file }} />
         } else if is_running && record.room == model.room().room {
             <PageLink class="button primary" to={Screen::Play}>{watch_live}</PageLink>
         } else if record.room == model.room().room {
@@ -83,6 +86,10 @@ fn Facts() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let Some(record) = model.open_replay().map(|replay| &replay.record) else { return html! {} };
+    // A local game has no room and no date.
+    if record.room.is_empty() {
+        return html! {};
+    }
     let facts = [
         (say.result, record.result.end_reason.map_or(say.still_running, say.end_reason).into()),
         (say.played_at, browser::date_text(record.started_at, say)),

@@ -2,5 +2,7 @@
 
 mod bar;
 mod cards;
+mod review;
+mod strip;
 
 pub use self::{bar::ReplayBar, cards::ReplayCards};

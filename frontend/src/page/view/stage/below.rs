@@ -51,7 +51,7 @@ pub fn BelowBoard() -> Html {
                         <bdi class="note"><Text of={note.clone()} /></bdi>
                     </p>
                 } else if is_in_match || model.can_play() && !has_no_use_for_keys {
-                    <ArrowKeys />
+                    <ArrowKeys enabled={if model.can_steer() { KEYS.to_vec() } else { Vec::new() }} />
                     <Hint text={if is_in_match { say.match_keys } else { say.game_keys }} />
                 }
             }
@@ -66,15 +66,19 @@ fn latest_reasoning(model: &Model) -> Option<&RecentMove> {
     model.shown().recent.iter().rfind(|recent| is_ais && recent.note.is_some())
 }
 
+#[derive(PartialEq, Properties)]
+pub struct ArrowKeysProps {
+    pub enabled: Vec<Direction>,
+}
+
 #[component]
-fn ArrowKeys() -> Html {
-    let (model, say) = (use_model(), use_phrases());
-    let disabled = !model.read().can_steer();
+pub fn ArrowKeys(ArrowKeysProps { enabled }: &ArrowKeysProps) -> Html {
+    let say = use_phrases();
     html! {
         <div class="pad">
             for direction in KEYS {
                 <KeyButton icon={Shape::arrow(direction)} label={(say.direction)(direction)}
-                    sends={Action::Key(Key::Arrow(direction))} {disabled} />
+                    sends={Action::Key(Key::Arrow(direction))} disabled={!enabled.contains(&direction)} />
             }
         </div>
     }

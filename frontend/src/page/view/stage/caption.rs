@@ -2,7 +2,7 @@
 
 use snake_frontend::{
     language::Phrases,
-    model::{Connection, Model, Phase},
+    model::{Connection, Model, Phase, PuzzleBoard},
 };
 use snake_shared::{engine::EndReason, wire::Status};
 
@@ -75,10 +75,22 @@ impl Caption {
             Phase::Replay if model.open_replay().is_none() => {
                 Self::new(Look::Banner, say.loading, "")
             }
+            Phase::Replay if model.escape().is_some() => {
+                Self::new(Look::Banner, escape(model, say), "")
+            }
             Phase::Replay if model.shown().status == Status::Over => {
                 Self { look: Look::Banner, score: None, ..Self::result(model, say) }
             }
             Phase::Replay => Self::new(Look::Unseen, say.replay, ""),
+            Phase::Puzzle => match model.puzzle().and_then(PuzzleBoard::is_solved) {
+                // A banner would hide cells that the answer may depend on.
+                None => Self::new(Look::Unseen, say.which_move, ""),
+                Some(true) => Self::new(Look::Banner, say.right_answer, escape(model, say)),
+                Some(false) if model.escape().is_some() => {
+                    Self::new(Look::Banner, escape(model, say), "")
+                }
+                Some(false) => Self::new(Look::Banner, say.wrong_answer, ""),
+            },
         }
     }
 
@@ -136,6 +148,11 @@ impl Caption {
             ..Self::new(look, title, detail)
         }
     }
+}
+
+/// How far the escape on the board has come.
+fn escape(model: &Model, say: &Phrases) -> &'static str {
+    if model.escape().is_some_and(|it| it.rest().is_empty()) { say.escaped } else { say.escaping }
 }
 
 /// How this page's snake in a match died, if it has.

@@ -11,7 +11,7 @@ use snake_frontend::model::Phase;
 use snake_shared::wire::Status;
 use yew::prelude::*;
 
-pub use self::below::BelowBoard;
+pub use self::below::{ArrowKeys, BelowBoard};
 use self::{caption::Caption, overlay::Overlay, scores::Scores};
 use super::widgets::Text;
 use crate::page::context::{use_model, use_phrases};
@@ -88,5 +88,6 @@ fn phase_name(phase: Phase) -> &'static str {
         Phase::YourMove => "your-move",
         Phase::Over => "over",
         Phase::Replay => "replay",
+        Phase::Puzzle => "puzzle",
     }
 }

@@ -1,10 +1,10 @@
 //! The buttons on the board's card: what a person can do next.
 
 use snake_frontend::model::{Action, Match, Phase, Play, Screen};
-use snake_shared::bots::BuiltInBot;
+use snake_shared::{bots::BuiltInBot, engine::EndReason};
 use yew::prelude::*;
 
-use super::result::{NameRequest, Place};
+use super::result::{NameRequest, Place, Verdict};
 use crate::page::{
     browser::address,
     context::{Message, use_model, use_onclick, use_phrases},
@@ -71,6 +71,9 @@ fn AfterGame() -> Html {
     html! {
         // On a phone this takes the place of the keys, which a thumb may still be tapping.
         <div class="after" inert={model.is_compact && model.is_result_new()}>
+            if model.shown().game.end_reason.is_some_and(EndReason::is_death) {
+                <Verdict />
+            }
             <Place />
             <NameRequest />
             <div class="buttons">

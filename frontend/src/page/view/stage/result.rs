@@ -1,15 +1,32 @@
-//! What the result's card says of the rankings.
+//! What the result's card says of the death and of the rankings.
 
-use snake_frontend::model::Screen;
+use snake_frontend::model::{Action, ReplayButton, Screen};
 use yew::prelude::*;
 
 use crate::page::{
-    context::{use_model, use_phrases},
+    context::{use_model, use_onclick, use_phrases},
     view::{
         name_field::NameField,
         widgets::{PageLink, Text},
     },
 };
+
+/// Why the snake died, which leads to that turn of the replay.
+#[component]
+pub fn Verdict() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let (model, onclick) =
+        (model.read(), use_onclick(Action::Replay(ReplayButton::Mistake).into()));
+    html! {
+        <div class="verdict" role="status">
+            if let Some(review) = model.review() {
+                <button type="button" title={say.show_mistake} {onclick}>
+                    <Text of={say.verdict(review, model.shown().game.turn)} />
+                </button>
+            }
+        </div>
+    }
+}
 
 #[component]
 pub fn Place() -> Html {

@@ -18,7 +18,11 @@ pub fn Scores() -> Html {
     let time_left = model.seconds_left().filter(|_| is_lockstep);
     html! {
         <dl class="scores">
-            if game.rules == Rules::Classic {
+            if let Some(board) = model.puzzle() {
+                <Figure class="lead" label={say.streak} value={model.settings.puzzles.streak} />
+                <Figure label={say.depth} value={board.puzzle.depth()} />
+                <Figure class="best" label={say.best_streak} value={model.settings.puzzles.best_streak} />
+            } else if game.rules == Rules::Classic {
                 <Figure class="lead" label={say.score} value={game.score()} />
                 <Figure label={say.length} value={longest} />
                 <Figure label={say.steps} value={game.turn} />

@@ -21,7 +21,8 @@ pub struct PageLinkProps {
 pub fn PageLink(PageLinkProps { class, to, children }: &PageLinkProps) -> Html {
     let (model, dispatch) = (use_model(), use_dispatch());
     let model = model.read();
-    let is_current = *to == model.route.screen && model.replay.is_none();
+    let is_any_puzzle = *to == Screen::Puzzles { number: None } && model.route.screen.is_puzzles();
+    let is_current = (*to == model.route.screen || is_any_puzzle) && model.replay.is_none();
     let route = model.route_to(to.clone());
     let href = address::href(&route);
     let onclick = move |event: MouseEvent| {

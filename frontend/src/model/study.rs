@@ -1,0 +1,48 @@
+//! What the page works out about a finished classic game.
+
+use std::{ops::RangeInclusive, rc::Rc};
+
+use snake_shared::{
+    engine::{Game, Seed},
+    history::{History, Meal},
+    record::Record,
+    review::Review,
+};
+
+#[derive(Debug)]
+pub struct Study {
+    pub review: Review,
+    pub timeline: Rc<Timeline>,
+    pub seed: Seed,
+    history: History,
+}
+
+/// What the strip along the scrub bar shows.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Timeline {
+    pub turns: RangeInclusive<u32>,
+    pub meals: Vec<Meal>,
+    pub last_safe_turn: Option<u32>,
+    pub lost_turn: Option<u32>,
+}
+
+impl Study {
+    /// `None` for a match, and for a game that is still running.
+    pub fn of(record: &Record) -> Option<Self> {
+        let (seed, review, history) = (record.seed?, Review::of(record)?, History::of(record)?);
+        let timeline = Rc::new(Timeline {
+            turns: record.start.turn..=record.result.turn,
+            meals: history.meals().collect(),
+            last_safe_turn: review.last_safe_turn,
+            lost_turn: review.lost_turn,
+        });
+        Some(Self { review, timeline, seed, history })
+    }
+
+    /// Where a second try starts from `turn`. From the very end, that is before the mistake.
+    pub fn position_to_retry(&self, turn: u32) -> Option<Game> {
+        let last = *self.history.turns().end();
+        let fallback = self.review.last_safe_turn.unwrap_or(last);
+        self.history.position(if turn <= last { turn } else { fallback })
+    }
+}

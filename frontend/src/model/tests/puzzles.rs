@@ -1,0 +1,58 @@
+//! The puzzle of the day, the streak and the depth.
+
+use super::*;
+
+impl Page {
+    fn open_puzzle(&mut self, number: Option<u32>) -> u32 {
+        self.act(Action::Arrived(self.model.route_to(Screen::Puzzles { number })));
+        self.model.puzzle().unwrap().puzzle.number
+    }
+
+    /// Returns the puzzle's depth, and the streak after it.
+    fn answer(&mut self, is_right: bool) -> (u32, u32) {
+        let puzzle = self.model.puzzle().unwrap().puzzle.clone();
+        self.press(if is_right { puzzle.answer() } else { puzzle.traps[0][0] });
+        (puzzle.depth(), self.model.settings.puzzles.streak)
+    }
+}
+
+#[test]
+fn the_days_puzzle_comes_first_and_then_depth_follows_the_streak() {
+    let mut page = Page::offline();
+    page.act(Action::Today(100));
+    assert_eq!(page.open_puzzle(None), 2008);
+    let answers = [true, true, true, false, true].map(|is_right| {
+        let waiting = page.open_puzzle(None);
+        assert_eq!(page.open_puzzle(None), waiting, "none can be skipped");
+        page.answer(is_right)
+    });
+    assert_eq!(answers, [(10, 1), (3, 2), (4, 3), (5, 0), (2, 1)]);
+    assert_eq!(page.model.settings.puzzles.best_streak, 3);
+
+    for known in [2008, 7] {
+        page.open_puzzle(Some(known));
+        assert_eq!(page.answer(true).1, 1);
+    }
+    page.act(Action::Today(101));
+    assert_eq!(page.open_puzzle(None), 2028);
+}
+
+#[test]
+fn a_wrong_answer_plays_out_its_trap_and_moves_nothing_in_the_room() {
+    let mut page = Page::joining(own_game());
+    page.open_puzzle(Some(3));
+    assert_eq!(page.model.marks().choices, [Direction::Left, Direction::Right]);
+    assert_eq!((page.press(Direction::Up), page.model.puzzle().unwrap().answer), (vec![], None));
+    page.press(Direction::Right);
+    page.press(Direction::Left);
+    assert_eq!(page.wait(3000), []);
+    let end = &page.model.shown().game;
+    assert_eq!((end.turn, end.end_reason.is_some_and(|it| it.is_death())), (6, true));
+}
+
+#[test]
+fn a_number_out_of_range_is_refused() {
+    let mut page = Page::offline();
+    assert_eq!(page.open_puzzle(Some(u32::MAX)), page.model.daily_number());
+    assert_eq!(page.model.notice, Some(Notice::NoSuchPuzzle));
+}

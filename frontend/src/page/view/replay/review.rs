@@ -1,0 +1,49 @@
+//! The card with a finished game's review, and its second try.
+
+use snake_frontend::model::{Action, ReplayButton};
+use yew::prelude::*;
+
+use crate::page::{
+    context::{use_model, use_phrases},
+    view::widgets::{Button, Shape, Text},
+};
+
+#[component]
+pub fn ReviewCard() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let Some(replay) = model.open_replay() else { return html! {} };
+    let Some(study) = &replay.study else { return html! {} };
+    let wasted_steps = study.timeline.meals.iter().map(|meal| meal.wasted_steps).sum();
+    html! {
+        <section class="card review">
+            if let Some(review) = model.review() {
+                <h2><Text of={say.verdict(review, replay.last_turn())} /></h2>
+                if let Some((turn, note)) = review.note_turn.zip(review.note.clone()) {
+                    <p class="reasoning">
+                        if Some(turn) != review.last_safe_turn {
+                            <span class="turn" translate="no">{turn}</span>
+                        }
+                        <bdi class="note"><Text of={note} /></bdi>
+                    </p>
+                }
+                if review.last_safe_turn.is_some() {
+                    <div class="buttons even">
+                        <Button icon={Shape::EYE} label={say.show_mistake}
+                            sends={Action::Replay(ReplayButton::Mistake)} />
+                        <Button icon={Shape::PLAY} label={say.play_escape} disabled={review.escape.is_empty()}
+                            sends={Action::Replay(ReplayButton::Escape)} />
+                    </div>
+                }
+            }
+            <Button icon={Shape::RESTART} label={say.try_again}
+                sends={Action::Replay(ReplayButton::TryAgain)} />
+            <p class="hint">{say.try_again_detail}</p>
+            <p class="legend hint">
+                <span class="food">{say.strip_food}</span>
+                <Text class="wasted" of={(say.strip_wasted)(wasted_steps)} />
+                if study.timeline.lost_turn.is_some() { <span class="lost">{say.strip_lost}</span> }
+            </p>
+        </section>
+    }
+}
