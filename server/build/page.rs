@@ -6,12 +6,12 @@ use std::{
     process::Command,
 };
 
-use wasm_bindgen_cli_support::Bindgen;
+use wasm_bindgen_cli_support::{Bindgen, Output};
 
 use crate::Result;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const STATIC_FILES: [&str; 3] = ["index.html", "boot.js", "icon.svg"];
+const STATIC_FILES: [&str; 2] = ["boot.js", "icon.svg"];
 /// What cargo tells a build script about the relay's build, all of it wrong for wasm.
 const NATIVE_SETTINGS: [&str; 6] = [
     "CARGO",
@@ -35,24 +35,53 @@ pub fn build(root: &Path, target: &Path, dist: &Path) -> Result<()> {
     if !cargo.args(["--target", TARGET, "--target-dir"]).arg(target).status()?.success() {
         return Err("the page did not compile".into());
     }
-    Bindgen::new()
+    let bindings = Bindgen::new()
         .input_path(target.join(TARGET).join("page/snake-frontend.wasm"))
         .web(true)?
         .omit_default_module_path(false)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(dist)?;
+        .generate_output()?;
+    write_with_numbered_imports(bindings, dist)?;
 
     let frontend = root.join("frontend");
     for name in STATIC_FILES {
         fs::copy(frontend.join(name), dist.join(name))?;
     }
-    fs::create_dir(dist.join("styles"))?;
-    for sheet in fs::read_dir(frontend.join("styles"))? {
-        let sheet = sheet?;
-        fs::copy(sheet.path(), dist.join("styles").join(sheet.file_name()))?;
+    write_with_one_style_sheet(&frontend, dist)
+}
+
+/// Joins the sheets that `index.html` links to, which saves requests and compresses better.
+fn write_with_one_style_sheet(frontend: &Path, dist: &Path) -> Result<()> {
+    let (mut index, mut styles) = (String::new(), String::new());
+    for line in fs::read_to_string(frontend.join("index.html"))?.split_inclusive('\n') {
+        match line.split('"').find(|word| word.ends_with(".css")) {
+            Some(sheet) => {
+                if styles.is_empty() {
+                    index += &line.replace(sheet, "style.css");
+                }
+                styles += &fs::read_to_string(frontend.join(sheet))?;
+            }
+            None => index += line,
+        }
     }
-    Ok(())
+    fs::write(dist.join("style.css"), styles)?;
+    Ok(fs::write(dist.join("index.html"), index)?)
+}
+
+/// Each import's name holds a hash, which no compression shortens, and stands in both files.
+fn write_with_numbered_imports(mut bindings: Output, dist: &Path) -> Result<()> {
+    let mut names = Vec::new();
+    for (number, import) in bindings.wasm_mut().imports.iter_mut().enumerate() {
+        names.push(std::mem::replace(&mut import.name, format!("_{number}")));
+    }
+    bindings.emit(dist)?;
+    let path = dist.join("snake-frontend.js");
+    let mut script = fs::read_to_string(&path)?;
+    for (number, name) in names.iter().enumerate() {
+        script = script.replace(&format!(" {name}:"), &format!(" _{number}:"));
+    }
+    Ok(fs::write(path, script)?)
 }
 
 /// A command of the Rust that `scripts/toolchain` installed for wasm, or else of the one on `PATH`.

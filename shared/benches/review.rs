@@ -7,7 +7,7 @@ mod support;
 use snake_shared::{
     bots::BuiltInBot::{Careful, Greedy},
     engine::{Seed, Size},
-    review::{Review, Verdict},
+    review::Review,
 };
 use support::Sample;
 
@@ -22,7 +22,7 @@ fn main() {
         let games = (0..).map(|seed| recording::played_by(bot, size, Seed::from_bits(seed)));
         let died = games.filter(|game| game.result.end_reason.is_some_and(|end| end.is_death()));
         let reviews = died.take(deaths).map(|game| times.time(|| Review::of(&game).unwrap()));
-        let proved = reviews.filter(|review| review.verdict != Verdict::Unproved).count();
+        let proved = reviews.filter(Review::blames_a_move).count();
         let (name, median, slowest) = (bot.name(), times.median(), times.max());
         println!("| {name} | {size} | {proved} of {deaths} | {median:.2} | {slowest:.0} |");
     }

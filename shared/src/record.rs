@@ -1,7 +1,5 @@
 //! The exported game: one versioned JSON file that proves its own result.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -197,14 +195,12 @@ pub fn fault_of_position(game: &Game) -> Option<&'static str> {
         return Some("a classic game has one snake and one food");
     };
     let body = &snake.body;
-    let cells = BTreeSet::from_iter(body.iter().chain([food]).map(|cell| (cell.x, cell.y)));
+    if !body.iter().chain([food]).all(|&cell| game.size.contains(cell)) {
+        return Some("a cell is off the board");
+    }
     let mut steps = body.iter().skip(1).zip(body).map(|(back, &front)| back.direction_to(front));
     let checks = [
-        (
-            body.iter().chain([food]).all(|&cell| game.size.contains(cell)),
-            "a cell is off the board",
-        ),
-        (cells.len() == body.len() + 1, "a cell is taken twice"),
+        (game.free_cells().len() + body.len() + 1 == game.size.area(), "a cell is taken twice"),
         (body.len() >= 3, "the snake is too short"),
         (steps.next() == Some(Some(snake.direction)), "the head does not lead away from the neck"),
         (steps.all(|step| step.is_some()), "the body has a gap"),

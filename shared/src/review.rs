@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    engine::{Cause, Direction, Seed},
+    engine::{Cause, Direction, EndReason, Seed},
     history::History,
     prover::{self, Judgement, Work},
     record::Record,
@@ -13,6 +13,7 @@ use crate::{
 /// For all the positions of one game. Each may take two thirds of what is left.
 const WORK_TO_JUDGE: usize = 12_000_000;
 const WORK_FOR_LONGEST_WALK: usize = 4_000_000;
+const WORK_FOR_LAST_POSITION: usize = 1_000_000;
 
 /// What was proved of a game. A field that was not proved is absent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,16 +61,9 @@ pub enum Verdict {
     Trapped,
     /// The snake died, and no one move was proved to be the cause.
     Unproved,
-    /// The snake did not die, or the game was a match.
+    /// The snake did not die, though it may have been trapped; or the game was a match.
     #[default]
     None,
-}
-
-impl Verdict {
-    /// Whether the move that was `played` is proved to have lost the game.
-    pub fn blames_a_move(self) -> bool {
-        matches!(self, Self::Blunder | Self::Trapped)
-    }
 }
 
 /// The death of one snake of a match.
@@ -96,15 +90,24 @@ impl Review {
     pub fn of(record: &Record) -> Option<Self> {
         let (seed, end_reason) = record.seed.zip(record.result.end_reason)?;
         Some(match History::of(record) {
-            Some(history) if end_reason.is_death() => Self::of_death(record, &history, seed),
+            Some(history) if end_reason.is_death() || ends_lost(&history, seed) => {
+                Self::of_loss(record, &history, seed)
+            }
             Some(_) => Self::default(),
             None => Self { deaths: eliminations(record), ..Self::default() },
         })
     }
 
-    fn of_death(record: &Record, history: &History, seed: Seed) -> Self {
+    /// Whether the move that was `played` is proved to have lost the game.
+    pub fn blames_a_move(&self) -> bool {
+        let next = self.last_safe_turn.map(|turn| turn + 1);
+        self.verdict == Verdict::Blunder || (next.is_some() && next == self.lost_turn)
+    }
+
+    fn of_loss(record: &Record, history: &History, seed: Seed) -> Self {
         let mut review = Self::walk_back(history, seed);
         review.verdict = match review.last_safe_turn.map(|turn| turn + 1) {
+            _ if !record.result.end_reason.is_some_and(EndReason::is_death) => Verdict::None,
             Some(next) if next == record.result.turn => Verdict::Blunder,
             Some(next) if review.lost_turn == Some(next) => Verdict::Trapped,
             _ => Verdict::Unproved,
@@ -142,6 +145,15 @@ impl Review {
         }
         review
     }
+}
+
+/// Whether a game that was ended alive could not have gone on. One cell short of full is no loss,
+/// since the autopilot can promise no more where both sides are odd.
+fn ends_lost(history: &History, seed: Seed) -> bool {
+    history.position(*history.turns().end()).is_some_and(|game| {
+        game.snakes[0].body.len() + 1 < game.size.area()
+            && prover::judge(&game, seed, &mut Work::new(WORK_FOR_LAST_POSITION)) == Judgement::Lost
+    })
 }
 
 /// The last note of these steps, with its age in turns, unless a food or a new driver came since.

@@ -67,7 +67,7 @@ test("a watcher without the token reads the review in Chinese, and tries again l
   const ai = await httpClient(t, relay.url, { token });
   const end = (await playGreedily(ai)).at(-1);
   const page = await visit(t, relay.url, { ...PHONE, locale: "zh-CN" });
-  await button(page, "第 229 步时走入绝境，距结束还有 7 步：当时向下就能活").tap();
+  await button(page, "第 229 步后走入绝境，距结束还有 7 步：当时向下就能活").tap();
   await button(page, "从这里重试").tap();
   await shows(page, { phase: "paused", turn: 229 });
   await button(page, "向下").tap();

@@ -12,7 +12,7 @@ async fn ids(relay: &Relay, arguments: Value) -> Vec<Value> {
 #[tokio::test]
 async fn games_are_found_by_kind_and_player() {
     let relay = Relay::start().await;
-    assert_eq!(text_of(&relay.result("list_games", json!({})).await), "There is no such game.");
+    assert!(text_of(&relay.result("list_games", json!({})).await).starts_with("No saved game"));
     let ranked = relay.play_game(json!({"player": "Ada"})).await;
     relay.call("start_game", json!({"player": "Ada", "seed": 1})).await;
     relay.eat("main").await;
@@ -33,6 +33,7 @@ async fn games_are_found_by_kind_and_player() {
     for (arguments, expected) in cases {
         assert_eq!(json!(ids(&relay, arguments.clone()).await), json!(expected), "{arguments}");
     }
+    assert_eq!(relay.call("list_games", json!({})).await["games"][1]["from_turn"], 0);
     let best = relay.call("list_games", json!({"kind": "best", "room": "den"})).await;
     let expected = json!({
         "game_id": first, "room": "main", "rules": "classic", "width": 20, "height": 20,

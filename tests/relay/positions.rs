@@ -121,3 +121,16 @@ async fn a_page_starts_from_any_position_that_a_game_could_have() {
     message["position"]["snakes"][0]["body"] = json!([]);
     page.refused(message, "bad_argument").await;
 }
+
+#[tokio::test]
+async fn a_model_is_told_of_its_puzzle_and_can_check_its_answer() {
+    let relay = Relay::start().await;
+    for (direction, is_trap) in [("left", false), ("right", true)] {
+        let state = relay.call("start_game", json!({"puzzle": 3})).await;
+        assert!(state["notices"][0].as_str().unwrap().contains("puzzle 3: just one"), "{state}");
+        relay.step(direction).await;
+        relay.call("end_game", json!({})).await;
+        let summary = relay.call("review_game", json!({})).await["summary"].to_string();
+        assert_eq!(summary.contains("Trapped on turn 0"), is_trap, "{summary}");
+    }
+}

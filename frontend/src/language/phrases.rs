@@ -208,6 +208,7 @@ pub struct Phrases {
     pub trapped: fn(turn: u32, steps_before_end: u32, better: Direction) -> String,
     pub blunder: fn(turn: u32, better: Direction) -> String,
     pub safe_until: fn(turn: u32) -> String,
+    pub already_lost: fn(turn: u32) -> String,
     pub no_move_to_blame: Text,
     pub show_mistake: Text,
     pub play_escape: Text,
@@ -360,15 +361,18 @@ impl Phrases {
         if is_relays { self.bot_unreachable } else { note }
     }
 
-    /// A review's verdict on a snake that died on `last_turn`.
+    /// A review's verdict on a game that ended on `last_turn`.
     pub fn verdict(&self, review: &Review, last_turn: u32) -> String {
-        match (review.verdict, review.last_safe_turn, review.escape.first()) {
-            (Verdict::Blunder, Some(turn), Some(&better)) => (self.blunder)(turn, better),
-            (Verdict::Trapped, Some(turn), Some(&better)) => {
+        match (review.last_safe_turn, review.escape.first(), review.lost_turn) {
+            (Some(turn), Some(&better), _) if review.verdict == Verdict::Blunder => {
+                (self.blunder)(turn, better)
+            }
+            (Some(turn), Some(&better), _) if review.blames_a_move() => {
                 (self.trapped)(turn, last_turn.saturating_sub(turn), better)
             }
-            (_, Some(turn), _) => (self.safe_until)(turn),
-            _ => self.no_move_to_blame.into(),
+            (Some(turn), ..) => (self.safe_until)(turn),
+            (None, _, Some(turn)) => (self.already_lost)(turn),
+            (None, _, None) => self.no_move_to_blame.into(),
         }
     }
 

@@ -203,19 +203,20 @@ pub static PHRASES: Phrases = Phrases {
     // Reviews
     trapped: |turn, steps, better| {
         format!(
-            "第 {turn} 步时走入绝境，距结束还有 {steps} 步：当时{}就能活",
+            "第 {turn} 步后走入绝境，距结束还有 {steps} 步：当时{}就能活",
             (PHRASES.direction)(better)
         )
     },
     blunder: |turn, better| {
-        format!("第 {turn} 步时一步走错：当时{}就能活", (PHRASES.direction)(better))
+        format!("第 {turn} 步后一步走错：当时{}就能活", (PHRASES.direction)(better))
     },
-    safe_until: |turn| format!("第 {turn} 步时仍然安全，之后错在哪一步未能证明"),
+    safe_until: |turn| format!("第 {turn} 步后仍然安全，之后错在哪一步未能证明"),
+    already_lost: |turn| format!("第 {turn} 步后已无活路，怎么走都救不了"),
     no_move_to_blame: "没有哪一步被证明是安全的，因此无法指出失误",
     show_mistake: "跳到那一步",
     play_escape: "演示逃生路线",
     try_again: "从这里重试",
-    try_again_detail: "食物与原局相同，不计排名。",
+    try_again_detail: "沿用原局的种子，不计排名",
     escaping: "逃生路线",
     escaped: "已脱险：从这里起自动驾驶不会输",
     strip_food: "食物",

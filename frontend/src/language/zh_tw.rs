@@ -205,19 +205,20 @@ pub static PHRASES: Phrases = Phrases {
     // Reviews
     trapped: |turn, steps, better| {
         format!(
-            "第 {turn} 步時走入絕境，距結束還有 {steps} 步：當時{}就能活",
+            "第 {turn} 步後走入絕境，距結束還有 {steps} 步：當時{}就能活",
             (PHRASES.direction)(better)
         )
     },
     blunder: |turn, better| {
-        format!("第 {turn} 步時一步走錯：當時{}就能活", (PHRASES.direction)(better))
+        format!("第 {turn} 步後一步走錯：當時{}就能活", (PHRASES.direction)(better))
     },
-    safe_until: |turn| format!("第 {turn} 步時仍然安全，之後錯在哪一步未能證明"),
+    safe_until: |turn| format!("第 {turn} 步後仍然安全，之後錯在哪一步未能證明"),
+    already_lost: |turn| format!("第 {turn} 步後已無活路，怎麼走都救不了"),
     no_move_to_blame: "沒有哪一步被證明是安全的，因此無法指出失誤",
     show_mistake: "跳到那一步",
     play_escape: "示範逃生路線",
     try_again: "從這裡重試",
-    try_again_detail: "食物與原局相同，不列入排名。",
+    try_again_detail: "沿用原局的種子，不列入排名",
     escaping: "逃生路線",
     escaped: "已脫險：從這裡起自動駕駛不會輸",
     strip_food: "食物",

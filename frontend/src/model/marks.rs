@@ -28,7 +28,7 @@ impl Model {
             (_, Some((replay, review))) => {
                 if replay.escape.is_none() && review.last_safe_turn == Some(replay.turn()) {
                     escape = &review.escape;
-                    marks.mistake = review.played.filter(|_| review.verdict.blames_a_move());
+                    marks.mistake = review.played.filter(|_| review.blames_a_move());
                 }
             }
             _ => marks.route = self.plan().to_vec(),

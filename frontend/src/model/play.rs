@@ -148,10 +148,11 @@ impl Model {
     }
 
     fn start(&mut self, take_over: bool, delay_ms: f64) {
-        let was_local = self.local.take().is_some();
-        if !self.is_online() {
+        let local = self.local.take();
+        let is_room_taken = local.is_some() && (self.remote.is_running() || !self.can_play());
+        if !self.is_online() || (is_room_taken && local.is_some_and(|it| it.is_retry)) {
             self.local = Some(LocalGame::new(Seed::from_bits(self.rng.next_u64())));
-        } else if was_local && (self.remote.is_running() || !self.can_play()) {
+        } else if is_room_taken {
             // Coming back from a local game must not end one that this page has not even shown.
             return;
         }

@@ -8,7 +8,6 @@ use crate::live::running_state;
 #[derive(Debug)]
 pub struct PuzzleBoard {
     pub puzzle: Puzzle,
-    /// False for one that was opened by its number, or whose answer is known.
     pub counts_for_streak: bool,
     /// The move that was chosen.
     pub answer: Option<Direction>,

@@ -1,6 +1,9 @@
 //! The puzzles' screen: the day's puzzle first, and then one step deeper for each right answer.
 
-use snake_shared::puzzle::{DEPTHS, LAST_NUMBER};
+use snake_shared::{
+    engine::Rng,
+    puzzle::{DEPTHS, LAST_NUMBER},
+};
 
 use super::{Effect, Key, Model, Notice, PuzzleBoard, PuzzleButton, Screen, Setting};
 
@@ -18,36 +21,36 @@ impl Model {
         self.today * DEPTHS + DAILY_PLACE
     }
 
+    /// The one puzzle that counts for the streak. Only an answer changes it, so none can be skipped.
+    fn next_number(&self) -> u32 {
+        let record = &self.settings.puzzles;
+        if record.last_day != Some(self.today) {
+            return self.daily_number();
+        }
+        let mut rng = Rng::new(u64::from(self.today) << 32 | u64::from(record.answered));
+        rng.below((LAST_NUMBER / DEPTHS) as usize) as u32 * DEPTHS + record.streak.min(DEPTHS - 1)
+    }
+
     pub(super) fn open_puzzles(&mut self, number: Option<u32>) {
         if number > Some(LAST_NUMBER) {
             self.notify(Notice::NoSuchPuzzle);
         }
-        let is_daily_new = self.settings.puzzles.last_day != Some(self.today);
-        // Coming back must not be a way to skip one.
-        let is_waiting =
-            self.puzzle.as_ref().is_some_and(|it| it.counts_for_streak && it.answer.is_none());
-        let (number, counts) = match number.filter(|&number| number <= LAST_NUMBER) {
-            Some(number) => (number, is_daily_new && number == self.daily_number()),
-            None if is_waiting => return,
-            None if is_daily_new => (self.daily_number(), true),
-            None => {
-                let run = self.rng.below((LAST_NUMBER / DEPTHS) as usize) as u32;
-                (run * DEPTHS + self.settings.puzzles.streak.min(DEPTHS - 1), true)
-            }
-        };
-        self.puzzle = Some(PuzzleBoard::new(number, counts));
+        let next = self.next_number();
+        let number = number.filter(|&number| number <= LAST_NUMBER).unwrap_or(next);
+        self.puzzle = Some(PuzzleBoard::new(number, number == next));
     }
 
     pub(super) fn puzzle_key(&mut self, key: Key) {
-        let (daily_number, now) = (self.daily_number(), self.now);
+        let (next, today, now) = (self.next_number(), self.today, self.now);
         let Some(board) = &mut self.puzzle else { return };
         match key {
             Key::Arrow(direction) if board.choices().contains(&direction) => {
                 board.choose(direction, now);
+                // Another tab may have answered it since.
+                board.counts_for_streak = board.puzzle.number == next;
                 if board.counts_for_streak {
                     let is_right = board.is_solved() == Some(true);
-                    let day = (board.puzzle.number == daily_number).then_some(self.today);
-                    self.set(Setting::PuzzleAnswer { is_right, day });
+                    self.set(Setting::PuzzleAnswer { is_right, day: today });
                 }
             }
             Key::Space => self.press_puzzle_button(PuzzleButton::Next),

@@ -1,23 +1,25 @@
 //! Why the snake died, and a second try.
 
-use snake_shared::{engine::EndReason, review::Review, wire::ExtraClientMessage};
+use snake_shared::{
+    engine::EndReason,
+    review::{Review, Verdict},
+    wire::ExtraClientMessage,
+};
 
 use super::{Effect, Load, Model, Replay, Resource, Screen};
 use crate::live::LocalGame;
 
 impl Model {
-    /// The review of the game on the board, if its snake died.
+    /// The review of the game on the board, if that was lost.
     pub fn review(&self) -> Option<&Review> {
-        match self.open_replay() {
-            Some(replay) => {
-                let has_died = replay.record.result.end_reason.is_some_and(EndReason::is_death);
-                Some(&replay.study.as_ref().filter(|_| has_died)?.review)
-            }
+        let review = match self.open_replay() {
+            Some(replay) => &replay.study.as_ref()?.review,
             None => {
                 let (game_id, review) = self.live_review.as_ref()?;
-                review.as_ref().filter(|_| self.shown().game_id.as_ref() == Some(game_id))
+                review.as_ref().filter(|_| self.shown().game_id.as_ref() == Some(game_id))?
             }
-        }
+        };
+        Some(review).filter(|it| it.verdict != Verdict::None || it.lost_turn.is_some())
     }
 
     /// Has the live game reviewed once its snake is dead: by the relay, which has all its turns.
@@ -62,14 +64,14 @@ impl Model {
         }
     }
 
-    /// Starts from the replay's turn: in the room, unless that is not this page's to use.
+    /// Starts from the replay's turn: in the room, unless that would end a game that is out of view.
     pub(super) fn try_again(&mut self) {
         let Some(replay) = self.open_replay() else { return };
         let Some(study) = &replay.study else { return };
         let Some(position) = study.position_to_retry(replay.turn()) else { return };
         let seed = study.seed;
         self.local = None;
-        if self.can_command() && !self.room().has_live_match() && !self.remote.has_other_driver() {
+        if self.can_command() && !self.room().has_live_match() && !self.remote.is_running() {
             self.send_extra(ExtraClientMessage::StartFrom { position, seed, take_over: false });
         } else {
             let game_id = self.rng.next_u64().to_string();

@@ -266,7 +266,8 @@ impl Model {
 }
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Option<T> {
-    serde_json::from_slice(body).ok()
+    // As text, like all else, or the page would hold two copies of the parser.
+    serde_json::from_str(str::from_utf8(body).ok()?).ok()
 }
 
 fn load<T: DeserializeOwned>(body: &[u8]) -> Load<T> {

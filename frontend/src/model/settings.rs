@@ -34,7 +34,8 @@ pub struct Settings {
 pub struct PuzzleRecord {
     pub streak: u32,
     pub best_streak: u32,
-    /// The last day whose puzzle was answered.
+    pub answered: u32,
+    /// The day of the last answer.
     pub last_day: Option<u32>,
 }
 
@@ -59,10 +60,9 @@ pub enum Setting {
         score: u32,
         game_id: String,
     },
-    /// With a `day`, it was that day's puzzle.
     PuzzleAnswer {
         is_right: bool,
-        day: Option<u32>,
+        day: u32,
     },
 }
 
@@ -106,9 +106,10 @@ impl Settings {
             }
             Setting::Score { .. } => {}
             Setting::PuzzleAnswer { is_right, day } => {
-                let PuzzleRecord { streak, best_streak, last_day } = &mut self.puzzles;
+                let PuzzleRecord { streak, best_streak, answered, last_day } = &mut self.puzzles;
                 *streak = if is_right { streak.saturating_add(1) } else { 0 };
-                (*best_streak, *last_day) = ((*streak).max(*best_streak), day.or(*last_day));
+                *best_streak = (*streak).max(*best_streak);
+                (*answered, *last_day) = (answered.wrapping_add(1), Some(day));
             }
         }
     }
@@ -143,7 +144,7 @@ mod tests {
 
     #[test]
     fn fields_that_were_added_to_it_are_read_and_written() {
-        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"show_plan":true,"name":"","best":120,"best_game":"g","muted":true,"puzzles":{"streak":2,"best_streak":5,"last_day":20816}}"#;
+        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"show_plan":true,"name":"","best":120,"best_game":"g","muted":true,"puzzles":{"streak":2,"best_streak":5,"answered":9,"last_day":20816}}"#;
         let settings = Settings::read(stored);
         assert_eq!((settings.best_game.as_deref(), settings.muted), (Some("g"), true));
         assert_eq!(settings.puzzles.best_streak, 5);

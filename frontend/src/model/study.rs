@@ -41,8 +41,8 @@ impl Study {
 
     /// Where a second try starts from `turn`. From the very end, that is before the mistake.
     pub fn position_to_retry(&self, turn: u32) -> Option<Game> {
-        let last = *self.history.turns().end();
+        let (last, end) = (*self.history.turns().end(), *self.timeline.turns.end());
         let fallback = self.review.last_safe_turn.unwrap_or(last);
-        self.history.position(if turn <= last { turn } else { fallback })
+        self.history.position(if turn < end { turn } else { fallback })
     }
 }

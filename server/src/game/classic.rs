@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use snake_shared::{
     autopilot,
-    engine::{Direction, EndReason, Size},
+    engine::{Direction, EndReason, Game, Seed, Size},
     wire::{AutopilotState, Control, Note, Player, PlayerKind, Status, Step},
 };
 
@@ -34,11 +34,8 @@ impl Draft<'_> {
                 let origin = self.new_origin(seed);
                 (origin.seed.classic(size), origin)
             }
-            Opening::Position(position, seed) => {
-                let start =
-                    (position != seed.classic(position.size)).then(|| position.clone().into());
-                (position, Origin { start, ..self.new_origin(Some(seed)) })
-            }
+            Opening::Position(position, seed) => (position.clone(), self.origin_in(position, seed)),
+            Opening::Puzzle(it) => (it.position.clone(), self.origin_in(it.position, it.seed)),
         };
         self.replace_game(sender, position, origin);
         self.game.secrets.client_name = player;
@@ -46,6 +43,11 @@ impl Draft<'_> {
         self.game.state.control = self.control_by(sender);
         self.announce_start();
         Ok(())
+    }
+
+    fn origin_in(&self, position: Game, seed: Seed) -> Origin {
+        let start = (position != seed.classic(position.size)).then(|| position.into());
+        Origin { start, ..self.new_origin(Some(seed)) }
     }
 
     /// Plays `directions` until the snake eats or the game ends, and says how many that took.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Game, Seed, Size},
+    puzzle::Puzzle,
     wire::Player,
 };
 
@@ -58,6 +59,7 @@ pub enum Opening {
     Fresh(Size, Option<Seed>),
     /// In a position that a game can be running in.
     Position(Game, Seed),
+    Puzzle(Box<Puzzle>),
 }
 
 /// The match to open. What is left out takes its default.
@@ -104,6 +106,8 @@ pub struct Effect {
     pub began_game: bool,
     /// Its step was the last that a saved game can hold.
     pub filled_record: bool,
+    /// The number of the puzzle that it started.
+    pub puzzle: Option<u32>,
 }
 
 /// A running game that a new one replaced.

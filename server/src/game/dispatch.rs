@@ -3,7 +3,7 @@
 use snake_shared::{engine::EndReason, wire::Status};
 
 use super::{
-    command::{Command, Effect},
+    command::{Command, Effect, Opening},
     draft::Draft,
     room_game::Choice,
     sender::Sender,
@@ -22,6 +22,9 @@ impl Draft<'_> {
         let driver = self.game.state.control.driver.clone();
         match command {
             Command::Start { opening, player, take_over } => {
+                if let Opening::Puzzle(puzzle) = &opening {
+                    effect.puzzle = Some(puzzle.number);
+                }
                 self.start(sender, opening, player, take_over)?;
             }
             Command::Move { direction, note, expect_turn } => match snake {

@@ -65,7 +65,7 @@ impl Relay {
     pub async fn puzzle(&self, number: u32) -> Result<Opening, Refusal> {
         let puzzle =
             self.services().store.exports.run(move |_| Ok(Puzzle::numbered(number))).await?;
-        Ok(Opening::Position(puzzle.position, puzzle.seed))
+        Ok(Opening::Puzzle(puzzle.into()))
     }
 
     /// A running game's review would be help, and its copy would tell its seed.

@@ -26,7 +26,7 @@ pub use self::{
     read::Reader,
     read_connection::ReadConnection,
     rows::{Change, GameRow, GameUpdate, Receipt},
-    search::Selection,
+    search::{FoundGame, Selection},
 };
 
 /// The open `games.sqlite`: a thread that writes it, and connections that read it.

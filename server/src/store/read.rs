@@ -187,7 +187,7 @@ impl Reader<'_> {
     }
 }
 
-fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
+pub(super) fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
     let start: Option<Json<Game>> = match row.get("start") {
         // An older store is read as it is by `games`, and in the course of its migration.
         Err(rusqlite::Error::InvalidColumnName(_)) => None,
@@ -212,7 +212,7 @@ fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
     })
 }
 
-pub(super) fn summary(row: &Row<'_>) -> rusqlite::Result<GameSummary> {
+fn summary(row: &Row<'_>) -> rusqlite::Result<GameSummary> {
     let game = game_row(row)?;
     Ok(GameSummary {
         game_id: game.game_id,

@@ -1,11 +1,17 @@
 //! Finding games by their player. That can take a pass over all games, so no room waits on it.
 
+use std::cmp::Reverse;
+
 use rusqlite::params;
-use snake_shared::wire::GameSummary;
+use snake_shared::{
+    engine::Rules,
+    wire::{Ranking, Rankings},
+};
 
 use super::{
     fault::Fault,
-    read::{Reader, summary},
+    read::{Reader, game_row},
+    rows::GameRow,
 };
 
 /// Which games to find, in which order.
@@ -15,8 +21,15 @@ pub enum Selection {
     Recent,
     /// Those that are not over, newest first.
     Live,
-    /// Finished classic games that were played from their start, best first.
+    /// Best first: a player's classic games that were played from their start, or else the rankings'.
     Best,
+}
+
+pub struct FoundGame {
+    pub row: GameRow,
+    /// The seat that won a match.
+    pub winner: Option<usize>,
+    pub place: Option<(Ranking, u32)>,
 }
 
 impl Reader<'_> {
@@ -25,20 +38,50 @@ impl Reader<'_> {
         selection: Selection,
         player: Option<&str>,
         limit: u32,
-    ) -> Result<Vec<GameSummary>, Fault> {
-        let (condition, order) = match selection {
-            Selection::Recent => ("TRUE", "id DESC"),
-            Selection::Live => ("end_reason IS NULL", "id DESC"),
-            Selection::Best => (
+    ) -> Result<Vec<FoundGame>, Fault> {
+        let of_player = |condition: &str, order: &str| {
+            let query = format!(
+                "SELECT * FROM games WHERE {condition} AND (?1 IS NULL OR EXISTS (
+                     SELECT 1 FROM json_each(players) WHERE value ->> 'name' = ?1 COLLATE NOCASE
+                 )) ORDER BY {order} LIMIT ?2"
+            );
+            self.all(&query, params![player, limit], game_row)
+        };
+        let rows = match selection {
+            Selection::Recent => of_player("TRUE", "id DESC"),
+            Selection::Live => of_player("end_reason IS NULL", "id DESC"),
+            Selection::Best if player.is_none() => self.leaders(limit),
+            Selection::Best => of_player(
                 "rules = 'classic' AND end_reason NOTNULL AND start IS NULL",
                 "score DESC, turn, id",
             ),
         };
-        let query = format!(
-            "SELECT * FROM games WHERE {condition} AND (?1 IS NULL OR EXISTS (
-                 SELECT 1 FROM json_each(players) WHERE value ->> 'name' = ?1 COLLATE NOCASE
-             )) ORDER BY {order} LIMIT ?2"
-        );
-        self.all(&query, params![player, limit], summary)
+        let describe = |row: GameRow| {
+            Ok(FoundGame {
+                winner: self.winner(&row)?,
+                place: self.place_of_game(&row.game_id)?,
+                row,
+            })
+        };
+        rows?.into_iter().map(describe).collect()
+    }
+
+    /// The top of each ranking, or the autopilot's scores would leave room for nobody else's.
+    fn leaders(self, limit: u32) -> Result<Vec<GameRow>, Fault> {
+        let Rankings { people, clients, autopilot, .. } = self.leaderboard()?;
+        let rankings = [people, clients, autopilot].into_iter();
+        let mut entries = Vec::from_iter(rankings.flat_map(|it| it.into_iter().enumerate()));
+        entries.sort_by_key(|(place, entry)| (*place, Reverse(entry.game.score)));
+        entries.truncate(limit as usize);
+        entries.sort_by_key(|(_, entry)| (Reverse(entry.game.score), entry.game.steps));
+        entries.iter().filter_map(|(_, entry)| self.game(&entry.game.game_id).transpose()).collect()
+    }
+
+    /// Only its turns tell, and a match has few.
+    fn winner(self, game: &GameRow) -> Result<Option<usize>, Fault> {
+        if game.rules == Rules::Classic || game.end_reason.is_none() {
+            return Ok(None);
+        }
+        Ok(self.export(&game.game_id)?.and_then(|record| record.result.winner))
     }
 }

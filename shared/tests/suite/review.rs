@@ -74,7 +74,11 @@ fn a_game_that_was_lost_from_its_start_blames_no_move() {
 
 #[test]
 fn a_stopped_game_has_no_verdict_and_a_running_one_no_review() {
-    let mut game = played(&at_a_pocket(), &[Up]);
+    let given_up = Review::of(&played(&at_a_pocket(), &[Up])).unwrap();
+    assert_eq!((given_up.verdict, given_up.played), (Verdict::None, Some(Up)));
+    assert!(given_up.blames_a_move());
+
+    let mut game = played(&at_a_pocket(), &[Down]);
     assert_eq!(json!(Review::of(&game)), json!({"verdict": "none"}));
     game.result.end_reason = None;
     assert_eq!(Review::of(&game), None);
@@ -106,7 +110,7 @@ proptest! {
             let most = brute_force::most_steps(&lost, seed, size.area());
             prop_assert_eq!(review.survives, Some(most as u32));
         }
-        if review.verdict != Verdict::Unproved {
+        if review.blames_a_move() {
             let next = brute_force::after(&safe, seed, &[review.played.unwrap()]);
             prop_assert!(brute_force::is_lost(&next, seed));
             prop_assert_eq!(review.verdict == Verdict::Blunder, next.is_over());

@@ -56,3 +56,13 @@ fn a_number_out_of_range_is_refused() {
     assert_eq!(page.open_puzzle(Some(u32::MAX)), page.model.daily_number());
     assert_eq!(page.model.notice, Some(Notice::NoSuchPuzzle));
 }
+
+#[test]
+fn a_puzzle_that_another_tab_has_answered_does_not_count_again() {
+    let [mut first, mut second] = [(); 2].map(|()| Page::offline());
+    assert_eq!(first.open_puzzle(None), second.open_puzzle(None));
+    first.answer(true);
+    second.act(Action::Stored(first.model.settings.clone(), Vec::new()));
+    assert_eq!(second.answer(true).1, 1);
+    assert_eq!(first.open_puzzle(None), second.open_puzzle(None));
+}

@@ -58,7 +58,7 @@ fn a_file_from_a_position_keeps_its_turns_and_shows_its_escape() {
 }
 
 #[test]
-fn a_second_try_goes_to_the_relay_unless_someone_else_is_playing_there() {
+fn a_second_try_goes_to_the_relay_unless_a_game_is_running_there() {
     let (record, positions) = recorded(300);
     let retry = |room| {
         let mut page = Page::joining(room);
@@ -76,6 +76,7 @@ fn a_second_try_goes_to_the_relay_unless_someone_else_is_playing_there() {
         )
     };
     assert_eq!(retry(RoomState::empty("main")).0, 1);
+    assert_eq!(retry(own_game()).0, 0);
 
     let (sent, mut page) = retry(driven_by(PlayerKind::Client, None));
     page.wait(1000);
@@ -89,4 +90,8 @@ fn a_second_try_goes_to_the_relay_unless_someone_else_is_playing_there() {
     let last_safe_turn = page.model.review().unwrap().last_safe_turn;
     page.click(ReplayButton::Mistake);
     assert_eq!((page.model.phase(), Some(page.turn())), (Phase::Replay, last_safe_turn));
+
+    page.act(Action::Key(Key::Escape));
+    assert_eq!(page.act(Action::Play(Play::NewGame)), []);
+    assert_eq!((page.model.is_local(), page.model.phase()), (true, Phase::Playing));
 }

@@ -104,6 +104,12 @@ pub fn time_text(unix_ms: i64) -> String {
     date(unix_ms).to_locale_time_string("en-GB").into()
 }
 
+/// A number to one decimal place. Rust's own code for that would add kilobytes to the page.
+pub fn tenths(value: f64) -> String {
+    let rounded = js_sys::Number::from((value * 10.0).round() / 10.0);
+    String::from(rounded.to_fixed(1).unwrap_throw()).replace('-', "−")
+}
+
 /// The local date, in days since 1970.
 pub fn today() -> u32 {
     let now = js_sys::Date::new_0();

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use js_sys::Math::{cos, sin};
 use snake_frontend::motion::{Point, centre};
 use snake_shared::engine::Game;
 
@@ -71,7 +72,7 @@ impl Bursts {
             }
             for spark in 0..style.sparks {
                 let angle = f64::from(spark) / f64::from(style.sparks) * TAU;
-                let at = (x + angle.cos() * reach, y + angle.sin() * reach);
+                let at = (x + cos(angle) * reach, y + sin(angle) * reach);
                 let colour = if spark % 2 == 0 { colour } else { "#ffc94d" };
                 pen.disc(colour, at, style.spark_radius * (1.0 - age));
             }

@@ -76,7 +76,7 @@ impl Painter {
         marks::draw_below(&pen, game, &self.painted_marks);
         for &food in &game.food {
             let is_new = before.is_some_and(|before| !before.food.contains(&food));
-            let pulse = 1.0 + 0.07 * (clock / 1100.0 * TAU).sin();
+            let pulse = 1.0 + 0.07 * js_sys::Math::sin(clock / 1100.0 * TAU);
             apple(&pen, centre(food), pulse * if is_new { progress } else { 1.0 });
         }
         for &eaten in before.iter().flat_map(|before| &before.food) {

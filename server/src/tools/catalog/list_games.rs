@@ -1,18 +1,12 @@
 //! `list_games`.
 
-use std::cmp::Reverse;
-
 use serde_json::{Value, json};
-use snake_shared::{
-    engine::Rules,
-    text::player_name,
-    wire::{GameSummary, Rankings},
-};
+use snake_shared::text::player_name;
 
 use crate::{
     refusal::Refusal,
     relay::Relay,
-    store::{Fault, Reader, Selection},
+    store::Selection,
     tools::{
         arguments::{
             Kind, arguments,
@@ -87,36 +81,8 @@ impl Lookup for ListGames {
                 searches.run(move |store| store.ratings(player.as_deref(), limit)).await?;
             return Ok(Listing::of_ratings(ratings.into_iter().map(ListedRating::from).collect()));
         };
-        let games = searches.run(move |store| {
-            let games = match (selection, &player) {
-                (Selection::Best, None) => leaders(store, limit)?,
-                _ => store.search(selection, player.as_deref(), limit)?,
-            };
-            let describe = |game: GameSummary| {
-                Ok((winner(store, &game)?, store.place_of_game(&game.game_id)?, game))
-            };
-            games.into_iter().map(describe).collect::<Result<Vec<_>, _>>()
-        });
-        let listed = |(winner, place, game)| ListedGame::new(game, winner, place, relay);
-        Ok(Listing::of_games(games.await?.into_iter().map(listed).collect()))
+        let games =
+            searches.run(move |store| store.search(selection, player.as_deref(), limit)).await?;
+        Ok(Listing::of_games(games.into_iter().map(|game| ListedGame::new(game, relay)).collect()))
     }
-}
-
-/// The top of each ranking, or the autopilot's scores would leave room for nobody else's.
-fn leaders(store: Reader<'_>, limit: u32) -> Result<Vec<GameSummary>, Fault> {
-    let Rankings { people, clients, autopilot, .. } = store.leaderboard()?;
-    let rankings = [people, clients, autopilot].into_iter();
-    let mut entries = Vec::from_iter(rankings.flat_map(|it| it.into_iter().enumerate()));
-    entries.sort_by_key(|(place, entry)| (*place, Reverse(entry.game.score)));
-    entries.truncate(limit as usize);
-    entries.sort_by_key(|(_, entry)| (Reverse(entry.game.score), entry.game.steps));
-    entries.iter().filter_map(|(_, entry)| store.summary(&entry.game.game_id).transpose()).collect()
-}
-
-/// Only its turns tell, and a match has few.
-fn winner(store: Reader<'_>, game: &GameSummary) -> Result<Option<usize>, Fault> {
-    if game.rules == Rules::Classic || game.end_reason.is_none() {
-        return Ok(None);
-    }
-    Ok(store.export(&game.game_id)?.and_then(|record| record.result.winner))
 }

@@ -8,11 +8,11 @@ use serde_json::json;
 use serde_with::skip_serializing_none;
 use snake_shared::{
     engine::{EndReason, Rules},
-    wire::{GameSummary, Player, Ranking, RatingEntry},
+    wire::{Player, Ranking, RatingEntry},
 };
 
 use super::prose::ending;
-use crate::relay::Relay;
+use crate::{relay::Relay, store::FoundGame};
 
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
@@ -33,6 +33,8 @@ pub struct ListedGame {
     players: Vec<Player>,
     score: u32,
     turn: u32,
+    /// For a game that began in a position.
+    from_turn: Option<u32>,
     #[schemars(with = "String")]
     end_reason: Option<EndReason>,
     winner: Option<String>,
@@ -65,42 +67,25 @@ impl Listing {
 }
 
 impl ListedGame {
-    pub fn new(
-        game: GameSummary,
-        winner: Option<usize>,
-        place: Option<(Ranking, u32)>,
-        relay: &Relay,
-    ) -> Self {
-        let GameSummary {
-            game_id,
-            room,
-            rules,
-            width,
-            height,
-            players,
-            score,
-            turn,
-            end_reason,
-            ..
-        } = game;
-        let (replay_url, watch_url) = (relay.replay_url(&game_id), relay.watch_url(&room));
-        let winner = winner.and_then(|snake| players.get(snake)).map(|player| player.name.clone());
+    pub fn new(found: FoundGame, relay: &Relay) -> Self {
+        let FoundGame { row, winner, place } = found;
         let (ranking, place) = place.unzip();
         Self {
-            game_id,
-            room,
-            rules,
-            width,
-            height,
-            players,
-            score,
-            turn,
-            end_reason,
-            winner,
+            replay_url: relay.replay_url(&row.game_id),
+            watch_url: relay.watch_url(&row.room),
+            winner: winner.and_then(|snake| row.players.get(snake)).map(|it| it.name.clone()),
+            game_id: row.game_id,
+            room: row.room,
+            rules: row.rules,
+            width: row.size.width(),
+            height: row.size.height(),
+            players: row.players,
+            score: row.score,
+            turn: row.turn,
+            from_turn: row.start.map(|start| start.turn),
+            end_reason: row.end_reason,
             ranking,
             place,
-            replay_url,
-            watch_url,
         }
     }
 }
@@ -116,7 +101,10 @@ impl From<RatingEntry> for ListedRating {
 impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.games.as_deref(), self.ratings.as_deref().unwrap_or_default()) {
-            (Some([]), _) => f.write_str("There is no such game."),
+            (Some([]), _) => f.write_str(
+                "No saved game fits. (Without a player, best lists only ranked games: those on \
+                 20x20 with a score and no chosen seed.)",
+            ),
             (Some(games), _) => games.iter().try_for_each(|game| writeln!(f, "{game}")),
             (None, []) => f.write_str("There is no such rating. Ratings come from matches."),
             (None, ratings) => {
@@ -135,6 +123,7 @@ impl fmt::Display for ListedGame {
         write!(f, "{kind} {game_id}, room {room}, {width}x{height}, players {names:?}: ")?;
         let status = self.end_reason.map_or("running", |reason| ending(reason).0);
         write!(f, "score {score}, turn {turn}, {status}.")?;
+        self.from_turn.map_or(Ok(()), |turn| write!(f, " Began in a position, on turn {turn}."))?;
         self.winner.as_ref().map_or(Ok(()), |name| write!(f, " Winner: {name:?}."))?;
         if let Some((place, ranking)) = self.place.zip(self.ranking) {
             write!(f, " Place {place} in the {} ranking.", json!(ranking))?;

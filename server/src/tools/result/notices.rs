@@ -1,6 +1,7 @@
 //! What a call did that its caller may not have expected, in sentences.
 
 use snake_shared::{
+    puzzle::depth_of,
     record::{MAX_TEXT_BYTES, MAX_TURNS},
     wire::{Player, PlayerKind},
 };
@@ -40,6 +41,14 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
             }
         };
         notices.push(format!("No game was running, so this is a new game{target}"));
+    }
+    if let Some(number) = effect.puzzle {
+        notices.push(format!(
+            "This is puzzle {number}: just one of the safe moves survives, and a wrong one lasts {} \
+             steps at most. To check your answer, make it, then call end_game and review_game, \
+             which tells of a trap.",
+            depth_of(number)
+        ));
     }
     if effect.filled_record {
         notices.push(format!(

@@ -21,6 +21,9 @@ use crate::{
     relay::{Relay, ReviewedGame},
 };
 
+/// Of an escape, in the text. On a large board it can have over a thousand.
+const LISTED_STEPS: usize = 100;
+
 /// A finished game and its review. The position is that of the last safe turn.
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
@@ -91,7 +94,12 @@ impl GameReview {
         writeln!(f, "Turn {turn}: head {head}, heading {heading}, length {length}.")?;
         writeln!(f, "Board (x across, y down; {CLASSIC_LEGEND}):")?;
         writeln!(f, "```\n{}\n```", board::drawing(game))?;
-        writeln!(f, "Escape, after which the autopilot cannot lose: {}", list(&review.escape))?;
+        let (listed, rest) = review.escape.split_at(review.escape.len().min(LISTED_STEPS));
+        write!(f, "Escape, after which the autopilot cannot lose: {}", list(listed))?;
+        match rest.len() {
+            0 => writeln!(f)?,
+            count => writeln!(f, ", and {} more", steps(count as u32))?,
+        }
         if self.replay_url.is_some() {
             let id = &self.game_id;
             writeln!(
@@ -119,32 +127,33 @@ impl fmt::Display for GameReview {
 }
 
 fn summary(review: &Review, last_turn: u32, players: &[Player]) -> String {
-    let lost = review.lost_turn.map_or_else(String::new, |turn| {
-        let limit = review.survives.map(|count| format!(", after {} at most", steps(count)));
-        format!(" From turn {turn} every sequence of moves dies{}.", limit.unwrap_or_default())
-    });
-    let better = review.escape.first().copied().map_or("", Direction::name);
-    match (review.verdict, review.last_safe_turn.zip(review.played)) {
-        (Verdict::None, _) if review.deaths.is_empty() => "No snake died.".to_owned(),
-        (Verdict::None, _) => {
-            Vec::from_iter(review.deaths.iter().map(|it| death(it, players))).join("\n")
-        }
-        (Verdict::Blunder, Some((turn, played))) => {
-            format!(
-                "Blunder on turn {turn}, the last step: it went {played}, and {better} would have lived."
-            )
-        }
-        (Verdict::Trapped, Some((turn, played))) => format!(
-            "Trapped on turn {turn}, {} before the end: it went {played}, and {better} would have \
-             lived.{lost}",
-            steps(last_turn - turn)
-        ),
-        (_, Some((turn, played))) => format!(
-            "The losing move is unproved. On turn {turn} the snake could still have lived, and it \
-             went {played}.{lost}"
-        ),
-        (_, None) => format!("No turn of this game was proved safe, so no move is blamed.{lost}"),
+    if !review.deaths.is_empty() {
+        return Vec::from_iter(review.deaths.iter().map(|it| death(it, players))).join("\n");
     }
+    let better = review.escape.first().copied().map_or("", Direction::name);
+    let cause = match review.last_safe_turn.zip(review.played) {
+        Some((turn, played)) if review.verdict == Verdict::Blunder => Some(format!(
+            "Blunder on turn {turn}, the last step: it went {played}, and {better} would have lived."
+        )),
+        Some((turn, played)) if review.blames_a_move() => Some(format!(
+            "Trapped on turn {turn}, {} before the end: it went {played}, and {better} would have \
+             lived.",
+            steps(last_turn - turn)
+        )),
+        Some((turn, played)) => Some(format!(
+            "The losing move is unproved. On turn {turn} the snake could still have lived, and it \
+             went {played}."
+        )),
+        None if review.verdict == Verdict::None => None,
+        None => Some("No move is blamed, since no turn of this game was proved safe.".to_owned()),
+    };
+    let lost = review.lost_turn.map(|turn| match review.survives {
+        Some(0) => format!("On turn {turn} every move dies at once."),
+        Some(count) => format!("From turn {turn} it can last {} at most.", steps(count)),
+        None => format!("From turn {turn} every sequence of moves dies."),
+    });
+    let alive = (review.verdict == Verdict::None).then(|| "No snake died.".to_owned());
+    Vec::from_iter([alive, cause, lost].into_iter().flatten()).join(" ")
 }
 
 fn death(death: &Elimination, players: &[Player]) -> String {

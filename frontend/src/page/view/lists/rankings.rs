@@ -109,7 +109,8 @@ fn RatingRow(RatingRowProps { entry }: &RatingRowProps) -> Html {
         true => (say.tally)(*wins, *draws, *losses),
         false => (say.match_count)(rating.games),
     };
-    let detail = format!("{} ± {}", tenths(rating.rating), tenths(rating.uncertainty));
+    let detail =
+        format!("{} ± {}", browser::tenths(rating.rating), browser::tenths(rating.uncertainty));
     html! {
         <li>
             <div class="row">
@@ -117,13 +118,8 @@ fn RatingRow(RatingRowProps { entry }: &RatingRowProps) -> Html {
                     <PlayerName kind={rating.player.kind} name={say.name_of(&rating.player).to_owned()} />
                     <Hint text={tally} />
                 </div>
-                <RowFigure value={tenths(rating.rating - 3.0 * rating.uncertainty)} {detail} />
+                <RowFigure value={browser::tenths(rating.rating - 3.0 * rating.uncertainty)} {detail} />
             </div>
         </li>
     }
-}
-
-fn tenths(value: f64) -> String {
-    // Adding zero turns −0 into 0.
-    format!("{:.1}", (value * 10.0).round() / 10.0 + 0.0).replace('-', "−")
 }

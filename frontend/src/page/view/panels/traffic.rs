@@ -52,8 +52,8 @@ fn Call(CallProps { call, is_open }: &CallProps) -> Html {
     });
     let duration = match call.duration_us {
         None => say.call_running.into(),
-        Some(us @ ..1_000_000) => format!("{:.1} ms", us as f64 / 1e3),
-        Some(us) => format!("{:.1} s", us as f64 / 1e6),
+        Some(us @ ..1_000_000) => browser::tenths(us as f64 / 1e3) + " ms",
+        Some(us) => browser::tenths(us as f64 / 1e6) + " s",
     };
     let origin = format!("{} · {} · {}", browser::time_text(call.at), call.client, call.transport);
     html! {

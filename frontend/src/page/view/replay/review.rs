@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::page::{
     context::{use_model, use_phrases},
-    view::widgets::{Button, Shape, Text},
+    view::widgets::{Button, Hint, Shape, Text},
 };
 
 #[component]
@@ -15,6 +15,8 @@ pub fn ReviewCard() -> Html {
     let Some(replay) = model.open_replay() else { return html! {} };
     let Some(study) = &replay.study else { return html! {} };
     let wasted_steps = study.timeline.meals.iter().map(|meal| meal.wasted_steps).sum();
+    let lost_turns = study.timeline.lost_turn.map(|turn| turn..replay.last_turn());
+    let is_lost = lost_turns.is_some_and(|turns| turns.contains(&replay.turn()));
     html! {
         <section class="card review">
             if let Some(review) = model.review() {
@@ -38,7 +40,7 @@ pub fn ReviewCard() -> Html {
             }
             <Button icon={Shape::RESTART} label={say.try_again}
                 sends={Action::Replay(ReplayButton::TryAgain)} />
-            <p class="hint">{say.try_again_detail}</p>
+            <Hint text={if is_lost { (say.already_lost)(replay.turn()) } else { say.try_again_detail.into() }} />
             <p class="legend hint">
                 <span class="food">{say.strip_food}</span>
                 <Text class="wasted" of={(say.strip_wasted)(wasted_steps)} />
