@@ -176,7 +176,7 @@ test("plain JSON: lists a model's tools and calls them", async (t) => {
   const { url } = await startRelay(t);
   const { tools } = await (await fetch(`${url}tools/list`, { method: "POST" })).json();
   const listed = tools.map(({ name }) => name);
-  assert.ok(listed.length === 9 && listed.includes("move_step") && !listed.includes("app_board"), `${listed}`);
+  assert.ok(listed.length === 11 && listed.includes("move_step") && !listed.includes("app_board"), `${listed}`);
 
   const call = (body) => fetch(`${url}tools/call`, { method: "POST", body: JSON.stringify(body) });
   const moved = await (await call({ name: "move_step", arguments: { direction: "down" } })).json();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use snake_shared::puzzle::Puzzle;
 
-use crate::support::{Relay, StdioClient, failure_of, folder, on_folder, run, text_of};
+use crate::support::{Relay, STORE, StdioClient, failure_of, folder, on_folder, run, text_of};
 
 fn id(state: &Value) -> &str {
     state["game_id"].as_str().unwrap()
@@ -109,4 +109,18 @@ async fn a_watcher_without_the_token_may_read_a_review() {
     let route = format!("/api/games/{}/review", id(&end));
     let reviews = futures_util::future::join_all((0..50).map(|_| relay.get(&route))).await;
     assert!(reviews.iter().all(|review| review["verdict"] == "trapped"));
+}
+
+#[tokio::test]
+async fn nothing_is_proved_of_a_game_that_was_damaged_in_the_store() {
+    let folder = folder();
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let end = relay.fail_puzzle("main").await;
+    let db = rusqlite::Connection::open(folder.path().join(STORE)).unwrap();
+    let off_board = r#"json_set(step, '$.food', json('[{"x":200,"y":200}]'))"#;
+    db.execute(&format!("UPDATE turns SET step = {off_board} WHERE turn = 2"), []).unwrap();
+    relay.refused("review_game", json!({}), "storage").await;
+    relay.refused("start_game", json!({"from_game": id(&end), "from_turn": 3}), "storage").await;
+    let refusal = on_folder(folder.path(), &format!("review {}", id(&end))).await.unwrap_err();
+    assert!(refusal.contains("turn 2 has food"), "{refusal}");
 }

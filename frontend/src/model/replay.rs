@@ -140,7 +140,9 @@ impl Replay {
             self.record.turns.extend(live.history.range(known..).cloned());
             self.record.result = snake_shared::record::Outcome::of(&room.game);
             self.record.seed = room.seed;
-            self.study = Study::of(&self.record);
+            // The earlier turns may be a file's, which only claimed to be this game.
+            let is_sound = room.seed.is_some() && self.record.verify().is_ok();
+            self.study = is_sound.then(|| Study::of(&self.record)).flatten();
             self.seek(self.turn());
         }
     }

@@ -45,6 +45,8 @@ fn read(Options { game, folder, .. }: &Options) -> anyhow::Result<Record> {
     if game.exists() || !name.chars().all(|it| it.is_ascii_alphanumeric()) {
         return Ok(verify::read(game).context(name)?.0);
     }
-    let saved = || saved_game(&Folder::at(folder.path()?), &name);
-    saved().with_context(|| format!("there is no file {name}"))
+    let record = saved_game(&Folder::at(folder.path()?), &name)
+        .with_context(|| format!("there is no file {name}"))?;
+    record.verify().with_context(|| format!("game {name}"))?;
+    Ok(record)
 }

@@ -35,7 +35,7 @@ impl Relay {
             if let Some(known) = cache.get(&id) {
                 return Ok(Some(known));
             }
-            let reviewed = store.export(&id)?.as_ref().and_then(ReviewedGame::of);
+            let reviewed = store.verified(&id)?.as_ref().and_then(ReviewedGame::of);
             Ok(reviewed.map(|reviewed| cache.add(id, reviewed)))
         });
         Ok((game, reviewed.await?))
@@ -48,7 +48,7 @@ impl Relay {
             None => self.review(game_id).await?.1.review.last_safe_turn,
         };
         let game = self.find(game_id, |store, id| {
-            Ok(store.export(&id)?.map(|record| History::of(&record).zip(record.seed)))
+            Ok(store.verified(&id)?.map(|record| History::of(&record).zip(record.seed)))
         });
         let is_a_match = "That game is a match. Only a classic game can be tried again.";
         let (history, seed) = game.await?.ok_or(Refusal::BadArgument(is_a_match.into()))?;

@@ -83,6 +83,14 @@ impl Reader<'_> {
         }))
     }
 
+    /// As [`Self::export`], for work that would go wrong on a game that has been damaged.
+    pub fn verified(self, game_id: &str) -> Result<Option<Record>, Fault> {
+        let record = self.export(game_id)?;
+        let fault = |error| Fault::Damaged(format!("game {game_id}: {error}"));
+        record.iter().try_for_each(|record| record.verify().map(drop).map_err(fault))?;
+        Ok(record)
+    }
+
     pub fn games(self, limit: u32, before: Option<i64>) -> Result<GameList, Fault> {
         let mut page = self.all(
             "SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?",
