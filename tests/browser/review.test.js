@@ -101,7 +101,7 @@ test("puzzles are the terminal's, and keep a streak through a reload", async (t)
   await page.keyboard.press(arrow(daily.answer));
   await button(page, "Next puzzle").click();
   await page.keyboard.press(arrow((await onBoard(3)).answer));
-  await page.getByRole("heading", { name: "Right" }).waitFor();
+  await page.getByRole("heading", { name: "Correct" }).waitFor();
   await page.reload();
   await onBoard(4);
   assert.equal(await page.locator(".scores .lead dd").innerText(), "2");

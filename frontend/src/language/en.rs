@@ -242,7 +242,7 @@ pub static PHRASES: Phrases = Phrases {
         played. The tail moves on with each step, except when the snake eats.",
     puzzle_depth_detail: "Depth is how many steps a trap can last. It rises with your streak.",
     not_in_streak: "This one does not count for your streak.",
-    right_answer: "Right",
+    right_answer: "Correct",
     wrong_answer: "A trap",
     trap_lasts: |count, better| {
         format!("It lasts {} at most: {better} would have lived", steps(count))

@@ -85,7 +85,7 @@ impl Caption {
             Phase::Puzzle => match model.puzzle().and_then(PuzzleBoard::is_solved) {
                 // A banner would hide cells that the answer may depend on.
                 None => Self::new(Look::Unseen, say.which_move, ""),
-                Some(true) => Self::new(Look::Banner, say.right_answer, escape(model, say)),
+                Some(true) => Self::new(Look::Banner, say.right_answer, ""),
                 Some(false) if model.escape().is_some() => {
                     Self::new(Look::Banner, escape(model, say), "")
                 }
