@@ -21,6 +21,7 @@ mod time;
 #[cfg(test)]
 mod timing_tests;
 mod tools;
+mod words;
 
 use std::process::ExitCode;
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Relay, STORE, folder, on_folder, version_1_store};
+use crate::support::{Relay, STORE, folder, on_folder, store_from_dump, version_1_store};
 
 /// The fixture is a dump of a store that version 1 wrote. It must open in every later release.
 #[tokio::test]
@@ -103,9 +103,7 @@ async fn a_version_3_store_opens_whole() {
 /// `dump` is of a store with a person's game, a rated match and a client's unfinished game.
 async fn assert_opens_whole(dump: &str) {
     let folder = folder();
-    let db = rusqlite::Connection::open(folder.path().join(STORE)).unwrap();
-    db.execute_batch(dump).unwrap();
-    drop(db);
+    store_from_dump(folder.path(), dump);
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let ids = relay.game_ids().await;
     assert_eq!(ids.len(), 3);
@@ -124,9 +122,7 @@ async fn assert_opens_whole(dump: &str) {
 #[tokio::test]
 async fn a_version_4_store_opens_whole() {
     let folder = folder();
-    let db = rusqlite::Connection::open(folder.path().join(STORE)).unwrap();
-    db.execute_batch(include_str!("fixtures/store-v4.sql")).unwrap();
-    drop(db);
+    store_from_dump(folder.path(), include_str!("fixtures/store-v4.sql"));
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let ids = relay.game_ids().await;
     let review = relay.call("review_game", json!({"game_id": ids[1]})).await;

@@ -186,7 +186,7 @@ impl Model {
         }
         let is_away = self.route.screen != Screen::Play || self.replay.is_some();
         if was_lobby && is_away && self.is_playing_in_match() {
-            self.effects.push(Effect::Visit(self.route_to(Screen::Play)));
+            self.visit(Screen::Play);
         }
     }
 

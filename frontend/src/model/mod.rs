@@ -357,6 +357,10 @@ impl Model {
         self.flush();
     }
 
+    fn visit(&mut self, screen: Screen) {
+        self.effects.push(Effect::Visit(self.route_to(screen)));
+    }
+
     fn notify(&mut self, notice: Notice) {
         // A refusal takes longer to read than a confirmation.
         let reading_time = if notice.is_bad() { 2.0 } else { 0.5 };

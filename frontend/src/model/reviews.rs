@@ -42,10 +42,7 @@ impl Model {
     pub(super) fn hear_review(&mut self, game_id: &str, answer: Option<Review>) {
         if let Some((_, review)) = self.live_review.as_mut().filter(|(asked, _)| asked == game_id) {
             *review = answer;
-            // It makes the result card taller.
-            if self.is_result_new() && self.has_played() {
-                self.effects.push(Effect::ShowBoard);
-            }
+            self.keep_result_in_view();
         }
     }
 
@@ -81,9 +78,5 @@ impl Model {
         // At once, so that a second click finds no replay.
         self.leave_for(self.route_to(Screen::Play));
         self.effects.extend([Effect::FocusBoard, Effect::ShowBoard]);
-    }
-
-    pub(super) fn visit(&mut self, screen: Screen) {
-        self.effects.push(Effect::Visit(self.route_to(screen)));
     }
 }

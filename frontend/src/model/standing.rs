@@ -41,7 +41,11 @@ impl Model {
     pub(super) fn hear_standing(&mut self, answer: PageStanding) {
         self.count_score(answer.unaided_score.unwrap_or(0), &answer.game_id);
         self.standing = Some(answer);
-        // The answer makes the result card taller.
+        self.keep_result_in_view();
+    }
+
+    /// For an answer that makes the result card taller.
+    pub(super) fn keep_result_in_view(&mut self) {
         if self.is_result_new() && self.has_played() {
             self.effects.push(Effect::ShowBoard);
         }

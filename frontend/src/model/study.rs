@@ -29,7 +29,7 @@ pub struct Timeline {
 impl Study {
     /// `None` for a match, and for a game that is still running.
     pub fn of(record: &Record) -> Option<Self> {
-        let (seed, review, history) = (record.seed?, Review::of(record)?, History::of(record)?);
+        let (seed, history, review) = (record.seed?, History::of(record)?, Review::of(record)?);
         let timeline = Rc::new(Timeline {
             turns: record.start.turn..=record.result.turn,
             meals: history.meals().collect(),

@@ -34,8 +34,8 @@ impl Draft<'_> {
                 let origin = self.new_origin(seed);
                 (origin.seed.classic(size), origin)
             }
-            Opening::Position(position, seed) => (position.clone(), self.origin_in(position, seed)),
-            Opening::Puzzle(it) => (it.position.clone(), self.origin_in(it.position, it.seed)),
+            Opening::Position(position, seed) => self.begin_in(position, seed),
+            Opening::Puzzle(it) => self.begin_in(it.position, it.seed),
         };
         self.replace_game(sender, position, origin);
         self.game.secrets.client_name = player;
@@ -45,9 +45,9 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn origin_in(&self, position: Game, seed: Seed) -> Origin {
-        let start = (position != seed.classic(position.size)).then(|| position.into());
-        Origin { start, ..self.new_origin(Some(seed)) }
+    fn begin_in(&self, position: Game, seed: Seed) -> (Game, Origin) {
+        let start = (position != seed.classic(position.size)).then(|| position.clone().into());
+        (position, Origin { start, ..self.new_origin(Some(seed)) })
     }
 
     /// Plays `directions` until the snake eats or the game ends, and says how many that took.

@@ -36,7 +36,7 @@ pub fn longest_walk(game: &Game, seed: Seed, work: &mut Work) -> Option<Vec<Dire
     if !is_running_classic(game) || win_by_eating(game, seed).is_some() {
         return None;
     }
-    if !has_way_out(game, work)? {
+    if !has_way_out(game, work).ok()? {
         return longest_free_walk(game, work);
     }
     if Search::for_way_out_without_eating(game).find(work).ok()?.is_some() {
@@ -48,7 +48,7 @@ pub fn longest_walk(game: &Game, seed: Seed, work: &mut Work) -> Option<Vec<Dire
 
 /// As [`longest_walk`], for a position that is lost even if no more food comes.
 pub(crate) fn longest_trapped_walk(game: &Game, work: &mut Work) -> Option<Vec<Direction>> {
-    if has_way_out(game, work)? { None } else { longest_free_walk(game, work) }
+    if has_way_out(game, work).ok()? { None } else { longest_free_walk(game, work) }
 }
 
 fn longest_free_walk(game: &Game, work: &mut Work) -> Option<Vec<Direction>> {
@@ -57,9 +57,9 @@ fn longest_free_walk(game: &Game, work: &mut Work) -> Option<Vec<Direction>> {
     (0..=limit).rev().find_map(search)?.ok()
 }
 
-/// Whether the snake could outlast its body if no more food came. `None` if the work runs out.
-fn has_way_out(game: &Game, work: &mut Work) -> Option<bool> {
-    Some(Search::for_way_out(game).find(work).ok()?.is_some())
+/// Whether the snake could outlast its body if no more food came.
+fn has_way_out(game: &Game, work: &mut Work) -> Result<bool, OutOfWork> {
+    Ok(Search::for_way_out(game).find(work)?.is_some())
 }
 
 /// Moves that end safe wherever the next food comes.
@@ -78,7 +78,7 @@ fn prove(game: &Game, seed: Seed, work: &mut Work) -> Result<Judgement, OutOfWor
     if let Some(moves) = win_by_eating(game, seed) {
         return Ok(Judgement::Safe(moves));
     }
-    if !has_way_out(game, work).ok_or(OutOfWork)? {
+    if !has_way_out(game, work)? {
         return Ok(Judgement::Lost);
     }
     match escape::find(game, Some(seed), work)? {

@@ -316,8 +316,12 @@ pub fn contact(folder: &Path) -> Value {
 
 /// Gives `folder` the store that version 1 wrote, from its dump, and opens it.
 pub fn version_1_store(folder: &Path) -> rusqlite::Connection {
+    store_from_dump(folder, include_str!("../fixtures/store-v1.sql"))
+}
+
+pub fn store_from_dump(folder: &Path, dump: &str) -> rusqlite::Connection {
     let db = rusqlite::Connection::open(folder.join(STORE)).unwrap();
-    db.execute_batch(include_str!("../fixtures/store-v1.sql")).unwrap();
+    db.execute_batch(dump).unwrap();
     db
 }
 

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::Args;
 
-use super::{output::write_file, words::count};
+use super::output::write_file;
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
     store::care::{self, Access, CheckedBackup},
+    words::count,
 };
 
 #[derive(Args)]

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 
-use super::words::count;
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
     store::care::{Access, PrunePlan, PruneRule},
     time::unix_ms,
+    words::count,
 };
 
 #[derive(Args)]

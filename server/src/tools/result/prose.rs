@@ -3,7 +3,7 @@
 use std::fmt::{Result, Write};
 
 use snake_shared::{
-    engine::{Cause, Cell, Direction, EndReason, Rules},
+    engine::{Cause, Cell, Direction, EndReason, Game, Rules},
     wire::{AutopilotState, Problem, Status},
 };
 
@@ -95,8 +95,7 @@ fn write_state(text: &mut String, state: &State<'_>) -> Result {
         writeln!(text, "Risky moves: {} ({danger})", list(moves))?;
     }
     if let Some(legend) = state.legend {
-        let drawing = drawing(state.game);
-        writeln!(text, "Board (x across, y down; {legend}):\n```\n{drawing}\n```")?;
+        write_board(text, state.game, legend)?;
     }
     write_control(text, state)?;
     if state.viewers > 0 {
@@ -108,6 +107,10 @@ fn write_state(text: &mut String, state: &State<'_>) -> Result {
         writeln!(text, "review_game tells which move lost it.")?;
     }
     Ok(())
+}
+
+pub fn write_board(text: &mut impl Write, game: &Game, legend: &str) -> Result {
+    writeln!(text, "Board (x across, y down; {legend}):\n```\n{}\n```", drawing(game))
 }
 
 pub fn list(moves: &[Direction]) -> String {

@@ -14,11 +14,12 @@ use snake_shared::{
 
 use super::{
     board::{self, CLASSIC_LEGEND},
-    prose::{elimination, ending, list},
+    prose::{elimination, ending, list, write_board},
 };
 use crate::{
     refusal::Refusal,
     relay::{Relay, ReviewedGame},
+    words::count,
 };
 
 /// Of an escape, in the text. On a large board it can have over a thousand.
@@ -92,13 +93,12 @@ impl GameReview {
         }
         let (head, heading, length) = (snake.head(), snake.direction, snake.body.len());
         writeln!(f, "Turn {turn}: head {head}, heading {heading}, length {length}.")?;
-        writeln!(f, "Board (x across, y down; {CLASSIC_LEGEND}):")?;
-        writeln!(f, "```\n{}\n```", board::drawing(game))?;
+        write_board(f, game, CLASSIC_LEGEND)?;
         let (listed, rest) = review.escape.split_at(review.escape.len().min(LISTED_STEPS));
         write!(f, "Escape, after which the autopilot cannot lose: {}", list(listed))?;
         match rest.len() {
             0 => writeln!(f)?,
-            count => writeln!(f, ", and {} more", steps(count as u32))?,
+            steps => writeln!(f, ", and {} more", count(steps, "step"))?,
         }
         if self.replay_url.is_some() {
             let id = &self.game_id;
@@ -138,7 +138,7 @@ fn summary(review: &Review, last_turn: u32, players: &[Player]) -> String {
         Some((turn, played)) if review.blames_a_move() => Some(format!(
             "Trapped on turn {turn}, {} before the end: it went {played}, and {better} would have \
              lived.",
-            steps(last_turn - turn)
+            count((last_turn - turn) as usize, "step")
         )),
         Some((turn, played)) => Some(format!(
             "The losing move is unproved. On turn {turn} the snake could still have lived, and it \
@@ -149,7 +149,9 @@ fn summary(review: &Review, last_turn: u32, players: &[Player]) -> String {
     };
     let lost = review.lost_turn.map(|turn| match review.survives {
         Some(0) => format!("On turn {turn} every move dies at once."),
-        Some(count) => format!("From turn {turn} it can last {} at most.", steps(count)),
+        Some(steps) => {
+            format!("From turn {turn} it can last {} at most.", count(steps as usize, "step"))
+        }
         None => format!("From turn {turn} every sequence of moves dies."),
     });
     let alive = (review.verdict == Verdict::None).then(|| "No snake died.".to_owned());
@@ -169,8 +171,4 @@ fn death(death: &Elimination, players: &[Player]) -> String {
 /// A file's names have not been through a relay.
 fn name(players: &[Player], snake: usize) -> String {
     players.get(snake).and_then(|player| player_name(&player.name)).unwrap_or_default()
-}
-
-fn steps(count: u32) -> String {
-    format!("{count} step{}", if count == 1 { "" } else { "s" })
 }
