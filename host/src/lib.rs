@@ -1,6 +1,7 @@
 //! The client side of MCP, which the protocol calls a host: a chat, a model evaluation and a
 //! traffic tap.
 
+pub mod battlesnake;
 pub mod chat;
 pub mod columns;
 mod conversation;

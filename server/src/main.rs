@@ -21,7 +21,6 @@ mod time;
 #[cfg(test)]
 mod timing_tests;
 mod tools;
-mod words;
 
 use std::process::ExitCode;
 

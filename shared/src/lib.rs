@@ -5,6 +5,7 @@
 pub mod autopilot;
 pub mod bots;
 pub mod connect;
+pub mod drawing;
 pub mod engine;
 pub mod history;
 pub mod prover;

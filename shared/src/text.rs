@@ -1,4 +1,4 @@
-//! The names and notes that users supply.
+//! The names and notes that users supply, and words that every crate writes.
 
 use std::fmt;
 
@@ -86,6 +86,11 @@ pub fn player_name(text: &str) -> Option<String> {
 /// A note, cut to length, or `None` if nothing of it would show.
 pub fn note(text: &str) -> Option<String> {
     one_line(text, MAX_NOTE_CHARS).filter(|note| note.chars().any(is_visible))
+}
+
+/// "1 game", or "2 games".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// The end of a link, without the punctuation that a chat may have taken for part of it.

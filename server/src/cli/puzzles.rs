@@ -6,12 +6,12 @@ use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
 use snake_shared::{
-    engine::{Cell, Direction},
+    drawing,
+    engine::{Cell, Direction, Rules},
     puzzle::{LAST_NUMBER, Puzzle},
 };
 
 use super::stdout::say;
-use crate::tools::{CLASSIC_LEGEND, drawing};
 
 const MAX_COUNT: i64 = 100_000;
 
@@ -52,14 +52,14 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         say(json!({"puzzles": Vec::from_iter(puzzles.map(fields))}));
         return Ok(ExitCode::SUCCESS);
     }
-    say(format_args!("In each, just one move survives. {CLASSIC_LEGEND}."));
+    say(format_args!("In each, just one move survives. {}.", drawing::legend(Rules::Classic)));
     // A closed pipe ends it, since the rest could take minutes.
     puzzles.try_for_each(|puzzle| writeln!(std::io::stdout(), "\n{}", text(puzzle))).ok();
     Ok(ExitCode::SUCCESS)
 }
 
 fn text(puzzle: Puzzle) -> String {
-    let board = drawing(&puzzle.position);
+    let board = drawing::board(&puzzle.position);
     let Fields { number, snake, answer, depth, .. } = fields(puzzle);
     let cells = Vec::from_iter(snake.iter().map(Cell::to_string)).join(" ");
     format!("Puzzle {number}, depth {depth}\n{board}\nHead first: {cells}\nAnswer: {answer}")

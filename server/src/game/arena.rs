@@ -1,6 +1,7 @@
 //! A match's turns, in which every move stays secret until all are in.
 
 use snake_shared::{
+    bots::WEBHOOK_TIMEOUT_MS,
     engine::EndReason,
     wire::{Note, Player, PlayerKind, Seat, ServerMessage, Status, Step, UNREACHABLE_BOT_NOTE},
 };
@@ -14,8 +15,6 @@ use super::{
 use crate::refusal::Refusal;
 
 const PACE_MS: u32 = 250;
-/// How long a webhook bot may take over a move, and so the length of a turn beside one.
-pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 /// In real time a key that arrives this many turns late still turns the snake.
 const LATE_KEY_TURNS: u32 = 2;
 

@@ -17,7 +17,6 @@ mod sender;
 mod snapshot;
 
 pub use self::{
-    arena::WEBHOOK_TIMEOUT_MS,
     classic::{CLIENT_SILENCE, DEFAULT_TICK_MS, MAX_TICK_MS},
     command::{Command, Effect, Guest, MatchSetup, Opening, StoppedGame},
     draft::{Draft, Environment},

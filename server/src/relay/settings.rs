@@ -4,9 +4,8 @@ use std::{net::IpAddr, path::PathBuf};
 
 use anyhow::Context;
 use clap::{Args, builder::BoolishValueParser, value_parser};
+use snake_host::battlesnake::Registration;
 use url::Url;
-
-use crate::room::Registration;
 
 pub const DEFAULT_PORT: u16 = 8080;
 const DEFAULT_MAX_ROOMS: u32 = 1000;

@@ -21,7 +21,7 @@ mod waiter;
 
 pub use self::{
     audience::{AudienceMessage, SocketWriter, frames},
-    bots::{Registration, Roster},
+    bots::Roster,
     handle::RoomHandle,
     registry::Rooms,
     request::{Forwarded, Request, RoomReply, Wait},

@@ -2,14 +2,14 @@
 
 use std::{mem::take, sync::Arc, time::Duration};
 
+use snake_host::battlesnake::{Answer, NoMove, Webhook};
 use snake_shared::{
-    engine::{EndReason, Rng},
+    engine::EndReason,
     wire::{Player, PlayerKind, RoomState, Status},
 };
 use tokio::{task::JoinSet, time::Instant};
 
 use super::{
-    bots::{NoMove, Webhook},
     deadline::{Deadline, Outcome, TurnDeadline},
     event::ClockEvent,
     planning::Planner,
@@ -116,8 +116,8 @@ impl Referee {
             self.latencies[snake] = u32::try_from(took.as_millis()).unwrap_or(u32::MAX);
             match choice {
                 Ok(choice) => self.choices.push((snake, choice)),
-                Err(NoMove::Unreachable) => self.absent.push(snake),
-                Err(NoMove::Failed) => {}
+                Err(NoMove::Unreachable(_)) => self.absent.push(snake),
+                Err(NoMove::Unanswered(_) | NoMove::Invalid(_)) => {}
             }
         }
         let state = game.state();
@@ -135,13 +135,12 @@ impl Referee {
         {
             let state = Arc::clone(&state);
             if let Some(bot) = services.bots.built_in(name) {
-                // From the seed, so that a match of bots with a chosen seed repeats.
-                let salt = u64::from(state.game.turn) << 8 | snake as u64;
-                let mut rng = Rng::new(game.seed().get() ^ Rng::new(salt).next_u64());
+                let seed = game.seed();
                 let direction =
-                    planner.clone().run(move || bot.choose(&state.game, snake, &mut rng));
+                    planner.clone().run(move || bot.choose_in_match(&state.game, snake, seed));
                 let choice = async {
-                    Ok(Choice { direction: direction.await.ok_or(NoMove::Failed)?, note: None })
+                    let panicked = || NoMove::Unanswered("it panicked".into());
+                    Ok(Choice { direction: direction.await.ok_or_else(panicked)?, note: None })
                 };
                 self.thinking.spawn(timed(snake, choice));
             } else if let Some(webhook) = services.bots.webhook(name) {
@@ -159,7 +158,7 @@ pub fn tell_bots_of_end(game: &RoomGame, services: &Services) {
     for (snake, name) in bots(game.state()).filter(|_| game.position().turn > 0) {
         if let Some(webhook) = services.bots.webhook(name) {
             let state = game.state().clone();
-            services.tasks.spawn(async move { webhook.notify("end", &state, snake).await });
+            services.tasks.spawn(async move { notify(&webhook, "end", &state, snake).await });
         }
     }
 }
@@ -171,14 +170,28 @@ async fn ask_webhook(
     latencies: Vec<u32>,
 ) -> BotAnswer {
     if state.game.turn == 0 {
-        webhook.notify("start", &state, snake).await;
+        notify(&webhook, "start", &state, snake).await;
     }
-    timed(snake, webhook.choose(&state, snake, &latencies)).await
+    let choice = async {
+        let Answer { direction, shout } = webhook.choose(&state, snake, &latencies).await?;
+        Ok(Choice { direction, note: shout })
+    };
+    timed(snake, choice).await
+}
+
+async fn notify(webhook: &Webhook, event: &str, state: &RoomState, snake: usize) {
+    if let Err(cause) = webhook.notify(event, state, snake).await {
+        tracing::debug!(event, "a bot was not told: {cause}");
+    }
 }
 
 async fn timed(snake: usize, choice: impl Future<Output = Result<Choice, NoMove>>) -> BotAnswer {
     let asked_at = Instant::now();
-    BotAnswer { snake, choice: choice.await, took: asked_at.elapsed() }
+    let choice = choice.await;
+    if let Err(cause) = &choice {
+        tracing::debug!(snake, "a bot lost its move: {cause}");
+    }
+    BotAnswer { snake, choice, took: asked_at.elapsed() }
 }
 
 fn players(state: &RoomState) -> impl Iterator<Item = (usize, &Player)> {

@@ -17,7 +17,7 @@ mod unknown_tool;
 pub use self::{
     call::{Call, Caller, Transport},
     definition::Tool,
-    result::{CLASSIC_LEGEND, GameReview, ToolResult, drawing},
+    result::{GameReview, ToolResult},
     run::{peek, run},
     schema::flat_schema,
     unknown_tool::UnknownCall,

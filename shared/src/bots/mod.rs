@@ -8,7 +8,10 @@ mod territory;
 
 pub use self::closed_list::Bot;
 use self::moves::{greediest, open_moves};
-use crate::engine::{Direction, Game, Rng};
+use crate::engine::{Direction, Game, Rng, Seed};
+
+/// How long a webhook bot may take over a move.
+pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 
 /// A built-in player, of classic games and of matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,5 +59,11 @@ impl BuiltInBot {
             Self::Strong => strong::keep_strongest(game, seat, &mut moves),
         }
         rng.pick(&moves).unwrap_or(snake.direction)
+    }
+
+    /// The move in a match, with ties broken by its seed, so that a match of bots repeats.
+    pub fn choose_in_match(self, game: &Game, seat: usize, seed: Seed) -> Direction {
+        let salt = u64::from(game.turn) << 8 | seat as u64;
+        self.choose(game, seat, &mut Rng::new(seed.get() ^ Rng::new(salt).next_u64()))
     }
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::Args;
+use snake_shared::text::count;
 
 use super::output::write_file;
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
     store::care::{self, Access, CheckedBackup},
-    words::count,
 };
 
 #[derive(Args)]

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
+use snake_shared::text::count;
 
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
     store::care::{Access, PrunePlan, PruneRule},
     time::unix_ms,
-    words::count,
 };
 
 #[derive(Args)]

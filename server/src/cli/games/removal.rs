@@ -2,14 +2,16 @@
 
 use anyhow::{Context, bail, ensure};
 use clap::{ArgGroup, Args};
-use snake_shared::{text::player_name, wire::GameSummary};
+use snake_shared::{
+    text::{count, player_name},
+    wire::GameSummary,
+};
 
 use super::words::no_such_game;
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
     store::care::{Access, Caretaker, Unranking},
-    words::count,
 };
 
 const RATINGS_STAY: &str = "It was rated before the store kept results, so the ratings stay as \

@@ -1,6 +1,5 @@
 //! A tool's result, as fields and as text.
 
-mod board;
 mod listing;
 mod notices;
 mod prose;
@@ -12,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub use self::{
-    board::{CLASSIC_LEGEND, drawing},
     listing::{ListedGame, ListedRating, Listing},
     report::{Report, Reported},
     review::GameReview,

@@ -3,14 +3,12 @@
 use std::fmt::{Result, Write};
 
 use snake_shared::{
-    engine::{Cause, Cell, Direction, EndReason, Game, Rules},
+    drawing::{letter, list, write_board, write_cells},
+    engine::{Cause, EndReason, Rules},
     wire::{AutopilotState, Problem, Status},
 };
 
-use super::{
-    board::{drawing, letter},
-    structured::{Fate, Rival, State, StructuredContent},
-};
+use super::structured::{Fate, Rival, State, StructuredContent};
 
 pub fn describe(content: &StructuredContent<'_>) -> String {
     let mut text = String::with_capacity(2048);
@@ -94,8 +92,8 @@ fn write_state(text: &mut String, state: &State<'_>) -> Result {
         let danger = "a rival at least as long can reach the same cell, and you would die";
         writeln!(text, "Risky moves: {} ({danger})", list(moves))?;
     }
-    if let Some(legend) = state.legend {
-        write_board(text, state.game, legend)?;
+    if state.board.is_some() {
+        write_board(text, state.game)?;
     }
     write_control(text, state)?;
     if state.viewers > 0 {
@@ -107,15 +105,6 @@ fn write_state(text: &mut String, state: &State<'_>) -> Result {
         writeln!(text, "review_game tells which move lost it.")?;
     }
     Ok(())
-}
-
-pub fn write_board(text: &mut impl Write, game: &Game, legend: &str) -> Result {
-    writeln!(text, "Board (x across, y down; {legend}):\n```\n{}\n```", drawing(game))
-}
-
-pub fn list(moves: &[Direction]) -> String {
-    let names: Vec<_> = moves.iter().map(|direction| direction.name()).collect();
-    if names.is_empty() { "none".into() } else { names.join(", ") }
 }
 
 fn headline(state: &State<'_>) -> String {
@@ -204,15 +193,4 @@ fn write_control(text: &mut String, state: &State<'_>) -> Result {
         Some(score) => writeln!(text, ", ends the game at score {score}."),
         None => writeln!(text, ", no target."),
     }
-}
-
-fn write_cells<'a>(
-    text: &mut String,
-    label: &str,
-    cells: impl IntoIterator<Item = &'a Cell>,
-) -> Result {
-    text.push_str(label);
-    let before = text.len();
-    cells.into_iter().try_for_each(|cell| write!(text, " {cell}"))?;
-    writeln!(text, "{}", if text.len() == before { " none" } else { "" })
 }

@@ -6,20 +6,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 use snake_shared::{
+    drawing::{self, list, write_board},
     engine::{Cell, Direction, EndReason, Game},
     review::{Elimination, Review, Verdict},
-    text::player_name,
+    text::{count, player_name},
     wire::Player,
 };
 
-use super::{
-    board::{self, CLASSIC_LEGEND},
-    prose::{elimination, ending, list, write_board},
-};
+use super::prose::{elimination, ending};
 use crate::{
     refusal::Refusal,
     relay::{Relay, ReviewedGame},
-    words::count,
 };
 
 /// Of an escape, in the text. On a large board it can have over a thousand.
@@ -71,8 +68,8 @@ impl GameReview {
             wasted_steps: *wasted_steps,
             snake: position.map(|game| game.snakes[0].body.clone()),
             food: position.map(|game| game.food.clone()),
-            board: position.map(board::rows),
-            legend: position.and(Some(CLASSIC_LEGEND)),
+            board: position.map(drawing::rows),
+            legend: position.map(|game| drawing::legend(game.rules)),
             replay_url,
             position: position.cloned(),
         }
@@ -93,7 +90,7 @@ impl GameReview {
         }
         let (head, heading, length) = (snake.head(), snake.direction, snake.body.len());
         writeln!(f, "Turn {turn}: head {head}, heading {heading}, length {length}.")?;
-        write_board(f, game, CLASSIC_LEGEND)?;
+        write_board(f, game)?;
         let (listed, rest) = review.escape.split_at(review.escape.len().min(LISTED_STEPS));
         write!(f, "Escape, after which the autopilot cannot lose: {}", list(listed))?;
         match rest.len() {
@@ -159,7 +156,7 @@ fn summary(review: &Review, last_turn: u32, players: &[Player]) -> String {
 }
 
 fn death(death: &Elimination, players: &[Player]) -> String {
-    let snake = |snake| format!("{} ({})", board::letter(snake), name(players, snake));
+    let snake = |snake| format!("{} ({})", drawing::letter(snake), name(players, snake));
     let (turn, cause) = (death.turn, elimination(death.cause));
     let other = death.by.map(|by| format!(": {}", snake(by))).unwrap_or_default();
     let missed =

@@ -9,11 +9,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 use snake_shared::{
+    drawing,
     engine::{Cause, Cell, Direction, EndReason, Game, Rules, Seed},
     wire::{Arena, AutopilotState, Player, PlayerKind, Problem, RoomState, Status},
 };
 
-use super::{board, notices};
+use super::notices;
 use crate::{refusal::Refusal, relay::Relay, room::RoomReply};
 
 /// How much of the state a result shows.
@@ -140,7 +141,6 @@ impl<'a> State<'a> {
         let snake = own.map(|own| &game.snakes[own]);
         let snakes = arena.map(|arena| rivals(room, arena));
         let is_drawn = view == View::Full;
-        let legend = if arena.is_some() { board::ARENA_LEGEND } else { board::CLASSIC_LEGEND };
         Self {
             room: &room.room,
             game_id: room.game_id.as_deref(),
@@ -161,8 +161,8 @@ impl<'a> State<'a> {
             winner: snakes.as_ref().zip(game.winner()).and_then(|(snakes, at)| snakes[at].player),
             snakes,
             turn_timeout_s: arena.map(|arena| arena.turn_timeout_s),
-            board: is_drawn.then(|| board::rows(game)),
-            legend: is_drawn.then_some(legend),
+            board: is_drawn.then(|| drawing::rows(game)),
+            legend: is_drawn.then(|| drawing::legend(game.rules)),
             game,
             autopilot: room.control.autopilot,
             stop_at_score: room.control.stop_at_score,
@@ -183,7 +183,7 @@ impl<'a> State<'a> {
 fn rivals<'a>(room: &'a RoomState, arena: &'a Arena) -> Vec<Rival<'a>> {
     let seated = room.game.snakes.iter().zip(&arena.seats).enumerate();
     let rivals = seated.map(|(index, (snake, seat))| Rival {
-        letter: board::letter(index),
+        letter: drawing::letter(index),
         player: seat.player.as_ref().map(|player| player.name.as_str()),
         kind: seat.player.as_ref().map(|player| player.kind),
         fate: match snake.death {

@@ -1,12 +1,40 @@
-//! The board as rows of text.
+//! A position as text, for a model to read.
 
-use std::fmt::Write;
+use std::fmt::{Result, Write};
 
-use snake_shared::engine::{Game, Rules};
+use crate::engine::{Cell, Direction, Game, Rules};
 
-pub const CLASSIC_LEGEND: &str = "H head, o body, T tail, * food, . empty";
-pub const ARENA_LEGEND: &str =
-    "capital letter head, its small letter body, + tail, * food, . empty";
+/// What each mark on the board means.
+pub fn legend(rules: Rules) -> &'static str {
+    match rules {
+        Rules::Classic => "H head, o body, T tail, * food, . empty",
+        Rules::Arena => "capital letter head, its small letter body, + tail, * food, . empty",
+    }
+}
+
+/// The board in a code fence, after its legend.
+pub fn write_board(text: &mut impl Write, game: &Game) -> Result {
+    let legend = legend(game.rules);
+    writeln!(text, "Board (x across, y down; {legend}):\n```\n{}\n```", board(game))
+}
+
+/// One line: `label`, and then the cells or "none".
+pub fn write_cells<'a>(
+    text: &mut String,
+    label: &str,
+    cells: impl IntoIterator<Item = &'a Cell>,
+) -> Result {
+    text.push_str(label);
+    let before = text.len();
+    cells.into_iter().try_for_each(|cell| write!(text, " {cell}"))?;
+    writeln!(text, "{}", if text.len() == before { " none" } else { "" })
+}
+
+/// "up, left", or "none".
+pub fn list(moves: &[Direction]) -> String {
+    let names: Vec<_> = moves.iter().map(|direction| direction.name()).collect();
+    if names.is_empty() { "none".into() } else { names.join(", ") }
+}
 
 /// The letter of a snake in a match.
 pub fn letter(snake: usize) -> char {
@@ -29,7 +57,7 @@ pub fn rows(game: &Game) -> Vec<String> {
 
 /// The board of a result's text. A second space would be a second token for every cell, so the
 /// columns are numbered as on a ruler: the tens above, the units below.
-pub fn drawing(game: &Game) -> String {
+pub fn board(game: &Game) -> String {
     let width = usize::from(game.size.width());
     let mut lines = Vec::new();
     if width > 10 {
@@ -78,9 +106,8 @@ fn marks(game: &Game) -> Vec<char> {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::engine::{Cell, Size};
-
     use super::*;
+    use crate::engine::Size;
 
     #[test]
     fn each_mark_stands_under_its_column_number() {
@@ -102,6 +129,6 @@ mod tests {
             "02 . . . . . . . . . . . .",
             "03 . . . T o H . . . . . .",
         ];
-        assert_eq!(Vec::from_iter(drawing(&game).lines().take(6)), expected);
+        assert_eq!(Vec::from_iter(board(&game).lines().take(6)), expected);
     }
 }

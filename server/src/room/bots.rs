@@ -1,0 +1,43 @@
+//! The bots that a match can seat: the built-in ones, and the operator's webhooks.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use snake_host::battlesnake::{Registration, Webhook};
+use snake_shared::bots::{BuiltInBot, WEBHOOK_TIMEOUT_MS};
+
+const WEBHOOK_TIMEOUT: Duration = Duration::from_millis(WEBHOOK_TIMEOUT_MS as u64);
+
+/// Every bot of a relay.
+pub struct Roster {
+    names: Vec<String>,
+    webhooks: HashMap<String, Arc<Webhook>>,
+}
+
+impl Roster {
+    pub fn new(registrations: &[Registration]) -> anyhow::Result<Self> {
+        let mut names = Vec::from_iter(BuiltInBot::ALL.iter().map(|bot| bot.name().to_owned()));
+        let mut webhooks = HashMap::new();
+        for registration @ Registration { name, .. } in registrations {
+            let is_namesake = |known: &String| known.to_lowercase() == name.to_lowercase();
+            anyhow::ensure!(!webhooks.keys().any(is_namesake), "two bots are named {name}");
+            names.retain(|known| !is_namesake(known));
+            names.push(name.clone());
+            webhooks.insert(name.clone(), Arc::new(Webhook::new(registration, WEBHOOK_TIMEOUT)?));
+        }
+        Ok(Self { names, webhooks })
+    }
+
+    /// The built-in bots, then the webhooks as they were registered.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The built-in bot of this name, unless a webhook has it.
+    pub fn built_in(&self, name: &str) -> Option<BuiltInBot> {
+        BuiltInBot::from_name(name).filter(|_| !self.webhooks.contains_key(name))
+    }
+
+    pub fn webhook(&self, name: &str) -> Option<Arc<Webhook>> {
+        self.webhooks.get(name).cloned()
+    }
+}
