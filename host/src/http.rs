@@ -61,11 +61,12 @@ pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
 
 /// `text` on one line, without any of `secrets`.
 pub fn redact(text: &str, secrets: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    snake_shared::text::one_line(&without_secrets(text, secrets), 500).unwrap_or_default()
+}
+
+pub fn without_secrets(text: &str, secrets: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     // A placeholder such as "x" or "none" is no secret, and hiding it would garble the text.
     const SHORTEST_SECRET: usize = 6;
-    let hidden = secrets
-        .into_iter()
-        .filter(|secret| secret.as_ref().len() >= SHORTEST_SECRET)
-        .fold(text.to_owned(), |text, secret| text.replace(secret.as_ref(), "[hidden]"));
-    snake_shared::text::one_line(&hidden, 500).unwrap_or_default()
+    let secrets = secrets.into_iter().filter(|secret| secret.as_ref().len() >= SHORTEST_SECRET);
+    secrets.fold(text.to_owned(), |text, secret| text.replace(secret.as_ref(), "[hidden]"))
 }

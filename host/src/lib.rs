@@ -1,9 +1,10 @@
-//! The client side of MCP, which the protocol calls a host: a chat, a model evaluation and a
-//! traffic tap.
+//! The client side of MCP, which the protocol calls a host: a chat, a model evaluation, a
+//! tournament and a traffic tap.
 
 pub mod battlesnake;
 pub mod chat;
 pub mod columns;
+mod contest;
 mod conversation;
 pub mod eval;
 mod http;
@@ -11,7 +12,9 @@ mod mcp;
 mod model;
 pub mod path;
 mod process;
+mod settings_file;
 pub mod tap;
+pub mod tournament;
 
 /// The exit code after Ctrl-C, as a shell gives it.
 const INTERRUPTED: u8 = 130;

@@ -293,7 +293,7 @@ async fn results_of_format_1_are_resumed_and_bad_ones_are_left_alone() {
     let (saved, flags) = (include_str!("fixtures/eval-v1.json"), "--games 2 --max-steps 30");
     let model = Model::start(Api::Openai, |_| step("up")).await;
     let faults = [
-        (saved.replace("\"version\": 1", "\"version\": 2"), "format version 2"),
+        (saved.replace("\"version\": 1", "\"version\": 3"), "format version 3"),
         (saved.replacen("\"steps\": 30", "\"steps\": 29", 1), "not what its moves give"),
         (saved[..200].to_owned(), "EOF"),
     ];

@@ -8,7 +8,7 @@ mod session;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, ensure};
+use anyhow::{bail, ensure};
 use tokio::signal::ctrl_c;
 
 use self::{
@@ -20,7 +20,7 @@ use self::{
 use crate::{
     INTERRUPTED, LocalRelay,
     mcp::{Server, Toolbox, config},
-    model::{HOW_TO_SET, Model, ModelOptions},
+    model::{HOW_TO_SET, MODEL_VARIABLE, Model, Provider},
 };
 
 const HELP: &str = "\
@@ -38,8 +38,11 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 2000)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     max_tool_calls: u32,
+    /// The model's name at its provider
+    #[arg(long, env = MODEL_VARIABLE, value_name = "NAME", help_heading = "Model")]
+    model: Option<String>,
     #[command(flatten)]
-    model: ModelOptions,
+    provider: Provider,
 }
 
 /// Chats until the user leaves. `relay` is called only if there is no settings file.
@@ -47,8 +50,11 @@ pub async fn run(
     options: Options,
     relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
 ) -> anyhow::Result<ExitCode> {
-    let model =
-        Model::new(&options.model)?.with_context(|| format!("no model is set. {HOW_TO_SET}"))?;
+    let Some(name) = options.model.as_deref().map(str::trim).filter(|name| !name.is_empty()) else {
+        options.provider.check_without_model()?;
+        bail!("no model is set. {HOW_TO_SET}");
+    };
+    let model = Model::new(name, &options.provider)?;
     let prompt = options.prompt.join(" ");
     ensure!(options.prompt.is_empty() || !prompt.trim().is_empty(), "the prompt is empty");
 

@@ -2,38 +2,41 @@
 
 use snake_shared::{
     autopilot::Autopilot,
-    bots::BuiltInBot,
+    bots::BuiltInBot::{self, Careful, Greedy, Random},
     engine::{Direction, Game, Rng, Seed},
 };
 
-use super::{
-    attempt::{Attempt, Ending, GameLog},
-    settings::Settings,
-};
+use super::settings::SuiteName;
 
-/// Each baseline's name and its games, on every seed and under the same cap as the model.
-pub fn play_all(settings: &Settings) -> Vec<(&'static str, Vec<GameLog>)> {
-    let bot = |bot: BuiltInBot| {
-        let games = settings.seeds().map(|seed| {
-            // Not the seed itself, whose outputs place the food.
-            let mut rng = Rng::new(!seed.get());
-            play(settings, seed, |game| vec![bot.choose(game, 0, &mut rng)])
-        });
-        (bot.name(), games.collect())
-    };
-    let mut autopilot = Autopilot::default();
-    let games =
-        settings.seeds().map(|seed| play(settings, seed, |game| autopilot.plan(game).moves));
-    vec![bot(BuiltInBot::Random), bot(BuiltInBot::Greedy), ("autopilot", games.collect())]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Baseline {
+    Bot(BuiltInBot),
+    Autopilot,
 }
 
-fn play(settings: &Settings, seed: Seed, mut plan: impl FnMut(&Game) -> Vec<Direction>) -> GameLog {
-    let mut attempt = Attempt::new(seed, settings.size, settings.max_steps);
-    while !attempt.is_over() {
-        let moves = plan(&attempt.game).into_iter();
-        if moves.take_while(|&direction| attempt.step(direction).is_ok()).count() == 0 {
-            attempt.log.ending = Some(Ending::Stalled);
+impl Baseline {
+    /// Programs find the players of `classic` by their places, so it gains none.
+    pub fn all_of(suite: SuiteName) -> &'static [Self] {
+        match suite {
+            SuiteName::Classic => &[Self::Bot(Random), Self::Bot(Greedy), Self::Autopilot],
+            _ => &[Self::Bot(Random), Self::Bot(Greedy), Self::Bot(Careful), Self::Autopilot],
         }
     }
-    attempt.log
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bot(bot) => bot.name(),
+            Self::Autopilot => "autopilot",
+        }
+    }
+
+    /// What gives its next moves in each position of one game.
+    pub fn planner(self, seed: Seed) -> impl FnMut(&Game) -> Vec<Direction> {
+        // Not the seed itself, whose outputs place the food.
+        let (mut rng, mut autopilot) = (Rng::new(!seed.get()), Autopilot::default());
+        move |game| match self {
+            Self::Bot(bot) => vec![bot.choose(game, 0, &mut rng)],
+            Self::Autopilot => autopilot.plan(game).moves,
+        }
+    }
 }

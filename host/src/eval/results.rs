@@ -1,193 +1,174 @@
-//! The results file, which is also what an interrupted run resumes from.
+//! The contents of `results.json`.
 
-use std::{
-    collections::BTreeMap,
-    fs::{self, File, TryLockError},
-    io::{ErrorKind, Write},
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeMap;
 
-use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    attempt::{Attempt, GameLog},
-    settings::Settings,
-    stats::Summary,
+    settings::{Settings, SuiteName},
+    suite::{Log, Suite},
 };
-use crate::model::Api;
+use crate::{
+    contest::{Estimate, Format, Setup, Usage},
+    model::Profile,
+};
 
-const FORMAT: &str = "snake-mcp-eval";
-const VERSION: u32 = 1;
-pub const RESULTS_FILE: &str = "results.json";
-pub const REPORT_FILE: &str = "report.html";
+pub const FORMAT: Format = Format { name: "snake-mcp-eval", version: 2, noun: "evaluation" };
 
-/// The model's games by seed, finished or not.
-pub type ModelGames = BTreeMap<u64, GameLog>;
-
-/// The contents of `results.json`.
-#[derive(Serialize, Deserialize)]
-pub struct Results {
-    format: String,
-    version: u32,
-    pub settings: Settings,
-    /// Whether every seed has been played to its end.
-    pub complete: bool,
-    pub players: Vec<Player>,
-    /// The model's games that were cut off. They count for nothing until they are resumed.
-    unfinished: Vec<GameLog>,
+/// A model, with its logs by seed, finished or not.
+pub struct ModelLogs<L> {
+    pub setup: Setup,
+    pub logs: BTreeMap<u64, L>,
 }
 
-/// The model or a baseline, with its games.
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Results<S: Suite> {
+    format: &'static str,
+    version: u64,
+    pub settings: AllSettings,
+    /// Whether every model has played every seed to its end.
+    pub complete: bool,
+    /// What limits the figures' worth.
+    pub warnings: Vec<String>,
+    /// The models that have finished a game, and then the baselines.
+    pub players: Vec<Player<S>>,
+    /// The games that were cut off. They count for nothing until they are resumed.
+    pub unfinished: Vec<Unfinished<S::Log>>,
+}
+
 #[derive(Serialize, Deserialize)]
-pub struct Player {
+pub struct AllSettings {
+    /// Version 1's only model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Profile>,
+    #[serde(default)]
+    pub models: Vec<Setup>,
+    #[serde(flatten)]
+    pub common: Settings,
+}
+
+#[derive(Serialize)]
+pub struct Unfinished<L> {
+    pub player: String,
+    #[serde(flatten)]
+    pub log: L,
+}
+
+/// A model or a baseline, with its finished games.
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Player<S: Suite> {
     pub name: String,
     pub is_model: bool,
-    #[serde(skip_deserializing)]
-    pub summary: Option<Summary>,
-    pub games: Vec<GameLog>,
+    pub summary: Summary<S::Figures>,
+    pub games: Vec<S::Log>,
 }
 
-impl Results {
-    pub fn new(
-        settings: &Settings,
-        model: &ModelGames,
-        baselines: &[(&str, Vec<GameLog>)],
-    ) -> Self {
-        let (finished, unfinished): (Vec<_>, _) =
-            model.values().cloned().partition(|game| game.ending.is_some());
-        let finished_seed =
-            |game: &GameLog| model.get(&game.seed.get()).is_some_and(|game| game.ending.is_some());
-        let baselines = baselines.iter().map(|(name, games)| {
+/// One player's figures over all its games.
+#[derive(Serialize)]
+pub struct Summary<F> {
+    pub games: usize,
+    pub score: Estimate,
+    /// A model's, over each other player.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub leads: Vec<Lead>,
+    /// For a baseline beside a single model, that one's lead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model_lead: Option<Estimate>,
+    #[serde(flatten)]
+    pub figures: F,
+    #[serde(flatten)]
+    pub usage: Option<Usage>,
+}
+
+/// The mean difference in score from another player, on the seeds that both have finished.
+#[derive(Serialize)]
+pub struct Lead {
+    over: String,
+    is_model: bool,
+    games: usize,
+    #[serde(flatten)]
+    pub difference: Estimate,
+}
+
+impl<S: Suite> Results<S> {
+    pub fn new(suite: &S, models: &[ModelLogs<S::Log>], baselines: &[(&str, Vec<S::Log>)]) -> Self {
+        let settings = suite.settings();
+        let (mut players, mut unfinished, mut complete) = (Vec::new(), Vec::new(), true);
+        for ModelLogs { setup, logs } in models {
+            let (games, rest): (Vec<_>, _) =
+                logs.values().cloned().partition(|log| log.score().is_some());
+            complete &= games.len() == usize::from(settings.games);
+            players.extend(Player::new(suite, &setup.player, Some(setup), games));
+            let player = || setup.player.clone();
+            unfinished.extend(rest.into_iter().map(|log| Unfinished { player: player(), log }));
+        }
+        let model_count = players.len();
+        for (name, games) in baselines {
             // A part of a run is compared on its own seeds only.
-            let games = games.iter().filter(|game| finished.is_empty() || finished_seed(game));
-            let games: Vec<_> = games.cloned().collect();
-            let summary = Summary::of(&games, &finished);
-            Player { name: (*name).to_owned(), is_model: false, summary, games }
-        });
-        let model = settings.model.iter().filter(|_| !finished.is_empty()).map(|model| Player {
-            name: model.name.clone(),
-            is_model: true,
-            summary: Summary::of(&finished, &[]),
-            games: finished.clone(),
-        });
+            let models = &players[..model_count];
+            let is_played = |game: &&S::Log| models.iter().any(|it| it.game_like(game).is_some());
+            let games = games.iter().filter(|game| models.is_empty() || is_played(game));
+            players.extend(Player::new(suite, name, None, games.cloned().collect()));
+        }
+        add_leads(&mut players, model_count);
+
+        // Whatever version 1 can hold is written in it, so that every release reads it.
+        let models = Vec::from_iter(models.iter().map(|model| model.setup.clone()));
+        let is_version_1 = settings.suite == SuiteName::Classic
+            && models.len() <= 1
+            && models.iter().all(Setup::is_plain);
+        let model = models.first().filter(|_| is_version_1).map(|it| it.profile.clone());
         Self {
-            format: FORMAT.into(),
-            version: VERSION,
-            settings: settings.clone(),
-            complete: settings.model.is_none() || finished.len() == usize::from(settings.games),
-            players: model.chain(baselines).collect(),
+            format: FORMAT.name,
+            version: if is_version_1 { 1 } else { FORMAT.version },
+            settings: AllSettings { model, models, common: settings.clone() },
+            complete,
+            warnings: Vec::new(),
+            players,
             unfinished,
         }
     }
-
-    pub fn summaries(&self) -> impl Iterator<Item = (&Player, &Summary)> {
-        self.players.iter().filter_map(|player| Some((player, player.summary.as_ref()?)))
-    }
-
-    /// Says how much is missing, if anything is.
-    pub fn shortfall(&self) -> Option<String> {
-        let done = self.players.iter().find(|player| player.is_model).map_or(0, |p| p.games.len());
-        let games = self.settings.games;
-        let efforts = self.unfinished.iter().filter_map(|game| game.effort);
-        let cause = match efforts.map(|effort| u64::from(effort.cut_replies)).sum() {
-            0u64 => String::new(),
-            cut => format!(" Replies cut at the token limit in the others: {cut}."),
-        };
-        (!self.complete)
-            .then(|| format!("Incomplete: the model has finished {done} of {games} games.{cause}"))
-    }
-
-    pub fn json(&self) -> serde_json::Result<String> {
-        serde_json::to_string_pretty(self).map(|json| json + "\n")
-    }
 }
 
-/// The settings and the model's games in a results file.
-fn read(bytes: &[u8]) -> anyhow::Result<(Settings, ModelGames)> {
-    let file: serde_json::Value = serde_json::from_str(&snake_shared::text::decode(bytes))?;
-    ensure!(file["format"] == FORMAT, "it is not a snake-mcp evaluation");
-    let version = &file["version"];
-    ensure!(
-        *version == VERSION,
-        "it has format version {version}, and this snake-mcp reads {VERSION}"
-    );
-    let Results { settings, players, unfinished, .. } = serde_json::from_value(file)?;
-    let finished = players.into_iter().filter(|player| player.is_model).flat_map(|p| p.games);
-    Ok((settings, finished.chain(unfinished).map(|game| (game.seed.get(), game)).collect()))
-}
-
-fn is_unplayed(games: &ModelGames) -> bool {
-    games.values().all(|game| game.steps == 0 && game.ending.is_none())
-}
-
-/// The model's games in an earlier results file, each checked by playing it again.
-fn resume(bytes: &[u8], settings: &Settings) -> anyhow::Result<ModelGames> {
-    let (earlier, games) = read(bytes)?;
-    if let Some(conflict) = settings.conflict_with(&earlier) {
-        // Baselines are played again in no time, so until the model has moved nothing is lost.
-        ensure!(is_unplayed(&games), "it was made with other settings: {conflict}");
-        return Ok(ModelGames::new());
-    }
-    for game in games.values() {
-        ensure!(
-            settings.seeds().any(|seed| seed == game.seed),
-            "seed {} is not in the run",
-            game.seed
-        );
-        Attempt::replay(game, settings.size, settings.max_steps)?;
-    }
-    Ok(games)
-}
-
-/// The output folder, held by one run at a time.
-pub struct Folder {
-    pub path: PathBuf,
-    _lock: File,
-}
-
-impl Folder {
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let lock = fs::create_dir_all(path)
-            .and_then(|()| File::create(path.join(".lock")))
-            .with_context(|| format!("cannot write to {}", path.display()))?;
-        // On a file system without locks the run goes ahead.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another evaluation is using {}; choose another --out", path.display());
+fn add_leads<S: Suite>(players: &mut [Player<S>], model_count: usize) {
+    for model in 0..model_count {
+        for other in (0..players.len()).filter(|&other| other != model) {
+            let lead = players[model].lead_over(&players[other]);
+            if model_count == 1 {
+                players[other].summary.model_lead = lead.as_ref().map(|lead| lead.difference);
+            }
+            players[model].summary.leads.extend(lead);
         }
-        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+}
+
+impl<S: Suite> Player<S> {
+    /// `None` without games.
+    fn new(suite: &S, name: &str, model: Option<&Setup>, games: Vec<S::Log>) -> Option<Self> {
+        let (score, figures) = suite.summarise(&games)?;
+        let efforts = games.iter().map(|game| (game.effort(), game.moves()));
+        let usage = model.map(|model| Usage::of(efforts, model.price));
+        let (leads, model_lead) = Default::default();
+        let summary = Summary { games: games.len(), score, leads, model_lead, figures, usage };
+        Some(Self { name: name.to_owned(), is_model: model.is_some(), summary, games })
     }
 
-    /// The API over which the model of an earlier run made its moves, if it made any.
-    pub fn earlier_api(&self) -> Option<Api> {
-        let bytes = fs::read(self.path.join(RESULTS_FILE)).ok()?;
-        let (settings, games) = read(&bytes).ok()?;
-        Some(settings.model.filter(|_| !is_unplayed(&games))?.api)
+    /// Its game on the same seed as `other`.
+    pub fn game_like(&self, other: &S::Log) -> Option<&S::Log> {
+        let place = self.games.binary_search_by_key(&other.seed().get(), |it| it.seed().get());
+        self.games.get(place.ok()?)
     }
 
-    pub fn resume(&self, settings: &Settings) -> anyhow::Result<ModelGames> {
-        let path = self.path.join(RESULTS_FILE);
-        let games = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(ModelGames::new()),
-            read => read.map_err(Into::into).and_then(|bytes| resume(&bytes, settings)),
-        };
-        games.map_err(|error| {
-            anyhow::anyhow!(
-                "cannot go on from {}: {error:#}. To start afresh, choose another --out",
-                path.display()
-            )
+    pub fn lead_over(&self, other: &Self) -> Option<Lead> {
+        let difference = |game: &S::Log| Some(game.score()? - other.game_like(game)?.score()?);
+        let differences = Vec::from_iter(self.games.iter().filter_map(difference));
+        Some(Lead {
+            over: other.name.clone(),
+            is_model: other.is_model,
+            games: differences.len(),
+            difference: Estimate::of(differences.into_iter())?,
         })
-    }
-
-    /// Replaces a file whole, so that a crash leaves either the old one or the new.
-    pub fn write(&self, name: &str, content: &str) -> anyhow::Result<()> {
-        let (path, draft) = (self.path.join(name), self.path.join(format!(".{name}.new")));
-        let write = || {
-            let mut file = File::create(&draft)?;
-            file.write_all(content.as_bytes())?;
-            file.sync_all()?;
-            fs::rename(&draft, &path)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
     }
 }

@@ -3,20 +3,45 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::engine::{Seed, Size};
 
-use crate::model::Profile;
+use crate::contest::{first_difference, report::range};
 
-/// What must be the same for a run to be resumed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum SuiteName {
+    /// Small boards, played to the end
+    Survival,
+    /// One request a position, in which one move survives
+    Puzzles,
+    /// The first steps of a game on a large board, in one conversation
+    #[default]
+    Classic,
+}
+
+impl SuiteName {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Survival => "survival",
+            Self::Puzzles => "puzzles",
+            Self::Classic => "classic",
+        }
+    }
+}
+
+/// What is the same for every player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub model: Option<Profile>,
+    #[serde(default)]
+    pub suite: SuiteName,
     #[serde(flatten)]
     pub size: Size,
-    /// Game `i` has seed `seed + i`.
+    /// Game `i` has seed `seed + i`. A puzzle's seed is its number.
     pub seed: Seed,
     pub games: u16,
-    pub max_steps: u32,
-    /// Whether the model is told which moves do not die at once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_steps: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_steps_per_food: Option<u32>,
+    /// Whether a model is told which moves do not die at once.
     pub safe_moves: bool,
 }
 
@@ -25,35 +50,26 @@ impl Settings {
         (0..self.games).map(|game| Seed::from_bits(self.seed.get() + u64::from(game)))
     }
 
+    /// What each player has `games` of.
+    pub fn noun(&self) -> &'static str {
+        if self.suite == SuiteName::Puzzles { "puzzles" } else { "games" }
+    }
+
+    /// What a seed is called.
+    pub fn seed_noun(&self) -> &'static str {
+        if self.suite == SuiteName::Puzzles { "Puzzle" } else { "Seed" }
+    }
+
     /// Why a run with these settings cannot go on from an `earlier` one. It may add games.
     pub fn conflict_with(&self, earlier: &Self) -> Option<String> {
-        let flat = |settings: &Self| {
-            let mut fields = serde_json::json!(Self { model: None, ..settings.clone() });
-            let model = serde_json::json!(settings.model);
-            for (name, value) in model.as_object().into_iter().flatten() {
-                fields[format!("model.{name}")] = value.clone();
-            }
-            fields
-        };
-        let now = flat(self);
-        let then = flat(&Self { games: earlier.games.max(self.games), ..earlier.clone() });
-        let mut names = [&now, &then].into_iter().filter_map(|all| all.as_object()).flatten();
-        let (name, _) = names.find(|(name, _)| now[name] != then[name])?;
-        Some(format!("{name} was {} and is now {}", then[name], now[name]))
+        first_difference(&Self { games: earlier.games.max(self.games), ..earlier.clone() }, self)
     }
 }
 
 impl std::fmt::Display for Settings {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.seeds().last().filter(|&last| last != self.seed) {
-            Some(last) => write!(f, "Seeds {} to {last}", self.seed)?,
-            None => write!(f, "Seed {}", self.seed)?,
-        }
-        write!(f, " on {}, at most {} steps a game", self.size, self.max_steps)?;
-        match (&self.model, self.safe_moves) {
-            (None, _) => Ok(()),
-            (Some(_), true) => f.write_str(", safe moves shown"),
-            (Some(_), false) => f.write_str(", safe moves hidden"),
-        }
+        write!(f, "{} on {}", range(self.seed_noun(), self.seed, self.games), self.size)?;
+        self.max_steps.map_or(Ok(()), |steps| write!(f, ", at most {steps} steps a game"))?;
+        self.max_steps_per_food.map_or(Ok(()), |steps| write!(f, ", at most {steps} steps a food"))
     }
 }

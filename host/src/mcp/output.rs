@@ -1,5 +1,6 @@
 //! A tool's result, as a model and this program each need it.
 
+use anyhow::Context;
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde::Deserialize;
 use snake_shared::{
@@ -33,6 +34,9 @@ pub struct State {
     pub snake: Vec<Cell>,
     autopilot: Option<String>,
     pub watch_url: Option<String>,
+    /// The keys that the call was given, in a match.
+    pub seat: Option<String>,
+    pub host_key: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -65,6 +69,13 @@ impl std::fmt::Display for State {
 impl Output {
     pub fn error(text: impl Into<String>) -> Self {
         Self { result: ToolResult::error(text), state: None, is_outage: false }
+    }
+
+    /// The state after a call to the relay, unless that was refused.
+    pub fn accepted(&self) -> anyhow::Result<&State> {
+        let cause = self.result.text.lines().next().unwrap_or_default();
+        let state = self.state.as_ref().filter(|_| !self.result.is_error);
+        state.with_context(|| format!("the relay refused: {cause}"))
     }
 }
 

@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 use super::{
     calls::{Calls, Piece},
     loose::{append, arguments_text, items, text},
-    message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool},
+    message::{Call, Message, Object, Reply, Request, Step, Tool},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::Profile,
     stream::Decoder,
+    tokens::Tokens,
 };
 
 const VERSION: &str = "2023-06-01";
@@ -168,8 +169,14 @@ impl Decoder for Stream {
     fn finish(self) -> (Reply, Vec<String>) {
         let count = |field: &str| self.usage.get(field).and_then(Value::as_u64);
         let inputs = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
-        let input = inputs.into_iter().filter_map(count).fold(0, u64::saturating_add);
-        let tokens = count("output_tokens").map(|output| Tokens { input, output });
+        let inputs @ [_, cached_input, cache_write] = inputs.map(|field| count(field).unwrap_or(0));
+        let input = inputs.into_iter().fold(0, u64::saturating_add);
+        let tokens = count("output_tokens").map(|output| Tokens {
+            input,
+            cached_input,
+            cache_write,
+            output,
+        });
         let blocks = self.blocks.into_values().filter(|block| block.contains_key("type"));
         let content: Value = blocks.collect();
         let reply = Reply {
@@ -236,7 +243,10 @@ mod tests {
         let mut stream = Stream::default();
         stream.read(&message, &mut |_| {});
         let (reply, _) = stream.finish();
-        assert_eq!(reply.tokens, Some(Tokens { input: 21, output: 3 }));
+        assert_eq!(
+            reply.tokens,
+            Some(Tokens { input: 21, cached_input: 20, cache_write: 0, output: 3 })
+        );
 
         let step = Step { reply, results: Vec::new(), follows_edit: true };
         assert_eq!(reply_blocks(&step, Omitted::default()), [thinking, call.clone()]);

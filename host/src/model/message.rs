@@ -1,13 +1,15 @@
 //! What is said to and by a model, whichever API carries it.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 use snake_shared::text::decode_json;
+
+use super::tokens::Tokens;
 
 pub type Object = Map<String, Value>;
 
 /// A tool, as a model is told of it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tool {
     pub name: String,
     pub description: String,
@@ -120,38 +122,6 @@ impl ToolResult {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tokens {
-    /// Cached ones included.
-    pub input: u64,
-    /// Reasoning included.
-    pub output: u64,
-}
-
-impl Tokens {
-    /// Reads the `usage` of either of OpenAI's APIs, given its names for the two counts.
-    ///
-    /// Some providers count reasoning beside the output and not within it, which the total shows.
-    pub fn of_usage(usage: &Value, input: &str, output: &str) -> Option<Self> {
-        let reasoning = usage[format!("{output}_details")]["reasoning_tokens"].as_u64();
-        let (input, output) = usage[input].as_u64().zip(usage[output].as_u64())?;
-        let by_total = usage["total_tokens"].as_u64().unwrap_or(0).saturating_sub(input);
-        let beside = reasoning.filter(|&reasoning| reasoning > output).unwrap_or(0);
-        Some(Self { input, output: by_total.max(output.saturating_add(beside)) })
-    }
-}
-
-impl std::ops::Add for Tokens {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            input: self.input.saturating_add(other.input),
-            output: self.output.saturating_add(other.output),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -168,21 +138,6 @@ mod tests {
             assert_eq!(parse(nothing), Ok(json!({})));
         }
         assert_eq!(parse(r#""{\"a\":1}""#), Ok(json!({ "a": 1 })));
-    }
-
-    #[test]
-    fn reasoning_is_counted_once_wherever_the_provider_puts_it() {
-        let cases =
-            [(10, 500, Some(610)), (10, 500, None), (510, 500, Some(610)), (500, 10, Some(610))];
-        for (output, reasoning, total) in cases {
-            let details = json!({ "reasoning_tokens": reasoning });
-            let usage =
-                json!({ "in": 100, "out": output, "out_details": details, "total_tokens": total });
-            assert_eq!(
-                Tokens::of_usage(&usage, "in", "out"),
-                Some(Tokens { input: 100, output: 510 })
-            );
-        }
     }
 
     #[test]

@@ -18,6 +18,7 @@ mod responses;
 pub mod schema;
 mod settings;
 mod stream;
+mod tokens;
 
 use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
@@ -36,9 +37,10 @@ use self::{
     settings::Endpoint,
 };
 pub use self::{
-    message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool, ToolResult},
+    message::{Call, Message, Object, Reply, Request, Step, Tool, ToolResult},
     progress::Progress,
-    settings::{Api, HOW_TO_SET, ModelOptions, Profile, key_variables},
+    settings::{Api, HOW_TO_SET, KeySource, MODEL_VARIABLE, Profile, Provider, key_variables},
+    tokens::Tokens,
 };
 use crate::http::{self, root_cause};
 
@@ -60,24 +62,21 @@ pub struct Model {
 }
 
 impl Model {
-    /// `None` if no model is named. Nothing is contacted.
-    pub fn new(options: &ModelOptions) -> anyhow::Result<Option<Self>> {
-        let Some((profile, endpoint)) = options.resolve(|name| std::env::var(name).ok())? else {
-            return Ok(None);
-        };
-        let silence = Duration::from_secs(options.timeout.into());
+    /// Nothing is contacted.
+    pub fn new(name: &str, provider: &Provider) -> anyhow::Result<Self> {
+        let (profile, endpoint) = provider.resolve(name, |name| std::env::var(name).ok())?;
+        let silence = Duration::from_secs(provider.timeout.into());
         let client = http::client_for(&endpoint.url, |client| {
             client.connect_timeout(CONNECT_TIMEOUT).read_timeout(silence)
         })?;
         let (omitted, has_overflowed) = Default::default();
-        Ok(Some(Self {
-            profile,
-            endpoint,
-            client,
-            retries: options.retries,
-            omitted,
-            has_overflowed,
-        }))
+        let retries = provider.retries;
+        Ok(Self { profile, endpoint, client, retries, omitted, has_overflowed })
+    }
+
+    /// `text`, fit to be kept: a gateway may repeat the key that it was sent.
+    pub fn without_key(&self, text: &str) -> String {
+        http::without_secrets(text, &self.endpoint.key)
     }
 
     /// What the user should know before the key is sent.

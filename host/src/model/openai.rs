@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use super::{
     calls::{Calls, Piece},
     loose::{append, arguments_text, items, text},
-    message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool},
+    message::{Call, Message, Object, Reply, Request, Step, Tool},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::{Profile, is_in_domain},
     stream::Decoder,
+    tokens::Tokens,
 };
 
 /// DeepSeek's, Qwen's and llama.cpp's name for reasoning.

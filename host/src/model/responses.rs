@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 use super::{
     calls::{Calls, Piece, filled_object},
     loose::{arguments_text, items, text},
-    message::{Call, Message, Object, Reply, Request, Step, Tokens, Tool},
+    message::{Call, Message, Object, Reply, Request, Step, Tool},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::Profile,
     stream::Decoder,
+    tokens::Tokens,
 };
 
 /// The field of a reply's echo that holds its items, in their order.

@@ -14,7 +14,7 @@ mod verify;
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
-use snake_host::{chat, eval, tap};
+use snake_host::{chat, eval, tap, tournament};
 use tokio::runtime::Builder;
 
 use self::logging::Logging;
@@ -61,10 +61,17 @@ enum Command {
         #[command(flatten)]
         location: PortAndFolder,
     },
-    /// Score a model on fixed seeds
+    /// Compare models on fixed seeds: in survival, puzzles or classic games
     Eval {
         #[command(flatten)]
         options: eval::Options,
+        #[command(flatten)]
+        location: PortAndFolder,
+    },
+    /// Rate models and bots by matches of all against all
+    Tournament {
+        #[command(flatten)]
+        options: tournament::Options,
         #[command(flatten)]
         location: PortAndFolder,
     },
@@ -120,6 +127,11 @@ impl Cli {
             Command::Eval { options, location } => {
                 block_on(relay::with_lazy_relay(location, async |relay| {
                     eval::run(options, || relay.connect()).await
+                }))
+            }
+            Command::Tournament { options, location } => {
+                block_on(relay::with_lazy_relay(location, async |relay| {
+                    tournament::run(options, || relay.connect()).await
                 }))
             }
             Command::Games(options) => {

@@ -63,7 +63,7 @@ pub fn unshare(folder: &DataFolder) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Starts or joins a relay for `chat` or `eval`, but only if they ask for one.
+/// Starts or joins a relay for `chat`, `eval` or `tournament`, but only if they ask for one.
 pub struct LazyRelay {
     location: PortAndFolder,
     finished: CancellationToken,

@@ -26,6 +26,7 @@ impl Draft<'_> {
         snake: usize,
         mut choice: Choice,
         expect_turn: Option<u32>,
+        allows_reversal: bool,
     ) -> Result<(), Refusal> {
         let state = &self.game.state;
         match state.status {
@@ -49,7 +50,7 @@ impl Draft<'_> {
         if !self.game.awaits(snake) {
             return Err(Refusal::AlreadyMoved);
         }
-        if state.game.snakes[snake].reverses(choice.direction) {
+        if state.game.snakes[snake].reverses(choice.direction) && !allows_reversal {
             return Err(Refusal::Reversal(choice.direction));
         }
         choice.note = choice.note.map(|note| self.without_keys(note));

@@ -20,6 +20,8 @@ pub enum Command {
         direction: Direction,
         note: Option<String>,
         expect_turn: Option<u32>,
+        /// In a match, a reversal is then played and kills, as it does a webhook bot.
+        allows_reversal: bool,
     },
     Path {
         directions: Vec<Direction>,

@@ -27,9 +27,10 @@ impl Draft<'_> {
                 }
                 self.start(sender, opening, player, take_over)?;
             }
-            Command::Move { direction, note, expect_turn } => match snake {
+            Command::Move { direction, note, expect_turn, allows_reversal } => match snake {
                 Some(snake) => {
-                    self.choose(sender, snake, Choice { direction, note }, expect_turn)?;
+                    let choice = Choice { direction, note };
+                    self.choose(sender, snake, choice, expect_turn, allows_reversal)?;
                     effect.awaited_turn = Some(self.game.position().turn + 1);
                 }
                 None => _ = self.steer(sender, &[direction], note, expect_turn)?,

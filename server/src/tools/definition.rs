@@ -191,6 +191,11 @@ impl Tool {
         self.own_parameters.iter().chain(of_scope)
     }
 
+    /// Those that its schema has.
+    pub(super) fn listed_parameters(self) -> impl Iterator<Item = &'static Parameter> {
+        self.parameters().filter(|parameter| parameter.is_listed)
+    }
+
     pub(super) fn parameter(self, name: &str) -> Option<&'static Parameter> {
         self.parameters().find(|parameter| parameter.name == name)
     }
@@ -216,7 +221,7 @@ impl Tool {
 
     fn input_schema(self) -> Value {
         let properties: Map<_, _> =
-            self.parameters().map(|it| (it.name.into(), it.schema())).collect();
+            self.listed_parameters().map(|it| (it.name.into(), it.schema())).collect();
         let required: Vec<_> =
             self.parameters().filter(|it| it.is_required).map(|it| it.name).collect();
         let mut schema = json!({"type": "object", "properties": properties});

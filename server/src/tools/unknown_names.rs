@@ -25,7 +25,7 @@ impl<'a> UnknownNames<'a> {
 
     pub fn refuse_slips(&self) -> Result<(), Refusal> {
         let Some(slip) = self.slips.first() else { return Ok(()) };
-        let known = Vec::from_iter(self.tool.parameters().map(|it| it.name)).join(", ");
+        let known = Vec::from_iter(self.tool.listed_parameters().map(|it| it.name)).join(", ");
         let (tool, slip) = (self.tool.spec.name, excerpt(slip));
         Err(Refusal::BadArgument(format!("{tool} has no argument \"{slip}\". It takes: {known}.")))
     }
@@ -40,11 +40,12 @@ fn is_a_slip(name: &str, tool: Tool, given: &Given) -> bool {
     let Some(name) = WrittenName::new(name).filter(|_| !loose::is_blank(&given[name])) else {
         return false;
     };
-    let mut left_out = tool.parameters().filter(|it| it.value_in(given).is_none());
+    let mut left_out = tool.listed_parameters().filter(|it| it.value_in(given).is_none());
     // A lookup changes nothing, and its arguments' names are as common in other programs.
     let are_both_of_rooms =
         |other: &&Tool| ![other.spec.scope, tool.spec.scope].contains(&Scope::Saved);
-    let all = Tool::ALL.iter().filter(are_both_of_rooms).flat_map(|other| other.parameters());
+    let all =
+        Tool::ALL.iter().filter(are_both_of_rooms).flat_map(|other| other.listed_parameters());
     left_out.any(|parameter| name.is_slip_for(parameter.name))
         || all.filter(|it| tool.parameter(it.name).is_none()).any(|it| name.is_misplaced(it.name))
 }

@@ -18,7 +18,8 @@ pub const LAST_NUMBER: u32 = i32::MAX as u32;
 /// Depths rise by one from each number to the next, and begin again at each multiple of this.
 pub const DEPTHS: u32 = 20;
 const LEAST_DEPTH: u32 = 2;
-const SIDE: i64 = 10;
+/// Of every puzzle's board.
+pub const SIDE: i64 = 10;
 /// Some recipes would take seconds to meet.
 const GAMES_PER_RECIPE: usize = 10;
 

@@ -2,7 +2,6 @@
 
 mod env_file;
 mod fields;
-mod file;
 mod server;
 mod settings;
 #[cfg(test)]
@@ -15,7 +14,8 @@ use anyhow::{Context, anyhow, ensure};
 use serde_json::Value;
 
 pub use self::settings::{Address, DEFAULT_TIMEOUT, Filter, Settings};
-use self::{fields::Fields, file::read_text, variables::Variables};
+use self::{fields::Fields, variables::Variables};
+use crate::settings_file::{self, read_text};
 
 const ROOTS: [&str; 4] = ["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers"];
 /// OpenCode's, which in other applications' files holds other things.
@@ -38,11 +38,7 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
 }
 
 fn parse(text: &str, variables: &Variables) -> anyhow::Result<Vec<Entry>> {
-    // Settings are often pasted from a README, fence and all. The lines keep their numbers.
-    let lines = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
-    let text = lines.collect::<Vec<_>>().join("\n");
-    let root: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default())?;
-    ensure!(!root.is_null(), "the file is empty");
+    let root = settings_file::parse(text)?;
     let mut lists: Vec<_> = ROOTS.iter().filter_map(|place| root.pointer(place)).collect();
     let mut choice = Filter { only: None, except: Vec::new() };
     match root.pointer(LAST_ROOT) {

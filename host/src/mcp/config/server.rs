@@ -8,10 +8,9 @@ use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use super::{
     env_file,
     fields::Fields,
-    file::read_text,
     settings::{Address, DEFAULT_TIMEOUT, Settings},
 };
-use crate::path::expand_home;
+use crate::{path::expand_home, settings_file::read_text};
 
 /// `None` if the server is switched off.
 pub fn settings(fields: &Fields) -> anyhow::Result<Option<Settings>> {

@@ -19,6 +19,7 @@ pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refu
         direction,
         note: None,
         expect_turn: Some(turn.wrapping_sub(1)),
+        allows_reversal: false,
     };
     let (command, game_id, seat_key) = match message {
         ClientMessage::Start { width, height, take_over } => {

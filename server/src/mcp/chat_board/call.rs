@@ -113,7 +113,12 @@ impl RelayRequest for BoardCall {
 
 impl Button {
     fn command(self) -> Command {
-        let step = |direction| Command::Move { direction, note: None, expect_turn: None };
+        let step = |direction| Command::Move {
+            direction,
+            note: None,
+            expect_turn: None,
+            allows_reversal: false,
+        };
         let autopilot =
             |enabled| Command::Autopilot { enabled, stop_at_score: None, tick_ms: None };
         match self {

@@ -60,6 +60,8 @@ pub(super) use arguments;
 pub trait Kind {
     type Value;
     const SECRECY: Secrecy = Secrecy::None;
+    /// Whether models are told of it. One that is not is for programs.
+    const IS_LISTED: bool = true;
 
     /// It must be flat, since clients drop tools over `$ref`, `anyOf` and lists of types.
     fn schema() -> Value;
@@ -85,10 +87,11 @@ pub trait Kind {
     }
 }
 
-/// A kind that is written and read as another, but is more secret or has its own rule for 0.
+/// A kind that is written and read as another, but is less seen or has its own rule for 0.
 pub trait Variant {
     type Of: Kind;
     const SECRECY: Secrecy = Self::Of::SECRECY;
+    const IS_LISTED: bool = true;
 
     fn can_mean_zero(given: &Given) -> bool {
         Self::Of::can_mean_zero(given)
@@ -98,6 +101,7 @@ pub trait Variant {
 impl<V: Variant> Kind for V {
     type Value = <V::Of as Kind>::Value;
     const SECRECY: Secrecy = <V as Variant>::SECRECY;
+    const IS_LISTED: bool = <V as Variant>::IS_LISTED;
 
     fn schema() -> Value {
         V::Of::schema()
@@ -155,6 +159,7 @@ impl<V> Field<V> for Option<V> {
 pub struct Parameter {
     pub name: &'static str,
     pub is_required: bool,
+    pub is_listed: bool,
     pub secrecy: Secrecy,
     description: &'static str,
     schema: fn() -> Value,
@@ -169,6 +174,7 @@ impl Parameter {
         Self {
             name,
             is_required: F::IS_REQUIRED,
+            is_listed: K::IS_LISTED,
             secrecy: K::SECRECY,
             description: description.trim_ascii(),
             schema: K::schema,

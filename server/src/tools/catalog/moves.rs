@@ -9,12 +9,21 @@ use crate::{
     room::{Request, Wait},
     tools::{
         arguments::{
-            arguments,
-            kinds::{Count, Move, Moves, Note},
+            Secrecy, Variant, arguments,
+            kinds::{Count, Flag, Move, Moves, Note},
         },
         definition::{Definition, Impact, MAX_WAIT, Scope, Spec, Waits},
     },
 };
+
+/// For a program that passes on a Battlesnake bot's moves. A model could only lose by it.
+struct AllowReversal;
+
+impl Variant for AllowReversal {
+    type Of = Flag;
+    const SECRECY: Secrecy = Secrecy::UntilTurnResolves;
+    const IS_LISTED: bool = false;
+}
 
 arguments! {
     pub struct MoveStep {
@@ -23,6 +32,7 @@ arguments! {
         note: Option<String> as Note,
         /// Move only if this is the current turn.
         expect_turn: Option<u32> as Count,
+        allow_reversal: Option<bool> as AllowReversal,
     }
 }
 
@@ -44,10 +54,14 @@ impl Definition for MoveStep {
     };
 
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
-        let Self { direction, note, expect_turn } = self;
+        let Self { direction, note, expect_turn, allow_reversal } = self;
+        let allows_reversal = allow_reversal.unwrap_or(false);
         let note = note.as_deref().and_then(text::note);
         let wait = base.seat_key.is_some().then_some(Wait { timeout: MAX_WAIT, ..Wait::default() });
-        Ok(Request { wait, ..base.with(Command::Move { direction, note, expect_turn }) })
+        Ok(Request {
+            wait,
+            ..base.with(Command::Move { direction, note, expect_turn, allows_reversal })
+        })
     }
 }
 

@@ -1,0 +1,78 @@
+//! A chart's axis. Places are percentages, so a chart fills any width and its text keeps its size.
+
+/// A range of values, with labelled ticks at equal distances.
+pub struct Axis {
+    pub(super) ticks: Vec<f64>,
+    is_logarithmic: bool,
+}
+
+impl Axis {
+    /// Covers `values` in about five round steps.
+    pub fn linear(values: impl Iterator<Item = f64>) -> Self {
+        let (low, high) = bounds(values).unwrap_or_default();
+        let mut round = (0..9).flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10_f64.powi(power)));
+        let step = round.find(|step| step * 5.0 >= high - low).unwrap_or(high - low);
+        let ticks = whole_numbers(low / step, high / step).map(|tick| f64::from(tick) * step);
+        Self { ticks: ticks.collect(), is_logarithmic: false }
+    }
+
+    /// Covers the positive `values` in powers of ten. Any zero gets a first tick of its own.
+    pub fn logarithmic(values: &[f64]) -> Self {
+        let powers = values.iter().filter(|&&value| value > 0.0).map(|value| value.log10());
+        let (low, high) = bounds(powers).unwrap_or_default();
+        let zero = values.contains(&0.0).then_some(0.0);
+        let powers = whole_numbers(low, high).map(|power| 10_f64.powi(power));
+        Self { ticks: zero.into_iter().chain(powers).collect(), is_logarithmic: true }
+    }
+
+    /// How far along `value` lies, from 0 to 100.
+    pub(super) fn percent(&self, value: f64) -> f64 {
+        let steps = (self.ticks.len() - 1) as f64;
+        let (second, last) = (self.ticks[1], self.ticks[self.ticks.len() - 1]);
+        let steps_before_the_end = match self.is_logarithmic {
+            true => (last / value).log10(),
+            false => (last - value) / (second - self.ticks[0]),
+        };
+        (100.0 - steps_before_the_end / steps * 100.0).clamp(0.0, 100.0)
+    }
+
+    /// The place of `value` on an axis that runs to the right.
+    pub(super) fn x(&self, value: f64) -> String {
+        format!("{:.2}%", self.percent(value))
+    }
+
+    /// The same on one that runs upwards.
+    pub(super) fn y(&self, value: f64) -> String {
+        format!("{:.2}%", 100.0 - self.percent(value))
+    }
+}
+
+fn bounds(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+    values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+/// Those that enclose `low` and `high`: at least two.
+fn whole_numbers(low: f64, high: f64) -> impl Iterator<Item = i32> {
+    let first = low.floor() as i32;
+    first..=(high.ceil() as i32).max(first + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_are_round_and_enclose_the_values() {
+        let ratings = Axis::linear([1130.0, 1870.0].into_iter());
+        assert_eq!(ratings.ticks, [1000.0, 1200.0, 1400.0, 1600.0, 1800.0, 2000.0]);
+        assert_eq!((ratings.x(1250.0), ratings.y(1250.0)), ("25.00%".into(), "75.00%".into()));
+        assert_eq!(Axis::linear([0.0].into_iter()).x(0.0), "0.00%");
+    }
+
+    #[test]
+    fn what_is_free_has_a_place_on_a_logarithmic_axis() {
+        let costs = Axis::logarithmic(&[0.0, 0.02, 3.0]);
+        assert_eq!(costs.ticks, [0.0, 0.01, 0.1, 1.0, 10.0]);
+        assert_eq!([0.0, 0.1, 10.0].map(|cost| costs.x(cost)), ["0.00%", "50.00%", "100.00%"]);
+    }
+}
