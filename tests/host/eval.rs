@@ -17,10 +17,6 @@ async fn eval(home: &Home, model: &Model, arguments: &str) -> Finished {
     start(home, model, arguments).finish().await
 }
 
-fn results(home: &Home) -> Value {
-    serde_json::from_str(&home.read(RESULTS)).unwrap()
-}
-
 fn step(direction: impl serde::Serialize) -> Answer {
     call("move_step", json!({ "direction": direction }))
 }
@@ -62,7 +58,7 @@ async fn a_model_that_plays_like_the_autopilot_scores_like_it() {
         assert_has(&run.stderr, "/?room=eval-");
         assert_has(&run.stdout, "Lead over autopilot  +0.0 (0.0 to 0.0)");
 
-        let results = results(&home);
+        let results = home.results();
         let (player, autopilot) = (&results["players"][0], &results["players"][3]);
         let summary = &player["summary"];
         let scores = [5, 6].map(|seed| good_moves(seed, 60).1.score());
@@ -93,7 +89,7 @@ async fn the_model_can_only_play_its_own_game_up_to_the_cap() {
     ];
     let (home, model) = (Home::new(), Model::playing(Api::Openai, answers).await);
     eval(&home, &model, "--games 1 --max-steps 4 --safe-moves off").await.with_code(0);
-    let results = results(&home);
+    let results = home.results();
     let game = &results["players"][0]["games"][0];
     assert_eq!((&game["moves"], &game["effort"]["refused"]), (&json!("DDDD"), &json!(4)));
     assert_eq!(results["settings"]["safe_moves"], false);
@@ -117,7 +113,7 @@ async fn games_run_side_by_side_and_deaths_are_named() {
     let home = Home::new();
     let run = eval(&home, &model, "--games 3 --jobs 3").await.with_code(0);
     assert_eq!(run.stderr.matches("Watch at").count(), 3);
-    let summary = &results(&home)["players"][0]["summary"];
+    let summary = &home.results()["players"][0]["summary"];
     assert_eq!(
         (&summary["endings"], &summary["refused_moves"]),
         (&json!({ "wall": 3 }), &json!(0))
@@ -130,7 +126,7 @@ async fn a_model_that_only_talks_stalls_but_a_mute_provider_is_not_scored() {
     assert_has(&eval(&home, &model, "--games 1").await.with_code(1).stderr, "only empty replies");
     let model = Model::start(Api::Openai, |_| say("I would go up.")).await;
     eval(&home, &model, "--games 1").await.with_code(0);
-    assert_eq!(results(&home)["players"][0]["games"][0]["ending"], "stalled");
+    assert_eq!(home.results()["players"][0]["games"][0]["ending"], "stalled");
 }
 
 #[tokio::test]
@@ -142,14 +138,14 @@ async fn replies_that_are_cut_are_marked_and_never_a_score() {
         assert_has(&run.stderr, "Seed 1 is not scored: its replies are cut at the token limit");
         assert_has(&run.stdout, "Replies cut at the token limit in the others: 8.");
         assert_has(model.seen()[1].user.last().unwrap(), "cut off at the token limit");
-        let game = &results(&home)["unfinished"][0];
+        let game = &home.results()["unfinished"][0];
         assert_eq!((&game["effort"]["cut_replies"], game.get("ending")), (&json!(8), None));
 
         let model = Model::playing(api, [cut, step("down")]).await;
         let run =
             eval(&home, &model, "--games 1 --max-tokens 500 --max-steps 1").await.with_code(0);
         assert_has(&run.stdout, "Replies cut short    1");
-        assert_eq!(results(&home)["players"][0]["summary"]["cut_replies"], 1);
+        assert_eq!(home.results()["players"][0]["summary"]["cut_replies"], 1);
     }
 }
 
@@ -165,7 +161,7 @@ async fn text_that_a_gateway_never_ends_is_not_a_stall_and_what_it_refused_is_re
     .await;
     let home = Home::new();
     assert_has(&eval(&home, &model, "--games 1").await.with_code(1).stderr, "never ends");
-    assert_eq!(results(&home)["unfinished"][0]["sent_without"], "`cache_control`");
+    assert_eq!(home.results()["unfinished"][0]["sent_without"], "`cache_control`");
 }
 
 #[tokio::test]
@@ -178,7 +174,7 @@ async fn reasoning_that_is_counted_beside_the_output_is_paid_for() {
     let answer = Answer::Json(200, json!({ "choices": [choice], "usage": usage }));
     let (home, model) = (Home::new(), Model::playing(Api::Openai, [answer]).await);
     eval(&home, &model, "--games 1 --max-steps 1").await.with_code(0);
-    assert_eq!(results(&home)["players"][0]["summary"]["output_tokens_per_move"], 510.0);
+    assert_eq!(home.results()["players"][0]["summary"]["output_tokens_per_move"], 510.0);
 }
 
 #[tokio::test]
@@ -193,7 +189,7 @@ async fn a_run_that_began_at_openai_over_chat_completions_goes_on_over_it() {
     // The scripted server stands in as the proxy, so that name is never looked up.
     command.args(["--base-url", "http://api.openai.com"]).env("HTTP_PROXY", &model.url);
     Running::start(command.env("OPENAI_API_KEY", KEY)).finish().await.with_code(0);
-    assert_eq!(results(&home)["settings"]["model"]["api"], "openai");
+    assert_eq!(home.results()["settings"]["model"]["api"], "openai");
 }
 
 #[tokio::test]
@@ -207,14 +203,14 @@ async fn an_outage_is_not_scored_and_the_game_resumes_where_it_stopped() {
     assert_has(&run.stderr, "Seed 2 is not scored");
     assert_has(&run.stdout, "finished 1 of 2 games");
     assert_has(&home.read("out/report.html"), "finished 1 of 2 games");
-    let partial = results(&home);
+    let partial = home.results();
     assert!(partial["players"].as_array().unwrap().iter().all(|p| p["summary"]["games"] == 1));
 
     let model = Model::playing(Api::Openai, second[40..].to_vec()).await;
     let refused = eval(&home, &model, &format!("{flags} --safe-moves off")).await.with_code(1);
     assert_has(&refused.stderr, "safe_moves was true and is now false");
     eval(&home, &model, flags).await.with_code(0);
-    let players = &results(&home)["players"];
+    let players = &home.results()["players"];
     assert_eq!(players[0]["games"][0], partial["players"][0]["games"][0]);
     assert_eq!(players[0]["games"][1]["moves"], players[3]["games"][1]["moves"]);
     assert_eq!(players[0]["games"][1]["effort"]["replies"], 50);
@@ -237,7 +233,7 @@ async fn a_store_that_cannot_be_written_costs_the_model_nothing() {
 
     std::fs::rename(away, store).unwrap();
     eval(&home, &Model::playing(Api::Openai, good_steps(1, 5)).await, flags).await.with_code(0);
-    assert_eq!(results(&home)["players"][0]["games"][0]["effort"]["refused"], 0);
+    assert_eq!(home.results()["players"][0]["games"][0]["effort"]["refused"], 0);
 }
 
 #[cfg(unix)]
@@ -263,7 +259,7 @@ async fn ctrl_c_keeps_the_moves_so_far() {
     assert_has(&eval(&home, &model, "--games 1").await.with_code(1).stderr, "another evaluation");
     run.signal(nix::sys::signal::SIGINT);
     run.wait().await.with_code(130);
-    assert_eq!(results(&home)["unfinished"][0]["moves"], "D");
+    assert_eq!(home.results()["unfinished"][0]["moves"], "D");
 }
 
 #[tokio::test]
@@ -306,7 +302,7 @@ async fn results_of_format_1_are_resumed_and_bad_ones_are_left_alone() {
     home.write(RESULTS, saved);
     assert_has(&eval(&home, &model, flags).await.with_code(0).stderr, "1 of 2 games are left");
     assert_eq!(
-        results(&home)["players"][0]["summary"]["endings"],
+        home.results()["players"][0]["summary"]["endings"],
         json!({ "wall": 1, "step_cap": 1 })
     );
 }

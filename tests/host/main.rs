@@ -1,11 +1,14 @@
-//! `chat`, `eval` and `tap`: the real binary and relay, with a scripted model on loopback.
+//! `chat`, `eval`, `tournament` and `tap`: the real binary and relay, with a scripted model on loopback.
 
 mod chat;
+mod comparison;
 mod eval;
 mod faults;
 mod gateways;
 mod network;
 mod servers;
+mod suites;
 mod support;
 #[cfg(unix)]
 mod tap;
+mod tournament;

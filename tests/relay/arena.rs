@@ -85,6 +85,25 @@ async fn a_move_stays_secret_and_stands_until_the_turn_resolves() {
 }
 
 #[tokio::test]
+async fn a_reversal_is_fatal_if_allowed_and_no_model_is_offered_that() {
+    let relay = Relay::start().await;
+    let (_, [ada, bo]) = duel(&relay, json!({})).await;
+    tokio::join!(go(&relay, &ada, "up"), go(&relay, &bo, "up"));
+    let reversal = json!({"seat": ada, "direction": "down", "allow_reversal": true});
+    let (state, _) = tokio::join!(relay.call("move_step", reversal), go(&relay, &bo, "up"));
+    assert_eq!(
+        (&state["status"], &state["snakes"][0]["death"]["cause"]),
+        (&json!("over"), &json!("self"))
+    );
+    assert!(!relay.get("/tools/list").await.to_string().contains("allow_reversal"));
+
+    relay.call("start_game", json!({})).await;
+    relay
+        .refused("move_step", json!({"direction": "left", "allow_reversal": true}), "reversal")
+        .await;
+}
+
+#[tokio::test]
 async fn a_silent_snake_goes_straight_on_and_is_told_once() {
     let relay = Relay::start().await;
     let (host_key, [ada, bo]) = duel(&relay, json!({"turn_timeout_s": 1, "width": 40})).await;

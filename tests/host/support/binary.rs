@@ -52,6 +52,18 @@ impl Home {
         self.command(&[name, "--port", "0", "--data-dir", "data"])
     }
 
+    /// `eval` or `tournament`, and then its flags, with the results in `out`.
+    pub fn contest(&self, arguments: &str) -> Command {
+        let mut arguments = arguments.split(' ');
+        let mut command = self.relay_command(arguments.next().unwrap());
+        command.args(arguments).args(["--out", "out"]);
+        command
+    }
+
+    pub fn results(&self) -> Value {
+        serde_json::from_str(&self.read("out/results.json")).unwrap()
+    }
+
     pub fn start(&self, name: &str, model: &Model, arguments: &[&str]) -> Running {
         let mut command = self.relay_command(name);
         command.args(["--base-url", &model.url, "--model", "scripted", "--api", model.api.name()]);
@@ -73,12 +85,16 @@ impl Home {
     /// What a relay on this home's data folder answers at `path`.
     pub async fn saved(&self, path: &str) -> Value {
         let (_relay, url) = self.serve().await;
-        #[expect(deprecated, reason = "it is the provider that the binary uses")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::Client::builder().no_proxy().build().unwrap();
-        let response = client.get(format!("{url}{path}")).send().await.unwrap();
-        response.error_for_status().unwrap().json().await.unwrap()
+        get(&format!("{url}{path}")).await
     }
+}
+
+pub async fn get(url: &str) -> Value {
+    #[expect(deprecated, reason = "it is the provider that the binary uses")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let response = client.get(url).send().await.unwrap();
+    response.error_for_status().unwrap().json().await.unwrap()
 }
 
 pub struct Running {

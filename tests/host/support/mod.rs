@@ -4,6 +4,7 @@ mod binary;
 mod model;
 mod notes;
 mod responses;
+mod skill;
 mod socks;
 mod wire;
 
@@ -16,14 +17,16 @@ use snake_shared::{
 };
 
 pub use self::{
-    binary::{BINARY, Finished, Home, Running},
+    binary::{BINARY, Finished, Home, Running, get},
     model::{APIS, Answer, Api, KEY, Model, Seen, call, chunks, say},
     notes::{NOTES_KEY, Notes},
+    skill::{Field, Skill, longest_life},
     socks::socks_proxy_to,
+    wire::items,
 };
 
 /// Serves `app` on a free port until the test ends. Returns its address.
-async fn serve(app: axum::Router) -> String {
+pub async fn serve(app: axum::Router) -> String {
     let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     // Otherwise each streamed reply waits for a delayed acknowledgement.

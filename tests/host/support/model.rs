@@ -153,6 +153,10 @@ impl Model {
         self.seen.borrow().clone()
     }
 
+    pub fn requests(&self) -> usize {
+        self.seen.borrow().len()
+    }
+
     pub async fn until_requests(&self, count: usize) {
         let mut seen = self.seen.clone();
         timeout(TIMEOUT, seen.wait_for(|seen| seen.len() >= count)).await.unwrap().unwrap();
