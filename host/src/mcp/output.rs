@@ -92,8 +92,8 @@ impl From<CallToolResult> for Output {
         if text.trim().is_empty() {
             text = structured.map_or("Done, with no output.".into(), |data| data.to_string());
         }
-        if let Some(end) = (0..=MAX_TEXT_BYTES).rfind(|&end| text.is_char_boundary(end))
-            && end < text.len()
+        if text.len() > MAX_TEXT_BYTES
+            && let Some(end) = (0..=MAX_TEXT_BYTES).rfind(|&end| text.is_char_boundary(end))
         {
             text = format!("{}\n[{} more bytes left out]", &text[..end], text.len() - end);
         }
