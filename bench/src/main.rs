@@ -14,6 +14,7 @@ mod soak;
 mod socket;
 mod stdio;
 mod store;
+mod tournament;
 
 use std::process::ExitCode;
 
@@ -52,6 +53,7 @@ async fn main() -> anyhow::Result<ExitCode> {
             Name::Neighbours => neighbours::run(&options, &mut report)?,
             Name::Store => store::run(&options, &mut report)?,
             Name::Frame => frame::run(&options, &mut report)?,
+            Name::Tournament => tournament::run(&options, &mut report)?,
             Name::Soak => soak::run(&options, &mut report).await?,
         }
     }

@@ -52,6 +52,8 @@ pub enum Name {
     Store,
     /// The page's script time for each frame
     Frame,
+    /// 50 matches of an instant webhook against `strong`
+    Tournament,
     /// Memory while rooms and viewers come and go
     Soak,
 }

@@ -212,7 +212,10 @@ async fn results_of_every_version_are_written_back_whole_and_take_another_model(
     ];
     for (saved, flags) in fixtures {
         let (home, flags) = (Home::new(), format!("eval {flags}"));
-        let old: Value = serde_json::from_str(saved).unwrap();
+        let mut old: Value = serde_json::from_str(saved).unwrap();
+        // The baselines are played anew, and the autopilot gets better between releases.
+        let autopilot = old["players"].as_array_mut().unwrap().last_mut().unwrap();
+        *autopilot = json!({ "name": "autopilot" });
         home.write("out/results.json", saved);
         Running::start(&mut home.contest(&flags)).finish().await.with_code(0);
         assert!(extends(&home.results(), &old), "{:#}", home.results());

@@ -111,7 +111,7 @@ async fn three_skills_come_out_in_order_in_puzzles_and_a_horizon_is_found() {
             "{at}"
         );
     }
-    assert_eq!(planner["outcomes"], json!({ "right": 100 }));
+    assert_eq!(planner["outcomes"], json!({ "solved": 100 }));
     assert_eq!(middling["outcomes"].get("blunder"), None);
     assert!(reckless["outcomes"]["blunder"].as_u64() > Some(10));
     ["(chance)", "careful", ">21"].iter().for_each(|part| assert_has(&run.stdout, part));

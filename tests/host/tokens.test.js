@@ -15,7 +15,7 @@ const DIRECTIONS = { U: "up", D: "down", L: "left", R: "right" };
 /** The share of each suite's default games that is played. */
 const SHARE = Number(process.env.EVAL_SHARE ?? 0.2);
 /** Of the baselines, it plays the longest games. */
-const PLAYER = process.env.EVAL_PLAYER ?? "autopilot";
+const PLAYER = "autopilot";
 
 async function evaluate(...flags) {
   const all = ["eval", "--json", "--port", "0", "--data-dir", tempFolder(), "--out", tempFolder(), ...flags];

@@ -91,10 +91,7 @@ async fn a_reversal_is_fatal_if_allowed_and_no_model_is_offered_that() {
     tokio::join!(go(&relay, &ada, "up"), go(&relay, &bo, "up"));
     let reversal = json!({"seat": ada, "direction": "down", "allow_reversal": true});
     let (state, _) = tokio::join!(relay.call("move_step", reversal), go(&relay, &bo, "up"));
-    assert_eq!(
-        (&state["status"], &state["snakes"][0]["death"]["cause"]),
-        (&json!("over"), &json!("self"))
-    );
+    assert_eq!((&state["status"], &state["snakes"][0]["fate"]), (&json!("over"), &json!("self")));
     assert!(!relay.get("/tools/list").await.to_string().contains("allow_reversal"));
 
     relay.call("start_game", json!({})).await;

@@ -52,17 +52,16 @@ fn body(body: &Body) -> Markup {
     }
 }
 
-/// On a phone, one that ends in words is too wide, so each of its rows becomes a list.
 fn table(table: &Table) -> Markup {
     let headings = &table.rows[0];
     html! {
         .scroll tabindex="0" {
-            table.figures.wordy[table.ends_in_words] {
+            table.figures.wordy[table.ends_in_words].lists[!table.is_grid] {
                 tr { @for heading in headings { th scope="col" { (heading) } } }
                 @for row in &table.rows[1..] {
                     tr {
                         @for (heading, text) in headings.iter().zip(row) {
-                            td data-label=[table.ends_in_words.then_some(heading)] { (text) }
+                            td data-label=[(!table.is_grid).then_some(heading)] { (text) }
                         }
                     }
                 }

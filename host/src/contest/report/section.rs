@@ -42,6 +42,8 @@ pub struct Table {
     pub(super) rows: Vec<Vec<String>>,
     /// Whether the last column holds words instead.
     pub(super) ends_in_words: bool,
+    /// Whether it scrolls on a phone, where any other's rows become lists.
+    pub(super) is_grid: bool,
 }
 
 impl Table {
@@ -50,7 +52,12 @@ impl Table {
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Self {
         let headings = headings.into_iter().map(Into::into).collect();
-        Self { rows: std::iter::once(headings).chain(rows).collect(), ends_in_words: false }
+        let rows = std::iter::once(headings).chain(rows).collect();
+        Self { rows, ends_in_words: false, is_grid: false }
+    }
+
+    pub fn kept_as_grid(self) -> Self {
+        Self { is_grid: true, ..self }
     }
 
     pub fn ending_in_words(self) -> Self {

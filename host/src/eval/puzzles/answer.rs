@@ -11,7 +11,7 @@ use crate::{contest::Effort, eval::suite::Log};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
-    Right,
+    Solved,
     /// The move lives for now, and is lost.
     Trapped,
     /// The move dies at once.
@@ -23,7 +23,7 @@ pub enum Outcome {
 impl Outcome {
     pub fn label(self) -> &'static str {
         match self {
-            Self::Right => "right",
+            Self::Solved => "solved",
             Self::Trapped => "trapped",
             Self::Blunder => "blunder",
             Self::NoMove => "no move",
@@ -54,7 +54,7 @@ impl Answer {
         let choices = puzzle.position.safe_moves(0);
         let outcome = match played {
             None => Outcome::NoMove,
-            Some(played) if played == puzzle.answer() => Outcome::Right,
+            Some(played) if played == puzzle.answer() => Outcome::Solved,
             Some(played) if choices.contains(&played) => Outcome::Trapped,
             Some(_) => Outcome::Blunder,
         };
@@ -71,7 +71,7 @@ impl Answer {
 
     /// 1 or 0.
     pub fn hit(&self) -> f64 {
-        (self.outcome == Some(Outcome::Right)).into()
+        (self.outcome == Some(Outcome::Solved)).into()
     }
 
     /// How often a guess among the moves that do not die at once is right.

@@ -52,14 +52,18 @@ impl Reported for Puzzles {
         replay.mark(&puzzle.position, answer.played.filter(|&it| it != right), &puzzle.escape);
         replay.words.extend(answer.words.clone().map(|words| (0, words)));
         replay.verdict = match (answer.outcome, answer.played) {
-            (Some(Outcome::Right), _) => format!("Right: {right} avoids a trap of depth {depth}."),
+            (Some(Outcome::Solved), _) => {
+                format!("Solved: going {right} avoids a trap of depth {depth}.")
+            }
             (Some(Outcome::Trapped), Some(played)) => {
                 format!(
-                    "Trapped: {played} enters a trap of depth {}. Going {right} was safe.",
+                    "Trapped: going {played} enters a trap of depth {}. Going {right} was safe.",
                     line.len()
                 )
             }
-            (_, Some(played)) => format!("Blunder: {played} dies at once. Going {right} was safe."),
+            (_, Some(played)) => {
+                format!("Blunder: going {played} dies at once. Going {right} was safe.")
+            }
             (_, None) => format!("No move. Going {right} was safe."),
         };
         let result = answer.outcome.map_or("", Outcome::label).to_owned();
@@ -86,7 +90,7 @@ fn curves(rows: &[Row<Puzzles>], all: &Figures) -> Section {
     ];
     let depths = Axis::linear(all.by_depth.iter().map(|at| at.depth.into()));
     let plot = Plot::new(depths, "Depth of the trap", players.chain(references).collect());
-    let note = "Percent right. Chance is a guess among the moves that do not die at once.";
+    let note = "Percent solved. Chance is a guess among the moves that do not die at once.";
     Section::new("Accuracy by depth", Body::Plot(plot), note)
 }
 
@@ -104,7 +108,7 @@ fn figures(rows: &[Row<Puzzles>], all: &Figures) -> Section {
             tally(figures.outcomes.iter().map(|(outcome, &count)| (outcome.label(), count))),
         ]
     };
-    let headings = ["Player", "Right, %", "95% CI", "Horizon", "95% CI", "Cost", "Answers"];
+    let headings = ["Player", "Solved, %", "95% CI", "Horizon", "95% CI", "Cost", "Answers"];
     let mut chance = vec!["(chance)".into(), figure(Some(all.chance), 1)];
     chance.resize(headings.len(), "–".into());
     let table = Table::new(headings, rows.iter().map(line).chain([chance])).ending_in_words();
@@ -132,6 +136,6 @@ fn by_depth(rows: &[Row<Puzzles>], all: &Figures) -> Section {
     };
     let headings =
         ["Depth", "Puzzles", "(chance)"].into_iter().chain(rows.iter().map(|it| &*it.name));
-    let table = Table::new(headings, all.by_depth.iter().map(line));
-    Section::new("Percent right at each depth", Body::Table(table), "")
+    let table = Table::new(headings, all.by_depth.iter().map(line)).kept_as_grid();
+    Section::new("Percent solved at each depth", Body::Table(table), "")
 }

@@ -91,8 +91,8 @@ impl Suite for Puzzles {
     }
 
     fn summarise(&self, answers: &[Answer]) -> Option<(Estimate, Figures)> {
-        let right = answers.iter().map(Answer::hit).sum();
-        Some((Estimate::of_share(right, answers.len() as f64)?, Figures::of(answers)?))
+        let solved = answers.iter().map(Answer::hit).sum();
+        Some((Estimate::of_share(solved, answers.len() as f64)?, Figures::of(answers)?))
     }
 }
 

@@ -1,0 +1,54 @@
+// A Battlesnake bot that answers at once, and plays well enough to make a match last.
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+
+/** @typedef {{ x: number, y: number }} Cell */
+/** @typedef {{ id: string, head: Cell, body: Cell[], length: number }} Snake */
+/** @typedef {{ you: Snake, board: { width: number, height: number, food: Cell[], snakes: Snake[] } }} Turn */
+
+const STEPS = Object.entries({ up: [0, 1], down: [0, -1], left: [-1, 0], right: [1, 0] });
+
+/** @type {(a: Cell, b: Cell) => number} */
+const distance = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
+
+/**
+ * The free cells that can be reached from `start`.
+ * @param {Turn["board"]} board
+ * @param {Cell} start
+ */
+function room({ width, height, snakes }, start) {
+  const taken = new Set(snakes.flatMap(({ body }) => body.slice(0, -1).map(({ x, y }) => y * width + x)));
+  const before = taken.size;
+  const open = [start];
+  for (const { x, y } of open) {
+    if (x < 0 || y < 0 || x >= width || y >= height || taken.has(y * width + x)) continue;
+    taken.add(y * width + x);
+    for (const [, [dx, dy]] of STEPS) open.push({ x: x + dx, y: y + dy });
+  }
+  return taken.size - before;
+}
+
+/**
+ * Avoids longer heads, then keeps room, then goes for food.
+ * @param {Turn} turn
+ */
+function choose({ you, board }) {
+  const rivals = board.snakes.filter(({ id, length }) => id !== you.id && length >= you.length);
+  const ranked = STEPS.map(([move, [dx, dy]]) => {
+    const cell = { x: you.head.x + dx, y: you.head.y + dy };
+    const space = Math.min(room(board, cell), 2 * you.length);
+    const isRisky = rivals.some(({ head }) => distance(head, cell) === 1);
+    const toFood = Math.min(99, ...board.food.map((food) => distance(food, cell)));
+    return { move, worth: (isRisky ? Math.min(space, 0.5) : space) * 200 - toFood };
+  });
+  return ranked.reduce((best, next) => (next.worth > best.worth ? next : best)).move;
+}
+
+const server = createServer(async (request, response) => {
+  const turn = /** @type {Turn} */ (await json(request));
+  response.end(JSON.stringify(request.url === "/move" ? { move: choose(turn) } : {}));
+});
+server.listen(0, "127.0.0.1", () => {
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  console.log(`http://127.0.0.1:${port}/`);
+});
