@@ -3,11 +3,15 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Answer, Api, Field, Home, KEY, Model, Running, Skill, assert_has, call, chunks, items,
+    Answer, Api, Field, Home, KEY, Model, Running, Skill, assert_has, call, chunks, items, say,
 };
 
 async fn one(name: &'static str, skill: Skill) -> Field {
     Field(vec![(name, skill.model(Api::Openai).await)])
+}
+
+fn cut() -> Answer {
+    Answer::AtLimit(say("Let me").into())
 }
 
 fn models(results: &Value) -> Vec<&str> {
@@ -36,7 +40,8 @@ async fn a_later_model_joins_the_results_even_under_a_baselines_name() {
         .for_each(|it| assert_has(&run.stdout, it));
 
     // With no model the report is written again, and nothing is played or lost.
-    let again = Running::start(&mut home.contest(flags)).finish().await.with_code(0);
+    let again =
+        Running::start(&mut home.contest("eval --suite survival")).finish().await.with_code(0);
     assert_eq!((again.stdout, home.results()), (run.stdout, after));
     let changed =
         second.start(&home, &format!("{flags} --max-tokens 9")).finish().await.with_code(1);
@@ -59,6 +64,40 @@ async fn one_providers_outage_holds_up_no_other_model() {
         (models(&results), &results["players"][0]["summary"]["games"]),
         (vec!["up"], &json!(5))
     );
+}
+
+#[tokio::test]
+async fn puzzles_on_which_a_model_is_always_cut_hold_up_no_others() {
+    let mut positions = Vec::new();
+    let model = Model::start(Api::Openai, move |seen| {
+        if !positions.contains(&seen.user[0]) {
+            positions.push(seen.user[0].clone());
+        }
+        match positions.iter().position(|it| *it == seen.user[0]) {
+            Some(0 | 2 | 3 | 4) => cut(),
+            _ => Skill::Reckless.answer(seen),
+        }
+    });
+    let (home, field) = (Home::new(), Field(vec![("m", model.await)]));
+    // Three in a row end the first run, and the second leaves those for last.
+    for finished in ["1 of 8", "4 of 8"] {
+        let run = field.start(&home, "eval --suite puzzles --games 8 --jobs 1").finish().await;
+        assert_has(&run.with_code(1).stdout, finished);
+    }
+    let run = one("other", Skill::Reckless).await.start(&home, "eval --suite puzzles --games 8");
+    assert_has(&run.finish().await.with_code(0).stdout, "compare them by their leads alone");
+}
+
+#[tokio::test]
+async fn a_key_in_the_extra_body_is_sent_and_not_kept() {
+    let (home, field) = (Home::new(), one("m", Skill::Reckless).await);
+    for games in [1, 2] {
+        let flags =
+            format!(r#"eval --suite puzzles --games {games} --extra-body {{"user":"{KEY}"}}"#);
+        field.start(&home, &flags).finish().await.with_code(0);
+    }
+    assert_eq!(field.model("m").seen()[1].body["user"], KEY);
+    assert!(["out/results.json", "out/report.html"].iter().all(|it| !home.read(it).contains(KEY)));
 }
 
 #[tokio::test]
@@ -116,6 +155,35 @@ async fn a_budget_is_kept_over_runs_and_a_higher_one_ends_as_an_unbroken_run_doe
 }
 
 #[tokio::test]
+async fn what_bought_no_move_still_counts_under_other_settings() {
+    for command in ["eval --suite puzzles", "tournament --bot greedy"] {
+        let field = Field(vec![("m", Model::start(Api::Openai, |_| cut()).await)]);
+        let (home, flags) = (Home::new(), format!("{command} --games 2 --budget 0.003"));
+        for max_tokens in [10, 20] {
+            let run = field.start(&home, &format!("{flags} --max-tokens {max_tokens}"));
+            assert_has(&run.finish().await.with_code(1).stdout, "have cost 0.00300");
+            one("other", Skill::Reckless).await.start(&home, &flags).finish().await;
+        }
+        assert_eq!(field.model("m").requests(), 10);
+    }
+}
+
+#[tokio::test]
+async fn a_resumed_budget_allows_for_the_dearest_reply_and_is_used_up() {
+    // Each costs 0.2, but the first 1.
+    let mut tokens = [500_000].into_iter().chain(std::iter::repeat(100_000));
+    let model = Model::start(Api::Openai, move |_| {
+        let usage = json!({ "prompt_tokens": tokens.next(), "completion_tokens": 0 });
+        let choice = json!({ "delta": { "content": "Up." }, "finish_reason": "stop" });
+        Answer::Events(vec![json!({ "choices": [choice], "usage": usage })])
+    });
+    let (home, field) = (Home::new(), Field(vec![("m", model.await)]));
+    field.start(&home, "eval --suite puzzles --games 3").finish().await.with_code(0);
+    let run = field.start(&home, "eval --suite puzzles --games 20 --jobs 8 --budget 3.5");
+    assert_has(&run.finish().await.with_code(1).stderr, "2.60 of 3.50 spent");
+}
+
+#[tokio::test]
 async fn a_budget_that_cannot_be_counted_is_not_spent() {
     let function = json!({ "name": "move_step", "arguments": r#"{"direction":"up"}"# });
     let uncounted =
@@ -130,6 +198,8 @@ async fn a_budget_that_cannot_be_counted_is_not_spent() {
     let run = field.start(&home, &format!("{flags} --jobs 1")).finish().await.with_code(1);
     assert_has(&run.stderr, "counts no tokens");
     assert_eq!(field.model("m").requests(), 1);
+    let run = field.start(&home, "eval --suite puzzles --games 9").finish().await.with_code(0);
+    assert_has(&run.stdout, "m has no cost: its provider did not count");
 }
 
 #[tokio::test]
@@ -145,6 +215,8 @@ async fn a_bad_models_file_is_refused_by_entry_before_anything_is_spent() {
         (String::new(), "the file is empty"),
         ("{\"models\": [\n{\"model\": }]}".into(), "line 2"),
         (json!({ "model": "a" }).to_string(), "it must be a list"),
+        (json!({ "models": [good], "budget": 5 }).to_string(), "\"budget\" is not read"),
+        (at(json!({ "price": { "input": 1e308, "output": 1 } })), "entry 2 (b): a price is above"),
         (json!({ "models": [] }).to_string(), "it names no model"),
         (json!([good, "b"]).to_string(), "entry 2: it must be an object"),
         (json!([good, good]).to_string(), "entry 2 (good): an earlier entry has the same name"),

@@ -161,6 +161,7 @@ async fn a_late_or_senseless_answer_goes_straight_on_and_is_counted() {
         format!("tournament {} {} --games 1 --size 7", bots.flag("slow"), bots.flag("nonsense"));
     let run = field.start(&home, &flags).finish().await.with_code(0);
     assert_has(&run.stdout, "slow was late");
+    assert_has(&run.stdout, "nonsense gave no valid move");
     let results = home.results();
     // Two snakes that go straight on hit the wall together, on turn 6.
     for (name, field) in
@@ -278,7 +279,9 @@ async fn results_of_format_1_take_another_player_and_bad_ones_are_left_alone() {
         assert_eq!(home.read("out/results.json"), file);
     }
     home.write("out/results.json", saved);
-    assert_has(&tournament(&home, flags).await.with_code(0).stderr, "4 of 6 matches are left");
+    let run = tournament(&home, flags).await.with_code(0);
+    assert_has(&run.stderr, "4 of 6 matches are left");
+    assert_has(&run.stdout, "Only 5 of 6 pairs have met");
     let (old, new) = (serde_json::from_str::<Value>(saved).unwrap(), home.results());
     assert!(items(&old["matches"]).iter().all(|log| items(&new["matches"]).contains(log)));
     assert_eq!(new["unfinished"], old["unfinished"]);

@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow};
-use parking_lot::Mutex;
+use tokio::sync::{Mutex, watch};
 
 use super::{
     effort::Effort,
@@ -21,17 +21,22 @@ use crate::model::Reply;
 
 pub struct Budget {
     limit: f64,
-    /// What has been spent, and set aside for the requests under way.
-    committed: Mutex<f64>,
+    balance: watch::Sender<Balance>,
     /// Once one request is refused, all are, so that a cheap model does not run on alone.
     is_reached: AtomicBool,
     accounts: HashMap<String, Account>,
 }
 
+struct Balance {
+    spent: f64,
+    /// For the requests under way.
+    set_aside: f64,
+}
+
 struct Account {
     price: Price,
     /// Held through the model's first request, since until then nothing can be set aside.
-    dearest: tokio::sync::Mutex<Option<f64>>,
+    dearest: Mutex<Option<f64>>,
 }
 
 impl Budget {
@@ -47,13 +52,16 @@ impl Budget {
             let price = entrant.setup.price.with_context(|| {
                 format!("--budget needs a price for {name}: give it one in a --models file")
             })?;
-            let counted: Effort = earlier(name).into_iter().filter(|it| it.tokens.is_some()).sum();
-            let cost = counted.cost(Some(price)).unwrap_or_default();
-            spent += cost;
-            let dearest = per(cost, counted.replies.into()).into();
+            let games = earlier(name);
+            let costs = || games.iter().filter_map(|it| Some((it.cost(Some(price))?, it.replies)));
+            spent += costs().map(|(cost, _)| cost).sum::<f64>();
+            // The results keep each game's tokens, and not each reply's.
+            let means = costs().filter_map(|(cost, replies)| per(cost, replies.into()));
+            let dearest = means.reduce(f64::max).into();
             accounts.insert(name.to_owned(), Account { price, dearest });
         }
-        Ok(Self { limit, committed: spent.into(), is_reached: false.into(), accounts })
+        let balance = watch::Sender::new(Balance { spent, set_aside: 0.0 });
+        Ok(Self { limit, balance, is_reached: false.into(), accounts })
     }
 
     /// Sends `request` if the budget has room for it, and charges it.
@@ -66,11 +74,16 @@ impl Budget {
         let dearest = account.dearest.lock().await;
         let set_aside = dearest.unwrap_or_default();
         let first = dearest.is_none().then_some(dearest);
-        self.set_aside(set_aside)?;
+        self.set_aside(set_aside).await?;
 
         let reply = request.await;
-        let cost = reply.as_ref().ok().and_then(|reply| Some(account.price.of(reply.tokens?)));
-        *self.committed.lock() += cost.unwrap_or_default() - set_aside;
+        let tokens = reply.as_ref().ok().and_then(|reply| reply.tokens);
+        // Some gateways count zeros.
+        let cost = tokens.filter(|it| it.input > 0).map(|tokens| account.price.of(tokens));
+        self.balance.send_modify(|balance| {
+            balance.spent += cost.unwrap_or_default();
+            balance.set_aside -= set_aside;
+        });
         let Some(cost) = cost else {
             let uncounted = anyhow!("its provider counts no tokens, so --budget cannot be kept");
             return Some(reply.and(Err(uncounted)));
@@ -83,15 +96,25 @@ impl Budget {
         Some(reply)
     }
 
-    fn set_aside(&self, amount: f64) -> Option<()> {
-        let mut committed = self.committed.lock();
+    /// Waits while what is set aside for others is in the way, since they may take less.
+    async fn set_aside(&self, amount: f64) -> Option<()> {
         // Sums of decimal prices are not exact.
         let rounding = self.limit * 1e-9;
-        let left = self.limit - *committed;
-        if left < rounding || amount > left + rounding {
-            self.is_reached.store(true, Relaxed);
+        let covers = |left: f64| left >= rounding && amount <= left + rounding;
+        let mut changes = self.balance.subscribe();
+        loop {
+            let is_set_aside = self.balance.send_if_modified(|balance| {
+                let left = self.limit - balance.spent;
+                self.is_reached.fetch_or(!covers(left), Relaxed);
+                let fits = !self.is_reached() && covers(left - balance.set_aside);
+                balance.set_aside += if fits { amount } else { 0.0 };
+                fits
+            });
+            if is_set_aside || self.is_reached() {
+                return is_set_aside.then_some(());
+            }
+            changes.changed().await.ok()?;
         }
-        (!self.is_reached()).then(|| *committed += amount)
     }
 
     pub fn is_reached(&self) -> bool {
@@ -101,6 +124,6 @@ impl Budget {
 
 impl std::fmt::Display for Budget {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} of {} spent", money(*self.committed.lock()), money(self.limit))
+        write!(f, "{} of {} spent", money(self.balance.borrow().spent), money(self.limit))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use anyhow::anyhow;
 use serde_json::{Value, json};
 use snake_shared::{
     engine::{Direction, Snake},
@@ -137,7 +136,8 @@ impl<'a> Dialogue<'a> {
             Some(budget) => job.unless_stopped(budget.spend(entrant.name(), send)).await?,
             None => Some(job.unless_stopped(send).await?),
         };
-        let reply = reply.ok_or(Stop::Run)?.map_err(|error| self.failure(error))?;
+        let failure = |error| Stop::Player(entrant.name().to_owned(), error);
+        let reply = reply.ok_or(Stop::Run)?.map_err(failure)?;
         let effort = Effort::of_reply(&reply, started.elapsed());
         self.effort = Some(self.effort.into_iter().chain([effort]).sum());
         self.remark = self.end_of(&reply.text).or_else(|| self.end_of(&reasoning));
@@ -180,15 +180,19 @@ impl<'a> Dialogue<'a> {
             self.idle_replies += 1;
         }
         if was_cut {
-            self.job.tell("A reply was cut before its move; --max-tokens raises the limit.");
+            self.job.tell("A reply was cut at the token limit, before its move.");
         }
+        let entrant = self.entrant;
+        let lost =
+            |cause| Err(Stop::Position(entrant.name().to_owned(), anyhow::Error::msg(cause)));
         match (self.lost_replies == MAX_LOST_REPLIES, was_cut) {
-            (true, true) => Err(self.failure(anyhow!(
-                "its replies are cut at the token limit before they make a move"
-            ))),
-            (true, false) => Err(self.failure(anyhow!(
-                "the provider sends only empty replies, or ones that it never ends"
-            ))),
+            (true, true) => lost(
+                "its replies are cut at the token limit before they make a move. Raise \
+                 --max-tokens, with another --out if the model has moved in this one",
+            ),
+            (true, false) => {
+                lost("the provider sends only empty replies, or ones that it never ends")
+            }
             (false, true) => self.say(format!("{CUT_SHORT} {NUDGE}")),
             (false, false) if is_silent && !self.has_stalled() => self.say(NUDGE.into()),
             (false, false) => Ok(()),
@@ -218,10 +222,6 @@ impl<'a> Dialogue<'a> {
         let text = self.entrant.model.without_key(text.trim());
         let start = text.char_indices().rev().nth(MAX_NOTE_CHARS - 2).map_or(0, |(place, _)| place);
         text::note(&format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..]))
-    }
-
-    fn failure(&self, error: anyhow::Error) -> Stop {
-        Stop::Player(self.entrant.name().to_owned(), error)
     }
 
     fn write_down(&self, role: &str, content: Value) -> anyhow::Result<()> {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    entrant::Setup,
     price::{Price, money},
-    report::figure,
+    report::{figure, shown},
     stats::per,
 };
 use crate::model::{Reply, Tokens};
@@ -99,6 +100,13 @@ impl Usage {
             cost,
             cost_per_game: cost.and_then(|cost| per(cost, games.len() as f64)),
         }
+    }
+
+    /// Says why a model with a price has no cost.
+    pub fn warning(&self, setup: &Setup) -> Option<String> {
+        let cause = "its provider did not count the tokens of every reply";
+        (setup.price.is_some() && self.cost.is_none())
+            .then(|| format!("{} has no cost: {cause}.", shown(&setup.player)))
     }
 
     /// As labels and values.

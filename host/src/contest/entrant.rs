@@ -79,7 +79,7 @@ impl Entrant {
             View::Full => label.to_owned(),
             View::Brief => format!("{label} (brief)"),
         };
-        let setup = Setup { player, profile: model.profile.clone(), view, price };
+        let setup = Setup { player, profile: without_key(&model.profile, &model)?, view, price };
         Ok(Self { setup, model, provider: provider.clone() })
     }
 
@@ -93,16 +93,23 @@ impl Entrant {
         if (earlier.profile.api, self.model.profile.api) == (Api::Openai, Api::Responses) {
             self.provider.api.get_or_insert(Api::Openai);
             self.model = Model::new(&self.model.profile.name, &self.provider)?;
-            self.setup.profile = self.model.profile.clone();
+            self.setup.profile.api = self.model.profile.api;
         }
         self.setup.price = self.setup.price.or(earlier.price);
-        let repriced = Setup { price: self.setup.price, ..earlier.clone() };
+        let profile = without_key(&earlier.profile, &self.model)?;
+        let repriced = Setup { profile, price: self.setup.price, ..earlier.clone() };
         if let Some(difference) = first_difference(&repriced, &self.setup) {
             let name = one_line(self.name(), 100).unwrap_or_default();
             bail!("{name} has played with other settings: model.{difference}");
         }
         Ok(())
     }
+}
+
+/// Some gateways want the key in the body.
+fn without_key(profile: &Profile, model: &Model) -> anyhow::Result<Profile> {
+    let body = model.without_key(&json!(profile.extra_body).to_string());
+    Ok(Profile { extra_body: serde_json::from_str(&body)?, ..profile.clone() })
 }
 
 /// The first field that differs between two sets of settings, in words.

@@ -43,6 +43,12 @@ fn parse(text: &str, flags: &Provider, views: &[View]) -> anyhow::Result<Vec<Ent
     let entries = root.get("models").unwrap_or(&root).as_array();
     let entries = entries.with_context(|| format!("it must be a list, such as {EXAMPLE}"))?;
     ensure!(!entries.is_empty(), "it names no model");
+    if let Some(other) = root.as_object().and_then(|root| root.keys().find(|it| *it != "models")) {
+        bail!(
+            "\"{}\" is not read: the file holds only \"models\"",
+            one_line(other, 40).unwrap_or_default()
+        );
+    }
     let mut all: Vec<Entrant> = Vec::new();
     for (number, entry) in (1..).zip(entries) {
         let name = entry["name"].as_str().or(entry["model"].as_str());

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::Tokens;
 
+/// Enough for any currency, and far from where a sum would overflow.
+const MAX_PRICE: f64 = 1e9;
+
 /// The price of a million tokens, in whichever currency the user has in mind.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a price such as {\"input\": 1.25, \"output\": 10}")]
@@ -22,7 +25,10 @@ pub struct Price {
 impl Price {
     pub fn check(&self) -> anyhow::Result<()> {
         let all = [Some(self.input), Some(self.output), self.cached_input, self.cache_write];
-        ensure!(all.into_iter().flatten().all(|price| price >= 0.0), "a price is negative");
+        for price in all.into_iter().flatten() {
+            ensure!(price >= 0.0, "a price is negative");
+            ensure!(price <= MAX_PRICE, "a price is above {MAX_PRICE}");
+        }
         Ok(())
     }
 

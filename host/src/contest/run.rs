@@ -20,6 +20,8 @@ pub enum Stop {
     Run,
     /// This player's provider or webhook failed.
     Player(String, anyhow::Error),
+    /// This model's replies keep being cut or empty, which may be so in this position alone.
+    Position(String, anyhow::Error),
     /// The relay or the disk failed.
     Other(anyhow::Error),
 }

@@ -23,6 +23,8 @@ use crate::{INTERRUPTED, LocalRelay};
 /// The most play that a crash can lose.
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 const SHOW_EVERY: Duration = Duration::from_millis(250);
+/// After this many tasks in a row, the cause is taken to be the model's settings.
+const MAX_UNANSWERED: usize = 3;
 
 /// An evaluation or a tournament.
 pub trait Contest {
@@ -169,9 +171,11 @@ impl Runner<'_> {
     }
 }
 
-/// A job gives up on a player at its first failure: later games would meet the same outage.
+/// A job gives up on a player at its first outage, since later games would meet the same.
 async fn work<C: Contest>(contest: &C, waiting: &Mutex<VecDeque<C::Task>>, job: Job<'_>) {
     let mut failed = Vec::<String>::new();
+    // A name for each task that its model has left unanswered since it last finished one.
+    let mut unanswered = Vec::<String>::new();
     let next = |failed: &[String]| {
         let mut waiting = waiting.lock();
         let is_playable = |task: &C::Task| !failed.iter().any(|player| contest.needs(task, player));
@@ -181,12 +185,22 @@ async fn work<C: Contest>(contest: &C, waiting: &Mutex<VecDeque<C::Task>>, job: 
         let name = contest.name_of(&task);
         let tell_failure = |error| job.tell(&format!("{name} is not scored: {error:#}"));
         match contest.play(&task, job).await {
-            Ok(outcome) => outcome.iter().for_each(|it| job.tell(&format!("{name}: {it}"))),
+            Ok(outcome) => {
+                outcome.iter().for_each(|it| job.tell(&format!("{name}: {it}")));
+                unanswered.retain(|player| !contest.needs(&task, player));
+            }
             Err(Stop::Run) => return,
             Err(Stop::Other(error)) => return tell_failure(error),
             Err(Stop::Player(player, error)) => {
                 tell_failure(error);
                 failed.push(player);
+            }
+            Err(Stop::Position(player, error)) => {
+                tell_failure(error);
+                unanswered.push(player.clone());
+                if unanswered.iter().filter(|&it| *it == player).count() == MAX_UNANSWERED {
+                    failed.push(player);
+                }
             }
         }
     }

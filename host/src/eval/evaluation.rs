@@ -66,14 +66,18 @@ impl<'a, S: Reported> Contest for Evaluation<'a, S> {
         S::NEEDS_RELAY.then_some("eval")
     }
 
-    /// Seed by seed, so that a run that stops early leaves the models on the same seeds.
+    /// Seed by seed, so that a run that stops early leaves the models on the same seeds. Last come
+    /// those that were asked and got no move, which may never get one.
     fn waiting(&self) -> Vec<Task<'a>> {
         let models = self.models.lock();
         let tasks = self.suite.settings().seeds().flat_map(|seed| {
             self.entrants.iter().map(move |&(entrant, place)| Task { entrant, place, seed })
         });
-        let score = |task: &Task| models[task.place].logs.get(&task.seed.get())?.score();
-        tasks.filter(|task| score(task).is_none()).collect()
+        let log = |task: &Task| models[task.place].logs.get(&task.seed.get());
+        let mut tasks =
+            Vec::from_iter(tasks.filter(|task| log(task).and_then(Log::score).is_none()));
+        tasks.sort_by_key(|task| log(task).is_some_and(|log| log.moves() == 0));
+        tasks
     }
 
     fn name_of(&self, task: &Task) -> String {
@@ -110,8 +114,7 @@ impl<'a, S: Reported> Contest for Evaluation<'a, S> {
 
     fn results(&self) -> Results<S> {
         let mut results = Results::new(&self.suite, &self.models.lock(), &self.baselines);
-        results.warnings =
-            report::shortfalls(&results).chain(self.suite.warning(&results)).collect();
+        results.warnings = report::warnings(&self.suite, &results);
         results
     }
 

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 pub use self::options::Options;
 use self::{
     evaluation::Evaluation, games::Games, puzzles::Puzzles, report::Reported, results::FORMAT,
-    settings::SuiteName,
+    resume::Stored, settings::SuiteName,
 };
 use crate::{
     LocalRelay,
@@ -31,12 +31,18 @@ pub async fn run(
 ) -> anyhow::Result<ExitCode> {
     options.contest.default_to_environment()?;
     let entrants = options.contest.entrants()?;
-    let settings = options.settings()?;
+    let mut settings = options.settings()?;
+    let folder = Folder::open(&options.folder(&entrants), &FORMAT)?;
+    // Asking only for the report must not leave the models with games to play.
+    if entrants.is_empty() && options.games.is_none() {
+        options.games = folder.resume(|stored: Stored| Ok(stored.games_of_models()))?;
+        settings = options.settings()?;
+    }
     match settings.suite {
         SuiteName::Puzzles => {
-            run_suite(Puzzles::make(settings).await?, entrants, options, relay).await
+            run_suite(Puzzles::make(settings).await?, entrants, options, folder, relay).await
         }
-        _ => run_suite(Games(settings), entrants, options, relay).await,
+        _ => run_suite(Games(settings), entrants, options, folder, relay).await,
     }
 }
 
@@ -44,9 +50,9 @@ async fn run_suite(
     suite: impl Reported,
     mut entrants: Vec<Entrant>,
     options: Options,
+    folder: Folder,
     relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
 ) -> anyhow::Result<ExitCode> {
-    let folder = Folder::open(&options.folder(&entrants), &FORMAT)?;
     let earlier = folder.resume(|stored| resume::models(stored, &suite, &mut entrants))?;
     if entrants.is_empty() && earlier.is_empty() {
         tell(&format!("No model is set, so only the baselines play. {HOW_TO_SET}\n"));

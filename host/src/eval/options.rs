@@ -23,7 +23,7 @@ pub struct Options {
     suite: SuiteName,
     /// How many games or puzzles each player gets [default: survival 25, puzzles 200, classic 10]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
-    games: Option<u16>,
+    pub(super) games: Option<u16>,
     /// The first game's seed, or the first puzzle's number; the next has one more
     #[arg(long, default_value_t = 1)]
     seed: u64,

@@ -71,8 +71,22 @@ pub fn of<S: Reported>(suite: &S, results: &Results<S>) -> anyhow::Result<Report
     })
 }
 
+/// What limits the figures' worth.
+pub fn warnings<S: Reported>(suite: &S, results: &Results<S>) -> Vec<String> {
+    let models = Vec::from_iter(results.players.iter().filter(|player| player.is_model));
+    let seeds = |model: &Player<S>| Vec::from_iter(model.games.iter().map(Log::seed));
+    let are_unlike = models.windows(2).any(|pair| seeds(pair[0]) != seeds(pair[1]));
+    let unlike = "The models have finished different seeds, so compare them by their leads alone.";
+    let uncounted = results.settings.models.iter().filter_map(|setup| {
+        let model = models.iter().find(|model| model.name == setup.player)?;
+        model.summary.usage.as_ref()?.warning(setup)
+    });
+    let unlike = are_unlike.then(|| unlike.into());
+    shortfalls(results).chain(unlike).chain(uncounted).chain(suite.warning(results)).collect()
+}
+
 /// Says how much each model lacks, if it lacks anything.
-pub fn shortfalls<S: Suite>(results: &Results<S>) -> impl Iterator<Item = String> {
+fn shortfalls<S: Suite>(results: &Results<S>) -> impl Iterator<Item = String> {
     let (settings, noun) = (&results.settings.common, results.settings.common.noun());
     results.settings.models.iter().filter_map(move |setup| {
         let player = results.players.iter().find(|it| it.is_model && it.name == setup.player);
@@ -86,7 +100,7 @@ pub fn shortfalls<S: Suite>(results: &Results<S>) -> impl Iterator<Item = String
                 &format!(" Replies cut at the token limit in the others: {}.", effort.cut_replies);
         }
         if let Some(cost) = effort.cost(setup.price).filter(|&cost| cost > 0.0) {
-            text += &format!(" The others have cost {} so far.", money(cost));
+            text += &format!(" The unfinished ones have cost {} so far.", money(cost));
         }
         (done < settings.games.into()).then_some(text)
     })

@@ -26,6 +26,11 @@ struct StoredPlayer {
 }
 
 impl Stored {
+    /// How many games each model was to play, if there is any model.
+    pub fn games_of_models(&self) -> Option<u16> {
+        Some(self.settings.common.games).filter(|&games| games > 0 && !self.setups().is_empty())
+    }
+
     fn setups(&self) -> Vec<Setup> {
         match (&self.settings.model, &self.settings.models[..]) {
             (Some(profile), []) => vec![Setup::plain(profile.clone())],
@@ -72,10 +77,13 @@ pub fn models<S: Suite>(
     for setup in setups {
         let entrant = entrants.iter_mut().find(|entrant| entrant.name() == setup.player);
         let is_as_before = entrant.as_ref().is_some_and(|it| it.setup.profile == setup.profile);
-        if !is_as_before && !stored.has_moved(&setup) {
+        // What was paid stays in the results, and so in a budget, even if it bought no move.
+        let has_paid = setup.price.is_some() && stored.unfinished(&setup).next().is_some();
+        if is_as_before || stored.has_moved(&setup) {
+            entrant.map_or(Ok(()), |entrant| entrant.take_over(&setup))?;
+        } else if !has_paid {
             continue;
         }
-        entrant.map_or(Ok(()), |entrant| entrant.take_over(&setup))?;
         let check = |saved: &Value| {
             let saved = S::Log::deserialize(saved)?;
             let seed = saved.seed();

@@ -5,9 +5,10 @@ use std::{str::FromStr, sync::Arc, time::Duration};
 use serde::{Deserialize, Serialize};
 use snake_shared::bots::BuiltInBot;
 
+use super::duel::MatchLog;
 use crate::{
     battlesnake::{Registration, Webhook},
-    contest::{Entrant, Setup},
+    contest::{Effort, Entrant, Setup},
 };
 
 /// A bot that answers within this is slow. One that does not is taken to be down.
@@ -78,6 +79,14 @@ pub struct Member {
     pub kind: Kind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<Setup>,
+}
+
+impl Member {
+    /// What it has cost in `matches`, if anything.
+    pub fn cost_in(&self, matches: &[MatchLog]) -> Option<f64> {
+        let effort: Effort = matches.iter().filter_map(|log| log.side_of(&self.name)?.effort).sum();
+        effort.cost(self.model.as_ref()?.price).filter(|&cost| cost > 0.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

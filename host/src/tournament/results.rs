@@ -9,7 +9,7 @@ use super::{
     player::Member,
     standings::{self, Pair, Standing},
 };
-use crate::contest::{Format, Progress, report::shown};
+use crate::contest::{Format, Progress, money, report::shown};
 
 pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 1, noun: "tournament" };
 
@@ -46,22 +46,48 @@ impl Results {
         let shortfall = (finished < total).then(|| {
             format!("Incomplete: {finished} of {total} matches are finished, and only those count.")
         });
-        let late = players.iter().filter(|player| player.timeouts > 0).map(|player| {
-            format!(
-                "{} was late for some moves. If it answers one request at a time, play anew with --jobs 1.",
-                shown(&player.member.name)
-            )
-        });
+        let of_players = players.iter().flat_map(|player| warnings_of(player, &unfinished));
+        let warnings =
+            shortfall.into_iter().chain(unmet(&players, &pairs)).chain(of_players).collect();
         Self {
             format: FORMAT.name,
             version: FORMAT.version,
             settings: settings.clone(),
             complete: finished == total,
-            warnings: shortfall.into_iter().chain(late).collect(),
+            warnings,
             players,
             pairs,
             matches,
             unfinished,
         }
     }
+}
+
+fn unmet(players: &[Standing], pairs: &[Pair]) -> Option<String> {
+    let rated = players.iter().filter(|player| player.rating.is_some()).count();
+    let all = rated * rated.saturating_sub(1) / 2;
+    (pairs.len() < all).then(|| {
+        format!(
+            "Only {} of {all} pairs have met. Ratings compare only players that matches link; name \
+             all of them to play the rest.",
+            pairs.len()
+        )
+    })
+}
+
+fn warnings_of(player: &Standing, unfinished: &[MatchLog]) -> impl Iterator<Item = String> {
+    let Standing { member, timeouts, bad_answers, usage, .. } = player;
+    let name = shown(&member.name);
+    let late =
+        "was late for some moves. If it answers one request at a time, play anew with --jobs 1";
+    let warnings = [
+        (*timeouts > 0).then(|| format!("{name} {late}.")),
+        (*bad_answers > 0)
+            .then(|| format!("{name} gave no valid move on some turns, and went straight on.")),
+        member
+            .cost_in(unfinished)
+            .map(|cost| format!("{name}'s unfinished matches have cost {} more.", money(cost))),
+        usage.as_ref().zip(member.model.as_ref()).and_then(|(usage, setup)| usage.warning(setup)),
+    ];
+    warnings.into_iter().flatten()
 }

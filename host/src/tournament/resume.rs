@@ -48,8 +48,11 @@ pub fn ledger(
     let is_as_before = |old: &Member| {
         members.iter().any(|new| new.name == old.name && profile(new) == profile(old))
     };
-    players.retain(|old| is_as_before(old) || has_moved(&old.name));
-    for Member { name, kind, model } in &players {
+    let is_settled = |old: &Member| is_as_before(old) || has_moved(&old.name);
+    // What was paid stays in the results, and so in a budget, even if it bought no move.
+    let has_paid = |old: &Member| old.cost_in(&matches).is_some();
+    players.retain(|old| is_settled(old) || has_paid(old));
+    for Member { name, kind, model } in players.iter().filter(|old| is_settled(old)) {
         let entrant = entrants.iter_mut().find(|entrant| entrant.name() == name);
         match (members.iter().find(|new| new.name == *name), entrant.zip(model.as_ref())) {
             (Some(new), _) if new.kind != *kind => bail!("{name} was another kind of player there"),

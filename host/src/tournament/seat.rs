@@ -125,6 +125,9 @@ impl<'a> Seat<'a> {
                 self.latency_ms = took.as_millis() as u32;
                 match answer {
                     Err(NoMove::Unreachable(cause) | NoMove::Unanswered(cause)) => {
+                        let is_silent = took >= WEBHOOK_SILENCE;
+                        let advice = ". If it serves one connection at a time, use --jobs 1";
+                        let cause = cause + if is_silent { advice } else { "" };
                         Err(Stop::Player(name.into(), anyhow!("{name} cannot be reached: {cause}")))
                     }
                     _ if self.latency_ms > WEBHOOK_TIMEOUT_MS => {

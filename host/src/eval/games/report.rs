@@ -36,9 +36,9 @@ impl Reported for Games {
         let games: usize = players().map(|player| player.games.len()).sum();
         let cap = self.0.max_steps.filter(|_| mostly_capped.count() >= 2)?;
         Some(format!(
-            "Leaving out random's, {hits} of {games} games hit the cap of {cap} steps, so these scores \
-             cannot separate players that plan from those that do not. Use --suite survival with no \
-             --max-steps."
+            "{hits} of {games} games hit the cap of {cap} steps, so these scores cannot separate \
+             players that plan from those that do not (random is not counted). Use --suite \
+             survival with no --max-steps."
         ))
     }
 
