@@ -1,4 +1,4 @@
-// Measures the page's script time per frame with a long snake, and the time of a seek in a replay.
+// Measures the page's script time per frame with a long snake and on the wall, and the time of a seek in a replay.
 //
 //   SNAKE_MCP_BIN=target/release/snake-mcp node bench/frame.js
 import { setTimeout as sleep } from "node:timers/promises";
@@ -59,14 +59,16 @@ try {
   while ((await ai.call("wait_for", { score: (LENGTH - 3) * 10 })).timed_out);
   await ai.call("auto_path_find", { enabled: false });
   const page = await openPage(scope, browser, url, { reducedMotion: "no-preference" });
-
-  for (const tick_ms of [100, 16]) {
-    const { snake } = await ai.call("auto_path_find", { tick_ms });
+  const traceFrames = async () => {
     await sleep(1000);
     await browser.startTracing(page, { categories: ["devtools.timeline", "v8.execute"] });
     await sleep(TRACE_MS);
-    const { traceEvents } = JSON.parse((await browser.stopTracing()).toString());
-    report(`Script per frame, ${snake.length} cells, a step every ${tick_ms} ms`, scriptPerFrame(traceEvents));
+    return scriptPerFrame(JSON.parse((await browser.stopTracing()).toString()).traceEvents);
+  };
+
+  for (const tick_ms of [100, 16]) {
+    const { snake } = await ai.call("auto_path_find", { tick_ms });
+    report(`Script per frame, ${snake.length} cells, a step every ${tick_ms} ms`, await traceFrames());
   }
 
   const { game_id, turn } = await ai.call("end_game");
@@ -85,6 +87,16 @@ try {
     return times;
   }, SEEKS);
   report(`Seek in a replay of ${turn} steps`, seeks);
+
+  // Each is the game above, 1,000 steps before its end.
+  for (let room = 0; room < 24; room++) {
+    await ai.call("start_game", { room: `r${room}`, from_game: game_id, from_turn: turn - 1000 });
+    await ai.call("auto_path_find", { room: `r${room}`, tick_ms: 100 });
+  }
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await page.goto(`${url}?view=live`);
+  await page.locator("[data-room]").nth(23).waitFor();
+  report("Script per frame, a wall of 24 such snakes, a step every 100 ms", await traceFrames());
 } finally {
   // A clean-up may add another.
   while (cleanUps.length) await cleanUps.pop()?.();

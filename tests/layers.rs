@@ -165,7 +165,7 @@ fn no_crate_has_a_cycle_among_its_modules() {
         "host/src/lib.rs",
         "server/src/main.rs",
         "frontend/src/lib.rs",
-        "frontend/src/main.rs",
+        "picture/src/lib.rs",
         "bench/src/main.rs",
     ];
     for root in roots {

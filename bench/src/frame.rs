@@ -16,7 +16,11 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     ensure!(output.status.success() && !output.stdout.is_empty(), "bench/frame.js failed");
     for line in String::from_utf8(output.stdout)?.lines() {
         let (what, median, p99) = parse(line).with_context(|| format!("no figures in {line:?}"))?;
-        let limit = if what.contains("per frame") { Limit::AtMost(4.0) } else { Limit::None };
+        let limit = match (what.contains("per frame"), what.contains("wall")) {
+            (true, true) => Limit::AtMost(8.0),
+            (true, false) => Limit::AtMost(4.0),
+            (false, _) => Limit::None,
+        };
         report.section(what, &["snake-mcp"]);
         report.row("Median, ms", &[median], limit);
         report.row("p99, ms", &[p99], Limit::None);

@@ -3,6 +3,7 @@
 mod bytes;
 mod crowd;
 mod frame;
+mod gif;
 mod moves;
 mod neighbours;
 mod options;
@@ -50,6 +51,8 @@ async fn main() -> anyhow::Result<ExitCode> {
             Name::Launch => stdio::launch(&options, &mut report)?,
             Name::Bytes => bytes::run(&options, &mut report).await?,
             Name::Rooms => rooms::run(&options, &mut report).await?,
+            Name::Walls => rooms::with_walls(&options, &mut report).await?,
+            Name::Gif => gif::run(&options, &mut report)?,
             Name::Neighbours => neighbours::run(&options, &mut report)?,
             Name::Store => store::run(&options, &mut report)?,
             Name::Frame => frame::run(&options, &mut report)?,

@@ -46,6 +46,10 @@ pub enum Name {
     Bytes,
     /// 100 and 1,000 rooms on autopilot
     Rooms,
+    /// 1,000 rooms beside 100 walls
+    Walls,
+    /// 200 steps as a GIF
+    Gif,
     /// An autopilot and a hand player beside busy rooms, on one core
     Neighbours,
     /// Start-up, the list and the rankings with 100,000 saved games

@@ -2,12 +2,17 @@
 
 use std::{
     collections::HashMap,
+    sync::atomic::AtomicUsize,
     time::{Duration, UNIX_EPOCH},
 };
 
 use anyhow::Result;
-use snake_shared::wire::GameList;
-use tokio::{task::JoinSet, time::Instant};
+use futures_util::future::try_join_all;
+use snake_shared::wire::{GameList, WALL_PLACES};
+use tokio::{
+    task::JoinSet,
+    time::{Instant, sleep},
+};
 
 use crate::{
     options::Options,
@@ -18,6 +23,7 @@ use crate::{
 
 const TICK: Duration = Duration::from_millis(100);
 const STEPS: u32 = 150;
+const WALLS: usize = 100;
 const LATE: Limit = Limit::AtMost(50.0);
 const GRACE: Duration = Duration::from_secs(30);
 
@@ -29,13 +35,14 @@ struct Run {
     cpu_percent: f64,
     mib: f64,
     missed: usize,
+    boards_a_second: f64,
 }
 
 pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let (mut few, mut many) = (Vec::new(), Vec::new());
     for _ in 0..options.runs {
-        few.push(measure(options, 100).await?);
-        many.push(measure(options, 1000).await?);
+        few.push(measure(options, 100, 0).await?);
+        many.push(measure(options, 1000, 0).await?);
     }
     let both = |figure: fn(&Run) -> f64| [&many, &few].map(|runs| median(runs.iter().map(figure)));
     report.section("Rooms on autopilot at 100 ms, each with a viewer", &["1,000", "100"]);
@@ -54,7 +61,24 @@ pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-async fn measure(options: &Options, rooms: usize) -> Result<Run> {
+pub async fn with_walls(options: &Options, report: &mut Report) -> Result<()> {
+    let mut runs = Vec::new();
+    for _ in 0..options.runs {
+        runs.push(measure(options, 1000, WALLS).await?);
+    }
+    report.section("The same 1,000 rooms, and 100 walls on all their pages", &["snake-mcp"]);
+    let mut row = |label, figure: fn(&Run) -> f64, limit| {
+        report.row(label, &[median(runs.iter().map(figure))], limit);
+    };
+    row("Late after the step before, p99, ms", |run| run.late_p99_ms, LATE);
+    row("Behind the game's schedule, p99, ms", |run| run.behind_p99_ms, LATE);
+    row("CPU, % of one core", |run| run.cpu_percent, Limit::None);
+    row("Boards sent to a wall each second", |run| run.boards_a_second, Limit::None);
+    report.require("No step was missed", runs.iter().all(|run| run.missed == 0));
+    Ok(())
+}
+
+async fn measure(options: &Options, rooms: usize, walls: usize) -> Result<Run> {
     let server = Server::relay(&options.binary)?;
     let kib_before = server.process.resident_kib()?;
     let names = Vec::from_iter((0..rooms).map(|room| format!("room-{room}")));
@@ -68,7 +92,20 @@ async fn measure(options: &Options, rooms: usize) -> Result<Run> {
     for (room, mut socket) in names.into_iter().zip(sockets) {
         watching.spawn(async move { (room, fly_and_watch(&mut socket).await, socket) });
     }
-    let watched = watching.join_all().await;
+    let (boards, address) = (AtomicUsize::new(0), server.http.address);
+    let watch_walls = async {
+        // A wall that opens before its page has a board would stay on an earlier one.
+        sleep(Duration::from_secs(1)).await;
+        let pages = (1..=rooms.div_ceil(WALL_PLACES)).cycle().take(walls);
+        try_join_all(pages.map(|page| Socket::watch_wall(address, page, &boards))).await?;
+        std::future::pending().await
+    };
+    let watched = tokio::select! {
+        watched = watching.join_all() => watched,
+        failed = watch_walls => return failed,
+    };
+    let boards_a_second =
+        boards.into_inner() as f64 / walls as f64 / (began.elapsed().as_secs_f64() - 1.0);
     let cpu_share = (server.process.cpu_time()? - cpu_before).div_duration_f64(began.elapsed());
     let kib = server.process.resident_kib()? - kib_before;
     let started_at = game_starts(&server.http)?;
@@ -93,6 +130,7 @@ async fn measure(options: &Options, rooms: usize) -> Result<Run> {
         cpu_percent: cpu_share * 100.0,
         mib: kib / 1024.0,
         missed: rooms * STEPS as usize - late.len(),
+        boards_a_second,
     })
 }
 

@@ -89,6 +89,10 @@ impl Http {
         Ok(self.agent.get(self.url(route)).call()?.body_mut().read_to_string()?)
     }
 
+    pub fn download(&self, route: &str) -> Result<Vec<u8>> {
+        Ok(self.agent.get(self.url(route)).call()?.body_mut().read_to_vec()?)
+    }
+
     fn url(&self, route: &str) -> String {
         format!("http://{}/{route}", self.address)
     }

@@ -1,6 +1,11 @@
 //! The load client's WebSocket, which is the same for every server.
 
-use std::{net::SocketAddr, ops::Range, time::Duration};
+use std::{
+    net::SocketAddr,
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail};
 use futures_util::{SinkExt, StreamExt, TryStreamExt, stream};
@@ -67,10 +72,27 @@ pub struct Deliveries {
 
 impl Socket {
     pub async fn join(address: SocketAddr, room: &str) -> Result<Self> {
+        Self::open(address, &format!("ws?room={room}")).await
+    }
+
+    /// Keeps a page of the wall open until it is dropped, and counts the messages.
+    pub async fn watch_wall(
+        address: SocketAddr,
+        page: usize,
+        messages: &AtomicUsize,
+    ) -> Result<()> {
+        let Self(mut socket) = Self::open(address, &format!("ws/live?page={page}")).await?;
+        while socket.try_next().await?.is_some() {
+            messages.fetch_add(1, Relaxed);
+        }
+        bail!("the relay closed a wall")
+    }
+
+    async fn open(address: SocketAddr, route: &str) -> Result<Self> {
         let stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
         let config = WebSocketConfig::default().read_buffer_size(1024);
-        let url = format!("ws://{address}/ws?room={room}");
+        let url = format!("ws://{address}/{route}");
         Ok(Self(client_async_with_config(url, stream, Some(config)).await?.0))
     }
 

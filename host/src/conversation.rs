@@ -7,12 +7,14 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::model::{Message, Reply, Step, ToolResult};
+use crate::model::{Message, Picture, Reply, Step, ToolResult};
 
-/// How many boards may gather before the old ones are dropped.
+/// How many boards, or pictures, may gather before the old ones are dropped.
 const MAX_BOARDS: usize = 4;
 /// Roughly what an API's JSON adds to a message or a call.
 const FRAMING_BYTES: usize = 100;
+/// As much text as takes about the tokens of a picture.
+const PICTURE_BYTES: usize = 2000;
 
 /// The messages that a model is sent with each request.
 pub struct Conversation {
@@ -31,6 +33,10 @@ impl Conversation {
 
     pub fn push_user(&mut self, text: impl Into<String>) {
         self.messages.push(Message::User(text.into()));
+    }
+
+    pub fn push_picture(&mut self, picture: Picture) {
+        self.messages.push(Message::Picture(picture));
     }
 
     /// Adds a reply, and returns the results of its calls to be filled in. Each starts as
@@ -52,10 +58,11 @@ impl Conversation {
     /// The messages to send next.
     pub fn trimmed(&mut self) -> &[Message] {
         let before = self.bytes();
+        let pictures: usize = self.steps().map(|step| step.pictures().count()).sum();
         let results = self.steps().flat_map(|step| &step.results);
-        if results.filter(|result| result.board_of.is_some()).count() > MAX_BOARDS
-            || before > self.budget_bytes
-        {
+        let boards = results.filter(|result| result.board_of.is_some()).count();
+        if boards.max(pictures) > MAX_BOARDS || before > self.budget_bytes {
+            self.drop_old_pictures();
             self.drop_old_boards();
             if self.bytes() > self.budget_bytes * 3 / 4 {
                 self.drop_old_messages();
@@ -70,12 +77,21 @@ impl Conversation {
     fn steps(&mut self) -> impl DoubleEndedIterator<Item = &mut Step> {
         self.messages.iter_mut().filter_map(|message| match message {
             Message::Step(step) => Some(step),
-            Message::User(_) => None,
+            Message::User(_) | Message::Picture(_) => None,
         })
     }
 
     fn bytes(&self) -> usize {
         self.messages.iter().map(bytes).sum()
+    }
+
+    /// Keeps those of the last step that has any.
+    fn drop_old_pictures(&mut self) {
+        let mut shown = self.steps().rev().filter(|step| step.pictures().next().is_some());
+        if shown.next().is_some() {
+            shown.flat_map(|step| &mut step.results).for_each(ToolResult::drop_pictures);
+            self.messages.retain(|message| !matches!(message, Message::Picture(_)));
+        }
     }
 
     /// Keeps one board for each room of the last step that has any.
@@ -122,12 +138,14 @@ impl Conversation {
 fn bytes(message: &Message) -> usize {
     let Step { reply, results, .. } = match message {
         Message::User(text) => return FRAMING_BYTES + text.len(),
+        Message::Picture(_) => return PICTURE_BYTES,
         Message::Step(step) => step,
     };
     let echo = |value: &Value| value.to_string().len();
     let calls = reply.calls.iter().zip(results).map(|(call, result)| {
         let signature: usize = call.echo.values().map(echo).sum();
-        FRAMING_BYTES + call.arguments.len() + signature + result.text.len()
+        let pictures = result.pictures.len() * PICTURE_BYTES;
+        FRAMING_BYTES + call.arguments.len() + signature + result.text.len() + pictures
     });
     FRAMING_BYTES + reply.text.len() + reply.echo.values().map(echo).chain(calls).sum::<usize>()
 }
@@ -151,13 +169,15 @@ mod tests {
         let reply = Reply { calls: vec![Call::default(); rooms.len()], ..Reply::default() };
         for (result, room) in conversation.push_reply(reply).iter_mut().zip(rooms) {
             let text = format!("{label}\n```\n{}\n```\nafter", ". ".repeat(400));
-            *result = ToolResult { text, is_error: false, board_of: Some((*room).to_owned()) };
+            *result =
+                ToolResult { text, board_of: Some((*room).to_owned()), ..ToolResult::default() };
         }
     }
 
     fn texts(conversation: &mut Conversation) -> Vec<String> {
         let texts = conversation.trimmed().iter().flat_map(|message| match message {
             Message::User(text) => vec![text.clone()],
+            Message::Picture(_) => Vec::new(),
             Message::Step(step) => step.results.iter().map(|result| result.text.clone()).collect(),
         });
         texts.collect()

@@ -43,7 +43,9 @@ fn main() -> Result<()> {
         let page = format!(
             "<!doctype html><title>snake-mcp</title><h1>This build has no page</h1><p>{ADVICE}"
         );
-        fs::write(dist.join("index.html"), page)?;
+        for document in ["index.html", "watch.html"] {
+            fs::write(dist.join(document), &page)?;
+        }
     }
     embed::write_assets(&dist, &out, is_release)
 }

@@ -11,6 +11,9 @@ use wasm_bindgen_cli_support::{Bindgen, Output};
 use crate::Result;
 
 const TARGET: &str = "wasm32-unknown-unknown";
+/// Each program, with its document and the name of that one's style sheet.
+const PAGES: [(&str, &str, &str); 2] =
+    [("snake-frontend", "index.html", "style.css"), ("snake-watch", "watch.html", "watch.css")];
 const STATIC_FILES: [&str; 2] = ["boot.js", "icon.svg"];
 /// What cargo tells a build script about the relay's build, all of it wrong for wasm.
 const NATIVE_SETTINGS: [&str; 6] = [
@@ -35,48 +38,55 @@ pub fn build(root: &Path, target: &Path, dist: &Path) -> Result<()> {
     if !cargo.args(["--target", TARGET, "--target-dir"]).arg(target).status()?.success() {
         return Err("the page did not compile".into());
     }
-    let bindings = Bindgen::new()
-        .input_path(target.join(TARGET).join("page/snake-frontend.wasm"))
-        .web(true)?
-        .omit_default_module_path(false)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate_output()?;
-    write_with_numbered_imports(bindings, dist)?;
-
     let frontend = root.join("frontend");
+    for (program, document, sheet) in PAGES {
+        let bindings = Bindgen::new()
+            .input_path(target.join(TARGET).join(format!("page/{program}.wasm")))
+            .web(true)?
+            .omit_default_module_path(false)
+            .remove_name_section(true)
+            .remove_producers_section(true)
+            .generate_output()?;
+        write_with_numbered_imports(bindings, program, dist)?;
+        write_with_one_style_sheet(&frontend, document, sheet, dist)?;
+    }
     for name in STATIC_FILES {
         fs::copy(frontend.join(name), dist.join(name))?;
     }
-    write_with_one_style_sheet(&frontend, dist)
+    Ok(())
 }
 
-/// Joins the sheets that `index.html` links to, which saves requests and compresses better.
-fn write_with_one_style_sheet(frontend: &Path, dist: &Path) -> Result<()> {
+/// Joins the sheets that `document` links to, which saves requests and compresses better.
+fn write_with_one_style_sheet(
+    frontend: &Path,
+    document: &str,
+    joined: &str,
+    dist: &Path,
+) -> Result<()> {
     let (mut index, mut styles) = (String::new(), String::new());
-    for line in fs::read_to_string(frontend.join("index.html"))?.split_inclusive('\n') {
+    for line in fs::read_to_string(frontend.join(document))?.split_inclusive('\n') {
         match line.split('"').find(|word| word.ends_with(".css")) {
             Some(sheet) => {
                 if styles.is_empty() {
-                    index += &line.replace(sheet, "style.css");
+                    index += &line.replace(sheet, joined);
                 }
                 styles += &fs::read_to_string(frontend.join(sheet))?;
             }
             None => index += line,
         }
     }
-    fs::write(dist.join("style.css"), styles)?;
-    Ok(fs::write(dist.join("index.html"), index)?)
+    fs::write(dist.join(joined), styles)?;
+    Ok(fs::write(dist.join(document), index)?)
 }
 
 /// Each import's name holds a hash, which no compression shortens, and stands in both files.
-fn write_with_numbered_imports(mut bindings: Output, dist: &Path) -> Result<()> {
+fn write_with_numbered_imports(mut bindings: Output, program: &str, dist: &Path) -> Result<()> {
     let mut names = Vec::new();
     for (number, import) in bindings.wasm_mut().imports.iter_mut().enumerate() {
         names.push(std::mem::replace(&mut import.name, format!("_{number}")));
     }
     bindings.emit(dist)?;
-    let path = dist.join("snake-frontend.js");
+    let path = dist.join(format!("{program}.js"));
     let mut script = fs::read_to_string(&path)?;
     for (number, name) in names.iter().enumerate() {
         script = script.replace(&format!(" {name}:"), &format!(" _{number}:"));

@@ -85,6 +85,8 @@ pub enum Refusal {
     RoomLimit(usize),
     #[error("The relay is at its limit of {0} sockets (--max-sockets). Try again later.")]
     SocketLimit(usize),
+    #[error("The relay has as many {0} as it takes at once. Try again in a moment.")]
+    Busy(&'static str),
     #[error("A request body has at most {} KiB.", .0 / 1024)]
     TooLarge(usize),
     #[error("The request's body did not arrive within {0} seconds.")]
@@ -138,7 +140,7 @@ impl Refusal {
             Self::TooSlow(_) => RefusalCode::TooSlow,
             Self::Storage(_) | Self::StorageAfterMove { .. } => RefusalCode::Storage,
             Self::NotFound(_) => RefusalCode::NotFound,
-            Self::Unavailable | Self::Unresponsive(_) => RefusalCode::Unavailable,
+            Self::Unavailable | Self::Unresponsive(_) | Self::Busy(_) => RefusalCode::Unavailable,
         }
     }
 

@@ -173,6 +173,12 @@ test("everything works behind nginx, with TLS, under /games/snake/", async (t) =
   const socket = `${url.replace("https", "wss")}ws?room=`;
   assert.deepEqual(requests.filter((request) => !request.startsWith(url)), [socket]);
   assert.equal((await fetch(url.slice(0, -1))).url, url);
+
+  for (const path of ["?view=live", "?view=tv", "embed"]) {
+    await page.goto(url + path);
+    await page.locator('[data-room=main][data-turn="2"]').waitFor();
+  }
+  assert.deepEqual(requests.filter((request) => !request.includes("/games/snake/")), []);
 });
 
 test("the whole page is at most 300 KB after brotli", async (t) => {

@@ -6,7 +6,7 @@ import { getToolUiResourceUri } from "@modelcontextprotocol/ext-apps/app-bridge"
 import { buildSync } from "esbuild";
 
 import { eventually } from "../support/browser.js";
-import { serveSite } from "./site.js";
+import { serveSite } from "../support/site.js";
 
 /** What a host applies to a view that declares no policy of its own. */
 const DEFAULT_CSP =

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { launchChromium } from "../support/browser.js";
 import { startRelay } from "../support/relay.js";
 import { connect } from "./connect.js";
-import { serveSite } from "./site.js";
+import { serveSite } from "../support/site.js";
 import { envelope, toolCall } from "./wire.js";
 
 /** Runs in the page: tries each way in, and says what came of it. */

@@ -6,6 +6,7 @@ mod eval;
 mod faults;
 mod gateways;
 mod network;
+mod pictures;
 mod servers;
 mod suites;
 mod support;

@@ -50,7 +50,7 @@ async fn a_bad_argument_is_named_and_the_game_is_untouched() {
         ("start_game", json!({"widht": 9}), "\"widht\""),
         ("end_game", json!({"seat": "a.b"}), "\"seat\""),
         ("wait_for", json!({"timeout": 1}), "\"timeout\""),
-        ("get_state", json!({"view": "tiny"}), "full or brief"),
+        ("get_state", json!({"view": "tiny"}), "full, brief or image"),
         ("auto_path_find", json!({"enabled": "maybe"}), "true or false"),
         ("start_game", json!({"width": 12.5}), "from 6 to 40"),
         ("start_game", json!({"width": -1}), "from 6 to 40"),

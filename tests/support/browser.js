@@ -57,7 +57,7 @@ export async function openPage(scope, browser, url, { prepare, ...options } = {}
   });
   await prepare?.(page);
   await page.goto(url);
-  await page.locator("#connection:not([data-state=connecting])").waitFor({ state: "attached" });
+  await page.locator("#connection:not([data-state=connecting]), main:is(.wall, .tv, .embed)").waitFor({ state: "attached" });
   return page;
 }
 

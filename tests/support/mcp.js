@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 
@@ -43,6 +44,14 @@ async function connect(scope, transport, name) {
 export function httpClient(scope, pageUrl, { name = "test client", token } = {}) {
   const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
   return connect(scope, new StreamableHTTPClientTransport(new URL("mcp", pageUrl), { requestInit: { headers } }), name);
+}
+
+/**
+ * @param {Scope} scope
+ * @param {string} url
+ */
+export function sseClient(scope, url) {
+  return connect(scope, new SSEClientTransport(new URL(url)), "test client");
 }
 
 /**

@@ -5,7 +5,7 @@ use snake_shared::{
     wire::PlayerKind,
 };
 
-use super::{Phrases, Refusals};
+use super::{Phrases, Refusals, WatchPhrases};
 
 pub static PHRASES: Phrases = Phrases {
     tag: "en",
@@ -17,6 +17,7 @@ pub static PHRASES: Phrases = Phrases {
     page_title: "Snake MCP",
     snake: "Snake",
     play_tab: "Play",
+    live: "Live",
     replays: "Replays",
     rankings: "Rankings",
     room: "Room",
@@ -25,6 +26,8 @@ pub static PHRASES: Phrases = Phrases {
     disconnected: "Disconnected",
     after_viewer_count: " watching",
     share: "Share",
+    embed_the_board: "To show the board on your own site:",
+    copy_embed_code: "Copy the code",
     light_theme: "Light theme",
     dark_theme: "Dark theme",
     mute: "Mute",
@@ -107,6 +110,7 @@ pub static PHRASES: Phrases = Phrases {
     autopilot_target: |score| format!("Stops at {score} points"),
     rejoin: "Rejoin",
     take_over: "Take over",
+    own_room: "Play in a room of your own",
     token_refused: "The relay did not accept this link’s token, so you can only watch.",
     watch_only: "You are watching. To play, ask whoever runs this relay for the play link.",
     new_game: "New game",
@@ -209,6 +213,7 @@ pub static PHRASES: Phrases = Phrases {
     seed_is_secret: "Secret until the end",
     link_to_turn: "Link to this turn",
     export: "Export",
+    gif_up_to_here: "GIF up to here",
 
     // Reviews
     trapped: |turn, count, better| {
@@ -349,3 +354,15 @@ fn steps(count: u32) -> String {
         _ => format!("{count} steps"),
     }
 }
+
+pub static WATCH: WatchPhrases = WatchPhrases {
+    tv: "TV",
+    live_now: "Live",
+    nobody_is_playing: "Nobody is playing right now",
+    how_to_start: "Start a game, or connect an AI and tell it:",
+    start_a_game: "Start a game",
+    watch_replays: "Watch replays",
+    page_of: |page, rooms| format!("Page {page} · {rooms} rooms"),
+    previous_page: "Previous page",
+    next_page: "Next page",
+};

@@ -2,6 +2,7 @@
 
 mod en;
 mod phrases;
+mod watch_phrases;
 mod zh_cn;
 mod zh_tw;
 
@@ -9,7 +10,10 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use self::phrases::{Phrases, Refusals};
+pub use self::{
+    phrases::{Phrases, Refusals},
+    watch_phrases::WatchPhrases,
+};
 
 /// One of the page's languages.
 #[derive(Clone, Copy)]
@@ -32,6 +36,12 @@ impl Language {
 
     pub fn phrases(self) -> &'static Phrases {
         self.0
+    }
+
+    pub fn watch_phrases(self) -> &'static WatchPhrases {
+        const ALL: [&WatchPhrases; Language::ALL.len()] =
+            [&en::WATCH, &zh_cn::WATCH, &zh_tw::WATCH];
+        ALL[Self::ALL.iter().position(|&language| language == self).unwrap_or(0)]
     }
 }
 

@@ -23,6 +23,7 @@ pub struct Phrases {
     pub page_title: Text,
     pub snake: Text,
     pub play_tab: Text,
+    pub live: Text,
     pub replays: Text,
     pub rankings: Text,
     pub room: Text,
@@ -31,6 +32,8 @@ pub struct Phrases {
     pub disconnected: Text,
     pub after_viewer_count: Text,
     pub share: Text,
+    pub embed_the_board: Text,
+    pub copy_embed_code: Text,
     pub light_theme: Text,
     pub dark_theme: Text,
     pub mute: Text,
@@ -111,6 +114,7 @@ pub struct Phrases {
     pub autopilot_target: fn(score: u32) -> String,
     pub rejoin: Text,
     pub take_over: Text,
+    pub own_room: Text,
     pub token_refused: Text,
     pub watch_only: Text,
     pub new_game: Text,
@@ -203,6 +207,7 @@ pub struct Phrases {
     pub seed_is_secret: Text,
     pub link_to_turn: Text,
     pub export: Text,
+    pub gif_up_to_here: Text,
 
     // Reviews
     pub trapped: fn(turn: u32, steps_before_end: u32, better: Direction) -> String,

@@ -6,7 +6,7 @@ use snake_shared::{
     wire::PlayerKind,
 };
 
-use super::{Phrases, Refusals};
+use super::{Phrases, Refusals, WatchPhrases};
 
 pub static PHRASES: Phrases = Phrases {
     tag: "zh-CN",
@@ -18,6 +18,7 @@ pub static PHRASES: Phrases = Phrases {
     page_title: "贪吃蛇 MCP",
     snake: "贪吃蛇",
     play_tab: "游戏",
+    live: "直播",
     replays: "回放",
     rankings: "排行榜",
     room: "房间",
@@ -26,6 +27,8 @@ pub static PHRASES: Phrases = Phrases {
     disconnected: "连接已断开",
     after_viewer_count: " 人在看",
     share: "分享",
+    embed_the_board: "把棋盘嵌入你的网页：",
+    copy_embed_code: "复制代码",
     light_theme: "浅色主题",
     dark_theme: "深色主题",
     mute: "静音",
@@ -106,6 +109,7 @@ pub static PHRASES: Phrases = Phrases {
     autopilot_target: |score| format!("到 {score} 分时停止"),
     rejoin: "回到房间",
     take_over: "接管",
+    own_room: "去自己的房间玩",
     token_refused: "服务器不接受此链接中的令牌，你只能观看。",
     watch_only: "你正在观看。想要操作，请向服务器的管理者索取游戏链接。",
     new_game: "新游戏",
@@ -199,6 +203,7 @@ pub static PHRASES: Phrases = Phrases {
     seed_is_secret: "结束后公开",
     link_to_turn: "复制这一步的链接",
     export: "导出",
+    gif_up_to_here: "到此为止的 GIF",
 
     // Reviews
     trapped: |turn, steps, better| {
@@ -344,4 +349,16 @@ pub static PHRASES: Phrases = Phrases {
         before_room_limit: "房间数量已达上限：",
         before_storage: "无法保存游戏：",
     },
+};
+
+pub static WATCH: WatchPhrases = WatchPhrases {
+    tv: "电视",
+    live_now: "直播中",
+    nobody_is_playing: "现在没有人在玩",
+    how_to_start: "开一局，或者连接 AI 并对它说：",
+    start_a_game: "开一局",
+    watch_replays: "观看回放",
+    page_of: |page, rooms| format!("第 {page} 页 · 共 {rooms} 个房间"),
+    previous_page: "上一页",
+    next_page: "下一页",
 };

@@ -6,7 +6,7 @@ use snake_shared::{
     wire::PlayerKind,
 };
 
-use super::{Phrases, Refusals};
+use super::{Phrases, Refusals, WatchPhrases};
 
 pub static PHRASES: Phrases = Phrases {
     tag: "zh-TW",
@@ -18,6 +18,7 @@ pub static PHRASES: Phrases = Phrases {
     page_title: "貪食蛇 MCP",
     snake: "貪食蛇",
     play_tab: "遊戲",
+    live: "直播",
     replays: "重播",
     rankings: "排行榜",
     room: "房間",
@@ -26,6 +27,8 @@ pub static PHRASES: Phrases = Phrases {
     disconnected: "連線已中斷",
     after_viewer_count: " 人在看",
     share: "分享",
+    embed_the_board: "把棋盤嵌入你的網頁：",
+    copy_embed_code: "複製程式碼",
     light_theme: "淺色主題",
     dark_theme: "深色主題",
     mute: "靜音",
@@ -106,6 +109,7 @@ pub static PHRASES: Phrases = Phrases {
     autopilot_target: |score| format!("到 {score} 分時停止"),
     rejoin: "回到房間",
     take_over: "接手",
+    own_room: "到自己的房間玩",
     token_refused: "伺服器不接受此連結中的權杖，你只能觀看。",
     watch_only: "你正在觀看。想要操作，請向伺服器的管理者索取遊戲連結。",
     new_game: "新遊戲",
@@ -201,6 +205,7 @@ pub static PHRASES: Phrases = Phrases {
     seed_is_secret: "結束後公開",
     link_to_turn: "複製這一步的連結",
     export: "匯出",
+    gif_up_to_here: "到此為止的 GIF",
 
     // Reviews
     trapped: |turn, steps, better| {
@@ -346,4 +351,16 @@ pub static PHRASES: Phrases = Phrases {
         before_room_limit: "房間數量已達上限：",
         before_storage: "無法儲存遊戲：",
     },
+};
+
+pub static WATCH: WatchPhrases = WatchPhrases {
+    tv: "電視",
+    live_now: "直播中",
+    nobody_is_playing: "現在沒有人在玩",
+    how_to_start: "開一局，或者連接 AI 並對它說：",
+    start_a_game: "開一局",
+    watch_replays: "觀看重播",
+    page_of: |page, rooms| format!("第 {page} 頁 · 共 {rooms} 個房間"),
+    previous_page: "上一頁",
+    next_page: "下一頁",
 };

@@ -45,6 +45,12 @@ impl Keys {
     }
 }
 
+/// The same room every time, so that an AI that was set up for it goes on playing there.
+pub fn own_room(browser: &str) -> String {
+    // The id is a long random number, whose first and last digits are the least even.
+    format!("room-{}", browser.get(2..8).unwrap_or(browser))
+}
+
 impl MatchKey {
     pub fn add_to(self, keys: &mut Vec<Self>) {
         keys.retain(|known| *known != self);

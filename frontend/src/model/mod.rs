@@ -38,7 +38,7 @@ pub use self::{
         Route, Screen,
     },
     cue::Cue,
-    keys::{Keys, MatchKey},
+    keys::{Keys, MatchKey, own_room},
     marks::Marks,
     notice::{Load, Notice},
     phase::Phase,
@@ -49,11 +49,11 @@ pub use self::{
     settings::{Setting, Settings},
     study::Timeline,
     traffic::Traffic,
+    watchdog::{Alarm, Watchdog},
 };
 use self::{
     cue::Cues,
     requests::{Progress, Requests},
-    watchdog::Watchdog,
 };
 use crate::{
     language::Language,
@@ -281,6 +281,17 @@ impl Model {
     /// Whether the relay is known to ask for a token.
     pub fn is_relay_shared(&self) -> bool {
         self.info.as_ref().is_some_and(|info| info.protected)
+    }
+
+    /// A room of this browser's own, if someone else is playing in this one.
+    pub fn free_room(&self) -> Option<Route> {
+        let is_taken = match self.room().has_live_match() {
+            true => self.own_snake.is_none() && !self.can_take_a_seat(),
+            false => self.live().has_other_driver() && !self.is_local(),
+        };
+        let room = own_room(&self.keys.browser);
+        (is_taken && self.can_command() && room != self.room().room)
+            .then_some(Route { room, screen: Screen::Play })
     }
 
     /// Whether the screen has a board on it.

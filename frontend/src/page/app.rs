@@ -2,15 +2,13 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use snake_frontend::{
-    language::Language,
-    model::{Action, Effect, Model},
-};
+use crate::model::{Action, Effect, Model};
+use snake_shared::wire::ServerMessage;
 use yew::prelude::*;
 
 use super::{
     browser::{self, address, clipboard, http, input, socket::Socket, speaker::Speaker, storage},
-    canvas::Painter,
+    canvas::{Painter, Scene},
     context::{Contexts, Message, SharedModel},
     view::Page,
 };
@@ -39,14 +37,14 @@ impl Component for App {
         let mut keys = storage::load_keys(&route.room);
         address::take_secrets(&mut keys);
         storage::save_tab_keys(&route.room, &keys);
-        let language = Language::of(&browser::window().navigator().language().unwrap_or_default());
-        let model = Model::new(storage::load_settings(), keys, language, browser::random());
-        browser::apply_preferences(&model);
+        let model =
+            Model::new(storage::load_settings(), keys, browser::language(), browser::random());
+        browser::apply_look(model.language(), model.settings.dark);
         let on_gesture = context.link().callback(|()| Message::Gesture);
         input::listen(&on_action, context.link().callback(Message::Open), on_gesture);
         let mut app = Self {
             shared: SharedModel { model: Rc::new(RefCell::new(model)), revision: 0 },
-            socket: Socket::open(address::socket(&route.room), on_action),
+            socket: Socket::default(),
             painter: Painter::new(),
             board: NodeRef::default(),
             dispatch: context.link().callback(|message: Message| message),
@@ -55,6 +53,8 @@ impl Component for App {
             reveal: None,
             had_focus: false,
         };
+        let on_text = move |text| heard(text).into_iter().for_each(|action| on_action.emit(action));
+        app.socket.connect(address::socket(&route.room), on_text.into());
         app.act(Action::Hidden(browser::document().hidden()));
         app.act(Action::Compact(browser::is_compact()));
         app.act(Action::Arrived(route));
@@ -109,11 +109,14 @@ impl App {
         for effect in effects {
             self.perform(effect);
         }
+        let model = self.shared.read();
         if may_change_look {
-            browser::apply_preferences(&self.shared.read());
+            browser::apply_look(model.language(), model.settings.dark);
         }
         if is_frame && let Some(canvas) = self.board.cast() {
-            self.painter.paint(&canvas, &self.shared.read(), now);
+            let (game, marks) = (&model.shown().game, model.marks());
+            let (own_snake, step_ms) = (model.own_snake_index(), model.step_ms());
+            self.painter.paint(&canvas, Scene { game, marks, own_snake, step_ms }, now);
         }
         has_changed
     }
@@ -143,5 +146,14 @@ impl App {
 
     fn on_action(&self) -> Callback<Action> {
         self.dispatch.reform(Message::Act)
+    }
+}
+
+/// What a socket's message, or its loss, means.
+fn heard(text: Option<String>) -> Option<Action> {
+    let Some(text) = text else { return Some(Action::Disconnected) };
+    match serde_json::from_str(&text).ok()? {
+        ServerMessage::Unknown => serde_json::from_str(&text).ok().map(Action::ReceivedExtra),
+        message => Some(Action::Received(message)),
     }
 }

@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use snake_frontend::{
+use crate::{
     language::{Language, Phrases},
     model::{Action, Model, Route},
 };

@@ -5,6 +5,7 @@ mod browser;
 mod canvas;
 mod context;
 mod view;
+pub mod watch;
 
 pub fn start() {
     // The document holds a placeholder, which Yew clears.

@@ -11,7 +11,8 @@ use snake_shared::{
 use super::{
     calls,
     effort::Effort,
-    entrant::Entrant,
+    entrant::{Entrant, View},
+    prompt::Prompt,
     run::{Job, Stop},
 };
 use crate::{
@@ -82,10 +83,15 @@ impl<'a> Dialogue<'a> {
         &self.briefing.tools
     }
 
-    pub fn say(&mut self, text: String) -> Result<(), Stop> {
+    pub fn show(&mut self, Prompt { text, picture }: Prompt) -> Result<(), Stop> {
         self.write_down("user", json!({ "text": text }))?;
         self.conversation.push_user(text);
+        picture.into_iter().for_each(|picture| self.conversation.push_picture(picture));
         Ok(())
+    }
+
+    fn say(&mut self, text: String) -> Result<(), Stop> {
+        self.show(Prompt { text, picture: None })
     }
 
     /// Shows the model a position, with nothing before it, and returns its moves, which have no
@@ -93,12 +99,12 @@ impl<'a> Dialogue<'a> {
     pub async fn choose(
         &mut self,
         turn: u32,
-        position: String,
+        position: Prompt,
         snake: &Snake,
     ) -> Result<Vec<Direction>, Stop> {
         self.conversation.clear();
         (self.turn, self.idle_replies, self.lost_replies) = (turn, 0, 0);
-        self.say(position)?;
+        self.show(position)?;
         while !self.has_stalled() {
             let reply = self.ask().await?;
             let refusals = match moves_of(&reply, self.tools(), snake) {
@@ -152,6 +158,12 @@ impl<'a> Dialogue<'a> {
             "milliseconds": effort.milliseconds,
         });
         self.write_down("assistant", line)?;
+        let Entrant { setup, model, .. } = self.entrant;
+        if setup.view == View::Image && !model.takes_pictures() {
+            let cause =
+                anyhow::anyhow!("its provider takes no pictures, so it cannot play this view");
+            return Err(Stop::Player(setup.player.clone(), cause));
+        }
         Ok(reply)
     }
 

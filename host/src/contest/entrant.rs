@@ -19,6 +19,9 @@ pub enum View {
     /// The coordinates alone
     #[value(alias = "coordinates")]
     Brief,
+    /// The coordinates, and the board as a picture
+    #[value(alias = "picture")]
+    Image,
 }
 
 /// What results keep of a model. It holds no secret.
@@ -78,6 +81,7 @@ impl Entrant {
         let player = match view {
             View::Full => label.to_owned(),
             View::Brief => format!("{label} (brief)"),
+            View::Image => format!("{label} (image)"),
         };
         let setup = Setup { player, profile: without_key(&model.profile, &model)?, view, price };
         Ok(Self { setup, model, provider: provider.clone() })

@@ -5,22 +5,42 @@
 
 use std::fmt::{Result, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use snake_shared::{
     drawing::{letter, list, write_board, write_cells},
     engine::{Game, Rules},
 };
 
 use super::entrant::View;
+use crate::model::Picture;
 
 pub const CLASSIC_RULES: &str = "Cell (0,0) is top left; up is y - 1. Food scores 10 and grows the \
     snake. A wall or any cell of the body kills, even the one that the tail is about to leave. The \
     snake cannot reverse.";
 
+/// What a model is shown of a position.
+pub struct Prompt {
+    pub text: String,
+    pub picture: Option<Picture>,
+}
+
 /// The position of `game` for the snake in `seat`.
-pub fn position(game: &Game, seat: usize, view: View, shows_safe_moves: bool) -> String {
+pub fn position(game: &Game, seat: usize, view: View, shows_safe_moves: bool) -> Prompt {
     let mut text = String::new();
     write_position(&mut text, game, seat, view, shows_safe_moves).ok();
-    text.trim_end().to_owned()
+    illustrated(text.trim_end().to_owned(), game, view)
+}
+
+/// `text`, with a picture of `game` if the view has one.
+pub fn illustrated(text: String, game: &Game, view: View) -> Prompt {
+    if view != View::Image {
+        return Prompt { text, picture: None };
+    }
+    let base64 = BASE64_STANDARD.encode(snake_picture::labelled_png(game));
+    Prompt {
+        text: format!("{text}\n{}", snake_picture::legend(game)),
+        picture: Some(Picture { mime_type: "image/png".into(), base64 }),
+    }
 }
 
 fn write_position(
@@ -55,6 +75,6 @@ fn write_position(
     }
     match view {
         View::Full => write_board(text, game),
-        View::Brief => Ok(()),
+        View::Brief | View::Image => Ok(()),
     }
 }

@@ -61,9 +61,10 @@ impl Room<'_> {
         view: View,
     ) -> anyhow::Result<Output> {
         arguments["room"] = json!(self.name);
-        // The relay of another process may be of a release that has no views.
+        // The relay of another process may be of a release that has no views. Any picture is drawn
+        // here, as it is for a puzzle.
         if view != View::Full {
-            arguments["view"] = json!(view);
+            arguments["view"] = json!(View::Brief);
         }
         let output = self.relay.server.ask(tool, arguments).await.context("the relay failed")?;
         ensure!(!output.is_outage, "the relay refused: {}", output.result.text);

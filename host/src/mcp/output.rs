@@ -8,9 +8,12 @@ use snake_shared::{
     wire::{Problem, RefusalCode},
 };
 
-use crate::model::ToolResult;
+use crate::model::{Picture, ToolResult};
 
 const MAX_TEXT_BYTES: usize = 64 << 10;
+/// What every provider takes.
+const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+const MAX_PICTURE_BYTES: usize = 5_000_000;
 
 /// What a tool returned.
 pub struct Output {
@@ -88,7 +91,9 @@ impl From<CallToolResult> for Output {
             problem.and_then(|problem| problem.known_code()),
             Some(RefusalCode::Storage | RefusalCode::Unavailable | RefusalCode::RoomLimit)
         );
-        let mut text = result.content.into_iter().map(as_text).collect::<Vec<_>>().join("\n");
+        let mut pictures = Vec::new();
+        let texts = result.content.into_iter().map(|block| read(block, &mut pictures));
+        let mut text = texts.collect::<Vec<_>>().join("\n");
         if text.trim().is_empty() {
             text = structured.map_or("Done, with no output.".into(), |data| data.to_string());
         }
@@ -99,12 +104,20 @@ impl From<CallToolResult> for Output {
         }
         let board_of = state.as_ref().map(|state| state.room.clone());
         let is_error = result.is_error == Some(true);
-        Self { result: ToolResult { text, is_error, board_of }, state, is_outage }
+        Self { result: ToolResult { text, is_error, board_of, pictures }, state, is_outage }
     }
 }
 
-fn as_text(block: ContentBlock) -> String {
+/// The block's text. A picture is added to `pictures`.
+fn read(block: ContentBlock, pictures: &mut Vec<Picture>) -> String {
     match block {
+        ContentBlock::Image(image)
+            if PICTURE_TYPES.contains(&&*image.mime_type)
+                && image.data.len() <= MAX_PICTURE_BYTES =>
+        {
+            pictures.push(Picture { mime_type: image.mime_type, base64: image.data });
+            "[a picture]".into()
+        }
         ContentBlock::Text(block) => block.text,
         ContentBlock::ResourceLink(link) => format!("[a link to {}]", link.uri),
         ContentBlock::Resource(block) => match block.resource {
@@ -128,7 +141,7 @@ mod tests {
     #[test]
     fn the_model_always_gets_some_text_and_never_too_much() {
         assert_eq!(text(json!({ "content": [], "structuredContent": { "a": 1 } })), r#"{"a":1}"#);
-        let image = json!({ "type": "image", "data": "AAAA", "mimeType": "image/png" });
+        let image = json!({ "type": "image", "data": "AAAA", "mimeType": "image/tiff" });
         assert!(text(json!({ "content": [image] })).starts_with("[an image"));
         let long = text(json!({ "content": [{ "type": "text", "text": "蛇".repeat(30_000) }] }));
         assert!(long.ends_with("蛇\n[24465 more bytes left out]"));

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{
     calls::{Calls, Piece},
     loose::{append, arguments_text, items, text},
-    message::{Call, Message, Object, Reply, Request, Step, Tool},
+    message::{Call, Message, Object, Picture, Reply, Request, Step, Tool},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::Profile,
@@ -37,6 +37,7 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
     for message in request.messages {
         match message {
             Message::User(text) => say("user", vec![json!({ "type": "text", "text": text })]),
+            Message::Picture(picture) => say("user", vec![picture_block(picture)]),
             Message::Step(step) => {
                 say("assistant", reply_blocks(step, omitted));
                 say("user", result_blocks(step));
@@ -94,12 +95,24 @@ fn reply_blocks(step: &Step, omitted: Omitted) -> Vec<Value> {
     blocks
 }
 
+fn picture_block(Picture { mime_type, base64 }: &Picture) -> Value {
+    let source = json!({ "type": "base64", "media_type": mime_type, "data": base64 });
+    json!({ "type": "image", "source": source })
+}
+
 fn result_blocks(step: &Step) -> Vec<Value> {
     let blocks = step.reply.calls.iter().zip(&step.results).map(|(call, result)| {
+        let text = json!({ "type": "text", "text": result.text });
+        let content = match &result.pictures[..] {
+            [] => result.text.as_str().into(),
+            pictures => {
+                Value::from_iter([text].into_iter().chain(pictures.iter().map(picture_block)))
+            }
+        };
         json!({
             "type": "tool_result",
             "tool_use_id": call.id,
-            "content": result.text,
+            "content": content,
             "is_error": result.is_error,
         })
     });

@@ -28,8 +28,36 @@ pub struct Request<'a> {
 #[derive(Clone, Debug)]
 pub enum Message {
     User(String),
+    /// Shown by the user, with the words before it.
+    Picture(Picture),
     /// A reply and the result of each of its calls. Providers refuse one without the other.
     Step(Step),
+}
+
+impl Message {
+    /// What is left of it without pictures.
+    pub fn in_words(&self) -> Option<Self> {
+        let mut message = self.clone();
+        match &mut message {
+            Self::User(_) => {}
+            Self::Picture(_) => return None,
+            Self::Step(step) => step.results.iter_mut().for_each(ToolResult::drop_pictures),
+        }
+        Some(message)
+    }
+}
+
+/// An image, for a model that sees.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub mime_type: String,
+    pub base64: String,
+}
+
+impl Picture {
+    pub fn data_url(&self) -> String {
+        format!("data:{};base64,{}", self.mime_type, self.base64)
+    }
 }
 
 /// A model's reply, and the results of its calls.
@@ -39,6 +67,12 @@ pub struct Step {
     pub results: Vec<ToolResult>,
     /// Whether anything before the reply has changed since the model wrote it.
     pub follows_edit: bool,
+}
+
+impl Step {
+    pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        self.results.iter().flat_map(|result| &result.pictures)
+    }
 }
 
 /// What a model answered: text, calls, or both.
@@ -109,11 +143,19 @@ pub struct ToolResult {
     pub is_error: bool,
     /// The room whose board is in the text.
     pub board_of: Option<String>,
+    pub pictures: Vec<Picture>,
 }
 
 impl ToolResult {
     pub fn error(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_error: true, board_of: None }
+        Self { text: text.into(), is_error: true, ..Self::default() }
+    }
+
+    /// Leaves a word in their place.
+    pub fn drop_pictures(&mut self) {
+        if !std::mem::take(&mut self.pictures).is_empty() {
+            self.text += "\n[picture left out]";
+        }
     }
 
     /// For an API that has no flag for an error.

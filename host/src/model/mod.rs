@@ -37,7 +37,7 @@ use self::{
     settings::Endpoint,
 };
 pub use self::{
-    message::{Call, Message, Object, Reply, Request, Step, Tool, ToolResult},
+    message::{Call, Message, Object, Picture, Reply, Request, Step, Tool, ToolResult},
     progress::Progress,
     settings::{Api, HOW_TO_SET, KeySource, MODEL_VARIABLE, Profile, Provider, key_variables},
     tokens::Tokens,
@@ -89,6 +89,11 @@ impl Model {
         self.omitted.lock().news_since(Omitted::default())
     }
 
+    /// False once its provider has refused one.
+    pub fn takes_pictures(&self) -> bool {
+        self.omitted.lock().keeps(Part::Pictures)
+    }
+
     /// The model's next reply. Only a whole one is returned, so a retry never repeats a call.
     pub async fn reply(
         &self,
@@ -137,6 +142,11 @@ impl Model {
             let instructions = Message::User(std::mem::take(&mut request.system).to_owned());
             with_instructions = [&[instructions], request.messages].concat();
             request.messages = &with_instructions;
+        }
+        let without_pictures: Vec<_>;
+        if !omitted.keeps(Part::Pictures) {
+            without_pictures = request.messages.iter().filter_map(Message::in_words).collect();
+            request.messages = &without_pictures;
         }
         let mut body = match self.profile.api {
             Api::Openai => openai::body(&self.profile, &request, omitted),

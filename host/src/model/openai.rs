@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{
     calls::{Calls, Piece},
     loose::{append, arguments_text, items, text},
-    message::{Call, Message, Object, Reply, Request, Step, Tool},
+    message::{Call, Message, Object, Picture, Reply, Request, Step, Tool},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::{Profile, is_in_domain},
@@ -31,15 +31,22 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
     for message in request.messages {
         match (message, messages.last_mut()) {
             (Message::User(more), Some(Value::Object(last))) if last["role"] == "user" => {
-                append(last, "content", &format!("\n\n{more}"));
+                match last["content"].as_array_mut() {
+                    Some(parts) => parts.push(json!({ "type": "text", "text": more })),
+                    None => append(last, "content", &format!("\n\n{more}")),
+                }
             }
+            (Message::Picture(picture), _) => show(&mut messages, picture),
             (Message::User(text), last) => {
                 if last.is_some_and(|last| last["role"] == "tool") {
                     messages.push(json!({ "role": "assistant", "content": "(Interrupted.)" }));
                 }
                 messages.push(json!({ "role": "user", "content": text }));
             }
-            (Message::Step(step), _) => messages.extend(step_messages(step, omitted)),
+            (Message::Step(step), _) => {
+                messages.extend(step_messages(step, omitted));
+                step.pictures().for_each(|picture| show(&mut messages, picture));
+            }
         }
     }
     // Once it reasons, DeepSeek wants the field on every reply, even those that had none.
@@ -60,6 +67,20 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
     let is_newer = is_openai == omitted.keeps(Part::TokenLimitName);
     body[if is_newer { "max_completion_tokens" } else { "max_tokens" }] = json!(profile.max_tokens);
     body
+}
+
+/// Only the user's messages can hold a picture, so a tool's follows its result in one.
+fn show(messages: &mut Vec<Value>, picture: &Picture) {
+    if messages.last().is_some_and(|last| last["role"] == "tool") {
+        messages.push(json!({ "role": "assistant", "content": "(Waiting for the picture.)" }));
+    }
+    let said = messages.pop_if(|last| last["role"] == "user").map(|mut it| it["content"].take());
+    let mut parts = match said.unwrap_or_else(|| "The picture from that result:".into()) {
+        Value::Array(parts) => parts,
+        text => vec![json!({ "type": "text", "text": text })],
+    };
+    parts.push(json!({ "type": "image_url", "image_url": { "url": picture.data_url() } }));
+    messages.push(json!({ "role": "user", "content": parts }));
 }
 
 fn tool(tool: &Tool) -> Value {

@@ -30,6 +30,7 @@ pub enum Part {
     SchemaLimits,
     SystemRole,
     Streaming,
+    Pictures,
 }
 
 struct Entry {
@@ -52,7 +53,7 @@ const fn if_named(part: Part, label: &'static str, signs: &'static [&'static str
 
 const SIGNED: &[&str] =
     &["reasoning", "thinking", "thought", "signature", "encrypted", "include", "extra_content"];
-const ENTRIES: [Entry; 14] = [
+const ENTRIES: [Entry; 15] = [
     guessed(Part::EmptyContent, "an empty `content`", &["content", "empty"]),
     guessed(Part::ItemIds, "the ids of earlier items", &["item", "input[", "status"]),
     if_named(Part::TokenLimitName, "one name of the token limit", &["max_completion_tokens"]),
@@ -67,6 +68,7 @@ const ENTRIES: [Entry; 14] = [
     if_named(Part::SchemaLimits, "limits in the tools' schemas", &["schema", "parameters"]),
     if_named(Part::SystemRole, "a system message", &["system", "instruction"]),
     if_named(Part::Streaming, "streaming", &["stream"]),
+    if_named(Part::Pictures, "pictures", &["image", "vision", "modal", "string"]),
 ];
 
 /// The parts that a request leaves out.

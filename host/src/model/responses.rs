@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{
     calls::{Calls, Piece, filled_object},
     loose::{arguments_text, items, text},
-    message::{Call, Message, Object, Reply, Request, Step, Tool},
+    message::{Call, Message, Object, Picture, Reply, Request, Step, Tool},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::Profile,
@@ -22,6 +22,7 @@ const OUTPUT: &str = "output";
 pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
     let input = request.messages.iter().flat_map(|message| match message {
         Message::User(text) => vec![json!({ "type": "message", "role": "user", "content": text })],
+        Message::Picture(picture) => vec![picture_item(picture)],
         Message::Step(step) => step_items(step, omitted),
     });
     let tool = |Tool { name, description, schema }: &Tool| {
@@ -74,7 +75,14 @@ fn step_items(step: &Step, omitted: Omitted) -> Vec<Value> {
     sent.extend(calls.iter().zip(&step.results).map(|(call, result)| {
         json!({ "type": "function_call_output", "call_id": call.id, "output": result.marked_text() })
     }));
+    sent.extend(step.pictures().map(picture_item));
     sent
+}
+
+/// From the user, since many servers take none in a call's output.
+fn picture_item(picture: &Picture) -> Value {
+    let part = json!({ "type": "input_image", "image_url": picture.data_url(), "detail": "auto" });
+    json!({ "type": "message", "role": "user", "content": [part] })
 }
 
 fn call_item(call: &Call) -> Value {

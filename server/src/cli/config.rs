@@ -4,8 +4,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use snake_shared::connect::{Application, Endpoint};
+use url::Url;
 
-use super::stdout::say;
+use super::{room::DefaultRoom, stdout::say};
 use crate::{
     election::{folder::Folder, shared_ports::SharedPorts},
     relay::{DEFAULT_PORT, PortAndFolder, Settings},
@@ -26,17 +27,24 @@ pub struct Options {
     token: Option<String>,
 
     #[command(flatten)]
+    room: DefaultRoom,
+
+    #[command(flatten)]
     location: PortAndFolder,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
-    let client = options.client;
+    let (client, room) = (options.client, options.room.room.as_ref());
     let settings = if options.http {
         let (url, token) = http_endpoint(options)?;
-        client.settings(Endpoint::Http { url: &url, token: token.as_deref() })
+        let mut url = Url::parse(&url)?;
+        room.into_iter()
+            .for_each(|room| _ = url.query_pairs_mut().append_pair("room", room.as_str()));
+        client.settings(Endpoint::Http { url: url.as_str(), token: token.as_deref() })
     } else {
         let binary = std::env::current_exe().context("cannot find this binary's own path")?;
-        let args = Settings::at(options.location.clone()).stdio_arguments()?;
+        let mut args = Settings::at(options.location.clone()).stdio_arguments()?;
+        args.extend(room.into_iter().flat_map(|room| ["--room".into(), room.to_string()]));
         client.settings(Endpoint::Stdio { command: &binary.to_string_lossy(), args: &args })
     };
     let title = client.title();

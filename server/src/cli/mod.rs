@@ -6,6 +6,7 @@ mod logging;
 mod puzzles;
 mod relay;
 mod review;
+mod room;
 mod signals;
 mod solve;
 mod stdout;
@@ -17,7 +18,7 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use snake_host::{chat, eval, tap, tournament};
 use tokio::runtime::Builder;
 
-use self::logging::Logging;
+use self::{logging::Logging, room::DefaultRoom};
 use crate::{
     cpu,
     relay::{DataFolder, PortAndFolder, Settings},
@@ -51,13 +52,21 @@ enum Command {
     /// Run the relay: the page, its sockets and MCP over HTTP, on one port
     Serve(RelayOptions),
     /// Speak MCP on stdio, and start or join the same relay for browsers
-    Stdio(RelayOptions),
+    Stdio {
+        #[command(flatten)]
+        room: DefaultRoom,
+        #[command(flatten)]
+        relay: RelayOptions,
+    },
     /// Print the settings that connect an MCP client to this binary
     Config(config::Options),
     /// Talk to a model that holds the tools
+    #[command(mut_arg("room", |room| room.conflicts_with("config")))]
     Chat {
         #[command(flatten)]
         options: chat::Options,
+        #[command(flatten)]
+        room: DefaultRoom,
         #[command(flatten)]
         location: PortAndFolder,
     },
@@ -113,25 +122,25 @@ impl Cli {
                 logging.start();
                 block_on(relay::serve(settings))
             }
-            Command::Stdio(RelayOptions { settings, logging }) => {
+            Command::Stdio { room, relay: RelayOptions { settings, logging } } => {
                 logging.start();
                 // Its client waits on each call, and idle workers would wake each other at every hop.
-                block_on_runtime(Builder::new_current_thread(), relay::stdio(settings))
+                block_on_runtime(Builder::new_current_thread(), relay::stdio(settings, room.room))
             }
             Command::Config(options) => config::run(&options),
-            Command::Chat { options, location } => {
+            Command::Chat { options, room, location } => {
                 block_on(relay::with_lazy_relay(location, async |relay| {
-                    chat::run(options, || relay.connect()).await
+                    chat::run(options, || relay.connect(room.room)).await
                 }))
             }
             Command::Eval { options, location } => {
                 block_on(relay::with_lazy_relay(location, async |relay| {
-                    eval::run(options, || relay.connect()).await
+                    eval::run(options, || relay.connect(None)).await
                 }))
             }
             Command::Tournament { options, location } => {
                 block_on(relay::with_lazy_relay(location, async |relay| {
-                    tournament::run(options, || relay.connect()).await
+                    tournament::run(options, || relay.connect(None)).await
                 }))
             }
             Command::Games(options) => {

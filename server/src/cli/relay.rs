@@ -3,8 +3,10 @@
 use std::{cell::OnceCell, process::ExitCode};
 
 use snake_host::LocalRelay;
+use snake_shared::text::RoomName;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
+use url::form_urlencoded::Serializer;
 
 use super::{signals, stdout::say};
 use crate::{
@@ -30,7 +32,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-pub async fn stdio(settings: Settings) -> anyhow::Result<ExitCode> {
+pub async fn stdio(settings: Settings, room: Option<RoomName>) -> anyhow::Result<ExitCode> {
     let stopped = signals::any_stop()?;
     let candidate = Candidate::start(settings.clone(), Role::Standby).await?;
     if settings.is_shared() && settings.token.is_none() {
@@ -40,7 +42,7 @@ pub async fn stdio(settings: Settings) -> anyhow::Result<ExitCode> {
     }
     open_page(&candidate, &settings);
     // A task, so that calls under way are still answered while the relay stops.
-    let session = tokio::spawn(mcp::stdio::serve(candidate.client()));
+    let session = tokio::spawn(mcp::stdio::serve(candidate.client(), room));
     let finished = async {
         tokio::select! {
             () = stopped => {}
@@ -71,12 +73,17 @@ pub struct LazyRelay {
 }
 
 impl LazyRelay {
-    pub async fn connect(&self) -> anyhow::Result<LocalRelay> {
+    pub async fn connect(&self, room: Option<RoomName>) -> anyhow::Result<LocalRelay> {
         let candidate =
             Candidate::start(Settings::at(self.location.clone()), Role::Standby).await?;
         candidate.obstacle().map_or(Ok(()), Err)?;
-        let url = candidate.url().unwrap_or_default();
-        let stream = mcp::stdio::connect(candidate.client());
+        let mut url = candidate.url().unwrap_or_default();
+        if let Some(room) = &room {
+            url.push('?');
+            let start = url.len();
+            Serializer::for_suffix(&mut url, start).append_pair("room", room.as_str());
+        }
+        let stream = mcp::stdio::connect(candidate.client(), room);
         let is_own = candidate.relay().is_some();
         self.candidate.get_or_init(|| {
             tokio::spawn(candidate.run_until(self.finished.clone().cancelled_owned()))

@@ -113,6 +113,10 @@ impl RoomGame {
     }
 
     /// The snakes and the food.
+    pub fn players(&self) -> &[Player] {
+        &self.players
+    }
+
     pub fn position(&self) -> &Game {
         &self.state.game
     }

@@ -1,6 +1,6 @@
-//! Saved games, rankings, and what the page needs to know about its relay.
+//! Live and saved games, rankings, and what the page needs to know about its relay.
 
-use std::{str::FromStr, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     Json, Router,
@@ -12,7 +12,7 @@ use axum::{
 };
 use snake_shared::{
     review::Review,
-    wire::{GameList, Rankings, RelayInfo},
+    wire::{GameList, LiveList, Rankings, RelayInfo, WALL_PLACES},
 };
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -29,6 +29,7 @@ type Shared = State<Arc<Relay>>;
 pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
         .route("/api/info", get(info))
+        .route("/api/live", get(live))
         .route("/api/games", get(games))
         .route("/api/games/{game_id}", get(game))
         .route("/api/games/{game_id}/review", get(review))
@@ -52,9 +53,31 @@ async fn info(State(relay): Shared, headers: HeaderMap) -> Json<RelayInfo> {
     })
 }
 
+async fn live(State(relay): Shared, query: Query<Parameters>) -> Result<Json<LiveList>, Refusal> {
+    let limit = query.number("limit")?.unwrap_or(WALL_PLACES).clamp(1, MAX_PAGE_LENGTH as usize);
+    let from = query.number("from")?.unwrap_or(0);
+    let mut sights = relay.services().live.unfinished();
+    let total = sights.len();
+    // A room's place is a cursor that holds while others come and go. Its rank is not.
+    let next = match query.get("order") {
+        None | Some("wall") => {
+            sights.retain(|sight| sight.place >= from);
+            sights.get(limit).map(|sight| sight.place)
+        }
+        Some("watchable") => {
+            sights.sort_by_cached_key(|sight| sight.watchability());
+            sights.drain(..from.min(total));
+            sights.get(limit).map(|_| from + limit)
+        }
+        Some(_) => return Err(Refusal::BadArgument("order must be wall or watchable.".into())),
+    };
+    let rooms = sights.iter().take(limit).map(|sight| sight.summary()).collect();
+    Ok(Json(LiveList { rooms, total, next }))
+}
+
 async fn games(State(relay): Shared, query: Query<Parameters>) -> Result<Json<GameList>, Refusal> {
-    let limit = number(&query, "limit")?.unwrap_or(DEFAULT_PAGE_LENGTH).clamp(1, MAX_PAGE_LENGTH);
-    let before = number(&query, "before")?;
+    let limit = query.number("limit")?.unwrap_or(DEFAULT_PAGE_LENGTH).clamp(1, MAX_PAGE_LENGTH);
+    let before = query.number("before")?;
     relay.read(move |store| store.games(limit, before)).await.map(Json)
 }
 
@@ -89,9 +112,4 @@ async fn review(
 
 async fn leaderboard(State(relay): Shared) -> Result<Json<Rankings>, Refusal> {
     relay.read(|store| store.leaderboard()).await.map(Json)
-}
-
-fn number<T: FromStr>(query: &Parameters, name: &str) -> Result<Option<T>, Refusal> {
-    let parsed = query.get(name).map(str::parse).transpose();
-    parsed.map_err(|_| Refusal::BadArgument(format!("{name} must be a whole number.")))
 }

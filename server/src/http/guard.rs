@@ -4,15 +4,19 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     body::{Body, Bytes, HttpBody},
-    extract::{Request, State},
+    extract::{Query, Request, State},
     http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header, uri::Authority},
     middleware::Next,
     response::{IntoResponse, Response},
 };
 use futures_util::StreamExt;
+use snake_shared::text::RoomName;
 use url::Host;
 
-use super::headers::{bearer, header_text};
+use super::{
+    headers::{bearer, header_text},
+    query::Parameters,
+};
 use crate::{
     refusal::{Refusal, excerpt},
     relay::{MAX_MESSAGE_BYTES, Relay},
@@ -23,19 +27,37 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 /// An oversized body is read this far and dropped: a client that is cut off never sees the 413.
 const MAX_DISCARDED_BYTES: usize = 8 << 20;
 
-const SECURITY_HEADERS: [(&str, &str); 6] = [
-    (
-        "content-security-policy",
-        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-         img-src 'self' data: blob:; connect-src 'self' ws: wss:; base-uri 'none'; \
-         form-action 'none'; frame-ancestors 'none'",
-    ),
-    ("x-content-type-options", "nosniff"),
-    ("x-frame-options", "DENY"),
-    ("referrer-policy", "same-origin"),
-    ("cross-origin-opener-policy", "same-origin"),
-    ("cross-origin-resource-policy", "same-origin"),
+pub const RESOURCE_POLICY: HeaderName = HeaderName::from_static("cross-origin-resource-policy");
+
+macro_rules! content_policy {
+    ($ancestors:literal) => {
+        concat!(
+            "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
+             img-src 'self' data: blob:; connect-src 'self' ws: wss:; base-uri 'none'; \
+             form-action 'none'",
+            $ancestors
+        )
+    };
+}
+
+/// A reply that has one of these already keeps its own.
+const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (HeaderName::from_static("cross-origin-opener-policy"), "same-origin"),
+    (RESOURCE_POLICY, "same-origin"),
 ];
+const NO_FRAMING: [(HeaderName, &str); 2] = [
+    (header::CONTENT_SECURITY_POLICY, content_policy!("; frame-ancestors 'none'")),
+    (header::X_FRAME_OPTIONS, "DENY"),
+];
+/// It names no ancestors, since `*` would leave out a slide that is opened from a file.
+const ANY_FRAMING: [(HeaderName, &str); 2] =
+    [(header::CONTENT_SECURITY_POLICY, content_policy!("")), (RESOURCE_POLICY, "cross-origin")];
+
+/// Among a response's extensions, it lets any site frame that page.
+#[derive(Clone)]
+pub struct Framable;
 
 /// The layer over every route but the peers'.
 pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next) -> Response {
@@ -52,9 +74,10 @@ pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next
         },
         Err(refusal) => refusal.into_response(),
     };
+    let framing = response.extensions().get::<Framable>().map_or(NO_FRAMING, |_| ANY_FRAMING);
     let headers = response.headers_mut();
-    for (name, value) in SECURITY_HEADERS {
-        headers.insert(HeaderName::from_static(name), HeaderValue::from_static(value));
+    for (name, value) in framing.into_iter().chain(SECURITY_HEADERS) {
+        headers.entry(name).or_insert(HeaderValue::from_static(value));
     }
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     headers.append(header::VARY, HeaderValue::from_static("origin"));
@@ -69,6 +92,7 @@ pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next
 /// The layer over the MCP routes. It leaves a [`Caller`] in the request.
 pub async fn require_token(
     State(relay): State<Arc<Relay>>,
+    query: Query<Parameters>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
@@ -82,6 +106,7 @@ pub async fn require_token(
     request.extensions_mut().insert(Caller {
         user_agent,
         invitation,
+        room: query.get("room").map(RoomName::parse).transpose()?,
         ..Caller::over(Transport::Http)
     });
     Ok(next.run(request).await)

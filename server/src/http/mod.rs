@@ -9,13 +9,15 @@ mod oauth;
 mod operations;
 mod page;
 mod peer;
+mod pictures;
+mod preview;
 mod query;
 mod refusals;
 mod ws;
 
 use std::sync::Arc;
 
-use axum::{Router, middleware::from_fn_with_state, routing::get};
+use axum::{Router, middleware::from_fn_with_state};
 
 use crate::relay::Relay;
 
@@ -27,7 +29,8 @@ pub fn router(relay: &Arc<Relay>) -> Router {
         .merge(api::routes())
         .merge(oauth::routes())
         .merge(operations::routes())
-        .route("/ws", get(ws::upgrade))
+        .merge(pictures::routes())
+        .merge(ws::routes())
         .fallback(page::serve)
         .layer(from_fn_with_state(Arc::clone(relay), guard::admit))
         .merge(peer::routes())

@@ -1,14 +1,21 @@
 //! The page's files, which the build script compressed and put in the binary.
 
+use std::sync::Arc;
+
 use axum::{
+    Extension,
+    extract::{Query, State},
     http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header},
-    response::{IntoResponse, Redirect, Response},
+    response::{Html, IntoResponse, Redirect, Response},
 };
 use percent_encoding::percent_decode_str;
 use snake_shared::text::without_sentence_end;
 
-use super::headers::header_text;
-use crate::refusal::{Refusal, excerpt};
+use super::{guard::Framable, headers::header_text, preview, query::Parameters};
+use crate::{
+    refusal::{Refusal, excerpt},
+    relay::Relay,
+};
 
 /// One of the page's files, in each encoding.
 struct Asset {
@@ -21,14 +28,44 @@ struct Asset {
 
 const ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
-pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Result<Response, Refusal> {
-    let name = Some(uri.path().trim_start_matches('/')).filter(|name| !name.is_empty());
-    let name = name.unwrap_or("index.html");
+const PAGE: &str = "index.html";
+/// The page that only watches: the wall, TV and embeds.
+const WATCH_PAGE: &str = "watch.html";
+
+pub async fn serve(
+    State(relay): State<Arc<Relay>>,
+    query: Query<Parameters>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Result<Response, Refusal> {
+    let file = |name| file(name, &method, &uri, &headers);
+    let view = query.get("view").map(without_sentence_end);
+    match uri.path().trim_start_matches('/') {
+        "embed" => Ok((Extension(Framable), file(WATCH_PAGE)?).into_response()),
+        "" if matches!(view, Some("live" | "tv")) => file(WATCH_PAGE),
+        "" => {
+            let plain = file(PAGE)?;
+            let tags = preview::tags(&relay, &query, &headers).await;
+            Ok(tags.and_then(|tags| page_with(&tags)).map_or(plain, IntoResponse::into_response))
+        }
+        name => file(name),
+    }
+}
+
+/// The page, with `tags` in place of its title.
+fn page_with(tags: &str) -> Option<Html<String>> {
+    let page = str::from_utf8(ASSETS.iter().find(|asset| asset.name == PAGE)?.plain).ok()?;
+    let (before, after) = (page.split_once("<title>")?.0, page.split_once("</title>")?.1);
+    Some(Html([before, tags, after].concat()))
+}
+
+fn file(name: &str, method: &Method, uri: &Uri, headers: &HeaderMap) -> Result<Response, Refusal> {
     #[cfg(debug_assertions)]
     if let Some(response) = from_development_folder(name) {
         return Ok(response);
     }
-    let is_read = matches!(method, Method::GET | Method::HEAD);
+    let is_read = matches!(*method, Method::GET | Method::HEAD);
     // A chat has taken the end of a sentence for part of the page's address.
     if is_read
         && without_sentence_end(&percent_decode_str(name).decode_utf8_lossy()).is_empty()
@@ -50,10 +87,10 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Result<Respo
         (header::CACHE_CONTROL, "no-cache"),
         (header::VARY, "accept-encoding"),
     ];
-    if header_text(&headers, header::IF_NONE_MATCH).is_some_and(|tags| tags.contains(asset.etag)) {
+    if header_text(headers, header::IF_NONE_MATCH).is_some_and(|tags| tags.contains(asset.etag)) {
         return Ok((StatusCode::NOT_MODIFIED, common).into_response());
     }
-    let accepted = header_text(&headers, header::ACCEPT_ENCODING).unwrap_or_default();
+    let accepted = header_text(headers, header::ACCEPT_ENCODING).unwrap_or_default();
     let encodings = [("br", asset.brotli), ("gzip", asset.gzip)];
     let Some((encoding, body)) = encodings.into_iter().find(|(name, _)| accepts(accepted, name))
     else {

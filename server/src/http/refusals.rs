@@ -19,7 +19,9 @@ impl IntoResponse for Refusal {
             Self::TooSlow(_) => StatusCode::REQUEST_TIMEOUT,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,
-            Self::Unavailable | Self::SocketLimit(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Unavailable | Self::SocketLimit(_) | Self::Busy(_) => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             _ => StatusCode::BAD_REQUEST,
         };
         let mut response = (status, Json(json!({"error": self.problem()}))).into_response();

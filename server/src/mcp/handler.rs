@@ -16,7 +16,7 @@ use rmcp::{
     service::{RequestContext, SubscriptionContext},
 };
 use serde_json::{Map, Value};
-use snake_shared::text::player_name;
+use snake_shared::text::{RoomName, player_name};
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -95,6 +95,10 @@ impl Handler {
         call_context
     }
 
+    fn own_room(&self, context: &McpContext) -> RoomName {
+        self.call_context(context).caller.default_room()
+    }
+
     async fn run_tool(
         &self,
         name: &str,
@@ -156,9 +160,9 @@ impl Handler {
 }
 
 /// A model's tools, as `tools/list` gives them.
-pub fn model_tools() -> Vec<Value> {
+pub fn model_tools(caller: &Caller) -> Vec<Value> {
     let listing = |tool: &Tool| {
-        let mut listing = tool.listing();
+        let mut listing = tool.listing(caller.room.as_ref());
         if tool.spec.opens_chat_board {
             listing["_meta"] = chat_board::opener_meta();
         }
@@ -167,8 +171,13 @@ pub fn model_tools() -> Vec<Value> {
     Tool::ALL.iter().map(listing).collect()
 }
 
-fn tool_result(ToolResult { text, structured, is_error }: ToolResult) -> CallToolResult {
-    let content = vec![ContentBlock::text(text)];
+pub fn content(text: String, png: Option<String>) -> Vec<ContentBlock> {
+    let picture = png.map(|png| ContentBlock::image(png, "image/png"));
+    [ContentBlock::text(text)].into_iter().chain(picture).collect()
+}
+
+fn tool_result(ToolResult { text, structured, is_error, png }: ToolResult) -> CallToolResult {
+    let content = content(text, png);
     let mut result =
         if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
     result.structured_content = Some(structured);
@@ -216,7 +225,9 @@ impl ServerHandler for Handler {
             Some(_) => context.client_capabilities(),
             None => context.meta.client_capabilities(),
         };
-        let tools = model_tools().into_iter().chain(chat_board::tool_for(client.as_ref()));
+        let tools = model_tools(&self.call_context(&context).caller)
+            .into_iter()
+            .chain(chat_board::tool_for(client.as_ref()));
         let tools = serde_json::from_value(tools.collect());
         let tools = tools.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(ListToolsResult::with_all_items(tools))
@@ -240,27 +251,28 @@ impl ServerHandler for Handler {
     async fn list_prompts(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: McpContext,
+        context: McpContext,
     ) -> Result<ListPromptsResult, ErrorData> {
-        Ok(ListPromptsResult::with_all_items(prompts::list()))
+        Ok(ListPromptsResult::with_all_items(prompts::list(&self.own_room(&context))))
     }
 
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        _: McpContext,
+        context: McpContext,
     ) -> Result<GetPromptResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default();
-        let prompt = prompts::get(&self.relay, &request.name, &arguments).await;
+        let prompt =
+            prompts::get(&self.relay, &request.name, &arguments, self.own_room(&context)).await;
         prompt.map(Into::into).map_err(|refusal| invalid(&refusal))
     }
 
     async fn list_resources(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: McpContext,
+        context: McpContext,
     ) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::with_all_items(resources::list()))
+        Ok(ListResourcesResult::with_all_items(resources::list(&self.own_room(&context))))
     }
 
     async fn list_resource_templates(

@@ -15,7 +15,7 @@ mod updates;
 
 pub use self::{
     chat_board::BoardCall,
-    handler::{CallContext, Handler, model_tools},
+    handler::{CallContext, Handler, content, model_tools},
     line_transport::{LineTransport, MAX_LINE_BYTES, parse_batch},
     prompts::ReviewText,
     queue::Queue,

@@ -15,8 +15,11 @@ use crate::{
 /// How much of a game a review quotes. Games are lost at the end.
 const REVIEWED_TURNS: usize = 60;
 
-pub fn list() -> Vec<Prompt> {
-    let room = || PromptArgument::new("room").with_description("The room; \"main\" if left out.");
+pub fn list(own_room: &RoomName) -> Vec<Prompt> {
+    let room = || {
+        PromptArgument::new("room")
+            .with_description(format!("The room; \"{own_room}\" if left out."))
+    };
     let score = PromptArgument::new("score").with_description("Where to stop; 100 if left out.");
     let game =
         PromptArgument::new("game_id").with_description("The game; the room's latest if left out.");
@@ -40,8 +43,9 @@ pub async fn get(
     relay: &RelayClient,
     name: &str,
     arguments: &Map<String, Value>,
+    own_room: RoomName,
 ) -> Result<GetPromptResult, Refusal> {
-    let prompts = list();
+    let prompts = list(&own_room);
     let prompt = prompts.iter().find(|prompt| prompt.name == name).ok_or_else(|| {
         let known: Vec<_> = prompts.iter().map(|prompt| prompt.name.as_str()).collect();
         Refusal::NotFound(format!(
@@ -62,7 +66,7 @@ pub async fn get(
         Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
         other => Some(other.to_string()),
     };
-    let room = RoomName::parse(&argument("room").unwrap_or_default())?;
+    let room = argument("room").as_deref().map_or(Ok(own_room), RoomName::parse)?;
     let text = match name {
         "play_by_hand" => play_by_hand(&room),
         "autopilot_to_score" => autopilot_to_score(&room, argument("score"))?,

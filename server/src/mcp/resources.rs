@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::{
     ErrorData,
     model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate},
@@ -23,6 +23,7 @@ use crate::{
 
 const JSON: &str = "application/json";
 const MARKDOWN: &str = "text/markdown";
+const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 /// What a resource's URI names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,11 +61,13 @@ impl ResourceId {
     }
 }
 
-pub fn list() -> Vec<Resource> {
+pub fn list(own_room: &RoomName) -> Vec<Resource> {
+    let name = utf8_percent_encode(own_room.as_str(), NOT_IN_A_PATH);
+    let room = format!("rooms/{name}");
     let resources = [
         ("rules", "Rules", "The classic and arena rules.", MARKDOWN),
         ("rooms", "Rooms", "The latest game of each recent room.", JSON),
-        ("rooms/main", "Main room", "The default room's state, as get_state gives it.", JSON),
+        (&room, "Default room", "The default room's state, as get_state gives it.", JSON),
         ("leaderboard", "Rankings", "The best classic scores, and arena ratings.", JSON),
     ];
     let resource = |(path, title, description, mime_type): (&str, &str, &str, &str)| {

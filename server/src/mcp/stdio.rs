@@ -2,6 +2,7 @@
 
 use std::{io, time::Duration};
 
+use snake_shared::text::RoomName;
 use tokio::{
     io::{
         AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt,
@@ -23,31 +24,34 @@ const KEPT_END_BYTES: usize = 1024;
 const LAST_WRITE: Duration = Duration::from_secs(1);
 
 /// Serves until stdin closes and what was asked has been answered.
-pub async fn serve(relay: RelayClient) {
+pub async fn serve(relay: RelayClient, room: Option<RoomName>) {
     #[cfg(unix)]
     if let Some((stdin, stdout)) = super::polled::standard_streams() {
-        return serve_on(relay, stdin, stdout).await;
+        return serve_on(relay, room, stdin, stdout).await;
     }
-    serve_on(relay, tokio::io::stdin(), tokio::io::stdout()).await;
+    serve_on(relay, room, tokio::io::stdin(), tokio::io::stdout()).await;
 }
 
 /// A connection for a client in this process, which sees exactly what one on stdio would.
-pub fn connect(relay: RelayClient) -> DuplexStream {
+pub fn connect(relay: RelayClient, room: Option<RoomName>) -> DuplexStream {
     let (client, server) = tokio::io::duplex(64 * 1024);
     let (reader, writer) = tokio::io::split(server);
-    tokio::spawn(serve_on(relay, reader, writer));
+    tokio::spawn(serve_on(relay, room, reader, writer));
     client
 }
 
 async fn serve_on(
     relay: RelayClient,
+    room: Option<RoomName>,
     reader: impl AsyncRead + Send + Unpin + 'static,
     writer: impl AsyncWrite + Send + Unpin + 'static,
 ) {
     let (transport, input, output) = LineTransport::new();
     tokio::spawn(read_lines(BufReader::new(reader), input));
     let writing = tokio::spawn(write_lines(writer, output));
-    Handler::connected(relay, Caller::over(Transport::Stdio)).serve(transport).await;
+    Handler::connected(relay, Caller { room, ..Caller::over(Transport::Stdio) })
+        .serve(transport)
+        .await;
     tokio::time::timeout(LAST_WRITE, writing).await.ok();
 }
 

@@ -1,7 +1,10 @@
 //! The relay: the one process to a data folder that runs its rooms.
 
 mod client;
+mod painters;
 mod peer;
+mod pictures;
+mod recent;
 mod reviews;
 mod running;
 mod seat_holders;

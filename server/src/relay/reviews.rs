@@ -1,14 +1,15 @@
 //! Reviews, and the memory of the latest ones.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::sync::Arc;
 
-use parking_lot::Mutex;
 use snake_shared::{
     engine::Game,
     history::History,
     record::{Outcome, Record},
     review::Review,
 };
+
+use super::recent::Recent;
 
 /// A few megabytes at most.
 const KEPT_REVIEWS: usize = 1000;
@@ -37,21 +38,5 @@ impl ReviewedGame {
     }
 }
 
-/// Reviews by their games' ids, newest first. A finished game's moves never change.
-#[derive(Clone, Default)]
-pub struct ReviewCache(Arc<Mutex<VecDeque<Entry>>>);
-
-type Entry = (String, Arc<ReviewedGame>);
-
-impl ReviewCache {
-    pub fn get(&self, game_id: &str) -> Option<Arc<ReviewedGame>> {
-        self.0.lock().iter().find(|(id, _)| id == game_id).map(|(_, game)| Arc::clone(game))
-    }
-
-    pub fn add(&self, game_id: String, game: ReviewedGame) -> Arc<ReviewedGame> {
-        let (game, mut entries) = (Arc::new(game), self.0.lock());
-        entries.truncate(KEPT_REVIEWS - 1);
-        entries.push_front((game_id, Arc::clone(&game)));
-        game
-    }
-}
+/// Reviews by their games' ids. A finished game's moves never change.
+pub type ReviewCache = Recent<String, Arc<ReviewedGame>, KEPT_REVIEWS>;

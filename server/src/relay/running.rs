@@ -10,6 +10,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use url::Url;
 
 use super::{
+    painters::Painters,
     reviews::ReviewCache,
     seat_holders::SeatHolders,
     settings::{ListenAddress, Settings},
@@ -38,6 +39,7 @@ pub struct Relay {
     pub peer_secret: String,
     pub seat_holders: SeatHolders,
     pub(super) reviews: ReviewCache,
+    pub(super) painters: Painters,
     socket_slots: Semaphore,
     serial: AtomicU64,
 }
@@ -55,6 +57,7 @@ impl Relay {
             peer_secret,
             seat_holders,
             reviews: ReviewCache::default(),
+            painters: Painters::default(),
             socket_slots,
             serial,
         })

@@ -5,7 +5,9 @@
 
 use std::sync::Arc;
 
-use snake_shared::{history::History, puzzle::Puzzle, text::RoomName, wire::GameSummary};
+use snake_shared::{
+    history::History, puzzle::Puzzle, record::Record, text::RoomName, wire::GameSummary,
+};
 
 use super::{reviews::ReviewedGame, running::Relay};
 use crate::{
@@ -17,16 +19,29 @@ use crate::{
 impl Relay {
     /// A game's file, up to its latest step.
     pub async fn export(&self, game_id: &str) -> Result<String, Refusal> {
-        let id = game_id.to_owned();
-        let game = self.read(move |store| store.summary(&id)).await?;
-        let game = game.ok_or_else(|| missing(game_id))?;
-        if game.end_reason.is_none() {
-            self.rooms.open(&RoomName::parse(&game.room)?).look(None).await;
-        }
+        self.turns_of(game_id).await?;
         let file = self.find(game_id, |store, id| {
             Ok(store.export(&id)?.and_then(|record| serde_json::to_string(&record).ok()))
         });
         file.await
+    }
+
+    /// A game's first turn and its latest, up to which it is then saved.
+    pub(super) async fn turns_of(&self, game_id: &str) -> Result<(u32, u32), Refusal> {
+        let read = async || {
+            let id = game_id.to_owned();
+            self.read(move |store| store.game(&id)).await?.ok_or_else(|| missing(game_id))
+        };
+        let mut game = read().await?;
+        if game.end_reason.is_none() {
+            self.rooms.open(&RoomName::parse(&game.room)?).look(None).await;
+            game = read().await?;
+        }
+        Ok((game.start.map_or(0, |start| start.turn).min(game.turn), game.turn))
+    }
+
+    pub(super) async fn record(&self, game_id: &str) -> Result<Record, Refusal> {
+        self.find(game_id, |store, id| store.verified(&id)).await
     }
 
     pub async fn review(&self, game_id: &str) -> Result<(GameSummary, Arc<ReviewedGame>), Refusal> {
@@ -36,7 +51,7 @@ impl Relay {
                 return Ok(Some(known));
             }
             let reviewed = store.verified(&id)?.as_ref().and_then(ReviewedGame::of);
-            Ok(reviewed.map(|reviewed| cache.add(id, reviewed)))
+            Ok(reviewed.map(|reviewed| cache.add(id, reviewed.into())))
         });
         Ok((game, reviewed.await?))
     }

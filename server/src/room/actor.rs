@@ -17,6 +17,7 @@ use super::{
     event::ClockEvent,
     game_log::log_change,
     handle::{Inbox, RoomMessage},
+    live::Place,
     planning::{Attention, Planner},
     request::{Forwarded, Request, RoomReply},
     rows,
@@ -35,6 +36,8 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// How many may, since all rooms wait while the store writes them.
 const MAX_UNSAVED_TURNS: usize = 512;
 const IDLE_AFTER_GAME: Duration = Duration::from_secs(30);
+/// How long a result stays on the wall.
+const RESULT_ON_WALL: Duration = Duration::from_secs(8);
 /// How long a room that holds no slot stays in memory unused. A game is costly to load again.
 const GAME_LINGER: Duration = Duration::from_secs(5);
 const EMPTY_LINGER: Duration = Duration::from_millis(500);
@@ -50,6 +53,7 @@ struct Room {
     viewers: usize,
     /// The room's place among the live ones, from its first change until it falls idle.
     slot: Option<OwnedSemaphorePermit>,
+    wall_place: Option<Place>,
     unsaved: Option<Unsaved>,
     /// When it was last read or played.
     used_at: Instant,
@@ -99,6 +103,7 @@ impl Room {
             clock: Clock::Still,
             waiters: Waiters::default(),
             viewers: 0,
+            wall_place: None,
             unsaved: None,
             used_at: Instant::now(),
             played_at: Instant::now(),
@@ -109,6 +114,7 @@ impl Room {
     async fn run(mut self, name: &RoomName, mut inbox: Inbox) {
         let closing = self.services.closing.child_token();
         let mut told_deadline = None;
+        self.update_wall();
         loop {
             self.planner.attention = self.attention();
             self.clock.follow(&self.game, self.played_at, &self.services, &self.planner);
@@ -143,10 +149,12 @@ impl Room {
             RoomMessage::Inspect(read) => read(&self.game),
             RoomMessage::Join(writer) => {
                 self.viewers += 1;
+                self.update_wall();
                 self.audience.notify(AudienceMessage::Join(writer));
             }
             RoomMessage::Leave(viewer) => {
                 self.viewers -= 1;
+                self.update_wall();
                 self.audience.notify(AudienceMessage::Leave(viewer));
                 if self.game.state().control.viewer == Some(viewer) {
                     self.advance(ClockEvent::DriverGone).await;
@@ -231,6 +239,7 @@ impl Room {
         }
         log_change(&self.game, &draft.game);
         (self.game, self.played_at) = (draft.game, self.used_at);
+        self.update_wall();
         self.audience.notify(AudienceMessage::Broadcast(draft.messages));
         Ok(())
     }
@@ -254,6 +263,7 @@ impl Room {
         if is_play {
             (self.used_at, self.played_at) = (Instant::now(), Instant::now());
         }
+        self.update_wall();
         let due = Instant::now() + SAVE_INTERVAL;
         let unsaved =
             self.unsaved.get_or_insert(Unsaved { turns: Vec::new(), due, has_failed: false });
@@ -310,13 +320,29 @@ impl Room {
         if is_due(self.idles_at()) {
             self.slot = None;
         }
+        if is_due(self.leaves_wall_at()) {
+            self.wall_place = None;
+        }
+    }
+
+    fn update_wall(&mut self) {
+        let is_live = self.slot.is_some() || self.game.has_clock();
+        match &self.wall_place {
+            Some(place) if !place.is_better_left_for(&self.game) => {
+                place.show(&self.game, self.viewers);
+            }
+            _ if is_live && !self.game.position().is_over() => {
+                self.wall_place = Some(self.services.live.enter(&self.game, self.viewers));
+            }
+            _ => self.wall_place = None,
+        }
     }
 
     fn next_alarm(&self) -> Option<Instant> {
         let deadline = self.waiters.next_deadline();
-        let alarms =
-            [self.saves_at(), deadline, self.client_goes_at(), self.idles_at(), self.unloads_at()];
-        alarms.into_iter().flatten().min()
+        let of_game = [self.saves_at(), deadline, self.client_goes_at()];
+        let of_room = [self.idles_at(), self.leaves_wall_at(), self.unloads_at()];
+        of_game.into_iter().chain(of_room).flatten().min()
     }
 
     fn attention(&self) -> Attention {
@@ -350,8 +376,14 @@ impl Room {
         (self.slot.is_some() && !self.game.has_clock()).then(|| self.played_at + quiet)
     }
 
+    fn leaves_wall_at(&self) -> Option<Instant> {
+        let quiet = if self.game.position().is_over() { RESULT_ON_WALL } else { CLIENT_SILENCE };
+        (self.wall_place.is_some() && !self.game.has_clock()).then(|| self.played_at + quiet)
+    }
+
     fn unloads_at(&self) -> Option<Instant> {
         let is_needed = self.slot.is_some()
+            || self.wall_place.is_some()
             || self.viewers > 0
             || self.game.has_clock()
             || self.client_goes_at().is_some()

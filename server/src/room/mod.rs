@@ -9,6 +9,7 @@ mod deadline;
 mod event;
 mod game_log;
 mod handle;
+mod live;
 mod load;
 mod pilot;
 mod planning;
@@ -23,6 +24,7 @@ pub use self::{
     audience::{AudienceMessage, SocketWriter, frames},
     bots::Roster,
     handle::RoomHandle,
+    live::Sight,
     registry::Rooms,
     request::{Forwarded, Request, RoomReply, Wait},
     services::Services,

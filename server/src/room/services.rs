@@ -10,6 +10,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use super::{
     bots::Roster,
     handle::{Inbox, RoomHandle},
+    live::LiveRooms,
     planning::Cores,
 };
 use crate::{cpu, game::Environment, metrics::Metrics, random, store::Store, time};
@@ -18,6 +19,7 @@ use crate::{cpu, game::Environment, metrics::Metrics, random, store::Store, time
 pub struct Services {
     pub store: Store,
     pub bots: Roster,
+    pub live: LiveRooms,
     pub metrics: Arc<Metrics>,
     /// Cancelled when the relay begins to stop.
     pub closing: CancellationToken,
@@ -36,6 +38,7 @@ impl Services {
         Self {
             store,
             bots,
+            live: LiveRooms::default(),
             metrics: Arc::default(),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),

@@ -19,8 +19,6 @@ use super::{
 pub enum Selection {
     /// All, newest first.
     Recent,
-    /// Those that are not over, newest first.
-    Live,
     /// Best first: a player's classic games that were played from their start, or else the rankings'.
     Best,
 }
@@ -49,7 +47,6 @@ impl Reader<'_> {
         };
         let rows = match selection {
             Selection::Recent => of_player("TRUE", "id DESC"),
-            Selection::Live => of_player("end_reason IS NULL", "id DESC"),
             Selection::Best if player.is_none() => self.leaders(limit),
             Selection::Best => of_player(
                 "rules = 'classic' AND end_reason NOTNULL AND start IS NULL",

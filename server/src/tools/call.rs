@@ -40,6 +40,9 @@ pub struct Caller {
     /// When that connection began, as Unix time in milliseconds.
     #[serde(default)]
     pub connected_at: i64,
+    /// The room of its calls that name none, if it was given one.
+    #[serde(default)]
+    pub room: Option<RoomName>,
 }
 
 /// How a call arrived.
@@ -53,8 +56,18 @@ pub enum Transport {
 
 impl Caller {
     pub fn over(transport: Transport) -> Self {
-        let (name, user_agent, invitation, connection, connected_at) = Default::default();
-        Self { transport, name, user_agent, invitation, connection, connected_at }
+        let (name, user_agent, invitation, connection, connected_at, room) = Default::default();
+        Self { transport, name, user_agent, invitation, connection, connected_at, room }
+    }
+
+    pub fn default_room(&self) -> RoomName {
+        self.room.clone().unwrap_or_default()
+    }
+
+    /// The room that `arguments` name, or else the one that it was given.
+    pub(super) fn room_in(&self, arguments: &Given) -> Result<Option<RoomName>, Refusal> {
+        let named = ROOM.read(arguments)?.as_deref().map(RoomName::parse).transpose()?;
+        Ok(named.or_else(|| self.room.clone()))
     }
 
     fn sender(&self) -> Sender {
@@ -91,9 +104,9 @@ impl Call {
         self.caller.invitation.clone().or_else(|| loose::text(key?.value_in(&self.arguments)?))
     }
 
-    /// The room that it names.
+    /// The room that it names, or that its caller was given.
     pub fn room(&self) -> Result<Option<RoomName>, Refusal> {
-        Ok(ROOM.read(&self.arguments)?.as_deref().map(RoomName::parse).transpose()?)
+        self.caller.room_in(&self.arguments)
     }
 
     pub(super) fn takes_a_seat(&self) -> bool {

@@ -6,6 +6,7 @@ use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+use snake_shared::text::RoomName;
 
 use super::{
     arguments::{
@@ -38,7 +39,12 @@ pub trait Lookup: Arguments + Send {
     /// Its fields, and as `Display` its text.
     type Report: Serialize + JsonSchema + Display;
 
-    fn report(self, relay: &Relay) -> impl Future<Output = Result<Self::Report, Refusal>> + Send;
+    /// `own_room` is the caller's default.
+    fn report(
+        self,
+        own_room: RoomName,
+        relay: &Relay,
+    ) -> impl Future<Output = Result<Self::Report, Refusal>> + Send;
 }
 
 /// A tool's words and flags. There are no defaults, so that each is a decision.
@@ -114,23 +120,24 @@ pub const SEAT: Common<Key> = Common::new("seat", "In a match: your key from joi
 pub const ROOM: Common<Text> = Common::new("room", "Default \"main\".");
 const NEW_ROOM: Common<Text> = Common::new(ROOM.parameter.name, "Default: a new room.");
 pub const GAME_ID: Common<Text> = Common::new("game_id", "Refuse if the room has another game.");
-pub const VIEW: Common<View> = Common::new("view", "brief omits the board.");
+pub const VIEW: Common<View> = Common::new("view", "brief omits the board; image adds a PNG.");
 
 impl Kind for View {
     type Value = Self;
 
     fn schema() -> Value {
-        json!({"type": "string", "enum": ["full", "brief"]})
+        json!({"type": "string", "enum": ["full", "brief", "image"]})
     }
 
     fn expected() -> String {
-        "full or brief".into()
+        "full, brief or image".into()
     }
 
     fn read(value: &Value) -> Option<Self> {
         match value.as_str()?.trim().to_lowercase().as_str() {
             "full" => Some(Self::Full),
             "brief" => Some(Self::Brief),
+            "image" => Some(Self::Image),
             _ => None,
         }
     }
@@ -149,7 +156,7 @@ pub struct Tool {
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Request(for<'a> fn(&'a Given, Request, &'a Relay) -> BoxFuture<'a, Result<Request, Refusal>>),
-    Lookup(for<'a> fn(&'a Given, &'a Relay) -> BoxFuture<'a, Result<Report, Refusal>>),
+    Lookup(for<'a> fn(&'a Given, RoomName, &'a Relay) -> BoxFuture<'a, Result<Report, Refusal>>),
 }
 
 impl Tool {
@@ -168,9 +175,9 @@ impl Tool {
         Self {
             spec: &T::SPEC,
             own_parameters: T::PARAMETERS,
-            action: Action::Lookup(|given, relay| {
+            action: Action::Lookup(|given, own_room, relay| {
                 Box::pin(async {
-                    Ok(Report::of(&T::read(T::SPEC.name, given)?.report(relay).await?))
+                    Ok(Report::of(&T::read(T::SPEC.name, given)?.report(own_room, relay).await?))
                 })
             }),
             output_schema: flat_schema::<Reported<T::Report>>,
@@ -200,14 +207,19 @@ impl Tool {
         self.parameters().find(|parameter| parameter.name == name)
     }
 
-    /// The tool as `tools/list` gives it.
-    pub fn listing(self) -> Value {
+    /// The tool as `tools/list` gives it to a caller with this room of its own.
+    pub fn listing(self, own_room: Option<&RoomName>) -> Value {
         let Spec { name, title, description, impact, .. } = *self.spec;
+        let mut input_schema = self.input_schema();
+        // Many models write out a default that they have read.
+        if let Some((room, own)) = input_schema.pointer_mut("/properties/room").zip(own_room) {
+            room["description"] = format!("Default \"{own}\".").into();
+        }
         json!({
             "name": name,
             "title": title,
             "description": description,
-            "inputSchema": self.input_schema(),
+            "inputSchema": input_schema,
             "outputSchema": (self.output_schema)(),
             "annotations": {
                 "title": title,

@@ -1,6 +1,6 @@
 //! Catching a call that forgets its `seat`, and so lands in someone's game in the default room.
 
-use snake_shared::{text::RoomName, wire::RoomState};
+use snake_shared::wire::RoomState;
 
 use super::{
     call::Call,
@@ -29,7 +29,7 @@ impl ForgottenSeat {
         }
         let caller = call.caller.id();
         let keys = relay.seat_holders.keys_of(&caller);
-        if keys.is_empty() || means_the_default_room(relay, call.tool, &caller).await {
+        if keys.is_empty() || means_the_default_room(relay, call, &caller).await {
             return None;
         }
         for key in keys {
@@ -37,7 +37,7 @@ impl ForgottenSeat {
             let state = room.look(Some(key.clone())).await;
             if has_live_seat(&state) {
                 let room_name = state.state.as_ref()?.room.clone();
-                let is_elsewhere = room_name != RoomName::default().as_str();
+                let is_elsewhere = room_name != call.caller.default_room().as_str();
                 return is_elsewhere.then_some(Self { room, room_name, state });
             }
             relay.seat_holders.forget(&caller, &key);
@@ -71,7 +71,7 @@ pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
         (None, Some(game_id))
             if reply.refusal.is_none()
                 && (call.tool.spec.scope == Scope::NewGame || changes_a_game(call.tool))
-                && state.room == RoomName::default().as_str() =>
+                && state.room == call.caller.default_room().as_str() =>
         {
             relay.seat_holders.note_default_game(call.caller.id(), game_id.clone());
         }
@@ -81,13 +81,13 @@ pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
 
 /// Whether the caller is playing there too. That leaves `move_step`, which serves both games, in
 /// doubt, unless the seat may be that of another caller who looks the same.
-async fn means_the_default_room(relay: &Relay, tool: Tool, caller: &CallerId) -> bool {
-    let serves_both = tool.spec.scope == Scope::GameOrSeat && changes_a_game(tool);
+async fn means_the_default_room(relay: &Relay, call: &Call, caller: &CallerId) -> bool {
+    let serves_both = call.takes_a_seat() && changes_a_game(call.tool);
     if serves_both && !matches!(caller, CallerId::UserAgent(_)) {
         return false;
     }
     let Some(own_game) = relay.seat_holders.default_game_of(caller) else { return false };
-    let reply = relay.rooms.open(&RoomName::default()).look(None).await;
+    let reply = relay.rooms.open(&call.caller.default_room()).look(None).await;
     reply.state.is_some_and(|state| state.game_id == Some(own_game))
 }
 

@@ -36,13 +36,16 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
             let mut content = StructuredContent::of(&reply, Some(relay), view);
             content.notices.extend(notice);
             content.ignored_arguments = unknown.ignored();
-            let result = ToolResult::new(&content);
+            let mut result = ToolResult::new(&content);
+            if let Some(state) = reply.state.as_ref().filter(|_| view == View::Image) {
+                result.add_picture(state.game.clone()).await;
+            }
             (room, reply, result)
         }
         Action::Lookup(look_up) => {
             let report = async {
                 checked?;
-                look_up(&call.arguments, relay).await
+                look_up(&call.arguments, call.caller.default_room(), relay).await
             }
             .await;
             let reply = report.as_ref().err().cloned().map(RoomReply::from).unwrap_or_default();

@@ -4,13 +4,12 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use snake_shared::text::RoomName;
 
 use super::{
     arguments::Given,
     call::{Call, Caller},
     call_log,
-    definition::{ROOM, SEAT, Tool},
+    definition::{SEAT, Tool},
 };
 use crate::{
     refusal::{Refusal, excerpt},
@@ -56,7 +55,7 @@ impl UnknownCall {
         if let Some(key) = self.caller.invitation.clone().or(SEAT.read(&self.arguments)?) {
             return relay.room_of_key(&key).await;
         }
-        Ok(relay.rooms.open(&RoomName::parse(&ROOM.read(&self.arguments)?.unwrap_or_default())?))
+        Ok(relay.rooms.open(&self.caller.room_in(&self.arguments)?.unwrap_or_default()))
     }
 }
 

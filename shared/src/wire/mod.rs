@@ -2,6 +2,7 @@
 
 mod api;
 mod extra;
+mod live;
 mod messages;
 mod problem;
 mod room;
@@ -11,6 +12,7 @@ pub use api::{
     RelayInfo, ToolCallLog,
 };
 pub use extra::{ExtraClientMessage, ExtraServerMessage, KeptFor, KeptSeat, PageStanding, Ranking};
+pub use live::{LiveList, LiveRoom, WALL_PLACES, WallBoard, WallMessage, WallPage, WallSnake};
 pub use messages::{ClientMessage, ServerMessage};
 pub use problem::{Problem, RefusalCode};
 pub use room::{

@@ -104,6 +104,7 @@ fn read_anthropic(body: &Value) -> Result<Seen, String> {
                     let mark = if block["is_error"] == true { "Error: " } else { "" };
                     seen.results.push(format!("{mark}{}", text(&block["content"])));
                 }
+                "image" => require(block["source"]["media_type"] == "image/png", "no media_type")?,
                 _ => {
                     require(!text(&block["text"]).is_empty(), "a text block is empty")?;
                     seen.user.extend((place % 2 == 0).then(|| text(&block["text"])));

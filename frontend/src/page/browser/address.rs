@@ -1,28 +1,31 @@
 //! URLs. All are relative to the page, so that it works under any path.
 
-use snake_frontend::model::{Keys, Model, Route, Screen};
+use crate::model::{Keys, Model, Route, Screen};
 use snake_shared::text::without_sentence_end;
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::{Url, UrlSearchParams};
 
 use super::window;
 
-pub fn route() -> Route {
+pub fn parameter(name: &str) -> Option<String> {
     let query = parameters(&window().location().search().unwrap_or_default());
-    let get = |name| Some(without_sentence_end(&query.get(name)?).to_owned());
-    let screen = match (get("replay"), get("view").as_deref()) {
+    Some(without_sentence_end(&query.get(name)?).to_owned())
+}
+
+pub fn route() -> Route {
+    let screen = match (parameter("replay"), parameter("view").as_deref()) {
         (Some(game_id), _) => {
-            Screen::Replay { game_id, turn: get("turn").and_then(|turn| turn.parse().ok()) }
+            Screen::Replay { game_id, turn: parameter("turn").and_then(|turn| turn.parse().ok()) }
         }
         (None, Some("games")) => Screen::Games,
         (None, Some("rankings")) => Screen::Rankings,
         (None, Some("puzzles")) => {
             // What is no number is out of range, and is refused as that.
-            Screen::Puzzles { number: get("puzzle").map(|it| it.parse().unwrap_or(u32::MAX)) }
+            Screen::Puzzles { number: parameter("puzzle").map(|it| it.parse().unwrap_or(u32::MAX)) }
         }
         _ => Screen::Play,
     };
-    Route { room: get("room").unwrap_or_default(), screen }
+    Route { room: parameter("room").unwrap_or_default(), screen }
 }
 
 pub fn href(route: &Route) -> String {
@@ -76,8 +79,16 @@ pub fn public_link(model: &Model, screen: Screen) -> String {
 }
 
 pub fn socket(room: &str) -> String {
+    as_socket(&format!("ws?room={}", encode(room)))
+}
+
+pub fn wall_socket(page: u32) -> String {
+    as_socket(&format!("ws/live?page={page}"))
+}
+
+fn as_socket(relative: &str) -> String {
     // `https` becomes `wss`.
-    absolute(&format!("ws?room={}", encode(room))).replacen("http", "ws", 1)
+    absolute(relative).replacen("http", "ws", 1)
 }
 
 pub fn game(game_id: &str) -> String {
@@ -109,6 +120,6 @@ fn parameters(query: &str) -> UrlSearchParams {
     UrlSearchParams::new_with_str(query).unwrap_throw()
 }
 
-fn encode(text: &str) -> String {
+pub fn encode(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
 }

@@ -1,6 +1,6 @@
 //! Copying text, also over plain HTTP and in the browsers inside chat apps.
 
-use snake_frontend::model::Action;
+use crate::model::Action;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{HtmlDocument, HtmlTextAreaElement};

@@ -1,7 +1,7 @@
 //! Reading the relay's HTTP routes, and files.
 
-use gloo_net::http::Request;
-use snake_frontend::model::{Action, Resource};
+use crate::model::{Action, Resource};
+use gloo_net::http::{Request, RequestBuilder};
 use snake_shared::record::MAX_BYTES;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::Callback;
@@ -27,10 +27,16 @@ pub fn fetch(resource: Resource, token: Option<&str>, dispatch: Callback<Action>
     if let Some(token) = token.filter(|token| resource == Resource::Info && is_sendable(token)) {
         request = request.header("Authorization", &format!("Bearer {token}"));
     }
-    spawn_local(async move {
-        let body = async { request.send().await.ok()?.binary().await.ok() }.await;
-        dispatch.emit(Action::Fetched(resource, body));
-    });
+    spawn_local(async move { dispatch.emit(Action::Fetched(resource, send(request).await)) });
+}
+
+/// The body, whatever the status. `None` if there was no response.
+pub async fn get(url: &str) -> Option<Vec<u8>> {
+    send(Request::get(url)).await
+}
+
+async fn send(request: RequestBuilder) -> Option<Vec<u8>> {
+    request.send().await.ok()?.binary().await.ok()
 }
 
 pub fn read_file(file: web_sys::File, dispatch: Callback<Action>) {

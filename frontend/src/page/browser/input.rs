@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use snake_frontend::model::{Action, Key};
+use crate::model::{Action, Key};
 use snake_shared::engine::Direction;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{DragEvent, Event, File, KeyboardEvent};
 use yew::Callback;
 
 use super::{
-    address, clicks::Clicks, document, focus, is_compact, is_within, storage, swipe::Swipe, window,
+    address, clicks::Clicks, document, find, focus, is_compact, is_within, storage, swipe::Swipe,
+    window,
 };
 
 const TEXT_FIELD: &str = "input[type=text]";
@@ -57,7 +58,11 @@ pub fn listen(dispatch: &Callback<Action>, open_file: Callback<File>, on_gesture
         let on_gesture = on_gesture.clone();
         add_listener(name, false, move |_| on_gesture.emit(()));
     }
-    request_frame(dispatch.clone());
+    let dispatch = dispatch.clone();
+    on_frames(move || {
+        dispatch.emit(Action::Frame);
+        true
+    });
 }
 
 /// Listens for as long as the page lasts. One that `goes_first` is called before any element's.
@@ -70,10 +75,12 @@ fn add_listener(name: &str, goes_first: bool, listener: impl Fn(Event) + 'static
     );
 }
 
-fn request_frame(dispatch: Callback<Action>) {
+/// Calls `draw` before each frame, until it returns false.
+pub fn on_frames(mut draw: impl FnMut() -> bool + 'static) {
     let frame = Closure::once_into_js(move || {
-        dispatch.emit(Action::Frame);
-        request_frame(dispatch);
+        if draw() {
+            on_frames(draw);
+        }
     });
     let _ = window().request_animation_frame(frame.unchecked_ref());
 }
@@ -103,7 +110,7 @@ fn key(event: &KeyboardEvent) -> Option<Key> {
         ("ArrowLeft", _) | (_, "KeyA") => Key::Arrow(Direction::Left),
         ("ArrowRight", _) | (_, "KeyD") => Key::Arrow(Direction::Right),
         (" ", _) | (_, "Space") if !is_within(event, "button, summary, [type=file]") => Key::Space,
-        ("Escape", _) => Key::Escape,
+        ("Escape", _) if find(":popover-open").is_none() => Key::Escape,
         ("Home", _) if is_replay => Key::Home,
         ("End", _) if is_replay => Key::End,
         ("PageUp", _) if is_replay => Key::PageUp,

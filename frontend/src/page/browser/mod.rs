@@ -10,7 +10,10 @@ pub mod speaker;
 pub mod storage;
 mod swipe;
 
-use snake_frontend::{language::Phrases, model::Model};
+use crate::{
+    language::{Language, Phrases},
+    model::Settings,
+};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{
     Document, Element, Event, FocusOptions, HtmlElement, MediaQueryList, ScrollIntoViewOptions,
@@ -78,16 +81,20 @@ fn find(selector: &str) -> Option<HtmlElement> {
     Some(document().query_selector(selector).ok()??.unchecked_into())
 }
 
-pub fn is_dark(model: &Model) -> bool {
-    model.settings.dark.unwrap_or_else(|| media("(prefers-color-scheme: dark)").matches())
+pub fn language() -> Language {
+    Language::of(&window().navigator().language().unwrap_or_default())
+}
+
+pub fn is_dark(settings: &Settings) -> bool {
+    settings.dark.unwrap_or_else(|| media("(prefers-color-scheme: dark)").matches())
 }
 
 /// Sets the language and theme on the root element, which is outside the component tree.
-pub fn apply_preferences(model: &Model) {
+pub fn apply_look(language: Language, dark: Option<bool>) {
     let root = document().document_element().unwrap_throw();
-    let say = model.language().phrases();
+    let say = language.phrases();
     let _ = root.set_attribute("lang", say.tag);
-    if let Some(dark) = model.settings.dark {
+    if let Some(dark) = dark {
         root.set_class_name(if dark { "dark" } else { "light" });
     }
     document().set_title(say.page_title);

@@ -1,12 +1,10 @@
-//! The room's socket, which reconnects by itself.
+//! A socket to the relay, which reconnects by itself.
 
 use std::{cell::RefCell, future::poll_fn, rc::Rc, task::Poll, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
 use gloo_net::websocket::{Message, futures::WebSocket};
 use serde::Serialize;
-use snake_frontend::model::Action;
-use snake_shared::wire::ServerMessage;
 use wasm_bindgen_futures::spawn_local;
 use yew::{Callback, platform::time::sleep};
 
@@ -24,10 +22,9 @@ struct Shared {
 pub struct Socket(Rc<RefCell<Shared>>);
 
 impl Socket {
-    pub fn open(url: String, dispatch: Callback<Action>) -> Self {
-        let socket = Self::default();
-        spawn_local(socket.clone().keep_connected(url, dispatch));
-        socket
+    /// `on_text` gets each message, and `None` whenever the connection is lost.
+    pub fn connect(&self, url: String, on_text: Callback<Option<String>>) {
+        spawn_local(self.clone().keep_connected(url, on_text));
     }
 
     /// Drops the message if there is no connection: the next one begins with the true state.
@@ -50,21 +47,27 @@ impl Socket {
         self.0.borrow_mut().is_closed = true;
     }
 
-    async fn keep_connected(self, url: String, dispatch: Callback<Action>) {
+    async fn keep_connected(self, url: String, on_text: Callback<Option<String>>) {
+        let deliver = |message| {
+            if let Message::Text(text) = message {
+                on_text.emit(Some(text));
+            }
+        };
         let mut retry_ms = FIRST_RETRY_MS;
         while !self.0.borrow().is_closed {
             if let Ok(mut socket) = WebSocket::open(&url)
                 && let Some(Ok(first)) = socket.next().await
+                && !self.0.borrow().is_closed
             {
                 self.0.borrow_mut().open = Some(socket);
-                deliver(first, &dispatch);
+                deliver(first);
                 while let Some(message) = self.next().await {
                     retry_ms = FIRST_RETRY_MS;
-                    deliver(message, &dispatch);
+                    deliver(message);
                 }
                 self.0.borrow_mut().open = None;
             }
-            dispatch.emit(Action::Disconnected);
+            on_text.emit(None);
             // The spread keeps a crowd from returning to a restarted relay all at once.
             let wait_ms = f64::from(retry_ms) * (0.5 + js_sys::Math::random());
             sleep(Duration::from_millis(wait_ms as u64)).await;
@@ -80,13 +83,4 @@ impl Socket {
         });
         next.await?.ok()
     }
-}
-
-fn deliver(message: Message, dispatch: &Callback<Action>) {
-    let Message::Text(text) = message else { return };
-    let action = match serde_json::from_str(&text) {
-        Ok(ServerMessage::Unknown) => serde_json::from_str(&text).map(Action::ReceivedExtra),
-        message => message.map(Action::Received),
-    };
-    action.into_iter().for_each(|action| dispatch.emit(action));
 }

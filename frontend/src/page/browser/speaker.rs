@@ -1,6 +1,6 @@
 //! Sounds, made from a few notes each, and vibration.
 
-use snake_frontend::model::Cue;
+use crate::model::Cue;
 use wasm_bindgen::JsValue;
 use web_sys::{AudioContext, AudioContextState, OscillatorType};
 

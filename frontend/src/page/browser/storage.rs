@@ -2,8 +2,8 @@
 //!
 //! Every tab shares the lasting slots, so a change to one begins by reading it.
 
+use crate::model::{Keys, MatchKey, Setting, Settings};
 use serde::Serialize;
-use snake_frontend::model::{Keys, MatchKey, Setting, Settings};
 use web_sys::Storage;
 
 use super::window;
@@ -35,10 +35,14 @@ pub fn save_token(token: &str) {
     Slot::lasting(TOKEN).set(Some(token));
 }
 
+pub fn browser_id() -> String {
+    Slot::lasting("browser.v1").get_or_make_id()
+}
+
 pub fn load_keys(room: &str) -> Keys {
     let [offered_token, seat, offered_seat] = tab_slots(room).map(|slot| slot.get());
     Keys {
-        browser: Slot::lasting("browser.v1").get_or_make_id(),
+        browser: browser_id(),
         token: Slot::lasting(TOKEN).get(),
         matches: load_match_keys(),
         tab: Slot::of_tab("tab", room).get_or_make_id(),

@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use crate::motion::{Point, centre};
 use js_sys::Math::{cos, sin};
-use snake_frontend::motion::{Point, centre};
 use snake_shared::engine::Game;
 
 use super::pen::Pen;

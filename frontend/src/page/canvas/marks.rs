@@ -1,6 +1,6 @@
 //! Ways drawn from the snake's head: a route, an escape, a mistake, and a puzzle's choices.
 
-use snake_frontend::{
+use crate::{
     model::Marks,
     motion::{Point, centre},
 };

@@ -4,29 +4,46 @@ mod bursts;
 mod fit;
 mod marks;
 mod pen;
+mod sketch;
 mod snake;
 
 use std::f64::consts::TAU;
 
-use snake_frontend::{
-    model::{Marks, Model},
+use crate::{
+    model::Marks,
     motion::{Glide, Point, centre},
 };
-use snake_shared::engine::Rules;
+use snake_shared::engine::{Game, Rules};
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{HtmlCanvasElement, MediaQueryList};
 
+pub use self::sketch::sketch;
 use self::{bursts::Bursts, fit::Fit, pen::Pen};
 use super::browser;
 
 /// With only the food pulsing, half the frames are enough.
 const IDLE_FRAME_MS: f64 = 30.0;
 
+/// What the board shows.
+pub struct Scene<'a> {
+    pub game: &'a Game,
+    pub marks: Marks,
+    pub own_snake: Option<usize>,
+    pub step_ms: f64,
+}
+
+/// Each seat's, from the style sheet.
+pub fn hues() -> Vec<i32> {
+    let root = browser::document().document_element().unwrap_throw();
+    let style = browser::window().get_computed_style(&root).unwrap_throw().unwrap_throw();
+    let hue = |seat| style.get_property_value(&format!("--hue-{seat}")).ok()?.trim().parse().ok();
+    (0..).map_while(hue).collect()
+}
+
 pub struct Painter {
     fit: Fit,
     glide: Glide,
     reduced_motion: MediaQueryList,
-    /// Each seat's hue, from the style sheet.
     hues: Vec<i32>,
     bursts: Bursts,
     painted_at: f64,
@@ -36,15 +53,11 @@ pub struct Painter {
 
 impl Painter {
     pub fn new() -> Self {
-        let root = browser::document().document_element().unwrap_throw();
-        let style = browser::window().get_computed_style(&root).unwrap_throw().unwrap_throw();
-        let hue =
-            |seat| style.get_property_value(&format!("--hue-{seat}")).ok()?.trim().parse().ok();
         Self {
             fit: Fit::new(),
             glide: Glide::default(),
             reduced_motion: browser::media("(prefers-reduced-motion: reduce)"),
-            hues: (0..).map_while(hue).collect(),
+            hues: hues(),
             bursts: Bursts::default(),
             painted_at: 0.0,
             painted_marks: Marks::default(),
@@ -52,11 +65,10 @@ impl Painter {
         }
     }
 
-    pub fn paint(&mut self, canvas: &HtmlCanvasElement, model: &Model, now: f64) {
-        let (game, marks) = (&model.shown().game, model.marks());
-        let own_snake = model.own_snake_index();
+    pub fn paint(&mut self, canvas: &HtmlCanvasElement, scene: Scene, now: f64) {
+        let Scene { game, marks, own_snake, step_ms } = scene;
         let is_calm = self.reduced_motion.matches();
-        let has_moved = self.glide.observe(game, model.step_ms(), now);
+        let has_moved = self.glide.observe(game, step_ms, now);
         let is_stale = self.fit.apply(canvas, game.size)
             || has_moved
             || self.painted_marks != marks

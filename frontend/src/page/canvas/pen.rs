@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use snake_frontend::motion::Point;
+use crate::motion::Point;
 use snake_shared::engine::Size;
 use web_sys::CanvasRenderingContext2d;
 

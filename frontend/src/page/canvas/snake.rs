@@ -1,6 +1,6 @@
 //! One snake: a shaded, tapering body and a face.
 
-use snake_frontend::motion::{Point, Spine};
+use crate::motion::{Point, Spine};
 use snake_shared::engine::{Direction, Snake};
 
 use super::pen::Pen;

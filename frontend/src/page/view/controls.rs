@@ -1,6 +1,6 @@
 //! The card that controls a classic game, and the parts of it that a match's card shares.
 
-use snake_frontend::{
+use crate::{
     live::Speed,
     model::{AUTOPILOT_TICK_MS, Action, Connection, Key, Phase, Play, ReplayButton, Setting},
 };

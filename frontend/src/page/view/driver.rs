@@ -1,6 +1,6 @@
 //! Who has the snake of the classic game on the board, live or replayed.
 
-use snake_frontend::{
+use crate::{
     language::Phrases,
     model::{Action, Model, Play},
 };

@@ -1,15 +1,18 @@
 //! The bar on every screen: navigation, the room, the connection and preferences.
 
-use snake_frontend::{
+use crate::{
     language::Language,
     model::{Action, Connection, Field, Route, Screen, Setting},
 };
 use yew::prelude::*;
 
-use super::widgets::{Button, Icon, IconButton, PageLink, Shape, Text, typed};
+use super::{
+    share::Share,
+    widgets::{Brand, Icon, IconButton, PageLink, Shape, Text, typed},
+};
 use crate::page::{
     browser::{self, address},
-    context::{Message, use_dispatch, use_model, use_onclick, use_phrases},
+    context::{use_dispatch, use_model, use_onclick, use_phrases},
 };
 
 #[component]
@@ -17,12 +20,10 @@ pub fn Header() -> Html {
     let say = use_phrases();
     html! {
         <header>
-            <h1 class="brand" translate="no">
-                <img src="icon.svg" alt="" width="30" height="30" />
-                <span>{say.snake}<span>{" MCP"}</span></span>
-            </h1>
+            <Brand />
             <nav>
                 <PageLink to={Screen::Play}>{say.play_tab}</PageLink>
+                <a href="./?view=live">{say.live}</a>
                 <PageLink to={Screen::Puzzles { number: None }}>{say.puzzles}</PageLink>
                 <PageLink to={Screen::Games}>{say.replays}</PageLink>
                 <PageLink to={Screen::Rankings}>{say.rankings}</PageLink>
@@ -86,14 +87,13 @@ fn ConnectionStatus() -> Html {
 fn Preferences() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let share = Message::Copy(address::public_link(&model, model.shared_screen()));
     let other_languages = Language::ALL.iter().filter(|&&other| other != model.language());
-    let is_dark = browser::is_dark(&model);
+    let is_dark = browser::is_dark(&model.settings);
     let (icon, label) =
         if is_dark { (Shape::SUN, say.light_theme) } else { (Shape::MOON, say.dark_theme) };
     html! {
         <div class="preferences">
-            <Button class="quiet share" icon={Shape::LINK} label={say.share} sends={share} />
+            <Share />
             for &language in other_languages {
                 <LanguageButton {language} />
             }

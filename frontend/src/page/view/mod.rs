@@ -9,10 +9,11 @@ mod name_field;
 mod panels;
 mod puzzles;
 mod replay;
+mod share;
 mod stage;
-mod widgets;
+pub mod widgets;
 
-use snake_frontend::model::{Load, Screen};
+use crate::model::{Load, Screen};
 use yew::prelude::*;
 
 use self::{
@@ -24,9 +25,12 @@ use self::{
     puzzles::{BelowPuzzle, PuzzleCard},
     replay::{ReplayBar, ReplayCards},
     stage::{BelowBoard, Stage},
-    widgets::Text,
+    widgets::{Icon, Shape, Text},
 };
-use super::context::{use_model, use_phrases};
+use super::{
+    browser::address,
+    context::{use_model, use_phrases},
+};
 
 #[derive(PartialEq, Properties)]
 pub struct PageProps {
@@ -61,7 +65,7 @@ pub fn Page(PageProps { board }: &PageProps) -> Html {
 /// The board and the cards beside it, for the live game, a replay or a puzzle.
 #[component]
 fn GameScreen(PageProps { board }: &PageProps) -> Html {
-    let model = use_model();
+    let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let (is_replay, is_puzzle) = (model.open_replay().is_some(), model.puzzle().is_some());
     html! {
@@ -75,6 +79,11 @@ fn GameScreen(PageProps { board }: &PageProps) -> Html {
                 } else if is_puzzle {
                     <PuzzleCard />
                 } else {
+                    if let Some(route) = model.free_room() {
+                        <a class="button own-room" href={address::href(&route)}>
+                            <Icon shape={Shape::PLUS} />{say.own_room}
+                        </a>
+                    }
                     if model.shown().arena.is_some() { <MatchCard /> } else { <ControlsCard /> }
                     <Panels />
                 }

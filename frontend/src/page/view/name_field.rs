@@ -1,6 +1,6 @@
 //! The field for a player's name.
 
-use snake_frontend::model::{Action, Setting};
+use crate::model::{Action, Setting};
 use yew::prelude::*;
 
 use super::widgets::{Text, typed};

@@ -1,6 +1,6 @@
 //! What is below and beside a puzzle's board.
 
-use snake_frontend::model::{Action, PuzzleButton, Screen};
+use crate::model::{Action, PuzzleButton, Screen};
 use yew::prelude::*;
 
 use super::{

@@ -10,7 +10,7 @@ use crate::{
     contest::{
         Briefing, MAX_IDLE_REPLIES, Room, Stop,
         calls::{self, MOVE_PATH, MOVE_STEP},
-        prompt::CLASSIC_RULES,
+        prompt::{self, CLASSIC_RULES, Prompt},
     },
     eval::settings::Settings,
     model::{Call, Tool, ToolResult},
@@ -49,14 +49,15 @@ pub fn briefing(settings: &Settings, room: &Room) -> Briefing {
 }
 
 pub async fn play(game: &mut ModelGame<'_>, settings: &Settings) -> Result<(), Stop> {
-    let position = shown(game.start().await?, settings);
-    game.dialogue.say(format!("Play this game.\n\n{}", position.text))?;
+    let ToolResult { text, mut pictures, .. } = shown(game.start().await?, game, settings);
+    let text = format!("Play this game.\n\n{text}");
+    game.dialogue.show(Prompt { text, picture: pictures.pop() })?;
     while !game.attempt.is_over() {
         let reply = game.dialogue.ask().await?;
         let mut results = Vec::new();
         for call in &reply.calls {
             if !game.attempt.is_over() {
-                results.push(shown(run(game, call).await?, settings));
+                results.push(shown(run(game, call).await?, game, settings));
             }
         }
         game.dialogue.answer(reply, results, game.attempt.log.steps)?;
@@ -84,10 +85,14 @@ async fn run(game: &mut ModelGame<'_>, call: &Call) -> anyhow::Result<ToolResult
     game.play(&call.name, arguments.into(), &moves, game.dialogue.words_for(call)).await
 }
 
-fn shown(mut result: ToolResult, settings: &Settings) -> ToolResult {
+fn shown(mut result: ToolResult, game: &ModelGame, settings: &Settings) -> ToolResult {
     if !settings.safe_moves {
         let lines = result.text.lines().filter(|line| !line.starts_with("Safe moves:"));
         result.text = Vec::from_iter(lines).join("\n");
+    }
+    if result.board_of.is_some() {
+        let shown = prompt::illustrated(result.text, &game.attempt.game, game.entrant.setup.view);
+        (result.text, result.pictures) = (shown.text, Vec::from_iter(shown.picture));
     }
     result
 }

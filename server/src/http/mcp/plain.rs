@@ -7,14 +7,14 @@ use serde_json::{Map, Value, json};
 use snake_shared::text::decode_json;
 
 use crate::{
-    mcp::model_tools,
+    mcp::{content, model_tools},
     refusal::Refusal,
     relay::{Relay, RelayClient},
     tools::{self, Call, Caller, Transport},
 };
 
 pub fn routes() -> Router<Arc<Relay>> {
-    let list = async || Json(json!({"tools": model_tools()}));
+    let list = async |Extension(caller)| Json(json!({"tools": model_tools(&caller)}));
     Router::new().route("/tools/list", post(list).get(list)).route("/tools/call", post(call))
 }
 
@@ -33,7 +33,7 @@ async fn call(
     let call = Call::admit(&RelayClient::of(Arc::clone(&relay)), &name, arguments, caller).await?;
     let result = tools::run(&relay, &call).await?;
     Ok(Json(json!({
-        "content": [{"type": "text", "text": result.text}],
+        "content": content(result.text, result.png),
         "structuredContent": result.structured,
         "isError": result.is_error,
     })))

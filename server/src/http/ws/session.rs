@@ -22,7 +22,7 @@ const MAX_ID_BYTES: usize = 64;
 
 /// One viewer in one room, until it is dropped.
 pub struct Session<'a> {
-    pub relay: &'a Relay,
+    relay: &'a Relay,
     pub room: RoomHandle,
     viewer: u64,
     name: Option<String>,

@@ -29,19 +29,16 @@ use crate::{
 const PING_INTERVAL: Duration = Duration::from_secs(25);
 /// Viewers say little, and there may be thousands of them.
 const READ_BUFFER_BYTES: usize = 128;
-/// Without a cap the kernel would hold megabytes for each viewer that stops reading.
-const SEND_BUFFER_BYTES: usize = 64 * 1024;
 const READS_PER_WAKE: u32 = 64;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Serves a socket until it closes. `early` is whatever arrived along with the handshake.
+/// Serves a socket until it closes.
 pub async fn serve(
     relay: Arc<Relay>,
     writer: Arc<SocketWriter>,
     room: Result<RoomName, Refusal>,
     early: Vec<u8>,
 ) {
-    SockRef::from(&writer.stream).set_send_buffer_size(SEND_BUFFER_BYTES).ok();
     let slot = relay.socket_slot();
     match slot.as_ref().map_err(Refusal::clone).and(room) {
         Ok(room) => {
@@ -50,18 +47,29 @@ pub async fn serve(
                 room = without_keys(room.as_str()),
                 "socket opened"
             );
-            let mut socket = Socket::new(Session::join(&relay, &room, &writer), early);
+            let mut socket =
+                Socket::new(&relay, Some(Session::join(&relay, &room, &writer)), early);
             socket.run(&writer).await;
         }
         Err(refusal) => writer.refuse(&refusal),
     }
     drop(slot);
-    Box::pin(timeout(CLOSE_TIMEOUT, close_gracefully(&writer))).await.ok();
+    close(&writer).await;
+}
+
+/// Serves a socket that is in no room, and whose messages mean nothing, until it closes.
+pub async fn keep_alive(relay: &Relay, writer: &SocketWriter, early: Vec<u8>) {
+    Socket::new(relay, None, early).run(writer).await;
+}
+
+pub async fn close(writer: &SocketWriter) {
+    Box::pin(timeout(CLOSE_TIMEOUT, close_gracefully(writer))).await.ok();
 }
 
 /// The reading half of a viewer's socket.
 struct Socket<'a> {
-    session: Session<'a>,
+    relay: &'a Relay,
+    session: Option<Session<'a>>,
     protocol: WebSocketContext,
     pacer: Pacer<100, 200>,
     /// Pings sent since the last pong. Only a viewer that reads can answer one.
@@ -69,13 +77,13 @@ struct Socket<'a> {
 }
 
 impl<'a> Socket<'a> {
-    fn new(session: Session<'a>, early: Vec<u8>) -> Self {
+    fn new(relay: &'a Relay, session: Option<Session<'a>>, early: Vec<u8>) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
         let protocol = WebSocketContext::from_partially_read(early, Role::Server, Some(config));
-        Self { session, protocol, pacer: Pacer::new(), unanswered_pings: 0 }
+        Self { relay, session, protocol, pacer: Pacer::new(), unanswered_pings: 0 }
     }
 
     async fn run(&mut self, writer: &SocketWriter) {
@@ -86,8 +94,8 @@ impl<'a> Socket<'a> {
             tokio::select! {
                 _ = std::future::poll_fn(|cx| writer.stream.poll_read_ready(cx)) => self.read(writer).await,
                 _ = std::future::poll_fn(|cx| writer.stream.poll_write_ready(cx)), if writer.has_backlog() => {
-                    if writer.drain() {
-                        self.session.room.notify(AudienceMessage::Resync(writer.viewer));
+                    if writer.drain() && let Some(session) = &self.session {
+                        session.room.notify(AudienceMessage::Resync(writer.viewer));
                     }
                 }
                 () = writer.wake.notified() => {}
@@ -128,7 +136,9 @@ impl<'a> Socket<'a> {
                 }
                 Err(_) => return writer.close(CloseCode::Protocol, "not a WebSocket frame"),
             };
-            Box::pin(self.session.receive(text.as_deref())).await;
+            if let Some(session) = &mut self.session {
+                Box::pin(session.receive(text.as_deref())).await;
+            }
         }
     }
 
@@ -141,7 +151,7 @@ impl<'a> Socket<'a> {
     /// A viewer that has stopped reading and one that has vanished look alike: neither answers.
     fn ping(&mut self, writer: &SocketWriter) {
         if self.unanswered_pings >= 2 {
-            self.session.relay.services().metrics.dropped_viewers.add(1);
+            self.relay.services().metrics.dropped_viewers.add(1);
             return writer.close(CloseCode::Away, "no answer to pings");
         }
         self.unanswered_pings += 1;

@@ -59,8 +59,9 @@ impl BoardCall {
         if caller.invitation.is_some() {
             return Err(Tool::refusal_for_guests());
         }
-        let arguments = serde_json::from_value(arguments.into())
+        let mut arguments: Arguments = serde_json::from_value(arguments.into())
             .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {}.", cause(&error))))?;
+        arguments.room.get_or_insert_with(|| caller.default_room().to_string());
         Ok(Self { arguments, forwarded: None })
     }
 

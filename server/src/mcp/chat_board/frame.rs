@@ -9,7 +9,6 @@ use snake_shared::{
     wire::{AutopilotState, Player, Problem, RoomState, Status},
 };
 
-use super::svg;
 use crate::{
     refusal::Refusal,
     relay::Relay,
@@ -68,7 +67,7 @@ pub fn result(state: &RoomState, refusal: Option<Refusal>, relay: &Relay) -> Too
         seats: seats(state),
         winner: game.winner(),
         watch_url: relay.watch_url(&state.room),
-        svg: svg::draw(state),
+        svg: snake_picture::svg(state),
     };
     let standing = || format!("Turn {}, score {}.", frame.turn, frame.score);
     let words = refusal.as_ref().map_or_else(standing, Refusal::to_string);
@@ -78,6 +77,7 @@ pub fn result(state: &RoomState, refusal: Option<Refusal>, relay: &Relay) -> Too
         text: format!("{words}\n{structured}"),
         structured,
         is_error: refusal.is_some(),
+        png: None,
     }
 }
 
@@ -85,7 +85,7 @@ fn seats(state: &RoomState) -> Option<Vec<Seat<'_>>> {
     let seated = state.arena.as_ref()?.seats.iter().zip(&state.game.snakes).enumerate();
     let seats = seated.map(|(index, (seat, snake))| Seat {
         player: seat.player.as_ref().map(|player| player.name.as_str()),
-        colour: svg::head_colour(index),
+        colour: snake_picture::head_colour(index),
         length: snake.body.len(),
         health: snake.health,
         eliminated: snake.death.map(|death| death.cause),

@@ -5,7 +5,6 @@
 
 mod call;
 mod frame;
-mod svg;
 
 use rmcp::model::{ClientCapabilities, MetaObject, ReadResourceResult, Resource, ResourceContents};
 use serde_json::{Map, Value, json};

@@ -1,7 +1,10 @@
 //! `list_games`.
 
 use serde_json::{Value, json};
-use snake_shared::text::player_name;
+use snake_shared::{
+    text::{RoomName, player_name},
+    wire::LiveRoom,
+};
 
 use crate::{
     refusal::Refusal,
@@ -22,6 +25,7 @@ const DEFAULT_LIMIT: u32 = 10;
 #[derive(Clone, Copy)]
 enum List {
     Games(Selection),
+    Live,
     Ratings,
 }
 
@@ -39,7 +43,7 @@ impl Kind for List {
     fn read(value: &Value) -> Option<Self> {
         match value.as_str()?.trim().to_lowercase().as_str() {
             "recent" => Some(Self::Games(Selection::Recent)),
-            "live" => Some(Self::Games(Selection::Live)),
+            "live" => Some(Self::Live),
             "best" => Some(Self::Games(Selection::Best)),
             "ratings" => Some(Self::Ratings),
             _ => None,
@@ -62,7 +66,7 @@ impl Lookup for ListGames {
     const SPEC: Spec = Spec {
         name: "list_games",
         title: "List games and rankings",
-        description: "List saved games with their replay links, or see who leads the rankings.",
+        description: "List live or saved games with their links, or see who leads the rankings.",
         scope: Scope::Saved,
         impact: Impact::Reads,
         waits: Waits::Never,
@@ -72,17 +76,36 @@ impl Lookup for ListGames {
 
     type Report = Listing;
 
-    async fn report(self, relay: &Relay) -> Result<Listing, Refusal> {
+    async fn report(self, _: RoomName, relay: &Relay) -> Result<Listing, Refusal> {
         let player = self.player.as_deref().and_then(player_name);
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
         let searches = &relay.services().store.exports;
-        let List::Games(selection) = self.kind.unwrap_or(List::Games(Selection::Recent)) else {
-            let ratings =
-                searches.run(move |store| store.ratings(player.as_deref(), limit)).await?;
-            return Ok(Listing::of_ratings(ratings.into_iter().map(ListedRating::from).collect()));
-        };
-        let games =
-            searches.run(move |store| store.search(selection, player.as_deref(), limit)).await?;
-        Ok(Listing::of_games(games.into_iter().map(|game| ListedGame::new(game, relay)).collect()))
+        match self.kind.unwrap_or(List::Games(Selection::Recent)) {
+            List::Games(selection) => {
+                let games = searches.run(move |it| it.search(selection, player.as_deref(), limit));
+                let games = games.await?.into_iter().map(|game| ListedGame::new(game, relay));
+                Ok(Listing::of_games(games.collect()))
+            }
+            List::Live => Ok(live(player.as_deref(), limit, relay)),
+            List::Ratings => {
+                let ratings = searches.run(move |store| store.ratings(player.as_deref(), limit));
+                Ok(Listing::of_ratings(
+                    ratings.await?.into_iter().map(ListedRating::from).collect(),
+                ))
+            }
+        }
     }
+}
+
+/// The rooms of the wall, the most watchable first.
+fn live(player: Option<&str>, limit: u32, relay: &Relay) -> Listing {
+    let mut sights = relay.services().live.unfinished();
+    sights.sort_by_cached_key(|sight| sight.watchability());
+    let is_theirs = |room: &LiveRoom| {
+        player.is_none_or(|name| room.players.iter().any(|it| it.name.eq_ignore_ascii_case(name)))
+    };
+    let rooms = Vec::from_iter(sights.iter().map(|sight| sight.summary()).filter(is_theirs));
+    let total = rooms.len();
+    let games = rooms.into_iter().take(limit as usize).map(|room| ListedGame::live(room, relay));
+    Listing::of_live(games.collect(), total, relay)
 }

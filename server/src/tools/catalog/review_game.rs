@@ -36,8 +36,8 @@ impl Lookup for ReviewGame {
 
     type Report = GameReview;
 
-    async fn report(self, relay: &Relay) -> Result<GameReview, Refusal> {
-        let room = RoomName::parse(&self.room.unwrap_or_default())?;
+    async fn report(self, own_room: RoomName, relay: &Relay) -> Result<GameReview, Refusal> {
+        let room = self.room.as_deref().map_or(Ok(own_room), RoomName::parse)?;
         let game_id = match self.game_id {
             Some(game_id) => game_id,
             None => latest_game(relay, room).await?,

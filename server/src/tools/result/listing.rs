@@ -8,16 +8,19 @@ use serde_json::json;
 use serde_with::skip_serializing_none;
 use snake_shared::{
     engine::{EndReason, Rules},
-    wire::{Player, Ranking, RatingEntry},
+    wire::{LiveRoom, Player, Ranking, RatingEntry, Status},
 };
 
 use super::prose::ending;
 use crate::{relay::Relay, store::FoundGame};
 
 #[skip_serializing_none]
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Listing {
     games: Option<Vec<ListedGame>>,
+    /// Of live games, with those beyond the limit.
+    total: Option<usize>,
+    wall_url: Option<String>,
     ratings: Option<Vec<ListedRating>>,
 }
 
@@ -41,6 +44,10 @@ pub struct ListedGame {
     #[schemars(with = "String")]
     ranking: Option<Ranking>,
     place: Option<u32>,
+    /// These three are of a live game.
+    status: Option<Status>,
+    viewers: Option<u32>,
+    note: Option<String>,
     replay_url: String,
     watch_url: String,
 }
@@ -58,11 +65,16 @@ pub struct ListedRating {
 
 impl Listing {
     pub fn of_games(games: Vec<ListedGame>) -> Self {
-        Self { games: Some(games), ratings: None }
+        Self { games: Some(games), ..Self::default() }
+    }
+
+    pub fn of_live(games: Vec<ListedGame>, total: usize, relay: &Relay) -> Self {
+        let wall_url = Some(format!("{}?view=live", relay.url));
+        Self { total: Some(total), wall_url, ..Self::of_games(games) }
     }
 
     pub fn of_ratings(ratings: Vec<ListedRating>) -> Self {
-        Self { games: None, ratings: Some(ratings) }
+        Self { ratings: Some(ratings), ..Self::default() }
     }
 }
 
@@ -86,6 +98,34 @@ impl ListedGame {
             end_reason: row.end_reason,
             ranking,
             place,
+            status: None,
+            viewers: None,
+            note: None,
+        }
+    }
+
+    pub fn live(live: LiveRoom, relay: &Relay) -> Self {
+        let LiveRoom { room, game_id, rules, width, height, players, turn, score, note, .. } = live;
+        let (from_turn, end_reason, winner, ranking, place) = Default::default();
+        Self {
+            replay_url: relay.replay_url(&game_id),
+            watch_url: relay.watch_url(&room),
+            status: Some(live.status),
+            viewers: Some(live.viewers),
+            game_id,
+            room,
+            rules,
+            width,
+            height,
+            players,
+            score,
+            turn,
+            from_turn,
+            end_reason,
+            winner,
+            ranking,
+            place,
+            note,
         }
     }
 }
@@ -100,7 +140,11 @@ impl From<RatingEntry> for ListedRating {
 
 impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((total, url)) = self.total.zip(self.wall_url.as_ref()) {
+            writeln!(f, "Live games: {total}. The wall shows them all: {url}")?;
+        }
         match (self.games.as_deref(), self.ratings.as_deref().unwrap_or_default()) {
+            (Some([]), _) if self.total.is_some() => Ok(()),
             (Some([]), _) => f.write_str(
                 "No saved game fits. (Without a player, best lists only ranked games: those on \
                  20x20 with a score and no chosen seed.)",
@@ -121,10 +165,16 @@ impl fmt::Display for ListedGame {
         let kind = if self.rules == Rules::Arena { "Match" } else { "Game" };
         let names = Vec::from_iter(self.players.iter().map(|player| &player.name));
         write!(f, "{kind} {game_id}, room {room}, {width}x{height}, players {names:?}: ")?;
-        let status = self.end_reason.map_or("running", |reason| ending(reason).0);
+        let unfinished =
+            if self.status == Some(Status::Ready) { "waiting for players" } else { "running" };
+        let status = self.end_reason.map_or(unfinished, |reason| ending(reason).0);
         write!(f, "score {score}, turn {turn}, {status}.")?;
         self.from_turn.map_or(Ok(()), |turn| write!(f, " Began in a position, on turn {turn}."))?;
         self.winner.as_ref().map_or(Ok(()), |name| write!(f, " Winner: {name:?}."))?;
+        self.viewers.map_or(Ok(()), |viewers| write!(f, " Viewers: {viewers}."))?;
+        self.note
+            .as_ref()
+            .map_or(Ok(()), |note| write!(f, " Its player's latest note: {note:?}."))?;
         if let Some((place, ranking)) = self.place.zip(self.ranking) {
             write!(f, " Place {place} in the {} ranking.", json!(ranking))?;
         }

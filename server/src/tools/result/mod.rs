@@ -7,8 +7,10 @@ mod report;
 mod review;
 mod structured;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use snake_shared::engine::Game;
 
 pub use self::{
     listing::{ListedGame, ListedRating, Listing},
@@ -24,6 +26,9 @@ pub struct ToolResult {
     pub text: String,
     pub structured: Value,
     pub is_error: bool,
+    /// In base64.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub png: Option<String>,
 }
 
 impl ToolResult {
@@ -45,6 +50,7 @@ impl ToolResult {
             text: (text + &body).trim_end().to_owned(),
             is_error: error.is_some(),
             structured: json!(Reported { error, ignored_arguments, report: fields }),
+            png: None,
         }
     }
 
@@ -53,6 +59,13 @@ impl ToolResult {
             text: prose::describe(content),
             structured: serde_json::to_value(content).unwrap_or_default(),
             is_error: content.error.is_some(),
+            png: None,
         }
+    }
+
+    pub(super) async fn add_picture(&mut self, game: Game) {
+        self.text = format!("{}\n{}", self.text, snake_picture::legend(&game));
+        let draw = move || BASE64_STANDARD.encode(snake_picture::labelled_png(&game));
+        self.png = tokio::task::spawn_blocking(draw).await.ok();
     }
 }

@@ -24,6 +24,8 @@ pub enum View {
     Full,
     /// All but the board and its legend.
     Brief,
+    /// All, and a picture of the board.
+    Image,
 }
 
 /// The fields of a result.
@@ -140,7 +142,7 @@ impl<'a> State<'a> {
         let own = if arena.is_some() { you } else { Some(0) };
         let snake = own.map(|own| &game.snakes[own]);
         let snakes = arena.map(|arena| rivals(room, arena));
-        let is_drawn = view == View::Full;
+        let is_drawn = view != View::Brief;
         Self {
             room: &room.room,
             game_id: room.game_id.as_deref(),

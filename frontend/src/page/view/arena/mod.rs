@@ -3,7 +3,7 @@
 mod rivals;
 mod seats;
 
-use snake_frontend::model::{Action, Match};
+use crate::model::{Action, Match};
 use snake_shared::wire::Status;
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The seats of the match on the board, live or replayed.
 
-use snake_frontend::model::{Action, Match};
+use crate::model::{Action, Match};
 use snake_shared::{
     engine::{Death, FULL_HEALTH, Snake},
     wire::{KeptFor, PlayerKind, Status},

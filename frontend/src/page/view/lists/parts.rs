@@ -1,6 +1,6 @@
 //! What the lists have in common.
 
-use snake_frontend::model::{Notice, Screen};
+use crate::model::{Notice, Screen};
 use snake_shared::wire::PlayerKind;
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The screen of best scores and arena ratings.
 
-use snake_frontend::model::Load;
+use crate::model::Load;
 use snake_shared::wire::{PlayerKind, RankingEntry, RatingEntry};
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The screen of recent games.
 
-use snake_frontend::model::{Action, Load, Notice, Screen};
+use crate::model::{Action, Load, Notice, Screen};
 use snake_shared::{engine::Rules, wire::GameSummary};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -1,6 +1,6 @@
 //! Opening a match, and filling its seats.
 
-use snake_frontend::model::{Action, Field, Match, Screen};
+use crate::model::{Action, Field, Match, Screen};
 use snake_shared::{
     engine::ARENA_SEATS,
     wire::{KeptFor, PlayerKind, Seat, Status},

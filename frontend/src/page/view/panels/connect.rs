@@ -1,6 +1,6 @@
 //! The settings that connect an AI to this relay.
 
-use snake_frontend::model::{Action, Field, Model};
+use crate::model::{Action, Field, Model};
 use snake_shared::connect::{Application, Endpoint};
 use yew::prelude::*;
 
@@ -25,10 +25,8 @@ pub fn ConnectPanel() -> Html {
         Some(_) if over_http || !is_beside_relay => http,
         _ => stdio_settings(&model),
     };
-    let sentence = match model.room().room.as_str() {
-        "" | "main" => say.sentence.into(),
-        room => (say.sentence_in_room)(room),
-    };
+    // It names the room too, for an AI that was set up before.
+    let sentence = room(&model).map_or(say.sentence.into(), say.sentence_in_room);
     html! {
         <div class="stack">
             <Choices class="chips" label={say.mcp_client}>
@@ -54,19 +52,28 @@ pub fn ConnectPanel() -> Html {
     }
 }
 
+/// The page's room, unless that is the default.
+fn room(model: &Model) -> Option<&str> {
+    Some(model.room().room.as_str()).filter(|room| !matches!(*room, "" | "main"))
+}
+
+fn mcp_url(model: &Model) -> String {
+    address::absolute(&room(model).map_or("mcp".into(), |room| format!("mcp?room={room}")))
+}
+
 fn token(model: &Model) -> Option<&str> {
     model.token().filter(|_| model.is_relay_shared())
 }
 
 /// `None` for a client that reaches a local server only by stdio.
 fn http_settings(model: &Model) -> Option<String> {
-    let (url, token) = (&address::absolute("mcp"), token(model));
+    let (url, token) = (&mcp_url(model), token(model));
     model.forms.client.settings(Endpoint::Http { url, token })
 }
 
 /// For such a client: a program that it can launch, and that speaks HTTP to the relay.
 fn bridge_settings(model: &Model) -> Option<String> {
-    let url = address::absolute("mcp");
+    let url = mcp_url(model);
     let bearer = token(model).map(|token| format!("Authorization: Bearer {token}"));
     let mut args = vec!["-y", "mcp-remote", &url];
     args.extend(url.starts_with("http:").then_some("--allow-http"));
@@ -78,6 +85,7 @@ fn bridge_settings(model: &Model) -> Option<String> {
 fn stdio_settings(model: &Model) -> Option<String> {
     let info = model.info.as_ref();
     let command = info.and_then(|info| info.command.as_deref()).unwrap_or("snake-mcp");
-    let args = info.map_or_else(|| vec!["stdio".to_owned()], |info| info.args.clone());
+    let mut args = info.map_or_else(|| vec!["stdio".to_owned()], |info| info.args.clone());
+    args.extend(room(model).into_iter().flat_map(|room| ["--room".into(), room.into()]));
     model.forms.client.settings(Endpoint::Stdio { command, args: &args })
 }

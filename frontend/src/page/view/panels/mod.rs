@@ -5,7 +5,7 @@ mod connect;
 mod moves;
 mod traffic;
 
-use snake_frontend::model::{Action, Field, Panel};
+use crate::model::{Action, Field, Panel};
 use yew::prelude::*;
 
 pub use self::moves::MovesPanel;

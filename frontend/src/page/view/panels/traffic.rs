@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use snake_frontend::model::Action;
+use crate::model::Action;
 use snake_shared::{engine::Direction, wire::ToolCallLog};
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The buttons and the scrub bar below a replay's board.
 
-use snake_frontend::model::{Action, Key, ReplayButton};
+use crate::model::{Action, Key, ReplayButton};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The cards beside a replay's board.
 
-use snake_frontend::model::{Action, Key, REPLAY_SPEEDS, ReplayButton, Route, Screen};
+use crate::model::{Action, Key, REPLAY_SPEEDS, ReplayButton, Route, Screen};
 use yew::prelude::*;
 
 use super::review::ReviewCard;
@@ -11,6 +11,7 @@ use crate::page::{
         arena::Seats,
         driver::Driver,
         panels::MovesPanel,
+        share::Gifs,
         widgets::{Button, Choice, ChoiceField, Icon, PageLink, Shape, Text},
     },
 };
@@ -36,6 +37,7 @@ pub fn ReplayCards() -> Html {
                 <Facts />
                 if model.is_replay_saved() {
                     <Sharing game_id={replay.record.game_id.clone()} turn={replay.turn()} />
+                    <Gifs />
                 }
                 <p class="hint keys-hint">{say.replay_keys}</p>
             </section>

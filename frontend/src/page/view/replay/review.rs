@@ -1,6 +1,6 @@
 //! The card with a finished game's review, and its second try.
 
-use snake_frontend::model::{Action, ReplayButton};
+use crate::model::{Action, ReplayButton};
 use yew::prelude::*;
 
 use crate::page::{

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use snake_frontend::model::Timeline;
+use crate::model::Timeline;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]

@@ -1,6 +1,6 @@
 //! What play needs right below the board. On a phone that is all that is in view.
 
-use snake_frontend::model::{Action, Key, Model, Phase};
+use crate::model::{Action, Key, Model, Phase};
 use snake_shared::{
     engine::Direction,
     wire::{PlayerKind, RecentMove},

@@ -1,6 +1,6 @@
 //! What there is to say about the board in each phase, to the eye and to a screen reader.
 
-use snake_frontend::{
+use crate::{
     language::Phrases,
     model::{Connection, Model, Phase, PuzzleBoard},
 };

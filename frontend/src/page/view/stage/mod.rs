@@ -7,7 +7,7 @@ mod overlay;
 mod result;
 mod scores;
 
-use snake_frontend::model::Phase;
+use crate::model::Phase;
 use snake_shared::wire::Status;
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The buttons on the board's card: what a person can do next.
 
-use snake_frontend::model::{Action, Match, Phase, Play, Screen};
+use crate::model::{Action, Match, Phase, Play, Screen};
 use snake_shared::{bots::BuiltInBot, engine::EndReason};
 use yew::prelude::*;
 

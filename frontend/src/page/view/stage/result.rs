@@ -1,6 +1,6 @@
 //! What the result's card says of the death and of the rankings.
 
-use snake_frontend::model::{Action, ReplayButton, Screen};
+use crate::model::{Action, ReplayButton, Screen};
 use yew::prelude::*;
 
 use crate::page::{

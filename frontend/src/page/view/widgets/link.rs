@@ -1,6 +1,6 @@
 //! Links between the page's screens.
 
-use snake_frontend::model::Screen;
+use crate::model::Screen;
 use yew::prelude::*;
 
 use crate::page::{

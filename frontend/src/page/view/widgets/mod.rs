@@ -15,7 +15,7 @@ pub use self::{
     choice::{Choice, ChoiceField, Choices},
     icon::{Icon, Shape},
     link::PageLink,
-    parts::{Avatar, Empty, Snippet},
+    parts::{Avatar, Brand, Empty, Snippet},
     text::{Hint, Text},
 };
 

@@ -1,0 +1,75 @@
+//! What Share opens: the link, the code for another site's page, and a replay's GIF.
+
+use yew::prelude::*;
+
+use super::widgets::{Hint, Icon, Shape, Snippet};
+use crate::{
+    model::Screen,
+    page::{
+        browser::{self, address},
+        context::{Message, use_model, use_onclick, use_phrases},
+    },
+};
+
+/// How far back the GIF of a moment begins.
+const MOMENT_TURNS: u32 = 100;
+
+/// The button copies the link at once, which is all that most people want.
+#[component]
+pub fn Share() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let screen = model.shared_screen();
+    let link = address::public_link(&model, screen.clone());
+    let onclick = use_onclick(Message::Copy(link));
+    let embedded = match &screen {
+        Screen::Play => Some(format!("room={}", address::encode(&model.room().room))),
+        Screen::Replay { game_id, .. } => Some(format!("replay={}", address::encode(game_id))),
+        _ => None,
+    };
+    let frame = |query| {
+        let url = address::for_others(&format!("embed?{query}"), &model);
+        format!(
+            r#"<iframe src="{url}" title="Snake" width="400" height="400" style="border:0"></iframe>"#
+        )
+    };
+    html! {
+        <>
+            <button type="button" class="quiet share" popovertarget="sharing" {onclick}>
+                <Icon shape={Shape::LINK} /><span class="label">{say.share}</span>
+            </button>
+            if let Some(query) = embedded {
+                <div id="sharing" class="card" popover="auto">
+                    <Hint text={say.embed_the_board} />
+                    <Snippet class="code" text={frame(query)} copy_label={say.copy_embed_code} />
+                    <Gifs />
+                </div>
+            }
+        </>
+    }
+}
+
+#[component]
+pub fn Gifs() -> Html {
+    let (model, say) = (use_model(), use_phrases());
+    let model = model.read();
+    let Some(replay) = model.open_replay().filter(|_| model.is_replay_saved()) else {
+        return html! {};
+    };
+    let (game_id, turn) = (&replay.record.game_id, replay.turn());
+    let theme = if browser::is_dark(&model.settings) { "dark" } else { "light" };
+    let link = |label: &'static str, range: &str| {
+        let href = format!("{}/replay.gif?theme={theme}{range}", address::game(game_id));
+        html! {
+            <a class="button" {href} download={format!("snake-{game_id}.gif")}>
+                <Icon shape={Shape::DOWNLOAD} />{label}
+            </a>
+        }
+    };
+    html! {
+        <div class="buttons even">
+            {link("GIF", "")}
+            {link(say.gif_up_to_here, &format!("&from={}&to={turn}", turn.saturating_sub(MOMENT_TURNS)))}
+        </div>
+    }
+}

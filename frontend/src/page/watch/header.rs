@@ -1,0 +1,53 @@
+//! The bar above the wall and TV.
+
+use yew::prelude::*;
+
+use super::hooks::use_watch_phrases;
+use crate::{
+    language::Language,
+    model::Setting,
+    page::{
+        context::use_phrases,
+        view::widgets::{Brand, Icon, Shape, Text},
+    },
+};
+
+#[derive(PartialEq, Properties)]
+pub struct HeaderProps {
+    pub is_tv: bool,
+    pub is_dark: bool,
+    pub on_set: Callback<Setting>,
+}
+
+#[component]
+pub fn Header(&HeaderProps { is_tv, is_dark, ref on_set }: &HeaderProps) -> Html {
+    let (say, tell) = (use_phrases(), use_watch_phrases());
+    let others = Language::ALL.iter().filter(|other| other.phrases().tag != say.tag);
+    let (shape, theme) =
+        if is_dark { (Shape::SUN, say.light_theme) } else { (Shape::MOON, say.dark_theme) };
+    html! {
+        <header>
+            <Brand />
+            <nav>
+                <a href="./">{say.play_tab}</a>
+                <a href="./?view=live" aria-current={(!is_tv).then_some("page")}>{say.live}</a>
+                <a href="./?view=tv" aria-current={is_tv.then_some("page")}>{tell.tv}</a>
+                <a href="./?view=games">{say.replays}</a>
+                <a href="./?view=rankings">{say.rankings}</a>
+            </nav>
+            <div class="preferences">
+                for &language in others {
+                    <button type="button" class="quiet" lang={language.phrases().tag} translate="no"
+                        title={language.phrases().language_name}
+                        onclick={on_set.reform(move |_| Setting::Language(language))}>
+                        {language.phrases().language_button}
+                    </button>
+                }
+                <button type="button" class="quiet bare" title={theme}
+                    onclick={on_set.reform(move |_| Setting::Dark(!is_dark))}>
+                    <Icon {shape} /><Text class="label" of={theme} />
+                </button>
+            </div>
+        </header>
+    }
+}

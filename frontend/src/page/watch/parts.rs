@@ -1,0 +1,101 @@
+//! What every watching screen says of a game.
+
+use snake_shared::{
+    engine::{Game, Rules},
+    wire::{Player, RoomState},
+};
+use yew::prelude::*;
+
+use super::hooks::{Showing, use_watch_phrases};
+use crate::{
+    language::Phrases,
+    model::own_room,
+    page::{
+        browser::storage,
+        context::use_phrases,
+        view::widgets::{Icon, Shape, Text},
+    },
+    watch::Feed,
+};
+
+/// One for each snake.
+pub fn names<'a>(players: impl Iterator<Item = Option<&'a Player>>, say: &Phrases) -> Vec<String> {
+    let players = Vec::from_iter(players);
+    let names = say.names_of(players.iter().copied()).into_iter().zip(players);
+    names.map(|(name, player)| player.map_or("…".into(), |_| name)).collect()
+}
+
+pub fn players_in(state: &RoomState) -> impl Iterator<Item = Option<&Player>> {
+    let driver = state.arena.is_none().then_some(state.control.driver.as_ref());
+    state.seats().iter().map(|seat| seat.player.as_ref()).chain(driver)
+}
+
+/// The score of a classic game, or a snake's length in a match.
+pub fn figure(game: &Game, seat: usize) -> usize {
+    let snake = &game.snakes[seat];
+    if game.rules == Rules::Classic { snake.score as usize } else { snake.body.len() }
+}
+
+/// How the game ended, if it has.
+pub fn result(game: &Game, names: &[String], say: &Phrases) -> Option<String> {
+    let winner = game.winner().and_then(|seat| names.get(seat));
+    let reason = game.end_reason?;
+    Some(winner.map_or((say.end_reason)(reason).into(), |name| (say.wins)(name)))
+}
+
+/// What to write over the board, if anything.
+pub fn caption(showing: &Showing, say: &Phrases) -> Option<String> {
+    match (&showing.feed, showing.feed.state()) {
+        (Feed::Failed(problem), _) => Some(say.problem(problem)),
+        _ if showing.is_offline => Some(say.offline.into()),
+        (_, None) => Some(say.loading.into()),
+        (_, Some(state)) if state.game_id.is_none() => Some(say.no_game_yet.into()),
+        (_, Some(state))
+            if state.has_live_match() && state.seats().iter().any(|it| it.player.is_none()) =>
+        {
+            Some(say.waiting_for_players.into())
+        }
+        (_, Some(state)) => result(&state.game, &names(players_in(state), say), say),
+    }
+}
+
+/// The large board, whose attributes say what it shows.
+pub fn board(showing: &Showing, canvas: &NodeRef, say: &Phrases) -> Html {
+    let state = showing.feed.state();
+    html! {
+        <div class="frame">
+            <canvas id="board" ref={canvas} role="img" aria-label={say.snake_board}
+                data-room={state.map(|it| it.room.clone())}
+                data-turn={state.map(|it| it.game.turn.to_string())}
+                data-score={state.map(|it| it.game.score().to_string())} />
+            if let Some(caption) = caption(showing, say) {
+                <p class="caption" role="status"><Text of={caption} /></p>
+            }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct NothingOnProps {
+    /// One more thing to do.
+    #[prop_or_default]
+    pub children: Html,
+}
+
+#[component]
+pub fn NothingOn(NothingOnProps { children }: &NothingOnProps) -> Html {
+    let (say, tell) = (use_phrases(), use_watch_phrases());
+    html! {
+        <section class="nothing-on">
+            <h2>{tell.nobody_is_playing}</h2>
+            <p>{tell.how_to_start}</p>
+            <pre>{say.sentence}</pre>
+            <div class="buttons">
+                <a class="button primary" href={format!("./?room={}", own_room(&storage::browser_id()))}>
+                    <Icon shape={Shape::PLAY} />{tell.start_a_game}
+                </a>
+                {children.clone()}
+            </div>
+        </section>
+    }
+}

@@ -1,0 +1,100 @@
+//! One room on the wall.
+
+use std::rc::Rc;
+
+use snake_shared::{
+    engine::Rules,
+    wire::{Status, WallBoard},
+};
+use yew::prelude::*;
+
+use super::parts;
+use crate::{
+    model::{Route, Screen},
+    page::{
+        browser::address,
+        canvas,
+        context::use_phrases,
+        view::widgets::{Icon, Shape, Text},
+    },
+};
+
+#[derive(PartialEq, Properties)]
+pub struct TileProps {
+    pub board: Rc<WallBoard>,
+    pub hues: Rc<[i32]>,
+}
+
+#[component]
+pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
+    let (canvas, say, game) = (use_node_ref(), use_phrases(), board.game());
+    let names = parts::names(board.snakes.iter().map(|snake| snake.player.as_ref()), say);
+    let caption = match board.status {
+        Status::Ready => Some(say.waiting_for_players.into()),
+        _ => parts::result(&game, &names, say),
+    };
+    let players = names.into_iter().enumerate().map(|(seat, name)| {
+        let score = (game.rules == Rules::Arena).then(|| parts::figure(&game, seat));
+        Player { seat, name, score, is_out: score.is_some() && !game.snakes[seat].is_alive() }
+    });
+    let players: Rc<[_]> = players.collect();
+    let score = (game.rules == Rules::Classic).then(|| game.score());
+    let (target, hues) = (canvas.clone(), hues.clone());
+    use_effect(move || target.cast().into_iter().for_each(|it| canvas::sketch(&it, &game, &hues)));
+    let href = use_memo(board.room.clone(), |room| {
+        AttrValue::from(address::href(&Route { room: room.clone(), screen: Screen::Play }))
+    });
+    html! {
+        <a href={&*href} data-room={board.room.clone()} data-turn={board.turn.to_string()}>
+            <div class="small-board">
+                <canvas ref={canvas} />
+                if let Some(caption) = caption { <p class="caption"><Text of={caption} /></p> }
+            </div>
+            <Details room={board.room.clone()} {players} {score} viewers={board.viewers} note={board.note.clone()} />
+        </a>
+    }
+}
+
+#[derive(PartialEq)]
+struct Player {
+    seat: usize,
+    name: String,
+    /// In a match, its length.
+    score: Option<usize>,
+    is_out: bool,
+}
+
+#[derive(PartialEq, Properties)]
+struct DetailsProps {
+    room: String,
+    players: Rc<[Player]>,
+    score: Option<u32>,
+    viewers: u32,
+    note: Option<String>,
+}
+
+/// A component of its own, since most steps change none of it.
+#[component]
+fn Details(DetailsProps { room, players, score, viewers, note }: &DetailsProps) -> Html {
+    let say = use_phrases();
+    html! {
+        <>
+            <div class="line" translate="no">
+                <span class="names">
+                    for Player { seat, name, score, is_out } in players.iter() {
+                        <span class={classes!(format!("seat-{seat}"), is_out.then_some("out"))}>
+                            <bdi>{name}</bdi>
+                            if let Some(score) = score { <small>{score}</small> }
+                        </span>
+                    }
+                </span>
+                if let Some(score) = score { <b title={say.score}>{score}</b> }
+            </div>
+            <div class="line hint" translate="no">
+                <bdi class="names">{room}</bdi>
+                <Icon shape={Shape::EYE} />{viewers}<span class="unseen">{say.after_viewer_count}</span>
+            </div>
+            <p class="latest-note" dir="auto" translate="no">{note.clone()}</p>
+        </>
+    }
+}

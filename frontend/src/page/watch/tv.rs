@@ -1,0 +1,156 @@
+//! One game after another, large, with its players' reasons.
+
+use std::{
+    cell::RefCell,
+    rc::{Rc, Weak},
+    time::Duration,
+};
+
+use serde::de::DeserializeOwned;
+use snake_shared::wire::{GameList, LiveList, Player, RoomState};
+use wasm_bindgen_futures::spawn_local;
+use yew::{platform::time::sleep, prelude::*};
+
+use super::{
+    hooks::{use_feed, use_watch_phrases},
+    parts::{self, NothingOn},
+};
+use crate::{
+    model::{Route, Screen},
+    page::{
+        browser::{self, address, http},
+        context::use_phrases,
+        view::widgets::{Hint, Icon, Shape, Text},
+    },
+    watch::{self, Source},
+};
+
+const CHOOSE_EVERY: Duration = Duration::from_secs(1);
+
+#[component]
+pub fn Tv() -> Html {
+    let (tv, redraw) = (use_mut_ref(watch::Tv::default), use_force_update());
+    let (chooser, say) = (Rc::downgrade(&tv), use_phrases());
+    use_effect_with((), move |()| spawn_local(keep_choosing(chooser, redraw)));
+    let on_progress = use_callback((), {
+        let tv = tv.clone();
+        move |(turn, has_ended), ()| tv.borrow_mut().observe(turn, has_ended, browser::now())
+    });
+    let tv = tv.borrow();
+    match &tv.source {
+        Some(source) => {
+            html! { <Stage key={format!("{source:?}")} source={source.clone()} {on_progress} /> }
+        }
+        None if tv.has_nothing => html! { <main class="wall"><NothingOn /></main> },
+        None => {
+            html! { <main class="wall"><div class="nothing-on"><Hint text={say.now_connecting} /></div></main> }
+        }
+    }
+}
+
+async fn keep_choosing(tv: Weak<RefCell<watch::Tv>>, redraw: UseForceUpdateHandle) {
+    while let Some(tv) = tv.upgrade() {
+        // A hidden tab shows nothing, so every game would seem to have stalled.
+        if !browser::document().hidden()
+            && let Some(LiveList { rooms, .. }) = get("api/live?order=watchable&limit=10").await
+        {
+            let needs_replays = tv.borrow_mut().choose(&rooms, browser::now());
+            if needs_replays && let Some(GameList { games, .. }) = get("api/games?limit=100").await
+            {
+                tv.borrow_mut().offer(games, browser::now());
+            }
+            redraw.force_update();
+        }
+        drop(tv);
+        sleep(CHOOSE_EVERY).await;
+    }
+}
+
+async fn get<T: DeserializeOwned>(url: &str) -> Option<T> {
+    serde_json::from_slice(&http::get(url).await?).ok()
+}
+
+#[derive(PartialEq, Properties)]
+struct StageProps {
+    source: Source,
+    /// Is told the turn, and whether the game has ended.
+    on_progress: Callback<(Option<u32>, bool)>,
+}
+
+#[component]
+fn Stage(StageProps { source, on_progress }: &StageProps) -> Html {
+    let (canvas, say, tell) = (use_node_ref(), use_phrases(), use_watch_phrases());
+    let showing = use_feed(source, &canvas);
+    let showing = showing.borrow();
+    let state = showing.feed.state();
+    on_progress.emit((state.map(|state| state.game.turn), showing.feed.has_ended()));
+    // A finished game has no driver, but its result is still that player's.
+    let driver = use_mut_ref(|| None);
+    if let Some(state) = state.filter(|state| state.control.driver.is_some()) {
+        driver.replace(state.control.driver.clone());
+    }
+    let (kind, badge, room, screen) = match source {
+        Source::Room(room) => ("live", tell.live_now, room.clone(), Screen::Play),
+        Source::Replay { game_id, .. } => (
+            "replay",
+            say.replay,
+            String::new(),
+            Screen::Replay { game_id: game_id.clone(), turn: None },
+        ),
+    };
+    html! {
+        <main class="tv" data-source={kind}>
+            {parts::board(&showing, &canvas, say)}
+            if let Some(state) = state {
+                <aside>
+                    <a class="on-air" href={address::href(&Route { room, screen })}>
+                        <span class="badge">{badge}</span>
+                        <bdi translate="no">{&state.room}</bdi>
+                        <Text class="hint" of={format!("{} {}", say.turn, state.game.turn)} />
+                    </a>
+                    <Players state={state.clone()} driver={driver.borrow().clone()} />
+                </aside>
+            }
+        </main>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct PlayersProps {
+    state: RoomState,
+    /// Of a classic game.
+    driver: Option<Player>,
+}
+
+/// Each player, with its latest note; in a classic game, with the last few.
+#[component]
+fn Players(PlayersProps { state, driver }: &PlayersProps) -> Html {
+    let (say, is_match) = (use_phrases(), state.arena.is_some());
+    let players = Vec::from_iter(
+        parts::players_in(state).map(|it| it.or(driver.as_ref().filter(|_| !is_match))),
+    );
+    let names = parts::names(players.iter().copied(), say);
+    let player = |(seat, (player, name)): (usize, (&Option<&Player>, String))| {
+        let is_out = is_match && !state.game.snakes[seat].is_alive();
+        let note = state.seats().get(seat).and_then(|seat| seat.note.as_deref());
+        html! {
+            <li class={classes!(format!("seat-{seat}"), is_out.then_some("out"))} translate="no">
+                if let Some(player) = player { <Icon shape={Shape::player(player.kind)} /> }
+                <bdi>{name}</bdi>
+                <b title={if is_match { say.length } else { say.score }}>{parts::figure(&state.game, seat)}</b>
+                if let Some((player, note)) = player.zip(note) { <p dir="auto">{say.note_of(player, note)}</p> }
+            </li>
+        }
+    };
+    let reasons = state.recent.iter().rev().filter_map(|step| Some((step, step.note.as_ref()?)));
+    html! {
+        <>
+            <ol class="players">{for players.iter().zip(names).enumerate().map(player)}</ol>
+            <ol class="reasons" translate="no">
+                for (step, note) in reasons {
+                    <li key={step.turn}><Icon shape={Shape::arrow(step.direction)} /><p dir="auto">{note}</p></li>
+                }
+            </ol>
+        </>
+    }
+}

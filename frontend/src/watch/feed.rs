@@ -1,0 +1,105 @@
+//! One game on a large board: a room's, or a replay.
+
+use snake_shared::wire::{ClientMessage, Gap, Problem, RoomState, ServerMessage, Status};
+
+use crate::{
+    live::{LiveGame, Speed},
+    model::Replay,
+};
+
+/// How long a result is shown before anything follows it.
+pub(super) const RESULT_MS: f64 = 4000.0;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Room(String),
+    /// It plays from that turn to its end, again and again.
+    Replay {
+        game_id: String,
+        from: u32,
+    },
+}
+
+#[derive(Default)]
+pub enum Feed {
+    #[default]
+    Loading,
+    Failed(Problem),
+    Live(Box<LiveGame>),
+    Replay {
+        replay: Box<Replay>,
+        from: u32,
+        ended_at: Option<f64>,
+    },
+}
+
+impl Feed {
+    /// From the body of `api/games/GAME_ID`. `None` if that is neither a game nor a refusal.
+    pub fn of_replay(body: &[u8], from: u32, now: f64) -> Option<Self> {
+        let Ok(mut replay) = Replay::open(body) else {
+            let mut refusal: serde_json::Value = serde_json::from_slice(body).ok()?;
+            return serde_json::from_value(refusal.get_mut("error")?.take()).ok().map(Self::Failed);
+        };
+        replay.seek(from);
+        replay.play(now);
+        Some(Self::Replay { replay: replay.into(), from, ended_at: None })
+    }
+
+    /// Follows a room's socket. After a [`Gap`] that must be opened anew.
+    pub fn receive(&mut self, message: ServerMessage, now: f64) -> Result<(), Gap> {
+        match (&mut *self, message) {
+            (Self::Live(live), message) => {
+                live.receive(&message, now);
+                if live.outbox.drain(..).any(|wanted| wanted == ClientMessage::GetState) {
+                    return Err(Gap);
+                }
+            }
+            (_, ServerMessage::Error(problem)) => *self = Self::Failed(problem),
+            (_, state @ ServerMessage::State(_)) => {
+                *self = Self::Live(Box::default());
+                return self.receive(state, now);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn advance(&mut self, now: f64) {
+        match self {
+            Self::Live(live) => live.advance(Speed::Normal, now),
+            Self::Replay { replay, ended_at, .. } if replay.turn() < replay.last_turn() => {
+                *ended_at = None;
+                replay.advance(now);
+            }
+            // Later than TV moves on, so that it never shows the start again.
+            Self::Replay { replay, from, ended_at } => {
+                if now - *ended_at.get_or_insert(now) > 1.5 * RESULT_MS {
+                    replay.seek(*from);
+                    replay.play(now);
+                }
+            }
+            Self::Loading | Self::Failed(_) => {}
+        }
+    }
+
+    pub fn state(&self) -> Option<&RoomState> {
+        match self {
+            Self::Live(live) => Some(live.shown()),
+            Self::Replay { replay, .. } => Some(replay.state()),
+            Self::Loading | Self::Failed(_) => None,
+        }
+    }
+
+    pub fn step_ms(&self) -> f64 {
+        match self {
+            Self::Live(live) => live.step_ms(Speed::Normal),
+            Self::Replay { replay, .. } => replay.step_ms(),
+            Self::Loading | Self::Failed(_) => 0.0,
+        }
+    }
+
+    /// Whether it has nothing more to show.
+    pub fn has_ended(&self) -> bool {
+        matches!(self, Self::Failed(_)) || self.state().is_some_and(|it| it.status == Status::Over)
+    }
+}

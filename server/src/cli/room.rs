@@ -1,0 +1,10 @@
+//! `--room`.
+
+use snake_shared::text::RoomName;
+
+#[derive(Clone, Default, clap::Args)]
+pub struct DefaultRoom {
+    /// The room of calls that name none [default: main]
+    #[arg(long, value_name = "NAME", value_parser = RoomName::parse, allow_hyphen_values = true)]
+    pub room: Option<RoomName>,
+}

@@ -1,0 +1,59 @@
+//! Games as pictures, which any site may show.
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    body::Bytes,
+    extract::{Path, Query, State},
+    http::header,
+    response::IntoResponse,
+    routing::get,
+};
+use snake_picture::Theme;
+use snake_shared::text::RoomName;
+
+use super::{guard::RESOURCE_POLICY, query::Parameters};
+use crate::{refusal::Refusal, relay::Relay};
+
+type Shared = State<Arc<Relay>>;
+
+pub fn routes() -> Router<Arc<Relay>> {
+    Router::new()
+        .route("/api/games/{game_id}/replay.gif", get(animation))
+        .route("/api/games/{game_id}/preview.png", get(game_preview))
+        .route("/api/rooms/{room}/preview.png", get(room_preview))
+}
+
+async fn animation(
+    State(relay): Shared,
+    Path(game_id): Path<String>,
+    query: Query<Parameters>,
+) -> Result<impl IntoResponse, Refusal> {
+    let theme = match query.get("theme") {
+        None | Some("light") => Theme::Light,
+        Some("dark") => Theme::Dark,
+        Some(_) => return Err(Refusal::BadArgument("theme must be light or dark.".into())),
+    };
+    let turns = (query.number("from")?, query.number("to")?);
+    Ok(picture("image/gif", relay.animation(&game_id, turns, theme).await?))
+}
+
+async fn game_preview(
+    State(relay): Shared,
+    Path(game_id): Path<String>,
+    query: Query<Parameters>,
+) -> Result<impl IntoResponse, Refusal> {
+    Ok(picture("image/png", relay.game_preview(&game_id, query.number("turn")?).await?))
+}
+
+async fn room_preview(
+    State(relay): Shared,
+    Path(room): Path<String>,
+) -> Result<impl IntoResponse, Refusal> {
+    Ok(picture("image/png", relay.room_preview(&RoomName::parse(&room)?).await?))
+}
+
+fn picture(content_type: &'static str, bytes: Bytes) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, content_type), (RESOURCE_POLICY, "cross-origin")], bytes)
+}

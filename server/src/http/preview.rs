@@ -1,0 +1,83 @@
+//! The title and picture that a chat shows for a link to a room or a replay.
+
+use axum::http::{HeaderMap, header};
+use snake_picture::PREVIEW_SIZE;
+use snake_shared::{
+    engine::Rules,
+    text::{RoomName, escape_markup, without_sentence_end},
+    wire::{GameSummary, Player},
+};
+use url::Url;
+
+use super::{headers::header_text, query::Parameters};
+use crate::relay::Relay;
+
+/// The page's tags for previews, or `None` if it is as good without.
+///
+/// The bare address of a relay that nobody else can reach keeps its compressed file.
+pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Option<String> {
+    let named = |name| query.get(name).map(without_sentence_end);
+    let mut picture = public_url(relay, headers);
+    let title = if let Some(game_id) = named("replay") {
+        let id = game_id.to_owned();
+        let game = relay.read(move |store| store.summary(&id)).await.ok()??;
+        picture.path_segments_mut().ok()?.pop_if_empty().extend([
+            "api",
+            "games",
+            game_id,
+            "preview.png",
+        ]);
+        let turn = named("turn").and_then(|turn| turn.parse::<u32>().ok());
+        picture.set_query(turn.map(|turn| format!("turn={turn}")).as_deref());
+        game_title(&game)
+    } else {
+        let room = named("room").or(relay.settings.is_shared().then_some(""))?;
+        let room = RoomName::parse(room).ok()?;
+        picture.path_segments_mut().ok()?.pop_if_empty().extend([
+            "api",
+            "rooms",
+            room.as_str(),
+            "preview.png",
+        ]);
+        room_title(relay, &room)
+    };
+    let (title, picture) = (escape_markup(&title), escape_markup(picture.as_str()));
+    let (width, height) = PREVIEW_SIZE;
+    Some(format!(
+        r#"<title>{title}</title>
+    <meta property="og:title" content="{title}" />
+    <meta property="og:type" content="website" />
+    <meta property="og:image" content="{picture}" />
+    <meta property="og:image:width" content="{width}" />
+    <meta property="og:image:height" content="{height}" />
+    <meta name="twitter:card" content="summary_large_image" />"#
+    ))
+}
+
+/// On a local network, that is whichever name the reader used, which the guard has checked.
+fn public_url(relay: &Relay, headers: &HeaderMap) -> Url {
+    let host = header_text(headers, header::HOST).filter(|_| relay.settings.public_url.is_none());
+    host.and_then(|host| format!("http://{host}/").parse().ok()).unwrap_or(relay.url.clone())
+}
+
+fn game_title(GameSummary { rules, players, score, turn, .. }: &GameSummary) -> String {
+    let figure = match rules {
+        Rules::Classic => format!("{score} points"),
+        Rules::Arena => format!("turn {turn}"),
+    };
+    format!("{}{figure} · Snake replay", names(players, *rules))
+}
+
+fn room_title(relay: &Relay, room: &RoomName) -> String {
+    let live = relay.services().live.unfinished();
+    let game = live.iter().find(|sight| sight.state.room == room.as_str()).map(|it| it.summary());
+    let names = game.map(|game| names(&game.players, game.rules)).unwrap_or_default();
+    format!("{names}room {room} · Snake, live")
+}
+
+/// With a separator after them, unless there are none.
+fn names(players: &[Player], rules: Rules) -> String {
+    let names = players.iter().map(|player| &*player.name).filter(|name| !name.is_empty());
+    let names = Vec::from_iter(names).join(if rules == Rules::Arena { " vs " } else { ", " });
+    if names.is_empty() { names } else { names + " · " }
+}

@@ -1,0 +1,116 @@
+//! The live rooms, for those who watch many at once.
+//!
+//! A room leaves its latest state here as it changes, and readers only look. So no number of them
+//! costs a room anything.
+
+mod sight;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use snake_shared::wire::{WALL_PLACES, WallPage};
+
+pub use self::sight::Sight;
+use crate::game::RoomGame;
+
+type Latest = Arc<Mutex<Arc<Sight>>>;
+
+/// Each live room, in a numbered place that it keeps for as long as its game lasts.
+#[derive(Default)]
+pub struct LiveRooms(Arc<Mutex<Places>>);
+
+#[derive(Default)]
+struct Places {
+    taken: BTreeMap<usize, Latest>,
+    /// Those that were taken once. Any other is higher than all of these and `taken`.
+    freed: BTreeSet<usize>,
+}
+
+/// One room's place, until it is dropped.
+pub(super) struct Place {
+    places: Arc<Mutex<Places>>,
+    number: usize,
+    latest: Latest,
+}
+
+impl LiveRooms {
+    /// Gives a room the first free place.
+    pub(super) fn enter(&self, game: &RoomGame, viewers: usize) -> Place {
+        let mut places = self.0.lock();
+        let number = places.freed.pop_first().unwrap_or(places.taken.len());
+        let latest = Latest::new(Arc::new(Sight::new(number, game, viewers, None)).into());
+        places.taken.insert(number, Arc::clone(&latest));
+        Place { places: Arc::clone(&self.0), number, latest }
+    }
+
+    /// The rooms whose games are not over, in the order of their places.
+    pub fn unfinished(&self) -> Vec<Arc<Sight>> {
+        let places = self.0.lock();
+        let sights = places.taken.values().map(|latest| Arc::clone(&latest.lock()));
+        sights.filter(|sight| !sight.state.game.is_over()).collect()
+    }
+
+    /// The page `wanted` of the wall, or if that is empty the nearest after it, or else the last.
+    pub fn page(&self, wanted: usize) -> (WallPage, Vec<Arc<Sight>>) {
+        let taken = &self.0.lock().taken;
+        let start_of = |page: usize| page.saturating_sub(1).saturating_mul(WALL_PLACES);
+        let page_of = |(place, _): (&usize, _)| place / WALL_PLACES + 1;
+        let first = taken.range(start_of(wanted)..).next().or(taken.last_key_value());
+        let page = first.map_or(1, page_of);
+        let (start, end) = (start_of(page), start_of(page + 1));
+        let previous = taken.range(..start).next_back().map(page_of);
+        let next = taken.range(end..).next().map(page_of);
+        let sights = taken.range(start..end).map(|(_, latest)| Arc::clone(&latest.lock()));
+        (WallPage { page, previous, next, boards: taken.len() }, sights.collect())
+    }
+}
+
+impl Place {
+    pub fn show(&self, game: &RoomGame, viewers: usize) {
+        let before = Arc::clone(&self.latest.lock());
+        *self.latest.lock() = Arc::new(Sight::new(self.number, game, viewers, Some(&before)));
+    }
+
+    /// Whether `game` is a new one, and so may fill a gap on an earlier page.
+    pub fn is_better_left_for(&self, game: &RoomGame) -> bool {
+        let is_new = self.latest.lock().state.game_id != game.state().game_id;
+        let is_earlier = |free: &usize| free / WALL_PLACES < self.number / WALL_PLACES;
+        is_new && self.places.lock().freed.first().is_some_and(is_earlier)
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let mut places = self.places.lock();
+        places.taken.remove(&self.number);
+        places.freed.insert(self.number);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_are_kept_and_filled_again_and_empty_pages_are_skipped() {
+        let live = LiveRooms::default();
+        let enter = |name: &str| live.enter(&RoomGame::empty(name), 0);
+        let mut places = Vec::from_iter((0..50).map(|number| Some(enter(&number.to_string()))));
+        places[24..48].fill_with(|| None);
+        places[1] = None;
+        let _late = enter("late");
+
+        let (page, sights) = live.page(0);
+        assert_eq!(page, WallPage { page: 1, previous: None, next: Some(3), boards: 26 });
+        assert_eq!([0, 1, 2].map(|place| &*sights[place].state.room), ["0", "late", "2"]);
+        for wanted in [2, 3, usize::MAX] {
+            assert_eq!(
+                live.page(wanted).0,
+                WallPage { page: 3, previous: Some(1), next: None, boards: 26 }
+            );
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The rooms that are live: as `api/live` lists them, and as the wall's socket tells them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Player, Problem, Status};
+use crate::engine::{Cell, Death, Direction, EndReason, FULL_HEALTH, Game, Rules, Size, Snake};
+
+/// How many places a page of the wall has.
+pub const WALL_PLACES: usize = 24;
+
+/// `GET api/live?limit=&from=&order=`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LiveList {
+    pub rooms: Vec<LiveRoom>,
+    /// On all pages.
+    pub total: usize,
+    /// The `from` that gives the next page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<usize>,
+}
+
+/// A room whose game is being played, or whose lobby is open.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LiveRoom {
+    pub room: String,
+    pub game_id: String,
+    pub rules: Rules,
+    pub width: u8,
+    pub height: u8,
+    pub status: Status,
+    pub players: Vec<Player>,
+    pub turn: u32,
+    pub score: u32,
+    pub viewers: u32,
+    /// The latest that any player wrote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// Since its last step.
+    pub idle_ms: u32,
+}
+
+/// What the relay sends to a wall. Each board comes whole, so a slow reader only sees fewer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WallMessage {
+    /// First, whenever it changes, and now and then as a sign of life.
+    Page(WallPage),
+    Board(Box<WallBoard>),
+    /// This place of the page is free again.
+    Gone(usize),
+    Error(Problem),
+}
+
+/// Pages count from 1. Those that have no board are skipped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WallPage {
+    pub page: usize,
+    pub previous: Option<usize>,
+    pub next: Option<usize>,
+    /// On all pages.
+    pub boards: usize,
+}
+
+/// One room on the wall.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WallBoard {
+    /// On its page, from 0.
+    pub place: usize,
+    pub room: String,
+    pub status: Status,
+    pub rules: Rules,
+    pub size: Size,
+    pub turn: u32,
+    pub snakes: Vec<WallSnake>,
+    pub food: Vec<Cell>,
+    pub end_reason: Option<EndReason>,
+    pub note: Option<String>,
+    pub viewers: u32,
+}
+
+/// A snake, in a fifteenth of the bytes that its cells would take.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WallSnake {
+    pub player: Option<Player>,
+    pub head: Cell,
+    pub direction: Direction,
+    /// The way from each segment to the next, as `U`, `D`, `L` or `R`; `.` if they share a cell.
+    pub body: String,
+    pub score: u32,
+    pub death: Option<Death>,
+}
+
+const WAYS: [(char, Direction); 4] =
+    [('U', Direction::Up), ('D', Direction::Down), ('L', Direction::Left), ('R', Direction::Right)];
+
+impl WallSnake {
+    pub fn new(snake: &Snake, player: Option<Player>) -> Self {
+        let letter = |(from, to): (&Cell, &Cell)| {
+            let way = from.direction_to(*to);
+            WAYS.iter().find(|it| Some(it.1) == way).map_or('.', |it| it.0)
+        };
+        let body = snake.body.iter().zip(snake.body.iter().skip(1)).map(letter).collect();
+        let Snake { direction, score, death, .. } = *snake;
+        Self { player, head: snake.head(), direction, body, score, death }
+    }
+
+    fn snake(&self, size: Size) -> Snake {
+        let rest = self.body.chars().scan(self.head, |cell, letter| {
+            let way = WAYS.iter().find(|it| it.0 == letter);
+            *cell = way.and_then(|it| size.step(*cell, it.1)).unwrap_or(*cell);
+            Some(*cell)
+        });
+        let Self { head, direction, score, death, .. } = *self;
+        let body = std::iter::once(head).chain(rest).collect();
+        Snake { body, direction, health: FULL_HEALTH, score, death }
+    }
+}
+
+impl WallBoard {
+    /// The position, but for each snake's health.
+    pub fn game(&self) -> Game {
+        let Self { rules, size, turn, end_reason, .. } = *self;
+        let snakes = self.snakes.iter().map(|snake| snake.snake(size)).collect();
+        Game { rules, size, turn, snakes, food: self.food.clone(), end_reason }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_snake_comes_back_from_its_letters() {
+        let cells = [(1, 1), (1, 0), (0, 0), (0, 1), (0, 2), (1, 2), (1, 2)];
+        let snake = Snake::new(cells.map(|(x, y)| Cell::new(x, y)), Direction::Down);
+        let sent = WallSnake::new(&snake, None);
+        assert_eq!((&*sent.body, sent.snake(Size::ARENA)), ("ULDDR.", snake));
+    }
+}
