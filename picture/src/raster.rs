@@ -110,7 +110,15 @@ impl Canvas {
     }
 
     pub fn png(&self) -> Vec<u8> {
-        self.pixels.encode_png().expect("writing to a vector cannot fail")
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.pixels.width(), self.pixels.height());
+        encoder.set_color(png::ColorType::Rgba);
+        // The default is for speed, and makes a flat drawing ten times as large.
+        encoder.set_compression(png::Compression::Default);
+        let written =
+            encoder.write_header().and_then(|mut it| it.write_image_data(self.pixels.data()));
+        written.expect("writing to a vector cannot fail");
+        file
     }
 }
 

@@ -75,7 +75,7 @@ fn write_with_one_style_sheet(
             None => index += line,
         }
     }
-    fs::write(dist.join(joined), styles)?;
+    fs::write(dist.join(joined), without_comments(&styles))?;
     Ok(fs::write(dist.join(document), index)?)
 }
 
@@ -91,7 +91,13 @@ fn write_with_numbered_imports(mut bindings: Output, program: &str, dist: &Path)
     for (number, name) in names.iter().enumerate() {
         script = script.replace(&format!(" {name}:"), &format!(" _{number}:"));
     }
-    Ok(fs::write(path, script)?)
+    Ok(fs::write(path, without_comments(&script))?)
+}
+
+/// Drops the indentation, and the comments that have their lines to themselves.
+fn without_comments(code: &str) -> String {
+    let is_code = |line: &&str| !["/*", "*/", "* @", "// "].iter().any(|it| line.starts_with(it));
+    Vec::from_iter(code.lines().map(str::trim_start).filter(is_code)).join("\n")
 }
 
 /// A command of the Rust that `scripts/toolchain` installed for wasm, or else of the one on `PATH`.

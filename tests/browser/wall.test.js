@@ -32,11 +32,11 @@ test("an empty wall offers a game, and then shows it with its words, its result 
   assert.equal(await tile(wall, "教室").getByText(MARKUP).count(), 2);
   assert.ok((await tile(wall, "教室").locator("canvas").evaluate(greenPixels)) > 500);
 
-  const place = await tile(wall, "教室").boundingBox();
+  const place = await tile(wall, "教室").locator("canvas").boundingBox();
   await ai.call("move_path", { room: "first", directions: Array(6).fill("up") });
   await tile(wall, "first").getByText("wall").waitFor();
   await tile(wall, "first").waitFor({ state: "detached" });
-  assert.deepEqual(await tile(wall, "教室").boundingBox(), place);
+  assert.deepEqual(await tile(wall, "教室").locator("canvas").boundingBox(), place);
   await tile(wall, "教室").click();
   await shows(wall, { phase: "watching", turn: 2 });
 });

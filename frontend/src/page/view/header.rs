@@ -1,18 +1,15 @@
 //! The bar on every screen: navigation, the room, the connection and preferences.
 
-use crate::{
-    language::Language,
-    model::{Action, Connection, Field, Route, Screen, Setting},
-};
+use crate::model::{Action, Connection, Field, Route, Screen, Setting};
 use yew::prelude::*;
 
 use super::{
-    share::Share,
-    widgets::{Brand, Icon, IconButton, PageLink, Shape, Text, typed},
+    share::share_button,
+    widgets::{Icon, IconButton, PageLink, Shape, Text, brand, language_buttons, typed},
 };
 use crate::page::{
     browser::{self, address},
-    context::{use_dispatch, use_model, use_onclick, use_phrases},
+    context::{use_dispatch, use_model, use_phrases},
 };
 
 #[component]
@@ -20,7 +17,7 @@ pub fn Header() -> Html {
     let say = use_phrases();
     html! {
         <header>
-            <Brand />
+            {brand(say)}
             <nav>
                 <PageLink to={Screen::Play}>{say.play_tab}</PageLink>
                 <a href="./?view=live">{say.live}</a>
@@ -85,18 +82,15 @@ fn ConnectionStatus() -> Html {
 
 #[component]
 fn Preferences() -> Html {
-    let (model, say) = (use_model(), use_phrases());
+    let (model, say, dispatch) = (use_model(), use_phrases(), use_dispatch());
     let model = model.read();
-    let other_languages = Language::ALL.iter().filter(|&&other| other != model.language());
     let is_dark = browser::is_dark(&model.settings);
     let (icon, label) =
         if is_dark { (Shape::SUN, say.light_theme) } else { (Shape::MOON, say.dark_theme) };
     html! {
         <div class="preferences">
-            <Share />
-            for &language in other_languages {
-                <LanguageButton {language} />
-            }
+            {share_button(&model, say, &dispatch)}
+            {language_buttons(say, &dispatch.reform(|setting| Action::Set(setting).into()))}
             <SoundButton />
             <IconButton class="quiet" {icon} {label} sends={Action::Set(Setting::Dark(!is_dark))} />
         </div>
@@ -109,21 +103,4 @@ fn SoundButton() -> Html {
     let is_on = model.read().is_sound_on();
     let (icon, label) = if is_on { (Shape::SOUND, say.mute) } else { (Shape::MUTED, say.unmute) };
     html! { <IconButton class="quiet" {icon} {label} sends={Action::ToggleSound} /> }
-}
-
-#[derive(PartialEq, Properties)]
-struct LanguageButtonProps {
-    language: Language,
-}
-
-#[component]
-fn LanguageButton(&LanguageButtonProps { language }: &LanguageButtonProps) -> Html {
-    let onclick = use_onclick(Action::Set(Setting::Language(language)).into());
-    let its = language.phrases();
-    html! {
-        <button type="button" class="quiet" lang={its.tag} title={its.language_name}
-            translate="no" {onclick}>
-            {its.language_button}
-        </button>
-    }
 }

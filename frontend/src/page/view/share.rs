@@ -4,10 +4,11 @@ use yew::prelude::*;
 
 use super::widgets::{Hint, Icon, Shape, Snippet};
 use crate::{
-    model::Screen,
+    language::Phrases,
+    model::{Model, Screen},
     page::{
         browser::{self, address},
-        context::{Message, use_model, use_onclick, use_phrases},
+        context::Message,
     },
 };
 
@@ -15,20 +16,17 @@ use crate::{
 const MOMENT_TURNS: u32 = 100;
 
 /// The button copies the link at once, which is all that most people want.
-#[component]
-pub fn Share() -> Html {
-    let (model, say) = (use_model(), use_phrases());
-    let model = model.read();
+pub fn share_button(model: &Model, say: &Phrases, dispatch: &Callback<Message>) -> Html {
     let screen = model.shared_screen();
-    let link = address::public_link(&model, screen.clone());
-    let onclick = use_onclick(Message::Copy(link));
+    let link = address::public_link(model, screen.clone());
+    let onclick = dispatch.reform(move |_| Message::Copy(link.clone()));
     let embedded = match &screen {
         Screen::Play => Some(format!("room={}", address::encode(&model.room().room))),
         Screen::Replay { game_id, .. } => Some(format!("replay={}", address::encode(game_id))),
         _ => None,
     };
     let frame = |query| {
-        let url = address::for_others(&format!("embed?{query}"), &model);
+        let url = address::for_others(&format!("embed?{query}"), model);
         format!(
             r#"<iframe src="{url}" title="Snake" width="400" height="400" style="border:0"></iframe>"#
         )
@@ -42,17 +40,14 @@ pub fn Share() -> Html {
                 <div id="sharing" class="card" popover="auto">
                     <Hint text={say.embed_the_board} />
                     <Snippet class="code" text={frame(query)} copy_label={say.copy_embed_code} />
-                    <Gifs />
+                    {gif_links(model, say)}
                 </div>
             }
         </>
     }
 }
 
-#[component]
-pub fn Gifs() -> Html {
-    let (model, say) = (use_model(), use_phrases());
-    let model = model.read();
+pub fn gif_links(model: &Model, say: &Phrases) -> Html {
     let Some(replay) = model.open_replay().filter(|_| model.is_replay_saved()) else {
         return html! {};
     };

@@ -4,11 +4,10 @@ use yew::prelude::*;
 
 use super::hooks::use_watch_phrases;
 use crate::{
-    language::Language,
     model::Setting,
     page::{
         context::use_phrases,
-        view::widgets::{Brand, Icon, Shape, Text},
+        view::widgets::{Icon, Shape, Text, brand, language_buttons},
     },
 };
 
@@ -22,12 +21,11 @@ pub struct HeaderProps {
 #[component]
 pub fn Header(&HeaderProps { is_tv, is_dark, ref on_set }: &HeaderProps) -> Html {
     let (say, tell) = (use_phrases(), use_watch_phrases());
-    let others = Language::ALL.iter().filter(|other| other.phrases().tag != say.tag);
     let (shape, theme) =
         if is_dark { (Shape::SUN, say.light_theme) } else { (Shape::MOON, say.dark_theme) };
     html! {
         <header>
-            <Brand />
+            {brand(say)}
             <nav>
                 <a href="./">{say.play_tab}</a>
                 <a href="./?view=live" aria-current={(!is_tv).then_some("page")}>{say.live}</a>
@@ -36,13 +34,7 @@ pub fn Header(&HeaderProps { is_tv, is_dark, ref on_set }: &HeaderProps) -> Html
                 <a href="./?view=rankings">{say.rankings}</a>
             </nav>
             <div class="preferences">
-                for &language in others {
-                    <button type="button" class="quiet" lang={language.phrases().tag} translate="no"
-                        title={language.phrases().language_name}
-                        onclick={on_set.reform(move |_| Setting::Language(language))}>
-                        {language.phrases().language_button}
-                    </button>
-                }
+                {language_buttons(say, on_set)}
                 <button type="button" class="quiet bare" title={theme}
                     onclick={on_set.reform(move |_| Setting::Dark(!is_dark))}>
                     <Icon {shape} /><Text class="label" of={theme} />

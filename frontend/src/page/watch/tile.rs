@@ -2,10 +2,7 @@
 
 use std::rc::Rc;
 
-use snake_shared::{
-    engine::Rules,
-    wire::{Status, WallBoard},
-};
+use snake_shared::wire::{Status, WallBoard};
 use yew::prelude::*;
 
 use super::parts;
@@ -33,12 +30,11 @@ pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
         Status::Ready => Some(say.waiting_for_players.into()),
         _ => parts::result(&game, &names, say),
     };
-    let players = names.into_iter().enumerate().map(|(seat, name)| {
-        let score = (game.rules == Rules::Arena).then(|| parts::figure(&game, seat));
-        Player { seat, name, score, is_out: score.is_some() && !game.snakes[seat].is_alive() }
-    });
-    let players: Rc<[_]> = players.collect();
-    let score = (game.rules == Rules::Classic).then(|| game.score());
+    // There is room for few names, so in a crowd the fallen give way.
+    let is_named = |&(seat, _): &(usize, _)| game.snakes.len() <= 2 || game.snakes[seat].is_alive();
+    let players = Vec::from_iter(names.into_iter().enumerate().filter(is_named));
+    let score = (0..game.snakes.len()).map(|seat| parts::figure(&game, seat)).max().unwrap_or(0);
+    let shape = (game.size.height() > game.size.width()).then_some("tall");
     let (target, hues) = (canvas.clone(), hues.clone());
     use_effect(move || target.cast().into_iter().for_each(|it| canvas::sketch(&it, &game, &hues)));
     let href = use_memo(board.room.clone(), |room| {
@@ -47,7 +43,7 @@ pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
     html! {
         <a href={&*href} data-room={board.room.clone()} data-turn={board.turn.to_string()}>
             <div class="small-board">
-                <canvas ref={canvas} />
+                <canvas ref={canvas} class={shape} />
                 if let Some(caption) = caption { <p class="caption"><Text of={caption} /></p> }
             </div>
             <Details room={board.room.clone()} {players} {score} viewers={board.viewers} note={board.note.clone()} />
@@ -55,20 +51,13 @@ pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
     }
 }
 
-#[derive(PartialEq)]
-struct Player {
-    seat: usize,
-    name: String,
-    /// In a match, its length.
-    score: Option<usize>,
-    is_out: bool,
-}
-
 #[derive(PartialEq, Properties)]
 struct DetailsProps {
     room: String,
-    players: Rc<[Player]>,
-    score: Option<u32>,
+    /// Seats and names.
+    players: Vec<(usize, String)>,
+    /// In a match, the greatest length.
+    score: usize,
     viewers: u32,
     note: Option<String>,
 }
@@ -81,14 +70,9 @@ fn Details(DetailsProps { room, players, score, viewers, note }: &DetailsProps) 
         <>
             <div class="line" translate="no">
                 <span class="names">
-                    for Player { seat, name, score, is_out } in players.iter() {
-                        <span class={classes!(format!("seat-{seat}"), is_out.then_some("out"))}>
-                            <bdi>{name}</bdi>
-                            if let Some(score) = score { <small>{score}</small> }
-                        </span>
-                    }
+                    for (seat, name) in players { <bdi class={format!("seat-{seat}")}>{name}</bdi> }
                 </span>
-                if let Some(score) = score { <b title={say.score}>{score}</b> }
+                <b>{score}</b>
             </div>
             <div class="line hint" translate="no">
                 <bdi class="names">{room}</bdi>

@@ -11,7 +11,7 @@ use crate::page::{
         arena::Seats,
         driver::Driver,
         panels::MovesPanel,
-        share::Gifs,
+        share::gif_links,
         widgets::{Button, Choice, ChoiceField, Icon, PageLink, Shape, Text},
     },
 };
@@ -37,7 +37,7 @@ pub fn ReplayCards() -> Html {
                 <Facts />
                 if model.is_replay_saved() {
                     <Sharing game_id={replay.record.game_id.clone()} turn={replay.turn()} />
-                    <Gifs />
+                    {gif_links(&model, say)}
                 }
                 <p class="hint keys-hint">{say.replay_keys}</p>
             </section>

@@ -2,6 +2,7 @@
 
 mod button;
 mod choice;
+mod header_parts;
 mod icon;
 mod link;
 mod parts;
@@ -13,9 +14,10 @@ use yew::TargetCast;
 pub use self::{
     button::{Button, IconButton, KeyButton, Switch},
     choice::{Choice, ChoiceField, Choices},
+    header_parts::{brand, language_buttons},
     icon::{Icon, Shape},
     link::PageLink,
-    parts::{Avatar, Brand, Empty, Snippet},
+    parts::{Avatar, Empty, Snippet},
     text::{Hint, Text},
 };
 

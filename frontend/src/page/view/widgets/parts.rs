@@ -7,18 +7,7 @@ use super::{
     icon::{Icon, Shape},
     text::Text,
 };
-use crate::page::context::{Message, use_phrases};
-
-#[component]
-pub fn Brand() -> Html {
-    let say = use_phrases();
-    html! {
-        <h1 class="brand" translate="no">
-            <img src="icon.svg" alt="" width="30" height="30" />
-            <span>{say.snake}<span>{" MCP"}</span></span>
-        </h1>
-    }
-}
+use crate::page::context::Message;
 
 #[derive(PartialEq, Properties)]
 pub struct AvatarProps {
