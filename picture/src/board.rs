@@ -11,14 +11,14 @@ use crate::{
 pub const GRID: Colour = Colour(0x7f94_8f29);
 const INK: Colour = Colour(0x1220_1cff);
 const WHITE: Colour = Colour(0xffff_ffff);
-/// A body is shaded in at most this many lengths. Each costs bytes in every frame of a GIF.
-const MAX_BANDS: usize = 16;
+/// A body that is shaded in this many lengths looks smooth.
+pub const SMOOTH: usize = 24;
 /// How far the dark underside shows below the body.
 const DEPTH: i32 = 7;
 const HEAD_RADIUS: i32 = 45;
 
-/// The shapes of `game`, from the bottom up.
-pub fn shapes(game: &Game) -> Vec<Shape> {
+/// The shapes of `game`, from the bottom up. A body is shaded in at most `bands` lengths.
+pub fn shapes(game: &Game, bands: usize) -> Vec<Shape> {
     let mut shapes = Vec::from_iter(game.food.iter().map(|&food| apple(centre(food))));
     for (seat, snake) in game.snakes.iter().enumerate() {
         // The fallen leave an arena, but for those whose fall ended the match.
@@ -26,8 +26,8 @@ pub fn shapes(game: &Game) -> Vec<Shape> {
             let skin = Skin { seat, is_faded: !snake.is_alive() && game.rules == Rules::Arena };
             let spine = spine(snake);
             let lowered = Vec::from_iter(spine.iter().map(|&(x, y)| (x, y + DEPTH)));
-            let mut parts = body(&lowered, |along| skin.underside(along));
-            parts.extend(body(&spine, |along| skin.top(along)));
+            let mut parts = body(&lowered, bands, |along| skin.underside(along));
+            parts.extend(body(&spine, bands, |along| skin.top(along)));
             parts.push(face(snake));
             shapes.push(Shape::Group { name: "snake", origin: (0, 0), shapes: parts });
         }
@@ -55,10 +55,9 @@ fn spine(snake: &Snake) -> Vec<Point> {
 }
 
 /// From the tail forwards, each length a little wider and lighter than the last.
-fn body(spine: &[Point], colour: impl Fn(f32) -> Colour) -> Vec<Shape> {
+fn body(spine: &[Point], bands: usize, colour: impl Fn(f32) -> Colour) -> Vec<Shape> {
     let links = spine.len() - 1;
-    let bands = links.min(MAX_BANDS);
-    // A band keeps its look as the snake grows, so that little differs from one frame to the next.
+    let bands = links.min(bands);
     let band = |band: usize| {
         let along = band as f32 / bands as f32;
         let points = &spine[band * links / bands..=(band + 1) * links / bands];

@@ -13,6 +13,8 @@ use crate::{
 
 /// The width of the line round the board, in pixels.
 const EDGE: f32 = 2.0;
+/// With fewer pixels to a cell a body is not smoothed: it can be very long, and would only blur.
+const SMOOTH_CELL: f32 = 14.0;
 
 /// A picture with a board in it. Shapes are placed from the board's top left corner.
 #[derive(Clone)]
@@ -99,7 +101,9 @@ impl Canvas {
                     line_join: LineJoin::Round,
                     ..Stroke::default()
                 };
-                pixels.stroke_path(&path.finish()?, &paint(colour), &stroke, transform, None);
+                let is_small_body = width > CELL / 2 && transform.sx * (CELL as f32) < SMOOTH_CELL;
+                let paint = Paint { anti_alias: !is_small_body, ..paint(colour) };
+                pixels.stroke_path(&path.finish()?, &paint, &stroke, transform, None);
             }
             Shape::Group { origin: (x, y), ref shapes, .. } => {
                 let transform = transform.pre_translate(x as f32, y as f32);

@@ -9,7 +9,6 @@ pub const CELL: i32 = 100;
 
 pub type Point = (i32, i32);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Disc {
         centre: Point,
@@ -28,6 +27,15 @@ pub enum Shape {
         origin: Point,
         shapes: Vec<Shape>,
     },
+}
+
+impl Shape {
+    pub fn colours(&self) -> Vec<Colour> {
+        match self {
+            Self::Disc { colour, .. } | Self::Line { colour, .. } => vec![*colour],
+            Self::Group { shapes, .. } => shapes.iter().flat_map(Self::colours).collect(),
+        }
+    }
 }
 
 pub fn disc(centre: Point, radius: i32, colour: Colour) -> Shape {

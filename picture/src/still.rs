@@ -33,7 +33,7 @@ pub fn labelled_png(game: &Game) -> Vec<u8> {
     for (number, x, y) in columns.chain(rows) {
         canvas.draw(lettering.write(number.into(), (x - lettering.width_of(number.into()) / 2, y)));
     }
-    canvas.draw(board::shapes(game));
+    canvas.draw(board::shapes(game, board::SMOOTH));
     canvas.png()
 }
 
@@ -50,6 +50,6 @@ pub fn legend(game: &Game) -> String {
 pub fn preview_png(game: &Game) -> Vec<u8> {
     let layout = Layout::centred(game.size, cell_within(game.size, PREVIEW_BOARD), PREVIEW_SIZE);
     let mut canvas = Canvas::new(game.size, layout, Theme::Dark);
-    canvas.draw(board::shapes(game));
+    canvas.draw(board::shapes(game, board::SMOOTH));
     canvas.png()
 }

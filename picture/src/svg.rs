@@ -30,7 +30,7 @@ fn write_position(svg: &mut String, state: &RoomState) -> Result {
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" fill="none" stroke-linecap="round" stroke-linejoin="round">"#
     )?;
     write_grid(svg, game.size)?;
-    board::shapes(game).iter().try_for_each(|shape| write_shape(svg, shape))?;
+    board::shapes(game, board::SMOOTH).iter().try_for_each(|shape| write_shape(svg, shape))?;
     for (seat, snake) in game.living() {
         if let Some(player) = state.player_of(seat) {
             write_label(svg, &player.name, snake.head(), game.size)?;

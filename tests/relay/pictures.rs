@@ -45,9 +45,12 @@ fn frames(bytes: &[u8]) -> (usize, Vec<Vec<u8>>) {
     let width = usize::from(decoder.width());
     let mut screen = vec![0; 4 * width * usize::from(decoder.height())];
     let show = |frame: Result<gif::Frame, _>| {
-        let frame = frame.unwrap();
-        let pixels = screen.chunks_mut(4).zip(frame.buffer.chunks(4));
-        pixels.filter(|(_, new)| new[3] > 0).for_each(|(old, new)| old.copy_from_slice(new));
+        let gif::Frame { top, left, width: columns, buffer, .. } = frame.unwrap();
+        let rows = screen.chunks_mut(4 * width).skip(top.into());
+        for (old, new) in rows.zip(buffer.chunks(4 * usize::from(columns))) {
+            let pixels = old.chunks_mut(4).skip(left.into()).zip(new.chunks(4));
+            pixels.filter(|(_, new)| new[3] > 0).for_each(|(old, new)| old.copy_from_slice(new));
+        }
         screen.clone()
     };
     (width, decoder.into_iter().map(show).collect())
@@ -92,7 +95,7 @@ async fn a_gif_shows_each_turn_of_its_range_and_grows_with_a_running_game() {
         let (width, frames) = gif(query).await;
         assert_eq!(frames.len(), turns.len());
         for (rgba, state) in frames.iter().zip(&states[turns]) {
-            Board { rgba, width, corner: (8, 36), cell: 20 }.assert_shows(state);
+            Board { rgba, width, corner: (8, 30), cell: 16 }.assert_shows(state);
         }
     }
     let refusals = [
@@ -121,7 +124,7 @@ async fn a_long_game_is_sampled_any_200_steps_fit_a_megabyte_and_a_flood_is_turn
     let gif = async |query: String| fetch(&relay, &format!("{path}?{query}")).await;
     let (width, all) = frames(&gif(String::new()).await.bytes().await.unwrap());
     assert_eq!(all.len(), 300);
-    Board { rgba: &all[299], width, corner: (8, 36), cell: 20 }.assert_shows(&end);
+    Board { rgba: &all[299], width, corner: (8, 30), cell: 16 }.assert_shows(&end);
     for from in [0, 3000, end["turn"].as_u64().unwrap() - 200] {
         let bytes =
             gif(format!("from={from}&to={}", from + 200)).await.bytes().await.unwrap().len();

@@ -102,7 +102,7 @@ impl Search {
         if self.failures.contains(&situation) {
             return Ok(false);
         }
-        for (_, direction, next) in self.ranked_steps(head) {
+        for (_, direction, next) in self.ranked_steps(head).into_iter().flatten() {
             self.board.is_free[next] = false;
             self.walk.push(direction);
             let is_found = self.extend(next, steps + usize::from(self.food != Some(next)), work);
@@ -117,12 +117,13 @@ impl Search {
     }
 
     /// Those with the fewest exits come first, since they waste the least room.
-    fn ranked_steps(&mut self, head: Place) -> Vec<(usize, Direction, Place)> {
+    fn ranked_steps(&mut self, head: Place) -> [Option<(usize, Direction, Place)>; 4] {
         let Self { board, rng, .. } = self;
         let rank =
             |(direction, next)| (board.exits(next).count() * 4 + rng.below(4), direction, next);
-        let mut steps: Vec<_> = board.exits(head).map(rank).collect();
-        steps.sort_unstable_by_key(|&(rank, ..)| rank);
+        let mut exits = board.exits(head).map(rank);
+        let mut steps = std::array::from_fn(|_| exits.next());
+        steps.sort_unstable_by_key(|step| step.map(|(rank, ..)| rank));
         steps
     }
 }
