@@ -67,9 +67,9 @@ pub enum Refusal {
     #[error(
         "You have a seat in the match in room {room}, and this call names neither `seat` nor \
          `room`, so nothing changed. To move in the match, call move_step with the `seat` that \
-         join_match returned. For a classic game, name its `room`, such as \"main\"."
+         join_match returned. For a classic game, name its `room`, such as \"{default_room}\"."
     )]
-    ForgottenSeat { room: String },
+    ForgottenSeat { room: String, default_room: String },
     #[error("Your snake is eliminated. Call wait_for to see how the match ends.")]
     Eliminated,
     #[error("Your first move of this turn stands. Call wait_for with your `seat`.")]

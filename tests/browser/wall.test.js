@@ -102,12 +102,13 @@ test("Share's snippet shows the board on another site, where it cannot drive and
   assert.equal((await (await download.createReadStream()).toArray())[0].toString("latin1", 0, 6), "GIF89a");
   await button(page, "Share").click();
   snippets.push(await copied(page, "Copy the code"));
-  await ai.call("move_path", { room: "den", directions: ["down", "down"] });
 
   const site = await serveSite(t, { "/": { body: snippets.join("") } });
   const sent = [];
   page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(payload)));
   await page.goto(site);
+  await page.locator("iframe").last().contentFrame().locator('#board[data-turn="0"]').waitFor();
+  await ai.call("move_path", { room: "den", directions: ["down", "down"] });
   for (const frame of [0, 1]) {
     const board = page.locator("iframe").nth(frame).contentFrame().locator('#board[data-turn="2"]');
     await eventually(async () => assert.ok((await board.evaluate(greenPixels)) > 300));
@@ -116,7 +117,10 @@ test("Share's snippet shows the board on another site, where it cannot drive and
   await page.locator('#board[data-turn="2"]').click();
   for (const key of ["ArrowLeft", "Space"]) await page.keyboard.press(key);
   await severalTicks(page);
-  assert.deepEqual(sent, []);
+  assert.deepEqual([sent, page.url()], [[], `${url}embed?room=den`]);
+  await ai.call("start_game", { room: "den", width: 40, height: 10 });
+  await page.setViewportSize({ width: 800, height: 204 });
+  await eventually(async () => assert.equal((await page.locator("#board").boundingBox()).width, 796));
   await page.goto(`${url}embed?replay=nothing&lang=zh`);
   await page.getByText("找不到").waitFor();
   for (const path of ["", "?room=den", "?view=live", "watch.html"]) {
@@ -135,6 +139,8 @@ test("whoever finds a room taken gets their own in one click, and their AI plays
   await offer.click();
   await shows(page, { phase: "ready" });
   const room = new URL(page.url()).searchParams.get("room");
+  for (const name of ["Live", "Play"]) await page.getByRole("link", { name, exact: true }).click();
+  await shows(page, { phase: "ready" });
 
   for (const name of ["Connect AI", "Cursor"]) await button(page, name).click();
   const settings = async () => JSON.parse(await copied(page, "Copy the settings")).mcpServers.snake;

@@ -85,6 +85,13 @@ async fn rooms_come_a_page_at_a_time_and_a_new_game_fills_a_gap_on_an_earlier_on
     while !matches!(wall.next().await, WallMessage::Page(page) if page.boards == 25) {}
     relay.call("start_game", json!({"room": "r25"})).await;
     assert_eq!(rooms(&relay.get("/api/live?from=3&limit=1").await["rooms"]), ["r25"]);
+    // A wall that was shown a nearby page goes to its own once that has a board.
+    let mut wall = Wall::open(&relay, 3).await;
+    wall.board(|_| true).await;
+    for room in 26..50 {
+        relay.call("start_game", json!({"room": format!("r{room}")})).await;
+    }
+    assert_eq!(wall.board(|board| board.room == "r49").await.place, 0);
     for query in ["limit=x", "from=-1", "order=best"] {
         let response = http().get(relay.url(&format!("/api/live?{query}"))).send().await.unwrap();
         assert_eq!(response.status(), 400);

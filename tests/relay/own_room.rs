@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Api, StdioClient, folder, http, on_folder};
+use crate::support::{Api, Relay, StdioClient, accepted, folder, http, on_folder};
 
 #[tokio::test]
 async fn every_call_that_names_no_room_is_in_the_clients_own_through_any_process() {
@@ -45,6 +45,22 @@ async fn every_call_that_names_no_room_is_in_the_clients_own_through_any_process
         let refusal = post(&format!("{path}?room=a%20b"), body.clone()).await;
         assert!(refusal.status() == 400 && refusal.text().await.unwrap().contains("bad_room"));
     }
+}
+
+#[tokio::test]
+async fn callers_who_look_alike_are_told_apart_by_their_rooms() {
+    let relay = Relay::start().await;
+    let call = async |room: &str, name: &str, arguments: Value| {
+        let request = http().post(relay.url(&format!("/tools/call?room={room}")));
+        let response = request.json(&json!({"name": name, "arguments": arguments})).send().await;
+        accepted(response.unwrap().json().await.unwrap())
+    };
+    for room in ["cat", "bob"] {
+        call(room, "start_game", json!({})).await;
+    }
+    call("ann", "start_match", json!({"bots": ["greedy"]})).await;
+    call("ann", "join_match", json!({"player": "Ann"})).await;
+    assert_eq!(call("cat", "move_step", json!({"direction": "up"})).await["room"], "cat");
 }
 
 #[tokio::test]

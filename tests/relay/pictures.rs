@@ -164,7 +164,7 @@ async fn a_link_has_a_title_and_a_picture_at_the_public_address() {
         let png = Pixmap::decode_png(&picture.bytes().await.unwrap()).unwrap();
         Board { rgba: png.data(), width: 1200, corner: (310, 25), cell: 29 }.assert_shows(state);
     }
-    for query in ["replay=nothing", "room=a%20b"] {
+    for query in ["replay=nothing", "room=a%20b", "view=rankings"] {
         let page = fetch(&relay, &format!("/?{query}")).await.text().await.unwrap();
         assert!(page.contains("<title>Snake MCP</title>"));
     }

@@ -203,7 +203,7 @@ pub static PHRASES: Phrases = Phrases {
     seed_is_secret: "结束后公开",
     link_to_turn: "复制这一步的链接",
     export: "导出",
-    gif_up_to_here: "到此为止的 GIF",
+    gif_up_to_here: "截至这一步的 GIF",
 
     // Reviews
     trapped: |turn, steps, better| {

@@ -205,7 +205,7 @@ pub static PHRASES: Phrases = Phrases {
     seed_is_secret: "結束後公開",
     link_to_turn: "複製這一步的連結",
     export: "匯出",
-    gif_up_to_here: "到此為止的 GIF",
+    gif_up_to_here: "截至這一步的 GIF",
 
     // Reviews
     trapped: |turn, steps, better| {

@@ -131,6 +131,7 @@ pub struct Model {
     cues: Cues,
     /// Whether this page has asked to hear games that it only watches.
     hears_others: bool,
+    has_used_autopilot: bool,
     /// Until then no key starts a game.
     grace_until: f64,
     browser_language: Language,
@@ -183,6 +184,7 @@ impl Model {
             standing_asked_at: None,
             cues: Cues::default(),
             hears_others: false,
+            has_used_autopilot: false,
             grace_until: 0.0,
             is_compact: false,
             browser_language,
@@ -287,6 +289,7 @@ impl Model {
     pub fn free_room(&self) -> Option<Route> {
         let is_taken = match self.room().has_live_match() {
             true => self.own_snake.is_none() && !self.can_take_a_seat(),
+            false if self.room().is_autopilot_driver() && self.has_used_autopilot => false,
             false => self.live().has_other_driver() && !self.is_local(),
         };
         let room = own_room(&self.keys.browser);

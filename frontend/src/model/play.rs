@@ -143,6 +143,7 @@ impl Model {
             self.remote.start(size, true, 0.0);
         }
         self.remote.pause();
+        self.has_used_autopilot = true;
         let tick_ms = enabled.then_some(AUTOPILOT_TICK_MS);
         self.send(ClientMessage::Autopilot { enabled, tick_ms, stop_at_score: None });
     }

@@ -13,7 +13,7 @@ pub(super) const RESULT_MS: f64 = 4000.0;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
     Room(String),
-    /// It plays from that turn to its end, again and again.
+    /// It plays from that turn to its end, and once the game is over again and again.
     Replay {
         game_id: String,
         from: u32,
@@ -35,13 +35,14 @@ pub enum Feed {
 
 impl Feed {
     /// From the body of `api/games/GAME_ID`. `None` if that is neither a game nor a refusal.
-    pub fn of_replay(body: &[u8], from: u32, now: f64) -> Option<Self> {
+    ///
+    /// It begins on `turn`, and each later round on `from`.
+    pub fn of_replay(body: &[u8], turn: u32, from: u32, now: f64) -> Option<Self> {
         let Ok(mut replay) = Replay::open(body) else {
             let mut refusal: serde_json::Value = serde_json::from_slice(body).ok()?;
             return serde_json::from_value(refusal.get_mut("error")?.take()).ok().map(Self::Failed);
         };
-        replay.seek(from);
-        replay.play(now);
+        play_from(&mut replay, turn, now);
         Some(Self::Replay { replay: replay.into(), from, ended_at: None })
     }
 
@@ -73,9 +74,9 @@ impl Feed {
             }
             // Later than TV moves on, so that it never shows the start again.
             Self::Replay { replay, from, ended_at } => {
-                if now - *ended_at.get_or_insert(now) > 1.5 * RESULT_MS {
-                    replay.seek(*from);
-                    replay.play(now);
+                let is_over = replay.record.result.end_reason.is_some();
+                if is_over && now - *ended_at.get_or_insert(now) > 1.5 * RESULT_MS {
+                    play_from(replay, *from, now);
                 }
             }
             Self::Loading | Self::Failed(_) => {}
@@ -98,8 +99,21 @@ impl Feed {
         }
     }
 
+    /// The turn on the board, in the replay of a game that was still running, and whether that is
+    /// the last that it has.
+    pub fn unfinished(&self) -> Option<(u32, bool)> {
+        let Self::Replay { replay, .. } = self else { return None };
+        let is_running = replay.record.result.end_reason.is_none();
+        is_running.then(|| (replay.turn(), replay.turn() == replay.last_turn()))
+    }
+
     /// Whether it has nothing more to show.
     pub fn has_ended(&self) -> bool {
         matches!(self, Self::Failed(_)) || self.state().is_some_and(|it| it.status == Status::Over)
     }
+}
+
+fn play_from(replay: &mut Replay, turn: u32, now: f64) {
+    replay.play(now);
+    replay.seek(turn);
 }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::VecDeque};
 
 use snake_shared::{
     engine::Rules,
-    wire::{GameSummary, LiveRoom, PlayerKind, Status},
+    wire::{GameSummary, LiveRoom, Player, PlayerKind, Status},
 };
 
 use super::feed::{RESULT_MS, Source};
@@ -13,6 +13,7 @@ use super::feed::{RESULT_MS, Source};
 const STALL_MS: u32 = 10_000;
 /// And after so long, to replays. Some models think for most of a minute.
 const ABANDONED_MS: u32 = 60_000;
+const SHORTEST_STAY_MS: f64 = 8000.0;
 /// A replay shows its last turns, which decide it: about a minute of them.
 const REPLAY_TURNS: u32 = 400;
 const SHORTEST_GOOD_GAME: u32 = 30;
@@ -24,6 +25,7 @@ pub struct Tv {
     /// Whether there is known to be neither a live game nor a saved one.
     pub has_nothing: bool,
     replays: VecDeque<Source>,
+    chosen_at: f64,
     ended_at: Option<f64>,
     /// The turn on the board, and when it came.
     latest: (Option<u32>, f64),
@@ -47,7 +49,12 @@ impl Tv {
         let still_ms = (now - self.latest.1) as u32;
         let is_done = match (&self.source, self.ended_at) {
             (_, Some(ended_at)) if now - ended_at < RESULT_MS => return false,
-            (Some(Source::Room(_)), None) if still_ms < STALL_MS => return false,
+            (Some(Source::Room(room)), None) if still_ms < STALL_MS => {
+                if let Some(better) = self.better_than(room, rooms, now) {
+                    self.switch(Some(better), now);
+                }
+                return false;
+            }
             (Some(_), None) => still_ms >= ABANDONED_MS,
             _ => true,
         };
@@ -66,11 +73,7 @@ impl Tv {
             games.retain(|game| game.turn >= SHORTEST_GOOD_GAME);
         }
         games.sort_by_key(|game| {
-            let is_played = game
-                .players
-                .iter()
-                .any(|it| matches!(it.kind, PlayerKind::Person | PlayerKind::Client));
-            Reverse((is_played, game.rules == Rules::Arena, game.score))
+            Reverse((is_by_hand(&game.players), game.rules == Rules::Arena, game.score))
         });
         let replay = |game: GameSummary| Source::Replay {
             game_id: game.game_id,
@@ -81,10 +84,24 @@ impl Tv {
         self.switch(first, now);
     }
 
+    /// The autopilot can play for hours, so it gives way to a person or a model.
+    fn better_than(&self, shown: &str, rooms: &[LiveRoom], now: f64) -> Option<Source> {
+        let is_kept = now - self.chosen_at < SHORTEST_STAY_MS
+            || rooms.iter().any(|it| it.room == shown && is_by_hand(&it.players));
+        let best =
+            rooms.first().filter(|it| it.status == Status::Running && it.idle_ms < STALL_MS)?;
+        (!is_kept && is_by_hand(&best.players)).then(|| Source::Room(best.room.clone()))
+    }
+
     fn switch(&mut self, source: Option<Source>, now: f64) {
         self.has_nothing = source.is_none();
-        (self.source, self.ended_at, self.latest.1) = (source, None, now);
+        (self.source, self.ended_at, self.latest.1, self.chosen_at) = (source, None, now, now);
     }
+}
+
+fn is_by_hand(players: &[Player]) -> bool {
+    let has = |kind| players.iter().any(|player| player.kind == kind);
+    (has(PlayerKind::Person) || has(PlayerKind::Client)) && !has(PlayerKind::Autopilot)
 }
 
 #[cfg(test)]
@@ -132,6 +149,19 @@ mod tests {
             assert_eq!(shown(&tv), expected, "{now}");
         }
         assert!(!tv.choose(&[], 79_999.0) && tv.choose(&[], 80_000.0));
+    }
+
+    #[test]
+    fn the_autopilot_gives_way_to_a_model_and_a_model_to_nobody() {
+        let by_hand = |name| LiveRoom { players: saved("", "client", 1).players, ..room(name, 0) };
+        let mut tv = Tv::default();
+        tv.choose(&[room("pilot", 0)], 0.0);
+        for (turn, best, expected) in [(7, "a", "pilot"), (8, "a", "a"), (30, "b", "a")] {
+            let now = f64::from(turn) * 1000.0;
+            tv.observe(Some(turn), false, now);
+            tv.choose(&[by_hand(best), by_hand("a"), room("pilot", 0)], now);
+            assert_eq!(shown(&tv), expected, "{turn}");
+        }
     }
 
     #[test]

@@ -29,7 +29,9 @@ pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Opt
         ]);
         let turn = named("turn").and_then(|turn| turn.parse::<u32>().ok());
         picture.set_query(turn.map(|turn| format!("turn={turn}")).as_deref());
-        game_title(&game)
+        game_title(&GameSummary { turn: turn.unwrap_or(game.turn).min(game.turn), ..game })
+    } else if named("view").is_some() {
+        return None;
     } else {
         let room = named("room").or(relay.settings.is_shared().then_some(""))?;
         let room = RoomName::parse(room).ok()?;

@@ -16,6 +16,6 @@ pub use self::{
     peer::Peer,
     reviews::ReviewedGame,
     running::{MAX_MESSAGE_BYTES, Relay},
-    seat_holders::CallerId,
+    seat_holders::{CallerId, CallerMark},
     settings::{DEFAULT_PORT, DataFolder, ListenAddress, PortAndFolder, Settings},
 };

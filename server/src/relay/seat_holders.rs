@@ -5,14 +5,22 @@
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
+use snake_shared::text::RoomName;
 
 const MAX_CALLERS: usize = 8192;
 /// Enough for one caller to play every snake of a match.
 const MAX_SEATS_EACH: usize = 8;
 
+/// Callers with different default rooms are different, however alike they look.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CallerId {
+    pub default_room: RoomName,
+    pub mark: CallerMark,
+}
+
 /// What tells one caller from another, best first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum CallerId {
+pub enum CallerMark {
     Connection(String),
     Name(String),
     /// Many callers share one.
@@ -26,8 +34,8 @@ pub struct SeatHolders(Mutex<Known>);
 #[derive(Default)]
 struct Known {
     keys: HashMap<CallerId, Vec<String>>,
-    /// Who last played the default room's game, and that game's id.
-    default_game: Option<(CallerId, String)>,
+    /// Who last played each default room's game, and that game's id.
+    default_games: HashMap<RoomName, (CallerMark, String)>,
 }
 
 impl SeatHolders {
@@ -59,11 +67,16 @@ impl SeatHolders {
     }
 
     pub fn note_default_game(&self, caller: CallerId, game_id: String) {
-        self.0.lock().default_game = Some((caller, game_id));
+        let games = &mut self.0.lock().default_games;
+        if games.len() >= MAX_CALLERS {
+            games.clear();
+        }
+        games.insert(caller.default_room, (caller.mark, game_id));
     }
 
     /// The game in the default room of which `caller` was the last player.
     pub fn default_game_of(&self, caller: &CallerId) -> Option<String> {
-        self.0.lock().default_game.clone().filter(|(id, _)| id == caller).map(|(_, game)| game)
+        let (mark, game_id) = self.0.lock().default_games.get(&caller.default_room)?.clone();
+        (mark == caller.mark).then_some(game_id)
     }
 }

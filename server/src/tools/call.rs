@@ -13,7 +13,7 @@ use super::{
 use crate::{
     game::{Identity, Sender},
     refusal::{Refusal, excerpt},
-    relay::CallerId,
+    relay::{CallerId, CallerMark},
     room::{Forwarded, Request},
 };
 
@@ -80,11 +80,12 @@ impl Caller {
     }
 
     pub(super) fn id(&self) -> CallerId {
-        match (&self.connection, &self.name) {
-            (Some(connection), _) => CallerId::Connection(connection.clone()),
-            (None, Some(name)) => CallerId::Name(name.clone()),
-            (None, None) => CallerId::UserAgent(self.user_agent.as_deref().map(excerpt)),
-        }
+        let mark = match (&self.connection, &self.name) {
+            (Some(connection), _) => CallerMark::Connection(connection.clone()),
+            (None, Some(name)) => CallerMark::Name(name.clone()),
+            (None, None) => CallerMark::UserAgent(self.user_agent.as_deref().map(excerpt)),
+        };
+        CallerId { default_room: self.default_room(), mark }
     }
 }
 

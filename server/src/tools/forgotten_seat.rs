@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     refusal::Refusal,
-    relay::{CallerId, Relay},
+    relay::{CallerId, CallerMark, Relay},
     room::{RoomHandle, RoomReply},
 };
 
@@ -46,8 +46,9 @@ impl ForgottenSeat {
     }
 
     /// The refusal of a call that would change the other game. It shows the caller's match.
-    pub fn into_refusal(self) -> (RoomHandle, RoomReply) {
-        let refusal = Some(Refusal::ForgottenSeat { room: self.room_name });
+    pub fn into_refusal(self, call: &Call) -> (RoomHandle, RoomReply) {
+        let default_room = call.caller.default_room().to_string();
+        let refusal = Some(Refusal::ForgottenSeat { room: self.room_name, default_room });
         (self.room, RoomReply { refusal, ..self.state })
     }
 
@@ -83,7 +84,7 @@ pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
 /// doubt, unless the seat may be that of another caller who looks the same.
 async fn means_the_default_room(relay: &Relay, call: &Call, caller: &CallerId) -> bool {
     let serves_both = call.takes_a_seat() && changes_a_game(call.tool);
-    if serves_both && !matches!(caller, CallerId::UserAgent(_)) {
+    if serves_both && !matches!(caller.mark, CallerMark::UserAgent(_)) {
         return false;
     }
     let Some(own_game) = relay.seat_holders.default_game_of(caller) else { return false };

@@ -79,7 +79,7 @@ async fn ask_room(
 ) -> (Option<RoomHandle>, RoomReply, Option<String>) {
     let mut forgotten = ForgottenSeat::find(relay, call).await;
     let refused = forgotten.take_if(|_| forgotten_seat::changes_a_game(call.tool));
-    let (room, reply) = match refused.map(ForgottenSeat::into_refusal) {
+    let (room, reply) = match refused.map(|seat| seat.into_refusal(call)) {
         Some((room, refusal)) => (Some(room), refusal),
         None => match find_room(relay, call).await {
             Ok(room) => (Some(room.clone()), perform(&room, call, request.await, entry).await),

@@ -45,6 +45,26 @@ pub fn href(route: &Route) -> String {
     if query.is_empty() { "./".into() } else { format!("./?{query}") }
 }
 
+/// The address with `query`, in the same room, language and theme as this one.
+pub fn beside(query: &str) -> String {
+    let kept = ["room", "lang", "theme"]
+        .into_iter()
+        .filter_map(|name| Some(format!("{name}={}", encode(&parameter(name)?))));
+    let parts = Vec::from_iter(kept.chain((!query.is_empty()).then(|| query.to_owned())));
+    if parts.is_empty() { "./".into() } else { format!("./?{}", parts.join("&")) }
+}
+
+/// Clears the fragment unread, so that no projector shows a token.
+pub fn drop_secrets() {
+    let query = window().location().search().unwrap_or_default();
+    let address = window().location().pathname().unwrap_or_default() + &query;
+    let _ = window().history().unwrap_throw().replace_state_with_url(
+        &JsValue::NULL,
+        "",
+        Some(&address),
+    );
+}
+
 pub fn push(route: &Route) {
     if *route != self::route() {
         let history = window().history().unwrap_throw();

@@ -15,12 +15,15 @@ use crate::page::{
 #[component]
 pub fn Header() -> Html {
     let say = use_phrases();
+    // The room is only for the way back.
+    let room = address::parameter("room").map(|room| format!("&room={}", address::encode(&room)));
+    let live = format!("./?view=live{}", room.unwrap_or_default());
     html! {
         <header>
             {brand(say)}
             <nav>
                 <PageLink to={Screen::Play}>{say.play_tab}</PageLink>
-                <a href="./?view=live">{say.live}</a>
+                <a href={live}>{say.live}</a>
                 <PageLink to={Screen::Puzzles { number: None }}>{say.puzzles}</PageLink>
                 <PageLink to={Screen::Games}>{say.replays}</PageLink>
                 <PageLink to={Screen::Rankings}>{say.rankings}</PageLink>

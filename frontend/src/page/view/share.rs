@@ -19,7 +19,8 @@ const MOMENT_TURNS: u32 = 100;
 pub fn share_button(model: &Model, say: &Phrases, dispatch: &Callback<Message>) -> Html {
     let screen = model.shared_screen();
     let link = address::public_link(model, screen.clone());
-    let onclick = dispatch.reform(move |_| Message::Copy(link.clone()));
+    let copy = Message::Copy(link.clone());
+    let onclick = dispatch.reform(move |_| copy.clone());
     let embedded = match &screen {
         Screen::Play => Some(format!("room={}", address::encode(&model.room().room))),
         Screen::Replay { game_id, .. } => Some(format!("replay={}", address::encode(game_id))),
@@ -28,7 +29,7 @@ pub fn share_button(model: &Model, say: &Phrases, dispatch: &Callback<Message>) 
     let frame = |query| {
         let url = address::for_others(&format!("embed?{query}"), model);
         format!(
-            r#"<iframe src="{url}" title="Snake" width="400" height="400" style="border:0"></iframe>"#
+            r#"<iframe src="{url}" title="Snake" width="400" height="400" style="border:0;color-scheme:light"></iframe>"#
         )
     };
     html! {
@@ -38,6 +39,7 @@ pub fn share_button(model: &Model, say: &Phrases, dispatch: &Callback<Message>) 
             </button>
             if let Some(query) = embedded {
                 <div id="sharing" class="card" popover="auto">
+                    <pre class="code" translate="no">{link}</pre>
                     <Hint text={say.embed_the_board} />
                     <Snippet class="code" text={frame(query)} copy_label={say.copy_embed_code} />
                     {gif_links(model, say)}

@@ -1,10 +1,14 @@
 //! The board alone, for another site's frame.
 
+use snake_shared::engine::Size;
 use yew::prelude::*;
 
 use super::{hooks::use_feed, parts};
 use crate::{
-    page::{browser::address, context::use_phrases},
+    page::{
+        browser::{self, address},
+        context::use_phrases,
+    },
     watch::Source,
 };
 
@@ -19,5 +23,15 @@ pub fn Embed() -> Html {
     });
     let (canvas, say) = (use_node_ref(), use_phrases());
     let showing = use_feed(&source, &canvas);
+    let size = showing.borrow().feed.state().map(|state| state.game.size);
+    use_effect_with(size, |size| size.iter().for_each(tell_style_sheet));
     html! { <main class="embed">{parts::board(&showing.borrow(), &canvas, say)}</main> }
+}
+
+/// So that a board of any shape fills its frame.
+fn tell_style_sheet(size: &Size) {
+    let Some(body) = browser::document().body() else { return };
+    for (name, cells) in [("--columns", size.width()), ("--rows", size.height())] {
+        let _ = body.style().set_property(name, &cells.to_string());
+    }
 }

@@ -6,6 +6,7 @@ use super::hooks::use_watch_phrases;
 use crate::{
     model::Setting,
     page::{
+        browser::address,
         context::use_phrases,
         view::widgets::{Icon, Shape, Text, brand, language_buttons},
     },
@@ -27,11 +28,11 @@ pub fn Header(&HeaderProps { is_tv, is_dark, ref on_set }: &HeaderProps) -> Html
         <header>
             {brand(say)}
             <nav>
-                <a href="./">{say.play_tab}</a>
-                <a href="./?view=live" aria-current={(!is_tv).then_some("page")}>{say.live}</a>
-                <a href="./?view=tv" aria-current={is_tv.then_some("page")}>{tell.tv}</a>
-                <a href="./?view=games">{say.replays}</a>
-                <a href="./?view=rankings">{say.rankings}</a>
+                <a href={address::beside("")}>{say.play_tab}</a>
+                <a href={address::beside("view=live")} aria-current={(!is_tv).then_some("page")}>{say.live}</a>
+                <a href={address::beside("view=tv")} aria-current={is_tv.then_some("page")}>{tell.tv}</a>
+                <a href={address::beside("view=games")}>{say.replays}</a>
+                <a href={address::beside("view=rankings")}>{say.rankings}</a>
             </nav>
             <div class="preferences">
                 {language_buttons(say, on_set)}

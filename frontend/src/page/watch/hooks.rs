@@ -125,15 +125,23 @@ fn listen(room: &str, showing: Rc<RefCell<Showing>>) -> Listener {
     })
 }
 
+/// Asks until there is an answer, and again whenever a running game has been shown to its end.
 async fn download(game_id: String, from: u32, showing: Rc<RefCell<Showing>>) {
     // Alone, it has outlived its component.
     while Rc::strong_count(&showing) > 1 {
-        let body = http::get(&address::game(&game_id)).await;
-        let feed = body.and_then(|body| Feed::of_replay(&body, from, browser::now()));
-        let is_offline = feed.is_none();
-        showing.replace(Showing { feed: feed.unwrap_or_default(), is_offline, has_news: true });
-        if !is_offline {
-            return;
+        let unfinished = showing.borrow().feed.unfinished();
+        let turn = unfinished.map_or(from, |(turn, _)| turn);
+        if unfinished.is_none_or(|(_, is_shown)| is_shown) {
+            let body = http::get(&address::game(&game_id)).await;
+            let mut showing = showing.borrow_mut();
+            let feed = body.and_then(|body| Feed::of_replay(&body, turn, from, browser::now()));
+            (showing.is_offline, showing.has_news) = (feed.is_none(), true);
+            if let Some(feed) = feed {
+                showing.feed = feed;
+                if showing.feed.unfinished().is_none() {
+                    return;
+                }
+            }
         }
         sleep(RETRY).await;
     }

@@ -18,6 +18,7 @@ use crate::{
 };
 
 pub fn start() {
+    address::drop_secrets();
     yew::Renderer::<App>::new().render();
 }
 

@@ -11,7 +11,7 @@ use crate::{
     language::Phrases,
     model::own_room,
     page::{
-        browser::storage,
+        browser::{address, storage},
         context::use_phrases,
         view::widgets::{Icon, Shape, Text},
     },
@@ -85,13 +85,14 @@ pub struct NothingOnProps {
 #[component]
 pub fn NothingOn(NothingOnProps { children }: &NothingOnProps) -> Html {
     let (say, tell) = (use_phrases(), use_watch_phrases());
+    let room = address::parameter("room").unwrap_or_else(|| own_room(&storage::browser_id()));
     html! {
         <section class="nothing-on">
             <h2>{tell.nobody_is_playing}</h2>
             <p>{tell.how_to_start}</p>
-            <pre>{say.sentence}</pre>
+            <pre>{(say.sentence_in_room)(&room)}</pre>
             <div class="buttons">
-                <a class="button primary" href={format!("./?room={}", own_room(&storage::browser_id()))}>
+                <a class="button primary" href={format!("./?room={}", address::encode(&room))}>
                     <Icon shape={Shape::PLAY} />{tell.start_a_game}
                 </a>
                 {children.clone()}

@@ -1,6 +1,6 @@
 //! One room on the wall.
 
-use std::rc::Rc;
+use std::{cmp::Reverse, rc::Rc};
 
 use snake_shared::wire::{Status, WallBoard};
 use yew::prelude::*;
@@ -30,9 +30,14 @@ pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
         Status::Ready => Some(say.waiting_for_players.into()),
         _ => parts::result(&game, &names, say),
     };
-    // There is room for few names, so in a crowd the fallen give way.
+    // There is room for few names, so a crowd is told by its longest living snake.
     let is_named = |&(seat, _): &(usize, _)| game.snakes.len() <= 2 || game.snakes[seat].is_alive();
-    let players = Vec::from_iter(names.into_iter().enumerate().filter(is_named));
+    let mut players = Vec::from_iter(names.into_iter().enumerate().filter(is_named));
+    let others = if players.len() > 2 { players.len() - 1 } else { 0 };
+    if others > 0 {
+        players.sort_by_key(|&(seat, _)| Reverse(parts::figure(&game, seat)));
+        players.truncate(1);
+    }
     let score = (0..game.snakes.len()).map(|seat| parts::figure(&game, seat)).max().unwrap_or(0);
     let shape = (game.size.height() > game.size.width()).then_some("tall");
     let (target, hues) = (canvas.clone(), hues.clone());
@@ -46,7 +51,7 @@ pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
                 <canvas ref={canvas} class={shape} />
                 if let Some(caption) = caption { <p class="caption"><Text of={caption} /></p> }
             </div>
-            <Details room={board.room.clone()} {players} {score} viewers={board.viewers} note={board.note.clone()} />
+            <Details room={board.room.clone()} {players} {others} {score} viewers={board.viewers} note={board.note.clone()} />
         </a>
     }
 }
@@ -56,6 +61,7 @@ struct DetailsProps {
     room: String,
     /// Seats and names.
     players: Vec<(usize, String)>,
+    others: usize,
     /// In a match, the greatest length.
     score: usize,
     viewers: u32,
@@ -64,13 +70,14 @@ struct DetailsProps {
 
 /// A component of its own, since most steps change none of it.
 #[component]
-fn Details(DetailsProps { room, players, score, viewers, note }: &DetailsProps) -> Html {
+fn Details(DetailsProps { room, players, others, score, viewers, note }: &DetailsProps) -> Html {
     let say = use_phrases();
     html! {
         <>
             <div class="line" translate="no">
                 <span class="names">
                     for (seat, name) in players { <bdi class={format!("seat-{seat}")}>{name}</bdi> }
+                    if *others > 0 { <span>{format!("+{others}")}</span> }
                 </span>
                 <b>{score}</b>
             </div>

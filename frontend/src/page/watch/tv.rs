@@ -51,19 +51,24 @@ pub fn Tv() -> Html {
 async fn keep_choosing(tv: Weak<RefCell<watch::Tv>>, redraw: UseForceUpdateHandle) {
     while let Some(tv) = tv.upgrade() {
         // A hidden tab shows nothing, so every game would seem to have stalled.
-        if !browser::document().hidden()
-            && let Some(LiveList { rooms, .. }) = get("api/live?order=watchable&limit=10").await
-        {
-            let needs_replays = tv.borrow_mut().choose(&rooms, browser::now());
-            if needs_replays && let Some(GameList { games, .. }) = get("api/games?limit=100").await
-            {
-                tv.borrow_mut().offer(games, browser::now());
-            }
+        if !browser::document().hidden() {
+            let has_answered = choose(&tv).await.is_some();
+            tv.borrow_mut().has_nothing &= has_answered;
             redraw.force_update();
         }
         drop(tv);
         sleep(CHOOSE_EVERY).await;
     }
+}
+
+async fn choose(tv: &RefCell<watch::Tv>) -> Option<()> {
+    let LiveList { rooms, .. } = get("api/live?order=watchable").await?;
+    let needs_replays = tv.borrow_mut().choose(&rooms, browser::now());
+    if needs_replays {
+        let GameList { games, .. } = get("api/games?limit=100").await?;
+        tv.borrow_mut().offer(games, browser::now());
+    }
+    Some(())
 }
 
 async fn get<T: DeserializeOwned>(url: &str) -> Option<T> {

@@ -43,8 +43,7 @@ pub async fn serve(relay: Arc<Relay>, writer: Arc<SocketWriter>, page: usize, ea
 }
 
 async fn feed(relay: &Relay, writer: &SocketWriter, page: usize) {
-    let mut wall =
-        Wall { page: WallPage { page, ..WallPage::default() }, sent: Default::default() };
+    let mut wall = Wall::default();
     let mut ticks = interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     for tick in 0.. {
@@ -53,7 +52,7 @@ async fn feed(relay: &Relay, writer: &SocketWriter, page: usize) {
         while writer.has_backlog() {
             ticks.tick().await;
         }
-        let news = wall.news(relay, tick);
+        let news = wall.news(relay, page, tick);
         if !news.is_empty() {
             writer.tell(&news);
         }
@@ -61,14 +60,15 @@ async fn feed(relay: &Relay, writer: &SocketWriter, page: usize) {
 }
 
 /// What one wall has been told.
+#[derive(Default)]
 struct Wall {
     page: WallPage,
     sent: [Option<Arc<Sight>>; WALL_PLACES],
 }
 
 impl Wall {
-    fn news(&mut self, relay: &Relay, tick: usize) -> Vec<u8> {
-        let (page, sights) = relay.services().live.page(self.page.page);
+    fn news(&mut self, relay: &Relay, wanted: usize, tick: usize) -> Vec<u8> {
+        let (page, sights) = relay.services().live.page(wanted);
         let mut now: [Option<Arc<Sight>>; WALL_PLACES] = Default::default();
         for sight in sights {
             let place = sight.place % WALL_PLACES;
