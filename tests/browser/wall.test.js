@@ -119,8 +119,8 @@ test("Share's snippet shows the board on another site, where it cannot drive and
   await severalTicks(page);
   assert.deepEqual([sent, page.url()], [[], `${url}embed?room=den`]);
   await ai.call("start_game", { room: "den", width: 40, height: 10 });
-  await page.setViewportSize({ width: 800, height: 204 });
-  await eventually(async () => assert.equal((await page.locator("#board").boundingBox()).width, 796));
+  await page.setViewportSize({ width: 804, height: 204 });
+  await eventually(async () => assert.deepEqual(await page.locator("#board").boundingBox(), { x: 2, y: 2, width: 800, height: 200 }));
   await page.goto(`${url}embed?replay=nothing&lang=zh`);
   await page.getByText("找不到").waitFor();
   for (const path of ["", "?room=den", "?view=live", "watch.html"]) {
