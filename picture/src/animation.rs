@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// A longer stretch is sampled evenly, from its first turn to its last.
-pub const MAX_FRAMES: u32 = 300;
+const MAX_FRAMES: u32 = 300;
 /// In pixels. Compressing takes most of the time, and that grows with the area.
 const BOARD: u32 = 320;
 const HEADER: u32 = 30;
@@ -39,11 +39,9 @@ pub fn gif(record: &Record, turns: RangeInclusive<u32>, theme: Theme) -> Vec<u8>
     let (mut game, mut steps) = (record.start.clone(), record.turns.iter());
     let (mut frames, mut palette, mut before) = (Vec::new(), Palette::new(), None);
     // The background comes first, while its faint lines still get entries of their own.
-    empty
-        .pixels
-        .pixels()
-        .iter()
-        .for_each(|it| _ = palette.index_of([it.red(), it.green(), it.blue()]));
+    for pixel in empty.pixels.pixels() {
+        palette.index_of([pixel.red(), pixel.green(), pixel.blue()]);
+    }
     for turn in sampled(turns) {
         let due = steps.by_ref().take(turn.saturating_sub(game.turn) as usize);
         due.for_each(|step| _ = step.apply(&mut game));

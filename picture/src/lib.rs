@@ -11,7 +11,7 @@ mod still;
 mod svg;
 
 pub use self::{
-    animation::{MAX_FRAMES, gif},
+    animation::gif,
     colour::{Theme, head_colour},
     still::{PREVIEW_SIZE, labelled_png, legend, preview_png},
     svg::svg,

@@ -38,8 +38,9 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let settings = if options.http {
         let (url, token) = http_endpoint(options)?;
         let mut url = Url::parse(&url)?;
-        room.into_iter()
-            .for_each(|room| _ = url.query_pairs_mut().append_pair("room", room.as_str()));
+        if let Some(room) = room {
+            url.query_pairs_mut().append_pair("room", room.as_str());
+        }
         client.settings(Endpoint::Http { url: url.as_str(), token: token.as_deref() })
     } else {
         let binary = std::env::current_exe().context("cannot find this binary's own path")?;

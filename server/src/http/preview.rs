@@ -14,19 +14,14 @@ use crate::relay::Relay;
 
 /// The page's tags for previews, or `None` if it is as good without.
 ///
-/// The bare address of a relay that nobody else can reach keeps its compressed file.
+/// No chat can reach a relay that is not shared, so there the bare address gets none.
 pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Option<String> {
     let named = |name| query.get(name).map(without_sentence_end);
     let mut picture = public_url(relay, headers);
     let title = if let Some(game_id) = named("replay") {
         let id = game_id.to_owned();
         let game = relay.read(move |store| store.summary(&id)).await.ok()??;
-        picture.path_segments_mut().ok()?.pop_if_empty().extend([
-            "api",
-            "games",
-            game_id,
-            "preview.png",
-        ]);
+        name_picture(&mut picture, "games", game_id)?;
         let turn = named("turn").and_then(|turn| turn.parse::<u32>().ok());
         picture.set_query(turn.map(|turn| format!("turn={turn}")).as_deref());
         game_title(&GameSummary { turn: turn.unwrap_or(game.turn).min(game.turn), ..game })
@@ -35,12 +30,7 @@ pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Opt
     } else {
         let room = named("room").or(relay.settings.is_shared().then_some(""))?;
         let room = RoomName::parse(room).ok()?;
-        picture.path_segments_mut().ok()?.pop_if_empty().extend([
-            "api",
-            "rooms",
-            room.as_str(),
-            "preview.png",
-        ]);
+        name_picture(&mut picture, "rooms", room.as_str())?;
         room_title(relay, &room)
     };
     let (title, picture) = (escape_markup(&title), escape_markup(picture.as_str()));
@@ -60,6 +50,11 @@ pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Opt
 fn public_url(relay: &Relay, headers: &HeaderMap) -> Url {
     let host = header_text(headers, header::HOST).filter(|_| relay.settings.public_url.is_none());
     host.and_then(|host| format!("http://{host}/").parse().ok()).unwrap_or(relay.url.clone())
+}
+
+fn name_picture(url: &mut Url, kind: &str, name: &str) -> Option<()> {
+    url.path_segments_mut().ok()?.pop_if_empty().extend(["api", kind, name, "preview.png"]);
+    Some(())
 }
 
 fn game_title(GameSummary { rules, players, score, turn, .. }: &GameSummary) -> String {

@@ -51,7 +51,8 @@ pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
                 <canvas ref={canvas} class={shape} />
                 if let Some(caption) = caption { <p class="caption"><Text of={caption} /></p> }
             </div>
-            <Details room={board.room.clone()} {players} {others} {score} viewers={board.viewers} note={board.note.clone()} />
+            <Details room={board.room.clone()} {players} {others} {score}
+                viewers={board.viewers} note={board.note.clone()} />
         </a>
     }
 }

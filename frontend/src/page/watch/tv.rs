@@ -143,7 +143,9 @@ fn Players(PlayersProps { state, driver }: &PlayersProps) -> Html {
                 if let Some(player) = player { <Icon shape={Shape::player(player.kind)} /> }
                 <bdi>{name}</bdi>
                 <b title={if is_match { say.length } else { say.score }}>{parts::figure(&state.game, seat)}</b>
-                if let Some((player, note)) = player.zip(note) { <p dir="auto">{say.note_of(player, note)}</p> }
+                if let Some((player, note)) = player.zip(note) {
+                    <p dir="auto">{say.note_of(player, note)}</p>
+                }
             </li>
         }
     };
@@ -153,7 +155,9 @@ fn Players(PlayersProps { state, driver }: &PlayersProps) -> Html {
             <ol class="players">{for players.iter().zip(names).enumerate().map(player)}</ol>
             <ol class="reasons" translate="no">
                 for (step, note) in reasons {
-                    <li key={step.turn}><Icon shape={Shape::arrow(step.direction)} /><p dir="auto">{note}</p></li>
+                    <li key={step.turn}>
+                        <Icon shape={Shape::arrow(step.direction)} /><p dir="auto">{note}</p>
+                    </li>
                 }
             </ol>
         </>

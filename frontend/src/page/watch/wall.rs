@@ -34,7 +34,9 @@ pub fn Wall() -> Html {
         <main class="wall">
             if wall.page.is_some_and(|page| page.boards == 0) {
                 <NothingOn>
-                    <a class="button" href={address::beside("view=tv")}><Icon shape={Shape::EYE} />{tell.watch_replays}</a>
+                    <a class="button" href={address::beside("view=tv")}>
+                        <Icon shape={Shape::EYE} />{tell.watch_replays}
+                    </a>
                 </NothingOn>
             } else {
                 <ol>
@@ -94,7 +96,8 @@ fn Pages(PagesProps { page }: &PagesProps) -> Html {
     let tell = use_watch_phrases();
     let link = |to: Option<usize>, shape, label: &'static str| {
         html! {
-            <a class="button quiet bare" title={label} href={to.map(|page| address::beside(&format!("view=live&page={page}")))}>
+            <a class="button quiet bare" title={label}
+                href={to.map(|page| address::beside(&format!("view=live&page={page}")))}>
                 <Icon {shape} /><span class="label">{label}</span>
             </a>
         }
