@@ -102,10 +102,10 @@ fn picture_block(Picture { mime_type, base64 }: &Picture) -> Value {
 
 fn result_blocks(step: &Step) -> Vec<Value> {
     let blocks = step.reply.calls.iter().zip(&step.results).map(|(call, result)| {
-        let text = json!({ "type": "text", "text": result.text });
         let content = match &result.pictures[..] {
             [] => result.text.as_str().into(),
             pictures => {
+                let text = json!({ "type": "text", "text": result.text });
                 Value::from_iter([text].into_iter().chain(pictures.iter().map(picture_block)))
             }
         };

@@ -148,7 +148,7 @@ impl Duel {
         let Self { game, log } = self;
         log.seed.play(game, &moves)?;
         for ((side, snake), direction) in log.seats.iter_mut().zip(&game.snakes).zip(moves) {
-            side.moves.push(letters::of(direction));
+            side.moves.push(direction.letter());
             side.death = snake.death.map(|death| death.cause);
         }
         (log.turns, log.end_reason) = (game.turn, game.end_reason);

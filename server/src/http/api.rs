@@ -56,23 +56,24 @@ async fn info(State(relay): Shared, headers: HeaderMap) -> Json<RelayInfo> {
 async fn live(State(relay): Shared, query: Query<Parameters>) -> Result<Json<LiveList>, Refusal> {
     let limit = query.number("limit")?.unwrap_or(WALL_PLACES).clamp(1, MAX_PAGE_LENGTH as usize);
     let from = query.number("from")?.unwrap_or(0);
-    let mut sights = relay.services().live.unfinished();
-    let total = sights.len();
+    let live = &relay.services().live;
     // A room's place is a cursor that holds while others come and go. Its rank is not.
-    let next = match query.get("order") {
+    let (sights, start, next) = match query.get("order") {
         None | Some("wall") => {
-            sights.retain(|sight| sight.place >= from);
-            sights.get(limit).map(|sight| sight.place)
+            let sights = live.unfinished();
+            let start = sights.partition_point(|sight| sight.place < from);
+            let next = sights.get(start + limit).map(|sight| sight.place);
+            (sights, start, next)
         }
         Some("watchable") => {
-            sights.sort_by_cached_key(|sight| sight.watchability());
-            sights.drain(..from.min(total));
-            sights.get(limit).map(|_| from + limit)
+            let sights = live.most_watchable();
+            let next = Some(from.saturating_add(limit)).filter(|&next| next < sights.len());
+            (sights, from, next)
         }
         Some(_) => return Err(Refusal::BadArgument("order must be wall or watchable.".into())),
     };
-    let rooms = sights.iter().take(limit).map(|sight| sight.summary()).collect();
-    Ok(Json(LiveList { rooms, total, next }))
+    let rooms = sights.iter().skip(start).take(limit).map(|sight| sight.summary()).collect();
+    Ok(Json(LiveList { rooms, total: sights.len(), next }))
 }
 
 async fn games(State(relay): Shared, query: Query<Parameters>) -> Result<Json<GameList>, Refusal> {

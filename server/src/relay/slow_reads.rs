@@ -13,13 +13,16 @@ use super::{reviews::ReviewedGame, running::Relay};
 use crate::{
     game::Opening,
     refusal::{Refusal, excerpt},
-    store::{Fault, Reader},
+    store::{Fault, GameRow, Reader},
 };
 
 impl Relay {
     /// A game's file, up to its latest step.
     pub async fn export(&self, game_id: &str) -> Result<String, Refusal> {
-        self.turns_of(game_id).await?;
+        let game = self.row(game_id).await?;
+        if game.end_reason.is_none() {
+            self.save_progress(&game).await?;
+        }
         let file = self.find(game_id, |store, id| {
             Ok(store.export(&id)?.and_then(|record| serde_json::to_string(&record).ok()))
         });
@@ -28,16 +31,23 @@ impl Relay {
 
     /// A game's first turn and its latest, up to which it is then saved.
     pub(super) async fn turns_of(&self, game_id: &str) -> Result<(u32, u32), Refusal> {
-        let read = async || {
-            let id = game_id.to_owned();
-            self.read(move |store| store.game(&id)).await?.ok_or_else(|| missing(game_id))
-        };
-        let mut game = read().await?;
+        let mut game = self.row(game_id).await?;
         if game.end_reason.is_none() {
-            self.rooms.open(&RoomName::parse(&game.room)?).look(None).await;
-            game = read().await?;
+            self.save_progress(&game).await?;
+            game = self.row(game_id).await?;
         }
         Ok((game.start.map_or(0, |start| start.turn).min(game.turn), game.turn))
+    }
+
+    async fn row(&self, game_id: &str) -> Result<GameRow, Refusal> {
+        let id = game_id.to_owned();
+        self.read(move |store| store.game(&id)).await?.ok_or_else(|| missing(game_id))
+    }
+
+    /// A room saves its clock's steps before it answers a look.
+    async fn save_progress(&self, game: &GameRow) -> Result<(), Refusal> {
+        self.rooms.open(&RoomName::parse(&game.room)?).look(None).await;
+        Ok(())
     }
 
     pub(super) async fn record(&self, game_id: &str) -> Result<Record, Refusal> {

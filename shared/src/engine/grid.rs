@@ -76,6 +76,20 @@ impl Direction {
         }
     }
 
+    /// `U`, `D`, `L` or `R`.
+    pub fn letter(self) -> char {
+        match self {
+            Self::Up => 'U',
+            Self::Down => 'D',
+            Self::Left => 'L',
+            Self::Right => 'R',
+        }
+    }
+
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|direction| direction.letter() == letter)
+    }
+
     /// Reads a direction as people and models write it: any case, padded, or in Chinese.
     pub fn parse(text: &str) -> Option<Self> {
         let word = text.trim().trim_start_matches(['向', '往', '朝']);

@@ -91,15 +91,10 @@ pub struct WallSnake {
     pub death: Option<Death>,
 }
 
-const WAYS: [(char, Direction); 4] =
-    [('U', Direction::Up), ('D', Direction::Down), ('L', Direction::Left), ('R', Direction::Right)];
-
 impl WallSnake {
     pub fn new(snake: &Snake, player: Option<Player>) -> Self {
-        let letter = |(from, to): (&Cell, &Cell)| {
-            let way = from.direction_to(*to);
-            WAYS.iter().find(|it| Some(it.1) == way).map_or('.', |it| it.0)
-        };
+        let letter =
+            |(from, to): (&Cell, &Cell)| from.direction_to(*to).map_or('.', Direction::letter);
         let body = snake.body.iter().zip(snake.body.iter().skip(1)).map(letter).collect();
         let Snake { direction, score, death, .. } = *snake;
         Self { player, head: snake.head(), direction, body, score, death }
@@ -107,8 +102,8 @@ impl WallSnake {
 
     fn snake(&self, size: Size) -> Snake {
         let rest = self.body.chars().scan(self.head, |cell, letter| {
-            let way = WAYS.iter().find(|it| it.0 == letter);
-            *cell = way.and_then(|it| size.step(*cell, it.1)).unwrap_or(*cell);
+            let way = Direction::from_letter(letter);
+            *cell = way.and_then(|way| size.step(*cell, way)).unwrap_or(*cell);
             Some(*cell)
         });
         let Self { head, direction, score, death, .. } = *self;

@@ -173,7 +173,7 @@ impl<'a> Attempt<'a> {
         }
         let Self { game, log, .. } = self;
         log.seed.play(game, &[direction])?;
-        log.moves.push(letters::of(direction));
+        log.moves.push(direction.letter());
         log.steps = game.turn;
         if game.score() > log.score {
             (log.score, log.food_steps) = (game.score(), game.turn);

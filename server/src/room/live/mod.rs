@@ -53,6 +53,13 @@ impl LiveRooms {
         sights.filter(|sight| !sight.state.game.is_over()).collect()
     }
 
+    /// The same, the most watchable first.
+    pub fn most_watchable(&self) -> Vec<Arc<Sight>> {
+        let mut sights = self.unfinished();
+        sights.sort_by_cached_key(|sight| sight.watchability());
+        sights
+    }
+
     /// The page `wanted` of the wall, or if that is empty the nearest after it, or else the last.
     pub fn page(&self, wanted: usize) -> (WallPage, Vec<Arc<Sight>>) {
         let taken = &self.0.lock().taken;

@@ -75,7 +75,7 @@ impl Sight {
 
     /// Sorts the most watchable first: a game that moves, at a pace that an eye can follow, with
     /// reasons to read and with people or models in it.
-    pub fn watchability(&self) -> impl Ord + use<> {
+    pub(super) fn watchability(&self) -> impl Ord + use<> {
         let RoomState { status, control, arena, viewers, game, .. } = &self.state;
         let is_moving = *status == Status::Running && self.moved_at.elapsed() < STALL;
         let is_a_blur = control.tick_ms.is_some_and(|ms| ms < FASTEST_TO_FOLLOW_MS);

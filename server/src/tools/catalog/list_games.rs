@@ -99,8 +99,7 @@ impl Lookup for ListGames {
 
 /// The rooms of the wall, the most watchable first.
 fn live(player: Option<&str>, limit: u32, relay: &Relay) -> Listing {
-    let mut sights = relay.services().live.unfinished();
-    sights.sort_by_cached_key(|sight| sight.watchability());
+    let sights = relay.services().live.most_watchable();
     let is_theirs = |room: &LiveRoom| {
         player.is_none_or(|name| room.players.iter().any(|it| it.name.eq_ignore_ascii_case(name)))
     };
