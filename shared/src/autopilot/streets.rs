@@ -27,8 +27,8 @@ pub struct Streets {
     /// The exits of each cell: round its block, then across. Along a wall the two may coincide.
     exits: Vec<[Exit; 2]>,
     pub ring_count: usize,
-    /// With two odd sides no cycle covers the board, so the last corner has no street of its own.
-    /// It stands in for its diagonal neighbour, which has the same way in and out.
+    /// With two odd sides no cycle covers the board: the centre of the last block has no street.
+    /// It stands in for the board's corner, which has the same way in and out.
     twins: Option<(Cell, Cell)>,
 }
 
@@ -36,7 +36,7 @@ impl Streets {
     pub fn new(size: Size, clockwise: bool) -> Self {
         let (width, height) = (size.width(), size.height());
         let twins = (width % 2 == 1 && height % 2 == 1)
-            .then(|| (Cell::new(width - 1, height - 1), Cell::new(width - 2, height - 2)));
+            .then(|| (Cell::new(width - 2, height - 2), Cell::new(width - 1, height - 1)));
         let exits = vec![[Exit::default(); 2]; size.area()];
         let mut streets = Self { size, exits, ring_count: 0, twins };
         let mut other_ring = vec![[0; 2]; size.area()];
@@ -70,8 +70,8 @@ impl Streets {
     }
 
     pub fn node(&self, cell: Cell) -> Node {
-        let twin = self.twins.filter(|&(corner, _)| corner == cell);
-        self.size.index(twin.map_or(cell, |(_, inner)| inner)) as Node
+        let twin = self.twins.filter(|&(centre, _)| centre == cell);
+        self.size.index(twin.map_or(cell, |(_, corner)| corner)) as Node
     }
 
     pub fn exits(&self, node: Node) -> [Exit; 2] {
@@ -90,7 +90,7 @@ impl Streets {
         nodes.clone().skip(1).zip(nodes).all(|(from, to)| self.exit(from, to).is_some())
     }
 
-    /// The moves from `head` along `route`, which takes the corner twin if `food` is there.
+    /// The moves from `head` along `route`, which takes the corner's twin if `food` is there.
     pub fn moves(&self, mut head: Cell, route: &[Node], food: Cell) -> Vec<Direction> {
         let width = Node::from(self.size.width());
         let cells = route.iter().map(|&node| match node == self.node(food) {
@@ -103,39 +103,38 @@ impl Streets {
 
 /// Every ring in driving order, with its kind: 0 for a block, 1 for one between blocks.
 fn clockwise_rings(size: Size) -> Vec<(usize, Vec<Cell>)> {
-    let (right, bottom) = (size.width() / 2 * 2 - 1, size.height() / 2 * 2 - 1);
-    let square = |x, y| [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)];
+    let (width, height) = (size.width(), size.height());
+    let (right, bottom) = (width / 2 * 2 - 1, height / 2 * 2 - 1);
     let mut rings = Vec::new();
     for y in 0..bottom {
         for x in (y % 2..right).step_by(2) {
-            let mut corners = square(x, y);
+            // An odd side makes the last blocks three cells across.
+            let x_end = if x + 1 == right { width - 1 } else { x + 1 };
+            let y_end = if y + 1 == bottom { height - 1 } else { y + 1 };
+            let mut cells = rectangle((x, y), (x_end, y_end));
             if y % 2 == 1 {
-                corners.reverse();
+                cells.reverse();
             }
-            rings.push((usize::from(y % 2), corners.to_vec()));
+            rings.push((usize::from(y % 2), cells));
+            // Where two such blocks meet, their middle cells make a ring of two.
+            if x_end > x + 1 && y > 0 {
+                rings.push((1, vec![Cell::new(x + 1, y - 1), Cell::new(x + 1, y)]));
+            }
+            if y_end > y + 1 && x > 0 {
+                rings.push((1, vec![Cell::new(x - 1, y + 1), Cell::new(x, y + 1)]));
+            }
         }
     }
-    let border = (0..right)
-        .map(|x| (x, 0))
-        .chain((0..bottom).map(|y| (right, y)))
-        .chain((0..right).map(|x| (right - x, bottom)))
-        .chain((0..bottom).map(|y| (0, bottom - y)));
-    rings.push((1, border.collect()));
-    rings.into_iter().map(|(kind, ring)| (kind, with_bulges(size, &ring))).collect()
+    rings.push((1, rectangle((0, 0), (width - 1, height - 1))));
+    rings
 }
 
-/// An odd side leaves a spare column or row. Each block beside it bulges out over two of its cells.
-fn with_bulges(size: Size, ring: &[(u8, u8)]) -> Vec<Cell> {
+/// The outline of a rectangle, clockwise from its top left corner.
+fn rectangle((left, top): (u8, u8), (right, bottom): (u8, u8)) -> Vec<Cell> {
     let mut cells = Vec::new();
-    for (place, &(x, y)) in ring.iter().enumerate() {
-        let next = ring[(place + 1) % ring.len()];
-        cells.push(Cell::new(x, y));
-        if size.width() % 2 == 1 && x + 2 == size.width() && y % 2 == 0 && next == (x, y + 1) {
-            cells.extend([Cell::new(x + 1, y), Cell::new(x + 1, y + 1)]);
-        }
-        if size.height() % 2 == 1 && y + 2 == size.height() && x % 2 == 1 && next == (x - 1, y) {
-            cells.extend([Cell::new(x, y + 1), Cell::new(x - 1, y + 1)]);
-        }
-    }
+    (left..right).for_each(|x| cells.push(Cell::new(x, top)));
+    (top..bottom).for_each(|y| cells.push(Cell::new(right, y)));
+    (left..right).rev().for_each(|x| cells.push(Cell::new(x + 1, bottom)));
+    (top..bottom).rev().for_each(|y| cells.push(Cell::new(left, y + 1)));
     cells
 }

@@ -82,8 +82,7 @@ fn on_every_board_a_walk_that_keeps_the_certificate_closes_a_full_cycle() {
             }
             assert_eq!(trail.head, streets.node(origin), "{size}");
             assert_eq!(route.iter().collect::<HashSet<_>>().len(), cells, "{size}");
-            let corner = Cell::new(width - 1, height - 1);
-            for food in [origin, corner] {
+            for food in [origin, Cell::new(width - 2, height - 2)] {
                 assert_eq!(streets.moves(origin, &route, food).len(), cells, "a jump on {size}");
             }
         }

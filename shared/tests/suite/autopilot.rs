@@ -55,6 +55,15 @@ fn ten_by_ten_is_filled_in_few_steps() {
 }
 
 #[test]
+fn an_odd_side_costs_few_more_steps_than_an_even_one() {
+    let steps = |width| -> u32 {
+        (0..20).map(|n| autopilot::play(size(width, 6), Seed::from_bits(n)).turn).sum()
+    };
+    let (odd, even) = (steps(7), (steps(6) + steps(8)) / 2);
+    assert!(odd < even + even / 50, "{odd} steps, and {even} between its neighbours");
+}
+
+#[test]
 fn a_plan_depends_only_on_the_position() {
     let mut used = Autopilot::default();
     for size in [size(40, 40), size(39, 6), size(7, 40), Size::STANDARD] {
