@@ -47,11 +47,11 @@ pub fn rows(game: &Game) -> Vec<String> {
     // Marks must stay under their numbers, which past 9 have two digits.
     let gap = if width > 10 { 2 } else { 1 };
     let mut header = "  ".to_owned();
-    for x in 0..width {
-        write!(header, "{x:>0$}", gap + 1).ok();
+    for x in 0..game.size.width() {
+        header.extend(std::iter::repeat_n(' ', gap - 1).chain(two_digits(x, b' ').map(char::from)));
     }
     let marks = marks(game);
-    let rows = marks.chunks(width).enumerate().map(|(y, marks)| row(format!("{y:>2}"), gap, marks));
+    let rows = (0..).zip(marks.chunks(width)).map(|(y, it)| row(two_digits(y, b' '), gap, it));
     std::iter::once(header).chain(rows).collect()
 }
 
@@ -64,34 +64,39 @@ pub fn board(game: &Game) -> String {
         let tens: String = (0..width).step_by(10).map(|x| format!("{x:<20}")).collect();
         lines.push(format!("   {}", tens.trim_end()));
     }
-    let units: Vec<_> = ('0'..='9').cycle().take(width).collect();
-    lines.push(row("  ".to_owned(), 1, &units));
+    lines.push(row(*b"  ", 1, &Vec::from_iter((b'0'..=b'9').cycle().take(width))));
     let marks = marks(game);
-    lines.extend(marks.chunks(width).enumerate().map(|(y, it)| row(format!("{y:02}"), 1, it)));
+    lines.extend((0..).zip(marks.chunks(width)).map(|(y, it)| row(two_digits(y, b'0'), 1, it)));
     lines.join("\n")
 }
 
-/// `label`, and then each mark after `gap` spaces.
-fn row(mut label: String, gap: usize, marks: &[char]) -> String {
-    label.reserve(marks.len() * (gap + 1));
-    for &mark in marks {
-        (0..gap).for_each(|_| label.push(' '));
-        label.push(mark);
-    }
-    label
+/// Every move draws two boards, and formatting their numbers took longer than playing it.
+fn two_digits(number: u8, padding: u8) -> [u8; 2] {
+    [if number < 10 { padding } else { b'0' + number / 10 }, b'0' + number % 10]
 }
 
-fn marks(game: &Game) -> Vec<char> {
-    let mut marks = vec!['.'; game.size.area()];
+/// `label`, and then each mark after `gap` spaces.
+fn row(label: [u8; 2], gap: usize, marks: &[u8]) -> String {
+    let mut row = vec![b' '; label.len() + marks.len() * (gap + 1)];
+    row[..label.len()].copy_from_slice(&label);
+    for (cell, &mark) in row[label.len()..].chunks_exact_mut(gap + 1).zip(marks) {
+        cell[gap] = mark;
+    }
+    String::from_utf8(row).unwrap_or_default()
+}
+
+/// Each cell's mark, in ASCII.
+fn marks(game: &Game) -> Vec<u8> {
+    let mut marks = vec![b'.'; game.size.area()];
     let mut mark = |cell, with| marks.get_mut(game.size.index(cell)).map(|mark| *mark = with);
     for &food in &game.food {
-        mark(food, '*');
+        mark(food, b'*');
     }
     for (index, snake) in game.snakes.iter().enumerate() {
         let (head, body, tail) = match game.rules {
-            Rules::Classic => ('H', 'o', 'T'),
+            Rules::Classic => (b'H', b'o', b'T'),
             Rules::Arena if snake.is_alive() => {
-                (letter(index), letter(index).to_ascii_lowercase(), '+')
+                (letter(index) as u8, letter(index).to_ascii_lowercase() as u8, b'+')
             }
             Rules::Arena => continue,
         };

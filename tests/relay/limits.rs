@@ -125,7 +125,14 @@ async fn a_line_on_stdin_that_is_no_request_gets_an_error_and_the_next_one_works
     let folder = folder();
     let mut client = StdioClient::start(folder.path(), &[]).await;
     let endless = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"{}"}}"#, "x".repeat(2 << 20));
-    for (line, code) in [("hello", -32700), (r#"{"id": 5}"#, -32600), (&endless, -32700)] {
+    let call_and_answer = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"start_game"},"result":{}}"#;
+    let lines = [
+        ("hello", -32700),
+        (r#"{"id": 5}"#, -32600),
+        (&endless, -32700),
+        (call_and_answer, -32600),
+    ];
+    for (line, code) in lines {
         assert_eq!(client.exchange(line).await["error"]["code"], code);
     }
     assert_eq!(client.call("get_state", json!({})).await["status"], "ready");

@@ -5,7 +5,9 @@ use std::{fs, path::Path, time::Duration};
 use serde_json::json;
 use snake_shared::engine::Rng;
 
-use crate::support::{Relay, STORE, circling, eventually, failure_of, folder, version_1_store};
+use crate::support::{
+    Api, Relay, STORE, StdioClient, circling, eventually, failure_of, folder, version_1_store,
+};
 
 /// `KILL_ROUNDS=100 cargo test --test relay sigkill` is the long run.
 #[tokio::test]
@@ -48,6 +50,39 @@ async fn sigkill_loses_no_reported_move() {
         }
     }
     println!("{rounds} kills, {total} reported moves, none lost");
+}
+
+#[tokio::test]
+async fn a_move_waits_for_another_writer_while_the_relay_goes_on_answering() {
+    let folder = folder();
+    // `stdio` has one thread, which a move that waited on it would stop.
+    let mut client = StdioClient::start(folder.path(), &[]).await;
+    client.call("move_step", json!({"direction": circling(1)})).await;
+    let other = rusqlite::Connection::open(folder.path().join(STORE)).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+
+    let api = Api::of(folder.path());
+    let release = async {
+        for _ in 0..20 {
+            assert_eq!(api.call("get_state", json!({"room": "other"})).await["status"], "ready");
+        }
+        other.execute_batch("COMMIT").unwrap();
+    };
+    let moved = client.call("move_step", json!({"direction": circling(2)}));
+    assert_eq!(tokio::join!(moved, release).0["turn"], 2);
+}
+
+#[tokio::test]
+async fn single_moves_do_not_grow_the_log_without_end() {
+    let folder = folder();
+    let mut client = StdioClient::start(folder.path(), &[]).await;
+    client.call("start_game", json!({"seed": 1})).await;
+    for turn in 1..=1500 {
+        client.call("move_step", json!({"direction": circling(turn), "view": "brief"})).await;
+    }
+    // Each move adds two pages of 4 KiB, and the log is due to be folded at 1,000.
+    let log = fs::metadata(folder.path().join("games.sqlite-wal")).unwrap().len();
+    assert!(log < 2000 * 4096, "{log} bytes");
 }
 
 #[tokio::test]

@@ -7,11 +7,12 @@ use std::collections::VecDeque;
 use rmcp::{
     RoleServer,
     model::{
-        ClientJsonRpcMessage, ClientNotification, ClientRequest, JsonRpcMessage, RequestId,
-        ServerJsonRpcMessage,
+        CallToolRequestMethod, ClientJsonRpcMessage, ClientNotification, ClientRequest,
+        JsonRpcMessage, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
     },
     transport::Transport,
 };
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
 use snake_shared::text::decode_json;
 use tokio::sync::mpsc::{self, error::SendError};
@@ -78,8 +79,7 @@ impl LineTransport {
 
     /// Returns the id that now awaits an answer, or the error to send back.
     fn take_one(&mut self, json: &[u8]) -> Result<Option<RequestId>, Option<String>> {
-        let mut message: ClientJsonRpcMessage =
-            serde_json::from_slice(json).map_err(|_| unreadable::complaint(json))?;
+        let mut message = parse(json).map_err(|_| unreadable::complaint(json))?;
         let id = match &mut message {
             JsonRpcMessage::Request(request) => {
                 if let ClientRequest::CallToolRequest(call) = &mut request.request {
@@ -172,6 +172,27 @@ impl Transport<RoleServer> for LineTransport {
     async fn close(&mut self) -> Result<(), Self::Error> {
         Ok(())
     }
+}
+
+/// A message with the members of a tool call, and no others.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "reading them checks them")]
+struct ToolCallOutline {
+    jsonrpc: JsonRpcVersion2_0,
+    id: RequestId,
+    method: CallToolRequestMethod,
+    params: IgnoredAny,
+}
+
+/// Nearly every message is a tool call, which rmcp would first try as a dozen other kinds.
+fn parse(json: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
+    if let Ok(ToolCallOutline { id, .. }) = serde_json::from_slice(json)
+        && let Ok(call) = serde_json::from_slice(json)
+    {
+        return Ok(JsonRpcMessage::request(ClientRequest::CallToolRequest(call), id));
+    }
+    serde_json::from_slice(json)
 }
 
 /// The members of a JSON-RPC batch, if `json` is one of a size that is served.

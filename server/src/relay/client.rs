@@ -75,14 +75,15 @@ impl RelayClient {
                     if failing_since.is_some() || request.outlasts_its_effect() {
                         request.to_mut().prepare_to_forward();
                     }
-                    request.answer(&relay).await.ok()
+                    // Boxed, as is the next: a caller's future is copied whole when it is spawned.
+                    Box::pin(request.answer(&relay)).await.ok()
                 }
                 Destination::Peer(peer) => {
                     request.to_mut().prepare_to_forward();
                     if let Some(tool) = request.tool_name() {
                         tracing::debug!(tool, relay = %peer.address, "call passed to the process with the relay");
                     }
-                    peer.ask(R::ROUTE, &*request).await?
+                    Box::pin(peer.ask(R::ROUTE, &*request)).await?
                 }
                 Destination::Blocked(refusal) => return Err(refusal),
             };

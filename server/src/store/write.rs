@@ -1,81 +1,33 @@
-//! The writing thread. Changes that queue up while it commits share the next transaction.
-
-use std::{
-    sync::mpsc::{self, RecvTimeoutError},
-    time::Duration,
-};
+//! The statements that save a change.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use tokio::sync::oneshot;
 
 use super::{
     column::{Json, Word},
-    fault::Fault,
-    health::Health,
     ratings,
     rows::{Change, GameRow, GameUpdate, Receipt},
-    write_connection::WriteConnection,
 };
 use crate::{game::ranking::Standing, time::unix_ms};
 
-const MAX_CHANGES_PER_COMMIT: usize = 256;
 /// Far longer than a forwarded call is retried for.
 const RECEIPT_LIFETIME_MS: i64 = 5 * 60 * 1000;
-/// How often an idle store looks at its health.
-const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+
+pub fn change(db: &Connection, change: &Change) -> rusqlite::Result<()> {
+    change.games.iter().try_for_each(|update| update_game(db, update))?;
+    change.receipt.iter().try_for_each(|receipt| add_receipt(db, receipt))
+}
+
 /// A write larger than a move's, which shows that there is room again. It is pruned as an old receipt.
-const TRIAL_WRITE: &str = "INSERT OR REPLACE INTO receipts VALUES ('', hex(randomblob(16384)), 0)";
-
-/// What the writing thread is asked to do, with where to answer.
-pub enum Job {
-    Save(Change, oneshot::Sender<Result<(), Fault>>),
-    Close(oneshot::Sender<()>),
+pub fn trial(db: &Connection) -> rusqlite::Result<()> {
+    db.execute_batch("INSERT OR REPLACE INTO receipts VALUES ('', hex(randomblob(16384)), 0)")
 }
 
-pub fn serve(mut db: WriteConnection, queue: &mpsc::Receiver<Job>, health: &Health) {
-    let mut receipts_pruned_at = 0;
-    loop {
-        let first = match queue.recv_timeout(CHECK_INTERVAL) {
-            Err(RecvTimeoutError::Disconnected) => return,
-            received => received.ok(),
-        };
-        let (mut changes, mut callers, mut closer) = (Vec::new(), Vec::new(), None);
-        for job in first.into_iter().chain(queue.try_iter()).take(MAX_CHANGES_PER_COMMIT) {
-            match job {
-                Job::Save(change, caller) => {
-                    changes.push(change);
-                    callers.push(caller);
-                }
-                Job::Close(done) => closer = Some(done),
-            }
-        }
-        let outcome = match health.trouble() {
-            // Writing on could spread the damage.
-            Some(damage @ Fault::Damaged(_)) => Err(damage),
-            _ if !changes.is_empty() => db.commit(|db| save(db, &changes, &mut receipts_pruned_at)),
-            Some(_) => db.commit(|db| db.execute_batch(TRIAL_WRITE)),
-            None => db.check(),
-        };
-        health.report(&outcome);
-        for caller in callers {
-            caller.send(outcome.clone()).ok();
-        }
-        if let Some(done) = closer {
-            drop(db);
-            done.send(()).ok();
-            return;
-        }
-    }
-}
-
-fn save(db: &Connection, changes: &[Change], pruned_at: &mut i64) -> rusqlite::Result<()> {
-    for change in changes {
-        for update in &change.games {
-            update_game(db, update)?;
-        }
-        if let Some(receipt) = &change.receipt {
-            add_receipt(db, receipt, pruned_at)?;
-        }
+/// Deletes the old receipts, unless that was done lately.
+pub fn prune_receipts(db: &Connection, pruned_at: &mut i64) -> rusqlite::Result<()> {
+    let now = unix_ms();
+    if now - *pruned_at > RECEIPT_LIFETIME_MS {
+        db.execute("DELETE FROM receipts WHERE at < ?", [now - RECEIPT_LIFETIME_MS])?;
+        *pruned_at = now;
     }
     Ok(())
 }
@@ -158,16 +110,8 @@ fn add_game(db: &Connection, row: &GameRow) -> rusqlite::Result<i64> {
     Ok(id)
 }
 
-fn add_receipt(db: &Connection, receipt: &Receipt, pruned_at: &mut i64) -> rusqlite::Result<()> {
-    let now = unix_ms();
-    if now - *pruned_at > RECEIPT_LIFETIME_MS {
-        db.execute("DELETE FROM receipts WHERE at < ?", [now - RECEIPT_LIFETIME_MS])?;
-        *pruned_at = now;
-    }
-    db.prepare_cached("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)")?.execute(params![
-        receipt.call_id,
-        receipt.effect,
-        now
-    ])?;
-    Ok(())
+fn add_receipt(db: &Connection, receipt: &Receipt) -> rusqlite::Result<()> {
+    db.prepare_cached("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)")?
+        .execute(params![receipt.call_id, receipt.effect, unix_ms()])
+        .map(drop)
 }

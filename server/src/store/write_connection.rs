@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use rusqlite::{Connection, config::DbConfig};
@@ -14,6 +15,11 @@ use super::{
 };
 use crate::files::FileId;
 
+/// How long a commit waits while `snake-mcp games` is writing.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+/// The log's length at which a commit folds it into the file, and waits for the disk.
+const FOLD_AT_PAGES: u32 = 1000;
+
 pub struct WriteConnection {
     db: Connection,
     /// After `db`, so that it closes later: closing any handle drops the process's locks on the file.
@@ -22,6 +28,7 @@ pub struct WriteConnection {
     paths: [(PathBuf, Option<FileId>); 2],
     latest_mark: Mark,
     previous_mark: Mark,
+    may_wait: bool,
 }
 
 impl WriteConnection {
@@ -35,7 +42,7 @@ impl WriteConnection {
             let id = FileId::at(&path);
             (path, id)
         });
-        let mut connection = Self { db, file, paths, latest_mark, previous_mark };
+        let mut connection = Self { db, file, paths, latest_mark, previous_mark, may_wait: true };
         // On a full disk this fails, and the relay starts all the same, to be read.
         connection.mark_as_new().ok();
         Ok(connection)
@@ -53,8 +60,35 @@ impl WriteConnection {
         Ok(())
     }
 
+    /// As [`Self::commit`], but it fails if another process is writing, and never folds the log.
+    pub fn commit_without_waiting(
+        &mut self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<()>,
+    ) -> Result<(), Fault> {
+        self.allow_waiting(false)?;
+        self.check_files()?;
+        Ok(in_transaction(&self.db, work)?)
+    }
+
     /// Fails if the file or its log is no longer the one that was opened.
     pub fn check(&mut self) -> Result<(), Fault> {
+        self.allow_waiting(true)?;
+        self.check_files()
+    }
+
+    fn allow_waiting(&mut self, may_wait: bool) -> rusqlite::Result<()> {
+        if may_wait != self.may_wait {
+            // To SQLite, 0 means never.
+            let (timeout, pages) =
+                if may_wait { (BUSY_TIMEOUT, FOLD_AT_PAGES) } else { (Duration::ZERO, 0) };
+            self.db.busy_timeout(timeout)?;
+            self.db.pragma_update(None, "wal_autocheckpoint", pages)?;
+            self.may_wait = may_wait;
+        }
+        Ok(())
+    }
+
+    fn check_files(&mut self) -> Result<(), Fault> {
         if self.paths.iter().any(|(path, id)| FileId::at(path) != *id) {
             return Err(Fault::Moved);
         }

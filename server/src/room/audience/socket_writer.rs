@@ -4,6 +4,7 @@ use std::{fmt::Display, io::ErrorKind};
 
 use parking_lot::Mutex;
 use snake_shared::wire::ServerMessage;
+use socket2::SockRef;
 use tokio::{net::TcpStream, sync::Notify};
 use tungstenite::protocol::frame::coding::CloseCode;
 
@@ -105,7 +106,8 @@ impl SocketWriter {
         if !outbox.backlog.is_empty() {
             return outbox.backlog.extend_from_slice(frames);
         }
-        let written = match self.stream.try_write(frames) {
+        // Not `try_write`, whose look at the runtime's readiness misses the cache in a crowd.
+        let written = match SockRef::from(&self.stream).send(frames) {
             Ok(written) => written,
             Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
             Err(error) => return self.abandon(outbox, error.kind()),
