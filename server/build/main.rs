@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const SOURCES: [&str; 5] =
     ["frontend", "shared/src", "shared/Cargo.toml", "Cargo.toml", "Cargo.lock"];
@@ -31,8 +31,7 @@ fn main() -> Result<()> {
     fs::create_dir_all(&dist)?;
     if page::can_be_built()? {
         // Its own target folder, or it would wait for ever for this build's lock.
-        let target = out.ancestors().nth(4).ok_or("no target folder")?.join("page-build");
-        page::build(root, &target, &dist)?;
+        page::build(root, &target_folder(&out)?.join("page-build"), &dist)?;
     } else if is_release {
         println!("cargo::error={ADVICE}");
         return Ok(());
@@ -48,4 +47,13 @@ fn main() -> Result<()> {
         }
     }
     embed::write_assets(&dist, &out, is_release)
+}
+
+/// The same folder with `--target` as without, so that builds for several systems share one page.
+fn target_folder(out: &Path) -> Result<PathBuf> {
+    let mut folder = out.ancestors().nth(4).ok_or("no target folder")?.to_owned();
+    if folder.ends_with(env::var("TARGET")?) {
+        folder.pop();
+    }
+    Ok(folder)
 }
