@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # server/build/page.rs looks in the same folder, so plain cargo finds a Rust installed there.
 cache=${SNAKE_MCP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/snake-mcp}
 bindgen_version=$(grep -A1 '^name = "wasm-bindgen"' Cargo.lock | sed -n 's/^version = "\(.*\)".*/\1/p')
-export PATH="$cache/node/bin:$cache/python/bin:$PATH"
+export PATH="$cache/node/bin:$cache/python/bin:$cache/wide/bin:$PATH"
 
 say() {
   printf '==> %s\n' "$*" >&2
@@ -26,9 +26,10 @@ for_page() {
   PATH="$cache/wasm/bin:$cache/trunk/bin:$cache/bindgen-$bindgen_version/bin:$PATH" "$@"
 }
 
-# Builds the binary with the cargo profile $1, and prints the folder that it is in.
+# Builds the binary with the cargo profile $1, for the Rust target $2 if there is one, and prints
+# the folder that it is in.
 build_binary() {
-  scripts/toolchain >&2 &&
-    cargo build --profile "$1" --locked --package snake-mcp >&2 &&
-    (cd "${CARGO_TARGET_DIR:-target}/$1" && pwd)
+  scripts/toolchain page ${2:+"$2"} >&2 &&
+    cargo build --profile "$1" ${2:+--target "$2"} --locked --package snake-mcp >&2 &&
+    (cd "${CARGO_TARGET_DIR:-target}/${2:-.}/$1" && pwd)
 }

@@ -1,71 +1,130 @@
-// What scripts/package makes, unpacked outside the checkout and used as a person would use it.
+// What scripts/package makes, installed outside the checkout and used as a person would use it.
+// SNAKE_MCP_PACKAGES names a folder of packages to test, in place of new ones.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync } from "node:fs";
-import { join, sep } from "node:path";
+import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { cpSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { after, test } from "node:test";
 
-import { getMcpConfigForManifest } from "@anthropic-ai/mcpb";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import crossSpawn from "cross-spawn";
 
-import { launchChromium, openPage, shows } from "../support/browser.js";
-import { BINARY, ROOT, tempFolder } from "../support/relay.js";
+import { launchChromium } from "../support/browser.js";
+import { launchedClient } from "../support/mcp.js";
+import { fileIn, installBundle, pack, playTo100WhileAPageWatches, run } from "../support/packages.js";
+import { BINARY, ENV, ROOT, stop, tempFolder } from "../support/relay.js";
 
-function run(program, ...args) {
-  const env = { ...process.env, SNAKE_MCP_BIN: BINARY };
-  return execFileSync(program, args, { cwd: tempFolder(), env, encoding: "utf8", stdio: "pipe" });
-}
+const IS_WINDOWS = process.platform === "win32";
+const PROGRAM = IS_WINDOWS ? "snake-mcp.exe" : "snake-mcp";
+const STDIO = ["stdio", "--port", "0"];
 
-const mcpb = (...args) => run(join(ROOT, "node_modules/.bin/mcpb"), ...args);
-const [archive, bundle] = run(join(ROOT, "scripts/package"), "new folder/packages").trim().split("\n");
+const packages = resolve(process.env.SNAKE_MCP_PACKAGES ?? pack(BINARY));
+const [launcher, binaryPackage] = [fileIn(packages, /^snake-mcp-\d.*\.tgz$/), fileIn(packages, /^snake-mcp-\D.*\.tgz$/)];
 const browser = await launchChromium();
 after(() => browser.close());
 
-/** Launches an installed server with nothing of the checkout's in its environment. */
-async function launch(t, { command, args }) {
-  const client = new Client({ name: "new user", version: "1.0.0" });
-  t.after(() => client.close());
-  const env = { SNAKE_MCP_DATA_DIR: tempFolder() };
-  await client.connect(new StdioClientTransport({ command, args, env, cwd: tempFolder(), stderr: "ignore" }));
-  return client;
+const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
+
+/** A user with nothing of the checkout's, whose npm has an empty cache and asks no registry. */
+function newUser() {
+  const home = join(tempFolder(), "用户 home");
+  const folders = { HOME: home, XDG_DATA_HOME: join(home, "data"), LOCALAPPDATA: join(home, "data") };
+  const npm = { npm_config_cache: join(home, "npm cache"), npm_config_prefix: join(home, "npm"), npm_config_offline: "true" };
+  return { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot ?? "", SNAKE_MCP_DATA_DIR: tempFolder(), ...folders, ...npm };
 }
 
-async function playTo100WhileAPageWatches(t, client) {
-  const call = async (name, args) => (await client.callTool({ name, arguments: args })).structuredContent;
-  const { watch_url: url } = await call("start_game", {});
-  const page = await openPage(t, browser, url);
-  await shows(page, { status: "running", score: 0 });
-
-  await call("auto_path_find", { stop_at_score: 100, tick_ms: 5 });
-  const { score, end_reason: reason, turn } = await call("wait_for", {});
-  assert.deepEqual({ score, reason }, { score: 100, reason: "target" });
-  await shows(page, { status: "over", score: 100, turn });
+/** `npm install --global`. Returns the command, and the launcher's own folder. */
+function installGlobally(env, ...files) {
+  run(["npm", "install", "--global", ...files], { env });
+  const [bin, lib] = IS_WINDOWS ? ["", ""] : ["bin", "lib"];
+  return { command: join(env.npm_config_prefix, bin, "snake-mcp"), folder: join(env.npm_config_prefix, lib, "node_modules/snake-mcp") };
 }
 
 test("the archive holds one binary, which serves the page and plays to 100", async (t) => {
   const home = tempFolder();
-  run("tar", "-xzf", archive, "-C", home, "--strip-components=1");
-  assert.deepEqual(readdirSync(home).sort(), ["LICENSE", "snake-mcp"]);
+  cpSync(fileIn(packages, /\.tar\.gz$/), join(home, "archive"));
+  run(["tar", "-xzf", "archive", "--strip-components=1"], { cwd: home });
+  assert.deepEqual(readdirSync(home).sort(), ["LICENSE", "archive", PROGRAM]);
 
-  const client = await launch(t, { command: join(home, "snake-mcp"), args: ["stdio", "--port", "0"] });
-  await playTo100WhileAPageWatches(t, client);
+  const ai = await launchedClient(t, { command: join(home, PROGRAM), args: STDIO, env: newUser() });
+  await playTo100WhileAPageWatches(t, browser, ai);
 });
 
 test("the bundle is valid, describes its server truly, and plays to 100", async (t) => {
-  const home = join(tempFolder(), "扩展 with spaces");
-  mcpb("unpack", bundle, home);
-  assert.match(mcpb("validate", home), /validation passes/);
-
-  const manifest = JSON.parse(readFileSync(join(home, "manifest.json"), "utf8"));
-  const settings = { manifest, extensionPath: home, systemDirs: {}, userConfig: { port: 0 }, pathSeparator: sep };
-  const client = await launch(t, await getMcpConfigForManifest(settings));
-  const { tools } = await client.listTools();
+  const { manifest, settings } = await installBundle(fileIn(packages, /\.mcpb$/));
+  const ai = await launchedClient(t, { ...settings, env: newUser() });
+  const { tools } = await ai.client.listTools();
   assert.deepEqual(
     manifest.tools,
     tools.map(({ name, title }) => ({ name, description: title })),
   );
-  assert.equal(manifest.version, client.getServerVersion().version);
+  assert.equal(manifest.version, ai.client.getServerVersion().version);
   assert.deepEqual(manifest.compatibility.platforms, [process.platform]);
-  await playTo100WhileAPageWatches(t, client);
+  await playTo100WhileAPageWatches(t, browser, ai);
+});
+
+test("npm installs a command with no script, which plays to 100 as server.json launches it", async (t) => {
+  const env = newUser();
+  const { command, folder } = installGlobally(env, launcher, binaryPackage);
+  const [own, binary] = [readJson(folder, "package.json"), readJson(`${folder}-${process.platform}-${process.arch}`, "package.json")];
+  assert.deepEqual([own.scripts, binary.scripts], [undefined, undefined]);
+  assert.equal(own.optionalDependencies[binary.name], binary.version);
+
+  const server = readJson(packages, "server.json");
+  const [npm, ...bundles] = server.packages;
+  assert.deepEqual([server.name, npm.identifier, npm.version], [own.mcpName, own.name, own.version]);
+  const bundle = fileIn(packages, /\.mcpb$/);
+  assert.deepEqual(
+    bundles.map((it) => [basename(it.identifier), it.fileSha256]),
+    [[basename(bundle), createHash("sha256").update(readFileSync(bundle)).digest("hex")]],
+  );
+  const args = npm.packageArguments.map((it) => it.value);
+  await playTo100WhileAPageWatches(t, browser, await launchedClient(t, { command, args, env: { ...env, SNAKE_MCP_PORT: "0" } }));
+});
+
+test("settings that are printed under npx, by `config` or for the page, outlive npm's cache", async (t) => {
+  const env = newUser();
+  const npx = ["--yes", "--package", launcher, "--package", binaryPackage, "snake-mcp"];
+  const { snake } = JSON.parse(run(["npx", ...npx, "config", "cursor"], { env })).mcpServers;
+  const first = await launchedClient(t, { command: "npx", args: [...npx, ...STDIO], env });
+  const info = await (await fetch(new URL("api/info", (await first.call("get_state")).watch_url))).json();
+  assert.equal(info.command, snake.command);
+  await first.client.close();
+
+  rmSync(env.npm_config_cache, { recursive: true, maxRetries: 5 });
+  await playTo100WhileAPageWatches(t, browser, await launchedClient(t, { ...snake, env: { ...env, SNAKE_MCP_PORT: "0" } }));
+});
+
+test("the launcher passes on the exit code and the signals, with or without Node's execve", async (t) => {
+  const env = newUser();
+  const script = join(installGlobally(env, launcher, binaryPackage).folder, "launcher.js");
+  for (const node of [[], ["--import", "data:text/javascript,delete process.execve"]]) {
+    const launch = (...args) => spawn(process.execPath, [...node, script, ...args], { env, stdio: ["ignore", "pipe", "ignore"] });
+    assert.deepEqual(await once(launch("--no-such-flag"), "exit"), [2, null]);
+
+    // Windows has no signal that one program can send to another.
+    for (const signal of IS_WINDOWS ? [] : ["SIGINT", "SIGTERM", "SIGHUP"]) {
+      const relay = launch("serve", "--port", "0");
+      t.after(() => stop(relay));
+      await once(relay.stdout, "data");
+      assert.ok(readdirSync(env.SNAKE_MCP_DATA_DIR).includes("relay.json"));
+      relay.kill(signal);
+      assert.deepEqual(await once(relay, "exit"), [0, null], signal);
+      assert.ok(!readdirSync(env.SNAKE_MCP_DATA_DIR).includes("relay.json"), `${signal} stops it in good order`);
+    }
+  }
+});
+
+test("the launcher alone names the package that it lacks", () => {
+  const env = newUser();
+  const { status, stderr } = crossSpawn.sync(installGlobally(env, launcher).command, ["--version"], { env });
+  assert.equal(status, 1);
+  assert.match(`${stderr}`, new RegExp(`snake-mcp-${process.platform}-${process.arch}, is missing`));
+});
+
+test("a target that has no packages is refused before it is built", () => {
+  const { status, stderr } = crossSpawn.sync("bash", [join(ROOT, "scripts/package"), "--target", "windows"], { env: ENV });
+  assert.equal(status, 1);
+  assert.match(`${stderr}`, /windows-x86_64, and not for windows/);
 });

@@ -62,7 +62,17 @@ export function sseClient(scope, url) {
  */
 export function stdioClient(scope, { name = "test client", dataDir = tempFolder() } = {}) {
   const args = ["stdio", "--port", "0", "--data-dir", dataDir];
-  return connect(scope, new StdioClientTransport({ command: BINARY, args, env: ENV, stderr: "ignore" }), name);
+  return launchedClient(scope, { command: BINARY, args, env: ENV }, name);
+}
+
+/**
+ * Launches any server, outside the checkout.
+ *
+ * @param {Scope} scope
+ * @param {{ command: string, args: string[], env: Record<string, string> }} settings
+ */
+export function launchedClient(scope, settings, name = "test client") {
+  return connect(scope, new StdioClientTransport({ ...settings, cwd: tempFolder(), stderr: "ignore" }), name);
 }
 
 /** @type {Record<string, [number, number]>} */
