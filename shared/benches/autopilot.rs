@@ -10,7 +10,7 @@ use snake_shared::{
 };
 use support::Sample;
 
-const DEFAULT_RUNS: [&str; 5] = ["10x10:1000", "20x20:300", "30x30:20", "21x21:20", "40x40:3"];
+const DEFAULT_RUNS: [&str; 5] = ["10x10:1000", "20x20:300", "30x30:20", "21x21:200", "40x40:3"];
 const EARLY_FOODS: usize = 30;
 
 fn main() {

@@ -15,6 +15,8 @@ const MIN_TRIES: usize = 40;
 const MAX_TRIES: usize = 1400;
 /// Tries times cells, which bounds the time of a plan on a large board.
 const MAX_WORK: usize = 650_000;
+/// Up to this length effort rises slowly, since every game on a relay may start at once.
+const SHORT_LENGTH: usize = 30;
 /// Temperatures, in steps, of the first try and the last.
 const HOT: f32 = 3.0;
 const COLD: f32 = 0.33;
@@ -44,7 +46,7 @@ pub fn to_food<'a>(start: &Trail<'a>, held: &Trail<'a>, food: Node) -> Vec<Node>
 /// few choices.
 fn tries(start: &Trail) -> usize {
     let (length, area) = (usize::from(start.length), start.streets.size.area());
-    let rising = 3 * length * length / area * length / 2;
+    let rising = 3 * length * length / area * length.max(SHORT_LENGTH) / 2;
     let falling = 3600 * (area - length) / area;
     rising.min(falling).min(MAX_WORK / area).clamp(MIN_TRIES, MAX_TRIES)
 }
