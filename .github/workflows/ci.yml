@@ -36,13 +36,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [macos-15, windows-2025]
+        include:
+          - { os: macos-15, tests: --tests }
+          # The relay's tests need `sh` and signals. On Windows the `install` job plays it instead.
+          - { os: windows-2025, tests: --lib --bins --test suite --test host }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - run: scripts/toolchain
-      - run: cargo test --locked --no-fail-fast
+      - run: cargo test --locked --no-fail-fast ${{ matrix.tests }}
 
   package:
     name: Pack ${{ matrix.target }}

@@ -15,20 +15,21 @@ pub fn owner_only() -> fs::OpenOptions {
     options
 }
 
-/// Takes away what others may do with the file at `path`. On Windows its folder decides that.
+/// Takes away what others may do with the file at `path`.
+#[cfg(unix)]
 pub fn keep_to_owner(path: &Path) -> io::Result<()> {
-    let metadata = fs::metadata(path)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        let mode = metadata.permissions().mode();
-        if mode & 0o077 != 0 {
-            fs::set_permissions(path, fs::Permissions::from_mode(mode & !0o077))?;
-        }
+    use std::os::unix::fs::PermissionsExt;
+    let mode = fs::metadata(path)?.permissions().mode();
+    if mode & 0o077 != 0 {
+        fs::set_permissions(path, fs::Permissions::from_mode(mode & !0o077))?;
     }
-    #[cfg(not(unix))]
-    drop(metadata);
     Ok(())
+}
+
+/// On Windows a file's folder decides what others may do with it.
+#[cfg(not(unix))]
+pub fn keep_to_owner(path: &Path) -> io::Result<()> {
+    fs::metadata(path).map(drop)
 }
 
 /// `path` with `suffix` after its whole name.

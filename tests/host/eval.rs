@@ -236,7 +236,7 @@ async fn a_store_that_cannot_be_written_costs_the_model_nothing() {
     assert_eq!(home.results()["players"][0]["games"][0]["effort"]["refused"], 0);
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_closed_terminal_stops_the_relay_in_good_order() {
     let home = Home::new();

@@ -103,8 +103,9 @@ test("the launcher passes on the exit code and the signals, with or without Node
     const launch = (...args) => spawn(process.execPath, [...node, script, ...args], { env, stdio: ["ignore", "pipe", "ignore"] });
     assert.deepEqual(await once(launch("--no-such-flag"), "exit"), [2, null]);
 
-    // Windows has no signal that one program can send to another.
-    for (const signal of IS_WINDOWS ? [] : ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    // Windows has no signal that one program can send to another. On macOS, SIGHUP needs a terminal.
+    const signals = { linux: ["SIGINT", "SIGTERM", "SIGHUP"], darwin: ["SIGINT", "SIGTERM"], win32: [] };
+    for (const signal of signals[process.platform]) {
       const relay = launch("serve", "--port", "0");
       t.after(() => stop(relay));
       await once(relay.stdout, "data");

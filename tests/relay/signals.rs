@@ -6,7 +6,9 @@ use crate::support::{Relay, STORE, StdioClient, Viewer, folder, on_folder, send_
 
 #[tokio::test]
 async fn a_signal_finishes_the_writes_and_closes_the_sockets() {
-    for signal in ["TERM", "INT", "HUP"] {
+    // Elsewhere a process without a terminal counts as being under `nohup`.
+    let hang_up = cfg!(target_os = "linux").then_some("HUP");
+    for signal in ["TERM", "INT"].into_iter().chain(hang_up) {
         let folder = folder();
         let relay = Relay::in_folder(folder.path(), &["--log-format", "json"]).await;
         let mut viewer = Viewer::join(&relay, "main").await;

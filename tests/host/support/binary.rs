@@ -108,6 +108,7 @@ pub struct Running {
 #[derive(Debug)]
 pub struct Finished {
     pub code: Option<i32>,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only tap's tests read it"))]
     pub bytes: Vec<u8>,
     pub stdout: String,
     pub stderr: String,

@@ -12,7 +12,7 @@ use tokio::{
     task::JoinHandle,
 };
 
-use super::{accepted, collect, command, command_after, eventually, soon};
+use super::{accepted, collect, command, eventually, soon};
 
 pub struct StdioClient {
     child: Child,
@@ -31,8 +31,9 @@ impl StdioClient {
     }
 
     /// After a shell has run `set_up`, such as `ulimit -n 64`.
+    #[cfg(target_os = "linux")]
     pub async fn after(set_up: &str, folder: &Path) -> Self {
-        Self::launch(command_after(set_up, "stdio"), folder, &[], "tester").await
+        Self::launch(super::command_after(set_up, "stdio"), folder, &[], "tester").await
     }
 
     async fn launch(mut command: Command, folder: &Path, flags: &[&str], name: &str) -> Self {

@@ -72,7 +72,9 @@ mod tests {
     #[test]
     fn what_is_free_has_a_place_on_a_logarithmic_axis() {
         let costs = Axis::logarithmic(&[0.0, 0.02, 3.0]);
-        assert_eq!(costs.ticks, [0.0, 0.01, 0.1, 1.0, 10.0]);
+        // As they are labelled: the last bit of a power differs between systems.
+        let labels = Vec::from_iter(costs.ticks.iter().map(|&tick| tick as f32));
+        assert_eq!(labels, [0.0, 0.01, 0.1, 1.0, 10.0]);
         assert_eq!([0.0, 0.1, 10.0].map(|cost| costs.x(cost)), ["0.00%", "50.00%", "100.00%"]);
     }
 }
