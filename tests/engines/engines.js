@@ -51,7 +51,11 @@ export function pageIn(driver) {
     async open(url) {
       await driver.get(url);
       await find(By.css("#connection[data-state=online], main:is(.wall, .tv, .embed)"));
-      await read(() => addEventListener("error", ({ message }) => (globalThis.fault = message)));
+      // On `window`, because Firefox gives each script a `globalThis` of its own.
+      await read(() => {
+        window.faults = [];
+        window.addEventListener("error", ({ message }) => window.faults.push(message));
+      });
     },
     click: (name) => eventually(() => driver.findElement(By.xpath(`//*[self::button or self::a][normalize-space()="${name}" or @aria-label="${name}"]`)).click()),
     press: (key) => driver.actions().sendKeys(key).perform(),

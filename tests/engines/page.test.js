@@ -25,7 +25,7 @@ for (const [name, launch] of Object.entries(ENGINES)) {
     let page;
     const cleanUps = [];
     before(async () => (page = pageIn(await launch({ after: (cleanUp) => cleanUps.unshift(cleanUp) }))));
-    afterEach(async () => assert.equal(await page.read(() => globalThis.fault), null));
+    afterEach(async () => assert.deepEqual(await page.read(() => window.faults), []));
     after(async () => {
       for (const cleanUp of cleanUps) await cleanUp();
     });
