@@ -28,8 +28,8 @@ pub fn keep_to_owner(path: &Path) -> io::Result<()> {
 
 /// On Windows a file's folder decides what others may do with it.
 #[cfg(not(unix))]
-pub fn keep_to_owner(path: &Path) -> io::Result<()> {
-    fs::metadata(path).map(drop)
+pub fn keep_to_owner(_: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// `path` with `suffix` after its whole name.
