@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::model::{Message, Picture, Reply, Step, ToolResult};
+use crate::model::{Message, Picture, Reply, Request, Step, Tool, ToolResult};
 
 /// How many boards, or pictures, may gather before the old ones are dropped.
 const MAX_BOARDS: usize = 4;
@@ -20,11 +20,28 @@ const PICTURE_BYTES: usize = 2000;
 pub struct Conversation {
     messages: Vec<Message>,
     budget_bytes: usize,
+    /// Whether later requests will build on these messages, so that caching them pays.
+    is_continued: bool,
 }
 
 impl Conversation {
     pub fn new(budget_kib: u16) -> Self {
-        Self { messages: Vec::new(), budget_bytes: usize::from(budget_kib) << 10 }
+        Self {
+            messages: Vec::new(),
+            budget_bytes: usize::from(budget_kib) << 10,
+            is_continued: true,
+        }
+    }
+
+    /// Forgets everything, for a question that stands alone and is not worth caching.
+    pub fn begin_standalone(&mut self) {
+        self.clear();
+        self.is_continued = false;
+    }
+
+    /// Keeps the history a quarter shorter than it is, from now on.
+    pub fn shrink(&mut self) {
+        self.budget_bytes = self.budget_bytes.min(self.bytes() * 3 / 4);
     }
 
     pub fn clear(&mut self) {
@@ -55,13 +72,33 @@ impl Conversation {
         self.steps().for_each(|step| step.follows_edit = true);
     }
 
-    /// The messages to send next.
-    pub fn trimmed(&mut self) -> &[Message] {
+    /// Trims the history if it is due, and returns the next request.
+    pub fn request<'a>(&'a mut self, system: &'a str, tools: &'a [Tool]) -> Request<'a> {
+        self.trim();
+        let cached_prefixes = if self.is_continued { self.stable_prefixes() } else { [None; 2] };
+        Request { system, tools, messages: &self.messages, cached_prefixes }
+    }
+
+    /// The messages before the oldest board or picture, which the next trim will not edit; and all
+    /// of the messages, unless one more step is likely to bring that trim.
+    fn stable_prefixes(&self) -> [Option<usize>; 2] {
+        let will_be_edited = |message: &Message| boards(message) + message.pictures().len() > 0;
+        let all = self.messages.len();
+        let unedited = self.messages.iter().position(will_be_edited).unwrap_or(all);
+        let next_bytes = self.bytes() + self.messages.last().map_or(0, bytes);
+        let is_trim_next = self.gathered() >= MAX_BOARDS || next_bytes > self.budget_bytes;
+        [Some(unedited), (!is_trim_next).then_some(all)]
+    }
+
+    /// How many boards or pictures the steps hold.
+    fn gathered(&self) -> usize {
+        let steps = || self.messages.iter().filter(|message| matches!(message, Message::Step(_)));
+        steps().map(boards).sum::<usize>().max(steps().flat_map(Message::pictures).count())
+    }
+
+    fn trim(&mut self) {
         let before = self.bytes();
-        let pictures: usize = self.steps().map(|step| step.pictures().count()).sum();
-        let results = self.steps().flat_map(|step| &step.results);
-        let boards = results.filter(|result| result.board_of.is_some()).count();
-        if boards.max(pictures) > MAX_BOARDS || before > self.budget_bytes {
+        if self.gathered() > MAX_BOARDS || before > self.budget_bytes {
             self.drop_old_pictures();
             self.drop_old_boards();
             if self.bytes() > self.budget_bytes * 3 / 4 {
@@ -71,7 +108,6 @@ impl Conversation {
         if self.bytes() != before {
             self.mark_edited();
         }
-        &self.messages
     }
 
     fn steps(&mut self) -> impl DoubleEndedIterator<Item = &mut Step> {
@@ -135,6 +171,11 @@ impl Conversation {
     }
 }
 
+fn boards(message: &Message) -> usize {
+    let Message::Step(step) = message else { return 0 };
+    step.results.iter().filter(|result| result.board_of.is_some()).count()
+}
+
 fn bytes(message: &Message) -> usize {
     let Step { reply, results, .. } = match message {
         Message::User(text) => return FRAMING_BYTES + text.len(),
@@ -175,11 +216,14 @@ mod tests {
     }
 
     fn texts(conversation: &mut Conversation) -> Vec<String> {
-        let texts = conversation.trimmed().iter().flat_map(|message| match message {
-            Message::User(text) => vec![text.clone()],
-            Message::Picture(_) => Vec::new(),
-            Message::Step(step) => step.results.iter().map(|result| result.text.clone()).collect(),
-        });
+        let texts =
+            conversation.request("", &[]).messages.iter().flat_map(|message| match message {
+                Message::User(text) => vec![text.clone()],
+                Message::Picture(_) => Vec::new(),
+                Message::Step(step) => {
+                    step.results.iter().map(|result| result.text.clone()).collect()
+                }
+            });
         texts.collect()
     }
 

@@ -54,6 +54,23 @@ pub fn is_loopback(url: &Url) -> bool {
     hostname == "localhost" || hostname.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
+/// The host and port of `url`, in one spelling for this machine. They identify a server process.
+pub fn authority(url: &Url) -> String {
+    let hostname = match url.host_str().unwrap_or_default() {
+        "localhost" | "[::1]" => "127.0.0.1",
+        other => other,
+    };
+    format!("{hostname}:{}", url.port_or_known_default().unwrap_or_default())
+}
+
+/// A short hash that tells one address from another without keeping any secret that it holds.
+pub fn fingerprint(url: &Url) -> String {
+    let path = url.path().trim_end_matches('/');
+    let address = format!("{}{path}?{}", authority(url), url.query().unwrap_or_default());
+    let hash = ring::digest::digest(&ring::digest::SHA256, address.as_bytes());
+    hash.as_ref()[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// The innermost cause, which names the fault and, unlike the outer ones, not the address.
 pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()

@@ -14,6 +14,7 @@ pub mod path;
 mod process;
 mod settings_file;
 pub mod tap;
+pub mod terminal;
 pub mod tournament;
 
 /// The exit code after Ctrl-C, as a shell gives it.

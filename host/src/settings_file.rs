@@ -5,13 +5,21 @@ use std::{fs::File, io::Read, path::Path};
 use anyhow::ensure;
 use serde_json::Value;
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
+/// Far more than any list of servers or models. Parsing can take 64 times a file's size in memory.
+const MAX_FILE_BYTES: u64 = 2 << 20;
 
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than 16 MiB");
-    Ok(snake_shared::text::decode(&bytes))
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than 2 MiB");
+    decode(&bytes)
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark, and rejects anything else.
+pub fn decode(bytes: &[u8]) -> anyhow::Result<String> {
+    let (text, _encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!is_malformed, "it is not valid UTF-8 text; save it as UTF-8");
+    Ok(text.into_owned())
 }
 
 /// JSON, with any comments and trailing commas.

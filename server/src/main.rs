@@ -26,7 +26,8 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     cli::Cli::from_environment().run().unwrap_or_else(|error| {
-        eprintln!("snake-mcp: {error:#}");
+        // An error may quote a name from a file or a server.
+        eprintln!("snake-mcp: {}", snake_host::terminal::printable(&format!("{error:#}")));
         ExitCode::FAILURE
     })
 }

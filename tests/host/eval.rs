@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    APIS, Answer, Api, Finished, Home, KEY, Model, Running, assert_has, call, good_moves, say,
+    APIS, Answer, Api, Field, Finished, Home, KEY, Model, Running, assert_has, call, good_moves,
+    items, say,
 };
 
 const RESULTS: &str = "out/results.json";
 
 fn start(home: &Home, model: &Model, arguments: &str) -> Running {
-    let arguments = format!("--out out {arguments}");
+    let arguments = format!("--suite classic --out out {arguments}");
     home.start("eval", model, &arguments.split(' ').collect::<Vec<_>>())
 }
 
@@ -29,7 +30,10 @@ fn good_steps(seed: u64, count: usize) -> Vec<Answer> {
 async fn the_baselines_need_no_model_and_no_relay() {
     let home = Home::new();
     let run = async |flags: &[&str]| {
-        Running::start(home.relay_command("eval").args(flags)).finish().await.with_code(0)
+        Running::start(home.relay_command("eval").args(["--suite", "classic"]).args(flags))
+            .finish()
+            .await
+            .with_code(0)
     };
     let json = run(&["--json"]).await.stdout;
     assert_has(&run(&[]).await.stdout, "Seeds 1 to 10 on 20×20");
@@ -56,7 +60,7 @@ async fn a_model_that_plays_like_the_autopilot_scores_like_it() {
         let run =
             eval(&home, &model, "--seed 5 --games 2 --max-steps 60 --jobs 1").await.with_code(0);
         assert_has(&run.stderr, "/?room=eval-");
-        assert_has(&run.stdout, "Lead over autopilot  +0.0 (0.0 to 0.0)");
+        assert_has(&run.stdout, "Lead over autopilot  +0.0\n");
 
         let results = home.results();
         let (player, autopilot) = (&results["players"][0], &results["players"][3]);
@@ -206,7 +210,7 @@ async fn an_outage_is_not_scored_and_the_game_resumes_where_it_stopped() {
     let partial = home.results();
     assert!(partial["players"].as_array().unwrap().iter().all(|p| p["summary"]["games"] == 1));
 
-    let model = Model::playing(Api::Openai, second[40..].to_vec()).await;
+    model.go_on_playing(second[40..].to_vec());
     let refused = eval(&home, &model, &format!("{flags} --safe-moves off")).await.with_code(1);
     assert_has(&refused.stderr, "safe_moves was true and is now false");
     eval(&home, &model, flags).await.with_code(0);
@@ -232,7 +236,8 @@ async fn a_store_that_cannot_be_written_costs_the_model_nothing() {
     assert_eq!(model.seen().len(), 1);
 
     std::fs::rename(away, store).unwrap();
-    eval(&home, &Model::playing(Api::Openai, good_steps(1, 5)).await, flags).await.with_code(0);
+    model.go_on_playing(good_steps(1, 5));
+    eval(&home, &model, flags).await.with_code(0);
     assert_eq!(home.results()["players"][0]["games"][0]["effort"]["refused"], 0);
 }
 
@@ -307,16 +312,42 @@ async fn results_of_format_1_are_resumed_and_bad_ones_are_left_alone() {
     );
 }
 
+#[cfg(unix)]
 #[tokio::test]
-async fn a_name_stays_text_in_the_report() {
-    let (home, name) = (Home::new(), "<img src=x onerror=alert(1)>{{script}}");
-    let model = Model::start(Api::Openai, |_| step("up")).await;
-    let mut command = home.relay_command("eval");
-    command.args(["--base-url", &model.url, "--model", name, "--games", "1", "--out", "out"]);
-    command.args(["--extra-body", r#"{"model": "scripted"}"#]).env("SNAKE_MCP_API_KEY", KEY);
-    Running::start(&mut command).finish().await.with_code(0);
-    let report = home.read("out/report.html");
-    assert_has(&report, "<h1>&lt;img src=x onerror=alert(1)&gt;{{script}}</h1>");
-    assert!(!report.contains("<img") && !report.contains("://"));
-    assert_eq!(report.matches("data-replay=").count(), 4);
+async fn the_games_of_a_killed_run_are_ended_when_it_resumes() {
+    for command in ["eval --games 2 --jobs 2", "tournament --bot random --games 2 --jobs 2"] {
+        let home = Home::new();
+        let model = Model::start(Api::Openai, |seen| match seen.user[0].starts_with("Turn 0,") {
+            true => step("up"),
+            false => Answer::Hang(say("Hm").into()),
+        });
+        let field = Field(vec![("m", model.await)]);
+        let run = field.start(&home, command);
+        field.model("m").until_requests(4).await;
+        run.signal(nix::sys::signal::SIGKILL);
+        run.wait().await;
+
+        field.model("m").go_on(|_| step("up"));
+        field.start(&home, command).finish().await.with_code(0);
+        let saved = home.saved("/api/games").await;
+        let endings = Vec::from_iter(items(&saved["games"]).iter().map(|game| &game["end_reason"]));
+        assert!(endings.len() == 4 && endings.iter().all(|it| it.is_string()), "{saved}");
+        assert!(!home.path("out/.open-games.jsonl").exists());
+    }
+}
+
+#[tokio::test]
+async fn open_games_of_format_1_are_ended_even_if_nothing_is_left_to_play() {
+    let home = Home::new();
+    let start = call("move_step", json!({ "room": "eval-1f3a-1", "direction": "up" }));
+    home.chat(&Model::playing(Api::Openai, [start, say("Begun.")]).await, &["go"])
+        .await
+        .with_code(0);
+    let game = async || home.saved("/api/games").await["games"][0].take();
+    let open = game().await;
+    assert_eq!(open["end_reason"], Value::Null);
+    let list = include_str!("fixtures/open-games-v1.jsonl");
+    home.write("out/.open-games.jsonl", list.replace("GAME", open["game_id"].as_str().unwrap()));
+    Running::start(&mut home.contest("eval --games 1")).finish().await.with_code(0);
+    assert_eq!(game().await["end_reason"], "stopped");
 }

@@ -57,13 +57,34 @@ async fn a_silent_provider_times_out() {
 }
 
 #[tokio::test]
+async fn a_provider_that_sends_only_keep_alives_is_given_up() {
+    const EVENTS: &str = "text/event-stream";
+    let cases = [
+        (Api::Openai, EVENTS, ": keep-alive\n\n"),
+        (
+            Api::Openai,
+            EVENTS,
+            "data: {\"choices\":[{\"delta\":{\"role\":\"assistant\",\"content\":\"\"}}]}\n\n",
+        ),
+        (Api::Openai, "application/json", "\n"),
+        (Api::Anthropic, EVENTS, "event: ping\ndata: {\"type\":\"ping\"}\n\n"),
+    ];
+    let chat = async |(api, kind, text)| {
+        let model = Model::start(api, move |_| Answer::KeepAlive(kind, text)).await;
+        let chat = Home::new().chat(&model, &["--timeout", "2", "hi"]).await.with_code(1);
+        assert_has(&chat.stderr, "stayed open for 6 s with no reply");
+    };
+    futures_util::future::join_all(cases.map(chat)).await;
+}
+
+#[tokio::test]
 async fn a_refused_key_is_neither_retried_nor_shown() {
     for api in APIS {
         let model =
             Model::playing(api, [Answer::Refuse(401, format!("Bad key {KEY}"), None)]).await;
         let chat = Home::new().chat(&model, &["hi"]).await.with_code(1);
         assert_has(&chat.stderr, "Bad key [hidden]");
-        assert_has(&chat.stderr, api.key_variable());
+        assert_has(&chat.stderr, "SNAKE_MCP_API_KEY");
         assert_eq!(model.seen().len(), 1);
     }
 }

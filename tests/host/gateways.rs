@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{APIS, Answer, Api, Home, Model, assert_has, call, chunks, say};
+use crate::support::{
+    APIS, Answer, Api, Home, Model, Running, assert_has, call, chunks, say, serve,
+};
 
 const DOWN: &str = r#"{"direction":"down"}"#;
 
@@ -135,6 +137,7 @@ async fn an_optional_part_that_is_refused_is_left_out_from_then_on() {
             "Encrypted content is not supported with this model.",
         ),
         (Api::Responses, r#""id":"rs_"#, "Item with id 'rs_1' not found."),
+        (Api::Responses, r#""summary":"auto""#, "You must be verified to generate summaries."),
         (Api::Responses, r#""strict""#, "Unknown parameter: 'tools[0].strict'."),
     ];
     for (api, part, message) in cases {
@@ -145,6 +148,31 @@ async fn an_optional_part_that_is_refused_is_left_out_from_then_on() {
         assert_eq!(chat.stderr.matches("took it without").count(), 1, "{part}: {}", chat.stderr);
         assert_has(&model.seen().pop().unwrap().body.to_string(), "You are an assistant");
     }
+}
+
+#[tokio::test]
+async fn an_address_with_a_path_works_with_or_without_v1() {
+    for path in ["/api/v1/chat/completions", "/api/chat/completions"] {
+        let reply =
+            json!({ "choices": [{ "message": { "content": "Found." }, "finish_reason": "stop" }] });
+        let app = axum::Router::new().route(path, axum::routing::post(axum::Json(reply)));
+        let url = format!("{}/api", serve(app).await);
+        let home = Home::new();
+        let mut command = home.relay_command("chat");
+        command.args(["--model", "m", "--base-url", &url, "hi"]);
+        assert_has(&Running::start(&mut command).finish().await.with_code(0).stdout, "Found.");
+    }
+}
+
+#[tokio::test]
+async fn a_summary_of_the_reasoning_is_asked_for_beside_the_users_own_settings_and_kept() {
+    let home = Home::new();
+    let model = Model::start(Api::Responses, |_| step()).await;
+    let flags =
+        ["--games", "1", "--out", "out", "--extra-body", r#"{"reasoning":{"effort":"low"}}"#];
+    home.start("eval", &model, &flags).finish().await.with_code(0);
+    assert_eq!(model.seen()[0].body["reasoning"], json!({ "effort": "low", "summary": "auto" }));
+    assert_has(&home.read("out/conversations.jsonl"), r#""reasoning":"Thinking it over.""#);
 }
 
 #[tokio::test]
@@ -250,7 +278,7 @@ async fn a_refusal_is_reported_by_its_real_cause() {
 }
 
 #[tokio::test]
-async fn a_context_that_overflows_unseen_is_pointed_out_once() {
+async fn a_context_that_overflows_unseen_is_pointed_out_once_and_then_sent_less() {
     for (context, warnings) in [(4096, 1), (32_768, 0)] {
         let mut moves = 0;
         let model = Model::unusual(Api::Openai, move |body| {
@@ -274,5 +302,8 @@ async fn a_context_that_overflows_unseen_is_pointed_out_once() {
             "{}",
             chat.stderr
         );
+        let sizes = Vec::from_iter(model.seen().iter().map(|seen| seen.bytes));
+        let is_sent_less = sizes[6..].iter().max() < sizes[..5].iter().max();
+        assert_eq!(is_sent_less, warnings > 0, "{sizes:?}");
     }
 }

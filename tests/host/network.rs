@@ -3,7 +3,7 @@
 use crate::support::{Api, Home, KEY, Model, Running, assert_has, say, socks_proxy_to};
 
 #[tokio::test]
-async fn a_socks_proxy_is_used_and_a_key_for_a_stranger_is_announced() {
+async fn a_socks_proxy_is_used_and_an_unencrypted_key_is_announced() {
     // Neither name counts as this machine's, which would skip the proxy, nor leads beyond it.
     for (scheme, host) in [("socks5", "0.0.0.0:9"), ("socks5h", "model.invalid")] {
         let model = Model::playing(Api::Openai, [say("Through.")]).await;
@@ -11,10 +11,10 @@ async fn a_socks_proxy_is_used_and_a_key_for_a_stranger_is_announced() {
         let (home, address) = (Home::new(), format!("http://{host}"));
         let mut command = home.relay_command("chat");
         command.args(["--base-url", &address, "--model", "scripted", "--retries", "0", "hi"]);
-        command.env("ALL_PROXY", proxy).env("OPENAI_API_KEY", KEY);
+        command.env("ALL_PROXY", proxy).env("SNAKE_MCP_API_KEY", KEY);
         let chat = Running::start(&mut command).finish().await.with_code(0);
         assert_has(&chat.stdout, "Through.");
-        assert_has(&chat.stderr, &format!("OPENAI_API_KEY is sent to {address}, unencrypted"));
+        assert_has(&chat.stderr, &format!("SNAKE_MCP_API_KEY is sent to {address}, unencrypted"));
     }
 }
 
@@ -25,7 +25,9 @@ async fn only_https_needs_the_systems_certificates() {
     home.write("none/empty.pem", "");
     let chat = async |url: &str| {
         let mut command = home.relay_command("chat");
-        command.args(["--base-url", url, "--model", "scripted", "hi"]).env("OPENAI_API_KEY", KEY);
+        command
+            .args(["--base-url", url, "--model", "scripted", "hi"])
+            .env("SNAKE_MCP_API_KEY", KEY);
         command.env("SSL_CERT_FILE", "none/empty.pem").env("SSL_CERT_DIR", "none");
         Running::start(&mut command).finish().await
     };

@@ -53,7 +53,7 @@ async fn a_model_that_cannot_see_chats_on_without_them_and_is_not_scored_on_them
 #[tokio::test]
 async fn the_image_view_has_a_picture_in_place_of_the_board_in_every_contest() {
     let contests = [
-        "eval --max-steps 2",
+        "eval --suite classic --max-steps 2",
         "eval --suite survival --max-steps 2",
         "eval --suite puzzles",
         "tournament --bot careful",

@@ -37,7 +37,7 @@ const walk = (start, moves) => [...moves].reduce(([x, y], move) => [x + STEPS[mo
 const drawn = (page, id) => page.locator(`#${id}`).getAttribute("d");
 
 test("a classic game is replayed to its end", async (t) => {
-  const { page, results } = await openReport(t, "eval --games 3 --max-steps 40 --width 12");
+  const { page, results } = await openReport(t, "eval --suite classic --games 3 --max-steps 40 --width 12");
   assert.equal(await page.locator(".chart circle").count(), 9);
   const overflows = (nodes) => nodes.filter((node) => node.scrollWidth > node.clientWidth).length;
   assert.equal(await page.locator(".scroll").evaluateAll(overflows), 0);

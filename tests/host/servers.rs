@@ -163,7 +163,7 @@ async fn with_no_server_up_the_model_is_not_asked() {
 #[tokio::test]
 async fn a_server_that_stops_is_started_again_without_the_models_key() {
     let script =
-        "echo \"$$ key=$OPENAI_API_KEY\" > started; exec \"$0\" stdio --port 0 --data-dir d";
+        "echo \"$$ key=$SNAKE_MCP_API_KEY\" > started; exec \"$0\" stdio --port 0 --data-dir d";
     let home = home_with(&json!({ "s": { "command": "sh", "args": ["-c", script, BINARY] } }));
     let look = call("s__get_state", json!({}));
     let started = home.path("started");

@@ -89,7 +89,10 @@ async fn three_skills_come_out_in_order_in_survival() {
 
 #[tokio::test]
 async fn three_skills_come_out_in_order_in_classic_games_that_are_long_enough() {
-    assert_games_tell_skills_apart("--width 6 --height 6 --max-steps 130 --history-kib 2").await;
+    assert_games_tell_skills_apart(
+        "--suite classic --width 6 --height 6 --max-steps 130 --history-kib 2",
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -152,7 +155,9 @@ async fn the_defaults_of_survival_separate_the_baselines_and_classic_says_that_i
         // Student's t for 1%, two-sided, with 24 degrees of freedom.
         assert!(count == 25.0 && mean / (variance / count).sqrt() > 2.797, "{better}");
     }
-    let run = Running::start(&mut home.contest("eval")).finish().await.with_code(0);
+    let classic = Home::new();
+    let run =
+        Running::start(&mut classic.contest("eval --suite classic")).finish().await.with_code(0);
     assert_has(
         &run.stdout,
         "19 of 20 games hit the cap of 200 steps, so these scores cannot separate",
@@ -196,7 +201,7 @@ async fn the_whole_conversation_is_kept_without_the_key_and_outlives_a_cut_line(
         other => other,
     };
     let (home, field) = (Home::new(), Field(vec![("m", Model::start(Api::Openai, echo).await)]));
-    let flags = "eval --width 6 --height 6 --history-kib 1";
+    let flags = "eval --suite classic --width 6 --height 6 --history-kib 1";
     let run = field.start(&home, &format!("{flags} --games 1")).finish().await.with_code(0);
     let first = home.read("out/conversations.jsonl");
     home.write("out/conversations.jsonl", format!("{first}{{\"type\":\"ass"));

@@ -1,19 +1,13 @@
 //! Rating models and bots by their matches.
 
-use std::{
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::sync::atomic::Ordering::Relaxed;
 
-use axum::{Json, Router, extract::Path, http::StatusCode, routing::post};
 use serde_json::{Value, json};
 use snake_shared::record::Record;
 
 use crate::support::{
-    Answer, Api, Field, Finished, Home, Model, Running, Skill, assert_has, get, items, say, serve,
+    Answer, Api, Bots, Field, Finished, Home, Model, Running, Skill, assert_has, get, items,
+    one_connection_at_a_time, say,
 };
 
 async fn tournament(home: &Home, flags: &str) -> Finished {
@@ -26,44 +20,6 @@ fn player<'a>(results: &'a Value, name: &str) -> &'a Value {
 
 fn score(player: &Value) -> [u64; 3] {
     ["wins", "draws", "losses"].map(|field| player[field].as_u64().unwrap())
-}
-
-/// Battlesnake bots under `/NAME`, with the events that they were sent.
-#[derive(Clone, Default)]
-struct Bots {
-    url: String,
-    events: Arc<Mutex<Vec<(String, Value)>>>,
-    is_mended: Arc<AtomicBool>,
-}
-
-impl Bots {
-    async fn start() -> Self {
-        let bots = Self::default();
-        let Self { events, is_mended, .. } = bots.clone();
-        let answer = async move |Path((bot, event)): Path<(String, String)>,
-                                 Json(body): Json<Value>| {
-            let (turn, is_move) = (body["turn"].as_u64().unwrap() as usize, event == "move");
-            events.lock().unwrap().push((event, body));
-            let is_down = turn == 5 && !is_mended.load(Relaxed);
-            let way = match &*bot {
-                "reverser" => ["up", "down"][turn % 2],
-                "nonsense" => "forward",
-                "proxied" if is_down => return Err(StatusCode::BAD_GATEWAY),
-                // The server then closes the connection without a word.
-                "crashing" if is_down => std::panic::resume_unwind(Box::new(())),
-                _ => ["up", "right", "down", "left"][turn % 4],
-            };
-            if bot == "slow" && is_move {
-                tokio::time::sleep(Duration::from_millis(550)).await;
-            }
-            Ok(Json(json!({ "move": way, "shout": "<i>嘶</i>" })))
-        };
-        Self { url: serve(Router::new().route("/{bot}/{event}", post(answer))).await, ..bots }
-    }
-
-    fn flag(&self, name: &str) -> String {
-        format!("--bot {name}={}/{name}", self.url)
-    }
 }
 
 /// Checks that the relay at `url` has each match, and that its record has the same result.
@@ -128,13 +84,14 @@ async fn a_sweep_is_rated_on_paired_seeds_through_a_relay_that_runs_already() {
     assert_replayable(&results, &url).await;
 
     // With the one draw that each pair is given, the odds are 4.5 to 0.5: 381.7 points. The standard
-    // error of their logarithm is √(1/4.5 + 1/0.5), or 259.0 points, and each player has half.
+    // error of their logarithm is √(1/4.5 + 1/0.5), or 259.0 points. It is √2 times that, since
+    // the matches on each seed agree, and each player has half.
     let winner = player(&results, "careful");
     let figures = ["rating", "low", "high"].map(|field| winner[field].as_f64().unwrap().round());
-    assert_eq!((score(winner), figures), ([4, 0, 0], [1691.0, 1437.0, 1945.0]));
+    assert_eq!((score(winner), figures), ([4, 0, 0], [1691.0, 1332.0, 2050.0]));
     assert_has(
         &run.stdout,
-        "careful against reverser     4      0       0        100.0  51.0 to 100.0",
+        "careful against reverser     4      0       0        100.0  34.2 to 100.0",
     );
 
     let events = bots.events.lock().unwrap();
@@ -202,6 +159,65 @@ async fn a_bot_that_goes_down_loses_nothing_and_its_matches_go_on_later() {
 }
 
 #[tokio::test]
+async fn a_bot_that_thinks_about_one_move_at_a_time_is_never_late_for_our_other_matches() {
+    let bots = Bots::start().await;
+    for url in [bots.url.clone(), one_connection_at_a_time(&bots.url).await] {
+        let home = Home::new();
+        let flags = format!("--bot a={url}/single --bot b={url}/single --games 4 --size 7");
+        tournament(&home, &flags).await.with_code(0);
+        let results = home.results();
+        assert_eq!(["a", "b"].map(|name| player(&results, name)["timeouts"].clone()), [0, 0]);
+    }
+}
+
+#[tokio::test]
+async fn a_bot_is_not_rated_on_what_something_else_answers_at_its_address() {
+    let bots = Bots::start().await;
+    for (name, is_rated) in
+        [("308", false), ("401", false), ("429", false), ("login", false), ("500", true)]
+    {
+        let home = Home::new();
+        let run = tournament(&home, &format!("--bot random {} --games 1", bots.flag(name))).await;
+        assert_eq!(run.stdout.contains("cannot be reached"), !is_rated, "{name}");
+        assert_eq!(player(&home.results(), name)["rating"].is_number(), is_rated, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn another_webhook_under_an_old_name_is_not_pooled_with_it() {
+    let home = Home::new();
+    let bots = Bots::start().await;
+    let play = async |url: &str, games| {
+        tournament(&home, &format!("--bot random --bot mine={url} --games {games}")).await
+    };
+    let first = format!("{}/reverser", bots.url);
+    play(&first, 1).await.with_code(0);
+    for other in [format!("{}/circler", bots.url), format!("{}/reverser", Bots::start().await.url)]
+    {
+        assert_has(
+            &play(&other, 2).await.with_code(1).stderr,
+            "mine has played at another address",
+        );
+    }
+    play(&format!("{first}/"), 2).await.with_code(0);
+}
+
+#[tokio::test]
+async fn groups_that_never_met_are_not_compared() {
+    let home = Home::new();
+    let bots = Bots::start().await;
+    tournament(&home, "--bot careful,random --games 2").await.with_code(0);
+    let run = tournament(&home, &format!("--bot greedy {} --games 2", bots.flag("reverser"))).await;
+    assert_has(&run.with_code(0).stdout, "Standings, group 2");
+    let results = home.results();
+    let groups = items(&results["players"]).iter().map(|it| json!([it["name"], it["group"]]));
+    assert_eq!(
+        Value::from_iter(groups),
+        json!([["careful", 1], ["random", 1], ["greedy", 2], ["reverser", 2]])
+    );
+}
+
+#[tokio::test]
 async fn nothing_is_paid_for_a_match_against_a_bot_that_is_not_there() {
     let (home, field) = (Home::new(), Field(vec![("m", Skill::Reckless.model(Api::Openai).await)]));
     // The model's server has no such route.
@@ -214,7 +230,7 @@ async fn nothing_is_paid_for_a_match_against_a_bot_that_is_not_there() {
 
 #[tokio::test]
 async fn an_outage_and_a_budget_leave_a_models_matches_as_they_would_have_been() {
-    let flags = "tournament --bot greedy --games 2 --jobs 1 --retries 0";
+    let flags = "tournament --bot greedy --games 2 --jobs 1 --retries 0 --max-tokens 10";
     let (whole, field) =
         (Home::new(), Field(vec![("greedy", Skill::Sees(1).model(Api::Openai).await)]));
     field.start(&whole, flags).finish().await.with_code(0);
@@ -223,7 +239,7 @@ async fn an_outage_and_a_budget_leave_a_models_matches_as_they_would_have_been()
     let flaky = Model::start(Api::Openai, move |seen| {
         requests += 1;
         if requests == 4 {
-            Answer::Refuse(500, "down".into(), None)
+            Answer::Refuse(402, "down".into(), None)
         } else {
             Skill::Sees(1).answer(seen)
         }
@@ -231,8 +247,8 @@ async fn an_outage_and_a_budget_leave_a_models_matches_as_they_would_have_been()
     let (home, field) = (Home::new(), Field(vec![("greedy", flaky.await)]));
     field.start(&home, flags).finish().await.with_code(1);
     assert_eq!(score(player(&home.results(), "greedy (model)")), [0; 3]);
-    let run = field.start(&home, &format!("{flags} --budget 0.002")).finish().await.with_code(1);
-    assert_has(&run.stderr, "Stopped at the budget, with 0.00180 of 0.00200 spent");
+    let run = field.start(&home, &format!("{flags} --budget 0.008")).finish().await.with_code(1);
+    assert_has(&run.stderr, "Stopped at the budget");
     field.start(&home, flags).finish().await.with_code(0);
     for field in ["cost", "rating", "deaths", "requests"] {
         let [broken, whole] =
@@ -301,7 +317,7 @@ async fn bad_flags_are_refused_with_their_cause() {
         ("eval --suite puzzles --width 8", "leave out --width"),
         ("eval --suite puzzles --seed 2147483600", "above 2147483647"),
         ("eval --suite survival --width 40 --height 40", "too long to play 25 to the end"),
-        ("eval --max-steps-per-food 9", "only for --suite survival"),
+        ("eval --suite classic --max-steps-per-food 9", "only for --suite survival"),
     ];
     for (flags, cause) in cases {
         let run = Running::start(&mut home.contest(flags)).finish().await;

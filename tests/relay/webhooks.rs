@@ -15,11 +15,17 @@ type Requests = Arc<Mutex<Vec<(String, Value)>>>;
 async fn bot_server() -> (String, Requests) {
     let requests = Requests::default();
     let seen = Arc::clone(&requests);
+    let thread = Arc::new(tokio::sync::Mutex::new(()));
     let answer = async move |Path((bot, event)): Path<(String, String)>,
                              Json(body): Json<Value>| {
         seen.lock().unwrap().push((event, body.clone()));
         match bot.as_str() {
             "slow" => std::future::pending().await,
+            "single" => {
+                let _thread = thread.lock().await;
+                tokio::time::sleep(std::time::Duration::from_millis(180)).await;
+                json!({"move": "up"}).to_string()
+            }
             "nonsense" => "<html>".to_owned(),
             "reverser" => {
                 json!({"move": if body["turn"] == 0 { "up" } else { "down" }}).to_string()
@@ -95,6 +101,16 @@ async fn a_slow_or_nonsensical_bot_loses_only_its_own_move_and_reversing_is_fata
     let export = relay.get(&format!("/api/games/{}", state["game_id"].as_str().unwrap())).await;
     assert_eq!(export["turns"][0]["missed"], json!([0, 1]));
     assert_eq!(export["turns"][0]["moves"][0], export["start"]["snakes"][0]["direction"]);
+}
+
+#[tokio::test]
+async fn a_bot_that_thinks_about_one_move_at_a_time_is_not_late_for_its_other_seats() {
+    let (relay, _) = relay_with(&["single"]).await;
+    relay.call("start_match", json!({"room": "pit", "bots": vec!["single"; 4]})).await;
+    let state = relay.call("wait_for", json!({"room": "pit", "turn": 1})).await;
+    let export = relay.get(&format!("/api/games/{}", state["game_id"].as_str().unwrap())).await;
+    assert_eq!(export["turns"][0]["moves"], json!(vec!["up"; 4]));
+    assert_eq!(export["turns"][0].get("missed"), None);
 }
 
 #[tokio::test]

@@ -1,15 +1,20 @@
 //! A client of Battlesnake's webhook API, version 1, for the relay and the tournament.
 
 mod request;
+mod server;
 
-use std::{str::FromStr, time::Duration};
+use std::{collections::HashMap, str::FromStr, sync::Arc, time::Duration};
 
 use anyhow::Context;
-use reqwest::Url;
+use reqwest::{
+    Url,
+    header::{CONNECTION, CONTENT_TYPE},
+};
 use serde_json::Value;
 use snake_shared::{bots::Bot, engine::Direction, text, wire::RoomState};
 
-use crate::http::root_cause;
+use self::server::Server;
+use crate::http::{self, root_cause};
 
 const MAX_REPLY_BYTES: usize = 64 * 1024;
 /// Less than a move's time, so that a bot that is not there differs from one that is slow.
@@ -48,7 +53,7 @@ pub struct Answer {
 /// Why a bot has no move. The cause never has the URL, which may hold the bot's own secret.
 #[derive(Debug, thiserror::Error)]
 pub enum NoMove {
-    /// Nothing listens at its address, or only a proxy with no bot behind it.
+    /// Nothing listens at its address, or something other than the bot answers there.
     #[error("{0}")]
     Unreachable(String),
     /// The time ran out or the connection broke.
@@ -59,16 +64,46 @@ pub enum NoMove {
     Invalid(String),
 }
 
+impl NoMove {
+    pub(crate) fn timed_out() -> Self {
+        Self::Unanswered("it did not answer in time".into())
+    }
+}
+
 impl From<reqwest::Error> for NoMove {
     fn from(error: reqwest::Error) -> Self {
-        let error = error.without_url();
-        let kind = match error.status().map(|status| status.as_u16()) {
-            Some(404 | 502..=504) => Self::Unreachable,
-            Some(_) => Self::Invalid,
-            None if error.is_connect() => Self::Unreachable,
-            None => Self::Unanswered,
-        };
-        kind(root_cause(&error))
+        let kind = if error.is_connect() { Self::Unreachable } else { Self::Unanswered };
+        kind(root_cause(&error.without_url()))
+    }
+}
+
+/// Makes webhooks, so that those which share a server know of each other's requests.
+pub struct Webhooks {
+    timeout: Duration,
+    servers: HashMap<String, Arc<Server>>,
+}
+
+impl Webhooks {
+    /// `timeout` is the time that a bot has for each request.
+    pub fn with_timeout(timeout: Duration) -> Self {
+        Self { timeout, servers: HashMap::new() }
+    }
+
+    pub fn add(&mut self, registration: &Registration) -> anyhow::Result<Webhook> {
+        let url = registration.url.clone();
+        let mut client = reqwest::Client::builder()
+            .connect_timeout(CONNECT_TIMEOUT)
+            // A bot must not be able to send the relay to an address that the operator never named.
+            .redirect(reqwest::redirect::Policy::none())
+            .no_proxy();
+        if url.scheme() == "http" {
+            // An idle connection would block a simple server that takes one at a time.
+            let headers = [(CONNECTION, "close".try_into()?)].into_iter().collect();
+            client = client.tls_certs_only([]).pool_max_idle_per_host(0).default_headers(headers);
+        }
+        let client = client.build().context("cannot set up the bots' HTTP client")?;
+        let server = Arc::clone(self.servers.entry(http::authority(&url)).or_default());
+        Ok(Webhook { url, client, server, timeout: self.timeout })
     }
 }
 
@@ -76,22 +111,23 @@ impl From<reqwest::Error> for NoMove {
 pub struct Webhook {
     url: Url,
     client: reqwest::Client,
+    server: Arc<Server>,
+    timeout: Duration,
 }
 
 impl Webhook {
-    /// Each request is given up after `timeout`.
-    pub fn new(registration: &Registration, timeout: Duration) -> anyhow::Result<Self> {
-        let url = registration.url.clone();
-        let mut client = reqwest::Client::builder()
-            .timeout(timeout)
-            .connect_timeout(CONNECT_TIMEOUT)
-            // A bot must not be able to send the relay to an address that the operator never named.
-            .redirect(reqwest::redirect::Policy::none())
-            .no_proxy();
-        if url.scheme() == "http" {
-            client = client.tls_certs_only([]);
-        }
-        Ok(Self { url, client: client.build().context("cannot set up the bots' HTTP client")? })
+    /// Tells its address from any other, without giving it away.
+    pub(crate) fn fingerprint(&self) -> String {
+        http::fingerprint(&self.url)
+    }
+
+    pub(crate) fn is_local(&self) -> bool {
+        http::is_loopback(&self.url)
+    }
+
+    /// Waits until no other holder of the guard is using this bot's server.
+    pub(crate) async fn exclusive(&self) -> impl Drop {
+        self.server.exclusive().await
     }
 
     /// Tells the bot that its match has begun (`start`) or is over (`end`).
@@ -111,12 +147,32 @@ impl Webhook {
     }
 
     async fn post(&self, event: &str, body: &Value) -> Result<Vec<u8>, NoMove> {
+        let reply = self.server.within(self.timeout, self.exchange(event, body)).await;
+        reply.unwrap_or_else(|| Err(NoMove::timed_out()))
+    }
+
+    async fn exchange(&self, event: &str, body: &Value) -> Result<Vec<u8>, NoMove> {
         let mut url = self.url.clone();
         url.set_path(&format!("{}/{event}", self.url.path().trim_end_matches('/')));
-        let mut response = self.client.post(url).json(body).send().await?.error_for_status()?;
+        let mut response = self.client.post(url).json(body).send().await?;
+        let status = response.status();
+        match status.as_u16() {
+            200..300 => {}
+            // These come from a bot whose own code failed. Any other is a proxy's, a login's or a
+            // sign that the address is wrong.
+            400 | 422 | 500 => return Err(NoMove::Invalid(format!("HTTP {status}"))),
+            _ => return Err(NoMove::Unreachable(format!("HTTP {status}"))),
+        }
+        let is_html = |kind: &str| kind.contains("html");
+        let is_html =
+            response.headers().get(CONTENT_TYPE).is_some_and(|it| it.to_str().is_ok_and(is_html));
         let mut reply = Vec::new();
         while let Some(chunk) = response.chunk().await? {
             reply.extend_from_slice(&chunk);
+            // Flask labels any string as HTML, so the label alone does not show a web page.
+            if is_html && reply.trim_ascii_start().starts_with(b"<") {
+                return Err(NoMove::Unreachable("it answered with a web page".into()));
+            }
             if reply.len() > MAX_REPLY_BYTES {
                 return Err(NoMove::Invalid("its reply is over 64 KiB".into()));
             }

@@ -59,7 +59,7 @@ pub async fn run(
     ensure!(options.prompt.is_empty() || !prompt.trim().is_empty(), "the prompt is empty");
 
     let mut screen = Screen::default();
-    model.key_warning().into_iter().for_each(|warning| screen.warn(warning));
+    model.key_warning().into_iter().for_each(|warning| screen.warn(&warning));
     let toolbox = match &options.config {
         Some(path) => {
             let entries = config::read(path)?;

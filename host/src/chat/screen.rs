@@ -14,6 +14,7 @@ use snake_shared::text::one_line;
 use crate::{
     mcp::Output,
     model::{Call, Progress, Tool},
+    terminal::printable,
 };
 
 /// The width of a line when the output is not a terminal.
@@ -65,7 +66,7 @@ impl Screen {
             Progress::Reasoning(text) if console::colors_enabled() => {
                 self.stream(Voice::Reasoning, text);
             }
-            Progress::Reasoning(_) => {}
+            Progress::Reasoning(_) | Progress::Sending => {}
             Progress::Warning(text) => self.warn(text),
             Progress::Retry { cause, wait } => {
                 self.warn(&format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
@@ -169,13 +170,4 @@ fn width() -> usize {
 
 fn fit(text: &str, columns: usize) -> String {
     truncate_str(&one_line(text, 1000).unwrap_or_default(), columns, "…").into_owned()
-}
-
-/// `text` without the characters that move the cursor or reorder a line.
-fn printable(text: &str) -> String {
-    let is_kept = |&c: &char| {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        matches!(c, '\n' | '\t') || !(c.is_control() || reorders)
-    };
-    text.chars().filter(is_kept).collect()
 }

@@ -7,7 +7,7 @@ use super::{games::Games, outcome::Outcome, screen::Screen};
 use crate::{
     conversation::Conversation,
     mcp::{self, Output, Toolbox},
-    model::{CUT_SHORT, Call, Model, Request, ToolResult},
+    model::{self, CUT_SHORT, Call, Model, ToolResult, Unmetered},
 };
 
 const SYSTEM_PROMPT: &str = "\
@@ -32,6 +32,7 @@ pub struct Session {
     system: String,
     games: Games,
     max_tool_calls: u32,
+    has_overflowed: bool,
 }
 
 impl Session {
@@ -51,6 +52,7 @@ impl Session {
             system,
             games: Games::default(),
             max_tool_calls,
+            has_overflowed: false,
         }
     }
 
@@ -91,9 +93,16 @@ impl Session {
                 conversation.mark_edited();
             }
             screen.wait(&model.profile.name);
-            let messages = conversation.trimmed();
-            let request = Request { system: &self.system, tools: toolbox.tools(), messages };
-            let reply = model.reply(&request, &mut |progress| screen.progress(progress)).await?;
+            let request = conversation.request(&self.system, toolbox.tools());
+            let reply = model.reply(&request, &Unmetered, &mut |it| screen.progress(it)).await?;
+            let overflow = reply.tokens.and_then(|it| model::detect_overflow(&request, it.input));
+            if let Some(overflow) = overflow {
+                if !std::mem::replace(&mut self.has_overflowed, true) {
+                    screen.warn(&format!("Sending less of the conversation, because {overflow}."));
+                }
+                // The server drops the user's request first, and our own trim never does.
+                conversation.shrink();
+            }
             if reply.is_cut_short {
                 screen.warn("The reply was cut at its limit; --max-tokens raises that.");
             } else if reply.is_empty() {

@@ -1,129 +1,171 @@
 //! `--budget`: a limit on what the models may cost.
 //!
-//! A request's cost is known only afterwards. So each sets aside what that model's dearest reply
-//! has cost, and is not sent unless that much is left.
+//! A request reserves its worst case before it is sent: every byte of it as a token of input, and a
+//! reply as long as its token limit. If the user has set no such limit, the budget chooses one.
 
-use std::{
-    collections::HashMap,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, bail, ensure};
 use tokio::sync::{Mutex, watch};
 
 use super::{
-    effort::Effort,
     entrant::Entrant,
     price::{Price, money},
-    stats::per,
+    spending::{AccountId, History, Liability, RequestId, Spending},
 };
-use crate::model::Reply;
+use crate::model::{Demand, OutputDemand, Tokens};
 
-pub struct Budget {
+/// The limit on a model's first replies. A reply that reaches it is asked for again with more.
+const FIRST_OUTPUT_LIMIT: u64 = 8192;
+/// No tool call is shorter, and some providers reject a lower limit.
+const LEAST_OUTPUT_LIMIT: u64 = 16;
+
+pub struct Budget<'a> {
     limit: f64,
-    balance: watch::Sender<Balance>,
+    spending: &'a Spending,
+    accounts: Vec<AccountId>,
+    /// Admits requests in the order in which they came, so that a dear one is not starved.
+    queue: Mutex<()>,
+    /// The account of each request that is under way, and what it holds beyond its recorded bound.
+    in_flight: watch::Sender<Vec<(RequestId, AccountId, f64)>>,
     /// Once one request is refused, all are, so that a cheap model does not run on alone.
     is_reached: AtomicBool,
-    accounts: HashMap<String, Account>,
 }
 
-struct Balance {
-    spent: f64,
-    /// For the requests under way.
-    set_aside: f64,
+/// A request's share of the budget, which it holds until this is dropped.
+pub struct Reservation<'a> {
+    budget: &'a Budget<'a>,
+    pub request: RequestId,
+    pub output_limit: u32,
 }
 
-struct Account {
-    price: Price,
-    /// Held through the model's first request, since until then nothing can be set aside.
-    dearest: Mutex<Option<f64>>,
-}
-
-impl Budget {
-    /// `earlier` gives the effort of each game that a player has had in these results.
-    pub fn new(
-        limit: f64,
-        entrants: &[Entrant],
-        earlier: impl Fn(&str) -> Vec<Effort>,
-    ) -> anyhow::Result<Self> {
-        let (mut spent, mut accounts) = (0.0, HashMap::new());
-        for entrant in entrants {
-            let name = entrant.name();
-            let price = entrant.setup.price.with_context(|| {
+impl<'a> Budget<'a> {
+    pub fn new(limit: f64, entrants: &[Entrant], spending: &'a Spending) -> anyhow::Result<Self> {
+        let mut accounts = Vec::new();
+        for Entrant { setup, .. } in entrants {
+            let name = &setup.player;
+            let price = setup.price.with_context(|| {
                 format!("--budget needs a price for {name}: give it one in a --models file")
             })?;
-            let games = earlier(name);
-            let costs = || games.iter().filter_map(|it| Some((it.cost(Some(price))?, it.replies)));
-            spent += costs().map(|(cost, _)| cost).sum::<f64>();
-            // The results keep each game's tokens, and not each reply's.
-            let means = costs().filter_map(|(cost, replies)| per(cost, replies.into()));
-            let dearest = means.reduce(f64::max).into();
-            accounts.insert(name.to_owned(), Account { price, dearest });
+            price.check().with_context(|| format!("the price of {name} cannot be used"))?;
+            ensure!(
+                !setup.profile.removes_token_limit(),
+                "--budget needs a limit on tokens, and the extra body of {name} removes it"
+            );
+            accounts.push(spending.account(setup)?);
         }
-        let balance = watch::Sender::new(Balance { spent, set_aside: 0.0 });
-        Ok(Self { limit, balance, is_reached: false.into(), accounts })
+        let (queue, in_flight, is_reached) = Default::default();
+        Ok(Self { limit, spending, accounts, queue, in_flight, is_reached })
     }
 
-    /// Sends `request` if the budget has room for it, and charges it.
-    pub async fn spend(
-        &self,
-        player: &str,
-        request: impl Future<Output = anyhow::Result<Reply>>,
-    ) -> Option<anyhow::Result<Reply>> {
-        let account = self.accounts.get(player)?;
-        let dearest = account.dearest.lock().await;
-        let set_aside = dearest.unwrap_or_default();
-        let first = dearest.is_none().then_some(dearest);
-        self.set_aside(set_aside).await?;
-
-        let reply = request.await;
-        let tokens = reply.as_ref().ok().and_then(|reply| reply.tokens);
-        // Some gateways count zeros.
-        let cost = tokens.filter(|it| it.input > 0).map(|tokens| account.price.of(tokens));
-        self.balance.send_modify(|balance| {
-            balance.spent += cost.unwrap_or_default();
-            balance.set_aside -= set_aside;
-        });
-        let Some(cost) = cost else {
-            let uncounted = anyhow!("its provider counts no tokens, so --budget cannot be kept");
-            return Some(reply.and(Err(uncounted)));
-        };
-        let mut dearest = match first {
-            Some(held) => held,
-            None => account.dearest.lock().await,
-        };
-        *dearest = Some(cost.max(dearest.unwrap_or_default()));
-        Some(reply)
-    }
-
-    /// Waits while what is set aside for others is in the way, since they may take less.
-    async fn set_aside(&self, amount: f64) -> Option<()> {
-        // Sums of decimal prices are not exact.
-        let rounding = self.limit * 1e-9;
-        let covers = |left: f64| left >= rounding && amount <= left + rounding;
-        let mut changes = self.balance.subscribe();
-        loop {
-            let is_set_aside = self.balance.send_if_modified(|balance| {
-                let left = self.limit - balance.spent;
-                self.is_reached.fetch_or(!covers(left), Relaxed);
-                let fits = !self.is_reached() && covers(left - balance.set_aside);
-                balance.set_aside += if fits { amount } else { 0.0 };
-                fits
-            });
-            if is_set_aside || self.is_reached() {
-                return is_set_aside.then_some(());
+    /// Records a request once the budget has room for its worst case. It waits while requests under
+    /// way hold that room, since they usually take far less.
+    ///
+    /// # Errors
+    ///
+    /// If the budget is reached, or the request cannot be recorded.
+    pub async fn reserve(
+        &'a self,
+        account: AccountId,
+        price: Price,
+        demand: &Demand,
+    ) -> anyhow::Result<Reservation<'a>> {
+        let turn = self.queue.lock().await;
+        let mut changes = self.in_flight.subscribe();
+        let at_most = loop {
+            let in_flight = changes.borrow_and_update().clone();
+            let history = self.spending.history(account);
+            let Liability { spent, held } = self.spending.liability(&self.accounts);
+            let margins: f64 = in_flight.iter().map(|&(.., margin)| margin).sum();
+            let left = self.limit - spent - held - margins;
+            // A first request goes alone, to show whether the provider counts and keeps to limits.
+            let awaits_first = history.counted == 0 && in_flight.iter().any(|it| it.1 == account);
+            match largest_affordable(left, price, demand, history) {
+                _ if self.is_reached() => bail!("the budget is reached"),
+                Some(Affordable::Whole(at_most)) if !awaits_first => break at_most,
+                Some(Affordable::Shortened(at_most)) if in_flight.is_empty() => break at_most,
+                None if in_flight.is_empty() => self.is_reached.store(true, Relaxed),
+                _ => changes.changed().await?,
             }
-            changes.changed().await.ok()?;
-        }
+        };
+        let request = self.spending.begin(account, Some(at_most))?;
+        let margin =
+            (overrun_reserve(self.spending.history(account)) - price.at_most(at_most)).max(0.0);
+        self.in_flight.send_modify(|in_flight| in_flight.push((request, account, margin)));
+        drop(turn);
+        let output_limit = u32::try_from(at_most.output).unwrap_or(u32::MAX);
+        Ok(Reservation { budget: self, request, output_limit })
     }
 
     pub fn is_reached(&self) -> bool {
         self.is_reached.load(Relaxed)
     }
+
+    /// Why the run has stopped, with what is held for requests that never got their final count.
+    pub fn explain_stop(&self) -> String {
+        let held = match self.spending.liability(&self.accounts).held {
+            0.0 => String::new(),
+            held => format!(", and {} held for requests that ended without a count", money(held)),
+        };
+        format!(
+            "Stopped at the budget, with {self}{held}. The rest would not cover another request at \
+             its dearest. A higher --budget goes on from here."
+        )
+    }
 }
 
-impl std::fmt::Display for Budget {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} of {} spent", money(self.balance.borrow().spent), money(self.limit))
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        self.budget.in_flight.send_modify(|in_flight| in_flight.retain(|it| it.0 != self.request));
     }
+}
+
+impl std::fmt::Display for Budget<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let spent = self.spending.liability(&self.accounts).spent;
+        write!(f, "{} of {} spent", money(spent), money(self.limit))
+    }
+}
+
+/// The bound of a request that can be paid for.
+#[derive(Debug, PartialEq)]
+enum Affordable {
+    Whole(Tokens),
+    /// Only with a lower limit on the reply than we would like to give it.
+    Shortened(Tokens),
+}
+
+fn largest_affordable(
+    left: f64,
+    price: Price,
+    demand: &Demand,
+    history: History,
+) -> Option<Affordable> {
+    let (least, wanted) = match demand.output {
+        OutputDemand::Fixed(limit) => (limit.into(), limit.into()),
+        OutputDemand::Open { least, most } => {
+            let most = u64::from(most.unwrap_or(u32::MAX));
+            // A reply that is cut is paid for and thrown away, so one of average length must fit.
+            let average = history.total_output.checked_div(history.counted).unwrap_or(0);
+            let least = LEAST_OUTPUT_LIMIT.max(least.into()).max(average.saturating_add(1));
+            let wanted =
+                FIRST_OUTPUT_LIMIT.max(history.longest_output.max(least).saturating_mul(2));
+            (least.min(most), wanted.min(most))
+        }
+    };
+    let bound = |output| Tokens { input: demand.input, output, ..Tokens::default() };
+    // A free model costs nothing, even where others have used the budget up.
+    let left = left.max(0.0);
+    if overrun_reserve(history) > left || price.at_most(bound(least)) > left {
+        None
+    } else if price.at_most(bound(wanted)) <= left {
+        Some(Affordable::Whole(bound(wanted)))
+    } else {
+        Some(Affordable::Shortened(bound(price.output_for(left - price.at_most(bound(0))))))
+    }
+}
+
+/// A provider that has ignored a limit may do so again, and by more.
+fn overrun_reserve(history: History) -> f64 {
+    2.0 * history.dearest_overrun
 }

@@ -1,7 +1,8 @@
 //! Asking a model for its moves in one game. Each reply is paid for, counted and written down.
 
-use std::time::Instant;
+use std::{cell::Cell, time::Instant};
 
+use anyhow::{anyhow, ensure};
 use serde_json::{Value, json};
 use snake_shared::{
     engine::{Direction, Snake},
@@ -12,12 +13,14 @@ use super::{
     calls,
     effort::Effort,
     entrant::{Entrant, View},
+    faults::FaultKind,
+    metering::Meter,
     prompt::Prompt,
     run::{Job, Stop},
 };
 use crate::{
     conversation::Conversation,
-    model::{CUT_SHORT, Call, Progress, Reply, Request, Tool, ToolResult},
+    model::{self, CUT_SHORT, Call, Overflow, Progress, Reply, Tool, ToolResult},
 };
 
 /// How many whole replies in a row may make no move, in a game.
@@ -48,7 +51,7 @@ pub struct Dialogue<'a> {
     note: Option<String>,
     idle_replies: u32,
     lost_replies: u32,
-    /// Of the whole game, earlier runs included. Absent until the model has replied.
+    /// Of the whole game, earlier runs included. Absent until the model has replied or been billed.
     pub effort: Option<Effort>,
 }
 
@@ -102,7 +105,7 @@ impl<'a> Dialogue<'a> {
         position: Prompt,
         snake: &Snake,
     ) -> Result<Vec<Direction>, Stop> {
-        self.conversation.clear();
+        self.conversation.begin_standalone();
         (self.turn, self.idle_replies, self.lost_replies) = (turn, 0, 0);
         self.show(position)?;
         while !self.has_stalled() {
@@ -119,33 +122,46 @@ impl<'a> Dialogue<'a> {
 
     /// The model's next reply, to which [`Self::answer`] then gives the results.
     pub async fn ask(&mut self) -> Result<Reply, Stop> {
-        let Self { entrant, job, briefing, conversation, .. } = self;
-        let Briefing { system, tools, .. } = briefing;
-        let request = Request { system, tools, messages: conversation.trimmed() };
-        let (mut started, mut reasoning) = (Instant::now(), String::new());
-        let send = async {
-            // Waiting for the budget is not thinking.
-            started = Instant::now();
-            let mut listener = |progress: Progress| match progress {
-                Progress::Retry { cause, wait } => {
-                    job.tell(&format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
-                    started = Instant::now() + wait;
-                    reasoning.clear();
-                }
-                Progress::Warning(text) => job.tell(text),
-                Progress::Reasoning(piece) => reasoning.push_str(piece),
-                Progress::Text(_) => {}
-            };
-            entrant.model.reply(&request, &mut listener).await
+        let Self { entrant, job, .. } = *self;
+        let run = job.run;
+        let request = self.conversation.request(&self.briefing.system, &self.briefing.tools);
+        let tokens = Cell::new(None);
+        let meter = Meter {
+            entrant,
+            servers: &run.servers,
+            spending: &run.records.spending,
+            budget: run.budget,
+            tokens: &tokens,
         };
-        let reply = match &job.run.budget {
-            Some(budget) => job.unless_stopped(budget.spend(entrant.name(), send)).await?,
-            None => Some(job.unless_stopped(send).await?),
+        let mut started = Instant::now();
+        let mut reasoning = String::new();
+        let mut listener = |progress: Progress| match progress {
+            // Waiting for the server's queue, the budget or a retry is not thinking.
+            Progress::Sending => {
+                started = Instant::now();
+                reasoning.clear();
+            }
+            Progress::Retry { cause, wait } => {
+                run.tell(&format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
+            }
+            Progress::Warning(text) => run.tell(text),
+            Progress::Reasoning(piece) => reasoning.push_str(piece),
+            Progress::Text(_) => {}
         };
-        let failure = |error| Stop::Player(entrant.name().to_owned(), error);
-        let reply = reply.ok_or(Stop::Run)?.map_err(failure)?;
-        let effort = Effort::of_reply(&reply, started.elapsed());
-        self.effort = Some(self.effort.into_iter().chain([effort]).sum());
+        let outcome =
+            job.unless_stopped(entrant.model.reply(&request, &meter, &mut listener)).await;
+        let reply = match outcome
+            .and_then(|reply| reply.map_err(|error| stop_for(error, entrant, job)))
+        {
+            Ok(reply) => reply,
+            Err(stop) => {
+                tokens.get().into_iter().for_each(|tokens| self.add(Effort::of_failure(tokens)));
+                return Err(stop);
+            }
+        };
+        let overflow = reply.tokens.and_then(|it| model::detect_overflow(&request, it.input));
+        let effort = Effort::of_reply(&reply, tokens.get(), started.elapsed());
+        self.add(effort);
         self.remark = self.end_of(&reply.text).or_else(|| self.end_of(&reasoning));
         self.note = reply.calls.first().and_then(|call| self.note_of(call));
         let describe = |call: &Call| json!({ "name": call.name, "arguments": call.arguments });
@@ -158,13 +174,41 @@ impl<'a> Dialogue<'a> {
             "milliseconds": effort.milliseconds,
         });
         self.write_down("assistant", line)?;
-        let Entrant { setup, model, .. } = self.entrant;
-        if setup.view == View::Image && !model.takes_pictures() {
-            let cause =
-                anyhow::anyhow!("its provider takes no pictures, so it cannot play this view");
-            return Err(Stop::Player(setup.player.clone(), cause));
-        }
+        self.check(&reply, overflow).map_err(|cause| Stop::Player(entrant.name().into(), cause))?;
         Ok(reply)
+    }
+
+    /// Rejects a reply that would not measure this player, or after which it must not be asked again.
+    fn check(&self, reply: &Reply, overflow: Option<Overflow>) -> anyhow::Result<()> {
+        let Entrant { setup, model, .. } = self.entrant;
+        let run = self.job.run;
+        if let Some(served) = &reply.served_model {
+            let served = text::one_line(&model.without_key(served), 200).unwrap_or_default();
+            run.records.identities.credit(&setup.player, &served)?;
+        }
+        if let Some(overflow) = overflow {
+            return Err(overflow.into());
+        }
+        ensure!(
+            setup.view != View::Image || model.takes_pictures(),
+            "its provider takes no pictures, so it cannot play this view"
+        );
+        if run.budget.is_some()
+            && reply.tokens.is_none()
+            && !setup.price.is_some_and(|it| it.is_free())
+        {
+            let spending = &run.records.spending;
+            // An occasional reply without a count is charged at its worst case instead.
+            ensure!(
+                spending.history(spending.account(setup)?).counted > 0,
+                "its provider counts no tokens, so --budget cannot be kept"
+            );
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, effort: Effort) {
+        self.effort = Some(self.effort.into_iter().chain([effort]).sum());
     }
 
     /// Gives `reply` the results of those of its calls that ran, after which the game is on `turn`.
@@ -192,11 +236,12 @@ impl<'a> Dialogue<'a> {
             self.idle_replies += 1;
         }
         if was_cut {
-            self.job.tell("A reply was cut at the token limit, before its move.");
+            self.job.run.tell("A reply was cut at the token limit, before its move.");
         }
         let entrant = self.entrant;
-        let lost =
-            |cause| Err(Stop::Position(entrant.name().to_owned(), anyhow::Error::msg(cause)));
+        let lost = |cause: &'static str| {
+            Err(Stop::Position(entrant.name().to_owned(), FaultKind::Unanswered, anyhow!(cause)))
+        };
         match (self.lost_replies == MAX_LOST_REPLIES, was_cut) {
             (true, true) => lost(
                 "its replies are cut at the token limit before they make a move. Raise \
@@ -244,6 +289,19 @@ impl<'a> Dialogue<'a> {
             line[name] = value.clone();
         }
         self.job.run.transcript.add(&self.entrant.model.without_key(&line.to_string()))
+    }
+}
+
+fn stop_for(error: model::Error, entrant: &Entrant, job: Job) -> Stop {
+    let player = entrant.name().to_owned();
+    match error {
+        model::Error::Declined(_) => Stop::Position(player, FaultKind::Declined, error.into()),
+        model::Error::Request(_) => Stop::Position(player, FaultKind::Outage, error.into()),
+        model::Error::Provider(_) => Stop::Player(player, error.into()),
+        model::Error::NotAdmitted(_) if job.run.budget.is_some_and(|it| it.is_reached()) => {
+            Stop::Run
+        }
+        model::Error::NotAdmitted(cause) => Stop::Other(cause),
     }
 }
 

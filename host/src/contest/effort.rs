@@ -8,41 +8,53 @@ use super::{
     entrant::Setup,
     price::{Price, money},
     report::{figure, shown},
+    spending::Spent,
     stats::per,
 };
 use crate::model::{Reply, Tokens};
 
-/// What one game took. Failed requests are no part of it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// What one game took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Effort {
     pub replies: u32,
     pub refused: u32,
     /// The replies that ran into the limit on tokens.
     #[serde(default)]
     pub cut_replies: u32,
+    /// The replies for which the provider counted no tokens.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    uncounted_replies: u32,
+    /// The time in requests that succeeded.
     pub milliseconds: u64,
-    /// Absent unless the provider counted them for every reply.
+    /// All that the provider counted, including those of failed requests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tokens: Option<Tokens>,
 }
 
-impl Effort {
-    const NONE: Self = Self {
-        replies: 0,
-        refused: 0,
-        cut_replies: 0,
-        milliseconds: 0,
-        tokens: Some(Tokens::NONE),
-    };
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
 
-    pub fn of_reply(reply: &Reply, took: Duration) -> Self {
+impl Effort {
+    /// A reply, and the `tokens` of every attempt that it took.
+    pub fn of_reply(reply: &Reply, tokens: Option<Tokens>, took: Duration) -> Self {
         Self {
             replies: 1,
             refused: 0,
             cut_replies: reply.is_cut_short.into(),
+            uncounted_replies: reply.tokens.is_none().into(),
             milliseconds: took.as_millis() as u64,
-            tokens: reply.tokens,
+            tokens,
         }
+    }
+
+    /// Attempts that were billed and brought no reply.
+    pub fn of_failure(tokens: Tokens) -> Self {
+        Self { tokens: Some(tokens), ..Self::default() }
+    }
+
+    fn uncounted(&self) -> u32 {
+        if self.tokens.is_some() { self.uncounted_replies } else { self.replies }
     }
 
     pub fn cost(&self, price: Option<Price>) -> Option<f64> {
@@ -52,22 +64,50 @@ impl Effort {
 
 impl std::iter::Sum for Effort {
     fn sum<I: Iterator<Item = Self>>(efforts: I) -> Self {
-        efforts.fold(Self::NONE, |sum, more| Self {
+        efforts.fold(Self::default(), |sum, more| Self {
             replies: sum.replies.saturating_add(more.replies),
             refused: sum.refused.saturating_add(more.refused),
             cut_replies: sum.cut_replies.saturating_add(more.cut_replies),
+            uncounted_replies: sum.uncounted().saturating_add(more.uncounted()),
             milliseconds: sum.milliseconds.saturating_add(more.milliseconds),
-            tokens: sum.tokens.zip(more.tokens).map(|(sum, more)| sum + more),
+            tokens: Tokens::total([sum.tokens, more.tokens]),
         })
     }
 }
 
-/// What a model's finished games took, in all and for each move.
+/// A model's spending, and the part of it that went on games which do not count yet.
+pub struct Expenses<'a> {
+    setup: &'a Setup,
+    spent: Option<&'a Spent>,
+    pub pending: Effort,
+}
+
+impl<'a> Expenses<'a> {
+    pub fn new(
+        setup: &'a Setup,
+        spending: &'a [Spent],
+        pending: impl Iterator<Item = Effort>,
+    ) -> Self {
+        let spent = spending.iter().find(|spent| spent.player == setup.player);
+        Self { setup, spent, pending: pending.sum() }
+    }
+
+    /// The cost that no figure includes. That is all of it, if none of the model's games counts.
+    pub fn pending_cost(&self, has_counted_games: bool) -> Option<f64> {
+        let cost =
+            if has_counted_games { self.pending.cost(self.setup.price) } else { self.spent?.cost };
+        cost.filter(|&cost| cost > 0.0)
+    }
+}
+
+/// What a model's counted games took, in all and for each move.
 #[derive(Debug, Serialize)]
 pub struct Usage {
     requests: u32,
     refused_moves: u32,
     cut_replies: u32,
+    #[serde(skip_serializing_if = "is_zero")]
+    uncounted_replies: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     tokens: Option<Tokens>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,29 +124,44 @@ pub struct Usage {
 
 impl Usage {
     /// From the effort and the number of moves of each game.
-    pub fn of(games: impl Iterator<Item = (Option<Effort>, u32)>, price: Option<Price>) -> Self {
+    ///
+    /// The totals come from the spending record, which also has the requests whose moves a crash or
+    /// a change of settings discarded. The figures for each move and game leave those out.
+    pub fn of(games: impl Iterator<Item = (Option<Effort>, u32)>, expenses: &Expenses) -> Self {
         let games = Vec::from_iter(games);
-        let total: Effort = games.iter().filter_map(|game| game.0).sum();
+        let own: Effort = games.iter().filter_map(|game| game.0).sum();
         let moves = games.iter().map(|game| f64::from(game.1)).sum();
-        let cost = total.cost(price);
+        let Expenses { setup, spent, pending } = expenses;
+        let spent = if own.tokens.is_some() { *spent } else { None };
+        let pending_cost = pending.cost(setup.price).unwrap_or_default();
         Self {
-            requests: total.replies,
-            refused_moves: total.refused,
-            cut_replies: total.cut_replies,
-            tokens: total.tokens,
-            input_tokens_per_move: total.tokens.and_then(|it| per(it.input as f64, moves)),
-            output_tokens_per_move: total.tokens.and_then(|it| per(it.output as f64, moves)),
-            seconds_per_move: per(total.milliseconds as f64 / 1000.0, moves),
-            cost,
-            cost_per_game: cost.and_then(|cost| per(cost, games.len() as f64)),
+            requests: own.replies,
+            refused_moves: own.refused,
+            cut_replies: own.cut_replies,
+            uncounted_replies: own.uncounted(),
+            tokens: spent.map(|spent| spent.tokens.beyond(pending.tokens.unwrap_or_default())),
+            input_tokens_per_move: own.tokens.and_then(|it| per(it.input as f64, moves)),
+            output_tokens_per_move: own.tokens.and_then(|it| per(it.output as f64, moves)),
+            seconds_per_move: per(own.milliseconds as f64 / 1000.0, moves),
+            cost: spent.and_then(|spent| spent.cost).map(|cost| cost - pending_cost),
+            cost_per_game: own.cost(setup.price).and_then(|cost| per(cost, games.len() as f64)),
         }
     }
 
-    /// Says why a model with a price has no cost.
+    /// Says what the cost of a model with a price leaves out.
     pub fn warning(&self, setup: &Setup) -> Option<String> {
-        let cause = "its provider did not count the tokens of every reply";
-        (setup.price.is_some() && self.cost.is_none())
-            .then(|| format!("{} has no cost: {cause}.", shown(&setup.player)))
+        if setup.price.is_none() || self.uncounted_replies == 0 {
+            return None;
+        }
+        let name = shown(&setup.player);
+        Some(match self.cost {
+            None => format!("{name} has no cost: its provider did not count any tokens."),
+            Some(_) => format!(
+                "{name} has cost more than is shown: its provider did not count the tokens of {} of \
+                 its {} replies.",
+                self.uncounted_replies, self.requests
+            ),
+        })
     }
 
     /// As labels and values.

@@ -6,7 +6,10 @@ use serde_json::{Value, json};
 use snake_shared::text::one_line;
 
 use super::price::Price;
-use crate::model::{Api, Model, Profile, Provider};
+use crate::{
+    http,
+    model::{Api, Model, Profile, Provider},
+};
 
 /// How a model is shown a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -31,6 +34,12 @@ pub struct Setup {
     pub player: String,
     #[serde(flatten)]
     pub profile: Profile,
+    /// A fingerprint of its address. Older results have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server: Option<String>,
+    /// The name that its server gave the model in its latest reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub served_as: Option<String>,
     #[serde(default)]
     pub view: View,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -40,7 +49,14 @@ pub struct Setup {
 impl Setup {
     /// A model under its own name, with no price.
     pub fn plain(profile: Profile) -> Self {
-        Self { player: profile.name.clone(), profile, view: View::Full, price: None }
+        Self {
+            player: profile.name.clone(),
+            profile,
+            server: None,
+            served_as: None,
+            view: View::Full,
+            price: None,
+        }
     }
 
     /// Whether the profile alone says who it is and what it saw.
@@ -48,9 +64,21 @@ impl Setup {
         self.player == self.profile.name && self.view == View::Full
     }
 
+    /// Whether `other` is the same model at the same server, asked in the same way.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        self.profile == other.profile && !self.is_elsewhere_than(other)
+    }
+
+    fn is_elsewhere_than(&self, other: &Self) -> bool {
+        self.server.is_some() && other.server.is_some() && self.server != other.server
+    }
+
     pub fn describe(&self) -> String {
         let Profile { name, hostname, max_tokens, extra_body, .. } = &self.profile;
         let mut text = format!("{name}, served by {hostname}");
+        if let Some(served) = self.served_as.as_ref().filter(|&served| served != name) {
+            text += &format!(" as {served}");
+        }
         if let Some(tokens) = max_tokens {
             text += &format!(", with replies of up to {tokens} tokens");
         }
@@ -78,12 +106,15 @@ impl Entrant {
         price: Option<Price>,
     ) -> anyhow::Result<Self> {
         let model = Model::new(name, provider)?;
+        model.profile.check_for_contest()?;
         let player = match view {
             View::Full => label.to_owned(),
             View::Brief => format!("{label} (brief)"),
             View::Image => format!("{label} (image)"),
         };
-        let setup = Setup { player, profile: without_key(&model.profile, &model)?, view, price };
+        let profile = without_key(&model.profile, &model)?;
+        let server = Some(http::fingerprint(model.base_url()));
+        let setup = Setup { player, profile, server, served_as: None, view, price };
         Ok(Self { setup, model, provider: provider.clone() })
     }
 
@@ -100,11 +131,22 @@ impl Entrant {
             self.setup.profile.api = self.model.profile.api;
         }
         self.setup.price = self.setup.price.or(earlier.price);
-        let profile = without_key(&earlier.profile, &self.model)?;
-        let repriced = Setup { profile, price: self.setup.price, ..earlier.clone() };
-        if let Some(difference) = first_difference(&repriced, &self.setup) {
-            let name = one_line(self.name(), 100).unwrap_or_default();
+        self.setup.served_as.clone_from(&earlier.served_as);
+        let comparable = Setup {
+            profile: without_key(&earlier.profile, &self.model)?,
+            price: self.setup.price,
+            server: self.setup.server.clone(),
+            ..earlier.clone()
+        };
+        let name = one_line(self.name(), 100).unwrap_or_default();
+        if let Some(difference) = first_difference(&comparable, &self.setup) {
             bail!("{name} has played with other settings: model.{difference}");
+        }
+        if self.setup.is_elsewhere_than(earlier) {
+            bail!(
+                "{name} has played at another address, which may serve another model. To compare \
+                 the two, give this one a \"name\" in a --models file"
+            );
         }
         Ok(())
     }

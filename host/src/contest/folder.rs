@@ -10,16 +10,32 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
+use crate::settings_file;
+
 const RESULTS_FILE: &str = "results.json";
 const REPORT_FILE: &str = "report.html";
 
-/// A kind of results file.
+/// A kind of file in the results folder.
 pub struct Format {
     pub name: &'static str,
     /// The newest version. Every one from 1 is read.
     pub version: u64,
     /// As in "it is not a snake-mcp …".
     pub noun: &'static str,
+}
+
+impl Format {
+    /// Checks the `format` and `version` that a file states.
+    pub(super) fn check(&self, stated: &Value) -> anyhow::Result<()> {
+        let Self { name, version: newest, noun } = self;
+        ensure!(stated["format"] == *name, "it is not a snake-mcp {noun}");
+        let version = &stated["version"];
+        ensure!(
+            version.as_u64().is_some_and(|version| (1..=*newest).contains(&version)),
+            "it has format version {version}, and this snake-mcp reads up to {newest}"
+        );
+        Ok(())
+    }
 }
 
 /// The output folder, held by one run at a time.
@@ -52,48 +68,56 @@ impl Folder {
         &self,
         resume: impl FnOnce(Stored) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let path = self.path.join(RESULTS_FILE);
-        let resumed = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(T::default()),
-            read => read.map_err(Into::into).and_then(|bytes| resume(self.parse(&bytes)?)),
-        };
-        let advice = "To start afresh, choose another --out";
-        resumed
-            .map_err(|error| anyhow!("cannot go on from {}: {error:#}. {advice}", path.display()))
+        let stored = Self::read(&self.path, self.format);
+        stored.and_then(|stored| stored.map_or(Ok(T::default()), resume)).map_err(|error| {
+            let path = self.path.join(RESULTS_FILE);
+            let advice = "To start afresh, choose another --out";
+            anyhow!("cannot go on from {}: {error:#}. {advice}", path.display())
+        })
     }
 
-    fn parse<Stored: DeserializeOwned>(&self, bytes: &[u8]) -> anyhow::Result<Stored> {
-        let Format { name, version: newest, noun } = self.format;
-        let file: Value = serde_json::from_str(&snake_shared::text::decode(bytes))?;
-        ensure!(file["format"] == *name, "it is not a snake-mcp {noun}");
-        let version = &file["version"];
-        ensure!(
-            version.as_u64().is_some_and(|version| (1..=*newest).contains(&version)),
-            "it has format version {version}, and this snake-mcp reads up to {newest}"
-        );
-        Ok(serde_json::from_value(file)?)
+    /// The results in the folder at `path`, if it has any. The folder is neither made nor locked.
+    pub fn read<Stored: DeserializeOwned>(
+        path: &Path,
+        format: &Format,
+    ) -> anyhow::Result<Option<Stored>> {
+        let bytes = match fs::read(path.join(RESULTS_FILE)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read?,
+        };
+        let file: Value = serde_json::from_str(&settings_file::decode(&bytes)?)?;
+        format.check(&file)?;
+        Ok(Some(serde_json::from_value(file)?))
     }
 
     /// Returns the JSON that it wrote.
-    pub fn write_results(&self, results: &impl Serialize) -> anyhow::Result<String> {
+    pub async fn write_results(&self, results: &impl Serialize) -> anyhow::Result<String> {
         let json = serde_json::to_string_pretty(results)? + "\n";
-        self.write(RESULTS_FILE, &json).map(|_| json)
+        self.write(RESULTS_FILE, json.clone()).await.map(|_| json)
     }
 
-    pub fn write_report(&self, html: &str) -> anyhow::Result<PathBuf> {
-        self.write(REPORT_FILE, html)
+    pub async fn write_report(&self, html: String) -> anyhow::Result<PathBuf> {
+        self.write(REPORT_FILE, html).await
     }
 
-    /// Replaces a file whole, so that a crash leaves either the old one or the new.
-    fn write(&self, name: &str, content: &str) -> anyhow::Result<PathBuf> {
-        let (path, draft) = (self.path.join(name), self.path.join(format!(".{name}.new")));
-        let write = || {
+    /// Replaces a file atomically and durably. Games go on while it waits for the disk.
+    async fn write(&self, name: &'static str, content: String) -> anyhow::Result<PathBuf> {
+        let folder = self.path.clone();
+        let write = move || {
+            let draft = folder.join(format!(".{name}.new"));
             let mut file = File::create(&draft)?;
             file.write_all(content.as_bytes())?;
             file.sync_all()?;
-            fs::rename(&draft, &path)
+            fs::rename(&draft, folder.join(name)).map(|()| sync_folder(&folder))
         };
-        write().with_context(|| format!("cannot write {}", path.display()))?;
+        let path = self.path.join(name);
+        let written = tokio::task::spawn_blocking(write).await?;
+        written.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
+}
+
+/// Makes a file's new name durable. Windows and some network file systems cannot, and need not.
+pub(super) fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }

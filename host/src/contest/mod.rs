@@ -6,29 +6,38 @@ pub mod calls;
 mod dialogue;
 mod effort;
 mod entrant;
+mod faults;
 mod folder;
+mod identity;
+mod journal;
 pub mod letters;
+mod metering;
 mod models_file;
 mod options;
 mod price;
 pub mod prompt;
+mod queue;
+mod records;
 pub mod report;
 mod room;
 mod run;
 mod runner;
+mod spending;
 mod stats;
-mod transcript;
 
 pub use self::{
-    budget::Budget,
     dialogue::{Briefing, Dialogue, MAX_IDLE_REPLIES},
-    effort::{Effort, Usage},
+    effort::{Effort, Expenses, Usage},
     entrant::{Entrant, Setup, View, first_difference},
+    faults::{Fault, Faults, Standing as TaskStanding, TaskId},
     folder::{Folder, Format},
+    identity::Identities,
     options::{Options, first_seed},
     price::money,
+    records::Records,
     room::Room,
     run::{Job, Stop, tell},
     runner::{Contest, Progress, Runner},
+    spending::{Spending, Spent},
     stats::{Estimate, Z_975, counts, per},
 };

@@ -1,12 +1,9 @@
 //! `--models FILE`: models of several providers, with their prices.
 
-use std::{
-    num::{NonZeroU16, NonZeroU32},
-    path::Path,
-};
+use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use serde::de::DeserializeOwned;
+use clap::ValueEnum;
 use serde_json::Value;
 use snake_shared::text::one_line;
 
@@ -15,7 +12,7 @@ use super::{
     price::Price,
 };
 use crate::{
-    model::{KeySource, Object, Provider},
+    model::{Api, KeySource, Object, Provider},
     settings_file,
 };
 
@@ -30,6 +27,7 @@ const FIELDS: [&str; 9] = [
     "history_kib",
     "price",
 ];
+const PRICE_FIELDS: [&str; 4] = ["input", "output", "cached_input", "cache_write"];
 const EXAMPLE: &str = r#"{"models": [{"model": "NAME", "price": {"input": 1.25, "output": 10}}]}"#;
 
 /// An entrant for each model and view. `flags` fill in how a model is asked, but never where.
@@ -74,16 +72,16 @@ fn entrants(entry: &Value, flags: &Provider, views: &[View]) -> anyhow::Result<V
     }
     let model = text(entry, "model")?.context("\"model\" is missing")?;
     let label = text(entry, "name")?.unwrap_or_else(|| model.clone());
-    let price = field::<Price>(entry, "price")?;
+    let price = object(entry, "price")?.map(price).transpose().context("\"price\"")?;
     price.iter().try_for_each(Price::check)?;
 
     let mut provider = flags.clone();
     provider.base_url = text(entry, "base_url")?;
-    provider.api = field(entry, "api")?;
+    provider.api = text(entry, "api")?.as_deref().map(api).transpose()?;
     provider.key = text(entry, "key_variable")?.map_or(Ok(KeySource::ProviderOnly), variable)?;
-    provider.max_tokens = field(entry, "max_tokens")?.map(NonZeroU32::get).or(flags.max_tokens);
-    provider.extra_body = field(entry, "extra_body")?.or(provider.extra_body);
-    provider.history_kib = field(entry, "history_kib")?.map_or(flags.history_kib, NonZeroU16::get);
+    provider.max_tokens = count(entry, "max_tokens", u32::MAX)?.or(flags.max_tokens);
+    provider.extra_body = object(entry, "extra_body")?.cloned().or(provider.extra_body);
+    provider.history_kib = count(entry, "history_kib", u16::MAX)?.unwrap_or(flags.history_kib);
     views.iter().map(|&view| Entrant::new(&label, &model, &provider, view, price)).collect()
 }
 
@@ -97,13 +95,62 @@ fn variable(name: String) -> anyhow::Result<KeySource> {
     Ok(KeySource::Variable(name))
 }
 
-fn text(entry: &Object, name: &str) -> anyhow::Result<Option<String>> {
-    let text = field::<String>(entry, name)?.map(|text| text.trim().to_owned());
-    Ok(text.filter(|text| !text.is_empty()))
+fn price(fields: &Object) -> anyhow::Result<Price> {
+    if let Some(unknown) = fields.keys().find(|name| !PRICE_FIELDS.contains(&name.as_str())) {
+        let unknown = one_line(unknown, 40).unwrap_or_default();
+        bail!("\"{unknown}\" is not a field; those are {}", PRICE_FIELDS.join(", "));
+    }
+    let required = |name| number(fields, name)?.with_context(|| format!("\"{name}\" is missing"));
+    Ok(Price {
+        input: required("input")?,
+        output: required("output")?,
+        cached_input: number(fields, "cached_input")?,
+        cache_write: number(fields, "cache_write")?,
+    })
 }
 
-fn field<T: DeserializeOwned>(entry: &Object, name: &str) -> anyhow::Result<Option<T>> {
-    let value = entry.get(name).cloned().unwrap_or_default();
-    let cause = |error: serde_json::Error| one_line(&error.to_string(), 200).unwrap_or_default();
-    serde_json::from_value(value).map_err(|error| anyhow!("\"{name}\": {}", cause(error)))
+fn api(name: &str) -> anyhow::Result<Api> {
+    let choices = "openai, responses or anthropic";
+    Api::from_str(name, true).map_err(|_| mistake("api", choices, &name.into()))
+}
+
+/// A field that is `null` counts as absent.
+fn field<'a>(fields: &'a Object, name: &str) -> Option<&'a Value> {
+    fields.get(name).filter(|value| !value.is_null())
+}
+
+fn text(fields: &Object, name: &str) -> anyhow::Result<Option<String>> {
+    let Some(value) = field(fields, name) else { return Ok(None) };
+    // It is not quoted, since it may hold a secret.
+    let text = value.as_str().with_context(|| format!("\"{name}\" must be text, in quotes"))?;
+    Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
+}
+
+fn object<'a>(fields: &'a Object, name: &str) -> anyhow::Result<Option<&'a Object>> {
+    let fault = || format!("\"{name}\" must be an object, in braces, as in {EXAMPLE}");
+    field(fields, name).map(|value| value.as_object().with_context(fault)).transpose()
+}
+
+/// A number, in quotes or not.
+fn number(fields: &Object, name: &str) -> anyhow::Result<Option<f64>> {
+    let Some(value) = field(fields, name) else { return Ok(None) };
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    let wanted = "a plain number such as 1.25, with no currency sign, unit or comma";
+    number.filter(|it| it.is_finite()).map(Some).ok_or_else(|| mistake(name, wanted, value))
+}
+
+/// A whole number from 1 to `most`, which may be written as `2000.0`.
+fn count<T>(fields: &Object, name: &str, most: T) -> anyhow::Result<Option<T>>
+where
+    T: TryFrom<u64> + std::fmt::Display,
+{
+    let Some(value) = field(fields, name) else { return Ok(None) };
+    let whole = number(fields, name).ok().flatten().filter(|it| *it >= 1.0 && it.fract() == 0.0);
+    let count = whole.and_then(|whole| T::try_from(whole as u64).ok());
+    count.map(Some).ok_or_else(|| mistake(name, &format!("a whole number from 1 to {most}"), value))
+}
+
+fn mistake(name: &str, wanted: &str, written: &Value) -> anyhow::Error {
+    let written = one_line(&written.to_string(), 40).unwrap_or_default();
+    anyhow!("\"{name}\" must be {wanted}, and is {written}")
 }

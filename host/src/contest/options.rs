@@ -15,9 +15,9 @@ use crate::model::{MODEL_VARIABLE, Provider};
 #[derive(Debug, clap::Args)]
 #[group(id = "contest")]
 pub struct Options {
-    /// How many games are played at once
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=64))]
-    pub jobs: u8,
+    /// How many games are played at once [default: 4, but one for each model server that is not a known provider's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=64))]
+    pub jobs: Option<u8>,
     /// The folder for the results; any that are there are resumed [default: in snake-eval]
     #[arg(long, value_name = "DIR", value_parser = crate::path::parser())]
     pub out: Option<PathBuf>,

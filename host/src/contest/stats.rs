@@ -12,7 +12,7 @@ pub const Z_975: f64 = 1.959_964;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     pub mean: f64,
-    /// The 95% confidence interval. One game gives none.
+    /// The 95% confidence interval. A sample with no spread gives none, since it would claim certainty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ci95: Option<[f64; 2]>,
 }
@@ -22,10 +22,12 @@ impl Estimate {
     pub fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
         let values: Vec<_> = values.collect();
         let Mean { value: mean, standard_error } = Mean::of(&values)?;
-        let ci95 = standard_error.map(|error| {
-            let margin = t_975(values.len() - 1) * error;
-            [mean - margin, mean + margin]
-        });
+        let ci95 = standard_error.filter(|_| values.iter().any(|&value| value != values[0])).map(
+            |error| {
+                let margin = t_975(values.len() - 1) * error;
+                [mean - margin, mean + margin]
+            },
+        );
         Some(Self { mean, ci95 })
     }
 
@@ -76,10 +78,11 @@ mod tests {
     }
 
     #[test]
-    fn an_interval_needs_two_games() {
+    fn an_interval_needs_two_different_values() {
         let estimate = |values: &[f64]| Estimate::of(values.iter().copied());
         assert_eq!(estimate(&[]), None);
         assert_eq!(estimate(&[30.0]), Some(Estimate { mean: 30.0, ci95: None }));
+        assert_eq!(estimate(&[80.0, 80.0]), Some(Estimate { mean: 80.0, ci95: None }));
         // The standard error of these is √50.
         let five = estimate(&[10.0, 20.0, 30.0, 40.0, 50.0]).unwrap();
         assert_eq!(five.interval(2), "10.37 to 49.63");

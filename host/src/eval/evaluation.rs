@@ -9,7 +9,9 @@ use super::{
     results::{ModelLogs, Results},
     suite::Log,
 };
-use crate::contest::{Contest, Effort, Entrant, Job, Progress, Stop, report::Report};
+use crate::contest::{
+    Contest, Entrant, Job, Progress, Records, Setup, Stop, TaskId, report::Report,
+};
 
 pub struct Evaluation<'a, S: Reported> {
     suite: S,
@@ -47,10 +49,8 @@ impl<'a, S: Reported> Evaluation<'a, S> {
         Self { suite, entrants, models: models.into(), baselines }
     }
 
-    pub fn efforts_of(&self, player: &str) -> Vec<Effort> {
-        let models = self.models.lock();
-        let own = models.iter().filter(|model| model.setup.player == player);
-        own.flat_map(|model| model.logs.values().filter_map(Log::effort)).collect()
+    pub fn setups(&self) -> Vec<Setup> {
+        self.models.lock().iter().map(|model| model.setup.clone()).collect()
     }
 }
 
@@ -66,18 +66,14 @@ impl<'a, S: Reported> Contest for Evaluation<'a, S> {
         S::NEEDS_RELAY.then_some("eval")
     }
 
-    /// Seed by seed, so that a run that stops early leaves the models on the same seeds. Last come
-    /// those that were asked and got no move, which may never get one.
+    /// Seed by seed, so that a run that stops early leaves the models on the same seeds.
     fn waiting(&self) -> Vec<Task<'a>> {
         let models = self.models.lock();
         let tasks = self.suite.settings().seeds().flat_map(|seed| {
             self.entrants.iter().map(move |&(entrant, place)| Task { entrant, place, seed })
         });
         let log = |task: &Task| models[task.place].logs.get(&task.seed.get());
-        let mut tasks =
-            Vec::from_iter(tasks.filter(|task| log(task).and_then(Log::score).is_none()));
-        tasks.sort_by_key(|task| log(task).is_some_and(|log| log.moves() == 0));
-        tasks
+        tasks.filter(|task| log(task).and_then(Log::score).is_none()).collect()
     }
 
     fn name_of(&self, task: &Task) -> String {
@@ -85,8 +81,8 @@ impl<'a, S: Reported> Contest for Evaluation<'a, S> {
         if self.entrants.len() > 1 { format!("{seed}, {}", task.entrant.name()) } else { seed }
     }
 
-    fn needs(&self, task: &Task, player: &str) -> bool {
-        task.entrant.name() == player
+    fn id_of(&self, task: &Task) -> TaskId {
+        TaskId { seed: task.seed.get(), players: vec![task.entrant.name().to_owned()] }
     }
 
     async fn play(&self, task: &Task<'a>, job: Job<'_>) -> Result<Option<String>, Stop> {
@@ -112,9 +108,9 @@ impl<'a, S: Reported> Contest for Evaluation<'a, S> {
         }
     }
 
-    fn results(&self) -> Results<S> {
-        let mut results = Results::new(&self.suite, &self.models.lock(), &self.baselines);
-        results.warnings = report::warnings(&self.suite, &results);
+    fn results(&self, records: &Records) -> Results<S> {
+        let mut results = Results::new(&self.suite, &self.models.lock(), &self.baselines, records);
+        results.warnings = report::warnings(&self.suite, &results, &records.faults.lock());
         results
     }
 

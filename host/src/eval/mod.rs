@@ -20,30 +20,37 @@ use self::{
 };
 use crate::{
     LocalRelay,
-    contest::{Budget, Entrant, Folder, Runner, tell},
+    contest::{Entrant, Folder, Identities, Records, Runner, Spending, tell},
     model::HOW_TO_SET,
 };
 
 /// Runs or resumes an evaluation. `relay` is called only if a model has games left to play.
+///
+/// `terminated` stops it as Ctrl-C does, and gives the exit code.
 pub async fn run(
     mut options: Options,
     relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
+    terminated: impl Future<Output = u8>,
 ) -> anyhow::Result<ExitCode> {
     options.contest.default_to_environment()?;
     let entrants = options.contest.entrants()?;
-    let mut settings = options.settings()?;
-    let folder = Folder::open(&options.folder(&entrants), &FORMAT)?;
+    let suite = options.suite(&entrants);
+    let mut settings = options.settings(suite)?;
+    let folder = Folder::open(&options.folder(suite, &entrants), &FORMAT)?;
     // Asking only for the report must not leave the models with games to play.
     if entrants.is_empty() && options.games.is_none() {
         options.games = folder.resume(|stored: Stored| Ok(stored.games_of_models()))?;
-        settings = options.settings()?;
+        settings = options.settings(suite)?;
     }
-    match settings.suite {
-        SuiteName::Puzzles => {
-            run_suite(Puzzles::make(settings).await?, entrants, options, folder, relay).await
-        }
-        _ => run_suite(Games(settings), entrants, options, folder, relay).await,
+    if suite != SuiteName::Puzzles {
+        return run_suite(Games(settings), entrants, options, folder, relay, terminated).await;
     }
+    let mut terminated = std::pin::pin!(terminated);
+    let puzzles = tokio::select! {
+        puzzles = Puzzles::make(settings) => puzzles?,
+        code = &mut terminated => return Ok(code.into()),
+    };
+    run_suite(puzzles, entrants, options, folder, relay, terminated).await
 }
 
 async fn run_suite(
@@ -52,14 +59,22 @@ async fn run_suite(
     options: Options,
     folder: Folder,
     relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
+    terminated: impl Future<Output = u8>,
 ) -> anyhow::Result<ExitCode> {
-    let earlier = folder.resume(|stored| resume::models(stored, &suite, &mut entrants))?;
+    let spending = Spending::open(&folder.path)?;
+    let (earlier, faults) =
+        folder.resume(|stored| resume::models(stored, &suite, &mut entrants, &spending))?;
     if entrants.is_empty() && earlier.is_empty() {
         tell(&format!("No model is set, so only the baselines play. {HOW_TO_SET}\n"));
     }
     let evaluation = Evaluation::new(suite, &entrants, earlier);
-    let budget = |limit| Budget::new(limit, &entrants, |player| evaluation.efforts_of(player));
-    let budget = options.contest.budget.map(budget).transpose()?;
-    let runner = Runner { options: &options.contest, folder: &folder, entrants: &entrants, budget };
-    runner.run(&evaluation, relay).await
+    let identities = Identities::of(&evaluation.setups());
+    let records = Records { spending, identities, faults: faults.into() };
+    let runner = Runner {
+        options: &options.contest,
+        folder: &folder,
+        entrants: &entrants,
+        records: &records,
+    };
+    runner.run(&evaluation, relay, terminated).await
 }

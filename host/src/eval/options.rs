@@ -9,8 +9,12 @@ use snake_shared::{
     puzzle,
 };
 
-use super::settings::{Settings, SuiteName};
-use crate::contest::{self, Entrant, Folder};
+use super::{
+    results::FORMAT,
+    resume::Stored,
+    settings::{Settings, SuiteName},
+};
+use crate::contest::{self, Entrant, Folder, tell};
 
 /// The report holds every move of every game, and a browser must be able to open it.
 const MAX_TOTAL_STEPS: u32 = 2_000_000;
@@ -18,9 +22,9 @@ const CLASSIC_STEPS: u32 = 200;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// What the players are tested on
-    #[arg(long, default_value = "classic", ignore_case = true)]
-    suite: SuiteName,
+    /// What the players are tested on [default: that of the results being resumed, or else survival]
+    #[arg(long, ignore_case = true)]
+    suite: Option<SuiteName>,
     /// How many games or puzzles each player gets [default: survival 25, puzzles 200, classic 10]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
     pub(super) games: Option<u16>,
@@ -48,8 +52,33 @@ pub struct Options {
 }
 
 impl Options {
-    pub(super) fn settings(&self) -> anyhow::Result<Settings> {
-        let Self { suite, safe_moves, .. } = *self;
+    /// `--suite`, or else the suite of the results that this run would add to.
+    pub(super) fn suite(&self, entrants: &[Entrant]) -> SuiteName {
+        if let Some(suite) = self.suite {
+            return suite;
+        }
+        // Results that cannot be read are reported when their folder is opened.
+        let stored = |suite| Folder::read::<Stored>(&self.folder(suite, entrants), &FORMAT).ok()?;
+        if self.contest.out.is_some() {
+            return stored(SuiteName::Survival).map_or(SuiteName::Survival, |it| it.suite());
+        }
+        let has_any_entrant = |suite| {
+            stored(suite)
+                .is_some_and(|stored| entrants.iter().any(|it| stored.has_model(it.name())))
+        };
+        if has_any_entrant(SuiteName::Survival) || !has_any_entrant(SuiteName::Classic) {
+            return SuiteName::Survival;
+        }
+        let folder = self.folder(SuiteName::Classic, entrants);
+        tell(&format!(
+            "Going on with the classic suite in {}. For the usual suite, add --suite survival.",
+            folder.display()
+        ));
+        SuiteName::Classic
+    }
+
+    pub(super) fn settings(&self, suite: SuiteName) -> anyhow::Result<Settings> {
+        let safe_moves = self.safe_moves;
         ensure!(
             suite == SuiteName::Survival || self.max_steps_per_food.is_none(),
             "--max-steps-per-food is only for --suite survival"
@@ -88,8 +117,8 @@ impl Options {
     }
 
     /// By default the suite's, so that a model that is added later joins the others.
-    pub(super) fn folder(&self, entrants: &[Entrant]) -> PathBuf {
-        let name = match (self.suite, entrants) {
+    pub(super) fn folder(&self, suite: SuiteName, entrants: &[Entrant]) -> PathBuf {
+        let name = match (suite, entrants) {
             (SuiteName::Classic, []) => "baselines",
             (SuiteName::Classic, [only]) if only.setup.is_plain() => only.name().trim_matches('.'),
             (suite, _) => suite.name(),

@@ -7,7 +7,7 @@ use super::{
     suite::{Log, Suite},
 };
 use crate::contest::{
-    Effort, Setup, money,
+    Expenses, Faults, Setup, money,
     report::{Body, Games, Played, Plot, Report, Section, shown},
 };
 
@@ -72,7 +72,7 @@ pub fn of<S: Reported>(suite: &S, results: &Results<S>) -> anyhow::Result<Report
 }
 
 /// What limits the figures' worth.
-pub fn warnings<S: Reported>(suite: &S, results: &Results<S>) -> Vec<String> {
+pub fn warnings<S: Reported>(suite: &S, results: &Results<S>, faults: &Faults) -> Vec<String> {
     let models = Vec::from_iter(results.players.iter().filter(|player| player.is_model));
     let seeds = |model: &Player<S>| Vec::from_iter(model.games.iter().map(Log::seed));
     let are_unlike = models.windows(2).any(|pair| seeds(pair[0]) != seeds(pair[1]));
@@ -82,7 +82,13 @@ pub fn warnings<S: Reported>(suite: &S, results: &Results<S>) -> Vec<String> {
         model.summary.usage.as_ref()?.warning(setup)
     });
     let unlike = are_unlike.then(|| unlike.into());
-    shortfalls(results).chain(unlike).chain(uncounted).chain(suite.warning(results)).collect()
+    let faults = faults.warnings(&suite.settings().seed_noun().to_lowercase());
+    shortfalls(results)
+        .chain(faults)
+        .chain(unlike)
+        .chain(uncounted)
+        .chain(suite.warning(results))
+        .collect()
 }
 
 /// Says how much each model lacks, if it lacks anything.
@@ -93,13 +99,20 @@ fn shortfalls<S: Suite>(results: &Results<S>) -> impl Iterator<Item = String> {
         let (name, done) = (shown(&setup.player), player.map_or(0, |player| player.games.len()));
         let mut text =
             format!("Incomplete: {name} has finished {done} of {} {noun}.", settings.games);
-        let unfinished = results.unfinished.iter().filter(|it| it.player == setup.player);
-        let effort: Effort = unfinished.filter_map(|it| it.log.effort()).sum();
-        if effort.cut_replies > 0 {
-            text +=
-                &format!(" Replies cut at the token limit in the others: {}.", effort.cut_replies);
+        let unfinished = || results.unfinished.iter().filter(|it| it.player == setup.player);
+        let early = unfinished().filter(|it| it.log.score().is_some()).count();
+        if early > 0 {
+            text += &format!(
+                " Finished out of order, and not counted until the seeds before them are: {early}."
+            );
         }
-        if let Some(cost) = effort.cost(setup.price).filter(|&cost| cost > 0.0) {
+        let efforts = unfinished().filter_map(|it| it.log.effort());
+        let expenses = Expenses::new(setup, &results.spending, efforts);
+        let cut = expenses.pending.cut_replies;
+        if cut > 0 {
+            text += &format!(" Replies cut at the token limit in the others: {cut}.");
+        }
+        if let Some(cost) = expenses.pending_cost(done > 0) {
             text += &format!(" The unfinished ones have cost {} so far.", money(cost));
         }
         (done < settings.games.into()).then_some(text)

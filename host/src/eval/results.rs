@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use snake_shared::engine::Seed;
 
 use super::{
     settings::{Settings, SuiteName},
     suite::{Log, Suite},
 };
 use crate::{
-    contest::{Estimate, Format, Setup, Usage},
+    contest::{
+        Estimate, Expenses, Fault, Faults, Format, Records, Setup, Spent, TaskId, TaskStanding,
+        Usage,
+    },
     model::Profile,
 };
 
@@ -19,6 +23,24 @@ pub const FORMAT: Format = Format { name: "snake-mcp-eval", version: 2, noun: "e
 pub struct ModelLogs<L> {
     pub setup: Setup,
     pub logs: BTreeMap<u64, L>,
+}
+
+impl<L: Log> ModelLogs<L> {
+    /// The games that count, and the rest.
+    fn split(&self, settings: &Settings, faults: &Faults) -> (Vec<L>, Vec<L>) {
+        let task = |seed: Seed| {
+            let standing = match self.logs.get(&seed.get()) {
+                Some(log) if log.score().is_some() => TaskStanding::Finished,
+                Some(log) if log.moves() > 0 => TaskStanding::Begun,
+                _ => TaskStanding::Unbegun,
+            };
+            (TaskId { seed: seed.get(), players: vec![self.setup.player.clone()] }, standing)
+        };
+        let countable = faults.countable(&Vec::from_iter(settings.seeds().map(task)));
+        let first_gap = settings.seed.get() + countable as u64;
+        let counts = |log: &L| log.score().is_some() && log.seed().get() < first_gap;
+        self.logs.values().cloned().partition(counts)
+    }
 }
 
 #[derive(Serialize)]
@@ -31,10 +53,14 @@ pub struct Results<S: Suite> {
     pub complete: bool,
     /// What limits the figures' worth.
     pub warnings: Vec<String>,
-    /// The models that have finished a game, and then the baselines.
+    /// The models that have a game that counts, and then the baselines.
     pub players: Vec<Player<S>>,
-    /// The games that were cut off. They count for nothing until they are resumed.
+    /// The games that do not count yet: they were cut off, or an earlier seed's game was.
     pub unfinished: Vec<Unfinished<S::Log>>,
+    /// Why games could not be finished.
+    faults: Vec<Fault>,
+    /// All that each model has cost.
+    pub spending: Vec<Spent>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +81,7 @@ pub struct Unfinished<L> {
     pub log: L,
 }
 
-/// A model or a baseline, with its finished games.
+/// A model or a baseline, with its games that count.
 #[derive(Serialize)]
 #[serde(bound = "")]
 pub struct Player<S: Suite> {
@@ -93,14 +119,21 @@ pub struct Lead {
 }
 
 impl<S: Suite> Results<S> {
-    pub fn new(suite: &S, models: &[ModelLogs<S::Log>], baselines: &[(&str, Vec<S::Log>)]) -> Self {
+    pub fn new(
+        suite: &S,
+        models: &[ModelLogs<S::Log>],
+        baselines: &[(&str, Vec<S::Log>)],
+        records: &Records,
+    ) -> Self {
         let settings = suite.settings();
+        let faults = records.faults.lock();
+        let spending = records.spending.totals();
         let (mut players, mut unfinished, mut complete) = (Vec::new(), Vec::new(), true);
-        for ModelLogs { setup, logs } in models {
-            let (games, rest): (Vec<_>, _) =
-                logs.values().cloned().partition(|log| log.score().is_some());
+        for model @ ModelLogs { setup, .. } in models {
+            let (games, rest) = model.split(settings, &faults);
+            let expenses = Expenses::new(setup, &spending, rest.iter().filter_map(Log::effort));
             complete &= games.len() == usize::from(settings.games);
-            players.extend(Player::new(suite, &setup.player, Some(setup), games));
+            players.extend(Player::new(suite, &setup.player, Some(&expenses), games));
             let player = || setup.player.clone();
             unfinished.extend(rest.into_iter().map(|log| Unfinished { player: player(), log }));
         }
@@ -115,7 +148,8 @@ impl<S: Suite> Results<S> {
         add_leads(&mut players, model_count);
 
         // Whatever version 1 can hold is written in it, so that every release reads it.
-        let models = Vec::from_iter(models.iter().map(|model| model.setup.clone()));
+        let models =
+            Vec::from_iter(models.iter().map(|model| records.identities.completed(&model.setup)));
         let is_version_1 = settings.suite == SuiteName::Classic
             && models.len() <= 1
             && models.iter().all(Setup::is_plain);
@@ -128,6 +162,8 @@ impl<S: Suite> Results<S> {
             warnings: Vec::new(),
             players,
             unfinished,
+            faults: faults.to_vec(),
+            spending,
         }
     }
 }
@@ -146,10 +182,10 @@ fn add_leads<S: Suite>(players: &mut [Player<S>], model_count: usize) {
 
 impl<S: Suite> Player<S> {
     /// `None` without games.
-    fn new(suite: &S, name: &str, model: Option<&Setup>, games: Vec<S::Log>) -> Option<Self> {
+    fn new(suite: &S, name: &str, model: Option<&Expenses>, games: Vec<S::Log>) -> Option<Self> {
         let (score, figures) = suite.summarise(&games)?;
         let efforts = games.iter().map(|game| (game.effort(), game.moves()));
-        let usage = model.map(|model| Usage::of(efforts, model.price));
+        let usage = model.map(|expenses| Usage::of(efforts, expenses));
         let (leads, model_lead) = Default::default();
         let summary = Summary { games: games.len(), score, leads, model_lead, figures, usage };
         Some(Self { name: name.to_owned(), is_model: model.is_some(), summary, games })

@@ -30,6 +30,7 @@ impl SuiteName {
 /// What is the same for every player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    /// Version 1 may name none, and had only `classic`.
     #[serde(default)]
     pub suite: SuiteName,
     #[serde(flatten)]

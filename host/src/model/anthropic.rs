@@ -13,12 +13,9 @@ use super::{
     progress::{Listener, Progress},
     settings::Profile,
     stream::Decoder,
-    tokens::Tokens,
 };
 
 const VERSION: &str = "2023-06-01";
-/// The API has no default.
-const MAX_TOKENS: u32 = 8192;
 /// The field of a reply's echo that holds its blocks, in their order.
 const CONTENT: &str = "content";
 
@@ -27,14 +24,15 @@ pub fn sign(request: RequestBuilder, key: Option<&str>) -> RequestBuilder {
     key.into_iter().fold(request, |request, key| request.header("x-api-key", key))
 }
 
-pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
+pub fn body(profile: &Profile, request: &Request, omitted: Omitted, limit: Option<u32>) -> Value {
+    let marks_cache = omitted.keeps(Part::CacheMarks);
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
-    let mut say = |role, blocks: Vec<Value>| match turns.last_mut() {
-        _ if blocks.is_empty() => {}
-        Some((last, earlier)) if *last == role => earlier.extend(blocks),
-        _ => turns.push((role, blocks)),
-    };
-    for message in request.messages {
+    for (index, message) in request.messages.iter().enumerate() {
+        let mut say = |role, blocks: Vec<Value>| match turns.last_mut() {
+            _ if blocks.is_empty() => {}
+            Some((last, earlier)) if *last == role => earlier.extend(blocks),
+            _ => turns.push((role, blocks)),
+        };
         match message {
             Message::User(text) => say("user", vec![json!({ "type": "text", "text": text })]),
             Message::Picture(picture) => say("user", vec![picture_block(picture)]),
@@ -43,14 +41,17 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
                 say("user", result_blocks(step));
             }
         }
-    }
-    // Nothing is cached unless marked. The first mark outlives the trimming of the history.
-    let mut system = json!({ "type": "text", "text": request.system });
-    if omitted.keeps(Part::CacheMarks) {
-        let last = turns.last_mut().and_then(|(_, blocks)| blocks.last_mut());
-        for block in last.into_iter().chain([&mut system]) {
-            block["cache_control"] = json!({ "type": "ephemeral" });
+        if marks_cache
+            && request.ends_cached_prefix(index)
+            && let Some(block) = turns.last_mut().and_then(|(_, blocks)| blocks.last_mut())
+            && !text(&block["type"]).ends_with("thinking")
+        {
+            mark_for_cache(block);
         }
+    }
+    let mut system = json!({ "type": "text", "text": request.system });
+    if marks_cache {
+        mark_for_cache(&mut system);
     }
     let messages = turns.iter().map(|(role, blocks)| match &blocks[..] {
         // llama.cpp hands a list to the chat template, and some templates print it as a list.
@@ -59,7 +60,7 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
     });
     let mut body = json!({
         "model": profile.name,
-        "max_tokens": profile.max_tokens.unwrap_or(MAX_TOKENS),
+        "max_tokens": limit,
         "system": (!request.system.is_empty()).then_some([system]),
         "messages": messages.collect::<Value>(),
     });
@@ -67,6 +68,20 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
         body["tools"] = request.tools.iter().map(tool).collect();
     }
     body
+}
+
+/// Asks for the prompt up to the end of `block` to be cached. Claude caches nothing unless asked.
+pub fn mark_for_cache(block: &mut Value) {
+    block["cache_control"] = json!({ "type": "ephemeral" });
+}
+
+/// If the user has switched thinking on, asks for its summary, which newer models otherwise omit.
+pub fn ask_for_summary(body: &mut Object) {
+    if let Some(Value::Object(thinking)) = body.get_mut("thinking")
+        && thinking.get("type").is_some_and(|kind| kind != "disabled")
+    {
+        thinking.entry("display").or_insert("summarized".into());
+    }
 }
 
 fn tool(tool: &Tool) -> Value {
@@ -103,11 +118,11 @@ fn picture_block(Picture { mime_type, base64 }: &Picture) -> Value {
 fn result_blocks(step: &Step) -> Vec<Value> {
     let blocks = step.reply.calls.iter().zip(&step.results).map(|(call, result)| {
         let content = match &result.pictures[..] {
-            [] => result.text.as_str().into(),
-            pictures => {
+            pictures @ [_, ..] if !result.is_error => {
                 let text = json!({ "type": "text", "text": result.text });
                 Value::from_iter([text].into_iter().chain(pictures.iter().map(picture_block)))
             }
+            _ => result.text.as_str().into(),
         };
         json!({
             "type": "tool_result",
@@ -116,14 +131,15 @@ fn result_blocks(step: &Step) -> Vec<Value> {
             "is_error": result.is_error,
         })
     });
-    blocks.collect()
+    // An error result may hold only text, so its pictures follow the results.
+    let errors = step.results.iter().filter(|result| result.is_error);
+    blocks.chain(errors.flat_map(|result| &result.pictures).map(picture_block)).collect()
 }
 
 #[derive(Default)]
 pub struct Stream {
     blocks: BTreeMap<u64, Object>,
     calls: Calls,
-    usage: Object,
     stop_reason: Option<String>,
     is_finished: bool,
 }
@@ -137,11 +153,8 @@ impl Decoder for Stream {
             listener(Progress::Text(text(&piece["text"])));
         };
         match text(&event["type"]) {
-            "message_start" => {
-                // A gateway may begin again, and what came before is then void.
-                *self = Self::default();
-                self.count(&event["message"]["usage"]);
-            }
+            // A gateway may begin again, and what came before is then void.
+            "message_start" => *self = Self::default(),
             "content_block_start" => {
                 show(&event["content_block"]);
                 self.start(index, &event["content_block"]);
@@ -160,7 +173,7 @@ impl Decoder for Stream {
                     self.calls.add(Piece { index: Some(index), arguments, ..Piece::default() });
                 }
             }
-            "message_delta" => self.stop(delta, &event["usage"]),
+            "message_delta" => self.stop(delta),
             "message_stop" => self.is_finished = true,
             // The whole reply, from a server that does not stream.
             "message" => {
@@ -168,7 +181,7 @@ impl Decoder for Stream {
                     show(block);
                     self.start(index, block);
                 }
-                self.stop(event, &event["usage"]);
+                self.stop(event);
                 self.is_finished = true;
             }
             _ => {}
@@ -180,23 +193,12 @@ impl Decoder for Stream {
     }
 
     fn finish(self) -> (Reply, Vec<String>) {
-        let count = |field: &str| self.usage.get(field).and_then(Value::as_u64);
-        let inputs = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
-        let inputs @ [_, cached_input, cache_write] = inputs.map(|field| count(field).unwrap_or(0));
-        let input = inputs.into_iter().fold(0, u64::saturating_add);
-        let tokens = count("output_tokens").map(|output| Tokens {
-            input,
-            cached_input,
-            cache_write,
-            output,
-        });
         let blocks = self.blocks.into_values().filter(|block| block.contains_key("type"));
         let content: Value = blocks.collect();
         let reply = Reply {
             text: items(&content).iter().map(|block| text(&block["text"])).collect(),
             calls: self.calls.finish(),
             echo: Object::from_iter([(CONTENT.into(), content)]),
-            tokens,
             ..Reply::default()
         };
         (reply, self.stop_reason.filter(|_| self.is_finished).into_iter().collect())
@@ -219,16 +221,9 @@ impl Stream {
         }
     }
 
-    fn stop(&mut self, ending: &Value, usage: &Value) {
+    fn stop(&mut self, ending: &Value) {
         self.stop_reason =
             ending["stop_reason"].as_str().map(Into::into).or(self.stop_reason.take());
-        self.count(usage);
-    }
-
-    /// Counts are running totals, so a later one replaces an earlier.
-    fn count(&mut self, usage: &Value) {
-        let counts = usage.as_object().into_iter().flatten().filter(|(_, count)| count.is_u64());
-        self.usage.extend(counts.map(|(field, count)| (field.clone(), count.clone())));
     }
 }
 
@@ -239,8 +234,14 @@ mod tests {
     #[test]
     fn plain_text_is_sent_as_a_string() {
         let profile = json!({ "name": "m", "api": "anthropic", "host": "h", "history_kib": 1 });
-        let request = Request { system: "s", tools: &[], messages: &[Message::User("hi".into())] };
-        let body = body(&serde_json::from_value(profile).unwrap(), &request, Omitted::default());
+        let request = Request {
+            system: "s",
+            tools: &[],
+            messages: &[Message::User("hi".into())],
+            cached_prefixes: [None; 2],
+        };
+        let body =
+            body(&serde_json::from_value(profile).unwrap(), &request, Omitted::default(), None);
         assert_eq!(body["messages"], json!([{ "role": "user", "content": "hi" }]));
     }
 
@@ -251,16 +252,10 @@ mod tests {
         let message = json!({
             "type": "message",
             "content": [thinking, { "type": "text", "text": "\n" }, call],
-            "usage": { "input_tokens": 1, "cache_read_input_tokens": 20, "output_tokens": 3 },
         });
         let mut stream = Stream::default();
         stream.read(&message, &mut |_| {});
         let (reply, _) = stream.finish();
-        assert_eq!(
-            reply.tokens,
-            Some(Tokens { input: 21, cached_input: 20, cache_write: 0, output: 3 })
-        );
-
         let step = Step { reply, results: Vec::new(), follows_edit: true };
         assert_eq!(reply_blocks(&step, Omitted::default()), [thinking, call.clone()]);
         assert_eq!(reply_blocks(&step, Omitted::default().toggled(Part::OldReasoning)), [call]);

@@ -5,7 +5,16 @@ use super::{failure::Failure, message::Reply};
 /// Providers coin reasons freely, so each is known by a part of it.
 const FAULTS: [&str; 7] =
     ["malformed", "error", "fail", "insufficient", "unexpected", "abort", "cancel"];
-const FILTERS: [&str; 5] = ["content_filter", "refusal", "safety", "sensitive", "prohibited"];
+const FILTERS: [&str; 8] = [
+    "content_filter",
+    "refusal",
+    "safety",
+    "sensitive",
+    "prohibited",
+    "recitation",
+    "blocklist",
+    "guardrail",
+];
 const LIMITS: [&str; 6] = ["length", "max_tokens", "max_output", "limit", "context", "incomplete"];
 const FINISHES: [&str; 4] = ["stop", "end_turn", "eos", "completed"];
 
@@ -19,7 +28,7 @@ pub fn judge(mut reply: Reply, reasons: &[String]) -> Result<Reply, Failure> {
         if has(reason, &FAULTS) {
             return Err(Failure::passing(cause));
         } else if has(reason, &FILTERS) {
-            return Err(Failure::lasting(format!("it declined to answer: {cause}")));
+            return Err(Failure::declined(format!("it declined to answer: {cause}")));
         } else if has(reason, &LIMITS) {
             reply.is_cut_short = true;
         } else if reply.is_empty() && !has(reason, &FINISHES) {

@@ -31,11 +31,40 @@ const REJECTIONS: [&str; 9] = [
 const TOO_LONG: [&str; 5] =
     ["context length", "context_length", "context window", "context size", "too long"];
 
+/// Words by which an error says that a content filter stopped the request.
+const FILTERED: [&str; 13] = [
+    "content_filter",
+    "content filter",
+    "content_policy",
+    "content management policy",
+    "content exists risk",
+    "data_inspection_failed",
+    "datainspectionfailed",
+    "high risk",
+    "invalid_prompt",
+    "moderation",
+    "prohibited_content",
+    "usage policy",
+    "敏感",
+];
+
+/// Which other requests would meet the same failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// None: the model or a filter objects to this one's content.
+    Declined,
+    /// Perhaps none.
+    Request,
+    /// All of them.
+    Provider,
+}
+
 /// Why a request got no usable reply.
 #[derive(Debug)]
 pub struct Failure {
     pub message: String,
     pub status: Option<StatusCode>,
+    pub scope: Scope,
     /// How often the request was sent.
     pub tries: u16,
     is_passing: bool,
@@ -46,11 +75,30 @@ impl Failure {
     /// One that may well not happen again.
     pub fn passing(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { message, status: None, tries: 1, is_passing: true, retry_after: None }
+        Self {
+            message,
+            status: None,
+            scope: Scope::Request,
+            tries: 1,
+            is_passing: true,
+            retry_after: None,
+        }
     }
 
     pub fn lasting(message: impl Into<String>) -> Self {
         Self { is_passing: false, ..Self::passing(message) }
+    }
+
+    pub fn declined(message: impl Into<String>) -> Self {
+        Self { scope: Scope::Declined, ..Self::lasting(message) }
+    }
+
+    pub fn unreachable(message: impl Into<String>) -> Self {
+        Self { scope: Scope::Provider, ..Self::passing(message) }
+    }
+
+    pub fn misconfigured(message: impl Into<String>) -> Self {
+        Self { scope: Scope::Provider, ..Self::lasting(message) }
     }
 
     /// An error that came inside an answer with status 200.
@@ -75,14 +123,22 @@ impl Failure {
         failure
     }
 
-    /// Even `insufficient_quota` passes: some providers say that of a limit per minute, in the
-    /// very words that others use for an empty account.
+    /// `insufficient_quota` is retried too, because DashScope uses it for its rate limit.
     fn of(status: Option<StatusCode>, message: String, body: &str) -> Self {
         let body = body.to_lowercase();
         let is_busy = |it: StatusCode| matches!(it.as_u16(), 408 | 409 | 429 | 500..);
         let is_passing =
             status.is_none_or(is_busy) || BAD_GENERATION.iter().any(|sign| body.contains(sign));
-        Self { status, is_passing, retry_after: wait_in(&body), ..Self::passing(message) }
+        let mut failure =
+            Self { status, is_passing, retry_after: wait_in(&body), ..Self::passing(message) };
+        let code = status.map(|status| status.as_u16());
+        if matches!(code, None | Some(400 | 403 | 422 | 451)) && failure.mentions(&FILTERED) {
+            return Self { status, ..Self::declined(failure.message) };
+        }
+        if matches!(code, Some(300..=399 | 401..=405 | 407 | 413 | 429)) || failure.is_too_long() {
+            failure.scope = Scope::Provider;
+        }
+        failure
     }
 
     /// Whether a word of the message starts with one of `signs`.
@@ -100,8 +156,13 @@ impl Failure {
         self.mentions(&TOO_LONG)
     }
 
+    pub fn is_rate_limit(&self) -> bool {
+        self.status == Some(StatusCode::TOO_MANY_REQUESTS)
+    }
+
     pub fn is_bad_request(&self) -> bool {
         matches!(self.status, Some(StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY))
+            && self.scope != Scope::Declined
     }
 
     /// Whether the request might be taken without one of its parts. An item's id can earn a 404,
@@ -110,7 +171,9 @@ impl Failure {
         let is_refusal = self.is_bad_request() || self.status == Some(StatusCode::NOT_FOUND);
         let is_passed_on =
             self.status.is_none_or(|it| it.is_server_error()) && self.blames_the_request();
-        ((is_refusal && !self.is_passing) || is_passed_on) && !self.is_too_long()
+        ((is_refusal && !self.is_passing) || is_passed_on)
+            && !self.is_too_long()
+            && self.scope != Scope::Declined
     }
 
     /// How long to wait before retry number `retry` (from 0), or `None` if it would be no use.

@@ -23,6 +23,16 @@ pub struct Request<'a> {
     pub system: &'a str,
     pub tools: &'a [Tool],
     pub messages: &'a [Message],
+    /// The lengths of the prefixes of `messages` that the next request will repeat unchanged, and
+    /// that are therefore worth writing to the provider's cache.
+    pub cached_prefixes: [Option<usize>; 2],
+}
+
+impl Request<'_> {
+    /// Whether the message at `index` is the last of a prefix that is to be cached.
+    pub fn ends_cached_prefix(&self, index: usize) -> bool {
+        self.cached_prefixes.contains(&Some(index + 1))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +45,14 @@ pub enum Message {
 }
 
 impl Message {
+    pub fn pictures(&self) -> Vec<&Picture> {
+        match self {
+            Self::User(_) => Vec::new(),
+            Self::Picture(picture) => vec![picture],
+            Self::Step(step) => step.pictures().collect(),
+        }
+    }
+
     /// What is left of it without pictures.
     pub fn in_words(&self) -> Option<Self> {
         let mut message = self.clone();
@@ -83,6 +101,8 @@ pub struct Reply {
     /// What the provider wants back with this reply, in its own form: reasoning and signatures.
     pub echo: Object,
     pub tokens: Option<Tokens>,
+    /// The name that the provider gave the model which wrote it.
+    pub served_model: Option<String>,
     /// Whether it ran into the limit on tokens.
     pub is_cut_short: bool,
     /// Whether its stream closed with no reason given, so that its end may be missing.
@@ -92,6 +112,13 @@ pub struct Reply {
 impl Reply {
     pub fn is_empty(&self) -> bool {
         self.text.trim().is_empty() && self.calls.is_empty()
+    }
+
+    /// Whether it was cut at `limit` tokens, and not at some lower limit of the provider's.
+    pub(super) fn has_reached(&self, limit: u32) -> bool {
+        // A provider's count can fall a few tokens short of the limit at which it stopped.
+        let nearly = u64::from(limit) * 9 / 10;
+        self.is_cut_short && self.tokens.is_some_and(|tokens| tokens.output >= nearly)
     }
 }
 

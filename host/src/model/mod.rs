@@ -4,11 +4,15 @@
 //! way, and several want fields of their own sent back.
 
 mod anthropic;
+mod body;
 mod calls;
 mod ending;
+mod error;
 mod failure;
+mod limit;
 mod loose;
 mod message;
+mod meter;
 mod openai;
 mod optional;
 mod overflow;
@@ -19,32 +23,32 @@ pub mod schema;
 mod settings;
 mod stream;
 mod tokens;
+mod transport;
+mod usage;
+mod written;
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-    time::Duration,
-};
+use std::time::Duration;
 
-use anyhow::anyhow;
 use parking_lot::Mutex;
-use reqwest::{RequestBuilder, StatusCode};
-use serde_json::Value;
+use reqwest::Url;
 
-use self::{
-    failure::Failure,
-    optional::{Omitted, Part, Search},
-    progress::Listener,
-    settings::Endpoint,
-};
 pub use self::{
+    error::Error,
     message::{Call, Message, Object, Picture, Reply, Request, Step, Tool, ToolResult},
+    meter::{Demand, Meter, OutputDemand, Permit, Unmetered},
+    overflow::{Overflow, detect as detect_overflow},
     progress::Progress,
     settings::{Api, HOW_TO_SET, KeySource, MODEL_VARIABLE, Profile, Provider, key_variables},
     tokens::Tokens,
 };
-use crate::http::{self, root_cause};
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+use self::{
+    failure::{Failure, Scope},
+    optional::{Omitted, Part, Search},
+    progress::Listener,
+    settings::extra_body,
+    transport::Transport,
+};
+use crate::http;
 
 /// What a model is told when its reply was cut before it made a call.
 pub const CUT_SHORT: &str = "Your last reply was cut off at the token limit, and no call in it was \
@@ -53,12 +57,28 @@ pub const CUT_SHORT: &str = "Your last reply was cut off at the token limit, and
 /// One model at one provider.
 pub struct Model {
     pub profile: Profile,
-    endpoint: Endpoint,
-    client: reqwest::Client,
+    transport: Transport,
     retries: u8,
-    /// What this provider has been found to refuse.
-    omitted: Mutex<Omitted>,
-    has_overflowed: AtomicBool,
+    /// The form in which this provider last accepted a request. It is `None` until it has.
+    accepted: Mutex<Option<Form>>,
+}
+
+/// The choices in which a provider may reject a request that it would otherwise answer.
+#[derive(Clone, Copy, PartialEq)]
+struct Form {
+    omitted: Omitted,
+    /// The highest limit on a reply's tokens that we send, unless the user has set one.
+    ceiling: Option<u32>,
+}
+
+/// How sending one form of a request has failed.
+enum Unsent {
+    /// `own_limit` is the limit on the reply's tokens, if we chose it.
+    Failed {
+        failure: Failure,
+        own_limit: Option<u32>,
+    },
+    NotAdmitted(anyhow::Error),
 }
 
 impl Model {
@@ -66,152 +86,163 @@ impl Model {
     pub fn new(name: &str, provider: &Provider) -> anyhow::Result<Self> {
         let (profile, endpoint) = provider.resolve(name, |name| std::env::var(name).ok())?;
         let silence = Duration::from_secs(provider.timeout.into());
-        let client = http::client_for(&endpoint.url, |client| {
-            client.connect_timeout(CONNECT_TIMEOUT).read_timeout(silence)
-        })?;
-        let (omitted, has_overflowed) = Default::default();
-        let retries = provider.retries;
-        Ok(Self { profile, endpoint, client, retries, omitted, has_overflowed })
+        let transport = Transport::new(endpoint, profile.api, silence)?;
+        Ok(Self { profile, transport, retries: provider.retries, accepted: Mutex::new(None) })
+    }
+
+    /// The server's address, in one spelling. It may hold a secret.
+    pub fn base_url(&self) -> &Url {
+        &self.transport.endpoint.base
     }
 
     /// `text`, fit to be kept: a gateway may repeat the key that it was sent.
     pub fn without_key(&self, text: &str) -> String {
-        http::without_secrets(text, &self.endpoint.key)
+        http::without_secrets(text, &self.transport.endpoint.key.secret)
     }
 
     /// What the user should know before the key is sent.
-    pub fn key_warning(&self) -> Option<&str> {
-        self.endpoint.warning.as_deref()
+    pub fn key_warning(&self) -> Option<String> {
+        self.transport.endpoint.warning()
     }
 
     /// The optional parts that requests now go without, in words.
     pub fn omitted_parts(&self) -> Option<String> {
-        self.omitted.lock().news_since(Omitted::default())
+        self.form().omitted.news_since(Omitted::default())
     }
 
     /// False once its provider has refused one.
     pub fn takes_pictures(&self) -> bool {
-        self.omitted.lock().keeps(Part::Pictures)
+        self.form().omitted.keeps(Part::Pictures)
+    }
+
+    fn form(&self) -> Form {
+        let ceiling = (self.profile.api == Api::Anthropic).then_some(limit::ANTHROPIC_MAXIMUM);
+        self.accepted.lock().unwrap_or(Form { omitted: Omitted::default(), ceiling })
     }
 
     /// The model's next reply. Only a whole one is returned, so a retry never repeats a call.
     pub async fn reply(
         &self,
         request: &Request<'_>,
+        meter: &impl Meter,
         listener: &mut Listener<'_>,
-    ) -> anyhow::Result<Reply> {
-        let known = *self.omitted.lock();
-        let mut search = Search::starting_at(known);
-        let reply = loop {
-            match self.send(&self.body(request, search.trial), listener).await {
-                Ok(reply) => break reply,
-                Err(failure) => {
-                    let next = search.after(failure, |omitted| self.body(request, omitted));
-                    search = next.map_err(|failure| self.explain(&failure))?;
+    ) -> Result<Reply, Error> {
+        let known = self.form();
+        let mut ceiling = known.ceiling;
+        let mut search = Search::starting_at(known.omitted);
+        loop {
+            let form = Form { omitted: search.trial, ceiling };
+            let (failure, own_limit) = match self.send(request, form, meter, listener).await {
+                Ok(reply) => {
+                    self.remember(form, known, listener);
+                    return Ok(repair::calls(reply, request.tools));
                 }
+                Err(Unsent::NotAdmitted(cause)) => return Err(Error::NotAdmitted(cause)),
+                Err(Unsent::Failed { failure, own_limit }) => (failure, own_limit),
+            };
+            if let Some(lower) = own_limit.and_then(|sent| limit::lowered(sent, &failure)) {
+                ceiling = Some(lower);
+                continue;
             }
-        };
-        if search.trial != known {
-            let before = std::mem::replace(&mut *self.omitted.lock(), search.trial);
-            if let Some(parts) = search.trial.news_since(before) {
-                let hostname = &self.profile.hostname;
-                listener(Progress::Warning(&format!(
-                    "{hostname} refused a request, and took it without {parts}."
-                )));
-            }
+            let write = |omitted| {
+                body::write(&self.profile, request, omitted, own_limit.or(self.profile.max_tokens))
+            };
+            search = match search.after(failure, write) {
+                Ok(next) => next,
+                Err(failure) if self.may_be_about_the_limit(&failure, own_limit) => {
+                    ceiling = Some(limit::WIDELY_ACCEPTED);
+                    Search::starting_at(known.omitted)
+                }
+                Err(failure) => return Err(self.explain(&failure)),
+            };
         }
-        if let Some(warning) = overflow::warning(request.messages, &reply)
-            && !self.has_overflowed.swap(true, Relaxed)
-        {
+    }
+
+    /// Whether a rejection that nothing else explains may be of a limit that was never accepted.
+    fn may_be_about_the_limit(&self, failure: &Failure, own_limit: Option<u32>) -> bool {
+        let is_untried = self.accepted.lock().is_none();
+        is_untried && failure.is_bad_request() && own_limit > Some(limit::WIDELY_ACCEPTED)
+    }
+
+    /// Keeps a form that has worked. `known` is the one with which the request began.
+    fn remember(&self, form: Form, known: Form, listener: &mut Listener<'_>) {
+        let before = self.form();
+        // If this request learnt nothing, what another has learnt meanwhile stays.
+        *self.accepted.lock() = Some(if form == known { before } else { form });
+        if let Some(parts) = self.form().omitted.news_since(before.omitted) {
+            let hostname = &self.profile.hostname;
+            let warning = format!("{hostname} refused a request, and took it without {parts}.");
             listener(Progress::Warning(&warning));
         }
-        Ok(repair::calls(reply, request.tools))
     }
 
-    fn body(&self, request: &Request<'_>, omitted: Omitted) -> Value {
-        let plain_tools: Vec<_>;
-        let mut request = *request;
-        if !omitted.keeps(Part::SchemaLimits) {
-            let plain =
-                |it: &Tool| Tool { schema: schema::without_limits(&it.schema), ..it.clone() };
-            plain_tools = request.tools.iter().map(plain).collect();
-            request.tools = &plain_tools;
-        }
-        let with_instructions: Vec<_>;
-        if !omitted.keeps(Part::SystemRole) {
-            let instructions = Message::User(std::mem::take(&mut request.system).to_owned());
-            with_instructions = [&[instructions], request.messages].concat();
-            request.messages = &with_instructions;
-        }
-        let without_pictures: Vec<_>;
-        if !omitted.keeps(Part::Pictures) {
-            without_pictures = request.messages.iter().filter_map(Message::in_words).collect();
-            request.messages = &without_pictures;
-        }
-        let mut body = match self.profile.api {
-            Api::Openai => openai::body(&self.profile, &request, omitted),
-            Api::Responses => responses::body(&self.profile, &request, omitted),
-            Api::Anthropic => anthropic::body(&self.profile, &request, omitted),
-        };
-        body["stream"] = omitted.keeps(Part::Streaming).into();
-        if let Value::Object(fields) = &mut body {
-            fields.extend(self.profile.extra_body.clone());
-            fields.retain(|_, value| !value.is_null());
-        }
-        body
-    }
-
-    /// Sends one form of a request, again for as long as its failures may pass.
-    async fn send(&self, body: &Value, listener: &mut Listener<'_>) -> Result<Reply, Failure> {
+    /// Sends one form of a request, and retries it after transient failures.
+    async fn send(
+        &self,
+        request: &Request<'_>,
+        form: Form,
+        meter: &impl Meter,
+        listener: &mut Listener<'_>,
+    ) -> Result<Reply, Unsent> {
+        let Profile { max_tokens, extra_body: extra, .. } = &self.profile;
+        let users_limit = extra_body::token_limit(extra).max(*max_tokens);
+        let write = |limit| body::write(&self.profile, request, form.omitted, limit);
+        let input = body::most_input_tokens(request, &write(form.ceiling));
+        let mut least = extra_body::thinking_budget(extra).saturating_add(1);
         let mut retry = 0;
         loop {
-            let mut failure = match self.attempt(body, listener).await {
-                Ok(reply) => return Ok(reply),
-                Err(failure) => failure,
+            let open = OutputDemand::Open { least, most: form.ceiling };
+            let output = users_limit.map_or(open, OutputDemand::Fixed);
+            let demand = Demand { input, output, is_retry: retry > 0 };
+            let mut permit = meter.admit(demand).await.map_err(Unsent::NotAdmitted)?;
+            let own_limit = match users_limit {
+                Some(_) => None,
+                None => permit.output_limit().or(form.ceiling),
+            };
+            listener(Progress::Sending);
+            let body = write(own_limit.or(*max_tokens));
+            let outcome = self.transport.send(&body, &mut permit, listener).await;
+            drop(permit);
+
+            let mut failure = match (outcome, own_limit) {
+                // A limit that only the meter wanted must not cost the model its answer.
+                (Ok(reply), Some(limit))
+                    if own_limit != form.ceiling && reply.has_reached(limit) =>
+                {
+                    least = limit.saturating_add(1);
+                    continue;
+                }
+                (Ok(reply), _) => return Ok(reply),
+                (Err(failure), _) => failure,
             };
             let Some(wait) = failure.wait(retry).filter(|_| retry < self.retries) else {
                 failure.tries += u16::from(retry);
-                return Err(failure);
+                return Err(Unsent::Failed { failure, own_limit });
             };
-            let cause = http::redact(&failure.message, &self.endpoint.key);
+            let cause = http::redact(&failure.message, &self.transport.endpoint.key.secret);
             listener(Progress::Retry { cause: &cause, wait });
             tokio::time::sleep(wait).await;
             retry += 1;
         }
     }
 
-    async fn attempt(&self, body: &Value, listener: &mut Listener<'_>) -> Result<Reply, Failure> {
-        let post = self.client.post(self.endpoint.url.clone());
-        let key = self.endpoint.key.as_deref();
-        let post = match self.profile.api {
-            Api::Openai | Api::Responses => key.into_iter().fold(post, RequestBuilder::bearer_auth),
-            Api::Anthropic => anthropic::sign(post, key),
-        };
-        let response = post.json(body).send().await;
-        let response = response.map_err(|error| Failure::passing(root_cause(&error)))?;
-        let status = response.status();
-        if status != StatusCode::OK {
-            let headers = response.headers().clone();
-            let body = stream::whole_body(response).await.unwrap_or_default();
-            return Err(Failure::refusal(status, &headers, &String::from_utf8_lossy(&body)));
-        }
-        match self.profile.api {
-            Api::Openai => stream::decode::<openai::Stream>(response, listener).await,
-            Api::Responses => stream::decode::<responses::Stream>(response, listener).await,
-            Api::Anthropic => stream::decode::<anthropic::Stream>(response, listener).await,
-        }
-    }
-
-    fn explain(&self, failure: &Failure) -> anyhow::Error {
-        let Endpoint { key, key_variable, url, .. } = &self.endpoint;
+    fn explain(&self, failure: &Failure) -> Error {
+        let key = &self.transport.endpoint.key;
         let wants_responses =
             self.profile.api == Api::Openai && failure.mentions(&["v1/responses", "responses api"]);
         let advice = match failure.status.map(|status| status.as_u16()) {
-            Some(401 | 403) if key.is_some() => format!("\nCheck the key in {key_variable}."),
-            Some(401 | 403) => format!("\nNo key was sent: set {key_variable}."),
+            _ if failure.scope == Scope::Declined => String::new(),
+            Some(401 | 403) if key.secret.is_some() => {
+                format!("\nCheck the key in {}.", key.source)
+            }
+            Some(401 | 403) => format!(
+                "\nNo key was sent: set {}. A provider's own key goes only to that provider.",
+                key.source
+            ),
             _ if wants_responses => "\nTry --api responses.".into(),
-            Some(300..400 | 404 | 405) => {
-                format!("\nCheck --model, --api and --base-url: the path was {}.", url.path())
+            Some(300..=399 | 404 | 405) => {
+                let path = self.transport.url().path();
+                format!("\nCheck --model, --api and --base-url: the path was {path}.")
             }
             Some(400 | 413) if failure.is_too_long() => {
                 "\nA lower --history-kib sends less.".into()
@@ -219,7 +250,12 @@ impl Model {
             _ => String::new(),
         };
         let tries = if failure.tries > 1 { format!(" {} times", failure.tries) } else { "".into() };
-        let cause = http::redact(&failure.message, key);
-        anyhow!("{} failed{tries}: {cause}{advice}", self.profile.hostname)
+        let cause = http::redact(&failure.message, &key.secret);
+        let message = format!("{} failed{tries}: {cause}{advice}", self.profile.hostname);
+        match failure.scope {
+            Scope::Declined => Error::Declined(message),
+            Scope::Request => Error::Request(message),
+            Scope::Provider => Error::Provider(message),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
+    anthropic,
     calls::{Calls, Piece},
     loose::{append, arguments_text, items, text},
     message::{Call, Message, Object, Picture, Reply, Request, Step, Tool},
@@ -10,7 +11,6 @@ use super::{
     progress::{Listener, Progress},
     settings::{Profile, is_in_domain},
     stream::Decoder,
-    tokens::Tokens,
 };
 
 /// DeepSeek's, Qwen's and llama.cpp's name for reasoning.
@@ -22,13 +22,19 @@ const REASONING_DETAILS: &str = "reasoning_details";
 /// Where Gemini puts a call's signature.
 const EXTRA_CONTENT: &str = "extra_content";
 
-pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
+pub fn body(profile: &Profile, request: &Request, omitted: Omitted, limit: Option<u32>) -> Value {
+    // Gateways pass cache marks on to Claude. Other models cache without them.
+    let marks_cache =
+        omitted.keeps(Part::CacheMarks) && profile.name.to_lowercase().contains("claude");
     let mut messages = Vec::new();
     if !request.system.is_empty() {
         messages.push(json!({ "role": "system", "content": request.system }));
+        if marks_cache {
+            mark_last_for_cache(&mut messages);
+        }
     }
     // Many providers and chat templates insist that the user and the assistant take turns.
-    for message in request.messages {
+    for (index, message) in request.messages.iter().enumerate() {
         match (message, messages.last_mut()) {
             (Message::User(more), Some(Value::Object(last))) if last["role"] == "user" => {
                 match last["content"].as_array_mut() {
@@ -48,6 +54,9 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
                 step.pictures().for_each(|picture| show(&mut messages, picture));
             }
         }
+        if marks_cache && request.ends_cached_prefix(index) {
+            mark_last_for_cache(&mut messages);
+        }
     }
     // Once it reasons, DeepSeek wants the field on every reply, even those that had none.
     if messages.iter().any(|message| message.get(REASONING_CONTENT).is_some()) {
@@ -65,8 +74,21 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
     let is_openai =
         ["openai.com", "azure.com"].iter().any(|name| is_in_domain(&profile.hostname, name));
     let is_newer = is_openai == omitted.keeps(Part::TokenLimitName);
-    body[if is_newer { "max_completion_tokens" } else { "max_tokens" }] = json!(profile.max_tokens);
+    body[if is_newer { "max_completion_tokens" } else { "max_tokens" }] = json!(limit);
     body
+}
+
+/// Only a part can carry a mark, so content that is a string becomes a list of one part.
+fn mark_last_for_cache(messages: &mut [Value]) {
+    let Some(content) = messages.last_mut().and_then(|last| last.get_mut("content")) else {
+        return;
+    };
+    if !text(content).trim().is_empty() {
+        *content = json!([{ "type": "text", "text": content }]);
+    }
+    if let Some(part) = content.as_array_mut().and_then(|parts| parts.last_mut()) {
+        anthropic::mark_for_cache(part);
+    }
 }
 
 /// Only the user's messages can hold a picture, so a tool's follows its result in one.
@@ -136,8 +158,6 @@ pub struct Stream {
 
 impl Decoder for Stream {
     fn read(&mut self, event: &Value, listener: &mut Listener) {
-        let tokens = Tokens::of_usage(&event["usage"], "prompt_tokens", "completion_tokens");
-        self.reply.tokens = tokens.or(self.reply.tokens);
         let choice = &event["choices"][0];
         let is_streamed = choice["delta"].is_object();
         let delta = &choice[if is_streamed { "delta" } else { "message" }];
@@ -182,6 +202,9 @@ impl Stream {
         for piece in parts.chain([&delta["content"], &delta["refusal"]]).map(text) {
             self.reply.text.push_str(piece);
             listener(Progress::Text(piece));
+        }
+        if !text(&delta["refusal"]).is_empty() {
+            self.reasons.push("refusal".into());
         }
         items(&delta[REASONING_DETAILS]).iter().for_each(|piece| self.read_detail(piece));
     }
@@ -313,8 +336,10 @@ mod tests {
         };
         let messages = [step(json!({ "content": "a" })), step(json!({ "reasoning_content": "b" }))];
         let profile = json!({ "name": "m", "api": "openai", "host": "h", "history_kib": 1 });
-        let request = Request { system: "", tools: &[], messages: &messages };
-        let body = body(&serde_json::from_value(profile).unwrap(), &request, Omitted::default());
+        let request =
+            Request { system: "", tools: &[], messages: &messages, cached_prefixes: [None; 2] };
+        let body =
+            body(&serde_json::from_value(profile).unwrap(), &request, Omitted::default(), None);
         assert_eq!([0, 1].map(|place| &body["messages"][place][REASONING_CONTENT]), ["", "b"]);
     }
 }

@@ -19,6 +19,7 @@ pub enum Part {
     /// Without it, the limit on tokens goes by its other name.
     TokenLimitName,
     StrictFlag,
+    ReasoningSummary,
     CacheMarks,
     /// Reasoning from before an edit to the history, to which a signature may bind it.
     OldReasoning,
@@ -53,11 +54,16 @@ const fn if_named(part: Part, label: &'static str, signs: &'static [&'static str
 
 const SIGNED: &[&str] =
     &["reasoning", "thinking", "thought", "signature", "encrypted", "include", "extra_content"];
-const ENTRIES: [Entry; 15] = [
+const ENTRIES: [Entry; 16] = [
     guessed(Part::EmptyContent, "an empty `content`", &["content", "empty"]),
     guessed(Part::ItemIds, "the ids of earlier items", &["item", "input[", "status"]),
     if_named(Part::TokenLimitName, "one name of the token limit", &["max_completion_tokens"]),
     if_named(Part::StrictFlag, "`strict`", &["strict"]),
+    guessed(
+        Part::ReasoningSummary,
+        "a summary of the reasoning",
+        &["summar", "reasoning", "display"],
+    ),
     guessed(Part::CacheMarks, "`cache_control`", &["cache"]),
     guessed(Part::OldReasoning, "reasoning from before a trim of the history", SIGNED),
     guessed(Part::UsageOption, "`stream_options`", &["stream_options", "include_usage"]),
@@ -73,7 +79,7 @@ const ENTRIES: [Entry; 15] = [
 
 /// The parts that a request leaves out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Omitted(u16);
+pub struct Omitted(u32);
 
 impl Omitted {
     pub fn keeps(self, part: Part) -> bool {

@@ -4,9 +4,11 @@ use std::time::Duration;
 
 /// What happens while a reply is on its way.
 pub enum Progress<'a> {
+    /// An attempt is about to be sent. What came of any earlier one is void.
+    Sending,
     Text(&'a str),
     Reasoning(&'a str),
-    /// What came so far is void, and the request will be sent again.
+    /// An attempt has failed, and the request will be sent again.
     Retry {
         cause: &'a str,
         wait: Duration,

@@ -13,13 +13,12 @@ use super::{
     progress::{Listener, Progress},
     settings::Profile,
     stream::Decoder,
-    tokens::Tokens,
 };
 
 /// The field of a reply's echo that holds its items, in their order.
 const OUTPUT: &str = "output";
 
-pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
+pub fn body(profile: &Profile, request: &Request, omitted: Omitted, limit: Option<u32>) -> Value {
     let input = request.messages.iter().flat_map(|message| match message {
         Message::User(text) => vec![json!({ "type": "message", "role": "user", "content": text })],
         Message::Picture(picture) => vec![picture_item(picture)],
@@ -38,10 +37,17 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted) -> Value {
         "instructions": Some(request.system).filter(|system| !system.is_empty()),
         "input": input.collect::<Value>(),
         "tools": (!request.tools.is_empty()).then(|| request.tools.iter().map(tool).collect::<Value>()),
-        "max_output_tokens": profile.max_tokens,
+        "max_output_tokens": limit,
         "store": omitted.keeps(Part::StoreFlag).then_some(false),
         "include": omitted.keeps(Part::SignedReasoning).then_some(["reasoning.encrypted_content"]),
     })
+}
+
+/// Asks for a summary of the reasoning, which is all of it that the provider will show.
+pub fn ask_for_summary(body: &mut Object) {
+    if let Value::Object(reasoning) = body.entry("reasoning").or_insert(json!({})) {
+        reasoning.entry("summary").or_insert("auto".into());
+    }
 }
 
 fn step_items(step: &Step, omitted: Omitted) -> Vec<Value> {
@@ -162,8 +168,10 @@ impl Decoder for Stream {
             }
             reply.text = self.text;
         }
-        reply.tokens = Tokens::of_usage(&response["usage"], "input_tokens", "output_tokens");
-        (reply, self.reasons)
+        let parts = items(&reply.echo[OUTPUT]).iter().flat_map(|item| items(&item["content"]));
+        let refusal = parts.map(|part| text(&part["type"])).find(|&kind| kind == "refusal");
+        let reasons = self.reasons.into_iter().chain(refusal.map(str::to_owned)).collect();
+        (reply, reasons)
     }
 }
 

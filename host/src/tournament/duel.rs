@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use snake_shared::engine::{Cause, Direction, EndReason, Game, MoveError, Seed, Size};
 
-use crate::contest::{Effort, letters};
+use crate::contest::{Effort, TaskId, letters};
 
 /// What is the same for every pair.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +38,12 @@ pub struct Pairing {
     pub seed: u64,
     /// In the order of their seats.
     pub players: [String; 2],
+}
+
+impl Pairing {
+    pub fn task_id(&self) -> TaskId {
+        TaskId { seed: self.seed, players: self.players.to_vec() }
+    }
 }
 
 /// One match, as `results.json` keeps it.

@@ -12,9 +12,11 @@ mod relay_match;
 mod report;
 mod results;
 mod resume;
+mod sample;
 mod schedule;
 mod seat;
 mod standings;
+mod timed_webhook;
 
 use std::process::ExitCode;
 
@@ -22,24 +24,33 @@ pub use self::options::Options;
 use self::{results::FORMAT, schedule::Tournament};
 use crate::{
     LocalRelay,
-    contest::{Budget, Folder, Runner},
+    contest::{Folder, Identities, Records, Runner, Spending},
 };
 
 /// Runs or resumes a tournament. `relay` is called only if there are matches left to play.
+///
+/// `terminated` stops it as Ctrl-C does, and gives the exit code.
 pub async fn run(
     options: Options,
     relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
+    terminated: impl Future<Output = u8>,
 ) -> anyhow::Result<ExitCode> {
     let mut entrants = options.entrants()?;
     let members = options.members(&entrants)?;
     let settings = options.settings(members.len())?;
     let folder = Folder::open(&options.folder(&members), &FORMAT)?;
-    let earlier =
-        folder.resume(|stored| resume::ledger(stored, &settings, &members, &mut entrants))?;
+    let spending = Spending::open(&folder.path)?;
+    let (earlier, faults) = folder
+        .resume(|stored| resume::ledger(stored, &settings, &members, &mut entrants, &spending))?;
     let tournament =
         Tournament::new(settings, options.players(&entrants)?, earlier, options.pace());
-    let budget = |limit| Budget::new(limit, &entrants, |player| tournament.efforts_of(player));
-    let budget = options.contest.budget.map(budget).transpose()?;
-    let runner = Runner { options: &options.contest, folder: &folder, entrants: &entrants, budget };
-    runner.run(&tournament, relay).await
+    let identities = Identities::of(&tournament.setups());
+    let records = Records { spending, identities, faults: faults.into() };
+    let runner = Runner {
+        options: &options.contest,
+        folder: &folder,
+        entrants: &entrants,
+        records: &records,
+    };
+    runner.run(&tournament, relay, terminated).await
 }

@@ -12,8 +12,12 @@ use snake_shared::{
 use super::{
     duel::Settings,
     player::{Bot, Member, Player},
+    timed_webhook,
 };
-use crate::contest::{self, Entrant, Folder};
+use crate::{
+    battlesnake::Webhooks,
+    contest::{self, Entrant, Folder},
+};
 
 /// The report holds every move of every match, and a browser must be able to open it.
 const MAX_MATCHES: usize = 10_000;
@@ -69,7 +73,8 @@ impl Options {
 
     pub(super) fn players<'a>(&self, entrants: &'a [Entrant]) -> anyhow::Result<Vec<Player<'a>>> {
         let models = entrants.iter().map(|entrant| Ok(Player::Model(entrant)));
-        models.chain(self.bots.iter().map(Bot::player)).collect()
+        let mut webhooks = Webhooks::with_timeout(timed_webhook::SILENCE);
+        models.chain(self.bots.iter().map(|bot| bot.player(&mut webhooks))).collect()
     }
 
     pub(super) fn settings(&self, players: usize) -> anyhow::Result<Settings> {

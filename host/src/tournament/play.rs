@@ -40,7 +40,7 @@ impl<'a> Match<'a> {
     pub async fn play(mut self, pace: Duration) -> Result<(MatchLog, String), Stop> {
         let outcome = self.play_turns(pace).await;
         self.save();
-        self.relay.close().await;
+        self.relay.room.end_game().await;
         outcome.map(|()| (self.duel.log, self.relay.room.replay_url(&self.relay.game_id)))
     }
 

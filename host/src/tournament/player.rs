@@ -1,18 +1,15 @@
 //! Who can play: a model, a built-in bot or a Battlesnake webhook.
 
-use std::{str::FromStr, sync::Arc, time::Duration};
+use std::{str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use snake_shared::bots::BuiltInBot;
 
-use super::duel::MatchLog;
+use super::timed_webhook::TimedWebhook;
 use crate::{
-    battlesnake::{Registration, Webhook},
-    contest::{Effort, Entrant, Setup},
+    battlesnake::{Registration, Webhooks},
+    contest::{Entrant, Setup},
 };
-
-/// A bot that answers within this is slow. One that does not is taken to be down.
-pub const WEBHOOK_SILENCE: Duration = Duration::from_secs(10);
 
 /// One `--bot`.
 #[derive(Clone, Debug)]
@@ -35,12 +32,12 @@ impl FromStr for Bot {
 }
 
 impl Bot {
-    pub fn player<'a>(&self) -> anyhow::Result<Player<'a>> {
+    pub fn player<'a>(&self, webhooks: &mut Webhooks) -> anyhow::Result<Player<'a>> {
         Ok(match self {
             Self::BuiltIn(bot) => Player::BuiltIn(*bot),
             Self::Webhook(registration) => Player::Webhook {
                 name: registration.name.clone(),
-                webhook: Webhook::new(registration, WEBHOOK_SILENCE)?.into(),
+                webhook: TimedWebhook::new(webhooks.add(registration)?).into(),
             },
         })
     }
@@ -50,7 +47,7 @@ impl Bot {
 pub enum Player<'a> {
     Model(&'a Entrant),
     BuiltIn(BuiltInBot),
-    Webhook { name: String, webhook: Arc<Webhook> },
+    Webhook { name: String, webhook: Arc<TimedWebhook> },
 }
 
 impl Player<'_> {
@@ -63,29 +60,34 @@ impl Player<'_> {
     }
 
     pub fn member(&self) -> Member {
-        let (kind, model) = match self {
-            Self::Model(entrant) => (Kind::Model, Some(entrant.setup.clone())),
-            Self::BuiltIn(_) => (Kind::BuiltIn, None),
-            Self::Webhook { .. } => (Kind::Webhook, None),
+        let (kind, model, server) = match self {
+            Self::Model(entrant) => (Kind::Model, Some(entrant.setup.clone()), None),
+            Self::BuiltIn(_) => (Kind::BuiltIn, None, None),
+            Self::Webhook { webhook, .. } => (Kind::Webhook, None, Some(webhook.fingerprint())),
         };
-        Member { name: self.name().to_owned(), kind, model }
+        Member { name: self.name().to_owned(), kind, model, server }
     }
 }
 
-/// What the results keep of a player. A webhook's address is left out, since it may hold a secret.
+/// What the results keep of a player.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {
     pub name: String,
     pub kind: Kind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<Setup>,
+    /// A fingerprint of a webhook's address, which may itself hold a secret. Older results have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server: Option<String>,
 }
 
 impl Member {
-    /// What it has cost in `matches`, if anything.
-    pub fn cost_in(&self, matches: &[MatchLog]) -> Option<f64> {
-        let effort: Effort = matches.iter().filter_map(|log| log.side_of(&self.name)?.effort).sum();
-        effort.cost(self.model.as_ref()?.price).filter(|&cost| cost > 0.0)
+    /// Whether `earlier`, which has the same name, is this very player.
+    pub fn plays_like(&self, earlier: &Self) -> bool {
+        let mut models = self.model.iter().zip(&earlier.model);
+        self.kind == earlier.kind
+            && models.all(|(own, earlier)| own.plays_like(earlier))
+            && (earlier.server.is_none() || earlier.server == self.server)
     }
 }
 

@@ -17,18 +17,17 @@ const TURN_TIMEOUT_S: u32 = 3600;
 pub struct RelayMatch<'a> {
     pub room: Room<'a>,
     pub game_id: String,
-    host_key: String,
     seat_keys: [String; 2],
 }
 
 impl<'a> RelayMatch<'a> {
-    /// Opens a lobby, which [`Self::close`] must follow.
+    /// Opens a lobby, which [`Room::end_game`] must follow.
     pub async fn open(room: Room<'a>, duel: &Duel) -> anyhow::Result<Self> {
         let (width, seed) = (duel.game.size.width(), duel.log.seed);
         let setup = json!({ "width": width, "seed": seed, "turn_timeout_s": TURN_TIMEOUT_S });
-        let State { game_id, host_key, .. } = call(&room, "start_match", setup).await?;
-        let (game_id, host_key) = game_id.zip(host_key).context("the relay opened no match")?;
-        Ok(Self { room, game_id, host_key, seat_keys: Default::default() })
+        let opened = room.start_game("start_match", setup, View::Brief).await?;
+        let game_id = opened.accepted()?.game_id.clone().context("the relay opened no match")?;
+        Ok(Self { room, game_id, seat_keys: Default::default() })
     }
 
     /// Seats both players, and makes the moves of an earlier run.
@@ -66,11 +65,6 @@ impl<'a> RelayMatch<'a> {
         let room = &self.room.name;
         ensure!(state.turn == game.turn + 1, "someone else has ended the match in the room {room}");
         Ok(())
-    }
-
-    /// Ends it, unless it has ended.
-    pub async fn close(&self) {
-        let _ = call(&self.room, "end_game", json!({ "host_key": self.host_key })).await;
     }
 }
 

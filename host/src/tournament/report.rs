@@ -16,8 +16,15 @@ use crate::contest::{
 
 pub fn of(results: &Results) -> anyhow::Result<Report> {
     let Results { settings, players, pairs, .. } = results;
-    let mut sections = vec![ratings(players), standings(players)];
-    sections.extend(cost_chart(players));
+    let mut sections = Vec::new();
+    // Ratings from different groups cannot be compared, so no chart or table holds both.
+    for group in players.chunk_by(|a, b| a.group == b.group || b.rating.is_none()) {
+        let suffix = group[0].group.map(|it| format!(", group {it}")).unwrap_or_default();
+        let own = [Some(ratings(group)), Some(standings(group)), cost_chart(group)];
+        sections.extend(
+            own.into_iter().flatten().map(|it| Section { title: it.title + &suffix, ..it }),
+        );
+    }
     sections.extend([head_to_head(pairs), deaths(players)]);
     sections.extend(players.iter().filter_map(model_facts));
     let note = "Choose a match to replay it. The first player of its row is green in both columns.";

@@ -11,7 +11,7 @@ use super::{
     report,
     results::{Ledger, Results},
 };
-use crate::contest::{Contest, Effort, Job, Progress, Stop, report::Report};
+use crate::contest::{Contest, Job, Progress, Records, Setup, Stop, TaskId, report::Report};
 
 pub struct Tournament<'a> {
     settings: Settings,
@@ -41,8 +41,8 @@ impl<'a> Tournament<'a> {
         Self { settings, players, schedule, ledger: ledger.into(), pace }
     }
 
-    pub fn efforts_of(&self, player: &str) -> Vec<Effort> {
-        self.ledger.lock().matches.values().filter_map(|log| log.side_of(player)?.effort).collect()
+    pub fn setups(&self) -> Vec<Setup> {
+        self.ledger.lock().members.iter().filter_map(|member| member.model.clone()).collect()
     }
 
     fn player(&self, name: &str) -> anyhow::Result<&Player<'a>> {
@@ -74,8 +74,8 @@ impl Contest for Tournament<'_> {
         format!("Seed {seed}, {first} against {second}")
     }
 
-    fn needs(&self, pairing: &Pairing, player: &str) -> bool {
-        pairing.players.iter().any(|name| name == player)
+    fn id_of(&self, pairing: &Pairing) -> TaskId {
+        pairing.task_id()
     }
 
     async fn play(&self, pairing: &Pairing, job: Job<'_>) -> Result<Option<String>, Stop> {
@@ -106,9 +106,9 @@ impl Contest for Tournament<'_> {
         }
     }
 
-    fn results(&self) -> Results {
+    fn results(&self, records: &Records) -> Results {
         let progress = self.progress();
-        Results::new(&self.settings, &self.ledger.lock(), &progress)
+        Results::new(&self.settings, &self.ledger.lock(), &progress, records)
     }
 
     fn report(&self, results: &Results) -> anyhow::Result<Report> {

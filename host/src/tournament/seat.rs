@@ -1,9 +1,6 @@
 //! Asking one player for its moves in one match.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use serde_json::json;
@@ -13,20 +10,17 @@ use snake_shared::{
     text,
     wire::RoomState,
 };
-use tokio::{task::spawn_blocking, time::sleep};
+use tokio::task::spawn_blocking;
 
 use super::{
     duel::{MatchLog, Miss, Move},
-    player::{Player, WEBHOOK_SILENCE},
+    player::Player,
+    timed_webhook::{CORES, TimedWebhook},
 };
 use crate::{
-    battlesnake::{Answer, NoMove, Webhook},
+    battlesnake::{Answer, NoMove},
     contest::{Briefing, Dialogue, Effort, Job, MAX_IDLE_REPLIES, Stop, View, calls, prompt},
 };
-
-/// A kept connection may have been closed by the bot, or the bot may be restarting.
-const WEBHOOK_TRIES: u32 = 3;
-const BETWEEN_TRIES: Duration = Duration::from_millis(250);
 
 const RULES: &str = "You are playing Snake against one rival, by Battlesnake's rules. Be the last alive.\n\
     Cell (0,0) is top left; up is y - 1. Both snakes move at once, and tails move out of the way. A wall \
@@ -46,7 +40,7 @@ pub struct Seat<'a> {
 enum Occupant<'a> {
     Model(Box<Dialogue<'a>>, View),
     BuiltIn(BuiltInBot, Seed),
-    Webhook(&'a str, &'a Arc<Webhook>),
+    Webhook(&'a str, &'a Arc<TimedWebhook>),
 }
 
 impl<'a> Seat<'a> {
@@ -81,7 +75,7 @@ impl<'a> Seat<'a> {
         dialogue.effort
     }
 
-    /// Tells a webhook of the match's `start` or `end`. Many bots do not listen.
+    /// Tells a webhook of the match's `start` or `end`.
     pub async fn notify(&self, event: &str, state: &RoomState) {
         if let Occupant::Webhook(_, webhook) = self.occupant {
             let _ = self.job.unless_stopped(webhook.notify(event, state, self.index)).await;
@@ -111,23 +105,22 @@ impl<'a> Seat<'a> {
             }
             Occupant::BuiltIn(bot, seed) => {
                 let state = Arc::clone(state);
-                let thinking =
-                    spawn_blocking(move || bot.choose_in_match(&state.game, index, seed));
+                let thinking = async {
+                    let _core = CORES.acquire().await;
+                    spawn_blocking(move || bot.choose_in_match(&state.game, index, seed)).await
+                };
                 let direction = self.job.unless_stopped(thinking).await?.context("a bot failed")?;
                 Ok(Move { direction, words: None, miss: None })
             }
             Occupant::Webhook(name, webhook) => {
                 // A task of its own, so that time spent here on saving is not counted as the bot's.
                 let asking =
-                    tokio::spawn(ask(Arc::clone(webhook), Arc::clone(state), index, latencies));
+                    tokio::spawn(Arc::clone(webhook).choose(Arc::clone(state), index, latencies));
                 let (answer, took) =
                     self.job.unless_stopped(asking).await?.context("a bot failed")?;
                 self.latency_ms = took.as_millis() as u32;
                 match answer {
                     Err(NoMove::Unreachable(cause) | NoMove::Unanswered(cause)) => {
-                        let is_silent = took >= WEBHOOK_SILENCE;
-                        let advice = ". If it serves one connection at a time, use --jobs 1";
-                        let cause = cause + if is_silent { advice } else { "" };
                         Err(Stop::Player(name.into(), anyhow!("{name} cannot be reached: {cause}")))
                     }
                     _ if self.latency_ms > WEBHOOK_TIMEOUT_MS => {
@@ -140,25 +133,5 @@ impl<'a> Seat<'a> {
                 }
             }
         }
-    }
-}
-
-/// A webhook's answer, and how long its last try took.
-async fn ask(
-    webhook: Arc<Webhook>,
-    state: Arc<RoomState>,
-    seat: usize,
-    latencies: [u32; 2],
-) -> (Result<Answer, NoMove>, Duration) {
-    let mut tries = 1;
-    loop {
-        let asked_at = Instant::now();
-        let answer = webhook.choose(&state, seat, &latencies).await;
-        let is_down = matches!(answer, Err(NoMove::Unreachable(_) | NoMove::Unanswered(_)));
-        if !is_down || tries == WEBHOOK_TRIES || asked_at.elapsed() >= WEBHOOK_SILENCE {
-            return (answer, asked_at.elapsed());
-        }
-        tries += 1;
-        sleep(BETWEEN_TRIES).await;
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use snake_shared::engine::Cause;
 
-use super::{duel::MatchLog, player::Member, ratings};
-use crate::contest::{Estimate, Usage, counts};
+use super::{duel::MatchLog, player::Member, ratings, sample::Sample};
+use crate::contest::{Estimate, Expenses, Usage, counts};
 
 /// Some matches, as one player fared in them.
 #[derive(Clone, Copy, Default, Serialize)]
@@ -33,9 +33,8 @@ impl Score {
         f64::from(self.wins) + f64::from(self.draws) / 2.0
     }
 
-    /// In percent, with a draw as half a win. `None` without matches.
-    fn win_rate(self) -> Option<Estimate> {
-        Estimate::of_share(self.points(), (self.wins + self.draws + self.losses).into())
+    fn matches(self) -> u32 {
+        self.wins + self.draws + self.losses
     }
 }
 
@@ -49,6 +48,9 @@ pub struct Standing {
     pub rating: Option<f64>,
     pub low: Option<f64>,
     pub high: Option<f64>,
+    /// If no matches link some players to the others: which group it was rated in, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
     pub deaths: BTreeMap<&'static str, usize>,
     pub timeouts: u64,
     pub bad_answers: u64,
@@ -72,39 +74,57 @@ pub struct Pair {
     pub win_rate: Estimate,
 }
 
-/// Every member, best first, and every pair that has met.
-pub fn of(members: &[Member], matches: &[MatchLog]) -> (Vec<Standing>, Vec<Pair>) {
+/// Every member, best first in its group, and every pair that has met.
+///
+/// `matches` must be in the order of their seeds.
+pub fn of<'a>(
+    members: &[Member],
+    matches: &[MatchLog],
+    expenses_of: impl Fn(&str) -> Option<Expenses<'a>>,
+) -> (Vec<Standing>, Vec<Pair>) {
     let mut by_pair = BTreeMap::<_, Vec<_>>::new();
     for log in matches {
         let [a, b] = log.seats.each_ref().map(|side| &*side.player);
         by_pair.entry([a.min(b), a.max(b)]).or_default().push(log);
     }
-    let between = |a: &str, b: &str| {
-        Score::of(a, by_pair.get(&[a.min(b), a.max(b)]).into_iter().flatten().copied())
+    let between =
+        |a: &str, b: &str| by_pair.get(&[a.min(b), a.max(b)]).cloned().unwrap_or_default();
+    let sample = |a: &str, b: &str| {
+        let on_seed = |logs: &[&MatchLog]| {
+            let score = Score::of(a, logs.iter().copied());
+            (score.points(), score.matches().into())
+        };
+        Sample(between(a, b).chunk_by(|x, y| x.seed == y.seed).map(on_seed).collect())
     };
 
-    let mut standings = Vec::from_iter(members.iter().map(|member| unrated(member, matches)));
-    let mut rated = Vec::from_iter(standings.iter_mut().filter(|it| it.score.win_rate().is_some()));
-    let names = || rated.iter().map(|standing| &*standing.member.name);
-    let points = names().map(|a| names().map(|b| between(a, b).points()).collect()).collect();
-    for (standing, rating) in rated.iter_mut().zip(ratings::of(&points)) {
-        standing.rating = Some(rating.mean);
-        (standing.low, standing.high) = rating.ci95.map(Into::into).unzip();
+    let standing = |member: &Member| unrated(member, matches, expenses_of(&member.name));
+    let mut standings = Vec::from_iter(members.iter().map(standing));
+    let names = || members.iter().map(|member| &*member.name);
+    let samples = Vec::from_iter(names().map(|a| names().map(|b| sample(a, b)).collect()));
+    let groups = ratings::by_group(&samples);
+    for (number, group) in (1..).zip(&groups) {
+        for &(player, rating) in group {
+            let standing = &mut standings[player];
+            standing.rating = Some(rating.mean);
+            (standing.low, standing.high) = rating.ci95.map(Into::into).unzip();
+            standing.group = (groups.len() > 1).then_some(number);
+        }
     }
     let rating = |standing: &Standing| standing.rating.unwrap_or(f64::MIN);
     standings.sort_by(|a, b| rating(b).total_cmp(&rating(a)));
+    standings.sort_by_key(|standing| standing.group.unwrap_or(usize::MAX));
 
     let names = Vec::from_iter(standings.iter().map(|standing| &standing.member.name));
     let pair = |a: &String, b: &String| {
-        let score = between(a, b);
-        Some(Pair { players: [a.clone(), b.clone()], score, win_rate: score.win_rate()? })
+        let score = Score::of(a, between(a, b).into_iter());
+        Some(Pair { players: [a.clone(), b.clone()], score, win_rate: sample(a, b).win_rate()? })
     };
     let pairs = (0..names.len()).flat_map(|a| (a + 1..names.len()).map(move |b| (a, b)));
     let pairs = pairs.filter_map(|(a, b)| pair(names[a], names[b])).collect();
     (standings, pairs)
 }
 
-fn unrated(member: &Member, matches: &[MatchLog]) -> Standing {
+fn unrated(member: &Member, matches: &[MatchLog], expenses: Option<Expenses>) -> Standing {
     let sides = || matches.iter().filter_map(|log| Some((log.side_of(&member.name)?, log.turns)));
     let efforts = || sides().map(|(side, turns)| (side.effort, turns));
     Standing {
@@ -113,10 +133,11 @@ fn unrated(member: &Member, matches: &[MatchLog]) -> Standing {
         rating: None,
         low: None,
         high: None,
+        group: None,
         deaths: counts(sides().filter_map(|(side, _)| side.death).map(cause_name)),
         timeouts: sides().map(|(side, _)| u64::from(side.timeouts)).sum(),
         bad_answers: sides().map(|(side, _)| u64::from(side.bad_answers)).sum(),
-        usage: member.model.as_ref().map(|model| Usage::of(efforts(), model.price)),
+        usage: expenses.map(|expenses| Usage::of(efforts(), &expenses)),
     }
 }
 

@@ -129,18 +129,21 @@ impl Cli {
             }
             Command::Config(options) => config::run(&options),
             Command::Chat { options, room, location } => {
-                block_on(relay::with_lazy_relay(location, async |relay| {
-                    chat::run(options, || relay.connect(room.room)).await
+                block_on(relay::with_lazy_relay(location, async |relay, terminated| {
+                    tokio::select! {
+                        outcome = chat::run(options, || relay.connect(room.room)) => outcome,
+                        code = terminated => Ok(code.into()),
+                    }
                 }))
             }
             Command::Eval { options, location } => {
-                block_on(relay::with_lazy_relay(location, async |relay| {
-                    eval::run(options, || relay.connect(None)).await
+                block_on(relay::with_lazy_relay(location, async |relay, terminated| {
+                    eval::run(options, || relay.connect(None), terminated).await
                 }))
             }
             Command::Tournament { options, location } => {
-                block_on(relay::with_lazy_relay(location, async |relay| {
-                    tournament::run(options, || relay.connect(None)).await
+                block_on(relay::with_lazy_relay(location, async |relay, terminated| {
+                    tournament::run(options, || relay.connect(None), terminated).await
                 }))
             }
             Command::Games(options) => {

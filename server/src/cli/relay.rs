@@ -2,6 +2,7 @@
 
 use std::{cell::OnceCell, process::ExitCode};
 
+use futures_util::future::BoxFuture;
 use snake_host::LocalRelay;
 use snake_shared::text::RoomName;
 use tokio::task::JoinHandle;
@@ -92,18 +93,16 @@ impl LazyRelay {
     }
 }
 
+/// Runs a command that may need a relay, and stops that relay in good order afterwards.
+///
+/// Signals are the command's to handle. It is given the termination signal, with its exit code.
 pub async fn with_lazy_relay(
     location: PortAndFolder,
-    command: impl AsyncFnOnce(&LazyRelay) -> anyhow::Result<ExitCode>,
+    command: impl AsyncFnOnce(&LazyRelay, BoxFuture<'static, u8>) -> anyhow::Result<ExitCode>,
 ) -> anyhow::Result<ExitCode> {
     let mut relay =
         LazyRelay { location, finished: CancellationToken::new(), candidate: OnceCell::new() };
-    // Ctrl-C is the command's own to handle.
-    let terminated = signals::termination()?;
-    let outcome = tokio::select! {
-        outcome = command(&relay) => outcome,
-        code = terminated => Ok(ExitCode::from(code)),
-    };
+    let outcome = command(&relay, Box::pin(signals::termination()?)).await;
     relay.finished.cancel();
     if let Some(candidate) = relay.candidate.take() {
         candidate.await?;

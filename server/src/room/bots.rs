@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use snake_host::battlesnake::{Registration, Webhook};
+use snake_host::battlesnake::{Registration, Webhook, Webhooks};
 use snake_shared::bots::{BuiltInBot, WEBHOOK_TIMEOUT_MS};
 
 const WEBHOOK_TIMEOUT: Duration = Duration::from_millis(WEBHOOK_TIMEOUT_MS as u64);
@@ -17,12 +17,13 @@ impl Roster {
     pub fn new(registrations: &[Registration]) -> anyhow::Result<Self> {
         let mut names = Vec::from_iter(BuiltInBot::ALL.iter().map(|bot| bot.name().to_owned()));
         let mut webhooks = HashMap::new();
+        let mut factory = Webhooks::with_timeout(WEBHOOK_TIMEOUT);
         for registration @ Registration { name, .. } in registrations {
             let is_namesake = |known: &String| known.to_lowercase() == name.to_lowercase();
             anyhow::ensure!(!webhooks.keys().any(is_namesake), "two bots are named {name}");
             names.retain(|known| !is_namesake(known));
             names.push(name.clone());
-            webhooks.insert(name.clone(), Arc::new(Webhook::new(registration, WEBHOOK_TIMEOUT)?));
+            webhooks.insert(name.clone(), Arc::new(factory.add(registration)?));
         }
         Ok(Self { names, webhooks })
     }

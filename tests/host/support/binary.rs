@@ -67,7 +67,7 @@ impl Home {
     pub fn start(&self, name: &str, model: &Model, arguments: &[&str]) -> Running {
         let mut command = self.relay_command(name);
         command.args(["--base-url", &model.url, "--model", "scripted", "--api", model.api.name()]);
-        Running::start(command.args(arguments).env(model.api.key_variable(), KEY))
+        Running::start(command.args(arguments).env("SNAKE_MCP_API_KEY", KEY))
     }
 
     pub async fn chat(&self, model: &Model, arguments: &[&str]) -> Finished {
@@ -89,11 +89,14 @@ impl Home {
     }
 }
 
-pub async fn get(url: &str) -> Value {
+pub fn client() -> reqwest::Client {
     #[expect(deprecated, reason = "it is the provider that the binary uses")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    let response = client.get(url).send().await.unwrap();
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+}
+
+pub async fn get(url: &str) -> Value {
+    let response = client().get(url).send().await.unwrap();
     response.error_for_status().unwrap().json().await.unwrap()
 }
 

@@ -1,7 +1,9 @@
 //! What the tests share.
 
 mod binary;
+mod bots;
 mod model;
+mod narrow;
 mod notes;
 mod responses;
 mod skill;
@@ -18,7 +20,9 @@ use snake_shared::{
 
 pub use self::{
     binary::{BINARY, Finished, Home, Running, get},
+    bots::Bots,
     model::{APIS, Answer, Api, KEY, Model, Seen, call, chunks, say},
+    narrow::{one_connection_at_a_time, one_request_at_a_time},
     notes::{NOTES_KEY, Notes},
     skill::{Field, Skill, longest_life},
     socks::socks_proxy_to,

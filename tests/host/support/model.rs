@@ -44,10 +44,6 @@ impl Api {
             Self::Responses => "/v1/responses",
         }
     }
-
-    pub fn key_variable(self) -> &'static str {
-        if self == Self::Anthropic { "ANTHROPIC_API_KEY" } else { "OPENAI_API_KEY" }
-    }
 }
 
 #[derive(Clone)]
@@ -68,6 +64,8 @@ pub enum Answer {
     Json(u16, Value),
     /// A stream of exactly these events.
     Events(Vec<Value>),
+    /// A content type, and text that is sent again and again for as long as the client listens.
+    KeepAlive(&'static str, &'static str),
 }
 
 /// A stream of Chat Completions: `deltas`, and then `reason`.
@@ -105,14 +103,29 @@ pub struct Model {
     pub api: Api,
     pub url: String,
     seen: watch::Receiver<Vec<Seen>>,
+    script: Arc<Mutex<Script>>,
+}
+
+type Script = Box<dyn FnMut(&Seen) -> Answer + Send>;
+
+fn in_order(answers: Vec<Answer>) -> impl FnMut(&Seen) -> Answer + Send + 'static {
+    let mut answers = answers.into_iter();
+    move |_| answers.next().unwrap_or(Answer::Refuse(400, "the script has ended".into(), None))
 }
 
 impl Model {
     /// Gives `answers` in order, and refuses any further request.
     pub async fn playing(api: Api, answers: impl IntoIterator<Item = Answer>) -> Self {
-        let mut answers = Vec::from_iter(answers).into_iter();
-        let ended = Answer::Refuse(400, "the script has ended".into(), None);
-        Self::start(api, move |_| answers.next().unwrap_or(ended.clone())).await
+        Self::start(api, in_order(Vec::from_iter(answers))).await
+    }
+
+    /// Follows another script from now on, at the same address.
+    pub fn go_on(&self, script: impl FnMut(&Seen) -> Answer + Send + 'static) {
+        *self.script.lock().unwrap() = Box::new(script);
+    }
+
+    pub fn go_on_playing(&self, answers: Vec<Answer>) {
+        self.go_on(in_order(answers));
     }
 
     pub async fn start(api: Api, script: impl FnMut(&Seen) -> Answer + Send + 'static) -> Self {
@@ -132,7 +145,8 @@ impl Model {
         script: impl FnMut(&Seen) -> Answer + Send + 'static,
         read: impl Fn(&HeaderMap, &Value) -> Result<Seen, String> + Clone + Send + Sync + 'static,
     ) -> Self {
-        let script = Arc::new(Mutex::new(script));
+        let script = Arc::new(Mutex::new(Box::new(script) as Script));
+        let current = Arc::clone(&script);
         let (log, seen) = watch::channel(Vec::new());
         let handle = async move |headers: HeaderMap, bytes: Bytes| {
             let body: Value = serde_json::from_slice(&bytes).unwrap();
@@ -140,12 +154,13 @@ impl Model {
                 Ok(request) => Seen { body, bytes: bytes.len(), ..request },
                 Err(fault) => return refusal(400, &fault, None),
             };
-            let answer = script.lock().unwrap()(&request);
+            let answer = current.lock().unwrap()(&request);
             let response = respond(api, answer, &request.body);
             log.send_modify(|log| log.push(request));
             response
         };
-        Self { api, url: super::serve(Router::new().route(api.path(), post(handle))).await, seen }
+        let url = super::serve(Router::new().route(api.path(), post(handle))).await;
+        Self { api, url, seen, script }
     }
 
     /// The valid requests so far.
@@ -175,6 +190,13 @@ fn respond(api: Api, answer: Answer, request: &Value) -> Response {
         Answer::Events(events) => events.iter().map(|event| format!("data: {event}\n\n")).collect(),
         Answer::Json(status, body) => {
             return (StatusCode::from_u16(*status).unwrap(), Json(body)).into_response();
+        }
+        &Answer::KeepAlive(kind, text) => {
+            let beats = stream::repeat(text).then(async |text| {
+                tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+                std::io::Result::Ok(text)
+            });
+            return ([("content-type", kind)], Body::from_stream(beats)).into_response();
         }
         Answer::Cut(reply) | Answer::Hang(reply) => events(reply, End::Missing),
         Answer::Overloaded => {

@@ -50,13 +50,14 @@ pub fn write(
     end: End,
 ) -> (Vec<Value>, [Value; 2]) {
     let is_asked = items(&request["include"]).contains(&json!("reasoning.encrypted_content"));
+    let summary = if request["reasoning"]["summary"].is_string() { THOUGHT } else { "" };
     let reasoning = json!({
         "type": "reasoning",
         "id": "rs_1",
-        "summary": [{ "type": "summary_text", "text": THOUGHT }],
+        "summary": [{ "type": "summary_text", "text": summary }],
         "encrypted_content": is_asked.then_some(SEALED),
     });
-    let mut output = vec![(reasoning, "summary", "reasoning_summary_text", THOUGHT)];
+    let mut output = vec![(reasoning, "summary", "reasoning_summary_text", summary)];
     if !words.is_empty() {
         let content = json!([{ "type": "output_text", "text": words }]);
         let message =

@@ -108,6 +108,10 @@ fn cells(line: &str) -> Vec<Cell> {
 pub struct Field(pub Vec<(&'static str, Model)>);
 
 impl Field {
+    pub async fn of_one(name: &'static str, skill: Skill) -> Self {
+        Self(vec![(name, skill.model(Api::Openai).await)])
+    }
+
     /// One of each skill and API, the best in the middle.
     pub async fn of_three_skills(middling: Skill) -> Self {
         Self(vec![

@@ -101,6 +101,8 @@ fn read_anthropic(body: &Value) -> Result<Seen, String> {
                         unanswered.pop() == Some(&block["tool_use_id"]),
                         "a result has no call",
                     )?;
+                    let is_text = items(&block["content"]).iter().all(|it| it["type"] == "text");
+                    require(is_text || block["is_error"] != true, "an error must be only text")?;
                     let mark = if block["is_error"] == true { "Error: " } else { "" };
                     seen.results.push(format!("{mark}{}", text(&block["content"])));
                 }

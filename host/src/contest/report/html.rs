@@ -3,6 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::section::{Body, Report, Table};
+use crate::terminal::printable;
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 const STYLE: PreEscaped<&str> = PreEscaped(include_str!("report.css"));
@@ -34,7 +35,7 @@ impl Report {
                 }
             }
         };
-        page.into_string()
+        printable(&page.into_string())
     }
 }
 

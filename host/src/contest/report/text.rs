@@ -1,7 +1,7 @@
 //! A report for the terminal.
 
 use super::section::{Body, Report, Section};
-use crate::columns;
+use crate::{columns, terminal::printable};
 
 impl Report {
     pub fn text(&self) -> String {
@@ -14,7 +14,7 @@ impl Report {
             lines.extend((place > 0).then(|| title.clone()));
             lines.extend(rows);
         }
-        lines.join("\n") + "\n"
+        printable(&lines.join("\n")) + "\n"
     }
 }
 

@@ -52,8 +52,7 @@ impl<'a> ModelGame<'a> {
             "player": self.entrant.name(),
         });
         let moves = Vec::from_iter(log.directions());
-        log.game_id = None;
-        let mut output = self.call("start_game", start).await?;
+        let mut output = self.room.start_game("start_game", start, self.entrant.setup.view).await?;
         self.attempt.log.game_id = output.state.as_ref().and_then(|state| state.game_id.clone());
         loop {
             let turn = output.accepted()?.turn;
@@ -96,9 +95,7 @@ impl<'a> ModelGame<'a> {
     /// Saves it, and ends it on the relay. One that has ended there already is left as it is.
     pub async fn close(&mut self) {
         self.save();
-        if self.attempt.log.game_id.is_some() {
-            let _ = self.call("end_game", json!({})).await;
-        }
+        self.room.end_game().await;
     }
 
     /// How it went, with a link to its replay: for a death, at the losing move.

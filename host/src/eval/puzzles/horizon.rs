@@ -13,8 +13,9 @@ const RESAMPLES: usize = 400;
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Horizon {
     pub depth: f64,
-    /// By resampling the answers.
-    pub ci95: [f64; 2],
+    /// By resampling the answers. There is none if all resamples agree, since it would claim certainty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ci95: Option<[f64; 2]>,
 }
 
 impl Horizon {
@@ -42,7 +43,7 @@ impl Horizon {
         resampled.sort_by(f64::total_cmp);
         let (depth, tail) = (crossing(&mut answers.iter().copied()), RESAMPLES / 40);
         let ci95 = [resampled[tail].min(depth), resampled[RESAMPLES - 1 - tail].max(depth)];
-        Some(Self { depth, ci95 })
+        Some(Self { depth, ci95: (ci95[0] < ci95[1]).then_some(ci95) })
     }
 }
 
@@ -76,15 +77,15 @@ mod tests {
 
     #[test]
     fn it_lies_outside_the_depths_for_a_player_that_never_or_always_falls() {
-        assert_eq!(horizon(&[20, 20, 20]), Horizon { depth: 4.5, ci95: [4.5, 4.5] });
+        assert_eq!(horizon(&[20, 20, 20]), Horizon { depth: 4.5, ci95: None });
         assert_eq!(horizon(&[9, 10, 11]).depth, 1.5);
         assert_eq!(Horizon::of(&[]), None);
     }
 
     #[test]
     fn a_slow_fall_has_a_wider_interval_than_a_cliff() {
-        let width = |right| horizon(right).ci95[1] - horizon(right).ci95[0];
-        assert_eq!(width(&[20, 20, 20, 0, 0, 0]), 0.0);
-        assert!(width(&[18, 17, 16, 14, 13, 12]) >= 3.0);
+        let width = |right| horizon(right).ci95.map(|[low, high]| high - low);
+        assert_eq!(width(&[20, 20, 20, 0, 0, 0]), None);
+        assert!(width(&[18, 17, 16, 14, 13, 12]) >= Some(3.0));
     }
 }

@@ -97,13 +97,13 @@ fn curves(rows: &[Row<Puzzles>], all: &Figures) -> Section {
 fn figures(rows: &[Row<Puzzles>], all: &Figures) -> Section {
     let line = |row: &Row<Puzzles>| {
         let (score, figures) = (row.player.summary.score, &row.player.summary.figures);
-        let [low, high] = figures.horizon.ci95.map(|depth| horizon(depth, figures));
+        let interval = figures.horizon.ci95.map(|ends| ends.map(|depth| horizon(depth, figures)));
         vec![
             row.name.clone(),
             figure(Some(score.mean), 1),
             score.interval(1),
             horizon(figures.horizon.depth, figures),
-            if low == high { low } else { format!("{low} to {high}") },
+            interval.map_or("–".into(), |[low, high]| format!("{low} to {high}")),
             row.cost(),
             tally(figures.outcomes.iter().map(|(outcome, &count)| (outcome.label(), count))),
         ]

@@ -45,7 +45,8 @@ pub fn settings(fields: &Fields) -> anyhow::Result<Option<Settings>> {
 /// `words` are the program and any arguments that came with it.
 fn program(fields: &Fields, mut words: Vec<String>) -> anyhow::Result<(Address, Vec<String>)> {
     words.extend(fields.words_after(&words, &["args"])?.unwrap_or_default());
-    let (command, mut args) = (words.remove(0), words);
+    let mut command = words.remove(0);
+    let mut args = words;
     for arg in args.iter_mut().filter(|arg| arg.starts_with("~/") || arg.starts_with("~\\")) {
         *arg = expand_home(&arg).display().to_string();
     }
@@ -61,7 +62,16 @@ fn program(fields: &Fields, mut words: Vec<String>) -> anyhow::Result<(Address, 
         ["KEY", "TOKEN", "SECRET", "PASS"].iter().any(|word| name.contains(word))
     };
     let secrets = env.iter().filter(|(name, _)| is_secret(name)).map(|(_, v)| v.clone()).collect();
-    let cwd = fields.text(&["cwd"])?.map(expand_home);
+    let mut cwd = fields.text(&["cwd"])?.map(expand_home);
+    if fields.variables.is_project {
+        let project = &fields.variables.workspace;
+        let folder = cwd.map_or(project.clone(), |cwd| project.join(cwd));
+        // Platforms disagree on whether a relative program is found before or after the move.
+        if expand_home(&command).is_relative() && command.contains(std::path::is_separator) {
+            command = folder.join(command).display().to_string();
+        }
+        cwd = Some(folder);
+    }
     Ok((Address::Program { command, args, env, cwd }, secrets))
 }
 

@@ -7,9 +7,28 @@ use std::{
 
 use anyhow::{Context, ensure};
 
+/// The folders in which AI applications keep a project's settings.
+const SETTINGS_FOLDERS: [&str; 11] = [
+    ".amazonq",
+    ".claude",
+    ".cline",
+    ".cursor",
+    ".gemini",
+    ".kilocode",
+    ".qwen",
+    ".roo",
+    ".trae",
+    ".vs",
+    ".vscode",
+];
+/// The settings files that they keep in the project's own folder.
+const PROJECT_FILES: [&str; 3] = [".mcp.json", "opencode.json", "opencode.jsonc"];
+
 pub struct Variables<'a> {
     /// The project's folder, as an editor has it.
     pub workspace: PathBuf,
+    /// Whether the file is one project's, so that its servers start in `workspace`.
+    pub is_project: bool,
     environment: &'a dyn Fn(&str) -> Option<String>,
     doubts: RefCell<Vec<String>>,
 }
@@ -17,10 +36,15 @@ pub struct Variables<'a> {
 impl<'a> Variables<'a> {
     pub fn new(settings_file: &Path, environment: &'a dyn Fn(&str) -> Option<String>) -> Self {
         let mut workspace = settings_file.parent().map(Path::to_owned).unwrap_or_default();
-        if workspace.ends_with(".vscode") || workspace.ends_with(".cursor") {
+        let is_in_settings_folder = SETTINGS_FOLDERS.iter().any(|name| workspace.ends_with(name));
+        if is_in_settings_folder {
             workspace.pop();
         }
-        Self { workspace, environment, doubts: RefCell::default() }
+        // The same names in the home folder hold the user's settings for every project.
+        let is_project = (is_in_settings_folder
+            || PROJECT_FILES.iter().any(|name| settings_file.ends_with(name)))
+            && dirs::home_dir().as_ref() != Some(&workspace);
+        Self { workspace, is_project, environment, doubts: RefCell::default() }
     }
 
     /// What has been left as written since the last call, though it looked like a variable.
@@ -90,8 +114,10 @@ impl<'a> Variables<'a> {
         match name {
             "/" | "pathSeparator" => Some(MAIN_SEPARATOR_STR.to_owned()),
             "userHome" => text(&dirs::home_dir()?),
-            "workspaceFolder" => text(&self.workspace),
-            "workspaceFolderBasename" => text(self.workspace.file_name()?.as_ref()),
+            "workspaceFolder" | "workspaceRoot" => text(&self.workspace),
+            "workspaceFolderBasename" | "workspaceRootFolderName" => {
+                text(self.workspace.file_name()?.as_ref())
+            }
             _ => (self.environment)(name),
         }
     }

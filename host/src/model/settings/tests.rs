@@ -21,20 +21,31 @@ fn resolve_with(
     Ok(provider.resolve(matches.get_one::<String>("model").unwrap(), environment)?.1)
 }
 
+fn key(source: KeySource, flags: &str, variables: &[(&str, &str)]) -> Option<String> {
+    resolve_with(source, flags, variables).unwrap().key.secret
+}
+
 #[test]
 fn addresses_are_read_as_people_write_them() {
-    let cases = [
-        ("localhost:11434", Api::Openai, "http://localhost:11434/v1/chat/completions"),
-        ("a.example/v1/", Api::Openai, "https://a.example/v1/chat/completions"),
-        ("https://a.example/v4?v=1", Api::Openai, "https://a.example/v4/chat/completions?v=1"),
-        ("http://a.example/chat/completions", Api::Openai, "http://a.example/chat/completions"),
-        ("https://a.example/v1", Api::Anthropic, "https://a.example/v1/messages"),
-        ("https://a.example/x", Api::Anthropic, "https://a.example/x/v1/messages"),
+    let cases: [(&str, Api, &[&str]); 9] = [
+        ("localhost:11434", Api::Openai, &["/v1/chat/completions"]),
+        ("a.example/v1/", Api::Openai, &["/v1/chat/completions"]),
+        ("a.example/api", Api::Openai, &["/api/v1/chat/completions", "/api/chat/completions"]),
+        ("a.example/api", Api::Responses, &["/api/v1/responses", "/api/responses"]),
+        ("a.example/v4", Api::Openai, &["/v4/chat/completions", "/v4/v1/chat/completions"]),
+        ("a.example/chat/completions", Api::Openai, &["/chat/completions"]),
+        ("a.example/v1/chat/completions", Api::Responses, &["/v1/responses"]),
+        ("a.example/v1", Api::Anthropic, &["/v1/messages"]),
+        ("a.example/x", Api::Anthropic, &["/x/v1/messages"]),
     ];
-    for (typed, api, url) in cases {
-        assert_eq!(endpoint_url(http::parse_url(typed).unwrap(), api).as_str(), url);
+    for (typed, api, paths) in cases {
+        let (url, alternative) = BaseUrl::parse(typed).unwrap().endpoints(api);
+        assert_eq!(Vec::from_iter([&url].into_iter().chain(&alternative).map(Url::path)), paths);
     }
-    assert!(http::parse_url("ftp://a.example").is_err());
+    let url = |typed| BaseUrl::parse(typed).unwrap().endpoints(Api::Anthropic).0;
+    assert_eq!(url("a.example?v=1").as_str(), "https://a.example/v1/messages?v=1");
+    assert_eq!(url("localhost:1").as_str(), "http://localhost:1/v1/messages");
+    assert!(BaseUrl::parse("ftp://a.example").is_err());
 }
 
 #[test]
@@ -57,52 +68,82 @@ fn openai_itself_is_asked_by_responses_unless_the_flags_mean_the_older_api() {
 }
 
 #[test]
-fn a_key_that_goes_to_a_stranger_or_in_the_clear_is_announced() {
-    let cases = [
-        ("OPENAI_API_KEY", "http://a.example:81", Some("http://a.example:81, unencrypted. If")),
-        ("OPENAI_API_KEY", "https://a.example", Some("https://a.example. If")),
-        ("SNAKE_MCP_API_KEY", "http://a.example", Some("http://a.example, unencrypted.")),
-        ("SNAKE_MCP_API_KEY", "https://a.example", None),
-        ("OPENAI_API_KEY", "https://api.openai.com/v1", None),
-        ("OPENAI_API_KEY", "localhost:11434", None),
-    ];
-    for (variable, address, expected) in cases {
-        let endpoint = resolve(&format!("--model m --base-url {address}"), &[(variable, "k")]);
-        let warning = endpoint.unwrap().warning;
-        assert_eq!(warning.is_some(), expected.is_some(), "{variable} {address}");
-        assert!(warning.unwrap_or_default().contains(expected.unwrap_or_default()));
+fn a_key_that_crosses_a_network_unencrypted_is_announced() {
+    for (address, is_announced) in
+        [("http://a.example:81", true), ("https://a.example", false), ("localhost:11434", false)]
+    {
+        let flags = format!("--model m --base-url {address}");
+        let endpoint = resolve(&flags, &[("SNAKE_MCP_API_KEY", "k")]).unwrap();
+        assert_eq!(endpoint.warning().is_some(), is_announced, "{address}");
     }
 }
 
 #[test]
-fn each_provider_gets_its_own_key() {
-    let all = [("OPENAI_API_KEY", "o"), ("ANTHROPIC_API_KEY", "a"), ("DEEPSEEK_API_KEY", "d\n")];
-    let key = |flags| resolve(flags, &all).unwrap().key.unwrap();
-    assert_eq!(key("--model gpt"), "o");
-    assert_eq!(key("--model claude-x"), "a");
-    assert_eq!(key("--model m --base-url api.deepseek.com"), "d");
+fn a_providers_key_goes_to_that_provider_alone() {
+    let all = [
+        ("OPENAI_API_KEY", "openai"),
+        ("ANTHROPIC_API_KEY", "anthropic"),
+        ("DEEPSEEK_API_KEY", "deepseek\n"),
+        ("DASHSCOPE_API_KEY", "dashscope"),
+        ("GEMINI_API_KEY", "gemini"),
+    ];
+    let cases = [
+        ("gpt", Some("openai")),
+        ("claude-x", Some("anthropic")),
+        ("m --base-url api.anthropic.com --api openai", Some("anthropic")),
+        ("m --base-url api.openai.com --api anthropic", Some("openai")),
+        ("m --base-url api.deepseek.com/anthropic", Some("deepseek")),
+        ("m --base-url dashscope-intl.aliyuncs.com/compatible-mode/v1", Some("dashscope")),
+        ("m --base-url generativelanguage.googleapis.com/v1beta/openai", Some("gemini")),
+        ("m --base-url a.example", None),
+        ("m --base-url a.example/anthropic", None),
+        ("m --base-url localhost:11434", None),
+        ("m --base-url api.openai.com.a.example", None),
+        ("m --base-url https://api.openai.com@a.example", None),
+        ("m --base-url dashscope-x.oss-cn-hangzhou.aliyuncs.com", None),
+        ("m --base-url storage.googleapis.com", None),
+    ];
+    for (flags, expected) in cases {
+        for source in [KeySource::Any, KeySource::ProviderOnly] {
+            let sent = key(source, &format!("--model {flags}"), &all);
+            assert_eq!(sent.as_deref(), expected, "{flags}");
+        }
+    }
+    let error = resolve("--model m --base-url api.deepseek.com", &all[..1]).err().unwrap();
+    assert!(error.to_string().contains("DEEPSEEK_API_KEY is not set"), "{error}");
+}
 
-    let deepseek = "--model m --base-url api.deepseek.com";
-    let error = resolve(deepseek, &all[..1]).err().unwrap().to_string();
-    assert!(error.contains("DEEPSEEK_API_KEY is not set"), "{error}");
-    let paired = [all[0], ("OPENAI_BASE_URL", "https://api.deepseek.com")];
-    assert_eq!(resolve("--model m", &paired).unwrap().key.unwrap(), "o");
+#[test]
+fn a_providers_key_follows_its_own_base_url_variable() {
+    let directed = [("OPENAI_API_KEY", "o"), ("OPENAI_BASE_URL", "https://a.example/team/v1/")];
+    let cases = [
+        ("", true),
+        (" --base-url a.example/team", true),
+        (" --base-url a.example/team/v1/responses", true),
+        (" --base-url a.example/other/v1", false),
+        (" --base-url a.example:8443/team/v1", false),
+        (" --base-url http://a.example/team/v1", false),
+    ];
+    for (flags, is_sent) in cases {
+        let sent = key(KeySource::Any, &format!("--model m{flags}"), &directed);
+        assert_eq!(sent.is_some(), is_sent, "{flags}");
+    }
 }
 
 #[test]
 fn among_several_providers_none_gets_a_key_that_was_not_meant_for_it() {
     let all = [("SNAKE_MCP_API_KEY", "s"), ("OPENAI_API_KEY", "o"), ("MINE", "m")];
-    let key = |source, flags| resolve_with(source, flags, &all).map(|it| it.key);
-    let (stranger, mine) = ("--model m --base-url a.example", KeySource::Variable("MINE".into()));
-    assert_eq!(key(KeySource::ProviderOnly, stranger).unwrap(), None);
-    assert_eq!(key(mine, stranger).unwrap().unwrap(), "m");
-    assert_eq!(key(KeySource::ProviderOnly, "--model gpt").unwrap().unwrap(), "o");
-    assert!(key(KeySource::ProviderOnly, "--model claude-x").is_err());
-    assert!(key(KeySource::Variable("UNSET".into()), stranger).is_err());
+    let stranger = "--model m --base-url a.example";
+    assert_eq!(key(KeySource::Any, stranger, &all).unwrap(), "s");
+    assert_eq!(key(KeySource::ProviderOnly, stranger, &all), None);
+    assert_eq!(key(KeySource::Variable("MINE".into()), stranger, &all).unwrap(), "m");
+    assert_eq!(key(KeySource::ProviderOnly, "--model gpt", &all).unwrap(), "o");
+    assert!(resolve_with(KeySource::ProviderOnly, "--model claude-x", &all).is_err());
+    assert!(resolve_with(KeySource::Variable("UNSET".into()), stranger, &all).is_err());
 }
 
 #[test]
 fn only_a_hosted_provider_needs_a_key() {
     assert!(resolve("--model gpt", &[]).is_err());
-    assert!(resolve("--model m --base-url localhost:1", &[]).unwrap().key.is_none());
+    assert_eq!(key(KeySource::Any, "--model m --base-url localhost:1", &[]), None);
 }

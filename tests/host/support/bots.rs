@@ -1,0 +1,70 @@
+//! Battlesnake bots with faults of their own.
+
+use std::{
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use axum::{
+    Json, Router,
+    extract::Path,
+    http::StatusCode,
+    response::{Html, IntoResponse},
+    routing::post,
+};
+use serde_json::{Value, json};
+
+/// Bots under `/NAME`, with the events that they were sent. A name that is a number is the status
+/// with which that bot answers.
+#[derive(Clone, Default)]
+pub struct Bots {
+    pub url: String,
+    pub events: Arc<Mutex<Vec<(String, Value)>>>,
+    pub is_mended: Arc<AtomicBool>,
+}
+
+impl Bots {
+    pub async fn start() -> Self {
+        let bots = Self::default();
+        let Self { events, is_mended, .. } = bots.clone();
+        let thread = Arc::new(tokio::sync::Mutex::new(()));
+        let answer = async move |Path((bot, event)): Path<(String, String)>,
+                                 Json(body): Json<Value>| {
+            let turn = body["turn"].as_u64().unwrap() as usize;
+            let is_move = event == "move";
+            events.lock().unwrap().push((event, body));
+            if let Ok(status) = bot.parse::<StatusCode>() {
+                return (status, [("location", "/elsewhere")]).into_response();
+            }
+            let is_down = turn == 5 && !is_mended.load(Relaxed);
+            let way = match &*bot {
+                "reverser" => ["up", "down"][turn % 2],
+                "nonsense" => "forward",
+                "login" => return Html("<!doctype html><title>Sign in</title>").into_response(),
+                "proxied" if is_down => return StatusCode::BAD_GATEWAY.into_response(),
+                // The server then closes the connection without a word.
+                "crashing" if is_down => std::panic::resume_unwind(Box::new(())),
+                "single" => "up",
+                _ => ["up", "right", "down", "left"][turn % 4],
+            };
+            if bot == "slow" && is_move {
+                tokio::time::sleep(Duration::from_millis(550)).await;
+            } else if bot == "single" && is_move {
+                let _thread = thread.lock().await;
+                tokio::time::sleep(Duration::from_millis(180)).await;
+            }
+            Json(json!({ "move": way, "shout": "<i>嘶</i>" })).into_response()
+        };
+        Self {
+            url: super::serve(Router::new().route("/{bot}/{event}", post(answer))).await,
+            ..bots
+        }
+    }
+
+    pub fn flag(&self, name: &str) -> String {
+        format!("--bot {name}={}/{name}", self.url)
+    }
+}
