@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 use serde::Serialize;
 use snake_shared::text::one_line;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::{
     budget::Budget,
@@ -212,8 +212,10 @@ impl Runner<'_> {
         let mut changes = run.changes.subscribe();
         let saver = Job { run, number: 0 };
         while saver.unless_stopped(changes.changed()).await.is_ok() {
+            let started = Instant::now();
             self.save(contest, run).await?;
-            let _ = saver.unless_stopped(sleep(SAVE_EVERY)).await;
+            // Very large results are saved less often, so that most of the time goes to playing.
+            let _ = saver.unless_stopped(sleep(SAVE_EVERY.max(4 * started.elapsed()))).await;
         }
         Ok(())
     }

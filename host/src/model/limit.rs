@@ -47,7 +47,8 @@ pub fn lowered(sent: u32, failure: &Failure) -> Option<u32> {
     if !is_about_its_value || failure.is_rate_limit() {
         return None;
     }
-    let digits = failure.message.replace(',', "");
+    // A comma may group thousands or separate two numbers, so both readings are searched.
+    let digits = format!("{} {}", failure.message, failure.message.replace(',', ""));
     let numbers = digits.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
     let named = numbers.filter(|number| (LEAST_NAMED_MAXIMUM..sent).contains(number)).max();
     // Where the limit shares a context with the prompt, the number may be the prompt's length.
@@ -75,6 +76,7 @@ mod tests {
                 "input and max_tokens exceed the context: 5000 + 128000 > 131072",
                 Some(64_000),
             ),
+            (16_000, "The valid range of max_tokens is [1,8192]", Some(8192)),
             (512, "max_tokens is too large", None),
             (8192, "max_tokens is not supported. Use max_completion_tokens instead.", None),
             (8192, "No such model", None),
