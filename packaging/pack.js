@@ -40,7 +40,8 @@ function stage(folderName, source = binary, fileName = program) {
 /** @param {string} folder */
 function tarArchive(folder) {
   // From `out`, since GNU tar takes a drive letter in the archive's path for a host.
-  execFileSync("tar", ["-czf", `${name}.tar.gz`, "-C", scratch, basename(folder)], { cwd: out });
+  // `--numeric-owner` keeps the builder's user name out of the archive.
+  execFileSync("tar", ["--numeric-owner", "-czf", `${name}.tar.gz`, "-C", scratch, basename(folder)], { cwd: out });
   return join(out, `${name}.tar.gz`);
 }
 
@@ -51,11 +52,23 @@ function zipArchive(folder) {
   return join(out, `${name}.zip`);
 }
 
+/**
+ * A launch command that first makes the program executable, since some hosts unpack a bundle without its file modes.
+ *
+ * @param {{ command: string, args: string[] }} launch
+ */
+function withRunBit({ command, args }) {
+  const script = '[ -x "$0" ] || command -p chmod u+x "$0"; exec "$0" "$@"';
+  return { command: "/bin/sh", args: ["-c", script, command, ...args] };
+}
+
 function bundle() {
   const [folder, file] = [stage("bundle"), join(out, `${name}.mcpb`)];
   const template = readFileSync(join(ROOT, "packaging/manifest.json"), "utf8").replaceAll("@PROGRAM@", program);
   const particulars = { version: VERSION, description: DESCRIPTION, compatibility: { platforms: [os] } };
-  writeJson(join(folder, "manifest.json"), { ...JSON.parse(template), ...particulars });
+  const manifest = { ...JSON.parse(template), ...particulars };
+  if (os !== "win32") manifest.server.mcp_config = withRunBit(manifest.server.mcp_config);
+  writeJson(join(folder, "manifest.json"), manifest);
   copyFileSync(join(ROOT, "packaging/icon.png"), join(folder, "icon.png"));
   // It validates the manifest first.
   const mcpb = join(ROOT, "node_modules/@anthropic-ai/mcpb/dist/cli/cli.js");

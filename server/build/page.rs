@@ -35,6 +35,7 @@ pub fn can_be_built() -> Result<bool> {
 pub fn build(root: &Path, target: &Path, dist: &Path) -> Result<()> {
     let mut cargo = rust_tool("cargo")?;
     cargo.current_dir(root).args(["build", "--package=snake-frontend", "--profile=page"]);
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", remap_flags(root, target)?.join("\x1f"));
     if !cargo.args(["--target", TARGET, "--target-dir"]).arg(target).status()?.success() {
         return Err("the page did not compile".into());
     }
@@ -54,6 +55,27 @@ pub fn build(root: &Path, target: &Path, dist: &Path) -> Result<()> {
         fs::copy(frontend.join(name), dist.join(name))?;
     }
     Ok(())
+}
+
+/// Flags that keep the builder's folders out of the wasm, whose panic messages name source files.
+fn remap_flags(root: &Path, target: &Path) -> Result<Vec<String>> {
+    let sysroot = rust_tool("rustc")?.arg("--print=sysroot").output()?.stdout;
+    let sysroot = PathBuf::from(String::from_utf8(sysroot)?.trim());
+    let home = env::home_dir();
+    let default_cargo_home = home.as_ref().map(|home| home.join(".cargo"));
+    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or(default_cargo_home);
+    // Of several folders that contain a file, rustc uses the last.
+    let folders = [
+        (home, "home"),
+        (Some(root.to_owned()), "snake-mcp"),
+        (Some(target.to_owned()), "target"),
+        (cargo_home, "cargo"),
+        (Some(sysroot), "rust"),
+    ];
+    let flag = |(folder, name): (Option<PathBuf>, &str)| {
+        Some(format!("--remap-path-prefix={}={name}", folder?.display()))
+    };
+    Ok(folders.into_iter().filter_map(flag).collect())
 }
 
 /// Joins the sheets that `document` links to, which saves requests and compresses better.

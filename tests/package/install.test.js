@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { after, test } from "node:test";
 
@@ -62,6 +62,18 @@ test("the bundle is valid, describes its server truly, and plays to 100", async 
   assert.equal(manifest.version, ai.client.getServerVersion().version);
   assert.deepEqual(manifest.compatibility.platforms, [process.platform]);
   await playTo100WhileAPageWatches(t, browser, ai);
+});
+
+test("the bundle starts with an empty Port, and when its host has unpacked it without the run bit", async (t) => {
+  const env = newUser();
+  // With a relay to join, the bundle never listens on the default port, which may be someone else's.
+  const first = await installBundle(fileIn(packages, /\.mcpb$/));
+  const started = await (await launchedClient(t, { ...first.settings, env })).call("start_game");
+
+  const { folder, settings } = await installBundle(fileIn(packages, /\.mcpb$/), "");
+  chmodSync(join(folder, PROGRAM), 0o644);
+  const ai = await launchedClient(t, { ...settings, env });
+  assert.equal((await ai.call("get_state")).game_id, started.game_id);
 });
 
 test("npm installs a command with no script, which plays to 100 as server.json launches it", async (t) => {

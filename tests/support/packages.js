@@ -49,17 +49,18 @@ export function fileIn(folder, pattern) {
 }
 
 /**
- * Unpacks and validates a bundle. Returns its manifest, and the settings that a host makes of it.
+ * Unpacks and validates a bundle. Returns its folder, its manifest, and the settings that a host makes of it.
  *
  * @param {string} bundle
+ * @param {number | string} port What the user has left in the Port field.
  */
-export async function installBundle(bundle) {
+export async function installBundle(bundle, port = 0) {
   const [mcpb, home] = [join(ROOT, "node_modules/.bin/mcpb"), join(tempFolder(), "扩展 with spaces")];
   run([mcpb, "unpack", bundle, home]);
   assert.match(run([mcpb, "validate", home]), /validation passes/);
   const manifest = JSON.parse(readFileSync(join(home, "manifest.json"), "utf8"));
-  const host = { manifest, extensionPath: home, systemDirs: {}, userConfig: { port: 0 }, pathSeparator: sep };
-  return { manifest, settings: await getMcpConfigForManifest(host) };
+  const host = { manifest, extensionPath: home, systemDirs: {}, userConfig: { port }, pathSeparator: sep };
+  return { folder: home, manifest, settings: await getMcpConfigForManifest(host) };
 }
 
 /**
