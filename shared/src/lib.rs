@@ -4,6 +4,7 @@
 
 pub mod autopilot;
 pub mod bots;
+mod bounded_list;
 pub mod connect;
 pub mod drawing;
 pub mod engine;

@@ -1,8 +1,10 @@
 //! The exported game: one versioned JSON file that proves its own result.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::IgnoredAny};
+use serde_json::value::RawValue;
 
 use crate::{
+    bounded_list,
     engine::{Cell, EndReason, FOOD_SCORE, FULL_HEALTH, Game, MoveError, Rules, Seed},
     wire::{Player, Step},
 };
@@ -18,6 +20,8 @@ pub const MAX_TURNS: u32 = 1_000_000;
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
 /// The largest file that is read back: over twice the export of a game at both limits.
 pub const MAX_BYTES: usize = 256 << 20;
+/// The most JSON that `start` or `players` may have: far more than an indented full board.
+const MAX_FIELD_BYTES: usize = 2 << 20;
 
 /// An exported game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,37 +94,74 @@ pub enum RecordError {
     NoSeed,
 }
 
+/// A file's top-level fields, with the large ones counted or left as borrowed JSON text.
+///
+/// A parsed value takes many times the memory of its text, so sizes are checked here first.
+#[derive(Deserialize)]
+struct Outline<'a> {
+    format: Option<String>,
+    version: Option<u32>,
+    #[serde(borrow)]
+    players: Option<&'a RawValue>,
+    #[serde(borrow)]
+    start: Option<&'a RawValue>,
+    #[serde(default, rename = "turns", deserialize_with = "check_turn_count")]
+    _turns: (),
+}
+
+/// `IgnoredAny` has no size, so this counts the turns without allocating.
+fn check_turn_count<'de, D: Deserializer<'de>>(turns: D) -> Result<(), D::Error> {
+    bounded_list::at_most::<_, IgnoredAny>(MAX_TURNS as usize, "turns", turns).map(drop)
+}
+
+impl Outline<'_> {
+    fn check_format(&self) -> Result<(), RecordError> {
+        match (self.format.as_deref(), self.version) {
+            (Some(FORMAT), Some(version)) if version > POSITION_VERSION => {
+                Err(RecordError::Newer(version))
+            }
+            (Some(FORMAT), _) => Ok(()),
+            _ => Err(RecordError::Foreign),
+        }
+    }
+
+    fn check_size(&self) -> Result<(), RecordError> {
+        for (name, field) in [("players", self.players), ("start", self.start)] {
+            if field.is_some_and(|json| json.get().len() > MAX_FIELD_BYTES) {
+                return Err(RecordError::Damaged(format!("`{name}` is larger than in any game")));
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Record {
-    /// Reads a file in UTF-8 or UTF-16, with or without a byte order mark.
+    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
     ///
     /// Only the shape is checked: call [`Record::verify`] before trusting the content.
     pub fn read(bytes: &[u8]) -> Result<Self, RecordError> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: Option<String>,
-            version: Option<u32>,
-        }
         if bytes.len() > MAX_BYTES {
             return Err(RecordError::TooLarge);
         }
-        let text = crate::text::decode(bytes);
+        let (text, _encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         if text.trim().is_empty() {
             return Err(RecordError::Empty);
         }
         if !text.trim_start().starts_with('{') {
             return Err(RecordError::Foreign);
         }
-        let header: Header = serde_json::from_str(&text).map_err(|error| match error.is_eof() {
-            true => RecordError::CutOff(error.line()),
-            false => RecordError::Damaged(printable(&error)),
-        })?;
-        match (header.format.as_deref(), header.version) {
-            (Some(FORMAT), Some(version)) if version > POSITION_VERSION => {
-                Err(RecordError::Newer(version))
+        let outline = match serde_json::from_str::<Outline<'_>>(&text) {
+            // This comes first, because a cut in the middle of a character is malformed text too.
+            Err(error) if error.is_eof() => return Err(RecordError::CutOff(error.line())),
+            _ if is_malformed => {
+                let advice = "it is not UTF-8 text. Save it as UTF-8, or export the game again";
+                return Err(RecordError::Damaged(advice.to_owned()));
             }
-            (Some(FORMAT), _) => serde_json::from_str(&text).map_err(|error| locate(&text, &error)),
-            _ => Err(RecordError::Foreign),
-        }
+            outline => outline.map_err(|error| RecordError::Damaged(printable(&error)))?,
+        };
+        outline.check_format()?;
+        outline.check_size()?;
+        serde_json::from_str(&text).map_err(|error| locate(&text, &error))
     }
 
     /// Plays the game again, checking the start, every food and the result. Returns the end.
@@ -224,7 +265,7 @@ fn locate(text: &str, error: &serde_json::Error) -> RecordError {
     struct Turns<'a> {
         start: Option<Game>,
         #[serde(borrow)]
-        turns: Vec<&'a serde_json::value::RawValue>,
+        turns: Vec<&'a RawValue>,
     }
     let Turns { start, turns } = serde_json::from_str(text).unwrap_or_default();
     let first = start.map_or(0, |start| start.turn as usize).saturating_add(1);

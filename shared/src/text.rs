@@ -127,17 +127,10 @@ impl fmt::Display for Printable {
     }
 }
 
-/// The text of a file as editors and shells save it: UTF-8, or UTF-16 with a byte order mark.
+/// Decodes UTF-8, or UTF-16 with a byte order mark. Malformed bytes become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    }
+    let (text, _encoding, _is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    text.into_owned()
 }
 
 /// The text of a JSON message, with U+FFFD for each escaped half of a surrogate pair.

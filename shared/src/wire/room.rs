@@ -4,7 +4,10 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Cell, Direction, Game, MoveError, Seed, Size};
+use crate::{
+    bounded_list::one_per_seat,
+    engine::{Cell, Direction, Game, MoveError, Seed, Size},
+};
 
 /// How many of the latest moves [`RoomState::recent`] keeps.
 const RECENT_MOVES: u32 = 12;
@@ -119,10 +122,10 @@ pub struct Step {
     /// All the food after this turn, if that changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub food: Option<Vec<Cell>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
     pub notes: Vec<Note>,
     /// The seats that missed the deadline and went straight on.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
     pub missed: Vec<usize>,
     /// Who drives a classic game from this turn on, if that changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]

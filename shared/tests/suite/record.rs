@@ -198,6 +198,33 @@ fn other_files_are_refused_with_the_cause() {
 }
 
 #[test]
+fn a_file_in_a_legacy_encoding_is_refused_and_not_garbled() {
+    let (before, after) = CLASSIC.split_once("先吃食物，再贴着墙走。").unwrap();
+    let gbk = b"\xcf\xc8\xb3\xd4".as_slice();
+    let windows_1252 = b"caf\xe9".as_slice();
+    let shift_jis_ending_in_a_backslash = b"\x95\x5c".as_slice();
+    for note in [gbk, windows_1252, shift_jis_ending_in_a_backslash] {
+        let error = verify([before.as_bytes(), note, after.as_bytes()].concat()).unwrap_err();
+        assert!(error.to_string().contains("Save it as UTF-8"), "{error}");
+    }
+}
+
+#[test]
+fn a_list_longer_than_any_game_has_is_refused_before_it_fills_memory() {
+    let cases = [
+        (r#""turns":["#, "0,", "at most 1000000 turns"),
+        (r#""players":["#, r#"["person",""],"#, "`players` is larger"),
+        (r#""body":["#, "[0,0],", "`start` is larger"),
+        (r#""notes":["#, r#"[0,""],"#, "at most 8 seats"),
+    ];
+    for (list, entry, cause) in cases {
+        let file = CLASSIC.replacen(list, &format!("{list}{}", entry.repeat(1_000_000)), 1);
+        let error = verify(file).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_file_cut_at_any_byte_is_reported_as_cut_off() {
     let whole = CLASSIC.trim_end().as_bytes();
     for length in 1..whole.len() {
