@@ -3,24 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use snake_shared::placeholder;
 
 const HOME_NAMES: [&str; 4] = ["~", "$HOME", "${HOME}", "%USERPROFILE%"];
 
-/// For every path on the command line.
+/// The parser for every path on the command line.
+///
+/// It expands the home folder and rejects any other variable, which would become a folder's name.
 pub fn parser() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().map(|written| {
-        let path = expand_home(&written);
-        if path == written || !written.exists() {
-            return path;
+    PathBufValueParser::new().try_map(|written| {
+        let path = expand_home(written);
+        match unexpanded_variable(&path) {
+            Some(variable) => Err(placeholder::explain(&variable)),
+            None => Ok(path),
         }
-        // What was saved under a folder that really has such a name must stay in reach.
-        let (literal, home) = (Path::new(".").join(&written), path.display());
-        if path.exists() {
-            eprintln!("snake-mcp: using {home}. There is also {}.", literal.display());
-            return path;
-        }
-        eprintln!("snake-mcp: using {}, since it exists and {home} does not.", literal.display());
-        literal
     })
 }
 
@@ -29,4 +25,19 @@ pub(crate) fn expand_home(path: impl AsRef<Path>) -> PathBuf {
     let path = path.as_ref();
     let rest = HOME_NAMES.iter().find_map(|name| path.strip_prefix(name).ok());
     rest.and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| path.to_owned())
+}
+
+fn unexpanded_variable(path: &Path) -> Option<String> {
+    let text = path.to_string_lossy();
+    if let Some(variable) = placeholder::find_delimited(&text) {
+        return Some(variable.to_owned());
+    }
+    // Only a shell can find another user's home folder, as in `~ada/snake`.
+    if text.starts_with('~') {
+        return text.split(['/', '\\']).next().map(str::to_owned);
+    }
+    // A real folder may have a `$` or a `%` in its name, so what exists is not searched.
+    let existing = path.ancestors().find(|it| it.is_absolute() && it.exists());
+    let rest = existing.and_then(|it| path.strip_prefix(it).ok()).unwrap_or(path);
+    rest.to_string_lossy().split(['/', '\\']).find_map(placeholder::find).map(str::to_owned)
 }

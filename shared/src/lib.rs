@@ -9,6 +9,7 @@ pub mod connect;
 pub mod drawing;
 pub mod engine;
 pub mod history;
+pub mod placeholder;
 pub mod prover;
 pub mod puzzle;
 pub mod record;

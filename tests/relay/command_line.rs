@@ -113,26 +113,3 @@ async fn an_empty_variable_counts_as_unset() {
     let output = stdio.envs(names.map(|name| (format!("SNAKE_MCP_{name}"), ""))).output().await;
     assert!(output.as_ref().unwrap().status.success(), "{output:?}");
 }
-
-#[cfg(unix)]
-#[tokio::test]
-async fn a_tilde_is_the_home_folder_unless_only_a_folder_of_that_name_has_the_games() {
-    let (home, here) = (folder(), folder());
-    let run = async |line: &str| {
-        let mut command = command(&Vec::from_iter(line.split(' ')));
-        let output = command.env("HOME", home.path()).current_dir(&here).output().await.unwrap();
-        String::from_utf8(output.stderr).unwrap()
-    };
-    run("stdio --port=0 --data-dir ~/games").await;
-    run("tap --log $HOME/tap.jsonl -- true").await;
-    run("eval --games 1 --out ~/eval").await;
-    for made in ["games/games.sqlite", "tap.jsonl", "eval/results.json"] {
-        assert!(home.path().join(made).exists(), "{made}");
-    }
-    assert_eq!(std::fs::read_dir(&here).unwrap().count(), 0);
-    assert!(run("verify ~/tap.jsonl").await.contains(home.path().to_str().unwrap()));
-
-    run("stdio --port=0 --data-dir ./~/old").await;
-    assert!(run("stdio --port=0 --data-dir ~/old").await.contains("using ./~/old"));
-    assert!(!home.path().join("old").exists());
-}

@@ -34,4 +34,5 @@ mod support;
 mod swapped_store;
 mod tools;
 mod traffic;
+mod variables;
 mod webhooks;

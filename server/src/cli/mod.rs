@@ -10,6 +10,7 @@ mod room;
 mod signals;
 mod solve;
 mod stdout;
+mod variables;
 mod verify;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -24,8 +25,8 @@ use crate::{
     relay::{DataFolder, PortAndFolder, Settings},
 };
 
-/// Enough for planning on every core, the store's reader and name lookups.
-const SPARE_BLOCKING_THREADS: usize = 8;
+/// Beside one planner for each core: the election, the store's readers, drawing and name lookups.
+const SPARE_BLOCKING_THREADS: usize = 12;
 
 /// Snake in the browser that a person can play, any AI can drive through MCP, and a crowd can watch.
 ///
@@ -112,8 +113,9 @@ impl Cli {
             _ => arg,
         };
         let command = Self::command().mut_args(ignore_if_empty);
-        let matches = command.mut_subcommands(|it| it.mut_args(ignore_if_empty)).get_matches();
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        let command = command.mut_subcommands(|it| it.mut_args(ignore_if_empty));
+        variables::reject_unexpanded(&command).unwrap_or_else(|error| error.exit());
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
     }
 
     pub fn run(self) -> anyhow::Result<ExitCode> {

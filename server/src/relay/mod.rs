@@ -17,5 +17,5 @@ pub use self::{
     reviews::ReviewedGame,
     running::{MAX_MESSAGE_BYTES, Relay},
     seat_holders::{CallerId, CallerMark},
-    settings::{DEFAULT_PORT, DataFolder, ListenAddress, PortAndFolder, Settings},
+    settings::{DEFAULT_PORT, DataFolder, EMPTY_PORTS, ListenAddress, PortAndFolder, Settings},
 };

@@ -10,13 +10,17 @@ use url::Url;
 pub const DEFAULT_PORT: u16 = 8080;
 const DEFAULT_MAX_ROOMS: u32 = 1000;
 const DEFAULT_MAX_SOCKETS: u32 = 20_000;
+/// What the hosts of the MCP bundle pass for `--port` when its Port field is left empty.
+pub const EMPTY_PORTS: [&str; 5] = ["", "null", "undefined", "NaN", "${user_config.port}"];
 
 /// Which relay is meant: there is one to a data folder.
 #[derive(Args, Clone, Debug, Default)]
 pub struct PortAndFolder {
     /// The port of the page, the socket and MCP over HTTP; 0 picks a free one [default: 8080]
-    #[arg(long, env = "SNAKE_MCP_PORT")]
-    pub port: Option<u16>,
+    #[arg(long, env = "SNAKE_MCP_PORT", value_parser = parse_port)]
+    #[arg(default_value = "", hide_default_value = true)]
+    // Because the type has its full path, clap leaves the `Option` to the parser.
+    pub port: std::option::Option<u16>,
 
     #[command(flatten)]
     pub folder: DataFolder,
@@ -150,6 +154,13 @@ impl Settings {
         flags.extend(self.max_rooms.map(|count| format!("--max-rooms {count}")));
         flags.extend(self.max_sockets.map(|count| format!("--max-sockets {count}")));
         flags
+    }
+}
+
+fn parse_port(text: &str) -> Result<Option<u16>, &'static str> {
+    match text.trim() {
+        empty if EMPTY_PORTS.contains(&empty) => Ok(None),
+        number => number.parse().map(Some).or(Err("a port is a whole number from 0 to 65535")),
     }
 }
 

@@ -1,0 +1,60 @@
+//! Rejecting a flag whose value is a variable that a client's settings left unexpanded.
+//!
+//! Taken literally, it would become a token that anyone can guess, a model's name or a link.
+
+use std::{any::TypeId, path::PathBuf};
+
+use clap::{Arg, ArgMatches, Command, Error, builder::OsStringValueParser, error::ErrorKind};
+use snake_shared::placeholder;
+
+use crate::relay::EMPTY_PORTS;
+
+/// Flags that take any text: a request body may quote a variable, and a player may have any name.
+const FREE_TEXT: [&str; 2] = ["extra-body", "player"];
+
+/// Checks this process's flags, and the environment variables that stand for them.
+///
+/// Any other mistake on the command line is left for the real parse to report.
+pub fn reject_unexpanded(command: &Command) -> Result<(), Error> {
+    let matches = with_raw_values(command.clone()).try_get_matches();
+    matches.map_or(Ok(()), |matches| check(command, &matches))
+}
+
+/// `command` without the parsers that would reject a variable for some other reason.
+fn with_raw_values(command: Command) -> Command {
+    let unparsed = |arg: Arg| {
+        if is_checked(&arg) { arg.value_parser(OsStringValueParser::new()) } else { arg }
+    };
+    command.mut_args(unparsed).mut_subcommands(with_raw_values)
+}
+
+/// Paths are not checked here, because their parser has to expand the home folder first.
+fn is_checked(arg: &Arg) -> bool {
+    arg.get_long().is_some_and(|name| !FREE_TEXT.contains(&name))
+        && arg.get_action().takes_values()
+        && arg.get_value_parser().type_id() != TypeId::of::<PathBuf>()
+}
+
+fn check(command: &Command, matches: &ArgMatches) -> Result<(), Error> {
+    if let Some((name, matches)) = matches.subcommand() {
+        return command.find_subcommand(name).map_or(Ok(()), |command| check(command, matches));
+    }
+    for arg in command.get_arguments().filter(|arg| is_checked(arg)) {
+        let flag = arg.get_long().unwrap_or_default();
+        for value in matches.get_raw(arg.get_id().as_str()).into_iter().flatten() {
+            if let Some(variable) = variable_in(flag, value.to_string_lossy().trim()) {
+                let message = format!("--{flag}: {}\n", placeholder::explain(variable));
+                return Err(Error::raw(ErrorKind::InvalidValue, message));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn variable_in<'a>(flag: &str, value: &'a str) -> Option<&'a str> {
+    match flag {
+        "port" if EMPTY_PORTS.contains(&value) => None,
+        "token" => placeholder::find_in_secret(value),
+        _ => placeholder::find(value),
+    }
+}
