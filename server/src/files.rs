@@ -15,6 +15,15 @@ pub fn owner_only() -> fs::OpenOptions {
     options
 }
 
+/// A builder that creates a folder for its owner alone.
+pub fn owner_only_folder() -> fs::DirBuilder {
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder
+}
+
 /// Takes away what others may do with the file at `path`.
 #[cfg(unix)]
 pub fn keep_to_owner(path: &Path) -> io::Result<()> {
@@ -30,6 +39,13 @@ pub fn keep_to_owner(path: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 pub fn keep_to_owner(_: &Path) -> io::Result<()> {
     Ok(())
+}
+
+/// Puts the names in `folder` on the disk, so that a rename survives a power cut.
+///
+/// Errors are ignored, because Windows and some network file systems cannot flush a folder.
+pub fn sync_folder(folder: &Path) {
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
 }
 
 /// `path` with `suffix` after its whole name.

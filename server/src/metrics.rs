@@ -10,6 +10,7 @@ pub struct Metrics {
     pub tool_refusals: Counter,
     pub resyncs: Counter,
     pub dropped_viewers: Counter,
+    pub pictures_drawn: Counter,
 }
 
 #[derive(Default)]

@@ -17,7 +17,7 @@ use tokio::{
 use crate::{
     http::listener::Listeners,
     mcp::BoardCall,
-    relay::{ListenAddress, Relay, RelayRequest, Settings},
+    relay::{ListenAddress, Relay, RelayRequest, Requester, Settings},
     room::{Rooms, Roster},
     store::Store,
     tools::{self, Call, Caller, Tool, Transport},
@@ -45,7 +45,7 @@ async fn call(relay: &Relay, tool: &str, arguments: Value) -> Value {
 }
 
 async fn peek(relay: &Relay) -> Value {
-    tools::peek(relay, &RoomName::default()).await.unwrap()
+    tools::peek(relay, &relay.links(None), &RoomName::default()).await.unwrap()
 }
 
 /// Lets the other tasks run, while the clock stands still.
@@ -141,7 +141,7 @@ async fn a_room_that_is_only_read_gives_up_its_slot() {
     let state = call(&relay, "move_step", json!({"direction": "up"})).await;
     pass(100_000).await;
     peek(&relay).await;
-    relay.export(state["game_id"].as_str().unwrap()).await.unwrap();
+    relay.export(state["game_id"].as_str().unwrap(), Requester::Tool).await.unwrap();
     assert_happens_in(20, async || relay.rooms.live() == 0).await;
 }
 

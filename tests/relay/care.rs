@@ -74,6 +74,7 @@ async fn a_mistake_is_named_and_changes_nothing() {
         ("unrank --player Nobody".to_owned(), "nothing is ranked"),
         ("prune".to_owned(), "--older-than"),
         ("prune --older-than 30".to_owned(), "unit"),
+        ("prune --older-than 6m --include-ranked".to_owned(), "ambiguous"),
         (format!("backup {home}/backup"), "exists already"),
         (format!("backup {home}/{STORE} --force"), "the store itself"),
         (format!("export {over} -o {home}/{STORE} --force"), "the store itself"),

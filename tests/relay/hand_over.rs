@@ -127,7 +127,9 @@ async fn a_survivor_is_no_more_exposed_than_its_own_flags_say() {
     assert_eq!(state["watch_url"], format!("http://localhost:{}/", api.port));
     eventually(async || status("host", "localhost").await == Some(200)).await;
     assert_eq!(status("host", "snake.example").await, Some(403));
-    assert_eq!(status("x-forwarded-for", "203.0.113.9").await, Some(403));
+    for header in ["x-forwarded-for", "x-forwarded-host", "x-real-ip", "via"] {
+        assert_eq!(status(header, "203.0.113.9").await, Some(403), "{header}");
+    }
 }
 
 #[tokio::test]

@@ -7,12 +7,19 @@ mod care;
 mod clients;
 mod command_line;
 mod credit;
+#[cfg(target_os = "linux")]
+mod durability;
 mod exposure;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod fuzz;
 mod hand_over;
+#[cfg(target_os = "linux")]
+mod hung_disk;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod limits;
+mod links;
 mod listings;
 mod live;
 mod lobby;
@@ -23,6 +30,7 @@ mod own_room;
 mod pictures;
 mod positions;
 mod rankings;
+mod removal;
 mod results;
 mod reviews;
 mod sharing;

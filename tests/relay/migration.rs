@@ -116,6 +116,8 @@ async fn assert_opens_whole(dump: &str) {
 
     on_folder(folder.path(), &format!("games unrank {}", ids[1].as_str().unwrap())).await.unwrap();
     assert!(relay.ranked("arena").await.is_empty());
+    on_folder(folder.path(), &format!("games delete {}", ids[1].as_str().unwrap())).await.unwrap();
+    assert_eq!(relay.game_ids().await.len(), 2);
 }
 
 /// It has a finished puzzle, and an unfinished second try of it from turn 2.
@@ -129,6 +131,27 @@ async fn a_version_4_store_opens_whole() {
     assert_eq!(review["review"]["verdict"], "trapped");
     assert_eq!(relay.export(&ids[0]).await.start.turn, 2);
     assert_eq!(relay.state().await["turn"], 3);
+    on_folder(folder.path(), &format!("games delete {}", ids[1].as_str().unwrap())).await.unwrap();
+    assert_eq!(relay.game_ids().await, ids[..1]);
+}
+
+/// It has a rated match whose loser is unranked, and an unfinished rematch of a deleted match.
+#[tokio::test]
+async fn a_version_5_store_opens_whole() {
+    let folder = folder();
+    store_from_dump(folder.path(), include_str!("fixtures/store-v5.sql"));
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let ids = relay.game_ids().await;
+    assert_eq!(ids.len(), 2);
+    for game_id in &ids {
+        relay.export(game_id).await;
+    }
+    assert_eq!(relay.tallies().await, json!([["greedy", 1, 0, 0]]));
+
+    let seat = include_str!("fixtures/store-v5.seat").trim();
+    let direction = relay.call("get_state", json!({"seat": seat})).await["direction"].take();
+    let moved = relay.call("move_step", json!({"seat": seat, "direction": direction})).await;
+    assert_eq!((&moved["game_id"], &moved["turn"]), (&ids[0], &json!(1)));
 }
 
 #[tokio::test]

@@ -137,6 +137,25 @@ async fn a_long_game_is_sampled_any_200_steps_fit_a_megabyte_and_a_flood_is_turn
 }
 
 #[tokio::test]
+async fn a_picture_that_many_ask_for_at_once_is_drawn_once() {
+    let relay = Relay::start().await;
+    relay.call("auto_path_find", json!({"stop_at_score": 100, "tick_ms": 0})).await;
+    let end = relay.call("wait_for", json!({})).await;
+    let game = format!("/api/games/{}", end["game_id"].as_str().unwrap());
+    let room = "/api/rooms/main/preview.png".to_owned();
+    let paths = [format!("{game}/replay.gif"), format!("{game}/preview.png"), room];
+    for (drawn, path) in (1..).zip(paths) {
+        let download = async |_| {
+            let response = relay.client.get(relay.url(&path)).send().await.unwrap();
+            response.error_for_status().unwrap().bytes().await.unwrap()
+        };
+        let pictures = join_all((0..40).map(download)).await;
+        assert!(pictures.iter().all(|picture| *picture == pictures[0]), "{path}");
+        assert_eq!(relay.metric("pictures_drawn_total").await, drawn, "{path}");
+    }
+}
+
+#[tokio::test]
 async fn a_link_has_a_title_and_a_picture_at_the_public_address() {
     let relay = Relay::with(&["--public-url", "https://snake.example/play"]).await;
     let start = relay.call("start_game", json!({"room": "教室", "player": "\"><b>Ada"})).await;

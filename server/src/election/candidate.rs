@@ -4,9 +4,12 @@ use std::{io, sync::Arc, time::Duration};
 
 use anyhow::{Context, bail, ensure};
 use tokio::{
+    runtime::Handle,
     sync::watch,
+    task::spawn_blocking,
     time::{Instant, sleep},
 };
+use tokio_util::sync::CancellationToken;
 
 use super::{
     folder::{Folder, RelayContact, checked_token},
@@ -16,7 +19,7 @@ use super::{
 use crate::{
     refusal::Refusal,
     relay::{Destination, Peer, Relay, RelayClient, Settings},
-    store::{Fault, StoreError},
+    store::{Fault, StoreError, care::Staging},
 };
 
 /// Locks are polled because no portable call waits on several of them and can be cancelled.
@@ -47,6 +50,7 @@ impl Candidate {
         let folder = Folder::at(settings.location.folder.path()?);
         folder.create()?;
         folder.create_locks()?;
+        Staging::remove_abandoned(folder.path());
         let (relay_lock, serve_lock, destination, latest) = Default::default();
         let mut candidate =
             Self { settings, role, folder, relay_lock, serve_lock, destination, latest };
@@ -104,12 +108,23 @@ impl Candidate {
     }
 
     /// Keeps the relay running somewhere until `stopped`, and then leaves it to the others.
-    pub async fn run_until(mut self, stopped: impl Future<Output = ()>) {
-        let mut stopped = std::pin::pin!(stopped);
+    pub async fn run_until(self, stopped: impl Future<Output = ()>) {
+        let stop = CancellationToken::new();
+        let election = self.run(stop.clone());
+        // It polls lock files, so it gets a thread of its own, where a hung disk blocks no task.
+        let runtime = Handle::current();
+        let thread = spawn_blocking(move || runtime.block_on(election));
+        let stop_on_drop = stop.drop_guard();
+        stopped.await;
+        drop(stop_on_drop);
+        thread.await.ok();
+    }
+
+    async fn run(mut self, stop: CancellationToken) {
         loop {
             let was_blocked = self.obstacle().is_some();
             tokio::select! {
-                () = &mut stopped => break,
+                () = stop.cancelled() => break,
                 () = sleep(if was_blocked { RETRY_INTERVAL } else { POLL_INTERVAL }) => {}
             }
             if let Err(error) = self.check().await {

@@ -1,7 +1,7 @@
 //! The data folder's small files: how to reach its relay, and its token.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{self, ErrorKind, Write},
     net::SocketAddr,
     path::{Path, PathBuf},
@@ -46,10 +46,10 @@ impl Folder {
 
     /// Makes the folder. A new one is its owner's alone, since the store holds seeds and seat keys.
     pub fn create(&self) -> anyhow::Result<()> {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.0).with_context(|| cannot_write(&self.0))
+        files::owner_only_folder()
+            .recursive(true)
+            .create(&self.0)
+            .with_context(|| cannot_write(&self.0))
     }
 
     pub fn path(&self) -> &Path {
@@ -66,7 +66,7 @@ impl Folder {
     }
 
     pub fn write_contact(&self, contact: &RelayContact) -> anyhow::Result<()> {
-        self.replace(CONTACT, &serde_json::to_string_pretty(contact)?)
+        self.replace(CONTACT, &serde_json::to_string_pretty(contact)?, |_| Ok(()))
     }
 
     pub fn remove_contact(&self) {
@@ -92,18 +92,31 @@ impl Folder {
             return Ok(token);
         }
         let token = random::secret();
-        self.replace(TOKEN, &token)?;
+        self.replace_durably(TOKEN, &token)?;
         Ok(token)
     }
 
-    /// Writes a file, whole or not at all, so that no reader meets half a file.
-    pub(super) fn replace(&self, name: &str, line: &str) -> anyhow::Result<()> {
-        let (path, temporary) = (self.0.join(name), self.0.join(format!("{name}.new")));
+    /// Replaces a file atomically, and returns once the new one would survive a power cut.
+    pub(super) fn replace_durably(&self, name: &str, line: &str) -> anyhow::Result<()> {
+        self.replace(name, line, File::sync_all)?;
+        files::sync_folder(&self.0);
+        Ok(())
+    }
+
+    /// Replaces a file atomically, so that no reader meets half of one.
+    fn replace(
+        &self,
+        name: &str,
+        line: &str,
+        before_rename: impl FnOnce(&File) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        let path = self.0.join(name);
+        let temporary = self.0.join(format!("{name}.new"));
         let write = || -> io::Result<()> {
-            files::owner_only()
-                .truncate(true)
-                .open(&temporary)?
-                .write_all(format!("{line}\n").as_bytes())?;
+            let mut file = files::owner_only().truncate(true).open(&temporary)?;
+            file.write_all(format!("{line}\n").as_bytes())?;
+            before_rename(&file)?;
+            drop(file);
             fs::rename(&temporary, &path)
         };
         write().with_context(|| cannot_write(&path))

@@ -97,6 +97,6 @@ impl SharedPorts {
 
     fn record(&mut self, folder: &Folder, port: u16, token: Option<String>) -> anyhow::Result<()> {
         self.ports.insert(port, token);
-        folder.replace(FILE_NAME, &serde_json::to_string_pretty(self)?)
+        folder.replace_durably(FILE_NAME, &serde_json::to_string_pretty(self)?)
     }
 }

@@ -32,7 +32,7 @@ pub async fn restore(folder: &Folder, backup: CheckedBackup) -> anyhow::Result<O
     let deadline = Instant::now() + STEP_ASIDE_TIMEOUT;
     loop {
         if let Some(_no_relay) = folder.try_lock(Purpose::Relay)? {
-            return backup.install();
+            return backup.install(folder.path());
         }
         ensure!(
             Instant::now() < deadline,

@@ -112,11 +112,12 @@ impl RoomGame {
         &self.state
     }
 
-    /// The snakes and the food.
+    /// A match's players in seat order, or everyone who has driven a classic game.
     pub fn players(&self) -> &[Player] {
         &self.players
     }
 
+    /// The snakes and the food.
     pub fn position(&self) -> &Game {
         &self.state.game
     }

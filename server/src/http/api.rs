@@ -17,7 +17,10 @@ use snake_shared::{
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::{headers::bearer, query::Parameters};
-use crate::{refusal::Refusal, relay::Relay};
+use crate::{
+    refusal::Refusal,
+    relay::{Relay, Requester},
+};
 
 const DEFAULT_PAGE_LENGTH: u32 = 20;
 const MAX_PAGE_LENGTH: u32 = 100;
@@ -87,7 +90,7 @@ async fn game(
     Path(game_id): Path<String>,
 ) -> Result<impl IntoResponse, Refusal> {
     let _slot = EXPORT_SLOTS.acquire().await.or(Err(Refusal::Unavailable))?;
-    let export = Export { json: relay.export(&game_id).await?, _slot };
+    let export = Export { json: relay.export(&game_id, Requester::Viewer).await?, _slot };
     Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(export)))
 }
 
@@ -107,7 +110,7 @@ async fn review(
     State(relay): Shared,
     Path(game_id): Path<String>,
 ) -> Result<Json<Review>, Refusal> {
-    let (_, reviewed) = relay.review(&game_id).await?;
+    let (_, reviewed) = relay.review(&game_id, Requester::Viewer).await?;
     Ok(Json(reviewed.review.clone()))
 }
 

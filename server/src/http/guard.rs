@@ -15,17 +15,22 @@ use url::Host;
 
 use super::{
     headers::{bearer, header_text},
+    page_url::page_url,
     query::Parameters,
 };
 use crate::{
     refusal::{Refusal, excerpt},
-    relay::{MAX_MESSAGE_BYTES, Relay},
+    relay::{Links, MAX_MESSAGE_BYTES, Relay},
     tools::{Caller, Transport},
 };
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 /// An oversized body is read this far and dropped: a client that is cut off never sees the 413.
 const MAX_DISCARDED_BYTES: usize = 8 << 20;
+
+/// Headers that reverse proxies and tunnels add to a request.
+const PROXY_HEADERS: [&str; 6] =
+    ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
 pub const RESOURCE_POLICY: HeaderName = HeaderName::from_static("cross-origin-resource-policy");
 
@@ -103,7 +108,9 @@ pub async fn require_token(
         _ => return Err(Refusal::Unauthorized),
     };
     let user_agent = header_text(request.headers(), header::USER_AGENT).map(str::to_owned);
+    let links = Some(Links::under(&page_url(&relay, request.headers())));
     request.extensions_mut().insert(Caller {
+        links,
         user_agent,
         invitation,
         room: query.get("room").map(RoomName::parse).transpose()?,
@@ -150,8 +157,7 @@ async fn check_host(relay: &Relay, headers: &HeaderMap) -> Result<Authority, Ref
         return Err(refusal());
     }
     // A proxy that hides the `Host` must not open a relay that asks for no token to the world.
-    let is_proxied =
-        headers.contains_key("x-forwarded-for") || headers.contains_key(header::FORWARDED);
+    let is_proxied = PROXY_HEADERS.iter().any(|name| headers.contains_key(*name));
     if is_proxied && !settings.is_shared() {
         let advice = "This relay is not shared. Behind a proxy, start it with --public-url.";
         return Err(Refusal::Forbidden(advice.to_owned()));

@@ -8,6 +8,7 @@ mod mcp;
 mod oauth;
 mod operations;
 mod page;
+mod page_url;
 mod peer;
 mod pictures;
 mod preview;

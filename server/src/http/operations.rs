@@ -52,6 +52,7 @@ async fn metrics(State(relay): State<Arc<Relay>>) -> impl IntoResponse {
             "Viewers dropped for not answering pings.",
             counts.dropped_viewers.get(),
         ),
+        ("pictures_drawn_total", "GIFs and previews drawn.", counts.pictures_drawn.get()),
     ];
     let text = series.map(|(name, help, value)| {
         let kind = if name.ends_with("_total") { "counter" } else { "gauge" };

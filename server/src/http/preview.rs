@@ -1,6 +1,6 @@
 //! The title and picture that a chat shows for a link to a room or a replay.
 
-use axum::http::{HeaderMap, header};
+use axum::http::HeaderMap;
 use snake_picture::PREVIEW_SIZE;
 use snake_shared::{
     engine::Rules,
@@ -9,7 +9,7 @@ use snake_shared::{
 };
 use url::Url;
 
-use super::{headers::header_text, query::Parameters};
+use super::{page_url::page_url, query::Parameters};
 use crate::relay::Relay;
 
 /// The page's tags for previews, or `None` if it is as good without.
@@ -17,7 +17,7 @@ use crate::relay::Relay;
 /// No chat can reach a relay that is not shared, so there the bare address gets none.
 pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Option<String> {
     let named = |name| query.get(name).map(without_sentence_end);
-    let mut picture = public_url(relay, headers);
+    let mut picture = page_url(relay, headers);
     let title = if let Some(game_id) = named("replay") {
         let id = game_id.to_owned();
         let game = relay.read(move |store| store.summary(&id)).await.ok()??;
@@ -44,12 +44,6 @@ pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Opt
     <meta property="og:image:height" content="{height}" />
     <meta name="twitter:card" content="summary_large_image" />"#
     ))
-}
-
-/// On a local network, that is whichever name the reader used, which the guard has checked.
-fn public_url(relay: &Relay, headers: &HeaderMap) -> Url {
-    let host = header_text(headers, header::HOST).filter(|_| relay.settings.public_url.is_none());
-    host.and_then(|host| format!("http://{host}/").parse().ok()).unwrap_or(relay.url.clone())
 }
 
 fn name_picture(url: &mut Url, kind: &str, name: &str) -> Option<()> {

@@ -262,8 +262,8 @@ impl ServerHandler for Handler {
         context: McpContext,
     ) -> Result<GetPromptResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default();
-        let prompt =
-            prompts::get(&self.relay, &request.name, &arguments, self.own_room(&context)).await;
+        let caller = self.call_context(&context).caller;
+        let prompt = prompts::get(&self.relay, &request.name, &arguments, &caller).await;
         prompt.map(Into::into).map_err(|refusal| invalid(&refusal))
     }
 
@@ -286,9 +286,10 @@ impl ServerHandler for Handler {
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        _: McpContext,
+        context: McpContext,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        resources::read(&self.relay, request.uri).await.map(Into::into)
+        let links = self.call_context(&context).caller.links;
+        resources::read(&self.relay, request.uri, links).await.map(Into::into)
     }
 
     fn accepted_subscription_filter(

@@ -8,8 +8,8 @@ use snake_shared::{record::Record, text::RoomName};
 use super::resources::{self, ResourceId};
 use crate::{
     refusal::{Refusal, excerpt},
-    relay::{Relay, RelayClient, RelayRequest},
-    tools::GameReview,
+    relay::{Links, Relay, RelayClient, RelayRequest},
+    tools::{Caller, GameReview},
 };
 
 /// How much of a game a review quotes. Games are lost at the end.
@@ -43,8 +43,9 @@ pub async fn get(
     relay: &RelayClient,
     name: &str,
     arguments: &Map<String, Value>,
-    own_room: RoomName,
+    caller: &Caller,
 ) -> Result<GetPromptResult, Refusal> {
+    let own_room = caller.default_room();
     let prompts = list(&own_room);
     let prompt = prompts.iter().find(|prompt| prompt.name == name).ok_or_else(|| {
         let known: Vec<_> = prompts.iter().map(|prompt| prompt.name.as_str()).collect();
@@ -72,7 +73,9 @@ pub async fn get(
         "autopilot_to_score" => autopilot_to_score(&room, argument("score"))?,
         _ => {
             let record = saved_game(relay, room, argument("game_id")).await?;
-            let proof = relay.ask(&ReviewText { game_id: record.game_id.clone() }).await?;
+            let request =
+                ReviewText { game_id: record.game_id.clone(), links: caller.links.clone() };
+            let proof = relay.ask(&request).await?;
             review(&record, proof)
         }
     };
@@ -126,6 +129,7 @@ async fn saved_game(
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ReviewText {
     game_id: String,
+    links: Option<Links>,
 }
 
 impl RelayRequest for ReviewText {
@@ -133,7 +137,9 @@ impl RelayRequest for ReviewText {
     const ROUTE: &'static str = "/peer/v1/review";
 
     async fn answer(&self, relay: &Relay) -> Result<Option<String>, Refusal> {
-        Ok(GameReview::of_saved(relay, &self.game_id).await.ok().map(|review| review.to_string()))
+        let links = relay.links(self.links.as_ref());
+        let review = GameReview::of_saved(relay, &links, &self.game_id).await;
+        Ok(review.ok().map(|review| review.to_string()))
     }
 }
 

@@ -17,7 +17,7 @@ use snake_shared::{
 use super::{chat_board, quotations};
 use crate::{
     refusal::{Refusal, excerpt},
-    relay::{Relay, RelayClient, RelayRequest},
+    relay::{Links, Relay, RelayClient, RelayRequest, Requester},
     tools::{self, Call},
 };
 
@@ -90,22 +90,28 @@ pub fn templates() -> Vec<ResourceTemplate> {
     templates.map(template).into()
 }
 
-pub async fn read(relay: &RelayClient, uri: String) -> Result<ReadResourceResult, ErrorData> {
+pub async fn read(
+    relay: &RelayClient,
+    uri: String,
+    links: Option<Links>,
+) -> Result<ReadResourceResult, ErrorData> {
     let resource = ResourceId::parse(&uri)?;
     let mime_type = match resource {
         ResourceId::App => return Ok(chat_board::read()),
         ResourceId::Rules => MARKDOWN,
         _ => JSON,
     };
-    let text = text_of(relay, resource).await.map_err(|problem| match problem.known_code() {
+    let text = ReadResource { resource, links }.send(relay).await;
+    let text = text.map_err(|problem| match problem.known_code() {
         Some(RefusalCode::NotFound) => missing(&uri, &problem.message.trim_end_matches('.')),
         _ => ErrorData::internal_error(problem.message, None),
     })?;
     Ok(ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(mime_type)]))
 }
 
+/// A resource's text, for a reader that passes on none of its links.
 pub async fn text_of(relay: &RelayClient, resource: ResourceId) -> Result<String, Problem> {
-    relay.ask(&ReadResource(resource)).await.map_err(|refusal| refusal.problem())?
+    ReadResource { resource, links: None }.send(relay).await
 }
 
 /// How the classic game that `call` is waiting on stands.
@@ -128,14 +134,26 @@ fn missing(uri: &str, cause: &dyn std::fmt::Display) -> ErrorData {
 
 /// Asks for a resource's text.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct ReadResource(ResourceId);
+#[serde(transparent)]
+pub struct ReadResource {
+    resource: ResourceId,
+    /// Only a caller over HTTP has links of its own, and its requests are never forwarded.
+    #[serde(skip)]
+    links: Option<Links>,
+}
+
+impl ReadResource {
+    async fn send(&self, relay: &RelayClient) -> Result<String, Problem> {
+        relay.ask(self).await.map_err(|refusal| refusal.problem())?
+    }
+}
 
 impl RelayRequest for ReadResource {
     type Answer = Result<String, Problem>;
     const ROUTE: &'static str = "/peer/v1/read";
 
     async fn answer(&self, relay: &Relay) -> Result<Self::Answer, Refusal> {
-        match contents(relay, &self.0).await {
+        match contents(relay, &self.resource, self.links.as_ref()).await {
             Err(Refusal::Unavailable) => Err(Refusal::Unavailable),
             contents => Ok(contents.map_err(|refusal| refusal.problem())),
         }
@@ -154,7 +172,7 @@ impl RelayRequest for ResourceRevision {
         let fingerprinted = match self.0.clone() {
             // A game's summary changes whenever its turns do, and is far cheaper to read.
             ResourceId::Game(id) => relay.read(move |store| store.summary(&id)).await.map(to_json),
-            resource => contents(relay, &resource).await,
+            resource => contents(relay, &resource, None).await,
         };
         if fingerprinted == Err(Refusal::Unavailable) {
             return Err(Refusal::Unavailable);
@@ -165,15 +183,19 @@ impl RelayRequest for ResourceRevision {
     }
 }
 
-async fn contents(relay: &Relay, resource: &ResourceId) -> Result<String, Refusal> {
+async fn contents(
+    relay: &Relay,
+    resource: &ResourceId,
+    links: Option<&Links>,
+) -> Result<String, Refusal> {
     match resource {
         ResourceId::Rules => Ok(include_str!("rules.md").to_owned()),
         ResourceId::App => Ok(chat_board::html()),
         ResourceId::Rooms => {
             relay.read(|store| store.rooms()).await.map(|it| to_json(json!({"rooms": it})))
         }
-        ResourceId::Room(room) => tools::peek(relay, room).await.map(to_json),
-        ResourceId::Game(game_id) => relay.export(game_id).await,
+        ResourceId::Room(room) => tools::peek(relay, &relay.links(links), room).await.map(to_json),
+        ResourceId::Game(game_id) => relay.export(game_id, Requester::Tool).await,
         ResourceId::Leaderboard => relay.read(|store| store.leaderboard()).await.map(to_json),
     }
 }

@@ -10,6 +10,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use url::Url;
 
 use super::{
+    links::Links,
     painters::Painters,
     reviews::ReviewCache,
     seat_holders::SeatHolders,
@@ -86,18 +87,9 @@ impl Relay {
         self.settings.max_sockets() - self.socket_slots.available_permits()
     }
 
-    pub fn watch_url(&self, room: &str) -> String {
-        let mut url = self.url.clone();
-        if room != RoomName::default().as_str() {
-            url.query_pairs_mut().append_pair("room", room);
-        }
-        url.into()
-    }
-
-    pub fn replay_url(&self, game_id: &str) -> String {
-        let mut url = self.url.clone();
-        url.query_pairs_mut().append_pair("replay", game_id);
-        url.into()
+    /// The links for a caller: its own if it came over HTTP, or else those for this machine.
+    pub fn links(&self, of_caller: Option<&Links>) -> Links {
+        of_caller.cloned().unwrap_or_else(|| Links::under(&self.url))
     }
 
     /// Where others on this machine's networks reach a relay that listens on all of them.
@@ -136,8 +128,7 @@ impl Relay {
     /// The room of the match that issued `key`. The room itself checks the rest of the key.
     pub async fn room_of_key(&self, key: &str) -> Result<RoomHandle, Refusal> {
         let game_id = game_of_key(key).ok_or(Refusal::BadSeat)?.to_owned();
-        let game =
-            self.read(move |store| store.summary(&game_id)).await?.ok_or(Refusal::BadSeat)?;
-        Ok(self.rooms.open(&RoomName::parse(&game.room)?))
+        let room = self.read(move |store| store.room_of_game(&game_id)).await?;
+        Ok(self.rooms.open(&RoomName::parse(&room.ok_or(Refusal::BadSeat)?)?))
     }
 }

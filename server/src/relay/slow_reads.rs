@@ -1,7 +1,7 @@
 //! Slow work: exports and reviews of saved games, and positions to start from.
 //!
-//! All of it runs on the store's connection for exports. So it takes one thread at most, however
-//! many ask or hang up, and no room waits for it.
+//! Tools and viewers each have a queue, with its own connection to the store and one thread at
+//! most, however many ask or hang up. So no room waits for this work, and no tool for a viewer.
 
 use std::sync::Arc;
 
@@ -16,14 +16,21 @@ use crate::{
     store::{Fault, GameRow, Reader},
 };
 
+/// Whose queue a slow read joins.
+#[derive(Clone, Copy)]
+pub enum Requester {
+    Tool,
+    Viewer,
+}
+
 impl Relay {
     /// A game's file, up to its latest step.
-    pub async fn export(&self, game_id: &str) -> Result<String, Refusal> {
+    pub async fn export(&self, game_id: &str, requester: Requester) -> Result<String, Refusal> {
         let game = self.row(game_id).await?;
         if game.end_reason.is_none() {
             self.save_progress(&game).await?;
         }
-        let file = self.find(game_id, |store, id| {
+        let file = self.find(game_id, requester, |store, id| {
             Ok(store.export(&id)?.and_then(|record| serde_json::to_string(&record).ok()))
         });
         file.await
@@ -51,12 +58,21 @@ impl Relay {
     }
 
     pub(super) async fn record(&self, game_id: &str) -> Result<Record, Refusal> {
-        self.find(game_id, |store, id| store.verified(&id)).await
+        self.find(game_id, Requester::Viewer, |store, id| store.verified(&id)).await
     }
 
-    pub async fn review(&self, game_id: &str) -> Result<(GameSummary, Arc<ReviewedGame>), Refusal> {
-        let (game, cache) = (self.finished_game(game_id).await?, self.reviews.clone());
-        let reviewed = self.find(game_id, move |store, id| {
+    pub async fn review(
+        &self,
+        game_id: &str,
+        requester: Requester,
+    ) -> Result<(GameSummary, Arc<ReviewedGame>), Refusal> {
+        let game = self.finished_game(game_id).await?;
+        if let Some(known) = self.reviews.get(&game.game_id) {
+            return Ok((game, known));
+        }
+        let cache = self.reviews.clone();
+        let reviewed = self.find(game_id, requester, move |store, id| {
+            // A request further up the queue may have made it since.
             if let Some(known) = cache.get(&id) {
                 return Ok(Some(known));
             }
@@ -70,9 +86,9 @@ impl Relay {
     pub async fn opening(&self, game_id: &str, turn: Option<u32>) -> Result<Opening, Refusal> {
         let turn = match turn {
             Some(turn) => self.finished_game(game_id).await.map(|_| Some(turn))?,
-            None => self.review(game_id).await?.1.review.last_safe_turn,
+            None => self.review(game_id, Requester::Tool).await?.1.review.last_safe_turn,
         };
-        let game = self.find(game_id, |store, id| {
+        let game = self.find(game_id, Requester::Tool, |store, id| {
             Ok(store.verified(&id)?.map(|record| History::of(&record).zip(record.seed)))
         });
         let is_a_match = "That game is a match. Only a classic game can be tried again.";
@@ -89,23 +105,30 @@ impl Relay {
 
     pub async fn puzzle(&self, number: u32) -> Result<Opening, Refusal> {
         let puzzle =
-            self.services().store.exports.run(move |_| Ok(Puzzle::numbered(number))).await?;
+            self.services().store.tool_reads.run(move |_| Ok(Puzzle::numbered(number))).await?;
         Ok(Opening::Puzzle(puzzle.into()))
     }
 
     /// A running game's review would be help, and its copy would tell its seed.
     async fn finished_game(&self, game_id: &str) -> Result<GameSummary, Refusal> {
-        let game = self.find(game_id, |store, id| store.summary(&id)).await?;
+        let id = game_id.to_owned();
+        let game = self.read(move |store| store.summary(&id)).await?;
+        let game = game.ok_or_else(|| missing(game_id))?;
         if game.end_reason.is_some() { Ok(game) } else { Err(Refusal::GameRunning) }
     }
 
     async fn find<T: Send + 'static>(
         &self,
         game_id: &str,
+        requester: Requester,
         read: impl FnOnce(Reader<'_>, String) -> Result<Option<T>, Fault> + Send + 'static,
     ) -> Result<T, Refusal> {
         let id = game_id.to_owned();
-        let found = self.services().store.exports.run(move |store| read(store, id));
+        let queue = match requester {
+            Requester::Tool => &self.services().store.tool_reads,
+            Requester::Viewer => &self.services().store.viewer_reads,
+        };
+        let found = queue.run(move |store| read(store, id));
         found.await?.ok_or_else(|| missing(game_id))
     }
 }

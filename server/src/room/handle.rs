@@ -25,6 +25,8 @@ pub(super) enum RoomMessage {
     Inspect(Box<dyn FnOnce(&RoomGame) + Send>),
     Join(Arc<SocketWriter>),
     Leave(u64),
+    /// Frees the snake if this viewer drives it. Unlike `Leave`, that takes a write.
+    ReleaseSnake(u64),
     Audience(AudienceMessage),
 }
 
@@ -40,7 +42,7 @@ impl RoomHandle {
         reply.await.unwrap_or_else(|_| Refusal::Unavailable.into())
     }
 
-    /// The state, once all of it is saved.
+    /// The state, once all of it is saved. While the disk is slow, it is the last saved state.
     pub async fn look(&self, seat_key: Option<String>) -> RoomReply {
         self.ask(Request { seat_key, ..Request::by(Sender::Observer) }).await
     }
@@ -63,6 +65,7 @@ impl RoomHandle {
 
     pub fn leave(&self, viewer: u64) {
         self.send(RoomMessage::Leave(viewer));
+        self.send(RoomMessage::ReleaseSnake(viewer));
     }
 
     /// Passes `message` to the audience, in order with the room's own broadcasts.

@@ -38,6 +38,6 @@ impl Rooms {
 
     /// How many rooms count against `--max-rooms`.
     pub fn live(&self) -> usize {
-        self.0.max_rooms - self.0.room_slots.available_permits()
+        self.0.live_rooms()
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use snake_shared::wire::RoomState;
 
 use crate::{
-    game::{Command, Effect, Sender},
+    game::{Command, Effect, RoomGame, Sender},
     random,
     refusal::Refusal,
 };
@@ -30,6 +30,14 @@ impl Request {
 
     pub fn with(self, command: Command) -> Self {
         Self { command: Some(command), ..self }
+    }
+
+    /// The snake that its seat key moves, if it has one. Fails if it is meant for another game.
+    pub(super) fn snake_in(&self, game: &RoomGame) -> Result<Option<usize>, Refusal> {
+        if self.game_id.is_some() && self.game_id != game.state().game_id {
+            return Err(Refusal::StaleGame);
+        }
+        self.seat_key.as_ref().map(|key| game.snake_of(key)).transpose()
     }
 }
 

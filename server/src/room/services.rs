@@ -50,6 +50,11 @@ impl Services {
         }
     }
 
+    /// How many rooms count against `--max-rooms`.
+    pub(super) fn live_rooms(&self) -> usize {
+        self.max_rooms - self.room_slots.available_permits()
+    }
+
     /// Takes a room out of memory, unless someone holds its handle or it has messages waiting.
     pub(super) fn remove_if_unused(&self, name: &RoomName, inbox: &Inbox) -> bool {
         let mut open = self.open_rooms.lock();

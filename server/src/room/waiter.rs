@@ -74,16 +74,27 @@ impl Waiters {
 
     /// Replies to those whose goal or deadline has come. All of `game` must be saved.
     pub fn release(&mut self, game: &mut RoomGame, viewers: usize) {
-        // One who has cancelled must not be the one who is told of a missed deadline.
-        self.0.retain(|waiter| !waiter.reply_to.is_closed());
-        let now = Instant::now();
-        let due: Vec<_> =
-            self.0.extract_if(.., |w| w.deadline <= now || w.is_ready(game)).collect();
-        for waiter in due {
+        for waiter in self.take_due(game) {
             let timed_out = Some(!waiter.is_ready(game));
             let reply = player_reply(game, waiter.effect, viewers);
             waiter.reply_to.send(RoomReply { timed_out, ..reply }).ok();
         }
+    }
+
+    /// As [`Self::release`], for a game that must not change: missed deadlines are told later.
+    pub fn release_unchanged(&mut self, game: &RoomGame, viewers: usize) {
+        for waiter in self.take_due(game) {
+            let timed_out = Some(!waiter.is_ready(game));
+            let reply = observer_reply(game, waiter.effect, viewers);
+            waiter.reply_to.send(RoomReply { timed_out, ..reply }).ok();
+        }
+    }
+
+    fn take_due(&mut self, game: &RoomGame) -> Vec<Waiter> {
+        // One who has cancelled must not be the one who is told of a missed deadline.
+        self.0.retain(|waiter| !waiter.reply_to.is_closed());
+        let now = Instant::now();
+        self.0.extract_if(.., |waiter| waiter.deadline <= now || waiter.is_ready(game)).collect()
     }
 
     pub fn refuse_all(&mut self, refusal: &Refusal) {

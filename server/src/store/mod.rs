@@ -18,6 +18,8 @@ mod writer;
 
 use std::path::Path;
 
+use tokio::sync::watch;
+
 use self::{fault::FILE_NAME, write_connection::WriteConnection, writer::Writer};
 pub use self::{
     fault::{Fault, StoreError},
@@ -28,13 +30,15 @@ pub use self::{
     search::{FoundGame, Selection},
 };
 
-/// The open `games.sqlite`: a connection that writes it, and two that read it.
+/// The open `games.sqlite`: a connection that writes it, and three that read it.
 pub struct Store {
     writer: Writer,
     /// For what a room or a player is waiting on. No query here takes long.
     pub reads: ReadConnection,
-    /// For whole games and searches, which are slow, and some of which any watcher may ask for.
-    pub exports: ReadConnection,
+    /// For the slow reads of MCP clients: whole games, reviews and searches.
+    pub tool_reads: ReadConnection,
+    /// For the slow reads that any viewer may ask for, so that a crowd of them delays no tool.
+    pub viewer_reads: ReadConnection,
     pub health: Health,
 }
 
@@ -51,20 +55,27 @@ impl Store {
         let moving_rooms = Reader(&reader).rooms_with_a_clock()?;
         let health = Health::default();
         let reads = ReadConnection::new(reader, health.clone());
-        let exports = ReadConnection::new(open::for_reading(path)?, health.clone());
+        let tool_reads = ReadConnection::new(open::for_reading(path)?, health.clone());
+        let viewer_reads = ReadConnection::new(open::for_reading(path)?, health.clone());
         let writer = Writer::start(db, health.clone())?;
-        Ok((Self { writer, reads, exports, health }, moving_rooms))
+        Ok((Self { writer, reads, tool_reads, viewer_reads, health }, moving_rooms))
     }
 
-    /// Returns once `change` would survive the death of this process.
+    /// Returns once `change` would survive a crash, and if it has a result, a power cut too.
     pub async fn save(&self, change: Change) -> Result<(), Fault> {
         self.writer.save(change).await
+    }
+
+    /// Changes within a second of each commit by another process, such as `games delete`.
+    pub fn outside_changes(&self) -> watch::Receiver<i64> {
+        self.writer.outside_changes()
     }
 
     /// Finishes the queued writes and folds the log into the file.
     pub async fn close(&self) {
         self.reads.close().await;
-        self.exports.close().await;
+        self.tool_reads.close().await;
+        self.viewer_reads.close().await;
         self.writer.close().await;
     }
 }

@@ -60,8 +60,9 @@ pub fn as_it_is(path: &Path) -> Result<(Connection, usize), Fault> {
     let db = untouched(path)?;
     let version = inspect(&db)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    // A commit is then one write to the log: it outlives the process without waiting for the disk.
-    db.pragma_update(None, "synchronous", "NORMAL")?;
+    db.pragma_update(None, "synchronous", "FULL")?;
+    // On macOS a plain fsync leaves the data in the drive's cache.
+    db.pragma_update(None, "fullfsync", true)?;
     Ok((db, version))
 }
 

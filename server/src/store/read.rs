@@ -1,4 +1,4 @@
-//! Queries. Each uses an index, so none slows down as games pile up.
+//! Queries for games, rooms, rankings and ratings.
 
 use rusqlite::{Connection, Params, Row, params, types::FromSqlError};
 use snake_shared::{
@@ -37,6 +37,13 @@ impl Reader<'_> {
 
     pub fn game(self, game_id: &str) -> Result<Option<GameRow>, Fault> {
         Ok(self.all("SELECT * FROM games WHERE game_id = ?", [game_id], game_row)?.pop())
+    }
+
+    /// The room in which a game was played. A match's is known even after it has been deleted.
+    pub fn room_of_game(self, game_id: &str) -> Result<Option<String>, Fault> {
+        let query = "SELECT room FROM games WHERE game_id = ?1
+             UNION ALL SELECT room FROM deleted_matches WHERE game_id = ?1";
+        Ok(self.all(query, [game_id], |row| row.get(0))?.pop())
     }
 
     /// The next few of `game`'s turns, after the turn `done`.

@@ -74,3 +74,10 @@ pub struct Change {
     pub games: Vec<GameUpdate>,
     pub receipt: Option<Receipt>,
 }
+
+impl Change {
+    /// Whether it saves a finished game, and with it any ranking or rating.
+    pub(super) fn has_result(&self) -> bool {
+        self.games.iter().any(|update| update.row.end_reason.is_some())
+    }
+}

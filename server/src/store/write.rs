@@ -42,7 +42,7 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
     let (id, was_over) = match known {
         Some(known) => known,
         None if first_turn == row.start_turn() + 1 => (add_game(db, row)?, false),
-        // The operator has deleted this finished game, which its room still shows.
+        // The operator has deleted this finished game, and its room has yet to notice.
         None => return Ok(()),
     };
     db.prepare_cached(

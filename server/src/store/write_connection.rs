@@ -17,42 +17,58 @@ use crate::files::FileId;
 
 /// How long a commit waits while `snake-mcp games` is writing.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
-/// The log's length at which a commit folds it into the file, and waits for the disk.
-const FOLD_AT_PAGES: u32 = 1000;
+
+/// How far a commit has come when it returns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    /// It survives a crash of the process, and a power cut after [`WriteConnection::flush`].
+    InLog,
+    /// It survives a power cut, and no reader sees it sooner.
+    OnDisk,
+}
 
 pub struct WriteConnection {
     db: Connection,
     /// After `db`, so that it closes later: closing any handle drops the process's locks on the file.
     file: File,
+    /// The write-ahead log. SQLite takes no locks on it, so a second handle is safe.
+    log: File,
     /// The file and its log, with what each path led to when they were opened.
     paths: [(PathBuf, Option<FileId>); 2],
     latest_mark: Mark,
     previous_mark: Mark,
-    may_wait: bool,
+    durability: Durability,
 }
 
 impl WriteConnection {
     /// Makes or migrates the store. No relay may be running on it.
     pub fn open(path: &Path) -> Result<Self, Fault> {
         let db = open::for_writing(path)?;
+        db.busy_timeout(BUSY_TIMEOUT)?;
         let file = File::open(path)?;
         let latest_mark = Header::read(&db)?.mark;
         let previous_mark = header::mark_in(&file).ok_or(Fault::Overwritten)?;
+        // Windows flushes only through a handle that may write.
+        let log = File::options().read(true).write(true).open(open::log_of(path))?;
         let paths = [path.to_owned(), open::log_of(path)].map(|path| {
             let id = FileId::at(&path);
             (path, id)
         });
-        let mut connection = Self { db, file, paths, latest_mark, previous_mark, may_wait: true };
+        let durability = Durability::OnDisk;
+        let mut connection = Self { db, file, log, paths, latest_mark, previous_mark, durability };
+        connection.set_durability(Durability::InLog)?;
         // On a full disk this fails, and the relay starts all the same, to be read.
         connection.mark_as_new().ok();
         Ok(connection)
     }
 
-    /// Runs `work` in a transaction. Once this returns, it would survive the death of the process.
+    /// Runs `work` in a transaction.
     pub fn commit(
         &mut self,
+        durability: Durability,
         work: impl FnOnce(&Connection) -> rusqlite::Result<()>,
     ) -> Result<(), Fault> {
+        self.set_durability(durability)?;
         self.check()?;
         in_transaction(&self.db, work)?;
         // That commit may have filled the log, which SQLite then folds into the file.
@@ -60,39 +76,34 @@ impl WriteConnection {
         Ok(())
     }
 
-    /// As [`Self::commit`], but it fails if another process is writing, and never folds the log.
-    pub fn commit_without_waiting(
-        &mut self,
-        work: impl FnOnce(&Connection) -> rusqlite::Result<()>,
-    ) -> Result<(), Fault> {
-        self.allow_waiting(false)?;
-        self.check_files()?;
-        Ok(in_transaction(&self.db, work)?)
+    /// Puts every commit so far on the disk. On macOS the standard library uses `F_FULLFSYNC`.
+    pub fn flush(&self) -> Result<(), Fault> {
+        Ok(self.log.sync_data()?)
+    }
+
+    /// A number that changes when another connection commits.
+    pub fn data_version(&self) -> rusqlite::Result<i64> {
+        self.db.pragma_query_value(None, "data_version", |row| row.get(0))
     }
 
     /// Fails if the file or its log is no longer the one that was opened.
     pub fn check(&mut self) -> Result<(), Fault> {
-        self.allow_waiting(true)?;
-        self.check_files()
-    }
-
-    fn allow_waiting(&mut self, may_wait: bool) -> rusqlite::Result<()> {
-        if may_wait != self.may_wait {
-            // To SQLite, 0 means never.
-            let (timeout, pages) =
-                if may_wait { (BUSY_TIMEOUT, FOLD_AT_PAGES) } else { (Duration::ZERO, 0) };
-            self.db.busy_timeout(timeout)?;
-            self.db.pragma_update(None, "wal_autocheckpoint", pages)?;
-            self.may_wait = may_wait;
-        }
-        Ok(())
-    }
-
-    fn check_files(&mut self) -> Result<(), Fault> {
         if self.paths.iter().any(|(path, id)| FileId::at(path) != *id) {
             return Err(Fault::Moved);
         }
         self.renew_mark_if_due()
+    }
+
+    fn set_durability(&mut self, durability: Durability) -> rusqlite::Result<()> {
+        if durability != self.durability {
+            let level = match durability {
+                Durability::InLog => "NORMAL",
+                Durability::OnDisk => "FULL",
+            };
+            self.db.pragma_update(None, "synchronous", level)?;
+            self.durability = durability;
+        }
+        Ok(())
     }
 
     /// Marks the log if the file has caught up with it. Fails if the file has neither mark.

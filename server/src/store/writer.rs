@@ -1,41 +1,35 @@
-//! Who commits a change: its caller if that is quick, or else the writing thread.
+//! The thread that does all of the relay's writing, so that a slow disk blocks no other thread.
 //!
-//! Waking a thread and being woken by it takes longer than saving one move. Whatever may take long
-//! is still the thread's: large changes, waiting for another process, and flushing the log.
+//! A game's result is flushed to the disk as part of its commit. Any other change is acknowledged
+//! once it is in the write-ahead log, where it survives a crash of the process, and is flushed
+//! within [`FLUSH_DELAY`].
 
 use std::{
     io,
-    sync::{
-        Arc,
-        mpsc::{self, RecvTimeoutError},
-    },
-    time::Duration,
+    sync::mpsc::{self, RecvTimeoutError},
+    time::{Duration, Instant},
 };
 
-use parking_lot::Mutex;
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
-use super::{fault::Fault, health::Health, rows::Change, write, write_connection::WriteConnection};
+use super::{
+    fault::Fault,
+    health::Health,
+    rows::Change,
+    write,
+    write_connection::{Durability, WriteConnection},
+};
 
 const MAX_CHANGES_PER_COMMIT: usize = 256;
-/// After this many the thread takes a change, and with it folds the log into the file if that is due.
-const MAX_QUICK_COMMITS: u32 = 256;
-/// How often an idle store looks at its health.
+/// A move must be on the disk within 200 ms. The rest is for a room's write-behind and the flush.
+const FLUSH_DELAY: Duration = Duration::from_millis(50);
+/// How often the store checks its health, and whether another process has changed it.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The way to the one connection that writes.
+/// The handle to the writing thread.
 pub struct Writer {
-    /// Empty once the store has closed.
-    open: Arc<Mutex<Option<OpenWriter>>>,
     jobs: mpsc::Sender<Job>,
-}
-
-struct OpenWriter {
-    db: WriteConnection,
-    health: Health,
-    /// How many callers have committed since the thread last did.
-    quick_commits: u32,
-    receipts_pruned_at: i64,
+    data_version: watch::Receiver<i64>,
 }
 
 /// What the writing thread is asked to do, with where to answer.
@@ -44,22 +38,42 @@ enum Job {
     Close(oneshot::Sender<()>),
 }
 
+struct WritingThread {
+    db: WriteConnection,
+    health: Health,
+    data_version: watch::Sender<i64>,
+    receipts_pruned_at: i64,
+    /// When to flush the log. It is `None` if no commit is waiting for that.
+    flush_at: Option<Instant>,
+    check_at: Instant,
+}
+
 impl Writer {
     pub fn start(db: WriteConnection, health: Health) -> io::Result<Self> {
-        let writer = OpenWriter { db, health, quick_commits: 0, receipts_pruned_at: 0 };
-        let (open, (jobs, queue)) = (Arc::new(Mutex::new(Some(writer))), mpsc::channel());
-        let shared = Arc::clone(&open);
-        std::thread::Builder::new().name("store".into()).spawn(move || serve(&shared, &queue))?;
-        Ok(Self { open, jobs })
+        let (version_sender, data_version) = watch::channel(db.data_version().unwrap_or_default());
+        let (jobs, queue) = mpsc::channel();
+        let thread = WritingThread {
+            db,
+            health,
+            data_version: version_sender,
+            receipts_pruned_at: 0,
+            flush_at: None,
+            check_at: Instant::now() + CHECK_INTERVAL,
+        };
+        std::thread::Builder::new().name("store".into()).spawn(move || thread.run(&queue))?;
+        Ok(Self { jobs, data_version })
     }
 
     pub async fn save(&self, change: Change) -> Result<(), Fault> {
-        if self.try_quickly(&change).is_some() {
-            return Ok(());
-        }
         let (done, outcome) = oneshot::channel();
         self.jobs.send(Job::Save(change, done)).or(Err(Fault::Closed))?;
         outcome.await.or(Err(Fault::Closed))?
+    }
+
+    pub fn outside_changes(&self) -> watch::Receiver<i64> {
+        let mut changes = self.data_version.clone();
+        changes.mark_unchanged();
+        changes
     }
 
     pub async fn close(&self) {
@@ -68,66 +82,92 @@ impl Writer {
             closed.await.ok();
         }
     }
-
-    /// Commits one move on this thread. A failure is left for the writing thread to meet and report.
-    fn try_quickly(&self, change: &Change) -> Option<()> {
-        let is_one_move = matches!(&change.games[..], [game] if game.new_turns.len() == 1);
-        let mut open = self.open.try_lock().filter(|_| is_one_move)?;
-        let writer = open.as_mut()?;
-        if writer.quick_commits >= MAX_QUICK_COMMITS || writer.health.trouble().is_some() {
-            return None;
-        }
-        writer.quick_commits += 1;
-        writer.db.commit_without_waiting(|db| write::change(db, change)).ok()
-    }
 }
 
-/// The writing thread. Changes that queue up while it commits share the next transaction.
-fn serve(open: &Mutex<Option<OpenWriter>>, queue: &mpsc::Receiver<Job>) {
-    loop {
-        let first = match queue.recv_timeout(CHECK_INTERVAL) {
-            Err(RecvTimeoutError::Disconnected) => return,
-            received => received.ok(),
-        };
-        let (mut changes, mut callers, mut closer) = (Vec::new(), Vec::new(), None);
-        for job in first.into_iter().chain(queue.try_iter()).take(MAX_CHANGES_PER_COMMIT) {
-            match job {
-                Job::Save(change, caller) => {
-                    changes.push(change);
-                    callers.push(caller);
+impl WritingThread {
+    /// Changes that queue up during one commit share the next (group commit).
+    fn run(mut self, queue: &mpsc::Receiver<Job>) {
+        let mut closer = None;
+        while closer.is_none() {
+            let wake_at = self.flush_at.map_or(self.check_at, |at| at.min(self.check_at));
+            let first = match queue.recv_timeout(wake_at.saturating_duration_since(Instant::now()))
+            {
+                Err(RecvTimeoutError::Disconnected) => break,
+                received => received.ok(),
+            };
+            let mut changes = Vec::new();
+            let mut callers = Vec::new();
+            for job in first.into_iter().chain(queue.try_iter()).take(MAX_CHANGES_PER_COMMIT) {
+                match job {
+                    Job::Save(change, caller) => {
+                        changes.push(change);
+                        callers.push(caller);
+                    }
+                    Job::Close(done) => closer = Some(done),
                 }
-                Job::Close(done) => closer = Some(done),
+            }
+            if !changes.is_empty() {
+                let outcome = self.commit(&changes);
+                self.health.report(&outcome);
+                for caller in callers {
+                    caller.send(outcome.clone()).ok();
+                }
+            }
+            if self.flush_at.is_some_and(|at| at <= Instant::now()) {
+                self.flush();
+            }
+            if self.check_at <= Instant::now() {
+                self.check();
             }
         }
-        let outcome = open.lock().as_mut().map_or(Err(Fault::Closed), |it| it.commit(&changes));
-        for caller in callers {
-            caller.send(outcome.clone()).ok();
-        }
+        self.flush();
+        drop(self);
         if let Some(done) = closer {
-            *open.lock() = None;
             done.send(()).ok();
-            return;
         }
     }
-}
 
-impl OpenWriter {
-    /// With no changes, it only looks at the store's health.
     fn commit(&mut self, changes: &[Change]) -> Result<(), Fault> {
+        let durability = match self.health.trouble() {
+            // Further writes could spread the damage.
+            Some(damage @ Fault::Damaged(_)) => return Err(damage),
+            // Only a successful flush shows that the disk works again.
+            Some(_) => Durability::OnDisk,
+            None if changes.iter().any(Change::has_result) => Durability::OnDisk,
+            None => Durability::InLog,
+        };
+        self.db.commit(durability, |db| {
+            write::prune_receipts(db, &mut self.receipts_pruned_at)?;
+            changes.iter().try_for_each(|change| write::change(db, change))
+        })?;
+        if durability == Durability::InLog {
+            self.flush_at.get_or_insert_with(|| Instant::now() + FLUSH_DELAY);
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) {
+        if self.flush_at.take().is_some()
+            && let Err(fault) = self.db.flush()
+            && self.health.trouble().is_none()
+        {
+            self.health.report(&Err(fault));
+        }
+    }
+
+    fn check(&mut self) {
         let outcome = match self.health.trouble() {
-            // Writing on could spread the damage.
             Some(damage @ Fault::Damaged(_)) => Err(damage),
-            _ if !changes.is_empty() => {
-                self.quick_commits = 0;
-                self.db.commit(|db| {
-                    write::prune_receipts(db, &mut self.receipts_pruned_at)?;
-                    changes.iter().try_for_each(|change| write::change(db, change))
-                })
-            }
-            Some(_) => self.db.commit(write::trial),
+            Some(_) => self.db.commit(Durability::OnDisk, write::trial),
             None => self.db.check(),
         };
         self.health.report(&outcome);
-        outcome
+        if outcome.is_ok()
+            && let Ok(version) = self.db.data_version()
+        {
+            self.data_version
+                .send_if_modified(|known| std::mem::replace(known, version) != version);
+        }
+        self.check_at = Instant::now() + CHECK_INTERVAL;
     }
 }

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     game::{Identity, Sender},
     refusal::{Refusal, excerpt},
-    relay::{CallerId, CallerMark},
+    relay::{CallerId, CallerMark, Links},
     room::{Forwarded, Request},
 };
 
@@ -43,6 +43,8 @@ pub struct Caller {
     /// The room of its calls that name none, if it was given one.
     #[serde(default)]
     pub room: Option<RoomName>,
+    /// The links that work for it, if it came over HTTP.
+    pub links: Option<Links>,
 }
 
 /// How a call arrived.
@@ -56,8 +58,16 @@ pub enum Transport {
 
 impl Caller {
     pub fn over(transport: Transport) -> Self {
-        let (name, user_agent, invitation, connection, connected_at, room) = Default::default();
-        Self { transport, name, user_agent, invitation, connection, connected_at, room }
+        Self {
+            transport,
+            name: None,
+            user_agent: None,
+            invitation: None,
+            connection: None,
+            connected_at: 0,
+            room: None,
+            links: None,
+        }
     }
 
     pub fn default_room(&self) -> RoomName {

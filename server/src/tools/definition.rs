@@ -16,7 +16,11 @@ use super::{
     result::{Report, Reported, StructuredContent, View},
     schema::flat_schema,
 };
-use crate::{refusal::Refusal, relay::Relay, room::Request};
+use crate::{
+    refusal::Refusal,
+    relay::{Links, Relay},
+    room::Request,
+};
 
 /// The longest that a call waits: well inside the minute after which many clients give up.
 pub const MAX_WAIT: Duration = Duration::from_secs(25);
@@ -43,6 +47,7 @@ pub trait Lookup: Arguments + Send {
     fn report(
         self,
         own_room: RoomName,
+        links: &Links,
         relay: &Relay,
     ) -> impl Future<Output = Result<Self::Report, Refusal>> + Send;
 }
@@ -156,8 +161,11 @@ pub struct Tool {
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Request(for<'a> fn(&'a Given, Request, &'a Relay) -> BoxFuture<'a, Result<Request, Refusal>>),
-    Lookup(for<'a> fn(&'a Given, RoomName, &'a Relay) -> BoxFuture<'a, Result<Report, Refusal>>),
+    Lookup(LookUp),
 }
+
+type LookUp =
+    for<'a> fn(&'a Given, RoomName, &'a Links, &'a Relay) -> BoxFuture<'a, Result<Report, Refusal>>;
 
 impl Tool {
     pub(super) const fn of<T: Definition>() -> Self {
@@ -175,9 +183,10 @@ impl Tool {
         Self {
             spec: &T::SPEC,
             own_parameters: T::PARAMETERS,
-            action: Action::Lookup(|given, own_room, relay| {
+            action: Action::Lookup(|given, own_room, links, relay| {
                 Box::pin(async {
-                    Ok(Report::of(&T::read(T::SPEC.name, given)?.report(own_room, relay).await?))
+                    let lookup = T::read(T::SPEC.name, given)?;
+                    Ok(Report::of(&lookup.report(own_room, links, relay).await?))
                 })
             }),
             output_schema: flat_schema::<Reported<T::Report>>,

@@ -15,7 +15,7 @@ use crate::{
     game::game_of_key,
     random,
     refusal::Refusal,
-    relay::{Relay, RelayRequest},
+    relay::{Links, Relay, RelayRequest},
     room::{Forwarded, Request, RoomHandle, RoomReply},
 };
 
@@ -24,6 +24,7 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
     let mut entry = LogEntry::begin(relay, call);
     let unknown = UnknownNames::of(call.tool, &call.arguments);
     let checked = unknown.refuse_slips().and_then(|()| call.refuse_guests());
+    let links = relay.links(call.caller.links.as_ref());
     let (room, reply, result) = match call.tool.action {
         Action::Request(complete) => {
             let request = async {
@@ -33,7 +34,7 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
             };
             let (room, reply, notice) = ask_room(relay, call, request, &mut entry).await;
             let view = call.view().unwrap_or_default();
-            let mut content = StructuredContent::of(&reply, Some(relay), view);
+            let mut content = StructuredContent::of(&reply, Some(&links), view);
             content.notices.extend(notice);
             content.ignored_arguments = unknown.ignored();
             let mut result = ToolResult::new(&content);
@@ -45,7 +46,7 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
         Action::Lookup(look_up) => {
             let report = async {
                 checked?;
-                look_up(&call.arguments, call.caller.default_room(), relay).await
+                look_up(&call.arguments, call.caller.default_room(), &links, relay).await
             }
             .await;
             let reply = report.as_ref().err().cloned().map(RoomReply::from).unwrap_or_default();
@@ -64,9 +65,9 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
 }
 
 /// A room's state as `get_state` gives it, without counting as a call.
-pub async fn peek(relay: &Relay, room: &RoomName) -> Result<Value, Refusal> {
+pub async fn peek(relay: &Relay, links: &Links, room: &RoomName) -> Result<Value, Refusal> {
     let reply = relay.rooms.open(room).look(None).await;
-    let state = || serde_json::to_value(StructuredContent::of(&reply, Some(relay), View::Full));
+    let state = || serde_json::to_value(StructuredContent::of(&reply, Some(links), View::Full));
     reply.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
 }
 

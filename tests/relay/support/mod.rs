@@ -1,5 +1,7 @@
 //! Starting the binary, and talking to it.
 
+#[cfg(target_os = "linux")]
+mod disk;
 mod stdio;
 mod viewer;
 
@@ -18,6 +20,8 @@ use tokio::{
     task::JoinHandle,
 };
 
+#[cfg(target_os = "linux")]
+pub use self::disk::Disk;
 pub use self::{stdio::StdioClient, viewer::Viewer};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_snake-mcp");

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::Args;
 use snake_shared::text::count;
 
-use super::output::write_file;
+use super::{interruption::Interruption, output::write_file};
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
-    store::care::{self, Access, CheckedBackup},
+    store::care::{self, Access, CheckedBackup, Staging},
 };
 
 #[derive(Args)]
@@ -31,9 +31,10 @@ pub struct Restore {
 }
 
 impl Backup {
-    pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
+    pub async fn run(self, folder: &Folder) -> anyhow::Result<()> {
         let (store, _) = upkeep::open_store(folder, Access::Read)?;
-        let games = write_file(folder, &self.file, self.force, |file| store.back_up(file))?;
+        let games =
+            write_file(folder, &self.file, self.force, move |file| store.back_up(file)).await?;
         say(format!("Backed up {} to {}.", count(games, "game"), self.file.display()));
         Ok(())
     }
@@ -45,9 +46,15 @@ impl Restore {
         ensure!(self.file.is_file(), "there is no file {name}. Nothing was restored");
         ensure!(!care::is_part_of_store(folder.path(), &self.file), "{name} is the store itself");
         folder.create()?;
-        let backup = CheckedBackup::new(&self.file, folder.path())?;
+        let mut interruption = Interruption::listen()?;
+        let staging = Staging::create(folder.path(), folder.path())
+            .with_context(|| format!("cannot write in {}", folder.path().display()))?;
+        let source = self.file.clone();
+        let destination = staging.path().to_owned();
+        let check = move || CheckedBackup::new(&source, &destination);
+        let backup = interruption.run_blocking(check).await?;
         let games = count(backup.games, "game");
-        let kept = upkeep::restore(folder, backup).await?;
+        let kept = interruption.run(upkeep::restore(folder, backup)).await?;
         say(format!("Restored {games} from {name}."));
         if let Some(kept) = kept {
             say(format!("The store that was there is kept as {}.", kept.display()));

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::Write,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
@@ -55,11 +55,12 @@ impl List {
 }
 
 impl Export {
-    pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
+    pub async fn run(self, folder: &Folder) -> anyhow::Result<()> {
         let text = serde_json::to_string(&saved_game(folder, &self.game_id)?)?;
         match self.out {
             Some(path) => {
-                write_file(folder, &path, self.force, |file| Ok(fs::write(file, text + "\n")?))
+                let fill = move |file: &Path| Ok(fs::write(file, text + "\n")?);
+                write_file(folder, &path, self.force, fill).await
             }
             None => writeln!(std::io::stdout(), "{text}").context("cannot write the game"),
         }

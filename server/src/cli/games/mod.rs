@@ -1,6 +1,8 @@
 //! `snake-mcp games`: looking after the store, whether or not its relay is running.
 
+mod age;
 mod backup;
+mod interruption;
 mod list;
 mod output;
 mod prune;
@@ -12,7 +14,7 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 
 pub use self::list::saved_game;
-use crate::{election::folder::Folder, relay::DataFolder};
+use crate::{election::folder::Folder, relay::DataFolder, store::care::Staging};
 
 #[derive(Args)]
 #[command(mut_arg("data_dir", |arg| arg.global(true)))]
@@ -43,13 +45,14 @@ enum Command {
 
 pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let folder = Folder::at(options.folder.path()?);
+    Staging::remove_abandoned(folder.path());
     match options.command {
         Command::List(list) => list.run(&folder),
-        Command::Export(export) => export.run(&folder),
+        Command::Export(export) => export.run(&folder).await,
         Command::Delete(delete) => delete.run(&folder),
         Command::Unrank(unrank) => unrank.run(&folder),
         Command::Prune(prune) => prune.run(&folder),
-        Command::Backup(backup) => backup.run(&folder),
+        Command::Backup(backup) => backup.run(&folder).await,
         Command::Restore(restore) => restore.run(&folder).await,
     }
     .map(|()| ExitCode::SUCCESS)

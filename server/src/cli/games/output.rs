@@ -5,30 +5,44 @@ use std::{io::ErrorKind, path::Path};
 use anyhow::{Context, anyhow, ensure};
 use tempfile::NamedTempFile;
 
-use crate::{election::folder::Folder, store::care};
+use super::interruption::Interruption;
+use crate::{
+    election::folder::Folder,
+    files,
+    store::care::{self, Staging},
+};
 
 /// Has `fill` write a temporary file, which then becomes `path`: whole, or not at all.
-pub fn write_file<T>(
+pub async fn write_file<T: Send + 'static>(
     data_folder: &Folder,
     path: &Path,
     may_overwrite: bool,
-    fill: impl FnOnce(&Path) -> anyhow::Result<T>,
+    fill: impl FnOnce(&Path) -> anyhow::Result<T> + Send + 'static,
 ) -> anyhow::Result<T> {
-    let write = || {
+    let write = async {
         ensure!(!care::is_part_of_store(data_folder.path(), path), "that is the store itself");
         ensure!(!path.is_dir(), "that is a folder: name a file");
         let path = std::path::absolute(path)?;
         let folder = path.parent().filter(|it| it.is_dir()).context("its folder does not exist")?;
-        let file = NamedTempFile::new_in(folder)?;
-        let value = fill(file.path())?;
-        file.as_file().sync_all()?;
-        match if may_overwrite { file.persist(&path) } else { file.persist_noclobber(&path) } {
-            Ok(_) => Ok(value),
-            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {
-                Err(anyhow!("it exists already, and --force overwrites it"))
-            }
-            Err(failure) => Err(failure.error.into()),
-        }
+
+        let mut interruption = Interruption::listen()?;
+        let staging = Staging::create(data_folder.path(), folder)?;
+        let file = NamedTempFile::new_in(staging.path())?;
+        let fill_and_flush = move || {
+            let value = fill(file.path())?;
+            file.as_file().sync_all()?;
+            Ok((file, value))
+        };
+        let (file, value) = interruption.run_blocking(fill_and_flush).await?;
+
+        let renamed =
+            if may_overwrite { file.persist(&path) } else { file.persist_noclobber(&path) };
+        renamed.map_err(|failure| match failure.error.kind() {
+            ErrorKind::AlreadyExists => anyhow!("it exists already, and --force overwrites it"),
+            _ => failure.error.into(),
+        })?;
+        files::sync_folder(folder);
+        Ok(value)
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    write.await.with_context(|| format!("cannot write {}", path.display()))
 }

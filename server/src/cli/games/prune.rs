@@ -15,8 +15,8 @@ use crate::{
 #[derive(Args)]
 #[command(group = ArgGroup::new("rule").required(true).multiple(true))]
 pub struct Prune {
-    /// Delete games that began longer ago than this, such as 30d or 12h
-    #[arg(long, value_name = "AGE", group = "rule", value_parser = humantime::parse_duration)]
+    /// Delete games that began longer ago than this, such as 12h, 30d or 6months
+    #[arg(long, value_name = "AGE", group = "rule", value_parser = super::age::parse)]
     older_than: Option<Duration>,
     /// Keep this many of the newest games
     #[arg(long, value_name = "COUNT", group = "rule")]

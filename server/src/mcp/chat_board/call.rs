@@ -13,7 +13,7 @@ use super::{TOOL, frame};
 use crate::{
     game::{Command, Sender},
     refusal::{Refusal, cause},
-    relay::{Relay, RelayRequest},
+    relay::{Links, Relay, RelayRequest},
     room::{Forwarded, Request, Wait},
     secret::without_keys,
     tools::{Caller, Tool, ToolResult, flat_schema},
@@ -26,6 +26,7 @@ const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
 #[derive(Clone, Serialize, Deserialize)]
 pub struct BoardCall {
     arguments: Arguments,
+    links: Option<Links>,
     forwarded: Option<Forwarded>,
 }
 
@@ -62,7 +63,7 @@ impl BoardCall {
         let mut arguments: Arguments = serde_json::from_value(arguments.into())
             .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {}.", cause(&error))))?;
         arguments.room.get_or_insert_with(|| caller.default_room().to_string());
-        Ok(Self { arguments, forwarded: None })
+        Ok(Self { arguments, links: caller.links.clone(), forwarded: None })
     }
 
     /// The game, and why the press did nothing if it did not.
@@ -100,8 +101,9 @@ impl RelayRequest for BoardCall {
     const ROUTE: &'static str = "/peer/v1/app";
 
     async fn answer(&self, relay: &Relay) -> Result<ToolResult, Refusal> {
+        let links = relay.links(self.links.as_ref());
         match self.run(relay).await {
-            Ok((state, refusal)) => Ok(frame::result(&state, refusal, relay)),
+            Ok((state, refusal)) => Ok(frame::result(&state, refusal, &links)),
             Err(Refusal::Unavailable) => Err(Refusal::Unavailable),
             Err(refusal) => Ok(ToolResult::of_refusal(refusal)),
         }

@@ -11,7 +11,7 @@ use snake_shared::{
 
 use crate::{
     refusal::Refusal,
-    relay::Relay,
+    relay::Links,
     tools::{ToolResult, flat_schema},
 };
 
@@ -50,7 +50,7 @@ struct Seat<'a> {
     eliminated: Option<Cause>,
 }
 
-pub fn result(state: &RoomState, refusal: Option<Refusal>, relay: &Relay) -> ToolResult {
+pub fn result(state: &RoomState, refusal: Option<Refusal>, links: &Links) -> ToolResult {
     let RoomState { game, control, .. } = state;
     let frame = Frame {
         error: refusal.as_ref().map(Refusal::problem),
@@ -66,7 +66,7 @@ pub fn result(state: &RoomState, refusal: Option<Refusal>, relay: &Relay) -> Too
         note: state.recent.iter().rev().find_map(|step| step.note.as_deref()),
         seats: seats(state),
         winner: game.winner(),
-        watch_url: relay.watch_url(&state.room),
+        watch_url: links.watch(&state.room),
         svg: snake_picture::svg(state),
     };
     let standing = || format!("Turn {}, score {}.", frame.turn, frame.score);

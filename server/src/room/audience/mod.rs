@@ -251,7 +251,7 @@ impl Broadcaster {
             messages.push(ServerMessage::Viewers { count: self.count() });
         }
         for message in &mut messages {
-            if let ServerMessage::Start(state) = message {
+            if let ServerMessage::Start(state) | ServerMessage::State(state) = message {
                 state.viewers = self.count();
             }
             let followed = self.state.apply(message);

@@ -8,7 +8,6 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use rusqlite::Connection;
-use tempfile::TempDir;
 
 use super::session::{Access, Caretaker};
 use crate::{
@@ -56,17 +55,16 @@ fn finish_copy(path: &str) -> rusqlite::Result<u32> {
 /// A copy of a backup that has passed every check, ready to become a folder's store.
 pub struct CheckedBackup {
     pub games: usize,
-    /// Inside the data folder, so that a rename can finish the job.
-    staging: TempDir,
-    folder: PathBuf,
+    staged: PathBuf,
 }
 
 impl CheckedBackup {
-    /// Copies `backup` into `folder` and checks the copy. Neither it nor the store is changed.
-    pub fn new(backup: &Path, folder: &Path) -> anyhow::Result<Self> {
-        let cannot_copy = || format!("cannot copy {} to {}", backup.display(), folder.display());
-        let staging = TempDir::with_prefix_in("restoring-", folder).with_context(cannot_copy)?;
-        let staged = staging.path().join(FILE_NAME);
+    /// Copies `backup` into `staging` and checks the copy. Neither it nor the store is changed.
+    ///
+    /// `staging` must be inside the data folder, so that a rename can finish the job.
+    pub fn new(backup: &Path, staging: &Path) -> anyhow::Result<Self> {
+        let cannot_copy = || format!("cannot copy {} into the data folder", backup.display());
+        let staged = staging.join(FILE_NAME);
         copy(backup, &staged).with_context(cannot_copy)?;
         // A store that was copied or kept after a crash has its latest games there.
         if open::log_of(backup).exists() {
@@ -81,29 +79,42 @@ impl CheckedBackup {
             };
             anyhow!("{} {cause}. Nothing was restored", backup.display())
         })?;
-        Ok(Self { games, staging, folder: folder.to_owned() })
+        Ok(Self { games, staged })
     }
 
-    /// Makes it the store, and says where the one before is kept. No relay may be running.
-    pub fn install(self) -> anyhow::Result<Option<PathBuf>> {
-        let store = self.folder.join(FILE_NAME);
-        let kept = self.folder.join(format!("games.replaced-{}.sqlite", time::for_file_name()));
+    /// Makes it the store of `folder`, and says where the one before is kept. No relay may be running.
+    ///
+    /// One atomic rename replaces the store, so a process that is killed here leaves a whole one.
+    pub fn install(self, folder: &Path) -> anyhow::Result<Option<PathBuf>> {
+        let store = folder.join(FILE_NAME);
+        let kept = folder.join(format!("games.replaced-{}.sqlite", time::for_file_name()));
         // Closing a sound store folds its log in. Any other keeps its log beside it.
-        drop(Caretaker::open(&self.folder, Access::Read, true));
+        drop(Caretaker::open(folder, Access::Read, true));
         let had_store = store.exists();
-        let swap = || {
-            // The index goes too: a process that still has the old store open shares it.
-            for (from, to) in open::files_of(&store).into_iter().zip(open::files_of(&kept)) {
-                if from.exists() {
-                    fs::rename(from, &to)?;
-                    files::keep_to_owner(&to).ok();
-                }
-            }
-            fs::rename(self.staging.path().join(FILE_NAME), &store)
-        };
-        swap().with_context(|| format!("cannot replace {}", store.display()))?;
+        if let Err(error) = keep(&store, &kept).and_then(|()| fs::rename(&self.staged, &store)) {
+            open::files_of(&kept).iter().for_each(|file| _ = fs::remove_file(file));
+            return Err(error).with_context(|| format!("cannot replace {}", store.display()));
+        }
+        // The index goes too: a process that still has the old store open shares it.
+        let [_, log, index] = open::files_of(&store);
+        for file in [log, index].iter().filter(|file| file.exists()) {
+            fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
+        }
+        files::sync_folder(folder);
         Ok(had_store.then_some(kept))
     }
+}
+
+/// Gives each of the files of `store` a second name, as the files of `kept`.
+fn keep(store: &Path, kept: &Path) -> io::Result<()> {
+    for (from, to) in open::files_of(store).iter().zip(&open::files_of(kept)) {
+        if from.exists() {
+            // FAT and some network file systems have no hard links.
+            fs::hard_link(from, to).or_else(|_| copy(from, to))?;
+            files::keep_to_owner(to).ok();
+        }
+    }
+    Ok(())
 }
 
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
@@ -122,6 +133,8 @@ fn check(path: &Path) -> Result<usize, Fault> {
     open::check_pages(&db, "integrity_check")?;
     let games = Reader(&db).games(u32::MAX, None)?.games;
     games.iter().try_for_each(|game| Reader(&db).export(&game.game_id).map(drop))?;
+    // With a mark of its own, it cannot be paired with the log of the store that it replaces.
+    header::renew_mark(&db)?;
     // Closing would do this too, but would not say if it failed.
     db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
     Ok(games.len())

@@ -4,10 +4,12 @@ mod backup;
 mod prune;
 mod removal;
 mod session;
+mod staging;
 
 pub use self::{
     backup::{CheckedBackup, is_part_of_store},
     prune::{PrunePlan, PruneRule},
     removal::Unranking,
     session::{Access, Caretaker},
+    staging::Staging,
 };

@@ -55,6 +55,8 @@ fn unrank(db: &Connection, game_id: &str) -> rusqlite::Result<Unranking> {
 
 pub(super) fn delete_rows(db: &Connection, game_id: &str) -> rusqlite::Result<()> {
     let statements = [
+        "INSERT OR REPLACE INTO deleted_matches
+         SELECT game_id, room FROM games WHERE game_id = ? AND rules = 'arena'",
         "DELETE FROM turns WHERE game = (SELECT id FROM games WHERE game_id = ?)",
         "DELETE FROM rooms WHERE game = (SELECT id FROM games WHERE game_id = ?)",
         "DELETE FROM games WHERE game_id = ?",

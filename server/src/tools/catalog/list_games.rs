@@ -8,7 +8,7 @@ use snake_shared::{
 
 use crate::{
     refusal::Refusal,
-    relay::Relay,
+    relay::{Links, Relay},
     store::Selection,
     tools::{
         arguments::{
@@ -76,17 +76,17 @@ impl Lookup for ListGames {
 
     type Report = Listing;
 
-    async fn report(self, _: RoomName, relay: &Relay) -> Result<Listing, Refusal> {
+    async fn report(self, _: RoomName, links: &Links, relay: &Relay) -> Result<Listing, Refusal> {
         let player = self.player.as_deref().and_then(player_name);
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let searches = &relay.services().store.exports;
+        let searches = &relay.services().store.tool_reads;
         match self.kind.unwrap_or(List::Games(Selection::Recent)) {
             List::Games(selection) => {
                 let games = searches.run(move |it| it.search(selection, player.as_deref(), limit));
-                let games = games.await?.into_iter().map(|game| ListedGame::new(game, relay));
+                let games = games.await?.into_iter().map(|game| ListedGame::new(game, links));
                 Ok(Listing::of_games(games.collect()))
             }
-            List::Live => Ok(live(player.as_deref(), limit, relay)),
+            List::Live => Ok(live(player.as_deref(), limit, links, relay)),
             List::Ratings => {
                 let ratings = searches.run(move |store| store.ratings(player.as_deref(), limit));
                 Ok(Listing::of_ratings(
@@ -98,13 +98,13 @@ impl Lookup for ListGames {
 }
 
 /// The rooms of the wall, the most watchable first.
-fn live(player: Option<&str>, limit: u32, relay: &Relay) -> Listing {
+fn live(player: Option<&str>, limit: u32, links: &Links, relay: &Relay) -> Listing {
     let sights = relay.services().live.most_watchable();
     let is_theirs = |room: &LiveRoom| {
         player.is_none_or(|name| room.players.iter().any(|it| it.name.eq_ignore_ascii_case(name)))
     };
     let rooms = Vec::from_iter(sights.iter().map(|sight| sight.summary()).filter(is_theirs));
     let total = rooms.len();
-    let games = rooms.into_iter().take(limit as usize).map(|room| ListedGame::live(room, relay));
-    Listing::of_live(games.collect(), total, relay)
+    let games = rooms.into_iter().take(limit as usize).map(|room| ListedGame::live(room, links));
+    Listing::of_live(games.collect(), total, links)
 }

@@ -4,7 +4,7 @@ use snake_shared::text::RoomName;
 
 use crate::{
     refusal::Refusal,
-    relay::Relay,
+    relay::{Links, Relay},
     tools::{
         arguments::{arguments, kinds::Text},
         definition::{Impact, Lookup, Scope, Spec, Waits},
@@ -36,13 +36,18 @@ impl Lookup for ReviewGame {
 
     type Report = GameReview;
 
-    async fn report(self, own_room: RoomName, relay: &Relay) -> Result<GameReview, Refusal> {
+    async fn report(
+        self,
+        own_room: RoomName,
+        links: &Links,
+        relay: &Relay,
+    ) -> Result<GameReview, Refusal> {
         let room = self.room.as_deref().map_or(Ok(own_room), RoomName::parse)?;
         let game_id = match self.game_id {
             Some(game_id) => game_id,
             None => latest_game(relay, room).await?,
         };
-        GameReview::of_saved(relay, &game_id).await
+        GameReview::of_saved(relay, links, &game_id).await
     }
 }
 

@@ -12,7 +12,7 @@ use snake_shared::{
 };
 
 use super::prose::ending;
-use crate::{relay::Relay, store::FoundGame};
+use crate::{relay::Links, store::FoundGame};
 
 #[skip_serializing_none]
 #[derive(Default, Serialize, JsonSchema)]
@@ -68,8 +68,8 @@ impl Listing {
         Self { games: Some(games), ..Self::default() }
     }
 
-    pub fn of_live(games: Vec<ListedGame>, total: usize, relay: &Relay) -> Self {
-        let wall_url = Some(format!("{}?view=live", relay.url));
+    pub fn of_live(games: Vec<ListedGame>, total: usize, links: &Links) -> Self {
+        let wall_url = Some(links.wall());
         Self { total: Some(total), wall_url, ..Self::of_games(games) }
     }
 
@@ -79,12 +79,12 @@ impl Listing {
 }
 
 impl ListedGame {
-    pub fn new(found: FoundGame, relay: &Relay) -> Self {
+    pub fn new(found: FoundGame, links: &Links) -> Self {
         let FoundGame { row, winner, place } = found;
         let (ranking, place) = place.unzip();
         Self {
-            replay_url: relay.replay_url(&row.game_id),
-            watch_url: relay.watch_url(&row.room),
+            replay_url: links.replay(&row.game_id),
+            watch_url: links.watch(&row.room),
             winner: winner.and_then(|snake| row.players.get(snake)).map(|it| it.name.clone()),
             game_id: row.game_id,
             room: row.room,
@@ -104,12 +104,12 @@ impl ListedGame {
         }
     }
 
-    pub fn live(live: LiveRoom, relay: &Relay) -> Self {
+    pub fn live(live: LiveRoom, links: &Links) -> Self {
         let LiveRoom { room, game_id, rules, width, height, players, turn, score, note, .. } = live;
         let (from_turn, end_reason, winner, ranking, place) = Default::default();
         Self {
-            replay_url: relay.replay_url(&game_id),
-            watch_url: relay.watch_url(&room),
+            replay_url: links.replay(&game_id),
+            watch_url: links.watch(&room),
             status: Some(live.status),
             viewers: Some(live.viewers),
             game_id,

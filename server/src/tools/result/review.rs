@@ -16,7 +16,7 @@ use snake_shared::{
 use super::prose::{elimination, ending};
 use crate::{
     refusal::Refusal,
-    relay::{Relay, ReviewedGame},
+    relay::{Links, Relay, Requester, ReviewedGame},
 };
 
 /// Of an escape, in the text. On a large board it can have over a thousand.
@@ -75,9 +75,9 @@ impl GameReview {
         }
     }
 
-    pub async fn of_saved(relay: &Relay, game_id: &str) -> Result<Self, Refusal> {
-        let (game, reviewed) = relay.review(game_id).await?;
-        Ok(Self::new(game.game_id, game.players, &reviewed, Some(relay.replay_url(game_id))))
+    pub async fn of_saved(relay: &Relay, links: &Links, game_id: &str) -> Result<Self, Refusal> {
+        let (game, reviewed) = relay.review(game_id, Requester::Tool).await?;
+        Ok(Self::new(game.game_id, game.players, &reviewed, Some(links.replay(game_id))))
     }
 
     fn write_position(&self, f: &mut fmt::Formatter<'_>, game: &Game) -> fmt::Result {

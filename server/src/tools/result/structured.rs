@@ -15,7 +15,7 @@ use snake_shared::{
 };
 
 use super::notices;
-use crate::{refusal::Refusal, relay::Relay, room::RoomReply};
+use crate::{refusal::Refusal, relay::Links, room::RoomReply};
 
 /// How much of the state a result shows.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -119,8 +119,8 @@ pub enum Fate {
 }
 
 impl<'a> StructuredContent<'a> {
-    pub fn of(reply: &'a RoomReply, relay: Option<&Relay>, view: View) -> Self {
-        let state = reply.state.as_ref().zip(relay);
+    pub fn of(reply: &'a RoomReply, links: Option<&Links>, view: View) -> Self {
+        let state = reply.state.as_ref().zip(links);
         Self {
             error: reply.refusal.as_ref().map(Refusal::problem),
             notices: notices::of(reply),
@@ -130,13 +130,13 @@ impl<'a> StructuredContent<'a> {
             seat: reply.effect.seat_key.as_deref(),
             host_key: reply.effect.host_key.as_deref(),
             missed_turns: Some(reply.missed_turns.as_slice()).filter(|turns| !turns.is_empty()),
-            state: state.map(|(room, relay)| State::of(room, reply.effect.snake, relay, view)),
+            state: state.map(|(room, links)| State::of(room, reply.effect.snake, links, view)),
         }
     }
 }
 
 impl<'a> State<'a> {
-    fn of(room: &'a RoomState, own_snake: Option<usize>, relay: &Relay, view: View) -> Self {
+    fn of(room: &'a RoomState, own_snake: Option<usize>, links: &Links, view: View) -> Self {
         let (game, arena) = (&room.game, room.arena.as_ref());
         let you = own_snake.filter(|&snake| snake < room.seats().len());
         let own = if arena.is_some() { you } else { Some(0) };
@@ -172,12 +172,8 @@ impl<'a> State<'a> {
             driver: room.control.driver.as_ref(),
             seed: room.seed,
             viewers: room.viewers,
-            watch_url: relay.watch_url(&room.room),
-            replay_url: room
-                .game_id
-                .as_ref()
-                .filter(|_| game.is_over())
-                .map(|id| relay.replay_url(id)),
+            watch_url: links.watch(&room.room),
+            replay_url: room.game_id.as_ref().filter(|_| game.is_over()).map(|id| links.replay(id)),
         }
     }
 }

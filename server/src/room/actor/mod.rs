@@ -1,16 +1,20 @@
 //! A room's task: the one place where its game changes.
 
-use std::{sync::Arc, time::Duration};
+mod saving;
+mod unsaved;
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use snake_shared::{
     text::RoomName,
-    wire::{PlayerKind, ServerMessage, Status, Step},
+    wire::{PlayerKind, ServerMessage, Status},
 };
 use tokio::{
-    sync::{OwnedSemaphorePermit, oneshot},
+    sync::{OwnedSemaphorePermit, oneshot, watch},
     time::Instant,
 };
 
+use self::unsaved::Unsaved;
 use super::{
     audience::{Audience, AudienceMessage},
     clock::Clock,
@@ -31,10 +35,6 @@ use crate::{
     time,
 };
 
-/// How long the clock's steps may go unsaved. Any reply to a request saves them first.
-const SAVE_INTERVAL: Duration = Duration::from_secs(1);
-/// How many may, since all rooms wait while the store writes them.
-const MAX_UNSAVED_TURNS: usize = 512;
 const IDLE_AFTER_GAME: Duration = Duration::from_secs(30);
 /// How long a result stays on the wall.
 const RESULT_ON_WALL: Duration = Duration::from_secs(8);
@@ -45,6 +45,9 @@ const EMPTY_LINGER: Duration = Duration::from_millis(500);
 /// A room while it is in memory.
 struct Room {
     services: Arc<Services>,
+    inbox: Inbox,
+    /// Messages that were taken from the inbox and have to wait for a save. They go first.
+    postponed: VecDeque<RoomMessage>,
     game: RoomGame,
     clock: Clock,
     planner: Planner,
@@ -61,21 +64,14 @@ struct Room {
     client_heard_at: Instant,
 }
 
-/// Progress made by the clock, which the game has and the store has not.
-struct Unsaved {
-    turns: Vec<Step>,
-    due: Instant,
-    /// The clock stops until the store takes these, so nothing piles up.
-    has_failed: bool,
-}
-
 /// Loads the room `name`, and runs it until it is unused or the relay stops.
 pub async fn run(name: RoomName, mut inbox: Inbox, services: Arc<Services>) {
     let room_name = name.to_string();
+    let outside_changes = services.store.outside_changes();
     match Box::pin(services.load(move |store| store.latest_game(&room_name))).await {
         Ok(game) => {
             let game = game.unwrap_or_else(|| RoomGame::empty(name.as_str()));
-            Box::pin(Room::new(game, services).run(&name, inbox)).await;
+            Box::pin(Room::new(game, inbox, services).run(&name, outside_changes)).await;
         }
         Err(fault) => {
             services.open_rooms.lock().remove(&name);
@@ -84,7 +80,10 @@ pub async fn run(name: RoomName, mut inbox: Inbox, services: Arc<Services>) {
                 match message {
                     RoomMessage::Request(_, reply_to) => _ = reply_to.send(refusal.clone().into()),
                     RoomMessage::Join(writer) => writer.refuse(&refusal),
-                    RoomMessage::Inspect(_) | RoomMessage::Leave(_) | RoomMessage::Audience(_) => {}
+                    RoomMessage::Inspect(_)
+                    | RoomMessage::Leave(_)
+                    | RoomMessage::ReleaseSnake(_)
+                    | RoomMessage::Audience(_) => {}
                 }
             }
         }
@@ -92,13 +91,15 @@ pub async fn run(name: RoomName, mut inbox: Inbox, services: Arc<Services>) {
 }
 
 impl Room {
-    fn new(game: RoomGame, services: Arc<Services>) -> Self {
+    fn new(game: RoomGame, inbox: Inbox, services: Arc<Services>) -> Self {
         let slots = Arc::clone(&services.room_slots);
         Self {
             audience: Audience::start(game.state().clone(), Arc::clone(&services.metrics)),
             slot: game.has_clock().then(|| slots.try_acquire_owned().ok()).flatten(),
             planner: Planner::new(&services.cores),
             services,
+            inbox,
+            postponed: VecDeque::new(),
             game,
             clock: Clock::Still,
             waiters: Waiters::default(),
@@ -111,7 +112,7 @@ impl Room {
         }
     }
 
-    async fn run(mut self, name: &RoomName, mut inbox: Inbox) {
+    async fn run(mut self, name: &RoomName, mut outside_changes: watch::Receiver<i64>) {
         let closing = self.services.closing.child_token();
         let mut told_deadline = None;
         self.update_wall();
@@ -122,17 +123,26 @@ impl Room {
             if std::mem::replace(&mut told_deadline, deadline) != deadline {
                 self.audience.notify(AudienceMessage::Deadline(deadline));
             }
-            let (alarm, is_stalled) = (self.next_alarm(), self.is_stalled());
+            if let Some(message) = self.postponed.pop_front() {
+                self.handle(message).await;
+                continue;
+            }
+            let alarm = self.next_alarm();
+            let is_stalled = self.is_stalled();
+            let shows_saved_result = self.game.position().is_over() && self.unsaved.is_none();
             tokio::select! {
                 () = closing.cancelled() => break,
-                Some(message) = inbox.recv() => self.handle(message).await,
+                Some(message) = self.inbox.recv() => self.handle(message).await,
+                Ok(()) = outside_changes.changed(), if shows_saved_result => {
+                    self.clear_if_deleted(name).await;
+                }
                 event = self.clock.next(&self.game, &self.planner), if !is_stalled => {
                     self.advance(event).await;
                 }
                 () = time::until(alarm) => {
                     self.handle_alarm().await;
                     if self.unloads_at().is_some_and(|moment| moment <= Instant::now()) {
-                        if self.services.remove_if_unused(name, &inbox) {
+                        if self.services.remove_if_unused(name, &self.inbox) {
                             return;
                         }
                         self.used_at = Instant::now();
@@ -144,9 +154,22 @@ impl Room {
     }
 
     async fn handle(&mut self, message: RoomMessage) {
+        match self.handle_without_store(message) {
+            Some(RoomMessage::Request(request, reply_to)) => self.serve(request, reply_to).await,
+            Some(RoomMessage::ReleaseSnake(viewer))
+                if self.game.state().control.viewer == Some(viewer) =>
+            {
+                self.advance(ClockEvent::DriverGone).await;
+            }
+            _ => {}
+        }
+    }
+
+    /// Handles `message`, or returns it if it may need a write.
+    fn handle_without_store(&mut self, message: RoomMessage) -> Option<RoomMessage> {
         match message {
-            RoomMessage::Request(request, reply_to) => self.serve(*request, reply_to).await,
-            RoomMessage::Inspect(read) => read(&self.game),
+            RoomMessage::Request(..) | RoomMessage::ReleaseSnake(_) => return Some(message),
+            RoomMessage::Inspect(read) => read(self.visible_game()),
             RoomMessage::Join(writer) => {
                 self.viewers += 1;
                 self.update_wall();
@@ -156,26 +179,44 @@ impl Room {
                 self.viewers -= 1;
                 self.update_wall();
                 self.audience.notify(AudienceMessage::Leave(viewer));
-                if self.game.state().control.viewer == Some(viewer) {
-                    self.advance(ClockEvent::DriverGone).await;
-                }
             }
             RoomMessage::Audience(message) => self.audience.notify(message),
         }
+        None
     }
 
-    async fn serve(&mut self, request: Request, reply_to: oneshot::Sender<RoomReply>) {
+    /// Empties the room if the operator has deleted the finished game that it shows.
+    async fn clear_if_deleted(&mut self, name: &RoomName) {
+        let game_id = self.game.state().game_id.clone().unwrap_or_default();
+        let saved = self.services.store.reads.run(move |store| store.summary(&game_id)).await;
+        if matches!(saved, Ok(None)) {
+            self.game = RoomGame::empty(name.as_str());
+            self.wall_place = None;
+            self.slot = None;
+            let state = ServerMessage::State(Box::new(self.game.state().clone()));
+            self.audience.notify(AudienceMessage::Broadcast(vec![state]));
+        }
+    }
+
+    /// Notes that someone is using the room, and that a client who may be driving is still there.
+    fn note_request(&mut self, request: &Request) {
         if matches!(request.sender, Sender::Client { .. } | Sender::Chat) {
             self.client_heard_at = Instant::now();
         }
         self.used_at = Instant::now();
-        if let Err(refusal) = self.save_progress().await {
-            reply_to.send(refusal.into()).ok();
-            return;
+    }
+
+    async fn serve(&mut self, request: Box<Request>, reply_to: oneshot::Sender<RoomReply>) {
+        self.note_request(&request);
+        if self.unsaved.is_some() {
+            // A reply reports only what is saved.
+            self.postponed.push_front(RoomMessage::Request(request, reply_to));
+            return self.save_and_reply().await;
         }
-        let (wait, is_observer) = (request.wait, matches!(request.sender, Sender::Observer));
+        let wait = request.wait;
+        let is_observer = matches!(request.sender, Sender::Observer);
         let snake = request.seat_key.as_ref().and_then(|key| self.game.snake_of(key).ok());
-        match (self.apply(request).await, wait) {
+        match (self.apply(*request).await, wait) {
             (Ok(effect), Some(wait)) => self.waiters.add(&self.game, effect, wait, reply_to),
             (Ok(effect), None) if is_observer => {
                 reply_to.send(waiter::observer_reply(&self.game, effect, self.viewers)).ok();
@@ -194,17 +235,14 @@ impl Room {
 
     /// Carries out a request's command, if it has one and has not been carried out before.
     async fn apply(&mut self, request: Request) -> Result<Effect, Refusal> {
-        let Request { sender, game_id, seat_key, command, forwarded, .. } = request;
-        if let Some(Forwarded { call_id, is_repeat: true }) = forwarded.clone()
+        if let Some(Forwarded { call_id, is_repeat: true }) = request.forwarded.clone()
             && let Some(effect) =
                 self.services.store.reads.run(move |s| s.receipt(&call_id)).await?
         {
             return Ok(serde_json::from_str(&effect).unwrap_or_default());
         }
-        if game_id.is_some() && game_id != self.game.state().game_id {
-            return Err(Refusal::StaleGame);
-        }
-        let snake = seat_key.map(|key| self.game.snake_of(&key)).transpose()?;
+        let snake = request.snake_in(&self.game)?;
+        let Request { sender, command, forwarded, .. } = request;
         let Some(command) = command else { return Ok(Effect { snake, ..Effect::default() }) };
 
         let services = Arc::clone(&self.services);
@@ -230,7 +268,7 @@ impl Room {
         let steps = draft.turns.len();
         let ended = draft.replaced.as_ref().map(|game| rows::update(game, Vec::new()));
         let games = ended.into_iter().chain([rows::update(&draft.game, draft.turns)]).collect();
-        self.services.store.save(Change { games, receipt }).await?;
+        self.save(Change { games, receipt }).await?;
 
         self.services.metrics.steps.add(steps);
         if let Some(mut ended) = draft.replaced {
@@ -259,45 +297,26 @@ impl Room {
         }
         self.services.metrics.steps.add(draft.turns.len());
         log_change(&self.game, &draft.game);
-        self.game = draft.game;
+        let previous = std::mem::replace(&mut self.game, draft.game);
         if is_play {
-            (self.used_at, self.played_at) = (Instant::now(), Instant::now());
+            self.used_at = Instant::now();
+            self.played_at = self.used_at;
         }
-        self.update_wall();
-        let due = Instant::now() + SAVE_INTERVAL;
-        let unsaved =
-            self.unsaved.get_or_insert(Unsaved { turns: Vec::new(), due, has_failed: false });
+        let due = Instant::now() + self.write_behind_delay();
+        let unsaved = self.unsaved.get_or_insert_with(|| Unsaved::after(previous, due));
         unsaved.turns.append(&mut draft.turns);
+        let is_full = unsaved.is_full();
 
-        // A page that hears of the end asks for the rankings at once.
-        let is_awaited = self.game.position().is_over() || self.waiters.any_ready(&self.game);
-        if is_awaited || !is_play || unsaved.turns.len() >= MAX_UNSAVED_TURNS {
+        let is_over = self.game.position().is_over();
+        if is_over {
+            unsaved.withheld = draft.messages;
+        } else {
+            self.update_wall();
+            self.audience.notify(AudienceMessage::Broadcast(draft.messages));
+        }
+        if is_over || is_full || !is_play || self.waiters.any_ready(&self.game) {
             self.save_and_reply().await;
         }
-        self.audience.notify(AudienceMessage::Broadcast(draft.messages));
-    }
-
-    async fn save_and_reply(&mut self) {
-        match self.save_progress().await {
-            Ok(()) => self.waiters.release(&mut self.game, self.viewers),
-            Err(refusal) => self.waiters.refuse_all(&refusal),
-        }
-    }
-
-    async fn save_progress(&mut self) -> Result<(), Refusal> {
-        let Some(unsaved) = &mut self.unsaved else { return Ok(()) };
-        let games = vec![rows::update(&self.game, unsaved.turns.clone())];
-        let Err(fault) = self.services.store.save(Change { games, receipt: None }).await else {
-            self.unsaved = None;
-            return Ok(());
-        };
-        let refusal = Refusal::from(fault);
-        if !std::mem::replace(&mut unsaved.has_failed, true) {
-            self.audience
-                .notify(AudienceMessage::Broadcast(vec![ServerMessage::Error(refusal.problem())]));
-        }
-        unsaved.due = Instant::now() + SAVE_INTERVAL;
-        Err(refusal)
     }
 
     fn take_slot(&mut self) -> Result<(), Refusal> {
@@ -326,6 +345,9 @@ impl Room {
     }
 
     fn update_wall(&mut self) {
+        if self.has_unsaved_result() {
+            return;
+        }
         let is_live = self.slot.is_some() || self.game.has_clock();
         match &self.wall_place {
             Some(place) if !place.is_better_left_for(&self.game) => {
@@ -355,14 +377,6 @@ impl Room {
         }
     }
 
-    fn is_stalled(&self) -> bool {
-        self.unsaved.as_ref().is_some_and(|unsaved| unsaved.has_failed)
-    }
-
-    fn saves_at(&self) -> Option<Instant> {
-        self.unsaved.as_ref().map(|unsaved| unsaved.due)
-    }
-
     fn client_goes_at(&self) -> Option<Instant> {
         let control = &self.game.state().control;
         let is_over_mcp =
@@ -387,7 +401,8 @@ impl Room {
             || self.viewers > 0
             || self.game.has_clock()
             || self.client_goes_at().is_some()
-            || self.unsaved.is_some();
+            || self.unsaved.is_some()
+            || !self.postponed.is_empty();
         let linger = if self.game.state().game_id.is_some() { GAME_LINGER } else { EMPTY_LINGER };
         (!is_needed).then(|| self.used_at + linger)
     }

@@ -1,0 +1,38 @@
+//! Links into the page.
+
+use serde::{Deserialize, Serialize};
+use snake_shared::text::RoomName;
+use url::{Url, form_urlencoded::byte_serialize};
+
+/// The page's address as one caller reaches it, and the links that follow from that.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Links {
+    page: String,
+}
+
+impl Links {
+    pub fn under(page: &Url) -> Self {
+        Self { page: page.to_string() }
+    }
+
+    pub fn watch(&self, room: &str) -> String {
+        if room == RoomName::default().as_str() {
+            self.page.clone()
+        } else {
+            self.with("room", room)
+        }
+    }
+
+    pub fn replay(&self, game_id: &str) -> String {
+        self.with("replay", game_id)
+    }
+
+    pub fn wall(&self) -> String {
+        self.with("view", "live")
+    }
+
+    fn with(&self, name: &str, value: &str) -> String {
+        let value: String = byte_serialize(value.as_bytes()).collect();
+        format!("{}?{name}={value}", self.page)
+    }
+}
