@@ -1,4 +1,4 @@
-//! MCP over stdio, beside a server on the TypeScript SDK whose tool does nothing.
+//! MCP over stdio, beside servers on the TypeScript SDK.
 
 use std::{
     io::Write,
@@ -37,16 +37,17 @@ pub struct Launch {
 }
 
 pub fn call(options: &Options, report: &mut Report) -> Result<()> {
-    let runs = compare(options, options.runs, time_calls)?;
+    let runs = compare(options, "peers/sdk-game.js", options.runs, time_calls)?;
     report.section("move_step over stdio", &COLUMNS);
-    report.row("Round trip, median, ms", &medians(&runs, |run| run.p50_ms), Limit::TimesPeer(2.0));
+    report.row("Round trip, median, ms", &medians(&runs, |run| run.p50_ms), Limit::TimesPeer(1.0));
     report.row("Round trip, p99, ms", &medians(&runs, |run| run.p99_ms), Limit::None);
     report.row("Server CPU per call, ms", &medians(&runs, |run| run.cpu_ms), Limit::None);
     Ok(())
 }
 
 pub fn launch(options: &Options, report: &mut Report) -> Result<()> {
-    let runs = compare(options, options.runs.saturating_mul(LAUNCHES_PER_RUN), time_launch)?;
+    let launches = options.runs.saturating_mul(LAUNCHES_PER_RUN);
+    let runs = compare(options, "peers/sdk.js", launches, time_launch)?;
     report.section("Launch to the first MCP answer, with a new data folder", &COLUMNS);
     report.row("Launch time, ms", &medians(&runs, |run| run.ms), Limit::TimesPeer(0.2));
     let limit = if options.package { Limit::TimesPeer(0.2) } else { Limit::None };
@@ -61,6 +62,7 @@ pub fn launch(options: &Options, report: &mut Report) -> Result<()> {
 
 fn compare<Run>(
     options: &Options,
+    peer_script: &str,
     runs: u16,
     measure: fn(Command) -> Result<Run>,
 ) -> Result<[Vec<Run>; 2]> {
@@ -68,7 +70,10 @@ fn compare<Run>(
     for _ in 0..runs {
         let data_dir = process::data_dir()?;
         relay.push(measure(process::relay(&options.binary, "stdio", data_dir.path()))?);
-        peer.push(measure(process::node("peers/sdk.js"))?);
+        let peer_data_dir = process::data_dir()?;
+        let mut command = process::node(peer_script);
+        command.arg(peer_data_dir.path()).env("NODE_NO_WARNINGS", "1");
+        peer.push(measure(command)?);
     }
     Ok([relay, peer])
 }
@@ -102,7 +107,7 @@ fn step(server: &mut Process, turn: u32) -> Result<Duration> {
     let (result, time) =
         ask(server, tool_call(turn, "move_step", json!({"direction": lap(turn)})))?;
     let state = &result["structuredContent"];
-    ensure!(state.is_null() || state["turn"] == turn, "turn {turn} was not played: {state}");
+    ensure!(state["turn"] == turn, "turn {turn} was not played: {state}");
     Ok(time)
 }
 
