@@ -118,7 +118,7 @@ mod tests {
         let parts: [fn(Theme) -> Colour; 4] = [Theme::page, Theme::board, Theme::edge, Theme::text];
         let pairs = parts.map(|part| {
             let [light, dark] = [Theme::Light, Theme::Dark].map(|theme| part(theme).0 >> 8);
-            format!("light-dark(#{light:06x}, #{dark:06x})")
+            format!("var(--light, #{light:06x}) var(--dark, #{dark:06x})")
         });
         hues.chain(pairs).for_each(|rule| assert!(sheet.contains(&rule), "{rule}"));
     }

@@ -62,6 +62,7 @@ test("buttons and keys steer, switch the autopilot and stop, and the model is to
   await app.page.keyboard.press("ArrowDown");
   await app.page.keyboard.press("d");
   await app.says("#turn", "4");
+  await app.says("#note", `3 turns ago · ${MARKUP}`);
   await app.says("#notice", "");
   const steered = await state();
   assert.deepEqual([steered.snake[0], steered.driver], [{ x: 5, y: 7 }, { kind: "person", name: "Player" }]);
@@ -201,4 +202,11 @@ test("it follows the host's language and theme, and fits a narrow chat", async (
   await app.page.evaluate(() => window.bridge.setHostContext({ locale: "en-GB", theme: "light" }));
   await app.says("#stop", "Stop");
   assert.ok((await brightness()) > 192);
+});
+
+test("an application's colour is used, unless the browser cannot read it", async (t) => {
+  const variables = { "--color-background-primary": "future-colour(red, blue)", "--color-text-primary": "rgb(1, 2, 3)" };
+  const app = await showApp(t, browser, await session(t), "start_game", {}, { theme: "dark", styles: { variables } });
+  const colours = (body) => [getComputedStyle(body).backgroundColor, getComputedStyle(body).color];
+  assert.deepEqual(await app.view.locator("body").evaluate(colours), ["rgb(19, 29, 27)", "rgb(1, 2, 3)"]);
 });

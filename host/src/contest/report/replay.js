@@ -90,7 +90,7 @@ function play() {
 /** @param {Element} chosen */
 function choose(chosen) {
   pause();
-  for (const button of buttons) button.ariaCurrent = button === chosen ? "true" : null;
+  for (const button of buttons) button.setAttribute("aria-current", `${button === chosen}`);
   replay = JSON.parse(chosen.getAttribute("data-replay") ?? "");
   element("verdict").textContent = replay.verdict;
   slider.max = String(replay.steps);

@@ -32,6 +32,8 @@ struct Frame<'a> {
     driver: Option<&'a Player>,
     /// The latest of a classic game's recent notes.
     note: Option<&'a str>,
+    /// The number of turns that were played after the move which carried `note`.
+    note_age: Option<u32>,
     /// Only in a match.
     seats: Option<Vec<Seat<'a>>>,
     winner: Option<usize>,
@@ -52,6 +54,7 @@ struct Seat<'a> {
 
 pub fn result(state: &RoomState, refusal: Option<Refusal>, links: &Links) -> ToolResult {
     let RoomState { game, control, .. } = state;
+    let noted = state.recent.iter().rfind(|step| step.note.is_some());
     let frame = Frame {
         error: refusal.as_ref().map(Refusal::problem),
         room: &state.room,
@@ -63,7 +66,8 @@ pub fn result(state: &RoomState, refusal: Option<Refusal>, links: &Links) -> Too
         autopilot: control.autopilot,
         stop_at_score: control.stop_at_score,
         driver: control.driver.as_ref(),
-        note: state.recent.iter().rev().find_map(|step| step.note.as_deref()),
+        note: noted.and_then(|step| step.note.as_deref()),
+        note_age: noted.map(|step| game.turn.saturating_sub(step.turn)),
         seats: seats(state),
         winner: game.winner(),
         watch_url: links.watch(&state.room),

@@ -13,6 +13,7 @@
  * @property {number} [stop_at_score]
  * @property {{ kind: string, name: string }} [driver]
  * @property {string} [note]
+ * @property {number} [note_age] In turns.
  * @property {Seat[]} [seats]
  * @property {number} [winner]
  * @property {string} watch_url
@@ -41,6 +42,8 @@ const WORDS = {
   flying: ["The autopilot is driving", "自动驾驶中"],
   person: ["A person is driving", "玩家正在操控"],
   idle: ["Waiting for a move", "等待下一步"],
+  last_turn: ["1 turn ago", "1 回合前"],
+  turns_ago: ["{} turns ago", "{} 回合前"],
   starting: ["Starting…", "正在开始…"],
   no_game: ["No game yet", "还没有游戏"],
   lobby: ["Waiting for players", "等待玩家加入"],
@@ -170,6 +173,11 @@ function driving({ status, driver, seats }) {
   return word(!driver ? "idle" : driver.kind === "autopilot" ? "flying" : "person");
 }
 
+/** @param {Frame} frame */
+function datedNote({ note, note_age }) {
+  return note_age ? `${word(note_age === 1 ? "last_turn" : "turns_ago", note_age)} · ${note}` : note;
+}
+
 /** @param {Seat} seat */
 function seatRow({ player, colour, length, health, eliminated }) {
   const [row, name, fate] = ["li", "b", "small"].map((tag) => document.createElement(tag));
@@ -185,6 +193,7 @@ function render() {
   const [headline, reason] = shown ? banner(shown) : [word(placeholder)];
   write("headline", headline);
   write("reason", reason);
+  element("banner").classList.toggle("silent", !headline);
   if (!shown) return;
   const { status, turn, score, stop_at_score, seats } = shown;
   Object.assign(element("board").dataset, { status, turn, score });
@@ -192,11 +201,11 @@ function render() {
   write("target", stop_at_score === undefined ? "" : ` / ${stop_at_score}`);
   write("turn", turn);
   write("driver", driving(shown));
-  write("note", shown.note);
+  write("note", datedNote(shown));
   element("seats").replaceChildren(...(seats ?? []).map(seatRow));
   element("scoring").hidden = Boolean(seats);
   element("controls").hidden = Boolean(seats) || status !== "running";
-  element("autopilot").ariaChecked = `${shown.autopilot !== "off"}`;
+  element("autopilot").setAttribute("aria-checked", `${shown.autopilot !== "off"}`);
   element("open").hidden = !capabilities.openLinks;
 }
 
@@ -285,15 +294,19 @@ function press(button) {
 
 /** @param {HostContext} changes */
 function adapt({ theme, locale, styles }) {
-  if (theme) root.style.colorScheme = theme;
+  if (theme) root.dataset.theme = theme;
   if (locale) root.lang = /^zh\b/i.test(locale) ? "zh-Hans" : "en";
-  for (const [name, value] of Object.entries(styles?.variables ?? {})) root.style.setProperty(name, value ?? "");
+  for (const [name, value = ""] of Object.entries(styles?.variables ?? {})) {
+    // An application can send a colour in a syntax that this browser lacks. The view's own is then used.
+    const isUsable = !name.startsWith("--color-") || CSS.supports("color", value);
+    root.style.setProperty(name, isUsable ? value : "");
+  }
   for (const node of document.querySelectorAll("[data-word]")) {
     node.textContent = word(/** @type {Word} */ (node.getAttribute("data-word")));
   }
-  for (const direction of DIRECTIONS) element(direction).ariaLabel = word(direction);
-  element("board").ariaLabel = word("board");
-  element("stage").ariaLabel = word("keys");
+  for (const direction of DIRECTIONS) element(direction).setAttribute("aria-label", word(direction));
+  element("board").setAttribute("aria-label", word("board"));
+  element("stage").setAttribute("aria-label", word("keys"));
   render();
 }
 
