@@ -94,7 +94,7 @@ async fn measure(options: &Options, rooms: usize, walls: usize) -> Result<Run> {
     }
     let (boards, address) = (AtomicUsize::new(0), server.http.address);
     let watch_walls = async {
-        // A wall that opens before its page has a board would stay on an earlier one.
+        // The rate of boards is measured once every room's game is under way.
         sleep(Duration::from_secs(1)).await;
         let pages = (1..=rooms.div_ceil(WALL_PLACES)).cycle().take(walls);
         try_join_all(pages.map(|page| Socket::watch_wall(address, page, &boards))).await?;

@@ -81,7 +81,8 @@ impl Socket {
         page: usize,
         messages: &AtomicUsize,
     ) -> Result<()> {
-        let Self(mut socket) = Self::open(address, &format!("ws/live?page={page}")).await?;
+        let route = format!("ws/live?paging=fixed&page={page}");
+        let Self(mut socket) = Self::open(address, &route).await?;
         while socket.try_next().await?.is_some() {
             messages.fetch_add(1, Relaxed);
         }

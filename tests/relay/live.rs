@@ -4,7 +4,10 @@ use futures_util::StreamExt;
 use serde_json::{Value, json};
 use snake_shared::wire::{WallBoard, WallMessage};
 use tokio::net::TcpStream;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async, tungstenite::Message};
+use tokio_tungstenite::{
+    MaybeTlsStream, WebSocketStream, connect_async,
+    tungstenite::{Error, Message},
+};
 
 use crate::support::{Api, Relay, Viewer, eventually, http, soon, text_of};
 
@@ -12,7 +15,15 @@ struct Wall(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
 impl Wall {
     async fn open(relay: &Api, page: u32) -> Self {
-        let url = relay.url(&format!("/ws/live?page={page}")).replace("http", "ws");
+        Self::connect(relay, &format!("page={page}")).await
+    }
+
+    async fn open_fixed(relay: &Api, page: u32) -> Self {
+        Self::connect(relay, &format!("paging=fixed&page={page}")).await
+    }
+
+    async fn connect(relay: &Api, query: &str) -> Self {
+        let url = relay.url(&format!("/ws/live?{query}")).replace("http", "ws");
         Self(soon(connect_async(url)).await.unwrap().0)
     }
 
@@ -96,6 +107,34 @@ async fn rooms_come_a_page_at_a_time_and_a_new_game_fills_a_gap_on_an_earlier_on
         let response = http().get(relay.url(&format!("/api/live?{query}"))).send().await.unwrap();
         assert_eq!(response.status(), 400);
     }
+}
+
+#[tokio::test]
+async fn with_fixed_paging_an_empty_page_stays_and_the_first_page_shows_all_rooms_while_they_fit() {
+    let relay = Relay::start().await;
+    let mut second = Wall::open_fixed(&relay, 2).await;
+    for room in 0..37 {
+        relay.call("start_game", json!({"room": format!("r{room}")})).await;
+    }
+    loop {
+        match second.next().await {
+            WallMessage::Page(page) => assert_eq!((page.page, page.previous), (2, Some(1))),
+            WallMessage::Board(board) => break assert_eq!((&*board.room, board.place), ("r36", 0)),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    let mut first = Wall::open_fixed(&relay, 1).await;
+    relay.call("end_game", json!({"room": "r5"})).await;
+    assert_eq!(first.board(|board| board.room == "r36").await.place, 5);
+    relay.call("move_step", json!({"room": "r36", "direction": "up", "note": "Why"})).await;
+    for (wall, place) in [(&mut first, 5), (&mut second, 0)] {
+        let board = wall.board(|board| board.turn == 1).await;
+        assert_eq!((&*board.room, board.place, board.note_turn), ("r36", place, Some(1)));
+    }
+
+    let refused = connect_async(relay.url("/ws/live?paging=all").replace("http", "ws")).await;
+    assert!(matches!(refused, Err(Error::Http(response)) if response.status() == 400));
 }
 
 #[tokio::test]

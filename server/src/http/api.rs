@@ -12,7 +12,7 @@ use axum::{
 };
 use snake_shared::{
     review::Review,
-    wire::{GameList, LiveList, Rankings, RelayInfo, WALL_PLACES},
+    wire::{GameList, LiveList, Rankings, RelayInfo},
 };
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -23,6 +23,7 @@ use crate::{
 };
 
 const DEFAULT_PAGE_LENGTH: u32 = 20;
+const DEFAULT_LIVE_ROOMS: usize = 24;
 const MAX_PAGE_LENGTH: u32 = 100;
 /// An export can be megabytes, and stays in memory for as long as its reader takes.
 static EXPORT_SLOTS: Semaphore = Semaphore::const_new(32);
@@ -57,7 +58,8 @@ async fn info(State(relay): Shared, headers: HeaderMap) -> Json<RelayInfo> {
 }
 
 async fn live(State(relay): Shared, query: Query<Parameters>) -> Result<Json<LiveList>, Refusal> {
-    let limit = query.number("limit")?.unwrap_or(WALL_PLACES).clamp(1, MAX_PAGE_LENGTH as usize);
+    let limit =
+        query.number("limit")?.unwrap_or(DEFAULT_LIVE_ROOMS).clamp(1, MAX_PAGE_LENGTH as usize);
     let from = query.number("from")?.unwrap_or(0);
     let live = &relay.services().live;
     // A room's place is a cursor that holds while others come and go. Its rank is not.

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Player, Problem, Status};
 use crate::engine::{Cell, Death, Direction, EndReason, FULL_HEALTH, Game, Rules, Size, Snake};
 
-/// How many places a page of the wall has.
-pub const WALL_PLACES: usize = 24;
+/// How many places a page of the wall has with `paging=fixed`, which the browser's wall uses.
+pub const WALL_PLACES: usize = 36;
 
 /// `GET api/live?limit=&from=&order=`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct LiveRoom {
     pub turn: u32,
     pub score: u32,
     pub viewers: u32,
-    /// The latest that any player wrote.
+    /// The latest note that any player wrote.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// Since its last step.
@@ -52,7 +52,7 @@ pub enum WallMessage {
     Error(Problem),
 }
 
-/// Pages count from 1. Those that have no board are skipped.
+/// Pages count from 1. `previous` and `next` skip empty pages, but fixed paging always offers page 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WallPage {
     pub page: usize,
@@ -75,7 +75,12 @@ pub struct WallBoard {
     pub snakes: Vec<WallSnake>,
     pub food: Vec<Cell>,
     pub end_reason: Option<EndReason>,
+    /// The latest note that any player wrote.
     pub note: Option<String>,
+    /// The turn that resulted from the move which carried `note`.
+    pub note_turn: Option<u32>,
+    /// In a match, the snake whose player wrote `note`.
+    pub note_snake: Option<usize>,
     pub viewers: u32,
 }
 

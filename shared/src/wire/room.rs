@@ -97,6 +97,9 @@ pub struct Seat {
     /// Its latest note from a resolved turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// The turn that resulted from the move which carried `note`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note_turn: Option<u32>,
 }
 
 impl Seat {
@@ -255,6 +258,7 @@ impl RoomState {
             for note in &step.notes {
                 if let Some(seat) = arena.seats.get_mut(note.snake) {
                     seat.note = Some(note.text.clone());
+                    seat.note_turn = Some(self.game.turn);
                 }
             }
             return;

@@ -21,7 +21,11 @@ use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::query::Parameters;
-use crate::{refusal::Refusal, relay::Relay, room::SocketWriter};
+use crate::{
+    refusal::Refusal,
+    relay::Relay,
+    room::{Paging, SocketWriter},
+};
 
 /// Without a cap the kernel would hold megabytes for each viewer that stops reading.
 const SEND_BUFFER_BYTES: usize = 64 * 1024;
@@ -36,7 +40,14 @@ pub fn routes() -> Router<Arc<Relay>> {
     };
     let wall = async |State(relay): Shared, query: Query<Parameters>, request| {
         let page = query.number("page")?.unwrap_or(1);
-        upgrade(relay, request, move |relay, writer, early| wall::serve(relay, writer, page, early))
+        let paging = match query.get("paging") {
+            None | Some("nearest") => Paging::Nearest,
+            Some("fixed") => Paging::Fixed,
+            Some(_) => return Err(Refusal::BadArgument("paging must be nearest or fixed.".into())),
+        };
+        upgrade(relay, request, move |relay, writer, early| {
+            wall::serve(relay, writer, paging, page, early)
+        })
     };
     Router::new().route("/ws", get(room)).route("/ws/live", get(wall))
 }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use snake_shared::wire::{WALL_PLACES, WallMessage, WallPage};
+use snake_shared::wire::{WallMessage, WallPage};
 use tokio::{
     sync::Semaphore,
     time::{MissedTickBehavior, interval},
@@ -13,7 +13,7 @@ use super::socket;
 use crate::{
     refusal::Refusal,
     relay::Relay,
-    room::{Sight, SocketWriter, frames},
+    room::{Paging, Sight, SocketWriter, frames},
 };
 
 /// A wall costs as much as some dozens of viewers.
@@ -24,12 +24,18 @@ const TICK: Duration = Duration::from_millis(50);
 const TICKS_BETWEEN_SIGNS_OF_LIFE: usize = 200;
 
 /// Serves a wall until its socket closes. It reads nothing but the protocol's own frames.
-pub async fn serve(relay: Arc<Relay>, writer: Arc<SocketWriter>, page: usize, early: Vec<u8>) {
+pub async fn serve(
+    relay: Arc<Relay>,
+    writer: Arc<SocketWriter>,
+    paging: Paging,
+    page: usize,
+    early: Vec<u8>,
+) {
     let wall_slot = WALL_SLOTS.try_acquire().or(Err(Refusal::Busy("walls")));
     match wall_slot.and_then(|slot| Ok((slot, relay.socket_slot()?))) {
         Ok(_slots) => tokio::select! {
             () = socket::keep_alive(&relay, &writer, early) => {}
-            () = feed(&relay, &writer, page) => {}
+            () = feed(&relay, &writer, paging, page) => {}
             () = relay.services().closing.cancelled() => {
                 writer.close(CloseCode::Away, "the relay is stopping");
             }
@@ -42,8 +48,8 @@ pub async fn serve(relay: Arc<Relay>, writer: Arc<SocketWriter>, page: usize, ea
     socket::close(&writer).await;
 }
 
-async fn feed(relay: &Relay, writer: &SocketWriter, page: usize) {
-    let mut wall = Wall::default();
+async fn feed(relay: &Relay, writer: &SocketWriter, paging: Paging, page: usize) {
+    let mut wall = Wall { paging, page: WallPage::default(), sent: vec![None; paging.places()] };
     let mut ticks = interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     for tick in 0.. {
@@ -59,21 +65,20 @@ async fn feed(relay: &Relay, writer: &SocketWriter, page: usize) {
     }
 }
 
+/// The room in each place of a page.
+type Places = Vec<Option<Arc<Sight>>>;
+
 /// What one wall has been told.
-#[derive(Default)]
 struct Wall {
+    paging: Paging,
     page: WallPage,
-    sent: [Option<Arc<Sight>>; WALL_PLACES],
+    sent: Places,
 }
 
 impl Wall {
     fn news(&mut self, relay: &Relay, wanted: usize, tick: usize) -> Vec<u8> {
-        let (page, sights) = relay.services().live.page(wanted);
-        let mut now: [Option<Arc<Sight>>; WALL_PLACES] = Default::default();
-        for sight in sights {
-            let place = sight.place % WALL_PLACES;
-            now[place] = Some(sight);
-        }
+        let (page, sights) = relay.services().live.page(self.paging, wanted);
+        let now = self.arrange(sights);
         let mut news = Vec::new();
         let is_changed = std::mem::replace(&mut self.page, page) != page;
         if is_changed || tick.is_multiple_of(TICKS_BETWEEN_SIGNS_OF_LIFE) {
@@ -83,12 +88,43 @@ impl Wall {
             let is_same = sent.as_ref().map(Arc::as_ptr) == now.as_ref().map(Arc::as_ptr);
             if !is_same && (tick == 0 || place % 2 == tick % 2) {
                 match &now {
-                    Some(sight) => news.extend(sight.frame()),
+                    Some(sight) => news.extend_from_slice(&sight.frame(place)),
                     None => news.extend(frames::of([WallMessage::Gone(place)])),
                 }
                 *sent = now;
             }
         }
         news
+    }
+
+    /// Gives each room a place on this wall: the one it has, or its usual one, or any free one.
+    ///
+    /// The usual one can be taken when page 1 also shows the rooms of later pages.
+    fn arrange(&self, sights: Vec<Arc<Sight>>) -> Places {
+        let mut places = vec![None; self.paging.places()];
+        let mut newcomers = Vec::new();
+        for sight in sights {
+            let has_it = |&place: &usize| {
+                self.sent[place].as_ref().is_some_and(|sent| sent.state.room == sight.state.room)
+            };
+            match self.candidate_places(&sight).find(has_it) {
+                Some(place) => places[place] = Some(sight),
+                None => newcomers.push(sight),
+            }
+        }
+        for sight in newcomers {
+            if let Some(place) =
+                self.candidate_places(&sight).find(|&place| places[place].is_none())
+            {
+                places[place] = Some(sight);
+            }
+        }
+        places
+    }
+
+    /// Every place of a page, beginning with the room's usual one.
+    fn candidate_places(&self, sight: &Sight) -> impl Iterator<Item = usize> + use<> {
+        let places = self.paging.places();
+        std::iter::once(sight.place % places).chain(0..places)
     }
 }

@@ -3,6 +3,7 @@
 //! A room leaves its latest state here as it changes, and readers only look. So no number of them
 //! costs a room anything.
 
+mod paging;
 mod sight;
 
 use std::{
@@ -11,9 +12,9 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use snake_shared::wire::{WALL_PLACES, WallPage};
+use snake_shared::wire::WallPage;
 
-pub use self::sight::Sight;
+pub use self::{paging::Paging, sight::Sight};
 use crate::game::RoomGame;
 
 type Latest = Arc<Mutex<Arc<Sight>>>;
@@ -60,18 +61,11 @@ impl LiveRooms {
         sights
     }
 
-    /// The page `wanted` of the wall, or if that is empty the nearest after it, or else the last.
-    pub fn page(&self, wanted: usize) -> (WallPage, Vec<Arc<Sight>>) {
-        let taken = &self.0.lock().taken;
-        let start_of = |page: usize| page.saturating_sub(1).saturating_mul(WALL_PLACES);
-        let page_of = |(place, _): (&usize, _)| place / WALL_PLACES + 1;
-        let first = taken.range(start_of(wanted)..).next().or(taken.last_key_value());
-        let page = first.map_or(1, page_of);
-        let (start, end) = (start_of(page), start_of(page + 1));
-        let previous = taken.range(..start).next_back().map(page_of);
-        let next = taken.range(end..).next().map(page_of);
-        let sights = taken.range(start..end).map(|(_, latest)| Arc::clone(&latest.lock()));
-        (WallPage { page, previous, next, boards: taken.len() }, sights.collect())
+    /// One page of the wall, and its rooms in the order of their places.
+    pub fn page(&self, paging: Paging, wanted: usize) -> (WallPage, Vec<Arc<Sight>>) {
+        let places = self.0.lock();
+        let (page, rooms) = paging.select(&places.taken, wanted);
+        (page, rooms.map(|latest| Arc::clone(&latest.lock())).collect())
     }
 }
 
@@ -84,7 +78,9 @@ impl Place {
     /// Whether `game` is a new one, and so may fill a gap on an earlier page.
     pub fn is_better_left_for(&self, game: &RoomGame) -> bool {
         let is_new = self.latest.lock().state.game_id != game.state().game_id;
-        let is_earlier = |free: &usize| free / WALL_PLACES < self.number / WALL_PLACES;
+        let is_earlier = |&free: &usize| {
+            Paging::ALL.iter().any(|paging| paging.page_of(free) < paging.page_of(self.number))
+        };
         is_new && self.places.lock().freed.first().is_some_and(is_earlier)
     }
 }
@@ -102,22 +98,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn places_are_kept_and_filled_again_and_empty_pages_are_skipped() {
+    fn places_are_kept_and_filled_again() {
         let live = LiveRooms::default();
         let enter = |name: &str| live.enter(&RoomGame::empty(name), 0);
-        let mut places = Vec::from_iter((0..50).map(|number| Some(enter(&number.to_string()))));
-        places[24..48].fill_with(|| None);
-        places[1] = None;
+        let mut places = ["a", "b", "c"].map(|name| Some(enter(name)));
+        places[1].take();
         let _late = enter("late");
 
-        let (page, sights) = live.page(0);
-        assert_eq!(page, WallPage { page: 1, previous: None, next: Some(3), boards: 26 });
-        assert_eq!([0, 1, 2].map(|place| &*sights[place].state.room), ["0", "late", "2"]);
-        for wanted in [2, 3, usize::MAX] {
-            assert_eq!(
-                live.page(wanted).0,
-                WallPage { page: 3, previous: Some(1), next: None, boards: 26 }
-            );
-        }
+        let (_, sights) = live.page(Paging::Fixed, 1);
+        assert_eq!([0, 1, 2].map(|place| &*sights[place].state.room), ["a", "late", "c"]);
     }
 }

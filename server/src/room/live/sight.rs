@@ -1,12 +1,13 @@
 //! One live room at one moment.
 
-use std::{cmp::Reverse, sync::OnceLock, time::Duration};
+use std::{borrow::Cow, cmp::Reverse, sync::OnceLock, time::Duration};
 
 use snake_shared::wire::{
-    LiveRoom, Player, PlayerKind, RoomState, Status, WALL_PLACES, WallBoard, WallMessage, WallSnake,
+    LiveRoom, Player, PlayerKind, RoomState, Status, WallBoard, WallMessage, WallSnake,
 };
 use tokio::time::Instant;
 
+use super::Paging;
 use crate::{game::RoomGame, room::audience::frames};
 
 /// A game that has made no step for longer is less worth watching than any that has.
@@ -18,10 +19,9 @@ pub struct Sight {
     pub place: usize,
     pub state: RoomState,
     players: Vec<Player>,
-    note: Option<String>,
     moved_at: Instant,
-    /// Encoded for the first wall that wants it.
-    frame: OnceLock<Vec<u8>>,
+    /// The message for its usual place under each kind of paging, encoded once for all walls.
+    frames: [OnceLock<Vec<u8>>; Paging::ALL.len()],
 }
 
 impl Sight {
@@ -43,9 +43,8 @@ impl Sight {
         Self {
             place,
             players,
-            note: latest_note(&state, before),
             moved_at: unmoved.map_or_else(Instant::now, |before| before.moved_at),
-            frame: OnceLock::new(),
+            frames: Default::default(),
             state,
         }
     }
@@ -63,14 +62,18 @@ impl Sight {
             turn: game.turn,
             score: game.score(),
             viewers: *viewers,
-            note: self.note.clone(),
+            note: latest_note(&self.state).map(|note| note.text.clone()),
             idle_ms: self.moved_at.elapsed().as_millis().try_into().unwrap_or(u32::MAX),
         }
     }
 
-    /// Its board as a message to a wall.
-    pub fn frame(&self) -> &[u8] {
-        self.frame.get_or_init(|| frames::of([WallMessage::Board(self.board().into())]))
+    /// Its board as a message to a wall that shows it in `place`, counted from 0 on that page.
+    pub fn frame(&self, place: usize) -> Cow<'_, [u8]> {
+        let encode = || frames::of([WallMessage::Board(self.board(place).into())]);
+        match Paging::ALL.iter().position(|paging| self.place % paging.places() == place) {
+            Some(index) => Cow::Borrowed(self.frames[index].get_or_init(encode).as_slice()),
+            None => Cow::Owned(encode()),
+        }
     }
 
     /// Sorts the most watchable first: a game that moves, at a pace that an eye can follow, with
@@ -82,7 +85,7 @@ impl Sight {
         let seated = self.state.seats().iter().filter_map(|seat| seat.player.as_ref());
         let mut kinds = seated.chain(&control.driver).map(|player| player.kind);
         let merits = [
-            (self.note.is_some(), 4),
+            (latest_note(&self.state).is_some(), 4),
             (kinds.any(|kind| matches!(kind, PlayerKind::Person | PlayerKind::Client)), 3),
             (arena.is_some(), 2),
             (*viewers > 1, 1),
@@ -91,15 +94,16 @@ impl Sight {
         Reverse((is_moving, !is_a_blur, merit, game.score()))
     }
 
-    fn board(&self) -> WallBoard {
+    fn board(&self, place: usize) -> WallBoard {
         let RoomState { room, status, game, control, arena, viewers, .. } = &self.state;
         let player = |seat| match arena {
             Some(_) => self.state.player_of(seat).cloned(),
             None => control.driver.as_ref().or(self.players.last()).cloned(),
         };
         let snakes = game.snakes.iter().enumerate();
+        let note = latest_note(&self.state);
         WallBoard {
-            place: self.place % WALL_PLACES,
+            place,
             room: room.clone(),
             status: *status,
             rules: game.rules,
@@ -108,18 +112,30 @@ impl Sight {
             snakes: snakes.map(|(seat, snake)| WallSnake::new(snake, player(seat))).collect(),
             food: game.food.clone(),
             end_reason: game.end_reason,
-            note: self.note.clone(),
+            note: note.map(|note| note.text.clone()),
+            note_turn: note.map(|note| note.turn),
+            note_snake: note.and_then(|note| note.snake),
             viewers: *viewers,
         }
     }
 }
 
-/// A seat keeps only its last note, so the newest is the one that has just changed.
-fn latest_note(state: &RoomState, before: Option<&Sight>) -> Option<String> {
-    let earlier = |seat: usize| before?.state.seats().get(seat)?.note.as_ref();
-    let mut seats = state.seats().iter().enumerate();
-    let changed =
-        seats.find_map(|(index, seat)| seat.note.as_ref().filter(|&it| Some(it) != earlier(index)));
-    let of_classic = state.recent.iter().rev().find_map(|step| step.note.as_ref());
-    changed.or(of_classic).or(before.and_then(|before| before.note.as_ref())).cloned()
+#[derive(Clone, Copy)]
+struct Note<'a> {
+    text: &'a String,
+    turn: u32,
+    /// Its author's snake, in a match.
+    snake: Option<usize>,
+}
+
+/// The latest note that any player wrote.
+fn latest_note(state: &RoomState) -> Option<Note<'_>> {
+    let of_seats = state.seats().iter().enumerate().filter_map(|(snake, seat)| {
+        Some(Note { text: seat.note.as_ref()?, turn: seat.note_turn?, snake: Some(snake) })
+    });
+    let of_classic = state
+        .recent
+        .iter()
+        .filter_map(|step| Some(Note { text: step.note.as_ref()?, turn: step.turn, snake: None }));
+    of_seats.chain(of_classic).max_by_key(|note| note.turn)
 }
