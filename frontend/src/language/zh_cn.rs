@@ -358,7 +358,9 @@ pub static WATCH: WatchPhrases = WatchPhrases {
     how_to_start: "开一局，或者连接 AI 并对它说：",
     start_a_game: "开一局",
     watch_replays: "观看回放",
+    note_age: |turns| format!("{turns} 回合前"),
     page_of: |page, rooms| format!("第 {page} 页 · 共 {rooms} 个房间"),
+    page_is_empty: "这一页现在没有对局",
     previous_page: "上一页",
     next_page: "下一页",
 };

@@ -360,7 +360,9 @@ pub static WATCH: WatchPhrases = WatchPhrases {
     how_to_start: "開一局，或者連接 AI 並對它說：",
     start_a_game: "開一局",
     watch_replays: "觀看重播",
+    note_age: |turns| format!("{turns} 回合前"),
     page_of: |page, rooms| format!("第 {page} 頁 · 共 {rooms} 個房間"),
+    page_is_empty: "這一頁現在沒有對局",
     previous_page: "上一頁",
     next_page: "下一頁",
 };

@@ -1,6 +1,8 @@
 //! One game on a large board: a room's, or a replay.
 
-use snake_shared::wire::{ClientMessage, Gap, Problem, RoomState, ServerMessage, Status};
+use snake_shared::wire::{
+    ClientMessage, Gap, Problem, RefusalCode, RoomState, ServerMessage, Status,
+};
 
 use crate::{
     live::{LiveGame, Speed},
@@ -34,13 +36,18 @@ pub enum Feed {
 }
 
 impl Feed {
-    /// From the body of `api/games/GAME_ID`. `None` if that is neither a game nor a refusal.
+    /// From the body of `api/games/GAME_ID`. `None` if the request should be tried again.
     ///
     /// It begins on `turn`, and each later round on `from`.
     pub fn of_replay(body: &[u8], turn: u32, from: u32, now: f64) -> Option<Self> {
         let Ok(mut replay) = Replay::open(body) else {
             let mut refusal: serde_json::Value = serde_json::from_slice(body).ok()?;
-            return serde_json::from_value(refusal.get_mut("error")?.take()).ok().map(Self::Failed);
+            let problem: Problem = serde_json::from_value(refusal.get_mut("error")?.take()).ok()?;
+            let is_transient = matches!(
+                problem.known_code(),
+                Some(RefusalCode::Unavailable | RefusalCode::Storage)
+            );
+            return (!is_transient).then_some(Self::Failed(problem));
         };
         play_from(&mut replay, turn, now);
         Some(Self::Replay { replay: replay.into(), from, ended_at: None })

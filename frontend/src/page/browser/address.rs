@@ -103,7 +103,7 @@ pub fn socket(room: &str) -> String {
 }
 
 pub fn wall_socket(page: u32) -> String {
-    as_socket(&format!("ws/live?page={page}"))
+    as_socket(&format!("ws/live?paging=fixed&page={page}"))
 }
 
 fn as_socket(relative: &str) -> String {

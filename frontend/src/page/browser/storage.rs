@@ -2,23 +2,59 @@
 //!
 //! Every tab shares the lasting slots, so a change to one begins by reading it.
 
-use crate::model::{Keys, MatchKey, Setting, Settings};
+use crate::{
+    model::{Keys, MatchKey, Setting, Settings},
+    watch::ScreenOptions,
+};
 use serde::Serialize;
 use web_sys::Storage;
 
-use super::window;
+use super::{address, window};
 
 const TOKEN: &str = "token.v1";
 const MATCH_KEYS: &str = "matches.v1";
+/// The options with which this tab last showed the wall or TV.
+const WALL_OPTIONS: &str = "wall";
+/// Those of them that still override the saved settings in this tab.
+const OVERRIDES: &str = "overrides";
 
+/// The saved settings, with any language and theme that the wall's address chose for this tab.
 pub fn load_settings() -> Settings {
-    Settings::read(&Slot::lasting(Settings::KEY).get().unwrap_or_default())
+    load_options(OVERRIDES).apply_to(load_saved_settings())
 }
 
 pub fn save_setting(setting: Setting) {
-    let mut settings = load_settings();
+    let mut overrides = load_options(OVERRIDES);
+    overrides.clear_override(&setting);
+    Slot::of_tab(OVERRIDES, "").set_json(&overrides);
+
+    let mut settings = load_saved_settings();
     settings.apply(setting);
     Slot::lasting(Settings::KEY).set_json(&settings);
+}
+
+fn load_saved_settings() -> Settings {
+    Settings::read(&Slot::lasting(Settings::KEY).get().unwrap_or_default())
+}
+
+pub fn load_wall_options() -> ScreenOptions {
+    load_options(WALL_OPTIONS)
+}
+
+pub fn save_wall_options(options: &ScreenOptions) {
+    for name in [WALL_OPTIONS, OVERRIDES] {
+        Slot::of_tab(name, "").set_json(options);
+    }
+}
+
+/// The address of the wall as this tab last showed it. It names the current room for the way back.
+pub fn wall_link() -> String {
+    let room = address::parameter("room").map(|room| format!("&room={}", address::encode(&room)));
+    format!("./?view=live{}{}", load_wall_options().query(), room.unwrap_or_default())
+}
+
+fn load_options(name: &str) -> ScreenOptions {
+    serde_json::from_str(&Slot::of_tab(name, "").get().unwrap_or_default()).unwrap_or_default()
 }
 
 pub fn load_match_keys() -> Vec<MatchKey> {

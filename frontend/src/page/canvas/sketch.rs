@@ -7,12 +7,9 @@ use web_sys::HtmlCanvasElement;
 use super::pen::Pen;
 use crate::motion::centre;
 
-/// The longer side, in pixels. The style sheet scales it.
-const SIDE: u32 = 400;
-
-/// `hues` has each seat's.
-pub fn sketch(canvas: &HtmlCanvasElement, game: &Game, hues: &[i32]) {
-    let cell = SIDE / u32::from(game.size.width().max(game.size.height()));
+/// `hues` has each seat's hue. The canvas's longer side gets at least `side` pixels.
+pub fn sketch(canvas: &HtmlCanvasElement, game: &Game, hues: &[i32], side: u32) {
+    let cell = side.div_ceil(game.size.width().max(game.size.height()).into());
     let [width, height] = [game.size.width(), game.size.height()].map(|it| u32::from(it) * cell);
     if (canvas.width(), canvas.height()) != (width, height) {
         canvas.set_width(width);

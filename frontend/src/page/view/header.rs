@@ -15,9 +15,7 @@ use crate::page::{
 #[component]
 pub fn Header() -> Html {
     let say = use_phrases();
-    // The room is only for the way back.
-    let room = address::parameter("room").map(|room| format!("&room={}", address::encode(&room)));
-    let live = format!("./?view=live{}", room.unwrap_or_default());
+    let live = browser::storage::wall_link();
     html! {
         <header>
             {brand(say)}

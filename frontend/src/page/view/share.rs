@@ -29,7 +29,7 @@ pub fn share_button(model: &Model, say: &Phrases, dispatch: &Callback<Message>) 
     let frame = |query| {
         let url = address::for_others(&format!("embed?{query}"), model);
         format!(
-            r#"<iframe src="{url}" title="Snake" width="400" height="400" style="border:0;color-scheme:light"></iframe>"#
+            r#"<iframe src="{url}" title="Snake" width="400" height="440" style="border:0;max-width:100%;height:auto;aspect-ratio:10/11;color-scheme:light"></iframe>"#
         )
     };
     html! {

@@ -1,16 +1,16 @@
-//! The board alone, for another site's frame.
+//! The board with its players and their scores, for another site's frame.
 
-use snake_shared::engine::Size;
+use snake_shared::wire::RoomState;
 use yew::prelude::*;
 
-use super::{hooks::use_feed, parts};
+use super::{parts, showing::use_feed};
 use crate::{
-    page::{
-        browser::{self, address},
-        context::use_phrases,
-    },
-    watch::Source,
+    page::{browser::address, context::use_phrases},
+    watch::{Source, figure},
 };
+
+/// With more players in a row, their names would be cut short on a phone.
+const MAX_PLAYERS_IN_A_ROW: usize = 3;
 
 #[component]
 pub fn Embed() -> Html {
@@ -21,17 +21,43 @@ pub fn Embed() -> Html {
         }
         None => Source::Room(address::parameter("room").unwrap_or_default()),
     });
-    let (canvas, say) = (use_node_ref(), use_phrases());
+    let main = use_node_ref();
+    let canvas = use_node_ref();
+    let say = use_phrases();
     let showing = use_feed(&source, &canvas);
-    let size = showing.borrow().feed.state().map(|state| state.game.size);
-    use_effect_with(size, |size| size.iter().for_each(tell_style_sheet));
-    html! { <main class="embed">{parts::board(&showing.borrow(), &canvas, say)}</main> }
+    let showing = showing.borrow();
+    let state = showing.feed.state();
+    use_effect_with((main.clone(), state.map(layout)), |(main, layout)| {
+        for &(name, value) in layout.iter().flatten() {
+            parts::set_style(main, name, &value.to_string());
+        }
+    });
+    let names = parts::names(showing.players().into_iter(), say);
+    html! {
+        <main class="embed" ref={main}>
+            <div class="board-area">{parts::board(&showing, &canvas, say)}</div>
+            <ol class="scoreboard" translate="no">
+                if let Some(state) = state.filter(|state| state.game_id.is_some()) {
+                    for (seat, name) in names.into_iter().enumerate() {
+                        <li class={parts::seat_classes(&state.game, seat)}>
+                            <bdi>{name}</bdi>
+                            <b title={parts::figure_label(&state.game, say)}>{figure(&state.game, seat)}</b>
+                        </li>
+                    }
+                }
+            </ol>
+        </main>
+    }
 }
 
-/// So that a board of any shape fills its frame.
-fn tell_style_sheet(size: &Size) {
-    let Some(body) = browser::document().body() else { return };
-    for (name, cells) in [("--columns", size.width()), ("--rows", size.height())] {
-        let _ = body.style().set_property(name, &cells.to_string());
-    }
+/// What the style sheet needs in order to fit a board of any shape, and its players, in the frame.
+fn layout(state: &RoomState) -> [(&'static str, usize); 4] {
+    let players = state.game.snakes.len();
+    let player_rows = players.div_ceil(MAX_PLAYERS_IN_A_ROW).max(1);
+    [
+        ("--columns", state.game.size.width().into()),
+        ("--rows", state.game.size.height().into()),
+        ("--player-columns", players.div_ceil(player_rows)),
+        ("--player-rows", player_rows),
+    ]
 }

@@ -2,13 +2,14 @@
 
 use snake_shared::{
     engine::{Game, Rules},
-    wire::{Player, RoomState},
+    wire::Player,
 };
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::hooks::{Showing, use_watch_phrases};
+use super::{hooks::use_watch_phrases, showing::Showing};
 use crate::{
-    language::Phrases,
+    language::{Phrases, WatchPhrases},
     model::own_room,
     page::{
         browser::{address, storage},
@@ -25,15 +26,30 @@ pub fn names<'a>(players: impl Iterator<Item = Option<&'a Player>>, say: &Phrase
     names.map(|(name, player)| player.map_or("…".into(), |_| name)).collect()
 }
 
-pub fn players_in(state: &RoomState) -> impl Iterator<Item = Option<&Player>> {
-    let driver = state.arena.is_none().then_some(state.control.driver.as_ref());
-    state.seats().iter().map(|seat| seat.player.as_ref()).chain(driver)
+/// What a player's figure counts.
+pub fn figure_label(game: &Game, say: &Phrases) -> &'static str {
+    if game.rules == Rules::Classic { say.score } else { say.length }
 }
 
-/// The score of a classic game, or a snake's length in a match.
-pub fn figure(game: &Game, seat: usize) -> usize {
-    let snake = &game.snakes[seat];
-    if game.rules == Rules::Classic { snake.score as usize } else { snake.body.len() }
+/// The classes that give a player its snake's colour, and fade one that is out of a match.
+pub fn seat_classes(game: &Game, seat: usize) -> Classes {
+    let is_out = game.rules == Rules::Arena && !game.snakes[seat].is_alive();
+    classes!(format!("seat-{seat}"), is_out.then_some("out"))
+}
+
+/// The age of a note on a board that shows `turn`, unless the note is for the latest move.
+pub fn note_age(note_turn: Option<u32>, turn: u32, tell: &WatchPhrases) -> Html {
+    let age = note_turn.map_or(0, |note_turn| turn.saturating_sub(note_turn));
+    html! {
+        if age > 0 { <small class="note-age">{(tell.note_age)(age)}</small> }
+    }
+}
+
+/// Sets a CSS property on an element. The content security policy forbids a `style` attribute.
+pub fn set_style(element: &NodeRef, name: &str, value: &str) {
+    if let Some(element) = element.cast::<HtmlElement>() {
+        let _ = element.style().set_property(name, value);
+    }
 }
 
 /// How the game ended, if it has.
@@ -55,7 +71,7 @@ pub fn caption(showing: &Showing, say: &Phrases) -> Option<String> {
         {
             Some(say.waiting_for_players.into())
         }
-        (_, Some(state)) => result(&state.game, &names(players_in(state), say), say),
+        (_, Some(state)) => result(&state.game, &names(showing.players().into_iter(), say), say),
     }
 }
 

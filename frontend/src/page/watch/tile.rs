@@ -1,47 +1,57 @@
 //! One room on the wall.
 
-use std::{cmp::Reverse, rc::Rc};
+use std::rc::Rc;
 
 use snake_shared::wire::{Status, WallBoard};
 use yew::prelude::*;
 
-use super::parts;
+use super::{hooks::use_watch_phrases, parts};
 use crate::{
     model::{Route, Screen},
     page::{
-        browser::address,
+        browser::{self, address},
         canvas,
         context::use_phrases,
         view::widgets::{Icon, Shape, Text},
     },
+    watch::{figure, seats_to_name},
 };
 
 #[derive(PartialEq, Properties)]
 pub struct TileProps {
     pub board: Rc<WallBoard>,
     pub hues: Rc<[i32]>,
+    /// The side of its board, in CSS pixels.
+    pub side: f64,
 }
 
 #[component]
-pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
-    let (canvas, say, game) = (use_node_ref(), use_phrases(), board.game());
+pub fn Tile(TileProps { board, hues, side }: &TileProps) -> Html {
+    let canvas = use_node_ref();
+    let say = use_phrases();
+    let tell = use_watch_phrases();
+    let game = board.game();
     let names = parts::names(board.snakes.iter().map(|snake| snake.player.as_ref()), say);
     let caption = match board.status {
         Status::Ready => Some(say.waiting_for_players.into()),
         _ => parts::result(&game, &names, say),
     };
-    // There is room for few names, so a crowd is told by its longest living snake.
-    let is_named = |&(seat, _): &(usize, _)| game.snakes.len() <= 2 || game.snakes[seat].is_alive();
-    let mut players = Vec::from_iter(names.into_iter().enumerate().filter(is_named));
-    let others = if players.len() > 2 { players.len() - 1 } else { 0 };
-    if others > 0 {
-        players.sort_by_key(|&(seat, _)| Reverse(parts::figure(&game, seat)));
-        players.truncate(1);
-    }
-    let score = (0..game.snakes.len()).map(|seat| parts::figure(&game, seat)).max().unwrap_or(0);
+    let (seats, others) = seats_to_name(&game);
+    let standing = |seat: usize| Standing {
+        classes: parts::seat_classes(&game, seat),
+        name: names[seat].clone(),
+        figure: figure(&game, seat),
+    };
+    let players = Vec::from_iter(seats.into_iter().map(standing));
     let shape = (game.size.height() > game.size.width()).then_some("tall");
-    let (target, hues) = (canvas.clone(), hues.clone());
-    use_effect(move || target.cast().into_iter().for_each(|it| canvas::sketch(&it, &game, &hues)));
+    let target = canvas.clone();
+    let hues = hues.clone();
+    let pixels = (side * browser::window().device_pixel_ratio()) as u32;
+    use_effect(move || {
+        if let Some(canvas) = target.cast() {
+            canvas::sketch(&canvas, &game, &hues, pixels);
+        }
+    });
     let href = use_memo(board.room.clone(), |room| {
         AttrValue::from(address::href(&Route { room: room.clone(), screen: Screen::Play }))
     });
@@ -51,42 +61,53 @@ pub fn Tile(TileProps { board, hues }: &TileProps) -> Html {
                 <canvas ref={canvas} class={shape} />
                 if let Some(caption) = caption { <p class="caption"><Text of={caption} /></p> }
             </div>
-            <Details room={board.room.clone()} {players} {others} {score}
-                viewers={board.viewers} note={board.note.clone()} />
+            <Details room={board.room.clone()} {players} {others}
+                viewers={board.viewers} note={board.note.clone()} note_snake={board.note_snake}
+                note_age={parts::note_age(board.note_turn, board.turn, tell)} />
         </a>
     }
+}
+
+#[derive(PartialEq)]
+struct Standing {
+    classes: Classes,
+    name: String,
+    figure: usize,
 }
 
 #[derive(PartialEq, Properties)]
 struct DetailsProps {
     room: String,
-    /// Seats and names.
-    players: Vec<(usize, String)>,
+    players: Vec<Standing>,
+    /// The number of living snakes that are not among `players`.
     others: usize,
-    /// In a match, the greatest length.
-    score: usize,
     viewers: u32,
     note: Option<String>,
+    note_snake: Option<usize>,
+    note_age: Html,
 }
 
 /// A component of its own, since most steps change none of it.
 #[component]
-fn Details(DetailsProps { room, players, others, score, viewers, note }: &DetailsProps) -> Html {
+fn Details(props: &DetailsProps) -> Html {
+    let DetailsProps { room, players, others, viewers, note, note_snake, note_age } = props;
     let say = use_phrases();
+    let author = note_snake.map(|seat| format!("of-seat seat-{seat}"));
     html! {
         <>
-            <div class="line" translate="no">
-                <span class="names">
-                    for (seat, name) in players { <bdi class={format!("seat-{seat}")}>{name}</bdi> }
-                    if *others > 0 { <span>{format!("+{others}")}</span> }
-                </span>
-                <b>{score}</b>
+            <div class="line standings" translate="no">
+                for player in players {
+                    <span class={player.classes.clone()}><bdi>{&player.name}</bdi><b>{player.figure}</b></span>
+                }
+                if *others > 0 { <span class="others">{format!("+{others}")}</span> }
             </div>
             <div class="line hint" translate="no">
-                <bdi class="names">{room}</bdi>
+                <bdi>{room}</bdi>
                 <Icon shape={Shape::EYE} />{viewers}<span class="unseen">{say.after_viewer_count}</span>
             </div>
-            <p class="latest-note" dir="auto" translate="no">{note.clone()}</p>
+            <p class={classes!("latest-note", author)} dir="auto" translate="no">
+                {note_age.clone()}{note.clone()}
+            </p>
         </>
     }
 }

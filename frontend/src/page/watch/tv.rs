@@ -12,20 +12,23 @@ use wasm_bindgen_futures::spawn_local;
 use yew::{platform::time::sleep, prelude::*};
 
 use super::{
-    hooks::{use_feed, use_watch_phrases},
+    hooks::use_watch_phrases,
     parts::{self, NothingOn},
+    showing::use_feed,
 };
 use crate::{
+    language::{Phrases, WatchPhrases},
     model::{Route, Screen},
     page::{
         browser::{self, address, http},
         context::use_phrases,
         view::widgets::{Hint, Icon, Shape, Text},
     },
-    watch::{self, Source},
+    watch::{self, Progress, Source, figure},
 };
 
 const CHOOSE_EVERY: Duration = Duration::from_secs(1);
+const MAX_PLAYERS_AT_FULL_SIZE: usize = 4;
 
 #[component]
 pub fn Tv() -> Html {
@@ -34,7 +37,7 @@ pub fn Tv() -> Html {
     use_effect_with((), move |()| spawn_local(keep_choosing(chooser, redraw)));
     let on_progress = use_callback((), {
         let tv = tv.clone();
-        move |(turn, has_ended), ()| tv.borrow_mut().observe(turn, has_ended, browser::now())
+        move |progress, ()| tv.borrow_mut().observe(progress, browser::now())
     });
     let tv = tv.borrow();
     match &tv.source {
@@ -62,7 +65,7 @@ async fn keep_choosing(tv: Weak<RefCell<watch::Tv>>, redraw: UseForceUpdateHandl
 }
 
 async fn choose(tv: &RefCell<watch::Tv>) -> Option<()> {
-    let LiveList { rooms, .. } = get("api/live?order=watchable").await?;
+    let LiveList { rooms, .. } = get("api/live?order=watchable&limit=100").await?;
     let needs_replays = tv.borrow_mut().choose(&rooms, browser::now());
     if needs_replays {
         let GameList { games, .. } = get("api/games?limit=100").await?;
@@ -78,8 +81,7 @@ async fn get<T: DeserializeOwned>(url: &str) -> Option<T> {
 #[derive(PartialEq, Properties)]
 struct StageProps {
     source: Source,
-    /// Is told the turn, and whether the game has ended.
-    on_progress: Callback<(Option<u32>, bool)>,
+    on_progress: Callback<Progress>,
 }
 
 #[component]
@@ -88,12 +90,7 @@ fn Stage(StageProps { source, on_progress }: &StageProps) -> Html {
     let showing = use_feed(source, &canvas);
     let showing = showing.borrow();
     let state = showing.feed.state();
-    on_progress.emit((state.map(|state| state.game.turn), showing.feed.has_ended()));
-    // A finished game has no driver, but its result is still that player's.
-    let driver = use_mut_ref(|| None);
-    if let Some(state) = state.filter(|state| state.control.driver.is_some()) {
-        driver.replace(state.control.driver.clone());
-    }
+    on_progress.emit(Progress::of(&showing.feed));
     let (kind, badge, room, screen) = match source {
         Source::Room(room) => ("live", tell.live_now, room.clone(), Screen::Play),
         Source::Replay { game_id, .. } => (
@@ -113,38 +110,32 @@ fn Stage(StageProps { source, on_progress }: &StageProps) -> Html {
                         <bdi translate="no">{&state.room}</bdi>
                         <Text class="hint" of={format!("{} {}", say.turn, state.game.turn)} />
                     </a>
-                    <Players state={state.clone()} driver={driver.borrow().clone()} />
+                    {players(state, &showing.players(), say, tell)}
                 </aside>
             }
         </main>
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct PlayersProps {
-    state: RoomState,
-    /// Of a classic game.
-    driver: Option<Player>,
-}
-
 /// Each player, with its latest note; in a classic game, with the last few.
-#[component]
-fn Players(PlayersProps { state, driver }: &PlayersProps) -> Html {
-    let (say, is_match) = (use_phrases(), state.arena.is_some());
-    let players = Vec::from_iter(
-        parts::players_in(state).map(|it| it.or(driver.as_ref().filter(|_| !is_match))),
-    );
+fn players(
+    state: &RoomState,
+    players: &[Option<&Player>],
+    say: &Phrases,
+    tell: &WatchPhrases,
+) -> Html {
     let names = parts::names(players.iter().copied(), say);
+    let crowded = (players.len() > MAX_PLAYERS_AT_FULL_SIZE).then_some("crowded");
     let player = |(seat, (player, name)): (usize, (&Option<&Player>, String))| {
-        let is_out = is_match && !state.game.snakes[seat].is_alive();
         let note = state.seats().get(seat).and_then(|seat| seat.note.as_deref());
+        let note_turn = state.seats().get(seat).and_then(|seat| seat.note_turn);
         html! {
-            <li class={classes!(format!("seat-{seat}"), is_out.then_some("out"))} translate="no">
+            <li class={parts::seat_classes(&state.game, seat)} translate="no">
                 if let Some(player) = player { <Icon shape={Shape::player(player.kind)} /> }
                 <bdi>{name}</bdi>
-                <b title={if is_match { say.length } else { say.score }}>{parts::figure(&state.game, seat)}</b>
+                <b title={parts::figure_label(&state.game, say)}>{figure(&state.game, seat)}</b>
                 if let Some((player, note)) = player.zip(note) {
-                    <p dir="auto">{say.note_of(player, note)}</p>
+                    <p dir="auto">{parts::note_age(note_turn, state.game.turn, tell)}{say.note_of(player, note)}</p>
                 }
             </li>
         }
@@ -152,11 +143,12 @@ fn Players(PlayersProps { state, driver }: &PlayersProps) -> Html {
     let reasons = state.recent.iter().rev().filter_map(|step| Some((step, step.note.as_ref()?)));
     html! {
         <>
-            <ol class="players">{for players.iter().zip(names).enumerate().map(player)}</ol>
+            <ol class={classes!("players", crowded)}>{for players.iter().zip(names).enumerate().map(player)}</ol>
             <ol class="reasons" translate="no">
                 for (step, note) in reasons {
                     <li key={step.turn}>
-                        <Icon shape={Shape::arrow(step.direction)} /><p dir="auto">{note}</p>
+                        <Icon shape={Shape::arrow(step.direction)} />
+                        <p dir="auto">{parts::note_age(Some(step.turn), state.game.turn, tell)}{note}</p>
                     </li>
                 }
             </ol>
