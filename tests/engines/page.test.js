@@ -96,6 +96,29 @@ for (const [name, launch] of Object.entries(ENGINES)) {
       await eventually(async () => assert.ok((await page.read(greenPixels, '[data-room="教室"] canvas')) > 200));
     });
 
+    test("the board has its colour in both themes, on the game page and the wall", async (t) => {
+      const { relay, ai } = await visit(t);
+      await ai.call("start_game");
+      const colourOf = (selector) => getComputedStyle(document.querySelector(selector)).backgroundColor;
+      for (const [theme, colour] of [["dark", "rgb(16, 27, 25)"], ["light", "rgb(252, 254, 252)"]]) {
+        // The game page takes its theme from the wall that this tab last showed.
+        for (const [address, board] of [[`?view=live&theme=${theme}`, "[data-room] canvas"], ["", "#board"]]) {
+          await page.open(relay.url + address);
+          await eventually(async () => assert.equal(await page.read(colourOf, board), colour));
+        }
+      }
+    });
+
+    test("Share is closed until it is pressed, and Escape closes it", async (t) => {
+      await visit(t);
+      const isOpen = () => page.read(() => document.body.innerText.includes("<iframe"));
+      assert.equal(await isOpen(), false);
+      await page.click("Share");
+      await eventually(async () => assert.ok(await isOpen()));
+      await page.press(Key.ESCAPE);
+      await eventually(async () => assert.equal(await isOpen(), false));
+    });
+
     test("the page says that the relay has gone, and comes back with it", async (t) => {
       const { relay, ai } = await visit(t);
       await ai.call("move_step", { direction: "down" });
