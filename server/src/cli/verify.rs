@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path, process::ExitCode};
 
 use anyhow::Context;
 use snake_shared::{
-    engine::Game,
+    engine::{Game, Rules},
     record::{MAX_BYTES, POSITION_VERSION, Record},
     text::one_line,
 };
@@ -36,7 +36,16 @@ fn verify(path: &Path) -> anyhow::Result<String> {
     let winner = game.winner().and_then(|seat| record.players.get(seat));
     let winner =
         winner.map(|player| format!(", won by {}", printable(&player.name))).unwrap_or_default();
-    let (id, size, turns, score) = (printable(&record.game_id), game.size, game.turn, game.score());
+    let (id, size, turns) = (printable(&record.game_id), game.size, game.turn);
+    let score = match game.rules {
+        Rules::Classic => format!("score {}", game.score()),
+        Rules::Arena => {
+            let seats = record.players.iter().zip(&game.snakes);
+            let scores =
+                seats.map(|(player, snake)| format!("{} {}", printable(&player.name), snake.score));
+            format!("scores ({})", Vec::from_iter(scores).join(", "))
+        }
+    };
     let origin = match record.version {
         POSITION_VERSION => format!(
             " It began from a position, on turn {} with score {}, which is taken on trust.",
@@ -45,7 +54,5 @@ fn verify(path: &Path) -> anyhow::Result<String> {
         ),
         _ => String::new(),
     };
-    Ok(format!(
-        "Verified game {id}: {size}, {turns} turns, score {score}, {ending}{winner}.{origin}"
-    ))
+    Ok(format!("Verified game {id}: {size}, {turns} turns, {score}, {ending}{winner}.{origin}"))
 }

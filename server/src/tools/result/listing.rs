@@ -168,7 +168,11 @@ impl fmt::Display for ListedGame {
         let unfinished =
             if self.status == Some(Status::Ready) { "waiting for players" } else { "running" };
         let status = self.end_reason.map_or(unfinished, |reason| ending(reason).0);
-        write!(f, "score {score}, turn {turn}, {status}.")?;
+        // A match's score is its best snake's, which need not be the winner's.
+        if self.rules == Rules::Classic {
+            write!(f, "score {score}, ")?;
+        }
+        write!(f, "turn {turn}, {status}.")?;
         self.from_turn.map_or(Ok(()), |turn| write!(f, " Began in a position, on turn {turn}."))?;
         self.winner.as_ref().map_or(Ok(()), |name| write!(f, " Winner: {name:?}."))?;
         self.viewers.map_or(Ok(()), |viewers| write!(f, " Viewers: {viewers}."))?;

@@ -66,7 +66,17 @@ fn write_outcome(text: &mut String, content: &StructuredContent<'_>) -> Result {
 
 fn write_state(text: &mut String, state: &State<'_>) -> Result {
     let State { room, width, height, turn, score, .. } = state;
-    writeln!(text, "{} Turn {turn}, score {score}.", headline(state))?;
+    write!(text, "{} Turn {turn}", headline(state))?;
+    match state.snakes.as_ref().filter(|_| state.winner.is_some()) {
+        // Beside a winner's name, a single score would pass for the winner's.
+        Some(rivals) => {
+            let scores = rivals.iter().zip(&state.game.snakes).map(|(rival, snake)| {
+                format!("{} {}", rival.player.unwrap_or_default(), snake.score)
+            });
+            writeln!(text, ". Scores: {}.", Vec::from_iter(scores).join(", "))?;
+        }
+        None => writeln!(text, ", score {score}.")?,
+    }
     // Some applications give the board in the chat only this text, and it finds its game by this line.
     let rules = if state.rules == Rules::Arena { "arena rules, " } else { "" };
     write!(text, "Room {room}, {rules}{width}x{height} board")?;

@@ -111,7 +111,11 @@ impl GameReview {
 impl fmt::Display for GameReview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game_id, turn, score, summary, .. } = self;
-        write!(f, "Game {} ended on turn {turn} with score {score}", game_id.escape_debug())?;
+        write!(f, "Game {} ended on turn {turn}", game_id.escape_debug())?;
+        // A match's score is its best snake's, which need not be the winner's.
+        if self.winner.is_none() {
+            write!(f, " with score {score}")?;
+        }
         self.end_reason.map_or(Ok(()), |reason| write!(f, ": {}", ending(reason).1))?;
         self.winner.as_ref().map_or(Ok(()), |name| write!(f, ". Winner: {name}"))?;
         writeln!(f, ".\n{summary}")?;
