@@ -135,18 +135,20 @@ impl RoomGame {
     /// What this game is to the page `identity`. Only the store knows its place.
     pub fn standing_of(&self, identity: &Identity) -> PageStanding {
         let pages = &self.secrets.pages;
-        let is_same_browser = |page: &PageDriver| match identity.application {
-            Some(_) => page.identity.application == identity.application,
-            None => page.identity == *identity,
+        let is_same_browser = |other: &Identity| match identity.application {
+            Some(_) => other.application == identity.application,
+            None => other == identity,
         };
-        let is_unaided = !pages.is_empty()
-            && pages.iter().all(is_same_browser)
+        let has_no_other_player = pages.iter().all(|page| is_same_browser(&page.identity))
             && self.players.iter().all(|player| player.kind == PlayerKind::Person)
-            && !self.secrets.circumstances.has_chat_step
-            && !self.origin.seed_chosen;
+            && !self.secrets.circumstances.has_chat_step;
+        let is_unaided = !pages.is_empty() && has_no_other_player && !self.origin.seed_chosen;
+        let is_starter = self.secrets.starter.as_ref().is_some_and(is_same_browser);
         let mut standing = PageStanding::default();
         standing.game_id = self.state.game_id.clone().unwrap_or_default();
         standing.has_played = pages.iter().any(|page| page.identity == *identity);
+        // A second try is the only way in which a page can choose a seed.
+        standing.is_own_retry = is_starter && has_no_other_player && self.origin.seed_chosen;
         standing.unaided_score = is_unaided.then(|| self.position().score());
         standing
     }

@@ -117,6 +117,9 @@ pub struct PageStanding {
     pub game_id: String,
     /// Whether this tab has driven it, or switched its autopilot on.
     pub has_played: bool,
+    /// Whether it is a second try that this browser started and that nobody else has played.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_own_retry: bool,
     /// Its score, if every move came from this browser and the autopilot was never on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unaided_score: Option<u32>,
