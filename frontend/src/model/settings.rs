@@ -1,6 +1,7 @@
 //! What the browser remembers between visits.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use snake_shared::{engine::Size, text::player_name};
 
 use crate::{language::Language, live::Speed};
@@ -87,9 +88,16 @@ impl Settings {
     /// The storage key, which carries the format's version.
     pub const KEY: &str = "settings.v1";
 
-    /// Damaged settings are not worth an error: the defaults do.
+    /// A field that cannot be read gets its default, and does not cost the best score or the rest.
     pub fn read(json: &str) -> Self {
-        serde_json::from_str(json).unwrap_or_default()
+        let parse = |fields: &Map<String, Value>| {
+            serde_json::from_str::<Self>(&serde_json::to_string(fields).ok()?).ok()
+        };
+        let mut fields: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();
+        fields.retain(|name, value| {
+            parse(&Map::from_iter([(name.clone(), value.clone())])).is_some()
+        });
+        parse(&fields).unwrap_or_default()
     }
 
     pub fn apply(&mut self, setting: Setting) {
@@ -155,5 +163,11 @@ mod tests {
     fn damage_gives_the_defaults() {
         assert_eq!(Settings::read("{\"speed\":"), Settings::default());
         assert_eq!(Settings::read(r#"{"side":99}"#).size(), Size::STANDARD);
+    }
+
+    #[test]
+    fn one_unreadable_field_does_not_cost_the_others() {
+        let settings = Settings::read(r#"{"speed":"warp","side":-1,"name":"李","best":120}"#);
+        assert_eq!(settings, Settings { name: "李".into(), best: 120, ..Settings::default() });
     }
 }
