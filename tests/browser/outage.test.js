@@ -73,3 +73,31 @@ test("without the relay, what needs it looks disabled", async (t) => {
   await button(page, "Up").click();
   await shows(page, { phase: "playing", head: "5,4" });
 });
+
+for (const input of ["an arrow", "Play again"]) {
+  test(`after a local game, ${input} starts a game and leaves the interrupted one alone`, async (t) => {
+    const relay = await startRelay(t);
+    const ai = await httpClient(t, relay.url);
+    const page = await visit(t, relay.url);
+    for (const name of ["Step", "Play", "Down"]) await button(page, name).click();
+    const interrupted = await ai.call("wait_for", { turn: 1 });
+    await relay.kill();
+    await button(page, "Play offline").click();
+    await startRelay(t, relay);
+    await button(page, "Rejoin").waitFor();
+
+    // The result lasts three seconds, so the page itself presses, as soon as the keys are enabled.
+    await page.locator("#board").evaluate(async (canvas, input) => {
+      const press = (key) => canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      for (let step = 0; step < 6; step++) press("ArrowUp");
+      while (canvas.dataset.phase !== "over" || document.querySelector(".pad button").disabled) await new Promise(requestAnimationFrame);
+      if (input === "an arrow") press("ArrowRight");
+      else document.querySelector(".overlay .primary").click();
+    }, input);
+    await shows(page, { phase: "playing", head: input === "an arrow" ? "6,5" : "5,5" });
+    await page.getByText("Local game, unranked").waitFor();
+    await button(page, "Rejoin").click();
+    await showsState(page, interrupted);
+    await showsState(page, await ai.call("get_state"));
+  });
+}

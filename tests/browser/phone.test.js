@@ -3,21 +3,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { button, eventually, shows } from "../support/browser.js";
+import { hitTheWall } from "../support/games.js";
 import { httpClient } from "../support/mcp.js";
 import { PHONE, severalTicks, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
+import { areInView } from "../support/touch.js";
 
 const PHONES = { upright: PHONE, "on its side": { ...PHONE, viewport: { width: 640, height: 360 } } };
-
-function areInView(page, ...parts) {
-  const { width, height } = page.viewportSize();
-  return eventually(async () => {
-    for (const part of parts) {
-      const box = await part.boundingBox();
-      assert.ok(box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height, `${part}: ${JSON.stringify(box)}`);
-    }
-  });
-}
 
 test("on a phone the board is sharp and whole, and swipes steer without scrolling", async (t) => {
   const page = await visit(t, (await startRelay(t)).url, PHONE);
@@ -97,6 +89,52 @@ for (const [posture, phone] of Object.entries(PHONES)) {
     await areInView(page, board, keys);
     await shows(page, { status: "over" });
     await areInView(page, board, button(page, "Rematch"));
+  });
+
+  test(`${posture}, Rewind and the way back from it bring the board into view`, async (t) => {
+    const { url } = await startRelay(t);
+    const ai = await httpClient(t, url);
+    await ai.call("move_step", { direction: "down" });
+    const page = await visit(t, url, phone);
+    for (const leave of [() => button(page, "Back to live").tap(), () => page.goBack()]) {
+      await button(page, "Rewind").tap();
+      await areInView(page, page.locator("#board"), button(page, "Next turn"));
+      await leave();
+      await shows(page, { phase: "watching" });
+      await severalTicks(page);
+      await areInView(page, page.locator("#board"));
+    }
+  });
+
+  test(`${posture}, an AI's note in a match does not move the keys`, async (t) => {
+    const { url } = await startRelay(t);
+    const ai = await httpClient(t, url);
+    const page = await visit(t, url, phone);
+    for (const name of ["Arena", "Open a match", "Take a seat"]) await button(page, name).tap();
+    await page.locator(".seats").getByText("You").waitFor();
+    const { seat, direction } = await ai.call("join_match", { room: "main", player: "Ada" });
+    const { head } = await shows(page, { phase: "your-move" });
+    await areInView(page, button(page, "Down"));
+    const place = await button(page, "Down").boundingBox();
+
+    await button(page, ["1,1", "1,9"].includes(head) ? "Right" : "Left").tap();
+    await ai.call("move_step", { seat, direction, note: "I go for the food, and keep clear of the other head. ".repeat(6) });
+    await page.locator(".stage .note").waitFor();
+    await areInView(page, page.locator("#board"), page.locator(".stage .note"));
+    assert.deepEqual(await button(page, "Down").boundingBox(), place);
+
+    await button(page, "End match").tap();
+    await areInView(page, page.locator("#board"));
+  });
+
+  test(`${posture}, the list of replays tells a running game from a finished one`, async (t) => {
+    const { url } = await startRelay(t);
+    const ai = await httpClient(t, url);
+    await hitTheWall(ai);
+    await ai.call("move_step", { room: "den", direction: "down" });
+    const page = await visit(t, `${url}?view=games`, phone);
+    await areInView(page, page.locator("a.row", { hasText: "den" }).getByText("In progress"));
+    assert.equal(await page.getByText("In progress").count(), 1);
   });
 
   test(`${posture}, the figures of the longest game stay apart`, async (t) => {

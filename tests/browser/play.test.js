@@ -231,3 +231,27 @@ test("an empty room shows the board that is chosen", async (t) => {
   await button(page, "10").click();
   await eventually(async () => assert.ok(await hasSnakeInTheMiddle()));
 });
+
+for (const [how, resume] of Object.entries({ Space: " ", "an arrow that reverses": "ArrowDown", "the Resume button": null })) {
+  test(`resuming by ${how} while facing a wall leaves a moment to steer`, async (t) => {
+    const { url } = await startRelay(t);
+    const page = await visit(t, url);
+    await button(page, "Step").click();
+    for (let step = 1; step <= 5; step++) {
+      await page.keyboard.press("ArrowUp");
+      await shows(page, { turn: step });
+    }
+    for (const name of ["Pause", "Slow"]) await button(page, name).click();
+    await shows(page, { phase: "paused", head: "5,0" });
+    // The page presses both keys itself, since a loaded machine could let the moment slip by.
+    await button(page, "Resume").evaluate(async (resumeButton, resume) => {
+      const press = (key) => document.querySelector("#board").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      if (resume) press(resume);
+      else resumeButton.click();
+      await new Promise((done) => setTimeout(done, 300));
+      press("ArrowLeft");
+    }, resume);
+    const end = await (await httpClient(t, url)).call("wait_for");
+    assert.deepEqual(end.snake[0], { x: 0, y: 0 });
+  });
+}

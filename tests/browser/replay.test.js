@@ -5,16 +5,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { board, button, copied, eventually, shows, showsState } from "../support/browser.js";
+import { openFile } from "../support/games.js";
 import { httpClient } from "../support/mcp.js";
 import { severalTicks, visit } from "../support/page.js";
 import { ROOT, startRelay, tempFolder } from "../support/relay.js";
 
 const fixture = (name) => readFileSync(join(ROOT, "shared/tests/fixtures", name), "utf8");
-
-function openFile(page, content) {
-  const file = { name: "game.json", mimeType: "application/json", buffer: Buffer.from(content) };
-  return page.locator("[type=file]").setInputFiles(file);
-}
 
 test("the engine in the browser gives the fixtures' native results", async (t) => {
   const page = await visit(t, `${(await startRelay(t)).url}?view=games`);

@@ -1,12 +1,12 @@
 // Reviews, second tries and puzzles.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
 import { board, button, copied, eventually, shows, showsState } from "../support/browser.js";
+import { hitTheWall, puzzle } from "../support/games.js";
 import { greedyMove, httpClient } from "../support/mcp.js";
 import { PHONE, arrow, severalTicks, visit } from "../support/page.js";
-import { BINARY, startRelay } from "../support/relay.js";
+import { startRelay } from "../support/relay.js";
 
 const SENTENCE = "Trapped on turn 229, seven steps before the end: down would have lived";
 const NOTE = "<img src=x> 直奔食物";
@@ -24,10 +24,6 @@ async function playGreedily(ai) {
 function colourAt(page, side, { x, y }) {
   const read = (canvas, at) => [...canvas.getContext("2d").getImageData(...at.map((it) => it * canvas.width), 1, 1).data];
   return page.locator("#board").evaluate(read, [(x + 0.5) / side, (y + 0.5) / side]);
-}
-
-function puzzle(number) {
-  return JSON.parse(execFileSync(BINARY, ["puzzles", "--seed", number, "--count", "1", "--json"])).puzzles[0];
 }
 
 test("a death leads to its mistake, its escape and a second try", async (t) => {
@@ -61,13 +57,87 @@ test("a death leads to its mistake, its escape and a second try", async (t) => {
   assert.equal(await page.locator("[type=range]").getAttribute("min"), "229");
 });
 
+test("an escape begins with a bold arrow, and is not drawn across the snake", async (t) => {
+  const relay = await startRelay(t);
+  const states = await playGreedily(await httpClient(t, relay.url));
+  const { game_id, snake: [head, ...body] } = states[229];
+  const page = await visit(t, `${relay.url}?replay=${game_id}&turn=229`);
+  const blueShare = (cell) =>
+    page.locator("#board").evaluate((canvas, { x, y }) => {
+      const side = Math.floor(canvas.width / 15);
+      const { data } = canvas.getContext("2d").getImageData((x * canvas.width) / 15, (y * canvas.width) / 15, side, side);
+      return data.filter((red, at) => at % 4 === 0 && red < 100 && data[at + 2] > 230 && data[at + 3] > 99).length / side ** 2;
+    }, cell);
+  await eventually(async () => assert.ok((await blueShare({ x: head.x, y: head.y + 1 })) > 0.25));
+  for (const cell of body) assert.equal(await blueShare(cell), 0, JSON.stringify(cell));
+});
+
+test("the verdict, the Moves list and the note give a move the same number", async (t) => {
+  const { url } = await startRelay(t);
+  const page = await visit(t, url);
+  await hitTheWall(await httpClient(t, url));
+  const verdict = page.getByRole("button", { name: "One wrong step, on turn 5:" });
+  await verdict.waitFor();
+  assert.match(await page.locator(".moves li").first().innerText(), /^5\s+chosen on turn 5$/);
+  await verdict.click();
+  await shows(page, { phase: "replay", turn: 5 });
+  assert.match(await page.locator(".turn-note").innerText(), /^5\s+chosen on turn 5$/, "the marked mistake's note");
+  await button(page, "Previous turn").click();
+  await shows(page, { turn: 4 });
+  assert.match(await page.locator(".turn-note").innerText(), /^3\s+chosen on turn 3$/, "the last move's note");
+});
+
+test("a second try replaces the last one and is saved, after a reload too", async (t) => {
+  const { url } = await startRelay(t);
+  const ai = await httpClient(t, url);
+  const { game_id } = await hitTheWall(ai);
+  const page = await visit(t, `${url}?replay=${game_id}&turn=2`);
+  const games = new Set([game_id]);
+  for (const returnToReplay of [() => page.goBack(), () => page.goto(`${url}?replay=${game_id}&turn=2`), () => {}]) {
+    await page.getByText("With the same seed, and unranked").waitFor();
+    await button(page, "Try again from here").click();
+    await shows(page, { phase: "paused", turn: 2 });
+    await button(page, "Step").click();
+    await page.keyboard.press("ArrowLeft");
+    await eventually(async () => {
+      const state = await ai.call("get_state");
+      assert.deepEqual([games.has(state.game_id), state.turn], [false, 3]);
+      games.add(state.game_id);
+    });
+    await returnToReplay();
+  }
+  assert.equal(games.size, 4);
+});
+
+test("a second try says that it is local, and ends no ranked game that is out of view", async (t) => {
+  const { url } = await startRelay(t);
+  const ai = await httpClient(t, url);
+  const { game_id } = await hitTheWall(ai);
+  const page = await visit(t, url);
+  for (const name of ["Step", "New game", "Down"]) await button(page, name).click();
+  const ranked = await eventually(async () => {
+    const state = await ai.call("get_state");
+    assert.equal(state.turn, 1);
+    return state;
+  });
+  await page.goto(`${url}?replay=${game_id}&turn=2`);
+  await page.getByText("It stays in this browser, and is not saved").waitFor();
+  await button(page, "Try again from here").click();
+  await page.getByText("Local game, unranked").waitFor();
+  await button(page, "Fast").click();
+  await page.keyboard.press("ArrowUp");
+  await page.getByText("New games stay in this browser until you rejoin the room.").waitFor();
+  const after = await ai.call("get_state");
+  assert.deepEqual([after.game_id, after.status], [ranked.game_id, "running"]);
+});
+
 test("a watcher without the token reads the review in Chinese, and tries again locally", async (t) => {
   const token = "a-token-that-is-long-enough";
   const relay = await startRelay(t, { args: ["--token", token] });
   const ai = await httpClient(t, relay.url, { token });
   const end = (await playGreedily(ai)).at(-1);
   const page = await visit(t, relay.url, { ...PHONE, locale: "zh-CN" });
-  await button(page, "第 229 步后走入绝境，距结束还有 7 步：当时向下就能活").tap();
+  await button(page, "第 229 回合走入绝境，距结束还有 7 步：当时向下就能活").tap();
   await button(page, "从这里重试").tap();
   await shows(page, { phase: "paused", turn: 229 });
   await button(page, "向下").tap();

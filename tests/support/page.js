@@ -12,6 +12,9 @@ after(() => browser.close());
 /** A phone at the narrowest width that the page supports. */
 export const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
 
+/** A phone of a common size. */
+export const TALL_PHONE = { ...PHONE, viewport: { width: 390, height: 844 }, deviceScaleFactor: 1 };
+
 /** Runs in the page. A browser that translates replaces text nodes, so a change to one is never seen. */
 function reportTextChangedInPlace() {
   new MutationObserver((changes) => {

@@ -46,6 +46,7 @@ pub static PHRASES: Phrases = Phrases {
     game_keys: "Arrows or WASD steer · Space pauses",
     match_keys: "Arrows or WASD steer",
     spoken_score: |score| format!("Score {score}"),
+    spoken_score_of: |name, score| format!("{name} has {score} points"),
     sentence_break: ". ",
 
     // Over the board
@@ -196,6 +197,7 @@ pub static PHRASES: Phrases = Phrases {
     health_of: |health| format!("Health {health}"),
     by_rival: |name| format!(" ({name})"),
     on_turn: |turn| format!("turn {turn}"),
+    turns_ago: |turns| if turns == 1 { "1 turn ago".into() } else { format!("{turns} turns ago") },
 
     // Replays
     start_replay: "Play",
@@ -214,6 +216,7 @@ pub static PHRASES: Phrases = Phrases {
     link_to_turn: "Link to this turn",
     export: "Export",
     gif_up_to_here: "GIF up to here",
+    no_note_yet: "No note yet",
 
     // Reviews
     trapped: |turn, count, better| {
@@ -228,6 +231,10 @@ pub static PHRASES: Phrases = Phrases {
     play_escape: "Play the escape",
     try_again: "Try again from here",
     try_again_detail: "With the same seed, and unranked",
+    try_again_locally: "With the same seed. It stays in this browser, and is not saved",
+    next_game_is_local: "New games stay in this browser until you rejoin the room.",
+    review_delayed: "The review could not be loaded. Trying again…",
+    no_game_to_review: "This game is no longer saved, so it has no review.",
     escaping: "The escape",
     escaped: "Safe: the autopilot cannot lose from here",
     strip_food: "Food",
@@ -284,6 +291,10 @@ pub static PHRASES: Phrases = Phrases {
     unreachable: "The relay cannot be reached.",
     invitation_expired: "This invitation has expired. Ask for a new one.",
     seat_lost: "The seat is no longer kept for you.",
+    downloading: "Preparing the download…",
+    download_failed: |cause| format!("The download failed. {cause}"),
+    file_has_no_link: "This game was not found on the relay, so it has no link. Send the file instead.",
+    local_game_has_no_link: "A local game is not saved, so it has no link.",
 
     // What the engine reports
     direction: |direction| match direction {

@@ -52,6 +52,7 @@ pub struct Phrases {
     pub game_keys: Text,
     pub match_keys: Text,
     pub spoken_score: fn(score: u32) -> String,
+    pub spoken_score_of: fn(name: &str, score: u32) -> String,
     pub sentence_break: Text,
 
     // Over the board
@@ -190,6 +191,8 @@ pub struct Phrases {
     /// Follows the cause of a death.
     pub by_rival: fn(name: &str) -> String,
     pub on_turn: fn(turn: u32) -> String,
+    /// Dates a note.
+    pub turns_ago: fn(turns: u32) -> String,
 
     // Replays
     pub start_replay: Text,
@@ -208,6 +211,7 @@ pub struct Phrases {
     pub link_to_turn: Text,
     pub export: Text,
     pub gif_up_to_here: Text,
+    pub no_note_yet: Text,
 
     // Reviews
     pub trapped: fn(turn: u32, steps_before_end: u32, better: Direction) -> String,
@@ -219,6 +223,10 @@ pub struct Phrases {
     pub play_escape: Text,
     pub try_again: Text,
     pub try_again_detail: Text,
+    pub try_again_locally: Text,
+    pub next_game_is_local: Text,
+    pub review_delayed: Text,
+    pub no_game_to_review: Text,
     pub escaping: Text,
     pub escaped: Text,
     pub strip_food: Text,
@@ -272,6 +280,10 @@ pub struct Phrases {
     pub unreachable: Text,
     pub invitation_expired: Text,
     pub seat_lost: Text,
+    pub downloading: Text,
+    pub download_failed: fn(cause: &str) -> String,
+    pub file_has_no_link: Text,
+    pub local_game_has_no_link: Text,
 
     // What the engine reports
     pub direction: fn(Direction) -> Text,

@@ -47,6 +47,7 @@ pub static PHRASES: Phrases = Phrases {
     game_keys: "方向键或 WASD 转向 · 空格暂停",
     match_keys: "方向键或 WASD 转向",
     spoken_score: |score| format!("得分 {score}"),
+    spoken_score_of: |name, score| format!("{name} 得分 {score}"),
     sentence_break: "。",
 
     // Over the board
@@ -186,6 +187,7 @@ pub static PHRASES: Phrases = Phrases {
     health_of: |health| format!("生命 {health}"),
     by_rival: |name| format!("（{name}）"),
     on_turn: |turn| format!("第 {turn} 回合"),
+    turns_ago: |turns| format!("{turns} 回合前"),
 
     // Replays
     start_replay: "播放",
@@ -204,24 +206,29 @@ pub static PHRASES: Phrases = Phrases {
     link_to_turn: "复制这一步的链接",
     export: "导出",
     gif_up_to_here: "截至这一步的 GIF",
+    no_note_yet: "还没有写下理由",
 
     // Reviews
     trapped: |turn, steps, better| {
         format!(
-            "第 {turn} 步后走入绝境，距结束还有 {steps} 步：当时{}就能活",
+            "第 {turn} 回合走入绝境，距结束还有 {steps} 步：当时{}就能活",
             (PHRASES.direction)(better)
         )
     },
     blunder: |turn, better| {
-        format!("第 {turn} 步后一步走错：当时{}就能活", (PHRASES.direction)(better))
+        format!("第 {turn} 回合一步走错：当时{}就能活", (PHRASES.direction)(better))
     },
-    safe_until: |turn| format!("第 {turn} 步后仍然安全，之后错在哪一步未能证明"),
-    already_lost: |turn| format!("第 {turn} 步后已无活路，怎么走都救不了"),
+    safe_until: |turn| format!("第 {turn} 回合仍然安全，之后错在哪一步未能证明"),
+    already_lost: |turn| format!("第 {turn} 回合已无活路，怎么走都救不了"),
     no_move_to_blame: "没有哪一步被证明是安全的，因此无法指出失误",
     show_mistake: "跳到那一步",
     play_escape: "演示逃生路线",
     try_again: "从这里重试",
     try_again_detail: "沿用原局的种子，不计排名",
+    try_again_locally: "沿用原局的种子，只在这个浏览器里进行，不会保存",
+    next_game_is_local: "回到房间之前，新的一局只在这个浏览器里进行。",
+    review_delayed: "复盘加载失败，正在重试…",
+    no_game_to_review: "这一局的存档已不存在，无法复盘。",
     escaping: "逃生路线",
     escaped: "已脱险：从这里起自动驾驶不会输",
     strip_food: "食物",
@@ -275,6 +282,10 @@ pub static PHRASES: Phrases = Phrases {
     unreachable: "无法连接服务器。",
     invitation_expired: "这个邀请已失效，请重新索取。",
     seat_lost: "座位不再为你保留。",
+    downloading: "正在准备下载…",
+    download_failed: |cause| format!("下载失败。{cause}"),
+    file_has_no_link: "服务器上找不到这一局，因此没有链接。请直接发送文件。",
+    local_game_has_no_link: "本地游戏不会保存，因此没有链接。",
 
     // What the engine reports
     direction: |direction| match direction {

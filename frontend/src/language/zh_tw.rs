@@ -47,6 +47,7 @@ pub static PHRASES: Phrases = Phrases {
     game_keys: "方向鍵或 WASD 轉向 · 空白鍵暫停",
     match_keys: "方向鍵或 WASD 轉向",
     spoken_score: |score| format!("得分 {score}"),
+    spoken_score_of: |name, score| format!("{name} 得分 {score}"),
     sentence_break: "。",
 
     // Over the board
@@ -188,6 +189,7 @@ pub static PHRASES: Phrases = Phrases {
     health_of: |health| format!("生命 {health}"),
     by_rival: |name| format!("（{name}）"),
     on_turn: |turn| format!("第 {turn} 回合"),
+    turns_ago: |turns| format!("{turns} 回合前"),
 
     // Replays
     start_replay: "播放",
@@ -206,24 +208,29 @@ pub static PHRASES: Phrases = Phrases {
     link_to_turn: "複製這一步的連結",
     export: "匯出",
     gif_up_to_here: "截至這一步的 GIF",
+    no_note_yet: "還沒有寫下理由",
 
     // Reviews
     trapped: |turn, steps, better| {
         format!(
-            "第 {turn} 步後走入絕境，距結束還有 {steps} 步：當時{}就能活",
+            "第 {turn} 回合走入絕境，距結束還有 {steps} 步：當時{}就能活",
             (PHRASES.direction)(better)
         )
     },
     blunder: |turn, better| {
-        format!("第 {turn} 步後一步走錯：當時{}就能活", (PHRASES.direction)(better))
+        format!("第 {turn} 回合一步走錯：當時{}就能活", (PHRASES.direction)(better))
     },
-    safe_until: |turn| format!("第 {turn} 步後仍然安全，之後錯在哪一步未能證明"),
-    already_lost: |turn| format!("第 {turn} 步後已無活路，怎麼走都救不了"),
+    safe_until: |turn| format!("第 {turn} 回合仍然安全，之後錯在哪一步未能證明"),
+    already_lost: |turn| format!("第 {turn} 回合已無活路，怎麼走都救不了"),
     no_move_to_blame: "沒有哪一步被證明是安全的，因此無法指出失誤",
     show_mistake: "跳到那一步",
     play_escape: "示範逃生路線",
     try_again: "從這裡重試",
     try_again_detail: "沿用原局的種子，不列入排名",
+    try_again_locally: "沿用原局的種子，只在這個瀏覽器裡進行，不會儲存",
+    next_game_is_local: "回到房間之前，新的一局只在這個瀏覽器裡進行。",
+    review_delayed: "覆盤載入失敗，正在重試…",
+    no_game_to_review: "這一局的存檔已不存在，無法覆盤。",
     escaping: "逃生路線",
     escaped: "已脫險：從這裡起自動駕駛不會輸",
     strip_food: "食物",
@@ -277,6 +284,10 @@ pub static PHRASES: Phrases = Phrases {
     unreachable: "無法連上伺服器。",
     invitation_expired: "這個邀請已失效，請重新索取。",
     seat_lost: "座位不再為你保留。",
+    downloading: "正在準備下載…",
+    download_failed: |cause| format!("下載失敗。{cause}"),
+    file_has_no_link: "伺服器上找不到這一局，因此沒有連結。請直接傳送檔案。",
+    local_game_has_no_link: "本機遊戲不會儲存，因此沒有連結。",
 
     // What the engine reports
     direction: |direction| match direction {

@@ -13,12 +13,16 @@ use super::{playback::Playback, prediction::Prediction, speed::Speed, steering::
 const HISTORY_STEPS: usize = 4096;
 /// Enough plans to cover those that the screen has yet to reach.
 const PLANS: usize = 8;
+/// How long a resumed snake waits for a key before it goes straight on.
+const RESUME_MS: f64 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Clock {
     Stopped,
     /// Waiting for the game that this page asked for, whose first step comes after this delay.
     Starting(f64),
+    /// Waiting for the player to steer, until this time at the latest.
+    Resuming(f64),
     /// The time of the next step.
     Running(f64),
 }
@@ -122,7 +126,7 @@ impl LiveGame {
         }
         if self.has_other_driver() || !self.is_running() {
             self.prediction.clear();
-            if matches!(self.clock, Clock::Running(_)) {
+            if matches!(self.clock, Clock::Resuming(_) | Clock::Running(_)) {
                 self.pause();
             }
         }
@@ -195,11 +199,19 @@ impl LiveGame {
         self.outbox.push(ClientMessage::Start { width, height, take_over });
     }
 
-    /// Runs the clock, if the game is this page's to drive.
+    /// Runs the clock, if the game is this page's to drive. The first step waits a moment for a
+    /// key, because the snake may be facing a wall.
     pub fn resume(&mut self, now: f64) {
         if self.clock == Clock::Stopped && self.is_running() && !self.has_other_driver() {
             self.playback.skip();
-            self.clock = Clock::Running(now);
+            self.clock = Clock::Resuming(now + RESUME_MS);
+        }
+    }
+
+    /// Gives the player of a running clock the same moment to steer that resuming does.
+    pub fn delay_next_step(&mut self, now: f64) {
+        if matches!(self.clock, Clock::Resuming(_) | Clock::Running(_)) {
+            self.clock = Clock::Resuming(now + RESUME_MS);
         }
     }
 
@@ -208,12 +220,18 @@ impl LiveGame {
         self.steering.clear();
     }
 
-    pub fn steer(&mut self, direction: Direction, speed: Speed) {
+    pub fn steer(&mut self, direction: Direction, speed: Speed, now: f64) {
         let heading = match self.clock {
             Clock::Stopped => return,
             Clock::Starting(_) => Direction::Right,
-            Clock::Running(_) => self.heading(),
+            Clock::Resuming(_) | Clock::Running(_) => self.heading(),
         };
+        // A reversal is ignored, so ending the wait for one would send the snake straight on.
+        let is_course = direction != heading.opposite()
+            && (direction != heading || self.shown().game.safe_moves(0).contains(&heading));
+        if matches!(self.clock, Clock::Resuming(_)) && is_course {
+            self.clock = Clock::Running(now);
+        }
         match speed.step_ms() {
             Some(_) => self.steering.turn(heading, direction),
             None => self.steering.step(heading, direction),
@@ -223,7 +241,7 @@ impl LiveGame {
     /// Shows the steps that are due, and takes this page's own.
     pub fn advance(&mut self, speed: Speed, now: f64) {
         self.playback.advance(now);
-        let Clock::Running(due) = self.clock else { return };
+        let (Clock::Resuming(due) | Clock::Running(due)) = self.clock else { return };
         match speed.step_ms() {
             Some(step_ms) if due <= now && self.prediction.has_room() => {
                 let direction = self.steering.pop().unwrap_or(self.heading());

@@ -3,7 +3,7 @@
 use snake_shared::{
     bots::BuiltInBot,
     connect::Application,
-    engine::Direction,
+    engine::{Cell, Direction},
     wire::{ClientMessage, ExtraClientMessage, ExtraServerMessage, ServerMessage},
 };
 
@@ -81,6 +81,8 @@ pub enum Action {
     Arrived(Route),
     /// The back or the forward button was pressed.
     Returned(Route),
+    /// Follows `Returned` if that history entry was made for the cover with this id.
+    ReturnedToCover(u32),
     Received(ServerMessage),
     ReceivedExtra(ExtraServerMessage),
     Disconnected,
@@ -88,6 +90,7 @@ pub enum Action {
     Fetched(Resource, Option<Vec<u8>>),
     FileRead(Vec<u8>),
     Copied(bool),
+    Download(DownloadStage),
     /// Another tab has changed what the browser keeps.
     Stored(Settings, Vec<MatchKey>),
 
@@ -104,7 +107,20 @@ pub enum Action {
     ToggleCall(u64),
     CloseCalls,
     ShowConnect,
+    /// Opens or closes the panel under the Share button.
+    ShowShare(bool),
+    /// Share was pressed on a screen that has no link.
+    ShareWithoutLink,
     MoreGames,
+}
+
+/// How far the download of an export or a GIF has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DownloadStage {
+    Requested,
+    Saved,
+    /// Holds the body of the error response, which is empty if there was no response.
+    Failed(Vec<u8>),
 }
 
 /// The buttons of a classic game.
@@ -150,9 +166,11 @@ pub enum ReplayButton {
     TryAgain,
 }
 
-/// The buttons of a puzzle that has been answered.
+/// The controls of a puzzle, other than its arrow keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PuzzleButton {
+    /// A cell of the board, which answers the puzzle if it is ringed.
+    Cell(Cell),
     Escape,
     Next,
 }
@@ -171,8 +189,12 @@ pub enum Field {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Resource {
     Info,
-    Games { before: Option<i64> },
+    Games {
+        before: Option<i64>,
+    },
     Game(String),
+    /// The relay's copy of the game in an opened file.
+    Original(String),
     Review(String),
     Leaderboard,
 }
@@ -184,6 +206,10 @@ pub enum Effect {
     SendExtra(ExtraClientMessage),
     Fetch(Resource),
     Visit(Route),
+    /// Adds a history entry for the cover with this id, so that Back closes the cover.
+    PushCover(u32),
+    /// Goes back from that entry. The browser answers with [`Action::Returned`].
+    PopCover,
     /// Makes this one change to the stored settings, which another tab may have changed too.
     Save(Setting),
     /// Likewise adds to the stored keys of matches.

@@ -105,10 +105,13 @@ impl Model {
                 let seat = self.match_key(Some(snake)).unwrap_or_default();
                 self.send(ClientMessage::ResumeSeat { seat });
             }
-            Match::End => match self.match_key(None) {
-                None => self.send_extra(ExtraClientMessage::EndMatch { game_id }),
-                host_key => self.send(ClientMessage::End { game_id, host_key }),
-            },
+            Match::End => {
+                match self.match_key(None) {
+                    None => self.send_extra(ExtraClientMessage::EndMatch { game_id }),
+                    host_key => self.send(ClientMessage::End { game_id, host_key }),
+                }
+                self.effects.push(Effect::ShowBoard);
+            }
         }
         self.await_answer(request);
     }

@@ -1,10 +1,14 @@
 //! The page's whole state, and the one reducer that changes it.
 
 mod action;
+mod cover_state;
+mod covers;
 mod cue;
 mod keys;
+mod live_review;
 mod marks;
 mod matches;
+mod notes;
 mod notice;
 mod phase;
 mod play;
@@ -13,9 +17,12 @@ mod puzzle_board;
 mod puzzles;
 mod replay;
 mod requests;
+mod responses;
+mod retry;
 mod reviews;
 mod saved_games;
 mod settings;
+mod sharing;
 mod socket;
 mod sound;
 mod standing;
@@ -28,21 +35,21 @@ mod watchdog;
 use snake_shared::{
     connect::Application,
     engine::{Game, Rng, Size},
-    review::Review,
     wire::{GameList, KeptSeat, PageStanding, Problem, Rankings, RelayInfo, RoomState},
 };
 
 pub use self::{
     action::{
-        Action, Effect, Field, Key, Match, Panel, Play, PuzzleButton, ReplayButton, Resource,
-        Route, Screen,
+        Action, DownloadStage, Effect, Field, Key, Match, Panel, Play, PuzzleButton, ReplayButton,
+        Resource, Route, Screen,
     },
     cue::Cue,
     keys::{Keys, MatchKey, own_room},
     marks::Marks,
+    notes::{SeatNote, turn_of_move},
     notice::{Load, Notice},
     phase::Phase,
-    play::AUTOPILOT_TICK_MS,
+    play::{AUTOPILOT_TICK_MS, Swipes},
     playout::Playout,
     puzzle_board::PuzzleBoard,
     replay::{REPLAY_SPEEDS, Replay},
@@ -52,15 +59,16 @@ pub use self::{
     watchdog::{Alarm, Watchdog},
 };
 use self::{
+    cover_state::CoverState,
     cue::Cues,
+    live_review::LiveReview,
     requests::{Progress, Requests},
+    retry::Retry,
 };
 use crate::{
     language::Language,
-    live::{LiveGame, LocalGame, OwnSnake},
+    live::{LiveGame, LocalGame, OwnSnake, Speed},
 };
-
-const NOTICE_MS: f64 = 4000.0;
 
 /// The state of the page's socket.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,6 +91,7 @@ pub struct Forms {
     pub over_http: bool,
     pub match_seats: usize,
     pub match_side: u8,
+    pub is_share_open: bool,
 }
 
 /// All that the page knows. Only [`Model::update`] changes it.
@@ -106,8 +115,9 @@ pub struct Model {
     pub is_compact: bool,
     remote: LiveGame,
     local: Option<LocalGame>,
-    /// The live game that was last sent for review, and the answer.
-    live_review: Option<(String, Option<Review>)>,
+    live_review: Option<LiveReview>,
+    info_retry: Retry,
+    covers: CoverState,
     puzzle: Option<PuzzleBoard>,
     today: u32,
     /// The start of the next game, which stands in for a room's first.
@@ -134,6 +144,8 @@ pub struct Model {
     has_used_autopilot: bool,
     /// Until then no key starts a game.
     grace_until: f64,
+    /// Until then no key reaches the room's game, which has just replaced a local one on the board.
+    rejoin_grace_until: f64,
     browser_language: Language,
     is_hidden: bool,
     notice_until: f64,
@@ -157,6 +169,7 @@ impl Model {
                 over_http: false,
                 match_seats: 2,
                 match_side: Size::ARENA.width(),
+                is_share_open: false,
             },
             keys,
             connection: Connection::default(),
@@ -174,6 +187,8 @@ impl Model {
             remote: LiveGame::default(),
             local: None,
             live_review: None,
+            info_retry: Retry::default(),
+            covers: CoverState::default(),
             puzzle: None,
             today: 0,
             replay_id: None,
@@ -186,6 +201,7 @@ impl Model {
             hears_others: false,
             has_used_autopilot: false,
             grace_until: 0.0,
+            rejoin_grace_until: 0.0,
             is_compact: false,
             browser_language,
             is_hidden: false,
@@ -217,6 +233,7 @@ impl Model {
             Action::Key(_) => {}
             Action::Arrived(route) => self.arrive(route),
             Action::Returned(route) => self.return_to(route),
+            Action::ReturnedToCover(id) => self.reopen_cover(id),
             Action::Received(message) => self.receive(message),
             Action::ReceivedExtra(message) => self.receive_extra(message),
             Action::Disconnected => self.disconnect(),
@@ -224,6 +241,7 @@ impl Model {
             Action::FileRead(bytes) => self.open_file(&bytes),
             Action::Copied(true) => self.notify(Notice::Copied),
             Action::Copied(false) => self.notify(Notice::CopyFailed),
+            Action::Download(stage) => self.report_download(stage),
             Action::Stored(settings, match_keys) => {
                 self.settings.follow(settings);
                 self.keys.matches = match_keys;
@@ -242,6 +260,8 @@ impl Model {
                 self.fill(Field::Panel(Panel::Connect));
                 self.effects.push(Effect::FocusPanel);
             }
+            Action::ShowShare(is_open) => self.forms.is_share_open = is_open,
+            Action::ShareWithoutLink => self.explain_missing_link(),
             Action::MoreGames => self.more_games(),
         }
         // Steps wait for the next frame, so the document changes once however many come.
@@ -337,7 +357,8 @@ impl Model {
         let (game, replay) = (&self.shown().game, self.open_replay());
         let replay = replay.map(|replay| (replay.last_turn(), replay.is_playing()));
         let flags = [self.notice.is_some(), self.is_local(), self.is_online(), self.is_in_grace()];
-        (game.turn, game.score(), self.phase(), self.seconds_left(), replay, flags)
+        let inputs = (self.can_steer(), self.can_pause());
+        (game.turn, game.score(), self.phase(), self.seconds_left(), replay, flags, inputs)
     }
 
     /// Takes and shows the steps that are due.
@@ -376,16 +397,22 @@ impl Model {
     }
 
     fn notify(&mut self, notice: Notice) {
-        // A refusal takes longer to read than a confirmation.
-        let reading_time = if notice.is_bad() { 2.0 } else { 0.5 };
-        self.notice_until = self.now + NOTICE_MS * reading_time;
+        self.notice_until = self.now + notice.duration_ms();
         self.notice = Some(notice);
     }
 
     fn set(&mut self, setting: Setting) {
+        let was_step_by_step = self.settings.speed == Speed::Step;
         self.settings.apply(setting.clone());
         match setting {
-            Setting::Speed(_) => self.tell_pace(),
+            Setting::Speed(_) => {
+                // The snake was standing still, perhaps facing a wall.
+                if was_step_by_step {
+                    let now = self.now;
+                    self.live_mut().delay_next_step(now);
+                }
+                self.tell_pace();
+            }
             Setting::Side(side) => {
                 self.preview = preview(&self.settings);
                 if self.shown().game_id.is_some() {

@@ -18,11 +18,30 @@ pub enum Notice {
     SeatLost,
     BadFile(RecordError),
     NoSuchPuzzle,
+    /// The review could not be fetched, and will be asked for again.
+    ReviewDelayed,
+    /// The game was deleted before its review was fetched.
+    NoGameToReview,
+    Downloading,
+    /// Holds the cause.
+    DownloadFailed(Box<Notice>),
+    FileHasNoLink,
+    LocalGameHasNoLink,
 }
 
 impl Notice {
     pub fn is_bad(&self) -> bool {
-        !matches!(self, Self::Copied | Self::NextBoard(_))
+        !matches!(self, Self::Copied | Self::NextBoard(_) | Self::Downloading)
+    }
+
+    /// How long it is shown. A complaint takes longer to read than a confirmation.
+    pub(super) fn duration_ms(&self) -> f64 {
+        match self {
+            // The download's outcome normally replaces it much sooner.
+            Self::Downloading => 60_000.0,
+            _ if self.is_bad() => 8000.0,
+            _ => 2000.0,
+        }
     }
 
     pub fn text(&self, say: &Phrases) -> String {
@@ -36,6 +55,12 @@ impl Notice {
             Self::SeatLost => say.seat_lost.into(),
             Self::BadFile(error) => (say.bad_file)(error),
             Self::NoSuchPuzzle => (say.no_such_puzzle)(LAST_NUMBER),
+            Self::ReviewDelayed => say.review_delayed.into(),
+            Self::NoGameToReview => say.no_game_to_review.into(),
+            Self::Downloading => say.downloading.into(),
+            Self::DownloadFailed(cause) => (say.download_failed)(&cause.text(say)),
+            Self::FileHasNoLink => say.file_has_no_link.into(),
+            Self::LocalGameHasNoLink => say.local_game_has_no_link.into(),
         }
     }
 }
@@ -49,6 +74,10 @@ pub enum Load<T> {
 }
 
 impl<T> Load<T> {
+    pub fn ready(&self) -> Option<&T> {
+        if let Self::Ready(value) = self { Some(value) } else { None }
+    }
+
     pub fn failure(&self) -> Option<&Notice> {
         if let Self::Failed(notice) = self { Some(notice) } else { None }
     }

@@ -72,7 +72,10 @@ impl Model {
             _ => {}
         }
         let has_a_snake = self.live().is_playing() || self.is_playing_in_match();
-        if phase.is_play() && !last.is_play() && has_a_snake {
+        let has_begun_playing = phase.is_play() && !last.is_play() && has_a_snake;
+        // On a phone, the host fills the last seat from a panel that is far below the board.
+        let has_begun_hosting = last == Phase::Lobby && self.is_host() && self.has_board();
+        if has_begun_playing || has_begun_hosting {
             self.effects.push(Effect::ShowBoard);
         }
     }

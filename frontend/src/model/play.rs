@@ -6,13 +6,23 @@ use snake_shared::{
 };
 
 use super::{Connection, Effect, Key, Model, Phase, Play, requests::Request};
-use crate::live::{LiveGame, LocalGame};
+use crate::live::LocalGame;
 
 pub const AUTOPILOT_TICK_MS: u32 = 100;
 /// Time to move a hand from the button to the keys.
 const BUTTON_START_MS: f64 = 600.0;
 /// How long a local game's result stays up once the relay is back.
 const LOCAL_RESULT_MS: f64 = 3000.0;
+/// Time to notice that the room's game has replaced that result.
+const REJOIN_GRACE_MS: f64 = 2000.0;
+
+/// The swipes on the board that act as arrow keys. Any other drag scrolls the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Swipes {
+    All,
+    Sideways,
+    None,
+}
 
 impl Model {
     /// Whether this page may start or drive a classic game now.
@@ -31,6 +41,7 @@ impl Model {
     /// Whether an arrow key does anything. The keys on the screen look disabled unless it does.
     pub fn can_steer(&self) -> bool {
         match (self.phase(), self.own_snake.as_ref().filter(|_| !self.is_local())) {
+            _ if self.is_board_changing() => false,
             (Phase::Countdown | Phase::Playing | Phase::YourMove, Some(own))
                 if self.room().has_live_match() =>
             {
@@ -47,7 +58,38 @@ impl Model {
     pub fn can_pause(&self) -> bool {
         let is_under_way =
             matches!(self.phase(), Phase::Playing | Phase::Paused | Phase::Unattended);
-        self.can_play() && (is_under_way || self.can_command() && self.is_autopilot_driving())
+        let is_autopilots = self.can_command() && self.is_autopilot_driving();
+        self.can_play() && !self.is_board_changing() && (is_under_way || is_autopilots)
+    }
+
+    /// A vertical drag is also how a phone scrolls, so it only steers where the board asks for that.
+    pub fn swipes(&self) -> Swipes {
+        match self.phase() {
+            Phase::Puzzle => Swipes::None,
+            Phase::Replay | Phase::Over | Phase::Offline => Swipes::Sideways,
+            Phase::Countdown | Phase::Playing | Phase::YourMove if self.is_playing_in_match() => {
+                Swipes::All
+            }
+            _ if self.can_steer() => Swipes::All,
+            _ => Swipes::None,
+        }
+    }
+
+    /// Whether a game can start in the room without ending one that anybody would miss.
+    pub fn is_room_free(&self) -> bool {
+        let is_own_retry = self.standing.as_ref().is_some_and(|standing| {
+            standing.is_own_retry && Some(&standing.game_id) == self.room().game_id.as_ref()
+        });
+        let is_replaceable = is_own_retry && !self.remote.has_other_driver();
+        self.is_online()
+            && self.can_drive
+            && !self.room().has_live_match()
+            && (!self.remote.is_running() || is_replaceable)
+    }
+
+    /// Whether a key would reach a game other than the one that it was meant for.
+    fn is_board_changing(&self) -> bool {
+        self.now < self.rejoin_grace_until || self.requests.contains(&Request::SecondTry)
     }
 
     /// Whether the autopilot has the snake, paused or not.
@@ -70,7 +112,8 @@ impl Model {
             Phase::Over => self.shown().arena.is_none(),
             _ => false,
         };
-        is_idle && self.can_play() && !self.is_in_grace() && !self.requests.has_one_about_a_match()
+        let is_waiting = self.requests.has_one_about_a_match() || self.is_board_changing();
+        is_idle && self.can_play() && !self.is_in_grace() && !is_waiting
     }
 
     pub(super) fn play_key(&mut self, key: Key) {
@@ -92,7 +135,7 @@ impl Model {
             return own.steer(&self.remote.confirmed, direction);
         }
         self.live_mut().resume(now);
-        self.live_mut().steer(direction, speed);
+        self.live_mut().steer(direction, speed, now);
     }
 
     fn set_paused(&mut self, is_paused: bool) {
@@ -149,14 +192,10 @@ impl Model {
     }
 
     fn start(&mut self, take_over: bool, delay_ms: f64) {
-        let local = self.local.take();
-        let is_room_taken = local.is_some() && (self.remote.is_running() || !self.can_play());
-        if !self.is_online() || (is_room_taken && local.is_some_and(|it| it.is_retry)) {
-            self.local = Some(LocalGame::new(Seed::from_bits(self.rng.next_u64())));
-        } else if is_room_taken {
-            // Coming back from a local game must not end one that this page has not even shown.
-            return;
-        }
+        // A local game hides the room's game, and a button must not end a game that is out of view.
+        let is_local = !self.is_online() || (self.is_local() && !self.is_room_free());
+        self.local = is_local.then(|| LocalGame::new(Seed::from_bits(self.rng.next_u64())));
+        self.rejoin_grace_until = 0.0;
         let size = self.settings.size();
         self.live_mut().start(size, take_over, delay_ms);
         self.effects.push(Effect::ShowBoard);
@@ -167,12 +206,17 @@ impl Model {
         if self.is_hidden || self.is_playing_in_match() {
             self.remote.catch_up();
         }
-        let is_done =
-            |live: &LiveGame| !live.is_running() && self.now - live.status_since > LOCAL_RESULT_MS;
         // A second try is no stand-in for the relay, so its result stays.
-        let is_retry = self.local.as_ref().is_some_and(|local| local.is_retry);
-        if self.is_online() && !is_retry && is_done(self.live()) {
+        let is_done = self.local.as_ref().is_some_and(|local| {
+            let has_shown_result = self.now - local.live.status_since > LOCAL_RESULT_MS;
+            !local.is_retry && !local.live.is_running() && has_shown_result
+        });
+        // The replay of a local game leads back to that game's result.
+        if is_done && self.is_online() && self.replay.is_none() {
             self.local = None;
+            if self.remote.is_running() && !self.room().has_live_match() {
+                self.rejoin_grace_until = self.now + REJOIN_GRACE_MS;
+            }
         }
     }
 }

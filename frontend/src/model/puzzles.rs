@@ -1,7 +1,7 @@
 //! The puzzles' screen: the day's puzzle first, and then one step deeper for each right answer.
 
 use snake_shared::{
-    engine::Rng,
+    engine::{Direction, Rng},
     puzzle::{DEPTHS, LAST_NUMBER},
 };
 
@@ -41,29 +41,44 @@ impl Model {
     }
 
     pub(super) fn puzzle_key(&mut self, key: Key) {
-        let (next, today, now) = (self.next_number(), self.today, self.now);
-        let Some(board) = &mut self.puzzle else { return };
         match key {
-            Key::Arrow(direction) if board.choices().contains(&direction) => {
-                board.choose(direction, now);
-                // Another tab may have answered it since.
-                board.counts_for_streak = board.puzzle.number == next;
-                if board.counts_for_streak {
-                    let is_right = board.is_solved() == Some(true);
-                    self.set(Setting::PuzzleAnswer { is_right, day: today });
-                }
-            }
+            Key::Arrow(direction) => self.answer_puzzle(direction),
             Key::Space => self.press_puzzle_button(PuzzleButton::Next),
             _ => {}
         }
     }
 
     pub(super) fn press_puzzle_button(&mut self, button: PuzzleButton) {
-        let Some(board) = self.puzzle.as_mut().filter(|it| it.answer.is_some()) else { return };
+        let Some(board) = &mut self.puzzle else { return };
         match button {
+            PuzzleButton::Cell(cell) => {
+                let head = board.state().game.snakes[0].head();
+                if let Some(direction) = head.direction_to(cell) {
+                    self.answer_puzzle(direction);
+                }
+                return;
+            }
+            _ if board.answer.is_none() => return,
             PuzzleButton::Escape => board.play_escape(self.now),
             PuzzleButton::Next => self.visit(Screen::Puzzles { number: None }),
         }
         self.effects.extend([Effect::FocusBoard, Effect::ShowBoard]);
+    }
+
+    /// Does nothing unless `direction` is one of the ringed moves.
+    fn answer_puzzle(&mut self, direction: Direction) {
+        let next = self.next_number();
+        let Some(board) = &mut self.puzzle else { return };
+        if !board.choices().contains(&direction) {
+            return;
+        }
+        board.choose(direction, self.now);
+        // Another tab may have answered it since.
+        board.counts_for_streak = board.puzzle.number == next;
+        if board.counts_for_streak {
+            let is_right = board.is_solved() == Some(true);
+            self.set(Setting::PuzzleAnswer { is_right, day: self.today });
+        }
+        self.effects.push(Effect::ShowBoard);
     }
 }

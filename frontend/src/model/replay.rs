@@ -23,6 +23,9 @@ pub struct Replay {
     pub study: Option<Study>,
     /// The review's escape, while it is shown in place of the game.
     pub escape: Option<Playout>,
+    /// Whether this is a file whose game the relay has too.
+    pub is_copy_of_saved_game: bool,
+    has_notes: bool,
     state: RoomState,
     /// The state after every [`CHECKPOINT_TURNS`] turns, as far as played.
     checkpoints: Vec<RoomState>,
@@ -40,9 +43,18 @@ impl Replay {
 
     /// Shows the end of a record that is known to be sound.
     pub fn of(record: Record) -> Self {
-        let (state, study) = (first_state(&record), Study::of(&record));
-        let (checkpoints, escape, next_at) = (vec![state.clone()], None, None);
-        let mut replay = Self { record, speed: 100, study, escape, state, checkpoints, next_at };
+        let state = first_state(&record);
+        let mut replay = Self {
+            speed: 100,
+            study: Study::of(&record),
+            escape: None,
+            is_copy_of_saved_game: false,
+            has_notes: record.turns.iter().any(|step| !step.notes.is_empty()),
+            checkpoints: vec![state.clone()],
+            next_at: None,
+            state,
+            record,
+        };
         replay.seek(replay.last_turn());
         replay
     }
@@ -62,6 +74,11 @@ impl Replay {
 
     pub fn last_turn(&self) -> u32 {
         self.first_turn() + self.record.turns.len() as u32
+    }
+
+    /// Whether any move of the game has a note.
+    pub fn has_notes(&self) -> bool {
+        self.has_notes
     }
 
     pub fn is_playing(&self) -> bool {
@@ -137,6 +154,7 @@ impl Replay {
         let Some(missing) = room.game.turn.checked_sub(self.last_turn()) else { return };
         let Some(known) = live.history.len().checked_sub(missing as usize) else { return };
         if room.game_id.as_ref() == Some(&self.record.game_id) && self.record.seed.is_none() {
+            self.has_notes |= live.history.range(known..).any(|step| !step.notes.is_empty());
             self.record.turns.extend(live.history.range(known..).cloned());
             self.record.result = snake_shared::record::Outcome::of(&room.game);
             self.record.seed = room.seed;

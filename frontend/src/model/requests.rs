@@ -15,6 +15,8 @@ pub enum Request {
     SeatCheck(String),
     Play(Play),
     Match(Match),
+    /// "Try again from here", in the room.
+    SecondTry,
     /// Asks only for a sign of life.
     Probe,
 }

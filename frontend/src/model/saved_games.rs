@@ -1,14 +1,12 @@
 //! Saved games: the list, the rankings and replays.
 
-use serde::{Deserialize, de::DeserializeOwned};
-use snake_shared::{
-    engine::Direction,
-    wire::{GameList, Problem},
-};
+use snake_shared::{engine::Direction, wire::GameList};
 
 use super::{
     Effect, Key, Load, Model, Notice, ReplayButton, Resource, Route, Screen,
     replay::{REPLAY_SPEEDS, Replay},
+    responses::{failure, load, parse, refusal},
+    retry::Retry,
 };
 
 /// How far back the rewind button goes, and how far Page Up and Page Down jump.
@@ -20,10 +18,7 @@ const REFRESH_MS_PER_TURN: f64 = 0.05;
 
 impl Model {
     pub fn open_replay(&self) -> Option<&Replay> {
-        match &self.replay {
-            Some(Load::Ready(replay)) => Some(replay),
-            _ => None,
-        }
+        self.replay.as_ref()?.ready()
     }
 
     /// Whether the replay is the history of the live game, which goes on behind it.
@@ -34,18 +29,6 @@ impl Model {
     /// Whether the replay came from the relay, and so has a link.
     pub fn is_replay_saved(&self) -> bool {
         self.replay_id.is_some()
-    }
-
-    /// What the Share button's link leads to: what is on the screen, unless that is a file.
-    pub fn shared_screen(&self) -> Screen {
-        match (&self.replay_id, self.open_replay()) {
-            (Some(game_id), _) => Screen::Replay { game_id: game_id.clone(), turn: None },
-            (None, Some(_)) => Screen::Play,
-            (None, None) => match self.puzzle() {
-                Some(board) => Screen::Puzzles { number: Some(board.puzzle.number) },
-                None => self.route.screen.clone(),
-            },
-        }
     }
 
     pub(super) fn arrive(&mut self, route: Route) {
@@ -69,7 +52,11 @@ impl Model {
 
     pub(super) fn leave_for(&mut self, route: Route) {
         self.live_mut().pause();
-        (self.route, self.replay, self.replay_id) = (route, None, None);
+        self.route = route;
+        self.put_cover_aside();
+        self.replay = None;
+        self.replay_id = None;
+        self.forms.is_share_open = false;
     }
 
     /// Whether the screen is waiting for a download.
@@ -93,13 +80,13 @@ impl Model {
     }
 
     pub(super) fn fetch_what_failed(&mut self) {
-        let failure = match (&self.replay, &self.route.screen) {
+        let notice = match (&self.replay, &self.route.screen) {
             (Some(replay), _) => replay.failure(),
             (None, Screen::Games) => self.games.failure(),
             (None, Screen::Rankings) => self.rankings.failure(),
             (None, _) => None,
         };
-        if failure == Some(&Notice::Unreachable) {
+        if notice == Some(&Notice::Unreachable) {
             self.arrive(self.route.clone());
         }
     }
@@ -137,7 +124,13 @@ impl Model {
     pub(super) fn fetched(&mut self, resource: Resource, body: Option<Vec<u8>>) {
         let body = body.unwrap_or_default();
         match resource {
-            Resource::Info => self.info = parse(&body),
+            Resource::Info => match parse(&body) {
+                Some(info) => {
+                    self.info = Some(info);
+                    self.info_retry = Retry::default();
+                }
+                None => self.info_retry.schedule(self.now),
+            },
             Resource::Leaderboard => self.rankings = load(&body),
             Resource::Games { before: None } => self.games = load(&body),
             Resource::Games { before } => match (&mut self.games, parse::<GameList>(&body)) {
@@ -147,19 +140,20 @@ impl Model {
                 }
                 (Load::Ready(list), None) => {
                     list.next = before;
-                    self.notify(refusal(&body).unwrap_or(Notice::Unreachable));
+                    self.notify(failure(&body));
                 }
                 _ => {}
             },
             Resource::Game(id) if self.replay_id.as_ref() == Some(&id) => self.show_saved(&body),
             Resource::Game(_) => {}
-            Resource::Review(id) => self.hear_review(&id, parse(&body)),
+            Resource::Original(_) => self.hear_original(&body),
+            Resource::Review(id) => self.hear_review(&id, load(&body)),
         }
     }
 
     fn fail_replay(&mut self, notice: Notice) {
         if self.is_rewound() {
-            self.leave_for(self.route.clone());
+            self.close_cover();
             self.notify(notice);
         } else {
             self.replay = Some(Load::Failed(notice));
@@ -198,7 +192,7 @@ impl Model {
             _ => replay.seek(replay.last_turn().saturating_sub(JUMP_TURNS)),
         }
         self.replay = Some(Load::Ready(replay));
-        self.effects.push(Effect::FocusBoard);
+        self.effects.extend([Effect::FocusBoard, Effect::ShowBoard]);
     }
 
     pub(super) fn open_file(&mut self, bytes: &[u8]) {
@@ -206,10 +200,14 @@ impl Model {
             Ok(mut replay) => {
                 replay.seek(0);
                 replay.play(self.now);
-                (self.replay, self.replay_id) = (Some(Load::Ready(replay)), None);
+                let original = Resource::Original(replay.record.game_id.clone());
+                self.open_cover(Load::Ready(replay), None);
                 self.notice = None;
-                self.live_mut().pause();
-                self.effects.push(Effect::FocusBoard);
+                self.effects.extend([
+                    Effect::Fetch(original),
+                    Effect::FocusBoard,
+                    Effect::ShowBoard,
+                ]);
             }
             Err(error) => self.notify(Notice::BadFile(error)),
         }
@@ -219,8 +217,9 @@ impl Model {
         match (button, &mut self.replay) {
             (ReplayButton::Rewind, _) => {
                 if let Some(game_id) = self.room().game_id.clone() {
-                    self.remote.pause();
-                    self.load_replay(game_id);
+                    self.open_cover(Load::Pending, Some(game_id.clone()));
+                    self.effects
+                        .extend([Effect::Fetch(Resource::Game(game_id)), Effect::ShowBoard]);
                 }
             }
             (ReplayButton::Seek(turn), Some(Load::Ready(replay))) => {
@@ -239,9 +238,8 @@ impl Model {
     }
 
     pub(super) fn replay_key(&mut self, key: Key) {
-        let covers_a_screen = self.is_rewound() || !self.is_replay_saved();
-        if key == Key::Escape && covers_a_screen {
-            return self.return_to(self.route.clone());
+        if key == Key::Escape && self.has_cover() {
+            return self.close_cover();
         }
         let Some(Load::Ready(replay)) = &mut self.replay else { return };
         let (turn, speed) = (replay.turn(), replay.speed);
@@ -263,24 +261,4 @@ impl Model {
         };
         self.press_replay_button(button);
     }
-}
-
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Option<T> {
-    // As text, like all else, or the page would hold two copies of the parser.
-    serde_json::from_str(str::from_utf8(body).ok()?).ok()
-}
-
-fn load<T: DeserializeOwned>(body: &[u8]) -> Load<T> {
-    match parse(body) {
-        Some(value) => Load::Ready(value),
-        None => Load::Failed(refusal(body).unwrap_or(Notice::Unreachable)),
-    }
-}
-
-fn refusal(body: &[u8]) -> Option<Notice> {
-    #[derive(Deserialize)]
-    struct Refusal {
-        error: Problem,
-    }
-    parse::<Refusal>(body).map(|refusal| Notice::Problem(refusal.error))
 }

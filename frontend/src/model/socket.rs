@@ -145,6 +145,9 @@ impl Model {
         if !self.is_online() {
             return;
         }
+        if self.info_retry.take_if_due(self.now) {
+            self.effects.push(Effect::Fetch(Resource::Info));
+        }
         let is_expectant = self.requests.oldest().is_some()
             || self.remote.has_unconfirmed_play()
             || self.is_playing_in_match()
@@ -162,6 +165,7 @@ impl Model {
     pub(super) fn disconnect(&mut self) {
         if self.is_online() {
             self.give_up_loading();
+            self.forget_pending_review();
         }
         if !matches!(self.connection, Connection::Refused(_)) {
             self.connection = Connection::Offline;

@@ -7,7 +7,10 @@ use snake_shared::wire::ServerMessage;
 use yew::prelude::*;
 
 use super::{
-    browser::{self, address, clipboard, http, input, socket::Socket, speaker::Speaker, storage},
+    browser::{
+        self, address, clipboard, download, history, http, input, socket::Socket, speaker::Speaker,
+        storage,
+    },
     canvas::{Painter, Scene},
     context::{Contexts, Message, SharedModel},
     view::Page,
@@ -65,11 +68,14 @@ impl Component for App {
         match message {
             Message::Act(action) => return self.act(action),
             Message::Visit(route) => {
-                address::push(&route);
+                history::push(&route);
                 return self.act(Action::Arrived(route));
             }
             Message::Copy(text) => clipboard::copy(text, self.on_action()),
             Message::Open(file) => http::read_file(file, self.on_action()),
+            Message::Download { url, file_name } => {
+                download::start(url, file_name, self.on_action())
+            }
             Message::Gesture if self.shared.read().settings.muted => {}
             Message::Gesture => self.speaker.wake(),
         }
@@ -130,6 +136,12 @@ impl App {
                 http::fetch(resource, model.token(), self.on_action());
             }
             Effect::Visit(route) => self.dispatch.emit(Message::Visit(route)),
+            Effect::PushCover(id) => history::push_cover(id),
+            Effect::PopCover => {
+                if !history::pop_cover() {
+                    self.on_action().emit(Action::Returned(address::route()));
+                }
+            }
             Effect::Save(setting) => storage::save_setting(setting),
             Effect::SaveMatchKey(key) => storage::save_match_key(key),
             Effect::SaveToken(token) => storage::save_token(&token),

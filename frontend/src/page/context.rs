@@ -18,6 +18,10 @@ pub enum Message {
     Visit(Route),
     Copy(String),
     Open(web_sys::File),
+    Download {
+        url: String,
+        file_name: String,
+    },
     /// The user has pressed something, which lets sound begin.
     Gesture,
 }

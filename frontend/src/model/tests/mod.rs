@@ -61,6 +61,9 @@ impl Page {
         for effect in self.model.take_effects() {
             match effect {
                 Effect::Send(message) => sent.push(message),
+                Effect::PopCover => {
+                    sent.extend(self.act(Action::Returned(self.model.route.clone())))
+                }
                 other => self.effects.push(other),
             }
         }

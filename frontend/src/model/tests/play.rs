@@ -138,3 +138,47 @@ fn an_empty_room_shows_the_board_that_is_chosen() {
     page.act(Action::Set(Setting::Side(10)));
     assert_eq!(page.model.shown().game.size, Size::new(10, 10).unwrap());
 }
+
+#[test]
+fn a_resumed_snake_waits_a_moment_unless_a_key_gives_it_a_course() {
+    let facing_the_wall = || {
+        let mut page = Page::joining(own_game());
+        page.hear(ServerMessage::Steps { turn: 1, steps: vec![step(Up); 5] });
+        page.wait(1000);
+        page
+    };
+    for key in [Key::Space, Key::Arrow(Down), Key::Arrow(Up)] {
+        let mut page = facing_the_wall();
+        assert_eq!(page.act(Action::Key(key)), [], "{key:?}");
+        assert_eq!(page.wait(900), [], "{key:?}");
+        assert_eq!(page.press(Left), [sent_step(6, Left)], "{key:?}");
+    }
+    let mut page = facing_the_wall();
+    page.act(Action::Key(Key::Space));
+    assert_eq!(page.wait(1000), [sent_step(6, Up)]);
+}
+
+#[test]
+fn leaving_the_speed_step_gives_the_same_moment() {
+    let mut page = Page::joining(own_game());
+    page.act(Action::Set(Setting::Speed(Speed::Step)));
+    page.press(Up);
+    page.wait(5000);
+    assert_eq!(page.act(Action::Set(Setting::Speed(Speed::Fast))), []);
+    assert_eq!(page.wait(900), []);
+    assert_eq!(page.wait(100), [sent_step(2, Up)]);
+}
+
+#[test]
+fn a_key_meant_for_a_local_result_does_not_reach_the_game_that_replaces_it() {
+    let mut page = Page::offline();
+    page.press(Up);
+    page.wait(10_000);
+    page.hear(ServerMessage::State(running().into()));
+    page.welcome(true);
+    assert_eq!(page.model.phase(), Phase::Unattended);
+    assert_eq!(page.press(Up), []);
+    assert_eq!(page.act(Action::Key(Key::Space)), []);
+    assert_eq!(page.wait(2000), []);
+    assert_eq!(page.press(Up), [sent_step(1, Up)]);
+}

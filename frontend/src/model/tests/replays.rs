@@ -33,7 +33,7 @@ fn another_rooms_running_game_is_downloaded_again_even_after_a_failure() {
     let mut page = Page::joining(RoomState::empty("other"));
     let screen = Screen::Replay { game_id: "g".into(), turn: Some(2) };
     page.act(Action::Arrived(page.model.route_to(screen.clone())));
-    assert_eq!(page.model.shared_screen(), Screen::Replay { game_id: "g".into(), turn: None });
+    assert_eq!(page.model.shared_screen(), Some(screen));
     for answer in [downloaded(5), Action::Fetched(Resource::Game("g".into()), None)] {
         assert_eq!(page.count(&download()), 1);
         page.act(answer);
@@ -77,4 +77,15 @@ fn going_back_to_the_list_keeps_it_as_it_was() {
     assert_eq!(page.count(&fetch), 0);
     page.act(Action::Arrived(page.model.route_to(Screen::Games)));
     assert_eq!(page.count(&fetch), 1);
+}
+
+#[test]
+fn a_cover_is_closed_once_however_often_escape_is_pressed_meanwhile() {
+    let mut page = Page::joining(room_on(25));
+    page.act(Action::Replay(ReplayButton::Rewind));
+    page.act(downloaded(25));
+    for _ in 0..2 {
+        page.model.update(Action::Key(Key::Escape), page.now);
+    }
+    assert_eq!(page.model.take_effects(), [Effect::PopCover]);
 }

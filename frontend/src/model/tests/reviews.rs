@@ -95,3 +95,26 @@ fn a_second_try_goes_to_the_relay_unless_a_game_is_running_there() {
     assert_eq!(page.act(Action::Play(Play::NewGame)), []);
     assert_eq!((page.model.is_local(), page.model.phase()), (true, Phase::Playing));
 }
+
+#[test]
+fn a_review_that_fails_is_asked_for_again_with_a_growing_delay() {
+    let mut page = Page::joining(own_game());
+    (1..=6).for_each(|turn| _ = page.hear(stepped(turn, Direction::Up)));
+    let review = || Resource::Review("g".into());
+    assert_eq!(page.count(&Effect::Fetch(review())), 1);
+    for delay_ms in [1000, 2000, 4000] {
+        page.act(Action::Fetched(review(), None));
+        page.wait(delay_ms - 10);
+        assert_eq!(page.count(&Effect::Fetch(review())), 0);
+        page.wait(10);
+        assert_eq!(page.count(&Effect::Fetch(review())), 1);
+    }
+}
+
+#[test]
+fn no_key_starts_a_game_while_a_second_try_is_on_its_way() {
+    let mut page = Page::joining(RoomState::empty("main"));
+    page.act(Action::FileRead(DEATH.into()));
+    page.click(ReplayButton::TryAgain);
+    assert_eq!(page.press(Direction::Up), []);
+}

@@ -65,14 +65,6 @@ pub fn drop_secrets() {
     );
 }
 
-pub fn push(route: &Route) {
-    if *route != self::route() {
-        let history = window().history().unwrap_throw();
-        let _ = history.push_state_with_url(&JsValue::NULL, "", Some(&href(route)));
-    }
-    window().scroll_to_with_x_and_y(0.0, 0.0);
-}
-
 pub fn absolute(relative: &str) -> String {
     let page = window().location().href().unwrap_or_default();
     Url::new_with_base(relative, &page).unwrap_throw().href()

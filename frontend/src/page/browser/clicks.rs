@@ -1,55 +1,111 @@
-//! What holds for every control that a mouse or a finger presses.
+//! One press of a mouse button or a finger does one thing, to the control that it landed on.
+//!
+//! A browser sends a tap's `click` to whatever is under the finger when it lifts, and a double
+//! click's second half to whatever the first half brought there. Both are dropped here.
 
 use std::cell::RefCell;
 
 use web_sys::{Element, MouseEvent};
 
-use super::{closest, focus};
+use super::{closest, focus, is_within};
+
+const CONTROLS: &str = "button, a, summary, label, [type=range], #board";
+/// The controls that do not keep the focus after a click.
+const BUTTONS: &str = "button, a, summary";
+/// The controls that act on `pointerdown`, and not on `click`.
+const INSTANT_KEYS: &str = ".instant";
+/// The controls on which a double click counts twice.
+const REPEATING: &str = ".repeats";
 
 /// Two presses this close in time and place are a double click.
 const DOUBLE_CLICK_MS: f64 = 500.0;
 const DOUBLE_CLICK_PX: i32 = 24;
+/// A pointer that moves this far over the board is dragging, and not clicking a cell.
+const DRAG_PX: i32 = 10;
 
-/// Keeps a double click from doing more than one click does.
+/// A `pointerdown` or a `click`, and the control that it was on.
+struct Press {
+    event: MouseEvent,
+    control: Element,
+}
+
+impl Press {
+    fn of(event: &MouseEvent) -> Option<Self> {
+        Some(Self { event: event.clone(), control: closest(event, CONTROLS)? })
+    }
+
+    fn distance_to(&self, other: &MouseEvent) -> i32 {
+        let across = other.client_x() - self.event.client_x();
+        let down = other.client_y() - self.event.client_y();
+        across.abs().max(down.abs())
+    }
+
+    fn is_on(&self, selector: &str) -> bool {
+        self.control.matches(selector).unwrap_or(false)
+    }
+}
+
+/// Sees each `pointerdown`, `mousedown` and `click` before any element does.
 #[derive(Default)]
 pub struct Clicks {
-    /// The last click that was let through, and its control.
-    last: RefCell<Option<(MouseEvent, Element)>>,
+    /// The `pointerdown` whose click has yet to come.
+    held: RefCell<Option<Press>>,
+    /// The last click that was let through.
+    last_click: RefCell<Option<Press>>,
 }
 
 impl Clicks {
-    /// Sees each `click` before any element does.
-    pub fn screen_click(&self, event: &MouseEvent) {
-        // A keyboard's clicks count as 0.
-        let control = closest(event, "button, a, summary").filter(|_| event.detail() > 0);
-        let Some(control) = control else { return };
-        // Whoever clicks expects Space to go to the game, and not to press that control again.
-        focus("#board");
-        // Another control may have come under the pointer since the first click.
-        let is_same = self.last.borrow().as_ref().is_some_and(|(_, last)| *last == control);
-        let is_meant = match event.detail() {
-            1 => true,
-            2 => is_same && closest(event, ".repeats").is_some(),
-            _ => is_same,
-        };
-        if !is_meant {
+    /// Keeps the second half of a double click from an instant key. This event has no click count.
+    pub fn filter_pointer_down(&self, event: &MouseEvent) {
+        self.held.replace(Press::of(event));
+        let is_second_half = self.last_click.borrow().as_ref().is_some_and(|first| {
+            event.time_stamp() - first.event.time_stamp() < DOUBLE_CLICK_MS
+                && first.distance_to(event) < DOUBLE_CLICK_PX
+        });
+        if is_second_half && is_within(event, INSTANT_KEYS) {
             event.stop_propagation();
-            event.prevent_default();
-        } else if closest(event, ".pad").is_none() {
-            self.last.replace(Some((event.clone(), control)));
         }
     }
 
-    /// Likewise each `pointerdown`, on which the arrow keys act, and which has no count.
-    pub fn screen_press(&self, event: &MouseEvent) {
-        let is_second = self.last.borrow().as_ref().is_some_and(|(first, _)| {
-            let (dx, dy) =
-                (event.client_x() - first.client_x(), event.client_y() - first.client_y());
-            event.time_stamp() - first.time_stamp() < DOUBLE_CLICK_MS
-                && dx.abs().max(dy.abs()) < DOUBLE_CLICK_PX
-        });
-        if is_second {
+    /// A tap's `mousedown` comes when the finger lifts, and would focus a field that is there by then.
+    pub fn filter_mouse_down(&self, event: &MouseEvent) {
+        if Press::of(event).is_some_and(|press| self.has_strayed(&press)) {
+            event.prevent_default();
+        }
+    }
+
+    pub fn filter_click(&self, event: &MouseEvent) {
+        // A keyboard's clicks have a count of 0.
+        let Some(click) = Press::of(event).filter(|_| event.detail() > 0) else { return };
+        // Whoever clicks expects Space to go to the game, and not to press that control again.
+        if click.is_on(BUTTONS) {
+            focus("#board");
+        }
+        let is_spent = self.held.borrow().as_ref().is_some_and(|held| held.is_on(INSTANT_KEYS));
+        if is_spent || self.has_strayed(&click) || self.is_unwanted_repeat(&click) {
             event.stop_propagation();
+            event.prevent_default();
+        } else if !click.is_on(INSTANT_KEYS) {
+            self.last_click.replace(Some(click));
+        }
+        self.held.take();
+    }
+
+    /// Whether the pointer went down on something other than what it has come up on.
+    fn has_strayed(&self, release: &Press) -> bool {
+        self.held.borrow().as_ref().is_some_and(|held| {
+            let is_drag = held.is_on("#board") && held.distance_to(&release.event) > DRAG_PX;
+            held.control != release.control || is_drag
+        })
+    }
+
+    fn is_unwanted_repeat(&self, click: &Press) -> bool {
+        let last_click = self.last_click.borrow();
+        let is_same_control = last_click.as_ref().is_some_and(|it| it.control == click.control);
+        match click.event.detail() {
+            1 => false,
+            2 => !(is_same_control && click.is_on(REPEATING)),
+            _ => !is_same_control,
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn fetch(resource: Resource, token: Option<&str>, dispatch: Callback<Action>
         Resource::Games { before: Some(before) } => {
             format!("api/games?limit={GAMES_PER_PAGE}&before={before}")
         }
-        Resource::Game(game_id) => address::game(game_id),
+        Resource::Game(game_id) | Resource::Original(game_id) => address::game(game_id),
         Resource::Review(game_id) => address::game(game_id) + "/review",
         Resource::Leaderboard => "api/leaderboard".into(),
     };

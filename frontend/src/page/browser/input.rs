@@ -5,15 +5,16 @@ use std::rc::Rc;
 use crate::model::{Action, Key};
 use snake_shared::engine::Direction;
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{DragEvent, Event, File, KeyboardEvent};
+use web_sys::{DragEvent, Event, File, KeyboardEvent, MouseEvent};
 use yew::Callback;
 
 use super::{
-    address, clicks::Clicks, document, find, focus, is_compact, is_within, storage, swipe::Swipe,
-    window,
+    address, clicks::Clicks, document, find, focus, history, is_compact, is_within, storage,
+    swipe::Swipe, window,
 };
 
 const TEXT_FIELD: &str = "input[type=text]";
+const SHARE_PANEL: &str = "#sharing";
 /// The code of an Enter key that is not picking a word in an input method.
 const ENTER: u32 = 13;
 
@@ -28,12 +29,18 @@ pub fn listen(dispatch: &Callback<Action>, open_file: Callback<File>, on_gesture
         });
     };
     let clicks = Rc::new(Clicks::default());
-    let presses = clicks.clone();
-    add_listener("click", true, move |event| clicks.screen_click(event.unchecked_ref()));
-    add_listener("pointerdown", true, move |event| presses.screen_press(event.unchecked_ref()));
-    on("keydown", Box::new(|event| key(event.dyn_ref()?).map(Action::Key)));
+    let filter = |name, filter: fn(&Clicks, &MouseEvent)| {
+        let clicks = clicks.clone();
+        add_listener(name, true, move |event| filter(&clicks, event.unchecked_ref()));
+    };
+    filter("pointerdown", Clicks::filter_pointer_down);
+    filter("mousedown", Clicks::filter_mouse_down);
+    filter("click", Clicks::filter_click);
+    on("pointerdown", Box::new(dismiss_share));
+    on("keydown", Box::new(|event| key_action(event.dyn_ref()?)));
     on("visibilitychange", Box::new(|_| Some(Action::Hidden(document().hidden()))));
     on("popstate", Box::new(|_| go_back()));
+    on("popstate", Box::new(|_| history::cover().map(Action::ReturnedToCover)));
     on("resize", Box::new(|_| Some(Action::Compact(is_compact()))));
     on("focusin", Box::new(|event| is_within(event, TEXT_FIELD).then_some(Action::Typing)));
     on(
@@ -93,6 +100,19 @@ fn go_back() -> Option<Action> {
     Some(Action::Returned(address::route()))
 }
 
+/// A press anywhere but on the Share panel or its button closes the panel.
+fn dismiss_share(event: &Event) -> Option<Action> {
+    let is_outside = !is_within(event, SHARE_PANEL) && !is_within(event, ".share");
+    (is_outside && find(SHARE_PANEL).is_some()).then_some(Action::ShowShare(false))
+}
+
+fn key_action(event: &KeyboardEvent) -> Option<Action> {
+    if event.key() == "Escape" && find(SHARE_PANEL).is_some() {
+        return Some(Action::ShowShare(false));
+    }
+    key(event).map(Action::Key)
+}
+
 fn key(event: &KeyboardEvent) -> Option<Key> {
     let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
     if is_shortcut || is_within(event, TEXT_FIELD) {
@@ -110,7 +130,7 @@ fn key(event: &KeyboardEvent) -> Option<Key> {
         ("ArrowLeft", _) | (_, "KeyA") => Key::Arrow(Direction::Left),
         ("ArrowRight", _) | (_, "KeyD") => Key::Arrow(Direction::Right),
         (" ", _) | (_, "Space") if !is_within(event, "button, summary, [type=file]") => Key::Space,
-        ("Escape", _) if find(":popover-open").is_none() => Key::Escape,
+        ("Escape", _) => Key::Escape,
         ("Home", _) if is_replay => Key::Home,
         ("End", _) if is_replay => Key::End,
         ("PageUp", _) if is_replay => Key::PageUp,
@@ -123,5 +143,6 @@ fn key(event: &KeyboardEvent) -> Option<Key> {
         focus("#board");
     }
     // A held key scrubs through a replay, but is one press in a game.
-    (!event.repeat() || is_replay && key != Key::Space).then_some(key)
+    let repeats = is_replay && !matches!(key, Key::Space | Key::Escape);
+    (!event.repeat() || repeats).then_some(key)
 }

@@ -3,6 +3,8 @@
 pub mod address;
 mod clicks;
 pub mod clipboard;
+pub mod download;
+pub mod history;
 pub mod http;
 pub mod input;
 pub mod socket;
@@ -42,7 +44,7 @@ pub fn random() -> u64 {
 
 /// Whether the screen is a phone's, either way up. `layout.css` has the same two sizes.
 pub fn is_compact() -> bool {
-    media("(width <= 52rem), (height <= 30rem)").matches()
+    media("(max-width: 52rem), (max-height: 30rem)").matches()
 }
 
 /// Moves the focus, and does not scroll.

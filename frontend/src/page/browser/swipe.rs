@@ -6,7 +6,7 @@ use snake_shared::engine::Direction;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, PointerEvent};
 
-use super::is_within;
+use super::{find, is_within};
 
 const SWIPE_PX: i32 = 20;
 
@@ -24,7 +24,9 @@ impl Swipe {
         if event.type_() != "pointermove" {
             let begins = event.type_() == "pointerdown"
                 && pointer.pointer_type() != "mouse"
-                && is_within(event, ".frame");
+                && is_within(event, ".frame")
+                && !is_within(event, "input")
+                && find(".frame[data-swipes]").is_some();
             self.from.set(begins.then_some((x, y)));
             self.last.set(None);
             return None;
@@ -38,6 +40,16 @@ impl Swipe {
             false => Direction::Up,
         };
         self.from.set(Some((x, y)));
-        (self.last.replace(Some(direction)) != Some(direction)).then_some(direction)
+        let is_new = self.last.replace(Some(direction)) != Some(direction);
+        (is_new && is_accepted(direction)).then_some(direction)
     }
+}
+
+/// The frame names the swipes that it accepts, and the style sheet lets any other drag scroll.
+fn is_accepted(direction: Direction) -> bool {
+    let frame = match direction {
+        Direction::Left | Direction::Right => ".frame[data-swipes]",
+        Direction::Up | Direction::Down => ".frame[data-swipes=all]",
+    };
+    find(frame).is_some()
 }

@@ -6,6 +6,7 @@ mod driver;
 mod header;
 mod lists;
 mod name_field;
+mod notes;
 mod panels;
 mod puzzles;
 mod replay;

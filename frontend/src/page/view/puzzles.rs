@@ -19,7 +19,7 @@ pub fn BelowPuzzle() -> Html {
         <div class="below">
             if board.answer.is_none() {
                 <p class="question">{say.which_move}</p>
-                <ArrowKeys enabled={board.choices()} />
+                <ArrowKeys enabled={board.choices()} waits_for_click=true />
             } else {
                 <div class="answered">
                     if let Some(trap) = board.trap() {

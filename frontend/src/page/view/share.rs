@@ -2,10 +2,10 @@
 
 use yew::prelude::*;
 
-use super::widgets::{Hint, Icon, Shape, Snippet};
+use super::widgets::{DownloadLink, Hint, Icon, Shape, Snippet};
 use crate::{
     language::Phrases,
-    model::{Model, Screen},
+    model::{Action, Model, Screen},
     page::{
         browser::{self, address},
         context::Message,
@@ -18,14 +18,18 @@ const MOMENT_TURNS: u32 = 100;
 /// The button copies the link at once, which is all that most people want.
 pub fn share_button(model: &Model, say: &Phrases, dispatch: &Callback<Message>) -> Html {
     let screen = model.shared_screen();
-    let link = address::public_link(model, screen.clone());
-    let copy = Message::Copy(link.clone());
-    let onclick = dispatch.reform(move |_| copy.clone());
-    let embedded = match &screen {
-        Screen::Play => Some(format!("room={}", address::encode(&model.room().room))),
-        Screen::Replay { game_id, .. } => Some(format!("replay={}", address::encode(game_id))),
-        _ => None,
+    let link = screen.clone().map(|screen| address::public_link(model, screen));
+    let embedded = screen.and_then(|screen| embed_query(model, &screen));
+    let is_open = model.forms.is_share_open && embedded.is_some();
+    let messages: Vec<Message> = match &link {
+        Some(link) => {
+            let toggle = Action::ShowShare(!is_open && embedded.is_some());
+            vec![Message::Copy(link.clone()), toggle.into()]
+        }
+        None => vec![Action::ShareWithoutLink.into()],
     };
+    let dispatch = dispatch.clone();
+    let onclick = move |_| messages.iter().for_each(|message| dispatch.emit(message.clone()));
     let frame = |query| {
         let url = address::for_others(&format!("embed?{query}"), model);
         format!(
@@ -34,11 +38,12 @@ pub fn share_button(model: &Model, say: &Phrases, dispatch: &Callback<Message>) 
     };
     html! {
         <>
-            <button type="button" class="quiet share" popovertarget="sharing" {onclick}>
+            <button type="button" class="quiet share" {onclick}
+                aria-expanded={embedded.is_some().then(|| is_open.to_string())}>
                 <Icon shape={Shape::LINK} /><span class="label">{say.share}</span>
             </button>
-            if let Some(query) = embedded {
-                <div id="sharing" class="card" popover="auto">
+            if let (true, Some(link), Some(query)) = (is_open, link, embedded) {
+                <div id="sharing" class="card">
                     <pre class="code" translate="no">{link}</pre>
                     <Hint text={say.embed_the_board} />
                     <Snippet class="code" text={frame(query)} copy_label={say.copy_embed_code} />
@@ -49,6 +54,18 @@ pub fn share_button(model: &Model, say: &Phrases, dispatch: &Callback<Message>) 
     }
 }
 
+/// The query of the embed that shows `screen`, if that is a room or a replay.
+fn embed_query(model: &Model, screen: &Screen) -> Option<String> {
+    match screen {
+        Screen::Play => Some(format!("room={}", address::encode(&model.room().room))),
+        Screen::Replay { game_id, turn } => {
+            let turn = turn.map(|turn| format!("&turn={turn}")).unwrap_or_default();
+            Some(format!("replay={}{turn}", address::encode(game_id)))
+        }
+        _ => None,
+    }
+}
+
 pub fn gif_links(model: &Model, say: &Phrases) -> Html {
     let Some(replay) = model.open_replay().filter(|_| model.is_replay_saved()) else {
         return html! {};
@@ -56,12 +73,8 @@ pub fn gif_links(model: &Model, say: &Phrases) -> Html {
     let (game_id, turn) = (&replay.record.game_id, replay.turn());
     let theme = if browser::is_dark(&model.settings) { "dark" } else { "light" };
     let link = |label: &'static str, range: &str| {
-        let href = format!("{}/replay.gif?theme={theme}{range}", address::game(game_id));
-        html! {
-            <a class="button" {href} download={format!("snake-{game_id}.gif")}>
-                <Icon shape={Shape::DOWNLOAD} />{label}
-            </a>
-        }
+        let url = format!("{}/replay.gif?theme={theme}{range}", address::game(game_id));
+        html! { <DownloadLink {url} file_name={format!("snake-{game_id}.gif")} {label} /> }
     };
     html! {
         <div class="buttons even">

@@ -2,9 +2,12 @@
 
 use yew::prelude::*;
 
-use crate::page::{
-    context::{use_model, use_phrases},
-    view::widgets::Text,
+use crate::{
+    model::SeatNote,
+    page::{
+        context::{use_model, use_phrases},
+        view::{notes::NoteOfSeat, widgets::Text},
+    },
 };
 
 #[component]
@@ -16,18 +19,13 @@ pub fn Rivals() -> Html {
         true => say.you.to_owned(),
         false => say.seat_name(room, index),
     };
-    let note = |index: usize| {
-        Some(say.note_of(room.player_of(index)?, room.seats()[index].note.as_ref()?).to_owned())
-    };
     html! {
         <ol class="rivals">
             for (index, snake) in room.game.living() {
-                <li class={format!("seat-{index}")}>
+                <li class={classes!(format!("seat-{index}"), SeatNote::of(room, index).map(|_| "noted"))}>
                     <bdi><Text of={name(index)} /></bdi>
                     <span class="hint" translate="no">{format!("♥ {}", snake.health)}</span>
-                    if let Some(note) = note(index) {
-                        <bdi class="note"><Text of={note} /></bdi>
-                    }
+                    <NoteOfSeat snake={index} />
                 </li>
             }
         </ol>

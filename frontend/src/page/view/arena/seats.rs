@@ -1,6 +1,6 @@
 //! The seats of the match on the board, live or replayed.
 
-use crate::model::{Action, Match};
+use crate::model::{Action, Match, SeatNote};
 use snake_shared::{
     engine::{Death, FULL_HEALTH, Snake},
     wire::{KeptFor, PlayerKind, Status},
@@ -9,7 +9,10 @@ use yew::prelude::*;
 
 use crate::page::{
     context::{use_model, use_phrases},
-    view::widgets::{Avatar, Hint, IconButton, Shape, Text},
+    view::{
+        notes::NoteOfSeat,
+        widgets::{Avatar, Hint, IconButton, Shape, Text},
+    },
 };
 
 #[component]
@@ -20,7 +23,7 @@ pub fn Seats() -> Html {
     html! {
         <ol class="seats">
             for (index, seat) in model.shown().seats().iter().enumerate() {
-                <li class={format!("seat-{index}")}>
+                <li class={classes!(format!("seat-{index}"), SeatNote::of(model.shown(), index).map(|_| "noted"))}>
                     if seat.player.is_some() { <TakenSeat {index} /> } else { <EmptySeat {index} /> }
                     if may_free && seat.player.as_ref().map_or(seat.reserved, |it| it.kind == PlayerKind::Bot) {
                         <IconButton class="quiet" icon={Shape::CLOSE} label={(say.free_seat)(index + 1)}
@@ -89,9 +92,7 @@ fn TakenSeat(&SeatProps { index }: &SeatProps) -> Html {
                 } else {
                     <Hint text={(say.player_kind)(player.kind)} />
                 }
-                if let Some(note) = &seat.note {
-                    <bdi class="note"><Text of={say.note_of(player, note).to_owned()} /></bdi>
-                }
+                <NoteOfSeat snake={index} />
             </div>
         </>
     }

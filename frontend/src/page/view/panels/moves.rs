@@ -2,9 +2,12 @@
 
 use yew::prelude::*;
 
-use crate::page::{
-    context::{use_model, use_phrases},
-    view::widgets::{Empty, Icon, Shape, Text},
+use crate::{
+    model::turn_of_move,
+    page::{
+        context::{use_model, use_phrases},
+        view::widgets::{Empty, Icon, Shape, Text},
+    },
 };
 
 #[component]
@@ -20,7 +23,7 @@ pub fn MovesPanel() -> Html {
             for recent in moves.iter().rev() {
                 // Keyed, so that a step adds one row and does not rewrite them all.
                 <li key={recent.turn}>
-                    <span class="turn" translate="no">{recent.turn}</span>
+                    <span class="turn" translate="no">{turn_of_move(recent)}</span>
                     <Icon shape={Shape::arrow(recent.direction)} />
                     if let Some(note) = &recent.note {
                         <bdi class="note"><Text of={note.clone()} /></bdi>

@@ -7,7 +7,11 @@ use yew::prelude::*;
 use super::strip::Strip;
 use crate::page::{
     context::{use_dispatch, use_model, use_phrases},
-    view::widgets::{IconButton, Shape, typed},
+    view::{
+        arena::Rivals,
+        notes::MoveNote,
+        widgets::{IconButton, Shape, typed},
+    },
 };
 
 #[component]
@@ -22,6 +26,12 @@ pub fn ReplayBar() -> Html {
     };
     html! {
         <div class="below transport">
+            // A wide screen has these in the cards beside the board.
+            if model.is_compact && replay.state().arena.is_some() {
+                <Rivals />
+            } else if model.is_compact && replay.has_notes() {
+                <div class="turn-note"><MoveNote /></div>
+            }
             <div class="keys">
                 <IconButton class="quiet" icon={Shape::FIRST} label={say.first_turn} sends={seek(0)} />
                 <IconButton class="quiet repeats" icon={Shape::BACK} label={say.previous_turn}

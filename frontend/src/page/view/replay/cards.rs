@@ -10,9 +10,10 @@ use crate::page::{
     view::{
         arena::Seats,
         driver::Driver,
+        notes::MoveNote,
         panels::MovesPanel,
         share::gif_links,
-        widgets::{Button, Choice, ChoiceField, Icon, PageLink, Shape, Text},
+        widgets::{Button, Choice, ChoiceField, DownloadLink, Icon, PageLink, Shape, Text},
     },
 };
 
@@ -24,6 +25,9 @@ pub fn ReplayCards() -> Html {
     let is_match = replay.state().arena.is_some();
     html! {
         <>
+            if replay.has_notes() && !is_match && !model.is_compact {
+                <section class="card turn-note"><MoveNote /></section>
+            }
             <ReviewCard />
             <section class="card">
                 <WayOut />
@@ -121,9 +125,8 @@ fn Sharing(SharingProps { game_id, turn }: &SharingProps) -> Html {
     html! {
         <div class="buttons even">
             <Button icon={Shape::LINK} label={say.link_to_turn} sends={Message::Copy(link)} />
-            <a class="button" href={address::game(game_id)} download={format!("snake-{game_id}.json")}>
-                <Icon shape={Shape::DOWNLOAD} />{say.export}
-            </a>
+            <DownloadLink url={address::game(game_id)} file_name={format!("snake-{game_id}.json")}
+                label={say.export} />
         </div>
     }
 }

@@ -40,7 +40,10 @@ pub fn ReviewCard() -> Html {
             }
             <Button icon={Shape::RESTART} label={say.try_again}
                 sends={Action::Replay(ReplayButton::TryAgain)} />
-            <Hint text={if is_lost { (say.already_lost)(replay.turn()) } else { say.try_again_detail.into() }} />
+            if is_lost {
+                <Hint text={(say.already_lost)(replay.turn())} />
+            }
+            <Hint text={if model.is_room_free() { say.try_again_detail } else { say.try_again_locally }} />
             <p class="legend hint">
                 <span class="food">{say.strip_food}</span>
                 <Text class="wasted" of={(say.strip_wasted)(wasted_steps)} />

@@ -1,10 +1,7 @@
 //! What play needs right below the board. On a phone that is all that is in view.
 
 use crate::model::{Action, Key, Model, Phase};
-use snake_shared::{
-    engine::Direction,
-    wire::{PlayerKind, RecentMove},
-};
+use snake_shared::{engine::Direction, wire::PlayerKind};
 use yew::prelude::*;
 
 use super::{caption::Caption, overlay::Overlay};
@@ -14,7 +11,8 @@ use crate::page::{
         arena::Rivals,
         controls::PauseButton,
         driver::Driver,
-        widgets::{Hint, KeyButton, Shape, Text},
+        notes::MoveNote,
+        widgets::{Hint, IconButton, KeyButton, Shape},
     },
 };
 
@@ -45,11 +43,8 @@ pub fn BelowBoard() -> Html {
                 } else if model.is_compact && model.phase() != Phase::Lobby {
                     <Rivals />
                 }
-                if let Some(RecentMove { turn, note: Some(note), .. }) = latest_reasoning(&model) {
-                    <p class="reasoning">
-                        <span class="turn" translate="no">{*turn}</span>
-                        <bdi class="note"><Text of={note.clone()} /></bdi>
-                    </p>
+                if has_reasoning(&model) {
+                    <MoveNote />
                 } else if is_in_match || model.can_play() && !has_no_use_for_keys {
                     <ArrowKeys enabled={if model.can_steer() { KEYS.to_vec() } else { Vec::new() }} />
                     <Hint text={if is_in_match { say.match_keys } else { say.game_keys }} />
@@ -59,27 +54,35 @@ pub fn BelowBoard() -> Html {
     }
 }
 
-/// The last move that had a note, while an AI has the snake.
-fn latest_reasoning(model: &Model) -> Option<&RecentMove> {
+/// Whether an AI has the snake, and a move has had a note.
+fn has_reasoning(model: &Model) -> bool {
     let driver = model.live().confirmed.control.driver.as_ref();
     let is_ais = model.is_online() && driver.is_some_and(|it| it.kind == PlayerKind::Client);
-    model.shown().recent.iter().rfind(|recent| is_ais && recent.note.is_some())
+    is_ais && model.shown().recent.iter().any(|recent| recent.note.is_some())
 }
 
 #[derive(PartialEq, Properties)]
 pub struct ArrowKeysProps {
     pub enabled: Vec<Direction>,
+    /// Makes the keys act on a click, so that a drag which starts on one scrolls the page.
+    /// Otherwise they act as they go down, which steering needs.
+    #[prop_or_default]
+    pub waits_for_click: bool,
 }
 
 #[component]
-pub fn ArrowKeys(ArrowKeysProps { enabled }: &ArrowKeysProps) -> Html {
+pub fn ArrowKeys(ArrowKeysProps { enabled, waits_for_click }: &ArrowKeysProps) -> Html {
     let say = use_phrases();
-    html! {
-        <div class="pad">
-            for direction in KEYS {
-                <KeyButton icon={Shape::arrow(direction)} label={(say.direction)(direction)}
-                    sends={Action::Key(Key::Arrow(direction))} disabled={!enabled.contains(&direction)} />
-            }
-        </div>
-    }
+    let key = |direction| {
+        let icon = Shape::arrow(direction);
+        let label = (say.direction)(direction);
+        let sends = Action::Key(Key::Arrow(direction));
+        let disabled = !enabled.contains(&direction);
+        if *waits_for_click {
+            html! { <IconButton {icon} {label} {sends} {disabled} /> }
+        } else {
+            html! { <KeyButton {icon} {label} {sends} {disabled} /> }
+        }
+    };
+    html! { <div class="pad">{for KEYS.map(key)}</div> }
 }

@@ -4,7 +4,10 @@ use crate::{
     language::Phrases,
     model::{Connection, Model, Phase, PuzzleBoard},
 };
-use snake_shared::{engine::EndReason, wire::Status};
+use snake_shared::{
+    engine::EndReason,
+    wire::{RoomState, Status},
+};
 
 #[derive(PartialEq)]
 pub struct Caption {
@@ -58,11 +61,8 @@ impl Caption {
             Phase::Paused if model.is_autopilot_driving() => {
                 Self::new(Look::Banner, say.paused, say.autopilot_waits)
             }
-            Phase::Paused => Self::new(Look::Banner, say.paused, say.steer_to_go_on),
-            Phase::Unattended => {
-                let detail = if model.can_play() { say.steer_to_go_on } else { "" };
-                Self::new(Look::Banner, say.nobody_is_driving, detail)
-            }
+            Phase::Paused => Self::waiting(say.paused, model, say),
+            Phase::Unattended => Self::waiting(say.nobody_is_driving, model, say),
             Phase::Watching if model.resumable_snakes().next().is_some() => {
                 Self::new(Look::Banner, say.watching, "")
             }
@@ -94,9 +94,9 @@ impl Caption {
         }
     }
 
-    /// The caption and the score as one text, which does not change with every step.
-    pub fn spoken(&self, score: u32, say: &Phrases) -> String {
-        let score = (say.spoken_score)(score);
+    /// The caption and each snake's score as one text, which does not change with every step.
+    pub fn spoken(&self, room: &RoomState, say: &Phrases) -> String {
+        let score = spoken_scores(room, say);
         let detail = self.detail.trim_end_matches(say.sentence_break.trim());
         let parts = [&self.title, detail, &score].into_iter().filter(|part| !part.is_empty());
         parts.collect::<Vec<_>>().join(say.sentence_break)
@@ -104,6 +104,11 @@ impl Caption {
 
     fn new(look: Look, title: impl Into<String>, detail: impl Into<String>) -> Self {
         Self { look, title: title.into(), detail: detail.into(), score: None, half: None }
+    }
+
+    /// The banner of a game that stands still. It invites a key only if one would work.
+    fn waiting(title: &str, model: &Model, say: &Phrases) -> Self {
+        Self::new(Look::Banner, title, if model.can_steer() { say.steer_to_go_on } else { "" })
     }
 
     fn refused(model: &Model, say: &Phrases) -> Self {
@@ -148,6 +153,17 @@ impl Caption {
             ..Self::new(look, title, detail)
         }
     }
+}
+
+fn spoken_scores(room: &RoomState, say: &Phrases) -> String {
+    if room.arena.is_none() {
+        return (say.spoken_score)(room.game.score());
+    }
+    let snakes = room.game.snakes.iter().enumerate();
+    let seated = snakes.filter(|&(index, _)| room.player_of(index).is_some());
+    let scores = seated
+        .map(|(index, snake)| (say.spoken_score_of)(&say.seat_name(room, index), snake.score));
+    Vec::from_iter(scores).join(say.sentence_break)
 }
 
 /// How far the escape on the board has come.

@@ -7,14 +7,18 @@ mod overlay;
 mod result;
 mod scores;
 
-use crate::model::Phase;
-use snake_shared::wire::Status;
+use crate::model::{Action, Phase, PuzzleButton, Swipes};
+use snake_shared::{
+    engine::{Cell, Size},
+    wire::Status,
+};
+use web_sys::Element;
 use yew::prelude::*;
 
 pub use self::below::{ArrowKeys, BelowBoard};
 use self::{caption::Caption, overlay::Overlay, scores::Scores};
 use super::widgets::Text;
-use crate::page::context::{use_model, use_phrases};
+use crate::page::context::{use_dispatch, use_model, use_phrases};
 
 #[derive(PartialEq, Properties)]
 pub struct StageProps {
@@ -28,11 +32,11 @@ pub fn Stage(StageProps { board, children }: &StageProps) -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let caption = Caption::of(&model, say);
-    let announcement = caption.spoken(model.shown().game.score(), say);
+    let announcement = caption.spoken(model.shown(), say);
     html! {
         <section class="stage">
             <Scores />
-            <div class="frame">
+            <div class="frame" data-swipes={swipes_name(model.swipes())}>
                 <Board canvas={board} />
                 if !below::holds_the_result(&model) {
                     <Overlay {caption} />
@@ -56,12 +60,37 @@ fn Board(BoardProps { canvas }: &BoardProps) -> Html {
     let model = model.read();
     let shown = model.shown();
     let head = shown.game.snakes.get(model.own_snake_index().unwrap_or(0)).map(|it| it.head());
+    let size = shown.game.size;
+    let choose_cell = use_dispatch().reform(move |event: MouseEvent| {
+        Action::Puzzle(PuzzleButton::Cell(cell_under(&event, size))).into()
+    });
+    let onclick = model.puzzle().is_some().then_some(choose_cell);
     html! {
-        <canvas id="board" ref={canvas} tabindex="0" role="application"
+        <canvas id="board" ref={canvas} class="repeats" tabindex="0" role="application" {onclick}
             aria-label={say.snake_board} aria-describedby="announcement"
             data-status={status_name(shown.status)} data-phase={phase_name(model.phase())}
             data-turn={shown.game.turn.to_string()} data-score={shown.game.score().to_string()}
             data-head={head.map(|head| format!("{},{}", head.x, head.y))} />
+    }
+}
+
+/// The cell that a click on the canvas was in.
+fn cell_under(event: &MouseEvent, size: Size) -> Cell {
+    let canvas: Element = event.target_unchecked_into();
+    let index = |offset: i32, length: i32, cells: u8| {
+        (offset * i32::from(cells) / length.max(1)).clamp(0, i32::from(cells) - 1) as u8
+    };
+    Cell::new(
+        index(event.offset_x(), canvas.client_width(), size.width()),
+        index(event.offset_y(), canvas.client_height(), size.height()),
+    )
+}
+
+fn swipes_name(swipes: Swipes) -> Option<&'static str> {
+    match swipes {
+        Swipes::All => Some("all"),
+        Swipes::Sideways => Some("sideways"),
+        Swipes::None => None,
     }
 }
 

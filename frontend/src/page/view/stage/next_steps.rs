@@ -8,7 +8,7 @@ use super::result::{NameRequest, Place, Verdict};
 use crate::page::{
     browser::address,
     context::{Message, use_model, use_onclick, use_phrases},
-    view::widgets::{Button, Icon, IconButton, PageLink, Shape, Text},
+    view::widgets::{Button, Hint, Icon, IconButton, PageLink, Shape, Text},
 };
 
 #[component]
@@ -76,6 +76,9 @@ fn AfterGame() -> Html {
             }
             <Place />
             <NameRequest />
+            if model.is_local() && model.is_online() && !model.is_room_free() {
+                <Hint text={say.next_game_is_local} />
+            }
             <div class="buttons">
                 if is_match && model.can_command() {
                     <Button class="primary" icon={Shape::RESTART} label={say.rematch}
@@ -84,6 +87,10 @@ fn AfterGame() -> Html {
                 if model.can_play() {
                     <Button class="primary" icon={Shape::PLAY} sends={Action::Play(Play::NewGame)}
                         label={if is_match { say.classic_game } else { say.play_again }} />
+                }
+                // A phone's result card takes the place of the driver's strip, which has this button.
+                if model.is_local() && model.is_online() && model.is_compact {
+                    <Button icon={Shape::PLUG} label={say.rejoin} sends={Action::Play(Play::Rejoin)} />
                 }
                 if let Some(replay) = replay {
                     <PageLink class={classes!("button", (is_match && model.can_play()).then_some("bare"))}

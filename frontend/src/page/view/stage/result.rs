@@ -7,7 +7,7 @@ use crate::page::{
     context::{use_model, use_onclick, use_phrases},
     view::{
         name_field::NameField,
-        widgets::{PageLink, Text},
+        widgets::{Hint, PageLink, Text},
     },
 };
 
@@ -23,6 +23,8 @@ pub fn Verdict() -> Html {
                 <button type="button" title={say.show_mistake} {onclick}>
                     <Text of={say.verdict(review, model.shown().game.turn)} />
                 </button>
+            } else if let Some(failure) = model.review_failure() {
+                <Hint text={failure.text(say)} />
             }
         </div>
     }

@@ -43,7 +43,8 @@ pub fn IconButton(ButtonProps { class, icon, label, sends, disabled }: &ButtonPr
 /// An [`IconButton`] that acts as it goes down: a click comes late, and after a swipe not at all.
 #[component]
 pub fn KeyButton(ButtonProps { class, icon, label, sends, disabled }: &ButtonProps) -> Html {
-    let (class, dispatch) = (classes!(class.clone(), "bare"), use_dispatch());
+    let class = classes!(class.clone(), "bare", "instant");
+    let dispatch = use_dispatch();
     // Browsers send pointer events to a disabled button too.
     let message = (!disabled).then(|| sends.clone());
     let press_if = Callback::from(move |counts: bool| {

@@ -1,8 +1,9 @@
-//! Links between the page's screens.
+//! Links between the page's screens, and links that download a file.
 
 use crate::model::Screen;
 use yew::prelude::*;
 
+use super::icon::{Icon, Shape};
 use crate::page::{
     browser::address,
     context::{Message, use_dispatch, use_model},
@@ -26,7 +27,7 @@ pub fn PageLink(PageLinkProps { class, to, children }: &PageLinkProps) -> Html {
     let route = model.route_to(to.clone());
     let href = address::href(&route);
     let onclick = move |event: MouseEvent| {
-        if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
+        if is_plain_click(&event) {
             event.prevent_default();
             dispatch.emit(Message::Visit(route.clone()));
         }
@@ -36,4 +37,34 @@ pub fn PageLink(PageLinkProps { class, to, children }: &PageLinkProps) -> Html {
             {children.clone()}
         </a>
     }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct DownloadLinkProps {
+    pub url: String,
+    pub file_name: String,
+    pub label: AttrValue,
+}
+
+/// A real link, which a plain click downloads through the page, so that a failure is reported.
+#[component]
+pub fn DownloadLink(DownloadLinkProps { url, file_name, label }: &DownloadLinkProps) -> Html {
+    let dispatch = use_dispatch();
+    let message = Message::Download { url: url.clone(), file_name: file_name.clone() };
+    let onclick = move |event: MouseEvent| {
+        if is_plain_click(&event) {
+            event.prevent_default();
+            dispatch.emit(message.clone());
+        }
+    };
+    html! {
+        <a class="button" href={url.clone()} download={file_name.clone()} {onclick}>
+            <Icon shape={Shape::DOWNLOAD} />{label}
+        </a>
+    }
+}
+
+/// A click with a modifier key asks the browser for a new tab or window.
+fn is_plain_click(event: &MouseEvent) -> bool {
+    !(event.ctrl_key() || event.meta_key() || event.shift_key())
 }

@@ -16,7 +16,7 @@ pub use self::{
     choice::{Choice, ChoiceField, Choices},
     header_parts::{brand, language_buttons},
     icon::{Icon, Shape},
-    link::PageLink,
+    link::{DownloadLink, PageLink},
     parts::{Avatar, Empty, Snippet},
     text::{Hint, Text},
 };

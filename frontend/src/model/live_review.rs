@@ -1,0 +1,12 @@
+//! The review of the live game whose snake died last, and the state of its download.
+
+use snake_shared::review::Review;
+
+use super::{Load, retry::Retry};
+
+#[derive(Debug)]
+pub struct LiveReview {
+    pub game_id: String,
+    pub review: Load<Review>,
+    pub retry: Retry,
+}

@@ -1,0 +1,45 @@
+//! Saving an export or a GIF. The page fetches it itself, since a link cannot report a failure.
+
+use std::time::Duration;
+
+use gloo_net::http::Request;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{HtmlElement, Response, Url};
+use yew::{Callback, platform::time::sleep};
+
+use super::document;
+use crate::model::{Action, DownloadStage};
+
+/// A browser may ask where to save the file before it reads the object URL.
+const OBJECT_URL_LIFETIME: Duration = Duration::from_secs(300);
+
+pub fn start(url: String, file_name: String, dispatch: Callback<Action>) {
+    let report = dispatch.reform(Action::Download);
+    report.emit(DownloadStage::Requested);
+    spawn_local(async move {
+        let stage = match Request::get(&url).send().await {
+            Ok(response) if response.ok() => match save(response.into(), &file_name).await {
+                Ok(()) => DownloadStage::Saved,
+                Err(_) => DownloadStage::Failed(Vec::new()),
+            },
+            Ok(response) => DownloadStage::Failed(response.binary().await.unwrap_or_default()),
+            Err(_) => DownloadStage::Failed(Vec::new()),
+        };
+        report.emit(stage);
+    });
+}
+
+async fn save(response: Response, file_name: &str) -> Result<(), JsValue> {
+    let blob = JsFuture::from(response.blob()?).await?;
+    let object_url = Url::create_object_url_with_blob(blob.unchecked_ref())?;
+    let link: HtmlElement = document().create_element("a")?.unchecked_into();
+    link.set_attribute("href", &object_url)?;
+    link.set_attribute("download", file_name)?;
+    link.click();
+    spawn_local(async move {
+        sleep(OBJECT_URL_LIFETIME).await;
+        let _ = Url::revoke_object_url(&object_url);
+    });
+    Ok(())
+}
