@@ -24,7 +24,8 @@ test("a tap on a puzzle's arrow key does not also press the button that appears 
   const { url } = await startRelay(t);
   for (const [key, verdict] of [["Left", "Correct"], ["Right", "A trap"]]) {
     const page = await visit(t, url + PUZZLE, TALL_PHONE);
-    await button(page, key).tap();
+    // Next puzzle appears over the top of the Right key.
+    await button(page, key).tap({ position: { x: 40, y: 20 } });
     await severalTicks(page);
     assert.equal(page.url(), url + PUZZLE);
     assert.equal(await page.locator(".banner h2").innerText(), verdict);
