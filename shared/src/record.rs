@@ -1,5 +1,7 @@
 //! The exported game: one versioned JSON file that proves its own result.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Deserializer, Serialize, de::IgnoredAny};
 use serde_json::value::RawValue;
 
@@ -71,6 +73,8 @@ pub enum RecordError {
     Empty,
     #[error("the file is cut off: it ends at line {0}, in the middle of the game")]
     CutOff(usize),
+    #[error("the file is not UTF-8 text. Save it as UTF-8, or export the game again")]
+    NotUtf8,
     #[error("the file is not a snake-mcp game")]
     Foreign,
     #[error(
@@ -144,24 +148,35 @@ impl Record {
             return Err(RecordError::TooLarge);
         }
         let (text, _encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        Self::parse(&text, is_malformed)
+    }
+
+    /// As [`Self::read`], for UTF-8 alone. The page uses this and has the browser decode its files,
+    /// because the tables of `encoding_rs` would add over 100 KB to it.
+    pub fn read_utf8(bytes: &[u8]) -> Result<Self, RecordError> {
+        if bytes.len() > MAX_BYTES {
+            return Err(RecordError::TooLarge);
+        }
+        let text = String::from_utf8_lossy(bytes);
+        Self::parse(text.trim_start_matches('\u{feff}'), matches!(text, Cow::Owned(_)))
+    }
+
+    fn parse(text: &str, is_malformed: bool) -> Result<Self, RecordError> {
         if text.trim().is_empty() {
             return Err(RecordError::Empty);
         }
         if !text.trim_start().starts_with('{') {
             return Err(RecordError::Foreign);
         }
-        let outline = match serde_json::from_str::<Outline<'_>>(&text) {
+        let outline = match serde_json::from_str::<Outline<'_>>(text) {
             // This comes first, because a cut in the middle of a character is malformed text too.
             Err(error) if error.is_eof() => return Err(RecordError::CutOff(error.line())),
-            _ if is_malformed => {
-                let advice = "it is not UTF-8 text. Save it as UTF-8, or export the game again";
-                return Err(RecordError::Damaged(advice.to_owned()));
-            }
+            _ if is_malformed => return Err(RecordError::NotUtf8),
             outline => outline.map_err(|error| RecordError::Damaged(printable(&error)))?,
         };
         outline.check_format()?;
         outline.check_size()?;
-        serde_json::from_str(&text).map_err(|error| locate(&text, &error))
+        serde_json::from_str(text).map_err(|error| locate(text, &error))
     }
 
     /// Plays the game again, checking the start, every food and the result. Returns the end.

@@ -24,6 +24,17 @@ test("the engine in the browser gives the fixtures' native results", async (t) =
   }
 });
 
+test("a file opens in UTF-16, and with a replacement character of its own", async (t) => {
+  const page = await visit(t, `${(await startRelay(t)).url}?view=games`);
+  const game = JSON.parse(fixture("arena-v1.json"));
+  for (const [name, encoding] of [["小蛇", "utf16le"], ["cut \ufffd", "utf8"]]) {
+    game.players[0].name = name;
+    await openFile(page, Buffer.from(`\ufeff${JSON.stringify(game)}`, encoding));
+    await page.getByText(name).first().waitFor();
+    await button(page, "Close the file").click();
+  }
+});
+
 test("a wrong file gets a message that names the turn or the cause", async (t) => {
   const page = await visit(t, `${(await startRelay(t)).url}?view=games`);
   const good = fixture("classic-v1.json");
@@ -33,6 +44,7 @@ test("a wrong file gets a message that names the turn or the cause", async (t) =
     [good.slice(0, 900), /cut off/],
     [JSON.stringify(reversed), /turn 2 .*reverse/],
     ["a,b\n1,2", /not a snake-mcp game/],
+    [Buffer.from(JSON.stringify({ ...JSON.parse(good), room: "café" }), "latin1"), /Save it as UTF-8/],
   ];
   for (const [content, message] of cases) {
     await openFile(page, content);

@@ -373,7 +373,6 @@ pub static WATCH: WatchPhrases = WatchPhrases {
     how_to_start: "Start a game, or connect an AI and tell it:",
     start_a_game: "Start a game",
     watch_replays: "Watch replays",
-    note_age: |turns| if turns == 1 { "1 turn ago".into() } else { format!("{turns} turns ago") },
     page_of: |page, rooms| format!("Page {page} · {rooms} rooms"),
     page_is_empty: "No games on this page right now",
     previous_page: "Previous page",

@@ -8,7 +8,6 @@ pub struct WatchPhrases {
     pub how_to_start: &'static str,
     pub start_a_game: &'static str,
     pub watch_replays: &'static str,
-    pub note_age: fn(turns: u32) -> String,
     pub page_of: fn(page: usize, rooms: usize) -> String,
     pub page_is_empty: &'static str,
     pub previous_page: &'static str,

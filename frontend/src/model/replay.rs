@@ -36,7 +36,7 @@ pub struct Replay {
 impl Replay {
     /// Reads a file, and checks it by playing it through.
     pub fn open(bytes: &[u8]) -> Result<Self, RecordError> {
-        let record = Record::read(bytes)?;
+        let record = Record::read_utf8(bytes)?;
         record.verify()?;
         Ok(Self::of(record))
     }

@@ -31,7 +31,7 @@ impl Model {
     /// A file can claim any id, so its link is offered only if the relay has the same moves.
     pub(super) fn hear_original(&mut self, body: &[u8]) {
         let Some(Load::Ready(replay)) = &mut self.replay else { return };
-        let Ok(original) = Record::read(body) else { return };
+        let Ok(original) = Record::read_utf8(body) else { return };
         let file = &replay.record;
         if original.game_id == file.game_id {
             let mut pairs = original.turns.iter().zip(&file.turns);

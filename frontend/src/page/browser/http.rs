@@ -4,6 +4,7 @@ use crate::model::{Action, Resource};
 use gloo_net::http::{Request, RequestBuilder};
 use snake_shared::record::MAX_BYTES;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{Blob, File, FileReader};
 use yew::Callback;
 
 use super::address;
@@ -39,14 +40,32 @@ async fn send(request: RequestBuilder) -> Option<Vec<u8>> {
     request.send().await.ok()?.binary().await.ok()
 }
 
-pub fn read_file(file: web_sys::File, dispatch: Callback<Action>) {
+pub fn read_file(file: File, dispatch: Callback<Action>) {
     spawn_local(async move {
-        // One byte over the limit is enough to have it refused, however large the file is.
-        let read = async {
-            let part = file.slice_with_i32_and_i32(0, MAX_BYTES as i32 + 1).ok()?;
-            let buffer = JsFuture::from(part.array_buffer()).await.ok()?;
-            Some(js_sys::Uint8Array::new(&buffer).to_vec())
-        };
-        dispatch.emit(Action::FileRead(read.await.unwrap_or_default()));
+        dispatch.emit(Action::FileRead(contents(&file).await.unwrap_or_default()));
     });
+}
+
+/// The file's text in UTF-8. If it is too large or may be malformed, it is the bytes as they are,
+/// so that the model can say what is wrong with them.
+async fn contents(file: &File) -> Option<Vec<u8>> {
+    // One byte over the limit is enough to have it refused, however large the file is.
+    let part = file.slice_with_i32_and_i32(0, MAX_BYTES as i32 + 1).ok()?;
+    if part.size() <= MAX_BYTES as f64
+        && let Some(text) = decode(&part).await
+        && !text.contains(char::REPLACEMENT_CHARACTER)
+    {
+        return Some(text.into_bytes());
+    }
+    let buffer = JsFuture::from(part.array_buffer()).await.ok()?;
+    Some(js_sys::Uint8Array::new(&buffer).to_vec())
+}
+
+/// Has the browser decode UTF-8, or UTF-16 with a byte order mark.
+async fn decode(blob: &Blob) -> Option<String> {
+    let reader = FileReader::new().ok()?;
+    let ended = js_sys::Promise::new(&mut |resolve, _| reader.set_onloadend(Some(&resolve)));
+    reader.read_as_text(blob).ok()?;
+    JsFuture::from(ended).await.ok()?;
+    reader.result().ok()?.as_string()
 }

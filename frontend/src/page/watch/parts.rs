@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::{hooks::use_watch_phrases, showing::Showing};
 use crate::{
-    language::{Phrases, WatchPhrases},
+    language::Phrases,
     model::own_room,
     page::{
         browser::{address, storage},
@@ -38,10 +38,10 @@ pub fn seat_classes(game: &Game, seat: usize) -> Classes {
 }
 
 /// The age of a note on a board that shows `turn`, unless the note is for the latest move.
-pub fn note_age(note_turn: Option<u32>, turn: u32, tell: &WatchPhrases) -> Html {
+pub fn note_age(note_turn: Option<u32>, turn: u32, say: &Phrases) -> Html {
     let age = note_turn.map_or(0, |note_turn| turn.saturating_sub(note_turn));
     html! {
-        if age > 0 { <small class="note-age">{(tell.note_age)(age)}</small> }
+        if age > 0 { <small class="note-age">{(say.turns_ago)(age)}</small> }
     }
 }
 

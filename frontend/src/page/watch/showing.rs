@@ -131,7 +131,7 @@ fn listen(room: &str, showing: Rc<RefCell<Showing>>) -> Listener {
 /// Finds the last driver of a room's game in its saved record.
 async fn look_up_driver(game_id: String, showing: Rc<RefCell<Showing>>) {
     let body = http::get(&address::game(&game_id)).await;
-    let Some(record) = body.and_then(|body| Record::read(&body).ok()) else { return };
+    let Some(record) = body.and_then(|body| Record::read_utf8(&body).ok()) else { return };
     let mut showing = showing.borrow_mut();
     if showing.game_id == Some(game_id) && showing.last_driver.is_none() {
         showing.last_driver = driver_after(&record, record.turns.len());

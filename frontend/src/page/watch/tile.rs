@@ -5,7 +5,7 @@ use std::rc::Rc;
 use snake_shared::wire::{Status, WallBoard};
 use yew::prelude::*;
 
-use super::{hooks::use_watch_phrases, parts};
+use super::parts;
 use crate::{
     model::{Route, Screen},
     page::{
@@ -29,7 +29,6 @@ pub struct TileProps {
 pub fn Tile(TileProps { board, hues, side }: &TileProps) -> Html {
     let canvas = use_node_ref();
     let say = use_phrases();
-    let tell = use_watch_phrases();
     let game = board.game();
     let names = parts::names(board.snakes.iter().map(|snake| snake.player.as_ref()), say);
     let caption = match board.status {
@@ -63,7 +62,7 @@ pub fn Tile(TileProps { board, hues, side }: &TileProps) -> Html {
             </div>
             <Details room={board.room.clone()} {players} {others}
                 viewers={board.viewers} note={board.note.clone()} note_snake={board.note_snake}
-                note_age={parts::note_age(board.note_turn, board.turn, tell)} />
+                note_age={parts::note_age(board.note_turn, board.turn, say)} />
         </a>
     }
 }

@@ -17,7 +17,7 @@ use super::{
     showing::use_feed,
 };
 use crate::{
-    language::{Phrases, WatchPhrases},
+    language::Phrases,
     model::{Route, Screen},
     page::{
         browser::{self, address, http},
@@ -110,7 +110,7 @@ fn Stage(StageProps { source, on_progress }: &StageProps) -> Html {
                         <bdi translate="no">{&state.room}</bdi>
                         <Text class="hint" of={format!("{} {}", say.turn, state.game.turn)} />
                     </a>
-                    {players(state, &showing.players(), say, tell)}
+                    {players(state, &showing.players(), say)}
                 </aside>
             }
         </main>
@@ -118,12 +118,7 @@ fn Stage(StageProps { source, on_progress }: &StageProps) -> Html {
 }
 
 /// Each player, with its latest note; in a classic game, with the last few.
-fn players(
-    state: &RoomState,
-    players: &[Option<&Player>],
-    say: &Phrases,
-    tell: &WatchPhrases,
-) -> Html {
+fn players(state: &RoomState, players: &[Option<&Player>], say: &Phrases) -> Html {
     let names = parts::names(players.iter().copied(), say);
     let crowded = (players.len() > MAX_PLAYERS_AT_FULL_SIZE).then_some("crowded");
     let player = |(seat, (player, name)): (usize, (&Option<&Player>, String))| {
@@ -135,7 +130,7 @@ fn players(
                 <bdi>{name}</bdi>
                 <b title={parts::figure_label(&state.game, say)}>{figure(&state.game, seat)}</b>
                 if let Some((player, note)) = player.zip(note) {
-                    <p dir="auto">{parts::note_age(note_turn, state.game.turn, tell)}{say.note_of(player, note)}</p>
+                    <p dir="auto">{parts::note_age(note_turn, state.game.turn, say)}{say.note_of(player, note)}</p>
                 }
             </li>
         }
@@ -148,7 +143,7 @@ fn players(
                 for (step, note) in reasons {
                     <li key={step.turn}>
                         <Icon shape={Shape::arrow(step.direction)} />
-                        <p dir="auto">{parts::note_age(Some(step.turn), state.game.turn, tell)}{note}</p>
+                        <p dir="auto">{parts::note_age(Some(step.turn), state.game.turn, say)}{note}</p>
                     </li>
                 }
             </ol>
