@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    APIS, Answer, Api, Field, Finished, Home, KEY, Model, Running, assert_has, call, good_moves,
-    items, say,
+    APIS, Answer, Api, Finished, Home, KEY, Model, Running, assert_has, call, good_moves, say,
 };
 
 const RESULTS: &str = "out/results.json";
@@ -315,6 +314,8 @@ async fn results_of_format_1_are_resumed_and_bad_ones_are_left_alone() {
 #[cfg(unix)]
 #[tokio::test]
 async fn the_games_of_a_killed_run_are_ended_when_it_resumes() {
+    use crate::support::{Field, items};
+
     for command in ["eval --games 2 --jobs 2", "tournament --bot random --games 2 --jobs 2"] {
         let home = Home::new();
         let model = Model::start(Api::Openai, |seen| match seen.user[0].starts_with("Turn 0,") {

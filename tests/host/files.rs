@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{
-    Api, Field, Finished, Home, KEY, Model, Running, Skill, assert_has, call, say,
-};
+use crate::support::{Api, Field, Finished, Home, KEY, Model, Running, Skill, assert_has, call};
 
 async fn with_models(home: &Home, command: &str, file: impl AsRef<[u8]>) -> Finished {
     home.write("models.json", file);
@@ -109,9 +107,10 @@ async fn text_in_a_legacy_encoding_is_rejected_and_never_guessed_at() {
 async fn a_projects_servers_start_in_the_project() {
     use std::os::unix::fs::PermissionsExt;
 
+    use crate::support::{BINARY, say};
+
     let home = Home::new();
-    let script =
-        format!("#!/bin/sh\nexec '{}' stdio --port 0 --data-dir d\n", crate::support::BINARY);
+    let script = format!("#!/bin/sh\nexec '{}' stdio --port 0 --data-dir d\n", BINARY);
     home.write("project/tools/start", script);
     std::fs::set_permissions(home.path("project/tools/start"), PermissionsExt::from_mode(0o755))
         .unwrap();

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use crate::support::{
-    Answer, Api, Field, Home, Model, Skill, assert_has, call, chunks, items, say,
+    Answer, Api, Field, Home, Model, Running, Skill, assert_has, call, chunks, items, say,
 };
 
 const PUZZLES: &str = "eval --suite puzzles";
@@ -307,7 +307,7 @@ async fn claude_is_asked_to_cache_only_what_the_next_request_repeats() {
             "--base-url",
             &model.url,
         ]);
-        crate::support::Running::start(&mut command).finish().await.with_code(0);
+        Running::start(&mut command).finish().await.with_code(0);
 
         let requests = Vec::from_iter(model.seen().iter().map(|seen| parts(&seen.body)));
         let texts = |parts: &[(String, bool)]| Vec::from_iter(parts.iter().map(|it| it.0.clone()));
