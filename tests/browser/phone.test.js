@@ -149,3 +149,37 @@ for (const [posture, phone] of Object.entries(PHONES)) {
     assert.deepEqual(edges, edges.toSorted((a, b) => a - b));
   });
 }
+
+test("the banner of a waiting game never covers the snake's head", async (t) => {
+  const { url } = await startRelay(t);
+  const page = await visit(t, url, PHONE);
+  await button(page, "Step").tap();
+  const banner = page.locator(".banner > div");
+  for (let row = 6; row <= 19; row++) {
+    await button(page, "Down").tap();
+    await shows(page, { head: `5,${row}` });
+  }
+  await page.reload();
+  await shows(page, { head: "5,19" });
+  await areInView(page, banner);
+  const board = await page.locator("#board").boundingBox();
+  const { y, height } = await banner.boundingBox();
+  assert.ok(y + height < board.y + board.height / 2);
+});
+
+test("under a match's board every snake is named, however many have notes", async (t) => {
+  const { url } = await startRelay(t);
+  const ai = await httpClient(t, url);
+  await ai.call("start_match", { room: "main", seats: 4, bots: ["careful"] });
+  const seats = [];
+  for (const player of ["Ada", "Bo", "Cy"]) seats.push((await ai.call("join_match", { room: "main", player })).seat);
+  const note = "I go for the food, and keep clear of the other head. ".repeat(3);
+  await Promise.all(seats.map((seat) => ai.call("move_step", { seat, direction: "up", note })));
+  const page = await visit(t, url, PHONE);
+  await shows(page, { turn: 1 });
+  await eventually(async () => {
+    assert.equal(await page.locator(".rivals li").count(), 4);
+    assert.equal(await page.locator(".rivals .note").count(), 2);
+    assert.equal(await page.locator(".rivals").evaluate((it) => it.scrollHeight - it.clientHeight), 0);
+  });
+});

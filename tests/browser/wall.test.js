@@ -100,6 +100,21 @@ test("the wall fills the screen with up to 36 boards over one socket, and the re
   await wall.getByText("Nobody is playing").waitFor();
 });
 
+test("on a phone only the boards scroll, and they are where they were after a visit to a room", async (t) => {
+  const { url } = await startRelay(t);
+  await startGames(await httpClient(t, url), 30);
+  const wall = await visit(t, `${url}?view=live`, PHONE);
+  for (const comeBack of [() => wall.goBack(), () => wall.getByRole("link", { name: "Live" }).tap()]) {
+    await tile(wall, "r21").scrollIntoViewIfNeeded();
+    assert.deepEqual(await overflow(wall), [0, 0]);
+    const place = await tile(wall, "r21").boundingBox();
+    await tile(wall, "r21").tap();
+    await shows(wall, { turn: 0 });
+    await comeBack();
+    await eventually(async () => assert.deepEqual(await tile(wall, "r21").boundingBox(), place));
+  }
+});
+
 test("page 2 stays as its games come and go, and the boards that remain grow", async (t) => {
   const { url } = await startRelay(t);
   const ai = await httpClient(t, url);

@@ -17,6 +17,8 @@ const MATCH_KEYS: &str = "matches.v1";
 const WALL_OPTIONS: &str = "wall";
 /// Those of them that still override the saved settings in this tab.
 const OVERRIDES: &str = "overrides";
+/// How far the wall was scrolled when a room was opened from it.
+const WALL_SCROLL: &str = "wall-scroll";
 
 /// The saved settings, with any language and theme that the wall's address chose for this tab.
 pub fn load_settings() -> Settings {
@@ -51,6 +53,17 @@ pub fn save_wall_options(options: &ScreenOptions) {
 pub fn wall_link() -> String {
     let room = address::parameter("room").map(|room| format!("&room={}", address::encode(&room)));
     format!("./?view=live{}{}", load_wall_options().query(), room.unwrap_or_default())
+}
+
+pub fn save_wall_scroll(top: i32) {
+    Slot::of_tab(WALL_SCROLL, "").set(Some(&top.to_string()));
+}
+
+pub fn take_wall_scroll() -> Option<i32> {
+    let slot = Slot::of_tab(WALL_SCROLL, "");
+    let top = slot.get();
+    slot.set(None);
+    top?.parse().ok()
 }
 
 fn load_options(name: &str) -> ScreenOptions {

@@ -9,7 +9,7 @@ use snake_shared::wire::WallPage;
 use yew::prelude::*;
 
 use super::{
-    hooks::{use_size, use_watch_phrases},
+    hooks::{use_kept_scroll, use_size, use_watch_phrases},
     listener::Listener,
     parts::{self, NothingOn},
     tile::Tile,
@@ -43,6 +43,7 @@ pub fn Wall(WallProps { options }: &WallProps) -> Html {
             apply_grid(area, grid);
         }
     });
+    let onclick = use_kept_scroll(&area);
     let wall = wall.borrow();
     let trouble = wall.refusal.as_ref().map(|problem| say.problem(problem));
     let pages = wall.page.filter(|page| page.previous.or(page.next).is_some());
@@ -58,7 +59,7 @@ pub fn Wall(WallProps { options }: &WallProps) -> Html {
                 } else if let Some(page) = pages.filter(|_| wall.cells().is_empty()) {
                     {empty_page(page, tell)}
                 } else if let Some(Grid { side, .. }) = grid {
-                    <ol>
+                    <ol {onclick}>
                         for (cell, board) in wall.cells().iter().enumerate() {
                             <li key={cell}>
                                 if let Some(board) = board {

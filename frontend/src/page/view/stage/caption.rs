@@ -41,6 +41,18 @@ pub enum Half {
 
 impl Caption {
     pub fn of(model: &Model, say: &Phrases) -> Self {
+        let mut caption = Self::of_phase(model, say);
+        if caption.look == Look::Banner {
+            // On the bottom edge, a banner covers the last row or two.
+            let game = &model.shown().game;
+            let snake = game.snakes.get(model.own_snake_index().unwrap_or(0));
+            let is_low = |y: u8| u32::from(y) * 4 >= u32::from(game.size.height()) * 3;
+            caption.half = snake.filter(|snake| is_low(snake.head().y)).map(|_| Half::Upper);
+        }
+        caption
+    }
+
+    fn of_phase(model: &Model, say: &Phrases) -> Self {
         match model.phase() {
             Phase::Connecting => Self::new(Look::Banner, say.now_connecting, ""),
             Phase::Refused => Self::refused(model, say),

@@ -17,6 +17,7 @@ pub struct OverlayProps {
 pub fn Overlay(OverlayProps { caption }: &OverlayProps) -> Html {
     let class = match caption.look {
         Look::Unseen => return html! {},
+        Look::Banner if caption.half == Some(Half::Upper) => "banner on-top",
         Look::Banner => "banner",
         Look::Countdown => "countdown",
         Look::Card => "overlay",
