@@ -1,13 +1,13 @@
 //! Asking a webhook so that the time it takes is its own.
 //!
-//! Its server gets one request at a time, and a bot on this machine gets a core to itself. Waiting
-//! for either is not counted.
+//! Its server gets one request at a time, and a bot on this machine that takes time to think gets
+//! a core to itself. Waiting for either is not counted.
 
 use std::{
     num::NonZero,
     sync::{
         Arc, LazyLock,
-        atomic::{AtomicU32, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
@@ -22,6 +22,8 @@ pub const SILENCE: Duration = Duration::from_secs(10);
 /// The bot may be restarting.
 const TRIES: u32 = 3;
 const BETWEEN_TRIES: Duration = Duration::from_millis(250);
+/// A bot that answers within this cannot be made late by sharing a core.
+const INSTANT: Duration = Duration::from_millis(25);
 
 /// A permit for each core, which a built-in bot or a local webhook holds while it thinks.
 pub static CORES: LazyLock<Semaphore> =
@@ -32,11 +34,13 @@ pub struct TimedWebhook {
     /// How many requests in a row it has left unanswered for [`SILENCE`]. Those in the queue behind
     /// them are not each waited out in turn.
     silences: AtomicU32,
+    /// Whether its latest move came at once.
+    is_instant: AtomicBool,
 }
 
 impl TimedWebhook {
     pub fn new(webhook: Webhook) -> Self {
-        Self { webhook, silences: AtomicU32::new(0) }
+        Self { webhook, silences: AtomicU32::new(0), is_instant: AtomicBool::new(false) }
     }
 
     pub fn fingerprint(&self) -> String {
@@ -58,6 +62,7 @@ impl TimedWebhook {
         let mut tries = 1;
         loop {
             let (answer, took) = self.alone(1, self.webhook.choose(&state, seat, &latencies)).await;
+            self.is_instant.store(took < INSTANT, Relaxed);
             let is_down = matches!(answer, Err(NoMove::Unreachable(_) | NoMove::Unanswered(_)));
             if !is_down || tries == TRIES || took >= SILENCE {
                 return (answer, took);
@@ -77,7 +82,8 @@ impl TimedWebhook {
         if self.silences.load(Relaxed) > most_silences {
             return (Err(NoMove::timed_out()), SILENCE);
         }
-        let _core = if self.webhook.is_local() { CORES.acquire().await.ok() } else { None };
+        let needs_core = self.webhook.is_local() && !self.is_instant.load(Relaxed);
+        let _core = if needs_core { CORES.acquire().await.ok() } else { None };
         let asked_at = Instant::now();
         let outcome = request.await;
         let took = asked_at.elapsed();
