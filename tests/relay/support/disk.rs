@@ -17,6 +17,7 @@ impl Disk {
         fs::write(control.path().join("disk.c"), include_str!("disk.c")).unwrap();
         let mut compiler = isolated("cc");
         compiler.current_dir(&control).args(["-shared", "-fPIC", "-o", "disk.so", "disk.c"]);
+        compiler.args(["-Wall", "-Wextra", "-Werror"]);
         let output = compiler.output().await.unwrap();
         assert!(output.status.success(), "{output:?}");
         Self(control)
