@@ -6,6 +6,7 @@ pub mod chat;
 pub mod columns;
 mod contest;
 mod conversation;
+pub mod disk;
 pub mod eval;
 mod http;
 mod mcp;

@@ -41,13 +41,6 @@ pub fn keep_to_owner(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Puts the names in `folder` on the disk, so that a rename survives a power cut.
-///
-/// Errors are ignored, because Windows and some network file systems cannot flush a folder.
-pub fn sync_folder(folder: &Path) {
-    File::open(folder).and_then(|folder| folder.sync_all()).ok();
-}
-
 /// `path` with `suffix` after its whole name.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();

@@ -95,8 +95,7 @@ impl Session {
             screen.wait(&model.profile.name);
             let request = conversation.request(&self.system, toolbox.tools());
             let reply = model.reply(&request, &Unmetered, &mut |it| screen.progress(it)).await?;
-            let overflow = reply.tokens.and_then(|it| model::detect_overflow(&request, it.input));
-            if let Some(overflow) = overflow {
+            if let Some(overflow) = model::detect_overflow(&request, &reply) {
                 if !std::mem::replace(&mut self.has_overflowed, true) {
                     screen.warn(&format!("Sending less of the conversation, because {overflow}."));
                 }

@@ -26,10 +26,18 @@ pub struct Budget<'a> {
     accounts: Vec<AccountId>,
     /// Admits requests in the order in which they came, so that a dear one is not starved.
     queue: Mutex<()>,
-    /// The account of each request that is under way, and what it holds beyond its recorded bound.
-    in_flight: watch::Sender<Vec<(RequestId, AccountId, f64)>>,
+    in_flight: watch::Sender<Vec<InFlight>>,
     /// Once one request is refused, all are, so that a cheap model does not run on alone.
     is_reached: AtomicBool,
+}
+
+/// A request that is under way.
+#[derive(Clone)]
+struct InFlight {
+    request: RequestId,
+    account: AccountId,
+    /// What it reserves beyond its recorded bound, because its provider has passed a limit before.
+    margin: f64,
 }
 
 /// A request's share of the budget, which it holds until this is dropped.
@@ -76,10 +84,11 @@ impl<'a> Budget<'a> {
             let in_flight = changes.borrow_and_update().clone();
             let history = self.spending.history(account);
             let Liability { spent, held } = self.spending.liability(&self.accounts);
-            let margins: f64 = in_flight.iter().map(|&(.., margin)| margin).sum();
+            let margins: f64 = in_flight.iter().map(|it| it.margin).sum();
             let left = self.limit - spent - held - margins;
             // A first request goes alone, to show whether the provider counts and keeps to limits.
-            let awaits_first = history.counted == 0 && in_flight.iter().any(|it| it.1 == account);
+            let awaits_first =
+                history.counted == 0 && in_flight.iter().any(|it| it.account == account);
             match largest_affordable(left, price, demand, history) {
                 _ if self.is_reached() => bail!("the budget is reached"),
                 Some(Affordable::Whole(at_most)) if !awaits_first => break at_most,
@@ -91,7 +100,8 @@ impl<'a> Budget<'a> {
         let request = self.spending.begin(account, Some(at_most))?;
         let margin =
             (overrun_reserve(self.spending.history(account)) - price.at_most(at_most)).max(0.0);
-        self.in_flight.send_modify(|in_flight| in_flight.push((request, account, margin)));
+        self.in_flight
+            .send_modify(|in_flight| in_flight.push(InFlight { request, account, margin }));
         drop(turn);
         let output_limit = u32::try_from(at_most.output).unwrap_or(u32::MAX);
         Ok(Reservation { budget: self, request, output_limit })
@@ -116,7 +126,9 @@ impl<'a> Budget<'a> {
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        self.budget.in_flight.send_modify(|in_flight| in_flight.retain(|it| it.0 != self.request));
+        self.budget
+            .in_flight
+            .send_modify(|in_flight| in_flight.retain(|it| it.request != self.request));
     }
 }
 
@@ -128,7 +140,6 @@ impl std::fmt::Display for Budget<'_> {
 }
 
 /// The bound of a request that can be paid for.
-#[derive(Debug, PartialEq)]
 enum Affordable {
     Whole(Tokens),
     /// Only with a lower limit on the reply than we would like to give it.

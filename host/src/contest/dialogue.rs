@@ -159,7 +159,7 @@ impl<'a> Dialogue<'a> {
                 return Err(stop);
             }
         };
-        let overflow = reply.tokens.and_then(|it| model::detect_overflow(&request, it.input));
+        let overflow = model::detect_overflow(&request, &reply);
         let effort = Effort::of_reply(&reply, tokens.get(), started.elapsed());
         self.add(effort);
         self.remark = self.end_of(&reply.text).or_else(|| self.end_of(&reasoning));

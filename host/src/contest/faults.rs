@@ -38,7 +38,7 @@ pub struct Fault {
 
 /// How far one task has come.
 #[derive(Clone, Copy)]
-pub enum Standing {
+pub enum TaskState {
     Finished,
     Begun,
     Unbegun,
@@ -84,10 +84,10 @@ impl Faults {
     /// figures. They stop at the first gap instead. A task that was skipped for a fault of its own
     /// is not a gap. But a long or hard one is likelier to meet a fault, so only a quarter may be
     /// skipped, apart from those that were declined before any move.
-    pub fn countable(&self, series: &[(TaskId, Standing)]) -> usize {
+    pub fn countable(&self, series: &[(TaskId, TaskState)]) -> usize {
         let mut skips_left = (series.len() / 4).max(1);
-        let is_gap = |(task, standing): &(TaskId, Standing)| match (standing, self.kind_of(task)) {
-            (Standing::Finished, _) | (Standing::Unbegun, Some(FaultKind::Declined)) => false,
+        let is_gap = |(task, state): &(TaskId, TaskState)| match (state, self.kind_of(task)) {
+            (TaskState::Finished, _) | (TaskState::Unbegun, Some(FaultKind::Declined)) => false,
             (_, None | Some(FaultKind::Outage)) => true,
             _ if skips_left == 0 => true,
             _ => {
@@ -129,19 +129,19 @@ mod tests {
         let mut faults = Faults::default();
         let task = |(seed, letter)| {
             let task = TaskId { seed, players: Vec::new() };
-            let (standing, kind) = match letter {
-                '#' => (Standing::Finished, None),
-                '.' => (Standing::Begun, None),
-                'd' => (Standing::Unbegun, Some(FaultKind::Declined)),
-                'D' => (Standing::Begun, Some(FaultKind::Declined)),
-                'f' => (Standing::Begun, Some(FaultKind::Failed)),
-                _ => (Standing::Begun, Some(FaultKind::Outage)),
+            let (state, kind) = match letter {
+                '#' => (TaskState::Finished, None),
+                '.' => (TaskState::Begun, None),
+                'd' => (TaskState::Unbegun, Some(FaultKind::Declined)),
+                'D' => (TaskState::Begun, Some(FaultKind::Declined)),
+                'f' => (TaskState::Begun, Some(FaultKind::Failed)),
+                _ => (TaskState::Begun, Some(FaultKind::Outage)),
             };
             if let Some(kind) = kind {
                 let (player, cause) = Default::default();
                 faults.insert(Fault { task: task.clone(), player, kind, cause });
             }
-            (task, standing)
+            (task, state)
         };
         let series = Vec::from_iter((0..).zip(series.chars()).map(task));
         faults.countable(&series)

@@ -10,7 +10,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::settings_file;
+use crate::{disk::sync_folder, settings_file};
 
 const RESULTS_FILE: &str = "results.json";
 const REPORT_FILE: &str = "report.html";
@@ -115,9 +115,4 @@ impl Folder {
         written.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
-}
-
-/// Makes a file's new name durable. Windows and some network file systems cannot, and need not.
-pub(super) fn sync_folder(folder: &Path) {
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }

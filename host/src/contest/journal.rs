@@ -12,7 +12,8 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::folder::{Format, sync_folder};
+use super::folder::Format;
+use crate::disk::sync_folder;
 
 /// The file is created when its first line is added.
 pub struct Journal {

@@ -53,6 +53,16 @@ pub(super) struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// Waits for `work`, and drops it if the run is stopped first.
+    pub async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T, Stop> {
+        let mut is_stopped = self.is_stopped.subscribe();
+        tokio::select! {
+            biased;
+            _ = is_stopped.wait_for(|&is_stopped| is_stopped) => Err(Stop::Run),
+            done = work => Ok(done),
+        }
+    }
+
     /// Prints a line above the progress bar.
     pub fn tell(&self, text: &str) {
         self.bar.suspend(|| tell(&one_line(text, 1000).unwrap_or_default()));
@@ -78,12 +88,7 @@ impl<'a> Job<'a> {
 
     /// Waits for `work`, and drops it if the run is stopped first.
     pub async fn unless_stopped<T>(self, work: impl Future<Output = T>) -> Result<T, Stop> {
-        let mut is_stopped = self.run.is_stopped.subscribe();
-        tokio::select! {
-            biased;
-            _ = is_stopped.wait_for(|&is_stopped| is_stopped) => Err(Stop::Run),
-            done = work => Ok(done),
-        }
+        self.run.unless_stopped(work).await
     }
 }
 

@@ -74,7 +74,7 @@ pub struct Runner<'a> {
     pub options: &'a Options,
     pub folder: &'a Folder,
     pub entrants: &'a [Entrant],
-    pub records: &'a Records,
+    pub records: Records,
 }
 
 impl Runner<'_> {
@@ -147,7 +147,7 @@ impl Runner<'_> {
         let run = Run {
             relay,
             budget,
-            records: self.records,
+            records: &self.records,
             servers: Servers::of(self.entrants, self.options.jobs),
             transcript: Journal::at(self.folder.path.join("conversations.jsonl"), &TRANSCRIPT),
             bar: ProgressBar::no_length().with_style(look.progress_chars("━╸─")),
@@ -201,7 +201,7 @@ impl Runner<'_> {
             _ = &mut work => return None,
         };
         run.is_stopped.send_replace(true);
-        // What a hung relay keeps us from ending is ended by the next run.
+        // If the relay hangs, its games stay open, and the next run ends them.
         let _ = timeout(TIME_TO_STOP, work).await;
         Some(signal)
     }
@@ -210,12 +210,11 @@ impl Runner<'_> {
     /// could then overtake it.
     async fn keep_saving(&self, contest: &impl Contest, run: &Run<'_>) -> anyhow::Result<()> {
         let mut changes = run.changes.subscribe();
-        let saver = Job { run, number: 0 };
-        while saver.unless_stopped(changes.changed()).await.is_ok() {
+        while run.unless_stopped(changes.changed()).await.is_ok() {
             let started = Instant::now();
             self.save(contest, run).await?;
             // Very large results are saved less often, so that most of the time goes to playing.
-            let _ = saver.unless_stopped(sleep(SAVE_EVERY.max(4 * started.elapsed()))).await;
+            let _ = run.unless_stopped(sleep(SAVE_EVERY.max(4 * started.elapsed()))).await;
         }
         Ok(())
     }
@@ -223,17 +222,21 @@ impl Runner<'_> {
     /// Makes the results durable, and only then prints the outcomes that they hold.
     async fn save(&self, contest: &impl Contest, run: &Run<'_>) -> anyhow::Result<()> {
         let outcomes = std::mem::take(&mut *run.unsaved_outcomes.lock());
-        let results = contest.results(self.records);
-        self.records.spending.sync().await?;
-        self.folder.write_results(&results).await?;
+        self.write_results(&contest.results(&self.records)).await?;
         outcomes.iter().for_each(|outcome| run.tell(outcome));
         Ok(())
     }
 
-    async fn hand_in(&self, contest: &impl Contest) -> anyhow::Result<()> {
-        let results = contest.results(self.records);
+    /// Flushes the spending record first, so that it has every token that the results have.
+    /// Returns the JSON that it wrote.
+    async fn write_results(&self, results: &impl Serialize) -> anyhow::Result<String> {
         self.records.spending.sync().await?;
-        let json = self.folder.write_results(&results).await?;
+        self.folder.write_results(results).await
+    }
+
+    async fn hand_in(&self, contest: &impl Contest) -> anyhow::Result<()> {
+        let results = contest.results(&self.records);
+        let json = self.write_results(&results).await?;
         let report = contest.report(&results)?;
         let path = self.folder.write_report(report.html()).await?;
         let printed = if self.options.json { json } else { report.text() };

@@ -20,7 +20,7 @@ use self::{
 };
 use crate::{
     LocalRelay,
-    contest::{Entrant, Folder, Identities, Records, Runner, Spending, tell},
+    contest::{Entrant, Folder, Records, Runner, Spending, tell},
     model::HOW_TO_SET,
 };
 
@@ -68,13 +68,8 @@ async fn run_suite(
         tell(&format!("No model is set, so only the baselines play. {HOW_TO_SET}\n"));
     }
     let evaluation = Evaluation::new(suite, &entrants, earlier);
-    let identities = Identities::of(&evaluation.setups());
-    let records = Records { spending, identities, faults: faults.into() };
-    let runner = Runner {
-        options: &options.contest,
-        folder: &folder,
-        entrants: &entrants,
-        records: &records,
-    };
+    let records = Records::new(&evaluation.setups(), spending, faults);
+    let runner =
+        Runner { options: &options.contest, folder: &folder, entrants: &entrants, records };
     runner.run(&evaluation, relay, terminated).await
 }

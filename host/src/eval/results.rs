@@ -11,8 +11,7 @@ use super::{
 };
 use crate::{
     contest::{
-        Estimate, Expenses, Fault, Faults, Format, Records, Setup, Spent, TaskId, TaskStanding,
-        Usage,
+        Estimate, Expenses, Fault, Faults, Format, Records, Setup, Spent, TaskId, TaskState, Usage,
     },
     model::Profile,
 };
@@ -29,12 +28,12 @@ impl<L: Log> ModelLogs<L> {
     /// The games that count, and the rest.
     fn split(&self, settings: &Settings, faults: &Faults) -> (Vec<L>, Vec<L>) {
         let task = |seed: Seed| {
-            let standing = match self.logs.get(&seed.get()) {
-                Some(log) if log.score().is_some() => TaskStanding::Finished,
-                Some(log) if log.moves() > 0 => TaskStanding::Begun,
-                _ => TaskStanding::Unbegun,
+            let state = match self.logs.get(&seed.get()) {
+                Some(log) if log.score().is_some() => TaskState::Finished,
+                Some(log) if log.moves() > 0 => TaskState::Begun,
+                _ => TaskState::Unbegun,
             };
-            (TaskId { seed: seed.get(), players: vec![self.setup.player.clone()] }, standing)
+            (TaskId { seed: seed.get(), players: vec![self.setup.player.clone()] }, state)
         };
         let countable = faults.countable(&Vec::from_iter(settings.seeds().map(task)));
         let first_gap = settings.seed.get() + countable as u64;

@@ -32,7 +32,7 @@ pub trait Meter {
     async fn admit(&self, demand: Demand) -> anyhow::Result<Self::Permit>;
 }
 
-/// Leave to send one attempt. If it is dropped without [`Self::settle`], the provider may bill
+/// Permission to send one attempt. If it is dropped without [`Self::settle`], the provider may bill
 /// more than it has counted.
 pub trait Permit {
     /// The limit that the meter has chosen for an [`OutputDemand::Open`], if it needs one.

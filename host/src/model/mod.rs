@@ -63,7 +63,7 @@ pub struct Model {
     accepted: Mutex<Option<Form>>,
 }
 
-/// The choices in which a provider may reject a request that it would otherwise answer.
+/// The settings that we adjust when a provider rejects a request.
 #[derive(Clone, Copy, PartialEq)]
 struct Form {
     omitted: Omitted,
@@ -72,7 +72,7 @@ struct Form {
 }
 
 /// How sending one form of a request has failed.
-enum Unsent {
+enum SendError {
     /// `own_limit` is the limit on the reply's tokens, if we chose it.
     Failed {
         failure: Failure,
@@ -137,8 +137,8 @@ impl Model {
                     self.remember(form, known, listener);
                     return Ok(repair::calls(reply, request.tools));
                 }
-                Err(Unsent::NotAdmitted(cause)) => return Err(Error::NotAdmitted(cause)),
-                Err(Unsent::Failed { failure, own_limit }) => (failure, own_limit),
+                Err(SendError::NotAdmitted(cause)) => return Err(Error::NotAdmitted(cause)),
+                Err(SendError::Failed { failure, own_limit }) => (failure, own_limit),
             };
             if let Some(lower) = own_limit.and_then(|sent| limit::lowered(sent, &failure)) {
                 ceiling = Some(lower);
@@ -183,7 +183,7 @@ impl Model {
         form: Form,
         meter: &impl Meter,
         listener: &mut Listener<'_>,
-    ) -> Result<Reply, Unsent> {
+    ) -> Result<Reply, SendError> {
         let Profile { max_tokens, extra_body: extra, .. } = &self.profile;
         let users_limit = extra_body::token_limit(extra).max(*max_tokens);
         let write = |limit| body::write(&self.profile, request, form.omitted, limit);
@@ -194,7 +194,7 @@ impl Model {
             let open = OutputDemand::Open { least, most: form.ceiling };
             let output = users_limit.map_or(open, OutputDemand::Fixed);
             let demand = Demand { input, output, is_retry: retry > 0 };
-            let mut permit = meter.admit(demand).await.map_err(Unsent::NotAdmitted)?;
+            let mut permit = meter.admit(demand).await.map_err(SendError::NotAdmitted)?;
             let own_limit = match users_limit {
                 Some(_) => None,
                 None => permit.output_limit().or(form.ceiling),
@@ -217,7 +217,7 @@ impl Model {
             };
             let Some(wait) = failure.wait(retry).filter(|_| retry < self.retries) else {
                 failure.tries += u16::from(retry);
-                return Err(Unsent::Failed { failure, own_limit });
+                return Err(SendError::Failed { failure, own_limit });
             };
             let cause = http::redact(&failure.message, &self.transport.endpoint.key.secret);
             listener(Progress::Retry { cause: &cause, wait });

@@ -4,7 +4,7 @@
 
 use serde_json::json;
 
-use super::message::{Message, Request, Step};
+use super::message::{Message, Reply, Request, Step};
 
 /// Some servers report a small placeholder as their count, so a lower one is believed only if it
 /// looks like the size of a context.
@@ -24,8 +24,9 @@ pub struct Overflow {
     tokens_read: u64,
 }
 
-/// Checks `tokens_read`, the provider's count of input, against what `request` held.
-pub fn detect(request: &Request, tokens_read: u64) -> Option<Overflow> {
+/// Checks the provider's count of input for `reply` against what `request` held.
+pub fn detect(request: &Request, reply: &Reply) -> Option<Overflow> {
+    let tokens_read = reply.tokens?.input;
     let is_context_size = tokens_read
         .checked_next_power_of_two()
         .is_some_and(|size| size >= SMALLEST_CONTEXT && size - tokens_read <= size / 50);

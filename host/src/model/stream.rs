@@ -35,6 +35,7 @@ const OUTPUT_PLACES: [&str; 7] = [
 ];
 /// Where an event may name the model that wrote it.
 const MODEL_PLACES: [&str; 3] = ["/model", "/message/model", "/response/model"];
+const CUT: &str = "the answer stopped before its end";
 
 /// Builds one reply from the events of one API.
 pub trait Decoder: Default {
@@ -49,18 +50,18 @@ pub trait Decoder: Default {
 
 /// Reads an answer with status 200, and passes each token count to `permit` as it arrives.
 ///
-/// It gives up once `patience` has passed without any part of the reply. Keep-alive comments and
+/// It gives up once `stall_timeout` has passed without any part of the reply. Keep-alive comments and
 /// pings do not count as one.
 pub async fn decode<D: Decoder>(
     response: Response,
-    patience: Duration,
+    stall_timeout: Duration,
     permit: &mut impl Permit,
     listener: &mut Listener<'_>,
 ) -> Result<Reply, Failure> {
-    let mut reader = Reader::<D>::new(patience);
+    let mut reader = Reader::<D>::new(stall_timeout);
     if content_type(&response).contains("application/json") {
         // Some gateways ignore `stream`.
-        let body = whole_body(response, patience).await?;
+        let body = whole_body(response, stall_timeout).await?;
         reader.read(&body, permit, listener);
         reader.is_done = true;
     } else {
@@ -70,10 +71,14 @@ pub async fn decode<D: Decoder>(
 }
 
 /// Reads an answer with any other status. Its body may count tokens too.
-pub async fn refusal(response: Response, patience: Duration, permit: &mut impl Permit) -> Failure {
+pub async fn refusal(
+    response: Response,
+    stall_timeout: Duration,
+    permit: &mut impl Permit,
+) -> Failure {
     let status = response.status();
     let headers = response.headers().clone();
-    let body = decode_json(&whole_body(response, patience).await.unwrap_or_default());
+    let body = decode_json(&whole_body(response, stall_timeout).await.unwrap_or_default());
     let mut usage = Usage::default();
     usage.read(&serde_json::from_str(&body).unwrap_or_default());
     usage.tokens().into_iter().for_each(|tokens| permit.count(tokens));
@@ -97,12 +102,12 @@ struct Reader<D> {
     reported: Option<Failure>,
     /// Why the answer could not be read to its end.
     broken: Option<Failure>,
-    patience: Duration,
+    stall_timeout: Duration,
     deadline: Instant,
 }
 
 impl<D: Decoder> Reader<D> {
-    fn new(patience: Duration) -> Self {
+    fn new(stall_timeout: Duration) -> Self {
         Self {
             decoder: D::default(),
             usage: Usage::default(),
@@ -111,8 +116,8 @@ impl<D: Decoder> Reader<D> {
             is_done: false,
             reported: None,
             broken: None,
-            patience,
-            deadline: Instant::now() + patience,
+            stall_timeout,
+            deadline: Instant::now() + stall_timeout,
         }
     }
 
@@ -137,7 +142,7 @@ impl<D: Decoder> Reader<D> {
                     return;
                 }
                 Ok(Some(Ok(_))) | Err(_) => {
-                    self.broken = Some(stalled(self.patience));
+                    self.broken = Some(stalled(self.stall_timeout));
                     return;
                 }
             };
@@ -175,7 +180,7 @@ impl<D: Decoder> Reader<D> {
         }
         if OUTPUT_PLACES.iter().filter_map(|place| event.pointer(place)).any(has_text) {
             self.has_output = true;
-            self.deadline = Instant::now() + self.patience;
+            self.deadline = Instant::now() + self.stall_timeout;
         }
         let mut names = MODEL_PLACES.iter().filter_map(|place| event.pointer(place)?.as_str());
         if let Some(name) = names.find(|name| !name.trim().is_empty()) {
@@ -210,11 +215,9 @@ impl<D: Decoder> Reader<D> {
     }
 }
 
-const CUT: &str = "the answer stopped before its end";
-
 /// It is not retried, since each try would take as long again.
-fn stalled(patience: Duration) -> Failure {
-    let seconds = patience.as_secs();
+fn stalled(stall_timeout: Duration) -> Failure {
+    let seconds = stall_timeout.as_secs();
     Failure::lasting(format!(
         "it timed out: the connection stayed open for {seconds} s with no reply"
     ))
@@ -246,7 +249,7 @@ fn bounded(
     })
 }
 
-async fn whole_body(response: Response, patience: Duration) -> Result<Vec<u8>, Failure> {
-    let body = timeout(patience, bounded(response).map_ok(Vec::from).try_concat()).await;
-    body.map_err(|_| stalled(patience))?.map_err(|error| Failure::passing(root_cause(&error)))
+async fn whole_body(response: Response, stall_timeout: Duration) -> Result<Vec<u8>, Failure> {
+    let body = timeout(stall_timeout, bounded(response).map_ok(Vec::from).try_concat()).await;
+    body.map_err(|_| stalled(stall_timeout))?.map_err(|error| Failure::passing(root_cause(&error)))
 }

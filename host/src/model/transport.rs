@@ -27,7 +27,7 @@ pub struct Transport {
     pub endpoint: Endpoint,
     api: Api,
     client: reqwest::Client,
-    patience: Duration,
+    stall_timeout: Duration,
     /// Whichever of the endpoint's two URLs has answered.
     found_url: OnceLock<Url>,
 }
@@ -43,8 +43,8 @@ impl Transport {
                 _ => client,
             }
         })?;
-        let patience = silence * KEEP_ALIVE_FACTOR;
-        Ok(Self { endpoint, api, client, patience, found_url: OnceLock::new() })
+        let stall_timeout = silence * KEEP_ALIVE_FACTOR;
+        Ok(Self { endpoint, api, client, stall_timeout, found_url: OnceLock::new() })
     }
 
     /// The URL that requests go to.
@@ -67,32 +67,32 @@ impl Transport {
             Err(error) => return Err(Failure::passing(root_cause(&error))),
         };
         if response.status() != StatusCode::OK {
-            return Err(stream::refusal(response, self.patience, permit).await);
+            return Err(stream::refusal(response, self.stall_timeout, permit).await);
         }
         if is_web_page(&response) {
             permit.settle();
             return Err(Failure::misconfigured("it answered with a web page; check --base-url"));
         }
-        let patience = self.patience;
+        let stall_timeout = self.stall_timeout;
         match self.api {
             Api::Openai => {
-                stream::decode::<openai::Stream>(response, patience, permit, listener).await
+                stream::decode::<openai::Stream>(response, stall_timeout, permit, listener).await
             }
             Api::Responses => {
-                stream::decode::<responses::Stream>(response, patience, permit, listener).await
+                stream::decode::<responses::Stream>(response, stall_timeout, permit, listener).await
             }
             Api::Anthropic => {
-                stream::decode::<anthropic::Stream>(response, patience, permit, listener).await
+                stream::decode::<anthropic::Stream>(response, stall_timeout, permit, listener).await
             }
         }
     }
 
     /// Posts to the endpoint's URL, and to its alternative if the server has nothing at the first.
     async fn post(&self, body: &Value) -> reqwest::Result<Response> {
-        let is_settled = self.found_url.get().is_some();
+        let has_found_url = self.found_url.get().is_some();
         let first = self.post_to(self.url(), body).await?;
         let Some(alternative) = &self.endpoint.alternative else { return Ok(first) };
-        if is_settled || !may_be_the_wrong_path(&first) {
+        if has_found_url || !may_be_the_wrong_path(&first) {
             return Ok(first);
         }
         // The first connection is closed before the next, for a server that takes one at a time.

@@ -24,7 +24,7 @@ pub use self::options::Options;
 use self::{results::FORMAT, schedule::Tournament};
 use crate::{
     LocalRelay,
-    contest::{Folder, Identities, Records, Runner, Spending},
+    contest::{Folder, Records, Runner, Spending},
 };
 
 /// Runs or resumes a tournament. `relay` is called only if there are matches left to play.
@@ -44,13 +44,8 @@ pub async fn run(
         .resume(|stored| resume::ledger(stored, &settings, &members, &mut entrants, &spending))?;
     let tournament =
         Tournament::new(settings, options.players(&entrants)?, earlier, options.pace());
-    let identities = Identities::of(&tournament.setups());
-    let records = Records { spending, identities, faults: faults.into() };
-    let runner = Runner {
-        options: &options.contest,
-        folder: &folder,
-        entrants: &entrants,
-        records: &records,
-    };
+    let records = Records::new(&tournament.setups(), spending, faults);
+    let runner =
+        Runner { options: &options.contest, folder: &folder, entrants: &entrants, records };
     runner.run(&tournament, relay, terminated).await
 }

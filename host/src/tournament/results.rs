@@ -10,7 +10,7 @@ use super::{
     standings::{self, Pair, Standing},
 };
 use crate::contest::{
-    Expenses, Fault, Faults, Format, Progress, Records, Spent, TaskStanding, money, report::shown,
+    Expenses, Fault, Faults, Format, Progress, Records, Spent, TaskState, money, report::shown,
 };
 
 pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 1, noun: "tournament" };
@@ -31,16 +31,16 @@ impl Ledger {
     fn split(&self, settings: &Settings, faults: &Faults) -> (Vec<MatchLog>, Vec<MatchLog>) {
         let pair_of =
             |Pairing { players: [a, b], .. }: &Pairing| [a.min(b).clone(), a.max(b).clone()];
-        let standing = |pairing: &Pairing| match self.matches.get(pairing) {
-            Some(log) if log.end_reason.is_some() => TaskStanding::Finished,
-            Some(log) if log.turns > 0 => TaskStanding::Begun,
-            _ => TaskStanding::Unbegun,
+        let state = |pairing: &Pairing| match self.matches.get(pairing) {
+            Some(log) if log.end_reason.is_some() => TaskState::Finished,
+            Some(log) if log.turns > 0 => TaskState::Begun,
+            _ => TaskState::Unbegun,
         };
         let mut countable = BTreeSet::new();
         for [a, b] in BTreeSet::from_iter(self.matches.keys().map(pair_of)) {
             let pairings =
                 Vec::from_iter((0..settings.games).map(|it| settings.pairing(it, [&a, &b])));
-            let series = Vec::from_iter(pairings.iter().map(|it| (it.task_id(), standing(it))));
+            let series = Vec::from_iter(pairings.iter().map(|it| (it.task_id(), state(it))));
             countable.extend(pairings.into_iter().take(faults.countable(&series)));
         }
         let counts =

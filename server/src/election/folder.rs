@@ -99,7 +99,7 @@ impl Folder {
     /// Replaces a file atomically, and returns once the new one would survive a power cut.
     pub(super) fn replace_durably(&self, name: &str, line: &str) -> anyhow::Result<()> {
         self.replace(name, line, File::sync_all)?;
-        files::sync_folder(&self.0);
+        snake_host::disk::sync_folder(&self.0);
         Ok(())
     }
 

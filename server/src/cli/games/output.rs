@@ -8,7 +8,6 @@ use tempfile::NamedTempFile;
 use super::interruption::Interruption;
 use crate::{
     election::folder::Folder,
-    files,
     store::care::{self, Staging},
 };
 
@@ -41,7 +40,7 @@ pub async fn write_file<T: Send + 'static>(
             ErrorKind::AlreadyExists => anyhow!("it exists already, and --force overwrites it"),
             _ => failure.error.into(),
         })?;
-        files::sync_folder(folder);
+        snake_host::disk::sync_folder(folder);
         Ok(value)
     };
     write.await.with_context(|| format!("cannot write {}", path.display()))

@@ -100,7 +100,7 @@ impl CheckedBackup {
         for file in [log, index].iter().filter(|file| file.exists()) {
             fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
         }
-        files::sync_folder(folder);
+        snake_host::disk::sync_folder(folder);
         Ok(had_store.then_some(kept))
     }
 }
