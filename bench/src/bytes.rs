@@ -2,10 +2,8 @@
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use snake_shared::{
-    autopilot::Autopilot,
-    engine::{Direction, Game, Seed, Size},
-};
+use snake_shared::engine::{Direction, Game, Seed, Size};
+use snake_solver::autopilot::Autopilot;
 
 use crate::{
     options::Options,

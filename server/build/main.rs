@@ -12,8 +12,15 @@ use std::{
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-const SOURCES: [&str; 5] =
-    ["frontend", "shared/src", "shared/Cargo.toml", "Cargo.toml", "Cargo.lock"];
+const SOURCES: [&str; 7] = [
+    "frontend",
+    "shared/src",
+    "shared/Cargo.toml",
+    "crates/solver/src",
+    "crates/solver/Cargo.toml",
+    "Cargo.toml",
+    "Cargo.lock",
+];
 const ADVICE: &str = "The page needs Rust's wasm32-unknown-unknown target. \
                       Run scripts/toolchain (or scripts/run) to set it up, then build again.";
 

@@ -1,22 +1,16 @@
 //! snake-mcp: the relay, its MCP server and its page, in one binary.
 //!
 //! The modules are layers, and each uses only those after it: `cli`, `election`, `http`, `mcp`,
-//! `tools`, `relay`, `room`, `store`, `game`. The single files serve them all.
+//! `tools`, `relay`, `room`. The single files serve them all.
 
 mod cli;
 mod cpu;
 mod election;
-mod files;
-mod game;
 mod http;
 mod mcp;
 mod metrics;
-mod random;
-mod refusal;
 mod relay;
 mod room;
-mod secret;
-mod store;
 mod time;
 #[cfg(test)]
 mod timing_tests;
@@ -27,7 +21,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     cli::Cli::from_environment().run().unwrap_or_else(|error| {
         // An error may quote a name from a file or a server.
-        eprintln!("snake-mcp: {}", snake_host::terminal::printable(&format!("{error:#}")));
+        eprintln!("snake-mcp: {}", snake_system::terminal::printable(&format!("{error:#}")));
         ExitCode::FAILURE
     })
 }

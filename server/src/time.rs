@@ -1,18 +1,8 @@
-//! The wall clock, and a pacer for rate limits.
+//! Timers and rate limits on the async runtime's monotonic clock.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use tokio::time::Instant;
-
-pub fn unix_ms() -> i64 {
-    let elapsed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    i64::try_from(elapsed.as_millis()).unwrap_or(i64::MAX)
-}
-
-/// The time in UTC, such as `20260131T235959.123Z`.
-pub fn for_file_name() -> String {
-    humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace(['-', ':'], "")
-}
 
 /// Sleeps until `moment`, or for ever if there is none.
 pub async fn until(moment: Option<Instant>) {

@@ -7,6 +7,7 @@ use std::{
 
 use serde_json::{Value, json};
 use snake_shared::text::RoomName;
+use snake_store::Store;
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -19,7 +20,6 @@ use crate::{
     mcp::BoardCall,
     relay::{ListenAddress, Relay, RelayRequest, Requester, Settings},
     room::{Rooms, Roster},
-    store::Store,
     tools::{self, Call, Caller, Tool, Transport},
 };
 

@@ -1,7 +1,7 @@
 //! Games that start from a turn of another, from a puzzle, or from a page's position.
 
 use serde_json::{Value, json};
-use snake_shared::puzzle::{LAST_NUMBER, Puzzle};
+use snake_solver::puzzle::{LAST_NUMBER, Puzzle};
 
 use crate::support::{Relay, Viewer, failure_of, folder, message_of, run};
 

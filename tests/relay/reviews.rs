@@ -1,7 +1,7 @@
 //! Reviews, by tool, route and command line.
 
 use serde_json::{Value, json};
-use snake_shared::puzzle::Puzzle;
+use snake_solver::puzzle::Puzzle;
 
 use crate::support::{Relay, STORE, StdioClient, failure_of, folder, on_folder, run, text_of};
 

@@ -3,9 +3,9 @@
 use snake_shared::{
     engine::{Cause, Direction, EndReason},
     record::RecordError,
-    review::{Review, Verdict},
     wire::{Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState, UNREACHABLE_BOT_NOTE},
 };
+use snake_solver::review::{Review, Verdict};
 
 type Text = &'static str;
 

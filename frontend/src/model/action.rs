@@ -1,11 +1,11 @@
 //! What can happen to the page, and what it can ask of the browser.
 
 use snake_shared::{
-    bots::BuiltInBot,
     connect::Application,
     engine::{Cell, Direction},
     wire::{ClientMessage, ExtraClientMessage, ExtraServerMessage, ServerMessage},
 };
+use snake_solver::bots::BuiltInBot;
 
 use super::{
     cue::Cue,

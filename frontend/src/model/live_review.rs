@@ -1,6 +1,6 @@
 //! The review of the live game whose snake died last, and the state of its download.
 
-use snake_shared::review::Review;
+use snake_solver::review::Review;
 
 use super::{Load, retry::Retry};
 

@@ -1,6 +1,7 @@
 //! What the page tells its user in passing, or in place of what it could not fetch.
 
-use snake_shared::{puzzle::LAST_NUMBER, record::RecordError, wire::Problem};
+use snake_shared::{record::RecordError, wire::Problem};
+use snake_solver::puzzle::LAST_NUMBER;
 
 use crate::language::Phrases;
 

@@ -1,6 +1,7 @@
 //! One puzzle on the board: before its answer, and as that plays out.
 
-use snake_shared::{engine::Direction, puzzle::Puzzle, wire::RoomState};
+use snake_shared::{engine::Direction, wire::RoomState};
+use snake_solver::puzzle::Puzzle;
 
 use super::playout::Playout;
 use crate::live::running_state;

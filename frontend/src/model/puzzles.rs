@@ -1,9 +1,7 @@
 //! The puzzles' screen: the day's puzzle first, and then one step deeper for each right answer.
 
-use snake_shared::{
-    engine::{Direction, Rng},
-    puzzle::{DEPTHS, LAST_NUMBER},
-};
+use snake_shared::engine::{Direction, Rng};
+use snake_solver::puzzle::{DEPTHS, LAST_NUMBER};
 
 use super::{Effect, Key, Model, Notice, PuzzleBoard, PuzzleButton, Screen, Setting};
 

@@ -2,9 +2,9 @@
 
 use snake_shared::{
     engine::EndReason,
-    review::{Review, Verdict},
     wire::{ExtraClientMessage, RefusalCode},
 };
+use snake_solver::review::{Review, Verdict};
 
 use super::{
     Effect, Load, Model, Notice, Replay, Resource, Screen, live_review::LiveReview,

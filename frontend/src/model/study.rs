@@ -4,8 +4,10 @@ use std::{ops::RangeInclusive, rc::Rc};
 
 use snake_shared::{
     engine::{Game, Seed},
-    history::{History, Meal},
     record::Record,
+};
+use snake_solver::{
+    history::{History, Meal},
     review::Review,
 };
 

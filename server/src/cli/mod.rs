@@ -16,7 +16,8 @@ mod verify;
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
-use snake_host::{chat, eval, tap, tournament};
+use snake_eval::{eval, tournament};
+use snake_mcp_client::{chat, tap};
 use tokio::runtime::Builder;
 
 use self::{logging::Logging, room::DefaultRoom};
@@ -100,7 +101,7 @@ enum Command {
     /// Play an exported game again and check its result
     Verify {
         /// The exported game
-        #[arg(value_parser = snake_host::path::parser())]
+        #[arg(value_parser = snake_system::path::parser())]
         file: PathBuf,
     },
 }

@@ -5,11 +5,9 @@ use std::{collections::VecDeque, io::Write, process::ExitCode};
 use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
-use snake_shared::{
-    drawing,
-    engine::{Cell, Direction, Rules},
-    puzzle::{LAST_NUMBER, Puzzle},
-};
+use snake_render::drawing;
+use snake_shared::engine::{Cell, Direction, Rules};
+use snake_solver::puzzle::{LAST_NUMBER, Puzzle};
 
 use super::stdout::say;
 

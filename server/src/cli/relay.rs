@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, process::ExitCode};
 
 use futures_util::future::BoxFuture;
-use snake_host::LocalRelay;
+use snake_mcp_client::LocalRelay;
 use snake_shared::text::RoomName;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;

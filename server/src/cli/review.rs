@@ -15,7 +15,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Options {
     /// An exported game, or the id of a saved one
-    #[arg(value_name = "FILE|GAME_ID", value_parser = snake_host::path::parser())]
+    #[arg(value_name = "FILE|GAME_ID", value_parser = snake_system::path::parser())]
     game: PathBuf,
 
     /// Print JSON, as /api/games/GAME_ID/review does

@@ -11,11 +11,10 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use snake_shared::{
-    autopilot,
     engine::{EndReason, Seed, Size},
     record::Outcome,
-    stats::Mean,
 };
+use snake_solver::{autopilot, stats::Mean};
 
 use super::stdout::say;
 use crate::cpu;

@@ -3,6 +3,8 @@
 use std::{io, sync::Arc, time::Duration};
 
 use anyhow::{Context, bail, ensure};
+use snake_game::refusal::Refusal;
+use snake_store::{Fault, StoreError, care::Staging};
 use tokio::{
     runtime::Handle,
     sync::watch,
@@ -16,11 +18,7 @@ use super::{
     lifecycle::{self, Role},
     lock::{Lock, Purpose},
 };
-use crate::{
-    refusal::Refusal,
-    relay::{Destination, Peer, Relay, RelayClient, Settings},
-    store::{Fault, StoreError, care::Staging},
-};
+use crate::relay::{Destination, Peer, Relay, RelayClient, Settings};
 
 /// Locks are polled because no portable call waits on several of them and can be cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);

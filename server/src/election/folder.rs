@@ -9,8 +9,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-
-use crate::{files, random};
+use snake_system::{files, random};
 
 const CONTACT: &str = "relay.json";
 const TOKEN: &str = "token";
@@ -99,7 +98,7 @@ impl Folder {
     /// Replaces a file atomically, and returns once the new one would survive a power cut.
     pub(super) fn replace_durably(&self, name: &str, line: &str) -> anyhow::Result<()> {
         self.replace(name, line, File::sync_all)?;
-        snake_host::disk::sync_folder(&self.0);
+        snake_system::files::sync_folder(&self.0);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::Context;
 use snake_shared::text::RoomName;
+use snake_store::Store;
 use url::Url;
 
 use super::{
@@ -18,7 +19,6 @@ use crate::{
     http::listener::{Listeners, MAX_HTTP_CONNECTIONS},
     relay::{DEFAULT_PORT, Relay, Settings},
     room::{Rooms, Roster},
-    store::Store,
 };
 
 /// For the store, the locks and the standard streams.

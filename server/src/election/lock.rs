@@ -8,9 +8,9 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+use snake_system::files::{self, FileId};
 
 use super::folder::{Folder, cannot_write};
-use crate::files::{self, FileId};
 
 /// Whoever looks at a lock holds it for an instant.
 const CLAIM_TRIES: u32 = 20;

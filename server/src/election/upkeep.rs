@@ -3,6 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, ensure};
+use snake_store::care::{Access, Caretaker, CheckedBackup};
 use tokio::time::{Instant, sleep};
 
 use super::{
@@ -10,7 +11,6 @@ use super::{
     lock::{Lock, Purpose},
     shared_ports::SharedPorts,
 };
-use crate::store::care::{Access, Caretaker, CheckedBackup};
 
 /// Longer than a relay takes to stop.
 const STEP_ASIDE_TIMEOUT: Duration = Duration::from_secs(8);

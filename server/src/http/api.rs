@@ -10,17 +10,13 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
-use snake_shared::{
-    review::Review,
-    wire::{GameList, LiveList, Rankings, RelayInfo},
-};
+use snake_game::refusal::Refusal;
+use snake_shared::wire::{GameList, LiveList, Rankings, RelayInfo};
+use snake_solver::review::Review;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::{headers::bearer, query::Parameters};
-use crate::{
-    refusal::Refusal,
-    relay::{Relay, Requester},
-};
+use super::{headers::bearer, query::Parameters, refusals::HttpError};
+use crate::relay::{Relay, Requester};
 
 const DEFAULT_PAGE_LENGTH: u32 = 20;
 const DEFAULT_LIVE_ROOMS: usize = 24;
@@ -57,7 +53,7 @@ async fn info(State(relay): Shared, headers: HeaderMap) -> Json<RelayInfo> {
     })
 }
 
-async fn live(State(relay): Shared, query: Query<Parameters>) -> Result<Json<LiveList>, Refusal> {
+async fn live(State(relay): Shared, query: Query<Parameters>) -> Result<Json<LiveList>, HttpError> {
     let limit =
         query.number("limit")?.unwrap_or(DEFAULT_LIVE_ROOMS).clamp(1, MAX_PAGE_LENGTH as usize);
     let from = query.number("from")?.unwrap_or(0);
@@ -75,22 +71,27 @@ async fn live(State(relay): Shared, query: Query<Parameters>) -> Result<Json<Liv
             let next = Some(from.saturating_add(limit)).filter(|&next| next < sights.len());
             (sights, from, next)
         }
-        Some(_) => return Err(Refusal::BadArgument("order must be wall or watchable.".into())),
+        Some(_) => {
+            return Err(Refusal::BadArgument("order must be wall or watchable.".into()).into());
+        }
     };
     let rooms = sights.iter().skip(start).take(limit).map(|sight| sight.summary()).collect();
     Ok(Json(LiveList { rooms, total: sights.len(), next }))
 }
 
-async fn games(State(relay): Shared, query: Query<Parameters>) -> Result<Json<GameList>, Refusal> {
+async fn games(
+    State(relay): Shared,
+    query: Query<Parameters>,
+) -> Result<Json<GameList>, HttpError> {
     let limit = query.number("limit")?.unwrap_or(DEFAULT_PAGE_LENGTH).clamp(1, MAX_PAGE_LENGTH);
     let before = query.number("before")?;
-    relay.read(move |store| store.games(limit, before)).await.map(Json)
+    Ok(Json(relay.read(move |store| store.games(limit, before)).await?))
 }
 
 async fn game(
     State(relay): Shared,
     Path(game_id): Path<String>,
-) -> Result<impl IntoResponse, Refusal> {
+) -> Result<impl IntoResponse, HttpError> {
     let _slot = EXPORT_SLOTS.acquire().await.or(Err(Refusal::Unavailable))?;
     let export = Export { json: relay.export(&game_id, Requester::Viewer).await?, _slot };
     Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(export)))
@@ -111,11 +112,11 @@ impl AsRef<[u8]> for Export {
 async fn review(
     State(relay): Shared,
     Path(game_id): Path<String>,
-) -> Result<Json<Review>, Refusal> {
+) -> Result<Json<Review>, HttpError> {
     let (_, reviewed) = relay.review(&game_id, Requester::Viewer).await?;
     Ok(Json(reviewed.review.clone()))
 }
 
-async fn leaderboard(State(relay): Shared) -> Result<Json<Rankings>, Refusal> {
-    relay.read(|store| store.leaderboard()).await.map(Json)
+async fn leaderboard(State(relay): Shared) -> Result<Json<Rankings>, HttpError> {
+    Ok(Json(relay.read(|store| store.leaderboard()).await?))
 }

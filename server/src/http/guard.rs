@@ -10,6 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::StreamExt;
+use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::text::RoomName;
 use url::Host;
 
@@ -17,9 +18,9 @@ use super::{
     headers::{bearer, header_text},
     page_url::page_url,
     query::Parameters,
+    refusals::HttpError,
 };
 use crate::{
-    refusal::{Refusal, excerpt},
     relay::{Links, MAX_MESSAGE_BYTES, Relay},
     tools::{Caller, Transport},
 };
@@ -75,9 +76,9 @@ pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next
         Ok(()) if request.method() == Method::OPTIONS => preflight(request.headers()),
         Ok(()) => match read_body(request, MAX_MESSAGE_BYTES).await {
             Ok(request) => next.run(request).await,
-            Err(refusal) => refusal.into_response(),
+            Err(refusal) => HttpError(refusal).into_response(),
         },
-        Err(refusal) => refusal.into_response(),
+        Err(refusal) => HttpError(refusal).into_response(),
     };
     let framing = response.extensions().get::<Framable>().map_or(NO_FRAMING, |_| ANY_FRAMING);
     let headers = response.headers_mut();
@@ -100,12 +101,12 @@ pub async fn require_token(
     query: Query<Parameters>,
     mut request: Request,
     next: Next,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let offered = bearer(request.headers()).map(str::to_owned);
     let invitation = match offered {
         _ if relay.admits(offered.as_deref()) => None,
         Some(key) if is_seat_key(&relay, &key).await => Some(key),
-        _ => return Err(Refusal::Unauthorized),
+        _ => return Err(Refusal::Unauthorized.into()),
     };
     let user_agent = header_text(request.headers(), header::USER_AGENT).map(str::to_owned);
     let links = Some(Links::under(&page_url(&relay, request.headers())));
@@ -113,7 +114,7 @@ pub async fn require_token(
         links,
         user_agent,
         invitation,
-        room: query.get("room").map(RoomName::parse).transpose()?,
+        room: query.get("room").map(RoomName::parse).transpose().map_err(Refusal::from)?,
         ..Caller::over(Transport::Http)
     });
     Ok(next.run(request).await)

@@ -2,8 +2,7 @@
 
 use axum::{Json, Router, http::StatusCode, response::IntoResponse, routing::any};
 use serde_json::json;
-
-use crate::refusal::Refusal;
+use snake_game::refusal::Refusal;
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let paths = [

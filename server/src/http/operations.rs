@@ -10,8 +10,9 @@ use axum::{
     routing::get,
 };
 use serde_json::json;
+use snake_game::refusal::Refusal;
 
-use crate::{refusal::Refusal, relay::Relay};
+use crate::relay::Relay;
 
 pub fn routes() -> Router<Arc<Relay>> {
     Router::new().route("/healthz", get(health)).route("/metrics", get(metrics))

@@ -9,13 +9,13 @@ use axum::{
     response::{Html, IntoResponse, Redirect, Response},
 };
 use percent_encoding::percent_decode_str;
+use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::text::without_sentence_end;
 
-use super::{guard::Framable, headers::header_text, preview, query::Parameters};
-use crate::{
-    refusal::{Refusal, excerpt},
-    relay::Relay,
+use super::{
+    guard::Framable, headers::header_text, preview, query::Parameters, refusals::HttpError,
 };
+use crate::relay::Relay;
 
 /// One of the page's files, in each encoding.
 struct Asset {
@@ -38,7 +38,7 @@ pub async fn serve(
     method: Method,
     uri: Uri,
     headers: HeaderMap,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let file = |name| file(name, &method, &uri, &headers);
     let view = query.get("view").map(without_sentence_end);
     match uri.path().trim_start_matches('/') {
@@ -60,7 +60,12 @@ fn page_with(tags: &str) -> Option<Html<String>> {
     Some(Html([before, tags, after].concat()))
 }
 
-fn file(name: &str, method: &Method, uri: &Uri, headers: &HeaderMap) -> Result<Response, Refusal> {
+fn file(
+    name: &str,
+    method: &Method,
+    uri: &Uri,
+    headers: &HeaderMap,
+) -> Result<Response, HttpError> {
     #[cfg(debug_assertions)]
     if let Some(response) = from_development_folder(name) {
         return Ok(response);

@@ -7,13 +7,12 @@ use axum::{
     extract::{FromRequest, Request, State},
     routing::post,
 };
+use snake_game::{refusal::Refusal, secret};
 
-use super::{guard, headers::bearer};
+use super::{guard, headers::bearer, refusals::HttpError};
 use crate::{
     mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision, ReviewText},
-    refusal::Refusal,
     relay::{Relay, RelayRequest},
-    secret,
     tools::{Call, UnknownCall},
 };
 
@@ -30,12 +29,14 @@ pub fn routes() -> Router<Arc<Relay>> {
 async fn answer<R: RelayRequest>(
     State(relay): State<Arc<Relay>>,
     request: Request,
-) -> Result<Json<R::Answer>, Refusal> {
+) -> Result<Json<R::Answer>, HttpError> {
     if !bearer(request.headers()).is_some_and(|it| secret::matches(&relay.peer_secret, it)) {
-        return Err(Refusal::Forbidden("This route is for snake-mcp's own processes.".into()));
+        return Err(
+            Refusal::Forbidden("This route is for snake-mcp's own processes.".into()).into()
+        );
     }
     let request = guard::read_body(request, 2 * MAX_LINE_BYTES).await?;
     let request = Json::<R>::from_request(request, &()).await;
     let Json(request) = request.map_err(|error| Refusal::BadMessage(error.body_text()))?;
-    request.answer(&relay).await.map(Json)
+    Ok(Json(request.answer(&relay).await?))
 }

@@ -10,11 +10,12 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
-use snake_picture::Theme;
+use snake_game::refusal::Refusal;
+use snake_render::Theme;
 use snake_shared::text::RoomName;
 
-use super::{guard::RESOURCE_POLICY, query::Parameters};
-use crate::{refusal::Refusal, relay::Relay};
+use super::{guard::RESOURCE_POLICY, query::Parameters, refusals::HttpError};
+use crate::relay::Relay;
 
 type Shared = State<Arc<Relay>>;
 
@@ -29,11 +30,11 @@ async fn animation(
     State(relay): Shared,
     Path(game_id): Path<String>,
     query: Query<Parameters>,
-) -> Result<impl IntoResponse, Refusal> {
+) -> Result<impl IntoResponse, HttpError> {
     let theme = match query.get("theme") {
         None | Some("light") => Theme::Light,
         Some("dark") => Theme::Dark,
-        Some(_) => return Err(Refusal::BadArgument("theme must be light or dark.".into())),
+        Some(_) => return Err(Refusal::BadArgument("theme must be light or dark.".into()).into()),
     };
     let turns = (query.number("from")?, query.number("to")?);
     Ok(picture("image/gif", relay.animation(&game_id, turns, theme).await?))
@@ -43,15 +44,18 @@ async fn game_preview(
     State(relay): Shared,
     Path(game_id): Path<String>,
     query: Query<Parameters>,
-) -> Result<impl IntoResponse, Refusal> {
+) -> Result<impl IntoResponse, HttpError> {
     Ok(picture("image/png", relay.game_preview(&game_id, query.number("turn")?).await?))
 }
 
 async fn room_preview(
     State(relay): Shared,
     Path(room): Path<String>,
-) -> Result<impl IntoResponse, Refusal> {
-    Ok(picture("image/png", relay.room_preview(&RoomName::parse(&room)?).await?))
+) -> Result<impl IntoResponse, HttpError> {
+    Ok(picture(
+        "image/png",
+        relay.room_preview(&RoomName::parse(&room).map_err(Refusal::from)?).await?,
+    ))
 }
 
 fn picture(content_type: &'static str, bytes: Bytes) -> impl IntoResponse {

@@ -1,7 +1,7 @@
 //! The title and picture that a chat shows for a link to a room or a replay.
 
 use axum::http::HeaderMap;
-use snake_picture::PREVIEW_SIZE;
+use snake_render::PREVIEW_SIZE;
 use snake_shared::{
     engine::Rules,
     text::{RoomName, escape_markup, without_sentence_end},

@@ -3,8 +3,7 @@
 use std::str::FromStr;
 
 use serde::Deserialize;
-
-use crate::refusal::Refusal;
+use snake_game::refusal::Refusal;
 
 /// A query's names and values. Unlike a struct, this takes a name that is repeated.
 #[derive(Deserialize)]

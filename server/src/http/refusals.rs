@@ -6,25 +6,33 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde_json::json;
+use snake_game::refusal::Refusal;
 
-use crate::refusal::Refusal;
+/// The error of a route: a [`Refusal`], sent with the HTTP status that fits it.
+pub struct HttpError(pub Refusal);
 
-impl IntoResponse for Refusal {
+impl From<Refusal> for HttpError {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal)
+    }
+}
+
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
-        let status = match self {
-            Self::Unauthorized => StatusCode::UNAUTHORIZED,
-            Self::Forbidden(_) => StatusCode::FORBIDDEN,
-            Self::NotFound(_) => StatusCode::NOT_FOUND,
-            Self::GameRunning => StatusCode::CONFLICT,
-            Self::TooSlow(_) => StatusCode::REQUEST_TIMEOUT,
-            Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,
-            Self::Unavailable | Self::SocketLimit(_) | Self::Busy(_) => {
+        let status = match self.0 {
+            Refusal::Unauthorized => StatusCode::UNAUTHORIZED,
+            Refusal::Forbidden(_) => StatusCode::FORBIDDEN,
+            Refusal::NotFound(_) => StatusCode::NOT_FOUND,
+            Refusal::GameRunning => StatusCode::CONFLICT,
+            Refusal::TooSlow(_) => StatusCode::REQUEST_TIMEOUT,
+            Refusal::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            Refusal::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            Refusal::Unavailable | Refusal::SocketLimit(_) | Refusal::Busy(_) => {
                 StatusCode::SERVICE_UNAVAILABLE
             }
             _ => StatusCode::BAD_REQUEST,
         };
-        let mut response = (status, Json(json!({"error": self.problem()}))).into_response();
+        let mut response = (status, Json(json!({"error": self.0.problem()}))).into_response();
         if status == StatusCode::UNAUTHORIZED {
             let challenge = header::HeaderValue::from_static("Bearer realm=\"snake-mcp\"");
             response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);

@@ -16,7 +16,9 @@ use rmcp::{
     service::{RequestContext, SubscriptionContext},
 };
 use serde_json::{Map, Value};
+use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::text::{RoomName, player_name};
+use snake_system::{clock::unix_ms, random};
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -28,10 +30,7 @@ use super::{
     updates::{self, Subscriptions},
 };
 use crate::{
-    random,
-    refusal::{Refusal, excerpt},
     relay::RelayClient,
-    time::unix_ms,
     tools::{Call, Caller, Tool, ToolResult, Transport},
 };
 

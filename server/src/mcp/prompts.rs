@@ -3,11 +3,11 @@
 use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::{record::Record, text::RoomName};
 
 use super::resources::{self, ResourceId};
 use crate::{
-    refusal::{Refusal, excerpt},
     relay::{Links, Relay, RelayClient, RelayRequest},
     tools::{Caller, GameReview},
 };

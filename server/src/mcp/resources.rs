@@ -9,6 +9,7 @@ use rmcp::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::{
     text::RoomName,
     wire::{Problem, RefusalCode},
@@ -16,7 +17,6 @@ use snake_shared::{
 
 use super::{chat_board, quotations};
 use crate::{
-    refusal::{Refusal, excerpt},
     relay::{Links, Relay, RelayClient, RelayRequest, Requester},
     tools::{self, Call},
 };

@@ -3,13 +3,13 @@
 use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
+use snake_game::refusal::Refusal;
 use tokio::{
     sync::watch,
     time::{Instant, timeout},
 };
 
 use super::{peer::Peer, running::Relay};
-use crate::refusal::Refusal;
 
 /// How long a request waits for some process to take the relay over.
 const HAND_OVER: Duration = Duration::from_secs(15);

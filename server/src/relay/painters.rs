@@ -7,12 +7,12 @@ use std::{
 
 use axum::body::Bytes;
 use parking_lot::Mutex;
-use snake_picture::Theme;
+use snake_game::refusal::Refusal;
+use snake_render::Theme;
 use snake_shared::engine::Game;
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use super::recent::Recent;
-use crate::refusal::Refusal;
 
 /// How many different pictures may wait for each painter.
 const QUEUE: usize = 32;

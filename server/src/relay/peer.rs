@@ -7,8 +7,7 @@ use std::{
 };
 
 use serde::{Serialize, de::DeserializeOwned};
-
-use crate::refusal::Refusal;
+use snake_game::refusal::Refusal;
 
 /// Longer than any call waits.
 const CALL_TIMEOUT: Duration = Duration::from_secs(35);

@@ -3,18 +3,17 @@
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use snake_picture::Theme;
+use snake_game::refusal::Refusal;
+use snake_render::Theme;
 use snake_shared::{record::Record, text::RoomName};
 
 use super::{painters::Subject, running::Relay};
-use crate::refusal::Refusal;
 
 impl Relay {
     pub async fn room_preview(&self, room: &RoomName) -> Result<Bytes, Refusal> {
         let position = self.rooms.open(room).inspect(|it| it.position().clone()).await?;
         let subject = Subject::Position(position.clone());
-        self.picture(subject, async { Ok(position) }, |game| snake_picture::preview_png(&game))
-            .await
+        self.picture(subject, async { Ok(position) }, |game| snake_render::preview_png(&game)).await
     }
 
     /// The position on `turn`, or on the nearest that the game has; by default its last.
@@ -24,7 +23,7 @@ impl Relay {
         let subject = Subject::SavedTurn { game_id: game_id.to_owned(), turn };
         let draw = move |Record { mut start, turns, .. }| {
             turns.iter().take((turn - first) as usize).for_each(|step| _ = step.apply(&mut start));
-            snake_picture::preview_png(&start)
+            snake_render::preview_png(&start)
         };
         self.picture(subject, self.record(game_id), draw).await
     }
@@ -44,7 +43,7 @@ impl Relay {
             )));
         }
         let subject = Subject::Animation { game_id: game_id.to_owned(), from, to, theme };
-        let draw = move |record| snake_picture::gif(&record, from..=to, theme);
+        let draw = move |record| snake_render::gif(&record, from..=to, theme);
         self.picture(subject, self.record(game_id), draw).await
     }
 

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use snake_shared::{
     engine::Game,
-    history::History,
     record::{Outcome, Record},
-    review::Review,
 };
+use snake_solver::{history::History, review::Review};
 
 use super::recent::Recent;
 

@@ -5,7 +5,10 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
+use snake_game::{game_of_key, refusal::Refusal, secret};
 use snake_shared::text::RoomName;
+use snake_store::{Fault, Reader};
+use snake_system::random;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use url::Url;
 
@@ -16,14 +19,7 @@ use super::{
     seat_holders::SeatHolders,
     settings::{ListenAddress, Settings},
 };
-use crate::{
-    game::game_of_key,
-    random,
-    refusal::Refusal,
-    room::{RoomHandle, Rooms, Services},
-    secret,
-    store::{Fault, Reader},
-};
+use crate::room::{RoomHandle, Rooms, Services};
 
 /// The largest request body or socket message.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;

@@ -4,7 +4,7 @@ use std::{net::IpAddr, path::PathBuf};
 
 use anyhow::Context;
 use clap::{Args, builder::BoolishValueParser, value_parser};
-use snake_host::battlesnake::Registration;
+use snake_battlesnake::Registration;
 use url::Url;
 
 pub const DEFAULT_PORT: u16 = 8080;
@@ -31,7 +31,7 @@ pub struct PortAndFolder {
 pub struct DataFolder {
     /// Where games are saved [default: snake-mcp in the platform's data folder]
     #[arg(long, env = "SNAKE_MCP_DATA_DIR", value_name = "FOLDER")]
-    #[arg(value_parser = snake_host::path::parser())]
+    #[arg(value_parser = snake_system::path::parser())]
     pub data_dir: Option<PathBuf>,
 }
 

@@ -5,16 +5,15 @@
 
 use std::sync::Arc;
 
-use snake_shared::{
-    history::History, puzzle::Puzzle, record::Record, text::RoomName, wire::GameSummary,
+use snake_game::{
+    Opening,
+    refusal::{Refusal, excerpt},
 };
+use snake_shared::{record::Record, text::RoomName, wire::GameSummary};
+use snake_solver::{history::History, puzzle::Puzzle};
+use snake_store::{Fault, GameRow, Reader};
 
 use super::{reviews::ReviewedGame, running::Relay};
-use crate::{
-    game::Opening,
-    refusal::{Refusal, excerpt},
-    store::{Fault, GameRow, Reader},
-};
 
 /// Whose queue a slow read joins.
 #[derive(Clone, Copy)]

@@ -2,8 +2,9 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use snake_host::battlesnake::{Registration, Webhook, Webhooks};
-use snake_shared::bots::{BuiltInBot, WEBHOOK_TIMEOUT_MS};
+use snake_battlesnake::{Registration, Webhook, Webhooks};
+use snake_shared::wire::WEBHOOK_TIMEOUT_MS;
+use snake_solver::bots::BuiltInBot;
 
 const WEBHOOK_TIMEOUT: Duration = Duration::from_millis(WEBHOOK_TIMEOUT_MS as u64);
 

@@ -1,5 +1,6 @@
 //! What moves a game along when no page or client does.
 
+use snake_game::RoomGame;
 use tokio::time::Instant;
 
 use super::{
@@ -10,7 +11,6 @@ use super::{
     referee::{self, Referee},
     services::Services,
 };
-use crate::game::RoomGame;
 
 /// A room's clock: the autopilot's, a match's, or none.
 pub enum Clock {

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use snake_store::Health;
 use tokio::time::Instant;
 
-use crate::{store::Health, time};
+use crate::time;
 
 /// A relay that wakes later than this was suspended, or its machine slept.
 const MAX_LATENESS: Duration = Duration::from_secs(2);

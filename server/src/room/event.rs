@@ -1,8 +1,7 @@
 //! What a room's clock can make happen.
 
+use snake_game::{Choice, Draft};
 use snake_shared::engine::{Direction, EndReason};
-
-use crate::game::{Choice, Draft};
 
 /// Something that happens in a room without a request.
 pub enum ClockEvent {

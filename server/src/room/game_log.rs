@@ -1,8 +1,7 @@
 //! The log's lines about games.
 
 use serde_json::json;
-
-use crate::{game::RoomGame, secret::without_keys};
+use snake_game::{RoomGame, secret::without_keys};
 
 /// Logs a game's start, its end, or a bot's absence, if one lies between `before` and `after`.
 pub fn log_change(before: &RoomGame, after: &RoomGame) {

@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
+use snake_game::{RoomGame, Sender, refusal::Refusal};
 use tokio::sync::{mpsc, oneshot};
 
 use super::{
     audience::{AudienceMessage, SocketWriter},
     request::{Request, RoomReply},
-};
-use crate::{
-    game::{RoomGame, Sender},
-    refusal::Refusal,
 };
 
 /// Sends messages to one room, which stays in memory while any handle to it does.

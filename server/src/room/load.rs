@@ -1,10 +1,9 @@
 //! Bringing a game back from the store, a piece at a time, so that a long one delays no other room.
 
+use snake_game::{Restoration, RoomGame};
+use snake_store::{Fault, GameRow, Reader};
+
 use super::{rows, services::Services};
-use crate::{
-    game::{Restoration, RoomGame},
-    store::{Fault, GameRow, Reader},
-};
 
 /// A game that is partly read.
 struct Loading {

@@ -2,16 +2,17 @@
 
 use std::{collections::VecDeque, time::Duration};
 
+use snake_game::DEFAULT_TICK_MS;
 use snake_shared::{
-    autopilot::{Autopilot, Plan},
     engine::{Direction, EndReason},
     wire::RoomState,
 };
+use snake_solver::autopilot::{Autopilot, Plan};
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{event::ClockEvent, planning::Planner};
-use crate::{game::DEFAULT_TICK_MS, time};
+use crate::time;
 
 /// A delay up to this is made up, which viewers' playback hides. After a longer one the pace starts anew.
 const MAX_CATCH_UP: Duration = Duration::from_millis(500);

@@ -2,7 +2,8 @@
 
 use std::{mem::take, sync::Arc, time::Duration};
 
-use snake_host::battlesnake::{Answer, NoMove, Webhook};
+use snake_battlesnake::{Answer, NoMove, Webhook};
+use snake_game::{Choice, RoomGame};
 use snake_shared::{
     engine::EndReason,
     wire::{Player, PlayerKind, RoomState, Status},
@@ -15,7 +16,6 @@ use super::{
     planning::Planner,
     services::Services,
 };
-use crate::game::{Choice, RoomGame};
 
 const LOBBY_LIFETIME: Duration = Duration::from_secs(10 * 60);
 /// Time for people to find their snake whenever real time begins.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use snake_shared::text::RoomName;
+use snake_store::Store;
 
 use super::{actor, bots::Roster, handle::RoomHandle, services::Services};
-use crate::store::Store;
 
 /// All of a relay's rooms.
 #[derive(Clone)]

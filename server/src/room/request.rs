@@ -3,13 +3,9 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use snake_game::{Command, Effect, RoomGame, Sender, refusal::Refusal};
 use snake_shared::wire::RoomState;
-
-use crate::{
-    game::{Command, Effect, RoomGame, Sender},
-    random,
-    refusal::Refusal,
-};
+use snake_system::random;
 
 /// A request for a room's state, which may first change the game, and may wait for it.
 pub struct Request {

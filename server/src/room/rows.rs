@@ -1,12 +1,9 @@
 //! Between a room's game and the store's rows.
 
+use snake_game::{Origin, Restoration, RoomGame, Snapshot};
 use snake_shared::wire::Step;
-
-use crate::{
-    game::{Origin, Restoration, RoomGame, Snapshot},
-    store::{Fault, GameRow, GameUpdate},
-    time::unix_ms,
-};
+use snake_store::{Fault, GameRow, GameUpdate};
+use snake_system::clock::unix_ms;
 
 /// The game of `row`, before its first turn.
 pub fn begin_restoring(row: &GameRow) -> Result<Restoration, Fault> {

@@ -3,7 +3,10 @@
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
+use snake_game::Environment;
 use snake_shared::{engine::Seed, text::RoomName};
+use snake_store::Store;
+use snake_system::{clock, random};
 use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -13,7 +16,7 @@ use super::{
     live::LiveRooms,
     planning::Cores,
 };
-use crate::{cpu, game::Environment, metrics::Metrics, random, store::Store, time};
+use crate::{cpu, metrics::Metrics};
 
 /// The store, the bots and the limits of one relay.
 pub struct Services {
@@ -65,7 +68,7 @@ impl Services {
 
 impl Environment for Services {
     fn now_ms(&self) -> i64 {
-        time::unix_ms()
+        clock::unix_ms()
     }
 
     fn new_game_id(&self) -> String {

@@ -2,14 +2,11 @@
 
 use std::time::Duration;
 
+use snake_game::{Effect, RoomGame, refusal::Refusal};
 use snake_shared::wire::{RoomState, Status};
 use tokio::{sync::oneshot, time::Instant};
 
 use super::request::{RoomReply, Wait};
-use crate::{
-    game::{Effect, RoomGame},
-    refusal::Refusal,
-};
 
 /// Past this many in one room a wait times out at once, so that a flood of them costs little.
 const MAX_WAITERS: usize = 1024;

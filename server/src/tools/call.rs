@@ -3,6 +3,10 @@
 //! Processes of different versions forward these to each other, so their fields keep their names.
 
 use serde::{Deserialize, Serialize};
+use snake_game::{
+    Identity, Sender,
+    refusal::{Refusal, excerpt},
+};
 use snake_shared::text::RoomName;
 
 use super::{
@@ -11,8 +15,6 @@ use super::{
     result::View,
 };
 use crate::{
-    game::{Identity, Sender},
-    refusal::{Refusal, excerpt},
     relay::{CallerId, CallerMark, Links},
     room::{Forwarded, Request},
 };

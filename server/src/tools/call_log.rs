@@ -4,7 +4,12 @@
 use std::time::Instant;
 
 use serde_json::{Map, Value, json};
+use snake_game::{
+    refusal::excerpt,
+    secret::{self, HIDDEN},
+};
 use snake_shared::{text::one_line, wire::ToolCallLog};
+use snake_system::clock::unix_ms;
 
 use super::{
     arguments::{Given, Secrecy},
@@ -13,11 +18,8 @@ use super::{
     result::ToolResult,
 };
 use crate::{
-    refusal::excerpt,
     relay::Relay,
     room::{AudienceMessage, RoomHandle, RoomReply},
-    secret::{self, HIDDEN},
-    time::unix_ms,
 };
 
 const MAX_JSON_BYTES: usize = 16 * 1024;

@@ -6,6 +6,7 @@ use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+use snake_game::refusal::Refusal;
 use snake_shared::text::RoomName;
 
 use super::{
@@ -17,7 +18,6 @@ use super::{
     schema::flat_schema,
 };
 use crate::{
-    refusal::Refusal,
     relay::{Links, Relay},
     room::Request,
 };

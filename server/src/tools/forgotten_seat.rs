@@ -1,5 +1,6 @@
 //! Catching a call that forgets its `seat`, and so lands in someone's game in the default room.
 
+use snake_game::refusal::Refusal;
 use snake_shared::wire::RoomState;
 
 use super::{
@@ -7,7 +8,6 @@ use super::{
     definition::{GAME_ID, Impact, ROOM, Scope, Tool},
 };
 use crate::{
-    refusal::Refusal,
     relay::{CallerId, CallerMark, Relay},
     room::{RoomHandle, RoomReply},
 };

@@ -1,7 +1,9 @@
 //! The course of one call.
 
 use serde_json::Value;
+use snake_game::{game_of_key, refusal::Refusal};
 use snake_shared::text::RoomName;
+use snake_system::random;
 
 use super::{
     call::Call,
@@ -12,9 +14,6 @@ use super::{
     unknown_names::UnknownNames,
 };
 use crate::{
-    game::game_of_key,
-    random,
-    refusal::Refusal,
     relay::{Links, Relay, RelayRequest},
     room::{Forwarded, Request, RoomHandle, RoomReply},
 };

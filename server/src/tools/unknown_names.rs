@@ -1,10 +1,11 @@
 //! The names in a call that are no arguments of its tool.
 
+use snake_game::refusal::{Refusal, excerpt};
+
 use super::{
     arguments::{Given, loose, slips::WrittenName},
     definition::{Scope, Tool},
 };
-use crate::refusal::{Refusal, excerpt};
 
 /// A bound on how much of a call its result repeats.
 const MAX_IGNORED: usize = 16;

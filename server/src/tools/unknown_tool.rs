@@ -4,6 +4,10 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use snake_game::{
+    refusal::{Refusal, excerpt},
+    secret,
+};
 
 use super::{
     arguments::Given,
@@ -12,10 +16,8 @@ use super::{
     definition::{SEAT, Tool},
 };
 use crate::{
-    refusal::{Refusal, excerpt},
     relay::{Relay, RelayClient, RelayRequest},
     room::{AudienceMessage, RoomHandle},
-    secret,
 };
 
 /// The refusal needs no relay, so it does not wait for one that is stopped or of an older version.

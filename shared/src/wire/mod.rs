@@ -17,5 +17,5 @@ pub use messages::{ClientMessage, ServerMessage};
 pub use problem::{Problem, RefusalCode};
 pub use room::{
     Arena, AutopilotState, Control, Gap, Note, Player, PlayerKind, RecentMove, RoomState, Seat,
-    Status, Step, UNREACHABLE_BOT_NOTE,
+    Status, Step, UNREACHABLE_BOT_NOTE, WEBHOOK_TIMEOUT_MS,
 };

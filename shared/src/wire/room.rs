@@ -12,6 +12,9 @@ use crate::{
 /// How many of the latest moves [`RoomState::recent`] keeps.
 const RECENT_MOVES: u32 = 12;
 
+/// How long a webhook bot may take over a move.
+pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
+
 /// The note that the relay writes for a bot that it cannot reach.
 pub const UNREACHABLE_BOT_NOTE: &str = "(could not be reached, so it is not rated)";
 

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 use snake_shared::{
-    bots::Bot,
     engine::{Cause, Direction, FOOD_SCORE, Game, Rng, Rules, Seed},
     wire::Step,
 };
+use snake_solver::bots::Bot;
 
 use crate::support::{seeded, seeds, size, sizes};
 

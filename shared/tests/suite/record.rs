@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use snake_shared::{
     engine::{Direction, EndReason, Game, MoveError},
     record::{MAX_BYTES, Record, RecordError},
-    review::Review,
 };
+use snake_solver::review::Review;
 
 use crate::support::seeded;
 

@@ -2,10 +2,8 @@
 //!
 //! The expected values come from a separate implementation, in Python.
 
-use snake_shared::{
-    bots::Bot,
-    engine::{Cell, Direction, Game, Rng, Rules, Seed, Size},
-};
+use snake_shared::engine::{Cell, Direction, Game, Rng, Rules, Seed, Size};
+use snake_solver::bots::Bot;
 
 use crate::support::{cells, size, snake};
 

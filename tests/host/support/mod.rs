@@ -13,10 +13,8 @@ mod wire;
 use std::net::Ipv4Addr;
 
 use axum::serve::ListenerExt;
-use snake_shared::{
-    autopilot::Autopilot,
-    engine::{Direction, Game, Seed, Size},
-};
+use snake_shared::engine::{Direction, Game, Seed, Size};
+use snake_solver::autopilot::Autopilot;
 
 pub use self::{
     binary::{BINARY, Finished, Home, Running, get},

@@ -1,11 +1,8 @@
 //! Scripted models of known skill, which know of a game only what their request says.
 
 use serde_json::{Value, json};
-use snake_shared::{
-    autopilot::Autopilot,
-    bots::BuiltInBot,
-    engine::{Cell, Direction, Game, Rng, Rules, Size, Snake},
-};
+use snake_shared::engine::{Cell, Direction, Game, Rng, Rules, Size, Snake};
+use snake_solver::{autopilot::Autopilot, bots::BuiltInBot};
 
 use super::{Answer, Api, Home, KEY, Model, Running, Seen};
 

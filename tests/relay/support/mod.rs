@@ -12,7 +12,8 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use snake_shared::{puzzle::Puzzle, record::Record};
+use snake_shared::record::Record;
+use snake_solver::puzzle::Puzzle;
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},

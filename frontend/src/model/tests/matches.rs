@@ -1,10 +1,10 @@
 //! Matches: seats, keys, turns and what comes after.
 
 use snake_shared::{
-    bots::BuiltInBot,
     engine::{Direction::*, EndReason},
     wire::{Seat, Status, Step},
 };
+use snake_solver::bots::BuiltInBot;
 
 use super::*;
 use crate::testing::{SEED, duel};

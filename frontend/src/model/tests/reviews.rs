@@ -52,7 +52,7 @@ fn a_file_from_a_position_keeps_its_turns_and_shows_its_escape() {
     page.click(ReplayButton::Escape);
     page.wait(20_000);
     assert_eq!(page.turn(), 46 + review.escape.len() as u32);
-    assert!(snake_shared::autopilot::is_safe(&page.model.shown().game));
+    assert!(snake_solver::autopilot::is_safe(&page.model.shown().game));
     page.press(Direction::Right);
     assert_eq!((page.turn(), page.model.shown().game.end_reason), (47, Some(EndReason::Wall)));
 }

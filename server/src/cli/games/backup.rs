@@ -5,18 +5,18 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use clap::Args;
 use snake_shared::text::count;
+use snake_store::care::{self, Access, CheckedBackup, Staging};
 
 use super::{interruption::Interruption, output::write_file};
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
-    store::care::{self, Access, CheckedBackup, Staging},
 };
 
 #[derive(Args)]
 pub struct Backup {
     /// The file to write. It holds seeds and seat keys, so keep it private
-    #[arg(value_parser = snake_host::path::parser())]
+    #[arg(value_parser = snake_system::path::parser())]
     file: PathBuf,
     /// Overwrite the file if it exists
     #[arg(long)]
@@ -26,7 +26,7 @@ pub struct Backup {
 #[derive(Args)]
 pub struct Restore {
     /// A file that `games backup` wrote
-    #[arg(value_parser = snake_host::path::parser())]
+    #[arg(value_parser = snake_system::path::parser())]
     file: PathBuf,
 }
 

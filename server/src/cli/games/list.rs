@@ -10,14 +10,14 @@ use std::{
 use anyhow::Context;
 use clap::Args;
 use serde_json::json;
-use snake_host::columns;
 use snake_shared::{record::Record, text::one_line, wire::GameSummary};
+use snake_store::care::Access;
+use snake_system::columns;
 
 use super::{output::write_file, words::no_such_game};
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
-    store::care::Access,
 };
 
 const HEADINGS: [&str; 8] =
@@ -38,7 +38,7 @@ pub struct List {
 pub struct Export {
     game_id: String,
     /// The file to write [default: standard output]
-    #[arg(long, short, value_name = "FILE", value_parser = snake_host::path::parser())]
+    #[arg(long, short, value_name = "FILE", value_parser = snake_system::path::parser())]
     out: Option<PathBuf>,
     /// Overwrite the file if it exists
     #[arg(long, requires = "out")]

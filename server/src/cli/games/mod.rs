@@ -14,7 +14,9 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 
 pub use self::list::saved_game;
-use crate::{election::folder::Folder, relay::DataFolder, store::care::Staging};
+use snake_store::care::Staging;
+
+use crate::{election::folder::Folder, relay::DataFolder};
 
 #[derive(Args)]
 #[command(mut_arg("data_dir", |arg| arg.global(true)))]

@@ -3,13 +3,11 @@
 use std::{io::ErrorKind, path::Path};
 
 use anyhow::{Context, anyhow, ensure};
+use snake_store::care::{self, Staging};
 use tempfile::NamedTempFile;
 
 use super::interruption::Interruption;
-use crate::{
-    election::folder::Folder,
-    store::care::{self, Staging},
-};
+use crate::election::folder::Folder;
 
 /// Has `fill` write a temporary file, which then becomes `path`: whole, or not at all.
 pub async fn write_file<T: Send + 'static>(
@@ -40,7 +38,7 @@ pub async fn write_file<T: Send + 'static>(
             ErrorKind::AlreadyExists => anyhow!("it exists already, and --force overwrites it"),
             _ => failure.error.into(),
         })?;
-        snake_host::disk::sync_folder(folder);
+        snake_system::files::sync_folder(folder);
         Ok(value)
     };
     write.await.with_context(|| format!("cannot write {}", path.display()))

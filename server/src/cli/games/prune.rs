@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 use snake_shared::text::count;
+use snake_store::care::{Access, PrunePlan, PruneRule};
+use snake_system::clock::unix_ms;
 
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
-    store::care::{Access, PrunePlan, PruneRule},
-    time::unix_ms,
 };
 
 #[derive(Args)]

@@ -6,12 +6,12 @@ use snake_shared::{
     text::{count, player_name},
     wire::GameSummary,
 };
+use snake_store::care::{Access, Caretaker, Unranking};
 
 use super::words::no_such_game;
 use crate::{
     cli::stdout::say,
     election::{folder::Folder, upkeep},
-    store::care::{Access, Caretaker, Unranking},
 };
 
 const RATINGS_STAY: &str = "It was rated before the store kept results, so the ratings stay as \

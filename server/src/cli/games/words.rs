@@ -1,6 +1,6 @@
 //! Phrases that the `games` commands share.
 
-use crate::refusal::excerpt;
+use snake_game::refusal::excerpt;
 
 pub fn no_such_game(game_id: &str) -> String {
     format!("no saved game has the id \"{}\": `snake-mcp games list` names them", excerpt(game_id))

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use axum::{Extension, Json, Router, body::Bytes, extract::State, routing::post};
 use serde_json::{Map, Value, json};
+use snake_game::refusal::Refusal;
 use snake_shared::text::decode_json;
 
 use crate::{
+    http::refusals::HttpError,
     mcp::{content, model_tools},
-    refusal::Refusal,
     relay::{Relay, RelayClient},
     tools::{self, Call, Caller, Transport},
 };
@@ -23,7 +24,7 @@ async fn call(
     State(relay): State<Arc<Relay>>,
     Extension(caller): Extension<Caller>,
     body: Bytes,
-) -> Result<Json<Value>, Refusal> {
+) -> Result<Json<Value>, HttpError> {
     let (name, arguments) = parse(&body).map_err(|cause| {
         Refusal::BadMessage(format!(
             r#"The body is {{"name": TOOL, "arguments": {{…}}}}, but {cause}."#
@@ -55,7 +56,7 @@ fn parse(body: &[u8]) -> Result<(String, Map<String, Value>), String> {
     };
     // Arguments under another key would otherwise be ignored without a word.
     if let Some(key) = body.keys().find(|key| !matches!(key.as_str(), "_meta" | "id")) {
-        return Err(format!("it also has \"{}\"", crate::refusal::excerpt(key)));
+        return Err(format!("it also has \"{}\"", snake_game::refusal::excerpt(key)));
     }
     Ok((name, arguments.ok_or("its arguments are not an object")?))
 }

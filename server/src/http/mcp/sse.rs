@@ -15,13 +15,13 @@ use axum::{
 };
 use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
+use snake_game::refusal::Refusal;
+use snake_system::random;
 use tokio::sync::mpsc;
 
 use crate::{
-    http::query::Parameters,
+    http::{query::Parameters, refusals::HttpError},
     mcp::{Handler, LineTransport},
-    random,
-    refusal::Refusal,
     relay::{Relay, RelayClient},
     tools::{Caller, Transport},
 };
@@ -82,12 +82,13 @@ async fn deliver(
     State(streams): State<Arc<Streams>>,
     query: Query<Parameters>,
     body: Bytes,
-) -> Result<StatusCode, Refusal> {
+) -> Result<StatusCode, HttpError> {
     let gone =
         || Refusal::NotFound("That session has ended. Open /sse again for a new one.".into());
     let id = query.get("sessionId").ok_or_else(gone)?;
     let input = streams.inputs.lock().get(id).cloned().ok_or_else(gone)?;
-    input.send(body.into()).await.map(|()| StatusCode::ACCEPTED).map_err(|_| gone())
+    input.send(body.into()).await.map_err(|_| gone())?;
+    Ok(StatusCode::ACCEPTED)
 }
 
 impl Drop for Session {

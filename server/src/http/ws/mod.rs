@@ -15,6 +15,7 @@ use axum::{
     routing::get,
 };
 use hyper_util::rt::TokioIo;
+use snake_game::refusal::Refusal;
 use snake_shared::text::RoomName;
 use socket2::SockRef;
 use tokio::net::TcpStream;
@@ -22,7 +23,7 @@ use tungstenite::handshake::server::create_response_with_body;
 
 use super::query::Parameters;
 use crate::{
-    refusal::Refusal,
+    http::refusals::HttpError,
     relay::Relay,
     room::{Paging, SocketWriter},
 };
@@ -43,7 +44,9 @@ pub fn routes() -> Router<Arc<Relay>> {
         let paging = match query.get("paging") {
             None | Some("nearest") => Paging::Nearest,
             Some("fixed") => Paging::Fixed,
-            Some(_) => return Err(Refusal::BadArgument("paging must be nearest or fixed.".into())),
+            Some(_) => {
+                return Err(Refusal::BadArgument("paging must be nearest or fixed.".into()).into());
+            }
         };
         upgrade(relay, request, move |relay, writer, early| {
             wall::serve(relay, writer, paging, page, early)
@@ -59,7 +62,7 @@ fn upgrade<Serving: Future<Output = ()> + Send + 'static>(
     relay: Arc<Relay>,
     mut request: Request,
     serve: impl FnOnce(Arc<Relay>, Arc<SocketWriter>, Vec<u8>) -> Serving + Send + 'static,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let response = create_response_with_body(&request, Body::empty).map_err(|error| {
         Refusal::BadMessage(format!("/ws takes a WebSocket handshake: {error}."))
     })?;

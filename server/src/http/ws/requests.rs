@@ -1,16 +1,13 @@
 //! What a page's commands ask of its room. One of an unknown type asks nothing.
 
+use snake_game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening, refusal::Refusal};
 use snake_shared::{
     engine::Size,
     record::fault_of_position,
     wire::{ClientMessage, ExtraClientMessage},
 };
 
-use crate::{
-    game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening},
-    refusal::Refusal,
-    room::Request,
-};
+use crate::room::Request;
 
 /// `look`, which only names the sender, with what `message` asks.
 pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refusal> {

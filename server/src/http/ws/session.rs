@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use serde::{Serialize, de::DeserializeOwned};
+use snake_game::{
+    Command, Effect, Identity, RoomGame, Sender,
+    refusal::{Refusal, cause},
+};
 use snake_shared::{
     engine::Rules,
     text::{RoomName, player_name},
     wire::{ClientMessage, ExtraClientMessage, ExtraServerMessage, PageStanding, ServerMessage},
 };
+use snake_system::random;
 
 use super::requests;
 use crate::{
-    game::{Command, Effect, Identity, RoomGame, Sender},
-    random,
-    refusal::{Refusal, cause},
     relay::Relay,
     room::{AudienceMessage, Request, RoomHandle, SocketWriter, frames},
 };

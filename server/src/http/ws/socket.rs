@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use snake_game::{refusal::Refusal, secret::without_keys};
 use snake_shared::text::RoomName;
 use socket2::SockRef;
 use tokio::time::{Instant, sleep, timeout};
@@ -18,10 +19,8 @@ use tungstenite::{
 
 use super::session::Session;
 use crate::{
-    refusal::Refusal,
     relay::{MAX_MESSAGE_BYTES, Relay},
     room::{AudienceMessage, SocketWriter, frames},
-    secret::without_keys,
     time::Pacer,
 };
 

@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use snake_game::refusal::Refusal;
 use snake_shared::wire::{WallMessage, WallPage};
 use tokio::{
     sync::Semaphore,
@@ -11,7 +12,6 @@ use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::socket;
 use crate::{
-    refusal::Refusal,
     relay::Relay,
     room::{Paging, Sight, SocketWriter, frames},
 };

@@ -7,15 +7,17 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use snake_game::{
+    Command, Sender,
+    refusal::{Refusal, cause},
+    secret::without_keys,
+};
 use snake_shared::{engine::Direction, text::RoomName, wire::RoomState};
 
 use super::{TOOL, frame};
 use crate::{
-    game::{Command, Sender},
-    refusal::{Refusal, cause},
     relay::{Links, Relay, RelayRequest},
     room::{Forwarded, Request, Wait},
-    secret::without_keys,
     tools::{Caller, Tool, ToolResult, flat_schema},
 };
 

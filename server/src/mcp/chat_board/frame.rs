@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 use serde_with::skip_serializing_none;
+use snake_game::refusal::Refusal;
 use snake_shared::{
     engine::{Cause, EndReason},
     wire::{AutopilotState, Player, Problem, RoomState, Status},
 };
 
 use crate::{
-    refusal::Refusal,
     relay::Links,
     tools::{ToolResult, flat_schema},
 };
@@ -71,7 +71,7 @@ pub fn result(state: &RoomState, refusal: Option<Refusal>, links: &Links) -> Too
         seats: seats(state),
         winner: game.winner(),
         watch_url: links.watch(&state.room),
-        svg: snake_picture::svg(state),
+        svg: snake_render::svg(state),
     };
     let standing = || format!("Turn {}, score {}.", frame.turn, frame.score);
     let words = refusal.as_ref().map_or_else(standing, Refusal::to_string);
@@ -89,7 +89,7 @@ fn seats(state: &RoomState) -> Option<Vec<Seat<'_>>> {
     let seated = state.arena.as_ref()?.seats.iter().zip(&state.game.snakes).enumerate();
     let seats = seated.map(|(index, (seat, snake))| Seat {
         player: seat.player.as_ref().map(|player| player.name.as_str()),
-        colour: snake_picture::head_colour(index),
+        colour: snake_render::head_colour(index),
         length: snake.body.len(),
         health: snake.health,
         eliminated: snake.death.map(|death| death.cause),

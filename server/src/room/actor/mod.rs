@@ -5,10 +5,12 @@ mod unsaved;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
+use snake_game::{CLIENT_SILENCE, Draft, Effect, RoomGame, Sender, refusal::Refusal};
 use snake_shared::{
     text::RoomName,
     wire::{PlayerKind, ServerMessage, Status},
 };
+use snake_store::{Change, Receipt};
 use tokio::{
     sync::{OwnedSemaphorePermit, oneshot, watch},
     time::Instant,
@@ -28,12 +30,7 @@ use super::{
     services::Services,
     waiter::{self, Waiters},
 };
-use crate::{
-    game::{CLIENT_SILENCE, Draft, Effect, RoomGame, Sender},
-    refusal::Refusal,
-    store::{Change, Receipt},
-    time,
-};
+use crate::time;
 
 const IDLE_AFTER_GAME: Duration = Duration::from_secs(30);
 /// How long a result stays on the wall.

@@ -2,20 +2,19 @@
 
 use std::{pin::pin, sync::Arc, time::Duration};
 
+use snake_game::{Effect, RoomGame, refusal::Refusal};
 use snake_shared::wire::ServerMessage;
+use snake_store::{Change, Fault};
 use tokio::{sync::oneshot, time::Instant};
 
 use super::{Room, unsaved::Unsaved};
 use crate::{
-    game::{Effect, RoomGame},
-    refusal::Refusal,
     room::{
         audience::AudienceMessage,
         handle::RoomMessage,
         request::{Request, RoomReply},
         rows, waiter,
     },
-    store::{Change, Fault},
     time,
 };
 

@@ -1,9 +1,8 @@
 //! A room's write-behind buffer.
 
+use snake_game::RoomGame;
 use snake_shared::wire::{ServerMessage, Step};
 use tokio::time::Instant;
-
-use crate::game::RoomGame;
 
 /// Bounds the size of a write, since every room's writes queue behind it.
 const MAX_TURNS: usize = 512;

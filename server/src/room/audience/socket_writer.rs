@@ -3,13 +3,13 @@
 use std::{fmt::Display, io::ErrorKind};
 
 use parking_lot::Mutex;
+use snake_game::refusal::Refusal;
 use snake_shared::wire::ServerMessage;
 use socket2::SockRef;
 use tokio::{net::TcpStream, sync::Notify};
 use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::frames;
-use crate::refusal::Refusal;
 
 /// With this much unsent, a viewer is sent no broadcasts, and gets the whole state when it catches up.
 const BEHIND_BYTES: usize = 16 * 1024;

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use snake_shared::wire::WallPage;
 
 pub use self::{paging::Paging, sight::Sight};
-use crate::game::RoomGame;
+use snake_game::RoomGame;
 
 type Latest = Arc<Mutex<Arc<Sight>>>;
 

@@ -2,13 +2,14 @@
 
 use std::{borrow::Cow, cmp::Reverse, sync::OnceLock, time::Duration};
 
+use snake_game::RoomGame;
 use snake_shared::wire::{
     LiveRoom, Player, PlayerKind, RoomState, Status, WallBoard, WallMessage, WallSnake,
 };
 use tokio::time::Instant;
 
 use super::Paging;
-use crate::{game::RoomGame, room::audience::frames};
+use crate::room::audience::frames;
 
 /// A game that has made no step for longer is less worth watching than any that has.
 const STALL: Duration = Duration::from_secs(10);

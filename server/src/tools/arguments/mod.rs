@@ -8,8 +8,7 @@ pub mod loose;
 pub mod slips;
 
 use serde_json::{Map, Value};
-
-use crate::refusal::{Refusal, excerpt};
+use snake_game::refusal::{Refusal, excerpt};
 
 /// A call's arguments, as they came.
 pub type Given = Map<String, Value>;
@@ -42,7 +41,7 @@ macro_rules! arguments {
             fn read(
                 _tool: &str,
                 _given: &$crate::tools::arguments::Given,
-            ) -> Result<Self, $crate::refusal::Refusal> {
+            ) -> Result<Self, snake_game::refusal::Refusal> {
                 Ok(Self {$(
                     $field: $crate::tools::arguments::read_field::<$kind, $type>(
                         _tool,

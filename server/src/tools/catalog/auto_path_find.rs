@@ -1,8 +1,8 @@
 //! `auto_path_find`.
 
+use snake_game::{Command, MAX_TICK_MS, refusal::Refusal};
+
 use crate::{
-    game::{Command, MAX_TICK_MS},
-    refusal::Refusal,
     relay::Relay,
     room::Request,
     tools::{

@@ -1,8 +1,8 @@
 //! `end_game`.
 
+use snake_game::{Command, refusal::Refusal};
+
 use crate::{
-    game::Command,
-    refusal::Refusal,
     relay::Relay,
     room::Request,
     tools::{

@@ -1,7 +1,8 @@
 //! `get_state`.
 
+use snake_game::refusal::Refusal;
+
 use crate::{
-    refusal::Refusal,
     relay::Relay,
     room::Request,
     tools::{

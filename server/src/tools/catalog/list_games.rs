@@ -1,15 +1,15 @@
 //! `list_games`.
 
 use serde_json::{Value, json};
+use snake_game::refusal::Refusal;
 use snake_shared::{
     text::{RoomName, player_name},
     wire::LiveRoom,
 };
+use snake_store::Selection;
 
 use crate::{
-    refusal::Refusal,
     relay::{Links, Relay},
-    store::Selection,
     tools::{
         arguments::{
             Kind, arguments,

@@ -1,13 +1,12 @@
 //! `start_match` and `join_match`.
 
+use snake_game::{Command, MatchSetup, TURN_TIMEOUTS_S, refusal::Refusal};
 use snake_shared::{
     engine::{ARENA_MIN_SIDE, ARENA_SEATS, Seed, Size},
     text::player_name,
 };
 
 use crate::{
-    game::{Command, MatchSetup, TURN_TIMEOUTS_S},
-    refusal::Refusal,
     relay::Relay,
     room::Request,
     tools::{

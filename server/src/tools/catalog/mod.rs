@@ -12,9 +12,9 @@ mod wait_for;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+use snake_game::refusal::{Refusal, excerpt};
 
 use super::definition::{Spec, Tool};
-use crate::refusal::{Refusal, excerpt};
 
 impl Tool {
     pub const ALL: &[Self] = &[

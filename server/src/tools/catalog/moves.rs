@@ -1,10 +1,9 @@
 //! `move_step` and `move_path`.
 
+use snake_game::{Command, refusal::Refusal};
 use snake_shared::{engine::Direction, text};
 
 use crate::{
-    game::Command,
-    refusal::Refusal,
     relay::Relay,
     room::{Request, Wait},
     tools::{

@@ -1,9 +1,9 @@
 //! `review_game`.
 
+use snake_game::refusal::Refusal;
 use snake_shared::text::RoomName;
 
 use crate::{
-    refusal::Refusal,
     relay::{Links, Relay},
     tools::{
         arguments::{arguments, kinds::Text},

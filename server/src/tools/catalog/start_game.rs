@@ -1,15 +1,14 @@
 //! `start_game`.
 
 use serde_json::Value;
+use snake_game::{Command, Opening, refusal::Refusal};
 use snake_shared::{
     engine::{Seed, Size},
-    puzzle::LAST_NUMBER,
     text::player_name,
 };
+use snake_solver::puzzle::LAST_NUMBER;
 
 use crate::{
-    game::{Command, Opening},
-    refusal::Refusal,
     relay::Relay,
     room::Request,
     tools::{

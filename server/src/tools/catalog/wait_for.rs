@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use snake_game::refusal::Refusal;
 
 use crate::{
-    refusal::Refusal,
     relay::Relay,
     room::{Request, Wait},
     tools::{

@@ -10,9 +10,10 @@ use snake_shared::{
     engine::{EndReason, Rules},
     wire::{LiveRoom, Player, Ranking, RatingEntry, Status},
 };
+use snake_store::FoundGame;
 
 use super::prose::ending;
-use crate::{relay::Links, store::FoundGame};
+use crate::relay::Links;
 
 #[skip_serializing_none]
 #[derive(Default, Serialize, JsonSchema)]

@@ -18,7 +18,7 @@ pub use self::{
     review::GameReview,
     structured::{StructuredContent, View},
 };
-use crate::refusal::Refusal;
+use snake_game::refusal::Refusal;
 
 /// A result in both its forms, because some clients show the model only one.
 #[derive(Debug, Serialize, Deserialize)]
@@ -64,8 +64,8 @@ impl ToolResult {
     }
 
     pub(super) async fn add_picture(&mut self, game: Game) {
-        self.text = format!("{}\n{}", self.text, snake_picture::legend(&game));
-        let draw = move || BASE64_STANDARD.encode(snake_picture::labelled_png(&game));
+        self.text = format!("{}\n{}", self.text, snake_render::legend(&game));
+        let draw = move || BASE64_STANDARD.encode(snake_render::labelled_png(&game));
         self.png = tokio::task::spawn_blocking(draw).await.ok();
     }
 }

@@ -1,12 +1,13 @@
 //! What a call did that its caller may not have expected, in sentences.
 
+use snake_game::StoppedGame;
 use snake_shared::{
-    puzzle::depth_of,
     record::{MAX_TEXT_BYTES, MAX_TURNS},
     wire::{Player, PlayerKind},
 };
+use snake_solver::puzzle::depth_of;
 
-use crate::{game::StoppedGame, room::RoomReply};
+use crate::room::RoomReply;
 
 const OWN_ROOM: &str = "If that game was not yours, pass a `room` of your own from now on.";
 

@@ -2,8 +2,8 @@
 
 use std::fmt::{Result, Write};
 
+use snake_render::drawing::{letter, list, write_board, write_cells};
 use snake_shared::{
-    drawing::{letter, list, write_board, write_cells},
     engine::{Cause, EndReason, Rules},
     wire::{AutopilotState, Problem, Status},
 };

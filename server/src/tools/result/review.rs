@@ -5,19 +5,17 @@ use std::{collections::VecDeque, fmt};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
+use snake_game::refusal::Refusal;
+use snake_render::drawing::{self, list, write_board};
 use snake_shared::{
-    drawing::{self, list, write_board},
     engine::{Cell, Direction, EndReason, Game},
-    review::{Elimination, Review, Verdict},
     text::{count, player_name},
     wire::Player,
 };
+use snake_solver::review::{Elimination, Review, Verdict};
 
 use super::prose::{elimination, ending};
-use crate::{
-    refusal::Refusal,
-    relay::{Links, Relay, Requester, ReviewedGame},
-};
+use crate::relay::{Links, Relay, Requester, ReviewedGame};
 
 /// Of an escape, in the text. On a large board it can have over a thousand.
 const LISTED_STEPS: usize = 100;

@@ -8,14 +8,15 @@ use std::collections::VecDeque;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
+use snake_game::refusal::Refusal;
+use snake_render::drawing;
 use snake_shared::{
-    drawing,
     engine::{Cause, Cell, Direction, EndReason, Game, Rules, Seed},
     wire::{Arena, AutopilotState, Player, PlayerKind, Problem, RoomState, Status},
 };
 
 use super::notices;
-use crate::{refusal::Refusal, relay::Links, room::RoomReply};
+use crate::{relay::Links, room::RoomReply};
 
 /// How much of the state a result shows.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

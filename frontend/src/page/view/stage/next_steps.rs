@@ -1,14 +1,17 @@
 //! The buttons on the board's card: what a person can do next.
 
-use crate::model::{Action, Match, Phase, Play, Screen};
-use snake_shared::{bots::BuiltInBot, engine::EndReason};
+use snake_shared::engine::EndReason;
+use snake_solver::bots::BuiltInBot;
 use yew::prelude::*;
 
 use super::result::{NameRequest, Place, Verdict};
-use crate::page::{
-    browser::address,
-    context::{Message, use_model, use_onclick, use_phrases},
-    view::widgets::{Button, Hint, Icon, IconButton, PageLink, Shape, Text},
+use crate::{
+    model::{Action, Match, Phase, Play, Screen},
+    page::{
+        browser::address,
+        context::{Message, use_model, use_onclick, use_phrases},
+        view::widgets::{Button, Hint, Icon, IconButton, PageLink, Shape, Text},
+    },
 };
 
 #[component]

@@ -1,0 +1,71 @@
+//! The hooks through which a caller limits and records what its requests cost.
+//!
+//! They see every attempt, including retries and those that fail, since a provider may bill any.
+
+use super::tokens::Tokens;
+
+/// The most that one attempt could take.
+pub struct Demand {
+    /// An upper bound on the input tokens.
+    pub input: u64,
+    pub output: OutputDemand,
+    /// Whether an earlier attempt has failed.
+    pub is_retry: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum OutputDemand {
+    /// The user has set the limit on a reply's tokens.
+    Fixed(u32),
+    /// The meter may choose a limit in this range. `most` is the provider's own, if it is known.
+    Open { least: u32, most: Option<u32> },
+}
+
+#[expect(
+    async_fn_in_trait,
+    reason = "callers run requests on one thread, and need no `Send` bound"
+)]
+pub trait Meter {
+    type Permit: Permit;
+
+    /// Waits until an attempt may be sent.
+    ///
+    /// # Errors
+    ///
+    /// If it must not be sent at all.
+    async fn admit(&self, demand: Demand) -> anyhow::Result<Self::Permit>;
+}
+
+/// Permission to send one attempt. If it is dropped without [`Self::settle`], the provider may bill
+/// more than it has counted.
+pub trait Permit {
+    /// The limit that the meter has chosen for an [`OutputDemand::Open`], if it needs one.
+    fn output_limit(&self) -> Option<u32>;
+
+    /// Records the provider's count so far, which replaces any earlier one.
+    fn count(&mut self, tokens: Tokens);
+
+    /// Records that the count is final.
+    fn settle(&mut self);
+}
+
+/// Admits every attempt, and records nothing.
+pub struct Unmetered;
+
+impl Meter for Unmetered {
+    type Permit = Self;
+
+    async fn admit(&self, _: Demand) -> anyhow::Result<Self> {
+        Ok(Self)
+    }
+}
+
+impl Permit for Unmetered {
+    fn output_limit(&self) -> Option<u32> {
+        None
+    }
+
+    fn count(&mut self, _: Tokens) {}
+
+    fn settle(&mut self) {}
+}

@@ -1,0 +1,144 @@
+//! Taking over 20×20 games from other players. The argument is the count of positions a player.
+//!
+//! A position counts as saved once the autopilot is safe, from where it cannot lose.
+
+mod support;
+
+use snake_shared::engine::{Direction, Game, Rng, Seed, Size};
+use snake_solver::{
+    autopilot::{self, Autopilot},
+    bots::Bot,
+};
+use support::Sample;
+
+/// A careful player can chase its tail for ever.
+const MAX_TURNS: u32 = 20_000;
+
+/// How a player moves, and when its games are taken over.
+struct Source {
+    name: &'static str,
+    random_percent: usize,
+    /// Whether it prefers moves that keep the tail in reach.
+    is_careful: bool,
+    moment: Moment,
+}
+
+enum Moment {
+    /// A few steps after a length drawn from this range, if the player gets that far.
+    Length(usize, usize),
+    /// This many steps before the player dies.
+    BeforeDeath(usize),
+}
+
+const fn source(
+    name: &'static str,
+    random_percent: usize,
+    is_careful: bool,
+    moment: Moment,
+) -> Source {
+    Source { name, random_percent, is_careful, moment }
+}
+
+const SOURCES: [Source; 6] = [
+    source("Greedy", 0, false, Moment::Length(4, 100)),
+    source("Half random", 50, false, Moment::Length(4, 100)),
+    source("Careful greedy", 0, true, Moment::Length(4, 100)),
+    source("Careful, half random", 50, true, Moment::Length(4, 100)),
+    source("Careful greedy", 0, true, Moment::Length(101, 250)),
+    source("Greedy, 8 steps before it dies", 0, false, Moment::BeforeDeath(8)),
+];
+
+fn main() {
+    let count = support::arguments().first().map_or(500, |word| word.parse().expect("a count"));
+    println!(
+        "| Player | Mean length | Longest | Saved, tail in reach | Saved, others | Steps until safe | Slowest plan, ms |"
+    );
+    println!("{}|", "|---".repeat(7));
+    for source in SOURCES {
+        let [mut lengths, mut steps, mut plans]: [Sample; 3] = Default::default();
+        let (mut tried, mut saved) = ([0; 2], [0; 2]);
+        let seeds = (0..).map(Seed::from_bits);
+        for (seed, game) in seeds.filter_map(|s| Some((s, source.position(s)?))).take(count) {
+            let kind = usize::from(!reaches_tail(&game));
+            tried[kind] += 1;
+            lengths.0.push(game.snakes[0].body.len() as f64);
+            if let Some(taken) = steps_until_safe(seed, game, &mut plans) {
+                saved[kind] += 1;
+                steps.0.push(taken.into());
+            }
+        }
+        let [in_reach, others] = [0, 1].map(|kind| format!("{} of {}", saved[kind], tried[kind]));
+        let (name, mean, longest, slowest) =
+            (source.name, lengths.mean(), lengths.max(), plans.max());
+        println!(
+            "| {name} | {mean:.0} | {longest} | {in_reach} | {others} | {steps:.0} | {slowest:.1} |"
+        );
+    }
+}
+
+impl Source {
+    fn position(&self, seed: Seed) -> Option<Game> {
+        let (mut rng, mut luck) = (Rng::new(seed.get()), Rng::new(!seed.get()));
+        let play = |game: &Game| {
+            let mut next = game.clone();
+            seed.play(&mut next, &[self.choose(game, &mut rng)]).unwrap();
+            Some(next).filter(|next| !next.is_over() && next.turn < MAX_TURNS)
+        };
+        let positions = std::iter::successors(Some(seed.classic(Size::STANDARD)), play);
+        match self.moment {
+            Moment::Length(from, to) => {
+                let length = from + luck.below(to - from + 1);
+                let mut long = positions.skip_while(|game| game.snakes[0].body.len() < length);
+                long.nth(luck.below(10)).filter(|game| game.snakes[0].body.len() <= to)
+            }
+            Moment::BeforeDeath(steps) => {
+                positions.collect::<Vec<_>>().into_iter().nth_back(steps - 1)
+            }
+        }
+    }
+
+    fn choose(&self, game: &Game, rng: &mut Rng) -> Direction {
+        let bot = if rng.below(100) < self.random_percent { Bot::Random } else { Bot::Greedy };
+        let wanted = bot.choose(game, 0, rng);
+        let keeps_tail = |&direction: &Direction| {
+            let mut next = game.clone();
+            next.step(&[direction]).is_ok() && !next.is_over() && reaches_tail(&next)
+        };
+        if !self.is_careful || keeps_tail(&wanted) {
+            return wanted;
+        }
+        let others: Vec<_> = Direction::ALL.into_iter().filter(keeps_tail).collect();
+        rng.pick(&others).unwrap_or(wanted)
+    }
+}
+
+/// Whether a path of one or more free cells leads from the head to the tail.
+fn reaches_tail(game: &Game) -> bool {
+    let (size, body) = (game.size, &game.snakes[0].body);
+    let mut taken = vec![false; size.area()];
+    body.iter().for_each(|&cell| taken[size.index(cell)] = true);
+    let mut stack = vec![body[0]];
+    while let Some(cell) = stack.pop() {
+        if cell != body[0] && cell.distance(body[body.len() - 1]) == 1 {
+            return true;
+        }
+        let around = Direction::ALL.into_iter().filter_map(|way| size.step(cell, way));
+        stack.extend(around.filter(|&next| !std::mem::replace(&mut taken[size.index(next)], true)));
+    }
+    false
+}
+
+fn steps_until_safe(seed: Seed, mut game: Game, plans: &mut Sample) -> Option<u32> {
+    let (start, mut autopilot) = (game.turn, Autopilot::default());
+    while !autopilot::is_safe(&game) {
+        let moves = plans.time(|| autopilot.plan(&game)).moves;
+        if moves.is_empty() {
+            return None;
+        }
+        for direction in moves {
+            seed.play(&mut game, &[direction]).unwrap();
+        }
+        assert!(game.snakes[0].is_alive(), "seed {seed} died");
+    }
+    Some(game.turn - start)
+}

@@ -1,0 +1,140 @@
+//! The board as one-way streets.
+//!
+//! Rows and columns run in alternate directions, which makes every cell part of two rings: its own
+//! 2×2 block, and the ring that turns the other way between four blocks. The border is one long
+//! ring of the second kind. Each exit of a cell follows one of its rings and enters a new one of
+//! the other kind.
+
+use std::{collections::VecDeque, mem};
+
+use snake_shared::engine::{Cell, Direction, Size};
+
+/// A cell's number, as [`Size::index`] gives it.
+pub type Node = u16;
+
+/// A step along one ring.
+#[derive(Clone, Copy, Default)]
+pub struct Exit {
+    pub to: Node,
+    /// The ring that the step follows.
+    pub along: u16,
+    /// The other ring of `to`, or one that is never visited where the cell has no other exit.
+    pub enters: u16,
+}
+
+pub struct Streets {
+    pub size: Size,
+    /// The exits of each cell: round its block, then across. Along a wall the two may coincide.
+    exits: Vec<[Exit; 2]>,
+    pub ring_count: usize,
+    /// With two odd sides no cycle covers the board: the centre of the last block has no street.
+    /// It stands in for the board's corner, which has the same way in and out.
+    twins: Option<(Cell, Cell)>,
+}
+
+impl Streets {
+    pub fn new(size: Size, clockwise: bool) -> Self {
+        let (width, height) = (size.width(), size.height());
+        let twins = (width % 2 == 1 && height % 2 == 1)
+            .then(|| (Cell::new(width - 2, height - 2), Cell::new(width - 1, height - 1)));
+        let exits = vec![[Exit::default(); 2]; size.area()];
+        let mut streets = Self { size, exits, ring_count: 0, twins };
+        let mut other_ring = vec![[0; 2]; size.area()];
+        for (kind, mut cells) in clockwise_rings(size) {
+            if !clockwise {
+                cells.reverse();
+            }
+            let along = streets.ring_count as u16;
+            streets.ring_count += 1;
+            for (place, &cell) in cells.iter().enumerate() {
+                let to = streets.node(cells[(place + 1) % cells.len()]);
+                streets.exits[size.index(cell)][kind] = Exit { to, along, enters: 0 };
+                other_ring[size.index(cell)][1 - kind] = along;
+            }
+        }
+        let unvisited = streets.ring_count as u16;
+        streets.ring_count += 1;
+        for exits in &mut streets.exits {
+            let is_fork = exits[0].to != exits[1].to;
+            for (kind, exit) in exits.iter_mut().enumerate() {
+                let entered = other_ring[usize::from(exit.to)][kind];
+                exit.enters = if is_fork { entered } else { unvisited };
+            }
+        }
+        streets
+    }
+
+    /// How many cells a full cycle has.
+    pub fn cycle_length(&self) -> usize {
+        self.size.area() - usize::from(self.twins.is_some())
+    }
+
+    pub fn node(&self, cell: Cell) -> Node {
+        let twin = self.twins.filter(|&(centre, _)| centre == cell);
+        self.size.index(twin.map_or(cell, |(_, corner)| corner)) as Node
+    }
+
+    pub fn exits(&self, node: Node) -> [Exit; 2] {
+        self.exits[usize::from(node)]
+    }
+
+    /// The exit that leads `from` one cell `to` another, unless that is against the traffic.
+    pub fn exit(&self, from: Node, to: Node) -> Option<Exit> {
+        let exits = self.exits(from);
+        Some(exits[usize::from(exits[1].to == to)]).filter(|exit| exit.to == to)
+    }
+
+    /// Whether every step of `body`, given head first, was taken along a street.
+    pub fn carries(&self, body: &VecDeque<Cell>) -> bool {
+        let nodes = body.iter().map(|&cell| self.node(cell));
+        nodes.clone().skip(1).zip(nodes).all(|(from, to)| self.exit(from, to).is_some())
+    }
+
+    /// The moves from `head` along `route`, which takes the corner's twin if `food` is there.
+    pub fn moves(&self, mut head: Cell, route: &[Node], food: Cell) -> Vec<Direction> {
+        let width = Node::from(self.size.width());
+        let cells = route.iter().map(|&node| match node == self.node(food) {
+            true => food,
+            false => Cell::new((node % width) as u8, (node / width) as u8),
+        });
+        cells.map_while(|cell| mem::replace(&mut head, cell).direction_to(cell)).collect()
+    }
+}
+
+/// Every ring in driving order, with its kind: 0 for a block, 1 for one between blocks.
+fn clockwise_rings(size: Size) -> Vec<(usize, Vec<Cell>)> {
+    let (width, height) = (size.width(), size.height());
+    let (right, bottom) = (width / 2 * 2 - 1, height / 2 * 2 - 1);
+    let mut rings = Vec::new();
+    for y in 0..bottom {
+        for x in (y % 2..right).step_by(2) {
+            // An odd side makes the last blocks three cells across.
+            let x_end = if x + 1 == right { width - 1 } else { x + 1 };
+            let y_end = if y + 1 == bottom { height - 1 } else { y + 1 };
+            let mut cells = rectangle((x, y), (x_end, y_end));
+            if y % 2 == 1 {
+                cells.reverse();
+            }
+            rings.push((usize::from(y % 2), cells));
+            // Where two such blocks meet, their middle cells make a ring of two.
+            if x_end > x + 1 && y > 0 {
+                rings.push((1, vec![Cell::new(x + 1, y - 1), Cell::new(x + 1, y)]));
+            }
+            if y_end > y + 1 && x > 0 {
+                rings.push((1, vec![Cell::new(x - 1, y + 1), Cell::new(x, y + 1)]));
+            }
+        }
+    }
+    rings.push((1, rectangle((0, 0), (width - 1, height - 1))));
+    rings
+}
+
+/// The outline of a rectangle, clockwise from its top left corner.
+fn rectangle((left, top): (u8, u8), (right, bottom): (u8, u8)) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    (left..right).for_each(|x| cells.push(Cell::new(x, top)));
+    (top..bottom).for_each(|y| cells.push(Cell::new(right, y)));
+    (left..right).rev().for_each(|x| cells.push(Cell::new(x + 1, bottom)));
+    (top..bottom).rev().for_each(|y| cells.push(Cell::new(left, y + 1)));
+    cells
+}

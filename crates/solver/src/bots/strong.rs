@@ -1,0 +1,140 @@
+//! The `strong` bot: alpha-beta search that assumes the worst of the nearest rivals.
+
+use snake_shared::engine::{Direction, Game};
+
+use super::{
+    moves::{greediest, keep_best, open_moves},
+    territory::Territory,
+};
+
+/// The effort for one move, in cells looked at. A position costs its board and its bodies.
+const WORK: usize = 300_000;
+const MAX_DEPTH: u32 = 16;
+/// Each rival that is searched triples the work. The others are taken to play greedily.
+const SEARCHED_RIVALS: usize = 3;
+
+const WIN: i32 = 1_000_000;
+/// Dying with the last rival: better than losing, and worse than any life.
+const DRAW: i32 = -WIN / 2;
+
+/// Keeps the move that the deepest finished search prefers, with any that tie with it.
+pub fn keep_strongest(game: &Game, seat: usize, moves: &mut Vec<Direction>) {
+    let mut search = Search { seat, work_left: WORK };
+    let mut ranked: Vec<_> = moves.iter().map(|&direction| (direction, 0)).collect();
+    for depth in 1..=MAX_DEPTH {
+        let Some(deeper) = search.rank(game, &ranked, depth) else { break };
+        ranked = deeper;
+        if ranked.get(1).is_none_or(|&(_, runner_up)| runner_up <= DRAW) {
+            break;
+        }
+    }
+    keep_best(moves, |direction| ranked.iter().find(|rank| rank.0 == direction).map(|rank| rank.1));
+}
+
+/// The look-ahead of the `strong` bot. Each method returns `None` once the work has run out.
+struct Search {
+    seat: usize,
+    work_left: usize,
+}
+
+impl Search {
+    /// The moves with their values, best first. A worse move's value is only an upper bound.
+    fn rank(
+        &mut self,
+        game: &Game,
+        previous: &[(Direction, i32)],
+        depth: u32,
+    ) -> Option<Vec<(Direction, i32)>> {
+        let mut best = i32::MIN + 1;
+        let mut ranked = Vec::new();
+        for &(direction, _) in previous {
+            let value = self.worst_reply(game, direction, depth, best - 1, i32::MAX)?;
+            best = best.max(value);
+            ranked.push((direction, value));
+        }
+        ranked.sort_by_key(|&(_, value)| -value);
+        Some(ranked)
+    }
+
+    fn best_move(&mut self, game: &Game, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
+        // A later death leaves the rivals more chances to go wrong, and an earlier win fewer.
+        let turn = game.turn as i32;
+        if !game.snakes[self.seat].is_alive() {
+            return Some(if game.living().count() == 0 { DRAW - 1 } else { turn - WIN });
+        }
+        if game.is_over() {
+            return Some(match game.winner() {
+                Some(seat) if seat != self.seat => turn - WIN,
+                None if game.snakes.len() > 1 => DRAW,
+                _ => WIN - turn,
+            });
+        }
+        if depth == 0 {
+            return Some(Territory::of(game).value_for(game, self.seat));
+        }
+        let mut best = i32::MIN;
+        for direction in moves_or_straight(game, self.seat) {
+            best = best.max(self.worst_reply(game, direction, depth, alpha, beta)?);
+            alpha = alpha.max(best);
+            if alpha >= beta {
+                break;
+            }
+        }
+        Some(best)
+    }
+
+    fn worst_reply(
+        &mut self,
+        game: &Game,
+        direction: Direction,
+        depth: u32,
+        alpha: i32,
+        mut beta: i32,
+    ) -> Option<i32> {
+        let bodies: usize = game.snakes.iter().map(|snake| snake.body.len()).sum();
+        let cost = game.size.area() + game.snakes.len() * (bodies + game.food.len());
+        let mut worst = i32::MAX;
+        for turn in self.turns(game, direction, depth) {
+            self.work_left = self.work_left.checked_sub(cost)?;
+            let mut next = game.clone();
+            next.step(&turn).ok()?;
+            worst = worst.min(self.best_move(&next, depth - 1, alpha, beta)?);
+            beta = beta.min(worst);
+            if alpha >= beta {
+                break;
+            }
+        }
+        Some(worst)
+    }
+
+    /// Our move with every reply of the rivals that could meet us within `depth` turns.
+    fn turns(&self, game: &Game, direction: Direction, depth: u32) -> Vec<Vec<Direction>> {
+        let head = game.snakes[self.seat].head();
+        let mut rivals: Vec<_> = game
+            .living()
+            .filter(|&(seat, _)| seat != self.seat)
+            .map(|(seat, rival)| (rival.head().distance(head), seat))
+            .collect();
+        rivals.sort_unstable();
+        let mut turns = vec![vec![direction; game.snakes.len()]];
+        for (rank, (distance, seat)) in rivals.into_iter().enumerate() {
+            let mut replies = moves_or_straight(game, seat);
+            if rank >= SEARCHED_RIVALS || distance > 2 * depth + 2 {
+                greediest(game, seat, &mut replies);
+                replies.truncate(1);
+            }
+            let with = |turn: &Vec<_>, reply| {
+                let mut turn = turn.clone();
+                turn[seat] = reply;
+                turn
+            };
+            turns = replies.iter().flat_map(|&r| turns.iter().map(move |t| with(t, r))).collect();
+        }
+        turns
+    }
+}
+
+fn moves_or_straight(game: &Game, seat: usize) -> Vec<Direction> {
+    let moves = open_moves(game, seat);
+    if moves.is_empty() { vec![game.snakes[seat].direction] } else { moves }
+}

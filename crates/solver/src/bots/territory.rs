@@ -1,0 +1,79 @@
+//! The value of a position: who gets to which cells first.
+
+use std::{cmp::Reverse, collections::VecDeque};
+
+use snake_shared::engine::{Direction, Game};
+
+// Values are in steps toward food.
+const PER_SEGMENT: i32 = 60;
+/// For owning the whole board.
+const PER_BOARD: i32 = 400;
+/// For each cell by which a snake's territory is smaller than its body.
+const PER_CELL_SHORT: i32 = 40;
+const STARVING: i32 = 2000;
+/// A lead in length beyond this wins no more collisions and only takes up room.
+const USEFUL_LEAD: i32 = 4;
+
+/// Each seat's share of the board.
+pub struct Territory(Vec<Share>);
+
+#[derive(Clone, Copy, Default)]
+struct Share {
+    cells: i32,
+    steps_to_food: Option<i32>,
+}
+
+impl Territory {
+    /// Floods from all heads at once, through cells that the tails will have left.
+    pub fn of(game: &Game) -> Self {
+        const CLAIMED: i32 = i32::MAX;
+        let size = game.size;
+        let mut free_after = vec![0; size.area()];
+        for (_, snake) in game.living() {
+            for (steps, &cell) in (1..).zip(snake.body.iter().rev()) {
+                free_after[size.index(cell)] = steps;
+            }
+        }
+        let mut has_food = vec![false; size.area()];
+        for &food in &game.food {
+            has_food[size.index(food)] = true;
+        }
+        // The longer snake wins a cell that two reach together, so it goes first.
+        let mut heads: Vec<_> = game.living().map(|(seat, s)| (seat, s.head(), 0)).collect();
+        heads.sort_by_key(|&(seat, ..)| Reverse(game.snakes[seat].body.len()));
+        let mut queue = VecDeque::from(heads);
+        let mut shares = vec![Share::default(); game.snakes.len()];
+        while let Some((seat, cell, steps)) = queue.pop_front() {
+            shares[seat].cells += 1;
+            if has_food[size.index(cell)] {
+                shares[seat].steps_to_food.get_or_insert(steps);
+            }
+            for next in Direction::ALL.into_iter().filter_map(|way| size.step(cell, way)) {
+                if free_after[size.index(next)] <= steps + 1 {
+                    free_after[size.index(next)] = CLAIMED;
+                    queue.push_back((seat, next, steps + 1));
+                }
+            }
+        }
+        Self(shares)
+    }
+
+    pub fn value_for(&self, game: &Game, seat: usize) -> i32 {
+        let (snake, share) = (&game.snakes[seat], self.0[seat]);
+        let length = snake.body.len() as i32;
+        let rivals = game.living().filter(|&(other, _)| other != seat);
+        let lead = match rivals.map(|(_, rival)| rival.body.len() as i32).max() {
+            Some(longest) => (length - longest).min(USEFUL_LEAD),
+            None => length,
+        };
+        let health = i32::from(snake.health);
+        let across = i32::from(game.size.width() + game.size.height()).min(PER_SEGMENT / 2);
+        let steps_to_food = share.steps_to_food.unwrap_or(across);
+        // Below this much health to spare, eating comes before space.
+        let hunger = (20 + steps_to_food - health).max(0);
+        PER_SEGMENT * lead + PER_BOARD * share.cells / game.size.area() as i32
+            - PER_CELL_SHORT * (length - share.cells).max(0)
+            - steps_to_food.min(across)
+            - STARVING * hunger / 100
+    }
+}

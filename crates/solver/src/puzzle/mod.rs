@@ -1,0 +1,73 @@
+//! Numbered puzzles: positions in which exactly one move lives.
+//!
+//! A number must give the same puzzle in every release, so nothing here may change its output.
+//! A position is chosen by what is true of it, and never by how soon the prover finds that out.
+
+mod moves;
+mod player;
+mod recipe;
+
+use snake_shared::engine::{Direction, Game, Rng, Seed, Size};
+
+use self::{
+    player::Player,
+    recipe::{Recipe, Solved},
+};
+
+/// The highest number. It fits the integers of every language and schema.
+pub const LAST_NUMBER: u32 = i32::MAX as u32;
+/// Depths rise by one from each number to the next, and begin again at each multiple of this.
+pub const DEPTHS: u32 = 20;
+const LEAST_DEPTH: u32 = 2;
+/// Of every puzzle's board.
+pub const SIDE: i64 = 10;
+/// Some recipes would take seconds to meet.
+const GAMES_PER_RECIPE: usize = 10;
+
+/// A position with two or three moves that do not die at once, of which all but one are lost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Puzzle {
+    pub number: u32,
+    /// On turn 0, with a score of 0.
+    pub position: Game,
+    /// Where food comes in a game that goes on from it.
+    pub seed: Seed,
+    /// The right move, and those after it that end safe.
+    pub escape: Vec<Direction>,
+    /// Each wrong move, and those after it that last longest.
+    pub traps: Vec<Vec<Direction>>,
+}
+
+impl Puzzle {
+    /// Plays games until one comes to a position that this number calls for.
+    pub fn numbered(number: u32) -> Self {
+        let mut rng = Rng::new(number.into());
+        let size = Size::new(SIDE, SIDE).unwrap_or(Size::STANDARD);
+        loop {
+            let recipe = Recipe::draw(depth_of(number), &mut rng);
+            for _ in 0..GAMES_PER_RECIPE {
+                let seed = Seed::from_bits(rng.next_u64());
+                let solved =
+                    Player { recipe: &recipe, seed, rng: &mut rng }.play(seed.classic(size));
+                if let Some(Solved { position, escape, traps }) = solved {
+                    return Self { number, position, seed, escape, traps };
+                }
+            }
+        }
+    }
+
+    pub fn answer(&self) -> Direction {
+        self.escape[0]
+    }
+
+    /// The most steps that a wrong answer can last, that move included.
+    pub fn depth(&self) -> u32 {
+        self.traps.iter().map(Vec::len).max().unwrap_or(0) as u32
+    }
+}
+
+/// The depth that the puzzle of this number has.
+pub const fn depth_of(number: u32) -> u32 {
+    LEAST_DEPTH + number % DEPTHS
+}

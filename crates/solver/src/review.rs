@@ -1,0 +1,190 @@
+//! Which move lost a finished game. `docs/reviews.md` defines the terms.
+
+use serde::{Deserialize, Serialize};
+use snake_shared::{
+    engine::{Cause, Direction, EndReason, Seed},
+    record::Record,
+    wire::Step,
+};
+
+use crate::{
+    history::History,
+    prover::{self, Judgement, Work},
+};
+
+/// For all the positions of one game. Each may take two thirds of what is left.
+const WORK_TO_JUDGE: usize = 12_000_000;
+const WORK_FOR_LONGEST_WALK: usize = 4_000_000;
+const WORK_FOR_LAST_POSITION: usize = 1_000_000;
+
+/// What was proved of a game. A field that was not proved is absent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Review {
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub verdict: Verdict,
+    /// The latest turn that was proved safe.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_safe_turn: Option<u32>,
+    /// The move that was made from there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub played: Option<Direction>,
+    /// The player's note for that move, or else their latest since the last food: a path has its
+    /// note on its first step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The turn on which that note was written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note_turn: Option<u32>,
+    /// Moves from there that win, or end in a position that the autopilot cannot lose.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
+    pub escape: Vec<Direction>,
+    /// The earliest turn that was proved lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lost_turn: Option<u32>,
+    /// The most steps that could still be made from there, the fatal one left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub survives: Option<u32>,
+    /// How each snake of a match died, in seat order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deaths: Vec<Elimination>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The position before the fatal step was safe.
+    Blunder,
+    /// One earlier move turned a safe position into a lost one.
+    Trapped,
+    /// The snake died, and no one move was proved to be the cause.
+    Unproved,
+    /// The snake did not die, though it may have been trapped; or the game was a match.
+    #[default]
+    None,
+}
+
+/// The death of one snake of a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Elimination {
+    pub snake: usize,
+    pub turn: u32,
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub cause: Cause,
+    /// The other snake in a collision.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<usize>,
+    /// Whether it missed that turn's deadline, and so went straight on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub missed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+impl Review {
+    /// Reviews a record that has been verified. `None` if its game is still running.
+    pub fn of(record: &Record) -> Option<Self> {
+        let (seed, end_reason) = record.seed.zip(record.result.end_reason)?;
+        Some(match History::of(record) {
+            Some(history) if end_reason.is_death() || ends_lost(&history, seed) => {
+                Self::of_loss(record, &history, seed)
+            }
+            Some(_) => Self::default(),
+            None => Self { deaths: eliminations(record), ..Self::default() },
+        })
+    }
+
+    /// Whether the move that was `played` is proved to have lost the game.
+    pub fn blames_a_move(&self) -> bool {
+        let next = self.last_safe_turn.map(|turn| turn + 1);
+        self.verdict == Verdict::Blunder || (next.is_some() && next == self.lost_turn)
+    }
+
+    fn of_loss(record: &Record, history: &History, seed: Seed) -> Self {
+        let mut review = Self::walk_back(history, seed);
+        review.verdict = match review.last_safe_turn.map(|turn| turn + 1) {
+            _ if !record.result.end_reason.is_some_and(EndReason::is_death) => Verdict::None,
+            Some(next) if next == record.result.turn => Verdict::Blunder,
+            Some(next) if review.lost_turn == Some(next) => Verdict::Trapped,
+            _ => Verdict::Unproved,
+        };
+        if let Some(turn) = review.last_safe_turn {
+            let steps = &record.turns[..=(turn - record.start.turn) as usize];
+            review.played = steps.last().map(|step| step.moves[0]);
+            let noted = latest_note(steps).map(|(age, text)| (text.to_owned(), turn - age));
+            (review.note, review.note_turn) = noted.unzip();
+        }
+        let lost = review.lost_turn.and_then(|turn| history.position(turn));
+        let work = &mut Work::new(WORK_FOR_LONGEST_WALK);
+        let walk = lost.and_then(|game| prover::longest_walk(&game, seed, work));
+        review.survives = walk.map(|moves| moves.len() as u32);
+        review
+    }
+
+    /// Judges one position after another, from the last, until one is safe.
+    fn walk_back(history: &History, seed: Seed) -> Self {
+        let (first, mut turn) = history.turns().into_inner();
+        let (mut review, mut work, mut stride) = (Self::default(), Work::new(WORK_TO_JUDGE), 1);
+        while let Some(game) = history.position(turn) {
+            match work.limited(work.left() / 3 * 2, |work| prover::judge(&game, seed, work)) {
+                Judgement::Safe(escape) => {
+                    return Self { last_safe_turn: Some(turn), escape, ..review };
+                }
+                Judgement::Lost => (review.lost_turn, stride) = (Some(turn), 1),
+                // The position before is likely to be as hard.
+                Judgement::Unknown => stride *= 2,
+            }
+            if turn == first {
+                break;
+            }
+            turn = turn.saturating_sub(stride).max(first);
+        }
+        review
+    }
+}
+
+/// Whether a game that was ended alive could not have gone on. One cell short of full is no loss,
+/// since the autopilot can promise no more where both sides are odd.
+fn ends_lost(history: &History, seed: Seed) -> bool {
+    history.position(*history.turns().end()).is_some_and(|game| {
+        game.snakes[0].body.len() + 1 < game.size.area()
+            && prover::judge(&game, seed, &mut Work::new(WORK_FOR_LAST_POSITION)) == Judgement::Lost
+    })
+}
+
+/// The last note of these steps, with its age in turns, unless a food or a new driver came since.
+fn latest_note(steps: &[Step]) -> Option<(u32, &str)> {
+    for (age, step) in (0..).zip(steps.iter().rev()) {
+        match step.notes.first() {
+            _ if age > 0 && step.food.is_some() => break,
+            Some(note) => return Some((age, &note.text)),
+            None if step.driver.is_some() => break,
+            None => {}
+        }
+    }
+    None
+}
+
+fn eliminations(record: &Record) -> Vec<Elimination> {
+    let mut game = record.start.clone();
+    record.turns.iter().for_each(|step| _ = step.apply(&mut game));
+    let deaths = game.snakes.iter().enumerate().filter_map(|(snake, it)| {
+        let death = it.death?;
+        let step = record.turns.get(death.turn.checked_sub(1)? as usize)?;
+        Some(Elimination {
+            snake,
+            turn: death.turn,
+            cause: death.cause,
+            by: death.by,
+            missed: step.missed.contains(&snake),
+            note: step.notes.iter().find(|it| it.snake == snake).map(|it| it.text.clone()),
+        })
+    });
+    deaths.collect()
+}

@@ -1,0 +1,154 @@
+//! The built-in bots.
+
+use proptest::prelude::*;
+use snake_shared::engine::{
+    Direction::{self, Down, Left, Right, Up},
+    Game, Rng, Rules, Seed,
+};
+use snake_solver::bots::{Bot, BuiltInBot};
+
+use crate::support::{Cells, cells, seeded, seeds, size, snake};
+
+const WEST: Cells = &[(2, 3), (1, 3), (0, 3)];
+
+fn arena(bodies: &[Cells], food: Cells) -> Game {
+    let snakes = bodies.iter().map(|body| snake(body)).collect();
+    Game::new(Rules::Arena, size(7, 7), snakes, cells(food))
+}
+
+/// Every move that `bot` makes for seat 0, given some luck.
+fn choices(bot: BuiltInBot, game: &Game) -> Vec<Direction> {
+    let made: Vec<_> = (0..12).map(|luck| bot.choose(game, 0, &mut Rng::new(luck))).collect();
+    Direction::ALL.into_iter().filter(|direction| made.contains(direction)).collect()
+}
+
+#[test]
+fn names_are_read_back() {
+    for &bot in BuiltInBot::ALL {
+        assert_eq!(BuiltInBot::from_name(&format!(" {} ", bot.name().to_uppercase())), Some(bot));
+    }
+    assert_eq!(BuiltInBot::from_name("clever"), None);
+}
+
+#[test]
+fn random_and_greedy_play_a_classic_game() {
+    let game = Game::new(Rules::Classic, size(7, 7), vec![snake(WEST)], cells(&[(5, 0)]));
+    assert_eq!(choices(BuiltInBot::Random, &game), [Up, Down, Right]);
+    assert_eq!(choices(BuiltInBot::Greedy, &game), [Up, Right]);
+}
+
+#[test]
+fn with_no_way_out_a_bot_goes_straight_on() {
+    let game = arena(&[&[(0, 0), (1, 0), (1, 1), (0, 1), (0, 2)], &[(5, 5); 3]], &[(3, 3)]);
+    for &bot in BuiltInBot::ALL {
+        assert_eq!(choices(bot, &game), [Left]);
+    }
+}
+
+#[test]
+fn strong_leaves_food_that_a_longer_snake_also_reaches() {
+    let game = arena(&[WEST, &[(4, 3), (5, 3), (6, 3), (6, 4)]], &[(3, 3)]);
+    assert_eq!(choices(BuiltInBot::Greedy, &game), [Right]);
+    assert!(!choices(BuiltInBot::Strong, &game).contains(&Right));
+}
+
+#[test]
+fn strong_leaves_food_in_a_dead_end() {
+    let hook: Cells = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5)];
+    let game = arena(&[hook, &[(5, 5); 3]], &[(1, 0)]);
+    assert_eq!(choices(BuiltInBot::Greedy, &game), [Left]);
+    assert_eq!(choices(BuiltInBot::Strong, &game), [Right]);
+}
+
+#[test]
+fn strong_takes_a_certain_kill() {
+    let game = arena(&[&[(1, 1), (2, 1), (3, 1), (4, 1)], &[(0, 0), (1, 0), (2, 0)]], &[(1, 2)]);
+    assert_eq!(choices(BuiltInBot::Strong, &game), [Left]);
+}
+
+#[test]
+fn careful_takes_food_only_where_it_has_room_and_no_rival_can_meet_it() {
+    let hook: Cells = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3)];
+    let classic =
+        |body, food| Game::new(Rules::Classic, size(7, 7), vec![snake(body)], cells(food));
+    let boxed_in: Cells = &[
+        (2, 0),
+        (2, 1),
+        (1, 1),
+        (0, 1),
+        (0, 2),
+        (1, 2),
+        (2, 2),
+        (3, 2),
+        (3, 1),
+        (4, 1),
+        (4, 0),
+        (5, 0),
+    ];
+    let rival: Cells = &[(4, 3), (5, 3), (6, 3), (6, 4)];
+    let cases: [(&str, Game, &[Direction]); 4] = [
+        ("an open board", classic(WEST, &[(5, 0)]), &[Up, Right]),
+        ("food in a dead end", classic(hook, &[(1, 0)]), &[Right]),
+        ("two dead ends", classic(boxed_in, &[(3, 0)]), &[Left]),
+        ("a longer rival", arena(&[WEST, rival], &[(3, 3)]), &[Up, Down]),
+    ];
+    for (case, game, expected) in cases {
+        assert_eq!(choices(BuiltInBot::Careful, &game), expected, "{case}");
+    }
+}
+
+/// How many of `duels` each of the two wins.
+fn wins(bots: [BuiltInBot; 2], side: u8, duels: u64) -> [usize; 2] {
+    let winner = |seed: Seed| {
+        let (mut game, mut rng) = (seed.arena(size(side, side), 2).unwrap(), Rng::new(0));
+        while !game.is_over() {
+            let moves = [0, 1].map(|seat| bots[seat].choose(&game, seat, &mut rng));
+            seed.play(&mut game, &moves).unwrap();
+        }
+        game.winner()
+    };
+    let winners: Vec<_> = (0..duels).map(Seed::from_bits).filter_map(winner).collect();
+    [0, 1].map(|seat| winners.iter().filter(|&&winner| winner == seat).count())
+}
+
+#[test]
+fn strong_beats_greedy_and_careful() {
+    for weaker in [BuiltInBot::Greedy, BuiltInBot::Careful] {
+        assert!(wins([BuiltInBot::Strong, weaker], 7, 6)[0] >= 5, "{weaker:?}");
+    }
+}
+
+#[test]
+fn careful_beats_greedy() {
+    let [careful, greedy] = wins([BuiltInBot::Careful, BuiltInBot::Greedy], 11, 100);
+    assert!(careful > 2 * greedy, "{careful} to {greedy}");
+}
+
+#[test]
+fn the_closed_list_names_the_same_bots() {
+    for bot in Bot::ALL {
+        let built_in = BuiltInBot::from_name(bot.name()).unwrap();
+        assert_eq!(format!("{bot:?}"), format!("{built_in:?}"));
+        assert_eq!(Bot::from_name(built_in.name()), Some(bot));
+    }
+    assert_eq!(Bot::from_name("careful"), None);
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn bots_never_reverse_or_die_by_choice(seed in seeds(), side in 7..=40u8, seats in 2..=8usize) {
+        let (mut game, mut rng) = (seed.arena(size(side, side), seats).unwrap(), Rng::new(0));
+        while !game.is_over() && game.turn < 15 {
+            let moves: Vec<_> =
+                (0..seats).map(|seat| BuiltInBot::ALL[seat % 4].choose(&game, seat, &mut rng)).collect();
+            for (seat, snake) in game.living() {
+                let safe = game.safe_moves(seat);
+                assert!(!snake.reverses(moves[seat]));
+                assert!(safe.is_empty() || safe.contains(&moves[seat]));
+            }
+            seed.play(&mut game, &moves).unwrap();
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The crate's tests, in one binary so that they link once.
+
+mod autopilot;
+mod bots;
+mod brute_force;
+mod history;
+mod prover;
+mod puzzles;
+mod recording;
+mod review;
+mod shortcuts;
+#[path = "../../../../shared/tests/suite/support.rs"]
+mod support;

@@ -1,0 +1,47 @@
+//! Classic games played into records.
+
+use snake_shared::{
+    engine::{Direction, EndReason, Game, Rng, Seed, Size},
+    record::{FORMAT, Outcome, POSITION_VERSION, Record, VERSION},
+    wire::Step,
+};
+use snake_solver::bots::BuiltInBot;
+
+/// A bot that refuses a food can circle it for ever.
+const MAX_TURNS: u32 = 100_000;
+
+/// Plays from `start` until the game is over, or `choose` gives no move and so stops it.
+pub fn record(
+    start: Game,
+    seed: Seed,
+    mut choose: impl FnMut(&Game) -> Option<Direction>,
+) -> Record {
+    let (mut game, mut turns) = (start.clone(), Vec::new());
+    while !game.is_over() {
+        let Some(step) = choose(&game) else {
+            game.end_reason = Some(EndReason::Stopped);
+            break;
+        };
+        let food = seed.play(&mut game, &[step]).unwrap();
+        turns.push(Step { moves: vec![step], food, ..Step::default() });
+    }
+    Record {
+        format: FORMAT.into(),
+        version: if start == seed.classic(start.size) { VERSION } else { POSITION_VERSION },
+        game_id: "played".into(),
+        room: "main".into(),
+        started_at: 0,
+        seed: Some(seed),
+        seed_chosen: true,
+        players: Vec::new(),
+        result: Outcome::of(&game),
+        start,
+        turns,
+    }
+}
+
+pub fn played_by(bot: BuiltInBot, size: Size, seed: Seed) -> Record {
+    let mut rng = Rng::new(!seed.get());
+    let choose = |game: &Game| (game.turn < MAX_TURNS).then(|| bot.choose(game, 0, &mut rng));
+    record(seed.classic(size), seed, choose)
+}

@@ -1,0 +1,62 @@
+//! Ways to answer a puzzle without looking ahead.
+
+use snake_shared::engine::{Direction, Game};
+use snake_solver::puzzle::Puzzle;
+
+/// The move with the most is chosen.
+type Merit = fn(&Game, Direction) -> i64;
+
+pub const ALL: [(&str, Merit); 8] = [
+    ("Any move that does not die at once", |_, _| 0),
+    ("Straight on", |game, step| (game.snakes[0].direction == step).into()),
+    ("Toward the food", |game, step| -food_distance(game, step)),
+    ("Away from the food", food_distance),
+    ("Toward the tail", |game, step| -tail_distance(game, step)),
+    ("The larger flood fill", |game, step| flood_fill(game, step, game)),
+    ("The larger flood fill, after the move", |game, step| {
+        flood_fill(game, step, &after(game, step))
+    }),
+    ("The smaller flood fill", |game, step| -flood_fill(game, step, game)),
+];
+
+/// The share of right answers, with ties broken evenly.
+pub fn share_solved(puzzles: &[Puzzle], merit: Merit) -> f64 {
+    let chance = |puzzle: &Puzzle| {
+        let merits =
+            puzzle.position.safe_moves(0).into_iter().map(|it| merit(&puzzle.position, it));
+        let own = merit(&puzzle.position, puzzle.answer());
+        let rivals = Vec::from_iter(merits.filter(|&other| other >= own));
+        if rivals.iter().all(|&other| other == own) { 1.0 / rivals.len() as f64 } else { 0.0 }
+    };
+    puzzles.iter().map(chance).sum::<f64>() / puzzles.len() as f64
+}
+
+fn after(game: &Game, step: Direction) -> Game {
+    let mut next = game.clone();
+    next.step(&[step]).unwrap();
+    next
+}
+
+fn food_distance(game: &Game, step: Direction) -> i64 {
+    after(game, step).snakes[0].head().distance(game.food[0]).into()
+}
+
+fn tail_distance(game: &Game, step: Direction) -> i64 {
+    let tail = *game.snakes[0].body.back().unwrap();
+    after(game, step).snakes[0].head().distance(tail).into()
+}
+
+/// The cells that can be reached by `step`, around the snake of `walls`.
+fn flood_fill(game: &Game, step: Direction, walls: &Game) -> i64 {
+    let mut reached = vec![after(game, step).snakes[0].head()];
+    let mut looked_from = 0;
+    while let Some(&cell) = reached.get(looked_from) {
+        for next in Direction::ALL.into_iter().filter_map(|it| game.size.step(cell, it)) {
+            if !reached.contains(&next) && !walls.snakes[0].body.contains(&next) {
+                reached.push(next);
+            }
+        }
+        looked_from += 1;
+    }
+    reached.len() as i64
+}

@@ -1,0 +1,8 @@
+//! Files, paths, terminal text, the wall clock and randomness.
+
+pub mod clock;
+pub mod columns;
+pub mod files;
+pub mod path;
+pub mod random;
+pub mod terminal;
