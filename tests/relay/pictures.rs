@@ -158,7 +158,8 @@ async fn a_picture_that_many_ask_for_at_once_is_drawn_once() {
 #[tokio::test]
 async fn a_link_has_a_title_and_a_picture_at_the_public_address() {
     let relay = Relay::with(&["--public-url", "https://snake.example/play"]).await;
-    let start = relay.call("start_game", json!({"room": "教室", "player": "\"><b>Ada"})).await;
+    let start =
+        relay.start_with_food_out_of_reach(json!({"room": "教室", "player": "\"><b>Ada"})).await;
     let moved = relay.call("move_step", json!({"room": "教室", "direction": "up"})).await;
     let id = start["game_id"].as_str().unwrap();
     let links = [

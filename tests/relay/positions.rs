@@ -46,6 +46,7 @@ async fn a_second_try_meets_the_same_food_and_is_saved_resumed_exported_and_unra
 #[tokio::test]
 async fn with_no_turn_a_second_try_starts_before_the_mistake() {
     let relay = Relay::start().await;
+    relay.start_with_food_out_of_reach(json!({})).await;
     let end = relay.call("move_path", json!({"directions": vec!["up"; 6]})).await;
     let again = relay.call("start_game", json!({"from_game": end["game_id"]})).await;
     assert_eq!((&again["turn"], &again["safe_moves"]), (&json!(5), &json!(["left", "right"])));

@@ -16,6 +16,7 @@ async fn notices(relay: &Relay, tool: &str, arguments: Value) -> String {
 #[tokio::test]
 async fn a_brief_result_lacks_only_the_board() {
     let relay = Relay::start().await;
+    relay.start_with_food_out_of_reach(json!({})).await;
     let mut full = relay.step("up").await;
     let brief = relay.result("get_state", json!({"view": " Brief"})).await;
     full.as_object_mut().unwrap().retain(|field, _| field != "board" && field != "legend");

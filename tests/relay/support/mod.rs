@@ -239,6 +239,17 @@ impl Api {
         self.call("get_state", json!({})).await
     }
 
+    /// Starts a classic game whose seed is random, and so ranked, but whose first food lies beyond
+    /// the 12×12 corner in which the snake starts. A test's fixed moves then cannot eat by chance.
+    pub async fn start_with_food_out_of_reach(&self, arguments: Value) -> Value {
+        loop {
+            let state = self.call("start_game", arguments.clone()).await;
+            if ["x", "y"].iter().all(|axis| state["food"][0][axis].as_u64().unwrap() >= 12) {
+                return state;
+            }
+        }
+    }
+
     pub async fn step(&self, direction: &str) -> Value {
         self.call("move_step", json!({"direction": direction})).await
     }
