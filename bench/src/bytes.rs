@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use snake_shared::engine::{Direction, Game, Seed, Size};
+use snake_shared::engine::{Direction, Position, Seed, Size};
 use snake_solver::autopilot::Autopilot;
 
 use crate::{
@@ -50,7 +50,7 @@ pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
 }
 
 /// Plays `game` on autopilot until the snake has `length` cells. Each path ends at one food.
-fn paths_to_length(game: &mut Game, length: usize) -> Result<Vec<Vec<Direction>>> {
+fn paths_to_length(game: &mut Position, length: usize) -> Result<Vec<Vec<Direction>>> {
     let (mut autopilot, mut paths) = (Autopilot::default(), Vec::new());
     while game.snakes[0].body.len() < length {
         let path = autopilot.plan(game).moves;

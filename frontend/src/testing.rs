@@ -1,7 +1,7 @@
 //! Positions and messages that the unit tests share.
 
 use snake_shared::{
-    engine::{Cell, Direction, EndReason, Game, Rules, Seed, Size, Snake},
+    engine::{Cell, Direction, EndReason, Position, Ruleset, Seed, Size, Snake},
     record::{FORMAT, Outcome, Record, VERSION},
     wire::{Arena, RoomState, Seat, Status, Step},
 };
@@ -16,9 +16,9 @@ pub fn running() -> RoomState {
 /// A running match on turn 0, whose two snakes head right along rows of their own.
 pub fn duel(seats: [Seat; 2], pace_ms: Option<u32>) -> RoomState {
     let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Direction::Right);
-    let game = Game::new(Rules::Arena, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
+    let game = Position::new(Ruleset::ARENA, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
     let arena = Some(Arena { seats: seats.into(), turn_timeout_s: 60, pace_ms });
-    RoomState { game, arena, ..running() }
+    RoomState { position: game, arena, ..running() }
 }
 
 pub fn step(direction: Direction) -> Step {
@@ -26,7 +26,7 @@ pub fn step(direction: Direction) -> Step {
 }
 
 /// The move on a tour of every cell of the standard board, which never dies.
-pub fn tour(game: &Game) -> Direction {
+pub fn tour(game: &Position) -> Direction {
     let (head, last) = (game.snakes[0].head(), Size::STANDARD.width() - 1);
     match (head.x, head.y) {
         (0, y) if y < last => Direction::Down,
@@ -38,7 +38,7 @@ pub fn tour(game: &Game) -> Direction {
 }
 
 /// A stopped game of `turns`, and its position on each of them.
-pub fn recorded(turns: usize) -> (Record, Vec<Game>) {
+pub fn recorded(turns: usize) -> (Record, Vec<Position>) {
     let mut game = SEED.classic(Size::STANDARD);
     let (mut positions, mut steps) = (vec![game.clone()], Vec::new());
     for _ in 0..turns {

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::{
     bounded_list,
-    engine::{Cell, EndReason, FOOD_SCORE, FULL_HEALTH, Game, MoveError, Rules, Seed},
+    engine::{Cell, EndReason, FOOD_SCORE, FULL_HEALTH, GameKind, MoveError, Position, Seed},
     wire::{Player, Step},
 };
 
@@ -42,7 +42,7 @@ pub struct Record {
     pub players: Vec<Player>,
     pub result: Outcome,
     /// The position before the first of `turns`. Only in version 2 can that be after turn 0.
-    pub start: Game,
+    pub start: Position,
     pub turns: Vec<Step>,
 }
 
@@ -58,7 +58,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn of(game: &Game) -> Self {
+    pub fn of(game: &Position) -> Self {
         let (turn, end_reason) = (game.turn, game.end_reason);
         Self { turn, score: game.score(), end_reason, winner: game.winner() }
     }
@@ -180,7 +180,7 @@ impl Record {
     }
 
     /// Plays the game again, checking the start, every food and the result. Returns the end.
-    pub fn verify(&self) -> Result<Game, RecordError> {
+    pub fn verify(&self) -> Result<Position, RecordError> {
         self.verify_start()?;
         let mut game = self.start.clone();
         for (turn, step) in (self.start.turn + 1..).zip(&self.turns) {
@@ -188,10 +188,10 @@ impl Record {
             let food_is_right = match self.seed {
                 Some(seed) => seed.play(&mut game, &step.moves).map_err(refused)? == step.food,
                 None => {
-                    let most = most_food_after_a_turn(&game);
+                    let most = game.rules.food_rule().max_after_turn(game.food.len());
                     step.apply(&mut game).map_err(refused)?;
                     step.food.as_ref().is_none_or(|food| {
-                        food.len() <= most && food.iter().all(|&cell| game.size.contains(cell))
+                        food.len() <= most && food.iter().all(|&cell| game.board.contains(cell))
                     })
                 }
             };
@@ -199,7 +199,8 @@ impl Record {
                 return Err(RecordError::Food(turn));
             }
         }
-        game.end_reason = game.end_reason.or(self.result.end_reason.filter(|end| end.is_called()));
+        game.end_reason =
+            game.end_reason.or(self.result.end_reason.filter(|end| end.is_external()));
         let (claimed, played) = (self.result, Outcome::of(&game));
         let checks = [
             ("turn", claimed.turn == played.turn),
@@ -224,15 +225,11 @@ impl Record {
             return fault_of_position(start).map(fault).map_or(Ok(()), Err);
         }
         let seed = self.seed.unwrap_or(Seed::from_bits(0));
-        let mut expected = match start.rules {
-            Rules::Classic => seed.classic(start.size),
-            Rules::Arena => {
-                seed.arena(start.size, start.snakes.len()).or(Err(RecordError::Start))?
-            }
-        };
+        let expected = start.rules.start(seed, start.board.size(), start.snakes.len());
+        let mut expected = expected.or(Err(RecordError::Start))?;
         if self.seed.is_none() {
-            let is_on_board = |food: &[Cell]| matches!(food, &[cell] if start.size.contains(cell));
-            if start.rules == Rules::Classic && is_on_board(&start.food) {
+            let is_on_board = |food: &[Cell]| matches!(food, &[cell] if start.board.contains(cell));
+            if start.rules.is_classic() && is_on_board(&start.food) {
                 expected.food.clone_from(&start.food);
             }
             if expected.snakes.len() == start.snakes.len()
@@ -246,17 +243,23 @@ impl Record {
 }
 
 /// Why a classic game cannot be running in this position, if it cannot.
-pub fn fault_of_position(game: &Game) -> Option<&'static str> {
-    let ([snake], [food], Rules::Classic) = (&game.snakes[..], &game.food[..], game.rules) else {
+pub fn fault_of_position(game: &Position) -> Option<&'static str> {
+    let ([snake], [food], GameKind::Classic) =
+        (&game.snakes[..], &game.food[..], game.rules.kind())
+    else {
         return Some("a classic game has one snake and one food");
     };
     let body = &snake.body;
-    if !body.iter().chain([food]).all(|&cell| game.size.contains(cell)) {
+    if !body.iter().chain([food]).all(|&cell| game.board.contains(cell)) {
         return Some("a cell is off the board");
     }
-    let mut steps = body.iter().skip(1).zip(body).map(|(back, &front)| back.direction_to(front));
+    let mut steps = body
+        .iter()
+        .skip(1)
+        .zip(body)
+        .map(|(back, &front)| game.board.direction_between(*back, front));
     let checks = [
-        (game.free_cells().len() + body.len() + 1 == game.size.area(), "a cell is taken twice"),
+        (game.free_cells().len() + body.len() + 1 == game.board.area(), "a cell is taken twice"),
         (body.len() >= 3, "the snake is too short"),
         (steps.next() == Some(Some(snake.direction)), "the head does not lead away from the neck"),
         (steps.all(|step| step.is_some()), "the body has a gap"),
@@ -267,18 +270,11 @@ pub fn fault_of_position(game: &Game) -> Option<&'static str> {
     checks.into_iter().find(|(holds, _)| !holds).map(|(_, fault)| fault)
 }
 
-fn most_food_after_a_turn(game: &Game) -> usize {
-    match game.rules {
-        Rules::Classic => 1,
-        Rules::Arena => game.food.len() + 1,
-    }
-}
-
 /// Names the turn that a shape error is in, which a line number in a one-line file does not.
 fn locate(text: &str, error: &serde_json::Error) -> RecordError {
     #[derive(Default, Deserialize)]
     struct Turns<'a> {
-        start: Option<Game>,
+        start: Option<Position>,
         #[serde(borrow)]
         turns: Vec<&'a RawValue>,
     }

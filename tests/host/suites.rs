@@ -1,7 +1,7 @@
 //! Telling models apart, in each suite.
 
 use serde_json::{Value, json};
-use snake_shared::engine::{Direction, Game, Seed, Size};
+use snake_shared::engine::{Direction, Position, Seed, Size};
 
 use crate::support::{
     Answer, Api, Field, Home, KEY, Model, Running, Skill, assert_has, call, items, longest_life,
@@ -28,7 +28,7 @@ fn assert_ranked(field: &Field, results: &Value, table: &str) {
 }
 
 /// Each position of a game on 6×6, with the move that was made from it.
-fn positions(game: &Value) -> Vec<(Game, Direction)> {
+fn positions(game: &Value) -> Vec<(Position, Direction)> {
     let seed = Seed::from_bits(game["seed"].as_u64().unwrap());
     let mut position = seed.classic(Size::new(6, 6).unwrap());
     let step = |letter| {

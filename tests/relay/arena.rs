@@ -105,10 +105,10 @@ async fn a_silent_snake_goes_straight_on_and_is_told_once() {
     let relay = Relay::start().await;
     let (host_key, [ada, bo]) = duel(&relay, json!({"turn_timeout_s": 1, "width": 40})).await;
     let mut viewer = Viewer::join(&relay, "pit").await;
-    let heading = viewer.room.game.snakes[1].direction;
+    let heading = viewer.room.position.snakes[1].direction;
     relay.call("wait_for", json!({"seat": ada, "turn": 1})).await;
-    viewer.until(|room| room.game.turn >= 1).await;
-    assert_eq!(viewer.room.game.snakes[1].direction, heading);
+    viewer.until(|room| room.position.turn >= 1).await;
+    assert_eq!(viewer.room.position.snakes[1].direction, heading);
     relay.call("end_game", json!({"room": "pit", "host_key": host_key})).await;
 
     let told = relay.result("get_state", json!({"seat": bo})).await;
@@ -259,7 +259,7 @@ async fn when_the_last_client_dies_it_is_told_and_a_person_gets_time_to_notice()
         last_move_sent = std::time::Instant::now();
         let result = relay.result("move_step", json!({"seat": ada, "direction": "up"})).await;
         if text_of(&result).starts_with("Your snake is eliminated") {
-            page.until(|room| room.game.turn > turn).await;
+            page.until(|room| room.position.turn > turn).await;
             break;
         }
     }

@@ -112,7 +112,7 @@ async fn its_plan_goes_only_to_viewers_who_ask_and_leads_to_the_food() {
 
     let walked = relay.call("move_path", json!({"directions": plan["moves"]})).await;
     assert_eq!(walked["score"], 10);
-    other.until(|room| room.game.score() == 10).await;
+    other.until(|room| room.position.score() == 10).await;
     assert!(other.heard.iter().all(|message| message["type"] != "plan"));
 }
 

@@ -144,8 +144,8 @@ async fn a_game_that_was_played_step_by_step_is_marked_whether_or_not_its_page_s
         let relay = Relay::start().await;
         let mut page = Viewer::player(&relay, "main", "Mei").await;
         page.ask(json!({"type": "start"}), "start").await;
-        while page.room.game.score() == 0 || page.room.game.turn < 7 {
-            let (step_by_step, pause_ms) = play(page.room.game.turn);
+        while page.room.position.score() == 0 || page.room.position.turn < 7 {
+            let (step_by_step, pause_ms) = play(page.room.position.turn);
             if let Some(step_by_step) = step_by_step {
                 page.send(json!({"type": "pace", "step_by_step": step_by_step})).await;
             }
@@ -194,7 +194,7 @@ async fn people_with_no_name_share_no_rating_and_one_may_give_a_name_in_the_matc
     host.ask(json!({"type": "join_match"}), "seated").await;
     pages[0].rename("Mei").await;
     host.rename("Someone else").await;
-    host.until(|room| room.game.turn > 0).await;
+    host.until(|room| room.position.turn > 0).await;
     host.ask(json!({"type": "end", "game_id": host.room.game_id, "host_key": host_key}), "end")
         .await;
     assert_eq!(relay.ranked("arena").await, ["Mei", "Host"]);

@@ -74,11 +74,11 @@ async fn the_autopilots_result_is_withheld_until_it_is_flushed_too() {
     // Time for the game to reach its target, if it is going to.
     tokio::time::sleep(Duration::from_secs(2)).await;
     let mut viewer = Viewer::join(&relay, "main").await;
-    assert!(!viewer.room.game.is_over());
+    assert!(!viewer.room.position.is_over());
     assert_eq!(relay.state().await["status"], "running");
 
     disk.recover();
-    viewer.until(|room| room.game.is_over()).await;
+    viewer.until(|room| room.position.is_over()).await;
     assert_eq!(newest_on_disk(&disk).await["end_reason"], "target");
 }
 

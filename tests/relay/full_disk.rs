@@ -102,10 +102,10 @@ async fn the_autopilot_and_the_health_check_recover_unasked() {
     let game_id = relay.call("auto_path_find", json!({"tick_ms": 10})).await["game_id"].take();
     fill_disk_of(relay.pid());
     assert_eq!(viewer.expect("error").await["code"], "storage");
-    let halted_on = viewer.room.game.turn;
+    let halted_on = viewer.room.position.turn;
 
     empty_disk_of(relay.pid());
-    viewer.until(|room| room.game.turn > halted_on + 5).await;
+    viewer.until(|room| room.position.turn > halted_on + 5).await;
     assert_eq!(relay.get("/healthz").await["status"], "ok");
     assert!(relay.export(&game_id).await.result.turn > halted_on + 5);
 }

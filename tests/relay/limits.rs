@@ -113,7 +113,7 @@ async fn running_out_of_file_descriptors_is_survived() {
         relay.state().await;
     }
     relay.step("right").await;
-    viewer.until(|room| room.game.turn == 2).await;
+    viewer.until(|room| room.position.turn == 2).await;
 
     drop((crowd, viewer));
     assert_eq!(Api { client: http(), ..relay.api.clone() }.step("down").await["turn"], 3);

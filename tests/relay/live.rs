@@ -62,10 +62,10 @@ async fn a_board_follows_its_room_keeps_its_place_and_stays_a_moment_with_its_re
     relay
         .call("move_step", json!({"room": "second", "direction": "up", "note": "<b>上</b>"}))
         .await;
-    viewer.until(|room| room.game.turn == 1).await;
+    viewer.until(|room| room.position.turn == 1).await;
     let board = wall.board(|board| board.turn == 1).await;
     assert_eq!((board.place, board.viewers, board.note.as_deref()), (1, 1, Some("<b>上</b>")));
-    assert_eq!(board.game(), viewer.room.game);
+    assert_eq!(board.position(), viewer.room.position);
 
     relay.call("end_game", json!({"room": "first"})).await;
     let ended = wall.board(|board| board.end_reason.is_some()).await;

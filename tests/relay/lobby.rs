@@ -101,8 +101,8 @@ async fn a_rematch_seats_the_bots_and_keeps_each_players_seat_for_them() {
     assert_ne!(host.room.game_id, first.game_id);
     assert!((0..3).all(|snake| host.room.player_of(snake) == first.player_of(snake)));
     assert_eq!(
-        (host.room.game.size, host.room.arena.unwrap().turn_timeout_s),
-        (first.game.size, 77)
+        (host.room.position.board.size(), host.room.arena.unwrap().turn_timeout_s),
+        (first.position.board.size(), 77)
     );
 }
 
@@ -143,11 +143,11 @@ async fn viewers_learn_the_time_left_of_a_lockstep_turn_and_of_the_countdown_aft
 
     // Every start is one cell from a wall. The client goes into it, and the page away from it.
     let toward_wall = |head_y: i64| if head_y < 5 { "up" } else { "down" };
-    let away = toward_wall(10 - i64::from(page.room.game.snakes[1].head().y));
-    let fatal = toward_wall(page.room.game.snakes[2].head().y.into());
+    let away = toward_wall(10 - i64::from(page.room.position.snakes[1].head().y));
+    let fatal = toward_wall(page.room.position.snakes[2].head().y.into());
     let mut deadline = first;
-    while page.room.game.snakes[2].is_alive() {
-        let turn = page.room.game.turn + 1;
+    while page.room.position.snakes[2].is_alive() {
+        let turn = page.room.position.turn + 1;
         page.send(json!({"type": "move", "seat": seated["seat"], "turn": turn, "direction": away}))
             .await;
         relay.call("move_step", json!({"seat": seat, "direction": fatal})).await;

@@ -19,7 +19,7 @@ async fn duel(relay: &Relay, loser: &str, winner: &str) -> Value {
     let seated = relay.call("join_match", json!({"room": "duels", "player": winner})).await;
     let seat = host.ask(json!({"type": "find_seat"}), "seated").await["seat"].take();
     host.until(|room| room.seats().iter().all(|seat| seat.player.is_some())).await;
-    let direction = host.room.game.snakes[0].direction;
+    let direction = host.room.position.snakes[0].direction;
     host.send(json!({"type": "move", "seat": seat, "turn": 1, "direction": direction})).await;
     relay
         .call("move_step", json!({"seat": seated["seat"], "direction": seated["direction"]}))

@@ -140,7 +140,7 @@ async fn on_a_shared_relay_anyone_watches_and_only_the_token_drives() {
     let mut operator = Viewer::player(&relay, "main", "Mei").await;
     operator.ask(json!({"type": "start"}), "start").await;
     let state = relay.step("up").await;
-    watcher.until(|room| room.game.turn == 1).await;
+    watcher.until(|room| room.position.turn == 1).await;
     let export = stranger.get(&format!("/api/games/{}", state["game_id"].as_str().unwrap())).await;
     let info = stranger.get("/api/info").await;
     assert_eq!((&info["protected"], info.get("command")), (&json!(true), None));
@@ -243,6 +243,6 @@ async fn a_guest_is_told_of_a_missed_deadline() {
     let key = host.ask(json!({"type": "invite"}), "invitation").await["seat"].take();
     let guest = Api { token: key.as_str().map(str::to_owned), ..relay.api.clone() };
     guest.call("join_match", json!({"player": "Ada"})).await;
-    host.until(|room| room.game.turn >= 1).await;
+    host.until(|room| room.position.turn >= 1).await;
     assert_eq!(guest.state().await["missed_turns"][0], 1);
 }

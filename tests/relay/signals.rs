@@ -13,7 +13,7 @@ async fn a_signal_finishes_the_writes_and_closes_the_sockets() {
         let relay = Relay::in_folder(folder.path(), &["--log-format", "json"]).await;
         let mut viewer = Viewer::join(&relay, "main").await;
         let game_id = relay.call("auto_path_find", json!({"tick_ms": 5})).await["game_id"].take();
-        viewer.until(|room| room.game.turn >= 10).await;
+        viewer.until(|room| room.position.turn >= 10).await;
         let ((status, log), code) = tokio::join!(relay.stop(signal), viewer.close_code());
         assert_eq!((status.code(), code), (Some(0), 1001));
         let lines: Vec<Value> =
@@ -25,7 +25,7 @@ async fn a_signal_finishes_the_writes_and_closes_the_sockets() {
         let db = rusqlite::Connection::open(copy).unwrap();
         let query = "SELECT turn FROM games WHERE game_id = ?";
         let saved: u32 = db.query_one(query, [game_id.as_str()], |row| row.get(0)).unwrap();
-        assert!(saved >= viewer.room.game.turn);
+        assert!(saved >= viewer.room.position.turn);
     }
 }
 

@@ -51,7 +51,7 @@ async fn a_page_takes_the_snake_from_an_active_driver_only_by_the_button() {
     let relay = Relay::start().await;
     let mut page = Viewer::player(&relay, "main", "Mei").await;
     let game_id = relay.step("up").await["game_id"].take();
-    page.until(|room| room.game.turn == 1).await;
+    page.until(|room| room.position.turn == 1).await;
     page.refused(page.step_message("right"), "not_driver").await;
     page.refused(json!({"type": "start"}), "not_driver").await;
 
@@ -62,7 +62,7 @@ async fn a_page_takes_the_snake_from_an_active_driver_only_by_the_button() {
     page.assert_shows(&state);
 
     relay.step("down").await;
-    page.until(|room| room.game.turn == 3).await;
+    page.until(|room| room.position.turn == 3).await;
     assert_eq!(page.room.control.driver.as_ref().unwrap().kind, PlayerKind::Client);
 }
 
@@ -128,12 +128,12 @@ async fn a_viewer_that_stops_reading_delays_nobody_and_then_gets_the_whole_state
         relay
             .call("move_step", json!({"direction": circling(turn), "note": "想".repeat(500)}))
             .await;
-        keen.until(|room| u64::from(room.game.turn) == turn).await;
+        keen.until(|room| u64::from(room.position.turn) == turn).await;
     }
     assert_eq!(keen.heard.iter().filter(|message| message["type"] == "state").count(), 1);
 
     stalled.expect("state").await;
     stalled.assert_shows(&relay.state().await);
     relay.step(circling(301)).await;
-    stalled.until(|room| room.game.turn == 301).await;
+    stalled.until(|room| room.position.turn == 301).await;
 }

@@ -87,7 +87,7 @@ async fn a_seat_learns_its_players_place_and_the_ratings_count_wins_and_losses()
     let rival = relay.call("join_match", json!({"room": "main", "player": "Ada"})).await;
     // Every start is one cell from a wall, so both snakes die on turn 2.
     let to_wall =
-        |snake: usize| if page.room.game.snakes[snake].head().y < 5 { "up" } else { "down" };
+        |snake: usize| if page.room.position.snakes[snake].head().y < 5 { "up" } else { "down" };
     let directions = [0, 1].map(to_wall);
     for turn in [1, 2] {
         page.send(json!({"type": "move", "seat": own, "turn": turn, "direction": directions[0]}))

@@ -121,15 +121,3 @@ async fn a_bad_registration_is_explained() {
         assert!(failure_of(&["serve", "--bot", bot]).await.contains(cause), "{bot}");
     }
 }
-
-#[tokio::test]
-async fn a_webhook_named_careful_takes_the_place_of_the_built_in_bot() {
-    let (relay, _) = relay_with(&["Careful"]).await;
-    assert_eq!(
-        relay.get("/api/info").await["bots"],
-        json!(["random", "greedy", "strong", "Careful"])
-    );
-    relay.call("start_match", json!({"room": "pit", "bots": ["careful", "greedy"]})).await;
-    let state = relay.call("wait_for", json!({"room": "pit", "turn": 1})).await;
-    assert_eq!(state["snakes"][0]["note"], "climbing");
-}

@@ -13,7 +13,7 @@ use reqwest::{
 use serde_json::Value;
 use snake_http_client::root_cause;
 use snake_shared::{engine::Direction, text, wire::RoomState};
-use snake_solver::bots::Bot;
+use snake_solver::bots::BuiltInBot;
 
 use self::server::Server;
 
@@ -35,8 +35,7 @@ impl FromStr for Registration {
         let malformed = "write it as NAME=URL, such as mine=http://localhost:8000";
         let (name, url) = written.split_once('=').ok_or(malformed)?;
         let name = text::player_name(name).ok_or(malformed)?;
-        // Later built-in bots give way instead, so that a flag which once worked still does.
-        if Bot::from_name(&name.to_lowercase()).is_some() {
+        if BuiltInBot::from_name(&name).is_some() {
             return Err(format!("{name} is a built-in bot: choose another name"));
         }
         let url =

@@ -8,8 +8,8 @@ use snake_shared::{
 
 /// The match as the snake `you` sees it. `latencies` has the milliseconds of each one's last answer.
 pub fn body(state: &RoomState, you: usize, latencies: &[u32]) -> Value {
-    let game = &state.game;
-    let point = |cell: &Cell| json!({"x": cell.x, "y": game.size.height() - 1 - cell.y});
+    let game = &state.position;
+    let point = |cell: &Cell| json!({"x": cell.x, "y": game.board.height() - 1 - cell.y});
     let describe = |index: usize| {
         let snake = &game.snakes[index];
         let seat = state.seats().get(index);
@@ -53,8 +53,8 @@ pub fn body(state: &RoomState, you: usize, latencies: &[u32]) -> Value {
         },
         "turn": game.turn,
         "board": {
-            "height": game.size.height(),
-            "width": game.size.width(),
+            "height": game.board.height(),
+            "width": game.board.width(),
             "food": game.food.iter().map(point).collect::<Vec<_>>(),
             "hazards": [],
             "snakes": game.living().map(|(index, _)| describe(index)).collect::<Vec<_>>(),

@@ -36,7 +36,7 @@ impl Draft<'_> {
             Status::Running => {}
             Status::Over => return Err(Refusal::MatchOver),
         }
-        if !state.game.snakes[snake].is_alive() {
+        if !state.position.snakes[snake].is_alive() {
             return Err(Refusal::Eliminated);
         }
         let slack = if state.is_real_time() && matches!(sender, Sender::Page { .. }) {
@@ -44,7 +44,7 @@ impl Draft<'_> {
         } else {
             0
         };
-        let actual = state.game.turn;
+        let actual = state.position.turn;
         let on_time = actual.saturating_sub(slack)..=actual;
         if let Some(expected) = expect_turn.filter(|expected| !on_time.contains(expected)) {
             return Err(Refusal::WrongTurn { expected, actual });
@@ -52,7 +52,7 @@ impl Draft<'_> {
         if !self.game.awaits(snake) {
             return Err(Refusal::AlreadyMoved);
         }
-        if state.game.snakes[snake].reverses(choice.direction) && !allows_reversal {
+        if state.position.is_reversal(snake, choice.direction) && !allows_reversal {
             return Err(Refusal::Reversal(choice.direction));
         }
         choice.note = choice.note.map(|note| self.without_keys(note));
@@ -78,14 +78,15 @@ impl Draft<'_> {
             }
         }
         for (snake, seat) in game.secrets.seats.iter_mut().enumerate() {
-            let current = &game.state.game.snakes[snake];
+            let current = &game.state.position.snakes[snake];
             let choice = seat.choice.take();
             // In real time, pressing no key is how a person says "straight on".
             let may_be_silent =
                 !current.is_alive() || (arena.pace_ms.is_some() && seat.key.is_some());
             if choice.is_none() && !may_be_silent {
                 step.missed.push(snake);
-                seat.missed_turns.extend(seat.key.is_some().then_some(game.state.game.turn + 1));
+                seat.missed_turns
+                    .extend(seat.key.is_some().then_some(game.state.position.turn + 1));
             }
             step.moves.push(choice.as_ref().map_or(current.direction, |choice| choice.direction));
             step.notes.extend(choice.and_then(|c| c.note).map(|text| Note { snake, text }));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use snake_shared::{
-    engine::{Direction, EndReason, Game, Seed, Size},
+    engine::{Direction, EndReason, Position, Seed, Size},
     wire::{AutopilotState, Control, Note, Player, PlayerKind, Status, Step},
 };
 use snake_solver::autopilot;
@@ -45,8 +45,9 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn begin_in(&self, position: Game, seed: Seed) -> (Game, Origin) {
-        let start = (position != seed.classic(position.size)).then(|| position.clone().into());
+    fn begin_in(&self, position: Position, seed: Seed) -> (Position, Origin) {
+        let start =
+            (position != seed.classic(position.board.size())).then(|| position.clone().into());
         (position, Origin { start, ..self.new_origin(Some(seed)) })
     }
 
@@ -134,7 +135,7 @@ impl Draft<'_> {
         if state.is_autopilot_driver() {
             let autopilot = match is_paused {
                 true => AutopilotState::Off,
-                false => autopilot_state(autopilot::is_safe(&state.game)),
+                false => autopilot_state(autopilot::is_safe(&state.position)),
             };
             self.set_control(Control { autopilot, ..state.control.clone() });
         }
@@ -169,7 +170,7 @@ impl Draft<'_> {
 
     fn stop_at_target(&mut self) {
         let state = &self.game.state;
-        if state.control.stop_at_score.is_some_and(|target| state.game.score() >= target) {
+        if state.control.stop_at_score.is_some_and(|target| state.position.score() >= target) {
             self.finish(EndReason::Target);
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{Direction, Game, Seed, Size},
+    engine::{Direction, Position, Seed, Size},
     wire::Player,
 };
 use snake_solver::puzzle::Puzzle;
@@ -60,7 +60,7 @@ pub enum Opening {
     /// At the start, with a random seed unless one is chosen.
     Fresh(Size, Option<Seed>),
     /// In a position that a game can be running in.
-    Position(Game, Seed),
+    Position(Position, Seed),
     Puzzle(Box<Puzzle>),
 }
 

@@ -144,12 +144,13 @@ impl RoomGame {
             && !self.secrets.circumstances.has_chat_step;
         let is_unaided = !pages.is_empty() && has_no_other_player && !self.origin.seed_chosen;
         let is_starter = self.secrets.starter.as_ref().is_some_and(is_same_browser);
-        let mut standing = PageStanding::default();
-        standing.game_id = self.state.game_id.clone().unwrap_or_default();
-        standing.has_played = pages.iter().any(|page| page.identity == *identity);
-        // A second try is the only way in which a page can choose a seed.
-        standing.is_own_retry = is_starter && has_no_other_player && self.origin.seed_chosen;
-        standing.unaided_score = is_unaided.then(|| self.position().score());
-        standing
+        PageStanding {
+            game_id: self.state.game_id.clone().unwrap_or_default(),
+            has_played: pages.iter().any(|page| page.identity == *identity),
+            // A second try is the only way in which a page can choose a seed.
+            is_own_retry: is_starter && has_no_other_player && self.origin.seed_chosen,
+            unaided_score: is_unaided.then(|| self.position().score()),
+            place: None,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! A change in the making, and the few steps from which every command is built.
 
 use snake_shared::{
-    engine::{EndReason, Game, Seed},
+    engine::{EndReason, Position, Seed},
     wire::{Control, RoomState, ServerMessage, Status, Step},
 };
 
@@ -67,14 +67,14 @@ impl<'a> Draft<'a> {
     }
 
     /// Lays out a new game. The caller completes its state, and then calls [`Self::announce_start`].
-    pub(super) fn replace_game(&mut self, starter: &Sender, position: Game, origin: Origin) {
+    pub(super) fn replace_game(&mut self, starter: &Sender, position: Position, origin: Origin) {
         if self.game.state.status == Status::Running {
             self.finish(EndReason::Stopped);
             self.replaced = Some(self.game.clone());
         }
         let empty = RoomGame::empty(&self.game.state.room);
         let game_id = Some(self.environment.new_game_id());
-        let state = RoomState { game_id, game: position, ..empty.state };
+        let state = RoomState { game_id, position, ..empty.state };
         self.game = RoomGame { state, stepped_at: origin.started_at, origin, ..empty };
         self.game.secrets.starter = starter.identity().cloned();
     }
@@ -87,7 +87,7 @@ impl<'a> Draft<'a> {
     pub(super) fn play(&mut self, mut step: Step) -> Result<(), Refusal> {
         self.game.count_text(&step);
         let RoomGame { state, origin, stepped_at, .. } = &mut self.game;
-        step.food = origin.seed.play(&mut state.game, &step.moves).map_err(|error| {
+        step.food = origin.seed.play(&mut state.position, &step.moves).map_err(|error| {
             Refusal::BadArgument(format!("That turn cannot be played: {error}."))
         })?;
         state.note_step(&step);
@@ -95,7 +95,7 @@ impl<'a> Draft<'a> {
         let now = self.environment.now_ms();
         let ms = u32::try_from(now - std::mem::replace(stepped_at, now)).ok();
         self.turns.push(Step { ms, ..step.clone() });
-        self.messages.push(ServerMessage::Step { turn: state.game.turn, step });
+        self.messages.push(ServerMessage::Step { turn: state.position.turn, step });
         self.is_changed = true;
         let at_limit = self.game.has_full_record().then_some(EndReason::Stopped);
         if let Some(end_reason) = self.game.position().end_reason.or(at_limit) {

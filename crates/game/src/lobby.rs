@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use snake_shared::wire::{Arena, KeptFor, KeptSeat, Player, PlayerKind, Seat, Status};
+use snake_shared::{
+    engine::Ruleset,
+    wire::{Arena, KeptFor, KeptSeat, Player, PlayerKind, Seat, Status},
+};
 
 use super::{
     command::{Guest, MatchSetup},
@@ -27,7 +30,7 @@ impl Draft<'_> {
         self.refuse_unless_driver(sender)?;
         let seats = setup.seats.unwrap_or(setup.bots.len().max(2));
         let origin = self.new_origin(setup.seed);
-        let position = origin.seed.arena(setup.size, seats)?;
+        let position = Ruleset::ARENA.start(origin.seed, setup.size, seats)?;
         if setup.bots.len() > seats {
             let count = setup.bots.len();
             return Err(Refusal::BadArgument(format!("{count} bots do not fit in {seats} seats.")));
@@ -55,7 +58,7 @@ impl Draft<'_> {
         let last = self.game.clone();
         let arena = last.state.arena.as_ref().ok_or(Refusal::NoMatch)?;
         let setup = MatchSetup {
-            size: last.position().size,
+            size: last.position().board.size(),
             seats: Some(arena.seats.len()),
             bots: Vec::new(),
             seed: None,

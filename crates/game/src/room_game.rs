@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{Direction, Game, Seed},
+    engine::{Direction, Position, Seed},
     record::{MAX_TEXT_BYTES, MAX_TURNS},
     wire::{Player, PlayerKind, RoomState, Status, Step},
 };
@@ -40,7 +40,7 @@ pub struct Origin {
     /// Whether a player chose the seed, and so could know where food would come.
     pub seed_chosen: bool,
     /// The first position, if the seed does not give it.
-    pub start: Option<Arc<Game>>,
+    pub start: Option<Arc<Position>>,
     /// Unix time in milliseconds.
     pub started_at: i64,
 }
@@ -118,8 +118,8 @@ impl RoomGame {
     }
 
     /// The snakes and the food.
-    pub fn position(&self) -> &Game {
-        &self.state.game
+    pub fn position(&self) -> &Position {
+        &self.state.position
     }
 
     pub fn seed(&self) -> Seed {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{EndReason, Game, Rules},
+    engine::{EndReason, Position},
     wire::{Arena, Control, Player, PlayerKind, RoomState, Status, Step},
 };
 
@@ -50,7 +50,7 @@ impl RoomGame {
             game_id: state.game_id.clone().unwrap_or_default(),
             origin: self.origin.clone(),
             players: self.players.clone(),
-            end_reason: state.game.end_reason,
+            end_reason: state.position.end_reason,
             live: Live {
                 status: state.status,
                 control: state.control.clone(),
@@ -71,12 +71,12 @@ pub struct Restoration {
 
 impl Restoration {
     /// Begins at `start`, the position before the first turn.
-    pub fn new(snapshot: Snapshot, start: Game, now_ms: i64) -> Result<Self, Damage> {
+    pub fn new(snapshot: Snapshot, start: Position, now_ms: i64) -> Result<Self, Damage> {
         let Snapshot { room, game_id, origin, players, end_reason, live } = snapshot;
-        let seats = if start.rules == Rules::Arena { start.snakes.len() } else { 0 };
+        let seats = if start.rules.is_match() { start.snakes.len() } else { 0 };
         let state = RoomState {
             game_id: Some(game_id),
-            game: start,
+            position: start,
             seed: end_reason.map(|_| origin.seed),
             control: live.control_at(now_ms),
             arena: live.arena,
@@ -106,7 +106,7 @@ impl Restoration {
     /// The game, once all its turns are played.
     pub fn finish(self) -> RoomGame {
         let Self { mut game, status, end_reason } = self;
-        (game.state.status, game.state.game.end_reason) = (status, end_reason);
+        (game.state.status, game.state.position.end_reason) = (status, end_reason);
         game
     }
 }

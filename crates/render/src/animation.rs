@@ -3,10 +3,7 @@
 use std::ops::RangeInclusive;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
-use snake_shared::{
-    engine::{Game, Rules},
-    record::Record,
-};
+use snake_shared::{engine::Position, record::Record};
 use tiny_skia::Pixmap;
 
 use crate::{
@@ -32,7 +29,7 @@ const LAST_DELAY: u16 = 200;
 
 /// The positions on `turns`, which the record must have.
 pub fn gif(record: &Record, turns: RangeInclusive<u32>, theme: Theme) -> Vec<u8> {
-    let size = record.start.size;
+    let size = record.start.board.size();
     let layout = Layout::with_margins(size, cell_within(size, BOARD), [HEADER, MARGIN, MARGIN]);
     let bands = BANDS_BY_SNAKES[record.start.snakes.len().clamp(1, BANDS_BY_SNAKES.len()) - 1];
     let empty = Canvas::new(size, layout, theme);
@@ -64,12 +61,12 @@ fn sampled(turns: RangeInclusive<u32>) -> impl Iterator<Item = u32> {
 }
 
 /// The score, or each snake's length.
-fn header(game: &Game, layout: Layout, theme: Theme) -> Vec<Shape> {
+fn header(game: &Position, layout: Layout, theme: Theme) -> Vec<Shape> {
     let units = |pixels| layout.units(pixels);
     let (mut shapes, mut left, middle) = (Vec::new(), 0, units(-16));
     let lettering = Lettering { height: units(11), colour: theme.text() };
     for (seat, snake) in game.snakes.iter().enumerate() {
-        let is_classic = game.rules == Rules::Classic;
+        let is_classic = game.rules.is_classic();
         let figure = if is_classic { snake.score } else { snake.body.len() as u32 };
         let skin = Skin { seat, is_faded: !is_classic && !snake.is_alive() };
         shapes.push(disc((left + units(5), middle), units(5), skin.top(0.0)));

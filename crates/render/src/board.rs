@@ -1,6 +1,6 @@
 //! The one drawing of a position: its food and its snakes, as the page has them.
 
-use snake_shared::engine::{Game, Rules, Snake};
+use snake_shared::engine::{Position, Snake};
 
 use crate::{
     colour::{Colour, Skin},
@@ -18,12 +18,12 @@ const DEPTH: i32 = 7;
 const HEAD_RADIUS: i32 = 45;
 
 /// The shapes of `game`, from the bottom up. A body is shaded in at most `bands` lengths.
-pub fn shapes(game: &Game, bands: usize) -> Vec<Shape> {
+pub fn shapes(game: &Position, bands: usize) -> Vec<Shape> {
     let mut shapes = Vec::from_iter(game.food.iter().map(|&food| apple(centre(food))));
     for (seat, snake) in game.snakes.iter().enumerate() {
         // The fallen leave an arena, but for those whose fall ended the match.
         if snake.death.is_none_or(|death| death.turn == game.turn) {
-            let skin = Skin { seat, is_faded: !snake.is_alive() && game.rules == Rules::Arena };
+            let skin = Skin { seat, is_faded: !snake.is_alive() && game.rules.is_match() };
             let spine = spine(snake);
             let lowered = Vec::from_iter(spine.iter().map(|&(x, y)| (x, y + DEPTH)));
             let mut parts = body(&lowered, bands, |along| skin.underside(along));

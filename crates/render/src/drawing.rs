@@ -2,18 +2,18 @@
 
 use std::fmt::{Result, Write};
 
-use snake_shared::engine::{Cell, Direction, Game, Rules};
+use snake_shared::engine::{Cell, Direction, GameKind, Position, Ruleset};
 
 /// What each mark on the board means.
-pub fn legend(rules: Rules) -> &'static str {
-    match rules {
-        Rules::Classic => "H head, o body, T tail, * food, . empty",
-        Rules::Arena => "capital letter head, its small letter body, + tail, * food, . empty",
+pub fn legend(rules: Ruleset) -> &'static str {
+    match rules.kind() {
+        GameKind::Classic => "H head, o body, T tail, * food, . empty",
+        GameKind::Match => "capital letter head, its small letter body, + tail, * food, . empty",
     }
 }
 
 /// The board in a code fence, after its legend.
-pub fn write_board(text: &mut impl Write, game: &Game) -> Result {
+pub fn write_board(text: &mut impl Write, game: &Position) -> Result {
     let legend = legend(game.rules);
     writeln!(text, "Board (x across, y down; {legend}):\n```\n{}\n```", board(game))
 }
@@ -42,12 +42,12 @@ pub fn letter(snake: usize) -> char {
 }
 
 /// The board of a result's fields: the column numbers, then each row after its own number.
-pub fn rows(game: &Game) -> Vec<String> {
-    let width = usize::from(game.size.width());
+pub fn rows(game: &Position) -> Vec<String> {
+    let width = usize::from(game.board.width());
     // Marks must stay under their numbers, which past 9 have two digits.
     let gap = if width > 10 { 2 } else { 1 };
     let mut header = "  ".to_owned();
-    for x in 0..game.size.width() {
+    for x in 0..game.board.width() {
         header.extend(std::iter::repeat_n(' ', gap - 1).chain(two_digits(x, b' ').map(char::from)));
     }
     let marks = marks(game);
@@ -57,8 +57,8 @@ pub fn rows(game: &Game) -> Vec<String> {
 
 /// The board of a result's text. A second space would be a second token for every cell, so the
 /// columns are numbered as on a ruler: the tens above, the units below.
-pub fn board(game: &Game) -> String {
-    let width = usize::from(game.size.width());
+pub fn board(game: &Position) -> String {
+    let width = usize::from(game.board.width());
     let mut lines = Vec::new();
     if width > 10 {
         let tens: String = (0..width).step_by(10).map(|x| format!("{x:<20}")).collect();
@@ -86,19 +86,19 @@ fn row(label: [u8; 2], gap: usize, marks: &[u8]) -> String {
 }
 
 /// Each cell's mark, in ASCII.
-fn marks(game: &Game) -> Vec<u8> {
-    let mut marks = vec![b'.'; game.size.area()];
-    let mut mark = |cell, with| marks.get_mut(game.size.index(cell)).map(|mark| *mark = with);
+fn marks(game: &Position) -> Vec<u8> {
+    let mut marks = vec![b'.'; game.board.area()];
+    let mut mark = |cell, with| marks.get_mut(game.board.index(cell)).map(|mark| *mark = with);
     for &food in &game.food {
         mark(food, b'*');
     }
     for (index, snake) in game.snakes.iter().enumerate() {
-        let (head, body, tail) = match game.rules {
-            Rules::Classic => (b'H', b'o', b'T'),
-            Rules::Arena if snake.is_alive() => {
+        let (head, body, tail) = match game.rules.kind() {
+            GameKind::Classic => (b'H', b'o', b'T'),
+            GameKind::Match if snake.is_alive() => {
                 (letter(index) as u8, letter(index).to_ascii_lowercase() as u8, b'+')
             }
-            Rules::Arena => continue,
+            GameKind::Match => continue,
         };
         // From the tail up, so that a doubled tail, which does not vacate, shows as body.
         for (from_tail, &cell) in snake.body.iter().rev().enumerate() {
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn each_mark_stands_under_its_column_number() {
-        let mut game = Game::classic(Size::new(12, 6).unwrap());
+        let mut game = Position::classic(Size::new(12, 6).unwrap());
         game.food.push(Cell::new(11, 0));
         let expected = [
             "    0  1  2  3  4  5  6  7  8  9 10 11",

@@ -23,17 +23,17 @@ pub fn svg(state: &RoomState) -> String {
 }
 
 fn write_position(svg: &mut String, state: &RoomState) -> Result {
-    let game = &state.game;
-    let (width, height) = extent(game.size);
+    let game = &state.position;
+    let (width, height) = extent(game.board.size());
     write!(
         svg,
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" fill="none" stroke-linecap="round" stroke-linejoin="round">"#
     )?;
-    write_grid(svg, game.size)?;
+    write_grid(svg, game.board.size())?;
     board::shapes(game, board::SMOOTH).iter().try_for_each(|shape| write_shape(svg, shape))?;
     for (seat, snake) in game.living() {
         if let Some(player) = state.player_of(seat) {
-            write_label(svg, &player.name, snake.head(), game.size)?;
+            write_label(svg, &player.name, snake.head(), game.board.size())?;
         }
     }
     svg.write_str("</svg>")
@@ -85,18 +85,20 @@ fn write_label(svg: &mut String, name: &str, head: Cell, size: Size) -> Result {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::engine::{Direction, Game, Snake};
+    use snake_shared::engine::{Direction, Position, Snake};
 
     use super::*;
 
     #[test]
     fn the_largest_snake_makes_a_small_drawing() {
         let size = Size::new(40, 40).unwrap();
-        let winding =
-            size.cells().map(|at| Cell::new(if at.y % 2 == 0 { at.x } else { 39 - at.x }, at.y));
+        let winding = Position::classic(size)
+            .board
+            .cells()
+            .map(|at| Cell::new(if at.y % 2 == 0 { at.x } else { 39 - at.x }, at.y));
         let snakes = vec![Snake::new(winding, Direction::Left)];
-        let game = Game { snakes, ..Game::classic(size) };
-        let svg = svg(&RoomState { game, ..RoomState::empty("main") });
+        let game = Position { snakes, ..Position::classic(size) };
+        let svg = svg(&RoomState { position: game, ..RoomState::empty("main") });
         assert!(svg.contains(" 50 3950\"/>"), "the tail is missing from {svg}");
         assert!(svg.len() < 10_000, "{} bytes", svg.len());
     }

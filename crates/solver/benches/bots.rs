@@ -2,7 +2,7 @@
 
 mod support;
 
-use snake_shared::engine::{Game, Rng, Seed, Size};
+use snake_shared::engine::{Position, Rng, Ruleset, Seed, Size};
 use snake_solver::bots::BuiltInBot::{self, Careful, Greedy, Random, Strong};
 use support::Sample;
 
@@ -37,10 +37,10 @@ fn main() {
     }
 }
 
-fn play(size: Size, bots: &[BuiltInBot], seed: u64, turns: u32, times: &mut Sample) -> Game {
+fn play(size: Size, bots: &[BuiltInBot], seed: u64, turns: u32, times: &mut Sample) -> Position {
     let mut rng = Rng::new(seed);
     let seed = Seed::from_bits(seed);
-    let mut game = seed.arena(size, bots.len()).unwrap();
+    let mut game = Ruleset::ARENA.start(seed, size, bots.len()).unwrap();
     while !game.is_over() && game.turn < turns {
         let choose = |(seat, &bot): (usize, &BuiltInBot)| match bot {
             Strong if game.snakes[seat].is_alive() => {

@@ -4,10 +4,10 @@
 
 mod support;
 
-use snake_shared::engine::{Direction, Game, Rng, Seed, Size};
+use snake_shared::engine::{Direction, Position, Rng, Seed, Size};
 use snake_solver::{
     autopilot::{self, Autopilot},
-    bots::Bot,
+    bots::BuiltInBot,
 };
 use support::Sample;
 
@@ -77,9 +77,9 @@ fn main() {
 }
 
 impl Source {
-    fn position(&self, seed: Seed) -> Option<Game> {
+    fn position(&self, seed: Seed) -> Option<Position> {
         let (mut rng, mut luck) = (Rng::new(seed.get()), Rng::new(!seed.get()));
-        let play = |game: &Game| {
+        let play = |game: &Position| {
             let mut next = game.clone();
             seed.play(&mut next, &[self.choose(game, &mut rng)]).unwrap();
             Some(next).filter(|next| !next.is_over() && next.turn < MAX_TURNS)
@@ -97,8 +97,12 @@ impl Source {
         }
     }
 
-    fn choose(&self, game: &Game, rng: &mut Rng) -> Direction {
-        let bot = if rng.below(100) < self.random_percent { Bot::Random } else { Bot::Greedy };
+    fn choose(&self, game: &Position, rng: &mut Rng) -> Direction {
+        let bot = if rng.below(100) < self.random_percent {
+            BuiltInBot::Random
+        } else {
+            BuiltInBot::Greedy
+        };
         let wanted = bot.choose(game, 0, rng);
         let keeps_tail = |&direction: &Direction| {
             let mut next = game.clone();
@@ -113,22 +117,24 @@ impl Source {
 }
 
 /// Whether a path of one or more free cells leads from the head to the tail.
-fn reaches_tail(game: &Game) -> bool {
-    let (size, body) = (game.size, &game.snakes[0].body);
-    let mut taken = vec![false; size.area()];
-    body.iter().for_each(|&cell| taken[size.index(cell)] = true);
+fn reaches_tail(game: &Position) -> bool {
+    let board = &game.board;
+    let body = &game.snakes[0].body;
+    let mut taken = vec![false; board.area()];
+    body.iter().for_each(|&cell| taken[board.index(cell)] = true);
     let mut stack = vec![body[0]];
     while let Some(cell) = stack.pop() {
-        if cell != body[0] && cell.distance(body[body.len() - 1]) == 1 {
+        if cell != body[0] && board.distance(cell, body[body.len() - 1]) == 1 {
             return true;
         }
-        let around = Direction::ALL.into_iter().filter_map(|way| size.step(cell, way));
-        stack.extend(around.filter(|&next| !std::mem::replace(&mut taken[size.index(next)], true)));
+        let around = board.neighbours(cell);
+        stack
+            .extend(around.filter(|&next| !std::mem::replace(&mut taken[board.index(next)], true)));
     }
     false
 }
 
-fn steps_until_safe(seed: Seed, mut game: Game, plans: &mut Sample) -> Option<u32> {
+fn steps_until_safe(seed: Seed, mut game: Position, plans: &mut Sample) -> Option<u32> {
     let (start, mut autopilot) = (game.turn, Autopilot::default());
     while !autopilot::is_safe(&game) {
         let moves = plans.time(|| autopilot.plan(&game)).moves;

@@ -3,6 +3,7 @@
 pub mod autopilot;
 pub mod bots;
 pub mod history;
+pub mod paths;
 pub mod prover;
 pub mod puzzle;
 pub mod review;

@@ -20,7 +20,6 @@ const WORK_FOR_LAST_POSITION: usize = 1_000_000;
 /// What was proved of a game. A field that was not proved is absent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Review {
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub verdict: Verdict,
@@ -55,7 +54,6 @@ pub struct Review {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Verdict {
     /// The position before the fatal step was safe.
     Blunder,
@@ -71,7 +69,6 @@ pub enum Verdict {
 /// The death of one snake of a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Elimination {
     pub snake: usize,
     pub turn: u32,
@@ -153,7 +150,7 @@ impl Review {
 /// since the autopilot can promise no more where both sides are odd.
 fn ends_lost(history: &History, seed: Seed) -> bool {
     history.position(*history.turns().end()).is_some_and(|game| {
-        game.snakes[0].body.len() + 1 < game.size.area()
+        game.snakes[0].body.len() + 1 < game.board.area()
             && prover::judge(&game, seed, &mut Work::new(WORK_FOR_LAST_POSITION)) == Judgement::Lost
     })
 }

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Params, Row, params, types::FromSqlError};
 use snake_shared::{
-    engine::{Game, Seed, Size},
+    engine::{Position, Seed, Size},
     record::{self, Outcome, Record},
     wire::{
         GameList, GameSummary, Player, PlayerKind, RankedGame, Ranking, RankingEntry, Rankings,
@@ -117,12 +117,12 @@ impl Reader<'_> {
     }
 
     pub fn leaderboard(self) -> Result<Rankings, Fault> {
-        let mut rankings = Rankings::default();
-        rankings.people = self.ranking(PlayerKind::Person)?;
-        rankings.clients = self.ranking(PlayerKind::Client)?;
-        rankings.autopilot = self.ranking(PlayerKind::Autopilot)?;
-        rankings.arena = self.ratings(None, RANKING_LENGTH)?;
-        Ok(rankings)
+        Ok(Rankings {
+            people: self.ranking(PlayerKind::Person)?,
+            clients: self.ranking(PlayerKind::Client)?,
+            autopilot: self.ranking(PlayerKind::Autopilot)?,
+            arena: self.ratings(None, RANKING_LENGTH)?,
+        })
     }
 
     /// Where a classic game comes in its ranking, however far below those that are listed.
@@ -203,7 +203,7 @@ impl Reader<'_> {
 }
 
 pub(super) fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
-    let start: Option<Json<Game>> = match row.get("start") {
+    let start: Option<Json<Position>> = match row.get("start") {
         // An older store is read as it is by `games`, and in the course of its migration.
         Err(rusqlite::Error::InvalidColumnName(_)) => None,
         start => start?,

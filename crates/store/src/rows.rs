@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use snake_game::ranking::Standing;
 use snake_shared::{
-    engine::{EndReason, Game, Rules, Seed, Size},
+    engine::{EndReason, Position, Ruleset, Seed, Size},
     record::fault_of_position,
     wire::{Player, Step},
 };
@@ -16,13 +16,13 @@ use super::fault::Fault;
 pub struct GameRow {
     pub game_id: String,
     pub room: String,
-    pub rules: Rules,
+    pub rules: Ruleset,
     pub size: Size,
     pub snakes: u8,
     pub seed: Seed,
     pub seed_chosen: bool,
     /// The position that it began in, if its seed does not give that.
-    pub start: Option<Arc<Game>>,
+    pub start: Option<Arc<Position>>,
     pub started_at: i64,
     pub players: Vec<Player>,
     pub turn: u32,
@@ -33,16 +33,16 @@ pub struct GameRow {
 }
 
 impl GameRow {
-    pub fn start_position(&self) -> Result<Game, Fault> {
-        match (self.start.as_deref(), self.rules) {
-            (Some(start), _) => match fault_of_position(start) {
+    pub fn start_position(&self) -> Result<Position, Fault> {
+        match self.start.as_deref() {
+            Some(start) => match fault_of_position(start) {
                 None if start.turn <= self.turn => Ok(start.clone()),
                 fault => Err(self.fault(fault.unwrap_or("it ends before it starts"))),
             },
-            (None, Rules::Classic) => Ok(self.seed.classic(self.size)),
-            (None, Rules::Arena) => {
-                self.seed.arena(self.size, self.snakes.into()).map_err(|e| self.fault(e))
-            }
+            None => self
+                .rules
+                .start(self.seed, self.size, self.snakes.into())
+                .map_err(|e| self.fault(e)),
         }
     }
 

@@ -3,10 +3,7 @@
 use std::cmp::Reverse;
 
 use rusqlite::params;
-use snake_shared::{
-    engine::Rules,
-    wire::{Ranking, Rankings},
-};
+use snake_shared::wire::{Ranking, Rankings};
 
 use super::{
     fault::Fault,
@@ -76,7 +73,7 @@ impl Reader<'_> {
 
     /// Only its turns tell, and a match has few.
     fn winner(self, game: &GameRow) -> Result<Option<usize>, Fault> {
-        if game.rules == Rules::Classic || game.end_reason.is_none() {
+        if game.rules.is_classic() || game.end_reason.is_none() {
             return Ok(None);
         }
         Ok(self.export(&game.game_id)?.and_then(|record| record.result.winner))

@@ -359,7 +359,6 @@ impl Phrases {
             Ranking::Clients => self.clients,
             Ranking::Autopilot => self.autopilot,
             Ranking::Arena => self.arena_ratings,
-            _ => self.rankings,
         }
     }
 

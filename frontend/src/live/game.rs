@@ -85,7 +85,7 @@ impl LiveGame {
 
     /// The autopilot's route from the head on screen.
     pub fn plan(&self) -> &[Direction] {
-        let turn = self.shown().game.turn;
+        let turn = self.shown().position.turn;
         let plan = self.plans.iter().rfind(|(from, _)| *from <= turn);
         plan.and_then(|(from, moves)| moves.get((turn - from) as usize..)).unwrap_or_default()
     }
@@ -168,7 +168,7 @@ impl LiveGame {
     }
 
     fn follow_step(&mut self, turn: u32, step: &Step, now: f64) -> Result<(), Gap> {
-        if turn != self.confirmed.game.turn + 1 {
+        if turn != self.confirmed.position.turn + 1 {
             return Err(Gap);
         }
         if self.prediction.state().is_none() {
@@ -228,7 +228,7 @@ impl LiveGame {
         };
         // A reversal is ignored, so ending the wait for one would send the snake straight on.
         let is_course = direction != heading.opposite()
-            && (direction != heading || self.shown().game.safe_moves(0).contains(&heading));
+            && (direction != heading || self.shown().position.safe_moves(0).contains(&heading));
         if matches!(self.clock, Clock::Resuming(_)) && is_course {
             self.clock = Clock::Running(now);
         }
@@ -262,7 +262,7 @@ impl LiveGame {
     }
 
     fn heading(&self) -> Direction {
-        self.shown().game.snakes[0].direction
+        self.shown().position.snakes[0].direction
     }
 
     fn step(&mut self, direction: Direction) {

@@ -1,7 +1,7 @@
 //! A stand-in for the relay, so that the page stays playable without one.
 
 use snake_shared::{
-    engine::{Direction, Game, Seed, Size},
+    engine::{Direction, Position, Seed, Size},
     record::{self, Outcome, Record},
     wire::{ClientMessage, Control, Player, PlayerKind, RoomState, ServerMessage, Status, Step},
 };
@@ -15,7 +15,7 @@ pub struct LocalGame {
     /// Whether it goes on from a turn of another game.
     pub is_retry: bool,
     seed: Seed,
-    start: Option<Game>,
+    start: Option<Position>,
     turns: Vec<Step>,
 }
 
@@ -29,7 +29,7 @@ impl LocalGame {
     }
 
     /// One that waits in `position` for its first key.
-    pub fn retry(game_id: String, position: Game, seed: Seed, now: f64) -> Self {
+    pub fn retry(game_id: String, position: Position, seed: Seed, now: f64) -> Self {
         let mut local = Self { is_retry: true, ..Self::new(seed) };
         local.start(game_id, position, now);
         local
@@ -61,13 +61,13 @@ impl LocalGame {
             seed: Some(self.seed),
             seed_chosen: true,
             players: Vec::from_iter(room.control.driver.clone()),
-            result: Outcome::of(&room.game),
+            result: Outcome::of(&room.position),
             start: self.start.clone()?,
             turns: self.turns.clone(),
         })
     }
 
-    fn start(&mut self, game_id: String, position: Game, now: f64) {
+    fn start(&mut self, game_id: String, position: Position, now: f64) {
         self.start = Some(position.clone());
         let driver = Some(Player { kind: PlayerKind::Person, name: String::new() });
         let control = Control { driver, viewer: Some(Self::VIEWER), ..Control::default() };
@@ -76,7 +76,7 @@ impl LocalGame {
     }
 
     fn step(&mut self, direction: Direction, now: f64) {
-        let (mut game, moves) = (self.live.confirmed.game.clone(), vec![direction]);
+        let (mut game, moves) = (self.live.confirmed.position.clone(), vec![direction]);
         if let Ok(food) = self.seed.play(&mut game, &moves) {
             let step = Step { moves, food, ..Step::default() };
             self.turns.push(step.clone());
@@ -86,6 +86,11 @@ impl LocalGame {
 }
 
 /// `game` as a room would show it.
-pub fn running_state(game_id: String, game: Game) -> RoomState {
-    RoomState { game_id: Some(game_id), status: Status::Running, game, ..RoomState::empty("") }
+pub fn running_state(game_id: String, game: Position) -> RoomState {
+    RoomState {
+        game_id: Some(game_id),
+        status: Status::Running,
+        position: game,
+        ..RoomState::empty("")
+    }
 }

@@ -24,7 +24,7 @@ impl OwnSnake {
 
     pub fn is_playing(&self, room: &RoomState) -> bool {
         room.status == Status::Running
-            && room.game.snakes.get(self.index).is_some_and(|snake| snake.is_alive())
+            && room.position.snakes.get(self.index).is_some_and(|snake| snake.is_alive())
     }
 
     /// Whether a lockstep turn is waiting for this page. After a reload only the relay knows.
@@ -40,17 +40,17 @@ impl OwnSnake {
 
     /// The move that stands for the coming turn.
     fn standing_move(&self, room: &RoomState) -> Option<Direction> {
-        self.sent.filter(|&(turn, _)| turn > room.game.turn).map(|(_, direction)| direction)
+        self.sent.filter(|&(turn, _)| turn > room.position.turn).map(|(_, direction)| direction)
     }
 
     pub fn steer(&mut self, room: &RoomState, direction: Direction) {
         if !self.can_steer(room) {
             return;
         }
-        let snake = &room.game.snakes[self.index];
+        let snake = &room.position.snakes[self.index];
         if room.is_real_time() {
             self.steering.turn(self.standing_move(room).unwrap_or(snake.direction), direction);
-        } else if !snake.reverses(direction) {
+        } else if !room.position.is_reversal(self.index, direction) {
             self.steering.step(direction, direction);
         }
     }
@@ -65,7 +65,7 @@ impl OwnSnake {
         if !self.is_playing(room) || self.standing_move(room).is_some() {
             return None;
         }
-        let (turn, direction) = (room.game.turn + 1, self.steering.pop()?);
+        let (turn, direction) = (room.position.turn + 1, self.steering.pop()?);
         self.sent = Some((turn, direction));
         Some(ClientMessage::Move { seat: self.seat_key.clone(), turn, direction })
     }
@@ -86,7 +86,7 @@ mod tests {
     fn resolve(room: &mut RoomState, own: Direction) {
         let mut both = step(own);
         both.moves.push(Right);
-        room.apply_step(room.game.turn + 1, &both).unwrap();
+        room.apply_step(room.position.turn + 1, &both).unwrap();
     }
 
     fn sent(turn: u32, direction: Direction) -> Option<ClientMessage> {

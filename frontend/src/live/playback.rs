@@ -69,7 +69,7 @@ impl Playback {
             }
             if let (Some((_, step)), Some(state)) = (self.queue.pop_front(), &mut self.state) {
                 // The confirmed state took this same step, so it cannot be refused.
-                let _ = state.apply_step(state.game.turn + 1, &step);
+                let _ = state.apply_step(state.position.turn + 1, &step);
             }
             self.step_ms = match self.queue.len() {
                 0 => self.rhythm_ms,
@@ -101,12 +101,12 @@ mod tests {
         let mut times = Vec::new();
         for now in (0..arrivals[arrivals.len() - 1] + 1000).step_by(10) {
             for _ in arrivals.iter().filter(|&&at| at == now) {
-                let next = step(tour(&confirmed.game));
+                let next = step(tour(&confirmed.position));
                 playback.push(&confirmed, &next, now.into());
-                confirmed.apply_step(confirmed.game.turn + 1, &next).unwrap();
+                confirmed.apply_step(confirmed.position.turn + 1, &next).unwrap();
             }
             playback.advance(now.into());
-            times.resize(playback.state().unwrap_or(&confirmed).game.turn as usize, now);
+            times.resize(playback.state().unwrap_or(&confirmed).position.turn as usize, now);
         }
         times
     }

@@ -24,13 +24,14 @@ impl Prediction {
 
     /// Whether another step may be taken before hearing from the relay.
     pub fn has_room(&self) -> bool {
-        self.pending.len() < MAX_AHEAD && !self.state().is_some_and(|state| state.game.is_over())
+        self.pending.len() < MAX_AHEAD
+            && !self.state().is_some_and(|state| state.position.is_over())
     }
 
     /// Takes a step and returns the turn that it makes, or `None` if the rules refuse it.
     pub fn push(&mut self, confirmed: &RoomState, direction: Direction) -> Option<u32> {
         let mut state = self.state().unwrap_or(confirmed).clone();
-        let turn = state.game.turn + 1;
+        let turn = state.position.turn + 1;
         state.apply_step(turn, &Step { moves: vec![direction], ..Step::default() }).ok()?;
         // Only the relay declares a game over.
         state.status = Status::Running;
@@ -68,7 +69,7 @@ mod tests {
         while prediction.has_room() {
             prediction.push(&confirmed, Right);
         }
-        assert_eq!(prediction.state().unwrap().game.snakes[0].head(), Cell::new(11, 5));
+        assert_eq!(prediction.state().unwrap().position.snakes[0].head(), Cell::new(11, 5));
     }
 
     #[test]
@@ -79,7 +80,7 @@ mod tests {
         let first = Step { food: Some(vec![Cell::new(6, 6)]), ..step(Right) };
         confirmed.apply_step(1, &first).unwrap();
         prediction.confirm(&confirmed, &first);
-        assert_eq!(prediction.state().unwrap().game.score(), 10);
+        assert_eq!(prediction.state().unwrap().position.score(), 10);
     }
 
     #[test]

@@ -52,7 +52,7 @@ pub struct Moment {
 
 impl Moment {
     pub fn of(room: &RoomState, own_snake: Option<usize>) -> Self {
-        let game = &room.game;
+        let game = &room.position;
         let snakes = own_snake.and_then(|own| game.snakes.get(own..=own)).unwrap_or(&game.snakes);
         let is_won = match game.winner() {
             Some(winner) => own_snake.is_none_or(|own| own == winner),

@@ -1,6 +1,6 @@
 //! What is drawn on the board besides the game.
 
-use snake_shared::engine::{Direction, Game};
+use snake_shared::engine::{Direction, Position};
 
 use super::{Model, Playout};
 
@@ -34,7 +34,7 @@ impl Model {
             }
             _ => marks.route = self.plan().to_vec(),
         }
-        marks.escape = start_of_escape(&self.shown().game, escape).to_vec();
+        marks.escape = start_of_escape(&self.shown().position, escape).to_vec();
         marks
     }
 
@@ -48,12 +48,12 @@ impl Model {
 }
 
 /// The first move, and the next few for as long as they cross neither the body nor each other.
-fn start_of_escape<'a>(game: &Game, escape: &'a [Direction]) -> &'a [Direction] {
+fn start_of_escape<'a>(game: &Position, escape: &'a [Direction]) -> &'a [Direction] {
     let snake = &game.snakes[0];
     let mut path = Vec::new();
     for &direction in escape.iter().take(ESCAPE_STEPS) {
         let from = path.last().copied().unwrap_or(snake.head());
-        let Some(cell) = game.size.step(from, direction) else { break };
+        let Some(cell) = game.board.step(from, direction) else { break };
         let is_crossing = snake.body.contains(&cell) || path.contains(&cell);
         if is_crossing && !path.is_empty() {
             break;
@@ -71,7 +71,7 @@ mod tests {
 
     #[test]
     fn an_escape_is_drawn_only_until_it_would_cross_something() {
-        let game = Game::classic(Size::STANDARD);
+        let game = Position::classic(Size::STANDARD);
         let cases: [(&[Direction], usize); 4] = [
             (&[], 0),
             (&[Right; 10], ESCAPE_STEPS),

@@ -38,7 +38,7 @@ impl Model {
     pub fn resumable_snakes(&self) -> impl Iterator<Item = usize> {
         let room = self.room();
         let may_resume = self.is_online() && room.has_live_match() && self.own_snake.is_none();
-        let living = room.game.living().map(|(snake, _)| snake);
+        let living = room.position.living().map(|(snake, _)| snake);
         living.filter(move |&snake| may_resume && self.match_key(Some(snake)).is_some())
     }
 
@@ -56,7 +56,7 @@ impl Model {
     /// The time until the match's next turn, in lockstep or in a countdown.
     pub fn seconds_left(&self) -> Option<u32> {
         let (room, (turn, due)) = (self.room(), self.deadline?);
-        let is_current = room.status == Status::Running && room.game.turn == turn;
+        let is_current = room.status == Status::Running && room.position.turn == turn;
         is_current.then(|| ((due - self.now) / 1000.0).ceil() as u32)
     }
 

@@ -34,7 +34,7 @@ mod watchdog;
 
 use snake_shared::{
     connect::Application,
-    engine::{Game, Rng, Size},
+    engine::{Position, Rng, Size},
     wire::{GameList, KeptSeat, PageStanding, Problem, Rankings, RelayInfo, RoomState},
 };
 
@@ -354,7 +354,7 @@ impl Model {
 
     /// Everything in the document that a frame or a step can change.
     fn visible_summary(&self) -> impl PartialEq + use<> {
-        let (game, replay) = (&self.shown().game, self.open_replay());
+        let (game, replay) = (&self.shown().position, self.open_replay());
         let replay = replay.map(|replay| (replay.last_turn(), replay.is_playing()));
         let flags = [self.notice.is_some(), self.is_local(), self.is_online(), self.is_in_grace()];
         let inputs = (self.can_steer(), self.can_pause());
@@ -441,7 +441,7 @@ impl Model {
 }
 
 fn preview(settings: &Settings) -> RoomState {
-    RoomState { game: Game::classic(settings.size()), ..RoomState::empty("") }
+    RoomState { position: Position::classic(settings.size()), ..RoomState::empty("") }
 }
 
 impl Action {

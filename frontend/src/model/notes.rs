@@ -22,9 +22,9 @@ impl Model {
         let room = self.shown();
         if self.marks().mistake.is_some()
             && let Some(review) = self.review()
-            && review.note_turn == Some(room.game.turn)
+            && review.note_turn == Some(room.position.turn)
         {
-            return Some((room.game.turn, review.note.as_deref()?));
+            return Some((room.position.turn, review.note.as_deref()?));
         }
         let mut moves = room.recent.iter().rev();
         moves.find_map(|recent| Some((turn_of_move(recent), recent.note.as_deref()?)))
@@ -49,8 +49,9 @@ impl<'a> SeatNote<'a> {
             return Some(Self { text, age: 0 });
         }
         let turn = seat.note_turn?;
-        let age = room.game.turn.saturating_sub(turn);
-        let was_fatal = room.game.snakes.get(snake)?.death.is_some_and(|death| death.turn == turn);
+        let age = room.position.turn.saturating_sub(turn);
+        let was_fatal =
+            room.position.snakes.get(snake)?.death.is_some_and(|death| death.turn == turn);
         (age < NOTE_LIFETIME || was_fatal).then_some(Self { text, age })
     }
 }

@@ -39,7 +39,7 @@ impl Playout {
     pub fn advance(&mut self, now: f64) {
         if let Some(&direction) = self.rest().first().filter(|_| now >= self.next_at) {
             let step = Step { moves: vec![direction], ..Step::default() };
-            _ = self.seed.play(&mut self.state.game, &step.moves);
+            _ = self.seed.play(&mut self.state.position, &step.moves);
             self.state.note_step(&step);
             (self.played, self.next_at) = (self.played + 1, now + self.step_ms());
         }

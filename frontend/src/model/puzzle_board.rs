@@ -32,7 +32,7 @@ impl PuzzleBoard {
 
     /// The moves that can still be chosen.
     pub fn choices(&self) -> Vec<Direction> {
-        if self.answer.is_none() { self.start.game.safe_moves(0) } else { Vec::new() }
+        if self.answer.is_none() { self.start.position.safe_moves(0) } else { Vec::new() }
     }
 
     /// Once it is answered.

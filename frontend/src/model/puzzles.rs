@@ -50,8 +50,9 @@ impl Model {
         let Some(board) = &mut self.puzzle else { return };
         match button {
             PuzzleButton::Cell(cell) => {
-                let head = board.state().game.snakes[0].head();
-                if let Some(direction) = head.direction_to(cell) {
+                let head = board.state().position.snakes[0].head();
+                if let Some(direction) = board.state().position.board.direction_between(head, cell)
+                {
                     self.answer_puzzle(direction);
                 }
                 return;

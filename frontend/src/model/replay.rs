@@ -1,7 +1,6 @@
 //! A saved game that can be played, stepped through and scrubbed.
 
 use snake_shared::{
-    engine::Rules,
     record::{Record, RecordError},
     wire::{Arena, Control, RoomState, Seat, Status, Step},
 };
@@ -65,7 +64,7 @@ impl Replay {
 
     /// The turn of the game as it was played, even while an escape is shown.
     pub fn turn(&self) -> u32 {
-        self.state.game.turn
+        self.state.position.turn
     }
 
     pub fn first_turn(&self) -> u32 {
@@ -96,7 +95,7 @@ impl Replay {
         let (first, turn) = (self.first_turn(), turn.clamp(self.first_turn(), self.last_turn()));
         let nearest = ((turn - first) as usize / CHECKPOINT_TURNS).min(self.checkpoints.len() - 1);
         let checkpoint = &self.checkpoints[nearest];
-        if !(checkpoint.game.turn..=turn).contains(&self.turn()) {
+        if !(checkpoint.position.turn..=turn).contains(&self.turn()) {
             self.state.clone_from(checkpoint);
         }
         for index in (self.turn() - first) as usize..(turn - first) as usize {
@@ -107,7 +106,7 @@ impl Replay {
         }
         // An end that was called, such as a target reached, is in no step.
         if turn == self.last_turn() && self.record.result.end_reason.is_some() {
-            self.state.game.end_reason = self.record.result.end_reason;
+            self.state.position.end_reason = self.record.result.end_reason;
             self.state.status = Status::Over;
         }
     }
@@ -151,12 +150,12 @@ impl Replay {
     /// Adds what has happened since the download, if `live` holds the same game.
     pub fn extend(&mut self, live: &LiveGame) {
         let room = &live.confirmed;
-        let Some(missing) = room.game.turn.checked_sub(self.last_turn()) else { return };
+        let Some(missing) = room.position.turn.checked_sub(self.last_turn()) else { return };
         let Some(known) = live.history.len().checked_sub(missing as usize) else { return };
         if room.game_id.as_ref() == Some(&self.record.game_id) && self.record.seed.is_none() {
             self.has_notes |= live.history.range(known..).any(|step| !step.notes.is_empty());
             self.record.turns.extend(live.history.range(known..).cloned());
-            self.record.result = snake_shared::record::Outcome::of(&room.game);
+            self.record.result = snake_shared::record::Outcome::of(&room.position);
             self.record.seed = room.seed;
             // The earlier turns may be a file's, which only claimed to be this game.
             let is_sound = room.seed.is_some() && self.record.verify().is_ok();
@@ -169,7 +168,7 @@ impl Replay {
     pub fn is_behind(&self, live: &LiveGame) -> bool {
         let room = &live.confirmed;
         let is_level = room.game_id.as_ref() == Some(&self.record.game_id)
-            && room.game.turn == self.last_turn();
+            && room.position.turn == self.last_turn();
         self.record.result.end_reason.is_none() && !is_level
     }
 
@@ -182,7 +181,7 @@ impl Replay {
 
 fn first_state(record: &Record) -> RoomState {
     let seat = |index| Seat { player: record.players.get(index).cloned(), ..Seat::default() };
-    let arena = (record.start.rules == Rules::Arena).then(|| Arena {
+    let arena = (record.start.rules.is_match()).then(|| Arena {
         seats: (0..record.start.snakes.len()).map(seat).collect(),
         turn_timeout_s: 0,
         pace_ms: None,
@@ -197,7 +196,7 @@ fn first_state(record: &Record) -> RoomState {
 
 fn play(state: &mut RoomState, step: &Step) {
     // Every step was checked when the file was opened, or by the live game that it came from.
-    let _ = state.apply_step(state.game.turn + 1, step);
+    let _ = state.apply_step(state.position.turn + 1, step);
     if step.driver.is_some() {
         state.control.driver.clone_from(&step.driver);
     }
@@ -220,7 +219,7 @@ mod tests {
         let mut replay = open(&record).unwrap();
         for turn in [1024, 0, 257, 256, 255, 1023, 1024, 1023, 512, 513, 1] {
             replay.seek(turn);
-            assert_eq!(replay.state().game, positions[turn as usize], "turn {turn}");
+            assert_eq!(replay.state().position, positions[turn as usize], "turn {turn}");
         }
         replay.seek(u32::MAX);
         assert_eq!((replay.turn(), replay.state().status), (1024, Status::Over));
@@ -254,7 +253,7 @@ mod tests {
         replay.seek(3);
 
         let mut live = LiveGame::default();
-        let joined = RoomState { game: positions[5].clone(), ..running() };
+        let joined = RoomState { position: positions[5].clone(), ..running() };
         live.receive(&ServerMessage::State(joined.into()), 0.0);
         live.receive(&ServerMessage::Steps { turn: 6, steps: whole.turns[5..].to_vec() }, 0.0);
         replay.extend(&live);

@@ -35,7 +35,7 @@ impl Model {
     /// Has the live game reviewed once its snake is dead: by the relay, which has all its turns.
     pub(super) fn settle_review(&mut self) {
         let room = &self.live().confirmed;
-        let has_died = room.game.end_reason.is_some_and(EndReason::is_death);
+        let has_died = room.position.end_reason.is_some_and(EndReason::is_death);
         let Some(game_id) = room.game_id.clone().filter(|_| has_died) else { return };
         if !self.is_online() && !self.is_local() {
             return;

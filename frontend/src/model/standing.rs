@@ -18,7 +18,7 @@ impl Model {
         let shown = self.shown();
         self.settings.best_game.is_some()
             && self.settings.best_game == shown.game_id
-            && self.settings.best == shown.game.score()
+            && self.settings.best == shown.position.score()
     }
 
     /// Whether this tab has had a snake in the game on the board.
@@ -29,7 +29,7 @@ impl Model {
     pub(super) fn settle_standing(&mut self) {
         if self.local.as_ref().is_some_and(|local| !local.is_retry) {
             let room = &self.live().confirmed;
-            self.count_score(room.game.score(), &room.game_id.clone().unwrap_or_default());
+            self.count_score(room.position.score(), &room.game_id.clone().unwrap_or_default());
         }
         let progress = self.progress();
         if progress.is_some() && progress != self.standing_asked_at {
@@ -61,7 +61,8 @@ impl Model {
         };
         let game_id = room.game_id.clone().filter(|_| has_a_stake && self.is_greeted())?;
         // By the step that this page has made, so that the answer comes with its confirmation.
-        let own_score = if self.remote.is_driver() { self.remote.shown().game.score() } else { 0 };
+        let own_score =
+            if self.remote.is_driver() { self.remote.shown().position.score() } else { 0 };
         Some(Progress { game_id, own_score, is_over })
     }
 

@@ -3,7 +3,7 @@
 use std::{ops::RangeInclusive, rc::Rc};
 
 use snake_shared::{
-    engine::{Game, Seed},
+    engine::{Position, Seed},
     record::Record,
 };
 use snake_solver::{
@@ -42,7 +42,7 @@ impl Study {
     }
 
     /// Where a second try starts from `turn`. From the very end, that is before the mistake.
-    pub fn position_to_retry(&self, turn: u32) -> Option<Game> {
+    pub fn position_to_retry(&self, turn: u32) -> Option<Position> {
         let (last, end) = (*self.history.turns().end(), *self.timeline.turns.end());
         let fallback = self.review.last_safe_turn.unwrap_or(last);
         self.history.position(if turn < end { turn } else { fallback })

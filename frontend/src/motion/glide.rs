@@ -1,24 +1,26 @@
 //! The timing of the move from one turn to the next.
 
-use snake_shared::engine::Game;
+use snake_shared::engine::Position;
 
 /// Watches the game on screen, and times the glide into each new turn.
 #[derive(Debug, Default)]
 pub struct Glide {
-    before: Option<Game>,
-    latest: Option<Game>,
+    before: Option<Position>,
+    latest: Option<Position>,
     began: f64,
     duration: f64,
 }
 
 impl Glide {
     /// Notes the game to be drawn. Returns whether it differs from the last.
-    pub fn observe(&mut self, game: &Game, step_ms: f64, now: f64) -> bool {
+    pub fn observe(&mut self, game: &Position, step_ms: f64, now: f64) -> bool {
         if self.latest.as_ref() == Some(game) {
             return false;
         }
         let last = self.latest.replace(game.clone());
-        match last.filter(|last| last.size == game.size && last.snakes.len() == game.snakes.len()) {
+        match last.filter(|last| {
+            last.board.size() == game.board.size() && last.snakes.len() == game.snakes.len()
+        }) {
             // New food or an end does not interrupt the glide.
             Some(last) if last.turn == game.turn && game.turn > 0 => {}
             last => {
@@ -35,7 +37,7 @@ impl Glide {
     }
 
     /// The turn before the one on screen, unless the game jumped.
-    pub fn before(&self) -> Option<&Game> {
+    pub fn before(&self) -> Option<&Position> {
         self.before.as_ref()
     }
 }
@@ -48,7 +50,7 @@ mod tests {
 
     #[test]
     fn one_turn_glides_and_several_jump() {
-        let (mut game, mut glide) = (Game::classic(Size::STANDARD), Glide::default());
+        let (mut game, mut glide) = (Position::classic(Size::STANDARD), Glide::default());
         glide.observe(&game, 100.0, 0.0);
         game.step(&[Direction::Right]).unwrap();
         assert!(glide.observe(&game, 100.0, 1000.0));

@@ -29,8 +29,9 @@ impl Spine {
         let mut offset = 0.0;
         if let Some(before) = before.filter(|before| cells.get(1) == Some(&before.head())) {
             offset = 1.0 - progress;
-            let (tail, old_tail) = (cells[cells.len() - 1], before.body[before.body.len() - 1]);
-            if tail.distance(old_tail) == 1 {
+            let old_tail = before.tail();
+            let next_to_old_tail = before.body.iter().rfind(|&&cell| cell != old_tail);
+            if next_to_old_tail == Some(&snake.tail()) {
                 cells.push(old_tail);
                 end += offset;
             }
@@ -88,12 +89,12 @@ fn mix(from: Point, to: Point, part: f64) -> Point {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::engine::{Direction, Game, Size};
+    use snake_shared::engine::{Direction, Position, Size};
 
     use super::*;
 
     fn turning_up(food: &[Cell], progress: f64) -> Vec<Point> {
-        let before = Game { food: food.to_vec(), ..Game::classic(Size::STANDARD) };
+        let before = Position { food: food.to_vec(), ..Position::classic(Size::STANDARD) };
         let mut after = before.clone();
         after.step(&[Direction::Up]).unwrap();
         let spine = Spine::new(&after.snakes[0], Some(&before.snakes[0]), progress);

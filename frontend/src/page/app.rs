@@ -120,7 +120,7 @@ impl App {
             browser::apply_look(model.language(), model.settings.dark);
         }
         if is_frame && let Some(canvas) = self.board.cast() {
-            let (game, marks) = (&model.shown().game, model.marks());
+            let (game, marks) = (&model.shown().position, model.marks());
             let (own_snake, step_ms) = (model.own_snake_index(), model.step_ms());
             self.painter.paint(&canvas, Scene { game, marks, own_snake, step_ms }, now);
         }

@@ -2,18 +2,18 @@
 
 use std::cmp::Reverse;
 
-use snake_shared::engine::{Game, Rules};
+use snake_shared::engine::Position;
 
 /// The score of a classic game, or a snake's length in a match.
-pub fn figure(game: &Game, seat: usize) -> usize {
+pub fn figure(game: &Position, seat: usize) -> usize {
     let snake = &game.snakes[seat];
-    if game.rules == Rules::Classic { snake.score as usize } else { snake.body.len() }
+    if game.rules.is_classic() { snake.score as usize } else { snake.body.len() }
 }
 
 /// The seats to name on one line, and the number of living snakes that this leaves out.
 ///
 /// Two players are always both named. Of more, it is the last two alive, or else the leader.
-pub fn seats_to_name(game: &Game) -> (Vec<usize>, usize) {
+pub fn seats_to_name(game: &Position) -> (Vec<usize>, usize) {
     let seats = 0..game.snakes.len();
     if seats.len() <= 2 {
         return (seats.collect(), 0);

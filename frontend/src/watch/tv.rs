@@ -2,10 +2,7 @@
 
 use std::{cmp::Reverse, collections::VecDeque};
 
-use snake_shared::{
-    engine::Rules,
-    wire::{GameSummary, LiveRoom, Player, PlayerKind, RoomState, Status},
-};
+use snake_shared::wire::{GameSummary, LiveRoom, Player, PlayerKind, RoomState, Status};
 
 use super::{
     feed::{Feed, RESULT_MS, Source},
@@ -34,11 +31,11 @@ pub struct Progress {
 impl Progress {
     pub fn of(feed: &Feed) -> Self {
         let mover = |state: &RoomState| {
-            let seated = state.game.living().filter_map(|(seat, _)| state.player_of(seat));
+            let seated = state.position.living().filter_map(|(seat, _)| state.player_of(seat));
             slowest(seated.chain(&state.control.driver).map(|player| player.kind))
         };
         Self {
-            turn: feed.state().map(|state| state.game.turn),
+            turn: feed.state().map(|state| state.position.turn),
             has_ended: feed.has_ended(),
             mover: feed.state().and_then(mover),
         }
@@ -110,7 +107,7 @@ impl Tv {
             games.retain(|game| game.turn >= SHORTEST_GOOD_GAME);
         }
         games.sort_by_key(|game| {
-            Reverse((is_by_hand(&game.players), game.rules == Rules::Arena, game.score))
+            Reverse((is_by_hand(&game.players), game.rules.is_match(), game.score))
         });
         let replay = |game: GameSummary| Source::Replay {
             game_id: game.game_id,

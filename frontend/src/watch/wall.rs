@@ -27,7 +27,6 @@ impl Wall {
             WallMessage::Gone(place) => self.remove(place),
             WallMessage::Page(page) => self.page = Some(page),
             WallMessage::Error(problem) => self.refusal = Some(problem),
-            _ => {}
         }
     }
 

@@ -6,7 +6,7 @@ use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
 use snake_render::drawing;
-use snake_shared::engine::{Cell, Direction, Rules};
+use snake_shared::engine::{Cell, Direction, Ruleset};
 use snake_solver::puzzle::{LAST_NUMBER, Puzzle};
 
 use super::stdout::say;
@@ -50,7 +50,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         say(json!({"puzzles": Vec::from_iter(puzzles.map(fields))}));
         return Ok(ExitCode::SUCCESS);
     }
-    say(format_args!("In each, just one move survives. {}.", drawing::legend(Rules::Classic)));
+    say(format_args!("In each, just one move survives. {}.", drawing::legend(Ruleset::CLASSIC)));
     // A closed pipe ends it, since the rest could take minutes.
     puzzles.try_for_each(|puzzle| writeln!(std::io::stdout(), "\n{}", text(puzzle))).ok();
     Ok(ExitCode::SUCCESS)
@@ -66,6 +66,6 @@ fn text(puzzle: Puzzle) -> String {
 fn fields(puzzle: Puzzle) -> Fields {
     let (answer, depth, game) = (puzzle.answer(), puzzle.depth(), puzzle.position);
     let (width, height, snake) =
-        (game.size.width(), game.size.height(), game.snakes[0].body.clone());
+        (game.board.width(), game.board.height(), game.snakes[0].body.clone());
     Fields { number: puzzle.number, width, height, snake, food: game.food, answer, depth }
 }

@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path, process::ExitCode};
 
 use anyhow::Context;
 use snake_shared::{
-    engine::{Game, Rules},
+    engine::{GameKind, Position},
     record::{MAX_BYTES, POSITION_VERSION, Record},
     text::one_line,
 };
@@ -18,7 +18,7 @@ pub fn run(path: &Path) -> anyhow::Result<ExitCode> {
 }
 
 /// Reads an exported game and plays it again. Returns it with its last position.
-pub fn read(path: &Path) -> anyhow::Result<(Record, Game)> {
+pub fn read(path: &Path) -> anyhow::Result<(Record, Position)> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     let record = Record::read(&bytes)?;
@@ -36,10 +36,10 @@ fn verify(path: &Path) -> anyhow::Result<String> {
     let winner = game.winner().and_then(|seat| record.players.get(seat));
     let winner =
         winner.map(|player| format!(", won by {}", printable(&player.name))).unwrap_or_default();
-    let (id, size, turns) = (printable(&record.game_id), game.size, game.turn);
-    let score = match game.rules {
-        Rules::Classic => format!("score {}", game.score()),
-        Rules::Arena => {
+    let (id, size, turns) = (printable(&record.game_id), game.board.size(), game.turn);
+    let score = match game.rules.kind() {
+        GameKind::Classic => format!("score {}", game.score()),
+        GameKind::Match => {
             let seats = record.players.iter().zip(&game.snakes);
             let scores =
                 seats.map(|(player, snake)| format!("{} {}", printable(&player.name), snake.score));

@@ -3,7 +3,7 @@
 use axum::http::HeaderMap;
 use snake_render::PREVIEW_SIZE;
 use snake_shared::{
-    engine::Rules,
+    engine::{GameKind, Ruleset},
     text::{RoomName, escape_markup, without_sentence_end},
     wire::{GameSummary, Player},
 };
@@ -52,9 +52,9 @@ fn name_picture(url: &mut Url, kind: &str, name: &str) -> Option<()> {
 }
 
 fn game_title(GameSummary { rules, players, score, turn, .. }: &GameSummary) -> String {
-    let figure = match rules {
-        Rules::Classic => format!("{score} points"),
-        Rules::Arena => format!("turn {turn}"),
+    let figure = match rules.kind() {
+        GameKind::Classic => format!("{score} points"),
+        GameKind::Match => format!("turn {turn}"),
     };
     format!("{}{figure} · Snake replay", names(players, *rules))
 }
@@ -67,8 +67,8 @@ fn room_title(relay: &Relay, room: &RoomName) -> String {
 }
 
 /// With a separator after them, unless there are none.
-fn names(players: &[Player], rules: Rules) -> String {
+fn names(players: &[Player], rules: Ruleset) -> String {
     let names = players.iter().map(|player| &*player.name).filter(|name| !name.is_empty());
-    let names = Vec::from_iter(names).join(if rules == Rules::Arena { " vs " } else { ", " });
+    let names = Vec::from_iter(names).join(if rules.is_match() { " vs " } else { ", " });
     if names.is_empty() { names } else { names + " · " }
 }

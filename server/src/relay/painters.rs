@@ -9,7 +9,7 @@ use axum::body::Bytes;
 use parking_lot::Mutex;
 use snake_game::refusal::Refusal;
 use snake_render::Theme;
-use snake_shared::engine::Game;
+use snake_shared::engine::Position;
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use super::recent::Recent;
@@ -33,7 +33,7 @@ pub struct Painters {
 /// All that a picture depends on.
 #[derive(Clone, PartialEq)]
 pub enum Subject {
-    Position(Game),
+    Position(Position),
     SavedTurn { game_id: String, turn: u32 },
     Animation { game_id: String, from: u32, to: u32, theme: Theme },
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use snake_shared::{
-    engine::Game,
+    engine::Position,
     record::{Outcome, Record},
 };
 use snake_solver::{history::History, review::Review};
@@ -18,7 +18,7 @@ pub struct ReviewedGame {
     pub review: Review,
     pub result: Outcome,
     /// The position on the last safe turn.
-    pub position: Option<Game>,
+    pub position: Option<Position>,
     /// Over the shortest ways to the foods that were eaten. Absent for a match.
     pub wasted_steps: Option<u32>,
 }

@@ -22,7 +22,6 @@ impl Roster {
         for registration @ Registration { name, .. } in registrations {
             let is_namesake = |known: &String| known.to_lowercase() == name.to_lowercase();
             anyhow::ensure!(!webhooks.keys().any(is_namesake), "two bots are named {name}");
-            names.retain(|known| !is_namesake(known));
             names.push(name.clone());
             webhooks.insert(name.clone(), Arc::new(factory.add(registration)?));
         }
@@ -34,9 +33,8 @@ impl Roster {
         &self.names
     }
 
-    /// The built-in bot of this name, unless a webhook has it.
     pub fn built_in(&self, name: &str) -> Option<BuiltInBot> {
-        BuiltInBot::from_name(name).filter(|_| !self.webhooks.contains_key(name))
+        BuiltInBot::from_name(name)
     }
 
     pub fn webhook(&self, name: &str) -> Option<Arc<Webhook>> {

@@ -12,8 +12,8 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
             room = without_keys(&state.room),
             game_id = state.game_id,
             rules = json!(position.rules).as_str(),
-            width = position.size.width(),
-            height = position.size.height(),
+            width = position.board.width(),
+            height = position.board.height(),
             "game started"
         );
     }

@@ -47,7 +47,8 @@ impl Pilot {
 
     async fn plan(&mut self, state: &RoomState, planner: &Planner) -> ClockEvent {
         let planning = self.planning.get_or_insert_with(|| {
-            let (mut autopilot, game) = (std::mem::take(&mut self.autopilot), state.game.clone());
+            let (mut autopilot, game) =
+                (std::mem::take(&mut self.autopilot), state.position.clone());
             AbortOnDropHandle::new(tokio::spawn(planner.clone().run(move || {
                 let plan = autopilot.plan(&game);
                 (autopilot, plan)

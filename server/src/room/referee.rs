@@ -71,7 +71,7 @@ impl Referee {
         let Some(arena) = &state.arena else { return };
         let stage = match state.status {
             Status::Ready => Stage::Lobby { players: players(state).count() },
-            _ => Stage::Turn(state.game.turn),
+            _ => Stage::Turn(state.position.turn),
         };
         let last_stage = std::mem::replace(&mut self.stage, stage);
         if last_stage == stage {
@@ -79,7 +79,7 @@ impl Referee {
         }
         let was_real_time = std::mem::replace(&mut self.was_real_time, arena.pace_ms.is_some());
         let has_people = players(state).any(|(snake, player)| {
-            player.kind == PlayerKind::Person && state.game.snakes[snake].is_alive()
+            player.kind == PlayerKind::Person && state.position.snakes[snake].is_alive()
         });
         let length = match (stage, arena.pace_ms) {
             (Stage::Lobby { .. }, _) => LOBBY_LIFETIME,
@@ -121,8 +121,8 @@ impl Referee {
             }
         }
         let state = game.state();
-        let waits =
-            state.is_real_time() || (0..state.game.snakes.len()).any(|snake| game.awaits(snake));
+        let waits = state.is_real_time()
+            || (0..state.position.snakes.len()).any(|snake| game.awaits(snake));
         if waits && self.deadline.wait().await == Outcome::Renewed {
             return ClockEvent::TimeRenewed;
         }
@@ -131,13 +131,14 @@ impl Referee {
 
     fn ask_bots(&mut self, game: &RoomGame, services: &Services, planner: &Planner) {
         let state = Arc::new(game.state().clone());
-        for (snake, name) in bots(&state).filter(|&(snake, _)| state.game.snakes[snake].is_alive())
+        for (snake, name) in
+            bots(&state).filter(|&(snake, _)| state.position.snakes[snake].is_alive())
         {
             let state = Arc::clone(&state);
             if let Some(bot) = services.bots.built_in(name) {
                 let seed = game.seed();
                 let direction =
-                    planner.clone().run(move || bot.choose_in_match(&state.game, snake, seed));
+                    planner.clone().run(move || bot.choose_in_match(&state.position, snake, seed));
                 let choice = async {
                     let panicked = || NoMove::Unanswered("it panicked".into());
                     Ok(Choice { direction: direction.await.ok_or_else(panicked)?, note: None })
@@ -169,7 +170,7 @@ async fn ask_webhook(
     snake: usize,
     latencies: Vec<u32>,
 ) -> BotAnswer {
-    if state.game.turn == 0 {
+    if state.position.turn == 0 {
         notify(&webhook, "start", &state, snake).await;
     }
     let choice = async {

@@ -34,7 +34,7 @@ pub fn update(game: &RoomGame, new_turns: Vec<Step>) -> GameUpdate {
             game_id,
             room,
             rules: position.rules,
-            size: position.size,
+            size: position.board.size(),
             snakes: position.snakes.len() as u8,
             seed,
             seed_chosen,

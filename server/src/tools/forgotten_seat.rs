@@ -101,7 +101,7 @@ fn has_live_seat(reply: &RoomReply) -> bool {
     let seated = reply.state.as_ref().zip(reply.effect.snake);
     // A rematch keeps a seat for the same key, which is not taken until its player joins again.
     let is_playing = |(state, snake): (&RoomState, usize)| {
-        state.player_of(snake).is_some() && state.game.snakes[snake].is_alive()
+        state.player_of(snake).is_some() && state.position.snakes[snake].is_alive()
     };
     reply.has_live_match() && seated.is_some_and(is_playing)
 }

@@ -38,7 +38,7 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
             content.ignored_arguments = unknown.ignored();
             let mut result = ToolResult::new(&content);
             if let Some(state) = reply.state.as_ref().filter(|_| view == View::Image) {
-                result.add_picture(state.game.clone()).await;
+                result.add_picture(state.position.clone()).await;
             }
             (room, reply, result)
         }

@@ -1,14 +1,9 @@
 //! The settings that connect each AI application to the relay.
 
-mod client;
-
-pub use self::client::Client;
-
 const SERVER_NAME: &str = "snake";
 
 /// An AI application that is an MCP client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Application {
     ClaudeDesktop,
     ClaudeCode,

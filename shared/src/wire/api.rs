@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Player;
-use crate::engine::{EndReason, Rules};
+use crate::engine::{EndReason, Ruleset};
 
 /// `GET api/games?limit=&before=`: saved games, newest first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub struct GameList {
 pub struct GameSummary {
     pub game_id: String,
     pub room: String,
-    pub rules: Rules,
+    pub rules: Ruleset,
     pub width: u8,
     pub height: u8,
     pub players: Vec<Player>,
@@ -33,7 +33,6 @@ pub struct GameSummary {
 
 /// `GET api/leaderboard`: best first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Rankings {
     pub people: Vec<RankingEntry>,
     pub clients: Vec<RankingEntry>,
@@ -44,7 +43,6 @@ pub struct Rankings {
 
 /// A ranked game, with how it was played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RankingEntry {
     #[serde(flatten)]
     pub game: RankedGame,
@@ -61,7 +59,6 @@ impl From<RankedGame> for RankingEntry {
 
 /// A rating, with how its matches ended. A first place that is shared is a draw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RatingEntry {
     #[serde(flatten)]
     pub rating: Rating,

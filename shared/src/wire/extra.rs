@@ -8,12 +8,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Player;
-use crate::engine::{Game, Seed};
+use crate::engine::{Position, Seed};
 
 /// More that a page sends to the relay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ExtraClientMessage {
     /// Whether this page's steps from now on each wait for a key. The rankings mark such games.
     Pace {
@@ -58,7 +57,7 @@ pub enum ExtraClientMessage {
     },
     /// As `start`, for an unranked game that goes on from `position` with the food of `seed`.
     StartFrom {
-        position: Game,
+        position: Position,
         seed: Seed,
         #[serde(default)]
         take_over: bool,
@@ -70,7 +69,6 @@ pub enum ExtraClientMessage {
 /// More that the relay sends to a viewer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ExtraServerMessage {
     /// Answers `ping`, after all that came of this socket's earlier messages.
     Pong,
@@ -95,7 +93,6 @@ pub struct KeptSeat {
 /// Whom a seat waits for. A `seat` is the key that they are to be sent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "for", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum KeptFor {
     Person {
         seat: String,
@@ -112,7 +109,6 @@ pub enum KeptFor {
 /// How a room's game counts for the page that asks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct PageStanding {
     pub game_id: String,
     /// Whether this tab has driven it, or switched its autopilot on.
@@ -131,7 +127,6 @@ pub struct PageStanding {
 /// One of the lists of [`Rankings`](super::Rankings).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Ranking {
     People,
     Clients,

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Player, Problem, Status};
-use crate::engine::{Cell, Death, Direction, EndReason, FULL_HEALTH, Game, Rules, Size, Snake};
+use crate::engine::{
+    Board, Cell, Death, Direction, EndReason, FULL_HEALTH, Position, Ruleset, Size, Snake,
+};
 
 /// How many places a page of the wall has with `paging=fixed`, which the browser's wall uses.
 pub const WALL_PLACES: usize = 36;
@@ -24,7 +26,7 @@ pub struct LiveList {
 pub struct LiveRoom {
     pub room: String,
     pub game_id: String,
-    pub rules: Rules,
+    pub rules: Ruleset,
     pub width: u8,
     pub height: u8,
     pub status: Status,
@@ -42,7 +44,6 @@ pub struct LiveRoom {
 /// What the relay sends to a wall. Each board comes whole, so a slow reader only sees fewer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum WallMessage {
     /// First, whenever it changes, and now and then as a sign of life.
     Page(WallPage),
@@ -69,7 +70,7 @@ pub struct WallBoard {
     pub place: usize,
     pub room: String,
     pub status: Status,
-    pub rules: Rules,
+    pub rules: Ruleset,
     pub size: Size,
     pub turn: u32,
     pub snakes: Vec<WallSnake>,
@@ -97,18 +98,19 @@ pub struct WallSnake {
 }
 
 impl WallSnake {
-    pub fn new(snake: &Snake, player: Option<Player>) -> Self {
-        let letter =
-            |(from, to): (&Cell, &Cell)| from.direction_to(*to).map_or('.', Direction::letter);
+    pub fn new(snake: &Snake, board: &Board, player: Option<Player>) -> Self {
+        let letter = |(from, to): (&Cell, &Cell)| {
+            board.direction_between(*from, *to).map_or('.', Direction::letter)
+        };
         let body = snake.body.iter().zip(snake.body.iter().skip(1)).map(letter).collect();
         let Snake { direction, score, death, .. } = *snake;
         Self { player, head: snake.head(), direction, body, score, death }
     }
 
-    fn snake(&self, size: Size) -> Snake {
+    fn snake(&self, board: &Board) -> Snake {
         let rest = self.body.chars().scan(self.head, |cell, letter| {
             let way = Direction::from_letter(letter);
-            *cell = way.and_then(|way| size.step(*cell, way)).unwrap_or(*cell);
+            *cell = way.and_then(|way| board.step(*cell, way)).unwrap_or(*cell);
             Some(*cell)
         });
         let Self { head, direction, score, death, .. } = *self;
@@ -119,10 +121,11 @@ impl WallSnake {
 
 impl WallBoard {
     /// The position, but for each snake's health.
-    pub fn game(&self) -> Game {
+    pub fn position(&self) -> Position {
         let Self { rules, size, turn, end_reason, .. } = *self;
-        let snakes = self.snakes.iter().map(|snake| snake.snake(size)).collect();
-        Game { rules, size, turn, snakes, food: self.food.clone(), end_reason }
+        let board = rules.board(size);
+        let snakes = self.snakes.iter().map(|snake| snake.snake(&board)).collect();
+        Position { rules, board, turn, snakes, food: self.food.clone(), end_reason }
     }
 }
 
@@ -134,7 +137,8 @@ mod tests {
     fn a_snake_comes_back_from_its_letters() {
         let cells = [(1, 1), (1, 0), (0, 0), (0, 1), (0, 2), (1, 2), (1, 2)];
         let snake = Snake::new(cells.map(|(x, y)| Cell::new(x, y)), Direction::Down);
-        let sent = WallSnake::new(&snake, None);
-        assert_eq!((&*sent.body, sent.snake(Size::ARENA)), ("ULDDR.", snake));
+        let board = Ruleset::ARENA.board(Size::ARENA);
+        let sent = WallSnake::new(&snake, &board, None);
+        assert_eq!((&*sent.body, sent.snake(&board)), ("ULDDR.", snake));
     }
 }

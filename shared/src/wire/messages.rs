@@ -162,9 +162,9 @@ impl RoomState {
                     self.apply_step(turn, step)?;
                 }
             }
-            ServerMessage::End { turn, .. } if *turn != self.game.turn => return Err(Gap),
+            ServerMessage::End { turn, .. } if *turn != self.position.turn => return Err(Gap),
             ServerMessage::End { end_reason, seed, .. } => {
-                self.game.end_reason = Some(*end_reason);
+                self.position.end_reason = Some(*end_reason);
                 self.status = Status::Over;
                 self.seed = Some(*seed);
                 self.control = Control::default();

@@ -16,7 +16,6 @@ pub struct Problem {
 /// The kinds of refusal that programs tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum RefusalCode {
     BadMessage,
     BadArgument,

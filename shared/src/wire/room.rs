@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     bounded_list::one_per_seat,
-    engine::{Cell, Direction, Game, MoveError, Seed, Size},
+    engine::{Cell, Direction, MoveError, Position, Seed, Size},
 };
 
 /// How many of the latest moves [`RoomState::recent`] keeps.
@@ -77,7 +77,7 @@ pub struct Control {
     pub stop_at_score: Option<u32>,
 }
 
-/// The seats of a match, in the order of [`Game::snakes`].
+/// The seats of a match, in the order of [`Position::snakes`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arena {
     pub seats: Vec<Seat>,
@@ -143,7 +143,7 @@ pub struct Step {
 
 impl Step {
     /// Plays this turn on `game`.
-    pub fn apply(&self, game: &mut Game) -> Result<(), MoveError> {
+    pub fn apply(&self, game: &mut Position) -> Result<(), MoveError> {
         game.step(&self.moves)?;
         if let Some(food) = &self.food {
             game.food.clone_from(food);
@@ -168,7 +168,7 @@ pub struct RoomState {
     pub game_id: Option<String>,
     pub status: Status,
     #[serde(flatten)]
-    pub game: Game,
+    pub position: Position,
     /// Told once the game is over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<Seed>,
@@ -195,7 +195,7 @@ impl RoomState {
             room: room.to_owned(),
             game_id: None,
             status: Status::Ready,
-            game: Game::classic(Size::STANDARD),
+            position: Position::classic(Size::STANDARD),
             seed: None,
             control: Control::default(),
             arena: None,
@@ -246,30 +246,34 @@ impl RoomState {
 
     /// Plays `step`, which must be the one that makes the next `turn`.
     pub fn apply_step(&mut self, turn: u32, step: &Step) -> Result<(), Gap> {
-        if turn != self.game.turn + 1 {
+        if turn != self.position.turn + 1 {
             return Err(Gap);
         }
-        step.apply(&mut self.game).map_err(|_| Gap)?;
+        step.apply(&mut self.position).map_err(|_| Gap)?;
         self.note_step(step);
         Ok(())
     }
 
-    /// Records the status, notes and moves of a step that `self.game` has just taken.
+    /// Records the status, notes and moves of a step that `self.position` has just taken.
     pub fn note_step(&mut self, step: &Step) {
-        self.status = if self.game.is_over() { Status::Over } else { Status::Running };
+        self.status = if self.position.is_over() { Status::Over } else { Status::Running };
         if let Some(arena) = &mut self.arena {
             for note in &step.notes {
                 if let Some(seat) = arena.seats.get_mut(note.snake) {
                     seat.note = Some(note.text.clone());
-                    seat.note_turn = Some(self.game.turn);
+                    seat.note_turn = Some(self.position.turn);
                 }
             }
             return;
         }
         let note = step.notes.first().map(|note| note.text.clone());
-        self.recent.push_back(RecentMove { turn: self.game.turn, direction: step.moves[0], note });
+        self.recent.push_back(RecentMove {
+            turn: self.position.turn,
+            direction: step.moves[0],
+            note,
+        });
         let latest_note = self.recent.iter().rfind(|it| it.note.is_some()).map(|it| it.turn);
-        let age = |turn: u32| self.game.turn.saturating_sub(turn);
+        let age = |turn: u32| self.position.turn.saturating_sub(turn);
         self.recent.retain(|it| age(it.turn) < RECENT_MOVES || Some(it.turn) == latest_note);
     }
 }

@@ -4,7 +4,7 @@ use snake_shared::engine::{
     ARENA_MAX_TURNS,
     Cause::{self, Body, HeadToHead, OwnBody, Starved, Wall},
     Direction::{self, Down, Left, Right, Up},
-    EndReason, Game, Rules, Seed, SizeError,
+    EndReason, Position, Ruleset, Seed, SizeError,
 };
 
 use crate::support::{Cells, cells, size, snake};
@@ -29,12 +29,12 @@ fn by(cause: Cause, other: usize) -> Fate {
     Some((cause, Some(other)))
 }
 
-fn game(bodies: &[Cells], food: Cells) -> Game {
+fn game(bodies: &[Cells], food: Cells) -> Position {
     let snakes = bodies.iter().map(|body| snake(body)).collect();
-    Game::new(Rules::Arena, size(7, 7), snakes, cells(food))
+    Position::new(Ruleset::ARENA, size(7, 7), snakes, cells(food))
 }
 
-fn fates(game: &Game) -> Vec<Fate> {
+fn fates(game: &Position) -> Vec<Fate> {
     game.snakes.iter().map(|snake| snake.death.map(|death| (death.cause, death.by))).collect()
 }
 
@@ -166,7 +166,7 @@ fn an_eliminated_snake_stays_put_and_blocks_nobody() {
 #[test]
 fn the_turn_limit_goes_to_the_one_longest_snake() {
     for (rival, winner) in [(LONG_EAST, Some(1)), (EAST, None)] {
-        let mut game = Game { turn: ARENA_MAX_TURNS - 1, ..game(&[WEST, rival], &[]) };
+        let mut game = Position { turn: ARENA_MAX_TURNS - 1, ..game(&[WEST, rival], &[]) };
         game.step(&[Up, Up]).unwrap();
         assert_eq!((game.end_reason, game.winner()), (Some(EndReason::TurnLimit), winner));
     }
@@ -175,24 +175,27 @@ fn the_turn_limit_goes_to_the_one_longest_snake() {
 #[test]
 fn impossible_arenas_are_refused() {
     let seed = Seed::from_bits(1);
-    assert_eq!(seed.arena(size(6, 6), 2), Err(SizeError::Arena));
-    assert_eq!(seed.arena(size(11, 12), 2), Err(SizeError::Arena));
-    assert_eq!(seed.arena(size(11, 11), 1), Err(SizeError::Seats(1)));
-    assert_eq!(seed.arena(size(11, 11), 9), Err(SizeError::Seats(9)));
+    assert_eq!(Ruleset::ARENA.start(seed, size(6, 6), 2), Err(SizeError::Arena));
+    assert_eq!(Ruleset::ARENA.start(seed, size(11, 12), 2), Err(SizeError::Arena));
+    assert_eq!(Ruleset::ARENA.start(seed, size(11, 11), 1), Err(SizeError::Seats(1)));
+    assert_eq!(Ruleset::ARENA.start(seed, size(11, 11), 9), Err(SizeError::Seats(9)));
 }
 
 #[test]
 fn every_start_is_fair() {
     for (side, seats) in (7..=40).flat_map(|side| (2..=8).map(move |seats| (side, seats))) {
-        let game = Seed::from_bits(1).arena(size(side, side), seats).unwrap();
-        let taken = game.size.area() - game.free_cells().len();
+        let game = Ruleset::ARENA.start(Seed::from_bits(1), size(side, side), seats).unwrap();
+        let taken = game.board.area() - game.free_cells().len();
         assert_eq!(taken, seats + game.food.len(), "{seats} seats overlap on {side}");
         // Doubled, so that the centre of an even side is a whole number.
         let off_centre = |place: u8| (2 * place).abs_diff(side - 1);
         for snake in &game.snakes {
-            let (head, ahead) = (snake.head(), game.size.step(snake.head(), snake.direction));
+            let (head, ahead) = (snake.head(), game.board.step(snake.head(), snake.direction));
             assert_eq!((snake.body.clone(), snake.health), ([head; 3].into(), 100));
-            assert_eq!(game.food.iter().map(|&food| head.distance(food)).min(), Some(2));
+            assert_eq!(
+                game.food.iter().map(|&food| game.board.distance(head, food)).min(),
+                Some(2)
+            );
             let [before, after] = [head, ahead.unwrap()].map(|c| off_centre(c.x) + off_centre(c.y));
             assert!(after < before, "{head} faces outward on {side}");
         }

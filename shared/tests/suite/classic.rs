@@ -3,21 +3,21 @@
 use snake_shared::engine::{
     Cause, Cell, Death,
     Direction::{self, Down, Left, Right, Up},
-    EndReason, Game, MoveError, Rules, Seed, Size,
+    EndReason, MoveError, Position, Ruleset, Seed, Size,
 };
 
 use crate::support::{Cells, cells, size, snake};
 
 const HOOK: Cells = &[(1, 1), (1, 2), (2, 2), (2, 1), (2, 0)];
 
-fn game(body: Cells, food: Cells) -> Game {
-    Game::new(Rules::Classic, size(6, 6), vec![snake(body)], cells(food))
+fn game(body: Cells, food: Cells) -> Position {
+    Position::new(Ruleset::CLASSIC, size(6, 6), vec![snake(body)], cells(food))
 }
 
 #[test]
 fn the_start_moves_in_on_small_boards() {
     for (width, height, x, y) in [(20, 20, 5, 5), (40, 11, 5, 5), (6, 6, 3, 3), (9, 7, 4, 3)] {
-        let game = Game::classic(size(width, height));
+        let game = Position::classic(size(width, height));
         assert_eq!(game.snakes, [snake(&[(x, y), (x - 1, y), (x - 2, y)])]);
         assert_eq!(game.snakes[0].direction, Right);
     }
@@ -64,8 +64,8 @@ fn walls_and_the_whole_body_kill() {
 #[test]
 fn a_refused_turn_changes_nothing() {
     let running = game(HOOK, &[(5, 5)]);
-    let over = Game { end_reason: Some(EndReason::Stopped), ..running.clone() };
-    let cases: [(&Game, &[Direction], MoveError); 4] = [
+    let over = Position { end_reason: Some(EndReason::Stopped), ..running.clone() };
+    let cases: [(&Position, &[Direction], MoveError); 4] = [
         (&running, &[Down], MoveError::Reversal(Down)),
         (&running, &[], MoveError::Count { expected: 1, got: 0 }),
         (&running, &[Up, Up], MoveError::Count { expected: 1, got: 2 }),
@@ -81,7 +81,7 @@ fn a_refused_turn_changes_nothing() {
 #[test]
 fn eating_the_last_free_cell_wins() {
     let zigzag = |cell: Cell| (if cell.y.is_multiple_of(2) { cell.x } else { 5 - cell.x }, cell.y);
-    let body: Vec<_> = size(6, 6).cells().skip(1).map(zigzag).collect();
+    let body: Vec<_> = Ruleset::CLASSIC.board(size(6, 6)).cells().skip(1).map(zigzag).collect();
     let mut game = game(&body, &[(0, 0)]);
     assert_eq!(Seed::from_bits(1).play(&mut game, &[Left]), Ok(Some(Vec::new())));
     assert_eq!(game.end_reason, Some(EndReason::Won));

@@ -4,22 +4,24 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 use snake_shared::{
-    engine::{Cause, Direction, FOOD_SCORE, Game, Rng, Rules, Seed},
+    engine::{Cause, Direction, FOOD_SCORE, GameKind, Position, Rng, Ruleset, Seed},
     wire::Step,
 };
-use snake_solver::bots::Bot;
+use snake_solver::bots::BuiltInBot;
 
 use crate::support::{seeded, seeds, size, sizes};
 
 /// Plays up to 300 turns, with a viewer who follows without the seed.
-fn play_checked(seed: Seed, mut game: Game) {
+fn play_checked(seed: Seed, mut game: Position) {
     let mut rng = Rng::new(seed.get());
     let mut viewer = game.clone();
     while !game.is_over() && game.turn < 300 {
         check_position(&game);
         check_safe_moves(&game);
         let moves: Vec<_> = (0..game.snakes.len())
-            .map(|seat| [Bot::Random, Bot::Greedy][rng.below(2)].choose(&game, seat, &mut rng))
+            .map(|seat| {
+                [BuiltInBot::Random, BuiltInBot::Greedy][rng.below(2)].choose(&game, seat, &mut rng)
+            })
             .collect();
         let food = seed.play(&mut game, &moves).unwrap();
         assert_eq!(game.turn, viewer.turn + 1);
@@ -28,29 +30,32 @@ fn play_checked(seed: Seed, mut game: Game) {
     }
 }
 
-fn check_position(game: &Game) {
+fn check_position(game: &Position) {
     let mut taken = HashSet::new();
     for (_, snake) in game.living() {
         assert_eq!(snake.body.len() as u32, 3 + snake.score / FOOD_SCORE);
         assert!((1..=100).contains(&snake.health));
         let mut body = Vec::from(snake.body.clone());
-        if game.rules == Rules::Arena {
+        if game.rules.is_match() {
             body.dedup();
         }
-        assert!(body.windows(2).all(|pair| pair[0].distance(pair[1]) == 1), "a body is broken");
+        assert!(
+            body.windows(2).all(|pair| game.board.distance(pair[0], pair[1]) == 1),
+            "a body is broken"
+        );
         assert!(body.into_iter().all(|cell| taken.insert(cell)), "bodies overlap");
     }
     assert!(game.food.iter().all(|&food| taken.insert(food)), "food is on a taken cell");
-    assert!(taken.iter().all(|&cell| game.size.contains(cell)));
-    assert_eq!(taken.len() + game.free_cells().len(), game.size.area());
-    match game.rules {
-        Rules::Classic => assert_eq!(game.food.len(), 1),
-        Rules::Arena => assert!(!game.food.is_empty() || game.free_cells().is_empty()),
+    assert!(taken.iter().all(|&cell| game.board.contains(cell)));
+    assert_eq!(taken.len() + game.free_cells().len(), game.board.area());
+    match game.rules.kind() {
+        GameKind::Classic => assert_eq!(game.food.len(), 1),
+        GameKind::Match => assert!(!game.food.is_empty() || game.free_cells().is_empty()),
     }
 }
 
 /// A safe move dies only head to head; in a classic game every other move dies or is refused.
-fn check_safe_moves(game: &Game) {
+fn check_safe_moves(game: &Position) {
     for (seat, _) in game.living() {
         for direction in Direction::ALL {
             let mut moves: Vec<_> = game.snakes.iter().map(|snake| snake.direction).collect();
@@ -60,7 +65,7 @@ fn check_safe_moves(game: &Game) {
             let cause = next.snakes[seat].death.map(|death| death.cause);
             if game.safe_moves(seat).contains(&direction) {
                 assert!(is_played && matches!(cause, None | Some(Cause::HeadToHead)), "{cause:?}");
-            } else if game.rules == Rules::Classic {
+            } else if game.rules.is_classic() {
                 assert!(!is_played || cause.is_some());
             }
         }
@@ -77,6 +82,6 @@ proptest! {
 
     #[test]
     fn matches_stay_sound(seed in seeds(), side in 7..=14u8, seats in 2..=8usize) {
-        play_checked(seed, seed.arena(size(side, side), seats).unwrap());
+        play_checked(seed, Ruleset::ARENA.start(seed, size(side, side), seats).unwrap());
     }
 }

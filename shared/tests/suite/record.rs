@@ -3,7 +3,7 @@
 use proptest::{prelude::*, sample::Index};
 use serde_json::{Value, json};
 use snake_shared::{
-    engine::{Direction, EndReason, Game, MoveError},
+    engine::{Direction, EndReason, MoveError, Position},
     record::{MAX_BYTES, Record, RecordError},
 };
 use snake_solver::review::Review;
@@ -14,7 +14,7 @@ const CLASSIC: &str = include_str!("../fixtures/classic-v1.json");
 const ARENA: &str = include_str!("../fixtures/arena-v1.json");
 const POSITION: &str = include_str!("../fixtures/position-v2.json");
 
-fn verify(file: impl AsRef<[u8]>) -> Result<Game, RecordError> {
+fn verify(file: impl AsRef<[u8]>) -> Result<Position, RecordError> {
     Record::read(file.as_ref())?.verify()
 }
 
@@ -238,7 +238,7 @@ fn check_verdict(file: impl AsRef<[u8]>) {
         Ok(game) => {
             assert_eq!(Review::of(&Record::read(file.as_ref()).unwrap()).is_some(), game.is_over());
             let mut cells = game.snakes.iter().flat_map(|snake| &snake.body).chain(&game.food);
-            assert!(cells.all(|&cell| game.size.contains(cell)));
+            assert!(cells.all(|&cell| game.board.contains(cell)));
             assert!(game.snakes.iter().all(|snake| snake.body.len() >= 3));
         }
         Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),

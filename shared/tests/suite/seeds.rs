@@ -2,8 +2,8 @@
 //!
 //! The expected values come from a separate implementation, in Python.
 
-use snake_shared::engine::{Cell, Direction, Game, Rng, Rules, Seed, Size};
-use snake_solver::bots::Bot;
+use snake_shared::engine::{Cell, Direction, Position, Rng, Ruleset, Seed, Size};
+use snake_solver::bots::BuiltInBot;
 
 use crate::support::{cells, size, snake};
 
@@ -38,7 +38,7 @@ fn the_first_food_is_pinned() {
 fn arena_seats_are_pinned() {
     let vectors = [(0, [(9, 1), (1, 9), (1, 1), (9, 9)]), (42, [(9, 9), (1, 9), (1, 1), (9, 1)])];
     for (seed, heads) in vectors {
-        let game = Seed::from_bits(seed).arena(Size::ARENA, 4).unwrap();
+        let game = Ruleset::ARENA.start(Seed::from_bits(seed), Size::ARENA, 4).unwrap();
         assert_eq!(game.snakes.iter().map(|s| s.head()).collect::<Vec<_>>(), cells(&heads));
     }
 }
@@ -46,9 +46,9 @@ fn arena_seats_are_pinned() {
 #[test]
 fn the_turns_with_extra_arena_food_are_pinned() {
     let snakes = vec![snake(&[(1, 1); 3]), snake(&[(9, 9); 3])];
-    let start = Game::new(Rules::Arena, Size::ARENA, snakes, cells(&[(5, 5)]));
+    let start = Position::new(Ruleset::ARENA, Size::ARENA, snakes, cells(&[(5, 5)]));
     let brings_food = |&turn: &u32| {
-        let mut game = Game { turn: turn - 1, ..start.clone() };
+        let mut game = Position { turn: turn - 1, ..start.clone() };
         Seed::from_bits(42).play(&mut game, &[Direction::Up; 2]).unwrap().is_some()
     };
     assert_eq!((1..=40).filter(brings_food).collect::<Vec<_>>(), [2, 5, 7, 8, 19, 21, 25, 32]);
@@ -57,14 +57,14 @@ fn the_turns_with_extra_arena_food_are_pinned() {
 #[test]
 fn later_food_is_uniform_over_the_free_cells() {
     let mut counts = [0; 36];
-    let start = Game { food: vec![Cell::new(4, 3)], ..Game::classic(size(6, 6)) };
-    let eat = Bot::Greedy.choose(&start, 0, &mut Rng::new(0));
+    let start = Position { food: vec![Cell::new(4, 3)], ..Position::classic(size(6, 6)) };
+    let eat = BuiltInBot::Greedy.choose(&start, 0, &mut Rng::new(0));
     for seed in 0..32_000 {
         let mut game = start.clone();
         Seed::from_bits(seed).play(&mut game, &[eat]).unwrap();
-        counts[game.size.index(game.food[0])] += 1;
+        counts[game.board.index(game.food[0])] += 1;
     }
-    for (cell, count) in start.size.cells().zip(counts) {
+    for (cell, count) in start.board.cells().zip(counts) {
         let is_body = cell.y == 3 && (1..=4).contains(&cell.x);
         // Four standard deviations either side of 1,000.
         let expected = if is_body { 0..=0 } else { 875..=1125 };

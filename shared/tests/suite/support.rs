@@ -4,7 +4,7 @@ use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
-use snake_shared::engine::{Cell, Direction, Seed, Size, Snake};
+use snake_shared::engine::{Cell, Direction, Ruleset, Seed, Size, Snake};
 
 pub type Cells<'a> = &'a [(u8, u8)];
 
@@ -15,7 +15,8 @@ pub fn cells(pairs: Cells) -> Vec<Cell> {
 /// A snake, head first, heading away from its neck.
 pub fn snake(body: Cells) -> Snake {
     let body = cells(body);
-    let heading = body[1].direction_to(body[0]).unwrap_or(Direction::Right);
+    let board = Ruleset::CLASSIC.board(size(40, 40));
+    let heading = board.direction_between(body[1], body[0]).unwrap_or(Direction::Right);
     Snake::new(body, heading)
 }
 

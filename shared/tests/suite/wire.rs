@@ -95,8 +95,8 @@ fn steps_do_what_each_step_does() {
     let step = json!({"type": "step", "turn": 3, "moves": ["up"], "food": eat["food"]});
     singly.apply(&read(&step)).unwrap();
     assert_eq!(batched, singly);
-    assert_eq!((batched.game.turn, batched.game.score()), (3, 10));
-    assert_eq!(batched.game.food, cells(&[(0, 0)]));
+    assert_eq!((batched.position.turn, batched.position.score()), (3, 10));
+    assert_eq!(batched.position.food, cells(&[(0, 0)]));
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn the_end_tells_the_seed_and_frees_the_snake() {
     let mut state = room();
     let end = json!({"type": "end", "turn": 1, "end_reason": "stopped", "seed": 9});
     state.apply(&read(&end)).unwrap();
-    assert_eq!((state.status, state.game.end_reason), (Status::Over, Some(EndReason::Stopped)));
+    assert_eq!((state.status, state.position.end_reason), (Status::Over, Some(EndReason::Stopped)));
     assert_eq!((state.seed, state.control.driver), (Some(Seed::from_bits(9)), None));
 }
 
@@ -131,7 +131,7 @@ fn the_latest_note_stays_before_the_latest_moves_until_another_comes() {
     let mut state = RoomState::empty("main");
     let mut turns_after = |steps: u32, note: Option<&str>| {
         for _ in 0..steps {
-            let turn = state.game.turn + 1;
+            let turn = state.position.turn + 1;
             let direction = ["down", "left", "up", "right"][turn as usize / 2 % 4];
             let notes = Vec::from_iter(note.map(|text| json!({"snake": 0, "text": text})));
             let step = json!({"type": "step", "turn": turn, "moves": [direction], "notes": notes});

@@ -13,7 +13,7 @@ mod wire;
 use std::net::Ipv4Addr;
 
 use axum::serve::ListenerExt;
-use snake_shared::engine::{Direction, Game, Seed, Size};
+use snake_shared::engine::{Direction, Position, Seed, Size};
 use snake_solver::autopilot::Autopilot;
 
 pub use self::{
@@ -38,7 +38,7 @@ pub async fn serve(app: axum::Router) -> String {
 }
 
 /// The autopilot's first `steps` moves on the standard board, and the position after them.
-pub fn good_moves(seed: u64, steps: usize) -> (Vec<Direction>, Game) {
+pub fn good_moves(seed: u64, steps: usize) -> (Vec<Direction>, Position) {
     let seed = Seed::from_bits(seed);
     let (mut game, mut autopilot) = (seed.classic(Size::STANDARD), Autopilot::default());
     let mut moves = Vec::new();

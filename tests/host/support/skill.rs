@@ -1,7 +1,7 @@
 //! Scripted models of known skill, which know of a game only what their request says.
 
 use serde_json::{Value, json};
-use snake_shared::engine::{Cell, Direction, Game, Rng, Rules, Size, Snake};
+use snake_shared::engine::{Cell, Direction, GameKind, Position, Rng, Ruleset, Size, Snake};
 use snake_solver::{autopilot::Autopilot, bots::BuiltInBot};
 
 use super::{Answer, Api, Home, KEY, Model, Running, Seen};
@@ -28,27 +28,29 @@ impl Skill {
         Answer::Reply(format!("From {} I go {direction}.", game.snakes[seat].head()), vec![call])
     }
 
-    fn choose(self, game: &Game, seat: usize) -> Direction {
+    fn choose(self, game: &Position, seat: usize) -> Direction {
         let snake = &game.snakes[seat];
-        let lasts = |way| match (self, game.rules) {
-            (Self::Sees(steps), Rules::Classic) => longest_life(game, way, steps),
-            (Self::Sees(_), Rules::Arena) => {
+        let lasts = |way| match (self, game.rules.kind()) {
+            (Self::Sees(steps), GameKind::Classic) => longest_life(game, way, steps),
+            (Self::Sees(_), GameKind::Match) => {
                 u32::from(game.safe_moves(seat).contains(&way)) * 2
                     - u32::from(game.risky_moves(seat).contains(&way))
             }
             _ => 0,
         };
         let distance = |way| {
-            let next = game.size.step(snake.head(), way);
-            next.and_then(|next| game.food.iter().map(|&food| next.distance(food)).min())
+            let next = game.board.step(snake.head(), way);
+            next.and_then(|next| {
+                game.food.iter().map(|&food| game.board.distance(next, food)).min()
+            })
         };
-        match (self, game.rules) {
-            (Self::Planner, Rules::Classic) => Autopilot::default().plan(game).moves[0],
-            (Self::Planner, Rules::Arena) => {
+        match (self, game.rules.kind()) {
+            (Self::Planner, GameKind::Classic) => Autopilot::default().plan(game).moves[0],
+            (Self::Planner, GameKind::Match) => {
                 BuiltInBot::Strong.choose(game, seat, &mut Rng::new(0))
             }
             _ => {
-                let ways = Direction::ALL.into_iter().filter(|&way| !snake.reverses(way));
+                let ways = Direction::ALL.into_iter().filter(|&way| !game.is_reversal(seat, way));
                 ways.min_by_key(|&way| (!lasts(way), distance(way).unwrap_or(u32::MAX))).unwrap()
             }
         }
@@ -56,7 +58,7 @@ impl Skill {
 }
 
 /// How many steps a classic game can last that begin with `way`, up to `enough`, by trying all.
-pub fn longest_life(game: &Game, way: Direction, enough: u32) -> u32 {
+pub fn longest_life(game: &Position, way: Direction, enough: u32) -> u32 {
     let mut next = game.clone();
     if enough == 0 || next.step(&[way]).is_err() || !next.snakes[0].is_alive() {
         return 0;
@@ -71,7 +73,7 @@ pub fn longest_life(game: &Game, way: Direction, enough: u32) -> u32 {
 }
 
 /// The game in a request's text, and the model's seat.
-fn read_position(text: &str) -> (Game, usize) {
+fn read_position(text: &str) -> (Position, usize) {
     let line = |start| text.lines().find(|line| line.starts_with(start)).unwrap_or_default();
     let sides = text.split(" board").next().unwrap().rsplit(' ').next().unwrap();
     let (width, height) = sides.split_once('x').unwrap();
@@ -82,7 +84,7 @@ fn read_position(text: &str) -> (Game, usize) {
     let rivals = Vec::from_iter(text.lines().filter(|line| line.starts_with("Snake ")));
     if rivals.is_empty() {
         let snake = Snake::new([cells(line("Head ")), cells(line("Body:"))].concat(), heading);
-        return (Game::new(Rules::Classic, size, vec![snake], food), 0);
+        return (Position::new(Ruleset::CLASSIC, size, vec![snake], food), 0);
     }
     let snake = |line: &&str| {
         let health = line.split("health ").nth(1).unwrap().split(',').next().unwrap();
@@ -90,7 +92,7 @@ fn read_position(text: &str) -> (Game, usize) {
         Snake { health: health.parse().unwrap(), ..Snake::new(body, heading) }
     };
     let seat = rivals.iter().position(|line| line.contains("(you)")).unwrap();
-    (Game::new(Rules::Arena, size, rivals.iter().map(snake).collect(), food), seat)
+    (Position::new(Ruleset::ARENA, size, rivals.iter().map(snake).collect(), food), seat)
 }
 
 fn cells(line: &str) -> Vec<Cell> {

@@ -90,15 +90,15 @@ impl Viewer {
 
     /// Moves this page's snake, and waits for the room to confirm it.
     pub async fn step(&mut self, direction: &str) {
-        let turn = self.room.game.turn + 1;
+        let turn = self.room.position.turn + 1;
         self.send(self.step_message(direction)).await;
-        self.until(|room| room.game.turn == turn).await;
+        self.until(|room| room.position.turn == turn).await;
     }
 
     /// Steers this page's snake, in the default room, to its next food.
     pub async fn eat(&mut self, relay: &Api) {
-        let score = self.room.game.score();
-        while self.room.game.score() == score {
+        let score = self.room.position.score();
+        while self.room.position.score() == score {
             self.step(&toward_food(&relay.state().await)).await;
         }
     }
@@ -108,7 +108,7 @@ impl Viewer {
     }
 
     pub fn step_message(&self, direction: &str) -> Value {
-        let (game_id, turn) = (&self.room.game_id, self.room.game.turn + 1);
+        let (game_id, turn) = (&self.room.game_id, self.room.position.turn + 1);
         json!({"type": "step", "game_id": game_id, "turn": turn, "direction": direction})
     }
 
@@ -122,7 +122,7 @@ impl Viewer {
 
     /// Checks that this viewer sees the classic game that a tool reported.
     pub fn assert_shows(&self, state: &Value) {
-        let game = &self.room.game;
+        let game = &self.room.position;
         let seen =
             json!([self.room.game_id, self.room.status, game.turn, game.snakes[0].body, game.food]);
         assert_eq!(

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use snake_llm::{CUT_SHORT, Call, Overflow, Progress, Reply, Tool, ToolResult};
 use snake_mcp_client::conversation::Conversation;
 use snake_shared::{
-    engine::{Direction, Snake},
+    engine::{Direction, Position},
     text::{self, MAX_NOTE_CHARS},
 };
 
@@ -100,15 +100,16 @@ impl<'a> Dialogue<'a> {
     pub async fn choose(
         &mut self,
         turn: u32,
-        position: Prompt,
-        snake: &Snake,
+        prompt: Prompt,
+        position: &Position,
+        seat: usize,
     ) -> Result<Vec<Direction>, Stop> {
         self.conversation.begin_standalone();
         (self.turn, self.idle_replies, self.lost_replies) = (turn, 0, 0);
-        self.show(position)?;
+        self.show(prompt)?;
         while !self.has_stalled() {
             let reply = self.ask().await?;
-            let refusals = match moves_of(&reply, self.tools(), snake) {
+            let refusals = match moves_of(&reply, self.tools(), position, seat) {
                 Ok(moves) if !moves.is_empty() => return Ok(moves),
                 Ok(_) => Vec::new(),
                 Err(refusal) => vec![ToolResult::error(refusal); reply.calls.len()],
@@ -304,7 +305,12 @@ fn stop_for(error: snake_llm::Error, entrant: &Entrant, job: Job) -> Stop {
 }
 
 /// The moves of all of a reply's calls, in order. One bad call refuses them all.
-fn moves_of(reply: &Reply, tools: &[Tool], snake: &Snake) -> Result<Vec<Direction>, String> {
+fn moves_of(
+    reply: &Reply,
+    tools: &[Tool],
+    game: &Position,
+    seat: usize,
+) -> Result<Vec<Direction>, String> {
     let mut moves = Vec::new();
     for call in &reply.calls {
         let (_, more) = calls::read(call, tools)?;
@@ -314,7 +320,7 @@ fn moves_of(reply: &Reply, tools: &[Tool], snake: &Snake) -> Result<Vec<Directio
         moves.extend(more);
     }
     let turns_back = moves.windows(2).any(|pair| pair[1] == pair[0].opposite());
-    if turns_back || moves.first().is_some_and(|&first| snake.reverses(first)) {
+    if turns_back || moves.first().is_some_and(|&first| game.is_reversal(seat, first)) {
         return Err("Nothing moved: the snake cannot reverse into its own neck.".into());
     }
     Ok(moves)

@@ -8,7 +8,7 @@ use std::fmt::{Result, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use snake_llm::Picture;
 use snake_render::drawing::{letter, list, write_board, write_cells};
-use snake_shared::engine::{Game, Rules};
+use snake_shared::engine::Position;
 
 use super::entrant::View;
 
@@ -23,14 +23,14 @@ pub struct Prompt {
 }
 
 /// The position of `game` for the snake in `seat`.
-pub fn position(game: &Game, seat: usize, view: View, shows_safe_moves: bool) -> Prompt {
+pub fn position(game: &Position, seat: usize, view: View, shows_safe_moves: bool) -> Prompt {
     let mut text = String::new();
     write_position(&mut text, game, seat, view, shows_safe_moves).ok();
     illustrated(text.trim_end().to_owned(), game, view)
 }
 
 /// `text`, with a picture of `game` if the view has one.
-pub fn illustrated(text: String, game: &Game, view: View) -> Prompt {
+pub fn illustrated(text: String, game: &Position, view: View) -> Prompt {
     if view != View::Image {
         return Prompt { text, picture: None };
     }
@@ -43,14 +43,14 @@ pub fn illustrated(text: String, game: &Game, view: View) -> Prompt {
 
 fn write_position(
     text: &mut String,
-    game: &Game,
+    game: &Position,
     seat: usize,
     view: View,
     shows_safe_moves: bool,
 ) -> Result {
-    let (own, width, height) = (&game.snakes[seat], game.size.width(), game.size.height());
+    let (own, width, height) = (&game.snakes[seat], game.board.width(), game.board.height());
     writeln!(text, "Turn {}, score {}, on a {width}x{height} board.", game.turn, own.score)?;
-    for (index, snake) in game.living().filter(|_| game.rules == Rules::Arena) {
+    for (index, snake) in game.living().filter(|_| game.rules.is_match()) {
         let (letter, you) = (letter(index), if index == seat { " (you)" } else { "" });
         write!(
             text,
@@ -61,7 +61,7 @@ fn write_position(
         write_cells(text, "head first:", &snake.body)?;
     }
     writeln!(text, "Head {}, heading {}, length {}.", own.head(), own.direction, own.body.len())?;
-    if game.rules == Rules::Classic {
+    if game.rules.is_classic() {
         write_cells(text, "Body:", own.body.iter().skip(1))?;
     }
     write_cells(text, "Food:", &game.food)?;

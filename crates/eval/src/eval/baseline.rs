@@ -1,6 +1,6 @@
 //! The players that need no model.
 
-use snake_shared::engine::{Direction, Game, Rng, Seed};
+use snake_shared::engine::{Direction, Position, Rng, Seed};
 use snake_solver::{
     autopilot::Autopilot,
     bots::BuiltInBot::{self, Careful, Greedy, Random},
@@ -31,7 +31,7 @@ impl Baseline {
     }
 
     /// What gives its next moves in each position of one game.
-    pub fn planner(self, seed: Seed) -> impl FnMut(&Game) -> Vec<Direction> {
+    pub fn planner(self, seed: Seed) -> impl FnMut(&Position) -> Vec<Direction> {
         // Not the seed itself, whose outputs place the food.
         let (mut rng, mut autopilot) = (Rng::new(!seed.get()), Autopilot::default());
         move |game| match self {

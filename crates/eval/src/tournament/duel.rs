@@ -2,7 +2,7 @@
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_shared::engine::{Cause, Direction, EndReason, Game, MoveError, Seed, Size};
+use snake_shared::engine::{Cause, Direction, EndReason, MoveError, Position, Ruleset, Seed, Size};
 
 use crate::contest::{Effort, TaskId, letters};
 
@@ -115,7 +115,7 @@ pub enum Miss {
 
 /// A match in play, with its log so far.
 pub struct Duel {
-    pub game: Game,
+    pub game: Position,
     pub log: MatchLog,
 }
 
@@ -124,7 +124,7 @@ impl Duel {
         let seed = Seed::from_bits(pairing.seed);
         let seats = pairing.players.clone().map(|player| Side { player, ..Side::default() });
         let log = MatchLog { seed, turns: 0, end_reason: None, winner: None, game_id: None, seats };
-        Ok(Self { game: seed.arena(size, 2)?, log })
+        Ok(Self { game: Ruleset::ARENA.start(seed, size, 2)?, log })
     }
 
     /// Plays a saved match again, and refuses one whose result its moves do not give.

@@ -97,7 +97,7 @@ impl<'a> Match<'a> {
         Arc::new(RoomState {
             game_id: self.duel.log.game_id.clone(),
             status: Status::Running,
-            game: self.duel.game.clone(),
+            position: self.duel.game.clone(),
             arena: Some(Arena { seats, turn_timeout_s: 0, pace_ms: None }),
             ..RoomState::empty(&self.relay.room.name)
         })

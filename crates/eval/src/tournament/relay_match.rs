@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use futures_util::future::try_join;
 use serde_json::{Value, json};
 use snake_mcp_client::mcp::State;
-use snake_shared::engine::{Direction, Game};
+use snake_shared::engine::{Direction, Position, Ruleset};
 
 use super::duel::Duel;
 use crate::contest::{Room, View, calls::MOVE_STEP};
@@ -21,7 +21,7 @@ pub struct RelayMatch<'a> {
 impl<'a> RelayMatch<'a> {
     /// Opens a lobby, which [`Room::end_game`] must follow.
     pub async fn open(room: Room<'a>, duel: &Duel) -> anyhow::Result<Self> {
-        let (width, seed) = (duel.game.size.width(), duel.log.seed);
+        let (width, seed) = (duel.game.board.width(), duel.log.seed);
         let setup = json!({ "width": width, "seed": seed, "turn_timeout_s": TURN_TIMEOUT_S });
         let opened = room.start_game("start_match", setup, View::Brief).await?;
         let game_id = opened.accepted()?.game_id.clone().context("the relay opened no match")?;
@@ -35,7 +35,7 @@ impl<'a> RelayMatch<'a> {
             let state = call(&self.room, "join_match", arguments).await?;
             *key = state.seat.context("the relay gave no seat")?;
         }
-        let mut game = duel.log.seed.arena(duel.game.size, 2)?;
+        let mut game = Ruleset::ARENA.start(duel.log.seed, duel.game.board.size(), 2)?;
         for moves in duel.log.moves() {
             self.play_turn(&game, moves.map(|direction| (direction, None))).await?;
             duel.log.seed.play(&mut game, &moves)?;
@@ -46,7 +46,7 @@ impl<'a> RelayMatch<'a> {
     /// Plays one turn from `game`, given each seat's move and note.
     pub async fn play_turn(
         &self,
-        game: &Game,
+        game: &Position,
         moves: [(Direction, Option<&str>); 2],
     ) -> anyhow::Result<()> {
         let [first, second] = [0, 1].map(|seat| {
@@ -54,7 +54,7 @@ impl<'a> RelayMatch<'a> {
             let key = &self.seat_keys[seat];
             let mut arguments =
                 json!({ "seat": key, "direction": direction, "note": note, "expect_turn": game.turn });
-            if game.snakes[seat].reverses(direction) {
+            if game.is_reversal(seat, direction) {
                 arguments["allow_reversal"] = true.into();
             }
             call(&self.room, MOVE_STEP, arguments)

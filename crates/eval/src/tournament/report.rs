@@ -1,5 +1,7 @@
 //! A tournament's report.
 
+use snake_shared::engine::Ruleset;
+
 use super::{
     duel::{MatchLog, Side},
     player::Kind,
@@ -159,7 +161,7 @@ fn games(results: &Results) -> anyhow::Result<Games> {
 
 /// The match as the player in `seat` fared.
 fn played(title: String, log: &MatchLog, seat: usize, results: &Results) -> anyhow::Result<Played> {
-    let start = log.seed.arena(results.settings.size, 2)?;
+    let start = Ruleset::ARENA.start(log.seed, results.settings.size, 2)?;
     let mut replay = Replay::of(title, start, log.seed, log.moves().map(Vec::from))?;
     replay.own_seat = seat;
     replay.verdict = verdict(log);

@@ -87,7 +87,7 @@ impl<'a> Seat<'a> {
         state: &Arc<RoomState>,
         latencies: [u32; 2],
     ) -> Result<Move, Stop> {
-        let (index, snake) = (self.index, &state.game.snakes[self.index]);
+        let (index, snake) = (self.index, &state.position.snakes[self.index]);
         let straight_on = |miss, cause: &str| Move {
             direction: snake.direction,
             words: text::note(&format!("({cause}, so it went straight on)")),
@@ -95,19 +95,25 @@ impl<'a> Seat<'a> {
         };
         match self.occupant {
             Occupant::Model(ref mut dialogue, view) => {
-                let shown = prompt::position(&state.game, index, view, true);
-                Ok(match dialogue.choose(state.game.turn, shown, snake).await?.first() {
-                    Some(&direction) => {
-                        Move { direction, words: dialogue.latest_words(), miss: None }
-                    }
-                    None => straight_on(Miss::BadAnswer, "it made no valid move"),
-                })
+                let shown = prompt::position(&state.position, index, view, true);
+                Ok(
+                    match dialogue
+                        .choose(state.position.turn, shown, &state.position, index)
+                        .await?
+                        .first()
+                    {
+                        Some(&direction) => {
+                            Move { direction, words: dialogue.latest_words(), miss: None }
+                        }
+                        None => straight_on(Miss::BadAnswer, "it made no valid move"),
+                    },
+                )
             }
             Occupant::BuiltIn(bot, seed) => {
                 let state = Arc::clone(state);
                 let thinking = async {
                     let _core = CORES.acquire().await;
-                    spawn_blocking(move || bot.choose_in_match(&state.game, index, seed)).await
+                    spawn_blocking(move || bot.choose_in_match(&state.position, index, seed)).await
                 };
                 let direction = self.job.unless_stopped(thinking).await?.context("a bot failed")?;
                 Ok(Move { direction, words: None, miss: None })

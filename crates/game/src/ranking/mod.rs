@@ -9,7 +9,7 @@ use std::{cmp::Reverse, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{EndReason, Game, Rules, Size},
+    engine::{EndReason, GameKind, Position, Size},
     wire::{Player, PlayerKind},
 };
 
@@ -74,23 +74,23 @@ pub(super) fn credit(drivers: &mut Vec<Player>, driver: &Player) {
 
 /// How `game` counts. It must be over, and from a seed that nobody chose.
 pub(super) fn standing(
-    game: &Game,
+    game: &Position,
     players: &[Player],
     seed_chosen: bool,
     circumstances: &Circumstances,
 ) -> Standing {
-    let standing = match game.rules {
+    let standing = match game.rules.kind() {
         _ if !game.is_over() || seed_chosen => None,
-        Rules::Classic => rank(game, players, circumstances),
-        Rules::Arena => rate(game, players, circumstances).map(Standing::Rated),
+        GameKind::Classic => rank(game, players, circumstances),
+        GameKind::Match => rate(game, players, circumstances).map(Standing::Rated),
     };
     standing.unwrap_or(Standing::Unranked)
 }
 
 /// A classic game with a score, on the standard board, counts for its drivers if they are of one
 /// kind. Once the autopilot has been on, it counts as the autopilot's, played for them.
-fn rank(game: &Game, drivers: &[Player], circumstances: &Circumstances) -> Option<Standing> {
-    if game.size != Size::STANDARD || game.score() == 0 {
+fn rank(game: &Position, drivers: &[Player], circumstances: &Circumstances) -> Option<Standing> {
+    if game.board.size() != Size::STANDARD || game.score() == 0 {
         return None;
     }
     if let Some(autopilot) = drivers.iter().find(|it| it.kind == PlayerKind::Autopilot) {
@@ -124,12 +124,12 @@ enum Merit {
 }
 
 /// The places of a match that nothing outside its moves had a bearing on.
-pub fn places(game: &Game, players: &[Player]) -> Option<Vec<Place>> {
+pub fn places(game: &Position, players: &[Player]) -> Option<Vec<Place>> {
     rate(game, players.get(..game.snakes.len())?, &Circumstances::default())
 }
 
 /// A match is rated among those who were there to play it. A player counts their best snake.
-fn rate(game: &Game, players: &[Player], circumstances: &Circumstances) -> Option<Vec<Place>> {
+fn rate(game: &Position, players: &[Player], circumstances: &Circumstances) -> Option<Vec<Place>> {
     let was_stopped = game.end_reason == Some(EndReason::Stopped);
     let merit = |snake: usize| match game.snakes[snake].death {
         Some(death) => Merit::DiedOnTurn(death.turn),

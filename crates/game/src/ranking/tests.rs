@@ -1,7 +1,7 @@
 //! The ranking rule as tables.
 
 use snake_shared::{
-    engine::{Cause, Cell, Death, Direction, EndReason::*, Snake},
+    engine::{Cause, Cell, Death, Direction, EndReason::*, Ruleset, Snake},
     wire::PlayerKind::*,
 };
 
@@ -24,13 +24,14 @@ fn player((kind, name): (PlayerKind, &str)) -> Player {
     Player { kind, name: name.to_owned() }
 }
 
-fn classic(side: i64, score: u32, end_reason: Option<EndReason>) -> Game {
-    let mut game = Game { end_reason, turn: 100, ..Game::classic(Size::new(side, side).unwrap()) };
+fn classic(side: i64, score: u32, end_reason: Option<EndReason>) -> Position {
+    let mut game =
+        Position { end_reason, turn: 100, ..Position::classic(Size::new(side, side).unwrap()) };
     game.snakes[0].score = score;
     game
 }
 
-fn arena(fates: &[Fate], end_reason: EndReason) -> Game {
+fn arena(fates: &[Fate], end_reason: EndReason) -> Position {
     let snake = |length| Snake::new(vec![Cell::new(0, 0); length], Direction::Up);
     let snakes = fates.iter().map(|fate| match *fate {
         Alive(length) => snake(length),
@@ -38,8 +39,8 @@ fn arena(fates: &[Fate], end_reason: EndReason) -> Game {
             Snake { death: Some(Death { cause: Cause::Wall, turn, by: None }), ..snake(50) }
         }
     });
-    let game = Game::new(Rules::Arena, Size::STANDARD, snakes.collect(), Vec::new());
-    Game { end_reason: Some(end_reason), turn: 1000, ..game }
+    let game = Position::new(Ruleset::ARENA, Size::STANDARD, snakes.collect(), Vec::new());
+    Position { end_reason: Some(end_reason), turn: 1000, ..game }
 }
 
 /// A standing in words, such as "Person Mei, step by step", or "b1 a2" for a match.
@@ -59,7 +60,7 @@ fn in_words(standing: Standing) -> String {
 }
 
 /// The standing of a match whose players are each named by a word of `names`; `?` has no name.
-fn rated(game: &Game, names: &str, seed_chosen: bool, circumstances: &Circumstances) -> String {
+fn rated(game: &Position, names: &str, seed_chosen: bool, circumstances: &Circumstances) -> String {
     let seated = |name| player(if name == "?" { NOBODY } else { (Client, name) });
     let players: Vec<_> = names.split(' ').map(seated).collect();
     in_words(standing(game, &players, seed_chosen, circumstances))
@@ -132,10 +133,10 @@ fn which_matches_are_rated() {
     let cases = [
         ("one that was played out", played(), false, "b1 a2"),
         ("a chosen seed", played(), true, "unranked"),
-        ("a running one", Game { end_reason: None, ..played() }, false, "unranked"),
+        ("a running one", Position { end_reason: None, ..played() }, false, "unranked"),
         (
             "one that never began",
-            Game { turn: 0, ..arena(&[Alive(3), Alive(3)], Expired) },
+            Position { turn: 0, ..arena(&[Alive(3), Alive(3)], Expired) },
             false,
             "unranked",
         ),

@@ -15,7 +15,9 @@ mod trail;
 mod walk;
 
 pub(crate) use self::recover::MOST_STEPS_PER_CELL;
-use snake_shared::engine::{Cell, Direction, EndReason, Game, Rng, Rules, Seed, Size};
+use snake_shared::engine::{
+    Board, Cell, Direction, EndReason, GameKind, Position, Rng, Seed, Size,
+};
 
 use self::{
     streets::{Node, Streets},
@@ -40,14 +42,14 @@ pub struct Autopilot {
 
 impl Autopilot {
     /// Plans for a running classic game; any other gets no moves.
-    pub fn plan(&mut self, game: &Game) -> Plan {
+    pub fn plan(&mut self, game: &Position) -> Plan {
         let Some(food) = food_of(game) else { return Plan::default() };
         let snake = &game.snakes[0];
-        self.streets.take_if(|[streets, _]| streets.size != game.size);
-        let streets = self.streets.get_or_insert_with(|| both_ways(game.size));
-        if snake.body.len() + 1 == game.size.area() {
+        self.streets.take_if(|[streets, _]| streets.board != game.board);
+        let streets = self.streets.get_or_insert_with(|| both_ways(&game.board));
+        if snake.body.len() + 1 == game.board.area() {
             // The last food wins if it is in reach, and no other cell is free.
-            let moves = Vec::from_iter(snake.head().direction_to(food));
+            let moves = Vec::from_iter(game.board.direction_between(snake.head(), food));
             return Plan { safe: !moves.is_empty(), moves };
         }
         let Some((trail, mut route)) = way_to_certificate(streets, game, food) else {
@@ -63,22 +65,22 @@ impl Autopilot {
 }
 
 /// Whether the autopilot cannot lose this running classic game, wherever food appears.
-pub fn is_safe(game: &Game) -> bool {
+pub fn is_safe(game: &Position) -> bool {
     food_of(game)
-        .is_some_and(|food| way_to_certificate(&both_ways(game.size), game, food).is_some())
+        .is_some_and(|food| way_to_certificate(&both_ways(&game.board), game, food).is_some())
 }
 
 /// Moves after which a running classic game [`is_safe`]. They eat at their last step or not at all.
 pub(crate) fn way_to_safety(
-    game: &Game,
+    game: &Position,
     rng: &mut Rng,
     work: &mut usize,
 ) -> Option<Vec<Direction>> {
-    recover::reach_certificate(&both_ways(game.size), game, food_of(game)?, rng, work)
+    recover::reach_certificate(&both_ways(&game.board), game, food_of(game)?, rng, work)
 }
 
 /// Plays a whole classic game, which ends as won or stuck.
-pub fn play(size: Size, seed: Seed) -> Game {
+pub fn play(size: Size, seed: Seed) -> Position {
     let mut game = seed.classic(size);
     let mut autopilot = Autopilot::default();
     while !game.is_over() {
@@ -90,14 +92,14 @@ pub fn play(size: Size, seed: Seed) -> Game {
     game
 }
 
-fn both_ways(size: Size) -> [Streets; 2] {
-    [true, false].map(|clockwise| Streets::new(size, clockwise))
+fn both_ways(board: &Board) -> [Streets; 2] {
+    [true, false].map(|clockwise| Streets::new(board, clockwise))
 }
 
 /// The food of a running classic game.
-fn food_of(game: &Game) -> Option<Cell> {
-    match (game.rules, game.end_reason, &game.snakes[..], &game.food[..]) {
-        (Rules::Classic, None, [_], &[food]) => Some(food),
+fn food_of(game: &Position) -> Option<Cell> {
+    match (game.rules.kind(), game.end_reason, &game.snakes[..], &game.food[..]) {
+        (GameKind::Classic, None, [_], &[food]) => Some(food),
         _ => None,
     }
 }
@@ -105,7 +107,7 @@ fn food_of(game: &Game) -> Option<Cell> {
 /// The trail of a safe position, and the route after which it has the certificate.
 fn way_to_certificate<'a>(
     streets: &'a [Streets; 2],
-    game: &Game,
+    game: &Position,
     food: Cell,
 ) -> Option<(Trail<'a>, Vec<Node>)> {
     let body = &game.snakes[0].body;

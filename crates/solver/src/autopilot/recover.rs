@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use snake_shared::engine::{Cell, Direction, Game, Rng, Size};
+use snake_shared::engine::{Board, Cell, Direction, Position, Rng};
 
 use super::{settle::settle, streets::Streets, trail::Trail};
 
@@ -15,9 +15,9 @@ pub const MOST_STEPS_PER_CELL: usize = 2 * WORK_PER_CELL;
 /// The effort of one escape, for each step that it has to last.
 const WORK_PER_STEP: usize = 6;
 
-pub fn recover(streets: &[Streets; 2], game: &Game, food: Cell) -> Vec<Direction> {
-    let mut rng = Rng::new(game.size.index(game.snakes[0].head()) as u64);
-    let mut work = WORK_PER_CELL * game.size.area();
+pub fn recover(streets: &[Streets; 2], game: &Position, food: Cell) -> Vec<Direction> {
+    let mut rng = Rng::new(game.board.index(game.snakes[0].head()) as u64);
+    let mut work = WORK_PER_CELL * game.board.area();
     reach_certificate(streets, game, food, &mut rng, &mut work)
         .unwrap_or_else(|| eat(game, food, &mut rng))
 }
@@ -25,7 +25,7 @@ pub fn recover(streets: &[Streets; 2], game: &Game, food: Cell) -> Vec<Direction
 /// Tries escapes that avoid the food, and from points along each, to settle on the streets.
 pub fn reach_certificate(
     streets: &[Streets; 2],
-    game: &Game,
+    game: &Position,
     food: Cell,
     rng: &mut Rng,
     work: &mut usize,
@@ -51,7 +51,7 @@ pub fn reach_certificate(
                 *work -= allowed - left;
                 if let Some(route) = route {
                     let head = escape[..taken].last().unwrap_or(&body[0]);
-                    let mut moves = directions(body[0], &escape[..taken]);
+                    let mut moves = directions(&game.board, body[0], &escape[..taken]);
                     moves.extend(streets.moves(*head, &route, food));
                     return Some(moves);
                 }
@@ -63,9 +63,9 @@ pub fn reach_certificate(
 }
 
 /// The way to the food after which the snake was found to live longest; empty if there is none.
-fn eat(game: &Game, food: Cell, rng: &mut Rng) -> Vec<Direction> {
+fn eat(game: &Position, food: Cell, rng: &mut Rng) -> Vec<Direction> {
     let body = &game.snakes[0].body;
-    let (mut work, mut best) = (WORK_PER_CELL * game.size.area(), (0, Vec::new()));
+    let (mut work, mut best) = (WORK_PER_CELL * game.board.area(), (0, Vec::new()));
     while work > 0 && best.0 <= body.len() {
         let mut cells = Escape::new(game, food, true, rng).search(&mut work);
         if let Some(meal) = cells.iter().position(|&cell| cell == food) {
@@ -75,17 +75,17 @@ fn eat(game: &Game, food: Cell, rng: &mut Rng) -> Vec<Direction> {
             }
         }
     }
-    directions(body[0], &best.1)
+    directions(&game.board, body[0], &best.1)
 }
 
-fn directions(head: Cell, cells: &[Cell]) -> Vec<Direction> {
+fn directions(board: &Board, head: Cell, cells: &[Cell]) -> Vec<Direction> {
     let before = std::iter::once(&head).chain(cells);
-    before.zip(cells).map_while(|(from, &to)| from.direction_to(to)).collect()
+    before.zip(cells).map_while(|(&from, &to)| board.direction_between(from, to)).collect()
 }
 
 /// A random depth-first search, in any direction, for a walk that outlasts the present body.
 struct Escape<'a> {
-    size: Size,
+    board: &'a Board,
     head: Cell,
     food: Cell,
     /// Whether the walk must pass the food. If not, it must avoid it.
@@ -103,19 +103,20 @@ struct Escape<'a> {
 }
 
 impl<'a> Escape<'a> {
-    fn new(game: &Game, food: Cell, is_hungry: bool, rng: &'a mut Rng) -> Self {
-        let (size, body) = (game.size, &game.snakes[0].body);
-        let mut free_at = vec![0; size.area()];
+    fn new(game: &'a Position, food: Cell, is_hungry: bool, rng: &'a mut Rng) -> Self {
+        let board = &game.board;
+        let body = &game.snakes[0].body;
+        let mut free_at = vec![0; board.area()];
         for (steps, &cell) in (1..).zip(body.iter().rev()) {
-            free_at[size.index(cell)] = steps;
+            free_at[board.index(cell)] = steps;
         }
         let (head, length, noise) = (body[0], body.len(), 2 << rng.below(4));
         let (work, walk, best) = Default::default();
-        Self { size, head, food, is_hungry, length, free_at, noise, rng, work, walk, best }
+        Self { board, head, food, is_hungry, length, free_at, noise, rng, work, walk, best }
     }
 
     fn search(mut self, work: &mut usize) -> Vec<Cell> {
-        let across = usize::from(self.size.width() + self.size.height());
+        let across = usize::from(self.board.width() + self.board.height());
         let allowed = WORK_PER_STEP * (self.length + across);
         self.work = allowed;
         self.extend(self.head, 0, (!self.is_hungry).then_some(0));
@@ -133,13 +134,14 @@ impl<'a> Escape<'a> {
                 let (now, lived) =
                     if eats { (now, Some(1)) } else { (now + 1, lived.map(|n| n + 1)) };
                 let length = self.length + usize::from(self.is_hungry && lived.is_some());
-                let was = std::mem::replace(&mut self.free_at[self.size.index(next)], now + length);
+                let was =
+                    std::mem::replace(&mut self.free_at[self.board.index(next)], now + length);
                 self.walk.push(next);
                 if self.extend(next, now, lived) {
                     return true;
                 }
                 self.walk.pop();
-                self.free_at[self.size.index(next)] = was;
+                self.free_at[self.board.index(next)] = was;
             }
         }
         if let Some(lived) = lived.filter(|&lived| lived > self.best.0) {
@@ -156,14 +158,16 @@ impl<'a> Escape<'a> {
         seeks_food: bool,
     ) -> [Option<(usize, Cell)>; 4] {
         let free_beside = |cell, now| {
-            let is_free = |&next: &Cell| self.free_at[self.size.index(next)] <= now;
-            Direction::ALL.map(|way| self.size.step(cell, way).filter(is_free))
+            let is_free = |&next: &Cell| self.free_at[self.board.index(next)] <= now;
+            Direction::ALL.map(|way| self.board.step(cell, way).filter(is_free))
         };
         let mut steps = free_beside(head, now).map(|next| {
             let next = next.filter(|&next| self.is_hungry || next != self.food)?;
             let openings = free_beside(next, now + 1).iter().flatten().count();
-            let pull =
-                usize::from(seeks_food && next.distance(self.food) < head.distance(self.food));
+            let pull = usize::from(
+                seeks_food
+                    && self.board.distance(next, self.food) < self.board.distance(head, self.food),
+            );
             Some((2 * (4 - openings) + 4 * pull + self.rng.below(self.noise), next))
         });
         steps.sort_unstable_by_key(|step| Reverse(step.map(|(merit, _)| merit)));

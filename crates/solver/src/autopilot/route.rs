@@ -46,7 +46,7 @@ pub fn to_food<'a>(start: &Trail<'a>, held: &Trail<'a>, food: Node) -> Vec<Node>
 /// Effort pays in the middle of a game: a short snake is hardly in its own way, and a long one has
 /// few choices.
 fn tries(start: &Trail) -> usize {
-    let (length, area) = (usize::from(start.length), start.streets.size.area());
+    let (length, area) = (usize::from(start.length), start.streets.board.area());
     let rising = 3 * length * length / area * length.max(SHORT_LENGTH) / 2;
     let falling = 3600 * (area - length) / area;
     rising.min(falling).min(MAX_WORK / area).clamp(MIN_TRIES, MAX_TRIES)
@@ -95,7 +95,7 @@ impl<'a, 'b> Annealer<'a, 'b> {
             rng,
             walk: Walk::new(start, food),
             current: Vec::new(),
-            progress: vec![0; start.streets.size.area()],
+            progress: vec![0; start.streets.board.area()],
             forks: Vec::new(),
             costs: vec![(0, f32::INFINITY); REMEMBERED_COSTS],
         }

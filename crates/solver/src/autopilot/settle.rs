@@ -14,7 +14,7 @@ pub fn settle(trail: &mut Trail, food: Node, work: &mut usize) -> Option<Vec<Nod
 
 /// As [`settle`], with the effort that defines which positions count as safe.
 pub fn settle_quickly(trail: &mut Trail, food: Node) -> Option<Vec<Node>> {
-    settle(trail, food, &mut trail.streets.size.area())
+    settle(trail, food, &mut trail.streets.board.area())
 }
 
 fn extend(trail: &mut Trail, food: Node, work: &mut usize, route: &mut Vec<Node>) -> bool {

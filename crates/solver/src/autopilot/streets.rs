@@ -7,9 +7,9 @@
 
 use std::{collections::VecDeque, mem};
 
-use snake_shared::engine::{Cell, Direction, Size};
+use snake_shared::engine::{Board, Cell, Direction, Size};
 
-/// A cell's number, as [`Size::index`] gives it.
+/// A cell's number, as [`Board::index`] gives it.
 pub type Node = u16;
 
 /// A step along one ring.
@@ -23,7 +23,7 @@ pub struct Exit {
 }
 
 pub struct Streets {
-    pub size: Size,
+    pub board: Board,
     /// The exits of each cell: round its block, then across. Along a wall the two may coincide.
     exits: Vec<[Exit; 2]>,
     pub ring_count: usize,
@@ -33,12 +33,13 @@ pub struct Streets {
 }
 
 impl Streets {
-    pub fn new(size: Size, clockwise: bool) -> Self {
+    pub fn new(board: &Board, clockwise: bool) -> Self {
+        let size = board.size();
         let (width, height) = (size.width(), size.height());
         let twins = (width % 2 == 1 && height % 2 == 1)
             .then(|| (Cell::new(width - 2, height - 2), Cell::new(width - 1, height - 1)));
         let exits = vec![[Exit::default(); 2]; size.area()];
-        let mut streets = Self { size, exits, ring_count: 0, twins };
+        let mut streets = Self { board: board.clone(), exits, ring_count: 0, twins };
         let mut other_ring = vec![[0; 2]; size.area()];
         for (kind, mut cells) in clockwise_rings(size) {
             if !clockwise {
@@ -48,8 +49,8 @@ impl Streets {
             streets.ring_count += 1;
             for (place, &cell) in cells.iter().enumerate() {
                 let to = streets.node(cells[(place + 1) % cells.len()]);
-                streets.exits[size.index(cell)][kind] = Exit { to, along, enters: 0 };
-                other_ring[size.index(cell)][1 - kind] = along;
+                streets.exits[board.index(cell)][kind] = Exit { to, along, enters: 0 };
+                other_ring[board.index(cell)][1 - kind] = along;
             }
         }
         let unvisited = streets.ring_count as u16;
@@ -66,12 +67,12 @@ impl Streets {
 
     /// How many cells a full cycle has.
     pub fn cycle_length(&self) -> usize {
-        self.size.area() - usize::from(self.twins.is_some())
+        self.board.area() - usize::from(self.twins.is_some())
     }
 
     pub fn node(&self, cell: Cell) -> Node {
         let twin = self.twins.filter(|&(centre, _)| centre == cell);
-        self.size.index(twin.map_or(cell, |(_, corner)| corner)) as Node
+        self.board.index(twin.map_or(cell, |(_, corner)| corner)) as Node
     }
 
     pub fn exits(&self, node: Node) -> [Exit; 2] {
@@ -92,12 +93,14 @@ impl Streets {
 
     /// The moves from `head` along `route`, which takes the corner's twin if `food` is there.
     pub fn moves(&self, mut head: Cell, route: &[Node], food: Cell) -> Vec<Direction> {
-        let width = Node::from(self.size.width());
+        let width = Node::from(self.board.width());
         let cells = route.iter().map(|&node| match node == self.node(food) {
             true => food,
             false => Cell::new((node % width) as u8, (node / width) as u8),
         });
-        cells.map_while(|cell| mem::replace(&mut head, cell).direction_to(cell)).collect()
+        cells
+            .map_while(|cell| self.board.direction_between(mem::replace(&mut head, cell), cell))
+            .collect()
     }
 }
 

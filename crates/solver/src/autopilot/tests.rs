@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use snake_shared::engine::{Cell, Direction, Game, Rng, Size};
+use snake_shared::engine::{Cell, Direction, Position, Rng, Ruleset, Size};
 
 use super::{both_ways, streets::Streets, trail::Trail};
 
@@ -10,7 +10,10 @@ use super::{both_ways, streets::Streets, trail::Trail};
 fn one_way_steps(size: Size, cell: Cell) -> Vec<Cell> {
     let along_row = [Direction::Right, Direction::Left][usize::from(cell.y % 2)];
     let along_column = [Direction::Up, Direction::Down][usize::from(cell.x % 2)];
-    [along_row, along_column].into_iter().filter_map(|way| size.step(cell, way)).collect()
+    [along_row, along_column]
+        .into_iter()
+        .filter_map(|way| Ruleset::CLASSIC.board(size).step(cell, way))
+        .collect()
 }
 
 /// Every Hamiltonian cycle that continues `path` along the streets, by brute force.
@@ -38,7 +41,7 @@ fn the_certificate_holds_exactly_when_the_body_lies_on_a_hamiltonian_cycle() {
     collect_cycles(size, &mut vec![Cell::new(0, 0)], &mut cycles);
     assert_eq!(cycles.len(), 2415, "a 4×3 grid of blocks has this many spanning trees");
 
-    let (streets, mut rng) = (Streets::new(size, true), Rng::new(1));
+    let (streets, mut rng) = (Streets::new(&Ruleset::CLASSIC.board(size), true), Rng::new(1));
     let mut verdicts = [0; 2];
     for _ in 0..60 {
         let length = 2 + rng.below(30);
@@ -69,9 +72,12 @@ fn on_every_board_a_walk_that_keeps_the_certificate_closes_a_full_cycle() {
     let mut rng = Rng::new(2);
     for (width, height) in Size::SIDES.flat_map(|width| Size::SIDES.map(move |h| (width, h))) {
         let size = Size::new(width.into(), height.into()).unwrap();
-        let start = &Game::classic(size).snakes[0].body;
-        assert!(both_ways(size).iter().any(|streets| streets.carries(start)), "{size}");
-        for streets in both_ways(size) {
+        let start = Position::classic(size);
+        assert!(
+            both_ways(&start.board).iter().any(|streets| streets.carries(&start.snakes[0].body)),
+            "{size}"
+        );
+        for streets in both_ways(&start.board) {
             let (origin, cells) = (Cell::new(0, 0), size.area() - size.area() % 2);
             let mut trail = Trail::new(&streets, &[origin].into(), cells - 1);
             let mut route = Vec::new();

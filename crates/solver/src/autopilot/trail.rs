@@ -52,7 +52,7 @@ impl<'a> Trail<'a> {
             length: length as u16,
             now: 0,
             certified_at: 0,
-            free_at: vec![0; streets.size.area()],
+            free_at: vec![0; streets.board.area()],
             visits: vec![Visit::default(); streets.ring_count],
         };
         for node in body.iter().rev().map(|&cell| streets.node(cell)) {

@@ -21,7 +21,7 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(start: &Trail<'a>, food: Node) -> Self {
-        let flood = Flood::new(start.streets.size.area());
+        let flood = Flood::new(start.streets.board.area());
         Self { trail: start.clone(), route: Vec::new(), deadline: 0, flood, food, path: Vec::new() }
     }
 

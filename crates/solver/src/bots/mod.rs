@@ -1,19 +1,16 @@
 //! The built-in bots.
 
 mod careful;
-mod closed_list;
 mod moves;
 mod strong;
 mod territory;
 
-pub use self::closed_list::Bot;
-use snake_shared::engine::{Direction, Game, Rng, Seed};
+use snake_shared::engine::{Direction, Position, Rng, Seed};
 
 use self::moves::{greediest, open_moves};
 
 /// A built-in player, of classic games and of matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum BuiltInBot {
     /// Any move that does not die at once.
     Random,
@@ -44,7 +41,7 @@ impl BuiltInBot {
     }
 
     /// The move for `seat`. It is never a reversal: a snake with no way out goes straight on.
-    pub fn choose(self, game: &Game, seat: usize, rng: &mut Rng) -> Direction {
+    pub fn choose(self, game: &Position, seat: usize, rng: &mut Rng) -> Direction {
         let Some(snake) = game.snakes.get(seat) else { return Direction::Up };
         let mut moves = open_moves(game, seat);
         match self {
@@ -60,7 +57,7 @@ impl BuiltInBot {
     }
 
     /// The move in a match, with ties broken by its seed, so that a match of bots repeats.
-    pub fn choose_in_match(self, game: &Game, seat: usize, seed: Seed) -> Direction {
+    pub fn choose_in_match(self, game: &Position, seat: usize, seed: Seed) -> Direction {
         let salt = u64::from(game.turn) << 8 | seat as u64;
         self.choose(game, seat, &mut Rng::new(seed.get() ^ Rng::new(salt).next_u64()))
     }

@@ -2,18 +2,18 @@
 
 use std::cmp::Reverse;
 
-use snake_shared::engine::{Direction, Game};
+use snake_shared::engine::{Direction, Position};
 
-pub fn open_moves(game: &Game, seat: usize) -> Vec<Direction> {
+pub fn open_moves(game: &Position, seat: usize) -> Vec<Direction> {
     let mut moves = game.safe_moves(seat);
-    moves.retain(|&direction| !game.snakes[seat].reverses(direction));
+    moves.retain(|&direction| !game.is_reversal(seat, direction));
     moves
 }
 
-pub fn greediest(game: &Game, seat: usize, moves: &mut Vec<Direction>) {
+pub fn greediest(game: &Position, seat: usize, moves: &mut Vec<Direction>) {
     keep_best(moves, |direction| {
-        let next = game.size.step(game.snakes[seat].head(), direction)?;
-        game.food.iter().map(|&food| Reverse(next.distance(food))).max()
+        let next = game.next_cell(seat, direction)?;
+        game.food.iter().map(|&food| Reverse(game.board.distance(next, food))).max()
     });
 }
 

@@ -1,6 +1,6 @@
 //! The `strong` bot: alpha-beta search that assumes the worst of the nearest rivals.
 
-use snake_shared::engine::{Direction, Game};
+use snake_shared::engine::{Direction, Position};
 
 use super::{
     moves::{greediest, keep_best, open_moves},
@@ -18,7 +18,7 @@ const WIN: i32 = 1_000_000;
 const DRAW: i32 = -WIN / 2;
 
 /// Keeps the move that the deepest finished search prefers, with any that tie with it.
-pub fn keep_strongest(game: &Game, seat: usize, moves: &mut Vec<Direction>) {
+pub fn keep_strongest(game: &Position, seat: usize, moves: &mut Vec<Direction>) {
     let mut search = Search { seat, work_left: WORK };
     let mut ranked: Vec<_> = moves.iter().map(|&direction| (direction, 0)).collect();
     for depth in 1..=MAX_DEPTH {
@@ -41,7 +41,7 @@ impl Search {
     /// The moves with their values, best first. A worse move's value is only an upper bound.
     fn rank(
         &mut self,
-        game: &Game,
+        game: &Position,
         previous: &[(Direction, i32)],
         depth: u32,
     ) -> Option<Vec<(Direction, i32)>> {
@@ -56,7 +56,7 @@ impl Search {
         Some(ranked)
     }
 
-    fn best_move(&mut self, game: &Game, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
+    fn best_move(&mut self, game: &Position, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
         // A later death leaves the rivals more chances to go wrong, and an earlier win fewer.
         let turn = game.turn as i32;
         if !game.snakes[self.seat].is_alive() {
@@ -85,14 +85,14 @@ impl Search {
 
     fn worst_reply(
         &mut self,
-        game: &Game,
+        game: &Position,
         direction: Direction,
         depth: u32,
         alpha: i32,
         mut beta: i32,
     ) -> Option<i32> {
         let bodies: usize = game.snakes.iter().map(|snake| snake.body.len()).sum();
-        let cost = game.size.area() + game.snakes.len() * (bodies + game.food.len());
+        let cost = game.board.area() + game.snakes.len() * (bodies + game.food.len());
         let mut worst = i32::MAX;
         for turn in self.turns(game, direction, depth) {
             self.work_left = self.work_left.checked_sub(cost)?;
@@ -108,12 +108,12 @@ impl Search {
     }
 
     /// Our move with every reply of the rivals that could meet us within `depth` turns.
-    fn turns(&self, game: &Game, direction: Direction, depth: u32) -> Vec<Vec<Direction>> {
+    fn turns(&self, game: &Position, direction: Direction, depth: u32) -> Vec<Vec<Direction>> {
         let head = game.snakes[self.seat].head();
         let mut rivals: Vec<_> = game
             .living()
             .filter(|&(seat, _)| seat != self.seat)
-            .map(|(seat, rival)| (rival.head().distance(head), seat))
+            .map(|(seat, rival)| (game.board.distance(rival.head(), head), seat))
             .collect();
         rivals.sort_unstable();
         let mut turns = vec![vec![direction; game.snakes.len()]];
@@ -134,7 +134,7 @@ impl Search {
     }
 }
 
-fn moves_or_straight(game: &Game, seat: usize) -> Vec<Direction> {
+fn moves_or_straight(game: &Position, seat: usize) -> Vec<Direction> {
     let moves = open_moves(game, seat);
     if moves.is_empty() { vec![game.snakes[seat].direction] } else { moves }
 }

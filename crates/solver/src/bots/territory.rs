@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::VecDeque};
 
-use snake_shared::engine::{Direction, Game};
+use snake_shared::engine::Position;
 
 // Values are in steps toward food.
 const PER_SEGMENT: i32 = 60;
@@ -25,18 +25,18 @@ struct Share {
 
 impl Territory {
     /// Floods from all heads at once, through cells that the tails will have left.
-    pub fn of(game: &Game) -> Self {
+    pub fn of(game: &Position) -> Self {
         const CLAIMED: i32 = i32::MAX;
-        let size = game.size;
-        let mut free_after = vec![0; size.area()];
+        let board = &game.board;
+        let mut free_after = vec![0; board.area()];
         for (_, snake) in game.living() {
             for (steps, &cell) in (1..).zip(snake.body.iter().rev()) {
-                free_after[size.index(cell)] = steps;
+                free_after[board.index(cell)] = steps;
             }
         }
-        let mut has_food = vec![false; size.area()];
+        let mut has_food = vec![false; board.area()];
         for &food in &game.food {
-            has_food[size.index(food)] = true;
+            has_food[board.index(food)] = true;
         }
         // The longer snake wins a cell that two reach together, so it goes first.
         let mut heads: Vec<_> = game.living().map(|(seat, s)| (seat, s.head(), 0)).collect();
@@ -45,12 +45,12 @@ impl Territory {
         let mut shares = vec![Share::default(); game.snakes.len()];
         while let Some((seat, cell, steps)) = queue.pop_front() {
             shares[seat].cells += 1;
-            if has_food[size.index(cell)] {
+            if has_food[board.index(cell)] {
                 shares[seat].steps_to_food.get_or_insert(steps);
             }
-            for next in Direction::ALL.into_iter().filter_map(|way| size.step(cell, way)) {
-                if free_after[size.index(next)] <= steps + 1 {
-                    free_after[size.index(next)] = CLAIMED;
+            for next in board.neighbours(cell) {
+                if free_after[board.index(next)] <= steps + 1 {
+                    free_after[board.index(next)] = CLAIMED;
                     queue.push_back((seat, next, steps + 1));
                 }
             }
@@ -58,7 +58,7 @@ impl Territory {
         Self(shares)
     }
 
-    pub fn value_for(&self, game: &Game, seat: usize) -> i32 {
+    pub fn value_for(&self, game: &Position, seat: usize) -> i32 {
         let (snake, share) = (&game.snakes[seat], self.0[seat]);
         let length = snake.body.len() as i32;
         let rivals = game.living().filter(|&(other, _)| other != seat);
@@ -67,11 +67,11 @@ impl Territory {
             None => length,
         };
         let health = i32::from(snake.health);
-        let across = i32::from(game.size.width() + game.size.height()).min(PER_SEGMENT / 2);
+        let across = i32::from(game.board.width() + game.board.height()).min(PER_SEGMENT / 2);
         let steps_to_food = share.steps_to_food.unwrap_or(across);
         // Below this much health to spare, eating comes before space.
         let hunger = (20 + steps_to_food - health).max(0);
-        PER_SEGMENT * lead + PER_BOARD * share.cells / game.size.area() as i32
+        PER_SEGMENT * lead + PER_BOARD * share.cells / game.board.area() as i32
             - PER_CELL_SHORT * (length - share.cells).max(0)
             - steps_to_food.min(across)
             - STARVING * hunger / 100

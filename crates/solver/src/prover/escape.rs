@@ -1,6 +1,6 @@
 //! From a way out of a tight spot to a position that the autopilot cannot lose.
 
-use snake_shared::engine::{Direction, EndReason, Game, Rng, Seed};
+use snake_shared::engine::{Direction, EndReason, Position, Rng, Seed};
 
 use super::{
     search::Search,
@@ -26,7 +26,7 @@ pub enum Escape {
 }
 
 /// Looks for moves that end safe. With no `seed`, they eat at their last step or not at all.
-pub fn find(game: &Game, seed: Option<Seed>, work: &mut Work) -> Result<Escape, OutOfWork> {
+pub fn find(game: &Position, seed: Option<Seed>, work: &mut Work) -> Result<Escape, OutOfWork> {
     let (mut ways_out, mut rng) = (Search::for_way_out_without_eating(game), Rng::new(0));
     for attempt in 1..=ATTEMPTS {
         let Some(way_out) = ways_out.find(work)? else { return Ok(Escape::NoWayOut) };
@@ -51,12 +51,12 @@ pub fn find(game: &Game, seed: Option<Seed>, work: &mut Work) -> Result<Escape, 
 }
 
 fn way_to_safety(
-    game: &Game,
+    game: &Position,
     attempt: usize,
     rng: &mut Rng,
     work: &mut Work,
 ) -> Result<Option<Vec<Direction>>, OutOfWork> {
-    let wanted = FIRST_STEPS_PER_CELL * game.size.area() * attempt;
+    let wanted = FIRST_STEPS_PER_CELL * game.board.area() * attempt;
     let allowed = wanted.min(work.left() / WORK_PER_AUTOPILOT_STEP);
     let mut left = allowed;
     let moves = autopilot::way_to_safety(game, rng, &mut left);
@@ -66,13 +66,13 @@ fn way_to_safety(
 
 /// The autopilot's moves until it is safe or has won. On a crowded board the food is in its way.
 fn play_on(
-    mut game: Game,
+    mut game: Position,
     seed: Seed,
     work: &mut Work,
 ) -> Result<Option<Vec<Direction>>, OutOfWork> {
     let (mut autopilot, mut moves) = (Autopilot::default(), Vec::new());
     while game.end_reason != Some(EndReason::Won) && !autopilot::is_safe(&game) {
-        work.spend(autopilot::MOST_STEPS_PER_CELL * game.size.area() * WORK_PER_AUTOPILOT_STEP)?;
+        work.spend(autopilot::MOST_STEPS_PER_CELL * game.board.area() * WORK_PER_AUTOPILOT_STEP)?;
         let plan = autopilot.plan(&game).moves;
         if plan.is_empty() {
             return Ok(None);

@@ -1,14 +1,13 @@
 //! Proofs about a position of a classic game. `docs/reviews.md` explains the method.
 
-mod board;
 mod escape;
+mod grid;
 mod reach;
 mod search;
 mod work;
 
-pub(crate) use self::board::Board;
 pub use self::work::Work;
-use snake_shared::engine::{Direction, EndReason, Game, Rules, Seed};
+use snake_shared::engine::{Direction, EndReason, Position, Seed};
 
 use self::{escape::Escape, search::Search, work::OutOfWork};
 
@@ -23,7 +22,7 @@ pub enum Judgement {
 }
 
 /// Judges a running classic game whose food comes from `seed`. Any other is unknown.
-pub fn judge(game: &Game, seed: Seed, work: &mut Work) -> Judgement {
+pub fn judge(game: &Position, seed: Seed, work: &mut Work) -> Judgement {
     if !is_running_classic(game) {
         return Judgement::Unknown;
     }
@@ -33,7 +32,7 @@ pub fn judge(game: &Game, seed: Seed, work: &mut Work) -> Judgement {
 /// The moves that last longest in a lost position. `None` in any other, or if the work runs out.
 ///
 /// Food that is yet to come is left out, unless the snake would then live.
-pub fn longest_walk(game: &Game, seed: Seed, work: &mut Work) -> Option<Vec<Direction>> {
+pub fn longest_walk(game: &Position, seed: Seed, work: &mut Work) -> Option<Vec<Direction>> {
     if !is_running_classic(game) || win_by_eating(game, seed).is_some() {
         return None;
     }
@@ -48,34 +47,34 @@ pub fn longest_walk(game: &Game, seed: Seed, work: &mut Work) -> Option<Vec<Dire
 }
 
 /// As [`longest_walk`], for a position that is lost even if no more food comes.
-pub(crate) fn longest_trapped_walk(game: &Game, work: &mut Work) -> Option<Vec<Direction>> {
+pub(crate) fn longest_trapped_walk(game: &Position, work: &mut Work) -> Option<Vec<Direction>> {
     if has_way_out(game, work).ok()? { None } else { longest_free_walk(game, work) }
 }
 
-fn longest_free_walk(game: &Game, work: &mut Work) -> Option<Vec<Direction>> {
+fn longest_free_walk(game: &Position, work: &mut Work) -> Option<Vec<Direction>> {
     let limit = Search::for_steps(game, 0).step_limit();
     let search = |steps| Search::for_steps(game, steps).find(work).transpose();
     (0..=limit).rev().find_map(search)?.ok()
 }
 
 /// Whether the snake could outlast its body if no more food came.
-fn has_way_out(game: &Game, work: &mut Work) -> Result<bool, OutOfWork> {
+fn has_way_out(game: &Position, work: &mut Work) -> Result<bool, OutOfWork> {
     Ok(Search::for_way_out(game).find(work)?.is_some())
 }
 
 /// Moves that end safe wherever the next food comes.
-pub(crate) fn escape_for_any_seed(game: &Game, work: &mut Work) -> Option<Vec<Direction>> {
+pub(crate) fn escape_for_any_seed(game: &Position, work: &mut Work) -> Option<Vec<Direction>> {
     match escape::find(game, None, work).ok()? {
         Escape::Found(moves) => Some(moves),
         Escape::NotFound | Escape::NoWayOut => None,
     }
 }
 
-fn is_running_classic(game: &Game) -> bool {
-    game.rules == Rules::Classic && !game.is_over()
+fn is_running_classic(game: &Position) -> bool {
+    game.rules.is_classic() && game.board.is_bipartite() && !game.is_over()
 }
 
-fn prove(game: &Game, seed: Seed, work: &mut Work) -> Result<Judgement, OutOfWork> {
+fn prove(game: &Position, seed: Seed, work: &mut Work) -> Result<Judgement, OutOfWork> {
     if let Some(moves) = win_by_eating(game, seed) {
         return Ok(Judgement::Safe(moves));
     }
@@ -90,7 +89,7 @@ fn prove(game: &Game, seed: Seed, work: &mut Work) -> Result<Judgement, OutOfWor
 }
 
 /// For a position whose every way out eats, so that all depends on where the next food comes.
-fn prove_each_move(game: &Game, seed: Seed, work: &mut Work) -> Result<Judgement, OutOfWork> {
+fn prove_each_move(game: &Position, seed: Seed, work: &mut Work) -> Result<Judgement, OutOfWork> {
     let mut judgement = Judgement::Lost;
     for (step, next) in successors(game, seed) {
         match prove(&next, seed, work)? {
@@ -103,10 +102,10 @@ fn prove_each_move(game: &Game, seed: Seed, work: &mut Work) -> Result<Judgement
 }
 
 /// The one way to live with no way out: to eat at every step until the board is full.
-fn win_by_eating(game: &Game, seed: Seed) -> Option<Vec<Direction>> {
+fn win_by_eating(game: &Position, seed: Seed) -> Option<Vec<Direction>> {
     let (mut game, mut moves) = (game.clone(), Vec::new());
     while game.end_reason != Some(EndReason::Won) {
-        let step = game.snakes[0].head().direction_to(*game.food.first()?)?;
+        let step = game.board.direction_between(game.snakes[0].head(), *game.food.first()?)?;
         seed.play(&mut game, &[step]).ok()?;
         moves.push(step);
     }
@@ -114,7 +113,7 @@ fn win_by_eating(game: &Game, seed: Seed) -> Option<Vec<Direction>> {
 }
 
 /// Each move that does not die at once, with the position after it.
-fn successors(game: &Game, seed: Seed) -> impl Iterator<Item = (Direction, Game)> {
+fn successors(game: &Position, seed: Seed) -> impl Iterator<Item = (Direction, Position)> {
     game.safe_moves(0).into_iter().map(move |step| {
         let mut next = game.clone();
         _ = seed.play(&mut next, &[step]);

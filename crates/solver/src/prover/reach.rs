@@ -4,7 +4,7 @@
 //! come back, so each cell lies at the end of one chain of blocks. Within a block a walk alternates
 //! between the colours of a chequerboard, so the scarcer colour limits it.
 
-use super::board::{Board, Place};
+use super::grid::{Grid, Place};
 
 /// A survey of the cells that can be reached from one place. Its memory is kept for the next.
 pub struct Reach {
@@ -26,15 +26,15 @@ struct Found {
 }
 
 impl Reach {
-    pub fn new(board: &Board) -> Self {
-        Self { cells: Vec::new(), index_of: vec![None; board.is_free.len()], open: Vec::new() }
+    pub fn new(grid: &Grid) -> Self {
+        Self { cells: Vec::new(), index_of: vec![None; grid.is_free.len()], open: Vec::new() }
     }
 
     /// Looks out from `start`, which must not be free.
-    pub fn survey(&mut self, board: &Board, start: Place) {
+    pub fn survey(&mut self, grid: &Grid, start: Place) {
         self.cells.drain(..).for_each(|cell| self.index_of[cell.place] = None);
         self.open.clear();
-        self.explore(board, start);
+        self.explore(grid, start);
         // An entrance is found before the rest of its block.
         for index in 1..self.cells.len() {
             self.cells[index].steps += self.cells[self.cells[index].entrance].steps;
@@ -47,18 +47,18 @@ impl Reach {
     }
 
     /// Tarjan's search for blocks. Returns the lowest index that it met beyond `place`.
-    fn explore(&mut self, board: &Board, place: Place) -> usize {
+    fn explore(&mut self, grid: &Grid, place: Place) -> usize {
         let index = self.cells.len();
         self.index_of[place] = Some(index as u16);
         self.cells.push(Found { place, entrance: 0, steps: 0 });
         self.open.push(index);
         let mut lowest = index;
-        for next in board.around(place) {
+        for next in grid.around(place) {
             if let Some(known) = self.index_of[next] {
                 lowest = lowest.min(known.into());
-            } else if board.is_free[next] {
+            } else if grid.is_free[next] {
                 let block_start = self.open.len();
-                let met = self.explore(board, next);
+                let met = self.explore(grid, next);
                 if met >= index {
                     self.close_block(index, block_start);
                 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use snake_shared::engine::{Direction, Game, Rng};
+use snake_shared::engine::{Direction, Position, Rng};
 
 use super::{
-    board::{Board, Place},
+    grid::{Grid, Place},
     reach::Reach,
     work::{OutOfWork, Work},
 };
@@ -17,7 +17,7 @@ const FIRST_TRY: usize = 20_000;
 
 /// A depth-first search, which leaves out what [`Reach`] shows to be hopeless.
 pub struct Search {
-    board: Board,
+    grid: Grid,
     head: Place,
     /// For each place, the steps of the tail after which a walk that stands there has succeeded.
     goals: Vec<usize>,
@@ -33,28 +33,28 @@ pub struct Search {
 impl Search {
     /// For a walk that can step into a cell that the body has left, or that outlasts the body.
     ///
-    /// Without one the snake must die, unless it fills the board first.
-    pub fn for_way_out(game: &Game) -> Self {
+    /// Without one the snake must die, unless it fills the grid first.
+    pub fn for_way_out(game: &Position) -> Self {
         let body = &game.snakes[0].body;
         let mut search = Self::for_steps(game, body.len());
         for (steps_to_leave, &cell) in (1..).zip(body.iter().rev()) {
-            for beside in search.board.around(search.board.place(cell)) {
+            for beside in search.grid.around(search.grid.place(cell)) {
                 search.goals[beside] = search.goals[beside].min(steps_to_leave);
             }
         }
-        search.food = game.food.first().map(|&food| search.board.place(food));
+        search.food = game.food.first().map(|&food| search.grid.place(food));
         search
     }
 
     /// For a walk of this many `steps`.
-    pub fn for_steps(game: &Game, steps: usize) -> Self {
-        let board = Board::of(game);
+    pub fn for_steps(game: &Position, steps: usize) -> Self {
+        let grid = Grid::of(game);
         Self {
-            head: board.place(game.snakes[0].head()),
-            goals: vec![steps; board.is_free.len()],
+            head: grid.place(game.snakes[0].head()),
+            goals: vec![steps; grid.is_free.len()],
             food: None,
-            reach: Reach::new(&board),
-            board,
+            reach: Reach::new(&grid),
+            grid,
             failures: HashSet::new(),
             rng: Rng::new(0),
             walk: Vec::new(),
@@ -62,15 +62,15 @@ impl Search {
     }
 
     /// As [`Search::for_way_out`], among the walks that do not eat.
-    pub fn for_way_out_without_eating(game: &Game) -> Self {
+    pub fn for_way_out_without_eating(game: &Position) -> Self {
         let mut search = Self::for_way_out(game);
-        game.food.iter().for_each(|&food| search.board.set_free(food, false));
+        game.food.iter().for_each(|&food| search.grid.set_free(food, false));
         search
     }
 
     /// The most steps that any walk could have.
     pub fn step_limit(&mut self) -> usize {
-        self.reach.survey(&self.board, self.head);
+        self.reach.survey(&self.grid, self.head);
         self.reach.latest().map(|(_, steps)| steps).max().unwrap_or(0)
     }
 
@@ -92,7 +92,7 @@ impl Search {
         if steps >= self.goals[head] {
             return Ok(true);
         }
-        self.reach.survey(&self.board, head);
+        self.reach.survey(&self.grid, head);
         work.spend(self.reach.latest().len() + WORK_PER_STEP)?;
         if self.reach.latest().all(|(place, more)| steps + more < self.goals[place]) {
             return Ok(false);
@@ -104,10 +104,10 @@ impl Search {
             return Ok(false);
         }
         for (_, direction, next) in self.ranked_steps(head).into_iter().flatten() {
-            self.board.is_free[next] = false;
+            self.grid.is_free[next] = false;
             self.walk.push(direction);
             let is_found = self.extend(next, steps + usize::from(self.food != Some(next)), work);
-            self.board.is_free[next] = true;
+            self.grid.is_free[next] = true;
             if is_found? {
                 return Ok(true);
             }
@@ -119,10 +119,10 @@ impl Search {
 
     /// Those with the fewest exits come first, since they waste the least room.
     fn ranked_steps(&mut self, head: Place) -> [Option<(usize, Direction, Place)>; 4] {
-        let Self { board, rng, .. } = self;
+        let Self { grid, rng, .. } = self;
         let rank =
-            |(direction, next)| (board.exits(next).count() * 4 + rng.below(4), direction, next);
-        let mut exits = board.exits(head).map(rank);
+            |(direction, next)| (grid.exits(next).count() * 4 + rng.below(4), direction, next);
+        let mut exits = grid.exits(head).map(rank);
         let mut steps = std::array::from_fn(|_| exits.next());
         steps.sort_unstable_by_key(|step| step.map(|(rank, ..)| rank));
         steps

@@ -7,7 +7,7 @@ mod moves;
 mod player;
 mod recipe;
 
-use snake_shared::engine::{Direction, Game, Rng, Seed, Size};
+use snake_shared::engine::{Direction, Position, Rng, Seed, Size};
 
 use self::{
     player::Player,
@@ -26,11 +26,10 @@ const GAMES_PER_RECIPE: usize = 10;
 
 /// A position with two or three moves that do not die at once, of which all but one are lost.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Puzzle {
     pub number: u32,
     /// On turn 0, with a score of 0.
-    pub position: Game,
+    pub position: Position,
     /// Where food comes in a game that goes on from it.
     pub seed: Seed,
     /// The right move, and those after it that end safe.

@@ -1,8 +1,8 @@
 //! How a position's moves look to a player who does not search.
 
-use snake_shared::engine::{Cell, Direction, Game};
+use snake_shared::engine::{Cell, Direction, Position};
 
-use crate::prover::Board;
+use crate::paths::{flood_fill, occupied_cells};
 
 /// Room is counted no further than this, or than the snake is long.
 const AMPLE_ROOM: usize = 33;
@@ -22,14 +22,14 @@ impl Move {
     }
 }
 
-pub fn of(game: &Game) -> Vec<Move> {
+pub fn of(game: &Position) -> Vec<Move> {
     let snake = &game.snakes[0];
-    let mut board = Board::of(game);
-    board.set_free(snake.body[snake.body.len() - 1], true);
+    let mut is_taken = occupied_cells(game);
+    is_taken[game.board.index(snake.tail())] = false;
     let enough = snake.body.len().max(AMPLE_ROOM);
     let measure = |direction| {
-        let cell = game.size.step(snake.head(), direction)?;
-        Some(Move { direction, cell, room: board.clone().room_from(cell, enough) })
+        let cell = game.board.step(snake.head(), direction)?;
+        Some(Move { direction, cell, room: flood_fill(game, is_taken.clone(), cell, enough) })
     };
     game.safe_moves(0).into_iter().filter_map(measure).collect()
 }

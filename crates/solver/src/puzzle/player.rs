@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use snake_shared::engine::{Direction, Game, Rng, Seed};
+use snake_shared::engine::{Direction, Position, Rng, Seed};
 
 use super::{
     moves::{self, Move},
@@ -24,7 +24,7 @@ impl Player<'_> {
     /// Plays until a position fits, or the game ends.
     ///
     /// It also tries each pocket that it passes by, since choices between tight spots arise there.
-    pub fn play(&mut self, mut game: Game) -> Option<Solved> {
+    pub fn play(&mut self, mut game: Position) -> Option<Solved> {
         while game.turn < MAX_TURNS {
             let moves = moves::of(&game);
             if let Some(solved) = self.recipe.follow(&game, &moves, self.seed) {
@@ -44,7 +44,7 @@ impl Player<'_> {
     }
 
     /// Plays from `step` on until a position fits, or the snake is dead or in the open again.
-    fn play_in_pocket(&mut self, mut game: Game, mut step: Direction) -> Option<Solved> {
+    fn play_in_pocket(&mut self, mut game: Position, mut step: Direction) -> Option<Solved> {
         while game.turn < MAX_TURNS {
             self.seed.play(&mut game, &[step]).ok()?;
             let moves = moves::of(&game);
@@ -58,10 +58,11 @@ impl Player<'_> {
     }
 
     /// Toward the food, among the moves with room for the body.
-    fn choose(&mut self, game: &Game, moves: &[Move]) -> Option<Direction> {
+    fn choose(&mut self, game: &Position, moves: &[Move]) -> Option<Direction> {
         let (length, food) = (game.snakes[0].body.len(), *game.food.first()?);
-        let merit =
-            |it: &Move| (it.room.min(length), Reverse(it.cell.distance(food)), self.rng.next_u64());
+        let merit = |it: &Move| {
+            (it.room.min(length), Reverse(game.board.distance(it.cell, food)), self.rng.next_u64())
+        };
         let merits = moves.iter().map(merit).zip(moves);
         merits.max_by_key(|&(merit, _)| merit).map(|(_, best)| best.direction)
     }

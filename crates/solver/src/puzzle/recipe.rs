@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, cmp::Ordering};
 
-use snake_shared::engine::{Cell, Direction, Game, Rng, Seed, Snake};
+use snake_shared::engine::{Board, Cell, Direction, Position, Rng, Seed, Snake};
 
 use super::moves::{self, Move};
 use crate::prover::{self, Work};
@@ -20,7 +20,7 @@ pub struct Recipe {
 
 /// A position that fits a recipe, with the proof of each move.
 pub struct Solved {
-    pub position: Game,
+    pub position: Position,
     pub escape: Vec<Direction>,
     pub traps: Vec<Vec<Direction>>,
 }
@@ -41,7 +41,7 @@ impl Recipe {
     ///
     /// A snake that is shut in on every side is also tried with its tail cut short, since it is
     /// rare in play for the tail to open just one of the pockets in time.
-    pub fn follow(&self, game: &Game, moves: &[Move], seed: Seed) -> Option<Solved> {
+    pub fn follow(&self, game: &Position, moves: &[Move], seed: Seed) -> Option<Solved> {
         let (mut game, mut moves) = (Cow::Borrowed(game), Cow::Borrowed(moves));
         while moves.len() > 1 && moves.iter().any(|it| self.could_be_trap(it)) {
             let others = |right: usize| [&moves[..right], &moves[right + 1..]].concat();
@@ -58,17 +58,17 @@ impl Recipe {
         None
     }
 
-    fn solve(&self, game: &Game, right: Move, wrong: &[Move], seed: Seed) -> Option<Solved> {
+    fn solve(&self, game: &Position, right: Move, wrong: &[Move], seed: Seed) -> Option<Solved> {
         let roomiest = wrong.iter().max_by_key(|it| it.room)?;
         if !self.could_be_trap(roomiest) || right.room.cmp(&roomiest.room) != self.room {
             return None;
         }
         let tail = *game.snakes[0].body.back()?;
-        if self.leaves_tail && compare_distances(tail, right, wrong).is_le() {
+        if self.leaves_tail && compare_distances(&game.board, tail, right, wrong).is_le() {
             return None;
         }
         let snake = Snake { score: 0, ..game.snakes[0].clone() };
-        let mut position = Game::new(game.rules, game.size, vec![snake], Vec::new());
+        let mut position = Position::new(game.rules, game.board.size(), vec![snake], Vec::new());
         let work = &mut Work::new(usize::MAX);
         let after = |it: &Move| {
             let mut next = position.clone();
@@ -82,20 +82,21 @@ impl Recipe {
             return None;
         }
         let mut cells = position.free_cells();
-        cells.retain(|&food| self.suits(food, right, wrong));
+        cells.retain(|&food| self.suits(&game.board, food, right, wrong));
         position.food.push(Rng::new(seed.get()).pick(&cells)?);
         let escape = prover::escape_for_any_seed(&position, work)?;
         Some(Solved { position, escape, traps })
     }
 
     /// No move eats it, so that the answer does not depend on where the next food comes.
-    fn suits(&self, food: Cell, right: Move, wrong: &[Move]) -> bool {
+    fn suits(&self, board: &Board, food: Cell, right: Move, wrong: &[Move]) -> bool {
         let is_eaten = wrong.iter().chain([&right]).any(|it| it.cell == food);
-        !is_eaten && compare_distances(food, right, wrong) == self.food_distance
+        !is_eaten && compare_distances(board, food, right, wrong) == self.food_distance
     }
 }
 
 /// The right move's distance to `cell`, against the least that a wrong one has.
-fn compare_distances(cell: Cell, right: Move, wrong: &[Move]) -> Ordering {
-    Some(right.cell.distance(cell)).cmp(&wrong.iter().map(|it| it.cell.distance(cell)).min())
+fn compare_distances(board: &Board, cell: Cell, right: Move, wrong: &[Move]) -> Ordering {
+    let distance = |step: &Move| board.distance(step.cell, cell);
+    Some(distance(&right)).cmp(&wrong.iter().map(distance).min())
 }

@@ -1,22 +1,22 @@
 //! The autopilot, through its public interface.
 
 use proptest::prelude::*;
-use snake_shared::engine::{Cell, EndReason, Game, Rng, Rules, Seed, Size};
+use snake_shared::engine::{Cell, EndReason, Position, Rng, Ruleset, Seed, Size};
 use snake_solver::{
     autopilot::{self, Autopilot, Plan, is_safe},
-    bots::Bot,
+    bots::BuiltInBot,
 };
 
 use crate::support::{Cells, cells, seeded, seeds, size, sizes, snake};
 
 /// Full, or one cell short of it where both sides are odd.
-fn assert_filled(game: &Game) {
-    let empty = game.size.area() - game.snakes[0].body.len();
-    assert!(game.snakes[0].is_alive() && empty <= game.size.area() % 2, "{empty} left: {game:?}");
+fn assert_filled(game: &Position) {
+    let empty = game.board.area() - game.snakes[0].body.len();
+    assert!(game.snakes[0].is_alive() && empty <= game.board.area() % 2, "{empty} left: {game:?}");
 }
 
 /// Plays plans until there are no more. Returns whether the last one with moves was safe.
-fn take_over(seed: Seed, game: &mut Game) -> bool {
+fn take_over(seed: Seed, game: &mut Position) -> bool {
     let (mut autopilot, mut was_safe) = (Autopilot::default(), false);
     loop {
         let (Plan { moves, safe }, score) = (autopilot.plan(game), game.score());
@@ -34,8 +34,8 @@ fn take_over(seed: Seed, game: &mut Game) -> bool {
     }
 }
 
-fn position(body: Cells, food: (u8, u8)) -> Game {
-    Game::new(Rules::Classic, size(8, 8), vec![snake(body)], cells(&[food]))
+fn position(body: Cells, food: (u8, u8)) -> Position {
+    Position::new(Ruleset::CLASSIC, size(8, 8), vec![snake(body)], cells(&[food]))
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_plan_depends_only_on_the_position() {
     let mut used = Autopilot::default();
     for size in [size(40, 40), size(39, 6), size(7, 40), Size::STANDARD] {
         let game = Seed::from_bits(3).classic(size);
-        let plan = used.plan(&Game { turn: 500, ..game.clone() });
+        let plan = used.plan(&Position { turn: 500, ..game.clone() });
         assert!(plan.safe && !plan.moves.is_empty());
         assert_eq!(plan, Autopilot::default().plan(&game));
     }
@@ -77,8 +77,12 @@ fn a_plan_depends_only_on_the_position() {
 #[test]
 fn only_a_running_classic_game_gets_moves() {
     let seed = Seed::from_bits(1);
-    let over = Game { end_reason: Some(EndReason::Stopped), ..seed.classic(Size::STANDARD) };
-    for game in [over, Game::classic(Size::STANDARD), seed.arena(Size::ARENA, 2).unwrap()] {
+    let over = Position { end_reason: Some(EndReason::Stopped), ..seed.classic(Size::STANDARD) };
+    for game in [
+        over,
+        Position::classic(Size::STANDARD),
+        Ruleset::ARENA.start(seed, Size::ARENA, 2).unwrap(),
+    ] {
         assert_eq!(Autopilot::default().plan(&game), Plan::default());
         assert!(!is_safe(&game));
     }
@@ -120,12 +124,12 @@ proptest! {
 
     #[test]
     fn food_placed_by_an_enemy_cannot_beat_it(size in sizes(10), in_its_face: bool) {
-        let (mut game, mut autopilot) = (Game::classic(size), Autopilot::default());
+        let (mut game, mut autopilot) = (Position::classic(size), Autopilot::default());
         loop {
             let head = game.snakes[0].head();
             let spite = |cell: &Cell| match in_its_face {
-                true => u32::MAX - cell.distance(head),
-                false => cell.distance(Cell::new(0, 0)),
+                true => u32::MAX - game.board.distance(*cell, head),
+                false => game.board.distance(*cell, Cell::new(0, 0)),
             };
             game.food = Vec::from_iter(game.free_cells().into_iter().max_by_key(spite));
             let moves = autopilot.plan(&game).moves;
@@ -146,7 +150,7 @@ proptest! {
     fn taking_over_never_dies_or_circles(seed in seeds(), size in sizes(9), turns in 1..120u32) {
         let (mut game, mut rng) = (seed.classic(size), Rng::new(seed.get()));
         while game.turn < turns && !game.safe_moves(0).is_empty() {
-            let direction = Bot::Greedy.choose(&game, 0, &mut rng);
+            let direction = BuiltInBot::Greedy.choose(&game, 0, &mut rng);
             seed.play(&mut game, &[direction]).unwrap();
         }
         if take_over(seed, &mut game) {

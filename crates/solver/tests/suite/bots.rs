@@ -3,21 +3,21 @@
 use proptest::prelude::*;
 use snake_shared::engine::{
     Direction::{self, Down, Left, Right, Up},
-    Game, Rng, Rules, Seed,
+    Position, Rng, Ruleset, Seed,
 };
-use snake_solver::bots::{Bot, BuiltInBot};
+use snake_solver::bots::BuiltInBot;
 
 use crate::support::{Cells, cells, seeded, seeds, size, snake};
 
 const WEST: Cells = &[(2, 3), (1, 3), (0, 3)];
 
-fn arena(bodies: &[Cells], food: Cells) -> Game {
+fn arena(bodies: &[Cells], food: Cells) -> Position {
     let snakes = bodies.iter().map(|body| snake(body)).collect();
-    Game::new(Rules::Arena, size(7, 7), snakes, cells(food))
+    Position::new(Ruleset::ARENA, size(7, 7), snakes, cells(food))
 }
 
 /// Every move that `bot` makes for seat 0, given some luck.
-fn choices(bot: BuiltInBot, game: &Game) -> Vec<Direction> {
+fn choices(bot: BuiltInBot, game: &Position) -> Vec<Direction> {
     let made: Vec<_> = (0..12).map(|luck| bot.choose(game, 0, &mut Rng::new(luck))).collect();
     Direction::ALL.into_iter().filter(|direction| made.contains(direction)).collect()
 }
@@ -32,7 +32,7 @@ fn names_are_read_back() {
 
 #[test]
 fn random_and_greedy_play_a_classic_game() {
-    let game = Game::new(Rules::Classic, size(7, 7), vec![snake(WEST)], cells(&[(5, 0)]));
+    let game = Position::new(Ruleset::CLASSIC, size(7, 7), vec![snake(WEST)], cells(&[(5, 0)]));
     assert_eq!(choices(BuiltInBot::Random, &game), [Up, Down, Right]);
     assert_eq!(choices(BuiltInBot::Greedy, &game), [Up, Right]);
 }
@@ -70,7 +70,7 @@ fn strong_takes_a_certain_kill() {
 fn careful_takes_food_only_where_it_has_room_and_no_rival_can_meet_it() {
     let hook: Cells = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3)];
     let classic =
-        |body, food| Game::new(Rules::Classic, size(7, 7), vec![snake(body)], cells(food));
+        |body, food| Position::new(Ruleset::CLASSIC, size(7, 7), vec![snake(body)], cells(food));
     let boxed_in: Cells = &[
         (2, 0),
         (2, 1),
@@ -86,7 +86,7 @@ fn careful_takes_food_only_where_it_has_room_and_no_rival_can_meet_it() {
         (5, 0),
     ];
     let rival: Cells = &[(4, 3), (5, 3), (6, 3), (6, 4)];
-    let cases: [(&str, Game, &[Direction]); 4] = [
+    let cases: [(&str, Position, &[Direction]); 4] = [
         ("an open board", classic(WEST, &[(5, 0)]), &[Up, Right]),
         ("food in a dead end", classic(hook, &[(1, 0)]), &[Right]),
         ("two dead ends", classic(boxed_in, &[(3, 0)]), &[Left]),
@@ -100,7 +100,8 @@ fn careful_takes_food_only_where_it_has_room_and_no_rival_can_meet_it() {
 /// How many of `duels` each of the two wins.
 fn wins(bots: [BuiltInBot; 2], side: u8, duels: u64) -> [usize; 2] {
     let winner = |seed: Seed| {
-        let (mut game, mut rng) = (seed.arena(size(side, side), 2).unwrap(), Rng::new(0));
+        let (mut game, mut rng) =
+            (Ruleset::ARENA.start(seed, size(side, side), 2).unwrap(), Rng::new(0));
         while !game.is_over() {
             let moves = [0, 1].map(|seat| bots[seat].choose(&game, seat, &mut rng));
             seed.play(&mut game, &moves).unwrap();
@@ -124,28 +125,18 @@ fn careful_beats_greedy() {
     assert!(careful > 2 * greedy, "{careful} to {greedy}");
 }
 
-#[test]
-fn the_closed_list_names_the_same_bots() {
-    for bot in Bot::ALL {
-        let built_in = BuiltInBot::from_name(bot.name()).unwrap();
-        assert_eq!(format!("{bot:?}"), format!("{built_in:?}"));
-        assert_eq!(Bot::from_name(built_in.name()), Some(bot));
-    }
-    assert_eq!(Bot::from_name("careful"), None);
-}
-
 proptest! {
     #![proptest_config(seeded(8))]
 
     #[test]
     fn bots_never_reverse_or_die_by_choice(seed in seeds(), side in 7..=40u8, seats in 2..=8usize) {
-        let (mut game, mut rng) = (seed.arena(size(side, side), seats).unwrap(), Rng::new(0));
+        let (mut game, mut rng) = (Ruleset::ARENA.start(seed, size(side, side), seats).unwrap(), Rng::new(0));
         while !game.is_over() && game.turn < 15 {
             let moves: Vec<_> =
                 (0..seats).map(|seat| BuiltInBot::ALL[seat % 4].choose(&game, seat, &mut rng)).collect();
-            for (seat, snake) in game.living() {
+            for (seat, _) in game.living() {
                 let safe = game.safe_moves(seat);
-                assert!(!snake.reverses(moves[seat]));
+                assert!(!game.is_reversal(seat, moves[seat]));
                 assert!(safe.is_empty() || safe.contains(&moves[seat]));
             }
             seed.play(&mut game, &moves).unwrap();

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use snake_shared::{
-    engine::{Direction::*, EndReason, Game, Rules, Seed},
+    engine::{Direction::*, EndReason, Position, Ruleset, Seed},
     record::Record,
 };
 use snake_solver::{autopilot::Autopilot, bots::BuiltInBot::Careful, history::History};
@@ -43,7 +43,7 @@ fn a_won_game_ends_with_its_last_meal() {
 #[test]
 fn steps_are_wasted_against_the_shortest_way_round_the_body() {
     let body = snake(&[(3, 2), (2, 2), (1, 2)]);
-    let start = Game::new(Rules::Classic, size(6, 6), vec![body], cells(&[(0, 2)]));
+    let start = Position::new(Ruleset::CLASSIC, size(6, 6), vec![body], cells(&[(0, 2)]));
     let direct = vec![Up, Left, Left, Left, Down];
     let roundabout = vec![Right, Up, Up, Left, Left, Left, Left, Down, Down];
     for (moves, wasted_steps) in [(direct, 0), (roundabout, 4)] {

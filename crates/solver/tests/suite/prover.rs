@@ -1,7 +1,7 @@
 //! Each claim of the prover, against brute force and against play.
 
 use proptest::prelude::*;
-use snake_shared::engine::{Direction::*, Game, Rng, Rules, Seed, Size};
+use snake_shared::engine::{Direction::*, Position, Rng, Ruleset, Seed, Size};
 use snake_solver::{
     bots::BuiltInBot::{self, Careful, Greedy, Random},
     history::History,
@@ -20,16 +20,16 @@ fn ample() -> Work {
     Work::new(20_000_000)
 }
 
-fn position(body: Cells, food: (u8, u8)) -> Game {
-    Game::new(Rules::Classic, size(6, 6), vec![snake(body)], cells(&[food]))
+fn position(body: Cells, food: (u8, u8)) -> Position {
+    Position::new(Ruleset::CLASSIC, size(6, 6), vec![snake(body)], cells(&[food]))
 }
 
 /// The last positions of a bot's game, each also after a move that the bot may not have made.
-fn endings(bot: BuiltInBot, size: Size, seed: Seed) -> Vec<Game> {
+fn endings(bot: BuiltInBot, size: Size, seed: Seed) -> Vec<Position> {
     let history = History::of(&played_by(bot, size, seed)).unwrap();
     let played = history.turns().rev().take(12).map(|turn| history.position(turn).unwrap());
     let mut rng = Rng::new(seed.get());
-    let with_other = |game: Game| {
+    let with_other = |game: Position| {
         let other = rng.pick(&game.safe_moves(0)).map(|step| after(&game, seed, &[step]));
         other.into_iter().filter(|other| !other.is_over()).chain([game])
     };
@@ -71,7 +71,8 @@ fn eating_the_last_free_cell_is_an_escape() {
 fn nothing_is_claimed_without_work_or_of_another_kind_of_game() {
     let start = SEED.classic(size(6, 6));
     assert_eq!(judge(&start, SEED, &mut Work::new(0)), Judgement::Unknown);
-    for game in [after(&start, SEED, &[Up; 4]), SEED.arena(Size::ARENA, 2).unwrap()] {
+    for game in [after(&start, SEED, &[Up; 4]), Ruleset::ARENA.start(SEED, Size::ARENA, 2).unwrap()]
+    {
         assert_eq!(judge(&game, SEED, &mut ample()), Judgement::Unknown);
         assert_eq!(longest_walk(&game, SEED, &mut ample()), None);
     }

@@ -1,7 +1,7 @@
 //! Classic games played into records.
 
 use snake_shared::{
-    engine::{Direction, EndReason, Game, Rng, Seed, Size},
+    engine::{Direction, EndReason, Position, Rng, Seed, Size},
     record::{FORMAT, Outcome, POSITION_VERSION, Record, VERSION},
     wire::Step,
 };
@@ -12,9 +12,9 @@ const MAX_TURNS: u32 = 100_000;
 
 /// Plays from `start` until the game is over, or `choose` gives no move and so stops it.
 pub fn record(
-    start: Game,
+    start: Position,
     seed: Seed,
-    mut choose: impl FnMut(&Game) -> Option<Direction>,
+    mut choose: impl FnMut(&Position) -> Option<Direction>,
 ) -> Record {
     let (mut game, mut turns) = (start.clone(), Vec::new());
     while !game.is_over() {
@@ -27,7 +27,7 @@ pub fn record(
     }
     Record {
         format: FORMAT.into(),
-        version: if start == seed.classic(start.size) { VERSION } else { POSITION_VERSION },
+        version: if start == seed.classic(start.board.size()) { VERSION } else { POSITION_VERSION },
         game_id: "played".into(),
         room: "main".into(),
         started_at: 0,
@@ -42,6 +42,6 @@ pub fn record(
 
 pub fn played_by(bot: BuiltInBot, size: Size, seed: Seed) -> Record {
     let mut rng = Rng::new(!seed.get());
-    let choose = |game: &Game| (game.turn < MAX_TURNS).then(|| bot.choose(game, 0, &mut rng));
+    let choose = |game: &Position| (game.turn < MAX_TURNS).then(|| bot.choose(game, 0, &mut rng));
     record(seed.classic(size), seed, choose)
 }

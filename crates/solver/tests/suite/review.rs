@@ -5,7 +5,7 @@ use serde_json::json;
 use snake_shared::{
     engine::{
         Direction::{self, *},
-        Game, Rules, Seed,
+        Position, Ruleset, Seed,
     },
     record::Record,
     wire::Note,
@@ -24,15 +24,15 @@ use crate::{
 
 const SEED: Seed = Seed::from_bits(1);
 
-fn played(start: &Game, moves: &[Direction]) -> Record {
+fn played(start: &Position, moves: &[Direction]) -> Record {
     record(start.clone(), SEED, |game| moves.get((game.turn - start.turn) as usize).copied())
 }
 
 /// On turn 100, with the open board below and a pocket of four cells above.
-fn at_a_pocket() -> Game {
+fn at_a_pocket() -> Position {
     let body = [(0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (3, 0), (4, 0), (5, 0), (5, 1), (5, 2)];
-    let game = Game::new(Rules::Classic, size(6, 6), vec![snake(&body)], cells(&[(3, 5)]));
-    Game { turn: 100, ..game }
+    let game = Position::new(Ruleset::CLASSIC, size(6, 6), vec![snake(&body)], cells(&[(3, 5)]));
+    Position { turn: 100, ..game }
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_step_into_a_pocket_is_named_with_its_note() {
 #[test]
 fn a_path_s_note_holds_until_a_food() {
     let noted = |food| {
-        let start = Game { food: cells(&[food]), ..Game::classic(size(10, 10)) };
+        let start = Position { food: cells(&[food]), ..Position::classic(size(10, 10)) };
         let mut game = played(&start, &[Up; 6]);
         game.turns[1].notes.push(Note { snake: 0, text: "north".into() });
         Review::of(&game).unwrap().note_turn

@@ -1,10 +1,10 @@
 //! Ways to answer a puzzle without looking ahead.
 
-use snake_shared::engine::{Direction, Game};
+use snake_shared::engine::{Direction, Position};
 use snake_solver::puzzle::Puzzle;
 
 /// The move with the most is chosen.
-type Merit = fn(&Game, Direction) -> i64;
+type Merit = fn(&Position, Direction) -> i64;
 
 pub const ALL: [(&str, Merit); 8] = [
     ("Any move that does not die at once", |_, _| 0),
@@ -31,27 +31,27 @@ pub fn share_solved(puzzles: &[Puzzle], merit: Merit) -> f64 {
     puzzles.iter().map(chance).sum::<f64>() / puzzles.len() as f64
 }
 
-fn after(game: &Game, step: Direction) -> Game {
+fn after(game: &Position, step: Direction) -> Position {
     let mut next = game.clone();
     next.step(&[step]).unwrap();
     next
 }
 
-fn food_distance(game: &Game, step: Direction) -> i64 {
-    after(game, step).snakes[0].head().distance(game.food[0]).into()
+fn food_distance(game: &Position, step: Direction) -> i64 {
+    game.board.distance(after(game, step).snakes[0].head(), game.food[0]).into()
 }
 
-fn tail_distance(game: &Game, step: Direction) -> i64 {
+fn tail_distance(game: &Position, step: Direction) -> i64 {
     let tail = *game.snakes[0].body.back().unwrap();
-    after(game, step).snakes[0].head().distance(tail).into()
+    game.board.distance(after(game, step).snakes[0].head(), tail).into()
 }
 
 /// The cells that can be reached by `step`, around the snake of `walls`.
-fn flood_fill(game: &Game, step: Direction, walls: &Game) -> i64 {
+fn flood_fill(game: &Position, step: Direction, walls: &Position) -> i64 {
     let mut reached = vec![after(game, step).snakes[0].head()];
     let mut looked_from = 0;
     while let Some(&cell) = reached.get(looked_from) {
-        for next in Direction::ALL.into_iter().filter_map(|it| game.size.step(cell, it)) {
+        for next in Direction::ALL.into_iter().filter_map(|it| game.board.step(cell, it)) {
             if !reached.contains(&next) && !walls.snakes[0].body.contains(&next) {
                 reached.push(next);
             }

@@ -108,7 +108,7 @@ impl Page {
     }
 
     fn head(&self) -> Cell {
-        self.model.shown().game.snakes[0].head()
+        self.model.shown().position.snakes[0].head()
     }
 }
 
@@ -123,7 +123,7 @@ fn own_game() -> RoomState {
 
 /// With food on the two cells ahead of the snake.
 fn with_food(mut state: RoomState) -> RoomState {
-    state.game.food = vec![Cell::new(6, 5), Cell::new(7, 5)];
+    state.position.food = vec![Cell::new(6, 5), Cell::new(7, 5)];
     state
 }
 

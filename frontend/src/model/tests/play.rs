@@ -136,7 +136,7 @@ fn typing_pauses_the_game_and_going_on_brings_the_board_into_view() {
 fn an_empty_room_shows_the_board_that_is_chosen() {
     let mut page = Page::joining(RoomState::empty("main"));
     page.act(Action::Set(Setting::Side(10)));
-    assert_eq!(page.model.shown().game.size, Size::new(10, 10).unwrap());
+    assert_eq!(page.model.shown().position.board.size(), Size::new(10, 10).unwrap());
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_wrong_answer_plays_out_its_trap_and_moves_nothing_in_the_room() {
     page.press(Direction::Right);
     page.press(Direction::Left);
     assert_eq!(page.wait(3000), []);
-    let end = &page.model.shown().game;
+    let end = &page.model.shown().position;
     assert_eq!((end.turn, end.end_reason.is_some_and(|it| it.is_death())), (6, true));
 }
 

@@ -21,7 +21,7 @@ fn downloaded(turn: usize) -> Action {
 }
 
 fn room_on(turn: usize) -> RoomState {
-    RoomState { game: recorded(turn + 1).1.swap_remove(turn), ..running() }
+    RoomState { position: recorded(turn + 1).1.swap_remove(turn), ..running() }
 }
 
 fn position(page: &Page) -> Option<(u32, u32)> {

@@ -13,7 +13,7 @@ impl Page {
     }
 
     fn turn(&self) -> u32 {
-        self.model.shown().game.turn
+        self.model.shown().position.turn
     }
 }
 
@@ -52,9 +52,9 @@ fn a_file_from_a_position_keeps_its_turns_and_shows_its_escape() {
     page.click(ReplayButton::Escape);
     page.wait(20_000);
     assert_eq!(page.turn(), 46 + review.escape.len() as u32);
-    assert!(snake_solver::autopilot::is_safe(&page.model.shown().game));
+    assert!(snake_solver::autopilot::is_safe(&page.model.shown().position));
     page.press(Direction::Right);
-    assert_eq!((page.turn(), page.model.shown().game.end_reason), (47, Some(EndReason::Wall)));
+    assert_eq!((page.turn(), page.model.shown().position.end_reason), (47, Some(EndReason::Wall)));
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_second_try_goes_to_the_relay_unless_a_game_is_running_there() {
     let (sent, mut page) = retry(driven_by(PlayerKind::Client, None));
     page.wait(1000);
     assert_eq!((sent, page.model.phase()), (0, Phase::Paused));
-    assert_eq!(page.model.shown().game, positions[299]);
+    assert_eq!(page.model.shown().position, positions[299]);
 
     page.press(positions[299].snakes[0].direction);
     page.wait(20_000);

@@ -15,7 +15,7 @@ fn player() -> Page {
 fn sounds(page: &mut Page, moves: &[Direction]) -> Vec<Cue> {
     page.effects.clear();
     for &direction in moves {
-        page.hear(stepped(page.model.room().game.turn + 1, direction));
+        page.hear(stepped(page.model.room().position.turn + 1, direction));
         page.wait(500);
     }
     let sound = |effect: &Effect| if let Effect::Sound(cue) = effect { Some(*cue) } else { None };

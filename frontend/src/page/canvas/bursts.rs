@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use crate::motion::{Point, centre};
 use js_sys::Math::{cos, sin};
-use snake_shared::engine::Game;
+use snake_shared::engine::Position;
 
 use super::pen::Pen;
 
@@ -38,7 +38,7 @@ pub struct Bursts {
 
 impl Bursts {
     /// Starts those of the step from `before` to `game`. `hues` has each seat's.
-    pub fn start(&mut self, before: &Game, game: &Game, hues: &[i32], now: f64) {
+    pub fn start(&mut self, before: &Position, game: &Position, hues: &[i32], now: f64) {
         if std::mem::replace(&mut self.turn, game.turn) == game.turn {
             return;
         }

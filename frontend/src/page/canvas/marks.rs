@@ -4,7 +4,7 @@ use crate::{
     model::Marks,
     motion::{Point, centre},
 };
-use snake_shared::engine::{Direction, Game};
+use snake_shared::engine::{Direction, Position};
 
 use super::pen::Pen;
 
@@ -17,19 +17,19 @@ const OUTLINE: &str = "#ffffffcc";
 /// How far from the head's centre a mark begins, which leaves the face in view.
 const CLEARANCE: f64 = 0.55;
 
-pub fn draw_below(pen: &Pen, game: &Game, marks: &Marks) {
+pub fn draw_below(pen: &Pen, game: &Position, marks: &Marks) {
     if !marks.route.is_empty() && !game.is_over() {
         pen.line(ROUTE, 0.11, way(centre(game.snakes[0].head()), &marks.route));
     }
 }
 
 /// A move can lead into the cell that the tail is leaving, so these marks go over the snake.
-pub fn draw_above(pen: &Pen, game: &Game, marks: &Marks) {
+pub fn draw_above(pen: &Pen, game: &Position, marks: &Marks) {
     let head = centre(game.snakes[0].head());
     draw_escape(pen, head, &marks.escape);
     if let Some(step) = marks.mistake {
         // A wall has no cell, so its cross goes on the board's edge.
-        let is_wall = game.size.step(game.snakes[0].head(), step).is_none();
+        let is_wall = game.board.step(game.snakes[0].head(), step).is_none();
         let (x, y) = toward(head, step, if is_wall { 0.3 } else { 1.0 });
         let arm = if is_wall { 0.16 } else { 0.25 };
         let (left, right, top, bottom) = (x - arm, x + arm, y - arm, y + arm);

@@ -9,13 +9,14 @@ mod snake;
 
 use std::f64::consts::TAU;
 
+use snake_shared::engine::Position;
+use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use web_sys::{HtmlCanvasElement, MediaQueryList};
+
 use crate::{
     model::Marks,
     motion::{Glide, Point, centre},
 };
-use snake_shared::engine::{Game, Rules};
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
-use web_sys::{HtmlCanvasElement, MediaQueryList};
 
 pub use self::sketch::sketch;
 use self::{bursts::Bursts, fit::Fit, pen::Pen};
@@ -26,7 +27,7 @@ const IDLE_FRAME_MS: f64 = 30.0;
 
 /// What the board shows.
 pub struct Scene<'a> {
-    pub game: &'a Game,
+    pub game: &'a Position,
     pub marks: Marks,
     pub own_snake: Option<usize>,
     pub step_ms: f64,
@@ -69,7 +70,7 @@ impl Painter {
         let Scene { game, marks, own_snake, step_ms } = scene;
         let is_calm = self.reduced_motion.matches();
         let has_moved = self.glide.observe(game, step_ms, now);
-        let is_stale = self.fit.apply(canvas, game.size)
+        let is_stale = self.fit.apply(canvas, game.board.size())
             || has_moved
             || self.painted_marks != marks
             || self.painted_own_snake != own_snake;
@@ -79,12 +80,12 @@ impl Painter {
         }
         (self.painted_at, self.painted_marks, self.painted_own_snake) = (now, marks, own_snake);
         let Ok(Some(context)) = canvas.get_context("2d") else { return };
-        let pen = Pen::new(context.unchecked_into(), canvas.width(), game.size);
+        let pen = Pen::new(context.unchecked_into(), canvas.width(), game.board.size());
         let before = self.glide.before().filter(|_| !is_calm);
         let progress = if before.is_some() { self.glide.progress(now) } else { 1.0 };
         let clock = if is_calm { 0.0 } else { now };
 
-        pen.grid(game.size);
+        pen.grid(game.board.size());
         marks::draw_below(&pen, game, &self.painted_marks);
         for &food in &game.food {
             let is_new = before.is_some_and(|before| !before.food.contains(&food));
@@ -103,9 +104,12 @@ impl Painter {
             }
             let look = snake::Look {
                 hue: self.hue(index),
-                is_faded: !body.is_alive() && game.rules == Rules::Arena,
+                is_faded: !body.is_alive() && game.rules.is_match(),
                 is_marked: own_snake == Some(index),
-                is_hungry: game.food.iter().any(|food| food.distance(body.head()) <= 2),
+                is_hungry: game
+                    .food
+                    .iter()
+                    .any(|food| game.board.distance(*food, body.head()) <= 2),
             };
             snake::draw(&pen, body, before.map(|before| &before.snakes[index]), progress, &look);
         }

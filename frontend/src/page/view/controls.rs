@@ -78,7 +78,7 @@ pub fn PauseButton() -> Html {
 pub fn RewindButton() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let has_past = model.is_online() && !model.is_local() && model.room().game.turn > 0;
+    let has_past = model.is_online() && !model.is_local() && model.room().position.turn > 0;
     // Nothing would steer the snake meanwhile.
     let is_needed_live = model.is_playing_in_match() && model.room().is_real_time();
     html! {

@@ -39,9 +39,9 @@ pub fn Embed() -> Html {
             <ol class="scoreboard" translate="no">
                 if let Some(state) = state.filter(|state| state.game_id.is_some()) {
                     for (seat, name) in names.into_iter().enumerate() {
-                        <li class={parts::seat_classes(&state.game, seat)}>
+                        <li class={parts::seat_classes(&state.position, seat)}>
                             <bdi>{name}</bdi>
-                            <b title={parts::figure_label(&state.game, say)}>{figure(&state.game, seat)}</b>
+                            <b title={parts::figure_label(&state.position, say)}>{figure(&state.position, seat)}</b>
                         </li>
                     }
                 }
@@ -52,11 +52,11 @@ pub fn Embed() -> Html {
 
 /// What the style sheet needs in order to fit a board of any shape, and its players, in the frame.
 fn layout(state: &RoomState) -> [(&'static str, usize); 4] {
-    let players = state.game.snakes.len();
+    let players = state.position.snakes.len();
     let player_rows = players.div_ceil(MAX_PLAYERS_IN_A_ROW).max(1);
     [
-        ("--columns", state.game.size.width().into()),
-        ("--rows", state.game.size.height().into()),
+        ("--columns", state.position.board.width().into()),
+        ("--rows", state.position.board.height().into()),
         ("--player-columns", players.div_ceil(player_rows)),
         ("--player-rows", player_rows),
     ]

@@ -1,9 +1,6 @@
 //! What every watching screen says of a game.
 
-use snake_shared::{
-    engine::{Game, Rules},
-    wire::Player,
-};
+use snake_shared::{engine::Position, wire::Player};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
@@ -27,13 +24,13 @@ pub fn names<'a>(players: impl Iterator<Item = Option<&'a Player>>, say: &Phrase
 }
 
 /// What a player's figure counts.
-pub fn figure_label(game: &Game, say: &Phrases) -> &'static str {
-    if game.rules == Rules::Classic { say.score } else { say.length }
+pub fn figure_label(game: &Position, say: &Phrases) -> &'static str {
+    if game.rules.is_classic() { say.score } else { say.length }
 }
 
 /// The classes that give a player its snake's colour, and fade one that is out of a match.
-pub fn seat_classes(game: &Game, seat: usize) -> Classes {
-    let is_out = game.rules == Rules::Arena && !game.snakes[seat].is_alive();
+pub fn seat_classes(game: &Position, seat: usize) -> Classes {
+    let is_out = game.rules.is_match() && !game.snakes[seat].is_alive();
     classes!(format!("seat-{seat}"), is_out.then_some("out"))
 }
 
@@ -53,7 +50,7 @@ pub fn set_style(element: &NodeRef, name: &str, value: &str) {
 }
 
 /// How the game ended, if it has.
-pub fn result(game: &Game, names: &[String], say: &Phrases) -> Option<String> {
+pub fn result(game: &Position, names: &[String], say: &Phrases) -> Option<String> {
     let winner = game.winner().and_then(|seat| names.get(seat));
     let reason = game.end_reason?;
     Some(winner.map_or((say.end_reason)(reason).into(), |name| (say.wins)(name)))
@@ -71,7 +68,9 @@ pub fn caption(showing: &Showing, say: &Phrases) -> Option<String> {
         {
             Some(say.waiting_for_players.into())
         }
-        (_, Some(state)) => result(&state.game, &names(showing.players().into_iter(), say), say),
+        (_, Some(state)) => {
+            result(&state.position, &names(showing.players().into_iter(), say), say)
+        }
     }
 }
 
@@ -82,8 +81,8 @@ pub fn board(showing: &Showing, canvas: &NodeRef, say: &Phrases) -> Html {
         <div class="frame">
             <canvas id="board" ref={canvas} role="img" aria-label={say.snake_board}
                 data-room={state.map(|it| it.room.clone())}
-                data-turn={state.map(|it| it.game.turn.to_string())}
-                data-score={state.map(|it| it.game.score().to_string())} />
+                data-turn={state.map(|it| it.position.turn.to_string())}
+                data-score={state.map(|it| it.position.score().to_string())} />
             if let Some(caption) = caption(showing, say) {
                 <p class="caption" role="status"><Text of={caption} /></p>
             }

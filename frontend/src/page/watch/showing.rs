@@ -105,11 +105,11 @@ pub fn use_feed(source: &Source, canvas: &NodeRef) -> Rc<RefCell<Showing>> {
 /// Returns whether anything but the canvas needs drawing again.
 fn paint(showing: &mut Showing, painter: &mut Painter, canvas: &NodeRef) -> bool {
     let (now, feed) = (browser::now(), &mut showing.feed);
-    let progress = |state: &RoomState| (state.game.turn, state.status);
+    let progress = |state: &RoomState| (state.position.turn, state.status);
     let before = feed.state().map(progress);
     feed.advance(now);
     if let Some((state, canvas)) = feed.state().zip(canvas.cast()) {
-        let (game, step_ms) = (&state.game, feed.step_ms());
+        let (game, step_ms) = (&state.position, feed.step_ms());
         painter.paint(
             &canvas,
             Scene { game, marks: Marks::default(), own_snake: None, step_ms },

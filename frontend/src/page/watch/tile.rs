@@ -29,7 +29,7 @@ pub struct TileProps {
 pub fn Tile(TileProps { board, hues, side }: &TileProps) -> Html {
     let canvas = use_node_ref();
     let say = use_phrases();
-    let game = board.game();
+    let game = board.position();
     let names = parts::names(board.snakes.iter().map(|snake| snake.player.as_ref()), say);
     let caption = match board.status {
         Status::Ready => Some(say.waiting_for_players.into()),
@@ -42,7 +42,7 @@ pub fn Tile(TileProps { board, hues, side }: &TileProps) -> Html {
         figure: figure(&game, seat),
     };
     let players = Vec::from_iter(seats.into_iter().map(standing));
-    let shape = (game.size.height() > game.size.width()).then_some("tall");
+    let shape = (game.board.height() > game.board.width()).then_some("tall");
     let target = canvas.clone();
     let hues = hues.clone();
     let pixels = (side * browser::window().device_pixel_ratio()) as u32;

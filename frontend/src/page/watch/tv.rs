@@ -108,7 +108,7 @@ fn Stage(StageProps { source, on_progress }: &StageProps) -> Html {
                     <a class="on-air" href={address::href(&Route { room, screen })}>
                         <span class="badge">{badge}</span>
                         <bdi translate="no">{&state.room}</bdi>
-                        <Text class="hint" of={format!("{} {}", say.turn, state.game.turn)} />
+                        <Text class="hint" of={format!("{} {}", say.turn, state.position.turn)} />
                     </a>
                     {players(state, &showing.players(), say)}
                 </aside>
@@ -125,12 +125,12 @@ fn players(state: &RoomState, players: &[Option<&Player>], say: &Phrases) -> Htm
         let note = state.seats().get(seat).and_then(|seat| seat.note.as_deref());
         let note_turn = state.seats().get(seat).and_then(|seat| seat.note_turn);
         html! {
-            <li class={parts::seat_classes(&state.game, seat)} translate="no">
+            <li class={parts::seat_classes(&state.position, seat)} translate="no">
                 if let Some(player) = player { <Icon shape={Shape::player(player.kind)} /> }
                 <bdi>{name}</bdi>
-                <b title={parts::figure_label(&state.game, say)}>{figure(&state.game, seat)}</b>
+                <b title={parts::figure_label(&state.position, say)}>{figure(&state.position, seat)}</b>
                 if let Some((player, note)) = player.zip(note) {
-                    <p dir="auto">{parts::note_age(note_turn, state.game.turn, say)}{say.note_of(player, note)}</p>
+                    <p dir="auto">{parts::note_age(note_turn, state.position.turn, say)}{say.note_of(player, note)}</p>
                 }
             </li>
         }
@@ -143,7 +143,7 @@ fn players(state: &RoomState, players: &[Option<&Player>], say: &Phrases) -> Htm
                 for (step, note) in reasons {
                     <li key={step.turn}>
                         <Icon shape={Shape::arrow(step.direction)} />
-                        <p dir="auto">{parts::note_age(Some(step.turn), state.game.turn, say)}{note}</p>
+                        <p dir="auto">{parts::note_age(Some(step.turn), state.position.turn, say)}{note}</p>
                     </li>
                 }
             </ol>

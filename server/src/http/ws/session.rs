@@ -8,7 +8,7 @@ use snake_game::{
     refusal::{Refusal, cause},
 };
 use snake_shared::{
-    engine::Rules,
+    engine::GameKind,
     text::{RoomName, player_name},
     wire::{ClientMessage, ExtraClientMessage, ExtraServerMessage, PageStanding, ServerMessage},
 };
@@ -140,16 +140,16 @@ impl<'a> Session<'a> {
         let read = move |game: &RoomGame| {
             let snake = seat_key.and_then(|key| game.snake_of(&key).ok());
             let player = snake.and_then(|snake| game.state().player_of(snake)).cloned();
-            let finished = game.position().is_over().then_some(game.position().rules);
+            let finished = game.position().is_over().then_some(game.position().rules.kind());
             (game.standing_of(&identity), finished, player)
         };
         let (mut standing, finished, player) = self.room.inspect(read).await?;
         let game_id = standing.game_id.clone();
         standing.place = match (finished, player) {
-            (Some(Rules::Classic), _) => {
+            (Some(GameKind::Classic), _) => {
                 self.relay.read(move |it| it.place_of_game(&game_id)).await?
             }
-            (Some(Rules::Arena), Some(player)) => {
+            (Some(GameKind::Match), Some(player)) => {
                 self.relay.read(move |store| store.place_of_player(&player)).await?
             }
             _ => None,

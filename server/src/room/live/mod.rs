@@ -51,7 +51,7 @@ impl LiveRooms {
     pub fn unfinished(&self) -> Vec<Arc<Sight>> {
         let places = self.0.lock();
         let sights = places.taken.values().map(|latest| Arc::clone(&latest.lock()));
-        sights.filter(|sight| !sight.state.game.is_over()).collect()
+        sights.filter(|sight| !sight.state.position.is_over()).collect()
     }
 
     /// The same, the most watchable first.

@@ -34,7 +34,7 @@ impl Sight {
     ) -> Self {
         let state = RoomState { viewers: viewers as u32, ..game.state().clone() };
         let before = before.filter(|before| before.state.game_id == state.game_id);
-        let unmoved = before.filter(|before| before.state.game.turn == state.game.turn);
+        let unmoved = before.filter(|before| before.state.position.turn == state.position.turn);
         // Nobody has the credit for a game before its first step, and nobody drives it after its last.
         let players = match (game.players(), &state.control.driver) {
             ([], Some(driver)) => vec![driver.clone()],
@@ -51,13 +51,13 @@ impl Sight {
     }
 
     pub fn summary(&self) -> LiveRoom {
-        let RoomState { room, game_id, status, game, viewers, .. } = &self.state;
+        let RoomState { room, game_id, status, position: game, viewers, .. } = &self.state;
         LiveRoom {
             room: room.clone(),
             game_id: game_id.clone().unwrap_or_default(),
             rules: game.rules,
-            width: game.size.width(),
-            height: game.size.height(),
+            width: game.board.width(),
+            height: game.board.height(),
             status: *status,
             players: self.players.clone(),
             turn: game.turn,
@@ -80,7 +80,7 @@ impl Sight {
     /// Sorts the most watchable first: a game that moves, at a pace that an eye can follow, with
     /// reasons to read and with people or models in it.
     pub(super) fn watchability(&self) -> impl Ord + use<> {
-        let RoomState { status, control, arena, viewers, game, .. } = &self.state;
+        let RoomState { status, control, arena, viewers, position: game, .. } = &self.state;
         let is_moving = *status == Status::Running && self.moved_at.elapsed() < STALL;
         let is_a_blur = control.tick_ms.is_some_and(|ms| ms < FASTEST_TO_FOLLOW_MS);
         let seated = self.state.seats().iter().filter_map(|seat| seat.player.as_ref());
@@ -96,7 +96,7 @@ impl Sight {
     }
 
     fn board(&self, place: usize) -> WallBoard {
-        let RoomState { room, status, game, control, arena, viewers, .. } = &self.state;
+        let RoomState { room, status, position: game, control, arena, viewers, .. } = &self.state;
         let player = |seat| match arena {
             Some(_) => self.state.player_of(seat).cloned(),
             None => control.driver.as_ref().or(self.players.last()).cloned(),
@@ -108,9 +108,11 @@ impl Sight {
             room: room.clone(),
             status: *status,
             rules: game.rules,
-            size: game.size,
+            size: game.board.size(),
             turn: game.turn,
-            snakes: snakes.map(|(seat, snake)| WallSnake::new(snake, player(seat))).collect(),
+            snakes: snakes
+                .map(|(seat, snake)| WallSnake::new(snake, &game.board, player(seat)))
+                .collect(),
             food: game.food.clone(),
             end_reason: game.end_reason,
             note: note.map(|note| note.text.clone()),

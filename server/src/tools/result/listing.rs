@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 use serde_with::skip_serializing_none;
 use snake_shared::{
-    engine::{EndReason, Rules},
+    engine::{EndReason, Ruleset},
     wire::{LiveRoom, Player, Ranking, RatingEntry, Status},
 };
 use snake_store::FoundGame;
@@ -31,7 +31,7 @@ pub struct ListedGame {
     game_id: String,
     room: String,
     #[schemars(with = "String")]
-    rules: Rules,
+    rules: Ruleset,
     width: u8,
     height: u8,
     players: Vec<Player>,
@@ -163,14 +163,14 @@ impl fmt::Display for Listing {
 impl fmt::Display for ListedGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game_id, room, width, height, score, turn, .. } = self;
-        let kind = if self.rules == Rules::Arena { "Match" } else { "Game" };
+        let kind = if self.rules.is_match() { "Match" } else { "Game" };
         let names = Vec::from_iter(self.players.iter().map(|player| &player.name));
         write!(f, "{kind} {game_id}, room {room}, {width}x{height}, players {names:?}: ")?;
         let unfinished =
             if self.status == Some(Status::Ready) { "waiting for players" } else { "running" };
         let status = self.end_reason.map_or(unfinished, |reason| ending(reason).0);
         // A match's score is its best snake's, which need not be the winner's.
-        if self.rules == Rules::Classic {
+        if self.rules.is_classic() {
             write!(f, "score {score}, ")?;
         }
         write!(f, "turn {turn}, {status}.")?;

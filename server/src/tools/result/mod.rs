@@ -10,7 +10,7 @@ mod structured;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use snake_shared::engine::Game;
+use snake_shared::engine::Position;
 
 pub use self::{
     listing::{ListedGame, ListedRating, Listing},
@@ -63,7 +63,7 @@ impl ToolResult {
         }
     }
 
-    pub(super) async fn add_picture(&mut self, game: Game) {
+    pub(super) async fn add_picture(&mut self, game: Position) {
         self.text = format!("{}\n{}", self.text, snake_render::legend(&game));
         let draw = move || BASE64_STANDARD.encode(snake_render::labelled_png(&game));
         self.png = tokio::task::spawn_blocking(draw).await.ok();

@@ -4,7 +4,7 @@ use std::fmt::{Result, Write};
 
 use snake_render::drawing::{letter, list, write_board, write_cells};
 use snake_shared::{
-    engine::{Cause, EndReason, Rules},
+    engine::{Cause, EndReason},
     wire::{AutopilotState, Problem, Status},
 };
 
@@ -44,7 +44,7 @@ fn write_outcome(text: &mut String, content: &StructuredContent<'_>) -> Result {
     }
     if content.timed_out == Some(true) {
         let stands_still = content.state.as_ref().is_some_and(|state| {
-            state.rules == Rules::Classic && state.autopilot == AutopilotState::Off
+            state.rules.is_classic() && state.autopilot == AutopilotState::Off
         });
         let advice = match stands_still {
             true => "The autopilot is off, so the snake moves only when a player moves it.",
@@ -78,7 +78,7 @@ fn write_state(text: &mut String, state: &State<'_>) -> Result {
         None => writeln!(text, ", score {score}.")?,
     }
     // Some applications give the board in the chat only this text, and it finds its game by this line.
-    let rules = if state.rules == Rules::Arena { "arena rules, " } else { "" };
+    let rules = if state.rules.is_match() { "arena rules, " } else { "" };
     write!(text, "Room {room}, {rules}{width}x{height} board")?;
     state.game_id.map_or(Ok(()), |id| write!(text, ", game_id {id}"))?;
     state.seed.map_or(Ok(()), |seed| write!(text, ", seed {seed}"))?;
@@ -129,7 +129,7 @@ fn headline(state: &State<'_>) -> String {
             let winner = state.winner.map(|name| format!(" Winner: {name}.")).unwrap_or_default();
             format!("Game over ({word}): {meaning}.{winner}")
         }
-        (_, Status::Ready, _) if state.rules == Rules::Arena => {
+        (_, Status::Ready, _) if state.rules.is_match() => {
             "Ready: the match begins when every seat is taken (join_match, then wait_for).".into()
         }
         (_, Status::Ready, _) => "Ready: no game yet. start_game begins one.".into(),

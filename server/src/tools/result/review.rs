@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 use snake_game::refusal::Refusal;
 use snake_render::drawing::{self, list, write_board};
 use snake_shared::{
-    engine::{Cell, Direction, EndReason, Game},
+    engine::{Cell, Direction, EndReason, Position},
     text::{count, player_name},
     wire::Player,
 };
@@ -42,7 +42,7 @@ pub struct GameReview {
     /// Absent where there is no relay, and so no tool to try again with.
     replay_url: Option<String>,
     #[serde(skip)]
-    position: Option<Game>,
+    position: Option<Position>,
 }
 
 impl GameReview {
@@ -78,7 +78,7 @@ impl GameReview {
         Ok(Self::new(game.game_id, game.players, &reviewed, Some(links.replay(game_id))))
     }
 
-    fn write_position(&self, f: &mut fmt::Formatter<'_>, game: &Game) -> fmt::Result {
+    fn write_position(&self, f: &mut fmt::Formatter<'_>, game: &Position) -> fmt::Result {
         let (snake, turn, review) = (&game.snakes[0], game.turn, &self.review);
         if let Some((note, noted_on)) = review.note.as_ref().zip(review.note_turn) {
             match noted_on == turn {

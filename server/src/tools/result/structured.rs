@@ -11,7 +11,7 @@ use serde_with::skip_serializing_none;
 use snake_game::refusal::Refusal;
 use snake_render::drawing;
 use snake_shared::{
-    engine::{Cause, Cell, Direction, EndReason, Game, Rules, Seed},
+    engine::{Cause, Cell, Direction, EndReason, Position, Ruleset, Seed},
     wire::{Arena, AutopilotState, Player, PlayerKind, Problem, RoomState, Status},
 };
 
@@ -54,7 +54,7 @@ pub struct State<'a> {
     pub room: &'a str,
     pub game_id: Option<&'a str>,
     #[schemars(with = "String")]
-    pub rules: Rules,
+    pub rules: Ruleset,
     pub width: u8,
     pub height: u8,
     pub status: Status,
@@ -79,7 +79,7 @@ pub struct State<'a> {
     pub legend: Option<&'static str>,
     /// For the text, which draws the board its own way.
     #[serde(skip)]
-    pub game: &'a Game,
+    pub game: &'a Position,
     pub autopilot: AutopilotState,
     pub stop_at_score: Option<u32>,
     pub tick_ms: Option<u32>,
@@ -138,7 +138,7 @@ impl<'a> StructuredContent<'a> {
 
 impl<'a> State<'a> {
     fn of(room: &'a RoomState, own_snake: Option<usize>, links: &Links, view: View) -> Self {
-        let (game, arena) = (&room.game, room.arena.as_ref());
+        let (game, arena) = (&room.position, room.arena.as_ref());
         let you = own_snake.filter(|&snake| snake < room.seats().len());
         let own = if arena.is_some() { you } else { Some(0) };
         let snake = own.map(|own| &game.snakes[own]);
@@ -148,8 +148,8 @@ impl<'a> State<'a> {
             room: &room.room,
             game_id: room.game_id.as_deref(),
             rules: game.rules,
-            width: game.size.width(),
-            height: game.size.height(),
+            width: game.board.width(),
+            height: game.board.height(),
             status: room.status,
             end_reason: game.end_reason,
             turn: game.turn,
@@ -180,14 +180,14 @@ impl<'a> State<'a> {
 }
 
 fn rivals<'a>(room: &'a RoomState, arena: &'a Arena) -> Vec<Rival<'a>> {
-    let seated = room.game.snakes.iter().zip(&arena.seats).enumerate();
+    let seated = room.position.snakes.iter().zip(&arena.seats).enumerate();
     let rivals = seated.map(|(index, (snake, seat))| Rival {
         letter: drawing::letter(index),
         player: seat.player.as_ref().map(|player| player.name.as_str()),
         kind: seat.player.as_ref().map(|player| player.kind),
         fate: match snake.death {
             Some(death) => Fate::Eliminated(death.cause),
-            None if room.game.winner() == Some(index) => Fate::Won,
+            None if room.position.winner() == Some(index) => Fate::Won,
             None => Fate::Alive,
         },
         eliminated_on: snake.death.map(|death| death.turn),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use snake_shared::engine::{Cell, Direction, Game, Seed, Snake};
+use snake_shared::engine::{Cell, Direction, Position, Seed, Snake};
 
 /// Cells are numbered row by row.
 #[derive(Serialize)]
@@ -31,13 +31,13 @@ impl Replay {
     /// Plays `turns` from `game`, which must be on turn 0. Each has a move for every snake.
     pub fn of(
         title: String,
-        mut game: Game,
+        mut game: Position,
         seed: Seed,
         turns: impl Iterator<Item = Vec<Direction>>,
     ) -> anyhow::Result<Self> {
-        let size = game.size;
-        let index = |cell: &Cell| size.index(*cell);
-        let stage = |game: &Game| {
+        let board = game.board.clone();
+        let index = |cell: &Cell| board.index(*cell);
+        let stage = |game: &Position| {
             let lengths = game.snakes.iter().map(|snake| cells(snake).len()).collect();
             (game.turn, lengths, game.score(), game.food.iter().map(index).collect())
         };
@@ -70,13 +70,14 @@ impl Replay {
     }
 
     /// Opens it on `position`, where `played` was the move and `escape` the way out.
-    pub fn mark(&mut self, position: &Game, played: Option<Direction>, escape: &[Direction]) {
-        let (size, head) = (position.size, position.snakes[0].head());
+    pub fn mark(&mut self, position: &Position, played: Option<Direction>, escape: &[Direction]) {
+        let board = &position.board;
+        let head = position.snakes[0].head();
         let way = escape.iter().scan(head, |cell, &direction| {
-            *cell = size.step(*cell, direction)?;
+            *cell = board.step(*cell, direction)?;
             Some(*cell)
         });
-        self.escape = [head].into_iter().chain(way).map(|cell| size.index(cell)).collect();
+        self.escape = [head].into_iter().chain(way).map(|cell| board.index(cell)).collect();
         self.played = played.map(Direction::offset);
         self.decisive_step = Some(position.turn);
     }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_shared::engine::{Direction, EndReason, Game, MoveError, Seed};
+use snake_shared::engine::{Direction, EndReason, MoveError, Position, Seed};
+use snake_solver::paths::steps_to_food;
 
-use super::{death::Death, shortest::shortest_path};
+use super::death::Death;
 use crate::{
     contest::{Effort, letters},
     eval::{settings::Settings, suite::Log},
@@ -104,7 +105,7 @@ impl Log for GameLog {
 
 /// A game in play, with its log so far.
 pub struct Attempt<'a> {
-    pub game: Game,
+    pub game: Position,
     pub log: GameLog,
     settings: &'a Settings,
     /// The shortest way to the present food, from where the snake was when it appeared.
@@ -128,7 +129,7 @@ impl<'a> Attempt<'a> {
             words: BTreeMap::new(),
             death: None,
         };
-        Self { shortest: shortest_path(&game), game, log, settings }
+        Self { shortest: steps_to_food(&game), game, log, settings }
     }
 
     /// Plays a saved game again, and refuses one whose figures its moves do not give.
@@ -177,7 +178,7 @@ impl<'a> Attempt<'a> {
         log.steps = game.turn;
         if game.score() > log.score {
             (log.score, log.food_steps) = (game.score(), game.turn);
-            log.shortest_steps += std::mem::replace(&mut self.shortest, shortest_path(game));
+            log.shortest_steps += std::mem::replace(&mut self.shortest, steps_to_food(game));
         }
         match self.game.end_reason {
             Some(EndReason::Wall) => self.end(Ending::Wall),

@@ -6,7 +6,6 @@ mod death;
 mod figures;
 mod model_game;
 mod report;
-mod shortest;
 mod suite;
 mod survival;
 

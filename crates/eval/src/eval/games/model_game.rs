@@ -44,8 +44,8 @@ impl<'a> ModelGame<'a> {
     pub async fn start(&mut self) -> anyhow::Result<ToolResult> {
         let Attempt { game, log, .. } = &mut self.attempt;
         let start = json!({
-            "width": game.size.width(),
-            "height": game.size.height(),
+            "width": game.board.width(),
+            "height": game.board.height(),
             "seed": log.seed,
             "player": self.entrant.name(),
         });

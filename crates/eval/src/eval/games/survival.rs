@@ -34,7 +34,7 @@ pub async fn play(game: &mut ModelGame<'_>, settings: &Settings) -> Result<(), S
         let (position, steps_left) = (&game.attempt.game, game.attempt.steps_left());
         let mut shown = prompt::position(position, 0, game.entrant.setup.view, settings.safe_moves);
         shown.text += &format!("\nSteps left to reach the food: {steps_left}.");
-        let mut moves = game.dialogue.choose(position.turn, shown, &position.snakes[0]).await?;
+        let mut moves = game.dialogue.choose(position.turn, shown, position, 0).await?;
         moves.truncate(MAX_DIRECTIONS.min(steps_left as usize));
         if moves.is_empty() {
             game.attempt.end(Ending::Stalled);

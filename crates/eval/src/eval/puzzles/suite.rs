@@ -78,7 +78,7 @@ impl Suite for Puzzles {
         let (game, effort) = (json!({ "puzzle": seed }), saved.and_then(|saved| saved.effort));
         let mut dialogue = Dialogue::begin(entrant, job, briefing(), game, 0, effort)?;
         let shown = prompt::position(position, 0, entrant.setup.view, self.settings.safe_moves);
-        let chosen = dialogue.choose(0, shown, &position.snakes[0]).await;
+        let chosen = dialogue.choose(0, shown, position, 0).await;
         let played = chosen.as_ref().ok().and_then(|moves| moves.first().copied());
         let answer = Answer::new(puzzle, played);
         let outcome = answer.outcome.filter(|_| chosen.is_ok());

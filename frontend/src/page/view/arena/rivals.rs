@@ -24,7 +24,7 @@ pub fn Rivals() -> Html {
         false => say.seat_name(room, index),
     };
     // Every snake is named. The lines that this leaves go to the newest notes.
-    let living = Vec::from_iter(room.game.living().map(|(index, _)| index));
+    let living = Vec::from_iter(room.position.living().map(|(index, _)| index));
     let lines_with = |notes: usize| notes + (living.len() - notes).div_ceil(NAMES_IN_A_LINE);
     let mut noted = living.clone();
     noted.retain(|&index| SeatNote::of(room, index).is_some());
@@ -35,7 +35,7 @@ pub fn Rivals() -> Html {
     let is_tight = lines_with(noted.len()) + noted.len() > LINES;
     html! {
         <ol class={classes!("rivals", is_tight.then_some("tight"))}>
-            for (index, snake) in room.game.living() {
+            for (index, snake) in room.position.living() {
                 <li class={classes!(format!("seat-{index}"), noted.contains(&index).then_some("noted"))}>
                     <bdi><Text of={name(index)} /></bdi>
                     <span class="hint" translate="no">{format!("♥ {}", snake.health)}</span>

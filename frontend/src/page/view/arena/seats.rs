@@ -65,7 +65,7 @@ fn TakenSeat(&SeatProps { index }: &SeatProps) -> Html {
     let Some((seat, player)) = room.seats().get(index).zip(room.player_of(index)) else {
         return html! {};
     };
-    let snake = room.game.snakes.get(index).filter(|_| room.status != Status::Ready);
+    let snake = room.position.snakes.get(index).filter(|_| room.status != Status::Ready);
     let is_alive = snake.is_none_or(Snake::is_alive);
     html! {
         <>
@@ -76,7 +76,7 @@ fn TakenSeat(&SeatProps { index }: &SeatProps) -> Html {
                     if model.own_snake_index() == Some(index) {
                         <Text class="tag" of={say.you} />
                     }
-                    if room.game.winner() == Some(index) {
+                    if room.position.winner() == Some(index) {
                         <Text class="tag gold" of={say.winner} />
                     } else if seat.thinking && is_alive && room.status == Status::Running {
                         <Text class="tag thinking" of={say.thinking} />

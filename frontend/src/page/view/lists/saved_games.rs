@@ -1,15 +1,17 @@
 //! The screen of recent games.
 
-use crate::model::{Action, Load, Notice, Screen};
-use snake_shared::{engine::Rules, wire::GameSummary};
+use snake_shared::{engine::GameKind, wire::GameSummary};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::parts::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure};
-use crate::page::{
-    browser,
-    context::{Message, use_dispatch, use_model, use_phrases},
-    view::widgets::{Button, Empty, Hint, Icon, PageLink, Shape, Text},
+use crate::{
+    model::{Action, Load, Notice, Screen},
+    page::{
+        browser,
+        context::{Message, use_dispatch, use_model, use_phrases},
+        view::widgets::{Button, Empty, Hint, Icon, PageLink, Shape, Text},
+    },
 };
 
 #[component]
@@ -71,9 +73,9 @@ fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
     let say = use_phrases();
     let date = browser::date_text(game.started_at, say);
     let names = say.names_of(game.players.iter().map(Some));
-    let figure = match game.rules {
-        Rules::Classic => game.score.to_string(),
-        Rules::Arena => say.a_match.to_owned(),
+    let figure = match game.rules.kind() {
+        GameKind::Classic => game.score.to_string(),
+        GameKind::Match => say.a_match.to_owned(),
     };
     html! {
         <ReplayRow game_id={game.game_id.clone()}>

@@ -99,7 +99,7 @@ fn Facts() -> Html {
     let facts = [
         (say.result, record.result.end_reason.map_or(say.still_running, say.end_reason).into()),
         (say.played_at, browser::date_text(record.started_at, say)),
-        (say.room, format!("{} · {}", record.room, record.start.size)),
+        (say.room, format!("{} · {}", record.room, record.start.board.size())),
         (say.seed, record.seed.map_or(say.seed_is_secret.into(), |seed| seed.to_string())),
     ];
     html! {

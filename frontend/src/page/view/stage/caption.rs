@@ -44,9 +44,9 @@ impl Caption {
         let mut caption = Self::of_phase(model, say);
         if caption.look == Look::Banner {
             // On the bottom edge, a banner covers the last row or two.
-            let game = &model.shown().game;
+            let game = &model.shown().position;
             let snake = game.snakes.get(model.own_snake_index().unwrap_or(0));
-            let is_low = |y: u8| u32::from(y) * 4 >= u32::from(game.size.height()) * 3;
+            let is_low = |y: u8| u32::from(y) * 4 >= u32::from(game.board.height()) * 3;
             caption.half = snake.filter(|snake| is_low(snake.head().y)).map(|_| Half::Upper);
         }
         caption
@@ -141,7 +141,7 @@ impl Caption {
 
     fn result(model: &Model, say: &Phrases) -> Self {
         let room = model.shown();
-        let (game, is_match) = (&room.game, room.arena.is_some());
+        let (game, is_match) = (&room.position, room.arena.is_some());
         let reason = game.end_reason.unwrap_or(EndReason::Stopped);
         let (look, title) = match (reason, game.winner()) {
             (_, Some(winner)) => match model.own_snake_index() {
@@ -158,7 +158,7 @@ impl Caption {
         };
         let detail = own_death(model, say).unwrap_or((say.end_reason)(reason).into());
         let last_to_die = game.snakes.iter().max_by_key(|snake| snake.death.map(|it| it.turn));
-        let died_high = last_to_die.is_some_and(|snake| snake.head().y < game.size.height() / 2);
+        let died_high = last_to_die.is_some_and(|snake| snake.head().y < game.board.height() / 2);
         Self {
             score: (!is_match).then(|| game.score()),
             half: Some(if died_high { Half::Lower } else { Half::Upper }),
@@ -169,9 +169,9 @@ impl Caption {
 
 fn spoken_scores(room: &RoomState, say: &Phrases) -> String {
     if room.arena.is_none() {
-        return (say.spoken_score)(room.game.score());
+        return (say.spoken_score)(room.position.score());
     }
-    let snakes = room.game.snakes.iter().enumerate();
+    let snakes = room.position.snakes.iter().enumerate();
     let seated = snakes.filter(|&(index, _)| room.player_of(index).is_some());
     let scores = seated
         .map(|(index, snake)| (say.spoken_score_of)(&say.seat_name(room, index), snake.score));
@@ -185,6 +185,6 @@ fn escape(model: &Model, say: &Phrases) -> &'static str {
 
 /// How this page's snake in a match died, if it has.
 fn own_death(model: &Model, say: &Phrases) -> Option<String> {
-    let death = model.shown().game.snakes.get(model.own_snake_index()?)?.death?;
+    let death = model.shown().position.snakes.get(model.own_snake_index()?)?.death?;
     Some((say.own_death)((say.cause)(death.cause)))
 }

@@ -59,8 +59,8 @@ fn Board(BoardProps { canvas }: &BoardProps) -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let shown = model.shown();
-    let head = shown.game.snakes.get(model.own_snake_index().unwrap_or(0)).map(|it| it.head());
-    let size = shown.game.size;
+    let head = shown.position.snakes.get(model.own_snake_index().unwrap_or(0)).map(|it| it.head());
+    let size = shown.position.board.size();
     let choose_cell = use_dispatch().reform(move |event: MouseEvent| {
         Action::Puzzle(PuzzleButton::Cell(cell_under(&event, size))).into()
     });
@@ -69,7 +69,7 @@ fn Board(BoardProps { canvas }: &BoardProps) -> Html {
         <canvas id="board" ref={canvas} class="repeats" tabindex="0" role="application" {onclick}
             aria-label={say.snake_board} aria-describedby="announcement"
             data-status={status_name(shown.status)} data-phase={phase_name(model.phase())}
-            data-turn={shown.game.turn.to_string()} data-score={shown.game.score().to_string()}
+            data-turn={shown.position.turn.to_string()} data-score={shown.position.score().to_string()}
             data-head={head.map(|head| format!("{},{}", head.x, head.y))} />
     }
 }

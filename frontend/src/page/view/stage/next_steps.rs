@@ -74,7 +74,7 @@ fn AfterGame() -> Html {
     html! {
         // On a phone this takes the place of the keys, which a thumb may still be tapping.
         <div class="after" inert={model.is_compact && model.is_result_new()}>
-            if model.shown().game.end_reason.is_some_and(EndReason::is_death) {
+            if model.shown().position.end_reason.is_some_and(EndReason::is_death) {
                 <Verdict />
             }
             <Place />

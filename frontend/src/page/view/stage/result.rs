@@ -21,7 +21,7 @@ pub fn Verdict() -> Html {
         <div class="verdict" role="status">
             if let Some(review) = model.review() {
                 <button type="button" title={say.show_mistake} {onclick}>
-                    <Text of={say.verdict(review, model.shown().game.turn)} />
+                    <Text of={say.verdict(review, model.shown().position.turn)} />
                 </button>
             } else if let Some(failure) = model.review_failure() {
                 <Hint text={failure.text(say)} />

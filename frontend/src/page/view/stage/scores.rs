@@ -1,6 +1,5 @@
 //! The figures above the board.
 
-use snake_shared::engine::Rules;
 use yew::prelude::*;
 
 use crate::page::{
@@ -12,7 +11,7 @@ use crate::page::{
 pub fn Scores() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let game = &model.shown().game;
+    let game = &model.shown().position;
     let longest = game.snakes.iter().map(|snake| snake.body.len() as u32).max().unwrap_or(0);
     let is_lockstep = model.replay.is_none() && !model.room().is_real_time();
     let time_left = model.seconds_left().filter(|_| is_lockstep);
@@ -22,7 +21,7 @@ pub fn Scores() -> Html {
                 <Figure class="lead" label={say.streak} value={model.settings.puzzles.streak} />
                 <Figure label={say.depth} value={board.puzzle.depth()} />
                 <Figure class="best" label={say.best_streak} value={model.settings.puzzles.best_streak} />
-            } else if game.rules == Rules::Classic {
+            } else if game.rules.is_classic() {
                 <Figure class="lead" label={say.score} value={game.score()} />
                 <Figure label={say.length} value={longest} />
                 <Figure label={say.steps} value={game.turn} />
