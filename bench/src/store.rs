@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use snake_shared::{
     engine::FOOD_SCORE,
-    wire::{GameList, Leaderboard},
+    wire::{GameList, Rankings},
 };
 
 use crate::{
@@ -35,7 +35,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         let server = Server::start(relay("serve"))?;
         let (newest, newest_ms) = timed::<GameList>(&server.http, "api/games")?;
         let (oldest, oldest_ms) = timed::<GameList>(&server.http, "api/games?before=21")?;
-        let (best, best_ms) = timed::<Leaderboard>(&server.http, "api/leaderboard")?;
+        let (best, best_ms) = timed::<Rankings>(&server.http, "api/leaderboard")?;
         ensure!(
             [newest.games.len(), oldest.games.len(), best.autopilot.len()] == [20; 3],
             "a list is short"

@@ -3,7 +3,7 @@
 use snake_shared::{
     engine::{Cell, Direction, EndReason, Position, Ruleset, Seed, Size, Snake},
     record::{FORMAT, Outcome, Record, VERSION},
-    wire::{Arena, RoomState, Seat, Status, Step},
+    wire::{Arena, Game, RoomState, Seat, Status, Step},
 };
 
 pub const SEED: Seed = Seed::from_bits(7);
@@ -16,9 +16,9 @@ pub fn running() -> RoomState {
 /// A running match on turn 0, whose two snakes head right along rows of their own.
 pub fn duel(seats: [Seat; 2], pace_ms: Option<u32>) -> RoomState {
     let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Direction::Right);
-    let game = Position::new(Ruleset::ARENA, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
-    let arena = Some(Arena { seats: seats.into(), turn_timeout_s: 60, pace_ms });
-    RoomState { position: game, arena, ..running() }
+    let position = Position::new(Ruleset::ARENA, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
+    let game = Game::Match(Arena { seats: seats.into(), turn_timeout_s: 60, pace_ms });
+    RoomState { position, game, ..running() }
 }
 
 pub fn step(direction: Direction) -> Step {

@@ -210,7 +210,7 @@ async fn people_and_bots_play_in_real_time_and_a_page_finds_its_seat_again() {
     let seated = page.ask(json!({"type": "join_match"}), "seated").await;
     page.send(json!({"type": "add_bot", "bot": "strong"})).await;
     page.until(|room| room.status == Status::Running).await;
-    assert_eq!(page.room.arena.unwrap().pace_ms, Some(250));
+    assert_eq!(page.room.arena().unwrap().pace_ms, Some(250));
 
     let mut reloaded = Viewer::join(&relay, "pit").await;
     assert_eq!(

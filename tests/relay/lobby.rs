@@ -101,7 +101,7 @@ async fn a_rematch_seats_the_bots_and_keeps_each_players_seat_for_them() {
     assert_ne!(host.room.game_id, first.game_id);
     assert!((0..3).all(|snake| host.room.player_of(snake) == first.player_of(snake)));
     assert_eq!(
-        (host.room.position.board.size(), host.room.arena.unwrap().turn_timeout_s),
+        (host.room.position.board.size(), host.room.arena().unwrap().turn_timeout_s),
         (first.position.board.size(), 77)
     );
 }

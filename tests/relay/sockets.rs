@@ -63,7 +63,7 @@ async fn a_page_takes_the_snake_from_an_active_driver_only_by_the_button() {
 
     relay.step("down").await;
     page.until(|room| room.position.turn == 3).await;
-    assert_eq!(page.room.control.driver.as_ref().unwrap().kind, PlayerKind::Client);
+    assert_eq!(page.room.control().driver.as_ref().unwrap().kind, PlayerKind::Client);
 }
 
 #[tokio::test]
@@ -75,7 +75,7 @@ async fn when_the_driving_page_closes_a_key_plays() {
     heir.refused(heir.step_message("up"), "not_driver").await;
 
     drop(driver);
-    heir.until(|room| room.control.driver.is_none()).await;
+    heir.until(|room| room.control().driver.is_none()).await;
     heir.step("up").await;
     assert_eq!(relay.state().await["driver"]["name"], "Bo");
 }

@@ -3,7 +3,7 @@
 use snake_shared::{
     engine::EndReason,
     wire::{
-        Note, Player, PlayerKind, Seat, ServerMessage, Status, Step, UNREACHABLE_BOT_NOTE,
+        Game, Note, Player, PlayerKind, Seat, ServerMessage, Status, Step, UNREACHABLE_BOT_NOTE,
         WEBHOOK_TIMEOUT_MS,
     },
 };
@@ -65,7 +65,7 @@ impl Draft<'_> {
     /// Plays the turn. A living snake with no move goes straight on.
     pub fn resolve_turn(&mut self, bot_choices: Vec<(usize, Choice)>, absent_bots: &[usize]) {
         let game = &mut self.game;
-        let Some(arena) = &game.state.arena else { return };
+        let Game::Match(arena) = &game.state.game else { return };
         for (snake, choice) in bot_choices {
             game.secrets.seats[snake].choice = Some(choice);
         }
@@ -103,7 +103,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn change_seats(&mut self, change: impl FnOnce(&mut [Seat])) {
-        let Some(mut arena) = self.game.state.arena.clone() else { return };
+        let Some(mut arena) = self.game.state.arena().cloned() else { return };
         change(&mut arena.seats);
         self.game.players = arena.seats.iter().filter_map(|seat| seat.player.clone()).collect();
         let status_before = self.game.state.status;
@@ -117,7 +117,7 @@ impl Draft<'_> {
         for (snake, seat) in arena.seats.iter_mut().enumerate() {
             seat.thinking = arena.pace_ms.is_none() && self.game.awaits(snake);
         }
-        if status != status_before || self.game.state.arena.as_ref() != Some(&arena) {
+        if status != status_before || self.game.state.arena() != Some(&arena) {
             self.announce(ServerMessage::Seats { status, arena });
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use snake_shared::{
     engine::{Direction, EndReason, Position, Seed, Size},
-    wire::{AutopilotState, Control, Note, Player, PlayerKind, Status, Step},
+    wire::{AutopilotState, Control, Game, Note, Player, PlayerKind, Status, Step},
 };
 use snake_solver::autopilot;
 
@@ -40,7 +40,7 @@ impl Draft<'_> {
         self.replace_game(sender, position, origin);
         self.game.secrets.client_name = player;
         self.game.state.status = Status::Running;
-        self.game.state.control = self.control_by(sender);
+        self.game.state.game = Game::classic(self.control_by(sender));
         self.announce_start();
         Ok(())
     }
@@ -104,7 +104,7 @@ impl Draft<'_> {
         if enabled && self.game.state.status != Status::Running {
             self.start(sender, STANDARD, None, true)?;
         }
-        let before = &self.game.state.control;
+        let before = self.game.state.control();
         let paused = Control {
             stop_at_score: stop_at_score.or(before.stop_at_score),
             tick_ms: tick_ms.or(before.tick_ms).or(Some(DEFAULT_TICK_MS)),
@@ -137,7 +137,7 @@ impl Draft<'_> {
                 true => AutopilotState::Off,
                 false => autopilot_state(autopilot::is_safe(&state.position)),
             };
-            self.set_control(Control { autopilot, ..state.control.clone() });
+            self.set_control(Control { autopilot, ..state.control().clone() });
         }
     }
 
@@ -156,21 +156,21 @@ impl Draft<'_> {
 
     /// Shows whether the autopilot can prove its latest plan safe.
     pub fn report_plan(&mut self, is_safe: bool) {
-        let control = self.game.state.control.clone();
+        let control = self.game.state.control().clone();
         self.set_control(Control { autopilot: autopilot_state(is_safe), ..control });
     }
 
     /// Leaves the snake to whoever moves next, as when its page has closed or its client is silent.
     pub fn release_driver(&mut self) {
         self.set_control(Control {
-            tick_ms: self.game.state.control.tick_ms,
+            tick_ms: self.game.state.control().tick_ms,
             ..Control::default()
         });
     }
 
     fn stop_at_target(&mut self) {
         let state = &self.game.state;
-        if state.control.stop_at_score.is_some_and(|target| state.position.score() >= target) {
+        if state.control().stop_at_score.is_some_and(|target| state.position.score() >= target) {
             self.finish(EndReason::Target);
         }
     }
@@ -184,18 +184,18 @@ impl Draft<'_> {
     fn control_by(&self, sender: &Sender) -> Control {
         let viewer = if let Sender::Page { viewer, .. } = sender { Some(*viewer) } else { None };
         let driver = Some(sender.player(self.name_chosen_by(sender)));
-        Control { driver, viewer, tick_ms: self.game.state.control.tick_ms, ..Control::default() }
+        Control { driver, viewer, tick_ms: self.game.state.control().tick_ms, ..Control::default() }
     }
 
     /// Whether `driver` is someone other than `sender`, and another now has the snake.
     pub(super) fn was_displaced(&self, driver: &Player, sender: &Sender) -> bool {
-        self.game.state.control.driver.as_ref().is_some_and(|now| now != driver)
+        self.game.state.control().driver.as_ref().is_some_and(|now| now != driver)
             && self.control_by(sender).driver.as_ref() != Some(driver)
     }
 
     /// Refuses a page while someone else drives: a key must not take the snake, only a button.
     pub(super) fn refuse_unless_driver(&self, sender: &Sender) -> Result<(), Refusal> {
-        let control = &self.game.state.control;
+        let control = self.game.state.control();
         match sender {
             Sender::Page { viewer, .. }
                 if control.driver.is_some() && control.viewer != Some(*viewer) =>

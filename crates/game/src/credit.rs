@@ -23,7 +23,7 @@ impl Draft<'_> {
     /// Records who makes the next step, and returns them if that has changed.
     pub(super) fn credit_driver(&mut self) -> Option<Player> {
         let game = &mut self.game;
-        let driver = game.state.control.driver.as_ref()?;
+        let driver = game.state.control().driver.as_ref()?;
         if game.secrets.last_driver.as_ref() == Some(driver) {
             return None;
         }
@@ -81,9 +81,9 @@ impl Draft<'_> {
         if self.game.state.has_live_match() {
             self.name_seats(identity, &player);
         } else if self.rename_driver(identity, &player)
-            && self.game.state.control.viewer == Some(*viewer)
+            && self.game.state.control().viewer == Some(*viewer)
         {
-            self.set_control(Control { driver: Some(player), ..self.game.state.control.clone() });
+            self.set_control(Control { driver: Some(player), ..self.game.state.control().clone() });
         }
     }
 
@@ -145,7 +145,7 @@ impl RoomGame {
         let is_unaided = !pages.is_empty() && has_no_other_player && !self.origin.seed_chosen;
         let is_starter = self.secrets.starter.as_ref().is_some_and(is_same_browser);
         PageStanding {
-            game_id: self.state.game_id.clone().unwrap_or_default(),
+            game_id: self.state.game_id.clone(),
             has_played: pages.iter().any(|page| page.identity == *identity),
             // A second try is the only way in which a page can choose a seed.
             is_own_retry: is_starter && has_no_other_player && self.origin.seed_chosen,

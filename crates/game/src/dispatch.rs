@@ -19,7 +19,7 @@ impl Draft<'_> {
         command: Command,
     ) -> Result<Effect, Refusal> {
         let mut effect = Effect { snake, ..Effect::default() };
-        let driver = self.game.state.control.driver.clone();
+        let driver = self.game.state.control().driver.clone();
         match command {
             Command::Start { opening, player, take_over } => {
                 if let Opening::Puzzle(puzzle) = &opening {

@@ -90,7 +90,7 @@ impl<'a> Draft<'a> {
         step.food = origin.seed.play(&mut state.position, &step.moves).map_err(|error| {
             Refusal::BadArgument(format!("That turn cannot be played: {error}."))
         })?;
-        state.note_step(&step);
+        state.record_step(&step);
 
         let now = self.environment.now_ms();
         let ms = u32::try_from(now - std::mem::replace(stepped_at, now)).ok();
@@ -105,7 +105,7 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn set_control(&mut self, control: Control) {
-        if control != self.game.state.control {
+        if &control != self.game.state.control() {
             self.announce(ServerMessage::Control(control));
         }
     }

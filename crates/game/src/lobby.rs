@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use snake_shared::{
     engine::Ruleset,
-    wire::{Arena, KeptFor, KeptSeat, Player, PlayerKind, Seat, Status},
+    wire::{Arena, Game, KeptFor, KeptSeat, Player, PlayerKind, Seat, Status},
 };
 
 use super::{
@@ -44,8 +44,11 @@ impl Draft<'_> {
         let host_key = self.new_key();
         self.game.secrets.host_key = Some(host_key.clone());
         self.game.secrets.seats = vec![SeatSecrets::default(); seats];
-        self.game.state.arena =
-            Some(Arena { seats: vec![Seat::default(); seats], turn_timeout_s, pace_ms: None });
+        self.game.state.game = Game::Match(Arena {
+            seats: vec![Seat::default(); seats],
+            turn_timeout_s,
+            pace_ms: None,
+        });
         self.announce_start();
         setup.bots.iter().try_for_each(|name| self.add_bot(name))?;
         Ok(host_key)
@@ -56,7 +59,7 @@ impl Draft<'_> {
     /// Bots are seated at once. Anyone else may have left, so their seats are only kept.
     pub(super) fn open_rematch(&mut self, sender: &Sender) -> Result<String, Refusal> {
         let last = self.game.clone();
-        let arena = last.state.arena.as_ref().ok_or(Refusal::NoMatch)?;
+        let arena = last.state.arena().ok_or(Refusal::NoMatch)?;
         let setup = MatchSetup {
             size: last.position().board.size(),
             seats: Some(arena.seats.len()),
@@ -157,7 +160,7 @@ impl Draft<'_> {
     }
 
     fn open_seat(&self) -> Result<usize, Refusal> {
-        let arena = self.game.state.arena.as_ref().filter(|_| self.game.state.has_live_match());
+        let arena = self.game.state.arena().filter(|_| self.game.state.has_live_match());
         arena
             .ok_or(Refusal::NoMatch)?
             .seats

@@ -146,7 +146,7 @@ impl RoomGame {
     pub fn has_a_pace_to_keep(&self) -> bool {
         let mut seats = self.secrets.seats.iter().zip(&self.position().snakes);
         seats.any(|(seat, snake)| seat.key.is_some() && snake.is_alive())
-            || (self.state.is_on_autopilot() && self.state.control.tick_ms != Some(0))
+            || (self.state.is_on_autopilot() && self.state.control().tick_ms != Some(0))
     }
 
     /// The snake that `seat_key` moves.

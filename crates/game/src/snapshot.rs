@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{EndReason, Position},
-    wire::{Arena, Control, Player, PlayerKind, RoomState, Status, Step},
+    wire::{Arena, Control, Game, Player, PlayerKind, RoomState, Status, Step},
 };
 
 use super::{
@@ -53,8 +53,8 @@ impl RoomGame {
             end_reason: state.position.end_reason,
             live: Live {
                 status: state.status,
-                control: state.control.clone(),
-                arena: state.arena.clone(),
+                control: state.control().clone(),
+                arena: state.arena().cloned(),
                 secrets: self.secrets.clone(),
                 saved_at: now_ms,
             },
@@ -78,8 +78,10 @@ impl Restoration {
             game_id: Some(game_id),
             position: start,
             seed: end_reason.map(|_| origin.seed),
-            control: live.control_at(now_ms),
-            arena: live.arena,
+            game: live
+                .arena
+                .clone()
+                .map_or_else(|| Game::classic(live.control_at(now_ms)), Game::Match),
             ..RoomState::empty(&room)
         };
         if state.seats().len() != seats || live.secrets.seats.len() != seats {

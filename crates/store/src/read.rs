@@ -5,8 +5,7 @@ use snake_shared::{
     engine::{Position, Seed, Size},
     record::{self, Outcome, Record},
     wire::{
-        GameList, GameSummary, Player, PlayerKind, RankedGame, Ranking, RankingEntry, Rankings,
-        Rating, RatingEntry, Step,
+        GameList, GameSummary, Player, PlayerKind, RankedGame, Ranking, Rankings, Rating, Step,
     },
 };
 
@@ -159,36 +158,34 @@ impl Reader<'_> {
             .pop())
     }
 
-    fn ranking(self, kind: PlayerKind) -> Result<Vec<RankingEntry>, Fault> {
+    fn ranking(self, kind: PlayerKind) -> Result<Vec<RankedGame>, Fault> {
         let query = "SELECT * FROM games WHERE ranked_as = ? ORDER BY score DESC, turn, id LIMIT ?";
         self.all(query, params![Word(kind), RANKING_LENGTH], |row| {
-            let mut entry = RankingEntry::from(RankedGame {
+            Ok(RankedGame {
                 game_id: row.get("game_id")?,
                 player: row.get("ranked_name")?,
                 score: row.get("score")?,
                 steps: row.get("turn")?,
                 started_at: row.get("started_at")?,
-            });
-            entry.step_by_step = row.get("step_by_step")?;
-            Ok(entry)
+                step_by_step: row.get("step_by_step")?,
+            })
         })
     }
 
     /// Ordered by the rating that each player almost surely has, so one lucky match tops nothing.
-    pub fn ratings(self, player: Option<&str>, limit: u32) -> Result<Vec<RatingEntry>, Fault> {
+    pub fn ratings(self, player: Option<&str>, limit: u32) -> Result<Vec<Rating>, Fault> {
         let query = "SELECT * FROM ratings WHERE ?1 IS NULL OR name = ?1 COLLATE NOCASE
              ORDER BY rating - 3 * uncertainty DESC LIMIT ?2";
         self.all(query, params![player, limit], |row| {
-            let mut entry = RatingEntry::from(Rating {
+            Ok(Rating {
                 player: Player { kind: row.get::<_, Word<_>>("kind")?.0, name: row.get("name")? },
                 rating: row.get("rating")?,
                 uncertainty: row.get("uncertainty")?,
                 games: row.get("games")?,
-            });
-            entry.wins = row.get("wins")?;
-            entry.draws = row.get("draws")?;
-            entry.losses = row.get("losses")?;
-            Ok(entry)
+                wins: row.get("wins")?,
+                draws: row.get("draws")?,
+                losses: row.get("losses")?,
+            })
         })
     }
 

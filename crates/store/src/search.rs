@@ -65,10 +65,10 @@ impl Reader<'_> {
         let Rankings { people, clients, autopilot, .. } = self.leaderboard()?;
         let rankings = [people, clients, autopilot].into_iter();
         let mut entries = Vec::from_iter(rankings.flat_map(|it| it.into_iter().enumerate()));
-        entries.sort_by_key(|(place, entry)| (*place, Reverse(entry.game.score)));
+        entries.sort_by_key(|(place, entry)| (*place, Reverse(entry.score)));
         entries.truncate(limit as usize);
-        entries.sort_by_key(|(_, entry)| (Reverse(entry.game.score), entry.game.steps));
-        entries.iter().filter_map(|(_, entry)| self.game(&entry.game.game_id).transpose()).collect()
+        entries.sort_by_key(|(_, entry)| (Reverse(entry.score), entry.steps));
+        entries.iter().filter_map(|(_, entry)| self.game(&entry.game_id).transpose()).collect()
     }
 
     /// Only its turns tell, and a match has few.

@@ -80,6 +80,8 @@ impl<'de> Deserialize<'de> for Language {
 
 #[cfg(test)]
 mod tests {
+    use snake_shared::wire::RefusalCode;
+
     use snake_shared::wire::{Player, PlayerKind, Problem};
 
     use super::*;
@@ -120,12 +122,10 @@ mod tests {
     }
 
     #[test]
-    fn an_unknown_problem_keeps_the_relays_message() {
-        let said = |code: &str| {
-            zh_cn::PHRASES.problem(&Problem { code: code.into(), message: "why".into() })
-        };
-        assert_eq!(said("match_full"), "座位已满。");
-        assert_eq!(said("storage"), "无法保存游戏：why");
-        assert_eq!(said("new_in_a_later_release"), "why");
+    fn a_problem_with_no_translation_keeps_the_relays_message() {
+        let said = |code| zh_cn::PHRASES.problem(&Problem { code, message: "why".into() });
+        assert_eq!(said(RefusalCode::MatchFull), "座位已满。");
+        assert_eq!(said(RefusalCode::Storage), "无法保存游戏：why");
+        assert_eq!(said(RefusalCode::TooSlow), "why");
     }
 }

@@ -395,8 +395,7 @@ impl Phrases {
     /// A refusal in this language, or else in the relay's own words.
     pub fn problem(&self, problem: &Problem) -> String {
         let (say, message) = (&self.refusals, &problem.message);
-        let Some(code) = problem.known_code() else { return message.clone() };
-        match code {
+        match problem.code {
             RefusalCode::BadRoom => say.bad_room.into(),
             RefusalCode::Unauthorized => say.unauthorized.into(),
             RefusalCode::NoGame => say.no_game.into(),

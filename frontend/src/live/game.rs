@@ -91,11 +91,11 @@ impl LiveGame {
     }
 
     pub fn is_driver(&self) -> bool {
-        self.viewer.is_some() && self.confirmed.control.viewer == self.viewer
+        self.viewer.is_some() && self.confirmed.control().viewer == self.viewer
     }
 
     pub fn has_other_driver(&self) -> bool {
-        self.is_running() && self.confirmed.control.driver.is_some() && !self.is_driver()
+        self.is_running() && self.confirmed.control().driver.is_some() && !self.is_driver()
     }
 
     /// Whether the relay has yet to confirm a step or a start.
@@ -121,7 +121,7 @@ impl LiveGame {
         if status != self.confirmed.status {
             self.status_since = now;
         }
-        if self.confirmed.control.driver.is_some() {
+        if self.confirmed.control().driver.is_some() {
             self.is_own = self.is_driver();
         }
         if self.has_other_driver() || !self.is_running() {

@@ -3,7 +3,9 @@
 use snake_shared::{
     engine::{Direction, Position, Seed, Size},
     record::{self, Outcome, Record},
-    wire::{ClientMessage, Control, Player, PlayerKind, RoomState, ServerMessage, Status, Step},
+    wire::{
+        ClientMessage, Control, Game, Player, PlayerKind, RoomState, ServerMessage, Status, Step,
+    },
 };
 
 use super::game::LiveGame;
@@ -60,7 +62,7 @@ impl LocalGame {
             started_at: 0,
             seed: Some(self.seed),
             seed_chosen: true,
-            players: Vec::from_iter(room.control.driver.clone()),
+            players: Vec::from_iter(room.control().driver.clone()),
             result: Outcome::of(&room.position),
             start: self.start.clone()?,
             turns: self.turns.clone(),
@@ -71,7 +73,7 @@ impl LocalGame {
         self.start = Some(position.clone());
         let driver = Some(Player { kind: PlayerKind::Person, name: String::new() });
         let control = Control { driver, viewer: Some(Self::VIEWER), ..Control::default() };
-        let state = RoomState { control, ..running_state(game_id, position) };
+        let state = RoomState { game: Game::classic(control), ..running_state(game_id, position) };
         self.live.receive(&ServerMessage::Start(state.into()), now);
     }
 

@@ -3,7 +3,7 @@
 use snake_shared::{
     connect::Application,
     engine::{Cell, Direction},
-    wire::{ClientMessage, ExtraClientMessage, ExtraServerMessage, ServerMessage},
+    wire::{ClientMessage, ServerMessage},
 };
 use snake_solver::bots::BuiltInBot;
 
@@ -84,7 +84,6 @@ pub enum Action {
     /// Follows `Returned` if that history entry was made for the cover with this id.
     ReturnedToCover(u32),
     Received(ServerMessage),
-    ReceivedExtra(ExtraServerMessage),
     Disconnected,
     /// A response's body, whatever its status; `None` if there was no response.
     Fetched(Resource, Option<Vec<u8>>),
@@ -203,7 +202,6 @@ pub enum Resource {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
     Send(ClientMessage),
-    SendExtra(ExtraClientMessage),
     Fetch(Resource),
     Visit(Route),
     /// Adds a history entry for the cover with this id, so that Back closes the cover.

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::Size,
-    wire::{ClientMessage, ExtraClientMessage, KeptFor, PlayerKind, Seat, Status},
+    wire::{ClientMessage, KeptFor, PlayerKind, Seat, Status},
 };
 
 use super::{Effect, Match, MatchKey, Model, Notice, Screen, requests::Request};
@@ -90,7 +90,7 @@ impl Model {
                 self.send(ClientMessage::JoinMatch { seat: None });
             }
             Match::Rematch => {
-                self.send_extra(ExtraClientMessage::Rematch { game_id });
+                self.send(ClientMessage::Rematch { game_id });
                 // Also if a rival asked first, and the relay refuses to open a second.
                 if seat.is_some() {
                     self.send(ClientMessage::JoinMatch { seat });
@@ -98,8 +98,8 @@ impl Model {
             }
             Match::AddBot(bot) => self.send(ClientMessage::AddBot { bot }),
             Match::InvitePerson => self.send(ClientMessage::Invite),
-            Match::InviteClient => self.send_extra(ExtraClientMessage::InviteClient),
-            Match::Free(snake) => self.send_extra(ExtraClientMessage::FreeSeat { game_id, snake }),
+            Match::InviteClient => self.send(ClientMessage::InviteClient),
+            Match::Free(snake) => self.send(ClientMessage::FreeSeat { game_id, snake }),
             Match::Join => self.send(ClientMessage::JoinMatch { seat }),
             Match::Resume(snake) => {
                 let seat = self.match_key(Some(snake)).unwrap_or_default();
@@ -107,7 +107,7 @@ impl Model {
             }
             Match::End => {
                 match self.match_key(None) {
-                    None => self.send_extra(ExtraClientMessage::EndMatch { game_id }),
+                    None => self.send(ClientMessage::EndMatch { game_id }),
                     host_key => self.send(ClientMessage::End { game_id, host_key }),
                 }
                 self.effects.push(Effect::ShowBoard);
@@ -127,7 +127,7 @@ impl Model {
         let own = self.keys.offered_seat.clone().or(self.keys.seat.clone());
         let Some(seat) = own.or(self.key_for_rematch()) else { return };
         // The relay's refusal would pause a classic game that this page drives.
-        if self.room().arena.is_none() {
+        if !self.room().is_match() {
             return self.reject_seat(&seat);
         }
         self.send(ClientMessage::ResumeSeat { seat: seat.clone() });
@@ -144,7 +144,7 @@ impl Model {
     /// Asks for the seat that this tab may have taken without hearing of it.
     pub(super) fn find_seat(&mut self) {
         if self.room().has_live_match() && self.keys.seat.is_none() && self.can_command() {
-            self.send_extra(ExtraClientMessage::FindSeat);
+            self.send(ClientMessage::FindSeat);
         }
     }
 
@@ -197,7 +197,7 @@ impl Model {
         let room = self.room();
         let has_kept_seat = room.has_live_match() && room.seats().iter().any(|seat| seat.reserved);
         if has_kept_seat && self.can_drive && self.is_greeted() {
-            self.send_extra(ExtraClientMessage::GetKeptSeats);
+            self.send(ClientMessage::GetKeptSeats);
         }
     }
 

@@ -235,7 +235,6 @@ impl Model {
             Action::Returned(route) => self.return_to(route),
             Action::ReturnedToCover(id) => self.reopen_cover(id),
             Action::Received(message) => self.receive(message),
-            Action::ReceivedExtra(message) => self.receive_extra(message),
             Action::Disconnected => self.disconnect(),
             Action::Fetched(resource, body) => self.fetched(resource, body),
             Action::FileRead(bytes) => self.open_file(&bytes),

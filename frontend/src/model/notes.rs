@@ -26,7 +26,7 @@ impl Model {
         {
             return Some((room.position.turn, review.note.as_deref()?));
         }
-        let mut moves = room.recent.iter().rev();
+        let mut moves = room.recent().iter().rev();
         moves.find_map(|recent| Some((turn_of_move(recent), recent.note.as_deref()?)))
     }
 }

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, Seed, Size},
-    wire::{ClientMessage, ExtraClientMessage},
+    wire::ClientMessage,
 };
 
 use super::{Connection, Effect, Key, Model, Phase, Play, requests::Request};
@@ -78,7 +78,7 @@ impl Model {
     /// Whether a game can start in the room without ending one that anybody would miss.
     pub fn is_room_free(&self) -> bool {
         let is_own_retry = self.standing.as_ref().is_some_and(|standing| {
-            standing.is_own_retry && Some(&standing.game_id) == self.room().game_id.as_ref()
+            standing.is_own_retry && standing.game_id == self.room().game_id
         });
         let is_replaceable = is_own_retry && !self.remote.has_other_driver();
         self.is_online()
@@ -109,7 +109,7 @@ impl Model {
             Phase::Ready => true,
             // The match goes on as soon as the relay is back.
             Phase::Offline => !self.is_playing_in_match(),
-            Phase::Over => self.shown().arena.is_none(),
+            Phase::Over => !self.shown().is_match(),
             _ => false,
         };
         let is_waiting = self.requests.has_one_about_a_match() || self.is_board_changing();
@@ -166,7 +166,7 @@ impl Model {
                 stop_at_score: None,
             }),
             Play::PauseAutopilot(paused) => {
-                self.send_extra(ExtraClientMessage::PauseAutopilot { game_id, paused });
+                self.send(ClientMessage::PauseAutopilot { game_id, paused });
             }
             Play::Rejoin => self.local = None,
         }

@@ -40,7 +40,7 @@ impl Playout {
         if let Some(&direction) = self.rest().first().filter(|_| now >= self.next_at) {
             let step = Step { moves: vec![direction], ..Step::default() };
             _ = self.seed.play(&mut self.state.position, &step.moves);
-            self.state.note_step(&step);
+            self.state.record_step(&step);
             (self.played, self.next_at) = (self.played + 1, now + self.step_ms());
         }
     }

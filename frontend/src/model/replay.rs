@@ -1,8 +1,9 @@
 //! A saved game that can be played, stepped through and scrubbed.
 
 use snake_shared::{
+    engine::GameKind,
     record::{Record, RecordError},
-    wire::{Arena, Control, RoomState, Seat, Status, Step},
+    wire::{Arena, Control, Game, RoomState, Seat, Status, Step},
 };
 
 use super::{playout::Playout, study::Study};
@@ -181,15 +182,19 @@ impl Replay {
 
 fn first_state(record: &Record) -> RoomState {
     let seat = |index| Seat { player: record.players.get(index).cloned(), ..Seat::default() };
-    let arena = (record.start.rules.is_match()).then(|| Arena {
-        seats: (0..record.start.snakes.len()).map(seat).collect(),
-        turn_timeout_s: 0,
-        pace_ms: None,
-    });
+    let game = match record.start.rules.kind() {
+        GameKind::Classic => {
+            Game::classic(Control { driver: record.players.first().cloned(), ..Control::default() })
+        }
+        GameKind::Match => Game::Match(Arena {
+            seats: (0..record.start.snakes.len()).map(seat).collect(),
+            turn_timeout_s: 0,
+            pace_ms: None,
+        }),
+    };
     RoomState {
         room: record.room.clone(),
-        control: Control { driver: record.players.first().cloned(), ..Control::default() },
-        arena,
+        game,
         ..running_state(record.game_id.clone(), record.start.clone())
     }
 }
@@ -198,7 +203,7 @@ fn play(state: &mut RoomState, step: &Step) {
     // Every step was checked when the file was opened, or by the live game that it came from.
     let _ = state.apply_step(state.position.turn + 1, step);
     if step.driver.is_some() {
-        state.control.driver.clone_from(&step.driver);
+        state.set_control(Control { driver: step.driver.clone(), ..Control::default() });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::EndReason,
-    wire::{ExtraClientMessage, RefusalCode},
+    wire::{ClientMessage, RefusalCode},
 };
 use snake_solver::review::{Review, Verdict};
 
@@ -63,9 +63,7 @@ impl Model {
             return;
         };
         live.review = match answer {
-            Load::Failed(Notice::Problem(problem))
-                if problem.known_code() == Some(RefusalCode::NotFound) =>
-            {
+            Load::Failed(Notice::Problem(problem)) if problem.code == RefusalCode::NotFound => {
                 Load::Failed(Notice::NoGameToReview)
             }
             Load::Failed(_) => {
@@ -106,7 +104,7 @@ impl Model {
         self.local = None;
         self.rejoin_grace_until = 0.0;
         if self.is_room_free() {
-            self.send_extra(ExtraClientMessage::StartFrom { position, seed, take_over: false });
+            self.send(ClientMessage::StartFrom { position, seed, take_over: false });
             self.await_answer(Request::SecondTry);
         } else {
             let game_id = self.rng.next_u64().to_string();

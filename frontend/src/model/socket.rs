@@ -1,9 +1,6 @@
 //! What the page sends over its socket, and what it does with the relay's messages.
 
-use snake_shared::wire::{
-    ClientMessage, ExtraClientMessage, ExtraServerMessage, Problem, RefusalCode, ServerMessage,
-    Status,
-};
+use snake_shared::wire::{ClientMessage, Problem, RefusalCode, ServerMessage, Status};
 
 use super::{
     Connection, Effect, Model, Notice, Panel, Resource,
@@ -28,11 +25,6 @@ impl Model {
         self.remote.outbox.push(message);
     }
 
-    pub(super) fn send_extra(&mut self, message: ExtraClientMessage) {
-        self.flush();
-        self.effects.push(Effect::SendExtra(message));
-    }
-
     pub(super) fn flush(&mut self) {
         self.effects.extend(self.remote.outbox.drain(..).map(Effect::Send));
     }
@@ -41,7 +33,7 @@ impl Model {
     pub(super) fn await_answer(&mut self, request: Request) {
         if self.is_online() {
             self.requests.push(request);
-            self.send_extra(ExtraClientMessage::Ping);
+            self.send(ClientMessage::Ping);
         }
     }
 
@@ -52,7 +44,7 @@ impl Model {
 
     pub(super) fn tell_pace(&mut self) {
         let step_by_step = self.settings.speed == Speed::Step;
-        self.send_extra(ExtraClientMessage::Pace { step_by_step });
+        self.send(ClientMessage::Pace { step_by_step });
     }
 
     pub(super) fn follow(&mut self) {
@@ -87,19 +79,12 @@ impl Model {
             ServerMessage::Hosting { host_key } => self.remember_key(host_key, None),
             ServerMessage::Seated { seat, snake } => self.accept_seat(seat, snake),
             ServerMessage::Error(problem) => self.refused(problem),
-            _ => {}
-        }
-    }
-
-    pub(super) fn receive_extra(&mut self, message: ExtraServerMessage) {
-        self.watchdog.hear(self.now);
-        match message {
-            ExtraServerMessage::Pong => self.finish_request(),
-            ExtraServerMessage::Deadline { turn, ms_left } => {
+            ServerMessage::Pong => self.finish_request(),
+            ServerMessage::Deadline { turn, ms_left } => {
                 self.deadline = Some((turn, self.now + f64::from(ms_left)));
             }
-            ExtraServerMessage::KeptSeats { seats } => self.kept_seats = seats,
-            ExtraServerMessage::Standing(standing) => self.hear_standing(standing),
+            ServerMessage::KeptSeats { seats } => self.kept_seats = seats,
+            ServerMessage::Standing(standing) => self.hear_standing(standing),
             _ => {}
         }
     }
@@ -113,7 +98,7 @@ impl Model {
     fn connect(&mut self) {
         (self.connection, self.traffic) = (Connection::Online, Traffic::default());
         let (id, browser) = (self.keys.tab.clone(), Some(self.keys.browser.clone()));
-        self.send_extra(ExtraClientMessage::Tab { id, browser });
+        self.send(ClientMessage::Tab { id, browser });
         self.tell_pace();
         self.tokens = self.keys.tokens();
         self.greet();
@@ -177,16 +162,16 @@ impl Model {
 
     fn refused(&mut self, problem: Problem) {
         use RefusalCode::*;
-        match (problem.known_code(), self.requests.oldest().cloned()) {
-            (Some(BadRoom), _) => {
+        match (problem.code, self.requests.oldest().cloned()) {
+            (BadRoom, _) => {
                 self.connection = Connection::Refused(problem);
                 self.effects.push(Effect::CloseSocket);
             }
-            (Some(BadSeat | StaleGame), Some(Request::SeatCheck(key))) => self.reject_seat(&key),
+            (BadSeat | StaleGame, Some(Request::SeatCheck(key))) => self.reject_seat(&key),
             // Steps that were on their way when the game moved on: the board shows as much.
-            (Some(WrongTurn | StaleGame | GameOver | AlreadyMoved | Eliminated), _) => {}
+            (WrongTurn | StaleGame | GameOver | AlreadyMoved | Eliminated, _) => {}
             (code, _) => {
-                if let (Some(Storage), Some(own_snake)) = (code, &mut self.own_snake) {
+                if let (Storage, Some(own_snake)) = (code, &mut self.own_snake) {
                     own_snake.take_back_move();
                 }
                 if self.requests.refuse() {

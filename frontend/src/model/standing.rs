@@ -2,7 +2,7 @@
 //!
 //! Only the relay knows who has had a hand in a game, so the page asks it.
 
-use snake_shared::wire::{ExtraClientMessage, PageStanding, Status};
+use snake_shared::wire::{ClientMessage, PageStanding, Status};
 
 use super::{Effect, Model, Setting, requests::Progress};
 
@@ -10,7 +10,7 @@ impl Model {
     /// How the live game on the board counts, as far as the relay has said.
     pub fn standing(&self) -> Option<&PageStanding> {
         let game_id = self.shown().game_id.as_ref().filter(|_| self.replay.is_none());
-        self.standing.as_ref().filter(|answer| Some(&answer.game_id) == game_id)
+        self.standing.as_ref().filter(|answer| answer.game_id.as_ref() == game_id)
     }
 
     /// Whether the game on the board has this browser's best score.
@@ -33,13 +33,15 @@ impl Model {
         }
         let progress = self.progress();
         if progress.is_some() && progress != self.standing_asked_at {
-            self.send_extra(ExtraClientMessage::GetStanding { seat: self.own_seat_key() });
+            self.send(ClientMessage::GetStanding { seat: self.own_seat_key() });
         }
         self.standing_asked_at = progress;
     }
 
     pub(super) fn hear_standing(&mut self, answer: PageStanding) {
-        self.count_score(answer.unaided_score.unwrap_or(0), &answer.game_id);
+        if let Some(game_id) = &answer.game_id {
+            self.count_score(answer.unaided_score.unwrap_or(0), game_id);
+        }
         self.standing = Some(answer);
         self.keep_result_in_view();
     }
@@ -55,7 +57,7 @@ impl Model {
     fn progress(&self) -> Option<Progress> {
         let room = self.room();
         let is_over = room.status == Status::Over;
-        let has_a_stake = match room.arena {
+        let has_a_stake = match room.arena() {
             Some(_) => is_over && self.is_seated(),
             None => self.can_drive,
         };

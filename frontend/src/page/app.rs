@@ -2,8 +2,6 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use crate::model::{Action, Effect, Model};
-use snake_shared::wire::ServerMessage;
 use yew::prelude::*;
 
 use super::{
@@ -15,6 +13,7 @@ use super::{
     context::{Contexts, Message, SharedModel},
     view::Page,
 };
+use crate::model::{Action, Effect, Model};
 
 pub struct App {
     shared: SharedModel,
@@ -131,7 +130,6 @@ impl App {
         let model = self.shared.read();
         match effect {
             Effect::Send(message) => self.socket.send(&message),
-            Effect::SendExtra(message) => self.socket.send(&message),
             Effect::Fetch(resource) => {
                 http::fetch(resource, model.token(), self.on_action());
             }
@@ -164,8 +162,5 @@ impl App {
 /// What a socket's message, or its loss, means.
 fn heard(text: Option<String>) -> Option<Action> {
     let Some(text) = text else { return Some(Action::Disconnected) };
-    match serde_json::from_str(&text).ok()? {
-        ServerMessage::Unknown => serde_json::from_str(&text).ok().map(Action::ReceivedExtra),
-        message => Some(Action::Received(message)),
-    }
+    serde_json::from_str(&text).ok().map(Action::Received)
 }

@@ -43,10 +43,8 @@ impl Feed {
         let Ok(mut replay) = Replay::open(body) else {
             let mut refusal: serde_json::Value = serde_json::from_slice(body).ok()?;
             let problem: Problem = serde_json::from_value(refusal.get_mut("error")?.take()).ok()?;
-            let is_transient = matches!(
-                problem.known_code(),
-                Some(RefusalCode::Unavailable | RefusalCode::Storage)
-            );
+            let is_transient =
+                matches!(problem.code, RefusalCode::Unavailable | RefusalCode::Storage);
             return (!is_transient).then_some(Self::Failed(problem));
         };
         play_from(&mut replay, turn, now);

@@ -32,7 +32,7 @@ impl Progress {
     pub fn of(feed: &Feed) -> Self {
         let mover = |state: &RoomState| {
             let seated = state.position.living().filter_map(|(seat, _)| state.player_of(seat));
-            slowest(seated.chain(&state.control.driver).map(|player| player.kind))
+            slowest(seated.chain(&state.control().driver).map(|player| player.kind))
         };
         Self {
             turn: feed.state().map(|state| state.position.turn),

@@ -102,8 +102,8 @@ pub async fn read(
         _ => JSON,
     };
     let text = ReadResource { resource, links }.send(relay).await;
-    let text = text.map_err(|problem| match problem.known_code() {
-        Some(RefusalCode::NotFound) => missing(&uri, &problem.message.trim_end_matches('.')),
+    let text = text.map_err(|problem| match problem.code {
+        RefusalCode::NotFound => missing(&uri, &problem.message.trim_end_matches('.')),
         _ => ErrorData::internal_error(problem.message, None),
     })?;
     Ok(ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(mime_type)]))

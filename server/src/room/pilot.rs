@@ -37,7 +37,7 @@ impl Pilot {
         if self.moves.is_empty() {
             return self.plan(state, planner).await;
         }
-        let tick = Duration::from_millis(state.control.tick_ms.unwrap_or(DEFAULT_TICK_MS).into());
+        let tick = Duration::from_millis(state.control().tick_ms.unwrap_or(DEFAULT_TICK_MS).into());
         let due = self.last_due + tick;
         time::until(Some(due)).await;
         self.last_due = if due.elapsed() > MAX_CATCH_UP { Instant::now() } else { due };

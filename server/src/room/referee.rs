@@ -68,7 +68,7 @@ impl Referee {
     /// Starts the clock, and the bots, whenever the match reaches a new stage.
     pub fn follow(&mut self, game: &RoomGame, services: &Services, planner: &Planner) {
         let state = game.state();
-        let Some(arena) = &state.arena else { return };
+        let Some(arena) = state.arena() else { return };
         let stage = match state.status {
             Status::Ready => Stage::Lobby { players: players(state).count() },
             _ => Stage::Turn(state.position.turn),

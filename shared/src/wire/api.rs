@@ -14,6 +14,7 @@ pub struct GameList {
     pub next: Option<i64>,
 }
 
+/// A saved game, without its turns.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameSummary {
     pub game_id: String,
@@ -34,73 +35,47 @@ pub struct GameSummary {
 /// `GET api/leaderboard`: best first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rankings {
-    pub people: Vec<RankingEntry>,
-    pub clients: Vec<RankingEntry>,
-    /// Each is under the name of whoever the autopilot played for, or else `autopilot`.
-    pub autopilot: Vec<RankingEntry>,
-    pub arena: Vec<RatingEntry>,
-}
-
-/// A ranked game, with how it was played.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RankingEntry {
-    #[serde(flatten)]
-    pub game: RankedGame,
-    /// A person played it at their own pace, and not against the clock.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub step_by_step: bool,
-}
-
-impl From<RankedGame> for RankingEntry {
-    fn from(game: RankedGame) -> Self {
-        Self { game, step_by_step: false }
-    }
-}
-
-/// A rating, with how its matches ended. A first place that is shared is a draw.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RatingEntry {
-    #[serde(flatten)]
-    pub rating: Rating,
-    #[serde(default)]
-    pub wins: u32,
-    #[serde(default)]
-    pub draws: u32,
-    #[serde(default)]
-    pub losses: u32,
-}
-
-impl From<Rating> for RatingEntry {
-    fn from(rating: Rating) -> Self {
-        Self { rating, wins: 0, draws: 0, losses: 0 }
-    }
-}
-
-/// The same body as [`Rankings`], without how each game was played and each match ended.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Leaderboard {
     pub people: Vec<RankedGame>,
     pub clients: Vec<RankedGame>,
+    /// Each game is listed under the name of whoever the autopilot played for, or else `autopilot`.
     pub autopilot: Vec<RankedGame>,
     pub arena: Vec<Rating>,
 }
 
+/// Names one of the lists of [`Rankings`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ranking {
+    People,
+    Clients,
+    Autopilot,
+    Arena,
+}
+
+/// A classic game in a ranking.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RankedGame {
     pub game_id: String,
     pub player: String,
     pub score: u32,
     pub steps: u32,
+    /// Unix time in milliseconds.
     pub started_at: i64,
+    /// Whether a person played it at their own pace, and not against the clock.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub step_by_step: bool,
 }
 
-/// A Weng-Lin rating.
+/// A player's Weng-Lin rating, and how their matches ended. A shared first place is a draw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
     pub player: Player,
     pub rating: f64,
     pub uncertainty: f64,
     pub games: u32,
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
 }
 
 /// `GET api/info`: what the page needs to know about its relay.
@@ -109,12 +84,12 @@ pub struct RelayInfo {
     pub version: String,
     /// Whether driving needs the token.
     pub protected: bool,
-    /// The page as other machines reach it, if they can.
+    /// The address at which other machines reach the page, if they can.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_url: Option<String>,
     /// The bots that a match can seat.
     pub bots: Vec<String>,
-    /// The binary's absolute path. Told only to those who may drive.
+    /// The binary's absolute path. It is sent only to those who may drive.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
     /// The arguments with which that binary joins this relay over stdio.

@@ -1,4 +1,4 @@
-//! The rooms that are live: as `api/live` lists them, and as the wall's socket tells them.
+//! The rooms that are live: as `api/live` lists them, and as the wall's socket sends them.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ pub const WALL_PLACES: usize = 36;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LiveList {
     pub rooms: Vec<LiveRoom>,
-    /// On all pages.
+    /// The number of live rooms on all pages.
     pub total: usize,
     /// The `from` that gives the next page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -37,7 +37,7 @@ pub struct LiveRoom {
     /// The latest note that any player wrote.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-    /// Since its last step.
+    /// The time since its last step.
     pub idle_ms: u32,
 }
 
@@ -45,7 +45,7 @@ pub struct LiveRoom {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum WallMessage {
-    /// First, whenever it changes, and now and then as a sign of life.
+    /// The paging. It is sent first, whenever it changes, and periodically as a heartbeat.
     Page(WallPage),
     Board(Box<WallBoard>),
     /// This place of the page is free again.
@@ -59,14 +59,14 @@ pub struct WallPage {
     pub page: usize,
     pub previous: Option<usize>,
     pub next: Option<usize>,
-    /// On all pages.
+    /// The number of boards on all pages.
     pub boards: usize,
 }
 
 /// One room on the wall.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WallBoard {
-    /// On its page, from 0.
+    /// Its place on its page, from 0.
     pub place: usize,
     pub room: String,
     pub status: Status,
@@ -85,7 +85,7 @@ pub struct WallBoard {
     pub viewers: u32,
 }
 
-/// A snake, in a fifteenth of the bytes that its cells would take.
+/// A snake whose body is a string of directions, which takes a fifteenth of the bytes of its cells.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WallSnake {
     pub player: Option<Player>,
@@ -120,7 +120,7 @@ impl WallSnake {
 }
 
 impl WallBoard {
-    /// The position, but for each snake's health.
+    /// The position, in which every snake has full health because the wall is not sent that.
     pub fn position(&self) -> Position {
         let Self { rules, size, turn, end_reason, .. } = *self;
         let board = rules.board(size);

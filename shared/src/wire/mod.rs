@@ -1,21 +1,28 @@
-//! What the relay and its pages say to each other, as JSON.
+//! The JSON that the relay exchanges with pages and other programs.
+//!
+//! A room's socket has one enum for each direction: [`ClientMessage`] and [`ServerMessage`]. Readers
+//! ignore types and fields that they do not know. These types are a documented interface, so a
+//! field's name in JSON must not change.
 
 mod api;
-mod extra;
+mod client_message;
 mod live;
-mod messages;
+mod player;
 mod problem;
 mod room;
+mod server_message;
+mod step;
 
-pub use api::{
-    GameList, GameSummary, Leaderboard, RankedGame, RankingEntry, Rankings, Rating, RatingEntry,
-    RelayInfo, ToolCallLog,
-};
-pub use extra::{ExtraClientMessage, ExtraServerMessage, KeptFor, KeptSeat, PageStanding, Ranking};
-pub use live::{LiveList, LiveRoom, WALL_PLACES, WallBoard, WallMessage, WallPage, WallSnake};
-pub use messages::{ClientMessage, ServerMessage};
-pub use problem::{Problem, RefusalCode};
-pub use room::{
-    Arena, AutopilotState, Control, Gap, Note, Player, PlayerKind, RecentMove, RoomState, Seat,
-    Status, Step, UNREACHABLE_BOT_NOTE, WEBHOOK_TIMEOUT_MS,
+pub use self::{
+    api::{GameList, GameSummary, RankedGame, Ranking, Rankings, Rating, RelayInfo, ToolCallLog},
+    client_message::ClientMessage,
+    live::{LiveList, LiveRoom, WALL_PLACES, WallBoard, WallMessage, WallPage, WallSnake},
+    player::{
+        Arena, AutopilotState, Control, Player, PlayerKind, Seat, UNREACHABLE_BOT_NOTE,
+        WEBHOOK_TIMEOUT_MS,
+    },
+    problem::{Problem, RefusalCode},
+    room::{Classic, Game, Gap, RecentMove, RoomState, Status},
+    server_message::{KeptFor, KeptSeat, PageStanding, ServerMessage},
+    step::{Note, Step},
 };

@@ -1,15 +1,15 @@
-//! Refusals, as they travel.
+//! A refusal, as tool results, sockets and HTTP responses carry it.
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize, de::value};
+use serde::{Deserialize, Serialize};
 
 /// Why something was refused: a stable `code`, and the cause and remedy in English.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Problem {
-    /// A [`RefusalCode`], as text, since a later relay may have codes that this release has not.
-    pub code: String,
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub code: RefusalCode,
     pub message: String,
 }
 
@@ -49,31 +49,13 @@ pub enum RefusalCode {
 
 impl Problem {
     pub fn new(code: RefusalCode, message: impl Into<String>) -> Self {
-        Self { code: code.to_string(), message: message.into() }
-    }
-
-    /// The code, if this release knows it.
-    pub fn known_code(&self) -> Option<RefusalCode> {
-        RefusalCode::deserialize(value::StrDeserializer::<value::Error>::new(&self.code)).ok()
+        Self { code, message: message.into() }
     }
 }
 
-/// As it is written on the wire.
+/// Writes the code as it is on the wire, such as `match_full`.
 impl fmt::Display for RefusalCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_code_travels_as_text_and_an_unknown_one_is_kept() {
-        let problem = Problem::new(RefusalCode::MatchFull, "why");
-        assert_eq!(problem.code, "match_full");
-        assert_eq!(problem.known_code(), Some(RefusalCode::MatchFull));
-        assert_eq!(Problem { code: "added_later".into(), ..problem }.known_code(), None);
     }
 }

@@ -1,157 +1,62 @@
-//! A room as its viewers see it.
+//! A room as its viewers see it, and how each broadcast changes that.
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{
-    bounded_list::one_per_seat,
-    engine::{Cell, Direction, MoveError, Position, Seed, Size},
-};
+use super::{Arena, AutopilotState, Control, Player, PlayerKind, Seat, ServerMessage, Step};
+use crate::engine::{Direction, Position, Seed, Size};
 
-/// How many of the latest moves [`RoomState::recent`] keeps.
+/// How many of the latest moves [`Classic::recent`] keeps.
 const RECENT_MOVES: u32 = 12;
 
-/// How long a webhook bot may take over a move.
-pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
-
-/// The note that the relay writes for a bot that it cannot reach.
-pub const UNREACHABLE_BOT_NOTE: &str = "(could not be reached, so it is not rated)";
+/// All that a viewer knows of a room: its latest game, and who plays it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoomState {
+    pub room: String,
+    /// Absent until the room has had a game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_id: Option<String>,
+    pub status: Status,
+    #[serde(flatten)]
+    pub position: Position,
+    /// Absent until the game is over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<Seed>,
+    #[serde(flatten)]
+    pub game: Game,
+    #[serde(default)]
+    pub viewers: u32,
+}
 
 /// How far a room's game has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// No game yet, or an arena's lobby.
+    /// The room has had no game, or the lobby of a match is open.
     Ready,
     Running,
     Over,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum PlayerKind {
-    Person,
-    /// An MCP client.
-    Client,
-    Autopilot,
-    /// An arena bot, built in or behind a webhook.
-    Bot,
+/// A room's game is either classic or a match. Each variant holds what only that kind has.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(from = "GameJson")]
+pub enum Game {
+    Classic(Classic),
+    Match(Arena),
 }
 
-/// Whoever moves a snake.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Player {
-    #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub kind: PlayerKind,
-    pub name: String,
+/// The driver and the latest moves of a classic game.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Classic {
+    pub control: Control,
+    /// The latest moves, oldest first. If none has a note, the last move that had one precedes them.
+    pub recent: VecDeque<RecentMove>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum AutopilotState {
-    #[default]
-    Off,
-    /// Driving, but from a position that it cannot yet prove safe.
-    Recovering,
-    On,
-}
-
-/// Who has the snake of a classic game.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Control {
-    /// Absent when nobody is driving, or the driver has gone: a key then plays.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub driver: Option<Player>,
-    /// The driving page's number, as its `welcome` gave it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub viewer: Option<u64>,
-    pub autopilot: AutopilotState,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tick_ms: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stop_at_score: Option<u32>,
-}
-
-/// The seats of a match, in the order of [`Position::snakes`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Arena {
-    pub seats: Vec<Seat>,
-    pub turn_timeout_s: u32,
-    /// The length of a turn when no MCP client is playing; otherwise turns are in lockstep.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub pace_ms: Option<u32>,
-}
-
-/// One snake's place in a match, and who holds it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Seat {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub player: Option<Player>,
-    /// Kept for an invited guest.
-    pub reserved: bool,
-    /// The lockstep turn is waiting for this seat's move.
-    pub thinking: bool,
-    /// Its latest note from a resolved turn.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-    /// The turn that resulted from the move which carried `note`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note_turn: Option<u32>,
-}
-
-impl Seat {
-    /// Whether anyone may take it.
-    pub fn is_open(&self) -> bool {
-        self.player.is_none() && !self.reserved
-    }
-}
-
-/// A player's reasons for one move.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Note {
-    /// The seat that wrote it; 0 in a classic game.
-    pub snake: usize,
-    pub text: String,
-}
-
-/// One turn, on the socket and in an export.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Step {
-    /// One for each seat, eliminated or not.
-    pub moves: Vec<Direction>,
-    /// All the food after this turn, if that changed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub food: Option<Vec<Cell>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
-    pub notes: Vec<Note>,
-    /// The seats that missed the deadline and went straight on.
-    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
-    pub missed: Vec<usize>,
-    /// Who drives a classic game from this turn on, if that changed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub driver: Option<Player>,
-    /// Milliseconds since the previous turn. Exports only.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ms: Option<u32>,
-}
-
-impl Step {
-    /// Plays this turn on `game`.
-    pub fn apply(&self, game: &mut Position) -> Result<(), MoveError> {
-        game.step(&self.moves)?;
-        if let Some(food) = &self.food {
-            game.food.clone_from(food);
-        }
-        Ok(())
-    }
-}
-
+/// A move of a classic game, with the turn that it led to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecentMove {
     pub turn: u32,
@@ -160,36 +65,46 @@ pub struct RecentMove {
     pub note: Option<String>,
 }
 
-/// All that a viewer knows of a room: its latest game, and who plays it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RoomState {
-    pub room: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game_id: Option<String>,
-    pub status: Status,
-    #[serde(flatten)]
-    pub position: Position,
-    /// Told once the game is over.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seed: Option<Seed>,
-    #[serde(default)]
-    pub control: Control,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub arena: Option<Arena>,
-    /// The latest moves of a classic game, oldest first. If none has a note, the last move that
-    /// had one comes before them.
-    #[serde(default, skip_serializing_if = "VecDeque::is_empty")]
-    pub recent: VecDeque<RecentMove>,
-    #[serde(default)]
-    pub viewers: u32,
-}
-
-/// The error for a message that does not follow from the state held: ask for the whole state again.
+/// The error for a message that does not follow from the state. The viewer must ask for the whole
+/// state again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gap;
 
+/// What a match reports when it is asked about things that only a classic game has.
+static NO_CLASSIC: Classic = Classic {
+    control: Control {
+        driver: None,
+        viewer: None,
+        autopilot: AutopilotState::Off,
+        tick_ms: None,
+        stop_at_score: None,
+    },
+    recent: VecDeque::new(),
+};
+
+impl Game {
+    /// A classic game that has had no move.
+    pub fn classic(control: Control) -> Self {
+        Self::Classic(Classic { control, recent: VecDeque::new() })
+    }
+
+    fn classic_or_empty(&self) -> &Classic {
+        match self {
+            Self::Classic(classic) => classic,
+            Self::Match(_) => &NO_CLASSIC,
+        }
+    }
+
+    fn arena(&self) -> Option<&Arena> {
+        match self {
+            Self::Classic(_) => None,
+            Self::Match(arena) => Some(arena),
+        }
+    }
+}
+
 impl RoomState {
-    /// A room that has had no game, showing the standard start position.
+    /// A room that has had no game. It shows the standard start position.
     pub fn empty(room: &str) -> Self {
         Self {
             room: room.to_owned(),
@@ -197,26 +112,50 @@ impl RoomState {
             status: Status::Ready,
             position: Position::classic(Size::STANDARD),
             seed: None,
-            control: Control::default(),
-            arena: None,
-            recent: VecDeque::new(),
+            game: Game::Classic(Classic::default()),
             viewers: 0,
         }
     }
 
-    /// Whether a lobby is open or a match is being played.
-    pub fn has_live_match(&self) -> bool {
-        self.arena.is_some() && self.status != Status::Over
+    pub fn is_match(&self) -> bool {
+        matches!(self.game, Game::Match(_))
     }
 
-    /// Whether a match's turns come by the clock, and do not wait for every move.
+    /// The seats and the timing of a match.
+    pub fn arena(&self) -> Option<&Arena> {
+        self.game.arena()
+    }
+
+    /// Who drives a classic game. A match has no driver, and its autopilot is off.
+    pub fn control(&self) -> &Control {
+        &self.game.classic_or_empty().control
+    }
+
+    /// Changes who drives a classic game. It does nothing to a match.
+    pub fn set_control(&mut self, control: Control) {
+        if let Game::Classic(classic) = &mut self.game {
+            classic.control = control;
+        }
+    }
+
+    /// The latest moves of a classic game. A match has none.
+    pub fn recent(&self) -> &VecDeque<RecentMove> {
+        &self.game.classic_or_empty().recent
+    }
+
+    /// Whether a lobby is open or a match is being played.
+    pub fn has_live_match(&self) -> bool {
+        self.is_match() && self.status != Status::Over
+    }
+
+    /// Whether a match's turns advance on a timer, instead of waiting for every move.
     pub fn is_real_time(&self) -> bool {
-        self.arena.as_ref().is_some_and(|arena| arena.pace_ms.is_some())
+        self.arena().is_some_and(|arena| arena.pace_ms.is_some())
     }
 
     /// The seats of a match; none in a classic game.
     pub fn seats(&self) -> &[Seat] {
-        self.arena.as_ref().map_or(&[], |arena| &arena.seats)
+        self.arena().map_or(&[], |arena| &arena.seats)
     }
 
     /// Who plays `snake` in a match.
@@ -224,18 +163,18 @@ impl RoomState {
         self.seats().get(snake)?.player.as_ref()
     }
 
-    /// Whether the seat of `snake` is kept for someone who has yet to take it.
+    /// Whether the seat of `snake` is reserved for someone who has yet to take it.
     pub fn is_seat_kept(&self, snake: usize) -> bool {
         self.seats().get(snake).is_some_and(|seat| seat.reserved)
     }
 
     pub fn is_on_autopilot(&self) -> bool {
-        self.control.autopilot != AutopilotState::Off
+        self.control().autopilot != AutopilotState::Off
     }
 
-    /// Whether the autopilot has the snake, and waits to be told to go on.
+    /// Whether the autopilot has the snake but is paused.
     pub fn is_autopilot_paused(&self) -> bool {
-        let driver = self.control.driver.as_ref();
+        let driver = self.control().driver.as_ref();
         !self.is_on_autopilot() && driver.is_some_and(|it| it.kind == PlayerKind::Autopilot)
     }
 
@@ -244,36 +183,103 @@ impl RoomState {
         self.is_on_autopilot() || self.is_autopilot_paused()
     }
 
-    /// Plays `step`, which must be the one that makes the next `turn`.
+    /// Follows one message. One that says nothing about the room's state is ignored.
+    ///
+    /// The relay changes its own copy of the state with this function too, so the two cannot differ.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Gap`] if the message is for another turn than the next, or cannot be played.
+    pub fn apply(&mut self, message: &ServerMessage) -> Result<(), Gap> {
+        match message {
+            ServerMessage::State(state) | ServerMessage::Start(state) => self.clone_from(state),
+            ServerMessage::Step { turn, step } => self.apply_step(*turn, step)?,
+            ServerMessage::Steps { turn, steps } => {
+                for (turn, step) in (*turn..=u32::MAX).zip(steps) {
+                    self.apply_step(turn, step)?;
+                }
+            }
+            ServerMessage::End { turn, .. } if *turn != self.position.turn => return Err(Gap),
+            ServerMessage::End { end_reason, seed, .. } => {
+                self.position.end_reason = Some(*end_reason);
+                self.status = Status::Over;
+                self.seed = Some(*seed);
+                self.set_control(Control::default());
+            }
+            ServerMessage::Control(control) => self.set_control(control.clone()),
+            ServerMessage::Seats { status, arena } => {
+                self.status = *status;
+                self.game = Game::Match(arena.clone());
+            }
+            ServerMessage::Viewers { count } => self.viewers = *count,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Plays `step`, which leads to `turn`.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Gap`] if `turn` is not the next one, or if the rules reject the step.
     pub fn apply_step(&mut self, turn: u32, step: &Step) -> Result<(), Gap> {
         if turn != self.position.turn + 1 {
             return Err(Gap);
         }
         step.apply(&mut self.position).map_err(|_| Gap)?;
-        self.note_step(step);
+        self.record_step(step);
         Ok(())
     }
 
-    /// Records the status, notes and moves of a step that `self.position` has just taken.
-    pub fn note_step(&mut self, step: &Step) {
+    /// Updates the status, the notes and the recent moves for a step that the position has just taken.
+    pub fn record_step(&mut self, step: &Step) {
+        let turn = self.position.turn;
         self.status = if self.position.is_over() { Status::Over } else { Status::Running };
-        if let Some(arena) = &mut self.arena {
-            for note in &step.notes {
-                if let Some(seat) = arena.seats.get_mut(note.snake) {
-                    seat.note = Some(note.text.clone());
-                    seat.note_turn = Some(self.position.turn);
+        match &mut self.game {
+            Game::Classic(classic) => classic.record_step(turn, step),
+            Game::Match(arena) => {
+                for note in &step.notes {
+                    if let Some(seat) = arena.seats.get_mut(note.snake) {
+                        seat.note = Some(note.text.clone());
+                        seat.note_turn = Some(turn);
+                    }
                 }
             }
-            return;
         }
+    }
+}
+
+impl Classic {
+    fn record_step(&mut self, turn: u32, step: &Step) {
         let note = step.notes.first().map(|note| note.text.clone());
-        self.recent.push_back(RecentMove {
-            turn: self.position.turn,
-            direction: step.moves[0],
-            note,
-        });
+        self.recent.push_back(RecentMove { turn, direction: step.moves[0], note });
         let latest_note = self.recent.iter().rfind(|it| it.note.is_some()).map(|it| it.turn);
-        let age = |turn: u32| self.position.turn.saturating_sub(turn);
-        self.recent.retain(|it| age(it.turn) < RECENT_MOVES || Some(it.turn) == latest_note);
+        self.recent.retain(|it| {
+            turn.saturating_sub(it.turn) < RECENT_MOVES || Some(it.turn) == latest_note
+        });
+    }
+}
+
+/// In JSON the fields of both kinds of game lie side by side, and a match is one that has `arena`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct GameJson {
+    control: Control,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arena: Option<Arena>,
+    #[serde(skip_serializing_if = "VecDeque::is_empty")]
+    recent: VecDeque<RecentMove>,
+}
+
+impl From<GameJson> for Game {
+    fn from(GameJson { control, arena, recent }: GameJson) -> Self {
+        arena.map_or(Self::Classic(Classic { control, recent }), Self::Match)
+    }
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Classic { control, recent } = self.classic_or_empty().clone();
+        GameJson { control, arena: self.arena().cloned(), recent }.serialize(serializer)
     }
 }

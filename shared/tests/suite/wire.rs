@@ -6,18 +6,13 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use snake_shared::{
     engine::{EndReason, Seed},
-    wire::{
-        ClientMessage, ExtraClientMessage, ExtraServerMessage, Gap, Leaderboard, Rankings,
-        RoomState, ServerMessage, Status,
-    },
+    wire::{ClientMessage, Gap, Rankings, RoomState, ServerMessage, Status},
 };
 
 use crate::support::cells;
 
 const FROM_SERVER: &str = include_str!("../fixtures/server-messages.jsonl");
 const FROM_CLIENT: &str = include_str!("../fixtures/client-messages.jsonl");
-const EXTRA_FROM_SERVER: &str = include_str!("../fixtures/extra-server-messages.jsonl");
-const EXTRA_FROM_CLIENT: &str = include_str!("../fixtures/extra-client-messages.jsonl");
 
 fn read<T: DeserializeOwned>(message: &Value) -> T {
     serde_json::from_str(&message.to_string()).unwrap_or_else(|error| panic!("{message}: {error}"))
@@ -50,23 +45,13 @@ fn client_messages_are_pinned() {
 }
 
 #[test]
-fn later_additions_are_pinned_and_leave_the_first_types_as_they_were() {
-    check_pinned::<ExtraClientMessage>(EXTRA_FROM_CLIENT);
-    for line in EXTRA_FROM_CLIENT.lines() {
-        assert_eq!(serde_json::from_str::<ClientMessage>(line).unwrap(), ClientMessage::Unknown);
-    }
-    check_pinned::<ExtraServerMessage>(EXTRA_FROM_SERVER);
-    for line in EXTRA_FROM_SERVER.lines() {
-        assert_eq!(serde_json::from_str::<ServerMessage>(line).unwrap(), ServerMessage::Unknown);
-    }
-
+fn rankings_are_pinned() {
     let game =
         r#"{"game_id":"g","player":"Mei","score":10,"steps":4,"started_at":1,"step_by_step":true}"#;
     let rating = r#"{"player":{"kind":"bot","name":"careful"},"rating":27.5,"uncertainty":8.0,"games":3,"wins":2,"draws":0,"losses":1}"#;
     let rankings =
         format!(r#"{{"people":[{game}],"clients":[],"autopilot":[],"arena":[{rating}]}}"#);
     check_pinned::<Rankings>(&rankings);
-    assert_eq!(serde_json::from_str::<Leaderboard>(&rankings).unwrap().people[0].player, "Mei");
 }
 
 #[test]
@@ -123,7 +108,7 @@ fn the_end_tells_the_seed_and_frees_the_snake() {
     let end = json!({"type": "end", "turn": 1, "end_reason": "stopped", "seed": 9});
     state.apply(&read(&end)).unwrap();
     assert_eq!((state.status, state.position.end_reason), (Status::Over, Some(EndReason::Stopped)));
-    assert_eq!((state.seed, state.control.driver), (Some(Seed::from_bits(9)), None));
+    assert_eq!((state.seed, state.control().driver.clone()), (Some(Seed::from_bits(9)), None));
 }
 
 #[test]
@@ -137,7 +122,7 @@ fn the_latest_note_stays_before_the_latest_moves_until_another_comes() {
             let step = json!({"type": "step", "turn": turn, "moves": [direction], "notes": notes});
             state.apply(&read(&step)).unwrap();
         }
-        Vec::from_iter(state.recent.iter().map(|recent| recent.turn))
+        Vec::from_iter(state.recent().iter().map(|recent| recent.turn))
     };
     turns_after(2, Some("first"));
     assert_eq!(turns_after(16, None), Vec::from_iter([2].into_iter().chain(7..=18)));

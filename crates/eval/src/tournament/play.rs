@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::future::join;
-use snake_shared::wire::{self, Arena, PlayerKind, RoomState, Status};
+use snake_shared::wire::{self, Arena, Game, PlayerKind, RoomState, Status};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
@@ -98,7 +98,7 @@ impl<'a> Match<'a> {
             game_id: self.duel.log.game_id.clone(),
             status: Status::Running,
             position: self.duel.game.clone(),
-            arena: Some(Arena { seats, turn_timeout_s: 0, pace_ms: None }),
+            game: Game::Match(Arena { seats, turn_timeout_s: 0, pace_ms: None }),
             ..RoomState::empty(&self.relay.room.name)
         })
     }

@@ -87,7 +87,7 @@ impl From<CallToolResult> for Output {
         let state = structured.as_ref().and_then(|state| State::deserialize(state).ok());
         let problem = structured.as_ref().and_then(|it| Problem::deserialize(&it["error"]).ok());
         let is_outage = matches!(
-            problem.and_then(|problem| problem.known_code()),
+            problem.map(|problem| problem.code),
             Some(RefusalCode::Storage | RefusalCode::Unavailable | RefusalCode::RoomLimit)
         );
         let mut pictures = Vec::new();

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Direction::*, EndReason},
-    wire::{Seat, Status, Step},
+    wire::{Arena, Game, Seat, Status, Step},
 };
 use snake_solver::bots::BuiltInBot;
 
@@ -29,12 +29,12 @@ fn lockstep(thinking: bool) -> RoomState {
 
 fn real_time() -> RoomState {
     let mut room = lockstep(false);
-    room.arena.as_mut().unwrap().pace_ms = Some(250);
+    room.game = Game::Match(Arena { pace_ms: Some(250), ..room.arena().unwrap().clone() });
     room
 }
 
 fn seats_of(room: RoomState) -> ServerMessage {
-    ServerMessage::Seats { status: room.status, arena: room.arena.unwrap() }
+    ServerMessage::Seats { status: room.status, arena: room.arena().unwrap().clone() }
 }
 
 fn seated(key: &str) -> ServerMessage {
@@ -135,16 +135,16 @@ fn an_invitation_is_void_when_it_is_old_or_freed_or_its_lobby_closes() {
 fn a_tab_whose_click_was_never_answered_looks_for_its_seat_until_it_has_one() {
     let mut page = Page::joining(lobby(Default::default()));
     let filled = || seats_of(lobby([taken(PlayerKind::Person), Seat::default()]));
-    assert_eq!(page.count_sent(ExtraClientMessage::FindSeat), 1);
+    assert_eq!(page.count_sent(ClientMessage::FindSeat), 1);
     page.act(Action::Match(Match::Join));
     page.act(Action::Disconnected);
     page.hear(ServerMessage::State(lobby(Default::default()).into()));
     page.welcome(true);
     page.hear(filled());
-    assert_eq!(page.count_sent(ExtraClientMessage::FindSeat), 2);
+    assert_eq!(page.count_sent(ClientMessage::FindSeat), 2);
     page.hear(seated("key"));
     page.hear(filled());
-    assert_eq!((page.model.is_seated(), page.count_sent(ExtraClientMessage::FindSeat)), (true, 0));
+    assert_eq!((page.model.is_seated(), page.count_sent(ClientMessage::FindSeat)), (true, 0));
 }
 
 #[test]
@@ -181,7 +181,7 @@ fn an_old_link_does_not_cost_a_tab_its_seat() {
 fn only_a_page_that_may_drive_asks_whom_the_seats_are_kept_for() {
     for can_drive in [true, false] {
         let mut page = loading(lobby([kept(), kept()]), Keys::default(), can_drive);
-        assert_eq!(page.count_sent(ExtraClientMessage::GetKeptSeats), usize::from(can_drive));
+        assert_eq!(page.count_sent(ClientMessage::GetKeptSeats), usize::from(can_drive));
     }
 }
 
@@ -203,13 +203,13 @@ fn another_tab_of_the_browser_resumes_the_seat_and_ends_the_match_as_its_host() 
 fn the_operator_ends_a_match_without_the_hosts_key() {
     let mut page = Page::joining(lockstep(true));
     page.act(Action::Match(Match::End));
-    assert_eq!(page.count_sent(ExtraClientMessage::EndMatch { game_id: "g".into() }), 1);
+    assert_eq!(page.count_sent(ClientMessage::EndMatch { game_id: "g".into() }), 1);
 }
 
 #[test]
 fn a_lockstep_turn_takes_one_key_and_shows_the_time_left() {
     let mut page = playing(lockstep(true));
-    page.hear_extra(ExtraServerMessage::Deadline { turn: 0, ms_left: 60_000 });
+    page.hear(ServerMessage::Deadline { turn: 0, ms_left: 60_000 });
     page.wait(1000);
     assert_eq!((page.model.phase(), page.model.seconds_left()), (Phase::YourMove, Some(59)));
     assert_eq!([page.press(Left), page.press(Up), page.press(Down)].concat(), [sent_move(1, Up)]);
@@ -230,7 +230,7 @@ fn a_move_that_was_made_before_a_reload_is_not_asked_for_again() {
 fn real_time_begins_with_a_countdown_in_which_a_key_is_taken() {
     let mut page = playing(lockstep(false));
     page.hear(seats_of(real_time()));
-    page.hear_extra(ExtraServerMessage::Deadline { turn: 0, ms_left: 3000 });
+    page.hear(ServerMessage::Deadline { turn: 0, ms_left: 3000 });
     assert_eq!(page.press(Up), [sent_move(1, Up)]);
     for seconds in [3, 2, 1] {
         let shown = (page.model.phase(), page.model.seconds_left());
@@ -264,7 +264,7 @@ fn whoever_asks_for_a_rematch_sits_down_and_the_other_is_invited() {
     asker.hear(ended());
     let join = ClientMessage::JoinMatch { seat: Some("key".into()) };
     assert_eq!(asker.act(Action::Match(Match::Rematch)), [join]);
-    assert_eq!(asker.count_sent(ExtraClientMessage::Rematch { game_id: "g".into() }), 1);
+    assert_eq!(asker.count_sent(ClientMessage::Rematch { game_id: "g".into() }), 1);
 
     rival.hear(ended());
     let next = RoomState { game_id: Some("h".into()), ..lobby([kept(), kept()]) };

@@ -11,10 +11,7 @@ mod standing;
 
 use snake_shared::{
     engine::{Cell, Direction},
-    wire::{
-        ClientMessage, Control, ExtraClientMessage, ExtraServerMessage, Player, PlayerKind,
-        RefusalCode, ServerMessage,
-    },
+    wire::{ClientMessage, Control, Game, Player, PlayerKind, RefusalCode, ServerMessage},
 };
 
 use super::*;
@@ -54,13 +51,13 @@ impl Page {
         self.pong()
     }
 
-    /// Returns the [`ClientMessage`]s that the page sent.
+    /// Returns the messages that the page sent, except for those that `count_sent` counts.
     fn act(&mut self, action: Action) -> Vec<ClientMessage> {
         self.model.update(action, self.now);
         let mut sent = Vec::new();
         for effect in self.model.take_effects() {
             match effect {
-                Effect::Send(message) => sent.push(message),
+                Effect::Send(message) if !is_counted_apart(&message) => sent.push(message),
                 Effect::PopCover => {
                     sent.extend(self.act(Action::Returned(self.model.route.clone())))
                 }
@@ -74,12 +71,8 @@ impl Page {
         self.act(Action::Received(message))
     }
 
-    fn hear_extra(&mut self, message: ExtraServerMessage) -> Vec<ClientMessage> {
-        self.act(Action::ReceivedExtra(message))
-    }
-
     fn pong(&mut self) -> Vec<ClientMessage> {
-        self.hear_extra(ExtraServerMessage::Pong)
+        self.hear(ServerMessage::Pong)
     }
 
     fn refuse(&mut self, code: RefusalCode) -> Vec<ClientMessage> {
@@ -103,8 +96,8 @@ impl Page {
         self.effects.extract_if(.., |it| it == effect).count()
     }
 
-    fn count_sent(&mut self, message: ExtraClientMessage) -> usize {
-        self.count(&Effect::SendExtra(message))
+    fn count_sent(&mut self, message: ClientMessage) -> usize {
+        self.count(&Effect::Send(message))
     }
 
     fn head(&self) -> Cell {
@@ -114,7 +107,7 @@ impl Page {
 
 fn driven_by(kind: PlayerKind, viewer: Option<u64>) -> RoomState {
     let driver = Some(Player { kind, name: "x".into() });
-    RoomState { control: Control { driver, viewer, ..Control::default() }, ..running() }
+    RoomState { game: Game::classic(Control { driver, viewer, ..Control::default() }), ..running() }
 }
 
 fn own_game() -> RoomState {
@@ -129,4 +122,23 @@ fn with_food(mut state: RoomState) -> RoomState {
 
 fn stepped(turn: u32, direction: Direction) -> ServerMessage {
     ServerMessage::Step { turn, step: step(direction) }
+}
+
+fn is_counted_apart(message: &ClientMessage) -> bool {
+    use ClientMessage::*;
+    matches!(
+        message,
+        Pace { .. }
+            | Tab { .. }
+            | Ping
+            | GetStanding { .. }
+            | PauseAutopilot { .. }
+            | InviteClient
+            | GetKeptSeats
+            | FindSeat
+            | FreeSeat { .. }
+            | EndMatch { .. }
+            | Rematch { .. }
+            | StartFrom { .. }
+    )
 }

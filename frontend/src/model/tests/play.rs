@@ -39,7 +39,7 @@ fn losing_the_snake_rolls_back_and_stops_the_clock() {
     let mut page = Page::joining(own_game());
     page.press(Down);
     page.wait(300);
-    page.hear(ServerMessage::Control(driven_by(PlayerKind::Client, None).control));
+    page.hear(ServerMessage::Control(driven_by(PlayerKind::Client, None).control().clone()));
     assert_eq!((page.head(), page.model.phase()), (Cell::new(5, 5), Phase::Watching));
     assert_eq!(page.wait(500), []);
 }
@@ -107,15 +107,15 @@ fn a_button_is_not_sent_again_until_the_relay_has_answered() {
 
 #[test]
 fn space_pauses_the_autopilot_and_lets_it_go_on() {
-    let pause = |paused| ExtraClientMessage::PauseAutopilot { game_id: "g".into(), paused };
+    let pause = |paused| ClientMessage::PauseAutopilot { game_id: "g".into(), paused };
     let paused = driven_by(PlayerKind::Autopilot, None);
     let mut driving = paused.clone();
-    driving.control.autopilot = AutopilotState::On;
+    driving.set_control(Control { autopilot: AutopilotState::On, ..driving.control().clone() });
     let mut page = Page::joining(driving);
     page.act(Action::Key(Key::Space));
     assert_eq!(page.count_sent(pause(true)), 1);
 
-    page.hear(ServerMessage::Control(paused.control));
+    page.hear(ServerMessage::Control(paused.control().clone()));
     assert_eq!((page.model.phase(), page.press(Up)), (Phase::Paused, vec![]));
     page.act(Action::Key(Key::Space));
     assert_eq!(page.count_sent(pause(false)), 1);

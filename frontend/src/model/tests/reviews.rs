@@ -66,14 +66,7 @@ fn a_second_try_goes_to_the_relay_unless_a_game_is_running_there() {
         page.click(ReplayButton::Seek(299));
         (0..2).for_each(|_| page.click(ReplayButton::TryAgain));
         let position = positions[299].clone();
-        (
-            page.count_sent(ExtraClientMessage::StartFrom {
-                position,
-                seed: SEED,
-                take_over: false,
-            }),
-            page,
-        )
+        (page.count_sent(ClientMessage::StartFrom { position, seed: SEED, take_over: false }), page)
     };
     assert_eq!(retry(RoomState::empty("main")).0, 1);
     assert_eq!(retry(own_game()).0, 0);

@@ -5,12 +5,14 @@ use snake_shared::{engine::Direction::*, wire::PageStanding};
 use super::*;
 use crate::live::Speed;
 
-const ASK: ExtraClientMessage = ExtraClientMessage::GetStanding { seat: None };
+const ASK: ClientMessage = ClientMessage::GetStanding { seat: None };
 
-fn answer(unaided_score: Option<u32>) -> ExtraServerMessage {
-    let mut standing = PageStanding::default();
-    (standing.game_id, standing.unaided_score) = ("g".into(), unaided_score);
-    ExtraServerMessage::Standing(standing)
+fn answer(unaided_score: Option<u32>) -> ServerMessage {
+    ServerMessage::Standing(PageStanding {
+        game_id: Some("g".into()),
+        unaided_score,
+        ..PageStanding::default()
+    })
 }
 
 #[test]
@@ -37,11 +39,11 @@ fn a_page_that_only_watches_never_asks() {
 fn only_an_unaided_score_is_a_personal_best() {
     let mut page = Page::joining(with_food(own_game()));
     page.hear(stepped(1, Right));
-    page.hear_extra(answer(Some(10)));
+    page.hear(answer(Some(10)));
     page.wait(500);
     assert!(page.model.is_best_game());
     page.hear(stepped(2, Right));
-    page.hear_extra(answer(None));
+    page.hear(answer(None));
     page.wait(500);
     assert_eq!((page.model.settings.best, page.model.is_best_game()), (10, false));
 }

@@ -98,7 +98,7 @@ fn SpeedField() -> Html {
         [(AUTOPILOT_TICK_MS, "1×"), (25, "4×"), (5, "20×"), (0, say.speed_max)].map(
             |(tick_ms, label)| {
                 let action = Action::Play(Play::AutopilotTick(tick_ms));
-                (label, room.control.tick_ms == Some(tick_ms), action)
+                (label, room.control().tick_ms == Some(tick_ms), action)
             },
         )
     } else {

@@ -15,7 +15,7 @@ pub fn Driver() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let is_live = model.replay.is_none();
-    let control = if is_live { &model.live().confirmed.control } else { &model.shown().control };
+    let control = if is_live { model.live().confirmed.control() } else { model.shown().control() };
     let kind = control.driver.as_ref().map_or(PlayerKind::Person, |driver| driver.kind);
     let (name, detail) = describe(&model, control, say);
     html! {

@@ -85,7 +85,7 @@ fn GameScreen(PageProps { board }: &PageProps) -> Html {
                             <Icon shape={Shape::PLUS} />{say.own_room}
                         </a>
                     }
-                    if model.shown().arena.is_some() { <MatchCard /> } else { <ControlsCard /> }
+                    if model.shown().is_match() { <MatchCard /> } else { <ControlsCard /> }
                     <Panels />
                 }
             </aside>

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use snake_shared::wire::ExtraClientMessage;
+use snake_shared::wire::ClientMessage;
 
 use crate::{
     model::{Alarm, Watchdog},
@@ -34,7 +34,7 @@ impl Listener {
     pub fn check(&self, now: f64) {
         let alarm = self.watchdog.borrow_mut().check(false, now);
         match alarm {
-            Some(Alarm::Probe) => self.socket.send(&ExtraClientMessage::Ping),
+            Some(Alarm::Probe) => self.socket.send(&ClientMessage::Ping),
             Some(Alarm::Dead) => self.socket.reconnect(),
             None => {}
         }

@@ -37,10 +37,10 @@ impl Showing {
     /// Who plays each snake.
     pub fn players(&self) -> Vec<Option<&Player>> {
         match self.feed.state() {
-            Some(state) if state.arena.is_some() => {
+            Some(state) if state.is_match() => {
                 state.seats().iter().map(|seat| seat.player.as_ref()).collect()
             }
-            Some(state) => vec![state.control.driver.as_ref().or(self.last_driver.as_ref())],
+            Some(state) => vec![state.control().driver.as_ref().or(self.last_driver.as_ref())],
             None => Vec::new(),
         }
     }
@@ -52,10 +52,10 @@ impl Showing {
         if is_new {
             self.game_id.clone_from(&state.game_id);
         }
-        if is_new || state.control.driver.is_some() {
-            self.last_driver.clone_from(&state.control.driver);
+        if is_new || state.control().driver.is_some() {
+            self.last_driver.clone_from(&state.control().driver);
         }
-        let is_unknown = is_new && state.arena.is_none() && self.last_driver.is_none();
+        let is_unknown = is_new && !state.is_match() && self.last_driver.is_none();
         match &self.feed {
             _ if !is_unknown => None,
             Feed::Replay { replay, .. } => {

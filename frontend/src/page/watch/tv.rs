@@ -135,7 +135,7 @@ fn players(state: &RoomState, players: &[Option<&Player>], say: &Phrases) -> Htm
             </li>
         }
     };
-    let reasons = state.recent.iter().rev().filter_map(|step| Some((step, step.note.as_ref()?)));
+    let reasons = state.recent().iter().rev().filter_map(|step| Some((step, step.note.as_ref()?)));
     html! {
         <>
             <ol class={classes!("players", crowded)}>{for players.iter().zip(names).enumerate().map(player)}</ol>

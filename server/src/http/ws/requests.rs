@@ -1,11 +1,7 @@
 //! What a page's commands ask of its room. One of an unknown type asks nothing.
 
 use snake_game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening, refusal::Refusal};
-use snake_shared::{
-    engine::Size,
-    record::fault_of_position,
-    wire::{ClientMessage, ExtraClientMessage},
-};
+use snake_shared::{engine::Size, record::fault_of_position, wire::ClientMessage};
 
 use crate::room::Request;
 
@@ -55,31 +51,23 @@ pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refu
         ClientMessage::Move { seat, turn, direction } => {
             (a_move(direction, turn), None, Some(seat))
         }
-        _ => return Ok(None),
-    };
-    Ok(Some(Request { game_id, seat_key, ..look.with(command) }))
-}
-
-/// As [`of`].
-pub fn of_extra(message: ExtraClientMessage, look: Request) -> Result<Option<Request>, Refusal> {
-    let (command, game_id) = match message {
-        ExtraClientMessage::PauseAutopilot { game_id, paused } => {
-            (Command::PauseAutopilot(paused), Some(game_id))
+        ClientMessage::PauseAutopilot { game_id, paused } => {
+            (Command::PauseAutopilot(paused), Some(game_id), None)
         }
-        ExtraClientMessage::InviteClient => (Command::Invite(Guest::Client), None),
-        ExtraClientMessage::FreeSeat { game_id, snake } => {
-            (Command::FreeSeat(snake), Some(game_id))
+        ClientMessage::InviteClient => (Command::Invite(Guest::Client), None, None),
+        ClientMessage::FreeSeat { game_id, snake } => {
+            (Command::FreeSeat(snake), Some(game_id), None)
         }
-        ExtraClientMessage::EndMatch { game_id } => (Command::EndMatch, Some(game_id)),
-        ExtraClientMessage::Rematch { game_id } => (Command::Rematch, Some(game_id)),
-        ExtraClientMessage::StartFrom { position, seed, take_over } => {
+        ClientMessage::EndMatch { game_id } => (Command::EndMatch, Some(game_id), None),
+        ClientMessage::Rematch { game_id } => (Command::Rematch, Some(game_id), None),
+        ClientMessage::StartFrom { position, seed, take_over } => {
             if let Some(fault) = fault_of_position(&position) {
                 return Err(Refusal::BadArgument(format!("No game can start there: {fault}.")));
             }
             let opening = Opening::Position(position, seed);
-            (Command::Start { opening, player: None, take_over }, None)
+            (Command::Start { opening, player: None, take_over }, None, None)
         }
         _ => return Ok(None),
     };
-    Ok(Some(Request { game_id, ..look.with(command) }))
+    Ok(Some(Request { game_id, seat_key, ..look.with(command) }))
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::{Serialize, de::DeserializeOwned};
 use snake_game::{
     Command, Effect, Identity, RoomGame, Sender,
     refusal::{Refusal, cause},
@@ -10,7 +9,7 @@ use snake_game::{
 use snake_shared::{
     engine::GameKind,
     text::{RoomName, player_name},
-    wire::{ClientMessage, ExtraClientMessage, ExtraServerMessage, PageStanding, ServerMessage},
+    wire::{ClientMessage, PageStanding, ServerMessage},
 };
 use snake_system::random;
 
@@ -47,10 +46,6 @@ impl<'a> Session<'a> {
     /// Acts on one message; `None` is one that was not text.
     pub async fn receive(&mut self, text: Option<&str>) {
         let outcome = match parse(text) {
-            Ok(ClientMessage::Unknown) => match parse(text) {
-                Ok(message) => self.handle_extra(message).await,
-                Err(refusal) => Err(refusal),
-            },
             Ok(message) => self.handle(message).await,
             Err(refusal) => Err(refusal),
         };
@@ -59,7 +54,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn tell(&self, message: impl Serialize) {
+    fn tell(&self, message: ServerMessage) {
         self.room.notify(AudienceMessage::Tell(self.viewer, frames::of([message])));
     }
 
@@ -82,31 +77,21 @@ impl<'a> Session<'a> {
                     return Err(Refusal::Unauthorized);
                 }
             }
-            command => {
-                let request = requests::of(command, Request::by(self.sender()))?;
-                self.send(request).await?;
-            }
-        }
-        Ok(())
-    }
-
-    async fn handle_extra(&mut self, message: ExtraClientMessage) -> Result<(), Refusal> {
-        match message {
-            ExtraClientMessage::Pace { step_by_step } => self.step_by_step = step_by_step,
-            ExtraClientMessage::Tab { id, browser } => self.identify(id, browser).await?,
-            ExtraClientMessage::Ping => self.tell(ExtraServerMessage::Pong),
-            ExtraClientMessage::GetStanding { seat } => {
+            ClientMessage::Pace { step_by_step } => self.step_by_step = step_by_step,
+            ClientMessage::Tab { id, browser } => self.identify(id, browser).await?,
+            ClientMessage::Ping => self.tell(ServerMessage::Pong),
+            ClientMessage::GetStanding { seat } => {
                 let standing = self.standing(seat).await?;
-                self.tell(ExtraServerMessage::Standing(standing));
+                self.tell(ServerMessage::Standing(standing));
             }
-            ExtraClientMessage::GetKeptSeats | ExtraClientMessage::FindSeat if !self.can_drive => {
+            ClientMessage::GetKeptSeats | ClientMessage::FindSeat if !self.can_drive => {
                 return Err(Refusal::Unauthorized);
             }
-            ExtraClientMessage::GetKeptSeats => {
+            ClientMessage::GetKeptSeats => {
                 let seats = self.room.inspect(RoomGame::kept_seats).await?;
-                self.tell(ExtraServerMessage::KeptSeats { seats });
+                self.tell(ServerMessage::KeptSeats { seats });
             }
-            ExtraClientMessage::FindSeat => {
+            ClientMessage::FindSeat => {
                 let identity = self.identity();
                 let found = self.room.inspect(move |game| game.seat_taken_by(&identity)).await?;
                 if let Some((snake, seat)) = found {
@@ -114,7 +99,7 @@ impl<'a> Session<'a> {
                 }
             }
             command => {
-                let request = requests::of_extra(command, Request::by(self.sender()))?;
+                let request = requests::of(command, Request::by(self.sender()))?;
                 self.send(request).await?;
             }
         }
@@ -144,7 +129,7 @@ impl<'a> Session<'a> {
             (game.standing_of(&identity), finished, player)
         };
         let (mut standing, finished, player) = self.room.inspect(read).await?;
-        let game_id = standing.game_id.clone();
+        let Some(game_id) = standing.game_id.clone() else { return Ok(standing) };
         standing.place = match (finished, player) {
             (Some(GameKind::Classic), _) => {
                 self.relay.read(move |it| it.place_of_game(&game_id)).await?
@@ -205,7 +190,7 @@ impl Drop for Session<'_> {
     }
 }
 
-fn parse<T: DeserializeOwned>(text: Option<&str>) -> Result<T, Refusal> {
+fn parse(text: Option<&str>) -> Result<ClientMessage, Refusal> {
     let unreadable = |cause: &str| {
         Refusal::BadMessage(format!(
             "A message is a JSON object with a `type`, sent as text: {cause}."

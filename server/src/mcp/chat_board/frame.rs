@@ -53,8 +53,9 @@ struct Seat<'a> {
 }
 
 pub fn result(state: &RoomState, refusal: Option<Refusal>, links: &Links) -> ToolResult {
-    let RoomState { position: game, control, .. } = state;
-    let noted = state.recent.iter().rfind(|step| step.note.is_some());
+    let game = &state.position;
+    let control = state.control();
+    let noted = state.recent().iter().rfind(|step| step.note.is_some());
     let frame = Frame {
         error: refusal.as_ref().map(Refusal::problem),
         room: &state.room,
@@ -86,7 +87,7 @@ pub fn result(state: &RoomState, refusal: Option<Refusal>, links: &Links) -> Too
 }
 
 fn seats(state: &RoomState) -> Option<Vec<Seat<'_>>> {
-    let seated = state.arena.as_ref()?.seats.iter().zip(&state.position.snakes).enumerate();
+    let seated = state.arena()?.seats.iter().zip(&state.position.snakes).enumerate();
     let seats = seated.map(|(index, (seat, snake))| Seat {
         player: seat.player.as_ref().map(|player| player.name.as_str()),
         colour: snake_render::head_colour(index),

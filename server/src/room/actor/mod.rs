@@ -154,7 +154,7 @@ impl Room {
         match self.handle_without_store(message) {
             Some(RoomMessage::Request(request, reply_to)) => self.serve(request, reply_to).await,
             Some(RoomMessage::ReleaseSnake(viewer))
-                if self.game.state().control.viewer == Some(viewer) =>
+                if self.game.state().control().viewer == Some(viewer) =>
             {
                 self.advance(ClockEvent::DriverGone).await;
             }
@@ -375,7 +375,7 @@ impl Room {
     }
 
     fn client_goes_at(&self) -> Option<Instant> {
-        let control = &self.game.state().control;
+        let control = self.game.state().control();
         let is_over_mcp =
             control.driver.as_ref()?.kind != PlayerKind::Autopilot && control.viewer.is_none();
         is_over_mcp.then(|| self.client_heard_at + CLIENT_SILENCE)

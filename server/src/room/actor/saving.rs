@@ -30,7 +30,7 @@ impl Room {
     /// How long the clock's steps may go unsaved. Any reply to a request saves them first.
     pub(super) fn write_behind_delay(&self) -> Duration {
         // The autopilot would make the same steps again after a crash, but a match's players may not.
-        if self.game.state().arena.is_some() {
+        if self.game.state().is_match() {
             return MIN_WRITE_BEHIND;
         }
         if self.viewers == 0 {

@@ -14,7 +14,7 @@ use std::{
 
 use snake_shared::{
     engine::Direction,
-    wire::{ExtraServerMessage, RoomState, ServerMessage, ToolCallLog},
+    wire::{RoomState, ServerMessage, ToolCallLog},
 };
 use tokio::{sync::mpsc, time::Instant};
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -285,10 +285,10 @@ impl Broadcaster {
         ServerMessage::State(Box::new(RoomState { viewers: self.count(), ..self.state.clone() }))
     }
 
-    fn time_left(&self) -> Option<ExtraServerMessage> {
+    fn time_left(&self) -> Option<ServerMessage> {
         let TurnDeadline { turn, due } = self.deadline?;
         let ms_left = due.saturating_duration_since(Instant::now()).as_millis() as u32;
-        Some(ExtraServerMessage::Deadline { turn, ms_left })
+        Some(ServerMessage::Deadline { turn, ms_left })
     }
 
     fn count(&self) -> u32 {

@@ -4,7 +4,7 @@ use std::{borrow::Cow, cmp::Reverse, sync::OnceLock, time::Duration};
 
 use snake_game::RoomGame;
 use snake_shared::wire::{
-    LiveRoom, Player, PlayerKind, RoomState, Status, WallBoard, WallMessage, WallSnake,
+    Game, LiveRoom, Player, PlayerKind, RoomState, Status, WallBoard, WallMessage, WallSnake,
 };
 use tokio::time::Instant;
 
@@ -36,7 +36,7 @@ impl Sight {
         let before = before.filter(|before| before.state.game_id == state.game_id);
         let unmoved = before.filter(|before| before.state.position.turn == state.position.turn);
         // Nobody has the credit for a game before its first step, and nobody drives it after its last.
-        let players = match (game.players(), &state.control.driver) {
+        let players = match (game.players(), &state.control().driver) {
             ([], Some(driver)) => vec![driver.clone()],
             ([], None) => before.map(|before| before.players.clone()).unwrap_or_default(),
             (players, _) => players.to_vec(),
@@ -80,7 +80,8 @@ impl Sight {
     /// Sorts the most watchable first: a game that moves, at a pace that an eye can follow, with
     /// reasons to read and with people or models in it.
     pub(super) fn watchability(&self) -> impl Ord + use<> {
-        let RoomState { status, control, arena, viewers, position: game, .. } = &self.state;
+        let RoomState { status, viewers, position: game, .. } = &self.state;
+        let control = self.state.control();
         let is_moving = *status == Status::Running && self.moved_at.elapsed() < STALL;
         let is_a_blur = control.tick_ms.is_some_and(|ms| ms < FASTEST_TO_FOLLOW_MS);
         let seated = self.state.seats().iter().filter_map(|seat| seat.player.as_ref());
@@ -88,7 +89,7 @@ impl Sight {
         let merits = [
             (latest_note(&self.state).is_some(), 4),
             (kinds.any(|kind| matches!(kind, PlayerKind::Person | PlayerKind::Client)), 3),
-            (arena.is_some(), 2),
+            (self.state.is_match(), 2),
             (*viewers > 1, 1),
         ];
         let merit: u32 = merits.iter().map(|&(has, worth)| u32::from(has) * worth).sum();
@@ -96,10 +97,12 @@ impl Sight {
     }
 
     fn board(&self, place: usize) -> WallBoard {
-        let RoomState { room, status, position: game, control, arena, viewers, .. } = &self.state;
-        let player = |seat| match arena {
-            Some(_) => self.state.player_of(seat).cloned(),
-            None => control.driver.as_ref().or(self.players.last()).cloned(),
+        let RoomState { room, status, position: game, viewers, .. } = &self.state;
+        let player = |seat| match &self.state.game {
+            Game::Match(_) => self.state.player_of(seat).cloned(),
+            Game::Classic(classic) => {
+                classic.control.driver.as_ref().or(self.players.last()).cloned()
+            }
         };
         let snakes = game.snakes.iter().enumerate();
         let note = latest_note(&self.state);
@@ -137,7 +140,7 @@ fn latest_note(state: &RoomState) -> Option<Note<'_>> {
         Some(Note { text: seat.note.as_ref()?, turn: seat.note_turn?, snake: Some(snake) })
     });
     let of_classic = state
-        .recent
+        .recent()
         .iter()
         .filter_map(|step| Some(Note { text: step.note.as_ref()?, turn: step.turn, snake: None }));
     of_seats.chain(of_classic).max_by_key(|note| note.turn)

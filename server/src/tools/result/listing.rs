@@ -8,7 +8,7 @@ use serde_json::json;
 use serde_with::skip_serializing_none;
 use snake_shared::{
     engine::{EndReason, Ruleset},
-    wire::{LiveRoom, Player, Ranking, RatingEntry, Status},
+    wire::{LiveRoom, Player, Ranking, Rating, Status},
 };
 use snake_store::FoundGame;
 
@@ -131,10 +131,9 @@ impl ListedGame {
     }
 }
 
-impl From<RatingEntry> for ListedRating {
-    fn from(entry: RatingEntry) -> Self {
-        let RatingEntry { rating: it, wins, draws, losses, .. } = entry;
-        let (player, rating, uncertainty, games) = (it.player, it.rating, it.uncertainty, it.games);
+impl From<Rating> for ListedRating {
+    fn from(entry: Rating) -> Self {
+        let Rating { player, rating, uncertainty, games, wins, draws, losses } = entry;
         Self { player, rating, uncertainty, games, wins, draws, losses }
     }
 }

@@ -34,7 +34,7 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
         None => {}
     }
     if effect.began_game {
-        let target = match state.control.stop_at_score {
+        let target = match state.control().stop_at_score {
             Some(_) => ".",
             None => {
                 " with no target: it goes on until the board is full. To end it sooner, pass \

@@ -138,7 +138,7 @@ impl<'a> StructuredContent<'a> {
 
 impl<'a> State<'a> {
     fn of(room: &'a RoomState, own_snake: Option<usize>, links: &Links, view: View) -> Self {
-        let (game, arena) = (&room.position, room.arena.as_ref());
+        let (game, arena) = (&room.position, room.arena());
         let you = own_snake.filter(|&snake| snake < room.seats().len());
         let own = if arena.is_some() { you } else { Some(0) };
         let snake = own.map(|own| &game.snakes[own]);
@@ -167,10 +167,10 @@ impl<'a> State<'a> {
             board: is_drawn.then(|| drawing::rows(game)),
             legend: is_drawn.then(|| drawing::legend(game.rules)),
             game,
-            autopilot: room.control.autopilot,
-            stop_at_score: room.control.stop_at_score,
-            tick_ms: room.control.tick_ms,
-            driver: room.control.driver.as_ref(),
+            autopilot: room.control().autopilot,
+            stop_at_score: room.control().stop_at_score,
+            tick_ms: room.control().tick_ms,
+            driver: room.control().driver.as_ref(),
             seed: room.seed,
             viewers: room.viewers,
             watch_url: links.watch(&room.room),

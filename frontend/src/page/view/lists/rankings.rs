@@ -1,14 +1,16 @@
 //! The screen of best scores and arena ratings.
 
-use crate::model::Load;
-use snake_shared::wire::{PlayerKind, RankingEntry, RatingEntry};
+use snake_shared::wire::{PlayerKind, RankedGame, Rating};
 use yew::prelude::*;
 
 use super::parts::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure};
-use crate::page::{
-    browser,
-    context::{use_model, use_phrases},
-    view::widgets::{Empty, Hint, Icon, Shape},
+use crate::{
+    model::Load,
+    page::{
+        browser,
+        context::{use_model, use_phrases},
+        view::widgets::{Empty, Hint, Icon, Shape},
+    },
 };
 
 #[component]
@@ -68,7 +70,7 @@ fn Ranking(RankingProps { icon, title, order, is_empty, children }: &RankingProp
 struct ScoresProps {
     kind: PlayerKind,
     title: AttrValue,
-    games: Vec<RankingEntry>,
+    games: Vec<RankedGame>,
 }
 
 /// The best classic games of one kind of player.
@@ -77,12 +79,12 @@ fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
     let say = use_phrases();
     html! {
         <Ranking icon={Shape::player(*kind)} {title} order={say.scores_order} is_empty={games.is_empty()}>
-            for RankingEntry { game, step_by_step, .. } in games {
+            for game in games {
                 <ReplayRow game_id={game.game_id.clone()}>
                     <div class="who">
                         <div class="title">
                             <bdi class="name" translate="no">{say.ranked_name(*kind, &game.player)}</bdi>
-                            if *step_by_step {
+                            if game.step_by_step {
                                 <span class="tag">{say.step_by_step}</span>
                             }
                         </div>
@@ -97,13 +99,14 @@ fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct RatingRowProps {
-    entry: RatingEntry,
+    entry: Rating,
 }
 
 #[component]
 fn RatingRow(RatingRowProps { entry }: &RatingRowProps) -> Html {
     let say = use_phrases();
-    let RatingEntry { rating, wins, draws, losses, .. } = entry;
+    let rating = entry;
+    let Rating { wins, draws, losses, .. } = rating;
     // An older store may not say how all of a player's matches ended.
     let tally = match wins + draws + losses == rating.games {
         true => (say.tally)(*wins, *draws, *losses),

@@ -19,7 +19,7 @@ const SIDES: [u8; 4] = [7, 11, 15, 19];
 pub fn ArenaPanel() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let content = match (&model.room().arena, model.room().status) {
+    let content = match (model.room().arena(), model.room().status) {
         (Some(_), Status::Ready) => html! { <><SeatButtons /><Invitations /></> },
         (Some(arena), Status::Running) => {
             let pace = match arena.pace_ms {

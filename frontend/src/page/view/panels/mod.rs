@@ -18,7 +18,7 @@ pub fn Panels() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let mut tabs = Vec::new();
-    if model.shown().arena.is_none() {
+    if !model.shown().is_match() {
         tabs.push((Panel::Moves, say.moves));
     }
     if model.can_drive {

@@ -14,7 +14,7 @@ use crate::{
 pub fn MovesPanel() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let moves = &model.shown().recent;
+    let moves = model.shown().recent();
     if moves.is_empty() {
         return html! { <Empty icon={Shape::SPARK} text={say.no_moves_yet} /> };
     }

@@ -27,7 +27,7 @@ pub fn ReplayBar() -> Html {
     html! {
         <div class="below transport">
             // A wide screen has these in the cards beside the board.
-            if model.is_compact && replay.state().arena.is_some() {
+            if model.is_compact && replay.state().is_match() {
                 <Rivals />
             } else if model.is_compact && replay.has_notes() {
                 <div class="turn-note"><MoveNote /></div>

@@ -22,7 +22,7 @@ pub fn ReplayCards() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
     let Some(replay) = model.open_replay() else { return html! {} };
-    let is_match = replay.state().arena.is_some();
+    let is_match = replay.state().is_match();
     html! {
         <>
             if replay.has_notes() && !is_match && !model.is_compact {

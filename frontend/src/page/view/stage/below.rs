@@ -35,7 +35,7 @@ pub fn BelowBoard() -> Html {
             if holds_the_result(&model) {
                 <Overlay caption={Caption::of(&model, say)} />
             } else {
-                if model.is_compact && model.shown().arena.is_none() {
+                if model.is_compact && !model.shown().is_match() {
                     <div class="strip">
                         <Driver />
                         if model.can_play() { <PauseButton /> }
@@ -56,9 +56,9 @@ pub fn BelowBoard() -> Html {
 
 /// Whether an AI has the snake, and a move has had a note.
 fn has_reasoning(model: &Model) -> bool {
-    let driver = model.live().confirmed.control.driver.as_ref();
+    let driver = model.live().confirmed.control().driver.as_ref();
     let is_ais = model.is_online() && driver.is_some_and(|it| it.kind == PlayerKind::Client);
-    is_ais && model.shown().recent.iter().any(|recent| recent.note.is_some())
+    is_ais && model.shown().recent().iter().any(|recent| recent.note.is_some())
 }
 
 #[derive(PartialEq, Properties)]

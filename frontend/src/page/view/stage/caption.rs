@@ -141,7 +141,7 @@ impl Caption {
 
     fn result(model: &Model, say: &Phrases) -> Self {
         let room = model.shown();
-        let (game, is_match) = (&room.position, room.arena.is_some());
+        let (game, is_match) = (&room.position, room.is_match());
         let reason = game.end_reason.unwrap_or(EndReason::Stopped);
         let (look, title) = match (reason, game.winner()) {
             (_, Some(winner)) => match model.own_snake_index() {
@@ -168,7 +168,7 @@ impl Caption {
 }
 
 fn spoken_scores(room: &RoomState, say: &Phrases) -> String {
-    if room.arena.is_none() {
+    if !room.is_match() {
         return (say.spoken_score)(room.position.score());
     }
     let snakes = room.position.snakes.iter().enumerate();

@@ -68,7 +68,7 @@ fn SeatButtons() -> Html {
 fn AfterGame() -> Html {
     let (model, say) = (use_model(), use_phrases());
     let model = model.read();
-    let is_match = model.shown().arena.is_some();
+    let is_match = model.shown().is_match();
     let game_id = model.shown().game_id.clone().filter(|_| !model.is_local());
     let replay = game_id.map(|game_id| Screen::Replay { game_id, turn: None });
     html! {

@@ -49,7 +49,7 @@ pub fn NameRequest() -> Html {
     let model = model.read();
     let had_no_name = use_state(|| model.settings.player().is_none());
     // A match is rated as it ends, so a name comes too late for that one.
-    let is_match = model.shown().arena.is_some();
+    let is_match = model.shown().is_match();
     let placeholder = if is_match { say.name_for_ratings } else { say.your_name };
     html! {
         if *had_no_name && model.has_played() {

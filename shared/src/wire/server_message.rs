@@ -1,0 +1,154 @@
+//! The messages that the relay sends over a room's socket. `docs/socket.md` is their reference.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Arena, Control, Player, Problem, Ranking, RoomState, Status, Step, ToolCallLog};
+use crate::engine::{Direction, EndReason, Seed};
+
+/// A message from the relay to a viewer.
+///
+/// The variants up to `Viewers` are broadcast, and [`RoomState::apply`] follows them. The rest go
+/// only to the socket that asked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ServerMessage {
+    /// The whole room. It is the first message on every socket, the answer to `get_state`, and
+    /// what a viewer that fell behind gets in place of the steps that it missed.
+    State(Box<RoomState>),
+    /// A new game or lobby replaces the last one.
+    Start(Box<RoomState>),
+    /// The step that led to `turn`.
+    Step {
+        turn: u32,
+        #[serde(flatten)]
+        step: Step,
+    },
+    /// Consecutive steps, the first of which led to `turn`.
+    Steps {
+        turn: u32,
+        steps: Vec<Step>,
+    },
+    /// The game is over, and its seed is no longer secret. This follows the last step.
+    End {
+        turn: u32,
+        end_reason: EndReason,
+        seed: Seed,
+    },
+    /// The driver or the autopilot's settings of a classic game have changed.
+    Control(Control),
+    /// The seats of a match have changed.
+    Seats {
+        status: Status,
+        arena: Arena,
+    },
+    /// The longest that a match will stay on `turn`: the time limit of a lockstep turn, or the
+    /// countdown to real-time play.
+    Deadline {
+        turn: u32,
+        ms_left: u32,
+    },
+    Viewers {
+        count: u32,
+    },
+
+    /// Answers `hello`. `can_drive` is false on a shared relay without the token.
+    Welcome {
+        viewer: u64,
+        can_drive: bool,
+    },
+    /// Answers `ping`, after the answers to all of this socket's earlier messages.
+    Pong,
+    /// The autopilot's route, starting from the position at `turn`.
+    Plan {
+        turn: u32,
+        moves: Vec<Direction>,
+    },
+    /// Tool calls, oldest first. A call is sent when it begins, and again with the same `id` when
+    /// it has finished.
+    Traffic {
+        calls: Vec<ToolCallLog>,
+    },
+    /// Answers `get_standing`.
+    Standing(PageStanding),
+    /// Answers `start_match` and `rematch`.
+    Hosting {
+        host_key: String,
+    },
+    /// Answers `join_match`, `resume_seat` and `find_seat`. The key `seat` moves the snake at index
+    /// `snake`.
+    Seated {
+        seat: String,
+        snake: usize,
+    },
+    /// Answers `invite` and `invite_client` with a key that admits a guest to one seat.
+    Invitation {
+        seat: String,
+    },
+    /// Answers `get_kept_seats`.
+    KeptSeats {
+        seats: Vec<KeptSeat>,
+    },
+    /// A message was refused and nothing changed. A driver drops its unconfirmed steps.
+    Error(Problem),
+
+    /// Any other `type`. The protocol says that it is ignored.
+    #[serde(other)]
+    Unknown,
+}
+
+/// A seat of a lobby that is reserved for someone in particular.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KeptSeat {
+    pub snake: usize,
+    #[serde(flatten)]
+    pub kept_for: KeptFor,
+}
+
+/// Whom a seat is reserved for. `seat` is the key that the host must pass on to them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "for", rename_all = "snake_case")]
+pub enum KeptFor {
+    Person {
+        seat: String,
+    },
+    Client {
+        seat: String,
+    },
+    /// The player who had it in the previous match, and whose old key still opens it.
+    Rematch {
+        player: Player,
+    },
+}
+
+/// How a room's game counts for the page that asks.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PageStanding {
+    /// `None`, which is written as `""`, if the room has had no game.
+    #[serde(with = "empty_if_none")]
+    pub game_id: Option<String>,
+    /// Whether this tab has driven the game, or switched its autopilot on.
+    pub has_played: bool,
+    /// Whether the game is a retry that this browser started and that nobody else has played.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_own_retry: bool,
+    /// The score, if every move came from this browser and the autopilot was never on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unaided_score: Option<u32>,
+    /// Once the game is over: the place, from 1, of a classic game or of the seat's player.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<(Ranking, u32)>,
+}
+
+mod empty_if_none {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(game_id: &Option<String>, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(game_id.as_ref().map_or("", |id| id.as_str()))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+        let game_id = String::deserialize(from)?;
+        Ok((!game_id.is_empty()).then_some(game_id))
+    }
+}
