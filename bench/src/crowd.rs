@@ -127,7 +127,8 @@ async fn measure(
             cpu_before = server.process.cpu_time()?;
         }
         sent_at.push(Instant::now());
-        let step = ClientMessage::Step { game_id: game_id.clone(), turn, direction: lap(turn) };
+        let step =
+            ClientMessage::Step { game_id: game_id.clone().into(), turn, direction: lap(turn) };
         driver.send(&step).await?;
     }
     let watched = watching.join_all().await;

@@ -141,7 +141,7 @@ async fn a_room_that_is_only_read_gives_up_its_slot() {
     let state = call(&relay, "move_step", json!({"direction": "up"})).await;
     pass(100_000).await;
     peek(&relay).await;
-    relay.export(state["game_id"].as_str().unwrap(), Requester::Tool).await.unwrap();
+    relay.export(&state["game_id"].as_str().unwrap().into(), Requester::Tool).await.unwrap();
     assert_happens_in(20, async || relay.rooms.live() == 0).await;
 }
 

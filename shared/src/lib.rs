@@ -5,6 +5,7 @@
 mod bounded_list;
 pub mod connect;
 pub mod engine;
+pub mod ids;
 pub mod placeholder;
 pub mod record;
 pub mod text;

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use crate::{
     bounded_list,
     engine::{Cell, EndReason, FOOD_SCORE, FULL_HEALTH, GameKind, MoveError, Position, Seed},
+    ids::GameId,
     wire::{Player, Step},
 };
 
@@ -30,7 +31,7 @@ const MAX_FIELD_BYTES: usize = 2 << 20;
 pub struct Record {
     pub format: String,
     pub version: u32,
-    pub game_id: String,
+    pub game_id: GameId,
     pub room: String,
     /// Unix time in milliseconds.
     pub started_at: i64,

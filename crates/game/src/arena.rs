@@ -10,7 +10,6 @@ use snake_shared::{
 
 use super::{
     draft::Draft,
-    key,
     room_game::{Choice, Secrets},
     sender::Sender,
 };
@@ -138,8 +137,8 @@ impl Draft<'_> {
     /// `note` without the match's keys: a model that thinks aloud may quote its own to its rivals.
     fn without_keys(&self, note: String) -> String {
         let Secrets { seats, host_key, .. } = &self.game.secrets;
-        let keys = seats.iter().flat_map(|seat| &seat.key).chain(host_key);
-        let secret_parts = keys.filter_map(|key| key::secret_of(key));
+        let of_seats = seats.iter().filter_map(|seat| seat.key.as_ref()?.secret());
+        let secret_parts = of_seats.chain(host_key.as_ref().and_then(|key| key.secret()));
         secret_parts.fold(note, |note, secret| note.replace(secret, "…"))
     }
 }

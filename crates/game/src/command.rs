@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Position, Seed, Size},
+    ids::{HostKey, SeatKey},
     wire::Player,
 };
 use snake_solver::puzzle::Puzzle;
@@ -37,7 +38,7 @@ pub enum Command {
     /// Halts the autopilot without taking its snake, or with `false` lets it go on.
     PauseAutopilot(bool),
     End {
-        host_key: Option<String>,
+        host_key: Option<HostKey>,
     },
     /// Ends a match on the authority of the relay's token, instead of its host key.
     EndMatch,
@@ -92,10 +93,10 @@ pub enum Guest {
 #[serde(default)]
 pub struct Effect {
     pub steps_taken: Option<u32>,
-    pub host_key: Option<String>,
+    pub host_key: Option<HostKey>,
     /// A newly issued seat key.
     #[serde(rename = "seat")]
-    pub seat_key: Option<String>,
+    pub seat_key: Option<SeatKey>,
     /// The caller's snake in a match.
     pub snake: Option<usize>,
     /// The turn that a seat's move is for, which the reply waits for.

@@ -1,6 +1,6 @@
 //! From a command to the rules that carry it out.
 
-use snake_shared::{engine::EndReason, wire::Status};
+use snake_shared::{engine::EndReason, ids::HostKey, wire::Status};
 
 use super::{
     command::{Command, Effect, Opening},
@@ -44,7 +44,7 @@ impl Draft<'_> {
                 self.switch_autopilot(sender, enabled, stop_at_score, tick_ms)?;
             }
             Command::PauseAutopilot(is_paused) => self.pause_autopilot(is_paused),
-            Command::End { host_key } => self.stop(sender, host_key.as_deref())?,
+            Command::End { host_key } => self.stop(sender, host_key.as_ref())?,
             Command::EndMatch if self.game.state.has_live_match() => {
                 self.forfeit(&[sender.identity().cloned()]);
                 self.finish(EndReason::Stopped);
@@ -70,12 +70,12 @@ impl Draft<'_> {
     }
 
     /// Ends a game of either kind, if one is on.
-    fn stop(&mut self, sender: &Sender, host_key: Option<&str>) -> Result<(), Refusal> {
+    fn stop(&mut self, sender: &Sender, host_key: Option<&HostKey>) -> Result<(), Refusal> {
         let state = &self.game.state;
         // A key that is not this room's means that the caller has another game in mind.
         if state.has_live_match() || host_key.is_some() {
-            let keys = self.game.secrets.host_key.as_deref().zip(host_key);
-            if !keys.is_some_and(|(key, offered)| secret::matches(key, offered)) {
+            let keys = self.game.secrets.host_key.as_ref().zip(host_key);
+            if !keys.is_some_and(|(key, offered)| secret::matches(key.as_str(), offered.as_str())) {
                 return Err(Refusal::NotHost);
             }
         }

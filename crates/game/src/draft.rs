@@ -2,6 +2,7 @@
 
 use snake_shared::{
     engine::{EndReason, Position, Seed},
+    ids::GameId,
     wire::{Control, RoomState, ServerMessage, Status, Step},
 };
 
@@ -15,7 +16,7 @@ use crate::refusal::Refusal;
 pub trait Environment: Sync {
     /// Unix time in milliseconds.
     fn now_ms(&self) -> i64;
-    fn new_game_id(&self) -> String;
+    fn new_game_id(&self) -> GameId;
     fn new_secret(&self) -> String;
     fn new_seed(&self) -> Seed;
     /// The bots that a match can seat.

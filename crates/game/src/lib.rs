@@ -9,7 +9,6 @@ mod command;
 mod credit;
 mod dispatch;
 mod draft;
-mod key;
 mod lobby;
 pub mod ranking;
 pub mod refusal;
@@ -22,7 +21,6 @@ pub use self::{
     classic::{CLIENT_SILENCE, DEFAULT_TICK_MS, MAX_TICK_MS},
     command::{Command, Effect, Guest, MatchSetup, Opening, StoppedGame},
     draft::{Draft, Environment},
-    key::game_of_key,
     lobby::TURN_TIMEOUTS_S,
     room_game::{Choice, Origin, RoomGame},
     sender::{Identity, Sender},

@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 
 use snake_shared::{
     engine::Ruleset,
+    ids::{HostKey, SeatKey},
     wire::{Arena, Game, KeptFor, KeptSeat, Player, PlayerKind, Seat, Status},
 };
 
 use super::{
     command::{Guest, MatchSetup},
     draft::Draft,
-    key,
     room_game::{RoomGame, SeatSecrets},
     sender::{Identity, Sender},
 };
@@ -25,7 +25,7 @@ impl Draft<'_> {
         &mut self,
         sender: &Sender,
         setup: &MatchSetup,
-    ) -> Result<String, Refusal> {
+    ) -> Result<HostKey, Refusal> {
         self.refuse_during_match()?;
         self.refuse_unless_driver(sender)?;
         let seats = setup.seats.unwrap_or(setup.bots.len().max(2));
@@ -41,7 +41,7 @@ impl Draft<'_> {
         }
 
         self.replace_game(sender, position, origin);
-        let host_key = self.new_key();
+        let host_key = HostKey::new(self.game.id(), &self.environment.new_secret());
         self.game.secrets.host_key = Some(host_key.clone());
         self.game.secrets.seats = vec![SeatSecrets::default(); seats];
         self.game.state.game = Game::Match(Arena {
@@ -57,7 +57,7 @@ impl Draft<'_> {
     /// Opens a lobby like that of the finished match, and returns its host key.
     ///
     /// Bots are seated at once. Anyone else may have left, so their seats are only kept.
-    pub(super) fn open_rematch(&mut self, sender: &Sender) -> Result<String, Refusal> {
+    pub(super) fn open_rematch(&mut self, sender: &Sender) -> Result<HostKey, Refusal> {
         let last = self.game.clone();
         let arena = last.state.arena().ok_or(Refusal::NoMatch)?;
         let setup = MatchSetup {
@@ -92,7 +92,7 @@ impl Draft<'_> {
     }
 
     /// Keeps a seat for a guest, and returns its key.
-    pub(super) fn invite(&mut self, guest: Guest) -> Result<String, Refusal> {
+    pub(super) fn invite(&mut self, guest: Guest) -> Result<SeatKey, Refusal> {
         let snake = self.open_seat()?;
         self.keep_seat(snake, guest);
         Ok(self.key_of(snake))
@@ -117,7 +117,7 @@ impl Draft<'_> {
         sender: &Sender,
         name: Option<String>,
         invited_to: Option<usize>,
-    ) -> Result<(usize, String), Refusal> {
+    ) -> Result<(usize, SeatKey), Refusal> {
         let player = sender.player(name);
         let kept = invited_to.or_else(|| self.seat_kept_for(&player));
         let snake = kept.map_or_else(|| self.open_seat(), Ok)?;
@@ -169,20 +169,15 @@ impl Draft<'_> {
             .ok_or(Refusal::MatchFull)
     }
 
-    fn key_of(&mut self, snake: usize) -> String {
-        let new = self.new_key();
+    fn key_of(&mut self, snake: usize) -> SeatKey {
+        let new = SeatKey::new(self.game.id(), &self.environment.new_secret());
         self.game.secrets.seats[snake].key.get_or_insert(new).clone()
-    }
-
-    fn new_key(&self) -> String {
-        let game_id = self.game.state.game_id.as_deref().unwrap_or_default();
-        key::new(game_id, &self.environment.new_secret())
     }
 }
 
 impl RoomGame {
     /// The snake and the key of the live match's seat that `identity` has taken.
-    pub fn seat_taken_by(&self, identity: &Identity) -> Option<(usize, String)> {
+    pub fn seat_taken_by(&self, identity: &Identity) -> Option<(usize, SeatKey)> {
         let seats = &self.secrets.seats;
         let snake = seats.iter().position(|seat| seat.holder.as_ref() == Some(identity))?;
         Some((snake, seats[snake].key.clone().filter(|_| self.state.has_live_match())?))

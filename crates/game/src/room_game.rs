@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Position, Seed},
+    ids::{GameId, HostKey, SeatKey},
     record::{MAX_TEXT_BYTES, MAX_TURNS},
     wire::{Player, PlayerKind, RoomState, Status, Step},
 };
 
 use super::{
     command::{Guest, StoppedGame},
-    key::game_of_key,
     ranking::{self, Circumstances, Standing},
     sender::Identity,
 };
@@ -56,7 +56,7 @@ pub(super) struct Secrets {
     pub last_driver: Option<Player>,
     pub pages: Vec<PageDriver>,
     pub circumstances: Circumstances,
-    pub host_key: Option<String>,
+    pub host_key: Option<HostKey>,
     pub seats: Vec<SeatSecrets>,
 }
 
@@ -72,7 +72,7 @@ pub(super) struct PageDriver {
 #[serde(default)]
 pub(super) struct SeatSecrets {
     /// Absent for a bot, and until the seat is taken or kept for a guest.
-    pub key: Option<String>,
+    pub key: Option<SeatKey>,
     /// Means nothing unless the seat has been kept.
     pub guest: Guest,
     /// Who took the seat.
@@ -117,6 +117,13 @@ impl RoomGame {
         &self.players
     }
 
+    /// # Panics
+    ///
+    /// Panics if the room has had no game.
+    pub fn id(&self) -> &GameId {
+        self.state.game_id.as_ref().expect("a game has been started")
+    }
+
     /// The snakes and the food.
     pub fn position(&self) -> &Position {
         &self.state.position
@@ -150,12 +157,12 @@ impl RoomGame {
     }
 
     /// The snake that `seat_key` moves.
-    pub fn snake_of(&self, seat_key: &str) -> Result<usize, Refusal> {
+    pub fn snake_of(&self, seat_key: &SeatKey) -> Result<usize, Refusal> {
         let opens = |seat: &SeatSecrets| {
-            seat.key.as_ref().is_some_and(|key| secret::matches(key, seat_key))
+            seat.key.as_ref().is_some_and(|key| secret::matches(key.as_str(), seat_key.as_str()))
         };
-        self.secrets.seats.iter().position(opens).ok_or_else(|| match game_of_key(seat_key) {
-            Some(game_id) if Some(game_id) != self.state.game_id.as_deref() => Refusal::StaleGame,
+        self.secrets.seats.iter().position(opens).ok_or_else(|| match seat_key.game_id() {
+            Some(game_id) if Some(&game_id) != self.state.game_id.as_ref() => Refusal::StaleGame,
             _ => Refusal::BadSeat,
         })
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{EndReason, Position},
+    ids::GameId,
     wire::{Arena, Control, Game, Player, PlayerKind, RoomState, Status, Step},
 };
 
@@ -14,7 +15,7 @@ use super::{
 /// All of a [`RoomGame`] that playing its turns again cannot bring back.
 pub struct Snapshot {
     pub room: String,
-    pub game_id: String,
+    pub game_id: GameId,
     pub origin: Origin,
     pub players: Vec<Player>,
     pub end_reason: Option<EndReason>,
@@ -47,7 +48,7 @@ impl RoomGame {
         let state = &self.state;
         Snapshot {
             room: state.room.clone(),
-            game_id: state.game_id.clone().unwrap_or_default(),
+            game_id: self.id().clone(),
             origin: self.origin.clone(),
             players: self.players.clone(),
             end_reason: state.position.end_reason,

@@ -8,7 +8,7 @@ use skillratings::{
     weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team},
 };
 use snake_game::ranking::Place;
-use snake_shared::wire::Player;
+use snake_shared::{ids::GameId, wire::Player};
 use snake_system::random;
 
 use super::column::{Json, Word};
@@ -16,19 +16,19 @@ use super::column::{Json, Word};
 /// Begins the pseudonym of an unranked player. No real name has a control character.
 const PSEUDONYM_PREFIX: &str = "\u{1}";
 
-pub fn add_match(db: &Connection, game_id: &str, places: &[Place]) -> rusqlite::Result<()> {
+pub fn add_match(db: &Connection, game_id: &GameId, places: &[Place]) -> rusqlite::Result<()> {
     db.prepare_cached("INSERT INTO results (game_id, places) VALUES (?, ?)")?
-        .execute(params![game_id, Json(places)])?;
+        .execute(params![game_id.as_str(), Json(places)])?;
     rate(db, places)
 }
 
 /// Recomputes the ratings without a match. Returns false if they have no record of it.
 ///
 /// Only the ratings that the match had an influence on can change.
-pub fn remove_match(db: &Connection, game_id: &str) -> rusqlite::Result<bool> {
+pub fn remove_match(db: &Connection, game_id: &GameId) -> rusqlite::Result<bool> {
     let delete = "DELETE FROM results WHERE game_id = ? RETURNING id, places";
     let removed: Option<(i64, Json<Vec<Place>>)> =
-        db.query_one(delete, [game_id], |row| row.try_into()).optional()?;
+        db.query_one(delete, [game_id.as_str()], |row| row.try_into()).optional()?;
     let Some((removed_id, Json(removed_places))) = removed else { return Ok(false) };
 
     let remaining = results(db)?;

@@ -3,6 +3,7 @@
 use rusqlite::{Connection, Params, Row, params, types::FromSqlError};
 use snake_shared::{
     engine::{Position, Seed, Size},
+    ids::GameId,
     record::{self, Outcome, Record},
     wire::{
         GameList, GameSummary, Player, PlayerKind, RankedGame, Ranking, Rankings, Rating, Step,
@@ -34,15 +35,15 @@ impl Reader<'_> {
         Ok(self.all(query, [room], game_row)?.pop())
     }
 
-    pub fn game(self, game_id: &str) -> Result<Option<GameRow>, Fault> {
-        Ok(self.all("SELECT * FROM games WHERE game_id = ?", [game_id], game_row)?.pop())
+    pub fn game(self, game_id: &GameId) -> Result<Option<GameRow>, Fault> {
+        Ok(self.all("SELECT * FROM games WHERE game_id = ?", [game_id.as_str()], game_row)?.pop())
     }
 
     /// The room in which a game was played. A match's is known even after it has been deleted.
-    pub fn room_of_game(self, game_id: &str) -> Result<Option<String>, Fault> {
+    pub fn room_of_game(self, game_id: &GameId) -> Result<Option<String>, Fault> {
         let query = "SELECT room FROM games WHERE game_id = ?1
              UNION ALL SELECT room FROM deleted_matches WHERE game_id = ?1";
-        Ok(self.all(query, [game_id], |row| row.get(0))?.pop())
+        Ok(self.all(query, [game_id.as_str()], |row| row.get(0))?.pop())
     }
 
     /// The next few of `game`'s turns, after the turn `done`.
@@ -51,7 +52,7 @@ impl Reader<'_> {
         let turns = self.all(
             "SELECT step FROM turns WHERE game = (SELECT id FROM games WHERE game_id = ?)
              AND turn > ? AND turn <= ? ORDER BY turn",
-            params![game.game_id, done, last],
+            params![game.game_id.as_str(), done, last],
             |row| Ok(row.get::<_, Json<_>>(0)?.0),
         )?;
         if turns.len() != (last - done) as usize {
@@ -60,12 +61,12 @@ impl Reader<'_> {
         Ok(turns)
     }
 
-    pub fn summary(self, game_id: &str) -> Result<Option<GameSummary>, Fault> {
-        Ok(self.all("SELECT * FROM games WHERE game_id = ?", [game_id], summary)?.pop())
+    pub fn summary(self, game_id: &GameId) -> Result<Option<GameSummary>, Fault> {
+        Ok(self.all("SELECT * FROM games WHERE game_id = ?", [game_id.as_str()], summary)?.pop())
     }
 
     /// The game as a file. Its seed is left out until it is over.
-    pub fn export(self, game_id: &str) -> Result<Option<Record>, Fault> {
+    pub fn export(self, game_id: &GameId) -> Result<Option<Record>, Fault> {
         let Some(row) = self.game(game_id)? else { return Ok(None) };
         let (start, mut turns) = (row.start_position()?, Vec::new());
         for done in (start.turn..row.turn).step_by(TURNS_AT_ONCE as usize) {
@@ -90,7 +91,7 @@ impl Reader<'_> {
     }
 
     /// As [`Self::export`], for work that would go wrong on a game that has been damaged.
-    pub fn verified(self, game_id: &str) -> Result<Option<Record>, Fault> {
+    pub fn verified(self, game_id: &GameId) -> Result<Option<Record>, Fault> {
         let record = self.export(game_id)?;
         let fault = |error| Fault::Damaged(format!("game {game_id}: {error}"));
         record.iter().try_for_each(|record| record.verify().map(drop).map_err(fault))?;
@@ -125,13 +126,13 @@ impl Reader<'_> {
     }
 
     /// Where a classic game comes in its ranking, however far below those that are listed.
-    pub fn place_of_game(self, game_id: &str) -> Result<Option<(Ranking, u32)>, Fault> {
+    pub fn place_of_game(self, game_id: &GameId) -> Result<Option<(Ranking, u32)>, Fault> {
         let query = "SELECT ranked_as,
              1 + (SELECT count(*) FROM games WHERE ranked_as = own.ranked_as AND score > own.score)
                + (SELECT count(*) FROM games WHERE ranked_as = own.ranked_as AND score = own.score
                   AND (turn, id) < (own.turn, own.id))
              FROM games AS own WHERE game_id = ? AND ranked_name NOTNULL";
-        let mut places = self.all(query, [game_id], |row| {
+        let mut places = self.all(query, [game_id.as_str()], |row| {
             let ranking = match row.get::<_, Word<_>>(0)?.0 {
                 PlayerKind::Person => Ranking::People,
                 PlayerKind::Client => Ranking::Clients,
@@ -162,7 +163,7 @@ impl Reader<'_> {
         let query = "SELECT * FROM games WHERE ranked_as = ? ORDER BY score DESC, turn, id LIMIT ?";
         self.all(query, params![Word(kind), RANKING_LENGTH], |row| {
             Ok(RankedGame {
-                game_id: row.get("game_id")?,
+                game_id: row.get::<_, String>("game_id")?.into(),
                 player: row.get("ranked_name")?,
                 score: row.get("score")?,
                 steps: row.get("turn")?,
@@ -206,7 +207,7 @@ pub(super) fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
         start => start?,
     };
     Ok(GameRow {
-        game_id: row.get("game_id")?,
+        game_id: row.get::<_, String>("game_id")?.into(),
         room: row.get("room")?,
         rules: row.get::<_, Word<_>>("rules")?.0,
         size: Size::new(row.get("width")?, row.get("height")?).map_err(FromSqlError::other)?,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use snake_game::ranking::Standing;
 use snake_shared::{
     engine::{EndReason, Position, Ruleset, Seed, Size},
+    ids::GameId,
     record::fault_of_position,
     wire::{Player, Step},
 };
@@ -14,7 +15,7 @@ use super::fault::Fault;
 /// Everything about a game but its turns.
 #[derive(Clone, Debug)]
 pub struct GameRow {
-    pub game_id: String,
+    pub game_id: GameId,
     pub room: String,
     pub rules: Ruleset,
     pub size: Size,

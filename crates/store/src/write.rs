@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension, params};
 use snake_game::ranking::Standing;
+use snake_shared::ids::GameId;
 use snake_system::clock::unix_ms;
 
 use super::{
@@ -38,7 +39,7 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
     let first_turn = row.turn + 1 - update.new_turns.len() as u32;
     let known = db
         .prepare_cached("SELECT id, end_reason IS NOT NULL FROM games WHERE game_id = ?")?
-        .query_one([&row.game_id], |found| Ok((found.get(0)?, found.get(1)?)))
+        .query_one([row.game_id.as_str()], |found| Ok((found.get(0)?, found.get(1)?)))
         .optional()?;
     let (id, was_over) = match known {
         Some(known) => known,
@@ -71,17 +72,17 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
     }
 }
 
-fn rank(db: &Connection, game_id: &str, standing: &Standing) -> rusqlite::Result<()> {
+fn rank(db: &Connection, game_id: &GameId, standing: &Standing) -> rusqlite::Result<()> {
     let mut enter = db.prepare_cached(
         "UPDATE games SET ranked_as = ?, ranked_name = ?, step_by_step = ? WHERE game_id = ?",
     )?;
     match standing {
         Standing::Unranked => Ok(()),
-        Standing::Ranked { player, step_by_step } => {
-            enter.execute(params![Word(player.kind), player.name, step_by_step, game_id]).map(drop)
-        }
+        Standing::Ranked { player, step_by_step } => enter
+            .execute(params![Word(player.kind), player.name, step_by_step, game_id.as_str()])
+            .map(drop),
         Standing::Rated(places) => {
-            enter.execute(params!["arena", None::<&str>, false, game_id])?;
+            enter.execute(params!["arena", None::<&str>, false, game_id.as_str()])?;
             ratings::add_match(db, game_id, places)
         }
     }
@@ -95,7 +96,7 @@ fn add_game(db: &Connection, row: &GameRow) -> rusqlite::Result<i64> {
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', 0, 0, 0, '{}')",
         )?
         .insert(params![
-            row.game_id,
+            row.game_id.as_str(),
             row.room,
             Word(row.rules),
             row.size.width(),

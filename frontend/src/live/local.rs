@@ -2,6 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, Position, Seed, Size},
+    ids::GameId,
     record::{self, Outcome, Record},
     wire::{
         ClientMessage, Control, Game, Player, PlayerKind, RoomState, ServerMessage, Status, Step,
@@ -31,7 +32,7 @@ impl LocalGame {
     }
 
     /// One that waits in `position` for its first key.
-    pub fn retry(game_id: String, position: Position, seed: Seed, now: f64) -> Self {
+    pub fn retry(game_id: GameId, position: Position, seed: Seed, now: f64) -> Self {
         let mut local = Self { is_retry: true, ..Self::new(seed) };
         local.start(game_id, position, now);
         local
@@ -43,7 +44,7 @@ impl LocalGame {
             match self.live.outbox.remove(0) {
                 ClientMessage::Start { width: Some(width), height: Some(height), .. } => {
                     let size = Size::new(width, height).unwrap_or(Size::STANDARD);
-                    self.start(self.seed.to_string(), self.seed.classic(size), now);
+                    self.start(self.seed.to_string().into(), self.seed.classic(size), now);
                 }
                 ClientMessage::Step { direction, .. } => self.step(direction, now),
                 _ => {}
@@ -69,7 +70,7 @@ impl LocalGame {
         })
     }
 
-    fn start(&mut self, game_id: String, position: Position, now: f64) {
+    fn start(&mut self, game_id: GameId, position: Position, now: f64) {
         self.start = Some(position.clone());
         let driver = Some(Player { kind: PlayerKind::Person, name: String::new() });
         let control = Control { driver, viewer: Some(Self::VIEWER), ..Control::default() };
@@ -88,7 +89,7 @@ impl LocalGame {
 }
 
 /// `game` as a room would show it.
-pub fn running_state(game_id: String, game: Position) -> RoomState {
+pub fn running_state(game_id: GameId, game: Position) -> RoomState {
     RoomState {
         game_id: Some(game_id),
         status: Status::Running,

@@ -2,6 +2,7 @@
 
 use snake_shared::{
     engine::Direction,
+    ids::SeatKey,
     wire::{ClientMessage, RoomState, Status},
 };
 
@@ -11,14 +12,14 @@ use super::steering::Steering;
 pub struct OwnSnake {
     /// Its place among the snakes and the seats.
     pub index: usize,
-    pub seat_key: String,
+    pub seat_key: SeatKey,
     steering: Steering,
     /// The last move sent, with its turn. The first move of a turn stands, so later keys wait.
     sent: Option<(u32, Direction)>,
 }
 
 impl OwnSnake {
-    pub fn new(seat_key: String, index: usize) -> Self {
+    pub fn new(seat_key: SeatKey, index: usize) -> Self {
         Self { index, seat_key, steering: Steering::default(), sent: None }
     }
 

@@ -3,6 +3,7 @@
 use snake_shared::{
     connect::Application,
     engine::{Cell, Direction},
+    ids::GameId,
     wire::{ClientMessage, ServerMessage},
 };
 use snake_solver::bots::BuiltInBot;
@@ -28,7 +29,7 @@ pub enum Screen {
     Games,
     Rankings,
     Replay {
-        game_id: String,
+        game_id: GameId,
         turn: Option<u32>,
     },
     /// With no number, the puzzle that is next for this browser.
@@ -191,10 +192,10 @@ pub enum Resource {
     Games {
         before: Option<i64>,
     },
-    Game(String),
+    Game(GameId),
     /// The relay's copy of the game in an opened file.
-    Original(String),
-    Review(String),
+    Original(GameId),
+    Review(GameId),
     Leaderboard,
 }
 

@@ -1,5 +1,7 @@
 //! What the page remembers of its covers, which are the replays that have no address.
 
+use snake_shared::ids::GameId;
+
 use super::Replay;
 
 #[derive(Debug, Default)]
@@ -17,5 +19,5 @@ pub struct CoverState {
 pub struct ClosedCover {
     pub id: u32,
     pub replay: Replay,
-    pub replay_id: Option<String>,
+    pub replay_id: Option<GameId>,
 }

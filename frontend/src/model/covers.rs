@@ -3,6 +3,8 @@
 //! Rewind, an opened file and the replay of a local game are covers. Each gets an entry in the
 //! browser's history, so that Back closes it and Forward opens it again.
 
+use snake_shared::ids::GameId;
+
 use super::{Effect, Load, Model, Replay, Screen, cover_state::ClosedCover};
 
 impl Model {
@@ -11,7 +13,7 @@ impl Model {
     }
 
     /// Shows `replay` over the current screen. `replay_id` is its game's, if the relay sends it.
-    pub(super) fn open_cover(&mut self, replay: Load<Replay>, replay_id: Option<String>) {
+    pub(super) fn open_cover(&mut self, replay: Load<Replay>, replay_id: Option<GameId>) {
         let id = self.rng.next_u64() as u32;
         self.live_mut().pause();
         self.replay = Some(replay);

@@ -2,6 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, EndReason},
+    ids::GameId,
     wire::RoomState,
 };
 
@@ -41,7 +42,7 @@ impl Cues {
 /// What can be heard of a position: of the page's own snake if it has one, or else of all.
 #[derive(Debug, Default)]
 pub struct Moment {
-    game_id: Option<String>,
+    game_id: Option<GameId>,
     turn: u32,
     score: u32,
     living: usize,

@@ -1,7 +1,10 @@
 //! The secrets that a page holds.
 
 use serde::{Deserialize, Serialize};
-use snake_shared::text::without_sentence_end;
+use snake_shared::{
+    ids::{GameId, SeatKey},
+    text::without_sentence_end,
+};
 
 /// Enough for every seat of a few matches at once.
 const MAX_MATCH_KEYS: usize = 32;
@@ -20,15 +23,15 @@ pub struct Keys {
     /// A link's token, until the relay has accepted one.
     pub offered_token: Option<String>,
     /// The key of the seat that this tab has, or that is kept for it.
-    pub seat: Option<String>,
+    pub seat: Option<SeatKey>,
     /// A guest link's key, until the relay has said what it opens.
-    pub offered_seat: Option<String>,
+    pub offered_seat: Option<SeatKey>,
 }
 
 /// A key that outlives the tab that was given it. It is stored, so its fields keep their names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchKey {
-    pub game_id: String,
+    pub game_id: GameId,
     /// The snake that it moves. The host's key has none.
     pub snake: Option<usize>,
     pub key: String,
@@ -72,8 +75,11 @@ mod tests {
 
     #[test]
     fn only_the_latest_keys_are_kept_each_once() {
-        let key =
-            |game: usize| MatchKey { game_id: game.to_string(), snake: None, key: "k".into() };
+        let key = |game: usize| MatchKey {
+            game_id: game.to_string().into(),
+            snake: None,
+            key: "k".into(),
+        };
         let mut keys = Vec::new();
         (0..40).chain([39]).for_each(|game| key(game).add_to(&mut keys));
         assert_eq!(keys, Vec::from_iter((8..40).map(key)));

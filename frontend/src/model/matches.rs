@@ -2,6 +2,7 @@
 
 use snake_shared::{
     engine::Size,
+    ids::SeatKey,
     wire::{ClientMessage, KeptFor, PlayerKind, Seat, Status},
 };
 
@@ -60,7 +61,7 @@ impl Model {
         is_current.then(|| ((due - self.now) / 1000.0).ceil() as u32)
     }
 
-    pub(super) fn own_seat_key(&self) -> Option<String> {
+    pub(super) fn own_seat_key(&self) -> Option<SeatKey> {
         self.own_snake.as_ref().map(|own| own.seat_key.clone())
     }
 
@@ -102,13 +103,15 @@ impl Model {
             Match::Free(snake) => self.send(ClientMessage::FreeSeat { game_id, snake }),
             Match::Join => self.send(ClientMessage::JoinMatch { seat }),
             Match::Resume(snake) => {
-                let seat = self.match_key(Some(snake)).unwrap_or_default();
+                let seat = self.match_key(Some(snake)).unwrap_or_default().into();
                 self.send(ClientMessage::ResumeSeat { seat });
             }
             Match::End => {
                 match self.match_key(None) {
                     None => self.send(ClientMessage::EndMatch { game_id }),
-                    host_key => self.send(ClientMessage::End { game_id, host_key }),
+                    Some(key) => {
+                        self.send(ClientMessage::End { game_id, host_key: Some(key.into()) })
+                    }
                 }
                 self.effects.push(Effect::ShowBoard);
             }
@@ -135,10 +138,10 @@ impl Model {
     }
 
     /// The key with which this browser last sat in one of the seats that are kept.
-    fn key_for_rematch(&self) -> Option<String> {
+    fn key_for_rematch(&self) -> Option<SeatKey> {
         let is_kept = |snake| self.room().is_seat_kept(snake);
         let key = self.keys.matches.iter().rfind(|key| key.snake.is_some_and(is_kept));
-        key.filter(|_| self.room().has_live_match()).map(|it| it.key.clone())
+        key.filter(|_| self.room().has_live_match()).map(|it| it.key.as_str().into())
     }
 
     /// Asks for the seat that this tab may have taken without hearing of it.
@@ -149,7 +152,7 @@ impl Model {
     }
 
     /// Hears that `key` moves `snake`, whose seat is either taken or kept.
-    pub(super) fn accept_seat(&mut self, key: String, snake: usize) {
+    pub(super) fn accept_seat(&mut self, key: SeatKey, snake: usize) {
         self.own_snake = Some(OwnSnake::new(key.clone(), snake));
         self.keys.offered_seat.take_if(|offered| *offered == key);
         (self.keys.seat, self.may_be_seated_late) = (Some(key.clone()), false);
@@ -157,13 +160,13 @@ impl Model {
         if !self.room().has_live_match() {
             self.drop_lost_seat();
         } else if !self.is_invited() {
-            self.remember_key(key, Some(snake));
+            self.remember_key(key.as_str(), Some(snake));
             self.effects.push(Effect::FocusBoard);
         }
     }
 
     /// Hears that `key` opens nothing.
-    pub(super) fn reject_seat(&mut self, key: &str) {
+    pub(super) fn reject_seat(&mut self, key: &SeatKey) {
         if self.keys.seat.take_if(|seat| seat == key).is_some() {
             self.own_snake = None;
         }
@@ -174,8 +177,8 @@ impl Model {
         self.effects.push(Effect::SaveTabKeys);
     }
 
-    pub(super) fn remember_key(&mut self, key: String, snake: Option<usize>) {
-        let key = MatchKey { game_id: self.game_id(), snake, key };
+    pub(super) fn remember_key(&mut self, key: &str, snake: Option<usize>) {
+        let key = MatchKey { game_id: self.game_id(), snake, key: key.to_owned() };
         key.clone().add_to(&mut self.keys.matches);
         self.effects.push(Effect::SaveMatchKey(key));
     }

@@ -35,6 +35,7 @@ mod watchdog;
 use snake_shared::{
     connect::Application,
     engine::{Position, Rng, Size},
+    ids::GameId,
     wire::{GameList, KeptSeat, PageStanding, Problem, Rankings, RelayInfo, RoomState},
 };
 
@@ -130,7 +131,7 @@ pub struct Model {
     /// A match's turn, and the time at which it ends.
     deadline: Option<(u32, f64)>,
     /// The game whose record `replay` is waiting for or showing; none for a file.
-    replay_id: Option<String>,
+    replay_id: Option<GameId>,
     /// When that may be downloaded again; none while it is on its way.
     refresh_at: Option<f64>,
     /// The token that is presented, and then those still to try.
@@ -343,8 +344,8 @@ impl Model {
     }
 
     /// The id by which a command names the room's game. It is empty before the first.
-    fn game_id(&self) -> String {
-        self.room().game_id.clone().unwrap_or_default()
+    fn game_id(&self) -> GameId {
+        self.room().game_id.clone().unwrap_or_else(|| "".into())
     }
 
     fn live_mut(&mut self) -> &mut LiveGame {

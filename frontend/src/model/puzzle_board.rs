@@ -22,7 +22,7 @@ pub struct PuzzleBoard {
 impl PuzzleBoard {
     pub fn new(number: u32, counts_for_streak: bool) -> Self {
         let puzzle = Puzzle::numbered(number);
-        let start = running_state(format!("puzzle {number}"), puzzle.position.clone());
+        let start = running_state(format!("puzzle {number}").into(), puzzle.position.clone());
         Self { puzzle, counts_for_streak, answer: None, playout: None, shows_escape: false, start }
     }
 

@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use snake_shared::ids::{GameId, SeatKey};
+
 use super::action::{Match, Play};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +14,7 @@ pub enum Request {
     /// The first `hello` with one of the page's tokens.
     Greeting,
     /// Asks what this seat key opens.
-    SeatCheck(String),
+    SeatCheck(SeatKey),
     Play(Play),
     Match(Match),
     /// "Try again from here", in the room.
@@ -24,7 +26,7 @@ pub enum Request {
 /// All about a game that gives a reason to ask for its standing again.
 #[derive(Debug, PartialEq)]
 pub struct Progress {
-    pub game_id: String,
+    pub game_id: GameId,
     pub own_score: u32,
     pub is_over: bool,
 }

@@ -2,6 +2,7 @@
 
 use snake_shared::{
     engine::EndReason,
+    ids::GameId,
     wire::{ClientMessage, RefusalCode},
 };
 use snake_solver::review::{Review, Verdict};
@@ -58,8 +59,8 @@ impl Model {
         self.live_review = Some(LiveReview { game_id, review, retry: Retry::default() });
     }
 
-    pub(super) fn hear_review(&mut self, game_id: &str, answer: Load<Review>) {
-        let Some(live) = self.live_review.as_mut().filter(|it| it.game_id == game_id) else {
+    pub(super) fn hear_review(&mut self, game_id: &GameId, answer: Load<Review>) {
+        let Some(live) = self.live_review.as_mut().filter(|it| it.game_id == *game_id) else {
             return;
         };
         live.review = match answer {
@@ -108,7 +109,7 @@ impl Model {
             self.await_answer(Request::SecondTry);
         } else {
             let game_id = self.rng.next_u64().to_string();
-            self.local = Some(LocalGame::retry(game_id, position, seed, self.now));
+            self.local = Some(LocalGame::retry(game_id.into(), position, seed, self.now));
         }
         self.visit(Screen::Play);
         // At once, so that a second click finds no replay.

@@ -1,6 +1,6 @@
 //! Saved games: the list, the rankings and replays.
 
-use snake_shared::{engine::Direction, wire::GameList};
+use snake_shared::{engine::Direction, ids::GameId, wire::GameList};
 
 use super::{
     Effect, Key, Load, Model, Notice, ReplayButton, Resource, Route, Screen,
@@ -116,7 +116,7 @@ impl Model {
         }
     }
 
-    fn load_replay(&mut self, game_id: String) {
+    fn load_replay(&mut self, game_id: GameId) {
         (self.replay, self.replay_id) = (Some(Load::Pending), Some(game_id.clone()));
         self.effects.push(Effect::Fetch(Resource::Game(game_id)));
     }

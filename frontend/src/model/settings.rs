@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use snake_shared::{engine::Size, text::player_name};
+use snake_shared::{engine::Size, ids::GameId, text::player_name};
 
 use crate::{language::Language, live::Speed};
 
@@ -22,7 +22,7 @@ pub struct Settings {
     pub best: u32,
     /// The id of the game that made it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub best_game: Option<String>,
+    pub best_game: Option<GameId>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub muted: bool,
     #[serde(skip_serializing_if = "PuzzleRecord::is_empty")]
@@ -59,7 +59,7 @@ pub enum Setting {
     /// A score made with no help, which is kept if it is the best.
     Score {
         score: u32,
-        game_id: String,
+        game_id: GameId,
     },
     PuzzleAnswer {
         is_right: bool,
@@ -154,7 +154,7 @@ mod tests {
     fn fields_that_were_added_to_it_are_read_and_written() {
         let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"show_plan":true,"name":"","best":120,"best_game":"g","muted":true,"puzzles":{"streak":2,"best_streak":5,"answered":9,"last_day":20816}}"#;
         let settings = Settings::read(stored);
-        assert_eq!((settings.best_game.as_deref(), settings.muted), (Some("g"), true));
+        assert_eq!((settings.best_game.clone(), settings.muted), (Some("g".into()), true));
         assert_eq!(settings.puzzles.best_streak, 5);
         assert_eq!(serde_json::to_string(&settings).unwrap(), stored);
     }

@@ -76,7 +76,7 @@ impl Model {
             ServerMessage::Traffic { calls } => {
                 calls.into_iter().for_each(|call| self.traffic.record(call));
             }
-            ServerMessage::Hosting { host_key } => self.remember_key(host_key, None),
+            ServerMessage::Hosting { host_key } => self.remember_key(host_key.as_str(), None),
             ServerMessage::Seated { seat, snake } => self.accept_seat(seat, snake),
             ServerMessage::Error(problem) => self.refused(problem),
             ServerMessage::Pong => self.finish_request(),

@@ -2,7 +2,10 @@
 //!
 //! Only the relay knows who has had a hand in a game, so the page asks it.
 
-use snake_shared::wire::{ClientMessage, PageStanding, Status};
+use snake_shared::{
+    ids::GameId,
+    wire::{ClientMessage, PageStanding, Status},
+};
 
 use super::{Effect, Model, Setting, requests::Progress};
 
@@ -29,7 +32,9 @@ impl Model {
     pub(super) fn settle_standing(&mut self) {
         if self.local.as_ref().is_some_and(|local| !local.is_retry) {
             let room = &self.live().confirmed;
-            self.count_score(room.position.score(), &room.game_id.clone().unwrap_or_default());
+            if let Some(game_id) = room.game_id.clone() {
+                self.count_score(room.position.score(), &game_id);
+            }
         }
         let progress = self.progress();
         if progress.is_some() && progress != self.standing_asked_at {
@@ -68,7 +73,7 @@ impl Model {
         Some(Progress { game_id, own_score, is_over })
     }
 
-    fn count_score(&mut self, score: u32, game_id: &str) {
+    fn count_score(&mut self, score: u32, game_id: &GameId) {
         if score > self.settings.best {
             self.set(Setting::Score { score, game_id: game_id.to_owned() });
         }

@@ -1,7 +1,8 @@
 //! One game on a large board: a room's, or a replay.
 
-use snake_shared::wire::{
-    ClientMessage, Gap, Problem, RefusalCode, RoomState, ServerMessage, Status,
+use snake_shared::{
+    ids::GameId,
+    wire::{ClientMessage, Gap, Problem, RefusalCode, RoomState, ServerMessage, Status},
 };
 
 use crate::{
@@ -17,7 +18,7 @@ pub enum Source {
     Room(String),
     /// It plays from that turn to its end, and once the game is over again and again.
     Replay {
-        game_id: String,
+        game_id: GameId,
         from: u32,
     },
 }

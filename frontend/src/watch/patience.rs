@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use snake_shared::wire::{LiveRoom, PlayerKind};
+use snake_shared::{
+    ids::GameId,
+    wire::{LiveRoom, PlayerKind},
+};
 
 /// A pause that is longer than this was a break, and says nothing about a player's pace.
 const LONGEST_PAUSE_MS: f64 = 600_000.0;
@@ -14,7 +17,7 @@ const LONGEST_PAUSE_MS: f64 = 600_000.0;
 pub(super) struct Paces(BTreeMap<String, Pace>);
 
 struct Pace {
-    game_id: String,
+    game_id: GameId,
     turn: u32,
     moved_at: f64,
     longest_pause_ms: f64,

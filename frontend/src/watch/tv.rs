@@ -194,7 +194,8 @@ mod tests {
 
     fn shown(tv: &Tv) -> &str {
         match &tv.source {
-            Some(Source::Room(name) | Source::Replay { game_id: name, .. }) => name,
+            Some(Source::Room(name)) => name,
+            Some(Source::Replay { game_id, .. }) => game_id.as_str(),
             None => "",
         }
     }

@@ -45,7 +45,7 @@ fn read(Options { game, folder, .. }: &Options) -> anyhow::Result<Record> {
     if game.exists() || !name.chars().all(|it| it.is_ascii_alphanumeric()) {
         return Ok(verify::read(game).context(name)?.0);
     }
-    let record = saved_game(&Folder::at(folder.path()?), &name)
+    let record = saved_game(&Folder::at(folder.path()?), &name.as_str().into())
         .with_context(|| format!("there is no file {name}"))?;
     record.verify().with_context(|| format!("game {name}"))?;
     Ok(record)

@@ -36,7 +36,7 @@ fn verify(path: &Path) -> anyhow::Result<String> {
     let winner = game.winner().and_then(|seat| record.players.get(seat));
     let winner =
         winner.map(|player| format!(", won by {}", printable(&player.name))).unwrap_or_default();
-    let (id, size, turns) = (printable(&record.game_id), game.board.size(), game.turn);
+    let (id, size, turns) = (printable(record.game_id.as_str()), game.board.size(), game.turn);
     let score = match game.rules.kind() {
         GameKind::Classic => format!("score {}", game.score()),
         GameKind::Match => {

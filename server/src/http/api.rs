@@ -11,7 +11,10 @@ use axum::{
     routing::get,
 };
 use snake_game::refusal::Refusal;
-use snake_shared::wire::{GameList, LiveList, Rankings, RelayInfo};
+use snake_shared::{
+    ids::GameId,
+    wire::{GameList, LiveList, Rankings, RelayInfo},
+};
 use snake_solver::review::Review;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -90,7 +93,7 @@ async fn games(
 
 async fn game(
     State(relay): Shared,
-    Path(game_id): Path<String>,
+    Path(game_id): Path<GameId>,
 ) -> Result<impl IntoResponse, HttpError> {
     let _slot = EXPORT_SLOTS.acquire().await.or(Err(Refusal::Unavailable))?;
     let export = Export { json: relay.export(&game_id, Requester::Viewer).await?, _slot };
@@ -111,7 +114,7 @@ impl AsRef<[u8]> for Export {
 
 async fn review(
     State(relay): Shared,
-    Path(game_id): Path<String>,
+    Path(game_id): Path<GameId>,
 ) -> Result<Json<Review>, HttpError> {
     let (_, reviewed) = relay.review(&game_id, Requester::Viewer).await?;
     Ok(Json(reviewed.review.clone()))

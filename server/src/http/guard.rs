@@ -122,7 +122,7 @@ pub async fn require_token(
 
 async fn is_seat_key(relay: &Relay, key: &str) -> bool {
     let Ok(room) = relay.room_of_key(key).await else { return false };
-    room.look(Some(key.to_owned())).await.refusal.is_none()
+    room.look(Some(key.to_owned().into())).await.refusal.is_none()
 }
 
 /// Whether the request bears this relay's token or a seat's key, which no foreign site has.

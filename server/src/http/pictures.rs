@@ -12,7 +12,7 @@ use axum::{
 };
 use snake_game::refusal::Refusal;
 use snake_render::Theme;
-use snake_shared::text::RoomName;
+use snake_shared::{ids::GameId, text::RoomName};
 
 use super::{guard::RESOURCE_POLICY, query::Parameters, refusals::HttpError};
 use crate::relay::Relay;
@@ -28,7 +28,7 @@ pub fn routes() -> Router<Arc<Relay>> {
 
 async fn animation(
     State(relay): Shared,
-    Path(game_id): Path<String>,
+    Path(game_id): Path<GameId>,
     query: Query<Parameters>,
 ) -> Result<impl IntoResponse, HttpError> {
     let theme = match query.get("theme") {
@@ -42,7 +42,7 @@ async fn animation(
 
 async fn game_preview(
     State(relay): Shared,
-    Path(game_id): Path<String>,
+    Path(game_id): Path<GameId>,
     query: Query<Parameters>,
 ) -> Result<impl IntoResponse, HttpError> {
     Ok(picture("image/png", relay.game_preview(&game_id, query.number("turn")?).await?))

@@ -19,7 +19,7 @@ pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Opt
     let named = |name| query.get(name).map(without_sentence_end);
     let mut picture = page_url(relay, headers);
     let title = if let Some(game_id) = named("replay") {
-        let id = game_id.to_owned();
+        let id = game_id.into();
         let game = relay.read(move |store| store.summary(&id)).await.ok()??;
         name_picture(&mut picture, "games", game_id)?;
         let turn = named("turn").and_then(|turn| turn.parse::<u32>().ok());

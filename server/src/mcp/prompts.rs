@@ -4,7 +4,7 @@ use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use snake_game::refusal::{Refusal, excerpt};
-use snake_shared::{record::Record, text::RoomName};
+use snake_shared::{ids::GameId, record::Record, text::RoomName};
 
 use super::resources::{self, ResourceId};
 use crate::{
@@ -72,7 +72,7 @@ pub async fn get(
         "play_by_hand" => play_by_hand(&room),
         "autopilot_to_score" => autopilot_to_score(&room, argument("score"))?,
         _ => {
-            let record = saved_game(relay, room, argument("game_id")).await?;
+            let record = saved_game(relay, room, argument("game_id").map(GameId::from)).await?;
             let request =
                 ReviewText { game_id: record.game_id.clone(), links: caller.links.clone() };
             let proof = relay.ask(&request).await?;
@@ -106,7 +106,7 @@ fn autopilot_to_score(room: &RoomName, score: Option<String>) -> Result<String, 
 async fn saved_game(
     relay: &RelayClient,
     room: RoomName,
-    game_id: Option<String>,
+    game_id: Option<GameId>,
 ) -> Result<Record, Refusal> {
     let read = async |resource| {
         resources::text_of(relay, resource)
@@ -118,7 +118,7 @@ async fn saved_game(
         None => {
             let state: Value =
                 serde_json::from_str(&read(ResourceId::Room(room)).await?).unwrap_or_default();
-            state["game_id"].as_str().ok_or(Refusal::NoGame)?.to_owned()
+            state["game_id"].as_str().ok_or(Refusal::NoGame)?.to_owned().into()
         }
     };
     let file = read(ResourceId::Game(game_id)).await?;
@@ -128,7 +128,7 @@ async fn saved_game(
 /// Asks for what `review_game` says of a game, if that is over.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ReviewText {
-    game_id: String,
+    game_id: GameId,
     links: Option<Links>,
 }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::{
+    ids::GameId,
     text::RoomName,
     wire::{Problem, RefusalCode},
 };
@@ -32,7 +33,7 @@ pub enum ResourceId {
     App,
     Rooms,
     Room(RoomName),
-    Game(String),
+    Game(GameId),
     Leaderboard,
 }
 
@@ -47,7 +48,7 @@ impl ResourceId {
             ("rules", "") => Ok(Self::Rules),
             ("rooms", "") => Ok(Self::Rooms),
             ("rooms", room) => RoomName::parse(room).map(Self::Room).map_err(|e| missing(uri, &e)),
-            ("games", game_id) => Ok(Self::Game(game_id.to_owned())),
+            ("games", game_id) => Ok(Self::Game(game_id.into())),
             ("leaderboard", "") => Ok(Self::Leaderboard),
             _ => Err(missing(
                 uri,

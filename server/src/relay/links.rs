@@ -1,7 +1,7 @@
 //! Links into the page.
 
 use serde::{Deserialize, Serialize};
-use snake_shared::text::RoomName;
+use snake_shared::{ids::GameId, text::RoomName};
 use url::{Url, form_urlencoded::byte_serialize};
 
 /// The page's address as one caller reaches it, and the links that follow from that.
@@ -23,8 +23,8 @@ impl Links {
         }
     }
 
-    pub fn replay(&self, game_id: &str) -> String {
-        self.with("replay", game_id)
+    pub fn replay(&self, game_id: &GameId) -> String {
+        self.with("replay", game_id.as_str())
     }
 
     pub fn wall(&self) -> String {

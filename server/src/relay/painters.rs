@@ -9,7 +9,7 @@ use axum::body::Bytes;
 use parking_lot::Mutex;
 use snake_game::refusal::Refusal;
 use snake_render::Theme;
-use snake_shared::engine::Position;
+use snake_shared::{engine::Position, ids::GameId};
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use super::recent::Recent;
@@ -34,8 +34,8 @@ pub struct Painters {
 #[derive(Clone, PartialEq)]
 pub enum Subject {
     Position(Position),
-    SavedTurn { game_id: String, turn: u32 },
-    Animation { game_id: String, from: u32, to: u32, theme: Theme },
+    SavedTurn { game_id: GameId, turn: u32 },
+    Animation { game_id: GameId, from: u32, to: u32, theme: Theme },
 }
 
 impl Painters {

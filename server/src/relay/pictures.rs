@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use snake_game::refusal::Refusal;
 use snake_render::Theme;
-use snake_shared::{record::Record, text::RoomName};
+use snake_shared::{ids::GameId, record::Record, text::RoomName};
 
 use super::{painters::Subject, running::Relay};
 
@@ -17,7 +17,11 @@ impl Relay {
     }
 
     /// The position on `turn`, or on the nearest that the game has; by default its last.
-    pub async fn game_preview(&self, game_id: &str, turn: Option<u32>) -> Result<Bytes, Refusal> {
+    pub async fn game_preview(
+        &self,
+        game_id: &GameId,
+        turn: Option<u32>,
+    ) -> Result<Bytes, Refusal> {
         let (first, last) = self.turns_of(game_id).await?;
         let turn = turn.unwrap_or(last).clamp(first, last);
         let subject = Subject::SavedTurn { game_id: game_id.to_owned(), turn };
@@ -31,7 +35,7 @@ impl Relay {
     /// The turns `from` to `to`, as far as the game has them; by default all.
     pub async fn animation(
         &self,
-        game_id: &str,
+        game_id: &GameId,
         (from, to): (Option<u32>, Option<u32>),
         theme: Theme,
     ) -> Result<Bytes, Refusal> {

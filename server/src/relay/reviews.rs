@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use snake_shared::{
     engine::Position,
+    ids::GameId,
     record::{Outcome, Record},
 };
 use snake_solver::{history::History, review::Review};
@@ -38,4 +39,4 @@ impl ReviewedGame {
 }
 
 /// Reviews by their games' ids. A finished game's moves never change.
-pub type ReviewCache = Recent<String, Arc<ReviewedGame>, KEPT_REVIEWS>;
+pub type ReviewCache = Recent<GameId, Arc<ReviewedGame>, KEPT_REVIEWS>;

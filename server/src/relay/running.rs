@@ -5,8 +5,8 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-use snake_game::{game_of_key, refusal::Refusal, secret};
-use snake_shared::text::RoomName;
+use snake_game::{refusal::Refusal, secret};
+use snake_shared::{ids::SeatKey, text::RoomName};
 use snake_store::{Fault, Reader};
 use snake_system::random;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -123,7 +123,7 @@ impl Relay {
 
     /// The room of the match that issued `key`. The room itself checks the rest of the key.
     pub async fn room_of_key(&self, key: &str) -> Result<RoomHandle, Refusal> {
-        let game_id = game_of_key(key).ok_or(Refusal::BadSeat)?.to_owned();
+        let game_id = SeatKey::from(key).game_id().ok_or(Refusal::BadSeat)?;
         let room = self.read(move |store| store.room_of_game(&game_id)).await?;
         Ok(self.rooms.open(&RoomName::parse(&room.ok_or(Refusal::BadSeat)?)?))
     }

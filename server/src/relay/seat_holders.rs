@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
-use snake_shared::text::RoomName;
+use snake_shared::{ids::GameId, text::RoomName};
 
 const MAX_CALLERS: usize = 8192;
 /// Enough for one caller to play every snake of a match.
@@ -35,7 +35,7 @@ pub struct SeatHolders(Mutex<Known>);
 struct Known {
     keys: HashMap<CallerId, Vec<String>>,
     /// Who last played each default room's game, and that game's id.
-    default_games: HashMap<RoomName, (CallerMark, String)>,
+    default_games: HashMap<RoomName, (CallerMark, GameId)>,
 }
 
 impl SeatHolders {
@@ -66,7 +66,7 @@ impl SeatHolders {
         self.0.lock().keys.get(caller).cloned().unwrap_or_default()
     }
 
-    pub fn note_default_game(&self, caller: CallerId, game_id: String) {
+    pub fn note_default_game(&self, caller: CallerId, game_id: GameId) {
         let games = &mut self.0.lock().default_games;
         if games.len() >= MAX_CALLERS {
             games.clear();
@@ -75,7 +75,7 @@ impl SeatHolders {
     }
 
     /// The game in the default room of which `caller` was the last player.
-    pub fn default_game_of(&self, caller: &CallerId) -> Option<String> {
+    pub fn default_game_of(&self, caller: &CallerId) -> Option<GameId> {
         let (mark, game_id) = self.0.lock().default_games.get(&caller.default_room)?.clone();
         (mark == caller.mark).then_some(game_id)
     }

@@ -9,7 +9,7 @@ use snake_game::{
     Opening,
     refusal::{Refusal, excerpt},
 };
-use snake_shared::{record::Record, text::RoomName, wire::GameSummary};
+use snake_shared::{ids::GameId, record::Record, text::RoomName, wire::GameSummary};
 use snake_solver::{history::History, puzzle::Puzzle};
 use snake_store::{Fault, GameRow, Reader};
 
@@ -24,7 +24,7 @@ pub enum Requester {
 
 impl Relay {
     /// A game's file, up to its latest step.
-    pub async fn export(&self, game_id: &str, requester: Requester) -> Result<String, Refusal> {
+    pub async fn export(&self, game_id: &GameId, requester: Requester) -> Result<String, Refusal> {
         let game = self.row(game_id).await?;
         if game.end_reason.is_none() {
             self.save_progress(&game).await?;
@@ -36,7 +36,7 @@ impl Relay {
     }
 
     /// A game's first turn and its latest, up to which it is then saved.
-    pub(super) async fn turns_of(&self, game_id: &str) -> Result<(u32, u32), Refusal> {
+    pub(super) async fn turns_of(&self, game_id: &GameId) -> Result<(u32, u32), Refusal> {
         let mut game = self.row(game_id).await?;
         if game.end_reason.is_none() {
             self.save_progress(&game).await?;
@@ -45,7 +45,7 @@ impl Relay {
         Ok((game.start.map_or(0, |start| start.turn).min(game.turn), game.turn))
     }
 
-    async fn row(&self, game_id: &str) -> Result<GameRow, Refusal> {
+    async fn row(&self, game_id: &GameId) -> Result<GameRow, Refusal> {
         let id = game_id.to_owned();
         self.read(move |store| store.game(&id)).await?.ok_or_else(|| missing(game_id))
     }
@@ -56,13 +56,13 @@ impl Relay {
         Ok(())
     }
 
-    pub(super) async fn record(&self, game_id: &str) -> Result<Record, Refusal> {
+    pub(super) async fn record(&self, game_id: &GameId) -> Result<Record, Refusal> {
         self.find(game_id, Requester::Viewer, |store, id| store.verified(&id)).await
     }
 
     pub async fn review(
         &self,
-        game_id: &str,
+        game_id: &GameId,
         requester: Requester,
     ) -> Result<(GameSummary, Arc<ReviewedGame>), Refusal> {
         let game = self.finished_game(game_id).await?;
@@ -82,7 +82,7 @@ impl Relay {
     }
 
     /// A finished classic game as it stood on `turn`: by default its last safe one, or its first.
-    pub async fn opening(&self, game_id: &str, turn: Option<u32>) -> Result<Opening, Refusal> {
+    pub async fn opening(&self, game_id: &GameId, turn: Option<u32>) -> Result<Opening, Refusal> {
         let turn = match turn {
             Some(turn) => self.finished_game(game_id).await.map(|_| Some(turn))?,
             None => self.review(game_id, Requester::Tool).await?.1.review.last_safe_turn,
@@ -109,7 +109,7 @@ impl Relay {
     }
 
     /// A running game's review would be help, and its copy would tell its seed.
-    async fn finished_game(&self, game_id: &str) -> Result<GameSummary, Refusal> {
+    async fn finished_game(&self, game_id: &GameId) -> Result<GameSummary, Refusal> {
         let id = game_id.to_owned();
         let game = self.read(move |store| store.summary(&id)).await?;
         let game = game.ok_or_else(|| missing(game_id))?;
@@ -118,9 +118,9 @@ impl Relay {
 
     async fn find<T: Send + 'static>(
         &self,
-        game_id: &str,
+        game_id: &GameId,
         requester: Requester,
-        read: impl FnOnce(Reader<'_>, String) -> Result<Option<T>, Fault> + Send + 'static,
+        read: impl FnOnce(Reader<'_>, GameId) -> Result<Option<T>, Fault> + Send + 'static,
     ) -> Result<T, Refusal> {
         let id = game_id.to_owned();
         let queue = match requester {
@@ -132,7 +132,7 @@ impl Relay {
     }
 }
 
-fn missing(game_id: &str) -> Refusal {
-    let id = excerpt(game_id);
+fn missing(game_id: &GameId) -> Refusal {
+    let id = excerpt(game_id.as_str());
     Refusal::NotFound(format!("No saved game has the id {id}. list_games names those there are."))
 }

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use snake_game::{RoomGame, secret::without_keys};
+use snake_shared::ids::GameId;
 
 /// Logs a game's start, its end, or a bot's absence, if one lies between `before` and `after`.
 pub fn log_change(before: &RoomGame, after: &RoomGame) {
@@ -10,7 +11,7 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
     if is_new {
         tracing::debug!(
             room = without_keys(&state.room),
-            game_id = state.game_id,
+            game_id = state.game_id.as_ref().map(GameId::as_str),
             rules = json!(position.rules).as_str(),
             width = position.board.width(),
             height = position.board.height(),
@@ -20,7 +21,7 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
     for bot in after.absent_bots().skip(before.absent_bots().count()) {
         tracing::warn!(
             room = without_keys(&state.room),
-            game_id = state.game_id,
+            game_id = state.game_id.as_ref().map(GameId::as_str),
             bot = bot.name,
             "a bot cannot be reached, so it goes straight on and is not rated: check its --bot"
         );
@@ -28,7 +29,7 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
     if position.is_over() && (is_new || !before.position().is_over()) {
         tracing::debug!(
             room = without_keys(&state.room),
-            game_id = state.game_id,
+            game_id = state.game_id.as_ref().map(GameId::as_str),
             reason = json!(position.end_reason).as_str(),
             turn = position.turn,
             score = position.score(),

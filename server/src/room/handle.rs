@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use snake_game::{RoomGame, Sender, refusal::Refusal};
+use snake_shared::ids::SeatKey;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{
@@ -40,7 +41,7 @@ impl RoomHandle {
     }
 
     /// The state, once all of it is saved. While the disk is slow, it is the last saved state.
-    pub async fn look(&self, seat_key: Option<String>) -> RoomReply {
+    pub async fn look(&self, seat_key: Option<SeatKey>) -> RoomReply {
         self.ask(Request { seat_key, ..Request::by(Sender::Observer) }).await
     }
 

@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use snake_game::{Command, Effect, RoomGame, Sender, refusal::Refusal};
-use snake_shared::wire::RoomState;
+use snake_shared::{
+    ids::{GameId, SeatKey},
+    wire::RoomState,
+};
 use snake_system::random;
 
 /// A request for a room's state, which may first change the game, and may wait for it.
 pub struct Request {
     pub sender: Sender,
     /// The game that the sender means. The request is refused if the room has moved on.
-    pub game_id: Option<String>,
-    pub seat_key: Option<String>,
+    pub game_id: Option<GameId>,
+    pub seat_key: Option<SeatKey>,
     pub command: Option<Command>,
     pub wait: Option<Wait>,
     pub forwarded: Option<Forwarded>,

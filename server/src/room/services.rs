@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
 use snake_game::Environment;
-use snake_shared::{engine::Seed, text::RoomName};
+use snake_shared::{engine::Seed, ids::GameId, text::RoomName};
 use snake_store::Store;
 use snake_system::{clock, random};
 use tokio::sync::Semaphore;
@@ -71,8 +71,8 @@ impl Environment for Services {
         clock::unix_ms()
     }
 
-    fn new_game_id(&self) -> String {
-        random::id()
+    fn new_game_id(&self) -> GameId {
+        random::id().into()
     }
 
     fn new_secret(&self) -> String {

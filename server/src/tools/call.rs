@@ -139,8 +139,8 @@ impl Call {
     pub(super) fn base_request(&self) -> Result<Request, Refusal> {
         let Self { arguments, caller, forwarded, .. } = self;
         Ok(Request {
-            seat_key: caller.invitation.clone().or(SEAT.read(arguments)?),
-            game_id: GAME_ID.read(arguments)?,
+            seat_key: caller.invitation.clone().or(SEAT.read(arguments)?).map(Into::into),
+            game_id: GAME_ID.read(arguments)?.map(Into::into),
             forwarded: forwarded.clone(),
             ..Request::by(caller.sender())
         })

@@ -1,8 +1,8 @@
 //! The course of one call.
 
 use serde_json::Value;
-use snake_game::{game_of_key, refusal::Refusal};
-use snake_shared::text::RoomName;
+use snake_game::refusal::Refusal;
+use snake_shared::{ids::SeatKey, text::RoomName};
 use snake_system::random;
 
 use super::{
@@ -104,7 +104,7 @@ async fn perform(
             room.ask(request).await
         }
         Err(refusal) => {
-            let seat_key = call.key().filter(|_| call.takes_a_seat());
+            let seat_key = call.key().filter(|_| call.takes_a_seat()).map(SeatKey::from);
             RoomReply { refusal: Some(refusal), ..room.look(seat_key).await }
         }
     }
@@ -114,7 +114,7 @@ async fn perform(
 async fn find_room(relay: &Relay, call: &Call) -> Result<RoomHandle, Refusal> {
     let named = call.room()?;
     // One that is no key at all is left to the room, whose refusal comes with its state.
-    if let Some(key) = call.key().filter(|key| game_of_key(key).is_some()) {
+    if let Some(key) = call.key().filter(|key| SeatKey::from(key.as_str()).game_id().is_some()) {
         return relay.room_of_key(&key).await;
     }
     let room = match (named, call.tool.spec.scope) {

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Player;
-use crate::engine::{EndReason, Ruleset};
+use crate::{
+    engine::{EndReason, Ruleset},
+    ids::GameId,
+};
 
 /// `GET api/games?limit=&before=`: saved games, newest first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +20,7 @@ pub struct GameList {
 /// A saved game, without its turns.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameSummary {
-    pub game_id: String,
+    pub game_id: GameId,
     pub room: String,
     pub rules: Ruleset,
     pub width: u8,
@@ -55,7 +58,7 @@ pub enum Ranking {
 /// A classic game in a ranking.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RankedGame {
-    pub game_id: String,
+    pub game_id: GameId,
     pub player: String,
     pub score: u32,
     pub steps: u32,

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Direction, Position, Seed};
+use crate::{
+    engine::{Direction, Position, Seed},
+    ids::{GameId, HostKey, SeatKey},
+};
 
 /// A message from a page to the relay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +36,7 @@ pub enum ClientMessage {
     /// Asks how the room's game counts for this page, or for a `seat` of its match.
     GetStanding {
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        seat: Option<String>,
+        seat: Option<SeatKey>,
     },
 
     /// Starts a classic game. While someone else is driving, it needs `take_over`.
@@ -51,16 +54,16 @@ pub enum ClientMessage {
         take_over: bool,
     },
     /// Plays the move that leads to `turn`. It takes the snake only if nobody is driving.
-    Step { game_id: String, turn: u32, direction: Direction },
+    Step { game_id: GameId, turn: u32, direction: Direction },
     /// Takes the snake from its driver.
-    TakeOver { game_id: String },
+    TakeOver { game_id: GameId },
     /// Acts as the `auto_path_find` tool does, except that switching the autopilot off hands the
     /// snake to this page.
     Autopilot { enabled: bool, tick_ms: Option<u32>, stop_at_score: Option<u32> },
     /// Pauses or resumes the autopilot, which keeps the snake either way.
-    PauseAutopilot { game_id: String, paused: bool },
+    PauseAutopilot { game_id: GameId, paused: bool },
     /// Ends the game. A match needs its `host_key`.
-    End { game_id: String, host_key: Option<String> },
+    End { game_id: GameId, host_key: Option<HostKey> },
 
     /// Opens the lobby of a match in this room.
     StartMatch {
@@ -72,7 +75,7 @@ pub enum ClientMessage {
     },
     /// Opens a lobby like that of a finished match, with the same bots and with seats reserved for
     /// the other players.
-    Rematch { game_id: String },
+    Rematch { game_id: GameId },
     /// Fills an open seat with a bot.
     AddBot { bot: String },
     /// Reserves an open seat for a person who has no token.
@@ -82,17 +85,17 @@ pub enum ClientMessage {
     /// Asks which seats of the lobby are reserved, and for whom.
     GetKeptSeats,
     /// Opens a seat of the lobby that is reserved or has a bot. Its invitation stops working.
-    FreeSeat { game_id: String, snake: usize },
+    FreeSeat { game_id: GameId, snake: usize },
     /// Takes an open seat, or the one that the invitation `seat` reserves.
-    JoinMatch { seat: Option<String> },
+    JoinMatch { seat: Option<SeatKey> },
     /// Asks which snake a key moves, as a page does after a reload.
-    ResumeSeat { seat: String },
+    ResumeSeat { seat: SeatKey },
     /// Asks for `seated` again, in case this tab took a seat and its socket closed before the answer.
     FindSeat,
     /// Chooses the seat's move that leads to `turn`.
-    Move { seat: String, turn: u32, direction: Direction },
+    Move { seat: SeatKey, turn: u32, direction: Direction },
     /// Ends a match on the authority of the token, without its host key.
-    EndMatch { game_id: String },
+    EndMatch { game_id: GameId },
 
     /// Any other `type`. The protocol says that it is ignored.
     #[serde(other)]

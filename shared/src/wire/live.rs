@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Player, Problem, Status};
-use crate::engine::{
-    Board, Cell, Death, Direction, EndReason, FULL_HEALTH, Position, Ruleset, Size, Snake,
+use crate::{
+    engine::{
+        Board, Cell, Death, Direction, EndReason, FULL_HEALTH, Position, Ruleset, Size, Snake,
+    },
+    ids::GameId,
 };
 
 /// How many places a page of the wall has with `paging=fixed`, which the browser's wall uses.
@@ -25,7 +28,7 @@ pub struct LiveList {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LiveRoom {
     pub room: String,
-    pub game_id: String,
+    pub game_id: GameId,
     pub rules: Ruleset,
     pub width: u8,
     pub height: u8,

@@ -5,7 +5,10 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Arena, AutopilotState, Control, Player, PlayerKind, Seat, ServerMessage, Step};
-use crate::engine::{Direction, Position, Seed, Size};
+use crate::{
+    engine::{Direction, Position, Seed, Size},
+    ids::GameId,
+};
 
 /// How many of the latest moves [`Classic::recent`] keeps.
 const RECENT_MOVES: u32 = 12;
@@ -16,7 +19,7 @@ pub struct RoomState {
     pub room: String,
     /// Absent until the room has had a game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game_id: Option<String>,
+    pub game_id: Option<GameId>,
     pub status: Status,
     #[serde(flatten)]
     pub position: Position,

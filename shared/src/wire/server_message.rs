@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Arena, Control, Player, Problem, Ranking, RoomState, Status, Step, ToolCallLog};
-use crate::engine::{Direction, EndReason, Seed};
+use crate::{
+    engine::{Direction, EndReason, Seed},
+    ids::{GameId, HostKey, SeatKey},
+};
 
 /// A message from the relay to a viewer.
 ///
@@ -72,17 +75,17 @@ pub enum ServerMessage {
     Standing(PageStanding),
     /// Answers `start_match` and `rematch`.
     Hosting {
-        host_key: String,
+        host_key: HostKey,
     },
     /// Answers `join_match`, `resume_seat` and `find_seat`. The key `seat` moves the snake at index
     /// `snake`.
     Seated {
-        seat: String,
+        seat: SeatKey,
         snake: usize,
     },
     /// Answers `invite` and `invite_client` with a key that admits a guest to one seat.
     Invitation {
-        seat: String,
+        seat: SeatKey,
     },
     /// Answers `get_kept_seats`.
     KeptSeats {
@@ -109,10 +112,10 @@ pub struct KeptSeat {
 #[serde(tag = "for", rename_all = "snake_case")]
 pub enum KeptFor {
     Person {
-        seat: String,
+        seat: SeatKey,
     },
     Client {
-        seat: String,
+        seat: SeatKey,
     },
     /// The player who had it in the previous match, and whose old key still opens it.
     Rematch {
@@ -126,7 +129,7 @@ pub enum KeptFor {
 pub struct PageStanding {
     /// `None`, which is written as `""`, if the room has had no game.
     #[serde(with = "empty_if_none")]
-    pub game_id: Option<String>,
+    pub game_id: Option<GameId>,
     /// Whether this tab has driven the game, or switched its autopilot on.
     pub has_played: bool,
     /// Whether the game is a retry that this browser started and that nobody else has played.
@@ -143,12 +146,14 @@ pub struct PageStanding {
 mod empty_if_none {
     use serde::{Deserialize, Deserializer, Serializer};
 
-    pub fn serialize<S: Serializer>(game_id: &Option<String>, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_str(game_id.as_ref().map_or("", |id| id.as_str()))
+    use super::GameId;
+
+    pub fn serialize<S: Serializer>(game_id: &Option<GameId>, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(game_id.as_ref().map_or("", GameId::as_str))
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<GameId>, D::Error> {
         let game_id = String::deserialize(from)?;
-        Ok((!game_id.is_empty()).then_some(game_id))
+        Ok((!game_id.is_empty()).then(|| game_id.into()))
     }
 }

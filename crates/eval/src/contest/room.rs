@@ -11,6 +11,7 @@ use snake_mcp_client::{
     LocalRelay,
     mcp::{Output, Server},
 };
+use snake_shared::ids::{GameId, HostKey};
 
 use super::{entrant::View, folder::Format, journal::Journal};
 
@@ -28,9 +29,9 @@ pub struct OpenGames {
 #[derive(Serialize, Deserialize)]
 struct OpenGame {
     room: String,
-    game_id: String,
+    game_id: GameId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    host_key: Option<String>,
+    host_key: Option<HostKey>,
 }
 
 impl OpenGames {
@@ -105,7 +106,7 @@ impl Room<'_> {
         format!("{}/?room={}", self.relay.page, self.name)
     }
 
-    pub fn replay_url(&self, game_id: &str) -> String {
+    pub fn replay_url(&self, game_id: &GameId) -> String {
         format!("{}/?replay={game_id}", self.relay.page)
     }
 

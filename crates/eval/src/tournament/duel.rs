@@ -2,7 +2,10 @@
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_shared::engine::{Cause, Direction, EndReason, MoveError, Position, Ruleset, Seed, Size};
+use snake_shared::{
+    engine::{Cause, Direction, EndReason, MoveError, Position, Ruleset, Seed, Size},
+    ids::GameId,
+};
 
 use crate::contest::{Effort, TaskId, letters};
 
@@ -58,7 +61,7 @@ pub struct MatchLog {
     pub winner: Option<String>,
     /// Its id on the relay.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game_id: Option<String>,
+    pub game_id: Option<GameId>,
     pub seats: [Side; 2],
 }
 

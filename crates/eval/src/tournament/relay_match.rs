@@ -4,7 +4,10 @@ use anyhow::{Context, ensure};
 use futures_util::future::try_join;
 use serde_json::{Value, json};
 use snake_mcp_client::mcp::State;
-use snake_shared::engine::{Direction, Position, Ruleset};
+use snake_shared::{
+    engine::{Direction, Position, Ruleset},
+    ids::{GameId, SeatKey},
+};
 
 use super::duel::Duel;
 use crate::contest::{Room, View, calls::MOVE_STEP};
@@ -14,8 +17,8 @@ const TURN_TIMEOUT_S: u32 = 3600;
 
 pub struct RelayMatch<'a> {
     pub room: Room<'a>,
-    pub game_id: String,
-    seat_keys: [String; 2],
+    pub game_id: GameId,
+    seat_keys: [Option<SeatKey>; 2],
 }
 
 impl<'a> RelayMatch<'a> {
@@ -33,7 +36,7 @@ impl<'a> RelayMatch<'a> {
         for (key, side) in self.seat_keys.iter_mut().zip(&duel.log.seats) {
             let arguments = json!({ "player": side.player, "game_id": self.game_id });
             let state = call(&self.room, "join_match", arguments).await?;
-            *key = state.seat.context("the relay gave no seat")?;
+            *key = Some(state.seat.context("the relay gave no seat")?);
         }
         let mut game = Ruleset::ARENA.start(duel.log.seed, duel.game.board.size(), 2)?;
         for moves in duel.log.moves() {

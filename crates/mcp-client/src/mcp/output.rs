@@ -6,6 +6,7 @@ use serde::Deserialize;
 use snake_llm::{Picture, ToolResult};
 use snake_shared::{
     engine::{Cell, EndReason},
+    ids::{GameId, HostKey, SeatKey},
     wire::{Problem, RefusalCode},
 };
 
@@ -27,7 +28,7 @@ pub struct Output {
 #[derive(Clone, Debug, Deserialize)]
 pub struct State {
     pub room: String,
-    pub game_id: Option<String>,
+    pub game_id: Option<GameId>,
     pub status: Status,
     pub turn: u32,
     pub score: u32,
@@ -37,8 +38,8 @@ pub struct State {
     autopilot: Option<String>,
     pub watch_url: Option<String>,
     /// The keys that the call was given, in a match.
-    pub seat: Option<String>,
-    pub host_key: Option<String>,
+    pub seat: Option<SeatKey>,
+    pub host_key: Option<HostKey>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

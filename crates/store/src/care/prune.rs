@@ -53,7 +53,7 @@ impl Caretaker {
             self.commit(|db| {
                 let mut work = 0;
                 while let Some((game_id, turns)) = games.next_if(|_| work < TURNS_PER_COMMIT) {
-                    delete_rows(db, game_id)?;
+                    delete_rows(db, &game_id.as_str().into())?;
                     work += turns + TURNS_PER_GAME;
                 }
                 release_free_pages(db)

@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension};
 use snake_game::ranking::NAME_SEPARATOR;
+use snake_shared::ids::GameId;
 
 use super::session::Caretaker;
 use crate::{fault::StoreError, ratings};
@@ -19,14 +20,14 @@ pub enum Unranking {
 
 impl Caretaker {
     /// Deletes a game, with its place in the rankings or its effect on the ratings.
-    pub fn delete(&self, game_id: &str) -> Result<Unranking, StoreError> {
+    pub fn delete(&self, game_id: &GameId) -> Result<Unranking, StoreError> {
         self.commit(|db| {
             let unranking = unrank(db, game_id)?;
             delete_rows(db, game_id).map(|()| unranking)
         })
     }
 
-    pub fn unrank_game(&self, game_id: &str) -> Result<Unranking, StoreError> {
+    pub fn unrank_game(&self, game_id: &GameId) -> Result<Unranking, StoreError> {
         self.commit(|db| unrank(db, game_id))
     }
 
@@ -39,19 +40,21 @@ impl Caretaker {
     }
 }
 
-fn unrank(db: &Connection, game_id: &str) -> rusqlite::Result<Unranking> {
+fn unrank(db: &Connection, game_id: &GameId) -> rusqlite::Result<Unranking> {
     let query = "SELECT ranked_as FROM games WHERE game_id = ?";
     let ranking: Option<String> =
-        db.query_one(query, [game_id], |row| row.get(0)).optional()?.flatten();
+        db.query_one(query, [game_id.as_str()], |row| row.get(0)).optional()?.flatten();
     let was_rated = ratings::remove_match(db, game_id)?;
     match ranking.as_deref() {
         None if !was_rated => Ok(Unranking::WasNotRanked),
         Some("arena") if !was_rated => Ok(Unranking::RatingsStay),
-        _ => db.execute(&format!("{UNRANK} WHERE game_id = ?"), [game_id]).map(|_| Unranking::Done),
+        _ => db
+            .execute(&format!("{UNRANK} WHERE game_id = ?"), [game_id.as_str()])
+            .map(|_| Unranking::Done),
     }
 }
 
-pub(super) fn delete_rows(db: &Connection, game_id: &str) -> rusqlite::Result<()> {
+pub(super) fn delete_rows(db: &Connection, game_id: &GameId) -> rusqlite::Result<()> {
     let statements = [
         "INSERT OR REPLACE INTO deleted_matches
          SELECT game_id, room FROM games WHERE game_id = ? AND rules = 'arena'",
@@ -59,5 +62,7 @@ pub(super) fn delete_rows(db: &Connection, game_id: &str) -> rusqlite::Result<()
         "DELETE FROM rooms WHERE game = (SELECT id FROM games WHERE game_id = ?)",
         "DELETE FROM games WHERE game_id = ?",
     ];
-    statements.iter().try_for_each(|sql| db.prepare_cached(sql)?.execute([game_id]).map(drop))
+    statements
+        .iter()
+        .try_for_each(|sql| db.prepare_cached(sql)?.execute([game_id.as_str()]).map(drop))
 }

@@ -2,6 +2,7 @@
 
 use rusqlite::Connection;
 use snake_game::ranking::{self, Place};
+use snake_shared::ids::GameId;
 
 use crate::{Reader, ratings};
 
@@ -13,14 +14,14 @@ pub fn count(db: &Connection) -> rusqlite::Result<()> {
     )?;
     for game_id in earlier.query_map([], |row| row.get::<_, String>(0))? {
         // A damaged match must not keep the rest of the store from opening.
-        let places = places(db, &game_id?).unwrap_or_default();
+        let places = places(db, &game_id?.into()).unwrap_or_default();
         ratings::tally(db, "earlier_ratings", &places)?;
         ratings::tally(db, "ratings", &places)?;
     }
     ratings::results(db)?.iter().try_for_each(|(_, places)| ratings::tally(db, "ratings", places))
 }
 
-fn places(db: &Connection, game_id: &str) -> Option<Vec<Place>> {
+fn places(db: &Connection, game_id: &GameId) -> Option<Vec<Place>> {
     let record = Reader(db).export(game_id).ok()??;
     let mut game = record.start;
     record.turns.iter().try_for_each(|step| step.apply(&mut game)).ok()?;

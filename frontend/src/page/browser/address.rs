@@ -1,11 +1,11 @@
 //! URLs. All are relative to the page, so that it works under any path.
 
-use crate::model::{Keys, Model, Route, Screen};
-use snake_shared::text::without_sentence_end;
+use snake_shared::{ids::GameId, text::without_sentence_end};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::{Url, UrlSearchParams};
 
 use super::window;
+use crate::model::{Keys, Model, Route, Screen};
 
 pub fn parameter(name: &str) -> Option<String> {
     let query = parameters(&window().location().search().unwrap_or_default());
@@ -14,9 +14,10 @@ pub fn parameter(name: &str) -> Option<String> {
 
 pub fn route() -> Route {
     let screen = match (parameter("replay"), parameter("view").as_deref()) {
-        (Some(game_id), _) => {
-            Screen::Replay { game_id, turn: parameter("turn").and_then(|turn| turn.parse().ok()) }
-        }
+        (Some(game_id), _) => Screen::Replay {
+            game_id: game_id.into(),
+            turn: parameter("turn").and_then(|turn| turn.parse().ok()),
+        },
         (None, Some("games")) => Screen::Games,
         (None, Some("rankings")) => Screen::Rankings,
         (None, Some("puzzles")) => {
@@ -37,9 +38,10 @@ pub fn href(route: &Route) -> String {
         Screen::Puzzles { number } => {
             (Some("view=puzzles".into()), number.map(|number| format!("puzzle={number}")))
         }
-        Screen::Replay { game_id, turn } => {
-            (Some(format!("replay={}", encode(game_id))), turn.map(|turn| format!("turn={turn}")))
-        }
+        Screen::Replay { game_id, turn } => (
+            Some(format!("replay={}", encode(game_id.as_str()))),
+            turn.map(|turn| format!("turn={turn}")),
+        ),
     };
     let query = [room, screen, detail].into_iter().flatten().collect::<Vec<_>>().join("&");
     if query.is_empty() { "./".into() } else { format!("./?{query}") }
@@ -103,8 +105,8 @@ fn as_socket(relative: &str) -> String {
     absolute(relative).replacen("http", "ws", 1)
 }
 
-pub fn game(game_id: &str) -> String {
-    format!("api/games/{}", encode(game_id))
+pub fn game(game_id: &GameId) -> String {
+    format!("api/games/{}", encode(game_id.as_str()))
 }
 
 pub fn has_secrets() -> bool {
@@ -116,7 +118,7 @@ pub fn take_secrets(keys: &mut Keys) {
     if has_secrets() {
         let seat = fragment().get("seat").map(|key| without_sentence_end(&key).to_owned());
         keys.offered_token = fragment().get("token").or(keys.offered_token.take());
-        keys.offered_seat = seat.or(keys.offered_seat.take());
+        keys.offered_seat = seat.map(Into::into).or(keys.offered_seat.take());
         let history = window().history().unwrap_throw();
         let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&href(&route())));
     }

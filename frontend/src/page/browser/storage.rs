@@ -2,14 +2,15 @@
 //!
 //! Every tab shares the lasting slots, so a change to one begins by reading it.
 
+use serde::Serialize;
+use snake_shared::ids::SeatKey;
+use web_sys::Storage;
+
+use super::{address, window};
 use crate::{
     model::{Keys, MatchKey, Setting, Settings},
     watch::ScreenOptions,
 };
-use serde::Serialize;
-use web_sys::Storage;
-
-use super::{address, window};
 
 const TOKEN: &str = "token.v1";
 const MATCH_KEYS: &str = "matches.v1";
@@ -96,16 +97,16 @@ pub fn load_keys(room: &str) -> Keys {
         matches: load_match_keys(),
         tab: Slot::of_tab("tab", room).get_or_make_id(),
         offered_token,
-        seat,
-        offered_seat,
+        seat: seat.map(SeatKey::from),
+        offered_seat: offered_seat.map(SeatKey::from),
     }
 }
 
 pub fn save_tab_keys(room: &str, keys: &Keys) {
     let [offered_token, seat, offered_seat] = tab_slots(room);
     offered_token.set(keys.offered_token.as_deref());
-    seat.set(keys.seat.as_deref());
-    offered_seat.set(keys.offered_seat.as_deref());
+    seat.set(keys.seat.as_ref().map(SeatKey::as_str));
+    offered_seat.set(keys.offered_seat.as_ref().map(SeatKey::as_str));
 }
 
 /// A seat belongs to its tab, so that two tabs can be two players.

@@ -60,7 +60,7 @@ fn embed_query(model: &Model, screen: &Screen) -> Option<String> {
         Screen::Play => Some(format!("room={}", address::encode(&model.room().room))),
         Screen::Replay { game_id, turn } => {
             let turn = turn.map(|turn| format!("&turn={turn}")).unwrap_or_default();
-            Some(format!("replay={}{turn}", address::encode(game_id)))
+            Some(format!("replay={}{turn}", address::encode(game_id.as_str())))
         }
         _ => None,
     }

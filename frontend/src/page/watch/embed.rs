@@ -17,7 +17,7 @@ pub fn Embed() -> Html {
     let source = use_memo((), |()| match address::parameter("replay") {
         Some(game_id) => {
             let from = address::parameter("turn").and_then(|turn| turn.parse().ok());
-            Source::Replay { game_id, from: from.unwrap_or(0) }
+            Source::Replay { game_id: game_id.into(), from: from.unwrap_or(0) }
         }
         None => Source::Room(address::parameter("room").unwrap_or_default()),
     });

@@ -3,6 +3,7 @@
 use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use snake_shared::{
+    ids::GameId,
     record::Record,
     wire::{Player, RoomState},
 };
@@ -30,7 +31,7 @@ pub struct Showing {
     /// A classic game has no driver once it is over or its driver has gone, but is still theirs.
     last_driver: Option<Player>,
     /// The game that `last_driver` belongs to.
-    game_id: Option<String>,
+    game_id: Option<GameId>,
 }
 
 impl Showing {
@@ -46,7 +47,7 @@ impl Showing {
     }
 
     /// Records the driver. Returns the id of a live classic game that was first seen without one.
-    fn follow_driver(&mut self) -> Option<String> {
+    fn follow_driver(&mut self) -> Option<GameId> {
         let state = self.feed.state()?;
         let is_new = self.game_id != state.game_id;
         if is_new {
@@ -129,7 +130,7 @@ fn listen(room: &str, showing: Rc<RefCell<Showing>>) -> Listener {
 }
 
 /// Finds the last driver of a room's game in its saved record.
-async fn look_up_driver(game_id: String, showing: Rc<RefCell<Showing>>) {
+async fn look_up_driver(game_id: GameId, showing: Rc<RefCell<Showing>>) {
     let body = http::get(&address::game(&game_id)).await;
     let Some(record) = body.and_then(|body| Record::read_utf8(&body).ok()) else { return };
     let mut showing = showing.borrow_mut();
@@ -146,7 +147,7 @@ fn driver_after(record: &Record, steps: usize) -> Option<Player> {
 }
 
 /// Asks until there is an answer, and again whenever a running game has been shown to its end.
-async fn download(game_id: String, from: u32, showing: Rc<RefCell<Showing>>) {
+async fn download(game_id: GameId, from: u32, showing: Rc<RefCell<Showing>>) {
     // When this task holds the last reference, the component is gone.
     while Rc::strong_count(&showing) > 1 {
         let unfinished = showing.borrow().feed.unfinished();

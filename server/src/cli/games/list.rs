@@ -10,7 +10,7 @@ use std::{
 use anyhow::Context;
 use clap::Args;
 use serde_json::json;
-use snake_shared::{record::Record, text::one_line, wire::GameSummary};
+use snake_shared::{ids::GameId, record::Record, text::one_line, wire::GameSummary};
 use snake_store::care::Access;
 use snake_system::columns;
 
@@ -36,7 +36,7 @@ pub struct List {
 
 #[derive(Args)]
 pub struct Export {
-    game_id: String,
+    game_id: GameId,
     /// The file to write [default: standard output]
     #[arg(long, short, value_name = "FILE", value_parser = snake_system::path::parser())]
     out: Option<PathBuf>,
@@ -67,7 +67,7 @@ impl Export {
     }
 }
 
-pub fn saved_game(folder: &Folder, game_id: &str) -> anyhow::Result<Record> {
+pub fn saved_game(folder: &Folder, game_id: &GameId) -> anyhow::Result<Record> {
     let (store, _) = upkeep::open_store(folder, Access::Read)?;
     store.read(|store| store.export(game_id))?.with_context(|| no_such_game(game_id))
 }
@@ -82,7 +82,7 @@ fn row(game: &GameSummary) -> [String; 8] {
     let started = SystemTime::UNIX_EPOCH + Duration::from_millis(game.started_at.unsigned_abs());
     let names: Vec<_> = game.players.iter().map(|player| player.name.as_str()).collect();
     let cells = [
-        game.game_id.clone(),
+        game.game_id.to_string(),
         humantime::format_rfc3339_seconds(started).to_string(),
         game.room.clone(),
         json!(game.rules).as_str().unwrap_or_default().to_owned(),

@@ -3,6 +3,7 @@
 use anyhow::{Context, bail, ensure};
 use clap::{ArgGroup, Args};
 use snake_shared::{
+    ids::GameId,
     text::{count, player_name},
     wire::GameSummary,
 };
@@ -20,7 +21,7 @@ const RATINGS_STAY: &str = "It was rated before the store kept results, so the r
 #[derive(Args)]
 pub struct Delete {
     #[arg(required = true, value_name = "GAME_ID")]
-    game_ids: Vec<String>,
+    game_ids: Vec<GameId>,
 }
 
 #[derive(Args)]
@@ -28,7 +29,7 @@ pub struct Delete {
 pub struct Unrank {
     /// The game to take out
     #[arg(group = "what")]
-    game_id: Option<String>,
+    game_id: Option<GameId>,
     /// Take out all that counts for this name, and its ratings
     #[arg(long, value_name = "NAME", group = "what")]
     player: Option<String>,
@@ -68,7 +69,7 @@ impl Unrank {
     }
 }
 
-fn unrank_game(store: &Caretaker, game_id: &str) -> anyhow::Result<String> {
+fn unrank_game(store: &Caretaker, game_id: &GameId) -> anyhow::Result<String> {
     let is_over = find(store, game_id)?.end_reason.is_some();
     ensure!(is_over, "game {game_id} is still running, and is not ranked until it ends");
     Ok(match store.unrank_game(game_id)? {
@@ -86,6 +87,6 @@ fn unrank_name(store: &Caretaker, typed: &str) -> anyhow::Result<String> {
     Ok(format!("Took out {} and {} of {name:?}.", count(games, "game"), count(ratings, "rating")))
 }
 
-fn find(store: &Caretaker, game_id: &str) -> anyhow::Result<GameSummary> {
+fn find(store: &Caretaker, game_id: &GameId) -> anyhow::Result<GameSummary> {
     store.read(|store| store.summary(game_id))?.with_context(|| no_such_game(game_id))
 }

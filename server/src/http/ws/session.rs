@@ -8,6 +8,7 @@ use snake_game::{
 };
 use snake_shared::{
     engine::GameKind,
+    ids::SeatKey,
     text::{RoomName, player_name},
     wire::{ClientMessage, PageStanding, ServerMessage},
 };
@@ -120,7 +121,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    async fn standing(&mut self, seat_key: Option<String>) -> Result<PageStanding, Refusal> {
+    async fn standing(&mut self, seat_key: Option<SeatKey>) -> Result<PageStanding, Refusal> {
         let identity = self.identity();
         let read = move |game: &RoomGame| {
             let snake = seat_key.and_then(|key| game.snake_of(&key).ok());

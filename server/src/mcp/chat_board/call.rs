@@ -12,7 +12,7 @@ use snake_game::{
     refusal::{Refusal, cause},
     secret::without_keys,
 };
-use snake_shared::{engine::Direction, text::RoomName, wire::RoomState};
+use snake_shared::{engine::Direction, ids::GameId, text::RoomName, wire::RoomState};
 
 use super::{TOOL, frame};
 use crate::{
@@ -35,7 +35,7 @@ pub struct BoardCall {
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 struct Arguments {
     room: Option<String>,
-    game_id: Option<String>,
+    game_id: Option<GameId>,
     /// The turn that the view already shows.
     after_turn: Option<u32>,
     press: Option<Button>,
@@ -138,7 +138,7 @@ impl Button {
     }
 }
 
-async fn past_game(relay: &Relay, game_id: String) -> Result<RoomState, Refusal> {
+async fn past_game(relay: &Relay, game_id: GameId) -> Result<RoomState, Refusal> {
     let game = relay.services().load(move |store| store.game(&game_id));
     let missing = || Refusal::NotFound("This relay has no record of that game.".into());
     Ok(game.await?.ok_or_else(missing)?.state().clone())

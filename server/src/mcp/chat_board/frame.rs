@@ -7,6 +7,7 @@ use serde_with::skip_serializing_none;
 use snake_game::refusal::Refusal;
 use snake_shared::{
     engine::{Cause, EndReason},
+    ids::GameId,
     wire::{AutopilotState, Player, Problem, RoomState, Status},
 };
 
@@ -21,7 +22,7 @@ use crate::{
 struct Frame<'a> {
     error: Option<Problem>,
     room: &'a str,
-    game_id: Option<&'a str>,
+    game_id: Option<&'a GameId>,
     status: Status,
     #[schemars(with = "String")]
     end_reason: Option<EndReason>,
@@ -59,7 +60,7 @@ pub fn result(state: &RoomState, refusal: Option<Refusal>, links: &Links) -> Too
     let frame = Frame {
         error: refusal.as_ref().map(Refusal::problem),
         room: &state.room,
-        game_id: state.game_id.as_deref(),
+        game_id: state.game_id.as_ref(),
         status: state.status,
         end_reason: game.end_reason,
         turn: game.turn,

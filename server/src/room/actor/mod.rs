@@ -184,7 +184,7 @@ impl Room {
 
     /// Empties the room if the operator has deleted the finished game that it shows.
     async fn clear_if_deleted(&mut self, name: &RoomName) {
-        let game_id = self.game.state().game_id.clone().unwrap_or_default();
+        let Some(game_id) = self.game.state().game_id.clone() else { return };
         let saved = self.services.store.reads.run(move |store| store.summary(&game_id)).await;
         if matches!(saved, Ok(None)) {
             self.game = RoomGame::empty(name.as_str());

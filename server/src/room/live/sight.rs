@@ -54,7 +54,7 @@ impl Sight {
         let RoomState { room, game_id, status, position: game, viewers, .. } = &self.state;
         LiveRoom {
             room: room.clone(),
-            game_id: game_id.clone().unwrap_or_default(),
+            game_id: game_id.clone().unwrap_or_else(|| "".into()),
             rules: game.rules,
             width: game.board.width(),
             height: game.board.height(),

@@ -31,6 +31,6 @@ impl Definition for EndGame {
     };
 
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
-        Ok(base.with(Command::End { host_key: self.host_key }))
+        Ok(base.with(Command::End { host_key: self.host_key.map(Into::into) }))
     }
 }

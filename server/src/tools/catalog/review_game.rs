@@ -1,7 +1,7 @@
 //! `review_game`.
 
 use snake_game::refusal::Refusal;
-use snake_shared::text::RoomName;
+use snake_shared::{ids::GameId, text::RoomName};
 
 use crate::{
     relay::{Links, Relay},
@@ -44,14 +44,14 @@ impl Lookup for ReviewGame {
     ) -> Result<GameReview, Refusal> {
         let room = self.room.as_deref().map_or(Ok(own_room), RoomName::parse)?;
         let game_id = match self.game_id {
-            Some(game_id) => game_id,
+            Some(game_id) => game_id.into(),
             None => latest_game(relay, room).await?,
         };
         GameReview::of_saved(relay, links, &game_id).await
     }
 }
 
-async fn latest_game(relay: &Relay, room: RoomName) -> Result<String, Refusal> {
+async fn latest_game(relay: &Relay, room: RoomName) -> Result<GameId, Refusal> {
     let missing = format!("Room {room} has no game. list_games names the saved ones.");
     let game = relay.read(move |store| store.latest_game(room.as_str())).await?;
     game.map(|game| game.game_id).ok_or(Refusal::NotFound(missing))

@@ -115,7 +115,7 @@ impl StartGame {
                 "from_game and puzzle bring their own board and food: leave out width, height and \
                  seed.",
             ),
-            (Some(game_id), turn, None) => relay.opening(&game_id, turn).await,
+            (Some(game_id), turn, None) => relay.opening(&game_id.into(), turn).await,
             (None, None, Some(number)) => relay.puzzle(number).await,
         }
     }

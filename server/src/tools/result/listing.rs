@@ -8,6 +8,7 @@ use serde_json::json;
 use serde_with::skip_serializing_none;
 use snake_shared::{
     engine::{EndReason, Ruleset},
+    ids::GameId,
     wire::{LiveRoom, Player, Ranking, Rating, Status},
 };
 use snake_store::FoundGame;
@@ -28,7 +29,7 @@ pub struct Listing {
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 pub struct ListedGame {
-    game_id: String,
+    game_id: GameId,
     room: String,
     #[schemars(with = "String")]
     rules: Ruleset,

@@ -56,10 +56,14 @@ fn write_outcome(text: &mut String, content: &StructuredContent<'_>) -> Result {
         writeln!(text, "steps_taken: {steps}")?;
     }
     if let Some(key) = content.host_key {
-        writeln!(text, "host_key: {key} (secret; end_game needs it)")?;
+        writeln!(text, "host_key: {} (secret; end_game needs it)", key.as_str())?;
     }
     if let Some(key) = content.seat {
-        writeln!(text, "seat: {key} (secret; pass it to move_step, wait_for and get_state)")?;
+        writeln!(
+            text,
+            "seat: {} (secret; pass it to move_step, wait_for and get_state)",
+            key.as_str()
+        )?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use snake_game::refusal::Refusal;
 use snake_render::drawing::{self, list, write_board};
 use snake_shared::{
     engine::{Cell, Direction, EndReason, Position},
+    ids::GameId,
     text::{count, player_name},
     wire::Player,
 };
@@ -24,7 +25,7 @@ const LISTED_STEPS: usize = 100;
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 pub struct GameReview {
-    game_id: String,
+    game_id: GameId,
     players: Vec<Player>,
     turn: u32,
     score: u32,
@@ -47,7 +48,7 @@ pub struct GameReview {
 
 impl GameReview {
     pub fn new(
-        game_id: String,
+        game_id: GameId,
         players: Vec<Player>,
         game: &ReviewedGame,
         replay_url: Option<String>,
@@ -73,7 +74,7 @@ impl GameReview {
         }
     }
 
-    pub async fn of_saved(relay: &Relay, links: &Links, game_id: &str) -> Result<Self, Refusal> {
+    pub async fn of_saved(relay: &Relay, links: &Links, game_id: &GameId) -> Result<Self, Refusal> {
         let (game, reviewed) = relay.review(game_id, Requester::Tool).await?;
         Ok(Self::new(game.game_id, game.players, &reviewed, Some(links.replay(game_id))))
     }
@@ -109,7 +110,7 @@ impl GameReview {
 impl fmt::Display for GameReview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game_id, turn, score, summary, .. } = self;
-        write!(f, "Game {} ended on turn {turn}", game_id.escape_debug())?;
+        write!(f, "Game {} ended on turn {turn}", game_id.as_str().escape_debug())?;
         // A match's score is its best snake's, which need not be the winner's.
         if self.winner.is_none() {
             write!(f, " with score {score}")?;

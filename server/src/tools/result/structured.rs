@@ -12,6 +12,7 @@ use snake_game::refusal::Refusal;
 use snake_render::drawing;
 use snake_shared::{
     engine::{Cause, Cell, Direction, EndReason, Position, Ruleset, Seed},
+    ids::{GameId, HostKey, SeatKey},
     wire::{Arena, AutopilotState, Player, PlayerKind, Problem, RoomState, Status},
 };
 
@@ -40,8 +41,8 @@ pub struct StructuredContent<'a> {
     pub ignored_arguments: Vec<String>,
     pub timed_out: Option<bool>,
     pub steps_taken: Option<u32>,
-    pub seat: Option<&'a str>,
-    pub host_key: Option<&'a str>,
+    pub seat: Option<&'a SeatKey>,
+    pub host_key: Option<&'a HostKey>,
     pub missed_turns: Option<&'a [u32]>,
     #[serde(flatten)]
     pub state: Option<State<'a>>,
@@ -52,7 +53,7 @@ pub struct StructuredContent<'a> {
 #[derive(Serialize, JsonSchema)]
 pub struct State<'a> {
     pub room: &'a str,
-    pub game_id: Option<&'a str>,
+    pub game_id: Option<&'a GameId>,
     #[schemars(with = "String")]
     pub rules: Ruleset,
     pub width: u8,
@@ -128,8 +129,8 @@ impl<'a> StructuredContent<'a> {
             ignored_arguments: Vec::new(),
             timed_out: reply.timed_out,
             steps_taken: reply.effect.steps_taken,
-            seat: reply.effect.seat_key.as_deref(),
-            host_key: reply.effect.host_key.as_deref(),
+            seat: reply.effect.seat_key.as_ref(),
+            host_key: reply.effect.host_key.as_ref(),
             missed_turns: Some(reply.missed_turns.as_slice()).filter(|turns| !turns.is_empty()),
             state: state.map(|(room, links)| State::of(room, reply.effect.snake, links, view)),
         }
@@ -146,7 +147,7 @@ impl<'a> State<'a> {
         let is_drawn = view != View::Brief;
         Self {
             room: &room.room,
-            game_id: room.game_id.as_deref(),
+            game_id: room.game_id.as_ref(),
             rules: game.rules,
             width: game.board.width(),
             height: game.board.height(),

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_shared::engine::{Direction, EndReason, MoveError, Position, Seed};
+use snake_shared::{
+    engine::{Direction, EndReason, MoveError, Position, Seed},
+    ids::GameId,
+};
 use snake_solver::paths::steps_to_food;
 
 use super::death::Death;
@@ -59,7 +62,7 @@ pub struct GameLog {
     pub moves: String,
     /// The game's id on the relay.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game_id: Option<String>,
+    pub game_id: Option<GameId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effort: Option<Effort>,
     /// The optional parts of a request that the provider would not take.

@@ -39,7 +39,7 @@ impl Death {
         let review = Review::of(&Record {
             format: record::FORMAT.into(),
             version: record::VERSION,
-            game_id: String::new(),
+            game_id: "".into(),
             room: String::new(),
             started_at: 0,
             seed: Some(seed),

@@ -99,7 +99,7 @@ impl<'a> ModelGame<'a> {
     /// How it went, with a link to its replay: for a death, at the losing move.
     pub fn summary(&self) -> String {
         let log @ GameLog { score, steps, game_id, death, .. } = &self.attempt.log;
-        let url = self.room.replay_url(game_id.as_deref().unwrap_or_default());
+        let url = game_id.as_ref().map(|game_id| self.room.replay_url(game_id)).unwrap_or_default();
         let turn = death.as_ref().and_then(|death| death.review.last_safe_turn);
         let turn = turn.map(|turn| format!("&turn={turn}")).unwrap_or_default();
         format!("score {score} in {steps} steps, {}. {url}{turn}", log.outcome())

@@ -3,9 +3,10 @@
 mod rivals;
 mod seats;
 
-use crate::model::{Action, Match};
-use snake_shared::wire::Status;
+use snake_shared::{ids::GameId, wire::Status};
 use yew::prelude::*;
+
+use crate::model::{Action, Match};
 
 pub use self::{rivals::Rivals, seats::Seats};
 use super::{
@@ -35,7 +36,7 @@ pub fn MatchCard() -> Html {
                     <RewindButton />
                 }
                 if model.can_drive && status != Status::Over {
-                    <EndButton key={model.room().game_id.clone().unwrap_or_default()} />
+                    <EndButton key={model.room().game_id.as_ref().map_or("", GameId::as_str)} />
                 }
             </div>
         </section>

@@ -1,12 +1,14 @@
 //! What the lists have in common.
 
-use crate::model::{Notice, Screen};
-use snake_shared::wire::PlayerKind;
+use snake_shared::{ids::GameId, wire::PlayerKind};
 use yew::prelude::*;
 
-use crate::page::{
-    context::use_phrases,
-    view::widgets::{Empty, Hint, Icon, PageLink, Shape},
+use crate::{
+    model::{Notice, Screen},
+    page::{
+        context::use_phrases,
+        view::widgets::{Empty, Hint, Icon, PageLink, Shape},
+    },
 };
 
 #[derive(PartialEq, Properties)]
@@ -48,7 +50,7 @@ pub fn NotLoaded(NotLoadedProps { failure }: &NotLoadedProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 pub struct ReplayRowProps {
-    pub game_id: String,
+    pub game_id: GameId,
     pub children: Html,
 }
 

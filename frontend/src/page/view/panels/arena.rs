@@ -120,12 +120,14 @@ fn Invitation(&InvitationProps { snake }: &InvitationProps) -> Html {
     };
     let (hint, text, copy_label) = match model.kept_for(snake) {
         Some(KeptFor::Person { seat }) => {
-            let link = format!("{}#seat={seat}", address::public_link(&model, Screen::Play));
+            let link =
+                format!("{}#seat={}", address::public_link(&model, Screen::Play), seat.as_str());
             ((say.send_guest_link)(snake + 1), link, say.copy_guest_link)
         }
         // A guest's key stands in for the token.
         Some(KeptFor::Client { seat }) => {
-            let access = (say.invitation_access)(&address::for_others("mcp", &model), seat);
+            let access =
+                (say.invitation_access)(&address::for_others("mcp", &model), seat.as_str());
             for_an_ai(access, say.copy_guest_invitation)
         }
         Some(KeptFor::Rematch { player }) if player.kind == PlayerKind::Client => {

@@ -1,19 +1,22 @@
 //! The cards beside a replay's board.
 
-use crate::model::{Action, Key, REPLAY_SPEEDS, ReplayButton, Route, Screen};
+use snake_shared::ids::GameId;
 use yew::prelude::*;
 
 use super::review::ReviewCard;
-use crate::page::{
-    browser::{self, address},
-    context::{Message, use_model, use_phrases},
-    view::{
-        arena::Seats,
-        driver::Driver,
-        notes::MoveNote,
-        panels::MovesPanel,
-        share::gif_links,
-        widgets::{Button, Choice, ChoiceField, DownloadLink, Icon, PageLink, Shape, Text},
+use crate::{
+    model::{Action, Key, REPLAY_SPEEDS, ReplayButton, Route, Screen},
+    page::{
+        browser::{self, address},
+        context::{Message, use_model, use_phrases},
+        view::{
+            arena::Seats,
+            driver::Driver,
+            notes::MoveNote,
+            panels::MovesPanel,
+            share::gif_links,
+            widgets::{Button, Choice, ChoiceField, DownloadLink, Icon, PageLink, Shape, Text},
+        },
     },
 };
 
@@ -113,7 +116,7 @@ fn Facts() -> Html {
 
 #[derive(PartialEq, Properties)]
 struct SharingProps {
-    game_id: String,
+    game_id: GameId,
     turn: u32,
 }
 

@@ -1,6 +1,6 @@
 //! The buttons on the board's card: what a person can do next.
 
-use snake_shared::engine::EndReason;
+use snake_shared::{engine::EndReason, ids::GameId};
 use snake_solver::bots::BuiltInBot;
 use yew::prelude::*;
 
@@ -23,7 +23,7 @@ pub fn NextSteps() -> Html {
     };
     let buttons = match model.phase() {
         Phase::Over => {
-            return html! { <AfterGame key={model.shown().game_id.clone().unwrap_or_default()} /> };
+            return html! { <AfterGame key={model.shown().game_id.as_ref().map_or("", GameId::as_str)} /> };
         }
         Phase::Refused => html! { <a class="button primary" href="./">{say.go_to_main_room}</a> },
         Phase::Offline => new_game(say.play_offline),

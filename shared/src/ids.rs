@@ -1,0 +1,103 @@
+//! Identifiers and keys. Each is a string in JSON and a type of its own in Rust, so that one cannot
+//! be passed where another is meant.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Declares a newtype around `String`. Any string converts to it, because users supply these: one
+/// that the relay never issued is simply not found.
+macro_rules! string_newtype {
+    ($(#[$attribute:meta])* $name:ident) => {
+        $(#[$attribute])*
+        #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(transparent)]
+        pub struct $name(String);
+
+        impl $name {
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl From<String> for $name {
+            fn from(text: String) -> Self {
+                Self(text)
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(text: &str) -> Self {
+                Self(text.to_owned())
+            }
+        }
+    };
+}
+
+/// Declares a key, which is written `GAME_ID.SECRET` so that a key alone finds its room.
+///
+/// A key has no `Display` and its `Debug` omits the secret, so it cannot reach a log by accident.
+macro_rules! key_newtype {
+    ($(#[$attribute:meta])* $name:ident) => {
+        string_newtype!($(#[$attribute])* $name);
+
+        impl $name {
+            pub fn new(game_id: &GameId, secret: &str) -> Self {
+                Self(format!("{game_id}.{secret}"))
+            }
+
+            /// The game that this key claims to belong to, or `None` if it is malformed.
+            pub fn game_id(&self) -> Option<GameId> {
+                self.0.split_once('.').map(|(game_id, _)| game_id.into())
+            }
+
+            /// The part that nobody can guess, or `None` if the key is malformed.
+            pub fn secret(&self) -> Option<&str> {
+                self.0.split_once('.').map(|(_, secret)| secret)
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).field("game_id", &self.game_id()).finish_non_exhaustive()
+            }
+        }
+    };
+}
+
+string_newtype! {
+    /// The public identifier of one game or match.
+    #[derive(Debug)]
+    GameId
+}
+
+key_newtype! {
+    /// The secret that moves one snake of a match. Tools and messages call it `seat`.
+    SeatKey
+}
+
+key_newtype! {
+    /// The secret with which whoever opened a match can end it.
+    HostKey
+}
+
+impl fmt::Display for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_names_its_game_and_keeps_its_secret_out_of_debug_output() {
+        let key = SeatKey::new(&"g1".into(), "hunter2");
+        assert_eq!(key.as_str(), "g1.hunter2");
+        assert_eq!((key.game_id(), key.secret()), (Some("g1".into()), Some("hunter2")));
+        assert!(!format!("{key:?}").contains("hunter2"));
+        assert_eq!(SeatKey::from("no dot").game_id(), None);
+    }
+}
