@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Cell, Direction, EndReason, Position, Ruleset, Seed, Size, Snake},
-    record::{FORMAT, Outcome, Record, VERSION},
+    record::{FORMAT, GameResult, Record, VERSION},
     wire::{Arena, Game, RoomState, Seat, Status, Step},
 };
 
@@ -57,7 +57,7 @@ pub fn recorded(turns: usize) -> (Record, Vec<Position>) {
         seed: Some(SEED),
         seed_chosen: true,
         players: Vec::new(),
-        result: Outcome::of(&positions[turns]),
+        result: GameResult::of(&positions[turns]),
         start: positions[0].clone(),
         turns: steps,
     };

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 use snake_store::Store;
 use tempfile::TempDir;
 use tokio::{

@@ -1,252 +1,38 @@
-//! The names and notes that users supply, and words that every crate writes.
+//! Putting text from users, models and servers into messages.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
-use unicode_width::UnicodeWidthChar;
-
-pub const MAX_ROOM_CHARS: usize = 32;
-/// Composing parts a few letters from their marks, which must not make a name too long.
-const MAX_ROOM_CHARS_WITH_MARKS: usize = 3 * MAX_ROOM_CHARS;
-pub const MAX_PLAYER_CHARS: usize = 32;
-pub const MAX_NOTE_CHARS: usize = 500;
-
-/// A room's name in its one canonical spelling: trimmed, in lower case, and composed (NFC).
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct RoomName(String);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum RoomNameError {
-    #[error("a room name has at most 32 characters")]
-    TooLong,
-    #[error("a room name has only letters, digits, '-' and '_', not '{}'", Printable(*.0))]
-    Character(char),
+/// Whether `c` can move a terminal's cursor, or reorder the text around it.
+pub fn is_terminal_control(c: char) -> bool {
+    let is_bidi_override = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    c.is_control() || is_bidi_override
 }
 
-impl RoomName {
-    /// Reads a name; a blank one means the default room.
-    pub fn parse(text: &str) -> Result<Self, RoomNameError> {
-        // `İ` lowers to two characters; keeping the first keeps the result a valid name.
-        let lower_case = text.trim().nfc().filter_map(|c| c.to_lowercase().next());
-        let name: String = lower_case.nfc().collect();
-        if name.is_empty() {
-            return Ok(Self::default());
-        }
-        let letters = name.chars().filter(|&c| !is_combining_mark(c)).count();
-        if letters > MAX_ROOM_CHARS || name.chars().count() > MAX_ROOM_CHARS_WITH_MARKS {
-            return Err(RoomNameError::TooLong);
-        }
-        let is_allowed =
-            |c: char| c.is_alphanumeric() || is_visible_mark(c) || c == '-' || c == '_';
-        match name.chars().find(|&c| !is_allowed(c)) {
-            Some(character) => Err(RoomNameError::Character(character)),
-            None => Ok(Self(name)),
-        }
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
+/// At most `max_chars` of `text`, trimmed, with a space for each [terminal control]. It is `None`
+/// if nothing is left.
+///
+/// [terminal control]: is_terminal_control
+pub fn one_line(text: &str, max_chars: usize) -> Option<String> {
+    let harmless = |c| if is_terminal_control(c) { ' ' } else { c };
+    let line: String = text.trim().chars().take(max_chars).map(harmless).collect();
+    let line = line.trim();
+    (!line.is_empty()).then(|| line.to_owned())
 }
 
-/// Accents, viramas and tone marks: parts of letters that Unicode may not class as alphabetic.
-fn is_visible_mark(c: char) -> bool {
-    // These come along with pasted emoji, and would make a second room that looks like the first.
-    let is_variation_selector = matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
-    is_combining_mark(c) && !is_variation_selector
-}
-
-impl Default for RoomName {
-    fn default() -> Self {
-        Self("main".to_owned())
-    }
-}
-
-impl TryFrom<String> for RoomName {
-    type Error = RoomNameError;
-
-    fn try_from(text: String) -> Result<Self, RoomNameError> {
-        Self::parse(&text)
-    }
-}
-
-impl fmt::Display for RoomName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// A player's name, cut to length, or `None` if nothing of it would show.
-pub fn player_name(text: &str) -> Option<String> {
-    one_line(text, MAX_PLAYER_CHARS).filter(|name| name.chars().any(is_visible))
-}
-
-/// A note, cut to length, or `None` if nothing of it would show.
-pub fn note(text: &str) -> Option<String> {
-    one_line(text, MAX_NOTE_CHARS).filter(|note| note.chars().any(is_visible))
-}
-
-/// "1 game", or "2 games".
+/// A number and a noun in the right form: "1 game", or "2 games".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The end of a link, without the punctuation that a chat may have taken for part of it.
+/// The end of a pasted link, without punctuation that a chat application took for part of it.
 ///
-/// Chinese has no spaces, so there the rest of the sentence can follow too.
+/// Chinese has no spaces, so the rest of the sentence may follow the punctuation too.
 pub fn without_sentence_end(text: &str) -> &str {
     let link = text.split(|c| "。，、；：！？（）「」『』【】《》“”‘’…～".contains(c)).next();
     link.unwrap_or(text).trim_end_matches(|c| ".,;:!?)]>\"'".contains(c))
 }
 
-fn is_visible(c: char) -> bool {
-    // The empty Braille pattern and a Hangul filler take room, and draw nothing.
-    !c.is_whitespace() && c.width() != Some(0) && !matches!(c, '\u{2800}' | '\u{115f}')
-}
-
-/// At most `max_chars` of `text`, with nothing in it that a terminal would act on.
-pub fn one_line(text: &str, max_chars: usize) -> Option<String> {
-    let line: String = text.trim().chars().take(max_chars).map(|c| Printable(c).get()).collect();
-    Some(line.trim().to_owned()).filter(|line| !line.is_empty())
-}
-
-struct Printable(char);
-
-impl Printable {
-    fn get(&self) -> char {
-        let reorders_text = matches!(self.0, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if self.0.is_control() || reorders_text { ' ' } else { self.0 }
-    }
-}
-
-impl fmt::Display for Printable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.get().fmt(f)
-    }
-}
-
-/// Decodes UTF-8, or UTF-16 with a byte order mark. Malformed bytes become U+FFFD.
-pub fn decode(bytes: &[u8]) -> String {
-    let (text, _encoding, _is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    text.into_owned()
-}
-
-/// The text of a JSON message, with U+FFFD for each escaped half of a surrogate pair.
-///
-/// JavaScript and Python write such halves when they cut a string, and serde refuses them.
-pub fn decode_json(bytes: &[u8]) -> String {
-    const ESCAPE_LENGTH: usize = r"\u0000".len();
-    let mut json = decode(bytes);
-    let unit_at = |json: &str, at: usize| {
-        u16::from_str_radix(json.get(at..at + ESCAPE_LENGTH)?.strip_prefix(r"\u")?, 16).ok()
-    };
-    let mut at = 0;
-    while let Some(offset) = json.as_bytes().iter().skip(at).position(|&byte| byte == b'\\') {
-        at += offset;
-        match (unit_at(&json, at), unit_at(&json, at + ESCAPE_LENGTH)) {
-            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => at += ESCAPE_LENGTH,
-            (Some(0xd800..=0xdfff), _) => json.replace_range(at..at + ESCAPE_LENGTH, r"\ufffd"),
-            _ => {}
-        }
-        // Past the escaped character too, which may be a backslash.
-        at += 2;
-    }
-    json
-}
-
-/// `text` made safe to place in HTML or SVG, as content or as a quoted attribute.
-pub fn escape_markup(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            '\'' => escaped.push_str("&#39;"),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn room_names_of_any_script_have_one_spelling() {
-        let cases = [
-            ("  Lobby-1 ", "lobby-1"),
-            ("", "main"),
-            ("贪吃蛇_二", "贪吃蛇_二"),
-            ("ЗМЕЯ", "змея"),
-            ("हिन्दी", "हिन्दी"),
-            ("ห้อง", "ห้อง"),
-            ("İzmir", "izmir"),
-            ("I\u{307}zmir", "izmir"),
-            ("CAFE\u{301}", "caf\u{e9}"),
-            ("\u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af}", "한글"),
-        ];
-        for (typed, canonical) in cases {
-            assert_eq!(RoomName::parse(typed).unwrap().as_str(), canonical);
-        }
-    }
-
-    #[test]
-    fn bad_room_names_are_refused_with_the_cause() {
-        assert_eq!(RoomName::parse("a b"), Err(RoomNameError::Character(' ')));
-        assert_eq!(RoomName::parse("main\u{fe0f}"), Err(RoomNameError::Character('\u{fe0f}')));
-        assert_eq!(RoomName::parse("../x"), Err(RoomNameError::Character('.')));
-        assert_eq!(RoomName::parse(&"蛇".repeat(33)), Err(RoomNameError::TooLong));
-        assert!(RoomName::parse(&"蛇".repeat(32)).is_ok());
-        assert_eq!(RoomName::parse(&"\u{301}".repeat(97)), Err(RoomNameError::TooLong));
-    }
-
-    #[test]
-    fn a_canonical_room_name_reads_as_itself() {
-        let letters = ('\0'..=char::MAX).filter(|c| c.is_alphanumeric());
-        for letter in letters.filter(|&c| !c.to_string().nfd().eq([c]) && c < '\u{ac00}') {
-            let room = RoomName::parse(&letter.to_string().repeat(MAX_ROOM_CHARS)).unwrap();
-            assert_eq!(RoomName::parse(room.as_str()), Ok(room), "{letter:?}");
-        }
-    }
-
-    #[test]
-    fn a_name_or_a_note_that_shows_nothing_is_none() {
-        for blank in ["\u{200b}", "\u{feff} \u{2060}", "\u{3164}", "\u{2800}\u{fe0f}", "\u{ad}"] {
-            assert_eq!((player_name(blank), note(blank)), (None, None), "{blank:?}");
-        }
-        assert_eq!(player_name("👩\u{200d}🚀").as_deref(), Some("👩\u{200d}🚀"));
-    }
-
-    #[test]
-    fn names_are_cut_by_character_and_lose_terminal_controls() {
-        assert_eq!(player_name(&"蛇".repeat(40)), Some("蛇".repeat(32)));
-        assert_eq!(player_name("a\u{1b}[2Jb\nc").as_deref(), Some("a [2Jb c"));
-        assert_eq!(player_name(" \u{7} "), None);
-    }
-
-    #[test]
-    fn half_a_surrogate_pair_is_replaced_and_a_whole_one_is_kept() {
-        let cases = [
-            (r#""a\ud83d""#, "a\u{fffd}"),
-            (r#""\uDC0D\ud83d\ud83d\udc0d蛇""#, "\u{fffd}\u{fffd}🐍蛇"),
-            (r#""\\ud83d\n""#, "\\ud83d\n"),
-        ];
-        for (json, text) in cases {
-            let read: String = serde_json::from_str(&decode_json(json.as_bytes())).unwrap();
-            assert_eq!(read, text);
-        }
-        assert_eq!(decode_json(r"\蛇\u蛇蛇\".as_bytes()), r"\蛇\u蛇蛇\");
-    }
-
-    #[test]
-    fn markup_is_escaped() {
-        assert_eq!(escape_markup(r#"<a b="'">&"#), "&lt;a b=&quot;&#39;&quot;&gt;&amp;");
-    }
 
     #[test]
     fn a_link_ends_where_its_sentence_goes_on() {

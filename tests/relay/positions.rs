@@ -29,8 +29,11 @@ async fn a_second_try_meets_the_same_food_and_is_saved_resumed_exported_and_unra
     assert_eq!(relay.call("wait_for", json!({})).await["score"], 100);
 
     let record = relay.export(&again["game_id"]).await;
-    assert_eq!((record.version, json!(record.start.turn)), (2, first["turn"].clone()));
-    assert_eq!(relay.export(&from_game).await.version, 1);
+    assert_eq!(
+        (record.has_standard_start(), json!(record.start.turn)),
+        (false, first["turn"].clone())
+    );
+    assert!(relay.export(&from_game).await.has_standard_start());
     assert_eq!(relay.ranked("clients").await, ["Ada"]);
     assert!(relay.ranked("autopilot").await.is_empty());
 
@@ -40,7 +43,7 @@ async fn a_second_try_meets_the_same_food_and_is_saved_resumed_exported_and_unra
     assert!(message_of(&refusal).contains(&range), "{refusal}");
 
     let anew = relay.call("start_game", json!({"from_game": from_game, "from_turn": 0})).await;
-    assert_eq!(relay.export(&anew["game_id"]).await.version, 1, "its seed gives its start");
+    assert!(relay.export(&anew["game_id"]).await.has_standard_start());
 }
 
 #[tokio::test]

@@ -12,8 +12,9 @@ use reqwest::{
 };
 use serde_json::Value;
 use snake_http_client::root_cause;
-use snake_shared::{engine::Direction, text, wire::RoomState};
+use snake_shared::{engine::Direction, names, wire::RoomState};
 use snake_solver::bots::BuiltInBot;
+use snake_system::encoding;
 
 use self::server::Server;
 
@@ -34,7 +35,7 @@ impl FromStr for Registration {
     fn from_str(written: &str) -> Result<Self, String> {
         let malformed = "write it as NAME=URL, such as mine=http://localhost:8000";
         let (name, url) = written.split_once('=').ok_or(malformed)?;
-        let name = text::player_name(name).ok_or(malformed)?;
+        let name = names::player_name(name).ok_or(malformed)?;
         if BuiltInBot::from_name(&name).is_some() {
             return Err(format!("{name} is a built-in bot: choose another name"));
         }
@@ -184,8 +185,8 @@ impl Webhook {
 
 /// Battlesnake's `up`, y + 1 from the bottom left, is up on the screen too.
 fn read_answer(body: &[u8]) -> anyhow::Result<Answer> {
-    let reply: Value = serde_json::from_str(&text::decode_json(body))?;
+    let reply: Value = serde_json::from_str(&encoding::decode_json(body))?;
     let direction =
         reply["move"].as_str().and_then(Direction::parse).context("it named no move")?;
-    Ok(Answer { direction, shout: reply["shout"].as_str().and_then(text::note) })
+    Ok(Answer { direction, shout: reply["shout"].as_str().and_then(names::note) })
 }

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, SizeError},
-    text::RoomNameError,
+    names::RoomNameError,
     wire::{Problem, RefusalCode},
 };
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::{Map, Value};
-use snake_shared::text::decode_json;
+use snake_system::encoding::decode_json;
 
 use super::tokens::Tokens;
 

@@ -6,7 +6,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use reqwest::{Response, header::CONTENT_TYPE};
 use serde_json::Value;
 use snake_http_client::root_cause;
-use snake_shared::text::decode_json;
+use snake_system::encoding::decode_json;
 use sse_stream::SseStream;
 use tokio::time::{Instant, timeout, timeout_at};
 

@@ -2,9 +2,10 @@
 
 use std::fmt::{Result, Write};
 
+use html_escape::encode_quoted_attribute;
 use snake_shared::{
     engine::{Cell, Size},
-    text::{escape_markup, one_line},
+    text::one_line,
     wire::RoomState,
 };
 
@@ -76,7 +77,8 @@ fn write_label(svg: &mut String, name: &str, head: Cell, size: Size) -> Result {
         4 => ("end", x + CELL / 3),
         _ => ("middle", x),
     };
-    let name = escape_markup(&one_line(name, MAX_LABEL_CHARS).unwrap_or_default());
+    let name = one_line(name, MAX_LABEL_CHARS).unwrap_or_default();
+    let name = encode_quoted_attribute(&name);
     write!(
         svg,
         r#"<text x="{x}" y="{y}" font-size="{font_size}" text-anchor="{anchor}" fill="currentColor">{name}</text>"#

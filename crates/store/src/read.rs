@@ -4,7 +4,7 @@ use rusqlite::{Connection, Params, Row, params, types::FromSqlError};
 use snake_shared::{
     engine::{Position, Seed, Size},
     ids::GameId,
-    record::{self, Outcome, Record},
+    record::{self, GameResult, Record},
     wire::{
         GameList, GameSummary, Player, PlayerKind, RankedGame, Ranking, Rankings, Rating, Step,
     },
@@ -77,14 +77,14 @@ impl Reader<'_> {
         game.end_reason = row.end_reason;
         Ok(Some(Record {
             format: record::FORMAT.to_owned(),
-            version: if row.start.is_some() { record::POSITION_VERSION } else { record::VERSION },
+            version: record::VERSION,
             game_id: row.game_id,
             room: row.room,
             started_at: row.started_at,
             seed: game.is_over().then_some(row.seed),
             seed_chosen: row.seed_chosen,
             players: row.players,
-            result: Outcome::of(&game),
+            result: GameResult::of(&game),
             start,
             turns,
         }))

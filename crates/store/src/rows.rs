@@ -6,7 +6,7 @@ use snake_game::ranking::Standing;
 use snake_shared::{
     engine::{EndReason, Position, Ruleset, Seed, Size},
     ids::GameId,
-    record::fault_of_position,
+    record::start_position_error,
     wire::{Player, Step},
 };
 
@@ -36,7 +36,7 @@ pub struct GameRow {
 impl GameRow {
     pub fn start_position(&self) -> Result<Position, Fault> {
         match self.start.as_deref() {
-            Some(start) => match fault_of_position(start) {
+            Some(start) => match start_position_error(start) {
                 None if start.turn <= self.turn => Ok(start.clone()),
                 fault => Err(self.fault(fault.unwrap_or("it ends before it starts"))),
             },

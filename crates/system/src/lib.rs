@@ -2,7 +2,9 @@
 
 pub mod clock;
 pub mod columns;
+pub mod encoding;
 pub mod files;
 pub mod path;
+pub mod placeholder;
 pub mod random;
 pub mod terminal;

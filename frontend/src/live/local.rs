@@ -3,7 +3,7 @@
 use snake_shared::{
     engine::{Direction, Position, Seed, Size},
     ids::GameId,
-    record::{self, Outcome, Record},
+    record::{self, GameResult, Record},
     wire::{
         ClientMessage, Control, Game, Player, PlayerKind, RoomState, ServerMessage, Status, Step,
     },
@@ -57,14 +57,14 @@ impl LocalGame {
         let room = &self.live.confirmed;
         Some(Record {
             format: record::FORMAT.into(),
-            version: record::POSITION_VERSION,
+            version: record::VERSION,
             game_id: room.game_id.clone()?,
             room: String::new(),
             started_at: 0,
             seed: Some(self.seed),
             seed_chosen: true,
             players: Vec::from_iter(room.control().driver.clone()),
-            result: Outcome::of(&room.position),
+            result: GameResult::of(&room.position),
             start: self.start.clone()?,
             turns: self.turns.clone(),
         })

@@ -156,7 +156,7 @@ impl Replay {
         if room.game_id.as_ref() == Some(&self.record.game_id) && self.record.seed.is_none() {
             self.has_notes |= live.history.range(known..).any(|step| !step.notes.is_empty());
             self.record.turns.extend(live.history.range(known..).cloned());
-            self.record.result = snake_shared::record::Outcome::of(&room.position);
+            self.record.result = snake_shared::record::GameResult::of(&room.position);
             self.record.seed = room.seed;
             // The earlier turns may be a file's, which only claimed to be this game.
             let is_sound = room.seed.is_some() && self.record.verify().is_ok();
@@ -209,7 +209,7 @@ fn play(state: &mut RoomState, step: &Step) {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::{record::Outcome, wire::ServerMessage};
+    use snake_shared::{record::GameResult, wire::ServerMessage};
 
     use super::*;
     use crate::testing::{recorded, running};
@@ -253,7 +253,7 @@ mod tests {
         let (whole, positions) = recorded(20);
         let mut early = whole.clone();
         early.turns.truncate(10);
-        (early.seed, early.result) = (None, Outcome::of(&positions[10]));
+        (early.seed, early.result) = (None, GameResult::of(&positions[10]));
         let mut replay = open(&early).unwrap();
         replay.seek(3);
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use snake_shared::{engine::Size, ids::GameId, text::player_name};
+use snake_shared::{engine::Size, ids::GameId, names::player_name};
 
 use crate::{language::Language, live::Speed};
 

@@ -4,7 +4,7 @@ use std::{cell::OnceCell, process::ExitCode};
 
 use futures_util::future::BoxFuture;
 use snake_mcp_client::LocalRelay;
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use url::form_urlencoded::Serializer;

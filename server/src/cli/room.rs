@@ -1,6 +1,6 @@
 //! `--room`.
 
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct DefaultRoom {

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use snake_shared::{
     engine::{EndReason, Seed, Size},
-    record::Outcome,
+    record::GameResult,
 };
 use snake_solver::{autopilot, stats::Mean};
 
@@ -72,7 +72,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<Outcome>> {
+fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<GameResult>> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
     let progress = ProgressBar::new(options.games.into()).with_style(style);
     let next_game = AtomicU32::new(0);
@@ -81,7 +81,8 @@ fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<Outcome>> {
         let seeds = games
             .take_while(|&game| game < options.games)
             .map(|game| options.seed + u64::from(game));
-        let outcomes = seeds.map(|seed| Outcome::of(&autopilot::play(size, Seed::from_bits(seed))));
+        let outcomes =
+            seeds.map(|seed| GameResult::of(&autopilot::play(size, Seed::from_bits(seed))));
         outcomes.inspect(|_| progress.inc(1)).collect::<Vec<_>>()
     };
     let shares = std::thread::scope(|scope| {
@@ -95,11 +96,11 @@ fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<Outcome>> {
     Ok(outcomes)
 }
 
-fn summarise(size: Size, seed: u64, outcomes: &[Outcome], seconds: f64) -> Option<Summary> {
+fn summarise(size: Size, seed: u64, outcomes: &[GameResult], seconds: f64) -> Option<Summary> {
     let games = outcomes.len();
     let count =
         |reason| outcomes.iter().filter(|outcome| outcome.end_reason == Some(reason)).count();
-    let mean = |of: fn(&Outcome) -> u32| {
+    let mean = |of: fn(&GameResult) -> u32| {
         Mean::of(&Vec::from_iter(outcomes.iter().map(|outcome| of(outcome).into())))
     };
     let steps = mean(|outcome| outcome.turn)?;

@@ -5,7 +5,7 @@
 use std::{any::TypeId, path::PathBuf};
 
 use clap::{Arg, ArgMatches, Command, Error, builder::OsStringValueParser, error::ErrorKind};
-use snake_shared::placeholder;
+use snake_system::placeholder;
 
 use crate::relay::EMPTY_PORTS;
 

@@ -5,7 +5,7 @@ use std::{fs::File, io::Read, path::Path, process::ExitCode};
 use anyhow::Context;
 use snake_shared::{
     engine::{GameKind, Position},
-    record::{MAX_BYTES, POSITION_VERSION, Record},
+    record::{MAX_BYTES, Record},
     text::one_line,
 };
 
@@ -46,13 +46,14 @@ fn verify(path: &Path) -> anyhow::Result<String> {
             format!("scores ({})", Vec::from_iter(scores).join(", "))
         }
     };
-    let origin = match record.version {
-        POSITION_VERSION => format!(
+    let origin = if record.has_standard_start() {
+        String::new()
+    } else {
+        format!(
             " It began from a position, on turn {} with score {}, which is taken on trust.",
             record.start.turn,
             record.start.score()
-        ),
-        _ => String::new(),
+        )
     };
     Ok(format!("Verified game {id}: {size}, {turns} turns, {score}, {ending}{winner}.{origin}"))
 }

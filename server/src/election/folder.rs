@@ -81,7 +81,9 @@ impl Folder {
         let path = self.token_path();
         let text = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            read => snake_shared::text::decode(&read.with_context(|| path.display().to_string())?),
+            read => {
+                snake_system::encoding::decode(&read.with_context(|| path.display().to_string())?)
+            }
         };
         checked_token(&text).map(Some).with_context(|| format!("mend or delete {}", path.display()))
     }

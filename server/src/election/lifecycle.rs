@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Context;
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 use snake_store::Store;
 use url::Url;
 

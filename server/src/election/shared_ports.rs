@@ -32,7 +32,7 @@ impl SharedPorts {
             }
             bytes => {
                 // The parser's own error could quote a token.
-                let record = serde_json::from_str(&snake_shared::text::decode(&bytes?)).ok();
+                let record = serde_json::from_str(&snake_system::encoding::decode(&bytes?)).ok();
                 let record: Self = record.context("it is damaged")?;
                 ensure!(record.version == VERSION, "it is from a newer snake-mcp");
                 Ok(record)

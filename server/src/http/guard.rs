@@ -11,7 +11,7 @@ use axum::{
 };
 use futures_util::StreamExt;
 use snake_game::refusal::{Refusal, excerpt};
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 use url::Host;
 
 use super::{

@@ -12,7 +12,7 @@ use axum::{
 };
 use snake_game::refusal::Refusal;
 use snake_render::Theme;
-use snake_shared::{ids::GameId, text::RoomName};
+use snake_shared::{ids::GameId, names::RoomName};
 
 use super::{guard::RESOURCE_POLICY, query::Parameters, refusals::HttpError};
 use crate::relay::Relay;

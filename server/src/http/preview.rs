@@ -1,10 +1,12 @@
 //! The title and picture that a chat shows for a link to a room or a replay.
 
 use axum::http::HeaderMap;
+use html_escape::encode_quoted_attribute;
 use snake_render::PREVIEW_SIZE;
 use snake_shared::{
     engine::{GameKind, Ruleset},
-    text::{RoomName, escape_markup, without_sentence_end},
+    names::RoomName,
+    text::without_sentence_end,
     wire::{GameSummary, Player},
 };
 use url::Url;
@@ -33,7 +35,8 @@ pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Opt
         name_picture(&mut picture, "rooms", room.as_str())?;
         room_title(relay, &room)
     };
-    let (title, picture) = (escape_markup(&title), escape_markup(picture.as_str()));
+    let (title, picture) =
+        (encode_quoted_attribute(&title), encode_quoted_attribute(picture.as_str()));
     let (width, height) = PREVIEW_SIZE;
     Some(format!(
         r#"<title>{title}</title>

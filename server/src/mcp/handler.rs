@@ -17,7 +17,7 @@ use rmcp::{
 };
 use serde_json::{Map, Value};
 use snake_game::refusal::{Refusal, excerpt};
-use snake_shared::text::{RoomName, player_name};
+use snake_shared::names::{RoomName, player_name};
 use snake_system::{clock::unix_ms, random};
 use tokio_util::sync::CancellationToken;
 

@@ -14,7 +14,7 @@ use rmcp::{
 };
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
-use snake_shared::text::decode_json;
+use snake_system::encoding::decode_json;
 use tokio::sync::mpsc::{self, error::SendError};
 use tokio_util::sync::CancellationToken;
 

@@ -4,7 +4,7 @@ use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use snake_game::refusal::{Refusal, excerpt};
-use snake_shared::{ids::GameId, record::Record, text::RoomName};
+use snake_shared::{ids::GameId, names::RoomName, record::Record};
 
 use super::resources::{self, ResourceId};
 use crate::{

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::{
     ids::GameId,
-    text::RoomName,
+    names::RoomName,
     wire::{Problem, RefusalCode},
 };
 

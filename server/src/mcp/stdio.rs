@@ -2,7 +2,7 @@
 
 use std::{io, time::Duration};
 
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 use tokio::{
     io::{
         AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt,

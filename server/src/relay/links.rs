@@ -1,7 +1,7 @@
 //! Links into the page.
 
 use serde::{Deserialize, Serialize};
-use snake_shared::{ids::GameId, text::RoomName};
+use snake_shared::{ids::GameId, names::RoomName};
 use url::{Url, form_urlencoded::byte_serialize};
 
 /// The page's address as one caller reaches it, and the links that follow from that.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use snake_game::refusal::Refusal;
 use snake_render::Theme;
-use snake_shared::{ids::GameId, record::Record, text::RoomName};
+use snake_shared::{ids::GameId, names::RoomName, record::Record};
 
 use super::{painters::Subject, running::Relay};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use snake_shared::{
     engine::Position,
     ids::GameId,
-    record::{Outcome, Record},
+    record::{GameResult, Record},
 };
 use snake_solver::{history::History, review::Review};
 
@@ -17,7 +17,7 @@ const KEPT_REVIEWS: usize = 1000;
 /// A review, with what is needed to tell it.
 pub struct ReviewedGame {
     pub review: Review,
-    pub result: Outcome,
+    pub result: GameResult,
     /// The position on the last safe turn.
     pub position: Option<Position>,
     /// Over the shortest ways to the foods that were eaten. Absent for a match.

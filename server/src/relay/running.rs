@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use snake_game::{refusal::Refusal, secret};
-use snake_shared::{ids::SeatKey, text::RoomName};
+use snake_shared::{ids::SeatKey, names::RoomName};
 use snake_store::{Fault, Reader};
 use snake_system::random;
 use tokio::sync::{Semaphore, SemaphorePermit};

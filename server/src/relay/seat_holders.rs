@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
-use snake_shared::{ids::GameId, text::RoomName};
+use snake_shared::{ids::GameId, names::RoomName};
 
 const MAX_CALLERS: usize = 8192;
 /// Enough for one caller to play every snake of a match.

@@ -9,7 +9,7 @@ use snake_game::{
     Opening,
     refusal::{Refusal, excerpt},
 };
-use snake_shared::{ids::GameId, record::Record, text::RoomName, wire::GameSummary};
+use snake_shared::{ids::GameId, names::RoomName, record::Record, wire::GameSummary};
 use snake_solver::{history::History, puzzle::Puzzle};
 use snake_store::{Fault, GameRow, Reader};
 

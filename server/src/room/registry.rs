@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 use snake_store::Store;
 
 use super::{actor, bots::Roster, handle::RoomHandle, services::Services};

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
 use snake_game::Environment;
-use snake_shared::{engine::Seed, ids::GameId, text::RoomName};
+use snake_shared::{engine::Seed, ids::GameId, names::RoomName};
 use snake_store::Store;
 use snake_system::{clock, random};
 use tokio::sync::Semaphore;

@@ -7,7 +7,7 @@ use snake_game::{
     Identity, Sender,
     refusal::{Refusal, excerpt},
 };
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 
 use super::{
     arguments::{Given, Secrecy, loose},

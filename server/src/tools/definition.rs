@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use snake_game::refusal::Refusal;
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 
 use super::{
     arguments::{

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use snake_game::refusal::Refusal;
-use snake_shared::{ids::SeatKey, text::RoomName};
+use snake_shared::{ids::SeatKey, names::RoomName};
 use snake_system::random;
 
 use super::{

@@ -64,6 +64,13 @@ fn version_1_files_verify_and_are_written_back_unchanged() {
 }
 
 #[test]
+fn a_game_from_its_seed_verifies_in_version_2_as_well() {
+    for file in [CLASSIC, ARENA] {
+        assert_eq!(verify(edited(file, "/version", json!(2))), Ok(verify(file).unwrap()));
+    }
+}
+
+#[test]
 fn a_version_2_file_verifies_from_its_position() {
     let record = Record::read(POSITION.as_bytes()).unwrap();
     assert_eq!((record.start.turn, record.verify()), (2, verify(CLASSIC)));
@@ -170,6 +177,7 @@ fn a_wrong_game_is_refused_with_the_cause() {
         ),
         (CLASSIC, "/version", json!(3), RecordError::Newer(3)),
         (POSITION, "/version", json!(1), RecordError::Start),
+        (POSITION, "/seed_chosen", json!(false), RecordError::Start),
         (POSITION, "/seed", json!(43), RecordError::Food(4)),
         (POSITION, "/start/turn", json!(3), RecordError::Result("turn", 48)),
         (CLASSIC, "/format", json!("chess"), RecordError::Foreign),

@@ -8,7 +8,8 @@ use snake_llm::{CUT_SHORT, Call, Overflow, Progress, Reply, Tool, ToolResult};
 use snake_mcp_client::conversation::Conversation;
 use snake_shared::{
     engine::{Direction, Position},
-    text::{self, MAX_NOTE_CHARS},
+    names::{self, MAX_NOTE_CHARS},
+    text,
 };
 
 use super::{
@@ -270,14 +271,14 @@ impl<'a> Dialogue<'a> {
     }
 
     fn note_of(&self, call: &Call) -> Option<String> {
-        text::note(&self.entrant.model.without_key(call.valid_arguments()["note"].as_str()?))
+        names::note(&self.entrant.model.without_key(call.valid_arguments()["note"].as_str()?))
     }
 
     /// As much as a note holds. A conclusion comes last.
     fn end_of(&self, text: &str) -> Option<String> {
         let text = self.entrant.model.without_key(text.trim());
         let start = text.char_indices().rev().nth(MAX_NOTE_CHARS - 2).map_or(0, |(place, _)| place);
-        text::note(&format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..]))
+        names::note(&format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..]))
     }
 
     fn write_down(&self, role: &str, content: Value) -> anyhow::Result<()> {

@@ -40,7 +40,7 @@ impl Journal {
                 Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
                 read => read?,
             };
-            let text = snake_shared::text::decode(&bytes);
+            let text = snake_system::encoding::decode(&bytes);
             let mut lines = Vec::new();
             for (number, line) in (1..).zip(text.lines()) {
                 match serde_json::from_str::<Value>(line) {

@@ -7,7 +7,7 @@ use serde_json::json;
 use snake_battlesnake::{Answer, NoMove};
 use snake_shared::{
     engine::Seed,
-    text,
+    names,
     wire::{RoomState, WEBHOOK_TIMEOUT_MS},
 };
 use snake_solver::bots::BuiltInBot;
@@ -90,7 +90,7 @@ impl<'a> Seat<'a> {
         let (index, snake) = (self.index, &state.position.snakes[self.index]);
         let straight_on = |miss, cause: &str| Move {
             direction: snake.direction,
-            words: text::note(&format!("({cause}, so it went straight on)")),
+            words: names::note(&format!("({cause}, so it went straight on)")),
             miss: Some(miss),
         };
         match self.occupant {

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, EndReason, Position, Rng, Seed, Size},
-    record::{FORMAT, Outcome, POSITION_VERSION, Record, VERSION},
+    record::{FORMAT, GameResult, Record, VERSION},
     wire::Step,
 };
 use snake_solver::bots::BuiltInBot;
@@ -27,14 +27,14 @@ pub fn record(
     }
     Record {
         format: FORMAT.into(),
-        version: if start == seed.classic(start.board.size()) { VERSION } else { POSITION_VERSION },
+        version: VERSION,
         game_id: "played".into(),
         room: "main".into(),
         started_at: 0,
         seed: Some(seed),
         seed_chosen: true,
         players: Vec::new(),
-        result: Outcome::of(&game),
+        result: GameResult::of(&game),
         start,
         turns,
     }

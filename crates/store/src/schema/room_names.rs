@@ -1,7 +1,7 @@
 //! Version 1 had two rooms for "café": with the accent in the letter, and with it apart.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 
 /// Room for a suffix such as `-2`.
 const STEM_CHARS: usize = 28;

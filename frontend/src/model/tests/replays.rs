@@ -1,7 +1,7 @@
 //! Replays of games that are still running, and the ways out of a replay.
 
 use snake_shared::{
-    record::{Outcome, Record},
+    record::{GameResult, Record},
     wire::GameList,
 };
 
@@ -16,7 +16,7 @@ fn download() -> Effect {
 fn downloaded(turn: usize) -> Action {
     let (mut record, positions) = recorded(turn + 1);
     record.turns.truncate(turn);
-    let record = Record { seed: None, result: Outcome::of(&positions[turn]), ..record };
+    let record = Record { seed: None, result: GameResult::of(&positions[turn]), ..record };
     Action::Fetched(Resource::Game("g".into()), serde_json::to_vec(&record).ok())
 }
 

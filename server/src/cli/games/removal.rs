@@ -2,11 +2,7 @@
 
 use anyhow::{Context, bail, ensure};
 use clap::{ArgGroup, Args};
-use snake_shared::{
-    ids::GameId,
-    text::{count, player_name},
-    wire::GameSummary,
-};
+use snake_shared::{ids::GameId, names::player_name, text::count, wire::GameSummary};
 use snake_store::care::{Access, Caretaker, Unranking};
 
 use super::words::no_such_game;

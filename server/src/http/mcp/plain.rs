@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{Extension, Json, Router, body::Bytes, extract::State, routing::post};
 use serde_json::{Map, Value, json};
 use snake_game::refusal::Refusal;
-use snake_shared::text::decode_json;
+use snake_system::encoding::decode_json;
 
 use crate::{
     http::refusals::HttpError,

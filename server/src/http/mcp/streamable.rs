@@ -18,7 +18,7 @@ use rmcp::{
     },
 };
 use serde_json::{Value, json};
-use snake_shared::text::decode_json;
+use snake_system::encoding::decode_json;
 
 use crate::{
     http::headers::header_text,

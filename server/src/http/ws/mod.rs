@@ -16,7 +16,7 @@ use axum::{
 };
 use hyper_util::rt::TokioIo;
 use snake_game::refusal::Refusal;
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 use socket2::SockRef;
 use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;

@@ -1,7 +1,7 @@
 //! What a page's commands ask of its room. One of an unknown type asks nothing.
 
 use snake_game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening, refusal::Refusal};
-use snake_shared::{engine::Size, record::fault_of_position, wire::ClientMessage};
+use snake_shared::{engine::Size, record::start_position_error, wire::ClientMessage};
 
 use crate::room::Request;
 
@@ -61,7 +61,7 @@ pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refu
         ClientMessage::EndMatch { game_id } => (Command::EndMatch, Some(game_id), None),
         ClientMessage::Rematch { game_id } => (Command::Rematch, Some(game_id), None),
         ClientMessage::StartFrom { position, seed, take_over } => {
-            if let Some(fault) = fault_of_position(&position) {
+            if let Some(fault) = start_position_error(&position) {
                 return Err(Refusal::BadArgument(format!("No game can start there: {fault}.")));
             }
             let opening = Opening::Position(position, seed);

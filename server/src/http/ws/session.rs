@@ -9,7 +9,7 @@ use snake_game::{
 use snake_shared::{
     engine::GameKind,
     ids::SeatKey,
-    text::{RoomName, player_name},
+    names::{RoomName, player_name},
     wire::{ClientMessage, PageStanding, ServerMessage},
 };
 use snake_system::random;
@@ -198,6 +198,6 @@ fn parse(text: Option<&str>) -> Result<ClientMessage, Refusal> {
         ))
     };
     let text = text.ok_or_else(|| unreadable("this one is binary"))?;
-    serde_json::from_str(&snake_shared::text::decode_json(text.as_bytes()))
+    serde_json::from_str(&snake_system::encoding::decode_json(text.as_bytes()))
         .map_err(|error| unreadable(&cause(&error)))
 }

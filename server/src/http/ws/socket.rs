@@ -8,7 +8,7 @@ use std::{
 };
 
 use snake_game::{refusal::Refusal, secret::without_keys};
-use snake_shared::text::RoomName;
+use snake_shared::names::RoomName;
 use socket2::SockRef;
 use tokio::time::{Instant, sleep, timeout};
 use tungstenite::{

@@ -12,7 +12,7 @@ use snake_game::{
     refusal::{Refusal, cause},
     secret::without_keys,
 };
-use snake_shared::{engine::Direction, ids::GameId, text::RoomName, wire::RoomState};
+use snake_shared::{engine::Direction, ids::GameId, names::RoomName, wire::RoomState};
 
 use super::{TOOL, frame};
 use crate::{

@@ -7,7 +7,7 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use snake_game::{CLIENT_SILENCE, Draft, Effect, RoomGame, Sender, refusal::Refusal};
 use snake_shared::{
-    text::RoomName,
+    names::RoomName,
     wire::{PlayerKind, ServerMessage, Status},
 };
 use snake_store::{Change, Receipt};

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use snake_game::refusal::Refusal;
 use snake_shared::{
-    text::{RoomName, player_name},
+    names::{RoomName, player_name},
     wire::LiveRoom,
 };
 use snake_store::Selection;

@@ -3,7 +3,7 @@
 use snake_game::{Command, MatchSetup, TURN_TIMEOUTS_S, refusal::Refusal};
 use snake_shared::{
     engine::{ARENA_MIN_SIDE, ARENA_SEATS, Seed, Size},
-    text::player_name,
+    names::player_name,
 };
 
 use crate::{

@@ -1,7 +1,7 @@
 //! `move_step` and `move_path`.
 
 use snake_game::{Command, refusal::Refusal};
-use snake_shared::{engine::Direction, text};
+use snake_shared::{engine::Direction, names};
 
 use crate::{
     relay::Relay,
@@ -55,7 +55,7 @@ impl Definition for MoveStep {
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let Self { direction, note, expect_turn, allow_reversal } = self;
         let allows_reversal = allow_reversal.unwrap_or(false);
-        let note = note.as_deref().and_then(text::note);
+        let note = note.as_deref().and_then(names::note);
         let wait = base.seat_key.is_some().then_some(Wait { timeout: MAX_WAIT, ..Wait::default() });
         Ok(Request {
             wait,
@@ -90,7 +90,7 @@ impl Definition for MovePath {
 
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let Self { directions, note, expect_turn } = self;
-        let note = note.as_deref().and_then(text::note);
+        let note = note.as_deref().and_then(names::note);
         Ok(base.with(Command::Path { directions, note, expect_turn }))
     }
 }

@@ -1,7 +1,7 @@
 //! `review_game`.
 
 use snake_game::refusal::Refusal;
-use snake_shared::{ids::GameId, text::RoomName};
+use snake_shared::{ids::GameId, names::RoomName};
 
 use crate::{
     relay::{Links, Relay},

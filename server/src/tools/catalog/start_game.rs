@@ -4,7 +4,7 @@ use serde_json::Value;
 use snake_game::{Command, Opening, refusal::Refusal};
 use snake_shared::{
     engine::{Seed, Size},
-    text::player_name,
+    names::player_name,
 };
 use snake_solver::puzzle::LAST_NUMBER;
 

@@ -10,7 +10,8 @@ use snake_render::drawing::{self, list, write_board};
 use snake_shared::{
     engine::{Cell, Direction, EndReason, Position},
     ids::GameId,
-    text::{count, player_name},
+    names::player_name,
+    text::count,
     wire::Player,
 };
 use snake_solver::review::{Elimination, Review, Verdict};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use snake_shared::{
     engine::{Seed, Size},
-    record::{self, Outcome, Record},
+    record::{self, GameResult, Record},
     wire::{Note, Step},
 };
 use snake_solver::review::{Review, Verdict};
@@ -45,7 +45,7 @@ impl Death {
             seed: Some(seed),
             seed_chosen: true,
             players: Vec::new(),
-            result: Outcome::of(&game),
+            result: GameResult::of(&game),
             start,
             turns,
         })?;

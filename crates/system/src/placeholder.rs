@@ -36,7 +36,7 @@ pub fn find_delimited(text: &str) -> Option<&str> {
 
 /// The error for a setting that contains `variable`.
 pub fn explain(variable: &str) -> String {
-    let variable = crate::text::one_line(variable, 80).unwrap_or_default();
+    let variable = snake_shared::text::one_line(variable, 80).unwrap_or_default();
     format!("the variable {variable} was not expanded: set it, or write its value in its place")
 }
 

@@ -1,0 +1,49 @@
+//! Turning the bytes of a file or a message into text.
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark. Malformed bytes become U+FFFD.
+pub fn decode(bytes: &[u8]) -> String {
+    let (text, _encoding, _is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    text.into_owned()
+}
+
+/// The text of a JSON message, with U+FFFD for each escaped half of a surrogate pair.
+///
+/// JavaScript and Python write such halves when they cut a string, and serde refuses them.
+pub fn decode_json(bytes: &[u8]) -> String {
+    const ESCAPE_LENGTH: usize = r"\u0000".len();
+    let mut json = decode(bytes);
+    let unit_at = |json: &str, at: usize| {
+        u16::from_str_radix(json.get(at..at + ESCAPE_LENGTH)?.strip_prefix(r"\u")?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(offset) = json.as_bytes().iter().skip(at).position(|&byte| byte == b'\\') {
+        at += offset;
+        match (unit_at(&json, at), unit_at(&json, at + ESCAPE_LENGTH)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => at += ESCAPE_LENGTH,
+            (Some(0xd800..=0xdfff), _) => json.replace_range(at..at + ESCAPE_LENGTH, r"\ufffd"),
+            _ => {}
+        }
+        // Past the escaped character too, which may be a backslash.
+        at += 2;
+    }
+    json
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_a_surrogate_pair_is_replaced_and_a_whole_one_is_kept() {
+        let cases = [
+            (r#""a\ud83d""#, "a\u{fffd}"),
+            (r#""\uDC0D\ud83d\ud83d\udc0d蛇""#, "\u{fffd}\u{fffd}🐍蛇"),
+            (r#""\\ud83d\n""#, "\\ud83d\n"),
+        ];
+        for (json, text) in cases {
+            let read: String = serde_json::from_str(&decode_json(json.as_bytes())).unwrap();
+            assert_eq!(read, text);
+        }
+        assert_eq!(decode_json(r"\蛇\u蛇蛇\".as_bytes()), r"\蛇\u蛇蛇\");
+    }
+}

@@ -1,0 +1,103 @@
+//! The export format: one versioned JSON file from which a game can be replayed and verified.
+
+mod read;
+mod verify;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::verify::start_position_error;
+use crate::{
+    engine::{EndReason, MoveError, Position, Seed},
+    ids::GameId,
+    wire::{Player, Step},
+};
+
+/// The value of every export's `format` field.
+pub const FORMAT: &str = "snake-mcp-game";
+/// The version that is written. Version 1 is also read: it is the same, except that its game must
+/// start in the position that its seed gives.
+pub const VERSION: u32 = 2;
+/// The turn on which a relay stops a classic game. The autopilot fills 40×40 in a ninth of that.
+pub const MAX_TURNS: u32 = 1_000_000;
+/// The total size of notes and drivers' names at which a relay stops a classic game.
+pub const MAX_TEXT_BYTES: usize = 32 << 20;
+/// The largest file that is read. It is over twice the export of a game at both of those limits.
+pub const MAX_BYTES: usize = 256 << 20;
+
+/// An exported game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub format: String,
+    pub version: u32,
+    pub game_id: GameId,
+    pub room: String,
+    /// Unix time in milliseconds.
+    pub started_at: i64,
+    /// Absent until the game is over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<Seed>,
+    /// Whether a player chose the seed or the start position, and so could predict the food.
+    pub seed_chosen: bool,
+    /// A match's players in seat order, or everyone who drove a classic game.
+    pub players: Vec<Player>,
+    pub result: GameResult,
+    /// The position before the first of `turns`. A retry or a puzzle can start anywhere.
+    pub start: Position,
+    pub turns: Vec<Step>,
+}
+
+/// How a game stood after its last turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameResult {
+    pub turn: u32,
+    pub score: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end_reason: Option<EndReason>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winner: Option<usize>,
+}
+
+impl GameResult {
+    pub fn of(position: &Position) -> Self {
+        Self {
+            turn: position.turn,
+            score: position.score(),
+            end_reason: position.end_reason,
+            winner: position.winner(),
+        }
+    }
+}
+
+/// Why a file is not a game, or is not the game that it claims to be.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RecordError {
+    #[error("the file is larger than 256 MiB")]
+    TooLarge,
+    #[error("the file is empty")]
+    Empty,
+    #[error("the file is cut off: it ends at line {0}, in the middle of the game")]
+    CutOff(usize),
+    #[error("the file is not UTF-8 text. Save it as UTF-8, or export the game again")]
+    NotUtf8,
+    #[error("the file is not a snake-mcp game")]
+    Foreign,
+    #[error(
+        "the file has format version {0}, and this snake-mcp reads up to {VERSION}: \
+         upgrade it"
+    )]
+    Newer(u32),
+    #[error("the file is damaged: {0}")]
+    Damaged(String),
+    #[error("turn {0} is damaged: {1}")]
+    DamagedTurn(usize, String),
+    #[error("the start position is not the one that the rules and the seed give")]
+    Start,
+    #[error("turn {0} cannot be played: {1}")]
+    Move(u32, MoveError),
+    #[error("turn {0} has food that the rules and the seed do not give")]
+    Food(u32),
+    #[error("the result's {0} is not what playing the {1} turns gives")]
+    Result(&'static str, u32),
+    #[error("the game is over, but its seed is missing")]
+    NoSeed,
+}

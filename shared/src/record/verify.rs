@@ -1,0 +1,138 @@
+//! Checking an exported game by replaying it.
+
+use super::{GameResult, MAX_TURNS, Record, RecordError};
+use crate::{
+    engine::{FOOD_SCORE, FULL_HEALTH, GameKind, MoveError, Position, Seed},
+    wire::Step,
+};
+
+/// The first version in which a game may start in a position that its seed does not give.
+const CUSTOM_START_VERSION: u32 = 2;
+
+impl Record {
+    /// Replays the game, and returns its last position.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the start, a move, a food or the result is not what the rules and the seed give.
+    pub fn verify(&self) -> Result<Position, RecordError> {
+        self.verify_start()?;
+        let mut position = self.start.clone();
+        for (turn, step) in (self.start.turn + 1..).zip(&self.turns) {
+            match self.replay_step(&mut position, step) {
+                Ok(true) => {}
+                Ok(false) => return Err(RecordError::Food(turn)),
+                Err(error) => return Err(RecordError::Move(turn, error)),
+            }
+        }
+        let external_ending = self.result.end_reason.filter(|reason| reason.is_external());
+        position.end_reason = position.end_reason.or(external_ending);
+        self.verify_result(&position)?;
+        if position.is_over() && self.seed.is_none() {
+            return Err(RecordError::NoSeed);
+        }
+        Ok(position)
+    }
+
+    /// Whether the game began where its seed puts it, unlike a retry or a puzzle.
+    ///
+    /// A running game's export has no seed, so there this asks whether any seed could give the start.
+    pub fn has_standard_start(&self) -> bool {
+        let start = &self.start;
+        let seed = self.seed.unwrap_or(Seed::from_bits(0));
+        let Ok(mut expected) = start.rules.start(seed, start.board.size(), start.snakes.len())
+        else {
+            return false;
+        };
+        if self.seed.is_none() {
+            // The seed decides a classic game's first food, and the order of a match's seats.
+            if start.rules.is_classic()
+                && matches!(start.food[..], [cell] if start.board.contains(cell))
+            {
+                expected.food.clone_from(&start.food);
+            }
+            if expected.snakes.len() == start.snakes.len()
+                && expected.snakes.iter().all(|snake| start.snakes.contains(snake))
+            {
+                expected.snakes.clone_from(&start.snakes);
+            }
+        }
+        expected == *start
+    }
+
+    fn verify_start(&self) -> Result<(), RecordError> {
+        if self.has_standard_start() {
+            return Ok(());
+        }
+        let may_start_anywhere = self.version >= CUSTOM_START_VERSION && self.seed_chosen;
+        if !may_start_anywhere {
+            return Err(RecordError::Start);
+        }
+        match start_position_error(&self.start) {
+            Some(cause) => Err(RecordError::Damaged(format!("in its start position, {cause}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Plays `step`, and returns whether its food is right. Without the seed, any food that the
+    /// rules could have placed counts as right.
+    fn replay_step(&self, position: &mut Position, step: &Step) -> Result<bool, MoveError> {
+        if let Some(seed) = self.seed {
+            return Ok(seed.play(position, &step.moves)? == step.food);
+        }
+        let max_food = position.rules.food_rule().max_after_turn(position.food.len());
+        step.apply(position)?;
+        Ok(step.food.as_ref().is_none_or(|food| {
+            food.len() <= max_food && food.iter().all(|&cell| position.board.contains(cell))
+        }))
+    }
+
+    fn verify_result(&self, last: &Position) -> Result<(), RecordError> {
+        let claimed = self.result;
+        let played = GameResult::of(last);
+        let checks = [
+            ("turn", claimed.turn == played.turn),
+            ("score", claimed.score == played.score),
+            ("end_reason", claimed.end_reason == played.end_reason),
+            ("winner", claimed.winner == played.winner),
+        ];
+        match checks.into_iter().find(|(_, agrees)| !agrees) {
+            Some((field, _)) => Err(RecordError::Result(field, last.turn)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Why a classic game cannot start in `position`, or `None` if it can.
+pub fn start_position_error(position: &Position) -> Option<&'static str> {
+    let ([snake], [food], GameKind::Classic) =
+        (&position.snakes[..], &position.food[..], position.rules.kind())
+    else {
+        return Some("a classic game has one snake and one food");
+    };
+    let body = &snake.body;
+    if !body.iter().chain([food]).all(|&cell| position.board.contains(cell)) {
+        return Some("a cell is off the board");
+    }
+    let mut steps = body
+        .iter()
+        .skip(1)
+        .zip(body)
+        .map(|(back, &front)| position.board.direction_between(*back, front));
+    let checks = [
+        (
+            position.free_cells().len() + body.len() + 1 == position.board.area(),
+            "a cell is taken twice",
+        ),
+        (body.len() >= 3, "the snake is too short"),
+        (steps.next() == Some(Some(snake.direction)), "the head does not lead away from the neck"),
+        (steps.all(|step| step.is_some()), "the body has a gap"),
+        (
+            snake.is_alive() && snake.health == FULL_HEALTH && !position.is_over(),
+            "the game is over",
+        ),
+        (snake.score as usize <= body.len() * FOOD_SCORE as usize, "the score is too high"),
+        (position.turn < MAX_TURNS, "the turn is too high"),
+    ];
+    checks.into_iter().find(|(holds, _)| !holds).map(|(_, fault)| fault)
+}
