@@ -28,8 +28,8 @@ impl Logging {
     }
 
     pub fn start(&self) {
-        // Only our own lines: the libraries' quote whole requests, tokens and seat keys included.
-        let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), self.log);
+        // Only this workspace's crates log, because libraries quote whole requests, keys included.
+        let ours = Targets::new().with_target("snake_", self.log);
         let lines =
             fmt::layer().with_writer(std::io::stderr).with_target(false).log_internal_errors(false);
         let lines = match self.log_format {
