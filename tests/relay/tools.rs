@@ -135,11 +135,8 @@ async fn the_text_says_what_the_structure_says_and_nothing_is_null() {
     assert!(!result.to_string().contains("null"), "{result}");
     let (state, text) = (&result["structuredContent"], text_of(&result));
     let food = format!("Food: ({},{})", state["food"][0]["x"], state["food"][0]["y"]);
-    let marks = |row: &str| Vec::from_iter(row.split_whitespace().skip(1)).concat();
-    let rows =
-        state["board"].as_array().unwrap()[1..].iter().map(|row| marks(row.as_str().unwrap()));
-    let drawn = text.split("```").nth(1).unwrap().trim().lines().skip(2).map(marks);
-    assert_eq!(Vec::from_iter(drawn), Vec::from_iter(rows));
+    let drawn: Vec<_> = text.split("```").nth(1).unwrap().lines().skip(1).collect();
+    assert_eq!(state["board"], json!(drawn));
     let facts = ["Turn 1,", "Head (5,6), heading down", "Safe moves: down, left, right", &food];
     let links = [&state["game_id"], &state["watch_url"]].map(|value| value.as_str().unwrap());
     for fact in facts.into_iter().chain(links) {

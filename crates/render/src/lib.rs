@@ -4,12 +4,12 @@ mod animation;
 mod board;
 mod colour;
 mod digits;
-pub mod drawing;
 mod palette;
 mod raster;
 mod shape;
 mod still;
 mod svg;
+pub mod text;
 
 pub use self::{
     animation::gif,

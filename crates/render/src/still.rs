@@ -6,9 +6,9 @@ use crate::{
     board,
     colour::{Theme, colour_name},
     digits::Lettering,
-    drawing::letter,
     raster::{Canvas, Layout, cell_within},
     shape::CELL,
+    text::letter,
 };
 
 /// The size that chat applications ask for, in pixels.

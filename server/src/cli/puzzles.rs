@@ -5,7 +5,7 @@ use std::{collections::VecDeque, io::Write, process::ExitCode};
 use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
-use snake_render::drawing;
+use snake_render::text;
 use snake_shared::engine::{Cell, Direction, Ruleset};
 use snake_solver::puzzle::{LAST_NUMBER, Puzzle};
 
@@ -50,14 +50,14 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         say(json!({"puzzles": Vec::from_iter(puzzles.map(fields))}));
         return Ok(ExitCode::SUCCESS);
     }
-    say(format_args!("In each, just one move survives. {}.", drawing::legend(Ruleset::CLASSIC)));
+    say(format_args!("In each, just one move survives. {}.", text::legend(Ruleset::CLASSIC)));
     // A closed pipe ends it, since the rest could take minutes.
     puzzles.try_for_each(|puzzle| writeln!(std::io::stdout(), "\n{}", text(puzzle))).ok();
     Ok(ExitCode::SUCCESS)
 }
 
 fn text(puzzle: Puzzle) -> String {
-    let board = drawing::board(&puzzle.position);
+    let board = text::board(&puzzle.position);
     let Fields { number, snake, answer, depth, .. } = fields(puzzle);
     let cells = Vec::from_iter(snake.iter().map(Cell::to_string)).join(" ");
     format!("Puzzle {number}, depth {depth}\n{board}\nHead first: {cells}\nAnswer: {answer}")

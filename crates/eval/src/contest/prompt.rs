@@ -7,7 +7,7 @@ use std::fmt::{Result, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use snake_llm::Picture;
-use snake_render::drawing::{letter, list, write_board, write_cells};
+use snake_render::text::{letter, list, write_board, write_cells};
 use snake_shared::engine::Position;
 
 use super::entrant::View;

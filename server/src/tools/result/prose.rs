@@ -2,7 +2,7 @@
 
 use std::fmt::{Result, Write};
 
-use snake_render::drawing::{letter, list, write_board, write_cells};
+use snake_render::text::{letter, list, write_board, write_cells};
 use snake_shared::{
     engine::{Cause, EndReason},
     wire::{AutopilotState, Problem, Status},

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 use snake_game::refusal::Refusal;
-use snake_render::drawing::{self, list, write_board};
+use snake_render::text::{self, list, write_board};
 use snake_shared::{
     engine::{Cell, Direction, EndReason, Position},
     ids::GameId,
@@ -68,8 +68,8 @@ impl GameReview {
             wasted_steps: *wasted_steps,
             snake: position.map(|game| game.snakes[0].body.clone()),
             food: position.map(|game| game.food.clone()),
-            board: position.map(drawing::rows),
-            legend: position.map(|game| drawing::legend(game.rules)),
+            board: position.map(text::rows),
+            legend: position.map(|game| text::legend(game.rules)),
             replay_url,
             position: position.cloned(),
         }
@@ -160,7 +160,7 @@ fn summary(review: &Review, last_turn: u32, players: &[Player]) -> String {
 }
 
 fn death(death: &Elimination, players: &[Player]) -> String {
-    let snake = |snake| format!("{} ({})", drawing::letter(snake), name(players, snake));
+    let snake = |snake| format!("{} ({})", text::letter(snake), name(players, snake));
     let (turn, cause) = (death.turn, elimination(death.cause));
     let other = death.by.map(|by| format!(": {}", snake(by))).unwrap_or_default();
     let missed =

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 use snake_game::refusal::Refusal;
-use snake_render::drawing;
+use snake_render::text;
 use snake_shared::{
     engine::{Cause, Cell, Direction, EndReason, Position, Ruleset, Seed},
     ids::{GameId, HostKey, SeatKey},
@@ -165,8 +165,8 @@ impl<'a> State<'a> {
             winner: snakes.as_ref().zip(game.winner()).and_then(|(snakes, at)| snakes[at].player),
             snakes,
             turn_timeout_s: arena.map(|arena| arena.turn_timeout_s),
-            board: is_drawn.then(|| drawing::rows(game)),
-            legend: is_drawn.then(|| drawing::legend(game.rules)),
+            board: is_drawn.then(|| text::rows(game)),
+            legend: is_drawn.then(|| text::legend(game.rules)),
             game,
             autopilot: room.control().autopilot,
             stop_at_score: room.control().stop_at_score,
@@ -183,7 +183,7 @@ impl<'a> State<'a> {
 fn rivals<'a>(room: &'a RoomState, arena: &'a Arena) -> Vec<Rival<'a>> {
     let seated = room.position.snakes.iter().zip(&arena.seats).enumerate();
     let rivals = seated.map(|(index, (snake, seat))| Rival {
-        letter: drawing::letter(index),
+        letter: text::letter(index),
         player: seat.player.as_ref().map(|player| player.name.as_str()),
         kind: seat.player.as_ref().map(|player| player.kind),
         fate: match snake.death {
