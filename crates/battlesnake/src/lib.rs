@@ -45,15 +45,32 @@ impl FromStr for Registration {
     }
 }
 
+/// An event of which a bot is notified. Its reply is ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MatchEvent {
+    Start,
+    End,
+}
+
+impl MatchEvent {
+    /// The last segment of the URL to which the event is posted.
+    pub const fn path(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::End => "end",
+        }
+    }
+}
+
 /// A bot's move.
-pub struct Answer {
+pub struct BotMove {
     pub direction: Direction,
     pub shout: Option<String>,
 }
 
 /// Why a bot has no move. The cause never has the URL, which may hold the bot's own secret.
 #[derive(Debug, thiserror::Error)]
-pub enum NoMove {
+pub enum WebhookError {
     /// Nothing listens at its address, or something other than the bot answers there.
     #[error("{0}")]
     Unreachable(String),
@@ -65,13 +82,13 @@ pub enum NoMove {
     Invalid(String),
 }
 
-impl NoMove {
+impl WebhookError {
     pub fn timed_out() -> Self {
         Self::Unanswered("it did not answer in time".into())
     }
 }
 
-impl From<reqwest::Error> for NoMove {
+impl From<reqwest::Error> for WebhookError {
     fn from(error: reqwest::Error) -> Self {
         let kind = if error.is_connect() { Self::Unreachable } else { Self::Unanswered };
         kind(root_cause(&error.without_url()))
@@ -79,12 +96,12 @@ impl From<reqwest::Error> for NoMove {
 }
 
 /// Makes webhooks, so that those which share a server know of each other's requests.
-pub struct Webhooks {
+pub struct WebhookFactory {
     timeout: Duration,
     servers: HashMap<String, Arc<Server>>,
 }
 
-impl Webhooks {
+impl WebhookFactory {
     /// `timeout` is the time that a bot has for each request.
     pub fn with_timeout(timeout: Duration) -> Self {
         Self { timeout, servers: HashMap::new() }
@@ -133,27 +150,32 @@ impl Webhook {
     }
 
     /// Tells the bot that its match has begun (`start`) or is over (`end`).
-    pub async fn notify(&self, event: &str, state: &RoomState, snake: usize) -> Result<(), NoMove> {
-        self.post(event, &request::body(state, snake, &[])).await.map(drop)
+    pub async fn notify(
+        &self,
+        event: MatchEvent,
+        state: &RoomState,
+        snake: usize,
+    ) -> Result<(), WebhookError> {
+        self.post(event.path(), &request::body(state, snake, &[])).await.map(drop)
     }
 
     /// Asks for the move of `snake`. `latencies` has the milliseconds of each one's last answer.
-    pub async fn choose(
+    pub async fn request_move(
         &self,
         state: &RoomState,
         snake: usize,
         latencies: &[u32],
-    ) -> Result<Answer, NoMove> {
+    ) -> Result<BotMove, WebhookError> {
         let reply = self.post("move", &request::body(state, snake, latencies)).await?;
-        read_answer(&reply).map_err(|error| NoMove::Invalid(error.to_string()))
+        read_answer(&reply).map_err(|error| WebhookError::Invalid(error.to_string()))
     }
 
-    async fn post(&self, event: &str, body: &Value) -> Result<Vec<u8>, NoMove> {
+    async fn post(&self, event: &str, body: &Value) -> Result<Vec<u8>, WebhookError> {
         let reply = self.server.within(self.timeout, self.exchange(event, body)).await;
-        reply.unwrap_or_else(|| Err(NoMove::timed_out()))
+        reply.unwrap_or_else(|| Err(WebhookError::timed_out()))
     }
 
-    async fn exchange(&self, event: &str, body: &Value) -> Result<Vec<u8>, NoMove> {
+    async fn exchange(&self, event: &str, body: &Value) -> Result<Vec<u8>, WebhookError> {
         let mut url = self.url.clone();
         url.set_path(&format!("{}/{event}", self.url.path().trim_end_matches('/')));
         let mut response = self.client.post(url).json(body).send().await?;
@@ -162,8 +184,8 @@ impl Webhook {
             200..300 => {}
             // These come from a bot whose own code failed. Any other is a proxy's, a login's or a
             // sign that the address is wrong.
-            400 | 422 | 500 => return Err(NoMove::Invalid(format!("HTTP {status}"))),
-            _ => return Err(NoMove::Unreachable(format!("HTTP {status}"))),
+            400 | 422 | 500 => return Err(WebhookError::Invalid(format!("HTTP {status}"))),
+            _ => return Err(WebhookError::Unreachable(format!("HTTP {status}"))),
         }
         let is_html = |kind: &str| kind.contains("html");
         let is_html =
@@ -173,10 +195,10 @@ impl Webhook {
             reply.extend_from_slice(&chunk);
             // Flask labels any string as HTML, so the label alone does not show a web page.
             if is_html && reply.trim_ascii_start().starts_with(b"<") {
-                return Err(NoMove::Unreachable("it answered with a web page".into()));
+                return Err(WebhookError::Unreachable("it answered with a web page".into()));
             }
             if reply.len() > MAX_REPLY_BYTES {
-                return Err(NoMove::Invalid("its reply is over 64 KiB".into()));
+                return Err(WebhookError::Invalid("its reply is over 64 KiB".into()));
             }
         }
         Ok(reply)
@@ -184,9 +206,9 @@ impl Webhook {
 }
 
 /// Battlesnake's `up`, y + 1 from the bottom left, is up on the screen too.
-fn read_answer(body: &[u8]) -> anyhow::Result<Answer> {
+fn read_answer(body: &[u8]) -> anyhow::Result<BotMove> {
     let reply: Value = serde_json::from_str(&encoding::decode_json(body))?;
     let direction =
         reply["move"].as_str().and_then(Direction::parse).context("it named no move")?;
-    Ok(Answer { direction, shout: reply["shout"].as_str().and_then(names::note) })
+    Ok(BotMove { direction, shout: reply["shout"].as_str().and_then(names::note) })
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{
     calls::{Calls, Piece},
     loose::{append, arguments_text, items, text},
-    message::{Call, Message, Object, Picture, Reply, Request, Step, Tool},
+    message::{Exchange, JsonObject, Message, Picture, Reply, Request, Tool, ToolCall},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::Profile,
@@ -36,7 +36,7 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted, limit: Optio
         match message {
             Message::User(text) => say("user", vec![json!({ "type": "text", "text": text })]),
             Message::Picture(picture) => say("user", vec![picture_block(picture)]),
-            Message::Step(step) => {
+            Message::Exchange(step) => {
                 say("assistant", reply_blocks(step, omitted));
                 say("user", result_blocks(step));
             }
@@ -76,7 +76,7 @@ pub fn mark_for_cache(block: &mut Value) {
 }
 
 /// If the user has switched thinking on, asks for its summary, which newer models otherwise omit.
-pub fn ask_for_summary(body: &mut Object) {
+pub fn ask_for_summary(body: &mut JsonObject) {
     if let Some(Value::Object(thinking)) = body.get_mut("thinking")
         && thinking.get("type").is_some_and(|kind| kind != "disabled")
     {
@@ -88,9 +88,9 @@ fn tool(tool: &Tool) -> Value {
     json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema })
 }
 
-fn reply_blocks(step: &Step, omitted: Omitted) -> Vec<Value> {
+fn reply_blocks(step: &Exchange, omitted: Omitted) -> Vec<Value> {
     let keeps_thinking = omitted.keeps_reasoning(Part::SignedReasoning, step);
-    let tool_use = |call: &Call| {
+    let tool_use = |call: &ToolCall| {
         let input = call.valid_arguments();
         json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": input })
     };
@@ -115,7 +115,7 @@ fn picture_block(Picture { mime_type, base64 }: &Picture) -> Value {
     json!({ "type": "image", "source": source })
 }
 
-fn result_blocks(step: &Step) -> Vec<Value> {
+fn result_blocks(step: &Exchange) -> Vec<Value> {
     let blocks = step.reply.calls.iter().zip(&step.results).map(|(call, result)| {
         let content = match &result.pictures[..] {
             pictures @ [_, ..] if !result.is_error => {
@@ -138,7 +138,7 @@ fn result_blocks(step: &Step) -> Vec<Value> {
 
 #[derive(Default)]
 pub struct Stream {
-    blocks: BTreeMap<u64, Object>,
+    blocks: BTreeMap<u64, JsonObject>,
     calls: Calls,
     stop_reason: Option<String>,
     is_finished: bool,
@@ -198,7 +198,7 @@ impl Decoder for Stream {
         let reply = Reply {
             text: items(&content).iter().map(|block| text(&block["text"])).collect(),
             calls: self.calls.finish(),
-            echo: Object::from_iter([(CONTENT.into(), content)]),
+            echo: JsonObject::from_iter([(CONTENT.into(), content)]),
             ..Reply::default()
         };
         (reply, self.stop_reason.filter(|_| self.is_finished).into_iter().collect())
@@ -256,7 +256,7 @@ mod tests {
         let mut stream = Stream::default();
         stream.read(&message, &mut |_| {});
         let (reply, _) = stream.finish();
-        let step = Step { reply, results: Vec::new(), follows_edit: true };
+        let step = Exchange { reply, results: Vec::new(), follows_edit: true };
         assert_eq!(reply_blocks(&step, Omitted::default()), [thinking, call.clone()]);
         assert_eq!(reply_blocks(&step, Omitted::default().toggled(Part::OldReasoning)), [call]);
     }

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::message::{Call, Object};
+use super::message::{JsonObject, ToolCall};
 
 /// One event's part of a call. Any field may be empty.
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Piece<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub arguments: &'a str,
-    pub echo: Object,
+    pub echo: JsonObject,
 }
 
 /// The calls of one reply, as their pieces arrive.
@@ -24,7 +24,7 @@ pub struct Calls(Vec<PartialCall>);
 struct PartialCall {
     index: Option<u64>,
     /// All but its arguments.
-    call: Call,
+    call: ToolCall,
     arguments: Vec<String>,
 }
 
@@ -33,9 +33,9 @@ impl Calls {
         let place = self.place_of(&piece).unwrap_or_else(|| {
             // With no id of its own, it may turn out to repeat the call that had its index.
             let earlier = self.0.iter().rfind(|it| it.index == piece.index && piece.id.is_empty());
-            let call = Call {
+            let call = ToolCall {
                 id: earlier.map(|it| it.call.id.clone()).unwrap_or_default(),
-                ..Call::default()
+                ..ToolCall::default()
             };
             self.0.push(PartialCall { index: piece.index, call, arguments: Vec::new() });
             self.0.len() - 1
@@ -70,7 +70,7 @@ impl Calls {
         (continues || call.name.is_empty()).then_some(place)
     }
 
-    pub fn finish(self) -> Vec<Call> {
+    pub fn finish(self) -> Vec<ToolCall> {
         let mut distinct: Vec<PartialCall> = Vec::new();
         for next in self.0 {
             let latest = distinct.iter_mut().rfind(|earlier| earlier.has_identity_of(&next));
@@ -79,7 +79,10 @@ impl Calls {
                 None => distinct.push(next),
             }
         }
-        distinct.into_iter().map(|it| Call { arguments: join(&it.arguments), ..it.call }).collect()
+        distinct
+            .into_iter()
+            .map(|it| ToolCall { arguments: join(&it.arguments), ..it.call })
+            .collect()
     }
 }
 
@@ -125,7 +128,7 @@ fn once_each(pieces: &[String]) -> Option<String> {
 
 /// The whole came more than once.
 fn only_object(text: &str) -> Option<String> {
-    let objects = serde_json::Deserializer::from_str(text).into_iter::<Object>();
+    let objects = serde_json::Deserializer::from_str(text).into_iter::<JsonObject>();
     let mut objects: Vec<_> = objects.collect::<Result<_, _>>().ok()?;
     objects.retain(|object| !object.is_empty());
     objects.dedup();
@@ -149,8 +152,8 @@ fn is_json(text: &str) -> bool {
 }
 
 /// `text` as an object, if it is a whole one with something in it.
-pub fn filled_object(text: &str) -> Option<Object> {
-    serde_json::from_str(text).ok().filter(|object: &Object| !object.is_empty())
+pub fn filled_object(text: &str) -> Option<JsonObject> {
+    serde_json::from_str(text).ok().filter(|object: &JsonObject| !object.is_empty())
 }
 
 #[cfg(test)]

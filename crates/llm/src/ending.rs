@@ -26,13 +26,13 @@ pub fn judge(mut reply: Reply, reasons: &[String]) -> Result<Reply, Failure> {
     for reason in reasons {
         let cause = format!("the reply ended with \"{reason}\"");
         if has(reason, &FAULTS) {
-            return Err(Failure::passing(cause));
+            return Err(Failure::transient(cause));
         } else if has(reason, &FILTERS) {
             return Err(Failure::declined(format!("it declined to answer: {cause}")));
         } else if has(reason, &LIMITS) {
-            reply.is_cut_short = true;
+            reply.is_truncated = true;
         } else if reply.is_empty() && !has(reason, &FINISHES) {
-            return Err(Failure::passing(format!("{cause}, and was empty")));
+            return Err(Failure::transient(format!("{cause}, and was empty")));
         }
     }
     Ok(reply)
@@ -60,7 +60,7 @@ mod tests {
         for (text, reason, expected) in cases {
             let outcome =
                 match judge(Reply { text: text.into(), ..Reply::default() }, &[reason.into()]) {
-                    Ok(reply) if reply.is_cut_short => "cut",
+                    Ok(reply) if reply.is_truncated => "cut",
                     Ok(_) => "whole",
                     Err(failure) if failure.wait(0).is_some() => "retried",
                     Err(_) => "reported",

@@ -67,38 +67,38 @@ pub struct Failure {
     pub scope: Scope,
     /// How often the request was sent.
     pub tries: u16,
-    is_passing: bool,
+    is_transient: bool,
     retry_after: Option<Duration>,
 }
 
 impl Failure {
     /// One that may well not happen again.
-    pub fn passing(message: impl Into<String>) -> Self {
+    pub fn transient(message: impl Into<String>) -> Self {
         let message = message.into();
         Self {
             message,
             status: None,
             scope: Scope::Request,
             tries: 1,
-            is_passing: true,
+            is_transient: true,
             retry_after: None,
         }
     }
 
-    pub fn lasting(message: impl Into<String>) -> Self {
-        Self { is_passing: false, ..Self::passing(message) }
+    pub fn permanent(message: impl Into<String>) -> Self {
+        Self { is_transient: false, ..Self::transient(message) }
     }
 
     pub fn declined(message: impl Into<String>) -> Self {
-        Self { scope: Scope::Declined, ..Self::lasting(message) }
+        Self { scope: Scope::Declined, ..Self::permanent(message) }
     }
 
     pub fn unreachable(message: impl Into<String>) -> Self {
-        Self { scope: Scope::Provider, ..Self::passing(message) }
+        Self { scope: Scope::Provider, ..Self::transient(message) }
     }
 
     pub fn misconfigured(message: impl Into<String>) -> Self {
-        Self { scope: Scope::Provider, ..Self::lasting(message) }
+        Self { scope: Scope::Provider, ..Self::permanent(message) }
     }
 
     /// An error that came inside an answer with status 200.
@@ -127,10 +127,10 @@ impl Failure {
     fn of(status: Option<StatusCode>, message: String, body: &str) -> Self {
         let body = body.to_lowercase();
         let is_busy = |it: StatusCode| matches!(it.as_u16(), 408 | 409 | 429 | 500..);
-        let is_passing =
+        let is_transient =
             status.is_none_or(is_busy) || BAD_GENERATION.iter().any(|sign| body.contains(sign));
         let mut failure =
-            Self { status, is_passing, retry_after: wait_in(&body), ..Self::passing(message) };
+            Self { status, is_transient, retry_after: wait_in(&body), ..Self::transient(message) };
         let code = status.map(|status| status.as_u16());
         if matches!(code, None | Some(400 | 403 | 422 | 451)) && failure.mentions(&FILTERED) {
             return Self { status, ..Self::declined(failure.message) };
@@ -171,7 +171,7 @@ impl Failure {
         let is_refusal = self.is_bad_request() || self.status == Some(StatusCode::NOT_FOUND);
         let is_passed_on =
             self.status.is_none_or(|it| it.is_server_error()) && self.blames_the_request();
-        ((is_refusal && !self.is_passing) || is_passed_on)
+        ((is_refusal && !self.is_transient) || is_passed_on)
             && !self.is_too_long()
             && self.scope != Scope::Declined
     }
@@ -190,7 +190,7 @@ impl Failure {
             wait.mul_f64(0.75 + fastrand::f64() / 4.0)
         };
         let wait = self.retry_after.unwrap_or_else(backoff);
-        (self.is_passing && wait <= LONGEST_WAIT).then_some(wait)
+        (self.is_transient && wait <= LONGEST_WAIT).then_some(wait)
     }
 }
 
@@ -347,7 +347,7 @@ mod tests {
 
     #[test]
     fn the_backoff_doubles_up_to_a_limit() {
-        let wait = |retry| Failure::passing("").wait(retry).unwrap().as_secs_f64();
+        let wait = |retry| Failure::transient("").wait(retry).unwrap().as_secs_f64();
         assert!((3.0..=4.0).contains(&wait(3)));
         assert!((22.5..=30.0).contains(&wait(u8::MAX)));
     }

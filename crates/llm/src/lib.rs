@@ -34,11 +34,11 @@ use reqwest::Url;
 
 pub use self::{
     error::Error,
-    message::{Call, Message, Object, Picture, Reply, Request, Step, Tool, ToolResult},
+    message::{Exchange, JsonObject, Message, Picture, Reply, Request, Tool, ToolCall, ToolResult},
     meter::{Demand, Meter, OutputDemand, Permit, Unmetered},
-    overflow::{Overflow, detect as detect_overflow},
+    overflow::ContextOverflow,
     progress::Progress,
-    settings::{Api, HOW_TO_SET, KeySource, MODEL_VARIABLE, Profile, Provider, key_variables},
+    settings::{Api, KeySource, MODEL_VARIABLE, Profile, Provider, SETUP_HELP, key_variables},
     tokens::Tokens,
 };
 use self::{
@@ -50,7 +50,7 @@ use self::{
 };
 
 /// What a model is told when its reply was cut before it made a call.
-pub const CUT_SHORT: &str = "Your last reply was cut off at the token limit, and no call in it was \
+pub const TRUNCATION_NOTICE: &str = "Your last reply was cut off at the token limit, and no call in it was \
                              run. Think and write less, and make your call early.";
 
 /// One model at one provider.
@@ -95,7 +95,7 @@ impl Model {
     }
 
     /// `text`, fit to be kept: a gateway may repeat the key that it was sent.
-    pub fn without_key(&self, text: &str) -> String {
+    pub fn redact_key(&self, text: &str) -> String {
         snake_http_client::without_secrets(text, &self.transport.endpoint.key.secret)
     }
 
@@ -110,7 +110,7 @@ impl Model {
     }
 
     /// False once its provider has refused one.
-    pub fn takes_pictures(&self) -> bool {
+    pub fn accepts_pictures(&self) -> bool {
         self.form().omitted.keeps(Part::Pictures)
     }
 

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::message::Object;
+use super::message::JsonObject;
 
 /// Adds a streamed piece to the string at `field`.
-pub fn append(object: &mut Object, field: &str, piece: &str) {
+pub fn append(object: &mut JsonObject, field: &str, piece: &str) {
     match object.get_mut(field) {
         Some(Value::String(text)) => text.push_str(piece),
         _ => drop(object.insert(field.to_owned(), piece.into())),

@@ -6,14 +6,14 @@ use snake_system::encoding::decode_json;
 
 use super::tokens::Tokens;
 
-pub type Object = Map<String, Value>;
+pub type JsonObject = Map<String, Value>;
 
 /// A tool, as a model is told of it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tool {
     pub name: String,
     pub description: String,
-    pub schema: Object,
+    pub schema: JsonObject,
 }
 
 /// All that a model is sent for one reply.
@@ -41,7 +41,7 @@ pub enum Message {
     /// Shown by the user, with the words before it.
     Picture(Picture),
     /// A reply and the result of each of its calls. Providers refuse one without the other.
-    Step(Step),
+    Exchange(Exchange),
 }
 
 impl Message {
@@ -49,7 +49,7 @@ impl Message {
         match self {
             Self::User(_) => Vec::new(),
             Self::Picture(picture) => vec![picture],
-            Self::Step(step) => step.pictures().collect(),
+            Self::Exchange(step) => step.pictures().collect(),
         }
     }
 
@@ -59,7 +59,7 @@ impl Message {
         match &mut message {
             Self::User(_) => {}
             Self::Picture(_) => return None,
-            Self::Step(step) => step.results.iter_mut().for_each(ToolResult::drop_pictures),
+            Self::Exchange(step) => step.results.iter_mut().for_each(ToolResult::drop_pictures),
         }
         Some(message)
     }
@@ -80,14 +80,14 @@ impl Picture {
 
 /// A model's reply, and the results of its calls.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct Exchange {
     pub reply: Reply,
     pub results: Vec<ToolResult>,
     /// Whether anything before the reply has changed since the model wrote it.
     pub follows_edit: bool,
 }
 
-impl Step {
+impl Exchange {
     pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
         self.results.iter().flat_map(|result| &result.pictures)
     }
@@ -97,14 +97,14 @@ impl Step {
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub text: String,
-    pub calls: Vec<Call>,
+    pub calls: Vec<ToolCall>,
     /// What the provider wants back with this reply, in its own form: reasoning and signatures.
-    pub echo: Object,
+    pub echo: JsonObject,
     pub tokens: Option<Tokens>,
     /// The name that the provider gave the model which wrote it.
     pub served_model: Option<String>,
     /// Whether it ran into the limit on tokens.
-    pub is_cut_short: bool,
+    pub is_truncated: bool,
     /// Whether its stream closed with no reason given, so that its end may be missing.
     pub is_unconfirmed: bool,
 }
@@ -118,21 +118,21 @@ impl Reply {
     pub(super) fn has_reached(&self, limit: u32) -> bool {
         // A provider's count can fall a few tokens short of the limit at which it stopped.
         let nearly = u64::from(limit) * 9 / 10;
-        self.is_cut_short && self.tokens.is_some_and(|tokens| tokens.output >= nearly)
+        self.is_truncated && self.tokens.is_some_and(|tokens| tokens.output >= nearly)
     }
 }
 
 /// A model's call of a tool.
 #[derive(Clone, Debug, Default)]
-pub struct Call {
+pub struct ToolCall {
     pub id: String,
     pub name: String,
     /// As the model wrote them, so not always JSON.
     pub arguments: String,
-    pub echo: Object,
+    pub echo: JsonObject,
 }
 
-impl Call {
+impl ToolCall {
     /// The arguments as the history has them. Servers parse those, so broken ones would fail
     /// every later request.
     pub fn valid_arguments(&self) -> Value {
@@ -140,7 +140,7 @@ impl Call {
     }
 
     /// The arguments, or what to tell the model about them.
-    pub fn parse_arguments(&self) -> Result<Object, String> {
+    pub fn parse_arguments(&self) -> Result<JsonObject, String> {
         let parse = |text: &str| match text.trim() {
             "" => Ok(Value::Null),
             text => serde_json::from_str(&decode_json(text.as_bytes())),
@@ -152,7 +152,7 @@ impl Call {
         };
         let cause = match parsed {
             Ok(Value::Object(arguments)) => return Ok(arguments),
-            Ok(Value::Null) => return Ok(Object::new()),
+            Ok(Value::Null) => return Ok(JsonObject::new()),
             Ok(_) => "are not a JSON object".to_owned(),
             Err(error) => format!("are not valid JSON ({error})"),
         };
@@ -198,7 +198,9 @@ mod tests {
     use super::*;
 
     fn parse(arguments: &str) -> Result<Value, String> {
-        Call { arguments: arguments.into(), ..Call::default() }.parse_arguments().map(Value::from)
+        ToolCall { arguments: arguments.into(), ..ToolCall::default() }
+            .parse_arguments()
+            .map(Value::from)
     }
 
     #[test]

@@ -21,10 +21,10 @@ pub enum OutputDemand {
     Open { least: u32, most: Option<u32> },
 }
 
-#[expect(
-    async_fn_in_trait,
-    reason = "callers run requests on one thread, and need no `Send` bound"
-)]
+/// Decides whether and when each attempt may be sent.
+///
+/// The trait has no `Send` bound. A request's future is `Send` whenever its meter is thread-safe,
+/// so a multi-threaded runtime can spawn it, and a single-threaded caller may meter with `Cell`s.
 pub trait Meter {
     type Permit: Permit;
 
@@ -33,7 +33,7 @@ pub trait Meter {
     /// # Errors
     ///
     /// If it must not be sent at all.
-    async fn admit(&self, demand: Demand) -> anyhow::Result<Self::Permit>;
+    fn admit(&self, demand: Demand) -> impl Future<Output = anyhow::Result<Self::Permit>>;
 }
 
 /// Permission to send one attempt. If it is dropped without [`Self::settle`], the provider may bill

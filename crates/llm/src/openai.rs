@@ -6,7 +6,7 @@ use super::{
     anthropic,
     calls::{Calls, Piece},
     loose::{append, arguments_text, items, text},
-    message::{Call, Message, Object, Picture, Reply, Request, Step, Tool},
+    message::{Exchange, JsonObject, Message, Picture, Reply, Request, Tool, ToolCall},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::{Profile, is_in_domain},
@@ -49,7 +49,7 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted, limit: Optio
                 }
                 messages.push(json!({ "role": "user", "content": text }));
             }
-            (Message::Step(step), _) => {
+            (Message::Exchange(step), _) => {
                 messages.extend(step_messages(step, omitted));
                 step.pictures().for_each(|picture| show(&mut messages, picture));
             }
@@ -111,14 +111,14 @@ fn tool(tool: &Tool) -> Value {
     json!({ "type": "function", "function": function })
 }
 
-fn step_messages(step: &Step, omitted: Omitted) -> impl Iterator<Item = Value> {
+fn step_messages(step: &Exchange, omitted: Omitted) -> impl Iterator<Item = Value> {
     let Reply { text, calls, echo, .. } = &step.reply;
-    let echoed = |echo: &Object| {
+    let echoed = |echo: &JsonObject| {
         let mut echo = echo.clone();
         echo.retain(|field, _| omitted.keeps_reasoning(part_of(field), step));
         Value::from(echo)
     };
-    let tool_call = |call: &Call| {
+    let tool_call = |call: &ToolCall| {
         let mut sent = echoed(&call.echo);
         sent["id"] = call.id.as_str().into();
         sent["type"] = "function".into();
@@ -152,7 +152,7 @@ fn part_of(echoed_field: &str) -> Part {
 pub struct Stream {
     reply: Reply,
     calls: Calls,
-    details: Vec<Object>,
+    details: Vec<JsonObject>,
     reasons: Vec<String>,
 }
 
@@ -223,7 +223,7 @@ impl Stream {
     /// Joins the pieces of a text, since its signature covers the whole.
     fn read_detail(&mut self, piece: &Value) {
         let Some(piece) = piece.as_object() else { return };
-        let continues = |last: &&mut Object| {
+        let continues = |last: &&mut JsonObject| {
             ["type", "index"].iter().all(|&field| last.get(field) == piece.get(field))
                 && !piece.contains_key("data")
         };
@@ -297,7 +297,7 @@ mod tests {
             piece(None, "x", "a", "{broken"),
             { "tool_calls": [{ "extra_content": signature }] },
         ]));
-        let step = Step { reply, results: Vec::new(), follows_edit: false };
+        let step = Exchange { reply, results: Vec::new(), follows_edit: false };
         let sent = step_messages(&step, Omitted::default()).next().unwrap();
         assert_eq!(sent["reasoning"], "left");
         assert_eq!(sent["reasoning_details"], detail("left", Some("s")));
@@ -332,7 +332,7 @@ mod tests {
     fn once_a_model_has_reasoned_every_reply_has_the_field() {
         let step = |delta| {
             let reply = decode(&json!([delta]));
-            Message::Step(Step { reply, results: Vec::new(), follows_edit: false })
+            Message::Exchange(Exchange { reply, results: Vec::new(), follows_edit: false })
         };
         let messages = [step(json!({ "content": "a" })), step(json!({ "reasoning_content": "b" }))];
         let profile = json!({ "name": "m", "api": "openai", "host": "h", "history_kib": 1 });

@@ -6,7 +6,7 @@
 
 use serde_json::Value;
 
-use super::{failure::Failure, message::Step};
+use super::{failure::Failure, message::Exchange};
 
 /// The most forms of one request that are sent.
 const MAX_TRIALS: usize = 12;
@@ -87,7 +87,7 @@ impl Omitted {
     }
 
     /// Whether `step`'s reasoning of that `kind` goes back.
-    pub fn keeps_reasoning(self, kind: Part, step: &Step) -> bool {
+    pub fn keeps_reasoning(self, kind: Part, step: &Exchange) -> bool {
         self.keeps(kind) && (!step.follows_edit || self.keeps(Part::OldReasoning))
     }
 

@@ -13,7 +13,7 @@ const ID_CHARS: usize = 9;
 
 pub fn calls(mut reply: Reply, tools: &[Tool]) -> Reply {
     // A call that was cut off before its arguments must not pass for one that has none.
-    if reply.is_cut_short {
+    if reply.is_truncated {
         reply.calls.pop_if(|call| filled_object(&call.arguments).is_none());
     }
     if reply.calls.is_empty()
@@ -34,13 +34,13 @@ pub fn calls(mut reply: Reply, tools: &[Tool]) -> Reply {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Call;
+    use crate::ToolCall;
 
     #[test]
     fn calls_get_ids_of_their_own_and_a_cut_one_is_not_run() {
-        let call = |id: &str| Call { id: id.into(), ..Call::default() };
+        let call = |id: &str| ToolCall { id: id.into(), ..ToolCall::default() };
         let sent = vec![call("x"), call("x"), call(""), call("cut")];
-        let calls = calls(Reply { calls: sent, is_cut_short: true, ..Reply::default() }, &[]).calls;
+        let calls = calls(Reply { calls: sent, is_truncated: true, ..Reply::default() }, &[]).calls;
         let ids: HashSet<_> = calls.iter().map(|call| call.id.as_str()).collect();
         assert!(ids.len() == 3 && ids.contains("x") && !ids.contains("") && !ids.contains("cut"));
     }

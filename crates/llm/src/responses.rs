@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{
     calls::{Calls, Piece, filled_object},
     loose::{arguments_text, items, text},
-    message::{Call, Message, Object, Picture, Reply, Request, Step, Tool},
+    message::{Exchange, JsonObject, Message, Picture, Reply, Request, Tool, ToolCall},
     optional::{Omitted, Part},
     progress::{Listener, Progress},
     settings::Profile,
@@ -22,7 +22,7 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted, limit: Optio
     let input = request.messages.iter().flat_map(|message| match message {
         Message::User(text) => vec![json!({ "type": "message", "role": "user", "content": text })],
         Message::Picture(picture) => vec![picture_item(picture)],
-        Message::Step(step) => step_items(step, omitted),
+        Message::Exchange(step) => step_items(step, omitted),
     });
     let tool = |Tool { name, description, schema }: &Tool| {
         let mut tool = json!({ "type": "function", "name": name, "description": description, "parameters": schema });
@@ -44,13 +44,13 @@ pub fn body(profile: &Profile, request: &Request, omitted: Omitted, limit: Optio
 }
 
 /// Asks for a summary of the reasoning, which is all of it that the provider will show.
-pub fn ask_for_summary(body: &mut Object) {
+pub fn ask_for_summary(body: &mut JsonObject) {
     if let Value::Object(reasoning) = body.entry("reasoning").or_insert(json!({})) {
         reasoning.entry("summary").or_insert("auto".into());
     }
 }
 
-fn step_items(step: &Step, omitted: Omitted) -> Vec<Value> {
+fn step_items(step: &Exchange, omitted: Omitted) -> Vec<Value> {
     let Reply { text: said, calls, echo, .. } = &step.reply;
     let keeps_reasoning = omitted.keeps_reasoning(Part::SignedReasoning, step);
     let mut unsent_calls = calls.iter().map(call_item);
@@ -91,7 +91,7 @@ fn picture_item(picture: &Picture) -> Value {
     json!({ "type": "message", "role": "user", "content": [part] })
 }
 
-fn call_item(call: &Call) -> Value {
+fn call_item(call: &ToolCall) -> Value {
     json!({
         "type": "function_call",
         "id": call.echo.get("id"),
@@ -211,7 +211,7 @@ fn reply_of<'a>(output: impl Iterator<Item = (&'a Value, &'a [String])>) -> Repl
         if item["type"] == "function_call" {
             let (index, whole) = (Some(index), arguments_text(&item["arguments"]));
             let (id, name) = (text(&item["call_id"]), text(&item["name"]));
-            let echo = Object::from_iter([("id".into(), item["id"].clone())]);
+            let echo = JsonObject::from_iter([("id".into(), item["id"].clone())]);
             calls.add(Piece { index, id, name, arguments: &whole, echo });
             if filled_object(&whole).is_none() {
                 for arguments in pieces {
@@ -224,7 +224,7 @@ fn reply_of<'a>(output: impl Iterator<Item = (&'a Value, &'a [String])>) -> Repl
         }
     }
     let text = kept.iter().flat_map(words_of).collect();
-    let echo = Object::from_iter([(OUTPUT.into(), kept.into())]);
+    let echo = JsonObject::from_iter([(OUTPUT.into(), kept.into())]);
     Reply { text, calls: calls.finish(), echo, ..Reply::default() }
 }
 
@@ -308,7 +308,8 @@ mod tests {
     fn reasoning_goes_back_as_it_came_unless_it_has_no_content() {
         let sent = |reasoning: &Value| {
             let reply = decode(&[&completed(&[reasoning, &call(UP)])]);
-            let step = Step { reply, results: vec![ToolResult::error("no")], follows_edit: false };
+            let step =
+                Exchange { reply, results: vec![ToolResult::error("no")], follows_edit: false };
             step_items(&step, Omitted::default())
         };
         let result =

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{loose::items, message::Object};
+use super::{loose::items, message::JsonObject};
 
 const BRANCHES: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 /// What a root keeps beside its properties.
@@ -16,9 +16,9 @@ const MAX_DEPTH: usize = 4;
 /// `schema` with a plain object at its root, which has the properties of all its alternatives.
 ///
 /// That allows more than the tool does, but its server still checks each call.
-pub fn with_plain_root(schema: &Object) -> Object {
+pub fn with_plain_root(schema: &JsonObject) -> JsonObject {
     let root = Value::from(schema.clone());
-    let mut properties = Object::new();
+    let mut properties = JsonObject::new();
     let required = gather(&root, &root, &mut properties, MAX_DEPTH);
     properties.values_mut().for_each(|property| inline_lost_references(property, &root, MAX_DEPTH));
     let mut plain = schema.clone();
@@ -31,7 +31,7 @@ pub fn with_plain_root(schema: &Object) -> Object {
 }
 
 /// Adds the properties of `schema` and of its branches, and returns those that every call needs.
-fn gather(schema: &Value, root: &Value, properties: &mut Object, depth: usize) -> Vec<Value> {
+fn gather(schema: &Value, root: &Value, properties: &mut JsonObject, depth: usize) -> Vec<Value> {
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
         let merged = properties.get(name).map_or(property.clone(), |known| either(known, property));
         properties.insert(name.clone(), merged);
@@ -80,7 +80,7 @@ fn either(known: &Value, other: &Value) -> Value {
 }
 
 /// `schema` with only the keywords that every provider knows.
-pub fn without_limits(schema: &Object) -> Object {
+pub fn without_limits(schema: &JsonObject) -> JsonObject {
     let inner = |schema: &Value| schema.as_object().map(without_limits).unwrap_or_default().into();
     let basic = schema.iter().filter(|(keyword, _)| BASIC_KEYWORDS.contains(&keyword.as_str()));
     let simplified = basic.map(|(keyword, value)| match (keyword.as_str(), value) {

@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::{
     ending,
     failure::Failure,
-    message::{Call, Reply},
+    message::{Reply, ToolCall},
     meter::Permit,
     progress::Listener,
     usage::Usage,
@@ -138,7 +138,8 @@ impl<D: Decoder> Reader<D> {
                 Ok(Some(Ok(event))) if Instant::now() < self.deadline => event,
                 Ok(None) => return,
                 Ok(Some(Err(error))) => {
-                    self.broken = Some(Failure::passing(format!("{CUT}: {}", root_cause(&error))));
+                    self.broken =
+                        Some(Failure::transient(format!("{CUT}: {}", root_cause(&error))));
                     return;
                 }
                 Ok(Some(Ok(_))) | Err(_) => {
@@ -170,7 +171,8 @@ impl<D: Decoder> Reader<D> {
         let event = match event {
             Ok(event) => event,
             Err(error) => {
-                self.reported = Some(Failure::passing(format!("the answer is not JSON: {error}")));
+                self.reported =
+                    Some(Failure::transient(format!("the answer is not JSON: {error}")));
                 return;
             }
         };
@@ -206,19 +208,20 @@ impl<D: Decoder> Reader<D> {
             return ending::judge(reply, &reasons);
         }
         // Some servers give no reason, but a gateway also closes a stream that broke in this way.
-        let is_whole = |call: &Call| !call.arguments.is_empty() && call.parse_arguments().is_ok();
+        let is_whole =
+            |call: &ToolCall| !call.arguments.is_empty() && call.parse_arguments().is_ok();
         if is_closed && !reply.is_empty() && reply.calls.iter().all(is_whole) {
             return Ok(Reply { is_unconfirmed: true, ..reply });
         }
         let broken = if is_closed { None } else { self.broken };
-        Err(broken.unwrap_or_else(|| Failure::passing(CUT)))
+        Err(broken.unwrap_or_else(|| Failure::transient(CUT)))
     }
 }
 
 /// It is not retried, since each try would take as long again.
 fn stalled(stall_timeout: Duration) -> Failure {
     let seconds = stall_timeout.as_secs();
-    Failure::lasting(format!(
+    Failure::permanent(format!(
         "it timed out: the connection stayed open for {seconds} s with no reply"
     ))
 }
@@ -251,5 +254,6 @@ fn bounded(
 
 async fn whole_body(response: Response, stall_timeout: Duration) -> Result<Vec<u8>, Failure> {
     let body = timeout(stall_timeout, bounded(response).map_ok(Vec::from).try_concat()).await;
-    body.map_err(|_| stalled(stall_timeout))?.map_err(|error| Failure::passing(root_cause(&error)))
+    body.map_err(|_| stalled(stall_timeout))?
+        .map_err(|error| Failure::transient(root_cause(&error)))
 }

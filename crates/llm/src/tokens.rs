@@ -23,7 +23,7 @@ fn is_zero(count: &u64) -> bool {
 impl Tokens {
     /// How many more of each kind these are than `other`, or zero.
     #[must_use]
-    pub fn beyond(self, other: Self) -> Self {
+    pub fn saturating_sub(self, other: Self) -> Self {
         Self {
             input: self.input.saturating_sub(other.input),
             cached_input: self.cached_input.saturating_sub(other.cached_input),

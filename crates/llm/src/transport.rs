@@ -64,7 +64,7 @@ impl Transport {
                 permit.settle();
                 return Err(Failure::unreachable(root_cause(&error)));
             }
-            Err(error) => return Err(Failure::passing(root_cause(&error))),
+            Err(error) => return Err(Failure::transient(root_cause(&error))),
         };
         if response.status() != StatusCode::OK {
             return Err(stream::refusal(response, self.stall_timeout, permit).await);

@@ -5,14 +5,14 @@
 
 use serde_json::Value;
 
-use super::message::{Call, Object, Tool};
+use super::message::{JsonObject, Tool, ToolCall};
 
 /// The tags with which the usual chat templates begin a call.
 const OPENINGS: [&str; 3] = ["<tool_call>", "<function=", "[TOOL_CALLS]"];
 const SENTENCE_ENDS: [char; 5] = ['\n', '.', '!', '。', '！'];
 
 /// The calls with which `text` ends, and the prose before them.
-pub fn calls<'a>(text: &'a str, tools: &[Tool]) -> Option<(&'a str, Vec<Call>)> {
+pub fn calls<'a>(text: &'a str, tools: &[Tool]) -> Option<(&'a str, Vec<ToolCall>)> {
     // Some chat templates write the opening tag themselves.
     let answer = text.split_once("</think>").map_or(text, |(_, answer)| answer);
     let start = OPENINGS.iter().filter_map(|opening| answer.find(opening)).min().unwrap_or(0);
@@ -44,7 +44,7 @@ fn skip_wrappers(mut text: &str) -> &str {
 }
 
 /// `{"name": …, "arguments": …}`, or a list of those. Returns the text after it too.
-fn json_calls<'a>(text: &'a str, tools: &[Tool]) -> Option<(Vec<Call>, &'a str)> {
+fn json_calls<'a>(text: &'a str, tools: &[Tool]) -> Option<(Vec<ToolCall>, &'a str)> {
     let (written, rest) = leading_json(text)?;
     let read = |written: &Value| {
         let tool = tools.iter().find(|tool| written["name"] == tool.name)?;
@@ -55,7 +55,7 @@ fn json_calls<'a>(text: &'a str, tools: &[Tool]) -> Option<(Vec<Call>, &'a str)>
 }
 
 /// A tool's name and then its arguments, in the form of Qwen, Llama, GLM or Mistral.
-fn tagged_call<'a>(text: &'a str, tools: &[Tool]) -> Option<(Vec<Call>, &'a str)> {
+fn tagged_call<'a>(text: &'a str, tools: &[Tool]) -> Option<(Vec<ToolCall>, &'a str)> {
     let (name, body, closing) = match text.strip_prefix("<function=") {
         Some(rest) => rest.split_once('>').map(|(name, body)| (name, body, "</function>"))?,
         None => {
@@ -75,7 +75,7 @@ fn tagged_call<'a>(text: &'a str, tools: &[Tool]) -> Option<(Vec<Call>, &'a str)
 
 /// The tagged arguments with which `text` begins, and the text after them.
 fn parameters<'a>(mut text: &'a str, tool: &Tool) -> (Value, &'a str) {
-    let mut arguments = Object::new();
+    let mut arguments = JsonObject::new();
     while let Some((name, value, rest)) = parameter(text.trim_start()) {
         let (name, value) = (name.trim(), value.trim());
         let schema = tool.schema.get("properties").and_then(|properties| properties.get(name));
@@ -111,8 +111,8 @@ fn leading_json(text: &str) -> Option<(Value, &str)> {
     Some((value, &text[values.byte_offset()..]))
 }
 
-fn call(tool: &Tool, arguments: &Value) -> Call {
-    Call { name: tool.name.clone(), arguments: arguments.to_string(), ..Call::default() }
+fn call(tool: &Tool, arguments: &Value) -> ToolCall {
+    ToolCall { name: tool.name.clone(), arguments: arguments.to_string(), ..ToolCall::default() }
 }
 
 #[cfg(test)]
@@ -125,7 +125,7 @@ mod tests {
 
     fn read(text: &str) -> Vec<String> {
         let properties = json!({ "to": { "type": "string" }, "steps": { "type": "integer" } });
-        let schema = Object::from_iter([("properties".into(), properties)]);
+        let schema = JsonObject::from_iter([("properties".into(), properties)]);
         let tools = [Tool { name: "go".into(), description: String::new(), schema }];
         let calls = calls(text, &tools).map(|(_, calls)| calls).unwrap_or_default();
         calls.into_iter().map(|call| call.arguments).collect()

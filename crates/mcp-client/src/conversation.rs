@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use snake_llm::{Message, Picture, Reply, Request, Step, Tool, ToolResult};
+use snake_llm::{Exchange, Message, Picture, Reply, Request, Tool, ToolResult};
 
 /// How many boards, or pictures, may gather before the old ones are dropped.
 const MAX_BOARDS: usize = 4;
@@ -62,7 +62,7 @@ impl Conversation {
             return &mut [];
         }
         let results = vec![ToolResult::error("Not run: the turn was stopped."); reply.calls.len()];
-        self.messages.push(Message::Step(Step { reply, results, follows_edit: false }));
+        self.messages.push(Message::Exchange(Exchange { reply, results, follows_edit: false }));
         self.steps().next_back().map_or(&mut [], |step| &mut step.results)
     }
 
@@ -91,7 +91,8 @@ impl Conversation {
 
     /// How many boards or pictures the steps hold.
     fn gathered(&self) -> usize {
-        let steps = || self.messages.iter().filter(|message| matches!(message, Message::Step(_)));
+        let steps =
+            || self.messages.iter().filter(|message| matches!(message, Message::Exchange(_)));
         steps().map(boards).sum::<usize>().max(steps().flat_map(Message::pictures).count())
     }
 
@@ -109,9 +110,9 @@ impl Conversation {
         }
     }
 
-    fn steps(&mut self) -> impl DoubleEndedIterator<Item = &mut Step> {
+    fn steps(&mut self) -> impl DoubleEndedIterator<Item = &mut Exchange> {
         self.messages.iter_mut().filter_map(|message| match message {
-            Message::Step(step) => Some(step),
+            Message::Exchange(step) => Some(step),
             Message::User(_) | Message::Picture(_) => None,
         })
     }
@@ -147,7 +148,7 @@ impl Conversation {
     fn drop_old_messages(&mut self) {
         let is_user = |message: &Message| matches!(message, Message::User(_));
         let has_calls =
-            |message: &Message| matches!(message, Message::Step(s) if !s.results.is_empty());
+            |message: &Message| matches!(message, Message::Exchange(s) if !s.results.is_empty());
         let mut excess = self.bytes().saturating_sub(self.budget_bytes / 2);
         let mut drop = |messages: &mut Vec<Message>, place| {
             excess = excess.saturating_sub(bytes(&messages.remove(place)));
@@ -171,15 +172,15 @@ impl Conversation {
 }
 
 fn boards(message: &Message) -> usize {
-    let Message::Step(step) = message else { return 0 };
+    let Message::Exchange(step) = message else { return 0 };
     step.results.iter().filter(|result| result.board_of.is_some()).count()
 }
 
 fn bytes(message: &Message) -> usize {
-    let Step { reply, results, .. } = match message {
+    let Exchange { reply, results, .. } = match message {
         Message::User(text) => return FRAMING_BYTES + text.len(),
         Message::Picture(_) => return PICTURE_BYTES,
-        Message::Step(step) => step,
+        Message::Exchange(step) => step,
     };
     let echo = |value: &Value| value.to_string().len();
     let calls = reply.calls.iter().zip(results).map(|(call, result)| {
@@ -202,12 +203,12 @@ fn without_board(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use snake_llm::Call;
+    use snake_llm::ToolCall;
 
     use super::*;
 
     fn step(conversation: &mut Conversation, label: &str, rooms: &[&str]) {
-        let reply = Reply { calls: vec![Call::default(); rooms.len()], ..Reply::default() };
+        let reply = Reply { calls: vec![ToolCall::default(); rooms.len()], ..Reply::default() };
         for (result, room) in conversation.push_reply(reply).iter_mut().zip(rooms) {
             let text = format!("{label}\n```\n{}\n```\nafter", ". ".repeat(400));
             *result =
@@ -220,7 +221,7 @@ mod tests {
             conversation.request("", &[]).messages.iter().flat_map(|message| match message {
                 Message::User(text) => vec![text.clone()],
                 Message::Picture(_) => Vec::new(),
-                Message::Step(step) => {
+                Message::Exchange(step) => {
                     step.results.iter().map(|result| result.text.clone()).collect()
                 }
             });

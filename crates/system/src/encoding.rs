@@ -6,6 +6,21 @@ pub fn decode(bytes: &[u8]) -> String {
     text.into_owned()
 }
 
+/// Decodes UTF-8, or UTF-16 with a byte order mark, and never guesses at another encoding.
+///
+/// # Errors
+///
+/// Fails if any byte is malformed.
+pub fn decode_strict(bytes: &[u8]) -> Result<String, MalformedText> {
+    let (text, _encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed { Err(MalformedText) } else { Ok(text.into_owned()) }
+}
+
+/// The error for bytes that are neither UTF-8 nor UTF-16 with a byte order mark.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("it is not valid UTF-8 text; save it as UTF-8")]
+pub struct MalformedText;
+
 /// The text of a JSON message, with U+FFFD for each escaped half of a surrogate pair.
 ///
 /// JavaScript and Python write such halves when they cut a string, and serde refuses them.

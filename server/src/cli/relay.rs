@@ -85,11 +85,11 @@ impl LazyRelay {
             Serializer::for_suffix(&mut url, start).append_pair("room", room.as_str());
         }
         let stream = mcp::stdio::connect(candidate.client(), room);
-        let is_own = candidate.relay().is_some();
+        let is_in_process = candidate.relay().is_some();
         self.candidate.get_or_init(|| {
             tokio::spawn(candidate.run_until(self.finished.clone().cancelled_owned()))
         });
-        Ok(LocalRelay { stream, url, is_own })
+        Ok(LocalRelay { stream, url, is_in_process })
     }
 }
 

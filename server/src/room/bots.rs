@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use snake_battlesnake::{Registration, Webhook, Webhooks};
+use snake_battlesnake::{Registration, Webhook, WebhookFactory};
 use snake_shared::wire::WEBHOOK_TIMEOUT_MS;
 use snake_solver::bots::BuiltInBot;
 
@@ -18,7 +18,7 @@ impl Roster {
     pub fn new(registrations: &[Registration]) -> anyhow::Result<Self> {
         let mut names = Vec::from_iter(BuiltInBot::ALL.iter().map(|bot| bot.name().to_owned()));
         let mut webhooks = HashMap::new();
-        let mut factory = Webhooks::with_timeout(WEBHOOK_TIMEOUT);
+        let mut factory = WebhookFactory::with_timeout(WEBHOOK_TIMEOUT);
         for registration @ Registration { name, .. } in registrations {
             let is_namesake = |known: &String| known.to_lowercase() == name.to_lowercase();
             anyhow::ensure!(!webhooks.keys().any(is_namesake), "two bots are named {name}");

@@ -2,7 +2,7 @@
 
 use std::{mem::take, sync::Arc, time::Duration};
 
-use snake_battlesnake::{Answer, NoMove, Webhook};
+use snake_battlesnake::{BotMove, MatchEvent, Webhook, WebhookError};
 use snake_game::{Choice, RoomGame};
 use snake_shared::{
     engine::EndReason,
@@ -46,7 +46,7 @@ enum Stage {
 
 struct BotAnswer {
     snake: usize,
-    choice: Result<Choice, NoMove>,
+    choice: Result<Choice, WebhookError>,
     took: Duration,
 }
 
@@ -116,8 +116,8 @@ impl Referee {
             self.latencies[snake] = u32::try_from(took.as_millis()).unwrap_or(u32::MAX);
             match choice {
                 Ok(choice) => self.choices.push((snake, choice)),
-                Err(NoMove::Unreachable(_)) => self.absent.push(snake),
-                Err(NoMove::Unanswered(_) | NoMove::Invalid(_)) => {}
+                Err(WebhookError::Unreachable(_)) => self.absent.push(snake),
+                Err(WebhookError::Unanswered(_) | WebhookError::Invalid(_)) => {}
             }
         }
         let state = game.state();
@@ -140,7 +140,7 @@ impl Referee {
                 let direction =
                     planner.clone().run(move || bot.choose_in_match(&state.position, snake, seed));
                 let choice = async {
-                    let panicked = || NoMove::Unanswered("it panicked".into());
+                    let panicked = || WebhookError::Unanswered("it panicked".into());
                     Ok(Choice { direction: direction.await.ok_or_else(panicked)?, note: None })
                 };
                 self.thinking.spawn(timed(snake, choice));
@@ -159,7 +159,9 @@ pub fn tell_bots_of_end(game: &RoomGame, services: &Services) {
     for (snake, name) in bots(game.state()).filter(|_| game.position().turn > 0) {
         if let Some(webhook) = services.bots.webhook(name) {
             let state = game.state().clone();
-            services.tasks.spawn(async move { notify(&webhook, "end", &state, snake).await });
+            services
+                .tasks
+                .spawn(async move { notify(&webhook, MatchEvent::End, &state, snake).await });
         }
     }
 }
@@ -171,22 +173,25 @@ async fn ask_webhook(
     latencies: Vec<u32>,
 ) -> BotAnswer {
     if state.position.turn == 0 {
-        notify(&webhook, "start", &state, snake).await;
+        notify(&webhook, MatchEvent::Start, &state, snake).await;
     }
     let choice = async {
-        let Answer { direction, shout } = webhook.choose(&state, snake, &latencies).await?;
+        let BotMove { direction, shout } = webhook.request_move(&state, snake, &latencies).await?;
         Ok(Choice { direction, note: shout })
     };
     timed(snake, choice).await
 }
 
-async fn notify(webhook: &Webhook, event: &str, state: &RoomState, snake: usize) {
+async fn notify(webhook: &Webhook, event: MatchEvent, state: &RoomState, snake: usize) {
     if let Err(cause) = webhook.notify(event, state, snake).await {
-        tracing::debug!(event, "a bot was not told: {cause}");
+        tracing::debug!(event = event.path(), "a bot was not told: {cause}");
     }
 }
 
-async fn timed(snake: usize, choice: impl Future<Output = Result<Choice, NoMove>>) -> BotAnswer {
+async fn timed(
+    snake: usize,
+    choice: impl Future<Output = Result<Choice, WebhookError>>,
+) -> BotAnswer {
     let asked_at = Instant::now();
     let choice = choice.await;
     if let Err(cause) = &choice {

@@ -1,8 +1,8 @@
 //! The tools with which a model moves, and how its calls of them are read.
 
 use serde_json::{Value, json};
-use snake_llm::{Call, Object, Tool};
-use snake_mcp_client::mcp;
+use snake_llm::{JsonObject, Tool, ToolCall};
+use snake_mcp_client::unknown_tool_message;
 use snake_shared::engine::Direction;
 
 pub const MOVE_STEP: &str = "move_step";
@@ -35,9 +35,9 @@ fn tool(name: &str, description: &str, argument: &str, schema: Value) -> Tool {
 }
 
 /// A call's arguments and the moves that they ask for, if any; or why it is refused.
-pub fn read(call: &Call, tools: &[Tool]) -> Result<(Object, Vec<Direction>), String> {
+pub fn read(call: &ToolCall, tools: &[Tool]) -> Result<(JsonObject, Vec<Direction>), String> {
     if !tools.iter().any(|tool| tool.name == call.name) {
-        return Err(mcp::unknown_tool(&call.name, tools));
+        return Err(unknown_tool_message(&call.name, tools));
     }
     let arguments = call.parse_arguments()?;
     let moves = match (&*call.name, arguments.get("direction"), arguments.get("directions")) {

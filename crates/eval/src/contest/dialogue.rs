@@ -4,8 +4,8 @@ use std::{cell::Cell, time::Instant};
 
 use anyhow::{anyhow, ensure};
 use serde_json::{Value, json};
-use snake_llm::{CUT_SHORT, Call, Overflow, Progress, Reply, Tool, ToolResult};
-use snake_mcp_client::conversation::Conversation;
+use snake_llm::{ContextOverflow, Progress, Reply, TRUNCATION_NOTICE, Tool, ToolCall, ToolResult};
+use snake_mcp_client::Conversation;
 use snake_shared::{
     engine::{Direction, Position},
     names::{self, MAX_NOTE_CHARS},
@@ -159,17 +159,17 @@ impl<'a> Dialogue<'a> {
                 return Err(stop);
             }
         };
-        let overflow = snake_llm::detect_overflow(&request, &reply);
+        let overflow = snake_llm::ContextOverflow::detect(&request, &reply);
         let effort = Effort::of_reply(&reply, tokens.get(), started.elapsed());
         self.add(effort);
         self.remark = self.end_of(&reply.text).or_else(|| self.end_of(&reasoning));
         self.note = reply.calls.first().and_then(|call| self.note_of(call));
-        let describe = |call: &Call| json!({ "name": call.name, "arguments": call.arguments });
+        let describe = |call: &ToolCall| json!({ "name": call.name, "arguments": call.arguments });
         let line = json!({
             "text": reply.text,
             "reasoning": reasoning,
             "calls": Value::from_iter(reply.calls.iter().map(describe)),
-            "is_cut_short": reply.is_cut_short,
+            "is_cut_short": reply.is_truncated,
             "tokens": reply.tokens,
             "milliseconds": effort.milliseconds,
         });
@@ -179,18 +179,18 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Rejects a reply that would not measure this player, or after which it must not be asked again.
-    fn check(&self, reply: &Reply, overflow: Option<Overflow>) -> anyhow::Result<()> {
+    fn check(&self, reply: &Reply, overflow: Option<ContextOverflow>) -> anyhow::Result<()> {
         let Entrant { setup, model, .. } = self.entrant;
         let run = self.job.run;
         if let Some(served) = &reply.served_model {
-            let served = text::one_line(&model.without_key(served), 200).unwrap_or_default();
+            let served = text::one_line(&model.redact_key(served), 200).unwrap_or_default();
             run.records.identities.credit(&setup.player, &served)?;
         }
         if let Some(overflow) = overflow {
             return Err(overflow.into());
         }
         ensure!(
-            setup.view != View::Image || model.takes_pictures(),
+            setup.view != View::Image || model.accepts_pictures(),
             "its provider takes no pictures, so it cannot play this view"
         );
         if run.budget.is_some()
@@ -219,7 +219,7 @@ impl<'a> Dialogue<'a> {
         turn: u32,
     ) -> Result<(), Stop> {
         let is_silent = reply.calls.is_empty();
-        let was_cut = is_silent && reply.is_cut_short;
+        let was_cut = is_silent && reply.is_truncated;
         let is_lost = was_cut || reply.is_empty() || (is_silent && reply.is_unconfirmed);
         for ToolResult { text, is_error, .. } in &results {
             self.write_down("tool", json!({ "text": text, "is_error": is_error }))?;
@@ -250,7 +250,7 @@ impl<'a> Dialogue<'a> {
             (true, false) => {
                 lost("the provider sends only empty replies, or ones that it never ends")
             }
-            (false, true) => self.say(format!("{CUT_SHORT} {NUDGE}")),
+            (false, true) => self.say(format!("{TRUNCATION_NOTICE} {NUDGE}")),
             (false, false) if is_silent && !self.has_stalled() => self.say(NUDGE.into()),
             (false, false) => Ok(()),
         }
@@ -266,17 +266,17 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Its own words for one call of that reply.
-    pub fn words_for(&self, call: &Call) -> Option<String> {
+    pub fn words_for(&self, call: &ToolCall) -> Option<String> {
         self.note_of(call).or_else(|| self.remark.clone())
     }
 
-    fn note_of(&self, call: &Call) -> Option<String> {
-        names::note(&self.entrant.model.without_key(call.valid_arguments()["note"].as_str()?))
+    fn note_of(&self, call: &ToolCall) -> Option<String> {
+        names::note(&self.entrant.model.redact_key(call.valid_arguments()["note"].as_str()?))
     }
 
     /// As much as a note holds. A conclusion comes last.
     fn end_of(&self, text: &str) -> Option<String> {
-        let text = self.entrant.model.without_key(text.trim());
+        let text = self.entrant.model.redact_key(text.trim());
         let start = text.char_indices().rev().nth(MAX_NOTE_CHARS - 2).map_or(0, |(place, _)| place);
         names::note(&format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..]))
     }
@@ -288,7 +288,7 @@ impl<'a> Dialogue<'a> {
         {
             line[name] = value.clone();
         }
-        self.job.run.transcript.add(&self.entrant.model.without_key(&line.to_string()))
+        self.job.run.transcript.add(&self.entrant.model.redact_key(&line.to_string()))
     }
 }
 

@@ -41,7 +41,7 @@ impl Effort {
         Self {
             replies: 1,
             refused: 0,
-            cut_replies: reply.is_cut_short.into(),
+            cut_replies: reply.is_truncated.into(),
             uncounted_replies: reply.tokens.is_none().into(),
             milliseconds: took.as_millis() as u64,
             tokens,
@@ -139,7 +139,8 @@ impl Usage {
             refused_moves: own.refused,
             cut_replies: own.cut_replies,
             uncounted_replies: own.uncounted(),
-            tokens: spent.map(|spent| spent.tokens.beyond(pending.tokens.unwrap_or_default())),
+            tokens: spent
+                .map(|spent| spent.tokens.saturating_sub(pending.tokens.unwrap_or_default())),
             input_tokens_per_move: own.tokens.and_then(|it| per(it.input as f64, moves)),
             output_tokens_per_move: own.tokens.and_then(|it| per(it.output as f64, moves)),
             seconds_per_move: per(own.milliseconds as f64 / 1000.0, moves),

@@ -103,7 +103,7 @@ impl Entrant {
         price: Option<Price>,
     ) -> anyhow::Result<Self> {
         let model = Model::new(name, provider)?;
-        model.profile.check_for_contest()?;
+        model.profile.check_for_evaluation()?;
         let player = match view {
             View::Full => label.to_owned(),
             View::Brief => format!("{label} (brief)"),
@@ -151,7 +151,7 @@ impl Entrant {
 
 /// Some gateways want the key in the body.
 fn without_key(profile: &Profile, model: &Model) -> anyhow::Result<Profile> {
-    let body = model.without_key(&json!(profile.extra_body).to_string());
+    let body = model.redact_key(&json!(profile.extra_body).to_string());
     Ok(Profile { extra_body: serde_json::from_str(&body)?, ..profile.clone() })
 }
 

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, anyhow, bail, ensure};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use snake_mcp_client::settings_file;
+use snake_system::encoding;
 use snake_system::files::sync_folder;
 
 const RESULTS_FILE: &str = "results.json";
@@ -85,7 +85,7 @@ impl Folder {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read?,
         };
-        let file: Value = serde_json::from_str(&settings_file::decode(&bytes)?)?;
+        let file: Value = serde_json::from_str(&encoding::decode_strict(&bytes)?)?;
         format.check(&file)?;
         Ok(Some(serde_json::from_value(file)?))
     }

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::ValueEnum;
 use serde_json::Value;
-use snake_llm::{Api, KeySource, Object, Provider};
-use snake_mcp_client::settings_file;
+use snake_llm::{Api, JsonObject, KeySource, Provider};
 use snake_shared::text::one_line;
+use snake_system::settings_file;
 
 use super::{
     entrant::{Entrant, View},
@@ -93,7 +93,7 @@ fn variable(name: String) -> anyhow::Result<KeySource> {
     Ok(KeySource::Variable(name))
 }
 
-fn price(fields: &Object) -> anyhow::Result<Price> {
+fn price(fields: &JsonObject) -> anyhow::Result<Price> {
     if let Some(unknown) = fields.keys().find(|name| !PRICE_FIELDS.contains(&name.as_str())) {
         let unknown = one_line(unknown, 40).unwrap_or_default();
         bail!("\"{unknown}\" is not a field; those are {}", PRICE_FIELDS.join(", "));
@@ -113,24 +113,24 @@ fn api(name: &str) -> anyhow::Result<Api> {
 }
 
 /// A field that is `null` counts as absent.
-fn field<'a>(fields: &'a Object, name: &str) -> Option<&'a Value> {
+fn field<'a>(fields: &'a JsonObject, name: &str) -> Option<&'a Value> {
     fields.get(name).filter(|value| !value.is_null())
 }
 
-fn text(fields: &Object, name: &str) -> anyhow::Result<Option<String>> {
+fn text(fields: &JsonObject, name: &str) -> anyhow::Result<Option<String>> {
     let Some(value) = field(fields, name) else { return Ok(None) };
     // It is not quoted, since it may hold a secret.
     let text = value.as_str().with_context(|| format!("\"{name}\" must be text, in quotes"))?;
     Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
 }
 
-fn object<'a>(fields: &'a Object, name: &str) -> anyhow::Result<Option<&'a Object>> {
+fn object<'a>(fields: &'a JsonObject, name: &str) -> anyhow::Result<Option<&'a JsonObject>> {
     let fault = || format!("\"{name}\" must be an object, in braces, as in {EXAMPLE}");
     field(fields, name).map(|value| value.as_object().with_context(fault)).transpose()
 }
 
 /// A number, in quotes or not.
-fn number(fields: &Object, name: &str) -> anyhow::Result<Option<f64>> {
+fn number(fields: &JsonObject, name: &str) -> anyhow::Result<Option<f64>> {
     let Some(value) = field(fields, name) else { return Ok(None) };
     let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
     let wanted = "a plain number such as 1.25, with no currency sign, unit or comma";
@@ -138,7 +138,7 @@ fn number(fields: &Object, name: &str) -> anyhow::Result<Option<f64>> {
 }
 
 /// A whole number from 1 to `most`, which may be written as `2000.0`.
-fn count<T>(fields: &Object, name: &str, most: T) -> anyhow::Result<Option<T>>
+fn count<T>(fields: &JsonObject, name: &str, most: T) -> anyhow::Result<Option<T>>
 where
     T: TryFrom<u64> + std::fmt::Display,
 {

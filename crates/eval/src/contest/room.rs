@@ -7,10 +7,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use snake_llm::Tool;
-use snake_mcp_client::{
-    LocalRelay,
-    mcp::{Output, Server},
-};
+use snake_mcp_client::{Connection, LocalRelay, ToolOutput};
 use snake_shared::ids::{GameId, HostKey};
 
 use super::{entrant::View, folder::Format, journal::Journal};
@@ -54,7 +51,7 @@ impl OpenGames {
 
 /// A connection to the relay, with a room for each job, so that one link shows game after game.
 pub struct Relay {
-    server: Server,
+    server: Connection,
     page: String,
     prefix: String,
     open_games: OpenGames,
@@ -70,11 +67,11 @@ impl Relay {
         let page = relay.url.trim_end_matches('/').to_owned();
         // Two runs may share a relay.
         let prefix = format!("{command}-{:04x}", fastrand::u16(..));
-        let server = Server::relay(relay).await?;
+        let server = Connection::to_relay(relay).await?;
         let leftovers = std::mem::take(&mut *open_games.games.lock());
         for game in leftovers.into_values() {
             // The relay refuses a game that has ended or that it never had, which is as good.
-            server.ask("end_game", json!(game)).await.context("the relay failed")?;
+            server.call_json("end_game", json!(game)).await.context("the relay failed")?;
         }
         open_games.journal.remove();
         Ok(Self { server, page, prefix, open_games })
@@ -99,7 +96,7 @@ pub struct Room<'a> {
 
 impl Room<'_> {
     pub fn tools(&self) -> &[Tool] {
-        &self.relay.server.tools
+        self.relay.server.tools()
     }
 
     pub fn watch_url(&self) -> String {
@@ -116,7 +113,7 @@ impl Room<'_> {
         tool: &str,
         arguments: Value,
         view: View,
-    ) -> anyhow::Result<Output> {
+    ) -> anyhow::Result<ToolOutput> {
         let output = self.call(tool, arguments, view).await?;
         let state = output.accepted()?;
         let game_id = state.game_id.clone().context("the relay started no game")?;
@@ -140,14 +137,15 @@ impl Room<'_> {
         tool: &str,
         mut arguments: Value,
         view: View,
-    ) -> anyhow::Result<Output> {
+    ) -> anyhow::Result<ToolOutput> {
         arguments["room"] = json!(self.name);
         // The relay of another process may be of a release that has no views. Any picture is drawn
         // here, as it is for a puzzle.
         if view != View::Full {
             arguments["view"] = json!(View::Brief);
         }
-        let output = self.relay.server.ask(tool, arguments).await.context("the relay failed")?;
+        let output =
+            self.relay.server.call_json(tool, arguments).await.context("the relay failed")?;
         ensure!(!output.is_outage, "the relay refused: {}", output.result.text);
         Ok(output)
     }

@@ -6,8 +6,9 @@ use futures_util::future::join_all;
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 use serde::Serialize;
-use snake_mcp_client::{INTERRUPTED, LocalRelay};
+use snake_mcp_client::LocalRelay;
 use snake_shared::text::one_line;
+use snake_system::exit_code::INTERRUPTED;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{

@@ -170,7 +170,7 @@ impl Spending {
     pub fn carry_over(&self, setup: &Setup, in_results: Option<Tokens>) -> anyhow::Result<()> {
         let recorded = self.totals().into_iter().find(|spent| spent.player == setup.player);
         let recorded = recorded.map(|spent| spent.tokens).unwrap_or_default();
-        let tokens = in_results.unwrap_or_default().beyond(recorded);
+        let tokens = in_results.unwrap_or_default().saturating_sub(recorded);
         if tokens != Tokens::default() {
             self.record(Line::Carried { account: self.account(setup)?, tokens });
         }

@@ -14,7 +14,7 @@ mod suite;
 use std::process::ExitCode;
 
 pub use self::options::Options;
-use snake_llm::HOW_TO_SET;
+use snake_llm::SETUP_HELP;
 use snake_mcp_client::LocalRelay;
 
 use self::{
@@ -64,7 +64,7 @@ async fn run_suite(
     let (earlier, faults) =
         folder.resume(|stored| resume::models(stored, &suite, &mut entrants, &spending))?;
     if entrants.is_empty() && earlier.is_empty() {
-        tell(&format!("No model is set, so only the baselines play. {HOW_TO_SET}\n"));
+        tell(&format!("No model is set, so only the baselines play. {SETUP_HELP}\n"));
     }
     let evaluation = Evaluation::new(suite, &entrants, earlier);
     let records = Records::new(&evaluation.setups(), spending, faults);

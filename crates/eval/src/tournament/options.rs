@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::ensure;
 use clap::value_parser;
-use snake_battlesnake::Webhooks;
+use snake_battlesnake::WebhookFactory;
 use snake_shared::engine::{ARENA_MIN_SIDE, Seed, Size};
 use snake_solver::bots::BuiltInBot;
 
@@ -69,7 +69,7 @@ impl Options {
 
     pub(super) fn players<'a>(&self, entrants: &'a [Entrant]) -> anyhow::Result<Vec<Player<'a>>> {
         let models = entrants.iter().map(|entrant| Ok(Player::Model(entrant)));
-        let mut webhooks = Webhooks::with_timeout(timed_webhook::SILENCE);
+        let mut webhooks = WebhookFactory::with_timeout(timed_webhook::SILENCE);
         models.chain(self.bots.iter().map(|bot| bot.player(&mut webhooks))).collect()
     }
 

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::future::join;
+use snake_battlesnake::MatchEvent;
 use snake_shared::wire::{self, Arena, Game, PlayerKind, RoomState, Status};
 use tokio::time::{Instant, sleep_until};
 
@@ -46,7 +47,7 @@ impl<'a> Match<'a> {
 
     async fn play_turns(&mut self, pace: Duration) -> Result<(), Stop> {
         self.relay.begin(&self.duel).await?;
-        self.notify("start").await;
+        self.notify(MatchEvent::Start).await;
         while !self.duel.game.is_over() {
             let due = Instant::now() + pace;
             let moves = self.ask_both().await?;
@@ -58,7 +59,7 @@ impl<'a> Match<'a> {
                 self.job.unless_stopped(sleep_until(due)).await.ok();
             }
         }
-        self.notify("end").await;
+        self.notify(MatchEvent::End).await;
         Ok(())
     }
 
@@ -81,7 +82,7 @@ impl<'a> Match<'a> {
         }
     }
 
-    async fn notify(&self, event: &str) {
+    async fn notify(&self, event: MatchEvent) {
         let state = self.state();
         join(self.seats[0].notify(event, &state), self.seats[1].notify(event, &state)).await;
     }

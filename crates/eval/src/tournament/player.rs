@@ -3,7 +3,7 @@
 use std::{str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use snake_battlesnake::{Registration, Webhooks};
+use snake_battlesnake::{Registration, WebhookFactory};
 use snake_solver::bots::BuiltInBot;
 
 use super::timed_webhook::TimedWebhook;
@@ -30,7 +30,7 @@ impl FromStr for Bot {
 }
 
 impl Bot {
-    pub fn player<'a>(&self, webhooks: &mut Webhooks) -> anyhow::Result<Player<'a>> {
+    pub fn player<'a>(&self, webhooks: &mut WebhookFactory) -> anyhow::Result<Player<'a>> {
         Ok(match self {
             Self::BuiltIn(bot) => Player::BuiltIn(*bot),
             Self::Webhook(registration) => Player::Webhook {

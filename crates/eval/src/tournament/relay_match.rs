@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 use futures_util::future::try_join;
 use serde_json::{Value, json};
-use snake_mcp_client::mcp::State;
+use snake_mcp_client::ReportedState;
 use snake_shared::{
     engine::{Direction, Position, Ruleset},
     ids::{GameId, SeatKey},
@@ -69,6 +69,6 @@ impl<'a> RelayMatch<'a> {
     }
 }
 
-async fn call(room: &Room<'_>, tool: &str, arguments: Value) -> anyhow::Result<State> {
+async fn call(room: &Room<'_>, tool: &str, arguments: Value) -> anyhow::Result<ReportedState> {
     room.call(tool, arguments, View::Brief).await?.accepted().cloned()
 }

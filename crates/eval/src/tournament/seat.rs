@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use serde_json::json;
-use snake_battlesnake::{Answer, NoMove};
+use snake_battlesnake::{BotMove, MatchEvent, WebhookError};
 use snake_shared::{
     engine::Seed,
     names,
@@ -76,7 +76,7 @@ impl<'a> Seat<'a> {
     }
 
     /// Tells a webhook of the match's `start` or `end`.
-    pub async fn notify(&self, event: &str, state: &RoomState) {
+    pub async fn notify(&self, event: MatchEvent, state: &RoomState) {
         if let Occupant::Webhook(_, webhook) = self.occupant {
             let _ = self.job.unless_stopped(webhook.notify(event, state, self.index)).await;
         }
@@ -126,14 +126,14 @@ impl<'a> Seat<'a> {
                     self.job.unless_stopped(asking).await?.context("a bot failed")?;
                 self.latency_ms = took.as_millis() as u32;
                 match answer {
-                    Err(NoMove::Unreachable(cause) | NoMove::Unanswered(cause)) => {
+                    Err(WebhookError::Unreachable(cause) | WebhookError::Unanswered(cause)) => {
                         Err(Stop::Player(name.into(), anyhow!("{name} cannot be reached: {cause}")))
                     }
                     _ if self.latency_ms > WEBHOOK_TIMEOUT_MS => {
                         Ok(straight_on(Miss::Timeout, &format!("it took {} ms", self.latency_ms)))
                     }
-                    Err(NoMove::Invalid(cause)) => Ok(straight_on(Miss::BadAnswer, &cause)),
-                    Ok(Answer { direction, shout }) => {
+                    Err(WebhookError::Invalid(cause)) => Ok(straight_on(Miss::BadAnswer, &cause)),
+                    Ok(BotMove { direction, shout }) => {
                         Ok(Move { direction, words: shout, miss: None })
                     }
                 }

@@ -12,7 +12,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use snake_battlesnake::{Answer, NoMove, Webhook};
+use snake_battlesnake::{BotMove, MatchEvent, Webhook, WebhookError};
 use snake_shared::wire::RoomState;
 use tokio::{sync::Semaphore, time::sleep};
 
@@ -47,7 +47,7 @@ impl TimedWebhook {
     }
 
     /// Tells it of a match's `start` or `end`. Many bots do not listen.
-    pub async fn notify(&self, event: &str, state: &RoomState, seat: usize) {
+    pub async fn notify(&self, event: MatchEvent, state: &RoomState, seat: usize) {
         let _ = self.alone(0, self.webhook.notify(event, state, seat)).await;
     }
 
@@ -57,12 +57,14 @@ impl TimedWebhook {
         state: Arc<RoomState>,
         seat: usize,
         latencies: [u32; 2],
-    ) -> (Result<Answer, NoMove>, Duration) {
+    ) -> (Result<BotMove, WebhookError>, Duration) {
         let mut tries = 1;
         loop {
-            let (answer, took) = self.alone(1, self.webhook.choose(&state, seat, &latencies)).await;
+            let (answer, took) =
+                self.alone(1, self.webhook.request_move(&state, seat, &latencies)).await;
             self.is_instant.store(took < INSTANT, Relaxed);
-            let is_down = matches!(answer, Err(NoMove::Unreachable(_) | NoMove::Unanswered(_)));
+            let is_down =
+                matches!(answer, Err(WebhookError::Unreachable(_) | WebhookError::Unanswered(_)));
             if !is_down || tries == TRIES || took >= SILENCE {
                 return (answer, took);
             }
@@ -75,11 +77,11 @@ impl TimedWebhook {
     async fn alone<T>(
         &self,
         most_silences: u32,
-        request: impl Future<Output = Result<T, NoMove>>,
-    ) -> (Result<T, NoMove>, Duration) {
+        request: impl Future<Output = Result<T, WebhookError>>,
+    ) -> (Result<T, WebhookError>, Duration) {
         let _turn = self.webhook.exclusive().await;
         if self.silences.load(Relaxed) > most_silences {
-            return (Err(NoMove::timed_out()), SILENCE);
+            return (Err(WebhookError::timed_out()), SILENCE);
         }
         let needs_core = self.webhook.is_local() && !self.is_instant.load(Relaxed);
         let _core = if needs_core { CORES.acquire().await.ok() } else { None };

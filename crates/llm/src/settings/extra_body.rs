@@ -3,7 +3,7 @@
 use anyhow::bail;
 use serde_json::Value;
 
-use crate::message::Object;
+use crate::message::JsonObject;
 
 /// Fields that hold the conversation. Setting one would replace all that the model is told.
 const CONVERSATION_FIELDS: [&str; 2] = ["messages", "input"];
@@ -36,11 +36,11 @@ const CHAT_COMPLETIONS_FIELDS: [&str; 11] = [
     "logit_bias",
 ];
 
-pub fn parse(text: &str) -> Result<Object, String> {
+pub fn parse(text: &str) -> Result<JsonObject, String> {
     serde_json::from_str(text).map_err(|error| format!("it must be a JSON object: {error}"))
 }
 
-pub fn check(fields: &Object) -> anyhow::Result<()> {
+pub fn check(fields: &JsonObject) -> anyhow::Result<()> {
     match CONVERSATION_FIELDS.iter().find(|&&name| fields.contains_key(name)) {
         Some(name) => {
             bail!("the extra body cannot set \"{name}\": that would replace the conversation")
@@ -50,7 +50,7 @@ pub fn check(fields: &Object) -> anyhow::Result<()> {
 }
 
 /// Rejects the fields with which a score would no longer measure the named model on the task.
-pub fn check_for_contest(fields: &Object) -> anyhow::Result<()> {
+pub fn check_for_evaluation(fields: &JsonObject) -> anyhow::Result<()> {
     let changes_the_task = |(name, value): &(&String, &Value)| match name.as_str() {
         "n" => !value.is_null() && value.as_f64() != Some(1.0),
         "tool_choice" => *value == "none" || value["type"] == "none",
@@ -64,23 +64,23 @@ pub fn check_for_contest(fields: &Object) -> anyhow::Result<()> {
     }
 }
 
-pub fn needs_chat_completions(fields: &Object) -> bool {
+pub fn needs_chat_completions(fields: &JsonObject) -> bool {
     CHAT_COMPLETIONS_FIELDS.iter().any(|&name| fields.get(name).is_some_and(|it| !it.is_null()))
 }
 
 /// The limit on a reply's tokens, if the fields set one.
-pub fn token_limit(fields: &Object) -> Option<u32> {
+pub fn token_limit(fields: &JsonObject) -> Option<u32> {
     let limits = LIMIT_FIELDS.iter().filter_map(|&name| fields.get(name)?.as_f64());
     limits.filter(|&limit| limit >= 1.0).map(|limit| limit.ceil() as u32).max()
 }
 
 /// Whether the fields take the limit out of a request, as `null` or -1 does.
-pub fn removes_token_limit(fields: &Object) -> bool {
+pub fn removes_token_limit(fields: &JsonObject) -> bool {
     token_limit(fields).is_none() && LIMIT_FIELDS.iter().any(|&name| fields.contains_key(name))
 }
 
 /// The tokens that are set aside for thinking. A request's limit must be above them.
-pub fn thinking_budget(fields: &Object) -> u32 {
+pub fn thinking_budget(fields: &JsonObject) -> u32 {
     let places = [("thinking", "budget_tokens"), ("reasoning", "max_tokens")];
     let budget = places.iter().find_map(|&(field, part)| fields.get(field)?[part].as_f64());
     budget.unwrap_or_default() as u32

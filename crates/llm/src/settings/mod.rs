@@ -15,9 +15,9 @@ pub use self::{
     api::Api,
     keys::{KeySource, key_variables},
 };
-use super::message::Object;
+use super::message::JsonObject;
 
-pub const HOW_TO_SET: &str = "\
+pub const SETUP_HELP: &str = "\
 Name a model that can call tools, and put its key in the environment:
 
   OpenAI     OPENAI_API_KEY     --model NAME
@@ -46,7 +46,7 @@ pub struct Provider {
     pub max_tokens: Option<u32>,
     /// Fields to add to every request, such as {"temperature":0}; null removes one
     #[arg(long, value_name = "JSON", value_parser = extra_body::parse)]
-    pub extra_body: Option<Object>,
+    pub extra_body: Option<JsonObject>,
     /// How much of the conversation is sent, in KiB; older steps are dropped
     #[arg(long, value_name = "KIB", default_value_t = 32)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
@@ -78,15 +78,15 @@ pub struct Profile {
     pub hostname: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_tokens: Option<u32>,
-    #[serde(default, skip_serializing_if = "Object::is_empty")]
-    pub extra_body: Object,
+    #[serde(default, skip_serializing_if = "JsonObject::is_empty")]
+    pub extra_body: JsonObject,
     pub history_kib: u16,
 }
 
 impl Profile {
     /// Rejects settings with which a score would not measure this model.
-    pub fn check_for_contest(&self) -> anyhow::Result<()> {
-        extra_body::check_for_contest(&self.extra_body)
+    pub fn check_for_evaluation(&self) -> anyhow::Result<()> {
+        extra_body::check_for_evaluation(&self.extra_body)
     }
 
     /// Whether requests go without a limit on a reply's tokens, whatever we would set.
@@ -129,7 +129,7 @@ impl Provider {
     /// Refuses an address for which no model is named.
     pub fn check_without_model(&self) -> anyhow::Result<()> {
         let base = filled(self.base_url.clone());
-        ensure!(base.is_none(), "--base-url needs --model as well. {HOW_TO_SET}");
+        ensure!(base.is_none(), "--base-url needs --model as well. {SETUP_HELP}");
         Ok(())
     }
 
@@ -158,7 +158,7 @@ impl Provider {
         }
 
         let key = self.key.find(&base, variable).map_err(|error| match self.key {
-            KeySource::Any => anyhow!("{error}. {HOW_TO_SET}"),
+            KeySource::Any => anyhow!("{error}. {SETUP_HELP}"),
             _ => error,
         })?;
         let (url, alternative) = base.endpoints(api);
@@ -174,7 +174,7 @@ impl Provider {
     }
 }
 
-fn suits_responses(base: &BaseUrl, extra_body: &Object) -> bool {
+fn suits_responses(base: &BaseUrl, extra_body: &JsonObject) -> bool {
     match base.named_api {
         Some(api) => api == Api::Responses,
         None => {

@@ -7,14 +7,14 @@ use serde_json::json;
 use tokio::signal::ctrl_c;
 
 use super::{outcome::Outcome, screen::Screen};
-use crate::mcp::{Server, State};
+use crate::{Connection, ReportedState};
 
 /// The games that are on autopilot: the last state of each, by server and room.
 #[derive(Default)]
-pub struct Games(BTreeMap<(usize, String), State>);
+pub struct Games(BTreeMap<(usize, String), ReportedState>);
 
 impl Games {
-    pub fn saw(&mut self, server: usize, state: &State) {
+    pub fn saw(&mut self, server: usize, state: &ReportedState) {
         let key = (server, state.room.clone());
         match state.is_on_autopilot() {
             true => self.0.insert(key, state.clone()),
@@ -26,7 +26,7 @@ impl Games {
     /// After Ctrl-C, now or earlier, it ends them instead.
     pub async fn see_out(
         &mut self,
-        servers: &[Server],
+        servers: &[Connection],
         screen: &mut Screen,
         mut outcome: Outcome,
     ) -> Outcome {
@@ -63,7 +63,11 @@ impl Games {
 }
 
 /// Returns when the game ends or someone takes the snake from the autopilot.
-async fn follow(server: &Server, game: &State, screen: &mut Screen) -> anyhow::Result<State> {
+async fn follow(
+    server: &Connection,
+    game: &ReportedState,
+    screen: &mut Screen,
+) -> anyhow::Result<ReportedState> {
     screen.note("The autopilot is playing. Ctrl-C ends the game.");
     let mut state = game.clone();
     while state.is_on_autopilot() {
@@ -75,14 +79,14 @@ async fn follow(server: &Server, game: &State, screen: &mut Screen) -> anyhow::R
 }
 
 async fn ask(
-    server: &Server,
+    server: &Connection,
     tool: &str,
-    game: &State,
+    game: &ReportedState,
     mut arguments: serde_json::Value,
-) -> anyhow::Result<State> {
+) -> anyhow::Result<ReportedState> {
     arguments["room"] = json!(game.room);
     arguments["game_id"] = json!(game.game_id);
-    let output = server.ask(tool, arguments).await?;
+    let output = server.call_json(tool, arguments).await?;
     let cause = output.result.text.lines().next().unwrap_or_default().to_owned();
     output.state.filter(|_| !output.result.is_error).context(cause)
 }

@@ -51,7 +51,7 @@ fn read_piped() -> anyhow::Result<Line> {
     let mut line = Vec::new();
     Ok(match std::io::BufRead::read_until(&mut std::io::stdin().lock(), b'\n', &mut line)? {
         0 => Line::End,
-        _ => Line::Text(crate::settings_file::decode(&line)?),
+        _ => Line::Text(snake_system::encoding::decode_strict(&line)?),
     })
 }
 

@@ -9,7 +9,8 @@ mod session;
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{bail, ensure};
-use snake_llm::{HOW_TO_SET, MODEL_VARIABLE, Model, Provider};
+use snake_llm::{MODEL_VARIABLE, Model, Provider, SETUP_HELP};
+use snake_system::exit_code::INTERRUPTED;
 use tokio::signal::ctrl_c;
 
 use self::{
@@ -18,10 +19,7 @@ use self::{
     screen::Screen,
     session::Session,
 };
-use crate::{
-    INTERRUPTED, LocalRelay,
-    mcp::{Server, Toolbox, config},
-};
+use crate::{Connection, LocalRelay, Toolbox, config};
 
 const HELP: &str = "\
 Try: Start a game of snake, move automatically, and stop at 100 points.
@@ -52,7 +50,7 @@ pub async fn run(
 ) -> anyhow::Result<ExitCode> {
     let Some(name) = options.model.as_deref().map(str::trim).filter(|name| !name.is_empty()) else {
         options.provider.check_without_model()?;
-        bail!("no model is set. {HOW_TO_SET}");
+        bail!("no model is set. {SETUP_HELP}");
     };
     let model = Model::new(name, &options.provider)?;
     let prompt = options.prompt.join(" ");
@@ -77,7 +75,7 @@ pub async fn run(
         None => {
             let relay = relay().await?;
             screen.link(&relay.url);
-            Toolbox::of_relay(Server::relay(relay).await?)
+            Toolbox::of_relay(Connection::to_relay(relay).await?)
         }
     };
 

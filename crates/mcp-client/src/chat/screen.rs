@@ -9,11 +9,11 @@ use std::{
 use console::{Style, Term, measure_text_width, style, truncate_str};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
-use snake_llm::{Call, Progress, Tool};
+use snake_llm::{Progress, Tool, ToolCall};
 use snake_shared::text::one_line;
 use snake_system::terminal::printable;
 
-use crate::mcp::Output;
+use crate::ToolOutput;
 
 /// The width of a line when the output is not a terminal.
 const PIPED_WIDTH: usize = 200;
@@ -89,7 +89,7 @@ impl Screen {
     }
 
     /// One line: the call, and what came of it.
-    pub fn call(&mut self, call: &Call, output: &Output) {
+    pub fn call(&mut self, call: &ToolCall, output: &ToolOutput) {
         self.settle();
         let arguments = match call.parse_arguments() {
             Ok(arguments) => {

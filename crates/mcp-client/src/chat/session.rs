@@ -1,14 +1,11 @@
 //! The tool-call loop.
 
 use anyhow::ensure;
-use snake_llm::{CUT_SHORT, Call, Model, ToolResult, Unmetered};
+use snake_llm::{Model, TRUNCATION_NOTICE, ToolCall, ToolResult, Unmetered};
 use tokio::signal::ctrl_c;
 
 use super::{games::Games, outcome::Outcome, screen::Screen};
-use crate::{
-    conversation::Conversation,
-    mcp::{self, Output, Toolbox},
-};
+use crate::{Conversation, ToolOutput, Toolbox, unknown_tool_message};
 
 const SYSTEM_PROMPT: &str = "\
 You are an assistant in a terminal, and you act only through your tools. If a request is beyond \
@@ -95,27 +92,27 @@ impl Session {
             screen.wait(&model.profile.name);
             let request = conversation.request(&self.system, toolbox.tools());
             let reply = model.reply(&request, &Unmetered, &mut |it| screen.progress(it)).await?;
-            if let Some(overflow) = snake_llm::detect_overflow(&request, &reply) {
+            if let Some(overflow) = snake_llm::ContextOverflow::detect(&request, &reply) {
                 if !std::mem::replace(&mut self.has_overflowed, true) {
                     screen.warn(&format!("Sending less of the conversation, because {overflow}."));
                 }
                 // The server drops the user's request first, and our own trim never does.
                 conversation.shrink();
             }
-            if reply.is_cut_short {
+            if reply.is_truncated {
                 screen.warn("The reply was cut at its limit; --max-tokens raises that.");
             } else if reply.is_empty() {
                 screen.note("The model had nothing to say.");
             }
-            if reply.is_cut_short && reply.calls.is_empty() && cut_retries < MAX_CUT_RETRIES {
+            if reply.is_truncated && reply.calls.is_empty() && cut_retries < MAX_CUT_RETRIES {
                 cut_retries += 1;
                 conversation.push_reply(reply);
                 // A trim spares only the user's latest message.
-                conversation.push_user(format!("{CUT_SHORT}\nThe request was: {message}"));
+                conversation.push_user(format!("{TRUNCATION_NOTICE}\nThe request was: {message}"));
                 continue;
             }
             ensure!(
-                !(reply.is_cut_short && reply.is_empty()),
+                !(reply.is_truncated && reply.is_empty()),
                 "The model never got to its answer."
             );
             cut_retries = 0;
@@ -141,20 +138,23 @@ impl Session {
     }
 }
 
-async fn run(call: &Call, toolbox: &Toolbox, games: &mut Games) -> Output {
+async fn run(call: &ToolCall, toolbox: &Toolbox, games: &mut Games) -> ToolOutput {
     let Some((place, tool)) = toolbox.find(&call.name) else {
-        return Output::error(mcp::unknown_tool(&call.name, toolbox.tools()));
+        return ToolOutput::error(unknown_tool_message(&call.name, toolbox.tools()));
     };
     let arguments = match call.parse_arguments() {
         Ok(arguments) => arguments,
-        Err(fault) => return Output::error(fault),
+        Err(fault) => return ToolOutput::error(fault),
     };
     let server = &toolbox.servers()[place];
     if server.is_down() {
-        return Output::error(format!("The server \"{}\" is down; nothing was done.", server.name));
+        return ToolOutput::error(format!(
+            "The server \"{}\" is down; nothing was done.",
+            server.name
+        ));
     }
     let mut output = server.call(tool, arguments).await.unwrap_or_else(|error| {
-        Output::error(format!("The server \"{}\" failed: {error}. {MAY_HAVE_RUN}", server.name))
+        ToolOutput::error(format!("The server \"{}\" failed: {error}. {MAY_HAVE_RUN}", server.name))
     });
     if let Some(state) = &output.state {
         games.saw(place, state);

@@ -1,7 +1,7 @@
 //! `classic`: a game is one conversation, in which the model calls the relay's own tools.
 
 use serde_json::json;
-use snake_llm::{Call, Tool, ToolResult};
+use snake_llm::{Tool, ToolCall, ToolResult};
 
 use super::{
     attempt::Ending,
@@ -69,7 +69,7 @@ pub async fn play(game: &mut ModelGame<'_>, settings: &Settings) -> Result<(), S
     Ok(())
 }
 
-async fn run(game: &mut ModelGame<'_>, call: &Call) -> anyhow::Result<ToolResult> {
+async fn run(game: &mut ModelGame<'_>, call: &ToolCall) -> anyhow::Result<ToolResult> {
     let (mut arguments, mut moves) = match calls::read(call, game.dialogue.tools()) {
         Ok(read) => read,
         Err(refusal) => return Ok(ToolResult::error(refusal)),

@@ -6,8 +6,9 @@
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 use snake_llm::ToolResult;
-use snake_mcp_client::mcp::{Output, Status};
+use snake_mcp_client::ToolOutput;
 use snake_shared::engine::Direction;
+use snake_shared::wire::Status;
 
 use super::attempt::{Attempt, GameLog};
 use crate::contest::{
@@ -106,8 +107,8 @@ impl<'a> ModelGame<'a> {
     }
 
     /// The result for the model, provided that the relay's game is the one played here.
-    async fn checked(&self, output: Output) -> anyhow::Result<ToolResult> {
-        let Output { result, state, .. } = output;
+    async fn checked(&self, output: ToolOutput) -> anyhow::Result<ToolResult> {
+        let ToolOutput { result, state, .. } = output;
         let state = match state {
             Some(state) => Some(state),
             None => self.call(GET_STATE, json!({})).await?.state,
@@ -126,7 +127,7 @@ impl<'a> ModelGame<'a> {
         Ok(result)
     }
 
-    async fn call(&self, tool: &str, mut arguments: Value) -> anyhow::Result<Output> {
+    async fn call(&self, tool: &str, mut arguments: Value) -> anyhow::Result<ToolOutput> {
         if let Some(game_id) = &self.attempt.log.game_id {
             arguments["game_id"] = json!(game_id);
         }

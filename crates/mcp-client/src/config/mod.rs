@@ -15,7 +15,7 @@ use serde_json::Value;
 
 pub use self::settings::{Address, DEFAULT_TIMEOUT, Filter, Settings};
 use self::{fields::Fields, variables::Variables};
-use crate::settings_file::{self, read_text};
+use snake_system::settings_file::{self, read_text};
 
 const ROOTS: [&str; 4] = ["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers"];
 /// OpenCode's, which in other applications' files holds other things.

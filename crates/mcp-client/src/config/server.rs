@@ -11,7 +11,7 @@ use super::{
     fields::Fields,
     settings::{Address, DEFAULT_TIMEOUT, Settings},
 };
-use crate::settings_file::read_text;
+use snake_system::settings_file::read_text;
 
 /// `None` if the server is switched off.
 pub fn settings(fields: &Fields) -> anyhow::Result<Option<Settings>> {

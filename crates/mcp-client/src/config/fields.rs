@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Context, bail};
 use serde_json::Value;
-use snake_llm::Object;
+use snake_llm::JsonObject;
 
 use super::{settings::Filter, variables::Variables};
 
@@ -15,7 +15,7 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(fields: &'a Object, variables: &'a Variables) -> Self {
+    pub fn new(fields: &'a JsonObject, variables: &'a Variables) -> Self {
         // Cline nests the address in `transport`, where others write a word.
         let flat = fields.iter().flat_map(|(name, value)| match value {
             Value::Object(nested) if name == "transport" => nested.iter().collect(),

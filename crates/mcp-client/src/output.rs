@@ -7,7 +7,7 @@ use snake_llm::{Picture, ToolResult};
 use snake_shared::{
     engine::{Cell, EndReason},
     ids::{GameId, HostKey, SeatKey},
-    wire::{Problem, RefusalCode},
+    wire::{Problem, RefusalCode, Status},
 };
 
 const MAX_TEXT_BYTES: usize = 64 << 10;
@@ -16,17 +16,17 @@ const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image
 const MAX_PICTURE_BYTES: usize = 5_000_000;
 
 /// What a tool returned.
-pub struct Output {
+pub struct ToolOutput {
     pub result: ToolResult,
     /// Present if the tool is one of a snake-mcp relay's.
-    pub state: Option<State>,
+    pub state: Option<ReportedState>,
     /// The relay refused for a cause of its own, such as a full disk, and not for the call's.
     pub is_outage: bool,
 }
 
 /// The part of a room's state that the client reads.
 #[derive(Clone, Debug, Deserialize)]
-pub struct State {
+pub struct ReportedState {
     pub room: String,
     pub game_id: Option<GameId>,
     pub status: Status,
@@ -42,21 +42,13 @@ pub struct State {
     pub host_key: Option<HostKey>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Ready,
-    Running,
-    Over,
-}
-
-impl State {
+impl ReportedState {
     pub fn is_on_autopilot(&self) -> bool {
         self.status == Status::Running && self.autopilot.as_ref().is_some_and(|mode| mode != "off")
     }
 }
 
-impl std::fmt::Display for State {
+impl std::fmt::Display for ReportedState {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         if self.status == Status::Ready {
             return f.write_str("no game yet");
@@ -69,23 +61,23 @@ impl std::fmt::Display for State {
     }
 }
 
-impl Output {
+impl ToolOutput {
     pub fn error(text: impl Into<String>) -> Self {
         Self { result: ToolResult::error(text), state: None, is_outage: false }
     }
 
     /// The state after a call to the relay, unless that was refused.
-    pub fn accepted(&self) -> anyhow::Result<&State> {
+    pub fn accepted(&self) -> anyhow::Result<&ReportedState> {
         let cause = self.result.text.lines().next().unwrap_or_default();
         let state = self.state.as_ref().filter(|_| !self.result.is_error);
         state.with_context(|| format!("the relay refused: {cause}"))
     }
 }
 
-impl From<CallToolResult> for Output {
+impl From<CallToolResult> for ToolOutput {
     fn from(result: CallToolResult) -> Self {
         let structured = result.structured_content;
-        let state = structured.as_ref().and_then(|state| State::deserialize(state).ok());
+        let state = structured.as_ref().and_then(|state| ReportedState::deserialize(state).ok());
         let problem = structured.as_ref().and_then(|it| Problem::deserialize(&it["error"]).ok());
         let is_outage = matches!(
             problem.map(|problem| problem.code),
@@ -135,7 +127,7 @@ mod tests {
     use super::*;
 
     fn text(result: Value) -> String {
-        Output::from(serde_json::from_value::<CallToolResult>(result).unwrap()).result.text
+        ToolOutput::from(serde_json::from_value::<CallToolResult>(result).unwrap()).result.text
     }
 
     #[test]

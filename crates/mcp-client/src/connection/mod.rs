@@ -1,5 +1,8 @@
 //! One connected server.
 
+mod connect;
+mod sse;
+
 use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use anyhow::{Context, anyhow};
@@ -8,22 +11,31 @@ use rmcp::{
     model::{CallToolRequestParams, ProtocolVersion, SubscriptionFilter},
 };
 use serde_json::{Value, json};
-use snake_llm::{Object, Tool, schema};
+use snake_llm::{JsonObject, Tool, schema};
 use tokio::time::timeout;
 
-use super::{
-    Output,
+use self::connect::Service;
+use crate::{
+    ToolOutput,
     config::{Address, DEFAULT_TIMEOUT, Settings},
-    connect::{self, Service},
 };
-use crate::LocalRelay;
 
 const MAX_TOOL_PAGES: usize = 100;
 /// Long enough for rmcp to close a program's input, then ask it to end, then kill it.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// A stream to the relay that this process has joined or started.
+pub struct LocalRelay {
+    /// The stream, which carries newline-delimited JSON-RPC.
+    pub stream: tokio::io::DuplexStream,
+    /// The URL of the relay's page.
+    pub url: String,
+    /// Whether the relay runs in this process, and so stops with it.
+    pub is_in_process: bool,
+}
+
 /// One connected MCP server, with its tools.
-pub struct Server {
+pub struct Connection {
     pub name: String,
     /// Under the names that the server knows them by.
     pub tools: Vec<Tool>,
@@ -34,14 +46,14 @@ pub struct Server {
     service: Service,
 }
 
-impl Server {
-    pub async fn relay(relay: LocalRelay) -> anyhow::Result<Self> {
+impl Connection {
+    pub async fn to_relay(relay: LocalRelay) -> anyhow::Result<Self> {
         let connect = async {
             let service = connect::to_relay(relay.stream).await?;
             Self {
                 name: "snake".into(),
                 tools: vec![],
-                is_own: relay.is_own,
+                is_own: relay.is_in_process,
                 settings: None,
                 service,
             }
@@ -87,6 +99,10 @@ impl Server {
         tools.is_some_and(|tools| tools.list_changed == Some(true))
     }
 
+    pub fn tools(&self) -> &[Tool] {
+        &self.tools
+    }
+
     pub fn instructions(&self) -> Option<String> {
         self.service.peer_info()?.instructions.clone()
     }
@@ -130,22 +146,24 @@ impl Server {
     }
 
     /// Calls a tool, once. An error means that no answer came, so it may have taken effect.
-    pub async fn call(&self, tool: &str, arguments: Object) -> anyhow::Result<Output> {
+    pub async fn call(&self, tool: &str, arguments: JsonObject) -> anyhow::Result<ToolOutput> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
         let answer =
             within(self.timeout(), async { Ok(self.service.call_tool(request).await) }).await;
         // If this call changed the tools, word of it may come after the model's next request.
         self.service.service().tools_changed.fetch_or(self.announces_changes(), Relaxed);
         match answer? {
-            Ok(result) => Ok(Output::from(result)),
-            Err(ServiceError::McpError(error)) => Ok(Output::error(self.redact(&error.message))),
+            Ok(result) => Ok(ToolOutput::from(result)),
+            Err(ServiceError::McpError(error)) => {
+                Ok(ToolOutput::error(self.redact(&error.message)))
+            }
             Err(ServiceError::TransportClosed) => Err(anyhow!("the connection has closed")),
             Err(error) => Err(anyhow!(self.redact(&snake_http_client::root_cause(&error)))),
         }
     }
 
     /// Calls a tool with arguments written in the code.
-    pub async fn ask(&self, tool: &str, arguments: Value) -> anyhow::Result<Output> {
+    pub async fn call_json(&self, tool: &str, arguments: Value) -> anyhow::Result<ToolOutput> {
         self.call(tool, serde_json::from_value(arguments)?).await
     }
 

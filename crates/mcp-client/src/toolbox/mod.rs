@@ -1,24 +1,15 @@
 //! The MCP client: servers, and their tools under the names that a model sees.
 
-pub mod config;
-mod connect;
 mod names;
-mod output;
-mod server;
-mod sse;
 
 use futures_util::future::join_all;
-
-use self::config::Entry;
-pub use self::{
-    output::{Output, State, Status},
-    server::Server,
-};
 use snake_llm::Tool;
+
+use crate::{Connection, config::Entry};
 
 /// Every tool that a model can call, and the servers behind them.
 pub struct Toolbox {
-    servers: Vec<Server>,
+    servers: Vec<Connection>,
     is_prefixed: bool,
     tools: Vec<Tool>,
     /// For each of `tools`, its server and its place in that server's list.
@@ -27,7 +18,7 @@ pub struct Toolbox {
 
 impl Toolbox {
     /// The relay's tools, under their own names.
-    pub fn of_relay(relay: Server) -> Self {
+    pub fn of_relay(relay: Connection) -> Self {
         Self::new(vec![relay], false)
     }
 
@@ -37,20 +28,20 @@ impl Toolbox {
             doubts.iter().for_each(|doubt| warn(format!("In the server \"{name}\", {doubt}.")));
         }
         let connect = async |Entry { name, settings, .. }| {
-            let server = async { Server::connect(name.clone(), settings?).await }.await;
+            let server = async { Connection::connect(name.clone(), settings?).await }.await;
             server.map_err(|error| format!("The server \"{name}\" is not available: {error:#}"))
         };
         let servers = join_all(entries.into_iter().map(connect)).await.into_iter();
         Self::new(servers.filter_map(|server| server.map_err(&mut warn).ok()).collect(), true)
     }
 
-    fn new(servers: Vec<Server>, is_prefixed: bool) -> Self {
+    fn new(servers: Vec<Connection>, is_prefixed: bool) -> Self {
         let mut toolbox = Self { servers, is_prefixed, tools: Vec::new(), routes: Vec::new() };
         toolbox.name_tools();
         toolbox
     }
 
-    pub fn servers(&self) -> &[Server] {
+    pub fn servers(&self) -> &[Connection] {
         &self.servers
     }
 
@@ -109,12 +100,12 @@ impl Toolbox {
     }
 
     pub async fn close(self) {
-        join_all(self.servers.into_iter().map(Server::close)).await;
+        join_all(self.servers.into_iter().map(Connection::close)).await;
     }
 }
 
 /// What to tell a model that calls a tool that it was not given.
-pub fn unknown_tool(name: &str, tools: &[Tool]) -> String {
+pub fn unknown_tool_message(name: &str, tools: &[Tool]) -> String {
     let names: Vec<_> = tools.iter().map(|tool| tool.name.as_str()).collect();
     format!("There is no tool \"{name}\". The tools are: {}.", names.join(", "))
 }

@@ -29,8 +29,8 @@ use tokio::{
     process::{ChildStderr, Command},
 };
 
-use super::{config::Address, sse::SseTransport};
-use crate::process;
+use super::sse::SseTransport;
+use crate::{config::Address, process};
 
 /// How much of a program's last words are kept, to say why it did not start.
 const STDERR_TAIL_BYTES: usize = 300;

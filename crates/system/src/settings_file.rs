@@ -12,14 +12,7 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than 2 MiB");
-    decode(&bytes)
-}
-
-/// Decodes UTF-8, or UTF-16 with a byte order mark, and rejects anything else.
-pub fn decode(bytes: &[u8]) -> anyhow::Result<String> {
-    let (text, _encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(!is_malformed, "it is not valid UTF-8 text; save it as UTF-8");
-    Ok(text.into_owned())
+    Ok(crate::encoding::decode_strict(&bytes)?)
 }
 
 /// JSON, with any comments and trailing commas.
