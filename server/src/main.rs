@@ -1,16 +1,20 @@
 //! snake-mcp: the relay, its MCP server and its page, in one binary.
 //!
 //! The modules are layers, and each uses only those after it: `cli`, `election`, `http`, `mcp`,
-//! `tools`, `relay`, `room`. The single files serve them all.
+//! `tools`, `forwarding`, `relay`, `pictures`, `saved_games`, `room`. Any layer may use `cpu`,
+//! `metrics` and `time`.
 
 mod cli;
 mod cpu;
 mod election;
+mod forwarding;
 mod http;
 mod mcp;
 mod metrics;
+mod pictures;
 mod relay;
 mod room;
+mod saved_games;
 mod time;
 #[cfg(test)]
 mod timing_tests;

@@ -15,12 +15,12 @@ pub async fn until(moment: Option<Instant>) {
 }
 
 /// Allows `PER_SECOND` events on average, and `BURST` at once after a quiet spell.
-pub struct Pacer<const PER_SECOND: u32, const BURST: u32> {
+pub struct RateLimiter<const PER_SECOND: u32, const BURST: u32> {
     /// When the events so far would have finished at the average rate.
     paid_until: Instant,
 }
 
-impl<const PER_SECOND: u32, const BURST: u32> Pacer<PER_SECOND, BURST> {
+impl<const PER_SECOND: u32, const BURST: u32> RateLimiter<PER_SECOND, BURST> {
     const INTERVAL: Duration = Duration::from_nanos(1_000_000_000 / PER_SECOND as u64);
 
     pub fn new() -> Self {
@@ -43,7 +43,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_pacer_allows_a_burst_and_then_the_average() {
-        let mut pacer = Pacer::<100, 3>::new();
+        let mut pacer = RateLimiter::<100, 3>::new();
         pacer.record(2);
         assert_eq!(pacer.delay(), Duration::ZERO);
         pacer.record(1);

@@ -16,10 +16,12 @@ use tokio::{
 };
 
 use crate::{
+    forwarding::RelayRequest,
     http::listener::Listeners,
     mcp::BoardCall,
-    relay::{ListenAddress, Relay, RelayRequest, Requester, Settings},
+    relay::{ListenAddress, Relay, Settings},
     room::{Rooms, Roster},
+    saved_games::Requester,
     tools::{self, Call, Caller, Tool, Transport},
 };
 
@@ -141,7 +143,11 @@ async fn a_room_that_is_only_read_gives_up_its_slot() {
     let state = call(&relay, "move_step", json!({"direction": "up"})).await;
     pass(100_000).await;
     peek(&relay).await;
-    relay.export(&state["game_id"].as_str().unwrap().into(), Requester::Tool).await.unwrap();
+    relay
+        .saved_games
+        .export(&state["game_id"].as_str().unwrap().into(), Requester::Tool)
+        .await
+        .unwrap();
     assert_happens_in(20, async || relay.rooms.live() == 0).await;
 }
 

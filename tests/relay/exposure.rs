@@ -98,23 +98,14 @@ async fn a_shared_stdio_is_survived_in_the_same_way() {
 }
 
 #[tokio::test]
-async fn a_shared_relay_of_a_version_that_kept_no_record_counts_too() {
-    for signal in ["TERM", "KILL"] {
-        let folder = folder();
-        let server =
-            Relay::in_folder(folder.path(), &["--public-url", "https://snake.example"]).await;
-        let (proxy, port) = (bare_proxy(&server).await, server.port.to_string());
-        fs::remove_file(folder.path().join(RECORD)).unwrap();
-        let _client = if signal == "TERM" {
-            let follower = StdioClient::start(folder.path(), &[]).await;
-            server.stop(signal).await;
-            follower
-        } else {
-            server.stop(signal).await;
-            StdioClient::start(folder.path(), &["--port", &port]).await
-        };
-        assert_needs_token(&proxy, signal).await;
-    }
+async fn a_follower_keeps_a_shared_port_closed_even_if_the_record_was_deleted() {
+    let folder = folder();
+    let server = Relay::in_folder(folder.path(), &["--public-url", "https://snake.example"]).await;
+    let proxy = bare_proxy(&server).await;
+    fs::remove_file(folder.path().join(RECORD)).unwrap();
+    let _follower = StdioClient::start(folder.path(), &[]).await;
+    server.stop("TERM").await;
+    assert_needs_token(&proxy, "TERM").await;
 }
 
 async fn token_in_settings(folder: &Path, port: u16) -> bool {

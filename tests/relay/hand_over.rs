@@ -1,12 +1,12 @@
 //! One relay to a data folder, whichever processes come and go.
 
-use std::{net::TcpListener, time::Duration};
+use std::{net::TcpListener, path::Path, time::Duration};
 
 use serde_json::{Value, json};
 use snake_shared::engine::Rng;
 
 use crate::support::{
-    Api, Relay, StdioClient, Viewer, circling, contact, eventually, failure_of, folder,
+    Api, Relay, StdioClient, Viewer, circling, contact, eventually, failure_of, folder, text_of,
 };
 
 fn is_free(port: u16) -> bool {
@@ -71,10 +71,14 @@ async fn a_repeated_call_gets_its_receipt_from_the_next_relay() {
             "caller": {"transport": "Stdio"},
             "forwarded": {"call_id": "once", "is_repeat": is_repeat},
         });
-        let request = || relay.client.post(relay.url("/peer/v1/call")).json(&call);
+        let contact = contact(folder.path());
+        let request = || {
+            let request = relay.client.post(relay.url("/peer/v1/call")).json(&call);
+            request.header("snake-mcp-version", contact["version"].as_str().unwrap())
+        };
         assert_eq!(request().bearer_auth("guess").send().await.unwrap().status(), 403);
-        let secret = contact(folder.path())["secret"].take();
-        let response = request().bearer_auth(secret.as_str().unwrap()).send().await.unwrap();
+        let response =
+            request().bearer_auth(contact["secret"].as_str().unwrap()).send().await.unwrap();
         let state = response.json::<Value>().await.unwrap()["structured"].take();
         states.push(json!([state["turn"], state["steps_taken"]]));
         relay.kill().await;
@@ -132,15 +136,44 @@ async fn a_survivor_is_no_more_exposed_than_its_own_flags_say() {
     }
 }
 
+/// Rewrites the version that the folder's leader states.
+fn pose_as_version(folder: &Path, version: &str) {
+    let mut contact = contact(folder);
+    contact["version"] = json!(version);
+    std::fs::write(folder.join("relay.json"), contact.to_string()).unwrap();
+}
+
 #[tokio::test]
-async fn joining_another_version_is_reported() {
+async fn a_follower_of_another_version_refuses_calls_and_names_the_process_to_restart() {
+    // The crate's version alone is what builds state that have no protocol revision.
+    for (leaders_version, is_leader_older) in [(env!("CARGO_PKG_VERSION"), true), ("99.0.0", false)]
+    {
+        let folder = folder();
+        let leader = Relay::in_folder(folder.path(), &[]).await;
+        leader.step("up").await;
+        pose_as_version(folder.path(), leaders_version);
+
+        let mut follower = StdioClient::start(folder.path(), &[]).await;
+        let refused = follower.result("move_step", json!({"direction": "up"})).await;
+        let older = if is_leader_older { leader.pid() } else { follower.pid() };
+        assert_eq!(refused["structuredContent"]["error"]["code"], "unavailable");
+        assert!(text_of(&refused).contains(&format!("Restart process {older},")), "{refused}");
+
+        leader.stop("TERM").await;
+        assert_eq!(follower.state_once_served().await["turn"], 1, "the follower takes over");
+    }
+}
+
+#[tokio::test]
+async fn the_leader_applies_no_call_from_another_version() {
     let folder = folder();
-    let _server = Relay::in_folder(folder.path(), &[]).await;
-    let mut older = contact(folder.path());
-    older["version"] = json!("0.0.1");
-    std::fs::write(folder.path().join("relay.json"), older.to_string()).unwrap();
-    let (_, log) = StdioClient::start(folder.path(), &[]).await.close().await;
-    assert!(log.contains("another version of snake-mcp: 0.0.1"), "{log}");
+    let leader = Relay::in_folder(folder.path(), &[]).await;
+    let secret = contact(folder.path())["secret"].take();
+    let request = leader.client.post(leader.url("/peer/v1/call")).json(&json!({}));
+    let response = request.bearer_auth(secret.as_str().unwrap()).send().await.unwrap();
+    let result: Value = response.error_for_status().unwrap().json().await.unwrap();
+    assert_eq!(result["is_error"], true);
+    assert!(result["text"].as_str().unwrap().contains(&format!("process {}.", leader.pid())));
 }
 
 #[tokio::test]

@@ -107,6 +107,9 @@ pub enum Refusal {
          `fg`, or end it. This call may still take effect, so call get_state before you try again."
     )]
     Unresponsive(String),
+    /// The relay runs in a process of another version. The text says which process to restart.
+    #[error("{0}.")]
+    OtherVersion(String),
 }
 
 impl Refusal {
@@ -140,7 +143,9 @@ impl Refusal {
             Self::TooSlow(_) => RefusalCode::TooSlow,
             Self::Storage(_) | Self::StorageAfterMove { .. } => RefusalCode::Storage,
             Self::NotFound(_) => RefusalCode::NotFound,
-            Self::Unavailable | Self::Unresponsive(_) | Self::Busy(_) => RefusalCode::Unavailable,
+            Self::Unavailable | Self::Unresponsive(_) | Self::OtherVersion(_) | Self::Busy(_) => {
+                RefusalCode::Unavailable
+            }
         }
     }
 

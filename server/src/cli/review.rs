@@ -7,9 +7,7 @@ use snake_shared::record::Record;
 
 use super::{games::saved_game, stdout::say, verify};
 use crate::{
-    election::folder::Folder,
-    relay::{DataFolder, ReviewedGame},
-    tools::GameReview,
+    election::folder::Folder, relay::DataFolder, saved_games::ReviewedGame, tools::GameReview,
 };
 
 #[derive(clap::Args)]

@@ -1,4 +1,4 @@
-//! One process's part in the election.
+//! One process's part in the leader election.
 
 use std::{io, sync::Arc, time::Duration};
 
@@ -18,48 +18,63 @@ use super::{
     lifecycle::{self, Role},
     lock::{Lock, Purpose},
 };
-use crate::relay::{Destination, Peer, Relay, RelayClient, Settings};
+use crate::{
+    forwarding::{Destination, Peer, RelayClient, version},
+    relay::{Relay, Settings},
+};
 
 /// Locks are polled because no portable call waits on several of them and can be cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 const START_POLL_INTERVAL: Duration = Duration::from_millis(10);
 const START_TIMEOUT: Duration = Duration::from_secs(9);
-/// Between attempts to start a relay that cannot be started.
+/// The slower interval at which the locks are polled while this process is blocked.
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
-/// This process, as one of those that could run the folder's relay.
+/// This process, as a candidate for running the folder's relay.
 pub struct Candidate {
     settings: Settings,
     role: Role,
     folder: Folder,
+    /// Held exactly while this process is the leader.
     relay_lock: Option<Lock>,
+    /// Held for as long as `serve` runs.
     serve_lock: Option<Lock>,
     destination: watch::Sender<Destination>,
-    /// The latest relay that it knows of, whose port it takes over.
+    /// The latest leader that this process knows of, which may be itself. A take-over reuses its port.
     latest: Option<RelayContact>,
 }
 
 impl Candidate {
-    /// Returns once this process runs the relay or knows who does, or a standby finds the disk full.
+    /// Joins the election, and returns once this process leads, follows or is blocked.
+    ///
+    /// # Errors
+    /// Fails if the relay cannot be started, or if the lock's holder does not publish its contact.
+    /// A standby that finds the disk full is blocked instead.
     pub async fn start(mut settings: Settings, role: Role) -> anyhow::Result<Self> {
-        // Now, even if it is not needed until this process takes over.
+        // A bad token is reported at the start, although a follower needs it only on taking over.
         settings.token =
             settings.token.as_deref().map(checked_token).transpose().context("--token")?;
         let folder = Folder::at(settings.location.folder.path()?);
         folder.create()?;
         folder.create_locks()?;
         Staging::remove_abandoned(folder.path());
-        let (relay_lock, serve_lock, destination, latest) = Default::default();
-        let mut candidate =
-            Self { settings, role, folder, relay_lock, serve_lock, destination, latest };
+        let mut candidate = Self {
+            settings,
+            role,
+            folder,
+            relay_lock: None,
+            serve_lock: None,
+            destination: watch::Sender::default(),
+            latest: None,
+        };
         let deadline = Instant::now() + START_TIMEOUT;
         loop {
-            match candidate.check().await {
-                // An application would not start it again, nor show why it had gone.
+            match candidate.poll().await {
+                // An AI application would neither restart this process nor show why it exited.
                 Err(error) if role == Role::Standby && may_be_full_disk(&error) => {
                     candidate.block(&error);
                 }
-                checked => checked?,
+                polled => polled?,
             }
             if !matches!(*candidate.destination.borrow(), Destination::Nobody) {
                 return Ok(candidate);
@@ -67,7 +82,7 @@ impl Candidate {
             ensure!(
                 Instant::now() < deadline,
                 "{} holds {} and does not answer. If it was suspended (Ctrl-Z), resume it or end it",
-                candidate.folder.holder(),
+                candidate.folder.describe_leader(),
                 candidate.folder.path().display()
             );
             sleep(START_POLL_INTERVAL).await;
@@ -91,7 +106,7 @@ impl Candidate {
         }
     }
 
-    /// Why no relay can be started, if that is so.
+    /// Why this process can neither run the relay nor use another's, if it is blocked.
     pub fn obstacle(&self) -> Option<Refusal> {
         if let Destination::Blocked(refusal) = &*self.destination.borrow() {
             Some(refusal.clone())
@@ -100,16 +115,16 @@ impl Candidate {
         }
     }
 
-    /// The page's address, whoever serves it.
+    /// The page's address, whichever process serves it.
     pub fn url(&self) -> Option<String> {
         self.latest.as_ref().map(|contact| contact.url.clone())
     }
 
-    /// Keeps the relay running somewhere until `stopped`, and then leaves it to the others.
+    /// Takes part in the election until `stopped` completes, and then steps down if it leads.
     pub async fn run_until(self, stopped: impl Future<Output = ()>) {
         let stop = CancellationToken::new();
         let election = self.run(stop.clone());
-        // It polls lock files, so it gets a thread of its own, where a hung disk blocks no task.
+        // The election polls lock files, so it gets its own thread, where a hung disk blocks no task.
         let runtime = Handle::current();
         let thread = spawn_blocking(move || runtime.block_on(election));
         let stop_on_drop = stop.drop_guard();
@@ -125,9 +140,10 @@ impl Candidate {
                 () = stop.cancelled() => break,
                 () = sleep(if was_blocked { RETRY_INTERVAL } else { POLL_INTERVAL }) => {}
             }
-            if let Err(error) = self.check().await {
+            if let Err(error) = self.poll().await {
                 self.block(&error);
-                // Before the next attempt, a relay whose lock was deleted will have stepped down.
+                // Deleted lock files are recreated only on a second failure in a row. By then a
+                // leader whose lock was deleted has stepped down.
                 if was_blocked {
                     self.folder.create_locks().ok();
                 }
@@ -136,25 +152,28 @@ impl Candidate {
         self.step_down().await;
     }
 
-    async fn check(&mut self) -> anyhow::Result<()> {
+    /// Runs one round of the election: steps down, takes over, or follows a new leader.
+    async fn poll(&mut self) -> anyhow::Result<()> {
         if self.must_step_aside() {
             self.step_down().await;
         } else if self.relay_lock.is_some() {
             return Ok(());
         } else if let Some(lock) = self.take_locks().await? {
-            let Self { settings, folder, role, latest, .. } = self;
-            let relay = lifecycle::start(settings, folder, *role, latest.as_ref()).await?;
-            (self.relay_lock, self.latest) = (Some(lock), self.folder.contact());
+            let previous = self.latest.as_ref();
+            let relay = lifecycle::start(&self.settings, &self.folder, self.role, previous).await?;
+            self.relay_lock = Some(lock);
+            self.latest = self.folder.contact();
             self.destination.send_replace(Destination::Here(relay));
             return Ok(());
         }
-        let is_news = |contact: &RelayContact| {
-            Some(contact) != self.latest.as_ref() || self.obstacle().is_some()
-        };
-        match self.folder.contact().filter(is_news) {
-            Some(contact) if self.role == Role::Standby => self.follow(contact),
-            _ => Ok(()),
+        if self.role == Role::Standby
+            && let Some(contact) = self.folder.contact()
+            && (self.latest.as_ref() != Some(&contact) || self.obstacle().is_some())
+        {
+            self.follow(&contact)?;
+            self.latest = Some(contact);
         }
+        Ok(())
     }
 
     fn must_step_aside(&self) -> bool {
@@ -163,11 +182,11 @@ impl Candidate {
             || (self.role == Role::Standby && self.folder.is_locked(Purpose::Serve))
     }
 
-    /// Takes what its role needs, and returns the relay's lock if that is free.
+    /// Takes the serve lock if this process is `serve`, and returns the relay lock if that is free.
     async fn take_locks(&mut self) -> anyhow::Result<Option<Lock>> {
         if self.role == Role::Server && self.serve_lock.as_ref().is_none_or(Lock::is_replaced) {
             let Some(lock) = self.folder.claim(Purpose::Serve).await? else {
-                let address = self.folder.contact().map(|it| format!(" at {}", it.url));
+                let address = self.folder.contact().map(|contact| format!(" at {}", contact.url));
                 bail!(
                     "snake-mcp is already serving {}{}. For a second relay, pass another --data-dir",
                     self.folder.path().display(),
@@ -179,31 +198,44 @@ impl Candidate {
         self.folder.try_lock(Purpose::Relay)
     }
 
-    fn follow(&mut self, contact: RelayContact) -> anyhow::Result<()> {
-        tracing::info!(url = contact.url, "joined the relay that is already running");
-        if contact.version != env!("CARGO_PKG_VERSION") {
-            let (theirs, ours) = (&contact.version, env!("CARGO_PKG_VERSION"));
-            tracing::warn!("that relay is another version of snake-mcp: {theirs}, not {ours}");
+    /// Forwards requests to the leader at `contact`, or refuses them if it is another version.
+    fn follow(&self, contact: &RelayContact) -> anyhow::Result<()> {
+        if contact.version != version::CURRENT {
+            let refusal = contact.process().version_mismatch(&contact.version);
+            if self.refuse_requests(&refusal) {
+                tracing::error!("{refusal}");
+            }
+            return Ok(());
         }
-        if contact.flags != self.settings.summary() {
-            let (theirs, ours) = (contact.flags.join(" "), self.settings.summary().join(" "));
+        tracing::info!(url = contact.url, "joined the relay that is already running");
+        let own_flags = self.settings.flags_without_secrets();
+        if contact.flags != own_flags {
             tracing::warn!(
-                "that relay has other flags, which apply while it runs: [{theirs}], not [{ours}]"
+                "that relay has other flags, which apply while it runs: [{}], not [{}]",
+                contact.flags.join(" "),
+                own_flags.join(" ")
             );
         }
-        let peer = Peer::new(contact.address, contact.secret.clone(), contact.process())?;
+        let peer = Peer::new(contact.process(), contact.secret.clone())?;
         self.destination.send_replace(Destination::Peer(Arc::new(peer)));
-        self.latest = Some(contact);
         Ok(())
     }
 
-    /// Has every call refused with `error`, until a relay can be started.
+    /// Refuses every request with `error`, until a relay can be started.
     fn block(&self, error: &anyhow::Error) {
         let refusal = Refusal::Storage(format!("The relay cannot run, because {error:#}"));
-        if self.obstacle().as_ref() != Some(&refusal) {
+        if self.refuse_requests(&refusal) {
             tracing::error!("the relay cannot run for now: {error:#}");
-            self.destination.send_replace(Destination::Blocked(refusal));
         }
+    }
+
+    /// Blocks the destination. Returns whether `refusal` is new, so that it is logged only once.
+    fn refuse_requests(&self, refusal: &Refusal) -> bool {
+        let is_new = self.obstacle().as_ref() != Some(refusal);
+        if is_new {
+            self.destination.send_replace(Destination::Blocked(refusal.clone()));
+        }
+        is_new
     }
 
     async fn step_down(&mut self) {
@@ -215,7 +247,7 @@ impl Candidate {
     }
 }
 
-/// SQLite reports some writes to a full disk only as errors of I/O.
+/// Any I/O error of the store counts, because SQLite reports some writes to a full disk that way.
 fn may_be_full_disk(error: &anyhow::Error) -> bool {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
     let of_store = error.downcast_ref::<StoreError>().map(|error| &error.fault);

@@ -1,36 +1,48 @@
-//! The data folder's small files: how to reach its relay, and its token.
+//! The data folder, and its small files: `relay.json`, which says how to reach the leader, and
+//! the token.
 
 use std::{
-    fs::{self, File},
-    io::{self, ErrorKind, Write},
+    fs,
+    io::ErrorKind,
     net::SocketAddr,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_system::{files, random};
+use snake_system::{
+    encoding,
+    files::{self, Durability},
+    random,
+};
 
-const CONTACT: &str = "relay.json";
-const TOKEN: &str = "token";
+use crate::forwarding::PeerProcess;
 
-/// How to reach the relay that holds the folder. Other versions read it, so only add to it.
+const CONTACT_FILE: &str = "relay.json";
+const TOKEN_FILE: &str = "token";
+
+/// The content of `relay.json`: how to reach the leader.
+///
+/// Processes of every version read this to name the process that has to be restarted, so no field
+/// may be removed or renamed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RelayContact {
+    /// The leader's [`crate::forwarding::version::CURRENT`].
     pub version: String,
+    pub pid: u32,
     pub address: SocketAddr,
+    /// The address of the page, as it is given to people.
     pub url: String,
+    /// The leader's flags, without their secrets.
     pub flags: Vec<String>,
     pub is_shared: bool,
+    /// The bearer token of forwarded requests, which is new each time a relay starts.
     pub secret: String,
-    pub pid: Option<u32>,
 }
 
 impl RelayContact {
-    /// Its process, in words by which a person can find it.
-    pub fn process(&self) -> String {
-        let pid = self.pid.map(|pid| format!(" {pid}")).unwrap_or_default();
-        format!("the snake-mcp process{pid} on port {}", self.address.port())
+    pub(super) fn process(&self) -> PeerProcess {
+        PeerProcess { pid: self.pid, address: self.address }
     }
 }
 
@@ -43,7 +55,7 @@ impl Folder {
         Self(path)
     }
 
-    /// Makes the folder. A new one is its owner's alone, since the store holds seeds and seat keys.
+    /// Creates the folder if it is missing, for its owner only: the store holds seeds and seat keys.
     pub fn create(&self) -> anyhow::Result<()> {
         files::owner_only_folder()
             .recursive(true)
@@ -55,77 +67,71 @@ impl Folder {
         &self.0
     }
 
+    /// The latest leader's contact. A leader that crashed leaves a stale one behind.
     pub fn contact(&self) -> Option<RelayContact> {
-        serde_json::from_slice(&fs::read(self.0.join(CONTACT)).ok()?).ok()
+        serde_json::from_slice(&fs::read(self.0.join(CONTACT_FILE)).ok()?).ok()
     }
 
-    /// The process that runs the relay, in words.
-    pub fn holder(&self) -> String {
-        self.contact().map_or_else(|| "another snake-mcp".to_owned(), |it| it.process())
+    /// Names the process that runs the relay, for an error message.
+    pub(super) fn describe_leader(&self) -> String {
+        match self.contact() {
+            Some(contact) => contact.process().to_string(),
+            None => "another snake-mcp".to_owned(),
+        }
     }
 
-    pub fn write_contact(&self, contact: &RelayContact) -> anyhow::Result<()> {
-        self.replace(CONTACT, &serde_json::to_string_pretty(contact)?, |_| Ok(()))
+    pub(super) fn write_contact(&self, contact: &RelayContact) -> anyhow::Result<()> {
+        self.write_file(
+            CONTACT_FILE,
+            &serde_json::to_string_pretty(contact)?,
+            Durability::Unflushed,
+        )
     }
 
-    pub fn remove_contact(&self) {
-        fs::remove_file(self.0.join(CONTACT)).ok();
+    pub(super) fn remove_contact(&self) {
+        fs::remove_file(self.0.join(CONTACT_FILE)).ok();
     }
 
     pub fn token_path(&self) -> PathBuf {
-        self.0.join(TOKEN)
+        self.0.join(TOKEN_FILE)
     }
 
-    /// The token that is kept here. People edit this file, so any encoding and spacing will do.
+    /// The token in the token file, if there is one. People edit that file, so it may have any
+    /// encoding and surrounding space.
     pub fn kept_token(&self) -> anyhow::Result<Option<String>> {
         let path = self.token_path();
-        let text = match fs::read(&path) {
+        let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            read => {
-                snake_system::encoding::decode(&read.with_context(|| path.display().to_string())?)
-            }
+            read => read.with_context(|| path.display().to_string())?,
         };
-        checked_token(&text).map(Some).with_context(|| format!("mend or delete {}", path.display()))
+        let token = checked_token(&encoding::decode(&bytes));
+        token.map(Some).with_context(|| format!("mend or delete {}", path.display()))
     }
 
-    pub fn kept_or_new_token(&self) -> anyhow::Result<String> {
+    pub(super) fn kept_or_new_token(&self) -> anyhow::Result<String> {
         if let Some(token) = self.kept_token()? {
             return Ok(token);
         }
         let token = random::secret();
-        self.replace_durably(TOKEN, &token)?;
+        self.write_file(TOKEN_FILE, &token, Durability::Flushed)?;
         Ok(token)
     }
 
-    /// Replaces a file atomically, and returns once the new one would survive a power cut.
-    pub(super) fn replace_durably(&self, name: &str, line: &str) -> anyhow::Result<()> {
-        self.replace(name, line, File::sync_all)?;
-        snake_system::files::sync_folder(&self.0);
-        Ok(())
-    }
-
-    /// Replaces a file atomically, so that no reader meets half of one.
-    fn replace(
+    /// Atomically replaces the file `name` with `text` and a newline, for its owner only.
+    pub(super) fn write_file(
         &self,
         name: &str,
-        line: &str,
-        before_rename: impl FnOnce(&File) -> io::Result<()>,
+        text: &str,
+        durability: Durability,
     ) -> anyhow::Result<()> {
         let path = self.0.join(name);
-        let temporary = self.0.join(format!("{name}.new"));
-        let write = || -> io::Result<()> {
-            let mut file = files::owner_only().truncate(true).open(&temporary)?;
-            file.write_all(format!("{line}\n").as_bytes())?;
-            before_rename(&file)?;
-            drop(file);
-            fs::rename(&temporary, &path)
-        };
-        write().with_context(|| cannot_write(&path))
+        files::write_private_atomically(&path, format!("{text}\n").as_bytes(), durability)
+            .with_context(|| cannot_write(&path))
     }
 }
 
-/// `text` as a token. The error never quotes it, so that a near miss does not end up in a log.
-pub fn checked_token(text: &str) -> anyhow::Result<String> {
+/// Trims and validates a token. The error never quotes it, so that a near miss stays out of logs.
+pub(super) fn checked_token(text: &str) -> anyhow::Result<String> {
     let token = text.trim();
     let fits_a_header = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
     ensure!(fits_a_header, "a token is one word of ASCII letters, digits and punctuation");

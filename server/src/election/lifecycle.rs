@@ -1,7 +1,7 @@
 //! Starting and stopping the relay in this process.
 
 use std::{
-    net::{IpAddr, SocketAddr},
+    net::{Ipv4Addr, SocketAddr},
     sync::Arc,
     time::Duration,
 };
@@ -16,59 +16,65 @@ use super::{
     shared_ports::SharedPorts,
 };
 use crate::{
+    forwarding::version,
     http::listener::{Listeners, MAX_HTTP_CONNECTIONS},
     relay::{DEFAULT_PORT, Relay, Settings},
     room::{Rooms, Roster},
 };
 
-/// For the store, the locks and the standard streams.
+/// File descriptors for the store, the locks and the standard streams.
 const SPARE_DESCRIPTORS: usize = 64;
 const STOP_TIMEOUT: Duration = Duration::from_secs(5);
-/// The system frees a dead relay's lock and its port one after the other.
+/// The system frees a dead leader's lock before its port, so binding that port is retried.
 const PORT_RELEASE_WAIT: Duration = Duration::from_millis(50);
 const PORT_RELEASE_TRIES: u32 = 10;
 
-/// How much a process wants the relay.
+/// A process's priority in the election.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// `serve`: always runs the relay, with its own flags.
+    /// `serve` always runs the relay, with its own flags.
     Server,
-    /// `stdio`, `chat` and `eval`: run it only while nobody else does.
+    /// `stdio`, `chat`, `eval` and `tournament` run the relay only while no other process does.
     Standby,
 }
 
-/// Starts the relay. The caller holds the folder's lock, which it may have had from `earlier`.
+/// Starts the relay and publishes its contact. The caller holds the relay lock.
+///
+/// `previous` is the leader that this process last knew of, whose port it takes over.
 pub async fn start(
     settings: &Settings,
     folder: &Folder,
     role: Role,
-    earlier: Option<&RelayContact>,
+    previous: Option<&RelayContact>,
 ) -> anyhow::Result<Arc<Relay>> {
     let mut shared_ports = SharedPorts::read(folder)?;
-    let left_by_a_crash = folder.contact();
-    for relay in earlier.into_iter().chain(&left_by_a_crash) {
-        shared_ports.add_earlier(folder, relay)?;
+    if let Some(previous) = previous {
+        shared_ports.inherit(folder, previous)?;
     }
     folder.remove_contact();
     let bots = Roster::new(&settings.bots)?;
     let descriptors = settings.max_sockets() + MAX_HTTP_CONNECTIONS + SPARE_DESCRIPTORS;
     rlimit::increase_nofile_limit(descriptors as u64).ok();
 
-    let listeners = bind(settings, role, earlier.map(|relay| relay.address.port())).await?;
-    let token = shared_ports.token_for(folder, settings, listeners.address.port())?;
-    let url = settings.public_url.clone().map_or_else(|| page_url(listeners.address), Ok)?;
+    let listeners = bind(settings, role, previous.map(|contact| contact.address.port())).await?;
+    let token = shared_ports.register(folder, settings, listeners.address.port())?;
+    let url = match &settings.public_url {
+        Some(url) => url.clone(),
+        None => page_url(listeners.address)?,
+    };
     let path = folder.path().to_owned();
-    let (store, moving_rooms) = tokio::task::spawn_blocking(move || Store::open(&path)).await??;
+    let (store, rooms_with_clocks) =
+        tokio::task::spawn_blocking(move || Store::open(&path)).await??;
     let relay =
         Relay::new(Rooms::new(store, bots, settings.max_rooms()), settings.clone(), url, token);
     let published = folder.write_contact(&RelayContact {
-        version: env!("CARGO_PKG_VERSION").to_owned(),
+        version: version::CURRENT.to_owned(),
         address: listeners.address,
         url: relay.url.to_string(),
-        flags: settings.summary(),
+        flags: settings.flags_without_secrets(),
         is_shared: relay.token.is_some(),
         secret: relay.peer_secret.clone(),
-        pid: Some(std::process::id()),
+        pid: std::process::id(),
     });
     if let Err(error) = published {
         relay.services().store.close().await;
@@ -76,16 +82,17 @@ pub async fn start(
     }
     tracing::info!(url = %relay.url, data_dir = %folder.path().display(), "the relay is listening");
     listeners.serve(&relay);
-    for room in moving_rooms.iter().filter_map(|name| RoomName::parse(name).ok()) {
+    // Opening a room restarts its autopilot or its match.
+    for room in rooms_with_clocks.iter().filter_map(|name| RoomName::parse(name).ok()) {
         relay.rooms.open(&room);
     }
     Ok(relay)
 }
 
-/// Returns once the writes are done, the sockets are closed and the port is free.
+/// Stops the relay, and returns once the writes are done, the sockets are closed and the port is free.
 pub async fn stop(relay: &Relay, folder: &Folder) {
     let services = relay.services();
-    // In a folder that has been replaced, it may be another's.
+    // If the folder has been replaced, the contact may be another leader's.
     if folder.contact().is_some_and(|contact| contact.secret == relay.peer_secret) {
         folder.remove_contact();
     }
@@ -96,22 +103,25 @@ pub async fn stop(relay: &Relay, folder: &Folder) {
     tracing::info!("the relay has stopped");
 }
 
+/// Binds the configured port, or else the inherited one. A standby falls back to any free port.
 async fn bind(
     settings: &Settings,
     role: Role,
     inherited_port: Option<u16>,
 ) -> anyhow::Result<Listeners> {
-    let (listen_on, asked) = (settings.listen_on.unwrap_or_default(), settings.location.port);
-    let port = match (asked, inherited_port) {
+    let listen_on = settings.listen_on.unwrap_or_default();
+    let port = match (settings.location.port, inherited_port) {
         (None | Some(0), Some(inherited)) => inherited,
-        _ => asked.unwrap_or(DEFAULT_PORT),
+        (configured, _) => configured.unwrap_or(DEFAULT_PORT),
     };
+    let retries = if inherited_port == Some(port) { PORT_RELEASE_TRIES } else { 0 };
     let mut bound = Listeners::bind(listen_on, port);
-    for _ in 0..if inherited_port == Some(port) { PORT_RELEASE_TRIES } else { 0 } {
-        if bound.is_err() {
-            tokio::time::sleep(PORT_RELEASE_WAIT).await;
-            bound = Listeners::bind(listen_on, port);
+    for _ in 0..retries {
+        if bound.is_ok() {
+            break;
         }
+        tokio::time::sleep(PORT_RELEASE_WAIT).await;
+        bound = Listeners::bind(listen_on, port);
     }
     match bound {
         Err(error) if role == Role::Standby && port != 0 => {
@@ -130,7 +140,7 @@ async fn bind(
 }
 
 fn page_url(address: SocketAddr) -> Result<Url, url::ParseError> {
-    if address.ip() == IpAddr::from([127, 0, 0, 1]) {
+    if address.ip() == Ipv4Addr::LOCALHOST {
         Url::parse(&format!("http://localhost:{}/", address.port()))
     } else {
         Url::parse(&format!("http://{address}/"))

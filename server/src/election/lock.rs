@@ -1,4 +1,5 @@
-//! The data folder's lock files. The system frees a lock when its process dies, however that happens.
+//! The data folder's advisory file locks. The system frees a lock when its process ends, however
+//! it ends, so a lock is never stale.
 
 use std::{
     fs::{File, TryLockError},
@@ -12,7 +13,7 @@ use snake_system::files::{self, FileId};
 
 use super::folder::{Folder, cannot_write};
 
-/// Whoever looks at a lock holds it for an instant.
+/// [`Folder::is_locked`] holds a lock for an instant, so a claim is retried.
 const CLAIM_TRIES: u32 = 20;
 const CLAIM_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -21,9 +22,9 @@ const CLAIM_INTERVAL: Duration = Duration::from_millis(10);
 pub enum Purpose {
     /// Running the relay.
     Relay,
-    /// Being `serve`, for which a standby steps aside.
+    /// Running `serve`. A standby that leads steps down for it.
     Serve,
-    /// Replacing the store, for which every relay steps aside.
+    /// Replacing the store with a backup. Any leader steps down for it.
     Restore,
 }
 
@@ -34,17 +35,18 @@ pub struct Lock {
 }
 
 impl Folder {
-    /// Makes any lock file that is missing. Nothing that polls does, or the folder could not be deleted.
-    pub fn create_locks(&self) -> anyhow::Result<()> {
-        [Purpose::Relay, Purpose::Serve, Purpose::Restore].into_iter().try_for_each(|purpose| {
+    /// Creates any missing lock file. Polling never creates one, so that the folder can be deleted.
+    pub(super) fn create_locks(&self) -> anyhow::Result<()> {
+        for purpose in [Purpose::Relay, Purpose::Serve, Purpose::Restore] {
             let path = self.lock_path(purpose);
-            let file = files::owner_only().truncate(false).open(&path);
-            file.map(drop).with_context(|| cannot_write(&path))
-        })
+            files::owner_only().truncate(false).open(&path).with_context(|| cannot_write(&path))?;
+        }
+        Ok(())
     }
 
-    /// Takes a lock, unless another has it. The file is opened anew, since the folder may be too.
-    pub fn try_lock(&self, purpose: Purpose) -> anyhow::Result<Option<Lock>> {
+    /// Takes a lock, or returns `None` if another process holds it. The file is opened each time,
+    /// because the folder may have been replaced.
+    pub(super) fn try_lock(&self, purpose: Purpose) -> anyhow::Result<Option<Lock>> {
         let path = self.lock_path(purpose);
         let file = match files::owner_only().create(false).open(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => bail!(
@@ -61,8 +63,8 @@ impl Folder {
         }
     }
 
-    /// Takes a lock that others look at, unless another has it for longer than a look.
-    pub async fn claim(&self, purpose: Purpose) -> anyhow::Result<Option<Lock>> {
+    /// Takes a lock that other processes probe, or returns `None` if one of them keeps holding it.
+    pub(super) async fn claim(&self, purpose: Purpose) -> anyhow::Result<Option<Lock>> {
         for _ in 0..CLAIM_TRIES {
             if let Some(lock) = self.try_lock(purpose)? {
                 return Ok(Some(lock));
@@ -72,7 +74,8 @@ impl Folder {
         Ok(None)
     }
 
-    pub fn is_locked(&self, purpose: Purpose) -> bool {
+    /// Probes a lock by taking it shared for an instant.
+    pub(super) fn is_locked(&self, purpose: Purpose) -> bool {
         File::open(self.lock_path(purpose))
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
@@ -87,7 +90,7 @@ impl Folder {
 }
 
 impl Lock {
-    /// Whether another file has taken its place, so that it keeps nobody out.
+    /// Whether another file has replaced the locked one, in which case this lock excludes nobody.
     pub fn is_replaced(&self) -> bool {
         let held = self.file.metadata().ok().as_ref().map(FileId::of);
         FileId::at(&self.path).is_some_and(|there| Some(there) != held)
@@ -96,7 +99,7 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // Closing is not enough while a child that is being spawned has a copy of the handle.
+        // Closing the file would not unlock it while a child being spawned has a copy of the handle.
         self.file.unlock().ok();
     }
 }

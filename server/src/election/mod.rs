@@ -1,7 +1,8 @@
-//! Which process runs a data folder's relay.
+//! Leader election: which process runs a data folder's relay.
 //!
-//! Each either holds the folder's lock and runs the relay, or forwards to the one that does and
-//! stands ready to take over.
+//! The leader is the process that holds `relay.lock`. It runs the relay, and publishes its address
+//! in `relay.json`. Every other process is a follower: it forwards its requests to the leader, and
+//! polls the lock so as to take over when the leader ends.
 
 mod candidate;
 pub mod folder;

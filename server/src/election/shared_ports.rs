@@ -7,6 +7,7 @@ use std::{collections::BTreeMap, fs, io::ErrorKind};
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
+use snake_system::{encoding, files::Durability};
 
 use super::folder::{Folder, RelayContact, cannot_write, checked_token};
 use crate::relay::Settings;
@@ -14,16 +15,19 @@ use crate::relay::Settings;
 const FILE_NAME: &str = "shared-ports.json";
 const VERSION: u32 = 1;
 
-/// The record, as its file has it.
+/// The content of `shared-ports.json`. This is a stored format.
 #[derive(Serialize, Deserialize)]
 pub struct SharedPorts {
     version: u32,
-    /// The `--token` of each; `None` for the one that the folder keeps.
+    /// The `--token` of each port, or `None` where it uses the folder's token file.
     ports: BTreeMap<u16, Option<String>>,
 }
 
 impl SharedPorts {
-    /// Fails on a file that cannot be read, since it may name the very port that is about to open.
+    /// Reads the record. A missing file is an empty record.
+    ///
+    /// # Errors
+    /// Fails on a file that cannot be read, because it may name the port that is about to open.
     pub fn read(folder: &Folder) -> anyhow::Result<Self> {
         let path = folder.path().join(FILE_NAME);
         let read = || match fs::read(&path) {
@@ -32,7 +36,7 @@ impl SharedPorts {
             }
             bytes => {
                 // The parser's own error could quote a token.
-                let record = serde_json::from_str(&snake_system::encoding::decode(&bytes?)).ok();
+                let record = serde_json::from_str(&encoding::decode(&bytes?)).ok();
                 let record: Self = record.context("it is damaged")?;
                 ensure!(record.version == VERSION, "it is from a newer snake-mcp");
                 Ok(record)
@@ -45,30 +49,28 @@ impl SharedPorts {
 
     /// The token that `port` needs, if it has been shared.
     pub fn token_of(&self, folder: &Folder, port: u16) -> anyhow::Result<Option<String>> {
-        let token = |given: &Option<String>| {
-            given.as_deref().map_or_else(|| folder.kept_or_new_token(), checked_token)
-        };
-        self.ports.get(&port).map(token).transpose()
+        match self.ports.get(&port) {
+            None => Ok(None),
+            Some(None) => folder.kept_or_new_token().map(Some),
+            Some(Some(token)) => checked_token(token).map(Some),
+        }
     }
 
-    /// Forgets them all, and says which they were.
+    /// Deletes the record, even a damaged one, and returns the ports that it named.
     pub(super) fn forget(folder: &Folder) -> anyhow::Result<Vec<u16>> {
         let ports = Self::read(folder).map(|record| record.ports.into_keys().collect());
         let path = folder.path().join(FILE_NAME);
         if path.exists() {
             fs::remove_file(&path).with_context(|| cannot_write(&path))?;
         }
-        // One that a crash left would bring its port back.
+        // A contact that a crashed leader left would still say that its port is shared.
         folder.remove_contact();
         Ok(ports.unwrap_or_default())
     }
 
-    /// Records the port of an earlier relay if it was shared: its version may have kept no record.
-    pub(super) fn add_earlier(
-        &mut self,
-        folder: &Folder,
-        relay: &RelayContact,
-    ) -> anyhow::Result<()> {
+    /// Records the previous leader's port if it was shared. The file lacks that port only if it
+    /// was deleted while the leader ran, and a proxy may still forward to it.
+    pub(super) fn inherit(&mut self, folder: &Folder, relay: &RelayContact) -> anyhow::Result<()> {
         let port = relay.address.port();
         if relay.is_shared && !self.ports.contains_key(&port) {
             self.record(folder, port, None)?;
@@ -76,8 +78,8 @@ impl SharedPorts {
         Ok(())
     }
 
-    /// The token that a relay with `settings` must ask for on `port`, once that is on record.
-    pub(super) fn token_for(
+    /// Records `port` if `settings` share it, and returns the token that the port then needs.
+    pub(super) fn register(
         &mut self,
         folder: &Folder,
         settings: &Settings,
@@ -97,6 +99,6 @@ impl SharedPorts {
 
     fn record(&mut self, folder: &Folder, port: u16, token: Option<String>) -> anyhow::Result<()> {
         self.ports.insert(port, token);
-        folder.replace_durably(FILE_NAME, &serde_json::to_string_pretty(self)?)
+        folder.write_file(FILE_NAME, &serde_json::to_string_pretty(self)?, Durability::Flushed)
     }
 }

@@ -37,7 +37,7 @@ pub async fn restore(folder: &Folder, backup: CheckedBackup) -> anyhow::Result<O
         ensure!(
             Instant::now() < deadline,
             "{} has the store open and does not let go: stop it first. Nothing was restored",
-            folder.holder()
+            folder.describe_leader()
         );
         sleep(POLL_INTERVAL).await;
     }
@@ -46,7 +46,7 @@ pub async fn restore(folder: &Folder, backup: CheckedBackup) -> anyhow::Result<O
 /// Forgets which ports have been shared, and says which they were.
 pub fn unshare(folder: &Folder) -> anyhow::Result<Vec<u16>> {
     ensure!(folder.path().is_dir(), "there is no data folder {}", folder.path().display());
-    let is_running = || format!("{} is running the relay: stop it first", folder.holder());
+    let is_running = || format!("{} is running the relay: stop it first", folder.describe_leader());
     let _no_relay = lock_out_relays(folder)?.with_context(is_running)?;
     SharedPorts::forget(folder)
 }

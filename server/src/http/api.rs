@@ -19,7 +19,7 @@ use snake_solver::review::Review;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::{headers::bearer, query::Parameters, refusals::HttpError};
-use crate::relay::{Relay, Requester};
+use crate::{relay::Relay, saved_games::Requester};
 
 const DEFAULT_PAGE_LENGTH: u32 = 20;
 const DEFAULT_LIVE_ROOMS: usize = 24;
@@ -62,24 +62,24 @@ async fn live(State(relay): Shared, query: Query<Parameters>) -> Result<Json<Liv
     let from = query.number("from")?.unwrap_or(0);
     let live = &relay.services().live;
     // A room's place is a cursor that holds while others come and go. Its rank is not.
-    let (sights, start, next) = match query.get("order") {
+    let (summaries, start, next) = match query.get("order") {
         None | Some("wall") => {
-            let sights = live.unfinished();
-            let start = sights.partition_point(|sight| sight.place < from);
-            let next = sights.get(start + limit).map(|sight| sight.place);
-            (sights, start, next)
+            let summaries = live.unfinished();
+            let start = summaries.partition_point(|summary| summary.place < from);
+            let next = summaries.get(start + limit).map(|summary| summary.place);
+            (summaries, start, next)
         }
         Some("watchable") => {
-            let sights = live.most_watchable();
-            let next = Some(from.saturating_add(limit)).filter(|&next| next < sights.len());
-            (sights, from, next)
+            let summaries = live.most_watchable();
+            let next = Some(from.saturating_add(limit)).filter(|&next| next < summaries.len());
+            (summaries, from, next)
         }
         Some(_) => {
             return Err(Refusal::BadArgument("order must be wall or watchable.".into()).into());
         }
     };
-    let rooms = sights.iter().skip(start).take(limit).map(|sight| sight.summary()).collect();
-    Ok(Json(LiveList { rooms, total: sights.len(), next }))
+    let rooms = summaries.iter().skip(start).take(limit).map(|summary| summary.listing()).collect();
+    Ok(Json(LiveList { rooms, total: summaries.len(), next }))
 }
 
 async fn games(
@@ -96,7 +96,8 @@ async fn game(
     Path(game_id): Path<GameId>,
 ) -> Result<impl IntoResponse, HttpError> {
     let _slot = EXPORT_SLOTS.acquire().await.or(Err(Refusal::Unavailable))?;
-    let export = Export { json: relay.export(&game_id, Requester::Viewer).await?, _slot };
+    let export =
+        Export { json: relay.saved_games.export(&game_id, Requester::Viewer).await?, _slot };
     Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(export)))
 }
 
@@ -116,7 +117,7 @@ async fn review(
     State(relay): Shared,
     Path(game_id): Path<GameId>,
 ) -> Result<Json<Review>, HttpError> {
-    let (_, reviewed) = relay.review(&game_id, Requester::Viewer).await?;
+    let (_, reviewed) = relay.saved_games.review(&game_id, Requester::Viewer).await?;
     Ok(Json(reviewed.review.clone()))
 }
 

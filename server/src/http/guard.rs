@@ -121,7 +121,7 @@ pub async fn require_token(
 }
 
 async fn is_seat_key(relay: &Relay, key: &str) -> bool {
-    let Ok(room) = relay.room_of_key(key).await else { return false };
+    let Ok(room) = relay.room_of_key(&key.into()).await else { return false };
     room.look(Some(key.to_owned().into())).await.refusal.is_none()
 }
 

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use axum::{
     Json, Router,
     extract::{FromRequest, Request, State},
+    response::{IntoResponse, Response},
     routing::post,
 };
 use snake_game::{refusal::Refusal, secret};
 
 use super::{guard, headers::bearer, refusals::HttpError};
 use crate::{
+    forwarding::{RelayRequest, version},
     mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision, ReviewText},
-    relay::{Relay, RelayRequest},
+    relay::Relay,
     tools::{Call, UnknownCall},
 };
 
@@ -29,14 +31,17 @@ pub fn routes() -> Router<Arc<Relay>> {
 async fn answer<R: RelayRequest>(
     State(relay): State<Arc<Relay>>,
     request: Request,
-) -> Result<Json<R::Answer>, HttpError> {
+) -> Result<Response, HttpError> {
     if !bearer(request.headers()).is_some_and(|it| secret::matches(&relay.peer_secret, it)) {
         return Err(
             Refusal::Forbidden("This route is for snake-mcp's own processes.".into()).into()
         );
     }
+    if request.headers().get(version::HEADER).is_none_or(|theirs| theirs != version::CURRENT) {
+        return Ok(Json(version::rejection()).into_response());
+    }
     let request = guard::read_body(request, 2 * MAX_LINE_BYTES).await?;
     let request = Json::<R>::from_request(request, &()).await;
     let Json(request) = request.map_err(|error| Refusal::BadMessage(error.body_text()))?;
-    Ok(Json(request.answer(&relay).await?))
+    Ok(Json(request.answer(&relay).await?).into_response())
 }

@@ -37,7 +37,7 @@ async fn animation(
         Some(_) => return Err(Refusal::BadArgument("theme must be light or dark.".into()).into()),
     };
     let turns = (query.number("from")?, query.number("to")?);
-    Ok(picture("image/gif", relay.animation(&game_id, turns, theme).await?))
+    Ok(picture("image/gif", relay.pictures.animation(&game_id, turns, theme).await?))
 }
 
 async fn game_preview(
@@ -45,7 +45,7 @@ async fn game_preview(
     Path(game_id): Path<GameId>,
     query: Query<Parameters>,
 ) -> Result<impl IntoResponse, HttpError> {
-    Ok(picture("image/png", relay.game_preview(&game_id, query.number("turn")?).await?))
+    Ok(picture("image/png", relay.pictures.game_preview(&game_id, query.number("turn")?).await?))
 }
 
 async fn room_preview(
@@ -54,7 +54,7 @@ async fn room_preview(
 ) -> Result<impl IntoResponse, HttpError> {
     Ok(picture(
         "image/png",
-        relay.room_preview(&RoomName::parse(&room).map_err(Refusal::from)?).await?,
+        relay.pictures.room_preview(&RoomName::parse(&room).map_err(Refusal::from)?).await?,
     ))
 }
 

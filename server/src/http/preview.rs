@@ -64,7 +64,8 @@ fn game_title(GameSummary { rules, players, score, turn, .. }: &GameSummary) -> 
 
 fn room_title(relay: &Relay, room: &RoomName) -> String {
     let live = relay.services().live.unfinished();
-    let game = live.iter().find(|sight| sight.state.room == room.as_str()).map(|it| it.summary());
+    let game =
+        live.iter().find(|summary| summary.state.room == room.as_str()).map(|it| it.listing());
     let names = game.map(|game| names(&game.players, game.rules)).unwrap_or_default();
     format!("{names}room {room} · Snake, live")
 }

@@ -30,7 +30,7 @@ use super::{
     updates::{self, Subscriptions},
 };
 use crate::{
-    relay::RelayClient,
+    forwarding::RelayClient,
     tools::{Call, Caller, Tool, ToolResult, Transport},
 };
 

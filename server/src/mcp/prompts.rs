@@ -8,7 +8,8 @@ use snake_shared::{ids::GameId, names::RoomName, record::Record};
 
 use super::resources::{self, ResourceId};
 use crate::{
-    relay::{Links, Relay, RelayClient, RelayRequest},
+    forwarding::{RelayClient, RelayRequest},
+    relay::{Links, Relay},
     tools::{Caller, GameReview},
 };
 

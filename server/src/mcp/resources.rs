@@ -18,7 +18,9 @@ use snake_shared::{
 
 use super::{chat_board, quotations};
 use crate::{
-    relay::{Links, Relay, RelayClient, RelayRequest, Requester},
+    forwarding::{RelayClient, RelayRequest},
+    relay::{Links, Relay},
+    saved_games::Requester,
     tools::{self, Call},
 };
 
@@ -196,7 +198,7 @@ async fn contents(
             relay.read(|store| store.rooms()).await.map(|it| to_json(json!({"rooms": it})))
         }
         ResourceId::Room(room) => tools::peek(relay, &relay.links(links), room).await.map(to_json),
-        ResourceId::Game(game_id) => relay.export(game_id, Requester::Tool).await,
+        ResourceId::Game(game_id) => relay.saved_games.export(game_id, Requester::Tool).await,
         ResourceId::Leaderboard => relay.read(|store| store.leaderboard()).await.map(to_json),
     }
 }

@@ -16,7 +16,7 @@ use super::{
     line_transport::{LineTransport, MAX_LINE_BYTES},
 };
 use crate::{
-    relay::RelayClient,
+    forwarding::RelayClient,
     tools::{Caller, Transport},
 };
 

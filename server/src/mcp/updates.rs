@@ -15,7 +15,7 @@ use rmcp::{
 use tokio_util::task::AbortOnDropHandle;
 
 use super::resources::{ResourceId, ResourceRevision};
-use crate::relay::RelayClient;
+use crate::forwarding::RelayClient;
 
 const INTERVAL: Duration = Duration::from_millis(500);
 const MAX_SUBSCRIPTIONS: usize = 64;

@@ -15,23 +15,24 @@ impl Links {
         Self { page: page.to_string() }
     }
 
+    /// The link to a room's page.
     pub fn watch(&self, room: &str) -> String {
         if room == RoomName::default().as_str() {
             self.page.clone()
         } else {
-            self.with("room", room)
+            self.with_query("room", room)
         }
     }
 
     pub fn replay(&self, game_id: &GameId) -> String {
-        self.with("replay", game_id.as_str())
+        self.with_query("replay", game_id.as_str())
     }
 
     pub fn wall(&self) -> String {
-        self.with("view", "live")
+        self.with_query("view", "live")
     }
 
-    fn with(&self, name: &str, value: &str) -> String {
+    fn with_query(&self, name: &str, value: &str) -> String {
         let value: String = byte_serialize(value.as_bytes()).collect();
         format!("{}?{name}={value}", self.page)
     }

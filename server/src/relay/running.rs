@@ -1,4 +1,4 @@
-//! A running relay, as every transport sees it.
+//! The state that every transport shares while this process runs the relay.
 
 use std::sync::{
     Arc,
@@ -14,12 +14,14 @@ use url::Url;
 
 use super::{
     links::Links,
-    painters::Painters,
-    reviews::ReviewCache,
     seat_holders::SeatHolders,
     settings::{ListenAddress, Settings},
 };
-use crate::room::{RoomHandle, Rooms, Services};
+use crate::{
+    pictures::Pictures,
+    room::{RoomHandle, Rooms, Services},
+    saved_games::SavedGames,
+};
 
 /// The largest request body or socket message.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
@@ -27,36 +29,34 @@ pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 /// The rooms of one data folder, with the settings and secrets under which they are served.
 pub struct Relay {
     pub rooms: Rooms,
+    pub saved_games: SavedGames,
+    pub pictures: Pictures,
     pub settings: Settings,
-    /// The page, as a person should be told it.
+    /// The address of the page, as it is given to people.
     pub url: Url,
-    /// What driving needs, if the relay is shared.
+    /// The token that driving needs, if the relay is shared.
     pub token: Option<String>,
-    /// What other snake-mcp processes of this user present, having read it in the data folder.
+    /// The bearer token of forwarded requests. This user's other processes read it in `relay.json`.
     pub peer_secret: String,
     pub seat_holders: SeatHolders,
-    pub(super) reviews: ReviewCache,
-    pub(super) painters: Painters,
     socket_slots: Semaphore,
     serial: AtomicU64,
 }
 
 impl Relay {
     pub fn new(rooms: Rooms, settings: Settings, url: Url, token: Option<String>) -> Arc<Self> {
-        let socket_slots = Semaphore::new(settings.max_sockets());
-        let (peer_secret, serial) = (random::secret(), AtomicU64::new(1));
-        let seat_holders = SeatHolders::default();
+        let saved_games = SavedGames::new(rooms.clone());
         Arc::new(Self {
+            pictures: Pictures::new(rooms.clone(), saved_games.clone()),
+            socket_slots: Semaphore::new(settings.max_sockets()),
+            peer_secret: random::secret(),
+            seat_holders: SeatHolders::default(),
+            serial: AtomicU64::new(1),
             rooms,
+            saved_games,
             settings,
             url,
             token,
-            peer_secret,
-            seat_holders,
-            reviews: ReviewCache::default(),
-            painters: Painters::default(),
-            socket_slots,
-            serial,
         })
     }
 
@@ -64,31 +64,34 @@ impl Relay {
         self.rooms.services()
     }
 
-    /// Whether someone who offers this token may drive.
+    /// Whether a caller who offers this token, or none, may drive.
     pub fn admits(&self, offered: Option<&str>) -> bool {
-        let is_offered = |token: &String| offered.is_some_and(|it| secret::matches(token, it));
-        self.token.as_ref().is_none_or(is_offered)
+        let Some(token) = &self.token else { return true };
+        offered.is_some_and(|offered| secret::matches(token, offered))
     }
 
-    /// A number that this relay has not given out before.
+    /// A number that this relay has not given out before, to identify a viewer or a tool call.
     pub fn next_serial(&self) -> u64 {
         self.serial.fetch_add(1, Ordering::Relaxed)
     }
 
+    /// Reserves one of the `--max-sockets` slots until the permit is dropped.
     pub fn socket_slot(&self) -> Result<SemaphorePermit<'_>, Refusal> {
         self.socket_slots.try_acquire().or(Err(Refusal::SocketLimit(self.settings.max_sockets())))
     }
 
+    /// How many sockets are open.
     pub fn sockets(&self) -> usize {
         self.settings.max_sockets() - self.socket_slots.available_permits()
     }
 
-    /// The links for a caller: its own if it came over HTTP, or else those for this machine.
+    /// The links to give a caller. One who came over HTTP has its own, and any other gets the relay's.
     pub fn links(&self, of_caller: Option<&Links>) -> Links {
         of_caller.cloned().unwrap_or_else(|| Links::under(&self.url))
     }
 
-    /// Where others on this machine's networks reach a relay that listens on all of them.
+    /// The page's address on each of this machine's IPv4 networks, if the relay listens on all of
+    /// them and has no public URL.
     pub fn network_links(&self) -> Vec<Url> {
         let is_everywhere =
             matches!(self.settings.listen_on, Some(ListenAddress::Ip(ip)) if ip.is_unspecified());
@@ -107,13 +110,14 @@ impl Relay {
             .collect()
     }
 
-    /// The page with the token, in the fragment, which browsers send to no server.
+    /// The page's address with the token in its fragment, which browsers send to no server.
     pub fn play_url(&self) -> String {
         let Some(token) = &self.token else { return self.url.to_string() };
         let token: String = url::form_urlencoded::byte_serialize(token.as_bytes()).collect();
         format!("{}#token={token}", self.url)
     }
 
+    /// Runs a quick query. Rooms load through the same queue, so a slow one belongs in [`SavedGames`].
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, Fault> + Send + 'static,
@@ -122,8 +126,8 @@ impl Relay {
     }
 
     /// The room of the match that issued `key`. The room itself checks the rest of the key.
-    pub async fn room_of_key(&self, key: &str) -> Result<RoomHandle, Refusal> {
-        let game_id = SeatKey::from(key).game_id().ok_or(Refusal::BadSeat)?;
+    pub async fn room_of_key(&self, key: &SeatKey) -> Result<RoomHandle, Refusal> {
+        let game_id = key.game_id().ok_or(Refusal::BadSeat)?;
         let room = self.read(move |store| store.room_of_game(&game_id)).await?;
         Ok(self.rooms.open(&RoomName::parse(&room.ok_or(Refusal::BadSeat)?)?))
     }

@@ -1,29 +1,33 @@
 //! Which callers hold a seat in a match, as far as their calls have shown.
 //!
-//! This only catches a call that forgets its `seat`. It admits nobody, so it is not saved.
+//! This record serves only to catch a call that forgets its `seat`. It authorises nothing, so it is
+//! not saved, and it is cleared when it grows too large.
 
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
-use snake_shared::{ids::GameId, names::RoomName};
+use snake_shared::{
+    ids::{GameId, SeatKey},
+    names::RoomName,
+};
 
 const MAX_CALLERS: usize = 8192;
 /// Enough for one caller to play every snake of a match.
 const MAX_SEATS_EACH: usize = 8;
 
-/// Callers with different default rooms are different, however alike they look.
+/// Identifies a caller. Two callers with the same mark differ if their default rooms do.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CallerId {
     pub default_room: RoomName,
     pub mark: CallerMark,
 }
 
-/// What tells one caller from another, best first.
+/// What distinguishes one caller from another, from the most reliable to the least.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CallerMark {
     Connection(String),
     Name(String),
-    /// Many callers share one.
+    /// Many callers share one user agent.
     UserAgent(Option<String>),
 }
 
@@ -33,16 +37,16 @@ pub struct SeatHolders(Mutex<Known>);
 
 #[derive(Default)]
 struct Known {
-    keys: HashMap<CallerId, Vec<String>>,
+    keys: HashMap<CallerId, Vec<SeatKey>>,
     /// Who last played each default room's game, and that game's id.
     default_games: HashMap<RoomName, (CallerMark, GameId)>,
 }
 
 impl SeatHolders {
-    pub fn remember(&self, caller: CallerId, key: String) {
+    pub fn remember(&self, caller: CallerId, key: SeatKey) {
         let mut known = self.0.lock();
         if known.keys.len() >= MAX_CALLERS {
-            // Those who still play are remembered again at their next move.
+            // A caller who is still playing is remembered again at its next move.
             known.keys.clear();
         }
         let keys = known.keys.entry(caller).or_default();
@@ -52,7 +56,7 @@ impl SeatHolders {
         }
     }
 
-    pub fn forget(&self, caller: &CallerId, key: &str) {
+    pub fn forget(&self, caller: &CallerId, key: &SeatKey) {
         let mut known = self.0.lock();
         let Some(keys) = known.keys.get_mut(caller) else { return };
         keys.retain(|other| other != key);
@@ -62,7 +66,7 @@ impl SeatHolders {
     }
 
     /// The keys that `caller` has used, newest first. Their matches may have ended since.
-    pub fn keys_of(&self, caller: &CallerId) -> Vec<String> {
+    pub fn keys_of(&self, caller: &CallerId) -> Vec<SeatKey> {
         self.0.lock().keys.get(caller).cloned().unwrap_or_default()
     }
 

@@ -13,13 +13,13 @@ const DEFAULT_MAX_SOCKETS: u32 = 20_000;
 /// What the hosts of the MCP bundle pass for `--port` when its Port field is left empty.
 pub const EMPTY_PORTS: [&str; 5] = ["", "null", "undefined", "NaN", "${user_config.port}"];
 
-/// Which relay is meant: there is one to a data folder.
+/// The flags that select a relay. There is one relay to a data folder.
 #[derive(Args, Clone, Debug, Default)]
 pub struct PortAndFolder {
     /// The port of the page, the socket and MCP over HTTP; 0 picks a free one [default: 8080]
     #[arg(long, env = "SNAKE_MCP_PORT", value_parser = parse_port)]
     #[arg(default_value = "", hide_default_value = true)]
-    // Because the type has its full path, clap leaves the `Option` to the parser.
+    // The full path stops clap from treating the `Option` specially, so `parse_port` can return `None`.
     pub port: std::option::Option<u16>,
 
     #[command(flatten)]
@@ -35,6 +35,7 @@ pub struct DataFolder {
     pub data_dir: Option<PathBuf>,
 }
 
+// The flags of `serve` and `stdio`. A doc comment here would replace their help text.
 #[derive(Args, Clone, Debug, Default)]
 pub struct Settings {
     /// The IP address to listen on. Beyond loopback, driving needs the token [default: loopback]
@@ -95,15 +96,20 @@ pub enum ListenAddress {
 }
 
 impl DataFolder {
+    /// The absolute path of the folder, which may not exist yet.
     pub fn path(&self) -> anyhow::Result<PathBuf> {
-        let default = || Some(dirs::data_local_dir()?.join("snake-mcp"));
-        let folder = self.data_dir.clone().or_else(default);
-        Ok(std::path::absolute(folder.context("this system has no data folder: pass --data-dir")?)?)
+        let folder = match &self.data_dir {
+            Some(folder) => folder.clone(),
+            None => dirs::data_local_dir()
+                .context("this system has no data folder: pass --data-dir")?
+                .join("snake-mcp"),
+        };
+        Ok(std::path::absolute(folder)?)
     }
 }
 
 impl Settings {
-    /// An unshared relay at `location`.
+    /// The settings of an unshared relay at `location`.
     pub fn at(location: PortAndFolder) -> Self {
         Self { location, ..Self::default() }
     }
@@ -141,13 +147,15 @@ impl Settings {
     }
 
     /// The flags that shape the relay, without their secrets, for comparing two processes.
-    pub fn summary(&self) -> Vec<String> {
+    pub fn flags_without_secrets(&self) -> Vec<String> {
         let mut flags = Vec::new();
         if let Some(ListenAddress::Ip(address)) = self.listen_on {
             flags.push(format!("--host {address}"));
         }
         flags.extend(self.location.port.map(|port| format!("--port {port}")));
-        flags.extend(self.token.as_ref().map(|_| "--token".to_owned()));
+        if self.token.is_some() {
+            flags.push("--token".to_owned());
+        }
         flags.extend(self.public_url.iter().map(|url| format!("--public-url {url}")));
         flags.extend(self.allowed_origins.iter().map(|origin| format!("--allow-origin {origin}")));
         flags.extend(self.bots.iter().map(|bot| format!("--bot {}", bot.name)));
@@ -183,7 +191,8 @@ fn parse_page_url(text: &str) -> Result<Url, &'static str> {
     Ok(url)
 }
 
-/// As a browser sends it. Extensions and desktop apps have schemes of their own.
+/// Normalises an origin to the form that a browser sends. Any scheme is accepted, because
+/// extensions and desktop apps have their own.
 fn parse_origin(text: &str) -> Result<String, &'static str> {
     let malformed = "write one origin in full, such as https://example.com";
     let url = Url::parse(text.trim()).or(Err(malformed))?;

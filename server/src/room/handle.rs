@@ -42,7 +42,7 @@ impl RoomHandle {
 
     /// The state, once all of it is saved. While the disk is slow, it is the last saved state.
     pub async fn look(&self, seat_key: Option<SeatKey>) -> RoomReply {
-        self.ask(Request { seat_key, ..Request::by(Sender::Observer) }).await
+        self.ask(Request::by(Sender::Observer).for_seat(seat_key)).await
     }
 
     /// What `read` finds in the room's game, after the requests sent before.

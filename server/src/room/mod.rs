@@ -24,7 +24,7 @@ pub use self::{
     audience::{AudienceMessage, SocketWriter, frames},
     bots::Roster,
     handle::RoomHandle,
-    live::{Paging, Sight},
+    live::{Paging, RoomSummary},
     registry::Rooms,
     request::{Forwarded, Request, RoomReply, Wait},
     services::Services,

@@ -10,25 +10,65 @@ use snake_shared::{
 };
 use snake_system::random;
 
-/// A request for a room's state, which may first change the game, and may wait for it.
+/// A request for a room's state. It may first change the game, and may then wait for it.
+///
+/// Start from [`Request::by`], which only reads, and add to that.
 pub struct Request {
-    pub sender: Sender,
-    /// The game that the sender means. The request is refused if the room has moved on.
-    pub game_id: Option<GameId>,
-    pub seat_key: Option<SeatKey>,
-    pub command: Option<Command>,
-    pub wait: Option<Wait>,
-    pub forwarded: Option<Forwarded>,
+    pub(super) sender: Sender,
+    game_id: Option<GameId>,
+    seat_key: Option<SeatKey>,
+    pub(super) command: Option<Command>,
+    pub(super) wait: Option<Wait>,
+    pub(super) forwarded: Option<Forwarded>,
 }
 
 impl Request {
-    /// One that only looks.
+    /// A request that only reads the state.
+    #[must_use]
     pub fn by(sender: Sender) -> Self {
         Self { sender, game_id: None, seat_key: None, command: None, wait: None, forwarded: None }
     }
 
+    /// Applies `command` before the state is read.
+    #[must_use]
     pub fn with(self, command: Command) -> Self {
         Self { command: Some(command), ..self }
+    }
+
+    /// Names the game that the sender means. The request is refused if the room has another.
+    #[must_use]
+    pub fn for_game(self, game_id: Option<GameId>) -> Self {
+        Self { game_id, ..self }
+    }
+
+    /// Acts for the seat of `seat_key`. The request is refused if the key is not this match's.
+    #[must_use]
+    pub fn for_seat(self, seat_key: Option<SeatKey>) -> Self {
+        Self { seat_key, ..self }
+    }
+
+    /// Holds the reply back until the goal of `wait` is reached or its time is up.
+    #[must_use]
+    pub fn waiting(self, wait: Wait) -> Self {
+        Self { wait: Some(wait), ..self }
+    }
+
+    /// Applies the command at most once, however often a request with this key is retried.
+    #[must_use]
+    pub fn idempotent(self, forwarded: Option<Forwarded>) -> Self {
+        Self { forwarded, ..self }
+    }
+
+    pub fn seat_key(&self) -> Option<&SeatKey> {
+        self.seat_key.as_ref()
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.command.is_none()
+    }
+
+    pub fn may_wait(&self) -> bool {
+        self.wait.is_some_and(|wait| !wait.timeout.is_zero())
     }
 
     /// The snake that its seat key moves, if it has one. Fails if it is meant for another game.

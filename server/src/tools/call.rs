@@ -138,11 +138,9 @@ impl Call {
     /// The request that its common arguments make, for its tool to complete.
     pub(super) fn base_request(&self) -> Result<Request, Refusal> {
         let Self { arguments, caller, forwarded, .. } = self;
-        Ok(Request {
-            seat_key: caller.invitation.clone().or(SEAT.read(arguments)?).map(Into::into),
-            game_id: GAME_ID.read(arguments)?.map(Into::into),
-            forwarded: forwarded.clone(),
-            ..Request::by(caller.sender())
-        })
+        Ok(Request::by(caller.sender())
+            .for_seat(caller.invitation.clone().or(SEAT.read(arguments)?).map(Into::into))
+            .for_game(GAME_ID.read(arguments)?.map(Into::into))
+            .idempotent(forwarded.clone()))
     }
 }

@@ -34,7 +34,7 @@ impl ForgottenSeat {
         }
         for key in keys {
             let Ok(room) = relay.room_of_key(&key).await else { continue };
-            let state = room.look(Some(key.clone().into())).await;
+            let state = room.look(Some(key.clone())).await;
             if has_live_seat(&state) {
                 let room_name = state.state.as_ref()?.room.clone();
                 let is_elsewhere = room_name != call.caller.default_room().as_str();
@@ -66,9 +66,9 @@ pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
     let Some(state) = &reply.state else { return };
     match (reply.effect.seat_key.clone().or_else(|| call.key().map(Into::into)), &state.game_id) {
         (Some(key), _) if has_live_seat(reply) => {
-            relay.seat_holders.remember(call.caller.id(), key.as_str().to_owned());
+            relay.seat_holders.remember(call.caller.id(), key);
         }
-        (Some(key), _) => relay.seat_holders.forget(&call.caller.id(), key.as_str()),
+        (Some(key), _) => relay.seat_holders.forget(&call.caller.id(), &key),
         (None, Some(game_id))
             if reply.refusal.is_none()
                 && (call.tool.spec.scope == Scope::NewGame || changes_a_game(call.tool))

@@ -14,7 +14,8 @@ use super::{
     unknown_names::UnknownNames,
 };
 use crate::{
-    relay::{Links, Relay, RelayRequest},
+    forwarding::RelayRequest,
+    relay::{Links, Relay},
     room::{Forwarded, Request, RoomHandle, RoomReply},
 };
 
@@ -98,7 +99,7 @@ async fn perform(
 ) -> RoomReply {
     match request {
         Ok(request) => {
-            if request.wait.is_some_and(|wait| !wait.timeout.is_zero()) {
+            if request.may_wait() {
                 entry.show_waiting(room);
             }
             room.ask(request).await
@@ -114,7 +115,7 @@ async fn perform(
 async fn find_room(relay: &Relay, call: &Call) -> Result<RoomHandle, Refusal> {
     let named = call.room()?;
     // One that is no key at all is left to the room, whose refusal comes with its state.
-    if let Some(key) = call.key().filter(|key| SeatKey::from(key.as_str()).game_id().is_some()) {
+    if let Some(key) = call.key().map(SeatKey::from).filter(|key| key.game_id().is_some()) {
         return relay.room_of_key(&key).await;
     }
     let room = match (named, call.tool.spec.scope) {
@@ -137,7 +138,7 @@ impl RelayRequest for Call {
         run(relay, self).await
     }
 
-    fn outlasts_its_effect(&self) -> bool {
+    fn waits_after_taking_effect(&self) -> bool {
         self.tool.spec.impact != Impact::Reads && self.may_wait()
     }
 

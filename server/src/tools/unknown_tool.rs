@@ -16,7 +16,8 @@ use super::{
     definition::{SEAT, Tool},
 };
 use crate::{
-    relay::{Relay, RelayClient, RelayRequest},
+    forwarding::{RelayClient, RelayRequest},
+    relay::Relay,
     room::{AudienceMessage, RoomHandle},
 };
 
@@ -55,7 +56,7 @@ impl UnknownCall {
     /// The room that it seems to be meant for.
     async fn room(&self, relay: &Relay) -> Result<RoomHandle, Refusal> {
         if let Some(key) = self.caller.invitation.clone().or(SEAT.read(&self.arguments)?) {
-            return relay.room_of_key(&key).await;
+            return relay.room_of_key(&key.into()).await;
         }
         Ok(relay.rooms.open(&self.caller.room_in(&self.arguments)?.unwrap_or_default()))
     }

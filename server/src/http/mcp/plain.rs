@@ -8,9 +8,10 @@ use snake_game::refusal::Refusal;
 use snake_system::encoding::decode_json;
 
 use crate::{
+    forwarding::RelayClient,
     http::refusals::HttpError,
     mcp::{content, model_tools},
-    relay::{Relay, RelayClient},
+    relay::Relay,
     tools::{self, Call, Caller, Transport},
 };
 

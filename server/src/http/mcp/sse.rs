@@ -20,9 +20,10 @@ use snake_system::random;
 use tokio::sync::mpsc;
 
 use crate::{
+    forwarding::RelayClient,
     http::{query::Parameters, refusals::HttpError},
     mcp::{Handler, LineTransport},
-    relay::{Relay, RelayClient},
+    relay::Relay,
     tools::{Caller, Transport},
 };
 

@@ -21,9 +21,10 @@ use serde_json::{Value, json};
 use snake_system::encoding::decode_json;
 
 use crate::{
+    forwarding::RelayClient,
     http::headers::header_text,
     mcp::{CallContext, Handler, Queue, parse_batch},
-    relay::{Relay, RelayClient},
+    relay::Relay,
     tools::Caller,
 };
 

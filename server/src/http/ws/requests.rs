@@ -46,7 +46,7 @@ pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refu
         ClientMessage::Invite => (Command::Invite(Guest::Person), None, None),
         ClientMessage::JoinMatch { seat } => (Command::Join { player: None }, None, seat),
         ClientMessage::ResumeSeat { seat } => {
-            return Ok(Some(Request { seat_key: Some(seat), ..look }));
+            return Ok(Some(look.for_seat(Some(seat))));
         }
         ClientMessage::Move { seat, turn, direction } => {
             (a_move(direction, turn), None, Some(seat))
@@ -69,5 +69,5 @@ pub fn of(message: ClientMessage, look: Request) -> Result<Option<Request>, Refu
         }
         _ => return Ok(None),
     };
-    Ok(Some(Request { game_id, seat_key, ..look.with(command) }))
+    Ok(Some(look.with(command).for_game(game_id).for_seat(seat_key)))
 }

@@ -166,10 +166,10 @@ impl<'a> Session<'a> {
     async fn send(&self, request: Option<Request>) -> Result<(), Refusal> {
         let Some(request) = request else { return Ok(()) };
         // A seat's key is its own authority, which is how a guest plays without the token.
-        if !self.can_drive && request.seat_key.is_none() {
+        if !self.can_drive && request.seat_key().is_none() {
             return Err(Refusal::Unauthorized);
         }
-        let resumed_key = request.seat_key.clone().filter(|_| request.command.is_none());
+        let resumed_key = request.seat_key().cloned().filter(|_| request.is_read_only());
         let reply = self.room.ask(request).await;
         if let Some(refusal) = reply.refusal {
             return Err(refusal);

@@ -21,7 +21,7 @@ use super::session::Session;
 use crate::{
     relay::{MAX_MESSAGE_BYTES, Relay},
     room::{AudienceMessage, SocketWriter, frames},
-    time::Pacer,
+    time::RateLimiter,
 };
 
 /// Under the minute after which proxies close a quiet socket.
@@ -70,7 +70,7 @@ struct Socket<'a> {
     relay: &'a Relay,
     session: Option<Session<'a>>,
     protocol: WebSocketContext,
-    pacer: Pacer<100, 200>,
+    pacer: RateLimiter<100, 200>,
     /// Pings sent since the last pong. Only a viewer that reads can answer one.
     unanswered_pings: u8,
 }
@@ -82,7 +82,7 @@ impl<'a> Socket<'a> {
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
         let protocol = WebSocketContext::from_partially_read(early, Role::Server, Some(config));
-        Self { relay, session, protocol, pacer: Pacer::new(), unanswered_pings: 0 }
+        Self { relay, session, protocol, pacer: RateLimiter::new(), unanswered_pings: 0 }
     }
 
     async fn run(&mut self, writer: &SocketWriter) {

@@ -13,7 +13,7 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use super::socket;
 use crate::{
     relay::Relay,
-    room::{Paging, Sight, SocketWriter, frames},
+    room::{Paging, RoomSummary, SocketWriter, frames},
 };
 
 /// A wall costs as much as some dozens of viewers.
@@ -66,7 +66,7 @@ async fn feed(relay: &Relay, writer: &SocketWriter, paging: Paging, page: usize)
 }
 
 /// The room in each place of a page.
-type Places = Vec<Option<Arc<Sight>>>;
+type Places = Vec<Option<Arc<RoomSummary>>>;
 
 /// What one wall has been told.
 struct Wall {
@@ -77,8 +77,8 @@ struct Wall {
 
 impl Wall {
     fn news(&mut self, relay: &Relay, wanted: usize, tick: usize) -> Vec<u8> {
-        let (page, sights) = relay.services().live.page(self.paging, wanted);
-        let now = self.arrange(sights);
+        let (page, summaries) = relay.services().live.page(self.paging, wanted);
+        let now = self.arrange(summaries);
         let mut news = Vec::new();
         let is_changed = std::mem::replace(&mut self.page, page) != page;
         if is_changed || tick.is_multiple_of(TICKS_BETWEEN_SIGNS_OF_LIFE) {
@@ -88,7 +88,7 @@ impl Wall {
             let is_same = sent.as_ref().map(Arc::as_ptr) == now.as_ref().map(Arc::as_ptr);
             if !is_same && (tick == 0 || place % 2 == tick % 2) {
                 match &now {
-                    Some(sight) => news.extend_from_slice(&sight.frame(place)),
+                    Some(summary) => news.extend_from_slice(&summary.frame(place)),
                     None => news.extend(frames::of([WallMessage::Gone(place)])),
                 }
                 *sent = now;
@@ -100,31 +100,31 @@ impl Wall {
     /// Gives each room a place on this wall: the one it has, or its usual one, or any free one.
     ///
     /// The usual one can be taken when page 1 also shows the rooms of later pages.
-    fn arrange(&self, sights: Vec<Arc<Sight>>) -> Places {
+    fn arrange(&self, summaries: Vec<Arc<RoomSummary>>) -> Places {
         let mut places = vec![None; self.paging.places()];
         let mut newcomers = Vec::new();
-        for sight in sights {
+        for summary in summaries {
             let has_it = |&place: &usize| {
-                self.sent[place].as_ref().is_some_and(|sent| sent.state.room == sight.state.room)
+                self.sent[place].as_ref().is_some_and(|sent| sent.state.room == summary.state.room)
             };
-            match self.candidate_places(&sight).find(has_it) {
-                Some(place) => places[place] = Some(sight),
-                None => newcomers.push(sight),
+            match self.candidate_places(&summary).find(has_it) {
+                Some(place) => places[place] = Some(summary),
+                None => newcomers.push(summary),
             }
         }
-        for sight in newcomers {
+        for summary in newcomers {
             if let Some(place) =
-                self.candidate_places(&sight).find(|&place| places[place].is_none())
+                self.candidate_places(&summary).find(|&place| places[place].is_none())
             {
-                places[place] = Some(sight);
+                places[place] = Some(summary);
             }
         }
         places
     }
 
     /// Every place of a page, beginning with the room's usual one.
-    fn candidate_places(&self, sight: &Sight) -> impl Iterator<Item = usize> + use<> {
+    fn candidate_places(&self, summary: &RoomSummary) -> impl Iterator<Item = usize> + use<> {
         let places = self.paging.places();
-        std::iter::once(sight.place % places).chain(0..places)
+        std::iter::once(summary.place % places).chain(0..places)
     }
 }

@@ -16,7 +16,8 @@ use snake_shared::{engine::Direction, ids::GameId, names::RoomName, wire::RoomSt
 
 use super::{TOOL, frame};
 use crate::{
-    relay::{Links, Relay, RelayRequest},
+    forwarding::RelayRequest,
+    relay::{Links, Relay},
     room::{Forwarded, Request, Wait},
     tools::{Caller, Tool, ToolResult, flat_schema},
 };
@@ -79,14 +80,18 @@ impl BoardCall {
         let room = relay.rooms.open(&room);
         let request = match (press, after_turn) {
             (Some(button), _) => Request::by(Sender::Chat).with(button.command()),
-            (None, after_turn) => {
-                let turn = after_turn.map(|turn| turn.saturating_add(1));
-                let wait = turn.map(|_| Wait { score: None, turn, timeout: LOOK_TIMEOUT });
-                Request { wait, ..Request::by(Sender::Observer) }
+            (None, None) => Request::by(Sender::Observer),
+            (None, Some(turn)) => {
+                let turn = Some(turn.saturating_add(1));
+                Request::by(Sender::Observer).waiting(Wait {
+                    score: None,
+                    turn,
+                    timeout: LOOK_TIMEOUT,
+                })
             }
         };
-        let forwarded = self.forwarded.clone();
-        let reply = room.ask(Request { game_id: game_id.clone(), forwarded, ..request }).await;
+        let request = request.for_game(game_id.clone()).idempotent(self.forwarded.clone());
+        let reply = room.ask(request).await;
         match (reply.refusal, game_id, reply.state) {
             // A board further up the chat keeps its own game, and cannot steer a later one.
             (Some(Refusal::StaleGame), Some(game_id), _) => {

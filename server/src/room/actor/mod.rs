@@ -212,7 +212,7 @@ impl Room {
         }
         let wait = request.wait;
         let is_observer = matches!(request.sender, Sender::Observer);
-        let snake = request.seat_key.as_ref().and_then(|key| self.game.snake_of(key).ok());
+        let snake = request.seat_key().and_then(|key| self.game.snake_of(key).ok());
         match (self.apply(*request).await, wait) {
             (Ok(effect), Some(wait)) => self.waiters.add(&self.game, effect, wait, reply_to),
             (Ok(effect), None) if is_observer => {

@@ -24,7 +24,7 @@ use self::{pending::PendingBroadcast, traffic::Traffic};
 use super::deadline::TurnDeadline;
 use crate::{
     metrics::Metrics,
-    time::{self, Pacer},
+    time::{self, RateLimiter},
 };
 
 /// More unmerged messages than this are replaced by the state that they lead to.
@@ -69,7 +69,7 @@ impl Audience {
             writers: BTreeMap::new(),
             pending: PendingBroadcast::default(),
             replies: Vec::new(),
-            pacer: Pacer::new(),
+            pacer: RateLimiter::new(),
             counted_at: Instant::now(),
             is_count_stale: false,
             plan: None,
@@ -96,7 +96,7 @@ struct Broadcaster {
     writers: BTreeMap<u64, Arc<SocketWriter>>,
     pending: PendingBroadcast,
     replies: Vec<(u64, Reply)>,
-    pacer: Pacer<60, 4>,
+    pacer: RateLimiter<60, 4>,
     counted_at: Instant,
     is_count_stale: bool,
     plan: Option<ServerMessage>,

@@ -4,7 +4,7 @@
 //! costs a room anything.
 
 mod paging;
-mod sight;
+mod summary;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -14,10 +14,10 @@ use std::{
 use parking_lot::Mutex;
 use snake_shared::wire::WallPage;
 
-pub use self::{paging::Paging, sight::Sight};
+pub use self::{paging::Paging, summary::RoomSummary};
 use snake_game::RoomGame;
 
-type Latest = Arc<Mutex<Arc<Sight>>>;
+type Latest = Arc<Mutex<Arc<RoomSummary>>>;
 
 /// Each live room, in a numbered place that it keeps for as long as its game lasts.
 #[derive(Default)]
@@ -42,27 +42,27 @@ impl LiveRooms {
     pub(super) fn enter(&self, game: &RoomGame, viewers: usize) -> Place {
         let mut places = self.0.lock();
         let number = places.freed.pop_first().unwrap_or(places.taken.len());
-        let latest = Latest::new(Arc::new(Sight::new(number, game, viewers, None)).into());
+        let latest = Latest::new(Arc::new(RoomSummary::new(number, game, viewers, None)).into());
         places.taken.insert(number, Arc::clone(&latest));
         Place { places: Arc::clone(&self.0), number, latest }
     }
 
     /// The rooms whose games are not over, in the order of their places.
-    pub fn unfinished(&self) -> Vec<Arc<Sight>> {
+    pub fn unfinished(&self) -> Vec<Arc<RoomSummary>> {
         let places = self.0.lock();
-        let sights = places.taken.values().map(|latest| Arc::clone(&latest.lock()));
-        sights.filter(|sight| !sight.state.position.is_over()).collect()
+        let summaries = places.taken.values().map(|latest| Arc::clone(&latest.lock()));
+        summaries.filter(|summary| !summary.state.position.is_over()).collect()
     }
 
     /// The same, the most watchable first.
-    pub fn most_watchable(&self) -> Vec<Arc<Sight>> {
-        let mut sights = self.unfinished();
-        sights.sort_by_cached_key(|sight| sight.watchability());
-        sights
+    pub fn most_watchable(&self) -> Vec<Arc<RoomSummary>> {
+        let mut summaries = self.unfinished();
+        summaries.sort_by_cached_key(|summary| summary.watchability());
+        summaries
     }
 
     /// One page of the wall, and its rooms in the order of their places.
-    pub fn page(&self, paging: Paging, wanted: usize) -> (WallPage, Vec<Arc<Sight>>) {
+    pub fn page(&self, paging: Paging, wanted: usize) -> (WallPage, Vec<Arc<RoomSummary>>) {
         let places = self.0.lock();
         let (page, rooms) = paging.select(&places.taken, wanted);
         (page, rooms.map(|latest| Arc::clone(&latest.lock())).collect())
@@ -72,7 +72,7 @@ impl LiveRooms {
 impl Place {
     pub fn show(&self, game: &RoomGame, viewers: usize) {
         let before = Arc::clone(&self.latest.lock());
-        *self.latest.lock() = Arc::new(Sight::new(self.number, game, viewers, Some(&before)));
+        *self.latest.lock() = Arc::new(RoomSummary::new(self.number, game, viewers, Some(&before)));
     }
 
     /// Whether `game` is a new one, and so may fill a gap on an earlier page.
@@ -105,7 +105,7 @@ mod tests {
         places[1].take();
         let _late = enter("late");
 
-        let (_, sights) = live.page(Paging::Fixed, 1);
-        assert_eq!([0, 1, 2].map(|place| &*sights[place].state.room), ["a", "late", "c"]);
+        let (_, summaries) = live.page(Paging::Fixed, 1);
+        assert_eq!([0, 1, 2].map(|place| &*summaries[place].state.room), ["a", "late", "c"]);
     }
 }

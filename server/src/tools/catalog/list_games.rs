@@ -10,6 +10,7 @@ use snake_store::Selection;
 
 use crate::{
     relay::{Links, Relay},
+    saved_games::Requester,
     tools::{
         arguments::{
             Kind, arguments,
@@ -79,16 +80,19 @@ impl Lookup for ListGames {
     async fn report(self, _: RoomName, links: &Links, relay: &Relay) -> Result<Listing, Refusal> {
         let player = self.player.as_deref().and_then(player_name);
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let searches = &relay.services().store.tool_reads;
         match self.kind.unwrap_or(List::Games(Selection::Recent)) {
             List::Games(selection) => {
-                let games = searches.run(move |it| it.search(selection, player.as_deref(), limit));
+                let games = relay.saved_games.query(Requester::Tool, move |it| {
+                    it.search(selection, player.as_deref(), limit)
+                });
                 let games = games.await?.into_iter().map(|game| ListedGame::new(game, links));
                 Ok(Listing::of_games(games.collect()))
             }
             List::Live => Ok(live(player.as_deref(), limit, links, relay)),
             List::Ratings => {
-                let ratings = searches.run(move |store| store.ratings(player.as_deref(), limit));
+                let ratings = relay
+                    .saved_games
+                    .query(Requester::Tool, move |store| store.ratings(player.as_deref(), limit));
                 Ok(Listing::of_ratings(
                     ratings.await?.into_iter().map(ListedRating::from).collect(),
                 ))
@@ -99,11 +103,11 @@ impl Lookup for ListGames {
 
 /// The rooms of the wall, the most watchable first.
 fn live(player: Option<&str>, limit: u32, links: &Links, relay: &Relay) -> Listing {
-    let sights = relay.services().live.most_watchable();
+    let summaries = relay.services().live.most_watchable();
     let is_theirs = |room: &LiveRoom| {
         player.is_none_or(|name| room.players.iter().any(|it| it.name.eq_ignore_ascii_case(name)))
     };
-    let rooms = Vec::from_iter(sights.iter().map(|sight| sight.summary()).filter(is_theirs));
+    let rooms = Vec::from_iter(summaries.iter().map(|summary| summary.listing()).filter(is_theirs));
     let total = rooms.len();
     let games = rooms.into_iter().take(limit as usize).map(|room| ListedGame::live(room, links));
     Listing::of_live(games.collect(), total, links)

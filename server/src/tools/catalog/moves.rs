@@ -56,11 +56,9 @@ impl Definition for MoveStep {
         let Self { direction, note, expect_turn, allow_reversal } = self;
         let allows_reversal = allow_reversal.unwrap_or(false);
         let note = note.as_deref().and_then(names::note);
-        let wait = base.seat_key.is_some().then_some(Wait { timeout: MAX_WAIT, ..Wait::default() });
-        Ok(Request {
-            wait,
-            ..base.with(Command::Move { direction, note, expect_turn, allows_reversal })
-        })
+        let request = base.with(Command::Move { direction, note, expect_turn, allows_reversal });
+        let wait = Wait { timeout: MAX_WAIT, ..Wait::default() };
+        Ok(if request.seat_key().is_some() { request.waiting(wait) } else { request })
     }
 }
 

@@ -115,8 +115,8 @@ impl StartGame {
                 "from_game and puzzle bring their own board and food: leave out width, height and \
                  seed.",
             ),
-            (Some(game_id), turn, None) => relay.opening(&game_id.into(), turn).await,
-            (None, None, Some(number)) => relay.puzzle(number).await,
+            (Some(game_id), turn, None) => relay.saved_games.opening(&game_id.into(), turn).await,
+            (None, None, Some(number)) => relay.saved_games.puzzle(number).await,
         }
     }
 }

@@ -46,7 +46,7 @@ impl Definition for WaitFor {
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let Self { score, turn, timeout_s } = self;
         let wait = Wait { score, turn, timeout: timeout_s.unwrap_or(DEFAULT_WAIT) };
-        Ok(Request { wait: Some(wait), ..base })
+        Ok(base.waiting(wait))
     }
 }
 

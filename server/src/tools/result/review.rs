@@ -17,7 +17,10 @@ use snake_shared::{
 use snake_solver::review::{Elimination, Review, Verdict};
 
 use super::prose::{elimination, ending};
-use crate::relay::{Links, Relay, Requester, ReviewedGame};
+use crate::{
+    relay::{Links, Relay},
+    saved_games::{Requester, ReviewedGame},
+};
 
 /// Of an escape, in the text. On a large board it can have over a thousand.
 const LISTED_STEPS: usize = 100;
@@ -76,7 +79,7 @@ impl GameReview {
     }
 
     pub async fn of_saved(relay: &Relay, links: &Links, game_id: &GameId) -> Result<Self, Refusal> {
-        let (game, reviewed) = relay.review(game_id, Requester::Tool).await?;
+        let (game, reviewed) = relay.saved_games.review(game_id, Requester::Tool).await?;
         Ok(Self::new(game.game_id, game.players, &reviewed, Some(links.replay(game_id))))
     }
 

@@ -16,7 +16,7 @@ const STALL: Duration = Duration::from_secs(10);
 /// An autopilot that is faster is a blur.
 const FASTEST_TO_FOLLOW_MS: u32 = 20;
 
-pub struct Sight {
+pub struct RoomSummary {
     pub place: usize,
     pub state: RoomState,
     players: Vec<Player>,
@@ -25,7 +25,7 @@ pub struct Sight {
     frames: [OnceLock<Vec<u8>>; Paging::ALL.len()],
 }
 
-impl Sight {
+impl RoomSummary {
     pub(super) fn new(
         place: usize,
         game: &RoomGame,
@@ -50,7 +50,7 @@ impl Sight {
         }
     }
 
-    pub fn summary(&self) -> LiveRoom {
+    pub fn listing(&self) -> LiveRoom {
         let RoomState { room, game_id, status, position: game, viewers, .. } = &self.state;
         LiveRoom {
             room: room.clone(),

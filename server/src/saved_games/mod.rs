@@ -1,0 +1,186 @@
+//! Slow reads of saved games: exports, reviews, searches, and positions to start a game from.
+//!
+//! Tools and viewers each have a queue, with its own connection to the store and one thread at
+//! most, however many callers ask or hang up. So no room waits for this work, and no tool waits
+//! for a viewer.
+
+mod review;
+
+use std::{ops::RangeInclusive, sync::Arc};
+
+use hashlink::LruCache;
+use parking_lot::Mutex;
+use snake_game::{
+    Opening,
+    refusal::{Refusal, excerpt},
+};
+use snake_shared::{ids::GameId, names::RoomName, record::Record, wire::GameSummary};
+use snake_solver::{history::History, puzzle::Puzzle};
+use snake_store::{Fault, GameRow, Reader, Store};
+
+pub use self::review::ReviewedGame;
+use crate::room::Rooms;
+
+/// This many reviews take a few megabytes at most.
+const CACHED_REVIEWS: usize = 1000;
+
+/// Whose queue a slow read joins.
+#[derive(Clone, Copy)]
+pub enum Requester {
+    Tool,
+    Viewer,
+}
+
+/// The saved games of one relay. Clones share one cache of reviews.
+#[derive(Clone)]
+pub struct SavedGames {
+    rooms: Rooms,
+    /// An entry is never stale, because the moves of a finished game do not change.
+    reviews: Arc<Mutex<LruCache<GameId, Arc<ReviewedGame>>>>,
+}
+
+impl SavedGames {
+    pub fn new(rooms: Rooms) -> Self {
+        Self { rooms, reviews: Arc::new(Mutex::new(LruCache::new(CACHED_REVIEWS))) }
+    }
+
+    /// Runs a slow `query`, such as a search, in the queue of `requester`.
+    pub async fn query<T: Send + 'static>(
+        &self,
+        requester: Requester,
+        query: impl FnOnce(Reader<'_>) -> Result<T, Fault> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let queue = match requester {
+            Requester::Tool => &self.store().tool_reads,
+            Requester::Viewer => &self.store().viewer_reads,
+        };
+        Ok(queue.run(query).await?)
+    }
+
+    /// A game's export as JSON, up to its latest step.
+    pub async fn export(&self, game_id: &GameId, requester: Requester) -> Result<String, Refusal> {
+        self.flushed_row(game_id).await?;
+        self.query_game(game_id, requester, |store, game_id| {
+            Ok(store.export(&game_id)?.and_then(|record| serde_json::to_string(&record).ok()))
+        })
+        .await
+    }
+
+    /// The turns that a game has had. All of them are in the store once this returns.
+    pub async fn turns(&self, game_id: &GameId) -> Result<RangeInclusive<u32>, Refusal> {
+        let row = self.flushed_row(game_id).await?;
+        let first = row.start.map_or(0, |start| start.turn);
+        Ok(first.min(row.turn)..=row.turn)
+    }
+
+    /// A game's record, which has been replayed to check it.
+    pub async fn record(&self, game_id: &GameId, requester: Requester) -> Result<Record, Refusal> {
+        self.query_game(game_id, requester, |store, game_id| store.verified(&game_id)).await
+    }
+
+    /// A finished game's summary and review.
+    pub async fn review(
+        &self,
+        game_id: &GameId,
+        requester: Requester,
+    ) -> Result<(GameSummary, Arc<ReviewedGame>), Refusal> {
+        // The store is asked first, so that the cache never serves a game that has been deleted.
+        let summary = self.finished_game(game_id).await?;
+        if let Some(cached) = self.reviews.lock().get(game_id) {
+            return Ok((summary, Arc::clone(cached)));
+        }
+        let cache = Arc::clone(&self.reviews);
+        let reviewed = self.query_game(game_id, requester, move |store, game_id| {
+            // A request that was ahead in the queue may have reviewed the game meanwhile.
+            if let Some(cached) = cache.lock().get(&game_id) {
+                return Ok(Some(Arc::clone(cached)));
+            }
+            let reviewed = store.verified(&game_id)?.as_ref().and_then(ReviewedGame::of);
+            let Some(reviewed) = reviewed.map(Arc::new) else { return Ok(None) };
+            cache.lock().insert(game_id, Arc::clone(&reviewed));
+            Ok(Some(reviewed))
+        });
+        Ok((summary, reviewed.await?))
+    }
+
+    /// The opening from which to retry a finished classic game on `turn`. The default is the last
+    /// safe turn, or the first turn if the review found no losing move.
+    pub async fn opening(&self, game_id: &GameId, turn: Option<u32>) -> Result<Opening, Refusal> {
+        let turn = if turn.is_some() {
+            self.finished_game(game_id).await?;
+            turn
+        } else {
+            let (_, reviewed) = self.review(game_id, Requester::Tool).await?;
+            reviewed.review.last_safe_turn
+        };
+        let classic = self.query_game(game_id, Requester::Tool, |store, game_id| {
+            Ok(store.verified(&game_id)?.map(|record| History::of(&record).zip(record.seed)))
+        });
+        let Some((history, seed)) = classic.await? else {
+            let cause = "That game is a match. Only a classic game can be tried again.";
+            return Err(Refusal::BadArgument(cause.to_owned()));
+        };
+        let (first, last) = history.turns().into_inner();
+        let turn = turn.unwrap_or(first);
+        match history.position(turn) {
+            Some(position) if turn <= last => Ok(Opening::Position(position, seed)),
+            _ => Err(Refusal::BadArgument(format!(
+                "from_turn must be from {first} to {last} in that game, not {turn}."
+            ))),
+        }
+    }
+
+    /// The opening of a numbered puzzle. Generating one is slow, so it joins the tools' queue.
+    pub async fn puzzle(&self, number: u32) -> Result<Opening, Refusal> {
+        let puzzle = self.query(Requester::Tool, move |_| Ok(Puzzle::numbered(number))).await?;
+        Ok(Opening::Puzzle(Box::new(puzzle)))
+    }
+
+    fn store(&self) -> &Store {
+        &self.rooms.services().store
+    }
+
+    /// A game's row, after its room has flushed any steps that it was writing behind.
+    async fn flushed_row(&self, game_id: &GameId) -> Result<GameRow, Refusal> {
+        let row = self.row(game_id).await?;
+        if row.end_reason.is_some() {
+            return Ok(row);
+        }
+        // A room flushes before it answers any request.
+        self.rooms.open(&RoomName::parse(&row.room)?).look(None).await;
+        self.row(game_id).await
+    }
+
+    async fn row(&self, game_id: &GameId) -> Result<GameRow, Refusal> {
+        let id = game_id.clone();
+        let row = self.store().reads.run(move |store| store.game(&id)).await?;
+        row.ok_or_else(|| not_found(game_id))
+    }
+
+    /// Refuses a running game, because a review would help its player and a retry would reveal its
+    /// seed.
+    async fn finished_game(&self, game_id: &GameId) -> Result<GameSummary, Refusal> {
+        let id = game_id.clone();
+        let summary = self.store().reads.run(move |store| store.summary(&id)).await?;
+        let summary = summary.ok_or_else(|| not_found(game_id))?;
+        if summary.end_reason.is_some() { Ok(summary) } else { Err(Refusal::GameRunning) }
+    }
+
+    /// Runs a slow query about one game, and turns `None` into the refusal for an unknown id.
+    async fn query_game<T: Send + 'static>(
+        &self,
+        game_id: &GameId,
+        requester: Requester,
+        query: impl FnOnce(Reader<'_>, GameId) -> Result<Option<T>, Fault> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let id = game_id.clone();
+        self.query(requester, move |store| query(store, id))
+            .await?
+            .ok_or_else(|| not_found(game_id))
+    }
+}
+
+fn not_found(game_id: &GameId) -> Refusal {
+    let id = excerpt(game_id.as_str());
+    Refusal::NotFound(format!("No saved game has the id {id}. list_games names those there are."))
+}
