@@ -155,8 +155,11 @@ async fn a_room_that_is_only_read_gives_up_its_slot() {
 async fn a_turn_whose_time_the_relay_slept_through_begins_again() {
     for suspended_ms in [59_000, 61_000, 3_600_000] {
         let (relay, _guard) = relay();
-        call(&relay, "start_match", json!({"room": "main", "bots": ["greedy"]})).await;
-        call(&relay, "join_match", json!({"player": "p"})).await;
+        // No seat goes to a bot, which would think on another thread, in real time.
+        call(&relay, "start_match", json!({"room": "main"})).await;
+        for player in ["Ada", "Bo"] {
+            call(&relay, "join_match", json!({"player": player})).await;
+        }
         settle().await;
         leap(suspended_ms).await;
         assert_happens_in(60, async || peek(&relay).await["turn"] == 1).await;

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { button, copied, eventually } from "../support/browser.js";
+import { CLEAR_PATH_SEED } from "../support/games.js";
 import { httpClient } from "../support/mcp.js";
 import { PHONE, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
@@ -51,7 +52,7 @@ test("Share's code fits a phone, with the name and the score", async (t) => {
 test("a finished game keeps its player's name, in a room and as a replay", async (t) => {
   const { url } = await startRelay(t);
   const ai = await httpClient(t, url);
-  const { game_id } = await ai.call("start_game", { player: "Ada" });
+  const { game_id } = await ai.call("start_game", { player: "Ada", seed: CLEAR_PATH_SEED });
   const { status, score } = await ai.call("move_path", { directions: Array(6).fill("up") });
   assert.equal(status, "over");
   for (const query of ["room=main", `replay=${game_id}`]) await lists(await visit(t, `${url}embed?${query}`), [["Ada", `${score}`]]);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { button, shows } from "../support/browser.js";
-import { exportOf, hitTheWall, openFile } from "../support/games.js";
+import { CLEAR_PATH_SEED, exportOf, hitTheWall, openFile } from "../support/games.js";
 import { httpClient } from "../support/mcp.js";
 import { visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
@@ -12,7 +12,9 @@ const heading = (page, name) => page.getByRole("heading", { name, exact: true })
 
 test("Back leaves only Rewind, Forward returns to it, and its button leaves no entry behind", async (t) => {
   const { url } = await startRelay(t);
-  await (await httpClient(t, url)).call("move_path", { directions: ["down", "down"] });
+  const ai = await httpClient(t, url);
+  await ai.call("start_game", { seed: CLEAR_PATH_SEED });
+  await ai.call("move_path", { directions: ["down", "down"] });
   const page = await visit(t, `${url}?view=rankings`);
   await page.getByRole("link", { name: "Play", exact: true }).click();
   await button(page, "Rewind").click();

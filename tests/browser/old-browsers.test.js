@@ -60,7 +60,7 @@ test("the check finds features that are too new, and ignores comments", () => {
 
 for (const loader of ["css", "js"]) {
   test(`no .${loader} file that a browser gets needs a newer one`, () => {
-    const files = globSync(`{frontend,server,host}/**/*.${loader}`, { cwd: ROOT });
+    const files = globSync(`{frontend,server,crates}/**/*.${loader}`, { cwd: ROOT });
     assert.ok(files.length >= 3, `found only ${files}`);
     const uses = files.flatMap((file) => tooNew(readFileSync(join(ROOT, file), "utf8"), loader).map((feature) => `${file}: ${feature}`));
     assert.deepEqual(uses, []);

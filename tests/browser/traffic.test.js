@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { button, eventually } from "../support/browser.js";
+import { CLEAR_PATH_SEED } from "../support/games.js";
 import { httpClient } from "../support/mcp.js";
 import { visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
@@ -31,7 +32,7 @@ test("a viewer that stayed, one that left the panel and a late one have the same
   const { url } = await startRelay(t);
   const [stayed, left, ai] = [await visit(t, url), await visit(t, url), await httpClient(t, url)];
   for (const page of [stayed, left]) await button(page, "MCP traffic").click();
-  await ai.call("start_game");
+  await ai.call("start_game", { seed: CLEAR_PATH_SEED });
   await button(left, "Moves").click();
   for (let turn = 1; turn <= 120; turn++) {
     await ai.call("move_step", { direction: ["down", "left", "up", "right"][(turn - 1) % 4], note: `call ${turn}` });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { button, copied, eventually, shows } from "../support/browser.js";
+import { CLEAR_PATH_SEED } from "../support/games.js";
 import { httpClient, sseClient } from "../support/mcp.js";
 import { newTab, PHONE, severalTicks, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
@@ -51,7 +52,7 @@ test("an empty wall offers a game, and then shows it with its words, its result 
   assert.match(await wall.getByRole("link", { name: "Start a game" }).getAttribute("href"), /^\.\/\?room=room-\d{6}$/);
 
   const ai = await httpClient(t, url);
-  for (const room of ["first", "教室"]) await ai.call("start_game", { room, player: MARKUP });
+  for (const room of ["first", "教室"]) await ai.call("start_game", { room, player: MARKUP, seed: CLEAR_PATH_SEED });
   await ai.call("move_path", { room: "教室", directions: ["down", "right"], note: MARKUP });
   await wall.locator('[data-room="教室"][data-turn="2"]').waitFor();
   assert.equal(await tile(wall, "教室").getByText(MARKUP).count(), 2);
@@ -254,7 +255,7 @@ test("TV shows the best live game with its reasons, then the next, and then repl
 test("Share's snippet shows the board on another site, where it cannot drive and nothing else is framed", async (t) => {
   const { link, url } = await startRelay(t, { args: ["--token", TOKEN] });
   const ai = await httpClient(t, url, { token: TOKEN });
-  const { game_id } = await ai.call("start_game", { room: "den" });
+  const { game_id } = await ai.call("start_game", { room: "den", seed: CLEAR_PATH_SEED });
   const page = await visit(t, link.replace("#", "?room=den#"));
   await button(page, "Share").click();
   const snippets = [await copied(page, "Copy the code")];

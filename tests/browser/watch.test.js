@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { board, button, copied, eventually, shows, showsState } from "../support/browser.js";
+import { CLEAR_PATH_SEED } from "../support/games.js";
 import { greedyMove, httpClient, stdioClient } from "../support/mcp.js";
 import { severalTicks, visit } from "../support/page.js";
 import { startRelay, tempFolder } from "../support/relay.js";
@@ -104,7 +105,7 @@ test("a page follows one game from stdio server A to B", async (t) => {
 test("the latest reasoning stays in view, however many steps follow it", async (t) => {
   const { url } = await startRelay(t);
   const [page, ai] = [await visit(t, url), await httpClient(t, url)];
-  await ai.call("start_game", { width: 40, height: 40 });
+  await ai.call("start_game", { width: 40, height: 40, seed: CLEAR_PATH_SEED });
   const state = await ai.call("move_path", { directions: Array(17).fill("right"), note: "Straight to the east" });
   for (const viewer of [page, await visit(t, url)]) {
     await showsState(viewer, state);

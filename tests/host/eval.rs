@@ -100,7 +100,9 @@ async fn the_model_can_only_play_its_own_game_up_to_the_cap() {
     let mut last = model.seen().pop().unwrap();
     last.tools.sort();
     assert_eq!(last.tools, ["get_state", "move_path", "move_step"]);
-    let request = last.body.to_string().to_lowercase();
+    // A random game id can contain either word.
+    let game_id = game["game_id"].as_str().unwrap();
+    let request = last.body.to_string().replace(game_id, "").to_lowercase();
     assert!(!request.contains("safe") && !request.contains("seed"), "{request}");
 }
 

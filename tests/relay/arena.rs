@@ -159,10 +159,12 @@ async fn seats_and_a_standing_move_survive_a_crash() {
     assert_eq!(relay.call("wait_for", json!({"seat": ada})).await["direction"], "left");
 }
 
-/// Ada runs into the top wall while Bo circles.
+/// Ada runs into the nearest wall, from whichever corner she starts in, while Bo circles.
 async fn play_out(relay: &Api, [ada, bo]: &[Value; 2]) -> Value {
+    let start = relay.call("get_state", json!({"seat": ada})).await;
+    let to_wall = if start["snake"][0]["y"] == 1 { "up" } else { "down" };
     for way in ["up", "left", "down", "right"].into_iter().cycle() {
-        let (state, _) = tokio::join!(go(relay, ada, "up"), go(relay, bo, way));
+        let (state, _) = tokio::join!(go(relay, ada, to_wall), go(relay, bo, way));
         if state["status"] == "over" {
             return state;
         }

@@ -185,7 +185,8 @@ async fn a_host_who_stops_a_match_loses_it() {
 async fn people_with_no_name_share_no_rating_and_one_may_give_a_name_in_the_match() {
     let relay = Relay::start().await;
     let (mut host, mut pages) = (Viewer::player(&relay, "main", "Host").await, Vec::new());
-    let setup = json!({"type": "start_match", "seats": 4});
+    // The widest board leaves the most time before the snakes, which go straight on, hit a wall.
+    let setup = json!({"type": "start_match", "seats": 4, "side": 40});
     let host_key = host.ask(setup, "hosting").await["host_key"].take();
     for _ in 0..3 {
         pages.push(Viewer::player(&relay, "main", "").await);

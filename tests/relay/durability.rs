@@ -68,6 +68,8 @@ async fn the_autopilots_result_is_withheld_until_it_is_flushed_too() {
     let disk = Disk::new().await;
     let folder = folder();
     let relay = Relay::after(&disk.set_up(), folder.path()).await;
+    // Distant food keeps the game from ending before the disk hangs.
+    relay.start_with_food_out_of_reach(json!({})).await;
     relay.call("auto_path_find", json!({"stop_at_score": 30, "tick_ms": 20})).await;
     disk.hang(&["sync"]);
     disk.until_blocked().await;

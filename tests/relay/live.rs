@@ -30,7 +30,8 @@ impl Wall {
     async fn next(&mut self) -> WallMessage {
         loop {
             if let Message::Text(text) = soon(self.0.next()).await.unwrap().unwrap() {
-                assert!(!["seed", "key"].iter().any(|it| text.contains(it)), "{text}");
+                // Only field names count, because a random game id can contain these letters.
+                assert!(!text.contains(r#"seed":"#) && !text.contains(r#"key":"#), "{text}");
                 return serde_json::from_str(&text).unwrap();
             }
         }

@@ -24,7 +24,7 @@ async fn debug_shows_calls_games_and_sockets() {
     relay.try_result("fly", json!({})).await.unwrap_err();
     let second = relay.call("start_game", json!({})).await["game_id"].take();
     relay.call("auto_path_find", json!({"stop_at_score": 10, "tick_ms": 0})).await;
-    viewer.until(|room| room.position.score() == 10 && room.position.is_over()).await;
+    viewer.until(|room| json!(room.game_id) == second && room.position.is_over()).await;
     let ((_, log), _) = tokio::join!(relay.stop("TERM"), viewer.close_code());
 
     assert_eq!(

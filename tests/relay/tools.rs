@@ -47,7 +47,8 @@ async fn a_seed_repeats_its_game_and_is_told_only_at_the_end() {
     let mut games = Vec::new();
     for (room, seed) in [("a", 9007199254740991u64), ("b", 9007199254740991), ("c", 2)] {
         let started = relay.result("start_game", json!({"room": room, "seed": seed})).await;
-        assert!(!started.to_string().contains("seed"), "{started}");
+        let game_id = started["structuredContent"]["game_id"].as_str().unwrap();
+        assert!(!started.to_string().replace(game_id, "").contains("seed"), "{started}");
         relay.eat(room).await;
         relay.eat(room).await;
         let ended = relay.call("end_game", json!({"room": room})).await;

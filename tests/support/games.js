@@ -8,12 +8,18 @@ import { BINARY } from "./relay.js";
 /** @typedef {Awaited<ReturnType<typeof import("./mcp.js").httpClient>>} Ai */
 
 /**
+ * A seed for tests that play fixed moves. Its first food lies away from their paths: at (9,7) on
+ * 20×20, and at (30,14) on 40×40. Random food could stop a `move_path`, or make the snake grow.
+ */
+export const CLEAR_PATH_SEED = 1;
+
+/**
  * Plays up into the wall, which is one wrong step on turn 5. Each move's note names its turn.
  *
  * @param {Ai} ai
  */
 export async function hitTheWall(ai) {
-  let state = await ai.call("start_game", { seed: 1, player: "Ada" });
+  let state = await ai.call("start_game", { seed: CLEAR_PATH_SEED, player: "Ada" });
   for (let turn = 0; turn <= 5; turn++) {
     state = await ai.call("move_step", { direction: "up", note: `chosen on turn ${turn}` });
   }
