@@ -1,64 +1,62 @@
-//! Builds the page and embeds it, compressed, so that a stale page is never served.
+//! Builds the page for `src/http/page.rs` to embed, so that the binary never serves a stale page.
+//!
+//! The output is `$OUT_DIR/page`. It has a copy of each of the page's files in a folder for each
+//! HTTP content coding: `identity`, `gzip` and `br`.
 
-mod embed;
+mod compress;
 mod page;
+mod toolchain;
 
 use std::{
-    env,
-    error::Error,
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
-type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+use anyhow::{Context, Result};
 
-const SOURCES: [&str; 7] = [
-    "frontend",
-    "shared/src",
-    "shared/Cargo.toml",
-    "crates/solver/src",
-    "crates/solver/Cargo.toml",
-    "Cargo.toml",
-    "Cargo.lock",
-];
-const ADVICE: &str = "The page needs Rust's wasm32-unknown-unknown target. \
-                      Run scripts/toolchain (or scripts/run) to set it up, then build again.";
+const MISSING_TARGET_ADVICE: &str = "The page needs Rust's wasm32-unknown-unknown target. \
+    Run scripts/toolchain (or scripts/run) to set it up, then build again.";
 
 fn main() -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("no workspace")?;
-    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let manifest_dir = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let workspace = manifest_dir.parent().context("the server crate is not in a workspace")?;
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let is_release = env::var("PROFILE")? == "release";
-    for source in SOURCES {
-        println!("cargo::rerun-if-changed={}", root.join(source).display());
-    }
     println!("cargo::rerun-if-env-changed=SNAKE_MCP_CACHE");
 
-    let dist = out.join("dist");
-    fs::remove_dir_all(&dist).ok();
-    fs::create_dir_all(&dist)?;
-    if page::can_be_built()? {
-        // Its own target folder, or it would wait for ever for this build's lock.
-        page::build(root, &target_folder(&out)?.join("page-build"), &dist)?;
+    let output = out_dir.join("page");
+    if output.exists() {
+        fs::remove_dir_all(&output)?;
+    }
+    let uncompressed = output.join("identity");
+    fs::create_dir_all(&uncompressed)?;
+
+    if toolchain::has_wasm_target()? {
+        // The outer build holds the lock on its own target folder, so the page needs another.
+        let target_dir = outer_target_dir(&out_dir)?.join("page-build");
+        page::build(workspace, &target_dir, &uncompressed)?;
     } else if is_release {
-        println!("cargo::error={ADVICE}");
+        println!("cargo::error={MISSING_TARGET_ADVICE}");
         return Ok(());
     } else {
-        println!("cargo::warning=This build has no page. {ADVICE}");
-        // A file that does not exist counts as changed, so the next build looks again.
-        println!("cargo::rerun-if-changed={}", out.join("target-found").display());
-        let page = format!(
-            "<!doctype html><title>snake-mcp</title><h1>This build has no page</h1><p>{ADVICE}"
-        );
-        for document in ["index.html", "watch.html"] {
-            fs::write(dist.join(document), &page)?;
-        }
+        println!("cargo::warning=This build has no page. {MISSING_TARGET_ADVICE}");
+        // Cargo treats a missing file as changed, so the next build looks for the target again.
+        rerun_if_changed(&out_dir.join("never-created"));
+        page::write_placeholder(workspace, MISSING_TARGET_ADVICE, &uncompressed)?;
     }
-    embed::write_assets(&dist, &out, is_release)
+    compress::write_copies(&uncompressed, &output, is_release)
 }
 
-/// The same folder with `--target` as without, so that builds for several systems share one page.
-fn target_folder(out: &Path) -> Result<PathBuf> {
-    let mut folder = out.ancestors().nth(4).ok_or("no target folder")?.to_owned();
+fn rerun_if_changed(path: &Path) {
+    println!("cargo::rerun-if-changed={}", path.display());
+}
+
+/// The target folder of the build that runs this script.
+///
+/// It is the same with `--target` as without, so that builds for several systems share one page.
+fn outer_target_dir(out_dir: &Path) -> Result<PathBuf> {
+    // `OUT_DIR` is TARGET_DIR/[TRIPLE/]PROFILE/build/PACKAGE/out.
+    let mut folder = out_dir.ancestors().nth(4).context("OUT_DIR is too short")?.to_owned();
     if folder.ends_with(env::var("TARGET")?) {
         folder.pop();
     }

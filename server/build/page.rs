@@ -1,144 +1,110 @@
-//! The page's files: the `frontend` crate as wasm, its JavaScript bindings, and the static files.
+//! Makes the page's files: the `frontend` package as wasm, its JavaScript bindings, and copies of
+//! the static files beside it.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
-    process::Command,
+    process::Stdio,
 };
 
-use wasm_bindgen_cli_support::{Bindgen, Output};
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use walkdir::WalkDir;
+use wasm_bindgen_cli_support::Bindgen;
 
-use crate::Result;
+use crate::{
+    rerun_if_changed,
+    toolchain::{self, WASM_TARGET},
+};
 
-const TARGET: &str = "wasm32-unknown-unknown";
-/// Each program, with its document and the name of that one's style sheet.
-const PAGES: [(&str, &str, &str); 2] =
-    [("snake-frontend", "index.html", "style.css"), ("snake-watch", "watch.html", "watch.css")];
-const STATIC_FILES: [&str; 2] = ["boot.js", "icon.svg"];
-/// What cargo tells a build script about the relay's build, all of it wrong for wasm.
-const NATIVE_SETTINGS: [&str; 6] = [
-    "CARGO",
-    "RUSTC",
-    "RUSTC_WORKSPACE_WRAPPER",
-    "RUSTFLAGS",
-    "CARGO_ENCODED_RUSTFLAGS",
-    "CARGO_BUILD_TARGET",
-];
+/// The files under `frontend` that have these extensions are served unchanged.
+const STATIC_EXTENSIONS: [&str; 5] = ["html", "css", "js", "svg", "png"];
 
-/// Whether there is a Rust with the wasm target.
-pub fn can_be_built() -> Result<bool> {
-    let library = rust_tool("rustc")?.args(["--print=target-libdir", "--target", TARGET]).output();
-    Ok(library.is_ok_and(|it| Path::new(String::from_utf8_lossy(&it.stdout).trim()).is_dir()))
-}
-
-/// Fills `dist`, compiling in the folder `target`.
-pub fn build(root: &Path, target: &Path, dist: &Path) -> Result<()> {
-    let mut cargo = rust_tool("cargo")?;
-    cargo.current_dir(root).args(["build", "--package=snake-frontend", "--profile=page"]);
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", remap_flags(root, target)?.join("\x1f"));
-    if !cargo.args(["--target", TARGET, "--target-dir"]).arg(target).status()?.success() {
-        return Err("the page did not compile".into());
+/// Writes the whole page to `output`, and tells Cargo which sources it came from.
+pub fn build(workspace: &Path, target_dir: &Path, output: &Path) -> Result<()> {
+    for source in ["frontend", "Cargo.toml", "Cargo.lock"] {
+        rerun_if_changed(&workspace.join(source));
     }
-    let frontend = root.join("frontend");
-    for (program, document, sheet) in PAGES {
-        let bindings = Bindgen::new()
-            .input_path(target.join(TARGET).join(format!("page/{program}.wasm")))
-            .web(true)?
-            .omit_default_module_path(false)
-            .remove_name_section(true)
-            .remove_producers_section(true)
-            .generate_output()?;
-        write_with_numbered_imports(bindings, program, dist)?;
-        write_with_one_style_sheet(&frontend, document, sheet, dist)?;
+    for artifact in compile(workspace, target_dir)? {
+        watch_sources(&artifact)?;
+        if let Some(wasm) = artifact["executable"].as_str() {
+            write_bindings(Path::new(wasm), output)?;
+        }
     }
-    for name in STATIC_FILES {
-        fs::copy(frontend.join(name), dist.join(name))?;
+    let frontend = workspace.join("frontend");
+    for name in static_files(&frontend)? {
+        let copy = output.join(&name);
+        fs::create_dir_all(copy.parent().context("a file has no folder")?)?;
+        fs::copy(frontend.join(name), copy)?;
     }
     Ok(())
 }
 
-/// Flags that keep the builder's folders out of the wasm, whose panic messages name source files.
-fn remap_flags(root: &Path, target: &Path) -> Result<Vec<String>> {
-    let sysroot = rust_tool("rustc")?.arg("--print=sysroot").output()?.stdout;
-    let sysroot = PathBuf::from(String::from_utf8(sysroot)?.trim());
-    let home = env::home_dir();
-    let default_cargo_home = home.as_ref().map(|home| home.join(".cargo"));
-    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or(default_cargo_home);
-    // Of several folders that contain a file, rustc uses the last.
-    let folders = [
-        (home, "home"),
-        (Some(root.to_owned()), "snake-mcp"),
-        (Some(target.to_owned()), "target"),
-        (cargo_home, "cargo"),
-        (Some(sysroot), "rust"),
-    ];
-    let flag = |(folder, name): (Option<PathBuf>, &str)| {
-        Some(format!("--remap-path-prefix={}={name}", folder?.display()))
-    };
-    Ok(folders.into_iter().filter_map(flag).collect())
-}
-
-/// Joins the sheets that `document` links to, which saves requests and compresses better.
-fn write_with_one_style_sheet(
-    frontend: &Path,
-    document: &str,
-    joined: &str,
-    dist: &Path,
-) -> Result<()> {
-    let (mut index, mut styles) = (String::new(), String::new());
-    for line in fs::read_to_string(frontend.join(document))?.split_inclusive('\n') {
-        match line.split('"').find(|word| word.ends_with(".css")) {
-            Some(sheet) => {
-                if styles.is_empty() {
-                    index += &line.replace(sheet, joined);
-                }
-                styles += &fs::read_to_string(frontend.join(sheet))?;
-            }
-            None => index += line,
+/// Writes a document that shows `advice` in place of each of the page's HTML documents.
+pub fn write_placeholder(workspace: &Path, advice: &str, output: &Path) -> Result<()> {
+    let placeholder = format!(
+        "<!doctype html><title>snake-mcp</title><h1>This build has no page</h1><p>{advice}"
+    );
+    for name in static_files(&workspace.join("frontend"))? {
+        if has_extension(&name, "html") {
+            fs::write(output.join(name), &placeholder)?;
         }
     }
-    fs::write(dist.join(joined), without_comments(&styles))?;
-    Ok(fs::write(dist.join(document), index)?)
+    Ok(())
 }
 
-/// Each import's name holds a hash, which no compression shortens, and stands in both files.
-fn write_with_numbered_imports(mut bindings: Output, program: &str, dist: &Path) -> Result<()> {
+/// Compiles the page, and returns Cargo's `compiler-artifact` message for each crate in it.
+fn compile(workspace: &Path, target_dir: &Path) -> Result<Vec<Value>> {
+    let flags = toolchain::remap_flags(workspace, target_dir)?;
+    let build = toolchain::command("cargo")?
+        .current_dir(workspace)
+        .args(["build", "--package=snake-frontend", "--profile=page", "--target", WASM_TARGET])
+        .arg("--message-format=json-render-diagnostics")
+        .arg("--target-dir")
+        .arg(target_dir)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+        .stderr(Stdio::inherit())
+        .output()?;
+    ensure!(build.status.success(), "the page did not compile");
+    let stdout = String::from_utf8(build.stdout)?;
+    let messages = stdout.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    Ok(messages.filter(|message| message["reason"] == "compiler-artifact").collect())
+}
+
+/// Has Cargo run this script again when the artifact's crate changes, if that is one of ours.
+fn watch_sources(artifact: &Value) -> Result<()> {
+    if artifact["package_id"].as_str().is_some_and(|id| id.starts_with("path+")) {
+        let manifest = artifact["manifest_path"].as_str().context("a crate has no manifest")?;
+        let manifest = Path::new(manifest);
+        rerun_if_changed(manifest);
+        rerun_if_changed(&manifest.with_file_name("src"));
+    }
+    Ok(())
+}
+
+/// Turns the program `NAME.wasm` into `NAME.js` and `NAME_bg.wasm`, which a browser can load.
+fn write_bindings(wasm: &Path, output: &Path) -> Result<()> {
+    Bindgen::new()
+        .input_path(wasm)
+        .web(true)?
+        .omit_default_module_path(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(output)
+}
+
+/// The paths of the static files, relative to `frontend`.
+fn static_files(frontend: &Path) -> Result<Vec<PathBuf>> {
     let mut names = Vec::new();
-    for (number, import) in bindings.wasm_mut().imports.iter_mut().enumerate() {
-        names.push(std::mem::replace(&mut import.name, format!("_{number}")));
+    for entry in WalkDir::new(frontend) {
+        let name = entry?.path().strip_prefix(frontend)?.to_owned();
+        if STATIC_EXTENSIONS.iter().any(|extension| has_extension(&name, extension)) {
+            names.push(name);
+        }
     }
-    bindings.emit(dist)?;
-    let path = dist.join(format!("{program}.js"));
-    let mut script = fs::read_to_string(&path)?;
-    for (number, name) in names.iter().enumerate() {
-        script = script.replace(&format!(" {name}:"), &format!(" _{number}:"));
-    }
-    Ok(fs::write(path, without_comments(&script))?)
+    Ok(names)
 }
 
-/// Drops the indentation, and the comments that have their lines to themselves.
-fn without_comments(code: &str) -> String {
-    let is_code = |line: &&str| !["/*", "*/", "* @", "// "].iter().any(|it| line.starts_with(it));
-    Vec::from_iter(code.lines().map(str::trim_start).filter(is_code)).join("\n")
-}
-
-/// A command of the Rust that `scripts/toolchain` installed for wasm, or else of the one on `PATH`.
-fn rust_tool(name: &str) -> Result<Command> {
-    let installed = cache_folder().map(|cache| cache.join("wasm/bin"));
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let mut command = Command::new(name);
-    command
-        .env("PATH", env::join_paths(installed.into_iter().chain(env::split_paths(&inherited)))?);
-    for variable in NATIVE_SETTINGS {
-        command.env_remove(variable);
-    }
-    Ok(command)
-}
-
-/// As `scripts/lib.sh` finds it.
-fn cache_folder() -> Option<PathBuf> {
-    let variable = |name| env::var_os(name).map(PathBuf::from);
-    let home = || variable("HOME").or_else(|| variable("USERPROFILE"));
-    let caches = || variable("XDG_CACHE_HOME").or_else(|| Some(home()?.join(".cache")));
-    variable("SNAKE_MCP_CACHE").or_else(|| Some(caches()?.join("snake-mcp")))
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|actual| actual == extension)
 }

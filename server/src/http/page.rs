@@ -1,14 +1,16 @@
-//! The page's files, which the build script compressed and put in the binary.
+//! Serves the page's files, which the build script compiled and compressed.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use axum::{
     Extension,
     extract::{Query, State},
-    http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header},
+    http::{HeaderMap, Method, StatusCode, Uri, header},
     response::{Html, IntoResponse, Redirect, Response},
 };
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
+use rust_embed::Embed;
 use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::text::without_sentence_end;
 
@@ -17,21 +19,20 @@ use super::{
 };
 use crate::relay::Relay;
 
-/// One of the page's files, in each encoding.
-struct Asset {
-    name: &'static str,
-    etag: &'static str,
-    plain: &'static [u8],
-    gzip: &'static [u8],
-    brotli: &'static [u8],
-}
+/// The page's files, in a folder for each content coding.
+#[derive(Embed)]
+#[folder = "$OUT_DIR/page"]
+struct Assets;
 
-const ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+const IDENTITY: &str = "identity";
+/// The other content codings of [`Assets`], smallest first.
+const COMPRESSED_CODINGS: [&str; 2] = ["br", "gzip"];
 
 const PAGE: &str = "index.html";
-/// The page that only watches: the wall, TV and embeds.
+/// The document for the views that only watch: the wall, TV and embeds.
 const WATCH_PAGE: &str = "watch.html";
 
+/// Answers every request that no other route matches.
 pub async fn serve(
     State(relay): State<Arc<Relay>>,
     query: Query<Parameters>,
@@ -39,98 +40,136 @@ pub async fn serve(
     uri: Uri,
     headers: HeaderMap,
 ) -> Result<Response, HttpError> {
-    let file = |name| file(name, &method, &uri, &headers);
     let view = query.get("view").map(without_sentence_end);
-    match uri.path().trim_start_matches('/') {
-        "embed" => Ok((Extension(Framable), file(WATCH_PAGE)?).into_response()),
-        "" if matches!(view, Some("live" | "tv")) => file(WATCH_PAGE),
-        "" => {
-            let plain = file(PAGE)?;
-            let tags = preview::tags(&relay, &query, &headers).await;
-            Ok(tags.and_then(|tags| page_with(&tags)).map_or(plain, IntoResponse::into_response))
+    let response = match uri.path().trim_start_matches('/') {
+        _ if !matches!(method, Method::GET | Method::HEAD) => None,
+        "embed" => {
+            file(WATCH_PAGE, &headers).map(|page| (Extension(Framable), page).into_response())
         }
-        name => file(name),
-    }
-}
-
-/// The page, with `tags` in place of its title.
-fn page_with(tags: &str) -> Option<Html<String>> {
-    let page = str::from_utf8(ASSETS.iter().find(|asset| asset.name == PAGE)?.plain).ok()?;
-    let (before, after) = (page.split_once("<title>")?.0, page.split_once("</title>")?.1);
-    Some(Html([before, tags, after].concat()))
-}
-
-fn file(
-    name: &str,
-    method: &Method,
-    uri: &Uri,
-    headers: &HeaderMap,
-) -> Result<Response, HttpError> {
-    #[cfg(debug_assertions)]
-    if let Some(response) = from_development_folder(name) {
-        return Ok(response);
-    }
-    let is_read = matches!(*method, Method::GET | Method::HEAD);
-    // A chat has taken the end of a sentence for part of the page's address.
-    if is_read
-        && without_sentence_end(&percent_decode_str(name).decode_utf8_lossy()).is_empty()
-        && !name.contains('/')
-    {
-        return Ok(Redirect::temporary("./").into_response());
-    }
-    let asset = ASSETS.iter().find(|asset| is_read && asset.name == name).ok_or_else(|| {
-        let path = excerpt(uri.path());
-        Refusal::NotFound(format!(
-            "There is no {method} {path} here. The page is at /, and MCP at /mcp."
-        ))
-    })?;
-
-    let common = [
-        (header::CONTENT_TYPE, content_type(name)),
-        (header::ETAG, asset.etag),
-        // Always revalidated, so that a new binary never meets an old page.
-        (header::CACHE_CONTROL, "no-cache"),
-        (header::VARY, "accept-encoding"),
-    ];
-    if header_text(headers, header::IF_NONE_MATCH).is_some_and(|tags| tags.contains(asset.etag)) {
-        return Ok((StatusCode::NOT_MODIFIED, common).into_response());
-    }
-    let accepted = header_text(headers, header::ACCEPT_ENCODING).unwrap_or_default();
-    let encodings = [("br", asset.brotli), ("gzip", asset.gzip)];
-    let Some((encoding, body)) = encodings.into_iter().find(|(name, _)| accepts(accepted, name))
-    else {
-        return Ok((common, asset.plain).into_response());
+        "" if matches!(view, Some("live" | "tv")) => file(WATCH_PAGE, &headers),
+        "" => match preview::tags(&relay, &query, &headers).await {
+            Some(tags) => page_with_preview(&tags),
+            None => file(PAGE, &headers),
+        },
+        path if is_sentence_end(path) => Some(Redirect::temporary("./").into_response()),
+        path => file(path, &headers),
     };
-    let mut response = (common, body).into_response();
-    response.headers_mut().insert(header::CONTENT_ENCODING, HeaderValue::from_static(encoding));
-    Ok(response)
-}
-
-fn accepts(accepted: &str, encoding: &str) -> bool {
-    accepted.split(',').any(|offer| {
-        let (name, weight) = offer.split_once(';').unwrap_or((offer, ""));
-        let weight = weight.trim().strip_prefix("q=").and_then(|q| q.parse::<f32>().ok());
-        name.trim() == encoding && weight != Some(0.0)
+    response.ok_or_else(|| {
+        let path = excerpt(uri.path());
+        let message =
+            format!("There is no {method} {path} here. The page is at /, and MCP at /mcp.");
+        Refusal::NotFound(message).into()
     })
 }
 
-fn content_type(name: &str) -> &'static str {
-    match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("wasm") => "application/wasm",
-        Some("svg") => "image/svg+xml",
-        Some("png") => "image/png",
-        _ => "application/octet-stream",
-    }
+/// Whether `path` is only the punctuation that followed the page's address in a sentence. Chat
+/// applications often include that in the link.
+fn is_sentence_end(path: &str) -> bool {
+    let decoded = percent_decode_str(path).decode_utf8_lossy();
+    without_sentence_end(&decoded).is_empty() && !path.contains('/')
 }
 
-/// Lets the page be rebuilt without the relay: `SNAKE_MCP_PAGE_DIR=dist`.
-#[cfg(debug_assertions)]
-fn from_development_folder(name: &str) -> Option<Response> {
+/// The page, with the link preview's `tags` in place of its title.
+fn page_with_preview(tags: &str) -> Option<Response> {
+    let page = match development_file(PAGE) {
+        Some(bytes) => Cow::Owned(bytes),
+        None => Assets::get(&format!("{IDENTITY}/{PAGE}"))?.data,
+    };
+    let (before, rest) = str::from_utf8(&page).ok()?.split_once("<title>")?;
+    let (_, after) = rest.split_once("</title>")?;
+    Some(Html([before, tags, after].concat()).into_response())
+}
+
+/// One of the page's files, in the smallest coding that the request accepts. The response is 304 if
+/// the client's copy is current.
+fn file(name: &str, request: &HeaderMap) -> Option<Response> {
+    let content_type = [(header::CONTENT_TYPE, content_type(name))];
+    if let Some(bytes) = development_file(name) {
+        return Some((content_type, bytes).into_response());
+    }
+
+    let uncompressed = Assets::get(&format!("{IDENTITY}/{name}"))?;
+    // The tag is weak because every coding of a file shares it.
+    let hash = BASE64_URL_SAFE_NO_PAD.encode(uncompressed.metadata.sha256_hash());
+    let etag = format!("W/\"{hash}\"");
+    let caching = [
+        (header::ETAG, etag.as_str()),
+        // Browsers revalidate on every load, so an old page never talks to a new binary.
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::VARY, "accept-encoding"),
+    ];
+    if header_text(request, header::IF_NONE_MATCH).is_some_and(|tags| tags.contains(&etag)) {
+        return Some((StatusCode::NOT_MODIFIED, content_type, caching).into_response());
+    }
+
+    let accepted = header_text(request, header::ACCEPT_ENCODING).unwrap_or_default();
+    let Some(coding) = smallest_accepted_coding(accepted) else {
+        return Some((content_type, caching, uncompressed.data).into_response());
+    };
+    let compressed = Assets::get(&format!("{coding}/{name}"))?;
+    let encoding = [(header::CONTENT_ENCODING, coding)];
+    Some((content_type, caching, encoding, compressed.data).into_response())
+}
+
+/// The first of [`COMPRESSED_CODINGS`] that an `Accept-Encoding` header lists with a weight above 0.
+fn smallest_accepted_coding(accept_encoding: &str) -> Option<&'static str> {
+    COMPRESSED_CODINGS.into_iter().find(|&coding| {
+        accept_encoding.split(',').any(|offer| {
+            let (name, parameter) = offer.split_once(';').unwrap_or((offer, ""));
+            let weight = parameter.trim().strip_prefix("q=").and_then(|q| q.parse::<f32>().ok());
+            name.trim() == coding && weight != Some(0.0)
+        })
+    })
+}
+
+fn content_type(name: &str) -> String {
+    let mime = mime_guess::from_path(name).first_or_octet_stream();
+    if mime.type_() == "text" { format!("{mime}; charset=utf-8") } else { mime.to_string() }
+}
+
+/// The file `name` in the folder that `SNAKE_MCP_PAGE_DIR` names, such as Trunk's `dist`.
+///
+/// This lets a developer rebuild the page without the relay. Release builds ignore the variable.
+fn development_file(name: &str) -> Option<Vec<u8>> {
+    let could_leave_folder = name.contains("..") || name.contains([':', '\\']);
+    if !cfg!(debug_assertions) || could_leave_folder {
+        return None;
+    }
     let folder = std::path::PathBuf::from(std::env::var_os("SNAKE_MCP_PAGE_DIR")?);
-    let is_inside = !name.contains("..") && !name.contains([':', '\\']);
-    let bytes = std::fs::read(folder.join(is_inside.then_some(name)?)).ok()?;
-    Some(([(header::CONTENT_TYPE, content_type(name))], bytes).into_response())
+    std::fs::read(folder.join(name)).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_smallest_coding_that_is_not_refused_is_chosen() {
+        let cases = [
+            ("", None),
+            ("identity, zstd", None),
+            ("gzip", Some("gzip")),
+            ("gzip, deflate, br", Some("br")),
+            ("br;q=0, gzip", Some("gzip")),
+            ("br; q=0.0, gzip;q=0", None),
+            ("br;q=0.5", Some("br")),
+        ];
+        for (accept_encoding, expected) in cases {
+            assert_eq!(smallest_accepted_coding(accept_encoding), expected, "{accept_encoding}");
+        }
+    }
+
+    #[test]
+    fn each_kind_of_file_has_the_type_that_browsers_require() {
+        let cases = [
+            ("index.html", "text/html; charset=utf-8"),
+            ("styles/theme.css", "text/css; charset=utf-8"),
+            ("boot.js", "text/javascript; charset=utf-8"),
+            ("snake-frontend_bg.wasm", "application/wasm"),
+            ("icon.svg", "image/svg+xml"),
+        ];
+        for (name, expected) in cases {
+            assert_eq!(content_type(name), expected);
+        }
+    }
 }
