@@ -1,9 +1,9 @@
-// The content security policy allows no inline script, so the page is started from this file.
+// Starts the page's wasm program. The content security policy allows no inline script to do it.
 try {
-  const glue = `./${document.documentElement.dataset.program ?? "snake-frontend"}.js`; // Made by the build.
-  /** @type {{ default: () => Promise<unknown> }} */
-  const page = await import(glue);
-  await page.default();
+  const program = document.documentElement.dataset.program ?? "snake-frontend";
+  /** @type {{ default: () => Promise<unknown> }} The bindings that wasm-bindgen generates. */
+  const bindings = await import(`./${program}.js`);
+  await bindings.default();
 } catch (error) {
   document.getElementById("boot-failure")?.removeAttribute("hidden");
   throw error;

@@ -1,4 +1,4 @@
-// The real binary, on a port and in a data folder of its own.
+// Runs the real binary, on a port and in a data folder of its own.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -19,7 +19,7 @@ export const ENV = /** @type {Record<string, string>} */ (
   )
 );
 
-// Folders go last of all, when nothing is left to write to them.
+// Temporary folders are removed at exit, when no process is left to write to them.
 const scratch = mkdtempSync(join(tmpdir(), "snake-mcp-test-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
 
@@ -27,7 +27,7 @@ export function tempFolder() {
   return mkdtempSync(join(scratch, "t"));
 }
 
-/** A port for a program that must be told one. */
+/** A port that was free a moment ago, for a program that cannot be given port 0. */
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -48,13 +48,13 @@ export async function stop(child, signal = "SIGTERM") {
 }
 
 /**
- * Runs `snake-mcp serve`. `link` is the first that it prints, and `url` is that without a token.
+ * Runs `snake-mcp serve`. `link` is the first link that it prints, and `url` is that link without its token.
  *
  * @param {Scope} scope
- * @param {{ args?: string[], port?: number | string, dataDir?: string }} options
+ * @param {{ args?: string[], port?: number | string, dataDir?: string, env?: Record<string, string> }} options
  */
-export async function startRelay(scope, { args = [], port = 0, dataDir = tempFolder() } = {}) {
-  const child = spawn(BINARY, ["serve", "--port", `${port}`, "--data-dir", dataDir, ...args], { env: ENV });
+export async function startRelay(scope, { args = [], port = 0, dataDir = tempFolder(), env = {} } = {}) {
+  const child = spawn(BINARY, ["serve", "--port", `${port}`, "--data-dir", dataDir, ...args], { env: { ...ENV, ...env } });
   scope.after(() => stop(child));
   let log = "";
   child.stderr.on("data", (text) => (log += text));
