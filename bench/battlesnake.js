@@ -12,11 +12,12 @@ const STEPS = Object.entries({ up: [0, 1], down: [0, -1], left: [-1, 0], right: 
 const distance = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
 
 /**
- * The free cells that can be reached from `start`.
+ * Counts the free cells that can be reached from `start`.
+ *
  * @param {Turn["board"]} board
  * @param {Cell} start
  */
-function room({ width, height, snakes }, start) {
+function reachableCells({ width, height, snakes }, start) {
   const taken = new Set(snakes.flatMap(({ body }) => body.slice(0, -1).map(({ x, y }) => y * width + x)));
   const before = taken.size;
   const open = [start];
@@ -29,14 +30,15 @@ function room({ width, height, snakes }, start) {
 }
 
 /**
- * Avoids longer heads, then keeps room, then goes for food.
+ * Chooses a move. In order of priority it avoids longer heads, keeps room to move, and nears food.
+ *
  * @param {Turn} turn
  */
 function choose({ you, board }) {
   const rivals = board.snakes.filter(({ id, length }) => id !== you.id && length >= you.length);
   const ranked = STEPS.map(([move, [dx, dy]]) => {
     const cell = { x: you.head.x + dx, y: you.head.y + dy };
-    const space = Math.min(room(board, cell), 2 * you.length);
+    const space = Math.min(reachableCells(board, cell), 2 * you.length);
     const isRisky = rivals.some(({ head }) => distance(head, cell) === 1);
     const toFood = Math.min(99, ...board.food.map((food) => distance(food, cell)));
     return { move, worth: (isRisky ? Math.min(space, 0.5) : space) * 200 - toFood };

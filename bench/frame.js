@@ -88,7 +88,7 @@ try {
   }, SEEKS);
   report(`Seek in a replay of ${turn} steps`, seeks);
 
-  // Each is the game above, 1,000 steps before its end.
+  // Each room continues the game above from 1,000 steps before its end.
   for (let room = 0; room < 24; room++) {
     await ai.call("start_game", { room: `r${room}`, from_game: game_id, from_turn: turn - 1000 });
     await ai.call("auto_path_find", { room: `r${room}`, tick_ms: 100 });

@@ -36,11 +36,12 @@ function userDataFolder() {
 }
 
 /**
- * A copy of the binary outside npm's cache. The settings that it prints hold its own path.
+ * Copies the binary out of npm's cache, and returns the copy's path. The client settings that the
+ * binary prints contain its own path, which must stay valid after npm empties its cache.
  *
  * @param {string} folder
  */
-function lastingCopy(folder) {
+function permanentCopy(folder) {
   const { version, binarySha256 } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const copy = join(userDataFolder(), "snake-mcp-bin", `${version}-${binarySha256.slice(0, 8)}`, PROGRAM);
   try {
@@ -66,7 +67,7 @@ function lastingCopy(folder) {
 function runAsChild(binary, args) {
   const child = spawn(binary, args, { stdio: "inherit" });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
-    // A console tells the child itself, and a second Ctrl-C would mean more than the first.
+    // The terminal already sends these to the child, which would take a forwarded copy for a second Ctrl-C.
     const reachesChild = IS_WINDOWS || (signal === "SIGINT" && isatty(0));
     process.on(signal, () => reachesChild || child.kill(signal));
   }
@@ -75,8 +76,8 @@ function runAsChild(binary, args) {
 }
 
 const folder = findPackage();
-const binary = folder.split(sep).includes("_npx") ? lastingCopy(folder) : join(folder, PROGRAM);
+const binary = folder.split(sep).includes("_npx") ? permanentCopy(folder) : join(folder, PROGRAM);
 const args = process.argv.slice(2);
-// Where Node can, it becomes the binary, and nothing is left to pass on.
+// With `execve` the binary replaces this process, so no signal or exit code needs forwarding.
 if (process.execve && !IS_WINDOWS) process.execve(binary, [binary, ...args], process.env);
 else runAsChild(binary, args);

@@ -1,4 +1,4 @@
-// Packs one binary in every form, and prints the files' paths. Given only a target, it checks that.
+// Packs one binary in every form, and prints the files' paths. Given only a target, it checks that the target has packages.
 // usage: node pack.js TARGET [BINARY FOLDER]
 import { execFileSync, execSync } from "node:child_process";
 import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
@@ -12,7 +12,7 @@ import { DESCRIPTION, PLATFORMS, REGISTRY_NAME, ROOT, VERSION, sha256, writeJson
 const [target, binary, out] = process.argv.slice(2);
 const platform = PLATFORMS.find(({ targets }) => targets.test(target));
 if (!platform) {
-  console.error(`error: there are packages for ${PLATFORMS.map((it) => it.label).join(", ")}, and not for ${target}.`);
+  console.error(`error: there are packages for ${PLATFORMS.map(({ label }) => label).join(", ")}, and not for ${target}.`);
   process.exit(1);
 }
 if (!binary) process.exit(0);
@@ -24,7 +24,7 @@ const scratch = mkdtempSync(join(tmpdir(), "snake-mcp-package-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
 /**
- * A new folder with the licence and one program.
+ * Makes a folder that holds the licence and one program, and returns its path.
  *
  * @param {string} folderName
  */
@@ -39,7 +39,7 @@ function stage(folderName, source = binary, fileName = program) {
 
 /** @param {string} folder */
 function tarArchive(folder) {
-  // From `out`, since GNU tar takes a drive letter in the archive's path for a host.
+  // tar runs in `out`, because GNU tar reads a drive letter in the archive's path as a host name.
   // `--numeric-owner` keeps the builder's user name out of the archive.
   execFileSync("tar", ["--numeric-owner", "-czf", `${name}.tar.gz`, "-C", scratch, basename(folder)], { cwd: out });
   return join(out, `${name}.tar.gz`);
@@ -63,14 +63,15 @@ function withRunBit({ command, args }) {
 }
 
 function bundle() {
-  const [folder, file] = [stage("bundle"), join(out, `${name}.mcpb`)];
+  const folder = stage("bundle");
+  const file = join(out, `${name}.mcpb`);
   const template = readFileSync(join(ROOT, "packaging/manifest.json"), "utf8").replaceAll("@PROGRAM@", program);
-  const particulars = { version: VERSION, description: DESCRIPTION, compatibility: { platforms: [os] } };
-  const manifest = { ...JSON.parse(template), ...particulars };
+  const releaseFields = { version: VERSION, description: DESCRIPTION, compatibility: { platforms: [os] } };
+  const manifest = { ...JSON.parse(template), ...releaseFields };
   if (os !== "win32") manifest.server.mcp_config = withRunBit(manifest.server.mcp_config);
   writeJson(join(folder, "manifest.json"), manifest);
   copyFileSync(join(ROOT, "packaging/icon.png"), join(folder, "icon.png"));
-  // It validates the manifest first.
+  // `mcpb pack` validates the manifest before it packs.
   const mcpb = join(ROOT, "node_modules/@anthropic-ai/mcpb/dist/cli/cli.js");
   execFileSync(process.execPath, [mcpb, "pack", folder, file], { stdio: ["ignore", 2, 2] });
   return file;
@@ -82,7 +83,7 @@ function bundle() {
  */
 function npmPackage(folder, { name, ...fields }) {
   writeJson(join(folder, "package.json"), { name, version: VERSION, license: "MIT", ...fields });
-  // Through a shell, since on Windows npm is a script.
+  // This needs a shell, because on Windows npm is a script.
   execSync("npm pack --silent", { cwd: folder, env: { ...process.env, npm_config_pack_destination: out } });
   return join(out, `${name}-${VERSION}.tgz`);
 }
@@ -106,7 +107,7 @@ function npmLauncher() {
     type: "module",
     bin: { "snake-mcp": "launcher.js" },
     engines: { node: ">=18" },
-    optionalDependencies: Object.fromEntries(PLATFORMS.map((it) => [`snake-mcp-${it.os}-${it.cpu}`, VERSION])),
+    optionalDependencies: Object.fromEntries(PLATFORMS.map(({ os, cpu }) => [`snake-mcp-${os}-${cpu}`, VERSION])),
   });
 }
 

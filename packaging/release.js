@@ -6,16 +6,16 @@ import { join, resolve } from "node:path";
 /**
  * @typedef {object} Platform
  * @property {RegExp} targets The Rust targets that run on it.
- * @property {string} label Its name in an archive's and a bundle's.
- * @property {string} os As Node names it.
- * @property {string} cpu As Node names it.
+ * @property {string} label Its name in the file names of archives and bundles.
+ * @property {string} os Its `process.platform` in Node.
+ * @property {string} cpu Its `process.arch` in Node.
  */
 
 export const ROOT = resolve(import.meta.dirname, "..");
 export const VERSION = readFileSync(join(ROOT, "Cargo.toml"), "utf8").match(/^version = "(.+)"/m)?.[1];
 export const DESCRIPTION = "Snake in the browser that a person can play, any AI can drive, and a crowd can watch live";
 
-/** GitHub Actions sets it. Elsewhere it is a blank to fill, since the project has no home of its own. */
+/** GitHub Actions sets this variable. The fallback is a placeholder, because the project has no public repository. */
 export const REPOSITORY = process.env.GITHUB_REPOSITORY || "OWNER/snake-mcp";
 /** The server's name in the MCP registry, which gives each GitHub account a namespace. */
 export const REGISTRY_NAME = `io.github.${REPOSITORY}`;

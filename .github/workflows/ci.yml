@@ -38,7 +38,7 @@ jobs:
       matrix:
         include:
           - { os: macos-15, tests: --tests }
-          # The relay's tests need `sh` and signals. On Windows the `install` job plays it instead.
+          # The relay's tests need `sh` and signals. On Windows the `install` job exercises the relay instead.
           - { os: windows-2025, tests: --lib --bins --test suite --test host }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
@@ -113,7 +113,7 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           path: targets
-      # Not `merge-multiple`, whose downloads would write the files that they share at the same time.
+      # `merge-multiple` is not used, because its parallel downloads would write their shared files at once.
       - run: mkdir packages && find targets -type f -exec cp {} packages \;
       - name: Describe every bundle, and check that against the MCP registry's schema and the tag
         run: |

@@ -35,7 +35,7 @@ const addTurn = db.prepare("INSERT INTO turns VALUES (1, ?, ?)");
  * @param {Cell} cell
  */
 function includes(cells, { x, y }) {
-  return cells.some((it) => it.x === x && it.y === y);
+  return cells.some((cell) => cell.x === x && cell.y === y);
 }
 
 /** @param {Direction} direction */
@@ -47,7 +47,7 @@ function nextHead(direction) {
 /** @param {Direction} direction */
 function isSafe(direction) {
   const head = nextHead(direction);
-  return [head.x, head.y].every((it) => it >= 0 && it < SIDE) && !includes(game.snake, head);
+  return [head.x, head.y].every((coordinate) => coordinate >= 0 && coordinate < SIDE) && !includes(game.snake, head);
 }
 
 /** @param {Direction} direction */

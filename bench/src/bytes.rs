@@ -9,7 +9,7 @@ use crate::{
     options::Options,
     report::{Limit, Report},
     server::Server,
-    socket::{Kind, Socket},
+    socket::{MessageType, Socket},
 };
 
 const SEED: Seed = Seed::from_bits(1);
@@ -19,26 +19,27 @@ const STRETCHES: [(usize, usize); 3] = [(3, 13), (195, 205), (390, 400)];
 pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let server = Server::relay(&options.binary)?;
     server.http.call("start_game", json!({"seed": SEED}))?;
-    let mut game = SEED.classic(Size::STANDARD);
+    let mut position = SEED.classic(Size::STANDARD);
     report.section("Bytes per step, frame header included, with no steps merged", &["snake-mcp"]);
     for (from, to) in STRETCHES {
-        for path in paths_to_length(&mut game, from)? {
+        for path in paths_to_length(&mut position, from)? {
             server.http.call("move_path", json!({"directions": path}))?;
         }
         let mut viewer = Socket::join(server.http.address, "main").await?;
-        // The last of those steps may follow the state that greets a viewer.
-        let mut heard = viewer.next_of(Kind::State).await?;
-        while heard.turn + (heard.turns().len() as u32).saturating_sub(1) < game.turn {
-            heard = viewer.next().await?;
+        // The last of those steps may arrive after the first state that the viewer gets.
+        let mut received = viewer.next_of(MessageType::State).await?;
+        while received.turn + (received.turns().len() as u32).saturating_sub(1) < position.turn {
+            received = viewer.next().await?;
         }
 
-        let (moves, mut bytes) = (paths_to_length(&mut game, to)?.concat(), 0);
+        let moves = paths_to_length(&mut position, to)?.concat();
+        let mut bytes = 0;
         for direction in &moves {
             server.http.call("move_step", json!({"direction": direction}))?;
             loop {
-                let heard = viewer.next().await?;
-                bytes += heard.bytes;
-                if heard.kind == Kind::Step {
+                let received = viewer.next().await?;
+                bytes += received.bytes;
+                if received.kind == MessageType::Step {
                     break;
                 }
             }
@@ -49,14 +50,15 @@ pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// Plays `game` on autopilot until the snake has `length` cells. Each path ends at one food.
-fn paths_to_length(game: &mut Position, length: usize) -> Result<Vec<Vec<Direction>>> {
-    let (mut autopilot, mut paths) = (Autopilot::default(), Vec::new());
-    while game.snakes[0].body.len() < length {
-        let path = autopilot.plan(game).moves;
+/// Plays `position` on autopilot until the snake has `length` cells. Each path ends at one food.
+fn paths_to_length(position: &mut Position, length: usize) -> Result<Vec<Vec<Direction>>> {
+    let mut autopilot = Autopilot::default();
+    let mut paths = Vec::new();
+    while position.snakes[0].body.len() < length {
+        let path = autopilot.plan(position).moves;
         ensure!(!path.is_empty(), "the autopilot is stuck");
         for &direction in &path {
-            SEED.play(game, &[direction])?;
+            SEED.play(position, &[direction])?;
         }
         paths.push(path);
     }

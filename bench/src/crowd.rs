@@ -3,26 +3,28 @@
 use std::{iter::repeat_n, time::Duration};
 
 use anyhow::{Context, Result};
-use snake_shared::wire::ClientMessage;
+use snake_shared::{ids::GameId, wire::ClientMessage};
 use tokio::{
     task::JoinSet,
     time::{Instant, sleep_until},
 };
 
 use crate::{
-    moves::lap,
+    moves::circling,
     options::Options,
     process,
     report::{Limit, Report, medians, ms, percentile},
     server::Server,
-    socket::{Kind, Socket},
+    socket::{MessageType, Socket},
 };
 
 pub const LARGE: usize = 10_000;
 const SMALL: usize = 1_000;
 const ROOM: &str = "main";
-/// Not measured: they let a JIT compiler settle, and the last greetings arrive.
+/// These steps are not measured. They let a peer's JIT compiler settle, and the viewers' first
+/// messages arrive.
 const WARM_UP_STEPS: u32 = 3;
+const PAUSE_AFTER_WARM_UP: Duration = Duration::from_secs(1);
 const STEPS: u32 = 20;
 /// A step that has not arrived this long after the last was sent counts as missed.
 const GRACE: Duration = Duration::from_secs(30);
@@ -44,8 +46,8 @@ struct Run {
     missed: usize,
 }
 
-/// Slow enough that every server finishes a step before the next, so none gains by merging them.
-pub async fn in_step(options: &Options, report: &mut Report) -> Result<()> {
+/// Plays so slowly that every server finishes a step before the next, and none gains by merging them.
+pub async fn at_a_slow_pace(options: &Options, report: &mut Report) -> Result<()> {
     let small = compare(options, SMALL, Duration::from_millis(100)).await?;
     report.section("1,000 viewers of one room, 10 steps a second", &COLUMNS);
     tabulate(report, &small, [Limit::None; 3]);
@@ -67,8 +69,8 @@ pub async fn in_step(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// At the speed of a real game, where a server may fall behind.
-pub async fn in_a_rush(options: &Options, report: &mut Report) -> Result<()> {
+/// Plays at the speed of a real game, at which a server may fall behind.
+pub async fn at_game_speed(options: &Options, report: &mut Report) -> Result<()> {
     let runs = compare(options, LARGE, Duration::from_millis(50)).await?;
     report.section("10,000 viewers of one room, 20 steps a second", &COLUMNS);
     tabulate(report, &runs, [Limit::None; 3]);
@@ -81,11 +83,12 @@ fn tabulate(report: &mut Report, runs: &[Vec<Run>], [cpu, p99, memory]: [Limit; 
     report.row("Command to viewer, p99, ms", &medians(runs, |run| run.p99_ms), p99);
     report.row("Memory per viewer, KiB", &medians(runs, |run| run.kib_per_viewer), memory);
     report.row("Frames per delivered step", &medians(runs, |run| run.frames_per_step), Limit::None);
-    let missed = runs.iter().map(|runs| runs.iter().map(|run| run.missed as f64).sum());
-    report.row("Steps missed, in all runs", &Vec::from_iter(missed), Limit::AtMost(0.0));
+    let missed: Vec<f64> =
+        runs.iter().map(|runs| runs.iter().map(|run| run.missed as f64).sum()).collect();
+    report.row("Steps missed, in all runs", &missed, Limit::AtMost(0.0));
 }
 
-/// The servers take turns, so that a slow minute of the machine's falls on them all.
+/// Measures the servers in rotation, so that a slow period of the machine affects them all alike.
 async fn compare(options: &Options, viewers: usize, tick: Duration) -> Result<[Vec<Run>; 3]> {
     let mut runs: [Vec<Run>; 3] = Default::default();
     for _ in 0..options.runs {
@@ -112,23 +115,25 @@ async fn measure(
     let kib_before = server.process.resident_kib()?;
     let sockets = Socket::join_all(server.http.address, repeat_n(ROOM, viewers)).await?;
 
-    let (began, last_turn) = (Instant::now() + Duration::from_secs(1), WARM_UP_STEPS + STEPS);
+    let began = Instant::now() + Duration::from_secs(1);
+    let last_turn = WARM_UP_STEPS + STEPS;
     let deadline = began + tick * last_turn + GRACE;
     let mut watching = JoinSet::new();
     for mut socket in sockets {
         // The socket is handed back, so that closing it disturbs nobody who is still waiting.
         watching.spawn(async move { (socket.watch(last_turn, deadline).await, socket) });
     }
-    let (mut sent_at, mut cpu_before) = (Vec::new(), Duration::ZERO);
+    let mut sent_at = Vec::new();
+    let mut cpu_before = Duration::ZERO;
     for turn in 1..=last_turn {
-        let pause = Duration::from_secs((turn > WARM_UP_STEPS).into());
+        let pause = if turn > WARM_UP_STEPS { PAUSE_AFTER_WARM_UP } else { Duration::ZERO };
         sleep_until(began + tick * (turn - 1) + pause).await;
         if turn == WARM_UP_STEPS + 1 {
             cpu_before = server.process.cpu_time()?;
         }
         sent_at.push(Instant::now());
         let step =
-            ClientMessage::Step { game_id: game_id.clone().into(), turn, direction: lap(turn) };
+            ClientMessage::Step { game_id: game_id.clone(), turn, direction: circling(turn) };
         driver.send(&step).await?;
     }
     let watched = watching.join_all().await;
@@ -136,10 +141,13 @@ async fn measure(
     let kib = server.process.resident_kib()? - kib_before;
     drop(server);
 
-    let (mut delays, mut steps, mut frames) = (Vec::new(), 0, 0);
+    let mut delays = Vec::new();
+    let mut steps = 0;
+    let mut frames = 0;
     for (seen, _) in watched {
         let seen = seen?;
-        (steps, frames) = (steps + seen.steps.len(), frames + seen.frames);
+        steps += seen.steps.len();
+        frames += seen.frames;
         let measured = seen.steps.into_iter().filter(|&(turn, _)| turn > WARM_UP_STEPS);
         delays.extend(measured.map(|(turn, at)| ms(at - sent_at[turn as usize - 1])));
     }
@@ -153,9 +161,9 @@ async fn measure(
     })
 }
 
-/// The game's id. Peers have no games, and are sent one of the same length.
-async fn start_game(contender: Contender, driver: &mut Socket) -> Result<String> {
-    let Contender::Relay = contender else { return Ok("0".repeat(12)) };
+/// Starts a game, and returns its id. The peers have no games, so they get an id of the same length.
+async fn start_game(contender: Contender, driver: &mut Socket) -> Result<GameId> {
+    let Contender::Relay = contender else { return Ok("0".repeat(12).into()) };
     driver.send(&ClientMessage::Start { width: None, height: None, take_over: false }).await?;
-    driver.next_of(Kind::Start).await?.game_id.context("a game has an id")
+    driver.next_of(MessageType::Start).await?.game_id.context("the game has no id")
 }

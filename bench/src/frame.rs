@@ -1,4 +1,4 @@
-//! The page's figures, which `frame.js` takes in a browser.
+//! The page's script time, which `frame.js` measures in a browser.
 
 use std::process::Stdio;
 
@@ -16,16 +16,21 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     ensure!(output.status.success() && !output.stdout.is_empty(), "bench/frame.js failed");
     for line in String::from_utf8(output.stdout)?.lines() {
         let (what, median, p99) = parse(line).with_context(|| format!("no figures in {line:?}"))?;
-        let limit = match (what.contains("per frame"), what.contains("wall")) {
-            (true, true) => Limit::AtMost(8.0),
-            (true, false) => Limit::AtMost(4.0),
-            (false, _) => Limit::None,
-        };
         report.section(what, &["snake-mcp"]);
-        report.row("Median, ms", &[median], limit);
+        report.row("Median, ms", &[median], limit_for(what));
         report.row("p99, ms", &[p99], Limit::None);
     }
     Ok(())
+}
+
+fn limit_for(what: &str) -> Limit {
+    if !what.contains("per frame") {
+        Limit::None
+    } else if what.contains("wall") {
+        Limit::AtMost(8.0)
+    } else {
+        Limit::AtMost(4.0)
+    }
 }
 
 /// Reads `WHAT: median 1.23 ms, p99 4.56 ms`.

@@ -19,8 +19,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         while state["status"] != "over" {
             state = http.call("wait_for", json!({}))?;
         }
-        let (game_id, last) =
-            state["game_id"].as_str().zip(state["turn"].as_u64()).context("no game")?;
+        let game_id = state["game_id"].as_str().context("the state has no game id")?;
+        let last = state["turn"].as_u64().context("the state has no turn")?;
         report.section(
             &format!("200 steps of a whole game on {side}×{side}, as a GIF"),
             &["snake-mcp"],

@@ -1,4 +1,5 @@
-//! Measures snake-mcp beside its peers, with one load client for all. Linux only.
+//! Benchmarks the snake-mcp binary. Where a peer on Bun or Node does the same job, the same load
+//! client measures both. Run it with `scripts/bench`. It reads `/proc`, so it needs Linux.
 
 mod bytes;
 mod crowd;
@@ -22,7 +23,7 @@ use std::process::ExitCode;
 use clap::{Parser, ValueEnum};
 
 use self::{
-    options::{Name, Options},
+    options::{Benchmark, Options},
     report::Report,
 };
 
@@ -36,28 +37,27 @@ async fn main() -> anyhow::Result<ExitCode> {
         "ulimit -n allows {allowed} open files; {needed} are needed"
     );
 
-    let everything = Name::value_variants().iter().filter(|name| !matches!(name, Name::Soak));
-    let names = if options.names.is_empty() {
-        everything.collect()
-    } else {
-        Vec::from_iter(&options.names)
-    };
+    let mut benchmarks = options.names.clone();
+    if benchmarks.is_empty() {
+        benchmarks.extend(Benchmark::value_variants());
+        benchmarks.retain(|benchmark| !matches!(benchmark, Benchmark::Soak));
+    }
     let mut report = Report::default();
-    for name in names {
-        match name {
-            Name::Crowd => crowd::in_step(&options, &mut report).await?,
-            Name::Rush => crowd::in_a_rush(&options, &mut report).await?,
-            Name::Call => stdio::call(&options, &mut report)?,
-            Name::Launch => stdio::launch(&options, &mut report)?,
-            Name::Bytes => bytes::run(&options, &mut report).await?,
-            Name::Rooms => rooms::run(&options, &mut report).await?,
-            Name::Walls => rooms::with_walls(&options, &mut report).await?,
-            Name::Gif => gif::run(&options, &mut report)?,
-            Name::Neighbours => neighbours::run(&options, &mut report)?,
-            Name::Store => store::run(&options, &mut report)?,
-            Name::Frame => frame::run(&options, &mut report)?,
-            Name::Tournament => tournament::run(&options, &mut report)?,
-            Name::Soak => soak::run(&options, &mut report).await?,
+    for benchmark in benchmarks {
+        match benchmark {
+            Benchmark::Crowd => crowd::at_a_slow_pace(&options, &mut report).await?,
+            Benchmark::Rush => crowd::at_game_speed(&options, &mut report).await?,
+            Benchmark::Call => stdio::call(&options, &mut report)?,
+            Benchmark::Launch => stdio::launch(&options, &mut report)?,
+            Benchmark::Bytes => bytes::run(&options, &mut report).await?,
+            Benchmark::Rooms => rooms::run(&options, &mut report).await?,
+            Benchmark::Walls => rooms::with_walls(&options, &mut report).await?,
+            Benchmark::Gif => gif::run(&options, &mut report)?,
+            Benchmark::Neighbours => neighbours::run(&options, &mut report)?,
+            Benchmark::Store => store::run(&options, &mut report)?,
+            Benchmark::Frame => frame::run(&options, &mut report)?,
+            Benchmark::Tournament => tournament::run(&options, &mut report)?,
+            Benchmark::Soak => soak::run(&options, &mut report).await?,
         }
     }
     Ok(report.conclude())

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::{
-    moves::lap,
+    moves::circling,
     options::Options,
     report::{Limit, Report, median, ms, percentile},
     server::{Http, Server},
@@ -60,7 +60,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
 
 fn measure(options: &Options, load: Load) -> Result<Run> {
     let server = Server::relay_on_one_core(&options.binary)?;
-    let (relay, is_done) = (&server.http, &AtomicBool::new(false));
+    let relay = &server.http;
+    let is_done = &AtomicBool::new(false);
     let tasks = load.prepare(relay)?;
     thread::scope(|scope| {
         let repeat = |task: Task| {
@@ -75,7 +76,9 @@ fn measure(options: &Options, load: Load) -> Result<Run> {
         thread::sleep(WARM_UP);
         let run = play(relay);
         is_done.store(true, Ordering::Relaxed);
-        loaders.into_iter().try_for_each(|it| it.join().ok().context("a loader panicked")?)?;
+        for loader in loaders {
+            loader.join().ok().context("a loader panicked")??;
+        }
         if matches!(load, Load::Matches | Load::Autopilots) {
             expect_still_busy(relay)?;
         }
@@ -87,7 +90,7 @@ fn busy_rooms() -> impl Iterator<Item = String> {
     (0..BUSY_ROOMS).map(|number| format!("busy-{number}"))
 }
 
-/// A load that had ended would flatter the figures. A few matches may end early.
+/// Fails if more than a few of the busy games have ended, because the load would then be too light.
 fn expect_still_busy(relay: &Http) -> Result<()> {
     let mut ended = 0;
     for room in busy_rooms() {
@@ -101,9 +104,11 @@ fn expect_still_busy(relay: &Http) -> Result<()> {
 fn play(relay: &Http) -> Result<Run> {
     relay.call("start_game", json!({"room": "hand", "width": 40, "height": 40}))?;
     relay.call("auto_path_find", json!({"room": "paced", "tick_ms": TICK_MS}))?;
-    let (began, mut moves) = (Instant::now(), Vec::new());
+    let began = Instant::now();
+    let mut moves = Vec::new();
     while began.elapsed() < DURATION {
-        let (asked, direction) = (Instant::now(), lap(moves.len() as u32 + 1));
+        let asked = Instant::now();
+        let direction = circling(moves.len() as u32 + 1);
         relay.call("move_step", json!({"room": "hand", "direction": direction}))?;
         moves.push(ms(asked.elapsed()));
         thread::sleep(THINKING_TIME);
@@ -121,19 +126,25 @@ fn play(relay: &Http) -> Result<Run> {
 type Task = Box<dyn Fn(&Http) -> Result<()> + Send>;
 
 impl Load {
+    /// Starts the load that the relay keeps up by itself, and returns the tasks that make the rest.
     fn prepare(self, relay: &Http) -> Result<Vec<Task>> {
         let flat_out = |room: &str, side: u32| {
             relay.call("start_game", json!({"room": room, "width": side, "height": side}))?;
             relay.call("auto_path_find", json!({"room": room, "tick_ms": 0}))
         };
-        let mut rooms = busy_rooms();
         match self {
             Self::None => {}
-            Self::Matches => rooms.try_for_each(|room| {
-                let setup = json!({"room": room, "bots": (["strong"; 4]), "width": 19});
-                relay.call("start_match", setup).map(drop)
-            })?,
-            Self::Autopilots => rooms.try_for_each(|room| flat_out(&room, 40).map(drop))?,
+            Self::Matches => {
+                for room in busy_rooms() {
+                    let setup = json!({"room": room, "bots": (["strong"; 4]), "width": 19});
+                    relay.call("start_match", setup)?;
+                }
+            }
+            Self::Autopilots => {
+                for room in busy_rooms() {
+                    flat_out(&room, 40)?;
+                }
+            }
             Self::LongGames => {
                 let game_id = flat_out("long", 30)?["game_id"].take();
                 while relay.call("wait_for", json!({"room": "long"}))?["status"] != "over" {}
@@ -144,7 +155,8 @@ impl Load {
     }
 }
 
-/// A chat's board loads an earlier game afresh on each call, as a room does once.
+/// One task exports the game. The other calls `app_board`, which loads an earlier game on every call
+/// in the same way that a room does when it opens.
 fn readers_of(game_id: &Value) -> [Task; 2] {
     let route = format!("api/games/{}", game_id.as_str().unwrap_or_default());
     let board = json!({"room": "hand", "game_id": game_id});

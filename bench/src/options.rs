@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
-/// The soak compares memory with this minute's, by when every kind of visitor has come and gone.
+/// The minute of the soak that is the baseline for memory growth. By then every kind of visitor has
+/// come and gone at least once.
 pub const SETTLED_MINUTE: usize = 3;
 const MIN_MINUTES: i64 = SETTLED_MINUTE as i64 + 1;
 
@@ -13,7 +14,7 @@ const MIN_MINUTES: i64 = SETTLED_MINUTE as i64 + 1;
 #[command(name = "scripts/bench")]
 pub struct Options {
     /// What to measure [default: everything but the soak]
-    pub names: Vec<Name>,
+    pub names: Vec<Benchmark>,
 
     /// How often each measure is repeated; the median is reported
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
@@ -32,8 +33,9 @@ pub struct Options {
     pub binary: PathBuf,
 }
 
+/// The benchmarks, as the command line names them.
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Name {
+pub enum Benchmark {
     /// One room with 1,000 and 10,000 viewers, beside Bun and ws
     Crowd,
     /// 10,000 viewers at a game's own speed, beside Bun and ws

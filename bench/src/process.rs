@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use nix::{time::clock_getcpuclockid, unistd::Pid};
 
-/// Killed when dropped.
+/// A child process, which is killed when this is dropped.
 pub struct Process {
     child: Child,
     pub stdin: ChildStdin,
@@ -32,7 +32,7 @@ impl Process {
         Ok(line)
     }
 
-    /// User and system time, of every thread.
+    /// The user and system CPU time of all its threads.
     pub fn cpu_time(&self) -> Result<Duration> {
         let pid = Pid::from_raw(self.child.id().try_into()?);
         Ok(clock_getcpuclockid(pid)?.now()?.into())
@@ -42,25 +42,25 @@ impl Process {
         self.memory_kib("Rss:")
     }
 
-    /// Leaves out the program's code, which processes share and the kernel may drop.
+    /// Its heap and stacks. This leaves out its code, which processes share and the kernel may drop.
     pub fn anonymous_kib(&self) -> Result<f64> {
         self.memory_kib("Anonymous:")
     }
 
     fn memory_kib(&self, field: &str) -> Result<f64> {
-        let usage = fs::read_to_string(self.proc("smaps_rollup"))?;
+        let usage = fs::read_to_string(self.proc_path("smaps_rollup"))?;
         let size =
             usage.lines().find_map(|line| line.strip_prefix(field)).context("no such field")?;
         Ok(size.trim_end_matches("kB").trim().parse()?)
     }
 
     pub fn open_sockets(&self) -> Result<usize> {
-        let files = fs::read_dir(self.proc("fd"))?.flatten();
+        let files = fs::read_dir(self.proc_path("fd"))?.flatten();
         let names = files.filter_map(|file| fs::read_link(file.path()).ok());
         Ok(names.filter(|name| name.to_string_lossy().starts_with("socket:")).count())
     }
 
-    fn proc(&self, name: &str) -> String {
+    fn proc_path(&self, name: &str) -> String {
         format!("/proc/{}/{name}", self.child.id())
     }
 }
@@ -72,7 +72,7 @@ impl Drop for Process {
     }
 }
 
-/// `snake-mcp MODE` with its default settings, whatever this shell has set.
+/// A command that runs `snake-mcp MODE` with default settings, ignoring the environment.
 pub fn relay(binary: &Path, mode: &str, data_dir: &Path) -> Command {
     let mut command = Command::new(binary);
     command.env_clear().args([mode, "--port", "0", "--log", "warn", "--data-dir"]).arg(data_dir);
@@ -91,7 +91,8 @@ pub fn bun(script: &str) -> Command {
     command
 }
 
-/// Beside this program, because the system's temporary folder is often not on a disk.
+/// A new data folder beside this program. The system's temporary folder is often in memory, which
+/// would hide the cost of saving.
 pub fn data_dir() -> Result<tempfile::TempDir> {
     let program = std::env::current_exe()?;
     Ok(tempfile::tempdir_in(program.parent().context("no folder")?)?)

@@ -2,6 +2,7 @@
 
 use std::{process::ExitCode, time::Duration};
 
+/// Prints tables of figures, and remembers which figures missed their limits.
 #[derive(Default)]
 pub struct Report {
     misses: Vec<String>,
@@ -28,8 +29,8 @@ impl Report {
     pub fn row(&mut self, label: &str, figures: &[f64], limit: Limit) {
         let ratio = figures.get(1).map(|peer| figures[0] / peer).filter(|ratio| ratio.is_finite());
         let shown = figures.iter().map(|&figure| rounded(figure));
-        let ratio_cell =
-            (figures.len() > 1).then(|| ratio.map(|it| format!("{it:.2}×")).unwrap_or_default());
+        let ratio_text = ratio.map(|ratio| format!("{ratio:.2}×")).unwrap_or_default();
+        let ratio_cell = (figures.len() > 1).then_some(ratio_text);
         let verdict = match limit {
             Limit::None => String::new(),
             Limit::AtMost(most) => self.judge(label, figures[0] <= most, &most.to_string()),
@@ -40,11 +41,15 @@ impl Report {
         println!("  {label:46}{}{verdict}", cells(shown.chain(ratio_cell)));
     }
 
+    /// Prints whether `claim` holds, and counts it as a miss if it does not.
     pub fn require(&mut self, claim: &str, holds: bool) {
         println!("  {claim}: {}", if holds { "yes" } else { "NO" });
-        self.misses.extend((!holds).then(|| claim.to_owned()));
+        if !holds {
+            self.misses.push(claim.to_owned());
+        }
     }
 
+    /// Prints the misses. The exit code is a failure if there are any.
     pub fn conclude(self) -> ExitCode {
         if self.misses.is_empty() {
             println!("\nEvery limit holds.");
@@ -55,7 +60,9 @@ impl Report {
     }
 
     fn judge(&mut self, label: &str, holds: bool, limit: &str) -> String {
-        self.misses.extend((!holds).then(|| label.to_owned()));
+        if !holds {
+            self.misses.push(label.to_owned());
+        }
         format!("   {} {limit}", if holds { "within" } else { "OVER" })
     }
 }
@@ -64,7 +71,7 @@ fn cells(texts: impl Iterator<Item = impl AsRef<str>>) -> String {
     texts.map(|text| format!("{:>11}", text.as_ref())).collect()
 }
 
-/// To three significant digits, which is more than the noise allows.
+/// Formats `figure` with about three significant digits. Any further digits would be noise.
 fn rounded(figure: f64) -> String {
     let decimals = match figure.abs() {
         size if size >= 100.0 || size.fract() == 0.0 => 0,
@@ -75,9 +82,9 @@ fn rounded(figure: f64) -> String {
     format!("{figure:.decimals$}")
 }
 
-/// By nearest rank. With no values it is NaN, which is within no limit.
+/// The nearest-rank percentile of `values`. With no values it is NaN, which misses every limit.
 pub fn percentile(values: impl IntoIterator<Item = f64>, percent: usize) -> f64 {
-    let mut values = Vec::from_iter(values);
+    let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_unstable_by(f64::total_cmp);
     let rank = (values.len() * percent).div_ceil(100);
     values.get(rank.saturating_sub(1)).copied().unwrap_or(f64::NAN)

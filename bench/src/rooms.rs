@@ -18,7 +18,7 @@ use crate::{
     options::Options,
     report::{Limit, Report, median, ms, percentile},
     server::{Http, Server},
-    socket::{Deliveries, Kind, Socket},
+    socket::{Deliveries, MessageType, Socket},
 };
 
 const TICK: Duration = Duration::from_millis(100);
@@ -39,7 +39,8 @@ struct Run {
 }
 
 pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let (mut few, mut many) = (Vec::new(), Vec::new());
+    let mut few = Vec::new();
+    let mut many = Vec::new();
     for _ in 0..options.runs {
         few.push(measure(options, 100, 0).await?);
         many.push(measure(options, 1000, 0).await?);
@@ -81,18 +82,20 @@ pub async fn with_walls(options: &Options, report: &mut Report) -> Result<()> {
 async fn measure(options: &Options, rooms: usize, walls: usize) -> Result<Run> {
     let server = Server::relay(&options.binary)?;
     let kib_before = server.process.resident_kib()?;
-    let names = Vec::from_iter((0..rooms).map(|room| format!("room-{room}")));
+    let names: Vec<String> = (0..rooms).map(|room| format!("room-{room}")).collect();
     let mut sockets = Socket::join_all(server.http.address, &names).await?;
     for socket in &mut sockets {
-        socket.next_of(Kind::State).await?;
+        socket.next_of(MessageType::State).await?;
     }
 
-    let (began, cpu_before) = (Instant::now(), server.process.cpu_time()?);
+    let began = Instant::now();
+    let cpu_before = server.process.cpu_time()?;
     let mut watching = JoinSet::new();
     for (room, mut socket) in names.into_iter().zip(sockets) {
-        watching.spawn(async move { (room, fly_and_watch(&mut socket).await, socket) });
+        watching.spawn(async move { (room, watch_autopilot(&mut socket).await, socket) });
     }
-    let (boards, address) = (AtomicUsize::new(0), server.http.address);
+    let boards = AtomicUsize::new(0);
+    let address = server.http.address;
     let watch_walls = async {
         // The rate of boards is measured once every room's game is under way.
         sleep(Duration::from_secs(1)).await;
@@ -111,15 +114,19 @@ async fn measure(options: &Options, rooms: usize, walls: usize) -> Result<Run> {
     let started_at = game_starts(&server.http)?;
     drop(server);
 
-    let (mut late, mut behind, mut first_steps) = (Vec::new(), Vec::new(), Vec::new());
+    let mut late = Vec::new();
+    let mut behind = Vec::new();
+    let mut first_steps = Vec::new();
     for (room, seen, _) in watched {
         let steps = seen?.steps;
         first_steps.extend(steps.first().map(|&(_, at)| ms(at - began)));
-        let (start, mut previous) = (started_at[&room], started_at[&room]);
+        let start = started_at[&room];
+        let mut previous = start;
         for (turn, at) in steps {
             // A stall makes one step late, and leaves every later one behind.
-            late.push(ms(at - (std::mem::replace(&mut previous, at) + TICK)));
+            late.push(ms(at - (previous + TICK)));
             behind.push(ms(at - (start + TICK * turn)));
+            previous = at;
         }
     }
     Ok(Run {
@@ -134,15 +141,17 @@ async fn measure(options: &Options, rooms: usize, walls: usize) -> Result<Run> {
     })
 }
 
-async fn fly_and_watch(socket: &mut Socket) -> Result<Deliveries> {
-    socket.fly(TICK, None).await?;
+async fn watch_autopilot(socket: &mut Socket) -> Result<Deliveries> {
+    socket.start_autopilot(TICK, None).await?;
     socket.watch(STEPS, Instant::now() + TICK * STEPS + GRACE).await
 }
 
 /// When each room's game began, by the relay's own record, which it takes before saving the game.
 fn game_starts(relay: &Http) -> Result<HashMap<String, Instant>> {
-    let (now, unix_now) = (Instant::now(), UNIX_EPOCH.elapsed()?);
-    let (mut starts, mut before) = (HashMap::new(), Some(i64::MAX));
+    let now = Instant::now();
+    let unix_now = UNIX_EPOCH.elapsed()?;
+    let mut starts = HashMap::new();
+    let mut before = Some(i64::MAX);
     while let Some(id) = before {
         let page: GameList = relay.get(&format!("api/games?limit=100&before={id}"))?;
         for game in page.games {

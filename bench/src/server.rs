@@ -20,26 +20,26 @@ use crate::process::{self, Process};
 pub struct Server {
     pub process: Process,
     pub http: Http,
-    /// Comes after `process`, so that it is removed once nothing writes to it.
+    /// Fields drop in order, so the folder is removed only after the process has been killed.
     _data_dir: Option<TempDir>,
 }
 
 impl Server {
-    /// The relay, with no saved games.
+    /// Starts the relay, with no saved games.
     pub fn relay(binary: &Path) -> Result<Self> {
         let data_dir = process::data_dir()?;
         let server = Self::start(process::relay(binary, "serve", data_dir.path()))?;
         Ok(Self { _data_dir: Some(data_dir), ..server })
     }
 
-    /// The same, confined to one of the cores that this process may use.
+    /// Starts the relay, confined to one of the cores that this process may use.
     pub fn relay_on_one_core(binary: &Path) -> Result<Self> {
         let this_thread = Pid::from_raw(0);
         let allowed = sched_getaffinity(this_thread)?;
         let core = (0..CpuSet::count()).find(|&core| allowed.is_set(core) == Ok(true));
         let mut one = CpuSet::new();
         one.set(core.context("no core")?)?;
-        // A child inherits its parent thread's cores.
+        // A child inherits the CPU affinity of the thread that spawns it.
         sched_setaffinity(this_thread, &one)?;
         let server = Self::relay(binary);
         sched_setaffinity(this_thread, &allowed)?;
@@ -59,7 +59,7 @@ impl Server {
     }
 }
 
-/// Requests to the relay. They block.
+/// A blocking HTTP client for the relay.
 #[derive(Clone)]
 pub struct Http {
     pub address: SocketAddr,
@@ -103,7 +103,7 @@ pub fn tool_call(id: u32, tool: &str, arguments: Value) -> String {
     json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}).to_string()
 }
 
-/// The result in a JSON-RPC response. A refusal is quick, and must not pass for work done.
+/// The result in a JSON-RPC response. A refusal is an error, so that it is never timed as real work.
 pub fn result_of(response: &str) -> Result<Value> {
     let result = serde_json::from_str::<Value>(response)?["result"].take();
     ensure!(result.is_object() && result["isError"] != true, "refused: {response}");

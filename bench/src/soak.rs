@@ -1,4 +1,4 @@
-//! The relay's memory over time, while rooms and viewers of every manner come and go.
+//! The relay's memory over time, while rooms and viewers of every kind come and go.
 
 use std::{iter::repeat_n, net::SocketAddr, time::Duration};
 
@@ -14,30 +14,32 @@ use tokio::{
 };
 
 use crate::{
-    moves::lap,
+    moves::circling,
     options::{Options, SETTLED_MINUTE},
     report::{Limit, Report, median, percentile},
     server::{Http, Server},
-    socket::{Kind, Socket},
+    socket::{MessageType, Socket},
 };
 
 const MAX_GROWTH_PERCENT: f64 = 10.0;
-const LOYAL_VIEWERS: usize = 200;
+const STEADY_VIEWERS: usize = 200;
 const STORM_SOCKETS: usize = 2000;
-/// Longer than the relay waits for a request's headers, or for the answer to its pings.
+/// This is longer than the relay waits for a request's headers, or for the answer to its pings.
 const STUCK_FOR: Duration = Duration::from_secs(90);
-/// Longer than a room stays in memory after its game.
+/// This is longer than a room stays in memory after its game.
 const COOL_DOWN: Duration = Duration::from_secs(45);
-const STAGE: &str = "stage";
+/// The room that the reconnect storms and the stuck readers join.
+const SHARED_ROOM: &str = "stage";
 
 pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let server = Server::relay(&options.binary)?;
-    let (http, address) = (&server.http, server.http.address);
+    let http = &server.http;
+    let address = server.http.address;
     let sockets_before = server.process.open_sockets()?;
     report.section(&format!("A soak of {} minutes", options.minutes), &["snake-mcp"]);
     let load = async {
         tokio::try_join!(
-            stage(address),
+            play_in_shared_room(address),
             every(200, |number| short_game(address, number)),
             every(500, |number| client(http.clone(), number)),
             every(500, |_| stuck_reader(address)),
@@ -60,7 +62,7 @@ pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
         report.row(label, &[http.metric(metric)?], Limit::None);
     }
 
-    http.call("end_game", json!({"room": STAGE}))?;
+    http.call("end_game", json!({"room": SHARED_ROOM}))?;
     sleep(COOL_DOWN).await;
     let sockets = server.process.open_sockets()? as f64 - sockets_before as f64;
     report.row("Sockets left open", &[sockets], Limit::AtMost(0.0));
@@ -69,29 +71,31 @@ pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// Each minute's median, in MiB.
+/// Returns each minute's median of resident memory, in MiB.
 async fn sample_memory(server: &Server, minutes: u16) -> Result<Vec<f64>> {
-    let (mut seconds, mut medians) = (interval(Duration::from_secs(1)), Vec::new());
+    let mut seconds = interval(Duration::from_secs(1));
+    let mut medians = Vec::new();
     for minute in 1..=minutes {
         let mut samples = Vec::new();
         for _ in 0..60 {
             seconds.tick().await;
             samples.push(server.process.resident_kib()? / 1024.0);
         }
-        let (usual, peak) = (median(samples.clone()), percentile(samples, 100));
+        let usual = median(samples.clone());
+        let peak = percentile(samples, 100);
         println!("  Minute {minute:2}: {usual:.1} MiB resident, {peak:.1} at most");
         medians.push(usual);
     }
     Ok(medians)
 }
 
-/// Begins a visit at each beat, until one fails.
+/// Starts a visit every `period_ms`, until one fails.
 async fn every<Visit: Future<Output = Result<()>>>(
     period_ms: u64,
     visit: impl Fn(u32) -> Visit,
 ) -> Result<()> {
-    let (mut beat, mut visits) =
-        (interval(Duration::from_millis(period_ms)), FuturesUnordered::new());
+    let mut beat = interval(Duration::from_millis(period_ms));
+    let mut visits = FuturesUnordered::new();
     let mut number = 0;
     loop {
         tokio::select! {
@@ -99,45 +103,45 @@ async fn every<Visit: Future<Output = Result<()>>>(
                 number += 1;
                 visits.push(visit(number));
             }
-            Some(outcome) = visits.next() => outcome?,
+            Some(result) = visits.next() => result?,
         }
     }
 }
 
-/// The room that the storms and the stuck readers pick on. Its own viewers must miss no step.
-async fn stage(address: SocketAddr) -> Result<()> {
-    let mut viewers = Socket::join_all(address, repeat_n(STAGE, LOYAL_VIEWERS)).await?;
+/// Plays game after game in the shared room, and fails if a steady viewer misses a step.
+async fn play_in_shared_room(address: SocketAddr) -> Result<()> {
+    let mut viewers = Socket::join_all(address, repeat_n(SHARED_ROOM, STEADY_VIEWERS)).await?;
     for viewer in &mut viewers {
-        viewer.next_of(Kind::State).await?;
+        viewer.next_of(MessageType::State).await?;
     }
     loop {
-        viewers[0].fly(Duration::from_millis(100), Some(500)).await?;
+        viewers[0].start_autopilot(Duration::from_millis(100), Some(500)).await?;
         try_join_all(viewers.iter_mut().map(follow_game)).await?;
     }
 }
 
 async fn follow_game(viewer: &mut Socket) -> Result<()> {
-    let mut turn = viewer.next_of(Kind::Start).await?.turn;
+    let mut turn = viewer.next_of(MessageType::Start).await?.turn;
     loop {
-        let heard = viewer.next().await?;
-        for next in heard.turns() {
+        let received = viewer.next().await?;
+        for next in received.turns() {
             turn += 1;
             ensure!(next == turn, "a viewer missed turn {turn}");
         }
-        if heard.kind == Kind::End {
-            ensure!(heard.turn == turn, "a viewer missed the turns after {turn}");
+        if received.kind == MessageType::End {
+            ensure!(received.turn == turn, "a viewer missed the turns after {turn}");
             return Ok(());
         }
     }
 }
 
-/// A room that nobody has used before, watched for one game.
+/// Watches one game in a room that nobody has used before.
 async fn short_game(address: SocketAddr, number: u32) -> Result<()> {
     let mut viewers = Socket::join_all(address, repeat_n(format!("game-{number}"), 3)).await?;
     for viewer in &mut viewers {
-        viewer.next_of(Kind::State).await?;
+        viewer.next_of(MessageType::State).await?;
     }
-    viewers[0].fly(Duration::from_millis(50), Some(50)).await?;
+    viewers[0].start_autopilot(Duration::from_millis(50), Some(50)).await?;
     try_join_all(viewers.iter_mut().map(follow_game)).await.map(drop)
 }
 
@@ -148,21 +152,22 @@ async fn client(relay: Http, number: u32) -> Result<()> {
         for turn in 1..=10 {
             relay.call(
                 "move_step",
-                json!({"room": room, "direction": lap(turn), "note": "onward"}),
+                json!({"room": room, "direction": circling(turn), "note": "onward"}),
             )?;
         }
         let state = relay.call("end_game", json!({"room": room}))?;
         let export = format!("api/games/{}", state["game_id"].as_str().unwrap_or_default());
-        [&export, "api/games", "api/leaderboard"]
-            .into_iter()
-            .try_for_each(|route| relay.get::<serde_json::Value>(route).map(drop))
+        for route in [&export, "api/games", "api/leaderboard"] {
+            relay.get::<serde_json::Value>(route)?;
+        }
+        Ok(())
     };
     spawn_blocking(play).await?
 }
 
 /// Asks for more states than the kernel's buffers hold, and reads none.
 async fn stuck_reader(address: SocketAddr) -> Result<()> {
-    let mut socket = Socket::join(address, STAGE).await?;
+    let mut socket = Socket::join(address, SHARED_ROOM).await?;
     for _ in 0..400 {
         socket.send(&ClientMessage::GetState).await?;
         sleep(Duration::from_millis(25)).await;
@@ -178,10 +183,10 @@ async fn unfinished_request(address: SocketAddr) -> Result<()> {
     Ok(())
 }
 
-/// A crowd that arrives at once, vanishes without a goodbye, and does so again.
+/// Twice opens a crowd of sockets at once, and drops them without a closing handshake.
 async fn storm(address: SocketAddr) -> Result<()> {
     for _ in 0..2 {
-        Socket::join_all(address, repeat_n(STAGE, STORM_SOCKETS)).await?;
+        Socket::join_all(address, repeat_n(SHARED_ROOM, STORM_SOCKETS)).await?;
     }
     Ok(())
 }

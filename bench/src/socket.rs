@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use futures_util::{SinkExt, StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, de::IgnoredAny};
-use snake_shared::wire::ClientMessage;
+use snake_shared::{ids::GameId, wire::ClientMessage};
 use tokio::{
     net::TcpStream,
     time::{Instant, timeout_at},
@@ -20,29 +20,29 @@ use tokio_tungstenite::{
     tungstenite::{Message, protocol::WebSocketConfig},
 };
 
-/// Under every server's listen backlog, so that no handshake waits for a retransmission.
+/// This is below every server's listen backlog, so that no handshake waits for a retransmission.
 const HANDSHAKES_AT_ONCE: usize = 100;
 
 pub struct Socket(WebSocketStream<TcpStream>);
 
-/// As much of a message as the benchmarks read.
+/// The fields of a server's message that the benchmarks read.
 #[derive(Deserialize)]
-pub struct Heard {
+pub struct Received {
     #[serde(rename = "type")]
-    pub kind: Kind,
+    pub kind: MessageType,
     #[serde(default)]
     pub turn: u32,
     #[serde(default)]
     steps: Vec<IgnoredAny>,
-    pub game_id: Option<String>,
-    /// The size of its frame.
+    pub game_id: Option<GameId>,
+    /// The size of its WebSocket frame, including the header.
     #[serde(skip)]
     pub bytes: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum MessageType {
     State,
     Start,
     Step,
@@ -53,10 +53,10 @@ pub enum Kind {
     Other,
 }
 
-impl Heard {
+impl Received {
     /// The turns whose steps it carries.
     pub fn turns(&self) -> Range<u32> {
-        let count = if self.kind == Kind::Step { 1 } else { self.steps.len() as u32 };
+        let count = if self.kind == MessageType::Step { 1 } else { self.steps.len() as u32 };
         self.turn..self.turn + count
     }
 }
@@ -97,7 +97,7 @@ impl Socket {
         Ok(Self(client_async_with_config(url, stream, Some(config)).await?.0))
     }
 
-    /// One socket for each of `rooms`, which may repeat.
+    /// Opens one socket for each of `rooms`, which may repeat.
     pub async fn join_all(
         address: SocketAddr,
         rooms: impl IntoIterator<Item = impl AsRef<str>>,
@@ -111,32 +111,36 @@ impl Socket {
     }
 
     /// Hands the snake to the autopilot, in a new game if none is running.
-    pub async fn fly(&mut self, tick: Duration, stop_at_score: Option<u32>) -> Result<()> {
+    pub async fn start_autopilot(
+        &mut self,
+        tick: Duration,
+        stop_at_score: Option<u32>,
+    ) -> Result<()> {
         let tick_ms = Some(tick.as_millis().try_into()?);
         self.send(&ClientMessage::Autopilot { enabled: true, tick_ms, stop_at_score }).await
     }
 
-    pub async fn next(&mut self) -> Result<Heard> {
+    pub async fn next(&mut self) -> Result<Received> {
         loop {
             let text = match self.0.next().await.context("the socket has closed")?? {
                 Message::Text(text) => text,
                 Message::Close(frame) => bail!("the server closed the socket: {frame:?}"),
                 _ => continue,
             };
-            let heard: Heard = serde_json::from_str(&text)?;
-            if heard.kind == Kind::Error {
+            let received: Received = serde_json::from_str(&text)?;
+            if received.kind == MessageType::Error {
                 bail!("refused: {text}");
             }
             let header = if text.len() < 126 { 2 } else { 4 };
-            return Ok(Heard { bytes: header + text.len(), ..heard });
+            return Ok(Received { bytes: header + text.len(), ..received });
         }
     }
 
-    pub async fn next_of(&mut self, kind: Kind) -> Result<Heard> {
+    pub async fn next_of(&mut self, kind: MessageType) -> Result<Received> {
         loop {
-            let heard = self.next().await?;
-            if heard.kind == kind {
-                return Ok(heard);
+            let received = self.next().await?;
+            if received.kind == kind {
+                return Ok(received);
             }
         }
     }
@@ -147,7 +151,8 @@ impl Socket {
         let watching = async {
             let mut latest = 0;
             while latest < last_turn {
-                let (turns, now) = (self.next().await?.turns(), Instant::now());
+                let turns = self.next().await?.turns();
+                let now = Instant::now();
                 seen.frames += usize::from(!turns.is_empty());
                 for turn in turns.filter(|&turn| turn <= last_turn) {
                     anyhow::ensure!(turn > latest, "turn {turn} came after turn {latest}");

@@ -10,14 +10,14 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use crate::{
-    moves::lap,
+    moves::circling,
     options::Options,
     process::{self, Process},
     report::{Limit, Report, medians, ms, percentile},
     server::{result_of, tool_call},
 };
 
-/// Not measured: they let the peer's JIT compiler settle.
+/// These calls are not measured. They let the peer's JIT compiler settle.
 const WARM_UP_CALLS: u32 = 1000;
 const CALLS: u32 = 3000;
 /// A launch is short, so a run holds several.
@@ -66,7 +66,8 @@ fn compare<Run>(
     runs: u16,
     measure: fn(Command) -> Result<Run>,
 ) -> Result<[Vec<Run>; 2]> {
-    let (mut relay, mut peer) = (Vec::new(), Vec::new());
+    let mut relay = Vec::new();
+    let mut peer = Vec::new();
     for _ in 0..runs {
         let data_dir = process::data_dir()?;
         relay.push(measure(process::relay(&options.binary, "stdio", data_dir.path()))?);
@@ -105,7 +106,7 @@ fn time_calls(command: Command) -> Result<Calls> {
 
 fn step(server: &mut Process, turn: u32) -> Result<Duration> {
     let (result, time) =
-        ask(server, tool_call(turn, "move_step", json!({"direction": lap(turn)})))?;
+        ask(server, tool_call(turn, "move_step", json!({"direction": circling(turn)})))?;
     let state = &result["structuredContent"];
     ensure!(state["turn"] == turn, "turn {turn} was not played: {state}");
     Ok(time)
@@ -121,7 +122,7 @@ fn connect(mut command: Command) -> Result<Process> {
     Ok(server)
 }
 
-/// The result, and the time from writing the request to reading the last byte of the response.
+/// Returns the result, and the time from writing the request to reading the last byte of the response.
 fn ask(server: &mut Process, request: String) -> Result<(Value, Duration)> {
     let line = request + "\n";
     let began = Instant::now();

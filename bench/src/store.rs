@@ -40,11 +40,14 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
             [newest.games.len(), oldest.games.len(), best.autopilot.len()] == [20; 3],
             "a list is short"
         );
-        ensure!(newest.next == Some(i64::from(GAMES) - 19), "the store has not got {GAMES} games");
+        ensure!(
+            newest.next == Some(i64::from(GAMES) - 19),
+            "the store does not have {GAMES} games"
+        );
         runs.push([launch.ms, newest_ms, oldest_ms, best_ms]);
     }
 
-    let size = size_of(data_dir.path())? >> 20;
+    let size = folder_size(data_dir.path())? >> 20;
     report.section(&format!("100,000 saved games ({steps} steps, {size} MiB)"), &["snake-mcp"]);
     let labels = ["Launch to the first MCP answer", "Newest games", "Oldest games", "Rankings"];
     for (column, label) in labels.into_iter().enumerate() {
@@ -56,19 +59,21 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
 /// Has the autopilot play every game, to one, two or three foods. Returns the number of steps.
 fn fill(relay: &Http) -> Result<f64> {
     let play = |player: u32| {
-        (player..GAMES).step_by(PLAYERS as usize).try_for_each(|game| {
-            let (room, score) = (format!("room-{}", game % ROOMS), (1 + game % 3) * FOOD_SCORE);
+        for game in (player..GAMES).step_by(PLAYERS as usize) {
+            let room = format!("room-{}", game % ROOMS);
+            let score = (1 + game % 3) * FOOD_SCORE;
             relay.call(
                 "auto_path_find",
                 json!({"room": room, "stop_at_score": score, "tick_ms": 0}),
             )?;
             let state = relay.call("wait_for", json!({"room": room}))?;
             ensure!(state["score"] == score, "a game fell short: {state}");
-            Ok(())
-        })
+        }
+        Ok(())
     };
     thread::scope(|scope| {
-        let players = Vec::from_iter((0..PLAYERS).map(|player| scope.spawn(move || play(player))));
+        let players: Vec<_> =
+            (0..PLAYERS).map(|player| scope.spawn(move || play(player))).collect();
         players.into_iter().try_for_each(|player| player.join().expect("a player does not panic"))
     })?;
     relay.metric("snake_steps_total")
@@ -79,6 +84,6 @@ fn timed<T: serde::de::DeserializeOwned>(relay: &Http, route: &str) -> Result<(T
     Ok((relay.get(route)?, ms(began.elapsed())))
 }
 
-fn size_of(folder: &Path) -> Result<u64> {
+fn folder_size(folder: &Path) -> Result<u64> {
     folder.read_dir()?.map(|file| Ok(file?.metadata()?.len())).sum()
 }

@@ -62,8 +62,9 @@ function miniatureCheckout(home) {
 test("the page's programs name no folder of the builder's", async (t) => {
   const { url } = await startRelay(t);
   const folders = [homedir(), process.env.CARGO_HOME ?? join(homedir(), ".cargo"), ROOT, SYSROOT];
-  for (const program of ["snake-frontend", "snake-watch"]) {
-    const wasm = Buffer.from(await (await fetch(new URL(`${program}_bg.wasm`, url))).arrayBuffer());
+  for (const address of [url, `${url}?view=live`]) {
+    const [program] = (await (await fetch(address)).text()).match(/[\w-]+\.wasm/);
+    const wasm = Buffer.from(await (await fetch(new URL(program, url))).arrayBuffer());
     assert.ok(wasm.includes("cargo/registry/src/"), `${program} has source paths to hide`);
     assertNamesNone(wasm, folders, program);
   }

@@ -20,13 +20,14 @@ const PROGRAM = IS_WINDOWS ? "snake-mcp.exe" : "snake-mcp";
 const STDIO = ["stdio", "--port", "0"];
 
 const packages = resolve(process.env.SNAKE_MCP_PACKAGES ?? pack(BINARY));
-const [launcher, binaryPackage] = [fileIn(packages, /^snake-mcp-\d.*\.tgz$/), fileIn(packages, /^snake-mcp-\D.*\.tgz$/)];
+const launcher = fileIn(packages, /^snake-mcp-\d.*\.tgz$/);
+const binaryPackage = fileIn(packages, /^snake-mcp-\D.*\.tgz$/);
 const browser = await launchChromium();
 after(() => browser.close());
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 
-/** A user with nothing of the checkout's, whose npm has an empty cache and asks no registry. */
+/** The environment of a new user, who has no checkout, and whose npm has an empty cache and asks no registry. */
 function newUser() {
   const home = join(tempFolder(), "用户 home");
   const folders = { HOME: home, XDG_DATA_HOME: join(home, "data"), LOCALAPPDATA: join(home, "data") };
@@ -34,10 +35,11 @@ function newUser() {
   return { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot ?? "", SNAKE_MCP_DATA_DIR: tempFolder(), ...folders, ...npm };
 }
 
-/** `npm install --global`. Returns the command, and the launcher's own folder. */
+/** Runs `npm install --global`. Returns the command, and the launcher's own folder. */
 function installGlobally(env, ...files) {
   run(["npm", "install", "--global", ...files], { env });
-  const [bin, lib] = IS_WINDOWS ? ["", ""] : ["bin", "lib"];
+  const bin = IS_WINDOWS ? "" : "bin";
+  const lib = IS_WINDOWS ? "" : "lib";
   return { command: join(env.npm_config_prefix, bin, "snake-mcp"), folder: join(env.npm_config_prefix, lib, "node_modules/snake-mcp") };
 }
 
@@ -79,7 +81,8 @@ test("the bundle starts with an empty Port, and when its host has unpacked it wi
 test("npm installs a command with no script, which plays to 100 as server.json launches it", async (t) => {
   const env = newUser();
   const { command, folder } = installGlobally(env, launcher, binaryPackage);
-  const [own, binary] = [readJson(folder, "package.json"), readJson(`${folder}-${process.platform}-${process.arch}`, "package.json")];
+  const own = readJson(folder, "package.json");
+  const binary = readJson(`${folder}-${process.platform}-${process.arch}`, "package.json");
   assert.deepEqual([own.scripts, binary.scripts], [undefined, undefined]);
   assert.equal(own.optionalDependencies[binary.name], binary.version);
 
@@ -88,10 +91,10 @@ test("npm installs a command with no script, which plays to 100 as server.json l
   assert.deepEqual([server.name, npm.identifier, npm.version], [own.mcpName, own.name, own.version]);
   const bundle = fileIn(packages, /\.mcpb$/);
   assert.deepEqual(
-    bundles.map((it) => [basename(it.identifier), it.fileSha256]),
+    bundles.map(({ identifier, fileSha256 }) => [basename(identifier), fileSha256]),
     [[basename(bundle), createHash("sha256").update(readFileSync(bundle)).digest("hex")]],
   );
-  const args = npm.packageArguments.map((it) => it.value);
+  const args = npm.packageArguments.map(({ value }) => value);
   await playTo100WhileAPageWatches(t, browser, await launchedClient(t, { command, args, env: { ...env, SNAKE_MCP_PORT: "0" } }));
 });
 

@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 /** @import { Scope } from "./relay.js" */
 
-/** Long enough for a loaded machine; nothing waits this long unless it is about to fail. */
+/** How long a test waits for anything. Even on a loaded machine, only a failing test waits this long. */
 const TIMEOUT_MS = 30_000;
 
 /**
@@ -52,7 +52,7 @@ export async function openPage(scope, browser, url, { prepare, ...options } = {}
   context.on("console", (line) => /Content Security Policy|panicked/.test(line.text()) && faults.push(line.text()));
   scope.after(async () => {
     await context.close();
-    // Last of all, since a failure here would skip the clean-ups that come after it.
+    // This check runs last, because its failure would skip any clean-up after it.
     scope.after(() => assert.deepEqual([...new Set(faults)], []));
   });
   await prepare?.(page);
@@ -80,7 +80,7 @@ export async function eventually(check) {
 }
 
 /**
- * What the board says that it shows.
+ * Reads the game's state from the board's data attributes.
  *
  * @param {Page} page
  */

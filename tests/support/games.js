@@ -48,7 +48,7 @@ export function openFile(page, content) {
 }
 
 /**
- * The file that Export gives.
+ * Fetches a game's export, as the page's Export link does.
  *
  * @param {string} relayUrl
  * @param {string} gameId

@@ -5,7 +5,8 @@ import { connect, createServer } from "node:net";
 /** @import { AddressInfo, Socket } from "node:net" */
 
 /**
- * A proxy that holds every byte for `ms`, each way. `silence` stops its open connections dead.
+ * Starts a proxy that delays every byte by `ms`, each way. `silence` makes its open connections
+ * stop passing data without closing.
  *
  * @param {import("./relay.js").Scope} scope
  * @param {string} port

@@ -87,7 +87,8 @@ const OFFSETS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
 export function greedyMove({ snake: [head], food, safe_moves: safe, direction }) {
   /** @param {string} move */
   const distance = (move) => {
-    const [x, y] = [head.x + OFFSETS[move][0], head.y + OFFSETS[move][1]];
+    const x = head.x + OFFSETS[move][0];
+    const y = head.y + OFFSETS[move][1];
     return Math.min(...food.map((/** @type {any} */ cell) => Math.abs(cell.x - x) + Math.abs(cell.y - y)));
   };
   return [...safe].sort((a, b) => distance(a) - distance(b))[0] ?? direction;

@@ -28,7 +28,8 @@ export function run([program, ...args], options = {}) {
  * @param {string[]} flags
  */
 export function pack(binary, ...flags) {
-  const [cwd, name] = [tempFolder(), "new folder/packages"];
+  const cwd = tempFolder();
+  const name = "new folder/packages";
   const env = { ...process.env, SNAKE_MCP_BIN: binary };
   const printed = run([join(ROOT, "scripts/package"), ...flags, name], { cwd, env });
   const files = readdirSync(join(cwd, name)).map((file) => join(cwd, name, file));
@@ -55,7 +56,8 @@ export function fileIn(folder, pattern) {
  * @param {number | string} port What the user has left in the Port field.
  */
 export async function installBundle(bundle, port = 0) {
-  const [mcpb, home] = [join(ROOT, "node_modules/.bin/mcpb"), join(tempFolder(), "扩展 with spaces")];
+  const mcpb = join(ROOT, "node_modules/.bin/mcpb");
+  const home = join(tempFolder(), "扩展 with spaces");
   run([mcpb, "unpack", bundle, home]);
   assert.match(run([mcpb, "validate", home]), /validation passes/);
   const manifest = JSON.parse(readFileSync(join(home, "manifest.json"), "utf8"));

@@ -1,4 +1,4 @@
-// One Chromium for a whole test file.
+// One Chromium that a whole test file shares, and the ways in which tests use the page.
 import { after } from "node:test";
 
 import { button, launchChromium, openPage, shows } from "./browser.js";
@@ -15,7 +15,7 @@ export const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor:
 /** A phone of a common size. */
 export const TALL_PHONE = { ...PHONE, viewport: { width: 390, height: 844 }, deviceScaleFactor: 1 };
 
-/** Runs in the page. A browser that translates replaces text nodes, so a change to one is never seen. */
+/** Runs in the page. Reports text that changes in place, which a browser that translates would not show. */
 function reportTextChangedInPlace() {
   new MutationObserver((changes) => {
     for (const { type, target, oldValue, removedNodes } of changes) {
@@ -29,7 +29,7 @@ function reportTextChangedInPlace() {
 }
 
 /**
- * As `openPage`. The test also fails if the page would not stay true when translated.
+ * Calls `openPage` in the shared browser. The test also fails if the page would not stay true when translated.
  *
  * @param {import("./relay.js").Scope} scope
  * @param {string} url
@@ -74,7 +74,7 @@ export function arrow(direction) {
 }
 
 /**
- * At the speed Step, steers by keys to the next food. Starts a game if none is running.
+ * Chooses the speed Step, and steers by keys to the next food. Starts a game if none is running.
  *
  * @param {Page} page
  * @param {Awaited<ReturnType<typeof import("./mcp.js").httpClient>>} ai

@@ -1,4 +1,4 @@
-//! A simulated disk, which can hang and lose power. `disk.c` is the half that runs in the binary.
+//! A simulated disk, which can hang and lose power. It preloads `disk.c` into the binary.
 
 use std::fs;
 
@@ -28,7 +28,7 @@ impl Disk {
         format!("export TEST_DISK='{0}' LD_PRELOAD='{0}/disk.so'", self.0.path().display())
     }
 
-    /// The binary's `subcommand`, on this disk.
+    /// A command that runs the binary's `subcommand` on this disk.
     pub fn command(&self, subcommand: &str) -> Command {
         command_after(&self.set_up(), subcommand)
     }

@@ -1,4 +1,4 @@
-//! Starting the binary, and talking to it.
+//! Starts the binary, and talks to it over each of its transports.
 
 #[cfg(target_os = "linux")]
 mod disk;
@@ -27,27 +27,28 @@ pub use self::{stdio::StdioClient, viewer::Viewer};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_snake-mcp");
 pub const STORE: &str = "games.sqlite";
-/// Only ever reached by a test that has failed.
+/// How long a test waits for anything. Only a failing test waits this long.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn folder() -> TempDir {
     TempDir::new().unwrap()
 }
 
-/// The binary, untouched by the settings of whoever runs the tests.
+/// A command that runs the binary without the settings of whoever runs the tests.
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = isolated(BINARY);
     command.args(arguments);
     command
 }
 
-/// The binary's `subcommand`, in the process of a shell that has run `set_up`.
+/// A command that runs the shell code `set_up`, and then the binary's `subcommand` in that process.
 fn command_after(set_up: &str, subcommand: &str) -> Command {
     let mut shell = isolated("sh");
     shell.args(["-c", &format!("{set_up}; exec \"$0\" \"$@\""), BINARY, subcommand]);
     shell
 }
 
+/// A command with piped output and no `SNAKE_MCP_` variables, which is killed when dropped.
 pub fn isolated(program: &str) -> Command {
     let mut command = Command::new(program);
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("SNAKE_MCP_")) {
@@ -68,9 +69,11 @@ pub async fn failure_of(arguments: &[&str]) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
-/// What the binary prints for the words of `line`, on `folder`: `Err` holds the stderr of a failure.
+/// Runs the binary on the data folder `folder`, with the words of `line` as its arguments. Returns
+/// its stdout if it succeeds, and its stderr if it fails.
 pub async fn on_folder(folder: &Path, line: &str) -> Result<String, String> {
-    let mut command = command(&Vec::from_iter(line.split(' ')));
+    let arguments: Vec<&str> = line.split(' ').collect();
+    let mut command = command(&arguments);
     let output = soon(command.arg("--data-dir").arg(folder).output()).await.unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
@@ -81,10 +84,12 @@ pub async fn send_signal(pid: u32, signal: &str) {
     assert!(isolated("sh").args(["-c", &kill]).status().await.unwrap().success());
 }
 
+/// Awaits `future`, and fails the test if that takes longer than [`TIMEOUT`].
 pub async fn soon<T>(future: impl Future<Output = T>) -> T {
     tokio::time::timeout(TIMEOUT, future).await.expect("it never happened")
 }
 
+/// Polls `condition` until it holds, and fails the test if that takes longer than [`TIMEOUT`].
 pub async fn eventually(mut condition: impl AsyncFnMut() -> bool) {
     soon(async {
         while !condition().await {
@@ -100,6 +105,7 @@ pub fn http() -> reqwest::Client {
     reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(TIMEOUT).build().unwrap()
 }
 
+/// Reads `stream` to its end in the background, so that the child never blocks on a full pipe.
 fn collect(mut stream: impl AsyncRead + Send + Unpin + 'static) -> JoinHandle<String> {
     tokio::spawn(async move {
         let mut text = String::new();
@@ -133,7 +139,7 @@ impl Relay {
         Self::launch(command(&["serve"]), folder, flags).await
     }
 
-    /// After a shell has run `set_up`, such as `ulimit -n 64`.
+    /// Starts a relay after running the shell code `set_up`, such as `ulimit -n 64`.
     pub async fn after(set_up: &str, folder: &Path) -> Self {
         Self::launch(command_after(set_up, "serve"), folder, &[]).await
     }
@@ -209,23 +215,26 @@ impl Api {
     }
 
     pub async fn try_result(&self, tool: &str, arguments: Value) -> reqwest::Result<Value> {
-        let request = self.client.post(self.url("/tools/call"));
-        let request = self.token.iter().fold(request, |request, token| request.bearer_auth(token));
+        let mut request = self.client.post(self.url("/tools/call"));
+        if let Some(token) = &self.token {
+            request = request.bearer_auth(token);
+        }
         let response = request.json(&json!({"name": tool, "arguments": arguments})).send().await?;
         response.error_for_status()?.json().await
     }
 
-    /// The whole result, refused or not.
+    /// Calls a tool, and returns its whole result even if the call is refused.
     pub async fn result(&self, tool: &str, arguments: Value) -> Value {
         self.try_result(tool, arguments).await.unwrap()
     }
 
-    /// The state after a call that must succeed.
+    /// Calls a tool that must succeed, and returns its structured content.
     pub async fn call(&self, tool: &str, arguments: Value) -> Value {
         accepted(self.result(tool, arguments).await)
     }
 
-    /// The structured content of a call that must be refused with `code`, in both its forms.
+    /// Calls a tool that must be refused with `code`, and returns its structured content. The
+    /// result's text must carry the same message.
     pub async fn refused(&self, tool: &str, arguments: Value, code: &str) -> Value {
         let mut result = self.result(tool, arguments).await;
         assert_eq!(result["isError"], true, "{result}");
@@ -254,7 +263,7 @@ impl Api {
         self.call("move_step", json!({"direction": direction})).await
     }
 
-    /// A game's file, which must verify.
+    /// Exports a game, and checks that the export verifies.
     pub async fn export(&self, game_id: &Value) -> Record {
         let record = self.get(&format!("/api/games/{}", game_id.as_str().unwrap())).await;
         let record: Record = serde_json::from_value(record).unwrap();
@@ -262,14 +271,14 @@ impl Api {
         record
     }
 
-    /// The last state of a game of one food, which ranks unless `start` rules that out.
+    /// Starts a game with the arguments `start`, eats one food, and returns the final state.
     pub async fn play_game(&self, start: Value) -> Value {
         self.call("start_game", start).await;
         self.eat("main").await;
         self.call("end_game", json!({})).await
     }
 
-    /// The last state of a match that `player` opens against a bot, and gives up after one turn.
+    /// Has `player` open a match against a bot and forfeit after one turn. Returns the final state.
     pub async fn lose_match(&self, player: &str) -> Value {
         let opened = self.call("start_match", json!({"bots": ["greedy"]})).await;
         let seated =
@@ -279,7 +288,8 @@ impl Api {
         self.call("end_game", json!({"host_key": opened["host_key"]})).await
     }
 
-    /// The last state of puzzle 3, played wrongly: "right" loses on turn 0, and it dies on turn 6.
+    /// Plays puzzle 3 into its trap, and returns the final state. The move "right" loses the game
+    /// on turn 0, and the snake dies on turn 6.
     pub async fn fail_puzzle(&self, room: &str) -> Value {
         self.call("start_game", json!({"room": room, "puzzle": 3, "player": "Ada"})).await;
         let mut state = Value::Null;
@@ -304,7 +314,7 @@ impl Api {
     /// Each rated player's name, wins, draws and losses, best first.
     pub async fn tallies(&self) -> Value {
         let tally =
-            |it: &Value| json!([it["player"]["name"], it["wins"], it["draws"], it["losses"]]);
+            |row: &Value| json!([row["player"]["name"], row["wins"], row["draws"], row["losses"]]);
         self.get("/api/leaderboard").await["arena"].as_array().unwrap().iter().map(tally).collect()
     }
 
@@ -326,6 +336,7 @@ impl Api {
     }
 }
 
+/// The file in which the relay that holds `folder` publishes its address and its secret.
 pub fn contact(folder: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(folder.join("relay.json")).unwrap()).unwrap()
 }
@@ -341,6 +352,7 @@ pub fn store_from_dump(folder: &Path, dump: &str) -> rusqlite::Connection {
     db
 }
 
+/// The structured content of a result, which must not be a refusal.
 pub fn accepted(mut result: Value) -> Value {
     assert_eq!(result["isError"], false, "{result}");
     result["structuredContent"].take()
@@ -369,8 +381,8 @@ pub fn toward_food(state: &Value) -> String {
     safe.max_by_key(gain).unwrap_or(state["direction"].as_str().unwrap()).to_owned()
 }
 
-/// The move that makes `turn` when circling, from the classic start, a square that has room
-/// for a snake of any length that a test will meet.
+/// The move that makes `turn` when a new classic snake circles a square of 40 cells. The snake
+/// survives that even if it eats by chance on the way.
 pub fn circling(turn: u64) -> &'static str {
     ["right", "down", "left", "up"][((turn - 1) / 10 % 4) as usize]
 }

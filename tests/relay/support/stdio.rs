@@ -30,7 +30,7 @@ impl StdioClient {
         Self::launch(command(&["stdio"]), folder, &[], name).await
     }
 
-    /// After a shell has run `set_up`, such as `ulimit -n 64`.
+    /// Starts the process after running the shell code `set_up`, such as `ulimit -n 64`.
     #[cfg(target_os = "linux")]
     pub async fn after(set_up: &str, folder: &Path) -> Self {
         Self::launch(super::command_after(set_up, "stdio"), folder, &[], "tester").await
@@ -56,12 +56,12 @@ impl StdioClient {
         accepted(self.result(tool, arguments).await)
     }
 
-    /// The whole result, refused or not.
+    /// Calls a tool, and returns its whole result even if the call is refused.
     pub async fn result(&mut self, tool: &str, arguments: Value) -> Value {
         self.request("tools/call", json!({"name": tool, "arguments": arguments})).await
     }
 
-    /// The message of a refusal with `code`, once `get_state` gets one.
+    /// Polls `get_state` until it is refused with `code`, and returns the refusal's message.
     pub async fn refusal(&mut self, code: &str) -> String {
         let mut error = Value::Null;
         eventually(async || {
@@ -72,7 +72,7 @@ impl StdioClient {
         error["message"].as_str().unwrap().to_owned()
     }
 
-    /// The state, once `get_state` is no longer refused.
+    /// Polls `get_state` until it succeeds, and returns the state.
     pub async fn state_once_served(&mut self) -> Value {
         eventually(async || self.result("get_state", json!({})).await["isError"] == false).await;
         self.call("get_state", json!({})).await
@@ -82,7 +82,7 @@ impl StdioClient {
         self.child.id().unwrap()
     }
 
-    /// Every line on stdout has to be JSON-RPC, or this fails.
+    /// Sends one line, and returns the next line of stdout, which must be JSON-RPC.
     pub async fn exchange(&mut self, line: &str) -> Value {
         self.input.write_all(format!("{line}\n").as_bytes()).await.unwrap();
         let line = soon(self.output.next_line()).await.unwrap().expect("the process ended");

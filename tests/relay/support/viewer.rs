@@ -11,7 +11,7 @@ use super::{Api, soon, toward_food};
 pub struct Viewer {
     pub socket: WebSocketStream<TcpStream>,
     pub room: RoomState,
-    /// Every message so far.
+    /// Every message that it has received.
     pub heard: Vec<Value>,
 }
 
@@ -29,13 +29,14 @@ impl Viewer {
         Self { socket, room: RoomState::empty(room), heard: Vec::new() }
     }
 
+    /// Connects, and waits for the room's state.
     pub async fn join(relay: &Api, room: &str) -> Self {
         let mut viewer = Self::connect(relay, room).await;
         assert_eq!(viewer.next().await["type"], "state");
         viewer
     }
 
-    /// A viewer that has said hello, with the relay's token if it has one.
+    /// Joins and says hello, with the relay's token if it has one.
     pub async fn player(relay: &Api, room: &str, name: &str) -> Self {
         let mut viewer = Self::join(relay, room).await;
         viewer.ask(json!({"type": "hello", "player": name, "token": relay.token}), "welcome").await;
@@ -61,7 +62,7 @@ impl Viewer {
         }
     }
 
-    /// The next message of this type. An error that is not the one wanted fails the test.
+    /// Skips to the next message of this type. An unexpected error message fails the test.
     pub async fn expect(&mut self, kind: &str) -> Value {
         loop {
             let message = self.next().await;
@@ -108,8 +109,8 @@ impl Viewer {
     }
 
     pub fn step_message(&self, direction: &str) -> Value {
-        let (game_id, turn) = (&self.room.game_id, self.room.position.turn + 1);
-        json!({"type": "step", "game_id": game_id, "turn": turn, "direction": direction})
+        let turn = self.room.position.turn + 1;
+        json!({"type": "step", "game_id": self.room.game_id, "turn": turn, "direction": direction})
     }
 
     pub async fn close_code(&mut self) -> u16 {
@@ -122,9 +123,8 @@ impl Viewer {
 
     /// Checks that this viewer sees the classic game that a tool reported.
     pub fn assert_shows(&self, state: &Value) {
-        let game = &self.room.position;
-        let seen =
-            json!([self.room.game_id, self.room.status, game.turn, game.snakes[0].body, game.food]);
+        let RoomState { game_id, status, position, .. } = &self.room;
+        let seen = json!([game_id, status, position.turn, position.snakes[0].body, position.food]);
         assert_eq!(
             seen,
             json!(["game_id", "status", "turn", "snake", "food"].map(|key| &state[key]))
