@@ -10,6 +10,9 @@ import { launchChromium } from "../support/browser.js";
 import { BINARY, ENV, tempFolder } from "../support/relay.js";
 
 const STEPS = { U: [0, -1], D: [0, 1], L: [-1, 0], R: [1, 0] };
+const UNITS_PER_CELL = 100;
+const MISTAKE_COLOUR = "#f0323fff";
+const ESCAPE_COLOUR = "#2e8dfaff";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -34,7 +37,23 @@ async function openReport(t, command, fixture) {
 }
 
 const walk = (start, moves) => [...moves].reduce(([x, y], move) => [x + STEPS[move][0], y + STEPS[move][1]], start);
-const drawn = (page, id) => page.locator(`#${id}`).getAttribute("d");
+
+/** The cells of the sprites on the board whose names begin with `prefix`. Each sprite must exist. */
+async function cellsOf(page, prefix) {
+  const read = (uses) => uses.map((use) => [document.querySelector(use.href.baseVal) !== null, use.x.baseVal.value, use.y.baseVal.value]);
+  const sprites = await page.locator(`#sprites use[href^="#${prefix}"]`).evaluateAll(read);
+  assert.ok(sprites.every(([exists]) => exists));
+  return sprites.map(([, ...cell]) => cell);
+}
+
+/** The cell at the middle of the mark that is drawn in `colour`. */
+async function cellOfMark(page, colour) {
+  const { x, y, width, height } = await page.locator(`#sprites path[stroke="${colour}"]`).evaluate((path) => {
+    const { x, y, width, height } = path.getBBox();
+    return { x, y, width, height };
+  });
+  return [x + width / 2, y + height / 2].map((units) => Math.floor(units / UNITS_PER_CELL));
+}
 
 test("a classic game is replayed to its end", async (t) => {
   const { page, results } = await openReport(t, "eval --suite classic --games 3 --max-steps 40 --width 12");
@@ -47,11 +66,12 @@ test("a classic game is replayed to its end", async (t) => {
   await page.locator("[data-replay]").nth(5).click();
   await page.getByText(`autopilot, seed 2: score ${game.score}, step 40 of 40`).waitFor();
   assert.equal(await page.locator("#verdict").textContent(), "Ending: step cap.");
-  assert.equal(await drawn(page, "head"), `M${walk([5, 5], game.moves).join(" ")}h0`);
-  assert.equal((await drawn(page, "snake")).split("L").length, 3 + game.score / 10);
+  assert.deepEqual(await cellsOf(page, "head"), [walk([5, 5], game.moves)]);
+  assert.equal((await cellsOf(page, "link")).length, 2 + game.score / 10);
+  assert.equal((await cellsOf(page, "cell")).length, 1);
 
   await page.getByLabel("Step").fill("0");
-  assert.equal(await drawn(page, "snake"), "M3 5L4 5L5 5h0");
+  assert.deepEqual(await cellsOf(page, "link-0-0-R"), [[4, 5], [5, 5]]);
 });
 
 test("a death opens on its last safe step, with the model's words and the way out", async (t) => {
@@ -63,8 +83,13 @@ test("a death opens on its last safe step, with the model's words and the way ou
   assert.equal(await page.locator("#words").textContent(), `Step ${turn}: ${death.note}`);
   assert.match(await page.locator("#verdict").textContent(), new RegExp(`^Trapped: .* depth ${death.depth}\\.`));
   const head = walk([3, 3], moves.slice(0, turn));
-  assert.equal(await drawn(page, "played"), `M${head.join(" ")}l${STEPS[moves[turn]].join(" ")}`);
-  assert.ok((await drawn(page, "escape")).startsWith(`M${head.join(" ")}L${walk(head, death.escape[0][0].toUpperCase()).join(" ")}`));
+  assert.deepEqual(await cellOfMark(page, MISTAKE_COLOUR), walk(head, moves[turn]));
+  assert.deepEqual(await cellOfMark(page, ESCAPE_COLOUR), walk(head, death.escape[0][0].toUpperCase()));
+
+  // The fatal move turns the dead snake's head, and moves nothing.
+  await page.getByLabel("Step").fill(`${moves.length}`);
+  assert.deepEqual(await cellsOf(page, `head-0-1-${moves.at(-1)}`), [walk([3, 3], moves.slice(0, -1))]);
+  assert.equal(await page.locator("#sprites path").count(), 0);
   await page.getByRole("img", { name: "Cost of a game" }).waitFor();
 });
 
@@ -83,12 +108,13 @@ test("a match is replayed with both snakes, as the first of its pair fared", asy
   const match = results.matches.find(({ seats }) => seats[0].player === second && seats[1].player === first);
   await page.locator("[data-replay]").nth(1).click();
   await page.getByLabel("Step").fill("0");
-  const cell = async (id) => (await drawn(page, id)).match(/\d+/g).slice(0, 2).map(Number);
-  const starts = [await cell("rival-head"), await cell("head")];
+  // The first of the pair sits in the second seat here, but is drawn with the first seat's sprites.
+  const heads = async () => [...(await cellsOf(page, "head-1")), ...(await cellsOf(page, "head-0"))];
+  const starts = await heads();
 
   const step = match.turns - 1;
   await page.getByLabel("Step").fill(`${step}`);
   const expected = match.seats.map(({ moves }, seat) => walk(starts[seat], moves.slice(0, step)));
-  assert.deepEqual([await cell("rival-head"), await cell("head")], expected);
+  assert.deepEqual(await heads(), expected);
   assert.ok((await page.locator("#verdict").textContent()).includes(`on turn ${match.turns}`));
 });

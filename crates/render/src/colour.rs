@@ -1,9 +1,11 @@
-//! The page's colours.
+//! The colours of the seats and themes. A test keeps them equal to those of the page's style sheet.
 
 use std::fmt;
 
-/// Each seat's hue, and what a model is told to look for.
-const SEATS: [(u16, &str); 8] = [
+use snake_shared::engine::Ruleset;
+
+/// Each seat's hue in degrees, and the name by which a model is told to look for it.
+pub(crate) const SEAT_HUES: [(u16, &str); 8] = [
     (148, "green"),
     (270, "purple"),
     (26, "orange"),
@@ -14,30 +16,43 @@ const SEATS: [(u16, &str); 8] = [
     (352, "red"),
 ];
 
-/// Red, green, blue and opacity, as `0xRRGGBBAA`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Colour(pub u32);
+/// Red, green, blue and alpha. It is displayed as CSS: `#rrggbbaa`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(pub(crate) [u8; 4]);
 
 impl Colour {
-    /// `hue` is in degrees, and the others are from 0 to 1.
-    fn of_hsl(hue: f32, saturation: f32, lightness: f32) -> Self {
-        let reach = saturation * lightness.min(1.0 - lightness);
-        let channel = |offset: f32| {
-            let place = (offset + hue / 30.0).rem_euclid(12.0);
-            let level = lightness - reach * (place - 3.0).min(9.0 - place).clamp(-1.0, 1.0);
+    pub(crate) const WHITE: Self = Self::rgb(0xffffff);
+
+    /// The opaque colour `0xRRGGBB`.
+    pub(crate) const fn rgb(hex: u32) -> Self {
+        Self((hex << 8 | 0xff).to_be_bytes())
+    }
+
+    /// This colour with an opacity from 0 to 1.
+    pub const fn with_opacity(self, opacity: f64) -> Self {
+        let [red, green, blue, _] = self.0;
+        Self([red, green, blue, (opacity * 255.0 + 0.5) as u8])
+    }
+
+    /// Converts as CSS does. `hue` is in degrees, and the others are from 0 to 1.
+    fn hsl(hue: f64, saturation: f64, lightness: f64) -> Self {
+        let amplitude = saturation * lightness.min(1.0 - lightness);
+        let channel = |offset: f64| {
+            let sector = (offset + hue / 30.0).rem_euclid(12.0);
+            let level = lightness - amplitude * (sector - 3.0).min(9.0 - sector).clamp(-1.0, 1.0);
             (level * 255.0).round() as u8
         };
-        Self(u32::from_be_bytes([channel(0.0), channel(8.0), channel(4.0), u8::MAX]))
+        Self([channel(0.0), channel(8.0), channel(4.0), u8::MAX])
     }
 }
 
 impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:08x}", self.0)
+        write!(f, "#{:08x}", u32::from_be_bytes(self.0))
     }
 }
 
-/// The background of a picture that has one.
+/// The background of a picture that has its own. Everything drawn on the board suits both themes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Theme {
     Light,
@@ -45,60 +60,68 @@ pub enum Theme {
 }
 
 impl Theme {
-    pub(crate) fn page(self) -> Colour {
-        self.choose(0xf1f5_f2ff, 0x0b12_11ff)
+    /// The colour around the board.
+    pub const fn page(self) -> Colour {
+        self.choose(0xf1f5f2, 0x0b1211)
     }
 
-    pub(crate) fn board(self) -> Colour {
-        self.choose(0xfcfe_fcff, 0x101b_19ff)
+    pub const fn board(self) -> Colour {
+        self.choose(0xfcfefc, 0x101b19)
     }
 
-    pub(crate) fn edge(self) -> Colour {
-        self.choose(0xdae3_deff, 0x2533_2fff)
+    /// The colour of the board's border.
+    pub const fn line(self) -> Colour {
+        self.choose(0xdae3de, 0x25332f)
     }
 
-    pub(crate) fn text(self) -> Colour {
-        self.choose(0x1423_1eff, 0xe6f0_ecff)
+    pub const fn text(self) -> Colour {
+        self.choose(0x14231e, 0xe6f0ec)
     }
 
-    fn choose(self, light: u32, dark: u32) -> Colour {
-        Colour(if self == Self::Light { light } else { dark })
+    const fn choose(self, light: u32, dark: u32) -> Colour {
+        match self {
+            Self::Light => Colour::rgb(light),
+            Self::Dark => Colour::rgb(dark),
+        }
     }
 }
 
-/// How one snake is coloured.
+/// The colours of one snake.
 #[derive(Clone, Copy)]
-pub struct Skin {
-    pub seat: usize,
-    pub is_faded: bool,
+pub(crate) struct Skin {
+    seat: usize,
+    is_faded: bool,
 }
 
 impl Skin {
-    /// `along` is from 0 at the head to 1 at the tail.
-    pub fn top(self, along: f32) -> Colour {
-        self.at(along, 0.52)
+    pub fn living(seat: usize) -> Self {
+        Self { seat, is_faded: false }
     }
 
-    pub fn underside(self, along: f32) -> Colour {
-        self.at(along, 0.33)
+    /// A dead snake fades to grey in a match, so that the survivors stand out.
+    pub fn new(seat: usize, is_alive: bool, rules: Ruleset) -> Self {
+        Self { seat, is_faded: !is_alive && rules.is_match() }
     }
 
-    fn at(self, along: f32, lightness: f32) -> Colour {
-        let hue = f32::from(SEATS[self.seat % SEATS.len()].0);
+    /// The colour that stands for this snake away from the board.
+    pub fn main(self) -> Colour {
+        self.shade(0.0, 0.52)
+    }
+
+    /// The colour at a fraction `along` the body, from 0 at the head to 1 at the tail, if the head
+    /// has the given `lightness`.
+    pub fn shade(self, along: f64, lightness: f64) -> Colour {
+        let hue = f64::from(SEAT_HUES[self.seat % SEAT_HUES.len()].0);
         // Warm hues drift towards red, since the other way they turn muddy.
         let drift = if hue < 90.0 { -16.0 } else { 28.0 };
         let saturation = if self.is_faded { 0.12 } else { 0.68 };
-        Colour::of_hsl(hue + drift * along, saturation, lightness - 0.09 * along)
+        Colour::hsl(hue + drift * along, saturation, lightness - 0.09 * along)
     }
 }
 
-/// As CSS.
+/// The colour of the snake in `seat`, as CSS.
 pub fn head_colour(seat: usize) -> String {
-    Skin { seat, is_faded: false }.top(0.0).to_string()
-}
-
-pub fn colour_name(seat: usize) -> &'static str {
-    SEATS[seat % SEATS.len()].1
+    Skin::living(seat).main().to_string()
 }
 
 #[cfg(test)]
@@ -107,19 +130,27 @@ mod tests {
 
     #[test]
     fn hues_are_converted_as_css_converts_them() {
-        assert_eq!(Colour::of_hsl(120.0, 1.0, 0.25), Colour(0x0080_00ff));
-        assert_eq!(Colour::of_hsl(270.0, 0.5, 0.4), Colour(0x6633_99ff));
+        assert_eq!(Colour::hsl(120.0, 1.0, 0.25).to_string(), "#008000ff");
+        assert_eq!(Colour::hsl(270.0, 0.5, 0.4).with_opacity(0.6).to_string(), "#66339999");
     }
 
     #[test]
     fn the_colours_are_those_of_the_pages_style_sheet() {
         let sheet = include_str!("../../../frontend/styles/theme.css");
-        let hues = SEATS.iter().enumerate().map(|(seat, (hue, _))| format!("--hue-{seat}: {hue};"));
-        let parts: [fn(Theme) -> Colour; 4] = [Theme::page, Theme::board, Theme::edge, Theme::text];
-        let pairs = parts.map(|part| {
-            let [light, dark] = [Theme::Light, Theme::Dark].map(|theme| part(theme).0 >> 8);
-            format!("var(--light, #{light:06x}) var(--dark, #{dark:06x})")
-        });
-        hues.chain(pairs).for_each(|rule| assert!(sheet.contains(&rule), "{rule}"));
+        for (seat, (hue, _)) in SEAT_HUES.iter().enumerate() {
+            assert!(sheet.contains(&format!("--hue-{seat}: {hue};")), "seat {seat}");
+        }
+        let properties = [
+            ("page", Theme::page as fn(Theme) -> Colour),
+            ("board", Theme::board),
+            ("line", Theme::line),
+            ("text", Theme::text),
+        ];
+        for (name, colour_in) in properties {
+            let light = &colour_in(Theme::Light).to_string()[..7];
+            let dark = &colour_in(Theme::Dark).to_string()[..7];
+            let rule = format!("--{name}: var(--light, {light}) var(--dark, {dark});");
+            assert!(sheet.contains(&rule), "{rule}");
+        }
     }
 }

@@ -1,9 +1,6 @@
-//! Where the snakes are between two turns.
+//! The timing of the board's animations. What they look like is decided in `snake_render`.
 
+mod bursts;
 mod glide;
-mod spine;
 
-pub use self::{
-    glide::Glide,
-    spine::{Point, Spine, centre},
-};
+pub use self::{bursts::Bursts, glide::GlideTimer};

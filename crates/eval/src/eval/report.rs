@@ -163,7 +163,7 @@ fn model_facts<S: Suite>(model: &Row<S>, setup: &Setup, others: &[Row<S>]) -> Se
 }
 
 fn games<S: Reported>(suite: &S, rows: &[Row<S>]) -> anyhow::Result<Games> {
-    let (settings, noun) = (suite.settings(), suite.settings().seed_noun());
+    let noun = suite.settings().seed_noun();
     let played = |row: &Row<S>, log| {
         let title = |seed: Seed| format!("{}, {} {seed}", row.name, noun.to_lowercase());
         row.player.game_like(log).map(|log| suite.played(title(log.seed()), log)).transpose()
@@ -175,7 +175,6 @@ fn games<S: Reported>(suite: &S, rows: &[Row<S>]) -> anyhow::Result<Games> {
         Ok((Log::seed(log).to_string(), games))
     };
     Ok(Games {
-        size: settings.size,
         headings: [noun.into()]
             .into_iter()
             .chain(rows.iter().map(|row| row.name.clone()))

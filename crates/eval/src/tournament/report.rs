@@ -156,14 +156,14 @@ fn games(results: &Results) -> anyhow::Result<Games> {
         }
     }
     let headings = ["Pair", "In seat A", "In seat B"].map(String::from).into();
-    Ok(Games { size: results.settings.size, headings, rows })
+    Ok(Games { headings, rows })
 }
 
 /// The match as the player in `seat` fared.
 fn played(title: String, log: &MatchLog, seat: usize, results: &Results) -> anyhow::Result<Played> {
     let start = Ruleset::ARENA.start(log.seed, results.settings.size, 2)?;
     let mut replay = Replay::of(title, start, log.seed, log.moves().map(Vec::from))?;
-    replay.own_seat = seat;
+    replay.flipbook.colour_as_first(seat);
     replay.verdict = verdict(log);
     let said = |side: &Side| Some(format!("{}: {}", shown(&side.player), side.words.as_ref()?));
     let words = Vec::from_iter(log.seats.iter().filter_map(said));

@@ -1,51 +1,35 @@
-//! The board. Its background comes from the style sheet, so the drawing suits either theme.
+//! The board on a canvas. `snake_render` decides what it looks like, and this module when to paint
+//! it. The canvas is transparent, so the style sheet supplies its background in either theme.
 
-mod bursts;
+mod backend;
 mod fit;
-mod marks;
-mod pen;
-mod sketch;
-mod snake;
 
-use std::f64::consts::TAU;
-
+use snake_render::{Detail, Marks};
 use snake_shared::engine::Position;
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{HtmlCanvasElement, MediaQueryList};
 
-use crate::{
-    model::Marks,
-    motion::{Glide, Point, centre},
-};
-
-pub use self::sketch::sketch;
-use self::{bursts::Bursts, fit::Fit, pen::Pen};
+use self::fit::Fit;
 use super::browser;
+use crate::motion::{Bursts, GlideTimer};
 
-/// With only the food pulsing, half the frames are enough.
+/// The time between frames while nothing moves but the pulsing food.
 const IDLE_FRAME_MS: f64 = 30.0;
 
-/// What the board shows.
+/// What the board shows on one animation frame.
 pub struct Scene<'a> {
     pub game: &'a Position,
     pub marks: Marks,
+    /// The seat that this page plays in a match.
     pub own_snake: Option<usize>,
+    /// How long the glide into a new turn takes.
     pub step_ms: f64,
 }
 
-/// Each seat's, from the style sheet.
-pub fn hues() -> Vec<i32> {
-    let root = browser::document().document_element().unwrap_throw();
-    let style = browser::window().get_computed_style(&root).unwrap_throw().unwrap_throw();
-    let hue = |seat| style.get_property_value(&format!("--hue-{seat}")).ok()?.trim().parse().ok();
-    (0..).map_while(hue).collect()
-}
-
+/// Paints an animated board at full detail, and skips the frames on which it would not change.
 pub struct Painter {
     fit: Fit,
-    glide: Glide,
     reduced_motion: MediaQueryList,
-    hues: Vec<i32>,
+    glide: GlideTimer,
     bursts: Bursts,
     painted_at: f64,
     painted_marks: Marks,
@@ -56,9 +40,8 @@ impl Painter {
     pub fn new() -> Self {
         Self {
             fit: Fit::new(),
-            glide: Glide::default(),
             reduced_motion: browser::media("(prefers-reduced-motion: reduce)"),
-            hues: hues(),
+            glide: GlideTimer::default(),
             bursts: Bursts::default(),
             painted_at: 0.0,
             painted_marks: Marks::default(),
@@ -66,71 +49,53 @@ impl Painter {
         }
     }
 
+    /// Call this on every animation frame.
     pub fn paint(&mut self, canvas: &HtmlCanvasElement, scene: Scene, now: f64) {
-        let Scene { game, marks, own_snake, step_ms } = scene;
-        let is_calm = self.reduced_motion.matches();
-        let has_moved = self.glide.observe(game, step_ms, now);
-        let is_stale = self.fit.apply(canvas, game.board.size())
-            || has_moved
+        let Scene { game: position, marks, own_snake, step_ms } = scene;
+        let is_animated = !self.reduced_motion.matches();
+        let has_moved = self.glide.observe(position, step_ms, now);
+        let is_cleared = self.fit.apply(canvas, position.board.size());
+        let is_stale = has_moved
+            || is_cleared
             || self.painted_marks != marks
-            || self.painted_own_snake != own_snake;
-        let is_gliding = self.glide.progress(self.painted_at) < 1.0 || self.bursts.is_flying();
-        if !is_stale && (is_calm || !is_gliding && now - self.painted_at < IDLE_FRAME_MS) {
+            || self.painted_own_snake != own_snake
+            || is_animated && self.is_frame_due(now);
+        if !is_stale {
             return;
         }
-        (self.painted_at, self.painted_marks, self.painted_own_snake) = (now, marks, own_snake);
-        let Ok(Some(context)) = canvas.get_context("2d") else { return };
-        let pen = Pen::new(context.unchecked_into(), canvas.width(), game.board.size());
-        let before = self.glide.before().filter(|_| !is_calm);
-        let progress = if before.is_some() { self.glide.progress(now) } else { 1.0 };
-        let clock = if is_calm { 0.0 } else { now };
 
-        pen.grid(game.board.size());
-        marks::draw_below(&pen, game, &self.painted_marks);
-        for &food in &game.food {
-            let is_new = before.is_some_and(|before| !before.food.contains(&food));
-            let pulse = 1.0 + 0.07 * js_sys::Math::sin(clock / 1100.0 * TAU);
-            apple(&pen, centre(food), pulse * if is_new { progress } else { 1.0 });
+        let glide = if is_animated { self.glide.at(now) } else { None };
+        let mut shapes = snake_render::Scene {
+            glide,
+            clock_ms: if is_animated { now } else { 0.0 },
+            marks: Some(&marks),
+            own_snake,
+            ..snake_render::Scene::new(position, Detail::Full)
         }
-        for &eaten in before.iter().flat_map(|before| &before.food) {
-            if !game.food.contains(&eaten) {
-                apple(&pen, centre(eaten), 1.0 - progress * progress);
-            }
-        }
-        for (index, body) in game.snakes.iter().enumerate() {
-            // The fallen leave an arena, but for those whose fall ended the match.
-            if body.death.is_some_and(|death| death.turn < game.turn) {
-                continue;
-            }
-            let look = snake::Look {
-                hue: self.hue(index),
-                is_faded: !body.is_alive() && game.rules.is_match(),
-                is_marked: own_snake == Some(index),
-                is_hungry: game
-                    .food
-                    .iter()
-                    .any(|food| game.board.distance(*food, body.head()) <= 2),
-            };
-            snake::draw(&pen, body, before.map(|before| &before.snakes[index]), progress, &look);
-        }
-        marks::draw_above(&pen, game, &self.painted_marks);
-        match before {
-            Some(before) => self.bursts.start(before, game, &self.hues, now),
+        .shapes();
+        match glide {
+            Some(glide) => self.bursts.start(glide.before, position, now),
             None => self.bursts.clear(),
         }
-        self.bursts.draw(&pen, now);
+        shapes.extend(self.bursts.advance(now));
+        backend::draw(canvas, position.board.size(), &shapes);
+
+        self.painted_at = now;
+        self.painted_marks = marks;
+        self.painted_own_snake = own_snake;
     }
 
-    fn hue(&self, seat: usize) -> i32 {
-        self.hues.get(seat).copied().unwrap_or_default()
+    /// Whether an animation needs another frame.
+    fn is_frame_due(&self, now: f64) -> bool {
+        let was_gliding = self.glide.at(self.painted_at).is_some_and(|glide| glide.progress < 1.0);
+        was_gliding || self.bursts.is_flying() || now - self.painted_at >= IDLE_FRAME_MS
     }
 }
 
-fn apple(pen: &Pen, (x, y): Point, scale: f64) {
-    let at = |dx: f64, dy: f64| (x + dx * scale, y + dy * scale);
-    pen.glow("255 82 82", at(0.0, 0.03), 0.85 * scale);
-    pen.disc("#c62f3e", at(0.0, 0.07), 0.34 * scale);
-    pen.disc("#ff5257", at(0.0, 0.02), 0.33 * scale);
-    pen.disc("#ffffff99", at(-0.12, -0.09), 0.075 * scale);
-    pen.line("#4cc26b", 0.13 * scale, [at(0.03, -0.3), at(0.17, -0.39)]);
+/// Draws a small board that does not move. The canvas's longer side gets at least `side` pixels.
+pub fn sketch(canvas: &HtmlCanvasElement, position: &Position, side: u32) {
+    let size = position.board.size();
+    let cell_px = side.div_ceil(size.width().max(size.height()).into());
+    fit::resize(canvas, size, cell_px.into());
+    backend::draw(canvas, size, &snake_render::Scene::new(position, Detail::Sketch).shapes());
 }

@@ -20,13 +20,12 @@ use crate::{
 #[derive(PartialEq, Properties)]
 pub struct TileProps {
     pub board: Rc<WallBoard>,
-    pub hues: Rc<[i32]>,
     /// The side of its board, in CSS pixels.
     pub side: f64,
 }
 
 #[component]
-pub fn Tile(TileProps { board, hues, side }: &TileProps) -> Html {
+pub fn Tile(TileProps { board, side }: &TileProps) -> Html {
     let canvas = use_node_ref();
     let say = use_phrases();
     let game = board.position();
@@ -44,11 +43,10 @@ pub fn Tile(TileProps { board, hues, side }: &TileProps) -> Html {
     let players = Vec::from_iter(seats.into_iter().map(standing));
     let shape = (game.board.height() > game.board.width()).then_some("tall");
     let target = canvas.clone();
-    let hues = hues.clone();
     let pixels = (side * browser::window().device_pixel_ratio()) as u32;
     use_effect(move || {
         if let Some(canvas) = target.cast() {
-            canvas::sketch(&canvas, &game, &hues, pixels);
+            canvas::sketch(&canvas, &game, pixels);
         }
     });
     let href = use_memo(board.room.clone(), |room| {

@@ -18,7 +18,6 @@ use crate::{
     language::WatchPhrases,
     page::{
         browser::{self, address, input},
-        canvas,
         context::use_phrases,
         view::widgets::{Icon, Shape, Text},
     },
@@ -34,7 +33,6 @@ pub struct WallProps {
 pub fn Wall(WallProps { options }: &WallProps) -> Html {
     let say = use_phrases();
     let tell = use_watch_phrases();
-    let hues = use_memo((), |()| Rc::from(canvas::hues()));
     let wall = use_wall(options.page.unwrap_or(1));
     let area = use_node_ref();
     let grid = use_size(&area).map(|(width, height)| wall.borrow_mut().arrange(width, height));
@@ -63,7 +61,7 @@ pub fn Wall(WallProps { options }: &WallProps) -> Html {
                         for (cell, board) in wall.cells().iter().enumerate() {
                             <li key={cell}>
                                 if let Some(board) = board {
-                                    <Tile key={board.room.clone()} {board} hues={Rc::clone(&*hues)} {side} />
+                                    <Tile key={board.room.clone()} {board} {side} />
                                 }
                             </li>
                         }

@@ -2,14 +2,12 @@
 
 use maud::{Markup, PreEscaped, Render, html};
 use serde_json::json;
-use snake_shared::engine::Size;
 
 use super::replay::Replay;
 
 const SCRIPT: PreEscaped<&str> = PreEscaped(include_str!("replay.js"));
 
 pub struct Games {
-    pub size: Size,
     /// Of the rows' names, and then of each column of games.
     pub headings: Vec<String>,
     pub rows: Vec<(String, Vec<Option<Played>>)>,
@@ -26,7 +24,7 @@ impl Render for Games {
     fn render(&self) -> Markup {
         html! {
             .games {
-                (board(self.size))
+                (board(self.rows.iter().flat_map(|(_, games)| games).flatten().next()))
                 .scroll {
                     table style={ "--columns: " (self.headings.len()) } {
                         tr { @for heading in &self.headings { th scope="col" { (heading) } } }
@@ -52,19 +50,12 @@ impl Render for Played {
     }
 }
 
-fn board(size: Size) -> Markup {
+/// The board and its controls. Every game of a report can be shown on the stage of `any_game`.
+fn board(any_game: Option<&Played>) -> Markup {
     html! {
         figure {
-            svg #board viewBox={ "0 0 " (size.width()) " " (size.height()) } role="img" aria-label="Replay" {
-                pattern #cells width="2" height="2" patternUnits="userSpaceOnUse" {
-                    path d="M0 0h1v2h1V1H0z" {}
-                }
-                rect width="100%" height="100%" fill="url(#cells)" {}
-                g transform="translate(.5 .5)" {
-                    @for id in ["food", "rival", "snake", "escape", "played", "rival-head", "head"] {
-                        path id=(id) {}
-                    }
-                }
+            #board role="img" aria-label="Replay" {
+                @if let Some(game) = any_game { (PreEscaped(game.replay.flipbook.stage())) }
             }
             .controls {
                 button #play { "Play" }

@@ -1,72 +1,95 @@
-// Plays back the games in the report.
+// Plays back the games in the report. The board and its sprites come from `Flipbook` in
+// crates/render, and this script only puts each sprite on the cell where the flipbook says it goes.
 
 /**
- * As `replay.rs` writes it.
+ * A value, with each step on which it changed.
+ * @template T
+ * @typedef {[step: number, value: T][]} Timeline
+ */
+
+/**
+ * A game as `replay.rs` writes it.
  * @typedef {object} Replay
  * @property {string} title
  * @property {string} verdict
  * @property {number} steps
- * @property {number} own_seat
- * @property {number[][]} trails
- * @property {[step: number, lengths: number[], score: number, food: number[]][]} stages
+ * @property {Timeline<number>} score
  * @property {Record<string, string>} words
  * @property {number | null} decisive_step
- * @property {number[]} escape
- * @property {[x: number, y: number] | null} played
+ * @property {{ cells: Timeline<number[]>[], snakes: Track[], marks: Record<string, string> }} flipbook
+ *
+ * @typedef {object} Track
+ * @property {number} tail
+ * @property {string} links
+ * @property {Timeline<[length: number, state: number, facing?: string]>} poses
  */
 
 const STEP_MS = 70;
-/** More of an escape would cover the board. */
-const ESCAPE_CELLS = 24;
-const SNAKES = [
-  ["snake", "head"],
-  ["rival", "rival-head"],
-];
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-const width = Number(element("board").getAttribute("viewBox")?.split(" ")[2]);
+const columns = element("board").querySelector("svg")?.viewBox.baseVal.width ?? 0;
 const slider = /** @type {HTMLInputElement} */ (element("step"));
 const buttons = [...document.querySelectorAll("[data-replay]")];
 
 /** @type {Replay} */
 let replay;
+/** @type {number[][]} The cells along each snake's track in `replay`. */
+let trails = [];
 /** @type {ReturnType<typeof setInterval> | undefined} */
 let timer;
 
-/** @param {number} cell */
-const point = (cell) => `${cell % width} ${Math.floor(cell / width)}`;
+/**
+ * @template T
+ * @param {Timeline<T>} timeline
+ * @param {number} step
+ */
+const valueAt = (timeline, step) => (timeline.findLast(([from]) => from <= step) ?? timeline[0])[1];
 
 /**
- * The last segment has no length, so that a single cell is drawn as a dot.
- * @param {number[]} cells
+ * @param {string} sprite
+ * @param {number} cell
  */
-const line = (cells) => (cells.length > 0 ? `M${cells.map(point).join("L")}h0` : "");
+const place = (sprite, cell) => `<use href="#${sprite}" x="${cell % columns}" y="${Math.floor(cell / columns)}"/>`;
+
+/** @param {Track} track */
+function trailOf({ tail, links }) {
+  const trail = [tail];
+  for (const link of links) trail.push(trail[trail.length - 1] + Number(element(`step-${link}`).dataset.stride));
+  return trail;
+}
 
 /**
- * @param {string} id
- * @param {string} path
+ * @param {Track} track
+ * @param {number} seat
+ * @param {number} step
  */
-const trace = (id, path) => element(id).setAttribute("d", path);
+function placeSnake({ links, poses }, seat, step) {
+  const [length, state, facing] = valueAt(poses, step);
+  if (length === 0) return [];
+  const trail = trails[seat];
+  const [firstLength] = valueAt(poses, 0);
+  // A snake that crashed without moving has no link for its last step.
+  const head = Math.min(firstLength - 1 + step, links.length);
+  const sprites = [];
+  for (let link = head - (length - 1); link < head; link++) {
+    sprites.push(place(`link-${seat}-${state}-${links[link]}`, trail[link + 1]));
+  }
+  return [...sprites, place(`head-${seat}-${state}-${facing ?? links[head - 1]}`, trail[head])];
+}
 
 /** @param {number} step */
 function draw(step) {
-  const { title, steps, own_seat, trails, stages, words, decisive_step, escape, played } = replay;
-  const [, lengths, score, food] = stages.findLast(([from]) => from <= step) ?? stages[0];
-  SNAKES.forEach(([snake, head], place) => {
-    const seat = (own_seat + place) % SNAKES.length;
-    const body = trails[seat]?.slice(0, stages[0][1][seat] + step).slice(-lengths[seat]) ?? [];
-    trace(snake, line(body));
-    trace(head, line(body.slice(-1)));
-  });
-  trace("food", food.map((cell) => line([cell])).join(""));
-  const isDecisive = step === decisive_step;
-  trace("escape", isDecisive ? line(escape.slice(0, ESCAPE_CELLS)) : "");
-  trace("played", isDecisive && played ? `M${point(escape[0])}l${played.join(" ")}` : "");
+  const { title, steps, score, words, flipbook } = replay;
+  element("sprites").innerHTML = [
+    ...flipbook.cells.flatMap((cells, kind) => valueAt(cells, step).map((cell) => place(`cell-${kind}`, cell))),
+    ...flipbook.snakes.flatMap((track, seat) => placeSnake(track, seat, step)),
+    flipbook.marks[step] ?? "",
+  ].join("");
 
   slider.value = String(step);
-  const standing = trails.length === 1 ? `score ${score}, ` : "";
+  const standing = score.length > 0 ? `score ${valueAt(score, step)}, ` : "";
   element("caption").textContent = `${title}: ${standing}step ${step} of ${steps}`;
   const said = Object.entries(words).findLast(([from]) => Number(from) <= step);
   element("words").textContent = said ? `Step ${said[0]}: ${said[1]}` : "";
@@ -92,6 +115,7 @@ function choose(chosen) {
   pause();
   for (const button of buttons) button.setAttribute("aria-current", `${button === chosen}`);
   replay = JSON.parse(chosen.getAttribute("data-replay") ?? "");
+  trails = replay.flipbook.snakes.map(trailOf);
   element("verdict").textContent = replay.verdict;
   slider.max = String(replay.steps);
   draw(replay.decisive_step ?? replay.steps);

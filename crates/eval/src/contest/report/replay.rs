@@ -1,91 +1,67 @@
-//! A game in the form that `replay.js` draws, which needs no rules.
+//! One game of a report, in the form that `replay.js` plays back.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use snake_shared::engine::{Cell, Direction, Position, Seed, Snake};
+use snake_render::{Flipbook, Marks, Timeline};
+use snake_shared::engine::{Direction, Position, Seed};
 
-/// Cells are numbered row by row.
+/// A game's pictures, and the captions that go with them.
 #[derive(Serialize)]
 pub struct Replay {
     title: String,
-    /// How it ended, or why.
+    /// A sentence about how the game ended.
     pub verdict: String,
     steps: u32,
-    /// The snake that is drawn in the main colour.
-    pub own_seat: usize,
-    /// For each snake, its first cells from the tail up, and then each that its head came to.
-    trails: Vec<Vec<usize>>,
-    /// The step, each snake's length, the score and the food, whenever one of them changed.
-    stages: Vec<(u32, Vec<usize>, u32, Vec<usize>)>,
-    /// What was said, by the step from which the move was made.
+    /// The score of a classic game. A match has none.
+    score: Timeline<u32>,
+    /// What the players said, by the step from which they made the move.
     pub words: BTreeMap<u32, String>,
-    /// The step on which it opens, if one decided it.
-    pub decisive_step: Option<u32>,
-    /// From the head on that step: the cells of the way out, and of the move that was made.
-    escape: Vec<usize>,
-    played: Option<(i16, i16)>,
+    /// The step that decided the game, on which the replay opens.
+    decisive_step: Option<u32>,
+    pub flipbook: Flipbook,
 }
 
 impl Replay {
-    /// Plays `turns` from `game`, which must be on turn 0. Each has a move for every snake.
+    /// Plays `turns` from `position`, which must be on turn 0. Each has a move for every snake.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the rules do not allow one of the turns.
     pub fn of(
         title: String,
-        mut game: Position,
+        mut position: Position,
         seed: Seed,
         turns: impl Iterator<Item = Vec<Direction>>,
     ) -> anyhow::Result<Self> {
-        let board = game.board.clone();
-        let index = |cell: &Cell| board.index(*cell);
-        let stage = |game: &Position| {
-            let lengths = game.snakes.iter().map(|snake| cells(snake).len()).collect();
-            (game.turn, lengths, game.score(), game.food.iter().map(index).collect())
+        let mut flipbook = Flipbook::new(&position);
+        let mut score = Timeline::default();
+        let mut record_score = |position: &Position| {
+            if position.rules.is_classic() {
+                score.record(position.turn, position.score());
+            }
         };
-        let trail = |snake| cells(snake).iter().rev().map(index).collect();
-        let mut replay = Self {
+        record_score(&position);
+        for moves in turns {
+            seed.play(&mut position, &moves)?;
+            flipbook.push(&position);
+            record_score(&position);
+        }
+        Ok(Self {
             title,
             verdict: String::new(),
-            steps: 0,
-            own_seat: 0,
-            trails: game.snakes.iter().map(trail).collect(),
-            stages: vec![stage(&game)],
+            steps: position.turn,
+            score,
             words: BTreeMap::new(),
             decisive_step: None,
-            escape: Vec::new(),
-            played: None,
-        };
-        for moves in turns {
-            seed.play(&mut game, &moves)?;
-            for (trail, snake) in replay.trails.iter_mut().zip(&game.snakes) {
-                let head = index(&snake.head());
-                // A snake that hit a wall has not moved.
-                trail.extend((trail.last() != Some(&head)).then_some(head));
-            }
-            let now = stage(&game);
-            if replay.stages.last().is_none_or(|old| (&old.1, &old.3) != (&now.1, &now.3)) {
-                replay.stages.push(now);
-            }
-        }
-        Ok(Self { steps: game.turn, ..replay })
+            flipbook,
+        })
     }
 
-    /// Opens it on `position`, where `played` was the move and `escape` the way out.
-    pub fn mark(&mut self, position: &Position, played: Option<Direction>, escape: &[Direction]) {
-        let board = &position.board;
-        let head = position.snakes[0].head();
-        let way = escape.iter().scan(head, |cell, &direction| {
-            *cell = board.step(*cell, direction)?;
-            Some(*cell)
-        });
-        self.escape = [head].into_iter().chain(way).map(|cell| board.index(cell)).collect();
-        self.played = played.map(Direction::offset);
+    /// Opens the replay on `position`, with the `mistake` that was made there and the `escape`.
+    pub fn mark(&mut self, position: &Position, mistake: Option<Direction>, escape: &[Direction]) {
+        let marks = Marks { mistake, escape: escape.to_vec(), ..Marks::default() };
+        self.flipbook.mark(position, &marks);
         self.decisive_step = Some(position.turn);
     }
-}
-
-/// Without the segments that share the tail's cell in a match.
-fn cells(snake: &Snake) -> Vec<Cell> {
-    let mut cells = Vec::from(snake.body.clone());
-    cells.dedup();
-    cells
 }

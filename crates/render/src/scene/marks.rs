@@ -1,0 +1,145 @@
+//! Annotations that start at the snake's head: a route, an escape, a mistake and a puzzle's choices.
+
+use snake_shared::engine::{Cell, Direction, Position};
+
+use super::Spine;
+use crate::{
+    colour::Colour,
+    shape::{Point, Shape},
+};
+
+const ROUTE: Colour = Colour::rgb(0x34a4f4).with_opacity(0.55);
+const ESCAPE: Colour = Colour::rgb(0x2e8dfa);
+const MISTAKE: Colour = Colour::rgb(0xf0323f);
+const CHOICE: Colour = Colour::rgb(0xe0a012);
+/// An outline in this colour sets a mark apart from a snake below it.
+const OUTLINE: Colour = Colour::WHITE.with_opacity(0.8);
+/// More of an escape than this would draw the eye away from its first move.
+const ESCAPE_STEPS: usize = 6;
+
+/// Moves to show on the board. Each starts at the head of the first snake.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    /// The moves that the autopilot plans.
+    pub route: Vec<Direction>,
+    /// The moves that would have saved the snake. Only the first few are drawn.
+    pub escape: Vec<Direction>,
+    /// The move that lost the game.
+    pub mistake: Option<Direction>,
+    /// The moves that a puzzle offers.
+    pub choices: Vec<Direction>,
+}
+
+impl Marks {
+    pub(super) fn below_snakes(&self, position: &Position) -> Vec<Shape> {
+        if self.route.is_empty() || position.is_over() {
+            return Vec::new();
+        }
+        let head = position.snakes[0].head();
+        let cells = std::iter::once(head).chain(walk(position, &self.route));
+        let spine = Spine::through(&position.board, cells);
+        let runs = spine.runs(0.0, spine.length());
+        runs.into_iter().map(|run| Shape::line(run, 0.11, ROUTE)).collect()
+    }
+
+    /// These marks cover the snakes, because a move can lead into a cell of a body.
+    pub(crate) fn above_snakes(&self, position: &Position) -> Vec<Shape> {
+        let mut shapes = escape(position, &self.escape);
+        if let Some(direction) = self.mistake {
+            shapes.extend(mistake(position, direction));
+        }
+        for cell in self.choices.iter().filter_map(|&choice| position.next_cell(0, choice)) {
+            let centre = Point::centre_of(cell);
+            shapes.push(Shape::Ring { centre, radius: 0.3, width: 0.08, colour: CHOICE });
+        }
+        shapes
+    }
+}
+
+/// The cells that the first snake's head enters with `moves`, until it would hit a wall.
+fn walk(position: &Position, moves: &[Direction]) -> impl Iterator<Item = Cell> {
+    moves.iter().scan(position.snakes[0].head(), |cell, &direction| {
+        *cell = position.board.step(*cell, direction)?;
+        Some(*cell)
+    })
+}
+
+/// The cell of an escape's first move, and the next few until they cross the body or each other.
+fn start_of_escape(position: &Position, moves: &[Direction]) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for cell in walk(position, moves).take(ESCAPE_STEPS) {
+        let is_crossing = position.snakes[0].body.contains(&cell) || cells.contains(&cell);
+        if is_crossing && !cells.is_empty() {
+            break;
+        }
+        cells.push(cell);
+    }
+    cells
+}
+
+/// A bold arrow for the first move, and a small, fainter chevron in each cell after it.
+fn escape(position: &Position, moves: &[Direction]) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for (index, cell) in start_of_escape(position, moves).into_iter().enumerate().rev() {
+        let centre = Point::centre_of(cell);
+        let forward = Point::unit(moves[index]);
+        if index == 0 {
+            let [left, tip, right] = chevron(centre + forward * 0.36, forward, 0.32);
+            // The shaft stops short of the head's cell, which leaves the face in view.
+            shapes.extend(outlined([centre - forward * 0.45, tip, left, tip, right], 0.22, ESCAPE));
+        } else {
+            let colour = ESCAPE.with_opacity(0.95 - 0.1 * index as f64);
+            shapes.push(Shape::line(chevron(centre + forward * 0.08, forward, 0.16), 0.09, colour));
+        }
+    }
+    shapes
+}
+
+/// A cross on the cell that the move enters. A wall has no cell, so its cross is on the head's edge.
+fn mistake(position: &Position, direction: Direction) -> [Shape; 2] {
+    let head = Point::centre_of(position.snakes[0].head());
+    let (centre, arm) = match position.next_cell(0, direction) {
+        Some(cell) => (Point::centre_of(cell), 0.25),
+        None => (head + Point::unit(direction) * 0.3, 0.16),
+    };
+    let falling = Point::new(arm, arm);
+    let rising = Point::new(arm, -arm);
+    let cross = [centre - falling, centre + falling, centre, centre + rising, centre - rising];
+    outlined(cross, 0.13, MISTAKE)
+}
+
+/// The three points of an arrowhead whose arms reach `size` back and `size` to each side.
+fn chevron(tip: Point, forward: Point, size: f64) -> [Point; 3] {
+    let base = tip - forward * size;
+    let side = forward.perpendicular() * size;
+    [base + side, tip, base - side]
+}
+
+fn outlined(points: [Point; 5], width: f64, colour: Colour) -> [Shape; 2] {
+    [Shape::line(points, width + 0.09, OUTLINE), Shape::line(points, width, colour)]
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_shared::engine::{Direction::*, Size};
+
+    use super::*;
+
+    #[test]
+    fn an_escape_is_drawn_only_until_it_would_cross_something() {
+        let position = Position::classic(Size::STANDARD);
+        let cases: [(&[Direction], usize); 5] = [
+            (&[], 0),
+            (&[Right; 10], ESCAPE_STEPS),
+            // The third move enters the cell behind the head.
+            (&[Up, Left, Down, Down], 2),
+            // The fifth move returns to the first cell.
+            (&[Right, Right, Up, Left, Down], 4),
+            // The sixth move hits the wall.
+            (&[Up; 6], 5),
+        ];
+        for (escape, drawn) in cases {
+            assert_eq!(start_of_escape(&position, escape).len(), drawn, "{escape:?}");
+        }
+    }
+}
