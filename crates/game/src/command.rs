@@ -1,122 +1,88 @@
-//! What can be done to a game, and what comes of it.
+//! The commands that change a room's game.
 
-use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Position, Seed, Size},
-    ids::{HostKey, SeatKey},
+    ids::HostKey,
     wire::Player,
 };
 use snake_solver::puzzle::Puzzle;
 
-/// A change to a game, whichever transport it came by.
+/// A request to change a room's game. Tools and socket messages both translate to these.
 #[derive(Clone, Debug)]
 pub enum Command {
+    /// Starts a classic game, and stops the one that is running.
     Start {
         opening: Opening,
+        /// The name under which an MCP client plays this game.
         player: Option<String>,
+        /// Whether a page may stop a game that someone else is driving.
         take_over: bool,
     },
-    /// One step: of the classic snake, or of the sender's own in a match.
+    /// Moves the classic snake one step. With a seat key, it chooses that seat's next move instead.
     Move {
         direction: Direction,
         note: Option<String>,
+        /// The move is refused if the game is on another turn than this.
         expect_turn: Option<u32>,
-        /// In a match, a reversal is then played and kills, as it does a webhook bot.
+        /// Whether a reversal in a match is played, which kills the snake, instead of being refused.
         allows_reversal: bool,
     },
-    Path {
-        directions: Vec<Direction>,
-        note: Option<String>,
-        expect_turn: Option<u32>,
-    },
+    /// Moves the classic snake along `directions`, until it eats or the game ends.
+    Path { directions: Vec<Direction>, note: Option<String>, expect_turn: Option<u32> },
+    /// Makes the sender the driver of the running classic game.
     TakeOver,
-    Autopilot {
-        enabled: bool,
-        stop_at_score: Option<u32>,
-        tick_ms: Option<u32>,
-    },
-    /// Halts the autopilot without taking its snake, or with `false` lets it go on.
+    /// Switches the autopilot on or off. A setting that is `None` keeps its value.
+    Autopilot { enabled: bool, stop_at_score: Option<u32>, tick_ms: Option<u32> },
+    /// Pauses the autopilot, or resumes it if `false`. The autopilot stays the driver.
     PauseAutopilot(bool),
-    End {
-        host_key: Option<HostKey>,
-    },
-    /// Ends a match on the authority of the relay's token, instead of its host key.
+    /// Ends a game of either kind. A match needs its host key.
+    End { host_key: Option<HostKey> },
+    /// Ends a match without its host key. The caller must have checked the relay's token.
     EndMatch,
+    /// Opens the lobby of a match, and stops the classic game that is running.
     StartMatch(MatchSetup),
+    /// Opens a lobby with the settings and the players of the finished match.
     Rematch,
+    /// Fills the first open seat with the bot of this name.
     AddBot(String),
+    /// Reserves the first open seat, and issues its key.
     Invite(Guest),
+    /// Reopens the lobby's seat at this index, if it is reserved or has a bot.
     FreeSeat(usize),
-    /// Takes an open seat, or the one that the sender's key reserves.
-    Join {
-        player: Option<String>,
-    },
-    /// Puts the sender's new name on what it has played.
+    /// Takes the seat that the sender's key reserves, or else an open one.
+    Join { player: Option<String> },
+    /// Credits what a page has played in this game to the page's current name.
     Rename,
 }
 
-/// Where a classic game begins.
+/// The position in which a classic game begins.
 #[derive(Clone, Debug)]
 pub enum Opening {
-    /// At the start, with a random seed unless one is chosen.
+    /// The usual start. The seed is random unless one is given.
     Fresh(Size, Option<Seed>),
-    /// In a position that a game can be running in.
+    /// Any position of a running game, which the caller must have validated.
     Position(Position, Seed),
     Puzzle(Box<Puzzle>),
 }
 
-/// The match to open. What is left out takes its default.
+/// The settings of a new match. A setting that is `None` takes its default.
 #[derive(Clone, Debug)]
 pub struct MatchSetup {
     pub size: Size,
     pub seats: Option<usize>,
+    /// The bots that take the first seats.
     pub bots: Vec<String>,
     pub seed: Option<Seed>,
     pub turn_timeout_s: Option<u32>,
 }
 
-/// Whom a seat is kept for. It is saved, so its variants keep their names.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+/// Whom a seat is reserved for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Guest {
     #[default]
     Person,
+    /// An MCP client.
     Client,
-    /// A player of the match before.
+    /// The player who had the seat in the match before this rematch.
     Returning(Player),
-}
-
-/// What a command did, beyond what the state shows.
-///
-/// It is saved as a forwarded call's receipt, so its fields keep their names in JSON.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Effect {
-    pub steps_taken: Option<u32>,
-    pub host_key: Option<HostKey>,
-    /// A newly issued seat key.
-    #[serde(rename = "seat")]
-    pub seat_key: Option<SeatKey>,
-    /// The caller's snake in a match.
-    pub snake: Option<usize>,
-    /// The turn that a seat's move is for, which the reply waits for.
-    pub awaited_turn: Option<u32>,
-    /// The running game that made way for a new one.
-    pub stopped: Option<StoppedGame>,
-    /// Another driver, who had the snake until this command.
-    pub taken_from: Option<Player>,
-    /// The autopilot found no game running, and began one.
-    pub began_game: bool,
-    /// Its step was the last that a saved game can hold.
-    pub filled_record: bool,
-    /// The number of the puzzle that it started.
-    pub puzzle: Option<u32>,
-}
-
-/// A running game that a new one replaced.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct StoppedGame {
-    pub players: Vec<Player>,
-    pub turn: u32,
-    pub score: u32,
 }

@@ -1,88 +1,188 @@
-//! From a command to the rules that carry it out.
+//! Routes each command to the rules for the room's kind of game, or refuses it.
 
-use snake_shared::{engine::EndReason, ids::HostKey, wire::Status};
+use snake_shared::{
+    engine::{Direction, EndReason},
+    ids::HostKey,
+    wire::Status,
+};
 
-use super::{
-    command::{Command, Effect, Opening},
+use crate::{
+    arena::{self, MatchEditor, PendingMove},
+    classic::{self, AutopilotSettings, ClassicEditor, Steered},
+    command::{Command, Opening},
     draft::Draft,
-    room_game::Choice,
+    outcome::CommandOutcome,
+    refusal::Refusal,
     sender::Sender,
 };
-use crate::{refusal::Refusal, secret};
 
 impl Draft<'_> {
-    /// Carries out `command`. `snake` is the one that the sender's seat key moves, if it has one.
+    /// Carries out `command`. `snake` is the one that the sender's seat key moves, if it sent a key:
+    /// see [`RoomGame::snake_of`](crate::RoomGame::snake_of).
+    ///
+    /// # Errors
+    ///
+    /// Returns the reason why the command is not allowed. The draft may then be partly changed, so
+    /// the caller must drop it.
     pub fn apply(
         &mut self,
         sender: &Sender,
         snake: Option<usize>,
         command: Command,
-    ) -> Result<Effect, Refusal> {
-        let mut effect = Effect { snake, ..Effect::default() };
-        let driver = self.game.state.control().driver.clone();
+    ) -> Result<CommandOutcome, Refusal> {
         match command {
             Command::Start { opening, player, take_over } => {
-                if let Opening::Puzzle(puzzle) = &opening {
-                    effect.puzzle = Some(puzzle.number);
+                self.refuse_during_match()?;
+                if !take_over {
+                    classic::refuse_unless_driver(&self.game.state, sender)?;
                 }
-                self.start(sender, opening, player, take_over)?;
+                let puzzle = match &opening {
+                    Opening::Puzzle(puzzle) => Some(puzzle.number),
+                    Opening::Fresh(..) | Opening::Position(..) => None,
+                };
+                let stopped = self.start_classic(sender, opening, player);
+                Ok(CommandOutcome::Started { stopped, puzzle })
             }
-            Command::Move { direction, note, expect_turn, allows_reversal } => match snake {
-                Some(snake) => {
-                    let choice = Choice { direction, note };
-                    self.choose(sender, snake, choice, expect_turn, allows_reversal)?;
-                    effect.awaited_turn = Some(self.game.position().turn + 1);
+            Command::Move { direction, note, expect_turn, allows_reversal } => {
+                if let Some(snake) = snake {
+                    let mut arena = self.edit_match().ok_or(Refusal::BadSeat)?;
+                    let chosen = PendingMove { direction, note };
+                    let turn = arena.choose(sender, snake, chosen, expect_turn, allows_reversal)?;
+                    return Ok(CommandOutcome::MoveChosen { snake, turn });
                 }
-                None => _ = self.steer(sender, &[direction], note, expect_turn)?,
-            },
+                let Steered { taken_from, filled_record, .. } =
+                    self.steer(sender, &[direction], note, expect_turn)?;
+                Ok(CommandOutcome::Moved { taken_from, filled_record })
+            }
             Command::Path { directions, note, expect_turn } => {
-                effect.steps_taken = Some(self.steer(sender, &directions, note, expect_turn)?);
+                let Steered { steps_taken, taken_from, filled_record } =
+                    self.steer(sender, &directions, note, expect_turn)?;
+                Ok(CommandOutcome::PathPlayed { steps_taken, taken_from, filled_record })
             }
-            Command::TakeOver => self.take_over(sender)?,
+            Command::TakeOver => {
+                let taken_from = self.running_classic()?.take_over(sender);
+                Ok(CommandOutcome::DriverSet { taken_from })
+            }
             Command::Autopilot { enabled, stop_at_score, tick_ms } => {
-                effect.began_game = enabled && self.game.state.status != Status::Running;
-                self.switch_autopilot(sender, enabled, stop_at_score, tick_ms)?;
+                self.switch_autopilot(sender, enabled, AutopilotSettings { stop_at_score, tick_ms })
             }
-            Command::PauseAutopilot(is_paused) => self.pause_autopilot(is_paused),
-            Command::End { host_key } => self.stop(sender, host_key.as_ref())?,
-            Command::EndMatch if self.game.state.has_live_match() => {
-                self.forfeit(&[sender.identity().cloned()]);
-                self.finish(EndReason::Stopped);
+            Command::PauseAutopilot(is_paused) => {
+                if let Some(mut classic) = self.edit_classic() {
+                    classic.pause_autopilot(is_paused);
+                }
+                Ok(CommandOutcome::Done)
             }
-            Command::EndMatch => return Err(Refusal::NoMatch),
-            Command::Rematch => effect.host_key = Some(self.open_rematch(sender)?),
-            Command::StartMatch(setup) => effect.host_key = Some(self.open_match(sender, &setup)?),
-            Command::AddBot(name) => self.add_bot(&name)?,
-            Command::Invite(guest) => effect.seat_key = Some(self.invite(guest)?),
-            Command::FreeSeat(snake) => self.free_seat(snake)?,
+            Command::End { host_key } => {
+                self.end(sender, host_key.as_ref())?;
+                Ok(CommandOutcome::Done)
+            }
+            Command::EndMatch => {
+                self.live_match()?.end_on_token(sender);
+                Ok(CommandOutcome::Done)
+            }
+            Command::StartMatch(setup) => {
+                self.refuse_during_match()?;
+                classic::refuse_unless_driver(&self.game.state, sender)?;
+                self.open_lobby(sender, &setup)
+            }
+            Command::Rematch => {
+                self.refuse_during_match()?;
+                self.open_rematch(sender)
+            }
+            Command::AddBot(name) => {
+                let bot = arena::find_bot(self.environment, &name)?;
+                self.live_match()?.add_bot(bot)?;
+                Ok(CommandOutcome::Done)
+            }
+            Command::Invite(guest) => {
+                let seat_key = self.live_match()?.invite(guest)?;
+                Ok(CommandOutcome::Invited { seat_key })
+            }
+            Command::FreeSeat(snake) => {
+                self.live_match()?.free_seat(snake)?;
+                Ok(CommandOutcome::Done)
+            }
             Command::Join { player } => {
-                let (snake, seat_key) = self.join(sender, player, snake)?;
-                (effect.snake, effect.seat_key) = (Some(snake), Some(seat_key));
+                if snake.is_some() && !self.game.state.has_live_match() {
+                    return Err(Refusal::MatchOver);
+                }
+                let (snake, seat_key) = self.live_match()?.join(sender, player, snake)?;
+                Ok(CommandOutcome::Joined { snake, seat_key })
             }
-            Command::Rename => self.rename(sender),
+            Command::Rename => {
+                if let Some(mut classic) = self.edit_classic() {
+                    classic.rename(sender);
+                } else if let Ok(mut arena) = self.live_match() {
+                    arena.rename(sender);
+                }
+                Ok(CommandOutcome::Done)
+            }
         }
-        effect.filled_record = !self.turns.is_empty() && self.game.has_full_record();
-        match &self.replaced {
-            Some(replaced) => effect.stopped = Some(replaced.as_stopped(driver)),
-            None => effect.taken_from = driver.filter(|it| self.was_displaced(it, sender)),
-        }
-        Ok(effect)
     }
 
-    /// Ends a game of either kind, if one is on.
-    fn stop(&mut self, sender: &Sender, host_key: Option<&HostKey>) -> Result<(), Refusal> {
-        let state = &self.game.state;
-        // A key that is not this room's means that the caller has another game in mind.
-        if state.has_live_match() || host_key.is_some() {
-            let keys = self.game.secrets.host_key.as_ref().zip(host_key);
-            if !keys.is_some_and(|(key, offered)| secret::matches(key.as_str(), offered.as_str())) {
-                return Err(Refusal::NotHost);
-            }
+    /// Moves the classic snake. In a room that has had no game, it starts one first.
+    fn steer(
+        &mut self,
+        sender: &Sender,
+        directions: &[Direction],
+        note: Option<String>,
+        expect_turn: Option<u32>,
+    ) -> Result<Steered, Refusal> {
+        if self.game.private.is_none() {
+            self.start_classic(sender, classic::STANDARD_OPENING, None);
         }
-        if state.has_live_match() || state.status == Status::Running {
-            self.forfeit(&[self.game.secrets.starter.clone(), sender.identity().cloned()]);
+        self.running_classic()?.steer(sender, directions, note, expect_turn)
+    }
+
+    /// Switches the autopilot on or off. Switching it on starts a game if none is running.
+    fn switch_autopilot(
+        &mut self,
+        sender: &Sender,
+        enabled: bool,
+        settings: AutopilotSettings,
+    ) -> Result<CommandOutcome, Refusal> {
+        self.refuse_during_match()?;
+        if self.game.state.status == Status::Running {
+            let taken_from = self.running_classic()?.switch_autopilot(sender, enabled, settings);
+            Ok(CommandOutcome::DriverSet { taken_from })
+        } else if enabled {
+            self.start_classic(sender, classic::STANDARD_OPENING, None);
+            self.running_classic()?.switch_autopilot(sender, true, settings);
+            Ok(CommandOutcome::AutopilotBeganGame)
+        } else {
+            Ok(CommandOutcome::Done)
+        }
+    }
+
+    /// Ends a game of either kind. It is not an error if the game is already over.
+    fn end(&mut self, sender: &Sender, host_key: Option<&HostKey>) -> Result<(), Refusal> {
+        if let Some(mut arena) = self.edit_match() {
+            return arena.end_as_host(sender, host_key);
+        }
+        // A caller who offers a host key means to end a match, so a classic game must survive it.
+        if host_key.is_some() {
+            return Err(Refusal::NotHost);
+        }
+        if self.game.state.status == Status::Running {
             self.finish(EndReason::Stopped);
         }
         Ok(())
+    }
+
+    fn running_classic(&mut self) -> Result<ClassicEditor<'_>, Refusal> {
+        self.refuse_during_match()?;
+        if self.game.state.status == Status::Over {
+            return Err(Refusal::GameOver);
+        }
+        self.edit_classic().ok_or(Refusal::NoGame)
+    }
+
+    /// The editor of a match that is in its lobby or being played.
+    pub(crate) fn live_match(&mut self) -> Result<MatchEditor<'_>, Refusal> {
+        self.edit_match().filter(|arena| arena.state.has_live_match()).ok_or(Refusal::NoMatch)
+    }
+
+    fn refuse_during_match(&self) -> Result<(), Refusal> {
+        if self.game.state.has_live_match() { Err(Refusal::MatchInProgress) } else { Ok(()) }
     }
 }

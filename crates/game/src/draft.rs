@@ -1,121 +1,182 @@
-//! A change in the making, and the few steps from which every command is built.
+//! A copy of a room's game that commands and the room's clock change before it is saved.
 
 use snake_shared::{
-    engine::{EndReason, Position, Seed},
-    ids::GameId,
-    wire::{Control, RoomState, ServerMessage, Status, Step},
+    engine::{Direction, EndReason, Position, Seed},
+    wire::{Game, RoomState, ServerMessage, Status, Step},
 };
 
-use super::{
-    room_game::{Origin, RoomGame},
+use crate::{
+    arena::{MatchEditor, PendingMove},
+    classic::ClassicEditor,
+    editor::Editor,
+    environment::Environment,
+    outcome::StoppedGame,
+    room_game::{Metadata, Origin, Private, RoomGame, Secrets},
     sender::Sender,
 };
-use crate::refusal::Refusal;
-
-/// What a command needs from outside the game.
-pub trait Environment: Sync {
-    /// Unix time in milliseconds.
-    fn now_ms(&self) -> i64;
-    fn new_game_id(&self) -> GameId;
-    fn new_secret(&self) -> String;
-    fn new_seed(&self) -> Seed;
-    /// The bots that a match can seat.
-    fn bot_names(&self) -> &[String];
-    fn is_built_in_bot(&self, name: &str) -> bool;
-}
 
 /// A copy of a room's game, with the changes made to it so far.
 ///
-/// The room adopts it once it is saved. One that is refused or cannot be saved is dropped, which
-/// leaves the room as it was.
+/// The room adopts the draft once it is saved. If a command is refused or the save fails, the room
+/// drops the draft, which leaves the game as it was.
 pub struct Draft<'a> {
     pub game: RoomGame,
-    /// What viewers are to be told, in order.
-    pub messages: Vec<ServerMessage>,
-    /// The turns played, as they are to be saved.
-    pub turns: Vec<Step>,
-    /// The running game that this draft stopped to make way for a new one.
+    pub changes: Changes,
+    /// The running game that was stopped to make way for `game`. It must be saved too.
     pub replaced: Option<RoomGame>,
-    pub(super) is_changed: bool,
-    pub(super) environment: &'a dyn Environment,
+    pub(crate) environment: &'a dyn Environment,
+}
+
+/// What a room must broadcast and save when it adopts a [`Draft`].
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// The messages that bring a viewer's state up to date, in order.
+    pub messages: Vec<ServerMessage>,
+    /// The turns that were played, with their timing.
+    pub turns: Vec<Step>,
+    /// Whether data that viewers do not see has changed, which no message would show.
+    pub(crate) has_private_change: bool,
 }
 
 impl<'a> Draft<'a> {
     pub fn of(game: &RoomGame, environment: &'a dyn Environment) -> Self {
-        let (messages, turns, replaced, is_changed) = Default::default();
-        Self { game: game.clone(), messages, turns, replaced, is_changed, environment }
+        Self { game: game.clone(), changes: Changes::default(), replaced: None, environment }
     }
 
+    /// Whether there is anything to save.
     pub fn is_changed(&self) -> bool {
-        self.is_changed
+        self.changes.has_private_change || !self.changes.messages.is_empty()
     }
+}
 
-    /// Ends the game, and tells its seed.
+/// The changes that a room's clock makes. Each does nothing to a game of the wrong kind.
+impl Draft<'_> {
+    /// Ends a game of either kind, and reveals its seed.
     pub fn finish(&mut self, end_reason: EndReason) {
-        let (turn, seed) = (self.game.position().turn, self.game.seed());
-        self.announce(ServerMessage::End { turn, end_reason, seed });
-        self.update_seats();
-    }
-
-    /// The origin of a game that begins now.
-    pub(super) fn new_origin(&self, chosen_seed: Option<Seed>) -> Origin {
-        Origin {
-            seed: chosen_seed.unwrap_or_else(|| self.environment.new_seed()),
-            seed_chosen: chosen_seed.is_some(),
-            start: None,
-            started_at: self.environment.now_ms(),
+        if let Some(mut classic) = self.edit_classic() {
+            classic.announce_end(end_reason);
+        } else if let Some(mut arena) = self.edit_match() {
+            arena.finish(end_reason);
         }
     }
 
-    /// Lays out a new game. The caller completes its state, and then calls [`Self::announce_start`].
-    pub(super) fn replace_game(&mut self, starter: &Sender, position: Position, origin: Origin) {
-        if self.game.state.status == Status::Running {
-            self.finish(EndReason::Stopped);
-            self.replaced = Some(self.game.clone());
+    /// Plays the autopilot's next moves, until the game ends or reaches its target.
+    pub fn play_autopilot_moves(&mut self, directions: &[Direction]) {
+        if let Some(mut classic) = self.edit_classic() {
+            classic.play_autopilot_moves(directions);
         }
-        let empty = RoomGame::empty(&self.game.state.room);
-        let game_id = Some(self.environment.new_game_id());
-        let state = RoomState { game_id, position, ..empty.state };
-        self.game = RoomGame { state, stepped_at: origin.started_at, origin, ..empty };
-        self.game.secrets.starter = starter.identity().cloned();
     }
 
-    pub(super) fn announce_start(&mut self) {
-        self.announce(ServerMessage::Start(Box::new(self.game.state.clone())));
+    /// Tells viewers whether the autopilot has proved its latest plan safe.
+    pub fn report_plan(&mut self, is_safe: bool) {
+        if let Some(mut classic) = self.edit_classic() {
+            classic.report_plan(is_safe);
+        }
     }
 
-    /// Plays one turn, filling in the step's food.
-    pub(super) fn play(&mut self, mut step: Step) -> Result<(), Refusal> {
-        self.game.count_text(&step);
-        let RoomGame { state, origin, stepped_at, .. } = &mut self.game;
-        step.food = origin.seed.play(&mut state.position, &step.moves).map_err(|error| {
-            Refusal::BadArgument(format!("That turn cannot be played: {error}."))
-        })?;
-        state.record_step(&step);
+    /// Leaves the classic snake without a driver, because its page has closed or its client is silent.
+    pub fn release_driver(&mut self) {
+        if let Some(mut classic) = self.edit_classic() {
+            classic.release_driver();
+        }
+    }
 
+    /// Plays a turn of the match. A living snake that has no move goes straight on.
+    ///
+    /// `bot_moves` pairs each bot's snake with its move, and `absent_bots` lists the snakes of the
+    /// bots that could not be reached.
+    pub fn resolve_turn(&mut self, bot_moves: Vec<(usize, PendingMove)>, absent_bots: &[usize]) {
+        if let Some(mut arena) = self.edit_match() {
+            arena.resolve_turn(bot_moves, absent_bots);
+        }
+    }
+}
+
+/// The parts of a game that is about to start.
+pub(crate) struct NewGame {
+    pub metadata: Metadata,
+    pub position: Position,
+    pub status: Status,
+    pub game: Game,
+    pub secrets: Secrets,
+}
+
+impl Draft<'_> {
+    /// The editor of the room's game, if that is classic.
+    pub(crate) fn edit_classic(&mut self) -> Option<ClassicEditor<'_>> {
+        let Private { metadata, secrets: Secrets::Classic(secrets) } =
+            self.game.private.as_mut()?
+        else {
+            return None;
+        };
+        Some(Editor {
+            state: &mut self.game.state,
+            metadata,
+            secrets,
+            changes: &mut self.changes,
+            environment: self.environment,
+        })
+    }
+
+    /// The editor of the room's game, if that is a match.
+    pub(crate) fn edit_match(&mut self) -> Option<MatchEditor<'_>> {
+        let Private { metadata, secrets: Secrets::Match(secrets) } = self.game.private.as_mut()?
+        else {
+            return None;
+        };
+        Some(Editor {
+            state: &mut self.game.state,
+            metadata,
+            secrets,
+            changes: &mut self.changes,
+            environment: self.environment,
+        })
+    }
+
+    /// The metadata of a game that `starter` begins now.
+    pub(crate) fn new_metadata(&self, starter: &Sender, chosen_seed: Option<Seed>) -> Metadata {
         let now = self.environment.now_ms();
-        let ms = u32::try_from(now - std::mem::replace(stepped_at, now)).ok();
-        self.turns.push(Step { ms, ..step.clone() });
-        self.messages.push(ServerMessage::Step { turn: state.position.turn, step });
-        self.is_changed = true;
-        let at_limit = self.game.has_full_record().then_some(EndReason::Stopped);
-        if let Some(end_reason) = self.game.position().end_reason.or(at_limit) {
-            self.finish(end_reason);
-        }
-        Ok(())
-    }
-
-    pub(super) fn set_control(&mut self, control: Control) {
-        if &control != self.game.state.control() {
-            self.announce(ServerMessage::Control(control));
+        Metadata {
+            id: self.environment.new_game_id(),
+            origin: Origin {
+                seed: chosen_seed.unwrap_or_else(|| self.environment.new_seed()),
+                seed_chosen: chosen_seed.is_some(),
+                start: None,
+                started_at: now,
+            },
+            starter: starter.identity().cloned(),
+            players: Vec::new(),
+            stepped_at: now,
+            text_bytes: 0,
         }
     }
 
-    /// Changes the state by the very code that pages run on the message, so the two cannot differ.
-    pub(super) fn announce(&mut self, message: ServerMessage) {
-        let followed = self.game.state.apply(&message);
-        debug_assert!(followed.is_ok(), "{message:?} does not follow from the state");
-        self.messages.push(message);
-        self.is_changed = true;
+    /// Makes `new` the room's game, and returns the running classic game that it stopped.
+    ///
+    /// The caller must have checked that no match is live.
+    pub(crate) fn replace_game(&mut self, new: NewGame) -> Option<StoppedGame> {
+        let stopped = self.stop_running_classic();
+        let NewGame { metadata, position, status, game, secrets } = new;
+        let state = RoomState {
+            game_id: Some(metadata.id.clone()),
+            status,
+            position,
+            game,
+            ..RoomState::empty(&self.game.state.room)
+        };
+        self.changes.messages.push(ServerMessage::Start(Box::new(state.clone())));
+        self.game = RoomGame { state, private: Some(Private { metadata, secrets }) };
+        stopped
+    }
+
+    fn stop_running_classic(&mut self) -> Option<StoppedGame> {
+        if self.game.state.status != Status::Running {
+            return None;
+        }
+        let mut classic = self.edit_classic()?;
+        let stopped = classic.describe_as_stopped();
+        classic.announce_end(EndReason::Stopped);
+        self.replaced = Some(self.game.clone());
+        Some(stopped)
     }
 }

@@ -1,28 +1,59 @@
-//! A room's game, and what each command does to it.
+//! What each command does to a room's game, and who gets the credit.
 //!
-//! This layer is pure: it never waits, and it has no I/O, clock or randomness of its own. What a
-//! command needs of those comes through an [`Environment`].
+//! This crate is pure: it never waits, and it has no I/O, clock or randomness of its own. It gets
+//! the time, ids and seeds from an [`Environment`].
+//!
+//! A [`RoomGame`] is never changed in place by a command. The command is applied to a [`Draft`],
+//! which is a copy. The room saves the draft, adopts it, and then broadcasts its messages:
+//!
+//! ```
+//! use snake_game::{Command, CommandOutcome, Draft, Environment, RoomGame, Sender};
+//! use snake_shared::{engine::{Direction, Seed}, ids::GameId};
+//!
+//! struct Fixed;
+//!
+//! impl Environment for Fixed {
+//!     fn now_ms(&self) -> i64 { 0 }
+//!     fn new_game_id(&self) -> GameId { "g1".into() }
+//!     fn new_secret(&self) -> String { "secret".into() }
+//!     fn new_seed(&self) -> Seed { Seed::from_bits(7) }
+//!     fn bot_names(&self) -> &[String] { &[] }
+//!     fn is_built_in_bot(&self, _name: &str) -> bool { false }
+//! }
+//!
+//! let room = RoomGame::empty("main");
+//! let mut draft = Draft::of(&room, &Fixed);
+//! let path = Command::Path { directions: vec![Direction::Up], note: None, expect_turn: None };
+//! let outcome = draft.apply(&Sender::Chat, None, path)?;
+//!
+//! assert!(matches!(outcome, CommandOutcome::PathPlayed { steps_taken: 1, .. }));
+//! assert_eq!(draft.game.position().turn, 1);
+//! assert_eq!(room.position().turn, 0);
+//! # Ok::<(), snake_game::refusal::Refusal>(())
+//! ```
 
 mod arena;
 mod classic;
 mod command;
-mod credit;
 mod dispatch;
 mod draft;
-mod lobby;
+mod editor;
+mod environment;
+mod outcome;
 pub mod ranking;
 pub mod refusal;
 mod room_game;
 pub mod secret;
 mod sender;
-mod snapshot;
+pub mod snapshot;
 
 pub use self::{
+    arena::{PendingMove, TURN_TIMEOUTS_S},
     classic::{CLIENT_SILENCE, DEFAULT_TICK_MS, MAX_TICK_MS},
-    command::{Command, Effect, Guest, MatchSetup, Opening, StoppedGame},
-    draft::{Draft, Environment},
-    lobby::TURN_TIMEOUTS_S,
-    room_game::{Choice, Origin, RoomGame},
+    command::{Command, Guest, MatchSetup, Opening},
+    draft::{Changes, Draft},
+    environment::Environment,
+    outcome::{CommandOutcome, StoppedGame},
+    room_game::RoomGame,
     sender::{Identity, Sender},
-    snapshot::{Restoration, Snapshot},
 };

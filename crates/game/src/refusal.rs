@@ -1,4 +1,4 @@
-//! Every way in which the relay says no, with the cause and what to do instead.
+//! The errors that callers see. Each message gives the cause and what to do instead.
 
 use snake_shared::{
     engine::{Direction, SizeError},
@@ -149,6 +149,7 @@ impl Refusal {
         }
     }
 
+    /// The refusal as tool results, sockets and HTTP responses carry it.
     pub fn problem(&self) -> Problem {
         Problem::new(self.code(), self.to_string())
     }
@@ -160,12 +161,12 @@ impl From<SizeError> for Refusal {
     }
 }
 
-/// A caller's text, short and printable enough to quote back to them.
+/// Shortens a caller's text to one printable line, so that a refusal can quote it.
 pub fn excerpt(text: &str) -> String {
     snake_shared::text::one_line(text, 40).unwrap_or_default()
 }
 
-/// A parser's error, cut short, since it may quote all of what it was given.
+/// Shortens a parser's error to one line, since the error may quote the whole input.
 pub fn cause(error: &impl ToString) -> String {
     snake_shared::text::one_line(&error.to_string(), 200).unwrap_or_default()
 }

@@ -1,207 +1,223 @@
-//! All that the relay knows about a room's latest game.
+//! Everything that the relay knows about a room's latest game.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{Direction, Position, Seed},
-    ids::{GameId, HostKey, SeatKey},
+    engine::{Position, Seed},
+    ids::{GameId, SeatKey},
     record::{MAX_TEXT_BYTES, MAX_TURNS},
-    wire::{Player, PlayerKind, RoomState, Status, Step},
+    wire::{KeptSeat, PageStanding, Player, RoomState, Step},
 };
 
-use super::{
-    command::{Guest, StoppedGame},
-    ranking::{self, Circumstances, Standing},
+use crate::{
+    arena::MatchSecrets,
+    classic::ClassicSecrets,
+    ranking::{self, RankingResult},
+    refusal::Refusal,
     sender::Identity,
 };
-use crate::{refusal::Refusal, secret};
 
-/// A room's latest game: the state that viewers have, and what is kept from them.
+/// A room's latest game: the state that viewers see, and what the relay keeps from them.
 ///
-/// Only a [`Draft`](super::Draft) changes what viewers see of it.
-#[derive(Clone)]
+/// Only a [`Draft`](crate::Draft) changes the state.
+#[derive(Clone, Debug)]
 pub struct RoomGame {
-    pub(super) state: RoomState,
-    pub(super) origin: Origin,
+    pub(crate) state: RoomState,
+    /// `None` until the room has had a game.
+    pub(crate) private: Option<Private>,
+}
+
+/// The part of a game that is not in its [`RoomState`].
+#[derive(Clone, Debug)]
+pub(crate) struct Private {
+    pub metadata: Metadata,
+    /// This is always of the same kind as the state's [`Game`](snake_shared::wire::Game).
+    pub secrets: Secrets,
+}
+
+/// The private data that only one kind of game has.
+#[derive(Clone, Debug)]
+pub(crate) enum Secrets {
+    Classic(ClassicSecrets),
+    Match(MatchSecrets),
+}
+
+/// The private data that both kinds of game have.
+#[derive(Clone, Debug)]
+pub(crate) struct Metadata {
+    pub id: GameId,
+    pub origin: Origin,
+    /// Who started the game or opened the match, if their transport identifies them.
+    pub starter: Option<Identity>,
+    /// See [`RoomGame::players`].
+    pub players: Vec<Player>,
     /// The Unix time of the latest step, in milliseconds.
-    pub(super) stepped_at: i64,
-    /// A match's players in seat order, or everyone who has driven a classic game.
-    pub(super) players: Vec<Player>,
-    pub(super) secrets: Secrets,
-    /// The size of the notes and names in its turns.
-    pub(super) text_bytes: usize,
+    pub stepped_at: i64,
+    /// The total size of the notes and names in the game's turns.
+    pub text_bytes: usize,
 }
 
 /// How a game began.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub seed: Seed,
-    /// Whether a player chose the seed, and so could know where food would come.
+    /// Whether a player chose the seed or the first position, and so could predict the food.
     pub seed_chosen: bool,
-    /// The first position, if the seed does not give it.
+    /// The first position, unless it is the one that the seed gives.
     pub start: Option<Arc<Position>>,
     /// Unix time in milliseconds.
     pub started_at: i64,
 }
 
-/// What the relay knows about a game and viewers don't. It is saved, so its fields keep their names.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Secrets {
-    /// The name from `start_game`: over HTTP, later calls may bring none.
-    pub client_name: Option<String>,
-    /// Who started the game, or opened the match.
-    pub starter: Option<Identity>,
-    pub last_driver: Option<Player>,
-    pub pages: Vec<PageDriver>,
-    pub circumstances: Circumstances,
-    pub host_key: Option<HostKey>,
-    pub seats: Vec<SeatSecrets>,
-}
-
-/// A page that has driven a classic game, and the name that it is credited under.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct PageDriver {
-    pub identity: Identity,
-    pub player: Player,
-}
-
-/// What only the relay knows about one seat.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct SeatSecrets {
-    /// Absent for a bot, and until the seat is taken or kept for a guest.
-    pub key: Option<SeatKey>,
-    /// Means nothing unless the seat has been kept.
-    pub guest: Guest,
-    /// Who took the seat.
-    pub holder: Option<Identity>,
-    pub choice: Option<Choice>,
-    /// The deadlines that its player has missed and not yet been told of.
-    pub missed_turns: Vec<u32>,
-}
-
-/// A move that waits, unseen, for its turn to resolve.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Choice {
-    pub direction: Direction,
-    pub note: Option<String>,
-}
-
 impl RoomGame {
-    /// The game of a room that has had none.
+    /// A room that has had no game.
     pub fn empty(room: &str) -> Self {
-        Self {
-            state: RoomState::empty(room),
-            origin: Origin {
-                seed: Seed::from_bits(0),
-                seed_chosen: false,
-                start: None,
-                started_at: 0,
-            },
-            stepped_at: 0,
-            players: Vec::new(),
-            secrets: Secrets::default(),
-            text_bytes: 0,
-        }
+        Self { state: RoomState::empty(room), private: None }
     }
 
-    /// All that viewers may know.
+    /// Everything that viewers may know.
     pub fn state(&self) -> &RoomState {
         &self.state
     }
 
-    /// A match's players in seat order, or everyone who has driven a classic game.
-    pub fn players(&self) -> &[Player] {
-        &self.players
-    }
-
-    /// # Panics
-    ///
-    /// Panics if the room has had no game.
-    pub fn id(&self) -> &GameId {
-        self.state.game_id.as_ref().expect("a game has been started")
-    }
-
-    /// The snakes and the food.
     pub fn position(&self) -> &Position {
         &self.state.position
     }
 
-    pub fn seed(&self) -> Seed {
-        self.origin.seed
+    /// The game's id, or `None` if the room has had no game.
+    pub fn id(&self) -> Option<&GameId> {
+        self.state.game_id.as_ref()
     }
 
-    pub fn standing(&self) -> Standing {
-        let Self { players, origin, secrets, .. } = self;
-        ranking::standing(self.position(), players, origin.seed_chosen, &secrets.circumstances)
+    /// The seed, or `None` if the room has had no game. It is secret until the game is over.
+    pub fn seed(&self) -> Option<Seed> {
+        Some(self.private.as_ref()?.metadata.origin.seed)
     }
 
-    /// The bots that could not be reached on some turn of this match, in the order found.
-    pub fn absent_bots(&self) -> impl Iterator<Item = &Player> {
-        let snakes = self.secrets.circumstances.absent_bots.iter();
-        snakes.filter_map(|&snake| self.players.get(snake))
+    /// The players who are credited with the game.
+    ///
+    /// In a match, these are the players of the taken seats in seat order, so an index is a snake's
+    /// only once the lobby is full. In a classic game, they are those who have made a step, and the
+    /// autopilot and whoever switched it on under a name. After the first 16, a player is added
+    /// only if none of their kind is listed.
+    pub fn players(&self) -> &[Player] {
+        self.private.as_ref().map_or(&[], |private| &private.metadata.players)
     }
 
-    /// Whether the relay moves this game along, rather than a page or a client.
+    /// How the game counts in the rankings. It is unranked until it is over.
+    pub fn ranking_result(&self) -> RankingResult {
+        let Some(Private { metadata, secrets }) = &self.private else {
+            return RankingResult::Unranked;
+        };
+        if !self.position().is_over() || metadata.origin.seed_chosen {
+            return RankingResult::Unranked;
+        }
+        let result = match secrets {
+            Secrets::Classic(secrets) => {
+                ranking::rank(self.position(), &metadata.players, &secrets.flags)
+            }
+            Secrets::Match(secrets) => {
+                ranking::rate(self.position(), &metadata.players, &secrets.flags)
+                    .map(RankingResult::Rated)
+            }
+        };
+        result.unwrap_or(RankingResult::Unranked)
+    }
+
+    /// How the game counts for the page `identity`. The caller fills in `place` from the store.
+    pub fn standing_of(&self, identity: &Identity) -> PageStanding {
+        match &self.private {
+            None => PageStanding::default(),
+            Some(Private { metadata, secrets: Secrets::Classic(secrets) }) => {
+                secrets.standing_of(identity, metadata, self.position())
+            }
+            Some(Private { metadata, secrets: Secrets::Match(_) }) => {
+                PageStanding { game_id: Some(metadata.id.clone()), ..PageStanding::default() }
+            }
+        }
+    }
+
+    /// Whether the relay advances this game by itself: it is a live match, or on autopilot.
     pub fn has_clock(&self) -> bool {
         self.state.is_on_autopilot() || self.state.has_live_match()
     }
 
-    /// Whether a person or a client has a live snake in it, or has given the autopilot a speed.
-    pub fn has_a_pace_to_keep(&self) -> bool {
-        let mut seats = self.secrets.seats.iter().zip(&self.position().snakes);
-        seats.any(|(seat, snake)| seat.key.is_some() && snake.is_alive())
-            || (self.state.is_on_autopilot() && self.state.control().tick_ms != Some(0))
+    /// Whether someone would notice a late turn: a person or a client has a living snake in the
+    /// match, or the autopilot runs at a set speed.
+    pub fn is_latency_sensitive(&self) -> bool {
+        match self.match_secrets() {
+            Some(secrets) => self.position().living().any(|(snake, _)| secrets.has_key(snake)),
+            None => self.state.is_on_autopilot() && self.state.control().tick_ms != Some(0),
+        }
     }
 
     /// The snake that `seat_key` moves.
+    ///
+    /// # Errors
+    ///
+    /// If the key opens no seat, returns [`Refusal::StaleGame`] if it names another game, and
+    /// otherwise [`Refusal::BadSeat`].
     pub fn snake_of(&self, seat_key: &SeatKey) -> Result<usize, Refusal> {
-        let opens = |seat: &SeatSecrets| {
-            seat.key.as_ref().is_some_and(|key| secret::matches(key.as_str(), seat_key.as_str()))
-        };
-        self.secrets.seats.iter().position(opens).ok_or_else(|| match seat_key.game_id() {
-            Some(game_id) if Some(&game_id) != self.state.game_id.as_ref() => Refusal::StaleGame,
+        let snake = self.match_secrets().and_then(|secrets| secrets.snake_of(seat_key));
+        snake.ok_or_else(|| match seat_key.game_id() {
+            Some(game_id) if Some(&game_id) != self.id() => Refusal::StaleGame,
             _ => Refusal::BadSeat,
         })
     }
 
-    /// Whether the turn cannot resolve, before its deadline, until `snake` has moved.
+    /// Whether the running match is waiting for a person or a client to choose a move for `snake`.
     pub fn awaits(&self, snake: usize) -> bool {
-        let has_yet_to_move = |seat: &SeatSecrets| seat.key.is_some() && seat.choice.is_none();
-        self.state.status == Status::Running
-            && self.secrets.seats.get(snake).is_some_and(has_yet_to_move)
-            && self.position().snakes[snake].is_alive()
+        self.match_secrets().is_some_and(|secrets| secrets.awaits(&self.state, snake))
     }
 
-    /// The deadlines that `snake` has missed since its player was last told.
+    /// The bots that could not be reached on some turn of this match, in order of their first failure.
+    pub fn absent_bots(&self) -> impl Iterator<Item = &Player> {
+        let snakes =
+            self.match_secrets().into_iter().flat_map(|secrets| &secrets.flags.absent_bots);
+        snakes.filter_map(|&snake| self.state.player_of(snake))
+    }
+
+    /// The snake and the key of the seat that `identity` has taken in the live match.
+    pub fn seat_taken_by(&self, identity: &Identity) -> Option<(usize, SeatKey)> {
+        self.live_match_secrets()?.seat_taken_by(identity)
+    }
+
+    /// The reserved seats of the lobby.
+    pub fn kept_seats(&self) -> Vec<KeptSeat> {
+        self.live_match_secrets().map(|secrets| secrets.kept_seats(&self.state)).unwrap_or_default()
+    }
+
+    /// Returns and forgets the turns whose deadline `snake` has missed, so each is reported once.
     pub fn take_missed_turns(&mut self, snake: usize) -> Vec<u32> {
-        let seat = self.secrets.seats.get_mut(snake);
+        let Some(Private { secrets: Secrets::Match(secrets), .. }) = &mut self.private else {
+            return Vec::new();
+        };
+        let seat = secrets.seats.get_mut(snake);
         seat.map(|seat| std::mem::take(&mut seat.missed_turns)).unwrap_or_default()
     }
 
-    /// Whether it is as long as a saved game may be.
-    pub(super) fn has_full_record(&self) -> bool {
-        self.position().turn >= MAX_TURNS || self.text_bytes >= MAX_TEXT_BYTES
+    pub(crate) fn match_secrets(&self) -> Option<&MatchSecrets> {
+        match &self.private.as_ref()?.secrets {
+            Secrets::Classic(_) => None,
+            Secrets::Match(secrets) => Some(secrets),
+        }
     }
 
-    pub(super) fn count_text(&mut self, step: &Step) {
+    fn live_match_secrets(&self) -> Option<&MatchSecrets> {
+        if self.state.has_live_match() { self.match_secrets() } else { None }
+    }
+}
+
+impl Metadata {
+    /// Adds the notes and the driver's name in `step` to [`Self::text_bytes`].
+    pub fn count_text(&mut self, step: &Step) {
         let notes = step.notes.iter().map(|note| &note.text);
         let names = step.driver.iter().map(|driver| &driver.name);
         self.text_bytes += notes.chain(names).map(String::len).sum::<usize>();
     }
 
-    /// This classic game, as whoever stopped it is told.
-    pub(super) fn as_stopped(&self, last_driver: Option<Player>) -> StoppedGame {
-        let starter = self.secrets.client_name.clone();
-        let starter = starter.map(|name| Player { kind: PlayerKind::Client, name });
-        let mut players = self.players.clone();
-        for player in starter.into_iter().chain(last_driver) {
-            if !players.contains(&player) {
-                players.push(player);
-            }
-        }
-        StoppedGame { players, turn: self.position().turn, score: self.position().score() }
+    /// Whether the game, which is in `position`, has reached the size limit of a saved game.
+    pub fn has_full_record(&self, position: &Position) -> bool {
+        position.turn >= MAX_TURNS || self.text_bytes >= MAX_TEXT_BYTES
     }
 }

@@ -4,7 +4,7 @@ use subtle::ConstantTimeEq;
 
 /// What is shown in place of a secret.
 pub const HIDDEN: &str = "(hidden)";
-/// Longer than an id or any number in a result.
+/// A run of this many key characters is hidden. Ids and the numbers in results are shorter.
 const SHORTEST_HIDDEN_WORD: usize = 20;
 
 /// Whether `offered` is the secret, in constant time so that timing tells nothing about it.
@@ -12,24 +12,25 @@ pub fn matches(secret: &str, offered: &str) -> bool {
     secret.as_bytes().ct_eq(offered.as_bytes()).into()
 }
 
-/// A name that a caller chose, fit for the log: people paste keys and tokens in the wrong place.
+/// Makes a name that a caller chose safe to log, since people paste keys into the wrong field.
 pub fn without_keys(name: &str) -> String {
     let mut name = name.to_owned();
     hide_keys(&mut name);
     name
 }
 
-/// Replaces everything in `text` that could be a key, or enough of one to be of use.
+/// Replaces everything in `text` that could be a key, or a large part of one.
 pub fn hide_keys(text: &mut String) {
     let could_be_in_a_key = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_lowercase();
     let mut end = text.len();
-    // Every result passes here, so this skips ahead: no key spans a byte that cannot be in one.
+    // Every tool result is scanned, so this moves a window backwards and jumps to the first byte in
+    // it that cannot be in a key, instead of testing each position.
     while let Some(start) = end.checked_sub(SHORTEST_HIDDEN_WORD) {
         let bytes = text.as_bytes();
         match bytes[start..end].iter().position(|byte| !could_be_in_a_key(byte)) {
             Some(offset) => end = start + offset,
             None => {
-                let longer = bytes[..start].iter().rev().take_while(|it| could_be_in_a_key(it));
+                let longer = bytes[..start].iter().rev().take_while(|byte| could_be_in_a_key(byte));
                 let start = start - longer.count();
                 text.replace_range(start..end, HIDDEN);
                 end = start;
@@ -40,27 +41,31 @@ pub fn hide_keys(text: &mut String) {
 
 #[cfg(test)]
 mod tests {
+    use snake_system::random;
+
     use super::*;
-    use snake_system::random::{id, secret as key};
 
     #[test]
     fn keys_are_hidden_and_ids_are_not() {
-        let id = id();
-        let mut text = format!("{}蛇 {id}.{} 9007199254740991 {:.22}", key(), key(), key());
+        let id = random::id();
+        let key = random::secret();
+        let mut text = format!("{key}蛇 {id}.{key} 9007199254740991 {key:.22}");
         hide_keys(&mut text);
         assert_eq!(text.replace(HIDDEN, "#"), format!("#蛇 {id}.# 9007199254740991 #"));
     }
 
     #[test]
     fn a_word_is_hidden_from_20_characters_wherever_it_lies() {
-        for (length, margin) in (18..45).flat_map(|length| (0..25).map(move |it| (length, it))) {
-            let (word, margin) =
-                ("a".repeat(length), "蛇 b".repeat(margin % 5) + &" ".repeat(margin));
+        for length in 18..45 {
+            let word = "a".repeat(length);
             let shown = if length < 20 { &word } else { HIDDEN };
-            assert_eq!(
-                without_keys(&format!("{word}-{margin}-{word}-{margin}")),
-                format!("{shown}-{margin}-{shown}-{margin}")
-            );
+            for width in 0..25 {
+                let margin = "蛇 b".repeat(width % 5) + &" ".repeat(width);
+                assert_eq!(
+                    without_keys(&format!("{word}-{margin}-{word}-{margin}")),
+                    format!("{shown}-{margin}-{shown}-{margin}")
+                );
+            }
         }
     }
 }

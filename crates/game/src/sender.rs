@@ -1,40 +1,39 @@
 //! Who a command comes from.
 
-use serde::{Deserialize, Serialize};
 use snake_shared::wire::{Player, PlayerKind};
 
+/// The names that are shown for players who have given none.
 const UNNAMED_PERSON: &str = "Player";
 const UNNAMED_CLIENT: &str = "MCP client";
 
 /// Who a command comes from.
 #[derive(Clone, Debug)]
 pub enum Sender {
+    /// A person in a browser.
     Page {
+        /// The number of the page's socket. It changes when the page reconnects.
         viewer: u64,
         name: Option<String>,
         identity: Identity,
-        /// Each of its steps waits for a key.
+        /// Whether the page waits for a key before each step, instead of running a clock.
         step_by_step: bool,
     },
-    Client {
-        name: Option<String>,
-        identity: Identity,
-    },
-    /// The board inside a chat. A button there takes the snake over, as a tool does.
+    /// An MCP client that calls a tool.
+    Client { name: Option<String>, identity: Identity },
+    /// A button of the board inside a chat. Like a tool, it takes the snake without asking.
     Chat,
-    /// Only looks, and is not a sign that the driver is still there.
+    /// A caller that only reads. Its request does not show that the driver is still there.
     Observer,
 }
 
-/// What tells one sender from another, as far as its transport shows. It admits nobody.
+/// Tells one sender from another, as far as the transport allows.
 ///
-/// It is saved, so its fields keep their names.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+/// An identity decides who gets the credit. Callers can forge it, so it never grants access.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Identity {
-    /// A client's name in MCP, or else its user agent. A page's is the id of its browser.
+    /// A client's name in MCP, or else its user agent. For a page, it is the id of the browser.
     pub application: Option<String>,
-    /// The id of its connection, on a transport that has one. A page's is that of its tab.
+    /// The id of the connection, on a transport that has one. For a page, it is the id of the tab.
     pub connection: Option<String>,
     /// When that connection began, as Unix time in milliseconds.
     pub connected_at: i64,
@@ -42,7 +41,7 @@ pub struct Identity {
 
 impl Sender {
     /// The sender as a player, under `chosen_name` if there is one.
-    pub(super) fn player(&self, chosen_name: Option<String>) -> Player {
+    pub(crate) fn player(&self, chosen_name: Option<String>) -> Player {
         let (kind, own_name, fallback) = match self {
             Self::Page { name, .. } => (PlayerKind::Person, name.as_ref(), UNNAMED_PERSON),
             Self::Client { name, .. } => (PlayerKind::Client, name.as_ref(), UNNAMED_CLIENT),
@@ -53,7 +52,15 @@ impl Sender {
         Player { kind, name }
     }
 
-    pub(super) fn identity(&self) -> Option<&Identity> {
+    /// The number of the sender's socket, if it is a page.
+    pub(crate) fn viewer(&self) -> Option<u64> {
+        match self {
+            Self::Page { viewer, .. } => Some(*viewer),
+            Self::Client { .. } | Self::Chat | Self::Observer => None,
+        }
+    }
+
+    pub(crate) fn identity(&self) -> Option<&Identity> {
         match self {
             Self::Page { identity, .. } | Self::Client { identity, .. } => Some(identity),
             Self::Chat | Self::Observer => None,
@@ -62,15 +69,15 @@ impl Sender {
 }
 
 impl Identity {
-    /// Whether this is `earlier`, or the same application after it has connected again since `then`.
-    pub(super) fn continues(&self, earlier: &Self, then: i64) -> bool {
+    /// Whether this is `earlier`, or the same application on a connection that began after `since`.
+    pub(crate) fn continues(&self, earlier: &Self, since: i64) -> bool {
         self.application == earlier.application
-            && (self.connection == earlier.connection || self.connected_at > then)
+            && (self.connection == earlier.connection || self.connected_at > since)
     }
 }
 
 /// Whether `player` has given a name.
-pub(super) fn is_named(player: &Player) -> bool {
+pub(crate) fn is_named(player: &Player) -> bool {
     match player.kind {
         PlayerKind::Person => player.name != UNNAMED_PERSON,
         PlayerKind::Client => player.name != UNNAMED_CLIENT,
@@ -83,7 +90,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn who_goes_on_under_the_name_that_began_a_game() {
+    fn an_identity_continues_on_its_own_connection_or_on_a_later_one() {
         let identity = |application: &str, connection: Option<&str>, connected_at| Identity {
             application: Some(application.to_owned()),
             connection: connection.map(str::to_owned),

@@ -1,42 +1,58 @@
-//! A game apart from its turns: what must be kept for it to go on after a restart.
+//! A game as plain data, for the store to save and to restore.
+//!
+//! A [`Snapshot`] holds everything except the position, which a [`Restorer`] gets back by replaying
+//! the saved turns. These types say nothing about how they are stored.
 
-use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{EndReason, Position},
+    engine::{EndReason, GameKind, Position},
     ids::GameId,
     wire::{Arena, Control, Game, Player, PlayerKind, RoomState, Status, Step},
 };
 
-use super::{
+pub use crate::{
+    arena::{MatchSecrets, SeatSecrets},
+    classic::{ClassicSecrets, PageDriver},
+    room_game::Origin,
+};
+use crate::{
     classic::CLIENT_SILENCE,
-    room_game::{Origin, RoomGame, Secrets},
+    room_game::{Metadata, Private, RoomGame, Secrets},
+    sender::Identity,
 };
 
-/// All of a [`RoomGame`] that playing its turns again cannot bring back.
+/// Everything about a [`RoomGame`] that replaying its turns cannot bring back.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
     pub room: String,
     pub game_id: GameId,
     pub origin: Origin,
+    /// See [`RoomGame::players`].
     pub players: Vec<Player>,
     pub end_reason: Option<EndReason>,
-    pub live: Live,
+    pub session: Session,
 }
 
-/// Who is playing, and their keys. It is saved as JSON, so its fields keep their names there.
-#[derive(Serialize, Deserialize)]
-pub struct Live {
-    status: Status,
-    control: Control,
-    arena: Option<Arena>,
-    #[serde(rename = "private")]
-    secrets: Secrets,
-    #[serde(default)]
-    saved_at: i64,
+/// Who is playing a game and with which keys. A room needs this to resume it, and an export does not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Session {
+    pub status: Status,
+    /// Who started the game or opened the match.
+    pub starter: Option<Identity>,
+    pub kind: SessionKind,
+    /// When the snapshot was taken, as Unix time in milliseconds.
+    pub saved_at: i64,
 }
 
-/// Why a snapshot and its turns make no game.
-#[derive(Debug, thiserror::Error)]
-pub enum Damage {
+/// The part of a [`Session`] that depends on the kind of game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SessionKind {
+    Classic { control: Control, secrets: ClassicSecrets },
+    Match { arena: Arena, secrets: MatchSecrets },
+}
+
+/// Why a snapshot and its turns do not make a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RestoreError {
     #[error("its seats do not match its snakes")]
     Seats,
     #[error("turn {0} cannot be played")]
@@ -44,84 +60,118 @@ pub enum Damage {
 }
 
 impl RoomGame {
-    pub fn snapshot(&self, now_ms: i64) -> Snapshot {
-        let state = &self.state;
-        Snapshot {
-            room: state.room.clone(),
-            game_id: self.id().clone(),
-            origin: self.origin.clone(),
-            players: self.players.clone(),
-            end_reason: state.position.end_reason,
-            live: Live {
-                status: state.status,
-                control: state.control().clone(),
-                arena: state.arena().cloned(),
-                secrets: self.secrets.clone(),
+    /// The game's snapshot, or `None` if the room has had no game.
+    pub fn snapshot(&self, now_ms: i64) -> Option<Snapshot> {
+        let Private { metadata, secrets } = self.private.clone()?;
+        let kind = match secrets {
+            Secrets::Classic(secrets) => {
+                SessionKind::Classic { control: self.state.control().clone(), secrets }
+            }
+            Secrets::Match(secrets) => {
+                SessionKind::Match { arena: self.state.arena()?.clone(), secrets }
+            }
+        };
+        Some(Snapshot {
+            room: self.state.room.clone(),
+            game_id: metadata.id,
+            origin: metadata.origin,
+            players: metadata.players,
+            end_reason: self.state.position.end_reason,
+            session: Session {
+                status: self.state.status,
+                starter: metadata.starter,
+                kind,
                 saved_at: now_ms,
             },
-        }
+        })
     }
 }
 
-/// A game on its way back from a snapshot, which plays its turns again as they are read.
-pub struct Restoration {
-    game: RoomGame,
+/// Rebuilds a [`RoomGame`] from its snapshot and its turns, which can be supplied in batches.
+pub struct Restorer {
+    state: RoomState,
+    private: Private,
+    /// The status and the end reason to set after the last turn. The turns do not give them for a
+    /// game that was stopped or has had no move.
     status: Status,
     end_reason: Option<EndReason>,
 }
 
-impl Restoration {
-    /// Begins at `start`, the position before the first turn.
-    pub fn new(snapshot: Snapshot, start: Position, now_ms: i64) -> Result<Self, Damage> {
-        let Snapshot { room, game_id, origin, players, end_reason, live } = snapshot;
-        let seats = if start.rules.is_match() { start.snakes.len() } else { 0 };
+impl Restorer {
+    /// Begins at `start`, the position before the game's first turn.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`RestoreError::Seats`] unless the snapshot is of the kind of game that `start` is,
+    /// and, in a match, has one seat for each snake.
+    pub fn new(snapshot: Snapshot, start: Position, now_ms: i64) -> Result<Self, RestoreError> {
+        let Snapshot { room, game_id, origin, players, end_reason, session } = snapshot;
+        let snakes = start.snakes.len();
+        let (game, secrets) = match (session.kind, start.rules.kind()) {
+            (SessionKind::Classic { control, secrets }, GameKind::Classic) => {
+                let control = without_departed_driver(control, now_ms.abs_diff(session.saved_at));
+                (Game::classic(control), Secrets::Classic(secrets))
+            }
+            (SessionKind::Match { arena, secrets }, GameKind::Match)
+                if arena.seats.len() == snakes && secrets.seats.len() == snakes =>
+            {
+                (Game::Match(arena), Secrets::Match(secrets))
+            }
+            _ => return Err(RestoreError::Seats),
+        };
         let state = RoomState {
-            game_id: Some(game_id),
+            game_id: Some(game_id.clone()),
             position: start,
-            seed: end_reason.map(|_| origin.seed),
-            game: live
-                .arena
-                .clone()
-                .map_or_else(|| Game::classic(live.control_at(now_ms)), Game::Match),
+            seed: end_reason.is_some().then_some(origin.seed),
+            game,
             ..RoomState::empty(&room)
         };
-        if state.seats().len() != seats || live.secrets.seats.len() != seats {
-            return Err(Damage::Seats);
-        }
-        let Live { status, secrets, .. } = live;
-        let game = RoomGame { state, origin, stepped_at: now_ms, players, secrets, text_bytes: 0 };
-        Ok(Self { game, status, end_reason })
+        let metadata = Metadata {
+            id: game_id,
+            origin,
+            starter: session.starter,
+            players,
+            stepped_at: now_ms,
+            text_bytes: 0,
+        };
+        let private = Private { metadata, secrets };
+        Ok(Self { state, private, status: session.status, end_reason })
     }
 
-    /// The turn that it has come to.
+    /// The turn that the replay has reached.
     pub fn turn(&self) -> u32 {
-        self.game.position().turn
+        self.state.position.turn
     }
 
-    pub fn play(&mut self, turns: &[Step]) -> Result<(), Damage> {
+    /// Replays the turns that follow [`Self::turn`].
+    ///
+    /// # Errors
+    ///
+    /// Returns [`RestoreError::Turn`] for the first turn that the rules reject.
+    pub fn play(&mut self, turns: &[Step]) -> Result<(), RestoreError> {
         for (turn, step) in (self.turn() + 1..).zip(turns) {
-            self.game.state.apply_step(turn, step).or(Err(Damage::Turn(turn)))?;
-            self.game.count_text(step);
+            self.state.apply_step(turn, step).map_err(|_| RestoreError::Turn(turn))?;
+            self.private.metadata.count_text(step);
         }
         Ok(())
     }
 
-    /// The game, once all its turns are played.
-    pub fn finish(self) -> RoomGame {
-        let Self { mut game, status, end_reason } = self;
-        (game.state.status, game.state.position.end_reason) = (status, end_reason);
-        game
+    /// Returns the game. All its turns must have been played.
+    pub fn finish(mut self) -> RoomGame {
+        self.state.status = self.status;
+        self.state.position.end_reason = self.end_reason;
+        RoomGame { state: self.state, private: Some(self.private) }
     }
 }
 
-impl Live {
-    /// Who still has the snake. A page lost its socket with the relay; a client may be there yet.
-    fn control_at(&self, now_ms: i64) -> Control {
-        let control = self.control.clone();
-        let is_long_ago = u128::from(now_ms.abs_diff(self.saved_at)) > CLIENT_SILENCE.as_millis();
-        let is_autopilot =
-            control.driver.as_ref().is_some_and(|it| it.kind == PlayerKind::Autopilot);
-        let has_gone = control.viewer.is_some() || (is_long_ago && !is_autopilot);
-        if has_gone { Control { driver: None, viewer: None, ..control } } else { control }
-    }
+/// Removes a driver who cannot still be there `elapsed_ms` after the snapshot.
+///
+/// A page's socket did not outlive the room. An MCP client needs no connection, so it stays the
+/// driver until it has been silent for too long. The autopilot always stays.
+fn without_departed_driver(control: Control, elapsed_ms: u64) -> Control {
+    let is_page = control.viewer.is_some();
+    let is_autopilot =
+        control.driver.as_ref().is_some_and(|driver| driver.kind == PlayerKind::Autopilot);
+    let is_silent = !is_autopilot && u128::from(elapsed_ms) > CLIENT_SILENCE.as_millis();
+    if is_page || is_silent { Control { driver: None, viewer: None, ..control } } else { control }
 }

@@ -1,4 +1,4 @@
-//! Columns that hold serde values.
+//! How values are written in text columns.
 
 use rusqlite::{
     Error, ToSql,
@@ -8,12 +8,13 @@ use serde::{
     Serialize,
     de::{DeserializeOwned, IntoDeserializer},
 };
+use snake_shared::engine::{GameKind, Ruleset};
 
-/// A value kept as JSON text.
+/// A value that is stored as JSON text.
 pub struct Json<T>(pub T);
 
-/// A plain enum kept as the word that names it on the wire.
-pub struct Word<T>(pub T);
+/// An enum without fields, which is stored as the name of its variant in JSON, without the quotes.
+pub struct EnumText<T>(pub T);
 
 impl<T: Serialize> ToSql for Json<T> {
     fn to_sql(&self, column: Assign<'_>) -> Result<(), Error> {
@@ -21,7 +22,7 @@ impl<T: Serialize> ToSql for Json<T> {
     }
 }
 
-impl<T: Serialize> ToSql for Word<T> {
+impl<T: Serialize> ToSql for EnumText<T> {
     fn to_sql(&self, column: Assign<'_>) -> Result<(), Error> {
         column.assign_transient_text(to_json(&self.0)?.trim_matches('"'))
     }
@@ -33,11 +34,18 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
-impl<T: DeserializeOwned> FromSql for Word<T> {
+impl<T: DeserializeOwned> FromSql for EnumText<T> {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let word = value.as_str()?.into_deserializer();
-        T::deserialize(word).map(Self).map_err(FromSqlError::other::<serde::de::value::Error>)
+        let name = value.as_str()?.into_deserializer();
+        T::deserialize(name).map(Self).map_err(FromSqlError::other::<serde::de::value::Error>)
     }
+}
+
+/// The SQL condition that a row of `games` was played under any ruleset of `kind`.
+pub fn is_of_kind(kind: GameKind) -> String {
+    let rulesets = Ruleset::ALL.iter().filter(|rules| rules.kind() == kind);
+    let names: Vec<_> = rulesets.map(|rules| format!("'{}'", rules.name())).collect();
+    format!("rules IN ({})", names.join(", "))
 }
 
 fn to_json(value: &impl Serialize) -> Result<String, Error> {

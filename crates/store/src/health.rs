@@ -2,47 +2,48 @@
 
 use tokio::sync::watch;
 
-use super::fault::Fault;
+use crate::error::StoreError;
 
-/// How the latest write went, for anyone to read or wait on.
+/// Whether the latest write succeeded. Clones share one value.
 #[derive(Clone, Default)]
-pub struct Health(watch::Sender<Condition>);
+pub struct Health(watch::Sender<HealthState>);
 
 #[derive(Default)]
-struct Condition {
-    trouble: Option<Fault>,
+struct HealthState {
+    error: Option<StoreError>,
     recoveries: u64,
 }
 
 impl Health {
     /// Why the latest write failed, if it did.
-    pub fn trouble(&self) -> Option<Fault> {
-        self.0.borrow().trouble.clone()
+    pub fn error(&self) -> Option<StoreError> {
+        self.0.borrow().error.clone()
     }
 
-    /// How often a write has succeeded after one had failed.
+    /// How many times a write has succeeded after one had failed.
     pub fn recoveries(&self) -> u64 {
         self.0.borrow().recoveries
     }
 
     /// Returns once the store can be written.
-    pub async fn until_sound(&self) {
-        self.0.subscribe().wait_for(|condition| condition.trouble.is_none()).await.ok();
+    pub async fn until_healthy(&self) {
+        self.0.subscribe().wait_for(|state| state.error.is_none()).await.ok();
     }
 
-    /// Logs only a change of health, so that a full disk does not flood the log as well.
-    pub(super) fn report(&self, outcome: &Result<(), Fault>) {
-        self.0.send_if_modified(|condition| {
-            match (&condition.trouble, outcome) {
+    /// Records the result of a write. Only a change of health is logged, so that a full disk does not
+    /// flood the log.
+    pub(crate) fn report(&self, result: &Result<(), StoreError>) {
+        self.0.send_if_modified(|state| {
+            match (&state.error, result) {
                 (None, Ok(())) => return false,
-                (None, Err(fault)) => tracing::error!("the store {fault}"),
+                (None, Err(error)) => tracing::error!("the store {error}"),
                 (Some(_), Ok(())) => {
                     tracing::info!("the store can be written again");
-                    condition.recoveries += 1;
+                    state.recoveries += 1;
                 }
                 (Some(_), Err(_)) => {}
             }
-            condition.trouble = outcome.clone().err();
+            state.error = result.clone().err();
             true
         });
     }

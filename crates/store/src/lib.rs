@@ -1,15 +1,40 @@
-//! Saved games, in SQLite. One connection writes, and reads run on the blocking pool.
+//! Saved games, rankings and ratings, in one SQLite file.
+//!
+//! The relay uses a [`Store`], which writes on a thread of its own and reads on the blocking pool.
+//! The `snake-mcp games` commands use [`admin`], from another process.
+//!
+//! ```
+//! use snake_store::Store;
+//!
+//! # tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
+//! let folder = tempfile::tempdir()?;
+//! let (store, rooms_to_resume) = Store::open(folder.path())?;
+//! assert!(rooms_to_resume.is_empty());
+//!
+//! let latest = store.reads.run(|reader| reader.latest_game("main")).await?;
+//! assert!(latest.is_none());
+//! store.close().await;
+//! # anyhow::Ok(())
+//! # })?;
+//! # anyhow::Ok(())
+//! ```
+//!
+//! A room saves its game as a [`GameUpdate`] in a [`Change`], and gets it back with a [`GameLoader`].
 
-pub mod care;
+pub mod admin;
+mod change;
 mod column;
-mod fault;
+mod error;
+mod game_row;
 mod header;
 mod health;
+mod json;
+mod loader;
 mod open;
+mod rankings;
 mod ratings;
 mod read;
 mod read_connection;
-mod rows;
 mod schema;
 mod search;
 mod write;
@@ -20,58 +45,77 @@ use std::path::Path;
 
 use tokio::sync::watch;
 
-use self::{fault::FILE_NAME, write_connection::WriteConnection, writer::Writer};
 pub use self::{
-    fault::{Fault, StoreError},
+    change::{Change, GameUpdate, Receipt},
+    error::{StoreError, StoreFileError},
+    game_row::GameRow,
     health::Health,
+    loader::GameLoader,
     read::Reader,
     read_connection::ReadConnection,
-    rows::{Change, GameRow, GameUpdate, Receipt},
     search::{FoundGame, Selection},
 };
+use self::{write_connection::WriteConnection, writer::Writer};
 
-/// The open `games.sqlite`: a connection that writes it, and three that read it.
+/// The name of the store's file in a data folder.
+const FILE_NAME: &str = "games.sqlite";
+
+/// The relay's open store: one connection that writes, and three that read.
 pub struct Store {
     writer: Writer,
-    /// For what a room or a player is waiting on. No query here takes long.
+    /// The connection for short reads, which a room or a player is waiting for.
     pub reads: ReadConnection,
-    /// For the slow reads of MCP clients: whole games, reviews and searches.
+    /// The connection for the slow reads of MCP clients: whole games, reviews and searches.
     pub tool_reads: ReadConnection,
-    /// For the slow reads that any viewer may ask for, so that a crowd of them delays no tool.
+    /// The connection for slow reads that any viewer can ask for, so that they delay no tool.
     pub viewer_reads: ReadConnection,
     pub health: Health,
 }
 
 impl Store {
-    /// Opens the store in `folder`, and names the rooms whose games move by themselves.
-    pub fn open(folder: &Path) -> Result<(Self, Vec<String>), StoreError> {
+    /// Opens the store in `folder`, creating or migrating it if necessary. The caller must be the
+    /// folder's only relay.
+    ///
+    /// It also returns the rooms whose games advance by themselves, which the relay must resume.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be written. Fails, and leaves the file as it is, if it is damaged,
+    /// is another program's, or has a newer schema.
+    pub fn open(folder: &Path) -> Result<(Self, Vec<String>), StoreFileError> {
         let path = folder.join(FILE_NAME);
-        Self::open_file(&path).map_err(|fault| StoreError { path, fault })
+        Self::open_file(&path).map_err(|cause| StoreFileError { path, cause })
     }
 
-    fn open_file(path: &Path) -> Result<(Self, Vec<String>), Fault> {
+    fn open_file(path: &Path) -> Result<(Self, Vec<String>), StoreError> {
         let db = WriteConnection::open(path)?;
         let reader = open::for_reading(path)?;
-        let moving_rooms = Reader(&reader).rooms_with_a_clock()?;
+        let rooms_to_resume = Reader(&reader).rooms_with_a_clock()?;
         let health = Health::default();
         let reads = ReadConnection::new(reader, health.clone());
         let tool_reads = ReadConnection::new(open::for_reading(path)?, health.clone());
         let viewer_reads = ReadConnection::new(open::for_reading(path)?, health.clone());
         let writer = Writer::start(db, health.clone())?;
-        Ok((Self { writer, reads, tool_reads, viewer_reads, health }, moving_rooms))
+        Ok((Self { writer, reads, tool_reads, viewer_reads, health }, rooms_to_resume))
     }
 
-    /// Returns once `change` would survive a crash, and if it has a result, a power cut too.
-    pub async fn save(&self, change: Change) -> Result<(), Fault> {
+    /// Saves `change`, and returns once it would survive a crash of the process. If it ends a game,
+    /// it would then survive a power cut too.
+    ///
+    /// # Errors
+    ///
+    /// Fails, and saves none of `change`, if the store cannot be written or is closed.
+    pub async fn save(&self, change: Change) -> Result<(), StoreError> {
         self.writer.save(change).await
     }
 
-    /// Changes within a second of each commit by another process, such as `games delete`.
+    /// A receiver that is notified within a second of a commit by another process, such as
+    /// `games delete`.
     pub fn outside_changes(&self) -> watch::Receiver<i64> {
         self.writer.outside_changes()
     }
 
-    /// Finishes the queued writes and folds the log into the file.
+    /// Finishes the queued writes, and checkpoints the write-ahead log.
     pub async fn close(&self) {
         self.reads.close().await;
         self.tool_reads.close().await;

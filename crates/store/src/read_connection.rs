@@ -1,42 +1,49 @@
-//! A connection that only reads, and the queue for it.
+//! A read-only connection, with a queue of queries.
 
 use std::sync::Arc;
 
 use rusqlite::Connection;
 use tokio::sync::Mutex;
 
-use super::{fault::Fault, health::Health, read::Reader};
+use crate::{error::StoreError, health::Health, read::Reader};
 
 /// A connection that runs one query at a time, on the blocking pool.
 pub struct ReadConnection {
+    /// `None` once the store is closed.
     connection: Arc<Mutex<Option<Connection>>>,
     health: Health,
 }
 
 impl ReadConnection {
-    pub(super) fn new(connection: Connection, health: Health) -> Self {
+    pub(crate) fn new(connection: Connection, health: Health) -> Self {
         Self { connection: Arc::new(Mutex::new(Some(connection))), health }
     }
 
-    /// Runs `query` on the blocking pool. Queries queue here, so they take one thread at most.
+    /// Runs `query` on the blocking pool. Queries wait their turn first, so this connection occupies
+    /// one thread at most.
+    ///
+    /// # Errors
+    ///
+    /// Fails if `query` does, if the store is closed, or if its file has been overwritten.
     pub async fn run<T: Send + 'static>(
         &self,
-        query: impl FnOnce(Reader<'_>) -> Result<T, Fault> + Send + 'static,
-    ) -> Result<T, Fault> {
-        // A file that has only been moved can still be read, but this one would give nonsense.
-        if self.health.trouble() == Some(Fault::Overwritten) {
-            return Err(Fault::Overwritten);
+        query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        // A file that has only been moved can still be read, but an overwritten one cannot be trusted.
+        if self.health.error() == Some(StoreError::Overwritten) {
+            return Err(StoreError::Overwritten);
         }
         let connection = Arc::clone(&self.connection).lock_owned().await;
         let read = move || {
-            // One snapshot, so that a game's row and its turns agree.
-            let snapshot = connection.as_ref().ok_or(Fault::Closed)?.unchecked_transaction()?;
+            // The transaction gives one snapshot, in which a game's row and its turns agree.
+            let snapshot =
+                connection.as_ref().ok_or(StoreError::Closed)?.unchecked_transaction()?;
             query(Reader(&snapshot))
         };
-        tokio::task::spawn_blocking(read).await.or(Err(Fault::Closed))?
+        tokio::task::spawn_blocking(read).await.or(Err(StoreError::Closed))?
     }
 
-    pub(super) async fn close(&self) {
+    pub(crate) async fn close(&self) {
         self.connection.lock().await.take();
     }
 }

@@ -1,52 +1,58 @@
-//! Finding games by their player. That can take a pass over all games, so no room waits on it.
+//! Searches for games by player. A search can scan every game, so no room may wait for one.
 
 use std::cmp::Reverse;
 
 use rusqlite::params;
-use snake_shared::wire::{Ranking, Rankings};
-
-use super::{
-    fault::Fault,
-    read::{Reader, game_row},
-    rows::GameRow,
+use snake_shared::{
+    engine::GameKind,
+    wire::{Ranking, Rankings},
 };
+
+use crate::{column::is_of_kind, error::StoreError, game_row::GameRow, read::Reader};
 
 /// Which games to find, in which order.
 #[derive(Clone, Copy)]
 pub enum Selection {
-    /// All, newest first.
+    /// All games, newest first.
     Recent,
-    /// Best first: a player's classic games that were played from their start, or else the rankings'.
+    /// The highest scores first. For one player, these are their finished classic games that began at
+    /// the usual start. Otherwise they are the leaders of the rankings.
     Best,
 }
 
+/// A game that a search found.
 pub struct FoundGame {
     pub row: GameRow,
     /// The seat that won a match.
     pub winner: Option<usize>,
+    /// The ranking that a classic game is in, and its place there.
     pub place: Option<(Ranking, u32)>,
 }
 
 impl Reader<'_> {
+    /// Up to `limit` games, which are only those of `player` if that is given.
     pub fn search(
         self,
         selection: Selection,
         player: Option<&str>,
         limit: u32,
-    ) -> Result<Vec<FoundGame>, Fault> {
+    ) -> Result<Vec<FoundGame>, StoreError> {
         let of_player = |condition: &str, order: &str| {
             let query = format!(
                 "SELECT * FROM games WHERE {condition} AND (?1 IS NULL OR EXISTS (
                      SELECT 1 FROM json_each(players) WHERE value ->> 'name' = ?1 COLLATE NOCASE
                  )) ORDER BY {order} LIMIT ?2"
             );
-            self.all(&query, params![player, limit], game_row)
+            self.all(&query, params![player, limit], GameRow::decode)
         };
         let rows = match selection {
             Selection::Recent => of_player("TRUE", "id DESC"),
             Selection::Best if player.is_none() => self.leaders(limit),
             Selection::Best => of_player(
-                "rules = 'classic' AND end_reason NOTNULL AND start IS NULL",
+                &format!(
+                    "{} AND end_reason NOTNULL AND start IS NULL",
+                    is_of_kind(GameKind::Classic)
+                ),
                 "score DESC, turn, id",
             ),
         };
@@ -60,19 +66,22 @@ impl Reader<'_> {
         rows?.into_iter().map(describe).collect()
     }
 
-    /// The top of each ranking, or the autopilot's scores would leave room for nobody else's.
-    fn leaders(self, limit: u32) -> Result<Vec<GameRow>, Fault> {
+    /// Takes games from the top of each ranking in turn. Taking the highest scores overall would
+    /// list only the autopilot's.
+    fn leaders(self, limit: u32) -> Result<Vec<GameRow>, StoreError> {
         let Rankings { people, clients, autopilot, .. } = self.leaderboard()?;
-        let rankings = [people, clients, autopilot].into_iter();
-        let mut entries = Vec::from_iter(rankings.flat_map(|it| it.into_iter().enumerate()));
+        let mut entries: Vec<_> = [people, clients, autopilot]
+            .into_iter()
+            .flat_map(|ranking| ranking.into_iter().enumerate())
+            .collect();
         entries.sort_by_key(|(place, entry)| (*place, Reverse(entry.score)));
         entries.truncate(limit as usize);
         entries.sort_by_key(|(_, entry)| (Reverse(entry.score), entry.steps));
         entries.iter().filter_map(|(_, entry)| self.game(&entry.game_id).transpose()).collect()
     }
 
-    /// Only its turns tell, and a match has few.
-    fn winner(self, game: &GameRow) -> Result<Option<usize>, Fault> {
+    /// The winner of a finished match. It is not stored, but a match is short enough to replay.
+    fn winner(self, game: &GameRow) -> Result<Option<usize>, StoreError> {
         if game.rules.is_classic() || game.end_reason.is_none() {
             return Ok(None);
         }

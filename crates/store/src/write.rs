@@ -1,30 +1,38 @@
-//! The statements that save a change.
+//! The statements that save a [`Change`]. The caller supplies the transaction.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use snake_game::ranking::Standing;
+use snake_game::{ranking::RankingResult, snapshot::Snapshot};
 use snake_shared::ids::GameId;
 use snake_system::clock::unix_ms;
 
-use super::{
-    column::{Json, Word},
+use crate::{
+    change::{Change, GameUpdate, Receipt},
+    column::{EnumText, Json},
+    json::{PlayerJson, PositionJson, ReceiptJson, SessionJson, StepJson, convert_all},
     ratings,
-    rows::{Change, GameRow, GameUpdate, Receipt},
 };
 
-/// Far longer than a forwarded call is retried for.
+/// How long a receipt is kept. A forwarded call is retried for far less time than this.
 const RECEIPT_LIFETIME_MS: i64 = 5 * 60 * 1000;
 
 pub fn change(db: &Connection, change: &Change) -> rusqlite::Result<()> {
-    change.games.iter().try_for_each(|update| update_game(db, update))?;
-    change.receipt.iter().try_for_each(|receipt| add_receipt(db, receipt))
+    for update in &change.games {
+        update_game(db, update)?;
+    }
+    if let Some(receipt) = &change.receipt {
+        add_receipt(db, receipt)?;
+    }
+    Ok(())
 }
 
-/// A write larger than a move's, which shows that there is room again. It is pruned as an old receipt.
-pub fn trial(db: &Connection) -> rusqlite::Result<()> {
+/// Tests whether the disk has space again, with a write that is larger than a move's.
+///
+/// The row is an expired receipt, so [`prune_receipts`] removes it.
+pub fn probe(db: &Connection) -> rusqlite::Result<()> {
     db.execute_batch("INSERT OR REPLACE INTO receipts VALUES ('', hex(randomblob(16384)), 0)")
 }
 
-/// Deletes the old receipts, unless that was done lately.
+/// Deletes expired receipts, at most once in a receipt's lifetime.
 pub fn prune_receipts(db: &Connection, pruned_at: &mut i64) -> rusqlite::Result<()> {
     let now = unix_ms();
     if now - *pruned_at > RECEIPT_LIFETIME_MS {
@@ -35,60 +43,74 @@ pub fn prune_receipts(db: &Connection, pruned_at: &mut i64) -> rusqlite::Result<
 }
 
 fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
-    let row = &update.row;
-    let first_turn = row.turn + 1 - update.new_turns.len() as u32;
-    let known = db
+    let Snapshot { game_id, players, end_reason, session, .. } = &update.snapshot;
+    let saved: Option<(i64, bool)> = db
         .prepare_cached("SELECT id, end_reason IS NOT NULL FROM games WHERE game_id = ?")?
-        .query_one([row.game_id.as_str()], |found| Ok((found.get(0)?, found.get(1)?)))
+        .query_one([game_id.as_str()], |row| row.try_into())
         .optional()?;
-    let (id, was_over) = match known {
-        Some(known) => known,
-        None if first_turn == row.start_turn() + 1 => (add_game(db, row)?, false),
-        // The operator has deleted this finished game, and its room has yet to notice.
+    let (id, was_over) = match saved {
+        Some(saved) => saved,
+        None if update.has_every_turn() => (add_game(db, update)?, false),
+        // The operator has deleted this finished game, and its room has not noticed yet.
         None => return Ok(()),
     };
+
+    let players: Vec<PlayerJson> = convert_all(players.iter().cloned());
+    let session = SessionJson::from(session.clone());
     db.prepare_cached(
         "UPDATE games SET players = ?, turn = ?, score = ?, has_clock = ?, live = ? WHERE id = ?",
     )?
-    .execute(params![Json(&row.players), row.turn, row.score, row.has_clock, row.live, id])?;
+    .execute(params![
+        Json(players),
+        update.turn,
+        update.score,
+        update.has_clock,
+        Json(session),
+        id
+    ])?;
 
     let mut add_turn = db.prepare_cached("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)")?;
-    for (turn, step) in (first_turn..).zip(&update.new_turns) {
-        add_turn.execute(params![id, turn, Json(step)])?;
+    for (turn, step) in (update.first_new_turn()..).zip(&update.new_turns) {
+        add_turn.execute(params![id, turn, Json(StepJson::from(step.clone()))])?;
     }
 
-    match (row.end_reason, &update.standing) {
-        (Some(end_reason), standing) if !was_over => {
-            db.prepare_cached("UPDATE games SET end_reason = ? WHERE id = ?")?
-                .execute(params![Word(end_reason), id])?;
-            rank(db, &row.game_id, standing)
-        }
-        // Its player has given a name since. One that the operator has unranked stays so.
-        (_, Standing::Ranked { player, .. }) => db
-            .prepare_cached("UPDATE games SET ranked_name = ? WHERE id = ? AND ranked_as NOTNULL")?
-            .execute(params![player.name, id])
-            .map(drop),
-        _ => Ok(()),
+    if let Some(end_reason) = end_reason
+        && !was_over
+    {
+        db.prepare_cached("UPDATE games SET end_reason = ? WHERE id = ?")?
+            .execute(params![EnumText(end_reason), id])?;
+        rank(db, game_id, &update.ranking_result)?;
+    } else if let RankingResult::Ranked { player, .. } = &update.ranking_result {
+        // The player has given a name after the end. A game that the operator unranked stays so.
+        db.prepare_cached("UPDATE games SET ranked_name = ? WHERE id = ? AND ranked_as NOTNULL")?
+            .execute(params![player.name, id])?;
     }
+    Ok(())
 }
 
-fn rank(db: &Connection, game_id: &GameId, standing: &Standing) -> rusqlite::Result<()> {
+/// Enters a game that has just ended in its ranking, or in the ratings.
+fn rank(db: &Connection, game_id: &GameId, result: &RankingResult) -> rusqlite::Result<()> {
     let mut enter = db.prepare_cached(
         "UPDATE games SET ranked_as = ?, ranked_name = ?, step_by_step = ? WHERE game_id = ?",
     )?;
-    match standing {
-        Standing::Unranked => Ok(()),
-        Standing::Ranked { player, step_by_step } => enter
-            .execute(params![Word(player.kind), player.name, step_by_step, game_id.as_str()])
-            .map(drop),
-        Standing::Rated(places) => {
-            enter.execute(params!["arena", None::<&str>, false, game_id.as_str()])?;
-            ratings::add_match(db, game_id, places)
+    match result {
+        RankingResult::Unranked => {}
+        RankingResult::Ranked { player, step_by_step } => {
+            let ranking = EnumText(player.kind);
+            enter.execute(params![ranking, player.name, step_by_step, game_id.as_str()])?;
+        }
+        RankingResult::Rated(places) => {
+            enter.execute(params![ratings::RANKED_AS, None::<&str>, false, game_id.as_str()])?;
+            ratings::add_match(db, game_id, places)?;
         }
     }
+    Ok(())
 }
 
-fn add_game(db: &Connection, row: &GameRow) -> rusqlite::Result<i64> {
+/// Inserts the columns that never change, makes the game its room's latest, and returns its row id.
+fn add_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<i64> {
+    let Snapshot { room, game_id, origin, .. } = &update.snapshot;
+    let start = origin.start.as_deref().cloned().map(PositionJson::from);
     let id = db
         .prepare_cached(
             "INSERT INTO games (game_id, room, rules, width, height, snakes, seed, seed_chosen,
@@ -96,24 +118,27 @@ fn add_game(db: &Connection, row: &GameRow) -> rusqlite::Result<i64> {
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', 0, 0, 0, '{}')",
         )?
         .insert(params![
-            row.game_id.as_str(),
-            row.room,
-            Word(row.rules),
-            row.size.width(),
-            row.size.height(),
-            row.snakes,
-            row.seed.get().cast_signed(),
-            row.seed_chosen,
-            row.start.as_deref().map(Json),
-            row.started_at,
+            game_id.as_str(),
+            room,
+            EnumText(update.rules),
+            update.size.width(),
+            update.size.height(),
+            update.snakes,
+            origin.seed.get().cast_signed(),
+            origin.seed_chosen,
+            start.map(Json),
+            origin.started_at,
         ])?;
-    db.prepare_cached("INSERT OR REPLACE INTO rooms VALUES (?, ?)")?
-        .execute(params![row.room, id])?;
+    db.prepare_cached("INSERT OR REPLACE INTO rooms VALUES (?, ?)")?.execute(params![room, id])?;
     Ok(id)
 }
 
 fn add_receipt(db: &Connection, receipt: &Receipt) -> rusqlite::Result<()> {
-    db.prepare_cached("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)")?
-        .execute(params![receipt.call_id, receipt.effect, unix_ms()])
-        .map(drop)
+    let outcome = Json(ReceiptJson::from(&receipt.outcome));
+    db.prepare_cached("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)")?.execute(params![
+        receipt.call_id,
+        outcome,
+        unix_ms()
+    ])?;
+    Ok(())
 }

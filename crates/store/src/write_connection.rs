@@ -1,4 +1,5 @@
-//! The relay's one connection that writes. It commits nothing to a file that is no longer the store.
+//! The relay's only writing connection. It refuses to commit once its file has been moved or
+//! overwritten: see [`header`] for how that is detected.
 
 use std::{
     fs::File,
@@ -9,56 +10,59 @@ use std::{
 use rusqlite::{Connection, config::DbConfig};
 use snake_system::files::FileId;
 
-use super::{
-    fault::Fault,
-    header::{self, Header, Mark},
+use crate::{
+    error::StoreError,
+    header::{self, Header, Marker},
     open,
 };
 
 /// How long a commit waits while `snake-mcp games` is writing.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// How far a commit has come when it returns.
+/// What a commit is guaranteed to survive when it returns.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
-    /// It survives a crash of the process, and a power cut after [`WriteConnection::flush`].
-    InLog,
-    /// It survives a power cut, and no reader sees it sooner.
+    /// The commit is in the write-ahead log (WAL). It survives a crash of the process, and after
+    /// [`WriteConnection::flush`] a power cut too.
+    InWal,
+    /// The commit survives a power cut, and no reader sees it before that is so.
     OnDisk,
 }
 
 pub struct WriteConnection {
     db: Connection,
-    /// After `db`, so that it closes later: closing any handle drops the process's locks on the file.
+    /// A handle for reading the marker. It must be declared after `db`, so that it is closed later:
+    /// closing any handle to a file drops all of the process's POSIX locks on that file.
     file: File,
-    /// The write-ahead log. SQLite takes no locks on it, so a second handle is safe.
-    log: File,
-    /// The file and its log, with what each path led to when they were opened.
+    /// A handle for flushing the WAL. SQLite takes no locks on that file, so a second handle is safe.
+    wal: File,
+    /// The paths of the file and its WAL, with the file that each named when it was opened.
     paths: [(PathBuf, Option<FileId>); 2],
-    latest_mark: Mark,
-    previous_mark: Mark,
+    latest_marker: Marker,
+    previous_marker: Marker,
     durability: Durability,
 }
 
 impl WriteConnection {
-    /// Makes or migrates the store. No relay may be running on it.
-    pub fn open(path: &Path) -> Result<Self, Fault> {
+    /// Opens the store, and creates or migrates it if necessary. No relay may be running on it.
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
         let db = open::for_writing(path)?;
         db.busy_timeout(BUSY_TIMEOUT)?;
         let file = File::open(path)?;
-        let latest_mark = Header::read(&db)?.mark;
-        let previous_mark = header::mark_in(&file).ok_or(Fault::Overwritten)?;
+        let latest_marker = Header::read(&db)?.marker;
+        let previous_marker = header::marker_in(&file).ok_or(StoreError::Overwritten)?;
         // Windows flushes only through a handle that may write.
-        let log = File::options().read(true).write(true).open(open::log_of(path))?;
-        let paths = [path.to_owned(), open::log_of(path)].map(|path| {
+        let wal = File::options().read(true).write(true).open(open::wal_of(path))?;
+        let paths = [path.to_owned(), open::wal_of(path)].map(|path| {
             let id = FileId::at(&path);
             (path, id)
         });
         let durability = Durability::OnDisk;
-        let mut connection = Self { db, file, log, paths, latest_mark, previous_mark, durability };
-        connection.set_durability(Durability::InLog)?;
-        // On a full disk this fails, and the relay starts all the same, to be read.
-        connection.mark_as_new().ok();
+        let mut connection =
+            Self { db, file, wal, paths, latest_marker, previous_marker, durability };
+        connection.set_durability(Durability::InWal)?;
+        // This fails on a full disk. The relay must start anyway, so that games can still be read.
+        connection.replace_marker_in_file().ok();
         Ok(connection)
     }
 
@@ -67,18 +71,18 @@ impl WriteConnection {
         &mut self,
         durability: Durability,
         work: impl FnOnce(&Connection) -> rusqlite::Result<()>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), StoreError> {
         self.set_durability(durability)?;
         self.check()?;
         in_transaction(&self.db, work)?;
-        // That commit may have filled the log, which SQLite then folds into the file.
-        self.renew_mark_if_due().ok();
+        // That commit may have filled the WAL, which makes SQLite checkpoint it.
+        self.renew_marker_if_due().ok();
         Ok(())
     }
 
     /// Puts every commit so far on the disk. On macOS the standard library uses `F_FULLFSYNC`.
-    pub fn flush(&self) -> Result<(), Fault> {
-        Ok(self.log.sync_data()?)
+    pub fn flush(&self) -> Result<(), StoreError> {
+        Ok(self.wal.sync_data()?)
     }
 
     /// A number that changes when another connection commits.
@@ -86,18 +90,18 @@ impl WriteConnection {
         self.db.pragma_query_value(None, "data_version", |row| row.get(0))
     }
 
-    /// Fails if the file or its log is no longer the one that was opened.
-    pub fn check(&mut self) -> Result<(), Fault> {
+    /// Fails if the file or its WAL is not the one that was opened.
+    pub fn check(&mut self) -> Result<(), StoreError> {
         if self.paths.iter().any(|(path, id)| FileId::at(path) != *id) {
-            return Err(Fault::Moved);
+            return Err(StoreError::Moved);
         }
-        self.renew_mark_if_due()
+        self.renew_marker_if_due()
     }
 
     fn set_durability(&mut self, durability: Durability) -> rusqlite::Result<()> {
         if durability != self.durability {
             let level = match durability {
-                Durability::InLog => "NORMAL",
+                Durability::InWal => "NORMAL",
                 Durability::OnDisk => "FULL",
             };
             self.db.pragma_update(None, "synchronous", level)?;
@@ -106,50 +110,53 @@ impl WriteConnection {
         Ok(())
     }
 
-    /// Marks the log if the file has caught up with it. Fails if the file has neither mark.
-    fn renew_mark_if_due(&mut self) -> Result<(), Fault> {
-        if self.is_folded()? {
-            let mark = in_transaction(&self.db, header::renew_mark)?;
-            self.previous_mark = std::mem::replace(&mut self.latest_mark, mark);
+    /// Commits a new marker if the latest one has been checkpointed into the file.
+    fn renew_marker_if_due(&mut self) -> Result<(), StoreError> {
+        if self.is_checkpointed()? {
+            let marker = in_transaction(&self.db, header::renew_marker)?;
+            self.previous_marker = std::mem::replace(&mut self.latest_marker, marker);
         }
         Ok(())
     }
 
-    fn is_folded(&self) -> Result<bool, Fault> {
-        match header::mark_in(&self.file) {
-            Some(mark) if mark == self.latest_mark => Ok(true),
-            Some(mark) if mark == self.previous_mark => Ok(false),
-            _ => Err(Fault::Overwritten),
+    /// Whether the file has the latest marker. Fails if it has neither that nor the previous one.
+    fn is_checkpointed(&self) -> Result<bool, StoreError> {
+        match header::marker_in(&self.file) {
+            Some(marker) if marker == self.latest_marker => Ok(true),
+            Some(marker) if marker == self.previous_marker => Ok(false),
+            _ => Err(StoreError::Overwritten),
         }
     }
 
-    /// Puts a new mark in the file itself, so that a copy made while it was closed has neither.
-    fn mark_as_new(&mut self) -> Result<(), Fault> {
-        self.renew_mark_if_due()?;
+    /// Puts a new marker in the file itself, so that no copy made while the store was closed can
+    /// pass for it.
+    fn replace_marker_in_file(&mut self) -> Result<(), StoreError> {
+        self.renew_marker_if_due()?;
         self.db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?;
-        self.renew_mark_if_due()
+        self.renew_marker_if_due()
     }
 }
 
 impl Drop for WriteConnection {
     fn drop(&mut self) {
-        // Closing folds the log into the file, which would ruin someone else's.
-        let is_overwritten = self.is_folded().is_err();
+        // Closing makes a checkpoint, which would corrupt a file that has replaced the store.
+        let is_overwritten = self.is_checkpointed().is_err();
         self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_overwritten).ok();
     }
 }
 
-/// As rusqlite's transactions, but with cached statements, since every move has one.
+/// Runs `work` in a transaction. Unlike rusqlite's transactions, this caches its statements, because
+/// it runs for every move.
 pub fn in_transaction<T>(
     db: &Connection,
     work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
 ) -> rusqlite::Result<T> {
     let run = |sql| db.prepare_cached(sql)?.execute([]);
-    // Immediate, so that it waits its turn while `snake-mcp games` is writing.
+    // An immediate transaction waits for another writer, where a deferred one could fail midway.
     run("BEGIN IMMEDIATE")?;
-    let outcome = work(db).and_then(|value| run("COMMIT").map(|_| value));
+    let result = work(db).and_then(|value| run("COMMIT").map(|_| value));
     if !db.is_autocommit() {
         run("ROLLBACK")?;
     }
-    outcome
+    result
 }

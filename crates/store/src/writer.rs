@@ -12,16 +12,17 @@ use std::{
 
 use tokio::sync::{oneshot, watch};
 
-use super::{
-    fault::Fault,
+use crate::{
+    change::Change,
+    error::StoreError,
     health::Health,
-    rows::Change,
     write,
     write_connection::{Durability, WriteConnection},
 };
 
 const MAX_CHANGES_PER_COMMIT: usize = 256;
-/// A move must be on the disk within 200 ms. The rest is for a room's write-behind and the flush.
+/// The longest wait before a flush. A move must be on the disk within 200 ms, and the rest of that
+/// time is for the room's write-behind and for the flush itself.
 const FLUSH_DELAY: Duration = Duration::from_millis(50);
 /// How often the store checks its health, and whether another process has changed it.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -32,15 +33,16 @@ pub struct Writer {
     data_version: watch::Receiver<i64>,
 }
 
-/// What the writing thread is asked to do, with where to answer.
+/// What the writing thread is asked to do, with the channel for its answer.
 enum Job {
-    Save(Change, oneshot::Sender<Result<(), Fault>>),
+    Save(Change, oneshot::Sender<Result<(), StoreError>>),
     Close(oneshot::Sender<()>),
 }
 
 struct WritingThread {
     db: WriteConnection,
     health: Health,
+    /// SQLite's `data_version`, which changes when another connection commits.
     data_version: watch::Sender<i64>,
     receipts_pruned_at: i64,
     /// When to flush the log. It is `None` if no commit is waiting for that.
@@ -64,10 +66,10 @@ impl Writer {
         Ok(Self { jobs, data_version })
     }
 
-    pub async fn save(&self, change: Change) -> Result<(), Fault> {
-        let (done, outcome) = oneshot::channel();
-        self.jobs.send(Job::Save(change, done)).or(Err(Fault::Closed))?;
-        outcome.await.or(Err(Fault::Closed))?
+    pub async fn save(&self, change: Change) -> Result<(), StoreError> {
+        let (done, result) = oneshot::channel();
+        self.jobs.send(Job::Save(change, done)).or(Err(StoreError::Closed))?;
+        result.await.or(Err(StoreError::Closed))?
     }
 
     pub fn outside_changes(&self) -> watch::Receiver<i64> {
@@ -85,10 +87,11 @@ impl Writer {
 }
 
 impl WritingThread {
-    /// Changes that queue up during one commit share the next (group commit).
+    /// Runs until the store is closed. Changes that queue up during one commit share the next one
+    /// (group commit).
     fn run(mut self, queue: &mpsc::Receiver<Job>) {
-        let mut closer = None;
-        while closer.is_none() {
+        let mut close_reply = None;
+        while close_reply.is_none() {
             let wake_at = self.flush_at.map_or(self.check_at, |at| at.min(self.check_at));
             let first = match queue.recv_timeout(wake_at.saturating_duration_since(Instant::now()))
             {
@@ -103,14 +106,14 @@ impl WritingThread {
                         changes.push(change);
                         callers.push(caller);
                     }
-                    Job::Close(done) => closer = Some(done),
+                    Job::Close(done) => close_reply = Some(done),
                 }
             }
             if !changes.is_empty() {
-                let outcome = self.commit(&changes);
-                self.health.report(&outcome);
+                let result = self.commit(&changes);
+                self.health.report(&result);
                 for caller in callers {
-                    caller.send(outcome.clone()).ok();
+                    caller.send(result.clone()).ok();
                 }
             }
             if self.flush_at.is_some_and(|at| at <= Instant::now()) {
@@ -122,25 +125,25 @@ impl WritingThread {
         }
         self.flush();
         drop(self);
-        if let Some(done) = closer {
+        if let Some(done) = close_reply {
             done.send(()).ok();
         }
     }
 
-    fn commit(&mut self, changes: &[Change]) -> Result<(), Fault> {
-        let durability = match self.health.trouble() {
+    fn commit(&mut self, changes: &[Change]) -> Result<(), StoreError> {
+        let durability = match self.health.error() {
             // Further writes could spread the damage.
-            Some(damage @ Fault::Damaged(_)) => return Err(damage),
+            Some(damage @ StoreError::Damaged(_)) => return Err(damage),
             // Only a successful flush shows that the disk works again.
             Some(_) => Durability::OnDisk,
             None if changes.iter().any(Change::has_result) => Durability::OnDisk,
-            None => Durability::InLog,
+            None => Durability::InWal,
         };
         self.db.commit(durability, |db| {
             write::prune_receipts(db, &mut self.receipts_pruned_at)?;
             changes.iter().try_for_each(|change| write::change(db, change))
         })?;
-        if durability == Durability::InLog {
+        if durability == Durability::InWal {
             self.flush_at.get_or_insert_with(|| Instant::now() + FLUSH_DELAY);
         }
         Ok(())
@@ -148,21 +151,23 @@ impl WritingThread {
 
     fn flush(&mut self) {
         if self.flush_at.take().is_some()
-            && let Err(fault) = self.db.flush()
-            && self.health.trouble().is_none()
+            && let Err(error) = self.db.flush()
+            && self.health.error().is_none()
         {
-            self.health.report(&Err(fault));
+            self.health.report(&Err(error));
         }
     }
 
+    /// Checks that the file is still in place or, after a failure, whether it can be written again.
+    /// It also notices commits by other processes.
     fn check(&mut self) {
-        let outcome = match self.health.trouble() {
-            Some(damage @ Fault::Damaged(_)) => Err(damage),
-            Some(_) => self.db.commit(Durability::OnDisk, write::trial),
+        let result = match self.health.error() {
+            Some(damage @ StoreError::Damaged(_)) => Err(damage),
+            Some(_) => self.db.commit(Durability::OnDisk, write::probe),
             None => self.db.check(),
         };
-        self.health.report(&outcome);
-        if outcome.is_ok()
+        self.health.report(&result);
+        if result.is_ok()
             && let Ok(version) = self.db.data_version()
         {
             self.data_version

@@ -4,7 +4,7 @@ use std::{io, sync::Arc, time::Duration};
 
 use anyhow::{Context, bail, ensure};
 use snake_game::refusal::Refusal;
-use snake_store::{Fault, StoreError, care::Staging};
+use snake_store::{StoreError, StoreFileError, admin::Staging};
 use tokio::{
     runtime::Handle,
     sync::watch,
@@ -250,8 +250,8 @@ impl Candidate {
 /// Any I/O error of the store counts, because SQLite reports some writes to a full disk that way.
 fn may_be_full_disk(error: &anyhow::Error) -> bool {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-    let of_store = error.downcast_ref::<StoreError>().map(|error| &error.fault);
+    let of_store = error.downcast_ref::<StoreFileError>().map(|error| &error.cause);
     let of_file = error.downcast_ref::<io::Error>().map(io::Error::kind);
-    matches!(of_store, Some(Fault::Full | Fault::Io(_)))
+    matches!(of_store, Some(StoreError::Full | StoreError::Io(_)))
         || matches!(of_file, Some(StorageFull | QuotaExceeded | FileTooLarge))
 }

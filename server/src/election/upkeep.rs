@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, ensure};
-use snake_store::care::{Access, Caretaker, CheckedBackup};
+use snake_store::admin::{Access, CheckedBackup, StoreAdmin};
 use tokio::time::{Instant, sleep};
 
 use super::{
@@ -17,11 +17,11 @@ const STEP_ASIDE_TIMEOUT: Duration = Duration::from_secs(8);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Opens the folder's store, and says whether a relay is running on it.
-pub fn open_store(folder: &Folder, access: Access) -> anyhow::Result<(Caretaker, bool)> {
-    Caretaker::expect_store(folder.path())?;
+pub fn open_store(folder: &Folder, access: Access) -> anyhow::Result<(StoreAdmin, bool)> {
+    StoreAdmin::ensure_exists(folder.path())?;
     // Only while opening, which may migrate the store: a relay may start during the work itself.
     let lock = lock_out_relays(folder)?;
-    Ok((Caretaker::open(folder.path(), access, lock.is_some())?, lock.is_none()))
+    Ok((StoreAdmin::open(folder.path(), access, lock.is_some())?, lock.is_none()))
 }
 
 /// Installs `backup` while the relay, if there is one, has stepped aside. Says where the old store is kept.

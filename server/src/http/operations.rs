@@ -19,7 +19,7 @@ pub fn routes() -> Router<Arc<Relay>> {
 }
 
 async fn health(State(relay): State<Arc<Relay>>) -> impl IntoResponse {
-    match relay.services().store.health.trouble() {
+    match relay.services().store.health.error() {
         None => {
             (StatusCode::OK, Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")})))
         }

@@ -7,7 +7,7 @@ use std::sync::{
 
 use snake_game::{refusal::Refusal, secret};
 use snake_shared::{ids::SeatKey, names::RoomName};
-use snake_store::{Fault, Reader};
+use snake_store::{Reader, StoreError};
 use snake_system::random;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use url::Url;
@@ -120,7 +120,7 @@ impl Relay {
     /// Runs a quick query. Rooms load through the same queue, so a slow one belongs in [`SavedGames`].
     pub async fn read<T: Send + 'static>(
         &self,
-        query: impl FnOnce(Reader<'_>) -> Result<T, Fault> + Send + 'static,
+        query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, Refusal> {
         Ok(self.services().store.reads.run(query).await?)
     }

@@ -50,7 +50,7 @@ impl Deadline {
     pub async fn wait(&mut self) -> Outcome {
         loop {
             time::until(Some(self.wakes_at)).await;
-            self.health.until_sound().await;
+            self.health.until_healthy().await;
             let was_sound = self.health.recoveries() == self.recoveries_seen;
             if !was_sound || self.wakes_at.elapsed() > MAX_LATENESS {
                 *self = Self::new(self.after_outage, self.after_outage, &self.health);

@@ -1,6 +1,6 @@
 //! What a room's clock can make happen.
 
-use snake_game::{Choice, Draft};
+use snake_game::{Draft, PendingMove};
 use snake_shared::engine::{Direction, EndReason};
 
 /// Something that happens in a room without a request.
@@ -13,7 +13,7 @@ pub enum ClockEvent {
     AutopilotMoves(Vec<Direction>),
     /// The turn is due, with the bots' moves, and the snakes of those that could not be reached.
     Resolve {
-        choices: Vec<(usize, Choice)>,
+        choices: Vec<(usize, PendingMove)>,
         absent: Vec<usize>,
     },
     /// A match's time begins again, which changes only its deadline.

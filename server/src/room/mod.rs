@@ -16,7 +16,6 @@ mod planning;
 mod referee;
 mod registry;
 mod request;
-mod rows;
 mod services;
 mod waiter;
 

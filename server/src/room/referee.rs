@@ -3,7 +3,7 @@
 use std::{mem::take, sync::Arc, time::Duration};
 
 use snake_battlesnake::{BotMove, MatchEvent, Webhook, WebhookError};
-use snake_game::{Choice, RoomGame};
+use snake_game::{PendingMove, RoomGame};
 use snake_shared::{
     engine::EndReason,
     wire::{Player, PlayerKind, RoomState, Status},
@@ -31,7 +31,7 @@ pub struct Referee {
     was_real_time: bool,
     deadline: Deadline,
     thinking: JoinSet<BotAnswer>,
-    choices: Vec<(usize, Choice)>,
+    choices: Vec<(usize, PendingMove)>,
     absent: Vec<usize>,
     latencies: Vec<u32>,
 }
@@ -46,7 +46,7 @@ enum Stage {
 
 struct BotAnswer {
     snake: usize,
-    choice: Result<Choice, WebhookError>,
+    choice: Result<PendingMove, WebhookError>,
     took: Duration,
 }
 
@@ -130,18 +130,18 @@ impl Referee {
     }
 
     fn ask_bots(&mut self, game: &RoomGame, services: &Services, planner: &Planner) {
+        let Some(seed) = game.seed() else { return };
         let state = Arc::new(game.state().clone());
         for (snake, name) in
             bots(&state).filter(|&(snake, _)| state.position.snakes[snake].is_alive())
         {
             let state = Arc::clone(&state);
             if let Some(bot) = services.bots.built_in(name) {
-                let seed = game.seed();
                 let direction =
                     planner.clone().run(move || bot.choose_in_match(&state.position, snake, seed));
                 let choice = async {
                     let panicked = || WebhookError::Unanswered("it panicked".into());
-                    Ok(Choice { direction: direction.await.ok_or_else(panicked)?, note: None })
+                    Ok(PendingMove { direction: direction.await.ok_or_else(panicked)?, note: None })
                 };
                 self.thinking.spawn(timed(snake, choice));
             } else if let Some(webhook) = services.bots.webhook(name) {
@@ -177,7 +177,7 @@ async fn ask_webhook(
     }
     let choice = async {
         let BotMove { direction, shout } = webhook.request_move(&state, snake, &latencies).await?;
-        Ok(Choice { direction, note: shout })
+        Ok(PendingMove { direction, note: shout })
     };
     timed(snake, choice).await
 }
@@ -190,7 +190,7 @@ async fn notify(webhook: &Webhook, event: MatchEvent, state: &RoomState, snake: 
 
 async fn timed(
     snake: usize,
-    choice: impl Future<Output = Result<Choice, WebhookError>>,
+    choice: impl Future<Output = Result<PendingMove, WebhookError>>,
 ) -> BotAnswer {
     let asked_at = Instant::now();
     let choice = choice.await;

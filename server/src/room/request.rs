@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use snake_game::{Command, Effect, RoomGame, Sender, refusal::Refusal};
+use snake_game::{Command, CommandOutcome, RoomGame, Sender, refusal::Refusal};
 use snake_shared::{
     ids::{GameId, SeatKey},
     wire::RoomState,
@@ -107,13 +107,42 @@ impl Forwarded {
     }
 }
 
+/// What a room has done for a request, which its reply reports.
+pub(super) struct Served {
+    pub snake: Option<usize>,
+    pub outcome: Option<CommandOutcome>,
+}
+
+impl Served {
+    /// For a request that changed nothing.
+    pub fn read(snake: Option<usize>) -> Self {
+        Self { snake, outcome: None }
+    }
+
+    /// For a request whose command was carried out. `snake` is the one that its seat key moves.
+    pub fn command(snake: Option<usize>, outcome: CommandOutcome) -> Self {
+        Self { snake: outcome.snake().or(snake), outcome: Some(outcome) }
+    }
+
+    /// The turn that the request chose a move for.
+    pub fn awaited_turn(&self) -> Option<u32> {
+        match self.outcome {
+            Some(CommandOutcome::MoveChosen { turn, .. }) => Some(turn),
+            _ => None,
+        }
+    }
+}
+
 /// A room's reply to a [`Request`].
 #[derive(Default)]
 pub struct RoomReply {
     /// The state after the request. Absent if the room is unknown, or ahead of the store.
     pub state: Option<RoomState>,
     pub refusal: Option<Refusal>,
-    pub effect: Effect,
+    /// The sender's snake in a match.
+    pub snake: Option<usize>,
+    /// Present if the request had a command, and that was carried out.
+    pub outcome: Option<CommandOutcome>,
     /// The deadlines that the sender's snake has missed since its last reply.
     pub missed_turns: Vec<u32>,
     /// The names of the bots that its match could not reach.

@@ -2,26 +2,27 @@
 
 use std::time::Duration;
 
-use snake_game::{Effect, RoomGame, refusal::Refusal};
+use snake_game::{RoomGame, refusal::Refusal};
 use snake_shared::wire::{RoomState, Status};
 use tokio::{sync::oneshot, time::Instant};
 
-use super::request::{RoomReply, Wait};
+use super::request::{RoomReply, Served, Wait};
 
 /// Past this many in one room a wait times out at once, so that a flood of them costs little.
 const MAX_WAITERS: usize = 1024;
 
 /// The reply for a player, who is told of each missed deadline once.
-pub fn player_reply(game: &mut RoomGame, effect: Effect, viewers: usize) -> RoomReply {
-    let missed_turns = effect.snake.map(|snake| game.take_missed_turns(snake)).unwrap_or_default();
-    RoomReply { missed_turns, ..observer_reply(game, effect, viewers) }
+pub(super) fn player_reply(game: &mut RoomGame, served: Served, viewers: usize) -> RoomReply {
+    let missed_turns = served.snake.map(|snake| game.take_missed_turns(snake)).unwrap_or_default();
+    RoomReply { missed_turns, ..observer_reply(game, served, viewers) }
 }
 
 /// The reply for someone who would not pass missed deadlines on to the player.
-pub fn observer_reply(game: &RoomGame, effect: Effect, viewers: usize) -> RoomReply {
+pub(super) fn observer_reply(game: &RoomGame, served: Served, viewers: usize) -> RoomReply {
     let state = Some(RoomState { viewers: viewers as u32, ..game.state().clone() });
     let absent_bots = game.absent_bots().map(|bot| bot.name.clone()).collect();
-    RoomReply { state, effect, absent_bots, ..RoomReply::default() }
+    let Served { snake, outcome } = served;
+    RoomReply { state, snake, outcome, absent_bots, ..RoomReply::default() }
 }
 
 /// The requests of one room that are waiting for their reply.
@@ -32,27 +33,27 @@ struct Waiter {
     score: Option<u32>,
     turn: Option<u32>,
     deadline: Instant,
-    effect: Effect,
+    served: Served,
     /// A snake that dies during the wait will never be asked to move.
     was_alive: bool,
     reply_to: oneshot::Sender<RoomReply>,
 }
 
 impl Waiters {
-    pub fn add(
+    pub(super) fn add(
         &mut self,
         game: &RoomGame,
-        effect: Effect,
+        served: Served,
         wait: Wait,
         reply_to: oneshot::Sender<RoomReply>,
     ) {
         let timeout = if self.0.len() < MAX_WAITERS { wait.timeout } else { Duration::ZERO };
         self.0.push(Waiter {
             score: wait.score,
-            turn: wait.turn.or(effect.awaited_turn),
+            turn: wait.turn.or(served.awaited_turn()),
             deadline: Instant::now() + timeout,
-            was_alive: effect.snake.is_some_and(|snake| is_alive(game, snake)),
-            effect,
+            was_alive: served.snake.is_some_and(|snake| is_alive(game, snake)),
+            served,
             reply_to,
         });
     }
@@ -73,7 +74,7 @@ impl Waiters {
     pub fn release(&mut self, game: &mut RoomGame, viewers: usize) {
         for waiter in self.take_due(game) {
             let timed_out = Some(!waiter.is_ready(game));
-            let reply = player_reply(game, waiter.effect, viewers);
+            let reply = player_reply(game, waiter.served, viewers);
             waiter.reply_to.send(RoomReply { timed_out, ..reply }).ok();
         }
     }
@@ -82,7 +83,7 @@ impl Waiters {
     pub fn release_unchanged(&mut self, game: &RoomGame, viewers: usize) {
         for waiter in self.take_due(game) {
             let timed_out = Some(!waiter.is_ready(game));
-            let reply = observer_reply(game, waiter.effect, viewers);
+            let reply = observer_reply(game, waiter.served, viewers);
             waiter.reply_to.send(RoomReply { timed_out, ..reply }).ok();
         }
     }
@@ -96,7 +97,7 @@ impl Waiters {
 
     pub fn refuse_all(&mut self, refusal: &Refusal) {
         for waiter in self.0.drain(..) {
-            let refusal = match (refusal.clone(), waiter.effect.awaited_turn) {
+            let refusal = match (refusal.clone(), waiter.served.awaited_turn()) {
                 (Refusal::Storage(cause), Some(turn)) => Refusal::StorageAfterMove { cause, turn },
                 (refusal, _) => refusal,
             };
@@ -107,7 +108,7 @@ impl Waiters {
 
 impl Waiter {
     fn is_ready(&self, game: &RoomGame) -> bool {
-        let (position, snake) = (game.position(), self.effect.snake);
+        let (position, snake) = (game.position(), self.served.snake);
         match (game.state().status, self.score, self.turn) {
             (Status::Ready, ..) => false,
             (Status::Over, ..) => true,

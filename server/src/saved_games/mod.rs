@@ -16,7 +16,7 @@ use snake_game::{
 };
 use snake_shared::{ids::GameId, names::RoomName, record::Record, wire::GameSummary};
 use snake_solver::{history::History, puzzle::Puzzle};
-use snake_store::{Fault, GameRow, Reader, Store};
+use snake_store::{GameRow, Reader, Store, StoreError};
 
 pub use self::review::ReviewedGame;
 use crate::room::Rooms;
@@ -48,7 +48,7 @@ impl SavedGames {
     pub async fn query<T: Send + 'static>(
         &self,
         requester: Requester,
-        query: impl FnOnce(Reader<'_>) -> Result<T, Fault> + Send + 'static,
+        query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, Refusal> {
         let queue = match requester {
             Requester::Tool => &self.store().tool_reads,
@@ -75,7 +75,7 @@ impl SavedGames {
 
     /// A game's record, which has been replayed to check it.
     pub async fn record(&self, game_id: &GameId, requester: Requester) -> Result<Record, Refusal> {
-        self.query_game(game_id, requester, |store, game_id| store.verified(&game_id)).await
+        self.query_game(game_id, requester, |store, game_id| store.verified_export(&game_id)).await
     }
 
     /// A finished game's summary and review.
@@ -95,7 +95,7 @@ impl SavedGames {
             if let Some(cached) = cache.lock().get(&game_id) {
                 return Ok(Some(Arc::clone(cached)));
             }
-            let reviewed = store.verified(&game_id)?.as_ref().and_then(ReviewedGame::of);
+            let reviewed = store.verified_export(&game_id)?.as_ref().and_then(ReviewedGame::of);
             let Some(reviewed) = reviewed.map(Arc::new) else { return Ok(None) };
             cache.lock().insert(game_id, Arc::clone(&reviewed));
             Ok(Some(reviewed))
@@ -114,7 +114,7 @@ impl SavedGames {
             reviewed.review.last_safe_turn
         };
         let classic = self.query_game(game_id, Requester::Tool, |store, game_id| {
-            Ok(store.verified(&game_id)?.map(|record| History::of(&record).zip(record.seed)))
+            Ok(store.verified_export(&game_id)?.map(|record| History::of(&record).zip(record.seed)))
         });
         let Some((history, seed)) = classic.await? else {
             let cause = "That game is a match. Only a classic game can be tried again.";
@@ -171,7 +171,7 @@ impl SavedGames {
         &self,
         game_id: &GameId,
         requester: Requester,
-        query: impl FnOnce(Reader<'_>, GameId) -> Result<Option<T>, Fault> + Send + 'static,
+        query: impl FnOnce(Reader<'_>, GameId) -> Result<Option<T>, StoreError> + Send + 'static,
     ) -> Result<T, Refusal> {
         let id = game_id.clone();
         self.query(requester, move |store| query(store, id))

@@ -1,6 +1,6 @@
 //! Catching a call that forgets its `seat`, and so lands in someone's game in the default room.
 
-use snake_game::refusal::Refusal;
+use snake_game::{CommandOutcome, refusal::Refusal};
 use snake_shared::wire::RoomState;
 
 use super::{
@@ -64,7 +64,8 @@ impl ForgottenSeat {
 /// Notes what a reply shows of where its caller plays.
 pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
     let Some(state) = &reply.state else { return };
-    match (reply.effect.seat_key.clone().or_else(|| call.key().map(Into::into)), &state.game_id) {
+    let issued = reply.outcome.as_ref().and_then(CommandOutcome::seat_key).cloned();
+    match (issued.or_else(|| call.key().map(Into::into)), &state.game_id) {
         (Some(key), _) if has_live_seat(reply) => {
             relay.seat_holders.remember(call.caller.id(), key);
         }
@@ -98,7 +99,7 @@ pub fn changes_a_game(tool: Tool) -> bool {
 }
 
 fn has_live_seat(reply: &RoomReply) -> bool {
-    let seated = reply.state.as_ref().zip(reply.effect.snake);
+    let seated = reply.state.as_ref().zip(reply.snake);
     // A rematch keeps a seat for the same key, which is not taken until its player joins again.
     let is_playing = |(state, snake): (&RoomState, usize)| {
         state.player_of(snake).is_some() && state.position.snakes[snake].is_alive()

@@ -1,111 +1,108 @@
-//! The ranking rule: a game counts for whoever made its moves, and says what help they had.
+//! The ranking rule: a game counts for whoever made its moves, and shows what help they had.
 //!
-//! [`standing`] is all of it. The store only keeps the lists in order.
+//! Classic games are *ranked* by score, and the players of matches are *rated* by their places.
+//! This module decides how a finished game counts. The store keeps the lists and the ratings.
 
 #[cfg(test)]
 mod tests;
 
 use std::{cmp::Reverse, time::Duration};
 
-use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{EndReason, GameKind, Position, Size},
+    engine::{EndReason, Position, Size},
     wire::{Player, PlayerKind},
 };
 
-use super::sender::is_named;
+use crate::sender::is_named;
 
-/// What joins the names of those who shared a game.
+/// Joins the names of the players who shared a classic game.
 pub const NAME_SEPARATOR: &str = " + ";
-/// Enough to credit everyone in a real game, and a bound on what a prankster can add.
-pub(super) const MAX_NAMED_DRIVERS: usize = 16;
-/// Over twice the step of the page's slowest clock.
-pub(super) const SLOW_STEP: Duration = Duration::from_millis(500);
-/// A person who takes more than one slow step in this many is not playing against a clock.
-const STEPS_PER_PAUSE: u32 = 10;
+/// The most drivers that one game credits by name. It bounds what renaming can add to a game.
+pub(crate) const MAX_NAMED_DRIVERS: usize = 16;
+/// A page's step that takes longer than this is slow. It is over twice the page's slowest tick.
+pub(crate) const SLOW_STEP: Duration = Duration::from_millis(500);
+/// A game with more than one slow step in this many was not played against the clock.
+const STEPS_PER_SLOW_STEP: u32 = 10;
 
 /// How a game counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum RankingResult {
     Unranked,
-    /// A classic game, in the ranking of `player`'s kind.
+    /// A classic game, which enters the ranking of `player`'s kind.
     Ranked {
         player: Player,
+        /// Whether a person played at their own pace, and not against the clock.
         step_by_step: bool,
     },
-    /// A match, best first.
+    /// A match, which changes the ratings. The places are in order, best first.
     Rated(Vec<Place>),
 }
 
-/// Where one player came in a match. It is saved, so its fields keep their names.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Where one player finished in a match.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// Absent for a player with no name, who is never taken for another.
+    /// `None` for a player who gave no name. Two such players are never treated as the same.
     pub player: Option<Player>,
-    /// From 1. Those who tie share a number.
+    /// The place, counted from 1. Players who tie have the same number.
     pub number: usize,
 }
 
-/// What bears on a game's standing and does not show in its moves. It is saved too.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Circumstances {
-    /// A step came from the board in a chat, where a person and a program look alike.
+/// The facts that affect a classic game's ranking and do not show in its moves.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RankingFlags {
+    /// Whether a step came from the board in a chat, where a person cannot be told from a program.
     pub has_chat_step: bool,
-    /// A step came from a page that said it waits for each key.
+    /// Whether a step came from a page that said that it waits for each key.
     pub has_unclocked_step: bool,
-    /// How many of a page's steps took longer than [`SLOW_STEP`].
+    /// How many steps from pages took longer than half a second.
     pub slow_steps: u32,
-    /// The snakes of bots that could not be reached.
+}
+
+/// The facts that affect a match's rating and do not show in its moves.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RatingFlags {
+    /// The snakes of the bots that could not be reached on some turn.
     pub absent_bots: Vec<usize>,
     /// The snakes of the player who stopped the match.
     pub forfeited: Vec<usize>,
 }
 
-/// Adds `driver` to those who have had a hand in a classic game.
+/// Adds `driver` to the players who are credited with a classic game.
 ///
-/// A new kind of driver is always added, since the standing depends on that.
-pub(super) fn credit(drivers: &mut Vec<Player>, driver: &Player) {
+/// The first driver of each kind is added even beyond the limit, since the kinds decide the ranking.
+pub(crate) fn add_driver(drivers: &mut Vec<Player>, driver: &Player) {
     let is_new_kind = drivers.iter().all(|known| known.kind != driver.kind);
     if is_new_kind || (drivers.len() < MAX_NAMED_DRIVERS && !drivers.contains(driver)) {
         drivers.push(driver.clone());
     }
 }
 
-/// How `game` counts. It must be over, and from a seed that nobody chose.
-pub(super) fn standing(
-    game: &Position,
-    players: &[Player],
-    seed_chosen: bool,
-    circumstances: &Circumstances,
-) -> Standing {
-    let standing = match game.rules.kind() {
-        _ if !game.is_over() || seed_chosen => None,
-        GameKind::Classic => rank(game, players, circumstances),
-        GameKind::Match => rate(game, players, circumstances).map(Standing::Rated),
-    };
-    standing.unwrap_or(Standing::Unranked)
-}
-
-/// A classic game with a score, on the standard board, counts for its drivers if they are of one
-/// kind. Once the autopilot has been on, it counts as the autopilot's, played for them.
-fn rank(game: &Position, drivers: &[Player], circumstances: &Circumstances) -> Option<Standing> {
-    if game.board.size() != Size::STANDARD || game.score() == 0 {
+/// Ranks a finished classic game, or returns `None` if it does not count.
+///
+/// The game needs a score and the standard board. If the autopilot was ever on, the game counts as
+/// the autopilot's, under the names of the other drivers. Otherwise its drivers must be of one kind.
+pub(crate) fn rank(
+    position: &Position,
+    drivers: &[Player],
+    flags: &RankingFlags,
+) -> Option<RankingResult> {
+    if position.board.size() != Size::STANDARD || position.score() == 0 {
         return None;
     }
-    if let Some(autopilot) = drivers.iter().find(|it| it.kind == PlayerKind::Autopilot) {
-        let owners = drivers.iter().filter(|&it| it != autopilot && is_named(it));
+    if let Some(autopilot) = drivers.iter().find(|driver| driver.kind == PlayerKind::Autopilot) {
+        let owners = drivers.iter().filter(|&driver| driver != autopilot && is_named(driver));
         let name = joined_names(owners).unwrap_or_else(|| autopilot.name.clone());
-        let player = Player { kind: autopilot.kind, name };
-        return Some(Standing::Ranked { player, step_by_step: false });
+        let player = Player { kind: PlayerKind::Autopilot, name };
+        return Some(RankingResult::Ranked { player, step_by_step: false });
     }
     let kind = drivers.first()?.kind;
-    if circumstances.has_chat_step || drivers.iter().any(|it| it.kind != kind) {
+    if flags.has_chat_step || drivers.iter().any(|driver| driver.kind != kind) {
         return None;
     }
+    let player = Player { kind, name: joined_names(drivers)? };
     let step_by_step =
-        circumstances.has_unclocked_step || circumstances.slow_steps > game.turn / STEPS_PER_PAUSE;
-    Some(Standing::Ranked { player: Player { kind, name: joined_names(drivers)? }, step_by_step })
+        flags.has_unclocked_step || flags.slow_steps > position.turn / STEPS_PER_SLOW_STEP;
+    Some(RankingResult::Ranked { player, step_by_step })
 }
 
 fn joined_names<'a>(players: impl IntoIterator<Item = &'a Player>) -> Option<String> {
@@ -113,43 +110,44 @@ fn joined_names<'a>(players: impl IntoIterator<Item = &'a Player>) -> Option<Str
     (!names.is_empty()).then(|| names.join(NAME_SEPARATOR))
 }
 
-/// How well a snake did in a match, worst first.
+/// How a snake finished a match. A greater value is a better finish.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Merit {
+enum Finish {
     DiedOnTurn(u32),
     Forfeited,
-    /// Alive when the match was stopped. Length would let a host stop while ahead.
+    /// It was alive when the match was stopped. Length does not count here, so that a host gains
+    /// nothing by stopping while ahead.
     Unbeaten,
     SurvivedWithLength(usize),
 }
 
-/// The places of a match that nothing outside its moves had a bearing on.
-pub fn places(game: &Position, players: &[Player]) -> Option<Vec<Place>> {
-    rate(game, players.get(..game.snakes.len())?, &Circumstances::default())
-}
-
-/// A match is rated among those who were there to play it. A player counts their best snake.
-fn rate(game: &Position, players: &[Player], circumstances: &Circumstances) -> Option<Vec<Place>> {
-    let was_stopped = game.end_reason == Some(EndReason::Stopped);
-    let merit = |snake: usize| match game.snakes[snake].death {
-        Some(death) => Merit::DiedOnTurn(death.turn),
-        None if circumstances.forfeited.contains(&snake) => Merit::Forfeited,
-        None if was_stopped => Merit::Unbeaten,
-        None => Merit::SurvivedWithLength(game.snakes[snake].body.len()),
+/// The places in a finished match, or `None` if it is not rated. `players` is in seat order.
+///
+/// Absent bots are left out, and a player with several snakes is placed by the best of them. The
+/// match is rated if a turn was played among at least two players, of whom one has a name, unless it
+/// was stopped with all of them tied.
+pub fn rate(position: &Position, players: &[Player], flags: &RatingFlags) -> Option<Vec<Place>> {
+    let players = players.get(..position.snakes.len())?;
+    let was_stopped = position.end_reason == Some(EndReason::Stopped);
+    let finish = |snake: usize| match position.snakes[snake].death {
+        Some(death) => Finish::DiedOnTurn(death.turn),
+        None if flags.forfeited.contains(&snake) => Finish::Forfeited,
+        None if was_stopped => Finish::Unbeaten,
+        None => Finish::SurvivedWithLength(position.snakes[snake].body.len()),
     };
-    let is_present = |snake: &usize| !circumstances.absent_bots.contains(snake);
+    let is_present = |snake: &usize| !flags.absent_bots.contains(snake);
     let mut snakes: Vec<_> = (0..players.len()).filter(is_present).collect();
-    snakes.sort_by_key(|&snake| Reverse(merit(snake)));
+    snakes.sort_by_key(|&snake| Reverse(finish(snake)));
 
     let mut places: Vec<Place> = Vec::new();
     for &snake in &snakes {
         let player = Some(players[snake].clone()).filter(is_named);
         if player.is_none() || places.iter().all(|place| place.player != player) {
-            let ahead = snakes.iter().filter(|&&other| merit(other) > merit(snake)).count();
+            let ahead = snakes.iter().filter(|&&other| finish(other) > finish(snake)).count();
             places.push(Place { player, number: ahead + 1 });
         }
     }
     let is_undecided = was_stopped && places.iter().all(|place| place.number == 1);
     let has_a_name = places.iter().any(|place| place.player.is_some());
-    (game.turn > 0 && places.len() > 1 && has_a_name && !is_undecided).then_some(places)
+    (position.turn > 0 && places.len() > 1 && has_a_name && !is_undecided).then_some(places)
 }

@@ -1,4 +1,4 @@
-//! The ranking rule as tables.
+//! The ranking rule as tables. Which games reach it is tested with whole games, in `tests/`.
 
 use snake_shared::{
     engine::{Cause, Cell, Death, Direction, EndReason::*, Ruleset, Snake},
@@ -24,11 +24,10 @@ fn player((kind, name): (PlayerKind, &str)) -> Player {
     Player { kind, name: name.to_owned() }
 }
 
-fn classic(side: i64, score: u32, end_reason: Option<EndReason>) -> Position {
-    let mut game =
-        Position { end_reason, turn: 100, ..Position::classic(Size::new(side, side).unwrap()) };
-    game.snakes[0].score = score;
-    game
+fn classic(side: i64, score: u32, end_reason: EndReason) -> Position {
+    let mut position = Position::classic(Size::new(side, side).unwrap());
+    position.snakes[0].score = score;
+    Position { end_reason: Some(end_reason), turn: 100, ..position }
 }
 
 fn arena(fates: &[Fate], end_reason: EndReason) -> Position {
@@ -39,55 +38,51 @@ fn arena(fates: &[Fate], end_reason: EndReason) -> Position {
             Snake { death: Some(Death { cause: Cause::Wall, turn, by: None }), ..snake(50) }
         }
     });
-    let game = Position::new(Ruleset::ARENA, Size::STANDARD, snakes.collect(), Vec::new());
-    Position { end_reason: Some(end_reason), turn: 1000, ..game }
+    let position = Position::new(Ruleset::ARENA, Size::STANDARD, snakes.collect(), Vec::new());
+    Position { end_reason: Some(end_reason), turn: 1000, ..position }
 }
 
-/// A standing in words, such as "Person Mei, step by step", or "b1 a2" for a match.
-fn in_words(standing: Standing) -> String {
-    let place =
-        |Place { player, number }| format!("{}{number}", player.map_or("?".into(), |it| it.name));
-    match standing {
-        Standing::Unranked => "unranked".to_owned(),
-        Standing::Ranked { player, step_by_step: false } => {
-            format!("{:?} {}", player.kind, player.name)
-        }
-        Standing::Ranked { player, .. } => {
-            format!("{:?} {}, step by step", player.kind, player.name)
-        }
-        Standing::Rated(places) => Vec::from_iter(places.into_iter().map(place)).join(" "),
-    }
+/// The ranking of a classic game in words, such as "Person Mei, step by step".
+fn ranked(position: &Position, drivers: &[Player], flags: &RankingFlags) -> String {
+    let Some(RankingResult::Ranked { player, step_by_step }) = rank(position, drivers, flags)
+    else {
+        return "unranked".to_owned();
+    };
+    let pace = if step_by_step { ", step by step" } else { "" };
+    format!("{:?} {}{pace}", player.kind, player.name)
 }
 
-/// The standing of a match whose players are each named by a word of `names`; `?` has no name.
-fn rated(game: &Position, names: &str, seed_chosen: bool, circumstances: &Circumstances) -> String {
+/// The places of a match in words, such as "b1 a2". Each word of `names` is a seat's player, and `?`
+/// is one who gave no name.
+fn rated(position: &Position, names: &str, flags: &RatingFlags) -> String {
     let seated = |name| player(if name == "?" { NOBODY } else { (Client, name) });
     let players: Vec<_> = names.split(' ').map(seated).collect();
-    in_words(standing(game, &players, seed_chosen, circumstances))
+    let Some(places) = rate(position, &players, flags) else { return "unranked".to_owned() };
+    let describe = |Place { player, number }| {
+        format!("{}{number}", player.map_or("?".into(), |player| player.name))
+    };
+    places.into_iter().map(describe).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn which_classic_games_are_ranked() {
     let cases = [
-        ("a death", classic(20, 10, Some(Wall)), false, "Person Mei"),
-        ("a game that was stopped", classic(20, 10, Some(Stopped)), false, "Person Mei"),
-        ("a running game", classic(20, 10, None), false, "unranked"),
-        ("no score", classic(20, 0, Some(Wall)), false, "unranked"),
-        ("another board", classic(21, 10, Some(Wall)), false, "unranked"),
-        ("a chosen seed", classic(20, 10, Some(Wall)), true, "unranked"),
+        ("a death", classic(20, 10, Wall), "Person Mei"),
+        ("a game that was stopped", classic(20, 10, Stopped), "Person Mei"),
+        ("no score", classic(20, 0, Wall), "unranked"),
+        ("another board", classic(21, 10, Wall), "unranked"),
     ];
-    for (case, game, seed_chosen, expected) in cases {
-        let standing = standing(&game, &[player(MEI)], seed_chosen, &Circumstances::default());
-        assert_eq!(in_words(standing), expected, "{case}");
+    for (case, position, expected) in cases {
+        assert_eq!(ranked(&position, &[player(MEI)], &RankingFlags::default()), expected, "{case}");
     }
 }
 
 #[test]
 fn who_a_classic_game_counts_for() {
-    let plain = Circumstances::default;
-    let from_chat = || Circumstances { has_chat_step: true, ..plain() };
-    let unclocked = || Circumstances { has_unclocked_step: true, ..plain() };
-    let slow = |slow_steps| Circumstances { slow_steps, ..plain() };
+    let plain = RankingFlags::default;
+    let from_chat = || RankingFlags { has_chat_step: true, ..plain() };
+    let unclocked = || RankingFlags { has_unclocked_step: true, ..plain() };
+    let slow = |slow_steps| RankingFlags { slow_steps, ..plain() };
     let long = "蛇".repeat(32);
     let cases = [
         (vec![MEI], plain(), "Person Mei"),
@@ -108,49 +103,39 @@ fn who_a_classic_game_counts_for() {
         (vec![MEI], slow(10), "Person Mei"),
         (vec![MEI], slow(11), "Person Mei, step by step"),
     ];
-    for (moved, circumstances, expected) in cases {
+    for (moved, flags, expected) in cases {
         let mut drivers = Vec::new();
-        moved.iter().for_each(|&driver| credit(&mut drivers, &player(driver)));
-        let standing = standing(&classic(20, 10, Some(Wall)), &drivers, false, &circumstances);
-        assert_eq!(in_words(standing), expected, "{moved:?}");
+        for &driver in &moved {
+            add_driver(&mut drivers, &player(driver));
+        }
+        assert_eq!(ranked(&classic(20, 10, Wall), &drivers, &flags), expected, "{moved:?}");
     }
 }
 
 #[test]
 fn a_crowd_of_drivers_cannot_hide_the_autopilot() {
     let mut drivers = Vec::new();
-    (0..100).for_each(|name| credit(&mut drivers, &player((Person, &name.to_string()))));
-    credit(&mut drivers, &player(AUTOPILOT));
+    for name in 0..100 {
+        add_driver(&mut drivers, &player((Person, &name.to_string())));
+    }
+    add_driver(&mut drivers, &player(AUTOPILOT));
     assert_eq!(drivers.len(), MAX_NAMED_DRIVERS + 1);
-    let standing =
-        standing(&classic(20, 10, Some(Wall)), &drivers, false, &Circumstances::default());
-    assert!(in_words(standing).starts_with("Autopilot 0 + 1"));
+    let ranking = ranked(&classic(20, 10, Wall), &drivers, &RankingFlags::default());
+    assert!(ranking.starts_with("Autopilot 0 + 1"), "{ranking}");
 }
 
 #[test]
-fn which_matches_are_rated() {
-    let played = || arena(&[Died(5), Alive(3)], LastAlive);
-    let cases = [
-        ("one that was played out", played(), false, "b1 a2"),
-        ("a chosen seed", played(), true, "unranked"),
-        ("a running one", Position { end_reason: None, ..played() }, false, "unranked"),
-        (
-            "one that never began",
-            Position { turn: 0, ..arena(&[Alive(3), Alive(3)], Expired) },
-            false,
-            "unranked",
-        ),
-    ];
-    for (case, game, seed_chosen, expected) in cases {
-        assert_eq!(rated(&game, "a b", seed_chosen, &Circumstances::default()), expected, "{case}");
-    }
+fn a_match_that_never_began_is_not_rated() {
+    let position = Position { turn: 0, ..arena(&[Alive(3), Alive(3)], Expired) };
+    assert_eq!(rated(&position, "a b", &RatingFlags::default()), "unranked");
+    assert_eq!(rated(&position, "a", &RatingFlags::default()), "unranked");
 }
 
 #[test]
 fn the_places_of_a_match() {
-    let plain = Circumstances::default;
-    let host_is = |snake| Circumstances { forfeited: vec![snake], ..plain() };
-    let absent = |snakes: &[usize]| Circumstances { absent_bots: snakes.into(), ..plain() };
+    let plain = RatingFlags::default;
+    let host_is = |snake| RatingFlags { forfeited: vec![snake], ..plain() };
+    let absent = |snakes: &[usize]| RatingFlags { absent_bots: snakes.into(), ..plain() };
     let cases = [
         ([Died(5), Alive(3), Died(9)], LastAlive, "a b c", plain(), "b1 c2 a3"),
         ([Died(9), Died(9), Died(5)], Draw, "a b c", plain(), "a1 b1 c3"),
@@ -167,8 +152,8 @@ fn the_places_of_a_match() {
         ([Died(9), Alive(3), Died(5)], LastAlive, "a b c", absent(&[0]), "b1 c2"),
         ([Died(9), Alive(3), Died(5)], LastAlive, "a b c", absent(&[0, 2]), "unranked"),
     ];
-    for (fates, end_reason, names, circumstances, expected) in cases {
-        let game = arena(&fates, end_reason);
-        assert_eq!(rated(&game, names, false, &circumstances), expected, "{fates:?} {names}");
+    for (fates, end_reason, names, flags, expected) in cases {
+        let position = arena(&fates, end_reason);
+        assert_eq!(rated(&position, names, &flags), expected, "{fates:?} {names}");
     }
 }

@@ -1,17 +1,17 @@
-//! The schema, and the steps by which a store of any earlier version reaches it.
+//! The schema, and the migrations from every earlier version.
 
 mod room_names;
 mod tallies;
 
 use rusqlite::{Connection, Transaction};
 
-use super::header::Header;
+use crate::header::Header;
 
-/// "SNAK" in the file's header.
+/// The bytes "SNAK", which identify a store in the header of an SQLite file.
 pub const APPLICATION_ID: i64 = 0x534E_414B;
 pub const VERSION: usize = MIGRATIONS.len();
 
-/// Step `n` takes the schema from version `n` to `n + 1`. Released steps never change.
+/// Migration `n` takes the schema from version `n` to `n + 1`. A released migration never changes.
 const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 5] = [
     |db| db.execute_batch(include_str!("1.sql")),
     |db| db.execute_batch(include_str!("2.sql")).and_then(|()| room_names::compose(db)),
@@ -20,7 +20,7 @@ const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 5] = [
     |db| db.execute_batch(include_str!("5.sql")),
 ];
 
-/// Brings a store of `version` up to date, wholly or not at all.
+/// Brings a store of `version` up to date, in one transaction.
 pub fn migrate(db: &mut Connection, version: usize) -> rusqlite::Result<()> {
     if version == VERSION {
         return Ok(());
@@ -32,7 +32,7 @@ pub fn migrate(db: &mut Connection, version: usize) -> rusqlite::Result<()> {
     transaction.commit()
 }
 
-/// The steps alone, for a transaction that may be rolled back.
+/// Runs the migrations without updating the header, for a caller that will roll them back.
 pub fn migrate_tables(transaction: &Transaction<'_>, version: usize) -> rusqlite::Result<()> {
     MIGRATIONS[version..].iter().try_for_each(|migration| migration(transaction))
 }

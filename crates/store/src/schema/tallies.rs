@@ -1,13 +1,13 @@
-//! Version 2 kept no wins and losses, so they are counted from the matches that it rated.
+//! Part of the migration to version 3, which counts the wins, draws and losses of earlier matches.
 
 use rusqlite::Connection;
-use snake_game::ranking::{self, Place};
+use snake_game::ranking::{self, Place, RatingFlags};
 use snake_shared::ids::GameId;
 
 use crate::{Reader, ratings};
 
 pub fn count(db: &Connection) -> rusqlite::Result<()> {
-    // Version 1 kept no places either, so its matches are played again.
+    // Version 1 did not store the places, so its matches are replayed.
     let mut earlier = db.prepare(
         "SELECT game_id FROM games
          WHERE ranked_as = 'arena' AND game_id NOT IN (SELECT game_id FROM results)",
@@ -18,12 +18,15 @@ pub fn count(db: &Connection) -> rusqlite::Result<()> {
         ratings::tally(db, "earlier_ratings", &places)?;
         ratings::tally(db, "ratings", &places)?;
     }
-    ratings::results(db)?.iter().try_for_each(|(_, places)| ratings::tally(db, "ratings", places))
+    for (_, places) in ratings::results(db)? {
+        ratings::tally(db, "ratings", &places)?;
+    }
+    Ok(())
 }
 
 fn places(db: &Connection, game_id: &GameId) -> Option<Vec<Place>> {
     let record = Reader(db).export(game_id).ok()??;
-    let mut game = record.start;
-    record.turns.iter().try_for_each(|step| step.apply(&mut game)).ok()?;
-    ranking::places(&game, &record.players)
+    let mut position = record.start;
+    record.turns.iter().try_for_each(|step| step.apply(&mut position)).ok()?;
+    ranking::rate(&position, &record.players, &RatingFlags::default())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use clap::Args;
 use snake_shared::text::count;
-use snake_store::care::{self, Access, CheckedBackup, Staging};
+use snake_store::admin::{self, Access, CheckedBackup, Staging};
 
 use super::{interruption::Interruption, output::write_file};
 use crate::{
@@ -44,7 +44,7 @@ impl Restore {
     pub async fn run(self, folder: &Folder) -> anyhow::Result<()> {
         let name = self.file.display();
         ensure!(self.file.is_file(), "there is no file {name}. Nothing was restored");
-        ensure!(!care::is_part_of_store(folder.path(), &self.file), "{name} is the store itself");
+        ensure!(!admin::is_part_of_store(folder.path(), &self.file), "{name} is the store itself");
         folder.create()?;
         let mut interruption = Interruption::listen()?;
         let staging = Staging::create(folder.path(), folder.path())

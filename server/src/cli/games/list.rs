@@ -11,7 +11,7 @@ use anyhow::Context;
 use clap::Args;
 use serde_json::json;
 use snake_shared::{ids::GameId, record::Record, text::one_line, wire::GameSummary};
-use snake_store::care::Access;
+use snake_store::admin::Access;
 use snake_system::columns;
 
 use super::{output::write_file, words::no_such_game};

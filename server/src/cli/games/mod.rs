@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 
 pub use self::list::saved_game;
-use snake_store::care::Staging;
+use snake_store::admin::Staging;
 
 use crate::{election::folder::Folder, relay::DataFolder};
 

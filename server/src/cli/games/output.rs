@@ -3,7 +3,7 @@
 use std::{io::ErrorKind, path::Path};
 
 use anyhow::{Context, anyhow, ensure};
-use snake_store::care::{self, Staging};
+use snake_store::admin::{self, Staging};
 use tempfile::NamedTempFile;
 
 use super::interruption::Interruption;
@@ -17,7 +17,7 @@ pub async fn write_file<T: Send + 'static>(
     fill: impl FnOnce(&Path) -> anyhow::Result<T> + Send + 'static,
 ) -> anyhow::Result<T> {
     let write = async {
-        ensure!(!care::is_part_of_store(data_folder.path(), path), "that is the store itself");
+        ensure!(!admin::is_part_of_store(data_folder.path(), path), "that is the store itself");
         ensure!(!path.is_dir(), "that is a folder: name a file");
         let path = std::path::absolute(path)?;
         let folder = path.parent().filter(|it| it.is_dir()).context("its folder does not exist")?;

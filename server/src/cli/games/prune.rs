@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 use snake_shared::text::count;
-use snake_store::care::{Access, PrunePlan, PruneRule};
+use snake_store::admin::{Access, PrunePlan, PruneRule};
 use snake_system::clock::unix_ms;
 
 use crate::{

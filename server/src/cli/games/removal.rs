@@ -3,7 +3,7 @@
 use anyhow::{Context, bail, ensure};
 use clap::{ArgGroup, Args};
 use snake_shared::{ids::GameId, names::player_name, text::count, wire::GameSummary};
-use snake_store::care::{Access, Caretaker, Unranking};
+use snake_store::admin::{Access, StoreAdmin, UnrankOutcome, UnrankedCounts};
 
 use super::words::no_such_game;
 use crate::{
@@ -46,7 +46,7 @@ impl Delete {
         for game_id in &self.game_ids {
             let unranking = store.delete(game_id)?;
             say(format!("Deleted game {game_id}."));
-            if unranking == Unranking::RatingsStay {
+            if unranking == UnrankOutcome::RatingsStay {
                 say(RATINGS_STAY);
             }
         }
@@ -65,24 +65,24 @@ impl Unrank {
     }
 }
 
-fn unrank_game(store: &Caretaker, game_id: &GameId) -> anyhow::Result<String> {
+fn unrank_game(store: &StoreAdmin, game_id: &GameId) -> anyhow::Result<String> {
     let is_over = find(store, game_id)?.end_reason.is_some();
     ensure!(is_over, "game {game_id} is still running, and is not ranked until it ends");
     Ok(match store.unrank_game(game_id)? {
-        Unranking::Done => format!("Game {game_id} no longer counts."),
-        Unranking::WasNotRanked => format!("Game {game_id} is not ranked."),
-        Unranking::RatingsStay => bail!("game {game_id} cannot be taken out. {RATINGS_STAY}"),
+        UnrankOutcome::Done => format!("Game {game_id} no longer counts."),
+        UnrankOutcome::WasNotRanked => format!("Game {game_id} is not ranked."),
+        UnrankOutcome::RatingsStay => bail!("game {game_id} cannot be taken out. {RATINGS_STAY}"),
     })
 }
 
-fn unrank_name(store: &Caretaker, typed: &str) -> anyhow::Result<String> {
+fn unrank_name(store: &StoreAdmin, typed: &str) -> anyhow::Result<String> {
     // As it was typed too, since earlier versions ranked names that show nothing.
     let name = player_name(typed).unwrap_or_else(|| typed.to_owned());
-    let (games, ratings) = store.unrank_name(&name)?;
+    let UnrankedCounts { games, ratings } = store.unrank_name(&name)?;
     ensure!(games + ratings > 0, "nothing is ranked under the name {name:?}; capitals matter");
     Ok(format!("Took out {} and {} of {name:?}.", count(games, "game"), count(ratings, "rating")))
 }
 
-fn find(store: &Caretaker, game_id: &GameId) -> anyhow::Result<GameSummary> {
+fn find(store: &StoreAdmin, game_id: &GameId) -> anyhow::Result<GameSummary> {
     store.read(|store| store.summary(game_id))?.with_context(|| no_such_game(game_id))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use snake_game::{
-    Command, Effect, Identity, RoomGame, Sender,
+    Command, CommandOutcome, Identity, RoomGame, Sender,
     refusal::{Refusal, cause},
 };
 use snake_shared::{
@@ -174,12 +174,22 @@ impl<'a> Session<'a> {
         if let Some(refusal) = reply.refusal {
             return Err(refusal);
         }
-        let Effect { host_key, seat_key, snake, .. } = reply.effect;
-        match (host_key, seat_key.or(resumed_key), snake) {
-            (Some(host_key), ..) => self.tell(ServerMessage::Hosting { host_key }),
-            (_, Some(key), Some(snake)) => self.tell(ServerMessage::Seated { seat: key, snake }),
-            (_, Some(key), None) => self.tell(ServerMessage::Invitation { seat: key }),
-            _ => {}
+        match reply.outcome {
+            Some(CommandOutcome::LobbyOpened { host_key, .. }) => {
+                self.tell(ServerMessage::Hosting { host_key });
+            }
+            Some(CommandOutcome::Joined { snake, seat_key }) => {
+                self.tell(ServerMessage::Seated { seat: seat_key, snake });
+            }
+            Some(CommandOutcome::Invited { seat_key }) => {
+                self.tell(ServerMessage::Invitation { seat: seat_key });
+            }
+            Some(_) => {}
+            None => {
+                if let Some((seat, snake)) = resumed_key.zip(reply.snake) {
+                    self.tell(ServerMessage::Seated { seat, snake });
+                }
+            }
         }
         Ok(())
     }

@@ -5,12 +5,12 @@ mod unsaved;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
-use snake_game::{CLIENT_SILENCE, Draft, Effect, RoomGame, Sender, refusal::Refusal};
+use snake_game::{CLIENT_SILENCE, Draft, RoomGame, Sender, refusal::Refusal};
 use snake_shared::{
     names::RoomName,
     wire::{PlayerKind, ServerMessage, Status},
 };
-use snake_store::{Change, Receipt};
+use snake_store::{Change, GameUpdate, Receipt};
 use tokio::{
     sync::{OwnedSemaphorePermit, oneshot, watch},
     time::Instant,
@@ -25,8 +25,7 @@ use super::{
     handle::{Inbox, RoomMessage},
     live::Place,
     planning::{Attention, Planner},
-    request::{Forwarded, Request, RoomReply},
-    rows,
+    request::{Forwarded, Request, RoomReply, Served},
     services::Services,
     waiter::{self, Waiters},
 };
@@ -214,16 +213,16 @@ impl Room {
         let is_observer = matches!(request.sender, Sender::Observer);
         let snake = request.seat_key().and_then(|key| self.game.snake_of(key).ok());
         match (self.apply(*request).await, wait) {
-            (Ok(effect), Some(wait)) => self.waiters.add(&self.game, effect, wait, reply_to),
-            (Ok(effect), None) if is_observer => {
-                reply_to.send(waiter::observer_reply(&self.game, effect, self.viewers)).ok();
+            (Ok(served), Some(wait)) => self.waiters.add(&self.game, served, wait, reply_to),
+            (Ok(served), None) if is_observer => {
+                reply_to.send(waiter::observer_reply(&self.game, served, self.viewers)).ok();
             }
-            (Ok(effect), None) => {
-                reply_to.send(waiter::player_reply(&mut self.game, effect, self.viewers)).ok();
+            (Ok(served), None) => {
+                reply_to.send(waiter::player_reply(&mut self.game, served, self.viewers)).ok();
             }
             (Err(refusal), _) => {
-                let effect = Effect { snake, ..Effect::default() };
-                let reply = waiter::player_reply(&mut self.game, effect, self.viewers);
+                let served = Served::read(snake);
+                let reply = waiter::player_reply(&mut self.game, served, self.viewers);
                 reply_to.send(RoomReply { refusal: Some(refusal), ..reply }).ok();
             }
         }
@@ -231,28 +230,26 @@ impl Room {
     }
 
     /// Carries out a request's command, if it has one and has not been carried out before.
-    async fn apply(&mut self, request: Request) -> Result<Effect, Refusal> {
+    async fn apply(&mut self, request: Request) -> Result<Served, Refusal> {
         if let Some(Forwarded { call_id, is_repeat: true }) = request.forwarded.clone()
-            && let Some(effect) =
+            && let Some(outcome) =
                 self.services.store.reads.run(move |s| s.receipt(&call_id)).await?
         {
-            return Ok(serde_json::from_str(&effect).unwrap_or_default());
+            return Ok(Served::command(None, outcome));
         }
         let snake = request.snake_in(&self.game)?;
         let Request { sender, command, forwarded, .. } = request;
-        let Some(command) = command else { return Ok(Effect { snake, ..Effect::default() }) };
+        let Some(command) = command else { return Ok(Served::read(snake)) };
 
         let services = Arc::clone(&self.services);
         let mut draft = Draft::of(&self.game, &*services);
-        let effect = draft.apply(&sender, snake, command)?;
+        let outcome = draft.apply(&sender, snake, command)?;
         if draft.is_changed() {
-            let receipt = forwarded.map(|Forwarded { call_id, .. }| Receipt {
-                call_id,
-                effect: serde_json::to_string(&effect).unwrap_or_default(),
-            });
+            let receipt = forwarded
+                .map(|Forwarded { call_id, .. }| Receipt { call_id, outcome: outcome.clone() });
             self.save_and_adopt(draft, receipt).await?;
         }
-        Ok(effect)
+        Ok(Served::command(snake, outcome))
     }
 
     /// Makes `draft` the room's game, but only once it is saved: a refusal changes nothing.
@@ -262,9 +259,10 @@ impl Room {
         receipt: Option<Receipt>,
     ) -> Result<(), Refusal> {
         self.take_slot()?;
-        let steps = draft.turns.len();
-        let ended = draft.replaced.as_ref().map(|game| rows::update(game, Vec::new()));
-        let games = ended.into_iter().chain([rows::update(&draft.game, draft.turns)]).collect();
+        let steps = draft.changes.turns.len();
+        let ended = draft.replaced.as_ref().and_then(|game| GameUpdate::of(game, Vec::new()));
+        let games =
+            ended.into_iter().chain(GameUpdate::of(&draft.game, draft.changes.turns)).collect();
         self.save(Change { games, receipt }).await?;
 
         self.services.metrics.steps.add(steps);
@@ -275,7 +273,7 @@ impl Room {
         log_change(&self.game, &draft.game);
         (self.game, self.played_at) = (draft.game, self.used_at);
         self.update_wall();
-        self.audience.notify(AudienceMessage::Broadcast(draft.messages));
+        self.audience.notify(AudienceMessage::Broadcast(draft.changes.messages));
         Ok(())
     }
 
@@ -292,7 +290,7 @@ impl Room {
         if !draft.is_changed() {
             return;
         }
-        self.services.metrics.steps.add(draft.turns.len());
+        self.services.metrics.steps.add(draft.changes.turns.len());
         log_change(&self.game, &draft.game);
         let previous = std::mem::replace(&mut self.game, draft.game);
         if is_play {
@@ -301,15 +299,15 @@ impl Room {
         }
         let due = Instant::now() + self.write_behind_delay();
         let unsaved = self.unsaved.get_or_insert_with(|| Unsaved::after(previous, due));
-        unsaved.turns.append(&mut draft.turns);
+        unsaved.turns.append(&mut draft.changes.turns);
         let is_full = unsaved.is_full();
 
         let is_over = self.game.position().is_over();
         if is_over {
-            unsaved.withheld = draft.messages;
+            unsaved.withheld = draft.changes.messages;
         } else {
             self.update_wall();
-            self.audience.notify(AudienceMessage::Broadcast(draft.messages));
+            self.audience.notify(AudienceMessage::Broadcast(draft.changes.messages));
         }
         if is_over || is_full || !is_play || self.waiters.any_ready(&self.game) {
             self.save_and_reply().await;
@@ -365,7 +363,7 @@ impl Room {
     }
 
     fn attention(&self) -> Attention {
-        if self.game.has_a_pace_to_keep() {
+        if self.game.is_latency_sensitive() {
             Attention::Played
         } else if self.viewers > 0 || !self.waiters.is_empty() {
             Attention::Watched

@@ -2,9 +2,9 @@
 
 use std::{pin::pin, sync::Arc, time::Duration};
 
-use snake_game::{Effect, RoomGame, refusal::Refusal};
+use snake_game::{RoomGame, refusal::Refusal};
 use snake_shared::wire::ServerMessage;
-use snake_store::{Change, Fault};
+use snake_store::{Change, GameUpdate, StoreError};
 use tokio::{sync::oneshot, time::Instant};
 
 use super::{Room, unsaved::Unsaved};
@@ -12,8 +12,8 @@ use crate::{
     room::{
         audience::AudienceMessage,
         handle::RoomMessage,
-        request::{Request, RoomReply},
-        rows, waiter,
+        request::{Request, RoomReply, Served},
+        waiter,
     },
     time,
 };
@@ -75,7 +75,7 @@ impl Room {
 
     pub(super) async fn save_progress(&mut self) -> Result<(), Refusal> {
         let Some(unsaved) = &self.unsaved else { return Ok(()) };
-        let games = vec![rows::update(&self.game, unsaved.turns.clone())];
+        let games = GameUpdate::of(&self.game, unsaved.turns.clone()).into_iter().collect();
         if let Err(fault) = self.save(Change { games, receipt: None }).await {
             let refusal = Refusal::from(fault);
             self.stall(&refusal);
@@ -100,7 +100,7 @@ impl Room {
     }
 
     /// Saves `change`. While that is slow, the room serves every message that needs no write.
-    pub(super) async fn save(&mut self, change: Change) -> Result<(), Fault> {
+    pub(super) async fn save(&mut self, change: Change) -> Result<(), StoreError> {
         let services = Arc::clone(&self.services);
         let mut saving = pin!(services.store.save(change));
         if let Ok(outcome) = tokio::time::timeout(SLOW_WRITE, &mut saving).await {
@@ -135,11 +135,11 @@ impl Room {
         self.note_request(request);
         let saved = last_saved(&self.game, &self.unsaved);
         let snake = request.snake_in(saved);
-        let effect = Effect { snake: snake.clone().ok().flatten(), ..Effect::default() };
+        let served = Served::read(snake.clone().ok().flatten());
         match (snake.err(), request.wait) {
-            (None, Some(wait)) => self.waiters.add(saved, effect, wait, reply_to),
+            (None, Some(wait)) => self.waiters.add(saved, served, wait, reply_to),
             (refusal, _) => {
-                let reply = waiter::observer_reply(saved, effect, self.viewers);
+                let reply = waiter::observer_reply(saved, served, self.viewers);
                 reply_to.send(RoomReply { refusal, ..reply }).ok();
             }
         }

@@ -1,6 +1,6 @@
 //! What a call did that its caller may not have expected, in sentences.
 
-use snake_game::StoppedGame;
+use snake_game::{CommandOutcome, StoppedGame};
 use snake_shared::{
     record::{MAX_TEXT_BYTES, MAX_TURNS},
     wire::{Player, PlayerKind},
@@ -13,9 +13,9 @@ const OWN_ROOM: &str = "If that game was not yours, pass a `room` of your own fr
 
 pub fn of(reply: &RoomReply) -> Vec<String> {
     let Some(state) = &reply.state else { return Vec::new() };
-    let effect = &reply.effect;
+    let outcome = reply.outcome.as_ref().unwrap_or(&CommandOutcome::Done);
     let mut notices = Vec::new();
-    if let Some(StoppedGame { players, turn, score }) = &effect.stopped {
+    if let Some(StoppedGame { players, turn, score }) = outcome.stopped() {
         let names: Vec<_> = players.iter().map(name).collect();
         let by = if names.is_empty() { "nobody".to_owned() } else { names.join(" and ") };
         notices.push(format!(
@@ -24,7 +24,7 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
             state.room
         ));
     }
-    match &effect.taken_from {
+    match outcome.taken_from() {
         Some(Player { kind: PlayerKind::Autopilot, .. }) => {
             notices.push("This switched the autopilot off, and dropped any target.".to_owned());
         }
@@ -33,7 +33,7 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
         }
         None => {}
     }
-    if effect.began_game {
+    if *outcome == CommandOutcome::AutopilotBeganGame {
         let target = match state.control().stop_at_score {
             Some(_) => ".",
             None => {
@@ -43,7 +43,7 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
         };
         notices.push(format!("No game was running, so this is a new game{target}"));
     }
-    if let Some(number) = effect.puzzle {
+    if let CommandOutcome::Started { puzzle: Some(number), .. } = *outcome {
         notices.push(format!(
             "This is puzzle {number}: just one of the safe moves survives, and a wrong one lasts {} \
              steps at most. To check your answer, make it, then call end_game and review_game, \
@@ -51,7 +51,9 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
             depth_of(number)
         ));
     }
-    if effect.filled_record {
+    if let CommandOutcome::Moved { filled_record: true, .. }
+    | CommandOutcome::PathPlayed { filled_record: true, .. } = outcome
+    {
         notices.push(format!(
             "The game was stopped at the limit of a saved game: {MAX_TURNS} turns, or {} MiB of notes.",
             MAX_TEXT_BYTES >> 20
@@ -60,7 +62,7 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
     if state.is_autopilot_paused() {
         notices.push("A person has paused the autopilot in the page, and can resume it.".into());
     }
-    if state.has_live_match() && effect.snake.is_some_and(|snake| state.is_seat_kept(snake)) {
+    if state.has_live_match() && reply.snake.is_some_and(|snake| state.is_seat_kept(snake)) {
         notices.push(format!(
             "The match is waiting for you to take the seat that is kept for you. First call \
              join_match in room {}; for a rematch, with the same `player` as before.",

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
-use snake_game::refusal::Refusal;
+use snake_game::{CommandOutcome, refusal::Refusal};
 use snake_render::text;
 use snake_shared::{
     engine::{Cause, Cell, Direction, EndReason, Position, Ruleset, Seed},
@@ -128,11 +128,14 @@ impl<'a> StructuredContent<'a> {
             notices: notices::of(reply),
             ignored_arguments: Vec::new(),
             timed_out: reply.timed_out,
-            steps_taken: reply.effect.steps_taken,
-            seat: reply.effect.seat_key.as_ref(),
-            host_key: reply.effect.host_key.as_ref(),
+            steps_taken: match reply.outcome {
+                Some(CommandOutcome::PathPlayed { steps_taken, .. }) => Some(steps_taken),
+                _ => None,
+            },
+            seat: reply.outcome.as_ref().and_then(CommandOutcome::seat_key),
+            host_key: reply.outcome.as_ref().and_then(CommandOutcome::host_key),
             missed_turns: Some(reply.missed_turns.as_slice()).filter(|turns| !turns.is_empty()),
-            state: state.map(|(room, links)| State::of(room, reply.effect.snake, links, view)),
+            state: state.map(|(room, links)| State::of(room, reply.snake, links, view)),
         }
     }
 }

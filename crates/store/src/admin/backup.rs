@@ -1,4 +1,4 @@
-//! Making a backup, and putting one back.
+//! Makes and restores backups.
 
 use std::{
     fs::{self, File},
@@ -10,41 +10,47 @@ use anyhow::{Context, anyhow};
 use rusqlite::Connection;
 use snake_system::{clock, files};
 
-use super::session::{Access, Caretaker};
+use super::connection::{Access, StoreAdmin};
 use crate::{
-    fault::{FILE_NAME, Fault},
+    FILE_NAME,
+    error::StoreError,
     header::{self, Header},
     open,
     read::Reader,
 };
 
-impl Caretaker {
-    /// Writes the whole store, as of one moment, to the empty file at `path`. Counts its games.
+impl StoreAdmin {
+    /// Writes a snapshot of the store to the empty file at `path`, and returns the number of games.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the store is damaged, or if the backup cannot be written.
     pub fn back_up(&self, path: &Path) -> anyhow::Result<usize> {
         let name = path.to_str().context("a backup's path must be valid Unicode")?;
         let copied = self.run(|db| {
             db.execute("VACUUM INTO ?", [name])?;
             Ok(finish_copy(name)? as usize)
         });
-        copied.map_err(|error| match error.fault {
-            Fault::Damaged(_) => error.into(),
-            fault => anyhow!("the backup {fault}"),
+        copied.map_err(|error| match error.cause {
+            StoreError::Damaged(_) => error.into(),
+            cause => anyhow!("the backup {cause}"),
         })
     }
 }
 
-/// Whether `path` leads to the store in `folder`, or to its log.
+/// Whether `path` leads to the store in `folder`, or to one of the files that SQLite keeps beside it.
 pub fn is_part_of_store(folder: &Path, path: &Path) -> bool {
     let Ok(path) = path.canonicalize() else { return false };
     let parts = open::files_of(&folder.join(FILE_NAME));
     parts.iter().any(|part| part.canonicalize().is_ok_and(|part| part == path))
 }
 
-/// Gives a copy a mark of its own, so that no log passes for its own. Counts its games.
+/// Gives a copy a new marker, so that the store's WAL is never applied to it. Returns the number of
+/// its games.
 fn finish_copy(path: &str) -> rusqlite::Result<u32> {
     let copy = Connection::open(path)?;
     if Header::read(&copy)?.version > 1 {
-        header::renew_mark(&copy)?;
+        header::renew_marker(&copy)?;
     }
     copy.query_one("SELECT count(*) FROM games", [], |row| row.get(0))
 }
@@ -56,22 +62,26 @@ pub struct CheckedBackup {
 }
 
 impl CheckedBackup {
-    /// Copies `backup` into `staging` and checks the copy. Neither it nor the store is changed.
+    /// Copies `backup` into `staging` and checks the copy. The backup and the store are unchanged.
     ///
-    /// `staging` must be inside the data folder, so that a rename can finish the job.
+    /// `staging` must be inside the data folder, so that a rename can install the copy.
+    ///
+    /// # Errors
+    ///
+    /// Fails if `backup` cannot be copied, is not a store, or has a game that cannot be replayed.
     pub fn new(backup: &Path, staging: &Path) -> anyhow::Result<Self> {
         let cannot_copy = || format!("cannot copy {} into the data folder", backup.display());
         let staged = staging.join(FILE_NAME);
         copy(backup, &staged).with_context(cannot_copy)?;
-        // A store that was copied or kept after a crash has its latest games there.
-        if open::log_of(backup).exists() {
-            copy(&open::log_of(backup), &open::log_of(&staged)).with_context(cannot_copy)?;
+        // A store that was copied or kept after a crash has its latest games in its WAL.
+        if open::wal_of(backup).exists() {
+            copy(&open::wal_of(backup), &open::wal_of(&staged)).with_context(cannot_copy)?;
         }
-        let games = check(&staged).map_err(|fault| {
-            let cause = match fault {
-                Fault::Damaged(cause) => format!("is damaged, or is no store ({cause})"),
-                Fault::Foreign => "is another program's database".to_owned(),
-                Fault::Missing => "is empty".to_owned(),
+        let games = check(&staged).map_err(|error| {
+            let cause = match error {
+                StoreError::Damaged(cause) => format!("is damaged, or is no store ({cause})"),
+                StoreError::Foreign => "is another program's database".to_owned(),
+                StoreError::Missing => "is empty".to_owned(),
                 other => other.to_string(),
             };
             anyhow!("{} {cause}. Nothing was restored", backup.display())
@@ -79,30 +89,37 @@ impl CheckedBackup {
         Ok(Self { games, staged })
     }
 
-    /// Makes it the store of `folder`, and says where the one before is kept. No relay may be running.
+    /// Makes this the store of `folder`, and returns where the previous store is kept. No relay may
+    /// be running.
     ///
     /// One atomic rename replaces the store, so a process that is killed here leaves a whole one.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the store's files cannot be kept, replaced or removed.
     pub fn install(self, folder: &Path) -> anyhow::Result<Option<PathBuf>> {
         let store = folder.join(FILE_NAME);
         let kept = folder.join(format!("games.replaced-{}.sqlite", clock::for_file_name()));
-        // Closing a sound store folds its log in. Any other keeps its log beside it.
-        drop(Caretaker::open(folder, Access::Read, true));
+        // Opening and closing a healthy store checkpoints it. Any other is kept with its WAL.
+        drop(StoreAdmin::open(folder, Access::Read, true));
         let had_store = store.exists();
         if let Err(error) = keep(&store, &kept).and_then(|()| fs::rename(&self.staged, &store)) {
-            open::files_of(&kept).iter().for_each(|file| _ = fs::remove_file(file));
+            for file in open::files_of(&kept) {
+                fs::remove_file(file).ok();
+            }
             return Err(error).with_context(|| format!("cannot replace {}", store.display()));
         }
-        // The index goes too: a process that still has the old store open shares it.
-        let [_, log, index] = open::files_of(&store);
-        for file in [log, index].iter().filter(|file| file.exists()) {
+        // The WAL's index is removed too, because a process with the old store open still uses it.
+        let [_, wal, index] = open::files_of(&store);
+        for file in [wal, index].iter().filter(|file| file.exists()) {
             fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
         }
-        snake_system::files::sync_folder(folder);
+        files::sync_folder(folder);
         Ok(had_store.then_some(kept))
     }
 }
 
-/// Gives each of the files of `store` a second name, as the files of `kept`.
+/// Links or copies each file of `store` to the corresponding file of `kept`.
 fn keep(store: &Path, kept: &Path) -> io::Result<()> {
     for (from, to) in open::files_of(store).iter().zip(&open::files_of(kept)) {
         if from.exists() {
@@ -120,19 +137,23 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     copy.sync_all()
 }
 
-/// Checks every page and plays every game, and counts them. It leaves one file, of today's version.
-fn check(path: &Path) -> Result<usize, Fault> {
-    open::set_aside_foreign_log(path)?;
-    if open::as_it_is(path)?.1 == 0 {
-        return Err(Fault::Missing);
+/// Checks every page, replays every game, and returns the number of games. Afterwards the store is a
+/// single file with the current schema.
+fn check(path: &Path) -> Result<usize, StoreError> {
+    open::set_aside_foreign_wal(path)?;
+    let (_, version) = open::without_migrating(path)?;
+    if version == 0 {
+        return Err(StoreError::Missing);
     }
     let db = open::for_writing(path)?;
     open::check_pages(&db, "integrity_check")?;
     let games = Reader(&db).games(u32::MAX, None)?.games;
-    games.iter().try_for_each(|game| Reader(&db).export(&game.game_id).map(drop))?;
-    // With a mark of its own, it cannot be paired with the log of the store that it replaces.
-    header::renew_mark(&db)?;
-    // Closing would do this too, but would not say if it failed.
+    for game in &games {
+        Reader(&db).export(&game.game_id)?;
+    }
+    // With a new marker, the copy cannot be paired with the WAL of the store that it replaces.
+    header::renew_marker(&db)?;
+    // Closing would checkpoint too, but would not report a failure.
     db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
     Ok(games.len())
 }

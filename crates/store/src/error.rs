@@ -1,15 +1,15 @@
-//! What can go wrong with the store's file.
+//! The store's errors.
 
 use std::{io, path::PathBuf};
 
 use rusqlite::ErrorCode;
 use snake_game::refusal::Refusal;
 
-pub const FILE_NAME: &str = "games.sqlite";
+use crate::FILE_NAME;
 
-/// Why the store cannot be used, in words that follow its name.
+/// Why the store cannot be used. Each message completes a sentence that begins "the store".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub enum StoreError {
     #[error(
         "is damaged ({0}) and was left as it is: put a backup in its place with \
          `snake-mcp games restore`, or move it away"
@@ -45,21 +45,21 @@ pub enum Fault {
     Closed,
 }
 
-/// A fault, with the file that has it.
+/// A [`StoreError`] with the path of the file, for messages to the operator.
 #[derive(Debug, thiserror::Error)]
-#[error("the store {} {fault}", path.display())]
-pub struct StoreError {
-    pub(super) path: PathBuf,
-    pub fault: Fault,
+#[error("the store {} {cause}", path.display())]
+pub struct StoreFileError {
+    pub(crate) path: PathBuf,
+    pub cause: StoreError,
 }
 
-impl From<rusqlite::Error> for Fault {
+impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::Full,
             Some(ErrorCode::ReadOnly) => Self::ReadOnly,
             Some(ErrorCode::DatabaseBusy) => Self::Locked,
-            // Without a code, SQLite was content and it is the value that cannot be decoded.
+            // An error without a code is not from SQLite: it is a value that cannot be decoded.
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) | None => {
                 Self::Damaged(error.to_string())
             }
@@ -68,7 +68,7 @@ impl From<rusqlite::Error> for Fault {
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for StoreError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::StorageFull => Self::Full,
@@ -78,11 +78,11 @@ impl From<io::Error> for Fault {
     }
 }
 
-impl From<Fault> for Refusal {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Closed => Self::Unavailable,
-            _ => Self::Storage(format!("The store {FILE_NAME} {fault}")),
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Closed => Self::Unavailable,
+            _ => Self::Storage(format!("The store {FILE_NAME} {error}")),
         }
     }
 }

@@ -1,7 +1,10 @@
-//! Temporary folders for backups, exports and restores, which are removed however the process ends.
+//! Temporary folders for backups, exports and restores, which are removed even if the process is
+//! killed.
 //!
-//! Each has a record in the data folder, which says where it is and which its process keeps
-//! locked. The system releases the lock of a killed process, so the next one knows what to remove.
+//! A `tempfile::TempDir` is removed only on drop, which a killed process never reaches. So each
+//! folder here has a record in the data folder, which gives its location and which its process keeps
+//! locked. The system releases that lock when the process dies, and the next process that can take
+//! the lock removes the folder.
 
 use std::{
     fs::{self, File},
@@ -11,22 +14,27 @@ use std::{
 
 use snake_system::{files, random};
 
-/// Begins the name of a staging folder and of its record.
+/// The start of the name of a staging folder and of its record.
 const PREFIX: &str = "snake-mcp-unfinished-";
 const RECORD_SUFFIX: &str = ".lock";
-/// A thread that was interrupted may add a file while its folder is being removed.
+/// Removal is retried, because an interrupted thread may still be adding a file to the folder.
 const REMOVAL_ATTEMPTS: usize = 3;
 
 /// A private folder in which a file is built before it is renamed into place.
 pub struct Staging {
     folder: PathBuf,
     record: PathBuf,
-    /// Absent if the data folder's disk is full, which must not prevent a backup.
+    /// The locked record. It is `None` if the data folder's disk is full, which must not prevent a
+    /// backup.
     _lock: Option<File>,
 }
 
 impl Staging {
     /// Makes the folder in `parent`, an absolute path on the file system of the finished file.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the folder cannot be created.
     pub fn create(data_folder: &Path, parent: &Path) -> io::Result<Self> {
         let name = format!("{PREFIX}{}", random::id());
         let folder = parent.join(&name);
@@ -58,7 +66,8 @@ impl Staging {
         file.try_lock().ok()?;
         let mut parent = String::new();
         file.read_to_string(&mut parent).ok()?;
-        // The name is the record's own, so a damaged record cannot point at anything else.
+        // The folder's name comes from the record's name and not from its contents, so a damaged
+        // record cannot cause anything but a staging folder to be removed.
         Some(Self { folder: Path::new(&parent).join(name), record, _lock: Some(file) })
     }
 }

@@ -1,0 +1,91 @@
+//! Matches, in which each snake has a seat and all snakes move at once.
+
+mod credit;
+mod lobby;
+mod seats;
+mod turns;
+
+use snake_shared::{
+    engine::Direction,
+    ids::{HostKey, SeatKey},
+    wire::{KeptFor, KeptSeat, RoomState, Status},
+};
+
+pub use self::lobby::TURN_TIMEOUTS_S;
+pub(crate) use self::lobby::find_bot;
+use crate::{command::Guest, editor::Editor, ranking::RatingFlags, secret, sender::Identity};
+
+pub(crate) type MatchEditor<'a> = Editor<'a, MatchSecrets>;
+
+/// What the relay knows about a match and viewers do not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MatchSecrets {
+    pub host_key: HostKey,
+    /// One entry for each snake.
+    pub seats: Vec<SeatSecrets>,
+    pub flags: RatingFlags,
+}
+
+/// What the relay knows about one seat and viewers do not.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SeatSecrets {
+    /// `None` for an open seat and for a bot's.
+    pub key: Option<SeatKey>,
+    /// Whom the seat is or was reserved for. It is meaningless for a seat that never was.
+    pub guest: Guest,
+    /// Who took the seat.
+    pub holder: Option<Identity>,
+    pub pending_move: Option<PendingMove>,
+    /// The turns whose deadline the player has missed and has not yet been told of.
+    pub missed_turns: Vec<u32>,
+}
+
+/// A seat's move for the coming turn. It stays secret until that turn is resolved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PendingMove {
+    pub direction: Direction,
+    pub note: Option<String>,
+}
+
+impl MatchSecrets {
+    /// The snake that `offered` moves.
+    pub(crate) fn snake_of(&self, offered: &SeatKey) -> Option<usize> {
+        self.seats.iter().position(|seat| {
+            seat.key.as_ref().is_some_and(|key| secret::matches(key.as_str(), offered.as_str()))
+        })
+    }
+
+    /// Whether the seat of `snake` belongs to a person or a client.
+    pub(crate) fn has_key(&self, snake: usize) -> bool {
+        self.seats.get(snake).is_some_and(|seat| seat.key.is_some())
+    }
+
+    /// Whether the running match is waiting for a person or a client to choose a move for `snake`.
+    pub(crate) fn awaits(&self, state: &RoomState, snake: usize) -> bool {
+        state.status == Status::Running
+            && self.has_key(snake)
+            && self.seats[snake].pending_move.is_none()
+            && state.position.snakes[snake].is_alive()
+    }
+
+    pub(crate) fn seat_taken_by(&self, identity: &Identity) -> Option<(usize, SeatKey)> {
+        let snake = self.seats.iter().position(|seat| seat.holder.as_ref() == Some(identity))?;
+        Some((snake, self.seats[snake].key.clone()?))
+    }
+
+    pub(crate) fn kept_seats(&self, state: &RoomState) -> Vec<KeptSeat> {
+        let seats = self.seats.iter().enumerate();
+        seats
+            .filter(|&(snake, _)| state.is_seat_kept(snake))
+            .filter_map(|(snake, seat)| {
+                let key = seat.key.clone()?;
+                let kept_for = match seat.guest.clone() {
+                    Guest::Person => KeptFor::Person { seat: key },
+                    Guest::Client => KeptFor::Client { seat: key },
+                    Guest::Returning(player) => KeptFor::Rematch { player },
+                };
+                Some(KeptSeat { snake, kept_for })
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,110 @@
+//! A match's turns. Every move stays secret until the turn is resolved.
+
+use snake_shared::{
+    engine::EndReason,
+    wire::{Note, Status, Step, UNREACHABLE_BOT_NOTE},
+};
+
+use super::{MatchEditor, PendingMove};
+use crate::{refusal::Refusal, sender::Sender};
+
+/// In real time, a page's move is still accepted if it arrives this many turns late.
+const LATE_MOVE_TURNS: u32 = 2;
+
+impl MatchEditor<'_> {
+    /// Records the move of `snake`, and returns the turn that it leads to.
+    pub fn choose(
+        &mut self,
+        sender: &Sender,
+        snake: usize,
+        mut chosen: PendingMove,
+        expect_turn: Option<u32>,
+        allows_reversal: bool,
+    ) -> Result<u32, Refusal> {
+        match self.state.status {
+            Status::Ready => return Err(Refusal::NotStarted),
+            Status::Running => {}
+            Status::Over => return Err(Refusal::MatchOver),
+        }
+        let position = &self.state.position;
+        if !position.snakes.get(snake).ok_or(Refusal::BadSeat)?.is_alive() {
+            return Err(Refusal::Eliminated);
+        }
+        let actual = position.turn;
+        let may_be_late = self.state.is_real_time() && matches!(sender, Sender::Page { .. });
+        let earliest = if may_be_late { actual.saturating_sub(LATE_MOVE_TURNS) } else { actual };
+        if let Some(expected) = expect_turn
+            && !(earliest..=actual).contains(&expected)
+        {
+            return Err(Refusal::WrongTurn { expected, actual });
+        }
+        if !self.secrets.awaits(self.state, snake) {
+            return Err(Refusal::AlreadyMoved);
+        }
+        if position.is_reversal(snake, chosen.direction) && !allows_reversal {
+            return Err(Refusal::Reversal(chosen.direction));
+        }
+
+        chosen.note = chosen.note.map(|note| self.redact_keys(note));
+        self.secrets.seats[snake].pending_move = Some(chosen);
+        self.changes.has_private_change = true;
+        self.refresh_seats();
+        Ok(actual + 1)
+    }
+
+    /// See [`Draft::resolve_turn`](crate::Draft::resolve_turn).
+    pub fn resolve_turn(&mut self, bot_moves: Vec<(usize, PendingMove)>, absent_bots: &[usize]) {
+        for (snake, chosen) in bot_moves {
+            self.secrets.seats[snake].pending_move = Some(chosen);
+        }
+        let mut step = Step::default();
+        for &snake in absent_bots {
+            if !self.secrets.flags.absent_bots.contains(&snake) {
+                self.secrets.flags.absent_bots.push(snake);
+                step.notes.push(Note { snake, text: UNREACHABLE_BOT_NOTE.to_owned() });
+            }
+        }
+        for snake in 0..self.secrets.seats.len() {
+            self.add_move(&mut step, snake);
+        }
+        match self.play(step) {
+            Ok(()) => self.refresh_seats(),
+            Err(_) => self.finish(EndReason::Stopped),
+        }
+    }
+
+    /// Ends the match, after which no seat is marked as thinking.
+    pub fn finish(&mut self, end_reason: EndReason) {
+        self.announce_end(end_reason);
+        self.refresh_seats();
+    }
+
+    /// Takes the pending move of `snake` into `step`. Without one, the snake goes straight on.
+    fn add_move(&mut self, step: &mut Step, snake: usize) {
+        let seat = &mut self.secrets.seats[snake];
+        if let Some(PendingMove { direction, note }) = seat.pending_move.take() {
+            step.moves.push(direction);
+            step.notes.extend(note.map(|text| Note { snake, text }));
+            return;
+        }
+        let position = &self.state.position;
+        step.moves.push(position.snakes[snake].direction);
+        let is_bot = seat.key.is_none();
+        // In real time a person goes straight on by pressing no key, so that is not a missed move.
+        let owed_a_move = is_bot || !self.state.is_real_time();
+        if owed_a_move && position.snakes[snake].is_alive() {
+            step.missed.push(snake);
+            if !is_bot {
+                seat.missed_turns.push(position.turn + 1);
+            }
+        }
+    }
+
+    /// Removes the match's keys from `note`. A model that thinks aloud may quote its own key, and
+    /// its rivals read its notes.
+    fn redact_keys(&self, note: String) -> String {
+        let of_seats = self.secrets.seats.iter().filter_map(|seat| seat.key.as_ref()?.secret());
+        let secrets = of_seats.chain(self.secrets.host_key.secret());
+        secrets.fold(note, |note, secret| note.replace(secret, "…"))
+    }
+}

@@ -1,0 +1,145 @@
+//! Records who plays a classic game and how, which [`ranking`] judges when the game ends.
+
+use snake_shared::{
+    engine::Position,
+    wire::{Control, PageStanding, Player, PlayerKind, Status},
+};
+
+use super::{ClassicEditor, ClassicSecrets, PageDriver};
+use crate::{
+    outcome::StoppedGame,
+    ranking::{self, MAX_NAMED_DRIVERS, SLOW_STEP},
+    room_game::Metadata,
+    sender::{Identity, Sender, is_named},
+};
+
+impl ClassicSecrets {
+    /// The player that `sender` is in this game. Only the client that started the game plays under
+    /// the name that it gave to `start_game`.
+    pub(super) fn player_for(&self, sender: &Sender, metadata: &Metadata) -> Player {
+        let Sender::Client { identity, .. } = sender else { return sender.player(None) };
+        // A game that was saved with schema version 1 does not record who started it.
+        let is_starter = (metadata.starter.as_ref())
+            .is_none_or(|starter| identity.continues(starter, metadata.origin.started_at));
+        sender.player(if is_starter { self.client_name.clone() } else { None })
+    }
+
+    /// How this game, which is in `position`, counts for the page `identity`.
+    pub(crate) fn standing_of(
+        &self,
+        identity: &Identity,
+        metadata: &Metadata,
+        position: &Position,
+    ) -> PageStanding {
+        let is_same_browser = |other: &Identity| match identity.application {
+            Some(_) => other.application == identity.application,
+            None => other == identity,
+        };
+        let has_no_other_player = self.pages.iter().all(|page| is_same_browser(&page.identity))
+            && metadata.players.iter().all(|player| player.kind == PlayerKind::Person)
+            && !self.flags.has_chat_step;
+        let seed_chosen = metadata.origin.seed_chosen;
+        let is_unaided = !self.pages.is_empty() && has_no_other_player && !seed_chosen;
+        let is_starter = metadata.starter.as_ref().is_some_and(is_same_browser);
+        PageStanding {
+            game_id: Some(metadata.id.clone()),
+            has_played: self.pages.iter().any(|page| page.identity == *identity),
+            // A retry is the only way in which a page can choose a seed.
+            is_own_retry: is_starter && has_no_other_player && seed_chosen,
+            unaided_score: is_unaided.then(|| position.score()),
+            place: None,
+        }
+    }
+}
+
+impl ClassicEditor<'_> {
+    /// Credits the current driver with the next step. Returns the driver if someone else made the
+    /// step before.
+    pub(super) fn credit_driver(&mut self) -> Option<Player> {
+        let driver = self.state.control().driver.as_ref()?;
+        if self.secrets.last_driver.as_ref() == Some(driver) {
+            return None;
+        }
+        ranking::add_driver(&mut self.metadata.players, driver);
+        self.secrets.last_driver = Some(driver.clone());
+        Some(driver.clone())
+    }
+
+    /// Updates the ranking flags for a step that `sender` is about to make.
+    pub(super) fn record_manual_play(&mut self, sender: &Sender) {
+        match sender {
+            Sender::Page { step_by_step, .. } => {
+                let waited_ms = self.environment.now_ms().abs_diff(self.metadata.stepped_at);
+                // The first step is never slow, because a page waits for the first key.
+                let is_slow =
+                    self.state.position.turn > 0 && u128::from(waited_ms) > SLOW_STEP.as_millis();
+                self.secrets.flags.slow_steps += u32::from(is_slow);
+                self.secrets.flags.has_unclocked_step |= step_by_step;
+                self.record_page(sender);
+            }
+            Sender::Chat => self.secrets.flags.has_chat_step = true,
+            Sender::Client { .. } | Sender::Observer => {}
+        }
+    }
+
+    /// Credits the autopilot, and `sender` who switched it on. The autopilot is credited before it
+    /// moves, because viewers see its planned route, which is already help.
+    pub(super) fn credit_autopilot(&mut self, sender: &Sender, autopilot: &Player) {
+        let owner = self.secrets.player_for(sender, self.metadata);
+        if is_named(&owner) {
+            ranking::add_driver(&mut self.metadata.players, &owner);
+        }
+        ranking::add_driver(&mut self.metadata.players, autopilot);
+        self.record_page(sender);
+        self.changes.has_private_change = true;
+    }
+
+    /// Credits what the page `sender` has played to its current name.
+    ///
+    /// A finished game that already has a name keeps it, because the next person at the same page
+    /// may be typing theirs.
+    pub fn rename(&mut self, sender: &Sender) {
+        let Sender::Page { viewer, identity, .. } = sender else { return };
+        let pages = &mut self.secrets.pages;
+        let Some(page) = pages.iter_mut().find(|page| page.identity == *identity) else { return };
+        let renamed = sender.player(None);
+        let is_settled = self.state.status == Status::Over && is_named(&page.player);
+        if page.player == renamed || is_settled {
+            return;
+        }
+
+        let former = std::mem::replace(&mut page.player, renamed.clone());
+        if pages.iter().all(|other| other.player != former) {
+            self.metadata.players.retain(|player| *player != former);
+        }
+        ranking::add_driver(&mut self.metadata.players, &renamed);
+        // Otherwise another page that drives next under the former name would not be credited.
+        self.secrets.last_driver = None;
+        self.changes.has_private_change = true;
+        if self.state.control().viewer == Some(*viewer) {
+            self.set_control(Control { driver: Some(renamed), ..self.state.control().clone() });
+        }
+    }
+
+    /// Describes this running game for the caller who is about to stop it.
+    pub fn describe_as_stopped(&self) -> StoppedGame {
+        let starter =
+            self.secrets.client_name.clone().map(|name| Player { kind: PlayerKind::Client, name });
+        let mut players = self.metadata.players.clone();
+        for player in starter.into_iter().chain(self.state.control().driver.clone()) {
+            if !players.contains(&player) {
+                players.push(player);
+            }
+        }
+        let position = &self.state.position;
+        StoppedGame { players, turn: position.turn, score: position.score() }
+    }
+
+    fn record_page(&mut self, sender: &Sender) {
+        let Sender::Page { identity, .. } = sender else { return };
+        let pages = &mut self.secrets.pages;
+        if pages.len() < MAX_NAMED_DRIVERS && pages.iter().all(|page| page.identity != *identity) {
+            pages.push(PageDriver { identity: identity.clone(), player: sender.player(None) });
+        }
+    }
+}
