@@ -29,28 +29,32 @@ fn main() {
 
 fn measure(size: Size, games: u64) {
     let [mut steps, mut seconds, mut early]: [Sample; 3] = Default::default();
-    let (mut won, mut most_left, mut slowest) = (0, 0, 0.0);
+    let mut won = 0;
+    let mut most_left = 0;
+    let mut slowest = 0.0;
     for seed in (0..games).map(Seed::from_bits) {
-        let (mut game, mut autopilot) = (seed.classic(size), Autopilot::default());
+        let mut position = seed.classic(size);
+        let mut autopilot = Autopilot::default();
         let mut plans = Sample::default();
-        while !game.is_over() {
-            let plan = plans.time(|| autopilot.plan(&game));
+        while !position.is_over() {
+            let plan = plans.time(|| autopilot.plan(&position));
             if plan.moves.is_empty() {
                 break;
             }
             for direction in plan.moves {
-                seed.play(&mut game, &[direction]).unwrap();
+                seed.play(&mut position, &[direction]).unwrap();
             }
         }
-        assert!(game.snakes[0].is_alive(), "seed {seed} died on {size}");
-        won += u32::from(game.end_reason == Some(EndReason::Won));
-        most_left = most_left.max(size.area() - game.snakes[0].body.len());
+        assert!(position.snakes[0].is_alive(), "seed {seed} died on {size}");
+        won += u32::from(position.end_reason == Some(EndReason::Won));
+        most_left = most_left.max(size.area() - position.snakes[0].body.len());
         slowest = plans.max().max(slowest);
-        steps.0.push(game.turn.into());
+        steps.0.push(position.turn.into());
         seconds.0.push(plans.0.iter().sum::<f64>() / 1000.0);
         early.0.extend(plans.0.iter().take(EARLY_FOODS));
     }
-    let (seconds, early) = (seconds.mean(), early.mean());
+    let seconds = seconds.mean();
+    let early = early.mean();
     println!(
         "| {size} | {games} | {won} | {most_left} | {steps} | {seconds:.2} | {early:.2} | {slowest:.1} |"
     );

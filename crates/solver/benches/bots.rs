@@ -1,4 +1,5 @@
-//! The built-in bots' duels and scores, and how long `strong` thinks. The argument is the game count.
+//! The built-in bots' duels and scores, and how long `strong` thinks. The argument is the game
+//! count.
 
 mod support;
 
@@ -31,7 +32,8 @@ fn main() {
     };
     report("The duels", &times);
     for (side, seats) in [(7, 8), (11, 4), (19, 8), (40, 2), (40, 8)] {
-        let (size, mut times) = (Size::new(side, side).unwrap(), Sample::default());
+        let size = Size::new(side, side).unwrap();
+        let mut times = Sample::default();
         play(size, &vec![Strong; seats], 0, 500, &mut times);
         report(&format!("{seats} strong on {size}"), &times);
     }
@@ -40,27 +42,28 @@ fn main() {
 fn play(size: Size, bots: &[BuiltInBot], seed: u64, turns: u32, times: &mut Sample) -> Position {
     let mut rng = Rng::new(seed);
     let seed = Seed::from_bits(seed);
-    let mut game = Ruleset::ARENA.start(seed, size, bots.len()).unwrap();
-    while !game.is_over() && game.turn < turns {
+    let mut position = Ruleset::ARENA.start(seed, size, bots.len()).unwrap();
+    while !position.is_over() && position.turn < turns {
         let choose = |(seat, &bot): (usize, &BuiltInBot)| match bot {
-            Strong if game.snakes[seat].is_alive() => {
-                times.time(|| bot.choose(&game, seat, &mut rng))
+            Strong if position.snakes[seat].is_alive() => {
+                times.time(|| bot.choose(&position, seat, &mut rng))
             }
-            _ => bot.choose(&game, seat, &mut rng),
+            _ => bot.choose(&position, seat, &mut rng),
         };
         let moves: Vec<_> = bots.iter().enumerate().map(choose).collect();
-        seed.play(&mut game, &moves).unwrap();
+        seed.play(&mut position, &moves).unwrap();
     }
-    game
+    position
 }
 
 fn classic_score(bot: BuiltInBot, seed: u64) -> u32 {
-    let (mut rng, seed) = (Rng::new(!seed), Seed::from_bits(seed));
-    let mut game = seed.classic(Size::STANDARD);
+    let mut rng = Rng::new(!seed);
+    let seed = Seed::from_bits(seed);
+    let mut position = seed.classic(Size::STANDARD);
     // A bot that refuses a food can circle it for ever.
-    while !game.is_over() && game.turn < 20_000 {
-        let direction = bot.choose(&game, 0, &mut rng);
-        seed.play(&mut game, &[direction]).unwrap();
+    while !position.is_over() && position.turn < 20_000 {
+        let direction = bot.choose(&position, 0, &mut rng);
+        seed.play(&mut position, &[direction]).unwrap();
     }
-    game.score()
+    position.score()
 }

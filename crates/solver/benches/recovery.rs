@@ -58,18 +58,20 @@ fn main() {
         let [mut lengths, mut steps, mut plans]: [Sample; 3] = Default::default();
         let (mut tried, mut saved) = ([0; 2], [0; 2]);
         let seeds = (0..).map(Seed::from_bits);
-        for (seed, game) in seeds.filter_map(|s| Some((s, source.position(s)?))).take(count) {
-            let kind = usize::from(!reaches_tail(&game));
+        for (seed, position) in seeds.filter_map(|s| Some((s, source.position(s)?))).take(count) {
+            let kind = usize::from(!reaches_tail(&position));
             tried[kind] += 1;
-            lengths.0.push(game.snakes[0].body.len() as f64);
-            if let Some(taken) = steps_until_safe(seed, game, &mut plans) {
+            lengths.0.push(position.snakes[0].body.len() as f64);
+            if let Some(taken) = steps_until_safe(seed, position, &mut plans) {
                 saved[kind] += 1;
                 steps.0.push(taken.into());
             }
         }
         let [in_reach, others] = [0, 1].map(|kind| format!("{} of {}", saved[kind], tried[kind]));
-        let (name, mean, longest, slowest) =
-            (source.name, lengths.mean(), lengths.max(), plans.max());
+        let name = source.name;
+        let mean = lengths.mean();
+        let longest = lengths.max();
+        let slowest = plans.max();
         println!(
             "| {name} | {mean:.0} | {longest} | {in_reach} | {others} | {steps:.0} | {slowest:.1} |"
         );
@@ -78,18 +80,20 @@ fn main() {
 
 impl Source {
     fn position(&self, seed: Seed) -> Option<Position> {
-        let (mut rng, mut luck) = (Rng::new(seed.get()), Rng::new(!seed.get()));
-        let play = |game: &Position| {
-            let mut next = game.clone();
-            seed.play(&mut next, &[self.choose(game, &mut rng)]).unwrap();
+        let mut rng = Rng::new(seed.get());
+        let mut luck = Rng::new(!seed.get());
+        let play = |position: &Position| {
+            let mut next = position.clone();
+            seed.play(&mut next, &[self.choose(position, &mut rng)]).unwrap();
             Some(next).filter(|next| !next.is_over() && next.turn < MAX_TURNS)
         };
         let positions = std::iter::successors(Some(seed.classic(Size::STANDARD)), play);
         match self.moment {
             Moment::Length(from, to) => {
                 let length = from + luck.below(to - from + 1);
-                let mut long = positions.skip_while(|game| game.snakes[0].body.len() < length);
-                long.nth(luck.below(10)).filter(|game| game.snakes[0].body.len() <= to)
+                let mut long =
+                    positions.skip_while(|position| position.snakes[0].body.len() < length);
+                long.nth(luck.below(10)).filter(|position| position.snakes[0].body.len() <= to)
             }
             Moment::BeforeDeath(steps) => {
                 positions.collect::<Vec<_>>().into_iter().nth_back(steps - 1)
@@ -97,15 +101,15 @@ impl Source {
         }
     }
 
-    fn choose(&self, game: &Position, rng: &mut Rng) -> Direction {
+    fn choose(&self, position: &Position, rng: &mut Rng) -> Direction {
         let bot = if rng.below(100) < self.random_percent {
             BuiltInBot::Random
         } else {
             BuiltInBot::Greedy
         };
-        let wanted = bot.choose(game, 0, rng);
+        let wanted = bot.choose(position, 0, rng);
         let keeps_tail = |&direction: &Direction| {
-            let mut next = game.clone();
+            let mut next = position.clone();
             next.step(&[direction]).is_ok() && !next.is_over() && reaches_tail(&next)
         };
         if !self.is_careful || keeps_tail(&wanted) {
@@ -117,11 +121,13 @@ impl Source {
 }
 
 /// Whether a path of one or more free cells leads from the head to the tail.
-fn reaches_tail(game: &Position) -> bool {
-    let board = &game.board;
-    let body = &game.snakes[0].body;
+fn reaches_tail(position: &Position) -> bool {
+    let board = &position.board;
+    let body = &position.snakes[0].body;
     let mut taken = vec![false; board.area()];
-    body.iter().for_each(|&cell| taken[board.index(cell)] = true);
+    for &cell in body {
+        taken[board.index(cell)] = true;
+    }
     let mut stack = vec![body[0]];
     while let Some(cell) = stack.pop() {
         if cell != body[0] && board.distance(cell, body[body.len() - 1]) == 1 {
@@ -134,17 +140,18 @@ fn reaches_tail(game: &Position) -> bool {
     false
 }
 
-fn steps_until_safe(seed: Seed, mut game: Position, plans: &mut Sample) -> Option<u32> {
-    let (start, mut autopilot) = (game.turn, Autopilot::default());
-    while !autopilot::is_safe(&game) {
-        let moves = plans.time(|| autopilot.plan(&game)).moves;
+fn steps_until_safe(seed: Seed, mut position: Position, plans: &mut Sample) -> Option<u32> {
+    let start = position.turn;
+    let mut autopilot = Autopilot::default();
+    while !autopilot::is_safe(&position) {
+        let moves = plans.time(|| autopilot.plan(&position)).moves;
         if moves.is_empty() {
             return None;
         }
         for direction in moves {
-            seed.play(&mut game, &[direction]).unwrap();
+            seed.play(&mut position, &[direction]).unwrap();
         }
-        assert!(game.snakes[0].is_alive(), "seed {seed} died");
+        assert!(position.snakes[0].is_alive(), "seed {seed} died");
     }
-    Some(game.turn - start)
+    Some(position.turn - start)
 }

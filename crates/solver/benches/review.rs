@@ -18,12 +18,15 @@ fn main() {
     let rows =
         [(Greedy, 10), (Greedy, 20), (Careful, 6), (Careful, 10), (Careful, 20), (Careful, 40)];
     for (bot, side) in rows {
-        let (size, mut times) = (Size::new(side, side).unwrap(), Sample::default());
+        let size = Size::new(side, side).unwrap();
+        let mut times = Sample::default();
         let games = (0..).map(|seed| recording::played_by(bot, size, Seed::from_bits(seed)));
         let died = games.filter(|game| game.result.end_reason.is_some_and(|end| end.is_death()));
         let reviews = died.take(deaths).map(|game| times.time(|| Review::of(&game).unwrap()));
         let proved = reviews.filter(Review::blames_a_move).count();
-        let (name, median, slowest) = (bot.name(), times.median(), times.max());
+        let name = bot.name();
+        let median = times.median();
+        let slowest = times.max();
         println!("| {name} | {size} | {proved} of {deaths} | {median:.2} | {slowest:.0} |");
     }
 }

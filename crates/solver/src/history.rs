@@ -1,4 +1,4 @@
-//! A classic game laid out so that any of its positions can be had without playing up to it.
+//! Random access to the positions of a saved classic game, without replaying it.
 
 use std::ops::RangeInclusive;
 
@@ -13,7 +13,8 @@ use crate::paths::steps_to_food;
 #[derive(Debug)]
 pub struct History {
     start: Position,
-    /// The first body from its tail up, and then each cell that the head came to.
+    /// The starting body from its tail to its head, followed by each cell that the head moved to.
+    /// The body on any turn is a slice of this.
     trail: Vec<Cell>,
     /// Each food, with the turn on which it appeared.
     foods: Vec<(u32, Cell)>,
@@ -23,19 +24,22 @@ pub struct History {
     won_on: Option<u32>,
 }
 
-/// The way to one food.
+/// One food that was eaten, and how directly the snake reached it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Meal {
     /// The turn on which it was eaten.
     pub turn: u32,
-    /// How many steps longer the way was than a shortest one.
+    /// How many more steps the snake took than [`steps_to_food`] gives.
     pub wasted_steps: u32,
 }
 
 impl History {
-    /// The history of a record that has been verified. `None` for a match.
+    /// Builds the history of a record that has been verified. A match has none.
     pub fn of(record: &Record) -> Option<Self> {
-        let start = Some(record.start.clone()).filter(|start| start.rules.is_classic())?;
+        if !record.start.rules.is_classic() {
+            return None;
+        }
+        let start = record.start.clone();
         let mut trail = Vec::from_iter(start.snakes.first()?.body.iter().rev().copied());
         let mut foods = vec![(start.turn, *start.food.first()?)];
         let is_ended_by_a_step = record.result.end_reason.is_some_and(|end| !end.is_external());
@@ -57,7 +61,10 @@ impl History {
 
     /// The running game as it stood on `turn`.
     pub fn position(&self, turn: u32) -> Option<Position> {
-        let steps = turn.checked_sub(self.start.turn).filter(|_| turn <= self.last_turn)? as usize;
+        if turn > self.last_turn {
+            return None;
+        }
+        let steps = turn.checked_sub(self.start.turn)? as usize;
         let eaten = self.foods.partition_point(|&(appeared, _)| appeared <= turn) - 1;
         let first = &self.start.snakes[0];
         let body = self.trail.get(steps.checked_sub(eaten)?..steps + first.body.len())?;
@@ -72,7 +79,7 @@ impl History {
     pub fn meals(&self) -> impl Iterator<Item = Meal> {
         let eaten_on = self.foods.iter().skip(1).map(|&(turn, _)| turn).chain(self.won_on);
         self.foods.iter().zip(eaten_on).map(|(&(appeared, _), turn)| {
-            let shortest = self.position(appeared).map(|game| steps_to_food(&game));
+            let shortest = self.position(appeared).map(|position| steps_to_food(&position));
             let wasted_steps = shortest.map_or(0, |steps| (turn - appeared).saturating_sub(steps));
             Meal { turn, wasted_steps }
         })

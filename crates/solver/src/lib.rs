@@ -1,4 +1,34 @@
-//! The autopilot, the built-in bots, game reviews and puzzles.
+//! The programs that play and analyse snake.
+//!
+//! | Module | Does |
+//! |---|---|
+//! | [`autopilot`] | Plays a classic game to the end without losing |
+//! | [`bots`] | Chooses the moves of the built-in opponents |
+//! | [`prover`] | Proves a position safe or lost |
+//! | [`review`] | Finds the move that lost a finished game |
+//! | [`puzzle`] | Generates positions in which exactly one move survives |
+//! | [`paths`], [`history`], [`stats`] | Shortest paths, any turn of a saved game, and sample means |
+//!
+//! Every search is limited by a count of work and not by time, so it gives the same answer on every
+//! machine, natively and in the page.
+//!
+//! ```
+//! use snake_shared::engine::{Seed, Size};
+//! use snake_solver::autopilot::Autopilot;
+//!
+//! let seed = Seed::from_bits(7);
+//! let mut position = seed.classic(Size::STANDARD);
+//! let mut autopilot = Autopilot::default();
+//! while position.score() < 100 {
+//!     let plan = autopilot.plan(&position);
+//!     assert!(plan.safe);
+//!     for direction in plan.moves {
+//!         seed.play(&mut position, &[direction])?;
+//!     }
+//! }
+//! assert!(!position.is_over());
+//! # Ok::<(), snake_shared::engine::MoveError>(())
+//! ```
 
 pub mod autopilot;
 pub mod bots;

@@ -4,7 +4,8 @@ use std::{cmp::Reverse, collections::BinaryHeap, mem};
 
 use snake_shared::engine::{Cell, Position};
 
-/// The fewest steps in which the snake of a classic game could reach its food, or 0 if there is no food.
+/// The fewest steps in which the snake of a classic game could reach its food, or 0 if there is no
+/// food.
 ///
 /// This is Dijkstra's algorithm, in which a cell of the body opens once the tail has left it. It
 /// assumes that there is room to circle while waiting for that, so the result is a lower bound.
@@ -78,17 +79,17 @@ mod tests {
     fn true_shortest(start: &Position) -> u32 {
         let mut games = vec![start.clone()];
         loop {
-            let moves = games
-                .iter()
-                .flat_map(|game| game.safe_moves(0).into_iter().map(move |way| (game, way)));
+            let moves = games.iter().flat_map(|position| {
+                position.safe_moves(0).into_iter().map(move |way| (position, way))
+            });
             games = moves
-                .map(|(game, way)| {
-                    let mut next = game.clone();
+                .map(|(position, way)| {
+                    let mut next = position.clone();
                     next.step(&[way]).unwrap();
                     next
                 })
                 .collect();
-            if let Some(fed) = games.iter().find(|game| game.food.is_empty()) {
+            if let Some(fed) = games.iter().find(|position| position.food.is_empty()) {
                 return fed.turn;
             }
         }
@@ -98,8 +99,8 @@ mod tests {
     fn the_shortest_path_goes_round_the_body() {
         let start = Position::classic(Size::new(7, 7).unwrap());
         for food in start.free_cells() {
-            let game = Position { food: vec![food], ..start.clone() };
-            assert_eq!(steps_to_food(&game), true_shortest(&game), "{food}");
+            let position = Position { food: vec![food], ..start.clone() };
+            assert_eq!(steps_to_food(&position), true_shortest(&position), "{food}");
         }
         let behind = Position { food: vec![Cell::new(0, 3)], ..start };
         assert_eq!(steps_to_food(&behind), 5);

@@ -9,10 +9,11 @@ use snake_shared::{
 
 use crate::{
     history::History,
-    prover::{self, Judgement, Work},
+    prover::{self, Judgement, WorkBudget},
 };
 
-/// For all the positions of one game. Each may take two thirds of what is left.
+/// The work limit for judging all the positions of one game. Each may take two thirds of what is
+/// left.
 const WORK_TO_JUDGE: usize = 12_000_000;
 const WORK_FOR_LONGEST_WALK: usize = 4_000_000;
 const WORK_FOR_LAST_POSITION: usize = 1_000_000;
@@ -85,7 +86,7 @@ pub struct Elimination {
 }
 
 impl Review {
-    /// Reviews a record that has been verified. `None` if its game is still running.
+    /// Reviews a record that has been verified, or returns `None` if its game is still running.
     pub fn of(record: &Record) -> Option<Self> {
         let (seed, end_reason) = record.seed.zip(record.result.end_reason)?;
         Some(match History::of(record) {
@@ -115,11 +116,14 @@ impl Review {
             let steps = &record.turns[..=(turn - record.start.turn) as usize];
             review.played = steps.last().map(|step| step.moves[0]);
             let noted = latest_note(steps).map(|(age, text)| (text.to_owned(), turn - age));
-            (review.note, review.note_turn) = noted.unzip();
+            if let Some((note, note_turn)) = noted {
+                review.note = Some(note);
+                review.note_turn = Some(note_turn);
+            }
         }
         let lost = review.lost_turn.and_then(|turn| history.position(turn));
-        let work = &mut Work::new(WORK_FOR_LONGEST_WALK);
-        let walk = lost.and_then(|game| prover::longest_walk(&game, seed, work));
+        let work = &mut WorkBudget::new(WORK_FOR_LONGEST_WALK);
+        let walk = lost.and_then(|position| prover::longest_walk(&position, seed, work));
         review.survives = walk.map(|moves| moves.len() as u32);
         review
     }
@@ -127,14 +131,20 @@ impl Review {
     /// Judges one position after another, from the last, until one is safe.
     fn walk_back(history: &History, seed: Seed) -> Self {
         let (first, mut turn) = history.turns().into_inner();
-        let (mut review, mut work, mut stride) = (Self::default(), Work::new(WORK_TO_JUDGE), 1);
-        while let Some(game) = history.position(turn) {
-            match work.limited(work.left() / 3 * 2, |work| prover::judge(&game, seed, work)) {
+        let mut review = Self::default();
+        let mut work = WorkBudget::new(WORK_TO_JUDGE);
+        let mut stride = 1;
+        while let Some(position) = history.position(turn) {
+            match work.limited(work.left() / 3 * 2, |work| prover::judge(&position, seed, work)) {
                 Judgement::Safe(escape) => {
                     return Self { last_safe_turn: Some(turn), escape, ..review };
                 }
-                Judgement::Lost => (review.lost_turn, stride) = (Some(turn), 1),
-                // The position before is likely to be as hard.
+                Judgement::Lost => {
+                    review.lost_turn = Some(turn);
+                    stride = 1;
+                }
+                // The previous position is likely to be just as hard, so skip further back each
+                // time.
                 Judgement::Unknown => stride *= 2,
             }
             if turn == first {
@@ -146,12 +156,13 @@ impl Review {
     }
 }
 
-/// Whether a game that was ended alive could not have gone on. One cell short of full is no loss,
-/// since the autopilot can promise no more where both sides are odd.
+/// Whether a game that was stopped was already lost. Being one cell short of a full board does not
+/// count, because the autopilot can promise no more when both sides are odd.
 fn ends_lost(history: &History, seed: Seed) -> bool {
-    history.position(*history.turns().end()).is_some_and(|game| {
-        game.snakes[0].body.len() + 1 < game.board.area()
-            && prover::judge(&game, seed, &mut Work::new(WORK_FOR_LAST_POSITION)) == Judgement::Lost
+    history.position(*history.turns().end()).is_some_and(|position| {
+        position.snakes[0].body.len() + 1 < position.board.area()
+            && prover::judge(&position, seed, &mut WorkBudget::new(WORK_FOR_LAST_POSITION))
+                == Judgement::Lost
     })
 }
 
@@ -169,9 +180,11 @@ fn latest_note(steps: &[Step]) -> Option<(u32, &str)> {
 }
 
 fn eliminations(record: &Record) -> Vec<Elimination> {
-    let mut game = record.start.clone();
-    record.turns.iter().for_each(|step| _ = step.apply(&mut game));
-    let deaths = game.snakes.iter().enumerate().filter_map(|(snake, it)| {
+    let mut position = record.start.clone();
+    for step in &record.turns {
+        _ = step.apply(&mut position);
+    }
+    let deaths = position.snakes.iter().enumerate().filter_map(|(snake, it)| {
         let death = it.death?;
         let step = record.turns.get(death.turn.checked_sub(1)? as usize)?;
         Some(Elimination {

@@ -15,6 +15,7 @@ pub enum Application {
     OpenCode,
 }
 
+/// How an application reaches the relay: by launching the binary, or over HTTP.
 #[derive(Clone, Copy, Debug)]
 pub enum Endpoint<'a> {
     Stdio { command: &'a str, args: &'a [String] },
@@ -81,7 +82,8 @@ impl Application {
         Some(format!("{{\n  \"{root}\": {{\n    \"{SERVER_NAME}\": {{\n{server}\n    }}\n  }}\n}}"))
     }
 
-    /// Keys and their written values. JSON's strings and arrays are valid TOML too.
+    /// The settings' keys, each with its value as source text. JSON's strings and arrays are valid
+    /// TOML too.
     fn fields(self, endpoint: Endpoint<'_>) -> Option<Vec<(&'static str, String)>> {
         let quote = |text: &str| serde_json::to_string(text).unwrap_or_default();
         let mut fields = Vec::new();
@@ -119,7 +121,7 @@ impl Application {
                 }
             }
         }
-        // With nobody to ask, as in a script, these two would refuse the tools that start a game.
+        // Run from a script, these two cannot ask for approval, and would refuse to start a game.
         match self {
             Self::Codex => fields.push(("default_tools_approval_mode", quote("approve"))),
             Self::Gemini => fields.push(("trust", "true".to_owned())),

@@ -102,7 +102,8 @@ impl Board {
         along(from.x.abs_diff(to.x), self.width()) + along(from.y.abs_diff(to.y), self.height())
     }
 
-    /// Whether every step changes the colour of the cell, with the board coloured as a chequerboard.
+    /// Whether every step changes the colour of the cell, with the board coloured as a
+    /// chequerboard.
     ///
     /// Proofs that count cells of each colour rely on this. It fails where an odd side wraps.
     pub const fn is_bipartite(&self) -> bool {

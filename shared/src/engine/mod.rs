@@ -1,8 +1,8 @@
 //! The rules, as pure functions.
 //!
-//! A [`Position`] lies on a [`Board`], which answers every question of geometry, and advances by the
-//! stages of its [`Ruleset`]. Advancing needs no randomness, so a viewer can replay each turn without
-//! learning the future. Only the owner of a game has its [`Seed`], which places the food.
+//! A [`Position`] lies on a [`Board`], which answers every question of geometry, and advances by
+//! the stages of its [`Ruleset`]. Advancing needs no randomness, so a viewer can replay each turn
+//! without learning the future. Only the owner of a game has its [`Seed`], which places the food.
 
 mod board;
 mod cell;

@@ -25,7 +25,8 @@ impl Seed {
         self.0
     }
 
-    /// The first position of a game under [`Ruleset::CLASSIC`](super::Ruleset::CLASSIC), which fits every size.
+    /// The first position of a game under [`Ruleset::CLASSIC`](super::Ruleset::CLASSIC), which fits
+    /// every size.
     pub fn classic(self, size: Size) -> Position {
         let mut position = Position::classic(size);
         position.rules.food_rule().place(self, &mut position);

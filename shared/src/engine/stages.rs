@@ -1,6 +1,7 @@
 //! The stages from which a [`Ruleset`](super::Ruleset) builds its turn.
 //!
-//! Saved games are replayed with these, so a stage that a ruleset uses must never change its effect.
+//! Saved games are replayed with these, so a stage that a ruleset uses must never change its
+//! effect.
 
 use super::{ARENA_MAX_TURNS, Cause, Death, EndReason, FOOD_SCORE, FULL_HEALTH, Position, Snake};
 

@@ -57,7 +57,8 @@ impl Record {
     ///
     /// # Errors
     ///
-    /// Fails if the file is too large, is not an export, is cut off or damaged, or has a newer version.
+    /// Fails if the file is too large, is not an export, is cut off or damaged, or has a newer
+    /// version.
     pub fn read(bytes: &[u8]) -> Result<Self, RecordError> {
         if bytes.len() > MAX_BYTES {
             return Err(RecordError::TooLarge);

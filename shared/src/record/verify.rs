@@ -36,7 +36,8 @@ impl Record {
 
     /// Whether the game began where its seed puts it, unlike a retry or a puzzle.
     ///
-    /// A running game's export has no seed, so there this asks whether any seed could give the start.
+    /// A running game's export has no seed, so there this asks whether any seed could give the
+    /// start.
     pub fn has_standard_start(&self) -> bool {
         let start = &self.start;
         let seed = self.seed.unwrap_or(Seed::from_bits(0));

@@ -90,7 +90,8 @@ pub enum ClientMessage {
     JoinMatch { seat: Option<SeatKey> },
     /// Asks which snake a key moves, as a page does after a reload.
     ResumeSeat { seat: SeatKey },
-    /// Asks for `seated` again, in case this tab took a seat and its socket closed before the answer.
+    /// Asks for `seated` again, in case this tab took a seat and its socket closed before the
+    /// answer.
     FindSeat,
     /// Chooses the seat's move that leads to `turn`.
     Move { seat: SeatKey, turn: u32, direction: Direction },

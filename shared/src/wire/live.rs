@@ -56,7 +56,8 @@ pub enum WallMessage {
     Error(Problem),
 }
 
-/// Pages count from 1. `previous` and `next` skip empty pages, but fixed paging always offers page 1.
+/// Pages count from 1. `previous` and `next` skip empty pages, but fixed paging always offers page
+/// 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WallPage {
     pub page: usize,

@@ -1,8 +1,8 @@
 //! The JSON that the relay exchanges with pages and other programs.
 //!
-//! A room's socket has one enum for each direction: [`ClientMessage`] and [`ServerMessage`]. Readers
-//! ignore types and fields that they do not know. These types are a documented interface, so a
-//! field's name in JSON must not change.
+//! A room's socket has one enum for each direction: [`ClientMessage`] and [`ServerMessage`].
+//! Readers ignore types and fields that they do not know. These types are a documented interface,
+//! so a field's name in JSON must not change.
 
 mod api;
 mod client_message;

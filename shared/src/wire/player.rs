@@ -43,7 +43,8 @@ pub enum AutopilotState {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Control {
-    /// Absent if nobody is driving or the driver has left. Any page's next step then takes the snake.
+    /// Absent if nobody is driving or the driver has left. Any page's next step then takes the
+    /// snake.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub driver: Option<Player>,
     /// If a page is driving, the `viewer` number from its `welcome`.

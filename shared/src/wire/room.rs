@@ -55,7 +55,8 @@ pub enum Game {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Classic {
     pub control: Control,
-    /// The latest moves, oldest first. If none has a note, the last move that had one precedes them.
+    /// The latest moves, oldest first. If none has a note, the last move that had one precedes
+    /// them.
     pub recent: VecDeque<RecentMove>,
 }
 
@@ -188,7 +189,8 @@ impl RoomState {
 
     /// Follows one message. One that says nothing about the room's state is ignored.
     ///
-    /// The relay changes its own copy of the state with this function too, so the two cannot differ.
+    /// The relay changes its own copy of the state with this function too, so the two cannot
+    /// differ.
     ///
     /// # Errors
     ///
@@ -234,7 +236,8 @@ impl RoomState {
         Ok(())
     }
 
-    /// Updates the status, the notes and the recent moves for a step that the position has just taken.
+    /// Updates the status, the notes and the recent moves for a step that the position has just
+    /// taken.
     pub fn record_step(&mut self, step: &Step) {
         let turn = self.position.turn;
         self.status = if self.position.is_over() { Status::Over } else { Status::Running };

@@ -29,13 +29,13 @@ fn by(cause: Cause, other: usize) -> Fate {
     Some((cause, Some(other)))
 }
 
-fn game(bodies: &[Cells], food: Cells) -> Position {
+fn position_with(bodies: &[Cells], food: Cells) -> Position {
     let snakes = bodies.iter().map(|body| snake(body)).collect();
     Position::new(Ruleset::ARENA, size(7, 7), snakes, cells(food))
 }
 
-fn fates(game: &Position) -> Vec<Fate> {
-    game.snakes.iter().map(|snake| snake.death.map(|death| (death.cause, death.by))).collect()
+fn fates(position: &Position) -> Vec<Fate> {
+    position.snakes.iter().map(|snake| snake.death.map(|death| (death.cause, death.by))).collect()
 }
 
 /// Plays one turn, with the seats in every rotation, and checks each snake's fate.
@@ -44,13 +44,13 @@ fn check(snakes: &[(Cells, Direction, Fate)]) {
     for shift in 0..snakes.len() {
         let mut seats = snakes.to_vec();
         seats.rotate_right(shift);
-        let mut game = game(&seats.iter().map(|seat| seat.0).collect::<Vec<_>>(), &[]);
-        game.step(&seats.iter().map(|seat| seat.1).collect::<Vec<_>>()).unwrap();
+        let mut position = position_with(&seats.iter().map(|seat| seat.0).collect::<Vec<_>>(), &[]);
+        position.step(&seats.iter().map(|seat| seat.1).collect::<Vec<_>>()).unwrap();
         let shifted = |(cause, by): (Cause, Option<usize>)| {
             (cause, by.map(|other| (other + shift) % seats.len()))
         };
         let expected: Vec<_> = seats.iter().map(|seat| seat.2.map(shifted)).collect();
-        assert_eq!(fates(&game), expected, "with the seats rotated by {shift}");
+        assert_eq!(fates(&position), expected, "with the seats rotated by {shift}");
     }
 }
 
@@ -125,50 +125,53 @@ fn a_snake_that_hits_a_wall_kills_nobody() {
 
 #[test]
 fn a_snake_that_starves_kills_nobody() {
-    let mut game = game(&[WEST, LONG_EAST], &[]);
-    game.snakes[1].health = 1;
-    game.step(&[Right, Left]).unwrap();
-    assert_eq!(fates(&game), [LIVES, alone(Starved)]);
-    assert_eq!((game.end_reason, game.winner()), (Some(EndReason::LastAlive), Some(0)));
+    let mut position = position_with(&[WEST, LONG_EAST], &[]);
+    position.snakes[1].health = 1;
+    position.step(&[Right, Left]).unwrap();
+    assert_eq!(fates(&position), [LIVES, alone(Starved)]);
+    assert_eq!((position.end_reason, position.winner()), (Some(EndReason::LastAlive), Some(0)));
 }
 
 #[test]
 fn food_saves_a_starving_snake_and_doubles_its_tail() {
-    let mut game = game(&[WEST, BYSTANDER], &[(3, 3), (6, 0)]);
-    game.snakes[0].health = 1;
-    assert_eq!(game.safe_moves(0), [Right]);
-    game.step(&[Right, Right]).unwrap();
-    assert_eq!(game.snakes[0].body, cells(&[(3, 3), (2, 3), (1, 3), (1, 3)]));
-    assert_eq!((game.snakes[0].health, game.snakes[1].health), (100, 99));
-    assert_eq!((game.snakes[0].score, game.food), (10, cells(&[(6, 0)])));
+    let mut position = position_with(&[WEST, BYSTANDER], &[(3, 3), (6, 0)]);
+    position.snakes[0].health = 1;
+    assert_eq!(position.safe_moves(0), [Right]);
+    position.step(&[Right, Right]).unwrap();
+    assert_eq!(position.snakes[0].body, cells(&[(3, 3), (2, 3), (1, 3), (1, 3)]));
+    assert_eq!((position.snakes[0].health, position.snakes[1].health), (100, 99));
+    assert_eq!((position.snakes[0].score, position.food), (10, cells(&[(6, 0)])));
 }
 
 #[test]
 fn equal_heads_that_meet_on_food_draw() {
-    let mut game = game(&[WEST, EAST], &[(3, 3)]);
-    game.step(&[Right, Left]).unwrap();
-    assert_eq!(fates(&game), [by(HeadToHead, 1), by(HeadToHead, 0)]);
-    assert_eq!((game.end_reason, game.winner()), (Some(EndReason::Draw), None));
-    assert_eq!(game.food, []);
+    let mut position = position_with(&[WEST, EAST], &[(3, 3)]);
+    position.step(&[Right, Left]).unwrap();
+    assert_eq!(fates(&position), [by(HeadToHead, 1), by(HeadToHead, 0)]);
+    assert_eq!((position.end_reason, position.winner()), (Some(EndReason::Draw), None));
+    assert_eq!(position.food, []);
 }
 
 #[test]
 fn an_eliminated_snake_stays_put_and_blocks_nobody() {
-    let mut game =
-        game(&[&[(3, 0), (3, 1), (3, 2), (3, 3)], &[(1, 3), (0, 3), (0, 4)], BYSTANDER], &[]);
-    game.step(&[Up, Right, Right]).unwrap();
-    let eliminated = game.snakes[0].clone();
-    game.step(&[Left, Right, Right]).unwrap();
-    assert_eq!(fates(&game), [alone(Wall), LIVES, LIVES]);
-    assert_eq!((&game.snakes[0], game.end_reason), (&eliminated, None));
+    let mut position = position_with(
+        &[&[(3, 0), (3, 1), (3, 2), (3, 3)], &[(1, 3), (0, 3), (0, 4)], BYSTANDER],
+        &[],
+    );
+    position.step(&[Up, Right, Right]).unwrap();
+    let eliminated = position.snakes[0].clone();
+    position.step(&[Left, Right, Right]).unwrap();
+    assert_eq!(fates(&position), [alone(Wall), LIVES, LIVES]);
+    assert_eq!((&position.snakes[0], position.end_reason), (&eliminated, None));
 }
 
 #[test]
 fn the_turn_limit_goes_to_the_one_longest_snake() {
     for (rival, winner) in [(LONG_EAST, Some(1)), (EAST, None)] {
-        let mut game = Position { turn: ARENA_MAX_TURNS - 1, ..game(&[WEST, rival], &[]) };
-        game.step(&[Up, Up]).unwrap();
-        assert_eq!((game.end_reason, game.winner()), (Some(EndReason::TurnLimit), winner));
+        let mut position =
+            Position { turn: ARENA_MAX_TURNS - 1, ..position_with(&[WEST, rival], &[]) };
+        position.step(&[Up, Up]).unwrap();
+        assert_eq!((position.end_reason, position.winner()), (Some(EndReason::TurnLimit), winner));
     }
 }
 
@@ -184,16 +187,17 @@ fn impossible_arenas_are_refused() {
 #[test]
 fn every_start_is_fair() {
     for (side, seats) in (7..=40).flat_map(|side| (2..=8).map(move |seats| (side, seats))) {
-        let game = Ruleset::ARENA.start(Seed::from_bits(1), size(side, side), seats).unwrap();
-        let taken = game.board.area() - game.free_cells().len();
-        assert_eq!(taken, seats + game.food.len(), "{seats} seats overlap on {side}");
+        let position = Ruleset::ARENA.start(Seed::from_bits(1), size(side, side), seats).unwrap();
+        let taken = position.board.area() - position.free_cells().len();
+        assert_eq!(taken, seats + position.food.len(), "{seats} seats overlap on {side}");
         // Doubled, so that the centre of an even side is a whole number.
         let off_centre = |place: u8| (2 * place).abs_diff(side - 1);
-        for snake in &game.snakes {
-            let (head, ahead) = (snake.head(), game.board.step(snake.head(), snake.direction));
+        for snake in &position.snakes {
+            let head = snake.head();
+            let ahead = position.board.step(snake.head(), snake.direction);
             assert_eq!((snake.body.clone(), snake.health), ([head; 3].into(), 100));
             assert_eq!(
-                game.food.iter().map(|&food| game.board.distance(head, food)).min(),
+                position.food.iter().map(|&food| position.board.distance(head, food)).min(),
                 Some(2)
             );
             let [before, after] = [head, ahead.unwrap()].map(|c| off_centre(c.x) + off_centre(c.y));
@@ -210,9 +214,13 @@ fn a_move_is_risky_where_a_rival_at_least_as_long_can_arrive() {
         (&[WEST, LONGEST_NORTH, BYSTANDER], [&[Up, Right], &[]]),
     ];
     for (bodies, risky) in cases {
-        assert_eq!([0, 1].map(|seat| game(bodies, &[]).risky_moves(seat)), risky, "{bodies:?}");
+        assert_eq!(
+            [0, 1].map(|seat| position_with(bodies, &[]).risky_moves(seat)),
+            risky,
+            "{bodies:?}"
+        );
     }
-    let mut starving = game(&[WEST, EAST], &[]);
+    let mut starving = position_with(&[WEST, EAST], &[]);
     starving.snakes[1].health = 1;
     assert_eq!(starving.risky_moves(0), []);
 }

@@ -10,16 +10,16 @@ use crate::support::{Cells, cells, size, snake};
 
 const HOOK: Cells = &[(1, 1), (1, 2), (2, 2), (2, 1), (2, 0)];
 
-fn game(body: Cells, food: Cells) -> Position {
+fn position_with(body: Cells, food: Cells) -> Position {
     Position::new(Ruleset::CLASSIC, size(6, 6), vec![snake(body)], cells(food))
 }
 
 #[test]
 fn the_start_moves_in_on_small_boards() {
     for (width, height, x, y) in [(20, 20, 5, 5), (40, 11, 5, 5), (6, 6, 3, 3), (9, 7, 4, 3)] {
-        let game = Position::classic(size(width, height));
-        assert_eq!(game.snakes, [snake(&[(x, y), (x - 1, y), (x - 2, y)])]);
-        assert_eq!(game.snakes[0].direction, Right);
+        let position = Position::classic(size(width, height));
+        assert_eq!(position.snakes, [snake(&[(x, y), (x - 1, y), (x - 2, y)])]);
+        assert_eq!(position.snakes[0].direction, Right);
     }
 }
 
@@ -31,18 +31,19 @@ fn a_step_moves_and_food_grows_the_snake_at_once() {
         (Right, &[(4, 3), (3, 3), (2, 3), (1, 3)], 10, &[]),
     ];
     for (direction, body, score, food) in cases {
-        let mut game = game(&[(3, 3), (2, 3), (1, 3)], &[(4, 3)]);
-        game.step(&[direction]).unwrap();
-        assert_eq!(game.snakes[0].body, cells(body));
-        assert_eq!((game.turn, game.score(), game.end_reason), (1, score, None));
-        assert_eq!((game.snakes[0].direction, game.snakes[0].health), (direction, 100));
-        assert_eq!(game.food, cells(food));
+        let mut position = position_with(&[(3, 3), (2, 3), (1, 3)], &[(4, 3)]);
+        position.step(&[direction]).unwrap();
+        assert_eq!(position.snakes[0].body, cells(body));
+        assert_eq!((position.turn, position.score(), position.end_reason), (1, score, None));
+        assert_eq!((position.snakes[0].direction, position.snakes[0].health), (direction, 100));
+        assert_eq!(position.food, cells(food));
     }
 }
 
 #[test]
 fn walls_and_the_whole_body_kill() {
-    let (wall, body) = ((Cause::Wall, EndReason::Wall), (Cause::OwnBody, EndReason::OwnBody));
+    let wall = (Cause::Wall, EndReason::Wall);
+    let body = (Cause::OwnBody, EndReason::OwnBody);
     let cases: [(&str, Cells, Direction, _); 6] = [
         ("top wall", &[(2, 0), (1, 0), (0, 0)], Up, wall),
         ("bottom wall", &[(2, 5), (1, 5), (0, 5)], Down, wall),
@@ -52,18 +53,18 @@ fn walls_and_the_whole_body_kill() {
         ("the cell that the tail is about to leave", &HOOK[..4], Right, body),
     ];
     for (name, body, direction, (cause, end_reason)) in cases {
-        let mut game = game(body, &[]);
-        assert!(!game.safe_moves(0).contains(&direction), "{name}");
-        game.step(&[direction]).unwrap();
-        assert_eq!(game.end_reason, Some(end_reason), "{name}");
-        assert_eq!(game.snakes[0].death, Some(Death { cause, turn: 1, by: None }), "{name}");
-        assert_eq!(game.snakes[0].body, cells(body), "{name}");
+        let mut position = position_with(body, &[]);
+        assert!(!position.safe_moves(0).contains(&direction), "{name}");
+        position.step(&[direction]).unwrap();
+        assert_eq!(position.end_reason, Some(end_reason), "{name}");
+        assert_eq!(position.snakes[0].death, Some(Death { cause, turn: 1, by: None }), "{name}");
+        assert_eq!(position.snakes[0].body, cells(body), "{name}");
     }
 }
 
 #[test]
 fn a_refused_turn_changes_nothing() {
-    let running = game(HOOK, &[(5, 5)]);
+    let running = position_with(HOOK, &[(5, 5)]);
     let over = Position { end_reason: Some(EndReason::Stopped), ..running.clone() };
     let cases: [(&Position, &[Direction], MoveError); 4] = [
         (&running, &[Down], MoveError::Reversal(Down)),
@@ -72,9 +73,9 @@ fn a_refused_turn_changes_nothing() {
         (&over, &[Up], MoveError::Over),
     ];
     for (before, moves, error) in cases {
-        let mut game = before.clone();
-        assert_eq!(Seed::from_bits(1).play(&mut game, moves), Err(error));
-        assert_eq!(&game, before);
+        let mut position = before.clone();
+        assert_eq!(Seed::from_bits(1).play(&mut position, moves), Err(error));
+        assert_eq!(&position, before);
     }
 }
 
@@ -82,9 +83,9 @@ fn a_refused_turn_changes_nothing() {
 fn eating_the_last_free_cell_wins() {
     let zigzag = |cell: Cell| (if cell.y.is_multiple_of(2) { cell.x } else { 5 - cell.x }, cell.y);
     let body: Vec<_> = Ruleset::CLASSIC.board(size(6, 6)).cells().skip(1).map(zigzag).collect();
-    let mut game = game(&body, &[(0, 0)]);
-    assert_eq!(Seed::from_bits(1).play(&mut game, &[Left]), Ok(Some(Vec::new())));
-    assert_eq!(game.end_reason, Some(EndReason::Won));
+    let mut position = position_with(&body, &[(0, 0)]);
+    assert_eq!(Seed::from_bits(1).play(&mut position, &[Left]), Ok(Some(Vec::new())));
+    assert_eq!(position.end_reason, Some(EndReason::Won));
 }
 
 #[test]

@@ -12,60 +12,61 @@ use snake_solver::bots::BuiltInBot;
 use crate::support::{seeded, seeds, size, sizes};
 
 /// Plays up to 300 turns, with a viewer who follows without the seed.
-fn play_checked(seed: Seed, mut game: Position) {
+fn play_checked(seed: Seed, mut position: Position) {
     let mut rng = Rng::new(seed.get());
-    let mut viewer = game.clone();
-    while !game.is_over() && game.turn < 300 {
-        check_position(&game);
-        check_safe_moves(&game);
-        let moves: Vec<_> = (0..game.snakes.len())
+    let mut viewer = position.clone();
+    while !position.is_over() && position.turn < 300 {
+        check_position(&position);
+        check_safe_moves(&position);
+        let moves: Vec<_> = (0..position.snakes.len())
             .map(|seat| {
-                [BuiltInBot::Random, BuiltInBot::Greedy][rng.below(2)].choose(&game, seat, &mut rng)
+                [BuiltInBot::Random, BuiltInBot::Greedy][rng.below(2)]
+                    .choose(&position, seat, &mut rng)
             })
             .collect();
-        let food = seed.play(&mut game, &moves).unwrap();
-        assert_eq!(game.turn, viewer.turn + 1);
+        let food = seed.play(&mut position, &moves).unwrap();
+        assert_eq!(position.turn, viewer.turn + 1);
         Step { moves, food, ..Step::default() }.apply(&mut viewer).unwrap();
-        assert_eq!(viewer, game);
+        assert_eq!(viewer, position);
     }
 }
 
-fn check_position(game: &Position) {
+fn check_position(position: &Position) {
     let mut taken = HashSet::new();
-    for (_, snake) in game.living() {
+    for (_, snake) in position.living() {
         assert_eq!(snake.body.len() as u32, 3 + snake.score / FOOD_SCORE);
         assert!((1..=100).contains(&snake.health));
         let mut body = Vec::from(snake.body.clone());
-        if game.rules.is_match() {
+        if position.rules.is_match() {
             body.dedup();
         }
         assert!(
-            body.windows(2).all(|pair| game.board.distance(pair[0], pair[1]) == 1),
+            body.windows(2).all(|pair| position.board.distance(pair[0], pair[1]) == 1),
             "a body is broken"
         );
         assert!(body.into_iter().all(|cell| taken.insert(cell)), "bodies overlap");
     }
-    assert!(game.food.iter().all(|&food| taken.insert(food)), "food is on a taken cell");
-    assert!(taken.iter().all(|&cell| game.board.contains(cell)));
-    assert_eq!(taken.len() + game.free_cells().len(), game.board.area());
-    match game.rules.kind() {
-        GameKind::Classic => assert_eq!(game.food.len(), 1),
-        GameKind::Match => assert!(!game.food.is_empty() || game.free_cells().is_empty()),
+    assert!(position.food.iter().all(|&food| taken.insert(food)), "food is on a taken cell");
+    assert!(taken.iter().all(|&cell| position.board.contains(cell)));
+    assert_eq!(taken.len() + position.free_cells().len(), position.board.area());
+    match position.rules.kind() {
+        GameKind::Classic => assert_eq!(position.food.len(), 1),
+        GameKind::Match => assert!(!position.food.is_empty() || position.free_cells().is_empty()),
     }
 }
 
 /// A safe move dies only head to head; in a classic game every other move dies or is refused.
-fn check_safe_moves(game: &Position) {
-    for (seat, _) in game.living() {
+fn check_safe_moves(position: &Position) {
+    for (seat, _) in position.living() {
         for direction in Direction::ALL {
-            let mut moves: Vec<_> = game.snakes.iter().map(|snake| snake.direction).collect();
+            let mut moves: Vec<_> = position.snakes.iter().map(|snake| snake.direction).collect();
             moves[seat] = direction;
-            let mut next = game.clone();
+            let mut next = position.clone();
             let is_played = next.step(&moves).is_ok();
             let cause = next.snakes[seat].death.map(|death| death.cause);
-            if game.safe_moves(seat).contains(&direction) {
+            if position.safe_moves(seat).contains(&direction) {
                 assert!(is_played && matches!(cause, None | Some(Cause::HeadToHead)), "{cause:?}");
-            } else if game.rules.is_classic() {
+            } else if position.rules.is_classic() {
                 assert!(!is_played || cause.is_some());
             }
         }

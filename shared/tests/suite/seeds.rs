@@ -38,8 +38,8 @@ fn the_first_food_is_pinned() {
 fn arena_seats_are_pinned() {
     let vectors = [(0, [(9, 1), (1, 9), (1, 1), (9, 9)]), (42, [(9, 9), (1, 9), (1, 1), (9, 1)])];
     for (seed, heads) in vectors {
-        let game = Ruleset::ARENA.start(Seed::from_bits(seed), Size::ARENA, 4).unwrap();
-        assert_eq!(game.snakes.iter().map(|s| s.head()).collect::<Vec<_>>(), cells(&heads));
+        let position = Ruleset::ARENA.start(Seed::from_bits(seed), Size::ARENA, 4).unwrap();
+        assert_eq!(position.snakes.iter().map(|s| s.head()).collect::<Vec<_>>(), cells(&heads));
     }
 }
 
@@ -48,8 +48,8 @@ fn the_turns_with_extra_arena_food_are_pinned() {
     let snakes = vec![snake(&[(1, 1); 3]), snake(&[(9, 9); 3])];
     let start = Position::new(Ruleset::ARENA, Size::ARENA, snakes, cells(&[(5, 5)]));
     let brings_food = |&turn: &u32| {
-        let mut game = Position { turn: turn - 1, ..start.clone() };
-        Seed::from_bits(42).play(&mut game, &[Direction::Up; 2]).unwrap().is_some()
+        let mut position = Position { turn: turn - 1, ..start.clone() };
+        Seed::from_bits(42).play(&mut position, &[Direction::Up; 2]).unwrap().is_some()
     };
     assert_eq!((1..=40).filter(brings_food).collect::<Vec<_>>(), [2, 5, 7, 8, 19, 21, 25, 32]);
 }
@@ -60,9 +60,9 @@ fn later_food_is_uniform_over_the_free_cells() {
     let start = Position { food: vec![Cell::new(4, 3)], ..Position::classic(size(6, 6)) };
     let eat = BuiltInBot::Greedy.choose(&start, 0, &mut Rng::new(0));
     for seed in 0..32_000 {
-        let mut game = start.clone();
-        Seed::from_bits(seed).play(&mut game, &[eat]).unwrap();
-        counts[game.board.index(game.food[0])] += 1;
+        let mut position = start.clone();
+        Seed::from_bits(seed).play(&mut position, &[eat]).unwrap();
+        counts[position.board.index(position.food[0])] += 1;
     }
     for (cell, count) in start.board.cells().zip(counts) {
         let is_body = cell.y == 3 && (1..=4).contains(&cell.x);

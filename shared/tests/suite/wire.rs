@@ -73,7 +73,8 @@ fn clients_may_leave_out_what_is_optional() {
 #[test]
 fn steps_do_what_each_step_does() {
     let eat = json!({"moves": ["up"], "food": [{"x": 0, "y": 0}]});
-    let (mut batched, mut singly) = (room(), room());
+    let mut batched = room();
+    let mut singly = room();
     let steps = json!({"type": "steps", "turn": 2, "steps": [{"moves": ["up"]}, eat]});
     batched.apply(&read(&steps)).unwrap();
     singly.apply(&read(&json!({"type": "step", "turn": 2, "moves": ["up"]}))).unwrap();

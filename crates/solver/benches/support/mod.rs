@@ -42,7 +42,8 @@ impl Sample {
 impl fmt::Display for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let error = Mean::of(&self.0).and_then(|mean| mean.standard_error);
-        let (mean, error) = (self.mean(), error.unwrap_or_default());
+        let mean = self.mean();
+        let error = error.unwrap_or_default();
         let digits = f.precision().unwrap_or(1);
         write!(f, "{mean:.digits$} ± {error:.digits$}")
     }

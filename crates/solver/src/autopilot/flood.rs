@@ -1,6 +1,6 @@
 //! Breadth-first search along the streets, through cells that the tail will have left.
 //!
-//! It does not see the body that a route lays down on its way, so its routes are only proposals.
+//! The search ignores the body that a path itself lays down, so the caller must check each step.
 
 use std::hint::select_unpredictable;
 
@@ -15,13 +15,13 @@ const REACHED: Time = Time::MAX;
 struct Arrival {
     node: Node,
     time: Time,
-    /// The place in the queue of the arrival before this one.
+    /// The index in the queue of the previous arrival on this path.
     from: u32,
 }
 
-/// The search's memory, kept from one run to the next.
+/// The search's buffers, which are reused so that a search does not allocate.
 pub struct Flood {
-    /// When each cell can be entered, until it has been reached.
+    /// For each cell, the time from which it can be entered, or `REACHED` once it is in the queue.
     gates: Vec<Time>,
     queue: Vec<Arrival>,
 }
@@ -31,8 +31,9 @@ impl Flood {
         Self { gates: vec![0; area], queue: vec![Arrival::default(); area + 1] }
     }
 
-    /// Writes into `path` a shortest one to a goal, with conflicts that end by `deadline`.
-    /// The bits of `ties` choose among equally short ones. With no way there, `path` is empty.
+    /// Sets `path` to a shortest path to a goal, allowing conflicts that expire by `deadline`.
+    ///
+    /// The bits of `ties` choose among equally short paths. `path` is left empty if there is none.
     pub fn find_path(
         &mut self,
         trail: &Trail,
@@ -51,11 +52,12 @@ impl Flood {
         path.reverse();
     }
 
-    /// The mean steps to the cells that are free now, with conflicts of up to `grace` steps.
+    /// The mean distance to the cells that are free now, allowing conflicts of up to `grace` steps.
     pub fn mean_distance(&mut self, trail: &Trail, grace: Time) -> f32 {
         let cells = trail.streets.cycle_length() as u32;
         let free = cells.saturating_sub(trail.length.into()).max(1);
-        let (mut steps, mut unreached) = (0, free);
+        let mut steps = 0;
+        let mut unreached = free;
         let count = |node, time: Time| {
             let is_free = u32::from(trail.is_free(node));
             steps += is_free * u32::from(time - trail.now);
@@ -66,10 +68,12 @@ impl Flood {
         (steps + unreached * cells) as f32 / free as f32
     }
 
-    /// Visits cells, nearest first, until one `is_last`. Returns its place in the queue.
+    /// Visits cells, nearest first, until `is_last` accepts one. Returns that one's index in the
+    /// queue.
     ///
-    /// Half of all planning is spent here. Whether an exit is open is close to a coin toss, so the
-    /// loop writes every arrival and only counts the good ones, which needs no branch.
+    /// Half of all planning time is spent here. The processor cannot predict whether an exit is
+    /// open, so the loop is branchless: it writes every arrival, and extends the queue only past
+    /// open ones.
     fn run(
         &mut self,
         trail: &Trail,
@@ -77,11 +81,13 @@ impl Flood {
         ties: u64,
         mut is_last: impl FnMut(Node, Time) -> bool,
     ) -> Option<usize> {
-        let (gates, queue) = (&mut self.gates[..], &mut self.queue[..]);
+        let gates = &mut self.gates[..];
+        let queue = &mut self.queue[..];
         gates.copy_from_slice(&trail.free_at);
         gates[usize::from(trail.head)] = REACHED;
         queue[0] = Arrival { node: trail.head, time: trail.now, from: 0 };
-        let (mut place, mut end) = (0, 1);
+        let mut place = 0;
+        let mut end = 1;
         while place < end {
             let Arrival { node, time, .. } = queue[place];
             if place > 0 && is_last(node, time) {

@@ -1,7 +1,14 @@
 //! The autopilot for classic games. `docs/autopilot.md` explains the method.
 //!
-//! A position is safe if the body lies on a Hamiltonian cycle (the certificate, in `trail`), or if
-//! `settle` finds a way onto one. A safe plan passes through safe positions only.
+//! A snake whose body lies on a Hamiltonian cycle cannot lose, because it can follow that cycle
+//! until the board is full. These terms are used throughout:
+//!
+//! - The **streets** are the board as a directed graph, in which rows and columns are one-way.
+//! - The **certificate** is a local test that the body lies on a Hamiltonian cycle of the streets.
+//! - A **conflict** is a step that fails that test. It expires once the tail has passed it.
+//! - A position is **safe** if it has the certificate, or if `settle` finds a route back to it.
+//!
+//! A safe plan passes through safe positions only.
 
 mod flood;
 mod outlook;
@@ -27,33 +34,34 @@ use self::{
 /// Moves to be played in order, after which the autopilot is asked again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
-    /// They normally end by eating. With none, the autopilot is stuck.
+    /// The last move normally eats. The list is empty if the autopilot is stuck.
     pub moves: Vec<Direction>,
-    /// False while it is recovering from a position that it cannot prove safe.
+    /// False while the autopilot is recovering from a position that it cannot prove safe.
     pub safe: bool,
 }
 
 /// A planner. A plan depends on the position alone, so a new `Autopilot` can take over at any step.
 #[derive(Default)]
 pub struct Autopilot {
-    /// The last board's streets, in both orientations.
+    /// A cache of the last board's streets, clockwise and anticlockwise.
     streets: Option<[Streets; 2]>,
 }
 
 impl Autopilot {
-    /// Plans for a running classic game; any other gets no moves.
-    pub fn plan(&mut self, game: &Position) -> Plan {
-        let Some(food) = food_of(game) else { return Plan::default() };
-        let snake = &game.snakes[0];
-        self.streets.take_if(|[streets, _]| streets.board != game.board);
-        let streets = self.streets.get_or_insert_with(|| both_ways(&game.board));
-        if snake.body.len() + 1 == game.board.area() {
-            // The last food wins if it is in reach, and no other cell is free.
-            let moves = Vec::from_iter(game.board.direction_between(snake.head(), food));
+    /// Plans the way to the next food. The plan is empty unless this is a running classic game.
+    pub fn plan(&mut self, position: &Position) -> Plan {
+        let Some(food) = food_of(position) else { return Plan::default() };
+        let snake = &position.snakes[0];
+        self.streets.take_if(|[streets, _]| streets.board != position.board);
+        let streets = self.streets.get_or_insert_with(|| both_orientations(&position.board));
+        if snake.body.len() + 1 == position.board.area() {
+            // The food is on the only free cell, so the snake either eats it now and wins, or is
+            // stuck.
+            let moves = Vec::from_iter(position.board.direction_between(snake.head(), food));
             return Plan { safe: !moves.is_empty(), moves };
         }
-        let Some((trail, mut route)) = way_to_certificate(streets, game, food) else {
-            return Plan { moves: recover::recover(streets, game, food), safe: false };
+        let Some((trail, mut route)) = way_to_certificate(streets, position, food) else {
+            return Plan { moves: recover::recover(streets, position, food), safe: false };
         };
         let streets = trail.streets;
         if route.is_empty() {
@@ -65,52 +73,60 @@ impl Autopilot {
 }
 
 /// Whether the autopilot cannot lose this running classic game, wherever food appears.
-pub fn is_safe(game: &Position) -> bool {
-    food_of(game)
-        .is_some_and(|food| way_to_certificate(&both_ways(&game.board), game, food).is_some())
+pub fn is_safe(position: &Position) -> bool {
+    food_of(position).is_some_and(|food| {
+        way_to_certificate(&both_orientations(&position.board), position, food).is_some()
+    })
 }
 
-/// Moves after which a running classic game [`is_safe`]. They eat at their last step or not at all.
+/// Searches for moves after which the position [`is_safe`]. Only the last of them may eat.
 pub(crate) fn way_to_safety(
-    game: &Position,
+    position: &Position,
     rng: &mut Rng,
     work: &mut usize,
 ) -> Option<Vec<Direction>> {
-    recover::reach_certificate(&both_ways(&game.board), game, food_of(game)?, rng, work)
+    recover::reach_certificate(
+        &both_orientations(&position.board),
+        position,
+        food_of(position)?,
+        rng,
+        work,
+    )
 }
 
 /// Plays a whole classic game, which ends as won or stuck.
 pub fn play(size: Size, seed: Seed) -> Position {
-    let mut game = seed.classic(size);
+    let mut position = seed.classic(size);
     let mut autopilot = Autopilot::default();
-    while !game.is_over() {
-        let moves = autopilot.plan(&game).moves;
-        if moves.is_empty() || moves.iter().any(|&step| seed.play(&mut game, &[step]).is_err()) {
-            game.end_reason.get_or_insert(EndReason::Stuck);
+    while !position.is_over() {
+        let moves = autopilot.plan(&position).moves;
+        if moves.is_empty() || moves.iter().any(|&step| seed.play(&mut position, &[step]).is_err())
+        {
+            position.end_reason.get_or_insert(EndReason::Stuck);
         }
     }
-    game
+    position
 }
 
-fn both_ways(board: &Board) -> [Streets; 2] {
+fn both_orientations(board: &Board) -> [Streets; 2] {
     [true, false].map(|clockwise| Streets::new(board, clockwise))
 }
 
-/// The food of a running classic game.
-fn food_of(game: &Position) -> Option<Cell> {
-    match (game.rules.kind(), game.end_reason, &game.snakes[..], &game.food[..]) {
+/// The food, or `None` unless this is a running classic game.
+fn food_of(position: &Position) -> Option<Cell> {
+    match (position.rules.kind(), position.end_reason, &position.snakes[..], &position.food[..]) {
         (GameKind::Classic, None, [_], &[food]) => Some(food),
         _ => None,
     }
 }
 
-/// The trail of a safe position, and the route after which it has the certificate.
+/// For a safe position, its trail and the route after which it has the certificate.
 fn way_to_certificate<'a>(
     streets: &'a [Streets; 2],
-    game: &Position,
+    position: &Position,
     food: Cell,
 ) -> Option<(Trail<'a>, Vec<Node>)> {
-    let body = &game.snakes[0].body;
+    let body = &position.snakes[0].body;
     let streets = streets.iter().find(|streets| streets.carries(body))?;
     let mut trail = Trail::new(streets, body, body.len());
     let route = settle::settle_quickly(&mut trail, streets.node(food))?;

@@ -1,17 +1,19 @@
-//! What a position just after eating will cost, in steps, over the next few foods.
+//! The heuristic that scores the end of a route.
 
 use super::{
     flood::Flood,
     trail::{Time, Trail},
 };
 
+/// Estimates how many steps the position just after eating will cost over the next few foods.
+///
 /// The weights were fitted on square boards of side 10 and 20.
 pub fn outlook(trail: &Trail, flood: &mut Flood) -> f32 {
     let size = trail.streets.board.size();
     let side = f32::from(size.width() + size.height()) / 2.0;
     let filled = f32::from(trail.length) / size.area() as f32;
     let distance_weight = 0.7 + 0.02 * side;
-    // A short snake's shape is gone before it can be in the way.
+    // A short snake's outline matters less, because its body moves away before it can obstruct.
     let outline_weight = (0.075 * side * filled).min(0.9);
     // A conflict this short usually ends before the next food is reached.
     let grace = (size.area() / 20) as Time;
@@ -23,7 +25,8 @@ pub fn outlook(trail: &Trail, flood: &mut Flood) -> f32 {
 /// Two neighbours are on opposite sides of it from when one is freed until the other is. It is
 /// short for a snake that lies against itself and the walls, and leaves no holes.
 fn outline(trail: &Trail) -> f32 {
-    let (width, cells) = (usize::from(trail.streets.board.width()), &trail.free_at[..]);
+    let width = usize::from(trail.streets.board.width());
+    let cells = &trail.free_at[..];
     let gap = |(&a, &b): (&Time, &Time)| u32::from(a.max(trail.now).abs_diff(b.max(trail.now)));
     let gaps = |offset: usize| cells.iter().zip(&cells[offset..]).map(gap).sum::<u32>();
     // One long pass is fastest, but it also pairs the end of each row with the next one's start.

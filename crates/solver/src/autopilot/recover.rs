@@ -1,6 +1,6 @@
 //! Taking over a snake that a person or a model has left anywhere.
 //!
-//! Every plan made here ends with the certificate or by eating, so recovery cannot circle for ever.
+//! Every plan made here ends with the certificate or by eating, so recovery always makes progress.
 
 use std::cmp::Reverse;
 
@@ -8,29 +8,31 @@ use snake_shared::engine::{Board, Cell, Direction, Position, Rng};
 
 use super::{settle::settle, streets::Streets, trail::Trail};
 
-/// The effort of each of the two searches, in steps tried for each cell of the board.
+/// The work limit of `reach_certificate` and of `eat`, in steps tried for each cell of the board.
 const WORK_PER_CELL: usize = 200;
-/// The effort of both.
+/// The most work that one call of [`recover`] can take, for each cell of the board.
 pub const MOST_STEPS_PER_CELL: usize = 2 * WORK_PER_CELL;
-/// The effort of one escape, for each step that it has to last.
+/// The work limit of one escape, for each step that the escape has to last.
 const WORK_PER_STEP: usize = 6;
 
-pub fn recover(streets: &[Streets; 2], game: &Position, food: Cell) -> Vec<Direction> {
-    let mut rng = Rng::new(game.board.index(game.snakes[0].head()) as u64);
-    let mut work = WORK_PER_CELL * game.board.area();
-    reach_certificate(streets, game, food, &mut rng, &mut work)
-        .unwrap_or_else(|| eat(game, food, &mut rng))
+/// Moves that reach the certificate, or else the food. The list is empty if neither was found.
+pub fn recover(streets: &[Streets; 2], position: &Position, food: Cell) -> Vec<Direction> {
+    let mut rng = Rng::new(position.board.index(position.snakes[0].head()) as u64);
+    let mut work = WORK_PER_CELL * position.board.area();
+    reach_certificate(streets, position, food, &mut rng, &mut work)
+        .unwrap_or_else(|| eat(position, food, &mut rng))
 }
 
-/// Tries escapes that avoid the food, and from points along each, to settle on the streets.
+/// Generates random escapes that avoid the food, and tries to settle on the streets from points
+/// along each.
 pub fn reach_certificate(
     streets: &[Streets; 2],
-    game: &Position,
+    position: &Position,
     food: Cell,
     rng: &mut Rng,
     work: &mut usize,
 ) -> Option<Vec<Direction>> {
-    let body = &game.snakes[0].body;
+    let body = &position.snakes[0].body;
     let starts = streets.each_ref().map(|streets| Trail::new(streets, body, body.len()));
     // The first escape is no move at all.
     let mut escape: Vec<Cell> = Vec::new();
@@ -41,7 +43,7 @@ pub fn reach_certificate(
                 if taken > 0 {
                     trail.advance(streets.node(escape[taken - 1]));
                 }
-                // Neighbouring points mostly fail alike, so few are tried.
+                // Neighbouring points tend to fail together, so only a random sample is tried.
                 if taken < escape.len() && rng.below(taken + 4) >= 3 {
                     continue;
                 }
@@ -51,23 +53,24 @@ pub fn reach_certificate(
                 *work -= allowed - left;
                 if let Some(route) = route {
                     let head = escape[..taken].last().unwrap_or(&body[0]);
-                    let mut moves = directions(&game.board, body[0], &escape[..taken]);
+                    let mut moves = directions(&position.board, body[0], &escape[..taken]);
                     moves.extend(streets.moves(*head, &route, food));
                     return Some(moves);
                 }
             }
         }
-        escape = Escape::new(game, food, false, rng).search(work);
+        escape = Escape::new(position, food, false, rng).search(work);
     }
     None
 }
 
 /// The way to the food after which the snake was found to live longest; empty if there is none.
-fn eat(game: &Position, food: Cell, rng: &mut Rng) -> Vec<Direction> {
-    let body = &game.snakes[0].body;
-    let (mut work, mut best) = (WORK_PER_CELL * game.board.area(), (0, Vec::new()));
+fn eat(position: &Position, food: Cell, rng: &mut Rng) -> Vec<Direction> {
+    let body = &position.snakes[0].body;
+    let mut work = WORK_PER_CELL * position.board.area();
+    let mut best = (0, Vec::new());
     while work > 0 && best.0 <= body.len() {
-        let mut cells = Escape::new(game, food, true, rng).search(&mut work);
+        let mut cells = Escape::new(position, food, true, rng).search(&mut work);
         if let Some(meal) = cells.iter().position(|&cell| cell == food) {
             let lived = cells.split_off(meal + 1).len() + 1;
             if lived > best.0 {
@@ -75,7 +78,7 @@ fn eat(game: &Position, food: Cell, rng: &mut Rng) -> Vec<Direction> {
             }
         }
     }
-    directions(&game.board, body[0], &best.1)
+    directions(&position.board, body[0], &best.1)
 }
 
 fn directions(board: &Board, head: Cell, cells: &[Cell]) -> Vec<Direction> {
@@ -89,42 +92,58 @@ struct Escape<'a> {
     head: Cell,
     food: Cell,
     /// Whether the walk must pass the food. If not, it must avoid it.
-    is_hungry: bool,
+    must_eat: bool,
     length: usize,
     /// For each cell, how many steps the tail must take before the head may enter.
     free_at: Vec<usize>,
-    /// How much the choice of a step is left to chance.
+    /// The range of the random term that is added to each step's merit.
     noise: usize,
     rng: &'a mut Rng,
     work: usize,
     walk: Vec<Cell>,
-    /// The walk that lasted longest, with its steps (after eating, if it is hungry).
+    /// The walk that lasted longest, and for how many steps. If it must eat, they count from the
+    /// meal.
     best: (usize, Vec<Cell>),
 }
 
 impl<'a> Escape<'a> {
-    fn new(game: &'a Position, food: Cell, is_hungry: bool, rng: &'a mut Rng) -> Self {
-        let board = &game.board;
-        let body = &game.snakes[0].body;
+    fn new(position: &'a Position, food: Cell, must_eat: bool, rng: &'a mut Rng) -> Self {
+        let board = &position.board;
+        let body = &position.snakes[0].body;
         let mut free_at = vec![0; board.area()];
         for (steps, &cell) in (1..).zip(body.iter().rev()) {
             free_at[board.index(cell)] = steps;
         }
-        let (head, length, noise) = (body[0], body.len(), 2 << rng.below(4));
-        let (work, walk, best) = Default::default();
-        Self { board, head, food, is_hungry, length, free_at, noise, rng, work, walk, best }
+        let head = body[0];
+        let length = body.len();
+        let noise = 2 << rng.below(4);
+        Self {
+            board,
+            head,
+            food,
+            must_eat,
+            length,
+            free_at,
+            noise,
+            rng,
+            work: 0,
+            walk: Vec::new(),
+            best: (0, Vec::new()),
+        }
     }
 
     fn search(mut self, work: &mut usize) -> Vec<Cell> {
         let across = usize::from(self.board.width() + self.board.height());
         let allowed = WORK_PER_STEP * (self.length + across);
         self.work = allowed;
-        self.extend(self.head, 0, (!self.is_hungry).then_some(0));
+        self.extend(self.head, 0, (!self.must_eat).then_some(0));
         *work = work.saturating_sub(allowed - self.work + across);
         self.best.1
     }
 
-    /// `lived` counts the steps since eating. True once the search is over.
+    /// Extends the walk from `head`, and returns whether the search is over.
+    ///
+    /// `lived` is the number of steps since eating, or `None` while the walk has yet to eat.
     fn extend(&mut self, head: Cell, now: usize, lived: Option<usize>) -> bool {
         let is_over = lived > Some(self.length) || self.work == 0;
         if !is_over {
@@ -133,7 +152,7 @@ impl<'a> Escape<'a> {
                 let eats = next == self.food && lived.is_none();
                 let (now, lived) =
                     if eats { (now, Some(1)) } else { (now + 1, lived.map(|n| n + 1)) };
-                let length = self.length + usize::from(self.is_hungry && lived.is_some());
+                let length = self.length + usize::from(self.must_eat && lived.is_some());
                 let was =
                     std::mem::replace(&mut self.free_at[self.board.index(next)], now + length);
                 self.walk.push(next);
@@ -150,7 +169,8 @@ impl<'a> Escape<'a> {
         is_over
     }
 
-    /// The possible steps, best first: toward the food, or else along an edge, which wastes no room.
+    /// The possible steps, best first: toward the food, or else along an edge, which wastes no
+    /// room.
     fn ranked_steps(
         &mut self,
         head: Cell,
@@ -162,7 +182,7 @@ impl<'a> Escape<'a> {
             Direction::ALL.map(|way| self.board.step(cell, way).filter(is_free))
         };
         let mut steps = free_beside(head, now).map(|next| {
-            let next = next.filter(|&next| self.is_hungry || next != self.food)?;
+            let next = next.filter(|&next| self.must_eat || next != self.food)?;
             let openings = free_beside(next, now + 1).iter().flatten().count();
             let pull = usize::from(
                 seeks_food

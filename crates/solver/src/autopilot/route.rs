@@ -1,6 +1,6 @@
 //! The route to the food, improved by simulated annealing.
 //!
-//! A route may give up the certificate on the way, but has it again when it eats.
+//! A route may have conflicts on the way, but the body has the certificate again when it eats.
 
 use snake_shared::engine::Rng;
 
@@ -14,11 +14,13 @@ use super::{
 
 const MIN_TRIES: usize = 40;
 const MAX_TRIES: usize = 1400;
-/// Tries times cells, which bounds the time of a plan on a large board.
+/// The limit on the number of tries times the number of cells. It bounds a plan's time on a large
+/// board.
 const MAX_WORK: usize = 650_000;
-/// Up to this length effort rises slowly, since every game on a relay may start at once.
+/// Up to this length the number of tries rises slowly, because every game on a relay may start at
+/// once.
 const SHORT_LENGTH: usize = 30;
-/// Temperatures, in steps, of the first try and the last.
+/// The annealing temperature of the first try and of the last, in steps.
 const HOT: f32 = 3.0;
 const COLD: f32 = 0.33;
 /// The chance of each further random step after leaving the route.
@@ -27,10 +29,12 @@ const WANDER_PERCENT: usize = 80;
 const SKIP_PERCENT: usize = 50;
 /// A try is given up once it is this much longer than the route that it changes.
 const MAX_DETOUR: usize = 40;
-const REMEMBERED_COSTS: usize = 1 << 10;
+const COST_CACHE_SIZE: usize = 1 << 10;
 
-/// A good route from `start`, which has the certificate. `held` is the same snake with its tail
-/// held still: any walk of that one passes every cell, so there is always a route.
+/// A good route to `food` from `start`, which must have the certificate.
+///
+/// `held` is the same snake with its tail held still. Any walk of that snake passes every cell, so
+/// it is the fallback that guarantees a route.
 pub fn to_food<'a>(start: &Trail<'a>, held: &Trail<'a>, food: Node) -> Vec<Node> {
     let mut rng =
         Rng::new(u64::from(start.head) << 32 | u64::from(food) << 16 | u64::from(start.length));
@@ -43,10 +47,11 @@ pub fn to_food<'a>(start: &Trail<'a>, held: &Trail<'a>, food: Node) -> Vec<Node>
     improvements.into_iter().find(|route| is_safe_throughout(start, route, food)).unwrap_or(first)
 }
 
-/// Effort pays in the middle of a game: a short snake is hardly in its own way, and a long one has
-/// few choices.
+/// The number of annealing steps. They pay most in the middle of a game: a short snake is hardly in
+/// its own way, and a long one has few choices.
 fn tries(start: &Trail) -> usize {
-    let (length, area) = (usize::from(start.length), start.streets.board.area());
+    let length = usize::from(start.length);
+    let area = start.streets.board.area();
     let rising = 3 * length * length / area * length.max(SHORT_LENGTH) / 2;
     let falling = 3600 * (area - length) / area;
     rising.min(falling).min(MAX_WORK / area).clamp(MIN_TRIES, MAX_TRIES)
@@ -84,7 +89,8 @@ struct Annealer<'a, 'b> {
     progress: Vec<u16>,
     /// Each way to leave `current`: after how many steps, and to which cell.
     forks: Vec<(usize, Node)>,
-    /// Costs by the hash of their route, since half of all tries repeat an earlier one.
+    /// A direct-mapped cache from a route's hash to its cost. Half of all tries repeat an earlier
+    /// one.
     costs: Vec<(u32, f32)>,
 }
 
@@ -97,7 +103,7 @@ impl<'a, 'b> Annealer<'a, 'b> {
             current: Vec::new(),
             progress: vec![0; start.streets.board.area()],
             forks: Vec::new(),
-            costs: vec![(0, f32::INFINITY); REMEMBERED_COSTS],
+            costs: vec![(0, f32::INFINITY); COST_CACHE_SIZE],
         }
     }
 
@@ -106,13 +112,15 @@ impl<'a, 'b> Annealer<'a, 'b> {
         self.walk.restart(self.start, first);
         let mut cost = self.cost();
         self.accept(0);
-        let (mut best_cost, mut improvements) = (cost, Vec::new());
+        let mut best_cost = cost;
+        let mut improvements = Vec::new();
         for done in 0..tries {
             let Some(fork) = self.rng.pick(&self.forks) else { break };
             if !self.vary(fork) {
                 continue;
             }
-            // Leading zeros fall off exponentially, as `ln` would, but alike on every platform.
+            // This approximates an exponential variate. `ln` is avoided because its rounding
+            // differs between platforms.
             let luck = self.rng.next_u64().leading_zeros() as f32 + 0.5;
             let temperature = HOT + (COLD - HOT) * done as f32 / tries as f32;
             // A route that eats too soon for the certificate is often one detour from a good one,
@@ -131,7 +139,8 @@ impl<'a, 'b> Annealer<'a, 'b> {
         improvements
     }
 
-    /// Leaves the current route at `fork`, wanders, and rejoins it. False if it gets lost.
+    /// Leaves the current route at a fork, wanders, and rejoins it. Returns false at a dead end, or
+    /// if the detour grows too long.
     fn vary(&mut self, (kept, turn_off): (usize, Node)) -> bool {
         let Self { walk, rng, current, progress, .. } = self;
         walk.restart(self.start, &current[..kept]);
@@ -158,7 +167,7 @@ impl<'a, 'b> Annealer<'a, 'b> {
         let hash = route.iter().fold(1_u64, |hash, &node| {
             (hash.rotate_left(5) ^ u64::from(node)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         });
-        let (key, cost) = &mut self.costs[(hash >> 48) as usize % REMEMBERED_COSTS];
+        let (key, cost) = &mut self.costs[(hash >> 48) as usize % COST_CACHE_SIZE];
         if std::mem::replace(key, (hash >> 16) as u32) != *key {
             trail.eat();
             *cost = route.len() as f32 + outlook(trail, flood);
@@ -166,7 +175,7 @@ impl<'a, 'b> Annealer<'a, 'b> {
         *cost
     }
 
-    /// Makes the try the current route.
+    /// Makes the try in progress the current route, and lists its forks.
     fn accept(&mut self, missing: Time) {
         std::mem::swap(&mut self.current, &mut self.walk.route);
         // A variation is about as long as the route, and its conflicts must end before it eats.

@@ -1,4 +1,4 @@
-//! The way from a body without the certificate to one with it.
+//! Settling: finding a route after which a body that has conflicts has the certificate again.
 
 use super::{streets::Node, trail::Trail};
 
@@ -12,7 +12,7 @@ pub fn settle(trail: &mut Trail, food: Node, work: &mut usize) -> Option<Vec<Nod
     extend(trail, food, work, &mut route).then_some(route)
 }
 
-/// As [`settle`], with the effort that defines which positions count as safe.
+/// Runs [`settle`] with the work limit that defines which positions count as safe.
 pub fn settle_quickly(trail: &mut Trail, food: Node) -> Option<Vec<Node>> {
     settle(trail, food, &mut trail.streets.board.area())
 }
@@ -35,9 +35,10 @@ fn extend(trail: &mut Trail, food: Node, work: &mut usize, route: &mut Vec<Node>
         }
         let undo = trail.try_step(exit.to);
         route.push(exit.to);
-        let is_settled = match exit.to == food {
-            true => trail.steps_too_soon() == 0,
-            false => extend(trail, food, work, route),
+        let is_settled = if exit.to == food {
+            trail.steps_too_soon() == 0
+        } else {
+            extend(trail, food, work, route)
         };
         trail.take_back(undo);
         if is_settled {

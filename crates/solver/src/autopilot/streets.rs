@@ -18,10 +18,12 @@ pub struct Exit {
     pub to: Node,
     /// The ring that the step follows.
     pub along: u16,
-    /// The other ring of `to`, or one that is never visited where the cell has no other exit.
+    /// The other ring that `to` lies on. If the step is its cell's only exit, this is a dummy ring
+    /// that is never visited, so that the step never conflicts.
     pub enters: u16,
 }
 
+/// The directed graph of one board, in one orientation.
 pub struct Streets {
     pub board: Board,
     /// The exits of each cell: round its block, then across. Along a wall the two may coincide.
@@ -35,7 +37,8 @@ pub struct Streets {
 impl Streets {
     pub fn new(board: &Board, clockwise: bool) -> Self {
         let size = board.size();
-        let (width, height) = (size.width(), size.height());
+        let width = size.width();
+        let height = size.height();
         let twins = (width % 2 == 1 && height % 2 == 1)
             .then(|| (Cell::new(width - 2, height - 2), Cell::new(width - 1, height - 1)));
         let exits = vec![[Exit::default(); 2]; size.area()];
@@ -79,7 +82,7 @@ impl Streets {
         self.exits[usize::from(node)]
     }
 
-    /// The exit that leads `from` one cell `to` another, unless that is against the traffic.
+    /// The exit that leads from one cell to another, or `None` if no street runs that way.
     pub fn exit(&self, from: Node, to: Node) -> Option<Exit> {
         let exits = self.exits(from);
         Some(exits[usize::from(exits[1].to == to)]).filter(|exit| exit.to == to)
@@ -91,12 +94,16 @@ impl Streets {
         nodes.clone().skip(1).zip(nodes).all(|(from, to)| self.exit(from, to).is_some())
     }
 
-    /// The moves from `head` along `route`, which takes the corner's twin if `food` is there.
+    /// The moves from `head` along `route`. If the food is on the corner's twin, they go there
+    /// instead of to the corner.
     pub fn moves(&self, mut head: Cell, route: &[Node], food: Cell) -> Vec<Direction> {
         let width = Node::from(self.board.width());
-        let cells = route.iter().map(|&node| match node == self.node(food) {
-            true => food,
-            false => Cell::new((node % width) as u8, (node / width) as u8),
+        let cells = route.iter().map(|&node| {
+            if node == self.node(food) {
+                food
+            } else {
+                Cell::new((node % width) as u8, (node / width) as u8)
+            }
         });
         cells
             .map_while(|cell| self.board.direction_between(mem::replace(&mut head, cell), cell))
@@ -106,8 +113,10 @@ impl Streets {
 
 /// Every ring in driving order, with its kind: 0 for a block, 1 for one between blocks.
 fn clockwise_rings(size: Size) -> Vec<(usize, Vec<Cell>)> {
-    let (width, height) = (size.width(), size.height());
-    let (right, bottom) = (width / 2 * 2 - 1, height / 2 * 2 - 1);
+    let width = size.width();
+    let height = size.height();
+    let right = width / 2 * 2 - 1;
+    let bottom = height / 2 * 2 - 1;
     let mut rings = Vec::new();
     for y in 0..bottom {
         for x in (y % 2..right).step_by(2) {
@@ -135,9 +144,17 @@ fn clockwise_rings(size: Size) -> Vec<(usize, Vec<Cell>)> {
 /// The outline of a rectangle, clockwise from its top left corner.
 fn rectangle((left, top): (u8, u8), (right, bottom): (u8, u8)) -> Vec<Cell> {
     let mut cells = Vec::new();
-    (left..right).for_each(|x| cells.push(Cell::new(x, top)));
-    (top..bottom).for_each(|y| cells.push(Cell::new(right, y)));
-    (left..right).rev().for_each(|x| cells.push(Cell::new(x + 1, bottom)));
-    (top..bottom).rev().for_each(|y| cells.push(Cell::new(left, y + 1)));
+    for x in left..right {
+        cells.push(Cell::new(x, top));
+    }
+    for y in top..bottom {
+        cells.push(Cell::new(right, y));
+    }
+    for x in (left..right).rev() {
+        cells.push(Cell::new(x + 1, bottom));
+    }
+    for y in (top..bottom).rev() {
+        cells.push(Cell::new(left, y + 1));
+    }
     cells
 }

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use snake_shared::engine::{Cell, Direction, Position, Rng, Ruleset, Size};
 
-use super::{both_ways, streets::Streets, trail::Trail};
+use super::{both_orientations, streets::Streets, trail::Trail};
 
 /// The exits of a cell on a board with even sides, from the parity of its row and column alone.
 fn one_way_steps(size: Size, cell: Cell) -> Vec<Cell> {
@@ -41,7 +41,8 @@ fn the_certificate_holds_exactly_when_the_body_lies_on_a_hamiltonian_cycle() {
     collect_cycles(size, &mut vec![Cell::new(0, 0)], &mut cycles);
     assert_eq!(cycles.len(), 2415, "a 4×3 grid of blocks has this many spanning trees");
 
-    let (streets, mut rng) = (Streets::new(&Ruleset::CLASSIC.board(size), true), Rng::new(1));
+    let streets = Streets::new(&Ruleset::CLASSIC.board(size), true);
+    let mut rng = Rng::new(1);
     let mut verdicts = [0; 2];
     for _ in 0..60 {
         let length = 2 + rng.below(30);
@@ -74,11 +75,14 @@ fn on_every_board_a_walk_that_keeps_the_certificate_closes_a_full_cycle() {
         let size = Size::new(width.into(), height.into()).unwrap();
         let start = Position::classic(size);
         assert!(
-            both_ways(&start.board).iter().any(|streets| streets.carries(&start.snakes[0].body)),
+            both_orientations(&start.board)
+                .iter()
+                .any(|streets| streets.carries(&start.snakes[0].body)),
             "{size}"
         );
-        for streets in both_ways(&start.board) {
-            let (origin, cells) = (Cell::new(0, 0), size.area() - size.area() % 2);
+        for streets in both_orientations(&start.board) {
+            let origin = Cell::new(0, 0);
+            let cells = size.area() - size.area() % 2;
             let mut trail = Trail::new(&streets, &[origin].into(), cells - 1);
             let mut route = Vec::new();
             while route.len() < cells {

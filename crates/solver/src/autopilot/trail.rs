@@ -2,7 +2,7 @@
 //!
 //! Such a body closes no loop among the blocks and none among the rings between them, so it can be
 //! extended to a spanning tree of the blocks, whose outline is a Hamiltonian cycle. A step that
-//! breaks the rule costs the certificate only until the tail has left the ring.
+//! breaks the rule is a conflict, which costs the certificate until the tail has left the ring.
 
 use std::collections::VecDeque;
 
@@ -21,14 +21,14 @@ struct Visit {
     empty_at: Time,
 }
 
-/// A snake, remembered by when it will have left each cell and each ring.
+/// A snake, represented by the times at which it will have left each cell and each ring.
 #[derive(Clone)]
 pub struct Trail<'a> {
     pub streets: &'a Streets,
     pub head: Node,
     pub length: u16,
     pub now: Time,
-    /// When the tail has passed every step that broke the rule.
+    /// The time at which the last conflict expires.
     pub certified_at: Time,
     /// For each cell, the time from which the head may step into it.
     pub free_at: Vec<Time>,
@@ -63,8 +63,10 @@ impl<'a> Trail<'a> {
 
     /// Becomes a copy of `other`, on the same streets, without allocating.
     pub fn reset_to(&mut self, other: &Self) {
-        (self.head, self.length) = (other.head, other.length);
-        (self.now, self.certified_at) = (other.now, other.certified_at);
+        self.head = other.head;
+        self.length = other.length;
+        self.now = other.now;
+        self.certified_at = other.certified_at;
         self.free_at.copy_from_slice(&other.free_at);
         self.visits.copy_from_slice(&other.visits);
     }
@@ -73,7 +75,8 @@ impl<'a> Trail<'a> {
         self.certified_at <= self.now
     }
 
-    /// How many steps too soon for the certificate the last step came, if it ate.
+    /// How many more steps the conflicts needed in order to expire, supposing that the last step
+    /// ate.
     pub fn steps_too_soon(&self) -> Time {
         (self.certified_at + 1).saturating_sub(self.now)
     }
@@ -82,7 +85,7 @@ impl<'a> Trail<'a> {
         self.free_at[usize::from(node)] <= self.now
     }
 
-    /// The time until which taking `exit` costs the certificate.
+    /// The time at which the conflict caused by taking `exit` would expire, or 0 if there is none.
     pub fn conflict_until(&self, exit: Exit) -> Time {
         let visit = self.visits[usize::from(exit.enters)];
         if visit.resume == exit.to { 0 } else { visit.empty_at }
@@ -104,7 +107,7 @@ impl<'a> Trail<'a> {
         self.occupy(to);
     }
 
-    /// As [`Trail::advance`], for a search that will take the step back.
+    /// Advances, and returns what [`Trail::take_back`] needs in order to undo the step.
     pub fn try_step(&mut self, to: Node) -> Undo {
         let undo = Undo {
             head: self.head,
@@ -121,7 +124,8 @@ impl<'a> Trail<'a> {
         for (exit, visit) in self.streets.exits(self.head).into_iter().zip(undo.visits) {
             self.visits[usize::from(exit.along)] = visit;
         }
-        (self.head, self.certified_at) = (undo.head, undo.certified_at);
+        self.head = undo.head;
+        self.certified_at = undo.certified_at;
         self.now -= 1;
     }
 

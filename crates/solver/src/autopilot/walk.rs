@@ -30,7 +30,9 @@ impl<'a> Walk<'a> {
         self.trail.reset_to(start);
         self.route.clear();
         self.route.extend_from_slice(steps);
-        steps.iter().for_each(|&node| self.trail.advance(node));
+        for &node in steps {
+            self.trail.advance(node);
+        }
     }
 
     pub fn has_eaten(&self) -> bool {
@@ -50,11 +52,13 @@ impl<'a> Walk<'a> {
 
     /// Takes any open exit.
     pub fn wander(&mut self, rng: &mut Rng) -> bool {
-        let (exits, first) = (self.trail.streets.exits(self.trail.head), rng.below(2));
+        let exits = self.trail.streets.exits(self.trail.head);
+        let first = rng.below(2);
         self.step(exits[first].to) || self.step(exits[1 - first].to)
     }
 
-    /// Follows a shortest path to the nearest goal for as long as it is open. False if it never is.
+    /// Follows a shortest path to the nearest goal as far as it is open. Returns whether it moved
+    /// at all.
     pub fn approach(&mut self, rng: &mut Rng, is_goal: impl Fn(Node) -> bool) -> bool {
         self.flood.find_path(&self.trail, self.deadline, rng.next_u64(), is_goal, &mut self.path);
         (0..self.path.len()).take_while(|&place| self.step(self.path[place])).count() > 0

@@ -7,11 +7,12 @@ use crate::paths::{flood_fill, occupied_cells};
 
 /// Keeps the moves that leave room for the snake's body, or else the most room. Of those it keeps
 /// any that no rival can meet head to head.
-pub fn keep_safest(game: &Position, seat: usize, moves: &mut Vec<Direction>) {
-    let (snake, risky) = (&game.snakes[seat], game.risky_moves(seat));
+pub fn keep_safest(position: &Position, seat: usize, moves: &mut Vec<Direction>) {
+    let snake = &position.snakes[seat];
+    let risky = position.risky_moves(seat);
     keep_best(moves, |direction| {
-        let next = game.board.step(snake.head(), direction)?;
-        let room = flood_fill(game, occupied_cells(game), next, snake.body.len());
+        let next = position.board.step(snake.head(), direction)?;
+        let room = flood_fill(position, occupied_cells(position), next, snake.body.len());
         Some((room, !risky.contains(&direction)))
     });
 }

@@ -7,14 +7,14 @@ mod territory;
 
 use snake_shared::engine::{Direction, Position, Rng, Seed};
 
-use self::moves::{greediest, open_moves};
+use self::moves::{keep_nearest_to_food, open_moves};
 
 /// A built-in player, of classic games and of matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BuiltInBot {
-    /// Any move that does not die at once.
+    /// Plays any move that does not die at once.
     Random,
-    /// Of those, one that comes nearest to a food.
+    /// Plays the move that comes nearest to a food without dying at once.
     Greedy,
     /// Goes for food only where there is room for its body.
     Careful,
@@ -23,7 +23,7 @@ pub enum BuiltInBot {
 }
 
 impl BuiltInBot {
-    /// Weakest first.
+    /// Every bot, from the weakest to the strongest.
     pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Careful, Self::Strong];
 
     pub const fn name(self) -> &'static str {
@@ -35,30 +35,32 @@ impl BuiltInBot {
         }
     }
 
-    /// Reads a name in any case, padded or not.
+    /// Finds a bot by name, ignoring case and surrounding spaces.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|bot| name.trim().eq_ignore_ascii_case(bot.name()))
     }
 
-    /// The move for `seat`. It is never a reversal: a snake with no way out goes straight on.
-    pub fn choose(self, game: &Position, seat: usize, rng: &mut Rng) -> Direction {
-        let Some(snake) = game.snakes.get(seat) else { return Direction::Up };
-        let mut moves = open_moves(game, seat);
+    /// Chooses the move for `seat`, breaking ties with `rng`. It never reverses: a snake with no
+    /// way out goes straight on.
+    pub fn choose(self, position: &Position, seat: usize, rng: &mut Rng) -> Direction {
+        let Some(snake) = position.snakes.get(seat) else { return Direction::Up };
+        let mut moves = open_moves(position, seat);
         match self {
             Self::Random => {}
-            Self::Greedy => greediest(game, seat, &mut moves),
+            Self::Greedy => keep_nearest_to_food(position, seat, &mut moves),
             Self::Careful => {
-                careful::keep_safest(game, seat, &mut moves);
-                greediest(game, seat, &mut moves);
+                careful::keep_safest(position, seat, &mut moves);
+                keep_nearest_to_food(position, seat, &mut moves);
             }
-            Self::Strong => strong::keep_strongest(game, seat, &mut moves),
+            Self::Strong => strong::keep_strongest(position, seat, &mut moves),
         }
         rng.pick(&moves).unwrap_or(snake.direction)
     }
 
-    /// The move in a match, with ties broken by its seed, so that a match of bots repeats.
-    pub fn choose_in_match(self, game: &Position, seat: usize, seed: Seed) -> Direction {
-        let salt = u64::from(game.turn) << 8 | seat as u64;
-        self.choose(game, seat, &mut Rng::new(seed.get() ^ Rng::new(salt).next_u64()))
+    /// Chooses a move with ties broken by the match's seed, so that a match of bots is
+    /// reproducible.
+    pub fn choose_in_match(self, position: &Position, seat: usize, seed: Seed) -> Direction {
+        let salt = u64::from(position.turn) << 8 | seat as u64;
+        self.choose(position, seat, &mut Rng::new(seed.get() ^ Rng::new(salt).next_u64()))
     }
 }

@@ -1,4 +1,8 @@
 //! Proofs about a position of a classic game. `docs/reviews.md` explains the method.
+//!
+//! A **way out** is a walk that reaches a cell which the body has left, or that outlasts the body.
+//! A position without one is lost. An **escape** goes further, to a position that the autopilot
+//! cannot lose, and so proves the position safe.
 
 mod escape;
 mod grid;
@@ -6,7 +10,7 @@ mod reach;
 mod search;
 mod work;
 
-pub use self::work::Work;
+pub use self::work::WorkBudget;
 use snake_shared::engine::{Direction, EndReason, Position, Seed};
 
 use self::{escape::Escape, search::Search, work::OutOfWork};
@@ -21,77 +25,101 @@ pub enum Judgement {
     Unknown,
 }
 
-/// Judges a running classic game whose food comes from `seed`. Any other is unknown.
-pub fn judge(game: &Position, seed: Seed, work: &mut Work) -> Judgement {
-    if !is_running_classic(game) {
+/// Judges a position of a running classic game whose food comes from `seed`.
+///
+/// The result is unknown if the work runs out, and for any game that the proofs do not cover: a
+/// match, a finished game, or one whose board is not bipartite.
+pub fn judge(position: &Position, seed: Seed, work: &mut WorkBudget) -> Judgement {
+    if !is_provable(position) {
         return Judgement::Unknown;
     }
-    prove(game, seed, work).unwrap_or(Judgement::Unknown)
+    prove(position, seed, work).unwrap_or(Judgement::Unknown)
 }
 
-/// The moves that last longest in a lost position. `None` in any other, or if the work runs out.
+/// The moves that last longest in a lost position, or `None` if it is not lost or the work runs
+/// out.
 ///
-/// Food that is yet to come is left out, unless the snake would then live.
-pub fn longest_walk(game: &Position, seed: Seed, work: &mut Work) -> Option<Vec<Direction>> {
-    if !is_running_classic(game) || win_by_eating(game, seed).is_some() {
+/// Food that has yet to appear is ignored, unless the position is lost only because of it.
+pub fn longest_walk(
+    position: &Position,
+    seed: Seed,
+    work: &mut WorkBudget,
+) -> Option<Vec<Direction>> {
+    if !is_provable(position) || win_by_eating(position, seed).is_some() {
         return None;
     }
-    if !has_way_out(game, work).ok()? {
-        return longest_free_walk(game, work);
+    if !has_way_out(position, work).ok()? {
+        return longest_free_walk(position, work);
     }
-    if Search::for_way_out_without_eating(game).find(work).ok()?.is_some() {
+    if Search::for_way_out_without_eating(position).find(work).ok()?.is_some() {
         return None;
     }
     let walk = |(step, next)| Some([vec![step], longest_walk(&next, seed, work)?].concat());
-    successors(game, seed).map(walk).collect::<Option<Vec<_>>>()?.into_iter().max_by_key(Vec::len)
+    successors(position, seed)
+        .map(walk)
+        .collect::<Option<Vec<_>>>()?
+        .into_iter()
+        .max_by_key(Vec::len)
 }
 
-/// As [`longest_walk`], for a position that is lost even if no more food comes.
-pub(crate) fn longest_trapped_walk(game: &Position, work: &mut Work) -> Option<Vec<Direction>> {
-    if has_way_out(game, work).ok()? { None } else { longest_free_walk(game, work) }
+/// The moves that last longest in a position that is lost even if no more food appears, or `None`
+/// for any other position.
+pub(crate) fn longest_trapped_walk(
+    position: &Position,
+    work: &mut WorkBudget,
+) -> Option<Vec<Direction>> {
+    if has_way_out(position, work).ok()? { None } else { longest_free_walk(position, work) }
 }
 
-fn longest_free_walk(game: &Position, work: &mut Work) -> Option<Vec<Direction>> {
-    let limit = Search::for_steps(game, 0).step_limit();
-    let search = |steps| Search::for_steps(game, steps).find(work).transpose();
+fn longest_free_walk(position: &Position, work: &mut WorkBudget) -> Option<Vec<Direction>> {
+    let limit = Search::for_steps(position, 0).step_limit();
+    let search = |steps| Search::for_steps(position, steps).find(work).transpose();
     (0..=limit).rev().find_map(search)?.ok()
 }
 
 /// Whether the snake could outlast its body if no more food came.
-fn has_way_out(game: &Position, work: &mut Work) -> Result<bool, OutOfWork> {
-    Ok(Search::for_way_out(game).find(work)?.is_some())
+fn has_way_out(position: &Position, work: &mut WorkBudget) -> Result<bool, OutOfWork> {
+    Ok(Search::for_way_out(position).find(work)?.is_some())
 }
 
-/// Moves that end safe wherever the next food comes.
-pub(crate) fn escape_for_any_seed(game: &Position, work: &mut Work) -> Option<Vec<Direction>> {
-    match escape::find(game, None, work).ok()? {
+/// Searches for moves that end in a safe position wherever the next food appears.
+pub(crate) fn escape_for_any_seed(
+    position: &Position,
+    work: &mut WorkBudget,
+) -> Option<Vec<Direction>> {
+    match escape::find(position, None, work).ok()? {
         Escape::Found(moves) => Some(moves),
         Escape::NotFound | Escape::NoWayOut => None,
     }
 }
 
-fn is_running_classic(game: &Position) -> bool {
-    game.rules.is_classic() && game.board.is_bipartite() && !game.is_over()
+fn is_provable(position: &Position) -> bool {
+    position.rules.is_classic() && position.board.is_bipartite() && !position.is_over()
 }
 
-fn prove(game: &Position, seed: Seed, work: &mut Work) -> Result<Judgement, OutOfWork> {
-    if let Some(moves) = win_by_eating(game, seed) {
+fn prove(position: &Position, seed: Seed, work: &mut WorkBudget) -> Result<Judgement, OutOfWork> {
+    if let Some(moves) = win_by_eating(position, seed) {
         return Ok(Judgement::Safe(moves));
     }
-    if !has_way_out(game, work)? {
+    if !has_way_out(position, work)? {
         return Ok(Judgement::Lost);
     }
-    match escape::find(game, Some(seed), work)? {
+    match escape::find(position, Some(seed), work)? {
         Escape::Found(moves) => Ok(Judgement::Safe(moves)),
         Escape::NotFound => Ok(Judgement::Unknown),
-        Escape::NoWayOut => prove_each_move(game, seed, work),
+        Escape::NoWayOut => prove_each_move(position, seed, work),
     }
 }
 
-/// For a position whose every way out eats, so that all depends on where the next food comes.
-fn prove_each_move(game: &Position, seed: Seed, work: &mut Work) -> Result<Judgement, OutOfWork> {
+/// Judges each move in turn. This is for a position in which every way out eats, so that the result
+/// depends on where the next food appears.
+fn prove_each_move(
+    position: &Position,
+    seed: Seed,
+    work: &mut WorkBudget,
+) -> Result<Judgement, OutOfWork> {
     let mut judgement = Judgement::Lost;
-    for (step, next) in successors(game, seed) {
+    for (step, next) in successors(position, seed) {
         match prove(&next, seed, work)? {
             Judgement::Safe(rest) => return Ok(Judgement::Safe([vec![step], rest].concat())),
             Judgement::Lost => {}
@@ -101,21 +129,24 @@ fn prove_each_move(game: &Position, seed: Seed, work: &mut Work) -> Result<Judge
     Ok(judgement)
 }
 
-/// The one way to live with no way out: to eat at every step until the board is full.
-fn win_by_eating(game: &Position, seed: Seed) -> Option<Vec<Direction>> {
-    let (mut game, mut moves) = (game.clone(), Vec::new());
-    while game.end_reason != Some(EndReason::Won) {
-        let step = game.board.direction_between(game.snakes[0].head(), *game.food.first()?)?;
-        seed.play(&mut game, &[step]).ok()?;
+/// The moves that eat at every step until the board is full, if there are any. This is the only way
+/// to survive without a way out.
+fn win_by_eating(position: &Position, seed: Seed) -> Option<Vec<Direction>> {
+    let mut position = position.clone();
+    let mut moves = Vec::new();
+    while position.end_reason != Some(EndReason::Won) {
+        let step =
+            position.board.direction_between(position.snakes[0].head(), *position.food.first()?)?;
+        seed.play(&mut position, &[step]).ok()?;
         moves.push(step);
     }
     Some(moves)
 }
 
 /// Each move that does not die at once, with the position after it.
-fn successors(game: &Position, seed: Seed) -> impl Iterator<Item = (Direction, Position)> {
-    game.safe_moves(0).into_iter().map(move |step| {
-        let mut next = game.clone();
+fn successors(position: &Position, seed: Seed) -> impl Iterator<Item = (Direction, Position)> {
+    position.safe_moves(0).into_iter().map(move |step| {
+        let mut next = position.clone();
         _ = seed.play(&mut next, &[step]);
         (step, next)
     })

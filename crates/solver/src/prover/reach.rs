@@ -1,18 +1,19 @@
-//! How late a walk that never crosses itself can come to each free cell, at best.
+//! An upper bound on the length of a self-avoiding walk to each free cell.
 //!
-//! The free cells fall into blocks, which meet at single cells. A walk that leaves a block cannot
+//! The free cells fall into blocks (biconnected components), which meet at single cells.
+//! A walk that leaves a block cannot
 //! come back, so each cell lies at the end of one chain of blocks. Within a block a walk alternates
 //! between the colours of a chequerboard, so the scarcer colour limits it.
 
 use super::grid::{Grid, Place};
 
-/// A survey of the cells that can be reached from one place. Its memory is kept for the next.
+/// The cells that can be reached from one place, with their bounds. The buffers are reused.
 pub struct Reach {
-    /// In the order found, from the start itself.
+    /// The cells in depth-first order, beginning with the start.
     cells: Vec<Found>,
     /// For each place, its index in `cells`.
     index_of: Vec<Option<u16>>,
-    /// The indexes of those whose block is still being explored.
+    /// The indexes of the cells whose block is still being explored.
     open: Vec<usize>,
 }
 
@@ -21,7 +22,8 @@ struct Found {
     place: Place,
     /// The index of the cell at which a walk enters this one's block.
     entrance: usize,
-    /// The most steps from there to here.
+    /// The most steps to this cell: from its block's entrance at first, and from the start once the
+    /// survey is complete.
     steps: usize,
 }
 
@@ -30,9 +32,11 @@ impl Reach {
         Self { cells: Vec::new(), index_of: vec![None; grid.is_free.len()], open: Vec::new() }
     }
 
-    /// Looks out from `start`, which must not be free.
+    /// Computes the bounds for walks from `start`, which must not be free.
     pub fn survey(&mut self, grid: &Grid, start: Place) {
-        self.cells.drain(..).for_each(|cell| self.index_of[cell.place] = None);
+        for cell in self.cells.drain(..) {
+            self.index_of[cell.place] = None;
+        }
         self.open.clear();
         self.explore(grid, start);
         // An entrance is found before the rest of its block.
@@ -46,7 +50,7 @@ impl Reach {
         self.cells.iter().map(|cell| (cell.place, cell.steps))
     }
 
-    /// Tarjan's search for blocks. Returns the lowest index that it met beyond `place`.
+    /// Finds the blocks by Tarjan's algorithm, and returns the lowpoint of `place`.
     fn explore(&mut self, grid: &Grid, place: Place) -> usize {
         let index = self.cells.len();
         self.index_of[place] = Some(index as u16);

@@ -7,50 +7,54 @@ use snake_shared::engine::{Direction, Position, Rng};
 use super::{
     grid::{Grid, Place},
     reach::Reach,
-    work::{OutOfWork, Work},
+    work::{OutOfWork, WorkBudget},
 };
 
 /// The work of one step of the search, besides one for each cell that it surveys.
 const WORK_PER_STEP: usize = 20;
-/// The work of the first try. One wrong step early on can cost more than starting again.
+/// The work limit of the first try. The search restarts with a growing limit, because one bad early
+/// step can cost more than starting again.
 const FIRST_TRY: usize = 20_000;
 
-/// A depth-first search, which leaves out what [`Reach`] shows to be hopeless.
+/// A depth-first search that prunes each branch which [`Reach`] shows cannot reach a goal.
 pub struct Search {
     grid: Grid,
     head: Place,
-    /// For each place, the steps of the tail after which a walk that stands there has succeeded.
+    /// For each place, how many steps the tail must have taken for a walk that ends there to
+    /// succeed.
     goals: Vec<usize>,
-    /// Where a step does not count, since eating holds the tail still.
+    /// The food's place. A step onto it does not count, because eating holds the tail still.
     food: Option<Place>,
     reach: Reach,
-    /// What has been searched in vain. Many walks leave the same cells to go on through.
+    /// A transposition table of the situations that have failed. Many walks leave the same cells
+    /// free.
     failures: HashSet<Vec<u16>>,
     rng: Rng,
     walk: Vec<Direction>,
 }
 
 impl Search {
-    /// For a walk that can step into a cell that the body has left, or that outlasts the body.
+    /// A search for a walk that can step into a cell that the body has left, or that outlasts the
+    /// body.
     ///
     /// Without one the snake must die, unless it fills the grid first.
-    pub fn for_way_out(game: &Position) -> Self {
-        let body = &game.snakes[0].body;
-        let mut search = Self::for_steps(game, body.len());
+    pub fn for_way_out(position: &Position) -> Self {
+        let body = &position.snakes[0].body;
+        let mut search = Self::for_steps(position, body.len());
         for (steps_to_leave, &cell) in (1..).zip(body.iter().rev()) {
             for beside in search.grid.around(search.grid.place(cell)) {
                 search.goals[beside] = search.goals[beside].min(steps_to_leave);
             }
         }
-        search.food = game.food.first().map(|&food| search.grid.place(food));
+        search.food = position.food.first().map(|&food| search.grid.place(food));
         search
     }
 
-    /// For a walk of this many `steps`.
-    pub fn for_steps(game: &Position, steps: usize) -> Self {
-        let grid = Grid::of(game);
+    /// A search for a walk of this many `steps`.
+    pub fn for_steps(position: &Position, steps: usize) -> Self {
+        let grid = Grid::of(position);
         Self {
-            head: grid.place(game.snakes[0].head()),
+            head: grid.place(position.snakes[0].head()),
             goals: vec![steps; grid.is_free.len()],
             food: None,
             reach: Reach::new(&grid),
@@ -61,10 +65,12 @@ impl Search {
         }
     }
 
-    /// As [`Search::for_way_out`], among the walks that do not eat.
-    pub fn for_way_out_without_eating(game: &Position) -> Self {
-        let mut search = Self::for_way_out(game);
-        game.food.iter().for_each(|&food| search.grid.set_free(food, false));
+    /// A search for a way out that avoids the food.
+    pub fn for_way_out_without_eating(position: &Position) -> Self {
+        let mut search = Self::for_way_out(position);
+        for &food in &position.food {
+            search.grid.set_free(food, false);
+        }
         search
     }
 
@@ -74,8 +80,9 @@ impl Search {
         self.reach.latest().map(|(_, steps)| steps).max().unwrap_or(0)
     }
 
-    /// A walk, or `None` if there is none. Each call chooses afresh among steps that look alike.
-    pub fn find(&mut self, work: &mut Work) -> Result<Option<Vec<Direction>>, OutOfWork> {
+    /// Returns a walk, or `None` if there is none. Ties are broken at random, so each call may find
+    /// another.
+    pub fn find(&mut self, work: &mut WorkBudget) -> Result<Option<Vec<Direction>>, OutOfWork> {
         work.spend(self.goals.len())?;
         let mut limit = FIRST_TRY;
         loop {
@@ -88,7 +95,12 @@ impl Search {
     }
 
     /// Whether the walk so far, in which the tail took `steps`, can go on to a goal.
-    fn extend(&mut self, head: Place, steps: usize, work: &mut Work) -> Result<bool, OutOfWork> {
+    fn extend(
+        &mut self,
+        head: Place,
+        steps: usize,
+        work: &mut WorkBudget,
+    ) -> Result<bool, OutOfWork> {
         if steps >= self.goals[head] {
             return Ok(true);
         }
@@ -97,7 +109,7 @@ impl Search {
         if self.reach.latest().all(|(place, more)| steps + more < self.goals[place]) {
             return Ok(false);
         }
-        // All that the rest of the walk depends on.
+        // The rest of the walk depends only on the reachable cells and on the steps taken.
         let places = self.reach.latest().map(|(place, _)| place);
         let situation = places.chain([steps]).map(|number| number as u16).collect();
         if self.failures.contains(&situation) {
@@ -117,7 +129,8 @@ impl Search {
         Ok(false)
     }
 
-    /// Those with the fewest exits come first, since they waste the least room.
+    /// The possible steps, in Warnsdorff's order: a cell with fewer exits comes first, as it wastes
+    /// less room.
     fn ranked_steps(&mut self, head: Place) -> [Option<(usize, Direction, Place)>; 4] {
         let Self { grid, rng, .. } = self;
         let rank =

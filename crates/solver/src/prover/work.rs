@@ -1,14 +1,15 @@
-//! Effort, counted in work and not in time, so that a position gets the same answer everywhere.
+//! Limiting a search by work instead of time, so that a position gets the same answer on every
+//! machine.
 
-/// What may still be spent. One unit is about the effort of looking at one cell.
+/// The work that a search may still do. One unit is about the effort of looking at one cell.
 #[derive(Debug)]
-pub struct Work(usize);
+pub struct WorkBudget(usize);
 
 /// The error of a search that was stopped before it had an answer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OutOfWork;
 
-impl Work {
+impl WorkBudget {
     pub const fn new(units: usize) -> Self {
         Self(units)
     }
@@ -23,7 +24,7 @@ impl Work {
         left.map(drop).ok_or(OutOfWork)
     }
 
-    /// Runs `task` on no more than `limit` of this work.
+    /// Runs `task` with at most `limit` of this budget. What it does not spend remains.
     pub(crate) fn limited<T>(&mut self, limit: usize, task: impl FnOnce(&mut Self) -> T) -> T {
         let kept = self.0.saturating_sub(limit);
         self.0 -= kept;

@@ -1,16 +1,16 @@
-//! Numbered puzzles: positions in which exactly one move lives.
+//! Numbered puzzles: positions in which exactly one move survives.
 //!
 //! A number must give the same puzzle in every release, so nothing here may change its output.
-//! A position is chosen by what is true of it, and never by how soon the prover finds that out.
+//! The prover runs without a work limit, so making it faster or slower cannot change a puzzle.
 
+mod explorer;
 mod moves;
-mod player;
 mod recipe;
 
 use snake_shared::engine::{Direction, Position, Rng, Seed, Size};
 
 use self::{
-    player::Player,
+    explorer::Explorer,
     recipe::{Recipe, Solved},
 };
 
@@ -19,27 +19,28 @@ pub const LAST_NUMBER: u32 = i32::MAX as u32;
 /// Depths rise by one from each number to the next, and begin again at each multiple of this.
 pub const DEPTHS: u32 = 20;
 const LEAST_DEPTH: u32 = 2;
-/// Of every puzzle's board.
+/// The side of every puzzle's board.
 pub const SIDE: i64 = 10;
-/// Some recipes would take seconds to meet.
+/// After this many games a new recipe is drawn, because some would take seconds to meet.
 const GAMES_PER_RECIPE: usize = 10;
 
 /// A position with two or three moves that do not die at once, of which all but one are lost.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
     pub number: u32,
-    /// On turn 0, with a score of 0.
+    /// The position to solve, on turn 0 and with a score of 0.
     pub position: Position,
-    /// Where food comes in a game that goes on from it.
+    /// The seed of a game that continues from the position.
     pub seed: Seed,
-    /// The right move, and those after it that end safe.
+    /// The right move, followed by moves that reach a safe position.
     pub escape: Vec<Direction>,
-    /// Each wrong move, and those after it that last longest.
+    /// Each wrong move, followed by the moves that last longest after it.
     pub traps: Vec<Vec<Direction>>,
 }
 
 impl Puzzle {
-    /// Plays games until one comes to a position that this number calls for.
+    /// Generates the puzzle that has this number. It takes about 30 ms, and at worst under a
+    /// second.
     pub fn numbered(number: u32) -> Self {
         let mut rng = Rng::new(number.into());
         let size = Size::new(SIDE, SIDE).unwrap_or(Size::STANDARD);
@@ -48,7 +49,7 @@ impl Puzzle {
             for _ in 0..GAMES_PER_RECIPE {
                 let seed = Seed::from_bits(rng.next_u64());
                 let solved =
-                    Player { recipe: &recipe, seed, rng: &mut rng }.play(seed.classic(size));
+                    Explorer { recipe: &recipe, seed, rng: &mut rng }.play(seed.classic(size));
                 if let Some(Solved { position, escape, traps }) = solved {
                     return Self { number, position, seed, escape, traps };
                 }

@@ -1,10 +1,11 @@
-//! How a position's moves look to a player who does not search.
+//! Measuring each move of a position by flood fill, as a player who does not search would.
 
 use snake_shared::engine::{Cell, Direction, Position};
 
 use crate::paths::{flood_fill, occupied_cells};
 
-/// Room is counted no further than this, or than the snake is long.
+/// A move with this much room is in open space. Counting stops here, or at the snake's length if
+/// that is more.
 const AMPLE_ROOM: usize = 33;
 
 /// A move that does not die at once.
@@ -22,14 +23,14 @@ impl Move {
     }
 }
 
-pub fn of(game: &Position) -> Vec<Move> {
-    let snake = &game.snakes[0];
-    let mut is_taken = occupied_cells(game);
-    is_taken[game.board.index(snake.tail())] = false;
+pub fn of(position: &Position) -> Vec<Move> {
+    let snake = &position.snakes[0];
+    let mut is_taken = occupied_cells(position);
+    is_taken[position.board.index(snake.tail())] = false;
     let enough = snake.body.len().max(AMPLE_ROOM);
     let measure = |direction| {
-        let cell = game.board.step(snake.head(), direction)?;
-        Some(Move { direction, cell, room: flood_fill(game, is_taken.clone(), cell, enough) })
+        let cell = position.board.step(snake.head(), direction)?;
+        Some(Move { direction, cell, room: flood_fill(position, is_taken.clone(), cell, enough) })
     };
-    game.safe_moves(0).into_iter().filter_map(measure).collect()
+    position.safe_moves(0).into_iter().filter_map(measure).collect()
 }

@@ -17,8 +17,8 @@ fn arena(bodies: &[Cells], food: Cells) -> Position {
 }
 
 /// Every move that `bot` makes for seat 0, given some luck.
-fn choices(bot: BuiltInBot, game: &Position) -> Vec<Direction> {
-    let made: Vec<_> = (0..12).map(|luck| bot.choose(game, 0, &mut Rng::new(luck))).collect();
+fn choices(bot: BuiltInBot, position: &Position) -> Vec<Direction> {
+    let made: Vec<_> = (0..12).map(|luck| bot.choose(position, 0, &mut Rng::new(luck))).collect();
     Direction::ALL.into_iter().filter(|direction| made.contains(direction)).collect()
 }
 
@@ -32,38 +32,39 @@ fn names_are_read_back() {
 
 #[test]
 fn random_and_greedy_play_a_classic_game() {
-    let game = Position::new(Ruleset::CLASSIC, size(7, 7), vec![snake(WEST)], cells(&[(5, 0)]));
-    assert_eq!(choices(BuiltInBot::Random, &game), [Up, Down, Right]);
-    assert_eq!(choices(BuiltInBot::Greedy, &game), [Up, Right]);
+    let position = Position::new(Ruleset::CLASSIC, size(7, 7), vec![snake(WEST)], cells(&[(5, 0)]));
+    assert_eq!(choices(BuiltInBot::Random, &position), [Up, Down, Right]);
+    assert_eq!(choices(BuiltInBot::Greedy, &position), [Up, Right]);
 }
 
 #[test]
 fn with_no_way_out_a_bot_goes_straight_on() {
-    let game = arena(&[&[(0, 0), (1, 0), (1, 1), (0, 1), (0, 2)], &[(5, 5); 3]], &[(3, 3)]);
+    let position = arena(&[&[(0, 0), (1, 0), (1, 1), (0, 1), (0, 2)], &[(5, 5); 3]], &[(3, 3)]);
     for &bot in BuiltInBot::ALL {
-        assert_eq!(choices(bot, &game), [Left]);
+        assert_eq!(choices(bot, &position), [Left]);
     }
 }
 
 #[test]
 fn strong_leaves_food_that_a_longer_snake_also_reaches() {
-    let game = arena(&[WEST, &[(4, 3), (5, 3), (6, 3), (6, 4)]], &[(3, 3)]);
-    assert_eq!(choices(BuiltInBot::Greedy, &game), [Right]);
-    assert!(!choices(BuiltInBot::Strong, &game).contains(&Right));
+    let position = arena(&[WEST, &[(4, 3), (5, 3), (6, 3), (6, 4)]], &[(3, 3)]);
+    assert_eq!(choices(BuiltInBot::Greedy, &position), [Right]);
+    assert!(!choices(BuiltInBot::Strong, &position).contains(&Right));
 }
 
 #[test]
 fn strong_leaves_food_in_a_dead_end() {
     let hook: Cells = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5)];
-    let game = arena(&[hook, &[(5, 5); 3]], &[(1, 0)]);
-    assert_eq!(choices(BuiltInBot::Greedy, &game), [Left]);
-    assert_eq!(choices(BuiltInBot::Strong, &game), [Right]);
+    let position = arena(&[hook, &[(5, 5); 3]], &[(1, 0)]);
+    assert_eq!(choices(BuiltInBot::Greedy, &position), [Left]);
+    assert_eq!(choices(BuiltInBot::Strong, &position), [Right]);
 }
 
 #[test]
 fn strong_takes_a_certain_kill() {
-    let game = arena(&[&[(1, 1), (2, 1), (3, 1), (4, 1)], &[(0, 0), (1, 0), (2, 0)]], &[(1, 2)]);
-    assert_eq!(choices(BuiltInBot::Strong, &game), [Left]);
+    let position =
+        arena(&[&[(1, 1), (2, 1), (3, 1), (4, 1)], &[(0, 0), (1, 0), (2, 0)]], &[(1, 2)]);
+    assert_eq!(choices(BuiltInBot::Strong, &position), [Left]);
 }
 
 #[test]
@@ -92,21 +93,21 @@ fn careful_takes_food_only_where_it_has_room_and_no_rival_can_meet_it() {
         ("two dead ends", classic(boxed_in, &[(3, 0)]), &[Left]),
         ("a longer rival", arena(&[WEST, rival], &[(3, 3)]), &[Up, Down]),
     ];
-    for (case, game, expected) in cases {
-        assert_eq!(choices(BuiltInBot::Careful, &game), expected, "{case}");
+    for (case, position, expected) in cases {
+        assert_eq!(choices(BuiltInBot::Careful, &position), expected, "{case}");
     }
 }
 
 /// How many of `duels` each of the two wins.
 fn wins(bots: [BuiltInBot; 2], side: u8, duels: u64) -> [usize; 2] {
     let winner = |seed: Seed| {
-        let (mut game, mut rng) =
-            (Ruleset::ARENA.start(seed, size(side, side), 2).unwrap(), Rng::new(0));
-        while !game.is_over() {
-            let moves = [0, 1].map(|seat| bots[seat].choose(&game, seat, &mut rng));
-            seed.play(&mut game, &moves).unwrap();
+        let mut position = Ruleset::ARENA.start(seed, size(side, side), 2).unwrap();
+        let mut rng = Rng::new(0);
+        while !position.is_over() {
+            let moves = [0, 1].map(|seat| bots[seat].choose(&position, seat, &mut rng));
+            seed.play(&mut position, &moves).unwrap();
         }
-        game.winner()
+        position.winner()
     };
     let winners: Vec<_> = (0..duels).map(Seed::from_bits).filter_map(winner).collect();
     [0, 1].map(|seat| winners.iter().filter(|&&winner| winner == seat).count())
@@ -130,16 +131,17 @@ proptest! {
 
     #[test]
     fn bots_never_reverse_or_die_by_choice(seed in seeds(), side in 7..=40u8, seats in 2..=8usize) {
-        let (mut game, mut rng) = (Ruleset::ARENA.start(seed, size(side, side), seats).unwrap(), Rng::new(0));
-        while !game.is_over() && game.turn < 15 {
+        let mut position = Ruleset::ARENA.start(seed, size(side, side), seats).unwrap();
+        let mut rng = Rng::new(0);
+        while !position.is_over() && position.turn < 15 {
             let moves: Vec<_> =
-                (0..seats).map(|seat| BuiltInBot::ALL[seat % 4].choose(&game, seat, &mut rng)).collect();
-            for (seat, _) in game.living() {
-                let safe = game.safe_moves(seat);
-                assert!(!game.is_reversal(seat, moves[seat]));
+                (0..seats).map(|seat| BuiltInBot::ALL[seat % 4].choose(&position, seat, &mut rng)).collect();
+            for (seat, _) in position.living() {
+                let safe = position.safe_moves(seat);
+                assert!(!position.is_reversal(seat, moves[seat]));
                 assert!(safe.is_empty() || safe.contains(&moves[seat]));
             }
-            seed.play(&mut game, &moves).unwrap();
+            seed.play(&mut position, &moves).unwrap();
         }
     }
 }

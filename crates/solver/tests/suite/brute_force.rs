@@ -4,11 +4,11 @@ use snake_shared::engine::{Direction, EndReason, Position, Seed};
 use snake_solver::autopilot::Autopilot;
 
 /// The most steps that the snake can live, up to `limit`, which a win also counts as.
-pub fn most_steps(game: &Position, seed: Seed, limit: usize) -> usize {
+pub fn most_steps(position: &Position, seed: Seed, limit: usize) -> usize {
     let mut most = 0;
-    for step in game.safe_moves(0) {
+    for step in position.safe_moves(0) {
         if most < limit {
-            let next = after(game, seed, &[step]);
+            let next = after(position, seed, &[step]);
             let has_won = next.end_reason == Some(EndReason::Won);
             most = most.max(if has_won { limit } else { 1 + most_steps(&next, seed, limit - 1) });
         }
@@ -17,28 +17,31 @@ pub fn most_steps(game: &Position, seed: Seed, limit: usize) -> usize {
 }
 
 /// Whether every sequence of moves dies before it could have crossed the whole board.
-pub fn is_lost(game: &Position, seed: Seed) -> bool {
-    most_steps(game, seed, game.board.area()) < game.board.area()
+pub fn is_lost(position: &Position, seed: Seed) -> bool {
+    most_steps(position, seed, position.board.area()) < position.board.area()
 }
 
 /// Whether the game is won by these moves, and the autopilot's after them.
 ///
 /// On a board with two odd sides, the autopilot may leave one cell.
-pub fn is_escape(game: &Position, seed: Seed, moves: &[Direction]) -> bool {
-    let (mut game, mut autopilot) = (after(game, seed, moves), Autopilot::default());
-    while !game.is_over() {
-        let plan = autopilot.plan(&game).moves;
+pub fn is_escape(position: &Position, seed: Seed, moves: &[Direction]) -> bool {
+    let mut position = after(position, seed, moves);
+    let mut autopilot = Autopilot::default();
+    while !position.is_over() {
+        let plan = autopilot.plan(&position).moves;
         if plan.is_empty() {
-            return game.board.area() % 2 == 1
-                && game.snakes[0].body.len() + 1 == game.board.area();
+            return position.board.area() % 2 == 1
+                && position.snakes[0].body.len() + 1 == position.board.area();
         }
-        game = after(&game, seed, &plan);
+        position = after(&position, seed, &plan);
     }
-    game.end_reason == Some(EndReason::Won)
+    position.end_reason == Some(EndReason::Won)
 }
 
-pub fn after(game: &Position, seed: Seed, moves: &[Direction]) -> Position {
-    let mut game = game.clone();
-    moves.iter().for_each(|&step| _ = seed.play(&mut game, &[step]).unwrap());
-    game
+pub fn after(position: &Position, seed: Seed, moves: &[Direction]) -> Position {
+    let mut position = position.clone();
+    for &step in moves {
+        _ = seed.play(&mut position, &[step]).unwrap();
+    }
+    position
 }

@@ -13,7 +13,8 @@ use crate::{
 };
 
 fn check_positions(record: &Record) {
-    let (history, mut game) = (History::of(record).unwrap(), record.start.clone());
+    let history = History::of(record).unwrap();
+    let mut game = record.start.clone();
     let mut running = Vec::new();
     for step in &record.turns {
         running.push(game.clone());
@@ -27,7 +28,9 @@ fn check_positions(record: &Record) {
 
 #[test]
 fn a_won_game_ends_with_its_last_meal() {
-    let (seed, mut autopilot, mut plan) = (Seed::from_bits(3), Autopilot::default(), Vec::new());
+    let seed = Seed::from_bits(3);
+    let mut autopilot = Autopilot::default();
+    let mut plan = Vec::new();
     let won = record(seed.classic(size(6, 6)), seed, |game| {
         if plan.is_empty() {
             plan = autopilot.plan(game).moves;

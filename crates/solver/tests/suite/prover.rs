@@ -5,7 +5,7 @@ use snake_shared::engine::{Direction::*, Position, Rng, Ruleset, Seed, Size};
 use snake_solver::{
     bots::BuiltInBot::{self, Careful, Greedy, Random},
     history::History,
-    prover::{Judgement, Work, judge, longest_walk},
+    prover::{Judgement, WorkBudget, judge, longest_walk},
 };
 
 use crate::{
@@ -16,8 +16,8 @@ use crate::{
 
 const SEED: Seed = Seed::from_bits(1);
 
-fn ample() -> Work {
-    Work::new(20_000_000)
+fn ample() -> WorkBudget {
+    WorkBudget::new(20_000_000)
 }
 
 fn position(body: Cells, food: (u8, u8)) -> Position {
@@ -29,9 +29,9 @@ fn endings(bot: BuiltInBot, size: Size, seed: Seed) -> Vec<Position> {
     let history = History::of(&played_by(bot, size, seed)).unwrap();
     let played = history.turns().rev().take(12).map(|turn| history.position(turn).unwrap());
     let mut rng = Rng::new(seed.get());
-    let with_other = |game: Position| {
-        let other = rng.pick(&game.safe_moves(0)).map(|step| after(&game, seed, &[step]));
-        other.into_iter().filter(|other| !other.is_over()).chain([game])
+    let with_other = |position: Position| {
+        let other = rng.pick(&position.safe_moves(0)).map(|step| after(&position, seed, &[step]));
+        other.into_iter().filter(|other| !other.is_over()).chain([position])
     };
     played.flat_map(with_other).collect()
 }
@@ -63,18 +63,19 @@ fn food_in_the_only_way_out_holds_the_tail_too_long() {
 #[test]
 fn eating_the_last_free_cell_is_an_escape() {
     let rows = (0..6).flat_map(|y| (0..6).map(move |x| (if y % 2 == 0 { x } else { 5 - x }, y)));
-    let game = position(&Vec::from_iter(rows.skip(1)), (0, 0));
-    assert_eq!(judge(&game, SEED, &mut ample()), Judgement::Safe(vec![Left]));
+    let position = position(&Vec::from_iter(rows.skip(1)), (0, 0));
+    assert_eq!(judge(&position, SEED, &mut ample()), Judgement::Safe(vec![Left]));
 }
 
 #[test]
 fn nothing_is_claimed_without_work_or_of_another_kind_of_game() {
     let start = SEED.classic(size(6, 6));
-    assert_eq!(judge(&start, SEED, &mut Work::new(0)), Judgement::Unknown);
-    for game in [after(&start, SEED, &[Up; 4]), Ruleset::ARENA.start(SEED, Size::ARENA, 2).unwrap()]
+    assert_eq!(judge(&start, SEED, &mut WorkBudget::new(0)), Judgement::Unknown);
+    for position in
+        [after(&start, SEED, &[Up; 4]), Ruleset::ARENA.start(SEED, Size::ARENA, 2).unwrap()]
     {
-        assert_eq!(judge(&game, SEED, &mut ample()), Judgement::Unknown);
-        assert_eq!(longest_walk(&game, SEED, &mut ample()), None);
+        assert_eq!(judge(&position, SEED, &mut ample()), Judgement::Unknown);
+        assert_eq!(longest_walk(&position, SEED, &mut ample()), None);
     }
 }
 
@@ -85,34 +86,34 @@ proptest! {
     fn lost_means_that_every_walk_dies_and_safe_that_the_escape_wins(
         bot in bots(), size in sizes(7), seed in seeds(),
     ) {
-        for game in endings(bot, size, seed) {
-            let judgement = judge(&game, seed, &mut ample());
-            let is_lost = brute_force::is_lost(&game, seed);
-            prop_assert_eq!(judgement == Judgement::Lost, is_lost, "{:?}", game);
+        for position in endings(bot, size, seed) {
+            let judgement = judge(&position, seed, &mut ample());
+            let is_lost = brute_force::is_lost(&position, seed);
+            prop_assert_eq!(judgement == Judgement::Lost, is_lost, "{:?}", position);
             if let Judgement::Safe(escape) = judgement {
-                prop_assert!(brute_force::is_escape(&game, seed, &escape), "{:?}", game);
+                prop_assert!(brute_force::is_escape(&position, seed, &escape), "{:?}", position);
             }
         }
     }
 
     #[test]
     fn no_walk_outlasts_the_longest(bot in bots(), size in sizes(7), seed in seeds()) {
-        for game in endings(bot, size, seed) {
-            let walk = longest_walk(&game, seed, &mut ample());
-            prop_assert_eq!(walk.is_some(), brute_force::is_lost(&game, seed));
+        for position in endings(bot, size, seed) {
+            let walk = longest_walk(&position, seed, &mut ample());
+            prop_assert_eq!(walk.is_some(), brute_force::is_lost(&position, seed));
             if let Some(walk) = walk {
-                prop_assert_eq!(walk.len(), brute_force::most_steps(&game, seed, size.area()));
-                prop_assert!(!after(&game, seed, &walk).is_over());
+                prop_assert_eq!(walk.len(), brute_force::most_steps(&position, seed, size.area()));
+                prop_assert!(!after(&position, seed, &walk).is_over());
             }
         }
     }
 
     #[test]
     fn too_little_work_gives_no_wrong_answer(size in sizes(7), seed in seeds(), units in 0..3000) {
-        for game in endings(Careful, size, seed) {
-            match judge(&game, seed, &mut Work::new(units as usize)) {
-                Judgement::Lost => prop_assert!(brute_force::is_lost(&game, seed)),
-                Judgement::Safe(moves) => prop_assert!(brute_force::is_escape(&game, seed, &moves)),
+        for position in endings(Careful, size, seed) {
+            match judge(&position, seed, &mut WorkBudget::new(units as usize)) {
+                Judgement::Lost => prop_assert!(brute_force::is_lost(&position, seed)),
+                Judgement::Safe(moves) => prop_assert!(brute_force::is_escape(&position, seed, &moves)),
                 Judgement::Unknown => {}
             }
         }

@@ -16,13 +16,14 @@ pub fn record(
     seed: Seed,
     mut choose: impl FnMut(&Position) -> Option<Direction>,
 ) -> Record {
-    let (mut game, mut turns) = (start.clone(), Vec::new());
-    while !game.is_over() {
-        let Some(step) = choose(&game) else {
-            game.end_reason = Some(EndReason::Stopped);
+    let mut position = start.clone();
+    let mut turns = Vec::new();
+    while !position.is_over() {
+        let Some(step) = choose(&position) else {
+            position.end_reason = Some(EndReason::Stopped);
             break;
         };
-        let food = seed.play(&mut game, &[step]).unwrap();
+        let food = seed.play(&mut position, &[step]).unwrap();
         turns.push(Step { moves: vec![step], food, ..Step::default() });
     }
     Record {
@@ -34,7 +35,7 @@ pub fn record(
         seed: Some(seed),
         seed_chosen: true,
         players: Vec::new(),
-        result: GameResult::of(&game),
+        result: GameResult::of(&position),
         start,
         turns,
     }
@@ -42,6 +43,8 @@ pub fn record(
 
 pub fn played_by(bot: BuiltInBot, size: Size, seed: Seed) -> Record {
     let mut rng = Rng::new(!seed.get());
-    let choose = |game: &Position| (game.turn < MAX_TURNS).then(|| bot.choose(game, 0, &mut rng));
+    let choose = |position: &Position| {
+        (position.turn < MAX_TURNS).then(|| bot.choose(position, 0, &mut rng))
+    };
     record(seed.classic(size), seed, choose)
 }

@@ -93,7 +93,8 @@ fn a_stopped_game_has_no_verdict_and_a_running_one_no_review() {
 fn a_match_tells_how_each_snake_died() {
     let game =
         Record::read(include_bytes!("../../../../shared/tests/fixtures/arena-v1.json")).unwrap();
-    let (end, review) = (game.verify().unwrap(), Review::of(&game).unwrap());
+    let end = game.verify().unwrap();
+    let review = Review::of(&game).unwrap();
     let told = Vec::from_iter(review.deaths.iter().map(|it| (it.snake, it.turn, it.cause, it.by)));
     let [first, second] = [1, 2].map(|seat| (seat, end.snakes[seat].death.unwrap()));
     assert_eq!(told, [first, second].map(|(seat, it)| (seat, it.turn, it.cause, it.by)));
@@ -107,7 +108,8 @@ proptest! {
     fn all_that_a_review_says_is_so(size in sizes(8), seed in seeds()) {
         let game = played_by(Careful, size, seed);
         prop_assume!(game.result.end_reason.unwrap().is_death());
-        let (review, history) = (Review::of(&game).unwrap(), History::of(&game).unwrap());
+        let review = Review::of(&game).unwrap();
+        let history = History::of(&game).unwrap();
         let turn = review.last_safe_turn.unwrap();
         let safe = history.position(turn).unwrap();
         prop_assert!(brute_force::is_escape(&safe, seed, &review.escape));
