@@ -68,7 +68,6 @@ macro_rules! key_newtype {
 
 string_newtype! {
     /// The public identifier of one game or match.
-    #[derive(Debug)]
     GameId
 }
 
@@ -82,15 +81,28 @@ key_newtype! {
     HostKey
 }
 
+/// Writes the id in quotes, with any control characters escaped, as `str` does.
+impl fmt::Debug for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, f)
+    }
+}
+
 impl fmt::Display for GameId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        fmt::Display::fmt(&self.0, f)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_game_id_is_formatted_as_its_text() {
+        let game_id = GameId::from("g1");
+        assert_eq!(format!("{game_id} {game_id:?}"), r#"g1 "g1""#);
+    }
 
     #[test]
     fn a_key_names_its_game_and_keeps_its_secret_out_of_debug_output() {
