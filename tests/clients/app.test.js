@@ -1,4 +1,4 @@
-// The board inside the chat.
+// The board inside the chat, as an MCP Apps host shows it.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
@@ -13,23 +13,23 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 const browser = await launchChromium();
 after(() => browser.close());
 
-/** The model's client. By default its process forwards every call to another's relay. */
+/** Connects the model's client. Over stdio, its process forwards every call to the relay. */
 async function session(t, route = "v1 stdio") {
   const relay = await startRelay(t);
   return Object.assign(await connect(t, route, relay, { capabilities: WITH_APPS }), { relay });
 }
 
-/** Lets a look wait its whole time, in which a view that was still looking would call again. */
-async function staysQuiet({ call }, { visits }) {
+/** Asserts that the view has stopped polling: it makes no call while two other polls time out. */
+async function staysQuiet({ call }, { boardCalls }) {
   const idle = async () => {
     const { turn } = await call("app_board", { room: "idle" });
     await call("app_board", { room: "idle", after_turn: turn });
   };
   await eventually(async () => {
-    const before = visits.length;
+    const before = boardCalls.length;
     await idle();
     await idle();
-    assert.equal(visits.length, before);
+    assert.equal(boardCalls.length, before);
   });
 }
 
@@ -91,10 +91,12 @@ test("presses rank neither as the model's play nor among people", async (t) => {
     while ((await laterSteps(greedyMove(await call("get_state")))).score === 0);
     return (await call("app_board", { press: "stop" })).game_id;
   };
-  const [, , models] = [await play(byPerson, byPerson), await play(byPerson, byModel), await play(byModel, byModel)];
+  await play(byPerson, byPerson);
+  await play(byPerson, byModel);
+  const modelsGame = await play(byModel, byModel);
   const { people, clients } = await read("snake://leaderboard");
   const rows = (ranking) => ranking.map(({ game_id, player }) => [game_id, player]);
-  assert.deepEqual([rows(people), rows(clients)], [[], [[models, "the model"]]]);
+  assert.deepEqual([rows(people), rows(clients)], [[], [[modelsGame, "the model"]]]);
 });
 
 test("an earlier board keeps its own game, and cannot steer a later one", async (t) => {
@@ -112,7 +114,7 @@ test("an earlier board keeps its own game, and cannot steer a later one", async 
   assert.deepEqual([turn, autopilot], [0, "off"]);
 });
 
-test("it stops looking while scrolled out of view, and for good when torn down", async (t) => {
+test("the board stops polling while scrolled out of view, and for good when torn down", async (t) => {
   const model = await session(t);
   const app = await showApp(t, browser, model, "start_game");
   const scrollAway = (distance) => app.page.evaluate((it) => (document.body.style.paddingTop = it), distance);
@@ -126,7 +128,7 @@ test("it stops looking while scrolled out of view, and for good when torn down",
   await staysQuiet(model, app);
 });
 
-test("it says when the relay is gone, and catches up when it is back", async (t) => {
+test("the board says when the relay is gone, and catches up when it is back", async (t) => {
   const model = await session(t, "v2 http");
   const app = await showApp(t, browser, model, "start_game");
   await app.shows(app.state);
@@ -142,16 +144,16 @@ test("a refused call shows its reason", async (t) => {
     const app = await showApp(t, browser, await session(t), "start_game", { room: "no/room" }, { isTextOnly });
     await app.says("#notice", app.state.error.message);
     await app.says("#banner", "No game yet");
-    assert.deepEqual(app.visits, []);
+    assert.deepEqual(app.boardCalls, []);
   }
 });
 
-test("it finds and plays its own game in a host that passes on only a result's text", async (t) => {
+test("the board finds and plays its own game in a host that passes on only a result's text", async (t) => {
   const model = await session(t);
   await model.call("start_game", { room: "客厅", player: "Room main, game_id x" });
   const app = await showApp(t, browser, model, "start_game", { room: "客厅", view: "brief" }, { isTextOnly: true });
   await app.shows(app.state);
-  assert.deepEqual(app.visits[0], { room: "客厅", game_id: app.state.game_id });
+  assert.deepEqual(app.boardCalls[0], { room: "客厅", game_id: app.state.game_id });
   await app.press("Left");
   await app.says("#notice", "The snake cannot reverse.");
   await app.press("Down");
@@ -188,7 +190,7 @@ test("a guest, who has only a seat's key, cannot press its buttons", async (t) =
   assert.equal((await owner.call("get_state")).status, "ready");
 });
 
-test("it follows the host's language and theme, and fits a narrow chat", async (t) => {
+test("the board follows the host's language and theme, and fits a narrow chat", async (t) => {
   const app = await showApp(t, browser, await session(t), "start_game", {}, { locale: "zh-CN", theme: "dark", width: 320 });
   const brightness = () => app.view.locator("body").evaluate((body) => Number(getComputedStyle(body).backgroundColor.match(/\d+/)[0]));
   await app.press("左");

@@ -1,4 +1,4 @@
-// A chat that shows MCP Apps: the official bridge in Chromium, with a real client behind it.
+// A host for MCP Apps: the official bridge in Chromium, with a real MCP client behind it.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 
@@ -8,7 +8,7 @@ import { buildSync } from "esbuild";
 import { eventually } from "../support/browser.js";
 import { serveSite } from "../support/site.js";
 
-/** What a host applies to a view that declares no policy of its own. */
+/** The content security policy that a host applies to a view which declares none. */
 const DEFAULT_CSP =
   "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; " +
   "img-src 'self' data:; media-src 'self' data:; connect-src 'none'";
@@ -32,16 +32,17 @@ export async function showApp(t, browser, connection, tool, input = {}, { width 
   });
 
   const page = await browser.newPage({ viewport: { width, height: 900 }, locale: "en-US" });
-  const [faults, visits] = [[], []];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (line) => line.type() === "error" && !/404/.test(line.text()) && faults.push(line.text()));
+  const errors = [];
+  const boardCalls = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (line) => line.type() === "error" && !/404/.test(line.text()) && errors.push(line.text()));
   t.after(async () => {
     await page.close();
-    assert.deepEqual(faults, []);
+    assert.deepEqual(errors, []);
   });
   const passOn = (result) => (isTextOnly ? { content: result.content, isError: result.isError } : result);
   await page.exposeFunction("callTool", async (params) => {
-    visits.push(params.arguments);
+    boardCalls.push(params.arguments);
     return passOn(await connection.attempt(params.name, params.arguments));
   });
   await page.goto(origin);
@@ -53,7 +54,7 @@ export async function showApp(t, browser, connection, tool, input = {}, { width 
     page,
     view,
     /** The arguments of each call that the view has made. */
-    visits,
+    boardCalls,
     state: result.structuredContent,
     press: (name) => view.getByRole("button", { name, exact: true }).click(),
     says: (selector, text) => eventually(async () => assert.equal(await view.locator(selector).textContent(), text)),

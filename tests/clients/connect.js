@@ -1,4 +1,4 @@
-// Both generations of the official TypeScript client, over every transport.
+// Connects either major version of the official TypeScript client, over any transport.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 
@@ -24,7 +24,7 @@ export function stdioArguments(dataDir = tempFolder()) {
 /**
  * Connects by one of `ROUTES`. Over stdio it launches a process, which joins `relay` if given one.
  *
- * The test fails if the client meets a message that it cannot place, such as a late answer.
+ * The test fails if the client gets a message that it does not expect, such as a late response.
  */
 export async function connect(t, route, relay, { capabilities = {}, headers } = {}) {
   const [generation, transport] = route.split(" ");
@@ -41,13 +41,14 @@ export async function connect(t, route, relay, { capabilities = {}, headers } = 
     http: () => new Http(new URL("mcp", relay.url), { requestInit: { headers } }),
     sse: () => new SSEClientTransport(new URL("sse", relay.url)),
   };
-  const [updates, strays] = [[], []];
+  const updates = [];
+  const unexpected = [];
   const method = isModern ? "notifications/resources/updated" : ResourceUpdatedNotificationSchema;
   client.setNotificationHandler(method, ({ params }) => void updates.push(params.uri));
-  client.onerror = ({ message }) => /unknown message/i.test(message) && strays.push(message);
+  client.onerror = ({ message }) => /unknown message/i.test(message) && unexpected.push(message);
   t.after(async () => {
     await client.close();
-    assert.deepEqual(strays, []);
+    assert.deepEqual(unexpected, []);
   });
   await client.connect(transports[transport]());
 
@@ -66,7 +67,7 @@ export async function connect(t, route, relay, { capabilities = {}, headers } = 
       return result.structuredContent;
     },
     read: async (uri) => JSON.parse((await client.readResource({ uri })).contents[0].text),
-    /** Subscribes by this generation's mechanism, and returns the way to stop. */
+    /** Subscribes by this client's mechanism, and returns a function that unsubscribes. */
     async subscribe(uri) {
       if (!isModern) return client.subscribeResource({ uri }).then(() => () => client.unsubscribeResource({ uri }));
       const subscription = await client.listen({ resourceSubscriptions: [uri] });
@@ -76,7 +77,7 @@ export async function connect(t, route, relay, { capabilities = {}, headers } = 
   };
 }
 
-/** The calls that the main room's traffic panel shows, kept up to date. */
+/** Returns a function that gives the calls which the main room's traffic panel shows. */
 export async function followTraffic(t, relay) {
   const calls = new Map();
   const socket = new WebSocket(new URL("ws", relay.url));

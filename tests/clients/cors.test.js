@@ -1,4 +1,4 @@
-// MCP clients that are web pages.
+// CORS, for MCP clients that are web pages.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -8,7 +8,7 @@ import { connect } from "./connect.js";
 import { serveSite } from "../support/site.js";
 import { envelope, toolCall } from "./wire.js";
 
-/** Runs in the page: tries each way in, and says what came of it. */
+/** Runs in the page. It makes a move by each transport, and returns each turn or "refused". */
 async function tryEachRoute({ url, message }) {
   const post = (path, headers, body) => fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
   const json = { "content-type": "application/json" };
@@ -30,7 +30,7 @@ async function tryEachRoute({ url, message }) {
       }
     },
     plain: async () => (await post("tools/call", json, move)).json(),
-    // A browser sends this one without asking first.
+    // A browser sends this request without a preflight.
     noPreflight: async () => (await post("tools/call", {}, move)).json(),
   };
   const outcomes = {};
@@ -42,7 +42,8 @@ async function tryEachRoute({ url, message }) {
 
 test("a page from an --allow-origin origin plays, and one from another origin cannot", async (t) => {
   const site = () => serveSite(t, { "/": { body: "<!doctype html><title>A client</title>" } });
-  const [allowed, foreign] = [await site(), await site()];
+  const allowed = await site();
+  const foreign = await site();
   const relay = await startRelay(t, { args: ["--allow-origin", allowed] });
   const browser = await launchChromium();
   t.after(() => browser.close());

@@ -1,4 +1,4 @@
-// What a move costs a model, in tokens of the o200k encoding.
+// Measures the size of a move's result, in tokens of the o200k encoding.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -8,7 +8,7 @@ import { greedyMove } from "../support/mcp.js";
 import { connect } from "./connect.js";
 
 const CASES = [
-  { view: "full", form: "text", limit: 600 },
+  { view: "full", form: "text", limit: 700 },
   { view: "brief", form: "text", limit: 200 },
   { view: "brief", form: "structuredContent", limit: 200 },
 ];

@@ -1,4 +1,4 @@
-// What the relay says unasked: resource updates and progress. And cancellation.
+// Resource updates, progress notifications and cancellation.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -9,7 +9,7 @@ import { ROUTES, connect, followTraffic } from "./connect.js";
 const MAIN = "snake://rooms/main";
 const UPDATE_INTERVAL_MS = 500;
 
-/** Connects by `route`. Its stdio process is the second, and has joined the first one's relay. */
+/** Starts a stdio process that runs the relay, and connects a second client to it by `route`. */
 async function joined(t, route) {
   const dataDir = tempFolder();
   const first = await connect(t, "v1 stdio", { dataDir });
@@ -40,7 +40,7 @@ for (const route of ROUTES.filter((route) => route !== "v1 http")) {
     const most = (performance.now() - began) / UPDATE_INTERVAL_MS;
     assert.ok(updates.length <= most, `${updates.length} updates for ${turn} steps`);
 
-    // Updates of another room mark the time in which this one's would have come.
+    // Another room's updates prove that enough polls have passed for this room's to arrive.
     await unsubscribe();
     await subscribe("snake://rooms/other");
     const mark = async () => {
@@ -89,7 +89,8 @@ for (const route of ROUTES) {
     const { relay, client, call, first } = await joined(t, route);
     const traffic = await followTraffic(t, relay);
     await call("move_step", { direction: "down" });
-    const [heard, canceller] = [[], new AbortController()];
+    const heard = [];
+    const canceller = new AbortController();
     const waiting = call("wait_for", { timeout_s: 25 }, { signal: canceller.signal, onprogress: (it) => heard.push(it) });
     const rejected = assert.rejects(waiting);
     await eventually(() => assert.match(heard[0].message, /^turn 1, score \d+$/));

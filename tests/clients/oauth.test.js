@@ -1,4 +1,4 @@
-// A client that takes a 401 as a call for OAuth.
+// A client that starts an OAuth flow when it gets a 401.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -7,7 +7,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 
 import { startRelay } from "../support/relay.js";
 
-test("its attempt to register ends in the advice about the token", async (t) => {
+test("a client that tries to register for OAuth is told how to send the token", async (t) => {
   const relay = await startRelay(t, { args: ["--token", "a-token-for-this-test"] });
   const authProvider = {
     redirectUrl: relay.url,

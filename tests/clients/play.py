@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 
 
 async def first_progress(client: Client) -> str | None:
-    """Waits on a game that nobody is moving, and cancels at the first word of it."""
+    """Waits on an idle game, and cancels at the first progress notification."""
     messages: list[str | None] = []
     with anyio.CancelScope() as waiting:
 

@@ -1,17 +1,17 @@
-// Revisions, batches, and requests as people really write them, on every transport.
+// Protocol revisions, batches and malformed requests, on every transport.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
 
 import { eventually } from "../support/browser.js";
 import { freePort, startRelay } from "../support/relay.js";
-import { LINES, envelope, events, initialize, notification, post, request, toolCall } from "./wire.js";
+import { TRANSPORTS, envelope, events, initialize, notification, post, request, toolCall } from "./wire.js";
 
 const WITH_HANDSHAKE = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
 const REVISIONS = [...WITH_HANDSHAKE, "2026-07-28"];
 
-for (const [transport, open] of Object.entries(LINES)) {
-  const lineTo = async (t) => open(t, transport === "stdio" ? undefined : await startRelay(t));
+for (const [transport, open] of Object.entries(TRANSPORTS)) {
+  const openConnection = async (t) => open(t, transport === "stdio" ? undefined : await startRelay(t));
 
   test(`${transport}: agrees to each revision that has a handshake`, async (t) => {
     const relay = await startRelay(t);
@@ -32,7 +32,7 @@ for (const [transport, open] of Object.entries(LINES)) {
   });
 
   test(`${transport}: serves 2026-07-28 with no handshake`, async (t) => {
-    const { ask } = await lineTo(t);
+    const { ask } = await openConnection(t);
     const _meta = envelope("2026-07-28");
     const { result } = await ask(request(1, "server/discover", { _meta }));
     assert.deepEqual(result.supportedVersions.toSorted(), REVISIONS);
@@ -41,7 +41,7 @@ for (const [transport, open] of Object.entries(LINES)) {
   });
 
   test(`${transport}: refuses an unknown revision in a request, and negotiates it in a handshake`, async (t) => {
-    const { ask } = await lineTo(t);
+    const { ask } = await openConnection(t);
     const { error } = await ask(request(1, "tools/list", { _meta: envelope("2099-01-01") }));
     assert.deepEqual([error.data.requested, error.data.supported.toSorted()], ["2099-01-01", REVISIONS]);
     for (const unknown of ["2099-01-01", "2024-10-07", "1.0"]) {
@@ -49,8 +49,8 @@ for (const [transport, open] of Object.entries(LINES)) {
     }
   });
 
-  test(`${transport}: answers a batch as one, leaving out notifications`, async (t) => {
-    const { ask, send } = await lineTo(t);
+  test(`${transport}: answers a batch with one array, leaving out notifications`, async (t) => {
+    const { ask, send } = await openConnection(t);
     await ask(initialize("2025-03-26"));
     await send([notification("notifications/initialized")]);
     const answers = await ask([
@@ -65,7 +65,7 @@ for (const [transport, open] of Object.entries(LINES)) {
   });
 
   test(`${transport}: names what is wrong with a message, and carries on`, async (t) => {
-    const { ask } = await lineTo(t);
+    const { ask } = await openConnection(t);
     const cases = [
       ["{nope", -32700, /line 1/],
       [[], -32600, /request/],
@@ -86,7 +86,7 @@ for (const [transport, open] of Object.entries(LINES)) {
   });
 
   test(`${transport}: takes 0 as an id and as a progress token`, async (t) => {
-    const { ask, next } = await lineTo(t);
+    const { ask, next } = await openConnection(t);
     for (const method of ["tools/list", "resources/list", "resources/templates/list", "prompts/list"]) {
       const { id, result } = await ask(request(0, method));
       assert.ok(id === 0 && Object.values(result)[0].length > 0, method);
@@ -100,7 +100,7 @@ for (const [transport, open] of Object.entries(LINES)) {
 
 for (const transport of ["stdio", "sse"]) {
   test(`${transport}: a batch does not wait for a request that is cancelled`, async (t) => {
-    const { ask, send } = await LINES[transport](t, await startRelay(t));
+    const { ask, send } = await TRANSPORTS[transport](t, await startRelay(t));
     const cancel = (requestId) => notification("notifications/cancelled", { requestId });
     const ids = (answers) => answers.map(({ id }) => id);
     await send([toolCall(1, "wait_for"), request(2, "ping")]);
@@ -110,7 +110,7 @@ for (const transport of ["stdio", "sse"]) {
 }
 
 test("stdio: when stdin closes, it ends an open subscription and exits", async (t) => {
-  const { ask, next, child } = LINES.stdio(t);
+  const { ask, next, child } = TRANSPORTS.stdio(t);
   const notifications = { resourceSubscriptions: ["snake://rules"] };
   const { method } = await ask(request(1, "subscriptions/listen", { notifications, _meta: envelope("2026-07-28") }));
   assert.equal(method, "notifications/subscriptions/acknowledged");
@@ -121,7 +121,7 @@ test("stdio: when stdin closes, it ends an open subscription and exits", async (
   assert.deepEqual(await exit, [0, null]);
 });
 
-test("http: answers in JSON whatever the request accepts, with no progress in the way", async (t) => {
+test("http: answers in JSON whatever the request accepts, and sends no progress unless it accepts a stream", async (t) => {
   const { url } = await startRelay(t);
   const waiting = toolCall(1, "wait_for", { timeout_s: 1.5 }, { progressToken: 1 });
   const requests = [
@@ -154,7 +154,7 @@ test("http: keeps no session, checks the revision header, and points a GET to /s
 });
 
 test("sse: a session ends with its stream", async (t) => {
-  const { send, close } = await LINES.sse(t, await startRelay(t));
+  const { send, close } = await TRANSPORTS.sse(t, await startRelay(t));
   assert.equal((await send(request(1, "ping"))).status, 202);
   close();
   await eventually(async () => assert.equal((await send(request(2, "ping"))).status, 404));

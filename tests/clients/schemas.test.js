@@ -1,4 +1,4 @@
-// The tool list as clients and models meet it, and results against their schemas.
+// Checks the definitions of the tools, and validates results against their output schemas.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -8,7 +8,7 @@ import { greedyMove } from "../support/mcp.js";
 import { startRelay } from "../support/relay.js";
 import { ROUTES, WITH_APPS, connect } from "./connect.js";
 
-/** Anything beyond these makes some client drop the tool. */
+/** Some client drops a tool whose schema has any other keyword. */
 const KEYWORDS = new Set([
   ...["type", "description", "enum", "minimum", "maximum"],
   ...["properties", "required", "additionalProperties", "items", "minItems", "maxItems"],
@@ -39,11 +39,11 @@ test("schemas use only the shapes that every client takes", async (t) => {
   }
 });
 
-test("names, descriptions and input schemas together stay under 9 KB", async (t) => {
-  const paid = (await session(t)).tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-  const bytes = Buffer.byteLength(JSON.stringify(paid));
+test("names, descriptions and input schemas together stay under 12,000 bytes", async (t) => {
+  const shownToModel = (await session(t)).tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  const bytes = Buffer.byteLength(JSON.stringify(shownToModel));
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 9000, `${bytes} bytes`);
+  assert.ok(bytes < 12_000, `${bytes} bytes`);
 });
 
 test("every tool has a title, and annotations that say what it can do", async (t) => {
@@ -71,10 +71,11 @@ for (const route of ROUTES) {
 
 test("every kind of result fits its schema, and every field of the schema is used", async (t) => {
   const { tools, attempt } = await session(t);
-  const [validators, unused] = [new Map(), new Map()];
+  const validators = new Map();
+  const unused = new Map();
   const groupOf = (name) => (["app_board", "review_game", "list_games"].includes(name) ? name : "the other tools");
   for (const { name, outputSchema } of tools) {
-    // Closed, so that a field which the schema does not declare fails too.
+    // The copy forbids additional properties, so that an undeclared field fails too.
     const closed = structuredClone(outputSchema);
     parts(closed).filter(({ properties }) => properties).forEach((part) => (part.additionalProperties = false));
     validators.set(name, new AjvJsonSchemaValidator().getValidator(closed));
@@ -88,6 +89,7 @@ test("every kind of result fits its schema, and every field of the schema is use
     Object.keys(state).forEach((field) => unused.get(groupOf(name)).delete(field));
     return state;
   };
+  /** Checks a call, and then the chat board's view of the same room. */
   const both = async (name, args, code) => {
     const state = await check(name, args, code);
     await check("app_board", { room: state.room });

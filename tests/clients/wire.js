@@ -1,4 +1,4 @@
-// MCP with no library, for the messages that the official clients never send.
+// Raw MCP connections, for the messages that the official clients never send.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
@@ -14,7 +14,7 @@ export function initialize(protocolVersion) {
   return request("hello", "initialize", { protocolVersion, capabilities: {}, clientInfo: { name: "raw", version: "1" } });
 }
 
-/** What every request carries from 2026-07-28 on. */
+/** The `_meta` that every request carries from revision 2026-07-28 on. */
 export function envelope(version) {
   return { "io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": {} };
 }
@@ -35,18 +35,18 @@ export function events(response) {
   })();
 }
 
-function line(send, incoming) {
+function connection(send, incoming) {
   const next = async () => JSON.parse((await incoming().next()).value);
   return { send, next, ask: async (message) => (await send(message), next()) };
 }
 
-/** For each transport, a way to open a line: `send` a message, take the `next`, or `ask` for both. */
-export const LINES = {
+/** Each opens a connection, on which `send` writes, `next` reads, and `ask` does both. */
+export const TRANSPORTS = {
   stdio(t, relay) {
     const child = spawn(BINARY, stdioArguments(relay?.dataDir), { env: ENV, stdio: ["pipe", "pipe", "ignore"] });
     t.after(() => stop(child));
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-    return { ...line((message) => child.stdin.write(`${encode(message)}\n`), () => lines), child };
+    return { ...connection((message) => child.stdin.write(`${encode(message)}\n`), () => lines), child };
   },
 
   async sse(t, relay) {
@@ -55,7 +55,7 @@ export const LINES = {
     t.after(() => closer.abort());
     const stream = events(await fetch(url, { signal: closer.signal }));
     const endpoint = new URL((await stream.next()).value, url);
-    return { ...line((message) => post(endpoint, message), () => stream), close: () => closer.abort() };
+    return { ...connection((message) => post(endpoint, message), () => stream), close: () => closer.abort() };
   },
 
   http(_, relay) {
@@ -67,6 +67,6 @@ export const LINES = {
       const isStream = response.headers.get("content-type") === "text/event-stream";
       answers = isStream ? events(response) : [await response.text()].values();
     };
-    return line(send, () => answers);
+    return connection(send, () => answers);
   },
 };

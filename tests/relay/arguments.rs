@@ -1,4 +1,6 @@
-//! Arguments as models and clients really send them.
+//! Loose and bad arguments, through the binary.
+//!
+//! The full tables of coercions and refusals are in `server/src/tools/arguments/tests.rs`.
 
 use serde_json::{Value, json};
 
@@ -8,17 +10,13 @@ use crate::support::{Relay, accepted, message_of, text_of};
 async fn loose_arguments_are_read_as_meant() {
     let relay = Relay::start().await;
     let cases = [
-        ("start_game", json!({"width": "12"}), "width", json!(12)),
         ("start_game", json!({"width": 12.0, "height": " 9 "}), "height", json!(9)),
         ("start_game", json!({"seed": null, "room": "", "player": ""}), "room", json!("main")),
         ("start_game", json!({"room": 7}), "room", json!("7")),
         ("start_game", Value::Null, "width", json!(20)),
         ("auto_path_find", json!({"enabled": "false"}), "autopilot", json!("off")),
         ("move_step", json!({"direction": "Up"}), "direction", json!("up")),
-        ("move_step", json!({"direction": " LEFT "}), "direction", json!("left")),
-        ("move_step", json!({"direction": "上"}), "direction", json!("up")),
         ("move_step", json!(r#"{"direction": "左"}"#), "direction", json!("left")),
-        ("move_path", json!({"directions": "[\"down\"]"}), "direction", json!("down")),
         ("move_path", json!({"directions": "down，down"}), "direction", json!("down")),
     ];
     for (tool, arguments, field, expected) in cases {
@@ -33,34 +31,13 @@ async fn a_bad_argument_is_named_and_the_game_is_untouched() {
     let relay = Relay::start().await;
     let before = relay.step("up").await;
     let cases = [
-        ("move_step", json!({"direction": "forward"}), "up, down, left or right"),
         ("move_step", json!({}), "needs direction"),
         ("move_step", json!({"direcion": "up"}), "\"direcion\". It takes: direction, note"),
         ("move_step", json!({"direction": "up", "note": {"a": 1}}), "note must be text"),
-        (
-            "auto_path_find",
-            json!({"stop_at": 100}),
-            "\"stop_at\". It takes: enabled, stop_at_score",
-        ),
-        ("auto_path_find", json!({"target_score": 100}), "\"target_score\""),
-        ("auto_path_find", json!({"stopAtScore": 100}), "\"stopAtScore\""),
-        ("auto_path_find", json!({"speed": 5}), "\"speed\""),
-        ("start_game", json!({"stop_at_score": 100}), "\"stop_at_score\""),
-        ("auto_path_find", json!({"pause": true}), "\"pause\""),
-        ("start_game", json!({"widht": 9}), "\"widht\""),
-        ("end_game", json!({"seat": "a.b"}), "\"seat\""),
-        ("wait_for", json!({"timeout": 1}), "\"timeout\""),
-        ("get_state", json!({"view": "tiny"}), "full, brief or image"),
-        ("auto_path_find", json!({"enabled": "maybe"}), "true or false"),
-        ("start_game", json!({"width": 12.5}), "from 6 to 40"),
-        ("start_game", json!({"width": -1}), "from 6 to 40"),
-        ("start_game", json!({"height": 1e9}), "from 6 to 40"),
-        ("start_game", json!({"width": "NaN"}), "from 6 to 40"),
-        ("start_game", json!({"seed": 9007199254740992u64}), "from 0 to 9007199254740991"),
-        ("move_path", json!({"directions": []}), "1 to 400"),
-        ("move_path", json!({"directions": vec!["up"; 401]}), "1 to 400"),
+        ("move_step", json!({"direction": "up", "view": "tiny"}), "full, brief or image"),
         ("move_path", json!({"directions": ["up", "north"]}), "Step 2"),
-        ("wait_for", json!({"timeout_s": -1}), "seconds"),
+        ("start_game", json!({"stop_at_score": 100}), "\"stop_at_score\""),
+        ("start_game", json!({"height": 1e9}), "from 6 to 40"),
         ("start_match", json!({"room": "main", "width": 9, "height": 11}), "square"),
         (
             "start_match",
@@ -94,7 +71,9 @@ async fn fields_that_a_client_adds_are_ignored_and_named() {
         ("join_match", json!({"room": "pit", "player": "Ada"})),
     ];
     for (tool, mut arguments) in calls {
-        added.iter().for_each(|name| arguments[name] = json!(true));
+        for name in added {
+            arguments[name] = json!(true);
+        }
         let result = relay.result(tool, arguments).await;
         assert!(text_of(&result).contains(&format!("Ignored arguments: {}.", added.join(", "))));
         assert_eq!(accepted(result)["ignored_arguments"], json!(added), "{tool}");

@@ -1,9 +1,10 @@
-//! Clients that forget their seat, garble a message, or share their pipes.
+//! MCP clients that forget their seat, send malformed JSON, or share their pipes with the relay.
 
 use serde_json::{Value, json};
 
 use crate::support::{Api, Relay, StdioClient, accepted, folder, message_of};
 
+/// A `tools/call` request as text, so that `arguments` can be malformed. Its id, 7, comes last.
 fn request(tool: &str, arguments: &str) -> String {
     let params = format!(r#"{{"name": "{tool}", "arguments": {arguments}}}"#);
     format!(r#"{{"method": "tools/call", "params": {params}, "jsonrpc": "2.0", "id": 7}}"#)
@@ -25,10 +26,8 @@ async fn a_client_with_a_live_seat_does_not_move_another_game_by_leaving_it_out(
     {
         let refused =
             &seated.exchange(&request(tool, arguments)).await["result"]["structuredContent"];
-        assert_eq!(
-            (&refused["error"]["code"], &refused["room"]),
-            (&json!("bad_seat"), &lobby["room"])
-        );
+        assert_eq!(refused["error"]["code"], "bad_seat");
+        assert_eq!(refused["room"], lobby["room"]);
         assert!(message_of(refused).contains("`seat`"));
     }
     let looked = seated.call("get_state", json!({})).await;
@@ -43,7 +42,7 @@ async fn a_client_with_a_live_seat_does_not_move_another_game_by_leaving_it_out(
 }
 
 #[tokio::test]
-async fn callers_that_look_alike_keep_a_game_that_one_of_them_was_playing() {
+async fn a_caller_known_only_by_user_agent_can_play_a_classic_game_that_it_started() {
     let relay = Relay::start().await;
     relay.call("start_match", json!({"room": "pit"})).await;
     relay.call("join_match", json!({"room": "pit", "player": "Ada"})).await;
@@ -105,14 +104,15 @@ async fn pipes_that_the_parent_shares_stay_blocking() {
     use nix::fcntl::{FcntlArg, OFlag, fcntl};
 
     let folder = folder();
-    let ((stdin, mut requests), (answers, stdout)) = (pipe().unwrap(), pipe().unwrap());
+    let (stdin, mut requests) = pipe().unwrap();
+    let (answers, stdout) = pipe().unwrap();
     let mut command = crate::support::command(&["stdio", "--port=0", "--data-dir"]);
     command
         .arg(folder.path())
         .stdin(stdin.try_clone().unwrap())
         .stdout(stdout.try_clone().unwrap());
     let mut child = command.spawn().unwrap();
-    // The answers are more than a pipe holds, so the relay has to wait for room.
+    // The responses are larger than a pipe's buffer, so the relay's write has to block.
     let calls = (0..40).map(|id| json!({"jsonrpc": "2.0", "id": id, "method": "tools/list"}));
     writeln!(requests, "{}", Value::from_iter(calls)).unwrap();
     let reading = std::thread::spawn(move || BufReader::new(answers).lines().next());

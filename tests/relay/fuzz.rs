@@ -1,6 +1,7 @@
-//! Seeded storms of plausible and implausible input. `FUZZ_ROUNDS` and `FUZZ_SEED` make a long run.
+//! A seeded fuzz test of the tools and the socket. Set `FUZZ_ROUNDS` and `FUZZ_SEED` for a long run.
 //!
-//! Nothing may panic, every viewer must be able to follow, and every saved game must verify.
+//! Nothing may panic, every broadcast must apply to a viewer's state, and every saved game must
+//! verify.
 
 use serde_json::{Map, Value, json};
 use snake_shared::{
@@ -12,9 +13,10 @@ use crate::support::{Relay, Viewer, folder};
 
 const ROOMS: [&str; 2] = ["main", "side"];
 
+/// Generates arguments and message fields, most of them plausible.
 struct Inputs {
     rng: Rng,
-    /// Ids and keys that the relay has issued, by field, so that input gets past the first check.
+    /// The ids and keys that the relay has issued, by field. Input reuses them to pass validation.
     issued: Map<String, Value>,
 }
 
@@ -27,28 +29,33 @@ impl Inputs {
         items[self.rng.below(items.len())].clone()
     }
 
+    /// Usually remembers the ids in `reply`, and sometimes keeps stale ones.
     fn learn(&mut self, reply: &Value) {
         for field in ["game_id", "seat", "host_key", "turn"] {
-            if let Some(value) = reply.get(field).filter(|_| self.rng.below(4) > 0) {
+            if let Some(value) = reply.get(field)
+                && self.rng.below(4) > 0
+            {
                 self.issued.insert(field.to_owned(), value.clone());
             }
         }
     }
 
+    /// An object with a random subset of `fields`.
     fn object(&mut self, fields: &[&str]) -> Map<String, Value> {
-        let chosen: Vec<_> = fields.iter().filter(|_| self.rng.below(8) > 2).collect();
-        chosen.into_iter().map(|field| ((*field).to_owned(), self.value(field))).collect()
+        let mut chosen = fields.to_vec();
+        chosen.retain(|_| self.rng.below(8) > 2);
+        chosen.into_iter().map(|field| (field.to_owned(), self.value(field))).collect()
     }
 
     fn value(&mut self, field: &str) -> Value {
         if self.rng.below(12) == 0 {
             return self.odd_value();
         }
-        let ways = ["up", "down", "left", "right"];
+        let directions = ["up", "down", "left", "right"];
         match field {
             "room" => json!(self.pick(&ROOMS)),
-            "direction" => json!(self.pick(&ways)),
-            "directions" => (0..self.rng.below(6)).map(|_| self.pick(&ways)).collect(),
+            "direction" => json!(self.pick(&directions)),
+            "directions" => (0..self.rng.below(6)).map(|_| self.pick(&directions)).collect(),
             "bot" => json!(self.pick(&["random", "greedy"])),
             "bots" => (0..self.rng.below(4)).map(|_| self.value("bot")).collect(),
             "width" | "height" | "side" => json!(self.pick(&[6, 7, 7, 7])),
@@ -116,7 +123,7 @@ async fn call_a_tool(relay: &Relay, inputs: &mut Inputs, tools: &[Value], room: 
     let schema = tool["inputSchema"]["properties"].as_object().unwrap();
     let mut arguments = inputs.object(&schema.keys().map(String::as_str).collect::<Vec<_>>());
     arguments.entry("room").or_insert(json!(room));
-    // A call that waits is cancelled, which is input too.
+    // The timeout cancels any call that waits, which exercises cancellation too.
     let call = relay.result(tool["name"].as_str().unwrap(), arguments.into());
     if let Ok(result) = tokio::time::timeout(std::time::Duration::from_millis(40), call).await {
         assert!(!result["structuredContent"].to_string().contains(":null"), "{result}");
@@ -130,7 +137,7 @@ async fn send_a_message(page: &mut Viewer, inputs: &mut Inputs) {
         fields.iter().map(|field| ((*field).to_owned(), inputs.value(field))).collect();
     message.insert("type".into(), kind.into());
     page.send(message.into()).await;
-    // A message that is always refused in the same words marks where this one's replies end.
+    // This sentinel is always refused in the same words, which marks the end of the replies.
     page.send(json!({"type": "start", "width": -7})).await;
     loop {
         let reply = page.next().await;
@@ -143,7 +150,8 @@ async fn send_a_message(page: &mut Viewer, inputs: &mut Inputs) {
 
 #[tokio::test]
 async fn no_mix_of_tool_calls_and_socket_messages_breaks_the_relay() {
-    let (folder, mut inputs) = (folder(), Inputs::new());
+    let folder = folder();
+    let mut inputs = Inputs::new();
     for _ in 0..setting("FUZZ_ROUNDS", 2) {
         let relay = Relay::in_folder(folder.path(), &[]).await;
         let tools = relay.get("/tools/list").await["tools"].as_array().unwrap().clone();
@@ -155,7 +163,7 @@ async fn no_mix_of_tool_calls_and_socket_messages_breaks_the_relay() {
                 call_a_tool(&relay, &mut inputs, &tools, room).await;
                 send_a_message(&mut page, &mut inputs).await;
             }
-            abandon_matches(&mut inputs, folder.path(), &relay).await;
+            end_live_matches(&mut inputs, folder.path(), &relay).await;
         }
         let games = relay.get("/api/games?limit=100").await["games"].take();
         assert!(games.as_array().unwrap().len() > 5, "the input reaches the games");
@@ -169,8 +177,9 @@ async fn no_mix_of_tool_calls_and_socket_messages_breaks_the_relay() {
     }
 }
 
-/// A match whose host key has been forgotten would keep all other input out of its room.
-async fn abandon_matches(inputs: &mut Inputs, folder: &std::path::Path, relay: &Relay) {
+/// Ends most live matches with host keys from the store. A live match refuses nearly all other
+/// input, and the fuzzer may have forgotten its key.
+async fn end_live_matches(inputs: &mut Inputs, folder: &std::path::Path, relay: &Relay) {
     let db = rusqlite::Connection::open(folder.join("games.sqlite")).unwrap();
     let query = "SELECT room, live ->> '$.private.host_key' FROM games WHERE end_reason IS NULL";
     let mut statement = db.prepare(query).unwrap();

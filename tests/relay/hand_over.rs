@@ -66,7 +66,7 @@ async fn a_repeated_call_gets_its_receipt_from_the_next_relay() {
     for is_repeat in [false, true] {
         let relay = Relay::in_folder(folder.path(), &[]).await;
         let call = json!({
-            "tool": "MovePath",
+            "tool": "move_path",
             "arguments": {"directions": ["up"]},
             "caller": {"transport": "Stdio"},
             "forwarded": {"call_id": "once", "is_repeat": is_repeat},

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Relay, StdioClient, folder};
 
-/// The result of an MCP request that is sent with `headers`, as JSON text.
+/// Sends an MCP request with `headers`, and returns the body of the response.
 async fn ask(relay: &Relay, headers: &[(&str, &str)], method: &str, params: Value) -> String {
     let mut request =
         relay.client.post(relay.url("/mcp")).bearer_auth(relay.token.as_ref().unwrap());

@@ -1,4 +1,4 @@
-//! `list_games`.
+//! The tool `list_games`.
 
 use serde_json::{Value, json};
 
@@ -20,7 +20,8 @@ async fn games_are_found_by_kind_and_player() {
     let seeded = relay.call("end_game", json!({})).await["game_id"].take();
     let retried = relay.fail_puzzle("main").await["game_id"].take();
     let running = relay.call("move_step", json!({"room": "den", "direction": "up"})).await;
-    let [first, live] = [&ranked, &running].map(|state| state["game_id"].clone());
+    let first = ranked["game_id"].clone();
+    let live = running["game_id"].clone();
 
     let cases = [
         (json!({}), vec![&live, &retried, &seeded, &first]),
@@ -47,7 +48,7 @@ async fn games_are_found_by_kind_and_player() {
 }
 
 #[tokio::test]
-async fn the_autopilot_s_scores_leave_room_for_other_leaders() {
+async fn the_best_games_include_the_leader_of_each_ranking() {
     let relay = Relay::start().await;
     relay.play_game(json!({"player": "Ada"})).await;
     for score in [50, 60] {
@@ -55,7 +56,7 @@ async fn the_autopilot_s_scores_leave_room_for_other_leaders() {
         relay.call("wait_for", json!({})).await;
     }
     let best = relay.call("list_games", json!({"kind": "best", "limit": 2})).await["games"].take();
-    let scores = Vec::from_iter(best.as_array().unwrap().iter().map(|game| &game["score"]));
+    let scores: Vec<_> = best.as_array().unwrap().iter().map(|game| &game["score"]).collect();
     assert_eq!(scores, [60, 10]);
 }
 

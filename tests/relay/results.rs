@@ -1,10 +1,10 @@
-//! What a result tells a model, beyond the state.
+//! The views, notices and warnings of a tool's result.
 
 use serde_json::{Value, json};
 
-use crate::support::{Relay, Viewer, text_of};
+use crate::support::{Relay, Viewer, text_of, toward_food};
 
-/// The notices of a call, which must be in both forms of its result.
+/// Makes a call and returns its notices, after checking that the text has them too.
 async fn notices(relay: &Relay, tool: &str, arguments: Value) -> String {
     let result = relay.result(tool, arguments).await;
     let notices = result["structuredContent"]["notices"].as_array().into_iter().flatten();
@@ -68,16 +68,16 @@ async fn a_move_that_a_rival_can_meet_is_marked_as_risky() {
             relay.call("join_match", json!({"room": "pit", "player": player})).await["seat"].take(),
         );
     }
-    // Both head for the middle, where they must meet.
+    // Both snakes steer for the middle cell, so they must collide head to head.
     let toward_the_middle = async |seat: &Value| {
         let mut state = relay.call("get_state", json!({"seat": seat})).await;
         state["food"] = json!([{"x": 3, "y": 3}]);
-        json!({"seat": seat, "direction": crate::support::toward_food(&state)})
+        json!({"seat": seat, "direction": toward_food(&state)})
     };
     let mut warnings = Vec::new();
     loop {
         let moves = [toward_the_middle(&seats[0]).await, toward_the_middle(&seats[1]).await];
-        let [first, second] = moves.clone().map(|it| relay.result("move_step", it));
+        let [first, second] = moves.clone().map(|step| relay.result("move_step", step));
         let (result, _) = tokio::join!(first, second);
         let state = &result["structuredContent"];
         if state["status"] == "over" {

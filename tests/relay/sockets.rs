@@ -1,4 +1,4 @@
-//! Viewers, and pages that drive.
+//! A room's socket, for viewers and for pages that drive.
 
 use futures_util::SinkExt;
 use serde_json::json;
@@ -47,7 +47,7 @@ async fn viewers_are_told_how_many_there_are() {
 }
 
 #[tokio::test]
-async fn a_page_takes_the_snake_from_an_active_driver_only_by_the_button() {
+async fn a_page_takes_the_snake_from_an_active_driver_only_with_take_over() {
     let relay = Relay::start().await;
     let mut page = Viewer::player(&relay, "main", "Mei").await;
     let game_id = relay.step("up").await["game_id"].take();
@@ -67,16 +67,16 @@ async fn a_page_takes_the_snake_from_an_active_driver_only_by_the_button() {
 }
 
 #[tokio::test]
-async fn when_the_driving_page_closes_a_key_plays() {
+async fn when_the_driving_page_closes_another_page_can_step() {
     let relay = Relay::start().await;
     let mut driver = Viewer::player(&relay, "main", "Mei").await;
     driver.ask(json!({"type": "start", "width": 10, "height": 12}), "start").await;
-    let mut heir = Viewer::player(&relay, "main", "Bo").await;
-    heir.refused(heir.step_message("up"), "not_driver").await;
+    let mut successor = Viewer::player(&relay, "main", "Bo").await;
+    successor.refused(successor.step_message("up"), "not_driver").await;
 
     drop(driver);
-    heir.until(|room| room.control().driver.is_none()).await;
-    heir.step("up").await;
+    successor.until(|room| room.control().driver.is_none()).await;
+    successor.step("up").await;
     assert_eq!(relay.state().await["driver"]["name"], "Bo");
 }
 
@@ -86,8 +86,7 @@ async fn a_bad_message_is_named_and_harms_neither_the_game_nor_the_socket() {
     let mut page = Viewer::player(&relay, "main", "Mei").await;
     let id = page.ask(json!({"type": "start"}), "start").await["game_id"].take();
     let before = relay.state().await;
-    let step =
-        |id: &_, turn, way| json!({"type": "step", "game_id": id, "turn": turn, "direction": way});
+    let step = |id: &_, turn, direction| json!({"type": "step", "game_id": id, "turn": turn, "direction": direction});
     let cases = [
         (json!("hello"), "bad_message"),
         (json!({"turn": 1}), "bad_message"),
@@ -121,16 +120,16 @@ async fn a_bad_room_is_refused_on_the_socket() {
 async fn a_viewer_that_stops_reading_delays_nobody_and_then_gets_the_whole_state() {
     let relay = Relay::start().await;
     let mut stalled = Viewer::join(&relay, "main").await;
-    let mut keen = Viewer::join(&relay, "main").await;
+    let mut reading = Viewer::join(&relay, "main").await;
     relay.call("start_game", json!({"width": 40, "height": 40})).await;
-    // About 450 KB, well past what the kernel and the relay will hold for one viewer.
+    // These steps come to about 450 KB, more than the kernel and the relay buffer for one viewer.
     for turn in 1..=300 {
         relay
             .call("move_step", json!({"direction": circling(turn), "note": "想".repeat(500)}))
             .await;
-        keen.until(|room| u64::from(room.position.turn) == turn).await;
+        reading.until(|room| u64::from(room.position.turn) == turn).await;
     }
-    assert_eq!(keen.heard.iter().filter(|message| message["type"] == "state").count(), 1);
+    assert_eq!(reading.heard.iter().filter(|message| message["type"] == "state").count(), 1);
 
     stalled.expect("state").await;
     stalled.assert_shows(&relay.state().await);

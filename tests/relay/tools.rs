@@ -6,6 +6,7 @@ use crate::support::{
     Api, Relay, StdioClient, Viewer, accepted, circling, folder, message_of, text_of,
 };
 
+/// Plays a game into the top wall, and returns its final state.
 async fn crash(relay: &Relay) -> Value {
     relay.call("start_game", json!({"seed": 1})).await;
     relay.call("move_path", json!({"directions": vec!["up"; 6]})).await
@@ -62,11 +63,12 @@ async fn a_seed_repeats_its_game_and_is_told_only_at_the_end() {
 #[tokio::test]
 async fn a_path_stops_at_the_food_and_one_with_a_reversal_is_refused_whole() {
     let relay = Relay::start().await;
+    // Another game with the same seed finds a path to the first food.
     relay.call("start_game", json!({"room": "scout", "seed": 5})).await;
     let scouted = relay.eat("scout").await;
     let record = relay.get(&format!("/api/games/{}", scouted["game_id"].as_str().unwrap())).await;
     let mut path: Vec<_> =
-        record["turns"].as_array().unwrap().iter().map(|t| &t["moves"][0]).collect();
+        record["turns"].as_array().unwrap().iter().map(|turn| &turn["moves"][0]).collect();
     path.extend([path[path.len() - 1]; 3]);
 
     relay.call("start_game", json!({"seed": 5})).await;
@@ -95,6 +97,7 @@ async fn a_new_game_stops_the_old_one_and_its_id_is_then_refused() {
     panel.ask(json!({"type": "follow", "traffic": true}), "traffic").await;
     let waiting = relay.call("wait_for", json!({"game_id": old}));
     let replacing = async {
+        // The traffic panel shows the call once it has begun to wait.
         panel.expect("traffic").await;
         relay.call("start_game", json!({"width": 6})).await
     };
@@ -109,7 +112,7 @@ async fn a_new_game_stops_the_old_one_and_its_id_is_then_refused() {
 }
 
 #[tokio::test]
-async fn a_wait_that_runs_out_is_not_an_error() {
+async fn a_wait_that_times_out_is_not_an_error() {
     let relay = Relay::start().await;
     let waited = relay.call("wait_for", json!({"turn": 1, "timeout_s": 0.05})).await;
     assert_eq!((&waited["timed_out"], &waited["status"]), (&json!(true), &json!("ready")));
@@ -134,7 +137,8 @@ async fn the_text_says_what_the_structure_says_and_nothing_is_null() {
     let relay = Relay::start().await;
     let result = relay.result("move_step", json!({"direction": "down"})).await;
     assert!(!result.to_string().contains("null"), "{result}");
-    let (state, text) = (&result["structuredContent"], text_of(&result));
+    let state = &result["structuredContent"];
+    let text = text_of(&result);
     let food = format!("Food: ({},{})", state["food"][0]["x"], state["food"][0]["y"]);
     let drawn: Vec<_> = text.split("```").nth(1).unwrap().lines().skip(1).collect();
     assert_eq!(state["board"], json!(drawn));

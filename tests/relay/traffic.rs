@@ -1,4 +1,4 @@
-//! The traffic panel's feed.
+//! The `traffic` messages, which show a room's tool calls in the page's traffic panel.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ async fn follow(relay: &Relay, room: &str) -> Viewer {
     panel
 }
 
-/// The next logged call that `is_wanted`.
+/// Waits for the next logged call that meets `is_wanted`.
 async fn logged(panel: &mut Viewer, is_wanted: impl Fn(&Value) -> bool) -> Value {
     loop {
         let calls = panel.expect("traffic").await["calls"].take();
@@ -25,7 +25,8 @@ async fn logged(panel: &mut Viewer, is_wanted: impl Fn(&Value) -> bool) -> Value
 #[tokio::test]
 async fn calls_show_with_their_outcome_and_only_to_those_who_ask() {
     let relay = Relay::start().await;
-    let (mut panel, mut plain) = (follow(&relay, "main").await, Viewer::join(&relay, "main").await);
+    let mut panel = follow(&relay, "main").await;
+    let mut plain = Viewer::join(&relay, "main").await;
     relay.step("up").await;
     let call = logged(&mut panel, |call| call["tool"] == "move_step").await;
     assert_eq!(call["transport"], "plain");
@@ -40,7 +41,7 @@ async fn calls_show_with_their_outcome_and_only_to_those_who_ask() {
     assert!(plain.heard.iter().all(|message| message["type"] != "traffic"));
 }
 
-/// The calls that `panel` has been sent, each as it last was, once one of them is `is_last`.
+/// Waits for a call that meets `is_last`, and returns the latest version of every call so far.
 async fn calls_until(panel: &mut Viewer, is_last: impl Fn(&Value) -> bool) -> Vec<Value> {
     loop {
         let calls = panel.heard.iter().filter_map(|message| message["calls"].as_array()).flatten();

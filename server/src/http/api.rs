@@ -1,4 +1,4 @@
-//! Live and saved games, rankings, and what the page needs to know about its relay.
+//! The read-only JSON routes under `/api`: live and saved games, rankings, and facts about the relay.
 
 use std::sync::Arc;
 
@@ -18,16 +18,25 @@ use snake_shared::{
 use snake_solver::review::Review;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::{headers::bearer, query::Parameters, refusals::HttpError};
+use super::{error::HttpError, headers::bearer, query::QueryParams};
 use crate::{relay::Relay, saved_games::Requester};
 
-const DEFAULT_PAGE_LENGTH: u32 = 20;
+const DEFAULT_SAVED_GAMES: u32 = 20;
 const DEFAULT_LIVE_ROOMS: usize = 24;
-const MAX_PAGE_LENGTH: u32 = 100;
-/// An export can be megabytes, and stays in memory for as long as its reader takes.
+const MAX_LIMIT: u32 = 100;
+/// Bounds the exports in memory. One can be megabytes, and stays for as long as its reader takes.
 static EXPORT_SLOTS: Semaphore = Semaphore::const_new(32);
 
-type Shared = State<Arc<Relay>>;
+type RelayState = State<Arc<Relay>>;
+
+/// The `order` of `/api/live`, which also decides what `from` and `next` mean.
+#[derive(Clone, Copy)]
+enum LiveOrder {
+    /// By place on the wall. The cursor is a place, which stays valid while rooms come and go.
+    Wall,
+    /// The most watchable first. The cursor is an offset into that ranking.
+    Watchable,
+}
 
 pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
@@ -39,69 +48,70 @@ pub fn routes() -> Router<Arc<Relay>> {
         .route("/api/leaderboard", get(leaderboard))
 }
 
-async fn info(State(relay): Shared, headers: HeaderMap) -> Json<RelayInfo> {
-    // Paths give away the operator's user name, so watchers are not told them.
-    let binary = std::env::current_exe().ok().filter(|_| relay.admits(bearer(&headers)));
-    let args = binary.as_ref().and_then(|_| relay.settings.stdio_arguments().ok());
-    // A page that is open on loopback shares this. Only the operator's can be.
-    let nearby = || relay.network_links().into_iter().next().filter(|_| binary.is_some());
-    let public_url = relay.settings.public_url.clone().or_else(nearby).map(String::from);
-    Json(RelayInfo {
+async fn info(State(relay): RelayState, headers: HeaderMap) -> Json<RelayInfo> {
+    let mut info = RelayInfo {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         protected: relay.token.is_some(),
-        public_url,
+        public_url: relay.settings.public_url.clone().map(String::from),
         bots: relay.services().bots.names().to_vec(),
-        command: binary.map(|path| path.display().to_string()),
-        args: args.unwrap_or_default(),
-    })
+        command: None,
+        args: Vec::new(),
+    };
+    // Paths give away the operator's user name, so only those who may drive are told them.
+    if relay.admits(bearer(&headers))
+        && let Ok(binary) = std::env::current_exe()
+    {
+        info.command = Some(binary.display().to_string());
+        info.args = relay.settings.stdio_arguments().unwrap_or_default();
+        // The operator's page may be open on loopback, and then needs another address to share.
+        let on_the_network = || relay.network_links().into_iter().next().map(String::from);
+        info.public_url = info.public_url.or_else(on_the_network);
+    }
+    Json(info)
 }
 
-async fn live(State(relay): Shared, query: Query<Parameters>) -> Result<Json<LiveList>, HttpError> {
-    let limit =
-        query.number("limit")?.unwrap_or(DEFAULT_LIVE_ROOMS).clamp(1, MAX_PAGE_LENGTH as usize);
+async fn live(
+    State(relay): RelayState,
+    query: Query<QueryParams>,
+) -> Result<Json<LiveList>, HttpError> {
+    let limit = query.number("limit")?.unwrap_or(DEFAULT_LIVE_ROOMS).clamp(1, MAX_LIMIT as usize);
     let from = query.number("from")?.unwrap_or(0);
-    let live = &relay.services().live;
-    // A room's place is a cursor that holds while others come and go. Its rank is not.
-    let (summaries, start, next) = match query.get("order") {
-        None | Some("wall") => {
-            let summaries = live.unfinished();
-            let start = summaries.partition_point(|summary| summary.place < from);
-            let next = summaries.get(start + limit).map(|summary| summary.place);
-            (summaries, start, next)
-        }
-        Some("watchable") => {
-            let summaries = live.most_watchable();
-            let next = Some(from.saturating_add(limit)).filter(|&next| next < summaries.len());
-            (summaries, from, next)
-        }
-        Some(_) => {
-            return Err(Refusal::BadArgument("order must be wall or watchable.".into()).into());
-        }
+    let order =
+        query.choice("order", &[("wall", LiveOrder::Wall), ("watchable", LiveOrder::Watchable)])?;
+    let summaries = match order {
+        LiveOrder::Wall => relay.services().live.unfinished(),
+        LiveOrder::Watchable => relay.services().live.most_watchable(),
     };
-    let rooms = summaries.iter().skip(start).take(limit).map(|summary| summary.listing()).collect();
+    let with_cursors = summaries.iter().enumerate().map(|(offset, summary)| match order {
+        LiveOrder::Wall => (summary.place, summary),
+        LiveOrder::Watchable => (offset, summary),
+    });
+    let mut rest = with_cursors.skip_while(|&(cursor, _)| cursor < from);
+    let rooms = rest.by_ref().take(limit).map(|(_, summary)| summary.listing()).collect();
+    let next = rest.next().map(|(cursor, _)| cursor);
     Ok(Json(LiveList { rooms, total: summaries.len(), next }))
 }
 
 async fn games(
-    State(relay): Shared,
-    query: Query<Parameters>,
+    State(relay): RelayState,
+    query: Query<QueryParams>,
 ) -> Result<Json<GameList>, HttpError> {
-    let limit = query.number("limit")?.unwrap_or(DEFAULT_PAGE_LENGTH).clamp(1, MAX_PAGE_LENGTH);
+    let limit = query.number("limit")?.unwrap_or(DEFAULT_SAVED_GAMES).clamp(1, MAX_LIMIT);
     let before = query.number("before")?;
     Ok(Json(relay.read(move |store| store.games(limit, before)).await?))
 }
 
 async fn game(
-    State(relay): Shared,
+    State(relay): RelayState,
     Path(game_id): Path<GameId>,
 ) -> Result<impl IntoResponse, HttpError> {
-    let _slot = EXPORT_SLOTS.acquire().await.or(Err(Refusal::Unavailable))?;
-    let export =
-        Export { json: relay.saved_games.export(&game_id, Requester::Viewer).await?, _slot };
+    let slot = EXPORT_SLOTS.acquire().await.map_err(|_| Refusal::Unavailable)?;
+    let json = relay.saved_games.export(&game_id, Requester::Viewer).await?;
+    let export = Export { json, _slot: slot };
     Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(export)))
 }
 
-/// A game's file on its way out. It keeps its slot until the last byte has been written.
+/// The body of an export. It holds its slot until the last byte has been written.
 struct Export {
     json: String,
     _slot: SemaphorePermit<'static>,
@@ -114,13 +124,13 @@ impl AsRef<[u8]> for Export {
 }
 
 async fn review(
-    State(relay): Shared,
+    State(relay): RelayState,
     Path(game_id): Path<GameId>,
 ) -> Result<Json<Review>, HttpError> {
     let (_, reviewed) = relay.saved_games.review(&game_id, Requester::Viewer).await?;
     Ok(Json(reviewed.review.clone()))
 }
 
-async fn leaderboard(State(relay): Shared) -> Result<Json<Rankings>, HttpError> {
+async fn leaderboard(State(relay): RelayState) -> Result<Json<Rankings>, HttpError> {
     Ok(Json(relay.read(|store| store.leaderboard()).await?))
 }

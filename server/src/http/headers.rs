@@ -2,10 +2,12 @@
 
 use axum::http::{HeaderMap, header};
 
+/// The value of a header, unless it is absent or is not visible ASCII.
 pub fn header_text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
+/// The token in `Authorization: Bearer TOKEN`.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = header_text(headers, header::AUTHORIZATION)?.trim().split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())

@@ -1,4 +1,4 @@
-//! Listening, and serving each connection within limits of time and number.
+//! Binding the relay's port, and serving its connections within limits of time and number.
 
 use std::{
     io::{self, ErrorKind},
@@ -21,32 +21,36 @@ use tokio_util::sync::CancellationToken;
 
 use crate::relay::{ListenAddress, Relay};
 
-/// For a request's headers, and for the next request on a connection that is kept alive.
+/// The time allowed for a request's headers, and for the next request on an idle connection.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(20);
-/// For a peer that takes nothing of what it is sent.
+/// A connection is dropped once its peer has accepted no data for this long.
 #[cfg(target_os = "linux")]
 const WRITE_TIMEOUT: Duration = Duration::from_secs(90);
 const MAX_HEADER_BYTES: usize = 64 * 1024;
-/// Connections that are not, or not yet, viewer sockets.
+/// The limit on connections that have not been upgraded to WebSockets.
 pub const MAX_HTTP_CONNECTIONS: usize = 8192;
 const BACKLOG: u32 = 4096;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
-const FINISH_RESPONSE: Duration = Duration::from_secs(1);
-const BUSY: &[u8] =
+/// When the relay stops, a response that is under way gets this long to finish.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
+const BUSY_RESPONSE: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 1\r\n\r\n\
                       The relay is at its limit of 8192 HTTP connections.\n";
 
 /// The bound sockets of one relay.
 pub struct Listeners {
     sockets: Vec<TcpListener>,
-    /// Where this machine reaches them.
+    /// The address at which this machine reaches them.
     pub address: SocketAddr,
 }
 
 impl Listeners {
+    /// Binds `port`, or any free port if that is 0. Loopback means both IPv4 and IPv6.
     pub fn bind(listen_on: ListenAddress, port: u16) -> io::Result<Self> {
-        let ip =
-            if let ListenAddress::Ip(ip) = listen_on { ip } else { Ipv4Addr::LOCALHOST.into() };
+        let ip = match listen_on {
+            ListenAddress::Ip(ip) => ip,
+            ListenAddress::Loopback => Ipv4Addr::LOCALHOST.into(),
+        };
         // Linux refuses an address that overlaps another program's; other systems share the port.
         if !cfg!(target_os = "linux") && port != 0 {
             refuse_overlap(ip, port)?;
@@ -57,7 +61,7 @@ impl Listeners {
         if listen_on == ListenAddress::Loopback {
             match listen(SocketAddr::new(Ipv6Addr::LOCALHOST.into(), address.port())) {
                 Ok(second) => sockets.push(second),
-                // `localhost` would lead to the other program, while this one held the port's twin.
+                // Another program has this port on IPv6, where `localhost` may lead. Try another.
                 Err(error) if error.kind() == ErrorKind::AddrInUse && port == 0 => {
                     return Self::bind(listen_on, 0);
                 }
@@ -75,8 +79,8 @@ impl Listeners {
 
     /// Serves until the relay closes.
     pub fn serve(self, relay: &Arc<Relay>) {
-        let (router, slots) =
-            (super::router(relay), Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS)));
+        let router = super::router(relay);
+        let slots = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
         let services = relay.services();
         for listener in self.sockets {
             let accepting = accept(listener, router.clone(), Arc::clone(&slots), Arc::clone(relay));
@@ -85,13 +89,15 @@ impl Listeners {
     }
 }
 
-/// Fails if another program has `port` on every address while `ip` is one, or the other way round.
+/// Fails if another program has `port` on the wildcard address while `ip` is a specific one, or on
+/// loopback while `ip` is the wildcard.
 fn refuse_overlap(ip: IpAddr, port: u16) -> io::Result<()> {
-    let overlapping: [IpAddr; 2] = match ip.is_unspecified() {
-        true => [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()],
-        false => [Ipv4Addr::UNSPECIFIED.into(), Ipv6Addr::UNSPECIFIED.into()],
+    let overlapping: [IpAddr; 2] = if ip.is_unspecified() {
+        [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
+    } else {
+        [Ipv4Addr::UNSPECIFIED.into(), Ipv6Addr::UNSPECIFIED.into()]
     };
-    // A socket that is bound and never listens admits nobody.
+    // These probes are bound but never listen, so they expose nothing.
     let mut errors = overlapping.into_iter().filter_map(|ip| bind(SocketAddr::new(ip, port)).err());
     errors.find(|error| error.kind() == ErrorKind::AddrInUse).map_or(Ok(()), Err)
 }
@@ -102,7 +108,8 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 
 fn bind(address: SocketAddr) -> io::Result<TcpSocket> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // On Unix this lets a successor have the port at once; on Windows it would let anyone share it.
+    // On Unix this lets the next relay bind the port at once. On Windows it would let any program
+    // share the port.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     Ok(socket)
@@ -114,9 +121,10 @@ async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, re
         let stream = match listener.accept().await {
             Ok((stream, _)) => stream,
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => continue,
-            // Out of file descriptors: those who are connected play on, and newcomers queue.
+            // The process is out of file descriptors. Open connections carry on, and new ones queue.
             Err(error) => {
-                if !std::mem::replace(&mut has_warned, true) {
+                if !has_warned {
+                    has_warned = true;
                     tracing::warn!("cannot accept connections for now: {error}");
                 }
                 tokio::time::sleep(ACCEPT_PAUSE).await;
@@ -124,7 +132,7 @@ async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, re
             }
         };
         let Ok(slot) = Arc::clone(&slots).try_acquire_owned() else {
-            socket2::SockRef::from(&stream).send(BUSY).ok();
+            socket2::SockRef::from(&stream).send(BUSY_RESPONSE).ok();
             continue;
         };
         let connection = serve(stream, router.clone(), relay.services().closing.child_token());
@@ -132,7 +140,7 @@ async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, re
             Box::pin(connection).await;
             drop(slot);
         });
-        // Lets each handshake finish and free its buffers before a crowd's next ones begin.
+        // When a crowd arrives, this lets each handshake free its buffers before the next ones begin.
         tokio::task::yield_now().await;
     }
 }
@@ -150,7 +158,7 @@ async fn serve(stream: TcpStream, router: Router, closing: CancellationToken) {
     let mut connection = std::pin::pin!(connection);
     if closing.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();
-        tokio::time::timeout(FINISH_RESPONSE, connection).await.ok();
+        tokio::time::timeout(SHUTDOWN_GRACE, connection).await.ok();
     }
 }
 
@@ -160,8 +168,9 @@ mod tests {
 
     #[test]
     fn a_port_that_is_held_on_an_overlapping_address_is_taken() {
-        let (one, every) = (Ipv4Addr::LOCALHOST.into(), Ipv4Addr::UNSPECIFIED.into());
-        for (theirs, ours) in [(every, one), (one, every)] {
+        let loopback = Ipv4Addr::LOCALHOST.into();
+        let wildcard = Ipv4Addr::UNSPECIFIED.into();
+        for (theirs, ours) in [(wildcard, loopback), (loopback, wildcard)] {
             let other = TcpSocket::new_v4().unwrap();
             other.bind(SocketAddr::new(theirs, 0)).unwrap();
             let port = other.local_addr().unwrap().port();

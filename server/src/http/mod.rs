@@ -1,6 +1,11 @@
-//! The routes, all on one port. One guard covers all but the peer routes, which have a secret.
+//! The HTTP routes, which all share one port.
+//!
+//! [`guard`] covers every route but those of [`peer`], which have a secret of their own. The routes
+//! of [`mcp`] also need the token, if the relay has one.
 
 mod api;
+mod body;
+mod error;
 mod guard;
 mod headers;
 pub mod listener;
@@ -13,7 +18,6 @@ mod peer;
 mod pictures;
 mod preview;
 mod query;
-mod refusals;
 mod ws;
 
 use std::sync::Arc;
@@ -22,11 +26,10 @@ use axum::{Router, middleware::from_fn_with_state};
 
 use crate::relay::Relay;
 
-pub fn router(relay: &Arc<Relay>) -> Router {
-    let driving =
-        mcp::routes(relay).route_layer(from_fn_with_state(Arc::clone(relay), guard::require_token));
+fn router(relay: &Arc<Relay>) -> Router {
+    let authenticate = from_fn_with_state(Arc::clone(relay), guard::authenticate);
     Router::new()
-        .merge(driving)
+        .merge(mcp::routes(relay).route_layer(authenticate))
         .merge(api::routes())
         .merge(oauth::routes())
         .merge(operations::routes())

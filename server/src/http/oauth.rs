@@ -1,4 +1,5 @@
-//! The routes that a client tries after a 401, expecting OAuth. The relay has only its token.
+//! The OAuth routes that an MCP client tries after a 401. The relay has no OAuth, so each of them
+//! explains how to send the token.
 
 use axum::{Json, Router, http::StatusCode, response::IntoResponse, routing::any};
 use serde_json::json;
@@ -16,7 +17,7 @@ pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     paths.into_iter().fold(Router::new(), |router, path| router.route(path, any(advise)))
 }
 
-/// In OAuth's own form, since that is the one whose description clients show.
+/// Answers with an OAuth error, because clients show the description of one to their user.
 async fn advise() -> impl IntoResponse {
     let advice = format!("There is no OAuth here. {}", Refusal::Unauthorized);
     (StatusCode::NOT_FOUND, Json(json!({"error": "invalid_request", "error_description": advice})))

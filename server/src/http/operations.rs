@@ -1,4 +1,4 @@
-//! `/healthz` and `/metrics`.
+//! The routes for operators: `/healthz`, and `/metrics` in the Prometheus text format.
 
 use std::sync::Arc;
 

@@ -14,9 +14,7 @@ use rust_embed::Embed;
 use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::text::without_sentence_end;
 
-use super::{
-    guard::Framable, headers::header_text, preview, query::Parameters, refusals::HttpError,
-};
+use super::{error::HttpError, guard::Framable, headers::header_text, preview, query::QueryParams};
 use crate::relay::Relay;
 
 /// The page's files, in a folder for each content coding.
@@ -35,7 +33,7 @@ const WATCH_PAGE: &str = "watch.html";
 /// Answers every request that no other route matches.
 pub async fn serve(
     State(relay): State<Arc<Relay>>,
-    query: Query<Parameters>,
+    query: Query<QueryParams>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,

@@ -1,4 +1,4 @@
-//! The routes by which other snake-mcp processes on the same data folder reach this relay.
+//! The routes to which other snake-mcp processes on the same data folder forward their requests.
 
 use std::sync::Arc;
 
@@ -10,13 +10,16 @@ use axum::{
 };
 use snake_game::{refusal::Refusal, secret};
 
-use super::{guard, headers::bearer, refusals::HttpError};
+use super::{body, error::HttpError, headers::bearer};
 use crate::{
     forwarding::{RelayRequest, version},
     mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision, ReviewText},
     relay::Relay,
     tools::{Call, UnknownCall},
 };
+
+/// A forwarded request is a whole MCP message, with a description of its caller added.
+const MAX_BODY_BYTES: usize = 2 * MAX_LINE_BYTES;
 
 pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
@@ -32,15 +35,15 @@ async fn answer<R: RelayRequest>(
     State(relay): State<Arc<Relay>>,
     request: Request,
 ) -> Result<Response, HttpError> {
-    if !bearer(request.headers()).is_some_and(|it| secret::matches(&relay.peer_secret, it)) {
-        return Err(
-            Refusal::Forbidden("This route is for snake-mcp's own processes.".into()).into()
-        );
+    let offered = bearer(request.headers());
+    if !offered.is_some_and(|offered| secret::matches(&relay.peer_secret, offered)) {
+        let refusal = Refusal::Forbidden("This route is for snake-mcp's own processes.".into());
+        return Err(refusal.into());
     }
     if request.headers().get(version::HEADER).is_none_or(|theirs| theirs != version::CURRENT) {
         return Ok(Json(version::rejection()).into_response());
     }
-    let request = guard::read_body(request, 2 * MAX_LINE_BYTES).await?;
+    let request = body::buffer(request, MAX_BODY_BYTES).await?;
     let request = Json::<R>::from_request(request, &()).await;
     let Json(request) = request.map_err(|error| Refusal::BadMessage(error.body_text()))?;
     Ok(Json(request.answer(&relay).await?).into_response())

@@ -1,4 +1,4 @@
-//! Games as pictures, which any site may show.
+//! The routes that give games as pictures, which any site may embed.
 
 use std::sync::Arc;
 
@@ -10,14 +10,13 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
-use snake_game::refusal::Refusal;
 use snake_render::Theme;
 use snake_shared::{ids::GameId, names::RoomName};
 
-use super::{guard::RESOURCE_POLICY, query::Parameters, refusals::HttpError};
+use super::{error::HttpError, guard::RESOURCE_POLICY, query::QueryParams};
 use crate::relay::Relay;
 
-type Shared = State<Arc<Relay>>;
+type RelayState = State<Arc<Relay>>;
 
 pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
@@ -27,35 +26,29 @@ pub fn routes() -> Router<Arc<Relay>> {
 }
 
 async fn animation(
-    State(relay): Shared,
+    State(relay): RelayState,
     Path(game_id): Path<GameId>,
-    query: Query<Parameters>,
+    query: Query<QueryParams>,
 ) -> Result<impl IntoResponse, HttpError> {
-    let theme = match query.get("theme") {
-        None | Some("light") => Theme::Light,
-        Some("dark") => Theme::Dark,
-        Some(_) => return Err(Refusal::BadArgument("theme must be light or dark.".into()).into()),
-    };
+    let theme = query.choice("theme", &[("light", Theme::Light), ("dark", Theme::Dark)])?;
     let turns = (query.number("from")?, query.number("to")?);
     Ok(picture("image/gif", relay.pictures.animation(&game_id, turns, theme).await?))
 }
 
 async fn game_preview(
-    State(relay): Shared,
+    State(relay): RelayState,
     Path(game_id): Path<GameId>,
-    query: Query<Parameters>,
+    query: Query<QueryParams>,
 ) -> Result<impl IntoResponse, HttpError> {
     Ok(picture("image/png", relay.pictures.game_preview(&game_id, query.number("turn")?).await?))
 }
 
 async fn room_preview(
-    State(relay): Shared,
+    State(relay): RelayState,
     Path(room): Path<String>,
 ) -> Result<impl IntoResponse, HttpError> {
-    Ok(picture(
-        "image/png",
-        relay.pictures.room_preview(&RoomName::parse(&room).map_err(Refusal::from)?).await?,
-    ))
+    let room = RoomName::parse(&room)?;
+    Ok(picture("image/png", relay.pictures.room_preview(&room).await?))
 }
 
 fn picture(content_type: &'static str, bytes: Bytes) -> impl IntoResponse {

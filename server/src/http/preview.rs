@@ -1,42 +1,45 @@
-//! The title and picture that a chat shows for a link to a room or a replay.
+//! The title and picture that a chat application shows for a link to a room or a replay.
 
 use axum::http::HeaderMap;
 use html_escape::encode_quoted_attribute;
 use snake_render::PREVIEW_SIZE;
 use snake_shared::{
     engine::{GameKind, Ruleset},
+    ids::GameId,
     names::RoomName,
     text::without_sentence_end,
-    wire::{GameSummary, Player},
+    wire::Player,
 };
 use url::Url;
 
-use super::{page_url::page_url, query::Parameters};
+use super::{page_url::page_url, query::QueryParams};
 use crate::relay::Relay;
 
-/// The page's tags for previews, or `None` if it is as good without.
-///
-/// No chat can reach a relay that is not shared, so there the bare address gets none.
-pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Option<String> {
-    let named = |name| query.get(name).map(without_sentence_end);
-    let mut picture = page_url(relay, headers);
-    let title = if let Some(game_id) = named("replay") {
-        let id = game_id.into();
-        let game = relay.read(move |store| store.summary(&id)).await.ok()??;
-        name_picture(&mut picture, "games", game_id)?;
-        let turn = named("turn").and_then(|turn| turn.parse::<u32>().ok());
-        picture.set_query(turn.map(|turn| format!("turn={turn}")).as_deref());
-        game_title(&GameSummary { turn: turn.unwrap_or(game.turn).min(game.turn), ..game })
-    } else if named("view").is_some() {
-        return None;
-    } else {
-        let room = named("room").or(relay.settings.is_shared().then_some(""))?;
-        let room = RoomName::parse(room).ok()?;
-        name_picture(&mut picture, "rooms", room.as_str())?;
-        room_title(relay, &room)
+/// What the preview of a link shows.
+struct Preview {
+    title: String,
+    picture: Url,
+}
+
+/// The HTML for the page's title and Open Graph tags, or `None` if the link needs no preview.
+pub async fn tags(relay: &Relay, query: &QueryParams, headers: &HeaderMap) -> Option<String> {
+    let parameter = |name| query.get(name).map(without_sentence_end);
+    let page = page_url(relay, headers);
+    let preview = match (parameter("replay"), parameter("view"), parameter("room")) {
+        (Some(game_id), ..) => {
+            let turn = parameter("turn").and_then(|turn| turn.parse().ok());
+            of_replay(relay, page, game_id.into(), turn).await?
+        }
+        (None, Some(_), _) => return None,
+        (None, None, Some(room)) => of_room(relay, page, &RoomName::parse(room).ok()?)?,
+        (None, None, None) if relay.settings.is_shared() => {
+            of_room(relay, page, &RoomName::default())?
+        }
+        // No chat application can reach a relay that is not shared.
+        (None, None, None) => return None,
     };
-    let (title, picture) =
-        (encode_quoted_attribute(&title), encode_quoted_attribute(picture.as_str()));
+    let title = encode_quoted_attribute(&preview.title);
+    let picture = encode_quoted_attribute(preview.picture.as_str());
     let (width, height) = PREVIEW_SIZE;
     Some(format!(
         r#"<title>{title}</title>
@@ -49,30 +52,44 @@ pub async fn tags(relay: &Relay, query: &Parameters, headers: &HeaderMap) -> Opt
     ))
 }
 
-fn name_picture(url: &mut Url, kind: &str, name: &str) -> Option<()> {
-    url.path_segments_mut().ok()?.pop_if_empty().extend(["api", kind, name, "preview.png"]);
-    Some(())
-}
-
-fn game_title(GameSummary { rules, players, score, turn, .. }: &GameSummary) -> String {
-    let figure = match rules.kind() {
-        GameKind::Classic => format!("{score} points"),
-        GameKind::Match => format!("turn {turn}"),
+async fn of_replay(
+    relay: &Relay,
+    page: Url,
+    game_id: GameId,
+    turn: Option<u32>,
+) -> Option<Preview> {
+    let game = relay.read(move |store| store.summary(&game_id)).await.ok()??;
+    let mut picture = picture_url(page, "games", game.game_id.as_str())?;
+    picture.set_query(turn.map(|turn| format!("turn={turn}")).as_deref());
+    let progress = match game.rules.kind() {
+        GameKind::Classic => format!("{} points", game.score),
+        GameKind::Match => format!("turn {}", turn.unwrap_or(game.turn).min(game.turn)),
     };
-    format!("{}{figure} · Snake replay", names(players, *rules))
+    let title = format!("{}{progress} · Snake replay", names_prefix(&game.players, game.rules));
+    Some(Preview { title, picture })
 }
 
-fn room_title(relay: &Relay, room: &RoomName) -> String {
+fn of_room(relay: &Relay, page: Url, room: &RoomName) -> Option<Preview> {
     let live = relay.services().live.unfinished();
-    let game =
-        live.iter().find(|summary| summary.state.room == room.as_str()).map(|it| it.listing());
-    let names = game.map(|game| names(&game.players, game.rules)).unwrap_or_default();
-    format!("{names}room {room} · Snake, live")
+    let summary = live.iter().find(|summary| summary.state.room == room.as_str());
+    let game = summary.map(|summary| summary.listing());
+    let names = game.map(|game| names_prefix(&game.players, game.rules)).unwrap_or_default();
+    let title = format!("{names}room {room} · Snake, live");
+    Some(Preview { title, picture: picture_url(page, "rooms", room.as_str())? })
 }
 
-/// With a separator after them, unless there are none.
-fn names(players: &[Player], rules: Ruleset) -> String {
-    let names = players.iter().map(|player| &*player.name).filter(|name| !name.is_empty());
-    let names = Vec::from_iter(names).join(if rules.is_match() { " vs " } else { ", " });
-    if names.is_empty() { names } else { names + " · " }
+fn picture_url(mut page: Url, collection: &str, name: &str) -> Option<Url> {
+    page.path_segments_mut().ok()?.pop_if_empty().extend(["api", collection, name, "preview.png"]);
+    Some(page)
+}
+
+/// The players' names with a separator after them, or nothing if no player has a name.
+fn names_prefix(players: &[Player], rules: Ruleset) -> String {
+    let separator = match rules.kind() {
+        GameKind::Classic => ", ",
+        GameKind::Match => " vs ",
+    };
+    let names: Vec<_> =
+        players.iter().map(|player| player.name.as_str()).filter(|name| !name.is_empty()).collect();
+    if names.is_empty() { String::new() } else { names.join(separator) + " · " }
 }

@@ -1,4 +1,4 @@
-//! MCP on this process's standard streams, and on a pipe within the process.
+//! MCP over this process's standard streams, and over a pipe within the process.
 
 use std::{io, time::Duration};
 
@@ -13,28 +13,31 @@ use tokio::{
 
 use super::{
     handler::Handler,
-    line_transport::{LineTransport, MAX_LINE_BYTES},
+    line_transport::{ClientEnd, LineTransport, MAX_LINE_BYTES},
 };
 use crate::{
     forwarding::RelayClient,
     tools::{Caller, Transport},
 };
 
+/// This much is kept of the end of a line that is too long, because many clients write the `id` last.
 const KEPT_END_BYTES: usize = 1024;
-const LAST_WRITE: Duration = Duration::from_secs(1);
+/// The last responses get this long to be written, so that a client that has stopped reading cannot
+/// hold up the exit.
+const FINAL_WRITE_TIMEOUT: Duration = Duration::from_secs(1);
+const PIPE_BYTES: usize = 64 * 1024;
 
-/// Serves until stdin closes and what was asked has been answered.
+/// Serves until stdin closes and the requests in progress have been answered.
+///
+/// Tokio reads and writes the standard streams on blocking threads. So they stay in blocking mode,
+/// which a parent process that shares them relies on, and a full pipe never stalls the runtime.
 pub async fn serve(relay: RelayClient, room: Option<RoomName>) {
-    #[cfg(unix)]
-    if let Some((stdin, stdout)) = super::polled::standard_streams() {
-        return serve_on(relay, room, stdin, stdout).await;
-    }
     serve_on(relay, room, tokio::io::stdin(), tokio::io::stdout()).await;
 }
 
-/// A connection for a client in this process, which sees exactly what one on stdio would.
+/// Opens a connection for a client in this process, which sees exactly what one on stdio would.
 pub fn connect(relay: RelayClient, room: Option<RoomName>) -> DuplexStream {
-    let (client, server) = tokio::io::duplex(64 * 1024);
+    let (client, server) = tokio::io::duplex(PIPE_BYTES);
     let (reader, writer) = tokio::io::split(server);
     tokio::spawn(serve_on(relay, room, reader, writer));
     client
@@ -46,13 +49,11 @@ async fn serve_on(
     reader: impl AsyncRead + Send + Unpin + 'static,
     writer: impl AsyncWrite + Send + Unpin + 'static,
 ) {
-    let (transport, input, output) = LineTransport::new();
+    let (transport, ClientEnd { input, output }) = LineTransport::new();
     tokio::spawn(read_lines(BufReader::new(reader), input));
     let writing = tokio::spawn(write_lines(writer, output));
-    Handler::connected(relay, Caller { room, ..Caller::over(Transport::Stdio) })
-        .serve(transport)
-        .await;
-    tokio::time::timeout(LAST_WRITE, writing).await.ok();
+    Handler::serve(relay, Caller { room, ..Caller::over(Transport::Stdio) }, transport).await;
+    tokio::time::timeout(FINAL_WRITE_TIMEOUT, writing).await.ok();
 }
 
 async fn read_lines(
@@ -60,10 +61,10 @@ async fn read_lines(
     input: mpsc::Sender<Vec<u8>>,
 ) -> io::Result<()> {
     loop {
-        let mut line = read_piece(&mut reader).await?;
-        if is_cut(&line) {
+        let mut line = read_bounded_line(&mut reader).await?;
+        if is_truncated(&line) {
             tracing::warn!("a line on stdin is over 1 MiB and was cut");
-            line.extend(read_to_line_end(&mut reader).await?);
+            line.extend(skip_to_line_end(&mut reader).await?);
         }
         if line.is_empty() || input.send(line).await.is_err() {
             return Ok(());
@@ -71,28 +72,28 @@ async fn read_lines(
     }
 }
 
-/// A line, or as much of one as is allowed. Empty once the stream has closed.
-async fn read_piece(reader: impl AsyncBufRead + Unpin) -> io::Result<Vec<u8>> {
-    let mut piece = Vec::new();
-    reader.take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut piece).await?;
-    Ok(piece)
+/// Reads a line, or its first [`MAX_LINE_BYTES`]. The result is empty once the stream has closed.
+async fn read_bounded_line(reader: impl AsyncBufRead + Unpin) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    reader.take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line).await?;
+    Ok(line)
 }
 
-/// Skips the rest of a line, and returns its last bytes: many clients write the `id` there.
-async fn read_to_line_end(mut reader: impl AsyncBufRead + Unpin) -> io::Result<Vec<u8>> {
+/// Skips the rest of a line, and returns its last [`KEPT_END_BYTES`].
+async fn skip_to_line_end(mut reader: impl AsyncBufRead + Unpin) -> io::Result<Vec<u8>> {
     let mut end = Vec::new();
     loop {
-        let piece = read_piece(&mut reader).await?;
+        let piece = read_bounded_line(&mut reader).await?;
         end.extend(&piece);
         end.drain(..end.len().saturating_sub(KEPT_END_BYTES));
-        if !is_cut(&piece) {
+        if !is_truncated(&piece) {
             return Ok(end);
         }
     }
 }
 
-fn is_cut(piece: &[u8]) -> bool {
-    piece.len() == MAX_LINE_BYTES && !piece.ends_with(b"\n")
+fn is_truncated(line: &[u8]) -> bool {
+    line.len() == MAX_LINE_BYTES && !line.ends_with(b"\n")
 }
 
 async fn write_lines(

@@ -1,7 +1,7 @@
-//! Update notifications, by `resources/subscribe` and by `subscriptions/listen`.
+//! Notifications that a resource has changed, for `resources/subscribe` and `subscriptions/listen`.
 //!
-//! Both look for a change twice a second. That coalesces a fast game's steps, costs a room
-//! nothing, and carries on when the relay changes hands.
+//! Both poll the relay twice a second. Polling coalesces the steps of a fast game, costs a room
+//! nothing, and carries on when another process takes the relay over.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -17,38 +17,38 @@ use tokio_util::task::AbortOnDropHandle;
 use super::resources::{ResourceId, ResourceRevision};
 use crate::forwarding::RelayClient;
 
-const INTERVAL: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const MAX_SUBSCRIPTIONS: usize = 64;
 
-/// One subscription to one resource.
-struct Watch {
+/// Polls one resource for changes.
+struct Watcher {
     relay: RelayClient,
     request: ResourceRevision,
-    seen: Option<u64>,
+    last_revision: Option<u64>,
 }
 
-impl Watch {
-    /// One that has seen nothing yet, so that its first look counts as a change.
+impl Watcher {
+    /// A watcher that has seen no revision yet, so that its first poll counts as a change.
     fn new(relay: &RelayClient, resource: ResourceId) -> Self {
-        Self { relay: relay.clone(), request: ResourceRevision(resource), seen: None }
+        Self { relay: relay.clone(), request: ResourceRevision(resource), last_revision: None }
     }
 
-    /// Returns false if the relay has gone for good.
+    /// Waits for the next change. Returns false if the relay has gone for good.
     async fn changed(&mut self) -> bool {
         if !self.request.0.can_change() {
             return std::future::pending().await;
         }
         loop {
-            tokio::time::sleep(INTERVAL).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
             let Ok(revision) = self.relay.ask(&self.request).await else { return false };
-            if self.seen.replace(revision) != Some(revision) {
+            if self.last_revision.replace(revision) != Some(revision) {
                 return true;
             }
         }
     }
 }
 
-/// One connection's `resources/subscribe` calls.
+/// One connection's subscriptions by `resources/subscribe`. Each is a task, keyed by its URI.
 #[derive(Default)]
 pub struct Subscriptions(Mutex<HashMap<String, AbortOnDropHandle<()>>>);
 
@@ -59,20 +59,22 @@ impl Subscriptions {
         uri: String,
         client: Peer<RoleServer>,
     ) -> Result<(), ErrorData> {
-        let mut watch = Watch::new(relay, ResourceId::parse(&uri)?);
-        watch.seen = relay.ask(&watch.request).await.ok();
-        let mut watches = self.0.lock();
-        if watches.len() >= MAX_SUBSCRIPTIONS && !watches.contains_key(&uri) {
-            let limit = format!("A connection has at most {MAX_SUBSCRIPTIONS} subscriptions.");
-            return Err(ErrorData::invalid_request(limit, None));
+        let mut watcher = Watcher::new(relay, ResourceId::parse(&uri)?);
+        watcher.last_revision = relay.ask(&watcher.request).await.ok();
+        let mut tasks = self.0.lock();
+        if tasks.len() >= MAX_SUBSCRIPTIONS && !tasks.contains_key(&uri) {
+            let message = format!("A connection has at most {MAX_SUBSCRIPTIONS} subscriptions.");
+            return Err(ErrorData::invalid_request(message, None));
         }
         let update = ResourceUpdatedNotificationParam::new(uri.clone());
         let task = tokio::spawn(async move {
-            while watch.changed().await
-                && client.notify_resource_updated(update.clone()).await.is_ok()
-            {}
+            while watcher.changed().await {
+                if client.notify_resource_updated(update.clone()).await.is_err() {
+                    break;
+                }
+            }
         });
-        watches.insert(uri, AbortOnDropHandle::new(task));
+        tasks.insert(uri, AbortOnDropHandle::new(task));
         Ok(())
     }
 
@@ -81,33 +83,35 @@ impl Subscriptions {
     }
 }
 
-/// The part of a `subscriptions/listen` filter that is served. The lists never change.
+/// The part of a `subscriptions/listen` filter that is served. Only resources are, because the lists
+/// of tools, prompts and resources never change.
 pub fn accept(asked: &SubscriptionFilter) -> SubscriptionFilter {
     let mut accepted = SubscriptionFilter::default();
     accepted.resource_subscriptions = asked.resource_subscriptions.as_ref().map(|uris| {
-        uris.iter()
-            .filter(|uri| ResourceId::parse(uri).is_ok())
-            .take(MAX_SUBSCRIPTIONS)
-            .cloned()
-            .collect()
+        let known = uris.iter().filter(|uri| ResourceId::parse(uri).is_ok());
+        known.take(MAX_SUBSCRIPTIONS).cloned().collect()
     });
     accepted
 }
 
+/// Serves `subscriptions/listen` until the client cancels it or the relay has gone for good.
 pub async fn listen(relay: &RelayClient, subscription: &SubscriptionContext) {
-    let uris = subscription.accepted().resource_subscriptions.iter().flatten();
-    let watches = uris.filter_map(|uri| Some((uri, ResourceId::parse(uri).ok()?)));
-    let watches = watches.map(async |(uri, resource)| {
-        // The client has been told that it is listening, and may act before the first look.
-        let mut watch = Watch::new(relay, resource);
-        while watch.changed().await
-            && subscription.sink().notify_resource_updated(uri).await.is_ok()
-        {}
-    });
-    let watches: Vec<_> = watches.collect();
-    let is_watching = !watches.is_empty();
+    let uris = subscription.accepted().resource_subscriptions.as_deref().unwrap_or_default();
+    let watches = uris.iter().map(|uri| notify_of_changes(relay, subscription, uri));
     tokio::select! {
         () = subscription.cancelled() => {}
-        _ = join_all(watches), if is_watching => {}
+        _ = join_all(watches), if !uris.is_empty() => {}
+    }
+}
+
+async fn notify_of_changes(relay: &RelayClient, subscription: &SubscriptionContext, uri: &str) {
+    let Ok(resource) = ResourceId::parse(uri) else { return };
+    // The client already has its acknowledgement, and may change the resource before the first poll.
+    // That poll therefore always notifies.
+    let mut watcher = Watcher::new(relay, resource);
+    while watcher.changed().await {
+        if subscription.sink().notify_resource_updated(uri).await.is_err() {
+            break;
+        }
     }
 }

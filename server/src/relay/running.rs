@@ -6,7 +6,10 @@ use std::sync::{
 };
 
 use snake_game::{refusal::Refusal, secret};
-use snake_shared::{ids::SeatKey, names::RoomName};
+use snake_shared::{
+    ids::{GameId, SeatKey},
+    names::RoomName,
+};
 use snake_store::{Reader, StoreError};
 use snake_system::random;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -127,7 +130,11 @@ impl Relay {
 
     /// The room of the match that issued `key`. The room itself checks the rest of the key.
     pub async fn room_of_key(&self, key: &SeatKey) -> Result<RoomHandle, Refusal> {
-        let game_id = key.game_id().ok_or(Refusal::BadSeat)?;
+        self.room_of_match(key.game_id().ok_or(Refusal::BadSeat)?).await
+    }
+
+    /// The room of the match that a seat key or a host key claims to belong to.
+    pub async fn room_of_match(&self, game_id: GameId) -> Result<RoomHandle, Refusal> {
         let room = self.read(move |store| store.room_of_game(&game_id)).await?;
         Ok(self.rooms.open(&RoomName::parse(&room.ok_or(Refusal::BadSeat)?)?))
     }

@@ -1,146 +1,96 @@
-//! One call of a tool, and who makes it.
-//!
-//! Processes of different versions forward these to each other, so their fields keep their names.
+//! One call of a tool, and what its common arguments say.
 
 use serde::{Deserialize, Serialize};
-use snake_game::{
-    Identity, Sender,
-    refusal::{Refusal, excerpt},
+use snake_game::refusal::Refusal;
+use snake_shared::{
+    ids::{GameId, HostKey, SeatKey},
+    names::RoomName,
 };
-use snake_shared::names::RoomName;
 
 use super::{
-    arguments::{Given, Secrecy, loose},
-    definition::{GAME_ID, ROOM, SEAT, Scope, Tool, VIEW, Waits},
+    arguments::{
+        RawArguments,
+        common::{GAME_ID, HOST_KEY, ROOM, SEAT, VIEW},
+    },
+    caller::Caller,
     result::View,
+    spec::Waits,
+    tool::Tool,
 };
-use crate::{
-    relay::{CallerId, CallerMark, Links},
-    room::{Forwarded, Request},
-};
+use crate::room::{Forwarded, Request};
 
-/// A call, with its arguments as they came.
+/// A call of a tool that exists. Its arguments have not been checked yet.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Call {
     pub tool: Tool,
-    pub arguments: Given,
+    pub arguments: RawArguments,
     pub caller: Caller,
     pub forwarded: Option<Forwarded>,
 }
 
-/// What a transport knows about whoever calls.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Caller {
-    pub transport: Transport,
-    /// What the client calls itself in MCP. It plays under this name unless it gives a `player`.
-    pub name: Option<String>,
-    pub user_agent: Option<String>,
-    /// The seat key with which a guest got in, instead of the token.
-    pub invitation: Option<String>,
-    /// The id of its connection, on a transport that has one.
-    pub connection: Option<String>,
-    /// When that connection began, as Unix time in milliseconds.
-    #[serde(default)]
-    pub connected_at: i64,
-    /// The room of its calls that name none, if it was given one.
-    #[serde(default)]
-    pub room: Option<RoomName>,
-    /// The links that work for it, if it came over HTTP.
-    pub links: Option<Links>,
-}
-
-/// How a call arrived.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Transport {
-    Stdio,
-    Http,
-    Sse,
-    Plain,
-}
-
-impl Caller {
-    pub fn over(transport: Transport) -> Self {
-        Self {
-            transport,
-            name: None,
-            user_agent: None,
-            invitation: None,
-            connection: None,
-            connected_at: 0,
-            room: None,
-            links: None,
-        }
-    }
-
-    pub fn default_room(&self) -> RoomName {
-        self.room.clone().unwrap_or_default()
-    }
-
-    /// The room that `arguments` name, or else the one that it was given.
-    pub(super) fn room_in(&self, arguments: &Given) -> Result<Option<RoomName>, Refusal> {
-        let named = ROOM.read(arguments)?.as_deref().map(RoomName::parse).transpose()?;
-        Ok(named.or_else(|| self.room.clone()))
-    }
-
-    fn sender(&self) -> Sender {
-        let identity = Identity {
-            application: self.name.clone().or_else(|| self.user_agent.as_deref().map(excerpt)),
-            connection: self.connection.clone(),
-            connected_at: self.connected_at,
-        };
-        Sender::Client { name: self.name.clone(), identity }
-    }
-
-    pub(super) fn id(&self) -> CallerId {
-        let mark = match (&self.connection, &self.name) {
-            (Some(connection), _) => CallerMark::Connection(connection.clone()),
-            (None, Some(name)) => CallerMark::Name(name.clone()),
-            (None, None) => CallerMark::UserAgent(self.user_agent.as_deref().map(excerpt)),
-        };
-        CallerId { default_room: self.default_room(), mark }
-    }
-}
-
 impl Call {
-    /// Whether its result can depend on what others do next.
+    /// Whether the call may wait for what others do next.
     pub fn may_wait(&self) -> bool {
         match self.tool.spec.waits {
             Waits::Never => false,
-            Waits::WithASeat => self.key().is_some(),
+            Waits::WithASeat => self.seat_key().is_some(),
             Waits::Always => true,
         }
     }
 
-    /// The seat or host key that it comes with, which also names its match.
-    pub fn key(&self) -> Option<String> {
-        let key = self.tool.parameters().find(|parameter| parameter.secrecy == Secrecy::Key);
-        self.caller.invitation.clone().or_else(|| loose::text(key?.value_in(&self.arguments)?))
+    /// Whether the call comes with a seat key or a host key, and so is meant for a match.
+    pub fn has_key(&self) -> bool {
+        self.seat_key().is_some() || self.host_key().is_some()
     }
 
-    /// The room that it names, or that its caller was given.
-    pub fn room(&self) -> Result<Option<RoomName>, Refusal> {
-        self.caller.room_in(&self.arguments)
+    /// The room that the call names, or else the caller's own room, if it has one.
+    pub fn chosen_room(&self) -> Result<Option<RoomName>, Refusal> {
+        self.caller.chosen_room(&self.arguments)
     }
 
-    pub(super) fn takes_a_seat(&self) -> bool {
-        self.tool.spec.scope == Scope::GameOrSeat
+    /// A guest's invitation, or else the `seat` argument if the tool takes it and it can be read.
+    pub(super) fn seat_key(&self) -> Option<SeatKey> {
+        if self.caller.invitation.is_some() {
+            return self.caller.invitation.clone();
+        }
+        self.tool.spec.parameter(SEAT.name)?.read(&self.arguments).ok()?
+    }
+
+    fn host_key(&self) -> Option<HostKey> {
+        self.tool.spec.parameter(HOST_KEY.name)?.read(&self.arguments).ok()?
+    }
+
+    /// The match that the call's key claims to belong to, unless the key is absent or malformed.
+    pub(super) fn match_of_key(&self) -> Option<GameId> {
+        match self.seat_key() {
+            Some(seat_key) => seat_key.game_id(),
+            None => self.host_key()?.game_id(),
+        }
+    }
+
+    /// Whether any argument says which game the call is for.
+    pub(super) fn names_a_game(&self) -> bool {
+        ROOM.is_given(&self.arguments) || GAME_ID.is_given(&self.arguments) || self.has_key()
     }
 
     pub(super) fn view(&self) -> Result<View, Refusal> {
         Ok(VIEW.read(&self.arguments)?.unwrap_or_default())
     }
 
-    pub(super) fn refuse_guests(&self) -> Result<(), Refusal> {
-        let is_closed = self.caller.invitation.is_some() && !self.tool.spec.is_open_to_guests;
-        if is_closed { Err(Tool::refusal_for_guests()) } else { Ok(()) }
+    /// Refuses the call if it comes from a guest and its tool is not open to guests.
+    pub(super) fn check_access(&self) -> Result<(), Refusal> {
+        if self.caller.invitation.is_some() && !self.tool.spec.is_open_to_guests {
+            return Err(Tool::refusal_for_guests());
+        }
+        Ok(())
     }
 
-    /// The request that its common arguments make, for its tool to complete.
+    /// The read-only request that the common arguments make, which the tool then completes.
     pub(super) fn base_request(&self) -> Result<Request, Refusal> {
-        let Self { arguments, caller, forwarded, .. } = self;
-        Ok(Request::by(caller.sender())
-            .for_seat(caller.invitation.clone().or(SEAT.read(arguments)?).map(Into::into))
-            .for_game(GAME_ID.read(arguments)?.map(Into::into))
-            .idempotent(forwarded.clone()))
+        let seat_key = SEAT.read(&self.arguments)?;
+        Ok(Request::by(self.caller.sender())
+            .for_seat(self.caller.invitation.clone().or(seat_key))
+            .for_game(GAME_ID.read(&self.arguments)?)
+            .idempotent(self.forwarded.clone()))
     }
 }

@@ -1,58 +1,63 @@
-//! Catching a call that forgets its `seat`, and so lands in someone's game in the default room.
+//! Catches a call whose model has forgotten to pass its `seat`.
+//!
+//! Such a call names no game, so it would act on the default room, where someone else may be
+//! playing. The relay therefore remembers the seats that each caller has used. If the caller has a
+//! live seat in another room, a call that would change a game is refused, and a call that only reads
+//! gets a notice.
 
-use snake_game::{CommandOutcome, refusal::Refusal};
-use snake_shared::wire::RoomState;
-
-use super::{
-    call::Call,
-    definition::{GAME_ID, Impact, ROOM, Scope, Tool},
+use snake_game::{
+    CommandOutcome,
+    refusal::{Refusal, excerpt},
 };
+
+use super::{call::Call, caller::Caller, spec::Scope};
 use crate::{
     relay::{CallerId, CallerMark, Relay},
     room::{RoomHandle, RoomReply},
 };
 
-/// The match in which the caller has a live seat.
+/// A live seat that a call's caller holds outside its default room.
 pub struct ForgottenSeat {
     room: RoomHandle,
     room_name: String,
-    state: RoomReply,
+    /// The match as that seat sees it.
+    reply: RoomReply,
 }
 
 impl ForgottenSeat {
-    /// The seat, if `call` names no game and its caller is playing a match elsewhere.
+    /// Returns the seat that `call` has probably forgotten, if there is one.
     pub async fn find(relay: &Relay, call: &Call) -> Option<Self> {
-        let names_a_game = [ROOM, GAME_ID].iter().any(|it| it.read(&call.arguments) != Ok(None));
-        let is_on_a_game = changes_a_game(call.tool) || call.takes_a_seat();
-        if !is_on_a_game || call.key().is_some() || names_a_game {
+        let spec = call.tool.spec;
+        let acts_on_a_game = spec.changes_a_game() || spec.takes_a_seat();
+        if !acts_on_a_game || call.names_a_game() {
             return None;
         }
-        let caller = call.caller.id();
+        let caller = id_of(&call.caller);
         let keys = relay.seat_holders.keys_of(&caller);
         if keys.is_empty() || means_the_default_room(relay, call, &caller).await {
             return None;
         }
         for key in keys {
             let Ok(room) = relay.room_of_key(&key).await else { continue };
-            let state = room.look(Some(key.clone())).await;
-            if has_live_seat(&state) {
-                let room_name = state.state.as_ref()?.room.clone();
-                let is_elsewhere = room_name != call.caller.default_room().as_str();
-                return is_elsewhere.then_some(Self { room, room_name, state });
+            let reply = room.look(Some(key.clone())).await;
+            if has_live_seat(&reply) {
+                let room_name = reply.state.as_ref()?.room.clone();
+                let is_elsewhere = room_name != caller.default_room.as_str();
+                return is_elsewhere.then_some(Self { room, room_name, reply });
             }
             relay.seat_holders.forget(&caller, &key);
         }
         None
     }
 
-    /// The refusal of a call that would change the other game. It shows the caller's match.
+    /// Refuses a call that would change the default room's game, and shows the match instead.
     pub fn into_refusal(self, call: &Call) -> (RoomHandle, RoomReply) {
         let default_room = call.caller.default_room().to_string();
-        let refusal = Some(Refusal::ForgottenSeat { room: self.room_name, default_room });
-        (self.room, RoomReply { refusal, ..self.state })
+        let refusal = Refusal::ForgottenSeat { room: self.room_name, default_room };
+        (self.room, RoomReply { refusal: Some(refusal), ..self.reply })
     }
 
-    /// The notice for a call that only looks at the other game.
+    /// The notice for a call that only reads the default room's game.
     pub fn notice(&self) -> String {
         format!(
             "This is not your match, which is in room {}. To see that, pass your `seat`.",
@@ -61,48 +66,58 @@ impl ForgottenSeat {
     }
 }
 
-/// Notes what a reply shows of where its caller plays.
-pub fn learn(relay: &Relay, call: &Call, reply: &RoomReply) {
+/// Records where the caller of `call` plays, as far as `reply` shows that.
+pub fn observe(relay: &Relay, call: &Call, reply: &RoomReply) {
     let Some(state) = &reply.state else { return };
-    let issued = reply.outcome.as_ref().and_then(CommandOutcome::seat_key).cloned();
-    match (issued.or_else(|| call.key().map(Into::into)), &state.game_id) {
-        (Some(key), _) if has_live_seat(reply) => {
-            relay.seat_holders.remember(call.caller.id(), key);
+    let caller = id_of(&call.caller);
+    let issued_key = reply.outcome.as_ref().and_then(CommandOutcome::seat_key).cloned();
+    if let Some(key) = issued_key.or_else(|| call.seat_key()) {
+        if has_live_seat(reply) {
+            relay.seat_holders.remember(caller, key);
+        } else {
+            relay.seat_holders.forget(&caller, &key);
         }
-        (Some(key), _) => relay.seat_holders.forget(&call.caller.id(), &key),
-        (None, Some(game_id))
-            if reply.refusal.is_none()
-                && (call.tool.spec.scope == Scope::NewGame || changes_a_game(call.tool))
-                && state.room == call.caller.default_room().as_str() =>
-        {
-            relay.seat_holders.note_default_game(call.caller.id(), game_id.clone());
-        }
-        (None, _) => {}
+        return;
+    }
+    let spec = call.tool.spec;
+    let plays_classic = !call.has_key() && (spec.scope == Scope::NewGame || spec.changes_a_game());
+    if plays_classic
+        && reply.refusal.is_none()
+        && state.room == caller.default_room.as_str()
+        && let Some(game_id) = &state.game_id
+    {
+        relay.seat_holders.note_default_game(caller, game_id.clone());
     }
 }
 
-/// Whether the caller is playing there too. That leaves `move_step`, which serves both games, in
-/// doubt, unless the seat may be that of another caller who looks the same.
+/// The key under which a caller's seats are remembered.
+fn id_of(caller: &Caller) -> CallerId {
+    let mark = match (&caller.connection, &caller.name) {
+        (Some(connection), _) => CallerMark::Connection(connection.id.clone()),
+        (None, Some(name)) => CallerMark::Name(name.clone()),
+        (None, None) => CallerMark::UserAgent(caller.user_agent.as_deref().map(excerpt)),
+    };
+    CallerId { default_room: caller.default_room(), mark }
+}
+
+/// Whether the caller also plays the default room's game, and `call` can be taken to mean that one.
+///
+/// `move_step` fits both games, so it stays ambiguous. The exception is a caller who is known only by
+/// user agent, because the seat may then belong to another caller with the same one.
 async fn means_the_default_room(relay: &Relay, call: &Call, caller: &CallerId) -> bool {
-    let serves_both = call.takes_a_seat() && changes_a_game(call.tool);
-    if serves_both && !matches!(caller.mark, CallerMark::UserAgent(_)) {
+    let fits_both_games = call.tool.spec.takes_a_seat() && call.tool.spec.changes_a_game();
+    if fits_both_games && !matches!(caller.mark, CallerMark::UserAgent(_)) {
         return false;
     }
     let Some(own_game) = relay.seat_holders.default_game_of(caller) else { return false };
-    let reply = relay.rooms.open(&call.caller.default_room()).look(None).await;
+    let reply = relay.rooms.open(&caller.default_room).look(None).await;
     reply.state.is_some_and(|state| state.game_id == Some(own_game))
 }
 
-/// Whether it acts on a game that is already there.
-pub fn changes_a_game(tool: Tool) -> bool {
-    matches!(tool.spec.scope, Scope::Game | Scope::GameOrSeat) && tool.spec.impact != Impact::Reads
-}
-
 fn has_live_seat(reply: &RoomReply) -> bool {
-    let seated = reply.state.as_ref().zip(reply.snake);
-    // A rematch keeps a seat for the same key, which is not taken until its player joins again.
-    let is_playing = |(state, snake): (&RoomState, usize)| {
-        state.player_of(snake).is_some() && state.position.snakes[snake].is_alive()
-    };
-    reply.has_live_match() && seated.is_some_and(is_playing)
+    let (Some(state), Some(snake)) = (&reply.state, reply.snake) else { return false };
+    // A rematch reserves a seat for the same key. That seat has no player until they join again.
+    state.has_live_match()
+        && state.player_of(snake).is_some()
+        && state.position.snakes[snake].is_alive()
 }

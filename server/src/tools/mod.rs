@@ -1,24 +1,33 @@
-//! The tools: from a call's arguments to a room's request, and from its reply to a result.
+//! The tools, which every transport calls.
 //!
-//! Every transport ends up here. Each tool is defined in one place, in [`catalog`].
+//! A [`Call`] goes through these modules in order, and [`mod@run`] takes it through them:
+//!
+//! 1. [`arguments`] reads its loosely typed arguments.
+//! 2. The tool, defined in [`catalog`], turns those into a request to a room or into a lookup.
+//! 3. [`result`] turns the answer into fields and text.
+//! 4. [`call_log`] shows the call in the traffic panel, without its secrets.
 
 mod arguments;
 mod call;
 mod call_log;
+mod caller;
 mod catalog;
 mod definition;
 mod forgotten_seat;
 mod result;
 mod run;
 mod schema;
-mod unknown_names;
+mod spec;
+mod tool;
 mod unknown_tool;
 
 pub use self::{
-    call::{Call, Caller, Transport},
-    definition::Tool,
+    arguments::RawArguments,
+    call::Call,
+    caller::{Caller, Transport},
     result::{GameReview, ToolResult},
     run::{peek, run},
     schema::flat_schema,
+    tool::Tool,
     unknown_tool::UnknownCall,
 };

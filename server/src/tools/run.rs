@@ -1,17 +1,18 @@
-//! The course of one call.
+//! Runs a call on the relay: finds its room, checks it, carries it out and logs it.
 
 use serde_json::Value;
 use snake_game::refusal::Refusal;
-use snake_shared::{ids::SeatKey, names::RoomName};
+use snake_shared::names::RoomName;
 use snake_system::random;
 
 use super::{
+    arguments::UnknownArguments,
     call::Call,
     call_log::LogEntry,
-    definition::{Action, Impact, Scope},
     forgotten_seat::{self, ForgottenSeat},
-    result::{StructuredContent, ToolResult, View},
-    unknown_names::UnknownNames,
+    result::{RoomContent, ToolResult, View},
+    spec::{Impact, Scope},
+    tool::{Action, BuildRequest, LookUp, LookupContext},
 };
 use crate::{
     forwarding::RelayRequest,
@@ -19,40 +20,22 @@ use crate::{
     room::{Forwarded, Request, RoomHandle, RoomReply},
 };
 
-/// Runs `call`. This fails only if the relay stopped first, so that the call can go elsewhere.
+/// Runs `call`. A refusal is a result like any other, with `is_error` set.
+///
+/// # Errors
+/// Fails with [`Refusal::Unavailable`] if the relay stopped first, so that the call can be retried
+/// on the next relay.
 pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
-    let mut entry = LogEntry::begin(relay, call);
-    let unknown = UnknownNames::of(call.tool, &call.arguments);
-    let checked = unknown.refuse_slips().and_then(|()| call.refuse_guests());
-    let links = relay.links(call.caller.links.as_ref());
-    let (room, reply, result) = match call.tool.action {
-        Action::Request(complete) => {
-            let request = async {
-                checked?;
-                let request = complete(&call.arguments, call.base_request()?, relay).await?;
-                call.view().and(Ok(request))
-            };
-            let (room, reply, notice) = ask_room(relay, call, request, &mut entry).await;
-            let view = call.view().unwrap_or_default();
-            let mut content = StructuredContent::of(&reply, Some(&links), view);
-            content.notices.extend(notice);
-            content.ignored_arguments = unknown.ignored();
-            let mut result = ToolResult::new(&content);
-            if let Some(state) = reply.state.as_ref().filter(|_| view == View::Image) {
-                result.add_picture(state.position.clone()).await;
-            }
-            (room, reply, result)
-        }
-        Action::Lookup(look_up) => {
-            let report = async {
-                checked?;
-                look_up(&call.arguments, call.caller.default_room(), &links, relay).await
-            }
-            .await;
-            let reply = report.as_ref().err().cloned().map(RoomReply::from).unwrap_or_default();
-            let room = find_room(relay, call).await.ok();
-            (room, reply, ToolResult::of_report(report, unknown.ignored()))
-        }
+    let mut execution = Execution {
+        relay,
+        call,
+        links: relay.links(call.caller.links.as_ref()),
+        unknown: UnknownArguments::of(call.tool.spec, &call.arguments),
+        log: LogEntry::begin(relay, call),
+    };
+    let (Answer { room, reply }, result) = match call.tool.action {
+        Action::Request(build) => execution.run_room_tool(build).await,
+        Action::Lookup(look_up) => execution.run_lookup(look_up).await,
     };
     if reply.refusal == Some(Refusal::Unavailable) {
         return Err(Refusal::Unavailable);
@@ -60,74 +43,129 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
     let metrics = &relay.services().metrics;
     metrics.tool_calls.add(1);
     metrics.tool_refusals.add(result.is_error.into());
-    entry.finish(room.as_ref(), &reply, &result);
+    execution.log.finish(room.as_ref(), &reply, &result);
     Ok(result)
 }
 
-/// A room's state as `get_state` gives it, without counting as a call.
+/// A room's state with the fields that `get_state` gives. This is not logged or counted as a call.
 pub async fn peek(relay: &Relay, links: &Links, room: &RoomName) -> Result<Value, Refusal> {
     let reply = relay.rooms.open(room).look(None).await;
-    let state = || serde_json::to_value(StructuredContent::of(&reply, Some(links), View::Full));
-    reply.refusal.clone().map_or_else(|| Ok(state().unwrap_or_default()), Err)
+    match reply.refusal {
+        Some(refusal) => Err(refusal),
+        None => Ok(RoomContent::of(&reply, links, View::Full).to_json()),
+    }
 }
 
-/// The room that was reached, its reply, and a notice for a caller who has forgotten their seat.
-async fn ask_room(
-    relay: &Relay,
-    call: &Call,
-    request: impl Future<Output = Result<Request, Refusal>>,
-    entry: &mut LogEntry<'_>,
-) -> (Option<RoomHandle>, RoomReply, Option<String>) {
-    let mut forgotten = ForgottenSeat::find(relay, call).await;
-    let refused = forgotten.take_if(|_| forgotten_seat::changes_a_game(call.tool));
-    let (room, reply) = match refused.map(|seat| seat.into_refusal(call)) {
-        Some((room, refusal)) => (Some(room), refusal),
-        None => match find_room(relay, call).await {
-            Ok(room) => (Some(room.clone()), perform(&room, call, request.await, entry).await),
-            Err(refusal) => (None, refusal.into()),
-        },
-    };
-    forgotten_seat::learn(relay, call, &reply);
-    (room, reply, forgotten.map(|seat| seat.notice()))
+/// A call that is being run.
+struct Execution<'a> {
+    relay: &'a Relay,
+    call: &'a Call,
+    links: Links,
+    unknown: UnknownArguments<'a>,
+    log: LogEntry<'a>,
 }
 
-async fn perform(
-    room: &RoomHandle,
-    call: &Call,
-    request: Result<Request, Refusal>,
-    entry: &mut LogEntry<'_>,
-) -> RoomReply {
-    match request {
-        Ok(request) => {
-            if request.may_wait() {
-                entry.show_waiting(room);
+/// The reply to a call, and the room whose traffic panel shows it.
+struct Answer {
+    /// Absent if the call's room could not be found.
+    room: Option<RoomHandle>,
+    reply: RoomReply,
+}
+
+impl Execution<'_> {
+    async fn run_room_tool(&mut self, build: BuildRequest) -> (Answer, ToolResult) {
+        let (answer, notice) = match ForgottenSeat::find(self.relay, self.call).await {
+            Some(seat) if self.call.tool.spec.changes_a_game() => {
+                let (room, reply) = seat.into_refusal(self.call);
+                (Answer { room: Some(room), reply }, None)
             }
-            room.ask(request).await
+            seat => (self.ask_room(build).await, seat.map(|seat| seat.notice())),
+        };
+        forgotten_seat::observe(self.relay, self.call, &answer.reply);
+
+        let view = self.call.view().unwrap_or_default();
+        let mut content = RoomContent::of(&answer.reply, &self.links, view);
+        content.notices.extend(notice);
+        content.ignored_arguments = self.unknown.ignored();
+        let mut result = ToolResult::of_room(&content);
+        if view == View::Image
+            && let Some(state) = &answer.reply.state
+        {
+            result.add_picture(state.position.clone()).await;
         }
-        Err(refusal) => {
-            let seat_key = call.key().filter(|_| call.takes_a_seat()).map(SeatKey::from);
-            RoomReply { refusal: Some(refusal), ..room.look(seat_key).await }
+        (answer, result)
+    }
+
+    async fn run_lookup(&self, look_up: LookUp) -> (Answer, ToolResult) {
+        let context = LookupContext {
+            relay: self.relay,
+            links: &self.links,
+            default_room: self.call.caller.default_room(),
+        };
+        let report = match self.check() {
+            Ok(()) => look_up(&self.call.arguments, context).await,
+            Err(refusal) => Err(refusal),
+        };
+        let reply = RoomReply { refusal: report.as_ref().err().cloned(), ..RoomReply::default() };
+        let answer = Answer { room: self.find_room().await.ok(), reply };
+        (answer, ToolResult::of_report(report, self.unknown.ignored()))
+    }
+
+    /// The room is found before the arguments are checked, so that a refusal can show its state.
+    async fn ask_room(&mut self, build: BuildRequest) -> Answer {
+        let room = match self.find_room().await {
+            Ok(room) => room,
+            Err(refusal) => return Answer { room: None, reply: refusal.into() },
+        };
+        let reply = match self.request(build).await {
+            Ok(request) => {
+                if request.may_wait() {
+                    self.log.show_waiting(&room);
+                }
+                room.ask(request).await
+            }
+            Err(refusal) => {
+                let takes_a_seat = self.call.tool.spec.takes_a_seat();
+                let seat_key = if takes_a_seat { self.call.seat_key() } else { None };
+                RoomReply { refusal: Some(refusal), ..room.look(seat_key).await }
+            }
+        };
+        Answer { room: Some(room), reply }
+    }
+
+    async fn request(&self, build: BuildRequest) -> Result<Request, Refusal> {
+        self.check()?;
+        let request = build(&self.call.arguments, self.call.base_request()?, self.relay).await?;
+        // A bad `view` must be refused before the game changes.
+        self.call.view()?;
+        Ok(request)
+    }
+
+    fn check(&self) -> Result<(), Refusal> {
+        self.unknown.refuse_mistakes()?;
+        self.call.check_access()
+    }
+
+    async fn find_room(&self) -> Result<RoomHandle, Refusal> {
+        let chosen = self.call.chosen_room()?;
+        // A malformed key names no match. The chosen room then refuses it, and shows its own state.
+        if let Some(game_id) = self.call.match_of_key() {
+            return self.relay.room_of_match(game_id).await;
         }
+        let room = match (chosen, self.call.tool.spec.scope) {
+            (Some(room), _) => room,
+            (None, Scope::NewMatch) => new_match_room(self.call.forwarded.as_ref())?,
+            (None, _) => RoomName::default(),
+        };
+        Ok(self.relay.rooms.open(&room))
     }
 }
 
-/// The room that `call` is for. It is found first, so that a refusal can show its state.
-async fn find_room(relay: &Relay, call: &Call) -> Result<RoomHandle, Refusal> {
-    let named = call.room()?;
-    // One that is no key at all is left to the room, whose refusal comes with its state.
-    if let Some(key) = call.key().map(SeatKey::from).filter(|key| key.game_id().is_some()) {
-        return relay.room_of_key(&key).await;
-    }
-    let room = match (named, call.tool.spec.scope) {
-        (Some(room), _) => room,
-        (None, Scope::NewMatch) => {
-            // From the call's id, so that a repeated call finds its receipt in the same room.
-            let id = call.forwarded.as_ref().map_or_else(random::id, |it| it.call_id.clone());
-            RoomName::parse(&format!("match-{id:.8}"))?
-        }
-        (None, _) => RoomName::default(),
-    };
-    Ok(relay.rooms.open(&room))
+/// Names a room for a new match. A forwarded call's room is named after its idempotency key, so
+/// that a retry reaches the room that holds its receipt.
+fn new_match_room(forwarded: Option<&Forwarded>) -> Result<RoomName, Refusal> {
+    let id = forwarded.map_or_else(random::id, |forwarded| forwarded.call_id.clone());
+    Ok(RoomName::parse(&format!("match-{id:.8}"))?)
 }
 
 impl RelayRequest for Call {

@@ -1,25 +1,26 @@
-//! Flat JSON schemas of Rust types.
+//! Flat JSON schemas of Rust types, for the results of tools.
 //!
-//! Clients drop tools over `$ref`, `anyOf` and lists of types, so none of those is left. Nor is
-//! `required`, because a refusal may come with no state at all.
+//! Some clients drop a tool whose schema has `$ref`, `anyOf` or a type array, so those are removed.
+//! `required` is removed too, because a refusal may come with no state at all.
 
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-/// The schema of `T`, whose absent values must be left out and not written as `null`.
+/// The schema of `T`. It does not allow `null`, so `T` must skip its absent fields when serialised.
 pub fn flat_schema<T: JsonSchema>() -> Value {
-    let settings = SchemaSettings::default().with(|it| it.inline_subschemas = true);
+    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
     flatten(settings.into_generator().root_schema_for::<T>().as_value())
 }
 
 fn flatten(schema: &Value) -> Value {
+    // schemars writes an `Option` as `anyOf`, with `null` as the second case.
     if let Some(some) = schema["anyOf"].get(0) {
-        // An `Option`, whose other case is `null`.
         return flatten(some);
     }
+    // schemars writes an enum as `oneOf` if its variants have doc comments.
     if let Some(variants) = schema["oneOf"].as_array() {
-        // An enum with doc comments on its variants.
-        return json!({"type": "string", "enum": Vec::from_iter(variants.iter().flat_map(words))});
+        let words: Vec<_> = variants.iter().flat_map(words).collect();
+        return json!({"type": "string", "enum": words});
     }
     let mut flat = json!({"type": schema["type"].get(0).unwrap_or(&schema["type"])});
     if schema["enum"].is_array() {
@@ -29,8 +30,8 @@ fn flatten(schema: &Value) -> Value {
         flat["items"] = flatten(items);
     }
     if let Some(properties) = schema["properties"].as_object() {
-        let properties = properties.iter().map(|(name, it)| (name.clone(), flatten(it)));
-        flat["properties"] = Map::from_iter(properties).into();
+        let properties = properties.iter().map(|(name, schema)| (name.clone(), flatten(schema)));
+        flat["properties"] = properties.collect();
     }
     flat
 }

@@ -1,5 +1,7 @@
-//! A call of a tool that does not exist. It is refused before it reaches a room, and the traffic
-//! panel is where its author will look for it.
+//! Calls of tools that do not exist.
+//!
+//! Such a call is refused before it reaches a room. It is still shown in the traffic panel, because
+//! that is where the author of a client will look for it.
 
 use std::time::Duration;
 
@@ -10,34 +12,36 @@ use snake_game::{
 };
 
 use super::{
-    arguments::Given,
-    call::{Call, Caller},
+    arguments::{RawArguments, common::SEAT},
+    call::Call,
     call_log,
-    definition::{SEAT, Tool},
+    caller::Caller,
+    tool::Tool,
 };
 use crate::{
     forwarding::{RelayClient, RelayRequest},
     relay::Relay,
-    room::{AudienceMessage, RoomHandle},
+    room::RoomHandle,
 };
 
-/// The refusal needs no relay, so it does not wait for one that is stopped or of an older version.
-const LISTING_TIMEOUT: Duration = Duration::from_secs(1);
+/// The refusal does not depend on the relay, so it waits only this long for one that is not answering.
+const REPORT_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Asks the relay to list a call that named no tool of ours.
+/// Asks the relay to show a call of an unknown tool in the traffic panel.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct UnknownCall {
     name: String,
-    arguments: Given,
+    arguments: RawArguments,
     caller: Caller,
 }
 
 impl Call {
-    /// A call of the tool `name`. If there is none, the relay is told before the call is refused.
+    /// Makes a call of the tool `name`. If there is no such tool, this reports the attempt to the
+    /// relay and then fails.
     pub async fn admit(
         relay: &RelayClient,
         name: &str,
-        arguments: Given,
+        arguments: RawArguments,
         caller: Caller,
     ) -> Result<Self, Refusal> {
         match Tool::named(name) {
@@ -45,7 +49,7 @@ impl Call {
             Err(refusal) => {
                 tracing::debug!(tool = excerpt(&secret::without_keys(name)), "unknown tool called");
                 let call = UnknownCall { name: name.to_owned(), arguments, caller };
-                tokio::time::timeout(LISTING_TIMEOUT, relay.ask(&call)).await.ok();
+                tokio::time::timeout(REPORT_TIMEOUT, relay.ask(&call)).await.ok();
                 Err(refusal)
             }
         }
@@ -53,12 +57,12 @@ impl Call {
 }
 
 impl UnknownCall {
-    /// The room that it seems to be meant for.
+    /// The room that the call seems to be meant for.
     async fn room(&self, relay: &Relay) -> Result<RoomHandle, Refusal> {
         if let Some(key) = self.caller.invitation.clone().or(SEAT.read(&self.arguments)?) {
-            return relay.room_of_key(&key.into()).await;
+            return relay.room_of_key(&key).await;
         }
-        Ok(relay.rooms.open(&self.caller.room_in(&self.arguments)?.unwrap_or_default()))
+        Ok(relay.rooms.open(&self.caller.chosen_room(&self.arguments)?.unwrap_or_default()))
     }
 }
 
@@ -67,9 +71,8 @@ impl RelayRequest for UnknownCall {
     const ROUTE: &'static str = "/peer/v1/unknown-call";
 
     async fn answer(&self, relay: &Relay) -> Result<(), Refusal> {
-        let call = call_log::of_unknown_tool(relay, &self.name, &self.arguments, &self.caller);
         if let Ok(room) = self.room(relay).await {
-            room.notify(AudienceMessage::ToolCall(Box::new(call)));
+            call_log::show_unknown_tool(relay, &room, &self.name, &self.arguments, &self.caller);
         }
         Ok(())
     }

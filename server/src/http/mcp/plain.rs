@@ -4,23 +4,26 @@ use std::sync::Arc;
 
 use axum::{Extension, Json, Router, body::Bytes, extract::State, routing::post};
 use serde_json::{Map, Value, json};
-use snake_game::refusal::Refusal;
+use snake_game::refusal::{Refusal, excerpt};
 use snake_system::encoding::decode_json;
 
 use crate::{
     forwarding::RelayClient,
-    http::refusals::HttpError,
-    mcp::{content, model_tools},
+    http::error::HttpError,
+    mcp::{content_blocks, model_tools},
     relay::Relay,
-    tools::{self, Call, Caller, Transport},
+    tools::{self, Call, Caller, RawArguments, Transport},
 };
 
 pub fn routes() -> Router<Arc<Relay>> {
-    let list = async |Extension(caller)| Json(json!({"tools": model_tools(&caller)}));
     Router::new().route("/tools/list", post(list).get(list)).route("/tools/call", post(call))
 }
 
-/// The content type is not checked: `curl -d` calls JSON a form.
+async fn list(Extension(caller): Extension<Caller>) -> Json<Value> {
+    Json(json!({"tools": model_tools(&caller)}))
+}
+
+/// The content type is not checked, because `curl -d` labels JSON as a form.
 async fn call(
     State(relay): State<Arc<Relay>>,
     Extension(caller): Extension<Caller>,
@@ -35,13 +38,14 @@ async fn call(
     let call = Call::admit(&RelayClient::of(Arc::clone(&relay)), &name, arguments, caller).await?;
     let result = tools::run(&relay, &call).await?;
     Ok(Json(json!({
-        "content": content(result.text, result.png),
+        "content": content_blocks(result.text, result.png),
         "structuredContent": result.structured,
         "isError": result.is_error,
     })))
 }
 
-fn parse(body: &[u8]) -> Result<(String, Map<String, Value>), String> {
+/// Returns the tool's name and arguments, or what is wrong with the body.
+fn parse(body: &[u8]) -> Result<(String, RawArguments), String> {
     let text = decode_json(body);
     let mut body: Map<String, Value> =
         serde_json::from_str(&text).map_err(|_| "this is not a JSON object".to_owned())?;
@@ -51,13 +55,13 @@ fn parse(body: &[u8]) -> Result<(String, Map<String, Value>), String> {
     let arguments = match body.remove("arguments") {
         None | Some(Value::Null) => Some(Map::new()),
         Some(Value::Object(arguments)) => Some(arguments),
-        // As a model's tool call has them.
+        // Model APIs give a tool call's arguments as a string of JSON, which bots pass on.
         Some(Value::String(json)) => serde_json::from_str(&decode_json(json.as_bytes())).ok(),
         Some(_) => None,
     };
     // Arguments under another key would otherwise be ignored without a word.
     if let Some(key) = body.keys().find(|key| !matches!(key.as_str(), "_meta" | "id")) {
-        return Err(format!("it also has \"{}\"", snake_game::refusal::excerpt(key)));
+        return Err(format!("it also has \"{}\"", excerpt(key)));
     }
     Ok((name, arguments.ok_or("its arguments are not an object")?))
 }

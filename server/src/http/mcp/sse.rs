@@ -1,4 +1,5 @@
-//! MCP over HTTP+SSE, the transport of 2024-11-05: a stream to listen on, and a route to post to.
+//! MCP over HTTP+SSE, the transport of revision 2024-11-05. A client listens to an event stream, and
+//! posts its messages to the endpoint that the first event names.
 
 use std::{collections::HashMap, convert::Infallible, sync::Arc};
 
@@ -21,15 +22,16 @@ use tokio::sync::mpsc;
 
 use crate::{
     forwarding::RelayClient,
-    http::{query::Parameters, refusals::HttpError},
-    mcp::{Handler, LineTransport},
+    http::{error::HttpError, query::QueryParams},
+    mcp::{ClientEnd, Handler, LineTransport},
     relay::Relay,
     tools::{Caller, Transport},
 };
 
-/// The open streams, by session id.
+/// The state of these routes.
 struct Streams {
     relay: Arc<Relay>,
+    /// The channel for the messages of each open session, by its id.
     inputs: Mutex<HashMap<String, mpsc::Sender<Vec<u8>>>>,
 }
 
@@ -55,13 +57,13 @@ async fn listen(
     uri: Uri,
 ) -> impl IntoResponse {
     let relay = Arc::clone(&streams.relay);
-    let (transport, input, output) = LineTransport::new();
+    let (transport, ClientEnd { input, output }) = LineTransport::new();
     let caller = Caller { transport: Transport::Sse, ..caller };
-    tokio::spawn(Handler::connected(RelayClient::of(Arc::clone(&relay)), caller).serve(transport));
+    tokio::spawn(Handler::serve(RelayClient::of(Arc::clone(&relay)), caller, transport));
     let id = random::secret();
     streams.inputs.lock().insert(id.clone(), input);
 
-    // Relative under a sub-path, so that it holds both through the proxy and beside it.
+    // Under a sub-path the endpoint is relative, so that it works both through the proxy and directly.
     let root = match (relay.url.path(), uri.path()) {
         ("/", _) => "/",
         (_, "/sse/") => "../",
@@ -76,12 +78,13 @@ async fn listen(
         .chain(messages)
         .take_until(relay.services().closing.clone().cancelled_owned())
         .map(Ok::<_, Infallible>);
+    // The header stops nginx from buffering the events.
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
 }
 
 async fn deliver(
     State(streams): State<Arc<Streams>>,
-    query: Query<Parameters>,
+    query: Query<QueryParams>,
     body: Bytes,
 ) -> Result<StatusCode, HttpError> {
     let gone =

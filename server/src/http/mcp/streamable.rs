@@ -1,9 +1,9 @@
-//! MCP over Streamable HTTP, without connection state.
+//! MCP over Streamable HTTP. It is stateless: there are no sessions, and each request stands alone.
 
 use std::sync::Arc;
 
 use axum::{
-    Extension, Router,
+    Extension, Json, Router,
     body::{Body, Bytes, to_bytes},
     extract::State,
     http::{HeaderValue, Request, StatusCode, header, request::Parts},
@@ -23,7 +23,7 @@ use snake_system::encoding::decode_json;
 use crate::{
     forwarding::RelayClient,
     http::headers::header_text,
-    mcp::{CallContext, Handler, Queue, parse_batch},
+    mcp::{CallQueue, Handler, split_batch},
     relay::Relay,
     tools::Caller,
 };
@@ -44,7 +44,7 @@ pub fn routes<S: Clone + Send + Sync + 'static>(relay: &Arc<Relay>) -> Router<S>
     Router::new().route("/mcp", methods.clone()).route("/mcp/", methods).with_state(service)
 }
 
-/// Clients know the status; the words are for whoever set one up for the wrong transport.
+/// Clients act on the status. The text is for a person who has configured the wrong transport.
 async fn explain_methods() -> impl IntoResponse {
     let advice = "This is MCP over Streamable HTTP, which takes POST. HTTP+SSE is at /sse.\n";
     (StatusCode::METHOD_NOT_ALLOWED, advice)
@@ -57,51 +57,57 @@ async fn serve(
     body: Bytes,
 ) -> Response {
     let body = decode_json(&body);
-    let batch = parse_batch(body.as_bytes());
+    let batch = split_batch(&body);
     let accepted = header_text(&parts.headers, header::ACCEPT).unwrap_or_default();
-    let carries_notifications = accepted.contains("text/event-stream") && batch.is_none();
-    parts.extensions.insert(CallContext { caller, carries_notifications });
-    // rmcp insists on these exactly, and people write neither.
+    let accepts_notifications = accepted.contains("text/event-stream") && batch.is_none();
+    parts.extensions.insert(Caller { accepts_notifications, ..caller });
+    // rmcp requires exactly these two headers, which requests written by hand seldom have.
     let both = HeaderValue::from_static("application/json, text/event-stream");
     parts.headers.insert(header::ACCEPT, both);
     parts.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
-    match batch {
-        Some(members) => serve_batch(&service, &parts, members).await,
-        None => {
-            let mut response = service.handle(Request::from_parts(parts, Body::from(body))).await;
-            response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
-            response.into_response()
-        }
+    if let Some(members) = batch {
+        return serve_batch(&service, &parts, &members).await;
     }
+    let mut response = service.handle(Request::from_parts(parts, Body::from(body))).await;
+    // The header stops nginx from buffering a stream of notifications.
+    response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
+    response.into_response()
 }
 
-async fn serve_batch(service: &Service, parts: &Parts, members: Vec<Vec<u8>>) -> Response {
-    let mut queue = Queue::default();
-    let answers = members.into_iter().map(|member| {
+/// rmcp has no batches, so each member is given to it as a request of its own.
+async fn serve_batch(service: &Service, parts: &Parts, members: &[&str]) -> Response {
+    let mut queue = CallQueue::default();
+    let mut pending = Vec::new();
+    for member in members {
         let mut parts = parts.clone();
         parts.extensions.insert(queue.ticket());
-        serve_member(service, parts, member)
-    });
-    let answers: Vec<Value> = join_all(answers).await.into_iter().flatten().collect();
-    if answers.is_empty() {
+        pending.push(serve_member(service, parts, member));
+    }
+    let responses: Vec<Value> = join_all(pending).await.into_iter().flatten().collect();
+    if responses.is_empty() {
         StatusCode::ACCEPTED.into_response()
     } else {
-        axum::Json(answers).into_response()
+        Json(responses).into_response()
     }
 }
 
-async fn serve_member(service: &Service, parts: Parts, member: Vec<u8>) -> Option<Value> {
-    let id = serde_json::from_slice::<Value>(&member).unwrap_or_default()["id"].clone();
-    let invalid = |cause: String| json!({"jsonrpc": "2.0", "id": id, "error": ErrorData::invalid_request(cause, None)});
-    let response = service.handle(Request::from_parts(parts, Body::from(member))).await;
+/// Returns the member's JSON-RPC response. A notification has none.
+async fn serve_member(service: &Service, parts: Parts, member: &str) -> Option<Value> {
+    let response = service.handle(Request::from_parts(parts, Body::from(member.to_owned()))).await;
     if response.status() == StatusCode::ACCEPTED {
         return None;
     }
     if header_text(response.headers(), header::CONTENT_TYPE) == Some("text/event-stream") {
-        return Some(invalid("A stream cannot be part of a batch.".to_owned()));
+        return Some(invalid_request(member, "A stream cannot be part of a batch."));
     }
     let body = to_bytes(Body::new(response.into_body()), usize::MAX).await.unwrap_or_default();
-    // rmcp refuses some headers in plain text.
-    let refusal = |_| invalid(String::from_utf8_lossy(&body).into_owned());
-    Some(serde_json::from_slice(&body).unwrap_or_else(refusal))
+    // rmcp refuses some headers with a body of plain text.
+    let from_text = |_| invalid_request(member, &String::from_utf8_lossy(&body));
+    Some(serde_json::from_slice(&body).unwrap_or_else(from_text))
+}
+
+fn invalid_request(member: &str, message: &str) -> Value {
+    let request: Value = serde_json::from_str(member).unwrap_or_default();
+    let error = ErrorData::invalid_request(message.to_owned(), None);
+    json!({"jsonrpc": "2.0", "id": request["id"], "error": error})
 }

@@ -1,8 +1,12 @@
-//! Viewers' WebSockets.
+//! The WebSockets: `/ws` for the viewers of one room, and `/ws/live` for the wall.
+//!
+//! [`socket`] handles the frames of both. For a room, [`session`] acts on each message, and
+//! [`requests`] translates those that are commands. [`wall`] only sends.
 
 mod requests;
 mod session;
 mod socket;
+mod viewer;
 mod wall;
 
 use std::sync::Arc;
@@ -21,62 +25,69 @@ use socket2::SockRef;
 use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
-use super::query::Parameters;
+use super::{error::HttpError, query::QueryParams};
 use crate::{
-    http::refusals::HttpError,
     relay::Relay,
     room::{Paging, SocketWriter},
 };
 
-/// Without a cap the kernel would hold megabytes for each viewer that stops reading.
+/// Without this limit the kernel would hold megabytes for each viewer that stops reading.
 const SEND_BUFFER_BYTES: usize = 64 * 1024;
 
-type Shared = State<Arc<Relay>>;
-
-/// A bad room or a full relay is refused on the socket, since a page cannot read a failed handshake.
-pub fn routes() -> Router<Arc<Relay>> {
-    let room = async |State(relay): Shared, query: Query<Parameters>, request| {
-        let room = RoomName::parse(query.get("room").unwrap_or_default()).map_err(Refusal::from);
-        upgrade(relay, request, |relay, writer, early| socket::serve(relay, writer, room, early))
-    };
-    let wall = async |State(relay): Shared, query: Query<Parameters>, request| {
-        let page = query.number("page")?.unwrap_or(1);
-        let paging = match query.get("paging") {
-            None | Some("nearest") => Paging::Nearest,
-            Some("fixed") => Paging::Fixed,
-            Some(_) => {
-                return Err(Refusal::BadArgument("paging must be nearest or fixed.".into()).into());
-            }
-        };
-        upgrade(relay, request, move |relay, writer, early| {
-            wall::serve(relay, writer, paging, page, early)
-        })
-    };
-    Router::new().route("/ws", get(room)).route("/ws/live", get(wall))
+/// A connection whose WebSocket handshake is complete.
+struct Upgraded {
+    relay: Arc<Relay>,
+    writer: Arc<SocketWriter>,
+    /// The bytes that arrived behind the handshake, which are the start of the first frames.
+    read_ahead: Vec<u8>,
 }
 
-/// Answers the handshake, and takes the bare TCP stream back from hyper, with none of its buffers.
+pub fn routes() -> Router<Arc<Relay>> {
+    Router::new().route("/ws", get(open_room)).route("/ws/live", get(open_wall))
+}
+
+async fn open_room(
+    State(relay): State<Arc<Relay>>,
+    query: Query<QueryParams>,
+    request: Request,
+) -> Result<Response, HttpError> {
+    // A bad name is refused on the socket, since a page cannot read the body of a failed handshake.
+    let room = RoomName::parse(query.get("room").unwrap_or_default()).map_err(Refusal::from);
+    upgrade(relay, request, |upgraded| socket::serve(upgraded, room))
+}
+
+async fn open_wall(
+    State(relay): State<Arc<Relay>>,
+    query: Query<QueryParams>,
+    request: Request,
+) -> Result<Response, HttpError> {
+    let page = query.number("page")?.unwrap_or(1);
+    let paging =
+        query.choice("paging", &[("nearest", Paging::Nearest), ("fixed", Paging::Fixed)])?;
+    upgrade(relay, request, move |upgraded| wall::serve(upgraded, paging, page))
+}
+
+/// Answers the handshake, and then runs `serve` on the bare TCP stream.
 ///
-/// `serve` is given whatever arrived along with the handshake.
+/// The stream is taken back from hyper so that a viewer keeps none of hyper's buffers alive.
 fn upgrade<Serving: Future<Output = ()> + Send + 'static>(
     relay: Arc<Relay>,
     mut request: Request,
-    serve: impl FnOnce(Arc<Relay>, Arc<SocketWriter>, Vec<u8>) -> Serving + Send + 'static,
+    serve: impl FnOnce(Upgraded) -> Serving + Send + 'static,
 ) -> Result<Response, HttpError> {
     let response = create_response_with_body(&request, Body::empty).map_err(|error| {
         Refusal::BadMessage(format!("/ws takes a WebSocket handshake: {error}."))
     })?;
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
-        let Ok(Ok(parts)) = upgrade.await.map(|it| it.downcast::<TokioIo<TcpStream>>()) else {
-            return;
-        };
+        let Ok(connection) = upgrade.await else { return };
+        let Ok(parts) = connection.downcast::<TokioIo<TcpStream>>() else { return };
         let stream = parts.io.into_inner();
         SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES).ok();
         let writer = Arc::new(SocketWriter::new(relay.next_serial(), stream));
         let tasks = relay.services().tasks.clone();
-        // A task of its own, so that it is no larger than a viewer needs.
-        tasks.spawn(serve(relay, writer, parts.read_buf.to_vec()));
+        // A second task frees the memory of this one for as long as the viewer stays.
+        tasks.spawn(serve(Upgraded { relay, writer, read_ahead: parts.read_buf.to_vec() }));
     });
     Ok(response)
 }

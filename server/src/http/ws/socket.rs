@@ -1,9 +1,11 @@
-//! The life of one viewer's socket: reading it, draining its backlog, and noticing its death.
+//! The task of one WebSocket: it reads frames, drains the backlog of writes, and detects a dead peer.
+//!
+//! There may be thousands of these tasks, so their futures are kept small. That is why large
+//! sub-futures are boxed, and why readiness is awaited with the `poll_` methods.
 
 use std::{
     io::{self, ErrorKind, Read, Write},
     net::Shutdown,
-    sync::Arc,
     time::Duration,
 };
 
@@ -17,84 +19,78 @@ use tungstenite::{
     protocol::{Role, WebSocketConfig, WebSocketContext, frame::coding::CloseCode},
 };
 
-use super::session::Session;
+use super::{Upgraded, session::Session};
 use crate::{
     relay::{MAX_MESSAGE_BYTES, Relay},
-    room::{AudienceMessage, SocketWriter, frames},
+    room::{SocketWriter, frames},
     time::RateLimiter,
 };
 
-/// Under the minute after which proxies close a quiet socket.
+/// Proxies commonly close a socket that has been quiet for a minute.
 const PING_INTERVAL: Duration = Duration::from_secs(25);
-/// Viewers say little, and there may be thousands of them.
+const MAX_UNANSWERED_PINGS: u8 = 2;
+/// The buffer is small because viewers send little, and it grows for a larger message.
 const READ_BUFFER_BYTES: usize = 128;
 const READS_PER_WAKE: u32 = 64;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Serves a socket until it closes.
-pub async fn serve(
-    relay: Arc<Relay>,
-    writer: Arc<SocketWriter>,
-    room: Result<RoomName, Refusal>,
-    early: Vec<u8>,
-) {
-    let slot = relay.socket_slot();
-    match slot.as_ref().map_err(Refusal::clone).and(room) {
-        Ok(room) => {
-            tracing::debug!(
-                viewer = writer.viewer,
-                room = without_keys(room.as_str()),
-                "socket opened"
-            );
-            let mut socket =
-                Socket::new(&relay, Some(Session::join(&relay, &room, &writer)), early);
-            socket.run(&writer).await;
+/// Serves a viewer of `room` until its socket closes.
+pub async fn serve(upgraded: Upgraded, room: Result<RoomName, Refusal>) {
+    let Upgraded { relay, writer, read_ahead } = upgraded;
+    match (relay.socket_slot(), room) {
+        (Ok(_slot), Ok(room)) => {
+            let viewer = writer.viewer;
+            tracing::debug!(viewer, room = without_keys(room.as_str()), "socket opened");
+            let session = Session::join(&relay, &room, &writer);
+            Socket::new(&relay, Some(session), read_ahead).run(&writer).await;
         }
-        Err(refusal) => writer.refuse(&refusal),
+        (Err(refusal), _) | (_, Err(refusal)) => writer.refuse(&refusal),
     }
-    drop(slot);
     close(&writer).await;
 }
 
-/// Serves a socket that is in no room, and whose messages mean nothing, until it closes.
-pub async fn keep_alive(relay: &Relay, writer: &SocketWriter, early: Vec<u8>) {
-    Socket::new(relay, None, early).run(writer).await;
+/// Handles the control frames of a socket that is in no room, until it closes.
+pub async fn keep_alive(relay: &Relay, writer: &SocketWriter, read_ahead: Vec<u8>) {
+    Socket::new(relay, None, read_ahead).run(writer).await;
 }
 
+/// Gives the last frames a moment to reach the peer.
 pub async fn close(writer: &SocketWriter) {
     Box::pin(timeout(CLOSE_TIMEOUT, close_gracefully(writer))).await.ok();
 }
 
-/// The reading half of a viewer's socket.
+/// The reading half of a socket.
 struct Socket<'a> {
     relay: &'a Relay,
+    /// Absent for a wall, whose messages are ignored.
     session: Option<Session<'a>>,
     protocol: WebSocketContext,
-    pacer: RateLimiter<100, 200>,
-    /// Pings sent since the last pong. Only a viewer that reads can answer one.
+    /// Allows 100 messages a second, in bursts of up to 200.
+    rate_limiter: RateLimiter<100, 200>,
+    /// The number of pings sent since the last pong.
     unanswered_pings: u8,
 }
 
 impl<'a> Socket<'a> {
-    fn new(relay: &'a Relay, session: Option<Session<'a>>, early: Vec<u8>) -> Self {
+    fn new(relay: &'a Relay, session: Option<Session<'a>>, read_ahead: Vec<u8>) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
-        let protocol = WebSocketContext::from_partially_read(early, Role::Server, Some(config));
-        Self { relay, session, protocol, pacer: RateLimiter::new(), unanswered_pings: 0 }
+        let protocol =
+            WebSocketContext::from_partially_read(read_ahead, Role::Server, Some(config));
+        Self { relay, session, protocol, rate_limiter: RateLimiter::new(), unanswered_pings: 0 }
     }
 
     async fn run(&mut self, writer: &SocketWriter) {
         let mut next_ping = std::pin::pin!(sleep(PING_INTERVAL));
         self.read(writer).await;
         while !writer.is_closed() {
-            // The `poll_` forms keep this future, of which there is one per viewer, small.
             tokio::select! {
                 _ = std::future::poll_fn(|cx| writer.stream.poll_read_ready(cx)) => self.read(writer).await,
                 _ = std::future::poll_fn(|cx| writer.stream.poll_write_ready(cx)), if writer.has_backlog() => {
                     if writer.drain() && let Some(session) = &self.session {
-                        session.room.notify(AudienceMessage::Resync(writer.viewer));
+                        session.resync();
                     }
                 }
                 () = writer.wake.notified() => {}
@@ -110,7 +106,7 @@ impl<'a> Socket<'a> {
         let mut stream = LimitedStream { writer, reads_left: READS_PER_WAKE };
         while !writer.is_closed() {
             let text = match self.protocol.read(&mut stream) {
-                Ok(_) if !self.admit() => {
+                Ok(_) if !self.count_message() => {
                     return writer.close(CloseCode::Policy, "over 100 messages a second");
                 }
                 Ok(Message::Text(text)) => Some(text),
@@ -141,15 +137,17 @@ impl<'a> Socket<'a> {
         }
     }
 
-    fn admit(&mut self) -> bool {
-        let is_within_limit = self.pacer.delay().is_zero();
-        self.pacer.record(1);
+    /// Counts a message against the rate limit, and returns whether it is within that.
+    fn count_message(&mut self) -> bool {
+        let is_within_limit = self.rate_limiter.delay().is_zero();
+        self.rate_limiter.record(1);
         is_within_limit
     }
 
-    /// A viewer that has stopped reading and one that has vanished look alike: neither answers.
+    /// Sends a ping, or drops a viewer that has not answered the last ones. This catches both a viewer
+    /// that has vanished and one that has stopped reading.
     fn ping(&mut self, writer: &SocketWriter) {
-        if self.unanswered_pings >= 2 {
+        if self.unanswered_pings >= MAX_UNANSWERED_PINGS {
             self.relay.services().metrics.dropped_viewers.add(1);
             return writer.close(CloseCode::Away, "no answer to pings");
         }
@@ -158,7 +156,8 @@ impl<'a> Socket<'a> {
     }
 }
 
-/// Closing with input unread would reset the connection, and the peer could lose our last words.
+/// Writes the backlog, and then reads until the peer closes. Closing with input unread would reset the
+/// connection, and the peer could lose the last frames.
 async fn close_gracefully(writer: &SocketWriter) -> io::Result<()> {
     while writer.has_backlog() {
         writer.stream.writable().await?;
@@ -176,7 +175,7 @@ async fn close_gracefully(writer: &SocketWriter) -> io::Result<()> {
     }
 }
 
-/// The socket as tungstenite reads it. The budget stops a flood from holding the thread.
+/// The stream that tungstenite uses. Its budget of reads stops a flood from monopolising the thread.
 struct LimitedStream<'a> {
     writer: &'a SocketWriter,
     reads_left: u32,
@@ -189,7 +188,7 @@ impl Read for LimitedStream<'_> {
     }
 }
 
-/// Pongs go through the writer, so that none lands in the middle of a broadcast frame.
+/// tungstenite's pongs go through the writer, so that none lands in the middle of a broadcast frame.
 impl Write for LimitedStream<'_> {
     fn write(&mut self, frames: &[u8]) -> io::Result<usize> {
         self.writer.tell(frames);

@@ -1,4 +1,4 @@
-//! A wall's socket: one page of the live rooms, ten times a second.
+//! The wall's socket, which sends one page of the live rooms and updates each ten times a second.
 
 use std::{sync::Arc, time::Duration};
 
@@ -10,32 +10,27 @@ use tokio::{
 };
 use tungstenite::protocol::frame::coding::CloseCode;
 
-use super::socket;
+use super::{Upgraded, socket};
 use crate::{
     relay::Relay,
     room::{Paging, RoomSummary, SocketWriter, frames},
 };
 
-/// A wall costs as much as some dozens of viewers.
+/// Walls have a limit of their own, because one costs as much as some dozens of viewers.
 static WALL_SLOTS: Semaphore = Semaphore::const_new(256);
-/// Each tick sends every second place, so that a page has less to draw at once.
+/// Even and odd places are updated on alternate ticks, so that a page has less to draw at once.
 const TICK: Duration = Duration::from_millis(50);
-/// Ten seconds. A page cannot see pings.
-const TICKS_BETWEEN_SIGNS_OF_LIFE: usize = 200;
+/// The paging is sent again every ten seconds as a heartbeat, because a page cannot see pings.
+const TICKS_PER_HEARTBEAT: usize = 200;
 
-/// Serves a wall until its socket closes. It reads nothing but the protocol's own frames.
-pub async fn serve(
-    relay: Arc<Relay>,
-    writer: Arc<SocketWriter>,
-    paging: Paging,
-    page: usize,
-    early: Vec<u8>,
-) {
-    let wall_slot = WALL_SLOTS.try_acquire().or(Err(Refusal::Busy("walls")));
+/// Serves the page with this number until the socket closes.
+pub async fn serve(upgraded: Upgraded, paging: Paging, page: usize) {
+    let Upgraded { relay, writer, read_ahead } = upgraded;
+    let wall_slot = WALL_SLOTS.try_acquire().map_err(|_| Refusal::Busy("walls"));
     match wall_slot.and_then(|slot| Ok((slot, relay.socket_slot()?))) {
         Ok(_slots) => tokio::select! {
-            () = socket::keep_alive(&relay, &writer, early) => {}
-            () = feed(&relay, &writer, paging, page) => {}
+            () = socket::keep_alive(&relay, &writer, read_ahead) => {}
+            () = feed(&relay, &writer, Wall::new(paging, page)) => {}
             () = relay.services().closing.cancelled() => {
                 writer.close(CloseCode::Away, "the relay is stopping");
             }
@@ -48,19 +43,18 @@ pub async fn serve(
     socket::close(&writer).await;
 }
 
-async fn feed(relay: &Relay, writer: &SocketWriter, paging: Paging, page: usize) {
-    let mut wall = Wall { paging, page: WallPage::default(), sent: vec![None; paging.places()] };
+async fn feed(relay: &Relay, writer: &SocketWriter, mut wall: Wall) {
     let mut ticks = interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     for tick in 0.. {
         ticks.tick().await;
-        // Nothing piles up for a slow reader: it gets the boards as they are by then.
+        // Nothing is queued for a slow reader. It gets the boards as they are once it has caught up.
         while writer.has_backlog() {
             ticks.tick().await;
         }
-        let news = wall.news(relay, page, tick);
-        if !news.is_empty() {
-            writer.tell(&news);
+        let frames = wall.update(relay, tick);
+        if !frames.is_empty() {
+            writer.tell(&frames);
         }
     }
 }
@@ -68,54 +62,62 @@ async fn feed(relay: &Relay, writer: &SocketWriter, paging: Paging, page: usize)
 /// The room in each place of a page.
 type Places = Vec<Option<Arc<RoomSummary>>>;
 
-/// What one wall has been told.
+/// What one wall has asked for, and what it has been sent.
 struct Wall {
     paging: Paging,
-    page: WallPage,
-    sent: Places,
+    wanted_page: usize,
+    sent_page: WallPage,
+    sent_places: Places,
 }
 
 impl Wall {
-    fn news(&mut self, relay: &Relay, wanted: usize, tick: usize) -> Vec<u8> {
-        let (page, summaries) = relay.services().live.page(self.paging, wanted);
-        let now = self.arrange(summaries);
-        let mut news = Vec::new();
-        let is_changed = std::mem::replace(&mut self.page, page) != page;
-        if is_changed || tick.is_multiple_of(TICKS_BETWEEN_SIGNS_OF_LIFE) {
-            news = frames::of([WallMessage::Page(page)]);
-        }
-        for (place, (sent, now)) in self.sent.iter_mut().zip(now).enumerate() {
-            let is_same = sent.as_ref().map(Arc::as_ptr) == now.as_ref().map(Arc::as_ptr);
-            if !is_same && (tick == 0 || place % 2 == tick % 2) {
-                match &now {
-                    Some(summary) => news.extend_from_slice(&summary.frame(place)),
-                    None => news.extend(frames::of([WallMessage::Gone(place)])),
-                }
-                *sent = now;
-            }
-        }
-        news
+    fn new(paging: Paging, wanted_page: usize) -> Self {
+        let sent_places = vec![None; paging.places()];
+        Self { paging, wanted_page, sent_page: WallPage::default(), sent_places }
     }
 
-    /// Gives each room a place on this wall: the one it has, or its usual one, or any free one.
+    /// Returns the frames that are due on this tick, and records them as sent.
+    fn update(&mut self, relay: &Relay, tick: usize) -> Vec<u8> {
+        let (page, summaries) = relay.services().live.page(self.paging, self.wanted_page);
+        let mut due = Vec::new();
+        if page != self.sent_page || tick.is_multiple_of(TICKS_PER_HEARTBEAT) {
+            due = frames::of([WallMessage::Page(page)]);
+            self.sent_page = page;
+        }
+        for (place, latest) in self.arrange(summaries).into_iter().enumerate() {
+            let sent = &mut self.sent_places[place];
+            // A room makes a new summary whenever it changes, so comparing pointers is enough.
+            let is_changed = sent.as_ref().map(Arc::as_ptr) != latest.as_ref().map(Arc::as_ptr);
+            if is_changed && (tick == 0 || place % 2 == tick % 2) {
+                match &latest {
+                    Some(summary) => due.extend_from_slice(&summary.frame(place)),
+                    None => due.extend(frames::of([WallMessage::Gone(place)])),
+                }
+                *sent = latest;
+            }
+        }
+        due
+    }
+
+    /// Gives each room a place on this wall: the one it has, or else its usual one, or any free one.
     ///
     /// The usual one can be taken when page 1 also shows the rooms of later pages.
     fn arrange(&self, summaries: Vec<Arc<RoomSummary>>) -> Places {
         let mut places = vec![None; self.paging.places()];
         let mut newcomers = Vec::new();
         for summary in summaries {
-            let has_it = |&place: &usize| {
-                self.sent[place].as_ref().is_some_and(|sent| sent.state.room == summary.state.room)
+            let shows_the_room = |&place: &usize| {
+                let sent = self.sent_places[place].as_ref();
+                sent.is_some_and(|sent| sent.state.room == summary.state.room)
             };
-            match self.candidate_places(&summary).find(has_it) {
+            match self.candidate_places(&summary).find(shows_the_room) {
                 Some(place) => places[place] = Some(summary),
                 None => newcomers.push(summary),
             }
         }
         for summary in newcomers {
-            if let Some(place) =
-                self.candidate_places(&summary).find(|&place| places[place].is_none())
-            {
+            let free = self.candidate_places(&summary).find(|&place| places[place].is_none());
+            if let Some(place) = free {
                 places[place] = Some(summary);
             }
         }

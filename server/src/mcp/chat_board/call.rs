@@ -1,12 +1,12 @@
-//! One call from the view: a look at its game, or a press of a button.
+//! The tool `app_board`, by which the view polls its game and reports a press of a button.
 //!
-//! Neither is a model's call, so neither goes through `tools` or shows in the traffic panel.
+//! These calls are not a model's, so they bypass `tools` and do not show in the traffic panel.
 
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use snake_game::{
     Command, Sender,
     refusal::{Refusal, cause},
@@ -19,11 +19,11 @@ use crate::{
     forwarding::RelayRequest,
     relay::{Links, Relay},
     room::{Forwarded, Request, Wait},
-    tools::{Caller, Tool, ToolResult, flat_schema},
+    tools::{Caller, RawArguments, Tool, ToolResult, flat_schema},
 };
 
-/// How long a look waits for the next turn, and so how late any other change can show.
-const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long a poll waits for the next turn. Any other change shows at most this late.
+const POLL_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// One call of `app_board`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub fn schema() -> Value {
 }
 
 impl BoardCall {
-    pub fn new(arguments: Map<String, Value>, caller: &Caller) -> Result<Self, Refusal> {
+    pub fn new(arguments: RawArguments, caller: &Caller) -> Result<Self, Refusal> {
         if caller.invitation.is_some() {
             return Err(Tool::refusal_for_guests());
         }
@@ -69,37 +69,38 @@ impl BoardCall {
         Ok(Self { arguments, links: caller.links.clone(), forwarded: None })
     }
 
-    /// The game, and why the press did nothing if it did not.
+    /// Returns the game to show, with the refusal of the press if it was refused.
     async fn run(&self, relay: &Relay) -> Result<(RoomState, Option<Refusal>), Refusal> {
-        let Arguments { room, game_id, after_turn, press } = self.arguments.clone();
-        let room = RoomName::parse(&room.unwrap_or_default())?;
+        let Arguments { room, game_id, press, .. } = &self.arguments;
+        let room = RoomName::parse(room.as_deref().unwrap_or_default())?;
         if let Some(button) = press {
-            let (room, button) = (without_keys(room.as_str()), json!(button));
+            let button = json!(button);
+            let room = without_keys(room.as_str());
             tracing::debug!(room, button = button.as_str(), "chat board pressed");
         }
-        let room = relay.rooms.open(&room);
-        let request = match (press, after_turn) {
-            (Some(button), _) => Request::by(Sender::Chat).with(button.command()),
-            (None, None) => Request::by(Sender::Observer),
-            (None, Some(turn)) => {
-                let turn = Some(turn.saturating_add(1));
-                Request::by(Sender::Observer).waiting(Wait {
-                    score: None,
-                    turn,
-                    timeout: LOOK_TIMEOUT,
-                })
-            }
-        };
-        let request = request.for_game(game_id.clone()).idempotent(self.forwarded.clone());
-        let reply = room.ask(request).await;
-        match (reply.refusal, game_id, reply.state) {
-            // A board further up the chat keeps its own game, and cannot steer a later one.
-            (Some(Refusal::StaleGame), Some(game_id), _) => {
-                Ok((past_game(relay, game_id).await?, press.map(|_| Refusal::GameOver)))
-            }
-            (refusal, _, Some(state)) => Ok((state, refusal)),
-            (refusal, _, None) => Err(refusal.unwrap_or(Refusal::Unavailable)),
+        let reply = relay.rooms.open(&room).ask(self.request()).await;
+        // A board further up the chat keeps showing its own game, and cannot steer a later one.
+        if let (Some(Refusal::StaleGame), Some(game_id)) = (&reply.refusal, game_id) {
+            let refusal = press.is_some().then_some(Refusal::GameOver);
+            return Ok((past_game(relay, game_id.clone()).await?, refusal));
         }
+        match reply.state {
+            Some(state) => Ok((state, reply.refusal)),
+            None => Err(reply.refusal.unwrap_or(Refusal::Unavailable)),
+        }
+    }
+
+    fn request(&self) -> Request {
+        let request = match (self.arguments.press, self.arguments.after_turn) {
+            (Some(button), _) => Request::by(Sender::Chat).with(button.command()),
+            (None, Some(shown_turn)) => Request::by(Sender::Observer).waiting(Wait {
+                score: None,
+                turn: Some(shown_turn.saturating_add(1)),
+                timeout: POLL_TIMEOUT,
+            }),
+            (None, None) => Request::by(Sender::Observer),
+        };
+        request.for_game(self.arguments.game_id.clone()).idempotent(self.forwarded.clone())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The board inside the chat (MCP Apps): one HTML resource, and the one tool that it calls.
 //!
-//! An application's sandbox allows neither wasm nor sockets, so the relay draws each position and the
-//! view only shows it.
+//! An application's sandbox allows neither wasm nor sockets. So the relay draws each position as SVG,
+//! and the HTML, which MCP Apps calls the view, only shows it.
 
 mod call;
 mod frame;
@@ -36,13 +36,14 @@ pub fn read() -> ReadResourceResult {
     ReadResourceResult::new(vec![contents])
 }
 
-/// The `_meta` of a tool that brings the board up.
+/// The `_meta` of a tool whose result makes the application show the board.
 pub fn opener_meta() -> Value {
-    // The flat key is the one that early applications read.
+    // Applications that follow an early draft of MCP Apps read only the flat key.
     json!({"ui": {"resourceUri": URI}, "ui/resourceUri": URI})
 }
 
-/// The view's tool, unless the client is known to have no Apps: it would hand the tool to its model.
+/// The definition of the view's tool, unless the client is known not to support MCP Apps. Such a
+/// client would offer the tool to its model.
 pub fn tool_for(client: Option<&ClientCapabilities>) -> Option<Value> {
     let has_apps = |client: &ClientCapabilities| {
         client.extensions.as_ref().is_some_and(|extensions| extensions.contains_key(EXTENSION))

@@ -1,4 +1,4 @@
-// The view: shows the frames that the relay draws, and passes a person's presses back.
+// The chat board's script. It polls the relay for frames, shows them, and sends back button presses.
 
 /**
  * @typedef {object} Frame A result of the relay's `app_board` tool.
@@ -39,7 +39,7 @@ const WORDS = {
   stop: ["Stop", "结束游戏"],
   open: ["Open in the browser", "在浏览器中打开"],
   driving: ["{} is driving", "{} 正在操控"],
-  flying: ["The autopilot is driving", "自动驾驶中"],
+  autopilot_driving: ["The autopilot is driving", "自动驾驶中"],
   person: ["A person is driving", "玩家正在操控"],
   idle: ["Waiting for a move", "等待下一步"],
   last_turn: ["1 turn ago", "1 回合前"],
@@ -80,7 +80,7 @@ const KEYS = {
 };
 const DIRECTIONS = /** @type {const} */ (["up", "down", "left", "right"]);
 
-/** A little under the autopilot's usual step, so that none is skipped. */
+/** The shortest time between polls. It is under the autopilot's default step, so none is skipped. */
 const FRAME_MS = 80;
 const RETRY_MS = 2000;
 const REQUEST_TIMEOUT_MS = 30_000;
@@ -89,7 +89,7 @@ const MAX_WAITING_PRESSES = 3;
 
 const root = document.documentElement;
 /** @type {Map<number, (reply: { result?: any, error?: unknown }) => void>} */
-const awaited = new Map();
+const pendingRequests = new Map();
 let lastId = 0;
 /** @type {{ openLinks?: object, updateModelContext?: object }} */
 let capabilities = {};
@@ -98,7 +98,7 @@ let capabilities = {};
 let game;
 /** @type {Frame | undefined} */
 let shown;
-/** @type {Word} What stands in for the board until there is one. */
+/** @type {Word} The message that is shown until the first frame arrives. */
 let placeholder = "starting";
 let isInView = true;
 let isWatching = false;
@@ -122,21 +122,21 @@ const post = (message) => parent.postMessage({ jsonrpc: "2.0", ...message }, "*"
 async function request(method, params) {
   const id = ++lastId;
   const reply = await new Promise((settle) => {
-    awaited.set(id, settle);
+    pendingRequests.set(id, settle);
     // The handshake is sent once, however long the application takes.
     if (method !== "ui/initialize") setTimeout(settle, REQUEST_TIMEOUT_MS, {});
     post({ id, method, params });
   });
-  awaited.delete(id);
+  pendingRequests.delete(id);
   return reply.result;
 }
 
 /**
  * @param {Word} key
- * @param {string | number} filling
+ * @param {string | number} value
  */
-function word(key, filling = "") {
-  return WORDS[key][root.lang === "en" ? 0 : 1].replace("{}", () => `${filling}`);
+function word(key, value = "") {
+  return WORDS[key][root.lang === "en" ? 0 : 1].replace("{}", () => `${value}`);
 }
 
 /**
@@ -150,7 +150,7 @@ function write(id, text = "") {
 }
 
 /** @param {Frame["error"]} error */
-function complain(error) {
+function showError(error) {
   write("notice", error && (error.code in WORDS ? word(/** @type {Word} */ (error.code)) : error.message));
 }
 
@@ -167,10 +167,10 @@ function banner({ status, end_reason, score, seats, winner }) {
 }
 
 /** @param {Frame} frame */
-function driving({ status, driver, seats }) {
+function driverLabel({ status, driver, seats }) {
   if (status !== "running" || seats) return "";
   if (driver?.kind === "client") return word("driving", driver.name);
-  return word(!driver ? "idle" : driver.kind === "autopilot" ? "flying" : "person");
+  return word(!driver ? "idle" : driver.kind === "autopilot" ? "autopilot_driving" : "person");
 }
 
 /** @param {Frame} frame */
@@ -200,7 +200,7 @@ function render() {
   write("score", score);
   write("target", stop_at_score === undefined ? "" : ` / ${stop_at_score}`);
   write("turn", turn);
-  write("driver", driving(shown));
+  write("driver", driverLabel(shown));
   write("note", datedNote(shown));
   element("seats").replaceChildren(...(seats ?? []).map(seatRow));
   element("scoring").hidden = Boolean(seats);
@@ -224,12 +224,12 @@ function show(frame) {
 }
 
 /**
- * What a result says. Some applications, such as Claude Desktop, pass on only its text.
+ * A result's fields. Some applications, such as Claude Desktop, pass on only its text.
  *
  * @param {ToolResult} result
  * @returns {Partial<Frame>}
  */
-function read({ structuredContent, content = [] }) {
+function parseResult({ structuredContent, content = [] }) {
   if (structuredContent) return structuredContent;
   const lines = content.flatMap(({ text = "" }) => text.split("\n"));
   /** @param {RegExp} pattern */
@@ -242,14 +242,14 @@ function read({ structuredContent, content = [] }) {
 }
 
 /**
- * @param {{ after_turn?: number, press?: string }} wish
+ * @param {{ after_turn?: number, press?: string }} extra
  * @returns {Promise<Frame>}
  */
-async function visit(wish) {
+async function callBoard(extra) {
   // A message is cloned, so an `undefined` would arrive as an argument.
-  const given = Object.entries({ ...game, ...wish }).filter(([, value]) => value !== undefined);
+  const given = Object.entries({ ...game, ...extra }).filter(([, value]) => value !== undefined);
   const result = await request("tools/call", { name: "app_board", arguments: Object.fromEntries(given) });
-  const frame = read(result ?? {});
+  const frame = parseResult(result ?? {});
   return /** @type {Frame} */ (frame.svg || frame.error ? frame : { error: { code: "unavailable" } });
 }
 
@@ -257,16 +257,19 @@ async function visit(wish) {
 async function watch() {
   if (isWatching) return;
   isWatching = true;
+  // Until a poll succeeds the board may be stale, so the next poll must not wait for a new turn.
   let isCurrent = false;
   while (game && !isClosed && shown?.status !== "over" && (!shown || (isInView && !document.hidden))) {
-    const [pause, pressesBefore] = [sleep(FRAME_MS), pressesDone];
-    const frame = await visit({ after_turn: isCurrent ? shown?.turn : undefined });
-    if (frame.error || !isCurrent || frame.turn !== shown?.turn) complain(frame.error);
-    // A press has drawn its own frame meanwhile, which may be the newer one.
+    const pause = sleep(FRAME_MS);
+    const pressesBefore = pressesDone;
+    const frame = await callBoard({ after_turn: isCurrent ? shown?.turn : undefined });
+    if (frame.error || !isCurrent || frame.turn !== shown?.turn) showError(frame.error);
+    // If a press finished during this poll, the frame that it drew may be the newer one.
     if (pressesDone === pressesBefore) show(frame);
     isCurrent = !frame.error;
     if (frame.error && !["unavailable", "storage"].includes(frame.error.code)) {
-      [game, placeholder] = [undefined, "no_game"];
+      game = undefined;
+      placeholder = "no_game";
       render();
     }
     await (isCurrent ? pause : sleep(RETRY_MS));
@@ -279,9 +282,9 @@ function press(button) {
   if (pressesMade - pressesDone >= MAX_WAITING_PRESSES) return;
   pressesMade += 1;
   pressQueue = pressQueue.then(async () => {
-    const frame = await visit({ press: button });
+    const frame = await callBoard({ press: button });
     pressesDone += 1;
-    complain(frame.error);
+    showError(frame.error);
     show(frame);
     if (frame.error || !capabilities.updateModelContext) return;
     // The model would otherwise play on from a position that is gone.
@@ -293,7 +296,7 @@ function press(button) {
 }
 
 /** @param {HostContext} changes */
-function adapt({ theme, locale, styles }) {
+function applyHostContext({ theme, locale, styles }) {
   if (theme) root.dataset.theme = theme;
   if (locale) root.lang = /^zh\b/i.test(locale) ? "zh-Hans" : "en";
   for (const [name, value = ""] of Object.entries(styles?.variables ?? {})) {
@@ -310,12 +313,13 @@ function adapt({ theme, locale, styles }) {
   render();
 }
 
-/** @param {ToolResult} result What the call that brought the board up returned. */
+/** @param {ToolResult} result The result of the model's call that opened this board. */
 function begin(result) {
-  const { room, game_id, error } = read(result);
-  [game, shown] = [room ? { room, game_id } : undefined, undefined];
+  const { room, game_id, error } = parseResult(result);
+  game = room ? { room, game_id } : undefined;
+  shown = undefined;
   placeholder = game ? "starting" : "no_game";
-  complain(error);
+  showError(error);
   render();
   watch();
 }
@@ -324,11 +328,11 @@ addEventListener("message", ({ source, data }) => {
   if (source !== parent || data?.jsonrpc !== "2.0") return;
   const { id, method, params } = data;
   if (method === undefined) {
-    awaited.get(id)?.(data);
+    pendingRequests.get(id)?.(data);
   } else if (method === "ui/notifications/tool-result") {
     begin(params);
   } else if (method === "ui/notifications/host-context-changed") {
-    adapt(params);
+    applyHostContext(params);
   } else if (method === "ui/notifications/tool-cancelled") {
     placeholder = "cancelled";
     render();
@@ -355,14 +359,14 @@ new IntersectionObserver((entries) => {
   watch();
 }).observe(document.body);
 
-adapt({ locale: navigator.language });
+applyHostContext({ locale: navigator.language });
 const greeting = await request("ui/initialize", {
   appInfo: { name: "snake-board", version: "1" },
   appCapabilities: { availableDisplayModes: ["inline"] },
   protocolVersion: "2026-01-26",
 });
 capabilities = greeting?.hostCapabilities ?? {};
-adapt(greeting?.hostContext ?? {});
+applyHostContext(greeting?.hostContext ?? {});
 post({ method: "ui/notifications/initialized", params: {} });
 new ResizeObserver(() => {
   post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(document.body.getBoundingClientRect().height) } });

@@ -1,28 +1,31 @@
-//! `end_game`.
+//! The tool `end_game`.
 
+use serde::Deserialize;
 use snake_game::{Command, refusal::Refusal};
+use snake_shared::ids::HostKey;
 
 use crate::{
     relay::Relay,
     room::Request,
     tools::{
-        arguments::{arguments, kinds::Key},
-        definition::{Definition, Impact, Scope, Spec, Waits},
+        arguments::common::HOST_KEY,
+        spec::{Impact, Scope, Spec, Waits},
+        tool::RoomTool,
     },
 };
 
-arguments! {
-    pub struct EndGame {
-        /// To end a match: from start_match.
-        host_key: Option<String> as Key,
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EndGame {
+    host_key: Option<HostKey>,
 }
 
-impl Definition for EndGame {
+impl RoomTool for EndGame {
     const SPEC: Spec = Spec {
         name: "end_game",
         title: "End the game",
         description: "End the game and get its final state.",
+        own_parameters: &[HOST_KEY],
         scope: Scope::Game,
         impact: Impact::Ends { is_idempotent: true },
         waits: Waits::Never,
@@ -31,6 +34,6 @@ impl Definition for EndGame {
     };
 
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
-        Ok(base.with(Command::End { host_key: self.host_key.map(Into::into) }))
+        Ok(base.with(Command::End { host_key: self.host_key }))
     }
 }

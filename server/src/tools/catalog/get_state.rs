@@ -1,26 +1,28 @@
-//! `get_state`.
+//! The tool `get_state`.
 
+use serde::Deserialize;
 use snake_game::refusal::Refusal;
 
 use crate::{
     relay::Relay,
     room::Request,
     tools::{
-        arguments::arguments,
-        definition::{Definition, Impact, Scope, Spec, Waits},
+        spec::{Impact, Scope, Spec, Waits},
+        tool::RoomTool,
     },
 };
 
-arguments! {
-    pub struct GetState {}
-}
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GetState {}
 
-impl Definition for GetState {
+impl RoomTool for GetState {
     const SPEC: Spec = Spec {
         name: "get_state",
         title: "Look at the game",
-        description: "Get the board, score and safe moves. Changes nothing. The other tools already \
-            return this.",
+        description: "Get the board, the score and the safe moves. This changes nothing. The tools \
+            that play already return the same state.",
+        own_parameters: &[],
         scope: Scope::GameOrSeat,
         impact: Impact::Reads,
         waits: Waits::Never,

@@ -1,51 +1,62 @@
-//! `start_match` and `join_match`.
+//! The tools `start_match` and `join_match`.
 
+use serde::Deserialize;
 use snake_game::{Command, MatchSetup, TURN_TIMEOUTS_S, refusal::Refusal};
 use snake_shared::{
     engine::{ARENA_MIN_SIDE, ARENA_SEATS, Seed, Size},
     names::player_name,
 };
 
+use super::start_game::SEED;
 use crate::{
     relay::Relay,
     room::Request,
     tools::{
-        arguments::{
-            arguments,
-            kinds::{ChosenSeed, Integer, Names, Text},
-        },
-        definition::{Definition, Impact, Scope, Spec, Waits},
+        arguments::{Kind, Parameter},
+        spec::{Impact, Scope, Spec, Waits},
+        tool::RoomTool,
     },
 };
 
-type Seats = Integer<{ *ARENA_SEATS.start() as u32 }, { *ARENA_SEATS.end() as u32 }>;
-type Side = Integer<{ ARENA_MIN_SIDE as u32 }, { *Size::SIDES.end() as u32 }>;
-type TurnTimeout = Integer<{ *TURN_TIMEOUTS_S.start() }, { *TURN_TIMEOUTS_S.end() }>;
+const SEATS: Kind =
+    Kind::Integer { min: *ARENA_SEATS.start() as u64, max: *ARENA_SEATS.end() as u64 };
+const SIDE: Kind = Kind::Integer { min: ARENA_MIN_SIDE as u64, max: *Size::SIDES.end() as u64 };
+const TURN_TIMEOUT: Kind =
+    Kind::Integer { min: *TURN_TIMEOUTS_S.start() as u64, max: *TURN_TIMEOUTS_S.end() as u64 };
 
-arguments! {
-    pub struct StartMatch {
-        /// Default 2.
-        seats: Option<u32> as Seats,
-        /// Fill seats with: random, greedy, careful, strong, or a registered bot.
-        bots: Option<Vec<String>> as Names,
-        /// The board is square. Default 11.
-        width: Option<u32> as Side,
-        height: Option<u32> as Side,
-        /// Omit for a random game. With one, the game repeats and is unranked.
-        seed: Option<Seed> as ChosenSeed,
-        /// After this a silent snake goes straight on. Default 60.
-        turn_timeout_s: Option<u32> as TurnTimeout,
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StartMatch {
+    seats: Option<usize>,
+    bots: Option<Vec<String>>,
+    width: Option<i64>,
+    height: Option<i64>,
+    seed: Option<Seed>,
+    turn_timeout_s: Option<u32>,
 }
 
-impl Definition for StartMatch {
+impl RoomTool for StartMatch {
     const SPEC: Spec = Spec {
         name: "start_match",
         title: "Open an arena match",
-        description: "Open a match of several snakes, by Battlesnake's rules: all move at once, tails \
-            vacate, health falls 1 a turn and food restores it to 100, the shorter dies head to head \
-            (both if equal), the last alive wins. It begins when every seat is taken. To play, call \
-            join_match with the room that this returns.",
+        description: "Open a match of several snakes, by Battlesnake's rules. All snakes move at \
+            once, and tails vacate their cells. Health falls by 1 a turn, and food restores it to \
+            100. Head to head the shorter snake dies, or both if they are equal. The last one alive \
+            wins. The match begins when every seat is taken. To play, call join_match with the room \
+            that this returns.",
+        own_parameters: &[
+            Parameter::optional("seats", SEATS).describe("The number of snakes. The default is 2."),
+            Parameter::optional("bots", Kind::Names).describe(
+                "Fill seats with these bots: random, greedy, careful, strong, or a registered one.",
+            ),
+            Parameter::optional("width", SIDE).describe("The board is square. The default is 11."),
+            Parameter::optional("height", SIDE),
+            SEED,
+            Parameter::optional("turn_timeout_s", TURN_TIMEOUT).describe(
+                "A snake that has not moved after this many seconds goes straight on. The default \
+                 is 60.",
+            ),
+        ],
         scope: Scope::NewMatch,
         impact: Impact::Ends { is_idempotent: false },
         waits: Waits::Never,
@@ -56,8 +67,8 @@ impl Definition for StartMatch {
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let width = self.width.or(self.height).unwrap_or(Size::ARENA.width().into());
         Ok(base.with(Command::StartMatch(MatchSetup {
-            size: Size::new(width.into(), self.height.unwrap_or(width).into())?,
-            seats: self.seats.map(|seats| seats as usize),
+            size: Size::new(width, self.height.unwrap_or(width))?,
+            seats: self.seats,
             bots: self.bots.unwrap_or_default(),
             seed: self.seed,
             turn_timeout_s: self.turn_timeout_s,
@@ -65,19 +76,21 @@ impl Definition for StartMatch {
     }
 }
 
-arguments! {
-    pub struct JoinMatch {
-        /// Your name.
-        player: String as Text,
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct JoinMatch {
+    player: String,
 }
 
-impl Definition for JoinMatch {
+impl RoomTool for JoinMatch {
     const SPEC: Spec = Spec {
         name: "join_match",
         title: "Take a seat",
-        description: "Take a seat in the room's match. Returns seat, your secret key: pass it to \
-            wait_for until the match begins, then to move_step every turn.",
+        description: "Take a seat in the room's match. This returns seat, which is your secret key. \
+            Pass it to wait_for until the match begins, and then to move_step every turn.",
+        own_parameters: &[
+            Parameter::required("player", Kind::Text).describe("Your name, which others see.")
+        ],
         scope: Scope::Lobby,
         impact: Impact::Plays,
         waits: Waits::Never,

@@ -1,5 +1,9 @@
-//! `move_step` and `move_path`.
+//! The tools `move_step` and `move_path`.
+//!
+//! The `classic` suite of `snake-mcp eval` shows models these tools' schemas for `direction`,
+//! `directions` and `note`. Rewording one of those changes the prompt of that benchmark.
 
+use serde::Deserialize;
 use snake_game::{Command, refusal::Refusal};
 use snake_shared::{engine::Direction, names};
 
@@ -7,44 +11,47 @@ use crate::{
     relay::Relay,
     room::{Request, Wait},
     tools::{
-        arguments::{
-            Secrecy, Variant, arguments,
-            kinds::{Count, Flag, Move, Moves, Note},
-        },
-        definition::{Definition, Impact, MAX_WAIT, Scope, Spec, Waits},
+        arguments::{Kind, Parameter, Secrecy},
+        spec::{Impact, MAX_WAIT, Scope, Spec, Waits},
+        tool::RoomTool,
     },
 };
 
-/// For a program that passes on a Battlesnake bot's moves. A model could only lose by it.
-struct AllowReversal;
+const NOTE: Parameter = Parameter::optional("note", Kind::Text)
+    .describe("Your reasoning, shown to viewers.")
+    .secret(Secrecy::UntilTurnResolves);
 
-impl Variant for AllowReversal {
-    type Of = Flag;
-    const SECRECY: Secrecy = Secrecy::UntilTurnResolves;
-    const IS_LISTED: bool = false;
+const EXPECT_TURN: Parameter = Parameter::optional("expect_turn", Kind::COUNT)
+    .describe("Move only if this is the current turn.");
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MoveStep {
+    direction: Direction,
+    note: Option<String>,
+    expect_turn: Option<u32>,
+    allow_reversal: Option<bool>,
 }
 
-arguments! {
-    pub struct MoveStep {
-        direction: Direction as Move,
-        /// Your reasoning, shown to viewers.
-        note: Option<String> as Note,
-        /// Move only if this is the current turn.
-        expect_turn: Option<u32> as Count,
-        allow_reversal: Option<bool> as AllowReversal,
-    }
-}
-
-impl Definition for MoveStep {
+impl RoomTool for MoveStep {
     const SPEC: Spec = Spec {
         name: "move_step",
         title: "Move one step",
-        description: "Move one cell and get the state after it. up is y-1, down y+1, left x-1, right \
-            x+1. Pick from safe_moves; reversing is refused. Switches the autopilot off. view \"brief\" \
-            costs a quarter as much and still lists the snake, food and safe_moves: use it until the \
-            snake is long enough to trap itself. In a match, pass seat and avoid risky_moves; it \
-            returns once every snake has moved, or with timed_out after 25 s: the move stands, so \
-            call wait_for.",
+        description: "Move one cell and get the state after it. up is y-1, down is y+1, left is x-1 \
+            and right is x+1. Pick from safe_moves; reversing is refused. This switches the \
+            autopilot off. view \"brief\" costs a quarter as much and still lists the snake, food \
+            and safe_moves, so use it until the snake is long enough to trap itself. In a match, \
+            pass seat and avoid risky_moves. The call then returns once every snake has moved. If \
+            it returns timed_out after 25 s, your move stands, so call wait_for.",
+        own_parameters: &[
+            Parameter::required("direction", Kind::Direction).secret(Secrecy::UntilTurnResolves),
+            NOTE,
+            EXPECT_TURN,
+            // This is for programs that pass on a Battlesnake bot's moves. A model could only lose by it.
+            Parameter::optional("allow_reversal", Kind::Boolean)
+                .secret(Secrecy::UntilTurnResolves)
+                .unlisted(),
+        ],
         scope: Scope::GameOrSeat,
         impact: Impact::Plays,
         waits: Waits::WithASeat,
@@ -53,32 +60,40 @@ impl Definition for MoveStep {
     };
 
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
-        let Self { direction, note, expect_turn, allow_reversal } = self;
-        let allows_reversal = allow_reversal.unwrap_or(false);
-        let note = note.as_deref().and_then(names::note);
-        let request = base.with(Command::Move { direction, note, expect_turn, allows_reversal });
-        let wait = Wait { timeout: MAX_WAIT, ..Wait::default() };
-        Ok(if request.seat_key().is_some() { request.waiting(wait) } else { request })
+        let request = base.with(Command::Move {
+            direction: self.direction,
+            note: self.note.as_deref().and_then(names::note),
+            expect_turn: self.expect_turn,
+            allows_reversal: self.allow_reversal.unwrap_or(false),
+        });
+        if request.seat_key().is_some() {
+            Ok(request.waiting(Wait { timeout: MAX_WAIT, ..Wait::default() }))
+        } else {
+            Ok(request)
+        }
     }
 }
 
-arguments! {
-    pub struct MovePath {
-        directions: Vec<Direction> as Moves,
-        /// Your reasoning, shown to viewers.
-        note: Option<String> as Note,
-        /// Move only if this is the current turn.
-        expect_turn: Option<u32> as Count,
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MovePath {
+    directions: Vec<Direction>,
+    note: Option<String>,
+    expect_turn: Option<u32>,
 }
 
-impl Definition for MovePath {
+impl RoomTool for MovePath {
     const SPEC: Spec = Spec {
         name: "move_path",
         title: "Move several steps",
-        description: "Move one cell for each direction, in order (not in a match). Stops after eating \
-            or when the game ends; steps_taken says how far it got. A list with a reversal is refused \
-            whole. view \"brief\" serves while the snake is short.",
+        description: "Move one cell for each direction, in order. This does not work in a match. It \
+            stops after eating or when the game ends, and steps_taken says how far it got. A list \
+            with a reversal is refused whole. view \"brief\" is enough while the snake is short.",
+        own_parameters: &[
+            Parameter::required("directions", Kind::Directions).secret(Secrecy::UntilTurnResolves),
+            NOTE,
+            EXPECT_TURN,
+        ],
         scope: Scope::Game,
         impact: Impact::Plays,
         waits: Waits::Never,
@@ -87,8 +102,10 @@ impl Definition for MovePath {
     };
 
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
-        let Self { directions, note, expect_turn } = self;
-        let note = note.as_deref().and_then(names::note);
-        Ok(base.with(Command::Path { directions, note, expect_turn }))
+        Ok(base.with(Command::Path {
+            directions: self.directions,
+            note: self.note.as_deref().and_then(names::note),
+            expect_turn: self.expect_turn,
+        }))
     }
 }

@@ -1,32 +1,37 @@
-//! `review_game`.
+//! The tool `review_game`.
 
+use serde::Deserialize;
 use snake_game::refusal::Refusal;
 use snake_shared::{ids::GameId, names::RoomName};
 
 use crate::{
-    relay::{Links, Relay},
+    relay::Relay,
     tools::{
-        arguments::{arguments, kinds::Text},
-        definition::{Impact, Lookup, Scope, Spec, Waits},
+        arguments::{Kind, Parameter, common::ROOM},
         result::GameReview,
+        spec::{Impact, Scope, Spec, Waits},
+        tool::{LookupContext, LookupTool},
     },
 };
 
-arguments! {
-    pub struct ReviewGame {
-        /// Default: the room's latest game.
-        game_id: Option<String> as Text,
-        /// Default "main".
-        room: Option<String> as Text,
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReviewGame {
+    game_id: Option<GameId>,
+    room: Option<String>,
 }
 
-impl Lookup for ReviewGame {
+impl LookupTool for ReviewGame {
     const SPEC: Spec = Spec {
         name: "review_game",
         title: "Review a game",
-        description: "Why did the snake die? Proves which move lost a finished game, and shows that \
-            position and the way out. For a match, tells how each snake died.",
+        description: "Why did the snake die? This proves which move lost a finished game, and shows \
+            that position and the way out. For a match, it tells how each snake died.",
+        own_parameters: &[
+            Parameter::optional("game_id", Kind::Text)
+                .describe("The default is the room's latest game."),
+            ROOM,
+        ],
         scope: Scope::Saved,
         impact: Impact::Reads,
         waits: Waits::Never,
@@ -36,18 +41,16 @@ impl Lookup for ReviewGame {
 
     type Report = GameReview;
 
-    async fn report(
-        self,
-        own_room: RoomName,
-        links: &Links,
-        relay: &Relay,
-    ) -> Result<GameReview, Refusal> {
-        let room = self.room.as_deref().map_or(Ok(own_room), RoomName::parse)?;
-        let game_id = match self.game_id {
-            Some(game_id) => game_id.into(),
-            None => latest_game(relay, room).await?,
+    async fn report(self, context: LookupContext<'_>) -> Result<GameReview, Refusal> {
+        let room = match self.room {
+            Some(room) => RoomName::parse(&room)?,
+            None => context.default_room,
         };
-        GameReview::of_saved(relay, links, &game_id).await
+        let game_id = match self.game_id {
+            Some(game_id) => game_id,
+            None => latest_game(context.relay, room).await?,
+        };
+        GameReview::of_saved(context.relay, context.links, &game_id).await
     }
 }
 

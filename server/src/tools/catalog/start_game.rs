@@ -1,9 +1,11 @@
-//! `start_game`.
+//! The tool `start_game`.
 
+use serde::Deserialize;
 use serde_json::Value;
 use snake_game::{Command, Opening, refusal::Refusal};
 use snake_shared::{
     engine::{Seed, Size},
+    ids::GameId,
     names::player_name,
 };
 use snake_solver::puzzle::LAST_NUMBER;
@@ -12,80 +14,65 @@ use crate::{
     relay::Relay,
     room::Request,
     tools::{
-        arguments::{
-            Arguments, Given, Variant, arguments,
-            kinds::{ChosenSeed, Count, Integer, Text},
-        },
-        definition::{Definition, Impact, Scope, Spec, Waits},
+        arguments::{Kind, Parameter, RawArguments, Secrecy},
+        spec::{Impact, Scope, Spec, Waits},
+        tool::RoomTool,
     },
 };
 
-type Side = Integer<{ *Size::SIDES.start() as u32 }, { *Size::SIDES.end() as u32 }>;
+const SIDE: Kind =
+    Kind::Integer { min: *Size::SIDES.start() as u64, max: *Size::SIDES.end() as u64 };
 
-/// Beside a position, a 0 only fills the place.
-struct FreshSeed;
+pub(super) const SEED: Parameter = Parameter::optional("seed", Kind::SEED)
+    .describe("Leave this out for a random game. A game with a seed repeats, and is unranked.")
+    .secret(Secrecy::Always);
 
-impl Variant for FreshSeed {
-    type Of = ChosenSeed;
+const FROM_GAME: Parameter = Parameter::optional("from_game", Kind::Text)
+    .describe("Pass a finished game's id to try it again, unranked.");
 
-    fn can_mean_zero(given: &Given) -> bool {
-        !is_given("from_game", given) && !is_given("puzzle", given)
-    }
+const PUZZLE: Parameter =
+    Parameter::optional("puzzle", Kind::Integer { min: 0, max: LAST_NUMBER as u64 })
+        .describe("Start the puzzle with this number, in which only one first move survives.")
+        .ignore_zero_if(has_another_board_argument);
+
+/// A model that fills every argument writes `puzzle: 0` too, so even a placeholder counts here.
+fn has_another_board_argument(raw: &RawArguments) -> bool {
+    let others = ["width", "height", "seed", "from_game", "from_turn"];
+    !others.into_iter().all(|name| raw.get(name).is_none_or(Value::is_null))
 }
 
-struct FromTurn;
-
-impl Variant for FromTurn {
-    type Of = Count;
-
-    fn can_mean_zero(given: &Given) -> bool {
-        is_given("from_game", given)
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StartGame {
+    width: Option<i64>,
+    height: Option<i64>,
+    seed: Option<Seed>,
+    player: Option<String>,
+    from_game: Option<GameId>,
+    from_turn: Option<u32>,
+    puzzle: Option<u32>,
 }
 
-/// A model that fills every argument writes 0 here too.
-struct PuzzleNumber;
-
-impl Variant for PuzzleNumber {
-    type Of = Integer<0, LAST_NUMBER>;
-
-    fn can_mean_zero(given: &Given) -> bool {
-        let others = ["width", "height", "seed", "from_game", "from_turn"];
-        others.into_iter().all(|name| given.get(name).is_none_or(Value::is_null))
-    }
-}
-
-fn is_given(name: &str, given: &Given) -> bool {
-    StartGame::PARAMETERS.iter().any(|it| it.name == name && it.value_in(given).is_some())
-}
-
-arguments! {
-    pub struct StartGame {
-        /// Default 20.
-        width: Option<u32> as Side,
-        /// Default 20.
-        height: Option<u32> as Side,
-        /// Omit for a random game. With one, the game repeats and is unranked.
-        seed: Option<Seed> as FreshSeed,
-        /// Your name, for viewers and the rankings.
-        player: Option<String> as Text,
-        /// A finished game's id, to try it again, unranked.
-        from_game: Option<String> as Text,
-        /// Default: the turn of its losing move.
-        from_turn: Option<u32> as FromTurn,
-        /// A puzzle's number: just one first move survives.
-        puzzle: Option<u32> as PuzzleNumber,
-    }
-}
-
-impl Definition for StartGame {
+impl RoomTool for StartGame {
     const SPEC: Spec = Spec {
         name: "start_game",
         title: "Start a game",
-        description: "Start a game of Snake, ending any that is running in the room. (0,0) is top \
-            left; up is y-1. Food scores 10 and grows the snake. A wall or any body cell kills, the \
-            tail too. The snake waits until you call move_step, move_path or auto_path_find. Give \
-            the user the watch_url.",
+        description: "Start a game of Snake, ending any that is running in the room. Cell (0,0) is \
+            top left, and up is y-1. Food scores 10 and grows the snake. A wall or any cell of the \
+            body kills, even the tail. The snake waits until you call move_step, move_path or \
+            auto_path_find. Give the user the watch_url.",
+        own_parameters: &[
+            Parameter::optional("width", SIDE).describe("The default is 20 cells."),
+            Parameter::optional("height", SIDE).describe("The default is 20 cells."),
+            SEED.ignore_zero_if(|raw| FROM_GAME.is_given(raw) || PUZZLE.is_given(raw)),
+            Parameter::optional("player", Kind::Text)
+                .describe("Your name, which viewers and the rankings show."),
+            FROM_GAME,
+            Parameter::optional("from_turn", Kind::COUNT)
+                .describe("The turn of from_game to start at. The default is its losing move.")
+                .ignore_zero_if(|raw| !FROM_GAME.is_given(raw)),
+            PUZZLE,
+        ],
         scope: Scope::NewGame,
         impact: Impact::Ends { is_idempotent: false },
         waits: Waits::Never,
@@ -102,20 +89,21 @@ impl Definition for StartGame {
 
 impl StartGame {
     async fn opening(self, relay: &Relay) -> Result<Opening, Refusal> {
-        let refuse = |cause: &str| Err(Refusal::BadArgument(cause.to_owned()));
+        let refuse = |message: &str| Err(Refusal::BadArgument(message.to_owned()));
+        let sets_a_board = self.width.is_some() || self.height.is_some() || self.seed.is_some();
         match (self.from_game, self.from_turn, self.puzzle) {
             (None, None, None) => {
-                let width = self.width.map_or(Size::STANDARD.width().into(), i64::from);
-                let height = self.height.map_or(Size::STANDARD.height().into(), i64::from);
+                let width = self.width.unwrap_or(Size::STANDARD.width().into());
+                let height = self.height.unwrap_or(Size::STANDARD.height().into());
                 Ok(Opening::Fresh(Size::new(width, height)?, self.seed))
             }
             (None, Some(_), _) => refuse("from_turn needs from_game: a finished game's id."),
             (Some(_), _, Some(_)) => refuse("Pass from_game or puzzle, not both."),
-            _ if self.width.or(self.height).is_some() || self.seed.is_some() => refuse(
+            _ if sets_a_board => refuse(
                 "from_game and puzzle bring their own board and food: leave out width, height and \
                  seed.",
             ),
-            (Some(game_id), turn, None) => relay.saved_games.opening(&game_id.into(), turn).await,
+            (Some(game_id), turn, None) => relay.saved_games.opening(&game_id, turn).await,
             (None, None, Some(number)) => relay.saved_games.puzzle(number).await,
         }
     }

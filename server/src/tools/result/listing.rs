@@ -1,10 +1,9 @@
-//! A list of games, or of ratings.
+//! The report of `list_games`: saved games, live games or ratings.
 
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
 use serde_with::skip_serializing_none;
 use snake_shared::{
     engine::{EndReason, Ruleset},
@@ -13,14 +12,15 @@ use snake_shared::{
 };
 use snake_store::FoundGame;
 
-use super::prose::ending;
+use super::wording::name_of;
 use crate::relay::Links;
 
+/// Has either `games` or `ratings`. It is not an enum, because an output schema must be flat.
 #[skip_serializing_none]
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Listing {
     games: Option<Vec<ListedGame>>,
-    /// Of live games, with those beyond the limit.
+    /// The number of live games, including any beyond the limit. Only a live listing has it.
     total: Option<usize>,
     wall_url: Option<String>,
     ratings: Option<Vec<ListedRating>>,
@@ -28,7 +28,7 @@ pub struct Listing {
 
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
-pub struct ListedGame {
+struct ListedGame {
     game_id: GameId,
     room: String,
     #[schemars(with = "String")]
@@ -38,7 +38,7 @@ pub struct ListedGame {
     players: Vec<Player>,
     score: u32,
     turn: u32,
-    /// For a game that began in a position.
+    /// The first turn of a game that began in a given position.
     from_turn: Option<u32>,
     #[schemars(with = "String")]
     end_reason: Option<EndReason>,
@@ -46,7 +46,7 @@ pub struct ListedGame {
     #[schemars(with = "String")]
     ranking: Option<Ranking>,
     place: Option<u32>,
-    /// These three are of a live game.
+    // Only a live game has a status, viewers and a note.
     status: Option<Status>,
     viewers: Option<u32>,
     note: Option<String>,
@@ -55,7 +55,7 @@ pub struct ListedGame {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct ListedRating {
+struct ListedRating {
     player: Player,
     rating: f64,
     uncertainty: f64,
@@ -66,28 +66,37 @@ pub struct ListedRating {
 }
 
 impl Listing {
-    pub fn of_games(games: Vec<ListedGame>) -> Self {
-        Self { games: Some(games), ..Self::default() }
+    pub fn of_saved(games: Vec<FoundGame>, links: &Links) -> Self {
+        let games = games.into_iter().map(|game| ListedGame::saved(game, links));
+        Self { games: Some(games.collect()), ..Self::default() }
     }
 
-    pub fn of_live(games: Vec<ListedGame>, total: usize, links: &Links) -> Self {
-        let wall_url = Some(links.wall());
-        Self { total: Some(total), wall_url, ..Self::of_games(games) }
+    /// Lists the first `limit` of `rooms`, and counts them all.
+    pub fn of_live(rooms: Vec<LiveRoom>, limit: usize, links: &Links) -> Self {
+        let total = rooms.len();
+        let games = rooms.into_iter().take(limit).map(|room| ListedGame::live(room, links));
+        Self {
+            games: Some(games.collect()),
+            total: Some(total),
+            wall_url: Some(links.wall()),
+            ratings: None,
+        }
     }
 
-    pub fn of_ratings(ratings: Vec<ListedRating>) -> Self {
-        Self { ratings: Some(ratings), ..Self::default() }
+    pub fn of_ratings(ratings: Vec<Rating>) -> Self {
+        let ratings = ratings.into_iter().map(ListedRating::from);
+        Self { ratings: Some(ratings.collect()), ..Self::default() }
     }
 }
 
 impl ListedGame {
-    pub fn new(found: FoundGame, links: &Links) -> Self {
+    fn saved(found: FoundGame, links: &Links) -> Self {
         let FoundGame { row, winner, place } = found;
         let (ranking, place) = place.unzip();
         Self {
             replay_url: links.replay(&row.game_id),
             watch_url: links.watch(&row.room),
-            winner: winner.and_then(|snake| row.players.get(snake)).map(|it| it.name.clone()),
+            winner: winner.and_then(|snake| row.players.get(snake)).map(|won| won.name.clone()),
             game_id: row.game_id,
             room: row.room,
             rules: row.rules,
@@ -106,28 +115,26 @@ impl ListedGame {
         }
     }
 
-    pub fn live(live: LiveRoom, links: &Links) -> Self {
-        let LiveRoom { room, game_id, rules, width, height, players, turn, score, note, .. } = live;
-        let (from_turn, end_reason, winner, ranking, place) = Default::default();
+    fn live(live: LiveRoom, links: &Links) -> Self {
         Self {
-            replay_url: links.replay(&game_id),
-            watch_url: links.watch(&room),
+            replay_url: links.replay(&live.game_id),
+            watch_url: links.watch(&live.room),
+            game_id: live.game_id,
+            room: live.room,
+            rules: live.rules,
+            width: live.width,
+            height: live.height,
+            players: live.players,
+            score: live.score,
+            turn: live.turn,
+            from_turn: None,
+            end_reason: None,
+            winner: None,
+            ranking: None,
+            place: None,
             status: Some(live.status),
             viewers: Some(live.viewers),
-            game_id,
-            room,
-            rules,
-            width,
-            height,
-            players,
-            score,
-            turn,
-            from_turn,
-            end_reason,
-            winner,
-            ranking,
-            place,
-            note,
+            note: live.note,
         }
     }
 }
@@ -164,24 +171,31 @@ impl fmt::Display for ListedGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game_id, room, width, height, score, turn, .. } = self;
         let kind = if self.rules.is_match() { "Match" } else { "Game" };
-        let names = Vec::from_iter(self.players.iter().map(|player| &player.name));
+        let names: Vec<_> = self.players.iter().map(|player| &player.name).collect();
         write!(f, "{kind} {game_id}, room {room}, {width}x{height}, players {names:?}: ")?;
-        let unfinished =
-            if self.status == Some(Status::Ready) { "waiting for players" } else { "running" };
-        let status = self.end_reason.map_or(unfinished, |reason| ending(reason).0);
-        // A match's score is its best snake's, which need not be the winner's.
+        // A match's score is left out, because it is the best snake's and may not be the winner's.
         if self.rules.is_classic() {
             write!(f, "score {score}, ")?;
         }
-        write!(f, "turn {turn}, {status}.")?;
-        self.from_turn.map_or(Ok(()), |turn| write!(f, " Began in a position, on turn {turn}."))?;
-        self.winner.as_ref().map_or(Ok(()), |name| write!(f, " Winner: {name:?}."))?;
-        self.viewers.map_or(Ok(()), |viewers| write!(f, " Viewers: {viewers}."))?;
-        self.note
-            .as_ref()
-            .map_or(Ok(()), |note| write!(f, " Its player's latest note: {note:?}."))?;
-        if let Some((place, ranking)) = self.place.zip(self.ranking) {
-            write!(f, " Place {place} in the {} ranking.", json!(ranking))?;
+        match (self.end_reason, self.status) {
+            (Some(reason), _) => write!(f, "turn {turn}, {}.", name_of(reason))?,
+            (None, Some(Status::Ready)) => write!(f, "turn {turn}, waiting for players.")?,
+            (None, _) => write!(f, "turn {turn}, running.")?,
+        }
+        if let Some(turn) = self.from_turn {
+            write!(f, " Began in a position, on turn {turn}.")?;
+        }
+        if let Some(name) = &self.winner {
+            write!(f, " Winner: {name:?}.")?;
+        }
+        if let Some(viewers) = self.viewers {
+            write!(f, " Viewers: {viewers}.")?;
+        }
+        if let Some(note) = &self.note {
+            write!(f, " Its player's latest note: {note:?}.")?;
+        }
+        if let (Some(place), Some(ranking)) = (self.place, self.ranking) {
+            write!(f, " Place {place} in the \"{}\" ranking.", name_of(ranking))?;
         }
         match self.end_reason {
             Some(_) => write!(f, " Replay at {}", self.replay_url),

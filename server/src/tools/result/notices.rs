@@ -1,78 +1,100 @@
-//! What a call did that its caller may not have expected, in sentences.
+//! Notices: sentences about what a call did, or found, that its caller may not expect.
 
 use snake_game::{CommandOutcome, StoppedGame};
 use snake_shared::{
     record::{MAX_TEXT_BYTES, MAX_TURNS},
-    wire::{Player, PlayerKind},
+    wire::{Player, PlayerKind, RoomState},
 };
 use snake_solver::puzzle::depth_of;
 
 use crate::room::RoomReply;
 
-const OWN_ROOM: &str = "If that game was not yours, pass a `room` of your own from now on.";
+const USE_YOUR_OWN_ROOM: &str =
+    "If that game was not yours, pass a `room` of your own from now on.";
 
 pub fn of(reply: &RoomReply) -> Vec<String> {
     let Some(state) = &reply.state else { return Vec::new() };
-    let outcome = reply.outcome.as_ref().unwrap_or(&CommandOutcome::Done);
+    let mut notices = match &reply.outcome {
+        Some(outcome) => of_outcome(outcome, &state.room, state.control().stop_at_score),
+        None => Vec::new(),
+    };
+    notices.extend(of_state(state, reply.snake));
+    notices.extend(reply.absent_bots.iter().map(|bot| {
+        format!("The bot \"{bot}\" could not be reached, so it went straight on and is not rated.")
+    }));
+    notices
+}
+
+/// The notices about a command's side effects. `target` is the autopilot's `stop_at_score`.
+fn of_outcome(outcome: &CommandOutcome, room: &str, target: Option<u32>) -> Vec<String> {
+    let own = match *outcome {
+        CommandOutcome::AutopilotBeganGame => Some(new_game(target)),
+        CommandOutcome::Started { puzzle: Some(number), .. } => Some(puzzle(number)),
+        CommandOutcome::Moved { filled_record: true, .. }
+        | CommandOutcome::PathPlayed { filled_record: true, .. } => Some(record_limit()),
+        _ => None,
+    };
+    let stopped = outcome.stopped().map(|game| stopped(game, room));
+    [stopped, outcome.taken_from().map(took_the_snake), own].into_iter().flatten().collect()
+}
+
+/// The notices about a game that waits for something. `own_snake` is the caller's, in a match.
+fn of_state(state: &RoomState, own_snake: Option<usize>) -> Vec<String> {
     let mut notices = Vec::new();
-    if let Some(StoppedGame { players, turn, score }) = outcome.stopped() {
-        let names: Vec<_> = players.iter().map(name).collect();
-        let by = if names.is_empty() { "nobody".to_owned() } else { names.join(" and ") };
-        notices.push(format!(
-            "This stopped the game that {by} had running in room {}, on turn {turn} with score \
-             {score}. {OWN_ROOM}",
-            state.room
-        ));
-    }
-    match outcome.taken_from() {
-        Some(Player { kind: PlayerKind::Autopilot, .. }) => {
-            notices.push("This switched the autopilot off, and dropped any target.".to_owned());
-        }
-        Some(driver) => {
-            notices.push(format!("This took the snake from {}. {OWN_ROOM}", name(driver)));
-        }
-        None => {}
-    }
-    if *outcome == CommandOutcome::AutopilotBeganGame {
-        let target = match state.control().stop_at_score {
-            Some(_) => ".",
-            None => {
-                " with no target: it goes on until the board is full. To end it sooner, pass \
-                 stop_at_score or call end_game."
-            }
-        };
-        notices.push(format!("No game was running, so this is a new game{target}"));
-    }
-    if let CommandOutcome::Started { puzzle: Some(number), .. } = *outcome {
-        notices.push(format!(
-            "This is puzzle {number}: just one of the safe moves survives, and a wrong one lasts {} \
-             steps at most. To check your answer, make it, then call end_game and review_game, \
-             which tells of a trap.",
-            depth_of(number)
-        ));
-    }
-    if let CommandOutcome::Moved { filled_record: true, .. }
-    | CommandOutcome::PathPlayed { filled_record: true, .. } = outcome
-    {
-        notices.push(format!(
-            "The game was stopped at the limit of a saved game: {MAX_TURNS} turns, or {} MiB of notes.",
-            MAX_TEXT_BYTES >> 20
-        ));
-    }
     if state.is_autopilot_paused() {
         notices.push("A person has paused the autopilot in the page, and can resume it.".into());
     }
-    if state.has_live_match() && reply.snake.is_some_and(|snake| state.is_seat_kept(snake)) {
+    if state.has_live_match() && own_snake.is_some_and(|snake| state.is_seat_kept(snake)) {
         notices.push(format!(
             "The match is waiting for you to take the seat that is kept for you. First call \
              join_match in room {}; for a rematch, with the same `player` as before.",
             state.room
         ));
     }
-    notices.extend(reply.absent_bots.iter().map(|bot| {
-        format!("The bot \"{bot}\" could not be reached, so it went straight on and is not rated.")
-    }));
     notices
+}
+
+fn stopped(StoppedGame { players, turn, score }: &StoppedGame, room: &str) -> String {
+    let names: Vec<_> = players.iter().map(name).collect();
+    let owners = if names.is_empty() { "nobody".to_owned() } else { names.join(" and ") };
+    format!(
+        "This stopped the game that {owners} had running in room {room}, on turn {turn} with score \
+         {score}. {USE_YOUR_OWN_ROOM}"
+    )
+}
+
+fn took_the_snake(driver: &Player) -> String {
+    if driver.kind == PlayerKind::Autopilot {
+        "This switched the autopilot off, and dropped any target.".to_owned()
+    } else {
+        format!("This took the snake from {}. {USE_YOUR_OWN_ROOM}", name(driver))
+    }
+}
+
+fn new_game(target: Option<u32>) -> String {
+    match target {
+        Some(_) => "No game was running, so this is a new game.".to_owned(),
+        None => "No game was running, so this is a new game with no target: it goes on until the \
+                 board is full. To end it sooner, pass stop_at_score or call end_game."
+            .to_owned(),
+    }
+}
+
+fn puzzle(number: u32) -> String {
+    format!(
+        "This is puzzle {number}: just one of the safe moves survives, and a wrong one lasts {} \
+         steps at most. To check your answer, make it, then call end_game and review_game, which \
+         tells of a trap.",
+        depth_of(number)
+    )
+}
+
+fn record_limit() -> String {
+    let mebibytes = MAX_TEXT_BYTES >> 20;
+    format!(
+        "The game was stopped at the limit of a saved game: {MAX_TURNS} turns, or {mebibytes} MiB \
+         of notes."
+    )
 }
 
 fn name(player: &Player) -> String {
@@ -80,5 +102,50 @@ fn name(player: &Player) -> String {
         PlayerKind::Autopilot => "the autopilot".to_owned(),
         PlayerKind::Person => format!("\"{}\" (a person)", player.name),
         PlayerKind::Client | PlayerKind::Bot => format!("\"{}\"", player.name),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_side_effect_of_a_command_gets_one_notice() {
+        use CommandOutcome::{AutopilotBeganGame, DriverSet, Moved, Started};
+
+        let player = |kind, name: &str| Player { kind, name: name.to_owned() };
+        let ada = player(PlayerKind::Client, "Ada");
+        let mei = player(PlayerKind::Person, "Mei");
+        let autopilot = player(PlayerKind::Autopilot, "Autopilot");
+        let game_of = |players| Some(StoppedGame { players, turn: 7, score: 10 });
+        let cases: [(CommandOutcome, Option<u32>, &[&str]); _] = [
+            (Started { stopped: None, puzzle: None }, None, &[]),
+            (Moved { taken_from: None, filled_record: false }, None, &[]),
+            (
+                Started { stopped: game_of(vec![ada, autopilot.clone()]), puzzle: None },
+                None,
+                &[r#""Ada" and the autopilot had running in room den, on turn 7 with score 10."#],
+            ),
+            (
+                Started { stopped: game_of(Vec::new()), puzzle: Some(3) },
+                None,
+                &["that nobody had running", "This is puzzle 3"],
+            ),
+            (DriverSet { taken_from: Some(mei) }, None, &[r#"snake from "Mei" (a person)."#]),
+            (
+                Moved { taken_from: Some(autopilot), filled_record: true },
+                None,
+                &["switched the autopilot off", "the limit of a saved game"],
+            ),
+            (AutopilotBeganGame, Some(100), &["this is a new game."]),
+            (AutopilotBeganGame, None, &["this is a new game with no target"]),
+        ];
+        for (outcome, target, phrases) in cases {
+            let notices = of_outcome(&outcome, "den", target);
+            assert_eq!(notices.len(), phrases.len(), "{notices:?}");
+            for (notice, phrase) in notices.iter().zip(phrases) {
+                assert!(notice.contains(phrase), "{notice}");
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use snake_shared::wire::Problem;
 
-/// Any lookup's report, in both its forms.
+/// What a lookup found, as text and as fields.
 #[derive(Default)]
 pub struct Report {
     pub(super) text: String,
@@ -20,9 +20,9 @@ impl Report {
     }
 }
 
-/// A report's fields, after those that every result has.
+/// A lookup's `structuredContent`: the fields that every result has, and then those of its report.
 #[derive(Serialize, JsonSchema)]
-pub struct Reported<T> {
+pub struct ReportContent<T> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) error: Option<Problem>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -1,4 +1,4 @@
-//! A review as a model or a terminal is told it.
+//! The report of `review_game`. The command `snake-mcp review` prints it too.
 
 use std::{collections::VecDeque, fmt};
 
@@ -16,16 +16,16 @@ use snake_shared::{
 };
 use snake_solver::review::{Elimination, Review, Verdict};
 
-use super::prose::{elimination, ending};
+use super::wording::{elimination, ending};
 use crate::{
     relay::{Links, Relay},
     saved_games::{Requester, ReviewedGame},
 };
 
-/// Of an escape, in the text. On a large board it can have over a thousand.
-const LISTED_STEPS: usize = 100;
+/// The text lists at most this many steps of an escape, which can have over a thousand.
+const MAX_LISTED_STEPS: usize = 100;
 
-/// A finished game and its review. The position is that of the last safe turn.
+/// A finished game and its review. `snake`, `food` and `board` show its last safe turn.
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 pub struct GameReview {
@@ -44,7 +44,7 @@ pub struct GameReview {
     food: Option<Vec<Cell>>,
     board: Option<Vec<String>>,
     legend: Option<&'static str>,
-    /// Absent where there is no relay, and so no tool to try again with.
+    /// Absent on the command line, where the text also omits how to try the game again.
     replay_url: Option<String>,
     #[serde(skip)]
     position: Option<Position>,
@@ -64,15 +64,15 @@ impl GameReview {
             turn: result.turn,
             score: result.score,
             end_reason: result.end_reason,
-            winner: result.winner.map(|snake| name(&players, snake)),
+            winner: result.winner.map(|snake| name_of_snake(&players, snake)),
             summary: summary(review, result.turn, &players),
             players,
             review: review.clone(),
             wasted_steps: *wasted_steps,
-            snake: position.map(|game| game.snakes[0].body.clone()),
-            food: position.map(|game| game.food.clone()),
+            snake: position.map(|position| position.snakes[0].body.clone()),
+            food: position.map(|position| position.food.clone()),
             board: position.map(text::rows),
-            legend: position.map(|game| text::legend(game.rules)),
+            legend: position.map(|position| text::legend(position.rules)),
             replay_url,
             position: position.cloned(),
         }
@@ -83,18 +83,22 @@ impl GameReview {
         Ok(Self::new(game.game_id, game.players, &reviewed, Some(links.replay(game_id))))
     }
 
-    fn write_position(&self, f: &mut fmt::Formatter<'_>, game: &Position) -> fmt::Result {
-        let (snake, turn, review) = (&game.snakes[0], game.turn, &self.review);
-        if let Some((note, noted_on)) = review.note.as_ref().zip(review.note_turn) {
-            match noted_on == turn {
-                true => writeln!(f, "The player's note for that move: {note:?}")?,
-                false => writeln!(f, "The player's latest note, on turn {noted_on}: {note:?}")?,
+    fn write_position(&self, f: &mut fmt::Formatter<'_>, position: &Position) -> fmt::Result {
+        let review = &self.review;
+        let turn = position.turn;
+        if let (Some(note), Some(noted_on)) = (&review.note, review.note_turn) {
+            if noted_on == turn {
+                writeln!(f, "The player's note for that move: {note:?}")?;
+            } else {
+                writeln!(f, "The player's latest note, on turn {noted_on}: {note:?}")?;
             }
         }
-        let (head, heading, length) = (snake.head(), snake.direction, snake.body.len());
-        writeln!(f, "Turn {turn}: head {head}, heading {heading}, length {length}.")?;
-        write_board(f, game)?;
-        let (listed, rest) = review.escape.split_at(review.escape.len().min(LISTED_STEPS));
+        let snake = &position.snakes[0];
+        let length = snake.body.len();
+        write!(f, "Turn {turn}: head {}, ", snake.head())?;
+        writeln!(f, "heading {}, length {length}.", snake.direction)?;
+        write_board(f, position)?;
+        let (listed, rest) = review.escape.split_at(review.escape.len().min(MAX_LISTED_STEPS));
         write!(f, "Escape, after which the autopilot cannot lose: {}", list(listed))?;
         match rest.len() {
             0 => writeln!(f)?,
@@ -115,64 +119,83 @@ impl fmt::Display for GameReview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game_id, turn, score, summary, .. } = self;
         write!(f, "Game {} ended on turn {turn}", game_id.as_str().escape_debug())?;
-        // A match's score is its best snake's, which need not be the winner's.
+        // A match's score is left out, because it is the best snake's and may not be the winner's.
         if self.winner.is_none() {
             write!(f, " with score {score}")?;
         }
-        self.end_reason.map_or(Ok(()), |reason| write!(f, ": {}", ending(reason).1))?;
-        self.winner.as_ref().map_or(Ok(()), |name| write!(f, ". Winner: {name}"))?;
+        if let Some(reason) = self.end_reason {
+            write!(f, ": {}", ending(reason))?;
+        }
+        if let Some(name) = &self.winner {
+            write!(f, ". Winner: {name}")?;
+        }
         writeln!(f, ".\n{summary}")?;
-        self.position.as_ref().map_or(Ok(()), |game| self.write_position(f, game))?;
+        if let Some(position) = &self.position {
+            self.write_position(f, position)?;
+        }
         if let Some(steps) = self.wasted_steps {
             writeln!(f, "Steps wasted against the shortest way to each food: {steps}.")?;
         }
-        self.replay_url.as_ref().map_or(Ok(()), |url| writeln!(f, "Replay at {url}"))
+        if let Some(url) = &self.replay_url {
+            writeln!(f, "Replay at {url}")?;
+        }
+        Ok(())
     }
 }
 
+/// The verdict in words: how each snake of a match died, or which move lost a classic game.
 fn summary(review: &Review, last_turn: u32, players: &[Player]) -> String {
     if !review.deaths.is_empty() {
-        return Vec::from_iter(review.deaths.iter().map(|it| death(it, players))).join("\n");
+        let deaths = review.deaths.iter().map(|death| describe_death(death, players));
+        return deaths.collect::<Vec<_>>().join("\n");
     }
+    let survival = (review.verdict == Verdict::None).then(|| "No snake died.".to_owned());
+    let sentences = [survival, describe_blame(review, last_turn), describe_lost_turn(review)];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn describe_blame(review: &Review, last_turn: u32) -> Option<String> {
+    let (Some(turn), Some(played)) = (review.last_safe_turn, review.played) else {
+        let unblamed = "No move is blamed, since no turn of this game was proved safe.";
+        return (review.verdict != Verdict::None).then(|| unblamed.to_owned());
+    };
     let better = review.escape.first().copied().map_or("", Direction::name);
-    let cause = match review.last_safe_turn.zip(review.played) {
-        Some((turn, played)) if review.verdict == Verdict::Blunder => Some(format!(
-            "Blunder on turn {turn}, the last step: it went {played}, and {better} would have lived."
-        )),
-        Some((turn, played)) if review.blames_a_move() => Some(format!(
-            "Trapped on turn {turn}, {} before the end: it went {played}, and {better} would have \
-             lived.",
-            count((last_turn - turn) as usize, "step")
-        )),
-        Some((turn, played)) => Some(format!(
+    let comparison = format!("it went {played}, and {better} would have lived");
+    Some(if review.verdict == Verdict::Blunder {
+        format!("Blunder on turn {turn}, the last step: {comparison}.")
+    } else if review.blames_a_move() {
+        let steps = count((last_turn - turn) as usize, "step");
+        format!("Trapped on turn {turn}, {steps} before the end: {comparison}.")
+    } else {
+        format!(
             "The losing move is unproved. On turn {turn} the snake could still have lived, and it \
              went {played}."
-        )),
-        None if review.verdict == Verdict::None => None,
-        None => Some("No move is blamed, since no turn of this game was proved safe.".to_owned()),
-    };
-    let lost = review.lost_turn.map(|turn| match review.survives {
+        )
+    })
+}
+
+fn describe_lost_turn(review: &Review) -> Option<String> {
+    let turn = review.lost_turn?;
+    Some(match review.survives {
         Some(0) => format!("On turn {turn} every move dies at once."),
         Some(steps) => {
             format!("From turn {turn} it can last {} at most.", count(steps as usize, "step"))
         }
         None => format!("From turn {turn} every sequence of moves dies."),
-    });
-    let alive = (review.verdict == Verdict::None).then(|| "No snake died.".to_owned());
-    Vec::from_iter([alive, cause, lost].into_iter().flatten()).join(" ")
+    })
 }
 
-fn death(death: &Elimination, players: &[Player]) -> String {
-    let snake = |snake| format!("{} ({})", text::letter(snake), name(players, snake));
-    let (turn, cause) = (death.turn, elimination(death.cause));
-    let other = death.by.map(|by| format!(": {}", snake(by))).unwrap_or_default();
+fn describe_death(death: &Elimination, players: &[Player]) -> String {
+    let label = |snake| format!("{} ({})", text::letter(snake), name_of_snake(players, snake));
+    let cause = elimination(death.cause);
+    let other = death.by.map(|by| format!(": {}", label(by))).unwrap_or_default();
     let missed =
         if death.missed { " It had missed the deadline, and went straight on." } else { "" };
     let note = death.note.as_ref().map(|note| format!(" Its note: {note:?}")).unwrap_or_default();
-    format!("On turn {turn}, snake {} {cause}{other}.{missed}{note}", snake(death.snake))
+    format!("On turn {}, snake {} {cause}{other}.{missed}{note}", death.turn, label(death.snake))
 }
 
-/// A file's names have not been through a relay.
-fn name(players: &[Player], snake: usize) -> String {
+/// The name is sanitised here, because an export file may hold any text.
+fn name_of_snake(players: &[Player], snake: usize) -> String {
     players.get(snake).and_then(|player| player_name(&player.name)).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! A refusal as an HTTP response.
+//! The error type of the HTTP routes.
 
 use axum::{
     Json,
@@ -8,12 +8,13 @@ use axum::{
 use serde_json::json;
 use snake_game::refusal::Refusal;
 
-/// The error of a route: a [`Refusal`], sent with the HTTP status that fits it.
-pub struct HttpError(pub Refusal);
+/// A [`Refusal`], which is sent as JSON with the HTTP status that fits it.
+pub struct HttpError(Refusal);
 
-impl From<Refusal> for HttpError {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal)
+/// Lets a route use `?` on a refusal, or on any error that converts to one.
+impl<E: Into<Refusal>> From<E> for HttpError {
+    fn from(error: E) -> Self {
+        Self(error.into())
     }
 }
 

@@ -1,0 +1,115 @@
+//! What a transport knows about the client that calls a tool.
+
+use serde::{Deserialize, Serialize};
+use snake_game::{
+    Identity, Sender,
+    refusal::{Refusal, excerpt},
+};
+use snake_shared::{ids::SeatKey, names::RoomName};
+use snake_system::{clock::unix_ms, random};
+
+use super::arguments::{RawArguments, common::ROOM};
+use crate::relay::Links;
+
+/// The client that makes a call, as its transport knows it.
+///
+/// This is the one description of a client above the rooms. A room gets only the part that decides
+/// who is credited with a move, as a [`Sender`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Caller {
+    pub transport: Transport,
+    /// The name that the client gives in MCP. It plays under this name unless it passes `player`.
+    pub name: Option<String>,
+    pub user_agent: Option<String>,
+    /// The seat key that a guest presented instead of the token.
+    pub invitation: Option<SeatKey>,
+    /// Present over stdio and HTTP+SSE, which keep one connection for all of a client's calls.
+    pub connection: Option<Connection>,
+    /// The room for calls that name none, if the client was given one of its own.
+    pub room: Option<RoomName>,
+    /// The links that work from the client's address, if it came over HTTP.
+    pub links: Option<Links>,
+    /// Whether the client can be sent notifications, such as progress, before a call's result.
+    /// Only the process that the client talks to needs this, so it is not forwarded.
+    #[serde(skip)]
+    pub accepts_notifications: bool,
+}
+
+/// One lasting connection from a client.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Connection {
+    pub id: String,
+    /// Unix time in milliseconds.
+    opened_at: i64,
+}
+
+/// How a call arrived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Transport {
+    Stdio,
+    /// Streamable HTTP.
+    Http,
+    /// HTTP+SSE.
+    Sse,
+    /// Plain JSON, without MCP.
+    Plain,
+}
+
+impl Caller {
+    /// A caller about whom nothing but the transport is known.
+    pub fn over(transport: Transport) -> Self {
+        Self {
+            transport,
+            name: None,
+            user_agent: None,
+            invitation: None,
+            connection: None,
+            room: None,
+            links: None,
+            accepts_notifications: false,
+        }
+    }
+
+    /// This caller on a connection that has just been opened.
+    pub fn connected(self) -> Self {
+        let connection = Connection { id: random::id(), opened_at: unix_ms() };
+        Self { connection: Some(connection), accepts_notifications: true, ..self }
+    }
+
+    pub fn default_room(&self) -> RoomName {
+        self.room.clone().unwrap_or_default()
+    }
+
+    /// The room that `arguments` name, or else the caller's own room, if it has one.
+    pub(super) fn chosen_room(
+        &self,
+        arguments: &RawArguments,
+    ) -> Result<Option<RoomName>, Refusal> {
+        match ROOM.read::<String>(arguments)? {
+            Some(name) => Ok(Some(RoomName::parse(&name)?)),
+            None => Ok(self.room.clone()),
+        }
+    }
+
+    pub(super) fn sender(&self) -> Sender {
+        let connection = self.connection.as_ref();
+        let identity = Identity {
+            application: self.name.clone().or_else(|| self.user_agent.as_deref().map(excerpt)),
+            connection: connection.map(|connection| connection.id.clone()),
+            connected_at: connection.map_or(0, |connection| connection.opened_at),
+        };
+        Sender::Client { name: self.name.clone(), identity }
+    }
+}
+
+impl Transport {
+    /// The name that the traffic panel and the log show.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Stdio => "stdio",
+            Self::Http => "http",
+            Self::Sse => "sse",
+            Self::Plain => "plain",
+        }
+    }
+}
