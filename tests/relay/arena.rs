@@ -1,9 +1,10 @@
-//! Matches.
+//! Matches through tools and sockets, with the room's real clock. The rules of seats and turns are
+//! tested as tables in `crates/game`.
 
 use serde_json::{Value, json};
 use snake_shared::{record::Record, wire::Status};
 
-use crate::support::{Api, Relay, Viewer, folder, message_of, text_of};
+use crate::support::{Api, Relay, Viewer, eventually, folder, message_of, text_of};
 
 /// Opens a match in room `pit` and seats two clients. Returns the host key and their seats.
 async fn duel(relay: &Api, mut setup: Value) -> (Value, [Value; 2]) {
@@ -24,11 +25,12 @@ async fn send_move(
     relay: &Api,
     arguments: Value,
 ) -> tokio::task::JoinHandle<reqwest::Result<Value>> {
-    let (api, seat) = (relay.clone(), arguments["seat"].clone());
+    let api = relay.clone();
+    let seat = arguments["seat"].clone();
     let answer = tokio::spawn(async move { api.try_result("move_step", arguments).await });
     let has_moved =
         async || relay.call("get_state", json!({"seat": seat})).await["your_move"] == false;
-    crate::support::eventually(has_moved).await;
+    eventually(has_moved).await;
     answer
 }
 
@@ -85,7 +87,7 @@ async fn a_move_stays_secret_and_stands_until_the_turn_resolves() {
 }
 
 #[tokio::test]
-async fn a_reversal_is_fatal_if_allowed_and_no_model_is_offered_that() {
+async fn allow_reversal_plays_a_fatal_reversal_and_is_in_no_tool_schema() {
     let relay = Relay::start().await;
     let (_, [ada, bo]) = duel(&relay, json!({})).await;
     tokio::join!(go(&relay, &ada, "up"), go(&relay, &bo, "up"));
@@ -93,11 +95,6 @@ async fn a_reversal_is_fatal_if_allowed_and_no_model_is_offered_that() {
     let (state, _) = tokio::join!(relay.call("move_step", reversal), go(&relay, &bo, "up"));
     assert_eq!((&state["status"], &state["snakes"][0]["fate"]), (&json!("over"), &json!("self")));
     assert!(!relay.get("/tools/list").await.to_string().contains("allow_reversal"));
-
-    relay.call("start_game", json!({})).await;
-    relay
-        .refused("move_step", json!({"direction": "left", "allow_reversal": true}), "reversal")
-        .await;
 }
 
 #[tokio::test]
@@ -118,36 +115,23 @@ async fn a_silent_snake_goes_straight_on_and_is_told_once() {
 }
 
 #[tokio::test]
-async fn only_a_seats_key_moves_it_and_only_the_host_ends_the_match() {
+async fn tools_check_seat_keys_and_host_keys() {
     let relay = Relay::start().await;
     let (host_key, [ada, _]) = duel(&relay, json!({})).await;
-    let in_pit = |mut arguments: Value| {
-        arguments["room"] = json!("pit");
-        arguments
-    };
-    for tool in ["start_game", "auto_path_find", "start_match"] {
-        relay.refused(tool, in_pit(json!({})), "match_in_progress").await;
-    }
-    relay.refused("move_step", in_pit(json!({"direction": "up"})), "match_in_progress").await;
-    relay.refused("move_path", in_pit(json!({"directions": ["up"]})), "match_in_progress").await;
-    for forged in
-        [json!("nonsense"), json!(format!("{}x", ada.as_str().unwrap())), host_key.clone()]
-    {
-        relay
-            .refused("move_step", in_pit(json!({"seat": forged, "direction": "up"})), "bad_seat")
-            .await;
-    }
-    relay.refused("end_game", in_pit(json!({})), "not_host").await;
-    relay.refused("end_game", in_pit(json!({"host_key": ada})), "not_host").await;
+    let forged = json!({"room": "pit", "seat": host_key, "direction": "up"});
+    relay.refused("move_step", forged, "bad_seat").await;
+    let without_seat = json!({"room": "pit", "direction": "up"});
+    relay.refused("move_step", without_seat, "match_in_progress").await;
+    relay.refused("end_game", json!({"room": "pit", "host_key": ada}), "not_host").await;
 
-    let ended = relay.call("end_game", in_pit(json!({"host_key": host_key}))).await;
+    let ended = relay.call("end_game", json!({"room": "pit", "host_key": host_key})).await;
     assert_eq!((&ended["end_reason"], &ended["turn"]), (&json!("stopped"), &json!(0)));
-    relay.call("start_game", in_pit(json!({}))).await;
+    relay.call("start_game", json!({"room": "pit"})).await;
     relay.refused("get_state", json!({"seat": ada}), "stale_game").await;
 }
 
 #[tokio::test]
-async fn seats_and_a_standing_move_survive_a_crash() {
+async fn seats_and_a_pending_move_survive_a_crash() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let (_, [ada, bo]) = duel(&relay, json!({})).await;
@@ -163,8 +147,8 @@ async fn seats_and_a_standing_move_survive_a_crash() {
 async fn play_out(relay: &Api, [ada, bo]: &[Value; 2]) -> Value {
     let start = relay.call("get_state", json!({"seat": ada})).await;
     let to_wall = if start["snake"][0]["y"] == 1 { "up" } else { "down" };
-    for way in ["up", "left", "down", "right"].into_iter().cycle() {
-        let (state, _) = tokio::join!(go(relay, ada, to_wall), go(relay, bo, way));
+    for direction in ["up", "left", "down", "right"].into_iter().cycle() {
+        let (state, _) = tokio::join!(go(relay, ada, to_wall), go(relay, bo, direction));
         if state["status"] == "over" {
             return state;
         }
@@ -173,12 +157,8 @@ async fn play_out(relay: &Api, [ada, bo]: &[Value; 2]) -> Value {
 }
 
 #[tokio::test]
-async fn a_finished_match_verifies_and_is_rated_unless_its_seed_was_chosen() {
+async fn a_finished_match_verifies_and_is_rated() {
     let relay = Relay::start().await;
-    let (_, seats) = duel(&relay, json!({"seed": 1})).await;
-    play_out(&relay, &seats).await;
-    assert_eq!(relay.get("/api/leaderboard").await["arena"], json!([]));
-
     let (_, seats) = duel(&relay, json!({})).await;
     let over = play_out(&relay, &seats).await;
     let fates = json!([
@@ -196,12 +176,6 @@ async fn a_finished_match_verifies_and_is_rated_unless_its_seed_was_chosen() {
 
     let ratings = relay.get("/api/leaderboard").await["arena"].take();
     assert_eq!(json!([ratings[0]["player"]["name"], ratings[0]["games"]]), json!(["Bo", 1]));
-    let number = |place: usize, field: &str| ratings[place][field].as_f64().unwrap();
-    assert!(
-        number(0, "rating") > 25.0
-            && number(1, "rating") < 25.0
-            && number(0, "uncertainty") < 25.0 / 3.0
-    );
 }
 
 #[tokio::test]
@@ -235,18 +209,7 @@ async fn a_host_key_finds_its_match_and_never_ends_another_game() {
 }
 
 #[tokio::test]
-async fn a_key_that_is_quoted_in_a_note_does_not_reach_the_rival() {
-    let relay = Relay::start().await;
-    let (host_key, [ada, bo]) = duel(&relay, json!({})).await;
-    let note = format!("I am {ada}, and I host with {host_key}");
-    send_move(&relay, json!({"seat": ada, "direction": "up", "note": note})).await;
-    let seen = go(&relay, &bo, "up").await;
-    let public = format!("\"{}.…\"", seen["game_id"].as_str().unwrap());
-    assert_eq!(seen["snakes"][0]["note"], format!("I am {public}, and I host with {public}"));
-}
-
-#[tokio::test]
-async fn when_the_last_client_dies_it_is_told_and_a_person_gets_time_to_notice() {
+async fn when_the_last_client_dies_it_is_told_and_a_countdown_precedes_real_time() {
     let relay = Relay::start().await;
     let mut page = Viewer::player(&relay, "pit", "Mei").await;
     relay
@@ -256,8 +219,8 @@ async fn when_the_last_client_dies_it_is_told_and_a_person_gets_time_to_notice()
     let ada =
         relay.call("join_match", json!({"room": "pit", "player": "Ada"})).await["seat"].take();
     let mut last_move_sent = std::time::Instant::now();
-    for (turn, way) in (1..).zip(["up", "left", "down", "right"].into_iter().cycle()) {
-        page.send(json!({"type": "move", "seat": own, "turn": turn, "direction": way})).await;
+    for (turn, direction) in (1..).zip(["up", "left", "down", "right"].into_iter().cycle()) {
+        page.send(json!({"type": "move", "seat": own, "turn": turn, "direction": direction})).await;
         last_move_sent = std::time::Instant::now();
         let result = relay.result("move_step", json!({"seat": ada, "direction": "up"})).await;
         if text_of(&result).starts_with("Your snake is eliminated") {

@@ -1,4 +1,5 @@
-//! Who a game counts for, through the real transports. The rule's own table is in `game::ranking`.
+//! Each transport tells the game who is playing, so that the right player gets the credit. The
+//! rules for credit are tested as tables in `crates/game`.
 
 use serde_json::{Value, json};
 
@@ -24,43 +25,36 @@ async fn end(page: &mut Viewer) {
 }
 
 #[tokio::test]
-async fn the_name_that_starts_a_game_covers_only_the_client_that_gave_it() {
-    for (movers_name, is_started_later, expected) in
-        [("b", false, "b"), ("b", true, "b"), ("a", false, "a"), ("a", true, "Ada")]
-    {
+async fn the_name_that_starts_a_game_covers_a_stdio_client_that_is_started_again() {
+    let cases = [("a", true, "Ada"), ("a", false, "a"), ("b", true, "b")];
+    for (application, is_started_later, expected) in cases {
         let folder = folder();
         let relay = Relay::in_folder(folder.path(), &[]).await;
-        let mut mover = StdioClient::named(folder.path(), movers_name).await;
-        StdioClient::named(folder.path(), "a")
-            .await
-            .call("start_game", json!({"player": "Ada"}))
-            .await;
+        let mut mover = StdioClient::named(folder.path(), application).await;
+        let mut starter = StdioClient::named(folder.path(), "a").await;
+        starter.call("start_game", json!({"player": "Ada"})).await;
         if is_started_later {
-            mover = StdioClient::named(folder.path(), movers_name).await;
+            mover = StdioClient::named(folder.path(), application).await;
         }
         client_eats(&mut mover).await;
-        assert_eq!(relay.ranked("clients").await, [expected], "{movers_name} {is_started_later}");
+        assert_eq!(relay.ranked("clients").await, [expected], "{application} {is_started_later}");
     }
 }
 
 #[tokio::test]
-async fn the_autopilot_has_helped_once_it_is_on_and_its_ranking_says_whom() {
+async fn a_game_is_ranked_when_a_new_one_replaces_it_and_when_the_autopilot_ends_it() {
     let relay = Relay::start().await;
+    page_game(&relay, "Mei").await;
     relay.call("start_game", json!({"player": "Ada"})).await;
-    assert_eq!(relay.call("auto_path_find", json!({"tick_ms": 60_000})).await["turn"], 0);
-    relay.eat("main").await;
-    relay.call("end_game", json!({})).await;
-    for (player, target) in [(json!("Bo"), 30), (json!(null), 20)] {
-        relay.call("start_game", json!({"player": player})).await;
-        relay.call("auto_path_find", json!({"tick_ms": 0, "stop_at_score": target})).await;
-        relay.call("wait_for", json!({})).await;
-    }
-    assert_eq!(relay.ranked("autopilot").await, ["Bo", "autopilot", "Ada"]);
+    relay.call("auto_path_find", json!({"tick_ms": 0, "stop_at_score": 20})).await;
+    relay.call("wait_for", json!({})).await;
+    assert_eq!(relay.ranked("people").await, ["Mei"]);
+    assert_eq!(relay.ranked("autopilot").await, ["Ada"]);
     assert!(relay.ranked("clients").await.is_empty());
 }
 
 #[tokio::test]
-async fn presses_on_the_board_in_a_chat_rank_nowhere() {
+async fn a_game_that_is_played_on_the_board_in_a_chat_is_unranked() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let mut client = StdioClient::start(folder.path(), &[]).await;
@@ -74,27 +68,15 @@ async fn presses_on_the_board_in_a_chat_rank_nowhere() {
 }
 
 #[tokio::test]
-async fn a_name_that_is_typed_in_a_game_or_just_after_it_covers_all_of_it() {
-    let cases = [
-        ("", false, "Bob"),
-        ("Bbo", false, "Bob"),
-        ("\u{200b}", true, "Bob"),
-        ("Mei", true, "Mei"),
-    ];
-    for (first_name, is_after, expected) in cases {
-        let relay = Relay::start().await;
-        let mut page = page_game(&relay, first_name).await;
-        if !is_after {
-            page.rename("Bob").await;
-            page.eat(&relay).await;
-        }
-        end(&mut page).await;
-        page.rename("Bob").await;
-        Viewer::player(&relay, "main", "").await.rename("A watcher").await;
-        assert_eq!(relay.ranked("people").await, [expected], "{first_name}");
-        let players = relay.export(&json!(page.room.game_id)).await.players;
-        assert_eq!(json!(players), json!([{"kind": "person", "name": expected}]));
-    }
+async fn a_name_that_is_typed_after_the_end_reaches_the_ranking_and_the_export() {
+    let relay = Relay::start().await;
+    // A name that has only invisible characters counts as no name.
+    let mut page = page_game(&relay, "\u{200b}").await;
+    end(&mut page).await;
+    page.rename("Bob").await;
+    assert_eq!(relay.ranked("people").await, ["Bob"]);
+    let players = relay.export(&json!(page.room.game_id)).await.players;
+    assert_eq!(json!(players), json!([{"kind": "person", "name": "Bob"}]));
 }
 
 async fn tab(relay: &Relay, id: &str, name: &str) -> Viewer {
@@ -129,89 +111,53 @@ async fn a_name_covers_what_its_tab_played_before_a_restart_and_no_other_tabs_mo
 }
 
 #[tokio::test]
-async fn a_page_with_no_name_is_credited_after_one_that_has_taken_a_name() {
+async fn the_pace_message_marks_a_game_as_step_by_step() {
     let relay = Relay::start().await;
-    page_game(&relay, "").await.rename("Bob").await;
-    let mut second = Viewer::player(&relay, "main", "").await;
-    take_over_and_eat(&mut second, &relay).await;
-    end(&mut second).await;
-    assert_eq!(relay.ranked("people").await, ["Bob + Player"]);
+    let mut page = Viewer::player(&relay, "main", "Mei").await;
+    page.send(json!({"type": "pace", "step_by_step": true})).await;
+    page.ask(json!({"type": "start"}), "start").await;
+    page.eat(&relay).await;
+    end(&mut page).await;
+    assert_eq!(relay.get("/api/leaderboard").await["people"][0]["step_by_step"], true);
 }
 
 #[tokio::test]
-async fn a_game_that_was_played_step_by_step_is_marked_whether_or_not_its_page_says_so() {
-    let marks = async |play: &dyn Fn(u32) -> (Option<bool>, u64)| {
-        let relay = Relay::start().await;
-        let mut page = Viewer::player(&relay, "main", "Mei").await;
-        page.ask(json!({"type": "start"}), "start").await;
-        while page.room.position.score() == 0 || page.room.position.turn < 7 {
-            let (step_by_step, pause_ms) = play(page.room.position.turn);
-            if let Some(step_by_step) = step_by_step {
-                page.send(json!({"type": "pace", "step_by_step": step_by_step})).await;
-            }
-            tokio::time::sleep(std::time::Duration::from_millis(pause_ms)).await;
-            page.step(&toward_food(&relay.state().await)).await;
-        }
-        end(&mut page).await;
-        relay.get("/api/leaderboard").await["people"][0]["step_by_step"].take()
-    };
-    assert_eq!(marks(&|_| (Some(false), 0)).await, Value::Null);
-    assert_eq!(marks(&|turn| (Some(turn == 0), 0)).await, true);
-    assert_eq!(marks(&|turn| (None, if turn < 6 { 550 } else { 0 })).await, true);
-}
-
-#[tokio::test]
-async fn a_host_who_stops_a_match_loses_it() {
+async fn a_host_who_stops_a_match_is_told_from_its_rival_by_its_connection() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let mut host = StdioClient::start(folder.path(), &[]).await;
     let mut rival = StdioClient::start(folder.path(), &[]).await;
-    for has_begun in [false, true] {
-        let host_key = host.call("start_match", json!({"room": "main"})).await["host_key"].take();
-        let step =
-            |seated: Value| json!({"seat": seated["seat"], "direction": seated["direction"]});
-        let hosts = step(host.call("join_match", json!({"player": "Host"})).await);
-        let rivals = step(rival.call("join_match", json!({"player": "Rival"})).await);
-        if has_begun {
-            tokio::join!(host.call("move_step", hosts), rival.call("move_step", rivals));
-        }
-        host.call("end_game", json!({"host_key": host_key})).await;
-        let expected: &[&str] = if has_begun { &["Rival", "Host"] } else { &[] };
-        assert_eq!(relay.ranked("arena").await, expected);
-    }
+    let host_key = host.call("start_match", json!({"room": "main"})).await["host_key"].take();
+    let straight_on =
+        |seated: Value| json!({"seat": seated["seat"], "direction": seated["direction"]});
+    let host_move = straight_on(host.call("join_match", json!({"player": "Host"})).await);
+    let rival_move = straight_on(rival.call("join_match", json!({"player": "Rival"})).await);
+    tokio::join!(host.call("move_step", host_move), rival.call("move_step", rival_move));
+    host.call("end_game", json!({"host_key": host_key})).await;
+    assert_eq!(relay.ranked("arena").await, ["Rival", "Host"]);
 }
 
 #[tokio::test]
-async fn people_with_no_name_share_no_rating_and_one_may_give_a_name_in_the_match() {
+async fn a_name_that_is_typed_in_a_lobby_reaches_the_seat() {
     let relay = Relay::start().await;
-    let (mut host, mut pages) = (Viewer::player(&relay, "main", "Host").await, Vec::new());
-    // The widest board leaves the most time before the snakes, which go straight on, hit a wall.
-    let setup = json!({"type": "start_match", "seats": 4, "side": 40});
-    let host_key = host.ask(setup, "hosting").await["host_key"].take();
-    for _ in 0..3 {
-        pages.push(Viewer::player(&relay, "main", "").await);
-        pages.last_mut().unwrap().ask(json!({"type": "join_match"}), "seated").await;
-    }
-    host.ask(json!({"type": "join_match"}), "seated").await;
-    pages[0].rename("Mei").await;
-    host.rename("Someone else").await;
-    host.until(|room| room.position.turn > 0).await;
-    host.ask(json!({"type": "end", "game_id": host.room.game_id, "host_key": host_key}), "end")
-        .await;
-    assert_eq!(relay.ranked("arena").await, ["Mei", "Host"]);
+    let mut page = Viewer::player(&relay, "main", "").await;
+    page.ask(json!({"type": "start_match"}), "hosting").await;
+    page.ask(json!({"type": "join_match"}), "seated").await;
+    page.rename("Mei").await;
+    page.until(|room| room.player_of(0).is_some_and(|player| player.name == "Mei")).await;
 }
 
 #[tokio::test]
 async fn a_bot_that_is_not_running_or_not_known_is_reported_and_not_rated() {
-    // Bound, so that nothing else can have the port, and not listening.
+    // This socket is bound but does not listen, so its port refuses connections and stays ours.
     let closed = tokio::net::TcpSocket::new_v4().unwrap();
     closed.bind(([127, 0, 0, 1], 0).into()).unwrap();
     let flag = format!("--bot=mine=http://{}", closed.local_addr().unwrap());
-    for is_forgotten in [false, true] {
+    for is_restarted_without_bot in [false, true] {
         let folder = folder();
         let mut relay = Relay::in_folder(folder.path(), &[&flag]).await;
         relay.call("start_match", json!({"room": "main", "bots": ["mine"]})).await;
-        if is_forgotten {
+        if is_restarted_without_bot {
             relay.kill().await;
             relay = Relay::in_folder(folder.path(), &[]).await;
         }

@@ -1,4 +1,4 @@
-//! What pages can do about a match: keep and free seats, end it, and play it again.
+//! The socket messages of a lobby, and which of them need the relay's token.
 
 use serde_json::{Value, json};
 use snake_shared::wire::Status;
@@ -9,7 +9,7 @@ async fn shared_relay() -> Relay {
     Relay::with(&["--token", "open-sesame"]).await
 }
 
-fn about_game(kind: &str, page: &Viewer) -> Value {
+fn message_about_game(kind: &str, page: &Viewer) -> Value {
     json!({"type": kind, "game_id": page.room.game_id})
 }
 
@@ -57,28 +57,30 @@ async fn the_token_ends_a_match_from_a_page_and_its_host_does_not_forfeit() {
         .await;
 
     let mut viewer = Viewer::join(&relay, "main").await;
-    viewer.refused(about_game("end_match", &viewer), "unauthorized").await;
+    viewer.refused(message_about_game("end_match", &viewer), "unauthorized").await;
     let mut operator = Viewer::player(&relay, "main", "Lin").await;
-    let end = operator.ask(about_game("end_match", &operator), "end").await;
+    let end = operator.ask(message_about_game("end_match", &operator), "end").await;
     assert_eq!(end["end_reason"], "stopped");
     assert!(relay.ranked("arena").await.is_empty());
-    operator.refused(about_game("end_match", &operator), "no_match").await;
+    operator.refused(message_about_game("end_match", &operator), "no_match").await;
 }
 
 #[tokio::test]
-async fn a_rematch_seats_the_bots_and_keeps_each_players_seat_for_them() {
+async fn a_rematch_seats_the_bots_and_reserves_each_players_seat() {
     let relay = shared_relay().await;
     let mut host = Viewer::player(&relay, "main", "Lin").await;
-    let setup = json!({"type": "start_match", "seats": 3, "side": 15, "bots": ["careful"], "turn_timeout_s": 77});
+    let setup = json!({
+        "type": "start_match", "seats": 3, "side": 15, "bots": ["careful"], "turn_timeout_s": 77,
+    });
     host.ask(setup, "hosting").await;
     let key = host.ask(json!({"type": "invite"}), "invitation").await["seat"].take();
     let mut guest = Viewer::join(&relay, "main").await;
     guest.ask(json!({"type": "join_match", "seat": key}), "seated").await;
     let join = |player| json!({"room": "main", "player": player});
     let ada = json!({"seat": relay.call("join_match", join("Ada")).await["seat"]});
-    let rematch = about_game("rematch", &host);
+    let rematch = message_about_game("rematch", &host);
     host.refused(rematch.clone(), "match_in_progress").await;
-    host.ask(about_game("end_match", &host), "end").await;
+    host.ask(message_about_game("end_match", &host), "end").await;
     let first = host.room.clone();
 
     guest.refused(rematch.clone(), "unauthorized").await;
@@ -114,7 +116,8 @@ async fn only_the_tab_that_took_a_seat_finds_it_again() {
         page.send(json!({"type": "tab", "id": id, "browser": "one"})).await;
         page
     };
-    let (mut first, find) = (tab("a").await, json!({"type": "find_seat"}));
+    let find = json!({"type": "find_seat"});
+    let mut first = tab("a").await;
     first.ask(json!({"type": "start_match"}), "hosting").await;
     let seated = first.ask(json!({"type": "join_match"}), "seated").await;
     assert_eq!(tab("a").await.ask(find.clone(), "seated").await, seated);

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 
 use crate::support::{BINARY, Relay, STORE, folder, isolated, on_folder, run, text_of};
 
-/// The move that makes `turn` when circling a square of four cells, which a snake of three fits.
+/// The move that leads to `turn` when a snake of three segments circles a square of four cells.
 fn turning(turn: u32) -> Direction {
     [Direction::Down, Direction::Left, Direction::Up, Direction::Right][(turn as usize - 1) % 4]
 }

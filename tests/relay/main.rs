@@ -3,7 +3,6 @@
 mod arena;
 mod arguments;
 mod autopilot;
-mod care;
 mod clients;
 mod command_line;
 mod credit;
@@ -13,6 +12,7 @@ mod exposure;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod fuzz;
+mod games_command;
 mod hand_over;
 #[cfg(target_os = "linux")]
 mod hung_disk;
@@ -29,7 +29,6 @@ mod migration;
 mod own_room;
 mod pictures;
 mod positions;
-mod rankings;
 mod removal;
 mod results;
 mod reviews;

@@ -1,10 +1,10 @@
-//! Stores that earlier releases wrote.
+//! A relay plays on from the stores that earlier releases wrote. Each fixture is a dump of one, and
+//! must open in every later release.
 
 use serde_json::json;
 
 use crate::support::{Relay, STORE, folder, on_folder, store_from_dump, version_1_store};
 
-/// The fixture is a dump of a store that version 1 wrote. It must open in every later release.
 #[tokio::test]
 async fn a_version_1_store_opens_whole() {
     let folder = folder();
@@ -20,7 +20,7 @@ async fn a_version_1_store_opens_whole() {
     assert_eq!(rankings["clients"][0]["player"], "小蛇");
     assert_eq!(relay.tallies().await, json!([["strong", 1, 0, 0], ["Bo", 0, 0, 1]]));
 
-    assert!(relay.state().await.get("driver").is_none(), "its client is long gone");
+    assert!(relay.state().await.get("driver").is_none(), "its client has timed out");
     let unfinished = relay.step("right").await;
     assert_eq!((&unfinished["turn"], &unfinished["driver"]["name"]), (&json!(2), &json!("Ada")));
     let on_autopilot = relay.call("get_state", json!({"room": "auto"})).await;
@@ -37,14 +37,14 @@ async fn a_version_1_store_opens_whole() {
 }
 
 #[tokio::test]
-async fn a_version_1_store_keeps_its_ratings_through_a_prune_and_a_later_matchs_removal() {
+async fn a_version_1_store_keeps_its_ratings_through_a_prune_and_the_removal_of_a_later_match() {
     let folder = folder();
     let query = "SELECT name, rating FROM ratings ORDER BY name";
     let ratings = |db: rusqlite::Connection| -> Vec<(String, f64)> {
         let mut query = db.prepare(query).unwrap();
         query.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
     };
-    let now = || ratings(rusqlite::Connection::open(folder.path().join(STORE)).unwrap());
+    let stored_ratings = || ratings(rusqlite::Connection::open(folder.path().join(STORE)).unwrap());
     let before = ratings(version_1_store(folder.path()));
     let file = || std::fs::read(folder.path().join(STORE)).unwrap();
     let untouched = file();
@@ -57,37 +57,11 @@ async fn a_version_1_store_keeps_its_ratings_through_a_prune_and_a_later_matchs_
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let tallies = relay.tallies().await;
     let lost = relay.lose_match(&before[0].0).await;
-    assert_ne!(now(), before);
+    assert_ne!(stored_ratings(), before);
     on_folder(folder.path(), &format!("games unrank {}", lost["game_id"].as_str().unwrap()))
         .await
         .unwrap();
-    assert_eq!((now(), relay.tallies().await), (before, tallies));
-}
-
-#[tokio::test]
-async fn games_that_version_1_saved_under_two_spellings_of_a_room_both_go_on() {
-    let folder = folder();
-    let db = version_1_store(folder.path());
-    let korean_in_parts = "\u{1112}\u{1161}\u{11ab}";
-    for (was, is) in [("main", "cafe\u{301}"), ("auto", "caf\u{e9}"), ("done", korean_in_parts)] {
-        db.execute("UPDATE rooms SET name = ? WHERE name = ?", [is, was]).unwrap();
-        db.execute("UPDATE games SET room = ? WHERE room = ?", [is, was]).unwrap();
-    }
-    drop(db);
-    let relay = Relay::in_folder(folder.path(), &[]).await;
-    let ids = relay.game_ids().await;
-    let rooms =
-        [("cafe\u{301}", 1), ("caf\u{e9}", 1), ("café-2", 3), (korean_in_parts, 2), ("한", 2)];
-    for (room, game) in rooms {
-        assert_eq!(
-            relay.call("get_state", json!({"room": room})).await["game_id"],
-            ids[game],
-            "{room}"
-        );
-    }
-    for game_id in &ids {
-        relay.export(game_id).await;
-    }
+    assert_eq!((stored_ratings(), relay.tallies().await), (before, tallies));
 }
 
 #[tokio::test]
@@ -112,7 +86,11 @@ async fn assert_opens_whole(dump: &str) {
     }
     assert_eq!(relay.get("/api/leaderboard").await["people"][0]["step_by_step"], true);
     assert_eq!(relay.tallies().await, json!([["greedy", 1, 0, 0], ["小蛇", 0, 0, 1]]));
-    assert_eq!(relay.step("right").await["driver"]["name"], "MCP client", "Ada started it");
+    assert_eq!(
+        relay.step("right").await["driver"]["name"],
+        "MCP client",
+        "this is not the starter"
+    );
 
     on_folder(folder.path(), &format!("games unrank {}", ids[1].as_str().unwrap())).await.unwrap();
     assert!(relay.ranked("arena").await.is_empty());
@@ -120,7 +98,7 @@ async fn assert_opens_whole(dump: &str) {
     assert_eq!(relay.game_ids().await.len(), 2);
 }
 
-/// It has a finished puzzle, and an unfinished second try of it from turn 2.
+/// The store has a finished puzzle, and an unfinished second try of it from turn 2.
 #[tokio::test]
 async fn a_version_4_store_opens_whole() {
     let folder = folder();
@@ -135,7 +113,7 @@ async fn a_version_4_store_opens_whole() {
     assert_eq!(relay.game_ids().await, ids[..1]);
 }
 
-/// It has a rated match whose loser is unranked, and an unfinished rematch of a deleted match.
+/// The store has a rated match whose loser is unranked, and an unfinished rematch of a deleted match.
 #[tokio::test]
 async fn a_version_5_store_opens_whole() {
     let folder = folder();

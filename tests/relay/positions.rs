@@ -1,4 +1,4 @@
-//! Games that start from a turn of another, from a puzzle, or from a page's position.
+//! Games that start from a turn of another game, from a puzzle, or from a page's position.
 
 use serde_json::{Value, json};
 use snake_solver::puzzle::{LAST_NUMBER, Puzzle};
@@ -10,11 +10,12 @@ fn position(state: &Value) -> Value {
 }
 
 #[tokio::test]
-async fn a_second_try_meets_the_same_food_and_is_saved_resumed_exported_and_unranked() {
+async fn a_retry_meets_the_same_food_and_is_saved_resumed_exported_and_unranked() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     relay.call("start_game", json!({"player": "Ada"})).await;
-    let (first, second) = (relay.eat("main").await, relay.eat("main").await);
+    let first = relay.eat("main").await;
+    let second = relay.eat("main").await;
     let from_game = relay.call("end_game", json!({})).await["game_id"].take();
 
     let start = json!({"from_game": from_game, "from_turn": first["turn"], "player": "Bo"});
@@ -47,7 +48,7 @@ async fn a_second_try_meets_the_same_food_and_is_saved_resumed_exported_and_unra
 }
 
 #[tokio::test]
-async fn with_no_turn_a_second_try_starts_before_the_mistake() {
+async fn without_from_turn_a_retry_starts_before_the_mistake() {
     let relay = Relay::start().await;
     relay.start_with_food_out_of_reach(json!({})).await;
     let end = relay.call("move_path", json!({"directions": vec!["up"; 6]})).await;
@@ -66,8 +67,8 @@ async fn a_puzzle_is_the_same_in_a_room_and_in_a_terminal() {
     let output = run(&["puzzles", "--count", "3", "--seed", "0", "--json"]).await;
     let listed: Value = serde_json::from_slice(&output.stdout).unwrap();
     for number in 0..3 {
-        let (state, puzzle) =
-            (relay.call("start_game", json!({"puzzle": number})).await, Puzzle::numbered(number));
+        let state = relay.call("start_game", json!({"puzzle": number})).await;
+        let puzzle = Puzzle::numbered(number);
         let expected = json!({
             "number": number, "width": 10, "height": 10, "snake": state["snake"],
             "food": state["food"], "answer": puzzle.answer(), "depth": number + 2,
@@ -81,7 +82,7 @@ async fn a_puzzle_is_the_same_in_a_room_and_in_a_terminal() {
 }
 
 #[tokio::test]
-async fn arguments_that_disagree_are_refused_and_fillers_are_not() {
+async fn conflicting_arguments_are_refused_and_placeholder_values_are_ignored() {
     let relay = Relay::start().await;
     let from_game = relay.fail_puzzle("main").await["game_id"].take();
     let refusals = [
@@ -100,7 +101,9 @@ async fn arguments_that_disagree_are_refused_and_fillers_are_not() {
     for (name, value, width) in
         [("player", json!("x"), 20), ("puzzle", json!(3), 10), ("from_game", from_game, 10)]
     {
-        let mut filled = json!({"width": 0, "height": 0, "seed": 0, "from_game": "", "from_turn": 0, "puzzle": 0});
+        let mut filled = json!({
+            "width": 0, "height": 0, "seed": 0, "from_game": "", "from_turn": 0, "puzzle": 0,
+        });
         filled[name] = value;
         assert_eq!(relay.call("start_game", filled).await["width"], width, "{name}");
     }
@@ -111,8 +114,8 @@ async fn arguments_that_disagree_are_refused_and_fillers_are_not() {
 #[tokio::test]
 async fn a_page_starts_from_any_position_that_a_game_could_have() {
     let relay = Relay::start().await;
-    let (mut page, Puzzle { position, seed, .. }) =
-        (Viewer::join(&relay, "main").await, Puzzle::numbered(1));
+    let mut page = Viewer::join(&relay, "main").await;
+    let Puzzle { position, seed, .. } = Puzzle::numbered(1);
     let mut message = json!({"type": "start_from", "position": position, "seed": seed});
     message["position"]["turn"] = json!(40);
     assert_eq!(page.ask(message.clone(), "start").await["turn"], 40);

@@ -13,9 +13,11 @@ fn id(state: &Value) -> &str {
 async fn every_way_to_ask_gives_the_same_review() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
-    let (end, puzzle) = (relay.fail_puzzle("den").await, Puzzle::numbered(3));
+    let end = relay.fail_puzzle("den").await;
+    let puzzle = Puzzle::numbered(3);
     let result = relay.result("review_game", json!({"room": "den"})).await;
-    let (fields, text) = (&result["structuredContent"], text_of(&result));
+    let fields = &result["structuredContent"];
+    let text = text_of(&result);
     let review = &fields["review"];
     let expected = json!({
         "verdict": "trapped", "last_safe_turn": 0, "played": "right", "escape": review["escape"],
@@ -47,7 +49,7 @@ async fn every_way_to_ask_gives_the_same_review() {
 }
 
 #[tokio::test]
-async fn a_running_game_is_neither_reviewed_nor_copied() {
+async fn a_running_game_is_neither_reviewed_nor_retried() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let state = relay.step("up").await;
@@ -81,7 +83,7 @@ async fn a_game_that_is_not_there_is_refused_even_if_it_was_once_reviewed() {
 }
 
 #[tokio::test]
-async fn a_match_s_review_tells_how_each_snake_died() {
+async fn the_review_of_a_match_tells_how_each_snake_died() {
     let relay = Relay::start().await;
     let room =
         relay.call("start_match", json!({"bots": ["strong"], "seed": 1})).await["room"].take();
@@ -91,7 +93,8 @@ async fn a_match_s_review_tells_how_each_snake_died() {
         state = relay.call("move_step", step.clone()).await;
     }
     let fields = relay.call("review_game", json!({"room": room})).await;
-    let (death, fate) = (&fields["review"]["deaths"][0], &state["snakes"][1]["fate"]);
+    let death = &fields["review"]["deaths"][0];
+    let fate = &state["snakes"][1]["fate"];
     assert_eq!(
         (&death["snake"], &death["turn"], &death["cause"]),
         (&json!(1), &state["turn"], fate)
@@ -112,7 +115,7 @@ async fn a_watcher_without_the_token_may_read_a_review() {
 }
 
 #[tokio::test]
-async fn nothing_is_proved_of_a_game_that_was_damaged_in_the_store() {
+async fn a_game_that_is_damaged_in_the_store_is_neither_reviewed_nor_retried() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let end = relay.fail_puzzle("main").await;

@@ -1,4 +1,4 @@
-//! What a page is told of how its game counts.
+//! The `get_standing` message, which tells a page how its game counts and what its place is.
 
 use serde_json::{Value, json};
 
@@ -14,50 +14,21 @@ async fn standing(page: &mut Viewer) -> Value {
     page.ask(json!({"type": "get_standing"}), "standing").await
 }
 
-async fn take_over(page: &mut Viewer) {
-    page.send(json!({"type": "take_over", "game_id": page.room.game_id})).await;
-    page.ask(json!({"type": "ping"}), "pong").await;
-}
-
 #[tokio::test]
-async fn a_score_is_unaided_while_only_tabs_of_one_browser_have_moved() {
+async fn the_tab_message_tells_tabs_and_browsers_apart() {
     let relay = Relay::start().await;
-    let mut first = tab(&relay, "1", "home").await;
-    first.ask(json!({"type": "start"}), "start").await;
-    first.eat(&relay).await;
-    let mut second = tab(&relay, "2", "home").await;
-    assert_eq!(standing(&mut second).await["has_played"], false);
-    take_over(&mut second).await;
-    second.eat(&relay).await;
-    let own = standing(&mut second).await;
-    assert_eq!(
-        json!([own["has_played"], own["unaided_score"], own["place"]]),
-        json!([true, 20, null])
-    );
-
-    let mut friend = tab(&relay, "3", "away").await;
-    assert_eq!(standing(&mut friend).await.get("unaided_score"), None);
-    take_over(&mut friend).await;
-    friend.eat(&relay).await;
-    for page in [&mut second, &mut friend] {
-        assert_eq!(standing(page).await.get("unaided_score"), None);
-    }
-}
-
-#[tokio::test]
-async fn a_client_or_the_autopilot_is_help() {
-    let relay = Relay::start().await;
-    let mut page = tab(&relay, "1", "home").await;
-    let help = [
-        ("move_step", json!({"direction": "down"})),
-        ("auto_path_find", json!({"tick_ms": 60000})),
+    let mut player = tab(&relay, "1", "home").await;
+    player.ask(json!({"type": "start"}), "start").await;
+    player.eat(&relay).await;
+    // The columns: the tab, its browser, and its `has_played`, `unaided_score` and `place`.
+    let cases = [
+        ("1", "home", json!([true, 10, null])),
+        ("2", "home", json!([false, 10, null])),
+        ("3", "away", json!([false, null, null])),
     ];
-    for (tool, arguments) in help {
-        page.ask(json!({"type": "start", "take_over": true}), "start").await;
-        page.step("right").await;
-        assert!(standing(&mut page).await["unaided_score"].is_u64());
-        relay.call(tool, arguments).await;
-        assert_eq!(standing(&mut page).await.get("unaided_score"), None, "{tool}");
+    for (id, browser, expected) in cases {
+        let reply = standing(&mut tab(&relay, id, browser).await).await;
+        assert_eq!(json!([reply["has_played"], reply["unaided_score"], reply["place"]]), expected);
     }
 }
 

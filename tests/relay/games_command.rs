@@ -1,4 +1,4 @@
-//! `snake-mcp games`.
+//! The `snake-mcp games` commands, with and without a running relay.
 
 use std::{fs, path::Path};
 
@@ -27,7 +27,8 @@ async fn list_and_export_agree_with_the_relay_whether_or_not_it_runs() {
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let game = relay.play_game(json!({"player": "小蛇\u{1b}[2J"})).await;
     relay.call("start_game", json!({})).await;
-    let (list, record) = (relay.get("/api/games").await, relay.export(&game["game_id"]).await);
+    let list = relay.get("/api/games").await;
+    let record = relay.export(&game["game_id"]).await;
     let check = async || {
         let as_json = async |line| {
             serde_json::from_str::<Value>(&games(folder.path(), line).await.unwrap()).unwrap()
@@ -49,12 +50,14 @@ async fn list_and_export_agree_with_the_relay_whether_or_not_it_runs() {
 }
 
 #[tokio::test]
-async fn a_mistake_is_named_and_changes_nothing() {
+async fn a_bad_command_names_its_cause_and_changes_nothing() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let over = relay.play_game(json!({})).await;
     let running = relay.call("start_game", json!({})).await;
-    let (over, running, home) = (id_of(&over), id_of(&running), folder.path().display());
+    let over = id_of(&over);
+    let running = id_of(&running);
+    let home = folder.path().display();
     games(folder.path(), format!("backup {home}/backup")).await.unwrap();
     let whole = fs::read(folder.path().join("backup")).unwrap();
     fs::write(folder.path().join("half"), &whole[..whole.len() / 2]).unwrap();
@@ -100,7 +103,7 @@ async fn a_mistake_is_named_and_changes_nothing() {
 }
 
 #[tokio::test]
-async fn a_game_or_a_name_leaves_the_rankings_for_good() {
+async fn delete_and_unrank_take_a_game_or_a_name_out_of_the_rankings() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     relay.lose_match("Ada").await;
@@ -143,7 +146,8 @@ async fn prune_keeps_ranked_and_running_games_and_gives_the_space_back() {
         let newest = relay.play_game(json!({"seed": 1})).await;
         relay.stop("TERM").await;
         let size = || fs::metadata(folder.path().join(STORE)).unwrap().len();
-        let (relay, before) = (Relay::in_folder(folder.path(), &[]).await, size());
+        let relay = Relay::in_folder(folder.path(), &[]).await;
+        let before = size();
 
         let plan = games(folder.path(), "prune --keep 1 --dry-run").await.unwrap();
         assert!(plan.contains("would delete 4 games") && plan.contains(id_of(&long[0])), "{plan}");
@@ -162,8 +166,9 @@ async fn prune_keeps_ranked_and_running_games_and_gives_the_space_back() {
 }
 
 #[tokio::test]
-async fn a_backup_is_restored_under_a_running_relay_and_what_it_replaced_can_be_too() {
-    let (folder, elsewhere) = (folder(), folder());
+async fn restore_works_under_a_running_relay_and_can_be_undone() {
+    let elsewhere = folder();
+    let folder = folder();
     let backup = elsewhere.path().join("备份.sqlite");
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let mut client = StdioClient::start(folder.path(), &[]).await;
@@ -186,8 +191,9 @@ async fn a_backup_is_restored_under_a_running_relay_and_what_it_replaced_can_be_
 }
 
 #[tokio::test]
-async fn restore_mends_a_damaged_store_and_takes_a_version_1_file() {
-    let (folder, old) = (folder(), folder());
+async fn restore_replaces_a_damaged_store_with_a_version_1_backup() {
+    let old = folder();
+    let folder = folder();
     version_1_store(old.path());
     let backup = old.path().join("backup");
     games(old.path(), format!("backup {}", backup.display())).await.unwrap();

@@ -1,0 +1,13 @@
+//! The game layer, tested through its public API with a deterministic clock, ids and seeds.
+
+mod autopilot;
+mod classic;
+mod credit;
+mod driving;
+mod ending;
+mod lobby;
+mod refusals;
+mod snapshot;
+mod standing;
+mod support;
+mod turns;
