@@ -24,7 +24,8 @@ pub enum Command {
         note: Option<String>,
         /// The move is refused if the game is on another turn than this.
         expect_turn: Option<u32>,
-        /// Whether a reversal in a match is played, which kills the snake, instead of being refused.
+        /// Whether a reversal in a match is played, which kills the snake, instead of being
+        /// refused.
         allows_reversal: bool,
     },
     /// Moves the classic snake along `directions`, until it eats or the game ends.

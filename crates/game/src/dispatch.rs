@@ -17,8 +17,8 @@ use crate::{
 };
 
 impl Draft<'_> {
-    /// Carries out `command`. `snake` is the one that the sender's seat key moves, if it sent a key:
-    /// see [`RoomGame::snake_of`](crate::RoomGame::snake_of).
+    /// Carries out `command`. `snake` is the one that the sender's seat key moves, if it sent a
+    /// key: see [`RoomGame::snake_of`](crate::RoomGame::snake_of).
     ///
     /// # Errors
     ///

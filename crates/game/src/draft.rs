@@ -74,7 +74,8 @@ impl Draft<'_> {
         }
     }
 
-    /// Leaves the classic snake without a driver, because its page has closed or its client is silent.
+    /// Leaves the classic snake without a driver, because its page has closed or its client is
+    /// silent.
     pub fn release_driver(&mut self) {
         if let Some(mut classic) = self.edit_classic() {
             classic.release_driver();

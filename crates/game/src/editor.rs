@@ -20,7 +20,8 @@ pub(crate) struct Editor<'a, S> {
 }
 
 impl<S> Editor<'_, S> {
-    /// Queues `message` for viewers, and applies it to the state with the same function that they use.
+    /// Queues `message` for viewers, and applies it to the state with the same function that they
+    /// use.
     pub fn announce(&mut self, message: ServerMessage) {
         let applied = self.state.apply(&message);
         debug_assert!(applied.is_ok(), "{message:?} does not follow from the state");
@@ -33,8 +34,8 @@ impl<S> Editor<'_, S> {
         self.announce(ServerMessage::End { turn, end_reason, seed: self.metadata.origin.seed });
     }
 
-    /// Plays one turn and fills in the step's food. It ends the game if the rules do, or if the game
-    /// has reached the size limit of a saved game.
+    /// Plays one turn and fills in the step's food. It ends the game if the rules do, or if the
+    /// game has reached the size limit of a saved game.
     pub fn play(&mut self, mut step: Step) -> Result<(), MoveError> {
         step.food = self.metadata.origin.seed.play(&mut self.state.position, &step.moves)?;
         self.state.record_step(&step);

@@ -8,7 +8,8 @@ use snake_shared::{
 /// What a successful [`Command`](crate::Command) reports in addition to the room's new state.
 ///
 /// In each variant, `taken_from` is the other driver who had the snake until this command, and
-/// `filled_record` says that the game was stopped because it reached the size limit of a saved game.
+/// `filled_record` says that the game was stopped because it reached the size limit of a saved
+/// game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CommandOutcome {
     /// `Start` began a classic game, which is the puzzle of this number if there is one.

@@ -103,8 +103,9 @@ pub enum Refusal {
     #[error("The relay is stopping or cannot be reached. Call get_state before you try again.")]
     Unavailable,
     #[error(
-        "The relay runs in {0}, which does not answer. If it was suspended (Ctrl-Z), resume it with \
-         `fg`, or end it. This call may still take effect, so call get_state before you try again."
+        "The relay runs in {0}, which does not answer. If it was suspended (Ctrl-Z), resume it \
+         with `fg`, or end it. This call may still take effect, so call get_state before you try \
+         again."
     )]
     Unresponsive(String),
     /// The relay runs in a process of another version. The text says which process to restart.

@@ -31,7 +31,8 @@ pub struct RoomGame {
 #[derive(Clone, Debug)]
 pub(crate) struct Private {
     pub metadata: Metadata,
-    /// This is always of the same kind as the state's [`Game`](snake_shared::wire::Game).
+    /// This is always of the same kind as the state's [`Game`](snake_shared::wire::Game). The two
+    /// are set together, when a game is started or restored.
     pub secrets: Secrets,
 }
 
@@ -170,7 +171,8 @@ impl RoomGame {
         self.match_secrets().is_some_and(|secrets| secrets.awaits(&self.state, snake))
     }
 
-    /// The bots that could not be reached on some turn of this match, in order of their first failure.
+    /// The bots that could not be reached on some turn of this match, in order of their first
+    /// failure.
     pub fn absent_bots(&self) -> impl Iterator<Item = &Player> {
         let snakes =
             self.match_secrets().into_iter().flat_map(|secrets| &secrets.flags.absent_bots);

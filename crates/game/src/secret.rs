@@ -1,4 +1,4 @@
-//! Comparing secrets, and keeping them out of what is shown.
+//! Compares secrets in constant time, and redacts them from text that is logged or shown.
 
 use subtle::ConstantTimeEq;
 

@@ -32,7 +32,8 @@ pub struct Snapshot {
     pub session: Session,
 }
 
-/// Who is playing a game and with which keys. A room needs this to resume it, and an export does not.
+/// Who is playing a game and with which keys. A room needs this to resume it, and an export does
+/// not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Session {
     pub status: Status,

@@ -44,8 +44,8 @@ impl Change {
 }
 
 impl GameUpdate {
-    /// The update that saves `game`, whose latest turns, `new_turns`, are not saved yet. It is `None`
-    /// if the room has had no game.
+    /// The update that saves `game`, whose latest turns, `new_turns`, are not saved yet. It is
+    /// `None` if the room has had no game.
     pub fn of(game: &RoomGame, new_turns: Vec<Step>) -> Option<Self> {
         let position = game.position();
         Some(Self {

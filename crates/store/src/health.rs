@@ -30,8 +30,8 @@ impl Health {
         self.0.subscribe().wait_for(|state| state.error.is_none()).await.ok();
     }
 
-    /// Records the result of a write. Only a change of health is logged, so that a full disk does not
-    /// flood the log.
+    /// Records the result of a write. Only a change of health is logged, so that a full disk does
+    /// not flood the log.
     pub(crate) fn report(&self, result: &Result<(), StoreError>) {
         self.0.send_if_modified(|state| {
             match (&state.error, result) {

@@ -19,7 +19,8 @@
 //! # anyhow::Ok(())
 //! ```
 //!
-//! A room saves its game as a [`GameUpdate`] in a [`Change`], and gets it back with a [`GameLoader`].
+//! A room saves its game as a [`GameUpdate`] in a [`Change`], and gets it back with a
+//! [`GameLoader`].
 
 pub mod admin;
 mod change;

@@ -88,8 +88,8 @@ pub fn has_foreign_wal(path: &Path) -> Result<bool, StoreError> {
         || !header::wal_belongs_to(&without_checkpoint(path)?, &file)?)
 }
 
-/// Renames the WAL that a crash left behind if the file has been replaced since, so that SQLite does
-/// not apply it.
+/// Renames the WAL that a crash left behind if the file has been replaced since, so that SQLite
+/// does not apply it.
 pub fn set_aside_foreign_wal(path: &Path) -> Result<(), StoreError> {
     if has_foreign_wal(path)? {
         let kept =
@@ -131,7 +131,8 @@ fn inspect(db: &Connection) -> Result<usize, StoreError> {
     Ok(version)
 }
 
-/// Runs one of SQLite's two checks: `quick_check`, or `integrity_check`, which reads the indexes too.
+/// Runs one of SQLite's two checks: `quick_check`, or `integrity_check`, which reads the indexes
+/// too.
 pub fn check_pages(db: &Connection, check: &str) -> Result<(), StoreError> {
     let verdict: String = db.query_row(&format!("PRAGMA {check}(1)"), [], |row| row.get(0))?;
     if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }

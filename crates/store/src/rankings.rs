@@ -23,8 +23,8 @@ impl Reader<'_> {
 
     /// The ratings of all players, or of those with the name `player`, best first.
     ///
-    /// The order is by a conservative estimate, the rating less three times its uncertainty, so that
-    /// one lucky match does not top the list.
+    /// The order is by a conservative estimate, the rating less three times its uncertainty, so
+    /// that one lucky match does not top the list.
     pub fn ratings(self, player: Option<&str>, limit: u32) -> Result<Vec<Rating>, StoreError> {
         let query = "SELECT * FROM ratings WHERE ?1 IS NULL OR name = ?1 COLLATE NOCASE
              ORDER BY rating - 3 * uncertainty DESC LIMIT ?2";

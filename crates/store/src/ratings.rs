@@ -1,7 +1,8 @@
 //! Keeps the Weng-Lin ratings of the players of matches.
 //!
 //! The table `results` logs each rated match in order, and `earlier_ratings` holds the ratings from
-//! before that log began. `ratings` can be recomputed from those two, which is how a match is removed.
+//! before that log began. `ratings` can be recomputed from those two, which is how a match is
+//! removed.
 
 use std::collections::HashSet;
 

@@ -26,8 +26,9 @@ const TURNS_PER_BATCH: u32 = 1000;
 ///
 /// # Errors
 ///
-/// Every query fails with [`StoreError::Damaged`] if a row that it reads cannot be decoded, and with
-/// another [`StoreError`] if SQLite cannot read the file. Something that is not there is `None`.
+/// Every query fails with [`StoreError::Damaged`] if a row that it reads cannot be decoded, and
+/// with another [`StoreError`] if SQLite cannot read the file. Something that is not there is
+/// `None`.
 #[derive(Clone, Copy)]
 pub struct Reader<'a>(pub(crate) &'a Connection);
 
@@ -102,8 +103,8 @@ impl Reader<'_> {
         }))
     }
 
-    /// The game's [export](Self::export), once it has passed [`Record::verify`]. Code that assumes a
-    /// legal game, such as a review or a picture, must use this.
+    /// The game's [export](Self::export), once it has passed [`Record::verify`]. Code that assumes
+    /// a legal game, such as a review or a picture, must use this.
     pub fn verified_export(self, game_id: &GameId) -> Result<Option<Record>, StoreError> {
         let Some(record) = self.export(game_id)? else { return Ok(None) };
         record.verify().map_err(|error| StoreError::Damaged(format!("game {game_id}: {error}")))?;

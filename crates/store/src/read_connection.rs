@@ -19,8 +19,8 @@ impl ReadConnection {
         Self { connection: Arc::new(Mutex::new(Some(connection))), health }
     }
 
-    /// Runs `query` on the blocking pool. Queries wait their turn first, so this connection occupies
-    /// one thread at most.
+    /// Runs `query` on the blocking pool. Queries wait their turn first, so this connection
+    /// occupies one thread at most.
     ///
     /// # Errors
     ///
@@ -29,7 +29,8 @@ impl ReadConnection {
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        // A file that has only been moved can still be read, but an overwritten one cannot be trusted.
+        // A file that has only been moved can still be read, but an overwritten one cannot be
+        // trusted.
         if self.health.error() == Some(StoreError::Overwritten) {
             return Err(StoreError::Overwritten);
         }

@@ -15,8 +15,8 @@ use crate::{column::is_of_kind, error::StoreError, game_row::GameRow, read::Read
 pub enum Selection {
     /// All games, newest first.
     Recent,
-    /// The highest scores first. For one player, these are their finished classic games that began at
-    /// the usual start. Otherwise they are the leaders of the rankings.
+    /// The highest scores first. For one player, these are their finished classic games that began
+    /// at the usual start. Otherwise they are the leaders of the rankings.
     Best,
 }
 

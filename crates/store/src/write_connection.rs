@@ -34,7 +34,8 @@ pub struct WriteConnection {
     /// A handle for reading the marker. It must be declared after `db`, so that it is closed later:
     /// closing any handle to a file drops all of the process's POSIX locks on that file.
     file: File,
-    /// A handle for flushing the WAL. SQLite takes no locks on that file, so a second handle is safe.
+    /// A handle for flushing the WAL. SQLite takes no locks on that file, so a second handle is
+    /// safe.
     wal: File,
     /// The paths of the file and its WAL, with the file that each named when it was opened.
     paths: [(PathBuf, Option<FileId>); 2],
@@ -145,8 +146,8 @@ impl Drop for WriteConnection {
     }
 }
 
-/// Runs `work` in a transaction. Unlike rusqlite's transactions, this caches its statements, because
-/// it runs for every move.
+/// Runs `work` in a transaction. Unlike rusqlite's transactions, this caches its statements,
+/// because it runs for every move.
 pub fn in_transaction<T>(
     db: &Connection,
     work: impl FnOnce(&Connection) -> rusqlite::Result<T>,

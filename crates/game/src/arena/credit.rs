@@ -42,7 +42,8 @@ impl MatchEditor<'_> {
 
     /// Gives the name of the page `sender` to its seats that have none.
     ///
-    /// A seat that has a name keeps it, so that a losing player cannot pass the loss to another name.
+    /// A seat that has a name keeps it, so that a losing player cannot pass the loss to another
+    /// name.
     pub fn rename(&mut self, sender: &Sender) {
         let Sender::Page { identity, .. } = sender else { return };
         let snakes = self.snakes_held_by(&[Some(identity)]);
@@ -61,8 +62,8 @@ impl MatchEditor<'_> {
     /// known which of them gave up, so nobody forfeits.
     fn forfeit(&mut self, quitters: &[Option<&Identity>]) {
         let snakes = self.snakes_held_by(quitters);
-        let is_one_player = (snakes.windows(2))
-            .all(|pair| self.state.player_of(pair[0]) == self.state.player_of(pair[1]));
+        let player_of = |snake| self.state.player_of(snake);
+        let is_one_player = snakes.windows(2).all(|pair| player_of(pair[0]) == player_of(pair[1]));
         if is_one_player {
             self.secrets.flags.forfeited = snakes;
         }

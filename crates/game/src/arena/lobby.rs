@@ -129,7 +129,8 @@ impl MatchEditor<'_> {
 
     /// Seats `sender`, and returns its snake and its key.
     ///
-    /// `invited_to` is the seat whose key the sender presented. Presenting it again changes nothing.
+    /// `invited_to` is the seat whose key the sender presented. Presenting it again changes
+    /// nothing.
     pub fn join(
         &mut self,
         sender: &Sender,

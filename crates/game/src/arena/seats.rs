@@ -48,7 +48,8 @@ impl MatchEditor<'_> {
             }
             PlayerKind::Bot | PlayerKind::Person | PlayerKind::Autopilot => Some(PACE_MS),
         };
-        (self.state.position.living())
+        let living = self.state.position.living();
+        living
             .filter_map(|(snake, _)| seats[snake].player.as_ref())
             .try_fold(PACE_MS, |pace, player| Some(pace.max(needed_by(player)?)))
     }

@@ -19,8 +19,9 @@ impl ClassicSecrets {
     pub(super) fn player_for(&self, sender: &Sender, metadata: &Metadata) -> Player {
         let Sender::Client { identity, .. } = sender else { return sender.player(None) };
         // A game that was saved with schema version 1 does not record who started it.
-        let is_starter = (metadata.starter.as_ref())
-            .is_none_or(|starter| identity.continues(starter, metadata.origin.started_at));
+        let starter = metadata.starter.as_ref();
+        let is_starter =
+            starter.is_none_or(|starter| identity.continues(starter, metadata.origin.started_at));
         sender.player(if is_starter { self.client_name.clone() } else { None })
     }
 

@@ -69,7 +69,8 @@ pub struct RatingFlags {
 
 /// Adds `driver` to the players who are credited with a classic game.
 ///
-/// The first driver of each kind is added even beyond the limit, since the kinds decide the ranking.
+/// The first driver of each kind is added even beyond the limit, since the kinds decide the
+/// ranking.
 pub(crate) fn add_driver(drivers: &mut Vec<Player>, driver: &Player) {
     let is_new_kind = drivers.iter().all(|known| known.kind != driver.kind);
     if is_new_kind || (drivers.len() < MAX_NAMED_DRIVERS && !drivers.contains(driver)) {
@@ -80,7 +81,8 @@ pub(crate) fn add_driver(drivers: &mut Vec<Player>, driver: &Player) {
 /// Ranks a finished classic game, or returns `None` if it does not count.
 ///
 /// The game needs a score and the standard board. If the autopilot was ever on, the game counts as
-/// the autopilot's, under the names of the other drivers. Otherwise its drivers must be of one kind.
+/// the autopilot's, under the names of the other drivers. Otherwise its drivers must be of one
+/// kind.
 pub(crate) fn rank(
     position: &Position,
     drivers: &[Player],
@@ -124,8 +126,8 @@ enum Finish {
 /// The places in a finished match, or `None` if it is not rated. `players` is in seat order.
 ///
 /// Absent bots are left out, and a player with several snakes is placed by the best of them. The
-/// match is rated if a turn was played among at least two players, of whom one has a name, unless it
-/// was stopped with all of them tied.
+/// match is rated if a turn was played among at least two players, of whom one has a name, unless
+/// it was stopped with all of them tied.
 pub fn rate(position: &Position, players: &[Player], flags: &RatingFlags) -> Option<Vec<Place>> {
     let players = players.get(..position.snakes.len())?;
     let was_stopped = position.end_reason == Some(EndReason::Stopped);

@@ -1,4 +1,4 @@
-//! The ranking rule as tables. Which games reach it is tested with whole games, in `tests/`.
+//! The ranking rule as tables. The crate's `tests/suite` applies it to whole games.
 
 use snake_shared::{
     engine::{Cause, Cell, Death, Direction, EndReason::*, Ruleset, Snake},
@@ -52,8 +52,8 @@ fn ranked(position: &Position, drivers: &[Player], flags: &RankingFlags) -> Stri
     format!("{:?} {}{pace}", player.kind, player.name)
 }
 
-/// The places of a match in words, such as "b1 a2". Each word of `names` is a seat's player, and `?`
-/// is one who gave no name.
+/// The places of a match in words, such as "b1 a2". Each word of `names` is a seat's player, and
+/// `?` is one who gave no name.
 fn rated(position: &Position, names: &str, flags: &RatingFlags) -> String {
     let seated = |name| player(if name == "?" { NOBODY } else { (Client, name) });
     let players: Vec<_> = names.split(' ').map(seated).collect();

@@ -38,7 +38,8 @@ impl StoreAdmin {
     }
 }
 
-/// Whether `path` leads to the store in `folder`, or to one of the files that SQLite keeps beside it.
+/// Whether `path` leads to the store in `folder`, or to one of the files that SQLite keeps beside
+/// it.
 pub fn is_part_of_store(folder: &Path, path: &Path) -> bool {
     let Ok(path) = path.canonicalize() else { return false };
     let parts = open::files_of(&folder.join(FILE_NAME));
@@ -137,8 +138,8 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     copy.sync_all()
 }
 
-/// Checks every page, replays every game, and returns the number of games. Afterwards the store is a
-/// single file with the current schema.
+/// Checks every page, replays every game, and returns the number of games. Afterwards the store is
+/// a single file with the current schema.
 fn check(path: &Path) -> Result<usize, StoreError> {
     open::set_aside_foreign_wal(path)?;
     let (_, version) = open::without_migrating(path)?;

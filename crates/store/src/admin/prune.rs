@@ -78,14 +78,15 @@ impl StoreAdmin {
             if number("auto_vacuum")? == INCREMENTAL_VACUUM {
                 release_free_pages(db)?;
             } else if number("freelist_count")? > 0 {
-                // A file that schema version 1 created has no incremental vacuum until it is rewritten.
+                // A file that schema version 1 created has no incremental vacuum until it is
+                // rewritten.
                 db.pragma_update(None, "auto_vacuum", INCREMENTAL_VACUUM)?;
                 db.execute_batch("VACUUM")?;
             }
             // The passive checkpoint does most of the work without blocking a relay. The second one
             // blocks it, but only to truncate the WAL.
-            Ok(db
-                .execute_batch("PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)")?)
+            db.execute_batch("PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)")?;
+            Ok(())
         })
     }
 }
@@ -97,14 +98,17 @@ fn plan(db: &Connection, rule: &PruneRule) -> rusqlite::Result<PrunePlan> {
                 ranked_as NOTNULL AND (:best IS NULL OR ({is_classic} AND place <= :best))
          FROM (SELECT id, game_id, turn, end_reason, ranked_as, rules, started_at,
                       row_number() OVER (ORDER BY id DESC) AS age,
-                      row_number() OVER (PARTITION BY ranked_as ORDER BY score DESC, turn, id) AS place
+                      row_number() OVER (PARTITION BY ranked_as ORDER BY score DESC, turn, id)
+                          AS place
                FROM games)
          WHERE age > :newest AND (:since IS NULL OR started_at < :since)
          ORDER BY id"
     ))?;
-    let mut rows = query.query(
-        named_params! { ":best": rule.keep_best, ":newest": rule.keep_newest, ":since": rule.keep_since },
-    )?;
+    let mut rows = query.query(named_params! {
+        ":best": rule.keep_best,
+        ":newest": rule.keep_newest,
+        ":since": rule.keep_since,
+    })?;
     let mut plan = PrunePlan::default();
     while let Some(row) = rows.next()? {
         let (game_id, turns, is_running, is_kept_as_ranked): (String, u32, bool, bool) =

@@ -2,9 +2,9 @@
 //! killed.
 //!
 //! A `tempfile::TempDir` is removed only on drop, which a killed process never reaches. So each
-//! folder here has a record in the data folder, which gives its location and which its process keeps
-//! locked. The system releases that lock when the process dies, and the next process that can take
-//! the lock removes the folder.
+//! folder here has a record in the data folder, which gives its location and which its process
+//! keeps locked. The system releases that lock when the process dies, and the next process that can
+//! take the lock removes the folder.
 
 use std::{
     fs::{self, File},
@@ -78,7 +78,8 @@ impl Drop for Staging {
             Ok(()) => true,
             Err(error) => error.kind() == io::ErrorKind::NotFound,
         });
-        // Windows cannot remove a file that is open, so there the record stays for the next process.
+        // Windows cannot remove a file that is open, so there the record stays for the next
+        // process.
         if is_removed {
             fs::remove_file(&self.record).ok();
         }

@@ -7,8 +7,9 @@ use super::{PlayerJson, convert_all};
 
 /// The facts that a reply reports, without the name of the command that produced them.
 ///
-/// An outcome is read back as the first variant that can hold its facts. That may be another variant
-/// than was saved, such as `Done` for a move with nothing to report, but the reply is the same.
+/// An outcome is read back as the first variant that can hold its facts. That may be another
+/// variant than was saved, such as `Done` for a move with nothing to report, but the reply is the
+/// same.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ReceiptJson {

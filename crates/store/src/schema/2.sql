@@ -5,7 +5,7 @@ ALTER TABLE games ADD COLUMN step_by_step INTEGER NOT NULL DEFAULT 0;
 UPDATE games SET ranked_as = 'arena'
 WHERE rules = 'arena' AND NOT seed_chosen AND end_reason IN ('last_alive', 'draw', 'turn_limit');
 
--- Each rated match, in the order rated, so that the ratings can be worked out again without one.
+-- Each rated match, in the order rated, so that the ratings can be recomputed without one.
 -- A row outlives its game's pruning.
 CREATE TABLE results (
     id      INTEGER PRIMARY KEY,
@@ -13,9 +13,9 @@ CREATE TABLE results (
     places  TEXT NOT NULL -- JSON
 ) STRICT;
 
--- The ratings before the first of `results`: version 1 did not keep the order in which matches ended.
+-- The ratings before the first row of `results`. Version 1 did not record the order of its matches.
 CREATE TABLE earlier_ratings AS SELECT * FROM ratings;
 
--- One row: see header.rs.
+-- One row, with the marker that the file had before its latest one: see header.rs.
 CREATE TABLE previous_mark (mark INTEGER NOT NULL) STRICT;
 INSERT INTO previous_mark VALUES (0);

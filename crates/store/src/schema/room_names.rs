@@ -8,7 +8,8 @@ use snake_shared::names::RoomName;
 /// How much of a room's name is kept before a suffix such as `-2`.
 const STEM_CHARS: usize = 28;
 
-/// A room's latest game. When two rooms merge, the greater game stays: a running one, then the newer.
+/// A room's latest game. When two rooms merge, the greater of their games stays: a running game
+/// beats a finished one, and otherwise the newer game wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct LatestGame {
     is_running: bool,
