@@ -1,71 +1,82 @@
-//! What is said to and by a model, whichever API carries it.
+//! Requests and replies, independent of the API that carries them.
 
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use snake_system::encoding::decode_json;
 
-use super::tokens::Tokens;
+use crate::{JsonObject, Tokens};
 
-pub type JsonObject = Map<String, Value>;
+/// What to tell a model whose reply was truncated before it made a tool call.
+pub const TRUNCATION_NOTICE: &str = "\
+Your last reply was cut off at the token limit, and no call in it was run. Think and write less, \
+and make your call early.";
 
-/// A tool, as a model is told of it.
+/// The definition of a tool that a model may call.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tool {
     pub name: String,
     pub description: String,
+    /// The JSON Schema of the tool's arguments.
     pub schema: JsonObject,
 }
 
-/// All that a model is sent for one reply.
+/// Everything that a model is sent for one reply.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    /// Empty if there is none.
+    /// The system prompt, which is empty if there is none.
     pub system: &'a str,
     pub tools: &'a [Tool],
     pub messages: &'a [Message],
     /// The lengths of the prefixes of `messages` that the next request will repeat unchanged, and
-    /// that are therefore worth writing to the provider's cache.
+    /// that are therefore worth writing to the provider's prompt cache.
     pub cached_prefixes: [Option<usize>; 2],
 }
 
-impl Request<'_> {
+impl<'a> Request<'a> {
     /// Whether the message at `index` is the last of a prefix that is to be cached.
-    pub fn ends_cached_prefix(&self, index: usize) -> bool {
+    pub(crate) fn ends_cached_prefix(&self, index: usize) -> bool {
         self.cached_prefixes.contains(&Some(index + 1))
+    }
+
+    /// A request with only `messages`.
+    #[cfg(test)]
+    pub(crate) fn example(messages: &'a [Message]) -> Self {
+        Self { system: "", tools: &[], messages, cached_prefixes: [None; 2] }
     }
 }
 
+/// One entry of a conversation's history.
 #[derive(Clone, Debug)]
 pub enum Message {
     User(String),
-    /// Shown by the user, with the words before it.
+    /// A picture from the user, which belongs with the text before it.
     Picture(Picture),
-    /// A reply and the result of each of its calls. Providers refuse one without the other.
     Exchange(Exchange),
 }
 
 impl Message {
+    /// The pictures in this message, whether the user or a tool supplied them.
     pub fn pictures(&self) -> Vec<&Picture> {
         match self {
             Self::User(_) => Vec::new(),
             Self::Picture(picture) => vec![picture],
-            Self::Exchange(step) => step.pictures().collect(),
+            Self::Exchange(exchange) => exchange.pictures().collect(),
         }
     }
 
-    /// What is left of it without pictures.
-    pub fn in_words(&self) -> Option<Self> {
+    /// This message without its pictures, or `None` if it is only a picture.
+    pub(crate) fn without_pictures(&self) -> Option<Self> {
         let mut message = self.clone();
         match &mut message {
             Self::User(_) => {}
             Self::Picture(_) => return None,
-            Self::Exchange(step) => step.results.iter_mut().for_each(ToolResult::drop_pictures),
+            Self::Exchange(exchange) => exchange.drop_pictures(),
         }
         Some(message)
     }
 }
 
-/// An image, for a model that sees.
+/// An image for a model that has vision.
 #[derive(Clone, Debug)]
 pub struct Picture {
     pub mime_type: String,
@@ -73,52 +84,67 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn data_url(&self) -> String {
+    pub(crate) fn data_url(&self) -> String {
         format!("data:{};base64,{}", self.mime_type, self.base64)
     }
 }
 
-/// A model's reply, and the results of its calls.
+/// A model's reply and the results of its tool calls. They are one entry of the history, because
+/// providers reject a call without its result, and a result without its call.
 #[derive(Clone, Debug)]
 pub struct Exchange {
     pub reply: Reply,
+    /// One result for each of the reply's calls, in the same order.
     pub results: Vec<ToolResult>,
-    /// Whether anything before the reply has changed since the model wrote it.
+    /// Whether anything before the reply has changed since the model wrote it. That can invalidate
+    /// the signature of its reasoning.
     pub follows_edit: bool,
 }
 
 impl Exchange {
+    /// The pictures in the results.
     pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
         self.results.iter().flat_map(|result| &result.pictures)
     }
+
+    /// Removes the pictures from the results, and says so in each result that had any.
+    pub fn drop_pictures(&mut self) {
+        for result in self.results.iter_mut().filter(|result| !result.pictures.is_empty()) {
+            result.pictures.clear();
+            result.text += "\n[picture left out]";
+        }
+    }
 }
 
-/// What a model answered: text, calls, or both.
+/// What a model answered: text, tool calls, or both.
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub text: String,
     pub calls: Vec<ToolCall>,
-    /// What the provider wants back with this reply, in its own form: reasoning and signatures.
+    /// Fields in the provider's own format, such as reasoning and signatures, that are echoed back
+    /// with this reply in later requests.
     pub echo: JsonObject,
+    /// The provider's token counts, if it reported any.
     pub tokens: Option<Tokens>,
-    /// The name that the provider gave the model which wrote it.
+    /// The name under which the provider says that it served the model.
     pub served_model: Option<String>,
-    /// Whether it ran into the limit on tokens.
+    /// Whether the reply stopped at a token limit.
     pub is_truncated: bool,
-    /// Whether its stream closed with no reason given, so that its end may be missing.
+    /// Whether the stream closed without a finish reason, so that the reply's end may be missing.
     pub is_unconfirmed: bool,
 }
 
 impl Reply {
+    /// Whether the reply has neither text nor a tool call.
     pub fn is_empty(&self) -> bool {
         self.text.trim().is_empty() && self.calls.is_empty()
     }
 
-    /// Whether it was cut at `limit` tokens, and not at some lower limit of the provider's.
-    pub(super) fn has_reached(&self, limit: u32) -> bool {
+    /// Whether the reply was truncated at `limit` tokens, and not at a lower limit of the provider.
+    pub(crate) fn was_truncated_at(&self, limit: u32) -> bool {
         // A provider's count can fall a few tokens short of the limit at which it stopped.
-        let nearly = u64::from(limit) * 9 / 10;
-        self.is_truncated && self.tokens.is_some_and(|tokens| tokens.output >= nearly)
+        let threshold = u64::from(limit) * 9 / 10;
+        self.is_truncated && self.tokens.is_some_and(|tokens| tokens.output >= threshold)
     }
 }
 
@@ -127,19 +153,24 @@ impl Reply {
 pub struct ToolCall {
     pub id: String,
     pub name: String,
-    /// As the model wrote them, so not always JSON.
+    /// The arguments as the model wrote them, which may not be valid JSON.
     pub arguments: String,
+    /// Fields in the provider's own format that are echoed back with this call.
     pub echo: JsonObject,
 }
 
 impl ToolCall {
-    /// The arguments as the history has them. Servers parse those, so broken ones would fail
-    /// every later request.
+    /// The parsed arguments, or an empty object if they are invalid. The history holds this form,
+    /// because servers parse earlier calls, and invalid arguments would fail every later request.
     pub fn valid_arguments(&self) -> Value {
         self.parse_arguments().unwrap_or_default().into()
     }
 
-    /// The arguments, or what to tell the model about them.
+    /// Parses the arguments. Blank text and `null` count as an empty object.
+    ///
+    /// # Errors
+    ///
+    /// Returns a message for the model if the arguments are not a JSON object.
     pub fn parse_arguments(&self) -> Result<JsonObject, String> {
         let parse = |text: &str| match text.trim() {
             "" => Ok(Value::Null),
@@ -164,11 +195,12 @@ impl ToolCall {
     }
 }
 
+/// What a model is told that a tool call returned.
 #[derive(Clone, Debug, Default)]
 pub struct ToolResult {
     pub text: String,
     pub is_error: bool,
-    /// The room whose board is in the text.
+    /// The room whose board is drawn in `text`, if any. A history uses it to drop old boards.
     pub board_of: Option<String>,
     pub pictures: Vec<Picture>,
 }
@@ -178,16 +210,9 @@ impl ToolResult {
         Self { text: text.into(), is_error: true, ..Self::default() }
     }
 
-    /// Leaves a word in their place.
-    pub fn drop_pictures(&mut self) {
-        if !std::mem::take(&mut self.pictures).is_empty() {
-            self.text += "\n[picture left out]";
-        }
-    }
-
-    /// For an API that has no flag for an error.
-    pub fn marked_text(&self) -> String {
-        format!("{}{}", if self.is_error { "Error: " } else { "" }, self.text)
+    /// The text, which starts with `Error: ` if the call failed. OpenAI's APIs have no error flag.
+    pub(crate) fn text_with_error_prefix(&self) -> String {
+        if self.is_error { format!("Error: {}", self.text) } else { self.text.clone() }
     }
 }
 

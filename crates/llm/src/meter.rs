@@ -2,22 +2,23 @@
 //!
 //! They see every attempt, including retries and those that fail, since a provider may bill any.
 
-use super::tokens::Tokens;
+use crate::Tokens;
 
-/// The most that one attempt could take.
+/// The most tokens that one attempt could use.
 pub struct Demand {
     /// An upper bound on the input tokens.
     pub input: u64,
     pub output: OutputDemand,
-    /// Whether an earlier attempt has failed.
+    /// Whether an earlier attempt for the same reply has failed.
     pub is_retry: bool,
 }
 
+/// The limit on the output tokens of one attempt.
 #[derive(Clone, Copy)]
 pub enum OutputDemand {
-    /// The user has set the limit on a reply's tokens.
+    /// The user has set this limit.
     Fixed(u32),
-    /// The meter may choose a limit in this range. `most` is the provider's own, if it is known.
+    /// The meter may choose a limit in this range. `most` is the provider's maximum, if known.
     Open { least: u32, most: Option<u32> },
 }
 
@@ -32,12 +33,12 @@ pub trait Meter {
     ///
     /// # Errors
     ///
-    /// If it must not be sent at all.
+    /// Fails if the attempt must not be sent at all, which ends the request.
     fn admit(&self, demand: Demand) -> impl Future<Output = anyhow::Result<Self::Permit>>;
 }
 
-/// Permission to send one attempt. If it is dropped without [`Self::settle`], the provider may bill
-/// more than it has counted.
+/// Permission to send one attempt. If it is dropped before [`Self::settle`] is called, the provider
+/// may bill more tokens than it has reported.
 pub trait Permit {
     /// The limit that the meter has chosen for an [`OutputDemand::Open`], if it needs one.
     fn output_limit(&self) -> Option<u32>;
@@ -49,7 +50,7 @@ pub trait Permit {
     fn settle(&mut self);
 }
 
-/// Admits every attempt, and records nothing.
+/// A meter that admits every attempt and records nothing.
 pub struct Unmetered;
 
 impl Meter for Unmetered {

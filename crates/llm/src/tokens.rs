@@ -1,15 +1,16 @@
-//! What a reply took, as its provider counts it.
+//! Token counts.
 
 use serde::{Deserialize, Serialize};
 
+/// The tokens that one or more replies used, as their provider counted them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tokens {
     /// All input tokens, including those read from and written to the cache.
     pub input: u64,
-    /// Those read from the provider's cache.
+    /// The input tokens that were read from the provider's prompt cache.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub cached_input: u64,
-    /// Those written to it.
+    /// The input tokens that were written to that cache.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub cache_write: u64,
     /// All output tokens, including reasoning.
@@ -21,7 +22,7 @@ fn is_zero(count: &u64) -> bool {
 }
 
 impl Tokens {
-    /// How many more of each kind these are than `other`, or zero.
+    /// Subtracts each count of `other`, stopping at zero.
     #[must_use]
     pub fn saturating_sub(self, other: Self) -> Self {
         Self {
@@ -32,7 +33,7 @@ impl Tokens {
         }
     }
 
-    /// The sum of those counts that exist, or `None` if none does.
+    /// The sum of the counts that are present, or `None` if none is.
     pub fn total(counts: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
         counts.into_iter().flatten().reduce(std::ops::Add::add)
     }

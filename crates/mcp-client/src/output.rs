@@ -1,8 +1,11 @@
-//! A tool's result, as a model and this program each need it.
+//! A tool's result, in the forms that a model and this program each need.
 
-use anyhow::Context;
+use std::fmt;
+
+use anyhow::bail;
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde::Deserialize;
+use serde_json::json;
 use snake_llm::{Picture, ToolResult};
 use snake_shared::{
     engine::{Cell, EndReason},
@@ -11,20 +14,23 @@ use snake_shared::{
 };
 
 const MAX_TEXT_BYTES: usize = 64 << 10;
-/// What every provider takes.
+/// The image types that every provider accepts.
 const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+/// The limit on a picture's length in base64.
 const MAX_PICTURE_BYTES: usize = 5_000_000;
 
 /// What a tool returned.
 pub struct ToolOutput {
+    /// What the model is told.
     pub result: ToolResult,
-    /// Present if the tool is one of a snake-mcp relay's.
+    /// The room's state, if the tool belongs to a snake-mcp relay.
     pub state: Option<ReportedState>,
-    /// The relay refused for a cause of its own, such as a full disk, and not for the call's.
+    /// Whether the relay refused because of a fault of its own, such as a full disk, and not
+    /// because of the call.
     pub is_outage: bool,
 }
 
-/// The part of a room's state that the client reads.
+/// The fields of a relay's structured tool result that the client reads.
 #[derive(Clone, Debug, Deserialize)]
 pub struct ReportedState {
     pub room: String,
@@ -33,75 +39,90 @@ pub struct ReportedState {
     pub turn: u32,
     pub score: u32,
     pub end_reason: Option<EndReason>,
+    /// The snake's cells, head first.
     #[serde(default)]
     pub snake: Vec<Cell>,
     autopilot: Option<String>,
     pub watch_url: Option<String>,
-    /// The keys that the call was given, in a match.
+    /// The seat key, if the call took a seat in a match.
     pub seat: Option<SeatKey>,
+    /// The host key, if the call opened a match.
     pub host_key: Option<HostKey>,
 }
 
 impl ReportedState {
+    /// Whether the game is running and the autopilot is steering.
     pub fn is_on_autopilot(&self) -> bool {
         self.status == Status::Running && self.autopilot.as_ref().is_some_and(|mode| mode != "off")
     }
 }
 
-impl std::fmt::Display for ReportedState {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+/// A summary on one line, such as "score 20, turn 31, autopilot on".
+impl fmt::Display for ReportedState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.status == Status::Ready {
             return f.write_str("no game yet");
         }
         if let Some(reason) = self.end_reason {
-            write!(f, "game over ({}), ", serde_json::json!(reason).as_str().unwrap_or_default())?;
+            write!(f, "game over ({}), ", json!(reason).as_str().unwrap_or_default())?;
         }
         write!(f, "score {}, turn {}", self.score, self.turn)?;
-        f.write_str(if self.is_on_autopilot() { ", autopilot on" } else { "" })
+        if self.is_on_autopilot() {
+            f.write_str(", autopilot on")?;
+        }
+        Ok(())
     }
 }
 
 impl ToolOutput {
+    /// The output of a call that failed before any tool answered it.
     pub fn error(text: impl Into<String>) -> Self {
         Self { result: ToolResult::error(text), state: None, is_outage: false }
     }
 
-    /// The state after a call to the relay, unless that was refused.
+    /// The room's state after a call that the relay accepted.
+    ///
+    /// # Errors
+    ///
+    /// Fails with the first line of the result if the call was refused, or reported no state.
     pub fn accepted(&self) -> anyhow::Result<&ReportedState> {
-        let cause = self.result.text.lines().next().unwrap_or_default();
-        let state = self.state.as_ref().filter(|_| !self.result.is_error);
-        state.with_context(|| format!("the relay refused: {cause}"))
+        match &self.state {
+            Some(state) if !self.result.is_error => Ok(state),
+            _ => {
+                bail!("the relay refused: {}", self.result.text.lines().next().unwrap_or_default())
+            }
+        }
     }
 }
 
 impl From<CallToolResult> for ToolOutput {
     fn from(result: CallToolResult) -> Self {
         let structured = result.structured_content;
-        let state = structured.as_ref().and_then(|state| ReportedState::deserialize(state).ok());
-        let problem = structured.as_ref().and_then(|it| Problem::deserialize(&it["error"]).ok());
+        let state = structured.as_ref().and_then(|data| ReportedState::deserialize(data).ok());
+        let problem =
+            structured.as_ref().and_then(|data| Problem::deserialize(&data["error"]).ok());
         let is_outage = matches!(
             problem.map(|problem| problem.code),
             Some(RefusalCode::Storage | RefusalCode::Unavailable | RefusalCode::RoomLimit)
         );
         let mut pictures = Vec::new();
-        let texts = result.content.into_iter().map(|block| read(block, &mut pictures));
+        let texts = result.content.into_iter().map(|block| read_block(block, &mut pictures));
         let mut text = texts.collect::<Vec<_>>().join("\n");
         if text.trim().is_empty() {
             text = structured.map_or("Done, with no output.".into(), |data| data.to_string());
         }
-        if text.len() > MAX_TEXT_BYTES
-            && let Some(end) = (0..=MAX_TEXT_BYTES).rfind(|&end| text.is_char_boundary(end))
-        {
-            text = format!("{}\n[{} more bytes left out]", &text[..end], text.len() - end);
-        }
-        let board_of = state.as_ref().map(|state| state.room.clone());
-        let is_error = result.is_error == Some(true);
-        Self { result: ToolResult { text, is_error, board_of, pictures }, state, is_outage }
+        let result = ToolResult {
+            text: truncated(text),
+            is_error: result.is_error == Some(true),
+            board_of: state.as_ref().map(|state| state.room.clone()),
+            pictures,
+        };
+        Self { result, state, is_outage }
     }
 }
 
-/// The block's text. A picture is added to `pictures`.
-fn read(block: ContentBlock, pictures: &mut Vec<Picture>) -> String {
+/// Returns the block's text, or a placeholder for it. A picture is also added to `pictures`.
+fn read_block(block: ContentBlock, pictures: &mut Vec<Picture>) -> String {
     match block {
         ContentBlock::Image(image)
             if PICTURE_TYPES.contains(&&*image.mime_type)
@@ -120,9 +141,17 @@ fn read(block: ContentBlock, pictures: &mut Vec<Picture>) -> String {
     }
 }
 
+fn truncated(text: String) -> String {
+    if text.len() <= MAX_TEXT_BYTES {
+        return text;
+    }
+    let end = (0..=MAX_TEXT_BYTES).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
+    format!("{}\n[{} more bytes left out]", &text[..end], text.len() - end)
+}
+
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::Value;
 
     use super::*;
 
@@ -137,5 +166,24 @@ mod tests {
         assert!(text(json!({ "content": [image] })).starts_with("[an image"));
         let long = text(json!({ "content": [{ "type": "text", "text": "蛇".repeat(30_000) }] }));
         assert!(long.ends_with("蛇\n[24465 more bytes left out]"));
+    }
+
+    #[test]
+    fn a_state_is_summarised_on_one_line() {
+        let cases = [
+            (json!({ "status": "ready" }), "no game yet"),
+            (json!({ "status": "running", "autopilot": "off" }), "score 20, turn 31"),
+            (json!({ "status": "running", "autopilot": "on" }), "score 20, turn 31, autopilot on"),
+            (
+                json!({ "status": "over", "autopilot": "on", "end_reason": "target" }),
+                "game over (target), score 20, turn 31",
+            ),
+        ];
+        for (mut fields, summary) in cases {
+            fields["room"] = "main".into();
+            fields["score"] = 20.into();
+            fields["turn"] = 31.into();
+            assert_eq!(ReportedState::deserialize(&fields).unwrap().to_string(), summary);
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 
 use tokio::process::Command;
 
-/// A command for `program`, found as a shell would find it.
+/// A command for `program`, which is found as a shell would find it.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let program = snake_system::path::expand_home(program.as_ref());
     // Windows itself looks only for `.exe`, and `npx` is a `.cmd`.

@@ -8,7 +8,7 @@ pub fn unix_ms() -> i64 {
     i64::try_from(elapsed.as_millis()).unwrap_or(i64::MAX)
 }
 
-/// The time in UTC, such as `20260131T235959.123Z`.
+/// The time in UTC, in a form that suits a file name, such as `20260131T235959.123Z`.
 pub fn for_file_name() -> String {
     humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace(['-', ':'], "")
 }

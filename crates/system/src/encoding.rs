@@ -21,9 +21,9 @@ pub fn decode_strict(bytes: &[u8]) -> Result<String, MalformedText> {
 #[error("it is not valid UTF-8 text; save it as UTF-8")]
 pub struct MalformedText;
 
-/// The text of a JSON message, with U+FFFD for each escaped half of a surrogate pair.
+/// Decodes a JSON message, and replaces each escaped lone surrogate with U+FFFD.
 ///
-/// JavaScript and Python write such halves when they cut a string, and serde refuses them.
+/// JavaScript and Python write lone surrogates when they cut a string, and serde rejects them.
 pub fn decode_json(bytes: &[u8]) -> String {
     const ESCAPE_LENGTH: usize = r"\u0000".len();
     let mut json = decode(bytes);
@@ -38,7 +38,7 @@ pub fn decode_json(bytes: &[u8]) -> String {
             (Some(0xd800..=0xdfff), _) => json.replace_range(at..at + ESCAPE_LENGTH, r"\ufffd"),
             _ => {}
         }
-        // Past the escaped character too, which may be a backslash.
+        // The escaped character is skipped too, because it may be a backslash.
         at += 2;
     }
     json
@@ -49,7 +49,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn half_a_surrogate_pair_is_replaced_and_a_whole_one_is_kept() {
+    fn only_the_strict_decoder_rejects_malformed_text() {
+        let cases: [(&[u8], &str, bool); 5] = [
+            ("蛇".as_bytes(), "蛇", true),
+            (b"\xEF\xBB\xBFa", "a", true),
+            (b"\xFF\xFEa\0", "a", true),
+            (b"\xFE\xFF\0a", "a", true),
+            (b"mod\xE8le", "mod\u{fffd}le", false),
+        ];
+        for (bytes, text, is_valid) in cases {
+            assert_eq!(decode(bytes), text);
+            assert_eq!(decode_strict(bytes).ok().as_deref(), is_valid.then_some(text));
+        }
+    }
+
+    #[test]
+    fn a_lone_surrogate_is_replaced_and_a_pair_is_kept() {
         let cases = [
             (r#""a\ud83d""#, "a\u{fffd}"),
             (r#""\uDC0D\ud83d\ud83d\udc0d蛇""#, "\u{fffd}\u{fffd}🐍蛇"),

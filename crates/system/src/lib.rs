@@ -1,4 +1,17 @@
-//! Files, paths, terminal text, the wall clock and randomness.
+//! What the native crates need from the operating system: files, paths, text encodings, terminal
+//! output, exit codes, the wall clock and randomness.
+//!
+//! ```
+//! use snake_system::{files, settings_file};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("settings.json");
+//! files::write_atomically(&path, b"{ \"port\": 8080, /* as people write it */ }")?;
+//!
+//! let settings = settings_file::parse(&settings_file::read_text(&path)?)?;
+//! assert_eq!(settings["port"], 8080);
+//! # anyhow::Ok(())
+//! ```
 
 pub mod clock;
 pub mod columns;

@@ -1,4 +1,5 @@
-//! Variables that a shell, an editor or an MCP client was meant to expand, and passed on as written.
+//! Recognising variables that a shell, an editor or an MCP client was meant to expand, but
+//! passed on as written.
 
 /// How a variable with delimiters opens and closes: `${A}`, `$(a)` and `{env:A}`.
 const DELIMITERS: [(&str, &str); 3] = [("${", "}"), ("$(", ")"), ("{env:", "}")];
@@ -17,8 +18,8 @@ pub fn find(text: &str) -> Option<&str> {
     find_in_secret(text).or_else(in_capitals)
 }
 
-/// As [`find`], for a token. One may contain `$` and `%` by chance, so `$NAME` and `%NAME%` count
-/// only when they are all of `text`.
+/// The first variable in a token or a key. A secret may contain `$` and `%` by chance, so `$NAME`
+/// and `%NAME%` count only when they are all of `text`.
 pub fn find_in_secret(text: &str) -> Option<&str> {
     let is_bare = leading_bare(text).is_some_and(|(variable, _)| variable == text);
     let is_template = text.starts_with("{{") && text.ends_with("}}");

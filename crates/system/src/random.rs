@@ -2,23 +2,25 @@
 
 use snake_shared::engine::Seed;
 
-/// Lower case without `i`, `l`, `o` and `u`: safe in a URL, a room name and a model's memory.
+/// Crockford's base 32 in lower case. It is safe in a URL and a room name, and hard to misread.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
-/// A public identifier: 60 bits.
+/// A public identifier with 60 random bits.
 pub fn id() -> String {
     word::<12>()
 }
 
-/// A word that nobody can guess: 130 bits.
+/// A secret with 130 random bits, which nobody can guess.
 pub fn secret() -> String {
     word::<26>()
 }
 
+/// A seed for a new game.
 pub fn seed() -> Seed {
     Seed::from_bits(u64::from_le_bytes(bytes()))
 }
 
+/// A uniformly distributed number.
 pub fn number() -> u32 {
     u32::from_le_bytes(bytes())
 }

@@ -1,4 +1,4 @@
-//! Where a provider's endpoint is, given an address as people write one.
+//! Finding a provider's endpoint from a base URL, which people write in many ways.
 
 use reqwest::Url;
 
@@ -28,12 +28,12 @@ impl BaseUrl {
         self.url.host_str().unwrap_or_default()
     }
 
-    /// One spelling for all the ways to write this address: with or without `/v1` or an endpoint.
+    /// The address in canonical form, which is the same with or without `/v1` or an endpoint.
     pub fn canonical(&self) -> Url {
         self.with_path(self.path.strip_suffix("/v1").unwrap_or(&self.path))
     }
 
-    /// The URL of `api`'s endpoint, and another to try if the server has nothing there.
+    /// The URL of `api`'s endpoint, and a fallback to try if the server has nothing there.
     ///
     /// An address without a version usually lacks `/v1`, but some servers, such as Open WebUI at
     /// `/api`, have none.
@@ -63,6 +63,7 @@ fn is_version(segment: &str) -> bool {
     segment.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+/// Whether `hostname` is `domain` or one of its subdomains.
 pub fn is_in_domain(hostname: &str, domain: &str) -> bool {
     hostname.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The API in which a provider is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Api {
@@ -16,7 +17,7 @@ pub enum Api {
 impl Api {
     pub(super) const ALL: [Self; 3] = [Self::Openai, Self::Responses, Self::Anthropic];
 
-    /// The end of its endpoint's path, after the version.
+    /// The path of the API's endpoint, after the version.
     pub(super) fn endpoint(self) -> &'static str {
         match self {
             Self::Openai => "/chat/completions",

@@ -3,11 +3,11 @@
 use anyhow::bail;
 use serde_json::Value;
 
-use crate::message::JsonObject;
+use crate::JsonObject;
 
 /// Fields that hold the conversation. Setting one would replace all that the model is told.
 const CONVERSATION_FIELDS: [&str; 2] = ["messages", "input"];
-/// Fields that decide who is asked and what. In a contest they are the same for every player.
+/// Fields that choose the model or its task. An evaluation keeps them the same for every model.
 const TASK_FIELDS: [&str; 9] = [
     "model",
     "models",
@@ -40,6 +40,7 @@ pub fn parse(text: &str) -> Result<JsonObject, String> {
     serde_json::from_str(text).map_err(|error| format!("it must be a JSON object: {error}"))
 }
 
+/// Rejects the fields that would replace the conversation.
 pub fn check(fields: &JsonObject) -> anyhow::Result<()> {
     match CONVERSATION_FIELDS.iter().find(|&&name| fields.contains_key(name)) {
         Some(name) => {
@@ -64,8 +65,11 @@ pub fn check_for_evaluation(fields: &JsonObject) -> anyhow::Result<()> {
     }
 }
 
+/// Whether the fields include one that only Chat Completions accepts.
 pub fn needs_chat_completions(fields: &JsonObject) -> bool {
-    CHAT_COMPLETIONS_FIELDS.iter().any(|&name| fields.get(name).is_some_and(|it| !it.is_null()))
+    CHAT_COMPLETIONS_FIELDS
+        .iter()
+        .any(|&name| fields.get(name).is_some_and(|value| !value.is_null()))
 }
 
 /// The limit on a reply's tokens, if the fields set one.
@@ -81,7 +85,7 @@ pub fn removes_token_limit(fields: &JsonObject) -> bool {
 
 /// The tokens that are set aside for thinking. A request's limit must be above them.
 pub fn thinking_budget(fields: &JsonObject) -> u32 {
-    let places = [("thinking", "budget_tokens"), ("reasoning", "max_tokens")];
-    let budget = places.iter().find_map(|&(field, part)| fields.get(field)?[part].as_f64());
+    let paths = [("thinking", "budget_tokens"), ("reasoning", "max_tokens")];
+    let budget = paths.iter().find_map(|&(field, part)| fields.get(field)?[part].as_f64());
     budget.unwrap_or_default() as u32
 }

@@ -1,4 +1,4 @@
-//! Which key an address is sent.
+//! Choosing the API key that an address is sent.
 //!
 //! A provider's key goes to that provider, or to the address in the provider's own `…_BASE_URL`
 //! variable, and nowhere else. Any other server gets only a key that the user named for it.
@@ -7,13 +7,14 @@ use anyhow::{bail, ensure};
 
 use super::address::{BaseUrl, is_in_domain};
 
-/// The key for any address.
-pub const OWN_KEY: &str = "SNAKE_MCP_API_KEY";
+/// The variable whose key is sent to any address.
+const GENERIC_KEY_VARIABLE: &str = "SNAKE_MCP_API_KEY";
 
 /// A hosted provider whose key has a variable of its own.
 struct KnownProvider {
     key_variable: &'static str,
     base_url_variable: &'static str,
+    /// Whether a hostname is one of the provider's own.
     serves: fn(&str) -> bool,
 }
 
@@ -53,43 +54,45 @@ const KNOWN_PROVIDERS: [KnownProvider; 6] = [
 /// Anyone can rent a name under `aliyuncs.com`, so only the model service's own names count.
 fn is_dashscope(hostname: &str) -> bool {
     let service = hostname.strip_suffix(".aliyuncs.com").and_then(|rest| rest.rsplit('.').next());
-    service.is_some_and(|it| it == "dashscope" || it == "maas" || it.starts_with("dashscope-"))
+    service
+        .is_some_and(|name| matches!(name, "dashscope" | "maas") || name.starts_with("dashscope-"))
 }
 
-/// Every variable that a key is read from.
+/// Every environment variable that an API key is read from by default.
 pub fn key_variables() -> impl Iterator<Item = &'static str> {
-    KNOWN_PROVIDERS.iter().map(|provider| provider.key_variable).chain([OWN_KEY])
+    KNOWN_PROVIDERS.iter().map(|provider| provider.key_variable).chain([GENERIC_KEY_VARIABLE])
 }
 
 pub fn is_known_provider(hostname: &str) -> bool {
     KNOWN_PROVIDERS.iter().any(|provider| (provider.serves)(hostname))
 }
 
-/// Which variable a model's key is read from.
+/// Which environment variable a model's key is read from.
 #[derive(Clone, Debug, Default)]
 pub enum KeySource {
-    /// `SNAKE_MCP_API_KEY`, or else the key that belongs to the address.
+    /// `SNAKE_MCP_API_KEY` if it is set, and otherwise the key that belongs to the address.
     #[default]
     Any,
-    /// Only the key that belongs to the address. Among several providers, `SNAKE_MCP_API_KEY` would
-    /// be meant for one of them at most.
+    /// Only the key that belongs to the address. In a run with several providers,
+    /// `SNAKE_MCP_API_KEY` would be meant for one of them at most.
     ProviderOnly,
+    /// Only this variable.
     Variable(String),
 }
 
-/// A model's key. It is not `Debug`, so that it cannot reach a log.
+/// A model's API key. It does not implement `Debug`, so that it cannot reach a log.
 pub struct Key {
+    /// The key, or `None` if the server is sent none.
     pub secret: Option<String>,
-    /// The variable that it came from, or where the user should put one.
+    /// The variable that the key came from, or else where the user should put one.
     pub source: String,
 }
 
 impl KeySource {
     /// Finds the key for `base`. `variable` reads the environment.
     ///
-    /// # Errors
-    ///
-    /// If a known provider or a named variable has no key, or the key could not be a header.
+    /// It fails if a known provider or a named variable has no key, or if the key could not be
+    /// sent in a header.
     pub(super) fn find(
         &self,
         base: &BaseUrl,
@@ -97,28 +100,31 @@ impl KeySource {
     ) -> anyhow::Result<Key> {
         let hostname = base.hostname();
         let owner = KNOWN_PROVIDERS.iter().find(|provider| (provider.serves)(hostname));
-        let is_directed_here = |provider: &&KnownProvider| {
-            let directed = variable(provider.base_url_variable).map(|it| BaseUrl::parse(&it));
-            matches!(directed, Some(Ok(directed)) if directed.canonical() == base.canonical())
+        let is_redirected_here = |provider: &&KnownProvider| {
+            let redirected = variable(provider.base_url_variable).map(|url| BaseUrl::parse(&url));
+            matches!(redirected, Some(Ok(url)) if url.canonical() == base.canonical())
         };
-        let providers = owner.into_iter().chain(KNOWN_PROVIDERS.iter().filter(is_directed_here));
-        let belonging = Vec::from_iter(providers.map(|provider| provider.key_variable));
-        let (candidates, last_resort) = match self {
-            Self::Any => ([&[OWN_KEY], &belonging[..]].concat(), OWN_KEY),
-            Self::ProviderOnly => (belonging, "\"key_variable\" in the models file"),
-            Self::Variable(name) => (vec![name.as_str()], name.as_str()),
+        let providers = owner.into_iter().chain(KNOWN_PROVIDERS.iter().filter(is_redirected_here));
+        let provider_variables = providers.map(|provider| provider.key_variable);
+        let candidates: Vec<_> = match self {
+            Self::Any => [GENERIC_KEY_VARIABLE].into_iter().chain(provider_variables).collect(),
+            Self::ProviderOnly => provider_variables.collect(),
+            Self::Variable(name) => vec![name.as_str()],
         };
-        if let Some((name, secret)) = candidates.iter().find_map(|it| Some((*it, variable(it)?))) {
+        for name in candidates {
+            let Some(secret) = variable(name) else { continue };
             ensure!(
                 secret.bytes().all(|byte| byte.is_ascii_graphic()),
                 "{name} holds a space or a character that no key has"
             );
             return Ok(Key { secret: Some(secret), source: name.to_owned() });
         }
+        let no_key = |source: &str| Ok(Key { secret: None, source: source.to_owned() });
         let missing = match (self, owner) {
             (Self::Variable(name), _) => name,
             (_, Some(owner)) => owner.key_variable,
-            (_, None) => return Ok(Key { secret: None, source: last_resort.to_owned() }),
+            (Self::Any, None) => return no_key(GENERIC_KEY_VARIABLE),
+            (Self::ProviderOnly, None) => return no_key("\"key_variable\" in the models file"),
         };
         bail!("{hostname} needs a key, and {missing} is not set")
     }

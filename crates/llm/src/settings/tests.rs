@@ -1,4 +1,5 @@
 use clap::{Arg, Args, Command, FromArgMatches};
+use reqwest::Url;
 
 use super::*;
 
@@ -16,8 +17,10 @@ fn resolve_with(
         .arg(Arg::new("model").long("model"));
     let matches = command.get_matches_from(flags.split(' '));
     let provider = Provider { key, ..Provider::from_arg_matches(&matches)? };
-    let environment =
-        |name: &str| variables.iter().find(|pair| pair.0 == name).map(|pair| pair.1.to_owned());
+    let environment = |name: &str| {
+        let (_, value) = variables.iter().find(|(variable, _)| *variable == name)?;
+        Some((*value).to_owned())
+    };
     Ok(provider.resolve(matches.get_one::<String>("model").unwrap(), environment)?.1)
 }
 
@@ -39,8 +42,9 @@ fn addresses_are_read_as_people_write_them() {
         ("a.example/x", Api::Anthropic, &["/x/v1/messages"]),
     ];
     for (typed, api, paths) in cases {
-        let (url, alternative) = BaseUrl::parse(typed).unwrap().endpoints(api);
-        assert_eq!(Vec::from_iter([&url].into_iter().chain(&alternative).map(Url::path)), paths);
+        let (url, fallback) = BaseUrl::parse(typed).unwrap().endpoints(api);
+        let tried: Vec<_> = [&url].into_iter().chain(&fallback).map(Url::path).collect();
+        assert_eq!(tried, paths, "{typed}");
     }
     let url = |typed| BaseUrl::parse(typed).unwrap().endpoints(Api::Anthropic).0;
     assert_eq!(url("a.example?v=1").as_str(), "https://a.example/v1/messages?v=1");
@@ -49,7 +53,7 @@ fn addresses_are_read_as_people_write_them() {
 }
 
 #[test]
-fn openai_itself_is_asked_by_responses_unless_the_flags_mean_the_older_api() {
+fn openai_itself_is_asked_by_responses_unless_the_flags_mean_chat_completions() {
     let cases = [
         ("", "/v1/responses"),
         (" --base-url https://api.openai.com/v1", "/v1/responses"),
@@ -74,7 +78,7 @@ fn a_key_that_crosses_a_network_unencrypted_is_announced() {
     {
         let flags = format!("--model m --base-url {address}");
         let endpoint = resolve(&flags, &[("SNAKE_MCP_API_KEY", "k")]).unwrap();
-        assert_eq!(endpoint.warning().is_some(), is_announced, "{address}");
+        assert_eq!(endpoint.plaintext_key_warning().is_some(), is_announced, "{address}");
     }
 }
 
@@ -146,4 +150,12 @@ fn among_several_providers_none_gets_a_key_that_was_not_meant_for_it() {
 fn only_a_hosted_provider_needs_a_key() {
     assert!(resolve("--model gpt", &[]).is_err());
     assert_eq!(key(KeySource::Any, "--model m --base-url localhost:1", &[]), None);
+}
+
+#[test]
+fn a_key_that_cannot_be_a_header_is_rejected_without_being_quoted() {
+    let error = resolve("--model gpt", &[("OPENAI_API_KEY", "sk-one two")]).err().unwrap();
+    let message = error.to_string();
+    assert!(message.starts_with("OPENAI_API_KEY holds a space"), "{message}");
+    assert!(!message.contains("sk-one"), "{message}");
 }

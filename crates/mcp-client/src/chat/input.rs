@@ -1,87 +1,112 @@
-//! The user's lines, with editing and history at a terminal.
+//! Reading the user's lines, with line editing and a history if the input is a terminal.
 
-use std::{io::IsTerminal, path::PathBuf, sync::mpsc};
+use std::{
+    fs,
+    io::{self, BufRead, IsTerminal},
+    path::PathBuf,
+    sync::mpsc,
+};
 
 use anyhow::Context;
 use rustyline::{Config, DefaultEditor, error::ReadlineError};
+use snake_system::encoding;
 use tokio::{signal::ctrl_c, sync::oneshot};
 
 const HISTORY_LINES: usize = 1000;
 
+/// The result of one read.
 pub enum Line {
     Text(String),
-    /// Ctrl-C.
-    Cancelled,
+    /// The user pressed Ctrl-C.
+    Interrupted,
+    /// The input has ended, or the user pressed Ctrl-D.
     End,
 }
 
-/// The user's lines. They are read on a thread of their own, so that the relay and the servers run
-/// on meanwhile.
+/// The standard input. It is read on a thread of its own, so that the relay and the connections to
+/// servers keep running while the user types.
 pub struct Input {
-    /// Whether a person is typing, rather than a pipe.
-    pub is_typed: bool,
+    is_interactive: bool,
+    /// Each message asks the thread to read one line, and says where to send it.
     requests: mpsc::Sender<oneshot::Sender<anyhow::Result<Line>>>,
 }
 
 impl Input {
     pub fn open() -> anyhow::Result<Self> {
-        let is_typed = std::io::stdin().is_terminal();
-        let mut editor = is_typed.then(Editor::open).transpose()?;
-        let (requests, asked) = mpsc::channel::<oneshot::Sender<_>>();
+        let is_interactive = io::stdin().is_terminal();
+        let mut editor = is_interactive.then(LineEditor::open).transpose()?;
+        let (requests, received) = mpsc::channel::<oneshot::Sender<_>>();
         std::thread::spawn(move || {
-            for answer in asked {
-                let _ = answer.send(editor.as_mut().map_or_else(read_piped, Editor::read));
+            for sender in received {
+                let _ = sender.send(editor.as_mut().map_or_else(read_piped, LineEditor::read));
             }
         });
-        Ok(Self { is_typed, requests })
+        Ok(Self { is_interactive, requests })
+    }
+
+    /// Whether the input is a terminal, and not a pipe or a file.
+    pub fn is_interactive(&self) -> bool {
+        self.is_interactive
     }
 
     pub async fn read(&mut self) -> anyhow::Result<Line> {
-        let (answer, line) = oneshot::channel();
-        self.requests.send(answer).ok().context("the input has closed")?;
+        let (sender, line) = oneshot::channel();
+        self.requests.send(sender).ok().context("the input has closed")?;
         tokio::select! {
             line = line => line?.context("cannot read the input"),
-            // The editor sees Ctrl-C as a key.
-            _ = ctrl_c(), if !self.is_typed => Ok(Line::Cancelled),
+            // The line editor receives Ctrl-C as a key and not as a signal.
+            _ = ctrl_c(), if !self.is_interactive => Ok(Line::Interrupted),
         }
     }
 }
 
 fn read_piped() -> anyhow::Result<Line> {
     let mut line = Vec::new();
-    Ok(match std::io::BufRead::read_until(&mut std::io::stdin().lock(), b'\n', &mut line)? {
-        0 => Line::End,
-        _ => Line::Text(snake_system::encoding::decode_strict(&line)?),
-    })
+    if io::stdin().lock().read_until(b'\n', &mut line)? == 0 {
+        return Ok(Line::End);
+    }
+    Ok(Line::Text(encoding::decode_strict(&line)?))
 }
 
-struct Editor {
+/// The line editor. It ignores every failure to load or save its history, which is no reason to
+/// stop the chat.
+struct LineEditor {
     editor: DefaultEditor,
-    history: Option<PathBuf>,
+    history_file: Option<PathBuf>,
 }
 
-// A history that cannot be read or saved is no reason to stop the chat.
-impl Editor {
+impl LineEditor {
     fn open() -> anyhow::Result<Self> {
-        let config = Config::builder().auto_add_history(true).history_ignore_space(true);
-        let mut editor =
-            DefaultEditor::with_config(config.max_history_size(HISTORY_LINES)?.build())?;
-        let folder = dirs::state_dir().or_else(dirs::data_local_dir).map(|f| f.join("snake-mcp"));
-        let folder = folder.filter(|folder| std::fs::create_dir_all(folder).is_ok());
-        let history = folder.map(|folder| folder.join("chat-history"));
-        let _ = history.as_ref().map(|file| editor.load_history(file));
-        Ok(Self { editor, history })
+        let config = Config::builder()
+            .auto_add_history(true)
+            .history_ignore_space(true)
+            .max_history_size(HISTORY_LINES)?;
+        let mut editor = DefaultEditor::with_config(config.build())?;
+        let history_file = history_file();
+        if let Some(file) = &history_file {
+            let _ = editor.load_history(file);
+        }
+        Ok(Self { editor, history_file })
     }
 
     fn read(&mut self) -> anyhow::Result<Line> {
         match self.editor.readline("> ") {
             Ok(line) => {
-                let _ = self.history.as_ref().map(|file| self.editor.append_history(file));
+                if let Some(file) = &self.history_file {
+                    let _ = self.editor.append_history(file);
+                }
                 Ok(Line::Text(line))
             }
-            Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
+            Err(ReadlineError::Interrupted) => Ok(Line::Interrupted),
             Err(ReadlineError::Eof) => Ok(Line::End),
             Err(error) => Err(error.into()),
         }
     }
+}
+
+/// The path of the history file, if its folder exists or can be created.
+fn history_file() -> Option<PathBuf> {
+    let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join("snake-mcp");
+    fs::create_dir_all(&folder).ok()?;
+    Some(folder.join("chat-history"))
 }

@@ -1,8 +1,7 @@
-//! `snake-mcp chat`: a model and its tools, in the terminal.
+//! `snake-mcp chat`: the terminal front end of the [`ChatLoop`].
 
-mod games;
+mod autopilot;
 mod input;
-mod outcome;
 mod screen;
 mod session;
 
@@ -10,22 +9,17 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{bail, ensure};
 use snake_llm::{MODEL_VARIABLE, Model, Provider, SETUP_HELP};
-use snake_system::exit_code::INTERRUPTED;
 use tokio::signal::ctrl_c;
 
 use self::{
-    input::{Input, Line},
-    outcome::Outcome,
     screen::Screen,
-    session::Session,
+    session::{ChatStatus, Session},
 };
-use crate::{Connection, LocalRelay, Toolbox, config};
+use crate::{ChatLoop, Connection, LocalRelay, Toolbox, config};
 
-const HELP: &str = "\
-Try: Start a game of snake, move automatically, and stop at 100 points.
-Ctrl-C stops a turn. /tools lists the tools, /clear forgets the conversation, quit leaves.";
-
+/// The command line of `snake-mcp chat`.
 #[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
 pub struct Options {
     /// Say this, wait for the answer, and exit
     prompt: Vec<String>,
@@ -43,10 +37,15 @@ pub struct Options {
     provider: Provider,
 }
 
-/// Chats until the user leaves. `relay` is called only if there is no settings file.
+/// Chats until the user leaves. `connect_to_relay` is called only if there is no settings file.
+///
+/// # Errors
+///
+/// Fails if the model or the settings file is unusable, if no server can be reached, or if the
+/// input cannot be read. A failed turn is not an error, and only sets the exit code.
 pub async fn run(
     options: Options,
-    relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
+    connect_to_relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
 ) -> anyhow::Result<ExitCode> {
     let Some(name) = options.model.as_deref().map(str::trim).filter(|name| !name.is_empty()) else {
         options.provider.check_without_model()?;
@@ -57,76 +56,33 @@ pub async fn run(
     ensure!(options.prompt.is_empty() || !prompt.trim().is_empty(), "the prompt is empty");
 
     let mut screen = Screen::default();
-    model.key_warning().into_iter().for_each(|warning| screen.warn(&warning));
-    let toolbox = match &options.config {
-        Some(path) => {
-            let entries = config::read(path)?;
-            screen.wait("Connecting");
-            let toolbox = tokio::select! {
-                toolbox = Toolbox::connect(entries, |warning| screen.warn(&warning)) => toolbox,
-                _ = ctrl_c() => return Ok(INTERRUPTED.into()),
-            };
-            ensure!(!toolbox.servers().is_empty(), "no server in {} is available", path.display());
-            for server in toolbox.servers() {
-                screen.note(&format!("Connected to {}: {} tools", server.name, server.tools.len()));
-            }
-            toolbox
-        }
-        None => {
-            let relay = relay().await?;
-            screen.link(&relay.url);
-            Toolbox::of_relay(Connection::to_relay(relay).await?)
-        }
-    };
-
-    let mut session = Session::new(model, toolbox, screen, options.max_tool_calls);
-    let ending = match prompt.is_empty() {
-        true => converse(&mut session).await,
-        false => {
-            let ending = session.answer(&prompt).await;
-            Ok(session.see_games_out(ending).await)
-        }
-    };
-    session.toolbox.close().await;
-    Ok(match ending? {
-        Outcome::Answered => ExitCode::SUCCESS,
-        Outcome::Failed => ExitCode::FAILURE,
-        Outcome::Interrupted => INTERRUPTED.into(),
-    })
-}
-
-async fn converse(session: &mut Session) -> anyhow::Result<Outcome> {
-    let mut input = Input::open()?;
-    if input.is_typed {
-        session.screen.note(HELP);
+    if let Some(warning) = model.key_warning() {
+        screen.warn(&warning);
     }
-    // A script that pipes its messages in learns of a failure from the exit code.
-    let mut outcome = Outcome::Answered;
-    loop {
-        let line = match input.read().await? {
-            Line::Text(line) => line,
-            Line::Cancelled if input.is_typed => {
-                session.screen.note("Type quit, or press Ctrl-D, to leave.");
-                continue;
-            }
-            Line::Cancelled => return Ok(Outcome::Interrupted),
-            Line::End if input.is_typed => return Ok(outcome),
-            Line::End => return Ok(session.see_games_out(outcome).await),
+    let toolbox = if let Some(path) = &options.config {
+        let entries = config::read(path)?;
+        screen.show_spinner("Connecting");
+        let toolbox = tokio::select! {
+            toolbox = Toolbox::connect(entries, |warning| screen.warn(warning)) => toolbox,
+            _ = ctrl_c() => return Ok(ChatStatus::Interrupted.into()),
         };
-        match line.trim().to_lowercase().as_str() {
-            "" => {}
-            "quit" | "exit" | "/quit" | "/exit" | "退出" => return Ok(outcome),
-            "/help" => session.screen.note(HELP),
-            "/tools" => session.screen.tools(session.toolbox.tools()),
-            "/clear" => {
-                session.conversation.clear();
-                session.screen.note("The conversation is forgotten.");
-            }
-            _ => {
-                if session.answer(line.trim()).await == Outcome::Failed && !input.is_typed {
-                    outcome = Outcome::Failed;
-                }
-            }
+        ensure!(!toolbox.servers().is_empty(), "no server in {} is available", path.display());
+        for server in toolbox.servers() {
+            screen.note(&format!("Connected to {}: {} tools", server.name(), server.tools().len()));
         }
-    }
+        toolbox
+    } else {
+        let relay = connect_to_relay().await?;
+        screen.show_link(&relay.url);
+        Toolbox::of_relay(Connection::to_relay(relay).await?)
+    };
+
+    let mut session = Session::new(ChatLoop::new(model, toolbox, options.max_tool_calls), screen);
+    let status = if prompt.is_empty() {
+        session.converse().await
+    } else {
+        Ok(session.answer_once(&prompt).await)
+    };
+    session.close().await;
+    status.map(ExitCode::from)
 }

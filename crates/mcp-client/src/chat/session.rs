@@ -1,165 +1,132 @@
-//! The tool-call loop.
+//! A chat in the terminal: the user's commands, Ctrl-C and the exit code.
 
-use anyhow::ensure;
-use snake_llm::{Model, TRUNCATION_NOTICE, ToolCall, ToolResult, Unmetered};
+use std::process::ExitCode;
+
+use snake_llm::Unmetered;
+use snake_system::exit_code;
 use tokio::signal::ctrl_c;
 
-use super::{games::Games, outcome::Outcome, screen::Screen};
-use crate::{Conversation, ToolOutput, Toolbox, unknown_tool_message};
+use super::{
+    autopilot::AutopilotGames,
+    input::{Input, Line},
+    screen::Screen,
+};
+use crate::{ChatEvent, ChatLoop};
 
-const SYSTEM_PROMPT: &str = "\
-You are an assistant in a terminal, and you act only through your tools. If a request is beyond \
-them, say so briefly. Never claim an action or a result that no tool has reported.
-Answer in the language that the user writes in, briefly and in plain text.
-Carry a request through to its end. When you play a game, keep moving until the goal is reached \
-or the game is over, without asking after each step.
-If a tool refuses a call, read why and correct the call. Old boards are left out of this \
-conversation; the latest is the true one.";
+const HELP: &str = "\
+Try: Start a game of snake, move automatically, and stop at 100 points.
+Ctrl-C stops a turn. /tools lists the tools, /clear forgets the conversation, quit leaves.";
 
-/// How often in a row a model is asked again after a reply that was cut before any call.
-const MAX_CUT_RETRIES: u32 = 2;
-const MAY_HAVE_RUN: &str = "It may have taken effect, so check before you repeat it.";
+/// How a turn, or a whole chat, ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ChatStatus {
+    Succeeded,
+    Failed,
+    Interrupted,
+}
 
-/// One chat: a model, its tools, and what has been said.
+impl From<ChatStatus> for ExitCode {
+    fn from(status: ChatStatus) -> Self {
+        match status {
+            ChatStatus::Succeeded => Self::SUCCESS,
+            ChatStatus::Failed => Self::FAILURE,
+            ChatStatus::Interrupted => exit_code::INTERRUPTED.into(),
+        }
+    }
+}
+
+/// A chat loop, and the terminal that shows it.
 pub struct Session {
-    pub toolbox: Toolbox,
-    pub conversation: Conversation,
-    pub screen: Screen,
-    model: Model,
-    system: String,
-    games: Games,
-    max_tool_calls: u32,
-    has_overflowed: bool,
+    chat: ChatLoop,
+    screen: Screen,
+    autopilot_games: AutopilotGames,
 }
 
 impl Session {
-    pub fn new(model: Model, toolbox: Toolbox, screen: Screen, max_tool_calls: u32) -> Self {
-        let mut system = SYSTEM_PROMPT.to_owned();
-        for server in toolbox.servers() {
-            if let Some(instructions) = server.instructions() {
-                system += &format!("\n\nThe server \"{}\" says:\n{instructions}", server.name);
-            }
+    pub fn new(chat: ChatLoop, screen: Screen) -> Self {
+        Self { chat, screen, autopilot_games: AutopilotGames::default() }
+    }
+
+    /// Answers a prompt from the command line, and waits for the games that it started.
+    pub async fn answer_once(&mut self, prompt: &str) -> ChatStatus {
+        let status = self.run_turn(prompt).await;
+        self.finish_games(status).await
+    }
+
+    /// Reads messages and commands from the standard input until it ends or the user quits.
+    pub async fn converse(&mut self) -> anyhow::Result<ChatStatus> {
+        let mut input = Input::open()?;
+        let is_interactive = input.is_interactive();
+        if is_interactive {
+            self.screen.note(HELP);
         }
-        let conversation = Conversation::new(model.profile.history_kib);
-        Self {
-            toolbox,
-            conversation,
-            screen,
-            model,
-            system,
-            games: Games::default(),
-            max_tool_calls,
-            has_overflowed: false,
+        let mut status = ChatStatus::Succeeded;
+        loop {
+            let line = match input.read().await? {
+                Line::Text(line) => line,
+                Line::Interrupted if is_interactive => {
+                    self.screen.note("Type quit, or press Ctrl-D, to leave.");
+                    continue;
+                }
+                Line::Interrupted => return Ok(ChatStatus::Interrupted),
+                Line::End if is_interactive => return Ok(status),
+                Line::End => return Ok(self.finish_games(status).await),
+            };
+            match line.trim().to_lowercase().as_str() {
+                "" => {}
+                "quit" | "exit" | "/quit" | "/exit" | "退出" => return Ok(status),
+                "/help" => self.screen.note(HELP),
+                "/tools" => self.screen.list_tools(self.chat.toolbox().tools()),
+                "/clear" => {
+                    self.chat.clear();
+                    self.screen.note("The conversation is forgotten.");
+                }
+                _ => {
+                    // A script that pipes its messages in learns of a failure from the exit code.
+                    if self.run_turn(line.trim()).await == ChatStatus::Failed && !is_interactive {
+                        status = ChatStatus::Failed;
+                    }
+                }
+            }
         }
     }
 
-    /// Runs one turn. However that ends, the conversation can go on.
-    pub async fn answer(&mut self, message: &str) -> Outcome {
-        self.conversation.push_user(message);
-        let outcome = tokio::select! {
-            // The handler is in place before anything is sent.
+    pub async fn close(self) {
+        self.chat.close().await;
+    }
+
+    /// Runs one turn, which Ctrl-C stops.
+    async fn run_turn(&mut self, message: &str) -> ChatStatus {
+        let mut on_event = |event: ChatEvent| {
+            if let ChatEvent::CallFinished { server: Some(server), output, .. } = &event
+                && let Some(state) = &output.state
+            {
+                self.autopilot_games.observe(*server, state);
+            }
+            self.screen.show(event);
+        };
+        let result = tokio::select! {
+            // Polling Ctrl-C first installs its handler before anything is sent.
             biased;
             _ = ctrl_c() => None,
-            outcome = self.turn(message) => Some(outcome),
+            result = self.chat.run_turn(message, &Unmetered, &mut on_event) => Some(result),
         };
-        self.screen.settle();
-        match outcome {
-            Some(Ok(())) => Outcome::Answered,
+        self.screen.finish_line();
+        match result {
+            Some(Ok(())) => ChatStatus::Succeeded,
             Some(Err(error)) => {
                 self.screen.warn(&format!("{error:#}"));
-                Outcome::Failed
+                ChatStatus::Failed
             }
             None => {
                 self.screen.note("Stopped.");
-                Outcome::Interrupted
+                ChatStatus::Interrupted
             }
         }
     }
 
-    /// Waits for the games on autopilot that would otherwise end with this process.
-    pub async fn see_games_out(&mut self, so_far: Outcome) -> Outcome {
-        self.games.see_out(self.toolbox.servers(), &mut self.screen, so_far).await
+    async fn finish_games(&mut self, status: ChatStatus) -> ChatStatus {
+        let games = std::mem::take(&mut self.autopilot_games);
+        games.finish(self.chat.toolbox().servers(), &mut self.screen, status).await
     }
-
-    async fn turn(&mut self, message: &str) -> anyhow::Result<()> {
-        let Self { toolbox, conversation, screen, model, games, .. } = self;
-        toolbox.revive(|warning| screen.warn(&warning)).await;
-        let (mut calls_left, mut cut_retries) = (self.max_tool_calls, 0);
-        loop {
-            if toolbox.refresh(|warning| screen.warn(&warning)).await {
-                conversation.mark_edited();
-            }
-            screen.wait(&model.profile.name);
-            let request = conversation.request(&self.system, toolbox.tools());
-            let reply = model.reply(&request, &Unmetered, &mut |it| screen.progress(it)).await?;
-            if let Some(overflow) = snake_llm::ContextOverflow::detect(&request, &reply) {
-                if !std::mem::replace(&mut self.has_overflowed, true) {
-                    screen.warn(&format!("Sending less of the conversation, because {overflow}."));
-                }
-                // The server drops the user's request first, and our own trim never does.
-                conversation.shrink();
-            }
-            if reply.is_truncated {
-                screen.warn("The reply was cut at its limit; --max-tokens raises that.");
-            } else if reply.is_empty() {
-                screen.note("The model had nothing to say.");
-            }
-            if reply.is_truncated && reply.calls.is_empty() && cut_retries < MAX_CUT_RETRIES {
-                cut_retries += 1;
-                conversation.push_reply(reply);
-                // A trim spares only the user's latest message.
-                conversation.push_user(format!("{TRUNCATION_NOTICE}\nThe request was: {message}"));
-                continue;
-            }
-            ensure!(
-                !(reply.is_truncated && reply.is_empty()),
-                "The model never got to its answer."
-            );
-            cut_retries = 0;
-            let calls = reply.calls.clone();
-            // Calls run in order, not at once: each move depends on the last.
-            for (call, result) in calls.iter().zip(conversation.push_reply(reply)) {
-                ensure!(
-                    calls_left > 0,
-                    "Stopped after {} tool calls; --max-tool-calls raises the limit.",
-                    self.max_tool_calls
-                );
-                calls_left -= 1;
-                *result = ToolResult::error(format!("The user stopped this call. {MAY_HAVE_RUN}"));
-                screen.wait(&call.name);
-                let output = run(call, toolbox, games).await;
-                screen.call(call, &output);
-                *result = output.result;
-            }
-            if calls.is_empty() {
-                return Ok(());
-            }
-        }
-    }
-}
-
-async fn run(call: &ToolCall, toolbox: &Toolbox, games: &mut Games) -> ToolOutput {
-    let Some((place, tool)) = toolbox.find(&call.name) else {
-        return ToolOutput::error(unknown_tool_message(&call.name, toolbox.tools()));
-    };
-    let arguments = match call.parse_arguments() {
-        Ok(arguments) => arguments,
-        Err(fault) => return ToolOutput::error(fault),
-    };
-    let server = &toolbox.servers()[place];
-    if server.is_down() {
-        return ToolOutput::error(format!(
-            "The server \"{}\" is down; nothing was done.",
-            server.name
-        ));
-    }
-    let mut output = server.call(tool, arguments).await.unwrap_or_else(|error| {
-        ToolOutput::error(format!("The server \"{}\" failed: {error}. {MAY_HAVE_RUN}", server.name))
-    });
-    if let Some(state) = &output.state {
-        games.saw(place, state);
-        // Two relays each have a room "main".
-        output.result.board_of = Some(format!("{place}/{}", state.room));
-    }
-    output
 }

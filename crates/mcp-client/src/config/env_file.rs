@@ -1,24 +1,28 @@
-//! A server's `envFile`, as VS Code reads one.
+//! Parsing a server's `envFile` as VS Code does.
 //!
-//! The dotenv crates take a value's `$`, `\` and spaces as a shell would, and VS Code does not.
+//! Unlike a shell, VS Code takes `$`, `\` and spaces in a value literally.
 
 use std::collections::BTreeMap;
 
 use anyhow::Context;
 
+/// Parses lines of `NAME=value`. An error never quotes a line, because it may hold a secret.
 pub fn parse(text: &str) -> anyhow::Result<BTreeMap<String, String>> {
     let text = text.replace("\r\n", "\n");
     let mut lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
     let mut variables = BTreeMap::new();
-    while let Some((number, line)) = lines.find(|(_, it)| !it.is_empty() && !it.starts_with('#')) {
-        // The line itself may be a secret.
-        let fault = || format!("line {number} is not NAME=value");
-        let (name, value) =
-            line.trim_start_matches("export ").split_once('=').with_context(fault)?;
+    while let Some((number, line)) = lines.next() {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let (name, value) = line
+            .trim_start_matches("export ")
+            .split_once('=')
+            .with_context(|| format!("line {number} is not NAME=value"))?;
         let value = match value.trim().split_at_checked(1) {
             Some((quote @ ("\"" | "'"), rest)) => {
-                let following = std::iter::once(rest).chain(lines.by_ref().map(|(_, it)| it));
-                quoted(quote, following)
+                let following = lines.by_ref().map(|(_, line)| line);
+                read_quoted(quote, std::iter::once(rest).chain(following))
                     .with_context(|| format!("the quote on line {number} is never closed"))?
             }
             _ => value.split(" #").next().unwrap_or_default().trim().to_owned(),
@@ -28,8 +32,8 @@ pub fn parse(text: &str) -> anyhow::Result<BTreeMap<String, String>> {
     Ok(variables)
 }
 
-/// The text up to the closing `quote`, which may be some lines on.
-fn quoted<'a>(quote: &str, lines: impl Iterator<Item = &'a str>) -> Option<String> {
+/// Reads the text up to the closing `quote`, which may be on a later line.
+fn read_quoted<'a>(quote: &str, lines: impl Iterator<Item = &'a str>) -> Option<String> {
     let mut value = String::new();
     for line in lines {
         match line.split_once(quote) {

@@ -1,4 +1,4 @@
-//! One server's fields, read under any of their names and with their variables filled in.
+//! Reading one server's fields under any of their names, with their variables expanded.
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -6,9 +6,10 @@ use anyhow::{Context, bail};
 use serde_json::Value;
 use snake_llm::JsonObject;
 
-use super::{settings::Filter, variables::Variables};
+use super::{server_settings::NameFilter, variables::Variables};
 
-/// One server's entry in a settings file.
+/// One server's entry in a settings file. Each accessor takes the alternative `names` of a field,
+/// and treats `null` and `""` as absent.
 pub struct Fields<'a> {
     fields: Vec<(&'a String, &'a Value)>,
     pub variables: &'a Variables<'a>,
@@ -16,7 +17,7 @@ pub struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn new(fields: &'a JsonObject, variables: &'a Variables) -> Self {
-        // Cline nests the address in `transport`, where others write a word.
+        // Cline nests the address in `transport`, where other applications put a name.
         let flat = fields.iter().flat_map(|(name, value)| match value {
             Value::Object(nested) if name == "transport" => nested.iter().collect(),
             _ => vec![(name, value)],
@@ -25,7 +26,7 @@ impl<'a> Fields<'a> {
         Self { fields, variables }
     }
 
-    /// The first of `names` that has a value, in any case and with or without `_` or `-`.
+    /// The name and value of the first of `names` that is present, ignoring case, `_` and `-`.
     pub fn get(&self, names: &[&str]) -> Option<(&str, &Value)> {
         let is_named = |field: &str, name| field.replace(['_', '-'], "").eq_ignore_ascii_case(name);
         let find = |&name| self.fields.iter().find(|(field, _)| is_named(field, name));
@@ -47,11 +48,12 @@ impl<'a> Fields<'a> {
     }
 
     pub fn list(&self, names: &[&str]) -> anyhow::Result<Option<Vec<String>>> {
-        self.words_after(&[], names)
+        self.arguments_after(&[], names)
     }
 
-    /// A list that continues the command line `before`. After a shell, `$NAME` is that shell's.
-    pub fn words_after(
+    /// A list that continues the command line `before`. Once a shell has been named, a bare `$NAME`
+    /// is left for that shell to expand.
+    pub fn arguments_after(
         &self,
         before: &[String],
         names: &[&str],
@@ -72,15 +74,19 @@ impl<'a> Fields<'a> {
         words.collect::<anyhow::Result<_>>().map(Some)
     }
 
-    pub fn filter(&self, only: &[&str], except: &[&str]) -> anyhow::Result<Filter> {
-        Ok(Filter { only: self.list(only)?, except: self.list(except)?.unwrap_or_default() })
+    /// A filter from the lists under the names `allowed` and `denied`.
+    pub fn name_filter(&self, allowed: &[&str], denied: &[&str]) -> anyhow::Result<NameFilter> {
+        Ok(NameFilter {
+            allowed: self.list(allowed)?,
+            denied: self.list(denied)?.unwrap_or_default(),
+        })
     }
 
     pub fn table(&self, names: &[&str]) -> anyhow::Result<BTreeMap<String, String>> {
         let Some((name, table)) = self.get(names) else { return Ok(BTreeMap::new()) };
         let table = table.as_object().with_context(|| format!("\"{name}\" must be an object"))?;
-        let filled = table.iter().filter(|(_, value)| !value.is_null());
-        filled.map(|(key, value)| Ok((key.clone(), self.expand(key, value)?))).collect()
+        let present = table.iter().filter(|(_, value)| !value.is_null());
+        present.map(|(key, value)| Ok((key.clone(), self.expand(key, value)?))).collect()
     }
 
     fn expand(&self, field: &str, value: &Value) -> anyhow::Result<String> {

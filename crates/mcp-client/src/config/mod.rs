@@ -1,9 +1,9 @@
-//! The settings file: `mcpServers` as AI applications write it.
+//! Reading the MCP servers in a settings file, as any of the common AI applications writes one.
 
 mod env_file;
 mod fields;
-mod server;
-mod settings;
+mod read_server;
+mod server_settings;
 #[cfg(test)]
 mod tests;
 mod variables;
@@ -12,40 +12,45 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
 use serde_json::Value;
+use snake_system::settings_file;
 
-pub use self::settings::{Address, DEFAULT_TIMEOUT, Filter, Settings};
-use self::{fields::Fields, variables::Variables};
-use snake_system::settings_file::{self, read_text};
+pub use self::server_settings::{
+    Address, DEFAULT_TIMEOUT, HttpServer, ServerSettings, StdioServer,
+};
+use self::{fields::Fields, server_settings::NameFilter, variables::Variables};
 
-const ROOTS: [&str; 4] = ["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers"];
-/// OpenCode's, which in other applications' files holds other things.
-const LAST_ROOT: &str = "/mcp";
+/// Where applications keep their servers, as JSON pointers.
+const SERVER_LISTS: [&str; 4] = ["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers"];
+/// OpenCode keeps its servers here, and Gemini CLI its lists of allowed and excluded servers.
+const MCP_SECTION: &str = "/mcp";
 
-/// An enabled server. A fault in its settings is its own, and leaves the others working.
-pub struct Entry {
+/// An enabled server in a settings file.
+pub struct ServerEntry {
     pub name: String,
-    pub settings: anyhow::Result<Settings>,
-    /// What may have been read otherwise than it was meant.
-    pub doubts: Vec<String>,
+    /// The server's settings. An error in them leaves the other servers working.
+    pub settings: anyhow::Result<ServerSettings>,
+    /// Warnings about values that may have been read otherwise than they were meant.
+    pub warnings: Vec<String>,
 }
 
-pub fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
+/// Reads the enabled servers. It fails if the file as a whole is unusable, or enables none.
+pub fn read(path: &Path) -> anyhow::Result<Vec<ServerEntry>> {
     let read = || {
-        let variables = Variables::new(&std::path::absolute(path)?, &|it| std::env::var(it).ok());
-        parse(&read_text(path)?, &variables)
+        let environment = |name: &str| std::env::var(name).ok();
+        let variables = Variables::new(&std::path::absolute(path)?, &environment);
+        parse(&settings_file::read_text(path)?, &variables)
     };
     read().with_context(|| format!("cannot use the settings in {}", path.display()))
 }
 
-fn parse(text: &str, variables: &Variables) -> anyhow::Result<Vec<Entry>> {
+fn parse(text: &str, variables: &Variables) -> anyhow::Result<Vec<ServerEntry>> {
     let root = settings_file::parse(text)?;
-    let mut lists: Vec<_> = ROOTS.iter().filter_map(|place| root.pointer(place)).collect();
-    let mut choice = Filter { only: None, except: Vec::new() };
-    match root.pointer(LAST_ROOT) {
+    let mut lists: Vec<_> = SERVER_LISTS.iter().filter_map(|list| root.pointer(list)).collect();
+    let mut filter = NameFilter::default();
+    match root.pointer(MCP_SECTION) {
         Some(list) if lists.is_empty() => lists.push(list),
-        // Gemini CLI's.
-        Some(Value::Object(fields)) => {
-            choice = Fields::new(fields, variables).filter(&["allowed"], &["excluded"])?;
+        Some(Value::Object(section)) => {
+            filter = Fields::new(section, variables).name_filter(&["allowed"], &["excluded"])?;
         }
         _ => {}
     }
@@ -53,19 +58,19 @@ fn parse(text: &str, variables: &Variables) -> anyhow::Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for list in lists {
         let list = list.as_object().context("the servers must be an object, keyed by name")?;
-        let chosen = list.iter().filter(|(name, _)| choice.admits(name));
-        entries.extend(chosen.filter_map(|(name, fields)| entry(name, fields, variables)));
+        let admitted = list.iter().filter(|(name, _)| filter.admits(name));
+        entries.extend(admitted.filter_map(|(name, fields)| read_entry(name, fields, variables)));
     }
     ensure!(!entries.is_empty(), "it names no server that is enabled");
     Ok(entries)
 }
 
-/// `None` if the server is switched off.
-fn entry(name: &str, fields: &Value, variables: &Variables) -> Option<Entry> {
+/// Reads one server, or returns `None` if it is disabled.
+fn read_entry(name: &str, fields: &Value, variables: &Variables) -> Option<ServerEntry> {
     let settings = match fields.as_object() {
-        Some(fields) => server::settings(&Fields::new(fields, variables)).transpose(),
+        Some(fields) => read_server::read(&Fields::new(fields, variables)).transpose(),
         None => Some(Err(anyhow!("its settings must be an object"))),
     };
-    let doubts = variables.take_doubts();
-    Some(Entry { name: name.to_owned(), settings: settings?, doubts })
+    let warnings = variables.take_warnings();
+    Some(ServerEntry { name: name.to_owned(), settings: settings?, warnings })
 }

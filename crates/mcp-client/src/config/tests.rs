@@ -2,12 +2,12 @@ use std::{collections::BTreeMap, time::Duration};
 
 use super::*;
 
-fn entries(text: &str) -> anyhow::Result<Vec<Entry>> {
+fn entries(text: &str) -> anyhow::Result<Vec<ServerEntry>> {
     let environment = |name: &str| (name == "TOKEN").then(|| "t0ps3cret".to_owned());
     parse(text, &Variables::new(Path::new("/project/.vscode/mcp.json"), &environment))
 }
 
-fn server(fields: &str) -> anyhow::Result<Settings> {
+fn server(fields: &str) -> anyhow::Result<ServerSettings> {
     entries(&format!(r#"{{"mcpServers": {{"a": {fields}}}}}"#))?.remove(0).settings
 }
 
@@ -21,36 +21,44 @@ fn a_file_is_read_as_editors_save_it() {
     for bytes in [text.as_bytes(), &utf16] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
-        let entries = entries(&read_text(file.path()).unwrap()).unwrap();
-        let [Entry { name, settings: Ok(settings), .. }] = &entries[..] else { panic!() };
-        let Address::Program { args, env, .. } = &settings.address else { panic!() };
-        assert_eq!(
-            (&**name, &*args.join(" "), &*env["API_KEY"]),
-            ("蛇", "--port 0 x//", "t0ps3cret")
-        );
+        let entries = entries(&settings_file::read_text(file.path()).unwrap()).unwrap();
+        let [ServerEntry { name, settings: Ok(settings), .. }] = &entries[..] else { panic!() };
+        let Address::Stdio(StdioServer { args, env, .. }) = &settings.address else { panic!() };
+        assert_eq!(name, "蛇");
+        assert_eq!(args, &["--port", "0", "x//"]);
+        assert_eq!(env["API_KEY"], "t0ps3cret");
     }
 }
 
 #[test]
 fn a_key_becomes_a_bearer_token() {
     let settings = server(r#"{"url": "localhost:1/sse", "api_key": "${TOKEN}"}"#).unwrap();
-    let Address::Web { headers, is_sse: true, .. } = settings.address else { panic!() };
+    let Address::Http(HttpServer { headers, prefers_sse: true, .. }) = settings.address else {
+        panic!()
+    };
     assert_eq!(headers["authorization"], "Bearer t0ps3cret");
     assert_eq!(settings.secrets, ["t0ps3cret"]);
 }
 
 #[test]
-fn time_outs_come_in_either_unit() {
-    let usual = ["90", "\"90\"", "90000", "\"1m 30s\""].map(|timeout| (timeout, 90));
-    for (timeout, seconds) in usual.into_iter().chain([("1800", 1800), ("3600", 3600), ("3000", 3)])
-    {
+fn a_timeout_is_read_in_either_unit() {
+    let cases = [
+        ("90", 90),
+        (r#""90""#, 90),
+        ("90000", 90),
+        (r#""1m 30s""#, 90),
+        ("1800", 1800),
+        ("3600", 3600),
+        ("3000", 3),
+    ];
+    for (timeout, seconds) in cases {
         let settings = server(&format!(r#"{{"command": "c", "timeout": {timeout}}}"#));
         assert_eq!(settings.unwrap().timeout, Duration::from_secs(seconds), "{timeout}");
     }
 }
 
 #[test]
-fn faults_are_named() {
+fn an_invalid_entry_is_reported_with_its_cause() {
     let cases = [
         (r#"{"comand": "c"}"#, "neither a \"command\""),
         (r#"{"command": "c", "url": "u"}"#, "both"),
@@ -71,8 +79,8 @@ fn faults_are_named() {
     }
 }
 
-fn program(settings: Settings) -> (Vec<String>, BTreeMap<String, String>) {
-    let Address::Program { command, args, env, .. } = settings.address else { panic!() };
+fn command_line_and_env(settings: ServerSettings) -> (Vec<String>, BTreeMap<String, String>) {
+    let Address::Stdio(StdioServer { command, args, env, .. }) = settings.address else { panic!() };
     ([vec![command], args].concat(), env)
 }
 
@@ -80,11 +88,16 @@ fn program(settings: Settings) -> (Vec<String>, BTreeMap<String, String>) {
 fn whatever_config_prints_as_json_is_read() {
     use snake_shared::connect::{Application, Endpoint};
 
-    for application in Application::ALL.iter().filter(|&&it| it != Application::Codex) {
+    for application in
+        Application::ALL.iter().filter(|&&application| application != Application::Codex)
+    {
         let read =
             |endpoint: Endpoint| Some(entries(&application.settings(endpoint)?).unwrap().remove(0));
         let stdio = read(Endpoint::Stdio { command: "snake mcp", args: &["stdio".into()] });
-        assert_eq!(program(stdio.unwrap().settings.unwrap()).0, ["snake mcp", "stdio"]);
+        assert_eq!(
+            command_line_and_env(stdio.unwrap().settings.unwrap()).0,
+            ["snake mcp", "stdio"]
+        );
         if let Some(http) = read(Endpoint::Http { url: "http://h/mcp", token: Some("t") }) {
             assert_eq!(http.settings.unwrap().secrets, ["t"]);
         }
@@ -94,13 +107,13 @@ fn whatever_config_prints_as_json_is_read() {
 #[test]
 fn a_nested_transport_is_read() {
     let nested = r#"{"transport": {"type": "stdio", "command": "c", "args": ["a"]}, "timeout": 5}"#;
-    assert_eq!(program(server(nested).unwrap()).0, ["c", "a"]);
+    assert_eq!(command_line_and_env(server(nested).unwrap()).0, ["c", "a"]);
     let nested = server(r#"{"transport": {"type": "sse", "url": "http://h/x"}}"#).unwrap();
-    assert!(matches!(nested.address, Address::Web { is_sse: true, .. }));
+    assert!(matches!(nested.address, Address::Http(HttpServer { prefers_sse: true, .. })));
 }
 
 #[test]
-fn variables_are_filled_in_however_they_are_spelled() {
+fn variables_are_expanded_however_they_are_spelled() {
     let separated = format!("project{}x", std::path::MAIN_SEPARATOR);
     let home = dirs::home_dir().unwrap().join("games").display().to_string();
     let cases = [
@@ -112,26 +125,30 @@ fn variables_are_filled_in_however_they_are_spelled() {
     ];
     for (written, meant) in cases {
         let settings = server(&format!(r#"{{"command": "c", "args": ["{written}"]}}"#));
-        assert_eq!(program(settings.unwrap()).0[1], meant);
+        assert_eq!(command_line_and_env(settings.unwrap()).0[1], meant);
     }
     let script = server(r#"{"command": "sh", "args": ["-c", "echo $TOKEN ${TOKEN}"]}"#);
-    assert_eq!(program(script.unwrap()).0[2], "echo $TOKEN t0ps3cret");
+    assert_eq!(command_line_and_env(script.unwrap()).0[2], "echo $TOKEN t0ps3cret");
     let docker =
         server(r#"{"command": "docker", "args": ["-e", "A=$TOKEN", "/bin/bash", "$TOKEN"]}"#);
-    assert_eq!(program(docker.unwrap()).0[2..], ["A=t0ps3cret", "/bin/bash", "$TOKEN"]);
+    assert_eq!(
+        command_line_and_env(docker.unwrap()).0[2..],
+        ["A=t0ps3cret", "/bin/bash", "$TOKEN"]
+    );
     let unset = entries(r#"{"servers": {"a": {"command": "c", "env": {"KEY": "$UNSET"}}}}"#);
-    assert!(unset.unwrap()[0].doubts[0].starts_with("\"KEY\" has a $NAME that is not set"));
+    assert!(unset.unwrap()[0].warnings[0].starts_with("\"KEY\" has a $NAME that is not set"));
 }
 
 #[test]
-fn an_env_file_is_read_as_people_save_it_and_env_comes_before_it() {
+fn an_env_file_is_read_as_people_save_it_and_env_overrides_it() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let fields =
         serde_json::json!({ "command": "c", "envFile": file.path(), "env": { "D": "own" } });
-    let text = "\u{feff}# keys\r\nexport A = C:\\two words # why\r\n\r\nB=\"p$a #s\"\r\nC=密=\rD=x\nE='a\r\nb'";
+    let text = "\u{feff}# keys\r\nexport A = C:\\two words # why\r\n\r\n\
+                B=\"p$a #s\"\r\nC=密=\rD=x\nE='a\r\nb'";
     std::fs::write(&file, text).unwrap();
-    let env = program(server(&fields.to_string()).unwrap()).1;
-    assert_eq!(Vec::from_iter(env.values()), [r"C:\two words", "p$a #s", "密=", "own", "a\nb"]);
+    let env = command_line_and_env(server(&fields.to_string()).unwrap()).1;
+    assert_eq!(env.values().collect::<Vec<_>>(), [r"C:\two words", "p$a #s", "密=", "own", "a\nb"]);
 
     std::fs::write(&file, "A=1\nt0ps3cret").unwrap();
     let error = format!("{:#}", server(&fields.to_string()).err().unwrap());
@@ -144,5 +161,35 @@ fn tools_and_servers_can_be_left_out() {
     let tools = tools.unwrap().tools;
     assert_eq!(["a", "b", "c"].map(|name| tools.admits(name)), [true, false, false]);
     let file = r#"{"mcp": {"excluded": ["a"]}, "mcpServers": {"a": {}, "b": {}}}"#;
-    assert_eq!(Vec::from_iter(entries(file).unwrap().into_iter().map(|it| it.name)), ["b"]);
+    let names: Vec<_> = entries(file).unwrap().into_iter().map(|entry| entry.name).collect();
+    assert_eq!(names, ["b"]);
+}
+
+#[test]
+fn a_projects_servers_start_in_the_project() {
+    // The columns are the file, the server, and its resulting program and working directory.
+    let cases = [
+        (".vscode/mcp.json", r#"{"command": "sh"}"#, "sh", Some("/project")),
+        (".cursor/mcp.json", r#"{"command": "./start"}"#, "/project/start", Some("/project")),
+        (".mcp.json", r#"{"command": "sh", "cwd": "tools"}"#, "sh", Some("/project/tools")),
+        ("plain.json", r#"{"command": "./start"}"#, "./start", None),
+        ("plain.json", r#"{"command": "${workspaceRoot}/start"}"#, "/project/start", None),
+    ];
+    for (file, fields, command, cwd) in cases {
+        let variables = Variables::new(&Path::new("/project").join(file), &|_| None);
+        let mut entries =
+            parse(&format!(r#"{{"servers": {{"a": {fields}}}}}"#), &variables).unwrap();
+        let Address::Stdio(server) = entries.remove(0).settings.unwrap().address else { panic!() };
+        assert_eq!(Path::new(&server.command), Path::new(command), "{file} {fields}");
+        assert_eq!(server.cwd.as_deref(), cwd.map(Path::new), "{file} {fields}");
+    }
+}
+
+#[test]
+fn the_type_chooses_between_a_command_and_a_url() {
+    for (transport, is_stdio) in [("stdio", true), ("STDIO", true), ("http", false)] {
+        let fields = format!(r#"{{"command": "c", "url": "http://h", "type": "{transport}"}}"#);
+        let address = server(&fields).unwrap().address;
+        assert_eq!(matches!(address, Address::Stdio(_)), is_stdio, "{transport}");
+    }
 }

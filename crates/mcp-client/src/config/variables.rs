@@ -1,4 +1,4 @@
-//! The variables that a settings file may use, in each application's spelling.
+//! Expanding the variables that a settings file may use, in each application's spelling.
 
 use std::{
     cell::RefCell,
@@ -21,16 +21,17 @@ const SETTINGS_FOLDERS: [&str; 11] = [
     ".vs",
     ".vscode",
 ];
-/// The settings files that they keep in the project's own folder.
+/// The settings files that AI applications keep in the project's own folder.
 const PROJECT_FILES: [&str; 3] = [".mcp.json", "opencode.json", "opencode.jsonc"];
 
+/// The values of the variables for one settings file.
 pub struct Variables<'a> {
-    /// The project's folder, as an editor has it.
+    /// The folder that an editor would have open, which is the value of `${workspaceFolder}`.
     pub workspace: PathBuf,
-    /// Whether the file is one project's, so that its servers start in `workspace`.
-    pub is_project: bool,
+    /// Whether the file belongs to one project, so that its servers start in `workspace`.
+    pub is_project_file: bool,
     environment: &'a dyn Fn(&str) -> Option<String>,
-    doubts: RefCell<Vec<String>>,
+    warnings: RefCell<Vec<String>>,
 }
 
 impl<'a> Variables<'a> {
@@ -41,28 +42,30 @@ impl<'a> Variables<'a> {
             workspace.pop();
         }
         // The same names in the home folder hold the user's settings for every project.
-        let is_project = (is_in_settings_folder
+        let is_project_file = (is_in_settings_folder
             || PROJECT_FILES.iter().any(|name| settings_file.ends_with(name)))
             && dirs::home_dir().as_ref() != Some(&workspace);
-        Self { workspace, is_project, environment, doubts: RefCell::default() }
+        Self { workspace, is_project_file, environment, warnings: RefCell::default() }
     }
 
-    /// What has been left as written since the last call, though it looked like a variable.
-    pub fn take_doubts(&self) -> Vec<String> {
-        self.doubts.take()
+    /// Takes the warnings about text that looked like a variable but was left as written.
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.warnings.take()
     }
 
-    /// Fills in `${NAME}`, `${env:NAME}`, `${NAME:-default}`, `{env:NAME}` and `$NAME`.
+    /// Expands `${NAME}`, `${env:NAME}`, `${NAME:-default}`, `{env:NAME}` and `$NAME` in `text`.
+    /// `field` names the text in errors and warnings.
     pub fn expand(&self, field: &str, text: &str) -> anyhow::Result<String> {
         let text = text.replace("${env:", "{env:").replace("{env:", "${env:");
         self.expand_braces(field, &text, |between| self.expand_bare(field, between))
     }
 
-    /// Fills in only the forms with `${`.
+    /// Expands only the forms that start with `${`, so that a shell script keeps its own variables.
     pub fn expand_script(&self, field: &str, script: &str) -> anyhow::Result<String> {
         self.expand_braces(field, script, str::to_owned)
     }
 
+    /// Expands each `${…}`, and applies `between` to the text around them.
     fn expand_braces(
         &self,
         field: &str,
@@ -79,7 +82,10 @@ impl<'a> Variables<'a> {
                  write ${{NAME}} and set that variable"
             );
             let name = reference.strip_prefix("env:").unwrap_or(reference);
-            let (name, default) = name.split_once(":-").map_or((name, None), |(n, d)| (n, Some(d)));
+            let (name, default) = match name.split_once(":-") {
+                Some((name, default)) => (name, Some(default)),
+                None => (name, None),
+            };
             let value = self.value(name).or(default.map(str::to_owned));
             expanded += &between(before);
             expanded += &value.with_context(|| format!("\"{field}\" needs the variable {name}"))?;
@@ -88,7 +94,7 @@ impl<'a> Variables<'a> {
         Ok(expanded + &between(rest))
     }
 
-    /// A `$NAME` that is not set stays, since it may be a part of a password.
+    /// Expands each `$NAME`. One that is not set stays as written, as it may be part of a password.
     fn expand_bare(&self, field: &str, text: &str) -> String {
         let mut parts = text.split('$');
         let mut expanded = parts.next().unwrap_or_default().to_owned();
@@ -100,9 +106,9 @@ impl<'a> Variables<'a> {
                 continue;
             }
             if name.starts_with(|c: char| c.is_ascii_uppercase()) {
-                let doubt =
+                let warning =
                     format!("\"{field}\" has a $NAME that is not set, and is left as written");
-                self.doubts.borrow_mut().push(doubt);
+                self.warnings.borrow_mut().push(warning);
             }
             expanded += &format!("${part}");
         }

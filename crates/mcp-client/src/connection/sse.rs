@@ -12,11 +12,13 @@ use sse_stream::{Sse, SseStream};
 
 pub struct SseTransport {
     client: Client,
+    /// The URL to which messages are posted.
     endpoint: Url,
     events: BoxStream<'static, Result<Sse, sse_stream::Error>>,
 }
 
 impl SseTransport {
+    /// Opens the event stream at `url`, and waits for the server to name its endpoint.
     pub async fn open(client: Client, url: &Url) -> anyhow::Result<Self> {
         let request = client.get(url.clone()).header(ACCEPT, "text/event-stream");
         let response = request.send().await?.error_for_status()?;

@@ -17,11 +17,13 @@ const VERSION: u32 = 1;
 /// A longer line is logged in pieces, so that a stream with no line breaks cannot fill memory.
 const MAX_LINE_BYTES: usize = 16 << 20;
 
+/// Which stream an entry comes from.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     Client,
     Server,
+    /// The server's standard error.
     Stderr,
     Tap,
 }
@@ -29,7 +31,7 @@ pub enum Source {
 #[derive(Serialize)]
 struct Entry<'a> {
     time: String,
-    /// Tells apart the taps that share a file.
+    /// The tap's process id, which tells apart the taps that share a file.
     pid: u32,
     from: Source,
     #[serde(flatten)]
@@ -52,13 +54,14 @@ enum Content<'a> {
     },
 }
 
-/// The log's file. It is let go once a write has failed: the traffic matters more than its log.
+/// The log's file. It is closed after the first failed write, so that the traffic can go on.
 pub struct Log(Mutex<Option<File>>);
 
 impl Log {
+    /// Opens the log to append to it, and writes the `start` event.
     pub fn open(path: &Path, program: &str) -> io::Result<Self> {
         let mut options = OpenOptions::new();
-        // Traffic can hold secrets.
+        // Only the owner may read a new log, because traffic can hold secrets.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let log = Self(Mutex::new(Some(options.create(true).append(true).open(path)?)));
@@ -78,9 +81,10 @@ impl Log {
         let may_be_message = from != Source::Stderr
             && text.trim_start().starts_with(['{', '['])
             && !text.contains('\r');
-        match may_be_message.then(|| serde_json::from_str(text).ok()).flatten() {
-            Some(message) => self.write(from, Content::Message { message }),
-            None => self.write(from, Content::Text { text }),
+        if may_be_message && let Ok(message) = serde_json::from_str(text) {
+            self.write(from, Content::Message { message });
+        } else {
+            self.write(from, Content::Text { text });
         }
     }
 
@@ -89,7 +93,7 @@ impl Log {
         let Some(file) = slot.as_mut() else { return };
         let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
         let entry = Entry { time, pid: std::process::id(), from, content };
-        // One write for each entry, so that two taps on one file never mix within a line.
+        // Each entry takes one write, so that two taps on one file never mix within a line.
         let written = serde_json::to_string(&entry)
             .map_err(io::Error::from)
             .and_then(|line| file.write_all((line + "\n").as_bytes()));
@@ -100,14 +104,15 @@ impl Log {
     }
 }
 
-/// Cuts one stream into lines for the log.
-pub struct Lines {
+/// Splits one stream into lines, and logs each.
+pub struct LineLogger {
     log: Arc<Log>,
     from: Source,
+    /// The start of a line whose end has yet to come.
     pending: Vec<u8>,
 }
 
-impl Lines {
+impl LineLogger {
     pub fn new(log: Arc<Log>, from: Source) -> Self {
         Self { log, from, pending: Vec::new() }
     }

@@ -8,20 +8,23 @@ use std::{
     ffi::OsString,
     io::ErrorKind,
     path::PathBuf,
-    process::{ExitCode, ExitStatus, Stdio},
+    process::{ExitCode, Stdio},
     sync::Arc,
 };
 
 use anyhow::Context;
 use serde_json::json;
+use snake_system::exit_code;
 use tokio::{io, sync::watch};
 
 use self::{
-    log::{Lines, Log, Source},
+    log::{LineLogger, Log, Source},
     signals::Signals,
 };
 
+/// The command line of `snake-mcp tap`.
 #[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
 pub struct Options {
     /// The JSON Lines file to append to
     #[arg(long, value_name = "FILE", value_parser = snake_system::path::parser())]
@@ -32,6 +35,11 @@ pub struct Options {
 }
 
 /// Runs the server to its end, and returns its exit code.
+///
+/// # Errors
+///
+/// Fails if the log cannot be opened, or if signals or the server cannot be waited for. A server
+/// that cannot start is not an error, and gives the exit code that a shell would.
 pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let (program, arguments) = options.command.split_first().context("no command was given")?;
     let log = Log::open(&options.log, &program.to_string_lossy())
@@ -45,46 +53,47 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
         Ok(server) => server,
         Err(error) => {
             eprintln!("snake-mcp tap: cannot run {}: {error}", program.display());
-            // The codes that a shell gives.
-            let code = if error.kind() == ErrorKind::NotFound { 127 } else { 126 };
+            let code = match error.kind() {
+                ErrorKind::NotFound => exit_code::NOT_FOUND,
+                _ => exit_code::CANNOT_RUN,
+            };
             log.event(Source::Tap, "exit", json!({ "code": code, "error": error.to_string() }));
             return Ok(ExitCode::from(code));
         }
     };
-    let pipes = server.stdin.take().zip(server.stdout.take()).zip(server.stderr.take());
-    let ((stdin, stdout), stderr) = pipes.context("the server has no pipes")?;
+    let stdin = server.stdin.take().context("the server has no stdin")?;
+    let stdout = server.stdout.take().context("the server has no stdout")?;
+    let stderr = server.stderr.take().context("the server has no stderr")?;
 
-    let lines = |source| Lines::new(log.clone(), source);
-    let (exit, exited) = watch::channel(false);
-    tokio::spawn(pump::input(stdin, lines(Source::Client)));
-    let stdout =
-        tokio::spawn(pump::output(stdout, io::stdout(), lines(Source::Server), exited.clone()));
-    let stderr = tokio::spawn(pump::output(stderr, io::stderr(), lines(Source::Stderr), exited));
+    let lines = |source| LineLogger::new(log.clone(), source);
+    let (exit_sender, has_exited) = watch::channel(false);
+    tokio::spawn(pump::copy_input(stdin, lines(Source::Client)));
+    let stdout = tokio::spawn(pump::copy_output(
+        stdout,
+        io::stdout(),
+        lines(Source::Server),
+        has_exited.clone(),
+    ));
+    let stderr =
+        tokio::spawn(pump::copy_output(stderr, io::stderr(), lines(Source::Stderr), has_exited));
 
     let status = loop {
         tokio::select! {
             status = server.wait() => break status.context("cannot wait for the server")?,
             signal = signals.next() => {
                 log.event(Source::Tap, "signal", json!({ "signal": signal.as_str() }));
-                signals::send(&server, signal);
+                signals::forward(&server, signal);
             }
         }
     };
-    exit.send_replace(true);
+    exit_sender.send_replace(true);
+    // The remaining output is copied before the tap exits, unless another signal comes first.
     tokio::select! {
         _ = async { tokio::join!(stdout, stderr) } => {}
         _ = signals.next() => {}
     }
-    let code = exit_code(status);
+    let code = exit_code::of(status);
     log.event(Source::Tap, "exit", json!({ "code": code }));
     // Windows has exit codes that `ExitCode` cannot hold.
     Ok(u8::try_from(code).map_or_else(|_| std::process::exit(code), ExitCode::from))
-}
-
-fn exit_code(status: ExitStatus) -> i32 {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return 128 + signal;
-    }
-    status.code().unwrap_or(1)
 }

@@ -1,4 +1,6 @@
-//! Copying bytes. Each chunk is logged before it is passed on, so a request precedes its answer.
+//! Copying bytes between the client and the server.
+//!
+//! Each chunk is logged before it is passed on, so the log has every request before its response.
 
 use std::{io::Read, time::Duration};
 
@@ -8,15 +10,17 @@ use tokio::{
     sync::{mpsc, watch},
 };
 
-use super::log::Lines;
+use super::log::LineLogger;
 
 const CHUNK_BYTES: usize = 64 << 10;
-/// How long a pipe may be silent after the server exits. A process that it left can hold one open.
+/// How long a pipe may be silent after the server exits. A process that the server left behind can
+/// hold the pipe open.
 const LINGER: Duration = Duration::from_secs(1);
 
-/// Copies this process's input to the server, and closes the server's at the end.
-pub async fn input(mut server: ChildStdin, mut lines: Lines) {
-    // A read of tokio's stdin cannot be cancelled, and would keep the runtime from stopping.
+/// Copies this process's input to the server, and closes the server's input when it ends.
+pub async fn copy_input(mut server: ChildStdin, mut lines: LineLogger) {
+    // A plain thread does the reading, because a read of tokio's stdin cannot be cancelled, and
+    // would keep the runtime from stopping.
     let (sender, mut chunks) = mpsc::channel(1);
     std::thread::spawn(move || {
         let mut buffer = vec![0; CHUNK_BYTES];
@@ -38,16 +42,16 @@ pub async fn input(mut server: ChildStdin, mut lines: Lines) {
 }
 
 /// Copies one of the server's outputs until either end closes.
-pub async fn output(
+pub async fn copy_output(
     mut from: impl AsyncRead + Unpin,
     mut to: impl AsyncWrite + Unpin,
-    mut lines: Lines,
-    mut exited: watch::Receiver<bool>,
+    mut lines: LineLogger,
+    mut has_exited: watch::Receiver<bool>,
 ) {
     let mut buffer = vec![0; CHUNK_BYTES];
     loop {
         let abandoned = async {
-            let _ = exited.wait_for(|&exited| exited).await;
+            let _ = has_exited.wait_for(|&exited| exited).await;
             tokio::time::sleep(LINGER).await;
         };
         let count = tokio::select! {

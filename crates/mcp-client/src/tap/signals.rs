@@ -1,6 +1,6 @@
-//! The signals that are meant for the server.
+//! Catching the signals that are meant for the server, and forwarding them.
 
-pub use platform::{Signals, send};
+pub use platform::{Signals, forward};
 
 #[cfg(unix)]
 mod platform {
@@ -12,6 +12,7 @@ mod platform {
     };
     use tokio::{process::Child, signal::unix};
 
+    /// Each forwarded signal, with the stream of its arrivals.
     pub struct Signals(Vec<(Signal, unix::Signal)>);
 
     impl Signals {
@@ -35,7 +36,7 @@ mod platform {
         }
     }
 
-    pub fn send(server: &Child, signal: Signal) {
+    pub fn forward(server: &Child, signal: Signal) {
         if let Some(id) = server.id().and_then(|id| i32::try_from(id).ok()) {
             // This fails only if the server has just exited, which its waiter will see.
             let _ = kill(Pid::from_raw(id), signal);
@@ -71,5 +72,5 @@ mod platform {
         }
     }
 
-    pub fn send(_server: &Child, _signal: Signal) {}
+    pub fn forward(_server: &Child, _signal: Signal) {}
 }

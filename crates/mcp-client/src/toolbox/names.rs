@@ -5,28 +5,31 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 const MAX_CHARS: usize = 64;
 const MAX_PREFIX_CHARS: usize = 16;
 
-/// `server__tool`. If that is not allowed or is taken, as much of it as fits, and a hash.
+/// Returns `server__tool`. If that name is invalid or taken, it is sanitised, shortened and given a
+/// hash.
 pub fn prefixed(server: &str, tool: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let plain = format!("{server}__{tool}");
-    let allowed = |text: &str| text.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-    let starts_well = |text: &str| text.starts_with(|c: char| c.is_ascii_alphabetic());
-    if plain == allowed(&plain)
-        && starts_well(&plain)
+    let sanitised =
+        |text: &str| text.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+    let starts_with_letter = |text: &str| text.starts_with(|c: char| c.is_ascii_alphabetic());
+    if plain == sanitised(&plain)
+        && starts_with_letter(&plain)
         && plain.len() <= MAX_CHARS
         && !is_taken(&plain)
     {
         return plain;
     }
-    let mut prefix = allowed(server).trim_matches('_').to_owned();
-    if !starts_well(&prefix) {
+    let mut prefix = sanitised(server).trim_matches('_').to_owned();
+    if !starts_with_letter(&prefix) {
         prefix.insert_str(0, "mcp");
     }
     prefix.truncate(MAX_PREFIX_CHARS);
-    // The hash is of the true names, so a tool keeps its name when others come and go.
+    // The hash depends only on the original names, so a tool keeps its name as others come and go.
+    // After a collision the names are hashed in again, which gives another value.
     let mut hasher = DefaultHasher::new();
     loop {
         (server, tool).hash(&mut hasher);
-        let mut name = format!("{prefix}_{:04x}__{}", hasher.finish() as u16, allowed(tool));
+        let mut name = format!("{prefix}_{:04x}__{}", hasher.finish() as u16, sanitised(tool));
         name.truncate(MAX_CHARS);
         if !is_taken(&name) {
             return name;
