@@ -1,17 +1,18 @@
-//! Talking to a model that holds the relay's tools.
+//! `chat` with the relay's tools.
 
 use serde_json::json;
 
 use crate::support::{APIS, Answer, Api, Home, Model, Running, assert_has, call, good_moves, say};
 
-const SENTENCE: &str = "开一局贪吃蛇吧，当得分大于100分时停止";
+/// "Start a game of snake, and stop when the score is above 100."
+const PROMPT: &str = "开一局贪吃蛇吧，当得分大于100分时停止";
 
 fn autopilot(tick_ms: u32) -> Answer {
     call("auto_path_find", json!({ "stop_at_score": 101, "tick_ms": tick_ms }))
 }
 
 #[tokio::test]
-async fn the_sentence_ends_a_game_at_its_target() {
+async fn a_prompt_in_chinese_plays_a_game_to_its_target_score() {
     for api in APIS {
         let model = Model::start(api, |seen| match seen.results.len() {
             0 => call("start_game", json!({})),
@@ -22,26 +23,27 @@ async fn the_sentence_ends_a_game_at_its_target() {
             _ => call("wait_for", json!({})),
         })
         .await;
-        let chat = Home::new().chat(&model, &[SENTENCE]).await.with_code(0);
+        let chat = Home::new().chat(&model, &[PROMPT]).await.with_code(0);
         assert_has(&chat.stdout, "Watch at http://");
         assert_has(&chat.stdout, "• auto_path_find stop_at_score=101 tick_ms=1 → ");
         assert_has(&chat.stdout, "• wait_for → game over (target), score 110");
         assert!(chat.stdout.ends_with("\n游戏结束，得分110。\n"), "{}", chat.stdout);
         let first = &model.seen()[0];
-        assert_eq!(first.user, [SENTENCE]);
+        assert_eq!(first.user, [PROMPT]);
         assert!(first.tools.contains(&"move_path".into()));
     }
 }
 
 #[tokio::test]
-async fn the_game_is_seen_out_when_the_model_does_not_wait() {
+async fn the_chat_waits_for_the_autopilot_if_the_model_does_not() {
     for api in APIS {
         let home = Home::new();
         let model = Model::playing(api, [autopilot(5), say("好的")]).await;
-        let chat = home.chat(&model, &[SENTENCE]).await.with_code(0);
+        let chat = home.chat(&model, &[PROMPT]).await.with_code(0);
         assert_has(&chat.stdout, "Result: game over (target), score 110");
         let saved = &home.saved("/api/games").await["games"][0];
-        assert_eq!((&saved["score"], &saved["end_reason"]), (&json!(110), &json!("target")));
+        assert_eq!(saved["score"], 110);
+        assert_eq!(saved["end_reason"], "target");
     }
 }
 
@@ -81,7 +83,7 @@ async fn requests_stay_small_through_a_thousand_moves() {
 }
 
 #[tokio::test]
-async fn parallel_calls_run_in_order_and_thinking_goes_back() {
+async fn parallel_calls_run_in_order_and_reasoning_is_sent_back() {
     for api in APIS {
         let step = |way| ("move_step".to_owned(), json!({ "direction": way }).to_string());
         let both = Answer::Reply("Turning.".into(), vec![step("down"), step("left")]);
@@ -90,7 +92,8 @@ async fn parallel_calls_run_in_order_and_thinking_goes_back() {
         assert_has(&chat.stdout, "Turning.\n• move_step direction=down → ");
         assert_has(&chat.stdout, "turn 2\nTurned.");
         let last = &model.seen()[1];
-        assert_eq!((&last.user[..], last.results.len()), (&["turn round".to_owned()][..], 2));
+        assert_eq!(last.user, ["turn round"]);
+        assert_eq!(last.results.len(), 2);
         assert_has(&last.body.to_string(), "Thinking it over.");
     }
 }
@@ -106,12 +109,13 @@ async fn the_conversation_is_remembered_until_it_is_cleared() {
         let seen = model.seen();
         assert_eq!(seen[1].user, ["I am Li", "Who am I?"]);
         assert_has(&seen[1].body.to_string(), "Hello, Li.");
-        assert_eq!((seen.len(), &seen[2].user[..]), (3, &["And now?".to_owned()][..]));
+        assert_eq!(seen[2].user, ["And now?"]);
+        assert_eq!(seen.len(), 3);
     }
 }
 
 #[tokio::test]
-async fn a_runaway_is_stopped_at_the_cap() {
+async fn a_turn_is_stopped_at_the_limit_on_tool_calls() {
     let model = Model::start(Api::Openai, |_| call("get_state", json!({}))).await;
     let chat = Home::new().chat(&model, &["--max-tool-calls", "3", "look"]).await.with_code(1);
     assert_eq!(chat.stdout.matches("• get_state").count(), 3);
@@ -119,7 +123,7 @@ async fn a_runaway_is_stopped_at_the_cap() {
 }
 
 #[tokio::test]
-async fn without_a_model_it_explains_and_starts_nothing() {
+async fn without_a_model_the_chat_prints_help_and_starts_no_relay() {
     let home = Home::new();
     let chat = Running::start(home.relay_command("chat").arg("hi")).finish().await.with_code(1);
     assert_has(&chat.stderr, "--base-url");
@@ -127,7 +131,7 @@ async fn without_a_model_it_explains_and_starts_nothing() {
 }
 
 #[tokio::test]
-async fn a_model_cannot_drive_the_terminal() {
+async fn terminal_control_characters_from_a_model_are_removed() {
     let answers =
         [call("x\u{1b}[2J\ny", json!({ "a": "\u{9b}1m" })), say("a\u{1b}]0;b\u{7}\r\u{202e}c")];
     let model = Model::playing(Api::Openai, answers).await;
@@ -144,18 +148,19 @@ mod ctrl_c {
     use super::*;
 
     #[tokio::test]
-    async fn it_stops_the_turn_and_not_the_chat() {
+    async fn stops_the_turn_and_not_the_chat() {
         for api in APIS {
             let calls =
                 ["get_state", "wait_for", "start_game"].map(|name| (name.into(), "{}".into()));
             let slow = Answer::Hang(say("Let me\nthink").into());
             let answers = [slow, Answer::Reply(String::new(), calls.into()), say("Still here.")];
-            let (home, model) = (Home::new(), Model::playing(api, answers).await);
+            let model = Model::playing(api, answers).await;
+            let home = Home::new();
             let mut chat = home.start("chat", &model, &[]);
             // The first line can be read only because the reply is shown as it streams.
-            for (message, sign) in [("one\n", "Let me"), ("two\n", "• get_state")] {
+            for (message, cue) in [("one\n", "Let me"), ("two\n", "• get_state")] {
                 chat.send(message).await;
-                chat.until(sign).await;
+                chat.until(cue).await;
                 chat.signal(SIGINT);
                 chat.until("Stopped.").await;
             }
@@ -168,16 +173,16 @@ mod ctrl_c {
     }
 
     #[tokio::test]
-    async fn it_ends_the_game_of_a_single_prompt_whoever_is_waiting() {
+    async fn ends_a_prompts_game_whether_the_chat_or_the_model_is_waiting() {
         let waits = [
             (say("Go."), "The autopilot is playing"),
             (call("wait_for", json!({})), "• auto_path_find"),
         ];
-        for (answer, sign) in waits {
+        for (answer, cue) in waits {
             let model = Model::playing(Api::Openai, [autopilot(2000), answer]).await;
             let home = Home::new();
             let mut chat = home.start("chat", &model, &["play"]);
-            chat.until(sign).await;
+            chat.until(cue).await;
             chat.signal(SIGINT);
             assert_has(&chat.wait().await.with_code(130).stdout, "Result: game over (stopped)");
         }

@@ -11,16 +11,17 @@ async fn with_models(home: &Home, command: &str, file: impl AsRef<[u8]>) -> Fini
 }
 
 #[tokio::test]
-async fn a_bad_models_file_is_refused_by_entry_before_anything_is_spent() {
+async fn a_bad_models_file_is_rejected_by_entry_before_anything_is_spent() {
     let home = Home::new();
     let field = Field::of_one("good", Skill::Reckless).await;
     let good = &field.file()["models"][0];
-    let at = |more: Value| {
-        let mut entry = json!({ "model": "b", "base_url": "localhost:1" });
+    // A file with a good entry, and then one that has the fields of `more`.
+    let with = |more: Value| {
+        let mut entry = json!({ "model": "b", "base_url": good["base_url"] });
         entry.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         json!([good, entry]).to_string()
     };
-    let priced = |input: Value| at(json!({ "price": { "input": input, "output": 1 } }));
+    let priced = |input: Value| with(json!({ "price": { "input": input, "output": 1 } }));
     let cases = [
         (String::new(), "the file is empty"),
         ("{\"models\": [\n{\"model\": }]}".into(), "line 2"),
@@ -30,25 +31,31 @@ async fn a_bad_models_file_is_refused_by_entry_before_anything_is_spent() {
         (json!({ "models": [] }).to_string(), "it names no model"),
         (json!([good, "b"]).to_string(), "entry 2: it must be an object"),
         (json!([good, good]).to_string(), "entry 2 (good): an earlier entry has the same name"),
-        (at(json!({ "model": " " })), "entry 2: \"model\" is missing"),
-        (at(json!({ "prize": 1 })), "entry 2 (b): \"prize\" is not a field"),
-        (at(json!({ "price": { "input": 1 } })), "entry 2 (b): \"price\": \"output\" is missing"),
+        (with(json!({ "model": " " })), "entry 2: \"model\" is missing"),
+        (with(json!({ "prize": 1 })), "entry 2 (b): \"prize\" is not a field"),
+        (with(json!({ "price": { "input": 1 } })), "entry 2 (b): \"price\": \"output\" is missing"),
         (priced(json!("$1.25")), "\"input\" must be a plain number such as 1.25, with no currency"),
         (priced(json!("NaN")), "\"input\" must be a plain number"),
         (priced(json!(-1)), "entry 2 (b): a price is negative"),
         (priced(json!(1e308)), "entry 2 (b): a price is above"),
         (priced(json!(1.25e-6)), "If that is the price of one token, write 1.25"),
-        (at(json!({ "api": "gemini" })), "\"api\" must be openai, responses or anthropic"),
-        (at(json!({ "max_tokens": 0 })), "entry 2 (b): \"max_tokens\" must be a whole number"),
+        (with(json!({ "api": "gemini" })), "\"api\" must be openai, responses or anthropic"),
+        (with(json!({ "max_tokens": 0 })), "entry 2 (b): \"max_tokens\" must be a whole number"),
         (
-            at(json!({ "history_kib": 1.5 })),
+            with(json!({ "history_kib": 1.5 })),
             "\"history_kib\" must be a whole number from 1 to 65535",
         ),
-        (at(json!({ "extra_body": { "messages": [] } })), "entry 2 (b): the extra body cannot set"),
-        (at(json!({ "base_url": "ftp://localhost" })), "entry 2 (b): the base URL cannot be used"),
-        (at(json!({ "key_variable": "UNSET" })), "localhost needs a key, and UNSET is not set"),
-        (at(json!({ "key_variable": KEY })), "entry 2 (b): \"key_variable\" must be the name"),
-        (at(json!({ "api_key": KEY })), "entry 2 (b): \"api_key\" is not read"),
+        (
+            with(json!({ "extra_body": { "messages": [] } })),
+            "entry 2 (b): the extra body cannot set",
+        ),
+        (
+            with(json!({ "base_url": "ftp://localhost" })),
+            "entry 2 (b): the base URL cannot be used",
+        ),
+        (with(json!({ "key_variable": "UNSET" })), "needs a key, and UNSET is not set"),
+        (with(json!({ "key_variable": KEY })), "entry 2 (b): \"key_variable\" must be the name"),
+        (with(json!({ "api_key": KEY })), "entry 2 (b): \"api_key\" is not read"),
     ];
     let commands = ["eval", "tournament --bot random"].into_iter().cycle();
     for ((file, cause), command) in cases.iter().zip(commands) {
@@ -61,7 +68,7 @@ async fn a_bad_models_file_is_refused_by_entry_before_anything_is_spent() {
 }
 
 #[tokio::test]
-async fn a_models_file_reads_as_notepad_saves_it_and_as_people_type_numbers() {
+async fn a_models_file_may_be_utf16_with_comments_and_loosely_typed_values() {
     let home = Home::new();
     let field = Field::of_one("模型", Skill::Reckless).await;
     let mut entry = field.file()["models"][0].take();
@@ -110,7 +117,7 @@ async fn a_projects_servers_start_in_the_project() {
     use crate::support::{BINARY, say};
 
     let home = Home::new();
-    let script = format!("#!/bin/sh\nexec '{}' stdio --port 0 --data-dir d\n", BINARY);
+    let script = format!("#!/bin/sh\nexec '{BINARY}' stdio --port 0 --data-dir d\n");
     home.write("project/tools/start", script);
     std::fs::set_permissions(home.path("project/tools/start"), PermissionsExt::from_mode(0o755))
         .unwrap();
@@ -153,5 +160,7 @@ async fn a_name_stays_plain_text_in_the_report_and_in_errors() {
     }
     let report = &shown[1];
     assert_has(report, "<h1>&lt;img src=x onerror=alert(1)&gt;{{script}}[31m</h1>");
-    assert!(!report.contains("<img") && !report.contains("://"));
+    assert!(!report.contains("<img"));
+    // The SVG namespace is only a name, which no browser fetches.
+    assert!(!report.replace("http://www.w3.org/2000/svg", "").contains("://"));
 }

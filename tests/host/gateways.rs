@@ -1,4 +1,4 @@
-//! Providers and gateways that bend their API, each in a way that real ones do.
+//! Providers and gateways that deviate from their API, each in a way that real ones do.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,8 @@ use crate::support::{
 
 const DOWN: &str = r#"{"direction":"down"}"#;
 
-fn piece(index: u8, name: &str, arguments: &str) -> Value {
+/// A Chat Completions delta with one fragment of a tool call.
+fn fragment(index: u8, name: &str, arguments: &str) -> Value {
     let function = json!({ "name": name, "arguments": arguments });
     json!({ "tool_calls": [{ "index": index, "id": "call_1", "function": function }] })
 }
@@ -17,11 +18,11 @@ fn step() -> Answer {
     call("move_step", json!({ "direction": "down" }))
 }
 
-fn refuse(message: &str) -> Answer {
+fn reject(message: &str) -> Answer {
     Answer::Refuse(400, message.into(), None)
 }
 
-/// Gives `answers` in order, except that it refuses each request in which `fault` finds one.
+/// A mock that gives `answers` in order, but rejects each request for which `fault` has a message.
 async fn strict(
     api: Api,
     fault: impl Fn(&str) -> Option<&'static str> + Send + 'static,
@@ -29,33 +30,38 @@ async fn strict(
 ) -> Model {
     let mut answers = answers.into_iter();
     let answer = move |body: &Value| match fault(&body.to_string()) {
-        Some(message) => refuse(message),
+        Some(message) => reject(message),
         None => answers.next().unwrap(),
     };
     Model::unusual(api, answer).await
 }
 
 #[tokio::test]
-async fn one_call_is_one_move_however_it_is_sent() {
+async fn a_call_that_is_repeated_or_written_as_text_makes_one_move() {
     let block = |index: u8| {
         let block = json!({ "type": "tool_use", "id": "t", "name": "move_step", "input": {} });
-        let input = |json| json!({ "type": "content_block_delta", "index": index, "delta": { "partial_json": json } });
+        let input = |json| {
+            let delta = json!({ "partial_json": json });
+            json!({ "type": "content_block_delta", "index": index, "delta": delta })
+        };
         [
             json!({ "type": "content_block_start", "index": index, "content_block": block }),
             input("{}"),
             input(DOWN),
         ]
     };
-    let written = format!(
-        "<think>Down is safe.</think>\n<tool_call>\n{{\"name\": \"move_step\", \"arguments\": {DOWN}}}\n</tool_call>"
-    );
+    let call = format!(r#"{{"name": "move_step", "arguments": {DOWN}}}"#);
+    let written = format!("<think>Down is safe.</think>\n<tool_call>\n{call}\n</tool_call>");
     let stop = [json!({ "type": "message_stop" })];
     let cases = [
         (
             Api::Openai,
-            chunks([piece(0, "move_step", DOWN), piece(1, "move_step", DOWN)], "tool_calls"),
+            chunks([fragment(0, "move_step", DOWN), fragment(1, "move_step", DOWN)], "tool_calls"),
         ),
-        (Api::Openai, chunks([piece(0, "move_step", "{}"), piece(0, "", DOWN)], "tool_calls")),
+        (
+            Api::Openai,
+            chunks([fragment(0, "move_step", "{}"), fragment(0, "", DOWN)], "tool_calls"),
+        ),
         (Api::Anthropic, Answer::Events([&block(0)[..], &block(1), &stop].concat())),
     ];
     for (api, answer) in cases.into_iter().chain(APIS.map(|api| (api, say(&written)))) {
@@ -68,15 +74,20 @@ async fn one_call_is_one_move_however_it_is_sent() {
 }
 
 #[tokio::test]
-async fn a_stream_that_broke_and_was_closed_or_begun_again_makes_no_move() {
+async fn the_calls_of_a_generation_that_was_abandoned_are_not_run() {
     let start = json!({ "type": "message_start" });
     let tool_use = |id, name, input| {
         let block = json!({ "type": "tool_use", "id": id, "name": name, "input": input });
         json!({ "type": "content_block_start", "index": 0, "content_block": block })
     };
-    let (down, stop) = (json!({ "direction": "down" }), json!({ "type": "message_stop" }));
-    let item = |id| json!({ "type": "function_call", "call_id": id, "name": "move_step", "arguments": DOWN });
-    let added = |index, id| json!({ "type": "response.output_item.done", "output_index": index, "item": item(id) });
+    let down = json!({ "direction": "down" });
+    let stop = json!({ "type": "message_stop" });
+    let added = |index, id| {
+        let item = json!({
+            "type": "function_call", "call_id": id, "name": "move_step", "arguments": DOWN,
+        });
+        json!({ "type": "response.output_item.done", "output_index": index, "item": item })
+    };
     let cases = [
         (
             Api::Anthropic,
@@ -110,7 +121,7 @@ async fn a_stream_that_broke_and_was_closed_or_begun_again_makes_no_move() {
 }
 
 #[tokio::test]
-async fn a_refusal_that_a_gateway_passes_on_as_its_own_fault_is_seen_through() {
+async fn a_rejection_that_a_gateway_reports_as_a_server_error_is_negotiated() {
     let model = Model::unusual(Api::Openai, |body| match body.get("stream_options") {
         Some(_) => Answer::Refuse(500, "Unknown field stream_options".into(), Some("0")),
         None => say("Hello."),
@@ -120,7 +131,7 @@ async fn a_refusal_that_a_gateway_passes_on_as_its_own_fault_is_seen_through() {
 }
 
 #[tokio::test]
-async fn an_optional_part_that_is_refused_is_left_out_from_then_on() {
+async fn a_rejected_optional_part_is_omitted_from_then_on() {
     let cases = [
         (Api::Openai, r#""content":"""#, "text content blocks must be non-empty"),
         (Api::Openai, r#""content":"""#, "Provider returned error"),
@@ -165,7 +176,7 @@ async fn an_address_with_a_path_works_with_or_without_v1() {
 }
 
 #[tokio::test]
-async fn a_summary_of_the_reasoning_is_asked_for_beside_the_users_own_settings_and_kept() {
+async fn a_reasoning_summary_is_requested_beside_the_extra_body_and_logged() {
     let home = Home::new();
     let model = Model::start(Api::Responses, |_| step()).await;
     let flags =
@@ -176,9 +187,10 @@ async fn a_summary_of_the_reasoning_is_asked_for_beside_the_users_own_settings_a
 }
 
 #[tokio::test]
-async fn two_refused_parts_go_and_what_the_provider_needs_stays() {
+async fn two_rejected_parts_are_omitted_and_the_others_are_kept() {
     let signed = json!({ "reasoning": "Down.", "reasoning_details": [{ "data": "sealed" }] });
-    let answers = vec![chunks([signed, piece(0, "move_step", DOWN)], "tool_calls"), say("Moved.")];
+    let answers =
+        vec![chunks([signed, fragment(0, "move_step", DOWN)], "tool_calls"), say("Moved.")];
     let fault = |body: &str| match body {
         _ if body.contains(r#""reasoning":"#) => Some("property 'reasoning' is unsupported"),
         _ if body.contains(r#""content":"""#) => Some("content must not be empty"),
@@ -201,24 +213,24 @@ async fn a_provider_that_will_not_stream_is_asked_for_whole_replies() {
 }
 
 #[tokio::test]
-async fn thinking_that_is_bound_to_its_prefix_survives_a_trim_behind_a_gateway() {
+async fn reasoning_whose_signature_a_trim_invalidated_is_omitted() {
     let mut moves = 0;
     let model = Model::unusual(Api::Openai, move |body| {
         let messages = body["messages"].as_array().unwrap();
         let sign =
             |end| messages[..end].iter().map(|it| it["content"].to_string().len()).sum::<usize>();
-        let is_broken = |place: usize| {
-            messages[place].get("reasoning_details").is_some_and(|it| it[0]["data"] != sign(place))
+        let is_broken = |index: usize| {
+            messages[index].get("reasoning_details").is_some_and(|it| it[0]["data"] != sign(index))
         };
         if (0..messages.len()).any(is_broken) {
-            return refuse("Provider returned error");
+            return reject("Provider returned error");
         }
         moves += 1;
         let signed = json!({ "reasoning_details": [{ "data": sign(messages.len()) }] });
         if moves > 10 {
             say("Done.")
         } else {
-            chunks([signed, piece(0, "move_step", DOWN)], "stop")
+            chunks([signed, fragment(0, "move_step", DOWN)], "stop")
         }
     })
     .await;
@@ -229,7 +241,7 @@ async fn thinking_that_is_bound_to_its_prefix_survives_a_trim_behind_a_gateway()
 }
 
 #[tokio::test]
-async fn a_wait_that_only_the_body_names_is_kept_and_a_spent_quota_is_waited_out() {
+async fn a_delay_in_the_body_is_honoured_and_a_quota_error_is_retried() {
     let answers = [
         Answer::Json(
             429,
@@ -246,7 +258,7 @@ async fn a_wait_that_only_the_body_names_is_kept_and_a_spent_quota_is_waited_out
 }
 
 #[tokio::test]
-async fn a_call_that_the_provider_could_not_read_is_tried_again_and_then_named() {
+async fn a_call_that_the_provider_could_not_parse_is_retried_and_then_reported() {
     let groq =
         json!({ "error": { "message": "Failed to call a function.", "code": "tool_use_failed" } });
     let faults = [
@@ -263,7 +275,7 @@ async fn a_call_that_the_provider_could_not_read_is_tried_again_and_then_named()
 }
 
 #[tokio::test]
-async fn a_refusal_is_reported_by_its_real_cause() {
+async fn a_rejection_is_reported_with_its_innermost_cause() {
     let raw =
         json!({ "error": { "message": "For function tools, use /v1/responses." } }).to_string();
     let wrapped =
@@ -278,7 +290,7 @@ async fn a_refusal_is_reported_by_its_real_cause() {
 }
 
 #[tokio::test]
-async fn a_context_that_overflows_unseen_is_pointed_out_once_and_then_sent_less() {
+async fn a_silent_context_overflow_causes_one_warning_and_a_shorter_history() {
     for (context, warnings) in [(4096, 1), (32_768, 0)] {
         let mut moves = 0;
         let model = Model::unusual(Api::Openai, move |body| {
@@ -286,7 +298,7 @@ async fn a_context_that_overflows_unseen_is_pointed_out_once_and_then_sent_less(
             let delta = if moves > 10 {
                 json!({ "content": "Done." })
             } else {
-                piece(0, "move_step", DOWN)
+                fragment(0, "move_step", DOWN)
             };
             let read = (body.to_string().len() / 3).min(context);
             let usage = json!({ "prompt_tokens": read, "completion_tokens": 9 });

@@ -1,4 +1,5 @@
-//! `chat`, `eval`, `tournament` and `tap`: the real binary and relay, with a scripted model on loopback.
+//! Tests of the commands that act as MCP clients or proxies: `chat`, `eval`, `tournament` and
+//! `tap`. They run the real binary and relay against mock models, bots and servers on loopback.
 
 mod chat;
 mod comparison;

@@ -1,14 +1,16 @@
-//! Reaching a provider from machines that are set up in other ways.
+//! Reaching a provider through a proxy, or without the system's certificates.
 
-use crate::support::{Api, Home, KEY, Model, Running, assert_has, say, socks_proxy_to};
+use crate::support::{Api, Home, KEY, Model, Running, assert_has, say, serve, socks_proxy_to};
 
 #[tokio::test]
 async fn a_socks_proxy_is_used_and_an_unencrypted_key_is_announced() {
-    // Neither name counts as this machine's, which would skip the proxy, nor leads beyond it.
-    for (scheme, host) in [("socks5", "0.0.0.0:9"), ("socks5h", "model.invalid")] {
+    for scheme in ["socks5", "socks5h"] {
         let model = Model::playing(Api::Openai, [say("Through.")]).await;
-        let proxy = format!("{scheme}://{}", socks_proxy_to(&model.url).await);
-        let (home, address) = (Home::new(), format!("http://{host}"));
+        let proxy = socks_proxy_to(&model.url, scheme).await;
+        // A loopback address would bypass the proxy, and 0.0.0.0 does not count as one. A request
+        // that bypassed it anyway would reach this empty server, and fail.
+        let address = serve(axum::Router::new()).await.replace("127.0.0.1", "0.0.0.0");
+        let home = Home::new();
         let mut command = home.relay_command("chat");
         command.args(["--base-url", &address, "--model", "scripted", "--retries", "0", "hi"]);
         command.env("ALL_PROXY", proxy).env("SNAKE_MCP_API_KEY", KEY);
@@ -21,7 +23,8 @@ async fn a_socks_proxy_is_used_and_an_unencrypted_key_is_announced() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn only_https_needs_the_systems_certificates() {
-    let (home, model) = (Home::new(), Model::playing(Api::Openai, [say("Plain.")]).await);
+    let model = Model::playing(Api::Openai, [say("Plain.")]).await;
+    let home = Home::new();
     home.write("none/empty.pem", "");
     let chat = async |url: &str| {
         let mut command = home.relay_command("chat");

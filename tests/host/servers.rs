@@ -14,7 +14,8 @@ fn home_with(servers: &Value) -> Home {
 }
 
 fn stdio_relay(folder: &str) -> Value {
-    json!({ "command": BINARY, "args": ["stdio", "--port", 0], "env": { "SNAKE_MCP_DATA_DIR": folder } })
+    let env = json!({ "SNAKE_MCP_DATA_DIR": folder });
+    json!({ "command": BINARY, "args": ["stdio", "--port", 0], "env": env })
 }
 
 #[tokio::test]
@@ -22,11 +23,13 @@ async fn servers_with_the_same_tools_are_kept_apart() {
     for api in APIS {
         let home = Home::new();
         let (_relay, url) = home.serve().await;
-        let (own, web) = (stdio_relay("own"), json!({ "url": format!("{url}/mcp") }));
+        let own = stdio_relay("own");
+        let web = json!({ "url": format!("{url}/mcp") });
         home.write(
             "mcp.json",
             format!(
-                "\u{feff}// saved by an editor\r\n{{\"servers\": {{\"own\": {own}, \"web\": {web},\r\n\
+                "\u{feff}// saved by an editor\r\n\
+                 {{\"servers\": {{\"own\": {own}, \"web\": {web},\r\n\
                  \"gone\": {{\"command\": \"./no-such-program\"}}, /* for later */\r\n\
                  \"off\": {{\"command\": \"./no-such-program\", \"disabled\": true,}},}},}}"
             ),
@@ -49,7 +52,7 @@ async fn servers_with_the_same_tools_are_kept_apart() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn an_editors_settings_are_honoured() {
+async fn variables_env_files_and_tool_filters_are_honoured() {
     let home = Home::new();
     std::os::unix::fs::symlink(BINARY, home.path("snake-mcp")).unwrap();
     home.write("project/snake.env", "SNAKE_MCP_DATA_DIR=~/games\r\n");
@@ -70,7 +73,7 @@ async fn an_editors_settings_are_honoured() {
 }
 
 #[tokio::test]
-async fn the_older_http_transport_works_named_or_not() {
+async fn an_sse_server_is_reached_whichever_transport_is_named() {
     let home = Home::new();
     let (_relay, url) = home.serve().await;
     let url = format!("{url}/sse");
@@ -85,7 +88,7 @@ async fn the_older_http_transport_works_named_or_not() {
 }
 
 #[tokio::test]
-async fn paged_and_changed_tool_lists_are_followed() {
+async fn paginated_and_changed_tool_lists_are_followed() {
     for (api, version) in
         APIS.into_iter().zip([ProtocolVersion::V_2026_07_28, ProtocolVersion::V_2025_06_18])
     {
@@ -108,7 +111,7 @@ async fn paged_and_changed_tool_lists_are_followed() {
 }
 
 #[tokio::test]
-async fn a_change_that_no_call_caused_is_heard_of() {
+async fn a_tool_list_change_that_no_call_caused_is_followed() {
     for version in [ProtocolVersion::V_2026_07_28, ProtocolVersion::V_2025_06_18] {
         let notes = Notes::start(version).await;
         let home = home_with(&json!({ "n": { "url": notes.url, "apiKey": NOTES_KEY } }));
@@ -137,7 +140,7 @@ async fn a_call_that_times_out_is_not_sent_again() {
 }
 
 #[tokio::test]
-async fn with_no_server_up_the_model_is_not_asked() {
+async fn the_model_is_not_asked_if_no_server_is_available() {
     let notes = Notes::start(ProtocolVersion::V_2025_11_25).await;
     let home = home_with(&json!({
         "locked": { "url": notes.url, "apiKey": "a-wrong-key" },
@@ -161,7 +164,7 @@ async fn with_no_server_up_the_model_is_not_asked() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn a_server_that_stops_is_started_again_without_the_models_key() {
+async fn a_server_that_stops_is_restarted_without_the_models_key() {
     let script =
         "echo \"$$ key=$SNAKE_MCP_API_KEY\" > started; exec \"$0\" stdio --port 0 --data-dir d";
     let home = home_with(&json!({ "s": { "command": "sh", "args": ["-c", script, BINARY] } }));

@@ -1,4 +1,4 @@
-//! The traffic tap.
+//! `tap`, the logging proxy.
 
 use std::process::Stdio;
 
@@ -35,7 +35,8 @@ async fn bytes_pass_unchanged_and_the_log_keeps_its_format() {
     let mut tap = tap(&home, "cat; echo oops >&2; exit 7");
     tap.send(input).await;
     let tap = tap.finish().await.with_code(7);
-    assert_eq!((&tap.bytes[..], &*tap.stderr), (&input[..], "oops\n"));
+    assert_eq!(tap.stdout_bytes, input);
+    assert_eq!(tap.stderr, "oops\n");
     for from in ["client", "server", "stderr", "tap"] {
         assert_eq!(
             entries(&home.read(LOG), from),
@@ -45,7 +46,7 @@ async fn bytes_pass_unchanged_and_the_log_keeps_its_format() {
 }
 
 #[tokio::test]
-async fn a_real_client_plays_through_it() {
+async fn an_mcp_client_plays_through_the_tap() {
     let home = Home::new();
     let command =
         home.command(&["tap", "--log", LOG, BINARY, "stdio", "--port", "0", "--data-dir", "d"]);
@@ -64,17 +65,18 @@ async fn a_real_client_plays_through_it() {
 }
 
 #[tokio::test]
-async fn output_is_whole_and_an_open_input_does_not_hold_it() {
+async fn the_tap_copies_all_output_and_exits_while_its_input_is_open() {
     let home = Home::new();
     let tap = tap(&home, "yes x | tr -d '\\n' | head -c 20000000").wait().await.with_code(0);
-    assert_eq!(tap.bytes.len(), 20_000_000);
+    assert_eq!(tap.stdout_bytes.len(), 20_000_000);
     let pieces = entries(&home.read(LOG), "server");
     let pieces: Vec<_> = pieces.iter().filter_map(|piece| piece["text"].as_str()).collect();
-    assert_eq!((pieces.len(), pieces.concat().len()), (2, 20_000_000));
+    assert_eq!(pieces.len(), 2);
+    assert_eq!(pieces.concat().len(), 20_000_000);
 }
 
 #[tokio::test]
-async fn a_process_that_the_server_left_does_not_hold_it() {
+async fn the_tap_does_not_wait_for_a_child_that_outlives_the_server() {
     // The `cat` keeps stderr open until the tap has gone and its input closes.
     tap(&Home::new(), "exec 3<&0; cat <&3 & exit 3").wait().await.with_code(3);
 }
@@ -97,7 +99,7 @@ async fn signals_reach_the_server() {
 }
 
 #[tokio::test]
-async fn what_cannot_start_is_named() {
+async fn a_missing_program_or_an_unusable_log_is_reported() {
     let home = Home::new();
     let run = async |log, program| {
         Running::start(&mut home.command(&["tap", "--log", log, program])).wait().await

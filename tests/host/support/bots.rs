@@ -1,4 +1,4 @@
-//! Battlesnake bots with faults of their own.
+//! Mock Battlesnake bots, most of which have a fault.
 
 use std::{
     sync::{
@@ -17,12 +17,25 @@ use axum::{
 };
 use serde_json::{Value, json};
 
-/// Bots under `/NAME`, with the events that they were sent. A name that is a number is the status
-/// with which that bot answers.
+/// A server with a bot at each `/NAME`.
+///
+/// | Name | Behaviour |
+/// |---|---|
+/// | A number | Answers with that HTTP status |
+/// | `reverser` | Turns back on itself |
+/// | `nonsense` | Names no valid move |
+/// | `login` | Answers with a web page |
+/// | `proxied` | Answers 502 on turn 5 |
+/// | `crashing` | Closes the connection on turn 5 |
+/// | `slow` | Takes longer over a move than the time limit |
+/// | `single` | Moves up, and answers one move request at a time |
+/// | Any other | Moves in a square |
 #[derive(Clone, Default)]
 pub struct Bots {
     pub url: String,
+    /// The last path segment and the body of each request.
     pub events: Arc<Mutex<Vec<(String, Value)>>>,
+    /// Whether `proxied` and `crashing` have stopped failing.
     pub is_mended: Arc<AtomicBool>,
 }
 
@@ -45,7 +58,7 @@ impl Bots {
                 "nonsense" => "forward",
                 "login" => return Html("<!doctype html><title>Sign in</title>").into_response(),
                 "proxied" if is_down => return StatusCode::BAD_GATEWAY.into_response(),
-                // The server then closes the connection without a word.
+                // A panic makes the server close the connection without a response.
                 "crashing" if is_down => std::panic::resume_unwind(Box::new(())),
                 "single" => "up",
                 _ => ["up", "right", "down", "left"][turn % 4],
@@ -64,6 +77,7 @@ impl Bots {
         }
     }
 
+    /// The flag that registers the bot `name`.
     pub fn flag(&self, name: &str) -> String {
         format!("--bot {name}={}/{name}", self.url)
     }

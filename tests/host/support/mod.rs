@@ -1,46 +1,46 @@
-//! What the tests share.
+//! What the tests share: a way to run the binary, and mocks of everything that it talks to.
 
-mod binary;
 mod bots;
+mod home;
+mod http;
+mod lineup;
 mod model;
-mod narrow;
 mod notes;
-mod responses;
+mod process;
+mod proxies;
 mod skill;
-mod socks;
-mod wire;
 
-use std::net::Ipv4Addr;
+use std::time::Duration;
 
-use axum::serve::ListenerExt;
+use serde_json::Value;
 use snake_shared::engine::{Direction, Position, Seed, Size};
 use snake_solver::autopilot::Autopilot;
 
 pub use self::{
-    binary::{BINARY, Finished, Home, Running, get},
     bots::Bots,
+    home::{BINARY, Home},
+    http::{get, serve},
+    lineup::Field,
     model::{APIS, Answer, Api, KEY, Model, Seen, call, chunks, say},
-    narrow::{one_connection_at_a_time, one_request_at_a_time},
     notes::{NOTES_KEY, Notes},
-    skill::{Field, Skill, longest_life},
-    socks::socks_proxy_to,
-    wire::items,
+    process::{Finished, Running},
+    proxies::{one_connection_at_a_time, one_request_at_a_time, socks_proxy_to},
+    skill::{Skill, longest_life},
 };
 
-/// Serves `app` on a free port until the test ends. Returns its address.
-pub async fn serve(app: axum::Router) -> String {
-    let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    // Otherwise each streamed reply waits for a delayed acknowledgement.
-    let listener = listener.tap_io(|socket| socket.set_nodelay(true).unwrap());
-    tokio::spawn(async move { axum::serve(listener, app).await });
-    url
+/// The limit on every wait. Only a test that hangs reaches it.
+const TIMEOUT: Duration = Duration::from_secs(600);
+
+/// The items of a JSON array, or none if `value` is anything else.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// The autopilot's first `steps` moves on the standard board, and the position after them.
 pub fn good_moves(seed: u64, steps: usize) -> (Vec<Direction>, Position) {
     let seed = Seed::from_bits(seed);
-    let (mut game, mut autopilot) = (seed.classic(Size::STANDARD), Autopilot::default());
+    let mut game = seed.classic(Size::STANDARD);
+    let mut autopilot = Autopilot::default();
     let mut moves = Vec::new();
     while moves.len() < steps {
         for direction in autopilot.plan(&game).moves.into_iter().take(steps - moves.len()) {

@@ -1,5 +1,8 @@
-//! An MCP server unlike the relay: it wants a key, lists one tool a page, has alternatives at the
-//! root of its schemas, gains a tool, and hangs.
+//! A mock MCP server with features that the relay lacks. It requires a key, lists one tool on each
+//! page, and has `anyOf` at the root of its schemas.
+//!
+//! Its tool `hang` never answers, `fail` returns a protocol error, and `unlock` adds `notes.read`
+//! to the list.
 
 use std::{borrow::Cow, sync::Arc};
 
@@ -52,11 +55,12 @@ impl Notes {
         Self { url: url + "/mcp", ..notes }
     }
 
-    /// Gains a tool, with no call from the client.
+    /// Adds `notes.read` without a call from the client.
     pub fn unlock(&self) {
         self.calls.send_modify(|calls| calls.push("unlock".into()));
     }
 
+    /// The names of the tools that have been called.
     pub fn calls(&self) -> Vec<String> {
         self.calls.borrow().clone()
     }
@@ -104,7 +108,8 @@ impl ServerHandler for Notes {
         names.extend(is_unlocked(&self.calls()).then_some("notes.read"));
         let page =
             request.and_then(|request| request.cursor).map_or(0, |page| page.parse().unwrap());
-        let by = |name: &str| json!({ "properties": { name: { "type": "string" } }, "required": [name] });
+        let text = json!({ "type": "string" });
+        let by = |name: &str| json!({ "properties": { name: text }, "required": [name] });
         let schema = JsonObject::from_iter([("anyOf".into(), json!([by("title"), by("id")]))]);
         let mut listed = ListToolsResult::with_all_items(vec![Tool::new(names[page], "", schema)]);
         listed.next_cursor = (page + 1 < names.len()).then(|| (page + 1).to_string());

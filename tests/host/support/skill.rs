@@ -1,18 +1,20 @@
-//! Scripted models of known skill, which know of a game only what their request says.
+//! Mock models of known skill. They read the position from the request's text, as a real one does.
 
-use serde_json::{Value, json};
+use std::cmp::Reverse;
+
+use serde_json::json;
 use snake_shared::engine::{Cell, Direction, GameKind, Position, Rng, Ruleset, Size, Snake};
 use snake_solver::{autopilot::Autopilot, bots::BuiltInBot};
 
-use super::{Answer, Api, Home, KEY, Model, Running, Seen};
+use super::{Answer, Api, Model, Seen};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Skill {
-    /// Goes for the food, through anything.
+    /// Heads for the food, whatever is in the way.
     Reckless,
-    /// Goes for the food by a move that can last this many steps, or else as long as can be.
+    /// Heads for the food by a move that can survive this many steps, or else as many as possible.
     Sees(u32),
-    /// Plays as the autopilot, or in a match as `strong`.
+    /// Plays as the autopilot does, or in a match as the `strong` bot does.
     Planner,
 }
 
@@ -30,7 +32,7 @@ impl Skill {
 
     fn choose(self, game: &Position, seat: usize) -> Direction {
         let snake = &game.snakes[seat];
-        let lasts = |way| match (self, game.rules.kind()) {
+        let safety = |way| match (self, game.rules.kind()) {
             (Self::Sees(steps), GameKind::Classic) => longest_life(game, way, steps),
             (Self::Sees(_), GameKind::Match) => {
                 u32::from(game.safe_moves(seat).contains(&way)) * 2
@@ -51,13 +53,15 @@ impl Skill {
             }
             _ => {
                 let ways = Direction::ALL.into_iter().filter(|&way| !game.is_reversal(seat, way));
-                ways.min_by_key(|&way| (!lasts(way), distance(way).unwrap_or(u32::MAX))).unwrap()
+                ways.min_by_key(|&way| (Reverse(safety(way)), distance(way).unwrap_or(u32::MAX)))
+                    .unwrap()
             }
         }
     }
 }
 
-/// How many steps a classic game can last that begin with `way`, up to `enough`, by trying all.
+/// The most steps, up to `enough`, that the snake of a classic game can survive if it first moves
+/// `way`. The search is exhaustive, and shares no code with the solver.
 pub fn longest_life(game: &Position, way: Direction, enough: u32) -> u32 {
     let mut next = game.clone();
     if enough == 0 || next.step(&[way]).is_err() || !next.snakes[0].is_alive() {
@@ -72,7 +76,7 @@ pub fn longest_life(game: &Position, way: Direction, enough: u32) -> u32 {
     best + 1
 }
 
-/// The game in a request's text, and the model's seat.
+/// The position in a request's text, and the index of the model's snake.
 fn read_position(text: &str) -> (Position, usize) {
     let line = |start| text.lines().find(|line| line.starts_with(start)).unwrap_or_default();
     let sides = text.split(" board").next().unwrap().rsplit(' ').next().unwrap();
@@ -101,54 +105,4 @@ fn cells(line: &str) -> Vec<Cell> {
         Cell::new(x.parse().unwrap(), y.parse().unwrap())
     };
     line.split('(').skip(1).map(cell).collect()
-}
-
-/// Models at several providers, each with a name and a price.
-pub struct Field(pub Vec<(&'static str, Model)>);
-
-impl Field {
-    pub async fn of_one(name: &'static str, skill: Skill) -> Self {
-        Self(vec![(name, skill.model(Api::Openai).await)])
-    }
-
-    /// One of each skill and API, the best in the middle.
-    pub async fn of_three_skills(middling: Skill) -> Self {
-        Self(vec![
-            ("reckless", Skill::Reckless.model(Api::Openai).await),
-            ("planner", Skill::Planner.model(Api::Anthropic).await),
-            ("middling", middling.model(Api::Responses).await),
-        ])
-    }
-
-    pub fn model(&self, name: &str) -> &Model {
-        &self.0.iter().find(|(known, _)| *known == name).unwrap().1
-    }
-
-    pub fn file(&self) -> Value {
-        let entry = |(name, model): &(&str, Model)| {
-            let price = json!({ "input": 2, "cached_input": 0.5, "output": 10 });
-            json!({
-                "name": name, "model": "scripted", "api": model.api.name(), "base_url": model.url,
-                "key_variable": "FIELD_KEY", "price": price,
-            })
-        };
-        json!({ "models": Value::from_iter(self.0.iter().map(entry)) })
-    }
-
-    /// Runs `arguments`, which begin with the command, on these models.
-    pub fn start(&self, home: &Home, arguments: &str) -> Running {
-        home.write("models.json", self.file().to_string());
-        let mut command = home.contest(&format!("{arguments} --models models.json"));
-        Running::start(command.env("FIELD_KEY", KEY))
-    }
-
-    /// Checks a player's cost against the requests that its provider has answered.
-    #[track_caller]
-    pub fn assert_cost(&self, name: &str, figures: &Value) {
-        let model = self.model(name);
-        // Only the scripted Anthropic has a cache: 70 of each request's 100 tokens.
-        let millionths = if model.api == Api::Anthropic { 60 + 35 + 100 } else { 200 + 100 };
-        assert_eq!(figures["requests"], model.requests(), "{name}");
-        assert_eq!(figures["cost"], (model.requests() * millionths) as f64 / 1e6, "{name}");
-    }
 }

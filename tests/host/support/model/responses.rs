@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use super::{
     Seen,
-    wire::{End, THOUGHT, halves, items, require, text},
+    wire::{End, Events, THOUGHT, halves, require, text},
 };
+use crate::support::items;
 
-const SEALED: &str = "sealed reasoning";
+const ENCRYPTED: &str = "encrypted reasoning";
 
 pub fn read(body: &Value) -> Result<Seen, String> {
     require(body["store"] == false && body.get("messages").is_none(), "wrong fields")?;
@@ -15,15 +16,19 @@ pub fn read(body: &Value) -> Result<Seen, String> {
     require(tools.iter().all(|tool| tool["strict"] == false), "every argument must be required")?;
     let mut seen =
         Seen { tools: tools.iter().map(|it| text(&it["name"])).collect(), ..Seen::default() };
-    let (mut unanswered, mut has_reasoned) = (Vec::new(), false);
+    let mut unanswered = Vec::new();
+    let mut has_reasoned = false;
     for item in items(&body["input"]) {
         match text(&item["type"]).as_str() {
             "reasoning" => {
-                require(item["encrypted_content"] == SEALED, "nothing is stored under that name")?;
+                require(
+                    item["encrypted_content"] == ENCRYPTED,
+                    "nothing is stored under that name",
+                )?;
                 has_reasoned = true;
             }
             "function_call" => {
-                require(has_reasoned, "a call came without what led to it")?;
+                require(has_reasoned, "a call came without its reasoning")?;
                 let arguments = serde_json::from_str::<Value>(&text(&item["arguments"]));
                 require(arguments.is_ok(), "the arguments are not JSON")?;
                 unanswered.insert(0, &item["call_id"]);
@@ -43,19 +48,14 @@ pub fn read(body: &Value) -> Result<Seen, String> {
     require(unanswered.is_empty(), "a call has no result").map(|()| seen)
 }
 
-pub fn write(
-    request: &Value,
-    words: &str,
-    calls: &[(String, String)],
-    end: End,
-) -> (Vec<Value>, [Value; 2]) {
+pub fn write(request: &Value, words: &str, calls: &[(String, String)], end: End) -> Events {
     let is_asked = items(&request["include"]).contains(&json!("reasoning.encrypted_content"));
     let summary = if request["reasoning"]["summary"].is_string() { THOUGHT } else { "" };
     let reasoning = json!({
         "type": "reasoning",
         "id": "rs_1",
         "summary": [{ "type": "summary_text", "text": summary }],
-        "encrypted_content": is_asked.then_some(SEALED),
+        "encrypted_content": is_asked.then_some(ENCRYPTED),
     });
     let mut output = vec![(reasoning, "summary", "reasoning_summary_text", summary)];
     if !words.is_empty() {
@@ -65,8 +65,13 @@ pub fn write(
         output.push((message, "content", "output_text", words));
     }
     for (index, (name, arguments)) in calls.iter().enumerate() {
-        let (id, call_id) = (format!("fc_{index}"), format!("call_{index}"));
-        let call = json!({ "type": "function_call", "id": id, "call_id": call_id, "name": name, "arguments": arguments });
+        let call = json!({
+            "type": "function_call",
+            "id": format!("fc_{index}"),
+            "call_id": format!("call_{index}"),
+            "name": name,
+            "arguments": arguments,
+        });
         output.push((call, "arguments", "function_call_arguments", arguments));
     }
     let mut events = vec![json!({ "type": "response.created", "response": { "error": null } })];
@@ -85,12 +90,13 @@ pub fn write(
         event("output_item.done", "item", item.clone());
     }
     let status = if end == End::AtLimit { "incomplete" } else { "completed" };
+    let details = (end == End::AtLimit).then(|| json!({ "reason": "max_output_tokens" }));
     let response = json!({
         "status": status,
-        "incomplete_details": (end == End::AtLimit).then(|| json!({ "reason": "max_output_tokens" })),
+        "incomplete_details": details,
         "output": Value::from_iter(output.into_iter().map(|(item, ..)| item)),
         "usage": { "input_tokens": 100, "output_tokens": 10, "total_tokens": 110 },
     });
     let ending = json!({ "type": format!("response.{status}"), "response": response });
-    (events, [json!({ "type": "keepalive" }), ending])
+    Events { content: events, ending: [json!({ "type": "keepalive" }), ending] }
 }
