@@ -106,7 +106,20 @@ fn extends(new: &Value, old: &Value) -> bool {
     match (new, old) {
         // An interval of no width claims certainty, and is no longer written.
         (Value::Null, Value::Array(interval)) => interval.len() == 2 && interval[0] == interval[1],
-        (_, Value::Object(fields)) => fields.iter().all(|(name, old)| extends(&new[name], old)),
+        (_, Value::Object(fields)) => {
+            fields.iter().all(|(name, old)| match (name.as_str(), &new[name]) {
+                // Version 1's only model is the first of `models`.
+                ("model", _) => extends(&new["models"][0], old),
+                // `model_lead` repeats one of the model's `leads`.
+                ("version" | "model_lead", _) => true,
+                // The fixtures' intervals use a t that was rounded to three decimals.
+                ("ci95", Value::Array(ends)) => ends
+                    .iter()
+                    .zip(items(old))
+                    .all(|(new, old)| (new.as_f64().unwrap() - old.as_f64().unwrap()).abs() < 0.05),
+                (_, new) => extends(new, old),
+            })
+        }
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|(new, old)| extends(new, old))
         }

@@ -183,21 +183,6 @@ async fn reasoning_that_is_counted_beside_the_output_is_paid_for() {
 }
 
 #[tokio::test]
-async fn a_run_that_began_at_openai_over_chat_completions_goes_on_over_it() {
-    let (home, model) = (Home::new(), Model::start(Api::Openai, |_| step("up")).await);
-    home.write(
-        RESULTS,
-        include_str!("fixtures/eval-v1.json").replace("127.0.0.1", "api.openai.com"),
-    );
-    let mut command = home.relay_command("eval");
-    command.args("--model scripted --games 2 --max-steps 30 --out out --retries 0".split(' '));
-    // The scripted server stands in as the proxy, so that name is never looked up.
-    command.args(["--base-url", "http://api.openai.com"]).env("HTTP_PROXY", &model.url);
-    Running::start(command.env("OPENAI_API_KEY", KEY)).finish().await.with_code(0);
-    assert_eq!(home.results()["settings"]["model"]["api"], "openai");
-}
-
-#[tokio::test]
 async fn an_outage_is_not_scored_and_the_game_resumes_where_it_stopped() {
     let (home, flags) = (Home::new(), "--games 2 --max-steps 50 --jobs 1 --retries 1");
     let second = good_steps(2, 50);

@@ -16,7 +16,7 @@ mod verify;
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
-use snake_eval::{eval, tournament};
+use snake_eval::{EvalOptions, TournamentOptions, run_eval, run_tournament};
 use snake_mcp_client::{chat, tap};
 use tokio::runtime::Builder;
 
@@ -75,14 +75,14 @@ enum Command {
     /// Compare models on fixed seeds: in survival, puzzles or classic games
     Eval {
         #[command(flatten)]
-        options: eval::Options,
+        options: EvalOptions,
         #[command(flatten)]
         location: PortAndFolder,
     },
     /// Rate models and bots by matches of all against all
     Tournament {
         #[command(flatten)]
-        options: tournament::Options,
+        options: TournamentOptions,
         #[command(flatten)]
         location: PortAndFolder,
     },
@@ -141,12 +141,12 @@ impl Cli {
             }
             Command::Eval { options, location } => {
                 block_on(relay::with_lazy_relay(location, async |relay, terminated| {
-                    eval::run(options, || relay.connect(None), terminated).await
+                    run_eval(options, || relay.connect(None), terminated).await
                 }))
             }
             Command::Tournament { options, location } => {
                 block_on(relay::with_lazy_relay(location, async |relay, terminated| {
-                    tournament::run(options, || relay.connect(None), terminated).await
+                    run_tournament(options, || relay.connect(None), terminated).await
                 }))
             }
             Command::Games(options) => {

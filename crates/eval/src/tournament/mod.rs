@@ -1,18 +1,19 @@
-//! `snake-mcp tournament`: models and bots, all against all.
+//! `snake-mcp tournament`: a round robin of models and bots.
 //!
-//! Every seat is taken as an MCP client, and this process asks the bots itself. So a turn resolves
-//! as soon as both have answered, on whichever relay runs, whatever bots that was started with.
+//! This process takes both seats of every match as an MCP client, and asks the bots itself. So a
+//! turn resolves as soon as both players have answered, and a relay that is already running needs
+//! no `--bot` of its own.
 
-mod duel;
+mod competitor;
+mod live_match;
+mod local_match;
+mod log;
 mod options;
-mod play;
-mod player;
-mod ratings;
 mod relay_match;
 mod report;
 mod results;
-mod resume;
-mod sample;
+mod round_robin;
+mod saved;
 mod schedule;
 mod seat;
 mod standings;
@@ -20,31 +21,54 @@ mod timed_webhook;
 
 use std::process::ExitCode;
 
-pub use self::options::Options;
 use snake_mcp_client::LocalRelay;
 
-use self::{results::FORMAT, schedule::Tournament};
-use crate::contest::{Folder, Records, Runner, Spending};
+pub use self::options::TournamentOptions;
+use self::{
+    competitor::Competitor,
+    results::{FORMAT, MatchHistory},
+    round_robin::RoundRobin,
+    saved::SavedResults,
+};
+use crate::{
+    runner::{Runner, resume::resume},
+    storage::ResultsFolder,
+};
 
-/// Runs or resumes a tournament. `relay` is called only if there are matches left to play.
+/// Runs or resumes a tournament, and returns the exit code of `snake-mcp tournament`.
 ///
-/// `terminated` stops it as Ctrl-C does, and gives the exit code.
-pub async fn run(
-    options: Options,
-    relay: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
+/// `connect` is called only if a relay is needed. `terminated` stops the run as Ctrl-C does, and
+/// gives the exit code.
+///
+/// # Errors
+///
+/// Fails if the flags are invalid, earlier results cannot be resumed, the relay cannot be reached,
+/// or a file cannot be written. A match that cannot be finished is reported in the results instead.
+pub async fn run_tournament(
+    options: TournamentOptions,
+    connect: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
     terminated: impl Future<Output = u8>,
 ) -> anyhow::Result<ExitCode> {
-    let mut entrants = options.entrants()?;
-    let members = options.members(&entrants)?;
-    let settings = options.settings(members.len())?;
-    let folder = Folder::open(&options.folder(&members), &FORMAT)?;
-    let spending = Spending::open(&folder.path)?;
-    let (earlier, faults) = folder
-        .resume(|stored| resume::ledger(stored, &settings, &members, &mut entrants, &spending))?;
-    let tournament =
-        Tournament::new(settings, options.players(&entrants)?, earlier, options.pace());
-    let records = Records::new(&tournament.setups(), spending, faults);
-    let runner =
-        Runner { options: &options.contest, folder: &folder, entrants: &entrants, records };
-    runner.run(&tournament, relay, terminated).await
+    let mut models = options.models()?;
+    let bots = options.bots()?;
+    let model_names = models.iter().map(|model| model.name());
+    let names: Vec<&str> = model_names.chain(bots.iter().map(Competitor::name)).collect();
+    let settings = options.settings(&names)?;
+    let folder = ResultsFolder::open(&options.folder(&names), &FORMAT)?;
+
+    let saved = folder.read_results::<SavedResults>(None)?.map(|saved| saved.into_run(&settings));
+    let bot_participants: Vec<_> = bots.iter().map(Competitor::participant).collect();
+    let verify = |log: &_| saved::verify(log, &settings);
+    let resumed = resume(&folder, saved, &mut models, &bot_participants, verify)?;
+
+    let competitors = models.iter().map(Competitor::Model).chain(bots).collect();
+    let history = MatchHistory::new(resumed.participants, resumed.logs);
+    let round_robin = RoundRobin::new(settings, competitors, history, options.min_turn_time());
+    let runner = Runner {
+        options: &options.common,
+        folder: &folder,
+        models: &models,
+        bookkeeping: resumed.bookkeeping,
+    };
+    runner.run(&round_robin, connect, terminated).await
 }

@@ -1,107 +1,115 @@
-//! The contents of a tournament's `results.json`.
+//! The content of a tournament's `results.json`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::{
-    duel::{MatchLog, Pairing, Settings},
-    player::Member,
-    standings::{self, Pair, Standing},
+    log::MatchLog,
+    schedule::{Pairing, TournamentSettings},
+    standings::{self, PairResult, Standing},
 };
-use crate::contest::{
-    Expenses, Fault, Faults, Format, Progress, Records, Spent, TaskState, money, report::shown,
+use crate::{
+    cost::{ModelCosts, Spending, format_money},
+    report::display_name,
+    runner::{Bookkeeping, Fault, Faults, Participant, Progress, TaskState},
+    storage::Format,
 };
 
 pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 1, noun: "tournament" };
 
-/// All that cannot be worked out again: the players of every run, and their matches.
-#[derive(Default)]
-pub struct Ledger {
-    pub members: Vec<Member>,
+/// The players of this run and of earlier ones, and their matches. All figures derive from these.
+pub struct MatchHistory {
+    pub participants: Vec<Participant>,
     pub matches: BTreeMap<Pairing, MatchLog>,
 }
 
-impl Ledger {
-    pub fn has_member(&self, name: &str) -> bool {
-        self.members.iter().any(|member| member.name == name)
+impl MatchHistory {
+    pub fn new(participants: Vec<Participant>, logs: Vec<MatchLog>) -> Self {
+        Self { participants, matches: logs.into_iter().map(|log| (log.pairing(), log)).collect() }
     }
 
-    /// The matches that count, and the rest. Each pair's matches are a series of their own.
-    fn split(&self, settings: &Settings, faults: &Faults) -> (Vec<MatchLog>, Vec<MatchLog>) {
-        let pair_of =
-            |Pairing { players: [a, b], .. }: &Pairing| [a.min(b).clone(), a.max(b).clone()];
-        let state = |pairing: &Pairing| match self.matches.get(pairing) {
-            Some(log) if log.end_reason.is_some() => TaskState::Finished,
-            Some(log) if log.turns > 0 => TaskState::Begun,
-            _ => TaskState::Unbegun,
+    /// Splits the matches into those that are scored and those that are not yet. A gap in one
+    /// pair's matches does not affect the other pairs.
+    fn partition_scored(
+        &self,
+        settings: &TournamentSettings,
+        faults: &Faults,
+    ) -> (Vec<MatchLog>, Vec<MatchLog>) {
+        let task = |pairing: &Pairing| {
+            let state = match self.matches.get(pairing) {
+                Some(log) if log.is_finished() => TaskState::Finished,
+                Some(log) if log.turns > 0 => TaskState::Started,
+                _ => TaskState::NotStarted,
+            };
+            (pairing.task_id(), state)
         };
-        let mut countable = BTreeSet::new();
-        for [a, b] in BTreeSet::from_iter(self.matches.keys().map(pair_of)) {
-            let pairings =
-                Vec::from_iter((0..settings.games).map(|it| settings.pairing(it, [&a, &b])));
-            let series = Vec::from_iter(pairings.iter().map(|it| (it.task_id(), state(it))));
-            countable.extend(pairings.into_iter().take(faults.countable(&series)));
+        let pairs: BTreeSet<_> = self.matches.values().map(MatchLog::pair).collect();
+        let mut scorable = BTreeSet::new();
+        for pair in pairs {
+            let pairings = settings.schedule(&pair);
+            let series: Vec<_> = pairings.iter().map(task).collect();
+            scorable.extend(pairings.into_iter().take(faults.scorable_prefix(&series)));
         }
-        let counts =
-            |log: &MatchLog| log.end_reason.is_some() && countable.contains(&log.pairing());
-        self.matches.values().cloned().partition(counts)
+        let is_scored = |log: &MatchLog| log.is_finished() && scorable.contains(&log.pairing());
+        self.matches.values().cloned().partition(is_scored)
     }
 }
 
 #[derive(Serialize)]
-pub struct Results {
+pub struct TournamentResults {
     format: &'static str,
     version: u64,
-    pub settings: Settings,
+    pub settings: TournamentSettings,
     /// Whether the players of the latest run have played all their matches.
     complete: bool,
-    /// What limits the figures' worth.
+    /// Caveats about the figures.
     pub warnings: Vec<String>,
-    /// Best first.
+    /// The standings, best first in each group.
     pub players: Vec<Standing>,
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<PairResult>,
+    /// The scored matches, in the order of their seeds.
     pub matches: Vec<MatchLog>,
-    /// The matches that do not count yet: they were cut off, or an earlier one of their pair was.
+    /// The matches that are not scored yet, because they or an earlier match of their pair were cut
+    /// off.
     unfinished: Vec<MatchLog>,
-    /// Why matches could not be finished.
     faults: Vec<Fault>,
-    /// All that each model has cost.
-    spending: Vec<Spent>,
+    spending: Vec<Spending>,
 }
 
-impl Results {
+impl TournamentResults {
     pub fn new(
-        settings: &Settings,
-        ledger: &Ledger,
+        settings: &TournamentSettings,
+        history: &MatchHistory,
         progress: &Progress,
-        records: &Records,
+        bookkeeping: &Bookkeeping,
     ) -> Self {
-        let faults = records.faults.lock();
-        let spending = records.spending.totals();
-        let (matches, unfinished) = ledger.split(settings, &faults);
-        let with_served_name = |member: &Member| {
-            let model = member.model.as_ref().map(|setup| records.identities.completed(setup));
-            Member { model, ..member.clone() }
+        let faults = bookkeeping.faults.lock();
+        let spending = bookkeeping.spending.totals();
+        let (matches, unfinished) = history.partition_scored(settings, &faults);
+        let mut participants = history.participants.clone();
+        for setup in participants.iter_mut().filter_map(|participant| participant.model.as_mut()) {
+            *setup = bookkeeping.identities.with_served_name(setup);
+        }
+        let costs_of = |participant: &Participant| {
+            let unscored =
+                unfinished.iter().filter_map(|log| log.seat_of(&participant.name)?.usage);
+            Some(ModelCosts::new(participant.model.as_ref()?, &spending, unscored.sum()))
         };
-        let members = Vec::from_iter(ledger.members.iter().map(with_served_name));
-        let expenses_of = |name: &str| {
-            let setup = members.iter().find(|member| member.name == name)?.model.as_ref()?;
-            let pending = unfinished.iter().filter_map(|log| log.side_of(name)?.effort);
-            Some(Expenses::new(setup, &spending, pending))
-        };
-        let (players, pairs) = standings::of(&members, &matches, expenses_of);
+        let (players, pairs) = standings::compute(&participants, &matches, costs_of);
 
-        let mut warnings = Vec::from_iter(shortfall(progress, &unfinished));
+        let mut warnings = Vec::new();
+        warnings.extend(incomplete_warning(progress, &unfinished));
         warnings.extend(faults.warnings("seed"));
-        warnings.extend(unmet(&players, &pairs));
-        warnings
-            .extend(players.iter().flat_map(|it| warnings_of(it, expenses_of(&it.member.name))));
+        warnings.extend(unmet_pairs_warning(&players, &pairs));
+        for standing in &players {
+            warnings.extend(player_warnings(standing, costs_of(&standing.participant)));
+        }
         Self {
             format: FORMAT.name,
             version: FORMAT.version,
             settings: settings.clone(),
-            complete: progress.finished == progress.total,
+            complete: progress.is_complete(),
             warnings,
             players,
             pairs,
@@ -113,45 +121,53 @@ impl Results {
     }
 }
 
-fn shortfall(progress: &Progress, unfinished: &[MatchLog]) -> Option<String> {
+fn incomplete_warning(progress: &Progress, unscored: &[MatchLog]) -> Option<String> {
     let Progress { finished, total, .. } = progress;
-    let early = unfinished.iter().filter(|log| log.end_reason.is_some()).count();
-    let counted = match early {
-        0 if finished == total => return None,
+    let out_of_order = unscored.iter().filter(|log| log.is_finished()).count();
+    let consequence = match out_of_order {
+        0 if progress.is_complete() => return None,
         0 => "only those count".into(),
         _ => format!(
-            "those that ended out of order ({early}) do not count until the earlier ones have"
+            "those that ended out of order ({out_of_order}) do not count until the earlier ones \
+             have"
         ),
     };
-    Some(format!("Incomplete: {finished} of {total} matches are finished, and {counted}."))
+    Some(format!("Incomplete: {finished} of {total} matches are finished, and {consequence}."))
 }
 
-fn unmet(players: &[Standing], pairs: &[Pair]) -> Option<String> {
+fn unmet_pairs_warning(players: &[Standing], pairs: &[PairResult]) -> Option<String> {
     let rated = players.iter().filter(|player| player.rating.is_some()).count();
-    let all = rated * rated.saturating_sub(1) / 2;
-    let consequence = match players.iter().any(|player| player.group.is_some()) {
-        true => "No match links the groups, so each is rated by itself",
-        false => "The others are compared through their common rivals",
+    let possible = rated * rated.saturating_sub(1) / 2;
+    let met = pairs.len();
+    if met >= possible {
+        return None;
+    }
+    let consequence = if players.iter().any(|player| player.group.is_some()) {
+        "No match links the groups, so each is rated by itself"
+    } else {
+        "The others are compared through their common rivals"
     };
-    (pairs.len() < all).then(|| {
-        format!(
-            "Only {} of {all} pairs have met. {consequence}; name all the players to play the rest.",
-            pairs.len()
-        )
-    })
+    Some(format!(
+        "Only {met} of {possible} pairs have met. {consequence}; name all the players to play \
+         the rest."
+    ))
 }
 
-fn warnings_of(player: &Standing, expenses: Option<Expenses>) -> Vec<String> {
-    let Standing { member, timeouts, bad_answers, usage, .. } = player;
-    let name = shown(&member.name);
-    let pending_cost = expenses.and_then(|it| it.pending_cost(player.rating.is_some()));
-    let warnings = [
-        (*timeouts > 0).then(|| format!("{name} was late for some moves, and went straight on.")),
-        (*bad_answers > 0)
-            .then(|| format!("{name} gave no valid move on some turns, and went straight on.")),
-        pending_cost
-            .map(|cost| format!("{name}'s unfinished matches have cost {} more.", money(cost))),
-        usage.as_ref().zip(member.model.as_ref()).and_then(|(usage, setup)| usage.warning(setup)),
-    ];
-    warnings.into_iter().flatten().collect()
+fn player_warnings(standing: &Standing, costs: Option<ModelCosts>) -> Vec<String> {
+    let name = display_name(&standing.participant.name);
+    let mut warnings = Vec::new();
+    if standing.timeouts > 0 {
+        warnings.push(format!("{name} was late for some moves, and went straight on."));
+    }
+    if standing.bad_answers > 0 {
+        warnings.push(format!("{name} gave no valid move on some turns, and went straight on."));
+    }
+    if let Some(cost) = costs.and_then(|costs| costs.unscored_cost(standing.rating.is_some())) {
+        warnings
+            .push(format!("{name}'s unfinished matches have cost {} more.", format_money(cost)));
+    }
+    if let (Some(usage), Some(setup)) = (&standing.usage, &standing.participant.model) {
+        warnings.extend(usage.uncounted_warning(setup));
+    }
+    warnings
 }

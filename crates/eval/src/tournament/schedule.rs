@@ -1,117 +1,117 @@
-//! A tournament under way: its matches, played and waiting.
+//! Which matches a tournament consists of.
 
-use std::time::Duration;
+use serde::{Deserialize, Serialize};
+use snake_shared::engine::{Position, Ruleset, Seed, Size, SizeError};
 
-use parking_lot::Mutex;
+use crate::runner::{TaskId, resume::first_change};
 
-use super::{
-    duel::{Duel, MatchLog, Pairing, Settings},
-    play::Match,
-    player::Player,
-    report,
-    results::{Ledger, Results},
-};
-use crate::contest::{Contest, Job, Progress, Records, Setup, Stop, TaskId, report::Report};
-
-pub struct Tournament<'a> {
-    settings: Settings,
-    players: Vec<Player<'a>>,
-    /// Round by round, so that a run that stops early leaves the pairs level.
-    schedule: Vec<Pairing>,
-    ledger: Mutex<Ledger>,
-    pace: Duration,
+/// The settings that are the same for every pair of players.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TournamentSettings {
+    #[serde(flatten)]
+    pub size: Size,
+    /// A pair's match in round `i` has seed `seed + i / 2`.
+    pub seed: Seed,
+    /// The number of rounds. Each pair plays one match in each round.
+    pub games: u16,
 }
 
-impl<'a> Tournament<'a> {
-    pub fn new(
-        settings: Settings,
-        players: Vec<Player<'a>>,
-        mut ledger: Ledger,
-        pace: Duration,
-    ) -> Self {
-        ledger.members.retain(|member| players.iter().all(|player| player.name() != member.name));
-        ledger.members.extend(players.iter().map(Player::member));
+/// Identifies one match.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pairing {
+    pub seed: u64,
+    /// The players' names, in seat order.
+    pub players: [String; 2],
+}
+
+impl Pairing {
+    pub fn task_id(&self) -> TaskId {
+        TaskId { seed: self.seed, players: self.players.to_vec() }
+    }
+}
+
+impl TournamentSettings {
+    /// The start position of the matches on `seed`.
+    pub fn start(&self, seed: Seed) -> Result<Position, SizeError> {
+        Ruleset::ARENA.start(seed, self.size, 2)
+    }
+
+    /// Every match between the players called `names`. The order is round by round, so that a run
+    /// that stops early leaves the pairs level.
+    pub fn schedule(&self, names: &[&str]) -> Vec<Pairing> {
         let mut schedule = Vec::new();
-        for round in 0..settings.games {
-            for (place, a) in players.iter().enumerate() {
-                let pairing = |b: &Player| settings.pairing(round, [a.name(), b.name()]);
-                schedule.extend(players[place + 1..].iter().map(pairing));
+        for round in 0..self.games {
+            for (index, &first) in names.iter().enumerate() {
+                for &second in &names[index + 1..] {
+                    schedule.push(self.pairing(round, [first, second]));
+                }
             }
         }
-        Self { settings, players, schedule, ledger: ledger.into(), pace }
+        schedule
     }
 
-    pub fn setups(&self) -> Vec<Setup> {
-        self.ledger.lock().members.iter().filter_map(|member| member.model.clone()).collect()
+    /// A pair's match in `round`. The seats are in the order of the names in even rounds, and are
+    /// swapped in odd ones, so the order of the flags does not matter.
+    fn pairing(&self, round: u16, mut players: [&str; 2]) -> Pairing {
+        players.sort_unstable();
+        if round % 2 == 1 {
+            players.reverse();
+        }
+        Pairing { seed: self.seed.get() + u64::from(round / 2), players: players.map(String::from) }
     }
 
-    fn player(&self, name: &str) -> anyhow::Result<&Player<'a>> {
-        let player = self.players.iter().find(|player| player.name() == name);
-        player.ok_or_else(|| anyhow::anyhow!("{name} is not playing"))
+    /// Whether `pairing` is the match of some round.
+    pub fn includes(&self, pairing: &Pairing) -> bool {
+        let [first, second] = &pairing.players;
+        let Some(seed_offset) = pairing.seed.checked_sub(self.seed.get()) else { return false };
+        let round = 2 * seed_offset + u64::from(first > second);
+        first != second && round < self.games.into()
+    }
+
+    /// How these settings differ from `saved`, other than by having more games.
+    pub fn change_from(&self, saved: &Self) -> Option<String> {
+        let extended = Self { games: saved.games.max(self.games), ..saved.clone() };
+        first_change(&extended, self)
     }
 }
 
-impl Contest for Tournament<'_> {
-    type Task = Pairing;
-    type Results = Results;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn noun(&self) -> &'static str {
-        "matches"
+    fn settings(games: u16) -> TournamentSettings {
+        TournamentSettings { size: Size::ARENA, seed: Seed::from_bits(7), games }
     }
 
-    fn room_prefix(&self) -> Option<&'static str> {
-        Some("tournament")
-    }
-
-    fn waiting(&self) -> Vec<Pairing> {
-        let ledger = self.ledger.lock();
-        let is_waiting =
-            |it: &&Pairing| ledger.matches.get(it).is_none_or(|log| log.end_reason.is_none());
-        self.schedule.iter().filter(is_waiting).cloned().collect()
-    }
-
-    fn name_of(&self, Pairing { seed, players: [first, second] }: &Pairing) -> String {
-        format!("Seed {seed}, {first} against {second}")
-    }
-
-    fn id_of(&self, pairing: &Pairing) -> TaskId {
-        pairing.task_id()
-    }
-
-    async fn play(&self, pairing: &Pairing, job: Job<'_>) -> Result<Option<String>, Stop> {
-        let saved = self.ledger.lock().matches.get(pairing).cloned();
-        let duel = match saved {
-            Some(saved) => Duel::replay(&saved, self.settings.size)?,
-            None => Duel::new(pairing, self.settings.size)?,
-        };
-        let save = |log: &MatchLog| {
-            // A match in which nothing was played or paid for has nothing to resume.
-            if log.turns > 0 || log.seats.iter().any(|side| side.effort.is_some()) {
-                self.ledger.lock().matches.insert(pairing.clone(), log.clone());
-                job.mark_changed();
-            }
-        };
-        let players = [self.player(&pairing.players[0])?, self.player(&pairing.players[1])?];
-        let (log, url) = Match::open(duel, players, job, &save).await?.play(self.pace).await?;
-        Ok(Some(format!("{} {url}", report::verdict(&log))))
-    }
-
-    fn progress(&self) -> Progress {
-        let ledger = self.ledger.lock();
-        let logs = Vec::from_iter(self.schedule.iter().filter_map(|it| ledger.matches.get(it)));
-        Progress {
-            finished: logs.iter().filter(|log| log.end_reason.is_some()).count(),
-            total: self.schedule.len(),
-            moves: logs.iter().map(|log| 2 * u64::from(log.turns)).sum(),
+    #[test]
+    fn each_pair_plays_each_seed_from_both_seats_round_by_round() {
+        let cases: [(&[&str], _, _); 4] = [
+            (&["a", "b"], 3, "7ab 7ba 8ab"),
+            (&["b", "a"], 3, "7ab 7ba 8ab"),
+            (&["a", "b", "c"], 2, "7ab 7ac 7bc 7ba 7ca 7cb"),
+            (&["a"], 2, ""),
+        ];
+        for (names, games, expected) in cases {
+            let describe =
+                |pairing: &Pairing| format!("{}{}", pairing.seed, pairing.players.concat());
+            let schedule: Vec<_> = settings(games).schedule(names).iter().map(describe).collect();
+            assert_eq!(schedule.join(" "), expected);
         }
     }
 
-    fn results(&self, records: &Records) -> Results {
-        let progress = self.progress();
-        Results::new(&self.settings, &self.ledger.lock(), &progress, records)
-    }
-
-    fn report(&self, results: &Results) -> anyhow::Result<Report> {
-        report::of(results)
+    #[test]
+    fn only_scheduled_matches_are_included() {
+        let cases = [
+            (7, ["a", "b"], true),
+            (7, ["b", "a"], true),
+            (8, ["a", "b"], true),
+            (8, ["b", "a"], false),
+            (6, ["a", "b"], false),
+            (7, ["a", "a"], false),
+        ];
+        for (seed, players, is_included) in cases {
+            let pairing = Pairing { seed, players: players.map(String::from) };
+            assert_eq!(settings(3).includes(&pairing), is_included, "{pairing:?}");
+        }
     }
 }

@@ -1,12 +1,11 @@
-//! Asking one player for its moves in one match.
+//! Asking one competitor for its moves in one match.
 
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
-use serde_json::json;
 use snake_battlesnake::{BotMove, MatchEvent, WebhookError};
 use snake_shared::{
-    engine::Seed,
+    engine::{Direction, Seed},
     names,
     wire::{RoomState, WEBHOOK_TIMEOUT_MS},
 };
@@ -14,130 +13,161 @@ use snake_solver::bots::BuiltInBot;
 use tokio::task::spawn_blocking;
 
 use super::{
-    duel::{MatchLog, Miss, Move},
-    player::Player,
+    competitor::Competitor,
+    local_match::{Miss, SeatMove},
+    log::MatchLog,
     timed_webhook::{CORES, TimedWebhook},
 };
-use crate::contest::{
-    Briefing, Dialogue, Effort, Job, MAX_IDLE_REPLIES, Stop, View, calls, prompt,
+use crate::{
+    cost::Usage,
+    models::{Instructions, MAX_IDLE_REPLIES, ModelSession, TaskLabel, prompt::Question, tools},
+    runner::{TaskError, Worker},
 };
 
-const RULES: &str = "You are playing Snake against one rival, by Battlesnake's rules. Be the last alive.\n\
-    Cell (0,0) is top left; up is y - 1. Both snakes move at once, and tails move out of the way. A wall \
-    or a body kills, and a snake cannot reverse. Head to head the shorter snake dies, or both if they are \
-    as long: such a move is listed as risky. Health falls by 1 a turn, and at 0 the snake dies. Food \
-    restores it to 100 and grows the snake. After 1000 turns the longer snake wins.\n\
+const SYSTEM_PROMPT: &str = "You are playing Snake against one rival, by Battlesnake's rules. Be \
+    the last alive.\n\
+    Cell (0,0) is top left; up is y - 1. Both snakes move at once, and tails move out of the way. \
+    A wall or a body kills, and a snake cannot reverse. Head to head the shorter snake dies, or \
+    both if they are as long: such a move is listed as risky. Health falls by 1 a turn, and at 0 \
+    the snake dies. Food restores it to 100 and grows the snake. After 1000 turns the longer \
+    snake wins.\n\
     Answer with one call of move_step.";
 
-pub struct Seat<'a> {
-    index: usize,
-    occupant: Occupant<'a>,
-    job: Job<'a>,
-    /// Of a webhook's last answer.
-    pub latency_ms: u32,
+/// Drives the snake in one seat.
+pub struct SeatDriver<'a> {
+    seat: usize,
+    source: MoveSource<'a>,
+    worker: Worker<'a>,
 }
 
-enum Occupant<'a> {
-    Model(Box<Dialogue<'a>>, View),
-    BuiltIn(BuiltInBot, Seed),
-    Webhook(&'a str, &'a Arc<TimedWebhook>),
+enum MoveSource<'a> {
+    Model(Box<ModelSession<'a>>),
+    BuiltIn { bot: BuiltInBot, seed: Seed },
+    Webhook { name: &'a str, webhook: &'a Arc<TimedWebhook>, latency_ms: u32 },
 }
 
-impl<'a> Seat<'a> {
+impl<'a> SeatDriver<'a> {
     pub fn new(
-        index: usize,
-        player: &'a Player,
+        seat: usize,
+        competitor: &'a Competitor,
         log: &MatchLog,
-        job: Job<'a>,
-    ) -> Result<Self, Stop> {
-        let occupant = match player {
-            Player::Model(entrant) => {
-                let tools = vec![calls::move_step()];
-                let briefing =
-                    Briefing { system: RULES.into(), tools, max_idle_replies: MAX_IDLE_REPLIES };
-                let game = json!({ "seed": log.seed, "seat": index, "rival": log.seats[1 - index].player });
-                let effort = log.seats[index].effort;
-                let dialogue = Dialogue::begin(entrant, job, briefing, game, log.turns, effort)?;
-                Occupant::Model(dialogue.into(), entrant.setup.view)
+        worker: Worker<'a>,
+    ) -> anyhow::Result<Self> {
+        let source = match competitor {
+            Competitor::Model(model) => {
+                let instructions = Instructions {
+                    system: SYSTEM_PROMPT.into(),
+                    tools: vec![tools::move_step()],
+                    max_idle_replies: MAX_IDLE_REPLIES,
+                };
+                let rival = log.seats[1 - seat].player.clone();
+                let label = TaskLabel::Match { seed: log.seed, seat, rival };
+                let usage = log.seats[seat].usage;
+                let session =
+                    ModelSession::begin(model, worker, instructions, label, log.turns, usage)?;
+                MoveSource::Model(Box::new(session))
             }
-            Player::BuiltIn(bot) => Occupant::BuiltIn(*bot, log.seed),
-            Player::Webhook { name, webhook } => Occupant::Webhook(name, webhook),
+            Competitor::BuiltIn(bot) => MoveSource::BuiltIn { bot: *bot, seed: log.seed },
+            Competitor::Webhook { name, webhook } => {
+                MoveSource::Webhook { name, webhook, latency_ms: 0 }
+            }
         };
-        Ok(Self { index, occupant, job, latency_ms: 0 })
+        Ok(Self { seat, source, worker })
     }
 
     pub fn is_model(&self) -> bool {
-        matches!(self.occupant, Occupant::Model(..))
+        matches!(self.source, MoveSource::Model(_))
     }
 
-    pub fn effort(&self) -> Option<Effort> {
-        let Occupant::Model(dialogue, _) = &self.occupant else { return None };
-        dialogue.effort
+    /// What a model has used in this match. A bot has no usage.
+    pub fn usage(&self) -> Option<Usage> {
+        let MoveSource::Model(session) = &self.source else { return None };
+        session.usage()
     }
 
-    /// Tells a webhook of the match's `start` or `end`.
+    /// How long a webhook's latest answer took. It is 0 for any other competitor.
+    pub fn latency_ms(&self) -> u32 {
+        let MoveSource::Webhook { latency_ms, .. } = self.source else { return 0 };
+        latency_ms
+    }
+
+    /// Tells a webhook that the match starts or ends. Other competitors are not told.
     pub async fn notify(&self, event: MatchEvent, state: &RoomState) {
-        if let Occupant::Webhook(_, webhook) = self.occupant {
-            let _ = self.job.unless_stopped(webhook.notify(event, state, self.index)).await;
+        if let MoveSource::Webhook { webhook, .. } = self.source {
+            let _ = self.worker.run.unless_stopped(webhook.notify(event, state, self.seat)).await;
         }
     }
 
+    /// The move for this turn. `latencies` are both seats' latest, which a webhook's request
+    /// reports.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the run stops, or the competitor cannot be reached. A late or invalid answer is not
+    /// an error: the snake goes straight on.
     pub async fn choose(
         &mut self,
         state: &Arc<RoomState>,
         latencies: [u32; 2],
-    ) -> Result<Move, Stop> {
-        let (index, snake) = (self.index, &state.position.snakes[self.index]);
-        let straight_on = |miss, cause: &str| Move {
-            direction: snake.direction,
-            words: names::note(&format!("({cause}, so it went straight on)")),
-            miss: Some(miss),
-        };
-        match self.occupant {
-            Occupant::Model(ref mut dialogue, view) => {
-                let shown = prompt::position(&state.position, index, view, true);
-                Ok(
-                    match dialogue
-                        .choose(state.position.turn, shown, &state.position, index)
-                        .await?
-                        .first()
-                    {
-                        Some(&direction) => {
-                            Move { direction, words: dialogue.latest_words(), miss: None }
-                        }
-                        None => straight_on(Miss::BadAnswer, "it made no valid move"),
-                    },
-                )
+    ) -> Result<SeatMove, TaskError> {
+        let seat = self.seat;
+        let run = self.worker.run;
+        let position = &state.position;
+        let heading = position.snakes[seat].direction;
+        match &mut self.source {
+            MoveSource::Model(session) => {
+                let question =
+                    Question { position, seat, shows_safe_moves: true, steps_left: None };
+                Ok(match session.choose_moves(&question).await?.first() {
+                    Some(&direction) => {
+                        SeatMove { direction, note: session.latest_reason(), miss: None }
+                    }
+                    None => straight_on(heading, Miss::BadAnswer, "it made no valid move"),
+                })
             }
-            Occupant::BuiltIn(bot, seed) => {
+            &mut MoveSource::BuiltIn { bot, seed } => {
                 let state = Arc::clone(state);
                 let thinking = async {
                     let _core = CORES.acquire().await;
-                    spawn_blocking(move || bot.choose_in_match(&state.position, index, seed)).await
+                    spawn_blocking(move || bot.choose_in_match(&state.position, seat, seed)).await
                 };
-                let direction = self.job.unless_stopped(thinking).await?.context("a bot failed")?;
-                Ok(Move { direction, words: None, miss: None })
+                let direction = run.unless_stopped(thinking).await?.context("a bot failed")?;
+                Ok(SeatMove { direction, note: None, miss: None })
             }
-            Occupant::Webhook(name, webhook) => {
-                // A task of its own, so that time spent here on saving is not counted as the bot's.
-                let asking =
-                    tokio::spawn(Arc::clone(webhook).choose(Arc::clone(state), index, latencies));
-                let (answer, took) =
-                    self.job.unless_stopped(asking).await?.context("a bot failed")?;
-                self.latency_ms = took.as_millis() as u32;
-                match answer {
-                    Err(WebhookError::Unreachable(cause) | WebhookError::Unanswered(cause)) => {
-                        Err(Stop::Player(name.into(), anyhow!("{name} cannot be reached: {cause}")))
-                    }
-                    _ if self.latency_ms > WEBHOOK_TIMEOUT_MS => {
-                        Ok(straight_on(Miss::Timeout, &format!("it took {} ms", self.latency_ms)))
-                    }
-                    Err(WebhookError::Invalid(cause)) => Ok(straight_on(Miss::BadAnswer, &cause)),
-                    Ok(BotMove { direction, shout }) => {
-                        Ok(Move { direction, words: shout, miss: None })
-                    }
-                }
+            MoveSource::Webhook { name, webhook, latency_ms } => {
+                // The request is a task of its own, so that the time which this task spends on
+                // saving is not counted as the bot's.
+                let request = Arc::clone(webhook).request_move(Arc::clone(state), seat, latencies);
+                let (answer, elapsed) =
+                    run.unless_stopped(tokio::spawn(request)).await?.context("a bot failed")?;
+                *latency_ms = elapsed.as_millis() as u32;
+                judge_webhook(name, answer, *latency_ms, heading)
             }
         }
     }
+}
+
+/// Turns a webhook's answer into a move for a snake that has this `heading`.
+fn judge_webhook(
+    name: &str,
+    answer: Result<BotMove, WebhookError>,
+    latency_ms: u32,
+    heading: Direction,
+) -> Result<SeatMove, TaskError> {
+    match answer {
+        Err(WebhookError::Unreachable(cause) | WebhookError::Unanswered(cause)) => {
+            let cause = anyhow!("{name} cannot be reached: {cause}");
+            Err(TaskError::PlayerUnavailable { player: name.into(), cause })
+        }
+        _ if latency_ms > WEBHOOK_TIMEOUT_MS => {
+            Ok(straight_on(heading, Miss::Timeout, &format!("it took {latency_ms} ms")))
+        }
+        Err(WebhookError::Invalid(cause)) => Ok(straight_on(heading, Miss::BadAnswer, &cause)),
+        Ok(BotMove { direction, shout }) => Ok(SeatMove { direction, note: shout, miss: None }),
+    }
+}
+
+fn straight_on(heading: Direction, miss: Miss, cause: &str) -> SeatMove {
+    let note = names::note(&format!("({cause}, so it went straight on)"));
+    SeatMove { direction: heading, note, miss: Some(miss) }
 }

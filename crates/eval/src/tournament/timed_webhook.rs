@@ -1,7 +1,7 @@
-//! Asking a webhook so that the time it takes is its own.
+//! Timing a webhook so that concurrent matches never make it late.
 //!
-//! Its server gets one request at a time, and a bot on this machine that takes time to think gets
-//! a core to itself. Waiting for either is not counted.
+//! Its server gets one request at a time, and a bot on this machine that takes time to think gets a
+//! core to itself. The clock starts only when the request has both.
 
 use std::{
     num::NonZero,
@@ -16,80 +16,85 @@ use snake_battlesnake::{BotMove, MatchEvent, Webhook, WebhookError};
 use snake_shared::wire::RoomState;
 use tokio::{sync::Semaphore, time::sleep};
 
-/// A bot that answers within this is slow. One that does not is taken to be down.
-pub const SILENCE: Duration = Duration::from_secs(10);
-/// The bot may be restarting.
-const TRIES: u32 = 3;
-const BETWEEN_TRIES: Duration = Duration::from_millis(250);
-/// A bot that answers within this cannot be made late by sharing a core.
-const INSTANT: Duration = Duration::from_millis(25);
+/// A bot that answers within this time is at worst late. One that does not is taken to be down.
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+/// A request for a move is retried, because the bot may be restarting.
+const MAX_ATTEMPTS: u32 = 3;
+const RETRY_DELAY: Duration = Duration::from_millis(250);
+/// A bot that answers within this time cannot be made late by sharing a core.
+const FAST_ANSWER: Duration = Duration::from_millis(25);
 
-/// A permit for each core, which a built-in bot or a local webhook holds while it thinks.
+/// One permit for each core. A built-in bot or a local webhook holds one while it thinks.
 pub static CORES: LazyLock<Semaphore> =
     LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)));
 
 pub struct TimedWebhook {
     webhook: Webhook,
-    /// How many requests in a row it has left unanswered for [`SILENCE`]. Those in the queue behind
-    /// them are not each waited out in turn.
-    silences: AtomicU32,
-    /// Whether its latest move came at once.
-    is_instant: AtomicBool,
+    /// How many requests in a row have reached [`REQUEST_TIMEOUT`]. This lets the requests that are
+    /// queued behind them fail at once, instead of each waiting in turn.
+    consecutive_timeouts: AtomicU32,
+    /// Whether the latest move came within [`FAST_ANSWER`].
+    is_fast: AtomicBool,
 }
 
 impl TimedWebhook {
     pub fn new(webhook: Webhook) -> Self {
-        Self { webhook, silences: AtomicU32::new(0), is_instant: AtomicBool::new(false) }
+        Self { webhook, consecutive_timeouts: AtomicU32::new(0), is_fast: AtomicBool::new(false) }
     }
 
     pub fn fingerprint(&self) -> String {
         self.webhook.fingerprint()
     }
 
-    /// Tells it of a match's `start` or `end`. Many bots do not listen.
+    /// Tells the bot that a match starts or ends. Failures are ignored, because many bots do not
+    /// handle these events.
     pub async fn notify(&self, event: MatchEvent, state: &RoomState, seat: usize) {
-        let _ = self.alone(0, self.webhook.notify(event, state, seat)).await;
+        let _ = self.timed(0, self.webhook.notify(event, state, seat)).await;
     }
 
-    /// Its answer, and how long its last try took.
-    pub async fn choose(
+    /// The bot's answer, and how long the last attempt took.
+    pub async fn request_move(
         self: Arc<Self>,
         state: Arc<RoomState>,
         seat: usize,
         latencies: [u32; 2],
     ) -> (Result<BotMove, WebhookError>, Duration) {
-        let mut tries = 1;
+        let mut attempts = 1;
         loop {
-            let (answer, took) =
-                self.alone(1, self.webhook.request_move(&state, seat, &latencies)).await;
-            self.is_instant.store(took < INSTANT, Relaxed);
+            let request = self.webhook.request_move(&state, seat, &latencies);
+            let (answer, elapsed) = self.timed(1, request).await;
+            self.is_fast.store(elapsed < FAST_ANSWER, Relaxed);
             let is_down =
                 matches!(answer, Err(WebhookError::Unreachable(_) | WebhookError::Unanswered(_)));
-            if !is_down || tries == TRIES || took >= SILENCE {
-                return (answer, took);
+            if !is_down || attempts == MAX_ATTEMPTS || elapsed >= REQUEST_TIMEOUT {
+                return (answer, elapsed);
             }
-            tries += 1;
-            sleep(BETWEEN_TRIES).await;
+            attempts += 1;
+            sleep(RETRY_DELAY).await;
         }
     }
 
-    /// Sends `request` when its turn comes, unless more than `most_silences` have gone before it.
-    async fn alone<T>(
+    /// Sends and times `request` once it has the server to itself. It fails without being sent if
+    /// more than `tolerated_timeouts` requests in a row have timed out.
+    async fn timed<T>(
         &self,
-        most_silences: u32,
+        tolerated_timeouts: u32,
         request: impl Future<Output = Result<T, WebhookError>>,
     ) -> (Result<T, WebhookError>, Duration) {
-        let _turn = self.webhook.exclusive().await;
-        if self.silences.load(Relaxed) > most_silences {
-            return (Err(WebhookError::timed_out()), SILENCE);
+        let _server = self.webhook.exclusive().await;
+        if self.consecutive_timeouts.load(Relaxed) > tolerated_timeouts {
+            return (Err(WebhookError::timed_out()), REQUEST_TIMEOUT);
         }
-        let needs_core = self.webhook.is_local() && !self.is_instant.load(Relaxed);
+        let needs_core = self.webhook.is_local() && !self.is_fast.load(Relaxed);
         let _core = if needs_core { CORES.acquire().await.ok() } else { None };
-        let asked_at = Instant::now();
-        let outcome = request.await;
-        let took = asked_at.elapsed();
-        let silences = if took >= SILENCE { self.silences.load(Relaxed) + 1 } else { 0 };
-        self.silences.store(silences, Relaxed);
-        (outcome, took)
+        let sent_at = Instant::now();
+        let result = request.await;
+        let elapsed = sent_at.elapsed();
+        if elapsed >= REQUEST_TIMEOUT {
+            self.consecutive_timeouts.fetch_add(1, Relaxed);
+        } else {
+            self.consecutive_timeouts.store(0, Relaxed);
+        }
+        (result, elapsed)
     }
 }

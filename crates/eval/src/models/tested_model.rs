@@ -1,0 +1,63 @@
+//! A model that plays in this run.
+
+use serde_json::json;
+use snake_llm::{Model, Profile, Provider};
+
+use super::{ModelSetup, View};
+use crate::cost::Price;
+
+/// One model in one view, with the client through which it is asked.
+pub struct TestedModel {
+    pub setup: ModelSetup,
+    pub client: Model,
+}
+
+impl TestedModel {
+    /// The model `name` at `provider`. Its name in the results is `label`, followed by its view
+    /// unless that is the full one. Nothing is contacted.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the provider's settings are invalid, or would change the task that is measured.
+    pub fn new(
+        label: &str,
+        name: &str,
+        provider: &Provider,
+        view: View,
+        price: Option<Price>,
+    ) -> anyhow::Result<Self> {
+        let client = Model::new(name, provider)?;
+        client.profile.check_for_evaluation()?;
+        let player = match view {
+            View::Full => label.to_owned(),
+            View::Brief => format!("{label} (brief)"),
+            View::Image => format!("{label} (image)"),
+        };
+        let setup = ModelSetup {
+            player,
+            profile: client.profile.clone(),
+            server: Some(snake_http_client::fingerprint(client.base_url())),
+            served_as: None,
+            view,
+            price,
+        };
+        let mut model = Self { setup, client };
+        model.setup.profile = model.redact_profile(&model.client.profile)?;
+        Ok(model)
+    }
+
+    /// The model's name in the results.
+    pub fn name(&self) -> &str {
+        &self.setup.player
+    }
+
+    /// `profile` with this model's API key hidden. Some gateways want the key in the extra body.
+    ///
+    /// # Errors
+    ///
+    /// Fails if hiding the key leaves invalid JSON.
+    pub fn redact_profile(&self, profile: &Profile) -> anyhow::Result<Profile> {
+        let extra_body = self.client.redact_key(&json!(profile.extra_body).to_string());
+        Ok(Profile { extra_body: serde_json::from_str(&extra_body)?, ..profile.clone() })
+    }
+}

@@ -1,0 +1,111 @@
+//! The state that the workers of one run share.
+
+use std::io::Write;
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
+use snake_shared::text::one_line;
+use snake_system::terminal::printable;
+use tokio::sync::watch;
+
+use super::{Bookkeeping, Room, TaskError, relay::Relay};
+use crate::{
+    cost::Budget,
+    models::{ServerLimits, Transcript},
+    storage::ResultsFolder,
+};
+
+pub struct RunContext<'a> {
+    pub bookkeeping: &'a Bookkeeping,
+    pub budget: Option<&'a Budget<'a>>,
+    pub server_limits: ServerLimits,
+    pub transcript: Transcript,
+    pub(super) progress_bar: ProgressBar,
+    /// Notifies the saver that the results have changed.
+    pub(super) changes: watch::Sender<()>,
+    /// The summaries of finished tasks, which are printed once those tasks are on disk.
+    pub(super) unsaved_summaries: Mutex<Vec<String>>,
+    relay: Option<&'a Relay>,
+    is_stopped: watch::Sender<bool>,
+}
+
+impl<'a> RunContext<'a> {
+    pub(super) fn new(
+        folder: &ResultsFolder,
+        bookkeeping: &'a Bookkeeping,
+        server_limits: ServerLimits,
+        relay: Option<&'a Relay>,
+        budget: Option<&'a Budget<'a>>,
+    ) -> Self {
+        let style = ProgressStyle::with_template("{bar:24.green/dim} {msg} {elapsed:.dim}")
+            .expect("the template is valid")
+            .progress_chars("━╸─");
+        Self {
+            bookkeeping,
+            budget,
+            server_limits,
+            transcript: Transcript::in_folder(folder.path()),
+            progress_bar: ProgressBar::no_length().with_style(style),
+            changes: watch::Sender::new(()),
+            unsaved_summaries: Mutex::default(),
+            relay,
+            is_stopped: watch::Sender::new(false),
+        }
+    }
+
+    pub(super) fn stop(&self) {
+        self.is_stopped.send_replace(true);
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        *self.is_stopped.borrow()
+    }
+
+    /// Waits for `work`.
+    ///
+    /// # Errors
+    ///
+    /// Cancels `work` and returns [`TaskError::RunStopped`] if the run stops first.
+    pub async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T, TaskError> {
+        let mut is_stopped = self.is_stopped.subscribe();
+        tokio::select! {
+            biased;
+            _ = is_stopped.wait_for(|&is_stopped| is_stopped) => Err(TaskError::RunStopped),
+            output = work => Ok(output),
+        }
+    }
+
+    /// Prints a line above the progress bar.
+    pub fn tell(&self, text: &str) {
+        self.progress_bar.suspend(|| tell(&one_line(text, 1000).unwrap_or_default()));
+    }
+}
+
+/// One of a run's `--jobs`. It plays one task at a time, always in the same room, so that one link
+/// shows game after game.
+#[derive(Clone, Copy)]
+pub struct Worker<'a> {
+    pub run: &'a RunContext<'a>,
+    pub(super) number: usize,
+}
+
+impl<'a> Worker<'a> {
+    /// # Errors
+    ///
+    /// Fails if the contest is not played on a relay.
+    pub fn room(self) -> anyhow::Result<Room<'a>> {
+        Ok(self.run.relay.context("this run has no relay")?.room(self.number))
+    }
+
+    /// Asks for the results to be saved soon.
+    pub fn request_save(self) {
+        self.run.changes.send_replace(());
+    }
+}
+
+/// Prints a line to stderr, without any control characters that a name may hold. Unlike
+/// `eprintln!`, it does not panic on a closed pipe.
+pub fn tell(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(text));
+}

@@ -1,0 +1,110 @@
+//! Means and proportions, with their confidence intervals.
+
+use distrs::StudentsT;
+use serde::Serialize;
+use snake_solver::stats::Mean;
+
+use super::{Z_975, ratio};
+
+/// A point estimate with its 95% confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    pub mean: f64,
+    /// Absent for a sample whose values are all equal, because an interval of zero width would
+    /// claim certainty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ci95: Option<[f64; 2]>,
+}
+
+impl Estimate {
+    /// The mean of `sample` with Student's t interval, or `None` if the sample is empty.
+    pub fn of_mean(sample: &[f64]) -> Option<Self> {
+        let Mean { value: mean, standard_error } = Mean::of(sample)?;
+        let has_spread = sample.iter().any(|&value| value != sample[0]);
+        let ci95 = match standard_error {
+            Some(standard_error) if has_spread => {
+                let margin = t_975(sample.len() - 1) * standard_error;
+                Some([mean - margin, mean + margin])
+            }
+            _ => None,
+        };
+        Some(Self { mean, ci95 })
+    }
+
+    /// `successes` out of `trials` in percent, or `None` if there are no trials.
+    ///
+    /// The interval is Wilson's score interval, which has a width even at 0% and 100%.
+    pub fn of_proportion(successes: f64, trials: f64) -> Option<Self> {
+        let proportion = ratio(successes, trials)?;
+        let z_squared = Z_975 * Z_975;
+        let centre = successes + z_squared / 2.0;
+        let margin = Z_975 * (successes * (1.0 - proportion) + z_squared / 4.0).sqrt();
+        let percent = |bound: f64| (bound / (trials + z_squared)).clamp(0.0, 1.0) * 100.0;
+        Some(Self {
+            mean: successes * 100.0 / trials,
+            ci95: Some([percent(centre - margin), percent(centre + margin)]),
+        })
+    }
+
+    /// The interval as "LOW to HIGH", or a dash if there is none.
+    pub fn format_interval(&self, decimals: usize) -> String {
+        match self.ci95 {
+            Some([low, high]) => format!("{low:.decimals$} to {high:.decimals$}"),
+            None => "–".into(),
+        }
+    }
+}
+
+/// The 97.5th percentile of Student's t distribution.
+fn t_975(degrees_of_freedom: usize) -> f64 {
+    StudentsT::ppf(0.975, degrees_of_freedom as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_of_t_match_the_published_table() {
+        let table = [
+            (1, 12.706),
+            (2, 4.303),
+            (3, 3.182),
+            (4, 2.776),
+            (5, 2.571),
+            (9, 2.262),
+            (24, 2.064),
+            (1000, 1.962),
+        ];
+        for (degrees_of_freedom, t) in table {
+            assert!((t_975(degrees_of_freedom) - t).abs() < 0.0005, "{degrees_of_freedom}");
+        }
+    }
+
+    #[test]
+    fn a_mean_has_an_interval_only_if_two_values_differ() {
+        let cases: [(&[f64], _, _); 3] = [
+            (&[30.0], 30.0, "–"),
+            (&[80.0, 80.0], 80.0, "–"),
+            // The standard error of this sample is √50.
+            (&[10.0, 20.0, 30.0, 40.0, 50.0], 30.0, "10.37 to 49.63"),
+        ];
+        for (sample, mean, interval) in cases {
+            let estimate = Estimate::of_mean(sample).unwrap();
+            assert_eq!(estimate.mean, mean, "{sample:?}");
+            assert_eq!(estimate.format_interval(2), interval, "{sample:?}");
+        }
+        assert_eq!(Estimate::of_mean(&[]), None);
+    }
+
+    #[test]
+    fn a_proportion_has_the_wilson_interval_that_scipy_gives() {
+        for (successes, trials, interval) in
+            [(81.0, 263.0, "25.53 to 36.62"), (0.0, 20.0, "0.00 to 16.11")]
+        {
+            let estimate = Estimate::of_proportion(successes, trials).unwrap();
+            assert_eq!(estimate.format_interval(2), interval);
+        }
+        assert_eq!(Estimate::of_proportion(0.0, 0.0), None);
+    }
+}

@@ -1,0 +1,52 @@
+//! The statistics behind every figure in the results. Nothing here does I/O or knows about snakes.
+
+mod estimate;
+mod head_to_head;
+mod horizon;
+pub(crate) mod ratings;
+
+use std::collections::BTreeMap;
+
+pub use self::estimate::Estimate;
+pub(crate) use self::{
+    head_to_head::{HeadToHead, SeedPoints},
+    horizon::{DepthMargins, Horizon},
+};
+
+/// The 97.5th percentile of the standard normal distribution.
+const Z_975: f64 = 1.959_964;
+
+/// `total / count`, or `None` if `count` is zero.
+pub(crate) fn ratio(total: f64, count: f64) -> Option<f64> {
+    (count > 0.0).then(|| total / count)
+}
+
+/// How often each value occurs.
+pub(crate) fn frequencies<T: Ord>(values: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
+    let mut counts = BTreeMap::new();
+    for value in values {
+        *counts.entry(value).or_default() += 1;
+    }
+    counts
+}
+
+/// The median of values that are sorted, or `None` if there are none.
+pub(crate) fn median(sorted: &[u32]) -> Option<f64> {
+    let low = sorted.get(sorted.len().checked_sub(1)? / 2)?;
+    let high = sorted.get(sorted.len() / 2)?;
+    Some(f64::from(*low).midpoint(f64::from(*high)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_median_is_the_middle_value_or_the_mean_of_the_middle_two() {
+        let cases: [(&[u32], _); 4] =
+            [(&[], None), (&[4], Some(4.0)), (&[1, 2, 9], Some(2.0)), (&[1, 2, 5, 9], Some(3.5))];
+        for (sorted, expected) in cases {
+            assert_eq!(median(sorted), expected, "{sorted:?}");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! One player's answer to one puzzle, as `results.json` stores it.
+
+use serde::{Deserialize, Serialize};
+use snake_shared::engine::{Direction, Seed};
+use snake_solver::puzzle::Puzzle;
+
+use crate::{cost::Usage, suites::suite::SeedLog};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grade {
+    Solved,
+    /// The move does not die at once, but it enters a trap.
+    Trapped,
+    /// The move dies at once.
+    Blunder,
+    /// The reply had no call, an invalid call or a reversal.
+    NoMove,
+}
+
+impl Grade {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Trapped => "trapped",
+            Self::Blunder => "blunder",
+            Self::NoMove => "no move",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PuzzleLog {
+    pub number: u32,
+    pub depth: u32,
+    /// How many moves do not die at once.
+    pub choices: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub played: Option<Direction>,
+    /// Absent until the player has answered.
+    #[serde(rename = "outcome", default, skip_serializing_if = "Option::is_none")]
+    pub grade: Option<Grade>,
+    /// The model's reason for its move.
+    #[serde(rename = "words", default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(rename = "effort", default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+}
+
+impl PuzzleLog {
+    pub fn unanswered(puzzle: &Puzzle) -> Self {
+        Self {
+            number: puzzle.number,
+            depth: puzzle.depth(),
+            choices: puzzle.position.safe_moves(0).len() as u32,
+            played: None,
+            grade: None,
+            reason: None,
+            usage: None,
+        }
+    }
+
+    /// Grades an answer. `played` is `None` if the answer had no valid move.
+    pub fn answered(puzzle: &Puzzle, played: Option<Direction>) -> Self {
+        let grade = match played {
+            None => Grade::NoMove,
+            Some(played) if played == puzzle.answer() => Grade::Solved,
+            Some(played) if puzzle.position.safe_moves(0).contains(&played) => Grade::Trapped,
+            Some(_) => Grade::Blunder,
+        };
+        Self { played, grade: Some(grade), ..Self::unanswered(puzzle) }
+    }
+
+    /// 1 if the puzzle was solved, and otherwise 0.
+    pub fn credit(&self) -> f64 {
+        (self.grade == Some(Grade::Solved)).into()
+    }
+
+    /// The probability that a guess among the moves that do not die at once is right.
+    pub fn chance(&self) -> f64 {
+        1.0 / f64::from(self.choices)
+    }
+}
+
+impl SeedLog for PuzzleLog {
+    fn seed(&self) -> Seed {
+        Seed::from_bits(self.number.into())
+    }
+
+    fn score(&self) -> Option<f64> {
+        self.grade.is_some().then(|| self.credit() * 100.0)
+    }
+
+    fn move_count(&self) -> u32 {
+        self.grade.is_some().into()
+    }
+
+    fn usage(&self) -> Option<Usage> {
+        self.usage
+    }
+}
