@@ -9,6 +9,8 @@ import { pathToFileURL } from "node:url";
 import { launchChromium } from "../support/browser.js";
 import { BINARY, ENV, tempFolder } from "../support/relay.js";
 
+const FIXTURES = join(import.meta.dirname, "fixtures");
+const PHONE = { width: 360, height: 700 };
 const STEPS = { U: [0, -1], D: [0, 1], L: [-1, 0], R: [1, 0] };
 const UNITS_PER_CELL = 100;
 const MISTAKE_COLOUR = "#f0323fff";
@@ -17,46 +19,59 @@ const ESCAPE_COLOUR = "#2e8dfaff";
 const browser = await launchChromium();
 after(() => browser.close());
 
-/** Runs `command`, from a fixture's results if one is named. Its report must load nothing and fit a phone. */
+/**
+ * Runs `command`, resuming from the results in `fixture` if one is named, and opens its report.
+ * Every report must fit a phone's width, log nothing and load nothing.
+ */
 async function openReport(t, command, fixture) {
   const out = tempFolder();
-  if (fixture) copyFileSync(join(import.meta.dirname, "fixtures", fixture), join(out, "results.json"));
+  if (fixture) copyFileSync(join(FIXTURES, fixture), join(out, "results.json"));
   const flags = [...command.split(" "), "--json", "--out", out];
-  const results = JSON.parse(execFileSync(BINARY, flags, { env: ENV, encoding: "utf8", stdio: "pipe" }));
+  const json = execFileSync(BINARY, flags, { env: ENV, encoding: "utf8", stdio: "pipe" });
 
-  const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
-  const faults = [];
+  const page = await browser.newPage({ viewport: PHONE });
   const url = pathToFileURL(join(out, "report.html")).href;
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (line) => faults.push(line.text()));
-  page.on("request", (request) => request.url() !== url && faults.push(request.url()));
-  t.after(() => assert.deepEqual(faults, []));
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => problems.push(message.text()));
+  page.on("request", (request) => {
+    if (request.url() !== url) problems.push(request.url());
+  });
+  t.after(() => assert.deepEqual(problems, []));
   await page.goto(url);
-  assert.equal(await page.locator("html").evaluate((node) => node.scrollWidth), 360);
-  return { page, results };
+  assert.equal(await page.locator("html").evaluate((node) => node.scrollWidth), PHONE.width);
+  return { page, results: JSON.parse(json) };
 }
 
-const walk = (start, moves) => [...moves].reduce(([x, y], move) => [x + STEPS[move][0], y + STEPS[move][1]], start);
+/** The cell that `moves`, a string of letters, lead to from `start`. */
+function walk(start, moves) {
+  return [...moves].reduce(([x, y], move) => [x + STEPS[move][0], y + STEPS[move][1]], start);
+}
 
-/** The cells of the sprites on the board whose names begin with `prefix`. Each sprite must exist. */
+/** The cells of the board's sprites whose names begin with `prefix`. Each must be defined. */
 async function cellsOf(page, prefix) {
-  const read = (uses) => uses.map((use) => [document.querySelector(use.href.baseVal) !== null, use.x.baseVal.value, use.y.baseVal.value]);
-  const sprites = await page.locator(`#sprites use[href^="#${prefix}"]`).evaluateAll(read);
-  assert.ok(sprites.every(([exists]) => exists));
-  return sprites.map(([, ...cell]) => cell);
+  const sprites = await page.locator(`#sprites use[href^="#${prefix}"]`).evaluateAll((uses) =>
+    uses.map((use) => ({
+      isDefined: document.querySelector(use.href.baseVal) !== null,
+      cell: [use.x.baseVal.value, use.y.baseVal.value],
+    })),
+  );
+  assert.ok(sprites.every(({ isDefined }) => isDefined));
+  return sprites.map(({ cell }) => cell);
 }
 
 /** The cell at the middle of the mark that is drawn in `colour`. */
 async function cellOfMark(page, colour) {
-  const { x, y, width, height } = await page.locator(`#sprites path[stroke="${colour}"]`).evaluate((path) => {
+  const centre = await page.locator(`#sprites path[stroke="${colour}"]`).evaluate((path) => {
     const { x, y, width, height } = path.getBBox();
-    return { x, y, width, height };
+    return [x + width / 2, y + height / 2];
   });
-  return [x + width / 2, y + height / 2].map((units) => Math.floor(units / UNITS_PER_CELL));
+  return centre.map((units) => Math.floor(units / UNITS_PER_CELL));
 }
 
 test("a classic game is replayed to its end", async (t) => {
-  const { page, results } = await openReport(t, "eval --suite classic --games 3 --max-steps 40 --width 12");
+  const command = "eval --suite classic --games 3 --max-steps 40 --width 12";
+  const { page, results } = await openReport(t, command);
   assert.equal(await page.locator(".chart circle").count(), 9);
   const overflows = (nodes) => nodes.filter((node) => node.scrollWidth > node.clientWidth).length;
   assert.equal(await page.locator(".scroll").evaluateAll(overflows), 0);
@@ -75,41 +90,47 @@ test("a classic game is replayed to its end", async (t) => {
 });
 
 test("a death opens on its last safe step, with the model's words and the way out", async (t) => {
-  const { page, results } = await openReport(t, "eval --suite survival --games 2", "eval-survival-v2.json");
+  const command = "eval --suite survival --games 2";
+  const { page, results } = await openReport(t, command, "eval-survival-v2.json");
   const { moves, death } = results.players[0].games[1];
   const turn = death.last_safe_turn;
   await page.locator(".games tr").nth(2).getByRole("button").first().click();
   assert.equal(await page.getByLabel("Step").inputValue(), `${turn}`);
   assert.equal(await page.locator("#words").textContent(), `Step ${turn}: ${death.note}`);
-  assert.match(await page.locator("#verdict").textContent(), new RegExp(`^Trapped: .* depth ${death.depth}\\.`));
+  const verdict = await page.locator("#verdict").textContent();
+  assert.match(verdict, new RegExp(`^Trapped: .* depth ${death.depth}\\.`));
   const head = walk([3, 3], moves.slice(0, turn));
   assert.deepEqual(await cellOfMark(page, MISTAKE_COLOUR), walk(head, moves[turn]));
-  assert.deepEqual(await cellOfMark(page, ESCAPE_COLOUR), walk(head, death.escape[0][0].toUpperCase()));
+  const escape = death.escape[0][0].toUpperCase();
+  assert.deepEqual(await cellOfMark(page, ESCAPE_COLOUR), walk(head, escape));
 
   // The fatal move turns the dead snake's head, and moves nothing.
   await page.getByLabel("Step").fill(`${moves.length}`);
-  assert.deepEqual(await cellsOf(page, `head-0-1-${moves.at(-1)}`), [walk([3, 3], moves.slice(0, -1))]);
+  const lastCell = walk([3, 3], moves.slice(0, -1));
+  assert.deepEqual(await cellsOf(page, `head-0-1-${moves.at(-1)}`), [lastCell]);
   assert.equal(await page.locator("#sprites path").count(), 0);
   await page.getByRole("img", { name: "Cost of a game" }).waitFor();
 });
 
 test("a puzzle opens with its answer", async (t) => {
-  const { page, results } = await openReport(t, "eval --suite puzzles --games 2", "eval-puzzles-v2.json");
+  const command = "eval --suite puzzles --games 2";
+  const { page, results } = await openReport(t, command, "eval-puzzles-v2.json");
   const { words, played } = results.players[0].games[0];
   assert.equal(await page.locator("#words").textContent(), `Step 0: ${words}`);
   assert.ok((await page.locator("#verdict").textContent()).includes(played));
   await page.getByRole("img", { name: "Depth of the trap" }).waitFor();
 });
 
-test("a match is replayed with both snakes, as the first of its pair fared", async (t) => {
+test("a match is replayed from the side of its pair's first player", async (t) => {
   const command = "tournament --bot greedy --bot random --games 2 --size 7";
   const { page, results } = await openReport(t, command, "tournament-v1.json");
   const [first, second] = results.pairs[0].players;
-  const match = results.matches.find(({ seats }) => seats[0].player === second && seats[1].player === first);
+  const isSwapped = ({ seats }) => seats[0].player === second && seats[1].player === first;
+  const match = results.matches.find(isSwapped);
   await page.locator("[data-replay]").nth(1).click();
   await page.getByLabel("Step").fill("0");
-  // The first of the pair sits in the second seat here, but is drawn with the first seat's sprites.
-  const heads = async () => [...(await cellsOf(page, "head-1")), ...(await cellsOf(page, "head-0"))];
+  // The pair's first player has the second seat here, but is drawn with the first seat's sprites.
+  const heads = async () => (await cellsOf(page, "head-1")).concat(await cellsOf(page, "head-0"));
   const starts = await heads();
 
   const step = match.turns - 1;
