@@ -35,6 +35,7 @@ mod bounded_list;
 pub mod connect;
 pub mod engine;
 pub mod ids;
+pub mod loose_list;
 pub mod names;
 pub mod record;
 pub mod text;

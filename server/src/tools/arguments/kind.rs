@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use snake_shared::engine::{Direction, Seed};
+use snake_shared::{
+    engine::{Direction, Seed},
+    loose_list,
+};
 
 use super::loose;
 
@@ -48,7 +51,8 @@ impl Kind {
     pub const COUNT: Self = Self::Integer { min: 0, max: MAX_COUNT };
     pub const SEED: Self = Self::Integer { min: 0, max: Seed::MAX };
 
-    /// Its JSON schema. That is flat, since clients drop tools over `$ref`, `anyOf` and type arrays.
+    /// Its JSON schema. That is flat, since clients drop tools over `$ref`, `anyOf` and type
+    /// arrays.
     pub fn schema(self) -> Value {
         match self {
             Self::Text => json!({"type": "string"}),
@@ -87,7 +91,7 @@ impl Kind {
     pub fn coerce(self, value: &Value) -> Result<Value, Mismatch> {
         let coerced = match self {
             Self::Text => loose::text(value).map(Value::from),
-            Self::Names => loose::list(value).iter().map(loose::text).collect(),
+            Self::Names => loose_list::names(value).iter().map(loose::text).collect(),
             Self::Boolean => loose::boolean(value).map(Value::from),
             Self::Integer { min, max } => loose::integer(value, min, max).map(Value::from),
             Self::Seconds { max } => loose::number(value)
@@ -110,7 +114,7 @@ fn direction(value: &Value) -> Option<Value> {
 }
 
 fn directions(value: &Value) -> Result<Value, Mismatch> {
-    let steps = loose::list(value);
+    let steps = loose_list::words(value);
     if !(1..=MAX_DIRECTIONS).contains(&steps.len()) {
         return Err(Mismatch::Length { steps: steps.len(), max: MAX_DIRECTIONS });
     }

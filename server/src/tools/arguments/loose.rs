@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-/// Whether `value` is `null` or blank text, with which models fill the arguments that they don't use.
+/// Whether `value` is `null` or blank text, with which models fill the arguments that they don't
+/// use.
 pub fn is_blank(value: &Value) -> bool {
     value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
 }
@@ -39,17 +40,4 @@ pub fn integer(value: &Value, min: u64, max: u64) -> Option<u64> {
     let number = number(value)?;
     let is_in_range = (min as f64..=max as f64).contains(&number);
     (number.fract() == 0.0 && is_in_range).then_some(number as u64)
-}
-
-/// The items of an array, of an array written inside a string, or of a string with commas or spaces
-/// between its words. Any other value is a list of one.
-pub fn list(value: &Value) -> Vec<Value> {
-    match value {
-        Value::Array(items) => items.clone(),
-        Value::String(text) => serde_json::from_str(text).unwrap_or_else(|_| {
-            let words = text.split([',', '，', '、', ' ', '\n']).filter(|word| !word.is_empty());
-            words.map(Value::from).collect()
-        }),
-        other => vec![other.clone()],
-    }
 }

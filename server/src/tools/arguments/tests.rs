@@ -35,6 +35,7 @@ fn loose_values_are_read_as_they_were_meant() {
         ("move_step", json!({"direction": "上"}), json!({"direction": "up"})),
         ("move_path", json!({"directions": "[\"down\"]"}), json!({"directions": ["down"]})),
         ("move_path", json!({"directions": "down，左"}), json!({"directions": ["down", "left"]})),
+        ("move_path", json!({"directions": "up -> left"}), json!({"directions": ["up", "left"]})),
         ("start_match", json!({"bots": "random, my-bot"}), json!({"bots": ["random", "my-bot"]})),
         ("list_games", json!({"kind": " Best"}), json!({"kind": "best"})),
         ("wait_for", json!({"timeout_s": "0.5"}), json!({"timeout_s": 0.5})),
