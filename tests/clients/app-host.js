@@ -8,7 +8,9 @@ window.showApp = async ({ url, hostContext, input, result }) => {
   document.body.append(frame);
 
   const capabilities = { serverTools: {}, openLinks: {}, updateModelContext: { text: {} } };
-  const bridge = new AppBridge(null, { name: "test chat", version: "1" }, capabilities, { hostContext });
+  const bridge = new AppBridge(null, { name: "test chat", version: "1" }, capabilities, {
+    hostContext,
+  });
   const heard = { links: [], context: [] };
   bridge.oncalltool = (params) => window.callTool(params);
   bridge.onopenlink = async ({ url }) => (heard.links.push(url), {});

@@ -37,20 +37,33 @@ for (const route of ["v1 stdio", "v1 http", "v2 http"]) {
   test(`${route}: follows the autopilot to 100, unseen by the traffic panel`, async (t) => {
     const model = await session(t, route);
     const traffic = await followTraffic(t, model.relay);
-    const app = await showApp(t, browser, model, "auto_path_find", { stop_at_score: 100, tick_ms: 60_000 });
+    const app = await showApp(t, browser, model, "auto_path_find", {
+      stop_at_score: 100,
+      tick_ms: 60_000,
+    });
     await app.says("#driver", "The autopilot is driving");
     await app.says("#target", " / 100");
     await model.call("auto_path_find", { tick_ms: 10 });
     await app.shows(await model.call("wait_for"));
     await app.says("#banner", "100 pointsReached the target score");
     assert.ok(await app.view.locator("#stop").isHidden());
-    await eventually(() => assert.deepEqual(traffic().map(({ tool }) => tool), ["auto_path_find", "auto_path_find", "wait_for"]));
+    await eventually(() =>
+      assert.deepEqual(
+        traffic().map(({ tool }) => tool),
+        ["auto_path_find", "auto_path_find", "wait_for"],
+      ),
+    );
   });
 }
 
 test("buttons and keys steer, switch the autopilot and stop, and the model is told", async (t) => {
   const model = await session(t);
-  const app = await showApp(t, browser, model, "start_game", { room: "客厅", width: 40, height: 30, seed: 7 });
+  const app = await showApp(t, browser, model, "start_game", {
+    room: "客厅",
+    width: 40,
+    height: 30,
+    seed: 7,
+  });
   const state = () => model.call("get_state", { room: "客厅" });
   await app.shows(await model.call("move_step", { room: "客厅", direction: "down", note: MARKUP }));
   await app.says("#note", MARKUP);
@@ -65,9 +78,17 @@ test("buttons and keys steer, switch the autopilot and stop, and the model is to
   await app.says("#note", `3 turns ago · ${MARKUP}`);
   await app.says("#notice", "");
   const steered = await state();
-  assert.deepEqual([steered.snake[0], steered.driver], [{ x: 5, y: 7 }, { kind: "person", name: "Player" }]);
+  assert.deepEqual(
+    [steered.snake[0], steered.driver],
+    [
+      { x: 5, y: 7 },
+      { kind: "person", name: "Player" },
+    ],
+  );
   await app.shows(steered);
-  await eventually(async () => assert.match(await app.page.evaluate(() => window.heard.context.at(-1)), /"right".*turn 4/));
+  await eventually(async () =>
+    assert.match(await app.page.evaluate(() => window.heard.context.at(-1)), /"right".*turn 4/),
+  );
 
   await app.view.getByRole("switch", { checked: false }).click();
   await model.call("wait_for", { room: "客厅", turn: 8 });
@@ -78,7 +99,9 @@ test("buttons and keys steer, switch the autopilot and stop, and the model is to
   await app.shows(await state());
 
   await app.press("Open in the browser");
-  await eventually(async () => assert.deepEqual(await app.page.evaluate(() => window.heard.links), [steered.watch_url]));
+  await eventually(async () =>
+    assert.deepEqual(await app.page.evaluate(() => window.heard.links), [steered.watch_url]),
+  );
 });
 
 test("presses rank neither as the model's play nor among people", async (t) => {
@@ -108,16 +131,20 @@ test("an earlier board keeps its own game, and cannot steer a later one", async 
   await app.shows({ ...last, status: "over" });
   await staysQuiet(model, app);
 
-  const { structuredContent: frame } = await model.attempt("app_board", { game_id: last.game_id, press: "autopilot_on" });
+  const { structuredContent: frame } = await model.attempt("app_board", {
+    game_id: last.game_id,
+    press: "autopilot_on",
+  });
   assert.deepEqual([frame.error.code, frame.game_id, frame.turn], ["game_over", last.game_id, 1]);
   const { turn, autopilot } = await model.call("get_state");
   assert.deepEqual([turn, autopilot], [0, "off"]);
 });
 
-test("the board stops polling while scrolled out of view, and for good when torn down", async (t) => {
+test("the board stops polling while it is out of view, and after its teardown", async (t) => {
   const model = await session(t);
   const app = await showApp(t, browser, model, "start_game");
-  const scrollAway = (distance) => app.page.evaluate((it) => (document.body.style.paddingTop = it), distance);
+  const scrollAway = (distance) =>
+    app.page.evaluate((it) => (document.body.style.paddingTop = it), distance);
   await app.shows(app.state);
   await scrollAway("3000px");
   await staysQuiet(model, app);
@@ -141,17 +168,31 @@ test("the board says when the relay is gone, and catches up when it is back", as
 
 test("a refused call shows its reason", async (t) => {
   for (const isTextOnly of [false, true]) {
-    const app = await showApp(t, browser, await session(t), "start_game", { room: "no/room" }, { isTextOnly });
+    const app = await showApp(
+      t,
+      browser,
+      await session(t),
+      "start_game",
+      { room: "no/room" },
+      { isTextOnly },
+    );
     await app.says("#notice", app.state.error.message);
     await app.says("#banner", "No game yet");
     assert.deepEqual(app.boardCalls, []);
   }
 });
 
-test("the board finds and plays its own game in a host that passes on only a result's text", async (t) => {
+test("the board finds and plays its game in a host that passes on only text", async (t) => {
   const model = await session(t);
   await model.call("start_game", { room: "客厅", player: "Room main, game_id x" });
-  const app = await showApp(t, browser, model, "start_game", { room: "客厅", view: "brief" }, { isTextOnly: true });
+  const app = await showApp(
+    t,
+    browser,
+    model,
+    "start_game",
+    { room: "客厅", view: "brief" },
+    { isTextOnly: true },
+  );
   await app.shows(app.state);
   assert.deepEqual(app.boardCalls[0], { room: "客厅", game_id: app.state.game_id });
   await app.press("Left");
@@ -169,14 +210,21 @@ test("a match is shown with no buttons, and names stay text", async (t) => {
   await app.says("#banner", "Waiting for players");
   const { seat } = await model.call("join_match", { room: app.state.room, player: MARKUP });
   await eventually(async () => {
-    assert.deepEqual((await app.view.locator("#seats b").allTextContents()).sort(), [MARKUP, "strong"]);
-    assert.deepEqual((await app.view.locator("#board text").allTextContents()).sort(), [MARKUP.slice(0, 12), "strong"]);
+    assert.deepEqual((await app.view.locator("#seats b").allTextContents()).sort(), [
+      MARKUP,
+      "strong",
+    ]);
+    assert.deepEqual((await app.view.locator("#board text").allTextContents()).sort(), [
+      MARKUP.slice(0, 12),
+      "strong",
+    ]);
   });
   assert.equal(await app.view.locator("img").count(), 0);
   assert.ok(await app.view.locator("#controls").isHidden());
 
   let state = await model.call("get_state", { seat });
-  while (state.status !== "over") state = await model.call("move_step", { seat, direction: state.direction });
+  while (state.status !== "over")
+    state = await model.call("move_step", { seat, direction: state.direction });
   await app.says("#headline", `${state.winner} wins`);
 });
 
@@ -184,20 +232,35 @@ test("a guest, who has only a seat's key, cannot press its buttons", async (t) =
   const relay = await startRelay(t, { args: ["--token", "a-token-for-this-test"] });
   const as = (key) => connect(t, "v2 http", relay, { headers: { authorization: `Bearer ${key}` } });
   const owner = await as("a-token-for-this-test");
-  const { seat } = await owner.call("join_match", { room: (await owner.call("start_match")).room, player: "guest" });
+  const { seat } = await owner.call("join_match", {
+    room: (await owner.call("start_match")).room,
+    player: "guest",
+  });
   const { structuredContent } = await (await as(seat)).attempt("app_board", { press: "down" });
   assert.equal(structuredContent.error.code, "unauthorized");
   assert.equal((await owner.call("get_state")).status, "ready");
 });
 
 test("the board follows the host's language and theme, and fits a narrow chat", async (t) => {
-  const app = await showApp(t, browser, await session(t), "start_game", {}, { locale: "zh-CN", theme: "dark", width: 320 });
-  const brightness = () => app.view.locator("body").evaluate((body) => Number(getComputedStyle(body).backgroundColor.match(/\d+/)[0]));
+  const app = await showApp(
+    t,
+    browser,
+    await session(t),
+    "start_game",
+    {},
+    { locale: "zh-CN", theme: "dark", width: 320 },
+  );
+  const brightness = () =>
+    app.view
+      .locator("body")
+      .evaluate((body) => Number(getComputedStyle(body).backgroundColor.match(/\d+/)[0]));
   await app.press("左");
   await app.says("#notice", "蛇不能掉头。");
   assert.ok((await brightness()) < 64);
   await eventually(async () => {
-    const overflow = await app.view.locator("html").evaluate((it) => [it.scrollWidth - innerWidth, it.scrollHeight - innerHeight]);
+    const overflow = await app.view
+      .locator("html")
+      .evaluate((it) => [it.scrollWidth - innerWidth, it.scrollHeight - innerHeight]);
     assert.deepEqual(overflow, [0, 0]);
   });
 
@@ -207,8 +270,21 @@ test("the board follows the host's language and theme, and fits a narrow chat", 
 });
 
 test("an application's colour is used, unless the browser cannot read it", async (t) => {
-  const variables = { "--color-background-primary": "future-colour(red, blue)", "--color-text-primary": "rgb(1, 2, 3)" };
-  const app = await showApp(t, browser, await session(t), "start_game", {}, { theme: "dark", styles: { variables } });
+  const variables = {
+    "--color-background-primary": "future-colour(red, blue)",
+    "--color-text-primary": "rgb(1, 2, 3)",
+  };
+  const app = await showApp(
+    t,
+    browser,
+    await session(t),
+    "start_game",
+    {},
+    { theme: "dark", styles: { variables } },
+  );
   const colours = (body) => [getComputedStyle(body).backgroundColor, getComputedStyle(body).color];
-  assert.deepEqual(await app.view.locator("body").evaluate(colours), ["rgb(19, 29, 27)", "rgb(1, 2, 3)"]);
+  assert.deepEqual(await app.view.locator("body").evaluate(colours), [
+    "rgb(19, 29, 27)",
+    "rgb(1, 2, 3)",
+  ]);
 });

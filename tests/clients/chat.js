@@ -13,21 +13,37 @@ const DEFAULT_CSP =
   "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; " +
   "img-src 'self' data:; media-src 'self' data:; connect-src 'none'";
 
-const [bundle] = buildSync({ entryPoints: [join(import.meta.dirname, "app-host.js")], bundle: true, write: false }).outputFiles;
+const [bundle] = buildSync({
+  entryPoints: [join(import.meta.dirname, "app-host.js")],
+  bundle: true,
+  write: false,
+}).outputFiles;
 
 /**
  * Calls `tool` as a model would, and shows the App that it names. With `isTextOnly`, the host drops
  * `structuredContent` from every result.
  * The test fails if the view throws, breaks the policy or sends what the bridge cannot read.
  */
-export async function showApp(t, browser, connection, tool, input = {}, { width = 720, isTextOnly = false, ...hostContext } = {}) {
+export async function showApp(
+  t,
+  browser,
+  connection,
+  tool,
+  input = {},
+  { width = 720, isTextOnly = false, ...hostContext } = {},
+) {
   const { client, attempt } = connection;
-  const uri = getToolUiResourceUri((await client.listTools()).tools.find(({ name }) => name === tool));
+  const uri = getToolUiResourceUri(
+    (await client.listTools()).tools.find(({ name }) => name === tool),
+  );
   const [{ text: html, _meta }] = (await client.readResource({ uri })).contents;
   assert.equal(_meta.ui.csp, undefined);
   const origin = await serveSite(t, {
     "/": { body: '<!doctype html><body style="margin: 0"><script src="/host.js"></script>' },
-    "/host.js": { body: bundle.text, headers: { "content-type": "text/javascript; charset=utf-8" } },
+    "/host.js": {
+      body: bundle.text,
+      headers: { "content-type": "text/javascript; charset=utf-8" },
+    },
     "/view": { body: html, headers: { "content-security-policy": DEFAULT_CSP } },
   });
 
@@ -35,19 +51,28 @@ export async function showApp(t, browser, connection, tool, input = {}, { width 
   const errors = [];
   const boardCalls = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (line) => line.type() === "error" && !/404/.test(line.text()) && errors.push(line.text()));
+  page.on(
+    "console",
+    (line) => line.type() === "error" && !/404/.test(line.text()) && errors.push(line.text()),
+  );
   t.after(async () => {
     await page.close();
     assert.deepEqual(errors, []);
   });
-  const passOn = (result) => (isTextOnly ? { content: result.content, isError: result.isError } : result);
+  const passOn = (result) =>
+    isTextOnly ? { content: result.content, isError: result.isError } : result;
   await page.exposeFunction("callTool", async (params) => {
     boardCalls.push(params.arguments);
     return passOn(await connection.attempt(params.name, params.arguments));
   });
   await page.goto(origin);
   const result = await attempt(tool, input);
-  await page.evaluate((app) => window.showApp(app), { url: "/view", hostContext, input, result: passOn(result) });
+  await page.evaluate((app) => window.showApp(app), {
+    url: "/view",
+    hostContext,
+    input,
+    result: passOn(result),
+  });
 
   const view = page.frameLocator("iframe");
   return {
@@ -57,8 +82,9 @@ export async function showApp(t, browser, connection, tool, input = {}, { width 
     boardCalls,
     state: result.structuredContent,
     press: (name) => view.getByRole("button", { name, exact: true }).click(),
-    says: (selector, text) => eventually(async () => assert.equal(await view.locator(selector).textContent(), text)),
-    /** Waits until the view shows the state that a tool returned, with the head drawn on its cell. */
+    says: (selector, text) =>
+      eventually(async () => assert.equal(await view.locator(selector).textContent(), text)),
+    /** Waits until the view shows a tool's state, with the head drawn on its cell. */
     shows: ({ status, turn, score, snake: [head], width }) =>
       eventually(async () => {
         const shown = await view.locator("#board").evaluate((board, columns) => {

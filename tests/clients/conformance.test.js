@@ -26,7 +26,10 @@ const SCENARIOS = {
 /** Runs a checker in a folder and a home of its own, and fails unless it exits with 0. */
 function run(program, ...args) {
   const home = tempFolder();
-  const running = promisify(execFile)(join(ROOT, "node_modules/.bin", program), args, { cwd: home, env: { ...ENV, HOME: home } });
+  const running = promisify(execFile)(join(ROOT, "node_modules/.bin", program), args, {
+    cwd: home,
+    env: { ...ENV, HOME: home },
+  });
   return running.catch(({ message, stdout }) => assert.fail(`${message}\n${stdout}`));
 }
 
@@ -36,7 +39,14 @@ for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
       const { stdout } = await run(
         "conformance",
         "server",
-        ...["--url", `${(await startRelay(t)).url}mcp`, "--scenario", scenario, "--spec-version", revision],
+        ...[
+          "--url",
+          `${(await startRelay(t)).url}mcp`,
+          "--scenario",
+          scenario,
+          "--spec-version",
+          revision,
+        ],
         ...["--expected-failures", join(import.meta.dirname, "expected-failures.yml")],
       );
       assert.match(stdout, /Passed: [1-9]\d*\/\d+, \d+ failed, 0 warnings/);

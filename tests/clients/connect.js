@@ -14,7 +14,9 @@ import WebSocket from "ws";
 import { BINARY, ENV, tempFolder } from "../support/relay.js";
 
 export const CLIENT_NAME = "test client";
-export const WITH_APPS = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } } };
+export const WITH_APPS = {
+  extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } },
+};
 export const ROUTES = ["v1 stdio", "v1 http", "v1 sse", "v2 stdio", "v2 http"];
 
 export function stdioArguments(dataDir = tempFolder()) {
@@ -37,7 +39,13 @@ export async function connect(t, route, relay, { capabilities = {}, headers } = 
     ? [v2Stdio.StdioClientTransport, v2.StreamableHTTPClientTransport]
     : [StdioClientTransport, StreamableHTTPClientTransport];
   const transports = {
-    stdio: () => new Stdio({ command: BINARY, args: stdioArguments(relay?.dataDir), env: ENV, stderr: "ignore" }),
+    stdio: () =>
+      new Stdio({
+        command: BINARY,
+        args: stdioArguments(relay?.dataDir),
+        env: ENV,
+        stderr: "ignore",
+      }),
     http: () => new Http(new URL("mcp", relay.url), { requestInit: { headers } }),
     sse: () => new SSEClientTransport(new URL("sse", relay.url)),
   };
@@ -69,7 +77,10 @@ export async function connect(t, route, relay, { capabilities = {}, headers } = 
     read: async (uri) => JSON.parse((await client.readResource({ uri })).contents[0].text),
     /** Subscribes by this client's mechanism, and returns a function that unsubscribes. */
     async subscribe(uri) {
-      if (!isModern) return client.subscribeResource({ uri }).then(() => () => client.unsubscribeResource({ uri }));
+      if (!isModern)
+        return client
+          .subscribeResource({ uri })
+          .then(() => () => client.unsubscribeResource({ uri }));
       const subscription = await client.listen({ resourceSubscriptions: [uri] });
       assert.deepEqual(subscription.honoredFilter.resourceSubscriptions, [uri]);
       return () => subscription.close();

@@ -14,12 +14,15 @@ const CASES = [
 ];
 
 for (const { view, form, limit } of CASES) {
-  test(`a short snake's move on 20×20 takes at most ${limit} tokens as ${view} ${form}`, async (t) => {
+  test(`a move on 20×20 takes at most ${limit} tokens as ${view} ${form}`, async (t) => {
     const { attempt, call } = await connect(t, "v1 stdio");
     const costs = [];
     let state = await call("start_game", { seed: 7 });
     while (state.snake.length < 5) {
-      const { content, structuredContent } = await attempt("move_step", { direction: greedyMove(state), view });
+      const { content, structuredContent } = await attempt("move_step", {
+        direction: greedyMove(state),
+        view,
+      });
       state = structuredContent;
       costs.push(countTokens(form === "text" ? content[0].text : JSON.stringify(state)));
     }

@@ -11,7 +11,11 @@ import { CLIENT_NAME, ROUTES, connect, stdioArguments } from "./connect.js";
 
 for (const route of ROUTES) {
   test(`${route}: starts a game, steers, and stops at 100 on autopilot`, async (t) => {
-    const { client, call, attempt } = await connect(t, route, route.endsWith("stdio") ? undefined : await startRelay(t));
+    const { client, call, attempt } = await connect(
+      t,
+      route,
+      route.endsWith("stdio") ? undefined : await startRelay(t),
+    );
     assert.match(client.getInstructions(), /up is y-1/);
     // From here on the client checks each result against the tool's output schema.
     await client.listTools();
@@ -33,9 +37,13 @@ for (const route of ROUTES) {
 
 for (const transport of ["stdio", "http"]) {
   test(`Python ${transport}: plays to 100, with progress and updates`, async (t) => {
-    const server = transport === "http" ? [`${(await startRelay(t)).url}mcp`] : [BINARY, ...stdioArguments()];
+    const server =
+      transport === "http" ? [`${(await startRelay(t)).url}mcp`] : [BINARY, ...stdioArguments()];
     const script = join(import.meta.dirname, "play.py");
-    const { stdout } = await promisify(execFile)("python3", [script, ...server], { env: ENV, signal: t.signal });
+    const { stdout } = await promisify(execFile)("python3", [script, ...server], {
+      env: ENV,
+      signal: t.signal,
+    });
     assert.deepEqual(JSON.parse(stdout), {
       revision: "2026-07-28",
       refusal: "reversal",

@@ -91,18 +91,27 @@ for (const route of ROUTES) {
     await call("move_step", { direction: "down" });
     const heard = [];
     const canceller = new AbortController();
-    const waiting = call("wait_for", { timeout_s: 25 }, { signal: canceller.signal, onprogress: (it) => heard.push(it) });
+    const waiting = call(
+      "wait_for",
+      { timeout_s: 25 },
+      { signal: canceller.signal, onprogress: (it) => heard.push(it) },
+    );
     const rejected = assert.rejects(waiting);
     await eventually(() => assert.match(heard[0].message, /^turn 1, score \d+$/));
     await first.call("move_step", { direction: "down" });
     await eventually(() => assert.match(heard.at(-1).message, /^turn 2,/));
-    assert.deepEqual(heard.map(({ progress }) => progress), heard.map((_, index) => index + 1));
+    assert.deepEqual(
+      heard.map(({ progress }) => progress),
+      heard.map((_, index) => index + 1),
+    );
 
     // Without connection state, an older client cancels by disconnecting.
     if (route === "v1 http") await client.close();
     else canceller.abort();
     await rejected;
-    await eventually(() => assert.equal(traffic().find(({ tool }) => tool === "wait_for").error, "cancelled"));
+    await eventually(() =>
+      assert.equal(traffic().find(({ tool }) => tool === "wait_for").error, "cancelled"),
+    );
     if (route !== "v1 http") assert.equal((await call("get_state")).turn, 2);
   });
 }

@@ -5,13 +5,23 @@ import { test } from "node:test";
 
 import { eventually } from "../support/browser.js";
 import { freePort, startRelay } from "../support/relay.js";
-import { TRANSPORTS, envelope, events, initialize, notification, post, request, toolCall } from "./wire.js";
+import {
+  TRANSPORTS,
+  envelope,
+  events,
+  initialize,
+  notification,
+  post,
+  request,
+  toolCall,
+} from "./wire.js";
 
 const WITH_HANDSHAKE = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
 const REVISIONS = [...WITH_HANDSHAKE, "2026-07-28"];
 
 for (const [transport, open] of Object.entries(TRANSPORTS)) {
-  const openConnection = async (t) => open(t, transport === "stdio" ? undefined : await startRelay(t));
+  const openConnection = async (t) =>
+    open(t, transport === "stdio" ? undefined : await startRelay(t));
 
   test(`${transport}: agrees to each revision that has a handshake`, async (t) => {
     const relay = await startRelay(t);
@@ -27,7 +37,10 @@ for (const [transport, open] of Object.entries(TRANSPORTS)) {
       });
       await send(notification("notifications/initialized"));
       const moved = await ask(toolCall(1, "move_step", { direction: "right" }));
-      assert.deepEqual([moved.result.structuredContent.turn, moved.result.resultType], [turn + 1, undefined]);
+      assert.deepEqual(
+        [moved.result.structuredContent.turn, moved.result.resultType],
+        [turn + 1, undefined],
+      );
     }
   });
 
@@ -40,10 +53,13 @@ for (const [transport, open] of Object.entries(TRANSPORTS)) {
     assert.equal((await ask(request(2, "tools/list", { _meta }))).result.resultType, "complete");
   });
 
-  test(`${transport}: refuses an unknown revision in a request, and negotiates it in a handshake`, async (t) => {
+  test(`${transport}: refuses an unknown revision, except in a handshake`, async (t) => {
     const { ask } = await openConnection(t);
     const { error } = await ask(request(1, "tools/list", { _meta: envelope("2099-01-01") }));
-    assert.deepEqual([error.data.requested, error.data.supported.toSorted()], ["2099-01-01", REVISIONS]);
+    assert.deepEqual(
+      [error.data.requested, error.data.supported.toSorted()],
+      ["2099-01-01", REVISIONS],
+    );
     for (const unknown of ["2099-01-01", "2024-10-07", "1.0"]) {
       assert.equal((await ask(initialize(unknown))).result.protocolVersion, "2025-11-25");
     }
@@ -61,7 +77,12 @@ for (const [transport, open] of Object.entries(TRANSPORTS)) {
       { id: 4 },
     ]);
     const outcomes = answers.map(({ id, error }) => [id, error?.code]).sort();
-    assert.deepEqual(outcomes, [[1, undefined], [2, undefined], [3, -32601], [4, -32600]]);
+    assert.deepEqual(outcomes, [
+      [1, undefined],
+      [2, undefined],
+      [3, -32601],
+      [4, -32600],
+    ]);
   });
 
   test(`${transport}: names what is wrong with a message, and carries on`, async (t) => {
@@ -87,7 +108,12 @@ for (const [transport, open] of Object.entries(TRANSPORTS)) {
 
   test(`${transport}: takes 0 as an id and as a progress token`, async (t) => {
     const { ask, next } = await openConnection(t);
-    for (const method of ["tools/list", "resources/list", "resources/templates/list", "prompts/list"]) {
+    for (const method of [
+      "tools/list",
+      "resources/list",
+      "resources/templates/list",
+      "prompts/list",
+    ]) {
       const { id, result } = await ask(request(0, method));
       assert.ok(id === 0 && Object.values(result)[0].length > 0, method);
     }
@@ -112,7 +138,9 @@ for (const transport of ["stdio", "sse"]) {
 test("stdio: when stdin closes, it ends an open subscription and exits", async (t) => {
   const { ask, next, child } = TRANSPORTS.stdio(t);
   const notifications = { resourceSubscriptions: ["snake://rules"] };
-  const { method } = await ask(request(1, "subscriptions/listen", { notifications, _meta: envelope("2026-07-28") }));
+  const { method } = await ask(
+    request(1, "subscriptions/listen", { notifications, _meta: envelope("2026-07-28") }),
+  );
   assert.equal(method, "notifications/subscriptions/acknowledged");
   const exit = once(child, "exit");
   child.stdin.end();
@@ -121,14 +149,19 @@ test("stdio: when stdin closes, it ends an open subscription and exits", async (
   assert.deepEqual(await exit, [0, null]);
 });
 
-test("http: answers in JSON whatever the request accepts, and sends no progress unless it accepts a stream", async (t) => {
+test("http: answers in JSON, with no progress, unless the request accepts a stream", async (t) => {
   const { url } = await startRelay(t);
   const waiting = toolCall(1, "wait_for", { timeout_s: 1.5 }, { progressToken: 1 });
   const requests = [
     post(`${url}mcp`, waiting, { accept: "application/json" }),
     post(`${url}mcp`, waiting, { accept: "*/*" }),
-    post(`${url}mcp/`, waiting, { accept: "", "content-type": "application/x-www-form-urlencoded" }),
-    post(`${url.replace("localhost", "127.0.0.1")}mcp`, waiting, { accept: "application/json; charset=utf-8" }),
+    post(`${url}mcp/`, waiting, {
+      accept: "",
+      "content-type": "application/x-www-form-urlencoded",
+    }),
+    post(`${url.replace("localhost", "127.0.0.1")}mcp`, waiting, {
+      accept: "application/json; charset=utf-8",
+    }),
   ];
   for (const response of await Promise.all(requests)) {
     assert.equal(response.headers.get("content-type"), "application/json");
@@ -140,7 +173,10 @@ test("http: keeps no session, checks the revision header, and points a GET to /s
   const url = `${(await startRelay(t)).url}mcp`;
   assert.equal((await post(url, initialize("2025-11-25"))).headers.get("mcp-session-id"), null);
   for (const revision of WITH_HANDSHAKE) {
-    const response = await post(url, request(1, "ping"), { "mcp-protocol-version": revision, "mcp-session-id": "old" });
+    const response = await post(url, request(1, "ping"), {
+      "mcp-protocol-version": revision,
+      "mcp-session-id": "old",
+    });
     assert.deepEqual((await response.json()).result, {});
   }
   const unknown = { "mcp-protocol-version": "2099-01-01" };
@@ -163,9 +199,14 @@ test("sse: a session ends with its stream", async (t) => {
 test("sse: under a sub-path the endpoint is relative to the stream", async (t) => {
   const port = await freePort();
   const url = `http://localhost:${port}/`;
-  await startRelay(t, { port, args: ["--public-url", `${url}games/snake/`, "--token", "a-token-for-this-test"] });
+  await startRelay(t, {
+    port,
+    args: ["--public-url", `${url}games/snake/`, "--token", "a-token-for-this-test"],
+  });
   for (const path of ["sse", "sse/"]) {
-    const response = await fetch(url + path, { headers: { authorization: "Bearer a-token-for-this-test" } });
+    const response = await fetch(url + path, {
+      headers: { authorization: "Bearer a-token-for-this-test" },
+    });
     const stream = events(response);
     const endpoint = new URL((await stream.next()).value, `${url}games/snake/${path}`);
     assert.equal(endpoint.pathname, "/games/snake/message");
@@ -176,13 +217,18 @@ test("plain JSON: lists a model's tools and calls them", async (t) => {
   const { url } = await startRelay(t);
   const { tools } = await (await fetch(`${url}tools/list`, { method: "POST" })).json();
   const listed = tools.map(({ name }) => name);
-  assert.ok(listed.length === 11 && listed.includes("move_step") && !listed.includes("app_board"), `${listed}`);
+  assert.ok(
+    listed.length === 11 && listed.includes("move_step") && !listed.includes("app_board"),
+    `${listed}`,
+  );
 
   const call = (body) => fetch(`${url}tools/call`, { method: "POST", body: JSON.stringify(body) });
   const moved = await (await call({ name: "move_step", arguments: { direction: "down" } })).json();
   assert.deepEqual([moved.isError, moved.structuredContent.turn], [false, 1]);
   assert.match(moved.content[0].text, /Turn 1/);
-  const refused = await (await call({ name: "move_step", arguments: '{"direction": "up"}' })).json();
+  const refused = await (
+    await call({ name: "move_step", arguments: '{"direction": "up"}' })
+  ).json();
   assert.deepEqual([refused.isError, refused.structuredContent.error.code], [true, "reversal"]);
 
   assert.equal((await call({ name: "app_board" })).status, 404);

@@ -11,14 +11,24 @@ import { connect } from "./connect.js";
 for (const route of ["v1 stdio", "v2 http"]) {
   const session = async (t) => connect(t, route, await startRelay(t));
 
-  test(`${route}: every listed resource can be read, as the type that it is listed with`, async (t) => {
+  test(`${route}: every listed resource can be read, and has its listed type`, async (t) => {
     const { client } = await session(t);
     const { resources } = await client.listResources();
     assert.deepEqual(
       resources.map(({ uri }) => uri),
-      ["snake://rules", "snake://rooms", "snake://rooms/main", "snake://leaderboard", "ui://snake/board.html"],
+      [
+        "snake://rules",
+        "snake://rooms",
+        "snake://rooms/main",
+        "snake://leaderboard",
+        "ui://snake/board.html",
+      ],
     );
-    const openings = { "text/markdown": /^# /, "application/json": /^{/, "text/html;profile=mcp-app": /^<!doctype html>/ };
+    const openings = {
+      "text/markdown": /^# /,
+      "application/json": /^{/,
+      "text/html;profile=mcp-app": /^<!doctype html>/,
+    };
     for (const { uri, mimeType } of resources) {
       const [contents] = (await client.readResource({ uri })).contents;
       assert.deepEqual([contents.uri, contents.mimeType], [uri, mimeType]);
@@ -26,13 +36,16 @@ for (const route of ["v1 stdio", "v2 http"]) {
     }
   });
 
-  test(`${route}: the templates reach a room and its game, whose seed is told only at the end`, async (t) => {
+  test(`${route}: templates reach a room and its game, whose seed shows at the end`, async (t) => {
     const { client, call, read } = await session(t);
     const { resourceTemplates } = await client.listResourceTemplates();
     const [room, game] = resourceTemplates.map(({ uriTemplate }) => new UriTemplate(uriTemplate));
     const state = await call("move_step", { room: "客厅", direction: "down" });
     assert.deepEqual(await read(room.expand({ room: "客厅" })), state);
-    assert.deepEqual((await read("snake://rooms")).rooms.map((it) => [it.room, it.turn]), [["客厅", 1]]);
+    assert.deepEqual(
+      (await read("snake://rooms")).rooms.map((it) => [it.room, it.turn]),
+      [["客厅", 1]],
+    );
 
     const uri = game.expand({ game_id: state.game_id });
     const running = await read(uri);
@@ -41,26 +54,47 @@ for (const route of ["v1 stdio", "v2 http"]) {
     const end = await call("wait_for", { room: "客厅" });
     const over = await read(uri);
     assert.deepEqual([over.turns.length, over.seed], [end.turn, end.seed]);
-    assert.deepEqual((await read("snake://leaderboard")).autopilot.map(({ game_id }) => game_id), [state.game_id]);
+    assert.deepEqual(
+      (await read("snake://leaderboard")).autopilot.map(({ game_id }) => game_id),
+      [state.game_id],
+    );
   });
 
   test(`${route}: a resource that is not there has its revision's error`, async (t) => {
     const { client } = await session(t);
-    for (const uri of ["snake://games/none", "snake://rooms/no%20room", "snake://other", "ui://snake/other.html"]) {
-      await assert.rejects(client.readResource({ uri }), { code: route.startsWith("v2") ? -32602 : -32002, data: { uri } });
+    for (const uri of [
+      "snake://games/none",
+      "snake://rooms/no%20room",
+      "snake://other",
+      "ui://snake/other.html",
+    ]) {
+      await assert.rejects(client.readResource({ uri }), {
+        code: route.startsWith("v2") ? -32602 : -32002,
+        data: { uri },
+      });
     }
   });
 
   test(`${route}: prompts are filled in from their arguments and from saved games`, async (t) => {
     const { client, call } = await session(t);
-    const text = async (name, args) => (await client.getPrompt({ name, arguments: args })).messages[0].content.text;
+    const text = async (name, args) =>
+      (await client.getPrompt({ name, arguments: args })).messages[0].content.text;
     const { prompts } = await client.listPrompts();
-    assert.deepEqual(prompts.map(({ name }) => name), ["play_by_hand", "autopilot_to_score", "review_game"]);
+    assert.deepEqual(
+      prompts.map(({ name }) => name),
+      ["play_by_hand", "autopilot_to_score", "review_game"],
+    );
 
     assert.match(await text("play_by_hand", { room: "Den" }), /room "den".*move_step/);
     assert.match(await text("autopilot_to_score"), /stop_at_score 100/);
-    assert.match(await text("autopilot_to_score", { score: " 250 ", room: "" }), /room "main".*stop_at_score 250/);
-    await assert.rejects(text("autopilot_to_score", { score: "lots" }), { code: -32602, message: /whole number/ });
+    assert.match(
+      await text("autopilot_to_score", { score: " 250 ", room: "" }),
+      /room "main".*stop_at_score 250/,
+    );
+    await assert.rejects(text("autopilot_to_score", { score: "lots" }), {
+      code: -32602,
+      message: /whole number/,
+    });
     await assert.rejects(text("autopilot_to_score", { points: "5" }), /It takes: score, room/);
     await assert.rejects(text("win"), /There are: play_by_hand/);
     await assert.rejects(text("review_game"), /start_game/);
@@ -73,7 +107,10 @@ for (const route of ["v1 stdio", "v2 http"]) {
     const moves = quoted.turns_from_there.map(({ moves }) => moves[0]);
     const count = (direction) => moves.filter((move) => move === direction).length;
     const [{ x, y }] = quoted.position.snakes[0].body;
-    assert.deepEqual({ x: x + count("right") - count("left"), y: y + count("down") - count("up") }, snake[0]);
+    assert.deepEqual(
+      { x: x + count("right") - count("left"), y: y + count("down") - count("up") },
+      snake[0],
+    );
     await call("start_game");
     assert.equal(await text("review_game", { game_id }), review);
   });

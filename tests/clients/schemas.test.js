@@ -21,7 +21,10 @@ async function session(t) {
 
 /** `schema` and every schema within it. */
 function parts(schema) {
-  const children = [...Object.values(schema.properties ?? {}), ...(schema.items ? [schema.items] : [])];
+  const children = [
+    ...Object.values(schema.properties ?? {}),
+    ...(schema.items ? [schema.items] : []),
+  ];
   return [schema, ...children.flatMap(parts)];
 }
 
@@ -31,7 +34,11 @@ test("schemas use only the shapes that every client takes", async (t) => {
     for (const part of [inputSchema, outputSchema].flatMap(parts)) {
       const where = `${name}: ${JSON.stringify(part)}`;
       assert.equal(typeof part.type, "string", where);
-      assert.deepEqual(Object.keys(part).filter((key) => !KEYWORDS.has(key)), [], where);
+      assert.deepEqual(
+        Object.keys(part).filter((key) => !KEYWORDS.has(key)),
+        [],
+        where,
+      );
       assert.notEqual(part.additionalProperties, true, where);
       if (part.type === "object") assert.ok(Object.keys(part.properties).length > 0, where);
       if (part.type === "array") assert.ok(part.items, where);
@@ -40,7 +47,11 @@ test("schemas use only the shapes that every client takes", async (t) => {
 });
 
 test("names, descriptions and input schemas together stay under 12,000 bytes", async (t) => {
-  const shownToModel = (await session(t)).tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  const shownToModel = (await session(t)).tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+  }));
   const bytes = Buffer.byteLength(JSON.stringify(shownToModel));
   t.diagnostic(`${bytes} bytes`);
   assert.ok(bytes < 12_000, `${bytes} bytes`);
@@ -48,11 +59,27 @@ test("names, descriptions and input schemas together stay under 12,000 bytes", a
 
 test("every tool has a title, and annotations that say what it can do", async (t) => {
   const { tools } = await session(t);
-  const hinted = (hint) => tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name);
-  assert.deepEqual(tools.filter(({ title }) => !title), []);
+  const hinted = (hint) =>
+    tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name);
+  assert.deepEqual(
+    tools.filter(({ title }) => !title),
+    [],
+  );
   assert.deepEqual(hinted("readOnlyHint"), ["get_state", "wait_for", "review_game", "list_games"]);
-  assert.deepEqual(hinted("idempotentHint"), ["get_state", "wait_for", "end_game", "review_game", "list_games"]);
-  assert.deepEqual(hinted("destructiveHint"), ["start_game", "auto_path_find", "end_game", "start_match", "app_board"]);
+  assert.deepEqual(hinted("idempotentHint"), [
+    "get_state",
+    "wait_for",
+    "end_game",
+    "review_game",
+    "list_games",
+  ]);
+  assert.deepEqual(hinted("destructiveHint"), [
+    "start_game",
+    "auto_path_find",
+    "end_game",
+    "start_match",
+    "app_board",
+  ]);
   assert.deepEqual(hinted("openWorldHint"), []);
 });
 
@@ -73,11 +100,14 @@ test("every kind of result fits its schema, and every field of the schema is use
   const { tools, attempt } = await session(t);
   const validators = new Map();
   const unused = new Map();
-  const groupOf = (name) => (["app_board", "review_game", "list_games"].includes(name) ? name : "the other tools");
+  const groupOf = (name) =>
+    ["app_board", "review_game", "list_games"].includes(name) ? name : "the other tools";
   for (const { name, outputSchema } of tools) {
     // The copy forbids additional properties, so that an undeclared field fails too.
     const closed = structuredClone(outputSchema);
-    parts(closed).filter(({ properties }) => properties).forEach((part) => (part.additionalProperties = false));
+    parts(closed)
+      .filter(({ properties }) => properties)
+      .forEach((part) => (part.additionalProperties = false));
     validators.set(name, new AjvJsonSchemaValidator().getValidator(closed));
     unused.set(groupOf(name), new Set(Object.keys(closed.properties)));
   }
@@ -115,7 +145,12 @@ test("every kind of result fits its schema, and every field of the schema is use
   await both("end_game", {});
   await both("move_step", { direction: "up" }, "game_over");
 
-  const { room, host_key } = await both("start_match", { seats: 3, bots: ["greedy"], seed: 1, turn_timeout_s: 1 });
+  const { room, host_key } = await both("start_match", {
+    seats: 3,
+    bots: ["greedy"],
+    seed: 1,
+    turn_timeout_s: 1,
+  });
   await both("start_game", { room }, "match_in_progress");
   const { seat } = await both("join_match", { room, player: "one" });
   await both("move_step", { seat, direction: "up" }, "not_started");
@@ -128,17 +163,22 @@ test("every kind of result fits its schema, and every field of the schema is use
   await both("start_match", { room, bots: ["strong"], width: 7, seed: 1 });
   let state = await both("join_match", { room, player: "straight on" });
   const key = state.seat;
-  while (state.status !== "over") state = await both("move_step", { seat: key, direction: state.direction });
+  while (state.status !== "over")
+    state = await both("move_step", { seat: key, direction: state.direction });
 
   await check("review_game", { room });
   await check("review_game", { game_id: "nonsense", wait_for_previous: true }, "not_found");
   await both("start_game", { puzzle: 3 });
   await check("review_game", {}, "game_running");
-  for (state = {}; state.status !== "over"; ) state = await both("move_step", { direction: "up", note: "north" });
+  for (state = {}; state.status !== "over";)
+    state = await both("move_step", { direction: "up", note: "north" });
   await check("review_game", {});
   await both("start_game", { from_game: state.game_id });
   for (const kind of ["recent", "live", "best", "ratings"]) await check("list_games", { kind });
   await check("list_games", { kind: "worst", view: "brief" }, "bad_argument");
 
-  assert.deepEqual([...unused.values()].flatMap((fields) => [...fields]), []);
+  assert.deepEqual(
+    [...unused.values()].flatMap((fields) => [...fields]),
+    [],
+  );
 });

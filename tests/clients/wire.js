@@ -8,28 +8,41 @@ import { stdioArguments } from "./connect.js";
 
 export const request = (id, method, params) => ({ jsonrpc: "2.0", id, method, params });
 export const notification = (method, params) => ({ jsonrpc: "2.0", method, params });
-export const toolCall = (id, name, args, _meta) => request(id, "tools/call", { name, arguments: args, _meta });
+export const toolCall = (id, name, args, _meta) =>
+  request(id, "tools/call", { name, arguments: args, _meta });
 
 export function initialize(protocolVersion) {
-  return request("hello", "initialize", { protocolVersion, capabilities: {}, clientInfo: { name: "raw", version: "1" } });
+  return request("hello", "initialize", {
+    protocolVersion,
+    capabilities: {},
+    clientInfo: { name: "raw", version: "1" },
+  });
 }
 
 /** The `_meta` that every request carries from revision 2026-07-28 on. */
 export function envelope(version) {
-  return { "io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": {} };
+  return {
+    "io.modelcontextprotocol/protocolVersion": version,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
 }
 
 const encode = (message) => (typeof message === "string" ? message : JSON.stringify(message));
 
 export function post(url, message, headers = {}) {
-  const usual = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+  const usual = {
+    "content-type": "application/json",
+    accept: "application/json, text/event-stream",
+  };
   return fetch(url, { method: "POST", body: encode(message), headers: { ...usual, ...headers } });
 }
 
 /** The data of each event in a stream. */
 export function events(response) {
   const input = Readable.fromWeb(response.body);
-  const lines = createInterface(input).on("error", () => {})[Symbol.asyncIterator]();
+  const lines = createInterface(input)
+    .on("error", () => {})
+    [Symbol.asyncIterator]();
   return (async function* () {
     for await (const line of lines) if (/^data: ./.test(line)) yield line.slice(6);
   })();
@@ -43,10 +56,19 @@ function connection(send, incoming) {
 /** Each opens a connection, on which `send` writes, `next` reads, and `ask` does both. */
 export const TRANSPORTS = {
   stdio(t, relay) {
-    const child = spawn(BINARY, stdioArguments(relay?.dataDir), { env: ENV, stdio: ["pipe", "pipe", "ignore"] });
+    const child = spawn(BINARY, stdioArguments(relay?.dataDir), {
+      env: ENV,
+      stdio: ["pipe", "pipe", "ignore"],
+    });
     t.after(() => stop(child));
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-    return { ...connection((message) => child.stdin.write(`${encode(message)}\n`), () => lines), child };
+    return {
+      ...connection(
+        (message) => child.stdin.write(`${encode(message)}\n`),
+        () => lines,
+      ),
+      child,
+    };
   },
 
   async sse(t, relay) {
@@ -55,7 +77,13 @@ export const TRANSPORTS = {
     t.after(() => closer.abort());
     const stream = events(await fetch(url, { signal: closer.signal }));
     const endpoint = new URL((await stream.next()).value, url);
-    return { ...connection((message) => post(endpoint, message), () => stream), close: () => closer.abort() };
+    return {
+      ...connection(
+        (message) => post(endpoint, message),
+        () => stream,
+      ),
+      close: () => closer.abort(),
+    };
   },
 
   http(_, relay) {

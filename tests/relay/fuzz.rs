@@ -1,4 +1,5 @@
-//! A seeded fuzz test of the tools and the socket. Set `FUZZ_ROUNDS` and `FUZZ_SEED` for a long run.
+//! A seeded fuzz test of the tools and the socket. Set `FUZZ_ROUNDS` and `FUZZ_SEED` for a long
+//! run.
 //!
 //! Nothing may panic, every broadcast must apply to a viewer's state, and every saved game must
 //! verify.
@@ -80,8 +81,8 @@ impl Inputs {
 
     fn odd_value(&mut self) -> Value {
         let odd = json!([
-            null, true, -1, 0, 0.5, 1e308, u64::MAX, i64::MIN, u32::MAX, "", ".", "1e999", "-0", "\u{0}",
-            "İ", "[[", "𝔰".repeat(600), [], [[]], [null], {}, {"x": 1},
+            null, true, -1, 0, 0.5, 1e308, u64::MAX, i64::MIN, u32::MAX, "", ".", "1e999", "-0",
+            "\u{0}", "İ", "[[", "𝔰".repeat(600), [], [[]], [null], {}, {"x": 1},
         ]);
         self.pick(odd.as_array().unwrap())
     }

@@ -86,7 +86,8 @@ async fn a_bad_message_is_named_and_harms_neither_the_game_nor_the_socket() {
     let mut page = Viewer::player(&relay, "main", "Mei").await;
     let id = page.ask(json!({"type": "start"}), "start").await["game_id"].take();
     let before = relay.state().await;
-    let step = |id: &_, turn, direction| json!({"type": "step", "game_id": id, "turn": turn, "direction": direction});
+    let step =
+        |id: &_, turn, to| json!({"type": "step", "game_id": id, "turn": turn, "direction": to});
     let cases = [
         (json!("hello"), "bad_message"),
         (json!({"turn": 1}), "bad_message"),

@@ -1,4 +1,5 @@
-//! The read-only JSON routes under `/api`: live and saved games, rankings, and facts about the relay.
+//! The read-only JSON routes under `/api`: live and saved games, rankings, and facts about the
+//! relay.
 
 use std::sync::Arc;
 

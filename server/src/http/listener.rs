@@ -121,7 +121,8 @@ async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, re
         let stream = match listener.accept().await {
             Ok((stream, _)) => stream,
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => continue,
-            // The process is out of file descriptors. Open connections carry on, and new ones queue.
+            // The process is out of file descriptors. Open connections carry on, and new ones
+            // queue.
             Err(error) => {
                 if !has_warned {
                     has_warned = true;
@@ -140,7 +141,8 @@ async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, re
             Box::pin(connection).await;
             drop(slot);
         });
-        // When a crowd arrives, this lets each handshake free its buffers before the next ones begin.
+        // When a crowd arrives, this lets each handshake free its buffers before the next ones
+        // begin.
         tokio::task::yield_now().await;
     }
 }

@@ -23,8 +23,8 @@ async fn health(State(relay): State<Arc<Relay>>) -> impl IntoResponse {
         None => {
             (StatusCode::OK, Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")})))
         }
-        Some(fault) => {
-            let failing = json!({"status": "failing", "error": Refusal::from(fault).problem()});
+        Some(error) => {
+            let failing = json!({"status": "failing", "error": Refusal::from(error).problem()});
             (StatusCode::SERVICE_UNAVAILABLE, Json(failing))
         }
     }

@@ -10,7 +10,8 @@ use crate::relay::Relay;
 
 const FORWARDED_PROTO: HeaderName = HeaderName::from_static("x-forwarded-proto");
 
-/// This is `--public-url` if there is one, or else the request's `Host`, which the guard has checked.
+/// This is `--public-url` if there is one, or else the request's `Host`, which the guard has
+/// checked.
 pub fn page_url(relay: &Relay, headers: &HeaderMap) -> Url {
     match requested_origin(headers) {
         Some(url) if relay.settings.public_url.is_none() && !is_alias_of(&url, &relay.url) => url,

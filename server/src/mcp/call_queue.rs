@@ -1,7 +1,7 @@
 //! Runs one client's tool calls in the order in which it sent them.
 //!
-//! rmcp runs each request as a task of its own. Moves that a client sends without waiting, such as a
-//! model's parallel calls or a piped script, would otherwise race, and that can kill the snake.
+//! rmcp runs each request as a task of its own. Moves that a client sends without waiting, such as
+//! a model's parallel calls or a piped script, would otherwise race, and that can kill the snake.
 
 use std::{collections::BTreeSet, sync::Arc};
 

@@ -33,7 +33,8 @@ type Context = RequestContext<RoleServer>;
 /// The server of one connection, or of one request over Streamable HTTP.
 pub struct Handler {
     relay: RelayClient,
-    /// The client of a lasting connection. Over Streamable HTTP each request carries its own caller.
+    /// The client of a lasting connection. Over Streamable HTTP each request carries its own
+    /// caller.
     connected_caller: Option<Caller>,
     subscriptions: Subscriptions,
     hung_up: CancellationToken,

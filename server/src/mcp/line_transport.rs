@@ -136,7 +136,8 @@ impl Transport<RoleServer> for LineTransport {
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         loop {
-            // This is backpressure: nothing is read from a client that is not reading its responses.
+            // This is backpressure: nothing is read from a client that is not reading its
+            // responses.
             let response_slot = self.outgoing.clone().reserve_owned().await.ok()?;
             if let Some(message) = self.parsed.pop_front() {
                 if let Some(id) = cancelled_request(&message)

@@ -44,15 +44,16 @@ fn leading_id(json: &[u8]) -> Option<Value> {
 
 /// The id, if it comes after the fault.
 ///
-/// This parses from the last `"id"` to the end as an object. An `"id"` inside a nested object leaves
-/// an extra closing brace, so it is not mistaken for the request's.
+/// This parses from the last `"id"` to the end as an object. An `"id"` inside a nested object
+/// leaves an extra closing brace, so it is not mistaken for the request's.
 fn trailing_id(json: &[u8]) -> Option<Value> {
     let start = json.windows(4).rposition(|key| key == br#""id""#)?;
     let mut rest: Value = serde_json::from_slice(&[b"{", &json[start..]].concat()).ok()?;
     Some(rest["id"].take())
 }
 
-/// A visitor that stores the field `id` as soon as it is read, so that a later error does not lose it.
+/// A visitor that stores the field `id` as soon as it is read, so that a later error does not lose
+/// it.
 struct FindId<'a>(&'a mut Option<Value>);
 
 impl<'de> Visitor<'de> for FindId<'_> {

@@ -20,7 +20,8 @@ use crate::{
     tools::{Caller, Transport},
 };
 
-/// This much is kept of the end of a line that is too long, because many clients write the `id` last.
+/// This much is kept of the end of a line that is too long, because many clients write the `id`
+/// last.
 const KEPT_END_BYTES: usize = 1024;
 /// The last responses get this long to be written, so that a client that has stopped reading cannot
 /// hold up the exit.

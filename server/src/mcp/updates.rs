@@ -83,8 +83,8 @@ impl Subscriptions {
     }
 }
 
-/// The part of a `subscriptions/listen` filter that is served. Only resources are, because the lists
-/// of tools, prompts and resources never change.
+/// The part of a `subscriptions/listen` filter that is served. Only resources are, because the
+/// lists of tools, prompts and resources never change.
 pub fn accept(asked: &SubscriptionFilter) -> SubscriptionFilter {
     let mut accepted = SubscriptionFilter::default();
     accepted.resource_subscriptions = asked.resource_subscriptions.as_ref().map(|uris| {
@@ -106,8 +106,8 @@ pub async fn listen(relay: &RelayClient, subscription: &SubscriptionContext) {
 
 async fn notify_of_changes(relay: &RelayClient, subscription: &SubscriptionContext, uri: &str) {
     let Ok(resource) = ResourceId::parse(uri) else { return };
-    // The client already has its acknowledgement, and may change the resource before the first poll.
-    // That poll therefore always notifies.
+    // The client already has its acknowledgement, and may change the resource before the first
+    // poll. That poll therefore always notifies.
     let mut watcher = Watcher::new(relay, resource);
     while watcher.changed().await {
         if subscription.sink().notify_resource_updated(uri).await.is_err() {

@@ -1,5 +1,5 @@
-//! Calls as the traffic panel and the debug log show them: without the token, keys, seeds, or a move
-//! whose turn has not resolved.
+//! Calls as the traffic panel and the debug log show them: without the token, keys, seeds, or a
+//! move whose turn has not resolved.
 
 use std::time::Instant;
 
@@ -117,7 +117,8 @@ impl Arrival {
     }
 }
 
-/// Shows a call of a tool that does not exist. Any of its values may be a secret, so all are hidden.
+/// Shows a call of a tool that does not exist. Any of its values may be a secret, so all are
+/// hidden.
 pub fn show_unknown_tool(
     relay: &Relay,
     room: &RoomHandle,

@@ -12,6 +12,7 @@ impl Tool {
     /// The definition for a caller who has `own_room` as their default room, if they have one.
     pub fn definition(self, own_room: Option<&RoomName>) -> Value {
         let Spec { name, title, description, impact, .. } = *self.spec;
+        let is_idempotent = matches!(impact, Impact::Reads | Impact::Ends { is_idempotent: true });
         json!({
             "name": name,
             "title": title,
@@ -22,7 +23,7 @@ impl Tool {
                 "title": title,
                 "readOnlyHint": impact == Impact::Reads,
                 "destructiveHint": matches!(impact, Impact::Ends { .. }),
-                "idempotentHint": matches!(impact, Impact::Reads | Impact::Ends { is_idempotent: true }),
+                "idempotentHint": is_idempotent,
                 "openWorldHint": false,
             },
         })
@@ -38,7 +39,8 @@ fn input_schema(spec: &Spec, own_room: Option<&RoomName>) -> Value {
             required.push(parameter.name);
         }
     }
-    // Many models write out a default that they have read, so the description must name the true one.
+    // Many models write out a default that they have read, so the description must name the true
+    // one.
     if let (Some(room), Some(own_room)) = (properties.get_mut("room"), own_room) {
         room["description"] = format!("The game's room. The default is \"{own_room}\".").into();
     }

@@ -2,8 +2,8 @@
 //!
 //! Such a call names no game, so it would act on the default room, where someone else may be
 //! playing. The relay therefore remembers the seats that each caller has used. If the caller has a
-//! live seat in another room, a call that would change a game is refused, and a call that only reads
-//! gets a notice.
+//! live seat in another room, a call that would change a game is refused, and a call that only
+//! reads gets a notice.
 
 use snake_game::{
     CommandOutcome,
@@ -102,8 +102,8 @@ fn id_of(caller: &Caller) -> CallerId {
 
 /// Whether the caller also plays the default room's game, and `call` can be taken to mean that one.
 ///
-/// `move_step` fits both games, so it stays ambiguous. The exception is a caller who is known only by
-/// user agent, because the seat may then belong to another caller with the same one.
+/// `move_step` fits both games, so it stays ambiguous. The exception is a caller who is known only
+/// by user agent, because the seat may then belong to another caller with the same one.
 async fn means_the_default_room(relay: &Relay, call: &Call, caller: &CallerId) -> bool {
     let fits_both_games = call.tool.spec.takes_a_seat() && call.tool.spec.changes_a_game();
     if fits_both_games && !matches!(caller.mark, CallerMark::UserAgent(_)) {

@@ -24,7 +24,8 @@ use crate::{
     room::RoomHandle,
 };
 
-/// The refusal does not depend on the relay, so it waits only this long for one that is not answering.
+/// The refusal does not depend on the relay, so it waits only this long for one that is not
+/// answering.
 const REPORT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Asks the relay to show a call of an unknown tool in the traffic panel.

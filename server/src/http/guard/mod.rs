@@ -20,7 +20,8 @@ pub use self::{
 use super::{body, error::HttpError};
 use crate::relay::{MAX_MESSAGE_BYTES, Relay};
 
-/// Checks a request's `Host`, `Origin` and size, and adds the security and CORS headers to its response.
+/// Checks a request's `Host`, `Origin` and size, and adds the security and CORS headers to its
+/// response.
 pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next) -> Response {
     if let Err(refusal) = origin::check(&relay, request.headers()).await {
         return response_headers::add(HttpError::from(refusal).into_response(), None);

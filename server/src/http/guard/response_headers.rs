@@ -30,7 +30,8 @@ const NO_FRAMING: [(HeaderName, &str); 2] = [
     (header::CONTENT_SECURITY_POLICY, content_policy!("; frame-ancestors 'none'")),
     (header::X_FRAME_OPTIONS, "DENY"),
 ];
-/// This has no `frame-ancestors` at all, since `*` would exclude slides that are opened from a file.
+/// This has no `frame-ancestors` at all, since `*` would exclude slides that are opened from a
+/// file.
 const ANY_FRAMING: [(HeaderName, &str); 2] =
     [(header::CONTENT_SECURITY_POLICY, content_policy!("")), (RESOURCE_POLICY, "cross-origin")];
 

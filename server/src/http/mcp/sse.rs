@@ -1,5 +1,5 @@
-//! MCP over HTTP+SSE, the transport of revision 2024-11-05. A client listens to an event stream, and
-//! posts its messages to the endpoint that the first event names.
+//! MCP over HTTP+SSE, the transport of revision 2024-11-05. A client listens to an event stream,
+//! and posts its messages to the endpoint that the first event names.
 
 use std::{collections::HashMap, convert::Infallible, sync::Arc};
 
@@ -63,7 +63,8 @@ async fn listen(
     let id = random::secret();
     streams.inputs.lock().insert(id.clone(), input);
 
-    // Under a sub-path the endpoint is relative, so that it works both through the proxy and directly.
+    // Under a sub-path the endpoint is relative, so that it works both through the proxy and
+    // directly.
     let root = match (relay.url.path(), uri.path()) {
         ("/", _) => "/",
         (_, "/sse/") => "../",

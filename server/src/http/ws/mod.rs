@@ -1,7 +1,8 @@
 //! The WebSockets: `/ws` for the viewers of one room, and `/ws/live` for the wall.
 //!
 //! [`socket`] handles the frames of both. For a room, [`session`] acts on each message, and
-//! [`requests`] translates those that are commands. [`wall`] only sends.
+//! [`requests`] translates those that are commands. [`viewer`] holds who the page says it is.
+//! [`wall`] only sends.
 
 mod requests;
 mod session;

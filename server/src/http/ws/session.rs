@@ -36,7 +36,8 @@ impl<'a> Session<'a> {
         Self { relay, room, viewer: Viewer::new(writer.viewer), can_drive: relay.admits(None) }
     }
 
-    /// Acts on one message, and sends the viewer any refusal. `text` is `None` for a binary message.
+    /// Acts on one message, and sends the viewer any refusal. `text` is `None` for a binary
+    /// message.
     pub async fn receive(&mut self, text: Option<&str>) {
         let handled = match parse(text) {
             Ok(message) => self.handle(message).await,

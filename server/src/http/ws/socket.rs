@@ -1,9 +1,11 @@
-//! The task of one WebSocket: it reads frames, drains the backlog of writes, and detects a dead peer.
+//! The task of one WebSocket: it reads frames, drains the backlog of writes, and detects a dead
+//! peer.
 //!
 //! There may be thousands of these tasks, so their futures are kept small. That is why large
 //! sub-futures are boxed, and why readiness is awaited with the `poll_` methods.
 
 use std::{
+    future::poll_fn,
     io::{self, ErrorKind, Read, Write},
     net::Shutdown,
     time::Duration,
@@ -87,8 +89,8 @@ impl<'a> Socket<'a> {
         self.read(writer).await;
         while !writer.is_closed() {
             tokio::select! {
-                _ = std::future::poll_fn(|cx| writer.stream.poll_read_ready(cx)) => self.read(writer).await,
-                _ = std::future::poll_fn(|cx| writer.stream.poll_write_ready(cx)), if writer.has_backlog() => {
+                _ = poll_fn(|cx| writer.stream.poll_read_ready(cx)) => self.read(writer).await,
+                _ = poll_fn(|cx| writer.stream.poll_write_ready(cx)), if writer.has_backlog() => {
                     if writer.drain() && let Some(session) = &self.session {
                         session.resync();
                     }
@@ -144,8 +146,8 @@ impl<'a> Socket<'a> {
         is_within_limit
     }
 
-    /// Sends a ping, or drops a viewer that has not answered the last ones. This catches both a viewer
-    /// that has vanished and one that has stopped reading.
+    /// Sends a ping, or drops a viewer that has not answered the last ones. This catches both a
+    /// viewer that has vanished and one that has stopped reading.
     fn ping(&mut self, writer: &SocketWriter) {
         if self.unanswered_pings >= MAX_UNANSWERED_PINGS {
             self.relay.services().metrics.dropped_viewers.add(1);
@@ -156,8 +158,8 @@ impl<'a> Socket<'a> {
     }
 }
 
-/// Writes the backlog, and then reads until the peer closes. Closing with input unread would reset the
-/// connection, and the peer could lose the last frames.
+/// Writes the backlog, and then reads until the peer closes. Closing with input unread would reset
+/// the connection, and the peer could lose the last frames.
 async fn close_gracefully(writer: &SocketWriter) -> io::Result<()> {
     while writer.has_backlog() {
         writer.stream.writable().await?;
@@ -166,7 +168,7 @@ async fn close_gracefully(writer: &SocketWriter) -> io::Result<()> {
     SockRef::from(&writer.stream).shutdown(Shutdown::Write)?;
     let mut unread = vec![0; 4096];
     loop {
-        std::future::poll_fn(|cx| writer.stream.poll_read_ready(cx)).await?;
+        poll_fn(|cx| writer.stream.poll_read_ready(cx)).await?;
         match writer.stream.try_read(&mut unread) {
             Ok(0) => return Ok(()),
             Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error),
@@ -175,7 +177,8 @@ async fn close_gracefully(writer: &SocketWriter) -> io::Result<()> {
     }
 }
 
-/// The stream that tungstenite uses. Its budget of reads stops a flood from monopolising the thread.
+/// The stream that tungstenite uses. Its budget of reads stops a flood from monopolising the
+/// thread.
 struct LimitedStream<'a> {
     writer: &'a SocketWriter,
     reads_left: u32,
@@ -188,7 +191,8 @@ impl Read for LimitedStream<'_> {
     }
 }
 
-/// tungstenite's pongs go through the writer, so that none lands in the middle of a broadcast frame.
+/// tungstenite's pongs go through the writer, so that none lands in the middle of a broadcast
+/// frame.
 impl Write for LimitedStream<'_> {
     fn write(&mut self, frames: &[u8]) -> io::Result<usize> {
         self.writer.tell(frames);

@@ -39,7 +39,8 @@ impl Viewer {
         self.tab.is_some()
     }
 
-    /// The identity is made on first use, so that a viewer who only watches needs no memory for one.
+    /// The identity is made on first use, so that a viewer who only watches needs no memory for
+    /// one.
     pub fn identity(&mut self) -> Identity {
         let connection = Some(self.tab.get_or_insert_with(random::id).clone());
         Identity { application: self.browser.clone(), connection, ..Identity::default() }

@@ -48,7 +48,8 @@ async fn feed(relay: &Relay, writer: &SocketWriter, mut wall: Wall) {
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     for tick in 0.. {
         ticks.tick().await;
-        // Nothing is queued for a slow reader. It gets the boards as they are once it has caught up.
+        // Nothing is queued for a slow reader. It gets the boards as they are once it has caught
+        // up.
         while writer.has_backlog() {
             ticks.tick().await;
         }
@@ -99,7 +100,8 @@ impl Wall {
         due
     }
 
-    /// Gives each room a place on this wall: the one it has, or else its usual one, or any free one.
+    /// Gives each room a place on this wall: the one it has, or else its usual one, or any free
+    /// one.
     ///
     /// The usual one can be taken when page 1 also shows the rooms of later pages.
     fn arrange(&self, summaries: Vec<Arc<RoomSummary>>) -> Places {

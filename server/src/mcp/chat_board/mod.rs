@@ -1,7 +1,7 @@
 //! The board inside the chat (MCP Apps): one HTML resource, and the one tool that it calls.
 //!
-//! An application's sandbox allows neither wasm nor sockets. So the relay draws each position as SVG,
-//! and the HTML, which MCP Apps calls the view, only shows it.
+//! An application's sandbox allows neither wasm nor sockets. So the relay draws each position as
+//! SVG, and the HTML, which MCP Apps calls the view, only shows it.
 
 mod call;
 mod frame;

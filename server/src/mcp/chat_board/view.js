@@ -1,4 +1,4 @@
-// The chat board's script. It polls the relay for frames, shows them, and sends back button presses.
+// The chat board's script. It polls the relay for frames, and sends back button presses.
 
 /**
  * @typedef {object} Frame A result of the relay's `app_board` tool.
@@ -19,8 +19,15 @@
  * @property {string} watch_url
  * @property {string} [svg] Absent from a refusal that concerns no game.
  *
- * @typedef {{ player?: string, colour: string, length: number, health: number, eliminated?: Word }} Seat
- * @typedef {{ theme?: string, locale?: string, styles?: { variables?: Record<string, string> } }} HostContext
+ * @typedef {object} Seat
+ * @property {string} [player]
+ * @property {string} colour
+ * @property {number} length
+ * @property {number} health
+ * @property {Word} [eliminated]
+ *
+ * @typedef {{ variables?: Record<string, string> }} HostStyles
+ * @typedef {{ theme?: string, locale?: string, styles?: HostStyles }} HostContext
  * @typedef {{ structuredContent?: any, content?: { text?: string }[] }} ToolResult
  * @typedef {keyof typeof WORDS} Word
  */
@@ -75,12 +82,18 @@ const WORDS = {
 
 /** @type {Record<string, string>} */
 const KEYS = {
-  ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
-  KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  KeyW: "up",
+  KeyS: "down",
+  KeyA: "left",
+  KeyD: "right",
 };
 const DIRECTIONS = /** @type {const} */ (["up", "down", "left", "right"]);
 
-/** The shortest time between polls. It is under the autopilot's default step, so none is skipped. */
+/** The shortest time between polls. It is under the autopilot's default, so no step is missed. */
 const FRAME_MS = 80;
 const RETRY_MS = 2000;
 const REQUEST_TIMEOUT_MS = 30_000;
@@ -151,7 +164,10 @@ function write(id, text = "") {
 
 /** @param {Frame["error"]} error */
 function showError(error) {
-  write("notice", error && (error.code in WORDS ? word(/** @type {Word} */ (error.code)) : error.message));
+  write(
+    "notice",
+    error && (error.code in WORDS ? word(/** @type {Word} */ (error.code)) : error.message),
+  );
 }
 
 /**
@@ -175,7 +191,9 @@ function driverLabel({ status, driver, seats }) {
 
 /** @param {Frame} frame */
 function datedNote({ note, note_age }) {
-  return note_age ? `${word(note_age === 1 ? "last_turn" : "turns_ago", note_age)} · ${note}` : note;
+  return note_age
+    ? `${word(note_age === 1 ? "last_turn" : "turns_ago", note_age)} · ${note}`
+    : note;
 }
 
 /** @param {Seat} seat */
@@ -215,7 +233,8 @@ function show(frame) {
   if (frame.svg !== shown?.svg) {
     // The relay has escaped the names in it.
     element("board").innerHTML = frame.svg;
-    const { width, height } = /** @type {SVGSVGElement} */ (element("board").firstChild).viewBox.baseVal;
+    const { width, height } = /** @type {SVGSVGElement} */ (element("board").firstChild).viewBox
+      .baseVal;
     element("board").style.setProperty("--aspect", `${width / height}`);
   }
   shown = frame;
@@ -248,9 +267,14 @@ function parseResult({ structuredContent, content = [] }) {
 async function callBoard(extra) {
   // A message is cloned, so an `undefined` would arrive as an argument.
   const given = Object.entries({ ...game, ...extra }).filter(([, value]) => value !== undefined);
-  const result = await request("tools/call", { name: "app_board", arguments: Object.fromEntries(given) });
+  const result = await request("tools/call", {
+    name: "app_board",
+    arguments: Object.fromEntries(given),
+  });
   const frame = parseResult(result ?? {});
-  return /** @type {Frame} */ (frame.svg || frame.error ? frame : { error: { code: "unavailable" } });
+  return /** @type {Frame} */ (
+    frame.svg || frame.error ? frame : { error: { code: "unavailable" } }
+  );
 }
 
 /** Follows the game for as long as it lasts and someone can see the board. */
@@ -259,7 +283,12 @@ async function watch() {
   isWatching = true;
   // Until a poll succeeds the board may be stale, so the next poll must not wait for a new turn.
   let isCurrent = false;
-  while (game && !isClosed && shown?.status !== "over" && (!shown || (isInView && !document.hidden))) {
+  while (
+    game &&
+    !isClosed &&
+    shown?.status !== "over" &&
+    (!shown || (isInView && !document.hidden))
+  ) {
     const pause = sleep(FRAME_MS);
     const pressesBefore = pressesDone;
     const frame = await callBoard({ after_turn: isCurrent ? shown?.turn : undefined });
@@ -290,7 +319,8 @@ function press(button) {
     // The model would otherwise play on from a position that is gone.
     const text =
       `The user pressed "${button}" on the Snake board. The game is now ${frame.status}, on turn ` +
-      `${frame.turn}, score ${frame.score}, autopilot ${frame.autopilot}. Call get_state before you move.`;
+      `${frame.turn}, score ${frame.score}, autopilot ${frame.autopilot}. ` +
+      "Call get_state before you move.";
     request("ui/update-model-context", { content: [{ type: "text", text }] });
   });
 }
@@ -300,14 +330,15 @@ function applyHostContext({ theme, locale, styles }) {
   if (theme) root.dataset.theme = theme;
   if (locale) root.lang = /^zh\b/i.test(locale) ? "zh-Hans" : "en";
   for (const [name, value = ""] of Object.entries(styles?.variables ?? {})) {
-    // An application can send a colour in a syntax that this browser lacks. The view's own is then used.
+    // If this browser cannot parse an application's colour, the view keeps its own.
     const isUsable = !name.startsWith("--color-") || CSS.supports("color", value);
     root.style.setProperty(name, isUsable ? value : "");
   }
   for (const node of document.querySelectorAll("[data-word]")) {
     node.textContent = word(/** @type {Word} */ (node.getAttribute("data-word")));
   }
-  for (const direction of DIRECTIONS) element(direction).setAttribute("aria-label", word(direction));
+  for (const direction of DIRECTIONS)
+    element(direction).setAttribute("aria-label", word(direction));
   element("board").setAttribute("aria-label", word("board"));
   element("stage").setAttribute("aria-label", word("keys"));
   render();
@@ -345,12 +376,20 @@ addEventListener("message", ({ source, data }) => {
 });
 
 addEventListener("keydown", (event) => {
-  if (!KEYS[event.code] || element("controls").hidden || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (
+    !KEYS[event.code] ||
+    element("controls").hidden ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey
+  )
+    return;
   event.preventDefault();
   press(KEYS[event.code]);
 });
 for (const id of [...DIRECTIONS, "stop"]) element(id).onclick = () => press(id);
-element("autopilot").onclick = () => press(shown?.autopilot === "off" ? "autopilot_on" : "autopilot_off");
+element("autopilot").onclick = () =>
+  press(shown?.autopilot === "off" ? "autopilot_on" : "autopilot_off");
 element("open").onclick = () => request("ui/open-link", { url: shown?.watch_url });
 
 document.addEventListener("visibilitychange", watch);
@@ -369,5 +408,8 @@ capabilities = greeting?.hostCapabilities ?? {};
 applyHostContext(greeting?.hostContext ?? {});
 post({ method: "ui/notifications/initialized", params: {} });
 new ResizeObserver(() => {
-  post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(document.body.getBoundingClientRect().height) } });
+  post({
+    method: "ui/notifications/size-changed",
+    params: { height: Math.ceil(document.body.getBoundingClientRect().height) },
+  });
 }).observe(document.body);

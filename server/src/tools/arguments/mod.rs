@@ -1,9 +1,9 @@
 //! Reading a call's arguments.
 //!
-//! Models write numbers as text, and fill the arguments that they don't mean with `null`, `""` or 0.
-//! So reading takes two passes. First each of the tool's [`Parameter`]s coerces its value to the JSON
-//! type of its [`Kind`], or refuses it in words that a model can act on. Then serde fills the tool's
-//! struct from the coerced values. The same parameters give the tool's input schema.
+//! Models write numbers as text, and fill the arguments that they don't mean with `null`, `""` or
+//! 0. So reading takes two passes. First each of the tool's [`Parameter`]s coerces its value to the
+//! JSON type of its [`Kind`], or refuses it in words that a model can act on. Then serde fills the
+//! tool's struct from the coerced values. The same parameters give the tool's input schema.
 
 pub mod common;
 mod kind;

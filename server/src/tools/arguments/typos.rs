@@ -34,8 +34,8 @@ impl UnknownName {
             || self.words_shared_with(parameter).next().is_some()
     }
 
-    /// Whether the caller probably meant `parameter`, which only another tool takes. This needs more
-    /// evidence than a typo does.
+    /// Whether the caller probably meant `parameter`, which only another tool takes. This needs
+    /// more evidence than a typo does.
     pub fn is_misplaced(&self, parameter: &str) -> bool {
         self.words.iter().eq(parameter.split('_'))
             || self.words_shared_with(parameter).any(|word| !COMMON_WORDS.contains(&word))

@@ -1,8 +1,8 @@
 //! The arguments in a call that its tool does not take.
 //!
-//! A likely typo, or an argument that belongs to another tool, is refused, because the call would do
-//! something else without it. Any other is ignored, because some clients add fields of their own to
-//! every call and their model cannot leave those out.
+//! A likely typo, or an argument that belongs to another tool, is refused, because the call would
+//! do something else without it. Any other is ignored, because some clients add fields of their own
+//! to every call and their model cannot leave those out.
 
 use snake_game::refusal::{Refusal, excerpt};
 

@@ -27,8 +27,8 @@ impl RoomTool for AutoPathFind {
         title: "Switch the autopilot",
         description: "Move automatically: hand the snake to the autopilot, starting a game if none \
             is running. This returns at once. The game plays on, and ends by itself at \
-            stop_at_score. Call wait_for to see the result. A later call keeps the settings that it \
-            leaves out.",
+            stop_at_score. Call wait_for to see the result. A later call keeps the settings that \
+            it leaves out.",
         own_parameters: &[
             Parameter::optional("enabled", Kind::Boolean)
                 .describe("The default is true. Pass false to pause the autopilot."),

@@ -41,9 +41,9 @@ impl RoomTool for StartMatch {
         title: "Open an arena match",
         description: "Open a match of several snakes, by Battlesnake's rules. All snakes move at \
             once, and tails vacate their cells. Health falls by 1 a turn, and food restores it to \
-            100. Head to head the shorter snake dies, or both if they are equal. The last one alive \
-            wins. The match begins when every seat is taken. To play, call join_match with the room \
-            that this returns.",
+            100. Head to head the shorter snake dies, or both if they are equal. The last one \
+            alive wins. The match begins when every seat is taken. To play, call join_match with \
+            the room that this returns.",
         own_parameters: &[
             Parameter::optional("seats", SEATS).describe("The number of snakes. The default is 2."),
             Parameter::optional("bots", Kind::Names).describe(
@@ -86,8 +86,8 @@ impl RoomTool for JoinMatch {
     const SPEC: Spec = Spec {
         name: "join_match",
         title: "Take a seat",
-        description: "Take a seat in the room's match. This returns seat, which is your secret key. \
-            Pass it to wait_for until the match begins, and then to move_step every turn.",
+        description: "Take a seat in the room's match. This returns seat, which is your secret \
+            key. Pass it to wait_for until the match begins, and then to move_step every turn.",
         own_parameters: &[
             Parameter::required("player", Kind::Text).describe("Your name, which others see.")
         ],

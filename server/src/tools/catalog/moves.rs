@@ -37,8 +37,8 @@ impl RoomTool for MoveStep {
     const SPEC: Spec = Spec {
         name: "move_step",
         title: "Move one step",
-        description: "Move one cell and get the state after it. up is y-1, down is y+1, left is x-1 \
-            and right is x+1. Pick from safe_moves; reversing is refused. This switches the \
+        description: "Move one cell and get the state after it. up is y-1, down is y+1, left is \
+            x-1 and right is x+1. Pick from safe_moves; reversing is refused. This switches the \
             autopilot off. view \"brief\" costs a quarter as much and still lists the snake, food \
             and safe_moves, so use it until the snake is long enough to trap itself. In a match, \
             pass seat and avoid risky_moves. The call then returns once every snake has moved. If \
@@ -47,7 +47,8 @@ impl RoomTool for MoveStep {
             Parameter::required("direction", Kind::Direction).secret(Secrecy::UntilTurnResolves),
             NOTE,
             EXPECT_TURN,
-            // This is for programs that pass on a Battlesnake bot's moves. A model could only lose by it.
+            // This is for programs that pass on a Battlesnake bot's moves. A model could only lose
+            // by it.
             Parameter::optional("allow_reversal", Kind::Boolean)
                 .secret(Secrecy::UntilTurnResolves)
                 .unlisted(),
@@ -86,9 +87,10 @@ impl RoomTool for MovePath {
     const SPEC: Spec = Spec {
         name: "move_path",
         title: "Move several steps",
-        description: "Move one cell for each direction, in order. This does not work in a match. It \
-            stops after eating or when the game ends, and steps_taken says how far it got. A list \
-            with a reversal is refused whole. view \"brief\" is enough while the snake is short.",
+        description: "Move one cell for each direction, in order. This does not work in a match. \
+            It stops after eating or when the game ends, and steps_taken says how far it got. A \
+            list with a reversal is refused whole. view \"brief\" is enough while the snake is \
+            short.",
         own_parameters: &[
             Parameter::required("directions", Kind::Directions).secret(Secrecy::UntilTurnResolves),
             NOTE,

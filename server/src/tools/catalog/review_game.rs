@@ -25,8 +25,8 @@ impl LookupTool for ReviewGame {
     const SPEC: Spec = Spec {
         name: "review_game",
         title: "Review a game",
-        description: "Why did the snake die? This proves which move lost a finished game, and shows \
-            that position and the way out. For a match, it tells how each snake died.",
+        description: "Why did the snake die? This proves which move lost a finished game, and \
+            shows that position and the way out. For a match, it tells how each snake died.",
         own_parameters: &[
             Parameter::optional("game_id", Kind::Text)
                 .describe("The default is the room's latest game."),

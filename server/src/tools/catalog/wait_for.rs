@@ -30,8 +30,8 @@ impl RoomTool for WaitFor {
         name: "wait_for",
         title: "Wait for the game",
         description: "Wait until the score or the turn is reached, or the game ends. With only a \
-            seat, wait until it is your move. timed_out is not an error: call again. view \"brief\" \
-            is enough to follow the autopilot.",
+            seat, wait until it is your move. timed_out is not an error: call again. view \
+            \"brief\" is enough to follow the autopilot.",
         own_parameters: &[
             Parameter::optional("score", Kind::COUNT).ignore_zero(),
             Parameter::optional("turn", Kind::COUNT).ignore_zero_if(has_a_score),

@@ -1,7 +1,8 @@
 //! The `structuredContent` of a room tool's result. A field with no value is left out.
 //!
-//! The output schema is derived from these types. It declares an enum that may gain cases as a plain
-//! string, so that a client's cached copy of the schema does not reject a later relay's results.
+//! The output schema is derived from these types. It declares an enum that may gain cases as a
+//! plain string, so that a client's cached copy of the schema does not reject a later relay's
+//! results.
 
 use std::collections::VecDeque;
 

@@ -94,7 +94,8 @@ fn headline(game: &GameView<'_>) -> String {
     }
 }
 
-/// Once a match has a winner this lists every score, since a single one would pass for the winner's.
+/// Once a match has a winner this lists every score, since a single one would pass for the
+/// winner's.
 fn write_scores(text: &mut String, game: &GameView<'_>) -> Result {
     let (Some(snakes), Some(_)) = (&game.snakes, game.winner) else {
         return writeln!(text, ", score {}.", game.score);
