@@ -5,7 +5,10 @@
 use serde_json::{Value, json};
 use snake_llm::{JsonObject, Tool, ToolCall};
 use snake_mcp_client::unknown_tool_message;
-use snake_shared::engine::{Direction, Position};
+use snake_shared::{
+    engine::{Direction, Position},
+    loose_list,
+};
 
 pub const MOVE_STEP: &str = "move_step";
 pub const MOVE_PATH: &str = "move_path";
@@ -93,16 +96,8 @@ fn parse_step(word: &Value) -> Option<Direction> {
     Direction::parse(word.as_str()?)
 }
 
-/// A path is a list of words, or one string of words with any separators.
 fn parse_path(path: &Value) -> Option<Vec<Direction>> {
-    match path {
-        Value::Array(words) => words.iter().map(parse_step).collect(),
-        Value::String(list) => {
-            let words = list.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            words.map(Direction::parse).collect()
-        }
-        _ => None,
-    }
+    loose_list::words(path).iter().map(parse_step).collect()
 }
 
 fn unreadable(written: &Value) -> String {
