@@ -39,7 +39,7 @@ jobs:
         include:
           - { os: macos-15, tests: --tests }
           # The relay's tests need `sh` and signals. On Windows the `install` job exercises the relay instead.
-          - { os: windows-2025, tests: --lib --bins --test suite --test host }
+          - { os: windows-2025, tests: --lib --bins --test suite --test chat_and_eval }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:

@@ -1,0 +1,115 @@
+//! Battlesnake bots in a tournament: a bad move counts against a bot, and an outage does not.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde_json::{Value, json};
+
+use super::{player, run, tournament::assert_saved_on_relay, win_draw_loss};
+use crate::support::{
+    Api, Bots, Home, Lineup, Model, Skill, assert_has, items, one_connection_at_a_time, say,
+};
+
+#[tokio::test]
+async fn after_a_late_or_invalid_answer_the_snake_goes_straight_on() {
+    let home = Home::new();
+    let bots = Bots::start().await;
+    let lineup = Lineup(vec![("talker", Model::start(Api::Openai, |_| say("Hm.")).await)]);
+    let flags =
+        format!("tournament {} {} --games 1 --size 7", bots.flag("slow"), bots.flag("nonsense"));
+    let run = lineup.run(&home, &flags).await.with_code(0);
+    assert_has(&run.stdout, "slow was late");
+    assert_has(&run.stdout, "nonsense gave no valid move");
+
+    // Each player has two matches, in which both snakes go straight into the wall on turn 6.
+    let results = home.results();
+    let cases = [("slow", "timeouts"), ("nonsense", "bad_answers"), ("talker", "bad_answers")];
+    for (name, counter) in cases {
+        let player = player(&results, name);
+        assert_eq!(player[counter], 12, "{name}");
+        assert_eq!(player["deaths"], json!({ "wall": 2 }), "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_bot_that_goes_down_loses_no_match_and_resumes_later() {
+    for name in ["proxied", "crashing"] {
+        let home = Home::new();
+        let bots = Bots::start().await;
+        let flags =
+            format!("tournament {} --bot greedy,careful --games 2 --jobs 1", bots.flag(name));
+        let stopped = run(&home, &flags).await.with_code(1);
+        assert_has(&stopped.stderr, &format!("is not scored: {name} cannot be reached"));
+        assert_has(&stopped.stdout, "Incomplete: 2 of 6 matches");
+        let before = home.results();
+        assert_eq!(win_draw_loss(player(&before, name)), [0, 0, 0]);
+        assert_eq!(player(&before, name)["rating"], Value::Null);
+        assert_eq!(before["unfinished"][0]["turns"], 5);
+
+        bots.is_repaired.store(true, Relaxed);
+        assert_has(&run(&home, &flags).await.with_code(0).stderr, "4 of 6 matches are left");
+        let after = home.results();
+        for log in items(&before["matches"]) {
+            assert!(items(&after["matches"]).contains(log), "{log}");
+        }
+        assert_eq!(player(&after, name)["timeouts"], 0);
+        let (_relay, url) = home.serve().await;
+        assert_saved_on_relay(&after, &url).await;
+    }
+}
+
+#[tokio::test]
+async fn concurrent_matches_never_make_a_single_threaded_bot_late() {
+    let bots = Bots::start().await;
+    for url in [bots.url.clone(), one_connection_at_a_time(&bots.url).await] {
+        let home = Home::new();
+        let players = format!("--bot a={url}/single --bot b={url}/single");
+        run(&home, &format!("tournament {players} --games 4 --size 7")).await.with_code(0);
+        let results = home.results();
+        for name in ["a", "b"] {
+            assert_eq!(player(&results, name)["timeouts"], 0, "{name}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_bot_is_not_rated_on_answers_from_a_proxy_or_a_login_page() {
+    let bots = Bots::start().await;
+    let cases = [("308", false), ("401", false), ("429", false), ("login", false), ("500", true)];
+    for (name, is_rated) in cases {
+        let home = Home::new();
+        let flags = format!("tournament --bot random {} --games 1", bots.flag(name));
+        let run = run(&home, &flags).await;
+        assert_eq!(run.stdout.contains("cannot be reached"), !is_rated, "{name}");
+        assert_eq!(player(&home.results(), name)["rating"].is_number(), is_rated, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_bot_of_the_same_name_at_another_address_is_refused() {
+    let home = Home::new();
+    let bots = Bots::start().await;
+    let other_server = Bots::start().await;
+    let play = async |url: &str, games: u32| {
+        run(&home, &format!("tournament --bot random --bot mine={url} --games {games}")).await
+    };
+    let original = format!("{}/reverser", bots.url);
+    play(&original, 1).await.with_code(0);
+    for other in [format!("{}/circler", bots.url), format!("{}/reverser", other_server.url)] {
+        let refused = play(&other, 2).await.with_code(1);
+        assert_has(&refused.stderr, "mine has played at another address");
+    }
+    play(&format!("{original}/"), 2).await.with_code(0);
+}
+
+#[tokio::test]
+async fn a_model_is_not_asked_to_move_against_a_bot_that_is_unreachable() {
+    let home = Home::new();
+    let lineup = Lineup::of_one("m", Skill::Reckless).await;
+    // The scripted model's server answers this path with 404.
+    let flags = format!("tournament --bot gone={}/secret --games 2", lineup.model("m").url);
+    let run = lineup.run(&home, &flags).await.with_code(1);
+    assert_has(&run.stderr, "gone cannot be reached");
+    assert!(!run.stderr.contains("secret"), "a bot's address may hold a secret");
+    assert_eq!(lineup.model("m").requests(), 0);
+    assert_eq!(home.results()["matches"], json!([]));
+}
