@@ -1,15 +1,36 @@
-//! The page. All that it knows and decides has no browser in it.
+//! The snake-mcp page: a Yew application whose state and decisions are plain Rust.
 //!
-//! `page` turns browser events into [`model::Action`]s, draws the [`model::Model`] and
-//! carries out its [`model::Effect`]s. Times are milliseconds on the page's monotonic clock.
+//! [`app::AppState`] takes an [`app::Action`] and queues [`shell::Effect`]s for the browser to
+//! carry out. It holds the [`shell::Shell`] that all screens share, and the state of the
+//! [`screens`] that have a board. Only `page` and each screen's view use the browser, and they
+//! compile for wasm alone, so everything else is tested natively.
+//!
+//! All times are milliseconds on the page's monotonic clock.
+//!
+//! ```
+//! use snake_frontend::{
+//!     app::{Action, AppState, Startup},
+//!     route::Route,
+//!     shell::{Clock, Effect},
+//! };
+//!
+//! let mut app = AppState::new(Startup::default());
+//! app.update(Action::Loaded(Route::parse("?view=puzzles&puzzle=3")), Clock::default());
+//! assert_eq!(app.puzzle().unwrap().number(), 3);
+//! assert_eq!(app.take_effects(), [Effect::OpenSocket]);
+//! ```
 
+pub mod app;
+pub mod board;
+pub mod connection;
 pub mod language;
 pub mod live;
-pub mod model;
 pub mod motion;
 #[cfg(target_arch = "wasm32")]
 pub mod page;
-pub mod watch;
+pub mod route;
+pub mod screens;
+pub mod shell;
 
 #[cfg(test)]
 mod testing;

@@ -14,7 +14,8 @@ const seatOf = (page, name) => page.locator(".seats li").filter({ has: page.loca
 test("two MCP clients and a person finish a match, with a viewer following", async (t) => {
   const relay = await startRelay(t);
   const url = `${relay.url}?room=cup`;
-  const [player, viewer] = [await visit(t, url), await visit(t, url)];
+  const player = await visit(t, url);
+  const viewer = await visit(t, url);
   for (const name of ["Arena", "3", "Open a match"]) await button(player, name).click();
   assert.match(await copied(player, "Copy the invitation"), /room "cup".*join_match/);
   await player.getByLabel("Name").fill("Lin");
@@ -108,7 +109,8 @@ test("one click plays a bot, no key wipes the result, and Rematch plays it again
 
 test("a rematch keeps each person's seat, in a new tab too, and tells two of one bot apart", async (t) => {
   const { url } = await startRelay(t);
-  const [lin, mei] = [await visit(t, url), await visit(t, url)];
+  const lin = await visit(t, url);
+  const mei = await visit(t, url);
   for (const name of ["Arena", "4", "Open a match"]) await button(lin, name).click();
   for (const [page, name] of [[lin, "Lin"], [mei, "Mei"]]) {
     await page.getByLabel("Name").fill(name);
@@ -131,7 +133,8 @@ test("a rematch keeps each person's seat, in a new tab too, and tells two of one
 
 test("after its host has closed the tab, a seat can be resumed and the operator can end the match", async (t) => {
   const { url } = await startRelay(t);
-  const [closed, operator] = [await visit(t, url), await visit(t, url)];
+  const closed = await visit(t, url);
+  const operator = await visit(t, url);
   await closed.getByLabel("Name").fill("Lin");
   for (const name of ["Arena", "Open a match", "Take a seat"]) await button(closed, name).click();
   await (await httpClient(t, url)).call("join_match", { room: "main", player: "Ada" });
@@ -147,7 +150,8 @@ test("after its host has closed the tab, a seat can be resumed and the operator 
 
 test("a lockstep turn shows its true state after a reload, and a countdown follows the last AI", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   for (const name of ["Arena", "3", "19", "Open a match", "Take a seat", "strong"]) await button(page, name).click();
   const { seat, direction: facing } = await ai.call("join_match", { room: "main", player: "Ada" });
   const { head } = await shows(page, { phase: "your-move" });

@@ -7,12 +7,13 @@ import { httpClient } from "../support/mcp.js";
 import { eatStepByStep, severalTicks, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
 
-/** Notes each audio context, each note's wave and each vibration, and lets them happen. */
+/** Runs in the page. Records each audio context, each note's waveform and each vibration. */
 const LISTENING = {
   prepare: (page) =>
     page.addInitScript(() => {
       const heard = (globalThis.heard = []);
-      const [{ start }, { vibrate }] = [OscillatorNode.prototype, navigator];
+      const { start } = OscillatorNode.prototype;
+      const { vibrate } = navigator;
       globalThis.AudioContext = new Proxy(AudioContext, { construct: (Real) => (heard.push("context"), new Real()) });
       OscillatorNode.prototype.start = function (when) {
         heard.push(this.type);
@@ -26,7 +27,8 @@ const heard = (page) => page.evaluate(() => [...new Set(globalThis.heard.splice(
 
 test("a player hears a turn, a bite and a death, until a mute that is remembered", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url, LISTENING), await httpClient(t, url)];
+  const page = await visit(t, url, LISTENING);
+  const ai = await httpClient(t, url);
   assert.deepEqual(await heard(page), []);
   for (const name of ["Step", "Play"]) await button(page, name).click();
   await severalTicks(page);
@@ -49,7 +51,8 @@ test("a player hears a turn, a bite and a death, until a mute that is remembered
 
 test("a viewer hears nothing until it asks, and never vibrates", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url, LISTENING), await httpClient(t, url)];
+  const page = await visit(t, url, LISTENING);
+  const ai = await httpClient(t, url);
   const watchAGame = async () => {
     await ai.call("start_game");
     await ai.call("auto_path_find", { stop_at_score: 10, tick_ms: 5 });
@@ -66,7 +69,8 @@ test("a viewer hears nothing until it asks, and never vibrates", async (t) => {
 for (const [reducedMotion, hasSparks] of [["no-preference", true], ["reduce", false]]) {
   test(`a bite and a death throw ${hasSparks ? "sparks" : "no sparks when motion is reduced"}`, async (t) => {
     const { url } = await startRelay(t);
-    const [page, ai] = [await visit(t, url, { reducedMotion }), await httpClient(t, url)];
+    const page = await visit(t, url, { reducedMotion });
+    const ai = await httpClient(t, url);
     await page.locator("#board").evaluate((canvas) => {
       const context = canvas.getContext("2d");
       globalThis.sparkedIn = new Set();

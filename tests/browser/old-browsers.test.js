@@ -69,7 +69,7 @@ for (const loader of ["css", "js"]) {
 
 test("the page's Rust code uses no popover, and no selector or media query that needs a newer browser", () => {
   const tooNewInRust = /popover|:has\(|\((width|height) *[<>]/i;
-  const files = globSync("frontend/src/page/**/*.rs", { cwd: ROOT });
+  const files = globSync("frontend/src/**/*.rs", { cwd: ROOT });
   assert.ok(files.length > 0);
   assert.deepEqual(files.filter((file) => tooNewInRust.test(readFileSync(join(ROOT, file), "utf8"))), []);
 });

@@ -10,7 +10,8 @@ import { startRelay } from "../support/relay.js";
 
 test("when the relay restarts, the page says so and returns to the true state", async (t) => {
   const relay = await startRelay(t);
-  const [page, ai] = [await visit(t, relay.url), await httpClient(t, relay.url)];
+  const page = await visit(t, relay.url);
+  const ai = await httpClient(t, relay.url);
   await showsState(page, await ai.call("move_step", { direction: "down" }));
   await relay.kill();
   await page.locator("#connection").getByText("Disconnected").waitFor();
@@ -51,7 +52,7 @@ test("with no relay a local game is played, and finished before the page rejoins
   assert.deepEqual((await (await fetch(`${relay.url}api/games`)).json()).games, []);
 });
 
-test("a button that a hung relay never answers is said to have failed, long before an idle page would ask", async (t) => {
+test("a hung relay is noticed within seconds of a button that it does not answer", async (t) => {
   const link = await slowLink(t, (await startRelay(t)).port, 0);
   const page = await visit(t, link.url, { prepare: (page) => page.clock.install() });
   await button(page, "Medium").waitFor();

@@ -45,7 +45,8 @@ test("on a phone the board is sharp and whole, and swipes steer without scrollin
 
 test("the second tap of a pair does not press the arrow key that has come under it", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url, PHONE), await httpClient(t, url)];
+  const page = await visit(t, url, PHONE);
+  const ai = await httpClient(t, url);
   for (const name of ["Step", "New game", "Down"]) await button(page, name).tap();
   await ai.call("wait_for", { turn: 1 });
   await ai.call("end_game");
@@ -70,7 +71,8 @@ test("the second tap of a pair does not press the arrow key that has come under 
 for (const [posture, phone] of Object.entries(PHONES)) {
   test(`${posture}, what play needs is in view whenever the snake moves`, async (t) => {
     const { url } = await startRelay(t);
-    const [page, ai] = [await visit(t, url, phone), await httpClient(t, url)];
+    const page = await visit(t, url, phone);
+    const ai = await httpClient(t, url);
     const [board, driver, keys] = ["#board", ".driver", ".pad"].map((selector) => page.locator(selector));
     for (const name of ["Step", "New game"]) await button(page, name).tap();
     await areInView(page, board, driver, keys, button(page, "Pause"));
@@ -140,7 +142,7 @@ for (const [posture, phone] of Object.entries(PHONES)) {
   test(`${posture}, the figures of the longest game stay apart`, async (t) => {
     const { url } = await startRelay(t);
     const page = await visit(t, url, phone);
-    // Those of a 40×40 win, which would take minutes to play.
+    // These are the figures of a 40×40 win, which would take minutes to play.
     const edges = await page.locator(".scores > div").evaluateAll((figures) => {
       ["15970", "1600", "640000", "15970"].forEach((value, i) => (figures[i].lastChild.textContent = value));
       return figures.flatMap((it) => [it.getBoundingClientRect().left, it.getBoundingClientRect().left + it.scrollWidth]);

@@ -44,7 +44,9 @@ function setHidden(page, hidden) {
 
 test("keys eat and die, and get_state and a second page agree", async (t) => {
   const { url } = await startRelay(t);
-  const [player, viewer, ai] = [await visit(t, url), await visit(t, url), await httpClient(t, url)];
+  const player = await visit(t, url);
+  const viewer = await visit(t, url);
+  const ai = await httpClient(t, url);
   await player.getByLabel("Name").fill("Lin");
   await eatStepByStep(player, ai);
   await viewer.locator(".driver").getByText("Lin").waitFor();
@@ -66,7 +68,8 @@ test("keys eat and die, and get_state and a second page agree", async (t) => {
 
 test("a name that is typed after a game and a reload is ranked, and the autopilot's row says whom it played for", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   await ai.call("start_game", { player: "Ada", room: "other" });
   await ai.call("auto_path_find", { room: "other", stop_at_score: 10, tick_ms: 0 });
   await eatStepByStep(page, ai);
@@ -134,7 +137,8 @@ test("game keys never scroll, and text fields and shortcuts never steer", async 
 
 test("the keyboard alone sets the board, plays and switches the autopilot", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   const activate = async (control) => {
     await eventually(async () => {
       await page.keyboard.press("Tab");
@@ -155,7 +159,8 @@ test("the keyboard alone sets the board, plays and switches the autopilot", asyn
 
 test("a hidden tab pauses its game, and a hidden viewer is current on return", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   for (const name of ["40", "Slow", "Play"]) await button(page, name).click();
   await ai.call("wait_for", { turn: 1 });
   await setHidden(page, true);
@@ -171,7 +176,8 @@ test("a hidden tab pauses its game, and a hidden viewer is current on return", a
 
 test("after a click, or Enter in a field, keys go to the game", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   await button(page, "Step").click();
   await page.keyboard.press("Space");
   await shows(page, { phase: "playing" });
@@ -194,7 +200,8 @@ test("after a click, or Enter in a field, keys go to the game", async (t) => {
 
 test("a double click does what one does, on a slow link too", async (t) => {
   const relay = await startRelay(t);
-  const [page, ai] = [await visit(t, (await slowLink(t, relay.port, 200)).url), await httpClient(t, relay.url)];
+  const page = await visit(t, (await slowLink(t, relay.port, 200)).url);
+  const ai = await httpClient(t, relay.url);
   const doubleClick = (name) => button(page, name).dblclick({ delay: 60 });
   await button(page, "Step").click();
   await doubleClick("New game");

@@ -135,7 +135,8 @@ test("older games load a page at a time, and Back returns to the same place amon
 
 test("a rewound game goes on growing after the relay restarts", async (t) => {
   const relay = await startRelay(t);
-  const [page, ai] = [await visit(t, relay.url), await httpClient(t, relay.url)];
+  const page = await visit(t, relay.url);
+  const ai = await httpClient(t, relay.url);
   await ai.call("move_step", { direction: "down" });
   await button(page, "Rewind").click();
   await page.getByText("0 / 1").waitFor();

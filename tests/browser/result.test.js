@@ -11,7 +11,9 @@ const hasBest = (page, score) => eventually(async () => assert.equal(await page.
 
 test("the card celebrates a new best, gives its place, asks for a name and offers the replay", async (t) => {
   const { url } = await startRelay(t);
-  const [page, viewer, ai] = [await visit(t, url), await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const viewer = await visit(t, url);
+  const ai = await httpClient(t, url);
   const { game_id } = await eatStepByStep(page, ai);
   await ai.call("end_game");
   const card = page.locator(".overlay");
@@ -49,7 +51,8 @@ test("Space just as the snake dies leaves the result", async (t) => {
 
 test("tabs never undo each other's settings", async (t) => {
   const { url } = await startRelay(t);
-  const [first, ai] = [await visit(t, url), await httpClient(t, url)];
+  const first = await visit(t, url);
+  const ai = await httpClient(t, url);
   const second = await newTab(first, `${url}?room=other`);
   await eatStepByStep(first, ai);
   await hasBest(second, 10);
@@ -63,7 +66,8 @@ test("tabs never undo each other's settings", async (t) => {
 
 test("the best score counts a game through a reload, and not what the autopilot adds meanwhile", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   await eatStepByStep(page, ai);
   await hasBest(page, 10);
   await page.reload();

@@ -20,7 +20,7 @@ async function playGreedily(ai) {
   return states;
 }
 
-/** The colour at the centre of a cell of a board with this many to a side. */
+/** The colour at the centre of a cell of a square board. */
 function colourAt(page, side, { x, y }) {
   const read = (canvas, at) => [...canvas.getContext("2d").getImageData(...at.map((it) => it * canvas.width), 1, 1).data];
   return page.locator("#board").evaluate(read, [(x + 0.5) / side, (y + 0.5) / side]);

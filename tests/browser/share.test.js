@@ -148,7 +148,8 @@ test("a guest link seats a person, and a guest's key an AI, without the token", 
 });
 
 test("everything works behind nginx, with TLS, under /games/snake/", async (t) => {
-  const [port, relayPort] = [await freePort(), await freePort()];
+  const port = await freePort();
+  const relayPort = await freePort();
   const url = `https://127.0.0.1:${port}/games/snake/`;
   const { link } = await startRelay(t, { port: relayPort, args: ["--public-url", url] });
   await startNginx(t, port, relayPort);
@@ -187,7 +188,7 @@ test("the whole page is at most 500 KB after brotli", async (t) => {
   await visit(t, url, { prepare: async (page) => page.on("request", (request) => files.add(request.url())) });
   const assets = [...files].filter((file) => !file.includes("/api/"));
   assert.ok(assets.some((file) => file.endsWith(".wasm")));
-  // A debug build compresses in haste, so this does it again as a release build does.
+  // A debug build uses a low compression level, so the test compresses as a release build does.
   // Compression blocks this process, and meanwhile the relay may close an idle connection.
   const bodies = await Promise.all(assets.map(async (asset) => (await fetch(asset)).arrayBuffer()));
   const bytes = bodies.reduce((sum, body) => sum + brotliCompressSync(body).length, 0);

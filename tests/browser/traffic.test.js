@@ -12,7 +12,8 @@ const rows = (page) => page.locator(".traffic summary");
 
 test("the traffic panel shows calls and refusals, and no running game's seed", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   await ai.call("start_game", { seed: 918273645, width: 12 });
   await button(page, "MCP traffic").click();
   await ai.client.callTool({ name: "move_step", arguments: { direction: "left" } });
@@ -30,7 +31,9 @@ test("the traffic panel shows calls and refusals, and no running game's seed", a
 
 test("a viewer that stayed, one that left the panel and a late one have the same last 100 calls", async (t) => {
   const { url } = await startRelay(t);
-  const [stayed, left, ai] = [await visit(t, url), await visit(t, url), await httpClient(t, url)];
+  const stayed = await visit(t, url);
+  const left = await visit(t, url);
+  const ai = await httpClient(t, url);
   for (const page of [stayed, left]) await button(page, "MCP traffic").click();
   await ai.call("start_game", { seed: CLEAR_PATH_SEED });
   await button(left, "Moves").click();
@@ -49,7 +52,8 @@ test("a viewer that stayed, one that left the panel and a late one have the same
 
 test("an open call stays where it is while more arrive", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   await ai.call("start_game");
   await button(page, "MCP traffic").click();
   await rows(page).click();

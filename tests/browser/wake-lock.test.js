@@ -45,6 +45,14 @@ test("the wall and TV hold a wake lock, and take it again when the tab is shown;
   assert.deepEqual(await locks(embed), []);
 });
 
+test("the wake lock is released when another screen opens", async (t) => {
+  const { url } = await startRelay(t);
+  const page = await visit(t, `${url}?view=live`, { permissions: ["screen-wake-lock"], prepare: (page) => page.addInitScript(recordLocks) });
+  await eventually(async () => assert.deepEqual(await locks(page), ["screen"]));
+  await page.getByRole("link", { name: "Rankings" }).click();
+  await eventually(async () => assert.deepEqual(await locks(page), ["released"]));
+});
+
 test("where a wake lock is missing or refused, a blank video plays instead", async (t) => {
   const { url } = await startRelay(t);
   const missing = () => delete Navigator.prototype.wakeLock;

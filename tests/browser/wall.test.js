@@ -1,4 +1,4 @@
-// The page that only watches: the wall, TV and embeds. And a room for each.
+// The wall, TV and embeds, and the offer of a room of one's own.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -192,6 +192,39 @@ test("the wall's address overrides the saved language and theme in its own tab, 
   assert.deepEqual(await look(await newTab(page, url)), { lang: "en", background: LIGHT_PAGE });
 });
 
+test("the wall and TV have the header's navigation, which changes screens without loading the page", async (t) => {
+  const { url } = await startRelay(t);
+  const ai = await httpClient(t, url);
+  await ai.call("start_game", { room: "den" });
+  const links = (page) => page.locator("header nav a").evaluateAll((all) => all.map((link) => [link.textContent, link.getAttribute("href")]));
+  const expected = [
+    ["Play", "./?room=den"],
+    ["Live", "./?room=den&view=live"],
+    ["TV", "./?room=den&view=tv"],
+    ["Puzzles", "./?room=den&view=puzzles"],
+    ["Replays", "./?room=den&view=games"],
+    ["Rankings", "./?room=den&view=rankings"],
+  ];
+  const page = await visit(t, url);
+  const current = () => page.locator("header nav [aria-current=page]").allTextContents();
+  for (const [name, href] of expected) {
+    await page.goto(new URL(href, url).href);
+    await eventually(async () => assert.deepEqual([await links(page), await current()], [expected, [name]]));
+  }
+
+  let loads = 0;
+  page.on("load", () => loads++);
+  // TV is a viewer of the game that it shows, and the wall is a viewer of none.
+  for (const [name, viewers] of [["Live", 0], ["Puzzles", 1], ["TV", 1], ["Live", 0], ["Play", 1]]) {
+    await page.locator("header nav").getByRole("link", { name, exact: true }).click();
+    await eventually(async () => assert.deepEqual([await links(page), await current()], [expected, [name]]));
+    await eventually(async () => assert.equal((await ai.call("get_state", { room: "den" })).viewers, viewers, name));
+  }
+  await page.goBack();
+  await tile(page, "den").waitFor();
+  assert.equal(loads, 0);
+});
+
 test("the wall and TV date an old note, and give each snake its own length", async (t) => {
   const { url } = await startRelay(t);
   const ai = await httpClient(t, url);
@@ -285,7 +318,7 @@ test("Share's snippet shows the board on another site, where it cannot drive and
   await eventually(async () => assert.deepEqual(await page.locator("#board").boundingBox(), { x: 2, y: 2, width: 800, height: 200 }));
   await page.goto(`${url}embed?replay=nothing&lang=zh`);
   await page.getByText("找不到").waitFor();
-  for (const path of ["", "?room=den", "?view=live", "watch.html"]) {
+  for (const path of ["", "?room=den", "?view=live", "?view=tv", "index.html"]) {
     const { headers } = await fetch(url + path);
     assert.ok(headers.get("x-frame-options") === "DENY" && headers.get("content-security-policy").includes("frame-ancestors 'none'"));
   }

@@ -40,7 +40,8 @@ test("three pages, one of them late, see the autopilot stop at 100", async (t) =
 
 test("eating the last free cell is a victory, and a page keeps up flat out", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   await ai.call("start_game", { width: 10, height: 8 });
   await ai.call("auto_path_find", { tick_ms: 0 });
   const end = await finish(ai);
@@ -51,7 +52,8 @@ test("eating the last free cell is a victory, and a page keeps up flat out", asy
 
 test("the autopilot's route is drawn until it is switched off", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   const bluePixels = () =>
     page.locator("#board").evaluate((canvas) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -66,7 +68,8 @@ test("the autopilot's route is drawn until it is switched off", async (t) => {
 
 test("only the button takes the snake from an AI, which can take it back", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   await button(page, "Step").click();
   await ai.call("start_game", { player: "Ada" });
   await showsState(page, await ai.call("move_step", { direction: "down", note: "Away from the wall" }));
@@ -104,7 +107,8 @@ test("a page follows one game from stdio server A to B", async (t) => {
 
 test("the latest reasoning stays in view, however many steps follow it", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   await ai.call("start_game", { width: 40, height: 40, seed: CLEAR_PATH_SEED });
   const state = await ai.call("move_path", { directions: Array(17).fill("right"), note: "Straight to the east" });
   for (const viewer of [page, await visit(t, url)]) {
@@ -129,7 +133,8 @@ test("the connect panel's settings reach this relay", async (t) => {
 
 test("markup in a name or a note stays text", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   const markup = "<img src=x onerror=alert(1)>";
   await ai.call("start_game", { player: markup });
   await ai.call("move_step", { direction: "up", note: markup });
@@ -147,7 +152,8 @@ test("markup in a name or a note stays text", async (t) => {
 
 test("rooms are apart, and a bad room name is explained", async (t) => {
   const { url } = await startRelay(t);
-  const [page, ai] = [await visit(t, url), await httpClient(t, url)];
+  const page = await visit(t, url);
+  const ai = await httpClient(t, url);
   const state = await ai.call("move_step", { room: "蛇窝", direction: "up" });
   await shows(page, { status: "ready" });
   const enter = async (room) => {

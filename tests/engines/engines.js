@@ -34,7 +34,8 @@ export const ENGINES = {
 
   async WebKit(scope) {
     const screen = start(scope, "Xvfb", ["-displayfd", "1", "-screen", "0", "1280x1024x24"], { stdio: ["ignore", "pipe", "ignore"] });
-    const [display, port] = [`${await once(screen.stdout, "data")}`.trim(), await freePort()];
+    const display = `${await once(screen.stdout, "data")}`.trim();
+    const port = await freePort();
     start(scope, "WebKitWebDriver", [`--port=${port}`], { env: { DISPLAY: `:${display}` } });
     return connect(scope, port, { browserName: "MiniBrowser" });
   },

@@ -5,7 +5,7 @@ use snake_shared::{
     wire::PlayerKind,
 };
 
-use super::{Phrases, Refusals, WatchPhrases};
+use super::{Phrases, Refusals};
 
 pub static PHRASES: Phrases = Phrases {
     tag: "en",
@@ -284,6 +284,18 @@ pub static PHRASES: Phrases = Phrases {
     nobody_yet: "Nobody yet",
     step_by_step: "Step by step",
 
+    // The wall and TV
+    tv: "TV",
+    live_now: "Live",
+    nobody_is_playing: "Nobody is playing right now",
+    how_to_start: "Start a game, or connect an AI and tell it:",
+    start_a_game: "Start a game",
+    watch_replays: "Watch replays",
+    page_of: |page, rooms| format!("Page {page} · {rooms} rooms"),
+    page_is_empty: "No games on this page right now",
+    previous_page: "Previous page",
+    next_page: "Next page",
+
     // Notices
     copied: "Copied",
     copy_failed: "The browser refused to copy.",
@@ -365,16 +377,3 @@ fn steps(count: u32) -> String {
         _ => format!("{count} steps"),
     }
 }
-
-pub static WATCH: WatchPhrases = WatchPhrases {
-    tv: "TV",
-    live_now: "Live",
-    nobody_is_playing: "Nobody is playing right now",
-    how_to_start: "Start a game, or connect an AI and tell it:",
-    start_a_game: "Start a game",
-    watch_replays: "Watch replays",
-    page_of: |page, rooms| format!("Page {page} · {rooms} rooms"),
-    page_is_empty: "No games on this page right now",
-    previous_page: "Previous page",
-    next_page: "Next page",
-};

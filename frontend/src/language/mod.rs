@@ -1,8 +1,8 @@
 //! The page's languages. Each is one file of [`Phrases`], listed in [`Language::ALL`].
 
+mod compose;
 mod en;
 mod phrases;
-mod watch_phrases;
 mod zh_cn;
 mod zh_tw;
 
@@ -10,10 +10,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use self::{
-    phrases::{Phrases, Refusals},
-    watch_phrases::WatchPhrases,
-};
+pub use self::phrases::{Phrases, Refusals};
 
 /// One of the page's languages.
 #[derive(Clone, Copy)]
@@ -22,8 +19,8 @@ pub struct Language(&'static Phrases);
 impl Language {
     pub const ALL: &[Self] = &[Self(&en::PHRASES), Self(&zh_cn::PHRASES), Self(&zh_tw::PHRASES)];
 
-    /// The language for a browser's tag, such as `zh-Hant-HK`: the one that has the longest start
-    /// of it among its own tags, or else English.
+    /// The language for a browser's tag, such as `zh-Hant-HK`. Subtags are dropped from the end
+    /// until a language matches, and English is the fallback.
     pub fn of(tag: &str) -> Self {
         let mut starts = std::iter::successors(Some(tag), |tag| Some(tag.rsplit_once('-')?.0));
         let chosen_by = |start: &str| {
@@ -36,12 +33,6 @@ impl Language {
 
     pub fn phrases(self) -> &'static Phrases {
         self.0
-    }
-
-    pub fn watch_phrases(self) -> &'static WatchPhrases {
-        const ALL: [&WatchPhrases; Language::ALL.len()] =
-            [&en::WATCH, &zh_cn::WATCH, &zh_tw::WATCH];
-        ALL[Self::ALL.iter().position(|&language| language == self).unwrap_or(0)]
     }
 }
 
@@ -80,9 +71,7 @@ impl<'de> Deserialize<'de> for Language {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::wire::RefusalCode;
-
-    use snake_shared::wire::{Player, PlayerKind, Problem};
+    use snake_shared::wire::{Player, PlayerKind, Problem, RefusalCode};
 
     use super::*;
 
@@ -117,7 +106,7 @@ mod tests {
     #[test]
     fn namesakes_are_numbered() {
         let bots = ["greedy", "strong", "greedy"]
-            .map(|it| Player { kind: PlayerKind::Bot, name: it.into() });
+            .map(|name| Player { kind: PlayerKind::Bot, name: name.into() });
         assert_eq!(en::PHRASES.names_of(bots.iter().map(Some)), ["greedy 1", "strong", "greedy 2"]);
     }
 

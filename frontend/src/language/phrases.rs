@@ -3,13 +3,12 @@
 use snake_shared::{
     engine::{Cause, Direction, EndReason},
     record::RecordError,
-    wire::{Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState, UNREACHABLE_BOT_NOTE},
+    wire::PlayerKind,
 };
-use snake_solver::review::{Review, Verdict};
 
 type Text = &'static str;
 
-/// One language's phrases. One that holds a value is a function of that value.
+/// One language's phrases. A phrase that contains a value is a function of that value.
 pub struct Phrases {
     /// The BCP 47 tag for the `lang` attribute and for dates.
     pub tag: Text,
@@ -176,9 +175,9 @@ pub struct Phrases {
     pub invite_own_ai: Text,
     pub copy_invitation: Text,
     pub invitation: fn(room: &str) -> String,
-    /// Follows `invitation` in a rematch.
+    /// This is appended to `invitation` in a rematch.
     pub invitation_as: fn(name: &str) -> String,
-    /// Follows `invitation` on a shared relay.
+    /// This is appended to `invitation` on a shared relay.
     pub invitation_access: fn(url: &str, key: &str) -> String,
     pub open_seat: Text,
     pub kept_for_a_guest: Text,
@@ -188,10 +187,10 @@ pub struct Phrases {
     pub thinking: Text,
     pub length_of: fn(cells: usize) -> String,
     pub health_of: fn(health: u8) -> String,
-    /// Follows the cause of a death.
+    /// This is appended to the cause of a death.
     pub by_rival: fn(name: &str) -> String,
     pub on_turn: fn(turn: u32) -> String,
-    /// Dates a note.
+    /// The age of a note.
     pub turns_ago: fn(turns: u32) -> String,
 
     // Replays
@@ -273,6 +272,19 @@ pub struct Phrases {
     pub nobody_yet: Text,
     pub step_by_step: Text,
 
+    // The wall and TV
+    pub tv: Text,
+    pub live_now: Text,
+    pub nobody_is_playing: Text,
+    /// The sentence for an AI follows this phrase.
+    pub how_to_start: Text,
+    pub start_a_game: Text,
+    pub watch_replays: Text,
+    pub page_of: fn(page: usize, rooms: usize) -> String,
+    pub page_is_empty: Text,
+    pub previous_page: Text,
+    pub next_page: Text,
+
     // Notices
     pub copied: Text,
     pub copy_failed: Text,
@@ -321,104 +333,4 @@ pub struct Refusals {
     pub before_bad_argument: Text,
     pub before_room_limit: Text,
     pub before_storage: Text,
-}
-
-impl Phrases {
-    /// A player's name. The autopilot's is translated.
-    pub fn name_of<'a>(&self, player: &'a Player) -> &'a str {
-        match player.kind == PlayerKind::Autopilot || player.name.is_empty() {
-            true => (self.player_kind)(player.kind),
-            false => &player.name,
-        }
-    }
-
-    /// The names of a match's seats, in order. Namesakes are numbered.
-    pub fn names_of<'a>(&self, seats: impl IntoIterator<Item = Option<&'a Player>>) -> Vec<String> {
-        let names =
-            Vec::from_iter(seats.into_iter().map(|it| it.map_or("", |it| self.name_of(it))));
-        let numbered = |(seat, &name): (usize, &&str)| {
-            let count = |names: &[&str]| names.iter().filter(|&&other| other == name).count();
-            if count(&names) > 1 {
-                format!("{name} {}", count(&names[..=seat]))
-            } else {
-                name.into()
-            }
-        };
-        names.iter().enumerate().map(numbered).collect()
-    }
-
-    /// The name of the player of `snake`, told apart from any namesake.
-    pub fn seat_name(&self, room: &RoomState, snake: usize) -> String {
-        let names = self.names_of(room.seats().iter().map(|seat| seat.player.as_ref()));
-        names.into_iter().nth(snake).unwrap_or_default()
-    }
-
-    pub fn ranking_title(&self, ranking: Ranking) -> Text {
-        match ranking {
-            Ranking::People => self.people,
-            Ranking::Clients => self.clients,
-            Ranking::Autopilot => self.autopilot,
-            Ranking::Arena => self.arena_ratings,
-        }
-    }
-
-    /// The name in a row of the ranking of `kind`. The autopilot's rows name whom it played for.
-    pub fn ranked_name<'a>(&self, kind: PlayerKind, name: &'a str) -> &'a str {
-        if (kind, name) == (PlayerKind::Autopilot, "autopilot") {
-            (self.player_kind)(kind)
-        } else {
-            name
-        }
-    }
-
-    /// A seat's note: its player's own words, or the relay's in this language.
-    pub fn note_of<'a>(&self, player: &Player, note: &'a str) -> &'a str {
-        let is_relays = player.kind == PlayerKind::Bot && note == UNREACHABLE_BOT_NOTE;
-        if is_relays { self.bot_unreachable } else { note }
-    }
-
-    /// A review's verdict on a game that ended on `last_turn`.
-    pub fn verdict(&self, review: &Review, last_turn: u32) -> String {
-        match (review.last_safe_turn, review.escape.first(), review.lost_turn) {
-            (Some(turn), Some(&better), _) if review.verdict == Verdict::Blunder => {
-                (self.blunder)(turn, better)
-            }
-            (Some(turn), Some(&better), _) if review.blames_a_move() => {
-                (self.trapped)(turn, last_turn.saturating_sub(turn), better)
-            }
-            (Some(turn), ..) => (self.safe_until)(turn),
-            (None, _, Some(turn)) => (self.already_lost)(turn),
-            (None, _, None) => self.no_move_to_blame.into(),
-        }
-    }
-
-    /// A refusal in this language, or else in the relay's own words.
-    pub fn problem(&self, problem: &Problem) -> String {
-        let (say, message) = (&self.refusals, &problem.message);
-        match problem.code {
-            RefusalCode::BadRoom => say.bad_room.into(),
-            RefusalCode::Unauthorized => say.unauthorized.into(),
-            RefusalCode::NoGame => say.no_game.into(),
-            RefusalCode::GameOver => say.game_over.into(),
-            RefusalCode::StaleGame => say.stale_game.into(),
-            RefusalCode::WrongTurn => say.wrong_turn.into(),
-            RefusalCode::Reversal => say.reversal.into(),
-            RefusalCode::NotDriver => say.not_driver.into(),
-            RefusalCode::MatchInProgress => say.match_in_progress.into(),
-            RefusalCode::NoMatch => say.no_match.into(),
-            RefusalCode::MatchFull => say.match_full.into(),
-            RefusalCode::NotStarted => say.not_started.into(),
-            RefusalCode::BadSeat => say.bad_seat.into(),
-            RefusalCode::Eliminated => say.eliminated.into(),
-            RefusalCode::AlreadyMoved => say.already_moved.into(),
-            RefusalCode::NotHost => say.not_host.into(),
-            RefusalCode::UnknownBot => say.unknown_bot.into(),
-            RefusalCode::NotFound => say.not_found.into(),
-            RefusalCode::BadMessage => [say.before_bad_message, message].concat(),
-            RefusalCode::BadArgument => [say.before_bad_argument, message].concat(),
-            RefusalCode::RoomLimit => [say.before_room_limit, message].concat(),
-            RefusalCode::Storage => [say.before_storage, message].concat(),
-            _ => message.clone(),
-        }
-    }
 }

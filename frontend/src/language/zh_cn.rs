@@ -6,7 +6,7 @@ use snake_shared::{
     wire::PlayerKind,
 };
 
-use super::{Phrases, Refusals, WatchPhrases};
+use super::{Phrases, Refusals};
 
 pub static PHRASES: Phrases = Phrases {
     tag: "zh-CN",
@@ -275,6 +275,18 @@ pub static PHRASES: Phrases = Phrases {
     nobody_yet: "虚位以待",
     step_by_step: "单步",
 
+    // The wall and TV
+    tv: "电视",
+    live_now: "直播中",
+    nobody_is_playing: "现在没有人在玩",
+    how_to_start: "开一局，或者连接 AI 并对它说：",
+    start_a_game: "开一局",
+    watch_replays: "观看回放",
+    page_of: |page, rooms| format!("第 {page} 页 · 共 {rooms} 个房间"),
+    page_is_empty: "这一页现在没有对局",
+    previous_page: "上一页",
+    next_page: "下一页",
+
     // Notices
     copied: "已复制",
     copy_failed: "浏览器拒绝了复制。",
@@ -361,17 +373,4 @@ pub static PHRASES: Phrases = Phrases {
         before_room_limit: "房间数量已达上限：",
         before_storage: "无法保存游戏：",
     },
-};
-
-pub static WATCH: WatchPhrases = WatchPhrases {
-    tv: "电视",
-    live_now: "直播中",
-    nobody_is_playing: "现在没有人在玩",
-    how_to_start: "开一局，或者连接 AI 并对它说：",
-    start_a_game: "开一局",
-    watch_replays: "观看回放",
-    page_of: |page, rooms| format!("第 {page} 页 · 共 {rooms} 个房间"),
-    page_is_empty: "这一页现在没有对局",
-    previous_page: "上一页",
-    next_page: "下一页",
 };

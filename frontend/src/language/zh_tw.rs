@@ -6,7 +6,7 @@ use snake_shared::{
     wire::PlayerKind,
 };
 
-use super::{Phrases, Refusals, WatchPhrases};
+use super::{Phrases, Refusals};
 
 pub static PHRASES: Phrases = Phrases {
     tag: "zh-TW",
@@ -277,6 +277,18 @@ pub static PHRASES: Phrases = Phrases {
     nobody_yet: "虛位以待",
     step_by_step: "單步",
 
+    // The wall and TV
+    tv: "電視",
+    live_now: "直播中",
+    nobody_is_playing: "現在沒有人在玩",
+    how_to_start: "開一局，或者連接 AI 並對它說：",
+    start_a_game: "開一局",
+    watch_replays: "觀看重播",
+    page_of: |page, rooms| format!("第 {page} 頁 · 共 {rooms} 個房間"),
+    page_is_empty: "這一頁現在沒有對局",
+    previous_page: "上一頁",
+    next_page: "下一頁",
+
     // Notices
     copied: "已複製",
     copy_failed: "瀏覽器拒絕了複製。",
@@ -363,17 +375,4 @@ pub static PHRASES: Phrases = Phrases {
         before_room_limit: "房間數量已達上限：",
         before_storage: "無法儲存遊戲：",
     },
-};
-
-pub static WATCH: WatchPhrases = WatchPhrases {
-    tv: "電視",
-    live_now: "直播中",
-    nobody_is_playing: "現在沒有人在玩",
-    how_to_start: "開一局，或者連接 AI 並對它說：",
-    start_a_game: "開一局",
-    watch_replays: "觀看重播",
-    page_of: |page, rooms| format!("第 {page} 頁 · 共 {rooms} 個房間"),
-    page_is_empty: "這一頁現在沒有對局",
-    previous_page: "上一頁",
-    next_page: "下一頁",
 };

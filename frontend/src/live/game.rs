@@ -3,51 +3,46 @@
 use std::collections::VecDeque;
 
 use snake_shared::{
-    engine::{Direction, Size},
+    engine::Direction,
     wire::{ClientMessage, Gap, RoomState, ServerMessage, Status, Step},
 };
 
 use super::{playback::Playback, prediction::Prediction, speed::Speed, steering::Steering};
 
-/// Enough steps to bridge the time that a game's history takes to download.
+/// This many steps bridge the time that a game's history takes to download.
 const HISTORY_STEPS: usize = 4096;
-/// Enough plans to cover those that the screen has yet to reach.
+/// This many plans cover the turns that the screen has yet to reach.
 const PLANS: usize = 8;
 /// How long a resumed snake waits for a key before it goes straight on.
 const RESUME_MS: f64 = 1000.0;
 
+/// The timer that moves the snake while this page drives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Clock {
     Stopped,
-    /// Waiting for the game that this page asked for, whose first step comes after this delay.
+    /// The page has asked for a game, whose first step comes this long after it starts.
     Starting(f64),
-    /// Waiting for the player to steer, until this time at the latest.
+    /// The snake waits for the player to steer, until this time at the latest.
     Resuming(f64),
-    /// The time of the next step.
+    /// The next step is due at this time.
     Running(f64),
 }
 
 /// The relay's state of a room, and what this page shows ahead of it or behind it.
 #[derive(Debug)]
 pub struct LiveGame {
-    /// The relay's state.
-    pub confirmed: RoomState,
-    /// This page's number on the relay.
-    pub viewer: Option<u64>,
-    /// Messages for the relay, which the owner sends.
-    pub outbox: Vec<ClientMessage>,
+    confirmed: RoomState,
+    /// This page's number among the room's viewers.
+    viewer: Option<u64>,
     /// The latest steps, the last of which led to `confirmed`.
-    pub history: VecDeque<Step>,
-    /// Whether this page is the game's driver, or was its last.
-    pub is_own: bool,
-    /// When the confirmed status last changed.
-    pub status_since: f64,
+    history: VecDeque<Step>,
+    is_own: bool,
+    /// The autopilot's latest routes, each with the turn on which it starts.
     plans: VecDeque<(u32, Vec<Direction>)>,
     playback: Playback,
     prediction: Prediction,
     steering: Steering,
     clock: Clock,
-    awaits_state: bool,
 }
 
 impl Default for LiveGame {
@@ -55,21 +50,33 @@ impl Default for LiveGame {
         Self {
             confirmed: RoomState::empty(""),
             viewer: None,
-            outbox: Vec::new(),
             history: VecDeque::new(),
             is_own: false,
-            status_since: f64::NEG_INFINITY,
             plans: VecDeque::new(),
             playback: Playback::default(),
             prediction: Prediction::default(),
             steering: Steering::default(),
             clock: Clock::Stopped,
-            awaits_state: false,
         }
     }
 }
 
 impl LiveGame {
+    /// The state that the relay has confirmed.
+    pub fn confirmed(&self) -> &RoomState {
+        &self.confirmed
+    }
+
+    /// The last `count` confirmed steps, or `None` if the page has not kept that many.
+    pub fn last_steps(&self, count: usize) -> Option<impl Iterator<Item = &Step> + Clone> {
+        Some(self.history.range(self.history.len().checked_sub(count)?..))
+    }
+
+    /// Whether this page is the game's driver, or was its last.
+    pub fn is_own(&self) -> bool {
+        self.is_own
+    }
+
     /// What to draw: ahead of the relay for a driver, a little behind it for a viewer.
     pub fn shown(&self) -> &RoomState {
         self.prediction.state().or(self.playback.state()).unwrap_or(&self.confirmed)
@@ -77,10 +84,16 @@ impl LiveGame {
 
     /// How long the step on screen takes.
     pub fn step_ms(&self, speed: Speed) -> f64 {
-        match self.is_playing() {
-            true => speed.step_ms().unwrap_or(Speed::SINGLE_STEP_GLIDE_MS),
-            false => self.playback.step_ms(),
+        if self.is_playing() {
+            speed.step_ms().unwrap_or(Speed::SINGLE_STEP_GLIDE_MS)
+        } else {
+            self.playback_step_ms()
         }
+    }
+
+    /// How long the step on screen takes for a page that only watches.
+    pub fn playback_step_ms(&self) -> f64 {
+        self.playback.step_ms()
     }
 
     /// The autopilot's route from the head on screen.
@@ -112,15 +125,14 @@ impl LiveGame {
         self.clock != Clock::Stopped
     }
 
-    pub fn receive(&mut self, message: &ServerMessage, now: f64) {
-        let status = self.confirmed.status;
-        if self.follow(message, now).is_err() && !self.awaits_state {
-            self.awaits_state = true;
-            self.outbox.push(ClientMessage::GetState);
-        }
-        if status != self.confirmed.status {
-            self.status_since = now;
-        }
+    /// Follows a message from the relay.
+    ///
+    /// # Errors
+    ///
+    /// Returns a [`Gap`] if a step was missed. Only a whole state can then bring the game up to
+    /// date.
+    pub fn receive(&mut self, message: &ServerMessage, now: f64) -> Result<(), Gap> {
+        let outcome = self.follow(message, now);
         if self.confirmed.control().driver.is_some() {
             self.is_own = self.is_driver();
         }
@@ -130,6 +142,7 @@ impl LiveGame {
                 self.pause();
             }
         }
+        outcome
     }
 
     fn follow(&mut self, message: &ServerMessage, now: f64) -> Result<(), Gap> {
@@ -145,6 +158,7 @@ impl LiveGame {
             ServerMessage::Plan { turn, moves } => {
                 push_bounded(&mut self.plans, (*turn, moves.clone()), PLANS);
             }
+            ServerMessage::Welcome { viewer, .. } => self.viewer = Some(*viewer),
             ServerMessage::Error(_) => self.roll_back(),
             _ => self.confirmed.apply(message)?,
         }
@@ -160,7 +174,6 @@ impl LiveGame {
             Clock::Starting(delay) if self.is_driver() => self.clock = Clock::Running(now + delay),
             _ => self.pause(),
         }
-        self.awaits_state = false;
         self.history.clear();
         self.plans.clear();
         self.playback.skip();
@@ -180,8 +193,14 @@ impl LiveGame {
         Ok(())
     }
 
+    /// Forgets this page's viewer number, which ends with its socket.
+    pub fn disconnect(&mut self) {
+        self.viewer = None;
+        self.roll_back();
+    }
+
     /// Drops the steps that the relay has not confirmed, and waits for a key.
-    pub fn roll_back(&mut self) {
+    fn roll_back(&mut self) {
         self.prediction.clear();
         self.pause();
     }
@@ -191,12 +210,11 @@ impl LiveGame {
         self.playback.skip();
     }
 
-    /// Asks for a new game, whose first step comes `delay_ms` after it does.
-    pub fn start(&mut self, size: Size, take_over: bool, delay_ms: f64) {
+    /// Expects a game that this page has asked for. Its first step comes `delay_ms` after its
+    /// start.
+    pub fn await_start(&mut self, delay_ms: f64) {
         self.steering.clear();
         self.clock = Clock::Starting(delay_ms);
-        let (width, height) = (Some(size.width().into()), Some(size.height().into()));
-        self.outbox.push(ClientMessage::Start { width, height, take_over });
     }
 
     /// Runs the clock, if the game is this page's to drive. The first step waits a moment for a
@@ -238,14 +256,20 @@ impl LiveGame {
         }
     }
 
-    /// Shows the steps that are due, and takes this page's own.
-    pub fn advance(&mut self, speed: Speed, now: f64) {
+    /// Shows the relay's steps that are due.
+    pub fn play_back(&mut self, now: f64) {
         self.playback.advance(now);
-        let (Clock::Resuming(due) | Clock::Running(due)) = self.clock else { return };
+    }
+
+    /// Shows the relay's steps that are due, and takes this page's own. Returns the latter to send.
+    pub fn advance(&mut self, speed: Speed, now: f64) -> Vec<ClientMessage> {
+        self.play_back(now);
+        let mut steps = Vec::new();
+        let (Clock::Resuming(due) | Clock::Running(due)) = self.clock else { return steps };
         match speed.step_ms() {
             Some(step_ms) if due <= now && self.prediction.has_room() => {
                 let direction = self.steering.pop().unwrap_or(self.heading());
-                self.step(direction);
+                steps.extend(self.step(direction));
                 // After a stall the snake goes on from where it is, and does not sprint.
                 let began = if now - due < step_ms / 2.0 { due } else { now };
                 self.clock = Clock::Running(began + step_ms);
@@ -255,23 +279,22 @@ impl LiveGame {
                 while self.prediction.has_room()
                     && let Some(direction) = self.steering.pop()
                 {
-                    self.step(direction);
+                    steps.extend(self.step(direction));
                 }
             }
         }
+        steps
     }
 
     fn heading(&self) -> Direction {
         self.shown().position.snakes[0].direction
     }
 
-    fn step(&mut self, direction: Direction) {
+    fn step(&mut self, direction: Direction) -> Option<ClientMessage> {
         self.playback.skip();
-        if let Some(game_id) = self.confirmed.game_id.clone()
-            && let Some(turn) = self.prediction.push(&self.confirmed, direction)
-        {
-            self.outbox.push(ClientMessage::Step { game_id, turn, direction });
-        }
+        let game_id = self.confirmed.game_id.clone()?;
+        let turn = self.prediction.push(&self.confirmed, direction)?;
+        Some(ClientMessage::Step { game_id, turn, direction })
     }
 }
 

@@ -1,4 +1,4 @@
-//! A stand-in for the relay, so that the page stays playable without one.
+//! A game that the page referees itself, so that it stays playable without the relay.
 
 use snake_shared::{
     engine::{Direction, Position, Seed, Size},
@@ -9,91 +9,114 @@ use snake_shared::{
     },
 };
 
-use super::game::LiveGame;
+use super::{LiveGame, Speed};
 
-/// A classic game whose owner is the page. It is never saved or ranked.
+/// The viewer number that the page gives itself.
+const VIEWER: u64 = 0;
+
+/// A classic game that is never saved or ranked. It answers its [`LiveGame`] as a relay would.
 #[derive(Debug)]
 pub struct LocalGame {
     pub live: LiveGame,
-    /// Whether it goes on from a turn of another game.
-    pub is_retry: bool,
+    game_id: GameId,
     seed: Seed,
-    start: Option<Position>,
+    start: Position,
     turns: Vec<Step>,
+    is_retry: bool,
+    ended_at: Option<f64>,
 }
 
 impl LocalGame {
-    const VIEWER: u64 = 0;
-
-    pub fn new(seed: Seed) -> Self {
-        let mut live = LiveGame::default();
-        live.viewer = Some(Self::VIEWER);
-        Self { live, is_retry: false, seed, start: None, turns: Vec::new() }
-    }
-
-    /// One that waits in `position` for its first key.
-    pub fn retry(game_id: GameId, position: Position, seed: Seed, now: f64) -> Self {
-        let mut local = Self { is_retry: true, ..Self::new(seed) };
-        local.start(game_id, position, now);
+    /// A new game, whose first step comes after `delay_ms`.
+    pub fn start(seed: Seed, size: Size, delay_ms: f64, now: f64) -> Self {
+        let mut local = Self::new(seed.to_string().into(), seed.classic(size), seed);
+        local.live.await_start(delay_ms);
+        local.announce(now);
         local
     }
 
-    /// Answers what the game has sent, as a relay would.
-    pub fn answer(&mut self, now: f64) {
-        while !self.live.outbox.is_empty() {
-            match self.live.outbox.remove(0) {
-                ClientMessage::Start { width: Some(width), height: Some(height), .. } => {
-                    let size = Size::new(width, height).unwrap_or(Size::STANDARD);
-                    self.start(self.seed.to_string().into(), self.seed.classic(size), now);
-                }
-                ClientMessage::Step { direction, .. } => self.step(direction, now),
-                _ => {}
-            }
-        }
+    /// A second try, which waits in `position` for its first key.
+    pub fn retry(game_id: GameId, position: Position, seed: Seed, now: f64) -> Self {
+        let mut local = Self { is_retry: true, ..Self::new(game_id, position, seed) };
+        local.announce(now);
+        local
     }
 
-    /// The game so far, once it has started. It has no room and no date.
-    pub fn record(&self) -> Option<Record> {
-        let room = &self.live.confirmed;
-        Some(Record {
+    fn new(game_id: GameId, start: Position, seed: Seed) -> Self {
+        let live = LiveGame::default();
+        Self { live, game_id, seed, start, turns: Vec::new(), is_retry: false, ended_at: None }
+    }
+
+    pub fn game_id(&self) -> &GameId {
+        &self.game_id
+    }
+
+    pub fn is_retry(&self) -> bool {
+        self.is_retry
+    }
+
+    pub fn ended_at(&self) -> Option<f64> {
+        self.ended_at
+    }
+
+    /// The game so far. Its record has no room and no date.
+    pub fn record(&self) -> Record {
+        let room = self.live.confirmed();
+        Record {
             format: record::FORMAT.into(),
             version: record::VERSION,
-            game_id: room.game_id.clone()?,
+            game_id: self.game_id.clone(),
             room: String::new(),
             started_at: 0,
             seed: Some(self.seed),
             seed_chosen: true,
-            players: Vec::from_iter(room.control().driver.clone()),
+            players: room.control().driver.iter().cloned().collect(),
             result: GameResult::of(&room.position),
-            start: self.start.clone()?,
+            start: self.start.clone(),
             turns: self.turns.clone(),
-        })
+        }
     }
 
-    fn start(&mut self, game_id: GameId, position: Position, now: f64) {
-        self.start = Some(position.clone());
+    /// Takes the steps that are due, and confirms each at once.
+    pub fn advance(&mut self, speed: Speed, now: f64) {
+        for message in self.live.advance(speed, now) {
+            if let ClientMessage::Step { direction, .. } = message {
+                self.step(direction, now);
+            }
+        }
+        if !self.live.is_running() {
+            self.ended_at.get_or_insert(now);
+        }
+    }
+
+    fn announce(&mut self, now: f64) {
         let driver = Some(Player { kind: PlayerKind::Person, name: String::new() });
-        let control = Control { driver, viewer: Some(Self::VIEWER), ..Control::default() };
-        let state = RoomState { game: Game::classic(control), ..running_state(game_id, position) };
-        self.live.receive(&ServerMessage::Start(state.into()), now);
+        let control = Control { driver, viewer: Some(VIEWER), ..Control::default() };
+        let state = RoomState {
+            game: Game::classic(control),
+            ..running_state(self.game_id.clone(), self.start.clone())
+        };
+        self.deliver(&ServerMessage::Welcome { viewer: VIEWER, can_drive: true }, now);
+        self.deliver(&ServerMessage::Start(state.into()), now);
     }
 
     fn step(&mut self, direction: Direction, now: f64) {
-        let (mut game, moves) = (self.live.confirmed.position.clone(), vec![direction]);
-        if let Ok(food) = self.seed.play(&mut game, &moves) {
+        let mut position = self.live.confirmed().position.clone();
+        let moves = vec![direction];
+        if let Ok(food) = self.seed.play(&mut position, &moves) {
             let step = Step { moves, food, ..Step::default() };
             self.turns.push(step.clone());
-            self.live.receive(&ServerMessage::Step { turn: game.turn, step }, now);
+            self.deliver(&ServerMessage::Step { turn: position.turn, step }, now);
         }
+    }
+
+    fn deliver(&mut self, message: &ServerMessage, now: f64) {
+        // No message is lost within the page, so there can be no gap.
+        let _ = self.live.receive(message, now);
     }
 }
 
-/// `game` as a room would show it.
-pub fn running_state(game_id: GameId, game: Position) -> RoomState {
-    RoomState {
-        game_id: Some(game_id),
-        status: Status::Running,
-        position: game,
-        ..RoomState::empty("")
-    }
+/// The state of a nameless room in which `position` is being played.
+pub fn running_state(game_id: GameId, position: Position) -> RoomState {
+    RoomState { game_id: Some(game_id), status: Status::Running, position, ..RoomState::empty("") }
 }

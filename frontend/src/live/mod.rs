@@ -8,5 +8,8 @@ mod prediction;
 mod speed;
 mod steering;
 
-pub(crate) use self::local::{LocalGame, running_state};
-pub use self::{game::LiveGame, own_snake::OwnSnake, speed::Speed};
+pub use self::{game::LiveGame, speed::Speed};
+pub(crate) use self::{
+    local::{LocalGame, running_state},
+    own_snake::OwnSnake,
+};

@@ -10,7 +10,7 @@ use super::steering::Steering;
 
 #[derive(Debug)]
 pub struct OwnSnake {
-    /// Its place among the snakes and the seats.
+    /// The snake's index among the snakes and the seats.
     pub index: usize,
     pub seat_key: SeatKey,
     steering: Steering,
@@ -34,7 +34,8 @@ impl OwnSnake {
             && self.standing_move(room).is_none()
     }
 
-    /// Whether a key would do anything. A lockstep turn can take minutes, so keys are not kept for the next.
+    /// Whether a key would do anything. A lockstep turn can take minutes, so no key is queued in
+    /// one.
     pub fn can_steer(&self, room: &RoomState) -> bool {
         self.is_playing(room) && (room.is_real_time() || self.is_awaited(room))
     }
@@ -66,7 +67,8 @@ impl OwnSnake {
         if !self.is_playing(room) || self.standing_move(room).is_some() {
             return None;
         }
-        let (turn, direction) = (room.position.turn + 1, self.steering.pop()?);
+        let direction = self.steering.pop()?;
+        let turn = room.position.turn + 1;
         self.sent = Some((turn, direction));
         Some(ClientMessage::Move { seat: self.seat_key.clone(), turn, direction })
     }
@@ -96,7 +98,8 @@ mod tests {
 
     #[test]
     fn a_move_that_was_not_saved_can_be_made_again() {
-        let (room, mut own) = (room(None), OwnSnake::new("key".into(), 0));
+        let room = room(None);
+        let mut own = OwnSnake::new("key".into(), 0);
         for direction in [Up, Down] {
             own.steer(&room, direction);
             assert_eq!(own.next_move(&room), sent(1, direction));
@@ -107,7 +110,8 @@ mod tests {
     #[test]
     fn a_second_key_waits_for_the_next_paced_turn_and_is_dropped_in_lockstep() {
         for (pace_ms, second) in [(Some(200), sent(2, Left)), (None, None)] {
-            let (mut room, mut own) = (room(pace_ms), OwnSnake::new("key".into(), 0));
+            let mut room = room(pace_ms);
+            let mut own = OwnSnake::new("key".into(), 0);
             own.steer(&room, Up);
             assert_eq!(own.next_move(&room), sent(1, Up));
             own.steer(&room, Left);

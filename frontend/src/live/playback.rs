@@ -1,4 +1,4 @@
-//! Steps as a viewer sees them: spread out to a watchable pace, and never far behind.
+//! A viewer's jitter buffer, which spreads the relay's steps out to a watchable pace.
 
 use std::collections::VecDeque;
 
@@ -10,16 +10,19 @@ const MAX_LAG_MS: f64 = 450.0;
 const DEFAULT_PACE_MS: f64 = 130.0;
 /// A longer gap between steps is a pause for thought, and a shorter one is a burst.
 const RHYTHM_MS: std::ops::Range<f64> = 8.0..400.0;
-/// With steps waiting, play runs this much of the usual pace, so that a backlog drains.
+/// While steps are waiting, each takes this share of its usual time, so that the backlog drains.
 const HURRY: f64 = 0.9;
+/// The weight of the latest gap in the moving average of the gaps between steps.
+const SMOOTHING: f64 = 0.3;
 
 #[derive(Debug)]
 pub struct Playback {
     /// What is on screen, while that is behind the relay.
     state: Option<RoomState>,
-    /// Steps with the time at which they came.
+    /// The steps still to show, each with the time at which it arrived.
     queue: VecDeque<(f64, Step)>,
     last_arrival: f64,
+    /// The moving average of the gaps between steps.
     rhythm_ms: f64,
     step_ms: f64,
     next_at: f64,
@@ -52,7 +55,7 @@ impl Playback {
     pub fn push(&mut self, before: &RoomState, step: &Step, now: f64) {
         let gap = now - std::mem::replace(&mut self.last_arrival, now);
         if RHYTHM_MS.contains(&gap) {
-            self.rhythm_ms += (gap - self.rhythm_ms) * 0.3;
+            self.rhythm_ms += (gap - self.rhythm_ms) * SMOOTHING;
         } else if gap >= RHYTHM_MS.end {
             self.rhythm_ms = DEFAULT_PACE_MS;
         }
@@ -97,7 +100,8 @@ mod tests {
 
     /// The time at which each step is shown, on a screen that draws every 10 ms.
     fn shown_at(arrivals: &[u32]) -> Vec<u32> {
-        let (mut confirmed, mut playback) = (running(), Playback::default());
+        let mut confirmed = running();
+        let mut playback = Playback::default();
         let mut times = Vec::new();
         for now in (0..arrivals[arrivals.len() - 1] + 1000).step_by(10) {
             for _ in arrivals.iter().filter(|&&at| at == now) {

@@ -1,4 +1,4 @@
-//! The driver's steps that the relay has yet to confirm, so that keys never wait for the network.
+//! Client-side prediction: a driver's steps are shown before the relay has confirmed them.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use snake_shared::{
     wire::{RoomState, Status, Step},
 };
 
-/// Covers a round trip of half a second at the fastest speed.
+/// This many steps cover a round trip of half a second at the fastest speed.
 const MAX_AHEAD: usize = 6;
 
 #[derive(Debug, Default)]
@@ -40,7 +40,7 @@ impl Prediction {
         Some(turn)
     }
 
-    /// Hears that `step` led to `confirmed`. Unless it was the one predicted, the rest are dropped.
+    /// Records that `step` led to `confirmed`. If it was not the step predicted, all are dropped.
     pub fn confirm(&mut self, confirmed: &RoomState, step: &Step) {
         let mut rest = std::mem::take(self).pending;
         if rest.pop_front().is_some_and(|next| step.moves == [next]) {
@@ -65,7 +65,8 @@ mod tests {
 
     #[test]
     fn it_runs_only_a_few_steps_ahead() {
-        let (confirmed, mut prediction) = (running(), Prediction::default());
+        let confirmed = running();
+        let mut prediction = Prediction::default();
         while prediction.has_room() {
             prediction.push(&confirmed, Right);
         }
@@ -74,7 +75,8 @@ mod tests {
 
     #[test]
     fn food_that_appears_on_the_path_taken_is_eaten() {
-        let (mut confirmed, mut prediction) = (running(), Prediction::default());
+        let mut confirmed = running();
+        let mut prediction = Prediction::default();
         prediction.push(&confirmed, Right);
         prediction.push(&confirmed, Down);
         let first = Step { food: Some(vec![Cell::new(6, 6)]), ..step(Right) };
@@ -85,7 +87,8 @@ mod tests {
 
     #[test]
     fn someone_elses_step_rolls_it_back() {
-        let (mut confirmed, mut prediction) = (running(), Prediction::default());
+        let mut confirmed = running();
+        let mut prediction = Prediction::default();
         prediction.push(&confirmed, Right);
         prediction.push(&confirmed, Right);
         confirmed.apply_step(1, &step(Up)).unwrap();
@@ -95,8 +98,11 @@ mod tests {
 
     #[test]
     fn a_predicted_death_waits_for_the_relay() {
-        let (mut confirmed, mut prediction) = (running(), Prediction::default());
-        (1..=5).for_each(|turn| confirmed.apply_step(turn, &step(Up)).unwrap());
+        let mut confirmed = running();
+        let mut prediction = Prediction::default();
+        for turn in 1..=5 {
+            confirmed.apply_step(turn, &step(Up)).unwrap();
+        }
         assert_eq!(prediction.push(&confirmed, Up), Some(6));
         assert!(!prediction.has_room());
         assert_eq!(prediction.state().unwrap().status, Status::Running);

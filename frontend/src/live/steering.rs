@@ -1,4 +1,4 @@
-//! Keys that wait for their tick, so that two quick turns take two ticks.
+//! The input queue, in which keys wait for their tick, so that two quick turns take two ticks.
 
 use std::collections::VecDeque;
 
@@ -55,7 +55,9 @@ mod tests {
         ];
         for (keys, kept) in cases {
             let mut steering = Steering::default();
-            keys.iter().for_each(|&key| steering.turn(Right, key));
+            for &key in keys {
+                steering.turn(Right, key);
+            }
             assert_eq!(steering.0, kept, "{keys:?}");
         }
     }
@@ -63,7 +65,9 @@ mod tests {
     #[test]
     fn steps_may_repeat_but_not_reverse() {
         let mut steering = Steering::default();
-        [Right, Right, Left, Up].into_iter().for_each(|key| steering.step(Right, key));
+        for key in [Right, Right, Left, Up] {
+            steering.step(Right, key);
+        }
         assert_eq!(steering.0, [Right, Right, Up]);
     }
 }

@@ -1,21 +1,25 @@
-//! What every component can reach without props: the model, the phrases, and a way to act.
+//! What every component can reach without props: the app's state, the phrases, and a way to act.
 
 use std::{
     cell::{Ref, RefCell},
     rc::Rc,
 };
 
-use crate::{
-    language::{Language, Phrases},
-    model::{Action, Model, Route},
-};
 use yew::{html::IntoPropValue, prelude::*};
 
-/// What a component can send to the app: an action, or browser work that leads to one.
+use crate::{
+    app::{Action, AppState},
+    language::{Language, Phrases},
+};
+
+/// What a component can send to the root: an action, or work for the browser.
 #[derive(Clone, PartialEq)]
 pub enum Message {
     Act(Action),
-    Visit(Route),
+    /// Calls back into a component that keeps its own state.
+    Call(Callback<()>),
+    /// Renders the page again, because data that a screen fetched has changed.
+    Render,
     Copy(String),
     Open(web_sys::File),
     Download {
@@ -38,23 +42,31 @@ impl IntoPropValue<Message> for Action {
     }
 }
 
-/// The model, as components read it. Only the app changes it.
-///
-/// It changes on every frame and may hold a long replay, so it is never copied or compared.
-/// A component that uses it is drawn again when `revision` changes.
-#[derive(Clone)]
-pub struct SharedModel {
-    pub(super) model: Rc<RefCell<Model>>,
-    pub(super) revision: u64,
-}
-
-impl SharedModel {
-    pub fn read(&self) -> Ref<'_, Model> {
-        self.model.borrow()
+impl IntoPropValue<Message> for Callback<()> {
+    fn into_prop_value(self) -> Message {
+        Message::Call(self)
     }
 }
 
-impl PartialEq for SharedModel {
+/// The app's state, as components read it. Only the root component changes it.
+///
+/// The state changes on every frame and may hold a long replay, so it is never copied or compared.
+/// A component that uses it is rendered again when `revision` changes.
+#[derive(Clone)]
+pub struct AppHandle {
+    pub(super) state: Rc<RefCell<AppState>>,
+    pub(super) revision: u64,
+    /// The canvas that the root component paints the shown game on.
+    pub(super) canvas: NodeRef,
+}
+
+impl AppHandle {
+    pub fn read(&self) -> Ref<'_, AppState> {
+        self.state.borrow()
+    }
+}
+
+impl PartialEq for AppHandle {
     fn eq(&self, other: &Self) -> bool {
         self.revision == other.revision
     }
@@ -62,27 +74,27 @@ impl PartialEq for SharedModel {
 
 #[derive(PartialEq, Properties)]
 pub struct ContextsProps {
-    pub model: SharedModel,
+    pub app: AppHandle,
     pub dispatch: Callback<Message>,
     pub children: Html,
 }
 
 /// Makes the hooks below work in its children.
 #[component]
-pub fn Contexts(ContextsProps { model, dispatch, children }: &ContextsProps) -> Html {
+pub fn Contexts(ContextsProps { app, dispatch, children }: &ContextsProps) -> Html {
     html! {
         <ContextProvider<Callback<Message>> context={dispatch.clone()}>
-            <ContextProvider<Language> context={model.read().language()}>
-                <ContextProvider<SharedModel> context={model.clone()}>
+            <ContextProvider<Language> context={app.read().shell.language()}>
+                <ContextProvider<AppHandle> context={app.clone()}>
                     {children.clone()}
-                </ContextProvider<SharedModel>>
+                </ContextProvider<AppHandle>>
             </ContextProvider<Language>>
         </ContextProvider<Callback<Message>>>
     }
 }
 
 #[hook]
-pub fn use_model() -> SharedModel {
+pub fn use_app() -> AppHandle {
     use_context().expect("every component is inside `Contexts`")
 }
 

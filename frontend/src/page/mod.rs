@@ -1,13 +1,26 @@
-//! The page in a browser: the model's actions come from here, and its effects end here.
+//! The browser's side of the page: it turns events into actions, renders the state, and carries out
+//! effects. It also holds the components and hooks that screens share.
 
-mod app;
-mod browser;
-mod canvas;
-mod context;
-mod view;
-pub mod watch;
+pub(crate) mod browser;
+pub(crate) mod canvas;
+pub(crate) mod context;
+pub(crate) mod format;
+pub(crate) mod game;
+mod header;
+pub(crate) mod hooks;
+mod root;
+pub(crate) mod share;
+pub(crate) mod widgets;
 
+use crate::screens::embed::Embed;
+
+/// Starts the page, in place of the placeholder that the document holds.
+///
+/// An embed gets a root component of its own, which loads no token or key and sends no command.
 pub fn start() {
-    // The document holds a placeholder, which Yew clears.
-    yew::Renderer::<app::App>::new().render();
+    if browser::address::is_embed() {
+        yew::Renderer::<Embed>::new().render();
+    } else {
+        yew::Renderer::<root::Root>::new().render();
+    }
 }

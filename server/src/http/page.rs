@@ -27,8 +27,6 @@ const IDENTITY: &str = "identity";
 const COMPRESSED_CODINGS: [&str; 2] = ["br", "gzip"];
 
 const PAGE: &str = "index.html";
-/// The document for the views that only watch: the wall, TV and embeds.
-const WATCH_PAGE: &str = "watch.html";
 
 /// Answers every request that no other route matches.
 pub async fn serve(
@@ -41,10 +39,9 @@ pub async fn serve(
     let view = query.get("view").map(without_sentence_end);
     let response = match uri.path().trim_start_matches('/') {
         _ if !matches!(method, Method::GET | Method::HEAD) => None,
-        "embed" => {
-            file(WATCH_PAGE, &headers).map(|page| (Extension(Framable), page).into_response())
-        }
-        "" if matches!(view, Some("live" | "tv")) => file(WATCH_PAGE, &headers),
+        "embed" => file(PAGE, &headers).map(|page| (Extension(Framable), page).into_response()),
+        // The wall and TV show no single game, so their links get no preview of one.
+        "" if matches!(view, Some("live" | "tv")) => file(PAGE, &headers),
         "" => match preview::tags(&relay, &query, &headers).await {
             Some(tags) => page_with_preview(&tags),
             None => file(PAGE, &headers),

@@ -45,7 +45,7 @@ impl Press {
     }
 }
 
-/// Sees each `pointerdown`, `mousedown` and `click` before any element does.
+/// A filter that sees each `pointerdown`, `mousedown` and `click` before any element does.
 #[derive(Default)]
 pub struct Clicks {
     /// The `pointerdown` whose click has yet to come.
@@ -55,7 +55,8 @@ pub struct Clicks {
 }
 
 impl Clicks {
-    /// Keeps the second half of a double click from an instant key. This event has no click count.
+    /// Keeps the second half of a double click from an instant key. A `pointerdown` has no click
+    /// count, so time and distance identify it.
     pub fn filter_pointer_down(&self, event: &MouseEvent) {
         self.held.replace(Press::of(event));
         let is_second_half = self.last_click.borrow().as_ref().is_some_and(|first| {
@@ -67,7 +68,8 @@ impl Clicks {
         }
     }
 
-    /// A tap's `mousedown` comes when the finger lifts, and would focus a field that is there by then.
+    /// A tap's `mousedown` comes when the finger lifts, and would focus a field that is there by
+    /// then.
     pub fn filter_mouse_down(&self, event: &MouseEvent) {
         if Press::of(event).is_some_and(|press| self.has_strayed(&press)) {
             event.prevent_default();
@@ -76,7 +78,10 @@ impl Clicks {
 
     pub fn filter_click(&self, event: &MouseEvent) {
         // A keyboard's clicks have a count of 0.
-        let Some(click) = Press::of(event).filter(|_| event.detail() > 0) else { return };
+        if event.detail() == 0 {
+            return;
+        }
+        let Some(click) = Press::of(event) else { return };
         // Whoever clicks expects Space to go to the game, and not to press that control again.
         if click.is_on(BUTTONS) {
             focus("#board");
@@ -101,7 +106,7 @@ impl Clicks {
 
     fn is_unwanted_repeat(&self, click: &Press) -> bool {
         let last_click = self.last_click.borrow();
-        let is_same_control = last_click.as_ref().is_some_and(|it| it.control == click.control);
+        let is_same_control = last_click.as_ref().is_some_and(|last| last.control == click.control);
         match click.event.detail() {
             1 => false,
             2 => !(is_same_control && click.is_on(REPEATING)),

@@ -9,25 +9,27 @@ use web_sys::{HtmlElement, Response, Url};
 use yew::{Callback, platform::time::sleep};
 
 use super::document;
-use crate::model::{Action, DownloadStage};
+use crate::{app::Action, connection::failure, shell::Notice};
 
 /// A browser may ask where to save the file before it reads the object URL.
 const OBJECT_URL_LIFETIME: Duration = Duration::from_secs(300);
 
 pub fn start(url: String, file_name: String, dispatch: Callback<Action>) {
-    let report = dispatch.reform(Action::Download);
-    report.emit(DownloadStage::Requested);
+    dispatch.emit(Action::Notify(Notice::Downloading));
     spawn_local(async move {
-        let stage = match Request::get(&url).send().await {
-            Ok(response) if response.ok() => match save(response.into(), &file_name).await {
-                Ok(()) => DownloadStage::Saved,
-                Err(_) => DownloadStage::Failed(Vec::new()),
-            },
-            Ok(response) => DownloadStage::Failed(response.binary().await.unwrap_or_default()),
-            Err(_) => DownloadStage::Failed(Vec::new()),
-        };
-        report.emit(stage);
+        dispatch.emit(match download(&url, &file_name).await {
+            Ok(()) => Action::Dismiss(Notice::Downloading),
+            Err(cause) => Action::Notify(Notice::DownloadFailed(cause.into())),
+        });
     });
+}
+
+async fn download(url: &str, file_name: &str) -> Result<(), Notice> {
+    let response = Request::get(url).send().await.map_err(|_| Notice::Unreachable)?;
+    if !response.ok() {
+        return Err(failure(&response.binary().await.unwrap_or_default()));
+    }
+    save(response.into(), file_name).await.map_err(|_| Notice::Unreachable)
 }
 
 async fn save(response: Response, file_name: &str) -> Result<(), JsValue> {

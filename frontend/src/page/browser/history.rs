@@ -4,14 +4,20 @@ use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::History;
 
 use super::{address, window};
-use crate::model::{Route, Screen};
+use crate::route::{Route, Screen};
 
 /// Adds an entry for `route`, unless that is already on the screen, and scrolls to the top.
 pub fn push(route: &Route) {
     if *route != address::route() || cover().is_some() {
-        let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&address::href(route)));
+        let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&route.href()));
     }
     scroll_to_top();
+}
+
+/// Changes the address of the current entry.
+pub fn replace(url: &str) {
+    let state = history().state().unwrap_or(JsValue::NULL);
+    let _ = history().replace_state_with_url(&state, "", Some(url));
 }
 
 /// The id of the cover that the current entry belongs to.

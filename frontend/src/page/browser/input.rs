@@ -1,118 +1,115 @@
 //! The events that belong to the whole window: frames, keys, clicks, swipes, drops and history.
 
-use std::rc::Rc;
+use std::{ops::ControlFlow, rc::Rc};
 
-use crate::model::{Action, Key};
+use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use snake_shared::engine::Direction;
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{DragEvent, Event, File, KeyboardEvent, MouseEvent};
+use web_sys::{DragEvent, Event, KeyboardEvent, MouseEvent, PageTransitionEvent};
 use yew::Callback;
 
 use super::{
-    address, clicks::Clicks, document, find, focus, history, is_compact, is_within, storage,
+    address, clicks::Clicks, document, focus, history, is_compact, is_within, storage,
     swipe::Swipe, window,
+};
+use crate::{
+    app::{Action, Key},
+    page::context::Message,
 };
 
 const TEXT_FIELD: &str = "input[type=text]";
-const SHARE_PANEL: &str = "#sharing";
 /// The code of an Enter key that is not picking a word in an input method.
 const ENTER: u32 = 13;
 
-type Reader = Box<dyn Fn(&Event) -> Option<Action>>;
-
-/// `on_gesture` follows each key, click and tap, after the action that it makes.
-pub fn listen(dispatch: &Callback<Action>, open_file: Callback<File>, on_gesture: Callback<()>) {
-    let on = |name, read: Reader| {
-        let dispatch = dispatch.clone();
-        add_listener(name, false, move |event| {
-            read(&event).into_iter().for_each(|it| dispatch.emit(it))
-        });
-    };
+/// Turns the window's events into messages, for as long as the page lasts.
+pub fn listen(dispatch: &Callback<Message>) {
     let clicks = Rc::new(Clicks::default());
     let filter = |name, filter: fn(&Clicks, &MouseEvent)| {
         let clicks = clicks.clone();
-        add_listener(name, true, move |event| filter(&clicks, event.unchecked_ref()));
+        add_listener(name, EventListenerPhase::Capture, move |event| {
+            filter(&clicks, event.unchecked_ref());
+        });
     };
     filter("pointerdown", Clicks::filter_pointer_down);
     filter("mousedown", Clicks::filter_mouse_down);
     filter("click", Clicks::filter_click);
-    on("pointerdown", Box::new(dismiss_share));
-    on("keydown", Box::new(|event| key_action(event.dyn_ref()?)));
-    on("visibilitychange", Box::new(|_| Some(Action::Hidden(document().hidden()))));
-    on("popstate", Box::new(|_| go_back()));
-    on("popstate", Box::new(|_| history::cover().map(Action::ReturnedToCover)));
-    on("resize", Box::new(|_| Some(Action::Compact(is_compact()))));
-    on("focusin", Box::new(|event| is_within(event, TEXT_FIELD).then_some(Action::Typing)));
-    on(
-        "storage",
-        Box::new(|_| Some(Action::Stored(storage::load_settings(), storage::load_match_keys()))),
-    );
+
+    let actions = &dispatch.reform(Message::Act);
+    forward("keydown", actions, |event| key(event.dyn_ref()?).map(Action::Key));
+    forward("visibilitychange", actions, |_| Some(Action::Hidden(document().hidden())));
+    forward("resize", actions, |_| Some(Action::Compact(is_compact())));
+    forward("focusin", actions, |event| is_within(event, TEXT_FIELD).then_some(Action::Typing));
+    forward("popstate", actions, |_| Some(read_history_entry()));
+    forward("pageshow", actions, |event| {
+        event.dyn_ref::<PageTransitionEvent>()?.persisted().then_some(Action::Restored)
+    });
+    forward("storage", actions, |_| {
+        Some(Action::Stored(storage::load_settings(), storage::load_match_keys()))
+    });
     let swipe = Rc::new(Swipe::default());
     for name in ["pointerdown", "pointermove", "pointerup", "pointercancel"] {
         let swipe = swipe.clone();
-        on(name, Box::new(move |event| Some(Action::Key(Key::Arrow(swipe.follow(event)?)))));
+        forward(name, actions, move |event| Some(Action::Key(Key::Arrow(swipe.follow(event)?))));
     }
     for name in ["dragover", "drop"] {
-        let open_file = open_file.clone();
-        let take_file = move |event: &Event| {
+        forward(name, dispatch, |event| {
             event.prevent_default();
-            open_file.emit(event.dyn_ref::<DragEvent>()?.data_transfer()?.files()?.get(0)?);
-            None
-        };
-        on(name, Box::new(take_file));
+            event.dyn_ref::<DragEvent>()?.data_transfer()?.files()?.get(0).map(Message::Open)
+        });
     }
+    // These listeners come last, so that a gesture follows the action that it causes.
     for name in ["keydown", "pointerup", "click"] {
-        let on_gesture = on_gesture.clone();
-        add_listener(name, false, move |_| on_gesture.emit(()));
+        forward(name, dispatch, |_| Some(Message::Gesture));
     }
-    let dispatch = dispatch.clone();
+    let actions = actions.clone();
     on_frames(move || {
-        dispatch.emit(Action::Frame);
-        true
+        actions.emit(Action::Frame);
+        ControlFlow::Continue(())
     });
 }
 
-/// Listens for as long as the page lasts. One that `goes_first` is called before any element's.
-fn add_listener(name: &str, goes_first: bool, listener: impl Fn(Event) + 'static) {
-    let listener = Closure::<dyn Fn(Event)>::new(listener).into_js_value();
-    let _ = window().add_event_listener_with_callback_and_bool(
-        name,
-        listener.unchecked_ref(),
-        goes_first,
-    );
+/// Passes whatever `read` makes of each event called `name` to `callback`.
+fn forward<T: 'static>(
+    name: &'static str,
+    callback: &Callback<T>,
+    read: impl Fn(&Event) -> Option<T> + 'static,
+) {
+    let callback = callback.clone();
+    add_listener(name, EventListenerPhase::Bubble, move |event| {
+        if let Some(value) = read(event) {
+            callback.emit(value);
+        }
+    });
 }
 
-/// Calls `draw` before each frame, until it returns false.
-pub fn on_frames(mut draw: impl FnMut() -> bool + 'static) {
+fn add_listener(
+    name: &'static str,
+    phase: EventListenerPhase,
+    listener: impl Fn(&Event) + 'static,
+) {
+    let options = EventListenerOptions { phase, passive: false };
+    EventListener::new_with_options(&window(), name, options, listener).forget();
+}
+
+/// Calls `draw` before each frame, until it returns `Break`.
+pub fn on_frames(mut draw: impl FnMut() -> ControlFlow<()> + 'static) {
     let frame = Closure::once_into_js(move || {
-        if draw() {
+        if draw().is_continue() {
             on_frames(draw);
         }
     });
     let _ = window().request_animation_frame(frame.unchecked_ref());
 }
 
-fn go_back() -> Option<Action> {
-    // A play link pasted into an open page changes only the fragment, which loads nothing.
-    if address::has_secrets() {
+fn read_history_entry() -> Action {
+    // A play link that is pasted into an open page changes only the fragment, which loads nothing.
+    if !address::secrets().is_empty() {
         let _ = window().location().reload();
     }
-    Some(Action::Returned(address::route()))
+    Action::Returned { route: address::route(), cover: history::cover() }
 }
 
-/// A press anywhere but on the Share panel or its button closes the panel.
-fn dismiss_share(event: &Event) -> Option<Action> {
-    let is_outside = !is_within(event, SHARE_PANEL) && !is_within(event, ".share");
-    (is_outside && find(SHARE_PANEL).is_some()).then_some(Action::ShowShare(false))
-}
-
-fn key_action(event: &KeyboardEvent) -> Option<Action> {
-    if event.key() == "Escape" && find(SHARE_PANEL).is_some() {
-        return Some(Action::ShowShare(false));
-    }
-    key(event).map(Action::Key)
-}
-
+/// The game key that `event` stands for. Its default action, such as scrolling, is prevented.
 fn key(event: &KeyboardEvent) -> Option<Key> {
     let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
     if is_shortcut || is_within(event, TEXT_FIELD) {

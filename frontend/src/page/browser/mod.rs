@@ -4,23 +4,25 @@ pub mod address;
 mod clicks;
 pub mod clipboard;
 pub mod download;
+pub mod files;
 pub mod history;
 pub mod http;
 pub mod input;
+pub mod listener;
 pub mod socket;
 pub mod speaker;
 pub mod storage;
 mod swipe;
+pub mod wake_lock;
 
-use crate::{
-    language::{Language, Phrases},
-    model::Settings,
-};
-use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
+use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{
     Document, Element, Event, FocusOptions, HtmlElement, MediaQueryList, ScrollIntoViewOptions,
     ScrollLogicalPosition, Window,
 };
+use yew::NodeRef;
+
+use crate::{language::Language, shell::Clock};
 
 pub fn window() -> Window {
     web_sys::window().unwrap_throw()
@@ -32,6 +34,12 @@ pub fn document() -> Document {
 
 pub fn now() -> f64 {
     window().performance().unwrap_throw().now()
+}
+
+pub fn clock() -> Clock {
+    let date = js_sys::Date::new_0();
+    let local_minutes = date.get_time() / 60_000.0 - date.get_timezone_offset();
+    Clock { now: now(), today: (local_minutes / (24.0 * 60.0)) as u32 }
 }
 
 pub fn media(query: &str) -> MediaQueryList {
@@ -49,7 +57,9 @@ pub fn is_compact() -> bool {
 
 /// Moves the focus, and does not scroll.
 pub fn focus(selector: &str) {
-    find(selector).inspect(focus_in_place);
+    if let Some(element) = find(selector) {
+        focus_in_place(&element);
+    }
 }
 
 fn focus_in_place(element: &HtmlElement) {
@@ -62,16 +72,20 @@ fn focus_in_place(element: &HtmlElement) {
 pub fn reveal(selector: &str) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
-    find(selector)
-        .inspect(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
+    if let Some(element) = find(selector) {
+        element.scroll_into_view_with_scroll_into_view_options(&options);
+    }
 }
 
 /// Whether the focus is on an element that can use it.
 pub fn has_focus() -> bool {
-    document().active_element().is_some_and(|it| matches!(it.matches("body, :disabled"), Ok(false)))
+    document()
+        .active_element()
+        .is_some_and(|element| matches!(element.matches("body, :disabled"), Ok(false)))
 }
 
-fn is_within(event: &Event, selector: &str) -> bool {
+/// Whether the target of `event` is inside an element that matches `selector`.
+pub fn is_within(event: &Event, selector: &str) -> bool {
     closest(event, selector).is_some()
 }
 
@@ -87,8 +101,9 @@ pub fn language() -> Language {
     Language::of(&window().navigator().language().unwrap_or_default())
 }
 
-pub fn is_dark(settings: &Settings) -> bool {
-    settings.dark.unwrap_or_else(|| media("(prefers-color-scheme: dark)").matches())
+/// Whether the theme is dark. `choice` is the user's, which takes precedence over the browser's.
+pub fn is_dark(choice: Option<bool>) -> bool {
+    choice.unwrap_or_else(|| media("(prefers-color-scheme: dark)").matches())
 }
 
 /// Sets the language and theme on the root element, which is outside the component tree.
@@ -96,35 +111,17 @@ pub fn apply_look(language: Language, dark: Option<bool>) {
     let root = document().document_element().unwrap_throw();
     let say = language.phrases();
     let _ = root.set_attribute("lang", say.tag);
-    if let Some(dark) = dark {
-        root.set_class_name(if dark { "dark" } else { "light" });
-    }
+    root.set_class_name(match dark {
+        Some(true) => "dark",
+        Some(false) => "light",
+        None => "",
+    });
     document().set_title(say.page_title);
 }
 
-/// A Unix time in milliseconds, as a date and time.
-pub fn date_text(unix_ms: i64, say: &Phrases) -> String {
-    let options = js_sys::JSON::parse(r#"{"dateStyle":"medium","timeStyle":"short"}"#);
-    date(unix_ms).to_locale_string(say.tag, &options.unwrap_throw()).into()
-}
-
-/// A Unix time in milliseconds, on a 24-hour clock.
-pub fn time_text(unix_ms: i64) -> String {
-    date(unix_ms).to_locale_time_string("en-GB").into()
-}
-
-/// A number to one decimal place. Rust's own code for that would add kilobytes to the page.
-pub fn tenths(value: f64) -> String {
-    let rounded = js_sys::Number::from((value * 10.0).round() / 10.0);
-    String::from(rounded.to_fixed(1).unwrap_throw()).replace('-', "−")
-}
-
-/// The local date, in days since 1970.
-pub fn today() -> u32 {
-    let now = js_sys::Date::new_0();
-    ((now.get_time() / 60_000.0 - now.get_timezone_offset()) / (24.0 * 60.0)) as u32
-}
-
-fn date(unix_ms: i64) -> js_sys::Date {
-    js_sys::Date::new(&JsValue::from_f64(unix_ms as f64))
+/// Sets a CSS property on an element. The content security policy forbids a `style` attribute.
+pub fn set_style(element: &NodeRef, name: &str, value: &str) {
+    if let Some(element) = element.cast::<HtmlElement>() {
+        let _ = element.style().set_property(name, value);
+    }
 }

@@ -1,86 +1,113 @@
-//! A socket to the relay, which reconnects by itself.
+//! A WebSocket that carries JSON, and that reconnects with exponential backoff.
 
-use std::{cell::RefCell, future::poll_fn, rc::Rc, task::Poll, time::Duration};
+use std::{cell::RefCell, future::poll_fn, ops::ControlFlow, rc::Rc, task::Poll, time::Duration};
 
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{
+    FutureExt, SinkExt, StreamExt,
+    future::{AbortHandle, abortable},
+};
 use gloo_net::websocket::{Message, futures::WebSocket};
-use serde::Serialize;
+use serde::de::DeserializeOwned;
+use snake_shared::wire::ClientMessage;
 use wasm_bindgen_futures::spawn_local;
-use yew::{Callback, platform::time::sleep};
+use yew::platform::time::sleep;
 
-const FIRST_RETRY_MS: u32 = 250;
-const LONGEST_RETRY_MS: u32 = 4000;
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const LONGEST_RETRY: Duration = Duration::from_secs(4);
 
-#[derive(Default)]
-struct Shared {
-    /// Present from the relay's first message, so that nothing is sent on an unopened socket.
-    open: Option<WebSocket>,
-    is_closed: bool,
+/// The current connection. It is stored only from the relay's first message on, so that nothing is
+/// sent on a socket that has not opened.
+type Current = Rc<RefCell<Option<WebSocket>>>;
+
+/// Dropping a socket closes it for good.
+pub struct Socket {
+    current: Current,
+    task: AbortHandle,
 }
 
-#[derive(Clone, Default)]
-pub struct Socket(Rc<RefCell<Shared>>);
-
 impl Socket {
-    /// `on_text` gets each message, and `None` whenever the connection is lost.
-    pub fn connect(&self, url: String, on_text: Callback<Option<String>>) {
-        spawn_local(self.clone().keep_connected(url, on_text));
+    /// `on_message` gets each message, and `None` whenever the connection is lost. It returns
+    /// `Break` to have the connection replaced.
+    pub fn open<M: DeserializeOwned + 'static>(
+        url: String,
+        on_message: impl FnMut(Option<M>) -> ControlFlow<()> + 'static,
+    ) -> Self {
+        let current = Current::default();
+        let (future, task) = abortable(keep_connected(url, current.clone(), on_message));
+        spawn_local(future.map(drop));
+        Self { current, task }
     }
 
-    /// Drops the message if there is no connection: the next one begins with the true state.
-    pub fn send(&self, message: &impl Serialize) {
-        if let (Some(open), Ok(text)) =
-            (&mut self.0.borrow_mut().open, serde_json::to_string(message))
+    /// Drops the message if there is no connection, because the next one begins with the true
+    /// state.
+    pub fn send(&self, message: &ClientMessage) {
+        if let Some(socket) = &mut *self.current.borrow_mut()
+            && let Ok(text) = serde_json::to_string(message)
         {
-            let _ = open.start_send_unpin(Message::Text(text));
+            let _ = socket.start_send_unpin(Message::Text(text));
         }
     }
 
-    /// Replaces the connection. Dropping it fires its close event, which wakes the loop that reconnects.
+    /// Replaces the connection. Dropping it fires its close event, which wakes the reconnecting
+    /// task.
     pub fn reconnect(&self) {
-        let open = self.0.borrow_mut().open.take();
-        drop(open);
+        self.current.take();
     }
+}
 
-    /// Stops reconnecting.
-    pub fn close(&self) {
-        self.0.borrow_mut().is_closed = true;
+impl Drop for Socket {
+    fn drop(&mut self) {
+        self.task.abort();
+        self.current.take();
     }
+}
 
-    async fn keep_connected(self, url: String, on_text: Callback<Option<String>>) {
-        let deliver = |message| {
-            if let Message::Text(text) = message {
-                on_text.emit(Some(text));
-            }
-        };
-        let mut retry_ms = FIRST_RETRY_MS;
-        while !self.0.borrow().is_closed {
-            if let Ok(mut socket) = WebSocket::open(&url)
-                && let Some(Ok(first)) = socket.next().await
-                && !self.0.borrow().is_closed
+async fn keep_connected<M: DeserializeOwned>(
+    url: String,
+    current: Current,
+    mut on_message: impl FnMut(Option<M>) -> ControlFlow<()>,
+) {
+    let mut retry = FIRST_RETRY;
+    loop {
+        if let Ok(mut socket) = WebSocket::open(&url)
+            && let Some(Ok(first)) = socket.next().await
+        {
+            current.replace(Some(socket));
+            let mut flow = deliver(first, &mut on_message);
+            // A refusal is a connection's only message, so only a second one resets the backoff.
+            while flow.is_continue()
+                && let Some(message) = next_message(&current).await
             {
-                self.0.borrow_mut().open = Some(socket);
-                deliver(first);
-                while let Some(message) = self.next().await {
-                    retry_ms = FIRST_RETRY_MS;
-                    deliver(message);
-                }
-                self.0.borrow_mut().open = None;
+                retry = FIRST_RETRY;
+                flow = deliver(message, &mut on_message);
             }
-            on_text.emit(None);
-            // The spread keeps a crowd from returning to a restarted relay all at once.
-            let wait_ms = f64::from(retry_ms) * (0.5 + js_sys::Math::random());
-            sleep(Duration::from_millis(wait_ms as u64)).await;
-            retry_ms = (retry_ms * 2).min(LONGEST_RETRY_MS);
+            current.take();
         }
+        let _ = on_message(None);
+        // The jitter keeps a crowd from returning to a restarted relay all at once.
+        sleep(retry.mul_f64(0.5 + js_sys::Math::random())).await;
+        retry = LONGEST_RETRY.min(retry * 2);
     }
+}
 
-    /// Borrows the socket only while polling it, which leaves it free for `send`.
-    async fn next(&self) -> Option<Message> {
-        let next = poll_fn(|context| match &mut self.0.borrow_mut().open {
-            Some(open) => open.poll_next_unpin(context),
-            None => Poll::Ready(None),
-        });
-        next.await?.ok()
+/// A message that is not an `M` is skipped.
+fn deliver<M: DeserializeOwned>(
+    message: Message,
+    on_message: &mut impl FnMut(Option<M>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    if let Message::Text(text) = message
+        && let Ok(message) = serde_json::from_slice(text.as_bytes())
+    {
+        return on_message(Some(message));
     }
+    ControlFlow::Continue(())
+}
+
+/// Borrows the connection only while polling it, which leaves it free for [`Socket::send`].
+async fn next_message(current: &Current) -> Option<Message> {
+    let next = poll_fn(|context| match &mut *current.borrow_mut() {
+        Some(socket) => socket.poll_next_unpin(context),
+        None => Poll::Ready(None),
+    });
+    next.await?.ok()
 }

@@ -1,10 +1,10 @@
 //! Sounds, made from a few notes each, and vibration.
 
-use crate::model::Cue;
 use wasm_bindgen::JsValue;
 use web_sys::{AudioContext, AudioContextState, OscillatorType};
 
 use super::window;
+use crate::board::Cue;
 
 /// An exponential fade cannot reach zero.
 const SILENCE: f32 = 0.001;
@@ -19,21 +19,29 @@ struct Tune {
 
 fn tune(cue: Cue) -> Tune {
     use OscillatorType::{Sawtooth, Sine, Triangle};
-    let (wave, volume, note_seconds, notes): (_, _, _, &[_]) = match cue {
-        Cue::Turn => (Sine, 0.05, 0.04, &[(330.0, 262.0)]),
-        Cue::Eat => (Triangle, 0.2, 0.07, &[(587.0, 659.0), (880.0, 988.0)]),
-        Cue::Die => (Sawtooth, 0.12, 0.45, &[(220.0, 55.0)]),
-        Cue::Win => (
-            Triangle,
-            0.2,
-            0.14,
-            &[(523.0, 523.0), (659.0, 659.0), (784.0, 784.0), (1047.0, 1047.0)],
-        ),
-    };
-    Tune { wave, volume, note_seconds, notes }
+    match cue {
+        Cue::Turn => {
+            Tune { wave: Sine, volume: 0.05, note_seconds: 0.04, notes: &[(330.0, 262.0)] }
+        }
+        Cue::Eat => Tune {
+            wave: Triangle,
+            volume: 0.2,
+            note_seconds: 0.07,
+            notes: &[(587.0, 659.0), (880.0, 988.0)],
+        },
+        Cue::Die => {
+            Tune { wave: Sawtooth, volume: 0.12, note_seconds: 0.45, notes: &[(220.0, 55.0)] }
+        }
+        Cue::Win => Tune {
+            wave: Triangle,
+            volume: 0.2,
+            note_seconds: 0.14,
+            notes: &[(523.0, 523.0), (659.0, 659.0), (784.0, 784.0), (1047.0, 1047.0)],
+        },
+    }
 }
 
-/// Silent until it is woken.
+/// A speaker is silent until it is woken.
 #[derive(Default)]
 pub struct Speaker(Option<AudioContext>);
 
@@ -41,7 +49,8 @@ impl Speaker {
     /// Call this in a key press or a tap: browsers let sound begin at no other time.
     pub fn wake(&mut self) {
         self.0 = self.0.take().or_else(|| AudioContext::new().ok());
-        if let Some(context) = self.0.as_ref().filter(|it| it.state() != AudioContextState::Running)
+        if let Some(context) = &self.0
+            && context.state() != AudioContextState::Running
         {
             let _ = context.resume();
         }
@@ -49,7 +58,8 @@ impl Speaker {
 
     pub fn play(&self, cue: Cue) {
         // A suspended context would keep the notes, and play them all at once later.
-        if let Some(context) = self.0.as_ref().filter(|it| it.state() == AudioContextState::Running)
+        if let Some(context) = &self.0
+            && context.state() == AudioContextState::Running
         {
             let _ = play(context, &tune(cue));
         }
@@ -72,7 +82,8 @@ impl Speaker {
 fn play(context: &AudioContext, tune: &Tune) -> Result<(), JsValue> {
     let mut start = context.current_time();
     for &(from, to) in tune.notes {
-        let (oscillator, gain) = (context.create_oscillator()?, context.create_gain()?);
+        let oscillator = context.create_oscillator()?;
+        let gain = context.create_gain()?;
         let end = start + tune.note_seconds;
         oscillator.set_type(tune.wave);
         oscillator.frequency().set_value_at_time(from, start)?;

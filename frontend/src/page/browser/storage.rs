@@ -1,142 +1,142 @@
-//! Web storage. Where a browser forbids it, the page works and forgets.
+//! Web storage. Where a browser forbids it, the page works and remembers nothing.
 //!
-//! Every tab shares the lasting slots, so a change to one begins by reading it.
+//! All tabs share local storage, so a change to a value there begins by reading it.
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use snake_shared::ids::SeatKey;
 use web_sys::Storage;
 
 use super::{address, window};
 use crate::{
-    model::{Keys, MatchKey, Setting, Settings},
-    watch::ScreenOptions,
+    connection::Credentials,
+    route::{LinkSecrets, WatchOptions},
+    screens::play::{MatchKey, SeatKeys},
+    shell::{Setting, Settings},
 };
 
-const TOKEN: &str = "token.v1";
-const MATCH_KEYS: &str = "matches.v1";
-/// The options with which this tab last showed the wall or TV.
-const WALL_OPTIONS: &str = "wall";
-/// Those of them that still override the saved settings in this tab.
-const OVERRIDES: &str = "overrides";
-/// How far the wall was scrolled when a room was opened from it.
+// Local storage
+const SETTINGS: &str = "settings";
+const TOKEN: &str = "token";
+const MATCH_KEYS: &str = "matches";
+const BROWSER_ID: &str = "browser";
+
+// Session storage, for every room
+const OFFERED_TOKEN: &str = "token";
+const WATCH_OPTIONS: &str = "wall";
 const WALL_SCROLL: &str = "wall-scroll";
 
-/// The saved settings, with any language and theme that the wall's address chose for this tab.
+// Session storage, for one room. A seat belongs to its tab, so that two tabs can be two players.
+const TAB_ID: &str = "tab";
+const SEAT: &str = "seat";
+const OFFERED_SEAT: &str = "offer";
+
 pub fn load_settings() -> Settings {
-    load_options(OVERRIDES).apply_to(load_saved_settings())
+    Settings::read(&Slot::of_browser(SETTINGS).get().unwrap_or_default())
 }
 
 pub fn save_setting(setting: Setting) {
-    let mut overrides = load_options(OVERRIDES);
-    overrides.clear_override(&setting);
-    Slot::of_tab(OVERRIDES, "").set_json(&overrides);
-
-    let mut settings = load_saved_settings();
+    let mut settings = load_settings();
     settings.apply(setting);
-    Slot::lasting(Settings::KEY).set_json(&settings);
+    Slot::of_browser(SETTINGS).set_json(&settings);
 }
 
-fn load_saved_settings() -> Settings {
-    Settings::read(&Slot::lasting(Settings::KEY).get().unwrap_or_default())
+pub fn load_watch_options() -> WatchOptions {
+    Slot::of_tab(WATCH_OPTIONS).get_json()
 }
 
-pub fn load_wall_options() -> ScreenOptions {
-    load_options(WALL_OPTIONS)
+pub fn save_watch_options(options: WatchOptions) {
+    Slot::of_tab(WATCH_OPTIONS).set_json(&options);
 }
 
-pub fn save_wall_options(options: &ScreenOptions) {
-    for name in [WALL_OPTIONS, OVERRIDES] {
-        Slot::of_tab(name, "").set_json(options);
-    }
-}
-
-/// The address of the wall as this tab last showed it. It names the current room for the way back.
-pub fn wall_link() -> String {
-    let room = address::parameter("room").map(|room| format!("&room={}", address::encode(&room)));
-    format!("./?view=live{}{}", load_wall_options().query(), room.unwrap_or_default())
-}
-
+/// Remembers how far the wall is scrolled, for the way back from a room.
 pub fn save_wall_scroll(top: i32) {
-    Slot::of_tab(WALL_SCROLL, "").set(Some(&top.to_string()));
+    Slot::of_tab(WALL_SCROLL).set_json(&top);
 }
 
 pub fn take_wall_scroll() -> Option<i32> {
-    let slot = Slot::of_tab(WALL_SCROLL, "");
-    let top = slot.get();
+    let slot = Slot::of_tab(WALL_SCROLL);
+    let top = slot.get_json();
     slot.set(None);
-    top?.parse().ok()
+    top
 }
 
-fn load_options(name: &str) -> ScreenOptions {
-    serde_json::from_str(&Slot::of_tab(name, "").get().unwrap_or_default()).unwrap_or_default()
+/// Keeps a link's secrets through a reload, until the relay has judged them.
+pub fn save_offers(room: &str, secrets: &LinkSecrets) {
+    if let Some(token) = &secrets.token {
+        Slot::of_tab(OFFERED_TOKEN).set(Some(token));
+    }
+    if let Some(seat) = &secrets.seat {
+        Slot::of_room(OFFERED_SEAT, room).set(Some(seat.as_str()));
+    }
+}
+
+/// `offered_token` is that of the link just opened, which replaces a stored one.
+pub fn load_credentials(room: &str, offered_token: Option<String>) -> Credentials {
+    Credentials {
+        browser: Slot::of_browser(BROWSER_ID).get_or_make_id(),
+        tab: Slot::of_room(TAB_ID, room).get_or_make_id(),
+        token: Slot::of_browser(TOKEN).get(),
+        offered_token: offered_token.or_else(|| Slot::of_tab(OFFERED_TOKEN).get()),
+    }
+}
+
+pub fn save_token(token: &str) {
+    Slot::of_browser(TOKEN).set(Some(token));
+    Slot::of_tab(OFFERED_TOKEN).set(None);
+}
+
+/// `offered` is the key of the link just opened, which replaces a stored one.
+pub fn load_seat_keys(room: &str, offered: Option<SeatKey>) -> SeatKeys {
+    let load = |name| Slot::of_room(name, room).get().map(SeatKey::from);
+    SeatKeys {
+        own: load(SEAT),
+        offered: offered.or_else(|| load(OFFERED_SEAT)),
+        matches: load_match_keys(),
+    }
+}
+
+pub fn save_seat_keys(room: &str, own: Option<&SeatKey>, offered: Option<&SeatKey>) {
+    Slot::of_room(SEAT, room).set(own.map(SeatKey::as_str));
+    Slot::of_room(OFFERED_SEAT, room).set(offered.map(SeatKey::as_str));
 }
 
 pub fn load_match_keys() -> Vec<MatchKey> {
-    serde_json::from_str(&Slot::lasting(MATCH_KEYS).get().unwrap_or_default()).unwrap_or_default()
+    Slot::of_browser(MATCH_KEYS).get_json()
 }
 
 pub fn save_match_key(key: MatchKey) {
     let mut keys = load_match_keys();
     key.add_to(&mut keys);
-    Slot::lasting(MATCH_KEYS).set_json(&keys);
+    Slot::of_browser(MATCH_KEYS).set_json(&keys);
 }
 
-pub fn save_token(token: &str) {
-    Slot::lasting(TOKEN).set(Some(token));
-}
-
-pub fn browser_id() -> String {
-    Slot::lasting("browser.v1").get_or_make_id()
-}
-
-pub fn load_keys(room: &str) -> Keys {
-    let [offered_token, seat, offered_seat] = tab_slots(room).map(|slot| slot.get());
-    Keys {
-        browser: browser_id(),
-        token: Slot::lasting(TOKEN).get(),
-        matches: load_match_keys(),
-        tab: Slot::of_tab("tab", room).get_or_make_id(),
-        offered_token,
-        seat: seat.map(SeatKey::from),
-        offered_seat: offered_seat.map(SeatKey::from),
-    }
-}
-
-pub fn save_tab_keys(room: &str, keys: &Keys) {
-    let [offered_token, seat, offered_seat] = tab_slots(room);
-    offered_token.set(keys.offered_token.as_deref());
-    seat.set(keys.seat.as_ref().map(SeatKey::as_str));
-    offered_seat.set(keys.offered_seat.as_ref().map(SeatKey::as_str));
-}
-
-/// A seat belongs to its tab, so that two tabs can be two players.
-fn tab_slots(room: &str) -> [Slot; 3] {
-    // A link's token is for every room, and a link with a bad room leads on to another.
-    [Slot::of_tab("token", ""), Slot::of_tab("seat", room), Slot::of_tab("offer", room)]
-}
-
+/// One entry in web storage.
 struct Slot {
     storage: Option<Storage>,
     key: String,
 }
 
 impl Slot {
-    /// The path is in the key because several relays can share an origin.
-    fn new<E>(storage: Result<Option<Storage>, E>, name: &str) -> Self {
-        let path = window().location().pathname().unwrap_or_default();
-        Self { storage: storage.ok().flatten(), key: format!("snake-mcp:{path}:{name}") }
+    fn of_browser(name: &str) -> Self {
+        Self { storage: window().local_storage().ok().flatten(), key: key(name) }
     }
 
-    fn lasting(name: &str) -> Self {
-        Self::new(window().local_storage(), name)
+    fn of_tab(name: &str) -> Self {
+        Self::of_room(name, "")
     }
 
-    fn of_tab(name: &str, room: &str) -> Self {
-        Self::new(window().session_storage(), &format!("{name}.v1:{room}"))
+    fn of_room(name: &str, room: &str) -> Self {
+        let storage = window().session_storage().ok().flatten();
+        Self { storage, key: format!("{}:{room}", key(name)) }
     }
 
     fn get(&self) -> Option<String> {
         self.storage.as_ref()?.get_item(&self.key).ok()?
+    }
+
+    /// Returns the default if the entry is missing or damaged.
+    fn get_json<T: DeserializeOwned + Default>(&self) -> T {
+        serde_json::from_slice(self.get().unwrap_or_default().as_bytes()).unwrap_or_default()
     }
 
     fn get_or_make_id(&self) -> String {
@@ -148,13 +148,20 @@ impl Slot {
     }
 
     fn set(&self, value: Option<&str>) {
-        let _ = self.storage.as_ref().map(|storage| match value {
+        let Some(storage) = &self.storage else { return };
+        let _ = match value {
             Some(value) => storage.set_item(&self.key, value),
             None => storage.remove_item(&self.key),
-        });
+        };
     }
 
     fn set_json(&self, value: &impl Serialize) {
         self.set(serde_json::to_string(value).ok().as_deref());
     }
+}
+
+/// A key holds the format's version, and the page's path, because several relays can share an
+/// origin.
+fn key(name: &str) -> String {
+    format!("snake-mcp:{}:{name}.v1", address::path())
 }

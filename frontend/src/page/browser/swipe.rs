@@ -8,6 +8,7 @@ use web_sys::{Event, PointerEvent};
 
 use super::{find, is_within};
 
+/// A finger must move this far to make a swipe.
 const SWIPE_PX: i32 = 20;
 
 /// One finger on the board. It can turn several times without lifting.
@@ -18,9 +19,11 @@ pub struct Swipe {
 }
 
 impl Swipe {
+    /// Takes a pointer event, and returns the direction of the swipe that it completes.
     pub fn follow(&self, event: &Event) -> Option<Direction> {
         let pointer = event.dyn_ref::<PointerEvent>()?;
-        let (x, y) = (pointer.client_x(), pointer.client_y());
+        let x = pointer.client_x();
+        let y = pointer.client_y();
         if event.type_() != "pointermove" {
             let begins = event.type_() == "pointerdown"
                 && pointer.pointer_type() != "mouse"
@@ -31,13 +34,13 @@ impl Swipe {
             self.last.set(None);
             return None;
         }
-        let (dx, dy) = self.from.get().map(|from| (x - from.0, y - from.1))?;
-        let direction = match dx.abs() > dy.abs() {
-            _ if dx.abs().max(dy.abs()) < SWIPE_PX => return None,
-            true if dx > 0 => Direction::Right,
-            true => Direction::Left,
-            false if dy > 0 => Direction::Down,
-            false => Direction::Up,
+        let (from_x, from_y) = self.from.get()?;
+        let direction = match (x - from_x, y - from_y) {
+            (dx, dy) if dx.abs().max(dy.abs()) < SWIPE_PX => return None,
+            (dx, dy) if dx > dy.abs() => Direction::Right,
+            (dx, dy) if -dx > dy.abs() => Direction::Left,
+            (_, dy) if dy > 0 => Direction::Down,
+            _ => Direction::Up,
         };
         self.from.set(Some((x, y)));
         let is_new = self.last.replace(Some(direction)) != Some(direction);

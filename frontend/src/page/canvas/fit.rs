@@ -27,7 +27,8 @@ impl Fit {
         Self { observer, parent: None, parent_width: 0, is_resized }
     }
 
-    /// Fits a board of `size` in the parent. Returns whether the canvas changed size, which clears it.
+    /// Fits a board of `size` in the parent. Returns whether the canvas changed size, which clears
+    /// it.
     pub fn apply(&mut self, canvas: &HtmlCanvasElement, size: Size) -> bool {
         let Some(parent) = canvas.parent_element() else { return false };
         let is_new = self.parent.as_ref() != Some(&parent);

@@ -17,7 +17,7 @@ const IDLE_FRAME_MS: f64 = 30.0;
 
 /// What the board shows on one animation frame.
 pub struct Scene<'a> {
-    pub game: &'a Position,
+    pub position: &'a Position,
     pub marks: Marks,
     /// The seat that this page plays in a match.
     pub own_snake: Option<usize>,
@@ -51,7 +51,7 @@ impl Painter {
 
     /// Call this on every animation frame.
     pub fn paint(&mut self, canvas: &HtmlCanvasElement, scene: Scene, now: f64) {
-        let Scene { game: position, marks, own_snake, step_ms } = scene;
+        let Scene { position, marks, own_snake, step_ms } = scene;
         let is_animated = !self.reduced_motion.matches();
         let has_moved = self.glide.observe(position, step_ms, now);
         let is_cleared = self.fit.apply(canvas, position.board.size());

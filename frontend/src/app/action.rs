@@ -1,0 +1,92 @@
+//! What can happen to the page.
+
+use snake_shared::{engine::Direction, wire::ServerMessage};
+
+use crate::{
+    connection::Resource,
+    route::{Route, Screen},
+    screens::{
+        play::{ClassicAction, MatchAction, MatchKey, PanelAction},
+        puzzles::PuzzleAction,
+        replay::ReplayAction,
+    },
+    shell::{Notice, Setting, Settings},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    // The window
+    /// The browser is about to draw.
+    Frame,
+    Hidden(bool),
+    Compact(bool),
+    /// A text field has taken the keyboard focus.
+    Typing,
+    Key(Key),
+
+    // Navigation
+    Loaded(Route),
+    /// A link to another screen was followed.
+    Visit(Screen),
+    /// Back or Forward led to this history entry, which may belong to the cover with that id.
+    Returned {
+        route: Route,
+        cover: Option<u32>,
+    },
+    /// The browser has restored the page from its back/forward cache.
+    Restored,
+    OpenFile(Vec<u8>),
+    /// Opens the live game's history as a replay.
+    Rewind,
+    /// Opens the live game's replay on its last safe turn.
+    ReviewLiveGame,
+    /// Starts a second try from the replay's turn.
+    TryAgain,
+    CloseCover,
+
+    // The relay
+    Received(ServerMessage),
+    Disconnected,
+    /// Holds the response's body whatever its status, or nothing if there was no response.
+    Fetched(Resource, Vec<u8>),
+    /// A component has started or stopped waiting for an HTTP response.
+    Waiting(bool),
+
+    // Settings and notices
+    Set(Setting),
+    /// The player has finished typing a name.
+    Renamed,
+    ToggleSound,
+    /// Another tab has changed what the browser stores.
+    Stored(Settings, Vec<MatchKey>),
+    Notify(Notice),
+    /// Hides this notice, unless another has replaced it.
+    Dismiss(Notice),
+
+    // The screens' own actions
+    Classic(ClassicAction),
+    Match(MatchAction),
+    Panel(PanelAction),
+    Replay(ReplayAction),
+    Puzzle(PuzzleAction),
+}
+
+impl Action {
+    /// Whether this is one of the messages that can arrive many times in one frame.
+    pub(super) fn is_streamed(&self) -> bool {
+        use ServerMessage::{Plan, Step, Steps};
+        matches!(self, Self::Received(Step { .. } | Steps { .. } | Plan { .. }))
+    }
+}
+
+/// A key, swipe or on-screen key. The active screen decides what it means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Arrow(Direction),
+    Space,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+    Escape,
+}

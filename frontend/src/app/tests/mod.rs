@@ -1,0 +1,4 @@
+//! The tests of what spans several screens.
+
+mod navigation;
+mod sound;

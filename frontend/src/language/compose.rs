@@ -1,0 +1,110 @@
+//! Text that is composed from several phrases, in the same way in every language.
+
+use snake_shared::wire::{
+    Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState, UNREACHABLE_BOT_NOTE,
+};
+use snake_solver::review::{Review, Verdict};
+
+use super::Phrases;
+
+impl Phrases {
+    /// A player's name. The autopilot's is translated.
+    pub fn name_of<'a>(&self, player: &'a Player) -> &'a str {
+        if player.kind == PlayerKind::Autopilot || player.name.is_empty() {
+            (self.player_kind)(player.kind)
+        } else {
+            &player.name
+        }
+    }
+
+    /// The names of a match's seats, in order. Namesakes are numbered.
+    pub fn names_of<'a>(&self, seats: impl IntoIterator<Item = Option<&'a Player>>) -> Vec<String> {
+        let names: Vec<_> =
+            seats.into_iter().map(|seat| seat.map_or("", |player| self.name_of(player))).collect();
+        let numbered = |(seat, &name): (usize, &&str)| {
+            let count = |names: &[&str]| names.iter().filter(|&&other| other == name).count();
+            if count(&names) > 1 {
+                format!("{name} {}", count(&names[..=seat]))
+            } else {
+                name.into()
+            }
+        };
+        names.iter().enumerate().map(numbered).collect()
+    }
+
+    /// The name of the player of `snake`, told apart from any namesake.
+    pub fn seat_name(&self, room: &RoomState, snake: usize) -> String {
+        let names = self.names_of(room.seats().iter().map(|seat| seat.player.as_ref()));
+        names.into_iter().nth(snake).unwrap_or_default()
+    }
+
+    pub fn ranking_title(&self, ranking: Ranking) -> &'static str {
+        match ranking {
+            Ranking::People => self.people,
+            Ranking::Clients => self.clients,
+            Ranking::Autopilot => self.autopilot,
+            Ranking::Arena => self.arena_ratings,
+        }
+    }
+
+    /// The name in a row of the ranking of `kind`. The autopilot's rows name whom it played for.
+    pub fn ranked_name<'a>(&self, kind: PlayerKind, name: &'a str) -> &'a str {
+        if (kind, name) == (PlayerKind::Autopilot, "autopilot") {
+            (self.player_kind)(kind)
+        } else {
+            name
+        }
+    }
+
+    /// A seat's note: its player's own words, or the relay's in this language.
+    pub fn note_of<'a>(&self, player: &Player, note: &'a str) -> &'a str {
+        let is_from_relay = player.kind == PlayerKind::Bot && note == UNREACHABLE_BOT_NOTE;
+        if is_from_relay { self.bot_unreachable } else { note }
+    }
+
+    /// A review's verdict on a game that ended on `last_turn`.
+    pub fn verdict(&self, review: &Review, last_turn: u32) -> String {
+        match (review.last_safe_turn, review.escape.first(), review.lost_turn) {
+            (Some(turn), Some(&better), _) if review.verdict == Verdict::Blunder => {
+                (self.blunder)(turn, better)
+            }
+            (Some(turn), Some(&better), _) if review.blames_a_move() => {
+                (self.trapped)(turn, last_turn.saturating_sub(turn), better)
+            }
+            (Some(turn), ..) => (self.safe_until)(turn),
+            (None, _, Some(turn)) => (self.already_lost)(turn),
+            (None, _, None) => self.no_move_to_blame.into(),
+        }
+    }
+
+    /// A refusal in this language, or else in the relay's own words.
+    pub fn problem(&self, problem: &Problem) -> String {
+        let say = &self.refusals;
+        let message = &problem.message;
+        match problem.code {
+            RefusalCode::BadRoom => say.bad_room.into(),
+            RefusalCode::Unauthorized => say.unauthorized.into(),
+            RefusalCode::NoGame => say.no_game.into(),
+            RefusalCode::GameOver => say.game_over.into(),
+            RefusalCode::StaleGame => say.stale_game.into(),
+            RefusalCode::WrongTurn => say.wrong_turn.into(),
+            RefusalCode::Reversal => say.reversal.into(),
+            RefusalCode::NotDriver => say.not_driver.into(),
+            RefusalCode::MatchInProgress => say.match_in_progress.into(),
+            RefusalCode::NoMatch => say.no_match.into(),
+            RefusalCode::MatchFull => say.match_full.into(),
+            RefusalCode::NotStarted => say.not_started.into(),
+            RefusalCode::BadSeat => say.bad_seat.into(),
+            RefusalCode::Eliminated => say.eliminated.into(),
+            RefusalCode::AlreadyMoved => say.already_moved.into(),
+            RefusalCode::NotHost => say.not_host.into(),
+            RefusalCode::UnknownBot => say.unknown_bot.into(),
+            RefusalCode::NotFound => say.not_found.into(),
+            RefusalCode::BadMessage => [say.before_bad_message, message].concat(),
+            RefusalCode::BadArgument => [say.before_bad_argument, message].concat(),
+            RefusalCode::RoomLimit => [say.before_room_limit, message].concat(),
+            RefusalCode::Storage => [say.before_storage, message].concat(),
+            _ => message.clone(),
+        }
+    }
+}

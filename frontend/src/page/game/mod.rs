@@ -1,0 +1,24 @@
+//! The components that show a game, which several screens share.
+
+mod arrow_keys;
+mod driver;
+mod figures;
+mod moves;
+mod notes;
+mod overlay;
+mod rivals;
+mod seats;
+pub mod spectator;
+mod stage;
+
+pub use self::{
+    arrow_keys::{ARROW_KEYS, ArrowKeys},
+    driver::{DriverRow, describe_driver},
+    figures::{Figure, game_figures},
+    moves::MovesList,
+    notes::Reasoning,
+    overlay::Overlay,
+    rivals::Rivals,
+    seats::SeatRow,
+    stage::Stage,
+};

@@ -1,0 +1,124 @@
+//! The seats of the match on the board, live or replayed.
+
+use snake_shared::{
+    engine::{Death, FULL_HEALTH, Snake},
+    wire::Status,
+};
+use yew::prelude::*;
+
+use super::notes::NoteOfSeat;
+use crate::{
+    board::SeatNote,
+    page::{
+        context::{use_app, use_phrases},
+        widgets::{Avatar, Hint, Shape, Text},
+    },
+};
+
+#[derive(PartialEq, Properties)]
+pub struct SeatRowProps {
+    pub index: usize,
+    /// What the row says while the seat has no player.
+    pub vacancy: AttrValue,
+    /// A button to go at the end of the row.
+    #[prop_or_default]
+    pub children: Html,
+}
+
+/// One item of an `<ol class="seats">`.
+#[component]
+pub fn SeatRow(SeatRowProps { index, vacancy, children }: &SeatRowProps) -> Html {
+    let app = use_app();
+    let app = app.read();
+    let room = app.shown().room;
+    let has_note = SeatNote::of(room, *index).is_some();
+    html! {
+        <li class={classes!(format!("seat-{index}"), has_note.then_some("noted"))}>
+            if room.player_of(*index).is_some() {
+                <TakenSeat index={*index} />
+            } else {
+                <Avatar icon={Shape::PLUS} is_active=false />
+                <div class="who"><Hint text={vacancy} /></div>
+            }
+            {children.clone()}
+        </li>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SeatProps {
+    index: usize,
+}
+
+#[component]
+fn TakenSeat(&SeatProps { index }: &SeatProps) -> Html {
+    let app = use_app();
+    let app = app.read();
+    let say = app.shell.phrases();
+    let room = app.shown().room;
+    let Some((seat, player)) = room.seats().get(index).zip(room.player_of(index)) else {
+        return html! {};
+    };
+    let snake = if room.status == Status::Ready { None } else { room.position.snakes.get(index) };
+    let is_alive = snake.is_none_or(Snake::is_alive);
+    html! {
+        <>
+            <Avatar icon={Shape::player(player.kind)} is_active={is_alive} />
+            <div class="who">
+                <div class="title">
+                    <bdi class="name" translate="no">{say.seat_name(room, index)}</bdi>
+                    if app.shown().own_snake == Some(index) {
+                        <Text class="tag" of={say.you} />
+                    }
+                    if room.position.winner() == Some(index) {
+                        <Text class="tag gold" of={say.winner} />
+                    } else if seat.thinking && is_alive && room.status == Status::Running {
+                        <Text class="tag thinking" of={say.thinking} />
+                    }
+                    if let Some(snake) = snake {
+                        <Text class="length" of={(say.length_of)(snake.body.len())} />
+                    }
+                </div>
+                if let Some(death) = snake.and_then(|snake| snake.death) {
+                    <Elimination {death} rival={death.by.map(|by| say.seat_name(room, by))} />
+                } else if let Some(snake) = snake {
+                    <Health value={snake.health} />
+                } else {
+                    <Hint text={(say.player_kind)(player.kind)} />
+                }
+                <NoteOfSeat snake={index} />
+            </div>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct HealthProps {
+    value: u8,
+}
+
+#[component]
+fn Health(&HealthProps { value }: &HealthProps) -> Html {
+    let say = use_phrases();
+    html! {
+        <div class="vitals">
+            <progress max={FULL_HEALTH.to_string()} value={value.to_string()} aria-hidden="true" />
+            <Text of={(say.health_of)(value)} />
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct EliminationProps {
+    death: Death,
+    rival: Option<String>,
+}
+
+#[component]
+fn Elimination(EliminationProps { death, rival }: &EliminationProps) -> Html {
+    let say = use_phrases();
+    let cause = (say.cause)(death.cause);
+    let turn = (say.on_turn)(death.turn);
+    let rival = rival.as_deref().map(say.by_rival).unwrap_or_default();
+    html! { <Hint text={format!("{cause}{rival} · {turn}")} /> }
+}

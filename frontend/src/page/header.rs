@@ -1,0 +1,143 @@
+//! The bar on every screen: navigation, the room, the connection and preferences.
+
+use std::mem::discriminant;
+
+use yew::prelude::*;
+
+use super::{
+    browser,
+    context::{use_app, use_onclick},
+    share::ShareButton,
+    widgets::{Icon, IconButton, PageLink, Shape, Text, typed},
+};
+use crate::{
+    app::Action,
+    connection::ConnectionStatus,
+    language::Language,
+    route::{Route, Screen},
+    screens,
+    shell::Setting,
+};
+
+#[component]
+pub fn Header() -> Html {
+    let app = use_app();
+    let shell = &app.read().shell;
+    let say = shell.phrases();
+    let current = (!shell.is_covered).then(|| discriminant(&shell.route.screen));
+    let is_in_room = !shell.route.screen.is_watching();
+    html! {
+        <header>
+            <h1 class="brand" translate="no">
+                <img src="icon.svg" alt="" width="30" height="30" />
+                <span>{say.snake}<span>{" MCP"}</span></span>
+            </h1>
+            <nav>
+                for (screen, label) in screens::tabs(shell) {
+                    <PageLink is_current={current == Some(discriminant(&screen))}
+                        to={screen.clone()}>
+                        {label}
+                    </PageLink>
+                }
+            </nav>
+            if is_in_room {
+                <div class="where"><RoomField /><ConnectionIndicator /></div>
+            }
+            <div class="preferences">
+                if is_in_room { <ShareButton /> }
+                for &language in Language::ALL.iter().filter(|&&other| other != shell.language()) {
+                    <LanguageButton {language} />
+                }
+                if is_in_room { <SoundButton /> }
+                <ThemeButton />
+            </div>
+        </header>
+    }
+}
+
+#[component]
+fn RoomField() -> Html {
+    let app = use_app();
+    let shell = &app.read().shell;
+    let name = use_state(|| shell.route.room.clone());
+    let value = (*name).clone();
+    let oninput = move |event: InputEvent| name.set(typed(&event));
+    // A tab's keys and ids belong to one room, so entering another loads the page again.
+    let onchange = |event: Event| {
+        let route = Route { room: typed(&event), screen: Screen::Play };
+        let _ = browser::window().location().assign(&route.href());
+    };
+    html! {
+        <label class="room">
+            <span>{shell.phrases().room}</span>
+            <input type="text" placeholder="main" spellcheck="false" autocapitalize="off"
+                {value} {oninput} {onchange} />
+        </label>
+    }
+}
+
+#[component]
+fn ConnectionIndicator() -> Html {
+    let app = use_app();
+    let app = app.read();
+    let say = app.shell.phrases();
+    let (state, label) = match app.shell.connection.status() {
+        ConnectionStatus::Closed | ConnectionStatus::Connecting => ("connecting", say.connecting),
+        ConnectionStatus::Online => ("online", say.connected),
+        ConnectionStatus::Offline | ConnectionStatus::Refused(_) => ("offline", say.disconnected),
+    };
+    html! {
+        <>
+            <span id="connection" role="status" data-state={state}><Text of={label} /></span>
+            if app.shell.is_online() {
+                <span class="viewers">
+                    <Icon shape={Shape::EYE} />
+                    <span>
+                        <span translate="no">{app.play.room().viewers}</span>
+                        <span class="label">{say.after_viewer_count}</span>
+                    </span>
+                </span>
+            }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct LanguageButtonProps {
+    language: Language,
+}
+
+#[component]
+fn LanguageButton(&LanguageButtonProps { language }: &LanguageButtonProps) -> Html {
+    let onclick = use_onclick(Action::Set(Setting::Language(language)).into());
+    let say = language.phrases();
+    html! {
+        <button type="button" class="quiet" lang={say.tag} translate="no" title={say.language_name}
+            {onclick}>
+            {say.language_button}
+        </button>
+    }
+}
+
+#[component]
+fn SoundButton() -> Html {
+    let app = use_app();
+    let app = app.read();
+    let say = app.shell.phrases();
+    let (icon, label) =
+        if app.is_sound_on() { (Shape::SOUND, say.mute) } else { (Shape::MUTED, say.unmute) };
+    html! { <IconButton class="quiet" {icon} {label} sends={Action::ToggleSound} /> }
+}
+
+#[component]
+fn ThemeButton() -> Html {
+    let app = use_app();
+    let shell = &app.read().shell;
+    let say = shell.phrases();
+    let is_dark = browser::is_dark(shell.dark());
+    let (icon, label) =
+        if is_dark { (Shape::SUN, say.light_theme) } else { (Shape::MOON, say.dark_theme) };
+    html! {
+        <IconButton class="quiet" {icon} {label} sends={Action::Set(Setting::Dark(!is_dark))} />
+    }
+}

@@ -1,0 +1,82 @@
+//! The hooks that self-contained screens are built from.
+
+mod feed;
+mod fetch;
+
+use std::{cell::RefCell, ops::ControlFlow, rc::Rc};
+
+use futures_util::{FutureExt, future::abortable};
+use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{HtmlElement, ResizeObserver};
+use yew::prelude::*;
+
+pub use self::{
+    feed::use_feed,
+    fetch::{Fetched, use_fetch},
+};
+use super::browser::{input, wake_lock::WakeLock};
+
+/// Calls the closure that `start` returns before each frame.
+///
+/// The closure is dropped as soon as `deps` changes or the component goes, even in a hidden tab.
+#[hook]
+pub fn use_frames<D, S, F>(deps: D, start: S)
+where
+    D: PartialEq + 'static,
+    S: FnOnce(&D) -> F + 'static,
+    F: FnMut() + 'static,
+{
+    use_effect_with(deps, |deps| {
+        let owner = Rc::new(RefCell::new(start(deps)));
+        let on_frame = Rc::downgrade(&owner);
+        input::on_frames(move || {
+            let Some(on_frame) = on_frame.upgrade() else { return ControlFlow::Break(()) };
+            on_frame.borrow_mut()();
+            ControlFlow::Continue(())
+        });
+        move || drop(owner)
+    });
+}
+
+/// Runs the future that `start` returns, and cancels it when `deps` changes or the component goes.
+#[hook]
+pub fn use_task<D, S, F>(deps: D, start: S)
+where
+    D: PartialEq + 'static,
+    S: FnOnce(&D) -> F + 'static,
+    F: Future<Output = ()> + 'static,
+{
+    use_effect_with(deps, |deps| {
+        let (future, task) = abortable(start(deps));
+        spawn_local(future.map(drop));
+        move || task.abort()
+    });
+}
+
+/// The width and height of an element's content, once it has been laid out.
+#[hook]
+pub fn use_size(element: &NodeRef) -> Option<(f64, f64)> {
+    let size = use_state_eq(|| None);
+    let setter = size.setter();
+    use_effect_with(element.clone(), move |element| {
+        let element: HtmlElement = element.cast().unwrap_throw();
+        let measured = element.clone();
+        let on_resize = Closure::<dyn Fn()>::new(move || {
+            setter.set(Some((measured.client_width().into(), measured.client_height().into())));
+        });
+        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
+        observer.observe(&element);
+        move || {
+            observer.disconnect();
+            drop(on_resize);
+        }
+    });
+    *size
+}
+
+/// Keeps the display awake for as long as the component lasts.
+#[hook]
+pub fn use_wake_lock() {
+    use_memo((), |()| WakeLock::acquire());
+}

@@ -1,0 +1,27 @@
+//! The small parts that every screen is built from.
+
+mod button;
+mod choice;
+mod icon;
+mod link;
+mod list;
+mod parts;
+mod text;
+
+use web_sys::{Event, HtmlInputElement};
+use yew::TargetCast;
+
+pub use self::{
+    button::{Button, IconButton, KeyButton, Switch},
+    choice::{Choice, ChoiceField, Choices},
+    icon::{Icon, Shape},
+    link::{DownloadLink, PageLink},
+    list::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure},
+    parts::{Avatar, Empty, Snippet},
+    text::{Hint, Text},
+};
+
+/// The value of the field that `event` came from.
+pub fn typed(event: &Event) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}

@@ -1,0 +1,57 @@
+//! Pieces of content that several cards show.
+
+use yew::prelude::*;
+
+use super::{
+    button::IconButton,
+    icon::{Icon, Shape},
+    text::Text,
+};
+use crate::page::context::Message;
+
+#[derive(PartialEq, Properties)]
+pub struct AvatarProps {
+    pub icon: Shape,
+    pub is_active: bool,
+}
+
+#[component]
+pub fn Avatar(AvatarProps { icon, is_active }: &AvatarProps) -> Html {
+    html! {
+        <span class={classes!("avatar", is_active.then_some("active"))}>
+            <Icon shape={*icon} />
+        </span>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct EmptyProps {
+    pub icon: Shape,
+    pub text: AttrValue,
+}
+
+/// What stands in for a list that has nothing to show.
+#[component]
+pub fn Empty(EmptyProps { icon, text }: &EmptyProps) -> Html {
+    html! { <div class="empty"><Icon shape={*icon} /><p><Text of={text} /></p></div> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct SnippetProps {
+    #[prop_or_default]
+    pub class: Classes,
+    pub text: AttrValue,
+    pub copy_label: AttrValue,
+}
+
+/// Text to be copied, with the button that does it.
+#[component]
+pub fn Snippet(SnippetProps { class, text, copy_label }: &SnippetProps) -> Html {
+    html! {
+        <div class="snippet">
+            <pre class={class.clone()} translate="no">{text}</pre>
+            <IconButton icon={Shape::COPY} label={copy_label}
+                sends={Message::Copy(text.to_string())} />
+        </div>
+    }
+}

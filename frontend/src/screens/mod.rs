@@ -1,0 +1,52 @@
+//! The page's screens. Each folder holds one screen's state, actions and view.
+//!
+//! The play, replay and puzzle screens keep their state in [`AppState`](crate::app::AppState),
+//! because they share the board, the keys and the sound. Every other screen is a self-contained
+//! component.
+//!
+//! To add a screen, copy `rankings/`, give it a [`Screen`] variant with its address, and list it in
+//! this file's `tabs` and `view`.
+
+#[cfg(target_arch = "wasm32")]
+pub(crate) mod embed;
+pub mod play;
+pub mod puzzles;
+#[cfg(target_arch = "wasm32")]
+mod rankings;
+pub mod replay;
+#[cfg(target_arch = "wasm32")]
+mod saved_games;
+pub mod tv;
+pub mod wall;
+
+use crate::{route::Screen, shell::Shell};
+
+/// The header's links, in order, each with its label.
+pub fn tabs(shell: &Shell) -> Vec<(Screen, &'static str)> {
+    let say = shell.phrases();
+    vec![
+        (Screen::Play, say.play_tab),
+        (Screen::Wall(shell.watch_options), say.live),
+        (Screen::Tv(shell.watch_options.on_page(None)), say.tv),
+        (Screen::Puzzles { number: None }, say.puzzles),
+        (Screen::SavedGames, say.replays),
+        (Screen::Rankings, say.rankings),
+    ]
+}
+
+/// The component for the screen that is in view.
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn view(shell: &Shell) -> yew::Html {
+    use yew::html;
+
+    match shell.route.screen {
+        _ if shell.is_covered => html! { <replay::view::ReplayView /> },
+        Screen::Play => html! { <play::view::PlayView /> },
+        Screen::Replay { .. } => html! { <replay::view::ReplayView /> },
+        Screen::Puzzles { .. } => html! { <puzzles::view::PuzzleView /> },
+        Screen::SavedGames => html! { <saved_games::SavedGames /> },
+        Screen::Rankings => html! { <rankings::Rankings /> },
+        Screen::Wall(options) => html! { <wall::view::Wall {options} /> },
+        Screen::Tv(_) => html! { <tv::view::Tv /> },
+    }
+}

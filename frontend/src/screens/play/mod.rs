@@ -1,0 +1,250 @@
+//! The play screen: the room's live game, and this page's part in it.
+//!
+//! [`PlayScreen`] passes the relay's messages and the connection's events on to its parts, each of
+//! which owns its fields. `phase.rs` derives what the user can do from those parts, and
+//! `controls.rs` handles the keys and the buttons of a classic game.
+
+mod caption;
+mod controls;
+mod games;
+mod panels;
+mod phase;
+mod review;
+mod seat_keys;
+mod seating;
+mod standing;
+#[cfg(test)]
+mod tests;
+mod traffic;
+#[cfg(target_arch = "wasm32")]
+pub(super) mod view;
+
+use snake_shared::{
+    ids::GameId,
+    wire::{ClientMessage, PageStanding, Problem, RoomState, ServerMessage, Status},
+};
+use snake_solver::review::Review;
+
+use self::{controls::Controls, phase::PhaseTracker, review::LiveReview, standing::Standing};
+pub use self::{
+    controls::{AUTOPILOT_TICK_MS, ClassicAction},
+    games::Games,
+    panels::{Panel, PanelAction, Panels},
+    phase::Phase,
+    seat_keys::{MatchKey, SeatKeys},
+    seating::{MatchAction, Seating},
+    traffic::Traffic,
+};
+use crate::{
+    board::{Marks, Shown, has_findings},
+    connection::ConnectionEvent,
+    live::Speed,
+    route::Screen,
+    shell::{Effect, Notice, Setting, Settings, Shell},
+};
+
+#[derive(Debug)]
+pub struct PlayScreen {
+    pub games: Games,
+    pub seating: Seating,
+    pub panels: Panels,
+    controls: Controls,
+    phases: PhaseTracker,
+    review: LiveReview,
+    standing: Standing,
+}
+
+impl PlayScreen {
+    pub(crate) fn new(seat_keys: SeatKeys, settings: &Settings) -> Self {
+        Self {
+            games: Games::new(settings.size()),
+            seating: Seating::new(seat_keys),
+            panels: Panels::default(),
+            controls: Controls::default(),
+            phases: PhaseTracker::default(),
+            review: LiveReview::default(),
+            standing: Standing::default(),
+        }
+    }
+
+    /// The relay's room, even during a local game.
+    pub fn room(&self) -> &RoomState {
+        self.games.room()
+    }
+
+    pub fn shown(&self, shell: &Shell) -> Shown<'_> {
+        let live = self.games.live();
+        let room = self.games.shown(shell.connection.can_drive());
+        let own_snake = self.own_snake();
+        Shown {
+            room,
+            own_snake,
+            step_ms: live.step_ms(shell.settings.speed),
+            is_spectator: room.game_id.is_some() && own_snake.is_none() && !live.is_own(),
+            is_live: shell.is_online() || self.games.is_local(),
+        }
+    }
+
+    pub fn marks(&self, shell: &Shell) -> Marks {
+        let shows_route = shell.settings.show_plan && self.games.is_autopilot_driving();
+        let route = if shows_route { self.games.live().plan() } else { &[] };
+        Marks { route: route.to_vec(), ..Marks::default() }
+    }
+
+    /// This page's snake, if the board shows a match in which it has taken a seat.
+    pub fn own_snake(&self) -> Option<usize> {
+        if self.games.is_local() { None } else { self.seating.seated_snake(self.room()) }
+    }
+
+    /// The review of the game on the board, if that was lost.
+    pub fn review(&self) -> Option<&Review> {
+        self.review.of(self.shown_id()?)?.ready().filter(|review| has_findings(review))
+    }
+
+    /// What to say in place of a review that could not be fetched.
+    pub fn review_failure(&self) -> Option<&Notice> {
+        self.review.of(self.shown_id()?)?.failure()
+    }
+
+    /// How the game on the board counts, as far as the relay has said.
+    pub fn standing(&self) -> Option<&PageStanding> {
+        self.standing.of(self.shown_id()?)
+    }
+
+    /// Whether this tab has had a snake in the game on the board.
+    pub fn has_played(&self) -> bool {
+        self.own_snake().is_some() || self.standing().is_some_and(|standing| standing.has_played)
+    }
+
+    fn shown_id(&self) -> Option<&GameId> {
+        self.games.live().shown().game_id.as_ref()
+    }
+
+    /// Whether the user would notice at once if the relay went silent.
+    pub(crate) fn is_waiting_for_relay(&self) -> bool {
+        self.games.remote().has_unconfirmed_play() || self.seating.is_playing(self.room())
+    }
+
+    /// Everything on this screen, besides the position, that time or a step can change.
+    pub(crate) fn render_key(&self, shell: &Shell) -> impl PartialEq + use<> {
+        (
+            self.phase(shell),
+            self.seating.seconds_left(self.room(), shell.now()),
+            self.games.is_local(),
+            self.is_result_new(shell),
+            self.can_steer(shell),
+            self.can_pause(shell),
+        )
+    }
+
+    pub(crate) fn pause(&mut self) {
+        self.games.live_mut().pause();
+    }
+
+    pub(crate) fn arrange_match(&mut self, action: MatchAction, shell: &mut Shell) {
+        if matches!(action, MatchAction::Open { .. } | MatchAction::PlayBot(_)) {
+            self.games.pause_remote();
+        }
+        self.seating.update(action, self.games.room(), shell);
+    }
+
+    pub(crate) fn receive(&mut self, message: &ServerMessage, shell: &mut Shell) {
+        let last_game = self.room().game_id.clone();
+        let was_lobby = self.room().status == Status::Ready;
+        self.games.receive(message, shell);
+        if self.room().game_id != last_game {
+            self.seating.on_new_game(self.games.room(), shell);
+        }
+        self.seating.receive(message, &self.games, shell);
+        match message {
+            ServerMessage::Traffic { calls } => self.panels.traffic.record_all(calls),
+            ServerMessage::Standing(standing) => {
+                self.standing.receive(standing, shell);
+                self.keep_result_in_view(shell);
+            }
+            ServerMessage::Error(problem) => self.on_refusal(problem, shell),
+            _ => {}
+        }
+
+        let is_playing = self.seating.is_playing(self.room());
+        if is_playing && was_lobby && shell.is_online() && !shell.shows_play() {
+            shell.go_to(Screen::Play);
+        }
+        // A hidden tab gets no frames, and a seated player needs the very latest turn.
+        if is_playing || shell.is_hidden {
+            self.games.catch_up();
+        }
+        self.track_phase(shell);
+    }
+
+    pub(crate) fn receive_review(&mut self, game_id: &GameId, body: &[u8], shell: &mut Shell) {
+        self.review.receive(game_id, body, shell.now());
+        self.keep_result_in_view(shell);
+    }
+
+    pub(crate) fn on_connection(&mut self, event: ConnectionEvent, shell: &mut Shell) {
+        match event {
+            ConnectionEvent::Connected => {
+                self.panels.traffic = Traffic::default();
+                send_pace(shell);
+            }
+            ConnectionEvent::Greeted => self.panels.subscribe(shell),
+            ConnectionEvent::Answered(_) => {}
+            ConnectionEvent::Lost => {
+                self.games.disconnect();
+                self.review.abandon_download();
+            }
+        }
+        self.controls.on_connection(event);
+        self.seating.on_connection(event, &self.games, shell);
+    }
+
+    /// Follows a setting that the shell has already changed.
+    pub(crate) fn on_setting(&mut self, setting: &Setting, last_speed: Speed, shell: &mut Shell) {
+        match *setting {
+            Setting::Speed(_) => {
+                // At the speed Step the snake stands still, and it may be facing a wall.
+                if last_speed == Speed::Step {
+                    self.games.live_mut().delay_next_step(shell.now());
+                }
+                send_pace(shell);
+            }
+            Setting::Side(side) => {
+                self.games.preview(shell.settings.size());
+                if self.shown_id().is_some() {
+                    shell.notify(Notice::NextBoard(side));
+                }
+            }
+            Setting::ShowPlan(_) => self.panels.subscribe(shell),
+            _ => {}
+        }
+    }
+
+    /// Takes the steps that are due, and asks the relay about whatever they have led to.
+    pub(crate) fn tick(&mut self, shell: &mut Shell) {
+        self.games.tick(shell);
+        self.review.observe(&self.games, shell);
+        self.standing.observe(&self.games, &self.seating, shell);
+        self.track_phase(shell);
+    }
+
+    fn on_refusal(&mut self, problem: &Problem, shell: &mut Shell) {
+        let is_explained = self.seating.on_refusal(problem, self.games.room(), shell);
+        if !is_explained && shell.connection.should_report(problem) {
+            shell.notify(Notice::Problem(problem.clone()));
+        }
+    }
+
+    /// Scrolls to the result's card again, after an answer has made it taller.
+    fn keep_result_in_view(&self, shell: &mut Shell) {
+        if shell.shows_play() && self.is_result_new(shell) && self.has_played() {
+            shell.perform(Effect::ShowBoard);
+        }
+    }
+}
+
+/// Tells the relay whether this page plays step by step, which the rankings show.
+fn send_pace(shell: &mut Shell) {
+    let step_by_step = shell.settings.speed == Speed::Step;
+    shell.connection.send(ClientMessage::Pace { step_by_step });
+}

@@ -1,0 +1,61 @@
+//! The best score.
+
+use snake_shared::engine::Direction::*;
+
+use super::*;
+
+const ASK: ClientMessage = ClientMessage::GetStanding { seat: None };
+
+fn answer(unaided_score: Option<u32>) -> ServerMessage {
+    ServerMessage::Standing(PageStanding {
+        game_id: Some("g".into()),
+        unaided_score,
+        ..PageStanding::default()
+    })
+}
+
+fn is_best_game(page: &Page) -> bool {
+    page.app.shell.settings.is_best_game(page.app.shown().room)
+}
+
+#[test]
+fn the_relay_is_asked_on_arrival_and_at_each_bite_but_not_at_each_step() {
+    let mut page = Page::joining(with_food(own_game()));
+    page.act(Action::Set(Setting::Speed(Speed::Step)));
+    assert_eq!(page.count_sent(ASK), 1);
+    page.press(Right);
+    assert_eq!(page.count_sent(ASK), 1);
+    page.press(Down);
+    assert_eq!(page.count_sent(ASK), 0);
+}
+
+#[test]
+fn a_page_that_only_watches_never_asks() {
+    let mut page = Page::new(Startup::default());
+    page.hear(ServerMessage::State(running().into()));
+    page.welcome(false);
+    page.hear(ServerMessage::Steps { turn: 1, steps: vec![step(Up); 6] });
+    assert_eq!(page.count_sent(ASK), 0);
+}
+
+#[test]
+fn only_an_unaided_score_is_a_personal_best() {
+    let mut page = Page::joining(with_food(own_game()));
+    page.hear(stepped(1, Right));
+    page.hear(answer(Some(10)));
+    page.wait(500);
+    assert!(is_best_game(&page));
+    page.hear(stepped(2, Right));
+    page.hear(answer(None));
+    page.wait(500);
+    assert_eq!((page.app.shell.settings.best, is_best_game(&page)), (10, false));
+}
+
+#[test]
+fn another_tab_brings_its_best_score_and_theme_but_not_its_speed_or_name() {
+    let mut page = Page::joining(running());
+    let shared = Settings { best: 80, dark: Some(true), ..Settings::default() };
+    let other = Settings { speed: Speed::Fast, name: "Mei".into(), ..shared.clone() };
+    page.act(Action::Stored(other, Vec::new()));
+    assert_eq!(page.app.shell.settings, shared);
+}

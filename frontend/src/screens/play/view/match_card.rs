@@ -1,0 +1,106 @@
+//! The card of a match.
+
+use snake_shared::{
+    ids::GameId,
+    wire::{KeptFor, PlayerKind, Seat, Status},
+};
+use yew::prelude::*;
+
+use super::{
+    controls::{RewindButton, WatchOnly},
+    name_field::NameField,
+};
+use crate::{
+    app::{Action, AppState},
+    page::{
+        context::{use_app, use_dispatch},
+        game::SeatRow,
+        widgets::{Icon, IconButton, Shape, Text},
+    },
+    screens::play::MatchAction,
+};
+
+#[component]
+pub fn MatchCard() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let status = play.shown(shell).room.status;
+    let is_seated = play.seating.is_seated(play.room());
+    let may_sit = shell.connection.can_drive() || play.seating.is_invited(play.room());
+    html! {
+        <section class="card">
+            <Seats />
+            if !is_seated && may_sit && status == Status::Ready {
+                <NameField label={say.name} placeholder={say.name_placeholder} />
+            }
+            if !is_seated && !may_sit {
+                <WatchOnly />
+            }
+            <div class="buttons even">
+                if status != Status::Ready {
+                    <RewindButton />
+                }
+                if shell.connection.can_drive() && status != Status::Over {
+                    <EndButton key={play.room().game_id.as_ref().map_or("", GameId::as_str)} />
+                }
+            </div>
+        </section>
+    }
+}
+
+#[component]
+fn Seats() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let room = play.shown(shell).room;
+    let vacancy = |index| match play.seating.kept_for(room, index) {
+        Some(KeptFor::Rematch { player }) => (say.kept_for)(say.name_of(player)),
+        _ if room.is_seat_kept(index) => say.kept_for_a_guest.to_owned(),
+        _ => say.open_seat.to_owned(),
+    };
+    let is_arranging = room.status == Status::Ready && shell.connection.can_drive();
+    // A seat can be freed of a bot or of a reservation, but not of a person or an AI.
+    let can_be_freed = |seat: &Seat| {
+        seat.player.as_ref().map_or(seat.reserved, |player| player.kind == PlayerKind::Bot)
+    };
+    html! {
+        <ol class="seats">
+            for (index, seat) in room.seats().iter().enumerate() {
+                <SeatRow {index} vacancy={vacancy(index)}>
+                    if is_arranging && can_be_freed(seat) {
+                        <IconButton class="quiet" icon={Shape::CLOSE}
+                            label={(say.free_seat)(index + 1)}
+                            sends={Action::Match(MatchAction::Free(index))}
+                            disabled={!play.games.can_command(shell)} />
+                    }
+                </SeatRow>
+            }
+        </ol>
+    }
+}
+
+/// Ends the match. Anyone but its host is asked first, since the match is someone else's.
+#[component]
+fn EndButton() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let dispatch = use_dispatch();
+    let is_asking = use_state(|| false);
+    let (label, class) = if *is_asking { (say.really_end, "danger") } else { (say.end_match, "") };
+    let is_sure = play.seating.is_host(play.room()) || *is_asking;
+    let onclick = move |_| {
+        if is_sure {
+            dispatch.emit(Action::Match(MatchAction::End).into());
+        } else {
+            is_asking.set(true);
+        }
+    };
+    html! {
+        <button type="button" {class} disabled={!play.games.can_command(shell)} {onclick}>
+            <Icon shape={Shape::STOP} /><Text of={label} />
+        </button>
+    }
+}

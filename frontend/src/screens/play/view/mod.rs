@@ -1,0 +1,78 @@
+//! The components of the play screen.
+
+mod below;
+mod controls;
+mod match_card;
+mod name_field;
+mod next_steps;
+mod panels;
+mod result;
+
+use snake_shared::wire::Game;
+use yew::prelude::*;
+
+use self::{
+    below::BelowBoard, controls::ControlsCard, match_card::MatchCard, next_steps::NextSteps,
+    panels::PanelsCard,
+};
+use crate::{
+    app::AppState,
+    page::{
+        context::use_app,
+        game::{Figure, Overlay, Stage, game_figures},
+        widgets::{Icon, Shape},
+    },
+};
+
+#[component]
+pub fn PlayView() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let room = play.shown(shell).room;
+    let caption = play.caption(shell);
+    let announcement = caption.spoken(room, say);
+    let (last_figure, card) = match room.game {
+        Game::Classic(_) => (
+            html! { <Figure class="best" label={say.your_best} value={shell.settings.best} /> },
+            html! { <ControlsCard /> },
+        ),
+        Game::Match(_) => (html! { <TimeLeft /> }, html! { <MatchCard /> }),
+    };
+    let figures = html! { <>{game_figures(&room.position, say)}{last_figure}</> };
+    let overlay = html! {
+        if !below::holds_the_result(play, shell) {
+            <Overlay {caption}><NextSteps /></Overlay>
+        }
+    };
+    html! {
+        <main class="game">
+            <Stage phase={play.phase(shell).name()} swipes={play.swipes(shell)}
+                {figures} {overlay} {announcement}>
+                <BelowBoard />
+            </Stage>
+            <aside>
+                if let Some(route) = play.spare_room(shell) {
+                    <a class="button own-room" href={route.href()}>
+                        <Icon shape={Shape::PLUS} />{say.own_room}
+                    </a>
+                }
+                {card}
+                <PanelsCard />
+            </aside>
+        </main>
+    }
+}
+
+/// The seconds that remain of a lockstep turn.
+#[component]
+fn TimeLeft() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    match play.seating.seconds_left(play.room(), shell.now()) {
+        Some(value) if !play.room().is_real_time() => {
+            html! { <Figure class="time-left" label={shell.phrases().time_left} {value} /> }
+        }
+        _ => html! {},
+    }
+}

@@ -1,0 +1,156 @@
+//! The buttons on the board's card: what a person can do next.
+
+use snake_shared::{engine::EndReason, ids::GameId};
+use snake_solver::bots::BuiltInBot;
+use yew::prelude::*;
+
+use super::result::{NameRequest, Place, Verdict};
+use crate::{
+    app::{Action, AppState},
+    page::{
+        browser::address,
+        context::{Message, use_app, use_onclick, use_phrases},
+        widgets::{Button, Hint, Icon, IconButton, PageLink, Shape, Text},
+    },
+    route::{Route, Screen},
+    screens::play::{ClassicAction, MatchAction, Panel, PanelAction, Phase},
+};
+
+#[component]
+pub fn NextSteps() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let new_game = |label| {
+        html! {
+            <Button class="primary" icon={Shape::PLAY} {label}
+                sends={Action::Classic(ClassicAction::NewGame)} />
+        }
+    };
+    let buttons = match play.phase(shell) {
+        Phase::Over => {
+            let game_id = play.shown(shell).room.game_id.as_ref().map_or("", GameId::as_str);
+            return html! { <AfterGame key={game_id} /> };
+        }
+        Phase::Refused => {
+            html! {
+                <a class="button primary" href={Route::default().href()}>{say.go_to_main_room}</a>
+            }
+        }
+        Phase::Offline => new_game(say.play_offline),
+        Phase::Ready if play.can_play(shell) => html! {
+            <>
+                {new_game(say.start_game)}
+                <Button icon={Shape::PLUG} label={say.connect_an_ai}
+                    sends={Action::Panel(PanelAction::JumpTo(Panel::Connect))} />
+            </>
+        },
+        Phase::Lobby | Phase::Watching => html! { <SeatButtons /> },
+        _ => html! {},
+    };
+    html! {
+        <>
+            <div class="buttons">{buttons}</div>
+            if play.phase(shell) == Phase::Ready && play.games.can_command(shell) {
+                <BotButtons />
+            }
+        </>
+    }
+}
+
+#[component]
+fn SeatButtons() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    html! {
+        <>
+            for snake in play.seating.resumable_snakes(play.room()) {
+                <Button class="primary" icon={Shape::PERSON}
+                    sends={Action::Match(MatchAction::Resume(snake))}
+                    label={(say.resume_as)(&say.seat_name(play.room(), snake))} />
+            }
+            if play.can_take_a_seat(shell) {
+                <Button class="primary" icon={Shape::PERSON} label={say.take_a_seat}
+                    sends={Action::Match(MatchAction::Join)} />
+            }
+        </>
+    }
+}
+
+#[component]
+fn AfterGame() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let is_match = play.shown(shell).room.is_match();
+    let game_id = if play.games.is_local() { None } else { play.room().game_id.clone() };
+    let replay = game_id.map(|game_id| Screen::Replay { game_id, turn: None });
+    let replay_class = (is_match && play.can_play(shell)).then_some("bare");
+    html! {
+        // On a phone this takes the place of the keys, which a thumb may still be tapping.
+        <div class="after" inert={shell.is_compact && play.is_result_new(shell)}>
+            if play.shown(shell).room.position.end_reason.is_some_and(EndReason::is_death) {
+                <Verdict />
+            }
+            <Place />
+            <NameRequest />
+            if play.games.is_local() && shell.is_online() && !play.is_room_free(shell) {
+                <Hint text={say.next_game_is_local} />
+            }
+            <div class="buttons">
+                if is_match && play.games.can_command(shell) {
+                    <Button class="primary" icon={Shape::RESTART} label={say.rematch}
+                        sends={Action::Match(MatchAction::Rematch)} />
+                }
+                if play.can_play(shell) {
+                    <Button class="primary" icon={Shape::PLAY}
+                        sends={Action::Classic(ClassicAction::NewGame)}
+                        label={if is_match { say.classic_game } else { say.play_again }} />
+                }
+                // A phone's result card takes the place of the driver's strip, which has this
+                // button.
+                if play.games.is_local() && shell.is_online() && shell.is_compact {
+                    <Button icon={Shape::PLUG} label={say.rejoin}
+                        sends={Action::Classic(ClassicAction::Rejoin)} />
+                }
+                if let Some(replay) = replay {
+                    <PageLink class={classes!("button", replay_class)} to={replay.clone()}>
+                        <Icon shape={Shape::REWIND} /><Text class="label" of={say.replay} />
+                    </PageLink>
+                    <IconButton icon={Shape::LINK} label={say.copy_replay_link}
+                        sends={Message::Copy(address::public_link(shell, replay))} />
+                }
+            </div>
+            if play.games.can_command(shell) {
+                <BotButtons />
+            }
+        </div>
+    }
+}
+
+/// A duel in one click, at each of three strengths.
+#[component]
+fn BotButtons() -> Html {
+    let say = use_phrases();
+    html! {
+        <div class="bots" role="group" aria-label={say.play_a_bot}>
+            <Icon shape={Shape::ROBOT} /><span class="hint">{say.play_a_bot}</span>
+            <BotButton bot={BuiltInBot::Greedy} label={say.easy} />
+            <BotButton bot={BuiltInBot::Careful} label={say.medium} />
+            <BotButton bot={BuiltInBot::Strong} label={say.hard} />
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct BotButtonProps {
+    bot: BuiltInBot,
+    label: AttrValue,
+}
+
+#[component]
+fn BotButton(BotButtonProps { bot, label }: &BotButtonProps) -> Html {
+    let onclick = use_onclick(Action::Match(MatchAction::PlayBot(*bot)).into());
+    html! { <button type="button" title={bot.name()} {onclick}>{label}</button> }
+}

@@ -1,0 +1,151 @@
+//! Opening a match, and filling its seats.
+
+use snake_shared::{
+    engine::ARENA_SEATS,
+    wire::{KeptFor, PlayerKind, Seat, Status},
+};
+use yew::prelude::*;
+
+use crate::{
+    app::{Action, AppState},
+    page::{
+        browser::address,
+        context::use_app,
+        widgets::{Button, Choice, ChoiceField, Hint, Shape, Snippet},
+    },
+    route::Screen,
+    screens::play::{MatchAction, PanelAction},
+};
+
+const SIDES: [u8; 4] = [7, 11, 15, 19];
+
+#[component]
+pub fn ArenaPanel() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let content = match (play.room().arena(), play.room().status) {
+        (Some(_), Status::Ready) => html! { <><SeatButtons /><Invitations /></> },
+        (Some(arena), Status::Running) => {
+            let pace = match arena.pace_ms {
+                Some(pace_ms) => (say.real_time_pace)(pace_ms),
+                None => (say.lockstep_pace)(arena.turn_timeout_s),
+            };
+            html! { <><Hint text={say.arena_rules} /><Hint text={pace} /></> }
+        }
+        _ => html! { <MatchForm /> },
+    };
+    html! { <div class="stack">{content}</div> }
+}
+
+#[component]
+fn MatchForm() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let open = MatchAction::Open { seats: play.panels.match_seats, side: play.panels.match_side };
+    let is_busy = play.games.live().has_other_driver();
+    html! {
+        <>
+            <Hint text={say.arena_rules} />
+            <ChoiceField label={say.seats}>
+                for seats in ARENA_SEATS {
+                    <Choice label={seats.to_string()} is_chosen={seats == play.panels.match_seats}
+                        sends={Action::Panel(PanelAction::MatchSeats(seats))} />
+                }
+            </ChoiceField>
+            <ChoiceField label={say.board}>
+                for side in SIDES {
+                    <Choice label={side.to_string()} is_chosen={side == play.panels.match_side}
+                        sends={Action::Panel(PanelAction::MatchSide(side))} />
+                }
+            </ChoiceField>
+            <Button class="primary" icon={Shape::PLUS} label={say.open_a_match}
+                sends={Action::Match(open)} disabled={!play.games.can_command(shell) || is_busy} />
+            if is_busy {
+                <Hint text={say.refusals.not_driver} />
+            }
+        </>
+    }
+}
+
+/// Gives an open seat to a bot, or keeps it for a guest.
+#[component]
+fn SeatButtons() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let disabled = !play.games.can_command(shell) || !play.room().seats().iter().any(Seat::is_open);
+    html! {
+        <>
+            <Hint text={say.give_a_seat} />
+            <div class="buttons even">
+                for bot in shell.connection.info().into_iter().flat_map(|info| &info.bots) {
+                    <Button icon={Shape::PLUS} label={bot.clone()} {disabled}
+                        sends={Action::Match(MatchAction::AddBot(bot.clone()))} />
+                }
+                <Button icon={Shape::PLUS} label={say.guest} {disabled}
+                    sends={Action::Match(MatchAction::InvitePerson)} />
+                if shell.connection.is_relay_shared() {
+                    <Button icon={Shape::PLUS} label={say.guest_ai} {disabled}
+                        sends={Action::Match(MatchAction::InviteClient)} />
+                }
+            </div>
+        </>
+    }
+}
+
+/// What brings a player to each kept seat, and an AI to an open one.
+#[component]
+fn Invitations() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let seats = play.room().seats();
+    let hint =
+        if shell.connection.is_relay_shared() { say.invite_own_ai } else { say.invite_an_ai };
+    html! {
+        <>
+            for snake in 0..seats.len() {
+                <Invitation {snake} />
+            }
+            if seats.iter().any(Seat::is_open) {
+                <Hint text={hint} />
+                <Snippet text={(say.invitation)(&play.room().room)}
+                    copy_label={say.copy_invitation} />
+            }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct InvitationProps {
+    snake: usize,
+}
+
+#[component]
+fn Invitation(&InvitationProps { snake }: &InvitationProps) -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let for_an_ai = |ending: String, copy_label| {
+        ((say.tell_guest_ai)(snake + 1), (say.invitation)(&play.room().room) + &ending, copy_label)
+    };
+    let (hint, text, copy_label) = match play.seating.kept_for(play.room(), snake) {
+        Some(KeptFor::Person { seat }) => {
+            let link =
+                format!("{}#seat={}", address::public_link(shell, Screen::Play), seat.as_str());
+            ((say.send_guest_link)(snake + 1), link, say.copy_guest_link)
+        }
+        // A guest's key stands in for the token.
+        Some(KeptFor::Client { seat }) => {
+            let access = (say.invitation_access)(&address::for_others("mcp", shell), seat.as_str());
+            for_an_ai(access, say.copy_guest_invitation)
+        }
+        Some(KeptFor::Rematch { player }) if player.kind == PlayerKind::Client => {
+            for_an_ai((say.invitation_as)(&player.name), say.copy_invitation)
+        }
+        _ => return html! {},
+    };
+    html! { <><Hint text={hint} /><Snippet {text} {copy_label} /></> }
+}

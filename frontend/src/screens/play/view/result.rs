@@ -1,0 +1,64 @@
+//! What the result's card says of the death and of the rankings.
+
+use yew::prelude::*;
+
+use super::name_field::NameField;
+use crate::{
+    app::{Action, AppState},
+    page::{
+        context::{use_app, use_onclick},
+        widgets::{Hint, PageLink, Text},
+    },
+    route::Screen,
+};
+
+/// Why the snake died, which leads to that turn of the replay.
+#[component]
+pub fn Verdict() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let onclick = use_onclick(Action::ReviewLiveGame.into());
+    html! {
+        <div class="verdict" role="status">
+            if let Some(review) = play.review() {
+                <button type="button" title={say.show_mistake} {onclick}>
+                    <Text of={say.verdict(review, play.shown(shell).room.position.turn)} />
+                </button>
+            } else if let Some(failure) = play.review_failure() {
+                <Hint text={failure.text(say)} />
+            }
+        </div>
+    }
+}
+
+#[component]
+pub fn Place() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    html! {
+        if let Some((ranking, place)) = play.standing().and_then(|standing| standing.place) {
+            <PageLink class="place" to={Screen::Rankings}>
+                <Text of={(say.place_in)(place, say.ranking_title(ranking))} />
+            </PageLink>
+        }
+    }
+}
+
+/// Asks a player with no name for one. The field stays once it is filled, so that no button moves.
+#[component]
+pub fn NameRequest() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let had_no_name = use_state(|| shell.settings.player().is_none());
+    // A match is rated as it ends, so a name comes too late for that one.
+    let is_match = play.shown(shell).room.is_match();
+    let placeholder = if is_match { say.name_for_ratings } else { say.your_name };
+    html! {
+        if *had_no_name && play.has_played() {
+            <NameField label={say.sign_game} {placeholder} />
+        }
+    }
+}
