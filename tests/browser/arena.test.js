@@ -9,7 +9,8 @@ import { startRelay } from "../support/relay.js";
 
 const CLOCKWISE = { up: "right", right: "down", down: "left", left: "up" };
 
-const seatOf = (page, name) => page.locator(".seats li").filter({ has: page.locator(".name", { hasText: name }) });
+const seatOf = (page, name) =>
+  page.locator(".seats li").filter({ has: page.locator(".name", { hasText: name }) });
 
 test("two MCP clients and a person finish a match, with a viewer following", async (t) => {
   const relay = await startRelay(t);
@@ -42,7 +43,11 @@ test("two MCP clients and a person finish a match, with a viewer following", asy
     await seatOf(viewer, "Lin").getByText("Thinking").waitFor({ state: "detached" });
     [state] = await Promise.all(
       ais.map(({ call, seat, name, direction }) =>
-        call("move_step", { seat, direction: CLOCKWISE[CLOCKWISE[direction]], note: `${name} backs away` }),
+        call("move_step", {
+          seat,
+          direction: CLOCKWISE[CLOCKWISE[direction]],
+          note: `${name} backs away`,
+        }),
       ),
     );
   }
@@ -53,20 +58,30 @@ test("two MCP clients and a person finish a match, with a viewer following", asy
   assert.match(await seatOf(viewer, "Bob").innerText(), /Length 3.*Hit the wall.*Bob backs away/s);
   assert.match(await seatOf(viewer, "Lin").innerText(), /Winner.*Health \d+/s);
   await viewer.getByRole("link", { name: "Rankings" }).click();
-  assert.match(await viewer.locator(".ranking", { hasText: "Arena" }).locator(".row").first().innerText(), /Lin.*1 won, 0 drawn, 0 lost.*±/s);
+  assert.match(
+    await viewer.locator(".ranking", { hasText: "Arena" }).locator(".row").first().innerText(),
+    /Lin.*1 won, 0 drawn, 0 lost.*±/s,
+  );
 });
 
 test("a match with a bot runs by itself, and a key steers in it", async (t) => {
   const { url } = await startRelay(t);
   const page = await visit(t, url);
-  for (const name of ["Arena", "19", "Open a match", "strong"]) await button(page, name).last().click();
+  for (const name of ["Arena", "19", "Open a match", "strong"])
+    await button(page, name).last().click();
   // The page presses the key itself, since a loaded machine could let the countdown slip by.
   await page.locator("#board").evaluate((canvas) => {
     // A snake in a corner faces along one wall; these keys turn it into the other.
-    const keys = { "1,1": "ArrowUp", "17,1": "ArrowRight", "17,17": "ArrowDown", "1,17": "ArrowLeft" };
+    const keys = {
+      "1,1": "ArrowUp",
+      "17,1": "ArrowRight",
+      "17,17": "ArrowDown",
+      "1,17": "ArrowLeft",
+    };
     new MutationObserver(() => {
       const { phase, head } = canvas.dataset;
-      if (phase === "countdown") canvas.dispatchEvent(new KeyboardEvent("keydown", { key: keys[head], bubbles: true }));
+      if (phase === "countdown")
+        canvas.dispatchEvent(new KeyboardEvent("keydown", { key: keys[head], bubbles: true }));
     }).observe(canvas, { attributeFilter: ["data-phase", "data-head"] });
   });
   await button(page, "Take a seat").click();
@@ -86,7 +101,9 @@ test("a seat and the host's key outlive the relay", async (t) => {
   await startRelay(t, relay);
   await shows(page, { phase: "your-move" });
   await page.keyboard.press("ArrowUp");
-  await eventually(async () => assert.doesNotMatch(await seatOf(page, "Player").innerText(), /Thinking/));
+  await eventually(async () =>
+    assert.doesNotMatch(await seatOf(page, "Player").innerText(), /Thinking/),
+  );
   await button(page, "End match").click();
   await shows(page, { status: "over" });
 });
@@ -104,7 +121,10 @@ test("one click plays a bot, no key wipes the result, and Rematch plays it again
     await shows(page, { phase: "over" });
   }
   await page.getByRole("link", { name: "Rankings", exact: true }).click();
-  assert.match(await page.locator(".ranking", { hasText: "Arena" }).innerText(), /By rating less.*careful.*\d won.*Lin.*\d lost/s);
+  assert.match(
+    await page.locator(".ranking", { hasText: "Arena" }).innerText(),
+    /By rating less.*careful.*\d won.*Lin.*\d lost/s,
+  );
 });
 
 test("a rematch keeps each person's seat, in a new tab too, and tells two of one bot apart", async (t) => {
@@ -112,14 +132,20 @@ test("a rematch keeps each person's seat, in a new tab too, and tells two of one
   const lin = await visit(t, url);
   const mei = await visit(t, url);
   for (const name of ["Arena", "4", "Open a match"]) await button(lin, name).click();
-  for (const [page, name] of [[lin, "Lin"], [mei, "Mei"]]) {
+  for (const [page, name] of [
+    [lin, "Lin"],
+    [mei, "Mei"],
+  ]) {
     await page.getByLabel("Name").fill(name);
     await button(page, "Take a seat").click();
     await seatOf(lin, name).waitFor();
   }
   for (const seat of [3, 4]) {
     await button(lin, "greedy").click();
-    await lin.locator(".seats .name").nth(seat - 1).waitFor();
+    await lin
+      .locator(".seats .name")
+      .nth(seat - 1)
+      .waitFor();
     await severalTicks(lin);
   }
   await button(lin, "End match").click();
@@ -128,7 +154,12 @@ test("a rematch keeps each person's seat, in a new tab too, and tells two of one
   const back = await newTab(lin, url);
   await button(back, "Take a seat").click();
   await lin.waitForSelector("#board[data-status=running]");
-  assert.deepEqual(await lin.locator(".seats .name").allInnerTexts(), ["Lin", "Mei", "greedy 1", "greedy 2"]);
+  assert.deepEqual(await lin.locator(".seats .name").allInnerTexts(), [
+    "Lin",
+    "Mei",
+    "greedy 1",
+    "greedy 2",
+  ]);
 });
 
 test("after its host has closed the tab, a seat can be resumed and the operator can end the match", async (t) => {
@@ -152,7 +183,8 @@ test("a lockstep turn shows its true state after a reload, and a countdown follo
   const { url } = await startRelay(t);
   const page = await visit(t, url);
   const ai = await httpClient(t, url);
-  for (const name of ["Arena", "3", "19", "Open a match", "Take a seat", "strong"]) await button(page, name).click();
+  for (const name of ["Arena", "3", "19", "Open a match", "Take a seat", "strong"])
+    await button(page, name).click();
   const { seat, direction: facing } = await ai.call("join_match", { room: "main", player: "Ada" });
   const { head } = await shows(page, { phase: "your-move" });
   const direction = ["1,1", "1,17"].includes(head) ? "right" : "left";
@@ -166,7 +198,10 @@ test("a lockstep turn shows its true state after a reload, and a countdown follo
   await ai.call("move_step", away);
   await shows(page, { phase: "your-move", turn: 1 });
   await page.keyboard.press(arrow(direction));
-  await Promise.all([page.waitForSelector("#board[data-phase=countdown][data-turn='2']"), ai.call("move_step", away)]);
+  await Promise.all([
+    page.waitForSelector("#board[data-phase=countdown][data-turn='2']"),
+    ai.call("move_step", away),
+  ]);
 });
 
 test("a duel waits for its page after a restart", async (t) => {
@@ -183,10 +218,13 @@ test("a duel waits for its page after a restart", async (t) => {
 test("a seat whose answer was lost is found again", async (t) => {
   const relay = await startRelay(t);
   const answers = [];
-  const prepare = (page) => page.routeWebSocket(/ws/, (socket) => {
-    const server = socket.connectToServer();
-    server.onMessage((text) => (text.includes('"seated"') && answers.push(text) === 1 ? socket.close() : socket.send(text)));
-  });
+  const prepare = (page) =>
+    page.routeWebSocket(/ws/, (socket) => {
+      const server = socket.connectToServer();
+      server.onMessage((text) =>
+        text.includes('"seated"') && answers.push(text) === 1 ? socket.close() : socket.send(text),
+      );
+    });
   const page = await visit(t, relay.url, { prepare });
   for (const name of ["Arena", "Open a match", "Take a seat"]) await button(page, name).click();
   await seatOf(page, "Player").getByText("You").waitFor();
@@ -197,7 +235,12 @@ test("the keyboard keeps a place when its button goes, and clicks that go on add
   const page = await visit(t, (await startRelay(t)).url);
   for (const name of ["Arena", "8", "Open a match"]) await button(page, name).press("Enter");
   await page.locator("#board:focus").waitFor();
-  for (const [clickCount, bots] of [[1, 1], [2, 1], [3, 2], [4, 3]]) {
+  for (const [clickCount, bots] of [
+    [1, 1],
+    [2, 1],
+    [3, 2],
+    [4, 3],
+  ]) {
     await button(page, "greedy").hover();
     for (const action of ["down", "up"]) await page.mouse[action]({ clickCount });
     await severalTicks(page);

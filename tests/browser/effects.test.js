@@ -14,7 +14,9 @@ const LISTENING = {
       const heard = (globalThis.heard = []);
       const { start } = OscillatorNode.prototype;
       const { vibrate } = navigator;
-      globalThis.AudioContext = new Proxy(AudioContext, { construct: (Real) => (heard.push("context"), new Real()) });
+      globalThis.AudioContext = new Proxy(AudioContext, {
+        construct: (Real) => (heard.push("context"), new Real()),
+      });
       OscillatorNode.prototype.start = function (when) {
         heard.push(this.type);
         start.call(this, when);
@@ -40,7 +42,10 @@ test("a player hears a turn, a bite and a death, until a mute that is remembered
   await eatStepByStep(page, ai);
   await button(page, "Fast").click();
   await shows(page, { status: "over" });
-  assert.deepEqual((await heard(page)).filter((it) => it !== "sine"), ["sawtooth", "triangle", "vibration"]);
+  assert.deepEqual(
+    (await heard(page)).filter((it) => it !== "sine"),
+    ["sawtooth", "triangle", "vibration"],
+  );
 
   await button(page, "Mute").click();
   await page.reload();
@@ -63,10 +68,16 @@ test("a viewer hears nothing until it asks, and never vibrates", async (t) => {
   assert.deepEqual(await heard(page), ["context"]);
   await button(page, "Turn the sound on").click();
   await watchAGame();
-  assert.deepEqual((await heard(page)).filter((it) => it !== "sine"), ["triangle"]);
+  assert.deepEqual(
+    (await heard(page)).filter((it) => it !== "sine"),
+    ["triangle"],
+  );
 });
 
-for (const [reducedMotion, hasSparks] of [["no-preference", true], ["reduce", false]]) {
+for (const [reducedMotion, hasSparks] of [
+  ["no-preference", true],
+  ["reduce", false],
+]) {
   test(`a bite and a death throw ${hasSparks ? "sparks" : "no sparks when motion is reduced"}`, async (t) => {
     const { url } = await startRelay(t);
     const page = await visit(t, url, { reducedMotion });
@@ -84,7 +95,10 @@ for (const [reducedMotion, hasSparks] of [["no-preference", true], ["reduce", fa
     await button(page, "Fast").click();
     await shows(page, { status: "over" });
     await severalTicks(page);
-    assert.deepEqual(await page.evaluate(() => [...globalThis.sparkedIn]), hasSparks ? ["running", "over"] : []);
+    assert.deepEqual(
+      await page.evaluate(() => [...globalThis.sparkedIn]),
+      hasSparks ? ["running", "over"] : [],
+    );
   });
 }
 

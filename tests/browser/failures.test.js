@@ -29,7 +29,9 @@ test("the review of a game that has gone says so", async (t) => {
 
 test("the list of bots is fetched again after a failure", async (t) => {
   const { url } = await startRelay(t);
-  const page = await visit(t, url, { prepare: (page) => page.route("**/api/info", (route) => route.abort(), { times: 1 }) });
+  const page = await visit(t, url, {
+    prepare: (page) => page.route("**/api/info", (route) => route.abort(), { times: 1 }),
+  });
   for (const name of ["Arena", "Open a match", "greedy"]) await button(page, name).click();
   await page.locator(".seats").getByText("greedy").waitFor();
 });
@@ -42,16 +44,26 @@ test("Export and the GIFs say why they failed, and save no file", async (t) => {
   for (const name of ["Export", "GIF", "GIF up to here"]) {
     const page = await visit(t, `${relay.url}?replay=${game_id}&turn=2`);
     await shows(page, { turn: 2 });
-    pages.set(name, page.on("download", (download) => downloads.push(download)));
+    pages.set(
+      name,
+      page.on("download", (download) => downloads.push(download)),
+    );
   }
   execFileSync(BINARY, ["games", "delete", game_id, "--data-dir", relay.dataDir], { env: ENV });
   for (const [name, page] of pages) {
     await page.getByRole("link", { name, exact: true }).click();
-    await page.locator("#notice").getByText("The download failed. No saved game has this ID.").waitFor();
+    await page
+      .locator("#notice")
+      .getByText("The download failed. No saved game has this ID.")
+      .waitFor();
   }
 
   await relay.kill();
   await pages.get("Export").getByRole("link", { name: "Export" }).click();
-  await pages.get("Export").locator("#notice").getByText("The download failed. The relay cannot be reached.").waitFor();
+  await pages
+    .get("Export")
+    .locator("#notice")
+    .getByText("The download failed. The relay cannot be reached.")
+    .waitFor();
   assert.deepEqual(downloads, []);
 });

@@ -27,7 +27,10 @@ test("Traditional Chinese is chosen for Taiwan and Hong Kong, and any language b
   for (const locale of ["zh-TW", "zh-HK"]) {
     const page = await visit(t, url, { ...PHONE, locale });
     await button(page, "開始遊戲").waitFor();
-    assert.deepEqual([await page.title(), await page.locator("html").getAttribute("lang")], ["貪食蛇 MCP", "zh-TW"]);
+    assert.deepEqual(
+      [await page.title(), await page.locator("html").getAttribute("lang")],
+      ["貪食蛇 MCP", "zh-TW"],
+    );
   }
   const page = await visit(t, url);
   await button(page, "繁體").click();
@@ -42,7 +45,12 @@ test("labels stay true on a page that the browser translates", async (t) => {
   await page.evaluate(() => {
     // As Chrome does: each text is swapped for a copy in a <font>, now and as more appear.
     const translate = () => {
-      const texts = document.evaluate("//body//text()[not(ancestor::font or ancestor::*[@translate='no'])][.!='']", document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      const texts = document.evaluate(
+        "//body//text()[not(ancestor::font or ancestor::*[@translate='no'])][.!='']",
+        document,
+        null,
+        XPathResult.ORDERED_NODE_SNAPSHOT_TYPE,
+      );
       for (let i = 0; i < texts.snapshotLength; i++) {
         const text = texts.snapshotItem(i);
         const copy = Object.assign(document.createElement("font"), { textContent: text.data });
@@ -53,7 +61,8 @@ test("labels stay true on a page that the browser translates", async (t) => {
     translate();
     new MutationObserver(translate).observe(document.body, { subtree: true, childList: true });
   });
-  for (const name of ["Step", "Play", "Down", "Pause", "Resume", "Down"]) await button(page, name).click();
+  for (const name of ["Step", "Play", "Down", "Pause", "Resume", "Down"])
+    await button(page, name).click();
   await shows(page, { turn: 2 });
   assert.match(await page.locator(".scores").innerText(), /Steps\s+2/i);
   await button(page, "Fast").click();

@@ -71,7 +71,11 @@ test("Share's panel closes by its button, a press outside and Escape, which does
   const code = button(page, "Copy the code");
   await button(page, "Rewind").tap();
   await page.getByRole("slider").waitFor();
-  for (const close of [() => button(page, "Share").press("Enter"), () => page.touchscreen.tap(4, 400), () => page.keyboard.press("Escape")]) {
+  for (const close of [
+    () => button(page, "Share").press("Enter"),
+    () => page.touchscreen.tap(4, 400),
+    () => page.keyboard.press("Escape"),
+  ]) {
     assert.equal(await code.isVisible(), false);
     await button(page, "Share").tap();
     await areInView(page, code);

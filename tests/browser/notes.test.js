@@ -20,9 +20,11 @@ async function startDuel(t, url) {
   const ai = await httpClient(t, url);
   await ai.call("start_match", { room: "main", seats: 2, seed: 1 });
   const seats = [];
-  for (const player of ["Ada", "Bob"]) seats.push((await ai.call("join_match", { room: "main", player })).seat);
+  for (const player of ["Ada", "Bob"])
+    seats.push((await ai.call("join_match", { room: "main", player })).seat);
   const states = await Promise.all(seats.map((seat) => ai.call("get_state", { seat })));
-  const play = (...moves) => Promise.all(seats.map((seat, index) => ai.call("move_step", { seat, ...moves[index] })));
+  const play = (...moves) =>
+    Promise.all(seats.map((seat, index) => ai.call("move_step", { seat, ...moves[index] })));
   return { ai, states, play };
 }
 
@@ -35,7 +37,12 @@ for (const [name, screen] of Object.entries(SCREENS)) {
     const page = await visit(t, `${url}?replay=${game_id}&turn=0`, screen);
     const place = await button(page, "Next turn").boundingBox();
     await page.keyboard.press("ArrowRight");
-    await areInView(page, page.locator("#board"), page.getByText("chosen on turn 0").first(), button(page, "Next turn"));
+    await areInView(
+      page,
+      page.locator("#board"),
+      page.getByText("chosen on turn 0").first(),
+      button(page, "Next turn"),
+    );
     assert.deepEqual(await button(page, "Next turn").boundingBox(), place);
   });
 }
@@ -54,7 +61,10 @@ test("a match's note is dated as it ages, for a late viewer and in a replay too,
   const { url } = await startRelay(t);
   const duel = await startDuel(t, url);
   const page = await visit(t, url);
-  let states = await duel.play({ ...circling(duel.states[0]), note: "opening plan" }, circling(duel.states[1]));
+  let states = await duel.play(
+    { ...circling(duel.states[0]), note: "opening plan" },
+    circling(duel.states[1]),
+  );
   const playUntil = async (turn) => {
     while (states[0].turn < turn) states = await duel.play(...states.map(circling));
     await shows(page, { turn });
@@ -65,7 +75,11 @@ test("a match's note is dated as it ages, for a late viewer and in a replay too,
   await playUntil(4);
   const late = await visit(t, url, TALL_PHONE);
   const replay = await visit(t, `${url}?replay=${states[0].game_id}&turn=4`, TALL_PHONE);
-  for (const note of [page.locator(".seats .note"), late.locator(".stage .note"), replay.locator(".stage .note")]) {
+  for (const note of [
+    page.locator(".seats .note"),
+    late.locator(".stage .note"),
+    replay.locator(".stage .note"),
+  ]) {
     assert.match(await note.innerText(), /^3 turns ago\s*opening plan$/);
   }
   await playUntil(13);
@@ -76,8 +90,10 @@ test("no summary of a match puts the loser's score beside the winner", async (t)
   const { url } = await startRelay(t);
   const duel = await startDuel(t, url);
   let [ada, bob] = duel.states;
-  while (ada.score === 0) [ada, bob] = await duel.play({ direction: greedyMove(ada) }, circling(bob));
-  while (ada.status !== "over") [ada, bob] = await duel.play({ direction: ada.direction }, circling(bob));
+  while (ada.score === 0)
+    [ada, bob] = await duel.play({ direction: greedyMove(ada) }, circling(bob));
+  while (ada.status !== "over")
+    [ada, bob] = await duel.play({ direction: ada.direction }, circling(bob));
   assert.deepEqual([ada.winner, ada.score > bob.score], ["Bob", true]);
 
   const page = await visit(t, url);
@@ -86,12 +102,20 @@ test("no summary of a match puts the loser's score beside the winner", async (t)
     await page.locator("#announcement").textContent(),
     `Bob wins. Last snake alive. Ada has ${ada.score} points. Bob has ${bob.score} points`,
   );
-  for (const [name, args] of [["get_state", { room: "main" }], ["list_games", {}], ["review_game", { game_id: ada.game_id }]]) {
+  for (const [name, args] of [
+    ["get_state", { room: "main" }],
+    ["list_games", {}],
+    ["review_game", { game_id: ada.game_id }],
+  ]) {
     const [{ text }] = (await duel.ai.client.callTool({ name, arguments: args })).content;
     assert.doesNotMatch(text.match(/.*Winner: .*/)[0], /score/, name);
-    if (name === "get_state") assert.ok(text.includes(`Scores: Ada ${ada.score}, Bob ${bob.score}.`), text);
+    if (name === "get_state")
+      assert.ok(text.includes(`Scores: Ada ${ada.score}, Bob ${bob.score}.`), text);
   }
   const file = join(tempFolder(), "match.json");
   writeFileSync(file, await exportOf(url, ada.game_id));
-  assert.match(`${execFileSync(BINARY, ["verify", file])}`, new RegExp(`scores \\(Ada ${ada.score}, Bob ${bob.score}\\).*won by Bob`));
+  assert.match(
+    `${execFileSync(BINARY, ["verify", file])}`,
+    new RegExp(`scores \\(Ada ${ada.score}, Bob ${bob.score}\\).*won by Bob`),
+  );
 });

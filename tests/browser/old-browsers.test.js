@@ -34,11 +34,13 @@ const TOO_NEW = {
 
 /** The features in `source` that are too new. */
 function tooNew(source, loader) {
-  const compile = (target) => transformSync(source, { loader, target, minifyWhitespace: true }).code;
+  const compile = (target) =>
+    transformSync(source, { loader, target, minifyWhitespace: true }).code;
   const code = compile("esnext");
   const found = TOO_NEW[loader].flatMap((pattern) => code.match(pattern)?.[0] ?? []);
   // esbuild rewrites the syntax that it is told is unsupported, so any difference shows a use of it.
-  const withoutNesting = () => transformSync(source, { loader, supported: { nesting: false }, minifyWhitespace: true }).code;
+  const withoutNesting = () =>
+    transformSync(source, { loader, supported: { nesting: false }, minifyWhitespace: true }).code;
   if (loader === "css" && withoutNesting() !== code) found.push("nesting");
   if (loader === "js" && compile(["firefox115", "safari16"]) !== code) found.push("syntax");
   return found;
@@ -55,14 +57,19 @@ test("the check finds features that are too new, and ignores comments", () => {
     ["js", "node.ariaLabel = name;", [".ariaLabel"]],
     ["js", "{ using file = open(); }", ["syntax"]],
   ];
-  for (const [loader, source, expected] of cases) assert.deepEqual(tooNew(source, loader), expected, source);
+  for (const [loader, source, expected] of cases)
+    assert.deepEqual(tooNew(source, loader), expected, source);
 });
 
 for (const loader of ["css", "js"]) {
   test(`no .${loader} file that a browser gets needs a newer one`, () => {
     const files = globSync(`{frontend,server,crates}/**/*.${loader}`, { cwd: ROOT });
     assert.ok(files.length >= 3, `found only ${files}`);
-    const uses = files.flatMap((file) => tooNew(readFileSync(join(ROOT, file), "utf8"), loader).map((feature) => `${file}: ${feature}`));
+    const uses = files.flatMap((file) =>
+      tooNew(readFileSync(join(ROOT, file), "utf8"), loader).map(
+        (feature) => `${file}: ${feature}`,
+      ),
+    );
     assert.deepEqual(uses, []);
   });
 }
@@ -71,5 +78,8 @@ test("the page's Rust code uses no popover, and no selector or media query that 
   const tooNewInRust = /popover|:has\(|\((width|height) *[<>]/i;
   const files = globSync("frontend/src/**/*.rs", { cwd: ROOT });
   assert.ok(files.length > 0);
-  assert.deepEqual(files.filter((file) => tooNewInRust.test(readFileSync(join(ROOT, file), "utf8"))), []);
+  assert.deepEqual(
+    files.filter((file) => tooNewInRust.test(readFileSync(join(ROOT, file), "utf8"))),
+    [],
+  );
 });

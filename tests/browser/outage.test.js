@@ -69,7 +69,8 @@ test("without the relay, what needs it looks disabled", async (t) => {
   for (const name of ["Step", "Play", "Down", "Arena"]) await button(page, name).click();
   await relay.kill();
   await shows(page, { phase: "offline" });
-  for (const name of ["Pause", "Rewind", "Open a match"]) assert.ok(await button(page, name).isDisabled(), name);
+  for (const name of ["Pause", "Rewind", "Open a match"])
+    assert.ok(await button(page, name).isDisabled(), name);
   assert.ok(await page.getByRole("switch", { name: "Autopilot" }).isDisabled());
   await button(page, "Up").click();
   await shows(page, { phase: "playing", head: "5,4" });
@@ -89,9 +90,14 @@ for (const input of ["an arrow", "Play again"]) {
 
     // The result lasts three seconds, so the page itself presses, as soon as the keys are enabled.
     await page.locator("#board").evaluate(async (canvas, input) => {
-      const press = (key) => canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      const press = (key) =>
+        canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
       for (let step = 0; step < 6; step++) press("ArrowUp");
-      while (canvas.dataset.phase !== "over" || document.querySelector(".pad button").disabled) await new Promise(requestAnimationFrame);
+      while (canvas.dataset.phase !== "over") await new Promise(requestAnimationFrame);
+      // A slow render can show the result before it disables the keys, which it does for a second.
+      const enabledAt = performance.now() + 1000;
+      while (performance.now() < enabledAt || document.querySelector(".pad button").disabled)
+        await new Promise(requestAnimationFrame);
       if (input === "an arrow") press("ArrowRight");
       else document.querySelector(".overlay .primary").click();
     }, input);

@@ -9,7 +9,10 @@ import { PHONE, severalTicks, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
 import { areInView } from "../support/touch.js";
 
-const PHONES = { upright: PHONE, "on its side": { ...PHONE, viewport: { width: 640, height: 360 } } };
+const PHONES = {
+  upright: PHONE,
+  "on its side": { ...PHONE, viewport: { width: 640, height: 360 } },
+};
 
 test("on a phone the board is sharp and whole, and swipes steer without scrolling", async (t) => {
   const page = await visit(t, (await startRelay(t)).url, PHONE);
@@ -18,14 +21,25 @@ test("on a phone the board is sharp and whole, and swipes steer without scrollin
     assert.equal(await page.locator("#board").evaluate((canvas) => canvas.width), box.width * 3);
     return box;
   });
-  assert.ok(box.width > 320 && box.x + box.width <= 360 && box.y + box.height <= 640, JSON.stringify(box));
+  assert.ok(
+    box.width > 320 && box.x + box.width <= 360 && box.y + box.height <= 640,
+    JSON.stringify(box),
+  );
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 
   await button(page, "Step").tap();
   await page.evaluate(() => scrollTo(0, 40));
   const touch = await page.context().newCDPSession(page);
-  for (const [type, y] of [["touchStart", 10], ["touchMove", 50], ["touchMove", 120], ["touchEnd"]]) {
-    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 180, y: box.y + y }] : [] });
+  for (const [type, y] of [
+    ["touchStart", 10],
+    ["touchMove", 50],
+    ["touchMove", 120],
+    ["touchEnd"],
+  ]) {
+    await touch.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: y ? [{ x: 180, y: box.y + y }] : [],
+    });
   }
   await shows(page, { head: "5,6" });
   assert.equal(await page.evaluate(() => scrollY), 40);
@@ -52,13 +66,17 @@ test("the second tap of a pair does not press the arrow key that has come under 
   await ai.call("end_game");
   // The page makes the second tap itself, since a loaded machine could not be quick enough.
   await page.evaluate(() => {
-    addEventListener("click", ({ clientX, clientY, timeStamp }) => {
-      new MutationObserver(() => {
-        const press = new PointerEvent("pointerdown", { clientX, clientY, bubbles: true });
-        Object.defineProperty(press, "timeStamp", { value: timeStamp + 150 });
-        document.querySelector(".pad [title=Down]").dispatchEvent(press);
-      }).observe(document.querySelector("#board"), { attributeFilter: ["data-status"] });
-    }, { once: true });
+    addEventListener(
+      "click",
+      ({ clientX, clientY, timeStamp }) => {
+        new MutationObserver(() => {
+          const press = new PointerEvent("pointerdown", { clientX, clientY, bubbles: true });
+          Object.defineProperty(press, "timeStamp", { value: timeStamp + 150 });
+          document.querySelector(".pad [title=Down]").dispatchEvent(press);
+        }).observe(document.querySelector("#board"), { attributeFilter: ["data-status"] });
+      },
+      { once: true },
+    );
   });
   await button(page, "Play again").tap();
   await shows(page, { status: "running" });
@@ -73,7 +91,9 @@ for (const [posture, phone] of Object.entries(PHONES)) {
     const { url } = await startRelay(t);
     const page = await visit(t, url, phone);
     const ai = await httpClient(t, url);
-    const [board, driver, keys] = ["#board", ".driver", ".pad"].map((selector) => page.locator(selector));
+    const [board, driver, keys] = ["#board", ".driver", ".pad"].map((selector) =>
+      page.locator(selector),
+    );
     for (const name of ["Step", "New game"]) await button(page, name).tap();
     await areInView(page, board, driver, keys, button(page, "Pause"));
 
@@ -82,11 +102,15 @@ for (const [posture, phone] of Object.entries(PHONES)) {
     await page.keyboard.press("Space");
     await areInView(page, board, keys);
 
-    await ai.call("move_step", { direction: "down", note: "The food is below, and nothing is in the way. ".repeat(4) });
+    await ai.call("move_step", {
+      direction: "down",
+      note: "The food is below, and nothing is in the way. ".repeat(4),
+    });
     await areInView(page, board, driver, page.locator(".reasoning"));
 
     await ai.call("end_game");
-    for (const name of ["Arena", "Open a match", "Take a seat", "greedy"]) await button(page, name).tap();
+    for (const name of ["Arena", "Open a match", "Take a seat", "greedy"])
+      await button(page, name).tap();
     await shows(page, { status: "running" });
     await areInView(page, board, keys);
     await shows(page, { status: "over" });
@@ -120,7 +144,11 @@ for (const [posture, phone] of Object.entries(PHONES)) {
     const place = await button(page, "Down").boundingBox();
 
     await button(page, ["1,1", "1,9"].includes(head) ? "Right" : "Left").tap();
-    await ai.call("move_step", { seat, direction, note: "I go for the food, and keep clear of the other head. ".repeat(6) });
+    await ai.call("move_step", {
+      seat,
+      direction,
+      note: "I go for the food, and keep clear of the other head. ".repeat(6),
+    });
     await page.locator(".stage .note").waitFor();
     await areInView(page, page.locator("#board"), page.locator(".stage .note"));
     assert.deepEqual(await button(page, "Down").boundingBox(), place);
@@ -144,11 +172,19 @@ for (const [posture, phone] of Object.entries(PHONES)) {
     const page = await visit(t, url, phone);
     // These are the figures of a 40×40 win, which would take minutes to play.
     const edges = await page.locator(".scores > div").evaluateAll((figures) => {
-      ["15970", "1600", "640000", "15970"].forEach((value, i) => (figures[i].lastChild.textContent = value));
-      return figures.flatMap((it) => [it.getBoundingClientRect().left, it.getBoundingClientRect().left + it.scrollWidth]);
+      ["15970", "1600", "640000", "15970"].forEach(
+        (value, i) => (figures[i].lastChild.textContent = value),
+      );
+      return figures.flatMap((it) => [
+        it.getBoundingClientRect().left,
+        it.getBoundingClientRect().left + it.scrollWidth,
+      ]);
     });
     edges.push(phone.viewport.width);
-    assert.deepEqual(edges, edges.toSorted((a, b) => a - b));
+    assert.deepEqual(
+      edges,
+      edges.toSorted((a, b) => a - b),
+    );
   });
 }
 
@@ -174,7 +210,8 @@ test("under a match's board every snake is named, however many have notes", asyn
   const ai = await httpClient(t, url);
   await ai.call("start_match", { room: "main", seats: 4, bots: ["careful"] });
   const seats = [];
-  for (const player of ["Ada", "Bo", "Cy"]) seats.push((await ai.call("join_match", { room: "main", player })).seat);
+  for (const player of ["Ada", "Bo", "Cy"])
+    seats.push((await ai.call("join_match", { room: "main", player })).seat);
   const note = "I go for the food, and keep clear of the other head. ".repeat(3);
   await Promise.all(seats.map((seat) => ai.call("move_step", { seat, direction: "up", note })));
   const page = await visit(t, url, PHONE);
@@ -182,6 +219,9 @@ test("under a match's board every snake is named, however many have notes", asyn
   await eventually(async () => {
     assert.equal(await page.locator(".rivals li").count(), 4);
     assert.equal(await page.locator(".rivals .note").count(), 2);
-    assert.equal(await page.locator(".rivals").evaluate((it) => it.scrollHeight - it.clientHeight), 0);
+    assert.equal(
+      await page.locator(".rivals").evaluate((it) => it.scrollHeight - it.clientHeight),
+      0,
+    );
   });
 });

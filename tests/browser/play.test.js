@@ -14,13 +14,15 @@ import { startRelay } from "../support/relay.js";
  */
 function headsAfterKeysOnTurn2(page, keys) {
   return page.locator("#board").evaluate((canvas, keys) => {
-    const press = (key) => canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    const press = (key) =>
+      canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     const heads = [];
     return new Promise((done) => {
       new MutationObserver(() => {
         const { turn, head } = canvas.dataset;
         if (turn === "2") keys.forEach(press);
-        if (turn > 2 && heads.push({ head, confirmed: globalThis.confirmedTurn }) === 2) done([...heads]);
+        if (turn > 2 && heads.push({ head, confirmed: globalThis.confirmedTurn }) === 2)
+          done([...heads]);
       }).observe(canvas, { attributeFilter: ["data-turn"] });
       press("ArrowRight");
     });
@@ -34,7 +36,8 @@ function setHidden(page, hidden) {
     if (hidden) {
       const request = requestAnimationFrame;
       globalThis.restoreFrames = () => (globalThis.requestAnimationFrame = request);
-      globalThis.requestAnimationFrame = (frame) => addEventListener("visibilitychange", () => request(frame), { once: true });
+      globalThis.requestAnimationFrame = (frame) =>
+        addEventListener("visibilitychange", () => request(frame), { once: true });
     } else {
       globalThis.restoreFrames();
     }
@@ -62,7 +65,10 @@ test("keys eat and die, and get_state and a second page agree", async (t) => {
   assert.equal(await player.locator(".best dd").innerText(), `${end.score}`);
   assert.equal(await viewer.locator(".best dd").innerText(), "0");
   await viewer.getByRole("link", { name: "Rankings" }).click();
-  await viewer.locator(".ranking", { hasText: "People" }).getByRole("link", { name: "Lin Step by step" }).click();
+  await viewer
+    .locator(".ranking", { hasText: "People" })
+    .getByRole("link", { name: "Lin Step by step" })
+    .click();
   await shows(viewer, { phase: "replay", status: "running" });
 });
 
@@ -77,9 +83,14 @@ test("a name that is typed after a game and a reload is ranked, and the autopilo
   await page.reload();
   await page.getByLabel("Name").fill("Bob");
   await page.keyboard.press("Tab");
-  await eventually(async () => assert.equal((await (await fetch(`${url}api/leaderboard`)).json()).people[0].player, "Bob"));
+  await eventually(async () =>
+    assert.equal((await (await fetch(`${url}api/leaderboard`)).json()).people[0].player, "Bob"),
+  );
   await page.getByRole("link", { name: "Rankings" }).click();
-  await page.locator(".ranking", { hasText: "Autopilot" }).getByRole("link", { name: "Ada" }).waitFor();
+  await page
+    .locator(".ranking", { hasText: "Autopilot" })
+    .getByRole("link", { name: "Ada" })
+    .waitFor();
 });
 
 test("with 200 ms of delay each way, a key turns the snake on the next tick", async (t) => {
@@ -94,7 +105,9 @@ test("with 200 ms of delay each way, a key turns the snake on the next tick", as
     };
   };
   const link = await slowLink(t, relay.port, 200);
-  const page = await visit(t, link.url, { prepare: (page) => page.addInitScript(noteConfirmations) });
+  const page = await visit(t, link.url, {
+    prepare: (page) => page.addInitScript(noteConfirmations),
+  });
   const [next] = await headsAfterKeysOnTurn2(page, ["ArrowUp"]);
   assert.equal(next.head, "7,4");
   assert.ok(next.confirmed < 3, "the turn was drawn before the relay confirmed it");
@@ -106,7 +119,10 @@ test("with 200 ms of delay each way, a key turns the snake on the next tick", as
 test("Up then Left within one tick are two turns on two ticks", async (t) => {
   const page = await visit(t, (await startRelay(t)).url);
   const heads = await headsAfterKeysOnTurn2(page, ["ArrowUp", "ArrowLeft"]);
-  assert.deepEqual(heads.map(({ head }) => head), ["7,4", "6,4"]);
+  assert.deepEqual(
+    heads.map(({ head }) => head),
+    ["7,4", "6,4"],
+  );
 });
 
 test("game keys never scroll, and text fields and shortcuts never steer", async (t) => {
@@ -154,7 +170,10 @@ test("the keyboard alone sets the board, plays and switches the autopilot", asyn
   await page.getByRole("switch", { name: "Autopilot", checked: true }).waitFor();
   await page.keyboard.press("Space");
   await shows(page, { phase: "paused" });
-  assert.match(await page.getByRole("status").filter({ hasText: "Score" }).textContent(), /^Paused/);
+  assert.match(
+    await page.getByRole("status").filter({ hasText: "Score" }).textContent(),
+    /^Paused/,
+  );
 });
 
 test("a hidden tab pauses its game, and a hidden viewer is current on return", async (t) => {
@@ -217,12 +236,22 @@ test("a double click does what one does, on a slow link too", async (t) => {
 
   await ai.call("end_game");
   for (const name of ["Arena", "4"]) await button(page, name).click();
-  for (const [name, seat] of [["Open a match", "Open seat"], ["Take a seat", "You"], ["Guest", "Kept"], ["greedy", "greedy"]]) {
+  for (const [name, seat] of [
+    ["Open a match", "Open seat"],
+    ["Take a seat", "You"],
+    ["Guest", "Kept"],
+    ["greedy", "greedy"],
+  ]) {
     await doubleClick(name);
     await page.locator(".seats").getByText(seat).first().waitFor();
   }
   await severalTicks(page);
-  assert.deepEqual(await page.locator(".seats .hint").allInnerTexts(), ["Person", "Kept for a guest", "Bot", "Open seat"]);
+  assert.deepEqual(await page.locator(".seats .hint").allInnerTexts(), [
+    "Person",
+    "Kept for a guest",
+    "Bot",
+    "Open seat",
+  ]);
 });
 
 test("an empty room shows the board that is chosen", async (t) => {
@@ -230,7 +259,9 @@ test("an empty room shows the board that is chosen", async (t) => {
   // The snake starts on row 5, which is just below the middle of a 10×10 board.
   const hasSnakeInTheMiddle = () =>
     page.locator("#board").evaluate((canvas) => {
-      const [red, green] = canvas.getContext("2d").getImageData(canvas.width * 0.45, canvas.height * 0.55, 1, 1).data;
+      const [red, green] = canvas
+        .getContext("2d")
+        .getImageData(canvas.width * 0.45, canvas.height * 0.55, 1, 1).data;
       return green - red > 60;
     });
   await severalTicks(page);
@@ -239,7 +270,11 @@ test("an empty room shows the board that is chosen", async (t) => {
   await eventually(async () => assert.ok(await hasSnakeInTheMiddle()));
 });
 
-for (const [how, resume] of Object.entries({ Space: " ", "an arrow that reverses": "ArrowDown", "the Resume button": null })) {
+for (const [how, resume] of Object.entries({
+  Space: " ",
+  "an arrow that reverses": "ArrowDown",
+  "the Resume button": null,
+})) {
   test(`resuming by ${how} while facing a wall leaves a moment to steer`, async (t) => {
     const { url } = await startRelay(t);
     const page = await visit(t, url);
@@ -252,7 +287,10 @@ for (const [how, resume] of Object.entries({ Space: " ", "an arrow that reverses
     await shows(page, { phase: "paused", head: "5,0" });
     // The page presses both keys itself, since a loaded machine could let the moment slip by.
     await button(page, "Resume").evaluate(async (resumeButton, resume) => {
-      const press = (key) => document.querySelector("#board").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      const press = (key) =>
+        document
+          .querySelector("#board")
+          .dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
       if (resume) press(resume);
       else resumeButton.click();
       await new Promise((done) => setTimeout(done, 300));

@@ -27,7 +27,10 @@ test("the engine in the browser gives the fixtures' native results", async (t) =
 test("a file opens in UTF-16, and with a replacement character of its own", async (t) => {
   const page = await visit(t, `${(await startRelay(t)).url}?view=games`);
   const game = JSON.parse(fixture("arena-v1.json"));
-  for (const [name, encoding] of [["小蛇", "utf16le"], ["cut \ufffd", "utf8"]]) {
+  for (const [name, encoding] of [
+    ["小蛇", "utf16le"],
+    ["cut \ufffd", "utf8"],
+  ]) {
     game.players[0].name = name;
     await openFile(page, Buffer.from(`\ufeff${JSON.stringify(game)}`, encoding));
     await page.getByText(name).first().waitFor();
@@ -44,7 +47,10 @@ test("a wrong file gets a message that names the turn or the cause", async (t) =
     [good.slice(0, 900), /cut off/],
     [JSON.stringify(reversed), /turn 2 .*reverse/],
     ["a,b\n1,2", /not a snake-mcp game/],
-    [Buffer.from(JSON.stringify({ ...JSON.parse(good), room: "café" }), "latin1"), /Save it as UTF-8/],
+    [
+      Buffer.from(JSON.stringify({ ...JSON.parse(good), room: "café" }), "latin1"),
+      /Save it as UTF-8/,
+    ],
   ];
   for (const [content, message] of cases) {
     await openFile(page, content);
@@ -76,7 +82,11 @@ test("a recent game replays by scrub bar, keys and link, and exports", async (t)
   assert.equal(page.url(), `${url}?replay=${end.game_id}`);
   await page.getByRole("slider").fill("2");
   await showsState(page, turns[2]);
-  for (const [key, state] of [["End", end], ["Home", turns[0]], ["ArrowRight", turns[1]]]) {
+  for (const [key, state] of [
+    ["End", end],
+    ["Home", turns[0]],
+    ["ArrowRight", turns[1]],
+  ]) {
     await page.keyboard.press(key);
     await showsState(page, state);
   }
@@ -90,7 +100,10 @@ test("a recent game replays by scrub bar, keys and link, and exports", async (t)
   await button(linked, "Play").click();
   await showsState(linked, end);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Export" }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Export" }).click(),
+  ]);
   await page.goBack();
   await openFile(page, readFileSync(await download.path()));
   await button(page, "Last turn").click();
@@ -117,7 +130,8 @@ test("a viewer rewinds past its arrival, is not pulled back, and returns to live
 test("older games load a page at a time, and Back returns to the same place among them", async (t) => {
   const { url } = await startRelay(t);
   const ai = await httpClient(t, url);
-  for (let game = 0; game < 27; game++) await ai.call("move_step", { room: `r${game}`, direction: "up" });
+  for (let game = 0; game < 27; game++)
+    await ai.call("move_step", { room: `r${game}`, direction: "up" });
   const page = await visit(t, `${url}?view=games`);
   await button(page, "Older games").click();
   await eventually(async () => assert.equal(await page.locator(".row").count(), 27));

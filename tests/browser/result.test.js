@@ -7,7 +7,8 @@ import { httpClient } from "../support/mcp.js";
 import { eatStepByStep, newTab, severalTicks, visit } from "../support/page.js";
 import { startRelay } from "../support/relay.js";
 
-const hasBest = (page, score) => eventually(async () => assert.equal(await page.locator(".best dd").innerText(), `${score}`));
+const hasBest = (page, score) =>
+  eventually(async () => assert.equal(await page.locator(".best dd").innerText(), `${score}`));
 
 test("the card celebrates a new best, gives its place, asks for a name and offers the replay", async (t) => {
   const { url } = await startRelay(t);
@@ -23,7 +24,9 @@ test("the card celebrates a new best, gives its place, asks for a name and offer
 
   await card.getByLabel("Who played?").fill("Lin");
   await page.keyboard.press("Enter");
-  await eventually(async () => assert.equal((await (await fetch(`${url}api/leaderboard`)).json()).people[0].player, "Lin"));
+  await eventually(async () =>
+    assert.equal((await (await fetch(`${url}api/leaderboard`)).json()).people[0].player, "Lin"),
+  );
   assert.equal(await copied(page, "Copy a link to this game"), `${url}?replay=${game_id}`);
   await card.getByRole("link", { name: "Replay" }).click();
   await shows(page, { phase: "replay" });
@@ -40,7 +43,8 @@ test("Space just as the snake dies leaves the result", async (t) => {
   const page = await visit(t, (await startRelay(t)).url);
   await page.locator("#board").evaluate((canvas) => {
     new MutationObserver(() => {
-      if (canvas.dataset.phase === "over") canvas.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
+      if (canvas.dataset.phase === "over")
+        canvas.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
     }).observe(canvas, { attributeFilter: ["data-phase"] });
   });
   await page.keyboard.press("ArrowUp");

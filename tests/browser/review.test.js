@@ -15,14 +15,22 @@ const NOTE = "<img src=x> 直奔食物";
 async function playGreedily(ai) {
   const states = [await ai.call("start_game", { seed: 2, width: 15, height: 15 })];
   while (states.at(-1).status !== "over") {
-    states.push(await ai.call("move_step", { direction: greedyMove(states.at(-1)), note: NOTE, view: "brief" }));
+    states.push(
+      await ai.call("move_step", {
+        direction: greedyMove(states.at(-1)),
+        note: NOTE,
+        view: "brief",
+      }),
+    );
   }
   return states;
 }
 
 /** The colour at the centre of a cell of a square board. */
 function colourAt(page, side, { x, y }) {
-  const read = (canvas, at) => [...canvas.getContext("2d").getImageData(...at.map((it) => it * canvas.width), 1, 1).data];
+  const read = (canvas, at) => [
+    ...canvas.getContext("2d").getImageData(...at.map((it) => it * canvas.width), 1, 1).data,
+  ];
   return page.locator("#board").evaluate(read, [(x + 0.5) / side, (y + 0.5) / side]);
 }
 
@@ -34,7 +42,9 @@ test("a death leads to its mistake, its escape and a second try", async (t) => {
   await showsState(page, before);
   await page.locator(".review").getByText(NOTE).waitFor();
   const { x, y } = before.snake[0];
-  await eventually(async () => assert.deepEqual(await colourAt(page, 15, { x, y: y - 1 }), [240, 50, 63, 255]));
+  await eventually(async () =>
+    assert.deepEqual(await colourAt(page, 15, { x, y: y - 1 }), [240, 50, 63, 255]),
+  );
   const [red, , blue] = await colourAt(page, 15, { x, y: y + 1 });
   assert.ok(blue > 200 && red < 100, "the escape is drawn");
   assert.equal(await page.locator(".timeline .lost").getAttribute("d"), "M230 0H236V1H230z");
@@ -50,7 +60,10 @@ test("a death leads to its mistake, its escape and a second try", async (t) => {
   await button(page, "Step").click();
   await page.keyboard.press("ArrowDown");
   const again = await ai.call("wait_for", { turn: 230 });
-  assert.deepEqual([again.snake[0], again.score, again.driver.kind], [{ x, y: y + 1 }, 220, "person"]);
+  assert.deepEqual(
+    [again.snake[0], again.score, again.driver.kind],
+    [{ x, y: y + 1 }, 220, "person"],
+  );
   await button(page, "Rewind").click();
   await shows(page, { phase: "replay", turn: 229 });
   assert.equal(await page.locator(".review").count(), 0, "a running game has no review");
@@ -60,13 +73,23 @@ test("a death leads to its mistake, its escape and a second try", async (t) => {
 test("an escape begins with a bold arrow, and is not drawn across the snake", async (t) => {
   const relay = await startRelay(t);
   const states = await playGreedily(await httpClient(t, relay.url));
-  const { game_id, snake: [head, ...body] } = states[229];
+  const {
+    game_id,
+    snake: [head, ...body],
+  } = states[229];
   const page = await visit(t, `${relay.url}?replay=${game_id}&turn=229`);
   const blueShare = (cell) =>
     page.locator("#board").evaluate((canvas, { x, y }) => {
       const side = Math.floor(canvas.width / 15);
-      const { data } = canvas.getContext("2d").getImageData((x * canvas.width) / 15, (y * canvas.width) / 15, side, side);
-      return data.filter((red, at) => at % 4 === 0 && red < 100 && data[at + 2] > 230 && data[at + 3] > 99).length / side ** 2;
+      const { data } = canvas
+        .getContext("2d")
+        .getImageData((x * canvas.width) / 15, (y * canvas.width) / 15, side, side);
+      return (
+        data.filter(
+          (red, at) => at % 4 === 0 && red < 100 && data[at + 2] > 230 && data[at + 3] > 99,
+        ).length /
+        side ** 2
+      );
     }, cell);
   await eventually(async () => assert.ok((await blueShare({ x: head.x, y: head.y + 1 })) > 0.25));
   for (const cell of body) assert.equal(await blueShare(cell), 0, JSON.stringify(cell));
@@ -81,10 +104,18 @@ test("the verdict, the Moves list and the note give a move the same number", asy
   assert.match(await page.locator(".moves li").first().innerText(), /^5\s+chosen on turn 5$/);
   await verdict.click();
   await shows(page, { phase: "replay", turn: 5 });
-  assert.match(await page.locator(".turn-note").innerText(), /^5\s+chosen on turn 5$/, "the marked mistake's note");
+  assert.match(
+    await page.locator(".turn-note").innerText(),
+    /^5\s+chosen on turn 5$/,
+    "the marked mistake's note",
+  );
   await button(page, "Previous turn").click();
   await shows(page, { turn: 4 });
-  assert.match(await page.locator(".turn-note").innerText(), /^3\s+chosen on turn 3$/, "the last move's note");
+  assert.match(
+    await page.locator(".turn-note").innerText(),
+    /^3\s+chosen on turn 3$/,
+    "the last move's note",
+  );
 });
 
 test("a second try replaces the last one and is saved, after a reload too", async (t) => {
@@ -93,7 +124,11 @@ test("a second try replaces the last one and is saved, after a reload too", asyn
   const { game_id } = await hitTheWall(ai);
   const page = await visit(t, `${url}?replay=${game_id}&turn=2`);
   const games = new Set([game_id]);
-  for (const returnToReplay of [() => page.goBack(), () => page.goto(`${url}?replay=${game_id}&turn=2`), () => {}]) {
+  for (const returnToReplay of [
+    () => page.goBack(),
+    () => page.goto(`${url}?replay=${game_id}&turn=2`),
+    () => {},
+  ]) {
     await page.getByText("With the same seed, and unranked").waitFor();
     await button(page, "Try again from here").click();
     await shows(page, { phase: "paused", turn: 2 });
@@ -151,18 +186,29 @@ test("an opened file is reviewed with no relay", async (t) => {
   const buffer = Buffer.from(await (await fetch(`${relay.url}api/games/${game_id}`)).text());
   const page = await visit(t, `${relay.url}?view=games`);
   await relay.kill();
-  await page.locator("[type=file]").setInputFiles({ name: "game.json", mimeType: "application/json", buffer });
+  await page
+    .locator("[type=file]")
+    .setInputFiles({ name: "game.json", mimeType: "application/json", buffer });
   await page.getByRole("heading", { name: SENTENCE }).waitFor();
 });
 
 test("puzzles are the terminal's, and keep a streak through a reload", async (t) => {
   const relay = await startRelay(t);
   const prepare = (page) => page.clock.setFixedTime(new Date("2027-01-01T20:00:00Z"));
-  const page = await visit(t, `${relay.url}?view=puzzles`, { timezoneId: "Asia/Shanghai", prepare });
+  const page = await visit(t, `${relay.url}?view=puzzles`, {
+    timezoneId: "Asia/Shanghai",
+    prepare,
+  });
   const onBoard = async (depth) => {
-    await eventually(async () => assert.equal(await page.locator(".scores dd").nth(1).innerText(), `${depth}`));
+    await eventually(async () =>
+      assert.equal(await page.locator(".scores dd").nth(1).innerText(), `${depth}`),
+    );
     const shown = puzzle(await page.locator(".puzzle").getAttribute("data-number"));
-    await shows(page, { phase: "puzzle", turn: 0, head: `${shown.snake[0].x},${shown.snake[0].y}` });
+    await shows(page, {
+      phase: "puzzle",
+      turn: 0,
+      head: `${shown.snake[0].x},${shown.snake[0].y}`,
+    });
     return shown;
   };
   const daily = await onBoard(10);

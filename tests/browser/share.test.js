@@ -7,7 +7,15 @@ import { test } from "node:test";
 import { setDefaultCACertificates } from "node:tls";
 import { brotliCompressSync } from "node:zlib";
 
-import { board, button, copied, eventually, findProgram, shows, showsState } from "../support/browser.js";
+import {
+  board,
+  button,
+  copied,
+  eventually,
+  findProgram,
+  shows,
+  showsState,
+} from "../support/browser.js";
 import { httpClient } from "../support/mcp.js";
 import { newTab, severalTicks, visit } from "../support/page.js";
 import { freePort, ROOT, startRelay, stop, tempFolder } from "../support/relay.js";
@@ -20,17 +28,25 @@ async function startNginx(t, port, relayPort) {
   const folder = tempFolder();
   const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1"];
   const files = ["-keyout", "privkey.pem", "-out", "fullchain.pem"];
-  execFileSync(findProgram("openssl"), ["req", "-x509", "-newkey", "rsa:2048", "-nodes", ...subject, ...files], { cwd: folder, stdio: "ignore" });
+  execFileSync(
+    findProgram("openssl"),
+    ["req", "-x509", "-newkey", "rsa:2048", "-nodes", ...subject, ...files],
+    { cwd: folder, stdio: "ignore" },
+  );
   setDefaultCACertificates([readFileSync(join(folder, "fullchain.pem"), "utf8")]);
 
   const site = readFileSync(join(ROOT, "docs/nginx.conf"), "utf8")
     .replace("listen 443", `listen 127.0.0.1:${port}`)
     .replace("127.0.0.1:8080", `127.0.0.1:${relayPort}`)
     .replaceAll("/etc/ssl/example.com", folder);
-  const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
+  const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+    (name) => `${name}_temp_path ${name};`,
+  );
   const main = `daemon off; master_process off; pid pid; events {} http { access_log off; ${paths.join(" ")}\n${site}}`;
   writeFileSync(join(folder, "nginx.conf"), main);
-  const nginx = spawn(findProgram("nginx"), ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], { stdio: "inherit" });
+  const nginx = spawn(findProgram("nginx"), ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], {
+    stdio: "inherit",
+  });
   t.after(() => stop(nginx));
   await eventually(() => fetch(`https://127.0.0.1:${port}/games/snake/healthz`));
 }
@@ -46,20 +62,29 @@ test("the play link drives, and the link that it shares only watches", async (t)
   await viewer.keyboard.press("ArrowDown");
   await severalTicks(viewer);
   assert.equal((await board(viewer)).status, "ready");
-  for (const name of ["New game", "MCP traffic"]) assert.equal(await button(viewer, name).count(), 0);
+  for (const name of ["New game", "MCP traffic"])
+    assert.equal(await button(viewer, name).count(), 0);
 
   await host.reload();
   for (const name of ["Step", "Play", "Down"]) await button(host, name).click();
   await shows(viewer, { head: "5,6" });
   for (const name of ["Connect AI", "Cursor", "HTTP"]) await button(host, name).click();
-  assert.equal(JSON.parse(await copied(host, "Copy the settings")).mcpServers.snake.headers.Authorization, `Bearer ${TOKEN}`);
+  assert.equal(
+    JSON.parse(await copied(host, "Copy the settings")).mcpServers.snake.headers.Authorization,
+    `Bearer ${TOKEN}`,
+  );
 });
 
 test("an operator on loopback shares the public address", async (t) => {
   const port = await freePort();
-  await startRelay(t, { port, args: [...PROTECTED.args, "--public-url", "https://snake.example/play"] });
+  await startRelay(t, {
+    port,
+    args: [...PROTECTED.args, "--public-url", "https://snake.example/play"],
+  });
   const page = await visit(t, `http://127.0.0.1:${port}/?room=den#token=${TOKEN}`);
-  await eventually(async () => assert.equal(await copied(page, "Share"), "https://snake.example/play/?room=den"));
+  await eventually(async () =>
+    assert.equal(await copied(page, "Share"), "https://snake.example/play/?room=den"),
+  );
 });
 
 test("a wrong token is named, and the right link pasted over it works", async (t) => {
@@ -89,10 +114,23 @@ test("from another machine, the settings for an AI name the relay's address and 
   const page = await visit(t, `${url}#token=${TOKEN}`);
   const settings = async () => JSON.parse(await copied(page, "Copy the settings")).mcpServers.snake;
   await button(page, "Connect AI").click();
-  const bridge = { command: "npx", args: ["-y", "mcp-remote", `${url}mcp`, "--allow-http", "--header", `Authorization: Bearer ${TOKEN}`] };
+  const bridge = {
+    command: "npx",
+    args: [
+      "-y",
+      "mcp-remote",
+      `${url}mcp`,
+      "--allow-http",
+      "--header",
+      `Authorization: Bearer ${TOKEN}`,
+    ],
+  };
   await eventually(async () => assert.deepEqual(await settings(), bridge));
   await button(page, "Cursor").click();
-  assert.deepEqual(await settings(), { url: `${url}mcp`, headers: { Authorization: `Bearer ${TOKEN}` } });
+  assert.deepEqual(await settings(), {
+    url: `${url}mcp`,
+    headers: { Authorization: `Bearer ${TOKEN}` },
+  });
 });
 
 test("each kept seat shows its link after a reload, and the link of one that is freed has expired", async (t) => {
@@ -134,7 +172,9 @@ test("a guest link seats a person, and a guest's key an AI, without the token", 
   await host.locator(".seats").getByText("Mei").waitFor();
 
   await button(host, "Guest AI").click();
-  const [, key] = (await copied(host, "Copy the guest AI’s invitation")).match(/bearer token (\S+)$/);
+  const [, key] = (await copied(host, "Copy the guest AI’s invitation")).match(
+    /bearer token (\S+)$/,
+  );
   assert.ok(!guestLink.includes(key) && !key.includes(TOKEN), key);
   const ai = await httpClient(t, url, { token: key });
   const { seat } = await ai.call("join_match", { room: "main", player: "Ada" });
@@ -156,7 +196,8 @@ test("everything works behind nginx, with TLS, under /games/snake/", async (t) =
 
   const requests = [];
   const prepare = async (page) => {
-    for (const event of ["request", "websocket"]) page.on(event, (request) => requests.push(request.url()));
+    for (const event of ["request", "websocket"])
+      page.on(event, (request) => requests.push(request.url()));
   };
   const page = await visit(t, link, { ignoreHTTPSErrors: true, prepare });
   for (const name of ["Step", "Play", "Down"]) await button(page, name).click();
@@ -172,20 +213,28 @@ test("everything works behind nginx, with TLS, under /games/snake/", async (t) =
   await shows(page, { phase: "replay", turn: 2 });
 
   const socket = `${url.replace("https", "wss")}ws?room=`;
-  assert.deepEqual(requests.filter((request) => !request.startsWith(url)), [socket]);
+  assert.deepEqual(
+    requests.filter((request) => !request.startsWith(url)),
+    [socket],
+  );
   assert.equal((await fetch(url.slice(0, -1))).url, url);
 
   for (const path of ["?view=live", "?view=tv", "embed"]) {
     await page.goto(url + path);
     await page.locator('[data-room=main][data-turn="2"]').waitFor();
   }
-  assert.deepEqual(requests.filter((request) => !request.includes("/games/snake/")), []);
+  assert.deepEqual(
+    requests.filter((request) => !request.includes("/games/snake/")),
+    [],
+  );
 });
 
 test("the whole page is at most 500 KB after brotli", async (t) => {
   const { url } = await startRelay(t);
   const files = new Set([`${url}icon.svg`]);
-  await visit(t, url, { prepare: async (page) => page.on("request", (request) => files.add(request.url())) });
+  await visit(t, url, {
+    prepare: async (page) => page.on("request", (request) => files.add(request.url())),
+  });
   const assets = [...files].filter((file) => !file.includes("/api/"));
   assert.ok(assets.some((file) => file.endsWith(".wasm")));
   // A debug build uses a low compression level, so the test compresses as a release build does.

@@ -12,7 +12,8 @@ import { centreOf, drag, fingerAt } from "../support/touch.js";
 /** Puzzle 3 offers Left, which lives, and Right, which is a trap. */
 const PUZZLE = "?view=puzzles&puzzle=3";
 
-const hasScrolled = (page) => eventually(async () => assert.ok((await page.evaluate(() => scrollY)) > 0));
+const hasScrolled = (page) =>
+  eventually(async () => assert.ok((await page.evaluate(() => scrollY)) > 0));
 
 async function centreOfCell(page, { x, y }) {
   await severalTicks(page);
@@ -22,7 +23,10 @@ async function centreOfCell(page, { x, y }) {
 
 test("a tap on a puzzle's arrow key does not also press the button that appears under it", async (t) => {
   const { url } = await startRelay(t);
-  for (const [key, verdict] of [["Left", "Correct"], ["Right", "A trap"]]) {
+  for (const [key, verdict] of [
+    ["Left", "Correct"],
+    ["Right", "A trap"],
+  ]) {
     const page = await visit(t, url + PUZZLE, TALL_PHONE);
     // Next puzzle appears over the top of the Right key.
     await button(page, key).tap({ position: { x: 40, y: 20 } });
@@ -37,7 +41,10 @@ test("a finger that is on a key or the board when the game ends presses nothing 
   const ai = await httpClient(t, url);
   // On a tablet the result's card appears over the board, and on a phone in place of the keys.
   const tablet = { ...TALL_PHONE, viewport: { width: 1024, height: 768 } };
-  for (const [device, held] of [[tablet, "#board"], [TALL_PHONE, ".pad [title=Right]"]]) {
+  for (const [device, held] of [
+    [tablet, "#board"],
+    [TALL_PHONE, ".pad [title=Right]"],
+  ]) {
     const page = await visit(t, url, device);
     for (const name of ["Step", "New game"]) await button(page, name).tap();
     await shows(page, { phase: "playing", status: "running" });
@@ -76,7 +83,8 @@ test("a click or a tap on a ringed move answers with it, and nothing else on the
   ];
   for (const { device, ring, verdict } of cases) {
     const page = await visit(t, url + PUZZLE, device);
-    const press = (point) => (device.hasTouch ? page.touchscreen.tap(point.x, point.y) : page.mouse.click(point.x, point.y));
+    const press = (point) =>
+      device.hasTouch ? page.touchscreen.tap(point.x, point.y) : page.mouse.click(point.x, point.y);
     const head = await centreOfCell(page, { x, y });
     const target = await centreOfCell(page, ring);
     await press(head);

@@ -38,7 +38,10 @@ test("a viewer that stayed, one that left the panel and a late one have the same
   await ai.call("start_game", { seed: CLEAR_PATH_SEED });
   await button(left, "Moves").click();
   for (let turn = 1; turn <= 120; turn++) {
-    await ai.call("move_step", { direction: ["down", "left", "up", "right"][(turn - 1) % 4], note: `call ${turn}` });
+    await ai.call("move_step", {
+      direction: ["down", "left", "up", "right"][(turn - 1) % 4],
+      note: `call ${turn}`,
+    });
   }
   await assert.rejects(ai.call("fly"));
 
@@ -46,7 +49,12 @@ test("a viewer that stayed, one that left the panel and a late one have the same
   const expected = ["fly", ...Array.from({ length: 99 }, (_, i) => `call ${120 - i}`)];
   for (const page of [stayed, left, late]) {
     await button(page, "MCP traffic").click();
-    await eventually(async () => assert.deepEqual((await rows(page).allInnerTexts()).map((row) => row.match(/^fly|call \d+/)?.[0]), expected));
+    await eventually(async () =>
+      assert.deepEqual(
+        (await rows(page).allInnerTexts()).map((row) => row.match(/^fly|call \d+/)?.[0]),
+        expected,
+      ),
+    );
   }
 });
 

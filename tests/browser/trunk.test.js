@@ -15,10 +15,15 @@ test("the page that Trunk builds plays a game, and shows it on the wall", async 
   run([join(ROOT, "scripts/trunk"), "build", "--dist", dist], { env: process.env });
   const { url } = await startRelay(t, { env: { SNAKE_MCP_PAGE_DIR: dist } });
   const served = await (await fetch(url)).text();
-  assert.equal(served, readFileSync(join(dist, "index.html"), "utf8"), "the relay must be a debug build, to serve Trunk's files");
+  assert.equal(
+    served,
+    readFileSync(join(dist, "index.html"), "utf8"),
+    "the relay must be a debug build, to serve Trunk's files",
+  );
 
   const paths = new Set();
-  const prepare = async (page) => page.on("request", (request) => paths.add(new URL(request.url()).pathname));
+  const prepare = async (page) =>
+    page.on("request", (request) => paths.add(new URL(request.url()).pathname));
   const page = await visit(t, url, { prepare });
   for (const name of ["Step", "Play", "Down"]) await button(page, name).click();
   await shows(page, { status: "running", head: "5,6" });
@@ -31,5 +36,8 @@ test("the page that Trunk builds plays a game, and shows it on the wall", async 
   // The relay serves its own copy of a file that Trunk left out, which would hide the omission.
   const files = [...paths].filter((path) => extname(path) !== "");
   assert.ok(files.some((path) => path.endsWith(".wasm")));
-  assert.deepEqual(files.filter((path) => !existsSync(join(dist, path))), []);
+  assert.deepEqual(
+    files.filter((path) => !existsSync(join(dist, path))),
+    [],
+  );
 });

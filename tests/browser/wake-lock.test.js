@@ -24,11 +24,15 @@ async function setHidden(hidden) {
   document.dispatchEvent(new Event("visibilitychange"));
 }
 
-const locks = (page) => page.evaluate(() => window.locks.map((lock) => (lock.released ? "released" : lock.type)));
+const locks = (page) =>
+  page.evaluate(() => window.locks.map((lock) => (lock.released ? "released" : lock.type)));
 
 test("the wall and TV hold a wake lock, and take it again when the tab is shown; an embed takes none", async (t) => {
   const { url } = await startRelay(t);
-  const options = { permissions: ["screen-wake-lock"], prepare: (page) => page.addInitScript(recordLocks) };
+  const options = {
+    permissions: ["screen-wake-lock"],
+    prepare: (page) => page.addInitScript(recordLocks),
+  };
   for (const view of ["live", "tv"]) {
     const page = await visit(t, `${url}?view=${view}`, options);
     await eventually(async () => assert.deepEqual(await locks(page), ["screen"]));
@@ -47,7 +51,10 @@ test("the wall and TV hold a wake lock, and take it again when the tab is shown;
 
 test("the wake lock is released when another screen opens", async (t) => {
   const { url } = await startRelay(t);
-  const page = await visit(t, `${url}?view=live`, { permissions: ["screen-wake-lock"], prepare: (page) => page.addInitScript(recordLocks) });
+  const page = await visit(t, `${url}?view=live`, {
+    permissions: ["screen-wake-lock"],
+    prepare: (page) => page.addInitScript(recordLocks),
+  });
   await eventually(async () => assert.deepEqual(await locks(page), ["screen"]));
   await page.getByRole("link", { name: "Rankings" }).click();
   await eventually(async () => assert.deepEqual(await locks(page), ["released"]));
@@ -56,9 +63,12 @@ test("the wake lock is released when another screen opens", async (t) => {
 test("where a wake lock is missing or refused, a blank video plays instead", async (t) => {
   const { url } = await startRelay(t);
   const missing = () => delete Navigator.prototype.wakeLock;
-  const refused = () => (WakeLock.prototype.request = () => Promise.reject(new DOMException("no", "NotAllowedError")));
+  const refused = () =>
+    (WakeLock.prototype.request = () => Promise.reject(new DOMException("no", "NotAllowedError")));
   for (const script of [missing, refused]) {
-    const page = await visit(t, `${url}?view=live`, { prepare: (page) => page.addInitScript(script) });
+    const page = await visit(t, `${url}?view=live`, {
+      prepare: (page) => page.addInitScript(script),
+    });
     const isPlaying = (video) => !video.paused && video.videoWidth > 0;
     await eventually(async () => assert.ok(await page.locator("video").evaluate(isPlaying)));
   }

@@ -15,9 +15,16 @@ const DARK_PAGE = "rgb(11, 18, 17)";
 const LIGHT_PAGE = "rgb(241, 245, 242)";
 
 const tile = (page, room) => page.locator(`[data-room="${room}"]`);
-const overflow = (page) => page.locator("html").evaluate((it) => [it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight]);
+const overflow = (page) =>
+  page
+    .locator("html")
+    .evaluate((it) => [it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight]);
 
-const look = (page) => page.evaluate(() => ({ lang: document.documentElement.lang, background: getComputedStyle(document.body).backgroundColor }));
+const look = (page) =>
+  page.evaluate(() => ({
+    lang: document.documentElement.lang,
+    background: getComputedStyle(document.body).backgroundColor,
+  }));
 
 async function startGames(ai, count) {
   for (let room = 0; room < count; room++) await ai.call("start_game", { room: `r${room}` });
@@ -27,16 +34,25 @@ async function startGames(ai, count) {
 function fillsScreen(wall, count) {
   return eventually(async () => {
     const { width, height } = wall.viewportSize();
-    const tiles = await wall.locator("a[data-room]").evaluateAll((links) => links.map((link) => link.getBoundingClientRect().toJSON()));
+    const tiles = await wall
+      .locator("a[data-room]")
+      .evaluateAll((links) => links.map((link) => link.getBoundingClientRect().toJSON()));
     assert.equal(tiles.length, count);
-    const overlap = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const overlap = (a, b) =>
+      a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
     for (const box of tiles) {
-      assert.ok(box.left >= 0 && box.right <= width && box.top >= 0 && box.bottom <= height, `a tile is outside ${width}×${height}`);
+      assert.ok(
+        box.left >= 0 && box.right <= width && box.top >= 0 && box.bottom <= height,
+        `a tile is outside ${width}×${height}`,
+      );
       assert.ok(!tiles.some((other) => overlap(box, other)), "two tiles overlap");
     }
     // A few square boards cannot cover as much of an oblong screen as many can.
     const covered = tiles.reduce((sum, box) => sum + box.width * box.height, 0) / (width * height);
-    assert.ok(covered > (count < 9 ? 0.35 : 0.55), `${count} tiles cover ${covered} of ${width}×${height}`);
+    assert.ok(
+      covered > (count < 9 ? 0.35 : 0.55),
+      `${count} tiles cover ${covered} of ${width}×${height}`,
+    );
   });
 }
 
@@ -49,10 +65,14 @@ function greenPixels(canvas) {
 test("an empty wall offers a game, and then shows it with its words, its result and a way in", async (t) => {
   const { url } = await startRelay(t);
   const wall = await visit(t, `${url}?view=live`);
-  assert.match(await wall.getByRole("link", { name: "Start a game" }).getAttribute("href"), /^\.\/\?room=room-\d{6}$/);
+  assert.match(
+    await wall.getByRole("link", { name: "Start a game" }).getAttribute("href"),
+    /^\.\/\?room=room-\d{6}$/,
+  );
 
   const ai = await httpClient(t, url);
-  for (const room of ["first", "教室"]) await ai.call("start_game", { room, player: MARKUP, seed: CLEAR_PATH_SEED });
+  for (const room of ["first", "教室"])
+    await ai.call("start_game", { room, player: MARKUP, seed: CLEAR_PATH_SEED });
   await ai.call("move_path", { room: "教室", directions: ["down", "right"], note: MARKUP });
   await wall.locator('[data-room="教室"][data-turn="2"]').waitFor();
   assert.equal(await tile(wall, "教室").getByText(MARKUP).count(), 2);
@@ -69,14 +89,25 @@ test("the wall fills the screen with up to 36 boards over one socket, and the re
   const relay = await startRelay(t);
   const ai = await httpClient(t, relay.url);
   let sockets = 0;
-  const wall = await visit(t, `${relay.url}?view=live`, { prepare: async (page) => page.on("websocket", () => sockets++) });
+  const wall = await visit(t, `${relay.url}?view=live`, {
+    prepare: async (page) => page.on("websocket", () => sockets++),
+  });
   let started = 0;
   for (const count of [1, 4, 9, 30, 36]) {
     for (; started < count; started++) {
       await ai.call("start_game", { room: `r${started}`, player: "名".repeat(30) });
-      await ai.call("move_step", { room: `r${started}`, direction: "down", note: "A long note. ".repeat(15) });
+      await ai.call("move_step", {
+        room: `r${started}`,
+        direction: "down",
+        note: "A long note. ".repeat(15),
+      });
     }
-    for (const [width, height] of [[1920, 1080], [1280, 720], [1024, 768], [1080, 1920]]) {
+    for (const [width, height] of [
+      [1920, 1080],
+      [1280, 720],
+      [1024, 768],
+      [1080, 1920],
+    ]) {
       await wall.setViewportSize({ width, height });
       await fillsScreen(wall, count);
     }
@@ -93,7 +124,10 @@ test("the wall fills the screen with up to 36 boards over one socket, and the re
   await phone.getByText("第 1 頁 · 共 37 個房間").waitFor();
   await tile(phone, "r35").scrollIntoViewIfNeeded();
   const last = await tile(phone, "r35").boundingBox();
-  assert.ok(last.width >= 150 && last.x + last.width <= 360 && last.y + last.height <= 640, JSON.stringify(last));
+  assert.ok(
+    last.width >= 150 && last.x + last.width <= 360 && last.y + last.height <= 640,
+    JSON.stringify(last),
+  );
 
   await relay.kill();
   await wall.getByText("unreachable").waitFor();
@@ -105,7 +139,10 @@ test("on a phone only the boards scroll, and they are where they were after a vi
   const { url } = await startRelay(t);
   await startGames(await httpClient(t, url), 30);
   const wall = await visit(t, `${url}?view=live`, PHONE);
-  for (const comeBack of [() => wall.goBack(), () => wall.getByRole("link", { name: "Live" }).tap()]) {
+  for (const comeBack of [
+    () => wall.goBack(),
+    () => wall.getByRole("link", { name: "Live" }).tap(),
+  ]) {
     await tile(wall, "r21").scrollIntoViewIfNeeded();
     assert.deepEqual(await overflow(wall), [0, 0]);
     const place = await tile(wall, "r21").boundingBox();
@@ -133,7 +170,8 @@ test("page 2 stays as its games come and go, and the boards that remain grow", a
   await ai.call("start_game", { room: "late" });
   assert.deepEqual(await tile(wall, "late").boundingBox(), gap);
 
-  for (const room of ["late", "r36", "r38", "r39", "r40", "r42", "r43", "r44"]) await ai.call("end_game", { room });
+  for (const room of ["late", "r36", "r38", "r39", "r40", "r42", "r43", "r44"])
+    await ai.call("end_game", { room });
   await fillsScreen(wall, 2);
   for (const room of ["r41", "r45"]) await ai.call("end_game", { room });
   await wall.getByText("No games on this page").waitFor();
@@ -145,8 +183,14 @@ test("page 2 stays as its games come and go, and the boards that remain grow", a
 test("the wall's page, language and theme are kept after a visit to a room", async (t) => {
   const { url } = await startRelay(t);
   await startGames(await httpClient(t, url), 37);
-  for (const [press, device] of [["click", {}], ["tap", PHONE]]) {
-    const page = await visit(t, `${url}?view=live&page=2&lang=zh-CN&theme=dark`, { ...device, colorScheme: "light" });
+  for (const [press, device] of [
+    ["click", {}],
+    ["tap", PHONE],
+  ]) {
+    const page = await visit(t, `${url}?view=live&page=2&lang=zh-CN&theme=dark`, {
+      ...device,
+      colorScheme: "light",
+    });
     const follow = (link) => page.locator(link)[press]();
     const visitRoom = async (expected) => {
       await follow('[data-room="r36"]');
@@ -196,7 +240,10 @@ test("the wall and TV have the header's navigation, which changes screens withou
   const { url } = await startRelay(t);
   const ai = await httpClient(t, url);
   await ai.call("start_game", { room: "den" });
-  const links = (page) => page.locator("header nav a").evaluateAll((all) => all.map((link) => [link.textContent, link.getAttribute("href")]));
+  const links = (page) =>
+    page
+      .locator("header nav a")
+      .evaluateAll((all) => all.map((link) => [link.textContent, link.getAttribute("href")]));
   const expected = [
     ["Play", "./?room=den"],
     ["Live", "./?room=den&view=live"],
@@ -209,16 +256,28 @@ test("the wall and TV have the header's navigation, which changes screens withou
   const current = () => page.locator("header nav [aria-current=page]").allTextContents();
   for (const [name, href] of expected) {
     await page.goto(new URL(href, url).href);
-    await eventually(async () => assert.deepEqual([await links(page), await current()], [expected, [name]]));
+    await eventually(async () =>
+      assert.deepEqual([await links(page), await current()], [expected, [name]]),
+    );
   }
 
   let loads = 0;
   page.on("load", () => loads++);
   // TV is a viewer of the game that it shows, and the wall is a viewer of none.
-  for (const [name, viewers] of [["Live", 0], ["Puzzles", 1], ["TV", 1], ["Live", 0], ["Play", 1]]) {
+  for (const [name, viewers] of [
+    ["Live", 0],
+    ["Puzzles", 1],
+    ["TV", 1],
+    ["Live", 0],
+    ["Play", 1],
+  ]) {
     await page.locator("header nav").getByRole("link", { name, exact: true }).click();
-    await eventually(async () => assert.deepEqual([await links(page), await current()], [expected, [name]]));
-    await eventually(async () => assert.equal((await ai.call("get_state", { room: "den" })).viewers, viewers, name));
+    await eventually(async () =>
+      assert.deepEqual([await links(page), await current()], [expected, [name]]),
+    );
+    await eventually(async () =>
+      assert.equal((await ai.call("get_state", { room: "den" })).viewers, viewers, name),
+    );
   }
   await page.goBack();
   await tile(page, "den").waitFor();
@@ -234,12 +293,18 @@ test("the wall and TV date an old note, and give each snake its own length", asy
   const tv = await visit(t, `${url}?view=tv`);
   let state = await ai.call("get_state", { seat });
   state = await ai.call("move_step", { seat, direction: state.safe_moves[0], note: "Opening" });
-  await eventually(async () => assert.equal(await wall.locator(".latest-note").textContent(), "Opening"));
-  for (let turn = 2; turn <= 6; turn++) state = await ai.call("move_step", { seat, direction: state.safe_moves[0] });
+  await eventually(async () =>
+    assert.equal(await wall.locator(".latest-note").textContent(), "Opening"),
+  );
+  for (let turn = 2; turn <= 6; turn++)
+    state = await ai.call("move_step", { seat, direction: state.safe_moves[0] });
   assert.equal(await wall.locator(".latest-note.seat-1").count(), 1);
   const lengths = state.snakes.map(({ length }) => `${length}`);
   assert.notEqual(lengths[0], lengths[1]);
-  for (const [page, note] of [[wall, ".latest-note"], [tv, ".players .seat-1 p"]]) {
+  for (const [page, note] of [
+    [wall, ".latest-note"],
+    [tv, ".players .seat-1 p"],
+  ]) {
     await page.locator('[data-turn="6"]').waitFor();
     assert.equal(await page.locator(note).textContent(), "5 turns agoOpening");
     assert.deepEqual(await page.locator("[class*=seat-] > b").allTextContents(), lengths);
@@ -255,7 +320,9 @@ test("TV stays with a model that takes 14 s a move, although another game never 
   await tv.locator("#board[data-room=model]").waitFor();
   const otherSockets = [];
   tv.on("websocket", (socket) => otherSockets.push(socket.url()));
-  await tv.waitForResponse(async (response) => (await response.json()).rooms.some(({ idle_ms }) => idle_ms > 14_000));
+  await tv.waitForResponse(async (response) =>
+    (await response.json()).rooms.some(({ idle_ms }) => idle_ms > 14_000),
+  );
   await ai.call("move_step", { room: "model", direction: "down" });
   await tv.locator('#board[data-room=model][data-turn="2"]').waitFor();
   assert.deepEqual(otherSockets, []);
@@ -276,7 +343,9 @@ test("TV shows the best live game with its reasons, then the next, and then repl
   assert.deepEqual(await overflow(tv), [0, 0]);
   await ai.call("end_game", { room: "model" });
   await tv.locator("#board[data-room=pilot]").waitFor();
-  await eventually(async () => assert.equal((await ai.call("get_state", { room: "model" })).viewers, 0));
+  await eventually(async () =>
+    assert.equal((await ai.call("get_state", { room: "model" })).viewers, 0),
+  );
 
   await ai.call("end_game", { room: "pilot" });
   await tv.locator("[data-source=replay] #board[data-room=pilot]").waitFor();
@@ -293,8 +362,14 @@ test("Share's snippet shows the board on another site, where it cannot drive and
   await button(page, "Share").click();
   const snippets = [await copied(page, "Copy the code")];
   await page.goto(`${url}?replay=${game_id}`);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "GIF", exact: true }).click()]);
-  assert.equal((await (await download.createReadStream()).toArray())[0].toString("latin1", 0, 6), "GIF89a");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "GIF", exact: true }).click(),
+  ]);
+  assert.equal(
+    (await (await download.createReadStream()).toArray())[0].toString("latin1", 0, 6),
+    "GIF89a",
+  );
   await button(page, "Share").click();
   snippets.push(await copied(page, "Copy the code"));
 
@@ -315,12 +390,22 @@ test("Share's snippet shows the board on another site, where it cannot drive and
   assert.deepEqual([sent, page.url()], [[], `${url}embed?room=den`]);
   await ai.call("start_game", { room: "den", width: 40, height: 10 });
   await page.setViewportSize({ width: 804, height: 234 });
-  await eventually(async () => assert.deepEqual(await page.locator("#board").boundingBox(), { x: 2, y: 2, width: 800, height: 200 }));
+  await eventually(async () =>
+    assert.deepEqual(await page.locator("#board").boundingBox(), {
+      x: 2,
+      y: 2,
+      width: 800,
+      height: 200,
+    }),
+  );
   await page.goto(`${url}embed?replay=nothing&lang=zh`);
   await page.getByText("找不到").waitFor();
   for (const path of ["", "?room=den", "?view=live", "?view=tv", "index.html"]) {
     const { headers } = await fetch(url + path);
-    assert.ok(headers.get("x-frame-options") === "DENY" && headers.get("content-security-policy").includes("frame-ancestors 'none'"));
+    assert.ok(
+      headers.get("x-frame-options") === "DENY" &&
+        headers.get("content-security-policy").includes("frame-ancestors 'none'"),
+    );
   }
 });
 

@@ -57,7 +57,9 @@ test("the autopilot's route is drawn until it is switched off", async (t) => {
   const bluePixels = () =>
     page.locator("#board").evaluate((canvas) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      return data.filter((blue, i) => i % 4 === 2 && blue > 230 && data[i - 2] < 80 && data[i + 1] > 100).length;
+      return data.filter(
+        (blue, i) => i % 4 === 2 && blue > 230 && data[i - 2] < 80 && data[i + 1] > 100,
+      ).length;
     });
   await ai.call("start_game", { seed: 5 });
   await ai.call("auto_path_find", { tick_ms: 1000 });
@@ -72,7 +74,10 @@ test("only the button takes the snake from an AI, which can take it back", async
   const ai = await httpClient(t, url);
   await button(page, "Step").click();
   await ai.call("start_game", { player: "Ada" });
-  await showsState(page, await ai.call("move_step", { direction: "down", note: "Away from the wall" }));
+  await showsState(
+    page,
+    await ai.call("move_step", { direction: "down", note: "Away from the wall" }),
+  );
   await page.locator(".moves").getByText("Away from the wall").waitFor();
   assert.match(await page.locator(".driver").innerText(), /Ada/);
 
@@ -110,10 +115,14 @@ test("the latest reasoning stays in view, however many steps follow it", async (
   const page = await visit(t, url);
   const ai = await httpClient(t, url);
   await ai.call("start_game", { width: 40, height: 40, seed: CLEAR_PATH_SEED });
-  const state = await ai.call("move_path", { directions: Array(17).fill("right"), note: "Straight to the east" });
+  const state = await ai.call("move_path", {
+    directions: Array(17).fill("right"),
+    note: "Straight to the east",
+  });
   for (const viewer of [page, await visit(t, url)]) {
     await showsState(viewer, state);
-    for (const where of [".reasoning", ".moves"]) assert.match(await viewer.locator(where).innerText(), /Straight to the east/);
+    for (const where of [".reasoning", ".moves"])
+      assert.match(await viewer.locator(where).innerText(), /Straight to the east/);
   }
 });
 
@@ -128,7 +137,10 @@ test("the connect panel's settings reach this relay", async (t) => {
   const { servers } = JSON.parse(await copied(page, "Copy the settings"));
   assert.deepEqual(servers.snake, { type: "http", url: `${url}mcp` });
   await button(page, "OpenCode").click();
-  assert.deepEqual(JSON.parse(await copied(page, "Copy the settings")).mcp.snake, { type: "remote", url: `${url}mcp` });
+  assert.deepEqual(JSON.parse(await copied(page, "Copy the settings")).mcp.snake, {
+    type: "remote",
+    url: `${url}mcp`,
+  });
 });
 
 test("markup in a name or a note stays text", async (t) => {
@@ -170,7 +182,10 @@ test("rooms are apart, and a bad room name is explained", async (t) => {
 test("a link still leads to its room after a chat has added a full stop", async (t) => {
   const { url } = await startRelay(t);
   const ai = await httpClient(t, url);
-  for (const [room, direction, link] of [["蛇窝", "up", `${url}?room=蛇窝。`], ["main", "down", `${url}。`]]) {
+  for (const [room, direction, link] of [
+    ["蛇窝", "up", `${url}?room=蛇窝。`],
+    ["main", "down", `${url}。`],
+  ]) {
     const state = await ai.call("move_step", { room, direction });
     await showsState(await visit(t, link), state);
   }
@@ -179,7 +194,9 @@ test("a link still leads to its room after a chat has added a full stop", async 
 test("a link is copied where the clipboard is denied", async (t) => {
   const { url } = await startRelay(t);
   const page = await visit(t, url);
-  await page.evaluate(() => (navigator.clipboard.writeText = () => Promise.reject(new Error("denied"))));
+  await page.evaluate(
+    () => (navigator.clipboard.writeText = () => Promise.reject(new Error("denied"))),
+  );
   await button(page, "Share").click();
   await page.locator("#notice").getByText("Copied").waitFor();
   await page.context().grantPermissions(["clipboard-read"]);

@@ -10,7 +10,10 @@ import { freePort, stop, tempFolder } from "../support/relay.js";
 
 /** Starts a program that lasts as long as `scope`, with a home of its own. */
 function start(scope, program, args, { env, stdio = "ignore" } = {}) {
-  const child = spawn(findProgram(program), args, { env: { PATH: process.env.PATH, HOME: tempFolder(), ...env }, stdio });
+  const child = spawn(findProgram(program), args, {
+    env: { PATH: process.env.PATH, HOME: tempFolder(), ...env },
+    stdio,
+  });
   scope.after(() => stop(child));
   return child;
 }
@@ -33,7 +36,9 @@ export const ENGINES = {
   },
 
   async WebKit(scope) {
-    const screen = start(scope, "Xvfb", ["-displayfd", "1", "-screen", "0", "1280x1024x24"], { stdio: ["ignore", "pipe", "ignore"] });
+    const screen = start(scope, "Xvfb", ["-displayfd", "1", "-screen", "0", "1280x1024x24"], {
+      stdio: ["ignore", "pipe", "ignore"],
+    });
     const display = `${await once(screen.stdout, "data")}`.trim();
     const port = await freePort();
     start(scope, "WebKitWebDriver", [`--port=${port}`], { env: { DISPLAY: `:${display}` } });
@@ -58,14 +63,29 @@ export function pageIn(driver) {
         window.addEventListener("error", ({ message }) => window.faults.push(message));
       });
     },
-    click: (name) => eventually(() => driver.findElement(By.xpath(`//*[self::button or self::a][normalize-space()="${name}" or @aria-label="${name}"]`)).click()),
+    click: (name) =>
+      eventually(() =>
+        driver
+          .findElement(
+            By.xpath(
+              `//*[self::button or self::a][normalize-space()="${name}" or @aria-label="${name}"]`,
+            ),
+          )
+          .click(),
+      ),
     press: (key) => driver.actions().sendKeys(key).perform(),
     fill: async (selector, text) => (await find(By.css(selector))).sendKeys(text),
     shows: (expected) =>
       eventually(async () => {
         const shown = await board();
-        assert.deepEqual(shown, { ...shown, ...Object.fromEntries(Object.entries(expected).map(([name, value]) => [name, `${value}`])) });
+        assert.deepEqual(shown, {
+          ...shown,
+          ...Object.fromEntries(
+            Object.entries(expected).map(([name, value]) => [name, `${value}`]),
+          ),
+        });
       }),
-    says: (pattern) => eventually(async () => assert.match(await read(() => document.body.innerText), pattern)),
+    says: (pattern) =>
+      eventually(async () => assert.match(await read(() => document.body.innerText), pattern)),
   };
 }

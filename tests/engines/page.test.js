@@ -24,7 +24,9 @@ for (const [name, launch] of Object.entries(ENGINES)) {
   describe(name, () => {
     let page;
     const cleanUps = [];
-    before(async () => (page = pageIn(await launch({ after: (cleanUp) => cleanUps.unshift(cleanUp) }))));
+    before(
+      async () => (page = pageIn(await launch({ after: (cleanUp) => cleanUps.unshift(cleanUp) }))),
+    );
     afterEach(async () => assert.deepEqual(await page.read(() => window.faults), []));
     after(async () => {
       for (const cleanUp of cleanUps) await cleanUp();
@@ -52,7 +54,10 @@ for (const [name, launch] of Object.entries(ENGINES)) {
       await page.says(/Hit the wall/);
       await page.open(relay.url);
       await page.shows({ status: "over", turn: end.turn });
-      assert.equal(await page.read(() => document.querySelector(".best dd").innerText), `${end.score}`);
+      assert.equal(
+        await page.read(() => document.querySelector(".best dd").innerText),
+        `${end.score}`,
+      );
     });
 
     test("an AI's game to 100 is drawn, with its calls, and replayed", async (t) => {
@@ -93,16 +98,25 @@ for (const [name, launch] of Object.entries(ENGINES)) {
       const { ai } = await visit(t, "?view=live");
       await ai.call("move_step", { room: "教室", direction: "down", note: "向下" });
       await page.says(/向下/);
-      await eventually(async () => assert.ok((await page.read(greenPixels, '[data-room="教室"] canvas')) > 200));
+      await eventually(async () =>
+        assert.ok((await page.read(greenPixels, '[data-room="教室"] canvas')) > 200),
+      );
     });
 
     test("the board has its colour in both themes, on the game page and the wall", async (t) => {
       const { relay, ai } = await visit(t);
       await ai.call("start_game");
-      const colourOf = (selector) => getComputedStyle(document.querySelector(selector)).backgroundColor;
-      for (const [theme, colour] of [["dark", "rgb(16, 27, 25)"], ["light", "rgb(252, 254, 252)"]]) {
+      const colourOf = (selector) =>
+        getComputedStyle(document.querySelector(selector)).backgroundColor;
+      for (const [theme, colour] of [
+        ["dark", "rgb(16, 27, 25)"],
+        ["light", "rgb(252, 254, 252)"],
+      ]) {
         // The game page takes its theme from the wall that this tab last showed.
-        for (const [address, board] of [[`?view=live&theme=${theme}`, "[data-room] canvas"], ["", "#board"]]) {
+        for (const [address, board] of [
+          [`?view=live&theme=${theme}`, "[data-room] canvas"],
+          ["", "#board"],
+        ]) {
           await page.open(relay.url + address);
           await eventually(async () => assert.equal(await page.read(colourOf, board), colour));
         }

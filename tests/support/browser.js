@@ -19,15 +19,24 @@ const TIMEOUT_MS = 30_000;
  */
 export function findProgram(...names) {
   const folders = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"];
-  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const found = names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find(existsSync);
   assert.ok(found, `this test needs ${names[0]}: install it, or add it to PATH`);
   return found;
 }
 
 export function launchChromium() {
   return chromium.launch({
-    executablePath: process.env.CHROMIUM || findProgram("chromium", "chromium-browser", "google-chrome"),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings", "--no-proxy-server"],
+    executablePath:
+      process.env.CHROMIUM || findProgram("chromium", "chromium-browser", "google-chrome"),
+    args: [
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+      "--no-pings",
+      "--no-proxy-server",
+    ],
   });
 }
 
@@ -49,7 +58,10 @@ export async function openPage(scope, browser, url, { prepare, ...options } = {}
   /** @type {string[]} */
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error().message));
-  context.on("console", (line) => /Content Security Policy|panicked/.test(line.text()) && faults.push(line.text()));
+  context.on(
+    "console",
+    (line) => /Content Security Policy|panicked/.test(line.text()) && faults.push(line.text()),
+  );
   scope.after(async () => {
     await context.close();
     // This check runs last, because its failure would skip any clean-up after it.
@@ -57,7 +69,9 @@ export async function openPage(scope, browser, url, { prepare, ...options } = {}
   });
   await prepare?.(page);
   await page.goto(url);
-  await page.locator("#connection:not([data-state=connecting]), main:is(.wall, .tv, .embed)").waitFor({ state: "attached" });
+  await page
+    .locator("#connection:not([data-state=connecting]), main:is(.wall, .tv, .embed)")
+    .waitFor({ state: "attached" });
   return page;
 }
 
@@ -85,7 +99,9 @@ export async function eventually(check) {
  * @param {Page} page
  */
 export async function board(page) {
-  const { status, phase, turn, score, head } = await page.locator("#board").evaluate((node) => ({ ...node.dataset }));
+  const { status, phase, turn, score, head } = await page
+    .locator("#board")
+    .evaluate((node) => ({ ...node.dataset }));
   return { status, phase, turn: Number(turn), score: Number(score), head };
 }
 

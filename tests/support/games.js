@@ -33,7 +33,11 @@ export async function hitTheWall(ai) {
  * @param {string} number
  */
 export function puzzle(number) {
-  return JSON.parse(execFileSync(BINARY, ["puzzles", "--seed", number, "--count", "1", "--json"], { encoding: "utf8" })).puzzles[0];
+  return JSON.parse(
+    execFileSync(BINARY, ["puzzles", "--seed", number, "--count", "1", "--json"], {
+      encoding: "utf8",
+    }),
+  ).puzzles[0];
 }
 
 /**

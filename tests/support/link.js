@@ -18,7 +18,10 @@ export async function slowLink(scope, port, ms) {
   const server = createServer((near) => {
     const far = connect(Number(port), "127.0.0.1");
     sockets.push(near, far);
-    for (const [from, to] of [[near, far], [far, near]]) {
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
       from.on("data", (bytes) => setTimeout(() => to.write(bytes), ms));
       from.on("close", () => setTimeout(() => to.destroy(), ms)).on("error", () => {});
     }

@@ -43,7 +43,11 @@ async function connect(scope, transport, name) {
  */
 export function httpClient(scope, pageUrl, { name = "test client", token } = {}) {
   const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
-  return connect(scope, new StreamableHTTPClientTransport(new URL("mcp", pageUrl), { requestInit: { headers } }), name);
+  return connect(
+    scope,
+    new StreamableHTTPClientTransport(new URL("mcp", pageUrl), { requestInit: { headers } }),
+    name,
+  );
 }
 
 /**
@@ -72,7 +76,11 @@ export function stdioClient(scope, { name = "test client", dataDir = tempFolder(
  * @param {{ command: string, args: string[], env: Record<string, string> }} settings
  */
 export function launchedClient(scope, settings, name = "test client") {
-  return connect(scope, new StdioClientTransport({ ...settings, cwd: tempFolder(), stderr: "ignore" }), name);
+  return connect(
+    scope,
+    new StdioClientTransport({ ...settings, cwd: tempFolder(), stderr: "ignore" }),
+    name,
+  );
 }
 
 /** @type {Record<string, [number, number]>} */
@@ -89,7 +97,9 @@ export function greedyMove({ snake: [head], food, safe_moves: safe, direction })
   const distance = (move) => {
     const x = head.x + OFFSETS[move][0];
     const y = head.y + OFFSETS[move][1];
-    return Math.min(...food.map((/** @type {any} */ cell) => Math.abs(cell.x - x) + Math.abs(cell.y - y)));
+    return Math.min(
+      ...food.map((/** @type {any} */ cell) => Math.abs(cell.x - x) + Math.abs(cell.y - y)),
+    );
   };
   return [...safe].sort((a, b) => distance(a) - distance(b))[0] ?? direction;
 }

@@ -16,7 +16,11 @@ import { ENV, ROOT, tempFolder } from "./relay.js";
  * @param {import("node:child_process").SpawnSyncOptions} options
  */
 export function run([program, ...args], options = {}) {
-  const { status, stdout, stderr, error } = spawn.sync(program, args, { cwd: tempFolder(), env: ENV, ...options });
+  const { status, stdout, stderr, error } = spawn.sync(program, args, {
+    cwd: tempFolder(),
+    env: ENV,
+    ...options,
+  });
   assert.equal(status, 0, `${program}: ${error ?? stderr}`);
   return `${stdout}`;
 }
@@ -61,7 +65,13 @@ export async function installBundle(bundle, port = 0) {
   run([mcpb, "unpack", bundle, home]);
   assert.match(run([mcpb, "validate", home]), /validation passes/);
   const manifest = JSON.parse(readFileSync(join(home, "manifest.json"), "utf8"));
-  const host = { manifest, extensionPath: home, systemDirs: {}, userConfig: { port }, pathSeparator: sep };
+  const host = {
+    manifest,
+    extensionPath: home,
+    systemDirs: {},
+    userConfig: { port },
+    pathSeparator: sep,
+  };
   return { folder: home, manifest, settings: await getMcpConfigForManifest(host) };
 }
 

@@ -10,7 +10,12 @@ const browser = await launchChromium();
 after(() => browser.close());
 
 /** A phone at the narrowest width that the page supports. */
-export const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
+export const PHONE = {
+  viewport: { width: 360, height: 640 },
+  deviceScaleFactor: 3,
+  isMobile: true,
+  hasTouch: true,
+};
 
 /** A phone of a common size. */
 export const TALL_PHONE = { ...PHONE, viewport: { width: 390, height: 844 }, deviceScaleFactor: 1 };
@@ -20,7 +25,8 @@ function reportTextChangedInPlace() {
   new MutationObserver((changes) => {
     for (const { type, target, oldValue, removedNodes } of changes) {
       const parent = target instanceof Element ? target : target.parentElement;
-      const lost = type === "childList" ? [...removedNodes].map((node) => node.nodeValue).join("") : oldValue;
+      const lost =
+        type === "childList" ? [...removedNodes].map((node) => node.nodeValue).join("") : oldValue;
       if (lost?.trim() && parent?.isConnected && !parent.closest("head, [translate=no]")) {
         reportError(new Error(`a translated page would go on showing "${lost}"`));
       }
@@ -64,7 +70,8 @@ export async function newTab(page, url) {
  */
 export function severalTicks(page) {
   return page.evaluate(async () => {
-    for (const end = performance.now() + 500; performance.now() < end; ) await new Promise(requestAnimationFrame);
+    for (const end = performance.now() + 500; performance.now() < end;)
+      await new Promise(requestAnimationFrame);
   });
 }
 
@@ -87,7 +94,7 @@ export async function eatStepByStep(page, ai) {
     await shows(page, { status: "running", turn: 0 });
     state = await ai.call("get_state");
   }
-  for (const { score } = state; state.score === score; ) {
+  for (const { score } = state; state.score === score;) {
     await page.keyboard.press(arrow(greedyMove(state)));
     state = await ai.call("wait_for", { turn: state.turn + 1 });
   }

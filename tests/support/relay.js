@@ -15,7 +15,9 @@ export const BINARY = resolve(ROOT, process.env.SNAKE_MCP_BIN ?? "target/debug/s
 /** The environment, less any setting that would change how a relay behaves. */
 export const ENV = /** @type {Record<string, string>} */ (
   Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !name.startsWith("SNAKE_MCP_") || name === "SNAKE_MCP_PAGE_DIR"),
+    Object.entries(process.env).filter(
+      ([name]) => !name.startsWith("SNAKE_MCP_") || name === "SNAKE_MCP_PAGE_DIR",
+    ),
   )
 );
 
@@ -53,15 +55,22 @@ export async function stop(child, signal = "SIGTERM") {
  * @param {Scope} scope
  * @param {{ args?: string[], port?: number | string, dataDir?: string, env?: Record<string, string> }} options
  */
-export async function startRelay(scope, { args = [], port = 0, dataDir = tempFolder(), env = {} } = {}) {
-  const child = spawn(BINARY, ["serve", "--port", `${port}`, "--data-dir", dataDir, ...args], { env: { ...ENV, ...env } });
+export async function startRelay(
+  scope,
+  { args = [], port = 0, dataDir = tempFolder(), env = {} } = {},
+) {
+  const child = spawn(BINARY, ["serve", "--port", `${port}`, "--data-dir", dataDir, ...args], {
+    env: { ...ENV, ...env },
+  });
   scope.after(() => stop(child));
   let log = "";
   child.stderr.on("data", (text) => (log += text));
   /** @type {string} */
   const link = await new Promise((found, failed) => {
     child.on("error", failed).on("close", () => failed(new Error(`the relay exited: ${log}`)));
-    createInterface(child.stdout).on("line", (line) => line.match(/https?:\/\/\S+/)?.forEach(found));
+    createInterface(child.stdout).on("line", (line) =>
+      line.match(/https?:\/\/\S+/)?.forEach(found),
+    );
   });
   const url = new URL("./", link).href;
   return { link, url, port: new URL(url).port, dataDir, kill: () => stop(child, "SIGKILL") };

@@ -6,7 +6,9 @@ import { createServer } from "node:http";
 export async function serveSite(t, files) {
   const server = createServer((request, response) => {
     const file = files[request.url];
-    response.writeHead(file ? 200 : 404, { "content-type": "text/html; charset=utf-8", ...file?.headers }).end(file?.body);
+    response
+      .writeHead(file ? 200 : 404, { "content-type": "text/html; charset=utf-8", ...file?.headers })
+      .end(file?.body);
   });
   t.after(() => server.close().closeAllConnections());
   await once(server.listen(0, "127.0.0.1"), "listening");

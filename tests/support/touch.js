@@ -19,10 +19,12 @@ export async function fingerAt(page, from) {
   await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
   return {
     /** @param {Point} point */
-    moveTo: (point) => session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [point] }),
+    moveTo: (point) =>
+      session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [point] }),
     lift: () => session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] }),
     /** Ends the touch with no click. */
-    cancel: () => session.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] }),
+    cancel: () =>
+      session.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] }),
   };
 }
 
@@ -36,7 +38,10 @@ export async function fingerAt(page, from) {
 export async function drag(page, from, { x = 0, y = 0 }) {
   const finger = await fingerAt(page, from);
   for (let step = 1; step <= DRAG_STEPS; step++) {
-    await finger.moveTo({ x: from.x + (x * step) / DRAG_STEPS, y: from.y + (y * step) / DRAG_STEPS });
+    await finger.moveTo({
+      x: from.x + (x * step) / DRAG_STEPS,
+      y: from.y + (y * step) / DRAG_STEPS,
+    });
   }
   await finger.lift();
 }
@@ -58,10 +63,18 @@ export function centreOf(part) {
  */
 export function areInView(page, ...parts) {
   return eventually(async () => {
-    const { width, height } = await page.evaluate(() => ({ width: innerWidth, height: innerHeight }));
+    const { width, height } = await page.evaluate(() => ({
+      width: innerWidth,
+      height: innerHeight,
+    }));
     for (const part of parts) {
       const box = await part.boundingBox();
-      const isInside = box && box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;
+      const isInside =
+        box &&
+        box.x >= 0 &&
+        box.y >= 0 &&
+        box.x + box.width <= width &&
+        box.y + box.height <= height;
       assert.ok(isInside, `${part}: ${JSON.stringify(box)}`);
     }
   });
