@@ -13,6 +13,7 @@ pub struct Metrics {
     pub pictures_drawn: Counter,
 }
 
+/// A count that only grows, and that any thread may add to.
 #[derive(Default)]
 pub struct Counter(AtomicU64);
 

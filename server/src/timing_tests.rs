@@ -1,4 +1,4 @@
-//! What happens only as time passes, tested to the millisecond on a clock that the tests wind.
+//! Timeouts and deadlines, tested to the millisecond on Tokio's paused clock.
 
 use std::{
     sync::{Arc, mpsc},
@@ -25,9 +25,10 @@ use crate::{
     tools::{self, Call, Caller, Tool, Transport},
 };
 
-/// A relay, and what must outlive it.
+/// A relay, and a guard that the test must keep for as long as it uses the relay.
 fn relay() -> (Arc<Relay>, impl Sized) {
-    // A paused clock leaps ahead whenever the tasks wait for the store, unless a blocking task runs.
+    // Tokio advances a paused clock whenever every task waits, as for the store. A running blocking
+    // task prevents that, so one runs until the guard is dropped.
     let (holds_the_clock, released) = mpsc::channel::<()>();
     spawn_blocking(move || released.recv());
     let folder = TempDir::new().unwrap();
@@ -38,10 +39,8 @@ fn relay() -> (Arc<Relay>, impl Sized) {
 
 async fn call(relay: &Relay, tool: &str, arguments: Value) -> Value {
     let arguments = serde_json::from_value(arguments).unwrap();
-    let (tool, caller) = (
-        *Tool::ALL.iter().find(|it| it.spec.name == tool).unwrap(),
-        Caller::over(Transport::Plain),
-    );
+    let tool = *Tool::ALL.iter().find(|known| known.spec.name == tool).unwrap();
+    let caller = Caller::over(Transport::Plain);
     let call = Call { tool, arguments, caller, forwarded: None };
     tools::run(relay, &call).await.unwrap().structured
 }
@@ -57,7 +56,7 @@ async fn settle() {
     }
 }
 
-/// Moves the clock on at once, as a relay sees it when it has been suspended.
+/// Moves the clock on at once, which is how a suspension looks to the relay.
 async fn leap(milliseconds: u64) {
     tokio::time::advance(Duration::from_millis(milliseconds)).await;
     settle().await;
@@ -83,6 +82,7 @@ async fn until(mut condition: impl AsyncFnMut() -> bool) {
     panic!("it did not happen");
 }
 
+/// Asserts that `condition` is false a millisecond before `seconds` have passed, and true then.
 async fn assert_happens_in(seconds: u64, mut condition: impl AsyncFnMut() -> bool) {
     pass(seconds * 1000 - 1).await;
     assert!(!condition().await, "it happened before {seconds} s");
@@ -134,7 +134,8 @@ async fn an_idle_room_leaves_memory_and_comes_back_as_it_was() {
     assert_happens_in(120, async || relay.rooms.in_memory() == 0).await;
     assert_eq!(relay.rooms.live(), 0);
     let after = call(&relay, "get_state", json!({})).await;
-    assert_eq!((&after["game_id"], &after["board"]), (&before["game_id"], &before["board"]));
+    assert_eq!(after["game_id"], before["game_id"]);
+    assert_eq!(after["board"], before["board"]);
 }
 
 #[tokio::test(start_paused = true)]
@@ -178,7 +179,8 @@ async fn a_seats_move_times_out_after_25_seconds_and_still_stands() {
     let (relay, _guard) = relay();
     call(&relay, "start_match", json!({"room": "main", "turn_timeout_s": 600})).await;
     let join = async || call(&relay, "join_match", json!({"player": "p"})).await["seat"].take();
-    let (early, late) = (join().await, join().await);
+    let early = join().await;
+    let late = join().await;
     let arguments = json!({"seat": early, "direction": "up"});
     let mover = Arc::clone(&relay);
     let moving = tokio::spawn(async move { call(&mover, "move_step", arguments).await });
@@ -205,7 +207,8 @@ async fn wait_for_waits_20_seconds_unless_told_and_never_over_25() {
     let (relay, _guard) = relay();
     call(&relay, "start_game", json!({})).await;
     for (timeout_s, seconds) in [(json!(null), 20), (json!(3), 3), (json!(600), 25)] {
-        let (waiter, arguments) = (Arc::clone(&relay), json!({"timeout_s": timeout_s}));
+        let waiter = Arc::clone(&relay);
+        let arguments = json!({"timeout_s": timeout_s});
         let waiting = tokio::spawn(async move { call(&waiter, "wait_for", arguments).await });
         settle().await;
         assert_happens_in(seconds, async || waiting.is_finished()).await;

@@ -5,6 +5,7 @@ use snake_shared::wire::Status;
 
 use crate::support::{Relay, Viewer};
 
+/// Waits for the main room's game to end, and returns its last state.
 async fn final_state(relay: &Relay) -> Value {
     loop {
         let state = relay.call("wait_for", json!({})).await;
@@ -19,7 +20,7 @@ fn ending(state: &Value) -> (&str, u64) {
 }
 
 #[tokio::test]
-async fn it_ends_the_game_at_its_target_with_no_page_open() {
+async fn the_autopilot_ends_the_game_at_its_target_with_no_page_open() {
     let relay = Relay::start().await;
     for (target, score) in [(100, 100), (101, 110)] {
         let begun =
@@ -73,7 +74,7 @@ async fn a_later_call_keeps_what_it_omits_until_someone_takes_the_snake() {
 }
 
 #[tokio::test]
-async fn it_recovers_a_position_that_a_client_left_and_wins() {
+async fn the_autopilot_recovers_a_position_that_a_client_left_and_wins() {
     let relay = Relay::start().await;
     relay.call("start_game", json!({"width": 10, "height": 10, "seed": 4})).await;
     for _ in 0..10 {
@@ -93,7 +94,7 @@ async fn a_viewer_follows_a_game_that_runs_flat_out_in_few_messages() {
     relay.call("auto_path_find", json!({"tick_ms": 0})).await;
     viewer.until(|room| room.status == Status::Over).await;
 
-    // A slower machine only raises this allowance.
+    // A viewer is sent 60 messages a second at most, so a slower machine only raises this allowance.
     let allowance = 60.0 * began.elapsed().as_secs_f64() + 24.0;
     assert!(viewer.heard.len() as f64 <= allowance, "{} messages", viewer.heard.len());
     let state = final_state(&relay).await;
@@ -102,10 +103,10 @@ async fn a_viewer_follows_a_game_that_runs_flat_out_in_few_messages() {
 }
 
 #[tokio::test]
-async fn its_plan_goes_only_to_viewers_who_ask_and_leads_to_the_food() {
+async fn the_plan_goes_only_to_viewers_who_ask_and_leads_to_the_food() {
     let relay = Relay::start().await;
-    let (mut curious, mut other) =
-        (Viewer::join(&relay, "main").await, Viewer::join(&relay, "main").await);
+    let mut curious = Viewer::join(&relay, "main").await;
+    let mut other = Viewer::join(&relay, "main").await;
     curious.send(json!({"type": "follow", "plan": true})).await;
     relay.call("auto_path_find", json!({"tick_ms": 60000})).await;
     let plan = curious.expect("plan").await;

@@ -1,4 +1,4 @@
-//! `solve`, `config` and `verify`.
+//! The commands `solve`, `config` and `verify`, and the flags as environment variables.
 
 use serde_json::{Value, json};
 
@@ -20,8 +20,9 @@ async fn solve_plays_game_i_with_seed_plus_i() {
         json_of(&["solve", "--width=8", "--height=6", "--json", "--seed", seed, "--games", games])
             .await
     };
-    let (both, first, second) =
-        (solve("7", "2").await, solve("7", "1").await, solve("8", "1").await);
+    let both = solve("7", "2").await;
+    let first = solve("7", "1").await;
+    let second = solve("8", "1").await;
     assert_eq!(
         json!([both["games"], both["wins"], both["stuck"], both["deaths"]]),
         json!([2, 2, 0, 0])

@@ -73,7 +73,7 @@ async fn the_autopilots_result_is_withheld_until_it_is_flushed_too() {
     relay.call("auto_path_find", json!({"stop_at_score": 30, "tick_ms": 20})).await;
     disk.hang(&["sync"]);
     disk.until_blocked().await;
-    // Time for the game to reach its target, if it is going to.
+    // The game gets time to reach its target. The assertions hold whether or not it does.
     tokio::time::sleep(Duration::from_secs(2)).await;
     let mut viewer = Viewer::join(&relay, "main").await;
     assert!(!viewer.room.position.is_over());

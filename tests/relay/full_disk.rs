@@ -126,7 +126,7 @@ async fn a_client_that_takes_over_on_a_full_disk_stays_up_and_says_why() {
 }
 
 #[tokio::test]
-async fn a_client_that_starts_on_a_full_disk_does_too() {
+async fn a_client_that_starts_on_a_full_disk_stays_up_and_says_why() {
     let folder = folder();
     let mut client = StdioClient::after("ulimit -S -f 0", folder.path()).await;
     assert!(client.refusal("storage").await.contains("full"));

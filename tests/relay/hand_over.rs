@@ -1,4 +1,4 @@
-//! One relay to a data folder, whichever processes come and go.
+//! Leader election: a data folder has one relay, whichever processes come and go.
 
 use std::{net::TcpListener, path::Path, time::Duration};
 
@@ -46,7 +46,8 @@ async fn a_call_that_is_caught_in_a_crash_is_applied_exactly_once() {
             tokio::time::sleep(delay).await;
             doomed.kill().await;
         });
-        let (mut turn, mut moves_since_crash) = (0, 0);
+        let mut turn = 0;
+        let mut moves_since_crash = 0;
         while moves_since_crash < 3 {
             moves_since_crash += u32::from(crash.is_finished());
             turn += 1;
@@ -58,7 +59,7 @@ async fn a_call_that_is_caught_in_a_crash_is_applied_exactly_once() {
     }
 }
 
-/// The narrow case that a random crash seldom hits: applied and saved, but never answered.
+/// A crash at a random moment seldom hits this case: the call is saved, but never answered.
 #[tokio::test]
 async fn a_repeated_call_gets_its_receipt_from_the_next_relay() {
     let folder = folder();
@@ -145,7 +146,7 @@ fn pose_as_version(folder: &Path, version: &str) {
 
 #[tokio::test]
 async fn a_follower_of_another_version_refuses_calls_and_names_the_process_to_restart() {
-    // The crate's version alone is what builds state that have no protocol revision.
+    // A leader that states the crate's version without a protocol revision is the older process.
     for (leaders_version, is_leader_older) in [(env!("CARGO_PKG_VERSION"), true), ("99.0.0", false)]
     {
         let folder = folder();
@@ -178,7 +179,8 @@ async fn the_leader_applies_no_call_from_another_version() {
 
 #[tokio::test]
 async fn when_the_port_is_taken_stdio_finds_another_and_serve_explains() {
-    let (folder, squatter) = (folder(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let folder = folder();
+    let squatter = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = squatter.local_addr().unwrap().port().to_string();
     let error = failure_of(&["--port", &port, "--data-dir", folder.path().to_str().unwrap()]).await;
     assert!(error.contains(&format!("another program is using port {port}")), "{error}");

@@ -1,4 +1,4 @@
-//! Every limit gives its refusal, and the relay goes on.
+//! Each limit refuses what exceeds it, and the relay keeps serving.
 
 use futures_util::SinkExt;
 use serde_json::json;
@@ -81,10 +81,8 @@ async fn past_the_socket_limit_a_viewer_is_refused_until_another_leaves() {
 async fn unfinished_requests_and_a_storm_of_reconnects_hold_up_nobody() {
     let relay = Relay::start().await;
     let mut stalled = Vec::new();
-    for half_a_request in
-        ["GET / HT", "POST /mcp HTTP/1.1\r\nhost: localhost\r\ncontent-length: 99\r\n\r\n{"]
-            .repeat(50)
-    {
+    let half_a_body = "POST /mcp HTTP/1.1\r\nhost: localhost\r\ncontent-length: 99\r\n\r\n{";
+    for half_a_request in ["GET / HT", half_a_body].repeat(50) {
         let mut stream = TcpStream::connect(("127.0.0.1", relay.port)).await.unwrap();
         stream.write_all(half_a_request.as_bytes()).await.unwrap();
         stalled.push(stream);
@@ -115,7 +113,8 @@ async fn running_out_of_file_descriptors_is_survived() {
     relay.step("right").await;
     viewer.until(|room| room.position.turn == 2).await;
 
-    drop((crowd, viewer));
+    drop(crowd);
+    drop(viewer);
     assert_eq!(Api { client: http(), ..relay.api.clone() }.step("down").await["turn"], 3);
     assert!(relay.stop("TERM").await.1.contains("cannot accept connections"));
 }
@@ -140,7 +139,8 @@ async fn a_line_on_stdin_that_is_no_request_gets_an_error_and_the_next_one_works
 
 #[tokio::test]
 async fn a_long_bad_value_is_not_quoted_whole() {
-    let (folder, long) = (folder(), "x".repeat(100_000));
+    let folder = folder();
+    let long = "x".repeat(100_000);
     let mut client = StdioClient::start(folder.path(), &[]).await;
     let requests = [
         ("tools/call", json!({"name": long})),

@@ -11,6 +11,7 @@ use tokio_tungstenite::{
 
 use crate::support::{Api, Relay, Viewer, eventually, http, soon, text_of};
 
+/// A wall's socket. Reading from it checks that no message has a seed or a key.
 struct Wall(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
 impl Wall {
@@ -89,7 +90,7 @@ async fn rooms_come_a_page_at_a_time_and_a_new_game_fills_a_gap_on_an_earlier_on
     assert_eq!((rooms(&second["rooms"]), second.get("next")), (vec!["r24", "r25"], None));
     let mut wall = Wall::open(&relay, 9).await;
     assert!(
-        matches!(wall.next().await, WallMessage::Page(it) if (it.page, it.previous) == (2, Some(1)))
+        matches!(wall.next().await, WallMessage::Page(page) if (page.page, page.previous) == (2, Some(1)))
     );
     assert_eq!(wall.board(|_| true).await.room, "r24");
 
@@ -164,7 +165,7 @@ async fn walls_are_limited_and_one_that_leaves_makes_room() {
         let mut wall = Wall::open(&relay, 1).await;
         walls.push((wall.next().await, wall));
     }
-    let is_refusal = |it: &WallMessage| matches!(it, WallMessage::Error(_));
+    let is_refusal = |message: &WallMessage| matches!(message, WallMessage::Error(_));
     assert_eq!(walls.iter().position(|(first, _)| is_refusal(first)), Some(256));
     walls.truncate(255);
     eventually(async || !is_refusal(&Wall::open(&relay, 1).await.next().await)).await;

@@ -6,10 +6,10 @@ use crate::support::{Relay, StdioClient, Viewer, folder};
 
 const DEBUG: [&str; 4] = ["--log", "debug", "--log-format", "json"];
 
-/// The `fields` of each line of a JSON log that says `message`.
+/// The values of `fields` in each line of a JSON log whose message is `message`.
 fn lines(log: &str, message: &str, fields: &[&str]) -> Value {
     let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let pick = |line: Value| Value::from_iter(fields.iter().map(|field| line[field].clone()));
+    let pick = |line: Value| fields.iter().map(|field| line[field].clone()).collect::<Value>();
     lines.filter(|line| line["message"] == message).map(pick).collect()
 }
 
@@ -48,7 +48,7 @@ async fn debug_shows_calls_games_and_sockets() {
 }
 
 #[tokio::test]
-async fn a_process_without_the_relay_shows_the_calls_that_it_passes_on() {
+async fn a_follower_logs_the_calls_that_it_forwards() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
     let mut client = StdioClient::start(folder.path(), &DEBUG).await;

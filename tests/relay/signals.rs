@@ -6,7 +6,7 @@ use crate::support::{Relay, STORE, StdioClient, Viewer, folder, on_folder, send_
 
 #[tokio::test]
 async fn a_signal_finishes_the_writes_and_closes_the_sockets() {
-    // Elsewhere a process without a terminal counts as being under `nohup`.
+    // Outside Linux a process without a terminal counts as being under `nohup`, and ignores SIGHUP.
     let hang_up = cfg!(target_os = "linux").then_some("HUP");
     for signal in ["TERM", "INT"].into_iter().chain(hang_up) {
         let folder = folder();
@@ -20,6 +20,7 @@ async fn a_signal_finishes_the_writes_and_closes_the_sockets() {
             log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         assert_eq!(lines.last().unwrap()["message"], "the relay has stopped");
 
+        // Without its write-ahead log, the copy has only what the relay checkpointed on stopping.
         let copy = folder.path().join("the file alone");
         std::fs::copy(folder.path().join(STORE), &copy).unwrap();
         let db = rusqlite::Connection::open(copy).unwrap();
@@ -41,21 +42,21 @@ async fn under_nohup_a_closed_terminal_stops_nothing() {
 #[tokio::test]
 async fn a_suspended_relay_is_named_to_all_who_wait_for_it_and_play_goes_on_when_it_resumes() {
     let folder = folder();
-    let holder = StdioClient::start(folder.path(), &[]).await;
-    let mut other = StdioClient::start(folder.path(), &[]).await;
-    other.call("move_step", json!({"direction": "up"})).await;
-    send_signal(holder.pid(), "STOP").await;
+    let leader = StdioClient::start(folder.path(), &[]).await;
+    let mut follower = StdioClient::start(folder.path(), &[]).await;
+    follower.call("move_step", json!({"direction": "up"})).await;
+    send_signal(leader.pid(), "STOP").await;
 
-    let process = format!("process {} ", holder.pid());
-    let message = other.refusal("unavailable").await;
+    let process = format!("process {} ", leader.pid());
+    let message = follower.refusal("unavailable").await;
     assert!(message.contains(&process) && message.contains("Ctrl-Z"), "{message}");
     let (serve, moved) = tokio::join!(
         on_folder(folder.path(), "serve --port=0"),
-        other.result("move_step", json!({"direction": "right"}))
+        follower.result("move_step", json!({"direction": "right"}))
     );
     assert!(serve.unwrap_err().contains(&process));
     assert_eq!(moved["structuredContent"]["error"]["message"], message);
 
-    send_signal(holder.pid(), "CONT").await;
-    assert_eq!(other.state_once_served().await["turn"], 1, "the second call was never sent");
+    send_signal(leader.pid(), "CONT").await;
+    assert_eq!(follower.state_once_served().await["turn"], 1, "the second call was never sent");
 }

@@ -8,12 +8,13 @@ use crate::support::{Relay, command, folder, on_folder, soon};
 
 /// Runs the words of `line` in `here`, with `home` as the home folder.
 async fn run_in(here: &Path, home: &Path, line: &str, variables: &[(&str, &str)]) -> Output {
-    let mut command = command(&Vec::from_iter(line.split(' ')));
+    let mut command = command(&line.split(' ').collect::<Vec<_>>());
     command.current_dir(here).env("HOME", home).env_remove("XDG_DATA_HOME");
     command.env("SNAKE_MCP_PORT", "0").envs(variables.iter().copied());
     soon(command.output()).await.unwrap()
 }
 
+/// Asserts that the command failed with an error that names `variable`.
 fn assert_names(output: &Output, variable: &str) {
     let error = String::from_utf8_lossy(&output.stderr);
     assert!(!output.status.success(), "{variable} was accepted");

@@ -9,9 +9,11 @@ use tokio::net::TcpListener;
 
 use crate::support::{Relay, eventually, failure_of};
 
+/// The event and the body of each request that the bots have received.
 type Requests = Arc<Mutex<Vec<(String, Value)>>>;
 
-/// Serves bots under `/NAME/`, and returns its address and all that it is sent.
+/// Serves bots under `/NAME/`, where the name selects the behaviour. Returns the base URL, and
+/// the requests received.
 async fn bot_server() -> (String, Requests) {
     let requests = Requests::default();
     let seen = Arc::clone(&requests);
@@ -60,7 +62,8 @@ async fn a_bot_sees_the_board_from_the_bottom_left_and_its_up_is_ours() {
     let setup = json!({"room": "pit", "bots": ["climber", "climber"]});
     let start = relay.call("start_match", setup).await;
     let over = relay.call("wait_for", json!({"room": "pit"})).await;
-    let (before, after) = (&start["snakes"][0], &over["snakes"][0]);
+    let before = &start["snakes"][0];
+    let after = &over["snakes"][0];
     assert!(after["body"][0]["y"].as_i64() < before["body"][0]["y"].as_i64());
     assert_eq!(after["note"], "climbing");
     let to_first_snake = || -> Vec<_> {
@@ -71,7 +74,8 @@ async fn a_bot_sees_the_board_from_the_bottom_left_and_its_up_is_ours() {
 
     let requests = to_first_snake();
     assert_eq!((requests[0].0.as_str(), requests[1].0.as_str()), ("start", "move"));
-    let (first, second) = (&requests[1].1, &requests[2].1);
+    let (_, first) = &requests[1];
+    let (_, second) = &requests[2];
     let flipped = |cell: &Value| json!({"x": cell["x"], "y": 10 - cell["y"].as_i64().unwrap()});
     assert_eq!(first["you"]["head"], flipped(&start["snakes"][0]["body"][0]));
     assert_eq!(first["board"]["food"][0], flipped(&start["food"][0]));

@@ -6,7 +6,7 @@ use anyhow::Context;
 use snake_shared::connect::{Application, Endpoint};
 use url::Url;
 
-use super::{room::DefaultRoom, stdout::say};
+use super::{default_room::DefaultRoom, stdout::say};
 use crate::{
     election::{folder::Folder, shared_ports::SharedPorts},
     relay::{DEFAULT_PORT, PortAndFolder, Settings},
@@ -34,7 +34,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
-    let (client, room) = (options.client, options.room.room.as_ref());
+    let client = options.client;
+    let room = options.room.room.as_ref();
     let settings = if options.http {
         let (url, token) = http_endpoint(options)?;
         let mut url = Url::parse(&url)?;
@@ -45,24 +46,28 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     } else {
         let binary = std::env::current_exe().context("cannot find this binary's own path")?;
         let mut args = Settings::at(options.location.clone()).stdio_arguments()?;
-        args.extend(room.into_iter().flat_map(|room| ["--room".into(), room.to_string()]));
+        if let Some(room) = room {
+            args.extend(["--room".to_owned(), room.to_string()]);
+        }
         client.settings(Endpoint::Stdio { command: &binary.to_string_lossy(), args: &args })
     };
     let title = client.title();
     say(settings.with_context(|| {
         format!("{title} reaches a local server only by stdio: leave out --http")
     })?);
-    // On stderr, so that the settings can be piped into a file.
+    // The advice goes to stderr, so that the settings can be piped into a file.
     eprintln!("Add this to {title}'s {}.", client.file());
     Ok(ExitCode::SUCCESS)
 }
 
-/// The relay that is running, unless a port is named.
+/// The MCP URL and the token of the folder's running relay. If none is running, or `--port` names
+/// another port, they are those that a relay on that port would have.
 fn http_endpoint(options: &Options) -> anyhow::Result<(String, Option<String>)> {
     let folder = Folder::at(options.location.folder.path()?);
     let port = options.location.port;
     let recorded_token = |port| SharedPorts::read(&folder)?.token_of(&folder, port);
-    let running = folder.contact().filter(|it| port.is_none_or(|port| port == it.address.port()));
+    let running =
+        folder.contact().filter(|relay| port.is_none_or(|port| port == relay.address.port()));
     let Some(relay) = running else {
         let port = port.unwrap_or(DEFAULT_PORT);
         let token = options.token.clone().or(recorded_token(port)?);
@@ -79,7 +84,7 @@ fn http_endpoint(options: &Options) -> anyhow::Result<(String, Option<String>)> 
     Ok((format!("{}mcp", relay.url), token))
 }
 
-/// Takes "Claude Code", "vs-code" and "gemini" as well as the ids.
+/// Accepts loose spellings such as "Claude Code", "vs-code" and "gemini" as well as the ids.
 fn parse_client(text: &str) -> Result<Application, String> {
     let letters = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
     let wanted = letters(text);
@@ -88,6 +93,28 @@ fn parse_client(text: &str) -> Result<Application, String> {
         id == wanted || id.strip_suffix("cli") == Some(&wanted)
     };
     let clients = || Application::ALL.iter().copied();
-    let ids = || Vec::from_iter(clients().map(Application::id)).join(", ");
-    clients().find(is_meant).ok_or_else(|| format!("the clients are {}", ids()))
+    clients().find(is_meant).ok_or_else(|| {
+        let ids: Vec<_> = clients().map(Application::id).collect();
+        format!("the clients are {}", ids.join(", "))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_client_is_found_by_any_usual_spelling() {
+        let cases = [
+            ("claude-code", Some("claude-code")),
+            ("Claude Code", Some("claude-code")),
+            ("VS_Code", Some("vscode")),
+            ("gemini", Some("gemini-cli")),
+            ("claude", None),
+            ("", None),
+        ];
+        for (text, id) in cases {
+            assert_eq!(parse_client(text).ok().map(Application::id), id, "{text}");
+        }
+    }
 }

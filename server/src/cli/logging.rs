@@ -22,7 +22,7 @@ enum Format {
 }
 
 impl Logging {
-    /// For a command that has no flags for its log.
+    /// Logs warnings and errors as text, for a command that has no logging flags.
     pub fn start_for_warnings() {
         Self { log: LevelFilter::WARN, log_format: Format::Text }.start();
     }

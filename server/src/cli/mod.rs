@@ -1,15 +1,17 @@
 //! The command line.
 
 mod config;
+mod default_room;
 mod games;
+mod lazy_relay;
 mod logging;
 mod puzzles;
 mod relay;
 mod review;
-mod room;
 mod signals;
 mod solve;
 mod stdout;
+mod unshare;
 mod variables;
 mod verify;
 
@@ -20,13 +22,14 @@ use snake_eval::{EvalOptions, TournamentOptions, run_eval, run_tournament};
 use snake_mcp_client::{chat, tap};
 use tokio::runtime::Builder;
 
-use self::{logging::Logging, room::DefaultRoom};
+use self::{default_room::DefaultRoom, lazy_relay::with_lazy_relay, logging::Logging};
 use crate::{
     cpu,
     relay::{DataFolder, PortAndFolder, Settings},
 };
 
-/// Beside one planner for each core: the election, the store's readers, drawing and name lookups.
+/// Blocking threads beyond the one for each core that bots and autopilots use. They run the
+/// election, reads of the store, rendering and DNS lookups.
 const SPARE_BLOCKING_THREADS: usize = 12;
 
 /// Snake in the browser that a person can play, any AI can drive through MCP, and a crowd can watch.
@@ -107,14 +110,16 @@ enum Command {
 }
 
 impl Cli {
-    /// Reads the arguments and variables. Compose files and client settings write unset as empty.
+    /// Parses the arguments and the environment variables, or exits with a usage error.
+    ///
+    /// An empty variable counts as unset, because Compose files and client settings write it so.
     pub fn from_environment() -> Self {
         let ignore_if_empty = |arg: Arg| match arg.get_env().and_then(std::env::var_os) {
             Some(value) if value.is_empty() => arg.env(None),
             _ => arg,
         };
         let command = Self::command().mut_args(ignore_if_empty);
-        let command = command.mut_subcommands(|it| it.mut_args(ignore_if_empty));
+        let command = command.mut_subcommands(|subcommand| subcommand.mut_args(ignore_if_empty));
         variables::reject_unexpanded(&command).unwrap_or_else(|error| error.exit());
         Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
     }
@@ -127,25 +132,26 @@ impl Cli {
             }
             Command::Stdio { room, relay: RelayOptions { settings, logging } } => {
                 logging.start();
-                // Its client waits on each call, and idle workers would wake each other at every hop.
+                // One thread has the lowest latency here. The client makes one call at a time, and
+                // several workers would wake each other at every hop.
                 block_on_runtime(Builder::new_current_thread(), relay::stdio(settings, room.room))
             }
             Command::Config(options) => config::run(&options),
             Command::Chat { options, room, location } => {
-                block_on(relay::with_lazy_relay(location, async |relay, terminated| {
+                block_on(with_lazy_relay(location, async |relay, terminated| {
                     tokio::select! {
-                        outcome = chat::run(options, || relay.connect(room.room)) => outcome,
+                        result = chat::run(options, || relay.connect(room.room)) => result,
                         code = terminated => Ok(code.into()),
                     }
                 }))
             }
             Command::Eval { options, location } => {
-                block_on(relay::with_lazy_relay(location, async |relay, terminated| {
+                block_on(with_lazy_relay(location, async |relay, terminated| {
                     run_eval(options, || relay.connect(None), terminated).await
                 }))
             }
             Command::Tournament { options, location } => {
-                block_on(relay::with_lazy_relay(location, async |relay, terminated| {
+                block_on(with_lazy_relay(location, async |relay, terminated| {
                     run_tournament(options, || relay.connect(None), terminated).await
                 }))
             }
@@ -155,7 +161,7 @@ impl Cli {
             }
             Command::Review(options) => review::run(&options),
             Command::Puzzles(options) => puzzles::run(&options),
-            Command::Unshare(folder) => relay::unshare(&folder),
+            Command::Unshare(folder) => unshare::run(&folder),
             Command::Solve(options) => solve::run(&options),
             Command::Tap(options) => block_on(tap::run(options)),
             Command::Verify { file } => verify::run(&file),
@@ -175,8 +181,8 @@ fn block_on_runtime(
     rustls::crypto::ring::default_provider().install_default().ok();
     let runtime =
         runtime.max_blocking_threads(cpu::cores() + SPARE_BLOCKING_THREADS).enable_all().build()?;
-    let outcome = runtime.block_on(command);
+    let result = runtime.block_on(command);
     // A plan that nobody is waiting for, or a read of stdin, must not hold up the exit.
     runtime.shutdown_background();
-    outcome
+    result
 }

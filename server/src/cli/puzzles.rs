@@ -28,8 +28,9 @@ pub struct Options {
     json: bool,
 }
 
+/// A puzzle as `--json` prints it.
 #[derive(Serialize)]
-struct Fields {
+struct PuzzleJson {
     number: u32,
     width: u8,
     height: u8,
@@ -45,27 +46,38 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         last <= LAST_NUMBER,
         "puzzles are numbered from 0 to {LAST_NUMBER}, not {last}"
     );
-    let mut puzzles = (options.seed..=last).map(Puzzle::numbered);
+    let puzzles = (options.seed..=last).map(Puzzle::numbered);
     if options.json {
-        say(json!({"puzzles": Vec::from_iter(puzzles.map(fields))}));
+        let puzzles: Vec<_> = puzzles.map(to_json).collect();
+        say(json!({"puzzles": puzzles}));
         return Ok(ExitCode::SUCCESS);
     }
     say(format_args!("In each, just one move survives. {}.", text::legend(Ruleset::CLASSIC)));
-    // A closed pipe ends it, since the rest could take minutes.
-    puzzles.try_for_each(|puzzle| writeln!(std::io::stdout(), "\n{}", text(puzzle))).ok();
+    for puzzle in puzzles {
+        // Generating the rest could take minutes, so a closed pipe ends the command.
+        if writeln!(std::io::stdout(), "\n{}", to_text(puzzle)).is_err() {
+            break;
+        }
+    }
     Ok(ExitCode::SUCCESS)
 }
 
-fn text(puzzle: Puzzle) -> String {
+fn to_text(puzzle: Puzzle) -> String {
     let board = text::board(&puzzle.position);
-    let Fields { number, snake, answer, depth, .. } = fields(puzzle);
-    let cells = Vec::from_iter(snake.iter().map(Cell::to_string)).join(" ");
+    let PuzzleJson { number, snake, answer, depth, .. } = to_json(puzzle);
+    let cells = snake.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ");
     format!("Puzzle {number}, depth {depth}\n{board}\nHead first: {cells}\nAnswer: {answer}")
 }
 
-fn fields(puzzle: Puzzle) -> Fields {
-    let (answer, depth, game) = (puzzle.answer(), puzzle.depth(), puzzle.position);
-    let (width, height, snake) =
-        (game.board.width(), game.board.height(), game.snakes[0].body.clone());
-    Fields { number: puzzle.number, width, height, snake, food: game.food, answer, depth }
+fn to_json(puzzle: Puzzle) -> PuzzleJson {
+    let position = &puzzle.position;
+    PuzzleJson {
+        number: puzzle.number,
+        width: position.board.width(),
+        height: position.board.height(),
+        snake: position.snakes[0].body.clone(),
+        food: position.food.clone(),
+        answer: puzzle.answer(),
+        depth: puzzle.depth(),
+    }
 }

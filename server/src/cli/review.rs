@@ -28,20 +28,22 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let record = read(options)?;
     let reviewed = ReviewedGame::of(&record)
         .context("that game is still running, and only a finished one is reviewed")?;
-    say(match options.json {
-        true => serde_json::to_string(&reviewed.review)?,
-        false => {
-            let review = GameReview::new(record.game_id, record.players, &reviewed, None);
-            review.to_string().replace("```\n", "").trim_end().to_owned()
-        }
-    });
+    if options.json {
+        say(serde_json::to_string(&reviewed.review)?);
+    } else {
+        // The tool's text puts the board in a Markdown fence, which a terminal does not need.
+        let review = GameReview::new(record.game_id, record.players, &reviewed, None);
+        say(review.to_string().replace("```\n", "").trim_end());
+    }
     Ok(ExitCode::SUCCESS)
 }
 
+/// Reads and verifies the game. The argument is an id only if it looks like one and names no file.
 fn read(Options { game, folder, .. }: &Options) -> anyhow::Result<Record> {
     let name = game.display().to_string();
-    if game.exists() || !name.chars().all(|it| it.is_ascii_alphanumeric()) {
-        return Ok(verify::read(game).context(name)?.0);
+    if game.exists() || !name.chars().all(|c| c.is_ascii_alphanumeric()) {
+        let (record, _) = verify::read(game).context(name)?;
+        return Ok(record);
     }
     let record = saved_game(&Folder::at(folder.path()?), &name.as_str().into())
         .with_context(|| format!("there is no file {name}"))?;

@@ -1,11 +1,14 @@
-//! The signals on which a relay stops in good order.
+//! The signals on which a relay shuts down gracefully.
 
 use platform::interrupt;
 pub use platform::termination;
 
-/// Ctrl-C, or a [`termination`].
+/// Completes on Ctrl-C or on a [`termination`].
+///
+/// Signals are caught from this call on, not from the first poll, so one during start-up is not fatal.
 pub fn any_stop() -> std::io::Result<impl Future<Output = ()>> {
-    let (interrupt, termination) = (interrupt()?, termination()?);
+    let interrupt = interrupt()?;
+    let termination = termination()?;
     Ok(async {
         tokio::select! {
             () = interrupt => {}
@@ -14,7 +17,6 @@ pub fn any_stop() -> std::io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Each listens from when it is called, so that a signal during the start is not fatal either.
 #[cfg(unix)]
 mod platform {
     use std::io;
@@ -24,14 +26,18 @@ mod platform {
 
     pub fn interrupt() -> io::Result<impl Future<Output = ()>> {
         let mut interrupt = listen(SIGINT)?;
-        Ok(async move { _ = interrupt.recv().await })
+        Ok(async move {
+            interrupt.recv().await;
+        })
     }
 
-    /// `kill`, or a closed terminal. It gives the exit code that a shell has for that signal.
+    /// Completes on SIGTERM or SIGHUP, with the exit code that a shell reports for that signal.
     pub fn termination() -> io::Result<impl Future<Output = u8>> {
-        // Once caught, a limit on the size of files is a write that fails, as on a full disk.
+        // With SIGXFSZ caught, a write past the limit on file size fails as it would on a full disk.
         drop(listen(SIGXFSZ)?);
-        let (heeds_hang_up, mut hang_up) = (!is_under_nohup(), listen(SIGHUP)?);
+        // This is checked first, because listening for SIGHUP stops it from being ignored.
+        let heeds_hang_up = !is_under_nohup();
+        let mut hang_up = listen(SIGHUP)?;
         let mut terminate = listen(SIGTERM)?;
         Ok(async move {
             let signal = tokio::select! {
@@ -55,7 +61,7 @@ mod platform {
         ignored.is_some_and(|ignored| ignored & (1 << (SIGHUP as u32 - 1)) != 0)
     }
 
-    /// `nohup` takes both outputs off the terminal.
+    /// Guesses from the outputs, because `nohup` redirects both away from the terminal.
     #[cfg(not(target_os = "linux"))]
     fn is_under_nohup() -> bool {
         use std::io::IsTerminal;
@@ -71,10 +77,12 @@ mod platform {
 
     pub fn interrupt() -> io::Result<impl Future<Output = ()>> {
         let mut interrupt = ctrl_c()?;
-        Ok(async move { _ = interrupt.recv().await })
+        Ok(async move {
+            interrupt.recv().await;
+        })
     }
 
-    /// A closed console. It gives an exit code.
+    /// Completes when the console is closed, with an exit code.
     pub fn termination() -> io::Result<impl Future<Output = u8>> {
         let mut close = ctrl_close()?;
         Ok(async move {

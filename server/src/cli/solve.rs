@@ -65,13 +65,14 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let last_seed = options.seed + u64::from(options.games - 1);
     anyhow::ensure!(last_seed <= Seed::MAX, "the last game's seed would be over {}", Seed::MAX);
     let began = Instant::now();
-    let outcomes = play_all(size, options)?;
-    let summary = summarise(size, options.seed, &outcomes, began.elapsed().as_secs_f64())
+    let results = play_all(size, options)?;
+    let summary = summarise(size, options.seed, &results, began.elapsed().as_secs_f64())
         .context("no game was played")?;
     say(if options.json { serde_json::to_string(&summary)? } else { table(&summary) });
     Ok(ExitCode::SUCCESS)
 }
 
+/// Plays the games on every core, and returns their results from the shortest game to the longest.
 fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<GameResult>> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
     let progress = ProgressBar::new(options.games.into()).with_style(style);
@@ -81,29 +82,29 @@ fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<GameResult>> {
         let seeds = games
             .take_while(|&game| game < options.games)
             .map(|game| options.seed + u64::from(game));
-        let outcomes =
+        let results =
             seeds.map(|seed| GameResult::of(&autopilot::play(size, Seed::from_bits(seed))));
-        outcomes.inspect(|_| progress.inc(1)).collect::<Vec<_>>()
+        results.inspect(|_| progress.inc(1)).collect::<Vec<_>>()
     };
     let shares = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..cpu::cores()).map(|_| scope.spawn(play_a_share)).collect();
         workers.into_iter().map(|worker| worker.join()).collect::<Result<Vec<_>, _>>()
     });
     progress.finish_and_clear();
-    let mut outcomes = shares.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).concat();
-    // Sums of floats depend on their order, and the figures must not depend on the threads'.
-    outcomes.sort_by_key(|outcome| outcome.turn);
-    Ok(outcomes)
+    let mut results = shares.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).concat();
+    // A sum of floats depends on their order, so sorting keeps thread timing out of the figures.
+    results.sort_by_key(|result| result.turn);
+    Ok(results)
 }
 
-fn summarise(size: Size, seed: u64, outcomes: &[GameResult], seconds: f64) -> Option<Summary> {
-    let games = outcomes.len();
-    let count =
-        |reason| outcomes.iter().filter(|outcome| outcome.end_reason == Some(reason)).count();
+fn summarise(size: Size, seed: u64, results: &[GameResult], seconds: f64) -> Option<Summary> {
+    let games = results.len();
+    let count = |reason| results.iter().filter(|result| result.end_reason == Some(reason)).count();
     let mean = |of: fn(&GameResult) -> u32| {
-        Mean::of(&Vec::from_iter(outcomes.iter().map(|outcome| of(outcome).into())))
+        let values: Vec<f64> = results.iter().map(|result| of(result).into()).collect();
+        Mean::of(&values)
     };
-    let steps = mean(|outcome| outcome.turn)?;
+    let steps = mean(|result| result.turn)?;
     Some(Summary {
         width: size.width(),
         height: size.height(),
@@ -114,15 +115,15 @@ fn summarise(size: Size, seed: u64, outcomes: &[GameResult], seconds: f64) -> Op
         deaths: count(EndReason::Wall) + count(EndReason::OwnBody),
         mean_steps: steps.value,
         standard_error: steps.standard_error,
-        min_steps: outcomes.first()?.turn,
-        max_steps: outcomes.last()?.turn,
-        mean_score: mean(|outcome| outcome.score)?.value,
+        min_steps: results.first()?.turn,
+        max_steps: results.last()?.turn,
+        mean_score: mean(|result| result.score)?.value,
         seconds,
     })
 }
 
 fn table(summary: &Summary) -> String {
-    let error = summary.standard_error.map(|it| format!(" ± {it:.1} (standard error)"));
+    let error = summary.standard_error.map(|error| format!(" ± {error:.1} (standard error)"));
     let rows = [
         ("Board", format!("{}×{}", summary.width, summary.height)),
         ("Games", format!("{}, from seed {}", summary.games, summary.seed)),

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-/// As `println!`, except that a closed pipe is no reason to panic.
+/// Prints a line. Unlike `println!`, this does not panic if the pipe has been closed.
 pub fn say(text: impl std::fmt::Display) {
     writeln!(std::io::stdout(), "{text}").ok();
 }

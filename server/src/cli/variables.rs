@@ -1,6 +1,7 @@
 //! Rejecting a flag whose value is a variable that a client's settings left unexpanded.
 //!
-//! Taken literally, it would become a token that anyone can guess, a model's name or a link.
+//! Taken literally, `${TOKEN}` would be a token that anyone can guess, and other variables would
+//! fail later with a confusing error.
 
 use std::{any::TypeId, path::PathBuf};
 
@@ -17,7 +18,8 @@ const FREE_TEXT: [&str; 2] = ["extra-body", "player"];
 /// Any other mistake on the command line is left for the real parse to report.
 pub fn reject_unexpanded(command: &Command) -> Result<(), Error> {
     let matches = with_raw_values(command.clone()).try_get_matches();
-    matches.map_or(Ok(()), |matches| check(command, &matches))
+    let Ok(matches) = matches else { return Ok(()) };
+    check(command, &matches)
 }
 
 /// `command` without the parsers that would reject a variable for some other reason.
@@ -51,6 +53,7 @@ fn check(command: &Command, matches: &ArgMatches) -> Result<(), Error> {
     Ok(())
 }
 
+/// The unexpanded variable in the value of `--flag`, if there is one.
 fn variable_in<'a>(flag: &str, value: &'a str) -> Option<&'a str> {
     match flag {
         "port" if EMPTY_PORTS.contains(&value) => None,

@@ -17,33 +17,35 @@ pub fn run(path: &Path) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Reads an exported game and plays it again. Returns it with its last position.
+/// Reads an exported game and replays it. Returns the record and its last position.
 pub fn read(path: &Path) -> anyhow::Result<(Record, Position)> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     let record = Record::read(&bytes)?;
-    let game = record.verify()?;
-    Ok((record, game))
+    let position = record.verify()?;
+    Ok((record, position))
 }
 
 fn verify(path: &Path) -> anyhow::Result<String> {
-    let (record, game) = read(path)?;
+    let (record, position) = read(path)?;
     let printable = |text: &str| one_line(text, 32).unwrap_or_default();
-    let ending = match game.end_reason {
+    let ending = match position.end_reason {
         Some(reason) => format!("ended as {}", serde_json::to_string(&reason)?),
         None => "still running, so its food cannot be checked against a seed yet".to_owned(),
     };
-    let winner = game.winner().and_then(|seat| record.players.get(seat));
+    let winner = position.winner().and_then(|seat| record.players.get(seat));
     let winner =
         winner.map(|player| format!(", won by {}", printable(&player.name))).unwrap_or_default();
-    let (id, size, turns) = (printable(record.game_id.as_str()), game.board.size(), game.turn);
-    let score = match game.rules.kind() {
-        GameKind::Classic => format!("score {}", game.score()),
+    let id = printable(record.game_id.as_str());
+    let size = position.board.size();
+    let turns = position.turn;
+    let score = match position.rules.kind() {
+        GameKind::Classic => format!("score {}", position.score()),
         GameKind::Match => {
-            let seats = record.players.iter().zip(&game.snakes);
+            let seats = record.players.iter().zip(&position.snakes);
             let scores =
                 seats.map(|(player, snake)| format!("{} {}", printable(&player.name), snake.score));
-            format!("scores ({})", Vec::from_iter(scores).join(", "))
+            format!("scores ({})", scores.collect::<Vec<_>>().join(", "))
         }
     };
     let origin = if record.has_standard_start() {

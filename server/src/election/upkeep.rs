@@ -1,4 +1,5 @@
-//! Work on a data folder by a process that runs no relay.
+//! Maintenance of a data folder by a process that runs no relay. Each task takes the locks that
+//! keep a relay from interfering.
 
 use std::{path::PathBuf, time::Duration};
 
@@ -19,12 +20,12 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Opens the folder's store, and says whether a relay is running on it.
 pub fn open_store(folder: &Folder, access: Access) -> anyhow::Result<(StoreAdmin, bool)> {
     StoreAdmin::ensure_exists(folder.path())?;
-    // Only while opening, which may migrate the store: a relay may start during the work itself.
+    // Opening may migrate the store, so relays are locked out for that. One may start afterwards.
     let lock = lock_out_relays(folder)?;
     Ok((StoreAdmin::open(folder.path(), access, lock.is_some())?, lock.is_none()))
 }
 
-/// Installs `backup` while the relay, if there is one, has stepped aside. Says where the old store is kept.
+/// Makes any leader step down, and installs `backup`. Returns where the old store is kept.
 pub async fn restore(folder: &Folder, backup: CheckedBackup) -> anyhow::Result<Option<PathBuf>> {
     folder.create_locks()?;
     let _restoring =
@@ -43,7 +44,7 @@ pub async fn restore(folder: &Folder, backup: CheckedBackup) -> anyhow::Result<O
     }
 }
 
-/// Forgets which ports have been shared, and says which they were.
+/// Forgets which ports have been shared, and returns them.
 pub fn unshare(folder: &Folder) -> anyhow::Result<Vec<u16>> {
     ensure!(folder.path().is_dir(), "there is no data folder {}", folder.path().display());
     let is_running = || format!("{} is running the relay: stop it first", folder.describe_leader());

@@ -8,15 +8,17 @@ use snake_solver::bots::BuiltInBot;
 
 const WEBHOOK_TIMEOUT: Duration = Duration::from_millis(WEBHOOK_TIMEOUT_MS as u64);
 
-/// Every bot of a relay.
+/// Every bot that a relay can seat.
 pub struct Roster {
     names: Vec<String>,
     webhooks: HashMap<String, Arc<Webhook>>,
 }
 
 impl Roster {
+    /// # Errors
+    /// Fails if two webhooks have the same name, ignoring case, or if one cannot be set up.
     pub fn new(registrations: &[Registration]) -> anyhow::Result<Self> {
-        let mut names = Vec::from_iter(BuiltInBot::ALL.iter().map(|bot| bot.name().to_owned()));
+        let mut names: Vec<_> = BuiltInBot::ALL.iter().map(|bot| bot.name().to_owned()).collect();
         let mut webhooks = HashMap::new();
         let mut factory = WebhookFactory::with_timeout(WEBHOOK_TIMEOUT);
         for registration @ Registration { name, .. } in registrations {
@@ -28,7 +30,7 @@ impl Roster {
         Ok(Self { names, webhooks })
     }
 
-    /// The built-in bots, then the webhooks as they were registered.
+    /// The names of the built-in bots, and then of the webhooks in the order of their registration.
     pub fn names(&self) -> &[String] {
         &self.names
     }

@@ -1,4 +1,4 @@
-//! The way to a room's task.
+//! The handle of a room's actor, and the messages that the actor receives.
 
 use std::sync::Arc;
 
@@ -8,22 +8,24 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::{
     audience::{AudienceMessage, SocketWriter},
-    request::{Request, RoomReply},
+    reply::{ReplyTo, RoomReply},
+    request::Request,
 };
 
 /// Sends messages to one room, which stays in memory while any handle to it does.
 #[derive(Clone)]
 pub struct RoomHandle(mpsc::UnboundedSender<RoomMessage>);
 
-/// A room's messages. Unbounded, because whoever sends a request waits before sending another.
+/// A room's queue of messages. It needs no bound, because each sender awaits the reply to one
+/// request before it sends the next, which is the backpressure.
 pub(super) type Inbox = mpsc::UnboundedReceiver<RoomMessage>;
 
 pub(super) enum RoomMessage {
-    Request(Box<Request>, oneshot::Sender<RoomReply>),
+    Request(Box<Request>, ReplyTo),
     Inspect(Box<dyn FnOnce(&RoomGame) + Send>),
     Join(Arc<SocketWriter>),
     Leave(u64),
-    /// Frees the snake if this viewer drives it. Unlike `Leave`, that takes a write.
+    /// Frees the snake if this viewer drives it. This needs a write, so it is separate from `Leave`.
     ReleaseSnake(u64),
     Audience(AudienceMessage),
 }
@@ -34,27 +36,32 @@ impl RoomHandle {
         (Self(sender), inbox)
     }
 
+    /// Sends a request. If the room stops first, the reply is [`Refusal::Unavailable`].
     pub async fn ask(&self, request: Request) -> RoomReply {
         let (reply_to, reply) = oneshot::channel();
         self.send(RoomMessage::Request(Box::new(request), reply_to));
         reply.await.unwrap_or_else(|_| Refusal::Unavailable.into())
     }
 
-    /// The state, once all of it is saved. While the disk is slow, it is the last saved state.
+    /// Reads the state as an observer, after flushing it. While the disk is slow, the reply has the
+    /// last saved state.
     pub async fn look(&self, seat_key: Option<SeatKey>) -> RoomReply {
         self.ask(Request::by(Sender::Observer).for_seat(seat_key)).await
     }
 
-    /// What `read` finds in the room's game, after the requests sent before.
+    /// Runs `read` on the game as viewers see it, which may include steps that are not saved yet.
     pub async fn inspect<T: Send + 'static>(
         &self,
         read: impl FnOnce(&RoomGame) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
         let (reply_to, reply) = oneshot::channel();
-        self.send(RoomMessage::Inspect(Box::new(|game| _ = reply_to.send(read(game)))));
+        self.send(RoomMessage::Inspect(Box::new(|game| {
+            reply_to.send(read(game)).ok();
+        })));
         reply.await.or(Err(Refusal::Unavailable))
     }
 
+    /// Adds a viewer, who is sent the state and then every broadcast until [`Self::leave`].
     pub fn join(&self, writer: Arc<SocketWriter>) {
         if self.0.send(RoomMessage::Join(Arc::clone(&writer))).is_err() {
             writer.refuse(&Refusal::Unavailable);

@@ -1,4 +1,4 @@
-//! Bringing a game back from the store, a piece at a time, so that a long one delays no other room.
+//! Restoring a game from the store in chunks of turns, so that a long game delays no other room.
 
 use snake_game::RoomGame;
 use snake_store::{GameLoader, GameRow, Reader, StoreError};
@@ -6,7 +6,7 @@ use snake_store::{GameLoader, GameRow, Reader, StoreError};
 use super::services::Services;
 
 impl Services {
-    /// The game whose row `find` picks, if it picks one.
+    /// Restores the game whose row `find` returns, if it returns one.
     pub async fn load(
         &self,
         find: impl FnOnce(Reader<'_>) -> Result<Option<GameRow>, StoreError> + Send + 'static,
@@ -17,7 +17,7 @@ impl Services {
         };
         let Some(mut loader) = self.store.reads.run(begin).await? else { return Ok(None) };
         while !loader.is_complete() {
-            let _turn = self.long_loads.lock().await;
+            let _one_chunk_at_a_time = self.long_loads.lock().await;
             loader = self.store.reads.run(|store| loader.advance(store)).await?;
         }
         Ok(Some(loader.finish()))

@@ -1,23 +1,29 @@
-//! Rooms. Each is a task that puts requests in order, saves what they change, and then tells its
-//! viewers.
+//! Rooms. Each room is an actor: one task owns its game, and handles one message at a time.
+//!
+//! [`Rooms`] finds a room by name and returns a [`RoomHandle`], which sends a [`Request`] and
+//! awaits the [`RoomReply`].
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `actor` | Applies commands and clock events, saves them, and then broadcasts them |
+//! | `clock` | Produces the autopilot's steps and a match's turns |
+//! | `audience` | Writes broadcasts to viewers' sockets |
+//! | `live` | Lists the live rooms for the wall |
+//! | `capacity`, `cpu_scheduler` | Share the room limit and the cores among rooms |
 
 mod actor;
 mod audience;
 mod bots;
+mod capacity;
 mod clock;
-mod deadline;
-mod event;
-mod game_log;
+mod cpu_scheduler;
 mod handle;
 mod live;
 mod load;
-mod pilot;
-mod planning;
-mod referee;
 mod registry;
+mod reply;
 mod request;
 mod services;
-mod waiter;
 
 pub use self::{
     audience::{AudienceMessage, SocketWriter, frames},
@@ -25,6 +31,7 @@ pub use self::{
     handle::RoomHandle,
     live::{Paging, RoomSummary},
     registry::Rooms,
-    request::{Forwarded, Request, RoomReply, Wait},
+    reply::RoomReply,
+    request::{Forwarded, Request, Wait},
     services::Services,
 };

@@ -20,7 +20,7 @@ impl Rooms {
         &self.0
     }
 
-    /// The room, brought back from the store if need be.
+    /// A handle to the room. If the room is not in memory, this spawns its actor, which loads it.
     pub fn open(&self, name: &RoomName) -> RoomHandle {
         let mut open = self.0.open_rooms.lock();
         if let Some(room) = open.get(name).filter(|room| !room.has_stopped()) {
@@ -32,12 +32,13 @@ impl Rooms {
         room
     }
 
+    /// How many rooms have a running actor.
     pub fn in_memory(&self) -> usize {
         self.0.open_rooms.lock().len()
     }
 
     /// How many rooms count against `--max-rooms`.
     pub fn live(&self) -> usize {
-        self.0.live_rooms()
+        self.0.capacity.in_use()
     }
 }

@@ -1,13 +1,10 @@
-//! What a room is asked, and what it replies.
+//! A request to a room.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use snake_game::{Command, CommandOutcome, RoomGame, Sender, refusal::Refusal};
-use snake_shared::{
-    ids::{GameId, SeatKey},
-    wire::RoomState,
-};
+use snake_game::{Command, RoomGame, Sender, refusal::Refusal};
+use snake_shared::ids::{GameId, SeatKey};
 use snake_system::random;
 
 /// A request for a room's state. It may first change the game, and may then wait for it.
@@ -71,7 +68,10 @@ impl Request {
         self.wait.is_some_and(|wait| !wait.timeout.is_zero())
     }
 
-    /// The snake that its seat key moves, if it has one. Fails if it is meant for another game.
+    /// The snake that the request's seat key moves, if it has a key.
+    ///
+    /// # Errors
+    /// Fails if the request is meant for another game, or if its key opens no seat.
     pub(super) fn snake_in(&self, game: &RoomGame) -> Result<Option<usize>, Refusal> {
         if self.game_id.is_some() && self.game_id != game.state().game_id {
             return Err(Refusal::StaleGame);
@@ -80,9 +80,10 @@ impl Request {
     }
 }
 
-/// What a reply waits for, besides the end of the game.
+/// What a reply waits for: a score or a turn, whichever comes first. The end of the game ends any wait.
 ///
-/// With no score or turn, a seat waits until it is its move, or until the move it made resolves.
+/// With neither, a request that chose a move waits until that turn resolves, and any other request
+/// with a seat waits until the match needs its move.
 #[derive(Clone, Copy, Default)]
 pub struct Wait {
     pub score: Option<u32>,
@@ -90,75 +91,20 @@ pub struct Wait {
     pub timeout: Duration,
 }
 
-/// The mark of a request that will be sent again if this relay stops before it replies.
+/// The idempotency key of a request that will be retried if the relay stops before it replies.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Forwarded {
     pub call_id: String,
+    /// Only a retry looks for a receipt, which saves a read of the store on every first attempt.
     pub is_repeat: bool,
 }
 
 impl Forwarded {
-    /// Gives a first attempt its id, and marks any later one as a repeat.
+    /// Gives a first attempt a new key, and marks any later attempt as a retry.
     pub fn mark(attempt: &mut Option<Self>) {
         match attempt {
             Some(forwarded) => forwarded.is_repeat = true,
             None => *attempt = Some(Self { call_id: random::secret(), is_repeat: false }),
         }
-    }
-}
-
-/// What a room has done for a request, which its reply reports.
-pub(super) struct Served {
-    pub snake: Option<usize>,
-    pub outcome: Option<CommandOutcome>,
-}
-
-impl Served {
-    /// For a request that changed nothing.
-    pub fn read(snake: Option<usize>) -> Self {
-        Self { snake, outcome: None }
-    }
-
-    /// For a request whose command was carried out. `snake` is the one that its seat key moves.
-    pub fn command(snake: Option<usize>, outcome: CommandOutcome) -> Self {
-        Self { snake: outcome.snake().or(snake), outcome: Some(outcome) }
-    }
-
-    /// The turn that the request chose a move for.
-    pub fn awaited_turn(&self) -> Option<u32> {
-        match self.outcome {
-            Some(CommandOutcome::MoveChosen { turn, .. }) => Some(turn),
-            _ => None,
-        }
-    }
-}
-
-/// A room's reply to a [`Request`].
-#[derive(Default)]
-pub struct RoomReply {
-    /// The state after the request. Absent if the room is unknown, or ahead of the store.
-    pub state: Option<RoomState>,
-    pub refusal: Option<Refusal>,
-    /// The sender's snake in a match.
-    pub snake: Option<usize>,
-    /// Present if the request had a command, and that was carried out.
-    pub outcome: Option<CommandOutcome>,
-    /// The deadlines that the sender's snake has missed since its last reply.
-    pub missed_turns: Vec<u32>,
-    /// The names of the bots that its match could not reach.
-    pub absent_bots: Vec<String>,
-    /// Present for a request that waits.
-    pub timed_out: Option<bool>,
-}
-
-impl RoomReply {
-    pub fn has_live_match(&self) -> bool {
-        self.state.as_ref().is_some_and(RoomState::has_live_match)
-    }
-}
-
-impl From<Refusal> for RoomReply {
-    fn from(refusal: Refusal) -> Self {
-        Self { refusal: Some(refusal), ..Self::default() }
     }
 }

@@ -1,4 +1,4 @@
-//! What all rooms share.
+//! The resources that all of a relay's rooms share.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -7,14 +7,11 @@ use snake_game::Environment;
 use snake_shared::{engine::Seed, ids::GameId, names::RoomName};
 use snake_store::Store;
 use snake_system::{clock, random};
-use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
-    bots::Roster,
-    handle::{Inbox, RoomHandle},
+    bots::Roster, capacity::Capacity, cpu_scheduler::CpuScheduler, handle::RoomHandle,
     live::LiveRooms,
-    planning::Cores,
 };
 use crate::{cpu, metrics::Metrics};
 
@@ -26,13 +23,13 @@ pub struct Services {
     pub metrics: Arc<Metrics>,
     /// Cancelled when the relay begins to stop.
     pub closing: CancellationToken,
-    /// The tasks that get to finish before the relay stops.
+    /// The tasks that the relay waits for when it stops.
     pub tasks: TaskTracker,
-    pub(super) max_rooms: usize,
-    pub(super) room_slots: Arc<Semaphore>,
+    pub(super) capacity: Capacity,
+    /// The rooms that are in memory.
     pub(super) open_rooms: Mutex<HashMap<RoomName, RoomHandle>>,
-    pub(super) cores: Arc<Cores>,
-    /// Long games take turns here, so that a short read waits behind one piece at most.
+    pub(super) cpu: Arc<CpuScheduler>,
+    /// Held while a chunk of a long game loads, so that a quick read waits behind one chunk at most.
     pub(super) long_loads: tokio::sync::Mutex<()>,
 }
 
@@ -45,24 +42,11 @@ impl Services {
             metrics: Arc::default(),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),
-            max_rooms,
-            room_slots: Arc::new(Semaphore::new(max_rooms)),
+            capacity: Capacity::new(max_rooms),
             open_rooms: Mutex::default(),
-            cores: Cores::new(cpu::cores()),
+            cpu: CpuScheduler::new(cpu::cores()),
             long_loads: tokio::sync::Mutex::default(),
         }
-    }
-
-    /// How many rooms count against `--max-rooms`.
-    pub(super) fn live_rooms(&self) -> usize {
-        self.max_rooms - self.room_slots.available_permits()
-    }
-
-    /// Takes a room out of memory, unless someone holds its handle or it has messages waiting.
-    pub(super) fn remove_if_unused(&self, name: &RoomName, inbox: &Inbox) -> bool {
-        let mut open = self.open_rooms.lock();
-        let is_unused = inbox.sender_strong_count() == 1 && inbox.is_empty();
-        is_unused && open.remove(name).is_some()
     }
 }
 

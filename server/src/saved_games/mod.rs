@@ -146,8 +146,9 @@ impl SavedGames {
         if row.end_reason.is_some() {
             return Ok(row);
         }
-        // A room flushes before it answers any request.
-        self.rooms.open(&RoomName::parse(&row.room)?).look(None).await;
+        // A room flushes before it answers any request. If that fails, the store still has the
+        // earlier steps, so the reply is ignored.
+        let _ = self.rooms.open(&RoomName::parse(&row.room)?).look(None).await;
         self.row(game_id).await
     }
 

@@ -8,7 +8,8 @@ const AMBIGUOUS_UNITS: [&str; 2] = ["m", "ms"];
 /// Parses an age such as `30d` or `6months`. One that could be read in two ways is rejected.
 pub fn parse(text: &str) -> Result<Duration, String> {
     let mut units = text.split(|c: char| !c.is_alphabetic());
-    let is_ambiguous = |unit: &&str| AMBIGUOUS_UNITS.iter().any(|it| unit.eq_ignore_ascii_case(it));
+    let is_ambiguous =
+        |unit: &&str| AMBIGUOUS_UNITS.iter().any(|ambiguous| unit.eq_ignore_ascii_case(ambiguous));
     if let Some(unit) = units.find(is_ambiguous) {
         return Err(format!(
             "the unit `{unit}` is ambiguous. Write it out, as in 6months or 6minutes"

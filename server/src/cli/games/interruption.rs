@@ -5,7 +5,7 @@ use futures_util::{FutureExt, future::LocalBoxFuture};
 
 use crate::cli::signals;
 
-/// From its creation on, these signals no longer end the process.
+/// Catches the signals. Once one has been created, they do not end the process.
 pub struct Interruption(LocalBoxFuture<'static, ()>);
 
 impl Interruption {
@@ -21,11 +21,12 @@ impl Interruption {
         tokio::select! {
             biased;
             () = &mut self.0 => bail!("the command was interrupted, and has changed nothing"),
-            outcome = work => outcome,
+            result = work => result,
         }
     }
 
-    /// As [`Self::run`], for blocking work. Its thread is abandoned, and ends with the process.
+    /// Runs blocking `work`, and fails if a signal comes first. The thread is then abandoned, and
+    /// ends with the process.
     pub async fn run_blocking<T: Send + 'static>(
         &mut self,
         work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,

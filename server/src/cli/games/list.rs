@@ -67,14 +67,15 @@ impl Export {
     }
 }
 
+/// Reads a game's export from the store, whether or not a relay is running.
 pub fn saved_game(folder: &Folder, game_id: &GameId) -> anyhow::Result<Record> {
     let (store, _) = upkeep::open_store(folder, Access::Read)?;
     store.read(|store| store.export(game_id))?.with_context(|| no_such_game(game_id))
 }
 
 fn table(games: &[GameSummary]) -> String {
-    let rows =
-        Vec::from_iter([HEADINGS.map(str::to_owned)].into_iter().chain(games.iter().map(row)));
+    let mut rows = vec![HEADINGS.map(str::to_owned)];
+    rows.extend(games.iter().map(row));
     columns::lines(&rows, |_| false).join("\n")
 }
 

@@ -1,4 +1,4 @@
-//! `snake-mcp games`: looking after the store, whether or not its relay is running.
+//! `snake-mcp games`: administration of the store, whether or not its relay is running.
 
 mod age;
 mod backup;
@@ -12,10 +12,9 @@ mod words;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-
-pub use self::list::saved_game;
 use snake_store::admin::Staging;
 
+pub use self::list::saved_game;
 use crate::{election::folder::Folder, relay::DataFolder};
 
 #[derive(Args)]

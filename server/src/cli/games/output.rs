@@ -9,7 +9,8 @@ use tempfile::NamedTempFile;
 use super::interruption::Interruption;
 use crate::election::folder::Folder;
 
-/// Has `fill` write a temporary file, which then becomes `path`: whole, or not at all.
+/// Writes `path` atomically: `fill` writes a temporary file, which is flushed and then renamed. A
+/// failure or a signal leaves nothing behind.
 pub async fn write_file<T: Send + 'static>(
     data_folder: &Folder,
     path: &Path,
@@ -20,7 +21,8 @@ pub async fn write_file<T: Send + 'static>(
         ensure!(!admin::is_part_of_store(data_folder.path(), path), "that is the store itself");
         ensure!(!path.is_dir(), "that is a folder: name a file");
         let path = std::path::absolute(path)?;
-        let folder = path.parent().filter(|it| it.is_dir()).context("its folder does not exist")?;
+        let folder =
+            path.parent().filter(|parent| parent.is_dir()).context("its folder does not exist")?;
 
         let mut interruption = Interruption::listen()?;
         let staging = Staging::create(data_folder.path(), folder)?;

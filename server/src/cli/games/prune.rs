@@ -39,7 +39,9 @@ impl Prune {
         let plan = store.plan_prune(&self.rule())?;
         let games = count(plan.games.len(), "game");
         if self.dry_run {
-            plan.games.iter().for_each(|(game_id, _)| say(game_id));
+            for (game_id, _) in &plan.games {
+                say(game_id);
+            }
             say(format!("This would delete {games}."));
         } else {
             let before = megabytes(store.size());

@@ -76,7 +76,7 @@ fn unrank_game(store: &StoreAdmin, game_id: &GameId) -> anyhow::Result<String> {
 }
 
 fn unrank_name(store: &StoreAdmin, typed: &str) -> anyhow::Result<String> {
-    // As it was typed too, since earlier versions ranked names that show nothing.
+    // A name with nothing visible is invalid, but an old store may have ranked one.
     let name = player_name(typed).unwrap_or_else(|| typed.to_owned());
     let UnrankedCounts { games, ratings } = store.unrank_name(&name)?;
     ensure!(games + ratings > 0, "nothing is ranked under the name {name:?}; capitals matter");

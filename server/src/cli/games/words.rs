@@ -1,4 +1,4 @@
-//! Phrases that the `games` commands share.
+//! Messages that the `games` commands share.
 
 use snake_game::refusal::excerpt;
 use snake_shared::ids::GameId;

@@ -1,179 +1,170 @@
-//! A room's task: the one place where its game changes.
+//! A room's actor: the only task that changes its game.
+//!
+//! The game changes in two ways. A *command* is drafted, saved, adopted and then broadcast, so a
+//! refusal or a failed save changes nothing (`commands`). A *clock event* is adopted and broadcast
+//! at once, and written behind (`clock_events`, `write_behind`). In both cases:
+//!
+//! - A reply reports only what is saved.
+//! - Nobody learns of a game's result before it is on the disk.
+//! - A slow write delays commands, but not reads (`saving`).
 
+mod clock_events;
+mod commands;
+mod driver_timeout;
+mod eviction;
+mod game_log;
+mod mailbox;
 mod saving;
-mod unsaved;
+mod timers;
+mod waiters;
+mod wall;
+mod write_behind;
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use snake_game::{CLIENT_SILENCE, Draft, RoomGame, Sender, refusal::Refusal};
-use snake_shared::{
-    names::RoomName,
-    wire::{PlayerKind, ServerMessage, Status},
+use snake_game::RoomGame;
+use snake_shared::{names::RoomName, wire::ServerMessage};
+use tokio::{sync::watch, time::Instant};
+
+use self::{
+    driver_timeout::DriverTimeout, eviction::Eviction, mailbox::Mailbox, waiters::Waiters,
+    wall::WallPresence, write_behind::WriteBehind,
 };
-use snake_store::{Change, GameUpdate, Receipt};
-use tokio::{
-    sync::{OwnedSemaphorePermit, oneshot, watch},
-    time::Instant,
-};
-
-use self::unsaved::Unsaved;
 use super::{
     audience::{Audience, AudienceMessage},
-    clock::Clock,
-    event::ClockEvent,
-    game_log::log_change,
+    capacity::Slot,
+    clock::{Clock, ClockEvent, TurnDeadline},
+    cpu_scheduler::{CpuShare, Priority},
     handle::{Inbox, RoomMessage},
-    live::Place,
-    planning::{Attention, Planner},
-    request::{Forwarded, Request, RoomReply, Served},
     services::Services,
-    waiter::{self, Waiters},
 };
 use crate::time;
 
-const IDLE_AFTER_GAME: Duration = Duration::from_secs(30);
-/// How long a result stays on the wall.
-const RESULT_ON_WALL: Duration = Duration::from_secs(8);
-/// How long a room that holds no slot stays in memory unused. A game is costly to load again.
-const GAME_LINGER: Duration = Duration::from_secs(5);
-const EMPTY_LINGER: Duration = Duration::from_millis(500);
-
-/// A room while it is in memory.
+/// The state of a room while it is in memory.
 struct Room {
+    name: RoomName,
     services: Arc<Services>,
-    inbox: Inbox,
-    /// Messages that were taken from the inbox and have to wait for a save. They go first.
-    postponed: VecDeque<RoomMessage>,
+    mailbox: Mailbox,
     game: RoomGame,
-    clock: Clock,
-    planner: Planner,
-    audience: Audience,
-    waiters: Waiters,
-    viewers: usize,
-    /// The room's place among the live ones, from its first change until it falls idle.
-    slot: Option<OwnedSemaphorePermit>,
-    wall_place: Option<Place>,
-    unsaved: Option<Unsaved>,
-    /// When it was last read or played.
-    used_at: Instant,
+    /// When a command or the clock last changed the game.
     played_at: Instant,
-    client_heard_at: Instant,
+    write_behind: WriteBehind,
+    waiters: Waiters,
+    clock: Clock,
+    cpu: CpuShare,
+    audience: Audience,
+    viewers: usize,
+    /// The deadline that the audience was last given.
+    announced_deadline: Option<TurnDeadline>,
+    driver_timeout: DriverTimeout,
+    slot: Slot,
+    wall: WallPresence,
+    eviction: Eviction,
 }
 
-/// Loads the room `name`, and runs it until it is unused or the relay stops.
-pub async fn run(name: RoomName, mut inbox: Inbox, services: Arc<Services>) {
-    let room_name = name.to_string();
+/// Loads the room `name`, and runs it until it is evicted or the relay stops.
+pub async fn run(name: RoomName, inbox: Inbox, services: Arc<Services>) {
+    let mailbox = Mailbox::new(inbox);
+    // Subscribing before the load ensures that a deletion during the load is noticed.
     let outside_changes = services.store.outside_changes();
+    let room_name = name.to_string();
+    // Both futures are boxed, so that a running room does not keep the memory of its loading.
     match Box::pin(services.load(move |store| store.latest_game(&room_name))).await {
         Ok(game) => {
             let game = game.unwrap_or_else(|| RoomGame::empty(name.as_str()));
-            Box::pin(Room::new(game, inbox, services).run(&name, outside_changes)).await;
+            Box::pin(Room::new(name, game, mailbox, services).run(outside_changes)).await;
         }
-        Err(fault) => {
+        Err(error) => {
+            // Once the room is unregistered, the next request tries to load it again.
             services.open_rooms.lock().remove(&name);
-            let refusal = Refusal::from(fault);
-            while let Some(message) = inbox.recv().await {
-                match message {
-                    RoomMessage::Request(_, reply_to) => _ = reply_to.send(refusal.clone().into()),
-                    RoomMessage::Join(writer) => writer.refuse(&refusal),
-                    RoomMessage::Inspect(_)
-                    | RoomMessage::Leave(_)
-                    | RoomMessage::ReleaseSnake(_)
-                    | RoomMessage::Audience(_) => {}
-                }
-            }
+            mailbox.refuse_everything(&error.into()).await;
         }
     }
 }
 
 impl Room {
-    fn new(game: RoomGame, inbox: Inbox, services: Arc<Services>) -> Self {
-        let slots = Arc::clone(&services.room_slots);
+    fn new(name: RoomName, game: RoomGame, mailbox: Mailbox, services: Arc<Services>) -> Self {
+        let mut slot = Slot::new(services.capacity.clone());
+        if game.has_clock() {
+            // A restored autopilot or match plays on even if no slot is free.
+            slot.acquire().ok();
+        }
         Self {
             audience: Audience::start(game.state().clone(), Arc::clone(&services.metrics)),
-            slot: game.has_clock().then(|| slots.try_acquire_owned().ok()).flatten(),
-            planner: Planner::new(&services.cores),
+            cpu: services.cpu.share(),
+            name,
             services,
-            inbox,
-            postponed: VecDeque::new(),
+            mailbox,
             game,
-            clock: Clock::Still,
-            waiters: Waiters::default(),
-            viewers: 0,
-            wall_place: None,
-            unsaved: None,
-            used_at: Instant::now(),
             played_at: Instant::now(),
-            client_heard_at: Instant::now(),
+            write_behind: WriteBehind::default(),
+            waiters: Waiters::default(),
+            clock: Clock::Stopped,
+            viewers: 0,
+            announced_deadline: None,
+            driver_timeout: DriverTimeout::new(),
+            slot,
+            wall: WallPresence::default(),
+            eviction: Eviction::new(),
         }
     }
 
-    async fn run(mut self, name: &RoomName, mut outside_changes: watch::Receiver<i64>) {
+    async fn run(mut self, mut outside_changes: watch::Receiver<i64>) {
         let closing = self.services.closing.child_token();
-        let mut told_deadline = None;
-        self.update_wall();
+        self.publish_to_wall();
         loop {
-            self.planner.attention = self.attention();
-            self.clock.follow(&self.game, self.played_at, &self.services, &self.planner);
-            let deadline = self.clock.turn_deadline();
-            if std::mem::replace(&mut told_deadline, deadline) != deadline {
-                self.audience.notify(AudienceMessage::Deadline(deadline));
-            }
-            if let Some(message) = self.postponed.pop_front() {
+            self.sync_clock();
+            if let Some(message) = self.mailbox.take_postponed() {
                 self.handle(message).await;
                 continue;
             }
-            let alarm = self.next_alarm();
-            let is_stalled = self.is_stalled();
-            let shows_saved_result = self.game.position().is_over() && self.unsaved.is_none();
+            let next_timer = self.next_timer();
+            let may_advance = !self.write_behind.is_stalled();
+            let shows_saved_result = self.game.position().is_over() && self.write_behind.is_empty();
             tokio::select! {
                 () = closing.cancelled() => break,
-                Some(message) = self.inbox.recv() => self.handle(message).await,
+                Some(message) = self.mailbox.receive() => self.handle(message).await,
+                event = self.clock.next_event(&self.game, &self.cpu), if may_advance => {
+                    self.apply_event(event).await;
+                }
                 Ok(()) = outside_changes.changed(), if shows_saved_result => {
-                    self.clear_if_deleted(name).await;
+                    self.clear_if_deleted().await;
                 }
-                event = self.clock.next(&self.game, &self.planner), if !is_stalled => {
-                    self.advance(event).await;
-                }
-                () = time::until(alarm) => {
-                    self.handle_alarm().await;
-                    if self.unloads_at().is_some_and(|moment| moment <= Instant::now()) {
-                        if self.services.remove_if_unused(name, &self.inbox) {
-                            return;
-                        }
-                        self.used_at = Instant::now();
+                () = time::until(next_timer) => {
+                    if self.fire_timers().await.is_break() {
+                        return;
                     }
                 }
             }
         }
-        self.save_progress().await.ok();
+        self.flush().await.ok();
     }
 
     async fn handle(&mut self, message: RoomMessage) {
-        match self.handle_without_store(message) {
+        match self.handle_without_writing(message) {
             Some(RoomMessage::Request(request, reply_to)) => self.serve(request, reply_to).await,
             Some(RoomMessage::ReleaseSnake(viewer))
                 if self.game.state().control().viewer == Some(viewer) =>
             {
-                self.advance(ClockEvent::DriverGone).await;
+                self.apply_event(ClockEvent::DriverGone).await;
             }
             _ => {}
         }
     }
 
     /// Handles `message`, or returns it if it may need a write.
-    fn handle_without_store(&mut self, message: RoomMessage) -> Option<RoomMessage> {
+    fn handle_without_writing(&mut self, message: RoomMessage) -> Option<RoomMessage> {
         match message {
             RoomMessage::Request(..) | RoomMessage::ReleaseSnake(_) => return Some(message),
-            RoomMessage::Inspect(read) => read(self.visible_game()),
+            RoomMessage::Inspect(read) => read(self.write_behind.visible(&self.game)),
             RoomMessage::Join(writer) => {
                 self.viewers += 1;
-                self.update_wall();
+                self.publish_to_wall();
                 self.audience.notify(AudienceMessage::Join(writer));
             }
             RoomMessage::Leave(viewer) => {
                 self.viewers -= 1;
-                self.update_wall();
+                self.publish_to_wall();
                 self.audience.notify(AudienceMessage::Leave(viewer));
             }
             RoomMessage::Audience(message) => self.audience.notify(message),
@@ -181,224 +172,46 @@ impl Room {
         None
     }
 
+    /// Brings the clock, its CPU priority and the viewers' countdown up to date with the game.
+    fn sync_clock(&mut self) {
+        self.cpu.priority = if self.game.is_latency_sensitive() {
+            Priority::Played
+        } else if self.viewers > 0 || !self.waiters.is_empty() {
+            Priority::Watched
+        } else {
+            Priority::Unattended
+        };
+        self.clock.sync(&self.game, self.played_at, &self.services, &self.cpu);
+        let deadline = self.clock.turn_deadline();
+        if deadline != self.announced_deadline {
+            self.announced_deadline = deadline;
+            self.audience.notify(AudienceMessage::Deadline(deadline));
+        }
+    }
+
+    /// Shows a change of the game to the wall and to the viewers.
+    fn publish(&mut self, messages: Vec<ServerMessage>) {
+        self.publish_to_wall();
+        self.audience.broadcast(messages);
+    }
+
+    fn publish_to_wall(&mut self) {
+        if !self.write_behind.holds_result(&self.game) {
+            let is_live = self.slot.is_held() || self.game.has_clock();
+            self.wall.update(&self.services.live, &self.game, self.viewers, is_live);
+        }
+    }
+
     /// Empties the room if the operator has deleted the finished game that it shows.
-    async fn clear_if_deleted(&mut self, name: &RoomName) {
-        let Some(game_id) = self.game.state().game_id.clone() else { return };
+    async fn clear_if_deleted(&mut self) {
+        let Some(game_id) = self.game.id().cloned() else { return };
         let saved = self.services.store.reads.run(move |store| store.summary(&game_id)).await;
         if matches!(saved, Ok(None)) {
-            self.game = RoomGame::empty(name.as_str());
-            self.wall_place = None;
-            self.slot = None;
-            let state = ServerMessage::State(Box::new(self.game.state().clone()));
-            self.audience.notify(AudienceMessage::Broadcast(vec![state]));
+            self.game = RoomGame::empty(self.name.as_str());
+            self.wall.leave();
+            self.slot.release();
+            self.audience
+                .broadcast(vec![ServerMessage::State(Box::new(self.game.state().clone()))]);
         }
-    }
-
-    /// Notes that someone is using the room, and that a client who may be driving is still there.
-    fn note_request(&mut self, request: &Request) {
-        if matches!(request.sender, Sender::Client { .. } | Sender::Chat) {
-            self.client_heard_at = Instant::now();
-        }
-        self.used_at = Instant::now();
-    }
-
-    async fn serve(&mut self, request: Box<Request>, reply_to: oneshot::Sender<RoomReply>) {
-        self.note_request(&request);
-        if self.unsaved.is_some() {
-            // A reply reports only what is saved.
-            self.postponed.push_front(RoomMessage::Request(request, reply_to));
-            return self.save_and_reply().await;
-        }
-        let wait = request.wait;
-        let is_observer = matches!(request.sender, Sender::Observer);
-        let snake = request.seat_key().and_then(|key| self.game.snake_of(key).ok());
-        match (self.apply(*request).await, wait) {
-            (Ok(served), Some(wait)) => self.waiters.add(&self.game, served, wait, reply_to),
-            (Ok(served), None) if is_observer => {
-                reply_to.send(waiter::observer_reply(&self.game, served, self.viewers)).ok();
-            }
-            (Ok(served), None) => {
-                reply_to.send(waiter::player_reply(&mut self.game, served, self.viewers)).ok();
-            }
-            (Err(refusal), _) => {
-                let served = Served::read(snake);
-                let reply = waiter::player_reply(&mut self.game, served, self.viewers);
-                reply_to.send(RoomReply { refusal: Some(refusal), ..reply }).ok();
-            }
-        }
-        self.waiters.release(&mut self.game, self.viewers);
-    }
-
-    /// Carries out a request's command, if it has one and has not been carried out before.
-    async fn apply(&mut self, request: Request) -> Result<Served, Refusal> {
-        if let Some(Forwarded { call_id, is_repeat: true }) = request.forwarded.clone()
-            && let Some(outcome) =
-                self.services.store.reads.run(move |s| s.receipt(&call_id)).await?
-        {
-            return Ok(Served::command(None, outcome));
-        }
-        let snake = request.snake_in(&self.game)?;
-        let Request { sender, command, forwarded, .. } = request;
-        let Some(command) = command else { return Ok(Served::read(snake)) };
-
-        let services = Arc::clone(&self.services);
-        let mut draft = Draft::of(&self.game, &*services);
-        let outcome = draft.apply(&sender, snake, command)?;
-        if draft.is_changed() {
-            let receipt = forwarded
-                .map(|Forwarded { call_id, .. }| Receipt { call_id, outcome: outcome.clone() });
-            self.save_and_adopt(draft, receipt).await?;
-        }
-        Ok(Served::command(snake, outcome))
-    }
-
-    /// Makes `draft` the room's game, but only once it is saved: a refusal changes nothing.
-    async fn save_and_adopt(
-        &mut self,
-        draft: Draft<'_>,
-        receipt: Option<Receipt>,
-    ) -> Result<(), Refusal> {
-        self.take_slot()?;
-        let steps = draft.changes.turns.len();
-        let ended = draft.replaced.as_ref().and_then(|game| GameUpdate::of(game, Vec::new()));
-        let games =
-            ended.into_iter().chain(GameUpdate::of(&draft.game, draft.changes.turns)).collect();
-        self.save(Change { games, receipt }).await?;
-
-        self.services.metrics.steps.add(steps);
-        if let Some(mut ended) = draft.replaced {
-            log_change(&self.game, &ended);
-            self.waiters.release(&mut ended, self.viewers);
-        }
-        log_change(&self.game, &draft.game);
-        (self.game, self.played_at) = (draft.game, self.used_at);
-        self.update_wall();
-        self.audience.notify(AudienceMessage::Broadcast(draft.changes.messages));
-        Ok(())
-    }
-
-    /// Applies an event of the clock. It can be saved later, since no reply has promised it yet.
-    async fn advance(&mut self, event: ClockEvent) {
-        let services = Arc::clone(&self.services);
-        let mut draft = Draft::of(&self.game, &*services);
-        if let ClockEvent::Planned { moves, .. } = &event {
-            let (turn, moves) = (self.game.position().turn, moves.clone());
-            self.audience.notify(AudienceMessage::Plan { turn, moves });
-        }
-        let is_play = !matches!(event, ClockEvent::DriverGone);
-        event.apply(&mut draft);
-        if !draft.is_changed() {
-            return;
-        }
-        self.services.metrics.steps.add(draft.changes.turns.len());
-        log_change(&self.game, &draft.game);
-        let previous = std::mem::replace(&mut self.game, draft.game);
-        if is_play {
-            self.used_at = Instant::now();
-            self.played_at = self.used_at;
-        }
-        let due = Instant::now() + self.write_behind_delay();
-        let unsaved = self.unsaved.get_or_insert_with(|| Unsaved::after(previous, due));
-        unsaved.turns.append(&mut draft.changes.turns);
-        let is_full = unsaved.is_full();
-
-        let is_over = self.game.position().is_over();
-        if is_over {
-            unsaved.withheld = draft.changes.messages;
-        } else {
-            self.update_wall();
-            self.audience.notify(AudienceMessage::Broadcast(draft.changes.messages));
-        }
-        if is_over || is_full || !is_play || self.waiters.any_ready(&self.game) {
-            self.save_and_reply().await;
-        }
-    }
-
-    fn take_slot(&mut self) -> Result<(), Refusal> {
-        if self.slot.is_none() && !self.game.has_clock() {
-            let slot = Arc::clone(&self.services.room_slots).try_acquire_owned();
-            self.slot = Some(slot.or(Err(Refusal::RoomLimit(self.services.max_rooms)))?);
-        }
-        Ok(())
-    }
-
-    async fn handle_alarm(&mut self) {
-        let now = Instant::now();
-        let is_due = |moment: Option<Instant>| moment.is_some_and(|moment| moment <= now);
-        if is_due(self.client_goes_at()) {
-            self.advance(ClockEvent::DriverGone).await;
-        }
-        if is_due(self.saves_at()) || is_due(self.waiters.next_deadline()) {
-            self.save_and_reply().await;
-        }
-        if is_due(self.idles_at()) {
-            self.slot = None;
-        }
-        if is_due(self.leaves_wall_at()) {
-            self.wall_place = None;
-        }
-    }
-
-    fn update_wall(&mut self) {
-        if self.has_unsaved_result() {
-            return;
-        }
-        let is_live = self.slot.is_some() || self.game.has_clock();
-        match &self.wall_place {
-            Some(place) if !place.is_better_left_for(&self.game) => {
-                place.show(&self.game, self.viewers);
-            }
-            _ if is_live && !self.game.position().is_over() => {
-                self.wall_place = Some(self.services.live.enter(&self.game, self.viewers));
-            }
-            _ => self.wall_place = None,
-        }
-    }
-
-    fn next_alarm(&self) -> Option<Instant> {
-        let deadline = self.waiters.next_deadline();
-        let of_game = [self.saves_at(), deadline, self.client_goes_at()];
-        let of_room = [self.idles_at(), self.leaves_wall_at(), self.unloads_at()];
-        of_game.into_iter().chain(of_room).flatten().min()
-    }
-
-    fn attention(&self) -> Attention {
-        if self.game.is_latency_sensitive() {
-            Attention::Played
-        } else if self.viewers > 0 || !self.waiters.is_empty() {
-            Attention::Watched
-        } else {
-            Attention::Unattended
-        }
-    }
-
-    fn client_goes_at(&self) -> Option<Instant> {
-        let control = self.game.state().control();
-        let is_over_mcp =
-            control.driver.as_ref()?.kind != PlayerKind::Autopilot && control.viewer.is_none();
-        is_over_mcp.then(|| self.client_heard_at + CLIENT_SILENCE)
-    }
-
-    fn idles_at(&self) -> Option<Instant> {
-        let is_running = self.game.state().status == Status::Running;
-        let quiet = if is_running { CLIENT_SILENCE } else { IDLE_AFTER_GAME };
-        (self.slot.is_some() && !self.game.has_clock()).then(|| self.played_at + quiet)
-    }
-
-    fn leaves_wall_at(&self) -> Option<Instant> {
-        let quiet = if self.game.position().is_over() { RESULT_ON_WALL } else { CLIENT_SILENCE };
-        (self.wall_place.is_some() && !self.game.has_clock()).then(|| self.played_at + quiet)
-    }
-
-    fn unloads_at(&self) -> Option<Instant> {
-        let is_needed = self.slot.is_some()
-            || self.wall_place.is_some()
-            || self.viewers > 0
-            || self.game.has_clock()
-            || self.client_goes_at().is_some()
-            || self.unsaved.is_some()
-            || !self.postponed.is_empty();
-        let linger = if self.game.state().game_id.is_some() { GAME_LINGER } else { EMPTY_LINGER };
-        (!is_needed).then(|| self.used_at + linger)
     }
 }

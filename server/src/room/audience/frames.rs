@@ -9,6 +9,7 @@ use tungstenite::protocol::{
     },
 };
 
+/// One text frame of JSON for each message.
 pub fn of(messages: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
     encode(messages.into_iter().map(|message| {
         let json = serde_json::to_vec(&message).unwrap_or_default();

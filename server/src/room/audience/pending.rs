@@ -1,6 +1,6 @@
-//! The messages that wait for the next broadcast, merged as far as they can be.
+//! Coalescing the messages that wait for the next broadcast.
 
-use snake_shared::wire::{ServerMessage, Step};
+use snake_shared::wire::ServerMessage;
 
 /// The messages that wait for the next broadcast.
 #[derive(Default)]
@@ -15,12 +15,16 @@ impl PendingBroadcast {
         std::mem::take(&mut self.0)
     }
 
+    /// Appends `message`. Consecutive steps merge into one message, and a `Control` or `Seats`
+    /// replaces one of its kind that is directly before it.
     pub fn push(&mut self, message: ServerMessage) {
-        use ServerMessage::{Control, Seats, Step as One, Steps};
+        use ServerMessage::{Control, Seats, Step, Steps};
         match (self.0.last_mut(), message) {
-            (Some(Steps { steps, .. }), One { step, .. }) => steps.push(step),
-            (Some(last @ One { .. }), One { turn, step }) => {
-                *last = Steps { turn: turn - 1, steps: vec![take_step(last), step] };
+            (Some(Steps { steps, .. }), Step { step, .. }) => steps.push(step),
+            (Some(Step { turn, step: first }), Step { step: second, .. }) => {
+                let merged = Steps { turn: *turn, steps: vec![std::mem::take(first), second] };
+                self.0.pop();
+                self.0.push(merged);
             }
             (Some(last @ Control(_)), latest @ Control(_))
             | (Some(last @ Seats { .. }), latest @ Seats { .. }) => *last = latest,
@@ -29,16 +33,12 @@ impl PendingBroadcast {
     }
 }
 
-fn take_step(message: &mut ServerMessage) -> Step {
-    match message {
-        ServerMessage::Step { step, .. } => std::mem::take(step),
-        _ => Step::default(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use snake_shared::{engine::Direction, wire::Control};
+    use snake_shared::{
+        engine::Direction,
+        wire::{Control, Step},
+    };
 
     use super::*;
 

@@ -1,4 +1,5 @@
-//! The sending half of a viewer's socket. Writing to it never waits.
+//! The sending half of a viewer's socket. A write never blocks: what the kernel will not take is
+//! kept in a bounded backlog.
 
 use std::{fmt::Display, io::ErrorKind};
 
@@ -11,9 +12,11 @@ use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::frames;
 
-/// With this much unsent, a viewer is sent no broadcasts, and gets the whole state when it catches up.
+/// A viewer with a larger backlog is behind: it is sent no broadcasts, and it gets the whole state
+/// once it has read the backlog.
 const BEHIND_BYTES: usize = 16 * 1024;
-/// With this much unsent, a viewer that keeps asking for things is dropped.
+/// A viewer with a larger backlog is disconnected. Only one that sends requests and does not read
+/// the replies gets this far.
 const STUCK_BYTES: usize = 512 * 1024;
 
 /// Writes to one viewer, and keeps what the kernel will not take yet.
@@ -28,7 +31,7 @@ pub struct SocketWriter {
 /// What a viewer has yet to be sent, and whether to go on sending.
 #[derive(Default)]
 struct Outbox {
-    /// What the kernel would not take. Empty, and unallocated, for a viewer that keeps up.
+    /// The bytes that the kernel would not take. A viewer that keeps up never allocates this.
     backlog: Vec<u8>,
     is_behind: bool,
     is_closed: bool,
@@ -36,7 +39,7 @@ struct Outbox {
 
 impl SocketWriter {
     pub fn new(viewer: u64, stream: TcpStream) -> Self {
-        // A broadcast means nothing to a viewer until it has had a state.
+        // A new viewer counts as behind, because it cannot apply a broadcast before it has a state.
         let outbox = Mutex::new(Outbox { is_behind: true, ..Outbox::default() });
         Self { viewer, stream, wake: Notify::new(), outbox }
     }
@@ -56,7 +59,7 @@ impl SocketWriter {
         self.broadcast(state);
     }
 
-    /// Sends what a fresh state could not make up for.
+    /// Sends frames even to a viewer that is behind, because a fresh state would not replace them.
     pub fn tell(&self, frames: &[u8]) {
         let mut outbox = self.outbox.lock();
         if outbox.backlog.len() > STUCK_BYTES {
@@ -65,10 +68,11 @@ impl SocketWriter {
         self.write(&mut outbox, frames);
     }
 
+    /// Sends `refusal`, and closes with a code that says whether reconnecting could help.
     pub fn refuse(&self, refusal: &Refusal) {
         self.tell(&frames::of([&ServerMessage::Error(refusal.problem())]));
-        let is_for_good = matches!(refusal, Refusal::BadRoom(_));
-        let code = if is_for_good { CloseCode::Policy } else { CloseCode::Again };
+        let is_permanent = matches!(refusal, Refusal::BadRoom(_));
+        let code = if is_permanent { CloseCode::Policy } else { CloseCode::Again };
         self.close(code, &refusal.code().to_string());
     }
 
@@ -106,7 +110,7 @@ impl SocketWriter {
         if !outbox.backlog.is_empty() {
             return outbox.backlog.extend_from_slice(frames);
         }
-        // Not `try_write`, whose look at the runtime's readiness misses the cache in a crowd.
+        // This bypasses `try_write`, whose readiness check costs a CPU cache miss for each socket.
         let written = match SockRef::from(&self.stream).send(frames) {
             Ok(written) => written,
             Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
@@ -130,7 +134,7 @@ impl SocketWriter {
         }
     }
 
-    /// Closes without a last word, which could not be delivered.
+    /// Closes without a close frame, which could not be delivered.
     fn abandon(&self, outbox: &mut Outbox, reason: impl Display) {
         self.log_close(outbox, CloseCode::Abnormal, reason);
         *outbox = Outbox { is_closed: true, ..Outbox::default() };

@@ -1,4 +1,4 @@
-//! A room's latest tool calls, and how far each viewer who follows them has been told.
+//! A room's latest tool calls for the traffic panel, with a cursor for each viewer who follows them.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -8,32 +8,33 @@ use snake_shared::{
 };
 
 const MAX_CALLS: usize = 100;
-/// Enough for that many ordinary calls. Past it the oldest are cut short, and none is dropped.
+/// This is enough for `MAX_CALLS` ordinary calls. Beyond it the oldest are truncated, not dropped.
 const MAX_BYTES: usize = 256 * 1024;
-const CUT_CHARS: usize = 200;
+const TRUNCATED_CHARS: usize = 200;
 const BYTES_PER_MESSAGE: usize = 64 * 1024;
 
 /// A room's latest calls. Their JSON is kept compact, and indented only for someone who is looking.
 #[derive(Default)]
 pub struct Traffic {
-    /// In the order in which they began.
+    /// The calls, in the order in which they began.
     calls: VecDeque<Entry>,
     /// How many times a call has begun or finished.
     revision: u64,
-    /// The revision that each follower has been sent. One who has been sent nothing has none.
+    /// The revision up to which each follower has been sent the calls, or `None` before the first.
     followers: BTreeMap<u64, Option<u64>>,
 }
 
 struct Entry {
     call: ToolCallLog,
     revision: u64,
-    is_cut: bool,
+    is_truncated: bool,
 }
 
 impl Traffic {
+    /// Adds a call, or replaces the entry that was made when it began.
     pub fn record(&mut self, call: ToolCallLog) {
         self.revision += 1;
-        let entry = Entry { call, revision: self.revision, is_cut: false };
+        let entry = Entry { call, revision: self.revision, is_truncated: false };
         match self.calls.binary_search_by_key(&entry.call.id, |known| known.call.id) {
             Ok(index) => self.calls[index] = entry,
             Err(index) => self.calls.insert(index, entry),
@@ -42,16 +43,17 @@ impl Traffic {
             self.calls.pop_front();
         }
         while self.calls.iter().map(Entry::bytes).sum::<usize>() > MAX_BYTES
-            && let Some(oldest) = self.calls.iter_mut().find(|entry| !entry.is_cut)
+            && let Some(oldest) = self.calls.iter_mut().find(|entry| !entry.is_truncated)
         {
-            oldest.cut();
+            oldest.truncate();
         }
     }
 
     pub fn set_follower(&mut self, viewer: u64, follows: bool) {
-        match follows {
-            true => _ = self.followers.entry(viewer).or_default(),
-            false => _ = self.followers.remove(&viewer),
+        if follows {
+            self.followers.entry(viewer).or_default();
+        } else {
+            self.followers.remove(&viewer);
         }
     }
 
@@ -64,16 +66,18 @@ impl Traffic {
     /// The next calls for `viewer`, which then count as sent.
     pub fn next_message(&mut self, viewer: u64) -> ServerMessage {
         let sent = self.followers.entry(viewer).or_default();
-        let mut unsent = Vec::from_iter(self.calls.iter().filter(|it| Some(it.revision) > *sent));
+        let mut unsent: Vec<_> =
+            self.calls.iter().filter(|entry| Some(entry.revision) > *sent).collect();
         unsent.sort_by_key(|entry| entry.revision);
         let mut bytes = 0;
         let past_limit = unsent.iter().position(|entry| {
             bytes += entry.bytes();
             bytes > BYTES_PER_MESSAGE
         });
+        // A call that is over the limit by itself is still sent, in a message of its own.
         let left_over = unsent.split_off(past_limit.map_or(unsent.len(), |index| index.max(1)));
         *sent = Some(left_over.first().map_or(self.revision, |next| next.revision - 1));
-        ServerMessage::Traffic { calls: unsent.iter().map(|it| indented(&it.call)).collect() }
+        ServerMessage::Traffic { calls: unsent.iter().map(|entry| indented(&entry.call)).collect() }
     }
 }
 
@@ -82,13 +86,13 @@ impl Entry {
         self.call.arguments.len() + self.call.result.as_ref().map_or(0, String::len)
     }
 
-    fn cut(&mut self) {
+    fn truncate(&mut self) {
         for json in std::iter::once(&mut self.call.arguments).chain(&mut self.call.result) {
-            if json.chars().nth(CUT_CHARS).is_some() {
-                *json = one_line(json, CUT_CHARS).unwrap_or_default() + "…";
+            if json.chars().nth(TRUNCATED_CHARS).is_some() {
+                *json = one_line(json, TRUNCATED_CHARS).unwrap_or_default() + "…";
             }
         }
-        self.is_cut = true;
+        self.is_truncated = true;
     }
 }
 

@@ -1,111 +1,95 @@
-//! The live rooms, for those who watch many at once.
+//! The directory of live rooms, which the wall and the listings read.
 //!
-//! A room leaves its latest state here as it changes, and readers only look. So no number of them
-//! costs a room anything.
+//! Each room publishes an immutable [`RoomSummary`] here whenever it changes. Readers never send a
+//! message to a room, so any number of them adds nothing to its load.
 
+mod note;
 mod paging;
+mod places;
 mod summary;
+mod watchability;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{cmp::Reverse, sync::Arc};
 
 use parking_lot::Mutex;
+use snake_game::RoomGame;
 use snake_shared::wire::WallPage;
 
+use self::places::Places;
 pub use self::{paging::Paging, summary::RoomSummary};
-use snake_game::RoomGame;
 
-type Latest = Arc<Mutex<Arc<RoomSummary>>>;
+/// A room's latest summary. It has a lock of its own, so that publishing does not lock the directory.
+type Published = Arc<Mutex<Arc<RoomSummary>>>;
 
-/// Each live room, in a numbered place that it keeps for as long as its game lasts.
+/// Every live room, in a numbered place that it keeps for as long as its game lasts.
 #[derive(Default)]
-pub struct LiveRooms(Arc<Mutex<Places>>);
+pub struct LiveRooms(Arc<Mutex<Places<Published>>>);
 
-#[derive(Default)]
-struct Places {
-    taken: BTreeMap<usize, Latest>,
-    /// Those that were taken once. Any other is higher than all of these and `taken`.
-    freed: BTreeSet<usize>,
-}
-
-/// One room's place, until it is dropped.
+/// One room's place in the directory. Dropping it removes the room.
 pub(super) struct Place {
-    places: Arc<Mutex<Places>>,
+    places: Arc<Mutex<Places<Published>>>,
     number: usize,
-    latest: Latest,
+    published: Published,
 }
 
 impl LiveRooms {
-    /// Gives a room the first free place.
-    pub(super) fn enter(&self, game: &RoomGame, viewers: usize) -> Place {
+    /// Gives the lowest free place to a room, unless it has had no game.
+    pub(super) fn enter(&self, game: &RoomGame, viewers: usize) -> Option<Place> {
         let mut places = self.0.lock();
-        let number = places.freed.pop_first().unwrap_or(places.taken.len());
-        let latest = Latest::new(Arc::new(RoomSummary::new(number, game, viewers, None)).into());
-        places.taken.insert(number, Arc::clone(&latest));
-        Place { places: Arc::clone(&self.0), number, latest }
+        let number = places.lowest_free();
+        let summary = Arc::new(RoomSummary::new(number, game, viewers, None)?);
+        let published = Arc::new(Mutex::new(summary));
+        places.insert(Arc::clone(&published));
+        Some(Place { places: Arc::clone(&self.0), number, published })
     }
 
     /// The rooms whose games are not over, in the order of their places.
     pub fn unfinished(&self) -> Vec<Arc<RoomSummary>> {
         let places = self.0.lock();
-        let summaries = places.taken.values().map(|latest| Arc::clone(&latest.lock()));
+        let summaries = places.taken().values().map(latest);
         summaries.filter(|summary| !summary.state.position.is_over()).collect()
     }
 
-    /// The same, the most watchable first.
+    /// The rooms whose games are not over, the most watchable first.
     pub fn most_watchable(&self) -> Vec<Arc<RoomSummary>> {
         let mut summaries = self.unfinished();
-        summaries.sort_by_cached_key(|summary| summary.watchability());
+        summaries.sort_by_cached_key(|summary| Reverse(summary.watchability()));
         summaries
     }
 
     /// One page of the wall, and its rooms in the order of their places.
     pub fn page(&self, paging: Paging, wanted: usize) -> (WallPage, Vec<Arc<RoomSummary>>) {
         let places = self.0.lock();
-        let (page, rooms) = paging.select(&places.taken, wanted);
-        (page, rooms.map(|latest| Arc::clone(&latest.lock())).collect())
+        let (page, rooms) = paging.select(places.taken(), wanted);
+        (page, rooms.map(latest).collect())
     }
 }
 
 impl Place {
-    pub fn show(&self, game: &RoomGame, viewers: usize) {
-        let before = Arc::clone(&self.latest.lock());
-        *self.latest.lock() = Arc::new(RoomSummary::new(self.number, game, viewers, Some(&before)));
+    pub fn publish(&self, game: &RoomGame, viewers: usize) {
+        let previous = latest(&self.published);
+        if let Some(summary) = RoomSummary::new(self.number, game, viewers, Some(&previous)) {
+            *self.published.lock() = Arc::new(summary);
+        }
     }
 
-    /// Whether `game` is a new one, and so may fill a gap on an earlier page.
-    pub fn is_better_left_for(&self, game: &RoomGame) -> bool {
-        let is_new = self.latest.lock().state.game_id != game.state().game_id;
-        let is_earlier = |&free: &usize| {
-            Paging::ALL.iter().any(|paging| paging.page_of(free) < paging.page_of(self.number))
-        };
-        is_new && self.places.lock().freed.first().is_some_and(is_earlier)
+    /// Whether the room should give up this place to fill a gap on an earlier page. A room moves
+    /// only when a new game begins, so that no board jumps during play.
+    pub fn should_move_forward(&self, game: &RoomGame) -> bool {
+        if self.published.lock().state.game_id == game.state().game_id {
+            return false;
+        }
+        let free = self.places.lock().lowest_free();
+        Paging::ALL.iter().any(|paging| paging.page_of(free) < paging.page_of(self.number))
     }
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        let mut places = self.places.lock();
-        places.taken.remove(&self.number);
-        places.freed.insert(self.number);
+        self.places.lock().remove(self.number);
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn places_are_kept_and_filled_again() {
-        let live = LiveRooms::default();
-        let enter = |name: &str| live.enter(&RoomGame::empty(name), 0);
-        let mut places = ["a", "b", "c"].map(|name| Some(enter(name)));
-        places[1].take();
-        let _late = enter("late");
-
-        let (_, summaries) = live.page(Paging::Fixed, 1);
-        assert_eq!([0, 1, 2].map(|place| &*summaries[place].state.room), ["a", "late", "c"]);
-    }
+fn latest(published: &Published) -> Arc<RoomSummary> {
+    Arc::clone(&published.lock())
 }

@@ -37,23 +37,25 @@ impl Paging {
         wanted: usize,
     ) -> (WallPage, impl Iterator<Item = &Room>) {
         let start_of = |page: usize| page.saturating_sub(1).saturating_mul(self.places());
-        let page_of = |(&place, _): (&usize, &Room)| self.page_of(place);
+        let page_of_room = |(&place, _): (&usize, &Room)| self.page_of(place);
         let page = match self {
             Self::Nearest => {
                 let nearest = rooms.range(start_of(wanted)..).next().or(rooms.last_key_value());
-                nearest.map_or(1, page_of)
+                nearest.map_or(1, page_of_room)
             }
             Self::Fixed => wanted.max(1),
         };
         let start = start_of(page);
         let mut end = start.saturating_add(self.places());
-        let mut previous = rooms.range(..start).next_back().map(page_of);
-        match self {
-            Self::Fixed if page > 1 => previous = previous.or(Some(1)),
-            Self::Fixed if rooms.len() <= self.places() => end = usize::MAX,
-            _ => {}
+        let mut previous = rooms.range(..start).next_back().map(page_of_room);
+        if let Self::Fixed = self {
+            if page > 1 {
+                previous = previous.or(Some(1));
+            } else if rooms.len() <= self.places() {
+                end = usize::MAX;
+            }
         }
-        let next = rooms.range(end..).next().map(page_of);
+        let next = rooms.range(end..).next().map(page_of_room);
         let page = WallPage { page, previous, next, boards: rooms.len() };
         (page, rooms.range(start..end).map(|(_, room)| room))
     }
@@ -66,11 +68,14 @@ mod tests {
     #[test]
     fn a_page_has_its_rooms_and_links_to_pages_that_have_some() {
         const LAST: usize = usize::MAX;
-        // The paging, the taken places and the wanted page; then the page, its links and its rooms.
+        // Each case has the paging, the taken places and the wanted page. It expects the page that
+        // is shown, the previous page, the next page and the number of rooms.
         let cases = [
             (Nearest, [0..24, 48..50], 0, (1, None, Some(3), 24)),
             (Nearest, [0..24, 48..50], 2, (3, Some(1), None, 2)),
             (Nearest, [0..24, 48..50], LAST, (3, Some(1), None, 2)),
+            (Nearest, [0..25, 0..0], 1, (1, None, Some(2), 24)),
+            (Nearest, [0..0, 30..31], 1, (2, None, None, 1)),
             (Nearest, [0..0, 0..0], 2, (1, None, None, 0)),
             (Fixed, [0..36, 72..74], 0, (1, None, Some(3), 36)),
             (Fixed, [0..36, 72..74], 2, (2, Some(1), Some(3), 0)),

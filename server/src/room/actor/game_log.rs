@@ -1,12 +1,13 @@
-//! The log's lines about games.
+//! The log lines about games.
 
 use serde_json::json;
 use snake_game::{RoomGame, secret::without_keys};
 use snake_shared::ids::GameId;
 
-/// Logs a game's start, its end, or a bot's absence, if one lies between `before` and `after`.
+/// Logs any start of a game, absence of a bot or end of a game between `before` and `after`.
 pub fn log_change(before: &RoomGame, after: &RoomGame) {
-    let (state, position) = (after.state(), after.position());
+    let state = after.state();
+    let position = after.position();
     let is_new = state.game_id != before.state().game_id;
     if is_new {
         tracing::debug!(

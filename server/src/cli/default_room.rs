@@ -1,4 +1,4 @@
-//! `--room`.
+//! The `--room` flag of `stdio`, `chat` and `config`.
 
 use snake_shared::names::RoomName;
 

@@ -1,4 +1,4 @@
-//! What a room's clock can make happen.
+//! The changes to a game that no request causes.
 
 use snake_game::{Draft, PendingMove};
 use snake_shared::engine::{Direction, EndReason};
@@ -11,14 +11,15 @@ pub enum ClockEvent {
         is_safe: bool,
     },
     AutopilotMoves(Vec<Direction>),
-    /// The turn is due, with the bots' moves, and the snakes of those that could not be reached.
+    /// A match's turn is due. `absent` has the snakes whose bots could not be reached.
     Resolve {
         choices: Vec<(usize, PendingMove)>,
         absent: Vec<usize>,
     },
-    /// A match's time begins again, which changes only its deadline.
-    TimeRenewed,
+    /// A match's time begins again after an outage. The game does not change.
+    DeadlineRenewed,
     Finish(EndReason),
+    /// The driver's page has closed, or its client has been silent for too long.
     DriverGone,
 }
 
@@ -28,7 +29,7 @@ impl ClockEvent {
             Self::Planned { is_safe, .. } => draft.report_plan(is_safe),
             Self::AutopilotMoves(moves) => draft.play_autopilot_moves(&moves),
             Self::Resolve { choices, absent } => draft.resolve_turn(choices, &absent),
-            Self::TimeRenewed => {}
+            Self::DeadlineRenewed => {}
             Self::Finish(reason) => draft.finish(reason),
             Self::DriverGone => draft.release_driver(),
         }

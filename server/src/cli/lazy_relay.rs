@@ -1,0 +1,65 @@
+//! The relay of `chat`, `eval` and `tournament`, which is started or joined only on demand.
+
+use std::{cell::OnceCell, process::ExitCode};
+
+use futures_util::future::BoxFuture;
+use snake_mcp_client::LocalRelay;
+use snake_shared::names::RoomName;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+use url::form_urlencoded::Serializer;
+
+use super::signals;
+use crate::{
+    election::{Candidate, Role},
+    mcp,
+    relay::{PortAndFolder, Settings},
+};
+
+/// A relay that is not started or joined until [`Self::connect`] is called.
+pub struct LazyRelay {
+    location: PortAndFolder,
+    finished: CancellationToken,
+    candidate: OnceCell<JoinHandle<()>>,
+}
+
+impl LazyRelay {
+    /// Joins the election, and opens an in-memory MCP connection whose default room is `room`.
+    pub async fn connect(&self, room: Option<RoomName>) -> anyhow::Result<LocalRelay> {
+        let candidate =
+            Candidate::start(Settings::at(self.location.clone()), Role::Standby).await?;
+        if let Some(refusal) = candidate.obstacle() {
+            return Err(refusal.into());
+        }
+        let mut url = candidate.url().unwrap_or_default();
+        if let Some(room) = &room {
+            url.push('?');
+            let start = url.len();
+            Serializer::for_suffix(&mut url, start).append_pair("room", room.as_str());
+        }
+        let stream = mcp::stdio::connect(candidate.client(), room);
+        let is_in_process = candidate.relay().is_some();
+        self.candidate.get_or_init(|| {
+            tokio::spawn(candidate.run_until(self.finished.clone().cancelled_owned()))
+        });
+        Ok(LocalRelay { stream, url, is_in_process })
+    }
+}
+
+/// Runs a command that may need a relay, and afterwards shuts that relay down gracefully.
+///
+/// The command handles signals itself. Its second argument completes on a termination signal, with
+/// the exit code for that signal.
+pub async fn with_lazy_relay(
+    location: PortAndFolder,
+    command: impl AsyncFnOnce(&LazyRelay, BoxFuture<'static, u8>) -> anyhow::Result<ExitCode>,
+) -> anyhow::Result<ExitCode> {
+    let mut relay =
+        LazyRelay { location, finished: CancellationToken::new(), candidate: OnceCell::new() };
+    let exit_code = command(&relay, Box::pin(signals::termination()?)).await;
+    relay.finished.cancel();
+    if let Some(candidate) = relay.candidate.take() {
+        candidate.await?;
+    }
+    exit_code
+}

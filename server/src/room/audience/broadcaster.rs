@@ -1,0 +1,247 @@
+//! The actor that batches a room's messages and writes them to its viewers' sockets.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use snake_shared::wire::{RoomState, ServerMessage};
+use tokio::{sync::mpsc, time::Instant};
+use tungstenite::protocol::frame::coding::CloseCode;
+
+use super::{
+    AudienceMessage, SocketWriter, countdown::Countdown, frames, pending::PendingBroadcast,
+    plan::PlanFeed, traffic::Traffic, viewer_count::ViewerCount,
+};
+use crate::{
+    metrics::Metrics,
+    time::{self, RateLimiter},
+};
+
+const MESSAGES_PER_SECOND: u32 = 60;
+const MESSAGE_BURST: u32 = 4;
+/// A batch of more messages than this is replaced by the state that they lead to.
+const MAX_BATCH: usize = 16;
+/// The task yields after this many writes, so that one crowded room delays no other.
+const WRITES_PER_YIELD: usize = 128;
+/// How often to check whether a slow viewer can take more tool calls.
+const TRAFFIC_RETRY: Duration = Duration::from_millis(50);
+
+/// Sends a room's messages at a limited rate. Those that arrive meanwhile join the next batch.
+pub struct Broadcaster {
+    /// The room as of the last batch. The next batch follows from this state.
+    state: RoomState,
+    writers: BTreeMap<u64, Arc<SocketWriter>>,
+    pending: PendingBroadcast,
+    /// These are sent after the pending broadcast, so that none overtakes an earlier message.
+    unicasts: Vec<(u64, Unicast)>,
+    rate_limit: RateLimiter<MESSAGES_PER_SECOND, MESSAGE_BURST>,
+    viewer_count: ViewerCount,
+    countdown: Countdown,
+    plan: PlanFeed,
+    traffic: Traffic,
+    metrics: Arc<Metrics>,
+}
+
+/// A message for one viewer.
+enum Unicast {
+    State,
+    Frames(Vec<u8>),
+}
+
+impl Broadcaster {
+    pub fn new(state: RoomState, metrics: Arc<Metrics>) -> Self {
+        Self {
+            state,
+            writers: BTreeMap::new(),
+            pending: PendingBroadcast::default(),
+            unicasts: Vec::new(),
+            rate_limit: RateLimiter::new(),
+            viewer_count: ViewerCount::new(),
+            countdown: Countdown::default(),
+            plan: PlanFeed::default(),
+            traffic: Traffic::default(),
+            metrics,
+        }
+    }
+
+    /// Runs until the room drops its handle, and then closes every socket.
+    pub async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<AudienceMessage>) {
+        loop {
+            let due = self.next_batch_at();
+            tokio::select! {
+                biased;
+                () = time::until(due) => {
+                    self.handle_queued(&mut inbox);
+                    self.send_batch().await;
+                }
+                message = inbox.recv() => match message {
+                    Some(message) => self.handle(message),
+                    None => break,
+                },
+            }
+        }
+        self.send_batch().await;
+        for writer in self.writers.values() {
+            writer.close(CloseCode::Away, "the relay is stopping");
+        }
+    }
+
+    /// Handles only the messages that are queued already, so that a fast room cannot delay a batch.
+    fn handle_queued(&mut self, inbox: &mut mpsc::UnboundedReceiver<AudienceMessage>) {
+        for _ in 0..inbox.len() {
+            let Ok(message) = inbox.try_recv() else { break };
+            self.handle(message);
+        }
+    }
+
+    fn handle(&mut self, message: AudienceMessage) {
+        match message {
+            AudienceMessage::Broadcast(messages) => self.enqueue(messages),
+            AudienceMessage::Join(writer) => {
+                self.unicasts.push((writer.viewer, Unicast::State));
+                self.writers.insert(writer.viewer, writer);
+                self.viewer_count.joined(self.viewers());
+            }
+            AudienceMessage::Leave(viewer) => {
+                self.writers.remove(&viewer);
+                self.viewer_count.left(self.viewers());
+                self.plan.unfollow(viewer);
+                self.traffic.set_follower(viewer, false);
+            }
+            AudienceMessage::Resync(viewer) => {
+                self.metrics.resyncs.add(1);
+                self.unicasts.push((viewer, Unicast::State));
+            }
+            AudienceMessage::Tell(viewer, frames) => {
+                self.unicasts.push((viewer, Unicast::Frames(frames)));
+            }
+            AudienceMessage::Deadline(deadline) => self.countdown.set(deadline, self.viewers() > 0),
+            AudienceMessage::Follow { viewer, plan, traffic } => {
+                self.traffic.set_follower(viewer, traffic);
+                if !plan {
+                    self.plan.unfollow(viewer);
+                } else if self.plan.follow(viewer) && self.state.is_on_autopilot() {
+                    self.unicasts.push((viewer, Unicast::Frames(self.plan.frames())));
+                }
+            }
+            AudienceMessage::Plan { turn, moves } => self.plan.publish(turn, moves),
+            AudienceMessage::ToolCall(call) => self.traffic.record(*call),
+        }
+    }
+
+    fn enqueue(&mut self, messages: Vec<ServerMessage>) {
+        // With nobody to send them to, the messages only keep the state up to date.
+        let is_unwatched = self.writers.is_empty() && self.pending.is_empty();
+        for message in messages {
+            if is_unwatched {
+                self.state.apply(&message).ok();
+            } else {
+                self.pending.push(message);
+            }
+        }
+    }
+
+    fn next_batch_at(&self) -> Option<Instant> {
+        let has_broadcast = !self.pending.is_empty()
+            || self.plan.is_unsent()
+            || self.countdown.is_unsent()
+            || self.ready_for_traffic().next().is_some();
+        if has_broadcast {
+            return Some(Instant::now() + self.rate_limit.delay());
+        }
+        if !self.unicasts.is_empty() {
+            return Some(Instant::now());
+        }
+        let has_slow_follower = self.traffic.waiting_followers().next().is_some();
+        let traffic_retry = has_slow_follower.then(|| Instant::now() + TRAFFIC_RETRY);
+        traffic_retry.into_iter().chain(self.viewer_count.due_at(self.viewers())).min()
+    }
+
+    async fn send_batch(&mut self) {
+        let mut sent = self.send_pending().await;
+        sent += self.send_plan();
+        self.send_unicasts();
+        sent += self.send_traffic();
+        self.rate_limit.record(sent);
+    }
+
+    /// Writes the pending messages to every socket, and returns how many messages there were.
+    async fn send_pending(&mut self) -> u32 {
+        let messages = self.take_pending();
+        let mut frames = frames::of(&messages);
+        frames.extend(self.countdown.take_unsent());
+        if !frames.is_empty() {
+            for (written, writer) in (1..).zip(self.writers.values()) {
+                writer.broadcast(&frames);
+                if written % WRITES_PER_YIELD == 0 {
+                    tokio::task::yield_now().await;
+                }
+            }
+        }
+        messages.len() as u32
+    }
+
+    /// Takes the pending messages, and applies them to the state.
+    fn take_pending(&mut self) -> Vec<ServerMessage> {
+        let viewers = self.viewers();
+        let mut messages = self.pending.take();
+        if self.viewer_count.take_due(viewers) {
+            messages.push(ServerMessage::Viewers { count: viewers });
+        }
+        for message in &mut messages {
+            if let ServerMessage::Start(state) | ServerMessage::State(state) = message {
+                state.viewers = viewers;
+            }
+            let applied = self.state.apply(message);
+            debug_assert!(applied.is_ok(), "{message:?} does not follow from the state");
+        }
+        if messages.len() > MAX_BATCH { vec![self.state_message()] } else { messages }
+    }
+
+    /// Writes a new plan to its followers, and returns how many messages each was sent.
+    fn send_plan(&mut self) -> u32 {
+        let Some(frames) = self.plan.take_unsent() else { return 0 };
+        for writer in self.plan.followers().filter_map(|viewer| self.writers.get(viewer)) {
+            writer.broadcast(&frames);
+        }
+        1
+    }
+
+    fn send_unicasts(&mut self) {
+        for (viewer, unicast) in std::mem::take(&mut self.unicasts) {
+            let Some(writer) = self.writers.get(&viewer) else { continue };
+            match unicast {
+                Unicast::State => {
+                    let mut frames = frames::of([self.state_message()]);
+                    frames.extend(self.countdown.frames());
+                    writer.catch_up(&frames);
+                }
+                Unicast::Frames(frames) => writer.tell(&frames),
+            }
+        }
+    }
+
+    /// Writes new tool calls to their followers, and returns how many messages each was sent.
+    fn send_traffic(&mut self) -> u32 {
+        let ready: Vec<_> = self.ready_for_traffic().cloned().collect();
+        for writer in &ready {
+            writer.tell(&frames::of([self.traffic.next_message(writer.viewer)]));
+        }
+        u32::from(!ready.is_empty())
+    }
+
+    /// The followers who have tool calls to come and no backlog. Unlike steps, tool calls cannot be
+    /// replaced by a state, so a slow viewer is sent them only as fast as it reads.
+    fn ready_for_traffic(&self) -> impl Iterator<Item = &Arc<SocketWriter>> {
+        let waiting = self.traffic.waiting_followers();
+        waiting
+            .filter_map(|viewer| self.writers.get(&viewer))
+            .filter(|writer| !writer.has_backlog())
+    }
+
+    fn state_message(&self) -> ServerMessage {
+        ServerMessage::State(Box::new(RoomState { viewers: self.viewers(), ..self.state.clone() }))
+    }
+
+    fn viewers(&self) -> u32 {
+        self.writers.len() as u32
+    }
+}
