@@ -40,21 +40,21 @@ async fn a_target_that_is_already_met_ends_the_game_at_once() {
 }
 
 #[tokio::test]
-async fn a_target_out_of_reach_gives_way_to_a_win_or_to_getting_stuck() {
+async fn with_an_unreachable_target_the_autopilot_wins_or_gets_stuck() {
     let relay = Relay::start().await;
-    let flat_out = json!({"stop_at_score": 9999, "tick_ms": 0});
+    let full_speed = json!({"stop_at_score": 9999, "tick_ms": 0});
     relay.call("start_game", json!({"width": 6, "height": 6})).await;
-    relay.call("auto_path_find", flat_out.clone()).await;
+    relay.call("auto_path_find", full_speed.clone()).await;
     assert_eq!(ending(&final_state(&relay).await), ("won", 330));
 
     relay.call("start_game", json!({"width": 7, "height": 7, "seed": 3})).await;
-    relay.call("auto_path_find", flat_out).await;
+    relay.call("auto_path_find", full_speed).await;
     let state = final_state(&relay).await;
     assert!(matches!(ending(&state), ("stuck", 440..=450) | ("won", 460)), "{state}");
 }
 
 #[tokio::test]
-async fn a_later_call_keeps_what_it_omits_until_someone_takes_the_snake() {
+async fn omitted_settings_keep_their_values_and_a_manual_move_clears_the_target() {
     let relay = Relay::start().await;
     let settings =
         |state: Value| json!([state["autopilot"], state["stop_at_score"], state["tick_ms"]]);
@@ -86,7 +86,7 @@ async fn the_autopilot_recovers_a_position_that_a_client_left_and_wins() {
 }
 
 #[tokio::test]
-async fn a_viewer_follows_a_game_that_runs_flat_out_in_few_messages() {
+async fn a_viewer_follows_a_game_that_runs_at_full_speed_in_few_messages() {
     let relay = Relay::start().await;
     let mut viewer = Viewer::join(&relay, "main").await;
     let began = std::time::Instant::now();
@@ -94,7 +94,7 @@ async fn a_viewer_follows_a_game_that_runs_flat_out_in_few_messages() {
     relay.call("auto_path_find", json!({"tick_ms": 0})).await;
     viewer.until(|room| room.status == Status::Over).await;
 
-    // A viewer is sent 60 messages a second at most, so a slower machine only raises this allowance.
+    // A viewer is sent 60 messages a second at most, so the allowance grows with the time taken.
     let allowance = 60.0 * began.elapsed().as_secs_f64() + 24.0;
     assert!(viewer.heard.len() as f64 <= allowance, "{} messages", viewer.heard.len());
     let state = final_state(&relay).await;
@@ -105,11 +105,11 @@ async fn a_viewer_follows_a_game_that_runs_flat_out_in_few_messages() {
 #[tokio::test]
 async fn the_plan_goes_only_to_viewers_who_ask_and_leads_to_the_food() {
     let relay = Relay::start().await;
-    let mut curious = Viewer::join(&relay, "main").await;
+    let mut follower = Viewer::join(&relay, "main").await;
     let mut other = Viewer::join(&relay, "main").await;
-    curious.send(json!({"type": "follow", "plan": true})).await;
+    follower.send(json!({"type": "follow", "plan": true})).await;
     relay.call("auto_path_find", json!({"tick_ms": 60000})).await;
-    let plan = curious.expect("plan").await;
+    let plan = follower.expect("plan").await;
 
     let walked = relay.call("move_path", json!({"directions": plan["moves"]})).await;
     assert_eq!(walked["score"], 10);

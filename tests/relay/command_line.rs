@@ -33,7 +33,7 @@ async fn solve_plays_game_i_with_seed_plus_i() {
 }
 
 #[tokio::test]
-async fn solve_counts_stuck_games_apart_and_names_a_bad_size() {
+async fn solve_counts_stuck_games_separately_and_rejects_a_bad_size() {
     let odd = json_of(&["solve", "--width=7", "--height=7", "--games=10", "--json"]).await;
     assert!(odd["stuck"].as_u64().unwrap() > 0 && odd["deaths"] == 0, "{odd}");
     assert!(
@@ -79,7 +79,7 @@ async fn config_over_http_names_the_running_relay_and_its_token() {
 }
 
 #[tokio::test]
-async fn verify_checks_an_export_and_names_what_is_wrong_with_a_spoiled_one() {
+async fn verify_checks_an_export_and_names_what_is_wrong_with_a_damaged_one() {
     let relay = Relay::start().await;
     relay.call("auto_path_find", json!({"stop_at_score": 30, "tick_ms": 0})).await;
     let state = relay.call("wait_for", json!({})).await;
@@ -94,11 +94,11 @@ async fn verify_checks_an_export_and_names_what_is_wrong_with_a_spoiled_one() {
 
     let mut reversed = export.clone();
     reversed["turns"][0]["moves"] = json!(["left"]);
-    let spoiled = [
+    let damaged = [
         (reversed.to_string(), "turn 1 cannot be played"),
         (export.to_string()[..400].to_owned(), "cut off"),
     ];
-    for (text, cause) in spoiled {
+    for (text, cause) in damaged {
         std::fs::write(&path, text).unwrap();
         assert!(failure_of(&verify).await.contains(cause), "{cause}");
     }

@@ -28,7 +28,7 @@ async fn a_result_and_its_rating_are_on_the_disk_when_they_are_reported() {
 }
 
 #[tokio::test]
-async fn a_move_reaches_the_disk_though_nothing_follows_it() {
+async fn a_move_reaches_the_disk_even_if_no_write_follows_it() {
     let disk = Disk::new().await;
     let folder = folder();
     let relay = Relay::after(&disk.set_up(), folder.path()).await;

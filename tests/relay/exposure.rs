@@ -1,4 +1,4 @@
-//! An address that has needed the token never drives without it, whichever process has it now.
+//! A port that has been shared keeps asking for its token, whichever process listens on it.
 
 use std::{fs, path::Path};
 
@@ -11,7 +11,8 @@ const RECORD: &str = "shared-ports.json";
 
 /// A tunnel to `relay`'s port. It adds no header, so its callers look like local ones.
 async fn bare_proxy(relay: &Api) -> Api {
-    let (listener, target) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), relay.port);
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let target = relay.port;
     let port = listener.local_addr().unwrap().port();
     tokio::spawn(async move {
         while let Ok((mut outside, _)) = listener.accept().await {
@@ -24,7 +25,8 @@ async fn bare_proxy(relay: &Api) -> Api {
     Api { port, ..relay.clone() }
 }
 
-/// Checks that a stranger is refused from the moment that anything answers, and the token is not.
+/// Checks that no call without the token is ever served, even by a relay that is just starting, and
+/// that a call with the token is.
 async fn assert_needs_token(proxy: &Api, case: &str) {
     let stranger = Api { token: None, ..proxy.clone() };
     eventually(async || {
@@ -37,7 +39,7 @@ async fn assert_needs_token(proxy: &Api, case: &str) {
 }
 
 #[tokio::test]
-async fn a_survivor_asks_for_the_same_token() {
+async fn a_follower_that_takes_over_a_shared_port_asks_for_the_same_token() {
     for sharing in [["--token", "sesame"], ["--public-url", "https://snake.example"]] {
         for (signal, is_client_first) in
             [("TERM", true), ("KILL", true), ("TERM", false), ("KILL", false)]
@@ -56,18 +58,19 @@ async fn a_survivor_asks_for_the_same_token() {
             assert_needs_token(&proxy, &format!("{sharing:?} {signal} {is_client_first}")).await;
             client.call("move_step", json!({"direction": "up"})).await;
 
-            let _heir = start_client().await;
+            let _next_follower = start_client().await;
             client.kill().await;
-            assert_needs_token(&proxy, "the survivor's survivor").await;
+            assert_needs_token(&proxy, "a second hand-over").await;
         }
     }
 }
 
 #[tokio::test]
-async fn so_does_any_process_that_has_the_port_later_until_it_is_unshared() {
+async fn a_later_process_on_a_shared_port_asks_for_the_token_until_unshare_is_run() {
     let folder = folder();
     let server = Relay::in_folder(folder.path(), &["--token", "sesame"]).await;
-    let (proxy, port) = (bare_proxy(&server).await, server.port.to_string());
+    let proxy = bare_proxy(&server).await;
+    let port = server.port.to_string();
     server.stop("TERM").await;
 
     let client = StdioClient::start(folder.path(), &["--port", &port]).await;
@@ -88,7 +91,7 @@ async fn so_does_any_process_that_has_the_port_later_until_it_is_unshared() {
 }
 
 #[tokio::test]
-async fn a_shared_stdio_is_survived_in_the_same_way() {
+async fn a_port_that_stdio_shared_keeps_its_token_after_a_hand_over() {
     let folder = folder();
     let shared = StdioClient::start(folder.path(), &["--token", "sesame"]).await;
     let _plain = StdioClient::start(folder.path(), &[]).await;
@@ -114,10 +117,10 @@ async fn token_in_settings(folder: &Path, port: u16) -> bool {
 }
 
 #[tokio::test]
-async fn a_version_1_record_is_read_and_one_that_cannot_be_read_opens_nothing() {
+async fn a_version_1_record_is_read_and_an_unreadable_one_stops_the_relay_from_starting() {
     let folder = folder();
-    let (path, fixture) =
-        (folder.path().join(RECORD), include_str!("fixtures/shared-ports-v1.json"));
+    let path = folder.path().join(RECORD);
+    let fixture = include_str!("fixtures/shared-ports-v1.json");
     fs::write(&path, format!("\u{feff}{}", fixture.replace('\n', "\r\n"))).unwrap();
     for (port, needs_token) in [(8080, true), (9000, true), (9001, false)] {
         assert_eq!(token_in_settings(folder.path(), port).await, needs_token, "{port}");

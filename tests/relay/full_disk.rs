@@ -1,4 +1,4 @@
-//! A disk that fills, and is emptied again. A limit on the size of a process's files stands in for it.
+//! A disk that fills and is emptied again, simulated by a limit on the size of a process's files.
 
 use std::time::Duration;
 
@@ -77,7 +77,7 @@ async fn a_match_waits_for_the_disk_and_nobody_loses_a_turn() {
 }
 
 #[tokio::test]
-async fn a_move_that_was_saved_before_the_disk_filled_is_said_to_stand() {
+async fn a_move_that_was_saved_before_the_disk_filled_is_reported_as_saved() {
     let relay = Relay::start().await;
     relay.call("start_match", json!({"room": "main", "turn_timeout_s": 3})).await;
     let seat = relay.call("join_match", json!({"player": "Ada"})).await["seat"].take();
@@ -96,7 +96,7 @@ async fn a_move_that_was_saved_before_the_disk_filled_is_said_to_stand() {
 }
 
 #[tokio::test]
-async fn the_autopilot_and_the_health_check_recover_unasked() {
+async fn the_autopilot_and_the_health_check_recover_without_a_request() {
     let relay = Relay::start().await;
     let mut viewer = Viewer::join(&relay, "main").await;
     let game_id = relay.call("auto_path_find", json!({"tick_ms": 10})).await["game_id"].take();

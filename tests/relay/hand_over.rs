@@ -61,7 +61,7 @@ async fn a_call_that_is_caught_in_a_crash_is_applied_exactly_once() {
 
 /// A crash at a random moment seldom hits this case: the call is saved, but never answered.
 #[tokio::test]
-async fn a_repeated_call_gets_its_receipt_from_the_next_relay() {
+async fn a_retried_call_gets_its_receipt_from_the_next_relay() {
     let folder = folder();
     let mut states = Vec::new();
     for is_repeat in [false, true] {
@@ -116,7 +116,7 @@ async fn serve_takes_over_from_stdio_and_a_second_serve_says_where_the_first_is(
 }
 
 #[tokio::test]
-async fn a_survivor_is_no_more_exposed_than_its_own_flags_say() {
+async fn a_follower_that_takes_over_does_not_inherit_the_public_url() {
     let folder = folder();
     let server = Relay::in_folder(folder.path(), &["--public-url", "https://snake.example"]).await;
     let mut client = StdioClient::start(folder.path(), &[]).await;
@@ -180,8 +180,8 @@ async fn the_leader_applies_no_call_from_another_version() {
 #[tokio::test]
 async fn when_the_port_is_taken_stdio_finds_another_and_serve_explains() {
     let folder = folder();
-    let squatter = TcpListener::bind("127.0.0.1:0").unwrap();
-    let port = squatter.local_addr().unwrap().port().to_string();
+    let other_program = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = other_program.local_addr().unwrap().port().to_string();
     let error = failure_of(&["--port", &port, "--data-dir", folder.path().to_str().unwrap()]).await;
     assert!(error.contains(&format!("another program is using port {port}")), "{error}");
 

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::support::{Disk, Relay, folder, on_folder, send_signal, soon};
 
-/// The names in `folder`, but for the files that SQLite keeps beside an open store.
+/// The names in `folder`, except the files that SQLite keeps beside an open store.
 fn names_in(folder: &Path) -> Vec<String> {
     let names = fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name());
     let mut names: Vec<_> = names.map(|name| name.into_string().unwrap()).collect();

@@ -50,7 +50,7 @@ async fn a_burst_of_messages_is_allowed_and_a_flood_closes_with_1008() {
 }
 
 #[tokio::test]
-async fn past_the_room_limit_a_new_game_is_refused_but_looking_is_free() {
+async fn past_the_room_limit_a_new_game_is_refused_but_reads_are_served() {
     let relay = Relay::with(&["--max-rooms", "2"]).await;
     let _watcher = Viewer::join(&relay, "empty").await;
     for room in ["a", "b"] {
@@ -78,7 +78,7 @@ async fn past_the_socket_limit_a_viewer_is_refused_until_another_leaves() {
 }
 
 #[tokio::test]
-async fn unfinished_requests_and_a_storm_of_reconnects_hold_up_nobody() {
+async fn unfinished_requests_and_a_storm_of_reconnects_delay_no_other_caller() {
     let relay = Relay::start().await;
     let mut stalled = Vec::new();
     let half_a_body = "POST /mcp HTTP/1.1\r\nhost: localhost\r\ncontent-length: 99\r\n\r\n{";
@@ -98,7 +98,7 @@ async fn unfinished_requests_and_a_storm_of_reconnects_hold_up_nobody() {
 }
 
 #[tokio::test]
-async fn running_out_of_file_descriptors_is_survived() {
+async fn existing_connections_play_on_when_file_descriptors_run_out() {
     let folder = folder();
     let relay = Relay::after("ulimit -n 48", folder.path()).await;
     let mut viewer = Viewer::join(&relay, "main").await;
@@ -120,16 +120,19 @@ async fn running_out_of_file_descriptors_is_survived() {
 }
 
 #[tokio::test]
-async fn a_line_on_stdin_that_is_no_request_gets_an_error_and_the_next_one_works() {
+async fn a_line_on_stdin_that_is_not_a_request_gets_an_error_and_the_next_one_works() {
     let folder = folder();
     let mut client = StdioClient::start(folder.path(), &[]).await;
-    let endless = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"{}"}}"#, "x".repeat(2 << 20));
-    let call_and_answer = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"start_game"},"result":{}}"#;
+    let too_long = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"{}"}}"#, "x".repeat(2 << 20));
+    let params = json!({"name": "start_game"});
+    let call_with_a_result =
+        json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params, "result": {}})
+            .to_string();
     let lines = [
         ("hello", -32700),
         (r#"{"id": 5}"#, -32600),
-        (&endless, -32700),
-        (call_and_answer, -32600),
+        (&too_long, -32700),
+        (&call_with_a_result, -32600),
     ];
     for (line, code) in lines {
         assert_eq!(client.exchange(line).await["error"]["code"], code);

@@ -53,7 +53,7 @@ fn rooms(list: &Value) -> Vec<&str> {
 }
 
 #[tokio::test]
-async fn a_board_follows_its_room_keeps_its_place_and_stays_a_moment_with_its_result() {
+async fn a_board_follows_its_room_keeps_its_place_and_briefly_shows_its_result() {
     let relay = Relay::with(&["--token", "correct-horse-battery-staple"]).await;
     let mut wall = Wall::open(&relay, 1).await;
     assert!(matches!(wall.next().await, WallMessage::Page(page) if page.boards == 0));
@@ -89,9 +89,8 @@ async fn rooms_come_a_page_at_a_time_and_a_new_game_fills_a_gap_on_an_earlier_on
     let second = relay.get(&format!("/api/live?from={}", first["next"])).await;
     assert_eq!((rooms(&second["rooms"]), second.get("next")), (vec!["r24", "r25"], None));
     let mut wall = Wall::open(&relay, 9).await;
-    assert!(
-        matches!(wall.next().await, WallMessage::Page(page) if (page.page, page.previous) == (2, Some(1)))
-    );
+    let WallMessage::Page(page) = wall.next().await else { panic!("a wall begins with its page") };
+    assert_eq!((page.page, page.previous), (2, Some(1)));
     assert_eq!(wall.board(|_| true).await.room, "r24");
 
     relay.call("end_game", json!({"room": "r3"})).await;
@@ -140,7 +139,7 @@ async fn with_fixed_paging_an_empty_page_stays_and_the_first_page_shows_all_room
 }
 
 #[tokio::test]
-async fn a_model_is_told_the_same_rooms_with_the_most_watchable_first() {
+async fn list_games_and_the_api_put_the_most_watchable_room_first() {
     let relay = Relay::start().await;
     relay.call("start_match", json!({"room": "lobby"})).await;
     relay.call("auto_path_find", json!({"room": "pilot", "tick_ms": 1000})).await;
@@ -158,7 +157,7 @@ async fn a_model_is_told_the_same_rooms_with_the_most_watchable_first() {
 }
 
 #[tokio::test]
-async fn walls_are_limited_and_one_that_leaves_makes_room() {
+async fn walls_are_limited_and_closing_one_frees_its_slot() {
     let relay = Relay::start().await;
     let mut walls = Vec::new();
     for _ in 0..=256 {

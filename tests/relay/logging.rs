@@ -1,4 +1,4 @@
-//! What `--log debug` shows, and what it keeps back.
+//! What `--log debug` shows, and what it redacts.
 
 use serde_json::{Value, json};
 
@@ -78,8 +78,8 @@ async fn no_secret_and_no_terminal_control_reaches_the_log() {
     assert_eq!(log.matches("tool called").count(), 7, "{log}");
     let keys = [&opened["host_key"], &seat].map(|key| key.as_str().unwrap());
     let others = ["open-sesame", "987654321", "ambush", "\u{1b}", "\u{9b}", "\nforged"];
-    for kept_back in keys.into_iter().chain(others) {
-        assert!(!log.contains(kept_back), "{kept_back:?} is in {log}");
+    for secret in keys.into_iter().chain(others) {
+        assert!(!log.contains(secret), "{secret:?} is in {log}");
     }
 }
 

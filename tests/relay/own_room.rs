@@ -1,11 +1,11 @@
-//! A client's own default room.
+//! The default room that a client sets with `--room` or `?room=`.
 
 use serde_json::{Value, json};
 
 use crate::support::{Api, Relay, StdioClient, accepted, folder, http, on_folder};
 
 #[tokio::test]
-async fn every_call_that_names_no_room_is_in_the_clients_own_through_any_process() {
+async fn a_call_without_a_room_uses_the_clients_default_room_even_when_forwarded() {
     let folder = folder();
     let mut ada = StdioClient::start(folder.path(), &["--room", "Ada"]).await;
     let mut bo = StdioClient::start(folder.path(), &["--room", "-小波"]).await;
@@ -27,7 +27,7 @@ async fn every_call_that_names_no_room_is_in_the_clients_own_through_any_process
         ada.request("resources/list", json!({})).await.to_string().contains("snake://rooms/ada")
     );
 
-    // A seat elsewhere is not forgotten by a move in the client's own room.
+    // A client with a seat in another room is reminded of it when it moves without its key.
     ada.call("start_match", json!({"room": "away", "bots": ["greedy"]})).await;
     ada.call("join_match", json!({"room": "away", "player": "Ada"})).await;
     let refused = ada.result("move_step", json!({"direction": "up"})).await;
@@ -48,7 +48,7 @@ async fn every_call_that_names_no_room_is_in_the_clients_own_through_any_process
 }
 
 #[tokio::test]
-async fn callers_who_look_alike_are_told_apart_by_their_rooms() {
+async fn anonymous_callers_are_told_apart_by_their_default_rooms() {
     let relay = Relay::start().await;
     let call = async |room: &str, name: &str, arguments: Value| {
         let request = http().post(relay.url(&format!("/tools/call?room={room}")));

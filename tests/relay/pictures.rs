@@ -20,7 +20,7 @@ struct DrawnBoard<'a> {
 }
 
 impl DrawnBoard<'_> {
-    /// Checks that just the cells of the snake are green, and those of the food red.
+    /// Checks that only the cells of the snake are green, and those of the food red.
     fn assert_shows(&self, state: &Value) {
         let side = state["width"].as_u64().unwrap() as usize;
         for (x, y) in (0..side * side).map(|index| (index % side, index / side)) {
@@ -73,7 +73,7 @@ async fn the_image_view_adds_a_picture_of_the_position() {
     let png = Pixmap::decode_png(&png).unwrap();
     DrawnBoard { rgba: png.data(), width: png.width() as usize, corner: (32, 32), cell: 32 }
         .assert_shows(state);
-    // Each label has ink of its own, above its column and beside its row.
+    // Each label is above its column or beside its row, and touches neither of its neighbours.
     for at in 32..32 * 21 {
         let is_ink = |x, y| png.pixel(x, y).unwrap().red() < 128;
         let inked = [(0..28).any(|y| is_ink(at, y)), (0..28).any(|x| is_ink(x, at))];
@@ -92,8 +92,8 @@ async fn a_gif_shows_each_turn_of_its_range_and_grows_with_a_running_game() {
         frames(&fetch(&relay, &format!("{path}?{query}")).await.bytes().await.unwrap())
     };
     assert_eq!(gif("").await.1.len(), 1);
-    for way in ["right", "right", "down", "down", "right", "right", "down", "left"] {
-        states.push(relay.step(way).await);
+    for direction in ["right", "right", "down", "down", "right", "right", "down", "left"] {
+        states.push(relay.step(direction).await);
     }
     for (query, turns) in [("", 0..9), ("from=3&to=6&theme=dark", 3..7), ("from=8&to=99", 8..9)] {
         let (width, frames) = gif(query).await;

@@ -1,4 +1,4 @@
-//! Who may read, and who may drive.
+//! Access control: the token, guests' seats, and the checks of `Host` and `Origin`.
 
 use reqwest::Method;
 use serde_json::json;
@@ -42,7 +42,8 @@ async fn a_foreign_host_or_origin_is_refused_on_every_route() {
         ("origin", "http://127.0.0.1:1"),
         ("origin", "null"),
     ];
-    let (reading, peer) = (READING.map(|it| (Method::GET, it)), PEER.map(|it| (Method::POST, it)));
+    let reading = READING.map(|path| (Method::GET, path));
+    let peer = PEER.map(|path| (Method::POST, path));
     for (method, path) in DRIVING.into_iter().chain(reading).chain(peer) {
         for header in foreign {
             assert_eq!(
@@ -58,12 +59,12 @@ async fn a_foreign_host_or_origin_is_refused_on_every_route() {
 }
 
 #[tokio::test]
-async fn the_peer_routes_open_only_to_the_secret_in_the_data_folder() {
+async fn the_peer_routes_accept_only_the_secret_in_the_data_folder() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &["--token", "sesame"]).await;
     let secret = contact(folder.path())["secret"].take();
     let secret = format!("Bearer {}", secret.as_str().unwrap());
-    // With the secret, it is the empty body that is refused.
+    // The secret passes authentication, so that request fails later, for its empty body.
     let offers =
         [("", 403), ("Bearer sesame", 403), (&secret[..secret.len() - 1], 403), (&secret, 400)];
     for path in PEER {
@@ -76,8 +77,9 @@ async fn the_peer_routes_open_only_to_the_secret_in_the_data_folder() {
 }
 
 #[tokio::test]
-async fn any_host_is_served_with_the_token_or_a_seats_key_and_with_nothing_else() {
-    let (shared, unshared) = (Relay::with(&["--token", "sesame"]).await, Relay::start().await);
+async fn a_foreign_host_is_served_only_with_the_token_or_a_seats_key() {
+    let shared = Relay::with(&["--token", "sesame"]).await;
+    let unshared = Relay::start().await;
     shared.call("start_match", json!({"room": "pit"})).await;
     let seat =
         shared.call("join_match", json!({"room": "pit", "player": "Ada"})).await["seat"].take();
@@ -150,8 +152,9 @@ async fn on_a_shared_relay_anyone_watches_and_only_the_token_drives() {
 }
 
 #[tokio::test]
-async fn a_generated_token_is_printed_kept_for_its_owner_and_outlives_a_restart() {
-    let (folder, flags) = (folder(), ["--public-url", "https://snake.example/games/snake"]);
+async fn a_generated_token_is_printed_saved_privately_and_reused_after_a_restart() {
+    let folder = folder();
+    let flags = ["--public-url", "https://snake.example/games/snake"];
     let relay = Relay::in_folder(folder.path(), &flags).await;
     let token = relay.token.clone().unwrap();
     let page = "https://snake.example/games/snake/";

@@ -40,7 +40,7 @@ async fn under_nohup_a_closed_terminal_stops_nothing() {
 }
 
 #[tokio::test]
-async fn a_suspended_relay_is_named_to_all_who_wait_for_it_and_play_goes_on_when_it_resumes() {
+async fn errors_name_a_suspended_leader_and_play_goes_on_when_it_resumes() {
     let folder = folder();
     let leader = StdioClient::start(folder.path(), &[]).await;
     let mut follower = StdioClient::start(folder.path(), &[]).await;

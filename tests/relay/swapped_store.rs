@@ -7,9 +7,10 @@ use serde_json::json;
 use crate::support::{Relay, STORE, StdioClient, eventually, folder, message_of, on_folder};
 
 #[tokio::test]
-async fn no_move_is_acknowledged_while_the_folder_is_away() {
+async fn no_move_is_acknowledged_while_the_folder_is_moved_away() {
     let parent = folder();
-    let (home, away) = (parent.path().join("data"), parent.path().join("moved"));
+    let home = parent.path().join("data");
+    let away = parent.path().join("moved");
     let relay = Relay::in_folder(&home, &[]).await;
     relay.step("up").await;
     fs::rename(&home, &away).unwrap();
@@ -24,20 +25,20 @@ async fn no_move_is_acknowledged_while_the_folder_is_away() {
 }
 
 #[tokio::test]
-async fn when_the_folder_is_deleted_every_process_refuses_until_a_new_one_makes_it_again() {
+async fn when_the_folder_is_deleted_every_process_refuses_until_a_new_process_recreates_it() {
     let parent = folder();
     let home = parent.path().join("data");
-    let mut holder = StdioClient::start(&home, &[]).await;
-    let mut other = StdioClient::start(&home, &[]).await;
-    other.call("move_step", json!({"direction": "up"})).await;
+    let mut leader = StdioClient::start(&home, &[]).await;
+    let mut follower = StdioClient::start(&home, &[]).await;
+    follower.call("move_step", json!({"direction": "up"})).await;
     fs::remove_dir_all(&home).unwrap();
-    for client in [&mut holder, &mut other] {
+    for client in [&mut leader, &mut follower] {
         let result = client.result("move_step", json!({"direction": "right"})).await;
         assert!(message_of(&result["structuredContent"]).contains("deleted"), "{result}");
     }
 
     let begun = StdioClient::start(&home, &[]).await.call("start_game", json!({})).await;
-    for client in [&mut holder, &mut other] {
+    for client in [&mut leader, &mut follower] {
         eventually(async || {
             let result = client.result("get_state", json!({})).await;
             result["structuredContent"]["game_id"] == begun["game_id"]
@@ -49,18 +50,18 @@ async fn when_the_folder_is_deleted_every_process_refuses_until_a_new_one_makes_
 #[tokio::test]
 async fn deleting_the_lock_does_not_leave_two_relays() {
     let folder = folder();
-    let mut holder = StdioClient::start(folder.path(), &[]).await;
-    holder.call("move_step", json!({"direction": "up"})).await;
+    let mut leader = StdioClient::start(folder.path(), &[]).await;
+    leader.call("move_step", json!({"direction": "up"})).await;
     fs::remove_file(folder.path().join("relay.lock")).unwrap();
     let mut newcomer = StdioClient::start(folder.path(), &[]).await;
     let url = newcomer.state_once_served().await["watch_url"].take();
-    eventually(async || holder.state_once_served().await["watch_url"] == url).await;
+    eventually(async || leader.state_once_served().await["watch_url"] == url).await;
     newcomer.call("move_step", json!({"direction": "right"})).await;
-    assert_eq!(holder.call("move_step", json!({"direction": "down"})).await["turn"], 3);
+    assert_eq!(leader.call("move_step", json!({"direction": "down"})).await["turn"], 3);
 }
 
 #[tokio::test]
-async fn a_backup_that_is_copied_over_a_running_store_is_noticed_and_not_spoiled() {
+async fn a_backup_that_is_copied_over_a_running_store_is_noticed_and_left_intact() {
     let folder = folder();
     let backup = folder.path().join("backup");
     let relay = Relay::in_folder(folder.path(), &[]).await;
@@ -76,10 +77,11 @@ async fn a_backup_that_is_copied_over_a_running_store_is_noticed_and_not_spoiled
 }
 
 #[tokio::test]
-async fn the_log_of_a_crash_is_not_applied_to_a_backup_that_is_copied_in() {
+async fn the_write_ahead_log_of_a_crash_is_not_applied_to_a_backup_that_is_copied_in() {
     for is_plain_copy in [false, true] {
         let folder = folder();
-        let (store, backup) = (folder.path().join(STORE), folder.path().join("backup"));
+        let store = folder.path().join(STORE);
+        let backup = folder.path().join("backup");
         let relay = Relay::in_folder(folder.path(), &[]).await;
         let kept = relay.play_game(json!({})).await["game_id"].take();
         relay.stop("TERM").await;

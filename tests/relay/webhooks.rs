@@ -7,7 +7,7 @@ use hyper_util::{rt::TokioIo, service::TowerToHyperService};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
-use crate::support::{Relay, eventually, failure_of};
+use crate::support::{Relay, eventually, folder, on_folder};
 
 /// The event and the body of each request that the bots have received.
 type Requests = Arc<Mutex<Vec<(String, Value)>>>;
@@ -57,7 +57,7 @@ async fn relay_with(bots: &[&str]) -> (Relay, Requests) {
 }
 
 #[tokio::test]
-async fn a_bot_sees_the_board_from_the_bottom_left_and_its_up_is_ours() {
+async fn a_bot_sees_the_board_from_the_bottom_left_and_up_means_the_same_direction() {
     let (relay, requests) = relay_with(&["climber"]).await;
     let setup = json!({"room": "pit", "bots": ["climber", "climber"]});
     let start = relay.call("start_match", setup).await;
@@ -119,9 +119,11 @@ async fn a_bot_that_thinks_about_one_move_at_a_time_is_not_late_for_its_other_se
 
 #[tokio::test]
 async fn a_bad_registration_is_explained() {
-    for (bot, cause) in
-        [("mine", "NAME=URL"), ("mine=ftp://x", "http://"), ("Strong=http://x", "built-in")]
-    {
-        assert!(failure_of(&["serve", "--bot", bot]).await.contains(cause), "{bot}");
+    let folder = folder();
+    let cases =
+        [("mine", "NAME=URL"), ("mine=ftp://x", "http://"), ("Strong=http://x", "built-in")];
+    for (bot, cause) in cases {
+        let error = on_folder(folder.path(), &format!("serve --port=0 --bot {bot}")).await;
+        assert!(error.unwrap_err().contains(cause), "{bot}");
     }
 }

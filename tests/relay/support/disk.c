@@ -35,8 +35,10 @@ static void keep_copy(int file) {
 
   int copy = creat(control_path(partial, "partial-", name), 0600);
   ssize_t length;
-  for (off_t offset = 0; (length = pread(file, buffer, sizeof buffer, offset)) > 0; offset += length) {
+  off_t offset = 0;
+  while ((length = pread(file, buffer, sizeof buffer, offset)) > 0) {
     if (write(copy, buffer, length) != length) abort();
+    offset += length;
   }
   close(copy);
   if (length < 0 || rename(partial, control_path(whole, "flushed/", name)) != 0) abort();

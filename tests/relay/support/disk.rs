@@ -5,7 +5,7 @@ use std::fs;
 use tempfile::TempDir;
 use tokio::process::Command;
 
-use super::{command_after, eventually, folder, isolated};
+use super::{eventually, folder, isolated, process::command_after};
 
 /// The folder through which a test controls the disk.
 pub struct Disk(TempDir);

@@ -12,8 +12,9 @@ use tokio::{
     task::JoinHandle,
 };
 
-use super::{accepted, collect, command, eventually, soon};
+use super::{accepted, command, eventually, process::collect, soon};
 
+/// A running `snake-mcp stdio`, and the pipes to it.
 pub struct StdioClient {
     child: Child,
     input: ChildStdin,
@@ -33,7 +34,7 @@ impl StdioClient {
     /// Starts the process after running the shell code `set_up`, such as `ulimit -n 64`.
     #[cfg(target_os = "linux")]
     pub async fn after(set_up: &str, folder: &Path) -> Self {
-        Self::launch(super::command_after(set_up, "stdio"), folder, &[], "tester").await
+        Self::launch(super::process::command_after(set_up, "stdio"), folder, &[], "tester").await
     }
 
     async fn launch(mut command: Command, folder: &Path, flags: &[&str], name: &str) -> Self {

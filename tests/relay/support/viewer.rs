@@ -8,10 +8,11 @@ use tokio_tungstenite::{WebSocketStream, client_async, tungstenite::Message};
 
 use super::{Api, soon, toward_food};
 
+/// A page's socket, and the room as that page would show it.
 pub struct Viewer {
     pub socket: WebSocketStream<TcpStream>,
     pub room: RoomState,
-    /// Every message that it has received.
+    /// Every message that the socket has received.
     pub heard: Vec<Value>,
 }
 
