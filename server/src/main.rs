@@ -1,8 +1,28 @@
-//! snake-mcp: the relay, its MCP server and its page, in one binary.
+//! The `snake-mcp` binary: a Snake server that people play in a browser and AIs play through MCP.
 //!
-//! The modules are layers, and each uses only those after it: `cli`, `election`, `http`, `mcp`,
-//! `tools`, `forwarding`, `relay`, `pictures`, `saved_games`, `room`. Any layer may use `cpu`,
-//! `metrics` and `time`.
+//! The server is called the *relay*. It serves the page, its WebSockets and MCP on one port, and
+//! keeps each game in a *room*. Several processes may use one data folder, as when two AI
+//! applications each launch `snake-mcp stdio`. They elect a leader, which runs the relay, and the
+//! others forward their calls to it.
+//!
+//! The modules are layers. Each uses only those below it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`cli`] | Parses the command line, and runs the command |
+//! | [`election`] | Decides which process runs a data folder's relay, and starts and stops it |
+//! | [`http`] | Serves the page, the sockets, the JSON API and MCP over HTTP |
+//! | [`mcp`] | Speaks the Model Context Protocol on any transport |
+//! | [`tools`] | Turns a tool call into a request to a room, and the reply into a result |
+//! | [`forwarding`] | Sends a call to the leader, and retries it across a hand-over |
+//! | [`relay`] | Holds the settings and the state that every transport shares |
+//! | [`pictures`] | Renders and caches PNG previews and GIF replays |
+//! | [`saved_games`] | Runs slow reads of the store: exports, reviews and searches |
+//! | [`room`] | Runs one actor for each room, which changes, saves and broadcasts its game |
+//! | [`cpu`], [`metrics`], [`time`] | Small utilities for any layer |
+//!
+//! The rules are in other crates: `snake_shared` has the engine, `snake_game` says what each
+//! command does to a room's game, and `snake_store` saves it.
 
 mod cli;
 mod cpu;

@@ -7,8 +7,8 @@ use tokio::time::Instant;
 /// Sleeps until `moment`, or for ever if there is none.
 pub async fn until(moment: Option<Instant>) {
     match moment {
-        // The timer would round a past moment up to its next millisecond. Spending the task's budget
-        // instead returns at once, and still lets other tasks run.
+        // The timer would round a past moment up to its next millisecond. Spending the task's
+        // budget instead returns at once, and still lets other tasks run.
         Some(moment) if moment <= Instant::now() => tokio::task::coop::consume_budget().await,
         Some(moment) => tokio::time::sleep_until(moment).await,
         None => std::future::pending().await,

@@ -57,7 +57,7 @@ async fn settle() {
 }
 
 /// Moves the clock on at once, which is how a suspension looks to the relay.
-async fn leap(milliseconds: u64) {
+async fn suspend_for(milliseconds: u64) {
     tokio::time::advance(Duration::from_millis(milliseconds)).await;
     settle().await;
 }
@@ -68,7 +68,7 @@ async fn pass(milliseconds: u64) {
         tokio::time::advance(Duration::from_secs(1)).await;
         spawn_blocking(|| ()).await.unwrap();
     }
-    leap(milliseconds % 1000).await;
+    suspend_for(milliseconds % 1000).await;
 }
 
 /// Waits for `condition`, while the clock stands still.
@@ -100,7 +100,7 @@ async fn connect(relay: &Arc<Relay>, request: &str) -> TcpStream {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_client_that_is_silent_for_two_minutes_has_gone() {
+async fn a_client_that_is_silent_for_two_minutes_stops_being_the_driver() {
     let (relay, _guard) = relay();
     call(&relay, "start_game", json!({})).await;
     pass(100_000).await;
@@ -109,7 +109,7 @@ async fn a_client_that_is_silent_for_two_minutes_has_gone() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_board_in_a_chat_keeps_a_driver_there_by_presses_and_not_by_looks() {
+async fn polling_the_chat_board_does_not_postpone_its_drivers_timeout() {
     let (relay, _guard) = relay();
     let driver_after = async |arguments: Value| {
         let arguments = serde_json::from_value(arguments).unwrap();
@@ -128,7 +128,7 @@ async fn the_board_in_a_chat_keeps_a_driver_there_by_presses_and_not_by_looks() 
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_idle_room_leaves_memory_and_comes_back_as_it_was() {
+async fn an_idle_room_is_evicted_and_then_restored_unchanged() {
     let (relay, _guard) = relay();
     let before = call(&relay, "move_step", json!({"direction": "up"})).await;
     assert_happens_in(120, async || relay.rooms.in_memory() == 0).await;
@@ -153,7 +153,7 @@ async fn a_room_that_is_only_read_gives_up_its_slot() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_turn_whose_time_the_relay_slept_through_begins_again() {
+async fn a_turns_time_begins_again_after_the_process_was_suspended() {
     for suspended_ms in [59_000, 61_000, 3_600_000] {
         let (relay, _guard) = relay();
         // No seat goes to a bot, which would think on another thread, in real time.
@@ -162,7 +162,7 @@ async fn a_turn_whose_time_the_relay_slept_through_begins_again() {
             call(&relay, "join_match", json!({"player": player})).await;
         }
         settle().await;
-        leap(suspended_ms).await;
+        suspend_for(suspended_ms).await;
         assert_happens_in(60, async || peek(&relay).await["turn"] == 1).await;
     }
 }
@@ -203,7 +203,7 @@ async fn a_seats_move_times_out_after_25_seconds_and_still_stands() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn wait_for_waits_20_seconds_unless_told_and_never_over_25() {
+async fn wait_for_times_out_in_20_seconds_by_default_and_in_25_at_most() {
     let (relay, _guard) = relay();
     call(&relay, "start_game", json!({})).await;
     for (timeout_s, seconds) in [(json!(null), 20), (json!(3), 3), (json!(600), 25)] {
@@ -219,8 +219,10 @@ async fn wait_for_waits_20_seconds_unless_told_and_never_over_25() {
 #[tokio::test(start_paused = true)]
 async fn a_viewer_that_answers_neither_of_two_pings_is_dropped() {
     let (relay, _guard) = relay();
-    let handshake = "GET /ws HTTP/1.1\r\nhost: localhost\r\nconnection: upgrade\r\nupgrade: websocket\r\n\
-                     sec-websocket-version: 13\r\nsec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+    let handshake = "GET /ws HTTP/1.1\r\nhost: localhost\r\n\
+                     connection: upgrade\r\nupgrade: websocket\r\n\
+                     sec-websocket-version: 13\r\n\
+                     sec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
     let _silent = connect(&relay, handshake).await;
     until(async || relay.sockets() == 1).await;
     pass(25_000).await;

@@ -78,7 +78,7 @@ fn http_endpoint(options: &Options) -> anyhow::Result<(String, Option<String>)> 
         None if relay.flags.iter().any(|flag| flag == "--token") => {
             anyhow::bail!("the running relay was given its token: pass the same --token here")
         }
-        None if relay.is_shared => recorded_token(relay.address.port())?.or(folder.kept_token()?),
+        None if relay.is_shared => recorded_token(relay.address.port())?.or(folder.saved_token()?),
         None => None,
     };
     Ok((format!("{}mcp", relay.url), token))

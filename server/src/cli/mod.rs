@@ -1,4 +1,4 @@
-//! The command line.
+//! The command line: its grammar, and the dispatch of each command to the module that runs it.
 
 mod config;
 mod default_room;
@@ -8,6 +8,7 @@ mod logging;
 mod puzzles;
 mod relay;
 mod review;
+mod runtime;
 mod signals;
 mod solve;
 mod stdout;
@@ -20,19 +21,12 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use snake_eval::{EvalOptions, TournamentOptions, run_eval, run_tournament};
 use snake_mcp_client::{chat, tap};
-use tokio::runtime::Builder;
 
 use self::{default_room::DefaultRoom, lazy_relay::with_lazy_relay, logging::Logging};
-use crate::{
-    cpu,
-    relay::{DataFolder, PortAndFolder, Settings},
-};
+use crate::relay::{DataFolder, PortAndFolder, Settings};
 
-/// Blocking threads beyond the one for each core that bots and autopilots use. They run the
-/// election, reads of the store, rendering and DNS lookups.
-const SPARE_BLOCKING_THREADS: usize = 12;
-
-/// Snake in the browser that a person can play, any AI can drive through MCP, and a crowd can watch.
+/// Snake in the browser that a person can play, any AI can drive through MCP, and a crowd can
+/// watch.
 ///
 /// With no command, it runs `serve`.
 #[derive(Parser)]
@@ -128,17 +122,17 @@ impl Cli {
         match self.command.unwrap_or(Command::Serve(self.relay)) {
             Command::Serve(RelayOptions { settings, logging }) => {
                 logging.start();
-                block_on(relay::serve(settings))
+                runtime::multi_threaded(relay::serve(settings))
             }
             Command::Stdio { room, relay: RelayOptions { settings, logging } } => {
                 logging.start();
                 // One thread has the lowest latency here. The client makes one call at a time, and
                 // several workers would wake each other at every hop.
-                block_on_runtime(Builder::new_current_thread(), relay::stdio(settings, room.room))
+                runtime::single_threaded(relay::stdio(settings, room.room))
             }
             Command::Config(options) => config::run(&options),
             Command::Chat { options, room, location } => {
-                block_on(with_lazy_relay(location, async |relay, terminated| {
+                runtime::multi_threaded(with_lazy_relay(location, async |relay, terminated| {
                     tokio::select! {
                         result = chat::run(options, || relay.connect(room.room)) => result,
                         code = terminated => Ok(code.into()),
@@ -146,43 +140,25 @@ impl Cli {
                 }))
             }
             Command::Eval { options, location } => {
-                block_on(with_lazy_relay(location, async |relay, terminated| {
+                runtime::multi_threaded(with_lazy_relay(location, async |relay, terminated| {
                     run_eval(options, || relay.connect(None), terminated).await
                 }))
             }
             Command::Tournament { options, location } => {
-                block_on(with_lazy_relay(location, async |relay, terminated| {
+                runtime::multi_threaded(with_lazy_relay(location, async |relay, terminated| {
                     run_tournament(options, || relay.connect(None), terminated).await
                 }))
             }
             Command::Games(options) => {
                 Logging::start_for_warnings();
-                block_on_runtime(Builder::new_current_thread(), games::run(options))
+                runtime::single_threaded(games::run(options))
             }
             Command::Review(options) => review::run(&options),
             Command::Puzzles(options) => puzzles::run(&options),
             Command::Unshare(folder) => unshare::run(&folder),
             Command::Solve(options) => solve::run(&options),
-            Command::Tap(options) => block_on(tap::run(options)),
+            Command::Tap(options) => runtime::multi_threaded(tap::run(options)),
             Command::Verify { file } => verify::run(&file),
         }
     }
-}
-
-fn block_on(command: impl Future<Output = anyhow::Result<ExitCode>>) -> anyhow::Result<ExitCode> {
-    block_on_runtime(Builder::new_multi_thread(), command)
-}
-
-fn block_on_runtime(
-    mut runtime: Builder,
-    command: impl Future<Output = anyhow::Result<ExitCode>>,
-) -> anyhow::Result<ExitCode> {
-    #[expect(deprecated, reason = "the post-quantum provider adds minutes to a first build")]
-    rustls::crypto::ring::default_provider().install_default().ok();
-    let runtime =
-        runtime.max_blocking_threads(cpu::cores() + SPARE_BLOCKING_THREADS).enable_all().build()?;
-    let result = runtime.block_on(command);
-    // A plan that nobody is waiting for, or a read of stdin, must not hold up the exit.
-    runtime.shutdown_background();
-    result
 }

@@ -16,11 +16,13 @@ const MAX_COUNT: i64 = 100_000;
 #[derive(clap::Args)]
 pub struct Options {
     /// How many to print
-    #[arg(long, default_value_t = 5, allow_negative_numbers = true, value_parser = value_parser!(u32).range(1..=MAX_COUNT))]
+    #[arg(long, default_value_t = 5, allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u32).range(1..=MAX_COUNT))]
     count: u32,
 
     /// The first one's number
-    #[arg(long, default_value_t = 0, allow_negative_numbers = true, value_parser = value_parser!(u32).range(0..=i64::from(LAST_NUMBER)))]
+    #[arg(long, default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u32).range(0..=i64::from(LAST_NUMBER)))]
     seed: u32,
 
     /// Print one JSON object instead of boards

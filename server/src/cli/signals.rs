@@ -5,7 +5,8 @@ pub use platform::termination;
 
 /// Completes on Ctrl-C or on a [`termination`].
 ///
-/// Signals are caught from this call on, not from the first poll, so one during start-up is not fatal.
+/// The handlers are installed by this call and not by the first poll, so that a signal during
+/// start-up does not kill the process.
 pub fn any_stop() -> std::io::Result<impl Future<Output = ()>> {
     let interrupt = interrupt()?;
     let termination = termination()?;
@@ -33,16 +34,16 @@ mod platform {
 
     /// Completes on SIGTERM or SIGHUP, with the exit code that a shell reports for that signal.
     pub fn termination() -> io::Result<impl Future<Output = u8>> {
-        // With SIGXFSZ caught, a write past the limit on file size fails as it would on a full disk.
+        // With SIGXFSZ caught, a write past the file size limit fails as it would on a full disk.
         drop(listen(SIGXFSZ)?);
         // This is checked first, because listening for SIGHUP stops it from being ignored.
-        let heeds_hang_up = !is_under_nohup();
+        let stops_on_hang_up = !is_under_nohup();
         let mut hang_up = listen(SIGHUP)?;
         let mut terminate = listen(SIGTERM)?;
         Ok(async move {
             let signal = tokio::select! {
                 _ = terminate.recv() => SIGTERM,
-                _ = hang_up.recv(), if heeds_hang_up => SIGHUP,
+                _ = hang_up.recv(), if stops_on_hang_up => SIGHUP,
             };
             128 + signal as u8
         })

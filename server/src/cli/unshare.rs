@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use super::stdout::say;
 use crate::{
-    election::{folder::Folder, upkeep},
+    election::{folder::Folder, maintenance},
     relay::DataFolder,
 };
 
 pub fn run(folder: &DataFolder) -> anyhow::Result<ExitCode> {
-    let ports = upkeep::unshare(&Folder::at(folder.path()?))?;
+    let ports = maintenance::unshare(&Folder::at(folder.path()?))?;
     for port in &ports {
         say(format!("Port {port} no longer needs a token, unless it is shared again."));
     }

@@ -61,3 +61,23 @@ fn variable_in<'a>(flag: &str, value: &'a str) -> Option<&'a str> {
         _ => placeholder::find(value),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_counts_as_a_variable_depends_on_the_flag() {
+        let cases = [
+            ("port", "${PORT}", Some("${PORT}")),
+            ("port", "${user_config.port}", None),
+            ("room", "${user_config.port}", Some("${user_config.port}")),
+            ("allow-origin", "https://$DOMAIN", Some("$DOMAIN")),
+            ("token", "$TOKEN", Some("$TOKEN")),
+            ("token", "x$KEY%", None),
+        ];
+        for (flag, value, expected) in cases {
+            assert_eq!(variable_in(flag, value), expected, "--{flag} {value}");
+        }
+    }
+}

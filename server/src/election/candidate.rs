@@ -40,8 +40,9 @@ pub struct Candidate {
     /// Held for as long as `serve` runs.
     serve_lock: Option<Lock>,
     destination: watch::Sender<Destination>,
-    /// The latest leader that this process knows of, which may be itself. A take-over reuses its port.
-    latest: Option<RelayContact>,
+    /// The latest leader that this process knows of, which may be itself. When this process takes
+    /// over, it reuses that leader's port.
+    last_leader: Option<RelayContact>,
 }
 
 impl Candidate {
@@ -65,7 +66,7 @@ impl Candidate {
             relay_lock: None,
             serve_lock: None,
             destination: watch::Sender::default(),
-            latest: None,
+            last_leader: None,
         };
         let deadline = Instant::now() + START_TIMEOUT;
         loop {
@@ -81,7 +82,8 @@ impl Candidate {
             }
             ensure!(
                 Instant::now() < deadline,
-                "{} holds {} and does not answer. If it was suspended (Ctrl-Z), resume it or end it",
+                "{} holds {} and does not answer. \
+                 If it was suspended (Ctrl-Z), resume it or end it",
                 candidate.folder.describe_leader(),
                 candidate.folder.path().display()
             );
@@ -117,14 +119,14 @@ impl Candidate {
 
     /// The page's address, whichever process serves it.
     pub fn url(&self) -> Option<String> {
-        self.latest.as_ref().map(|contact| contact.url.clone())
+        self.last_leader.as_ref().map(|contact| contact.url.clone())
     }
 
     /// Takes part in the election until `stopped` completes, and then steps down if it leads.
     pub async fn run_until(self, stopped: impl Future<Output = ()>) {
         let stop = CancellationToken::new();
         let election = self.run(stop.clone());
-        // The election polls lock files, so it gets its own thread, where a hung disk blocks no task.
+        // The election polls lock files. It has its own thread, so that a hung disk blocks no task.
         let runtime = Handle::current();
         let thread = spawn_blocking(move || runtime.block_on(election));
         let stop_on_drop = stop.drop_guard();
@@ -154,29 +156,29 @@ impl Candidate {
 
     /// Runs one round of the election: steps down, takes over, or follows a new leader.
     async fn poll(&mut self) -> anyhow::Result<()> {
-        if self.must_step_aside() {
+        if self.must_step_down() {
             self.step_down().await;
         } else if self.relay_lock.is_some() {
             return Ok(());
         } else if let Some(lock) = self.take_locks().await? {
-            let previous = self.latest.as_ref();
+            let previous = self.last_leader.as_ref();
             let relay = lifecycle::start(&self.settings, &self.folder, self.role, previous).await?;
             self.relay_lock = Some(lock);
-            self.latest = self.folder.contact();
+            self.last_leader = self.folder.contact();
             self.destination.send_replace(Destination::Here(relay));
             return Ok(());
         }
         if self.role == Role::Standby
             && let Some(contact) = self.folder.contact()
-            && (self.latest.as_ref() != Some(&contact) || self.obstacle().is_some())
+            && (self.last_leader.as_ref() != Some(&contact) || self.obstacle().is_some())
         {
             self.follow(&contact)?;
-            self.latest = Some(contact);
+            self.last_leader = Some(contact);
         }
         Ok(())
     }
 
-    fn must_step_aside(&self) -> bool {
+    fn must_step_down(&self) -> bool {
         self.relay_lock.as_ref().is_some_and(Lock::is_replaced)
             || self.folder.is_locked(Purpose::Restore)
             || (self.role == Role::Standby && self.folder.is_locked(Purpose::Serve))
@@ -188,7 +190,8 @@ impl Candidate {
             let Some(lock) = self.folder.claim(Purpose::Serve).await? else {
                 let address = self.folder.contact().map(|contact| format!(" at {}", contact.url));
                 bail!(
-                    "snake-mcp is already serving {}{}. For a second relay, pass another --data-dir",
+                    "snake-mcp is already serving {}{}. \
+                     For a second relay, pass another --data-dir",
                     self.folder.path().display(),
                     address.unwrap_or_default()
                 );
@@ -247,7 +250,8 @@ impl Candidate {
     }
 }
 
-/// Any I/O error of the store counts, because SQLite reports some writes to a full disk that way.
+/// Whether a full disk could have caused `error`. Any I/O error of the store counts, because SQLite
+/// reports some writes to a full disk that way.
 fn may_be_full_disk(error: &anyhow::Error) -> bool {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
     let of_store = error.downcast_ref::<StoreFileError>().map(|error| &error.cause);

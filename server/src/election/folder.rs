@@ -55,7 +55,8 @@ impl Folder {
         Self(path)
     }
 
-    /// Creates the folder if it is missing, for its owner only: the store holds seeds and seat keys.
+    /// Creates the folder if it is missing. Only its owner may read it, because the store holds
+    /// seeds and seat keys.
     pub fn create(&self) -> anyhow::Result<()> {
         files::owner_only_folder()
             .recursive(true)
@@ -98,7 +99,7 @@ impl Folder {
 
     /// The token in the token file, if there is one. People edit that file, so it may have any
     /// encoding and surrounding space.
-    pub fn kept_token(&self) -> anyhow::Result<Option<String>> {
+    pub fn saved_token(&self) -> anyhow::Result<Option<String>> {
         let path = self.token_path();
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -108,8 +109,8 @@ impl Folder {
         token.map(Some).with_context(|| format!("mend or delete {}", path.display()))
     }
 
-    pub(super) fn kept_or_new_token(&self) -> anyhow::Result<String> {
-        if let Some(token) = self.kept_token()? {
+    pub(super) fn saved_or_new_token(&self) -> anyhow::Result<String> {
+        if let Some(token) = self.saved_token()? {
             return Ok(token);
         }
         let token = random::secret();
@@ -140,4 +141,23 @@ pub(super) fn checked_token(text: &str) -> anyhow::Result<String> {
 
 pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {} (--data-dir chooses another folder)", path.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_is_trimmed_and_must_fit_a_header() {
+        let cases = [
+            (" open-sesame\r\n", Some("open-sesame")),
+            ("x$KEY%", Some("x$KEY%")),
+            (" ", None),
+            ("two words", None),
+            ("芝麻", None),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(checked_token(text).ok().as_deref(), expected, "{text:?}");
+        }
+    }
 }

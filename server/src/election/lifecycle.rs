@@ -89,7 +89,7 @@ pub async fn start(
     Ok(relay)
 }
 
-/// Stops the relay, and returns once the writes are done, the sockets are closed and the port is free.
+/// Stops the relay. On return its writes are done, its sockets are closed and its port is free.
 pub async fn stop(relay: &Relay, folder: &Folder) {
     let services = relay.services();
     // If the folder has been replaced, the contact may be another leader's.

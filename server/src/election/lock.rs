@@ -99,7 +99,8 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // Closing the file would not unlock it while a child being spawned has a copy of the handle.
+        // Closing the file would not unlock it while a child process that is being spawned has a
+        // copy of the descriptor.
         self.file.unlock().ok();
     }
 }

@@ -13,16 +13,24 @@ use super::{
     shared_ports::SharedPorts,
 };
 
-/// Longer than a relay takes to stop.
-const STEP_ASIDE_TIMEOUT: Duration = Duration::from_secs(8);
+/// This is longer than a relay takes to stop.
+const STEP_DOWN_TIMEOUT: Duration = Duration::from_secs(8);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Opens the folder's store, and says whether a relay is running on it.
-pub fn open_store(folder: &Folder, access: Access) -> anyhow::Result<(StoreAdmin, bool)> {
+/// A store that is open for administration.
+pub struct OpenStore {
+    pub admin: StoreAdmin,
+    /// Whether a relay was running on the store when it was opened.
+    pub has_relay: bool,
+}
+
+/// Opens the folder's store, whether or not a relay is running on it.
+pub fn open_store(folder: &Folder, access: Access) -> anyhow::Result<OpenStore> {
     StoreAdmin::ensure_exists(folder.path())?;
     // Opening may migrate the store, so relays are locked out for that. One may start afterwards.
     let lock = lock_out_relays(folder)?;
-    Ok((StoreAdmin::open(folder.path(), access, lock.is_some())?, lock.is_none()))
+    let admin = StoreAdmin::open(folder.path(), access, lock.is_some())?;
+    Ok(OpenStore { admin, has_relay: lock.is_none() })
 }
 
 /// Makes any leader step down, and installs `backup`. Returns where the old store is kept.
@@ -30,7 +38,7 @@ pub async fn restore(folder: &Folder, backup: CheckedBackup) -> anyhow::Result<O
     folder.create_locks()?;
     let _restoring =
         folder.claim(Purpose::Restore).await?.context("another restore is under way")?;
-    let deadline = Instant::now() + STEP_ASIDE_TIMEOUT;
+    let deadline = Instant::now() + STEP_DOWN_TIMEOUT;
     loop {
         if let Some(_no_relay) = folder.try_lock(Purpose::Relay)? {
             return backup.install(folder.path());

@@ -51,7 +51,7 @@ impl SharedPorts {
     pub fn token_of(&self, folder: &Folder, port: u16) -> anyhow::Result<Option<String>> {
         match self.ports.get(&port) {
             None => Ok(None),
-            Some(None) => folder.kept_or_new_token().map(Some),
+            Some(None) => folder.saved_or_new_token().map(Some),
             Some(Some(token)) => checked_token(token).map(Some),
         }
     }

@@ -12,13 +12,13 @@ use snake_game::refusal::Refusal;
 
 use super::{request::RelayRequest, version};
 
-/// Longer than any call waits.
+/// This is longer than any call may wait.
 const CALL_TIMEOUT: Duration = Duration::from_secs(35);
 /// A call that waits looks like a call to a suspended process, so pings tell the two apart.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
 const PING_TIMEOUT: Duration = Duration::from_secs(4);
 
-/// The process that runs the relay. It displays as words by which a person can find it.
+/// The process that runs the relay. Its `Display` gives the pid and the port, for error messages.
 #[derive(Clone, Copy)]
 pub struct PeerProcess {
     pub pid: u32,

@@ -60,7 +60,7 @@ impl Pictures {
         self.previews.render(subject, async { Ok(position) }, draw).await
     }
 
-    /// A PNG of a saved game on `turn`, or on the nearest turn that it has. The default is its last.
+    /// A PNG of a saved game on `turn`, clamped to the turns that it has. The default is its last.
     pub async fn game_preview(
         &self,
         game_id: &GameId,

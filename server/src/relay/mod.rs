@@ -1,4 +1,7 @@
-//! The running relay and its settings.
+//! The relay: the server that owns a data folder's rooms.
+//!
+//! [`Settings`] are its flags, and [`Relay`] is the state that every transport shares while it
+//! runs. The `election` module starts and stops it.
 
 mod links;
 mod running;

@@ -88,7 +88,8 @@ impl Relay {
         self.settings.max_sockets() - self.socket_slots.available_permits()
     }
 
-    /// The links to give a caller. One who came over HTTP has its own, and any other gets the relay's.
+    /// The links to give a caller: those for the address by which it reached the relay over HTTP,
+    /// or else those for the relay's own address.
     pub fn links(&self, of_caller: Option<&Links>) -> Links {
         of_caller.cloned().unwrap_or_else(|| Links::under(&self.url))
     }
@@ -120,7 +121,8 @@ impl Relay {
         format!("{}#token={token}", self.url)
     }
 
-    /// Runs a quick query. Rooms load through the same queue, so a slow one belongs in [`SavedGames`].
+    /// Runs a quick query. A slow one belongs in [`SavedGames`], because rooms load through this
+    /// queue.
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,

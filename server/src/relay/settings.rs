@@ -13,13 +13,13 @@ const DEFAULT_MAX_SOCKETS: u32 = 20_000;
 /// What the hosts of the MCP bundle pass for `--port` when its Port field is left empty.
 pub const EMPTY_PORTS: [&str; 5] = ["", "null", "undefined", "NaN", "${user_config.port}"];
 
-/// The flags that select a relay. There is one relay to a data folder.
+/// The flags that select a relay. Each data folder has one relay.
 #[derive(Args, Clone, Debug, Default)]
 pub struct PortAndFolder {
     /// The port of the page, the socket and MCP over HTTP; 0 picks a free one [default: 8080]
     #[arg(long, env = "SNAKE_MCP_PORT", value_parser = parse_port)]
     #[arg(default_value = "", hide_default_value = true)]
-    // The full path stops clap from treating the `Option` specially, so `parse_port` can return `None`.
+    // The full path hides the `Option` from clap, so that `parse_port` can return `None`.
     pub port: std::option::Option<u16>,
 
     #[command(flatten)]
@@ -39,7 +39,8 @@ pub struct DataFolder {
 #[derive(Args, Clone, Debug, Default)]
 pub struct Settings {
     /// The IP address to listen on. Beyond loopback, driving needs the token [default: loopback]
-    #[arg(long = "host", env = "SNAKE_MCP_HOST", value_name = "HOST", value_parser = parse_listen_address)]
+    #[arg(long = "host", env = "SNAKE_MCP_HOST", value_name = "HOST")]
+    #[arg(value_parser = parse_listen_address)]
     pub listen_on: Option<ListenAddress>,
 
     #[command(flatten)]
@@ -57,8 +58,9 @@ pub struct Settings {
     #[arg(long, env = "SNAKE_MCP_PUBLIC_URL", value_name = "URL", value_parser = parse_page_url)]
     pub public_url: Option<Url>,
 
-    /// Admit pages from this origin, such as https://example.com. May be repeated
+    // The help is not a doc comment, because rustdoc would want its URL to be a link.
     #[arg(
+        help = "Admit pages from this origin, such as https://example.com. May be repeated",
         long = "allow-origin",
         env = "SNAKE_MCP_ALLOW_ORIGIN",
         value_name = "ORIGIN",
@@ -78,11 +80,13 @@ pub struct Settings {
     pub bots: Vec<Registration>,
 
     /// The most rooms that may be live at once [default: 1000]
-    #[arg(long, env = "SNAKE_MCP_MAX_ROOMS", value_name = "COUNT", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, env = "SNAKE_MCP_MAX_ROOMS", value_name = "COUNT")]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     max_rooms: Option<u32>,
 
     /// The most sockets that may be open at once [default: 20000]
-    #[arg(long, env = "SNAKE_MCP_MAX_SOCKETS", value_name = "COUNT", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, env = "SNAKE_MCP_MAX_SOCKETS", value_name = "COUNT")]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     max_sockets: Option<u32>,
 }
 
@@ -198,4 +202,71 @@ fn parse_origin(text: &str) -> Result<String, &'static str> {
     let url = Url::parse(text.trim()).or(Err(malformed))?;
     let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
     Ok(format!("{}://{}{port}", url.scheme(), url.host_str().ok_or(malformed)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_port_is_a_number_or_empty() {
+        let cases = [
+            (" 9000 ", Some(Some(9000))),
+            ("0", Some(Some(0))),
+            ("", Some(None)),
+            ("NaN", Some(None)),
+            ("65536", None),
+            ("http", None),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(parse_port(text).ok(), expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_host_beyond_loopback_shares_the_relay() {
+        let cases = [
+            ("localhost", Some(false)),
+            ("127.0.0.1", Some(false)),
+            ("[::1]", Some(false)),
+            ("0.0.0.0", Some(true)),
+            ("::", Some(true)),
+            ("snake.example", None),
+        ];
+        for (text, expected) in cases {
+            let settings = parse_listen_address(text)
+                .map(|address| Settings { listen_on: Some(address), ..Settings::default() });
+            assert_eq!(settings.ok().as_ref().map(Settings::is_shared), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_public_url_ends_with_one_slash_and_has_nothing_after_its_path() {
+        let cases = [
+            ("https://example.com", Some("https://example.com/")),
+            ("http://example.com:81/games/snake//", Some("http://example.com:81/games/snake/")),
+            ("example.com", None),
+            ("ftp://example.com", None),
+            ("https://example.com/?room=a", None),
+            ("https://example.com/#top", None),
+            ("https://ada@example.com", None),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(parse_page_url(text).ok().as_ref().map(Url::as_str), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_origin_is_normalised_as_a_browser_sends_it() {
+        let cases = [
+            ("https://App.example:443/", Some("https://app.example")),
+            ("http://localhost:3000/page", Some("http://localhost:3000")),
+            ("chrome-extension://abcdef", Some("chrome-extension://abcdef")),
+            ("app.example", None),
+            ("*", None),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(parse_origin(text).ok().as_deref(), expected, "{text}");
+        }
+    }
 }

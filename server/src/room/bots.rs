@@ -35,10 +35,6 @@ impl Roster {
         &self.names
     }
 
-    pub fn built_in(&self, name: &str) -> Option<BuiltInBot> {
-        BuiltInBot::from_name(name)
-    }
-
     pub fn webhook(&self, name: &str) -> Option<Arc<Webhook>> {
         self.webhooks.get(name).cloned()
     }

@@ -60,7 +60,8 @@ impl Slot {
         self.permit = None;
     }
 
-    /// When a room that last changed at `played_at` gives its slot back. One with a clock never does.
+    /// When a room that last changed at `played_at` gives its slot back. A room whose game has a
+    /// clock keeps it.
     pub fn expires_at(&self, game: &RoomGame, played_at: Instant) -> Option<Instant> {
         let is_running = game.state().status == Status::Running;
         let idle_limit = if is_running { CLIENT_SILENCE } else { IDLE_AFTER_GAME };

@@ -7,7 +7,7 @@ use snake_shared::ids::SeatKey;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{
-    audience::{AudienceMessage, SocketWriter},
+    audience::{AudienceMessage, SocketWriter, ViewerId},
     reply::{ReplyTo, RoomReply},
     request::Request,
 };
@@ -24,9 +24,9 @@ pub(super) enum RoomMessage {
     Request(Box<Request>, ReplyTo),
     Inspect(Box<dyn FnOnce(&RoomGame) + Send>),
     Join(Arc<SocketWriter>),
-    Leave(u64),
-    /// Frees the snake if this viewer drives it. This needs a write, so it is separate from `Leave`.
-    ReleaseSnake(u64),
+    Leave(ViewerId),
+    /// Frees the snake if this viewer drives it. Unlike `Leave`, this may need a write.
+    ReleaseSnake(ViewerId),
     Audience(AudienceMessage),
 }
 
@@ -68,7 +68,7 @@ impl RoomHandle {
         }
     }
 
-    pub fn leave(&self, viewer: u64) {
+    pub fn leave(&self, viewer: ViewerId) {
         self.send(RoomMessage::Leave(viewer));
         self.send(RoomMessage::ReleaseSnake(viewer));
     }

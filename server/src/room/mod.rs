@@ -8,8 +8,10 @@
 //! | `actor` | Applies commands and clock events, saves them, and then broadcasts them |
 //! | `clock` | Produces the autopilot's steps and a match's turns |
 //! | `audience` | Writes broadcasts to viewers' sockets |
-//! | `live` | Lists the live rooms for the wall |
+//! | `live` | Lists the live rooms for the wall, which is the screen that shows them all |
 //! | `capacity`, `cpu_scheduler` | Share the room limit and the cores among rooms |
+//! | `registry`, `services`, `load`, `bots` | Find rooms, and hold what they all use |
+//! | `handle`, `request`, `reply` | Define what an actor is sent, and what it answers |
 
 mod actor;
 mod audience;

@@ -7,6 +7,7 @@ use tokio::sync::oneshot;
 /// A room's reply to a [`super::Request`]. It has a state, a refusal, or both.
 ///
 /// A refusal usually comes with the unchanged state, so that the caller can decide again.
+#[derive(Default)]
 #[must_use = "the request may have been refused"]
 pub struct RoomReply {
     /// The saved state after the request. It is absent if the room could not be reached or loaded,
@@ -47,15 +48,7 @@ impl RoomReply {
 
 impl From<Refusal> for RoomReply {
     fn from(refusal: Refusal) -> Self {
-        Self {
-            state: None,
-            refusal: Some(refusal),
-            snake: None,
-            outcome: None,
-            missed_turns: Vec::new(),
-            absent_bots: Vec::new(),
-            timed_out: None,
-        }
+        Self::default().refused(refusal)
     }
 }
 

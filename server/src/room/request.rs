@@ -80,7 +80,8 @@ impl Request {
     }
 }
 
-/// What a reply waits for: a score or a turn, whichever comes first. The end of the game ends any wait.
+/// What a reply waits for: a score or a turn, whichever comes first. The end of the game ends any
+/// wait.
 ///
 /// With neither, a request that chose a move waits until that turn resolves, and any other request
 /// with a seat waits until the match needs its move.

@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use parking_lot::Mutex;
 use snake_game::Environment;
 use snake_shared::{engine::Seed, ids::GameId, names::RoomName};
+use snake_solver::bots::BuiltInBot;
 use snake_store::Store;
 use snake_system::{clock, random};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -29,7 +30,7 @@ pub struct Services {
     /// The rooms that are in memory.
     pub(super) open_rooms: Mutex<HashMap<RoomName, RoomHandle>>,
     pub(super) cpu: Arc<CpuScheduler>,
-    /// Held while a chunk of a long game loads, so that a quick read waits behind one chunk at most.
+    /// Held while a chunk of a long game loads, so that a quick read waits for one chunk at most.
     pub(super) long_loads: tokio::sync::Mutex<()>,
 }
 
@@ -72,6 +73,6 @@ impl Environment for Services {
     }
 
     fn is_built_in_bot(&self, name: &str) -> bool {
-        self.bots.built_in(name).is_some()
+        BuiltInBot::from_name(name).is_some()
     }
 }

@@ -10,7 +10,7 @@ use snake_store::admin::{self, Access, CheckedBackup, Staging};
 use super::{interruption::Interruption, output::write_file};
 use crate::{
     cli::stdout::say,
-    election::{folder::Folder, upkeep},
+    election::{folder::Folder, maintenance},
 };
 
 #[derive(Args)]
@@ -32,7 +32,7 @@ pub struct Restore {
 
 impl Backup {
     pub async fn run(self, folder: &Folder) -> anyhow::Result<()> {
-        let (store, _) = upkeep::open_store(folder, Access::Read)?;
+        let store = maintenance::open_store(folder, Access::Read)?.admin;
         let games =
             write_file(folder, &self.file, self.force, move |file| store.back_up(file)).await?;
         say(format!("Backed up {} to {}.", count(games, "game"), self.file.display()));
@@ -54,7 +54,7 @@ impl Restore {
         let check = move || CheckedBackup::new(&source, &destination);
         let backup = interruption.run_blocking(check).await?;
         let games = count(backup.games, "game");
-        let kept = interruption.run(upkeep::restore(folder, backup)).await?;
+        let kept = interruption.run(maintenance::restore(folder, backup)).await?;
         say(format!("Restored {games} from {name}."));
         if let Some(kept) = kept {
             say(format!("The store that was there is kept as {}.", kept.display()));

@@ -10,14 +10,14 @@ use std::{
 use anyhow::Context;
 use clap::Args;
 use serde_json::json;
-use snake_shared::{ids::GameId, record::Record, text::one_line, wire::GameSummary};
+use snake_shared::{ids::GameId, text::one_line, wire::GameSummary};
 use snake_store::admin::Access;
 use snake_system::columns;
 
-use super::{output::write_file, words::no_such_game};
+use super::{lookup::saved_game, output::write_file};
 use crate::{
     cli::stdout::say,
-    election::{folder::Folder, upkeep},
+    election::{folder::Folder, maintenance},
 };
 
 const HEADINGS: [&str; 8] =
@@ -47,7 +47,7 @@ pub struct Export {
 
 impl List {
     pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
-        let (store, _) = upkeep::open_store(folder, Access::Read)?;
+        let store = maintenance::open_store(folder, Access::Read)?.admin;
         let list = store.read(|store| store.games(self.limit.unwrap_or(u32::MAX), None))?;
         say(if self.json { serde_json::to_string(&list)? } else { table(&list.games) });
         Ok(())
@@ -65,12 +65,6 @@ impl Export {
             None => writeln!(std::io::stdout(), "{text}").context("cannot write the game"),
         }
     }
-}
-
-/// Reads a game's export from the store, whether or not a relay is running.
-pub fn saved_game(folder: &Folder, game_id: &GameId) -> anyhow::Result<Record> {
-    let (store, _) = upkeep::open_store(folder, Access::Read)?;
-    store.read(|store| store.export(game_id))?.with_context(|| no_such_game(game_id))
 }
 
 fn table(games: &[GameSummary]) -> String {

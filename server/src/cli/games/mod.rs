@@ -4,17 +4,17 @@ mod age;
 mod backup;
 mod interruption;
 mod list;
+mod lookup;
 mod output;
 mod prune;
 mod removal;
-mod words;
 
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use snake_store::admin::Staging;
 
-pub use self::list::saved_game;
+pub use self::lookup::saved_game;
 use crate::{election::folder::Folder, relay::DataFolder};
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use snake_system::clock::unix_ms;
 
 use crate::{
     cli::stdout::say,
-    election::{folder::Folder, upkeep},
+    election::{folder::Folder, maintenance},
 };
 
 #[derive(Args)]
@@ -35,7 +35,7 @@ pub struct Prune {
 impl Prune {
     pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
         let access = if self.dry_run { Access::Read } else { Access::Write };
-        let (store, _) = upkeep::open_store(folder, access)?;
+        let store = maintenance::open_store(folder, access)?.admin;
         let plan = store.plan_prune(&self.rule())?;
         let games = count(plan.games.len(), "game");
         if self.dry_run {

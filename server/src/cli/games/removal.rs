@@ -1,14 +1,17 @@
 //! `games delete` and `games unrank`.
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::{ArgGroup, Args};
-use snake_shared::{ids::GameId, names::player_name, text::count, wire::GameSummary};
+use snake_shared::{ids::GameId, names::player_name, text::count};
 use snake_store::admin::{Access, StoreAdmin, UnrankOutcome, UnrankedCounts};
 
-use super::words::no_such_game;
+use super::lookup;
 use crate::{
     cli::stdout::say,
-    election::{folder::Folder, upkeep},
+    election::{
+        folder::Folder,
+        maintenance::{self, OpenStore},
+    },
 };
 
 const RATINGS_STAY: &str = "It was rated before the store kept results, so the ratings stay as \
@@ -33,9 +36,9 @@ pub struct Unrank {
 
 impl Delete {
     pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
-        let (store, has_relay) = upkeep::open_store(folder, Access::Write)?;
+        let OpenStore { admin: store, has_relay } = maintenance::open_store(folder, Access::Write)?;
         for game_id in &self.game_ids {
-            let game = find(&store, game_id)?;
+            let game = lookup::summary(&store, game_id)?;
             ensure!(
                 game.end_reason.is_some() || !has_relay,
                 "game {game_id} is still running in room {}: end it, or stop the relay. \
@@ -44,9 +47,9 @@ impl Delete {
             );
         }
         for game_id in &self.game_ids {
-            let unranking = store.delete(game_id)?;
+            let outcome = store.delete(game_id)?;
             say(format!("Deleted game {game_id}."));
-            if unranking == UnrankOutcome::RatingsStay {
+            if outcome == UnrankOutcome::RatingsStay {
                 say(RATINGS_STAY);
             }
         }
@@ -56,7 +59,7 @@ impl Delete {
 
 impl Unrank {
     pub fn run(self, folder: &Folder) -> anyhow::Result<()> {
-        let (store, _) = upkeep::open_store(folder, Access::Write)?;
+        let store = maintenance::open_store(folder, Access::Write)?.admin;
         say(match self.game_id {
             Some(game_id) => unrank_game(&store, &game_id)?,
             None => unrank_name(&store, &self.player.unwrap_or_default())?,
@@ -66,7 +69,7 @@ impl Unrank {
 }
 
 fn unrank_game(store: &StoreAdmin, game_id: &GameId) -> anyhow::Result<String> {
-    let is_over = find(store, game_id)?.end_reason.is_some();
+    let is_over = lookup::summary(store, game_id)?.end_reason.is_some();
     ensure!(is_over, "game {game_id} is still running, and is not ranked until it ends");
     Ok(match store.unrank_game(game_id)? {
         UnrankOutcome::Done => format!("Game {game_id} no longer counts."),
@@ -81,8 +84,4 @@ fn unrank_name(store: &StoreAdmin, typed: &str) -> anyhow::Result<String> {
     let UnrankedCounts { games, ratings } = store.unrank_name(&name)?;
     ensure!(games + ratings > 0, "nothing is ranked under the name {name:?}; capitals matter");
     Ok(format!("Took out {} and {} of {name:?}.", count(games, "game"), count(ratings, "rating")))
-}
-
-fn find(store: &StoreAdmin, game_id: &GameId) -> anyhow::Result<GameSummary> {
-    store.read(|store| store.summary(game_id))?.with_context(|| no_such_game(game_id))
 }

@@ -7,8 +7,8 @@ use tokio::{sync::mpsc, time::Instant};
 use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::{
-    AudienceMessage, SocketWriter, countdown::Countdown, frames, pending::PendingBroadcast,
-    plan::PlanFeed, traffic::Traffic, viewer_count::ViewerCount,
+    AudienceMessage, SocketWriter, ViewerId, countdown::Countdown, frames,
+    pending::PendingBroadcast, plan::PlanFeed, traffic::Traffic, viewer_count::ViewerCount,
 };
 use crate::{
     metrics::Metrics,
@@ -28,10 +28,10 @@ const TRAFFIC_RETRY: Duration = Duration::from_millis(50);
 pub struct Broadcaster {
     /// The room as of the last batch. The next batch follows from this state.
     state: RoomState,
-    writers: BTreeMap<u64, Arc<SocketWriter>>,
+    writers: BTreeMap<ViewerId, Arc<SocketWriter>>,
     pending: PendingBroadcast,
     /// These are sent after the pending broadcast, so that none overtakes an earlier message.
-    unicasts: Vec<(u64, Unicast)>,
+    unicasts: Vec<(ViewerId, Unicast)>,
     rate_limit: RateLimiter<MESSAGES_PER_SECOND, MESSAGE_BURST>,
     viewer_count: ViewerCount,
     countdown: Countdown,
@@ -43,6 +43,8 @@ pub struct Broadcaster {
 /// A message for one viewer.
 enum Unicast {
     State,
+    /// The latest plan, for a new follower, if the autopilot is driving.
+    Plan,
     Frames(Vec<u8>),
 }
 
@@ -118,8 +120,8 @@ impl Broadcaster {
                 self.traffic.set_follower(viewer, traffic);
                 if !plan {
                     self.plan.unfollow(viewer);
-                } else if self.plan.follow(viewer) && self.state.is_on_autopilot() {
-                    self.unicasts.push((viewer, Unicast::Frames(self.plan.frames())));
+                } else if self.plan.follow(viewer) {
+                    self.unicasts.push((viewer, Unicast::Plan));
                 }
             }
             AudienceMessage::Plan { turn, moves } => self.plan.publish(turn, moves),
@@ -214,6 +216,8 @@ impl Broadcaster {
                     frames.extend(self.countdown.frames());
                     writer.catch_up(&frames);
                 }
+                Unicast::Plan if self.state.is_on_autopilot() => writer.tell(&self.plan.frames()),
+                Unicast::Plan => {}
                 Unicast::Frames(frames) => writer.tell(&frames),
             }
         }

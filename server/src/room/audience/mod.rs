@@ -26,21 +26,24 @@ pub use self::socket_writer::SocketWriter;
 use super::clock::TurnDeadline;
 use crate::metrics::Metrics;
 
-/// A message to a room's broadcaster. A `u64` is the number of a viewer.
+/// Identifies one socket among all that a relay has accepted.
+pub type ViewerId = u64;
+
+/// A message to a room's broadcaster.
 pub enum AudienceMessage {
     /// Sends these messages to every viewer. They must follow from the state so far.
     Broadcast(Vec<ServerMessage>),
     Join(Arc<SocketWriter>),
-    Leave(u64),
+    Leave(ViewerId),
     /// Sends one viewer the whole state.
-    Resync(u64),
+    Resync(ViewerId),
     /// Sends one viewer these frames, after the broadcasts that came before them.
-    Tell(u64, Vec<u8>),
+    Tell(ViewerId, Vec<u8>),
     /// Sets or clears the deadline that viewers count down to.
     Deadline(Option<TurnDeadline>),
     /// Sets whether a viewer subscribes to the autopilot's plans, and to the tool calls.
     Follow {
-        viewer: u64,
+        viewer: ViewerId,
         plan: bool,
         traffic: bool,
     },

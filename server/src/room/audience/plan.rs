@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use snake_shared::{engine::Direction, wire::ServerMessage};
 
-use super::frames;
+use super::{ViewerId, frames};
 
-/// Keeps only the latest plan, so a plan that is superseded before the next broadcast is never sent.
+/// Keeps only the latest plan, so one that is superseded before the next broadcast is never sent.
 #[derive(Default)]
 pub struct PlanFeed {
     latest: Option<ServerMessage>,
     is_unsent: bool,
-    followers: BTreeSet<u64>,
+    followers: BTreeSet<ViewerId>,
 }
 
 impl PlanFeed {
@@ -21,15 +21,15 @@ impl PlanFeed {
     }
 
     /// Returns whether `viewer` is a new follower.
-    pub fn follow(&mut self, viewer: u64) -> bool {
+    pub fn follow(&mut self, viewer: ViewerId) -> bool {
         self.followers.insert(viewer)
     }
 
-    pub fn unfollow(&mut self, viewer: u64) {
+    pub fn unfollow(&mut self, viewer: ViewerId) {
         self.followers.remove(&viewer);
     }
 
-    pub fn followers(&self) -> impl Iterator<Item = &u64> {
+    pub fn followers(&self) -> impl Iterator<Item = &ViewerId> {
         self.followers.iter()
     }
 

@@ -10,7 +10,7 @@ use socket2::SockRef;
 use tokio::{net::TcpStream, sync::Notify};
 use tungstenite::protocol::frame::coding::CloseCode;
 
-use super::frames;
+use super::{ViewerId, frames};
 
 /// A viewer with a larger backlog is behind: it is sent no broadcasts, and it gets the whole state
 /// once it has read the backlog.
@@ -21,7 +21,7 @@ const STUCK_BYTES: usize = 512 * 1024;
 
 /// Writes to one viewer, and keeps what the kernel will not take yet.
 pub struct SocketWriter {
-    pub viewer: u64,
+    pub viewer: ViewerId,
     pub stream: TcpStream,
     /// Wakes the socket's task when there is a backlog to drain or the writer has closed.
     pub wake: Notify,
@@ -38,7 +38,7 @@ struct Outbox {
 }
 
 impl SocketWriter {
-    pub fn new(viewer: u64, stream: TcpStream) -> Self {
+    pub fn new(viewer: ViewerId, stream: TcpStream) -> Self {
         // A new viewer counts as behind, because it cannot apply a broadcast before it has a state.
         let outbox = Mutex::new(Outbox { is_behind: true, ..Outbox::default() });
         Self { viewer, stream, wake: Notify::new(), outbox }
@@ -84,7 +84,7 @@ impl SocketWriter {
         self.wake.notify_one();
     }
 
-    /// Writes what the kernel will now take. Returns whether the viewer is ready for a fresh state.
+    /// Writes what the kernel will take. Returns whether the viewer is ready for a fresh state.
     pub fn drain(&self) -> bool {
         let mut outbox = self.outbox.lock();
         match self.stream.try_write(&outbox.backlog) {

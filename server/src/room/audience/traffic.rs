@@ -1,4 +1,4 @@
-//! A room's latest tool calls for the traffic panel, with a cursor for each viewer who follows them.
+//! A room's latest tool calls for the traffic panel, with a cursor for each follower.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -6,6 +6,8 @@ use snake_shared::{
     text::one_line,
     wire::{ServerMessage, ToolCallLog},
 };
+
+use super::ViewerId;
 
 const MAX_CALLS: usize = 100;
 /// This is enough for `MAX_CALLS` ordinary calls. Beyond it the oldest are truncated, not dropped.
@@ -21,7 +23,7 @@ pub struct Traffic {
     /// How many times a call has begun or finished.
     revision: u64,
     /// The revision up to which each follower has been sent the calls, or `None` before the first.
-    followers: BTreeMap<u64, Option<u64>>,
+    followers: BTreeMap<ViewerId, Option<u64>>,
 }
 
 struct Entry {
@@ -49,7 +51,7 @@ impl Traffic {
         }
     }
 
-    pub fn set_follower(&mut self, viewer: u64, follows: bool) {
+    pub fn set_follower(&mut self, viewer: ViewerId, follows: bool) {
         if follows {
             self.followers.entry(viewer).or_default();
         } else {
@@ -58,13 +60,13 @@ impl Traffic {
     }
 
     /// The followers who have yet to be sent something.
-    pub fn waiting_followers(&self) -> impl Iterator<Item = u64> {
+    pub fn waiting_followers(&self) -> impl Iterator<Item = ViewerId> {
         let waiting = self.followers.iter().filter(|(_, sent)| **sent != Some(self.revision));
         waiting.map(|(&viewer, _)| viewer)
     }
 
     /// The next calls for `viewer`, which then count as sent.
-    pub fn next_message(&mut self, viewer: u64) -> ServerMessage {
+    pub fn next_message(&mut self, viewer: ViewerId) -> ServerMessage {
         let sent = self.followers.entry(viewer).or_default();
         let mut unsent: Vec<_> =
             self.calls.iter().filter(|entry| Some(entry.revision) > *sent).collect();

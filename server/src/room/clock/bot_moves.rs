@@ -2,9 +2,10 @@
 
 use std::{mem::take, sync::Arc, time::Duration};
 
-use snake_battlesnake::{Answer, NoMove, Webhook};
+use snake_battlesnake::{BotMove, MatchEvent, Webhook, WebhookError};
 use snake_game::{PendingMove, RoomGame};
 use snake_shared::wire::{PlayerKind, RoomState};
+use snake_solver::bots::BuiltInBot;
 use tokio::{task::JoinSet, time::Instant};
 
 use super::event::ClockEvent;
@@ -22,7 +23,7 @@ pub struct BotMoves {
 
 struct BotAnswer {
     snake: usize,
-    choice: Result<PendingMove, NoMove>,
+    choice: Result<PendingMove, WebhookError>,
     latency: Duration,
 }
 
@@ -38,18 +39,18 @@ impl BotMoves {
 
     /// Asks every bot that has a live snake for its move.
     pub fn ask(&mut self, game: &RoomGame, services: &Services, cpu: &CpuShare) {
+        let Some(seed) = game.seed() else { return };
         let state = Arc::new(game.state().clone());
         for (snake, name) in seated_bots(game.state()) {
             if !state.position.snakes[snake].is_alive() {
                 continue;
             }
             let state = Arc::clone(&state);
-            if let Some(bot) = services.bots.built_in(name) {
-                let seed = game.seed();
+            if let Some(bot) = BuiltInBot::from_name(name) {
                 let direction =
                     cpu.clone().run(move || bot.choose_in_match(&state.position, snake, seed));
                 let choice = async {
-                    let panicked = || NoMove::Unanswered("it panicked".into());
+                    let panicked = || WebhookError::Unanswered("it panicked".into());
                     Ok(PendingMove { direction: direction.await.ok_or_else(panicked)?, note: None })
                 };
                 self.in_flight.spawn(timed(snake, choice));
@@ -69,8 +70,8 @@ impl BotMoves {
             self.latencies_ms[snake] = u32::try_from(latency.as_millis()).unwrap_or(u32::MAX);
             match choice {
                 Ok(choice) => self.choices.push((snake, choice)),
-                Err(NoMove::Unreachable(_)) => self.absent.push(snake),
-                Err(NoMove::Unanswered(_) | NoMove::Invalid(_)) => {}
+                Err(WebhookError::Unreachable(_)) => self.absent.push(snake),
+                Err(WebhookError::Unanswered(_) | WebhookError::Invalid(_)) => {}
             }
         }
     }
@@ -81,7 +82,7 @@ impl BotMoves {
     }
 }
 
-/// Tells the webhook bots of a finished match that it is over, unless it ended before its first turn.
+/// Tells a finished match's webhook bots that it is over, unless it ended before its first turn.
 pub fn notify_webhooks_of_end(state: &RoomState, services: &Services) {
     if state.position.turn == 0 {
         return;
@@ -89,7 +90,9 @@ pub fn notify_webhooks_of_end(state: &RoomState, services: &Services) {
     for (snake, name) in seated_bots(state) {
         if let Some(webhook) = services.bots.webhook(name) {
             let state = state.clone();
-            services.tasks.spawn(async move { notify(&webhook, "end", &state, snake).await });
+            services
+                .tasks
+                .spawn(async move { notify(&webhook, MatchEvent::End, &state, snake).await });
         }
     }
 }
@@ -101,24 +104,25 @@ async fn ask_webhook(
     latencies_ms: Vec<u32>,
 ) -> BotAnswer {
     if state.position.turn == 0 {
-        notify(&webhook, "start", &state, snake).await;
+        notify(&webhook, MatchEvent::Start, &state, snake).await;
     }
     let choice = async {
-        let Answer { direction, shout } = webhook.choose(&state, snake, &latencies_ms).await?;
+        let BotMove { direction, shout } =
+            webhook.request_move(&state, snake, &latencies_ms).await?;
         Ok(PendingMove { direction, note: shout })
     };
     timed(snake, choice).await
 }
 
-async fn notify(webhook: &Webhook, event: &str, state: &RoomState, snake: usize) {
+async fn notify(webhook: &Webhook, event: MatchEvent, state: &RoomState, snake: usize) {
     if let Err(cause) = webhook.notify(event, state, snake).await {
-        tracing::debug!(event, "a bot was not told: {cause}");
+        tracing::debug!(event = event.path(), "a bot was not told: {cause}");
     }
 }
 
 async fn timed(
     snake: usize,
-    choice: impl Future<Output = Result<PendingMove, NoMove>>,
+    choice: impl Future<Output = Result<PendingMove, WebhookError>>,
 ) -> BotAnswer {
     let asked_at = Instant::now();
     let choice = choice.await;

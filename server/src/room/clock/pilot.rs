@@ -29,8 +29,8 @@ pub struct Pilot {
 }
 
 impl Pilot {
-    /// A pilot whose first step is due one tick after `switched_on_at`, however long it took to save
-    /// that command.
+    /// A pilot whose first step is due one tick after `switched_on_at`, however long it took to
+    /// save that command.
     pub fn new(switched_on_at: Instant) -> Self {
         Self {
             autopilot: Autopilot::default(),

@@ -18,7 +18,7 @@ use snake_shared::wire::WallPage;
 use self::places::Places;
 pub use self::{paging::Paging, summary::RoomSummary};
 
-/// A room's latest summary. It has a lock of its own, so that publishing does not lock the directory.
+/// A room's latest summary. It has its own lock, so that publishing does not lock the directory.
 type Published = Arc<Mutex<Arc<RoomSummary>>>;
 
 /// Every live room, in a numbered place that it keeps for as long as its game lasts.

@@ -69,8 +69,8 @@ impl RoomSummary {
         }
     }
 
-    /// The room's board as a frame for a wall that shows it in `place`, counted from 0 on that page.
-    /// The frame for its usual place is encoded once for all walls.
+    /// The room's board as a frame for a wall that shows it in `place`, counted from 0 on that
+    /// page. The frame for its usual place is encoded once for all walls.
     pub fn frame(&self, place: usize) -> Cow<'_, [u8]> {
         let encode = || frames::of([WallMessage::Board(Box::new(self.board(place)))]);
         match Paging::ALL.iter().position(|paging| self.place % paging.places() == place) {
