@@ -62,15 +62,17 @@ async fn a_foreign_host_or_origin_is_refused_on_every_route() {
 async fn the_peer_routes_accept_only_the_secret_in_the_data_folder() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &["--token", "sesame"]).await;
-    let secret = contact(folder.path())["secret"].take();
-    let secret = format!("Bearer {}", secret.as_str().unwrap());
+    let contact = contact(folder.path());
+    let secret = format!("Bearer {}", contact["secret"].as_str().unwrap());
+    let version = contact["version"].as_str().unwrap();
     // The secret passes authentication, so that request fails later, for its empty body.
     let offers =
         [("", 403), ("Bearer sesame", 403), (&secret[..secret.len() - 1], 403), (&secret, 400)];
     for path in PEER {
         for (offer, expected) in offers {
-            let status = status(&relay, Method::POST, path, ("authorization", offer)).await;
-            assert_eq!(status, expected, "{path} {offer}");
+            let request = relay.client.post(relay.url(path)).header("snake-mcp-version", version);
+            let response = request.header("authorization", offer).send().await.unwrap();
+            assert_eq!(response.status(), expected, "{path} {offer}");
         }
     }
     assert_eq!(status(&relay, Method::POST, "/tools/list", ("authorization", &secret)).await, 401);
