@@ -41,7 +41,7 @@ async fn call(relay: &Relay, tool: &str, arguments: Value) -> Value {
     let arguments = serde_json::from_value(arguments).unwrap();
     let tool = *Tool::ALL.iter().find(|known| known.spec.name == tool).unwrap();
     let caller = Caller::over(Transport::Plain);
-    let call = Call { tool, arguments, caller, forwarded: None };
+    let call = Call { tool, arguments, caller, idempotency_key: None };
     tools::run(relay, &call).await.unwrap().structured
 }
 

@@ -64,13 +64,13 @@ async fn a_call_that_is_caught_in_a_crash_is_applied_exactly_once() {
 async fn a_retried_call_gets_its_receipt_from_the_next_relay() {
     let folder = folder();
     let mut states = Vec::new();
-    for is_repeat in [false, true] {
+    for is_retry in [false, true] {
         let relay = Relay::in_folder(folder.path(), &[]).await;
         let call = json!({
             "tool": "move_path",
             "arguments": {"directions": ["up"]},
             "caller": {"transport": "Stdio"},
-            "forwarded": {"call_id": "once", "is_repeat": is_repeat},
+            "idempotency_key": {"call_id": "once", "is_retry": is_retry},
         });
         let contact = contact(folder.path());
         let request = || {

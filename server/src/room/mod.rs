@@ -34,6 +34,6 @@ pub use self::{
     live::{Paging, RoomSummary},
     registry::Rooms,
     reply::RoomReply,
-    request::{Forwarded, Request, Wait},
+    request::{IdempotencyKey, Request, Wait},
     services::Services,
 };

@@ -16,14 +16,21 @@ pub struct Request {
     seat_key: Option<SeatKey>,
     pub(super) command: Option<Command>,
     pub(super) wait: Option<Wait>,
-    pub(super) forwarded: Option<Forwarded>,
+    pub(super) idempotency_key: Option<IdempotencyKey>,
 }
 
 impl Request {
     /// A request that only reads the state.
     #[must_use]
     pub fn by(sender: Sender) -> Self {
-        Self { sender, game_id: None, seat_key: None, command: None, wait: None, forwarded: None }
+        Self {
+            sender,
+            game_id: None,
+            seat_key: None,
+            command: None,
+            wait: None,
+            idempotency_key: None,
+        }
     }
 
     /// Applies `command` before the state is read.
@@ -52,8 +59,8 @@ impl Request {
 
     /// Applies the command at most once, however often a request with this key is retried.
     #[must_use]
-    pub fn idempotent(self, forwarded: Option<Forwarded>) -> Self {
-        Self { forwarded, ..self }
+    pub fn idempotent(self, idempotency_key: Option<IdempotencyKey>) -> Self {
+        Self { idempotency_key, ..self }
     }
 
     pub fn seat_key(&self) -> Option<&SeatKey> {
@@ -92,20 +99,20 @@ pub struct Wait {
     pub timeout: Duration,
 }
 
-/// The idempotency key of a request that will be retried if the relay stops before it replies.
+/// The identity of a request that will be retried if the relay stops before it replies.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Forwarded {
+pub struct IdempotencyKey {
     pub call_id: String,
     /// Only a retry looks for a receipt, which saves a read of the store on every first attempt.
-    pub is_repeat: bool,
+    pub is_retry: bool,
 }
 
-impl Forwarded {
+impl IdempotencyKey {
     /// Gives a first attempt a new key, and marks any later attempt as a retry.
-    pub fn mark(attempt: &mut Option<Self>) {
-        match attempt {
-            Some(forwarded) => forwarded.is_repeat = true,
-            None => *attempt = Some(Self { call_id: random::secret(), is_repeat: false }),
+    pub fn begin_attempt(key: &mut Option<Self>) {
+        match key {
+            Some(key) => key.is_retry = true,
+            None => *key = Some(Self { call_id: random::secret(), is_retry: false }),
         }
     }
 }

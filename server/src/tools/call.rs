@@ -17,7 +17,7 @@ use super::{
     spec::Waits,
     tool::Tool,
 };
-use crate::room::{Forwarded, Request};
+use crate::room::{IdempotencyKey, Request};
 
 /// A call of a tool that exists. Its arguments have not been checked yet.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct Call {
     pub tool: Tool,
     pub arguments: RawArguments,
     pub caller: Caller,
-    pub forwarded: Option<Forwarded>,
+    pub idempotency_key: Option<IdempotencyKey>,
 }
 
 impl Call {
@@ -91,6 +91,6 @@ impl Call {
         Ok(Request::by(self.caller.sender())
             .for_seat(self.caller.invitation.clone().or(seat_key))
             .for_game(GAME_ID.read(&self.arguments)?)
-            .idempotent(self.forwarded.clone()))
+            .idempotent(self.idempotency_key.clone()))
     }
 }

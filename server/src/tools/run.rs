@@ -17,7 +17,7 @@ use super::{
 use crate::{
     forwarding::RelayRequest,
     relay::{Links, Relay},
-    room::{Forwarded, Request, RoomHandle, RoomReply},
+    room::{IdempotencyKey, Request, RoomHandle, RoomReply},
 };
 
 /// Runs `call`. A refusal is a result like any other, with `is_error` set.
@@ -154,7 +154,7 @@ impl Execution<'_> {
         }
         let room = match (chosen, self.call.tool.spec.scope) {
             (Some(room), _) => room,
-            (None, Scope::NewMatch) => new_match_room(self.call.forwarded.as_ref())?,
+            (None, Scope::NewMatch) => new_match_room(self.call.idempotency_key.as_ref())?,
             (None, _) => RoomName::default(),
         };
         Ok(self.relay.rooms.open(&room))
@@ -163,8 +163,8 @@ impl Execution<'_> {
 
 /// Names a room for a new match. A forwarded call's room is named after its idempotency key, so
 /// that a retry reaches the room that holds its receipt.
-fn new_match_room(forwarded: Option<&Forwarded>) -> Result<RoomName, Refusal> {
-    let id = forwarded.map_or_else(random::id, |forwarded| forwarded.call_id.clone());
+fn new_match_room(idempotency_key: Option<&IdempotencyKey>) -> Result<RoomName, Refusal> {
+    let id = idempotency_key.map_or_else(random::id, |key| key.call_id.clone());
     Ok(RoomName::parse(&format!("match-{id:.8}"))?)
 }
 
@@ -181,7 +181,7 @@ impl RelayRequest for Call {
     }
 
     fn prepare_to_forward(&mut self) {
-        Forwarded::mark(&mut self.forwarded);
+        IdempotencyKey::begin_attempt(&mut self.idempotency_key);
     }
 
     fn tool_name(&self) -> Option<&'static str> {

@@ -46,7 +46,7 @@ impl Call {
         caller: Caller,
     ) -> Result<Self, Refusal> {
         match Tool::named(name) {
-            Ok(tool) => Ok(Self { tool, arguments, caller, forwarded: None }),
+            Ok(tool) => Ok(Self { tool, arguments, caller, idempotency_key: None }),
             Err(refusal) => {
                 tracing::debug!(tool = excerpt(&secret::without_keys(name)), "unknown tool called");
                 let call = UnknownCall { name: name.to_owned(), arguments, caller };

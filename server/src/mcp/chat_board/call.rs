@@ -18,7 +18,7 @@ use super::{TOOL, frame};
 use crate::{
     forwarding::RelayRequest,
     relay::{Links, Relay},
-    room::{Forwarded, Request, Wait},
+    room::{IdempotencyKey, Request, Wait},
     tools::{Caller, RawArguments, Tool, ToolResult, flat_schema},
 };
 
@@ -30,7 +30,7 @@ const POLL_TIMEOUT: Duration = Duration::from_secs(2);
 pub struct BoardCall {
     arguments: Arguments,
     links: Option<Links>,
-    forwarded: Option<Forwarded>,
+    idempotency_key: Option<IdempotencyKey>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -66,7 +66,7 @@ impl BoardCall {
         let mut arguments: Arguments = serde_json::from_value(arguments.into())
             .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {}.", cause(&error))))?;
         arguments.room.get_or_insert_with(|| caller.default_room().to_string());
-        Ok(Self { arguments, links: caller.links.clone(), forwarded: None })
+        Ok(Self { arguments, links: caller.links.clone(), idempotency_key: None })
     }
 
     /// Returns the game to show, with the refusal of the press if it was refused.
@@ -100,7 +100,7 @@ impl BoardCall {
             }),
             (None, None) => Request::by(Sender::Observer),
         };
-        request.for_game(self.arguments.game_id.clone()).idempotent(self.forwarded.clone())
+        request.for_game(self.arguments.game_id.clone()).idempotent(self.idempotency_key.clone())
     }
 }
 
@@ -118,7 +118,7 @@ impl RelayRequest for BoardCall {
     }
 
     fn prepare_to_forward(&mut self) {
-        Forwarded::mark(&mut self.forwarded);
+        IdempotencyKey::begin_attempt(&mut self.idempotency_key);
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Room, game_log::log_change};
 use crate::room::{
     handle::RoomMessage,
     reply::{ReplyTo, Served},
-    request::{Forwarded, Request},
+    request::{IdempotencyKey, Request},
 };
 
 impl Room {
@@ -49,19 +49,21 @@ impl Room {
     /// Applies a request's command, if it has one and an earlier attempt has not applied it.
     async fn apply(&mut self, request: Request) -> Result<Served, Refusal> {
         let received_at = Instant::now();
-        if let Some(outcome) = self.earlier_outcome(request.forwarded.clone()).await? {
+        if let Some(outcome) = self.earlier_outcome(request.idempotency_key.clone()).await? {
             return Ok(Served::command(None, outcome));
         }
         let snake = request.snake_in(&self.game)?;
-        let Request { sender, command, forwarded, .. } = request;
+        let Request { sender, command, idempotency_key, .. } = request;
         let Some(command) = command else { return Ok(Served::read(snake)) };
 
         let services = Arc::clone(&self.services);
         let mut draft = Draft::of(&self.game, &*services);
         let outcome = draft.apply(&sender, snake, command)?;
         if draft.is_changed() {
-            let receipt = forwarded
-                .map(|Forwarded { call_id, .. }| Receipt { call_id, outcome: outcome.clone() });
+            let receipt = idempotency_key.map(|IdempotencyKey { call_id, .. }| Receipt {
+                call_id,
+                outcome: outcome.clone(),
+            });
             self.save_and_adopt(draft, receipt).await?;
             self.played_at = received_at;
         }
@@ -72,9 +74,11 @@ impl Room {
     /// in the same transaction as its command, so it exists exactly if the command took effect.
     async fn earlier_outcome(
         &mut self,
-        forwarded: Option<Forwarded>,
+        idempotency_key: Option<IdempotencyKey>,
     ) -> Result<Option<CommandOutcome>, Refusal> {
-        let Some(Forwarded { call_id, is_repeat: true }) = forwarded else { return Ok(None) };
+        let Some(IdempotencyKey { call_id, is_retry: true }) = idempotency_key else {
+            return Ok(None);
+        };
         Ok(self.services.store.reads.run(move |store| store.receipt(&call_id)).await?)
     }
 
