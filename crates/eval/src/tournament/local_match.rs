@@ -16,7 +16,7 @@ pub struct SeatMove {
     pub miss: Option<Miss>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Miss {
     Timeout,
     BadAnswer,

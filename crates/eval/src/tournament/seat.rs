@@ -171,3 +171,30 @@ fn straight_on(heading: Direction, miss: Miss, cause: &str) -> SeatMove {
     let note = names::note(&format!("({cause}, so it went straight on)"));
     SeatMove { direction: heading, note, miss: Some(miss) }
 }
+
+#[cfg(test)]
+mod tests {
+    use snake_shared::engine::Direction::{Left, Up};
+
+    use super::*;
+
+    #[test]
+    fn a_late_or_invalid_answer_goes_straight_on_and_an_outage_is_no_move() {
+        let left = || Ok(BotMove { direction: Left, shout: None });
+        let failure = |kind: fn(String) -> WebhookError| Err(kind("cause".into()));
+        let late = WEBHOOK_TIMEOUT_MS + 1;
+        // An answer and its latency, and the move of a snake that is heading up.
+        let cases = [
+            (left(), WEBHOOK_TIMEOUT_MS, Some((Left, None))),
+            (left(), late, Some((Up, Some(Miss::Timeout)))),
+            (failure(WebhookError::Invalid), 0, Some((Up, Some(Miss::BadAnswer)))),
+            (failure(WebhookError::Invalid), late, Some((Up, Some(Miss::Timeout)))),
+            (failure(WebhookError::Unreachable), 0, None),
+            (failure(WebhookError::Unanswered), late, None),
+        ];
+        for (index, (answer, latency_ms, expected)) in cases.into_iter().enumerate() {
+            let judged = judge_webhook("bot", answer, latency_ms, Up).ok();
+            assert_eq!(judged.map(|made| (made.direction, made.miss)), expected, "case {index}");
+        }
+    }
+}
