@@ -50,14 +50,14 @@ impl Draft<'_> {
                     let turn = arena.choose(sender, snake, chosen, expect_turn, allows_reversal)?;
                     return Ok(CommandOutcome::MoveChosen { snake, turn });
                 }
-                let Steered { taken_from, filled_record, .. } =
+                let Steered { taken_from, reached_size_limit, .. } =
                     self.steer(sender, &[direction], note, expect_turn)?;
-                Ok(CommandOutcome::Moved { taken_from, filled_record })
+                Ok(CommandOutcome::Moved { taken_from, reached_size_limit })
             }
             Command::Path { directions, note, expect_turn } => {
-                let Steered { steps_taken, taken_from, filled_record } =
+                let Steered { steps_taken, taken_from, reached_size_limit } =
                     self.steer(sender, &directions, note, expect_turn)?;
-                Ok(CommandOutcome::PathPlayed { steps_taken, taken_from, filled_record })
+                Ok(CommandOutcome::PathPlayed { steps_taken, taken_from, reached_size_limit })
             }
             Command::TakeOver => {
                 let taken_from = self.running_classic()?.take_over(sender);

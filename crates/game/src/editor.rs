@@ -49,14 +49,14 @@ impl<S> Editor<'_, S> {
 
         if let Some(end_reason) = self.state.position.end_reason {
             self.announce_end(end_reason);
-        } else if self.has_full_record() {
+        } else if self.is_at_size_limit() {
             self.announce_end(EndReason::Stopped);
         }
         Ok(())
     }
 
     /// Whether the game has reached the size limit of a saved game.
-    pub fn has_full_record(&self) -> bool {
-        self.metadata.has_full_record(&self.state.position)
+    pub fn is_at_size_limit(&self) -> bool {
+        self.metadata.is_at_size_limit(&self.state.position)
     }
 }

@@ -49,7 +49,7 @@ pub mod snapshot;
 
 pub use self::{
     arena::{PendingMove, TURN_TIMEOUTS_S},
-    classic::{CLIENT_SILENCE, DEFAULT_TICK_MS, MAX_TICK_MS},
+    classic::{CLIENT_IDLE_TIMEOUT, DEFAULT_TICK_MS, MAX_TICK_MS},
     command::{Command, Guest, MatchSetup, Opening},
     draft::{Changes, Draft},
     environment::Environment,

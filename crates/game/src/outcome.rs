@@ -8,16 +8,16 @@ use snake_shared::{
 /// What a successful [`Command`](crate::Command) reports in addition to the room's new state.
 ///
 /// In each variant, `taken_from` is the other driver who had the snake until this command, and
-/// `filled_record` says that the game was stopped because it reached the size limit of a saved
+/// `reached_size_limit` says that the game was stopped because it reached the size limit of a saved
 /// game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CommandOutcome {
     /// `Start` began a classic game, which is the puzzle of this number if there is one.
     Started { stopped: Option<StoppedGame>, puzzle: Option<u32> },
     /// `Move` moved the classic snake.
-    Moved { taken_from: Option<Player>, filled_record: bool },
+    Moved { taken_from: Option<Player>, reached_size_limit: bool },
     /// `Path` moved the classic snake by this many of its directions.
-    PathPlayed { steps_taken: u32, taken_from: Option<Player>, filled_record: bool },
+    PathPlayed { steps_taken: u32, taken_from: Option<Player>, reached_size_limit: bool },
     /// `TakeOver` or `Autopilot` set who drives the running game.
     DriverSet { taken_from: Option<Player> },
     /// `Autopilot` found no game running, and began one.

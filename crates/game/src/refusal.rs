@@ -168,6 +168,6 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// Shortens a parser's error to one line, since the error may quote the whole input.
-pub fn cause(error: &impl ToString) -> String {
+pub fn error_excerpt(error: &impl ToString) -> String {
     snake_shared::text::one_line(&error.to_string(), 200).unwrap_or_default()
 }

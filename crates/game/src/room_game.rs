@@ -219,7 +219,7 @@ impl Metadata {
     }
 
     /// Whether the game, which is in `position`, has reached the size limit of a saved game.
-    pub fn has_full_record(&self, position: &Position) -> bool {
+    pub fn is_at_size_limit(&self, position: &Position) -> bool {
         position.turn >= MAX_TURNS || self.text_bytes >= MAX_TEXT_BYTES
     }
 }

@@ -13,14 +13,14 @@ pub fn matches(secret: &str, offered: &str) -> bool {
 }
 
 /// Makes a name that a caller chose safe to log, since people paste keys into the wrong field.
-pub fn without_keys(name: &str) -> String {
+pub fn redacted(name: &str) -> String {
     let mut name = name.to_owned();
-    hide_keys(&mut name);
+    redact(&mut name);
     name
 }
 
 /// Replaces everything in `text` that could be a key, or a large part of one.
-pub fn hide_keys(text: &mut String) {
+pub fn redact(text: &mut String) {
     let could_be_in_a_key = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_lowercase();
     let mut end = text.len();
     // Every tool result is scanned, so this moves a window backwards and jumps to the first byte in
@@ -50,7 +50,7 @@ mod tests {
         let id = random::id();
         let key = random::secret();
         let mut text = format!("{key}蛇 {id}.{key} 9007199254740991 {key:.22}");
-        hide_keys(&mut text);
+        redact(&mut text);
         assert_eq!(text.replace(HIDDEN, "#"), format!("#蛇 {id}.# 9007199254740991 #"));
     }
 
@@ -62,7 +62,7 @@ mod tests {
             for width in 0..25 {
                 let margin = "蛇 b".repeat(width % 5) + &" ".repeat(width);
                 assert_eq!(
-                    without_keys(&format!("{word}-{margin}-{word}-{margin}")),
+                    redacted(&format!("{word}-{margin}-{word}-{margin}")),
                     format!("{shown}-{margin}-{shown}-{margin}")
                 );
             }

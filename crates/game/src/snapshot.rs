@@ -15,7 +15,7 @@ pub use crate::{
     room_game::Origin,
 };
 use crate::{
-    classic::CLIENT_SILENCE,
+    classic::CLIENT_IDLE_TIMEOUT,
     room_game::{Metadata, Private, RoomGame, Secrets},
     sender::Identity,
 };
@@ -173,6 +173,6 @@ fn without_departed_driver(control: Control, elapsed_ms: u64) -> Control {
     let is_page = control.viewer.is_some();
     let is_autopilot =
         control.driver.as_ref().is_some_and(|driver| driver.kind == PlayerKind::Autopilot);
-    let is_silent = !is_autopilot && u128::from(elapsed_ms) > CLIENT_SILENCE.as_millis();
+    let is_silent = !is_autopilot && u128::from(elapsed_ms) > CLIENT_IDLE_TIMEOUT.as_millis();
     if is_page || is_silent { Control { driver: None, viewer: None, ..control } } else { control }
 }

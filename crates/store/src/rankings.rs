@@ -12,7 +12,7 @@ const RANKING_LENGTH: u32 = 20;
 
 impl Reader<'_> {
     /// The top 20 of each ranking and of the ratings.
-    pub fn leaderboard(self) -> Result<Rankings, StoreError> {
+    pub fn rankings(self) -> Result<Rankings, StoreError> {
         Ok(Rankings {
             people: self.ranking(PlayerKind::Person)?,
             clients: self.ranking(PlayerKind::Client)?,

@@ -69,7 +69,7 @@ impl Reader<'_> {
     /// Takes games from the top of each ranking in turn. Taking the highest scores overall would
     /// list only the autopilot's.
     fn leaders(self, limit: u32) -> Result<Vec<GameRow>, StoreError> {
-        let Rankings { people, clients, autopilot, .. } = self.leaderboard()?;
+        let Rankings { people, clients, autopilot, .. } = self.rankings()?;
         let mut entries: Vec<_> = [people, clients, autopilot]
             .into_iter()
             .flat_map(|ranking| ranking.into_iter().enumerate())

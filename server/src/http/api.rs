@@ -133,5 +133,5 @@ async fn review(
 }
 
 async fn leaderboard(State(relay): RelayState) -> Result<Json<Rankings>, HttpError> {
-    Ok(Json(relay.read(|store| store.leaderboard()).await?))
+    Ok(Json(relay.read(|store| store.rankings()).await?))
 }

@@ -5,7 +5,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use snake_game::{CLIENT_SILENCE, RoomGame, refusal::Refusal};
+use snake_game::{CLIENT_IDLE_TIMEOUT, RoomGame, refusal::Refusal};
 use snake_shared::wire::Status;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
@@ -64,7 +64,7 @@ impl Slot {
     /// clock keeps it.
     pub fn expires_at(&self, game: &RoomGame, played_at: Instant) -> Option<Instant> {
         let is_running = game.state().status == Status::Running;
-        let idle_limit = if is_running { CLIENT_SILENCE } else { IDLE_AFTER_GAME };
+        let idle_limit = if is_running { CLIENT_IDLE_TIMEOUT } else { IDLE_AFTER_GAME };
         (self.is_held() && !game.has_clock()).then(|| played_at + idle_limit)
     }
 }

@@ -175,7 +175,7 @@ fn scrub(relay: &Relay, mut text: String) -> String {
     if let Some(token) = &relay.token {
         text = text.replace(token, HIDDEN);
     }
-    secret::hide_keys(&mut text);
+    secret::redact(&mut text);
     if text.len() > MAX_JSON_BYTES {
         let end = (0..=MAX_JSON_BYTES).rfind(|&end| text.is_char_boundary(end));
         text.truncate(end.unwrap_or_default());
@@ -191,7 +191,7 @@ fn show(room: &RoomHandle, log: ToolCallLog) {
 fn write_to_log(call: &ToolCallLog, room: Option<&str>) {
     tracing::debug!(
         tool = call.tool,
-        room = room.map(secret::without_keys),
+        room = room.map(secret::redacted),
         client = call.client,
         transport = call.transport,
         refused = call.error,

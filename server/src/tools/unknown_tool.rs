@@ -48,7 +48,7 @@ impl Call {
         match Tool::named(name) {
             Ok(tool) => Ok(Self { tool, arguments, caller, idempotency_key: None }),
             Err(refusal) => {
-                tracing::debug!(tool = excerpt(&secret::without_keys(name)), "unknown tool called");
+                tracing::debug!(tool = excerpt(&secret::redacted(name)), "unknown tool called");
                 let call = UnknownCall { name: name.to_owned(), arguments, caller };
                 tokio::time::timeout(REPORT_TIMEOUT, relay.ask(&call)).await.ok();
                 Err(refusal)

@@ -24,7 +24,7 @@ pub(crate) const STANDARD_OPENING: Opening = Opening::Fresh(Size::STANDARD, None
 pub(crate) struct Steered {
     pub steps_taken: u32,
     pub taken_from: Option<Player>,
-    pub filled_record: bool,
+    pub reached_size_limit: bool,
 }
 
 impl Draft<'_> {
@@ -102,7 +102,7 @@ impl ClassicEditor<'_> {
         Ok(Steered {
             steps_taken,
             taken_from: self.displaced(driver_before, sender),
-            filled_record: steps_taken > 0 && self.has_full_record(),
+            reached_size_limit: steps_taken > 0 && self.is_at_size_limit(),
         })
     }
 

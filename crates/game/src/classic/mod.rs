@@ -16,7 +16,7 @@ pub(crate) use self::{
 use crate::{editor::Editor, ranking::RankingFlags, sender::Identity};
 
 /// An MCP client that makes no call for this long stops being the driver.
-pub const CLIENT_SILENCE: Duration = Duration::from_secs(120);
+pub const CLIENT_IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) type ClassicEditor<'a> = Editor<'a, ClassicSecrets>;
 

@@ -84,7 +84,7 @@ fn a_path_stops_at_food_and_at_the_end_of_the_game() {
     for (letters, steps_taken, score, end_reason) in cases {
         let mut room = running();
         let expected =
-            CommandOutcome::PathPlayed { steps_taken, taken_from: None, filled_record: false };
+            CommandOutcome::PathPlayed { steps_taken, taken_from: None, reached_size_limit: false };
         assert_eq!(room.run(&client("Ada"), path(letters)), expected, "{letters}");
         let position = room.position();
         assert_eq!((position.score(), position.end_reason), (score, end_reason), "{letters}");
@@ -151,7 +151,10 @@ fn a_game_is_stopped_at_either_size_limit_of_a_saved_game() {
         let position = Position { turn, ..SEED.classic(Size::STANDARD) };
         room.run(&client("Ada"), start_at(Opening::Position(position, SEED)));
         let outcome = room.run(&client("Ada"), go_with_note(Up, &"x".repeat(note_bytes)));
-        assert_eq!(outcome, CommandOutcome::Moved { taken_from: None, filled_record: is_stopped });
+        assert_eq!(
+            outcome,
+            CommandOutcome::Moved { taken_from: None, reached_size_limit: is_stopped }
+        );
         assert_eq!(room.position().end_reason, is_stopped.then_some(EndReason::Stopped));
     }
 }

@@ -1,7 +1,7 @@
 //! Restoring a game from its snapshot and its turns.
 
 use snake_game::{
-    CLIENT_SILENCE, Command,
+    CLIENT_IDLE_TIMEOUT, Command,
     snapshot::{RestoreError, Restorer},
 };
 use snake_shared::{
@@ -47,7 +47,7 @@ fn a_restored_game_equals_the_one_that_was_saved() {
 
 #[test]
 fn a_driver_who_cannot_still_be_there_is_released() {
-    let timeout_ms = CLIENT_SILENCE.as_millis() as i64;
+    let timeout_ms = CLIENT_IDLE_TIMEOUT.as_millis() as i64;
     let cases = [
         (mei(), start(None), 0, false),
         (client("Ada"), start(None), timeout_ms, true),

@@ -21,7 +21,8 @@ pub struct ReceiptJson {
     stopped: Option<StoppedGameJson>,
     taken_from: Option<PlayerJson>,
     began_game: bool,
-    filled_record: bool,
+    #[serde(rename = "filled_record")]
+    reached_size_limit: bool,
     puzzle: Option<u32>,
 }
 
@@ -44,10 +45,12 @@ impl From<&CommandOutcome> for ReceiptJson {
         };
         match *outcome {
             CommandOutcome::Started { puzzle, .. } => json.puzzle = puzzle,
-            CommandOutcome::Moved { filled_record, .. } => json.filled_record = filled_record,
-            CommandOutcome::PathPlayed { steps_taken, filled_record, .. } => {
+            CommandOutcome::Moved { reached_size_limit, .. } => {
+                json.reached_size_limit = reached_size_limit
+            }
+            CommandOutcome::PathPlayed { steps_taken, reached_size_limit, .. } => {
                 json.steps_taken = Some(steps_taken);
-                json.filled_record = filled_record;
+                json.reached_size_limit = reached_size_limit;
             }
             CommandOutcome::AutopilotBeganGame => json.began_game = true,
             CommandOutcome::MoveChosen { turn, .. } => json.awaited_turn = Some(turn),
@@ -65,7 +68,7 @@ impl From<ReceiptJson> for CommandOutcome {
     fn from(json: ReceiptJson) -> Self {
         let stopped = json.stopped.map(StoppedGame::from);
         let taken_from = json.taken_from.map(Into::into);
-        let filled_record = json.filled_record;
+        let reached_size_limit = json.reached_size_limit;
         if let Some(host_key) = json.host_key {
             Self::LobbyOpened { host_key: host_key.into(), stopped }
         } else if let Some(seat_key) = json.seat {
@@ -76,13 +79,13 @@ impl From<ReceiptJson> for CommandOutcome {
         } else if let Some((snake, turn)) = json.snake.zip(json.awaited_turn) {
             Self::MoveChosen { snake, turn }
         } else if let Some(steps_taken) = json.steps_taken {
-            Self::PathPlayed { steps_taken, taken_from, filled_record }
+            Self::PathPlayed { steps_taken, taken_from, reached_size_limit }
         } else if stopped.is_some() || json.puzzle.is_some() {
             Self::Started { stopped, puzzle: json.puzzle }
         } else if json.began_game {
             Self::AutopilotBeganGame
-        } else if filled_record {
-            Self::Moved { taken_from, filled_record }
+        } else if reached_size_limit {
+            Self::Moved { taken_from, reached_size_limit }
         } else if taken_from.is_some() {
             Self::DriverSet { taken_from }
         } else {

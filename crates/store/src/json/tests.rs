@@ -229,9 +229,9 @@ fn receipts() {
         (Done, json!({})),
         (Started { stopped: stopped(), puzzle: None }, json!({"stopped": stopped_json})),
         (Started { stopped: None, puzzle: Some(4) }, json!({"puzzle": 4})),
-        (Moved { taken_from: None, filled_record: true }, json!({"filled_record": true})),
+        (Moved { taken_from: None, reached_size_limit: true }, json!({"filled_record": true})),
         (
-            PathPlayed { steps_taken: 2, taken_from: Some(ada()), filled_record: true },
+            PathPlayed { steps_taken: 2, taken_from: Some(ada()), reached_size_limit: true },
             json!({"steps_taken": 2, "taken_from": ada_json(), "filled_record": true}),
         ),
         (DriverSet { taken_from: Some(ada()) }, json!({"taken_from": ada_json()})),
@@ -262,7 +262,7 @@ fn receipts() {
 #[test]
 fn a_receipt_may_be_read_as_another_variant_with_the_same_facts() {
     use CommandOutcome::*;
-    let moved = |taken_from| Moved { taken_from, filled_record: false };
+    let moved = |taken_from| Moved { taken_from, reached_size_limit: false };
     let cases = [
         (Started { stopped: None, puzzle: None }, Done),
         (DriverSet { taken_from: None }, Done),

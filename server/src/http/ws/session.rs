@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use snake_game::{
     Command, CommandOutcome, RoomGame,
-    refusal::{Refusal, cause},
+    refusal::{Refusal, error_excerpt},
 };
 use snake_shared::{
     engine::GameKind,
@@ -212,5 +212,6 @@ fn parse(text: Option<&str>) -> Result<ClientMessage, Refusal> {
         ))
     };
     let text = text.ok_or_else(|| unreadable("this one is binary"))?;
-    serde_json::from_str(&decode_json(text.as_bytes())).map_err(|error| unreadable(&cause(&error)))
+    serde_json::from_str(&decode_json(text.as_bytes()))
+        .map_err(|error| unreadable(&error_excerpt(&error)))
 }

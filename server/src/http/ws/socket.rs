@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use snake_game::{refusal::Refusal, secret::without_keys};
+use snake_game::{refusal::Refusal, secret::redacted};
 use snake_shared::names::RoomName;
 use socket2::SockRef;
 use tokio::time::{Instant, sleep, timeout};
@@ -42,7 +42,7 @@ pub async fn serve(upgraded: Upgraded, room: Result<RoomName, Refusal>) {
     match (relay.socket_slot(), room) {
         (Ok(_slot), Ok(room)) => {
             let viewer = writer.viewer;
-            tracing::debug!(viewer, room = without_keys(room.as_str()), "socket opened");
+            tracing::debug!(viewer, room = redacted(room.as_str()), "socket opened");
             let session = Session::join(&relay, &room, &writer);
             Socket::new(&relay, Some(session), read_ahead).run(&writer).await;
         }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use snake_game::{
     Command, Sender,
-    refusal::{Refusal, cause},
-    secret::without_keys,
+    refusal::{Refusal, error_excerpt},
+    secret::redacted,
 };
 use snake_shared::{engine::Direction, ids::GameId, names::RoomName, wire::RoomState};
 
@@ -64,7 +64,7 @@ impl BoardCall {
             return Err(Tool::refusal_for_guests());
         }
         let mut arguments: Arguments = serde_json::from_value(arguments.into())
-            .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {}.", cause(&error))))?;
+            .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {}.", error_excerpt(&error))))?;
         arguments.room.get_or_insert_with(|| caller.default_room().to_string());
         Ok(Self { arguments, links: caller.links.clone(), idempotency_key: None })
     }
@@ -75,7 +75,7 @@ impl BoardCall {
         let room = RoomName::parse(room.as_deref().unwrap_or_default())?;
         if let Some(button) = press {
             let button = json!(button);
-            let room = without_keys(room.as_str());
+            let room = redacted(room.as_str());
             tracing::debug!(room, button = button.as_str(), "chat board pressed");
         }
         let reply = relay.rooms.open(&room).ask(self.request()).await;

@@ -3,7 +3,7 @@
 //! A page that drives is gone when its socket closes. An MCP client has no connection that would
 //! show this, so it counts as gone after a time without requests.
 
-use snake_game::{CLIENT_SILENCE, Sender};
+use snake_game::{CLIENT_IDLE_TIMEOUT, Sender};
 use snake_shared::wire::{Control, PlayerKind};
 use tokio::time::Instant;
 
@@ -28,7 +28,7 @@ impl DriverTimeout {
     pub fn due_at(&self, control: &Control) -> Option<Instant> {
         let is_autopilot = control.driver.as_ref()?.kind == PlayerKind::Autopilot;
         let is_page = control.viewer.is_some();
-        (!is_autopilot && !is_page).then(|| self.heard_at + CLIENT_SILENCE)
+        (!is_autopilot && !is_page).then(|| self.heard_at + CLIENT_IDLE_TIMEOUT)
     }
 }
 

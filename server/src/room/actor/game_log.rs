@@ -1,7 +1,7 @@
 //! The log lines about games.
 
 use serde_json::json;
-use snake_game::{RoomGame, secret::without_keys};
+use snake_game::{RoomGame, secret::redacted};
 use snake_shared::ids::GameId;
 
 /// Logs any start of a game, absence of a bot or end of a game between `before` and `after`.
@@ -11,7 +11,7 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
     let is_new = state.game_id != before.state().game_id;
     if is_new {
         tracing::debug!(
-            room = without_keys(&state.room),
+            room = redacted(&state.room),
             game_id = state.game_id.as_ref().map(GameId::as_str),
             rules = json!(position.rules).as_str(),
             width = position.board.width(),
@@ -21,7 +21,7 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
     }
     for bot in after.absent_bots().skip(before.absent_bots().count()) {
         tracing::warn!(
-            room = without_keys(&state.room),
+            room = redacted(&state.room),
             game_id = state.game_id.as_ref().map(GameId::as_str),
             bot = bot.name,
             "a bot cannot be reached, so it goes straight on and is not rated: check its --bot"
@@ -29,7 +29,7 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
     }
     if position.is_over() && (is_new || !before.position().is_over()) {
         tracing::debug!(
-            room = without_keys(&state.room),
+            room = redacted(&state.room),
             game_id = state.game_id.as_ref().map(GameId::as_str),
             reason = json!(position.end_reason).as_str(),
             turn = position.turn,

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use snake_game::{CLIENT_SILENCE, RoomGame};
+use snake_game::{CLIENT_IDLE_TIMEOUT, RoomGame};
 use tokio::time::Instant;
 
 use crate::room::live::{LiveRooms, Place};
@@ -37,7 +37,8 @@ impl WallPresence {
 
     /// When a room that last changed at `played_at` leaves the wall. One with a clock never does.
     pub fn leaves_at(&self, game: &RoomGame, played_at: Instant) -> Option<Instant> {
-        let idle_limit = if game.position().is_over() { RESULT_SHOWN_FOR } else { CLIENT_SILENCE };
+        let idle_limit =
+            if game.position().is_over() { RESULT_SHOWN_FOR } else { CLIENT_IDLE_TIMEOUT };
         (self.is_shown() && !game.has_clock()).then(|| played_at + idle_limit)
     }
 }

@@ -16,7 +16,7 @@ mod unknown;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use snake_game::refusal::{Refusal, cause};
+use snake_game::refusal::{Refusal, error_excerpt};
 
 pub use self::{
     kind::Kind,
@@ -50,5 +50,5 @@ fn coerce(spec: &Spec, raw: &RawArguments) -> Result<Value, Refusal> {
 
 /// This fails only if `T` does not match the parameters that coerced the value.
 fn deserialize<T: DeserializeOwned>(coerced: Value) -> Result<T, Refusal> {
-    serde_json::from_value(coerced).map_err(|error| Refusal::BadArgument(cause(&error)))
+    serde_json::from_value(coerced).map_err(|error| Refusal::BadArgument(error_excerpt(&error)))
 }

@@ -30,8 +30,8 @@ fn of_outcome(outcome: &CommandOutcome, room: &str, target: Option<u32>) -> Vec<
     let own = match *outcome {
         CommandOutcome::AutopilotBeganGame => Some(new_game(target)),
         CommandOutcome::Started { puzzle: Some(number), .. } => Some(puzzle(number)),
-        CommandOutcome::Moved { filled_record: true, .. }
-        | CommandOutcome::PathPlayed { filled_record: true, .. } => Some(record_limit()),
+        CommandOutcome::Moved { reached_size_limit: true, .. }
+        | CommandOutcome::PathPlayed { reached_size_limit: true, .. } => Some(record_limit()),
         _ => None,
     };
     let stopped = outcome.stopped().map(|game| stopped(game, room));
@@ -120,7 +120,7 @@ mod tests {
         let game_of = |players| Some(StoppedGame { players, turn: 7, score: 10 });
         let cases: [(CommandOutcome, Option<u32>, &[&str]); _] = [
             (Started { stopped: None, puzzle: None }, None, &[]),
-            (Moved { taken_from: None, filled_record: false }, None, &[]),
+            (Moved { taken_from: None, reached_size_limit: false }, None, &[]),
             (
                 Started { stopped: game_of(vec![ada, autopilot.clone()]), puzzle: None },
                 None,
@@ -133,7 +133,7 @@ mod tests {
             ),
             (DriverSet { taken_from: Some(mei) }, None, &[r#"snake from "Mei" (a person)."#]),
             (
-                Moved { taken_from: Some(autopilot), filled_record: true },
+                Moved { taken_from: Some(autopilot), reached_size_limit: true },
                 None,
                 &["switched the autopilot off", "the limit of a saved game"],
             ),
