@@ -11,11 +11,11 @@
 //! use snake_frontend::{
 //!     app::{Action, AppState, Startup},
 //!     route::Route,
-//!     shell::{Clock, Effect},
+//!     shell::{ActionTime, Effect},
 //! };
 //!
 //! let mut app = AppState::new(Startup::default());
-//! app.update(Action::Loaded(Route::parse("?view=puzzles&puzzle=3")), Clock::default());
+//! app.update(Action::Loaded(Route::parse("?view=puzzles&puzzle=3")), ActionTime::default());
 //! assert_eq!(app.puzzle().unwrap().number(), 3);
 //! assert_eq!(app.take_effects(), [Effect::OpenSocket]);
 //! ```

@@ -45,9 +45,10 @@ impl Draft<'_> {
             }
             Command::Move { direction, note, expect_turn, allows_reversal } => {
                 if let Some(snake) = snake {
-                    let mut arena = self.edit_match().ok_or(Refusal::BadSeat)?;
+                    let mut editor = self.edit_match().ok_or(Refusal::BadSeat)?;
                     let chosen = PendingMove { direction, note };
-                    let turn = arena.choose(sender, snake, chosen, expect_turn, allows_reversal)?;
+                    let turn =
+                        editor.choose(sender, snake, chosen, expect_turn, allows_reversal)?;
                     return Ok(CommandOutcome::MoveChosen { snake, turn });
                 }
                 let Steered { taken_from, reached_size_limit, .. } =
@@ -77,7 +78,7 @@ impl Draft<'_> {
                 Ok(CommandOutcome::Done)
             }
             Command::EndMatch => {
-                self.live_match()?.end_on_token(sender);
+                self.live_match()?.end_as_operator(sender);
                 Ok(CommandOutcome::Done)
             }
             Command::StartMatch(setup) => {

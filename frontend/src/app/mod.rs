@@ -20,7 +20,7 @@ use crate::{
         puzzles::PuzzleScreen,
         replay::ReplayScreen,
     },
-    shell::{Clock, Effect, Notice, Setting, Settings, Shell},
+    shell::{ActionTime, Effect, Notice, Setting, Settings, Shell},
 };
 
 /// What the browser knows as the page loads.
@@ -70,11 +70,11 @@ impl AppState {
     }
 
     /// Applies `action`, and returns whether anything besides the canvas must be rendered again.
-    pub fn update(&mut self, action: Action, clock: Clock) -> bool {
+    pub fn update(&mut self, action: Action, time: ActionTime) -> bool {
         let is_streamed = action.is_streamed();
         let is_frequent = is_streamed || action == Action::Frame;
         let before = self.render_key();
-        self.shell.clock = clock;
+        self.shell.time = time;
         self.handle(action);
         if let Some(route) = self.shell.take_destination() {
             self.navigate(route);
@@ -224,14 +224,14 @@ impl AppState {
             screen.extend(self.play.games.remote());
         }
         let shell = &mut self.shell;
-        let event = shell.connection.receive(message, &shell.settings, shell.clock.now);
+        let event = shell.connection.receive(message, &shell.settings, shell.time.now);
         self.announce(event);
     }
 
     fn receive_body(&mut self, resource: Resource, body: &[u8]) {
         let shell = &mut self.shell;
         match resource {
-            Resource::Info => shell.connection.receive_info(body, shell.clock.now),
+            Resource::Info => shell.connection.receive_info(body, shell.time.now),
             Resource::Review(game_id) => self.play.receive_review(&game_id, body, shell),
             Resource::Game(game_id) => {
                 if let ActiveScreen::Replay(screen) = &mut self.active {

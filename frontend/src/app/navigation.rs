@@ -46,7 +46,7 @@ impl AppState {
         self.put_cover_aside(last);
 
         // The wall and TV must not count as viewers of the page's room.
-        if self.shell.route.screen.is_watching() {
+        if self.shell.route.screen.is_relay_wide() {
             let event = self.shell.connection.close();
             self.announce(event);
         } else {
@@ -54,7 +54,8 @@ impl AppState {
         }
     }
 
-    /// A cover that is not kept any more leaves the screen below it in view.
+    /// Follows the browser's Back or Forward to a history entry. If the entry had a cover, that is
+    /// reopened, provided that it is the one in [`Covers::last_closed`].
     pub(super) fn return_to(&mut self, route: Route, cover: Option<u32>) {
         self.arrive(route, true);
         if let Some((id, screen)) = self.covers.last_closed.take_if(|(id, _)| Some(*id) == cover) {
@@ -63,9 +64,10 @@ impl AppState {
         }
     }
 
-    /// A room that was visited meanwhile may have changed the options that the tab has stored.
+    /// Stores the wall's options again when the page comes back from the back/forward cache, because
+    /// a page that this tab loaded in between may have overwritten them.
     pub(super) fn restore(&mut self) {
-        if self.shell.route.screen.is_watching() {
+        if self.shell.route.screen.is_relay_wide() {
             self.shell.set_watch_options(self.shell.watch_options);
         }
     }

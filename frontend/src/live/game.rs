@@ -18,7 +18,7 @@ const RESUME_MS: f64 = 1000.0;
 
 /// The timer that moves the snake while this page drives.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Clock {
+enum StepTimer {
     Stopped,
     /// The page has asked for a game, whose first step comes this long after it starts.
     Starting(f64),
@@ -42,7 +42,7 @@ pub struct LiveGame {
     playback: Playback,
     prediction: Prediction,
     steering: Steering,
-    clock: Clock,
+    timer: StepTimer,
 }
 
 impl Default for LiveGame {
@@ -56,7 +56,7 @@ impl Default for LiveGame {
             playback: Playback::default(),
             prediction: Prediction::default(),
             steering: Steering::default(),
-            clock: Clock::Stopped,
+            timer: StepTimer::Stopped,
         }
     }
 }
@@ -113,16 +113,16 @@ impl LiveGame {
 
     /// Whether the relay has yet to confirm a step or a start.
     pub fn has_unconfirmed_play(&self) -> bool {
-        self.prediction.state().is_some() || matches!(self.clock, Clock::Starting(_))
+        self.prediction.state().is_some() || matches!(self.timer, StepTimer::Starting(_))
     }
 
     pub fn is_running(&self) -> bool {
         self.confirmed.status == Status::Running
     }
 
-    /// Whether this page's clock moves the snake, or is about to.
+    /// Whether this page's timer moves the snake, or is about to.
     pub fn is_playing(&self) -> bool {
-        self.clock != Clock::Stopped
+        self.timer != StepTimer::Stopped
     }
 
     /// Follows a message from the relay.
@@ -138,7 +138,7 @@ impl LiveGame {
         }
         if self.has_other_driver() || !self.is_running() {
             self.prediction.clear();
-            if matches!(self.clock, Clock::Resuming(_) | Clock::Running(_)) {
+            if matches!(self.timer, StepTimer::Resuming(_) | StepTimer::Running(_)) {
                 self.pause();
             }
         }
@@ -169,9 +169,11 @@ impl LiveGame {
         let is_new_game = state.game_id != self.confirmed.game_id;
         self.confirmed.clone_from(state);
         self.is_own &= !is_new_game;
-        match self.clock {
+        match self.timer {
             _ if !is_new_game => {}
-            Clock::Starting(delay) if self.is_driver() => self.clock = Clock::Running(now + delay),
+            StepTimer::Starting(delay) if self.is_driver() => {
+                self.timer = StepTimer::Running(now + delay)
+            }
             _ => self.pause(),
         }
         self.history.clear();
@@ -214,41 +216,42 @@ impl LiveGame {
     /// start.
     pub fn await_start(&mut self, delay_ms: f64) {
         self.steering.clear();
-        self.clock = Clock::Starting(delay_ms);
+        self.timer = StepTimer::Starting(delay_ms);
     }
 
-    /// Runs the clock, if the game is this page's to drive. The first step waits a moment for a
+    /// Runs the timer, if the game is this page's to drive. The first step waits a moment for a
     /// key, because the snake may be facing a wall.
     pub fn resume(&mut self, now: f64) {
-        if self.clock == Clock::Stopped && self.is_running() && !self.has_other_driver() {
+        if self.timer == StepTimer::Stopped && self.is_running() && !self.has_other_driver() {
             self.playback.skip();
-            self.clock = Clock::Resuming(now + RESUME_MS);
+            self.timer = StepTimer::Resuming(now + RESUME_MS);
         }
     }
 
-    /// Gives the player of a running clock the same moment to steer that resuming does.
+    /// Gives the player of a running timer the same moment to steer that resuming does.
     pub fn delay_next_step(&mut self, now: f64) {
-        if matches!(self.clock, Clock::Resuming(_) | Clock::Running(_)) {
-            self.clock = Clock::Resuming(now + RESUME_MS);
+        if matches!(self.timer, StepTimer::Resuming(_) | StepTimer::Running(_)) {
+            self.timer = StepTimer::Resuming(now + RESUME_MS);
         }
     }
 
     pub fn pause(&mut self) {
-        self.clock = Clock::Stopped;
+        self.timer = StepTimer::Stopped;
         self.steering.clear();
     }
 
     pub fn steer(&mut self, direction: Direction, speed: Speed, now: f64) {
-        let heading = match self.clock {
-            Clock::Stopped => return,
-            Clock::Starting(_) => Direction::Right,
-            Clock::Resuming(_) | Clock::Running(_) => self.heading(),
+        let heading = match self.timer {
+            StepTimer::Stopped => return,
+            StepTimer::Starting(_) => Direction::Right,
+            StepTimer::Resuming(_) | StepTimer::Running(_) => self.heading(),
         };
-        // A reversal is ignored, so ending the wait for one would send the snake straight on.
-        let is_course = direction != heading.opposite()
+        // A paused snake waits for a key that helps. A reversal is ignored, and going straight on
+        // into a collision would kill it, so neither of those keys resumes play.
+        let resumes_play = direction != heading.opposite()
             && (direction != heading || self.shown().position.safe_moves(0).contains(&heading));
-        if matches!(self.clock, Clock::Resuming(_)) && is_course {
-            self.clock = Clock::Running(now);
+        if matches!(self.timer, StepTimer::Resuming(_)) && resumes_play {
+            self.timer = StepTimer::Running(now);
         }
         match speed.step_ms() {
             Some(_) => self.steering.turn(heading, direction),
@@ -265,14 +268,14 @@ impl LiveGame {
     pub fn advance(&mut self, speed: Speed, now: f64) -> Vec<ClientMessage> {
         self.play_back(now);
         let mut steps = Vec::new();
-        let (Clock::Resuming(due) | Clock::Running(due)) = self.clock else { return steps };
+        let (StepTimer::Resuming(due) | StepTimer::Running(due)) = self.timer else { return steps };
         match speed.step_ms() {
             Some(step_ms) if due <= now && self.prediction.has_room() => {
                 let direction = self.steering.pop().unwrap_or(self.heading());
                 steps.extend(self.step(direction));
                 // After a stall the snake goes on from where it is, and does not sprint.
                 let began = if now - due < step_ms / 2.0 { due } else { now };
-                self.clock = Clock::Running(began + step_ms);
+                self.timer = StepTimer::Running(began + step_ms);
             }
             Some(_) => {}
             None => {

@@ -25,7 +25,7 @@ pub fn Header() -> Html {
     let shell = &app.read().shell;
     let say = shell.phrases();
     let current = (!shell.is_covered).then(|| discriminant(&shell.route.screen));
-    let is_in_room = !shell.route.screen.is_watching();
+    let is_in_room = !shell.route.screen.is_relay_wide();
     html! {
         <header>
             <h1 class="brand" translate="no">

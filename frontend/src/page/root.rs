@@ -10,7 +10,7 @@ use super::{
         self, address, clipboard, download, files, history, http, input, socket::Socket,
         speaker::Speaker, storage,
     },
-    canvas::{Painter, Scene},
+    canvas::{BoardFrame, Painter},
     context::{AppHandle, Contexts, Message, use_app},
     header::Header,
     widgets::Text,
@@ -52,7 +52,7 @@ impl Component for Root {
         let route = address::route();
         let secrets = address::take_secrets();
         // A projector has no use for a token, so the wall and TV do not keep one.
-        let secrets = if route.screen.is_watching() { LinkSecrets::default() } else { secrets };
+        let secrets = if route.screen.is_relay_wide() { LinkSecrets::default() } else { secrets };
         storage::save_offers(&route.room, &secrets);
         let state = AppState::new(Startup {
             settings: storage::load_settings(),
@@ -128,9 +128,9 @@ impl Component for Root {
 impl Root {
     /// Applies `action`, and returns whether the document must be rendered again.
     fn act(&mut self, action: Action) -> bool {
-        let clock = browser::clock();
+        let time = browser::time();
         let is_frame = action == Action::Frame;
-        let has_changed = self.app.state.borrow_mut().update(action, clock);
+        let has_changed = self.app.state.borrow_mut().update(action, time);
         if has_changed {
             self.app.revision += 1;
             self.after_render.had_focus |= browser::has_focus();
@@ -141,7 +141,7 @@ impl Root {
             self.perform(effect);
         }
         if is_frame {
-            self.paint(clock.now);
+            self.paint(time.now);
         }
         has_changed
     }
@@ -158,13 +158,13 @@ impl Root {
         let Some(canvas) = self.app.canvas.cast() else { return };
         let app = self.app.read();
         let shown = app.shown();
-        let scene = Scene {
+        let frame = BoardFrame {
             position: &shown.room.position,
             marks: app.marks(),
             own_snake: shown.own_snake,
             step_ms: shown.step_ms,
         };
-        self.painter.paint(&canvas, scene, now);
+        self.painter.paint(&canvas, frame, now);
     }
 
     fn perform(&mut self, effect: Effect) {
@@ -237,7 +237,7 @@ fn open_socket(room: &str, on_action: Callback<Action>) -> Socket {
 fn Layout() -> Html {
     let app = use_app();
     let shell = &app.read().shell;
-    let is_full_screen = shell.route.screen.is_watching() && !shell.is_covered;
+    let is_full_screen = shell.route.screen.is_relay_wide() && !shell.is_covered;
     html! {
         <div class={is_full_screen.then_some("full-screen")}>
             <Header />

@@ -79,8 +79,8 @@ impl Route {
 }
 
 impl Screen {
-    /// Whether this screen watches the whole relay. Such a screen does not join the route's room.
-    pub fn is_watching(&self) -> bool {
+    /// Whether this screen shows all rooms. Such a screen does not join the route's room.
+    pub fn is_relay_wide(&self) -> bool {
         matches!(self, Self::Wall(_) | Self::Tv(_))
     }
 

@@ -19,7 +19,7 @@ use crate::{
 
 /// The time at which an action happens.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Clock {
+pub struct ActionTime {
     /// Milliseconds on the page's monotonic clock.
     pub now: f64,
     /// The local date, in days since 1970.
@@ -45,7 +45,7 @@ pub struct Shell {
     pub watch_options: WatchOptions,
     pub notices: Notices,
     pub connection: Connection,
-    pub clock: Clock,
+    pub time: ActionTime,
     /// Whether the viewport has room for only the board and what play needs.
     pub is_compact: bool,
     pub is_hidden: bool,
@@ -72,7 +72,7 @@ impl Shell {
             watch_options,
             notices: Notices::default(),
             connection: Connection::new(credentials),
-            clock: Clock::default(),
+            time: ActionTime::default(),
             is_compact: false,
             is_hidden: false,
             browser_language,
@@ -83,7 +83,7 @@ impl Shell {
     }
 
     pub fn now(&self) -> f64 {
-        self.clock.now
+        self.time.now
     }
 
     pub fn language(&self) -> Language {
@@ -134,7 +134,7 @@ impl Shell {
     }
 
     pub(crate) fn notify(&mut self, notice: Notice) {
-        self.notices.show(notice, self.clock.now);
+        self.notices.show(notice, self.time.now);
     }
 
     /// Changes a setting, here and in the browser's storage.

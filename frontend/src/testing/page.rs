@@ -10,14 +10,14 @@ use crate::{
     app::{Action, AppState, Key, Startup},
     route::Route,
     screens::play::Phase,
-    shell::{Clock, Effect, Notice},
+    shell::{ActionTime, Effect, Notice},
 };
 
 const FRAME_MS: u32 = 10;
 
 pub struct Page {
     pub app: AppState,
-    pub clock: Clock,
+    pub time: ActionTime,
     /// What the page has asked of the browser, except for the messages that [`Self::act`] returns.
     pub effects: Vec<Effect>,
 }
@@ -26,7 +26,7 @@ impl Page {
     /// A page on the play screen, whose socket has yet to open.
     pub fn new(startup: Startup) -> Self {
         let mut page =
-            Self { app: AppState::new(startup), clock: Clock::default(), effects: Vec::new() };
+            Self { app: AppState::new(startup), time: ActionTime::default(), effects: Vec::new() };
         page.act(Action::Loaded(Route::default()));
         page
     }
@@ -49,7 +49,7 @@ impl Page {
     ///
     /// The messages that [`is_counted_apart`] names are left out, for [`Self::count_sent`].
     pub fn act(&mut self, action: Action) -> Vec<ClientMessage> {
-        self.app.update(action, self.clock);
+        self.app.update(action, self.time);
         let mut sent = Vec::new();
         for effect in self.app.take_effects() {
             match effect {
@@ -72,7 +72,7 @@ impl Page {
     pub fn wait(&mut self, ms: u32) -> Vec<ClientMessage> {
         let mut sent = Vec::new();
         for _ in 0..ms / FRAME_MS {
-            self.clock.now += f64::from(FRAME_MS);
+            self.time.now += f64::from(FRAME_MS);
             sent.extend(self.act(Action::Frame));
         }
         sent

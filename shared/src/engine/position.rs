@@ -13,7 +13,8 @@ pub struct Position {
     pub board: Board,
     /// The number of turns played so far.
     pub turn: u32,
-    /// A snake's index is its seat. Dead snakes stay in the list, so seats never change.
+    /// A snake's index is its seat. Dead snakes stay in the list, so seats never change. Outside
+    /// the engine this index is called `snake`, because tools and messages use `seat` for its key.
     pub snakes: Vec<Snake>,
     pub food: Vec<Cell>,
     #[serde(skip_serializing_if = "Option::is_none")]

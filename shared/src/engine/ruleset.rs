@@ -1,4 +1,4 @@
-//! The rulesets. Each is a start layout, a list of stages and a way to place food.
+//! The rulesets. Each is a start layout, a topology, a list of stages and a way to place food.
 
 use std::fmt;
 

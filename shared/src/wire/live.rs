@@ -1,4 +1,6 @@
 //! The rooms that are live: as `api/live` lists them, and as the wall's socket sends them.
+//!
+//! The *wall* is the screen that has a board for each live room. It is not a board's edge.
 
 use serde::{Deserialize, Serialize};
 

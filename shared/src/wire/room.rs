@@ -168,7 +168,7 @@ impl RoomState {
     }
 
     /// Whether the seat of `snake` is reserved for someone who has yet to take it.
-    pub fn is_seat_kept(&self, snake: usize) -> bool {
+    pub fn is_seat_reserved(&self, snake: usize) -> bool {
         self.seats().get(snake).is_some_and(|seat| seat.reserved)
     }
 

@@ -35,7 +35,7 @@ impl MatchEditor<'_> {
     }
 
     /// Ends the live match for a sender who has the relay's token. Only the sender forfeits.
-    pub fn end_on_token(&mut self, sender: &Sender) {
+    pub fn end_as_operator(&mut self, sender: &Sender) {
         self.forfeit(&[sender.identity()]);
         self.finish(EndReason::Stopped);
     }

@@ -146,8 +146,8 @@ impl MatchEditor<'_> {
         if self.state.player_of(snake).is_none() {
             // Two HTTP callers can have the same identity. An invited guest is never the host, so
             // it must not forfeit when the host ends the match.
-            let is_guest = invited_to.is_some() && !matches!(seat.guest, Guest::Returning(_));
-            let resembles_host = is_guest && sender.identity() == self.metadata.starter.as_ref();
+            let was_invited = invited_to.is_some() && !matches!(seat.guest, Guest::Returning(_));
+            let resembles_host = was_invited && sender.identity() == self.metadata.starter.as_ref();
             seat.holder = if resembles_host { None } else { sender.identity().cloned() };
         }
         let key = self.key_of(snake);

@@ -76,7 +76,7 @@ impl MatchSecrets {
     pub(crate) fn kept_seats(&self, state: &RoomState) -> Vec<KeptSeat> {
         let seats = self.seats.iter().enumerate();
         seats
-            .filter(|&(snake, _)| state.is_seat_kept(snake))
+            .filter(|&(snake, _)| state.is_seat_reserved(snake))
             .filter_map(|(snake, seat)| {
                 let key = seat.key.clone()?;
                 let kept_for = match seat.guest.clone() {

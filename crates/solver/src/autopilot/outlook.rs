@@ -31,6 +31,6 @@ fn outline(trail: &Trail) -> f32 {
     let gaps = |offset: usize| cells.iter().zip(&cells[offset..]).map(gap).sum::<u32>();
     // One long pass is fastest, but it also pairs the end of each row with the next one's start.
     let row_ends = cells[width - 1..].iter().step_by(width);
-    let wrapped: u32 = row_ends.zip(cells[width..].iter().step_by(width)).map(gap).sum();
-    (gaps(1) - wrapped + gaps(width)) as f32 / f32::from(trail.length)
+    let across_rows: u32 = row_ends.zip(cells[width..].iter().step_by(width)).map(gap).sum();
+    (gaps(1) - across_rows + gaps(width)) as f32 / f32::from(trail.length)
 }

@@ -64,7 +64,7 @@ fn the_walls_language_lasts_until_another_is_chosen() {
 fn a_cover_is_closed_once_however_often_escape_is_pressed_meanwhile() {
     let (mut page, _) = covered();
     for _ in 0..2 {
-        page.app.update(Action::Key(Key::Escape), page.clock);
+        page.app.update(Action::Key(Key::Escape), page.time);
     }
     assert_eq!(page.app.take_effects(), [Effect::PopCover]);
 }

@@ -22,7 +22,7 @@ use web_sys::{
 };
 use yew::NodeRef;
 
-use crate::{language::Language, shell::Clock};
+use crate::{language::Language, shell::ActionTime};
 
 pub fn window() -> Window {
     web_sys::window().unwrap_throw()
@@ -36,10 +36,10 @@ pub fn now() -> f64 {
     window().performance().unwrap_throw().now()
 }
 
-pub fn clock() -> Clock {
+pub fn time() -> ActionTime {
     let date = js_sys::Date::new_0();
     let local_minutes = date.get_time() / 60_000.0 - date.get_timezone_offset();
-    Clock { now: now(), today: (local_minutes / (24.0 * 60.0)) as u32 }
+    ActionTime { now: now(), today: (local_minutes / (24.0 * 60.0)) as u32 }
 }
 
 pub fn media(query: &str) -> MediaQueryList {

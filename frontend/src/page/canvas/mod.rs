@@ -4,7 +4,7 @@
 mod backend;
 mod fit;
 
-use snake_render::{Detail, Marks};
+use snake_render::{Detail, Marks, Scene};
 use snake_shared::engine::Position;
 use web_sys::{HtmlCanvasElement, MediaQueryList};
 
@@ -16,7 +16,7 @@ use crate::motion::{Bursts, GlideTimer};
 const IDLE_FRAME_MS: f64 = 30.0;
 
 /// What the board shows on one animation frame.
-pub struct Scene<'a> {
+pub struct BoardFrame<'a> {
     pub position: &'a Position,
     pub marks: Marks,
     /// The seat that this page plays in a match.
@@ -50,8 +50,8 @@ impl Painter {
     }
 
     /// Call this on every animation frame.
-    pub fn paint(&mut self, canvas: &HtmlCanvasElement, scene: Scene, now: f64) {
-        let Scene { position, marks, own_snake, step_ms } = scene;
+    pub fn paint(&mut self, canvas: &HtmlCanvasElement, frame: BoardFrame, now: f64) {
+        let BoardFrame { position, marks, own_snake, step_ms } = frame;
         let is_animated = !self.reduced_motion.matches();
         let has_moved = self.glide.observe(position, step_ms, now);
         let is_cleared = self.fit.apply(canvas, position.board.size());
@@ -65,12 +65,12 @@ impl Painter {
         }
 
         let glide = if is_animated { self.glide.at(now) } else { None };
-        let mut shapes = snake_render::Scene {
+        let mut shapes = Scene {
             glide,
             clock_ms: if is_animated { now } else { 0.0 },
             marks: Some(&marks),
             own_snake,
-            ..snake_render::Scene::new(position, Detail::Full)
+            ..Scene::new(position, Detail::Full)
         }
         .shapes();
         match glide {
@@ -97,5 +97,5 @@ pub fn sketch(canvas: &HtmlCanvasElement, position: &Position, side: u32) {
     let size = position.board.size();
     let cell_px = side.div_ceil(size.width().max(size.height()).into());
     fit::resize(canvas, size, cell_px.into());
-    backend::draw(canvas, size, &snake_render::Scene::new(position, Detail::Sketch).shapes());
+    backend::draw(canvas, size, &Scene::new(position, Detail::Sketch).shapes());
 }

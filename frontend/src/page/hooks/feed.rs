@@ -12,7 +12,7 @@ use crate::{
     connection::game_url,
     page::{
         browser::{self, address, http, listener::Listener},
-        canvas::{Painter, Scene},
+        canvas::{BoardFrame, Painter},
     },
 };
 
@@ -55,13 +55,13 @@ pub fn use_feed(source: &Source, canvas: &NodeRef) -> Rc<RefCell<Feed>> {
 
 fn paint(feed: &Feed, painter: &mut Painter, canvas: &NodeRef, now: f64) {
     let Some((state, canvas)) = feed.state().zip(canvas.cast()) else { return };
-    let scene = Scene {
+    let frame = BoardFrame {
         position: &state.position,
         marks: Marks::default(),
         own_snake: None,
         step_ms: feed.step_ms(),
     };
-    painter.paint(&canvas, scene, now);
+    painter.paint(&canvas, frame, now);
 }
 
 fn listen(room: &str, feed: Rc<RefCell<Feed>>) -> Listener {

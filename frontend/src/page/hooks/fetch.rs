@@ -48,6 +48,9 @@ impl<T> Fetched<T> {
 
 /// Fetches the JSON at `url` on each visit to the screen, and again after an outage that made it
 /// fail.
+///
+/// The request carries no token, so it gets what any viewer would. For `api/info`, whose answer
+/// depends on the token, read `shell.connection.info()` instead.
 #[hook]
 pub fn use_fetch<T>(url: &str, on_return: OnReturn) -> Fetched<T>
 where

@@ -48,7 +48,8 @@ pub struct Seating {
     pending: Pending<MatchAction>,
     /// The keys of which the relay has been asked what they open.
     key_checks: Pending<SeatKey>,
-    /// Whether a relay that hung may yet seat this tab, and answer on a socket that has closed.
+    /// Whether the socket closed while a request for a seat was unanswered. The relay may still
+    /// grant that seat, so the page keeps asking for it with `find_seat`.
     may_be_seated_late: bool,
 }
 
@@ -101,7 +102,7 @@ impl Seating {
     /// Whom a kept seat waits for. The relay tells only a page that may drive.
     pub fn kept_for(&self, room: &RoomState, snake: usize) -> Option<&KeptFor> {
         let seat = self.kept_seats.iter().find(|seat| seat.snake == snake)?;
-        room.is_seat_kept(snake).then_some(&seat.kept_for)
+        room.is_seat_reserved(snake).then_some(&seat.kept_for)
     }
 
     /// The time until the match's next turn, in lockstep or in a countdown.
@@ -158,7 +159,7 @@ impl Seating {
 
     /// The key with which this browser last sat in one of the seats that are kept.
     fn rematch_key(&self, room: &RoomState) -> Option<&SeatKey> {
-        let (.., key) = self.keys.seats().rfind(|&(_, snake, _)| room.is_seat_kept(snake))?;
+        let (.., key) = self.keys.seats().rfind(|&(_, snake, _)| room.is_seat_reserved(snake))?;
         room.has_live_match().then_some(key)
     }
 

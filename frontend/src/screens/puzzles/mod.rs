@@ -55,7 +55,7 @@ impl PuzzleScreen {
         if number > Some(LAST_NUMBER) {
             shell.notify(Notice::NoSuchPuzzle);
         }
-        let day = shell.clock.today;
+        let day = shell.time.today;
         let next = next_number(&shell.settings.puzzles, day);
         let number = number.filter(|&number| number <= LAST_NUMBER).unwrap_or(next);
         let puzzle = Puzzle::numbered(number);

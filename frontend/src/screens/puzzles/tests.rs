@@ -23,7 +23,7 @@ impl Page {
 #[test]
 fn the_days_puzzle_comes_first_and_then_depth_follows_the_streak() {
     let mut page = Page::offline();
-    page.clock.today = 100;
+    page.time.today = 100;
     assert_eq!(page.open_puzzle(None), 2008);
     let answers = [true, true, true, false, true].map(|is_right| {
         let waiting = page.open_puzzle(None);
@@ -37,7 +37,7 @@ fn the_days_puzzle_comes_first_and_then_depth_follows_the_streak() {
         page.open_puzzle(Some(known));
         assert_eq!(page.answer(true).1, 1);
     }
-    page.clock.today = 101;
+    page.time.today = 101;
     assert_eq!(page.open_puzzle(None), 2028);
 }
 

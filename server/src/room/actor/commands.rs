@@ -88,7 +88,8 @@ impl Room {
         draft: Draft<'_>,
         receipt: Option<Receipt>,
     ) -> Result<(), Refusal> {
-        // A game that was restored beyond the room limit has a clock and no slot, and may go on.
+        // A running game is restored after a restart even if that exceeds `--max-rooms`. It then
+        // has a clock but holds none of the limit's slots, and its commands are still accepted.
         if !self.game.has_clock() {
             self.slot.acquire()?;
         }

@@ -88,8 +88,8 @@ impl Room {
         }
     }
 
-    /// Serves a read from the last saved state. The game must not change during its write, so
-    /// missed turns are left for a later reply.
+    /// Serves a read from the last saved state. Reporting a seat's missed deadlines clears them,
+    /// and the game must not change during its write, so a later reply reports those.
     fn serve_from_saved(&mut self, request: &Request, reply_to: ReplyTo) {
         self.note_request(request);
         let saved = self.write_behind.last_saved(&self.game);

@@ -1,4 +1,4 @@
-//! When a room is shown on the wall.
+//! When a room is shown on the wall, which is the screen that has a board for each live room.
 //!
 //! A room enters the wall while it is live and its game is unfinished. It leaves shortly after the
 //! game ends, or once the game has been idle for long.

@@ -45,7 +45,9 @@ impl RoomTool for StartMatch {
             alive wins. The match begins when every seat is taken. To play, call join_match with \
             the room that this returns.",
         own_parameters: &[
-            Parameter::optional("seats", SEATS).describe("The number of snakes. The default is 2."),
+            Parameter::optional("seats", SEATS).describe(
+                "The number of snakes. The default is 2, or the number of bots if that is more.",
+            ),
             Parameter::optional("bots", Kind::Names).describe(
                 "Fill seats with these bots: random, greedy, careful, strong, or a registered one.",
             ),

@@ -39,7 +39,7 @@ impl RoomTool for MoveStep {
         title: "Move one step",
         description: "Move one cell and get the state after it. up is y-1, down is y+1, left is \
             x-1 and right is x+1. Pick from safe_moves; reversing is refused. This switches the \
-            autopilot off. view \"brief\" costs a quarter as much and still lists the snake, food \
+            autopilot off. view \"brief\" costs far fewer tokens and still lists the snake, food \
             and safe_moves, so use it until the snake is long enough to trap itself. In a match, \
             pass seat and avoid risky_moves. The call then returns once every snake has moved. If \
             it returns timed_out after 25 s, your move stands, so call wait_for.",

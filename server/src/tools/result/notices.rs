@@ -44,7 +44,7 @@ fn of_state(state: &RoomState, own_snake: Option<usize>) -> Vec<String> {
     if state.is_autopilot_paused() {
         notices.push("A person has paused the autopilot in the page, and can resume it.".into());
     }
-    if state.has_live_match() && own_snake.is_some_and(|snake| state.is_seat_kept(snake)) {
+    if state.has_live_match() && own_snake.is_some_and(|snake| state.is_seat_reserved(snake)) {
         notices.push(format!(
             "The match is waiting for you to take the seat that is kept for you. First call \
              join_match in room {}; for a rematch, with the same `player` as before.",

@@ -4,7 +4,7 @@ use std::fmt::{Result, Write};
 
 use snake_render::text::{letter, list, write_board, write_cells};
 use snake_shared::{
-    engine::EndReason,
+    engine::{EndReason, Ruleset},
     wire::{AutopilotState, Status},
 };
 
@@ -109,7 +109,11 @@ fn write_scores(text: &mut String, game: &GameView<'_>) -> Result {
 /// The chat board's script parses this line, in applications that pass it only the text.
 fn write_identity(text: &mut String, game: &GameView<'_>) -> Result {
     let GameView { room, width, height, .. } = game;
-    let rules = if game.rules.is_match() { "arena rules, " } else { "" };
+    let rules = if game.rules == Ruleset::CLASSIC {
+        String::new()
+    } else {
+        format!("{} rules, ", game.rules.name())
+    };
     write!(text, "Room {room}, {rules}{width}x{height} board")?;
     if let Some(game_id) = game.game_id {
         write!(text, ", game_id {game_id}")?;

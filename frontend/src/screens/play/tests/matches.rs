@@ -67,7 +67,7 @@ fn has_dropped_its_keys(page: &Page) -> bool {
 }
 
 fn seconds_left(page: &Page) -> Option<u32> {
-    page.app.play.seating.seconds_left(page.app.play.room(), page.clock.now)
+    page.app.play.seating.seconds_left(page.app.play.room(), page.time.now)
 }
 
 /// A page that loads with `keys`, and has yet to hear what they open.

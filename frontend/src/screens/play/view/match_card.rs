@@ -57,7 +57,7 @@ fn Seats() -> Html {
     let room = play.shown(shell).room;
     let vacancy = |index| match play.seating.kept_for(room, index) {
         Some(KeptFor::Rematch { player }) => (say.kept_for)(say.name_of(player)),
-        _ if room.is_seat_kept(index) => say.kept_for_a_guest.to_owned(),
+        _ if room.is_seat_reserved(index) => say.kept_for_a_guest.to_owned(),
         _ => say.open_seat.to_owned(),
     };
     let is_arranging = room.status == Status::Ready && shell.connection.can_drive();
