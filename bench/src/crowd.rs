@@ -46,7 +46,8 @@ struct Run {
     missed: usize,
 }
 
-/// Plays so slowly that every server finishes a step before the next, and none gains by merging them.
+/// Plays so slowly that every server finishes a step before the next, and none gains by merging
+/// them.
 pub async fn at_a_slow_pace(options: &Options, report: &mut Report) -> Result<()> {
     let small = compare(options, SMALL, Duration::from_millis(100)).await?;
     report.section("1,000 viewers of one room, 10 steps a second", &COLUMNS);
@@ -161,7 +162,8 @@ async fn measure(
     })
 }
 
-/// Starts a game, and returns its id. The peers have no games, so they get an id of the same length.
+/// Starts a game, and returns its id. The peers have no games, so they get an id of the same
+/// length.
 async fn start_game(contender: Contender, driver: &mut Socket) -> Result<GameId> {
     let Contender::Relay = contender else { return Ok("0".repeat(12).into()) };
     driver.send(&ClientMessage::Start { width: None, height: None, take_over: false }).await?;

@@ -155,8 +155,8 @@ impl Load {
     }
 }
 
-/// One task exports the game. The other calls `app_board`, which loads an earlier game on every call
-/// in the same way that a room does when it opens.
+/// One task exports the game. The other calls `app_board`, which loads an earlier game on every
+/// call in the same way that a room does when it opens.
 fn readers_of(game_id: &Value) -> [Task; 2] {
     let route = format!("api/games/{}", game_id.as_str().unwrap_or_default());
     let board = json!({"room": "hand", "game_id": game_id});

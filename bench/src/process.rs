@@ -42,7 +42,8 @@ impl Process {
         self.memory_kib("Rss:")
     }
 
-    /// Its heap and stacks. This leaves out its code, which processes share and the kernel may drop.
+    /// Its heap and stacks. This leaves out its code, which processes share and the kernel may
+    /// drop.
     pub fn anonymous_kib(&self) -> Result<f64> {
         self.memory_kib("Anonymous:")
     }

@@ -103,7 +103,8 @@ pub fn tool_call(id: u32, tool: &str, arguments: Value) -> String {
     json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}).to_string()
 }
 
-/// The result in a JSON-RPC response. A refusal is an error, so that it is never timed as real work.
+/// The result in a JSON-RPC response. A refusal is an error, so that it is never timed as real
+/// work.
 pub fn result_of(response: &str) -> Result<Value> {
     let result = serde_json::from_str::<Value>(response)?["result"].take();
     ensure!(result.is_object() && result["isError"] != true, "refused: {response}");

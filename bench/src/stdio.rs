@@ -122,7 +122,8 @@ fn connect(mut command: Command) -> Result<Process> {
     Ok(server)
 }
 
-/// Returns the result, and the time from writing the request to reading the last byte of the response.
+/// Returns the result, and the time from writing the request to reading the last byte of the
+/// response.
 fn ask(server: &mut Process, request: String) -> Result<(Value, Duration)> {
     let line = request + "\n";
     let began = Instant::now();

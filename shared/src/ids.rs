@@ -60,7 +60,9 @@ macro_rules! key_newtype {
 
         impl fmt::Debug for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).field("game_id", &self.game_id()).finish_non_exhaustive()
+                f.debug_struct(stringify!($name))
+                    .field("game_id", &self.game_id())
+                    .finish_non_exhaustive()
             }
         }
     };

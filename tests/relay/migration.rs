@@ -113,7 +113,8 @@ async fn a_version_4_store_opens_whole() {
     assert_eq!(relay.game_ids().await, ids[..1]);
 }
 
-/// The store has a rated match whose loser is unranked, and an unfinished rematch of a deleted match.
+/// The store has a rated match whose loser is unranked, and an unfinished rematch of a deleted
+/// match.
 #[tokio::test]
 async fn a_version_5_store_opens_whole() {
     let folder = folder();

@@ -34,8 +34,8 @@ impl<T: PartialEq> Timeline<T> {
 /// One game, as the sprites to place on each of its turns.
 ///
 /// A script shows a turn by putting `<use>` elements in the `#sprites` group of [`Self::stage`].
-/// Cells are given by their [`Board::index`]. A *link* joins two consecutive cells of a body, and is
-/// named by the letter of its direction, in lower case if it wraps.
+/// Cells are given by their [`Board::index`]. A *link* joins two consecutive cells of a body, and
+/// is named by the letter of its direction, in lower case if it wraps.
 ///
 /// | Sprite | Goes on |
 /// |---|---|

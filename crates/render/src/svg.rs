@@ -14,7 +14,8 @@ use crate::{
     shape::{Point, Shape},
 };
 
-/// The side of a cell in SVG user units. Lengths are rounded to whole units, which are short to write.
+/// The side of a cell in SVG user units. Lengths are rounded to whole units, which are short to
+/// write.
 pub(crate) const CELL: i32 = 100;
 /// The attributes that every shape inherits from the `svg` element.
 pub(crate) const ROOT_ATTRIBUTES: &str = r#"xmlns="http://www.w3.org/2000/svg" fill="none" stroke-linecap="round" stroke-linejoin="round""#;

@@ -11,8 +11,9 @@ const FOOD: char = '*';
 
 /// The lines of the board: a ruler that numbers the columns, and then each row after its number.
 ///
-/// A cell is a space and a mark, which is one token for a model. That leaves room for only one digit
-/// above a column, so a board that is over ten cells wide has the tens on a line of their own.
+/// A cell is a space and a mark, which is one token for a model. That leaves room for only one
+/// digit above a column, so a board that is over ten cells wide has the tens on a line of their
+/// own.
 ///
 /// ```
 /// use snake_shared::engine::{Position, Size};

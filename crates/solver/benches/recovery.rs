@@ -56,7 +56,8 @@ fn main() {
     println!("{}|", "|---".repeat(7));
     for source in SOURCES {
         let [mut lengths, mut steps, mut plans]: [Sample; 3] = Default::default();
-        let (mut tried, mut saved) = ([0; 2], [0; 2]);
+        let mut tried = [0; 2];
+        let mut saved = [0; 2];
         let seeds = (0..).map(Seed::from_bits);
         for (seed, position) in seeds.filter_map(|s| Some((s, source.position(s)?))).take(count) {
             let kind = usize::from(!reaches_tail(&position));

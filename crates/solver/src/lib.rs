@@ -7,7 +7,7 @@
 //! | [`prover`] | Proves a position safe or lost |
 //! | [`review`] | Finds the move that lost a finished game |
 //! | [`puzzle`] | Generates positions in which exactly one move survives |
-//! | [`paths`], [`history`], [`stats`] | Shortest paths, any turn of a saved game, and sample means |
+//! | [`paths`], [`history`], [`stats`] | Shortest paths, a saved game's turns, and sample means |
 //!
 //! Every search is limited by a count of work and not by time, so it gives the same answer on every
 //! machine, natively and in the page.

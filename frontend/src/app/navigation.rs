@@ -64,8 +64,8 @@ impl AppState {
         }
     }
 
-    /// Stores the wall's options again when the page comes back from the back/forward cache, because
-    /// a page that this tab loaded in between may have overwritten them.
+    /// Stores the wall's options again when the page comes back from the back/forward cache,
+    /// because a page that this tab loaded in between may have overwritten them.
     pub(super) fn restore(&mut self) {
         if self.shell.route.screen.is_relay_wide() {
             self.shell.set_watch_options(self.shell.watch_options);

@@ -106,7 +106,8 @@ fn file(name: &str, request: &HeaderMap) -> Option<Response> {
     Some((content_type, caching, encoding, compressed.data).into_response())
 }
 
-/// The first of [`COMPRESSED_CODINGS`] that an `Accept-Encoding` header lists with a weight above 0.
+/// The first of [`COMPRESSED_CODINGS`] that an `Accept-Encoding` header lists with a weight above
+/// 0.
 fn smallest_accepted_coding(accept_encoding: &str) -> Option<&'static str> {
     COMPRESSED_CODINGS.into_iter().find(|&coding| {
         accept_encoding.split(',').any(|offer| {

@@ -33,7 +33,7 @@ type Context = RequestContext<RoleServer>;
 /// The server of one connection, or of one request over Streamable HTTP.
 pub struct Handler {
     relay: RelayClient,
-    /// The client of a lasting connection. Over Streamable HTTP each request carries its own
+    /// The client of a persistent connection. Over Streamable HTTP each request carries its own
     /// caller.
     connected_caller: Option<Caller>,
     subscriptions: Subscriptions,
@@ -105,7 +105,7 @@ impl ServerHandler for Handler {
         let mut result = self.negotiate_initialize(&request)?;
         request.protocol_version = result.protocol_version.clone();
         context.peer.set_peer_info(request);
-        // `resources/subscribe` needs a lasting connection to send its notifications on.
+        // `resources/subscribe` needs a persistent connection to send its notifications on.
         if self.is_stateless()
             && let Some(resources) = &mut result.capabilities.resources
         {

@@ -35,7 +35,7 @@ pub struct Caller {
     pub accepts_notifications: bool,
 }
 
-/// One lasting connection from a client.
+/// One persistent connection from a client.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Connection {
     pub id: String,

@@ -35,7 +35,8 @@ pub fn gif(record: &Record, turns: RangeInclusive<u32>, theme: Theme) -> Vec<u8>
     let layout = Layout { size, cell: Layout::cell_within(size, BOARD_SIDE), margins: MARGINS };
     let detail = detail_for(record.start.snakes.len());
 
-    // The empty board's colours are added first, while its faint lines still get entries of their own.
+    // The empty board's colours are added first, while its faint lines still get entries of their
+    // own.
     let mut empty = Picture::new(layout, theme);
     empty.draw_board(&Scene { theme: Some(theme), ..Scene::new(&record.start, detail) }.backdrop());
     let mut palette = Palette::new();

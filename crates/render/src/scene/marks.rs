@@ -1,4 +1,5 @@
-//! Annotations that start at the snake's head: a route, an escape, a mistake and a puzzle's choices.
+//! Annotations that start at the snake's head: a route, an escape, a mistake and a puzzle's
+//! choices.
 
 use snake_shared::engine::{Cell, Direction, Position};
 
@@ -95,7 +96,8 @@ fn escape(position: &Position, moves: &[Direction]) -> Vec<Shape> {
     shapes
 }
 
-/// A cross on the cell that the move enters. A wall has no cell, so its cross is on the head's edge.
+/// A cross on the cell that the move enters. A wall has no cell, so its cross is on the head's
+/// edge.
 fn mistake(position: &Position, direction: Direction) -> [Shape; 2] {
     let head = Point::centre_of(position.snakes[0].head());
     let (centre, arm) = match position.next_cell(0, direction) {
