@@ -57,6 +57,16 @@ test("on a phone the board is sharp and whole, and swipes steer without scrollin
   });
 });
 
+test("at any width the header has at most two rows, and the room's name can be read", async (t) => {
+  const page = await visit(t, (await startRelay(t)).url);
+  for (let width = 320; width <= 1000; width += 5) {
+    await page.setViewportSize({ width, height: 800 });
+    const header = await page.locator("header").boundingBox();
+    const room = await page.locator(".room input").boundingBox();
+    assert.ok(header.height < 100 && room.width >= 48, JSON.stringify({ width, header, room }));
+  }
+});
+
 test("the second tap of a pair does not press the arrow key that has come under it", async (t) => {
   const { url } = await startRelay(t);
   const page = await visit(t, url, PHONE);
