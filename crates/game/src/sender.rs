@@ -1,10 +1,6 @@
 //! Who a command comes from.
 
-use snake_shared::wire::{Player, PlayerKind};
-
-/// The names that are shown for players who have given none.
-const UNNAMED_PERSON: &str = "Player";
-const UNNAMED_CLIENT: &str = "MCP client";
+use snake_shared::wire::{Player, PlayerKind, UNNAMED_CLIENT, UNNAMED_PERSON};
 
 /// Who a command comes from.
 #[derive(Clone, Debug)]

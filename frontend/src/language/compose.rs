@@ -1,19 +1,20 @@
 //! Text that is composed from several phrases, in the same way in every language.
 
 use snake_shared::wire::{
-    Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState, UNREACHABLE_BOT_NOTE,
+    Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState, UNNAMED_CLIENT, UNNAMED_PERSON,
+    UNREACHABLE_BOT_NOTE,
 };
 use snake_solver::review::{Review, Verdict};
 
 use super::Phrases;
 
 impl Phrases {
-    /// A player's name. The autopilot's is translated.
+    /// A player's name. One that the relay supplied is translated.
     pub fn name_of<'a>(&self, player: &'a Player) -> &'a str {
         if player.kind == PlayerKind::Autopilot || player.name.is_empty() {
             (self.player_kind)(player.kind)
         } else {
-            &player.name
+            self.ranked_name(player.kind, &player.name)
         }
     }
 
@@ -49,10 +50,11 @@ impl Phrases {
 
     /// The name in a row of the ranking of `kind`. The autopilot's rows name whom it played for.
     pub fn ranked_name<'a>(&self, kind: PlayerKind, name: &'a str) -> &'a str {
-        if (kind, name) == (PlayerKind::Autopilot, "autopilot") {
-            (self.player_kind)(kind)
-        } else {
-            name
+        match (kind, name) {
+            (PlayerKind::Autopilot, "autopilot") => (self.player_kind)(kind),
+            (PlayerKind::Person, UNNAMED_PERSON) => self.unnamed_person,
+            (PlayerKind::Client, UNNAMED_CLIENT) => self.mcp_client,
+            _ => name,
         }
     }
 

@@ -137,6 +137,7 @@ pub static PHRASES: Phrases = Phrases {
     arena: "Arena",
     connect_ai: "Connect AI",
     mcp_client: "MCP client",
+    unnamed_person: "Player",
     transport: "Over",
     add_settings_to: |file| format!("1. Add this to {file}"),
     copy_settings: "Copy the settings",
@@ -223,7 +224,9 @@ pub static PHRASES: Phrases = Phrases {
         let steps = steps(count);
         format!("Trapped on turn {turn}, {steps} before the end: {better} would have lived")
     },
-    blunder: |turn, better| format!("One wrong step, on turn {turn}: {better} would have lived"),
+    blunder: |turn, better| {
+        format!("One wrong step, on turn\u{a0}{turn}: {better} would have lived")
+    },
     safe_until: |turn| format!("Still safe on turn {turn}. The losing move could not be proved"),
     already_lost: |turn| format!("Already lost on turn {turn}: no move can save it"),
     no_move_to_blame: "No turn was proved safe, so no move is to blame",

@@ -104,6 +104,20 @@ mod tests {
     }
 
     #[test]
+    fn only_the_names_that_the_relay_supplies_are_translated() {
+        let cases = [
+            (PlayerKind::Person, "Player", "玩家"),
+            (PlayerKind::Client, "MCP client", "MCP 客户端"),
+            (PlayerKind::Autopilot, "autopilot", "自动驾驶"),
+            (PlayerKind::Bot, "Player", "Player"),
+            (PlayerKind::Person, "Ada", "Ada"),
+        ];
+        for (kind, name, shown) in cases {
+            assert_eq!(zh_cn::PHRASES.name_of(&Player { kind, name: name.into() }), shown);
+        }
+    }
+
+    #[test]
     fn namesakes_are_numbered() {
         let bots = ["greedy", "strong", "greedy"]
             .map(|name| Player { kind: PlayerKind::Bot, name: name.into() });

@@ -140,6 +140,7 @@ pub struct Phrases {
     pub arena: Text,
     pub connect_ai: Text,
     pub mcp_client: Text,
+    pub unnamed_person: Text,
     pub transport: Text,
     pub add_settings_to: fn(file: &str) -> String,
     pub copy_settings: Text,

@@ -8,7 +8,10 @@ use snake_game::{
     refusal::excerpt,
     secret::{self, HIDDEN},
 };
-use snake_shared::{text::one_line, wire::ToolCallLog};
+use snake_shared::{
+    text::one_line,
+    wire::{ToolCallLog, UNNAMED_CLIENT},
+};
 use snake_system::clock::unix_ms;
 
 use super::{
@@ -149,7 +152,7 @@ fn pending(
     ToolCallLog {
         id: arrival.id,
         at: arrival.at,
-        client: client.unwrap_or_else(|| "MCP client".to_owned()),
+        client: client.unwrap_or_else(|| UNNAMED_CLIENT.to_owned()),
         transport: caller.transport.name().to_owned(),
         tool: tool.to_owned(),
         arguments: scrub_json(relay, arguments),

@@ -18,8 +18,8 @@ pub use self::{
     client_message::ClientMessage,
     live::{LiveList, LiveRoom, WALL_PLACES, WallBoard, WallMessage, WallPage, WallSnake},
     player::{
-        Arena, AutopilotState, Control, Player, PlayerKind, Seat, UNREACHABLE_BOT_NOTE,
-        WEBHOOK_TIMEOUT_MS,
+        Arena, AutopilotState, Control, Player, PlayerKind, Seat, UNNAMED_CLIENT, UNNAMED_PERSON,
+        UNREACHABLE_BOT_NOTE, WEBHOOK_TIMEOUT_MS,
     },
     problem::{Problem, RefusalCode},
     room::{Classic, Game, Gap, RecentMove, RoomState, Status},

@@ -5,6 +5,11 @@ use serde::{Deserialize, Serialize};
 /// How long a webhook bot may take over a move.
 pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 
+/// The name that the relay gives to a person who has chosen none.
+pub const UNNAMED_PERSON: &str = "Player";
+/// The name that the relay gives to an MCP client that has stated none.
+pub const UNNAMED_CLIENT: &str = "MCP client";
+
 /// The note that the relay writes for a bot that it cannot reach.
 pub const UNREACHABLE_BOT_NOTE: &str = "(could not be reached, so it is not rated)";
 

@@ -32,7 +32,8 @@ pub fn PuzzleView() -> Html {
         </>
     };
     let caption = screen.caption(say);
-    let announcement = caption.spoken(screen.shown().room, say);
+    // A puzzle has no score to announce.
+    let announcement = format!("{} {}", caption.title, caption.detail);
     let overlay = html! { <Overlay {caption} /> };
     html! {
         <main class="game">
