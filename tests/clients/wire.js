@@ -40,9 +40,8 @@ export function post(url, message, headers = {}) {
 /** The data of each event in a stream. */
 export function events(response) {
   const input = Readable.fromWeb(response.body);
-  const lines = createInterface(input)
-    .on("error", () => {})
-    [Symbol.asyncIterator]();
+  const reader = createInterface(input).on("error", () => {});
+  const lines = reader[Symbol.asyncIterator]();
   return (async function* () {
     for await (const line of lines) if (/^data: ./.test(line)) yield line.slice(6);
   })();
