@@ -14,7 +14,7 @@ impl Phrases {
         if player.kind == PlayerKind::Autopilot || player.name.is_empty() {
             (self.player_kind)(player.kind)
         } else {
-            self.ranked_name(player.kind, &player.name)
+            self.translated_name(player.kind, &player.name)
         }
     }
 
@@ -48,8 +48,11 @@ impl Phrases {
         }
     }
 
-    /// The name in a row of the ranking of `kind`. The autopilot's rows name whom it played for.
-    pub fn ranked_name<'a>(&self, kind: PlayerKind, name: &'a str) -> &'a str {
+    /// Translates `name` if it is the relay's default for `kind`, and leaves a chosen name alone.
+    ///
+    /// Unlike [`Self::name_of`], this keeps another name for the autopilot, because its rows in the
+    /// rankings name whom it played for.
+    pub fn translated_name<'a>(&self, kind: PlayerKind, name: &'a str) -> &'a str {
         match (kind, name) {
             (PlayerKind::Autopilot, "autopilot") => (self.player_kind)(kind),
             (PlayerKind::Person, UNNAMED_PERSON) => self.unnamed_person,

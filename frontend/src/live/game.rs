@@ -228,7 +228,7 @@ impl LiveGame {
         }
     }
 
-    /// Gives the player of a running timer the same moment to steer that resuming does.
+    /// If the snake is moving, holds its next step for as long as [`Self::resume`] does.
     pub fn delay_next_step(&mut self, now: f64) {
         if matches!(self.timer, StepTimer::Resuming(_) | StepTimer::Running(_)) {
             self.timer = StepTimer::Resuming(now + RESUME_MS);
@@ -246,8 +246,8 @@ impl LiveGame {
             StepTimer::Starting(_) => Direction::Right,
             StepTimer::Resuming(_) | StepTimer::Running(_) => self.heading(),
         };
-        // A paused snake waits for a key that helps. A reversal is ignored, and going straight on
-        // into a collision would kill it, so neither of those keys resumes play.
+        // After a pause, the first key normally ends the wait. A reversal does not, because it is
+        // ignored, and nor does a key that leads straight on into a collision.
         let resumes_play = direction != heading.opposite()
             && (direction != heading || self.shown().position.safe_moves(0).contains(&heading));
         if matches!(self.timer, StepTimer::Resuming(_)) && resumes_play {

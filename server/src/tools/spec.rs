@@ -21,7 +21,7 @@ pub struct Spec {
     pub scope: Scope,
     pub impact: Impact,
     pub waits: Waits,
-    /// Whether a guest may call it, who has an invitation to one seat instead of the token.
+    /// Whether guests may call it. A guest has an invitation to one seat instead of the token.
     pub is_open_to_guests: bool,
     /// Whether an application with MCP Apps shows the board beside its result.
     pub opens_chat_board: bool,

@@ -90,7 +90,7 @@ fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
                     <div class="who">
                         <div class="title">
                             <bdi class="name" translate="no">
-                                {say.ranked_name(*kind, &game.player)}
+                                {say.translated_name(*kind, &game.player)}
                             </bdi>
                             if game.step_by_step {
                                 <span class="tag">{say.step_by_step}</span>

@@ -72,7 +72,8 @@ impl Waiters {
         }
     }
 
-    /// Replies to each due waiter without changing `game`, so missed turns are left for later.
+    /// Replies to each due waiter without changing `game`. Reporting a seat's missed deadlines
+    /// would clear them, so a later reply reports those.
     pub fn reply_to_due_as_observers(&mut self, game: &RoomGame, viewers: usize) {
         for waiter in self.take_due(game) {
             let timed_out = Some(!waiter.is_ready(game));
@@ -93,7 +94,7 @@ impl Waiters {
     }
 
     fn take_due(&mut self, game: &RoomGame) -> Vec<Waiter> {
-        // A missed turn is reported only once, so a cancelled request must not be given the report.
+        // A missed deadline is reported only once, so a cancelled request must not get the report.
         self.0.retain(|waiter| !waiter.reply_to.is_closed());
         let now = Instant::now();
         self.0

@@ -45,7 +45,7 @@ pub fn NextSteps() -> Html {
                     sends={Action::Panel(PanelAction::JumpTo(Panel::Connect))} />
             </>
         },
-        Phase::Lobby | Phase::Watching => html! { <SeatButtons /> },
+        Phase::Lobby | Phase::Watching => html! { <TakeSeatButtons /> },
         _ => html! {},
     };
     html! {
@@ -59,7 +59,7 @@ pub fn NextSteps() -> Html {
 }
 
 #[component]
-fn SeatButtons() -> Html {
+fn TakeSeatButtons() -> Html {
     let app = use_app();
     let AppState { shell, play, .. } = &*app.read();
     let say = shell.phrases();

@@ -25,7 +25,7 @@ pub fn ArenaPanel() -> Html {
     let AppState { shell, play, .. } = &*app.read();
     let say = shell.phrases();
     let content = match (play.room().arena(), play.room().status) {
-        (Some(_), Status::Ready) => html! { <><SeatButtons /><Invitations /></> },
+        (Some(_), Status::Ready) => html! { <><FillSeatButtons /><Invitations /></> },
         (Some(arena), Status::Running) => {
             let pace = match arena.pace_ms {
                 Some(pace_ms) => (say.real_time_pace)(pace_ms),
@@ -71,7 +71,7 @@ fn MatchForm() -> Html {
 
 /// Gives an open seat to a bot, or keeps it for a guest.
 #[component]
-fn SeatButtons() -> Html {
+fn FillSeatButtons() -> Html {
     let app = use_app();
     let AppState { shell, play, .. } = &*app.read();
     let say = shell.phrases();
