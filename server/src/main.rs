@@ -19,6 +19,7 @@
 //! | [`pictures`] | Renders and caches PNG previews and GIF replays |
 //! | [`saved_games`] | Runs slow reads of the store: exports, reviews and searches |
 //! | [`room`] | Runs one actor for each room, which changes, saves and broadcasts its game |
+//! | [`players`] | Keeps the accounts in memory, and tracks the seats that each player has |
 //! | [`cpu`], [`metrics`], [`time`] | Small utilities for any layer |
 //!
 //! The rules are in other crates: `snake_shared` has the engine, `snake_game` says what each
@@ -32,6 +33,7 @@ mod http;
 mod mcp;
 mod metrics;
 mod pictures;
+mod players;
 mod relay;
 mod room;
 mod saved_games;

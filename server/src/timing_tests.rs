@@ -19,7 +19,7 @@ use crate::{
     forwarding::RelayRequest,
     http::listener::Listeners,
     mcp::BoardCall,
-    relay::{ListenAddress, Relay, Settings},
+    relay::{Credential, ListenAddress, Relay, Settings},
     room::{Rooms, Roster},
     saved_games::Requester,
     tools::{self, Call, Caller, Tool, Transport},
@@ -40,7 +40,7 @@ fn relay() -> (Arc<Relay>, impl Sized) {
 async fn call(relay: &Relay, tool: &str, arguments: Value) -> Value {
     let arguments = serde_json::from_value(arguments).unwrap();
     let tool = *Tool::ALL.iter().find(|known| known.spec.name == tool).unwrap();
-    let caller = Caller::over(Transport::Plain);
+    let caller = Caller::over(Transport::Plain, Credential::Operator);
     let call = Call { tool, arguments, caller, idempotency_key: None };
     tools::run(relay, &call).await.unwrap().structured
 }
@@ -113,7 +113,8 @@ async fn polling_the_chat_board_does_not_postpone_its_drivers_timeout() {
     let (relay, _guard) = relay();
     let driver_after = async |arguments: Value| {
         let arguments = serde_json::from_value(arguments).unwrap();
-        let call = BoardCall::new(arguments, &Caller::over(Transport::Stdio)).unwrap();
+        let call = BoardCall::new(arguments, &Caller::over(Transport::Stdio, Credential::Operator))
+            .unwrap();
         call.answer(&relay).await.unwrap().structured["driver"]["kind"].take()
     };
     let has_gone = async || {

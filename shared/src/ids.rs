@@ -73,6 +73,18 @@ string_newtype! {
     GameId
 }
 
+string_newtype! {
+    /// The public identifier of a player who has joined the relay. It outlasts any rename.
+    #[derive(Debug)]
+    PlayerId
+}
+
+string_newtype! {
+    /// The secret with which a page or a client acts as a player. It has no `Display`, and its
+    /// `Debug` omits the secret.
+    PlayerKey
+}
+
 key_newtype! {
     /// The secret that moves one snake of a match. Tools and messages call it `seat`.
     SeatKey
@@ -81,6 +93,44 @@ key_newtype! {
 key_newtype! {
     /// The secret with which whoever opened a match can end it.
     HostKey
+}
+
+impl PlayerKey {
+    /// Every key begins with this, so that a revoked key can be told from a wrong token.
+    const PREFIX: &str = "player_";
+    /// A word of this many characters after the prefix is taken for a key, or for most of one.
+    const SHORTEST_SECRET: usize = 16;
+
+    pub fn new(secret: &str) -> Self {
+        Self(format!("{}{secret}", Self::PREFIX))
+    }
+
+    /// `text` as a key, if it has the form of one.
+    pub fn recognize(text: &str) -> Option<Self> {
+        text.starts_with(Self::PREFIX).then(|| text.into())
+    }
+
+    /// Replaces the secret of every key in `text` with an ellipsis.
+    pub(crate) fn redact(text: &str) -> String {
+        let mut pieces = text.split(Self::PREFIX);
+        let mut redacted = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let rest = piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+            redacted.push_str(Self::PREFIX);
+            if piece.len() - rest.len() >= Self::SHORTEST_SECRET {
+                redacted.extend(["…", rest]);
+            } else {
+                redacted.push_str(piece);
+            }
+        }
+        redacted
+    }
+}
+
+impl fmt::Debug for PlayerKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PlayerKey").finish_non_exhaustive()
+    }
 }
 
 /// Writes the id in quotes, with any control characters escaped, as `str` does.
@@ -113,5 +163,13 @@ mod tests {
         assert_eq!((key.game_id(), key.secret()), (Some("g1".into()), Some("hunter2")));
         assert!(!format!("{key:?}").contains("hunter2"));
         assert_eq!(SeatKey::from("no dot").game_id(), None);
+    }
+
+    #[test]
+    fn a_players_key_is_redacted_and_other_words_are_not() {
+        let key = PlayerKey::new("0123456789abcdefghjkmnpqrs");
+        let text = format!("player_1 has {0}, 即{0}。", key.as_str());
+        assert_eq!(PlayerKey::redact(&text), "player_1 has player_…, 即player_…。");
+        assert!(!format!("{key:?}").contains("0123"));
     }
 }

@@ -6,7 +6,11 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_width::UnicodeWidthChar;
 
-use crate::text::{is_terminal_control, one_line};
+use crate::{
+    ids::PlayerKey,
+    text::{is_terminal_control, one_line},
+    wire::{AUTOPILOT_NAME, UNNAMED_CLIENT, UNNAMED_PERSON},
+};
 
 pub const MAX_ROOM_CHARS: usize = 32;
 /// NFC splits a few letters into a base and marks. Marks have a limit of their own, so that this
@@ -14,6 +18,11 @@ pub const MAX_ROOM_CHARS: usize = 32;
 const MAX_ROOM_CHARS_WITH_MARKS: usize = 3 * MAX_ROOM_CHARS;
 pub const MAX_PLAYER_CHARS: usize = 32;
 pub const MAX_NOTE_CHARS: usize = 500;
+
+/// Joins a player's name to the label of their AI, as in `Amy · Claude`.
+pub const LABEL_SEPARATOR: &str = " · ";
+/// Joins the names of those who shared a classic game.
+pub const NAME_SEPARATOR: &str = " + ";
 
 /// A room's name in its one canonical spelling: trimmed, in lower case, and composed (NFC).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -88,12 +97,60 @@ impl fmt::Display for RoomName {
 
 /// A player's name, cut to length, or `None` if nothing of it would show.
 pub fn player_name(text: &str) -> Option<String> {
-    one_line(text, MAX_PLAYER_CHARS).filter(|name| name.chars().any(is_visible))
+    shown_text(text, MAX_PLAYER_CHARS)
+}
+
+/// Why a player cannot join under some name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AccountNameError {
+    #[error("a name needs at least one visible character")]
+    Blank,
+    #[error("a name has at most {MAX_PLAYER_CHARS} characters")]
+    TooLong,
+    #[error("a name cannot have '·' or '+' as a word of its own")]
+    Separator,
+    #[error("the relay uses that name for those who have none")]
+    Reserved,
+}
+
+/// The name of a player who joins the relay or is renamed, with single spaces between its words.
+///
+/// # Errors
+///
+/// Fails if the name is blank or too long, or could be mistaken for one that the relay composes.
+pub fn account_name(text: &str) -> Result<String, AccountNameError> {
+    let line = shown_text(text, usize::MAX).ok_or(AccountNameError::Blank)?;
+    let words: Vec<_> = line.split_whitespace().collect();
+    let name: String = words.join(" ").nfc().collect();
+    let is_separator = |word: &&str| [LABEL_SEPARATOR.trim(), NAME_SEPARATOR.trim()].contains(word);
+    if name.chars().count() > MAX_PLAYER_CHARS {
+        Err(AccountNameError::TooLong)
+    } else if words.iter().any(is_separator) {
+        Err(AccountNameError::Separator)
+    } else if [UNNAMED_PERSON, UNNAMED_CLIENT, AUTOPILOT_NAME].map(folded).contains(&folded(&name))
+    {
+        Err(AccountNameError::Reserved)
+    } else {
+        Ok(name)
+    }
+}
+
+/// The form in which names are compared. It ignores case, width, spaces and invisible characters.
+pub fn folded(name: &str) -> String {
+    name.nfkc()
+        .flat_map(char::to_lowercase)
+        .filter(|&c| is_visible(c) || is_visible_mark(c))
+        .collect()
 }
 
 /// A note, cut to length, or `None` if nothing of it would show.
 pub fn note(text: &str) -> Option<String> {
-    one_line(text, MAX_NOTE_CHARS).filter(|note| note.chars().any(is_visible))
+    shown_text(text, MAX_NOTE_CHARS)
+}
+
+/// Text that everyone will see. A model that thinks aloud may quote its key, so keys are redacted.
+fn shown_text(text: &str, max_chars: usize) -> Option<String> {
+    one_line(&PlayerKey::redact(text), max_chars).filter(|line| line.chars().any(is_visible))
 }
 
 fn is_visible(c: char) -> bool {
@@ -149,6 +206,33 @@ mod tests {
             assert_eq!((player_name(blank), note(blank)), (None, None), "{blank:?}");
         }
         assert_eq!(player_name("👩\u{200d}🚀").as_deref(), Some("👩\u{200d}🚀"));
+    }
+
+    #[test]
+    fn an_account_name_is_tidied_or_refused_with_the_cause() {
+        use AccountNameError::*;
+        let cases = [
+            ("  Amy \u{3000} Li\n", Ok("Amy Li")),
+            ("约翰·史密斯", Ok("约翰·史密斯")),
+            ("C++ fan", Ok("C++ fan")),
+            ("Zoe\u{308}", Ok("Zoë")),
+            (" \u{200b}", Err(Blank)),
+            (&"蛇".repeat(33), Err(TooLong)),
+            ("Amy\u{a0}·\u{a0}Claude", Err(Separator)),
+            ("Amy +", Err(Separator)),
+            ("AutoPilot", Err(Reserved)),
+        ];
+        for (typed, expected) in cases {
+            assert_eq!(account_name(typed), expected.map(str::to_owned), "{typed:?}");
+        }
+    }
+
+    #[test]
+    fn names_that_look_alike_are_folded_alike() {
+        for name in ["AMY", "Ａｍｙ", "A my", "A\u{200b}my", "Amy\u{fe0f}"] {
+            assert_eq!(folded(name), "amy", "{name:?}");
+        }
+        assert_ne!(folded("กา"), folded("ก่า"), "a tone mark makes another name");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Disk, Relay, Viewer, eventually, folder, on_folder};
+use crate::support::{Disk, JOIN_CODE, Relay, Viewer, eventually, folder, on_folder};
 
 /// The newest game that a power cut at this moment would leave.
 async fn newest_on_disk(disk: &Disk) -> Value {
@@ -25,6 +25,19 @@ async fn a_result_and_its_rating_are_on_the_disk_when_they_are_reported() {
     assert_eq!(Relay::in_folder(after_game.path(), &[]).await.ranked("clients").await, ["Ada"]);
     let survivor = Relay::in_folder(after_match.path(), &[]).await;
     assert_eq!(survivor.ranked("arena").await, ["greedy", "Bo"]);
+}
+
+#[tokio::test]
+async fn a_key_is_on_the_disk_when_it_is_given_out() {
+    let disk = Disk::new().await;
+    let folder = folder();
+    let set_up = format!("{} SNAKE_MCP_JOIN_CODE={JOIN_CODE}", disk.set_up());
+    let relay = Relay::after(&set_up, folder.path()).await;
+    let amy = relay.join("Amy").await;
+    let survivor = disk.after_power_cut();
+
+    let relay = Relay::in_folder(survivor.path(), &[]).await;
+    assert_eq!(relay.bearing(Some(&amy.key)).state().await["room"], amy.room);
 }
 
 #[tokio::test]

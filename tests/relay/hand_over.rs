@@ -69,7 +69,7 @@ async fn a_retried_call_gets_its_receipt_from_the_next_relay() {
         let call = json!({
             "tool": "move_path",
             "arguments": {"directions": ["up"]},
-            "caller": {"transport": "Stdio"},
+            "caller": {"transport": "Stdio", "credential": "Operator"},
             "idempotency_key": {"call_id": "once", "is_retry": is_retry},
         });
         let contact = contact(folder.path());

@@ -133,6 +133,25 @@ async fn a_version_5_store_opens_whole() {
     assert_eq!((&moved["game_id"], &moved["turn"]), (&ids[0], &json!(1)));
 }
 
+/// The store has a player who was renamed after her games, one of them unfinished in a room that she
+/// claimed, and a removed player whose AI is rated.
+#[tokio::test]
+async fn a_version_6_store_opens_whole() {
+    let folder = folder();
+    store_from_dump(folder.path(), include_str!("fixtures/store-v6.sql"));
+    let relay = Relay::in_folder(folder.path(), &["--token", "secret"]).await;
+    for game_id in &relay.game_ids().await {
+        relay.export(game_id).await;
+    }
+    assert_eq!(relay.ranked("autopilot").await, ["Ann · Claude"]);
+    assert_eq!(relay.tallies().await, json!([["greedy", 1, 0, 0], ["小明 · Qwen", 0, 0, 1]]));
+    assert_eq!(relay.try_join("fixture", "小明").await.0, 200);
+
+    let ann = relay.bearing(Some(include_str!("fixtures/store-v6.key").trim()));
+    let moved = ann.call("move_step", json!({"room": "den", "direction": "left"})).await;
+    assert_eq!((&moved["turn"], &moved["driver"]["name"]), (&json!(2), &json!("Ann · Claude")));
+}
+
 #[tokio::test]
 async fn a_version_1_store_is_reviewed_without_being_migrated() {
     let folder = folder();

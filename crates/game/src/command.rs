@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, Position, Seed, Size},
-    ids::HostKey,
+    ids::{HostKey, PlayerId},
     wire::Player,
 };
 use snake_solver::puzzle::Puzzle;
@@ -36,12 +36,14 @@ pub enum Command {
     Autopilot { enabled: bool, stop_at_score: Option<u32>, tick_ms: Option<u32> },
     /// Pauses the autopilot, or resumes it if `false`. The autopilot stays the driver.
     PauseAutopilot(bool),
-    /// Ends a game of either kind. A match needs its host key.
+    /// Ends a game of either kind. A match needs its host key, or the room's owner.
     End { host_key: Option<HostKey> },
-    /// Ends a match without its host key. The caller must have checked the relay's token.
+    /// Ends a match without its host key.
     EndMatch,
     /// Opens the lobby of a match, and stops the classic game that is running.
     StartMatch(MatchSetup),
+    /// Opens a duel in which the sender is seated, and keeps the other seat for this player.
+    Challenge(PlayerId),
     /// Opens a lobby with the settings and the players of the finished match.
     Rematch,
     /// Fills the first open seat with the bot of this name.
@@ -52,8 +54,17 @@ pub enum Command {
     FreeSeat(usize),
     /// Takes the seat that the sender's key reserves, or else an open one.
     Join { player: Option<String> },
-    /// Credits what a page has played in this game to the page's current name.
+    /// Reopens the lobby's seat that the sender has, or that is kept for the sender.
+    Leave,
+    /// Keeps the lobby's seat of a player who has closed their pages, so that the match does not
+    /// begin without them.
+    StepAway,
+    /// Credits what a page without a key has played in this game to the page's current name. A
+    /// finished game that has a name keeps it, because the next person at the same page may be
+    /// typing theirs.
     Rename,
+    /// Acts as `Rename` does, even on a finished classic game that has a name.
+    Sign,
 }
 
 /// The position in which a classic game begins.
@@ -75,6 +86,8 @@ pub struct MatchSetup {
     pub bots: Vec<String>,
     pub seed: Option<Seed>,
     pub turn_timeout_s: Option<u32>,
+    /// Whether the sender takes the first seat after the bots.
+    pub seats_host: bool,
 }
 
 /// Whom a seat is reserved for.
@@ -84,6 +97,20 @@ pub enum Guest {
     Person,
     /// An MCP client.
     Client,
-    /// The player who had the seat in the match before this rematch.
-    Returning(Player),
+    /// The player who had the seat in the match before this rematch, or who is challenged.
+    Known(Player),
+}
+
+/// A duel on the arena's usual board, with both seats open.
+impl Default for MatchSetup {
+    fn default() -> Self {
+        Self {
+            size: Size::ARENA,
+            seats: None,
+            bots: Vec::new(),
+            seed: None,
+            turn_timeout_s: None,
+            seats_host: false,
+        }
+    }
 }

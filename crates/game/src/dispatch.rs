@@ -17,8 +17,10 @@ use crate::{
 };
 
 impl Draft<'_> {
-    /// Carries out `command`. `snake` is the one that the sender's seat key moves, if it sent a
-    /// key: see [`RoomGame::snake_of`](crate::RoomGame::snake_of).
+    /// Carries out `command`. The caller must have [authorized](crate::permission::authorize) it.
+    ///
+    /// `snake` is the one that the sender's seat key moves, if it sent a key: see
+    /// [`RoomGame::snake_of`](crate::RoomGame::snake_of).
     ///
     /// # Errors
     ///
@@ -30,6 +32,7 @@ impl Draft<'_> {
         snake: Option<usize>,
         command: Command,
     ) -> Result<CommandOutcome, Refusal> {
+        self.refresh_names();
         match command {
             Command::Start { opening, player, take_over } => {
                 self.refuse_during_match()?;
@@ -74,17 +77,21 @@ impl Draft<'_> {
                 Ok(CommandOutcome::Done)
             }
             Command::End { host_key } => {
-                self.end(sender, host_key.as_ref())?;
+                self.end(sender, snake, host_key.as_ref())?;
                 Ok(CommandOutcome::Done)
             }
             Command::EndMatch => {
-                self.live_match()?.end_as_operator(sender);
+                self.live_match()?.end_without_host_key(sender, snake);
                 Ok(CommandOutcome::Done)
             }
             Command::StartMatch(setup) => {
                 self.refuse_during_match()?;
                 classic::refuse_unless_driver(&self.game.state, sender)?;
                 self.open_lobby(sender, &setup)
+            }
+            Command::Challenge(rival) => {
+                self.refuse_during_match()?;
+                self.open_challenge(sender, &rival)
             }
             Command::Rematch => {
                 self.refuse_during_match()?;
@@ -110,9 +117,17 @@ impl Draft<'_> {
                 let (snake, seat_key) = self.live_match()?.join(sender, player, snake)?;
                 Ok(CommandOutcome::Joined { snake, seat_key })
             }
-            Command::Rename => {
+            Command::Leave => {
+                self.live_match()?.leave(sender, snake)?;
+                Ok(CommandOutcome::Done)
+            }
+            Command::StepAway => {
+                self.live_match()?.step_away(sender)?;
+                Ok(CommandOutcome::Done)
+            }
+            Command::Rename | Command::Sign => {
                 if let Some(mut classic) = self.edit_classic() {
-                    classic.rename(sender);
+                    classic.rename(sender, matches!(command, Command::Sign));
                 } else if let Ok(mut arena) = self.live_match() {
                     arena.rename(sender);
                 }
@@ -156,9 +171,14 @@ impl Draft<'_> {
     }
 
     /// Ends a game of either kind. It is not an error if the game is already over.
-    fn end(&mut self, sender: &Sender, host_key: Option<&HostKey>) -> Result<(), Refusal> {
+    fn end(
+        &mut self,
+        sender: &Sender,
+        snake: Option<usize>,
+        host_key: Option<&HostKey>,
+    ) -> Result<(), Refusal> {
         if let Some(mut arena) = self.edit_match() {
-            return arena.end_as_host(sender, host_key);
+            return arena.end_as_host(sender, snake, host_key);
         }
         // A caller who offers a host key means to end a match, so a classic game must survive it.
         if host_key.is_some() {

@@ -1,16 +1,20 @@
 //! A copy of a room's game that commands and the room's clock change before it is saved.
 
+use std::sync::Arc;
+
 use snake_shared::{
     engine::{Direction, EndReason, Position, Seed},
     wire::{Game, RoomState, ServerMessage, Status, Step},
 };
 
 use crate::{
+    accounts::Accounts,
     arena::{MatchEditor, PendingMove},
     classic::ClassicEditor,
     editor::Editor,
     environment::Environment,
     outcome::StoppedGame,
+    permission::is_unclaimed,
     room_game::{Metadata, Origin, Private, RoomGame, Secrets},
     sender::Sender,
 };
@@ -25,6 +29,8 @@ pub struct Draft<'a> {
     /// The running game that was stopped to make way for `game`. It must be saved too.
     pub replaced: Option<RoomGame>,
     pub(crate) environment: &'a dyn Environment,
+    /// One snapshot serves the whole draft, so a rename cannot come between two of its changes.
+    pub(crate) accounts: Arc<Accounts>,
 }
 
 /// What a room must broadcast and save when it adopts a [`Draft`].
@@ -40,7 +46,13 @@ pub struct Changes {
 
 impl<'a> Draft<'a> {
     pub fn of(game: &RoomGame, environment: &'a dyn Environment) -> Self {
-        Self { game: game.clone(), changes: Changes::default(), replaced: None, environment }
+        Self {
+            game: game.clone(),
+            changes: Changes::default(),
+            replaced: None,
+            environment,
+            accounts: environment.accounts(),
+        }
     }
 
     /// Whether there is anything to save.
@@ -116,6 +128,7 @@ impl Draft<'_> {
             secrets,
             changes: &mut self.changes,
             environment: self.environment,
+            accounts: &self.accounts,
         })
     }
 
@@ -131,13 +144,20 @@ impl Draft<'_> {
             secrets,
             changes: &mut self.changes,
             environment: self.environment,
+            accounts: &self.accounts,
         })
     }
 
     /// The metadata of a game that `starter` begins now.
     pub(crate) fn new_metadata(&self, starter: &Sender, chosen_seed: Option<Seed>) -> Metadata {
         let now = self.environment.now_ms();
+        let owner = if is_unclaimed(&self.game, &self.accounts) {
+            starter.account(&self.accounts)
+        } else {
+            self.game.owner(&self.accounts)
+        };
         Metadata {
+            owner: owner.map(|owner| owner.player_id.clone()),
             id: self.environment.new_game_id(),
             origin: Origin {
                 seed: chosen_seed.unwrap_or_else(|| self.environment.new_seed()),
@@ -159,6 +179,7 @@ impl Draft<'_> {
         let stopped = self.stop_running_classic();
         let NewGame { metadata, position, status, game, secrets } = new;
         let state = RoomState {
+            owner: metadata.owner.as_ref().and_then(|id| self.accounts.get(id)).cloned(),
             game_id: Some(metadata.id.clone()),
             status,
             position,

@@ -5,7 +5,7 @@ use snake_shared::{
     wire::{RoomState, ServerMessage, Step},
 };
 
-use crate::{draft::Changes, environment::Environment, room_game::Metadata};
+use crate::{accounts::Accounts, draft::Changes, environment::Environment, room_game::Metadata};
 
 /// Borrows the game of a [`Draft`](crate::Draft) whose secrets are of type `S`.
 ///
@@ -17,6 +17,7 @@ pub(crate) struct Editor<'a, S> {
     pub secrets: &'a mut S,
     pub changes: &'a mut Changes,
     pub environment: &'a dyn Environment,
+    pub accounts: &'a Accounts,
 }
 
 impl<S> Editor<'_, S> {

@@ -1,8 +1,12 @@
 //! The inputs that a command takes from outside the game.
 
+use std::sync::Arc;
+
 use snake_shared::{engine::Seed, ids::GameId};
 
-/// The clock, the source of randomness and the list of bots. Tests supply a deterministic one.
+use crate::accounts::Accounts;
+
+/// The clock, the source of randomness, the bots and the players. Tests supply a deterministic one.
 pub trait Environment: Sync {
     /// The Unix time in milliseconds.
     fn now_ms(&self) -> i64;
@@ -14,4 +18,6 @@ pub trait Environment: Sync {
     fn bot_names(&self) -> &[String];
     /// Whether the bot runs inside the relay. Any other is a webhook, which needs longer turns.
     fn is_built_in_bot(&self, name: &str) -> bool;
+    /// The players who have joined, as they are now.
+    fn accounts(&self) -> Arc<Accounts>;
 }

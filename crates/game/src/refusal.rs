@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, SizeError},
-    names::RoomNameError,
+    names::{AccountNameError, RoomNameError},
     wire::{Problem, RefusalCode},
 };
 
@@ -16,10 +16,32 @@ pub enum Refusal {
     #[error("{0}.")]
     BadRoom(#[from] RoomNameError),
     #[error(
-        "This relay is shared, so driving needs its token. Send `Authorization: Bearer TOKEN`, \
-         or open the play link."
+        "This relay is shared, so driving needs its token or a player's key. Send either as \
+         `Authorization: Bearer TOKEN`, or open the play link or the join link."
     )]
     Unauthorized,
+    #[error(
+        "This player's key is not valid on this relay: it was replaced, or its player was removed. \
+         Ask the operator for a new one."
+    )]
+    RevokedKey,
+    #[error(
+        "Room {room} belongs to {owner}, so nothing changed. You can watch there, or take an open \
+         seat. To play, leave `room` out, or name your own: {home}."
+    )]
+    NotOwner { room: String, owner: String, home: String },
+    #[error("That seat belongs to whoever took it first. Ask for an invitation of your own.")]
+    NotSeatHolder,
+    #[error("The name \"{0}\" belongs to a player of this relay. Choose another.")]
+    NameTaken(String),
+    #[error("That name cannot be used: {0}.")]
+    BadName(#[from] AccountNameError),
+    #[error("That is not this relay's join code. Ask the operator for the current join link.")]
+    BadCode,
+    #[error("The relay is at its limit of {0} players (--max-players).")]
+    PlayerLimit(usize),
+    #[error("There have been too many {0}. Try again in a few seconds.")]
+    RateLimited(&'static str),
     #[error("An invitation admits only to its seat: {tools}.")]
     GuestOnly { tools: String },
     #[error("{0}")]
@@ -83,6 +105,11 @@ pub enum Refusal {
     UnknownBot { name: String, known: String },
     #[error("The relay is at its limit of {0} live rooms (--max-rooms). Use one that is live.")]
     RoomLimit(usize),
+    #[error(
+        "A player may have {limit} live rooms besides their own, and a room stays live for a moment \
+         after its game. Play in your own room, {home}, or try again shortly."
+    )]
+    OwnRoomLimit { limit: usize, home: String },
     #[error("The relay is at its limit of {0} sockets (--max-sockets). Try again later.")]
     SocketLimit(usize),
     #[error("The relay has as many {0} as it takes at once. Try again in a moment.")]
@@ -120,7 +147,15 @@ impl Refusal {
             Self::BadMessage(_) => RefusalCode::BadMessage,
             Self::BadArgument(_) => RefusalCode::BadArgument,
             Self::BadRoom(_) => RefusalCode::BadRoom,
-            Self::Unauthorized | Self::GuestOnly { .. } => RefusalCode::Unauthorized,
+            Self::Unauthorized | Self::RevokedKey | Self::GuestOnly { .. } => {
+                RefusalCode::Unauthorized
+            }
+            Self::NotOwner { .. } | Self::NotSeatHolder => RefusalCode::NotOwner,
+            Self::NameTaken(_) => RefusalCode::NameTaken,
+            Self::BadName(_) => RefusalCode::BadName,
+            Self::BadCode => RefusalCode::BadCode,
+            Self::PlayerLimit(_) => RefusalCode::PlayerLimit,
+            Self::RateLimited(_) => RefusalCode::RateLimited,
             Self::Forbidden(_) => RefusalCode::Forbidden,
             Self::NoGame => RefusalCode::NoGame,
             Self::GameOver | Self::MatchOver => RefusalCode::GameOver,
@@ -138,7 +173,7 @@ impl Refusal {
             Self::AlreadyMoved => RefusalCode::AlreadyMoved,
             Self::NotHost => RefusalCode::NotHost,
             Self::UnknownBot { .. } => RefusalCode::UnknownBot,
-            Self::RoomLimit(_) => RefusalCode::RoomLimit,
+            Self::RoomLimit(_) | Self::OwnRoomLimit { .. } => RefusalCode::RoomLimit,
             Self::SocketLimit(_) => RefusalCode::SocketLimit,
             Self::TooLarge(_) => RefusalCode::TooLarge,
             Self::TooSlow(_) => RefusalCode::TooSlow,

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use snake_shared::{
     engine::{Position, Seed},
-    ids::{GameId, SeatKey},
+    ids::{GameId, PlayerId, SeatKey},
     record::{MAX_TEXT_BYTES, MAX_TURNS},
-    wire::{KeptSeat, PageStanding, Player, RoomState, Step},
+    wire::{Account, KeptSeat, OwnSeat, PageStanding, Player, RoomState, Step},
 };
 
 use crate::{
+    accounts::Accounts,
     arena::MatchSecrets,
     classic::ClassicSecrets,
     ranking::{self, RankingResult},
@@ -48,6 +49,8 @@ pub(crate) enum Secrets {
 pub(crate) struct Metadata {
     pub id: GameId,
     pub origin: Origin,
+    /// The room's owner. Each game passes this on to the room's next one.
+    pub owner: Option<PlayerId>,
     /// Who started the game or opened the match, if their transport identifies them.
     pub starter: Option<Identity>,
     /// See [`RoomGame::players`].
@@ -95,6 +98,12 @@ impl RoomGame {
         Some(self.private.as_ref()?.metadata.origin.seed)
     }
 
+    /// The player whose home the room is, or else the one who started its first game.
+    pub(crate) fn owner<'a>(&self, accounts: &'a Accounts) -> Option<&'a Account> {
+        let claimant = || accounts.get(self.private.as_ref()?.metadata.owner.as_ref()?);
+        accounts.at_home_in(&self.state.room).or_else(claimant)
+    }
+
     /// The players who are credited with the game.
     ///
     /// In a match, these are the players of the taken seats in seat order, so an index is a snake's
@@ -132,10 +141,19 @@ impl RoomGame {
             Some(Private { metadata, secrets: Secrets::Classic(secrets) }) => {
                 secrets.standing_of(identity, metadata, self.position())
             }
-            Some(Private { metadata, secrets: Secrets::Match(_) }) => {
-                PageStanding { game_id: Some(metadata.id.clone()), ..PageStanding::default() }
-            }
+            Some(Private { metadata, secrets: Secrets::Match(_) }) => PageStanding {
+                game_id: Some(metadata.id.clone()),
+                is_unrated: self.position().is_over()
+                    && self.ranking_result() == RankingResult::Unranked,
+                ..PageStanding::default()
+            },
         }
+    }
+
+    /// The player who has made every move of this classic game by hand, with no help.
+    pub fn unaided_player(&self) -> Option<&PlayerId> {
+        let player_id = self.players().first()?.player_id.as_ref()?;
+        self.standing_of(&Identity::Player(player_id.clone())).unaided_score.and(Some(player_id))
     }
 
     /// Whether the relay advances this game by itself: it is a live match, or on autopilot.
@@ -179,9 +197,18 @@ impl RoomGame {
         snakes.filter_map(|&snake| self.state.player_of(snake))
     }
 
-    /// The snake and the key of the seat that `identity` has taken in the live match.
-    pub fn seat_taken_by(&self, identity: &Identity) -> Option<(usize, SeatKey)> {
-        self.live_match_secrets()?.seat_taken_by(identity)
+    /// The snake and the key of the seat that the page `identity` has in the live match, whether
+    /// that is taken or only kept.
+    pub fn seat_of(&self, identity: &Identity) -> Option<(usize, SeatKey)> {
+        let secrets = self.live_match_secrets()?;
+        let snake = secrets.snake_of_person(&self.state, identity)?;
+        Some((snake, secrets.seats[snake].key.clone()?))
+    }
+
+    /// The seats of the live match that need a player in person.
+    pub fn seats_of_players(&self) -> Vec<(PlayerId, OwnSeat)> {
+        let secrets = self.live_match_secrets();
+        secrets.map(|secrets| secrets.seats_of_players(&self.state)).unwrap_or_default()
     }
 
     /// The reserved seats of the lobby.

@@ -5,7 +5,7 @@
 
 use snake_shared::{
     engine::{EndReason, GameKind, Position},
-    ids::GameId,
+    ids::{GameId, PlayerId},
     wire::{Arena, Control, Game, Player, PlayerKind, RoomState, Status, Step},
 };
 
@@ -37,6 +37,8 @@ pub struct Snapshot {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Session {
     pub status: Status,
+    /// The room's owner.
+    pub owner: Option<PlayerId>,
     /// Who started the game or opened the match.
     pub starter: Option<Identity>,
     pub kind: SessionKind,
@@ -80,6 +82,7 @@ impl RoomGame {
             end_reason: self.state.position.end_reason,
             session: Session {
                 status: self.state.status,
+                owner: metadata.owner,
                 starter: metadata.starter,
                 kind,
                 saved_at: now_ms,
@@ -130,6 +133,7 @@ impl Restorer {
         let metadata = Metadata {
             id: game_id,
             origin,
+            owner: session.owner,
             starter: session.starter,
             players,
             stepped_at: now_ms,
@@ -158,6 +162,9 @@ impl Restorer {
     }
 
     /// Returns the game. All its turns must have been played.
+    ///
+    /// Its players have the names that they had when it was saved, and its state has no owner,
+    /// until [`Draft::refresh_names`](crate::Draft::refresh_names).
     pub fn finish(mut self) -> RoomGame {
         self.state.status = self.status;
         self.state.position.end_reason = self.end_reason;

@@ -3,6 +3,7 @@
 use snake_game::{CommandOutcome, RoomGame, ranking::RankingResult, snapshot::Snapshot};
 use snake_shared::{
     engine::{Ruleset, Size},
+    ids::PlayerId,
     wire::Step,
 };
 use snake_system::clock::unix_ms;
@@ -25,6 +26,7 @@ pub struct GameUpdate {
     /// The turns that the store does not have yet. The last of them is `turn`.
     pub(crate) new_turns: Vec<Step>,
     pub(crate) ranking_result: RankingResult,
+    pub(crate) unaided_player: Option<PlayerId>,
 }
 
 /// The outcome of a call that another process forwarded.
@@ -58,6 +60,7 @@ impl GameUpdate {
             has_clock: game.has_clock(),
             new_turns,
             ranking_result: game.ranking_result(),
+            unaided_player: game.unaided_player().cloned(),
         })
     }
 

@@ -1,7 +1,7 @@
-//! Saved games, rankings and ratings, in one SQLite file.
+//! Saved games, players, rankings and ratings, in one SQLite file.
 //!
 //! The relay uses a [`Store`], which writes on a thread of its own and reads on the blocking pool.
-//! The `snake-mcp games` commands use [`admin`], from another process.
+//! The `games` and `players` commands use [`admin`], from another process.
 //!
 //! ```
 //! use snake_store::Store;
@@ -22,6 +22,7 @@
 //! A room saves its game as a [`GameUpdate`] in a [`Change`], and gets it back with a
 //! [`GameLoader`].
 
+mod accounts;
 pub mod admin;
 mod change;
 mod column;
@@ -32,6 +33,7 @@ mod health;
 mod json;
 mod loader;
 mod open;
+mod profile;
 mod rankings;
 mod ratings;
 mod read;
@@ -44,9 +46,11 @@ mod writer;
 
 use std::path::Path;
 
+use snake_game::refusal::Refusal;
 use tokio::sync::watch;
 
 pub use self::{
+    accounts::AccountEdit,
     change::{Change, GameUpdate, Receipt},
     error::{StoreError, StoreFileError},
     game_row::GameRow,
@@ -108,6 +112,15 @@ impl Store {
     /// Fails, and saves none of `change`, if the store cannot be written or is closed.
     pub async fn save(&self, change: Change) -> Result<(), StoreError> {
         self.writer.save(change).await
+    }
+
+    /// Makes `edit`, and returns once it would survive a power cut.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the edit is not allowed, or if the store cannot be written.
+    pub async fn edit_accounts(&self, edit: AccountEdit) -> Result<(), Refusal> {
+        self.writer.edit_accounts(edit).await
     }
 
     /// A receiver that is notified within a second of a commit by another process, such as

@@ -1,12 +1,20 @@
 //! The queries for rankings and ratings.
 
-use rusqlite::params;
+use rusqlite::{Params, params};
+use snake_game::ranking::listed_name;
 use snake_shared::{
-    ids::GameId,
+    ids::{GameId, PlayerId},
     wire::{Player, PlayerKind, RankedGame, Ranking, Rankings, Rating},
 };
 
-use crate::{column::EnumText, error::StoreError, read::Reader};
+use crate::{
+    accounts::{NAMED_ACCOUNTS, decode_account, name_before_label},
+    column::{EnumText, Json},
+    error::StoreError,
+    json::{PlayerJson, convert_all},
+    ratings::RatingKey,
+    read::Reader,
+};
 
 const RANKING_LENGTH: u32 = 20;
 
@@ -21,17 +29,41 @@ impl Reader<'_> {
         })
     }
 
-    /// The ratings of all players, or of those with the name `player`, best first.
+    /// The ratings of all players, or of those with the name `player` and their AIs, best first.
     ///
     /// The order is by a conservative estimate, the rating less three times its uncertainty, so
     /// that one lucky match does not top the list.
     pub fn ratings(self, player: Option<&str>, limit: u32) -> Result<Vec<Rating>, StoreError> {
-        let query = "SELECT * FROM ratings WHERE ?1 IS NULL OR name = ?1 COLLATE NOCASE
-             ORDER BY rating - 3 * uncertainty DESC LIMIT ?2";
-        self.all(query, params![player, limit], |row| {
+        let condition = format!(
+            "?1 IS NULL OR (player_id = '' AND ratings.name = ?1 COLLATE NOCASE)
+             OR player_id IN ({NAMED_ACCOUNTS})"
+        );
+        self.ratings_where(&condition, params![player, player.map(name_before_label)], limit)
+    }
+
+    pub(crate) fn ratings_where(
+        self,
+        condition: &str,
+        params: impl Params,
+        limit: u32,
+    ) -> Result<Vec<Rating>, StoreError> {
+        let query = format!(
+            "SELECT ratings.name AS key_name, accounts.name AS name, *
+             FROM ratings LEFT JOIN accounts USING (player_id)
+             WHERE {condition} ORDER BY rating - 3 * uncertainty DESC LIMIT {limit}"
+        );
+        self.all(&query, params, |row| {
             let EnumText(kind) = row.get("kind")?;
+            let key_name: String = row.get("key_name")?;
+            let player = match row.get_ref("player_id")?.as_str()? {
+                "" => Player::new(kind, key_name),
+                _ => {
+                    let label = (!key_name.is_empty()).then_some(key_name.as_str());
+                    Player::of(&decode_account(row)?, kind, label)
+                }
+            };
             Ok(Rating {
-                player: Player { kind, name: row.get("name")? },
+                player,
                 rating: row.get("rating")?,
                 uncertainty: row.get("uncertainty")?,
                 games: row.get("games")?,
@@ -62,10 +94,13 @@ impl Reader<'_> {
 
     /// A player's place in the ratings, from 1.
     pub fn place_of_player(self, player: &Player) -> Result<Option<(Ranking, u32)>, StoreError> {
-        let query = "SELECT 1 + (SELECT count(*) FROM ratings
+        let query = format!(
+            "SELECT 1 + (SELECT count(*) FROM ratings
                  WHERE rating - 3 * uncertainty > own.rating - 3 * own.uncertainty)
-             FROM ratings AS own WHERE kind = ? AND name = ?";
-        self.optional(query, params![EnumText(player.kind), player.name], |row| {
+             FROM ratings AS own WHERE {}",
+            RatingKey::CONDITION
+        );
+        self.optional(&query, RatingKey::of(player).params(), |row| {
             Ok((Ranking::Arena, row.get(0)?))
         })
     }
@@ -74,9 +109,17 @@ impl Reader<'_> {
     fn ranking(self, kind: PlayerKind) -> Result<Vec<RankedGame>, StoreError> {
         let query = "SELECT * FROM games WHERE ranked_as = ? ORDER BY score DESC, turn, id LIMIT ?";
         self.all(query, params![EnumText(kind), RANKING_LENGTH], |row| {
+            let mut drivers = convert_all(row.get::<_, Json<Vec<PlayerJson>>>("players")?.0);
+            self.refresh_names(&mut drivers)?;
+            let player = match listed_name(&drivers) {
+                // The saved name is out of date if one of the drivers has been renamed since.
+                Some(name) if drivers.iter().any(|driver| driver.player_id.is_some()) => name,
+                _ => row.get("ranked_name")?,
+            };
             Ok(RankedGame {
                 game_id: row.get::<_, String>("game_id")?.into(),
-                player: row.get("ranked_name")?,
+                player,
+                player_id: sole_owner(&drivers),
                 score: row.get("score")?,
                 steps: row.get("turn")?,
                 started_at: row.get("started_at")?,
@@ -84,4 +127,10 @@ impl Reader<'_> {
             })
         })
     }
+}
+
+/// The player to whom all of `drivers` belong, if there is one.
+fn sole_owner(drivers: &[Player]) -> Option<PlayerId> {
+    let owner = &drivers.first()?.player_id;
+    if drivers.iter().all(|driver| driver.player_id == *owner) { owner.clone() } else { None }
 }

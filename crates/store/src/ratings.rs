@@ -6,13 +6,16 @@
 
 use std::collections::HashSet;
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use skillratings::{
     MultiTeamOutcome,
     weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team},
 };
 use snake_game::ranking::Place;
-use snake_shared::{ids::GameId, wire::Player};
+use snake_shared::{
+    ids::{GameId, PlayerId},
+    wire::{Player, PlayerKind},
+};
 use snake_system::random;
 
 use crate::{
@@ -22,8 +25,41 @@ use crate::{
 
 /// The value of `games.ranked_as` for a rated match.
 pub const RANKED_AS: &str = "arena";
-/// The start of an unranked player's pseudonym. No real name has a control character.
+/// The start of an unranked player's pseudonym. No real name or id has a control character.
 const PSEUDONYM_PREFIX: &str = "\u{1}";
+
+/// The primary key of a rating. For a player who has joined it leaves out their name, which can
+/// change.
+#[derive(PartialEq, Eq, Hash)]
+pub struct RatingKey {
+    /// This is empty for a name that is only claimed.
+    player_id: String,
+    kind: PlayerKind,
+    /// With a `player_id`, this is the label of the player's AI, or is empty for the person.
+    name: String,
+}
+
+impl RatingKey {
+    /// The condition that selects the key's row, given [`Self::params`].
+    pub const CONDITION: &str = "player_id = ?1 AND kind = ?2 AND name = ?3";
+
+    pub fn of(player: &Player) -> Self {
+        let (player_id, name) = match &player.player_id {
+            Some(player_id) => (player_id.as_str(), player.label().unwrap_or_default()),
+            None => ("", player.name.as_str()),
+        };
+        Self { player_id: player_id.to_owned(), kind: player.kind, name: name.to_owned() }
+    }
+
+    pub fn params(&self) -> (&str, EnumText<PlayerKind>, &str) {
+        (&self.player_id, EnumText(self.kind), &self.name)
+    }
+
+    fn decode(row: &Row<'_>) -> rusqlite::Result<Self> {
+        let EnumText(kind) = row.get("kind")?;
+        Ok(Self { player_id: row.get("player_id")?, kind, name: row.get("name")? })
+    }
+}
 
 /// Logs a match, and updates the ratings of its players.
 pub fn add_match(db: &Connection, game_id: &GameId, places: &[Place]) -> rusqlite::Result<()> {
@@ -51,55 +87,73 @@ pub fn remove_match(db: &Connection, game_id: &GameId) -> rusqlite::Result<bool>
     for (_, places) in &remaining {
         rate(db, places)?;
     }
-    db.execute("DELETE FROM ratings WHERE instr(name, ?) = 1", [PSEUDONYM_PREFIX])?;
+    db.execute("DELETE FROM ratings WHERE instr(player_id || name, ?) = 1", [PSEUDONYM_PREFIX])?;
 
     // Up to schema version 4, unranking erased the name from the results. Recomputing from those
     // gives other numbers even for players whom the removed match never touched.
-    let mut put_back =
-        db.prepare("UPDATE ratings SET rating = ?, uncertainty = ? WHERE kind = ? AND name = ?")?;
-    for (player, old) in before.iter().filter(|(player, _)| !influenced.contains(&key(player))) {
-        put_back.execute(params![
-            old.rating,
-            old.uncertainty,
-            EnumText(player.kind),
-            player.name
-        ])?;
+    let mut put_back = db.prepare(&format!(
+        "UPDATE ratings SET rating = ?4, uncertainty = ?5 WHERE {}",
+        RatingKey::CONDITION
+    ))?;
+    for (key, old) in before.iter().filter(|(key, _)| !influenced.contains(key)) {
+        let (player_id, kind, name) = key.params();
+        put_back.execute((player_id, kind, name, old.rating, old.uncertainty))?;
     }
     Ok(true)
 }
 
-/// Deletes the ratings under `name`, and returns how many there were.
-///
-/// The name's matches stay in the results under a pseudonym, so that its rivals' ratings come out
-/// the same whenever they are recomputed.
+/// Deletes the ratings under `name`, where that is only claimed. Returns how many there were.
 pub fn remove_name(db: &Connection, name: &str) -> rusqlite::Result<usize> {
-    let pseudonym = format!("{PSEUDONYM_PREFIX}{}", random::id());
-    for (id, mut places) in results(db)? {
-        let mut is_changed = false;
-        for player in places.iter_mut().filter_map(|place| place.player.as_mut()) {
-            if player.name == name {
-                player.name.clone_from(&pseudonym);
-                is_changed = true;
-            }
+    let pseudonym = new_pseudonym();
+    edit_results(db, |player| {
+        if player.player_id.is_none() && player.name == name {
+            player.name.clone_from(&pseudonym);
         }
-        if is_changed {
+    })?;
+    db.execute("UPDATE earlier_ratings SET name = ? WHERE name = ?", [&pseudonym, name])?;
+    db.execute("DELETE FROM ratings WHERE player_id = '' AND name = ?", [name])
+}
+
+/// Deletes the ratings of a player and of their AIs. Returns how many there were.
+pub fn remove_player(db: &Connection, player_id: &PlayerId) -> rusqlite::Result<usize> {
+    let pseudonym = PlayerId::from(new_pseudonym());
+    edit_results(db, |player| {
+        if player.player_id.as_ref() == Some(player_id) {
+            player.player_id = Some(pseudonym.clone());
+        }
+    })?;
+    db.execute("DELETE FROM ratings WHERE player_id = ?", [player_id.as_str()])
+}
+
+/// The matches of someone who is unranked stay in the results under a pseudonym, so that their
+/// rivals' ratings come out the same whenever they are recomputed.
+fn new_pseudonym() -> String {
+    format!("{PSEUDONYM_PREFIX}{}", random::id())
+}
+
+/// Applies `edit` to every player in the log of rated matches.
+fn edit_results(db: &Connection, edit: impl Fn(&mut Player)) -> rusqlite::Result<()> {
+    for (id, before) in results(db)? {
+        let mut places = before.clone();
+        places.iter_mut().filter_map(|place| place.player.as_mut()).for_each(&edit);
+        if places != before {
             db.execute(
                 "UPDATE results SET places = ? WHERE id = ?",
                 params![to_column(&places), id],
             )?;
         }
     }
-    db.execute("UPDATE earlier_ratings SET name = ? WHERE name = ?", [&pseudonym, name])?;
-    db.execute("DELETE FROM ratings WHERE name = ?", [name])
+    Ok(())
 }
 
 /// The players of `first`, and everyone who met one of them in a `later` match, transitively.
 fn influenced_by<'a>(
     first: &'a [Place],
     later: impl Iterator<Item = &'a [Place]>,
-) -> HashSet<(u8, &'a str)> {
-    let players =
-        |places: &'a [Place]| places.iter().filter_map(|place| place.player.as_ref()).map(key);
+) -> HashSet<RatingKey> {
+    let players = |places: &'a [Place]| {
+        places.iter().filter_map(|place| place.player.as_ref()).map(RatingKey::of)
+    };
     let mut influenced: HashSet<_> = players(first).collect();
     for places in later {
         if players(places).any(|player| influenced.contains(&player)) {
@@ -109,34 +163,24 @@ fn influenced_by<'a>(
     influenced
 }
 
-/// What identifies a player in the ratings.
-fn key(player: &Player) -> (u8, &str) {
-    (player.kind as u8, &player.name)
-}
-
-fn all_ratings(db: &Connection) -> rusqlite::Result<Vec<(Player, WengLinRating)>> {
-    db.prepare("SELECT kind, name, rating, uncertainty FROM ratings")?
-        .query_map([], |row| {
-            let player = Player { kind: row.get::<_, EnumText<_>>(0)?.0, name: row.get(1)? };
-            Ok((player, WengLinRating { rating: row.get(2)?, uncertainty: row.get(3)? }))
-        })?
+fn all_ratings(db: &Connection) -> rusqlite::Result<Vec<(RatingKey, WengLinRating)>> {
+    db.prepare("SELECT * FROM ratings")?
+        .query_map([], |row| Ok((RatingKey::decode(row)?, decode_rating(row)?)))?
         .collect()
 }
 
-/// Adds one match to the wins, draws and losses of those of its players who are in `table`.
-pub fn tally(db: &Connection, table: &str, places: &[Place]) -> rusqlite::Result<()> {
+fn decode_rating(row: &Row<'_>) -> rusqlite::Result<WengLinRating> {
+    Ok(WengLinRating { rating: row.get("rating")?, uncertainty: row.get("uncertainty")? })
+}
+
+/// The column of `ratings` that counts `place`, which is one of the `places` of a match.
+pub fn tally_column(place: &Place, places: &[Place]) -> &'static str {
     let firsts = places.iter().filter(|place| place.number == 1).count();
-    for Place { player, number } in places {
-        let Some(player) = player else { continue };
-        let column = match (number, firsts) {
-            (1, 1) => "wins",
-            (1, _) => "draws",
-            _ => "losses",
-        };
-        let sql = format!("UPDATE {table} SET {column} = {column} + 1 WHERE kind = ? AND name = ?");
-        db.prepare_cached(&sql)?.execute(params![EnumText(player.kind), player.name])?;
+    match (place.number, firsts) {
+        (1, 1) => "wins",
+        (1, _) => "draws",
+        _ => "losses",
     }
-    Ok(())
 }
 
 /// The log of rated matches, with the id of each entry. It begins with schema version 2.
@@ -166,23 +210,25 @@ fn rate(db: &Connection, places: &[Place]) -> rusqlite::Result<()> {
         .collect();
     let after = weng_lin_multi_team(&teams, &WengLinConfig::new());
 
-    let mut save = db.prepare_cached(
-        "INSERT INTO ratings (kind, name, rating, uncertainty, games) VALUES (?1, ?2, ?3, ?4, 1)
-         ON CONFLICT DO UPDATE SET rating = ?3, uncertainty = ?4, games = games + 1",
-    )?;
     for (place, new) in places.iter().zip(after.iter().flatten()) {
-        let Some(player) = &place.player else { continue };
-        save.execute(params![EnumText(player.kind), player.name, new.rating, new.uncertainty])?;
+        let Some(key) = place.player.as_ref().map(RatingKey::of) else { continue };
+        let (player_id, kind, name) = key.params();
+        let tally = tally_column(place, places);
+        db.prepare_cached(&format!(
+            "INSERT INTO ratings (player_id, kind, name, rating, uncertainty, games, {tally})
+             VALUES (?1, ?2, ?3, ?4, ?5, 1, 1)
+             ON CONFLICT DO UPDATE
+             SET rating = ?4, uncertainty = ?5, games = games + 1, {tally} = {tally} + 1"
+        ))?
+        .execute((player_id, kind, name, new.rating, new.uncertainty))?;
     }
-    tally(db, "ratings", places)
+    Ok(())
 }
 
 /// A player's rating, or that of a newcomer.
 fn current(db: &Connection, player: &Player) -> rusqlite::Result<WengLinRating> {
-    db.prepare_cached("SELECT rating, uncertainty FROM ratings WHERE kind = ? AND name = ?")?
-        .query_one(params![EnumText(player.kind), player.name], |row| {
-            Ok(WengLinRating { rating: row.get(0)?, uncertainty: row.get(1)? })
-        })
+    db.prepare_cached(&format!("SELECT * FROM ratings WHERE {}", RatingKey::CONDITION))?
+        .query_one(RatingKey::of(player).params(), decode_rating)
         .optional()
         .map(Option::unwrap_or_default)
 }

@@ -1,14 +1,13 @@
 //! [`Reader`], and its queries for games, rooms and receipts.
 //!
-//! The queries for rankings and ratings are in `rankings.rs`, and the search by player is in
-//! `search.rs`.
+//! Its other queries are in `accounts.rs`, `profile.rs`, `rankings.rs` and `search.rs`.
 
 use rusqlite::{Connection, Params, Row, params};
 use snake_game::CommandOutcome;
 use snake_shared::{
     ids::GameId,
     record::{self, GameResult, Record},
-    wire::{GameList, GameSummary, Step},
+    wire::{GameList, GameSummary, Player, PlayerKind, Step},
 };
 
 use crate::{
@@ -41,11 +40,13 @@ impl Reader<'_> {
 
     pub fn latest_game(self, room: &str) -> Result<Option<GameRow>, StoreError> {
         let query = "SELECT games.* FROM rooms JOIN games ON id = game WHERE name = ?";
-        self.optional(query, [room], GameRow::decode)
+        self.optional(query, [room], |row| self.decode_game(row))
     }
 
     pub fn game(self, game_id: &GameId) -> Result<Option<GameRow>, StoreError> {
-        self.optional("SELECT * FROM games WHERE game_id = ?", [game_id.as_str()], GameRow::decode)
+        self.optional("SELECT * FROM games WHERE game_id = ?", [game_id.as_str()], |row| {
+            self.decode_game(row)
+        })
     }
 
     pub fn summary(self, game_id: &GameId) -> Result<Option<GameSummary>, StoreError> {
@@ -83,6 +84,8 @@ impl Reader<'_> {
         for turn in (start.turn..row.turn).step_by(TURNS_PER_BATCH as usize) {
             turns.extend(self.turns_after(&row, turn)?);
         }
+        self.refresh_names(turns.iter_mut().filter_map(|step| step.driver.as_mut()))?;
+        follow_rename(&mut turns, &row.players);
         let mut position = start.clone();
         for step in &turns {
             step.apply(&mut position).map_err(|error| row.damaged(error))?;
@@ -116,7 +119,7 @@ impl Reader<'_> {
         let mut page: Vec<(i64, GameRow)> = self.all(
             "SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?",
             params![before.unwrap_or(i64::MAX), i64::from(limit) + 1],
-            |row| Ok((row.get("id")?, GameRow::decode(row)?)),
+            |row| Ok((row.get("id")?, self.decode_game(row)?)),
         )?;
         let has_more = page.len() > limit as usize;
         page.truncate(limit as usize);
@@ -127,7 +130,7 @@ impl Reader<'_> {
     /// The latest game of each room, the most recently started first, for up to 100 rooms.
     pub fn rooms(self) -> Result<Vec<GameSummary>, StoreError> {
         let query = "SELECT games.* FROM rooms JOIN games ON id = game ORDER BY game DESC LIMIT ?";
-        self.all(query, [ROOM_LIST_LENGTH], |row| GameRow::decode(row).map(GameSummary::from))
+        self.all(query, [ROOM_LIST_LENGTH], |row| self.decode_game(row).map(GameSummary::from))
     }
 
     /// The outcome of the forwarded call `call_id`, if that call has been applied.
@@ -137,6 +140,13 @@ impl Reader<'_> {
             let text: String = row.get(0)?;
             Ok(serde_json::from_str::<ReceiptJson>(&text).unwrap_or_default().into())
         })
+    }
+
+    /// Decodes a row of `SELECT * FROM games`, with its players under their current names.
+    pub(crate) fn decode_game(self, row: &Row<'_>) -> rusqlite::Result<GameRow> {
+        let mut game = GameRow::decode(row)?;
+        self.refresh_names(&mut game.players)?;
+        Ok(game)
     }
 
     pub(crate) fn all<T>(
@@ -156,5 +166,20 @@ impl Reader<'_> {
         decode: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Option<T>, StoreError> {
         Ok(self.all(query, params, decode)?.pop())
+    }
+}
+
+/// Puts the latest name of a person who has no account on the turns that they played under an
+/// earlier one. That is possible only if no other person is `credited`.
+fn follow_rename(turns: &mut [Step], credited: &[Player]) {
+    let mut people = credited.iter().filter(|player| player.kind == PlayerKind::Person);
+    let (Some(person), None) = (people.next(), people.next()) else { return };
+    let is_credited = |name: &String| credited.iter().any(|player| player.name == *name);
+    for driver in turns.iter_mut().filter_map(|step| step.driver.as_mut()) {
+        if driver.kind == PlayerKind::Person {
+            driver.clone_from(person);
+        } else if let Some(owner) = driver.plays_for.as_mut().filter(|name| !is_credited(name)) {
+            owner.clone_from(&person.name);
+        }
     }
 }

@@ -8,7 +8,13 @@ use snake_shared::{
     wire::{Ranking, Rankings},
 };
 
-use crate::{column::is_of_kind, error::StoreError, game_row::GameRow, read::Reader};
+use crate::{
+    accounts::{NAMED_ACCOUNTS, name_before_label},
+    column::is_of_kind,
+    error::StoreError,
+    game_row::GameRow,
+    read::Reader,
+};
 
 /// Which games to find, in which order.
 #[derive(Clone, Copy)]
@@ -30,7 +36,7 @@ pub struct FoundGame {
 }
 
 impl Reader<'_> {
-    /// Up to `limit` games, which are only those of `player` if that is given.
+    /// Up to `limit` games, which are only those of `player` and their AIs if that is given.
     pub fn search(
         self,
         selection: Selection,
@@ -40,10 +46,13 @@ impl Reader<'_> {
         let of_player = |condition: &str, order: &str| {
             let query = format!(
                 "SELECT * FROM games WHERE {condition} AND (?1 IS NULL OR EXISTS (
-                     SELECT 1 FROM json_each(players) WHERE value ->> 'name' = ?1 COLLATE NOCASE
-                 )) ORDER BY {order} LIMIT ?2"
+                     SELECT 1 FROM json_each(players)
+                     WHERE value ->> 'player_id' IN ({NAMED_ACCOUNTS})
+                        OR (value ->> 'player_id' IS NULL AND value ->> 'name' = ?1 COLLATE NOCASE)
+                 )) ORDER BY {order} LIMIT ?3"
             );
-            self.all(&query, params![player, limit], GameRow::decode)
+            let params = params![player, player.map(name_before_label), limit];
+            self.all(&query, params, |row| self.decode_game(row))
         };
         let rows = match selection {
             Selection::Recent => of_player("TRUE", "id DESC"),

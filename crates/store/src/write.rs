@@ -55,6 +55,7 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
         None => return Ok(()),
     };
 
+    link_to_players(db, id, update)?;
     let players: Vec<PlayerJson> = convert_all(players.iter().cloned());
     let session = SessionJson::from(session.clone());
     db.prepare_cached(
@@ -84,6 +85,23 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
         // The player has given a name after the end. A game that the operator unranked stays so.
         db.prepare_cached("UPDATE games SET ranked_name = ? WHERE id = ? AND ranked_as NOTNULL")?
             .execute(params![player.name, id])?;
+    }
+    Ok(())
+}
+
+/// Makes `player_games` say who is credited with the game that has this row id.
+fn link_to_players(db: &Connection, game: i64, update: &GameUpdate) -> rusqlite::Result<()> {
+    // Only a match can lose a player, who leaves its lobby.
+    if update.rules.is_match() && update.turn == 0 {
+        db.prepare_cached("DELETE FROM player_games WHERE game = ?")?.execute([game])?;
+    }
+    for player_id in update.snapshot.players.iter().filter_map(|player| player.player_id.as_ref()) {
+        let is_unaided = update.unaided_player.as_ref() == Some(player_id);
+        db.prepare_cached(
+            "INSERT INTO player_games VALUES (?1, ?2, ?3)
+             ON CONFLICT DO UPDATE SET is_unaided = ?3 WHERE is_unaided != ?3",
+        )?
+        .execute(params![player_id.as_str(), game, is_unaided])?;
     }
     Ok(())
 }

@@ -68,17 +68,17 @@ impl WriteConnection {
     }
 
     /// Runs `work` in a transaction.
-    pub fn commit(
+    pub fn commit<T>(
         &mut self,
         durability: Durability,
-        work: impl FnOnce(&Connection) -> rusqlite::Result<()>,
-    ) -> Result<(), StoreError> {
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, StoreError> {
         self.set_durability(durability)?;
         self.check()?;
-        in_transaction(&self.db, work)?;
+        let value = in_transaction(&self.db, work)?;
         // That commit may have filled the WAL, which makes SQLite checkpoint it.
         self.renew_marker_if_due().ok();
-        Ok(())
+        Ok(value)
     }
 
     /// Puts every commit so far on the disk. On macOS the standard library uses `F_FULLFSYNC`.

@@ -10,9 +10,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use snake_game::refusal::Refusal;
 use tokio::sync::{oneshot, watch};
 
 use crate::{
+    accounts::AccountEdit,
     change::Change,
     error::StoreError,
     health::Health,
@@ -36,6 +38,7 @@ pub struct Writer {
 /// What the writing thread is asked to do, with the channel for its answer.
 enum Job {
     Save(Change, oneshot::Sender<Result<(), StoreError>>),
+    EditAccounts(AccountEdit, oneshot::Sender<Result<(), Refusal>>),
     Close(oneshot::Sender<()>),
 }
 
@@ -72,6 +75,12 @@ impl Writer {
         result.await.or(Err(StoreError::Closed))?
     }
 
+    pub async fn edit_accounts(&self, edit: AccountEdit) -> Result<(), Refusal> {
+        let (done, result) = oneshot::channel();
+        self.jobs.send(Job::EditAccounts(edit, done)).or(Err(StoreError::Closed))?;
+        result.await.or(Err(StoreError::Closed))?
+    }
+
     pub fn outside_changes(&self) -> watch::Receiver<i64> {
         let mut changes = self.data_version.clone();
         changes.mark_unchanged();
@@ -105,6 +114,9 @@ impl WritingThread {
                     Job::Save(change, caller) => {
                         changes.push(change);
                         callers.push(caller);
+                    }
+                    Job::EditAccounts(edit, caller) => {
+                        caller.send(self.edit_accounts(&edit)).ok();
                     }
                     Job::Close(done) => close_reply = Some(done),
                 }
@@ -147,6 +159,15 @@ impl WritingThread {
             self.flush_at.get_or_insert_with(|| Instant::now() + FLUSH_DELAY);
         }
         Ok(())
+    }
+
+    fn edit_accounts(&mut self, edit: &AccountEdit) -> Result<(), Refusal> {
+        let result = match self.health.error() {
+            Some(damage @ StoreError::Damaged(_)) => Err(damage),
+            _ => self.db.commit(Durability::OnDisk, |db| edit.apply(db)),
+        };
+        // A refused edit has written nothing, so its success would not show that the disk works.
+        result.inspect_err(|error| self.health.report(&Err(error.clone())))?
     }
 
     fn flush(&mut self) {

@@ -1,9 +1,13 @@
 //! What can happen to the page.
 
-use snake_shared::{engine::Direction, wire::ServerMessage};
+use snake_shared::{
+    engine::Direction,
+    ids::{GameId, PlayerId},
+    wire::{Account, ServerMessage},
+};
 
 use crate::{
-    connection::Resource,
+    connection::{Login, Resource},
     route::{Route, Screen},
     screens::{
         play::{ClassicAction, MatchAction, MatchKey, PanelAction},
@@ -28,6 +32,8 @@ pub enum Action {
     Loaded(Route),
     /// A link to another screen was followed.
     Visit(Screen),
+    /// A link to the play screen of this room was followed.
+    Enter(String),
     /// Back or Forward led to this history entry, which may belong to the cover with that id.
     Returned {
         route: Route,
@@ -52,10 +58,15 @@ pub enum Action {
     /// A component has started or stopped waiting for an HTTP response.
     Waiting(bool),
 
+    // The player
+    Account(AccountAction),
+
     // Settings and notices
     Set(Setting),
-    /// The player has finished typing a name.
+    /// Someone without a key has finished typing a name beside the board.
     Renamed,
+    /// They have finished typing one on a game's result.
+    Signed,
     ToggleSound,
     /// Another tab has changed what the browser stores.
     Stored(Settings, Vec<MatchKey>),
@@ -66,9 +77,29 @@ pub enum Action {
     // The screens' own actions
     Classic(ClassicAction),
     Match(MatchAction),
+    /// Answers the question of whether to interfere with someone else's game.
+    Confirm(bool),
     Panel(PanelAction),
     Replay(ReplayAction),
     Puzzle(PuzzleAction),
+}
+
+/// What concerns this browser's player, on any screen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AccountAction {
+    /// This tab has joined, followed a personal link or signed out.
+    SetLogin(Option<Login>),
+    /// Another tab may have done so.
+    LoginStored(Option<Login>),
+    /// Closes the form of a link without using what it offered.
+    DismissAdmission,
+    /// The relay has accepted a new name.
+    Renamed(Account),
+    Challenge(PlayerId),
+    /// Goes to this room, and takes the seat that is kept there.
+    Accept(String),
+    /// Gives up the seat in this lobby.
+    Leave(GameId),
 }
 
 impl Action {

@@ -1,5 +1,6 @@
 //! The root of the page's state, which passes each action on to the part that owns it.
 
+mod account;
 mod action;
 mod navigation;
 mod sound;
@@ -8,13 +9,13 @@ mod tests;
 
 use snake_shared::wire::ServerMessage;
 
-pub use self::action::{Action, Key};
+pub use self::action::{AccountAction, Action, Key};
 use self::{navigation::Covers, sound::Sound};
 use crate::{
     board::{Marks, Shown},
-    connection::{ConnectionEvent, ConnectionStatus, Credentials, Resource},
+    connection::{Connection, ConnectionEvent, ConnectionStatus, Credentials, Login, Resource},
     language::Language,
-    route::{Screen, WatchOptions},
+    route::{Admission, Screen, WatchOptions},
     screens::{
         play::{PlayScreen, SeatKeys},
         puzzles::PuzzleScreen,
@@ -29,6 +30,8 @@ pub struct Startup {
     pub settings: Settings,
     pub watch_options: WatchOptions,
     pub credentials: Credentials,
+    pub login: Option<Login>,
+    pub admission: Option<Admission>,
     pub seat_keys: SeatKeys,
     pub browser_language: Language,
     /// Random bits, which seed local games.
@@ -58,11 +61,22 @@ pub struct AppState {
 impl AppState {
     /// Creates the state of a page, whose first action must be [`Action::Loaded`].
     pub fn new(startup: Startup) -> Self {
-        let Startup { settings, watch_options, credentials, seat_keys, browser_language, entropy } =
-            startup;
+        let Startup {
+            settings,
+            watch_options,
+            credentials,
+            login,
+            admission,
+            seat_keys,
+            browser_language,
+            entropy,
+        } = startup;
+        let connection = Connection::new(credentials, login);
+        let mut shell = Shell::new(settings, watch_options, connection, browser_language, entropy);
+        shell.admission = admission;
         Self {
-            play: PlayScreen::new(seat_keys, &settings),
-            shell: Shell::new(settings, watch_options, credentials, browser_language, entropy),
+            play: PlayScreen::new(seat_keys, &shell.settings),
+            shell,
             active: ActiveScreen::Play,
             covers: Covers::default(),
             sound: Sound::default(),
@@ -151,6 +165,7 @@ impl AppState {
 
             Action::Loaded(route) => self.arrive(route, false),
             Action::Visit(screen) => shell.go_to(screen),
+            Action::Enter(room) => shell.enter(&room),
             Action::Returned { route, cover } => self.return_to(route, cover),
             Action::Restored => self.restore(),
             Action::OpenFile(bytes) => self.open_file(&bytes),
@@ -167,8 +182,11 @@ impl AppState {
             Action::Fetched(resource, body) => self.receive_body(resource, &body),
             Action::Waiting(is_waiting) => shell.connection.count_waiting(is_waiting),
 
+            Action::Account(action) => self.update_account(action),
+
             Action::Set(setting) => self.set(setting),
-            Action::Renamed => shell.connection.introduce(&shell.settings),
+            Action::Renamed => self.play.signature.rename(self.play.games.room(), shell),
+            Action::Signed => self.play.signature.sign(shell),
             Action::ToggleSound => {
                 let is_muted = self.sound.toggle(self.is_sound_on(), self.shown().is_spectator);
                 self.shell.set(Setting::Muted(is_muted));
@@ -182,6 +200,7 @@ impl AppState {
 
             Action::Classic(action) => self.play.control(action, shell),
             Action::Match(action) => self.play.arrange_match(action, shell),
+            Action::Confirm(is_sure) => self.play.confirm(is_sure, shell),
             Action::Panel(action) => self.play.panels.update(action, shell),
             Action::Replay(action) => {
                 if let ActiveScreen::Replay(screen) = &mut self.active {
@@ -226,12 +245,14 @@ impl AppState {
         let shell = &mut self.shell;
         let event = shell.connection.receive(message, &shell.settings, shell.time.now);
         self.announce(event);
+        self.follow_account(message);
     }
 
     fn receive_body(&mut self, resource: Resource, body: &[u8]) {
         let shell = &mut self.shell;
         match resource {
             Resource::Info => shell.connection.receive_info(body, shell.time.now),
+            Resource::OwnAccount => shell.connection.receive_own_account(body),
             Resource::Review(game_id) => self.play.receive_review(&game_id, body, shell),
             Resource::Game(game_id) => {
                 if let ActiveScreen::Replay(screen) = &mut self.active {
@@ -245,6 +266,9 @@ impl AppState {
     /// Tells the screens of a change in the connection, if there was one.
     fn announce(&mut self, event: Option<ConnectionEvent>) {
         let Some(event) = event else { return };
+        if event == ConnectionEvent::KeyRefused {
+            return self.on_key_refused();
+        }
         self.play.on_connection(event, &mut self.shell);
         if let ActiveScreen::Replay(screen) = &mut self.active {
             screen.on_connection(event, &mut self.shell);

@@ -8,7 +8,7 @@ use super::{ActiveScreen, AppState};
 use crate::{
     route::{Route, Screen},
     screens::{puzzles::PuzzleScreen, replay::ReplayScreen},
-    shell::{Effect, Notice},
+    shell::{Effect, Notice, Visit},
 };
 
 #[derive(Debug, Default)]
@@ -27,8 +27,28 @@ impl AppState {
         self.arrive(route, false);
     }
 
+    /// Goes to `route`, and leaves no way back to the current address.
+    pub(super) fn replace_route(&mut self, route: Route) {
+        self.arrive(route, false);
+        self.shell.perform(Effect::ReplaceAddress(self.shell.route.clone()));
+    }
+
+    /// Closes the socket, and forgets all that concerns its room.
+    pub(super) fn leave_room(&mut self) {
+        self.shell.connection.close();
+        self.play.reset(&self.shell.settings);
+    }
+
     /// Shows the screen of `route`, whose address the browser already has.
-    pub(super) fn arrive(&mut self, route: Route, is_return: bool) {
+    pub(super) fn arrive(&mut self, mut route: Route, is_return: bool) {
+        if let Some(home) = self.shell.connection.membership.home()
+            && route.room.is_empty()
+        {
+            route.room = home.to_owned();
+        }
+        if route.room != self.shell.route.room && self.shell.visit != Visit::default() {
+            self.leave_room();
+        }
         self.play.pause();
         let shell = &mut self.shell;
         shell.begin_visit(route, is_return);
@@ -45,8 +65,12 @@ impl AppState {
         let last = std::mem::replace(&mut self.active, next);
         self.put_cover_aside(last);
 
-        // The wall and TV must not count as viewers of the page's room.
-        if self.shell.route.screen.is_relay_wide() {
+        // The wall and TV do not count as viewers of the page's room. They stay connected only for
+        // someone who must hear of a challenge, or that their match has begun.
+        let room = self.play.room();
+        let is_awaited = self.shell.connection.membership.is_player()
+            || (room.has_live_match() && self.play.seating.is_seated(room));
+        if self.shell.route.screen.is_relay_wide() && !is_awaited {
             let event = self.shell.connection.close();
             self.announce(event);
         } else {

@@ -1,12 +1,12 @@
 //! What is said about the board, both over it and to a screen reader.
 
 use snake_shared::{
-    engine::EndReason,
+    engine::{EndReason, Position, Snake},
     wire::{Game, RoomState},
 };
 
 use super::{Playout, Shown};
-use crate::{language::Phrases, shell::Settings};
+use crate::language::Phrases;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Caption {
@@ -28,7 +28,7 @@ pub enum Look {
     Card,
     WonCard,
     LostCard,
-    /// The card of a game that has this browser's best score.
+    /// The card of a game that has the best score of this page's player.
     BestCard,
 }
 
@@ -58,7 +58,7 @@ impl Caption {
     }
 
     /// The card of a game that is over.
-    pub fn result(shown: Shown, settings: &Settings, say: &Phrases) -> Self {
+    pub fn result(shown: Shown, is_best: bool, say: &Phrases) -> Self {
         let room = shown.room;
         let position = &room.position;
         let reason = position.end_reason.unwrap_or(EndReason::Stopped);
@@ -70,8 +70,11 @@ impl Caption {
                 let look = if shown.own_snake.is_some() { Look::LostCard } else { Look::WonCard };
                 Self::new(look, (say.wins)(&say.seat_name(room, winner)))
             }
+            _ if shown.own_snake.is_some_and(|own| is_beaten(position, own)) => {
+                Self::new(Look::LostCard, say.you_lose)
+            }
             (EndReason::Won, _) => Self::new(Look::WonCard, say.victory),
-            _ if settings.is_best_game(room) => Self::new(Look::BestCard, say.new_best),
+            _ if is_best => Self::new(Look::BestCard, say.new_best),
             (EndReason::Target, _) => Self::new(Look::WonCard, say.target_reached),
             (EndReason::Draw | EndReason::TurnLimit, _) => Self::new(Look::Card, say.draw),
             _ if room.is_match() => Self::new(Look::Card, say.match_over),
@@ -118,4 +121,16 @@ impl Caption {
         sentences.retain(|sentence| !sentence.is_empty());
         sentences.join(say.sentence_break)
     }
+}
+
+/// Whether some snake finished ahead of `own` in a match that has no winner. The ratings then count
+/// a loss, although those at the top have drawn.
+fn is_beaten(position: &Position, own: usize) -> bool {
+    // Length does not count in a match that was stopped.
+    let counts_length = position.end_reason != Some(EndReason::Stopped);
+    let finish = |snake: &Snake| match snake.death {
+        Some(death) => (death.turn, 0),
+        None => (u32::MAX, if counts_length { snake.body.len() } else { 0 }),
+    };
+    position.snakes.iter().any(|rival| finish(rival) > finish(&position.snakes[own]))
 }

@@ -11,6 +11,7 @@ use crate::{route::encode, shell::Notice};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Resource {
     Info,
+    OwnAccount,
     Game(GameId),
     Review(GameId),
 }
@@ -19,6 +20,7 @@ impl Resource {
     pub fn url(&self) -> String {
         match self {
             Self::Info => "api/info".to_owned(),
+            Self::OwnAccount => "api/me".to_owned(),
             Self::Game(game_id) => game_url(game_id),
             Self::Review(game_id) => format!("{}/review", game_url(game_id)),
         }

@@ -3,19 +3,24 @@
 mod credentials;
 mod fetch;
 mod http;
+mod membership;
 mod requests;
 mod retry;
 #[cfg(test)]
 mod tests;
 mod watchdog;
 
-use snake_shared::wire::{ClientMessage, Problem, RefusalCode, RelayInfo, ServerMessage};
+use snake_shared::{
+    ids::PlayerKey,
+    wire::{ClientMessage, OwnAccount, Problem, RefusalCode, RelayInfo, ServerMessage},
+};
 
 use self::requests::Requests;
 pub use self::{
     credentials::Credentials,
     fetch::{Fetch, OnReturn},
     http::{Load, Resource, failure, game_url, parse, refusal},
+    membership::{Login, Membership},
     watchdog::{Alarm, Watchdog},
 };
 pub(crate) use self::{
@@ -42,6 +47,8 @@ pub(crate) enum ConnectionEvent {
     Connected,
     /// The relay has said what this page may do.
     Greeted,
+    /// The relay has refused the key of a browser that was a player until now.
+    KeyRefused,
     /// The relay has sent everything that follows from this request.
     Answered(Ticket),
     /// The page has stopped being online. No pending request will be answered.
@@ -52,11 +59,13 @@ pub(crate) enum ConnectionEvent {
 pub struct Connection {
     status: ConnectionStatus,
     credentials: Credentials,
+    pub membership: Membership,
     /// The token that is presented, followed by those still to try.
     tokens: Vec<String>,
     /// The `hello` that the relay has yet to answer.
     greeting: Option<Ticket>,
     can_drive: bool,
+    is_operator: bool,
     requests: Requests,
     watchdog: Watchdog,
     /// The number of components that are waiting for an HTTP response.
@@ -67,13 +76,15 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub(crate) fn new(credentials: Credentials) -> Self {
+    pub(crate) fn new(credentials: Credentials, login: Option<Login>) -> Self {
         Self {
             status: ConnectionStatus::Closed,
+            membership: Membership::of(login),
             credentials,
             tokens: Vec::new(),
             greeting: None,
             can_drive: true,
+            is_operator: true,
             requests: Requests::default(),
             watchdog: Watchdog::default(),
             waiting_components: 0,
@@ -96,9 +107,29 @@ impl Connection {
         self.is_online() && self.greeting.is_none()
     }
 
-    /// False once a shared relay has said that this page may only watch.
+    /// False once a shared relay has said that this page may not drive its room.
     pub fn can_drive(&self) -> bool {
         self.can_drive
+    }
+
+    /// Whether this page may take a seat that is open.
+    pub fn may_sit(&self) -> bool {
+        self.can_drive || self.membership.account.is_some()
+    }
+
+    /// The last token that the relay accepted from this browser. Unlike [`Self::token`], it is known
+    /// without a socket.
+    pub fn stored_token(&self) -> Option<&str> {
+        self.credentials.token.as_deref()
+    }
+
+    /// The bearer token with which `resource` is fetched, if its content depends on who asks.
+    pub fn bearer_for(&self, resource: &Resource) -> Option<&str> {
+        match resource {
+            Resource::Info => self.token(),
+            Resource::OwnAccount => self.membership.key().map(PlayerKey::as_str),
+            Resource::Game(_) | Resource::Review(_) => None,
+        }
     }
 
     /// The token that the page presents to the relay.
@@ -117,6 +148,9 @@ impl Connection {
 
     /// This browser's own room. It never changes, so an AI that was set up for it keeps working.
     pub fn own_room(&self) -> String {
+        if let Some(home) = self.membership.home() {
+            return home.to_owned();
+        }
         // The id is a long random number, whose first and last digits are the least uniform.
         let id = &self.credentials.browser;
         format!("room-{}", id.get(2..8).unwrap_or(id))
@@ -175,14 +209,17 @@ impl Connection {
         match problem.code {
             // The board explains a bad room. The others refuse steps that a game has outrun.
             BadRoom | WrongTurn | StaleGame | GameOver | AlreadyMoved | Eliminated => false,
+            // A refused key is reported once, and not on every connection.
+            Unauthorized if self.greeting.is_some() || self.membership.is_player() => false,
             _ => self.requests.record_refusal(),
         }
     }
 
-    /// Tells the relay this page's token and its player's name.
+    /// Tells the relay this page's token, and its player's key or name.
     pub(crate) fn introduce(&mut self, settings: &Settings) {
         let token = self.token().map(str::to_owned);
-        self.send(ClientMessage::Hello { token, player: settings.player() });
+        let key = self.membership.login.as_ref().map(|login| login.key.clone());
+        self.send(ClientMessage::Hello { token, key, player: settings.player() });
     }
 
     pub(crate) fn receive(
@@ -204,7 +241,13 @@ impl Connection {
                 }
                 return Some(ConnectionEvent::Answered(ticket));
             }
-            ServerMessage::Welcome { can_drive, .. } => self.can_drive = *can_drive,
+            ServerMessage::Welcome { can_drive, is_operator, player, .. } => {
+                self.can_drive = *can_drive;
+                self.is_operator = *is_operator;
+                let login = self.membership.welcome(player.clone())?;
+                self.effects.push(Effect::SaveLogin(Some(login)));
+                return player.is_none().then_some(ConnectionEvent::KeyRefused);
+            }
             ServerMessage::Error(problem) if problem.code == RefusalCode::BadRoom => {
                 self.effects.push(Effect::CloseSocket);
                 return self.stop(ConnectionStatus::Refused(problem.clone()));
@@ -229,20 +272,32 @@ impl Connection {
 
     /// Tries the next token if this one was refused. Otherwise the greeting is complete.
     fn finish_greeting(&mut self, settings: &Settings) -> Option<ConnectionEvent> {
-        if !self.can_drive && self.tokens.len() > 1 {
+        if !self.is_operator && self.tokens.len() > 1 {
             self.tokens.remove(0);
             self.greet(settings);
             return None;
         }
         self.greeting = None;
-        if self.can_drive
+        if self.is_operator
             && let Some(token) = self.tokens.first()
         {
             self.credentials.accept(token);
             self.effects.push(Effect::SaveToken(token.clone()));
         }
         self.effects.push(Effect::Fetch(Resource::Info));
+        if self.membership.is_player() && self.membership.best.is_none() {
+            self.effects.push(Effect::Fetch(Resource::OwnAccount));
+        }
         Some(ConnectionEvent::Greeted)
+    }
+
+    /// If this fails, the next greeting asks again.
+    pub(crate) fn receive_own_account(&mut self, body: &[u8]) {
+        if let Ok(OwnAccount { account, best: Some(best) }) = parse(body)
+            && self.membership.is(&account)
+        {
+            self.membership.record_score(best);
+        }
     }
 
     pub(crate) fn receive_info(&mut self, body: &[u8], now: f64) {

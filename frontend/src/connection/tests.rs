@@ -10,7 +10,7 @@ use crate::{
 };
 
 fn hello(token: &str) -> ClientMessage {
-    ClientMessage::Hello { token: Some(token.into()), player: None }
+    ClientMessage::Hello { token: Some(token.into()), key: None, player: None }
 }
 
 fn arriving(stored: Option<&str>, offered: &str) -> (Page, Vec<ClientMessage>) {

@@ -1,8 +1,11 @@
 //! Text that is composed from several phrases, in the same way in every language.
 
-use snake_shared::wire::{
-    Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState, UNNAMED_CLIENT, UNNAMED_PERSON,
-    UNREACHABLE_BOT_NOTE,
+use snake_shared::{
+    names::LABEL_SEPARATOR,
+    wire::{
+        AUTOPILOT_NAME, Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState,
+        UNNAMED_CLIENT, UNNAMED_PERSON, UNREACHABLE_BOT_NOTE,
+    },
 };
 use snake_solver::review::{Review, Verdict};
 
@@ -10,24 +13,28 @@ use super::Phrases;
 
 impl Phrases {
     /// A player's name. One that the relay supplied is translated.
-    pub fn name_of<'a>(&self, player: &'a Player) -> &'a str {
-        if player.kind == PlayerKind::Autopilot || player.name.is_empty() {
-            (self.player_kind)(player.kind)
-        } else {
-            self.translated_name(player.kind, &player.name)
+    pub fn name_of(&self, player: &Player) -> String {
+        let kind = (self.player_kind)(player.kind);
+        match (player.kind, player.owner_name()) {
+            (PlayerKind::Autopilot, Some(owner)) => [owner, kind].join(LABEL_SEPARATOR),
+            (PlayerKind::Autopilot, None) => kind.into(),
+            _ if player.name.is_empty() => kind.into(),
+            _ => self.translated_name(player.kind, &player.name).into(),
         }
     }
 
     /// The names of a match's seats, in order. Namesakes are numbered.
     pub fn names_of<'a>(&self, seats: impl IntoIterator<Item = Option<&'a Player>>) -> Vec<String> {
-        let names: Vec<_> =
-            seats.into_iter().map(|seat| seat.map_or("", |player| self.name_of(player))).collect();
-        let numbered = |(seat, &name): (usize, &&str)| {
-            let count = |names: &[&str]| names.iter().filter(|&&other| other == name).count();
+        let names: Vec<_> = seats
+            .into_iter()
+            .map(|seat| seat.map(|player| self.name_of(player)).unwrap_or_default())
+            .collect();
+        let numbered = |(seat, name): (usize, &String)| {
+            let count = |names: &[String]| names.iter().filter(|&other| other == name).count();
             if count(&names) > 1 {
                 format!("{name} {}", count(&names[..=seat]))
             } else {
-                name.into()
+                name.clone()
             }
         };
         names.iter().enumerate().map(numbered).collect()
@@ -54,7 +61,7 @@ impl Phrases {
     /// rankings name whom it played for.
     pub fn translated_name<'a>(&self, kind: PlayerKind, name: &'a str) -> &'a str {
         match (kind, name) {
-            (PlayerKind::Autopilot, "autopilot") => (self.player_kind)(kind),
+            (PlayerKind::Autopilot, AUTOPILOT_NAME) => (self.player_kind)(kind),
             (PlayerKind::Person, UNNAMED_PERSON) => self.unnamed_person,
             (PlayerKind::Client, UNNAMED_CLIENT) => self.mcp_client,
             _ => name,
@@ -105,6 +112,12 @@ impl Phrases {
             RefusalCode::NotHost => say.not_host.into(),
             RefusalCode::UnknownBot => say.unknown_bot.into(),
             RefusalCode::NotFound => say.not_found.into(),
+            RefusalCode::NotOwner => say.not_owner.into(),
+            RefusalCode::NameTaken => say.name_taken.into(),
+            RefusalCode::BadName => say.bad_name.into(),
+            RefusalCode::BadCode => say.bad_code.into(),
+            RefusalCode::PlayerLimit => say.player_limit.into(),
+            RefusalCode::RateLimited => say.rate_limited.into(),
             RefusalCode::BadMessage => [say.before_bad_message, message].concat(),
             RefusalCode::BadArgument => [say.before_bad_argument, message].concat(),
             RefusalCode::RoomLimit => [say.before_room_limit, message].concat(),

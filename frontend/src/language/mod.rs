@@ -113,14 +113,13 @@ mod tests {
             (PlayerKind::Person, "Ada", "Ada"),
         ];
         for (kind, name, shown) in cases {
-            assert_eq!(zh_cn::PHRASES.name_of(&Player { kind, name: name.into() }), shown);
+            assert_eq!(zh_cn::PHRASES.name_of(&Player::new(kind, name)), shown);
         }
     }
 
     #[test]
     fn namesakes_are_numbered() {
-        let bots = ["greedy", "strong", "greedy"]
-            .map(|name| Player { kind: PlayerKind::Bot, name: name.into() });
+        let bots = ["greedy", "strong", "greedy"].map(|name| Player::new(PlayerKind::Bot, name));
         assert_eq!(en::PHRASES.names_of(bots.iter().map(Some)), ["greedy 1", "strong", "greedy 2"]);
     }
 

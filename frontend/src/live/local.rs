@@ -90,13 +90,21 @@ impl LocalGame {
     }
 
     fn announce(&mut self, now: f64) {
-        let driver = Some(Player { kind: PlayerKind::Person, name: String::new() });
+        let driver = Some(Player::new(PlayerKind::Person, String::new()));
         let control = Control { driver, viewer: Some(VIEWER), ..Control::default() };
         let state = RoomState {
             game: Game::classic(control),
             ..running_state(self.game_id.clone(), self.start.clone())
         };
-        self.deliver(&ServerMessage::Welcome { viewer: VIEWER, can_drive: true }, now);
+        self.deliver(
+            &ServerMessage::Welcome {
+                viewer: VIEWER,
+                can_drive: true,
+                is_operator: true,
+                player: None,
+            },
+            now,
+        );
         self.deliver(&ServerMessage::Start(state.into()), now);
     }
 

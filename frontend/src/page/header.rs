@@ -22,8 +22,10 @@ use crate::{
 #[component]
 pub fn Header() -> Html {
     let app = use_app();
-    let shell = &app.read().shell;
+    let app = app.read();
+    let shell = &app.shell;
     let say = shell.phrases();
+    let play_room = app.room_for_play_tab().map(str::to_owned);
     let current = (!shell.is_covered).then(|| discriminant(&shell.route.screen));
     let is_in_room = !shell.route.screen.is_relay_wide();
     html! {
@@ -35,13 +37,24 @@ pub fn Header() -> Html {
             <nav>
                 for (screen, label) in screens::tabs(shell) {
                     <PageLink is_current={current == Some(discriminant(&screen))}
+                        room={play_room.clone().filter(|_| screen == Screen::Play)}
                         to={screen.clone()}>
                         {label}
                     </PageLink>
                 }
             </nav>
             if is_in_room {
-                <div class="where"><RoomField /><ConnectionIndicator /></div>
+                <div class="where">
+                    if let Some(account) = &shell.connection.membership.account {
+                        <PageLink class="button quiet me" title={say.your_profile}
+                            to={Screen::Profile(account.player_id.clone())}>
+                            <Icon shape={Shape::PERSON} /><bdi translate="no">{&account.name}</bdi>
+                        </PageLink>
+                    } else if !shell.connection.membership.is_player() && shell.admission.is_none() {
+                        <RoomField key={shell.route.room.clone()} />
+                    }
+                    <ConnectionIndicator />
+                </div>
             }
             <div class="preferences">
                 if is_in_room { <ShareButton /> }
@@ -62,9 +75,9 @@ fn RoomField() -> Html {
     let name = use_state(|| shell.route.room.clone());
     let value = (*name).clone();
     let oninput = move |event: InputEvent| name.set(typed(&event));
-    // A tab's keys and ids belong to one room, so entering another loads the page again.
+    // Loading the page again brings back any seat that this tab has in that room.
     let onchange = |event: Event| {
-        let route = Route { room: typed(&event), screen: Screen::Play };
+        let route = Route::play_in(typed(&event));
         let _ = browser::window().location().assign(&route.href());
     };
     html! {

@@ -1,6 +1,7 @@
 //! The browser's side of the page: it turns events into actions, renders the state, and carries out
 //! effects. It also holds the components and hooks that screens share.
 
+pub(crate) mod account_name;
 pub(crate) mod browser;
 pub(crate) mod canvas;
 pub(crate) mod context;
@@ -8,6 +9,7 @@ pub(crate) mod format;
 pub(crate) mod game;
 mod header;
 pub(crate) mod hooks;
+mod prompts;
 mod root;
 pub(crate) mod share;
 pub(crate) mod widgets;

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, ops::ControlFlow, rc::Rc};
 
-use snake_shared::wire::ServerMessage;
+use snake_shared::{names::RoomName, wire::ServerMessage};
 use yew::prelude::*;
 
 use super::{
@@ -13,11 +13,11 @@ use super::{
     canvas::{BoardFrame, Painter},
     context::{AppHandle, Contexts, Message, use_app},
     header::Header,
+    prompts::Prompts,
     widgets::Text,
 };
 use crate::{
     app::{Action, AppState, Startup},
-    connection::Resource,
     language::Language,
     route::LinkSecrets,
     screens,
@@ -49,8 +49,15 @@ impl Component for Root {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let route = address::route();
-        let secrets = address::take_secrets();
+        let mut route = address::route();
+        let mut secrets = address::take_secrets();
+        let admission = secrets.admission.take();
+        let login = storage::load_login();
+        // A guest link that names no room is for the default room, and not for a player's home.
+        if secrets.seat.is_some() && login.is_some() && route.room.is_empty() {
+            route.room = RoomName::default().to_string();
+            history::replace(&route.href());
+        }
         // A projector has no use for a token, so the wall and TV do not keep one.
         let secrets = if route.screen.is_relay_wide() { LinkSecrets::default() } else { secrets };
         storage::save_offers(&route.room, &secrets);
@@ -58,6 +65,8 @@ impl Component for Root {
             settings: storage::load_settings(),
             watch_options: storage::load_watch_options(),
             credentials: storage::load_credentials(&route.room, secrets.token),
+            login,
+            admission,
             seat_keys: storage::load_seat_keys(&route.room, secrets.seat),
             browser_language: browser::language(),
             entropy: browser::random(),
@@ -184,10 +193,8 @@ impl Root {
                 }
             }
             Effect::Fetch(resource) => {
-                // Only the relay's description depends on who is asking.
-                let token =
-                    if resource == Resource::Info { shell.connection.token() } else { None };
-                let response = http::get_as(&resource.url(), token);
+                let response =
+                    http::get_as(&resource.url(), shell.connection.bearer_for(&resource));
                 wasm_bindgen_futures::spawn_local(async move {
                     on_action.emit(Action::Fetched(resource, response.await));
                 });
@@ -205,12 +212,17 @@ impl Root {
             Effect::SaveSetting(setting) => storage::save_setting(setting),
             Effect::SaveWatchOptions(options) => storage::save_watch_options(options),
             Effect::SaveToken(token) => storage::save_token(&token),
+            Effect::SaveLogin(login) => storage::save_login(login.as_ref()),
             Effect::SaveMatchKey(key) => storage::save_match_key(key),
             Effect::SaveSeatKeys { own, offered } => {
                 storage::save_seat_keys(&shell.route.room, own.as_ref(), offered.as_ref());
             }
 
             Effect::FocusBoard => self.after_render.focus = Some("#board"),
+            Effect::FocusName => self.after_render.focus = Some("aside .field input"),
+            Effect::CopyInvitation(seat) => {
+                clipboard::copy(address::guest_link(shell, &seat), on_action)
+            }
             Effect::ShowBoard => self.after_render.reveal = Some(".stage"),
             Effect::ShowPanel => {
                 self.after_render.focus = Some(".panel");
@@ -237,11 +249,13 @@ fn open_socket(room: &str, on_action: Callback<Action>) -> Socket {
 fn Layout() -> Html {
     let app = use_app();
     let shell = &app.read().shell;
-    let is_full_screen = shell.route.screen.is_relay_wide() && !shell.is_covered;
+    let is_full_screen =
+        shell.route.screen.is_relay_wide() && !shell.is_covered && shell.admission.is_none();
     html! {
         <div class={is_full_screen.then_some("full-screen")}>
             <Header />
             {screens::view(shell)}
+            <Prompts />
             {toast(shell)}
         </div>
     }

@@ -6,18 +6,19 @@ mod query;
 mod secrets;
 mod watch_options;
 
-use snake_shared::ids::GameId;
+use snake_shared::ids::{GameId, PlayerId};
 
 pub use self::{
     query::{Query, encode},
-    secrets::LinkSecrets,
+    secrets::{Admission, LinkSecrets},
     watch_options::WatchOptions,
 };
 
 /// An address of the page.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Route {
-    /// The name as it was typed, which the relay validates. An empty one means the default room.
+    /// The name as it was typed, which the relay validates. An empty one means the player's home
+    /// room, or else the default room.
     pub room: String,
     pub screen: Screen,
 }
@@ -37,11 +38,17 @@ pub enum Screen {
     },
     SavedGames,
     Rankings,
+    Profile(PlayerId),
     Wall(WatchOptions),
     Tv(WatchOptions),
 }
 
 impl Route {
+    /// The play screen of `room`.
+    pub fn play_in(room: impl Into<String>) -> Self {
+        Self { room: room.into(), screen: Screen::Play }
+    }
+
     /// Reads a URL's query string. An unknown view leads to the play screen.
     pub fn parse(query: &str) -> Self {
         let query = Query::parse(query);
@@ -55,7 +62,7 @@ impl Route {
             },
             (Some("games"), _) => Screen::SavedGames,
             (Some("rankings"), _) => Screen::Rankings,
-            _ => Screen::Play,
+            _ => query.get("player").map_or(Screen::Play, |id| Screen::Profile(id.into())),
         };
         Self { room: query.get("room").unwrap_or_default().to_owned(), screen }
     }
@@ -93,6 +100,7 @@ impl Screen {
             Self::Puzzles { number } => query.with("view", "puzzles").with_some("puzzle", *number),
             Self::SavedGames => query.with("view", "games"),
             Self::Rankings => query.with("view", "rankings"),
+            Self::Profile(player_id) => query.with("player", player_id.as_str()),
             Self::Wall(options) => options.write(query.with("view", "live")),
             Self::Tv(options) => options.write(query.with("view", "tv")),
         }
@@ -114,6 +122,7 @@ mod tests {
             "?view=puzzles&puzzle=7",
             "?view=games",
             "?view=rankings",
+            "?room=den&player=p",
             "?view=live&page=2&lang=zh-TW&theme=dark",
             "?view=tv&theme=light",
         ];

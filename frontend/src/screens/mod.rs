@@ -9,7 +9,11 @@
 
 #[cfg(target_arch = "wasm32")]
 pub(crate) mod embed;
+#[cfg(target_arch = "wasm32")]
+mod join;
 pub mod play;
+#[cfg(target_arch = "wasm32")]
+mod profile;
 pub mod puzzles;
 #[cfg(target_arch = "wasm32")]
 mod rankings;
@@ -39,13 +43,17 @@ pub fn tabs(shell: &Shell) -> Vec<(Screen, &'static str)> {
 pub(crate) fn view(shell: &Shell) -> yew::Html {
     use yew::html;
 
-    match shell.route.screen {
+    if let Some(admission) = shell.admission.clone() {
+        return html! { <join::AdmissionForm {admission} /> };
+    }
+    match shell.route.screen.clone() {
         _ if shell.is_covered => html! { <replay::view::ReplayView /> },
         Screen::Play => html! { <play::view::PlayView /> },
         Screen::Replay { .. } => html! { <replay::view::ReplayView /> },
         Screen::Puzzles { .. } => html! { <puzzles::view::PuzzleView /> },
         Screen::SavedGames => html! { <saved_games::SavedGames /> },
         Screen::Rankings => html! { <rankings::Rankings /> },
+        Screen::Profile(player_id) => html! { <profile::ProfileView {player_id} /> },
         Screen::Wall(options) => html! { <wall::view::Wall {options} /> },
         Screen::Tv(_) => html! { <tv::view::Tv /> },
     }

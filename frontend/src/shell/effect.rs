@@ -5,7 +5,7 @@ use snake_shared::{ids::SeatKey, wire::ClientMessage};
 use super::Setting;
 use crate::{
     board::Cue,
-    connection::Resource,
+    connection::{Login, Resource},
     route::{Route, WatchOptions},
     screens::play::MatchKey,
 };
@@ -34,6 +34,8 @@ pub enum Effect {
     SaveWatchOptions(WatchOptions),
     /// Stores the token that the relay accepted, and forgets the one that a link offered.
     SaveToken(String),
+    /// Stores or forgets the browser's player.
+    SaveLogin(Option<Login>),
     /// Adds to the keys that all tabs of the browser share.
     SaveMatchKey(MatchKey),
     /// Stores the keys that belong to this tab alone.
@@ -44,6 +46,10 @@ pub enum Effect {
 
     /// Moves the focus off the button just pressed, so that Space does not press it again.
     FocusBoard,
+    /// Focuses the field for a name that is beside the board.
+    FocusName,
+    /// Copies the link that admits a guest to this seat.
+    CopyInvitation(SeatKey),
     /// Scrolls the board and its controls into view.
     ShowBoard,
     /// Focuses the open panel, and scrolls it into view.

@@ -4,7 +4,11 @@ mod effect;
 mod notice;
 mod settings;
 
-use snake_shared::engine::Rng;
+use snake_shared::{
+    engine::Rng,
+    ids::GameId,
+    wire::{BestScore, RoomState},
+};
 
 pub use self::{
     effect::Effect,
@@ -12,9 +16,9 @@ pub use self::{
     settings::{PuzzleRecord, Setting, Settings},
 };
 use crate::{
-    connection::{Connection, Credentials},
+    connection::Connection,
     language::{Language, Phrases},
-    route::{Route, Screen, WatchOptions},
+    route::{Admission, Route, Screen, WatchOptions},
 };
 
 /// The time at which an action happens.
@@ -40,6 +44,8 @@ pub struct Shell {
     pub visit: Visit,
     /// Whether a cover, which is a replay without an address, hides the screen of `route`.
     pub is_covered: bool,
+    /// What a link has offered. Its form hides every screen until it is settled.
+    pub admission: Option<Admission>,
     pub settings: Settings,
     /// The options of this tab's last wall or TV. Their language and theme override `settings`.
     pub watch_options: WatchOptions,
@@ -60,7 +66,7 @@ impl Shell {
     pub(crate) fn new(
         settings: Settings,
         watch_options: WatchOptions,
-        credentials: Credentials,
+        connection: Connection,
         browser_language: Language,
         entropy: u64,
     ) -> Self {
@@ -68,10 +74,11 @@ impl Shell {
             route: Route::default(),
             visit: Visit::default(),
             is_covered: false,
+            admission: None,
             settings,
             watch_options,
             notices: Notices::default(),
-            connection: Connection::new(credentials),
+            connection,
             time: ActionTime::default(),
             is_compact: false,
             is_hidden: false,
@@ -105,7 +112,7 @@ impl Shell {
 
     /// Whether the play screen is the one in view.
     pub fn shows_play(&self) -> bool {
-        self.route.screen == Screen::Play && !self.is_covered
+        self.route.screen == Screen::Play && !self.is_covered && self.admission.is_none()
     }
 
     /// The address of `screen` in this page's room.
@@ -116,6 +123,40 @@ impl Shell {
     /// Navigates to `screen` once the current action has been handled.
     pub(crate) fn go_to(&mut self, screen: Screen) {
         self.destination = Some(self.route_to(screen));
+    }
+
+    /// Navigates to the play screen of `room` once the current action has been handled.
+    pub(crate) fn enter(&mut self, room: &str) {
+        self.destination = Some(Route::play_in(room));
+    }
+
+    /// The best score by hand: that of the player, or else that of this browser.
+    pub fn best_score(&self) -> u32 {
+        self.best().0
+    }
+
+    /// Whether `room` shows the game that has the best score.
+    pub fn is_best_game(&self, room: &RoomState) -> bool {
+        room.game_id.is_some() && self.best() == (room.position.score(), room.game_id.as_ref())
+    }
+
+    fn best(&self) -> (u32, Option<&GameId>) {
+        let membership = &self.connection.membership;
+        match &membership.best {
+            _ if !membership.is_player() => (self.settings.best, self.settings.best_game.as_ref()),
+            Some(best) => (best.score, Some(&best.game_id)),
+            None => (0, None),
+        }
+    }
+
+    /// Keeps a score that was made with no help, if it is the best.
+    pub(crate) fn record_score(&mut self, score: u32, game_id: &GameId) {
+        let game_id = game_id.clone();
+        if self.connection.membership.is_player() {
+            self.connection.membership.record_score(BestScore { game_id, score });
+        } else if score > self.settings.best {
+            self.set(Setting::Score { score, game_id });
+        }
     }
 
     pub(crate) fn take_destination(&mut self) -> Option<Route> {

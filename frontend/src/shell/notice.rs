@@ -17,6 +17,9 @@ pub enum Notice {
     InvitationExpired,
     /// A seat that was kept for this page has been freed, or its lobby has closed.
     SeatLost,
+    /// The relay no longer accepts the key of this browser's player.
+    KeyRefused,
+    NameChanged,
     BadFile(RecordError),
     NoSuchPuzzle,
     /// The review could not be fetched, and will be asked for again.
@@ -32,7 +35,7 @@ pub enum Notice {
 
 impl Notice {
     pub fn is_bad(&self) -> bool {
-        !matches!(self, Self::Copied | Self::NextBoard(_) | Self::Downloading)
+        !matches!(self, Self::Copied | Self::NameChanged | Self::NextBoard(_) | Self::Downloading)
     }
 
     /// How long the notice is shown. A complaint takes longer to read than a confirmation.
@@ -54,6 +57,8 @@ impl Notice {
             Self::Unreachable => say.unreachable.into(),
             Self::InvitationExpired => say.invitation_expired.into(),
             Self::SeatLost => say.seat_lost.into(),
+            Self::KeyRefused => say.key_refused.into(),
+            Self::NameChanged => say.name_changed.into(),
             Self::BadFile(error) => (say.bad_file)(error),
             Self::NoSuchPuzzle => (say.no_such_puzzle)(LAST_NUMBER),
             Self::ReviewDelayed => say.review_delayed.into(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use snake_shared::{engine::Size, ids::GameId, names::player_name, wire::RoomState};
+use snake_shared::{engine::Size, ids::GameId, names::player_name};
 
 use crate::{language::Language, live::Speed};
 
@@ -20,7 +20,7 @@ pub struct Settings {
     /// Whether the autopilot's route is drawn.
     pub show_plan: bool,
     pub name: String,
-    /// The best score made here with no help.
+    /// The best score made here with no help, and without a player's key.
     pub best: u32,
     /// The game in which `best` was scored.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -129,13 +129,6 @@ impl Settings {
     /// The name to play under, if one has been given.
     pub fn player(&self) -> Option<String> {
         player_name(&self.name)
-    }
-
-    /// Whether `room` shows the game that has this browser's best score.
-    pub fn is_best_game(&self, room: &RoomState) -> bool {
-        self.best_game.is_some()
-            && self.best_game == room.game_id
-            && self.best == room.position.score()
     }
 
     pub fn size(&self) -> Size {

@@ -72,7 +72,7 @@ pub fn recorded(turns: usize) -> (Record, Vec<Position>) {
 
 /// A running classic game with a driver. A person is identified by the `viewer` id of their socket.
 pub fn driven_by(kind: PlayerKind, viewer: Option<u64>) -> RoomState {
-    let driver = Some(Player { kind, name: "x".into() });
+    let driver = Some(Player::new(kind, "x"));
     RoomState { game: Game::classic(Control { driver, viewer, ..Control::default() }), ..running() }
 }
 

@@ -84,7 +84,12 @@ impl Page {
 
     /// Answers the page's `hello`.
     pub fn welcome(&mut self, can_drive: bool) -> Vec<ClientMessage> {
-        self.hear(ServerMessage::Welcome { viewer: VIEWER, can_drive });
+        self.hear(ServerMessage::Welcome {
+            viewer: VIEWER,
+            can_drive,
+            is_operator: can_drive,
+            player: None,
+        });
         self.pong()
     }
 

@@ -6,7 +6,7 @@ use anyhow::Context;
 use snake_shared::connect::{Application, Endpoint};
 use url::Url;
 
-use super::{default_room::DefaultRoom, stdout::say};
+use super::{client_options::ClientOptions, stdout::say};
 use crate::{
     election::{folder::Folder, shared_ports::SharedPorts},
     relay::{DEFAULT_PORT, PortAndFolder, Settings},
@@ -27,7 +27,7 @@ pub struct Options {
     token: Option<String>,
 
     #[command(flatten)]
-    room: DefaultRoom,
+    player: ClientOptions,
 
     #[command(flatten)]
     location: PortAndFolder,
@@ -35,7 +35,8 @@ pub struct Options {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let client = options.client;
-    let room = options.room.room.as_ref();
+    let room = options.player.room.as_ref();
+    let key = options.player.key.as_ref();
     let settings = if options.http {
         let (url, token) = http_endpoint(options)?;
         let mut url = Url::parse(&url)?;
@@ -49,6 +50,9 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         if let Some(room) = room {
             args.extend(["--room".to_owned(), room.to_string()]);
         }
+        if let Some(key) = key {
+            args.extend(["--key".to_owned(), key.as_str().to_owned()]);
+        }
         client.settings(Endpoint::Stdio { command: &binary.to_string_lossy(), args: &args })
     };
     let title = client.title();
@@ -61,20 +65,23 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 /// The MCP URL and the token of the folder's running relay. If none is running, or `--port` names
-/// another port, they are those that a relay on that port would have.
+/// another port, they are those that a relay on that port would have. A player's key takes the
+/// token's place.
 fn http_endpoint(options: &Options) -> anyhow::Result<(String, Option<String>)> {
     let folder = Folder::at(options.location.folder.path()?);
     let port = options.location.port;
+    let key = options.player.key.as_ref().map(|key| key.as_str().to_owned());
+    let given = key.or_else(|| options.token.clone());
     let recorded_token = |port| SharedPorts::read(&folder)?.token_of(&folder, port);
     let running =
         folder.contact().filter(|relay| port.is_none_or(|port| port == relay.address.port()));
     let Some(relay) = running else {
         let port = port.unwrap_or(DEFAULT_PORT);
-        let token = options.token.clone().or(recorded_token(port)?);
+        let token = given.or(recorded_token(port)?);
         return Ok((format!("http://localhost:{port}/mcp"), token));
     };
-    let token = match &options.token {
-        Some(token) => Some(token.clone()),
+    let token = match given {
+        Some(token) => Some(token),
         None if relay.flags.iter().any(|flag| flag == "--token") => {
             anyhow::bail!("the running relay was given its token: pass the same --token here")
         }

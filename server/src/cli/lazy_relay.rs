@@ -4,12 +4,11 @@ use std::{cell::OnceCell, process::ExitCode};
 
 use futures_util::future::BoxFuture;
 use snake_mcp_client::LocalRelay;
-use snake_shared::names::RoomName;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use url::form_urlencoded::Serializer;
 
-use super::signals;
+use super::{client_options::ClientOptions, signals};
 use crate::{
     election::{Candidate, Role},
     mcp,
@@ -24,25 +23,26 @@ pub struct LazyRelay {
 }
 
 impl LazyRelay {
-    /// Joins the election, and opens an in-memory MCP connection whose default room is `room`.
-    pub async fn connect(&self, room: Option<RoomName>) -> anyhow::Result<LocalRelay> {
+    /// Joins the election, and opens an in-memory MCP connection as `client`.
+    pub async fn connect(&self, client: ClientOptions) -> anyhow::Result<LocalRelay> {
         let candidate =
             Candidate::start(Settings::at(self.location.clone()), Role::Standby).await?;
         if let Some(refusal) = candidate.obstacle() {
             return Err(refusal.into());
         }
+        let relay = candidate.client();
         let mut url = candidate.url().unwrap_or_default();
-        if let Some(room) = &room {
-            url.push('?');
-            let start = url.len();
-            Serializer::for_suffix(&mut url, start).append_pair("room", room.as_str());
-        }
-        let stream = mcp::stdio::connect(candidate.client(), room);
         let is_in_process = candidate.relay().is_some();
         self.candidate.get_or_init(|| {
             tokio::spawn(candidate.run_until(self.finished.clone().cancelled_owned()))
         });
-        Ok(LocalRelay { stream, url, is_in_process })
+        let caller = client.caller(&relay).await?;
+        if let Some(room) = &caller.room {
+            url.push('?');
+            let start = url.len();
+            Serializer::for_suffix(&mut url, start).append_pair("room", room.as_str());
+        }
+        Ok(LocalRelay { stream: mcp::stdio::connect(relay, caller), url, is_in_process })
     }
 }
 

@@ -1,10 +1,11 @@
 //! The command line: its grammar, and the dispatch of each command to the module that runs it.
 
+mod client_options;
 mod config;
-mod default_room;
 mod games;
 mod lazy_relay;
 mod logging;
+mod players;
 mod puzzles;
 mod relay;
 mod review;
@@ -22,7 +23,7 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use snake_eval::{EvalOptions, TournamentOptions, run_eval, run_tournament};
 use snake_mcp_client::{chat, tap};
 
-use self::{default_room::DefaultRoom, lazy_relay::with_lazy_relay, logging::Logging};
+use self::{client_options::ClientOptions, lazy_relay::with_lazy_relay, logging::Logging};
 use crate::relay::{DataFolder, PortAndFolder, Settings};
 
 /// Snake in the browser that a person can play, any AI can drive through MCP, and a crowd can
@@ -53,7 +54,7 @@ enum Command {
     /// Speak MCP on stdio, and start or join the same relay for browsers
     Stdio {
         #[command(flatten)]
-        room: DefaultRoom,
+        client: ClientOptions,
         #[command(flatten)]
         relay: RelayOptions,
     },
@@ -65,7 +66,7 @@ enum Command {
         #[command(flatten)]
         options: chat::Options,
         #[command(flatten)]
-        room: DefaultRoom,
+        client: ClientOptions,
         #[command(flatten)]
         location: PortAndFolder,
     },
@@ -85,6 +86,8 @@ enum Command {
     },
     /// List, export, delete, prune, back up and restore saved games
     Games(games::Options),
+    /// List, rename and remove players, and replace a key or the join code
+    Players(players::Options),
     /// Prove which move lost a finished game, and show the way out
     Review(review::Options),
     /// Print puzzles, each with one move that survives
@@ -124,34 +127,39 @@ impl Cli {
                 logging.start();
                 runtime::multi_threaded(relay::serve(settings))
             }
-            Command::Stdio { room, relay: RelayOptions { settings, logging } } => {
+            Command::Stdio { client, relay: RelayOptions { settings, logging } } => {
                 logging.start();
                 // One thread has the lowest latency here. The client makes one call at a time, and
                 // several workers would wake each other at every hop.
-                runtime::single_threaded(relay::stdio(settings, room.room))
+                runtime::single_threaded(relay::stdio(settings, client))
             }
             Command::Config(options) => config::run(&options),
-            Command::Chat { options, room, location } => {
+            Command::Chat { options, client, location } => {
                 runtime::multi_threaded(with_lazy_relay(location, async |relay, terminated| {
                     tokio::select! {
-                        result = chat::run(options, || relay.connect(room.room)) => result,
+                        result = chat::run(options, || relay.connect(client)) => result,
                         code = terminated => Ok(code.into()),
                     }
                 }))
             }
             Command::Eval { options, location } => {
                 runtime::multi_threaded(with_lazy_relay(location, async |relay, terminated| {
-                    run_eval(options, || relay.connect(None), terminated).await
+                    run_eval(options, || relay.connect(ClientOptions::default()), terminated).await
                 }))
             }
             Command::Tournament { options, location } => {
                 runtime::multi_threaded(with_lazy_relay(location, async |relay, terminated| {
-                    run_tournament(options, || relay.connect(None), terminated).await
+                    run_tournament(options, || relay.connect(ClientOptions::default()), terminated)
+                        .await
                 }))
             }
             Command::Games(options) => {
                 Logging::start_for_warnings();
                 runtime::single_threaded(games::run(options))
+            }
+            Command::Players(options) => {
+                Logging::start_for_warnings();
+                runtime::single_threaded(players::run(options))
             }
             Command::Review(options) => review::run(&options),
             Command::Puzzles(options) => puzzles::run(&options),

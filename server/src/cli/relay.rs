@@ -2,9 +2,7 @@
 
 use std::process::ExitCode;
 
-use snake_shared::names::RoomName;
-
-use super::{signals, stdout::say};
+use super::{client_options::ClientOptions, signals, stdout::say};
 use crate::{
     election::{Candidate, Role},
     mcp,
@@ -25,7 +23,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-pub async fn stdio(settings: Settings, room: Option<RoomName>) -> anyhow::Result<ExitCode> {
+pub async fn stdio(settings: Settings, client: ClientOptions) -> anyhow::Result<ExitCode> {
     let stopped = signals::any_stop()?;
     let candidate = Candidate::start(settings.clone(), Role::Standby).await?;
     if settings.is_shared() && settings.token.is_none() {
@@ -36,8 +34,16 @@ pub async fn stdio(settings: Settings, room: Option<RoomName>) -> anyhow::Result
     if settings.open {
         open_page(&candidate);
     }
+    let relay = candidate.client();
     // The session is a task of its own, so that calls in flight are answered while the relay stops.
-    let session = tokio::spawn(mcp::stdio::serve(candidate.client(), room));
+    let session = tokio::spawn(async move {
+        // An AI application would not show why this process exited, but it shows each refused call.
+        let caller = client.caller(&relay).await.unwrap_or_else(|refusal| {
+            tracing::error!("--key: {refusal}");
+            client.unchecked_caller()
+        });
+        mcp::stdio::serve(relay, caller).await;
+    });
     let finished = async {
         tokio::select! {
             () = stopped => {}
@@ -55,6 +61,7 @@ fn banner(relay: &Relay) -> String {
         lines.push(format!("Watch:  {}", relay.url));
     }
     lines.extend(relay.network_links().iter().map(|link| format!("        {link}")));
+    lines.extend(relay.join_link().map(|link| format!("Join:   {link}")));
     lines.push(format!("MCP:    {}mcp", relay.url));
     if let Some(token) = &relay.token {
         lines.push(format!("Token:  {token}"));

@@ -57,7 +57,7 @@ fn check(command: &Command, matches: &ArgMatches) -> Result<(), Error> {
 fn variable_in<'a>(flag: &str, value: &'a str) -> Option<&'a str> {
     match flag {
         "port" if EMPTY_PORTS.contains(&value) => None,
-        "token" => placeholder::find_in_secret(value),
+        "token" | "key" | "join-code" => placeholder::find_in_secret(value),
         _ => placeholder::find(value),
     }
 }

@@ -33,6 +33,9 @@ pub struct RelayContact {
     pub address: SocketAddr,
     /// The address of the page, as it is given to people.
     pub url: String,
+    /// The address at which other machines reach the page, if that is not `url`.
+    #[serde(default)]
+    pub url_for_others: Option<String>,
     /// The leader's flags, without their secrets.
     pub flags: Vec<String>,
     pub is_shared: bool,

@@ -9,6 +9,7 @@ use std::{
 use anyhow::Context;
 use snake_shared::names::RoomName;
 use snake_store::Store;
+use tokio::sync::watch;
 use url::Url;
 
 use super::{
@@ -67,26 +68,42 @@ pub async fn start(
         tokio::task::spawn_blocking(move || Store::open(&path)).await??;
     let relay =
         Relay::new(Rooms::new(store, bots, settings.max_rooms()), settings.clone(), url, token);
-    let published = folder.write_contact(&RelayContact {
+    let contact = RelayContact {
         version: version::CURRENT.to_owned(),
         address: listeners.address,
         url: relay.url.to_string(),
+        url_for_others: relay.network_links().first().map(Url::to_string),
         flags: settings.flags_without_secrets(),
         is_shared: relay.token.is_some(),
         secret: relay.peer_secret.clone(),
         pid: std::process::id(),
-    });
-    if let Err(error) = published {
+    };
+    // Subscribing before the load ensures that no change is missed.
+    let outside_changes = relay.services().store.outside_changes();
+    let loaded = relay.load_players().await.context("cannot load the players");
+    if let Err(error) = loaded.and_then(|()| folder.write_contact(&contact)) {
         relay.services().store.close().await;
         return Err(error);
     }
     tracing::info!(url = %relay.url, data_dir = %folder.path().display(), "the relay is listening");
     listeners.serve(&relay);
+    let following = follow_outside_changes(Arc::clone(&relay), outside_changes);
+    let closing = relay.services().closing.clone();
+    relay.services().tasks.spawn(closing.run_until_cancelled_owned(following));
     // Opening a room restarts its autopilot or its match.
     for room in rooms_with_clocks.iter().filter_map(|name| RoomName::parse(name).ok()) {
         relay.rooms.open(&room);
     }
     Ok(relay)
+}
+
+/// Reads the accounts again whenever another process has written to the store.
+async fn follow_outside_changes(relay: Arc<Relay>, mut changes: watch::Receiver<i64>) {
+    while changes.changed().await.is_ok() {
+        if let Err(refusal) = relay.reload_players().await {
+            tracing::warn!("the players could not be read again: {refusal}");
+        }
+    }
 }
 
 /// Stops the relay. On return its writes are done, its sockets are closed and its port is free.

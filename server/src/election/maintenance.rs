@@ -12,6 +12,7 @@ use super::{
     lock::{Lock, Purpose},
     shared_ports::SharedPorts,
 };
+use crate::forwarding::{Peer, ReloadAccounts};
 
 /// This is longer than a relay takes to stop.
 const STEP_DOWN_TIMEOUT: Duration = Duration::from_secs(8);
@@ -31,6 +32,16 @@ pub fn open_store(folder: &Folder, access: Access) -> anyhow::Result<OpenStore> 
     let lock = lock_out_relays(folder)?;
     let admin = StoreAdmin::open(folder.path(), access, lock.is_some())?;
     Ok(OpenStore { admin, has_relay: lock.is_none() })
+}
+
+/// Has the running relay read the accounts again, and waits until it has.
+///
+/// A failure is ignored, because a relay also notices a change to its store by itself.
+pub async fn announce_account_change(folder: &Folder) {
+    let Some(contact) = folder.contact() else { return };
+    if let Ok(peer) = Peer::new(contact.process(), contact.secret) {
+        peer.forward(&ReloadAccounts).await.ok();
+    }
 }
 
 /// Makes any leader step down, and installs `backup`. Returns where the old store is kept.

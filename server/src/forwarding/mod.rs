@@ -5,12 +5,14 @@
 //! over HTTP. The `election` module tells the client where the relay is, and `http::peer` is the
 //! receiving end.
 
+mod accounts;
 mod client;
 mod peer;
 mod request;
 pub mod version;
 
 pub use self::{
+    accounts::{FindAccount, ReloadAccounts},
     client::{Destination, RelayClient},
     peer::{Peer, PeerProcess},
     request::RelayRequest,

@@ -69,7 +69,7 @@ impl Peer {
     ///
     /// # Errors
     /// Fails if the peer misses a ping, or does not speak this protocol.
-    pub(super) async fn forward<R: RelayRequest>(
+    pub async fn forward<R: RelayRequest>(
         &self,
         request: &R,
     ) -> Result<Option<R::Answer>, Refusal> {

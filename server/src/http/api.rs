@@ -20,7 +20,10 @@ use snake_solver::review::Review;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::{error::HttpError, headers::bearer, query::QueryParams};
-use crate::{relay::Relay, saved_games::Requester};
+use crate::{
+    relay::{Credential, Relay},
+    saved_games::Requester,
+};
 
 const DEFAULT_SAVED_GAMES: u32 = 20;
 const DEFAULT_LIVE_ROOMS: usize = 24;
@@ -57,12 +60,12 @@ async fn info(State(relay): RelayState, headers: HeaderMap) -> Json<RelayInfo> {
         bots: relay.services().bots.names().to_vec(),
         command: None,
         args: Vec::new(),
+        join_link: None,
     };
-    // Paths give away the operator's user name, so only those who may drive are told them.
-    if relay.admits(bearer(&headers))
-        && let Ok(binary) = std::env::current_exe()
-    {
-        info.command = Some(binary.display().to_string());
+    // Paths give away the operator's user name, so nobody else is told them.
+    if matches!(relay.classify(bearer(&headers)), Credential::Operator) {
+        info.command = std::env::current_exe().ok().map(|binary| binary.display().to_string());
+        info.join_link = relay.join_link();
         info.args = relay.settings.stdio_arguments().unwrap_or_default();
         // The operator's page may be open on loopback, and then needs another address to share.
         let on_the_network = || relay.network_links().into_iter().next().map(String::from);

@@ -21,10 +21,13 @@ impl<E: Into<Refusal>> From<E> for HttpError {
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let status = match self.0 {
-            Refusal::Unauthorized => StatusCode::UNAUTHORIZED,
-            Refusal::Forbidden(_) => StatusCode::FORBIDDEN,
+            Refusal::Unauthorized | Refusal::RevokedKey => StatusCode::UNAUTHORIZED,
+            Refusal::Forbidden(_) | Refusal::BadCode | Refusal::PlayerLimit(_) => {
+                StatusCode::FORBIDDEN
+            }
             Refusal::NotFound(_) => StatusCode::NOT_FOUND,
-            Refusal::GameRunning => StatusCode::CONFLICT,
+            Refusal::GameRunning | Refusal::NameTaken(_) => StatusCode::CONFLICT,
+            Refusal::RateLimited(_) => StatusCode::TOO_MANY_REQUESTS,
             Refusal::TooSlow(_) => StatusCode::REQUEST_TIMEOUT,
             Refusal::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Refusal::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,

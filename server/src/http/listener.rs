@@ -7,8 +7,12 @@ use std::{
     time::Duration,
 };
 
-use axum::Router;
-use hyper::server::conn::http1;
+use axum::{Router, extract::ConnectInfo};
+use hyper::{
+    Request,
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
@@ -118,8 +122,8 @@ fn bind(address: SocketAddr) -> io::Result<TcpSocket> {
 async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, relay: Arc<Relay>) {
     let mut has_warned = false;
     loop {
-        let stream = match listener.accept().await {
-            Ok((stream, _)) => stream,
+        let (stream, peer) = match listener.accept().await {
+            Ok(accepted) => accepted,
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => continue,
             // The process is out of file descriptors. Open connections carry on, and new ones
             // queue.
@@ -136,7 +140,8 @@ async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, re
             socket2::SockRef::from(&stream).send(BUSY_RESPONSE).ok();
             continue;
         };
-        let connection = serve(stream, router.clone(), relay.services().closing.child_token());
+        let connection =
+            serve(stream, peer, router.clone(), relay.services().closing.child_token());
         relay.services().tasks.spawn(async move {
             Box::pin(connection).await;
             drop(slot);
@@ -147,15 +152,20 @@ async fn accept(listener: TcpListener, router: Router, slots: Arc<Semaphore>, re
     }
 }
 
-async fn serve(stream: TcpStream, router: Router, closing: CancellationToken) {
+async fn serve(stream: TcpStream, peer: SocketAddr, router: Router, closing: CancellationToken) {
     stream.set_nodelay(true).ok();
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(WRITE_TIMEOUT)).ok();
+    let routes = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: Request<_>| {
+        request.extensions_mut().insert(ConnectInfo(peer));
+        routes.call(request)
+    });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_TIMEOUT)
         .max_buf_size(MAX_HEADER_BYTES)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router))
+        .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let mut connection = std::pin::pin!(connection);
     if closing.run_until_cancelled(connection.as_mut()).await.is_none() {

@@ -1,7 +1,7 @@
 //! The HTTP routes, which all share one port.
 //!
 //! [`guard`] covers every route but those of [`peer`], which have a secret of their own. The routes
-//! of [`mcp`] also need the token, if the relay has one.
+//! of [`mcp`] also need the token or a key, if the relay is shared.
 
 mod api;
 mod body;
@@ -16,6 +16,7 @@ mod page;
 mod page_url;
 mod peer;
 mod pictures;
+mod players;
 mod preview;
 mod query;
 mod ws;
@@ -34,6 +35,7 @@ fn router(relay: &Arc<Relay>) -> Router {
         .merge(oauth::routes())
         .merge(operations::routes())
         .merge(pictures::routes())
+        .merge(players::routes())
         .merge(ws::routes())
         .fallback(page::serve)
         .layer(from_fn_with_state(Arc::clone(relay), guard::admit))

@@ -12,7 +12,7 @@ use snake_game::{refusal::Refusal, secret};
 
 use super::{body, error::HttpError, headers::bearer};
 use crate::{
-    forwarding::{RelayRequest, version},
+    forwarding::{FindAccount, RelayRequest, ReloadAccounts, version},
     mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision, ReviewText},
     relay::Relay,
     tools::{Call, UnknownCall},
@@ -25,6 +25,8 @@ pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
         .route(Call::ROUTE, post(answer::<Call>))
         .route(UnknownCall::ROUTE, post(answer::<UnknownCall>))
+        .route(FindAccount::ROUTE, post(answer::<FindAccount>))
+        .route(ReloadAccounts::ROUTE, post(answer::<ReloadAccounts>))
         .route(BoardCall::ROUTE, post(answer::<BoardCall>))
         .route(ReadResource::ROUTE, post(answer::<ReadResource>))
         .route(ResourceRevision::ROUTE, post(answer::<ResourceRevision>))

@@ -25,6 +25,7 @@ use super::{
 };
 use crate::{
     forwarding::RelayClient,
+    relay::Credential,
     tools::{Caller, Transport},
 };
 
@@ -76,7 +77,7 @@ impl Handler {
             if self.is_stateless() { context.meta.client_info() } else { context.client_info() };
         Caller {
             name: client.and_then(|client| player_name(&client.name)),
-            ..caller.unwrap_or_else(|| Caller::over(Transport::Http))
+            ..caller.unwrap_or_else(|| Caller::over(Transport::Http, Credential::None))
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::{io, time::Duration};
 
-use snake_shared::names::RoomName;
 use tokio::{
     io::{
         AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt,
@@ -15,10 +14,7 @@ use super::{
     handler::Handler,
     line_transport::{ClientEnd, LineTransport, MAX_LINE_BYTES},
 };
-use crate::{
-    forwarding::RelayClient,
-    tools::{Caller, Transport},
-};
+use crate::{forwarding::RelayClient, tools::Caller};
 
 /// This much is kept of the end of a line that is too long, because many clients write the `id`
 /// last.
@@ -32,28 +28,28 @@ const PIPE_BYTES: usize = 64 * 1024;
 ///
 /// Tokio reads and writes the standard streams on blocking threads. So they stay in blocking mode,
 /// which a parent process that shares them relies on, and a full pipe never stalls the runtime.
-pub async fn serve(relay: RelayClient, room: Option<RoomName>) {
-    serve_on(relay, room, tokio::io::stdin(), tokio::io::stdout()).await;
+pub async fn serve(relay: RelayClient, caller: Caller) {
+    serve_on(relay, caller, tokio::io::stdin(), tokio::io::stdout()).await;
 }
 
 /// Opens a connection for a client in this process, which sees exactly what one on stdio would.
-pub fn connect(relay: RelayClient, room: Option<RoomName>) -> DuplexStream {
+pub fn connect(relay: RelayClient, caller: Caller) -> DuplexStream {
     let (client, server) = tokio::io::duplex(PIPE_BYTES);
     let (reader, writer) = tokio::io::split(server);
-    tokio::spawn(serve_on(relay, room, reader, writer));
+    tokio::spawn(serve_on(relay, caller, reader, writer));
     client
 }
 
 async fn serve_on(
     relay: RelayClient,
-    room: Option<RoomName>,
+    caller: Caller,
     reader: impl AsyncRead + Send + Unpin + 'static,
     writer: impl AsyncWrite + Send + Unpin + 'static,
 ) {
     let (transport, ClientEnd { input, output }) = LineTransport::new();
     tokio::spawn(read_lines(BufReader::new(reader), input));
     let writing = tokio::spawn(write_lines(writer, output));
-    Handler::serve(relay, Caller { room, ..Caller::over(Transport::Stdio) }, transport).await;
+    Handler::serve(relay, caller, transport).await;
     tokio::time::timeout(FINAL_WRITE_TIMEOUT, writing).await.ok();
 }
 

@@ -3,12 +3,15 @@
 //! [`Settings`] are its flags, and [`Relay`] is the state that every transport shares while it
 //! runs. The `election` module starts and stops it.
 
+mod credential;
 mod links;
+mod registration;
 mod running;
 mod seat_holders;
 mod settings;
 
 pub use self::{
+    credential::{Authority, Credential},
     links::Links,
     running::{MAX_MESSAGE_BYTES, Relay},
     seat_holders::{CallerId, CallerMark},

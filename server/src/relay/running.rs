@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-use snake_game::{refusal::Refusal, secret};
+use snake_game::refusal::Refusal;
 use snake_shared::{
     ids::{GameId, SeatKey},
     names::RoomName,
@@ -17,6 +17,7 @@ use url::Url;
 
 use super::{
     links::Links,
+    registration::Throttles,
     seat_holders::SeatHolders,
     settings::{ListenAddress, Settings},
 };
@@ -37,11 +38,12 @@ pub struct Relay {
     pub settings: Settings,
     /// The address of the page, as it is given to people.
     pub url: Url,
-    /// The token that driving needs, if the relay is shared.
+    /// The operator's token, if the relay is shared.
     pub token: Option<String>,
     /// The bearer token of forwarded requests. This user's other processes read it in `relay.json`.
     pub peer_secret: String,
     pub seat_holders: SeatHolders,
+    pub(super) throttles: Throttles,
     socket_slots: Semaphore,
     serial: AtomicU64,
 }
@@ -54,6 +56,7 @@ impl Relay {
             socket_slots: Semaphore::new(settings.max_sockets()),
             peer_secret: random::secret(),
             seat_holders: SeatHolders::default(),
+            throttles: Throttles::default(),
             serial: AtomicU64::new(1),
             rooms,
             saved_games,
@@ -65,12 +68,6 @@ impl Relay {
 
     pub fn services(&self) -> &Services {
         self.rooms.services()
-    }
-
-    /// Whether a caller who offers this token, or none, may drive.
-    pub fn admits(&self, offered: Option<&str>) -> bool {
-        let Some(token) = &self.token else { return true };
-        offered.is_some_and(|offered| secret::matches(token, offered))
     }
 
     /// A number that this relay has not given out before, to identify a viewer or a tool call.

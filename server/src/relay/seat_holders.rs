@@ -6,7 +6,7 @@
 use hashlink::LruCache;
 use parking_lot::Mutex;
 use snake_shared::{
-    ids::{GameId, SeatKey},
+    ids::{GameId, PlayerId, SeatKey},
     names::RoomName,
 };
 
@@ -25,6 +25,7 @@ pub struct CallerId {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CallerMark {
     Connection(String),
+    Player(PlayerId),
     Name(String),
     /// Many callers share one user agent.
     UserAgent(Option<String>),

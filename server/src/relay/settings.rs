@@ -5,10 +5,13 @@ use std::{net::IpAddr, path::PathBuf};
 use anyhow::Context;
 use clap::{Args, builder::BoolishValueParser, value_parser};
 use snake_battlesnake::Registration;
+use snake_shared::names::folded;
 use url::Url;
 
 pub const DEFAULT_PORT: u16 = 8080;
 const DEFAULT_MAX_ROOMS: u32 = 1000;
+const DEFAULT_MAX_PLAYERS: u32 = 1000;
+const MAX_JOIN_CODE_CHARS: usize = 64;
 const DEFAULT_MAX_SOCKETS: u32 = 20_000;
 /// What the hosts of the MCP bundle pass for `--port` when its Port field is left empty.
 pub const EMPTY_PORTS: [&str; 5] = ["", "null", "undefined", "NaN", "${user_config.port}"];
@@ -38,7 +41,7 @@ pub struct DataFolder {
 // The flags of `serve` and `stdio`. A doc comment here would replace their help text.
 #[derive(Args, Clone, Debug, Default)]
 pub struct Settings {
-    /// The IP address to listen on. Beyond loopback, driving needs the token [default: loopback]
+    /// The IP address to listen on. Beyond loopback, the relay is shared [default: loopback]
     #[arg(long = "host", env = "SNAKE_MCP_HOST", value_name = "HOST")]
     #[arg(value_parser = parse_listen_address)]
     pub listen_on: Option<ListenAddress>,
@@ -50,11 +53,16 @@ pub struct Settings {
     #[arg(long, env = "SNAKE_MCP_OPEN", value_parser = BoolishValueParser::new())]
     pub open: bool,
 
-    /// Let anyone watch, and only those with this token drive
+    /// Share the relay: anyone may watch, and this is the operator's token
     #[arg(long, env = "SNAKE_MCP_TOKEN", hide_env_values = true)]
     pub token: Option<String>,
 
-    /// The address at which others reach the page, such as a proxy's. Driving then needs the token
+    /// Share the relay, and admit new players with this code [default: one that is generated]
+    #[arg(long, env = "SNAKE_MCP_JOIN_CODE", value_name = "CODE", hide_env_values = true)]
+    #[arg(value_parser = parse_join_code)]
+    pub join_code: Option<String>,
+
+    /// Share the relay at this address, such as a proxy's
     #[arg(long, env = "SNAKE_MCP_PUBLIC_URL", value_name = "URL", value_parser = parse_page_url)]
     pub public_url: Option<Url>,
 
@@ -83,6 +91,11 @@ pub struct Settings {
     #[arg(long, env = "SNAKE_MCP_MAX_ROOMS", value_name = "COUNT")]
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     max_rooms: Option<u32>,
+
+    /// The most players that may join [default: 1000]
+    #[arg(long, env = "SNAKE_MCP_MAX_PLAYERS", value_name = "COUNT")]
+    #[arg(value_parser = value_parser!(u32).range(0..=100_000))]
+    max_players: Option<u32>,
 
     /// The most sockets that may be open at once [default: 20000]
     #[arg(long, env = "SNAKE_MCP_MAX_SOCKETS", value_name = "COUNT")]
@@ -122,6 +135,10 @@ impl Settings {
         self.max_rooms.unwrap_or(DEFAULT_MAX_ROOMS) as usize
     }
 
+    pub fn max_players(&self) -> usize {
+        self.max_players.unwrap_or(DEFAULT_MAX_PLAYERS) as usize
+    }
+
     pub fn max_sockets(&self) -> usize {
         self.max_sockets.unwrap_or(DEFAULT_MAX_SOCKETS) as usize
     }
@@ -130,9 +147,12 @@ impl Settings {
         matches!(self.listen_on, Some(ListenAddress::Ip(address)) if !address.is_loopback())
     }
 
-    /// Whether driving needs a token.
+    /// Whether driving needs the token or a player's key.
     pub fn is_shared(&self) -> bool {
-        self.is_beyond_loopback() || self.public_url.is_some() || self.token.is_some()
+        self.is_beyond_loopback()
+            || self.public_url.is_some()
+            || self.token.is_some()
+            || self.join_code.is_some()
     }
 
     /// The arguments with which an MCP client launches this binary onto the same relay.
@@ -160,13 +180,22 @@ impl Settings {
         if self.token.is_some() {
             flags.push("--token".to_owned());
         }
+        if self.join_code.is_some() {
+            flags.push("--join-code".to_owned());
+        }
         flags.extend(self.public_url.iter().map(|url| format!("--public-url {url}")));
         flags.extend(self.allowed_origins.iter().map(|origin| format!("--allow-origin {origin}")));
         flags.extend(self.bots.iter().map(|bot| format!("--bot {}", bot.name)));
         flags.extend(self.max_rooms.map(|count| format!("--max-rooms {count}")));
+        flags.extend(self.max_players.map(|count| format!("--max-players {count}")));
         flags.extend(self.max_sockets.map(|count| format!("--max-sockets {count}")));
         flags
     }
+}
+
+fn parse_join_code(text: &str) -> Result<String, &'static str> {
+    let is_usable = !folded(text).is_empty() && text.chars().count() <= MAX_JOIN_CODE_CHARS;
+    is_usable.then(|| text.trim().to_owned()).ok_or("a join code has 1 to 64 characters")
 }
 
 fn parse_port(text: &str) -> Result<Option<u16>, &'static str> {

@@ -1,6 +1,7 @@
 //! Restoring a game from the store in chunks of turns, so that a long game delays no other room.
 
-use snake_game::RoomGame;
+use snake_game::{Draft, RoomGame};
+use snake_shared::names::RoomName;
 use snake_store::{GameLoader, GameRow, Reader, StoreError};
 
 use super::services::Services;
@@ -20,6 +21,17 @@ impl Services {
             let _one_chunk_at_a_time = self.long_loads.lock().await;
             loader = self.store.reads.run(|store| loader.advance(store)).await?;
         }
-        Ok(Some(loader.finish()))
+        Ok(Some(self.with_current_names(&loader.finish())))
+    }
+
+    /// A room that has had no game. If it is a player's home, it has its owner already.
+    pub(super) fn empty_room(&self, name: &RoomName) -> RoomGame {
+        self.with_current_names(&RoomGame::empty(name.as_str()))
+    }
+
+    fn with_current_names(&self, game: &RoomGame) -> RoomGame {
+        let mut draft = Draft::of(game, self);
+        draft.refresh_names();
+        draft.game
     }
 }

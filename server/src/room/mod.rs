@@ -11,6 +11,7 @@
 //! | `live` | Lists the live rooms for the wall, which is the screen that shows them all |
 //! | `capacity`, `cpu_scheduler` | Share the room limit and the cores among rooms |
 //! | `registry`, `services`, `load`, `bots` | Find rooms, and hold what they all use |
+//! | `signing` | Puts a name on a finished game that its room has replaced |
 //! | `handle`, `request`, `reply` | Define what an actor is sent, and what it answers |
 
 mod actor;
@@ -26,6 +27,7 @@ mod registry;
 mod reply;
 mod request;
 mod services;
+mod signing;
 
 pub use self::{
     audience::{AudienceMessage, SocketWriter, frames},

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use snake_game::refusal::Refusal;
 use snake_shared::names::RoomName;
 use snake_store::Store;
 
@@ -30,6 +31,11 @@ impl Rooms {
         open.insert(name.clone(), room.clone());
         self.0.tasks.spawn(actor::run(name.clone(), inbox, Arc::clone(&self.0)));
         room
+    }
+
+    /// A name for the room of a new match, made from `id`, which must be random.
+    pub fn name_for_match(id: &str) -> Result<RoomName, Refusal> {
+        Ok(RoomName::parse(&format!("match-{id:.8}"))?)
     }
 
     /// How many rooms have a running actor.

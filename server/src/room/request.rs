@@ -3,7 +3,11 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use snake_game::{Command, RoomGame, Sender, refusal::Refusal};
+use snake_game::{
+    Accounts, Command, RoomGame, Sender,
+    permission::{Attempt, Clearance, Purpose, Role, authorize},
+    refusal::Refusal,
+};
 use snake_shared::ids::{GameId, SeatKey};
 use snake_system::random;
 
@@ -12,6 +16,7 @@ use snake_system::random;
 /// Start from [`Request::by`], which only reads, and add to that.
 pub struct Request {
     pub(super) sender: Sender,
+    role: Role,
     game_id: Option<GameId>,
     seat_key: Option<SeatKey>,
     pub(super) command: Option<Command>,
@@ -25,12 +30,19 @@ impl Request {
     pub fn by(sender: Sender) -> Self {
         Self {
             sender,
+            role: Role::User,
             game_id: None,
             seat_key: None,
             command: None,
             wait: None,
             idempotency_key: None,
         }
+    }
+
+    /// Gives the sender the rights of `role`. Without this, it is not the operator.
+    #[must_use]
+    pub fn in_role(self, role: Role) -> Self {
+        Self { role, ..self }
     }
 
     /// Applies `command` before the state is read.
@@ -75,15 +87,28 @@ impl Request {
         self.wait.is_some_and(|wait| !wait.timeout.is_zero())
     }
 
-    /// The snake that the request's seat key moves, if it has a key.
+    /// Checks that the request is allowed, and returns the snake that its seat key moves, if it has
+    /// a key. A room serves no request without this.
     ///
     /// # Errors
-    /// Fails if the request is meant for another game, or if its key opens no seat.
-    pub(super) fn snake_in(&self, game: &RoomGame) -> Result<Option<usize>, Refusal> {
+    /// Fails if the request is meant for another game, if its key opens no seat, or if its sender
+    /// lacks the right.
+    pub(super) fn admit(
+        &self,
+        game: &RoomGame,
+        accounts: &Accounts,
+    ) -> Result<Option<usize>, Refusal> {
         if self.game_id.is_some() && self.game_id != game.state().game_id {
             return Err(Refusal::StaleGame);
         }
-        self.seat_key.as_ref().map(|key| game.snake_of(key)).transpose()
+        let snake = self.seat_key.as_ref().map(|key| game.snake_of(key)).transpose()?;
+        let purpose = self.command.as_ref().map_or(Purpose::Read(Clearance::Anyone), Purpose::Run);
+        authorize(
+            game,
+            accounts,
+            Attempt { sender: &self.sender, role: self.role, snake, purpose },
+        )?;
+        Ok(snake)
     }
 }
 

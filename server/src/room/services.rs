@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
-use snake_game::Environment;
+use snake_game::{Accounts, Environment};
 use snake_shared::{engine::Seed, ids::GameId, names::RoomName};
 use snake_solver::bots::BuiltInBot;
 use snake_store::Store;
@@ -14,11 +14,17 @@ use super::{
     bots::Roster, capacity::Capacity, cpu_scheduler::CpuScheduler, handle::RoomHandle,
     live::LiveRooms,
 };
-use crate::{cpu, metrics::Metrics};
+use crate::{
+    cpu,
+    metrics::Metrics,
+    players::{Directory, SeatBoard},
+};
 
-/// The store, the bots and the limits of one relay.
+/// The store, the players, the bots and the limits of one relay.
 pub struct Services {
     pub store: Store,
+    pub players: Directory,
+    pub seats: SeatBoard,
     pub bots: Roster,
     pub live: LiveRooms,
     pub metrics: Arc<Metrics>,
@@ -38,6 +44,8 @@ impl Services {
     pub(super) fn new(store: Store, bots: Roster, max_rooms: usize) -> Self {
         Self {
             store,
+            players: Directory::default(),
+            seats: SeatBoard::default(),
             bots,
             live: LiveRooms::default(),
             metrics: Arc::default(),
@@ -74,5 +82,9 @@ impl Environment for Services {
 
     fn is_built_in_bot(&self, name: &str) -> bool {
         BuiltInBot::from_name(name).is_some()
+    }
+
+    fn accounts(&self) -> Arc<Accounts> {
+        self.players.accounts()
     }
 }

@@ -17,7 +17,10 @@ use super::{
     spec::Waits,
     tool::Tool,
 };
-use crate::room::{IdempotencyKey, Request};
+use crate::{
+    relay::Authority,
+    room::{IdempotencyKey, Request},
+};
 
 /// A call of a tool that exists. Its arguments have not been checked yet.
 #[derive(Clone, Serialize, Deserialize)]
@@ -50,8 +53,8 @@ impl Call {
 
     /// A guest's invitation, or else the `seat` argument if the tool takes it and it can be read.
     pub(super) fn seat_key(&self) -> Option<SeatKey> {
-        if self.caller.invitation.is_some() {
-            return self.caller.invitation.clone();
+        if let Some(invitation) = self.caller.credential.seat_key() {
+            return Some(invitation.clone());
         }
         self.tool.spec.parameter(SEAT.name)?.read(&self.arguments).ok()?
     }
@@ -79,17 +82,18 @@ impl Call {
 
     /// Refuses the call if it comes from a guest and its tool is not open to guests.
     pub(super) fn check_access(&self) -> Result<(), Refusal> {
-        if self.caller.invitation.is_some() && !self.tool.spec.is_open_to_guests {
+        if self.caller.credential.seat_key().is_some() && !self.tool.spec.is_open_to_guests {
             return Err(Tool::refusal_for_guests());
         }
         Ok(())
     }
 
     /// The read-only request that the common arguments make, which the tool then completes.
-    pub(super) fn base_request(&self) -> Result<Request, Refusal> {
+    pub(super) fn base_request(&self, authority: &Authority) -> Result<Request, Refusal> {
         let seat_key = SEAT.read(&self.arguments)?;
-        Ok(Request::by(self.caller.sender())
-            .for_seat(self.caller.invitation.clone().or(seat_key))
+        Ok(Request::by(self.caller.sender(authority.account.as_ref()))
+            .in_role(authority.role)
+            .for_seat(self.caller.credential.seat_key().cloned().or(seat_key))
             .for_game(GAME_ID.read(&self.arguments)?)
             .idempotent(self.idempotency_key.clone()))
     }

@@ -9,6 +9,7 @@ use snake_game::{
     secret::{self, HIDDEN},
 };
 use snake_shared::{
+    names::LABEL_SEPARATOR,
     text::one_line,
     wire::{ToolCallLog, UNNAMED_CLIENT},
 };
@@ -22,7 +23,7 @@ use super::{
     tool::Tool,
 };
 use crate::{
-    relay::Relay,
+    relay::{Authority, Relay},
     room::{AudienceMessage, RoomHandle, RoomReply},
 };
 
@@ -148,11 +149,15 @@ fn pending(
     caller: &Caller,
 ) -> ToolCallLog {
     let client = caller.name.as_ref().or(caller.user_agent.as_ref());
-    let client = client.and_then(|name| one_line(name, MAX_CLIENT_CHARS));
+    let client = client.and_then(|name| one_line(&scrub(relay, name.clone()), MAX_CLIENT_CHARS));
+    let mut client = client.unwrap_or_else(|| UNNAMED_CLIENT.to_owned());
+    if let Ok(Authority { account: Some(account), .. }) = relay.authenticate(&caller.credential) {
+        client = [account.name, client].join(LABEL_SEPARATOR);
+    }
     ToolCallLog {
         id: arrival.id,
         at: arrival.at,
-        client: client.unwrap_or_else(|| UNNAMED_CLIENT.to_owned()),
+        client,
         transport: caller.transport.name().to_owned(),
         tool: tool.to_owned(),
         arguments: scrub_json(relay, arguments),

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 use snake_game::{
-    Identity, Sender,
+    Fingerprint, Identity, Sender,
     refusal::{Refusal, excerpt},
 };
-use snake_shared::{ids::SeatKey, names::RoomName};
+use snake_shared::{names::RoomName, wire::Account};
 use snake_system::{clock::unix_ms, random};
 
 use super::arguments::{RawArguments, common::ROOM};
-use crate::relay::Links;
+use crate::relay::{Credential, Links};
 
 /// The client that makes a call, as its transport knows it.
 ///
@@ -21,11 +21,10 @@ pub struct Caller {
     /// The name that the client gives in MCP. It plays under this name unless it passes `player`.
     pub name: Option<String>,
     pub user_agent: Option<String>,
-    /// The seat key that a guest presented instead of the token.
-    pub invitation: Option<SeatKey>,
+    pub credential: Credential,
     /// Present over stdio and HTTP+SSE, which keep one connection for all of a client's calls.
     pub connection: Option<Connection>,
-    /// The room for calls that name none, if the client was given one of its own.
+    /// The room for calls that name none, if the client was given one, or is a player's.
     pub room: Option<RoomName>,
     /// The links that work from the client's address, if it came over HTTP.
     pub links: Option<Links>,
@@ -56,13 +55,13 @@ pub enum Transport {
 }
 
 impl Caller {
-    /// A caller about whom nothing but the transport is known.
-    pub fn over(transport: Transport) -> Self {
+    /// A caller about whom nothing but the transport and the credential is known.
+    pub fn over(transport: Transport, credential: Credential) -> Self {
         Self {
             transport,
             name: None,
             user_agent: None,
-            invitation: None,
+            credential,
             connection: None,
             room: None,
             links: None,
@@ -91,14 +90,21 @@ impl Caller {
         }
     }
 
-    pub(super) fn sender(&self) -> Sender {
+    /// `account` is the one that the caller's key belongs to, if it has a key.
+    pub fn identity(&self, account: Option<&Account>) -> Identity {
+        if let Some(account) = account {
+            return Identity::Player(account.player_id.clone());
+        }
         let connection = self.connection.as_ref();
-        let identity = Identity {
+        Identity::Anonymous(Fingerprint {
             application: self.name.clone().or_else(|| self.user_agent.as_deref().map(excerpt)),
             connection: connection.map(|connection| connection.id.clone()),
             connected_at: connection.map_or(0, |connection| connection.opened_at),
-        };
-        Sender::Client { name: self.name.clone(), identity }
+        })
+    }
+
+    pub(super) fn sender(&self, account: Option<&Account>) -> Sender {
+        Sender::Client { name: self.name.clone(), identity: self.identity(account) }
     }
 }
 

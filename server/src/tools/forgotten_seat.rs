@@ -9,6 +9,7 @@ use snake_game::{
     CommandOutcome,
     refusal::{Refusal, excerpt},
 };
+use snake_shared::wire::Account;
 
 use super::{call::Call, caller::Caller, spec::Scope};
 use crate::{
@@ -26,15 +27,14 @@ pub struct ForgottenSeat {
 
 impl ForgottenSeat {
     /// Returns the seat that `call` has probably forgotten, if there is one.
-    pub async fn find(relay: &Relay, call: &Call) -> Option<Self> {
+    pub async fn find(relay: &Relay, call: &Call, caller: &CallerId) -> Option<Self> {
         let spec = call.tool.spec;
         let acts_on_a_game = spec.changes_a_game() || spec.takes_a_seat();
         if !acts_on_a_game || call.names_a_game() {
             return None;
         }
-        let caller = id_of(&call.caller);
-        let keys = relay.seat_holders.keys_of(&caller);
-        if keys.is_empty() || means_the_default_room(relay, call, &caller).await {
+        let keys = relay.seat_holders.keys_of(caller);
+        if keys.is_empty() || means_the_default_room(relay, call, caller).await {
             return None;
         }
         for key in keys {
@@ -45,7 +45,7 @@ impl ForgottenSeat {
                 let is_elsewhere = room_name != caller.default_room.as_str();
                 return is_elsewhere.then_some(Self { room, room_name, reply });
             }
-            relay.seat_holders.forget(&caller, &key);
+            relay.seat_holders.forget(caller, &key);
         }
         None
     }
@@ -67,9 +67,8 @@ impl ForgottenSeat {
 }
 
 /// Records where the caller of `call` plays, as far as `reply` shows that.
-pub fn observe(relay: &Relay, call: &Call, reply: &RoomReply) {
+pub fn observe(relay: &Relay, call: &Call, caller: CallerId, reply: &RoomReply) {
     let Some(state) = &reply.state else { return };
-    let caller = id_of(&call.caller);
     let issued_key = reply.outcome.as_ref().and_then(CommandOutcome::seat_key).cloned();
     if let Some(key) = issued_key.or_else(|| call.seat_key()) {
         if has_live_seat(reply) {
@@ -91,11 +90,12 @@ pub fn observe(relay: &Relay, call: &Call, reply: &RoomReply) {
 }
 
 /// The key under which a caller's seats are remembered.
-fn id_of(caller: &Caller) -> CallerId {
-    let mark = match (&caller.connection, &caller.name) {
-        (Some(connection), _) => CallerMark::Connection(connection.id.clone()),
-        (None, Some(name)) => CallerMark::Name(name.clone()),
-        (None, None) => CallerMark::UserAgent(caller.user_agent.as_deref().map(excerpt)),
+pub fn id_of(caller: &Caller, account: Option<&Account>) -> CallerId {
+    let mark = match (&caller.connection, account, &caller.name) {
+        (Some(connection), ..) => CallerMark::Connection(connection.id.clone()),
+        (None, Some(account), _) => CallerMark::Player(account.player_id.clone()),
+        (None, None, Some(name)) => CallerMark::Name(name.clone()),
+        (None, None, None) => CallerMark::UserAgent(caller.user_agent.as_deref().map(excerpt)),
     };
     CallerId { default_room: caller.default_room(), mark }
 }

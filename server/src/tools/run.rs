@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     forwarding::RelayRequest,
-    relay::{Links, Relay},
-    room::{IdempotencyKey, Request, RoomHandle, RoomReply},
+    relay::{Authority, Links, Relay},
+    room::{IdempotencyKey, Request, RoomHandle, RoomReply, Rooms},
 };
 
 /// Runs `call`. A refusal is a result like any other, with `is_error` set.
@@ -26,9 +26,27 @@ use crate::{
 /// Fails with [`Refusal::Unavailable`] if the relay stopped first, so that the call can be retried
 /// on the next relay.
 pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
+    let authority = match relay.authenticate(&call.caller.credential) {
+        Ok(authority) => authority,
+        Err(refusal) => return Ok(ToolResult::of_refusal(refusal)),
+    };
+    let running = run_as(relay, call, authority);
+    let Some(key_hash) = call.caller.credential.key_hash() else { return running.await };
+    // A call that is waiting ends as soon as its key is revoked.
+    tokio::select! {
+        biased;
+        result = running => result,
+        () = relay.services().players.revoked(key_hash) => {
+            Ok(ToolResult::of_refusal(Refusal::RevokedKey))
+        }
+    }
+}
+
+async fn run_as(relay: &Relay, call: &Call, authority: Authority) -> Result<ToolResult, Refusal> {
     let mut execution = Execution {
         relay,
         call,
+        authority,
         links: relay.links(call.caller.links.as_ref()),
         unknown: UnknownArguments::of(call.tool.spec, &call.arguments),
         log: LogEntry::begin(relay, call),
@@ -60,6 +78,7 @@ pub async fn peek(relay: &Relay, links: &Links, room: &RoomName) -> Result<Value
 struct Execution<'a> {
     relay: &'a Relay,
     call: &'a Call,
+    authority: Authority,
     links: Links,
     unknown: UnknownArguments<'a>,
     log: LogEntry<'a>,
@@ -74,14 +93,15 @@ struct Answer {
 
 impl Execution<'_> {
     async fn run_room_tool(&mut self, build: BuildRequest) -> (Answer, ToolResult) {
-        let (answer, notice) = match ForgottenSeat::find(self.relay, self.call).await {
+        let caller = forgotten_seat::id_of(&self.call.caller, self.authority.account.as_ref());
+        let (answer, notice) = match ForgottenSeat::find(self.relay, self.call, &caller).await {
             Some(seat) if self.call.tool.spec.changes_a_game() => {
                 let (room, reply) = seat.into_refusal(self.call);
                 (Answer { room: Some(room), reply }, None)
             }
             seat => (self.ask_room(build).await, seat.map(|seat| seat.notice())),
         };
-        forgotten_seat::observe(self.relay, self.call, &answer.reply);
+        forgotten_seat::observe(self.relay, self.call, caller, &answer.reply);
 
         let view = self.call.view().unwrap_or_default();
         let mut content = RoomContent::of(&answer.reply, &self.links, view);
@@ -135,7 +155,9 @@ impl Execution<'_> {
 
     async fn request(&self, build: BuildRequest) -> Result<Request, Refusal> {
         self.check()?;
-        let request = build(&self.call.arguments, self.call.base_request()?, self.relay).await?;
+        let request =
+            build(&self.call.arguments, self.call.base_request(&self.authority)?, self.relay)
+                .await?;
         // A bad `view` must be refused before the game changes.
         self.call.view()?;
         Ok(request)
@@ -165,7 +187,7 @@ impl Execution<'_> {
 /// that a retry reaches the room that holds its receipt.
 fn new_match_room(idempotency_key: Option<&IdempotencyKey>) -> Result<RoomName, Refusal> {
     let id = idempotency_key.map_or_else(random::id, |key| key.call_id.clone());
-    Ok(RoomName::parse(&format!("match-{id:.8}"))?)
+    Rooms::name_for_match(&id)
 }
 
 impl RelayRequest for Call {

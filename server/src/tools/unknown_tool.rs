@@ -60,7 +60,9 @@ impl Call {
 impl UnknownCall {
     /// The room that the call seems to be meant for.
     async fn room(&self, relay: &Relay) -> Result<RoomHandle, Refusal> {
-        if let Some(key) = self.caller.invitation.clone().or(SEAT.read(&self.arguments)?) {
+        if let Some(key) =
+            self.caller.credential.seat_key().cloned().or(SEAT.read(&self.arguments)?)
+        {
             return relay.room_of_key(&key).await;
         }
         Ok(relay.rooms.open(&self.caller.chosen_room(&self.arguments)?.unwrap_or_default()))
@@ -72,7 +74,9 @@ impl RelayRequest for UnknownCall {
     const ROUTE: &'static str = "/peer/v1/unknown-call";
 
     async fn answer(&self, relay: &Relay) -> Result<(), Refusal> {
-        if let Ok(room) = self.room(relay).await {
+        if relay.authenticate(&self.caller.credential).is_ok()
+            && let Ok(room) = self.room(relay).await
+        {
             call_log::show_unknown_tool(relay, &room, &self.name, &self.arguments, &self.caller);
         }
         Ok(())

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Player;
 use crate::{
     engine::{EndReason, Ruleset},
-    ids::GameId,
+    ids::{GameId, PlayerId},
 };
 
 /// `GET api/games?limit=&before=`: saved games, newest first.
@@ -60,6 +60,9 @@ pub enum Ranking {
 pub struct RankedGame {
     pub game_id: GameId,
     pub player: String,
+    /// The player to whom the whole game belongs, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player_id: Option<PlayerId>,
     pub score: u32,
     pub steps: u32,
     /// Unix time in milliseconds.
@@ -85,19 +88,22 @@ pub struct Rating {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RelayInfo {
     pub version: String,
-    /// Whether driving needs the token.
+    /// Whether driving needs the token or a player's key.
     pub protected: bool,
     /// The address at which other machines reach the page, if they can.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_url: Option<String>,
     /// The bots that a match can seat.
     pub bots: Vec<String>,
-    /// The binary's absolute path. It is sent only to those who may drive.
+    /// The binary's absolute path. It is sent only to the operator.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
     /// The arguments with which that binary joins this relay over stdio.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
+    /// The link that admits new players to a shared relay. It is sent only to the operator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub join_link: Option<String>,
 }
 
 /// One MCP tool call, with every secret removed.

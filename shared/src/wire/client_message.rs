@@ -4,16 +4,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     engine::{Direction, Position, Seed},
-    ids::{GameId, HostKey, SeatKey},
+    ids::{GameId, HostKey, PlayerId, PlayerKey, SeatKey},
 };
 
 /// A message from a page to the relay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ClientMessage {
-    /// Presents the token and the name to play under. It may be sent again to change either.
-    Hello { token: Option<String>, player: Option<String> },
-    /// Identifies the page across reconnections, so that what it played stays credited to it.
+    /// Presents the token, and a player's key or else the name to play under. It may be sent again
+    /// to change any of them.
+    Hello {
+        token: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        key: Option<PlayerKey>,
+        player: Option<String>,
+    },
+    /// Puts the name from `hello` on a finished classic game that this tab played without a key.
+    Sign { game_id: GameId },
+    /// Identifies a page that has no key, so that what it played stays credited to it.
     /// `id` is random for each tab, and `browser` is shared by the tabs of one browser.
     Tab {
         id: String,
@@ -26,7 +34,8 @@ pub enum ClientMessage {
     Ping,
     /// Asks for the room's whole state.
     GetState,
-    /// Subscribes to the autopilot's plans and to the room's tool calls. `traffic` needs the token.
+    /// Subscribes to the autopilot's plans and to the room's tool calls. `traffic` is for those
+    /// who may drive.
     Follow {
         #[serde(default)]
         plan: bool,
@@ -62,8 +71,13 @@ pub enum ClientMessage {
     Autopilot { enabled: bool, tick_ms: Option<u32>, stop_at_score: Option<u32> },
     /// Pauses or resumes the autopilot, which keeps the snake either way.
     PauseAutopilot { game_id: GameId, paused: bool },
-    /// Ends the game. A match needs its `host_key`.
-    End { game_id: GameId, host_key: Option<HostKey> },
+    /// Ends the game. A match needs its `host_key`, and `seat` is the one that forfeits.
+    End {
+        game_id: GameId,
+        host_key: Option<HostKey>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seat: Option<SeatKey>,
+    },
 
     /// Opens the lobby of a match in this room.
     StartMatch {
@@ -72,7 +86,12 @@ pub enum ClientMessage {
         #[serde(default)]
         bots: Vec<String>,
         turn_timeout_s: Option<u32>,
+        /// Whether the sender takes a seat in the same step, before anyone else can.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        join: bool,
     },
+    /// Opens a duel in a new room, seats the sender, and keeps the other seat for this player.
+    Challenge { player_id: PlayerId },
     /// Opens a lobby like that of a finished match, with the same bots and with seats reserved for
     /// the other players.
     Rematch { game_id: GameId },
@@ -88,15 +107,25 @@ pub enum ClientMessage {
     FreeSeat { game_id: GameId, snake: usize },
     /// Takes an open seat, or the one that the invitation `seat` reserves.
     JoinMatch { seat: Option<SeatKey> },
+    /// Gives up a seat of a lobby in any room, whether it is taken or kept. A player needs no
+    /// `seat`.
+    LeaveMatch {
+        game_id: GameId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seat: Option<SeatKey>,
+    },
     /// Asks which snake a key moves, as a page does after a reload.
     ResumeSeat { seat: SeatKey },
-    /// Asks for `seated` again, in case this tab took a seat and its socket closed before the
-    /// answer.
+    /// Asks for `seated` again, if this player or this tab has a seat.
     FindSeat,
     /// Chooses the seat's move that leads to `turn`.
     Move { seat: SeatKey, turn: u32, direction: Direction },
-    /// Ends a match on the authority of the token, without its host key.
-    EndMatch { game_id: GameId },
+    /// Ends a match without its host key. `seat` is the one that forfeits.
+    EndMatch {
+        game_id: GameId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seat: Option<SeatKey>,
+    },
 
     /// Any other `type`. The protocol says that it is ignored.
     #[serde(other)]

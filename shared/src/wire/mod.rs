@@ -4,6 +4,7 @@
 //! Readers ignore types and fields that they do not know. These types are a documented interface,
 //! so a field's name in JSON must not change.
 
+mod account;
 mod api;
 mod client_message;
 mod live;
@@ -14,12 +15,16 @@ mod server_message;
 mod step;
 
 pub use self::{
+    account::{
+        Account, AccountList, AccountWithKey, BestScore, JoinRequest, OwnAccount, OwnSeat, Profile,
+        RankedBest, RenameRequest, SeatStage,
+    },
     api::{GameList, GameSummary, RankedGame, Ranking, Rankings, Rating, RelayInfo, ToolCallLog},
     client_message::ClientMessage,
     live::{LiveList, LiveRoom, WALL_PLACES, WallBoard, WallMessage, WallPage, WallSnake},
     player::{
-        Arena, AutopilotState, Control, Player, PlayerKind, Seat, UNNAMED_CLIENT, UNNAMED_PERSON,
-        UNREACHABLE_BOT_NOTE, WEBHOOK_TIMEOUT_MS,
+        AUTOPILOT_NAME, Arena, AutopilotState, Control, Player, PlayerKind, Seat, UNNAMED_CLIENT,
+        UNNAMED_PERSON, UNREACHABLE_BOT_NOTE, WEBHOOK_TIMEOUT_MS,
     },
     problem::{Problem, RefusalCode},
     room::{Classic, Game, Gap, RecentMove, RoomState, Status},

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Account;
+use crate::{ids::PlayerId, names::LABEL_SEPARATOR};
+
 /// How long a webhook bot may take over a move.
 pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 
@@ -9,11 +12,13 @@ pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 pub const UNNAMED_PERSON: &str = "Player";
 /// The name that the relay gives to an MCP client that has stated none.
 pub const UNNAMED_CLIENT: &str = "MCP client";
+/// The autopilot's name, or its label when it plays for a player who has joined.
+pub const AUTOPILOT_NAME: &str = "autopilot";
 
 /// The note that the relay writes for a bot that it cannot reach.
 pub const UNREACHABLE_BOT_NOTE: &str = "(could not be reached, so it is not rated)";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PlayerKind {
     Person,
@@ -24,13 +29,52 @@ pub enum PlayerKind {
     Bot,
 }
 
-/// Whoever moves a snake, as viewers and rankings show them. The name is only a claim.
+/// Whoever moves a snake, as viewers and rankings show them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Player {
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub kind: PlayerKind,
+    /// Without a `player_id` this is only a claim. With one it is that player's name, followed for
+    /// an AI or the autopilot by a [label](Self::label).
     pub name: String,
+    /// The player who gets the credit, if this is one who has joined the relay, or plays for one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player_id: Option<PlayerId>,
+    /// For an autopilot that has no `player_id`, the name of whoever switched it on.
+    #[serde(default, rename = "for", skip_serializing_if = "Option::is_none")]
+    pub plays_for: Option<String>,
+}
+
+impl Player {
+    /// Someone who has not joined the relay, and is known only by `name`.
+    pub fn new(kind: PlayerKind, name: impl Into<String>) -> Self {
+        Self { kind, name: name.into(), player_id: None, plays_for: None }
+    }
+
+    /// The player of `account` in person or, with a `label`, something that plays for them.
+    pub fn of(account: &Account, kind: PlayerKind, label: Option<&str>) -> Self {
+        let name = match label {
+            Some(label) => [&account.name, label].join(LABEL_SEPARATOR),
+            None => account.name.clone(),
+        };
+        Self { player_id: Some(account.player_id.clone()), ..Self::new(kind, name) }
+    }
+
+    /// What tells a player's AIs apart, such as `Claude` in `Amy · Claude`.
+    pub fn label(&self) -> Option<&str> {
+        self.owner_and_label().map(|(_, label)| label)
+    }
+
+    /// The name of whomever this AI or autopilot plays for.
+    pub fn owner_name(&self) -> Option<&str> {
+        self.owner_and_label().map(|(owner, _)| owner).or(self.plays_for.as_deref())
+    }
+
+    /// An account's name never holds the separator, so the first one is where the label begins.
+    fn owner_and_label(&self) -> Option<(&str, &str)> {
+        self.player_id.as_ref().and(self.name.split_once(LABEL_SEPARATOR))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -45,6 +45,12 @@ pub enum RefusalCode {
     NotFound,
     Unavailable,
     GameRunning,
+    NotOwner,
+    NameTaken,
+    BadName,
+    BadCode,
+    PlayerLimit,
+    RateLimited,
 }
 
 impl Problem {

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Arena, AutopilotState, Control, Player, PlayerKind, Seat, ServerMessage, Step};
+use super::{
+    Account, Arena, AutopilotState, Control, Player, PlayerKind, Seat, ServerMessage, Step,
+};
 use crate::{
     engine::{Direction, Position, Seed, Size},
     ids::GameId,
@@ -17,6 +19,9 @@ const RECENT_MOVES: u32 = 12;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomState {
     pub room: String,
+    /// The player who may drive this room, besides the operator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Account>,
     /// Absent until the room has had a game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_id: Option<GameId>,
@@ -112,6 +117,7 @@ impl RoomState {
     pub fn empty(room: &str) -> Self {
         Self {
             room: room.to_owned(),
+            owner: None,
             game_id: None,
             status: Status::Ready,
             position: Position::classic(Size::STANDARD),
@@ -216,6 +222,7 @@ impl RoomState {
                 self.status = *status;
                 self.game = Game::Match(arena.clone());
             }
+            ServerMessage::Owner(owner) => self.owner = Some(owner.clone()),
             ServerMessage::Viewers { count } => self.viewers = *count,
             _ => {}
         }

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, Control, Player, Problem, Ranking, RoomState, Status, Step, ToolCallLog};
+use super::{
+    Account, Arena, Control, OwnSeat, Player, Problem, Ranking, RoomState, Status, Step,
+    ToolCallLog,
+};
 use crate::{
     engine::{Direction, EndReason, Seed},
     ids::{GameId, HostKey, SeatKey},
@@ -50,14 +53,31 @@ pub enum ServerMessage {
         turn: u32,
         ms_left: u32,
     },
+    /// The room's owner has a new name.
+    Owner(Account),
     Viewers {
         count: u32,
     },
 
-    /// Answers `hello`. `can_drive` is false on a shared relay without the token.
+    /// Answers `hello`. It is sent again when the socket's player is renamed.
     Welcome {
         viewer: u64,
+        /// Whether the socket may drive the games of this room.
         can_drive: bool,
+        /// Whether the socket gave the token, or the relay has none.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_operator: bool,
+        /// The player whose key the socket gave.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        player: Option<Account>,
+    },
+    /// The seats of this socket's player. It is sent after `welcome`, and whenever they change.
+    OwnSeats {
+        seats: Vec<OwnSeat>,
+    },
+    /// Answers `challenge` with the room in which the duel waits.
+    Challenged {
+        room: String,
     },
     /// Answers `ping`, after the answers to all of this socket's earlier messages.
     Pong,
@@ -117,7 +137,8 @@ pub enum KeptFor {
     Client {
         seat: SeatKey,
     },
-    /// The player who had it in the previous match, and whose old key still opens it.
+    /// The player who had it in the previous match, and whose old key still opens it, or the player
+    /// who is challenged.
     Rematch {
         player: Player,
     },
@@ -141,6 +162,9 @@ pub struct PageStanding {
     /// Once the game is over: the place, from 1, of a classic game or of the seat's player.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<(Ranking, u32)>,
+    /// Whether the game is a finished match that changed no rating.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unrated: bool,
 }
 
 mod empty_if_none {

@@ -38,10 +38,7 @@ impl Api {
     }
 
     pub async fn try_result(&self, tool: &str, arguments: Value) -> reqwest::Result<Value> {
-        let mut request = self.client.post(self.url("/tools/call"));
-        if let Some(token) = &self.token {
-            request = request.bearer_auth(token);
-        }
+        let request = self.with_bearer(self.client.post(self.url("/tools/call")));
         let response = request.json(&json!({"name": tool, "arguments": arguments})).send().await?;
         response.error_for_status()?.json().await
     }

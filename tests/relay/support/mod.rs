@@ -5,6 +5,7 @@ mod data_folder;
 #[cfg(target_os = "linux")]
 mod disk;
 mod play;
+mod player;
 mod process;
 mod relay;
 mod stdio;
@@ -17,6 +18,7 @@ pub use self::{
     api::{Api, accepted, http, message_of, text_of},
     data_folder::{STORE, contact, folder, store_from_dump, version_1_store},
     play::{circling, toward_food},
+    player::{JOIN_CODE, SHARED},
     process::{BINARY, command, failure_of, isolated, on_folder, run, send_signal},
     relay::Relay,
     stdio::StdioClient,

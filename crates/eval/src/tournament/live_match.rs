@@ -98,7 +98,7 @@ impl<'a> LiveMatch<'a> {
     /// The match as a viewer would have it, which is what a webhook's request is made from.
     fn room_state(&self, room: &Room) -> RoomState {
         let seat = |log: &SeatLog| Seat {
-            player: Some(Player { kind: PlayerKind::Client, name: log.player.clone() }),
+            player: Some(Player::new(PlayerKind::Client, log.player.clone())),
             note: log.note.clone(),
             ..Seat::default()
         };

@@ -1,6 +1,6 @@
 //! The changes that decide who is rated for a match: ending it early, and naming a seat.
 
-use snake_shared::{engine::EndReason, ids::HostKey};
+use snake_shared::{engine::EndReason, ids::HostKey, wire::Player};
 
 use super::MatchEditor;
 use crate::{
@@ -10,33 +10,37 @@ use crate::{
 };
 
 impl MatchEditor<'_> {
-    /// Ends the match if `offered` is its host key. The host forfeits, and so does the sender.
+    /// Ends the match if `offered` is its host key, or if `sender` owns the room. The host forfeits,
+    /// and so does the sender, whose seat key moves `snake`.
     ///
     /// If the match is already over, no key is needed, but a wrong one is still refused.
     pub fn end_as_host(
         &mut self,
         sender: &Sender,
+        snake: Option<usize>,
         offered: Option<&HostKey>,
     ) -> Result<(), Refusal> {
+        let is_owner =
+            sender.player_id().is_some_and(|id| self.metadata.owner.as_ref() == Some(id));
         let is_live = self.state.has_live_match();
         let is_allowed = match offered {
             Some(offered) => secret::matches(self.secrets.host_key.as_str(), offered.as_str()),
-            None => !is_live,
+            None => is_owner || !is_live,
         };
         if !is_allowed {
             return Err(Refusal::NotHost);
         }
         if is_live {
             let host = self.metadata.starter.clone();
-            self.forfeit(&[host.as_ref(), sender.identity()]);
+            self.forfeit(&[host.as_ref(), sender.identity()], snake);
             self.finish(EndReason::Stopped);
         }
         Ok(())
     }
 
-    /// Ends the live match for a sender who has the relay's token. Only the sender forfeits.
-    pub fn end_as_operator(&mut self, sender: &Sender) {
-        self.forfeit(&[sender.identity()]);
+    /// Ends the live match for a sender who may drive the room. Only the sender forfeits.
+    pub fn end_without_host_key(&mut self, sender: &Sender, snake: Option<usize>) {
+        self.forfeit(&[sender.identity()], snake);
         self.finish(EndReason::Stopped);
     }
 
@@ -47,26 +51,28 @@ impl MatchEditor<'_> {
     pub fn rename(&mut self, sender: &Sender) {
         let Sender::Page { identity, .. } = sender else { return };
         let snakes = self.snakes_held_by(&[Some(identity)]);
+        let renamed = sender.player(None, self.accounts);
         self.change_seats(|seats| {
             for snake in snakes {
                 if let Some(player) = &mut seats[snake].player
                     && !is_named(player)
                 {
-                    *player = sender.player(None);
+                    *player = renamed.clone();
                 }
             }
         });
     }
 
-    /// Marks the seats of `quitters` as forfeited. If those seats have different players, it is not
-    /// known which of them gave up, so nobody forfeits.
-    fn forfeit(&mut self, quitters: &[Option<&Identity>]) {
-        let snakes = self.snakes_held_by(quitters);
-        let player_of = |snake| self.state.player_of(snake);
-        let is_one_player = snakes.windows(2).all(|pair| player_of(pair[0]) == player_of(pair[1]));
-        if is_one_player {
-            self.secrets.flags.forfeited = snakes;
-        }
+    /// Marks the seats of `quitters` as forfeited, and `own_snake`, whose key came with the command.
+    /// If those seats have different players, only `own_snake` is known to have given up.
+    fn forfeit(&mut self, quitters: &[Option<&Identity>], own_snake: Option<usize>) {
+        let mut snakes = self.snakes_held_by(quitters);
+        snakes.extend(own_snake.filter(|snake| !snakes.contains(snake)));
+        let players: Vec<_> =
+            snakes.iter().filter_map(|&snake| self.state.player_of(snake)).collect();
+        let is_one_player = players.windows(2).all(|pair| have_one_owner(pair[0], pair[1]));
+        self.secrets.flags.forfeited =
+            if is_one_player { snakes } else { Vec::from_iter(own_snake) };
     }
 
     fn snakes_held_by(&self, identities: &[Option<&Identity>]) -> Vec<usize> {
@@ -76,4 +82,9 @@ impl MatchEditor<'_> {
             .map(|(snake, _)| snake)
             .collect()
     }
+}
+
+/// Whether two seats have the same player, or belong to one player in person and through an AI.
+fn have_one_owner(first: &Player, second: &Player) -> bool {
+    first == second || (first.player_id.is_some() && first.player_id == second.player_id)
 }

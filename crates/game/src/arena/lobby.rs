@@ -1,11 +1,11 @@
-//! A match's lobby: who gets which seat, and the keys that go with the seats.
+//! Opening a match's lobby, and arranging its seats for bots and guests.
 
 use std::ops::RangeInclusive;
 
 use snake_shared::{
     engine::{ARENA_SEATS, Ruleset},
-    ids::{HostKey, SeatKey},
-    wire::{Arena, Game, KeptFor, Player, PlayerKind, Seat, Status},
+    ids::{HostKey, PlayerId, SeatKey},
+    wire::{Arena, Game, Player, PlayerKind, Seat, Status},
 };
 
 use super::{MatchEditor, MatchSecrets, SeatSecrets};
@@ -17,7 +17,7 @@ use crate::{
     ranking::RatingFlags,
     refusal::{Refusal, excerpt},
     room_game::Secrets,
-    sender::Sender,
+    sender::{Identity, Sender},
 };
 
 const DEFAULT_TURN_TIMEOUT_S: u32 = 60;
@@ -64,7 +64,32 @@ impl Draft<'_> {
         for name in &setup.bots {
             lobby.add_bot(find_bot(lobby.environment, name)?)?;
         }
+        if setup.seats_host {
+            lobby.join(host, None, None)?;
+        }
         Ok(CommandOutcome::LobbyOpened { host_key, stopped })
+    }
+
+    /// Opens a duel in which `host` is seated, and whose other seat only `rival` can take.
+    pub(crate) fn open_challenge(
+        &mut self,
+        host: &Sender,
+        rival: &PlayerId,
+    ) -> Result<CommandOutcome, Refusal> {
+        let player = match self.accounts.active(rival) {
+            Some(account) if host.player_id() != Some(rival) => {
+                Player::of(account, PlayerKind::Person, None)
+            }
+            _ => return Err(Refusal::NotFound("No other player has that id.".to_owned())),
+        };
+        let outcome =
+            self.open_lobby(host, &MatchSetup { seats_host: true, ..MatchSetup::default() })?;
+
+        let mut lobby = self.live_match()?;
+        let snake = lobby.first_open_seat()?;
+        lobby.secrets.seats[snake].holder = Some(Identity::Player(rival.clone()));
+        lobby.invite(Guest::Known(player))?;
+        Ok(outcome)
     }
 
     /// Opens a lobby with the settings of the finished match.
@@ -77,9 +102,8 @@ impl Draft<'_> {
         let setup = MatchSetup {
             size: self.game.position().board.size(),
             seats: Some(last_arena.seats.len()),
-            bots: Vec::new(),
-            seed: None,
             turn_timeout_s: Some(last_arena.turn_timeout_s),
+            ..MatchSetup::default()
         };
         let outcome = self.open_lobby(host, &setup)?;
 
@@ -93,7 +117,8 @@ impl Draft<'_> {
                 lobby.change_seats(|seats| seats[snake].player = Some(bot));
             } else {
                 lobby.secrets.seats[snake].key = secrets.key;
-                lobby.reserve_seat(snake, Guest::Returning(player));
+                lobby.secrets.seats[snake].holder = secrets.holder;
+                lobby.reserve_seat(snake, Guest::Known(player));
             }
         }
         Ok(outcome)
@@ -122,64 +147,26 @@ impl MatchEditor<'_> {
         if self.state.player_of(snake).is_some_and(|player| player.kind != PlayerKind::Bot) {
             return Err(Refusal::BadArgument("A player has taken that seat.".into()));
         }
-        self.secrets.seats[snake] = SeatSecrets::default();
-        self.change_seats(|seats| seats[snake] = Seat::default());
+        self.reopen_seat(snake);
         Ok(())
     }
 
-    /// Seats `sender`, and returns its snake and its key.
-    ///
-    /// `invited_to` is the seat whose key the sender presented. Presenting it again changes
-    /// nothing.
-    pub fn join(
-        &mut self,
-        sender: &Sender,
-        name: Option<String>,
-        invited_to: Option<usize>,
-    ) -> Result<(usize, SeatKey), Refusal> {
-        let player = sender.player(name);
-        let snake = match invited_to.or_else(|| self.seat_of_returning_client(&player)) {
-            Some(snake) => snake,
-            None => self.first_open_seat()?,
-        };
-        let seat = self.secrets.seats.get_mut(snake).ok_or(Refusal::BadSeat)?;
-        if self.state.player_of(snake).is_none() {
-            // Two HTTP callers can have the same identity. An invited guest is never the host, so
-            // it must not forfeit when the host ends the match.
-            let was_invited = invited_to.is_some() && !matches!(seat.guest, Guest::Returning(_));
-            let resembles_host = was_invited && sender.identity() == self.metadata.starter.as_ref();
-            seat.holder = if resembles_host { None } else { sender.identity().cloned() };
-        }
-        let key = self.key_of(snake);
-        self.change_seats(|seats| {
-            seats[snake].player.get_or_insert(player);
-            seats[snake].reserved = false;
-        });
-        Ok((snake, key))
+    pub(super) fn reopen_seat(&mut self, snake: usize) {
+        self.secrets.seats[snake] = SeatSecrets::default();
+        self.change_seats(|seats| seats[snake] = Seat::default());
     }
 
-    fn reserve_seat(&mut self, snake: usize, guest: Guest) {
+    pub(super) fn reserve_seat(&mut self, snake: usize, guest: Guest) {
         self.secrets.seats[snake].guest = guest;
-        self.change_seats(|seats| seats[snake].reserved = true);
+        self.change_seats(|seats| seats[snake] = Seat { reserved: true, ..Seat::default() });
     }
 
-    /// The seat that a rematch reserves for `player`, if that is an MCP client. A client can claim
-    /// its seat by name alone, whereas a person needs the key.
-    fn seat_of_returning_client(&self, player: &Player) -> Option<usize> {
-        if player.kind != PlayerKind::Client {
-            return None;
-        }
-        let returning = KeptFor::Rematch { player: player.clone() };
-        let kept_seats = self.secrets.kept_seats(self.state);
-        kept_seats.iter().find(|seat| seat.kept_for == returning).map(|seat| seat.snake)
-    }
-
-    fn first_open_seat(&self) -> Result<usize, Refusal> {
+    pub(super) fn first_open_seat(&self) -> Result<usize, Refusal> {
         self.state.seats().iter().position(Seat::is_open).ok_or(Refusal::MatchFull)
     }
 
     /// The key of a seat, which is issued on first use.
-    fn key_of(&mut self, snake: usize) -> SeatKey {
+    pub(super) fn key_of(&mut self, snake: usize) -> SeatKey {
         let issue = || SeatKey::new(&self.metadata.id, &self.environment.new_secret());
         self.secrets.seats[snake].key.get_or_insert_with(issue).clone()
     }
@@ -190,7 +177,7 @@ pub(crate) fn find_bot(environment: &dyn Environment, name: &str) -> Result<Play
     let known = environment.bot_names();
     let wanted = name.trim().to_lowercase();
     match known.iter().find(|bot| bot.to_lowercase() == wanted) {
-        Some(bot) => Ok(Player { kind: PlayerKind::Bot, name: bot.clone() }),
+        Some(bot) => Ok(Player::new(PlayerKind::Bot, bot)),
         None => Err(Refusal::UnknownBot { name: excerpt(name), known: known.join(", ") }),
     }
 }

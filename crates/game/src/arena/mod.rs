@@ -1,6 +1,8 @@
 //! Matches, in which each snake has a seat and all snakes move at once.
 
 mod credit;
+mod holders;
+mod joining;
 mod lobby;
 mod seats;
 mod turns;
@@ -33,7 +35,7 @@ pub struct SeatSecrets {
     pub key: Option<SeatKey>,
     /// Whom the seat is or was reserved for. It is meaningless for a seat that never was.
     pub guest: Guest,
-    /// Who took the seat.
+    /// Who took the seat, or had it before the rematch that keeps it.
     pub holder: Option<Identity>,
     pub pending_move: Option<PendingMove>,
     /// The turns whose deadline the player has missed and has not yet been told of.
@@ -68,11 +70,6 @@ impl MatchSecrets {
             && state.position.snakes[snake].is_alive()
     }
 
-    pub(crate) fn seat_taken_by(&self, identity: &Identity) -> Option<(usize, SeatKey)> {
-        let snake = self.seats.iter().position(|seat| seat.holder.as_ref() == Some(identity))?;
-        Some((snake, self.seats[snake].key.clone()?))
-    }
-
     pub(crate) fn kept_seats(&self, state: &RoomState) -> Vec<KeptSeat> {
         let seats = self.seats.iter().enumerate();
         seats
@@ -82,7 +79,7 @@ impl MatchSecrets {
                 let kept_for = match seat.guest.clone() {
                     Guest::Person => KeptFor::Person { seat: key },
                     Guest::Client => KeptFor::Client { seat: key },
-                    Guest::Returning(player) => KeptFor::Rematch { player },
+                    Guest::Known(player) => KeptFor::Rematch { player },
                 };
                 Some(KeptSeat { snake, kept_for })
             })

@@ -12,7 +12,7 @@ impl MatchEditor<'_> {
     /// once every seat is taken, and the pace and the `thinking` marks follow the living snakes.
     ///
     /// Viewers are told only if something is different.
-    pub(super) fn change_seats(&mut self, change: impl FnOnce(&mut [Seat])) {
+    pub(crate) fn change_seats(&mut self, change: impl FnOnce(&mut [Seat])) {
         let Some(mut arena) = self.state.arena().cloned() else { return };
         change(&mut arena.seats);
         self.metadata.players = arena.seats.iter().filter_map(|seat| seat.player.clone()).collect();

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, EndReason},
-    wire::{AutopilotState, Control, Player, PlayerKind},
+    wire::{AutopilotState, Control, Player},
 };
 use snake_solver::autopilot;
 
@@ -32,8 +32,7 @@ impl ClassicEditor<'_> {
         let stop_at_score = settings.stop_at_score.or(before.stop_at_score);
         let tick_ms = settings.tick_ms.or(before.tick_ms).or(Some(DEFAULT_TICK_MS));
         if enabled {
-            let driver = Player { kind: PlayerKind::Autopilot, name: "autopilot".to_owned() };
-            self.credit_autopilot(sender, &driver);
+            let driver = self.credit_autopilot(sender);
             self.set_control(Control {
                 driver: Some(driver),
                 viewer: None,

@@ -2,11 +2,12 @@
 
 use snake_shared::{
     engine::Position,
-    wire::{Control, PageStanding, Player, PlayerKind, Status},
+    wire::{AUTOPILOT_NAME, PageStanding, Player, PlayerKind, Status},
 };
 
 use super::{ClassicEditor, ClassicSecrets, PageDriver};
 use crate::{
+    accounts::Accounts,
     outcome::StoppedGame,
     ranking::{self, MAX_NAMED_DRIVERS, SLOW_STEP},
     room_game::Metadata,
@@ -16,13 +17,18 @@ use crate::{
 impl ClassicSecrets {
     /// The player that `sender` is in this game. Only the client that started the game plays under
     /// the name that it gave to `start_game`.
-    pub(super) fn player_for(&self, sender: &Sender, metadata: &Metadata) -> Player {
-        let Sender::Client { identity, .. } = sender else { return sender.player(None) };
+    pub(super) fn player_for(
+        &self,
+        sender: &Sender,
+        metadata: &Metadata,
+        accounts: &Accounts,
+    ) -> Player {
+        let Sender::Client { identity, .. } = sender else { return sender.player(None, accounts) };
         // A game that was saved with schema version 1 does not record who started it.
         let starter = metadata.starter.as_ref();
         let is_starter =
             starter.is_none_or(|starter| identity.continues(starter, metadata.origin.started_at));
-        sender.player(if is_starter { self.client_name.clone() } else { None })
+        sender.player(if is_starter { self.client_name.clone() } else { None }, accounts)
     }
 
     /// How this game, which is in `position`, counts for the page `identity`.
@@ -32,23 +38,20 @@ impl ClassicSecrets {
         metadata: &Metadata,
         position: &Position,
     ) -> PageStanding {
-        let is_same_browser = |other: &Identity| match identity.application {
-            Some(_) => other.application == identity.application,
-            None => other == identity,
-        };
-        let has_no_other_player = self.pages.iter().all(|page| is_same_browser(&page.identity))
-            && metadata.players.iter().all(|player| player.kind == PlayerKind::Person)
-            && !self.flags.has_chat_step;
+        let has_no_other_player =
+            self.pages.iter().all(|page| page.identity.is_same_person(identity))
+                && metadata.players.iter().all(|player| player.kind == PlayerKind::Person)
+                && !self.flags.has_chat_step;
         let seed_chosen = metadata.origin.seed_chosen;
         let is_unaided = !self.pages.is_empty() && has_no_other_player && !seed_chosen;
-        let is_starter = metadata.starter.as_ref().is_some_and(is_same_browser);
+        let is_starter = metadata.starter.as_ref().is_some_and(|it| it.is_same_person(identity));
         PageStanding {
             game_id: Some(metadata.id.clone()),
             has_played: self.pages.iter().any(|page| page.identity == *identity),
             // A retry is the only way in which a page can choose a seed.
             is_own_retry: is_starter && has_no_other_player && seed_chosen,
             unaided_score: is_unaided.then(|| position.score()),
-            place: None,
+            ..PageStanding::default()
         }
     }
 }
@@ -61,7 +64,11 @@ impl ClassicEditor<'_> {
         if self.secrets.last_driver.as_ref() == Some(driver) {
             return None;
         }
-        ranking::add_driver(&mut self.metadata.players, driver);
+        // The list has an entry of its own for whomever the autopilot plays for.
+        ranking::add_driver(
+            &mut self.metadata.players,
+            &Player { plays_for: None, ..driver.clone() },
+        );
         self.secrets.last_driver = Some(driver.clone());
         Some(driver.clone())
     }
@@ -78,34 +85,46 @@ impl ClassicEditor<'_> {
                 self.secrets.flags.has_unclocked_step |= step_by_step;
                 self.record_page(sender);
             }
-            Sender::Chat => self.secrets.flags.has_chat_step = true,
+            Sender::Chat(_) => self.secrets.flags.has_chat_step = true,
             Sender::Client { .. } | Sender::Observer => {}
         }
     }
 
-    /// Credits the autopilot, and `sender` who switched it on. The autopilot is credited before it
-    /// moves, because viewers see its planned route, which is already help.
-    pub(super) fn credit_autopilot(&mut self, sender: &Sender, autopilot: &Player) {
-        let owner = self.secrets.player_for(sender, self.metadata);
+    /// Credits the autopilot, and `sender` who switched it on, and returns the autopilot as the
+    /// driver. It is credited before it moves, because its planned route is already help.
+    pub(super) fn credit_autopilot(&mut self, sender: &Sender) -> Player {
+        let owner = self.secrets.player_for(sender, self.metadata, self.accounts);
+        let mut autopilot = match sender.account(self.accounts) {
+            Some(account) => Player::of(account, PlayerKind::Autopilot, Some(AUTOPILOT_NAME)),
+            None => Player::new(PlayerKind::Autopilot, AUTOPILOT_NAME),
+        };
         if is_named(&owner) {
             ranking::add_driver(&mut self.metadata.players, &owner);
         }
-        ranking::add_driver(&mut self.metadata.players, autopilot);
         self.record_page(sender);
         self.changes.has_private_change = true;
+        // Changing the speed of an autopilot that is driving does not make it one's own.
+        if let Some(driver) = &self.state.control().driver
+            && driver.kind == PlayerKind::Autopilot
+        {
+            return driver.clone();
+        }
+        ranking::add_driver(&mut self.metadata.players, &autopilot);
+        if owner.player_id.is_none() && is_named(&owner) {
+            autopilot.plays_for = Some(owner.name);
+        }
+        autopilot
     }
 
-    /// Credits what the page `sender` has played to its current name.
-    ///
-    /// A finished game that already has a name keeps it, because the next person at the same page
-    /// may be typing theirs.
-    pub fn rename(&mut self, sender: &Sender) {
+    /// See [`Command::Rename`](crate::Command::Rename), and for `is_signing`,
+    /// [`Command::Sign`](crate::Command::Sign).
+    pub fn rename(&mut self, sender: &Sender, is_signing: bool) {
         let Sender::Page { viewer, identity, .. } = sender else { return };
         let pages = &mut self.secrets.pages;
         let Some(page) = pages.iter_mut().find(|page| page.identity == *identity) else { return };
-        let renamed = sender.player(None);
+        let renamed = sender.player(None, self.accounts);
         let is_settled = self.state.status == Status::Over && is_named(&page.player);
-        if page.player == renamed || is_settled {
+        if page.player == renamed || (is_settled && !is_signing) {
             return;
         }
 
@@ -117,17 +136,27 @@ impl ClassicEditor<'_> {
         // Otherwise another page that drives next under the former name would not be credited.
         self.secrets.last_driver = None;
         self.changes.has_private_change = true;
-        if self.state.control().viewer == Some(*viewer) {
-            self.set_control(Control { driver: Some(renamed), ..self.state.control().clone() });
+
+        let mut control = self.state.control().clone();
+        match &mut control.driver {
+            Some(driver) if control.viewer == Some(*viewer) => *driver = renamed,
+            Some(driver) if is_autopilot_of(driver, &former) => {
+                driver.plays_for = is_named(&renamed).then_some(renamed.name);
+            }
+            _ => {}
         }
+        self.set_control(control);
     }
 
     /// Describes this running game for the caller who is about to stop it.
     pub fn describe_as_stopped(&self) -> StoppedGame {
-        let starter =
-            self.secrets.client_name.clone().map(|name| Player { kind: PlayerKind::Client, name });
+        let starter = self.secrets.client_name.clone().zip(self.metadata.starter.clone());
+        let starter = starter.map(|(name, identity)| {
+            Sender::Client { name: None, identity }.player(Some(name), self.accounts)
+        });
         let mut players = self.metadata.players.clone();
         for player in starter.into_iter().chain(self.state.control().driver.clone()) {
+            let player = Player { plays_for: None, ..player };
             if !players.contains(&player) {
                 players.push(player);
             }
@@ -140,7 +169,16 @@ impl ClassicEditor<'_> {
         let Sender::Page { identity, .. } = sender else { return };
         let pages = &mut self.secrets.pages;
         if pages.len() < MAX_NAMED_DRIVERS && pages.iter().all(|page| page.identity != *identity) {
-            pages.push(PageDriver { identity: identity.clone(), player: sender.player(None) });
+            pages.push(PageDriver {
+                identity: identity.clone(),
+                player: sender.player(None, self.accounts),
+            });
         }
     }
+}
+
+/// Whether `driver` is an autopilot that `owner`, who has no key, has switched on.
+fn is_autopilot_of(driver: &Player, owner: &Player) -> bool {
+    let name = is_named(owner).then_some(owner.name.as_str());
+    driver.kind == PlayerKind::Autopilot && driver.owner_name() == name
 }

@@ -54,7 +54,7 @@ impl Draft<'_> {
         }
         let secrets = ClassicSecrets { client_name, ..ClassicSecrets::default() };
         let control = Control {
-            driver: Some(secrets.player_for(sender, &metadata)),
+            driver: Some(secrets.player_for(sender, &metadata, &self.accounts)),
             viewer: sender.viewer(),
             ..Control::default()
         };
@@ -121,7 +121,7 @@ impl ClassicEditor<'_> {
     /// Makes `sender` the driver. That switches the autopilot off, and keeps only its speed.
     pub(super) fn hand_to(&mut self, sender: &Sender) {
         self.set_control(Control {
-            driver: Some(self.secrets.player_for(sender, self.metadata)),
+            driver: Some(self.secrets.player_for(sender, self.metadata, self.accounts)),
             viewer: sender.viewer(),
             tick_ms: self.state.control().tick_ms,
             ..Control::default()
@@ -153,7 +153,8 @@ impl ClassicEditor<'_> {
     ) -> Option<Player> {
         let driver_before = driver_before?;
         let driver = self.state.control().driver.as_ref()?;
-        let was_sender = driver_before == self.secrets.player_for(sender, self.metadata);
+        let was_sender =
+            driver_before == self.secrets.player_for(sender, self.metadata, self.accounts);
         (*driver != driver_before && !was_sender).then_some(driver_before)
     }
 }

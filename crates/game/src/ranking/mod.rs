@@ -10,13 +10,12 @@ use std::{cmp::Reverse, time::Duration};
 
 use snake_shared::{
     engine::{EndReason, Position, Size},
+    names::NAME_SEPARATOR,
     wire::{Player, PlayerKind},
 };
 
 use crate::sender::is_named;
 
-/// Joins the names of the players who shared a classic game.
-pub const NAME_SEPARATOR: &str = " + ";
 /// The most drivers that one game credits by name. It bounds what renaming can add to a game.
 pub(crate) const MAX_NAMED_DRIVERS: usize = 16;
 /// A page's step that takes longer than this is slow. It is over twice the page's slowest tick.
@@ -91,20 +90,32 @@ pub(crate) fn rank(
     if position.board.size() != Size::STANDARD || position.score() == 0 {
         return None;
     }
-    if let Some(autopilot) = drivers.iter().find(|driver| driver.kind == PlayerKind::Autopilot) {
-        let owners = drivers.iter().filter(|&driver| driver != autopilot && is_named(driver));
-        let name = joined_names(owners).unwrap_or_else(|| autopilot.name.clone());
-        let player = Player { kind: PlayerKind::Autopilot, name };
+    let name = listed_name(drivers)?;
+    if drivers.iter().any(is_autopilot) {
+        let player = Player::new(PlayerKind::Autopilot, name);
         return Some(RankingResult::Ranked { player, step_by_step: false });
     }
     let kind = drivers.first()?.kind;
     if flags.has_chat_step || drivers.iter().any(|driver| driver.kind != kind) {
         return None;
     }
-    let player = Player { kind, name: joined_names(drivers)? };
+    let player = Player::new(kind, name);
     let step_by_step =
         flags.has_unclocked_step || flags.slow_steps > position.turn / STEPS_PER_SLOW_STEP;
     Some(RankingResult::Ranked { player, step_by_step })
+}
+
+/// The name under which a ranking lists the game of these drivers, if there are any.
+pub fn listed_name(drivers: &[Player]) -> Option<String> {
+    let Some(autopilot) = drivers.iter().find(|driver| is_autopilot(driver)) else {
+        return joined_names(drivers);
+    };
+    let owners = drivers.iter().filter(|driver| !is_autopilot(driver) && is_named(driver));
+    joined_names(owners).or_else(|| Some(autopilot.name.clone()))
+}
+
+fn is_autopilot(driver: &Player) -> bool {
+    driver.kind == PlayerKind::Autopilot
 }
 
 fn joined_names<'a>(players: impl IntoIterator<Item = &'a Player>) -> Option<String> {

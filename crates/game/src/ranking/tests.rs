@@ -21,7 +21,7 @@ enum Fate {
 }
 
 fn player((kind, name): (PlayerKind, &str)) -> Player {
-    Player { kind, name: name.to_owned() }
+    Player::new(kind, name)
 }
 
 fn classic(side: i64, score: u32, end_reason: EndReason) -> Position {

@@ -1,6 +1,6 @@
 //! Switching the autopilot on and off, and the moves that the room's clock plays for it.
 
-use snake_game::{Command, CommandOutcome, DEFAULT_TICK_MS, Sender};
+use snake_game::{Command, CommandOutcome, DEFAULT_TICK_MS};
 use snake_shared::{
     engine::{Cell, Direction::*, EndReason},
     wire::AutopilotState,
@@ -125,6 +125,6 @@ fn viewers_are_told_whether_its_plan_is_proved_safe() {
 fn it_is_latency_sensitive_only_at_a_set_speed() {
     let mut room = on_autopilot(50);
     assert!(room.game.is_latency_sensitive());
-    room.run(&Sender::Chat, autopilot(true, None, Some(0)));
+    room.run(&chat(), autopilot(true, None, Some(0)));
     assert!(!room.game.is_latency_sensitive());
 }

@@ -1,6 +1,6 @@
 //! Starting a classic game, and moving its snake by hand.
 
-use snake_game::{Command, CommandOutcome, Opening, Sender, StoppedGame, refusal::Refusal};
+use snake_game::{Command, CommandOutcome, Opening, StoppedGame, refusal::Refusal};
 use snake_shared::{
     engine::{Cell, Direction::*, EndReason, Position, Size},
     record::{MAX_TEXT_BYTES, MAX_TURNS},
@@ -124,7 +124,7 @@ fn a_saved_turn_has_its_note_its_duration_and_any_new_driver() {
     let note = Some("down twice".to_owned());
     room.run(&client("Ada"), Command::Path { directions: vec![Down; 2], note, expect_turn: None });
     room.wait(30);
-    room.run(&Sender::Chat, go(Down));
+    room.run(&chat(), go(Down));
 
     let turns = room.turns.iter().map(|step| {
         let note = step.notes.first().map(|note| note.text.as_str());

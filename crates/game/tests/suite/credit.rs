@@ -1,6 +1,6 @@
 //! Whom whole classic games count for. The ranking rule's own tables are in `src/ranking`.
 
-use snake_game::{Command, Identity, Opening, Sender};
+use snake_game::{Command, Fingerprint, Identity, Opening, Sender};
 use snake_shared::{engine::Size, wire::PlayerKind};
 
 use crate::support::*;
@@ -23,8 +23,8 @@ fn a_game_counts_for_those_who_moved_and_not_for_whoever_started_it() {
         (vec![mei(), page(2, "Lin"), mei()], "Person Mei + Lin"),
         (vec![client("Ada"), client("Bo")], "Client Ada + Bo"),
         (vec![mei(), client("Ada")], "unranked"),
-        (vec![Sender::Chat], "unranked"),
-        (vec![mei(), Sender::Chat], "unranked"),
+        (vec![chat()], "unranked"),
+        (vec![mei(), chat()], "unranked"),
     ];
     for (movers, expected) in cases {
         let play = |room: &mut Room| movers.iter().for_each(|mover| room.eat(mover));
@@ -62,7 +62,10 @@ fn a_chosen_seed_or_another_board_is_not_ranked() {
 fn the_name_given_at_the_start_covers_only_the_client_that_gave_it() {
     let connected = |application: &str, connected_at| Sender::Client {
         name: Some(application.to_owned()),
-        identity: Identity { connected_at, ..identity(application, "2") },
+        identity: Identity::Anonymous(Fingerprint {
+            connected_at,
+            ..fingerprint(application, "2")
+        }),
     };
     // The game starts at time 1000.
     let cases = [
@@ -89,7 +92,7 @@ fn the_autopilot_is_credited_as_soon_as_it_is_switched_on() {
         (client("Ada"), client("Ada"), "Autopilot Ada"),
         (client("Ada"), mei(), "Autopilot Ada + Mei"),
         (page(1, ""), page(1, ""), "Autopilot autopilot"),
-        (Sender::Chat, client("Ada"), "Autopilot Ada"),
+        (chat(), client("Ada"), "Autopilot Ada"),
     ];
     for (owner, mover, expected) in cases {
         let ranking = ranking_after(&owner, |room| {

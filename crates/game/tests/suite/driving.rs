@@ -33,7 +33,7 @@ fn a_page_needs_a_take_over_and_any_other_sender_takes_the_snake_by_moving() {
         (ADA, client("Bo"), go(Up), Ok(Some("Ada"))),
         (MEI, client("Bo"), path("UU"), Ok(Some("Mei"))),
         (AUTOPILOT, client("Ada"), go(Up), Ok(Some("autopilot"))),
-        (ADA, Sender::Chat, go(Up), Ok(Some("Ada"))),
+        (ADA, chat(), go(Up), Ok(Some("Ada"))),
     ];
     for (row, (scenario, sender, command, expected)) in cases.into_iter().enumerate() {
         let mut room = Room::after(scenario);
@@ -74,7 +74,7 @@ fn a_page_cannot_replace_another_drivers_game_by_accident() {
 #[test]
 fn a_driver_without_a_name_is_shown_under_a_placeholder() {
     let unnamed_client = Sender::Client { name: None, identity: identity("app", "1") };
-    let cases = [(page(1, ""), "Player"), (Sender::Chat, "Player"), (unnamed_client, "MCP client")];
+    let cases = [(page(1, ""), "Player"), (chat(), "Player"), (unnamed_client, "MCP client")];
     for (sender, name) in cases {
         assert_eq!(Room::after(|room| room.start_game(&sender)).driver(), Some(name));
     }

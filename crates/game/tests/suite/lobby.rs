@@ -139,10 +139,10 @@ fn an_invitation_is_listed_with_its_key_until_it_is_taken() {
 fn only_the_tab_that_took_a_seat_finds_it_and_only_while_the_match_is_live() {
     let mut room = Room::new();
     let key = room.start_match(&[client("Ada"), mei()]).remove(1);
-    assert_eq!(room.game.seat_taken_by(&identity("home", "1")), Some((1, key)));
-    assert_eq!(room.game.seat_taken_by(&identity("home", "2")), None);
+    assert_eq!(room.game.seat_of(&identity("home", "1")), Some((1, key)));
+    assert_eq!(room.game.seat_of(&identity("home", "2")), None);
     room.end_as_host(&client("Ada"));
-    assert_eq!(room.game.seat_taken_by(&identity("home", "1")), None);
+    assert_eq!(room.game.seat_of(&identity("home", "1")), None);
 }
 
 /// A finished match of a bot, Mei and Ada, and the keys of the last two.

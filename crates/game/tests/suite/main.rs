@@ -6,6 +6,8 @@ mod credit;
 mod driving;
 mod ending;
 mod lobby;
+mod permission;
+mod players;
 mod refusals;
 mod snapshot;
 mod standing;

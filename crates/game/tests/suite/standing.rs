@@ -1,6 +1,6 @@
 //! What a page is told about how the room's game counts for it.
 
-use snake_game::{Opening, Sender};
+use snake_game::Opening;
 use snake_shared::{engine::Size, wire::PageStanding};
 
 use crate::support::*;
@@ -23,7 +23,7 @@ fn a_score_is_unaided_while_only_tabs_of_one_browser_have_moved() {
         (vec![other_browser()], false, None),
         (vec![mei(), other_browser()], true, None),
         (vec![mei(), client("Ada")], true, None),
-        (vec![mei(), Sender::Chat], true, None),
+        (vec![mei(), chat()], true, None),
     ];
     for (movers, has_played, unaided_score) in cases {
         let mut room = Room::after(|room| room.start_game(&mei()));

@@ -1,15 +1,19 @@
 //! A room without an actor, a store or a clock, and builders for senders and commands.
 
-use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicI64, AtomicU64, Ordering::Relaxed},
+};
 
 use snake_game::{
-    Command, CommandOutcome, Draft, Environment, Guest, Identity, MatchSetup, Opening, RoomGame,
-    Sender, ranking::RankingResult, refusal::Refusal, snapshot::Restorer,
+    Accounts, Command, CommandOutcome, Draft, Environment, Fingerprint, Guest, Identity, KeyHash,
+    MatchSetup, Opening, RoomGame, Sender, ranking::RankingResult, refusal::Refusal,
+    snapshot::Restorer,
 };
 use snake_shared::{
     engine::{Cell, Direction, Position, Seed, Size},
     ids::{GameId, HostKey, SeatKey},
-    wire::{Player, PlayerKind, RoomState, ServerMessage, Step},
+    wire::{Account, Player, PlayerKind, RoomState, ServerMessage, Step},
 };
 
 /// What happens in one row of a table.
@@ -22,6 +26,7 @@ pub struct TestEnvironment {
     now_ms: AtomicI64,
     counter: AtomicU64,
     pub bots: Vec<String>,
+    pub accounts: Arc<Accounts>,
 }
 
 impl TestEnvironment {
@@ -54,6 +59,10 @@ impl Environment for TestEnvironment {
     fn is_built_in_bot(&self, name: &str) -> bool {
         name != "webhook"
     }
+
+    fn accounts(&self) -> Arc<Accounts> {
+        Arc::clone(&self.accounts)
+    }
 }
 
 /// Drafts and adopts changes as the relay's room does, and checks three invariants on each change:
@@ -80,7 +89,12 @@ pub struct Room {
 
 impl Room {
     pub fn new() -> Self {
-        let game = RoomGame::empty("main");
+        Self::named("main")
+    }
+
+    /// A room of a relay whose players are Amy and Ben.
+    pub fn named(name: &str) -> Self {
+        let game = RoomGame::empty(name);
         Self {
             start: game.position().clone(),
             game,
@@ -88,6 +102,7 @@ impl Room {
                 now_ms: AtomicI64::new(1000),
                 counter: AtomicU64::new(0),
                 bots: ["greedy", "strong", "webhook"].map(str::to_owned).into(),
+                accounts: accounts("Amy"),
             },
             messages: Vec::new(),
             was_changed: false,
@@ -325,8 +340,38 @@ pub fn describe_ranking(game: &RoomGame) -> String {
     }
 }
 
+/// The players `amy`, whose name is `amys_name`, and `ben`. Their homes are `home-ID`.
+pub fn accounts(amys_name: &str) -> Arc<Accounts> {
+    let row = |(id, name): (&str, &str)| {
+        let account =
+            Account { player_id: id.into(), name: name.into(), room: format!("home-{id}") };
+        (account, Some(KeyHash::of(&id.into())))
+    };
+    Arc::new([("amy", amys_name), ("ben", "Ben")].map(row).into_iter().collect())
+}
+
+/// A page that has the key of the player `id`, and claims a name that must be ignored.
+pub fn page_of(id: &str) -> Sender {
+    let viewer = id.bytes().map(u64::from).sum();
+    let identity = Identity::Player(id.into());
+    Sender::Page { viewer, name: Some("Impostor".into()), identity, step_by_step: false }
+}
+
+/// An MCP client that has the key of the player `id`.
+pub fn ai_of(id: &str, application: &str) -> Sender {
+    Sender::Client { name: Some(application.to_owned()), identity: Identity::Player(id.into()) }
+}
+
+pub fn chat() -> Sender {
+    Sender::Chat(identity("chat", "1"))
+}
+
 pub fn identity(application: &str, connection: &str) -> Identity {
-    Identity {
+    Identity::Anonymous(fingerprint(application, connection))
+}
+
+pub fn fingerprint(application: &str, connection: &str) -> Fingerprint {
+    Fingerprint {
         application: Some(application.to_owned()),
         connection: Some(connection.to_owned()),
         connected_at: 0,
@@ -359,7 +404,7 @@ pub fn client(name: &str) -> Sender {
 }
 
 pub fn player(kind: PlayerKind, name: &str) -> Player {
-    Player { kind, name: name.to_owned() }
+    Player::new(kind, name)
 }
 
 pub const JOIN: Command = Command::Join { player: None };
@@ -399,5 +444,5 @@ pub fn path(letters: &str) -> Command {
 
 pub fn setup(seats: Option<usize>, bots: &[&str]) -> MatchSetup {
     let bots = bots.iter().map(|&name| name.to_owned()).collect();
-    MatchSetup { size: Size::ARENA, seats, bots, seed: None, turn_timeout_s: None }
+    MatchSetup { seats, bots, ..MatchSetup::default() }
 }

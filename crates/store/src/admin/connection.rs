@@ -7,9 +7,11 @@ use std::{
 };
 
 use rusqlite::Connection;
+use snake_game::refusal::Refusal;
 
 use crate::{
     FILE_NAME,
+    accounts::AccountEdit,
     error::{StoreError, StoreFileError},
     open,
     read::Reader,
@@ -74,6 +76,11 @@ impl StoreAdmin {
         query: impl FnOnce(Reader<'_>) -> Result<T, StoreError>,
     ) -> Result<T, StoreFileError> {
         self.run(|db| query(Reader(&*db.unchecked_transaction()?)))
+    }
+
+    /// Makes `edit` and flushes it to the disk. The inner error says why the edit is not allowed.
+    pub fn edit_accounts(&self, edit: &AccountEdit) -> Result<Result<(), Refusal>, StoreFileError> {
+        self.commit(|db| edit.apply(db))
     }
 
     /// The bytes that the store takes on the disk, including its write-ahead log.

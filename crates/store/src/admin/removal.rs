@@ -1,8 +1,11 @@
 //! Deletes a game, or takes a game or a name out of the rankings.
 
 use rusqlite::{Connection, OptionalExtension};
-use snake_game::ranking::NAME_SEPARATOR;
-use snake_shared::{engine::GameKind, ids::GameId};
+use snake_shared::{
+    engine::GameKind,
+    ids::{GameId, PlayerId},
+    names::NAME_SEPARATOR,
+};
 
 use super::connection::StoreAdmin;
 use crate::{column::is_of_kind, error::StoreFileError, ratings};
@@ -41,13 +44,26 @@ impl StoreAdmin {
     }
 
     /// Unranks every classic game that counts for `name`, alone or with others, and deletes the
-    /// ratings under that name.
+    /// ratings under that name. If it is a player's, that includes their AIs.
     pub fn unrank_name(&self, name: &str) -> Result<UnrankedCounts, StoreFileError> {
         // With a separator added at both ends, only a whole name in the list can match.
-        let sql = format!("{UNRANK} WHERE instr(?1 || ranked_name || ?1, ?1 || ?2 || ?1)");
+        let of_claimed_name = format!(
+            "{UNRANK} WHERE instr(?1 || ranked_name || ?1, ?1 || ?2 || ?1)
+             AND EXISTS (SELECT 1 FROM json_each(players) WHERE value ->> 'player_id' IS NULL)"
+        );
+        let of_player = format!(
+            "{UNRANK} WHERE ranked_name NOTNULL
+             AND id IN (SELECT game FROM player_games WHERE player_id = ?)"
+        );
         self.commit(|db| {
-            let games = db.execute(&sql, [NAME_SEPARATOR, name])?;
-            let ratings = ratings::remove_name(db, name)?;
+            let mut games = db.execute(&of_claimed_name, [NAME_SEPARATOR, name])?;
+            let mut ratings = ratings::remove_name(db, name)?;
+            let mut accounts = db.prepare("SELECT player_id FROM accounts WHERE name = ?")?;
+            for player_id in accounts.query_map([name], |row| row.get::<_, String>(0))? {
+                let player_id = PlayerId::from(player_id?);
+                games += db.execute(&of_player, [player_id.as_str()])?;
+                ratings += ratings::remove_player(db, &player_id)?;
+            }
             Ok(UnrankedCounts { games, ratings })
         })
     }
@@ -77,6 +93,7 @@ pub(super) fn delete_rows(db: &Connection, game_id: &GameId) -> rusqlite::Result
     let statements = [
         remember_room.as_str(),
         "DELETE FROM turns WHERE game = (SELECT id FROM games WHERE game_id = ?)",
+        "DELETE FROM player_games WHERE game = (SELECT id FROM games WHERE game_id = ?)",
         "DELETE FROM rooms WHERE game = (SELECT id FROM games WHERE game_id = ?)",
         "DELETE FROM games WHERE game_id = ?",
     ];

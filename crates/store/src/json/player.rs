@@ -2,12 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 use snake_game::ranking::Place;
-use snake_shared::wire::{Player, PlayerKind};
+use snake_shared::{
+    ids::PlayerId,
+    wire::{Player, PlayerKind},
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct PlayerJson {
     kind: PlayerKind,
+    /// With a `player_id`, this begins with the name that the account had at the time.
     name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    player_id: Option<PlayerId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plays_for: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -17,14 +25,14 @@ pub struct PlaceJson {
 }
 
 impl From<Player> for PlayerJson {
-    fn from(Player { kind, name }: Player) -> Self {
-        Self { kind, name }
+    fn from(Player { kind, name, player_id, plays_for }: Player) -> Self {
+        Self { kind, name, player_id, plays_for }
     }
 }
 
 impl From<PlayerJson> for Player {
-    fn from(PlayerJson { kind, name }: PlayerJson) -> Self {
-        Self { kind, name }
+    fn from(PlayerJson { kind, name, player_id, plays_for }: PlayerJson) -> Self {
+        Self { kind, name, player_id, plays_for }
     }
 }
 

@@ -4,12 +4,13 @@
 
 use serde::{Deserialize, Serialize};
 use snake_game::{
-    Guest, Identity, PendingMove,
+    Fingerprint, Guest, Identity, PendingMove,
     ranking::{RankingFlags, RatingFlags},
     snapshot::{ClassicSecrets, MatchSecrets, PageDriver, SeatSecrets, Session, SessionKind},
 };
 use snake_shared::{
     engine::Direction,
+    ids::PlayerId,
     wire::{Arena, AutopilotState, Control, Seat, Status},
 };
 
@@ -21,6 +22,8 @@ pub struct SessionJson {
     control: ControlJson,
     arena: Option<ArenaJson>,
     private: PrivateJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    owner: Option<PlayerId>,
     #[serde(default)]
     saved_at: i64,
 }
@@ -76,6 +79,8 @@ struct PrivateJson {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct IdentityJson {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    player_id: Option<PlayerId>,
     application: Option<String>,
     connection: Option<String>,
     connected_at: i64,
@@ -123,7 +128,7 @@ struct ChoiceJson {
 }
 
 impl From<Session> for SessionJson {
-    fn from(Session { status, starter, kind, saved_at }: Session) -> Self {
+    fn from(Session { status, owner, starter, kind, saved_at }: Session) -> Self {
         let starter = starter.map(Into::into);
         match kind {
             SessionKind::Classic { control, secrets } => {
@@ -142,7 +147,7 @@ impl From<Session> for SessionJson {
                     },
                     ..PrivateJson::default()
                 };
-                Self { status, control: control.into(), arena: None, private, saved_at }
+                Self { status, control: control.into(), arena: None, private, owner, saved_at }
             }
             SessionKind::Match { arena, secrets } => {
                 let MatchSecrets { host_key, seats, flags } = secrets;
@@ -155,7 +160,7 @@ impl From<Session> for SessionJson {
                     ..PrivateJson::default()
                 };
                 let arena = Some(arena.into());
-                Self { status, control: ControlJson::default(), arena, private, saved_at }
+                Self { status, control: ControlJson::default(), arena, private, owner, saved_at }
             }
         }
     }
@@ -165,7 +170,7 @@ impl TryFrom<SessionJson> for Session {
     type Error = &'static str;
 
     fn try_from(json: SessionJson) -> Result<Self, Self::Error> {
-        let SessionJson { status, control, arena, private, saved_at } = json;
+        let SessionJson { status, control, arena, private, owner, saved_at } = json;
         let FlagsJson { has_chat_step, has_unclocked_step, slow_steps, absent_bots, forfeited } =
             private.flags;
         let kind = match arena {
@@ -187,7 +192,7 @@ impl TryFrom<SessionJson> for Session {
                 },
             },
         };
-        Ok(Self { status, starter: private.starter.map(Into::into), kind, saved_at })
+        Ok(Self { status, owner, starter: private.starter.map(Into::into), kind, saved_at })
     }
 }
 
@@ -229,14 +234,22 @@ impl From<SeatJson> for Seat {
 }
 
 impl From<Identity> for IdentityJson {
-    fn from(Identity { application, connection, connected_at }: Identity) -> Self {
-        Self { application, connection, connected_at }
+    fn from(identity: Identity) -> Self {
+        match identity {
+            Identity::Player(player_id) => Self { player_id: Some(player_id), ..Self::default() },
+            Identity::Anonymous(Fingerprint { application, connection, connected_at }) => {
+                Self { player_id: None, application, connection, connected_at }
+            }
+        }
     }
 }
 
 impl From<IdentityJson> for Identity {
-    fn from(IdentityJson { application, connection, connected_at }: IdentityJson) -> Self {
-        Self { application, connection, connected_at }
+    fn from(
+        IdentityJson { player_id, application, connection, connected_at }: IdentityJson,
+    ) -> Self {
+        let fingerprint = Fingerprint { application, connection, connected_at };
+        player_id.map_or(Self::Anonymous(fingerprint), Self::Player)
     }
 }
 
@@ -283,7 +296,7 @@ impl From<Guest> for GuestJson {
         match guest {
             Guest::Person => Self::Person,
             Guest::Client => Self::Client,
-            Guest::Returning(player) => Self::Returning(player.into()),
+            Guest::Known(player) => Self::Returning(player.into()),
         }
     }
 }
@@ -293,7 +306,7 @@ impl From<GuestJson> for Guest {
         match json {
             GuestJson::Person => Self::Person,
             GuestJson::Client => Self::Client,
-            GuestJson::Returning(player) => Self::Returning(player.into()),
+            GuestJson::Returning(player) => Self::Known(player.into()),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use snake_game::{
-    CommandOutcome, Guest, Identity, PendingMove, StoppedGame,
+    CommandOutcome, Fingerprint, Guest, Identity, PendingMove, StoppedGame,
     ranking::{Place, RankingFlags, RatingFlags},
     snapshot::{ClassicSecrets, MatchSecrets, PageDriver, SeatSecrets, Session, SessionKind},
 };
@@ -29,7 +29,7 @@ where
 }
 
 fn player(kind: PlayerKind, name: &str) -> Player {
-    Player { kind, name: name.to_owned() }
+    Player::new(kind, name)
 }
 
 fn ada() -> Player {
@@ -41,7 +41,11 @@ fn ada_json() -> Value {
 }
 
 fn identity() -> Identity {
-    Identity { application: Some("app".into()), connection: Some("c1".into()), connected_at: 5 }
+    Identity::Anonymous(Fingerprint {
+        application: Some("app".into()),
+        connection: Some("c1".into()),
+        connected_at: 5,
+    })
 }
 
 fn identity_json() -> Value {
@@ -124,7 +128,13 @@ fn the_session_of_a_classic_game() {
         flags: RankingFlags { has_chat_step: true, has_unclocked_step: false, slow_steps: 4 },
     };
     let kind = SessionKind::Classic { control, secrets };
-    let session = Session { status: Status::Running, starter: Some(identity()), kind, saved_at: 9 };
+    let session = Session {
+        status: Status::Running,
+        owner: None,
+        starter: Some(identity()),
+        kind,
+        saved_at: 9,
+    };
     let stored = json!({
         "status": "running",
         "control": {
@@ -159,7 +169,7 @@ fn the_session_of_a_match() {
     let seats = vec![taken, reserved, Seat::default()];
     let secrets_of_taken = SeatSecrets {
         key: Some("g.a".into()),
-        guest: Guest::Returning(ada()),
+        guest: Guest::Known(ada()),
         holder: Some(identity()),
         pending_move: Some(PendingMove { direction: Direction::Up, note: Some("go".into()) }),
         missed_turns: vec![1],
@@ -174,7 +184,7 @@ fn the_session_of_a_match() {
             flags: RatingFlags { absent_bots: vec![2], forfeited: vec![0] },
         },
     };
-    let session = Session { status: Status::Ready, starter: None, kind, saved_at: 9 };
+    let session = Session { status: Status::Ready, owner: None, starter: None, kind, saved_at: 9 };
     let mut stored = json!({
         "status": "ready",
         "control": {"autopilot": "off"},
@@ -272,4 +282,16 @@ fn a_receipt_may_be_read_as_another_variant_with_the_same_facts() {
     for (saved, read) in cases {
         assert_eq!(CommandOutcome::from(ReceiptJson::from(&saved)), read);
     }
+}
+
+#[test]
+fn a_player_who_has_joined_and_the_owner_of_an_autopilot() {
+    let player = Player {
+        player_id: Some("p1".into()),
+        plays_for: Some("Mei".into()),
+        ..player(PlayerKind::Autopilot, "autopilot")
+    };
+    let stored =
+        json!({"kind": "autopilot", "name": "autopilot", "player_id": "p1", "plays_for": "Mei"});
+    assert_stored_as::<PlayerJson, _>(player, stored);
 }

@@ -1,10 +1,10 @@
 //! Part of the migration to version 3, which counts the wins, draws and losses of earlier matches.
 
-use rusqlite::Connection;
+use rusqlite::{Connection, params};
 use snake_game::ranking::{self, Place, RatingFlags};
 use snake_shared::ids::GameId;
 
-use crate::{Reader, ratings};
+use crate::{Reader, column::EnumText, ratings};
 
 pub fn count(db: &Connection) -> rusqlite::Result<()> {
     // Version 1 did not store the places, so its matches are replayed.
@@ -15,11 +15,22 @@ pub fn count(db: &Connection) -> rusqlite::Result<()> {
     for game_id in earlier.query_map([], |row| row.get::<_, String>(0))? {
         // A damaged match must not keep the rest of the store from opening.
         let places = places(db, &game_id?.into()).unwrap_or_default();
-        ratings::tally(db, "earlier_ratings", &places)?;
-        ratings::tally(db, "ratings", &places)?;
+        tally(db, "earlier_ratings", &places)?;
+        tally(db, "ratings", &places)?;
     }
     for (_, places) in ratings::results(db)? {
-        ratings::tally(db, "ratings", &places)?;
+        tally(db, "ratings", &places)?;
+    }
+    Ok(())
+}
+
+/// Adds one match to the wins, draws and losses of those of its players who are in `table`.
+fn tally(db: &Connection, table: &str, places: &[Place]) -> rusqlite::Result<()> {
+    for place in places {
+        let Some(player) = &place.player else { continue };
+        let column = ratings::tally_column(place, places);
+        let sql = format!("UPDATE {table} SET {column} = {column} + 1 WHERE kind = ? AND name = ?");
+        db.prepare_cached(&sql)?.execute(params![EnumText(player.kind), player.name])?;
     }
     Ok(())
 }

@@ -1,15 +1,19 @@
 //! Plays games with the game layer alone, and saves them in a temporary store.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use rusqlite::Connection;
 use snake_game::{
-    Command, CommandOutcome, Draft, Environment, Identity, MatchSetup, Opening, RoomGame, Sender,
+    Accounts, Command, CommandOutcome, Draft, Environment, Fingerprint, Identity, KeyHash,
+    MatchSetup, Opening, RoomGame, Sender,
 };
 use snake_shared::{
     engine::{Direction, Seed, Size},
     ids::GameId,
-    wire::{Rating, Step},
+    wire::{Account, Rating, Step},
 };
 use snake_store::{
     Change, GameLoader, GameUpdate, Reader, Store, StoreError,
@@ -54,15 +58,54 @@ impl Environment for TestEnvironment {
     fn is_built_in_bot(&self, _name: &str) -> bool {
         true
     }
+
+    fn accounts(&self) -> Arc<Accounts> {
+        Arc::new(
+            ["Amy", "Ben"].map(|name| (account(name), Some(key_hash(name)))).into_iter().collect(),
+        )
+    }
+}
+
+/// The account of a player who joined as `name`. Every game knows those of Amy and Ben.
+pub fn account(name: &str) -> Account {
+    Account {
+        player_id: format!("id-{name}").into(),
+        name: name.to_owned(),
+        room: format!("home-{name}"),
+    }
+}
+
+pub fn key_hash(key: &str) -> KeyHash {
+    KeyHash::of(&key.into())
+}
+
+/// A page of the player who joined as `name`.
+pub fn page_of(name: &str) -> Sender {
+    let identity = Identity::Player(account(name).player_id);
+    Sender::Page { viewer: 1, name: None, identity, step_by_step: false }
+}
+
+/// An AI of the player who joined as `name`.
+pub fn ai_of(name: &str, label: &str) -> Sender {
+    Sender::Client {
+        name: Some(label.to_owned()),
+        identity: Identity::Player(account(name).player_id),
+    }
 }
 
 pub fn client(name: &str) -> Sender {
-    let identity = Identity { application: Some(name.to_owned()), ..Identity::default() };
+    let identity = Identity::Anonymous(Fingerprint {
+        application: Some(name.to_owned()),
+        ..Fingerprint::default()
+    });
     Sender::Client { name: Some(name.to_owned()), identity }
 }
 
 pub fn person(name: &str) -> Sender {
-    let identity = Identity { connection: Some(name.to_owned()), ..Identity::default() };
+    let identity = Identity::Anonymous(Fingerprint {
+        connection: Some(name.to_owned()),
+        ..Fingerprint::default()
+    });
     let name = (!name.is_empty()).then(|| name.to_owned());
     Sender::Page { viewer: 1, name, identity, step_by_step: false }
 }
@@ -103,14 +146,7 @@ impl TestGame {
     /// A match in the room "pit" that has just begun.
     pub fn start_match(players: [&Sender; 2]) -> Self {
         let mut game = Self::empty("pit");
-        let setup = MatchSetup {
-            size: Size::ARENA,
-            seats: None,
-            bots: Vec::new(),
-            seed: None,
-            turn_timeout_s: None,
-        };
-        game.run(players[0], Command::StartMatch(setup));
+        game.run(players[0], Command::StartMatch(MatchSetup::default()));
         for player in players {
             game.run(player, Command::Join { player: None });
         }
@@ -119,12 +155,16 @@ impl TestGame {
 
     /// A finished match of two clients, in which the snakes in `crashing` hit a wall on turn 2.
     pub fn duel(names: [&str; 2], crashing: &[usize]) -> Self {
-        let mut game = Self::start_match([&client(names[0]), &client(names[1])]);
+        Self::duel_of([&client(names[0]), &client(names[1])], crashing)
+    }
+
+    pub fn duel_of(players: [&Sender; 2], crashing: &[usize]) -> Self {
+        let mut game = Self::start_match(players);
         for _ in 0..2 {
             for &snake in crashing {
                 let is_at_top = game.game.position().snakes[snake].head().y < 5;
                 let command = go(if is_at_top { Direction::Up } else { Direction::Down }, None);
-                game.change(|draft| draft.apply(&Sender::Chat, Some(snake), command).unwrap());
+                game.change(|draft| draft.apply(&Sender::Observer, Some(snake), command).unwrap());
             }
             game.change(|draft| draft.resolve_turn(Vec::new(), &[]));
         }

@@ -1,4 +1,5 @@
 //! The tests of what spans several screens.
 
+mod account;
 mod navigation;
 mod sound;

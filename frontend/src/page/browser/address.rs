@@ -1,5 +1,6 @@
 //! The address bar, and absolute URLs. [`crate::route`] parses and prints the page's addresses.
 
+use snake_shared::ids::SeatKey;
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Url;
 
@@ -35,9 +36,12 @@ pub fn secrets() -> LinkSecrets {
 }
 
 /// Moves the secrets out of the address bar, from where they would be copied and screenshotted.
+///
+/// A join code stays until it has been used, so that a reload brings its form back, and a link that
+/// opened inside a chat application can be passed on to a browser.
 pub fn take_secrets() -> LinkSecrets {
     let secrets = secrets();
-    if !secrets.is_empty() {
+    if !secrets.is_empty() && !secrets.is_only_a_join_code() {
         clear_fragment();
     }
     secrets
@@ -71,6 +75,11 @@ pub fn for_others(relative: &str, shell: &Shell) -> String {
 /// The address that lets anyone watch `screen`. It never holds the token.
 pub fn public_link(shell: &Shell, screen: Screen) -> String {
     for_others(&shell.route_to(screen).href(), shell)
+}
+
+/// The link that admits a guest to one seat of the page's room.
+pub fn guest_link(shell: &Shell, seat: &SeatKey) -> String {
+    format!("{}#seat={}", public_link(shell, Screen::Play), seat.as_str())
 }
 
 pub fn room_socket(room: &str) -> String {

@@ -1,7 +1,7 @@
 //! HTTP requests to the relay.
 
-use gloo_net::http::Request;
-use serde::de::DeserializeOwned;
+use gloo_net::http::{Request, RequestBuilder};
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{connection::parse, shell::Notice};
 
@@ -16,15 +16,31 @@ pub async fn get_json<T: DeserializeOwned>(url: &str) -> Result<T, Notice> {
 
 /// Makes the request of [`get`] with `token` as its bearer token.
 pub fn get_as(url: &str, token: Option<&str>) -> impl Future<Output = Vec<u8>> + use<> {
-    let mut request = Request::get(url);
-    // A mistyped link can give a token that no header may hold.
-    if let Some(token) = token
-        && token.bytes().all(|byte| matches!(byte, b' '..=b'~'))
-    {
-        request = request.header("Authorization", &format!("Bearer {token}"));
+    body_of(with_bearer(Request::get(url), token).build())
+}
+
+/// Posts `body` as JSON, and reads the answer as JSON.
+pub async fn post_json<T: DeserializeOwned>(
+    url: &str,
+    token: Option<&str>,
+    body: &impl Serialize,
+) -> Result<T, Notice> {
+    let json = serde_json::to_string(body).unwrap_or_default();
+    parse(&body_of(with_bearer(Request::post(url), token).body(json)).await)
+}
+
+fn with_bearer(request: RequestBuilder, token: Option<&str>) -> RequestBuilder {
+    match token {
+        // A mistyped link can give a token that no header may hold.
+        Some(token) if token.bytes().all(|byte| matches!(byte, b' '..=b'~')) => {
+            request.header("Authorization", &format!("Bearer {token}"))
+        }
+        _ => request,
     }
-    async move {
-        let Ok(response) = request.send().await else { return Vec::new() };
-        response.binary().await.unwrap_or_default()
-    }
+}
+
+async fn body_of(request: Result<Request, gloo_net::Error>) -> Vec<u8> {
+    let Ok(request) = request else { return Vec::new() };
+    let Ok(response) = request.send().await else { return Vec::new() };
+    response.binary().await.unwrap_or_default()
 }

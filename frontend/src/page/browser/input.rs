@@ -13,7 +13,7 @@ use super::{
     swipe::Swipe, window,
 };
 use crate::{
-    app::{Action, Key},
+    app::{AccountAction, Action, Key},
     page::context::Message,
 };
 
@@ -45,6 +45,9 @@ pub fn listen(dispatch: &Callback<Message>) {
     });
     forward("storage", actions, |_| {
         Some(Action::Stored(storage::load_settings(), storage::load_match_keys()))
+    });
+    forward("storage", actions, |_| {
+        Some(Action::Account(AccountAction::LoginStored(storage::load_login())))
     });
     let swipe = Rc::new(Swipe::default());
     for name in ["pointerdown", "pointermove", "pointerup", "pointercancel"] {
@@ -102,7 +105,7 @@ pub fn on_frames(mut draw: impl FnMut() -> ControlFlow<()> + 'static) {
 }
 
 fn read_history_entry() -> Action {
-    // A play link that is pasted into an open page changes only the fragment, which loads nothing.
+    // A link with a secret that is pasted into an open page changes only the fragment, which loads nothing.
     if !address::secrets().is_empty() {
         let _ = window().location().reload();
     }

@@ -8,7 +8,7 @@ use web_sys::Storage;
 
 use super::{address, window};
 use crate::{
-    connection::Credentials,
+    connection::{Credentials, Login},
     route::{LinkSecrets, WatchOptions},
     screens::play::{MatchKey, SeatKeys},
     shell::{Setting, Settings},
@@ -17,6 +17,7 @@ use crate::{
 // Local storage
 const SETTINGS: &str = "settings";
 const TOKEN: &str = "token";
+const LOGIN: &str = "player";
 const MATCH_KEYS: &str = "matches";
 const BROWSER_ID: &str = "browser";
 
@@ -83,6 +84,17 @@ pub fn load_credentials(room: &str, offered_token: Option<String>) -> Credential
 pub fn save_token(token: &str) {
     Slot::of_browser(TOKEN).set(Some(token));
     Slot::of_tab(OFFERED_TOKEN).set(None);
+}
+
+pub fn load_login() -> Option<Login> {
+    Slot::of_browser(LOGIN).get_json()
+}
+
+pub fn save_login(login: Option<&Login>) {
+    match login {
+        Some(login) => Slot::of_browser(LOGIN).set_json(login),
+        None => Slot::of_browser(LOGIN).set(None),
+    }
 }
 
 /// `offered` is the key of the link just opened, which replaces a stored one.

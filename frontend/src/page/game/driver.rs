@@ -48,7 +48,7 @@ pub fn describe_driver(room: &RoomState, say: &Phrases) -> DriverRowProps {
     let driver = control.driver.as_ref();
     DriverRowProps {
         kind: driver.map(|driver| driver.kind),
-        name: driver.map_or(say.nobody_is_driving, |driver| say.name_of(driver)).to_owned().into(),
+        name: driver.map_or(say.nobody_is_driving.into(), |driver| say.name_of(driver).into()),
         detail,
         children: Html::default(),
     }

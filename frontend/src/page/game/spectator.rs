@@ -70,11 +70,17 @@ pub fn NothingOn(NothingOnProps { children }: &NothingOnProps) -> Html {
     if route.room.is_empty() {
         route.room = shell.connection.own_room();
     }
+    // A player's AI knows its own room.
+    let sentence = if shell.connection.membership.is_player() {
+        say.sentence.into()
+    } else {
+        (say.sentence_in_room)(&route.room)
+    };
     html! {
         <section class="nothing-on">
             <h2>{say.nobody_is_playing}</h2>
             <p>{say.how_to_start}</p>
-            <pre>{(say.sentence_in_room)(&route.room)}</pre>
+            <pre>{sentence}</pre>
             <div class="buttons">
                 <a class="button primary" href={route.href()}>
                     <Icon shape={Shape::PLAY} />{say.start_a_game}

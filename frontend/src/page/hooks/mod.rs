@@ -6,6 +6,7 @@ mod fetch;
 use std::{cell::RefCell, ops::ControlFlow, rc::Rc};
 
 use futures_util::{FutureExt, future::abortable};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlElement, ResizeObserver};
@@ -15,7 +16,8 @@ pub use self::{
     feed::use_feed,
     fetch::{Fetched, use_fetch},
 };
-use super::browser::{input, wake_lock::WakeLock};
+use super::browser::{http, input, wake_lock::WakeLock};
+use crate::{connection::parse, shell::Notice};
 
 /// Calls the closure that `start` returns before each frame.
 ///
@@ -52,6 +54,31 @@ where
         spawn_local(future.map(drop));
         move || task.abort()
     });
+}
+
+/// Fetches the JSON at `url` with the bearer `token`, and again when `version` changes. The result is
+/// `None` until the first answer, and always if there is no token.
+#[hook]
+pub fn use_private_fetch<T, V>(
+    url: &'static str,
+    token: Option<&str>,
+    version: V,
+) -> UseStateHandle<Option<Result<T, Notice>>>
+where
+    T: DeserializeOwned + 'static,
+    V: PartialEq + 'static,
+{
+    let answer = use_state(|| None);
+    let setter = answer.setter();
+    use_task((token.map(str::to_owned), version), move |(token, _)| {
+        let response = token.as_deref().map(|token| http::get_as(url, Some(token)));
+        async move {
+            if let Some(response) = response {
+                setter.set(Some(parse(&response.await)));
+            }
+        }
+    });
+    answer
 }
 
 /// The width and height of an element's content, once it has been laid out.

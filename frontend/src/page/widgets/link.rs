@@ -6,14 +6,18 @@ use super::icon::{Icon, Shape};
 use crate::{
     app::Action,
     page::context::{Message, use_app, use_dispatch},
-    route::Screen,
+    route::{Route, Screen},
 };
 
 #[derive(PartialEq, Properties)]
 pub struct PageLinkProps {
     #[prop_or_default]
     pub class: Classes,
+    #[prop_or_default]
     pub to: Screen,
+    /// The room whose play screen the link leads to, instead of `to` in the page's own room.
+    #[prop_or_default]
+    pub room: Option<String>,
     /// Whether the link is marked as leading to the screen in view.
     #[prop_or_default]
     pub is_current: bool,
@@ -24,14 +28,20 @@ pub struct PageLinkProps {
 
 /// A real link, which a plain click follows without loading the page again.
 #[component]
-pub fn PageLink(PageLinkProps { class, to, is_current, title, children }: &PageLinkProps) -> Html {
+pub fn PageLink(
+    PageLinkProps { class, to, room, is_current, title, children }: &PageLinkProps,
+) -> Html {
     let dispatch = use_dispatch();
-    let href = use_app().read().shell.route_to(to.clone()).href();
-    let screen = to.clone();
+    let app = use_app();
+    let (route, action) = match room {
+        Some(room) => (Route::play_in(room), Action::Enter(room.clone())),
+        None => (app.read().shell.route_to(to.clone()), Action::Visit(to.clone())),
+    };
+    let href = route.href();
     let onclick = move |event: MouseEvent| {
         if is_plain_click(&event) {
             event.prevent_default();
-            dispatch.emit(Action::Visit(screen.clone()).into());
+            dispatch.emit(action.clone().into());
         }
     };
     html! {

@@ -6,6 +6,8 @@ mod icon;
 mod link;
 mod list;
 mod parts;
+mod qr_code;
+mod rows;
 mod text;
 
 use web_sys::{Event, HtmlInputElement};
@@ -18,6 +20,8 @@ pub use self::{
     link::{DownloadLink, PageLink},
     list::{Heading, NotLoaded, PlayerName, ReplayRow, RowFigure},
     parts::{Avatar, Empty, Snippet},
+    qr_code::QrCode,
+    rows::{GameRow, RatingRow},
     text::{Hint, Text},
 };
 

@@ -58,7 +58,7 @@ impl PlayScreen {
                 None => Caption::new(Look::Unseen, say.watching),
             },
             Phase::YourMove => banner(say.your_move),
-            Phase::Over => Caption::result(shown, &shell.settings, say),
+            Phase::Over => Caption::result(shown, shell.is_best_game(shown.room), say),
         }
     }
 }

@@ -5,7 +5,7 @@ use snake_shared::{
     wire::ClientMessage,
 };
 
-use super::PlayScreen;
+use super::{PlayScreen, consent::Interference};
 use crate::{
     app::Key,
     connection::{ConnectionEvent, Pending, Ticket},
@@ -56,7 +56,8 @@ impl Controls {
                 self.pending.clear();
                 self.second_try = None;
             }
-            ConnectionEvent::Connected | ConnectionEvent::Greeted => {}
+            ConnectionEvent::Connected | ConnectionEvent::Greeted | ConnectionEvent::KeyRefused => {
+            }
         }
     }
 }
@@ -75,7 +76,9 @@ impl PlayScreen {
 
     pub(crate) fn control(&mut self, action: ClassicAction, shell: &mut Shell) {
         use ClassicAction::*;
-        if self.controls.pending.contains(&action) {
+        if self.controls.pending.contains(&action)
+            || self.asks_first(Interference::Classic(action), shell)
+        {
             return;
         }
         match (action, self.room().game_id.clone()) {

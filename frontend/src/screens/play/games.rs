@@ -8,7 +8,7 @@ use snake_shared::{
 
 use crate::{
     live::{LiveGame, LocalGame},
-    shell::{Setting, Shell},
+    shell::Shell,
 };
 
 /// How long a local game's result stays up once the relay is back.
@@ -156,8 +156,9 @@ impl Games {
             return;
         }
         let score = local.live.confirmed().position.score();
-        if score > shell.settings.best {
-            shell.set(Setting::Score { score, game_id: local.game_id().clone() });
+        // A player's best is that of the games which the relay has.
+        if !shell.connection.membership.is_player() {
+            shell.record_score(score, local.game_id());
         }
         let has_shown_result = local.ended_at().is_some_and(|end| now - end > LOCAL_RESULT_MS);
         // The replay of a local game must lead back to that game's result.

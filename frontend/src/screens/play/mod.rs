@@ -5,6 +5,7 @@
 //! `controls.rs` handles the keys and the buttons of a classic game.
 
 mod caption;
+mod consent;
 mod controls;
 mod games;
 mod panels;
@@ -12,6 +13,7 @@ mod phase;
 mod review;
 mod seat_keys;
 mod seating;
+mod signature;
 mod standing;
 #[cfg(test)]
 mod tests;
@@ -21,11 +23,17 @@ pub(super) mod view;
 
 use snake_shared::{
     ids::GameId,
-    wire::{ClientMessage, PageStanding, Problem, RoomState, ServerMessage, Status},
+    wire::{ClientMessage, PageStanding, Problem, RefusalCode, RoomState, ServerMessage, Status},
 };
 use snake_solver::review::Review;
 
-use self::{controls::Controls, phase::PhaseTracker, review::LiveReview, standing::Standing};
+use self::{
+    consent::{Consent, Interference},
+    controls::Controls,
+    phase::PhaseTracker,
+    review::LiveReview,
+    standing::Standing,
+};
 pub use self::{
     controls::{AUTOPILOT_TICK_MS, ClassicAction},
     games::Games,
@@ -33,6 +41,7 @@ pub use self::{
     phase::Phase,
     seat_keys::{MatchKey, SeatKeys},
     seating::{MatchAction, Seating},
+    signature::Signature,
     traffic::Traffic,
 };
 use crate::{
@@ -48,6 +57,10 @@ pub struct PlayScreen {
     pub games: Games,
     pub seating: Seating,
     pub panels: Panels,
+    pub signature: Signature,
+    consent: Consent,
+    /// What to do as soon as the relay has greeted this page in the room that it is entering.
+    on_greeting: Option<MatchAction>,
     controls: Controls,
     phases: PhaseTracker,
     review: LiveReview,
@@ -60,11 +73,22 @@ impl PlayScreen {
             games: Games::new(settings.size()),
             seating: Seating::new(seat_keys),
             panels: Panels::default(),
+            signature: Signature::default(),
+            consent: Consent::default(),
+            on_greeting: None,
             controls: Controls::default(),
             phases: PhaseTracker::default(),
             review: LiveReview::default(),
             standing: Standing::default(),
         }
+    }
+
+    /// Starts afresh for another room. Only what is not particular to a room is kept.
+    pub(crate) fn reset(&mut self, settings: &Settings) {
+        let fresh = Self::new(self.seating.keys_for_another_room(), settings);
+        let last = std::mem::replace(self, fresh);
+        self.panels = last.panels;
+        self.on_greeting = last.on_greeting;
     }
 
     /// The relay's room, even during a local game.
@@ -142,10 +166,27 @@ impl PlayScreen {
     }
 
     pub(crate) fn arrange_match(&mut self, action: MatchAction, shell: &mut Shell) {
-        if matches!(action, MatchAction::Open { .. } | MatchAction::PlayBot(_)) {
+        if self.asks_first(Interference::Match(action.clone()), shell) {
+            return;
+        }
+        if matches!(
+            action,
+            MatchAction::Open { .. } | MatchAction::PlayBot(_) | MatchAction::InviteFriend
+        ) {
             self.games.pause_remote();
         }
+        if action == MatchAction::InviteFriend {
+            self.panels.update(PanelAction::Open(Panel::Arena), shell);
+        }
         self.seating.update(action, self.games.room(), shell);
+    }
+
+    pub(crate) fn arrange_when_greeted(&mut self, action: MatchAction, shell: &mut Shell) {
+        if shell.connection.is_greeted() {
+            self.arrange_match(action, shell);
+        } else {
+            self.on_greeting = Some(action);
+        }
     }
 
     pub(crate) fn receive(&mut self, message: &ServerMessage, shell: &mut Shell) {
@@ -154,12 +195,14 @@ impl PlayScreen {
         self.games.receive(message, shell);
         if self.room().game_id != last_game {
             self.seating.on_new_game(self.games.room(), shell);
+            self.signature.on_new_game(&self.games, shell);
         }
         self.seating.receive(message, &self.games, shell);
         match message {
             ServerMessage::Traffic { calls } => self.panels.traffic.record_all(calls),
             ServerMessage::Standing(standing) => {
                 self.standing.receive(standing, shell);
+                self.signature.on_standing(standing, self.games.room(), shell);
                 self.keep_result_in_view(shell);
             }
             ServerMessage::Error(problem) => self.on_refusal(problem, shell),
@@ -188,8 +231,13 @@ impl PlayScreen {
                 self.panels.traffic = Traffic::default();
                 send_pace(shell);
             }
-            ConnectionEvent::Greeted => self.panels.subscribe(shell),
-            ConnectionEvent::Answered(_) => {}
+            ConnectionEvent::Greeted => {
+                self.panels.subscribe(shell);
+                if let Some(action) = self.on_greeting.take() {
+                    self.arrange_match(action, shell);
+                }
+            }
+            ConnectionEvent::Answered(_) | ConnectionEvent::KeyRefused => {}
             ConnectionEvent::Lost => {
                 self.games.disconnect();
                 self.review.abandon_download();
@@ -215,6 +263,7 @@ impl PlayScreen {
                     shell.notify(Notice::NextBoard(side));
                 }
             }
+            Setting::Name(_) => self.signature.on_typing(),
             Setting::ShowPlan(_) => self.panels.subscribe(shell),
             _ => {}
         }
@@ -229,6 +278,17 @@ impl PlayScreen {
     }
 
     fn on_refusal(&mut self, problem: &Problem, shell: &mut Shell) {
+        // Someone else has taken this room a moment sooner, so the duel moves to one's own.
+        let is_taken =
+            matches!(problem.code, RefusalCode::MatchInProgress | RefusalCode::NotDriver);
+        let own_room = shell.connection.own_room();
+        if let Some(duel @ MatchAction::PlayBot(_)) = self.seating.current_action(shell)
+            && is_taken
+            && own_room != self.room().room
+        {
+            self.on_greeting = Some(duel.clone());
+            return shell.enter(&own_room);
+        }
         let is_explained = self.seating.on_refusal(problem, self.games.room(), shell);
         if !is_explained && shell.connection.should_report(problem) {
             shell.notify(Notice::Problem(problem.clone()));

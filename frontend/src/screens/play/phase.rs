@@ -1,12 +1,12 @@
 //! The phase of play, and what the user can do in it.
 
-use snake_shared::wire::Status;
+use snake_shared::wire::{PlayerKind, Status};
 
-use super::PlayScreen;
+use super::{MatchAction, PlayScreen};
 use crate::{
     board::Swipes,
     connection::ConnectionStatus,
-    route::{Route, Screen},
+    route::Route,
     shell::{Effect, Shell},
 };
 
@@ -109,6 +109,11 @@ impl PlayScreen {
         }
     }
 
+    /// Whether this page is steering a snake at this moment.
+    pub fn is_under_way(&self, shell: &Shell) -> bool {
+        self.phase(shell).is_play()
+    }
+
     /// Whether the game ended a moment ago, so that nothing should replace its result yet.
     pub fn is_result_new(&self, shell: &Shell) -> bool {
         self.phase(shell) == Phase::Over && self.phases.is_in_grace(shell.now())
@@ -128,7 +133,9 @@ impl PlayScreen {
             _ if self.is_board_changing(shell) => false,
             phase if phase.is_play() && shows_match => self.seating.can_steer(self.room()),
             Phase::Playing | Phase::Paused | Phase::Unattended => {
-                self.can_play(shell) && !self.games.live().has_other_driver()
+                self.can_play(shell)
+                    && !self.games.live().has_other_driver()
+                    && !self.is_visiting(shell)
             }
             _ => self.can_start_by_key(shell),
         }
@@ -137,7 +144,8 @@ impl PlayScreen {
     /// Whether Space pauses or resumes the game on the board.
     pub fn can_pause(&self, shell: &Shell) -> bool {
         let phase = self.phase(shell);
-        let is_under_way = phase == Phase::Playing || phase.is_halted();
+        let is_under_way =
+            (phase == Phase::Playing || phase.is_halted()) && !self.is_visiting(shell);
         let is_autopilot_driving =
             self.games.can_command(shell) && self.games.is_autopilot_driving();
         self.can_play(shell)
@@ -146,7 +154,8 @@ impl PlayScreen {
     }
 
     pub fn can_take_a_seat(&self, shell: &Shell) -> bool {
-        self.seating.can_take_a_seat(self.room(), self.games.can_command(shell))
+        let may_sit = shell.is_online() && shell.connection.may_sit() && !self.games.is_local();
+        self.seating.can_take_a_seat(self.room(), may_sit)
     }
 
     /// A vertical drag is also how a phone scrolls, so it steers only while there is a snake to
@@ -167,22 +176,65 @@ impl PlayScreen {
         let is_own_retry = standing.is_some_and(|standing| standing.is_own_retry);
         shell.is_online()
             && shell.connection.can_drive()
+            && self.other_owner(shell).is_none()
             && !self.room().has_live_match()
             && (!remote.is_running() || (is_own_retry && !remote.has_other_driver()))
     }
 
-    /// The address of this browser's own room, if someone else is playing in this one.
+    /// The address of this browser's own room, if this is another player's room or someone else is
+    /// playing in it. A player is offered their home from every other room.
     pub fn spare_room(&self, shell: &Shell) -> Option<Route> {
         let room = self.room();
         let is_taken = if room.has_live_match() {
             self.seating.key().is_none() && !self.can_take_a_seat(shell)
         } else {
-            let is_own_autopilot = room.is_autopilot_driver() && self.controls.has_used_autopilot();
-            self.games.remote().has_other_driver() && !is_own_autopilot
+            self.is_driven_by_another()
         };
+        let needs_room = (is_taken || room.owner.is_some()) && self.games.can_command(shell);
+        let is_wanted =
+            needs_room || (shell.is_online() && shell.connection.membership.is_player());
         let own_room = shell.connection.own_room();
-        (is_taken && self.games.can_command(shell) && own_room != room.room)
-            .then_some(Route { room: own_room, screen: Screen::Play })
+        (is_wanted && own_room != room.room).then(|| Route::play_in(own_room))
+    }
+
+    /// Whether the room's snake has a driver other than this page and its autopilot.
+    pub(super) fn is_driven_by_another(&self) -> bool {
+        let is_own_autopilot =
+            self.room().is_autopilot_driver() && self.controls.has_used_autopilot();
+        self.games.remote().has_other_driver() && !is_own_autopilot
+    }
+
+    /// Whether this page opened the room's match, or its player owns the room.
+    pub fn is_host(&self, shell: &Shell) -> bool {
+        let is_owner = self.room().owner.is_some() && self.other_owner(shell).is_none();
+        is_owner || self.seating.has_host_key(self.room())
+    }
+
+    /// What the Rematch button does. Only those who played or hosted the match are offered one, and
+    /// in another player's room it is a challenge to that player.
+    pub fn rematch(&self, shell: &Shell) -> Option<MatchAction> {
+        let is_seated = self.own_snake().is_some();
+        if self.games.is_local() || !self.room().is_match() || !shell.is_online() {
+            return None;
+        }
+        match self.other_owner(shell) {
+            Some(owner) if is_seated && shell.connection.membership.is_player() => {
+                Some(MatchAction::Challenge(owner.player_id.clone()))
+            }
+            _ => (shell.connection.can_drive() && (is_seated || self.is_host(shell)))
+                .then_some(MatchAction::Rematch),
+        }
+    }
+
+    /// Whether one click may end the match. That takes its host, who must either forfeit by it or
+    /// stop nobody but bots.
+    pub fn may_end_match_at_once(&self, shell: &Shell) -> bool {
+        let room = self.room();
+        let mut living = room.position.living().filter_map(|(snake, _)| room.player_of(snake));
+        let stops_others = room.status == Status::Running
+            && (self.seating.is_seated(room)
+                || living.any(|player| player.kind != PlayerKind::Bot));
+        self.is_host(shell) && (self.seating.is_playing(room) || !stops_others)
     }
 
     pub(super) fn can_start_by_key(&self, shell: &Shell) -> bool {
@@ -197,7 +249,7 @@ impl PlayScreen {
         let is_busy = self.seating.is_arranging()
             || self.is_board_changing(shell)
             || self.phases.is_in_grace(shell.now());
-        is_idle && !is_busy && self.can_play(shell)
+        is_idle && !is_busy && self.can_play(shell) && !self.is_visiting(shell)
     }
 
     /// Whether a key would reach a game other than the one that it was meant for.
@@ -212,8 +264,7 @@ impl PlayScreen {
         let has_a_snake = self.games.live().is_playing() || self.seating.is_playing(self.room());
         let has_begun_playing = phase.is_play() && !last.is_play() && has_a_snake;
         // On a phone, the host fills the last seat from a panel that is far below the board.
-        let has_begun_hosting =
-            last == Phase::Lobby && self.seating.is_host(self.room()) && shell.shows_play();
+        let has_begun_hosting = last == Phase::Lobby && self.is_host(shell) && shell.shows_play();
         if has_begun_playing || has_begun_hosting {
             shell.perform(Effect::ShowBoard);
         }

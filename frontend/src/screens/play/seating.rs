@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, Size},
-    ids::{HostKey, SeatKey},
+    ids::{HostKey, PlayerId, SeatKey},
     wire::{
         ClientMessage, KeptFor, KeptSeat, PlayerKind, Problem, RefusalCode, RoomState, Seat,
         ServerMessage, Status,
@@ -25,6 +25,9 @@ pub enum MatchAction {
     },
     /// Opens a duel with the bot, and takes the other seat.
     PlayBot(BuiltInBot),
+    /// Opens a duel, takes one seat, and copies the link to the other.
+    InviteFriend,
+    Challenge(PlayerId),
     Rematch,
     AddBot(String),
     InvitePerson,
@@ -32,6 +35,8 @@ pub enum MatchAction {
     /// Frees the seat of this snake.
     Free(usize),
     Join,
+    /// Gives up this page's seat in the lobby.
+    Leave,
     /// Plays on as this snake, whose seat another tab of this browser took.
     Resume(usize),
     End,
@@ -48,6 +53,8 @@ pub struct Seating {
     pending: Pending<MatchAction>,
     /// The keys of which the relay has been asked what they open.
     key_checks: Pending<SeatKey>,
+    /// The stored keys that have been tried on this game, and open none of its seats.
+    useless_keys: Vec<SeatKey>,
     /// Whether the socket closed while a request for a seat was unanswered. The relay may still
     /// grant that seat, so the page keeps asking for it with `find_seat`.
     may_be_seated_late: bool,
@@ -63,6 +70,10 @@ struct Deadline {
 impl Seating {
     pub(super) fn new(keys: SeatKeys) -> Self {
         Self { keys, ..Self::default() }
+    }
+
+    pub(super) fn keys_for_another_room(&self) -> SeatKeys {
+        SeatKeys { matches: self.keys.matches.clone(), ..SeatKeys::default() }
     }
 
     /// The key of this tab's seat, once the relay has confirmed it.
@@ -86,7 +97,7 @@ impl Seating {
     }
 
     /// Whether this browser opened the room's match.
-    pub fn is_host(&self, room: &RoomState) -> bool {
+    pub(super) fn has_host_key(&self, room: &RoomState) -> bool {
         self.host_key(room).is_some()
     }
 
@@ -117,9 +128,9 @@ impl Seating {
         room.player_of(snake).map(|_| snake)
     }
 
-    pub(super) fn can_take_a_seat(&self, room: &RoomState, can_command: bool) -> bool {
+    pub(super) fn can_take_a_seat(&self, room: &RoomState, may_sit: bool) -> bool {
         let has_open_seat = room.seats().iter().any(Seat::is_open);
-        self.is_invited(room) || (can_command && has_open_seat && !self.is_seated(room))
+        self.is_invited(room) || (may_sit && has_open_seat && !self.is_seated(room))
     }
 
     pub(super) fn can_steer(&self, room: &RoomState) -> bool {
@@ -129,6 +140,11 @@ impl Seating {
     /// Whether the relay has yet to answer one of the match's buttons.
     pub(super) fn is_arranging(&self) -> bool {
         !self.pending.is_empty()
+    }
+
+    /// The action that the relay's current messages are answering.
+    pub(super) fn current_action(&self, shell: &Shell) -> Option<&MatchAction> {
+        self.pending.get(shell.connection.current_request()?)
     }
 
     /// The phase of a running match.
@@ -157,9 +173,12 @@ impl Seating {
             .map(|(.., key)| key)
     }
 
-    /// The key with which this browser last sat in one of the seats that are kept.
+    /// The latest untried key with which this browser sat in a seat of the same number as a kept one.
+    /// It may be from a match in another room.
     fn rematch_key(&self, room: &RoomState) -> Option<&SeatKey> {
-        let (.., key) = self.keys.seats().rfind(|&(_, snake, _)| room.is_seat_reserved(snake))?;
+        let (.., key) = self.keys.seats().rfind(|&(_, snake, key)| {
+            room.is_seat_reserved(snake) && !self.useless_keys.contains(key)
+        })?;
         room.has_live_match().then_some(key)
     }
 
@@ -185,18 +204,22 @@ impl Seating {
     fn messages_for(&self, action: &MatchAction, room: &RoomState) -> Option<Vec<ClientMessage>> {
         let game_id = room.game_id.clone();
         let seat = self.key().cloned();
-        let open = |seats, side: u8, bots| ClientMessage::StartMatch {
+        let open = |seats, side: u8, bots, join| ClientMessage::StartMatch {
             seats: Some(seats),
             side: Some(side.into()),
             bots,
             turn_timeout_s: None,
+            join,
         };
         Some(match action {
-            MatchAction::Open { seats, side } => vec![open(*seats, *side, Vec::new())],
-            MatchAction::PlayBot(bot) => vec![
-                open(2, Size::ARENA.width(), vec![bot.name().to_owned()]),
-                ClientMessage::JoinMatch { seat: None },
-            ],
+            MatchAction::Open { seats, side } => vec![open(*seats, *side, Vec::new(), false)],
+            MatchAction::PlayBot(bot) => {
+                vec![open(2, Size::ARENA.width(), vec![bot.name().to_owned()], true)]
+            }
+            MatchAction::InviteFriend => vec![open(2, Size::ARENA.width(), Vec::new(), true)],
+            MatchAction::Challenge(player_id) => {
+                vec![ClientMessage::Challenge { player_id: player_id.clone() }]
+            }
             // If a rival asked first, the relay refuses the rematch and still grants the seat.
             MatchAction::Rematch if seat.is_some() => {
                 vec![
@@ -212,12 +235,13 @@ impl Seating {
                 vec![ClientMessage::FreeSeat { game_id: game_id?, snake: *snake }]
             }
             MatchAction::Join => vec![ClientMessage::JoinMatch { seat }],
+            MatchAction::Leave => vec![ClientMessage::LeaveMatch { game_id: game_id?, seat }],
             MatchAction::Resume(snake) => {
                 vec![ClientMessage::ResumeSeat { seat: self.stored_key(room, *snake)?.clone() }]
             }
             MatchAction::End => match self.host_key(room).cloned() {
-                None => vec![ClientMessage::EndMatch { game_id: game_id? }],
-                host_key => vec![ClientMessage::End { game_id: game_id?, host_key }],
+                None => vec![ClientMessage::EndMatch { game_id: game_id?, seat }],
+                host_key => vec![ClientMessage::End { game_id: game_id?, host_key, seat }],
             },
         })
     }
@@ -239,6 +263,7 @@ impl Seating {
         self.own_snake = None;
         self.deadline = None;
         self.kept_seats.clear();
+        self.useless_keys.clear();
         // A rematch keeps a seat for the same key.
         if shell.is_online() {
             self.check_key(room, shell);
@@ -262,6 +287,21 @@ impl Seating {
                 if let Some(game_id) = room.game_id.clone() {
                     self.remember(MatchKey::Host { game_id, key: host_key.clone() }, shell);
                 }
+                // Asking only now ensures that the seat is not one of someone else's lobby.
+                if self.current_action(shell) == Some(&MatchAction::InviteFriend) {
+                    self.update(MatchAction::InvitePerson, room, shell);
+                }
+            }
+            ServerMessage::Invitation { seat }
+                if self.current_action(shell) == Some(&MatchAction::InvitePerson) =>
+            {
+                shell.perform(Effect::CopyInvitation(seat.clone()));
+            }
+            // The player may have taken this seat on another device, or have been challenged.
+            ServerMessage::OwnSeats { seats }
+                if self.own_snake.is_none() && seats.iter().any(|seat| seat.room == room.room) =>
+            {
+                shell.connection.send(ClientMessage::FindSeat);
             }
             ServerMessage::Seated { seat, snake } => self.accept_key(seat, *snake, room, shell),
             ServerMessage::Deadline { turn, ms_left } => {
@@ -284,7 +324,11 @@ impl Seating {
         let request = shell.connection.current_request();
         let checked_key = request.and_then(|ticket| self.key_checks.get(ticket)).cloned();
         match (problem.code, checked_key, &mut self.own_snake) {
-            (RefusalCode::BadSeat | RefusalCode::StaleGame, Some(key), _) => {
+            (
+                RefusalCode::BadSeat | RefusalCode::StaleGame | RefusalCode::NotOwner,
+                Some(key),
+                _,
+            ) => {
                 self.reject_key(&key, room, shell);
                 return true;
             }
@@ -309,7 +353,12 @@ impl Seating {
                 ask_for_kept_seats(games.room(), shell);
                 self.find_seat(games, shell);
             }
+            ConnectionEvent::KeyRefused => {}
             ConnectionEvent::Answered(ticket) => {
+                // Someone else may have taken the seat before this page saw it empty.
+                if self.pending.get(ticket) == Some(&MatchAction::Leave) {
+                    self.check_key(games.room(), shell);
+                }
                 self.pending.remove(ticket);
                 self.key_checks.remove(ticket);
             }
@@ -358,15 +407,16 @@ impl Seating {
         }
     }
 
-    /// Records that `key` opens nothing. If it came from a link, the tab's own key is tried next.
+    /// Records that `key` opens nothing. The next key that might is then tried.
     fn reject_key(&mut self, key: &SeatKey, room: &RoomState, shell: &mut Shell) {
         if self.keys.own.take_if(|own| own == key).is_some() {
             self.own_snake = None;
         }
         if self.keys.offered.take_if(|offered| offered == key).is_some() {
             shell.notify(Notice::InvitationExpired);
-            self.check_key(room, shell);
         }
+        self.useless_keys.push(key.clone());
+        self.check_key(room, shell);
         self.save_tab_keys(shell);
     }
 
@@ -378,7 +428,9 @@ impl Seating {
         });
         if is_lost && let Some(key) = self.keys.own.clone() {
             self.reject_key(&key, room, shell);
-            shell.notify(Notice::SeatLost);
+            if !self.pending.contains(&MatchAction::Leave) {
+                shell.notify(Notice::SeatLost);
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! How the room's game counts, for the browser's best score and in the rankings.
+//! How the room's game counts, for the best score and in the rankings.
 //!
 //! Only the relay knows who has made a game's moves, so the page asks it.
 
@@ -8,7 +8,7 @@ use snake_shared::{
 };
 
 use super::{Games, Seating};
-use crate::shell::{Setting, Shell};
+use crate::shell::Shell;
 
 #[derive(Debug, Default)]
 pub(super) struct Standing {
@@ -42,9 +42,8 @@ impl Standing {
     pub fn receive(&mut self, answer: &PageStanding, shell: &mut Shell) {
         if let Some(game_id) = &answer.game_id
             && let Some(score) = answer.unaided_score
-            && score > shell.settings.best
         {
-            shell.set(Setting::Score { score, game_id: game_id.clone() });
+            shell.record_score(score, game_id);
         }
         self.answer = Some(answer.clone());
     }

@@ -1,6 +1,6 @@
 //! The screen of best scores and arena ratings.
 
-use snake_shared::wire::{self, PlayerKind, RankedGame, Rating};
+use snake_shared::wire::{self, PlayerKind, RankedGame};
 use yew::prelude::*;
 
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
         context::use_phrases,
         format,
         hooks::use_fetch,
-        widgets::{Empty, Heading, Hint, Icon, NotLoaded, PlayerName, ReplayRow, RowFigure, Shape},
+        widgets::{Empty, Heading, Hint, Icon, NotLoaded, RatingRow, ReplayRow, RowFigure, Shape},
     },
 };
 
@@ -103,37 +103,5 @@ fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
                 </ReplayRow>
             }
         </Ranking>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct RatingRowProps {
-    rating: Rating,
-}
-
-#[component]
-fn RatingRow(RatingRowProps { rating }: &RatingRowProps) -> Html {
-    let say = use_phrases();
-    let Rating { wins, draws, losses, .. } = rating;
-    // An older store may not say how all of a player's matches ended.
-    let tally = if wins + draws + losses == rating.games {
-        (say.tally)(*wins, *draws, *losses)
-    } else {
-        (say.match_count)(rating.games)
-    };
-    let detail =
-        format!("{} ± {}", format::tenths(rating.rating), format::tenths(rating.uncertainty));
-    html! {
-        <li>
-            <div class="row">
-                <div class="who">
-                    <PlayerName kind={rating.player.kind}
-                        name={say.name_of(&rating.player).to_owned()} />
-                    <Hint text={tally} />
-                </div>
-                <RowFigure value={format::tenths(rating.rating - 3.0 * rating.uncertainty)}
-                    {detail} />
-            </div>
-        </li>
     }
 }

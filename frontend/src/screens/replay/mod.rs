@@ -171,7 +171,7 @@ impl ReplayScreen {
         match &replay.escape {
             Some(escape) => Caption::escape(escape, shown, say),
             None if shown.room.status == Status::Over => {
-                let result = Caption::result(shown, &shell.settings, say);
+                let result = Caption::result(shown, shell.is_best_game(shown.room), say);
                 Caption::banner(result.title, shown).with_detail(result.detail)
             }
             None => Caption::new(Look::Unseen, say.replay),

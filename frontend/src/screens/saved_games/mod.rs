@@ -1,9 +1,6 @@
 //! The screen of recent games.
 
-use snake_shared::{
-    engine::GameKind,
-    wire::{GameList, GameSummary},
-};
+use snake_shared::wire::GameList;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -14,12 +11,8 @@ use crate::{
     page::{
         browser::http,
         context::{Message, use_dispatch, use_phrases},
-        format,
         hooks::{Fetched, use_fetch},
-        widgets::{
-            Button, Empty, Heading, Hint, Icon, NotLoaded, PlayerName, ReplayRow, RowFigure, Shape,
-            Text,
-        },
+        widgets::{Button, Empty, GameRow, Heading, Icon, NotLoaded, Shape},
     },
 };
 
@@ -98,42 +91,5 @@ fn FileButton() -> Html {
             <Icon shape={Shape::FILE} />{say.open_a_file}
             <input class="unseen" type="file" accept=".json,application/json" {onchange} />
         </label>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct GameRowProps {
-    game: GameSummary,
-}
-
-#[component]
-fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
-    let say = use_phrases();
-    let date = format::date(game.started_at, say);
-    let names = say.names_of(game.players.iter().map(Some));
-    let figure = match game.rules.kind() {
-        GameKind::Classic => game.score.to_string(),
-        GameKind::Match => say.a_match.to_owned(),
-    };
-    html! {
-        <ReplayRow game_id={game.game_id.clone()}>
-            <div class="who">
-                <div class="players">
-                    for (player, name) in game.players.iter().zip(names) {
-                        <PlayerName kind={player.kind} {name} />
-                    }
-                    if game.players.is_empty() {
-                        <Text of={say.nobody} />
-                    }
-                </div>
-                <Hint text={format!("{date} · {} · {}×{}", game.room, game.width, game.height)} />
-            </div>
-            if let Some(reason) = game.end_reason {
-                <Text class="result" of={(say.end_reason)(reason)} />
-            } else {
-                <Text class="result live" of={say.in_progress} />
-            }
-            <RowFigure value={figure} detail={(say.step_count)(game.turn)} />
-        </ReplayRow>
     }
 }

@@ -222,7 +222,7 @@ mod tests {
             let now = f64::from(second) * 1000.0;
             let turn = moves.partition_point(|&moved| moved <= second);
             let idle = second - moves[..turn].last().unwrap_or(&0);
-            let players = vec![Player { kind, name: "n".into() }];
+            let players = vec![Player::new(kind, "n")];
             let slow = LiveRoom { players, turn: turn as u32, ..room("slow", idle * 1000) };
             let pilot = LiveRoom { turn: second, ..room("pilot", 0) };
             let shown_turn = if shown(&tv) == "slow" { slow.turn } else { pilot.turn };

@@ -3,6 +3,8 @@
 mod boards;
 mod grid;
 #[cfg(target_arch = "wasm32")]
+mod join_link;
+#[cfg(target_arch = "wasm32")]
 mod tile;
 #[cfg(target_arch = "wasm32")]
 pub(super) mod view;

@@ -10,7 +10,7 @@ use snake_shared::wire::{WallMessage, WallPage};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::{Boards, Grid, tile::Tile};
+use super::{Boards, Grid, join_link::JoinLink, tile::Tile};
 use crate::{
     language::Phrases,
     page::{
@@ -49,26 +49,29 @@ pub fn Wall(&WallProps { options }: &WallProps) -> Html {
     let pages = boards.page.filter(|page| page.previous.or(page.next).is_some());
     html! {
         <main class="wall">
-            <div class="boards" ref={area}>
-                if boards.page.is_some_and(|page| page.boards == 0) {
-                    <NothingOn>
-                        <PageLink class="button" to={Screen::Tv(options.on_page(None))}>
-                            <Icon shape={Shape::EYE} />{say.watch_replays}
-                        </PageLink>
-                    </NothingOn>
-                } else if let (Some(page), []) = (pages, boards.cells()) {
-                    {empty_page(page, options, say)}
-                } else if let Some(Grid { side, .. }) = grid {
-                    <ol {onclick}>
-                        for (cell, board) in boards.cells().iter().enumerate() {
-                            <li key={cell}>
-                                if let Some(board) = board {
-                                    <Tile key={board.room.clone()} {board} {side} />
-                                }
-                            </li>
-                        }
-                    </ol>
-                }
+            <div class="wall-row">
+                <div class="boards" ref={area}>
+                    if boards.page.is_some_and(|page| page.boards == 0) {
+                        <NothingOn>
+                            <PageLink class="button" to={Screen::Tv(options.on_page(None))}>
+                                <Icon shape={Shape::EYE} />{say.watch_replays}
+                            </PageLink>
+                        </NothingOn>
+                    } else if let (Some(page), []) = (pages, boards.cells()) {
+                        {empty_page(page, options, say)}
+                    } else if let Some(Grid { side, .. }) = grid {
+                        <ol {onclick}>
+                            for (cell, board) in boards.cells().iter().enumerate() {
+                                <li key={cell}>
+                                    if let Some(board) = board {
+                                        <Tile key={board.room.clone()} {board} {side} />
+                                    }
+                                </li>
+                            }
+                        </ol>
+                    }
+                </div>
+                <JoinLink />
             </div>
             if let Some(page) = pages {
                 {page_links(page, options, say)}

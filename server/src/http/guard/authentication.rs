@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use axum::{
+    body::Body,
     extract::{Query, Request, State},
     http::{HeaderMap, header},
     middleware::Next,
     response::Response,
 };
-use snake_game::refusal::Refusal;
-use snake_shared::{ids::SeatKey, names::RoomName};
+use futures_util::StreamExt;
+use snake_game::{KeyHash, refusal::Refusal};
+use snake_shared::names::RoomName;
 
 use crate::{
     http::{
@@ -18,19 +20,12 @@ use crate::{
         page_url::page_url,
         query::QueryParams,
     },
-    relay::{Links, Relay},
+    relay::{Authority, Credential, Links, Relay},
     tools::{Caller, Transport},
 };
 
-/// The authority with which a request may drive.
-pub(super) enum Access {
-    /// The request bears the token, or the relay has none.
-    Full,
-    /// The request bears the key of one seat in a match.
-    Guest(SeatKey),
-}
-
-/// Refuses a request that may not drive, and puts the [`Caller`] of any other in its extensions.
+/// Refuses a request without a valid credential, and puts the [`Caller`] of any other in its
+/// extensions.
 pub async fn authenticate(
     State(relay): State<Arc<Relay>>,
     query: Query<QueryParams>,
@@ -38,28 +33,50 @@ pub async fn authenticate(
     next: Next,
 ) -> Result<Response, HttpError> {
     let headers = request.headers();
-    let invitation = match access(&relay, headers).await.ok_or(Refusal::Unauthorized)? {
-        Access::Full => None,
-        Access::Guest(key) => Some(key),
-    };
+    let (credential, authority) = verify(&relay, headers).await?;
+    let key_hash = credential.key_hash();
+    let home = authority.account.map(|account| account.room);
     let caller = Caller {
-        invitation,
         user_agent: header_text(headers, header::USER_AGENT).map(str::to_owned),
-        room: query.get("room").map(RoomName::parse).transpose()?,
+        room: query.get("room").or(home.as_deref()).map(RoomName::parse).transpose()?,
         links: Some(Links::under(&page_url(&relay, headers))),
-        ..Caller::over(Transport::Http)
+        ..Caller::over(Transport::Http, credential)
     };
     request.extensions_mut().insert(caller);
-    Ok(next.run(request).await)
+    let response = next.run(request).await;
+    Ok(match key_hash {
+        Some(key_hash) => until_revoked(&relay, key_hash, response),
+        None => response,
+    })
 }
 
-pub(super) async fn access(relay: &Relay, headers: &HeaderMap) -> Option<Access> {
-    let offered = bearer(headers);
-    if relay.admits(offered) {
-        return Some(Access::Full);
+/// The request's credential, if it is the token, a player's key or the key of a seat.
+pub(super) async fn verify(
+    relay: &Relay,
+    headers: &HeaderMap,
+) -> Result<(Credential, Authority), Refusal> {
+    let credential = relay.classify(bearer(headers));
+    let is_valid = match &credential {
+        Credential::Operator | Credential::Player(_) => true,
+        Credential::Guest(key) => match relay.room_of_key(key).await {
+            Ok(room) => room.look(Some(key.clone())).await.refusal.is_none(),
+            Err(_) => false,
+        },
+        Credential::None => false,
+    };
+    if !is_valid {
+        return Err(Refusal::Unauthorized);
     }
-    let key = SeatKey::from(offered?);
-    let room = relay.room_of_key(&key).await.ok()?;
-    let is_valid = room.look(Some(key.clone())).await.refusal.is_none();
-    is_valid.then_some(Access::Guest(key))
+    let authority = relay.authenticate(&credential)?;
+    Ok((credential, authority))
+}
+
+/// Makes a stream of events end when the key that opened it is revoked.
+fn until_revoked(relay: &Relay, key_hash: KeyHash, response: Response) -> Response {
+    let content_type = header_text(response.headers(), header::CONTENT_TYPE);
+    if content_type != Some("text/event-stream") {
+        return response;
+    }
+    let revoked = relay.services().players.revoked(key_hash);
+    response.map(|body| Body::from_stream(body.into_data_stream().take_until(revoked)))
 }

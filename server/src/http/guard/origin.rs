@@ -4,7 +4,7 @@ use axum::http::{HeaderMap, HeaderValue, header, uri::Authority};
 use snake_game::refusal::{Refusal, excerpt};
 use url::Host;
 
-use super::authentication::access;
+use super::authentication::verify;
 use crate::{
     http::headers::header_text,
     relay::{Relay, Settings},
@@ -59,9 +59,9 @@ fn is_own_host(settings: &Settings, host: &Host) -> bool {
     }
 }
 
-/// Whether the relay has a token, and the request bears that or a seat's key.
+/// Whether the relay has a token, and the request bears that or a key.
 async fn bears_a_secret(relay: &Relay, headers: &HeaderMap) -> bool {
-    relay.token.is_some() && access(relay, headers).await.is_some()
+    relay.token.is_some() && verify(relay, headers).await.is_ok()
 }
 
 /// A proxy that rewrites `Host` must not open a relay that asks for no token to the world.

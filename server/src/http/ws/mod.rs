@@ -1,9 +1,10 @@
 //! The WebSockets: `/ws` for the viewers of one room, and `/ws/live` for the wall.
 //!
 //! [`socket`] handles the frames of both. For a room, [`session`] acts on each message, and
-//! [`requests`] translates those that are commands. [`viewer`] holds who the page says it is.
-//! [`wall`] only sends.
+//! [`requests`] translates those that are commands. [`viewer`] holds who the page is, and
+//! [`player`] follows its account. [`wall`] only sends.
 
+mod player;
 mod requests;
 mod session;
 mod socket;

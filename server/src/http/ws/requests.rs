@@ -1,6 +1,6 @@
 //! Translates a page's commands into requests to its room.
 
-use snake_game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening, Sender, refusal::Refusal};
+use snake_game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening, refusal::Refusal};
 use snake_shared::{
     engine::{Direction, Size},
     record::start_position_error,
@@ -9,9 +9,9 @@ use snake_shared::{
 
 use crate::room::Request;
 
-/// The request that `message` makes, or `None` if it is not a command to the room.
-pub fn translate(message: ClientMessage, sender: Sender) -> Result<Option<Request>, Refusal> {
-    let base = Request::by(sender);
+/// Adds the command of `message` to `base`. Returns `None` if it is not a command to the socket's
+/// own room.
+pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request>, Refusal> {
     let request = match message {
         ClientMessage::Start { width, height, take_over } => {
             let width = width.unwrap_or(Size::STANDARD.width().into());
@@ -39,13 +39,14 @@ pub fn translate(message: ClientMessage, sender: Sender) -> Result<Option<Reques
         ClientMessage::PauseAutopilot { game_id, paused } => {
             base.with(Command::PauseAutopilot(paused)).for_game(Some(game_id))
         }
-        ClientMessage::End { game_id, host_key } => {
-            base.with(Command::End { host_key }).for_game(Some(game_id))
+        ClientMessage::End { game_id, host_key, seat } => {
+            base.with(Command::End { host_key }).for_game(Some(game_id)).for_seat(seat)
         }
 
-        ClientMessage::StartMatch { seats, side, bots, turn_timeout_s } => {
+        ClientMessage::StartMatch { seats, side, bots, turn_timeout_s, join } => {
             let size = side.map_or(Ok(Size::ARENA), |side| Size::new(side, side))?;
-            let setup = MatchSetup { size, seats, bots, seed: None, turn_timeout_s };
+            let setup =
+                MatchSetup { size, seats, bots, seed: None, turn_timeout_s, seats_host: join };
             base.with(Command::StartMatch(setup))
         }
         ClientMessage::Rematch { game_id } => base.with(Command::Rematch).for_game(Some(game_id)),
@@ -61,10 +62,15 @@ pub fn translate(message: ClientMessage, sender: Sender) -> Result<Option<Reques
         ClientMessage::Move { seat, turn, direction } => {
             base.with(move_leading_to(turn, direction)).for_seat(Some(seat))
         }
-        ClientMessage::EndMatch { game_id } => base.with(Command::EndMatch).for_game(Some(game_id)),
+        ClientMessage::EndMatch { game_id, seat } => {
+            base.with(Command::EndMatch).for_game(Some(game_id)).for_seat(seat)
+        }
 
         // The session answers these itself, and ignores a message of an unknown type.
         ClientMessage::Hello { .. }
+        | ClientMessage::Sign { .. }
+        | ClientMessage::Challenge { .. }
+        | ClientMessage::LeaveMatch { .. }
         | ClientMessage::Tab { .. }
         | ClientMessage::Pace { .. }
         | ClientMessage::Ping

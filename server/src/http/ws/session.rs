@@ -4,20 +4,25 @@ use std::sync::Arc;
 
 use snake_game::{
     Command, CommandOutcome, RoomGame,
+    permission::{Attempt, Clearance, Purpose, Role, authorize},
     refusal::{Refusal, error_excerpt},
 };
 use snake_shared::{
     engine::GameKind,
-    ids::SeatKey,
+    ids::{GameId, PlayerId, PlayerKey, SeatKey},
     names::{RoomName, player_name},
     wire::{ClientMessage, PageStanding, ServerMessage},
 };
-use snake_system::encoding::decode_json;
+use snake_system::{encoding::decode_json, random};
 
-use super::{requests, viewer::Viewer};
+use super::{
+    player::{PlayerEvent, SignedIn},
+    requests,
+    viewer::Viewer,
+};
 use crate::{
-    relay::Relay,
-    room::{AudienceMessage, Request, RoomHandle, RoomReply, SocketWriter, frames},
+    relay::{Credential, Relay},
+    room::{AudienceMessage, Request, RoomHandle, RoomReply, Rooms, SocketWriter, frames},
 };
 
 /// The viewer is in the room's audience until this is dropped.
@@ -25,27 +30,44 @@ pub struct Session<'a> {
     relay: &'a Relay,
     room: RoomHandle,
     viewer: Viewer,
-    /// Whether the viewer has given the token, or the relay has none.
-    can_drive: bool,
 }
 
 impl<'a> Session<'a> {
     pub fn join(relay: &'a Relay, room: &RoomName, writer: &Arc<SocketWriter>) -> Self {
         let room = relay.rooms.open(room);
         room.join(Arc::clone(writer));
-        Self { relay, room, viewer: Viewer::new(writer.viewer), can_drive: relay.admits(None) }
+        Self { relay, room, viewer: Viewer::new(writer.viewer, relay.classify(None).role()) }
+    }
+
+    /// Waits for news of the viewer's player, or for ever if it has none. This is cancel safe.
+    pub async fn next_event(&mut self) -> PlayerEvent {
+        match &mut self.viewer.player {
+            Some(player) => Box::pin(player.next_event()).await,
+            None => std::future::pending().await,
+        }
+    }
+
+    /// Passes `event` on to the viewer, or closes its socket if its key is no longer valid.
+    pub async fn react(&mut self, event: PlayerEvent, writer: &SocketWriter) {
+        match event {
+            PlayerEvent::Revoked => writer.refuse(&Refusal::RevokedKey),
+            PlayerEvent::Renamed => self.welcome().await,
+            PlayerEvent::Seats(seats) => self.send(ServerMessage::OwnSeats { seats }),
+        }
     }
 
     /// Acts on one message, and sends the viewer any refusal. `text` is `None` for a binary
     /// message.
     pub async fn receive(&mut self, text: Option<&str>) {
+        // A flood of messages must not keep a revocation from taking effect.
+        if self.viewer.player.as_ref().is_some_and(|player| player.is_revoked()) {
+            return self.report(Err(Refusal::RevokedKey));
+        }
         let handled = match parse(text) {
             Ok(message) => self.handle(message).await,
             Err(refusal) => Err(refusal),
         };
-        if let Err(refusal) = handled {
-            self.send(ServerMessage::Error(refusal.problem()));
-        }
+        self.report(handled);
     }
 
     /// Has the room send the viewer its whole state.
@@ -58,46 +80,92 @@ impl<'a> Session<'a> {
         self.room.notify(AudienceMessage::Tell(self.viewer.number, frames::of([message])));
     }
 
+    fn report(&self, result: Result<(), Refusal>) {
+        if let Err(refusal) = result {
+            self.send(ServerMessage::Error(refusal.problem()));
+        }
+    }
+
     async fn handle(&mut self, message: ClientMessage) -> Result<(), Refusal> {
         match message {
-            ClientMessage::Hello { token, player } => self.greet(token, player).await,
+            ClientMessage::Hello { token, key, player } => self.greet(token, key, player).await,
+            ClientMessage::Sign { game_id } => self.sign(game_id).await?,
             ClientMessage::Tab { id, browser } => self.identify(&id, browser.as_deref()).await?,
             ClientMessage::Pace { step_by_step } => self.viewer.step_by_step = step_by_step,
             ClientMessage::Ping => self.send(ServerMessage::Pong),
             ClientMessage::GetState => self.resync(),
-            ClientMessage::Follow { plan, traffic } => self.follow(plan, traffic)?,
+            ClientMessage::Follow { plan, traffic } => self.follow(plan, traffic).await?,
             ClientMessage::GetStanding { seat } => {
                 let standing = self.standing(seat).await?;
                 self.send(ServerMessage::Standing(standing));
             }
             ClientMessage::GetKeptSeats => {
-                self.require_token()?;
-                let seats = self.room.inspect(RoomGame::kept_seats).await?;
+                let seats = self.inspect_as(Clearance::Owner, RoomGame::kept_seats).await?;
                 self.send(ServerMessage::KeptSeats { seats });
             }
             ClientMessage::ResumeSeat { seat } => self.resume_seat(seat).await?,
             ClientMessage::FindSeat => self.find_seat().await?,
+            ClientMessage::Challenge { player_id } => self.challenge(player_id).await?,
+            ClientMessage::LeaveMatch { game_id, seat } => self.leave_match(game_id, seat).await?,
             command => {
-                if let Some(request) = requests::translate(command, self.viewer.sender())? {
+                let takes_a_seat = matches!(command, ClientMessage::StartMatch { join: true, .. });
+                if let Some(request) = requests::translate(command, self.viewer.request())? {
                     self.run_command(request).await?;
+                }
+                if takes_a_seat {
+                    self.find_seat().await?;
                 }
             }
         }
         Ok(())
     }
 
-    fn require_token(&self) -> Result<(), Refusal> {
-        if self.can_drive { Ok(()) } else { Err(Refusal::Unauthorized) }
+    /// Runs `read` on the room's game, if the viewer has `clearance` there.
+    async fn inspect_as<T: Send + 'static>(
+        &mut self,
+        clearance: Clearance,
+        read: impl FnOnce(&RoomGame) -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let accounts = self.relay.services().players.accounts();
+        let sender = self.viewer.sender();
+        let role = self.viewer.role;
+        let checked_read = move |game: &RoomGame| {
+            let purpose = Purpose::Read(clearance);
+            authorize(game, &accounts, Attempt { sender: &sender, role, snake: None, purpose })?;
+            Ok(read(game))
+        };
+        self.room.inspect(checked_read).await?
     }
 
-    async fn greet(&mut self, token: Option<String>, player: Option<String>) {
-        self.can_drive = self.relay.admits(token.as_deref());
-        let name = player.as_deref().and_then(player_name);
+    /// A page may be both the operator and a player. A key is also accepted as the `token`, as it is
+    /// over HTTP.
+    async fn greet(&mut self, token: Option<String>, key: Option<PlayerKey>, name: Option<String>) {
+        let credential = self.relay.classify(token.as_deref());
+        self.viewer.role = credential.role();
+        let key = if let Credential::Player(key) = credential { Some(key) } else { key };
+        match key.map(|key| SignedIn::new(&self.relay.rooms, &key)).transpose() {
+            Ok(player) => self.viewer.player = player.map(Box::new),
+            Err(refusal) => {
+                self.viewer.player = None;
+                self.report(Err(refusal));
+            }
+        }
+        let name = name.as_deref().and_then(player_name);
         if name != self.viewer.name {
             self.viewer.name = name;
             self.rename().await;
         }
-        self.send(ServerMessage::Welcome { viewer: self.viewer.number, can_drive: self.can_drive });
+        self.welcome().await;
+    }
+
+    async fn welcome(&mut self) {
+        let can_drive = self.inspect_as(Clearance::Owner, |_| ()).await.is_ok();
+        self.send(ServerMessage::Welcome {
+            viewer: self.viewer.number,
+            can_drive,
+            is_operator: self.viewer.role == Role::Operator,
+            player: self.viewer.player.as_ref().map(|player| player.account.clone()),
+        });
     }
 
     async fn identify(&mut self, tab: &str, browser: Option<&str>) -> Result<(), Refusal> {
@@ -109,23 +177,32 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Credits what this tab has played to the viewer's name. This needs no token, because it
-    /// changes nobody else's credit.
+    /// Credits what this tab has played without a key to the viewer's name.
     async fn rename(&mut self) {
-        if !self.viewer.has_identity() {
-            return;
-        }
-        let request = Request::by(self.viewer.sender()).with(Command::Rename);
-        if let Err(refusal) = self.ask(request).await {
-            self.send(ServerMessage::Error(refusal.problem()));
+        if self.viewer.is_known_by_tab() {
+            let request = self.viewer.request().with(Command::Rename);
+            self.report(ask(&self.room, request).await.map(drop));
         }
     }
 
-    /// A viewer without the token is refused the traffic, but still gets the plan.
-    fn follow(&self, plan: bool, wants_traffic: bool) -> Result<(), Refusal> {
-        let traffic = wants_traffic && self.can_drive;
+    /// Someone else may have started another game in the room while the name was being typed.
+    async fn sign(&mut self, game_id: GameId) -> Result<(), Refusal> {
+        let request = self.viewer.request().for_game(Some(game_id.clone())).with(Command::Sign);
+        match ask(&self.room, request).await {
+            Err(Refusal::StaleGame) if self.viewer.role == Role::Operator => {
+                self.relay.services().sign_past_game(game_id, self.viewer.sender()).await
+            }
+            reply => reply.map(drop),
+        }
+    }
+
+    /// A viewer who is refused the traffic still gets the plan.
+    async fn follow(&mut self, plan: bool, wants_traffic: bool) -> Result<(), Refusal> {
+        let permission =
+            if wants_traffic { self.inspect_as(Clearance::Owner, |_| ()).await } else { Ok(()) };
+        let traffic = wants_traffic && permission.is_ok();
         self.room.notify(AudienceMessage::Follow { viewer: self.viewer.number, plan, traffic });
-        if wants_traffic { self.require_token() } else { Ok(()) }
+        permission
     }
 
     /// The viewer's share in the room's game and, once that is over, its place in the rankings.
@@ -143,7 +220,7 @@ impl<'a> Session<'a> {
             (Some(GameKind::Classic), _) => {
                 self.relay.read(move |store| store.place_of_game(&game_id)).await?
             }
-            (Some(GameKind::Match), Some(player)) => {
+            (Some(GameKind::Match), Some(player)) if !standing.is_unrated => {
                 self.relay.read(move |store| store.place_of_player(&player)).await?
             }
             _ => None,
@@ -152,30 +229,41 @@ impl<'a> Session<'a> {
     }
 
     async fn resume_seat(&mut self, seat: SeatKey) -> Result<(), Refusal> {
-        let request = Request::by(self.viewer.sender()).for_seat(Some(seat.clone()));
-        if let Some(snake) = self.ask(request).await?.snake {
+        let request = self.viewer.request().for_seat(Some(seat.clone()));
+        if let Some(snake) = ask(&self.room, request).await?.snake {
             self.send(ServerMessage::Seated { seat, snake });
         }
         Ok(())
     }
 
     async fn find_seat(&mut self) -> Result<(), Refusal> {
-        self.require_token()?;
         let identity = self.viewer.identity();
-        let found = self.room.inspect(move |game| game.seat_taken_by(&identity)).await?;
+        let found = self.inspect_as(Clearance::Player, move |game| game.seat_of(&identity)).await?;
         if let Some((snake, seat)) = found {
             self.send(ServerMessage::Seated { seat, snake });
         }
         Ok(())
     }
 
+    /// Opens a duel in a room of its own, so that it interrupts neither player's game.
+    async fn challenge(&mut self, rival: PlayerId) -> Result<(), Refusal> {
+        let room = Rooms::name_for_match(&random::id())?;
+        let request = self.viewer.request().with(Command::Challenge(rival));
+        ask(&self.relay.rooms.open(&room), request).await.map(drop)?;
+        self.send(ServerMessage::Challenged { room: room.to_string() });
+        Ok(())
+    }
+
+    /// The lobby may be in any room, because a challenge is declined from wherever its player is.
+    async fn leave_match(&mut self, game_id: GameId, seat: Option<SeatKey>) -> Result<(), Refusal> {
+        let room = self.relay.room_of_match(game_id.clone()).await?;
+        let request = self.viewer.request().for_game(Some(game_id)).for_seat(seat);
+        ask(&room, request.with(Command::Leave)).await.map(drop)
+    }
+
     /// Runs a command, and sends the viewer any key that it issues. The room broadcasts the rest.
     async fn run_command(&self, request: Request) -> Result<(), Refusal> {
-        // A seat key authorises its own request, which is how a guest plays without the token.
-        if request.seat_key().is_none() {
-            self.require_token()?;
-        }
-        match self.ask(request).await?.outcome {
+        match ask(&self.room, request).await?.outcome {
             Some(CommandOutcome::LobbyOpened { host_key, .. }) => {
                 self.send(ServerMessage::Hosting { host_key });
             }
@@ -189,19 +277,19 @@ impl<'a> Session<'a> {
         }
         Ok(())
     }
-
-    async fn ask(&self, request: Request) -> Result<RoomReply, Refusal> {
-        let reply = self.room.ask(request).await;
-        match reply.refusal {
-            Some(refusal) => Err(refusal),
-            None => Ok(reply),
-        }
-    }
 }
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
         self.room.leave(self.viewer.number);
+    }
+}
+
+async fn ask(room: &RoomHandle, request: Request) -> Result<RoomReply, Refusal> {
+    let reply = room.ask(request).await;
+    match reply.refusal {
+        Some(refusal) => Err(refusal),
+        None => Ok(reply),
     }
 }
 

@@ -21,7 +21,7 @@ use tungstenite::{
     protocol::{Role, WebSocketConfig, WebSocketContext, frame::coding::CloseCode},
 };
 
-use super::{Upgraded, session::Session};
+use super::{Upgraded, player::PlayerEvent, session::Session};
 use crate::{
     relay::{MAX_MESSAGE_BYTES, Relay},
     room::{SocketWriter, frames},
@@ -95,6 +95,11 @@ impl<'a> Socket<'a> {
                         session.resync();
                     }
                 }
+                event = next_event(&mut self.session) => {
+                    if let Some(session) = &mut self.session {
+                        Box::pin(session.react(event, writer)).await;
+                    }
+                }
                 () = writer.wake.notified() => {}
                 () = &mut next_ping => {
                     next_ping.as_mut().reset(Instant::now() + PING_INTERVAL);
@@ -155,6 +160,13 @@ impl<'a> Socket<'a> {
         }
         self.unanswered_pings += 1;
         writer.tell(&frames::ping());
+    }
+}
+
+async fn next_event(session: &mut Option<Session<'_>>) -> PlayerEvent {
+    match session {
+        Some(session) => session.next_event().await,
+        None => std::future::pending().await,
     }
 }
 

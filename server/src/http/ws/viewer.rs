@@ -1,7 +1,10 @@
-//! What a viewer has said about itself over its socket.
+//! Who a viewer is, from what it has sent over its socket.
 
-use snake_game::{Identity, Sender, refusal::Refusal};
+use snake_game::{Fingerprint, Identity, Sender, permission::Role, refusal::Refusal};
 use snake_system::random;
+
+use super::player::SignedIn;
+use crate::room::Request;
 
 const MAX_ID_BYTES: usize = 64;
 
@@ -9,6 +12,10 @@ const MAX_ID_BYTES: usize = 64;
 pub struct Viewer {
     /// The number of the socket.
     pub number: u64,
+    pub role: Role,
+    /// This is boxed, because most sockets only watch.
+    pub player: Option<Box<SignedIn>>,
+    /// The name that a page without a key plays under.
     pub name: Option<String>,
     /// Whether the page waits for a key before each step.
     pub step_by_step: bool,
@@ -18,11 +25,19 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(number: u64) -> Self {
-        Self { number, name: None, step_by_step: false, tab: None, browser: None }
+    pub fn new(number: u64, role: Role) -> Self {
+        Self {
+            number,
+            role,
+            player: None,
+            name: None,
+            step_by_step: false,
+            tab: None,
+            browser: None,
+        }
     }
 
-    /// Takes the ids by which the page is recognised after it reconnects.
+    /// Takes the ids by which a page without a key is recognised after it reconnects.
     pub fn identify(&mut self, tab: &str, browser: Option<&str>) -> Result<(), Refusal> {
         if browser.into_iter().chain([tab]).any(|id| !(1..=MAX_ID_BYTES).contains(&id.len())) {
             let message = format!("The id of a tab or a browser has 1 to {MAX_ID_BYTES} bytes.");
@@ -34,16 +49,27 @@ impl Viewer {
         Ok(())
     }
 
-    /// A viewer with no identity yet cannot have played anything.
-    pub fn has_identity(&self) -> bool {
-        self.tab.is_some()
+    /// Whether the viewer may have played under a name that it only claims.
+    pub fn is_known_by_tab(&self) -> bool {
+        self.player.is_none() && self.tab.is_some()
     }
 
-    /// The identity is made on first use, so that a viewer who only watches needs no memory for
-    /// one.
+    /// A page that has given neither a key nor a tab's id gets a random id on first use.
     pub fn identity(&mut self) -> Identity {
+        if let Some(player) = &self.player {
+            return Identity::Player(player.account.player_id.clone());
+        }
         let connection = Some(self.tab.get_or_insert_with(random::id).clone());
-        Identity { application: self.browser.clone(), connection, ..Identity::default() }
+        Identity::Anonymous(Fingerprint {
+            application: self.browser.clone(),
+            connection,
+            connected_at: 0,
+        })
+    }
+
+    /// A request of this viewer, which only reads.
+    pub fn request(&mut self) -> Request {
+        Request::by(self.sender()).in_role(self.role)
     }
 
     pub fn sender(&mut self) -> Sender {
@@ -62,8 +88,8 @@ mod tests {
 
     #[test]
     fn only_a_tabs_id_carries_an_identity_over_to_another_socket() {
-        let [mut first, mut second] = [1, 2].map(Viewer::new);
-        assert!(!first.has_identity());
+        let [mut first, mut second] = [1, 2].map(|number| Viewer::new(number, Role::User));
+        assert!(!first.is_known_by_tab());
         assert_eq!(first.identity(), first.identity());
         assert_ne!(first.identity(), second.identity());
         for viewer in [&mut first, &mut second] {
@@ -84,7 +110,11 @@ mod tests {
             (too_long.as_str(), Some("b"), false),
         ];
         for (tab, browser, is_accepted) in cases {
-            assert_eq!(Viewer::new(1).identify(tab, browser).is_ok(), is_accepted, "{tab}");
+            assert_eq!(
+                Viewer::new(1, Role::User).identify(tab, browser).is_ok(),
+                is_accepted,
+                "{tab}"
+            );
         }
     }
 }

@@ -17,7 +17,7 @@ use snake_shared::{engine::Direction, ids::GameId, names::RoomName, wire::RoomSt
 use super::{TOOL, frame};
 use crate::{
     forwarding::RelayRequest,
-    relay::{Links, Relay},
+    relay::{Authority, Relay},
     room::{IdempotencyKey, Request, Wait},
     tools::{Caller, RawArguments, Tool, ToolResult, flat_schema},
 };
@@ -29,7 +29,7 @@ const POLL_TIMEOUT: Duration = Duration::from_secs(2);
 #[derive(Clone, Serialize, Deserialize)]
 pub struct BoardCall {
     arguments: Arguments,
-    links: Option<Links>,
+    caller: Caller,
     idempotency_key: Option<IdempotencyKey>,
 }
 
@@ -60,13 +60,13 @@ pub fn schema() -> Value {
 
 impl BoardCall {
     pub fn new(arguments: RawArguments, caller: &Caller) -> Result<Self, Refusal> {
-        if caller.invitation.is_some() {
+        if caller.credential.seat_key().is_some() {
             return Err(Tool::refusal_for_guests());
         }
         let mut arguments: Arguments = serde_json::from_value(arguments.into())
             .map_err(|error| Refusal::BadArgument(format!("{TOOL}: {}.", error_excerpt(&error))))?;
         arguments.room.get_or_insert_with(|| caller.default_room().to_string());
-        Ok(Self { arguments, links: caller.links.clone(), idempotency_key: None })
+        Ok(Self { arguments, caller: caller.clone(), idempotency_key: None })
     }
 
     /// Returns the game to show, with the refusal of the press if it was refused.
@@ -78,7 +78,8 @@ impl BoardCall {
             let room = redacted(room.as_str());
             tracing::debug!(room, button = button.as_str(), "chat board pressed");
         }
-        let reply = relay.rooms.open(&room).ask(self.request()).await;
+        let request = self.request(&relay.authenticate(&self.caller.credential)?);
+        let reply = relay.rooms.open(&room).ask(request).await;
         // A board further up the chat keeps showing its own game, and cannot steer a later one.
         if let (Some(Refusal::StaleGame), Some(game_id)) = (&reply.refusal, game_id) {
             let refusal = press.is_some().then_some(Refusal::GameOver);
@@ -90,9 +91,12 @@ impl BoardCall {
         }
     }
 
-    fn request(&self) -> Request {
+    fn request(&self, authority: &Authority) -> Request {
         let request = match (self.arguments.press, self.arguments.after_turn) {
-            (Some(button), _) => Request::by(Sender::Chat).with(button.command()),
+            (Some(button), _) => {
+                let sender = Sender::Chat(self.caller.identity(authority.account.as_ref()));
+                Request::by(sender).in_role(authority.role).with(button.command())
+            }
             (None, Some(shown_turn)) => Request::by(Sender::Observer).waiting(Wait {
                 score: None,
                 turn: Some(shown_turn.saturating_add(1)),
@@ -109,7 +113,7 @@ impl RelayRequest for BoardCall {
     const ROUTE: &'static str = "/peer/v1/app";
 
     async fn answer(&self, relay: &Relay) -> Result<ToolResult, Refusal> {
-        let links = relay.links(self.links.as_ref());
+        let links = relay.links(self.caller.links.as_ref());
         match self.run(relay).await {
             Ok((state, refusal)) => Ok(frame::result(&state, refusal, &links)),
             Err(Refusal::Unavailable) => Err(Refusal::Unavailable),

@@ -52,7 +52,7 @@ impl Room {
         if let Some(outcome) = self.earlier_outcome(request.idempotency_key.clone()).await? {
             return Ok(Served::command(None, outcome));
         }
-        let snake = request.snake_in(&self.game)?;
+        let snake = request.admit(&self.game, &self.services.players.accounts())?;
         let Request { sender, command, idempotency_key, .. } = request;
         let Some(command) = command else { return Ok(Served::read(snake)) };
 
@@ -91,7 +91,7 @@ impl Room {
         // A running game is restored after a restart even if that exceeds `--max-rooms`. It then
         // has a clock but holds none of the limit's slots, and its commands are still accepted.
         if !self.game.has_clock() {
-            self.slot.acquire()?;
+            self.slot.acquire(draft.game.state())?;
         }
         let Draft { game, changes, replaced, .. } = draft;
         let steps = changes.turns.len();

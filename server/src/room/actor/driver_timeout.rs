@@ -19,7 +19,7 @@ impl DriverTimeout {
 
     /// Restarts the timeout if `sender` could be driving over MCP.
     pub fn note_request(&mut self, sender: &Sender) {
-        if matches!(sender, Sender::Client { .. } | Sender::Chat) {
+        if matches!(sender, Sender::Client { .. } | Sender::Chat(_)) {
             self.heard_at = Instant::now();
         }
     }
@@ -48,7 +48,7 @@ mod tests {
             ("a model", Some(PlayerKind::Client), None, true),
         ];
         for (name, kind, viewer, times_out) in cases {
-            let driver = kind.map(|kind| Player { kind, name: name.to_owned() });
+            let driver = kind.map(|kind| Player::new(kind, name));
             let control = Control { driver, viewer, ..Control::default() };
             assert_eq!(DriverTimeout::new().due_at(&control).is_some(), times_out, "{name}");
         }

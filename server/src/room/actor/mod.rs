@@ -8,6 +8,7 @@
 //! - Nobody learns of a game's result before it is on the disk.
 //! - A slow write delays commands, but not reads (`saving`).
 
+mod accounts;
 mod clock_events;
 mod commands;
 mod driver_timeout;
@@ -38,7 +39,7 @@ use super::{
     handle::{Inbox, RoomMessage},
     services::Services,
 };
-use crate::time;
+use crate::{players::PostedSeats, time};
 
 /// The state of a room while it is in memory.
 struct Room {
@@ -59,6 +60,7 @@ struct Room {
     driver_timeout: DriverTimeout,
     slot: Slot,
     wall: WallPresence,
+    posted_seats: PostedSeats,
     eviction: Eviction,
 }
 
@@ -71,7 +73,7 @@ pub async fn run(name: RoomName, inbox: Inbox, services: Arc<Services>) {
     // Both futures are boxed, so that a running room does not keep the memory of its loading.
     match Box::pin(services.load(move |store| store.latest_game(&room_name))).await {
         Ok(game) => {
-            let game = game.unwrap_or_else(|| RoomGame::empty(name.as_str()));
+            let game = game.unwrap_or_else(|| services.empty_room(&name));
             Box::pin(Room::new(name, game, mailbox, services).run(outside_changes)).await;
         }
         Err(error) => {
@@ -87,7 +89,7 @@ impl Room {
         let mut slot = Slot::new(services.capacity.clone());
         if game.has_clock() {
             // A restored autopilot or match plays on even if no slot is free.
-            slot.acquire().ok();
+            slot.acquire(game.state()).ok();
         }
         Self {
             audience: Audience::start(game.state().clone(), Arc::clone(&services.metrics)),
@@ -105,13 +107,17 @@ impl Room {
             driver_timeout: DriverTimeout::new(),
             slot,
             wall: WallPresence::default(),
+            posted_seats: PostedSeats::default(),
             eviction: Eviction::new(),
         }
     }
 
     async fn run(mut self, mut outside_changes: watch::Receiver<i64>) {
         let closing = self.services.closing.child_token();
-        self.publish_to_wall();
+        let mut accounts = self.services.players.subscribe();
+        // The accounts may have changed since the game was saved.
+        accounts.mark_changed();
+        self.publish_summary();
         loop {
             self.sync_clock();
             if let Some(message) = self.mailbox.take_postponed() {
@@ -121,6 +127,7 @@ impl Room {
             let next_timer = self.next_timer();
             let may_advance = !self.write_behind.is_stalled();
             let shows_saved_result = self.game.position().is_over() && self.write_behind.is_empty();
+            let holds_result = self.write_behind.holds_result(&self.game);
             tokio::select! {
                 () = closing.cancelled() => break,
                 Some(message) = self.mailbox.receive() => self.handle(message).await,
@@ -130,6 +137,7 @@ impl Room {
                 Ok(()) = outside_changes.changed(), if shows_saved_result => {
                     self.clear_if_deleted().await;
                 }
+                Ok(()) = accounts.changed(), if !holds_result => self.follow_accounts().await,
                 () = time::until(next_timer) => {
                     if self.fire_timers().await.is_break() {
                         return;
@@ -159,12 +167,12 @@ impl Room {
             RoomMessage::Inspect(read) => read(self.write_behind.visible(&self.game)),
             RoomMessage::Join(writer) => {
                 self.viewers += 1;
-                self.publish_to_wall();
+                self.publish_summary();
                 self.audience.notify(AudienceMessage::Join(writer));
             }
             RoomMessage::Leave(viewer) => {
                 self.viewers -= 1;
-                self.publish_to_wall();
+                self.publish_summary();
                 self.audience.notify(AudienceMessage::Leave(viewer));
             }
             RoomMessage::Audience(message) => self.audience.notify(message),
@@ -191,14 +199,16 @@ impl Room {
 
     /// Shows a change of the game to the wall and to the viewers.
     fn publish(&mut self, messages: Vec<ServerMessage>) {
-        self.publish_to_wall();
+        self.publish_summary();
         self.audience.broadcast(messages);
     }
 
-    fn publish_to_wall(&mut self) {
+    /// Updates what is known of this room outside it: its board on the wall, and its players' seats.
+    fn publish_summary(&mut self) {
         if !self.write_behind.holds_result(&self.game) {
             let is_live = self.slot.is_held() || self.game.has_clock();
             self.wall.update(&self.services.live, &self.game, self.viewers, is_live);
+            self.posted_seats.update(&self.services.seats, &self.game);
         }
     }
 
@@ -207,7 +217,7 @@ impl Room {
         let Some(game_id) = self.game.id().cloned() else { return };
         let saved = self.services.store.reads.run(move |store| store.summary(&game_id)).await;
         if matches!(saved, Ok(None)) {
-            self.game = RoomGame::empty(self.name.as_str());
+            self.game = self.services.empty_room(&self.name);
             self.wall.leave();
             self.slot.release();
             self.audience

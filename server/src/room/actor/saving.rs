@@ -94,7 +94,7 @@ impl Room {
         self.note_request(request);
         let saved = self.write_behind.last_saved(&self.game);
         let reply = |snake| Served::read(snake).reply_to_observer(saved, self.viewers);
-        match (request.snake_in(saved), request.wait) {
+        match (request.admit(saved, &self.services.players.accounts()), request.wait) {
             (Ok(snake), Some(wait)) => self.waiters.add(saved, Served::read(snake), wait, reply_to),
             (Ok(snake), None) => {
                 reply_to.send(reply(snake)).ok();

@@ -71,7 +71,7 @@ impl SocketWriter {
     /// Sends `refusal`, and closes with a code that says whether reconnecting could help.
     pub fn refuse(&self, refusal: &Refusal) {
         self.tell(&frames::of([&ServerMessage::Error(refusal.problem())]));
-        let is_permanent = matches!(refusal, Refusal::BadRoom(_));
+        let is_permanent = matches!(refusal, Refusal::BadRoom(_) | Refusal::RevokedKey);
         let code = if is_permanent { CloseCode::Policy } else { CloseCode::Again };
         self.close(code, &refusal.code().to_string());
     }

@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::OnceLock};
 use snake_game::RoomGame;
 use snake_shared::{
     ids::GameId,
-    wire::{Game, LiveRoom, Player, RoomState, WallBoard, WallMessage, WallSnake},
+    wire::{Game, LiveRoom, Player, PlayerKind, RoomState, WallBoard, WallMessage, WallSnake},
 };
 use tokio::time::Instant;
 
@@ -95,9 +95,7 @@ impl RoomSummary {
             size: position.board.size(),
             turn: position.turn,
             snakes: snakes
-                .map(|(seat, snake)| {
-                    WallSnake::new(snake, &position.board, self.player_of(seat).cloned())
-                })
+                .map(|(seat, snake)| WallSnake::new(snake, &position.board, self.player_of(seat)))
                 .collect(),
             food: position.food.clone(),
             end_reason: position.end_reason,
@@ -108,10 +106,21 @@ impl RoomSummary {
         }
     }
 
-    fn player_of(&self, seat: usize) -> Option<&Player> {
+    fn player_of(&self, seat: usize) -> Option<Player> {
         match &self.state.game {
-            Game::Classic(classic) => classic.control.driver.as_ref().or(self.players.last()),
-            Game::Match(_) => self.state.player_of(seat),
+            Game::Classic(classic) => classic.control.driver.clone().or_else(|| self.last_player()),
+            Game::Match(_) => self.state.player_of(seat).cloned(),
+        }
+    }
+
+    /// Who stands for a classic game that has no driver. If that is the autopilot of someone without
+    /// a key, they are credited just before it.
+    fn last_player(&self) -> Option<Player> {
+        match &self.players[..] {
+            [.., owner, last] if last.kind == PlayerKind::Autopilot && last.player_id.is_none() => {
+                Some(Player { plays_for: Some(owner.name.clone()), ..last.clone() })
+            }
+            players => players.last().cloned(),
         }
     }
 }

@@ -52,7 +52,7 @@ mod tests {
 
     /// A running classic game.
     fn game(driver: PlayerKind, tick_ms: Option<u32>, note: Option<&str>) -> RoomState {
-        let driver = Some(Player { kind: driver, name: "driver".to_owned() });
+        let driver = Some(Player::new(driver, "driver"));
         let last = RecentMove { turn: 1, direction: Direction::Up, note: note.map(str::to_owned) };
         let control = Control { driver, tick_ms, ..Control::default() };
         let game = Game::Classic(Classic { control, recent: [last].into() });

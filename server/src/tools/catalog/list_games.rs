@@ -98,7 +98,11 @@ async fn ratings(
 /// Lists the rooms of the wall, the most watchable first.
 fn live(context: &LookupContext<'_>, player: Option<&str>, limit: u32) -> Listing {
     let has_the_player = |room: &LiveRoom| match player {
-        Some(name) => room.players.iter().any(|player| player.name.eq_ignore_ascii_case(name)),
+        Some(name) => {
+            let mut names =
+                room.players.iter().flat_map(|player| [Some(&*player.name), player.owner_name()]);
+            names.any(|known| known.is_some_and(|known| known.eq_ignore_ascii_case(name)))
+        }
         None => true,
     };
     let summaries = context.relay.services().live.most_watchable();

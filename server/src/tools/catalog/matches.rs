@@ -74,6 +74,7 @@ impl RoomTool for StartMatch {
             bots: self.bots.unwrap_or_default(),
             seed: self.seed,
             turn_timeout_s: self.turn_timeout_s,
+            seats_host: false,
         })))
     }
 }

@@ -10,12 +10,12 @@ use snake_solver::puzzle::depth_of;
 use crate::room::RoomReply;
 
 const USE_YOUR_OWN_ROOM: &str =
-    "If that game was not yours, pass a `room` of your own from now on.";
+    " If that game was not yours, pass a `room` of your own from now on.";
 
 pub fn of(reply: &RoomReply) -> Vec<String> {
     let Some(state) = &reply.state else { return Vec::new() };
     let mut notices = match &reply.outcome {
-        Some(outcome) => of_outcome(outcome, &state.room, state.control().stop_at_score),
+        Some(outcome) => of_outcome(outcome, state),
         None => Vec::new(),
     };
     notices.extend(of_state(state, reply.snake));
@@ -25,17 +25,20 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
     notices
 }
 
-/// The notices about a command's side effects. `target` is the autopilot's `stop_at_score`.
-fn of_outcome(outcome: &CommandOutcome, room: &str, target: Option<u32>) -> Vec<String> {
+/// The notices about a command's side effects. `state` is the room's after the command.
+fn of_outcome(outcome: &CommandOutcome, state: &RoomState) -> Vec<String> {
+    // Every game in a player's room is that player's, so their AI must not be sent elsewhere.
+    let advice = if state.owner.is_some() { "" } else { USE_YOUR_OWN_ROOM };
     let own = match *outcome {
-        CommandOutcome::AutopilotBeganGame => Some(new_game(target)),
+        CommandOutcome::AutopilotBeganGame => Some(new_game(state.control().stop_at_score)),
         CommandOutcome::Started { puzzle: Some(number), .. } => Some(puzzle(number)),
         CommandOutcome::Moved { reached_size_limit: true, .. }
         | CommandOutcome::PathPlayed { reached_size_limit: true, .. } => Some(record_limit()),
         _ => None,
     };
-    let stopped = outcome.stopped().map(|game| stopped(game, room));
-    [stopped, outcome.taken_from().map(took_the_snake), own].into_iter().flatten().collect()
+    let stopped = outcome.stopped().map(|game| stopped(game, &state.room) + advice);
+    let taken = outcome.taken_from().map(|driver| took_the_snake(driver, advice));
+    [stopped, taken, own].into_iter().flatten().collect()
 }
 
 /// The notices about a game that waits for something. `own_snake` is the caller's, in a match.
@@ -59,15 +62,15 @@ fn stopped(StoppedGame { players, turn, score }: &StoppedGame, room: &str) -> St
     let owners = if names.is_empty() { "nobody".to_owned() } else { names.join(" and ") };
     format!(
         "This stopped the game that {owners} had running in room {room}, on turn {turn} with score \
-         {score}. {USE_YOUR_OWN_ROOM}"
+         {score}."
     )
 }
 
-fn took_the_snake(driver: &Player) -> String {
+fn took_the_snake(driver: &Player, advice: &str) -> String {
     if driver.kind == PlayerKind::Autopilot {
         "This switched the autopilot off, and dropped any target.".to_owned()
     } else {
-        format!("This took the snake from {}. {USE_YOUR_OWN_ROOM}", name(driver))
+        format!("This took the snake from {}.{advice}", name(driver))
     }
 }
 
@@ -107,13 +110,15 @@ fn name(player: &Player) -> String {
 
 #[cfg(test)]
 mod tests {
+    use snake_shared::wire::Control;
+
     use super::*;
 
     #[test]
     fn each_side_effect_of_a_command_gets_one_notice() {
         use CommandOutcome::{AutopilotBeganGame, DriverSet, Moved, Started};
 
-        let player = |kind, name: &str| Player { kind, name: name.to_owned() };
+        let player = |kind, name: &str| Player::new(kind, name);
         let ada = player(PlayerKind::Client, "Ada");
         let mei = player(PlayerKind::Person, "Mei");
         let autopilot = player(PlayerKind::Autopilot, "Autopilot");
@@ -141,7 +146,9 @@ mod tests {
             (AutopilotBeganGame, None, &["this is a new game with no target"]),
         ];
         for (outcome, target, phrases) in cases {
-            let notices = of_outcome(&outcome, "den", target);
+            let mut state = RoomState::empty("den");
+            state.set_control(Control { stop_at_score: target, ..Control::default() });
+            let notices = of_outcome(&outcome, &state);
             assert_eq!(notices.len(), phrases.len(), "{notices:?}");
             for (notice, phrase) in notices.iter().zip(phrases) {
                 assert!(notice.contains(phrase), "{notice}");

@@ -1,7 +1,7 @@
 //! Matches: seats, keys, turns and what comes after.
 
 use snake_shared::{
-    engine::{Direction::*, EndReason},
+    engine::{Cause, Death, Direction::*, EndReason},
     wire::{Arena, Game, Seat, Status, Step},
 };
 use snake_solver::bots::BuiltInBot;
@@ -13,7 +13,7 @@ use crate::{
 };
 
 fn taken(kind: PlayerKind) -> Seat {
-    Seat { player: Some(Player { kind, name: "x".into() }), ..Seat::default() }
+    Seat { player: Some(Player::new(kind, "x")), ..Seat::default() }
 }
 
 fn kept() -> Seat {
@@ -98,15 +98,82 @@ fn one_click_opens_a_duel_with_a_bot_and_takes_the_other_seat() {
         side: Some(11),
         bots: vec!["careful".into()],
         turn_timeout_s: None,
+        join: true,
     };
     let sent = page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Careful)));
-    assert_eq!(sent, [open, ClientMessage::JoinMatch { seat: None }]);
+    assert_eq!(sent, [open]);
+}
+
+#[test]
+fn a_duel_moves_to_ones_own_room_if_someone_else_has_just_taken_this_one() {
+    let mut page = Page::joining(RoomState::empty("main"));
+    let asked = page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Greedy)));
+    page.refuse(RefusalCode::MatchInProgress);
+    let own_room = page.app.shell.connection.own_room();
+    assert_eq!((&page.app.shell.route.room, page.notice()), (&own_room, None));
+
+    page.hear(ServerMessage::State(RoomState::empty(&own_room).into()));
+    assert_eq!(page.welcome(true), asked);
+}
+
+#[test]
+fn every_stored_key_is_tried_on_a_kept_seat() {
+    let key = |game: &str| MatchKey::Seat { game_id: game.into(), snake: 0, key: game.into() };
+    let matches = vec![key("this room's"), key("a later duel's")];
+    let mut page =
+        loading(lobby([kept(), kept()]), SeatKeys { matches, ..SeatKeys::default() }, true);
+    assert_eq!(page.refuse(RefusalCode::StaleGame), [resume("this room's")]);
+    page.pong();
+    assert_eq!(page.refuse(RefusalCode::StaleGame), []);
+}
+
+#[test]
+fn only_a_host_who_gives_up_or_stops_nobody_ends_a_match_with_one_click() {
+    let bots = duel([taken(PlayerKind::Bot), taken(PlayerKind::Bot)], Some(250));
+    let mut eliminated = lockstep(false);
+    eliminated.position.snakes[0].death = Some(Death { turn: 0, cause: Cause::Wall, by: None });
+    let cases = [
+        ("a living player", playing(lockstep(true)), true),
+        ("a player who is out", playing(eliminated), false),
+        ("someone who watches people", Page::joining(lockstep(true)), false),
+        ("someone who watches bots", Page::joining(bots), true),
+    ];
+    for (case, mut page, expected) in cases {
+        assert!(!page.app.play.may_end_match_at_once(&page.app.shell), "{case}, who is no host");
+        page.hear(ServerMessage::Hosting { host_key: "host".into() });
+        assert_eq!(page.app.play.may_end_match_at_once(&page.app.shell), expected, "{case}");
+    }
+}
+
+#[test]
+fn a_rematch_is_offered_only_to_those_who_played() {
+    for (mut page, expected) in [
+        (playing(lockstep(true)), Some(MatchAction::Rematch)),
+        (Page::joining(lockstep(true)), None),
+    ] {
+        page.hear(ended());
+        assert_eq!(page.app.play.rematch(&page.app.shell), expected);
+    }
+}
+
+#[test]
+fn a_draw_among_the_others_is_a_loss_for_a_snake_that_died_earlier() {
+    for (own_last_turn, title) in [(2, "You lose"), (9, "A draw")] {
+        let mut room = RoomState { status: Status::Over, ..lockstep(false) };
+        room.position.end_reason = Some(EndReason::Draw);
+        for (snake, turn) in room.position.snakes.iter_mut().zip([own_last_turn, 9]) {
+            snake.death = Some(Death { turn, cause: Cause::Wall, by: None });
+        }
+        let page = playing(room);
+        assert_eq!(page.app.play.caption(&page.app.shell).title, title);
+    }
 }
 
 #[test]
 fn only_the_first_refusal_of_a_click_is_shown() {
-    let mut page = Page::joining(RoomState::empty("main"));
-    page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Greedy)));
+    let mut page = playing(lockstep(true));
+    page.hear(ended());
+    page.act(Action::Match(MatchAction::Rematch));
     page.refuse(RefusalCode::MatchInProgress);
     page.refuse(RefusalCode::MatchFull);
     let first = Problem::new(RefusalCode::MatchInProgress, "No.");
@@ -226,7 +293,9 @@ fn another_tab_of_the_browser_resumes_the_seat_and_ends_the_match_as_its_host() 
     let mut second = loading(lockstep(true), SeatKeys { matches, ..SeatKeys::default() }, true);
     assert_eq!(second.app.play.seating.resumable_snakes(second.app.play.room()), [0]);
     assert_eq!(second.act(Action::Match(MatchAction::Resume(0))), [resume("key")]);
-    let end = ClientMessage::End { game_id: "g".into(), host_key: Some("host".into()) };
+    second.hear(seated("key"));
+    let seat = Some("key".into());
+    let end = ClientMessage::End { game_id: "g".into(), host_key: Some("host".into()), seat };
     assert_eq!(second.act(Action::Match(MatchAction::End)), [end]);
 }
 
@@ -234,7 +303,7 @@ fn another_tab_of_the_browser_resumes_the_seat_and_ends_the_match_as_its_host() 
 fn the_operator_ends_a_match_without_the_hosts_key() {
     let mut page = Page::joining(lockstep(true));
     page.act(Action::Match(MatchAction::End));
-    assert_eq!(page.count_sent(ClientMessage::EndMatch { game_id: "g".into() }), 1);
+    assert_eq!(page.count_sent(ClientMessage::EndMatch { game_id: "g".into(), seat: None }), 1);
 }
 
 #[test]

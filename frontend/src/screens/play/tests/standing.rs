@@ -15,7 +15,7 @@ fn answer(unaided_score: Option<u32>) -> ServerMessage {
 }
 
 fn is_best_game(page: &Page) -> bool {
-    page.app.shell.settings.is_best_game(page.app.shown().room)
+    page.app.shell.is_best_game(page.app.shown().room)
 }
 
 #[test]

@@ -22,7 +22,6 @@ const SIDES: [u8; 5] = [10, 15, 20, 30, 40];
 pub fn ControlsCard() -> Html {
     let app = use_app();
     let AppState { shell, play, .. } = &*app.read();
-    let say = shell.phrases();
     let is_connecting = *shell.connection.status() == ConnectionStatus::Connecting;
     html! {
         <section class="card">
@@ -34,7 +33,7 @@ pub fn ControlsCard() -> Html {
                     <GameButtons />
                     <SpeedField />
                     <BoardField />
-                    <NameField label={say.name} placeholder={say.name_placeholder} />
+                    <NameField />
                 } else {
                     <WatchOnly />
                     <div class="buttons"><RewindButton /></div>
@@ -181,8 +180,13 @@ pub fn WatchOnly() -> Html {
     let app = use_app();
     let shell = &app.read().shell;
     let say = shell.phrases();
-    let reason =
-        if shell.connection.token().is_some() { say.token_refused } else { say.watch_only };
+    let reason = if shell.connection.membership.is_player() {
+        say.not_your_room
+    } else if shell.connection.token().is_some() {
+        say.token_refused
+    } else {
+        say.watch_only
+    };
     html! {
         if shell.is_online() {
             <p class="callout"><Text of={reason} /></p>

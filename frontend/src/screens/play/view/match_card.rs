@@ -15,7 +15,7 @@ use crate::{
     page::{
         context::{use_app, use_dispatch},
         game::SeatRow,
-        widgets::{Icon, IconButton, Shape, Text},
+        widgets::{Button, Icon, IconButton, Shape, Text},
     },
     screens::play::MatchAction,
 };
@@ -27,12 +27,20 @@ pub fn MatchCard() -> Html {
     let say = shell.phrases();
     let status = play.shown(shell).room.status;
     let is_seated = play.seating.is_seated(play.room());
-    let may_sit = shell.connection.can_drive() || play.seating.is_invited(play.room());
+    let may_sit = shell.connection.may_sit() || play.seating.is_invited(play.room());
+    // The field stays once it is filled, so that it does not vanish from under the cursor.
+    let had_no_name = *use_state(|| shell.settings.player().is_none());
+    let needs_name = if is_seated {
+        had_no_name && status != Status::Over
+    } else {
+        may_sit && status == Status::Ready
+    };
+    let can_leave = status == Status::Ready && play.seating.key().is_some();
     html! {
         <section class="card">
             <Seats />
-            if !is_seated && may_sit && status == Status::Ready {
-                <NameField label={say.name} placeholder={say.name_placeholder} />
+            if needs_name && !shell.connection.membership.is_player() {
+                <NameField />
             }
             if !is_seated && !may_sit {
                 <WatchOnly />
@@ -40,6 +48,10 @@ pub fn MatchCard() -> Html {
             <div class="buttons even">
                 if status != Status::Ready {
                     <RewindButton />
+                }
+                if can_leave {
+                    <Button icon={Shape::CLOSE} label={say.leave_seat} disabled={!shell.is_online()}
+                        sends={Action::Match(MatchAction::Leave)} />
                 }
                 if shell.connection.can_drive() && status != Status::Over {
                     <EndButton key={play.room().game_id.as_ref().map_or("", GameId::as_str)} />
@@ -56,7 +68,7 @@ fn Seats() -> Html {
     let say = shell.phrases();
     let room = play.shown(shell).room;
     let vacancy = |index| match play.seating.kept_for(room, index) {
-        Some(KeptFor::Rematch { player }) => (say.kept_for)(say.name_of(player)),
+        Some(KeptFor::Rematch { player }) => (say.kept_for)(&say.name_of(player)),
         _ if room.is_seat_reserved(index) => say.kept_for_a_guest.to_owned(),
         _ => say.open_seat.to_owned(),
     };
@@ -81,7 +93,7 @@ fn Seats() -> Html {
     }
 }
 
-/// Ends the match. Anyone but its host is asked first, since the match is someone else's.
+/// Ends the match. It asks first if that would stop someone else's play at no cost to oneself.
 #[component]
 fn EndButton() -> Html {
     let app = use_app();
@@ -90,7 +102,7 @@ fn EndButton() -> Html {
     let dispatch = use_dispatch();
     let is_asking = use_state(|| false);
     let (label, class) = if *is_asking { (say.really_end, "danger") } else { (say.end_match, "") };
-    let is_sure = play.seating.is_host(play.room()) || *is_asking;
+    let is_sure = play.may_end_match_at_once(shell) || *is_asking;
     let onclick = move |_| {
         if is_sure {
             dispatch.emit(Action::Match(MatchAction::End).into());

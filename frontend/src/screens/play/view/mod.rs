@@ -7,20 +7,20 @@ mod name_field;
 mod next_steps;
 mod panels;
 mod result;
+mod room_bar;
 
 use snake_shared::wire::Game;
 use yew::prelude::*;
 
 use self::{
     below::BelowBoard, controls::ControlsCard, match_card::MatchCard, next_steps::NextSteps,
-    panels::PanelsCard,
+    panels::PanelsCard, room_bar::RoomBar,
 };
 use crate::{
     app::AppState,
     page::{
         context::use_app,
         game::{Figure, Overlay, Stage, game_figures},
-        widgets::{Icon, Shape},
     },
 };
 
@@ -34,7 +34,7 @@ pub fn PlayView() -> Html {
     let announcement = caption.spoken(room, say);
     let (last_figure, card) = match room.game {
         Game::Classic(_) => (
-            html! { <Figure class="best" label={say.your_best} value={shell.settings.best} /> },
+            html! { <Figure class="best" label={say.your_best} value={shell.best_score()} /> },
             html! { <ControlsCard /> },
         ),
         Game::Match(_) => (html! { <TimeLeft /> }, html! { <MatchCard /> }),
@@ -52,11 +52,7 @@ pub fn PlayView() -> Html {
                 <BelowBoard />
             </Stage>
             <aside>
-                if let Some(route) = play.spare_room(shell) {
-                    <a class="button own-room" href={route.href()}>
-                        <Icon shape={Shape::PLUS} />{say.own_room}
-                    </a>
-                }
+                <RoomBar />
                 {card}
                 <PanelsCard />
             </aside>

@@ -86,7 +86,15 @@ fn AfterGame() -> Html {
     let is_match = play.shown(shell).room.is_match();
     let game_id = if play.games.is_local() { None } else { play.room().game_id.clone() };
     let replay = game_id.map(|game_id| Screen::Replay { game_id, turn: None });
-    let replay_class = (is_match && play.can_play(shell)).then_some("bare");
+    // A player's next game belongs at home, and not in the room of a duel or of a classmate.
+    let is_away = is_match || !play.can_play(shell);
+    let way_home = shell
+        .connection
+        .membership
+        .home()
+        .filter(|&home| is_away && home != play.room().room)
+        .map(str::to_owned);
+    let replay_class = (is_match && (play.can_play(shell) || way_home.is_some())).then_some("bare");
     html! {
         // On a phone this takes the place of the keys, which a thumb may still be tapping.
         <div class="after" inert={shell.is_compact && play.is_result_new(shell)}>
@@ -99,11 +107,15 @@ fn AfterGame() -> Html {
                 <Hint text={say.next_game_is_local} />
             }
             <div class="buttons">
-                if is_match && play.games.can_command(shell) {
+                if let Some(rematch) = play.rematch(shell) {
                     <Button class="primary" icon={Shape::RESTART} label={say.rematch}
-                        sends={Action::Match(MatchAction::Rematch)} />
+                        sends={Action::Match(rematch)} />
                 }
-                if play.can_play(shell) {
+                if let Some(home) = way_home.clone() {
+                    <PageLink class="button" room={home}>
+                        <Icon shape={Shape::PLAY} />{say.my_room}
+                    </PageLink>
+                } else if play.can_play(shell) {
                     <Button class="primary" icon={Shape::PLAY}
                         sends={Action::Classic(ClassicAction::NewGame)}
                         label={if is_match { say.classic_game } else { say.play_again }} />
@@ -122,7 +134,7 @@ fn AfterGame() -> Html {
                         sends={Message::Copy(address::public_link(shell, replay))} />
                 }
             </div>
-            if play.games.can_command(shell) {
+            if play.games.can_command(shell) && way_home.is_none() {
                 <BotButtons />
             }
         </div>

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::name_field::NameField;
+use super::name_field::ClaimedNameField;
 use crate::{
     app::{Action, AppState},
     page::{
@@ -42,23 +42,27 @@ pub fn Place() -> Html {
             <PageLink class="place" to={Screen::Rankings}>
                 <Text of={(say.place_in)(place, say.ranking_title(ranking))} />
             </PageLink>
+        } else if play.standing().is_some_and(|standing| standing.is_unrated) {
+            <Hint text={say.match_not_rated} />
         }
     }
 }
 
-/// Asks a player with no name for one. The field stays once it is filled, so that no button moves.
+/// Asks someone who has no name for one. The field stays once it is filled, so that no button moves.
 #[component]
 pub fn NameRequest() -> Html {
     let app = use_app();
     let AppState { shell, play, .. } = &*app.read();
     let say = shell.phrases();
     let had_no_name = use_state(|| shell.settings.player().is_none());
-    // A match is rated as it ends, so a name comes too late for that one.
-    let is_match = play.shown(shell).room.is_match();
-    let placeholder = if is_match { say.name_for_ratings } else { say.your_name };
+    let room = play.shown(shell).room;
+    let is_anonymous = *had_no_name && !shell.connection.membership.is_player();
     html! {
-        if *had_no_name && play.has_played() {
-            <NameField label={say.sign_game} {placeholder} />
+        if play.signature.is_requested(room) {
+            <ClaimedNameField label={say.sign_game} placeholder={say.your_name} sends={Action::Signed} />
+        } else if room.is_match() && is_anonymous && play.has_played() {
+            // A match is rated as it ends, so a name comes too late for this one.
+            <ClaimedNameField label={say.sign_game} placeholder={say.name_for_ratings} sends={Action::Renamed} />
         }
     }
 }

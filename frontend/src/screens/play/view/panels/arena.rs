@@ -2,7 +2,8 @@
 
 use snake_shared::{
     engine::ARENA_SEATS,
-    wire::{KeptFor, PlayerKind, Seat, Status},
+    ids::PlayerKey,
+    wire::{AccountList, KeptFor, PlayerKind, Seat, Status},
 };
 use yew::prelude::*;
 
@@ -11,9 +12,9 @@ use crate::{
     page::{
         browser::address,
         context::use_app,
+        hooks::use_private_fetch,
         widgets::{Button, Choice, ChoiceField, Hint, Shape, Snippet},
     },
-    route::Screen,
     screens::play::{MatchAction, PanelAction},
 };
 
@@ -47,6 +48,11 @@ fn MatchForm() -> Html {
     let is_busy = play.games.live().has_other_driver();
     html! {
         <>
+            if shell.connection.is_relay_shared() {
+                <Button icon={Shape::LINK} label={say.invite_a_friend}
+                    sends={Action::Match(MatchAction::InviteFriend)} disabled={!play.games.can_command(shell) || is_busy} />
+                <Rivals />
+            }
             <Hint text={say.arena_rules} />
             <ChoiceField label={say.seats}>
                 for seats in ARENA_SEATS {
@@ -66,6 +72,29 @@ fn MatchForm() -> Html {
                 <Hint text={say.refusals.not_driver} />
             }
         </>
+    }
+}
+
+/// A button for each other player, which challenges them.
+#[component]
+fn Rivals() -> Html {
+    let app = use_app();
+    let shell = &app.read().shell;
+    let membership = &shell.connection.membership;
+    let key = membership.key().map(PlayerKey::as_str);
+    let list = use_private_fetch::<AccountList, _>("api/players", key, shell.is_online());
+    let Some(Ok(AccountList { players })) = &*list else { return html! {} };
+    let rivals: Vec<_> = players.iter().filter(|account| !membership.is(account)).collect();
+    html! {
+        if !rivals.is_empty() {
+            <Hint text={shell.phrases().challenge_a_player} />
+            <div class="chips rivals-list" translate="no">
+                for rival in rivals {
+                    <Button icon={Shape::PERSON} label={rival.name.clone()} disabled={!shell.is_online()}
+                        sends={Action::Match(MatchAction::Challenge(rival.player_id.clone()))} />
+                }
+            </div>
+        }
     }
 }
 
@@ -133,8 +162,7 @@ fn Invitation(&InvitationProps { snake }: &InvitationProps) -> Html {
     };
     let (hint, text, copy_label) = match play.seating.kept_for(play.room(), snake) {
         Some(KeptFor::Person { seat }) => {
-            let link =
-                format!("{}#seat={}", address::public_link(shell, Screen::Play), seat.as_str());
+            let link = address::guest_link(shell, seat);
             ((say.send_guest_link)(snake + 1), link, say.copy_guest_link)
         }
         // A guest's key stands in for the token.
@@ -143,7 +171,8 @@ fn Invitation(&InvitationProps { snake }: &InvitationProps) -> Html {
             for_an_ai(access, say.copy_guest_invitation)
         }
         Some(KeptFor::Rematch { player }) if player.kind == PlayerKind::Client => {
-            for_an_ai((say.invitation_as)(&player.name), say.copy_invitation)
+            let name = player.label().unwrap_or(&player.name);
+            for_an_ai((say.invitation_as)(name), say.copy_invitation)
         }
         _ => return html! {},
     };

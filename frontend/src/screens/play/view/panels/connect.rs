@@ -21,11 +21,18 @@ pub fn ConnectPanel() -> Html {
     let say = shell.phrases();
     let chosen = play.panels.client;
     let over_http = play.panels.over_http;
-    let room = Some(play.room().room.as_str()).filter(|room| !matches!(*room, "" | "main"));
-    let setup = Setup { client: chosen, room, connection: &shell.connection };
+    let home = shell.connection.membership.home();
+    let room = Some(play.room().room.as_str())
+        .filter(|&room| !room.is_empty() && room != home.unwrap_or("main"));
+    // A player's settings name no room, so that their AI always comes back to their home.
+    let setup = Setup {
+        client: chosen,
+        room: room.filter(|_| home.is_none()),
+        connection: &shell.connection,
+    };
     let http = setup.over_http();
-    // The relay's own command is of no use on another machine.
-    let is_beside_relay = address::is_loopback();
+    // The relay's own command is of no use on another machine, and only the operator is told it.
+    let is_beside_relay = address::is_loopback() && home.is_none();
     let has_a_choice = is_beside_relay && http.is_some();
     let needs_bridge = !is_beside_relay && http.is_none();
     let settings = match http {
@@ -57,6 +64,9 @@ pub fn ConnectPanel() -> Html {
             <Hint text={(say.add_settings_to)(chosen.file())} />
             <Snippet class="code" text={settings.unwrap_or_default()}
                 copy_label={say.copy_settings} />
+            if home.is_some() {
+                <Hint text={say.settings_have_key} />
+            }
             <Hint text={say.restart_and_say} />
             <Snippet text={sentence} copy_label={say.copy_sentence} />
         </div>
@@ -104,6 +114,9 @@ impl Setup<'_> {
     }
 
     fn token(&self) -> Option<&str> {
-        if self.connection.is_relay_shared() { self.connection.token() } else { None }
+        match self.connection.membership.key() {
+            Some(key) => Some(key.as_str()),
+            None => self.connection.token().filter(|_| self.connection.is_relay_shared()),
+        }
     }
 }

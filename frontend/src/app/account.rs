@@ -1,0 +1,125 @@
+//! Signing in and out, and following the player's seats from room to room.
+
+use snake_shared::wire::{ClientMessage, OwnSeat, SeatStage, ServerMessage};
+
+use super::{AccountAction, AppState};
+use crate::{
+    connection::{Login, Membership},
+    route::{Admission, Route, Screen},
+    screens::play::MatchAction,
+    shell::{Effect, Notice},
+};
+
+impl AppState {
+    /// The player's seats that the screen does not show, and that therefore need a prompt.
+    pub fn seats_elsewhere(&self) -> impl Iterator<Item = &OwnSeat> {
+        let shown_room = self.shell.shows_play().then_some(&self.play.room().room);
+        let seats = self.shell.connection.membership.seats.iter().flatten();
+        seats.filter(move |seat| Some(&seat.room) != shown_room)
+    }
+
+    /// The room that the Play tab leads to, if that is not the room of the address. A player's is
+    /// their home, unless they have a seat in a match here.
+    pub fn room_for_play_tab(&self) -> Option<&str> {
+        let room = self.play.room();
+        let is_in_match = room.has_live_match() && self.play.seating.is_seated(room);
+        self.shell.connection.membership.home().filter(|_| !is_in_match)
+    }
+
+    pub(super) fn update_account(&mut self, action: AccountAction) {
+        let connection = &mut self.shell.connection;
+        match action {
+            AccountAction::SetLogin(login) => {
+                self.shell.perform(Effect::SaveLogin(login.clone()));
+                self.become_player(login);
+            }
+            AccountAction::LoginStored(login) => {
+                let key = |login: &Option<Login>| login.as_ref().map(|login| login.key.clone());
+                if key(&login) != key(&connection.membership.login) {
+                    self.become_player(login);
+                }
+            }
+            AccountAction::DismissAdmission => self.go_home(),
+            AccountAction::Renamed(account) => {
+                connection.membership.account = Some(account);
+                self.shell.notify(Notice::NameChanged);
+                // A new visit makes the screen fetch its names again.
+                self.shell.begin_visit(self.shell.route.clone(), false);
+            }
+            AccountAction::Challenge(player_id) => {
+                self.play.arrange_match(MatchAction::Challenge(player_id), &mut self.shell);
+            }
+            AccountAction::Accept(room) => {
+                self.navigate(Route::play_in(room));
+                self.play.arrange_when_greeted(MatchAction::Join, &mut self.shell);
+            }
+            AccountAction::Leave(game_id) => {
+                connection.send(ClientMessage::LeaveMatch { game_id, seat: None });
+            }
+        }
+    }
+
+    /// Acts on the messages that concern the player rather than the room.
+    pub(super) fn follow_account(&mut self, message: &ServerMessage) {
+        match message {
+            // Someone who has joined before opens the join link again to get back to their room.
+            ServerMessage::Welcome { player: Some(_), .. }
+                if matches!(self.shell.admission, Some(Admission::JoinCode(_))) =>
+            {
+                self.go_home();
+            }
+            ServerMessage::OwnSeats { seats } => self.follow_seats(seats),
+            ServerMessage::Challenged { room } => self.shell.enter(room),
+            _ => {}
+        }
+    }
+
+    /// Leaves the room that was the player's, which this page can now only watch.
+    pub(super) fn on_key_refused(&mut self) {
+        // Someone who has opened a link is already getting a new key.
+        if self.shell.admission.is_some() {
+            return;
+        }
+        self.shell.notify(Notice::KeyRefused);
+        if self.shell.route.screen == Screen::Play {
+            self.replace_route(Route::default());
+        }
+    }
+
+    /// Brings the player to a match of theirs that begins in another room, or that is under way when
+    /// they open their own room.
+    fn follow_seats(&mut self, seats: &[OwnSeat]) {
+        let shell = &mut self.shell;
+        let earlier = shell.connection.membership.seats.replace(seats.to_vec());
+        let is_at_home =
+            shell.shows_play() && shell.connection.membership.home() == Some(&shell.route.room);
+        let has_just_begun = |seat: &&OwnSeat| match &earlier {
+            Some(earlier) => {
+                seat.stage == SeatStage::Playing
+                    && !earlier
+                        .iter()
+                        .any(|known| known.game_id == seat.game_id && known.stage == seat.stage)
+            }
+            None => seat.stage == SeatStage::Playing && is_at_home,
+        };
+        let room = self.play.room();
+        if let Some(seat) = seats.iter().filter(|seat| seat.room != room.room).find(has_just_begun)
+            && !self.play.seating.is_playing(room)
+        {
+            shell.enter(&seat.room);
+        }
+    }
+
+    /// The socket is replaced even in the same room, because it has greeted the relay as someone
+    /// else.
+    fn become_player(&mut self, login: Option<Login>) {
+        self.shell.connection.membership = Membership::of(login);
+        self.leave_room();
+        self.go_home();
+    }
+
+    fn go_home(&mut self) {
+        self.shell.admission = None;
+        self.replace_route(Route::default());
+    }
+}

@@ -1,0 +1,78 @@
+//! The questions that float over every screen: a challenge, a seat that waits in another room, and
+//! whether the operator really means to interfere with a game.
+
+use snake_shared::wire::{OwnSeat, SeatStage};
+use yew::prelude::*;
+
+use super::{
+    context::{use_app, use_phrases},
+    widgets::{Button, Shape, Text},
+};
+use crate::app::{AccountAction, Action};
+
+/// More prompts than this would hide the game. The rest follow as these are answered.
+const MAX_SEAT_PROMPTS: usize = 2;
+
+#[component]
+pub fn Prompts() -> Html {
+    let app = use_app();
+    let app = app.read();
+    let say = app.shell.phrases();
+    let question = match app.play.other_owner(&app.shell) {
+        Some(owner) => (say.interfere_with)(&owner.name),
+        None => say.end_anothers_game.to_owned(),
+    };
+    // A prompt must not cover the board of someone who is steering.
+    let is_steering = app.shell.shows_play() && app.play.is_under_way(&app.shell);
+    let shown = if is_steering && app.shell.is_compact { 0 } else { MAX_SEAT_PROMPTS };
+    html! {
+        <div class="prompts" aria-live="polite">
+            if app.shell.shows_play() && app.play.is_asking_consent() {
+                <div class="card prompt" role="alertdialog" aria-label={question.clone()}>
+                    <Text of={question} />
+                    <Button class="danger" icon={Shape::STOP} label={say.go_ahead} sends={Action::Confirm(true)} />
+                    <Button icon={Shape::CLOSE} label={say.cancel} sends={Action::Confirm(false)} />
+                </div>
+            }
+            for seat in app.seats_elsewhere().take(shown) {
+                <SeatPrompt key={seat.game_id.as_str()} seat={seat.clone()} />
+            }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SeatPromptProps {
+    seat: OwnSeat,
+}
+
+#[component]
+fn SeatPrompt(SeatPromptProps { seat }: &SeatPromptProps) -> Html {
+    let app = use_app();
+    let own_name =
+        app.read().shell.connection.membership.account.as_ref().map(|own| own.name.clone());
+    let say = use_phrases();
+    let room = seat.room.clone();
+    let go_there = (say.go_there, Action::Enter(room.clone()));
+    let (text, (label, sends), leave_label) = match seat.stage {
+        SeatStage::Kept => {
+            let text = match &seat.host {
+                Some(host) if seat.host != own_name => (say.challenged_by)(host),
+                _ => say.seat_kept_for_you.to_owned(),
+            };
+            (text, (say.accept, Action::Account(AccountAction::Accept(room))), Some(say.decline))
+        }
+        SeatStage::Waiting => (say.seat_is_waiting.to_owned(), go_there, Some(say.leave_seat)),
+        SeatStage::Playing => (say.match_is_on.to_owned(), go_there, None),
+    };
+    html! {
+        <div class="card prompt">
+            <Text of={text} />
+            <Button class="primary" icon={Shape::PLAY} {label} {sends} />
+            if let Some(label) = leave_label {
+                <Button icon={Shape::CLOSE} {label}
+                    sends={Action::Account(AccountAction::Leave(seat.game_id.clone()))} />
+            }
+        </div>
+    }
+}

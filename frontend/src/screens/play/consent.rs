@@ -1,0 +1,82 @@
+//! Asking the operator before their page interferes with someone else's game.
+//!
+//! The relay refuses everyone else, so nobody else needs asking.
+
+use snake_shared::{ids::GameId, wire::Account};
+
+use super::{ClassicAction, MatchAction, PlayScreen};
+use crate::shell::Shell;
+
+/// An action that waits for an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Interference {
+    Classic(ClassicAction),
+    Match(MatchAction),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Consent {
+    /// The question is about the game that the room had, if any, when it was asked.
+    asked: Option<(Option<GameId>, Interference)>,
+    given_for: Option<Option<GameId>>,
+}
+
+impl PlayScreen {
+    /// The owner of the room, unless that is this browser's player.
+    pub fn other_owner(&self, shell: &Shell) -> Option<&Account> {
+        self.room().owner.as_ref().filter(|owner| !shell.connection.membership.is(owner))
+    }
+
+    /// Whether the page is asking if it should interfere with the game on the board.
+    pub fn is_asking_consent(&self) -> bool {
+        self.consent.asked.as_ref().is_some_and(|(game_id, _)| *game_id == self.room().game_id)
+    }
+
+    pub(crate) fn confirm(&mut self, is_sure: bool, shell: &mut Shell) {
+        let is_given = is_sure && self.is_asking_consent();
+        let Some((game_id, action)) = self.consent.asked.take().filter(|_| is_given) else {
+            return;
+        };
+        self.consent.given_for = Some(game_id);
+        match action {
+            Interference::Classic(action) => self.control(action, shell),
+            Interference::Match(action) => self.arrange_match(action, shell),
+        }
+    }
+
+    /// Whether this is another player's room, in which no key may do anything before the page has
+    /// asked.
+    pub(super) fn is_visiting(&self, shell: &Shell) -> bool {
+        self.other_owner(shell).is_some() && shell.is_online() && self.lacks_consent()
+    }
+
+    /// Asks about `action` if it would interfere. Returns whether it has to wait for the answer.
+    pub(super) fn asks_first(&mut self, action: Interference, shell: &Shell) -> bool {
+        use MatchAction::{InviteFriend, Open, PlayBot, Rematch};
+        let ends_anothers_game = shell.connection.is_relay_shared()
+            && self.room().owner.is_none()
+            && self.is_driven_by_another()
+            && self.lacks_consent();
+        let must_ask = match action {
+            Interference::Classic(ClassicAction::Rejoin) => false,
+            Interference::Classic(ClassicAction::NewGame) => {
+                self.is_visiting(shell) || ends_anothers_game
+            }
+            Interference::Classic(_)
+            | Interference::Match(Open { .. } | PlayBot(_) | InviteFriend | Rematch) => {
+                self.is_visiting(shell)
+            }
+            Interference::Match(_) => false,
+        };
+        if must_ask {
+            self.consent.asked = Some((self.room().game_id.clone(), action));
+        }
+        must_ask
+    }
+
+    fn lacks_consent(&self) -> bool {
+        !self.games.is_local()
+            && !self.games.remote().is_driver()
+            && self.consent.given_for.as_ref() != Some(&self.room().game_id)
+    }
+}

@@ -1,0 +1,48 @@
+//! Whose room this is, and the way to one's own.
+
+use yew::prelude::*;
+
+use crate::{
+    app::{Action, AppState},
+    page::{
+        context::use_app,
+        widgets::{Button, Icon, PageLink, Shape, Text},
+    },
+    route::Screen,
+    screens::play::MatchAction,
+};
+
+#[component]
+pub fn RoomBar() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let is_player = shell.connection.membership.is_player();
+    let way_home = match play.spare_room(shell) {
+        Some(route) if is_player => html! {
+            <PageLink class="button own-room" room={route.room}>
+                <Icon shape={Shape::PLAY} />{say.my_room}
+            </PageLink>
+        },
+        Some(route) => html! {
+            <a class="button own-room" href={route.href()}><Icon shape={Shape::PLUS} />{say.own_room}</a>
+        },
+        None => html! {},
+    };
+    let Some(owner) = play.other_owner(shell) else { return way_home };
+    let is_in_match = play.room().has_live_match() && play.seating.key().is_some();
+    html! {
+        <section class="card room-bar">
+            <PageLink class="name" to={Screen::Profile(owner.player_id.clone())}>
+                <Text of={(say.room_of)(&owner.name)} />
+            </PageLink>
+            <div class="buttons even">
+                if is_player && !is_in_match {
+                    <Button icon={Shape::PERSON} label={say.challenge} disabled={!shell.is_online()}
+                        sends={Action::Match(MatchAction::Challenge(owner.player_id.clone()))} />
+                }
+                {way_home}
+            </div>
+        </section>
+    }
+}

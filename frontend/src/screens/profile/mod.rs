@@ -1,0 +1,135 @@
+//! A player's profile: their bests, ratings and latest games.
+
+mod own;
+
+use snake_shared::{
+    ids::PlayerId,
+    wire::{Account, Profile, RankedBest, RefusalCode},
+};
+use yew::prelude::*;
+
+use self::own::OwnCard;
+use crate::{
+    app::{AccountAction, Action},
+    connection::{Load, OnReturn},
+    page::{
+        context::{use_app, use_phrases},
+        hooks::use_fetch,
+        widgets::{
+            Button, Empty, GameRow, Icon, NotLoaded, PageLink, RatingRow, ReplayRow, RowFigure,
+            Shape, Text,
+        },
+    },
+    route::encode,
+    shell::Notice,
+};
+
+#[derive(PartialEq, Properties)]
+pub struct ProfileViewProps {
+    pub player_id: PlayerId,
+}
+
+#[component]
+pub fn ProfileView(ProfileViewProps { player_id }: &ProfileViewProps) -> Html {
+    let say = use_phrases();
+    let url = format!("api/players/{}", encode(player_id.as_str()));
+    let profile = use_fetch::<Profile>(&url, OnReturn::Refresh);
+    let content = match &*profile.read() {
+        Load::Ready(Profile { account, bests, ratings, games }) => html! {
+            <>
+                <Title account={account.clone()} />
+                <div class="rankings">
+                    <List icon={Shape::TROPHY} title={say.best_games} is_empty={bests.is_empty()}>
+                        for best in bests { <BestRow best={best.clone()} /> }
+                    </List>
+                    <List icon={Shape::PERSON} title={say.arena_ratings} is_empty={ratings.is_empty()}>
+                        for rating in ratings { <RatingRow rating={rating.clone()} /> }
+                    </List>
+                </div>
+                <List icon={Shape::REWIND} title={say.recent_games} is_empty={games.is_empty()}>
+                    for game in games { <GameRow key={game.game_id.as_str()} game={game.clone()} /> }
+                </List>
+            </>
+        },
+        Load::Failed(Notice::Problem(problem)) if problem.code == RefusalCode::NotFound => html! {
+            <section class="card"><Empty icon={Shape::PERSON} text={say.no_such_player} /></section>
+        },
+        other => html! { <NotLoaded failure={other.failure().cloned()} /> },
+    };
+    html! { <main class="list profile">{content}</main> }
+}
+
+#[derive(PartialEq, Properties)]
+struct TitleProps {
+    account: Account,
+}
+
+#[component]
+fn Title(TitleProps { account }: &TitleProps) -> Html {
+    let app = use_app();
+    let shell = &app.read().shell;
+    let say = shell.phrases();
+    let membership = &shell.connection.membership;
+    let is_own = membership.is(account);
+    html! {
+        <>
+            <div class="heading">
+                <div>
+                    <h2><bdi translate="no">{&account.name}</bdi></h2>
+                    <p class="hint">{say.profile_detail}</p>
+                </div>
+                <div class="buttons">
+                    <PageLink class="button" room={account.room.clone()}>
+                        <Icon shape={if is_own { Shape::PLAY } else { Shape::EYE }} />
+                        <Text of={if is_own { say.my_room } else { say.visit_room }} />
+                    </PageLink>
+                    if membership.is_player() && !is_own {
+                        <Button class="primary" icon={Shape::PERSON} label={say.challenge}
+                            disabled={!shell.is_online()}
+                            sends={Action::Account(AccountAction::Challenge(account.player_id.clone()))} />
+                    }
+                </div>
+            </div>
+            if is_own { <OwnCard /> }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ListProps {
+    icon: Shape,
+    title: AttrValue,
+    is_empty: bool,
+    children: Html,
+}
+
+#[component]
+fn List(ListProps { icon, title, is_empty, children }: &ListProps) -> Html {
+    let say = use_phrases();
+    html! {
+        <section class="card games">
+            <h3><Icon shape={*icon} />{title}</h3>
+            if *is_empty {
+                <p class="hint">{say.none_yet}</p>
+            } else {
+                <ol class="rows">{children.clone()}</ol>
+            }
+        </section>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct BestRowProps {
+    best: RankedBest,
+}
+
+#[component]
+fn BestRow(BestRowProps { best: RankedBest { ranking, place, best } }: &BestRowProps) -> Html {
+    let say = use_phrases();
+    html! {
+        <ReplayRow game_id={best.game_id.clone()}>
+            <div class="who"><Text of={(say.place_in)(*place, say.ranking_title(*ranking))} /></div>
+            <RowFigure value={best.score.to_string()} detail={say.score} />
+        </ReplayRow>
+    }
+}

@@ -1,0 +1,42 @@
+//! The join link as a QR code, which the operator can show beside the wall.
+
+use snake_shared::wire::RelayInfo;
+use yew::prelude::*;
+
+use crate::page::{
+    context::use_app,
+    hooks::use_private_fetch,
+    widgets::{Button, IconButton, QrCode, Shape, Snippet},
+};
+
+/// This is empty unless the browser has the operator's token. The link is hidden until it is asked
+/// for, because a wall may be streamed to people who are only meant to watch.
+#[component]
+pub fn JoinLink() -> Html {
+    let app = use_app();
+    let shell = &app.read().shell;
+    let say = shell.phrases();
+    let is_open = use_state(|| false);
+    // Opening the panel asks again, because the code may have been replaced.
+    let info =
+        use_private_fetch::<RelayInfo, _>("api/info", shell.connection.stored_token(), *is_open);
+    let Some(Ok(RelayInfo { join_link: Some(link), .. })) = &*info else { return html! {} };
+    let toggle = Callback::from({
+        let is_open = is_open.clone();
+        move |()| is_open.set(!*is_open)
+    });
+    html! {
+        if *is_open {
+            <aside class="card join-link">
+                <div class="heading">
+                    <h2>{say.scan_to_join}</h2>
+                    <IconButton class="quiet" icon={Shape::CLOSE} label={say.hide_join_link} sends={toggle} />
+                </div>
+                <QrCode text={link.clone()} label={say.scan_to_join} />
+                <Snippet text={link.clone()} copy_label={say.copy_join_link} />
+            </aside>
+        } else {
+            <Button class="show-join-link" icon={Shape::PLUS} label={say.show_join_link} sends={toggle} />
+        }
+    }
+}
