@@ -103,6 +103,13 @@ test("the teacher is asked before a student's game is ended", async (t) => {
   await eventually(async () => assert.notEqual((await ai.call("get_state")).game_id, game_id));
 });
 
+test("the teacher's link to the main room leads a student there, and not home", async (t) => {
+  const { link, joinLink, url } = await startClass(t);
+  const teacher = await visit(t, link);
+  await joinAs(t, joinLink, "Amy");
+  await eventually(async () => assert.equal(await copied(teacher, "Share"), `${url}?room=main`));
+});
+
 test("a wall without the token never offers the join link", async (t) => {
   const { joinLink } = await startClass(t);
   const amy = await joinAs(t, joinLink, "Amy");

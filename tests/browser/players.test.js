@@ -102,8 +102,7 @@ test("a challenge is one click to send and one to answer, wherever both players 
   await amy.getByText("Kept for Ben").waitFor();
   await ben.getByText("Amy challenges you").waitFor();
   await button(ben, "Decline").tap();
-  await amy.getByText("Open seat").waitFor();
-  await button(amy, "End match").click();
+  await amy.locator(".overlay").getByText("The match is called off").waitFor();
   await amy.locator(".overlay").getByRole("link", { name: "My room" }).click();
 
   await button(amy, "Ben").click();

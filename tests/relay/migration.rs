@@ -133,8 +133,8 @@ async fn a_version_5_store_opens_whole() {
     assert_eq!((&moved["game_id"], &moved["turn"]), (&ids[0], &json!(1)));
 }
 
-/// The store has a player who was renamed after her games, one of them unfinished in a room that she
-/// claimed, and a removed player whose AI is rated.
+/// The store has a player who was renamed after her games, one of them unfinished in a room that
+/// she claimed, and a removed player whose AI is rated.
 #[tokio::test]
 async fn a_version_6_store_opens_whole() {
     let folder = folder();

@@ -155,7 +155,7 @@ async fn a_challenge_reaches_its_player_in_any_room_and_a_closed_page_holds_the_
     let duel = amys_page.ask(json!({"type": "challenge", "player_id": ben.id}), "challenged").await;
     let room = duel["room"].as_str().unwrap();
     let seat = bens_page.expect("own_seats").await["seats"][0].take();
-    assert_eq!([&seat["room"], &seat["stage"], &seat["host"]], [room, "kept", "Amy"]);
+    assert_eq!([&seat["room"], &seat["stage"], &seat["host"]["name"]], [room, "kept", "Amy"]);
 
     let mut bens_page = ben.page(room).await;
     drop(amys_page);
@@ -164,6 +164,34 @@ async fn a_challenge_reaches_its_player_in_any_room_and_a_closed_page_holds_the_
     assert_eq!(relay.call("get_state", json!({"room": room})).await["status"], "ready");
     amy.page(room).await.ask(json!({"type": "join_match"}), "seated").await;
     assert_eq!(relay.call("get_state", json!({"room": room})).await["status"], "running");
+}
+
+#[tokio::test]
+async fn a_closed_page_without_a_key_holds_the_match_back_and_a_reloaded_one_does_not() {
+    let relay = Relay::start().await;
+    relay.call("start_match", json!({"room": "main", "seats": 3})).await;
+    let open = async |browser: &str| {
+        let mut page = Viewer::join(&relay, "main").await;
+        page.send(json!({"type": "tab", "id": browser, "browser": browser})).await;
+        page
+    };
+    let join = json!({"type": "join_match"});
+    let seat = open("reloads").await.ask(join.clone(), "seated").await["seat"].take();
+    let mut reloaded = open("reloads").await;
+    reloaded.ask(json!({"type": "resume_seat", "seat": seat}), "seated").await;
+    open("leaves").await.ask(join, "seated").await;
+
+    reloaded.until(|room| room.is_seat_reserved(1)).await;
+    assert!(!reloaded.room.is_seat_reserved(0));
+}
+
+#[tokio::test]
+async fn a_link_to_main_names_it_once_the_bare_address_leads_players_home() {
+    let relay = Relay::with(SHARED).await;
+    let bare = format!("http://localhost:{}/", relay.port);
+    assert_eq!(relay.state().await["watch_url"], bare);
+    relay.join("Amy").await;
+    assert_eq!(relay.state().await["watch_url"], bare + "?room=main");
 }
 
 #[tokio::test]

@@ -100,7 +100,8 @@ async fn config_puts_a_key_in_the_place_of_the_token_and_chat_rejects_a_wrong_on
     let amy = relay.join("Amy").await;
     let config = async |flags: &str| -> Value {
         let line = format!("config cursor --key {}{flags}", amy.key);
-        serde_json::from_str::<Value>(&on_folder(folder.path(), &line).await.unwrap()).unwrap()["mcpServers"]["snake"].take()
+        let settings = on_folder(folder.path(), &line).await.unwrap();
+        serde_json::from_str::<Value>(&settings).unwrap()["mcpServers"]["snake"].take()
     };
     assert_eq!(config(" --http").await["headers"]["Authorization"], format!("Bearer {}", amy.key));
     assert!(

@@ -50,13 +50,13 @@ pub enum Command {
     AddBot(String),
     /// Reserves the first open seat, and issues its key.
     Invite(Guest),
-    /// Reopens the lobby's seat at this index, if it is reserved or has a bot.
+    /// Reopens the lobby's seat at this index.
     FreeSeat(usize),
     /// Takes the seat that the sender's key reserves, or else an open one.
     Join { player: Option<String> },
     /// Reopens the lobby's seat that the sender has, or that is kept for the sender.
     Leave,
-    /// Keeps the lobby's seat of a player who has closed their pages, so that the match does not
+    /// Keeps the lobby's seat of a person who has closed their pages, so that the match does not
     /// begin without them.
     StepAway,
     /// Credits what a page without a key has played in this game to the page's current name. A

@@ -122,12 +122,18 @@ impl Draft<'_> {
                 Ok(CommandOutcome::Done)
             }
             Command::StepAway => {
-                self.live_match()?.step_away(sender)?;
+                self.live_match()?.step_away(sender, snake)?;
                 Ok(CommandOutcome::Done)
             }
-            Command::Rename | Command::Sign => {
+            Command::Sign => {
                 if let Some(mut classic) = self.edit_classic() {
-                    classic.rename(sender, matches!(command, Command::Sign));
+                    classic.sign(sender);
+                }
+                Ok(CommandOutcome::Done)
+            }
+            Command::Rename => {
+                if let Some(mut classic) = self.edit_classic() {
+                    classic.rename(sender);
                 } else if let Ok(mut arena) = self.live_match() {
                     arena.rename(sender);
                 }

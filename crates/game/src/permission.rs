@@ -27,7 +27,9 @@ pub enum Clearance {
     Anyone,
     /// Any player may take an open seat.
     Player,
-    /// The room's owner may drive its games, and see its invitations and its tool calls.
+    /// The room's owner may drive it, and so may any player while nobody has claimed it.
+    Driver,
+    /// Only the owner may see a room's invitations and tool calls.
     Owner,
 }
 
@@ -75,7 +77,10 @@ pub fn authorize(
     match (sender.account(accounts), clearance) {
         (None, Clearance::Anyone) => refuse_impersonation(game, accounts, attempt),
         (None, _) => Err(Refusal::Unauthorized),
-        (Some(account), Clearance::Owner) => refuse_unless_owner(game, accounts, account),
+        (Some(_), Clearance::Driver) if is_unclaimed(game, accounts) => Ok(()),
+        (Some(account), Clearance::Driver | Clearance::Owner) => {
+            refuse_unless_owner(game, accounts, account)
+        }
         (Some(_), _) => Ok(()),
     }
 }
@@ -84,7 +89,9 @@ pub fn authorize(
 fn clearance_for(command: &Command, has_seat_key: bool) -> Clearance {
     match command {
         Command::Rename => Clearance::Anyone,
-        Command::Move { .. } | Command::Join { .. } | Command::Leave if has_seat_key => {
+        Command::Move { .. } | Command::Join { .. } | Command::Leave | Command::StepAway
+            if has_seat_key =>
+        {
             Clearance::Anyone
         }
         Command::Join { .. } | Command::Leave | Command::StepAway => Clearance::Player,
@@ -102,7 +109,7 @@ fn clearance_for(command: &Command, has_seat_key: bool) -> Clearance {
         | Command::AddBot(_)
         | Command::Invite(_)
         | Command::FreeSeat(_)
-        | Command::Sign => Clearance::Owner,
+        | Command::Sign => Clearance::Driver,
     }
 }
 
@@ -121,7 +128,7 @@ fn refuse_unless_owner(
     player: &Account,
 ) -> Result<(), Refusal> {
     let owner = game.owner(accounts);
-    if owner == Some(player) || is_unclaimed(game, accounts) {
+    if owner == Some(player) {
         return Ok(());
     }
     Err(Refusal::NotOwner {

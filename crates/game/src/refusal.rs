@@ -106,8 +106,8 @@ pub enum Refusal {
     #[error("The relay is at its limit of {0} live rooms (--max-rooms). Use one that is live.")]
     RoomLimit(usize),
     #[error(
-        "A player may have {limit} live rooms besides their own, and a room stays live for a moment \
-         after its game. Play in your own room, {home}, or try again shortly."
+        "A player may have {limit} live rooms besides their own, and a room stays live for a \
+         moment after its game. Play in your own room, {home}, or try again shortly."
     )]
     OwnRoomLimit { limit: usize, home: String },
     #[error("The relay is at its limit of {0} sockets (--max-sockets). Try again later.")]

@@ -150,6 +150,14 @@ impl RoomGame {
         }
     }
 
+    /// Whether the game is a match that was played, is over, and counts as a loss for `snake`.
+    pub fn is_lost_by(&self, snake: usize) -> bool {
+        let position = self.position();
+        let is_beaten =
+            |secrets: &MatchSecrets| ranking::is_beaten(position, &secrets.flags, snake);
+        position.is_over() && position.turn > 0 && self.match_secrets().is_some_and(is_beaten)
+    }
+
     /// The player who has made every move of this classic game by hand, with no help.
     pub fn unaided_player(&self) -> Option<&PlayerId> {
         let player_id = self.players().first()?.player_id.as_ref()?;

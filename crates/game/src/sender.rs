@@ -59,7 +59,7 @@ impl Sender {
     /// The sender as a player, under `chosen_name` if there is one.
     ///
     /// A sender with a key always plays under the name of its account. The name that its AI chooses
-    /// is then only a label, and is passed over if it is any player's name.
+    /// is then only a label.
     pub(crate) fn player(&self, chosen_name: Option<String>, accounts: &Accounts) -> Player {
         let (kind, own_name, fallback) = match self {
             Self::Page { name, .. } => (PlayerKind::Person, name.as_ref(), UNNAMED_PERSON),
@@ -67,17 +67,23 @@ impl Sender {
             Self::Chat(_) => (PlayerKind::Person, None, UNNAMED_PERSON),
             Self::Observer => (PlayerKind::Client, None, UNNAMED_CLIENT),
         };
-        let mut names = chosen_name.iter().chain(own_name).map(String::as_str);
+        let name = chosen_name.as_ref().or(own_name).map(String::as_str);
         match self.account(accounts) {
-            None => Player::new(kind, names.next().unwrap_or(fallback)),
+            None => Player::new(kind, name.unwrap_or(fallback)),
             Some(account) if kind == PlayerKind::Person => Player::of(account, kind, None),
             Some(account) => {
-                let label = names.find(|name| !accounts.is_impersonated_by(name));
                 // In the rankings, this separator would make the label's end look like a partner.
-                let label = label.unwrap_or(DEFAULT_LABEL).replace(NAME_SEPARATOR, "+");
+                let label = name.unwrap_or(DEFAULT_LABEL).replace(NAME_SEPARATOR, "+");
                 Player::of(account, kind, Some(&label))
             }
         }
+    }
+
+    /// The name that the sender has chosen for a game or a seat, unless a player's AI would be
+    /// shown with any player's name as its label. This is judged once, so no later rename affects
+    /// it.
+    pub(crate) fn vet(&self, chosen_name: Option<String>, accounts: &Accounts) -> Option<String> {
+        chosen_name.filter(|name| self.player_id().is_none() || !accounts.is_impersonated_by(name))
     }
 
     /// The number of the sender's socket, if it is a page.

@@ -10,9 +10,6 @@ use snake_shared::{
 
 use crate::{error::StoreError, read::Reader};
 
-/// The subquery for the ids of the accounts whose name is the parameter `?2`.
-pub const NAMED_ACCOUNTS: &str = "SELECT player_id FROM accounts WHERE name = ?2 COLLATE NOCASE";
-
 /// A change to the accounts. It is checked in the transaction that makes it, because the relay and
 /// `snake-mcp players` both write.
 #[derive(Clone, Debug)]
@@ -36,7 +33,8 @@ pub enum AccountEdit {
 }
 
 impl AccountEdit {
-    /// Makes the change, or returns the refusal for a taken name, an unknown player or a full relay.
+    /// Makes the change, or returns the refusal for a taken name, an unknown player or a full
+    /// relay.
     pub(crate) fn apply(&self, db: &Connection) -> rusqlite::Result<Result<(), Refusal>> {
         if let Err(refusal) = self.check(&load(db)?) {
             return Ok(Err(refusal));
@@ -118,9 +116,19 @@ impl Reader<'_> {
     }
 }
 
-/// The part of a name such as `Amy · Claude` that could be an account's.
-pub fn name_before_label(name: &str) -> &str {
-    name.split_once(LABEL_SEPARATOR).map_or(name, |(owner, _)| owner)
+/// The SQL condition that a player matches the parameter `:name`, ignoring the case of ASCII
+/// letters. A player's name alone matches their AIs too.
+///
+/// The arguments are SQL expressions: the player's id, which is '' without an account, the name
+/// that they claim without one, and their label with one.
+pub fn matches_name(player_id: &str, claimed_name: &str, label: &str) -> String {
+    format!(
+        "CASE {player_id} WHEN '' THEN {claimed_name} = :name COLLATE NOCASE
+         ELSE EXISTS (
+             SELECT 1 FROM accounts AS owner WHERE owner.player_id = {player_id}
+             AND :name COLLATE NOCASE IN (owner.name, owner.name || '{LABEL_SEPARATOR}' || {label})
+         ) END"
+    )
 }
 
 pub fn decode_account(row: &Row<'_>) -> rusqlite::Result<Account> {

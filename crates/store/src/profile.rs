@@ -37,9 +37,9 @@ impl Reader<'_> {
         let query = format!(
             "SELECT game_id, score FROM (
                  SELECT game_id, score, ranked_as,
-                        row_number() OVER (PARTITION BY ranked_as ORDER BY score DESC, turn, id) AS rank
+                     row_number() OVER (PARTITION BY ranked_as ORDER BY score DESC, turn, id) AS n
                  FROM {OWN_GAMES} AND ranked_name NOTNULL
-             ) WHERE rank = 1 ORDER BY ranked_as DESC"
+             ) WHERE n = 1 ORDER BY ranked_as DESC"
         );
         let mut bests = Vec::new();
         for best in self.all(&query, [player_id.as_str()], decode_best)? {

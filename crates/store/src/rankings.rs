@@ -1,6 +1,6 @@
 //! The queries for rankings and ratings.
 
-use rusqlite::{Params, params};
+use rusqlite::{Params, named_params, params};
 use snake_game::ranking::listed_name;
 use snake_shared::{
     ids::{GameId, PlayerId},
@@ -8,7 +8,7 @@ use snake_shared::{
 };
 
 use crate::{
-    accounts::{NAMED_ACCOUNTS, decode_account, name_before_label},
+    accounts::{decode_account, matches_name},
     column::{EnumText, Json},
     error::StoreError,
     json::{PlayerJson, convert_all},
@@ -34,11 +34,12 @@ impl Reader<'_> {
     /// The order is by a conservative estimate, the rating less three times its uncertainty, so
     /// that one lucky match does not top the list.
     pub fn ratings(self, player: Option<&str>, limit: u32) -> Result<Vec<Rating>, StoreError> {
-        let condition = format!(
-            "?1 IS NULL OR (player_id = '' AND ratings.name = ?1 COLLATE NOCASE)
-             OR player_id IN ({NAMED_ACCOUNTS})"
-        );
-        self.ratings_where(&condition, params![player, player.map(name_before_label)], limit)
+        let is_named = matches_name("ratings.player_id", "ratings.name", "ratings.name");
+        self.ratings_where(
+            &format!(":name IS NULL OR {is_named}"),
+            named_params! {":name": player},
+            limit,
+        )
     }
 
     pub(crate) fn ratings_where(

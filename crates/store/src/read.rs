@@ -7,7 +7,7 @@ use snake_game::CommandOutcome;
 use snake_shared::{
     ids::GameId,
     record::{self, GameResult, Record},
-    wire::{GameList, GameSummary, Player, PlayerKind, Step},
+    wire::{GameList, GameSummary, Player, PlayerKind, Step, UNNAMED_PERSON},
 };
 
 use crate::{
@@ -175,11 +175,17 @@ fn follow_rename(turns: &mut [Step], credited: &[Player]) {
     let mut people = credited.iter().filter(|player| player.kind == PlayerKind::Person);
     let (Some(person), None) = (people.next(), people.next()) else { return };
     let is_credited = |name: &String| credited.iter().any(|player| player.name == *name);
+    // Whoever has a name when they switch the autopilot on is credited before it.
+    let was_named_later = credited.len() == 2
+        && credited[0].kind == PlayerKind::Autopilot
+        && person.name != UNNAMED_PERSON;
     for driver in turns.iter_mut().filter_map(|step| step.driver.as_mut()) {
+        let has_former_name =
+            driver.plays_for.as_ref().map_or(was_named_later, |name| !is_credited(name));
         if driver.kind == PlayerKind::Person {
             driver.clone_from(person);
-        } else if let Some(owner) = driver.plays_for.as_mut().filter(|name| !is_credited(name)) {
-            owner.clone_from(&person.name);
+        } else if driver.kind == PlayerKind::Autopilot && has_former_name {
+            driver.plays_for = Some(person.name.clone());
         }
     }
 }

@@ -2,18 +2,15 @@
 
 use std::cmp::Reverse;
 
-use rusqlite::params;
+use rusqlite::named_params;
 use snake_shared::{
     engine::GameKind,
+    names::LABEL_SEPARATOR,
     wire::{Ranking, Rankings},
 };
 
 use crate::{
-    accounts::{NAMED_ACCOUNTS, name_before_label},
-    column::is_of_kind,
-    error::StoreError,
-    game_row::GameRow,
-    read::Reader,
+    accounts::matches_name, column::is_of_kind, error::StoreError, game_row::GameRow, read::Reader,
 };
 
 /// Which games to find, in which order.
@@ -43,16 +40,19 @@ impl Reader<'_> {
         player: Option<&str>,
         limit: u32,
     ) -> Result<Vec<FoundGame>, StoreError> {
+        let name = "(value ->> 'name')";
+        let separator = format!("'{LABEL_SEPARATOR}'");
+        let label = format!("substr({name}, instr({name}, {separator}) + length({separator}))");
+        let is_named = matches_name("coalesce(value ->> 'player_id', '')", name, &label);
         let of_player = |condition: &str, order: &str| {
             let query = format!(
-                "SELECT * FROM games WHERE {condition} AND (?1 IS NULL OR EXISTS (
-                     SELECT 1 FROM json_each(players)
-                     WHERE value ->> 'player_id' IN ({NAMED_ACCOUNTS})
-                        OR (value ->> 'player_id' IS NULL AND value ->> 'name' = ?1 COLLATE NOCASE)
-                 )) ORDER BY {order} LIMIT ?3"
+                "SELECT * FROM games WHERE {condition}
+                 AND (:name IS NULL OR EXISTS (SELECT 1 FROM json_each(players) WHERE {is_named}))
+                 ORDER BY {order} LIMIT :limit"
             );
-            let params = params![player, player.map(name_before_label), limit];
-            self.all(&query, params, |row| self.decode_game(row))
+            self.all(&query, named_params! {":name": player, ":limit": limit}, |row| {
+                self.decode_game(row)
+            })
         };
         let rows = match selection {
             Selection::Recent => of_player("TRUE", "id DESC"),

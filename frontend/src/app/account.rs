@@ -1,6 +1,6 @@
 //! Signing in and out, and following the player's seats from room to room.
 
-use snake_shared::wire::{ClientMessage, OwnSeat, SeatStage, ServerMessage};
+use snake_shared::wire::{Account, ClientMessage, OwnSeat, SeatStage, ServerMessage};
 
 use super::{AccountAction, AppState};
 use crate::{
@@ -26,6 +26,28 @@ impl AppState {
         self.shell.connection.membership.home().filter(|_| !is_in_match)
     }
 
+    /// Acts on a match's button. To challenge someone who has just done the same is to accept, or
+    /// else each of the two would wait for the other.
+    pub(super) fn arrange_match(&mut self, action: MatchAction) {
+        let is_meant = |host: &Account| match &action {
+            MatchAction::Challenge(rival) => host.player_id == *rival,
+            MatchAction::Rematch => {
+                let mut players =
+                    self.play.room().seats().iter().filter_map(|seat| seat.player.as_ref());
+                players.any(|player| player.player_id.as_ref() == Some(&host.player_id))
+            }
+            _ => false,
+        };
+        let offer = self
+            .seats_elsewhere()
+            .find(|seat| seat.stage == SeatStage::Kept && seat.host.as_ref().is_some_and(is_meant))
+            .map(|seat| seat.room.clone());
+        match offer {
+            Some(room) => self.update_account(AccountAction::Accept(room)),
+            None => self.play.arrange_match(action, &mut self.shell),
+        }
+    }
+
     pub(super) fn update_account(&mut self, action: AccountAction) {
         let connection = &mut self.shell.connection;
         match action {
@@ -45,9 +67,6 @@ impl AppState {
                 self.shell.notify(Notice::NameChanged);
                 // A new visit makes the screen fetch its names again.
                 self.shell.begin_visit(self.shell.route.clone(), false);
-            }
-            AccountAction::Challenge(player_id) => {
-                self.play.arrange_match(MatchAction::Challenge(player_id), &mut self.shell);
             }
             AccountAction::Accept(room) => {
                 self.navigate(Route::play_in(room));
@@ -86,8 +105,8 @@ impl AppState {
         }
     }
 
-    /// Brings the player to a match of theirs that begins in another room, or that is under way when
-    /// they open their own room.
+    /// Brings the player to a match of theirs that begins in another room, or that is under way
+    /// when they open their own room.
     fn follow_seats(&mut self, seats: &[OwnSeat]) {
         let shell = &mut self.shell;
         let earlier = shell.connection.membership.seats.replace(seats.to_vec());

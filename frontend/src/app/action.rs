@@ -2,7 +2,7 @@
 
 use snake_shared::{
     engine::Direction,
-    ids::{GameId, PlayerId},
+    ids::GameId,
     wire::{Account, ServerMessage},
 };
 
@@ -95,7 +95,6 @@ pub enum AccountAction {
     DismissAdmission,
     /// The relay has accepted a new name.
     Renamed(Account),
-    Challenge(PlayerId),
     /// Goes to this room, and takes the seat that is kept there.
     Accept(String),
     /// Gives up the seat in this lobby.

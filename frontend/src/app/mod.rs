@@ -199,9 +199,9 @@ impl AppState {
             Action::Dismiss(notice) => shell.notices.dismiss(&notice),
 
             Action::Classic(action) => self.play.control(action, shell),
-            Action::Match(action) => self.play.arrange_match(action, shell),
+            Action::Match(action) => self.arrange_match(action),
             Action::Confirm(is_sure) => self.play.confirm(is_sure, shell),
-            Action::Panel(action) => self.play.panels.update(action, shell),
+            Action::Panel(action) => self.play.panels.update(action, self.play.games.room(), shell),
             Action::Replay(action) => {
                 if let ActiveScreen::Replay(screen) = &mut self.active {
                     screen.update(action, shell);
@@ -243,9 +243,13 @@ impl AppState {
             screen.extend(self.play.games.remote());
         }
         let shell = &mut self.shell;
+        let was_player = shell.connection.membership.is_player();
         let event = shell.connection.receive(message, &shell.settings, shell.time.now);
         self.announce(event);
         self.follow_account(message);
+        if was_player && !self.shell.connection.membership.is_player() {
+            self.on_key_refused();
+        }
     }
 
     fn receive_body(&mut self, resource: Resource, body: &[u8]) {
@@ -266,9 +270,6 @@ impl AppState {
     /// Tells the screens of a change in the connection, if there was one.
     fn announce(&mut self, event: Option<ConnectionEvent>) {
         let Some(event) = event else { return };
-        if event == ConnectionEvent::KeyRefused {
-            return self.on_key_refused();
-        }
         self.play.on_connection(event, &mut self.shell);
         if let ActiveScreen::Replay(screen) = &mut self.active {
             screen.on_connection(event, &mut self.shell);

@@ -1,7 +1,7 @@
 //! What is said about the board, both over it and to a screen reader.
 
 use snake_shared::{
-    engine::{EndReason, Position, Snake},
+    engine::EndReason,
     wire::{Game, RoomState},
 };
 
@@ -70,9 +70,7 @@ impl Caption {
                 let look = if shown.own_snake.is_some() { Look::LostCard } else { Look::WonCard };
                 Self::new(look, (say.wins)(&say.seat_name(room, winner)))
             }
-            _ if shown.own_snake.is_some_and(|own| is_beaten(position, own)) => {
-                Self::new(Look::LostCard, say.you_lose)
-            }
+            _ if room.is_called_off() => Self::new(Look::Card, say.match_called_off),
             (EndReason::Won, _) => Self::new(Look::WonCard, say.victory),
             _ if is_best => Self::new(Look::BestCard, say.new_best),
             (EndReason::Target, _) => Self::new(Look::WonCard, say.target_reached),
@@ -121,16 +119,4 @@ impl Caption {
         sentences.retain(|sentence| !sentence.is_empty());
         sentences.join(say.sentence_break)
     }
-}
-
-/// Whether some snake finished ahead of `own` in a match that has no winner. The ratings then count
-/// a loss, although those at the top have drawn.
-fn is_beaten(position: &Position, own: usize) -> bool {
-    // Length does not count in a match that was stopped.
-    let counts_length = position.end_reason != Some(EndReason::Stopped);
-    let finish = |snake: &Snake| match snake.death {
-        Some(death) => (death.turn, 0),
-        None => (u32::MAX, if counts_length { snake.body.len() } else { 0 }),
-    };
-    position.snakes.iter().any(|rival| finish(rival) > finish(&position.snakes[own]))
 }

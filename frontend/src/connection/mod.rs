@@ -47,8 +47,6 @@ pub(crate) enum ConnectionEvent {
     Connected,
     /// The relay has said what this page may do.
     Greeted,
-    /// The relay has refused the key of a browser that was a player until now.
-    KeyRefused,
     /// The relay has sent everything that follows from this request.
     Answered(Ticket),
     /// The page has stopped being online. No pending request will be answered.
@@ -112,13 +110,17 @@ impl Connection {
         self.can_drive
     }
 
+    pub fn is_operator(&self) -> bool {
+        self.is_operator
+    }
+
     /// Whether this page may take a seat that is open.
     pub fn may_sit(&self) -> bool {
         self.can_drive || self.membership.account.is_some()
     }
 
-    /// The last token that the relay accepted from this browser. Unlike [`Self::token`], it is known
-    /// without a socket.
+    /// The last token that the relay accepted from this browser. Unlike [`Self::token`], it is
+    /// known without a socket.
     pub fn stored_token(&self) -> Option<&str> {
         self.credentials.token.as_deref()
     }
@@ -217,8 +219,11 @@ impl Connection {
 
     /// Tells the relay this page's token, and its player's key or name.
     pub(crate) fn introduce(&mut self, settings: &Settings) {
+        self.say_hello(self.membership.key().cloned(), settings);
+    }
+
+    fn say_hello(&mut self, key: Option<PlayerKey>, settings: &Settings) {
         let token = self.token().map(str::to_owned);
-        let key = self.membership.login.as_ref().map(|login| login.key.clone());
         self.send(ClientMessage::Hello { token, key, player: settings.player() });
     }
 
@@ -244,9 +249,13 @@ impl Connection {
             ServerMessage::Welcome { can_drive, is_operator, player, .. } => {
                 self.can_drive = *can_drive;
                 self.is_operator = *is_operator;
-                let login = self.membership.welcome(player.clone())?;
-                self.effects.push(Effect::SaveLogin(Some(login)));
-                return player.is_none().then_some(ConnectionEvent::KeyRefused);
+                if let Some(login) = self.membership.welcome(player.clone()) {
+                    self.effects.push(Effect::SaveLogin(Some(login)));
+                }
+            }
+            // Another player may have claimed a room that was free at the greeting.
+            ServerMessage::Start(room) if !self.is_operator => {
+                self.can_drive = room.owner.as_ref().is_some_and(|owner| self.membership.is(owner));
             }
             ServerMessage::Error(problem) if problem.code == RefusalCode::BadRoom => {
                 self.effects.push(Effect::CloseSocket);
@@ -266,7 +275,8 @@ impl Connection {
     }
 
     fn greet(&mut self, settings: &Settings) {
-        self.introduce(settings);
+        // A key that has been refused is offered again only here, where a refusal is not shown.
+        self.say_hello(self.membership.login.as_ref().map(|login| login.key.clone()), settings);
         self.greeting = self.await_answer();
     }
 
@@ -301,10 +311,15 @@ impl Connection {
     }
 
     pub(crate) fn receive_info(&mut self, body: &[u8], now: f64) {
-        match parse(body) {
+        match parse::<RelayInfo>(body) {
             Ok(info) => {
+                // The operator's links must name their room as soon as a first player has joined.
+                if info.join_link.is_some() && !info.has_players {
+                    self.info_retry.schedule(now);
+                } else {
+                    self.info_retry = Retry::default();
+                }
                 self.info = Some(info);
-                self.info_retry = Retry::default();
             }
             Err(_) => self.info_retry.schedule(now),
         }

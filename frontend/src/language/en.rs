@@ -245,6 +245,7 @@ pub static PHRASES: Phrases = Phrases {
     end_anothers_game: "Someone else is playing. This ends their game.",
     go_ahead: "Go ahead",
     you_lose: "You lose",
+    match_called_off: "The match is called off",
     match_not_rated: "This match is not rated.",
     show_join_link: "Invite players",
     scan_to_join: "Scan to join",

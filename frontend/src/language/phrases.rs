@@ -235,6 +235,7 @@ pub struct Phrases {
     pub end_anothers_game: Text,
     pub go_ahead: Text,
     pub you_lose: Text,
+    pub match_called_off: Text,
     pub match_not_rated: Text,
     pub show_join_link: Text,
     pub scan_to_join: Text,

@@ -235,6 +235,7 @@ pub static PHRASES: Phrases = Phrases {
     end_anothers_game: "别人正在玩。这样做会结束对方的游戏。",
     go_ahead: "继续",
     you_lose: "你输了",
+    match_called_off: "对战已取消",
     match_not_rated: "这场对战不计入等级分。",
     show_join_link: "邀请玩家",
     scan_to_join: "扫码加入",

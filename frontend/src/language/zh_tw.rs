@@ -237,6 +237,7 @@ pub static PHRASES: Phrases = Phrases {
     end_anothers_game: "別人正在玩。這樣做會結束對方的遊戲。",
     go_ahead: "繼續",
     you_lose: "你輸了",
+    match_called_off: "對戰已取消",
     match_not_rated: "這場對戰不計入等級分。",
     show_join_link: "邀請玩家",
     scan_to_join: "掃描加入",

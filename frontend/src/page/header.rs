@@ -27,6 +27,7 @@ pub fn Header() -> Html {
     let say = shell.phrases();
     let play_room = app.room_for_play_tab().map(str::to_owned);
     let current = (!shell.is_covered).then(|| discriminant(&shell.route.screen));
+    let has_room_field = !shell.connection.membership.is_player() && shell.admission.is_none();
     let is_in_room = !shell.route.screen.is_relay_wide();
     html! {
         <header>
@@ -50,7 +51,7 @@ pub fn Header() -> Html {
                             to={Screen::Profile(account.player_id.clone())}>
                             <Icon shape={Shape::PERSON} /><bdi translate="no">{&account.name}</bdi>
                         </PageLink>
-                    } else if !shell.connection.membership.is_player() && shell.admission.is_none() {
+                    } else if has_room_field {
                         <RoomField key={shell.route.room.clone()} />
                     }
                     <ConnectionIndicator />

@@ -22,7 +22,7 @@ pub fn Prompts() -> Html {
         Some(owner) => (say.interfere_with)(&owner.name),
         None => say.end_anothers_game.to_owned(),
     };
-    // A prompt must not cover the board of someone who is steering.
+    // On a phone, a prompt would cover the keys of someone who is steering.
     let is_steering = app.shell.shows_play() && app.play.is_under_way(&app.shell);
     let shown = if is_steering && app.shell.is_compact { 0 } else { MAX_SEAT_PROMPTS };
     html! {
@@ -30,8 +30,12 @@ pub fn Prompts() -> Html {
             if app.shell.shows_play() && app.play.is_asking_consent() {
                 <div class="card prompt" role="alertdialog" aria-label={question.clone()}>
                     <Text of={question} />
-                    <Button class="danger" icon={Shape::STOP} label={say.go_ahead} sends={Action::Confirm(true)} />
-                    <Button icon={Shape::CLOSE} label={say.cancel} sends={Action::Confirm(false)} />
+                    <div class="buttons">
+                        <Button class="danger" icon={Shape::STOP} label={say.go_ahead}
+                            sends={Action::Confirm(true)} />
+                        <Button icon={Shape::CLOSE} label={say.cancel}
+                            sends={Action::Confirm(false)} />
+                    </div>
                 </div>
             }
             for seat in app.seats_elsewhere().take(shown) {
@@ -49,15 +53,14 @@ struct SeatPromptProps {
 #[component]
 fn SeatPrompt(SeatPromptProps { seat }: &SeatPromptProps) -> Html {
     let app = use_app();
-    let own_name =
-        app.read().shell.connection.membership.account.as_ref().map(|own| own.name.clone());
+    let membership = &app.read().shell.connection.membership;
     let say = use_phrases();
     let room = seat.room.clone();
     let go_there = (say.go_there, Action::Enter(room.clone()));
     let (text, (label, sends), leave_label) = match seat.stage {
         SeatStage::Kept => {
             let text = match &seat.host {
-                Some(host) if seat.host != own_name => (say.challenged_by)(host),
+                Some(host) if !membership.is(host) => (say.challenged_by)(&host.name),
                 _ => say.seat_kept_for_you.to_owned(),
             };
             (text, (say.accept, Action::Account(AccountAction::Accept(room))), Some(say.decline))
@@ -68,11 +71,13 @@ fn SeatPrompt(SeatPromptProps { seat }: &SeatPromptProps) -> Html {
     html! {
         <div class="card prompt">
             <Text of={text} />
-            <Button class="primary" icon={Shape::PLAY} {label} {sends} />
-            if let Some(label) = leave_label {
-                <Button icon={Shape::CLOSE} {label}
-                    sends={Action::Account(AccountAction::Leave(seat.game_id.clone()))} />
-            }
+            <div class="buttons">
+                <Button class="primary" icon={Shape::PLAY} {label} {sends} />
+                if let Some(label) = leave_label {
+                    <Button icon={Shape::CLOSE} {label}
+                        sends={Action::Account(AccountAction::Leave(seat.game_id.clone()))} />
+                }
+            </div>
         </div>
     }
 }

@@ -56,6 +56,7 @@ async fn info(State(relay): RelayState, headers: HeaderMap) -> Json<RelayInfo> {
     let mut info = RelayInfo {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         protected: relay.token.is_some(),
+        has_players: relay.has_players(),
         public_url: relay.settings.public_url.clone().map(String::from),
         bots: relay.services().bots.names().to_vec(),
         command: None,

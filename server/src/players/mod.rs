@@ -1,7 +1,7 @@
 //! What the relay keeps in memory about its players.
 //!
-//! The [`Directory`] has their accounts, and the [`SeatBoard`] has their seats in all rooms. Joining
-//! is in `relay::registration`, and the rules of access are in `snake_game::permission`.
+//! The [`Directory`] has their accounts, and the [`SeatBoard`] has their seats in all rooms.
+//! Joining is in `relay::registration`, and the rules of access are in `snake_game::permission`.
 
 mod directory;
 mod seat_board;

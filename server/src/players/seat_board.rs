@@ -1,18 +1,28 @@
 //! The seats that each player has in person, across all rooms.
 //!
-//! Rooms post their seats here, and a player's pages follow that player's. This is how a page in one
-//! room learns of a challenge, or that a match has begun in another.
+//! Rooms post their seats here, and a player's pages follow that player's. This is how a page in
+//! one room learns of a challenge, or that a match has begun in another.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+};
 
 use parking_lot::Mutex;
 use snake_game::RoomGame;
-use snake_shared::{ids::PlayerId, wire::OwnSeat};
+use snake_shared::{
+    ids::{PlayerId, SeatKey},
+    wire::OwnSeat,
+};
 use tokio::sync::watch;
 
-/// Each player's seats, oldest first.
+/// Who is seated where, and whether they have a page open.
 #[derive(Default)]
-pub struct SeatBoard(Mutex<HashMap<PlayerId, watch::Sender<Vec<OwnSeat>>>>);
+pub struct SeatBoard {
+    of_players: Mutex<HashMap<PlayerId, watch::Sender<Vec<OwnSeat>>>>,
+    /// The seats of people without a key. Each page that attends one holds a strong reference.
+    attended: Mutex<HashMap<SeatKey, Weak<()>>>,
+}
 
 impl SeatBoard {
     /// Follows a player's seats. The player counts as present while any such receiver exists.
@@ -26,8 +36,21 @@ impl SeatBoard {
         if seats.receiver_count() == 0 { seats.borrow().clone() } else { Vec::new() }
     }
 
+    /// Marks the seat as attended for as long as the result is kept.
+    pub fn attend(&self, key: &SeatKey) -> Arc<()> {
+        let mut attended = self.attended.lock();
+        attended.retain(|_, pages| pages.strong_count() > 0);
+        let attendance = attended.get(key).and_then(Weak::upgrade).unwrap_or_default();
+        attended.insert(key.clone(), Arc::downgrade(&attendance));
+        attendance
+    }
+
+    pub fn is_attended(&self, key: &SeatKey) -> bool {
+        self.attended.lock().get(key).is_some_and(|pages| pages.strong_count() > 0)
+    }
+
     fn of(&self, player_id: &PlayerId) -> watch::Sender<Vec<OwnSeat>> {
-        self.0.lock().entry(player_id.clone()).or_default().clone()
+        self.of_players.lock().entry(player_id.clone()).or_default().clone()
     }
 }
 

@@ -28,8 +28,8 @@ pub struct Authority {
 }
 
 impl Credential {
-    /// The credential of a process on the relay's own data folder. It could read the token there, so
-    /// it is the operator unless it asks to be a player.
+    /// The credential of a process on the relay's own data folder. It could read the token there,
+    /// so it is the operator unless it asks to be a player.
     pub fn local(key: Option<PlayerKey>) -> Self {
         key.map_or(Self::Operator, Self::Player)
     }

@@ -8,16 +8,19 @@ use url::{Url, form_urlencoded::byte_serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Links {
     page: String,
+    /// Whether the bare address would take some readers to their own room, and not to `main`.
+    #[serde(skip)]
+    pub(super) has_players: bool,
 }
 
 impl Links {
     pub fn under(page: &Url) -> Self {
-        Self { page: page.to_string() }
+        Self { page: page.to_string(), has_players: false }
     }
 
     /// The link to a room's page.
     pub fn watch(&self, room: &str) -> String {
-        if room == RoomName::default().as_str() {
+        if room == RoomName::default().as_str() && !self.has_players {
             self.page.clone()
         } else {
             self.with_query("room", room)

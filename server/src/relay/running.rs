@@ -88,7 +88,13 @@ impl Relay {
     /// The links to give a caller: those for the address by which it reached the relay over HTTP,
     /// or else those for the relay's own address.
     pub fn links(&self, of_caller: Option<&Links>) -> Links {
-        of_caller.cloned().unwrap_or_else(|| Links::under(&self.url))
+        let mut links = of_caller.cloned().unwrap_or_else(|| Links::under(&self.url));
+        links.has_players = self.has_players();
+        links
+    }
+
+    pub fn has_players(&self) -> bool {
+        self.services().players.accounts().count() > 0
     }
 
     /// The page's address on each of this machine's IPv4 networks, if the relay listens on all of

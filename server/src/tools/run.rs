@@ -1,5 +1,7 @@
 //! Runs a call on the relay: finds its room, checks it, carries it out and logs it.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 use snake_game::refusal::Refusal;
 use snake_shared::names::RoomName;
@@ -30,7 +32,12 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
         Ok(authority) => authority,
         Err(refusal) => return Ok(ToolResult::of_refusal(refusal)),
     };
-    let running = run_as(relay, call, authority);
+    // A process that could not reach the relay at its start does not know its player's home.
+    let mut call = Cow::Borrowed(call);
+    if let (None, Some(account)) = (&call.caller.room, &authority.account) {
+        call.to_mut().caller.room = RoomName::parse(&account.room).ok();
+    }
+    let running = run_as(relay, &call, authority);
     let Some(key_hash) = call.caller.credential.key_hash() else { return running.await };
     // A call that is waiting ends as soon as its key is revoked.
     tokio::select! {

@@ -90,9 +90,9 @@ pub struct OwnSeat {
     pub room: String,
     pub game_id: GameId,
     pub stage: SeatStage,
-    /// The name of the room's owner.
+    /// The room's owner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub host: Option<String>,
+    pub host: Option<Account>,
 }
 
 /// How far the player of an [`OwnSeat`] has come.

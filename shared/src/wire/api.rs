@@ -90,6 +90,9 @@ pub struct RelayInfo {
     pub version: String,
     /// Whether driving needs the token or a player's key.
     pub protected: bool,
+    /// Whether anyone has joined. The bare address takes a player home, and not to `main`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_players: bool,
     /// The address at which other machines reach the page, if they can.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_url: Option<String>,

@@ -34,8 +34,8 @@ pub enum ClientMessage {
     Ping,
     /// Asks for the room's whole state.
     GetState,
-    /// Subscribes to the autopilot's plans and to the room's tool calls. `traffic` is for those
-    /// who may drive.
+    /// Subscribes to the autopilot's plans and to the room's tool calls. `traffic` is for the
+    /// operator and the room's owner.
     Follow {
         #[serde(default)]
         plan: bool,
@@ -103,7 +103,8 @@ pub enum ClientMessage {
     InviteClient,
     /// Asks which seats of the lobby are reserved, and for whom.
     GetKeptSeats,
-    /// Opens a seat of the lobby that is reserved or has a bot. Its invitation stops working.
+    /// Opens a seat of the lobby that is reserved or has a bot, or any seat in a player's room. Its
+    /// key stops working.
     FreeSeat { game_id: GameId, snake: usize },
     /// Takes an open seat, or the one that the invitation `seat` reserves.
     JoinMatch { seat: Option<SeatKey> },

@@ -158,6 +158,11 @@ impl RoomState {
         self.is_match() && self.status != Status::Over
     }
 
+    /// Whether a match has ended before its lobby was full.
+    pub fn is_called_off(&self) -> bool {
+        self.status == Status::Over && self.seats().iter().any(|seat| seat.player.is_none())
+    }
+
     /// Whether a match's turns advance on a timer, instead of waiting for every move.
     pub fn is_real_time(&self) -> bool {
         self.arena().is_some_and(|arena| arena.pace_ms.is_some())

@@ -165,6 +165,9 @@ pub struct PageStanding {
     /// Whether the game is a finished match that changed no rating.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_unrated: bool,
+    /// Whether the seat has lost its match, as it can even when the match has no winner.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_loss: bool,
 }
 
 mod empty_if_none {

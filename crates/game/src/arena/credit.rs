@@ -10,8 +10,8 @@ use crate::{
 };
 
 impl MatchEditor<'_> {
-    /// Ends the match if `offered` is its host key, or if `sender` owns the room. The host forfeits,
-    /// and so does the sender, whose seat key moves `snake`.
+    /// Ends the match if `offered` is its host key, or if `sender` owns the room. The host
+    /// forfeits, and so does the sender, whose seat key moves `snake`.
     ///
     /// If the match is already over, no key is needed, but a wrong one is still refused.
     pub fn end_as_host(
@@ -63,9 +63,15 @@ impl MatchEditor<'_> {
         });
     }
 
-    /// Marks the seats of `quitters` as forfeited, and `own_snake`, whose key came with the command.
-    /// If those seats have different players, only `own_snake` is known to have given up.
+    /// Marks the seats of `quitters` as forfeited, and `own_snake`, whose key came with the
+    /// command. If those seats have different players, only `own_snake` is known to have given up.
     fn forfeit(&mut self, quitters: &[Option<&Identity>], own_snake: Option<usize>) {
+        // A host has seen the keys of its guests, so a key alone does not show whose seat it is.
+        let own_snake = own_snake.filter(|&snake| {
+            let holder = self.secrets.sole_user(self.state, snake);
+            holder
+                .is_some_and(|holder| quitters.iter().flatten().any(|it| holder.is_same_person(it)))
+        });
         let mut snakes = self.snakes_held_by(quitters);
         snakes.extend(own_snake.filter(|snake| !snakes.contains(snake)));
         let players: Vec<_> =

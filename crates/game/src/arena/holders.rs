@@ -45,7 +45,7 @@ impl MatchSecrets {
                 room: state.room.clone(),
                 game_id: state.game_id.clone()?,
                 stage,
-                host: state.owner.as_ref().map(|owner| owner.name.clone()),
+                host: state.owner.clone(),
             };
             Some((player_id, seat))
         };

@@ -1,6 +1,7 @@
 //! Taking a seat of a lobby, and giving it up.
 
 use snake_shared::{
+    engine::EndReason,
     ids::SeatKey,
     names::folded,
     wire::{Player, PlayerKind, Status},
@@ -20,7 +21,7 @@ impl MatchEditor<'_> {
         name: Option<String>,
         invited_to: Option<usize>,
     ) -> Result<(usize, SeatKey), Refusal> {
-        let player = sender.player(name, self.accounts);
+        let player = sender.player(sender.vet(name, self.accounts), self.accounts);
         let snake = invited_to.or_else(|| self.seat_for(&player)).ok_or(Refusal::MatchFull)?;
         let seat = self.secrets.seats.get_mut(snake).ok_or(Refusal::BadSeat)?;
         if self.state.player_of(snake).is_none() {
@@ -40,16 +41,27 @@ impl MatchEditor<'_> {
         Ok((snake, key))
     }
 
-    /// Reopens the seat of `snake`, or else the one that `sender` has in person.
+    /// Reopens the seat of `snake`, or else the one that `sender` has in person. A duel between two
+    /// particular players is called off instead, because nobody else is meant to play it.
     pub fn leave(&mut self, sender: &Sender, snake: Option<usize>) -> Result<(), Refusal> {
         let snake = self.own_seat_in_lobby(sender, snake)?;
-        self.reopen_seat(snake);
+        let is_a_players = |snake| {
+            self.secrets
+                .occupant(self.state, snake)
+                .is_some_and(|player| player.player_id.is_some())
+        };
+        if self.secrets.seats.len() == 2 && (0..2).all(is_a_players) {
+            self.finish(EndReason::Stopped);
+        } else {
+            self.reopen_seat(snake);
+        }
         Ok(())
     }
 
-    /// Turns the seat that `sender` has taken in person into one that is kept for them.
-    pub fn step_away(&mut self, sender: &Sender) -> Result<(), Refusal> {
-        let snake = self.own_seat_in_lobby(sender, None)?;
+    /// Keeps the seat of `snake`, or else the one that `sender` has in person, for its player to
+    /// take again.
+    pub fn step_away(&mut self, sender: &Sender, snake: Option<usize>) -> Result<(), Refusal> {
+        let snake = self.own_seat_in_lobby(sender, snake)?;
         if let Some(player) = self.state.player_of(snake).cloned() {
             self.reserve_seat(snake, Guest::Known(player));
         }
@@ -66,28 +78,51 @@ impl MatchEditor<'_> {
 
     /// The seat that `player` gets without presenting a seat key.
     fn seat_for(&self, player: &Player) -> Option<usize> {
-        let find = |is_theirs: &dyn Fn(&Player, bool) -> bool| {
-            (0..self.secrets.seats.len()).find(|&snake| {
-                self.secrets.occupant(self.state, snake).is_some_and(|occupant| {
-                    occupant.player_id == player.player_id
-                        && is_theirs(occupant, self.state.is_seat_reserved(snake))
-                })
-            })
-        };
-        let is_namesake = |occupant: &Player| {
-            occupant.kind == player.kind && folded(&occupant.name) == folded(&player.name)
-        };
-        let open_seat = || self.first_open_seat().ok();
+        let snakes = 0..self.secrets.seats.len();
+        let claims = snakes.filter_map(|snake| Some((self.claim(player, snake)?, snake)));
+        // Only in their own room may a player seat several AIs. Elsewhere they would fill the
+        // lobby.
+        let is_owner = player.player_id.is_some() && player.player_id == self.metadata.owner;
+        let open_seat = self.first_open_seat().ok();
+        match claims.min() {
+            Some((Claim::TakenByOtherAi, snake)) if is_owner => open_seat.or(Some(snake)),
+            Some((Claim::KeptForOtherKind, snake)) => open_seat.or(Some(snake)),
+            Some((_, snake)) => Some(snake),
+            None => open_seat,
+        }
+    }
+
+    fn claim(&self, player: &Player, snake: usize) -> Option<Claim> {
+        let occupant = self.secrets.occupant(self.state, snake)?;
+        let is_kept = self.state.is_seat_reserved(snake);
+        let is_same_kind = occupant.kind == player.kind;
+        let is_namesake = is_same_kind && folded(&occupant.name) == folded(&player.name);
+        if occupant.player_id != player.player_id {
+            return None;
+        }
         if player.player_id.is_none() {
             // Without a player's key, a client can claim a kept seat by name. A person cannot.
-            let is_client = player.kind == PlayerKind::Client;
-            return find(&|occupant, is_kept| is_client && is_kept && is_namesake(occupant))
-                .or_else(open_seat);
+            return (is_namesake && is_kept && player.kind == PlayerKind::Client)
+                .then_some(Claim::Namesake);
         }
-        // A player's AI may come back under another label, or accept a challenge for its player.
-        find(&|occupant, _| is_namesake(occupant))
-            .or_else(|| find(&|occupant, is_kept| is_kept && occupant.kind == player.kind))
-            .or_else(open_seat)
-            .or_else(|| find(&|occupant, is_kept| is_kept || occupant.kind == player.kind))
+        match (is_kept, is_same_kind) {
+            _ if is_namesake => Some(Claim::Namesake),
+            (true, true) => Some(Claim::KeptForOtherAi),
+            (false, true) => Some(Claim::TakenByOtherAi),
+            (true, false) => Some(Claim::KeptForOtherKind),
+            (false, false) => None,
+        }
     }
+}
+
+/// Why a seat may be that of someone who joins, from the strongest reason to the weakest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    Namesake,
+    /// The player's AI has come back for a rematch under another label.
+    KeptForOtherAi,
+    /// The player's AI is joining again under another label.
+    TakenByOtherAi,
+    /// The player's AI is accepting a challenge for them, or they are standing in for it.
+    KeptForOtherKind,
 }

@@ -139,12 +139,15 @@ impl MatchEditor<'_> {
         Ok(self.key_of(snake))
     }
 
-    /// Reopens a seat of the lobby and revokes its key, unless a person or a client has taken it.
+    /// Reopens a seat of the lobby and revokes its key. One that a person or a client has taken
+    /// can be freed only in a player's room, where any other player can sit down uninvited.
     pub fn free_seat(&mut self, snake: usize) -> Result<(), Refusal> {
         if self.state.status != Status::Ready || snake >= self.secrets.seats.len() {
             return Err(Refusal::NoMatch);
         }
-        if self.state.player_of(snake).is_some_and(|player| player.kind != PlayerKind::Bot) {
+        let is_taken =
+            self.state.player_of(snake).is_some_and(|player| player.kind != PlayerKind::Bot);
+        if is_taken && self.metadata.owner.is_none() {
             return Err(Refusal::BadArgument("A player has taken that seat.".into()));
         }
         self.reopen_seat(snake);

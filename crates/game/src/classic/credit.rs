@@ -116,15 +116,23 @@ impl ClassicEditor<'_> {
         autopilot
     }
 
-    /// See [`Command::Rename`](crate::Command::Rename), and for `is_signing`,
-    /// [`Command::Sign`](crate::Command::Sign).
-    pub fn rename(&mut self, sender: &Sender, is_signing: bool) {
+    /// See [`Command::Rename`](crate::Command::Rename).
+    pub fn rename(&mut self, sender: &Sender) {
+        let mut pages = self.secrets.pages.iter();
+        let has_a_name =
+            pages.any(|page| Some(&page.identity) == sender.identity() && is_named(&page.player));
+        if !(has_a_name && self.state.status == Status::Over) {
+            self.sign(sender);
+        }
+    }
+
+    /// Credits what the page `sender` has played to its current name.
+    pub fn sign(&mut self, sender: &Sender) {
         let Sender::Page { viewer, identity, .. } = sender else { return };
         let pages = &mut self.secrets.pages;
         let Some(page) = pages.iter_mut().find(|page| page.identity == *identity) else { return };
         let renamed = sender.player(None, self.accounts);
-        let is_settled = self.state.status == Status::Over && is_named(&page.player);
-        if page.player == renamed || (is_settled && !is_signing) {
+        if page.player == renamed {
             return;
         }
 

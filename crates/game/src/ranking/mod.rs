@@ -134,20 +134,32 @@ enum Finish {
     SurvivedWithLength(usize),
 }
 
+impl Finish {
+    fn of(position: &Position, flags: &RatingFlags, snake: usize) -> Self {
+        match position.snakes[snake].death {
+            Some(death) => Self::DiedOnTurn(death.turn),
+            None if flags.forfeited.contains(&snake) => Self::Forfeited,
+            None if position.end_reason == Some(EndReason::Stopped) => Self::Unbeaten,
+            None => Self::SurvivedWithLength(position.snakes[snake].body.len()),
+        }
+    }
+}
+
+/// Whether a rival that counts has finished the match ahead of `snake`.
+pub(crate) fn is_beaten(position: &Position, flags: &RatingFlags, snake: usize) -> bool {
+    let mut rivals = (0..position.snakes.len()).filter(|rival| !flags.absent_bots.contains(rival));
+    rivals.any(|rival| Finish::of(position, flags, rival) > Finish::of(position, flags, snake))
+}
+
 /// The places in a finished match, or `None` if it is not rated. `players` is in seat order.
 ///
 /// Absent bots are left out, and a player with several snakes is placed by the best of them. The
 /// match is rated if a turn was played among at least two players, of whom one has a name, unless
-/// it was stopped with all of them tied.
+/// it was stopped with all of them tied, or they are one player and that player's AIs.
 pub fn rate(position: &Position, players: &[Player], flags: &RatingFlags) -> Option<Vec<Place>> {
     let players = players.get(..position.snakes.len())?;
     let was_stopped = position.end_reason == Some(EndReason::Stopped);
-    let finish = |snake: usize| match position.snakes[snake].death {
-        Some(death) => Finish::DiedOnTurn(death.turn),
-        None if flags.forfeited.contains(&snake) => Finish::Forfeited,
-        None if was_stopped => Finish::Unbeaten,
-        None => Finish::SurvivedWithLength(position.snakes[snake].body.len()),
-    };
+    let finish = |snake| Finish::of(position, flags, snake);
     let is_present = |snake: &usize| !flags.absent_bots.contains(snake);
     let mut snakes: Vec<_> = (0..players.len()).filter(is_present).collect();
     snakes.sort_by_key(|&snake| Reverse(finish(snake)));
@@ -162,5 +174,9 @@ pub fn rate(position: &Position, players: &[Player], flags: &RatingFlags) -> Opt
     }
     let is_undecided = was_stopped && places.iter().all(|place| place.number == 1);
     let has_a_name = places.iter().any(|place| place.player.is_some());
-    (position.turn > 0 && places.len() > 1 && has_a_name && !is_undecided).then_some(places)
+    let owner = |place: &Place| place.player.as_ref().and_then(|player| player.player_id.clone());
+    let has_rivals = places
+        .windows(2)
+        .any(|pair| owner(&pair[0]).is_none() || owner(&pair[0]) != owner(&pair[1]));
+    (position.turn > 0 && has_rivals && has_a_name && !is_undecided).then_some(places)
 }

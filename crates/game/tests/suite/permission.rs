@@ -60,6 +60,7 @@ fn in_a_players_home_each_caller_may_send_only_its_own_commands() {
         (Command::Rename, for_anyone),
     ];
     let reads = [
+        (Clearance::Driver, for_owner),
         (Clearance::Owner, for_owner),
         (Clearance::Player, for_players),
         (Clearance::Anyone, for_anyone),
@@ -97,6 +98,13 @@ fn a_room_belongs_to_the_player_who_starts_its_first_game() {
             |id| verdict(&room, &user(page_of(id)), None, Purpose::Run(&start(None))) == "ok";
         assert_eq!(["amy", "ben"].map(may_drive), expected, "{name} {starters:?}");
     }
+}
+
+#[test]
+fn a_player_may_drive_an_unclaimed_room_and_may_not_follow_its_calls() {
+    let room = Room::named("den");
+    let ask = |clearance| verdict(&room, &user(page_of("ben")), None, Purpose::Read(clearance));
+    assert_eq!([Clearance::Driver, Clearance::Owner].map(ask), ["ok", "not_owner"]);
 }
 
 #[test]

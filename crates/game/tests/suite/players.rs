@@ -85,15 +85,57 @@ fn only_a_game_played_alone_and_by_hand_counts_for_a_players_best() {
 }
 
 #[test]
-fn joining_again_gives_a_player_the_seat_that_they_have() {
+fn joining_again_gives_a_player_their_seat_and_only_the_owner_seats_several_ais() {
     let mut room = Room::named("home-amy");
-    room.open_lobby(&page_of("amy"), 3, &[]);
+    room.open_lobby(&page_of("amy"), 4, &[]);
     let mut snake = |sender: Sender, command| room.run(&sender, command).snake().unwrap();
     assert_eq!([snake(page_of("ben"), JOIN), snake(page_of("ben"), JOIN)], [0, 0]);
-    assert_eq!(["Ada", "ada"].map(|label| snake(ai_of("ben", "app"), join_as(label))), [1, 1]);
-    assert_eq!(snake(ai_of("ben", "app"), join_as("Bo")), 2, "this is another AI of his");
-    assert_eq!(snake(ai_of("ben", "app"), join_as("forgetful")), 1, "no seat is open");
-    assert_eq!(room.try_run(&ai_of("amy", "app"), join_as("Ada")), Err(Refusal::MatchFull));
+    assert_eq!(["Ada", "Bo"].map(|label| snake(ai_of("ben", "app"), join_as(label))), [1, 1]);
+    let labels = ["Ada", "ada", "Bo", "Cy"];
+    assert_eq!(labels.map(|label| snake(ai_of("amy", "app"), join_as(label))), [2, 2, 3, 2]);
+    assert_eq!(room.try_run(&page_of("amy"), JOIN), Err(Refusal::MatchFull));
+}
+
+#[test]
+fn the_owner_can_free_a_seat_that_a_classmate_has_taken() {
+    let mut room = Room::named("home-amy");
+    room.open_lobby(&page_of("amy"), 2, &[]);
+    let key = room.join(&page_of("ben"));
+    room.run(&page_of("amy"), Command::FreeSeat(0));
+    assert_eq!(
+        (room.seats(), room.game.snake_of(&key)),
+        ("open, open".into(), Err(Refusal::BadSeat))
+    );
+}
+
+#[test]
+fn a_classmates_new_name_changes_no_label() {
+    for (application, chosen) in [("Claude", None), ("app", Some("Claude"))] {
+        let mut room = Room::named("home-ben");
+        room.run(&ai_of("ben", application), start(chosen));
+        room.environment.accounts = accounts("claude");
+        room.eat(&ai_of("ben", application));
+        room.end();
+        assert_eq!(room.ranking(), "Client Ben · Claude");
+    }
+}
+
+#[test]
+fn a_match_against_ones_own_ai_alone_is_not_rated() {
+    let mut room = Room::named("home-amy");
+    room.start_match(&[page_of("amy"), ai_of("amy", "app")]);
+    room.crash(1);
+    assert_eq!(room.ranking(), "unranked");
+}
+
+#[test]
+fn a_snake_that_died_before_the_others_drew_or_that_forfeited_has_lost() {
+    let mut room = Room::new();
+    room.start_match(&[mei(), client("Ada"), client("Bo"), client("Cy")]);
+    room.crash(3);
+    assert!(!room.game.is_lost_by(3), "the match is not over");
+    room.end_as_host(&mei());
+    assert_eq!([0, 1, 2, 3].map(|snake| room.game.is_lost_by(snake)), [true, false, false, true]);
 }
 
 #[test]
@@ -132,13 +174,22 @@ fn a_challenge_seats_its_sender_and_keeps_a_seat_that_only_the_rival_can_take() 
 }
 
 #[test]
-fn a_seat_can_be_left_or_declined_until_the_match_begins() {
-    let mut room = Room::named("match-1");
-    room.run(&page_of("amy"), Command::Challenge("ben".into()));
-    assert_eq!(room.try_run(&mei(), Command::Leave), Err(Refusal::BadSeat));
+fn a_challenge_that_is_declined_or_withdrawn_is_called_off() {
+    for leaver in ["ben", "amy"] {
+        let mut room = Room::named("match-1");
+        room.run(&page_of("amy"), Command::Challenge("ben".into()));
+        assert_eq!(room.try_run(&mei(), Command::Leave), Err(Refusal::BadSeat));
+        room.run(&page_of(leaver), Command::Leave);
+        assert!(room.state().is_called_off() && stages(&room).is_empty(), "{leaver}");
+    }
+}
+
+#[test]
+fn a_seat_can_be_left_until_the_match_begins() {
+    let mut room = Room::named("home-amy");
+    room.open_lobby(&page_of("amy"), 2, &[]);
+    room.join(&page_of("ben"));
     room.run(&page_of("ben"), Command::Leave);
-    assert_eq!(room.seats(), "Amy, open");
-    room.run(&page_of("amy"), Command::Leave);
     assert_eq!((room.seats(), stages(&room)), ("open, open".into(), Vec::new()));
 
     room.join(&page_of("amy"));
@@ -174,6 +225,9 @@ fn whoever_ends_a_match_loses_it_from_any_tab_and_with_every_snake() {
         end(&[mei(), page_of("ben")], &resumed_tab, Some(0), Command::EndMatch),
         "Ben 1, Mei 2"
     );
+    let with_a_guests_key =
+        end(&[page_of("amy"), client("Ada")], &page_of("amy"), Some(1), Command::EndMatch);
+    assert_eq!(with_a_guests_key, "Ada 1, Amy 2");
     let players = [page_of("amy"), ai_of("amy", "app"), page_of("ben")];
     let without_host_key = Command::End { host_key: None };
     assert_eq!(

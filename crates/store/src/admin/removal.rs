@@ -44,7 +44,8 @@ impl StoreAdmin {
     }
 
     /// Unranks every classic game that counts for `name`, alone or with others, and deletes the
-    /// ratings under that name. If it is a player's, that includes their AIs.
+    /// ratings under that name. If it is a player's name or id, that includes their AIs. A
+    /// removed player is meant only if nobody has taken their name since.
     pub fn unrank_name(&self, name: &str) -> Result<UnrankedCounts, StoreFileError> {
         // With a separator added at both ends, only a whole name in the list can match.
         let of_claimed_name = format!(
@@ -58,7 +59,12 @@ impl StoreAdmin {
         self.commit(|db| {
             let mut games = db.execute(&of_claimed_name, [NAME_SEPARATOR, name])?;
             let mut ratings = ratings::remove_name(db, name)?;
-            let mut accounts = db.prepare("SELECT player_id FROM accounts WHERE name = ?")?;
+            let mut accounts = db.prepare(
+                "SELECT player_id FROM accounts WHERE player_id = ?1 OR (name = ?1 AND (
+                     key_hash NOTNULL
+                     OR NOT EXISTS (SELECT 1 FROM accounts WHERE name = ?1 AND key_hash NOTNULL)
+                 ))",
+            )?;
             for player_id in accounts.query_map([name], |row| row.get::<_, String>(0))? {
                 let player_id = PlayerId::from(player_id?);
                 games += db.execute(&of_player, [player_id.as_str()])?;

@@ -1,6 +1,6 @@
 //! Accounts, and the games and ratings that belong to their ids.
 
-use snake_game::{Command, refusal::Refusal};
+use snake_game::{Command, Sender, refusal::Refusal};
 use snake_shared::wire::{PlayerKind, Ranking};
 use snake_store::{AccountEdit, Selection, admin::UnrankedCounts};
 
@@ -62,9 +62,9 @@ async fn a_rename_shows_in_every_list_and_leaves_the_old_name_free_of_games() {
     assert_eq!(record.turns[0].driver.as_ref(), record.players.first());
 
     let found = |name| store.read(|reader| reader.search(Selection::Recent, Some(name), 9)).len();
-    assert_eq!(["ann", "Ann · app", "Amy", "Ben"].map(found), [3, 3, 1, 1]);
+    assert_eq!(["ann", "Ann · APP", "Amy", "Ben", "app"].map(found), [3, 1, 1, 1, 0]);
     let rated = |name| store.read(|reader| reader.ratings(Some(name), 9)).len();
-    assert_eq!(["ann", "Ben", "app"].map(rated), [1, 1, 0]);
+    assert_eq!(["ann", "Ben", "Ben · app", "Ann · app", "app"].map(rated), [1, 1, 1, 0, 0]);
 }
 
 #[tokio::test]
@@ -74,7 +74,8 @@ async fn a_profile_has_a_players_games_their_best_in_each_ranking_and_their_rati
     let by_ai = store.add(TestGame::finished(&ai_of("Amy", "app"), 3)).await;
     store.add(TestGame::finished(&page_of("Amy"), 1)).await;
     store.add(TestGame::finished(&page_of("Ben"), 3)).await;
-    store.add(TestGame::duel_of([&page_of("Amy"), &ai_of("Amy", "app")], &[0])).await;
+    store.add(TestGame::duel_of([&page_of("Amy"), &page_of("Ben")], &[0])).await;
+    store.add(TestGame::duel_of([&page_of("Ben"), &ai_of("Amy", "app")], &[0])).await;
 
     let profile = store.read(|reader| reader.profile(account("Amy")));
     let bests = profile.bests.iter().map(|best| (best.ranking, best.place, &best.best.game_id));
@@ -84,7 +85,7 @@ async fn a_profile_has_a_players_games_their_best_in_each_ranking_and_their_rati
     );
     let rated = profile.ratings.iter().map(|rating| rating.player.kind);
     assert_eq!(Vec::from_iter(rated), [PlayerKind::Client, PlayerKind::Person]);
-    assert_eq!(profile.games.len(), 4);
+    assert_eq!(profile.games.len(), 5);
 
     let best = || store.read(|reader| reader.unaided_best(&"id-Amy".into())).unwrap().score;
     assert_eq!(best(), 20);
@@ -111,17 +112,39 @@ async fn unranking_a_player_covers_their_ais_and_not_a_former_owner_of_the_name(
 }
 
 #[tokio::test]
+async fn unranking_a_name_spares_a_removed_namesake_who_is_then_found_by_id() {
+    let store = store_with_players().await;
+    let removed_players_game = store.add(TestGame::finished(&page_of("Amy"), 1)).await;
+    store.add(TestGame::finished(&page_of("Ben"), 1)).await;
+    for edit in [AccountEdit::Remove("id-Amy".into()), rename("Ben", "Amy")] {
+        store.store.edit_accounts(edit).await.unwrap();
+    }
+    let ranked = || store.read(|reader| reader.rankings()).people;
+    assert_eq!(store.admin.unrank_name("Amy").unwrap().games, 1);
+    assert_eq!(ranked()[0].game_id, removed_players_game);
+    store.admin.unrank_name("id-Amy").unwrap();
+    assert_eq!(ranked(), []);
+}
+
+#[tokio::test]
 async fn the_turns_of_someone_without_a_key_show_the_name_that_they_gave_afterwards() {
     let store = TestStore::new();
-    let mut game = TestGame::finished(&person(""), 1);
+    let mut game = TestGame::running(&person(""), 1);
+    let autopilot = Command::Autopilot { enabled: true, stop_at_score: None, tick_ms: None };
+    game.run(&person(""), autopilot);
+    let direction = game.game.position().safe_moves(0)[0];
+    game.change(|draft| draft.play_autopilot_moves(&[direction]));
+    let mut game = game.ended();
     store.save(&mut game).await;
     let mut named = person("");
-    if let snake_game::Sender::Page { name, .. } = &mut named {
+    if let Sender::Page { name, .. } = &mut named {
         *name = Some("Mei".into());
     }
     game.run(&named, Command::Sign);
     let game_id = store.add(game).await;
 
     let record = store.read(|reader| reader.export(&game_id)).unwrap();
-    assert_eq!(record.turns[0].driver.as_ref().unwrap().name, "Mei");
+    let drivers = record.turns.iter().filter_map(|step| step.driver.as_ref());
+    let names = drivers.map(|driver| driver.owner_name().unwrap_or(&driver.name));
+    assert_eq!(Vec::from_iter(names), ["Mei", "Mei"]);
 }

@@ -9,7 +9,7 @@ use crate::{
     app::{AccountAction, Action, Key, Startup},
     connection::Login,
     route::{Admission, Screen, WatchOptions},
-    screens::play::ClassicAction,
+    screens::play::{ClassicAction, MatchAction},
     shell::{Effect, Notice},
     testing::{Page, VIEWER, driven_by, running},
 };
@@ -44,7 +44,8 @@ fn room(page: &Page) -> &str {
 }
 
 fn seats(stage: SeatStage) -> ServerMessage {
-    let seat = OwnSeat { room: "duel".into(), game_id: "g".into(), stage, host: None };
+    let seat =
+        OwnSeat { room: "duel".into(), game_id: "g".into(), stage, host: Some(account("ben")) };
     ServerMessage::OwnSeats { seats: vec![seat] }
 }
 
@@ -97,11 +98,18 @@ fn a_player_who_opens_the_page_during_their_match_is_brought_to_it() {
 
 #[test]
 fn accepting_a_challenge_enters_its_room_and_takes_the_seat() {
-    let mut page = amys_page(None);
-    greet(&mut page, Some(account("amy")));
-    page.act(Action::Account(AccountAction::Accept("duel".into())));
-    assert_eq!(room(&page), "duel");
-    assert_eq!(greet(&mut page, Some(account("amy"))), [ClientMessage::JoinMatch { seat: None }]);
+    let accept = Action::Account(AccountAction::Accept("duel".into()));
+    let challenge_back = Action::Match(MatchAction::Challenge("ben".into()));
+    for action in [accept, challenge_back] {
+        let mut page = amys_page(None);
+        greet(&mut page, Some(account("amy")));
+        page.hear(seats(SeatStage::Kept));
+        assert_eq!((page.act(action), room(&page)), (Vec::new(), "duel"));
+        assert_eq!(
+            greet(&mut page, Some(account("amy"))),
+            [ClientMessage::JoinMatch { seat: None }]
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The address bar, and absolute URLs. [`crate::route`] parses and prints the page's addresses.
 
-use snake_shared::ids::SeatKey;
+use snake_shared::{ids::SeatKey, names::RoomName};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Url;
 
@@ -74,7 +74,12 @@ pub fn for_others(relative: &str, shell: &Shell) -> String {
 
 /// The address that lets anyone watch `screen`. It never holds the token.
 pub fn public_link(shell: &Shell, screen: Screen) -> String {
-    for_others(&shell.route_to(screen).href(), shell)
+    let mut route = shell.route_to(screen);
+    let has_players = shell.connection.info().is_some_and(|info| info.has_players);
+    if has_players && route == Route::default() {
+        route.room = RoomName::default().to_string();
+    }
+    for_others(&route.href(), shell)
 }
 
 /// The link that admits a guest to one seat of the page's room.

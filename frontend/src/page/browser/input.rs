@@ -105,7 +105,8 @@ pub fn on_frames(mut draw: impl FnMut() -> ControlFlow<()> + 'static) {
 }
 
 fn read_history_entry() -> Action {
-    // A link with a secret that is pasted into an open page changes only the fragment, which loads nothing.
+    // A link with a secret that is pasted into an open page changes only the fragment, which loads
+    // nothing.
     if !address::secrets().is_empty() {
         let _ = window().location().reload();
     }

@@ -56,8 +56,8 @@ where
     });
 }
 
-/// Fetches the JSON at `url` with the bearer `token`, and again when `version` changes. The result is
-/// `None` until the first answer, and always if there is no token.
+/// Fetches the JSON at `url` with the bearer `token`, and again when `version` changes. The result
+/// is `None` until the first answer, and always if there is no token.
 #[hook]
 pub fn use_private_fetch<T, V>(
     url: &'static str,

@@ -151,7 +151,8 @@ fn PersonalLink(PersonalLinkProps { offered }: &PersonalLinkProps) -> Html {
             <h2>{say.personal_link}</h2>
             <p role="status"><Text of={text} /></p>
             if let Some((account, sends)) = accepted.zip(switch) {
-                <Button class="primary" icon={Shape::PERSON} label={(say.play_as)(&account.name)} {sends} />
+                <Button class="primary" icon={Shape::PERSON}
+                    label={(say.play_as)(&account.name)} {sends} />
             }
             <Button icon={Shape::CLOSE} label={say.cancel} sends={DISMISS} />
         </div>

@@ -58,7 +58,15 @@ impl PlayScreen {
                 None => Caption::new(Look::Unseen, say.watching),
             },
             Phase::YourMove => banner(say.your_move),
-            Phase::Over => Caption::result(shown, shell.is_best_game(shown.room), say),
+            Phase::Over => {
+                let result = Caption::result(shown, shell.is_best_game(shown.room), say);
+                let is_loss = self.standing().is_some_and(|standing| standing.is_loss);
+                if is_loss && shown.room.position.winner().is_none() {
+                    Caption { look: Look::LostCard, title: say.you_lose.into(), ..result }
+                } else {
+                    result
+                }
+            }
         }
     }
 }

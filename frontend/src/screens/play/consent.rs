@@ -52,21 +52,19 @@ impl PlayScreen {
 
     /// Asks about `action` if it would interfere. Returns whether it has to wait for the answer.
     pub(super) fn asks_first(&mut self, action: Interference, shell: &Shell) -> bool {
-        use MatchAction::{InviteFriend, Open, PlayBot, Rematch};
+        use MatchAction::{Challenge, End, Join, Leave, Resume};
         let ends_anothers_game = shell.connection.is_relay_shared()
             && self.room().owner.is_none()
             && self.is_driven_by_another()
             && self.lacks_consent();
         let must_ask = match action {
-            Interference::Classic(ClassicAction::Rejoin) => false,
             Interference::Classic(ClassicAction::NewGame) => {
                 self.is_visiting(shell) || ends_anothers_game
             }
-            Interference::Classic(_)
-            | Interference::Match(Open { .. } | PlayBot(_) | InviteFriend | Rematch) => {
-                self.is_visiting(shell)
-            }
-            Interference::Match(_) => false,
+            // These change nobody else's game, except for End, whose button asks by itself.
+            Interference::Classic(ClassicAction::Rejoin)
+            | Interference::Match(Challenge(_) | End | Join | Leave | Resume(_)) => false,
+            _ => self.is_visiting(shell),
         };
         if must_ask {
             self.consent.asked = Some((self.room().game_id.clone(), action));

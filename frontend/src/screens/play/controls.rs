@@ -56,8 +56,7 @@ impl Controls {
                 self.pending.clear();
                 self.second_try = None;
             }
-            ConnectionEvent::Connected | ConnectionEvent::Greeted | ConnectionEvent::KeyRefused => {
-            }
+            ConnectionEvent::Connected | ConnectionEvent::Greeted => {}
         }
     }
 }

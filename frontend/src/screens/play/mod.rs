@@ -59,8 +59,8 @@ pub struct PlayScreen {
     pub panels: Panels,
     pub signature: Signature,
     consent: Consent,
-    /// What to do as soon as the relay has greeted this page in the room that it is entering.
-    on_greeting: Option<MatchAction>,
+    /// What to do as soon as the relay has greeted this page in the room of this name.
+    on_greeting: Option<(String, MatchAction)>,
     controls: Controls,
     phases: PhaseTracker,
     review: LiveReview,
@@ -176,7 +176,7 @@ impl PlayScreen {
             self.games.pause_remote();
         }
         if action == MatchAction::InviteFriend {
-            self.panels.update(PanelAction::Open(Panel::Arena), shell);
+            self.panels.update(PanelAction::Open(Panel::Arena), self.games.room(), shell);
         }
         self.seating.update(action, self.games.room(), shell);
     }
@@ -185,17 +185,21 @@ impl PlayScreen {
         if shell.connection.is_greeted() {
             self.arrange_match(action, shell);
         } else {
-            self.on_greeting = Some(action);
+            self.on_greeting = Some((shell.route.room.clone(), action));
         }
     }
 
     pub(crate) fn receive(&mut self, message: &ServerMessage, shell: &mut Shell) {
         let last_game = self.room().game_id.clone();
+        let had_owner = self.room().owner.is_some();
         let was_lobby = self.room().status == Status::Ready;
         self.games.receive(message, shell);
         if self.room().game_id != last_game {
             self.seating.on_new_game(self.games.room(), shell);
             self.signature.on_new_game(&self.games, shell);
+        }
+        if !had_owner && self.room().owner.is_some() && shell.connection.is_greeted() {
+            self.panels.subscribe(self.games.room(), shell);
         }
         self.seating.receive(message, &self.games, shell);
         match message {
@@ -232,12 +236,14 @@ impl PlayScreen {
                 send_pace(shell);
             }
             ConnectionEvent::Greeted => {
-                self.panels.subscribe(shell);
-                if let Some(action) = self.on_greeting.take() {
+                self.panels.subscribe(self.games.room(), shell);
+                if let Some((room, action)) = self.on_greeting.take()
+                    && room == shell.route.room
+                {
                     self.arrange_match(action, shell);
                 }
             }
-            ConnectionEvent::Answered(_) | ConnectionEvent::KeyRefused => {}
+            ConnectionEvent::Answered(_) => {}
             ConnectionEvent::Lost => {
                 self.games.disconnect();
                 self.review.abandon_download();
@@ -264,7 +270,7 @@ impl PlayScreen {
                 }
             }
             Setting::Name(_) => self.signature.on_typing(),
-            Setting::ShowPlan(_) => self.panels.subscribe(shell),
+            Setting::ShowPlan(_) => self.panels.subscribe(self.games.room(), shell),
             _ => {}
         }
     }
@@ -286,7 +292,7 @@ impl PlayScreen {
             && is_taken
             && own_room != self.room().room
         {
-            self.on_greeting = Some(duel.clone());
+            self.on_greeting = Some((own_room.clone(), duel.clone()));
             return shell.enter(&own_room);
         }
         let is_explained = self.seating.on_refusal(problem, self.games.room(), shell);

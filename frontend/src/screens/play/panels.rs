@@ -1,6 +1,10 @@
 //! The tabbed panels beside the board. Their choices last until the page closes.
 
-use snake_shared::{connect::Application, engine::Size, wire::ClientMessage};
+use snake_shared::{
+    connect::Application,
+    engine::Size,
+    wire::{ClientMessage, RoomState},
+};
 
 use super::Traffic;
 use crate::shell::{Effect, Shell};
@@ -52,14 +56,14 @@ impl Default for Panels {
 }
 
 impl Panels {
-    pub(crate) fn update(&mut self, action: PanelAction, shell: &mut Shell) {
+    pub(crate) fn update(&mut self, action: PanelAction, room: &RoomState, shell: &mut Shell) {
         match action {
             PanelAction::Open(panel) => {
                 self.open = panel;
-                self.subscribe(shell);
+                self.subscribe(room, shell);
             }
             PanelAction::JumpTo(panel) => {
-                self.update(PanelAction::Open(panel), shell);
+                self.update(PanelAction::Open(panel), room, shell);
                 shell.perform(Effect::ShowPanel);
             }
             PanelAction::MatchSeats(seats) => self.match_seats = seats,
@@ -73,9 +77,10 @@ impl Panels {
 
     /// Tells the relay which optional streams the page shows: the autopilot's route, and tool
     /// calls.
-    pub(super) fn subscribe(&self, shell: &mut Shell) {
+    pub(super) fn subscribe(&self, room: &RoomState, shell: &mut Shell) {
         let connection = &mut shell.connection;
-        let may_see_traffic = connection.can_drive() && connection.is_greeted();
+        let is_owner = room.owner.as_ref().is_some_and(|owner| connection.membership.is(owner));
+        let may_see_traffic = (connection.is_operator() || is_owner) && connection.is_greeted();
         connection.send(ClientMessage::Follow {
             plan: shell.settings.show_plan,
             traffic: may_see_traffic && self.open == Panel::Traffic,

@@ -217,6 +217,9 @@ impl PlayScreen {
         if self.games.is_local() || !self.room().is_match() || !shell.is_online() {
             return None;
         }
+        if self.room().is_called_off() && self.room().owner.is_some() {
+            return None;
+        }
         match self.other_owner(shell) {
             Some(owner) if is_seated && shell.connection.membership.is_player() => {
                 Some(MatchAction::Challenge(owner.player_id.clone()))

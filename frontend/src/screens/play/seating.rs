@@ -173,8 +173,8 @@ impl Seating {
             .map(|(.., key)| key)
     }
 
-    /// The latest untried key with which this browser sat in a seat of the same number as a kept one.
-    /// It may be from a match in another room.
+    /// The latest untried key with which this browser sat in a seat of the same number as a kept
+    /// one. It may be from a match in another room.
     fn rematch_key(&self, room: &RoomState) -> Option<&SeatKey> {
         let (.., key) = self.keys.seats().rfind(|&(_, snake, key)| {
             room.is_seat_reserved(snake) && !self.useless_keys.contains(key)
@@ -353,7 +353,6 @@ impl Seating {
                 ask_for_kept_seats(games.room(), shell);
                 self.find_seat(games, shell);
             }
-            ConnectionEvent::KeyRefused => {}
             ConnectionEvent::Answered(ticket) => {
                 // Someone else may have taken the seat before this page saw it empty.
                 if self.pending.get(ticket) == Some(&MatchAction::Leave) {

@@ -8,8 +8,8 @@ use snake_shared::{
 use super::Games;
 use crate::shell::{Effect, Shell};
 
-/// The game that this tab may still sign. It stays so until the tab starts another game, even if
-/// someone else starts one first.
+/// The game that this tab may still sign. If someone else starts another game before the name is
+/// complete, the field beside the board can finish it.
 #[derive(Debug, Default)]
 pub struct Signature {
     game_id: Option<GameId>,
@@ -40,6 +40,7 @@ impl Signature {
             shell.connection.introduce(&shell.settings);
         } else {
             self.sign(shell);
+            self.game_id = None;
         }
     }
 
@@ -56,7 +57,8 @@ impl Signature {
     }
 
     pub(super) fn on_new_game(&mut self, games: &Games, shell: &mut Shell) {
-        if games.remote().is_driver() {
+        let is_signed = shell.settings.player().is_some() && !self.is_being_typed;
+        if is_signed || games.remote().is_driver() {
             *self = Self::default();
         } else if self.is_being_typed && self.game_id.is_some() {
             // The card has gone, so the rest of the name goes into the field beside the board.

@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use self::own::OwnCard;
 use crate::{
-    app::{AccountAction, Action},
+    app::Action,
     connection::{Load, OnReturn},
     page::{
         context::{use_app, use_phrases},
@@ -21,6 +21,7 @@ use crate::{
         },
     },
     route::encode,
+    screens::play::MatchAction,
     shell::Notice,
 };
 
@@ -42,12 +43,15 @@ pub fn ProfileView(ProfileViewProps { player_id }: &ProfileViewProps) -> Html {
                     <List icon={Shape::TROPHY} title={say.best_games} is_empty={bests.is_empty()}>
                         for best in bests { <BestRow best={best.clone()} /> }
                     </List>
-                    <List icon={Shape::PERSON} title={say.arena_ratings} is_empty={ratings.is_empty()}>
+                    <List icon={Shape::PERSON} title={say.arena_ratings}
+                        is_empty={ratings.is_empty()}>
                         for rating in ratings { <RatingRow rating={rating.clone()} /> }
                     </List>
                 </div>
                 <List icon={Shape::REWIND} title={say.recent_games} is_empty={games.is_empty()}>
-                    for game in games { <GameRow key={game.game_id.as_str()} game={game.clone()} /> }
+                    for game in games {
+                        <GameRow key={game.game_id.as_str()} game={game.clone()} />
+                    }
                 </List>
             </>
         },
@@ -71,6 +75,7 @@ fn Title(TitleProps { account }: &TitleProps) -> Html {
     let say = shell.phrases();
     let membership = &shell.connection.membership;
     let is_own = membership.is(account);
+    let challenge = MatchAction::Challenge(account.player_id.clone());
     html! {
         <>
             <div class="heading">
@@ -86,7 +91,7 @@ fn Title(TitleProps { account }: &TitleProps) -> Html {
                     if membership.is_player() && !is_own {
                         <Button class="primary" icon={Shape::PERSON} label={say.challenge}
                             disabled={!shell.is_online()}
-                            sends={Action::Account(AccountAction::Challenge(account.player_id.clone()))} />
+                            sends={Action::Match(challenge)} />
                     }
                 </div>
             </div>

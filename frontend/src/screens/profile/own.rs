@@ -36,8 +36,10 @@ pub fn OwnCard() -> Html {
         <section class="card own">
             <AccountNameField />
             <div class="buttons">
-                <Button icon={Shape::LINK} label={say.other_device} sends={toggle(Disclosure::OtherDevice)} />
-                <Button icon={Shape::CLOSE} label={say.sign_out} sends={toggle(Disclosure::SignOut)} />
+                <Button icon={Shape::LINK} label={say.other_device}
+                    sends={toggle(Disclosure::OtherDevice)} />
+                <Button icon={Shape::CLOSE} label={say.sign_out}
+                    sends={toggle(Disclosure::SignOut)} />
             </div>
             if *open == Some(Disclosure::OtherDevice) {
                 <Hint text={say.personal_link_warning} />

@@ -30,13 +30,15 @@ pub fn JoinLink() -> Html {
             <aside class="card join-link">
                 <div class="heading">
                     <h2>{say.scan_to_join}</h2>
-                    <IconButton class="quiet" icon={Shape::CLOSE} label={say.hide_join_link} sends={toggle} />
+                    <IconButton class="quiet" icon={Shape::CLOSE} label={say.hide_join_link}
+                        sends={toggle} />
                 </div>
                 <QrCode text={link.clone()} label={say.scan_to_join} />
                 <Snippet text={link.clone()} copy_label={say.copy_join_link} />
             </aside>
         } else {
-            <Button class="show-join-link" icon={Shape::PLUS} label={say.show_join_link} sends={toggle} />
+            <Button class="show-join-link" icon={Shape::PLUS} label={say.show_join_link}
+                sends={toggle} />
         }
     }
 }

@@ -29,7 +29,7 @@ pub struct Unrank {
     /// The game to take out
     #[arg(group = "what")]
     game_id: Option<GameId>,
-    /// Take out all that counts for this name, and its ratings
+    /// Take out all that counts for this name or player's id, and its ratings
     #[arg(long, value_name = "NAME", group = "what")]
     player: Option<String>,
 }

@@ -2,8 +2,10 @@
 //!
 //! [`socket`] handles the frames of both. For a room, [`session`] acts on each message, and
 //! [`requests`] translates those that are commands. [`viewer`] holds who the page is, and
-//! [`player`] follows its account. [`wall`] only sends.
+//! [`player`] follows its account. [`absence`] notices that a seated person has gone. [`wall`] only
+//! sends.
 
+mod absence;
 mod player;
 mod requests;
 mod session;

@@ -1,19 +1,16 @@
 //! The player whose key a socket has given, and the news that concerns them.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use snake_game::{Accounts, Command, Identity, KeyHash, Sender, refusal::Refusal};
+use snake_game::{Accounts, KeyHash, refusal::Refusal};
 use snake_shared::{
-    ids::{PlayerId, PlayerKey},
-    names::RoomName,
+    ids::PlayerKey,
     wire::{Account, OwnSeat, SeatStage},
 };
 use tokio::sync::watch;
 
-use crate::room::{Request, Rooms};
-
-/// A player whose last page has been closed for this long is gone, and not merely reloading.
-const ABSENCE: Duration = Duration::from_secs(5);
+use super::absence;
+use crate::room::Rooms;
 
 /// One socket's subscription to its player's account and seats.
 pub struct SignedIn {
@@ -74,22 +71,7 @@ impl SignedIn {
 impl Drop for SignedIn {
     fn drop(&mut self) {
         if self.seats.borrow().iter().any(|seat| seat.stage == SeatStage::Waiting) {
-            let services = self.rooms.services();
-            let check = step_away_if_gone(self.rooms.clone(), self.account.player_id.clone());
-            services.tasks.spawn(services.closing.clone().run_until_cancelled_owned(check));
+            absence::watch_for_absence(&self.rooms, self.account.player_id.clone());
         }
-    }
-}
-
-/// Keeps a match from beginning, and being lost, while its player has no page open.
-async fn step_away_if_gone(rooms: Rooms, player_id: PlayerId) {
-    tokio::time::sleep(ABSENCE).await;
-    let seats = rooms.services().seats.unattended_seats(&player_id);
-    for seat in seats.into_iter().filter(|seat| seat.stage == SeatStage::Waiting) {
-        let Ok(room) = RoomName::parse(&seat.room) else { continue };
-        let sender = Sender::Client { name: None, identity: Identity::Player(player_id.clone()) };
-        let request = Request::by(sender).for_game(Some(seat.game_id)).with(Command::StepAway);
-        // A refusal means that the match has begun or ended meanwhile.
-        let _ = rooms.open(&room).ask(request).await;
     }
 }

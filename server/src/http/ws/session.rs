@@ -16,6 +16,7 @@ use snake_shared::{
 use snake_system::{encoding::decode_json, random};
 
 use super::{
+    absence::AttendedSeat,
     player::{PlayerEvent, SignedIn},
     requests,
     viewer::Viewer,
@@ -30,13 +31,20 @@ pub struct Session<'a> {
     relay: &'a Relay,
     room: RoomHandle,
     viewer: Viewer,
+    /// The seat of a browser that has no key. This is boxed, because most sockets only watch.
+    attended_seat: Option<Box<AttendedSeat>>,
 }
 
 impl<'a> Session<'a> {
     pub fn join(relay: &'a Relay, room: &RoomName, writer: &Arc<SocketWriter>) -> Self {
         let room = relay.rooms.open(room);
         room.join(Arc::clone(writer));
-        Self { relay, room, viewer: Viewer::new(writer.viewer, relay.classify(None).role()) }
+        Self {
+            relay,
+            room,
+            viewer: Viewer::new(writer.viewer, relay.classify(None).role()),
+            attended_seat: None,
+        }
     }
 
     /// Waits for news of the viewer's player, or for ever if it has none. This is cancel safe.
@@ -137,8 +145,8 @@ impl<'a> Session<'a> {
         self.room.inspect(checked_read).await?
     }
 
-    /// A page may be both the operator and a player. A key is also accepted as the `token`, as it is
-    /// over HTTP.
+    /// A page may be both the operator and a player. A key is also accepted as the `token`, as it
+    /// is over HTTP.
     async fn greet(&mut self, token: Option<String>, key: Option<PlayerKey>, name: Option<String>) {
         let credential = self.relay.classify(token.as_deref());
         self.viewer.role = credential.role();
@@ -159,7 +167,7 @@ impl<'a> Session<'a> {
     }
 
     async fn welcome(&mut self) {
-        let can_drive = self.inspect_as(Clearance::Owner, |_| ()).await.is_ok();
+        let can_drive = self.inspect_as(Clearance::Driver, |_| ()).await.is_ok();
         self.send(ServerMessage::Welcome {
             viewer: self.viewer.number,
             can_drive,
@@ -187,10 +195,11 @@ impl<'a> Session<'a> {
 
     /// Someone else may have started another game in the room while the name was being typed.
     async fn sign(&mut self, game_id: GameId) -> Result<(), Refusal> {
+        self.inspect_as(Clearance::Driver, |_| ()).await?;
         let request = self.viewer.request().for_game(Some(game_id.clone())).with(Command::Sign);
         match ask(&self.room, request).await {
-            Err(Refusal::StaleGame) if self.viewer.role == Role::Operator => {
-                self.relay.services().sign_past_game(game_id, self.viewer.sender()).await
+            Err(Refusal::StaleGame) => {
+                self.relay.services().sign_past_game(game_id, self.viewer.request()).await
             }
             reply => reply.map(drop),
         }
@@ -212,7 +221,8 @@ impl<'a> Session<'a> {
             let snake = seat_key.and_then(|key| game.snake_of(&key).ok());
             let player = snake.and_then(|snake| game.state().player_of(snake)).cloned();
             let finished = game.position().is_over().then_some(game.position().rules.kind());
-            (game.standing_of(&identity), finished, player)
+            let is_loss = snake.is_some_and(|snake| game.is_lost_by(snake));
+            (PageStanding { is_loss, ..game.standing_of(&identity) }, finished, player)
         };
         let (mut standing, finished, player) = self.room.inspect(read).await?;
         let Some(game_id) = standing.game_id.clone() else { return Ok(standing) };
@@ -228,10 +238,19 @@ impl<'a> Session<'a> {
         Ok(standing)
     }
 
+    /// Tells the viewer its seat, which it attends from now on.
+    fn seat(&mut self, seat: SeatKey, snake: usize) {
+        if self.viewer.is_known_by_browser() {
+            self.attended_seat =
+                Some(Box::new(AttendedSeat::new(&self.relay.rooms, &self.room, seat.clone())));
+        }
+        self.send(ServerMessage::Seated { seat, snake });
+    }
+
     async fn resume_seat(&mut self, seat: SeatKey) -> Result<(), Refusal> {
         let request = self.viewer.request().for_seat(Some(seat.clone()));
         if let Some(snake) = ask(&self.room, request).await?.snake {
-            self.send(ServerMessage::Seated { seat, snake });
+            self.seat(seat, snake);
         }
         Ok(())
     }
@@ -240,7 +259,7 @@ impl<'a> Session<'a> {
         let identity = self.viewer.identity();
         let found = self.inspect_as(Clearance::Player, move |game| game.seat_of(&identity)).await?;
         if let Some((snake, seat)) = found {
-            self.send(ServerMessage::Seated { seat, snake });
+            self.seat(seat, snake);
         }
         Ok(())
     }
@@ -262,13 +281,13 @@ impl<'a> Session<'a> {
     }
 
     /// Runs a command, and sends the viewer any key that it issues. The room broadcasts the rest.
-    async fn run_command(&self, request: Request) -> Result<(), Refusal> {
+    async fn run_command(&mut self, request: Request) -> Result<(), Refusal> {
         match ask(&self.room, request).await?.outcome {
             Some(CommandOutcome::LobbyOpened { host_key, .. }) => {
                 self.send(ServerMessage::Hosting { host_key });
             }
             Some(CommandOutcome::Joined { snake, seat_key }) => {
-                self.send(ServerMessage::Seated { seat: seat_key, snake });
+                self.seat(seat_key, snake);
             }
             Some(CommandOutcome::Invited { seat_key }) => {
                 self.send(ServerMessage::Invitation { seat: seat_key });

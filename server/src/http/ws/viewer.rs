@@ -54,6 +54,11 @@ impl Viewer {
         self.player.is_none() && self.tab.is_some()
     }
 
+    /// Whether the viewer is a page without a key, as opposed to a player or a program.
+    pub fn is_known_by_browser(&self) -> bool {
+        self.player.is_none() && self.browser.is_some()
+    }
+
     /// A page that has given neither a key nor a tab's id gets a random id on first use.
     pub fn identity(&mut self) -> Identity {
         if let Some(player) = &self.player {

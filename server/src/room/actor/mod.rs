@@ -203,7 +203,8 @@ impl Room {
         self.audience.broadcast(messages);
     }
 
-    /// Updates what is known of this room outside it: its board on the wall, and its players' seats.
+    /// Updates what is known of this room outside it: its board on the wall, and its players'
+    /// seats.
     fn publish_summary(&mut self) {
         if !self.write_behind.holds_result(&self.game) {
             let is_live = self.slot.is_held() || self.game.has_clock();

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::OnceLock};
 
-use snake_game::RoomGame;
+use snake_game::{RoomGame, ranking::listed_name};
 use snake_shared::{
     ids::GameId,
     wire::{Game, LiveRoom, Player, PlayerKind, RoomState, WallBoard, WallMessage, WallSnake},
@@ -113,14 +113,13 @@ impl RoomSummary {
         }
     }
 
-    /// Who stands for a classic game that has no driver. If that is the autopilot of someone without
-    /// a key, they are credited just before it.
+    /// Who stands for a classic game that has no driver. An autopilot is named as in the rankings.
     fn last_player(&self) -> Option<Player> {
-        match &self.players[..] {
-            [.., owner, last] if last.kind == PlayerKind::Autopilot && last.player_id.is_none() => {
-                Some(Player { plays_for: Some(owner.name.clone()), ..last.clone() })
-            }
-            players => players.last().cloned(),
+        let autopilot = self.players.iter().find(|player| player.kind == PlayerKind::Autopilot);
+        let mut player = autopilot.or(self.players.last())?.clone();
+        if player.kind == PlayerKind::Autopilot && player.player_id.is_none() {
+            player.plays_for = listed_name(&self.players).filter(|name| *name != player.name);
         }
+        Some(player)
     }
 }

@@ -157,14 +157,13 @@ fn a_rematch_is_offered_only_to_those_who_played() {
 }
 
 #[test]
-fn a_draw_among_the_others_is_a_loss_for_a_snake_that_died_earlier() {
-    for (own_last_turn, title) in [(2, "You lose"), (9, "A draw")] {
-        let mut room = RoomState { status: Status::Over, ..lockstep(false) };
-        room.position.end_reason = Some(EndReason::Draw);
-        for (snake, turn) in room.position.snakes.iter_mut().zip([own_last_turn, 9]) {
-            snake.death = Some(Death { turn, cause: Cause::Wall, by: None });
-        }
-        let page = playing(room);
+fn a_draw_among_the_others_is_shown_as_the_loss_that_it_is_rated_as() {
+    for (is_loss, title) in [(true, "You lose"), (false, "A draw")] {
+        let mut page = playing(lockstep(true));
+        page.hear(ServerMessage::End { turn: 0, end_reason: EndReason::Draw, seed: SEED });
+        let standing =
+            PageStanding { game_id: Some("g".into()), is_loss, ..PageStanding::default() };
+        page.hear(ServerMessage::Standing(standing));
         assert_eq!(page.app.play.caption(&page.app.shell).title, title);
     }
 }

@@ -59,3 +59,25 @@ fn another_tab_brings_its_best_score_and_theme_but_not_its_speed_or_name() {
     page.act(Action::Stored(other, Vec::new()));
     assert_eq!(page.app.shell.settings, shared);
 }
+
+#[test]
+fn a_signed_game_keeps_its_name_when_the_next_person_types_theirs() {
+    let signs =
+        |sent: Vec<ClientMessage>| sent.contains(&ClientMessage::Sign { game_id: "g".into() });
+    for is_replaced in [false, true] {
+        let mut page = Page::joining(RoomState { status: Status::Over, ..running() });
+        let standing =
+            PageStanding { game_id: Some("g".into()), has_played: true, ..PageStanding::default() };
+        page.hear(ServerMessage::Standing(standing));
+        page.act(Action::Set(Setting::Name("Mei".into())));
+        assert!(signs(page.act(Action::Signed)));
+
+        if is_replaced {
+            page.hear(ServerMessage::Start(
+                RoomState { game_id: Some("h".into()), ..running() }.into(),
+            ));
+        }
+        page.act(Action::Set(Setting::Name("Bob".into())));
+        assert!(!signs(page.act(Action::Renamed)), "{is_replaced}");
+    }
+}

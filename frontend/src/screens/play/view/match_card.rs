@@ -73,15 +73,17 @@ fn Seats() -> Html {
         _ => say.open_seat.to_owned(),
     };
     let is_arranging = room.status == Status::Ready && shell.connection.can_drive();
-    // A seat can be freed of a bot or of a reservation, but not of a person or an AI.
-    let can_be_freed = |seat: &Seat| {
-        seat.player.as_ref().map_or(seat.reserved, |player| player.kind == PlayerKind::Bot)
+    // Only in a player's room can a seat be freed of a person or an AI.
+    let can_be_freed = |index, seat: &Seat| match &seat.player {
+        _ if play.own_snake() == Some(index) => false,
+        Some(player) => player.kind == PlayerKind::Bot || room.owner.is_some(),
+        None => seat.reserved,
     };
     html! {
         <ol class="seats">
             for (index, seat) in room.seats().iter().enumerate() {
                 <SeatRow {index} vacancy={vacancy(index)}>
-                    if is_arranging && can_be_freed(seat) {
+                    if is_arranging && can_be_freed(index, seat) {
                         <IconButton class="quiet" icon={Shape::CLOSE}
                             label={(say.free_seat)(index + 1)}
                             sends={Action::Match(MatchAction::Free(index))}

@@ -22,7 +22,8 @@ pub fn NameField() -> Html {
         if shell.connection.membership.is_player() {
             <AccountNameField />
         } else {
-            <ClaimedNameField label={say.name} placeholder={say.name_placeholder} sends={Action::Renamed} />
+            <ClaimedNameField label={say.name} placeholder={say.name_placeholder}
+                sends={Action::Renamed} />
         }
     }
 }

@@ -42,13 +42,16 @@ pub fn Place() -> Html {
             <PageLink class="place" to={Screen::Rankings}>
                 <Text of={(say.place_in)(place, say.ranking_title(ranking))} />
             </PageLink>
-        } else if play.standing().is_some_and(|standing| standing.is_unrated) {
+        } else if play.standing().is_some_and(|standing| standing.is_unrated)
+            && !play.room().is_called_off()
+        {
             <Hint text={say.match_not_rated} />
         }
     }
 }
 
-/// Asks someone who has no name for one. The field stays once it is filled, so that no button moves.
+/// Asks someone who has no name for one. The field stays once it is filled, so that no button
+/// moves.
 #[component]
 pub fn NameRequest() -> Html {
     let app = use_app();
@@ -59,10 +62,12 @@ pub fn NameRequest() -> Html {
     let is_anonymous = *had_no_name && !shell.connection.membership.is_player();
     html! {
         if play.signature.is_requested(room) {
-            <ClaimedNameField label={say.sign_game} placeholder={say.your_name} sends={Action::Signed} />
+            <ClaimedNameField label={say.sign_game} placeholder={say.your_name}
+                sends={Action::Signed} />
         } else if room.is_match() && is_anonymous && play.has_played() {
             // A match is rated as it ends, so a name comes too late for this one.
-            <ClaimedNameField label={say.sign_game} placeholder={say.name_for_ratings} sends={Action::Renamed} />
+            <ClaimedNameField label={say.sign_game} placeholder={say.name_for_ratings}
+                sends={Action::Renamed} />
         }
     }
 }

@@ -25,7 +25,9 @@ pub fn RoomBar() -> Html {
             </PageLink>
         },
         Some(route) => html! {
-            <a class="button own-room" href={route.href()}><Icon shape={Shape::PLUS} />{say.own_room}</a>
+            <a class="button own-room" href={route.href()}>
+                <Icon shape={Shape::PLUS} />{say.own_room}
+            </a>
         },
         None => html! {},
     };

@@ -1,24 +1,27 @@
 //! Opening a match, and filling its seats.
 
+use std::time::Duration;
+
 use snake_shared::{
     engine::ARENA_SEATS,
     ids::PlayerKey,
     wire::{AccountList, KeptFor, PlayerKind, Seat, Status},
 };
-use yew::prelude::*;
+use yew::{platform::time::sleep, prelude::*};
 
 use crate::{
     app::{Action, AppState},
     page::{
         browser::address,
         context::use_app,
-        hooks::use_private_fetch,
+        hooks::{use_private_fetch, use_task},
         widgets::{Button, Choice, ChoiceField, Hint, Shape, Snippet},
     },
     screens::play::{MatchAction, PanelAction},
 };
 
 const SIDES: [u8; 4] = [7, 11, 15, 19];
+const RIVALS_POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 #[component]
 pub fn ArenaPanel() -> Html {
@@ -50,7 +53,8 @@ fn MatchForm() -> Html {
         <>
             if shell.connection.is_relay_shared() {
                 <Button icon={Shape::LINK} label={say.invite_a_friend}
-                    sends={Action::Match(MatchAction::InviteFriend)} disabled={!play.games.can_command(shell) || is_busy} />
+                    sends={Action::Match(MatchAction::InviteFriend)}
+                    disabled={!play.games.can_command(shell) || is_busy} />
                 <Rivals />
             }
             <Hint text={say.arena_rules} />
@@ -82,7 +86,16 @@ fn Rivals() -> Html {
     let shell = &app.read().shell;
     let membership = &shell.connection.membership;
     let key = membership.key().map(PlayerKey::as_str);
-    let list = use_private_fetch::<AccountList, _>("api/players", key, shell.is_online());
+    // A class is still arriving while its first students look at this list.
+    let polls = use_state(|| 0_u32);
+    use_task(*polls, {
+        let polls = polls.setter();
+        move |&count| async move {
+            sleep(RIVALS_POLL_INTERVAL).await;
+            polls.set(count + 1);
+        }
+    });
+    let list = use_private_fetch::<AccountList, _>("api/players", key, *polls);
     let Some(Ok(AccountList { players })) = &*list else { return html! {} };
     let rivals: Vec<_> = players.iter().filter(|account| !membership.is(account)).collect();
     html! {
@@ -90,7 +103,8 @@ fn Rivals() -> Html {
             <Hint text={shell.phrases().challenge_a_player} />
             <div class="chips rivals-list" translate="no">
                 for rival in rivals {
-                    <Button icon={Shape::PERSON} label={rival.name.clone()} disabled={!shell.is_online()}
+                    <Button key={rival.player_id.as_str()} icon={Shape::PERSON}
+                        label={rival.name.clone()} disabled={!shell.is_online()}
                         sends={Action::Match(MatchAction::Challenge(rival.player_id.clone()))} />
                 }
             </div>
