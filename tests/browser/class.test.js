@@ -1,11 +1,13 @@
 // A whole class on one relay: the students' own rooms, their AIs, and the teacher's wall.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
 import { board, button, copied, eventually, shows } from "../support/browser.js";
 import { httpClient } from "../support/mcp.js";
 import { PHONE, severalTicks, visit } from "../support/page.js";
 import { joinAs, startClass } from "../support/players.js";
+import { BINARY, ENV } from "../support/relay.js";
 
 /** Connects the official client with nothing but the settings that the student's page gives. */
 async function connectAi(t, page) {
@@ -21,6 +23,7 @@ test("students arrive at once, and each one's AI plays to 100 undisturbed", asyn
   await teacher.getByRole("link", { name: "Live" }).click();
   await button(teacher, "Invite players").click();
   await teacher.getByRole("img", { name: "Scan to join" }).waitFor();
+  assert.doesNotMatch(await teacher.locator(".nothing-on pre").innerText(), /room/);
   const joinLink = await copied(teacher, "Copy the join link");
 
   const names = ["Amy", "Ben", "小明", "<b>Di</b>"];
@@ -118,4 +121,23 @@ test("a wall without the token never offers the join link", async (t) => {
   await amy.getByText("Nobody is playing").waitFor();
   await severalTicks(amy);
   assert.equal(await button(amy, "Invite players").count(), 0);
+});
+
+test("the wall follows a new join code, and someone who only watches goes to the wall", async (t) => {
+  const { link, joinLink, dataDir } = await startClass(t);
+  const teacher = await visit(t, link);
+  await teacher.getByRole("link", { name: "Live" }).click();
+  await button(teacher, "Invite players").click();
+  await teacher.getByText(joinLink).waitFor();
+
+  execFileSync(BINARY, ["players", "reset-code", "--data-dir", dataDir], { env: ENV });
+  await teacher.getByText(joinLink).waitFor({ state: "detached" });
+  const newLink = await copied(teacher, "Copy the join link");
+  await joinAs(t, newLink, "Amy");
+
+  const visitor = await visit(t, newLink, PHONE);
+  await visitor.getByRole("link", { name: "Just watch" }).tap();
+  await visitor.getByText("Nobody is playing").waitFor();
+  await visitor.goBack();
+  await visitor.getByLabel("Your name").waitFor();
 });

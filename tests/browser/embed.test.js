@@ -60,7 +60,7 @@ test("Share's code fits a phone, with the name and the score", async (t) => {
   );
 
   await ai.call("auto_path_find", { stop_at_score: 20, tick_ms: 5 });
-  await lists(frame, [["Autopilot", "20"]]);
+  await lists(frame, [[`${LONG_NAME} · Autopilot`, "20"]]);
 });
 
 test("a finished game keeps its player's name, in a room and as a replay", async (t) => {

@@ -100,10 +100,14 @@ test("a wrong link does not cost a browser its good token", async (t) => {
   const { link, url } = await startRelay(t, PROTECTED);
   const page = await visit(t, link);
   await button(page, "Step").click();
-  for (const tab of [await newTab(page, `${url}#token=oops`), await newTab(page, url)]) {
-    await button(tab, "New game").click();
-    await shows(tab, { phase: "playing", status: "running" });
-  }
+  const misled = await newTab(page, `${url}#token=oops`);
+  await button(misled, "New game").click();
+  await shows(misled, { phase: "playing", status: "running" });
+
+  // On a shared relay, a page asks before it ends a game that it is not driving.
+  const later = await newTab(page, url);
+  for (const name of ["New game", "Go ahead"]) await button(later, name).click();
+  await shows(later, { phase: "playing", status: "running" });
 });
 
 test("from another machine, the settings for an AI name the relay's address and none of its paths", async (t) => {
@@ -179,7 +183,7 @@ test("a guest link seats a person, and a guest's key an AI, without the token", 
   const ai = await httpClient(t, url, { token: key });
   const { seat } = await ai.call("join_match", { room: "main", player: "Ada" });
 
-  const returning = await visit(t, guestLink);
+  const returning = await newTab(guest, guestLink);
   const { head } = await shows(returning, { phase: "your-move" });
   await returning.keyboard.press("ArrowUp");
   await ai.call("move_step", { seat, direction: "up" });

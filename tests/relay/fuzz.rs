@@ -10,7 +10,7 @@ use snake_shared::{
     record::Record,
 };
 
-use crate::support::{Relay, Viewer, folder};
+use crate::support::{Api, Relay, SHARED, Viewer, folder};
 
 const ROOMS: [&str; 2] = ["main", "side"];
 
@@ -74,7 +74,9 @@ impl Inputs {
                 position[field] = self.value(field);
                 position
             }
-            "game_id" | "seat" | "host_key" => self.issued.get(field).cloned().unwrap_or_default(),
+            "game_id" | "seat" | "host_key" | "key" | "player_id" => {
+                self.issued.get(field).cloned().unwrap_or_default()
+            }
             _ => json!(self.rng.below(30)),
         }
     }
@@ -92,8 +94,8 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-const MESSAGES: [(&str, &[&str]); 24] = [
-    ("hello", &["player", "token"]),
+const MESSAGES: [(&str, &[&str]); 28] = [
+    ("hello", &["player", "token", "key"]),
     ("get_state", &[]),
     ("follow", &["plan", "traffic"]),
     ("start", &["width", "height", "take_over"]),
@@ -116,10 +118,14 @@ const MESSAGES: [(&str, &[&str]); 24] = [
     ("free_seat", &["game_id", "snake"]),
     ("end_match", &["game_id"]),
     ("rematch", &["game_id"]),
+    ("sign", &["game_id"]),
+    ("find_seat", &[]),
+    ("challenge", &["player_id"]),
+    ("leave_match", &["game_id", "seat"]),
     ("start_from", &["position", "seed", "take_over"]),
 ];
 
-async fn call_a_tool(relay: &Relay, inputs: &mut Inputs, tools: &[Value], room: &str) {
+async fn call_a_tool(relay: &Api, inputs: &mut Inputs, tools: &[Value], room: &str) {
     let tool = inputs.pick(tools);
     let schema = tool["inputSchema"]["properties"].as_object().unwrap();
     let mut arguments = inputs.object(&schema.keys().map(String::as_str).collect::<Vec<_>>());
@@ -166,16 +172,44 @@ async fn no_mix_of_tool_calls_and_socket_messages_breaks_the_relay() {
             }
             end_live_matches(&mut inputs, folder.path(), &relay).await;
         }
-        let games = relay.get("/api/games?limit=100").await["games"].take();
-        assert!(games.as_array().unwrap().len() > 5, "the input reaches the games");
-        for game in games.as_array().unwrap() {
-            let export =
-                relay.get(&format!("/api/games/{}", game["game_id"].as_str().unwrap())).await;
-            serde_json::from_value::<Record>(export).unwrap().verify().unwrap();
-        }
-        let (status, log) = relay.stop("TERM").await;
-        assert!(status.success() && !log.contains("panicked") && !log.contains("ERROR"), "{log}");
+        assert_sound(relay).await;
     }
+}
+
+#[tokio::test]
+async fn no_mix_of_input_from_players_breaks_a_shared_relay() {
+    let folder = folder();
+    let mut inputs = Inputs::new();
+    let relay = Relay::in_folder(folder.path(), SHARED).await;
+    let tools = relay.get_private("/tools/list").await.1["tools"].as_array().unwrap().clone();
+    let players = [relay.join("Amy").await, relay.join("Ben").await];
+    for _ in 0..8 * setting("FUZZ_ROUNDS", 2) {
+        let first = inputs.rng.below(2);
+        let (player, rival) = (&players[first], &players[1 - first]);
+        inputs.issued.insert("key".into(), json!(player.key));
+        inputs.issued.insert("player_id".into(), json!(rival.id));
+        let room = inputs.pick(&[&player.room, &player.room, &rival.room]);
+        let mut page = player.page(room).await;
+        for _ in 0..30 {
+            let caller = inputs.pick(&[player, player, rival]);
+            call_a_tool(caller, &mut inputs, &tools, room).await;
+            send_a_message(&mut page, &mut inputs).await;
+        }
+        end_live_matches(&mut inputs, folder.path(), &relay).await;
+    }
+    assert_sound(relay).await;
+}
+
+/// Verifies the saved games, and checks that the relay stops cleanly.
+async fn assert_sound(relay: Relay) {
+    let games = relay.get("/api/games?limit=100").await["games"].take();
+    assert!(games.as_array().unwrap().len() > 5, "the input reaches the games");
+    for game in games.as_array().unwrap() {
+        let export = relay.get(&format!("/api/games/{}", game["game_id"].as_str().unwrap())).await;
+        serde_json::from_value::<Record>(export).unwrap().verify().unwrap();
+    }
+    let (status, log) = relay.stop("TERM").await;
+    assert!(status.success() && !log.contains("panicked") && !log.contains("ERROR"), "{log}");
 }
 
 /// Ends most live matches with host keys from the store. A live match refuses nearly all other

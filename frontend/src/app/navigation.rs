@@ -23,6 +23,7 @@ pub(super) struct Covers {
 
 impl AppState {
     pub(super) fn navigate(&mut self, route: Route) {
+        self.shell.admission = None;
         self.shell.perform(Effect::PushAddress(route.clone()));
         self.arrive(route, false);
     }

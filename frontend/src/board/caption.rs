@@ -103,8 +103,8 @@ impl Caption {
     /// The caption and the scores as one text for a screen reader. It omits the turn, so that it is
     /// not read out at every step.
     pub fn spoken(&self, room: &RoomState, say: &Phrases) -> String {
-        let detail = self.detail.trim_end_matches(say.sentence_break.trim());
-        let mut sentences = vec![self.title.clone(), detail.to_owned()];
+        let bare = |text: &str| text.trim_end_matches(['.', '!', '。', '！']).to_owned();
+        let mut sentences = vec![bare(&self.title), bare(&self.detail)];
         match room.game {
             Game::Classic(_) => sentences.push((say.spoken_score)(room.position.score())),
             Game::Match(_) => {

@@ -238,6 +238,7 @@ pub static PHRASES: Phrases = Phrases {
     accept: "Accept",
     decline: "Decline",
     seat_is_waiting: "Your match is waiting for players",
+    match_awaits_you: "Your match is waiting for you",
     match_is_on: "Your match is on",
     go_there: "Go there",
     leave_seat: "Leave the seat",

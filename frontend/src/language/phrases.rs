@@ -228,6 +228,7 @@ pub struct Phrases {
     pub accept: Text,
     pub decline: Text,
     pub seat_is_waiting: Text,
+    pub match_awaits_you: Text,
     pub match_is_on: Text,
     pub go_there: Text,
     pub leave_seat: Text,

@@ -228,6 +228,7 @@ pub static PHRASES: Phrases = Phrases {
     accept: "接受",
     decline: "拒绝",
     seat_is_waiting: "你的对战正在等待玩家",
+    match_awaits_you: "你的对战正在等你回来",
     match_is_on: "你的对战正在进行",
     go_there: "前往",
     leave_seat: "离座",

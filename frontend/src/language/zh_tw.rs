@@ -230,6 +230,7 @@ pub static PHRASES: Phrases = Phrases {
     accept: "接受",
     decline: "拒絕",
     seat_is_waiting: "你的對戰正在等待玩家",
+    match_awaits_you: "你的對戰正在等你回來",
     match_is_on: "你的對戰正在進行",
     go_there: "前往",
     leave_seat: "離座",

@@ -57,14 +57,14 @@ fn SeatPrompt(SeatPromptProps { seat }: &SeatPromptProps) -> Html {
     let say = use_phrases();
     let room = seat.room.clone();
     let go_there = (say.go_there, Action::Enter(room.clone()));
+    let accept = Action::Account(AccountAction::Accept(room));
     let (text, (label, sends), leave_label) = match seat.stage {
-        SeatStage::Kept => {
-            let text = match &seat.host {
-                Some(host) if !membership.is(host) => (say.challenged_by)(&host.name),
-                _ => say.seat_kept_for_you.to_owned(),
-            };
-            (text, (say.accept, Action::Account(AccountAction::Accept(room))), Some(say.decline))
-        }
+        SeatStage::Kept => match &seat.host {
+            Some(host) if !membership.is(host) => {
+                ((say.challenged_by)(&host.name), (say.accept, accept), Some(say.decline))
+            }
+            _ => (say.match_awaits_you.to_owned(), (say.take_a_seat, accept), Some(say.leave_seat)),
+        },
         SeatStage::Waiting => (say.seat_is_waiting.to_owned(), go_there, Some(say.leave_seat)),
         SeatStage::Playing => (say.match_is_on.to_owned(), go_there, None),
     };

@@ -66,16 +66,16 @@ pub fn NothingOn(NothingOnProps { children }: &NothingOnProps) -> Html {
     let app = use_app();
     let shell = &app.read().shell;
     let say = shell.phrases();
+    // A player's AI knows its own room. The wall of a shared relay is read by its players, who
+    // must not all be sent to the room of the browser that shows it.
+    let is_for_players = shell.connection.membership.is_player()
+        || (shell.connection.is_relay_shared() && shell.route.screen.is_relay_wide());
     let mut route = Route { screen: Screen::Play, ..shell.route.clone() };
     if route.room.is_empty() {
         route.room = shell.connection.own_room();
     }
-    // A player's AI knows its own room.
-    let sentence = if shell.connection.membership.is_player() {
-        say.sentence.into()
-    } else {
-        (say.sentence_in_room)(&route.room)
-    };
+    let sentence =
+        if is_for_players { say.sentence.into() } else { (say.sentence_in_room)(&route.room) };
     html! {
         <section class="nothing-on">
             <h2>{say.nobody_is_playing}</h2>

@@ -3,14 +3,14 @@
 mod feed;
 mod fetch;
 
-use std::{cell::RefCell, ops::ControlFlow, rc::Rc};
+use std::{cell::RefCell, ops::ControlFlow, rc::Rc, time::Duration};
 
 use futures_util::{FutureExt, future::abortable};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlElement, ResizeObserver};
-use yew::prelude::*;
+use yew::{platform::time::sleep, prelude::*};
 
 pub use self::{
     feed::use_feed,
@@ -18,6 +18,8 @@ pub use self::{
 };
 use super::browser::{http, input, wake_lock::WakeLock};
 use crate::{connection::parse, shell::Notice};
+
+const POLL_INTERVAL: Duration = Duration::from_secs(3);
 
 /// Calls the closure that `start` returns before each frame.
 ///
@@ -54,6 +56,18 @@ where
         spawn_local(future.map(drop));
         move || task.abort()
     });
+}
+
+/// A number that goes up every few seconds. As the version of a fetch, it makes that fetch poll.
+#[hook]
+pub fn use_poll_count() -> u32 {
+    let count = use_state(|| 0);
+    let setter = count.setter();
+    use_task(*count, move |&count| async move {
+        sleep(POLL_INTERVAL).await;
+        setter.set(count + 1);
+    });
+    *count
 }
 
 /// Fetches the JSON at `url` with the bearer `token`, and again when `version` changes. The result

@@ -14,13 +14,11 @@ use crate::{
         browser::{self, http},
         context::{use_app, use_dispatch, use_phrases},
         hooks::use_private_fetch,
-        widgets::{Button, Hint, Icon, Shape, Text, typed},
+        widgets::{Button, Hint, Icon, PageLink, Shape, Text, typed},
     },
-    route::Admission,
+    route::{Admission, Screen, WatchOptions},
     shell::Notice,
 };
-
-const DISMISS: Action = Action::Account(AccountAction::DismissAdmission);
 
 #[derive(PartialEq, Properties)]
 pub struct AdmissionFormProps {
@@ -106,7 +104,9 @@ fn JoinForm(JoinFormProps { code }: &JoinFormProps) -> Html {
             <button type="submit" class="primary" aria-busy={is_sending.to_string()}>
                 <Icon shape={Shape::PLAY} />{say.join}
             </button>
-            <Button class="quiet" icon={Shape::EYE} label={say.just_watch} sends={DISMISS} />
+            <PageLink class="button quiet" to={Screen::Wall(WatchOptions::default())}>
+                <Icon shape={Shape::EYE} />{say.just_watch}
+            </PageLink>
             <Hint text={say.joined_before} />
         </form>
     }
@@ -154,7 +154,8 @@ fn PersonalLink(PersonalLinkProps { offered }: &PersonalLinkProps) -> Html {
                 <Button class="primary" icon={Shape::PERSON}
                     label={(say.play_as)(&account.name)} {sends} />
             }
-            <Button icon={Shape::CLOSE} label={say.cancel} sends={DISMISS} />
+            <Button icon={Shape::CLOSE} label={say.cancel}
+                sends={Action::Account(AccountAction::DismissAdmission)} />
         </div>
     }
 }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::page::{
     context::use_app,
-    hooks::use_private_fetch,
+    hooks::{use_poll_count, use_private_fetch},
     widgets::{Button, IconButton, QrCode, Shape, Snippet},
 };
 
@@ -17,9 +17,10 @@ pub fn JoinLink() -> Html {
     let shell = &app.read().shell;
     let say = shell.phrases();
     let is_open = use_state(|| false);
-    // Opening the panel asks again, because the code may have been replaced.
-    let info =
-        use_private_fetch::<RelayInfo, _>("api/info", shell.connection.stored_token(), *is_open);
+    // The code may be replaced while it is on the projector.
+    let polls = use_poll_count();
+    let token = shell.connection.stored_token();
+    let info = use_private_fetch::<RelayInfo, _>("api/info", token, is_open.then_some(polls));
     let Some(Ok(RelayInfo { join_link: Some(link), .. })) = &*info else { return html! {} };
     let toggle = Callback::from({
         let is_open = is_open.clone();

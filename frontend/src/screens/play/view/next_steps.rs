@@ -130,8 +130,11 @@ fn AfterGame() -> Html {
                     <PageLink class={classes!("button", replay_class)} to={replay.clone()}>
                         <Icon shape={Shape::REWIND} /><Text class="label" of={say.replay} />
                     </PageLink>
-                    <IconButton icon={Shape::LINK} label={say.copy_replay_link}
-                        sends={Message::Copy(address::public_link(shell, replay))} />
+                    // A fourth button would not fit, and the replay has this one too.
+                    if way_home.is_none() {
+                        <IconButton icon={Shape::LINK} label={say.copy_replay_link}
+                            sends={Message::Copy(address::public_link(shell, replay))} />
+                    }
                 }
             </div>
             if play.games.can_command(shell) && way_home.is_none() {

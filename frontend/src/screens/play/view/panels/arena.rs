@@ -1,27 +1,24 @@
 //! Opening a match, and filling its seats.
 
-use std::time::Duration;
-
 use snake_shared::{
     engine::ARENA_SEATS,
     ids::PlayerKey,
     wire::{AccountList, KeptFor, PlayerKind, Seat, Status},
 };
-use yew::{platform::time::sleep, prelude::*};
+use yew::prelude::*;
 
 use crate::{
     app::{Action, AppState},
     page::{
         browser::address,
         context::use_app,
-        hooks::{use_private_fetch, use_task},
+        hooks::{use_poll_count, use_private_fetch},
         widgets::{Button, Choice, ChoiceField, Hint, Shape, Snippet},
     },
     screens::play::{MatchAction, PanelAction},
 };
 
 const SIDES: [u8; 4] = [7, 11, 15, 19];
-const RIVALS_POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 #[component]
 pub fn ArenaPanel() -> Html {
@@ -87,15 +84,8 @@ fn Rivals() -> Html {
     let membership = &shell.connection.membership;
     let key = membership.key().map(PlayerKey::as_str);
     // A class is still arriving while its first students look at this list.
-    let polls = use_state(|| 0_u32);
-    use_task(*polls, {
-        let polls = polls.setter();
-        move |&count| async move {
-            sleep(RIVALS_POLL_INTERVAL).await;
-            polls.set(count + 1);
-        }
-    });
-    let list = use_private_fetch::<AccountList, _>("api/players", key, *polls);
+    let polls = use_poll_count();
+    let list = use_private_fetch::<AccountList, _>("api/players", key, polls);
     let Some(Ok(AccountList { players })) = &*list else { return html! {} };
     let rivals: Vec<_> = players.iter().filter(|account| !membership.is(account)).collect();
     html! {
