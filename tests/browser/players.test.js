@@ -155,7 +155,11 @@ test("two people without keys who click a bot at once get a duel each", async (t
   const prepare = (page) =>
     page.routeWebSocket(/\/ws\?room=$/, (socket) => {
       const relay = socket.connectToServer();
-      socket.onMessage((message) => (held ? held.push(() => relay.send(message)) : relay.send(message)));
+      socket.onMessage((message) => {
+        const send = () => relay.send(message);
+        if (held) held.push(send);
+        else send();
+      });
     });
   const first = await visit(t, url);
   const second = await visit(t, url, { prepare });

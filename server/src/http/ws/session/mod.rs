@@ -1,29 +1,27 @@
 //! One viewer's session in a room. It acts on each message that the viewer sends.
 
+mod identity;
+mod seats;
+
 use std::sync::Arc;
 
 use snake_game::{
-    Command, CommandOutcome, RoomGame,
-    permission::{Attempt, Clearance, Purpose, Role, authorize},
+    CommandOutcome, RoomGame,
+    permission::{Attempt, Clearance, Purpose, authorize},
     refusal::{Refusal, error_excerpt},
 };
 use snake_shared::{
     engine::GameKind,
-    ids::{GameId, PlayerId, PlayerKey, SeatKey},
-    names::{RoomName, player_name},
+    ids::SeatKey,
+    names::RoomName,
     wire::{ClientMessage, PageStanding, ServerMessage},
 };
-use snake_system::{encoding::decode_json, random};
+use snake_system::encoding::decode_json;
 
-use super::{
-    absence::AttendedSeat,
-    player::{PlayerEvent, SignedIn},
-    requests,
-    viewer::Viewer,
-};
+use super::{absence::AttendedSeat, player::PlayerEvent, requests, viewer::Viewer};
 use crate::{
-    relay::{Credential, Relay},
-    room::{AudienceMessage, Request, RoomHandle, RoomReply, Rooms, SocketWriter, frames},
+    relay::Relay,
+    room::{AudienceMessage, Request, RoomHandle, RoomReply, SocketWriter, frames},
 };
 
 /// The viewer is in the room's audience until this is dropped.
@@ -145,66 +143,6 @@ impl<'a> Session<'a> {
         self.room.inspect(checked_read).await?
     }
 
-    /// A page may be both the operator and a player. A key is also accepted as the `token`, as it
-    /// is over HTTP.
-    async fn greet(&mut self, token: Option<String>, key: Option<PlayerKey>, name: Option<String>) {
-        let credential = self.relay.classify(token.as_deref());
-        self.viewer.role = credential.role();
-        let key = if let Credential::Player(key) = credential { Some(key) } else { key };
-        match key.map(|key| SignedIn::new(&self.relay.rooms, &key)).transpose() {
-            Ok(player) => self.viewer.player = player.map(Box::new),
-            Err(refusal) => {
-                self.viewer.player = None;
-                self.report(Err(refusal));
-            }
-        }
-        let name = name.as_deref().and_then(player_name);
-        if name != self.viewer.name {
-            self.viewer.name = name;
-            self.rename().await;
-        }
-        self.welcome().await;
-    }
-
-    async fn welcome(&mut self) {
-        let can_drive = self.inspect_as(Clearance::Driver, |_| ()).await.is_ok();
-        self.send(ServerMessage::Welcome {
-            viewer: self.viewer.number,
-            can_drive,
-            is_operator: self.viewer.role == Role::Operator,
-            player: self.viewer.player.as_ref().map(|player| player.account.clone()),
-        });
-    }
-
-    async fn identify(&mut self, tab: &str, browser: Option<&str>) -> Result<(), Refusal> {
-        self.viewer.identify(tab, browser)?;
-        // The person may have changed their name while the tab was disconnected.
-        if self.viewer.name.is_some() {
-            self.rename().await;
-        }
-        Ok(())
-    }
-
-    /// Credits what this tab has played without a key to the viewer's name.
-    async fn rename(&mut self) {
-        if self.viewer.is_known_by_tab() {
-            let request = self.viewer.request().with(Command::Rename);
-            self.report(ask(&self.room, request).await.map(drop));
-        }
-    }
-
-    /// Someone else may have started another game in the room while the name was being typed.
-    async fn sign(&mut self, game_id: GameId) -> Result<(), Refusal> {
-        self.inspect_as(Clearance::Driver, |_| ()).await?;
-        let request = self.viewer.request().for_game(Some(game_id.clone())).with(Command::Sign);
-        match ask(&self.room, request).await {
-            Err(Refusal::StaleGame) => {
-                self.relay.services().sign_past_game(game_id, self.viewer.request()).await
-            }
-            reply => reply.map(drop),
-        }
-    }
-
     /// A viewer who is refused the traffic still gets the plan.
     async fn follow(&mut self, plan: bool, wants_traffic: bool) -> Result<(), Refusal> {
         let permission =
@@ -236,48 +174,6 @@ impl<'a> Session<'a> {
             _ => None,
         };
         Ok(standing)
-    }
-
-    /// Tells the viewer its seat, which it attends from now on.
-    fn seat(&mut self, seat: SeatKey, snake: usize) {
-        if self.viewer.is_known_by_browser() {
-            self.attended_seat =
-                Some(Box::new(AttendedSeat::new(&self.relay.rooms, &self.room, seat.clone())));
-        }
-        self.send(ServerMessage::Seated { seat, snake });
-    }
-
-    async fn resume_seat(&mut self, seat: SeatKey) -> Result<(), Refusal> {
-        let request = self.viewer.request().for_seat(Some(seat.clone()));
-        if let Some(snake) = ask(&self.room, request).await?.snake {
-            self.seat(seat, snake);
-        }
-        Ok(())
-    }
-
-    async fn find_seat(&mut self) -> Result<(), Refusal> {
-        let identity = self.viewer.identity();
-        let found = self.inspect_as(Clearance::Player, move |game| game.seat_of(&identity)).await?;
-        if let Some((snake, seat)) = found {
-            self.seat(seat, snake);
-        }
-        Ok(())
-    }
-
-    /// Opens a duel in a room of its own, so that it interrupts neither player's game.
-    async fn challenge(&mut self, rival: PlayerId) -> Result<(), Refusal> {
-        let room = Rooms::name_for_match(&random::id())?;
-        let request = self.viewer.request().with(Command::Challenge(rival));
-        ask(&self.relay.rooms.open(&room), request).await.map(drop)?;
-        self.send(ServerMessage::Challenged { room: room.to_string() });
-        Ok(())
-    }
-
-    /// The lobby may be in any room, because a challenge is declined from wherever its player is.
-    async fn leave_match(&mut self, game_id: GameId, seat: Option<SeatKey>) -> Result<(), Refusal> {
-        let room = self.relay.room_of_match(game_id.clone()).await?;
-        let request = self.viewer.request().for_game(Some(game_id)).for_seat(seat);
-        ask(&room, request.with(Command::Leave)).await.map(drop)
     }
 
     /// Runs a command, and sends the viewer any key that it issues. The room broadcasts the rest.
