@@ -10,7 +10,7 @@ use crate::{
     sender::{Identity, Sender},
 };
 
-/// What a sender's credentials make it, apart from any player that it is.
+/// Whether a sender is the operator. A sender in either role may also be a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     /// It has the relay's token, or the relay has none.
@@ -20,7 +20,7 @@ pub enum Role {
     User,
 }
 
-/// The least that a sender other than the operator must be.
+/// The level of access that a request needs, unless its sender is the operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clearance {
     /// Anyone may watch, and a seat key is all that its seat needs.

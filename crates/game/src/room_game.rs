@@ -73,6 +73,13 @@ pub struct Origin {
     pub started_at: i64,
 }
 
+impl Metadata {
+    /// Whether the room has an owner, and that is `player_id`.
+    pub fn is_owned_by(&self, player_id: Option<&PlayerId>) -> bool {
+        player_id.is_some() && player_id == self.owner.as_ref()
+    }
+}
+
 impl RoomGame {
     /// A room that has had no game.
     pub fn empty(room: &str) -> Self {

@@ -79,10 +79,13 @@ impl Sender {
         }
     }
 
-    /// The name that the sender has chosen for a game or a seat, unless a player's AI would be
-    /// shown with any player's name as its label. This is judged once, so no later rename affects
-    /// it.
-    pub(crate) fn vet(&self, chosen_name: Option<String>, accounts: &Accounts) -> Option<String> {
+    /// `chosen_name`, unless the sender has a key and that name is any player's. It is checked
+    /// only when it is chosen, so a later rename does not change the label of a running game.
+    pub(crate) fn allowed_name(
+        &self,
+        chosen_name: Option<String>,
+        accounts: &Accounts,
+    ) -> Option<String> {
         chosen_name.filter(|name| self.player_id().is_none() || !accounts.is_impersonated_by(name))
     }
 

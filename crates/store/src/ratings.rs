@@ -32,7 +32,7 @@ const PSEUDONYM_PREFIX: &str = "\u{1}";
 /// change.
 #[derive(PartialEq, Eq, Hash)]
 pub struct RatingKey {
-    /// This is empty for a name that is only claimed.
+    /// This is empty for someone who has no account.
     player_id: String,
     kind: PlayerKind,
     /// With a `player_id`, this is the label of the player's AI, or is empty for the person.
@@ -102,7 +102,7 @@ pub fn remove_match(db: &Connection, game_id: &GameId) -> rusqlite::Result<bool>
     Ok(true)
 }
 
-/// Deletes the ratings under `name`, where that is only claimed. Returns how many there were.
+/// Deletes the ratings under `name` that belong to no account. Returns how many there were.
 pub fn remove_name(db: &Connection, name: &str) -> rusqlite::Result<usize> {
     let pseudonym = new_pseudonym();
     edit_results(db, |player| {

@@ -21,9 +21,7 @@ impl AppState {
     /// The room that the Play tab leads to, if that is not the room of the address. A player's is
     /// their home, unless they have a seat in a match here.
     pub fn room_for_play_tab(&self) -> Option<&str> {
-        let room = self.play.room();
-        let is_in_match = room.has_live_match() && self.play.seating.is_seated(room);
-        self.shell.connection.membership.home().filter(|_| !is_in_match)
+        self.shell.connection.membership.home().filter(|_| !self.play.is_in_match())
     }
 
     /// Acts on a match's button. To challenge someone who has just done the same is to accept, or

@@ -65,7 +65,7 @@ pub enum Action {
     Set(Setting),
     /// Someone without a key has finished typing a name beside the board.
     Renamed,
-    /// They have finished typing one on a game's result.
+    /// Someone without a key has finished typing a name on a game's result.
     Signed,
     ToggleSound,
     /// Another tab has changed what the browser stores.

@@ -68,10 +68,8 @@ impl AppState {
 
         // The wall and TV do not count as viewers of the page's room. They stay connected only for
         // someone who must hear of a challenge, or that their match has begun.
-        let room = self.play.room();
-        let is_awaited = self.shell.connection.membership.is_player()
-            || (room.has_live_match() && self.play.seating.is_seated(room));
-        if self.shell.route.screen.is_relay_wide() && !is_awaited {
+        let needs_socket = self.shell.connection.membership.is_player() || self.play.is_in_match();
+        if self.shell.route.screen.is_relay_wide() && !needs_socket {
             let event = self.shell.connection.close();
             self.announce(event);
         } else {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     ids::PlayerKey,
-    wire::{Account, BestScore, OwnSeat},
+    wire::{Account, BestScore, OwnSeat, RoomState},
 };
 
 /// What the browser keeps of its player. The field names are a stored format.
@@ -50,6 +50,11 @@ impl Membership {
     /// Whether `account` is this browser's player.
     pub fn is(&self, account: &Account) -> bool {
         self.home() == Some(&account.room)
+    }
+
+    /// Whether this browser's player is the owner of `room`.
+    pub fn owns(&self, room: &RoomState) -> bool {
+        room.owner.as_ref().is_some_and(|owner| self.is(owner))
     }
 
     /// Keeps `score` if it is the player's best.

@@ -255,7 +255,7 @@ impl Connection {
             }
             // Another player may have claimed a room that was free at the greeting.
             ServerMessage::Start(room) if !self.is_operator => {
-                self.can_drive = room.owner.as_ref().is_some_and(|owner| self.membership.is(owner));
+                self.can_drive = self.membership.owns(room);
             }
             ServerMessage::Error(problem) if problem.code == RefusalCode::BadRoom => {
                 self.effects.push(Effect::CloseSocket);
@@ -301,7 +301,8 @@ impl Connection {
         Some(ConnectionEvent::Greeted)
     }
 
-    /// If this fails, the next greeting asks again.
+    /// Takes the best score from the answer of `api/me`. After an error, the next greeting asks
+    /// again.
     pub(crate) fn receive_own_account(&mut self, body: &[u8]) {
         if let Ok(OwnAccount { account, best: Some(best) }) = parse(body)
             && self.membership.is(&account)

@@ -23,7 +23,7 @@ pub fn Prompts() -> Html {
         None => say.end_anothers_game.to_owned(),
     };
     // On a phone, a prompt would cover the keys of someone who is steering.
-    let is_steering = app.shell.shows_play() && app.play.is_under_way(&app.shell);
+    let is_steering = app.shell.shows_play() && app.play.is_steering(&app.shell);
     let shown = if is_steering && app.shell.is_compact { 0 } else { MAX_SEAT_PROMPTS };
     html! {
         <div class="prompts" aria-live="polite">

@@ -142,10 +142,10 @@ impl Shell {
 
     fn best(&self) -> (u32, Option<&GameId>) {
         let membership = &self.connection.membership;
-        match &membership.best {
-            _ if !membership.is_player() => (self.settings.best, self.settings.best_game.as_ref()),
-            Some(best) => (best.score, Some(&best.game_id)),
-            None => (0, None),
+        if membership.is_player() {
+            membership.best.as_ref().map_or((0, None), |best| (best.score, Some(&best.game_id)))
+        } else {
+            (self.settings.best, self.settings.best_game.as_ref())
         }
     }
 

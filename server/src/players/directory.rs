@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use snake_game::{Accounts, KeyHash, refusal::Refusal};
 use snake_shared::wire::Account;
-use snake_store::{AccountEdit, Store};
+use snake_store::Store;
 use tokio::sync::watch;
 
 /// The relay's players. The store is the authority, and this is read from it after every edit.
@@ -44,12 +44,6 @@ impl Directory {
             // An error means that the relay has stopped, which ends the key's use too.
             accounts.wait_for(|accounts| accounts.with_key(&key_hash).is_none()).await.ok();
         }
-    }
-
-    /// Makes `edit` in the store. On return it is on the disk, and in force for every request.
-    pub async fn edit(&self, store: &Store, edit: AccountEdit) -> Result<(), Refusal> {
-        store.edit_accounts(edit).await?;
-        self.reload(store).await
     }
 
     pub async fn reload(&self, store: &Store) -> Result<(), Refusal> {

@@ -1,10 +1,10 @@
 //! What the relay keeps in memory about its players.
 //!
-//! The [`Directory`] has their accounts, and the [`SeatBoard`] has their seats in all rooms.
+//! The [`Directory`] has their accounts, and the [`SeatRegistry`] has their seats in all rooms.
 //! Joining is in `relay::registration`, and the rules of access are in `snake_game::permission`.
 
 mod directory;
-mod seat_board;
+mod seat_registry;
 
 use snake_game::KeyHash;
 use snake_shared::ids::PlayerKey;
@@ -12,7 +12,7 @@ use snake_system::random;
 
 pub use self::{
     directory::Directory,
-    seat_board::{PostedSeats, SeatBoard},
+    seat_registry::{PostedSeats, SeatRegistry},
 };
 
 /// A new key, and the hash under which it is stored.

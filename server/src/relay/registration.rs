@@ -76,7 +76,7 @@ impl Relay {
         }
     }
 
-    /// Reads the accounts again, after another process has changed them.
+    /// Reads the accounts and the join code from the store again.
     pub async fn reload_players(&self) -> Result<(), Refusal> {
         self.services().players.reload(&self.services().store).await
     }
@@ -134,8 +134,10 @@ impl Relay {
         self.token.as_ref().and(self.services().players.join_code())
     }
 
+    /// On return, `edit` is on the disk and in force for every request.
     async fn edit_accounts(&self, edit: AccountEdit) -> Result<(), Refusal> {
-        self.services().players.edit(&self.services().store, edit).await
+        self.services().store.edit_accounts(edit).await?;
+        self.reload_players().await
     }
 }
 

@@ -17,14 +17,14 @@ use super::{
 use crate::{
     cpu,
     metrics::Metrics,
-    players::{Directory, SeatBoard},
+    players::{Directory, SeatRegistry},
 };
 
 /// The store, the players, the bots and the limits of one relay.
 pub struct Services {
     pub store: Store,
     pub players: Directory,
-    pub seats: SeatBoard,
+    pub seats: SeatRegistry,
     pub bots: Roster,
     pub live: LiveRooms,
     pub metrics: Arc<Metrics>,
@@ -45,7 +45,7 @@ impl Services {
         Self {
             store,
             players: Directory::default(),
-            seats: SeatBoard::default(),
+            seats: SeatRegistry::default(),
             bots,
             live: LiveRooms::default(),
             metrics: Arc::default(),

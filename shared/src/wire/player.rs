@@ -35,7 +35,7 @@ pub enum PlayerKind {
 pub struct Player {
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub kind: PlayerKind,
-    /// Without a `player_id` this is only a claim. With one it is that player's name, followed for
+    /// Without a `player_id` this is unverified. With one it is that player's name, followed for
     /// an AI or the autopilot by a [label](Self::label).
     pub name: String,
     /// The player who gets the credit, if this is one who has joined the relay, or plays for one.
@@ -59,6 +59,11 @@ impl Player {
             None => account.name.clone(),
         };
         Self { player_id: Some(account.player_id.clone()), ..Self::new(kind, name) }
+    }
+
+    /// Whether both belong to one account, as a player and their AI do.
+    pub fn shares_account(&self, other: &Self) -> bool {
+        self.player_id.is_some() && self.player_id == other.player_id
     }
 
     /// What tells a player's AIs apart, such as `Claude` in `Amy · Claude`.

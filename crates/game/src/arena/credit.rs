@@ -1,6 +1,6 @@
 //! The changes that decide who is rated for a match: ending it early, and naming a seat.
 
-use snake_shared::{engine::EndReason, ids::HostKey, wire::Player};
+use snake_shared::{engine::EndReason, ids::HostKey};
 
 use super::MatchEditor;
 use crate::{
@@ -20,12 +20,10 @@ impl MatchEditor<'_> {
         snake: Option<usize>,
         offered: Option<&HostKey>,
     ) -> Result<(), Refusal> {
-        let is_owner =
-            sender.player_id().is_some_and(|id| self.metadata.owner.as_ref() == Some(id));
         let is_live = self.state.has_live_match();
         let is_allowed = match offered {
             Some(offered) => secret::matches(self.secrets.host_key.as_str(), offered.as_str()),
-            None => is_owner || !is_live,
+            None => self.metadata.is_owned_by(sender.player_id()) || !is_live,
         };
         if !is_allowed {
             return Err(Refusal::NotHost);
@@ -76,7 +74,8 @@ impl MatchEditor<'_> {
         snakes.extend(own_snake.filter(|snake| !snakes.contains(snake)));
         let players: Vec<_> =
             snakes.iter().filter_map(|&snake| self.state.player_of(snake)).collect();
-        let is_one_player = players.windows(2).all(|pair| have_one_owner(pair[0], pair[1]));
+        let is_one_player =
+            players.windows(2).all(|pair| pair[0] == pair[1] || pair[0].shares_account(pair[1]));
         self.secrets.flags.forfeited =
             if is_one_player { snakes } else { Vec::from_iter(own_snake) };
     }
@@ -88,9 +87,4 @@ impl MatchEditor<'_> {
             .map(|(snake, _)| snake)
             .collect()
     }
-}
-
-/// Whether two seats have the same player, or belong to one player in person and through an AI.
-fn have_one_owner(first: &Player, second: &Player) -> bool {
-    first == second || (first.player_id.is_some() && first.player_id == second.player_id)
 }

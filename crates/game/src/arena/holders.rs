@@ -1,4 +1,4 @@
-//! Whose each seat of a match is.
+//! Who holds each seat of a match.
 
 use snake_shared::{
     ids::PlayerId,

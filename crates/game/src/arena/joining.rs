@@ -21,7 +21,7 @@ impl MatchEditor<'_> {
         name: Option<String>,
         invited_to: Option<usize>,
     ) -> Result<(usize, SeatKey), Refusal> {
-        let player = sender.player(sender.vet(name, self.accounts), self.accounts);
+        let player = sender.player(sender.allowed_name(name, self.accounts), self.accounts);
         let snake = invited_to.or_else(|| self.seat_for(&player)).ok_or(Refusal::MatchFull)?;
         let seat = self.secrets.seats.get_mut(snake).ok_or(Refusal::BadSeat)?;
         if self.state.player_of(snake).is_none() {
@@ -45,12 +45,12 @@ impl MatchEditor<'_> {
     /// particular players is called off instead, because nobody else is meant to play it.
     pub fn leave(&mut self, sender: &Sender, snake: Option<usize>) -> Result<(), Refusal> {
         let snake = self.own_seat_in_lobby(sender, snake)?;
-        let is_a_players = |snake| {
+        let has_an_account = |snake| {
             self.secrets
                 .occupant(self.state, snake)
                 .is_some_and(|player| player.player_id.is_some())
         };
-        if self.secrets.seats.len() == 2 && (0..2).all(is_a_players) {
+        if self.secrets.seats.len() == 2 && (0..2).all(has_an_account) {
             self.finish(EndReason::Stopped);
         } else {
             self.reopen_seat(snake);
@@ -82,7 +82,7 @@ impl MatchEditor<'_> {
         let claims = snakes.filter_map(|snake| Some((self.claim(player, snake)?, snake)));
         // Only in their own room may a player seat several AIs. Elsewhere they would fill the
         // lobby.
-        let is_owner = player.player_id.is_some() && player.player_id == self.metadata.owner;
+        let is_owner = self.metadata.is_owned_by(player.player_id.as_ref());
         let open_seat = self.first_open_seat().ok();
         match claims.min() {
             Some((Claim::TakenByOtherAi, snake)) if is_owner => open_seat.or(Some(snake)),

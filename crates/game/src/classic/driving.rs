@@ -52,7 +52,7 @@ impl Draft<'_> {
             metadata.origin.start = Some(Arc::new(chosen.clone()));
             position = chosen;
         }
-        let client_name = sender.vet(client_name, &self.accounts);
+        let client_name = sender.allowed_name(client_name, &self.accounts);
         let secrets = ClassicSecrets { client_name, ..ClassicSecrets::default() };
         let control = Control {
             driver: Some(secrets.player_for(sender, &metadata, &self.accounts)),

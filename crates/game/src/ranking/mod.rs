@@ -174,9 +174,9 @@ pub fn rate(position: &Position, players: &[Player], flags: &RatingFlags) -> Opt
     }
     let is_undecided = was_stopped && places.iter().all(|place| place.number == 1);
     let has_a_name = places.iter().any(|place| place.player.is_some());
-    let owner = |place: &Place| place.player.as_ref().and_then(|player| player.player_id.clone());
-    let has_rivals = places
-        .windows(2)
-        .any(|pair| owner(&pair[0]).is_none() || owner(&pair[0]) != owner(&pair[1]));
+    let has_rivals = places.windows(2).any(|pair| match (&pair[0].player, &pair[1].player) {
+        (Some(first), Some(second)) => !first.shares_account(second),
+        _ => true,
+    });
     (position.turn > 0 && has_rivals && has_a_name && !is_undecided).then_some(places)
 }

@@ -28,12 +28,8 @@ where
     assert_eq!(T::try_from(serde_json::from_value::<J>(stored).unwrap()).unwrap(), value);
 }
 
-fn player(kind: PlayerKind, name: &str) -> Player {
-    Player::new(kind, name)
-}
-
 fn ada() -> Player {
-    player(PlayerKind::Client, "Ada")
+    Player::new(PlayerKind::Client, "Ada")
 }
 
 fn ada_json() -> Value {
@@ -61,7 +57,10 @@ fn players_and_places() {
         (PlayerKind::Bot, "bot"),
     ];
     for (kind, name) in kinds {
-        assert_stored_as::<PlayerJson, _>(player(kind, "蛇"), json!({"kind": name, "name": "蛇"}));
+        assert_stored_as::<PlayerJson, _>(
+            Player::new(kind, "蛇"),
+            json!({"kind": name, "name": "蛇"}),
+        );
     }
     for (player, stored) in [(Some(ada()), ada_json()), (None, Value::Null)] {
         let place = Place { player, number: 2 };
@@ -289,7 +288,7 @@ fn a_player_who_has_joined_and_the_owner_of_an_autopilot() {
     let player = Player {
         player_id: Some("p1".into()),
         plays_for: Some("Mei".into()),
-        ..player(PlayerKind::Autopilot, "autopilot")
+        ..Player::new(PlayerKind::Autopilot, "autopilot")
     };
     let stored =
         json!({"kind": "autopilot", "name": "autopilot", "player_id": "p1", "plays_for": "Mei"});

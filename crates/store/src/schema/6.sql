@@ -19,7 +19,7 @@ CREATE TABLE player_games (
 
 CREATE INDEX players_of_game ON player_games (game);
 
--- A rating's key gains the player's id, which is '' for a name that is only claimed. Where there is
+-- A rating's key gains the player's id, which is '' for someone who has no account. Where there is
 -- an id, `name` is the label of the player's AI, or '' for the person.
 CREATE TABLE new_ratings (
     kind        TEXT NOT NULL,

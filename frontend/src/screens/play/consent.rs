@@ -44,8 +44,8 @@ impl PlayScreen {
         }
     }
 
-    /// Whether this is another player's room, in which no key may do anything before the page has
-    /// asked.
+    /// Whether this is another player's room, in which key presses do nothing until the operator
+    /// has confirmed an action.
     pub(super) fn is_visiting(&self, shell: &Shell) -> bool {
         self.other_owner(shell).is_some() && shell.is_online() && self.lacks_consent()
     }

@@ -79,7 +79,7 @@ impl Panels {
     /// calls.
     pub(super) fn subscribe(&self, room: &RoomState, shell: &mut Shell) {
         let connection = &mut shell.connection;
-        let is_owner = room.owner.as_ref().is_some_and(|owner| connection.membership.is(owner));
+        let is_owner = connection.membership.owns(room);
         let may_see_traffic = (connection.is_operator() || is_owner) && connection.is_greeted();
         connection.send(ClientMessage::Follow {
             plan: shell.settings.show_plan,

@@ -110,8 +110,13 @@ impl PlayScreen {
     }
 
     /// Whether this page is steering a snake at this moment.
-    pub fn is_under_way(&self, shell: &Shell) -> bool {
+    pub fn is_steering(&self, shell: &Shell) -> bool {
         self.phase(shell).is_play()
+    }
+
+    /// Whether this page has taken a seat in a match that is not over.
+    pub fn is_in_match(&self) -> bool {
+        self.room().has_live_match() && self.seating.is_seated(self.room())
     }
 
     /// Whether the game ended a moment ago, so that nothing should replace its result yet.
@@ -206,8 +211,7 @@ impl PlayScreen {
 
     /// Whether this page opened the room's match, or its player owns the room.
     pub fn is_host(&self, shell: &Shell) -> bool {
-        let is_owner = self.room().owner.is_some() && self.other_owner(shell).is_none();
-        is_owner || self.seating.has_host_key(self.room())
+        shell.connection.membership.owns(self.room()) || self.seating.has_host_key(self.room())
     }
 
     /// What the Rematch button does. Only those who played or hosted the match are offered one, and

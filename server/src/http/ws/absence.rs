@@ -46,7 +46,8 @@ impl Drop for AttendedSeat {
     }
 }
 
-/// Steps a player away from their lobbies, unless they soon have a page open in any room.
+/// Turns the seats that a player has taken in lobbies back into kept ones, unless the player has a
+/// page open in some room after [`ABSENCE`].
 pub fn watch_for_absence(rooms: &Rooms, player_id: PlayerId) {
     let own_rooms = rooms.clone();
     after_absence(rooms, async move {

@@ -115,7 +115,7 @@ impl Room {
     async fn run(mut self, mut outside_changes: watch::Receiver<i64>) {
         let closing = self.services.closing.child_token();
         let mut accounts = self.services.players.subscribe();
-        // The accounts may have changed since the game was saved.
+        // The game's driver may have been removed since the game was saved.
         accounts.mark_changed();
         self.publish_summary();
         loop {

@@ -118,10 +118,9 @@ mod tests {
     fn each_side_effect_of_a_command_gets_one_notice() {
         use CommandOutcome::{AutopilotBeganGame, DriverSet, Moved, Started};
 
-        let player = |kind, name: &str| Player::new(kind, name);
-        let ada = player(PlayerKind::Client, "Ada");
-        let mei = player(PlayerKind::Person, "Mei");
-        let autopilot = player(PlayerKind::Autopilot, "Autopilot");
+        let ada = Player::new(PlayerKind::Client, "Ada");
+        let mei = Player::new(PlayerKind::Person, "Mei");
+        let autopilot = Player::new(PlayerKind::Autopilot, "Autopilot");
         let game_of = |players| Some(StoppedGame { players, turn: 7, score: 10 });
         let cases: [(CommandOutcome, Option<u32>, &[&str]); _] = [
             (Started { stopped: None, puzzle: None }, None, &[]),

@@ -32,14 +32,14 @@ pub fn RoomBar() -> Html {
         None => html! {},
     };
     let Some(owner) = play.other_owner(shell) else { return way_home };
-    let is_in_match = play.room().has_live_match() && play.seating.key().is_some();
+    let has_seat_key = play.room().has_live_match() && play.seating.key().is_some();
     html! {
         <section class="card room-bar">
             <PageLink class="name" to={Screen::Profile(owner.player_id.clone())}>
                 <Text of={(say.room_of)(&owner.name)} />
             </PageLink>
             <div class="buttons even">
-                if is_player && !is_in_match {
+                if is_player && !has_seat_key {
                     <Button icon={Shape::PERSON} label={say.challenge} disabled={!shell.is_online()}
                         sends={Action::Match(MatchAction::Challenge(owner.player_id.clone()))} />
                 }

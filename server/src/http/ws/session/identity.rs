@@ -72,8 +72,10 @@ impl Session<'_> {
         }
     }
 
-    /// Someone else may have started another game in the room while the name was being typed.
+    /// Puts the viewer's name on a finished game, even if someone else has started another in the
+    /// room while the name was being typed.
     pub(super) async fn sign(&mut self, game_id: GameId) -> Result<(), Refusal> {
+        // This check keeps a mere watcher from making the relay load a past game.
         self.inspect_as(Clearance::Driver, |_| ()).await?;
         let request = self.viewer.request().for_game(Some(game_id.clone())).with(Command::Sign);
         match ask(&self.room, request).await {

@@ -11,7 +11,7 @@ use super::{Session, ask};
 use crate::{http::ws::absence::AttendedSeat, room::Rooms};
 
 impl Session<'_> {
-    /// Tells the viewer its seat, which it attends from now on.
+    /// Tells the viewer its seat. A browser without a key counts as present there from now on.
     pub(super) fn seat(&mut self, seat: SeatKey, snake: usize) {
         if self.viewer.is_known_by_browser() {
             self.attended_seat =
@@ -46,7 +46,8 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// The lobby may be in any room, because a challenge is declined from wherever its player is.
+    /// Gives up a seat. The lobby may be in any room, because a challenge is declined from wherever
+    /// its player is.
     pub(super) async fn leave_match(
         &mut self,
         game_id: GameId,

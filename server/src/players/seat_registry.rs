@@ -18,13 +18,13 @@ use tokio::sync::watch;
 
 /// Who is seated where, and whether they have a page open.
 #[derive(Default)]
-pub struct SeatBoard {
+pub struct SeatRegistry {
     of_players: Mutex<HashMap<PlayerId, watch::Sender<Vec<OwnSeat>>>>,
     /// The seats of people without a key. Each page that attends one holds a strong reference.
     attended: Mutex<HashMap<SeatKey, Weak<()>>>,
 }
 
-impl SeatBoard {
+impl SeatRegistry {
     /// Follows a player's seats. The player counts as present while any such receiver exists.
     pub fn subscribe(&self, player_id: &PlayerId) -> watch::Receiver<Vec<OwnSeat>> {
         self.of(player_id).subscribe()
@@ -59,8 +59,8 @@ impl SeatBoard {
 pub struct PostedSeats(Vec<(PlayerId, OwnSeat)>);
 
 impl PostedSeats {
-    /// Replaces the room's seats on `board` with those of `game`.
-    pub fn update(&mut self, board: &SeatBoard, game: &RoomGame) {
+    /// Replaces the room's seats in `registry` with those of `game`.
+    pub fn update(&mut self, registry: &SeatRegistry, game: &RoomGame) {
         let current = game.seats_of_players();
         if current == self.0 {
             return;
@@ -68,7 +68,7 @@ impl PostedSeats {
         let earlier = std::mem::replace(&mut self.0, current);
         for (player_id, _) in earlier.iter().chain(&self.0) {
             let own = self.0.iter().filter(|(holder, _)| holder == player_id);
-            board.of(player_id).send_modify(|seats| {
+            registry.of(player_id).send_modify(|seats| {
                 seats.retain(|seat| seat.room != game.state().room);
                 seats.extend(own.map(|(_, seat)| seat.clone()));
             });
