@@ -12,6 +12,7 @@
 //! | [`cli`] | Parses the command line, and runs the command |
 //! | [`election`] | Decides which process runs a data folder's relay, and starts and stops it |
 //! | [`http`] | Serves the page, the sockets, the JSON API and MCP over HTTP |
+//! | [`ask`] | Runs the conversations of the page's Ask panel, as an MCP client of the relay |
 //! | [`mcp`] | Speaks the Model Context Protocol on any transport |
 //! | [`tools`] | Turns a tool call into a request to a room, and the reply into a result |
 //! | [`forwarding`] | Sends a call to the leader, and retries it across a hand-over |
@@ -20,11 +21,12 @@
 //! | [`saved_games`] | Runs slow reads of the store: exports, reviews and searches |
 //! | [`room`] | Runs one actor for each room, which changes, saves and broadcasts its game |
 //! | [`players`] | Keeps the accounts in memory, and tracks the seats that each player has |
-//! | [`cpu`], [`metrics`], [`time`] | Small utilities for any layer |
+//! | [`cpu`], [`metrics`], [`revisions`], [`time`] | Small utilities for any layer |
 //!
 //! The rules are in other crates: `snake_shared` has the engine, `snake_game` says what each
 //! command does to a room's game, and `snake_store` saves it.
 
+mod ask;
 mod cli;
 mod cpu;
 mod election;
@@ -35,6 +37,7 @@ mod metrics;
 mod pictures;
 mod players;
 mod relay;
+mod revisions;
 mod room;
 mod saved_games;
 mod time;

@@ -1,6 +1,7 @@
 //! Timeouts and deadlines, tested to the millisecond on Tokio's paused clock.
 
 use std::{
+    path::Path,
     sync::{Arc, mpsc},
     time::Duration,
 };
@@ -16,6 +17,7 @@ use tokio::{
 };
 
 use crate::{
+    ask::{Assistant, Models},
     forwarding::RelayRequest,
     http::listener::Listeners,
     mcp::BoardCall,
@@ -93,7 +95,8 @@ async fn assert_happens_in(seconds: u64, mut condition: impl AsyncFnMut() -> boo
 async fn connect(relay: &Arc<Relay>, request: &str) -> TcpStream {
     let listeners = Listeners::bind(ListenAddress::Loopback, 0).unwrap();
     let mut stream = TcpStream::connect(listeners.address).await.unwrap();
-    listeners.serve(relay);
+    let models = Models::of(&relay.settings.models).unwrap();
+    listeners.serve(relay, Assistant::new(models, None, Path::new("")).unwrap());
     stream.write_all(request.as_bytes()).await.unwrap();
     settle().await;
     stream

@@ -85,6 +85,12 @@ string_newtype! {
     PlayerKey
 }
 
+string_newtype! {
+    /// The secret with which a model's provider is asked. It has no `Display`, and its `Debug` omits
+    /// the secret.
+    ApiKey
+}
+
 key_newtype! {
     /// The secret that moves one snake of a match. Tools and messages call it `seat`.
     SeatKey
@@ -130,6 +136,12 @@ impl PlayerKey {
 impl fmt::Debug for PlayerKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PlayerKey").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for ApiKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ApiKey").finish_non_exhaustive()
     }
 }
 

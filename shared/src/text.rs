@@ -17,9 +17,24 @@ pub fn one_line(text: &str, max_chars: usize) -> Option<String> {
     (!line.is_empty()).then(|| line.to_owned())
 }
 
+/// Cuts `text` to at most `max_bytes`, and ends it with an ellipsis if it was longer.
+pub fn truncate(text: &mut String, max_bytes: usize) {
+    if text.len() > max_bytes {
+        let room = max_bytes.saturating_sub('…'.len_utf8());
+        let end = (0..=room).rfind(|&end| text.is_char_boundary(end));
+        *text = format!("{}…", &text[..end.unwrap_or(0)]);
+    }
+}
+
 /// A number and a noun in the right form: "1 game", or "2 games".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Formats an amount with two decimals, or with more if three significant digits need them.
+pub fn format_money(amount: f64) -> String {
+    let decimals = if amount > 0.0 { (2.0 - amount.log10().floor()).clamp(2.0, 9.0) } else { 2.0 };
+    format!("{amount:.0$}", decimals as usize)
 }
 
 /// The end of a pasted link, without punctuation that a chat application took for part of it.
@@ -33,6 +48,24 @@ pub fn without_sentence_end(text: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn text_is_truncated_between_characters() {
+        for (max_bytes, expected) in [(9, "贪吃蛇"), (8, "贪…"), (3, "…")] {
+            let mut text = "贪吃蛇".to_owned();
+            truncate(&mut text, max_bytes);
+            assert_eq!(text, expected);
+        }
+    }
+
+    #[test]
+    fn a_small_amount_does_not_read_as_zero() {
+        let cases =
+            [(0.0, "0.00"), (0.000_012_34, "0.0000123"), (0.5, "0.500"), (123.456, "123.46")];
+        for (amount, text) in cases {
+            assert_eq!(format_money(amount), text);
+        }
+    }
 
     #[test]
     fn a_link_ends_where_its_sentence_goes_on() {

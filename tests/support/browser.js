@@ -26,7 +26,8 @@ export function findProgram(...names) {
   return found;
 }
 
-export function launchChromium() {
+/** @param {string[]} flags */
+export function launchChromium(...flags) {
   return chromium.launch({
     executablePath:
       process.env.CHROMIUM || findProgram("chromium", "chromium-browser", "google-chrome"),
@@ -36,6 +37,7 @@ export function launchChromium() {
       "--disable-sync",
       "--no-pings",
       "--no-proxy-server",
+      ...flags,
     ],
   });
 }

@@ -73,5 +73,6 @@ export async function startRelay(
     );
   });
   const url = new URL("./", link).href;
-  return { link, url, port: new URL(url).port, dataDir, kill: () => stop(child, "SIGKILL") };
+  const kill = () => stop(child, "SIGKILL");
+  return { link, url, port: new URL(url).port, dataDir, kill, log: () => log };
 }

@@ -10,7 +10,7 @@
 //! | `tournament` | The round-robin schedule, its matches and the standings |
 //! | `runner` | The `Contest` trait, the workers that play its tasks, and the resume procedure |
 //! | `models` | The models under test: their settings, prompts and conversations |
-//! | `cost` | Prices, the spending log and the budget |
+//! | `cost` | The budget, and each model's usage |
 //! | [`stats`] | Confidence intervals, ratings and the planning horizon |
 //! | `report` | One `Report`, rendered as text and as HTML |
 //! | `storage` | The results folder and its file formats |

@@ -42,6 +42,8 @@ pub enum Refusal {
     PlayerLimit(usize),
     #[error("There have been too many {0}. Try again in a few seconds.")]
     RateLimited(&'static str),
+    #[error("{0}")]
+    NoModel(&'static str),
     #[error("An invitation admits only to its seat: {tools}.")]
     GuestOnly { tools: String },
     #[error("{0}")]
@@ -156,6 +158,7 @@ impl Refusal {
             Self::BadCode => RefusalCode::BadCode,
             Self::PlayerLimit(_) => RefusalCode::PlayerLimit,
             Self::RateLimited(_) => RefusalCode::RateLimited,
+            Self::NoModel(_) => RefusalCode::NoModel,
             Self::Forbidden(_) => RefusalCode::Forbidden,
             Self::NoGame => RefusalCode::NoGame,
             Self::GameOver | Self::MatchOver => RefusalCode::GameOver,

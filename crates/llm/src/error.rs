@@ -1,6 +1,9 @@
 //! The error that a caller gets when a model gives no reply.
 
+use std::fmt;
+
 use reqwest::Url;
+use snake_shared::wire::ModelFault;
 
 use crate::{
     Api, Profile,
@@ -14,16 +17,33 @@ use crate::{
 pub enum Error {
     /// The model or its provider's content filter declined this request. Others may be answered.
     #[error("{0}")]
-    Declined(String),
+    Declined(Explanation),
     /// The request failed for a cause that may be particular to it.
     #[error("{0}")]
-    Request(String),
+    Request(Explanation),
     /// The key, the address, the quota or the settings are at fault, so other requests would fail.
     #[error("{0}")]
-    Provider(String),
+    Provider(Explanation),
     /// The caller's [`Meter`](crate::Meter) did not admit an attempt.
     #[error(transparent)]
     NotAdmitted(anyhow::Error),
+}
+
+/// A failure, in words for the user.
+#[derive(Debug)]
+pub struct Explanation {
+    pub fault: ModelFault,
+    /// What happened, with the provider's own words.
+    pub cause: String,
+    /// Which flag or variable to change.
+    advice: Option<String>,
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause)?;
+        self.advice.iter().try_for_each(|advice| write!(f, "\n{advice}"))
+    }
 }
 
 impl Error {
@@ -34,15 +54,36 @@ impl Error {
             attempts => format!(" {attempts} times"),
         };
         let cause = snake_http_client::redacted_line(&failure.message, &key.secret);
-        let mut message = format!("{} failed{times}: {cause}", profile.hostname);
-        if let Some(advice) = advice(failure, profile.api, key, url) {
-            message = format!("{message}\n{advice}");
-        }
+        let explanation = Explanation {
+            fault: fault(failure),
+            cause: format!("{} failed{times}: {cause}", profile.hostname),
+            advice: advice(failure, profile.api, key, url),
+        };
         match failure.scope {
-            Scope::Declined => Self::Declined(message),
-            Scope::Request => Self::Request(message),
-            Scope::Provider => Self::Provider(message),
+            Scope::Declined => Self::Declined(explanation),
+            Scope::Request => Self::Request(explanation),
+            Scope::Provider => Self::Provider(explanation),
         }
+    }
+}
+
+/// Which of the user's settings is most likely to be wrong.
+fn fault(failure: &Failure) -> ModelFault {
+    const UNKNOWN: [&str; 7] =
+        ["not exist", "not found", "unknown", "invalid model", "no model", "not a valid", "不存在"];
+    let names_the_model = failure.mentions(&["model", "模型"]);
+    match failure.status.map(|status| status.as_u16()) {
+        _ if failure.scope == Scope::Declined => ModelFault::Declined,
+        Some(401 | 403) => ModelFault::Key,
+        Some(402 | 429) => ModelFault::Quota,
+        _ if failure.is_prompt_too_long() => ModelFault::TooLong,
+        Some(400) if failure.mentions(&["api key", "api_key"]) => ModelFault::Key,
+        Some(400 | 404 | 422) if failure.mentions(&["support tool"]) => ModelFault::NoTools,
+        Some(404) if names_the_model => ModelFault::Model,
+        Some(400 | 422) if names_the_model && failure.mentions(&UNKNOWN) => ModelFault::Model,
+        Some(300..=399 | 404 | 405) => ModelFault::Address,
+        None if failure.scope == Scope::Provider => ModelFault::Address,
+        _ => ModelFault::Other,
     }
 }
 
@@ -99,6 +140,26 @@ mod tests {
         }
         let without_key = explain(&Failure::example(401, ""), None);
         assert!(without_key.contains("\nNo key was sent: set MY_KEY."), "{without_key}");
+    }
+
+    #[test]
+    fn the_fault_is_the_setting_that_the_user_should_check() {
+        let cases = [
+            (401, "Incorrect API key provided", ModelFault::Key),
+            (400, "API key not valid.", ModelFault::Key),
+            (402, "Insufficient Balance", ModelFault::Quota),
+            (404, "model 'qwen9' not found", ModelFault::Model),
+            (400, "Model Not Exist", ModelFault::Model),
+            (404, "404 page not found", ModelFault::Address),
+            (400, "gemma does not support tools", ModelFault::NoTools),
+            (400, "This model's maximum context length is 4096", ModelFault::TooLong),
+            (403, "Flagged by moderation", ModelFault::Declined),
+            (500, "Oops", ModelFault::Other),
+        ];
+        for (status, cause, expected) in cases {
+            assert_eq!(fault(&Failure::example(status, cause)), expected, "{cause}");
+        }
+        assert_eq!(fault(&Failure::unreachable("Connection refused")), ModelFault::Address);
     }
 
     #[test]

@@ -69,7 +69,7 @@ mod tokens;
 mod transport;
 
 pub use self::{
-    error::Error,
+    error::{Error, Explanation},
     json::JsonObject,
     message::{
         Exchange, Message, Picture, Reply, Request, TRUNCATION_NOTICE, Tool, ToolCall, ToolResult,

@@ -16,6 +16,9 @@ use crate::{
     transport::Transport,
 };
 
+/// A shorter start of a key, such as `sk-`, tells nothing, and ordinary text may end in one.
+const SHORTEST_HELD_BACK: usize = 4;
+
 /// One model at one provider. It may serve several requests at once.
 pub struct Model {
     pub profile: Profile,
@@ -71,6 +74,18 @@ impl Model {
     /// from a provider goes through this before it is stored.
     pub fn redact_key(&self, text: &str) -> String {
         snake_http_client::redact(text, &self.transport.endpoint.key.secret)
+    }
+
+    /// As much of `text` as can be shown while more of it is still streaming. It has the key
+    /// hidden, and leaves out an end that may be the start of the key.
+    pub fn redact_key_so_far(&self, text: &str) -> String {
+        let mut text = self.redact_key(text);
+        let key = self.transport.endpoint.key.secret.as_deref().unwrap_or_default();
+        // A key is ASCII, so each of its prefixes ends on a character boundary.
+        let held_back =
+            (SHORTEST_HELD_BACK..key.len()).rfind(|&length| text.ends_with(&key[..length]));
+        text.truncate(text.len() - held_back.unwrap_or(0));
+        text
     }
 
     /// A warning for the user, if the key will cross a network unencrypted.

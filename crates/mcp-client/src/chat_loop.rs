@@ -3,7 +3,8 @@
 //! The loop prints nothing and handles no signal. A front end shows its [`ChatEvent`]s, and stops a
 //! turn by dropping the turn's future.
 
-use anyhow::ensure;
+use std::sync::Arc;
+
 use snake_llm::{
     ContextOverflow, Meter, Model, Progress, Reply, TRUNCATION_NOTICE, ToolCall, ToolResult,
 };
@@ -11,8 +12,8 @@ use snake_llm::{
 use crate::{Conversation, ToolOutput, Toolbox, unknown_tool_message};
 
 const SYSTEM_PROMPT: &str = "\
-You are an assistant in a terminal, and you act only through your tools. If a request is beyond \
-them, say so briefly. Never claim an action or a result that no tool has reported.
+You act only through your tools. If a request is beyond them, say so briefly. \
+Never claim an action or a result that no tool has reported.
 Answer in the language that the user writes in, briefly and in plain text.
 Carry a request through to its end. When you play a game, keep moving until the goal is reached \
 or the game is over, without asking after each step.
@@ -30,6 +31,8 @@ pub enum ChatEvent<'a> {
     Asking(&'a str),
     /// The reply is streaming, or its request is being retried.
     Progress(Progress<'a>),
+    /// The reply is complete. Its text lacks any tool calls that were streamed as text.
+    Replied(&'a Reply),
     CallStarted(&'a ToolCall),
     CallFinished {
         call: &'a ToolCall,
@@ -43,9 +46,21 @@ pub enum ChatEvent<'a> {
     Warning(&'a str),
 }
 
+/// Why a turn ended before the model had answered in words.
+#[derive(Debug, thiserror::Error)]
+pub enum TurnError {
+    #[error(transparent)]
+    NoReply(#[from] snake_llm::Error),
+    /// Its replies kept being truncated before they said anything.
+    #[error("The model never got to its answer.")]
+    Truncated,
+    #[error("Stopped after {0} tool calls; --max-tool-calls raises the limit.")]
+    TooManyCalls(u32),
+}
+
 /// One chat: a model, its tools, and the conversation so far.
 pub struct ChatLoop {
-    model: Model,
+    model: Arc<Model>,
     toolbox: Toolbox,
     system_prompt: String,
     conversation: Conversation,
@@ -55,8 +70,10 @@ pub struct ChatLoop {
 
 impl ChatLoop {
     /// Starts an empty chat, in which one turn may make at most `max_tool_calls` calls.
-    pub fn new(model: Model, toolbox: Toolbox, max_tool_calls: u32) -> Self {
-        let mut system_prompt = SYSTEM_PROMPT.to_owned();
+    ///
+    /// `setting` begins the system prompt, and tells the model where it is talking to the user.
+    pub fn new(model: Arc<Model>, toolbox: Toolbox, setting: &str, max_tool_calls: u32) -> Self {
+        let mut system_prompt = format!("{setting}\n{SYSTEM_PROMPT}");
         for server in toolbox.servers() {
             if let Some(instructions) = server.instructions() {
                 let name = server.name();
@@ -101,7 +118,7 @@ impl ChatLoop {
         message: &str,
         meter: &impl Meter,
         on_event: &mut (impl FnMut(ChatEvent) + Send),
-    ) -> anyhow::Result<()> {
+    ) -> Result<(), TurnError> {
         self.conversation.push_user(message);
         self.toolbox.reconnect_stopped(|warning| on_event(ChatEvent::Warning(warning))).await;
         let mut calls_made = 0;
@@ -119,10 +136,9 @@ impl ChatLoop {
                 self.conversation.push_user(reminder);
                 continue;
             }
-            ensure!(
-                !(reply.is_truncated && reply.is_empty()),
-                "The model never got to its answer."
-            );
+            if reply.is_truncated && reply.is_empty() {
+                return Err(TurnError::Truncated);
+            }
             truncation_retries = 0;
 
             let calls = reply.calls.clone();
@@ -132,10 +148,9 @@ impl ChatLoop {
             }
             // The calls run one after another, because each move depends on the last.
             for (call, result) in calls.iter().zip(results) {
-                ensure!(
-                    calls_made < self.max_tool_calls,
-                    "Stopped after {calls_made} tool calls; --max-tool-calls raises the limit."
-                );
+                if calls_made == self.max_tool_calls {
+                    return Err(TurnError::TooManyCalls(calls_made));
+                }
                 calls_made += 1;
                 // This result stays in the history if the turn is dropped during the call.
                 *result = ToolResult::error(format!("The user stopped this call. {MAY_HAVE_RUN}"));
@@ -159,7 +174,13 @@ impl ChatLoop {
         on_event(ChatEvent::Asking(&self.model.profile.name));
         let request = self.conversation.request(&self.system_prompt, self.toolbox.tools());
         let mut on_progress = |progress: Progress| on_event(ChatEvent::Progress(progress));
-        let reply = self.model.reply(&request, meter, &mut on_progress).await?;
+        let mut reply = self.model.reply(&request, meter, &mut on_progress).await?;
+        // A gateway may repeat its key anywhere, and arguments such as a note are saved and shown.
+        for call in &mut reply.calls {
+            call.name = self.model.redact_key(&call.name);
+            call.arguments = self.model.redact_key(&call.arguments);
+        }
+        on_event(ChatEvent::Replied(&reply));
 
         if let Some(overflow) = ContextOverflow::detect(&request, &reply) {
             if !self.has_warned_of_overflow {
@@ -204,9 +225,3 @@ async fn run_call(toolbox: &Toolbox, call: &ToolCall) -> (Option<usize>, ToolOut
     }
     (Some(index), output)
 }
-
-/// This fails to compile unless a multi-threaded runtime can spawn a turn.
-#[cfg(test)]
-const _: fn(ChatLoop) = |mut chat| {
-    tokio::spawn(async move { chat.run_turn("", &snake_llm::Unmetered, &mut |_| {}).await });
-};

@@ -40,7 +40,7 @@ pub mod tap;
 mod toolbox;
 
 pub use self::{
-    chat_loop::{ChatEvent, ChatLoop},
+    chat_loop::{ChatEvent, ChatLoop, TurnError},
     connection::{Connection, LocalRelay},
     conversation::Conversation,
     output::{ReportedState, ToolOutput},

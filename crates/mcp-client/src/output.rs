@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::bail;
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use snake_llm::{Picture, ToolResult};
 use snake_shared::{
     engine::{Cell, EndReason},
@@ -23,6 +23,8 @@ const MAX_PICTURE_BYTES: usize = 5_000_000;
 pub struct ToolOutput {
     /// What the model is told.
     pub result: ToolResult,
+    /// The result's `structuredContent`, or `null` if it has none.
+    pub structured: Value,
     /// The room's state, if the tool belongs to a snake-mcp relay.
     pub state: Option<ReportedState>,
     /// Whether the relay refused because of a fault of its own, such as a full disk, and not
@@ -77,7 +79,12 @@ impl fmt::Display for ReportedState {
 impl ToolOutput {
     /// The output of a call that failed before any tool answered it.
     pub fn error(text: impl Into<String>) -> Self {
-        Self { result: ToolResult::error(text), state: None, is_outage: false }
+        Self {
+            result: ToolResult::error(text),
+            structured: Value::Null,
+            state: None,
+            is_outage: false,
+        }
     }
 
     /// The room's state after a call that the relay accepted.
@@ -109,7 +116,7 @@ impl From<CallToolResult> for ToolOutput {
         let texts = result.content.into_iter().map(|block| read_block(block, &mut pictures));
         let mut text = texts.collect::<Vec<_>>().join("\n");
         if text.trim().is_empty() {
-            text = structured.map_or("Done, with no output.".into(), |data| data.to_string());
+            text = structured.as_ref().map_or("Done, with no output.".into(), Value::to_string);
         }
         let result = ToolResult {
             text: truncated(text),
@@ -117,7 +124,7 @@ impl From<CallToolResult> for ToolOutput {
             board_of: state.as_ref().map(|state| state.room.clone()),
             pictures,
         };
-        Self { result, state, is_outage }
+        Self { result, structured: structured.unwrap_or_default(), state, is_outage }
     }
 }
 
@@ -151,8 +158,6 @@ fn truncated(text: String) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::Value;
-
     use super::*;
 
     fn text(result: Value) -> String {

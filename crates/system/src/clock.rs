@@ -4,8 +4,13 @@ use std::time::SystemTime;
 
 /// The Unix time in milliseconds.
 pub fn unix_ms() -> i64 {
+    (unix_us() / 1000) as i64
+}
+
+/// The Unix time in microseconds.
+pub fn unix_us() -> u64 {
     let elapsed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    i64::try_from(elapsed.as_millis()).unwrap_or(i64::MAX)
+    u64::try_from(elapsed.as_micros()).unwrap_or(u64::MAX)
 }
 
 /// The time in UTC, in a form that suits a file name, such as `20260131T235959.123Z`.

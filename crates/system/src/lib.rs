@@ -18,6 +18,8 @@ pub mod columns;
 pub mod encoding;
 pub mod exit_code;
 pub mod files;
+pub mod format;
+pub mod journal;
 pub mod path;
 pub mod placeholder;
 pub mod random;

@@ -67,8 +67,11 @@ impl AppState {
         self.put_cover_aside(last);
 
         // The wall and TV do not count as viewers of the page's room. They stay connected only for
-        // someone who must hear of a challenge, or that their match has begun.
-        let needs_socket = self.shell.connection.membership.is_player() || self.play.is_in_match();
+        // someone who must hear of a challenge or that their match has begun, or whose model is
+        // answering, since the relay stops an answer that no page follows.
+        let needs_socket = self.shell.connection.membership.is_player()
+            || self.play.is_in_match()
+            || self.play.panels.ask.own.status.is_busy;
         if self.shell.route.screen.is_relay_wide() && !needs_socket {
             let event = self.shell.connection.close();
             self.announce(event);
@@ -96,6 +99,9 @@ impl AppState {
     }
 
     pub(super) fn open_file(&mut self, bytes: &[u8]) {
+        if self.play.open_if_log(bytes, &mut self.shell) {
+            return;
+        }
         match ReplayScreen::of_file(bytes, &mut self.shell) {
             Ok(screen) => {
                 self.shell.notices.clear();

@@ -3,6 +3,7 @@
 mod credentials;
 mod fetch;
 mod http;
+mod mcp;
 mod membership;
 mod requests;
 mod retry;
@@ -20,6 +21,7 @@ pub use self::{
     credentials::Credentials,
     fetch::{Fetch, OnReturn},
     http::{Load, Resource, failure, game_url, parse, refusal},
+    mcp::McpClient,
     membership::{Login, Membership},
     watchdog::{Alarm, Watchdog},
 };

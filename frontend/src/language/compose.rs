@@ -118,6 +118,7 @@ impl Phrases {
             RefusalCode::BadCode => say.bad_code.into(),
             RefusalCode::PlayerLimit => say.player_limit.into(),
             RefusalCode::RateLimited => say.rate_limited.into(),
+            RefusalCode::NoModel => say.no_model.into(),
             RefusalCode::BadMessage => [say.before_bad_message, message].concat(),
             RefusalCode::BadArgument => [say.before_bad_argument, message].concat(),
             RefusalCode::RoomLimit => [say.before_room_limit, message].concat(),

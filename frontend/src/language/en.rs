@@ -2,10 +2,11 @@
 
 use snake_shared::{
     engine::{Cause, Direction, EndReason},
-    wire::PlayerKind,
+    wire::{ModelFault, PlayerKind},
 };
 
-use super::{Phrases, Refusals};
+use super::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
+use crate::screens::play::traffic::LogError;
 
 pub static PHRASES: Phrases = Phrases {
     tag: "en",
@@ -132,6 +133,8 @@ pub static PHRASES: Phrases = Phrases {
 
     // The panels
     panels: "Panels",
+    enlarge_panel: "Enlarge the panel",
+    shrink_panel: "Shrink the panel",
     moves: "Moves",
     no_moves_yet: "Moves appear here, with the reasons that an AI gives for them.",
     arena: "Arena",
@@ -152,7 +155,7 @@ pub static PHRASES: Phrases = Phrases {
         )
     },
     traffic: "MCP traffic",
-    no_traffic_yet: "Each tool call in this room appears here, with its arguments and result.",
+    no_traffic_yet: "Each MCP message of this room’s clients appears here, from the handshake on.",
     new_calls: "Show newer calls",
     call_running: "running…",
     arguments: "Arguments",
@@ -399,6 +402,161 @@ pub static PHRASES: Phrases = Phrases {
     },
     bad_file: |error| format!("This game cannot be opened: {error}."),
 
+    ask: AskPhrases {
+        tab: "Ask",
+        introduction: "Tell the model what to do. It plays on this board by calling MCP tools.",
+        suggest_autopilot: "Autopilot to 100",
+        suggest_by_hand: "Play by hand and explain",
+        by_hand_request: "Play a new game yourself, one step at a time and without the autopilot. \
+            Explain each move in its note, and stop at 30 points.",
+        suggest_review: "Why did I die?",
+        review_request: "Review the last game. Why did I die?",
+        suggest_duel: "Duel me",
+        play_the_model: "Play the model",
+        duel_request: "Duel me. I have opened a match in this room and taken a seat. Take the \
+            other with join_match, and play until the match is over.",
+        message: "Message the model",
+        send: "Send",
+        stop: "Stop",
+        clear: "New conversation",
+        conversation: "Conversation",
+        show: "Show viewers",
+        hide: "Hide it",
+        shown_here: "Shown in this room",
+        mine: "Mine",
+        began: |model, room| format!("{model} · room {room}"),
+        waiting: "Waiting for the model…",
+        reasoning: "Reasoning",
+        refused: "refused",
+        retrying: "The request failed. Trying again…",
+        stopped: "Stopped.",
+        tokens: |input, output| format!("{input} tokens in, {output} out"),
+        cost: |amount| format!("cost {amount}"),
+        budget_left: |amount| format!("{amount} left"),
+        needs_budget: "The operator has not set a budget for this relay’s models, so players \
+            cannot use them.",
+        none_offered: "This relay offers players no model.",
+        use_own_ai: "Use my own AI",
+        setup_introduction: "To talk to an AI here, pick a provider and a model that can call \
+            tools.",
+        provider: "Provider",
+        address: "Address",
+        model: "Model",
+        key: "API key",
+        for_example: |model| format!("Such as {model}"),
+        key_placeholder: "A local model needs none",
+        key_stays: "The key stays in the relay’s memory until that stops, and goes only to this \
+            address.",
+        use_model: "Use this model",
+        change_model: |model| format!("Change: {model}"),
+        fault: |fault| match fault {
+            ModelFault::Key => {
+                "The provider refused the API key. Check that it is complete, and is for this \
+                 provider."
+            }
+            ModelFault::Address => {
+                "No model answers at that address. Check the address, and that its server is \
+                 running."
+            }
+            ModelFault::Model => {
+                "The provider has no model of that name. Check the name in its list of \
+                 models."
+            }
+            ModelFault::NoTools => {
+                "This model cannot call tools, so it cannot play. Choose one that can."
+            }
+            ModelFault::Quota => "The provider’s account is out of credit, or over its rate limit.",
+            ModelFault::TooLong => {
+                "The conversation is too long for this model. Start a new one, or give the model a \
+                 larger context."
+            }
+            ModelFault::Declined => "The model or its content filter declined to answer.",
+            ModelFault::Budget => {
+                "Your share of the budget does not cover another request. The operator can raise \
+                 the budget."
+            }
+            ModelFault::TooManyCalls => {
+                "The model was stopped after too many tool calls. Send a message to let it go \
+                 on."
+            }
+            ModelFault::Other => "The model gave no answer. Try again.",
+        },
+    },
+
+    protocol: ProtocolPhrases {
+        messages: "Messages",
+        diagram: "Diagram",
+        console: "Console",
+        filter: "Filter by method, tool or client",
+        no_match: "No message matches the filter.",
+        older: "Older messages",
+        export: "Export the messages",
+        open_log: "Open a tap log or an export",
+        showing_a_file: "These messages are from a file.",
+        close_file: "Close the file",
+        bad_log: |error| match error {
+            LogError::TooLarge => "That log is larger than 32 MiB. Open a part of it.".into(),
+            LogError::NotUtf8 => "That log is not UTF-8. Save it as UTF-8.".into(),
+            LogError::Foreign => {
+                "That file is neither a log of snake-mcp tap nor an export of this view.".into()
+            }
+            LogError::Newer => "A newer snake-mcp wrote that log. Upgrade to open it.".into(),
+            LogError::NoMessages => "That log has no messages.".into(),
+            LogError::Damaged(line) => format!("Line {line} of that log is damaged."),
+        },
+        message: "Message",
+        request: "Request",
+        response: "Response",
+        model_reads: "What the model reads",
+        copy_message: "Copy the message",
+        show_in_diagram: "Show in the diagram",
+        tool: "Tool",
+        call: "Call",
+        copy_curl: "Copy as curl",
+        curl_has_key: "The curl command holds your key, so keep it to yourself.",
+    },
+
+    sequence: SequencePhrases {
+        nothing_yet: "Ask an AI to play, or call a tool in the console. This diagram then follows \
+            each call.",
+        earlier: "Earlier message",
+        later: "Later message",
+        latest: "Latest",
+        user: "User",
+        model: "Model",
+        client: "Client",
+        server: "Server",
+        page: "Page",
+        user_asks: "You ask in plain words, and the model is sent them with a list of the tools.",
+        user_fills_in: "You fill in the arguments yourself, as a model otherwise would.",
+        model_chooses: "The model can only write, so it names a tool and its arguments for the \
+            client, the app that you talk to.",
+        client_calls: "The client sends the call to the server as a JSON-RPC request, and this is \
+            MCP.",
+        server_broadcasts: "The server changes the game, and tells every page that is watching, \
+            outside MCP.",
+        answered: "The response carries the request’s id, so its sender knows which one it \
+            answers.",
+        refused: "The request is refused, and the response says why, so that it can be corrected.",
+        model_reads: "The client adds the result’s text to the conversation, which is all that the \
+            model sees.",
+        model_goes_on: "The model calls another tool, or is done and answers you.",
+        client_greets: "The client introduces itself, and names the version of MCP that it speaks.",
+        server_greets: "The server says what it can do, and adds instructions for the model.",
+        client_lists_tools: "The client asks which tools the server has.",
+        server_lists_tools: "The server gives each tool’s name, its description and the schema of \
+            its arguments.",
+        model_learns_tools: "The client sends this list with every message, so the model knows \
+            what it can ask for.",
+        client_asks_for_resources: "The client asks about resources, which are documents that it \
+            can read or follow.",
+        client_asks_for_prompts: "The client asks about prompts, which are ready-made messages for \
+            a user to pick.",
+        notification: "A notification has no id, and gets no response.",
+        other_request: "A request names a method and has an id, which its response will repeat.",
+        not_a_request: "This message names no method, and answers no known request.",
+    },
+
     refusals: Refusals {
         bad_room: "A room name has up to 32 letters, digits, “-” or “_”.",
         unauthorized: "You can only watch here. Playing needs the join link.",
@@ -424,6 +582,7 @@ pub static PHRASES: Phrases = Phrases {
         bad_code: "This join link is wrong or has been replaced. Ask for the current one.",
         player_limit: "This relay has no room for more players.",
         rate_limited: "Too many attempts. Try again in a few seconds.",
+        no_model: "No model is set up yet. The operator can name one in the Ask panel.",
         before_bad_message: "",
         before_bad_argument: "",
         before_room_limit: "",

@@ -10,7 +10,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use self::phrases::{Phrases, Refusals};
+pub use self::phrases::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
 
 /// One of the page's languages.
 #[derive(Clone, Copy)]

@@ -3,8 +3,10 @@
 use snake_shared::{
     engine::{Cause, Direction, EndReason},
     record::RecordError,
-    wire::PlayerKind,
+    wire::{ModelFault, PlayerKind},
 };
+
+use crate::screens::play::traffic::LogError;
 
 type Text = &'static str;
 
@@ -135,6 +137,8 @@ pub struct Phrases {
 
     // The panels
     pub panels: Text,
+    pub enlarge_panel: Text,
+    pub shrink_panel: Text,
     pub moves: Text,
     pub no_moves_yet: Text,
     pub arena: Text,
@@ -355,7 +359,113 @@ pub struct Phrases {
     pub end_reason: fn(EndReason) -> Text,
     pub bad_file: fn(&RecordError) -> String,
 
+    pub ask: AskPhrases,
+    pub protocol: ProtocolPhrases,
+    pub sequence: SequencePhrases,
     pub refusals: Refusals,
+}
+
+/// What the Ask panel says.
+pub struct AskPhrases {
+    pub tab: Text,
+    pub introduction: Text,
+    pub suggest_autopilot: Text,
+    pub suggest_by_hand: Text,
+    pub by_hand_request: Text,
+    pub suggest_review: Text,
+    pub review_request: Text,
+    pub suggest_duel: Text,
+    pub play_the_model: Text,
+    pub duel_request: Text,
+    pub message: Text,
+    pub send: Text,
+    pub stop: Text,
+    pub clear: Text,
+    pub conversation: Text,
+    pub show: Text,
+    pub hide: Text,
+    pub shown_here: Text,
+    pub mine: Text,
+    pub began: fn(model: &str, room: &str) -> String,
+    pub waiting: Text,
+    pub reasoning: Text,
+    pub refused: Text,
+    pub retrying: Text,
+    pub stopped: Text,
+    pub tokens: fn(input: u64, output: u64) -> String,
+    pub cost: fn(amount: &str) -> String,
+    pub budget_left: fn(amount: &str) -> String,
+    pub needs_budget: Text,
+    pub none_offered: Text,
+    pub use_own_ai: Text,
+    pub setup_introduction: Text,
+    pub provider: Text,
+    pub address: Text,
+    pub model: Text,
+    pub key: Text,
+    pub for_example: fn(model: &str) -> String,
+    pub key_placeholder: Text,
+    pub key_stays: Text,
+    pub use_model: Text,
+    pub change_model: fn(model: &str) -> String,
+    pub fault: fn(ModelFault) -> Text,
+}
+
+/// What the protocol view says, apart from its diagram.
+pub struct ProtocolPhrases {
+    pub messages: Text,
+    pub diagram: Text,
+    pub console: Text,
+    pub filter: Text,
+    pub no_match: Text,
+    pub older: Text,
+    pub export: Text,
+    pub open_log: Text,
+    pub showing_a_file: Text,
+    pub close_file: Text,
+    pub bad_log: fn(LogError) -> String,
+    pub message: Text,
+    pub request: Text,
+    pub response: Text,
+    pub model_reads: Text,
+    pub copy_message: Text,
+    pub show_in_diagram: Text,
+    pub tool: Text,
+    pub call: Text,
+    pub copy_curl: Text,
+    pub curl_has_key: Text,
+}
+
+/// What the sequence diagram says. Each step has one sentence.
+pub struct SequencePhrases {
+    pub nothing_yet: Text,
+    pub earlier: Text,
+    pub later: Text,
+    pub latest: Text,
+    pub user: Text,
+    pub model: Text,
+    pub client: Text,
+    pub server: Text,
+    pub page: Text,
+    pub user_asks: Text,
+    pub user_fills_in: Text,
+    pub model_chooses: Text,
+    pub client_calls: Text,
+    pub server_broadcasts: Text,
+    pub answered: Text,
+    pub refused: Text,
+    pub model_reads: Text,
+    pub model_goes_on: Text,
+    pub client_greets: Text,
+    pub server_greets: Text,
+    pub client_lists_tools: Text,
+    pub server_lists_tools: Text,
+    pub model_learns_tools: Text,
+    pub client_asks_for_resources: Text,
+    pub client_asks_for_prompts: Text,
+    pub notification: Text,
+    pub other_request: Text,
+    pub not_a_request: Text,
 }
 
 /// What the page says for the relay's refusals, whose own messages are written for models.
@@ -384,6 +494,7 @@ pub struct Refusals {
     pub bad_code: Text,
     pub player_limit: Text,
     pub rate_limited: Text,
+    pub no_model: Text,
 
     // These go before the relay's message, which has details that they cannot give.
     pub before_bad_message: Text,

@@ -3,10 +3,11 @@
 use snake_shared::{
     engine::{Cause, Direction, EndReason},
     record::RecordError,
-    wire::PlayerKind,
+    wire::{ModelFault, PlayerKind},
 };
 
-use super::{Phrases, Refusals};
+use super::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
+use crate::screens::play::traffic::LogError;
 
 pub static PHRASES: Phrases = Phrases {
     tag: "zh-TW",
@@ -131,6 +132,8 @@ pub static PHRASES: Phrases = Phrases {
 
     // The panels
     panels: "面板",
+    enlarge_panel: "放大面板",
+    shrink_panel: "還原面板",
     moves: "走法",
     no_moves_yet: "每一步都會顯示在這裡，並附上 AI 給出的理由。",
     arena: "競技場",
@@ -148,7 +151,7 @@ pub static PHRASES: Phrases = Phrases {
         format!("在房間「{room}」開一局貪食蛇，自動移動，得分到 100 分時停止。")
     },
     traffic: "MCP 呼叫",
-    no_traffic_yet: "這個房間裡的每次工具呼叫都會顯示在這裡，包括參數和結果。",
+    no_traffic_yet: "這個房間裡用戶端的每則 MCP 訊息都會顯示在這裡，從交握開始。",
     new_calls: "顯示較新的呼叫",
     call_running: "進行中…",
     arguments: "參數",
@@ -406,6 +409,133 @@ pub static PHRASES: Phrases = Phrases {
         RecordError::NoSeed => "對局已結束，但檔案缺少種子。".into(),
     },
 
+    ask: AskPhrases {
+        tab: "問 AI",
+        introduction: "告訴模型要做什麼。它會呼叫 MCP 工具，在這個棋盤上玩。",
+        suggest_autopilot: "自動玩到 100 分",
+        suggest_by_hand: "一步步玩並講解",
+        by_hand_request: "開一局新遊戲，不用自動駕駛，你自己一步一步地玩。\
+            在每一步的 note 裡說明理由，得到 30 分就停。",
+        suggest_review: "我為什麼死了？",
+        review_request: "覆盤上一局：我為什麼死了？",
+        suggest_duel: "和我對戰",
+        play_the_model: "挑戰模型",
+        duel_request: "和我對戰。我已經在這個房間開好比賽並入座。請用 join_match 坐另一個座位，\
+            一直玩到比賽結束。",
+        message: "傳訊息給模型",
+        send: "傳送",
+        stop: "停止",
+        clear: "新對話",
+        conversation: "對話",
+        show: "讓觀眾看到",
+        hide: "不再展示",
+        shown_here: "房間裡展示的對話",
+        mine: "我的對話",
+        began: |model, room| format!("{model} · 房間 {room}"),
+        waiting: "正在等模型回答…",
+        reasoning: "思考過程",
+        refused: "被拒絕",
+        retrying: "請求失敗，正在重試…",
+        stopped: "已停止。",
+        tokens: |input, output| format!("輸入 {input} token，輸出 {output}"),
+        cost: |amount| format!("費用 {amount}"),
+        budget_left: |amount| format!("剩餘額度 {amount}"),
+        needs_budget: "管理者還沒有為這裡的模型設定預算，所以玩家暫時不能使用。",
+        none_offered: "這個中繼服務沒有向玩家提供模型。",
+        use_own_ai: "使用我自己的 AI",
+        setup_introduction: "要在這裡和 AI 對話，請選擇服務商，以及一個能呼叫工具的模型。",
+        provider: "服務商",
+        address: "網址",
+        model: "模型",
+        key: "金鑰",
+        for_example: |model| format!("例如 {model}"),
+        key_placeholder: "本機模型不需要",
+        key_stays: "金鑰只保存在中繼服務的記憶體裡，直到它停止，而且只會傳給這個網址。",
+        use_model: "使用這個模型",
+        change_model: |model| format!("更換：{model}"),
+        fault: |fault| match fault {
+            ModelFault::Key => "服務商拒絕了這個金鑰。請檢查它是否完整、是否屬於這家服務商。",
+            ModelFault::Address => "這個網址上沒有模型回應。請檢查網址，並確認那裡的服務已經啟動。",
+            ModelFault::Model => "服務商沒有這個名稱的模型。請對照它的模型清單檢查名稱。",
+            ModelFault::NoTools => {
+                "這個模型不能呼叫工具，所以沒辦法玩。請換一個支援工具呼叫的模型。"
+            }
+            ModelFault::Quota => "服務商帳戶的餘額不足，或請求太頻繁。",
+            ModelFault::TooLong => "對話對這個模型來說太長了。請開始新對話，或調大模型的上下文。",
+            ModelFault::Declined => "模型或它的內容過濾器拒絕回答。",
+            ModelFault::Budget => "你的預算額度不夠再送一次請求了。管理者可以提高預算。",
+            ModelFault::TooManyCalls => {
+                "模型呼叫工具的次數太多，已被停止。再傳一則訊息可以讓它繼續。"
+            }
+            ModelFault::Other => "模型沒有給出回答，請重試。",
+        },
+    },
+
+    protocol: ProtocolPhrases {
+        messages: "訊息",
+        diagram: "循序圖",
+        console: "主控台",
+        filter: "依方法、工具或用戶端篩選",
+        no_match: "沒有符合篩選條件的訊息。",
+        older: "更早的訊息",
+        export: "匯出訊息",
+        open_log: "開啟 tap 記錄檔或匯出的檔案",
+        showing_a_file: "這些訊息來自檔案。",
+        close_file: "關閉檔案",
+        bad_log: |error| match error {
+            LogError::TooLarge => "記錄檔超過 32 MiB，請只開啟其中一部分。".into(),
+            LogError::NotUtf8 => "記錄檔不是 UTF-8 編碼，請另存為 UTF-8。".into(),
+            LogError::Foreign => {
+                "這個檔案既不是 snake-mcp tap 的記錄檔，也不是從這裡匯出的檔案。".into()
+            }
+            LogError::Newer => "這份記錄檔來自較新的 snake-mcp，請升級後再開啟。".into(),
+            LogError::NoMessages => "這份記錄檔裡沒有訊息。".into(),
+            LogError::Damaged(line) => format!("記錄檔的第 {line} 行已損壞。"),
+        },
+        message: "訊息",
+        request: "請求",
+        response: "回應",
+        model_reads: "模型讀到的內容",
+        copy_message: "複製訊息",
+        show_in_diagram: "在循序圖中查看",
+        tool: "工具",
+        call: "呼叫",
+        copy_curl: "複製為 curl",
+        curl_has_key: "curl 指令裡有你的金鑰，請不要傳給別人。",
+    },
+
+    sequence: SequencePhrases {
+        nothing_yet: "讓 AI 玩一局，或在主控台裡呼叫工具，這裡就會畫出每次呼叫的經過。",
+        earlier: "上一則訊息",
+        later: "下一則訊息",
+        latest: "最新",
+        user: "使用者",
+        model: "模型",
+        client: "用戶端",
+        server: "伺服器",
+        page: "頁面",
+        user_asks: "你用平常的話提出要求，這些話連同工具清單一起傳給模型。",
+        user_fills_in: "你代替模型，自己填好參數。",
+        model_chooses: "模型只會寫字，所以它把工具名稱和參數交給用戶端，\
+            也就是你正在用的 AI 應用程式。",
+        client_calls: "用戶端把呼叫寫成 JSON-RPC 請求傳給伺服器，這一步就是 MCP。",
+        server_broadcasts: "伺服器改變對局，並通知所有正在觀看的頁面；這一步不屬於 MCP。",
+        answered: "回應帶著請求的 id，傳送方由此知道它回答的是哪個請求。",
+        refused: "請求被拒絕，回應裡說明了原因，以便改正。",
+        model_reads: "用戶端把結果的文字加進對話，模型能看到的只有這些。",
+        model_goes_on: "模型接著呼叫下一個工具，或者完成任務並回答你。",
+        client_greets: "用戶端自我介紹，並說明它使用的 MCP 版本。",
+        server_greets: "伺服器說明自己能做什麼，並附上給模型的使用說明。",
+        client_lists_tools: "用戶端詢問伺服器有哪些工具。",
+        server_lists_tools: "伺服器給出每個工具的名稱、說明和參數格式。",
+        model_learns_tools: "用戶端每次都把這份清單傳給模型，模型由此知道自己能呼叫什麼。",
+        client_asks_for_resources: "用戶端請求資源，也就是可以讀取或訂閱的文件。",
+        client_asks_for_prompts: "用戶端請求提示詞，也就是供使用者選用的現成訊息。",
+        notification: "通知沒有 id，也不會有回應。",
+        other_request: "請求寫明方法並帶有 id，回應會帶回同一個 id。",
+        not_a_request: "這則訊息沒有寫明方法，也不是對已知請求的回應。",
+    },
+
     refusals: Refusals {
         bad_room: "房間名稱最多 32 個字元，只能包含文字、數字、「-」和「_」。",
         unauthorized: "你只能觀看。要操作，請使用加入連結。",
@@ -431,6 +561,7 @@ pub static PHRASES: Phrases = Phrases {
         bad_code: "這個加入連結有誤或已被更換，請索取最新的連結。",
         player_limit: "伺服器的玩家已滿。",
         rate_limited: "嘗試次數太多，請過幾秒再試。",
+        no_model: "還沒有可用的模型。管理者可以在「問 AI」面板裡設定。",
         before_bad_message: "訊息有誤：",
         before_bad_argument: "參數有誤：",
         before_room_limit: "房間數量已達上限：",

@@ -12,6 +12,7 @@ pub(crate) mod hooks;
 mod prompts;
 mod root;
 pub(crate) mod share;
+mod web_mcp;
 pub(crate) mod widgets;
 
 use crate::screens::embed::Embed;

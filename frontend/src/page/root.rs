@@ -14,13 +14,17 @@ use super::{
     context::{AppHandle, Contexts, Message, use_app},
     header::Header,
     prompts::Prompts,
+    web_mcp::WebMcp,
     widgets::Text,
 };
 use crate::{
     app::{Action, AppState, Startup},
     language::Language,
-    route::LinkSecrets,
-    screens,
+    route::{LinkSecrets, Query},
+    screens::{
+        self,
+        play::{Panel, PanelAction},
+    },
     shell::{Effect, Shell},
 };
 
@@ -50,6 +54,7 @@ impl Component for Root {
 
     fn create(context: &Context<Self>) -> Self {
         let mut route = address::route();
+        let panel = Query::parse(&address::query()).get("panel").and_then(Panel::named);
         let mut secrets = address::take_secrets();
         let admission = secrets.admission.take();
         let login = storage::load_login();
@@ -88,6 +93,9 @@ impl Component for Root {
         root.act(Action::Loaded(route));
         root.act(Action::Hidden(browser::document().hidden()));
         root.act(Action::Compact(browser::is_compact()));
+        if let Some(panel) = panel {
+            root.act(Action::Panel(PanelAction::JumpTo(panel)));
+        }
         root
     }
 
@@ -228,6 +236,7 @@ impl Root {
                 self.after_render.focus = Some(".panel");
                 self.after_render.reveal = Some(".panels");
             }
+            Effect::ShowResponse => self.after_render.reveal = Some(".console .response"),
             Effect::Sound(cue) => self.speaker.play(cue),
             Effect::Vibrate(cue) => self.speaker.vibrate(cue),
         }
@@ -256,6 +265,7 @@ fn Layout() -> Html {
             <Header />
             {screens::view(shell)}
             <Prompts />
+            <WebMcp />
             {toast(shell)}
         </div>
     }

@@ -54,6 +54,8 @@ pub enum Effect {
     ShowBoard,
     /// Focuses the open panel, and scrolls it into view.
     ShowPanel,
+    /// Scrolls the response to the console's call into view.
+    ShowResponse,
     Sound(Cue),
     Vibrate(Cue),
 }

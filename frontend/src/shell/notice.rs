@@ -1,9 +1,12 @@
 //! Short messages, shown in a toast or in place of what could not be fetched.
 
-use snake_shared::{record::RecordError, wire::Problem};
+use snake_shared::{
+    record::RecordError,
+    wire::{ModelFault, Problem},
+};
 use snake_solver::puzzle::LAST_NUMBER;
 
-use crate::language::Phrases;
+use crate::{language::Phrases, screens::play::traffic::LogError};
 
 /// A confirmation or a complaint.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +24,9 @@ pub enum Notice {
     KeyRefused,
     NameChanged,
     BadFile(RecordError),
+    BadLog(LogError),
+    NoModel,
+    ModelFailed(ModelFault),
     NoSuchPuzzle,
     /// The review could not be fetched, and will be asked for again.
     ReviewDelayed,
@@ -60,6 +66,9 @@ impl Notice {
             Self::KeyRefused => say.key_refused.into(),
             Self::NameChanged => say.name_changed.into(),
             Self::BadFile(error) => (say.bad_file)(error),
+            Self::BadLog(error) => (say.protocol.bad_log)(*error),
+            Self::NoModel => say.refusals.no_model.into(),
+            Self::ModelFailed(fault) => (say.ask.fault)(*fault).into(),
             Self::NoSuchPuzzle => (say.no_such_puzzle)(LAST_NUMBER),
             Self::ReviewDelayed => say.review_delayed.into(),
             Self::NoGameToReview => say.no_game_to_review.into(),

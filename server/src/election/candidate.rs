@@ -19,6 +19,7 @@ use super::{
     lock::{Lock, Purpose},
 };
 use crate::{
+    ask::Models,
     forwarding::{Destination, Peer, RelayClient, version},
     relay::{Relay, Settings},
 };
@@ -33,6 +34,7 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 /// This process, as a candidate for running the folder's relay.
 pub struct Candidate {
     settings: Settings,
+    models: Models,
     role: Role,
     folder: Folder,
     /// Held exactly while this process is the leader.
@@ -52,15 +54,17 @@ impl Candidate {
     /// Fails if the relay cannot be started, or if the lock's holder does not publish its contact.
     /// A standby that finds the disk full is blocked instead.
     pub async fn start(mut settings: Settings, role: Role) -> anyhow::Result<Self> {
-        // A bad token is reported at the start, although a follower needs it only on taking over.
+        // A bad token or model is reported at the start, although a follower needs them only on taking over.
         settings.token =
             settings.token.as_deref().map(checked_token).transpose().context("--token")?;
+        let models = Models::of(&settings.models)?;
         let folder = Folder::at(settings.location.folder.path()?);
         folder.create()?;
         folder.create_locks()?;
         Staging::remove_abandoned(folder.path());
         let mut candidate = Self {
             settings,
+            models,
             role,
             folder,
             relay_lock: None,
@@ -162,7 +166,9 @@ impl Candidate {
             return Ok(());
         } else if let Some(lock) = self.take_locks().await? {
             let previous = self.last_leader.as_ref();
-            let relay = lifecycle::start(&self.settings, &self.folder, self.role, previous).await?;
+            let relay =
+                lifecycle::start(&self.settings, &self.models, &self.folder, self.role, previous)
+                    .await?;
             self.relay_lock = Some(lock);
             self.last_leader = self.folder.contact();
             self.destination.send_replace(Destination::Here(relay));

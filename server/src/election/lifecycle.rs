@@ -17,6 +17,7 @@ use super::{
     shared_ports::SharedPorts,
 };
 use crate::{
+    ask::{Assistant, Models},
     forwarding::version,
     http::listener::{Listeners, MAX_HTTP_CONNECTIONS},
     relay::{DEFAULT_PORT, Relay, Settings},
@@ -44,6 +45,7 @@ pub enum Role {
 /// `previous` is the leader that this process last knew of, whose port it takes over.
 pub async fn start(
     settings: &Settings,
+    models: &Models,
     folder: &Folder,
     role: Role,
     previous: Option<&RelayContact>,
@@ -54,6 +56,7 @@ pub async fn start(
     }
     folder.remove_contact();
     let bots = Roster::new(&settings.bots)?;
+    let assistant = Assistant::new(models.clone(), settings.models.budget, folder.path())?;
     let descriptors = settings.max_sockets() + MAX_HTTP_CONNECTIONS + SPARE_DESCRIPTORS;
     rlimit::increase_nofile_limit(descriptors as u64).ok();
 
@@ -86,7 +89,7 @@ pub async fn start(
         return Err(error);
     }
     tracing::info!(url = %relay.url, data_dir = %folder.path().display(), "the relay is listening");
-    listeners.serve(&relay);
+    listeners.serve(&relay, assistant);
     let following = follow_outside_changes(Arc::clone(&relay), outside_changes);
     let closing = relay.services().closing.clone();
     relay.services().tasks.spawn(closing.run_until_cancelled_owned(following));

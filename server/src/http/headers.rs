@@ -1,4 +1,4 @@
-//! Reading a request's headers.
+//! Reading HTTP headers.
 
 use axum::http::{HeaderMap, header};
 
@@ -11,4 +11,9 @@ pub fn header_text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = header_text(headers, header::AUTHORIZATION)?.trim().split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+/// Whether these headers are those of a stream of server-sent events.
+pub fn is_event_stream(headers: &HeaderMap) -> bool {
+    header_text(headers, header::CONTENT_TYPE) == Some("text/event-stream")
 }

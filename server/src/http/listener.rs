@@ -23,6 +23,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
+use crate::ask::Assistant;
 use crate::relay::{ListenAddress, Relay};
 
 /// The time allowed for a request's headers, and for the next request on an idle connection.
@@ -82,8 +83,8 @@ impl Listeners {
     }
 
     /// Serves until the relay closes.
-    pub fn serve(self, relay: &Arc<Relay>) {
-        let router = super::router(relay);
+    pub fn serve(self, relay: &Arc<Relay>, assistant: Arc<Assistant>) {
+        let router = super::router(relay, assistant);
         let slots = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
         let services = relay.services();
         for listener in self.sockets {

@@ -25,9 +25,9 @@ use std::sync::Arc;
 
 use axum::{Router, middleware::from_fn_with_state};
 
-use crate::relay::Relay;
+use crate::{ask::Assistant, relay::Relay};
 
-fn router(relay: &Arc<Relay>) -> Router {
+fn router(relay: &Arc<Relay>, assistant: Arc<Assistant>) -> Router {
     let authenticate = from_fn_with_state(Arc::clone(relay), guard::authenticate);
     Router::new()
         .merge(mcp::routes(relay).route_layer(authenticate))
@@ -36,7 +36,7 @@ fn router(relay: &Arc<Relay>) -> Router {
         .merge(operations::routes())
         .merge(pictures::routes())
         .merge(players::routes())
-        .merge(ws::routes())
+        .merge(ws::routes(assistant))
         .fallback(page::serve)
         .layer(from_fn_with_state(Arc::clone(relay), guard::admit))
         .merge(peer::routes())

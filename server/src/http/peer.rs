@@ -13,9 +13,9 @@ use snake_game::{refusal::Refusal, secret};
 use super::{body, error::HttpError, headers::bearer};
 use crate::{
     forwarding::{FindAccount, RelayRequest, ReloadAccounts, version},
-    mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, ResourceRevision, ReviewText},
+    mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, Reports, ResourceRevision, ReviewText},
     relay::Relay,
-    tools::{Call, UnknownCall},
+    tools::Call,
 };
 
 /// A forwarded request is a whole MCP message, with a description of its caller added.
@@ -24,7 +24,7 @@ const MAX_BODY_BYTES: usize = 2 * MAX_LINE_BYTES;
 pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
         .route(Call::ROUTE, post(answer::<Call>))
-        .route(UnknownCall::ROUTE, post(answer::<UnknownCall>))
+        .route(Reports::ROUTE, post(answer::<Reports>))
         .route(FindAccount::ROUTE, post(answer::<FindAccount>))
         .route(ReloadAccounts::ROUTE, post(answer::<ReloadAccounts>))
         .route(BoardCall::ROUTE, post(answer::<BoardCall>))

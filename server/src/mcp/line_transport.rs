@@ -21,6 +21,7 @@ use super::{
     batch::{Batch, OpenBatches, split_batch},
     call_queue::CallQueue,
     errors, malformed,
+    recording::Recorder,
 };
 
 /// The limit on one message. It is generous, since a long note is cut rather than refused.
@@ -36,6 +37,7 @@ pub struct LineTransport {
     batches: OpenBatches,
     calls: CallQueue,
     hung_up: CancellationToken,
+    recorder: Recorder,
 }
 
 /// The other end of a [`LineTransport`], which stdio or HTTP+SSE connects to the client.
@@ -47,7 +49,7 @@ pub struct ClientEnd {
 }
 
 impl LineTransport {
-    pub fn new() -> (Self, ClientEnd) {
+    pub fn new(recorder: Recorder) -> (Self, ClientEnd) {
         let (input, incoming) = mpsc::channel(CHANNEL_CAPACITY);
         let (outgoing, output) = mpsc::channel(CHANNEL_CAPACITY);
         let transport = Self {
@@ -57,6 +59,7 @@ impl LineTransport {
             batches: OpenBatches::default(),
             calls: CallQueue::default(),
             hung_up: CancellationToken::new(),
+            recorder,
         };
         (transport, ClientEnd { input, output })
     }
@@ -70,6 +73,7 @@ impl LineTransport {
     /// because it is malformed.
     fn accept_line(&mut self, line: &[u8]) -> Option<String> {
         if line.len() > MAX_LINE_BYTES {
+            self.recorder.client_sent_unreadable(line.len());
             return Some(malformed::too_long(line));
         }
         let line = decode_json(line);
@@ -77,6 +81,7 @@ impl LineTransport {
         if line.is_empty() {
             return None;
         }
+        self.recorder.client_sent(line);
         if let Some(members) = split_batch(line) {
             return self.accept_batch(&members);
         }
@@ -125,6 +130,9 @@ impl Transport<RoleServer> for LineTransport {
             Some(id) => self.batches.respond(id, json),
             None => Some(json),
         };
+        if let Some(line) = &line {
+            self.recorder.server_sent(line);
+        }
         let outgoing = self.outgoing.clone();
         async move {
             match line {
@@ -143,6 +151,7 @@ impl Transport<RoleServer> for LineTransport {
                 if let Some(id) = cancelled_request(&message)
                     && let Some(line) = self.batches.cancel(id)
                 {
+                    self.recorder.server_sent(&line);
                     response_slot.send(line);
                 }
                 return Some(message);
@@ -152,6 +161,7 @@ impl Transport<RoleServer> for LineTransport {
                 return None;
             };
             if let Some(response) = self.accept_line(&line) {
+                self.recorder.server_sent(&response);
                 response_slot.send(response);
             }
         }

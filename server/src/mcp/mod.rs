@@ -4,7 +4,8 @@
 //! [`prompts`] or [`updates`]. Those reach the relay through a
 //! [`RelayClient`](crate::forwarding::RelayClient), so they work whichever process runs it.
 //!
-//! Stdio and HTTP+SSE share [`LineTransport`]. The HTTP routes are in `http::mcp`.
+//! Stdio and HTTP+SSE share [`LineTransport`]. The HTTP routes are in `http::mcp`. Every
+//! transport passes its messages to a [`Recorder`].
 
 mod batch;
 mod call_queue;
@@ -14,6 +15,7 @@ mod handler;
 mod line_transport;
 mod malformed;
 mod prompts;
+mod recording;
 mod resources;
 pub mod stdio;
 mod tool_calls;
@@ -26,6 +28,7 @@ pub use self::{
     handler::Handler,
     line_transport::{ClientEnd, LineTransport, MAX_LINE_BYTES},
     prompts::ReviewText,
+    recording::{Recorder, Reporter, Reports},
     resources::{ReadResource, ResourceRevision},
     tool_calls::{content_blocks, model_tools},
 };

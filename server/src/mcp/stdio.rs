@@ -2,6 +2,7 @@
 
 use std::{io, time::Duration};
 
+use futures_util::future::join;
 use tokio::{
     io::{
         AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt,
@@ -13,14 +14,15 @@ use tokio::{
 use super::{
     handler::Handler,
     line_transport::{ClientEnd, LineTransport, MAX_LINE_BYTES},
+    recording::{Recorder, Reporter},
 };
 use crate::{forwarding::RelayClient, tools::Caller};
 
 /// This much is kept of the end of a line that is too long, because many clients write the `id`
 /// last.
 const KEPT_END_BYTES: usize = 1024;
-/// The last responses get this long to be written, so that a client that has stopped reading cannot
-/// hold up the exit.
+/// The last responses get this long to be written and reported, so that neither a client that has
+/// stopped reading nor a suspended relay can hold up the exit.
 const FINAL_WRITE_TIMEOUT: Duration = Duration::from_secs(1);
 const PIPE_BYTES: usize = 64 * 1024;
 
@@ -46,11 +48,13 @@ async fn serve_on(
     reader: impl AsyncRead + Send + Unpin + 'static,
     writer: impl AsyncWrite + Send + Unpin + 'static,
 ) {
-    let (transport, ClientEnd { input, output }) = LineTransport::new();
+    let (reporter, reporting) = Reporter::start(relay.clone());
+    let recorder = Recorder::new(reporter, caller.clone());
+    let (transport, ClientEnd { input, output }) = LineTransport::new(recorder);
     tokio::spawn(read_lines(BufReader::new(reader), input));
     let writing = tokio::spawn(write_lines(writer, output));
     Handler::serve(relay, caller, transport).await;
-    tokio::time::timeout(FINAL_WRITE_TIMEOUT, writing).await.ok();
+    tokio::time::timeout(FINAL_WRITE_TIMEOUT, join(writing, reporting)).await.ok();
 }
 
 async fn read_lines(

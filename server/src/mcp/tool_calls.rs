@@ -69,8 +69,8 @@ pub async fn call(
         }
         call_chat_board(relay, arguments, &caller).await
     } else {
-        let call = Call::admit(relay, &request.name, arguments, caller).await;
-        call_in_order(relay, &call.map_err(errors::invalid_params)?, context, hung_up).await
+        let call = Call::new(&request.name, arguments, caller).map_err(errors::invalid_params)?;
+        call_in_order(relay, &call, context, hung_up).await
     };
     Ok(to_mcp(result.unwrap_or_else(ToolResult::of_refusal)))
 }

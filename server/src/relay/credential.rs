@@ -11,7 +11,7 @@ use super::running::Relay;
 
 /// What a client has presented. A key is checked again on every call, so revoking it takes effect
 /// on connections that are already open.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Credential {
     /// The token, or nothing where no token is needed.
     Operator,

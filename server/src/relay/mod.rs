@@ -5,6 +5,7 @@
 
 mod credential;
 mod links;
+mod protocol_logs;
 mod registration;
 mod running;
 mod seat_holders;
@@ -13,6 +14,7 @@ mod settings;
 pub use self::{
     credential::{Authority, Credential},
     links::Links,
+    protocol_logs::ProtocolLog,
     running::{MAX_MESSAGE_BYTES, Relay},
     seat_holders::{CallerId, CallerMark},
     settings::{DEFAULT_PORT, DataFolder, EMPTY_PORTS, ListenAddress, PortAndFolder, Settings},

@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-use snake_game::refusal::Refusal;
+use snake_game::{refusal::Refusal, secret};
 use snake_shared::{
     ids::{GameId, SeatKey},
     names::RoomName,
@@ -17,6 +17,7 @@ use url::Url;
 
 use super::{
     links::Links,
+    protocol_logs::ProtocolLogs,
     registration::Throttles,
     seat_holders::SeatHolders,
     settings::{ListenAddress, Settings},
@@ -43,6 +44,7 @@ pub struct Relay {
     /// The bearer token of forwarded requests. This user's other processes read it in `relay.json`.
     pub peer_secret: String,
     pub seat_holders: SeatHolders,
+    pub protocol_logs: ProtocolLogs,
     pub(super) throttles: Throttles,
     socket_slots: Semaphore,
     serial: AtomicU64,
@@ -56,6 +58,7 @@ impl Relay {
             socket_slots: Semaphore::new(settings.max_sockets()),
             peer_secret: random::secret(),
             seat_holders: SeatHolders::default(),
+            protocol_logs: ProtocolLogs::default(),
             throttles: Throttles::default(),
             serial: AtomicU64::new(1),
             rooms,
@@ -70,7 +73,7 @@ impl Relay {
         self.rooms.services()
     }
 
-    /// A number that this relay has not given out before, to identify a viewer or a tool call.
+    /// A number that this relay has not given out before, to identify a viewer.
     pub fn next_serial(&self) -> u64 {
         self.serial.fetch_add(1, Ordering::Relaxed)
     }
@@ -122,6 +125,15 @@ impl Relay {
         let Some(token) = &self.token else { return self.url.to_string() };
         let token: String = url::form_urlencoded::byte_serialize(token.as_bytes()).collect();
         format!("{}#token={token}", self.url)
+    }
+
+    /// `text` with the token and any key hidden, wherever in it a model may have pasted them.
+    pub fn without_secrets(&self, mut text: String) -> String {
+        if let Some(token) = &self.token {
+            text = text.replace(token, secret::HIDDEN);
+        }
+        secret::redact(&mut text);
+        text
     }
 
     /// Runs a quick query. A slow one belongs in [`SavedGames`], because rooms load through this

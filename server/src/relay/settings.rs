@@ -5,6 +5,7 @@ use std::{net::IpAddr, path::PathBuf};
 use anyhow::Context;
 use clap::{Args, builder::BoolishValueParser, value_parser};
 use snake_battlesnake::Registration;
+use snake_models::ModelFlags;
 use snake_shared::names::folded;
 use url::Url;
 
@@ -101,6 +102,9 @@ pub struct Settings {
     #[arg(long, env = "SNAKE_MCP_MAX_SOCKETS", value_name = "COUNT")]
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     max_sockets: Option<u32>,
+
+    #[command(flatten)]
+    pub models: ModelFlags,
 }
 
 /// Where the relay listens.
@@ -189,6 +193,7 @@ impl Settings {
         flags.extend(self.max_rooms.map(|count| format!("--max-rooms {count}")));
         flags.extend(self.max_players.map(|count| format!("--max-players {count}")));
         flags.extend(self.max_sockets.map(|count| format!("--max-sockets {count}")));
+        flags.extend(self.models.without_secrets());
         flags
     }
 }

@@ -40,10 +40,6 @@ impl RoomReply {
     pub fn refused(self, refusal: Refusal) -> Self {
         Self { refusal: Some(refusal), ..self }
     }
-
-    pub fn has_live_match(&self) -> bool {
-        self.state.as_ref().is_some_and(RoomState::has_live_match)
-    }
 }
 
 impl From<Refusal> for RoomReply {

@@ -83,10 +83,6 @@ impl Request {
         self.command.is_none()
     }
 
-    pub fn may_wait(&self) -> bool {
-        self.wait.is_some_and(|wait| !wait.timeout.is_zero())
-    }
-
     /// Checks that the request is allowed, and returns the snake that its seat key moves, if it has
     /// a key. A room serves no request without this.
     ///

@@ -1,7 +1,10 @@
 //! One call of a tool, and what its common arguments say.
 
 use serde::{Deserialize, Serialize};
-use snake_game::refusal::Refusal;
+use snake_game::{
+    refusal::{Refusal, excerpt},
+    secret,
+};
 use snake_shared::{
     ids::{GameId, HostKey, SeatKey},
     names::RoomName,
@@ -14,7 +17,6 @@ use super::{
     },
     caller::Caller,
     result::View,
-    spec::Waits,
     tool::Tool,
 };
 use crate::{
@@ -32,13 +34,18 @@ pub struct Call {
 }
 
 impl Call {
+    /// # Errors
+    /// Fails if there is no tool `name`.
+    pub fn new(name: &str, arguments: RawArguments, caller: Caller) -> Result<Self, Refusal> {
+        let tool = Tool::named(name).inspect_err(|_| {
+            tracing::debug!(tool = excerpt(&secret::redacted(name)), "unknown tool called");
+        })?;
+        Ok(Self { tool, arguments, caller, idempotency_key: None })
+    }
+
     /// Whether the call may wait for what others do next.
     pub fn may_wait(&self) -> bool {
-        match self.tool.spec.waits {
-            Waits::Never => false,
-            Waits::WithASeat => self.seat_key().is_some(),
-            Waits::Always => true,
-        }
+        self.tool.spec.may_wait(self.seat_key().is_some())
     }
 
     /// Whether the call comes with a seat key or a host key, and so is meant for a match.

@@ -5,11 +5,17 @@ use snake_game::{
     Fingerprint, Identity, Sender,
     refusal::{Refusal, excerpt},
 };
-use snake_shared::{names::RoomName, wire::Account};
+use snake_shared::{
+    names::{LABEL_SEPARATOR, RoomName},
+    text::one_line,
+    wire::{Account, UNNAMED_CLIENT},
+};
 use snake_system::{clock::unix_ms, random};
 
 use super::arguments::{RawArguments, common::ROOM};
-use crate::relay::{Credential, Links};
+use crate::relay::{Authority, Credential, Links, Relay};
+
+const MAX_SHOWN_NAME_CHARS: usize = 64;
 
 /// The client that makes a call, as its transport knows it.
 ///
@@ -22,7 +28,7 @@ pub struct Caller {
     pub name: Option<String>,
     pub user_agent: Option<String>,
     pub credential: Credential,
-    /// Present over stdio and HTTP+SSE, which keep one connection for all of a client's calls.
+    /// Present on the transports that keep one connection for all of a client's calls.
     pub connection: Option<Connection>,
     /// The room for calls that name none, if the client was given one, or is a player's.
     pub room: Option<RoomName>,
@@ -52,6 +58,8 @@ pub enum Transport {
     Sse,
     /// Plain JSON, without MCP.
     Plain,
+    /// A pipe from the client behind the page's Ask panel.
+    InProcess,
 }
 
 impl Caller {
@@ -103,19 +111,33 @@ impl Caller {
         })
     }
 
+    /// The name that logs give this client: its own or its user agent's, after its player's.
+    pub fn shown_name(&self, relay: &Relay) -> String {
+        let name = self.name.as_ref().or(self.user_agent.as_ref()).cloned().unwrap_or_default();
+        let name = one_line(&relay.without_secrets(name), MAX_SHOWN_NAME_CHARS);
+        let name = name.unwrap_or_else(|| UNNAMED_CLIENT.to_owned());
+        match relay.authenticate(&self.credential) {
+            Ok(Authority { account: Some(player), .. }) => {
+                [player.name, name].join(LABEL_SEPARATOR)
+            }
+            _ => name,
+        }
+    }
+
     pub(super) fn sender(&self, account: Option<&Account>) -> Sender {
         Sender::Client { name: self.name.clone(), identity: self.identity(account) }
     }
 }
 
 impl Transport {
-    /// The name that the traffic panel and the log show.
-    pub(super) fn name(self) -> &'static str {
+    /// The name that the protocol view and the log show.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Stdio => "stdio",
             Self::Http => "http",
             Self::Sse => "sse",
             Self::Plain => "plain",
+            Self::InProcess => "in-process",
         }
     }
 }

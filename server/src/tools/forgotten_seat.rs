@@ -14,12 +14,11 @@ use snake_shared::wire::Account;
 use super::{call::Call, caller::Caller, spec::Scope};
 use crate::{
     relay::{CallerId, CallerMark, Relay},
-    room::{RoomHandle, RoomReply},
+    room::RoomReply,
 };
 
 /// A live seat that a call's caller holds outside its default room.
 pub struct ForgottenSeat {
-    room: RoomHandle,
     room_name: String,
     /// The match as that seat sees it.
     reply: RoomReply,
@@ -43,7 +42,7 @@ impl ForgottenSeat {
             if has_live_seat(&reply) {
                 let room_name = reply.state.as_ref()?.room.clone();
                 let is_elsewhere = room_name != caller.default_room.as_str();
-                return is_elsewhere.then_some(Self { room, room_name, reply });
+                return is_elsewhere.then_some(Self { room_name, reply });
             }
             relay.seat_holders.forget(caller, &key);
         }
@@ -51,10 +50,10 @@ impl ForgottenSeat {
     }
 
     /// Refuses a call that would change the default room's game, and shows the match instead.
-    pub fn into_refusal(self, call: &Call) -> (RoomHandle, RoomReply) {
+    pub fn into_refusal(self, call: &Call) -> RoomReply {
         let default_room = call.caller.default_room().to_string();
         let refusal = Refusal::ForgottenSeat { room: self.room_name, default_room };
-        (self.room, RoomReply { refusal: Some(refusal), ..self.reply })
+        self.reply.refused(refusal)
     }
 
     /// The notice for a call that only reads the default room's game.

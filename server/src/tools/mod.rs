@@ -5,7 +5,7 @@
 //! 1. [`arguments`] reads its loosely typed arguments.
 //! 2. The tool, defined in [`catalog`], turns those into a request to a room or into a lookup.
 //! 3. [`result`] turns the answer into fields and text.
-//! 4. [`call_log`] shows the call in the traffic panel, without its secrets.
+//! 4. [`call_log`] logs the call, without the secrets that [`logged_call`] picks out.
 
 mod arguments;
 mod call;
@@ -14,20 +14,20 @@ mod caller;
 mod catalog;
 mod definition;
 mod forgotten_seat;
+mod logged_call;
 mod result;
 mod run;
 mod schema;
 mod spec;
 mod tool;
-mod unknown_tool;
 
 pub use self::{
     arguments::RawArguments,
     call::Call,
     caller::{Caller, Transport},
+    logged_call::LoggedCall,
     result::{GameReview, ToolResult},
     run::{peek, run},
     schema::flat_schema,
     tool::Tool,
-    unknown_tool::UnknownCall,
 };

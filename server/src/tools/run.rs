@@ -50,25 +50,25 @@ pub async fn run(relay: &Relay, call: &Call) -> Result<ToolResult, Refusal> {
 }
 
 async fn run_as(relay: &Relay, call: &Call, authority: Authority) -> Result<ToolResult, Refusal> {
-    let mut execution = Execution {
+    let log = LogEntry::begin(relay, call);
+    let execution = Execution {
         relay,
         call,
         authority,
         links: relay.links(call.caller.links.as_ref()),
         unknown: UnknownArguments::of(call.tool.spec, &call.arguments),
-        log: LogEntry::begin(relay, call),
     };
-    let (Answer { room, reply }, result) = match call.tool.action {
+    let (refusal, result) = match call.tool.action {
         Action::Request(build) => execution.run_room_tool(build).await,
         Action::Lookup(look_up) => execution.run_lookup(look_up).await,
     };
-    if reply.refusal == Some(Refusal::Unavailable) {
+    if refusal == Some(Refusal::Unavailable) {
         return Err(Refusal::Unavailable);
     }
     let metrics = &relay.services().metrics;
     metrics.tool_calls.add(1);
     metrics.tool_refusals.add(result.is_error.into());
-    execution.log.finish(room.as_ref(), &reply, &result);
+    log.finish(&result);
     Ok(result)
 }
 
@@ -88,42 +88,33 @@ struct Execution<'a> {
     authority: Authority,
     links: Links,
     unknown: UnknownArguments<'a>,
-    log: LogEntry<'a>,
-}
-
-/// The reply to a call, and the room whose traffic panel shows it.
-struct Answer {
-    /// Absent if the call's room could not be found.
-    room: Option<RoomHandle>,
-    reply: RoomReply,
 }
 
 impl Execution<'_> {
-    async fn run_room_tool(&mut self, build: BuildRequest) -> (Answer, ToolResult) {
+    async fn run_room_tool(&self, build: BuildRequest) -> (Option<Refusal>, ToolResult) {
         let caller = forgotten_seat::id_of(&self.call.caller, self.authority.account.as_ref());
-        let (answer, notice) = match ForgottenSeat::find(self.relay, self.call, &caller).await {
+        let (reply, notice) = match ForgottenSeat::find(self.relay, self.call, &caller).await {
             Some(seat) if self.call.tool.spec.changes_a_game() => {
-                let (room, reply) = seat.into_refusal(self.call);
-                (Answer { room: Some(room), reply }, None)
+                (seat.into_refusal(self.call), None)
             }
             seat => (self.ask_room(build).await, seat.map(|seat| seat.notice())),
         };
-        forgotten_seat::observe(self.relay, self.call, caller, &answer.reply);
+        forgotten_seat::observe(self.relay, self.call, caller, &reply);
 
         let view = self.call.view().unwrap_or_default();
-        let mut content = RoomContent::of(&answer.reply, &self.links, view);
+        let mut content = RoomContent::of(&reply, &self.links, view);
         content.notices.extend(notice);
         content.ignored_arguments = self.unknown.ignored();
         let mut result = ToolResult::of_room(&content);
         if view == View::Image
-            && let Some(state) = &answer.reply.state
+            && let Some(state) = &reply.state
         {
             result.add_picture(state.position.clone()).await;
         }
-        (answer, result)
+        (reply.refusal, result)
     }
 
-    async fn run_lookup(&self, look_up: LookUp) -> (Answer, ToolResult) {
+    async fn run_lookup(&self, look_up: LookUp) -> (Option<Refusal>, ToolResult) {
         let context = LookupContext {
             relay: self.relay,
             links: &self.links,
@@ -133,31 +124,24 @@ impl Execution<'_> {
             Ok(()) => look_up(&self.call.arguments, context).await,
             Err(refusal) => Err(refusal),
         };
-        let reply = RoomReply { refusal: report.as_ref().err().cloned(), ..RoomReply::default() };
-        let answer = Answer { room: self.find_room().await.ok(), reply };
-        (answer, ToolResult::of_report(report, self.unknown.ignored()))
+        let refusal = report.as_ref().err().cloned();
+        (refusal, ToolResult::of_report(report, self.unknown.ignored()))
     }
 
     /// The room is found before the arguments are checked, so that a refusal can show its state.
-    async fn ask_room(&mut self, build: BuildRequest) -> Answer {
+    async fn ask_room(&self, build: BuildRequest) -> RoomReply {
         let room = match self.find_room().await {
             Ok(room) => room,
-            Err(refusal) => return Answer { room: None, reply: refusal.into() },
+            Err(refusal) => return refusal.into(),
         };
-        let reply = match self.request(build).await {
-            Ok(request) => {
-                if request.may_wait() {
-                    self.log.show_waiting(&room);
-                }
-                room.ask(request).await
-            }
+        match self.request(build).await {
+            Ok(request) => room.ask(request).await,
             Err(refusal) => {
                 let takes_a_seat = self.call.tool.spec.takes_a_seat();
                 let seat_key = if takes_a_seat { self.call.seat_key() } else { None };
                 RoomReply { refusal: Some(refusal), ..room.look(seat_key).await }
             }
-        };
-        Answer { room: Some(room), reply }
+        }
     }
 
     async fn request(&self, build: BuildRequest) -> Result<Request, Refusal> {

@@ -90,6 +90,15 @@ impl Spec {
         self.scope == Scope::GameOrSeat
     }
 
+    /// Whether a call may wait for what others do next.
+    pub(super) fn may_wait(&self, has_a_seat: bool) -> bool {
+        match self.waits {
+            Waits::Never => false,
+            Waits::WithASeat => has_a_seat,
+            Waits::Always => true,
+        }
+    }
+
     /// Whether the tool changes a game that already exists.
     pub(super) fn changes_a_game(&self) -> bool {
         matches!(self.scope, Scope::Game | Scope::GameOrSeat) && self.impact != Impact::Reads

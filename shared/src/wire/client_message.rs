@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ModelSettings;
 use crate::{
     engine::{Direction, Position, Seed},
     ids::{GameId, HostKey, PlayerId, PlayerKey, SeatKey},
@@ -34,14 +35,8 @@ pub enum ClientMessage {
     Ping,
     /// Asks for the room's whole state.
     GetState,
-    /// Subscribes to the autopilot's plans and to the room's tool calls. `traffic` is for the
-    /// operator and the room's owner.
-    Follow {
-        #[serde(default)]
-        plan: bool,
-        #[serde(default)]
-        traffic: bool,
-    },
+    /// Replaces the socket's subscriptions.
+    Follow(Subscriptions),
     /// Asks how the room's game counts for this page, or for a `seat` of its match.
     GetStanding {
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -128,7 +123,38 @@ pub enum ClientMessage {
         seat: Option<SeatKey>,
     },
 
+    /// Says `text` to a model, which then acts in this room. An answer in progress is stopped.
+    Ask {
+        text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        model: Option<String>,
+    },
+    /// Stops the answer in progress.
+    StopAnswer,
+    /// Stops the answer in progress, and forgets the conversation.
+    ClearChat,
+    /// Shows the conversation to this room's viewers, or hides it again.
+    ShowChat { shown: bool },
+    /// Names the operator's model, on a relay whose flags name none.
+    SetModel(ModelSettings),
+
     /// Any other `type`. The protocol says that it is ignored.
     #[serde(other)]
     Unknown,
+}
+
+/// The messages that a socket gets only if it asks for them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Subscriptions {
+    /// The autopilot's route.
+    pub plan: bool,
+    /// The room's tool calls, for the operator and the room's owner.
+    pub traffic: bool,
+    /// All of the room's MCP messages, for the operator and the room's owner.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub protocol: bool,
+    /// The models on offer, the socket's own conversation, and one that is shown in the room.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub chat: bool,
 }

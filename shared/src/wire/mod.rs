@@ -6,11 +6,13 @@
 
 mod account;
 mod api;
+mod chat;
 mod client_message;
 mod live;
 mod player;
 mod problem;
 mod room;
+mod rpc;
 mod server_message;
 mod step;
 
@@ -20,7 +22,11 @@ pub use self::{
         RankedBest, RenameRequest, SeatStage,
     },
     api::{GameList, GameSummary, RankedGame, Ranking, Rankings, Rating, RelayInfo, ToolCallLog},
-    client_message::ClientMessage,
+    chat::{
+        ChatContent, ChatEntry, ChatStatus, ChatUpdate, MAX_QUESTION_CHARS, ModelFault, ModelOffer,
+        ModelSettings,
+    },
+    client_message::{ClientMessage, Subscriptions},
     live::{LiveList, LiveRoom, WALL_PLACES, WallBoard, WallMessage, WallPage, WallSnake},
     player::{
         AUTOPILOT_NAME, Arena, AutopilotState, Control, Player, PlayerKind, Seat, UNNAMED_CLIENT,
@@ -28,6 +34,7 @@ pub use self::{
     },
     problem::{Problem, RefusalCode},
     room::{Classic, Game, Gap, RecentMove, RoomState, Status},
+    rpc::{BOARD_TOOL, CANCELLED, RpcExchange, RpcKind, RpcPeer},
     server_message::{KeptFor, KeptSeat, PageStanding, ServerMessage},
     step::{Note, Step},
 };

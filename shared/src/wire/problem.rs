@@ -51,6 +51,7 @@ pub enum RefusalCode {
     BadCode,
     PlayerLimit,
     RateLimited,
+    NoModel,
 }
 
 impl Problem {

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Account, Arena, Control, OwnSeat, Player, Problem, Ranking, RoomState, Status, Step,
-    ToolCallLog,
+    Account, Arena, ChatUpdate, Control, ModelOffer, OwnSeat, Player, Problem, Ranking, RoomState,
+    RpcExchange, Status, Step, ToolCallLog,
 };
 use crate::{
     engine::{Direction, EndReason, Seed},
@@ -86,11 +86,23 @@ pub enum ServerMessage {
         turn: u32,
         moves: Vec<Direction>,
     },
-    /// Tool calls, oldest first. A call is sent when it begins, and again with the same `id` when
-    /// it has finished.
+    /// Tool calls, oldest first. A call that waits is sent when it begins, and again with the same
+    /// `id` when it has finished.
     Traffic {
         calls: Vec<ToolCallLog>,
     },
+    /// MCP messages. As in `Traffic`, one that waits is sent twice.
+    Protocol {
+        exchanges: Vec<RpcExchange>,
+    },
+    /// It is sent on subscribing to `chat`, and whenever the offer changes.
+    Models(ModelOffer),
+    /// A change to this socket's own conversation.
+    Chat(ChatUpdate),
+    /// A change to the conversation that someone else shows in this room.
+    ShownChat(ChatUpdate),
+    /// That conversation is no longer shown. Any later `ShownChat` is of another one.
+    ChatHidden,
     /// Answers `get_standing`.
     Standing(PageStanding),
     /// Answers `start_match` and `rematch`.

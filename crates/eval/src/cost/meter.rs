@@ -4,9 +4,10 @@
 use std::cell::Cell;
 
 use snake_llm::{Demand, Tokens};
+use snake_models::{RequestId, SpendingLog};
 use tokio::sync::SemaphorePermit;
 
-use super::{Budget, SpendingLog, budget::Reservation, ledger::RequestId};
+use super::{Budget, budget::Reservation};
 use crate::models::{ServerLimits, TestedModel};
 
 /// Meters all the attempts at one reply.
@@ -25,7 +26,7 @@ impl<'a> snake_llm::Meter for Meter<'a> {
     async fn admit(&self, demand: Demand) -> anyhow::Result<Permit<'a>> {
         let Self { model, server_limits, spending, budget, total } = *self;
         let slot = server_limits.acquire(model, demand.is_retry).await?;
-        let account = spending.account(&model.setup)?;
+        let account = spending.account(model.setup.holder())?;
         let reservation = match budget.zip(model.setup.price) {
             Some((budget, price)) => Some(budget.reserve(account, price, &demand).await?),
             None => None,

@@ -4,8 +4,9 @@ use std::{iter::Sum, ops::Add, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use snake_llm::{Reply, Tokens};
+use snake_models::{Price, Spending};
+use snake_shared::text::format_money;
 
-use super::{Price, Spending, format_money};
 use crate::{
     models::ModelSetup,
     report::{display_name, number_or_dash},

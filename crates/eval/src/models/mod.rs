@@ -1,7 +1,6 @@
 //! The models under test: how they are named and configured, what they are shown, and how they are
 //! asked for moves.
 
-pub mod file;
 mod identity;
 pub mod prompt;
 mod server_limits;

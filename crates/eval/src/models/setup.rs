@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use snake_llm::Profile;
-
-use crate::cost::Price;
+use snake_models::{AccountHolder, Price};
 
 /// How a model is shown a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -48,6 +47,17 @@ impl ModelSetup {
             served_as: None,
             view: View::Full,
             price: None,
+        }
+    }
+
+    /// The holder of this player's account in the spending log.
+    pub fn holder(&self) -> AccountHolder {
+        AccountHolder {
+            player: self.player.clone(),
+            model: self.profile.name.clone(),
+            host: self.profile.hostname.clone(),
+            server: self.server.clone(),
+            price: self.price,
         }
     }
 

@@ -1,10 +1,10 @@
 //! A model that plays in this run.
 
 use serde_json::json;
-use snake_llm::{Model, Profile, Provider};
+use snake_llm::{Model, Profile};
+use snake_models::ModelEntry;
 
 use super::{ModelSetup, View};
-use crate::cost::Price;
 
 /// One model in one view, with the client through which it is asked.
 pub struct TestedModel {
@@ -13,19 +13,14 @@ pub struct TestedModel {
 }
 
 impl TestedModel {
-    /// The model `name` at `provider`. Its name in the results is `label`, followed by its view
+    /// The model of `entry`. Its name in the results is the entry's label, followed by its view
     /// unless that is the full one. Nothing is contacted.
     ///
     /// # Errors
     ///
     /// Fails if the provider's settings are invalid, or would change the task that is measured.
-    pub fn new(
-        label: &str,
-        name: &str,
-        provider: &Provider,
-        view: View,
-        price: Option<Price>,
-    ) -> anyhow::Result<Self> {
+    pub fn new(entry: &ModelEntry, view: View) -> anyhow::Result<Self> {
+        let &ModelEntry { label, name, provider, price } = entry;
         let client = Model::new(name, provider)?;
         client.profile.check_for_evaluation()?;
         let player = match view {

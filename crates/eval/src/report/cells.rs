@@ -2,7 +2,7 @@
 
 use snake_shared::{engine::Seed, text::one_line};
 
-use crate::cost::format_money;
+use snake_shared::text::format_money;
 
 /// What a cell shows in place of a missing value.
 pub const DASH: &str = "–";

@@ -3,7 +3,9 @@
 use parking_lot::Mutex;
 
 use super::Faults;
-use crate::{cost::SpendingLog, models::Identities};
+use snake_models::SpendingLog;
+
+use crate::models::Identities;
 
 /// These cover every model in the results, whether or not it plays in this run.
 pub struct Bookkeeping {

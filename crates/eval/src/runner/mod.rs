@@ -64,9 +64,10 @@ impl Runner<'_> {
         let spending = &self.bookkeeping.spending;
         // This logs any corrected price, even if nothing is left to play.
         for model in self.models {
-            spending.account(&model.setup)?;
+            spending.account(model.setup.holder())?;
         }
-        let budget = self.options.budget.map(|limit| Budget::new(limit, self.models, spending));
+        let budget =
+            self.options.model_flags.budget.map(|limit| Budget::new(limit, self.models, spending));
         let budget = budget.transpose()?;
 
         announce_resumption(contest);

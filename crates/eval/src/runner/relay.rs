@@ -9,11 +9,9 @@ use serde_json::{Value, json};
 use snake_llm::Tool;
 use snake_mcp_client::{Connection, LocalRelay, ToolOutput};
 use snake_shared::ids::{GameId, HostKey};
+use snake_system::{format::Format, journal::Journal};
 
-use crate::{
-    models::View,
-    storage::{Format, Journal},
-};
+use crate::models::View;
 
 const OPEN_GAMES_FORMAT: Format =
     Format { name: "snake-mcp-open-games", version: 1, noun: "list of games" };

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 use snake_llm::Tokens;
 
 use super::{Bookkeeping, Fault, Faults, Participant};
+use snake_models::SpendingLog;
+
 use crate::{
-    cost::SpendingLog,
     models::{Identities, ModelSetup, TestedModel},
     report::display_name,
     storage::ResultsFolder,
@@ -73,7 +74,7 @@ pub fn resume<Log, Verified>(
         let kept = saved.participants_to_keep(&current)?;
         let logs = saved.logs_among(&kept).map(&verify).collect::<anyhow::Result<_>>()?;
         for setup in setups(&saved.participants) {
-            spending.carry_over(setup, saved.tokens_of(&setup.player))?;
+            spending.carry_over(setup.holder(), saved.tokens_of(&setup.player))?;
         }
         anyhow::Ok((kept, logs))
     };
@@ -228,7 +229,7 @@ mod tests {
     use snake_llm::Api;
 
     use super::*;
-    use crate::cost::Price;
+    use snake_models::Price;
 
     /// The model "p" at the server "here", after `change`.
     fn model(change: fn(&mut ModelSetup)) -> Participant {

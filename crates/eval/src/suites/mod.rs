@@ -41,7 +41,7 @@ pub async fn run_eval(
     connect: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
     terminated: impl Future<Output = u8>,
 ) -> anyhow::Result<ExitCode> {
-    options.common.default_to_model_in_environment()?;
+    options.common.model_flags.default_to_model_in_environment()?;
     let models = options.common.models()?;
     let (suite, snapshot) = options.choose_suite(&models);
     // The flags are checked first, so that a mistake in them leaves no folder behind.

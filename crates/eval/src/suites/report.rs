@@ -1,11 +1,13 @@
 //! The parts of an evaluation's report that every suite has.
 
+use snake_shared::text::format_money;
+
 use super::{
     results::{EvalResults, PlayerResults},
     suite::{SeedLog, Suite},
 };
 use crate::{
-    cost::{ModelCosts, format_money},
+    cost::ModelCosts,
     models::ModelSetup,
     report::{
         Content, Plot, ReplayCell, ReplayTable, Report, Section, display_name, money_or_dash,

@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use snake_models::Spending;
 use snake_shared::engine::Seed;
+use snake_system::format::Format;
 
 use super::{
     settings::EvalSettings,
     suite::{SeedLog, Suite},
 };
 use crate::{
-    cost::{ModelCosts, Spending, UsageSummary},
+    cost::{ModelCosts, UsageSummary},
     models::ModelSetup,
     runner::{Bookkeeping, Fault, Faults, TaskId, TaskState},
     stats::Estimate,
-    storage::Format,
 };
 
 pub const FORMAT: Format = Format { name: "snake-mcp-eval", version: 2, noun: "evaluation" };

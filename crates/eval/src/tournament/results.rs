@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use snake_models::Spending;
+use snake_shared::text::format_money;
+use snake_system::format::Format;
 
 use super::{
     log::MatchLog,
@@ -10,10 +13,9 @@ use super::{
     standings::{self, PairResult, Standing},
 };
 use crate::{
-    cost::{ModelCosts, Spending, format_money},
+    cost::ModelCosts,
     report::display_name,
     runner::{Bookkeeping, Fault, Faults, Participant, Progress, TaskState},
-    storage::Format,
 };
 
 pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 1, noun: "tournament" };

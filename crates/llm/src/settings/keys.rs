@@ -4,6 +4,7 @@
 //! variable, and nowhere else. Any other server gets only a key that the user named for it.
 
 use anyhow::{bail, ensure};
+use snake_shared::ids::ApiKey;
 
 use super::address::{BaseUrl, is_in_domain};
 
@@ -67,7 +68,7 @@ pub fn is_known_provider(hostname: &str) -> bool {
     KNOWN_PROVIDERS.iter().any(|provider| (provider.serves)(hostname))
 }
 
-/// Which environment variable a model's key is read from.
+/// Where a model's key comes from.
 #[derive(Clone, Debug, Default)]
 pub enum KeySource {
     /// `SNAKE_MCP_API_KEY` if it is set, and otherwise the key that belongs to the address.
@@ -78,6 +79,8 @@ pub enum KeySource {
     ProviderOnly,
     /// Only this variable.
     Variable(String),
+    /// This key, which the user has typed for the address.
+    Given(ApiKey),
 }
 
 /// A model's API key. It does not implement `Debug`, so that it cannot reach a log.
@@ -86,6 +89,16 @@ pub struct Key {
     pub secret: Option<String>,
     /// The variable that the key came from, or else where the user should put one.
     pub source: String,
+}
+
+impl Key {
+    fn checked(secret: String, source: &str) -> anyhow::Result<Self> {
+        ensure!(
+            secret.bytes().all(|byte| byte.is_ascii_graphic()),
+            "{source} holds a space or a character that no key has"
+        );
+        Ok(Self { secret: Some(secret), source: source.to_owned() })
+    }
 }
 
 impl KeySource {
@@ -110,21 +123,21 @@ impl KeySource {
             Self::Any => [GENERIC_KEY_VARIABLE].into_iter().chain(provider_variables).collect(),
             Self::ProviderOnly => provider_variables.collect(),
             Self::Variable(name) => vec![name.as_str()],
+            Self::Given(key) => {
+                return Key::checked(key.as_str().trim().to_owned(), "the key field");
+            }
         };
         for name in candidates {
-            let Some(secret) = variable(name) else { continue };
-            ensure!(
-                secret.bytes().all(|byte| byte.is_ascii_graphic()),
-                "{name} holds a space or a character that no key has"
-            );
-            return Ok(Key { secret: Some(secret), source: name.to_owned() });
+            if let Some(secret) = variable(name) {
+                return Key::checked(secret, name);
+            }
         }
         let no_key = |source: &str| Ok(Key { secret: None, source: source.to_owned() });
         let missing = match (self, owner) {
             (Self::Variable(name), _) => name,
             (_, Some(owner)) => owner.key_variable,
             (Self::Any, None) => return no_key(GENERIC_KEY_VARIABLE),
-            (Self::ProviderOnly, None) => return no_key("\"key_variable\" in the models file"),
+            (_, None) => return no_key("\"key_variable\" in the models file"),
         };
         bail!("{hostname} needs a key, and {missing} is not set")
     }

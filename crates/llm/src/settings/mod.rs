@@ -34,6 +34,10 @@ SNAKE_MCP_MODEL, SNAKE_MCP_BASE_URL and SNAKE_MCP_API stand in for the flags.";
 /// The environment variable that stands in for `--model`.
 pub const MODEL_VARIABLE: &str = "SNAKE_MCP_MODEL";
 
+const DEFAULT_HISTORY_KIB: u16 = 32;
+const DEFAULT_RETRIES: u8 = 5;
+const DEFAULT_TIMEOUT_S: u32 = 600;
+
 /// The command-line flags that say where a model is and how it is asked.
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Model", about = None, long_about = None)]
@@ -52,14 +56,14 @@ pub struct Provider {
     #[arg(long, value_name = "JSON", value_parser = extra_body::parse)]
     pub extra_body: Option<JsonObject>,
     /// How much of the conversation is sent, in KiB; older steps are dropped
-    #[arg(long, value_name = "KIB", default_value_t = 32)]
+    #[arg(long, value_name = "KIB", default_value_t = DEFAULT_HISTORY_KIB)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     pub history_kib: u16,
     /// How often a failed request is tried again
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    pub(crate) retries: u8,
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_RETRIES)]
+    pub retries: u8,
     /// How long the provider may stay silent
-    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_S)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) timeout: u32,
     #[arg(skip)]
@@ -72,6 +76,22 @@ pub struct Provider {
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = None)]
 struct EndOfHeading {}
+
+impl Default for Provider {
+    fn default() -> Self {
+        Self {
+            base_url: None,
+            api: None,
+            max_tokens: None,
+            extra_body: None,
+            history_kib: DEFAULT_HISTORY_KIB,
+            retries: DEFAULT_RETRIES,
+            timeout: DEFAULT_TIMEOUT_S,
+            key: KeySource::default(),
+            _end: EndOfHeading {},
+        }
+    }
+}
 
 impl Provider {
     /// Checks the flags of a run in which no model is named.
@@ -112,7 +132,7 @@ impl Provider {
 
         let key = self.key.find(&base, variable).map_err(|error| match self.key {
             KeySource::Any => anyhow!("{error}. {SETUP_HELP}"),
-            KeySource::ProviderOnly | KeySource::Variable(_) => error,
+            _ => error,
         })?;
         let (url, fallback_url) = base.endpoints(api);
         let profile = Profile {

@@ -17,6 +17,8 @@ use self::{
 };
 use crate::{ChatLoop, Connection, LocalRelay, Toolbox, config};
 
+const SETTING: &str = "You are an assistant in a terminal.";
+
 /// The command line of `snake-mcp chat`.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -77,7 +79,8 @@ pub async fn run(
         Toolbox::of_relay(Connection::to_relay(relay).await?)
     };
 
-    let mut session = Session::new(ChatLoop::new(model, toolbox, options.max_tool_calls), screen);
+    let chat = ChatLoop::new(model.into(), toolbox, SETTING, options.max_tool_calls);
+    let mut session = Session::new(chat, screen);
     let status = if prompt.is_empty() {
         session.converse().await
     } else {

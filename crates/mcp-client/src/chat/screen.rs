@@ -49,6 +49,7 @@ impl Screen {
         match event {
             ChatEvent::Asking(model) => self.show_spinner(model),
             ChatEvent::Progress(progress) => self.show_progress(progress),
+            ChatEvent::Replied(_) => {}
             ChatEvent::CallStarted(call) => self.show_spinner(&call.name),
             ChatEvent::CallFinished { call, output, .. } => self.show_call(call, output),
             ChatEvent::Note(text) => self.note(text),

@@ -115,7 +115,7 @@ impl Session {
         match result {
             Some(Ok(())) => ChatStatus::Succeeded,
             Some(Err(error)) => {
-                self.screen.warn(&format!("{error:#}"));
+                self.screen.warn(&format!("{:#}", anyhow::Error::from(error)));
                 ChatStatus::Failed
             }
             None => {

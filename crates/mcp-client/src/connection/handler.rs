@@ -16,13 +16,16 @@ pub type Service = RunningService<RoleClient, Handler>;
 
 #[derive(Default)]
 pub struct Handler {
+    /// The name that the client gives, in place of this program's.
+    pub name: Option<String>,
     /// Whether the server's tools may have changed since they were last listed.
     pub tools_changed: Arc<AtomicBool>,
 }
 
 impl ClientHandler for Handler {
     fn get_info(&self) -> ClientConfig {
-        let identity = Implementation::new("snake-mcp", env!("CARGO_PKG_VERSION"));
+        let name = self.name.as_deref().unwrap_or("snake-mcp");
+        let identity = Implementation::new(name, env!("CARGO_PKG_VERSION"));
         ClientConfig::new(ClientCapabilities::default(), identity)
             .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
     }

@@ -60,9 +60,27 @@ impl Connection {
     ///
     /// Fails if the relay does not complete the handshake or list its tools in time.
     pub async fn to_relay(relay: LocalRelay) -> anyhow::Result<Self> {
-        let origin = Origin::LocalRelay { is_in_process: relay.is_in_process };
+        Self::over_stream(relay.stream, relay.is_in_process, Handler::default()).await
+    }
+
+    /// Connects to a relay in this process, as a client that gives its name as `client_name`.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::to_relay`] does.
+    pub async fn to_own_relay(stream: DuplexStream, client_name: &str) -> anyhow::Result<Self> {
+        let handler = Handler { name: Some(client_name.to_owned()), ..Handler::default() };
+        Self::over_stream(stream, true, handler).await
+    }
+
+    async fn over_stream(
+        stream: DuplexStream,
+        is_in_process: bool,
+        handler: Handler,
+    ) -> anyhow::Result<Self> {
+        let origin = Origin::LocalRelay { is_in_process };
         let connect =
-            async { Self::new("snake".into(), origin, serve_relay(relay.stream).await?).await };
+            async { Self::new("snake".into(), origin, serve_relay(stream, handler).await?).await };
         within(DEFAULT_TIMEOUT, connect).await.context("cannot reach the relay")
     }
 
@@ -212,10 +230,11 @@ impl Connection {
 // These two futures are boxed so that rmcp's client is compiled in this crate. A bare `async fn` is
 // compiled where it is awaited, which would lengthen the build of the binary.
 
-fn serve_relay(stream: DuplexStream) -> BoxFuture<'static, anyhow::Result<Service>> {
-    Box::pin(async {
-        Ok(Handler::default().serve_with_lifecycle(stream, discover_lifecycle()).await?)
-    })
+fn serve_relay(
+    stream: DuplexStream,
+    handler: Handler,
+) -> BoxFuture<'static, anyhow::Result<Service>> {
+    Box::pin(async { Ok(handler.serve_with_lifecycle(stream, discover_lifecycle()).await?) })
 }
 
 fn serve(address: &Address) -> BoxFuture<'_, anyhow::Result<Service>> {

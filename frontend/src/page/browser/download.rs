@@ -5,7 +5,7 @@ use std::time::Duration;
 use gloo_net::http::Request;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{HtmlElement, Response, Url};
+use web_sys::{Blob, HtmlElement, Response, Url};
 use yew::{Callback, platform::time::sleep};
 
 use super::document;
@@ -33,8 +33,18 @@ async fn download(url: &str, file_name: &str) -> Result<(), Notice> {
 }
 
 async fn save(response: Response, file_name: &str) -> Result<(), JsValue> {
-    let blob = JsFuture::from(response.blob()?).await?;
-    let object_url = Url::create_object_url_with_blob(blob.unchecked_ref())?;
+    save_blob(JsFuture::from(response.blob()?).await?.unchecked_ref(), file_name)
+}
+
+/// Saves text that the page already has.
+pub fn save_text(text: &str, file_name: &str) {
+    if let Ok(blob) = Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into())) {
+        let _ = save_blob(&blob, file_name);
+    }
+}
+
+fn save_blob(blob: &Blob, file_name: &str) -> Result<(), JsValue> {
+    let object_url = Url::create_object_url_with_blob(blob)?;
     let link: HtmlElement = document().create_element("a")?.unchecked_into();
     link.set_attribute("href", &object_url)?;
     link.set_attribute("download", file_name)?;

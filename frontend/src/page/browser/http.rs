@@ -2,8 +2,12 @@
 
 use gloo_net::http::{Request, RequestBuilder};
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
 
-use crate::{connection::parse, shell::Notice};
+use crate::{
+    connection::{McpClient, parse},
+    shell::Notice,
+};
 
 /// Returns the response's body whatever its status, or an empty one if there was no response.
 pub async fn get(url: &str) -> Vec<u8> {
@@ -27,6 +31,11 @@ pub async fn post_json<T: DeserializeOwned>(
 ) -> Result<T, Notice> {
     let json = serde_json::to_string(body).unwrap_or_default();
     parse(&body_of(with_bearer(Request::post(url), token).body(json)).await)
+}
+
+/// Makes an MCP request, and returns the whole response, which has a `result` or an `error`.
+pub async fn ask_mcp(client: &McpClient, method: &str, params: Value) -> Result<Value, Notice> {
+    post_json(&client.url(), client.token.as_deref(), &client.request(method, params)).await
 }
 
 fn with_bearer(request: RequestBuilder, token: Option<&str>) -> RequestBuilder {

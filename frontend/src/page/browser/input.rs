@@ -17,7 +17,7 @@ use crate::{
     page::context::Message,
 };
 
-const TEXT_FIELD: &str = "input[type=text]";
+const TEXT_FIELD: &str = "input[type=text], input[type=password], select";
 /// The code of an Enter key that is not picking a word in an input method.
 const ENTER: u32 = 13;
 
@@ -117,7 +117,8 @@ fn read_history_entry() -> Action {
 fn key(event: &KeyboardEvent) -> Option<Key> {
     let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
     if is_shortcut || is_within(event, TEXT_FIELD) {
-        if event.key_code() == ENTER {
+        // In a form, Enter submits, and the focus stays for what is typed next.
+        if event.key_code() == ENTER && !is_within(event, "form") {
             focus("#board");
         }
         return None;

@@ -1,5 +1,6 @@
 //! Buttons. Each is told the message that it `sends`.
 
+use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 use super::{
@@ -81,5 +82,36 @@ pub fn Switch(SwitchProps { label, is_on, sends, disabled }: &SwitchProps) -> Ht
             disabled={*disabled} {onclick}>
             <Text of={label} />
         </button>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct FileButtonProps {
+    #[prop_or_default]
+    pub class: Classes,
+    pub label: AttrValue,
+    /// The kinds of file that the browser offers. Without this, it offers all.
+    #[prop_or_default]
+    pub accept: Option<AttrValue>,
+    pub on_file: Callback<File>,
+}
+
+/// A button that lets the user choose a file.
+#[component]
+pub fn FileButton(FileButtonProps { class, label, accept, on_file }: &FileButtonProps) -> Html {
+    let on_file = on_file.clone();
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        if let Some(file) = input.files().and_then(|files| files.get(0)) {
+            on_file.emit(file);
+        }
+        // Choosing the same file again, once it has been mended, must fire another change event.
+        input.set_value("");
+    };
+    html! {
+        <label class={classes!("button", class.clone())} title={label}>
+            <Icon shape={Shape::FILE} /><span class="label">{label}</span>
+            <input class="unseen" type="file" {accept} {onchange} />
+        </label>
     }
 }

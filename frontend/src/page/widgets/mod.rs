@@ -14,7 +14,7 @@ use web_sys::{Event, HtmlInputElement};
 use yew::TargetCast;
 
 pub use self::{
-    button::{Button, IconButton, KeyButton, Switch},
+    button::{Button, FileButton, IconButton, KeyButton, Switch},
     choice::{Choice, ChoiceField, Choices},
     icon::{Icon, Shape},
     link::{DownloadLink, PageLink},
@@ -25,7 +25,7 @@ pub use self::{
     text::{Hint, Text},
 };
 
-/// The value of the field that `event` came from.
+/// The value of the field or the `select` that `event` came from.
 pub fn typed(event: &Event) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }

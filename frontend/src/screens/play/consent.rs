@@ -52,13 +52,13 @@ impl PlayScreen {
 
     /// Asks about `action` if it would interfere. Returns whether it has to wait for the answer.
     pub(super) fn asks_first(&mut self, action: Interference, shell: &Shell) -> bool {
-        use MatchAction::{Challenge, End, Join, Leave, Resume};
+        use MatchAction::{Challenge, End, Join, Leave, PlayModel, Resume};
         let ends_anothers_game = shell.connection.is_relay_shared()
             && self.room().owner.is_none()
             && self.is_driven_by_another()
             && self.lacks_consent();
         let must_ask = match action {
-            Interference::Classic(ClassicAction::NewGame) => {
+            Interference::Classic(ClassicAction::NewGame) | Interference::Match(PlayModel) => {
                 self.is_visiting(shell) || ends_anothers_game
             }
             // These change nobody else's game, except for End, whose button asks by itself.

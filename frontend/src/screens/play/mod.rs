@@ -4,6 +4,8 @@
 //! which owns its fields. `phase.rs` derives what the user can do from those parts, and
 //! `controls.rs` handles the keys and the buttons of a classic game.
 
+mod ask;
+mod assistance;
 mod caption;
 mod consent;
 mod controls;
@@ -17,7 +19,7 @@ mod signature;
 mod standing;
 #[cfg(test)]
 mod tests;
-mod traffic;
+pub mod traffic;
 #[cfg(target_arch = "wasm32")]
 pub(super) mod view;
 
@@ -27,14 +29,8 @@ use snake_shared::{
 };
 use snake_solver::review::Review;
 
-use self::{
-    consent::{Consent, Interference},
-    controls::Controls,
-    phase::PhaseTracker,
-    review::LiveReview,
-    standing::Standing,
-};
 pub use self::{
+    ask::{Ask, AskAction, Chat},
     controls::{AUTOPILOT_TICK_MS, ClassicAction},
     games::Games,
     panels::{Panel, PanelAction, Panels},
@@ -42,7 +38,14 @@ pub use self::{
     seat_keys::{MatchKey, SeatKeys},
     seating::{MatchAction, Seating},
     signature::Signature,
-    traffic::Traffic,
+    traffic::{Traffic, TrafficAction},
+};
+use self::{
+    consent::{Consent, Interference},
+    controls::Controls,
+    phase::PhaseTracker,
+    review::LiveReview,
+    standing::Standing,
 };
 use crate::{
     board::{Marks, Shown, has_findings},
@@ -171,12 +174,20 @@ impl PlayScreen {
         }
         if matches!(
             action,
-            MatchAction::Open { .. } | MatchAction::PlayBot(_) | MatchAction::InviteFriend
+            MatchAction::Open { .. }
+                | MatchAction::PlayBot(_)
+                | MatchAction::PlayModel
+                | MatchAction::InviteFriend
         ) {
             self.games.pause_remote();
         }
-        if action == MatchAction::InviteFriend {
-            self.panels.update(PanelAction::Open(Panel::Arena), self.games.room(), shell);
+        let panel = match action {
+            MatchAction::InviteFriend => Some(Panel::Arena),
+            MatchAction::PlayModel => Some(Panel::Ask),
+            _ => None,
+        };
+        if let Some(panel) = panel {
+            self.panels.update(PanelAction::Open(panel), self.games.room(), shell);
         }
         self.seating.update(action, self.games.room(), shell);
     }
@@ -198,12 +209,12 @@ impl PlayScreen {
             self.seating.on_new_game(self.games.room(), shell);
             self.signature.on_new_game(&self.games, shell);
         }
-        if !had_owner && self.room().owner.is_some() && shell.connection.is_greeted() {
+        if !had_owner && self.room().owner.is_some() {
             self.panels.subscribe(self.games.room(), shell);
         }
         self.seating.receive(message, &self.games, shell);
+        self.receive_for_panels(message, shell);
         match message {
-            ServerMessage::Traffic { calls } => self.panels.traffic.record_all(calls),
             ServerMessage::Standing(standing) => {
                 self.standing.receive(standing, shell);
                 self.signature.on_standing(standing, self.games.room(), shell);
@@ -230,13 +241,10 @@ impl PlayScreen {
     }
 
     pub(crate) fn on_connection(&mut self, event: ConnectionEvent, shell: &mut Shell) {
+        self.panels.on_connection(event, self.games.room(), shell);
         match event {
-            ConnectionEvent::Connected => {
-                self.panels.traffic = Traffic::default();
-                send_pace(shell);
-            }
+            ConnectionEvent::Connected => send_pace(shell),
             ConnectionEvent::Greeted => {
-                self.panels.subscribe(self.games.room(), shell);
                 if let Some((room, action)) = self.on_greeting.take()
                     && room == shell.route.room
                 {
@@ -295,7 +303,8 @@ impl PlayScreen {
             self.on_greeting = Some((own_room.clone(), duel.clone()));
             return shell.enter(&own_room);
         }
-        let is_explained = self.seating.on_refusal(problem, self.games.room(), shell);
+        let is_explained = self.seating.on_refusal(problem, self.games.room(), shell)
+            || self.panels.ask.on_refusal(problem, shell);
         if !is_explained && shell.connection.should_report(problem) {
             shell.notify(Notice::Problem(problem.clone()));
         }

@@ -228,6 +228,8 @@ impl PlayScreen {
             Some(owner) if is_seated && shell.connection.membership.is_player() => {
                 Some(MatchAction::Challenge(owner.player_id.clone()))
             }
+            // The model must be asked again, since its answer ended with the match.
+            None if self.panels.ask.duel == self.room().game_id => Some(MatchAction::PlayModel),
             _ => (shell.connection.can_drive() && (is_seated || self.is_host(shell)))
                 .then_some(MatchAction::Rematch),
         }

@@ -17,6 +17,9 @@ use crate::{
     shell::{Effect, Notice, Shell},
 };
 
+/// A model on a laptop can take longer than the default minute to choose a move.
+const MODEL_TURN_TIMEOUT_S: u32 = 180;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MatchAction {
     Open {
@@ -25,6 +28,8 @@ pub enum MatchAction {
     },
     /// Opens a duel with the bot, and takes the other seat.
     PlayBot(BuiltInBot),
+    /// Opens a duel, takes one seat, and asks the model to take the other.
+    PlayModel,
     /// Opens a duel, takes one seat, and copies the link to the other.
     InviteFriend,
     Challenge(PlayerId),
@@ -194,7 +199,7 @@ impl Seating {
         for message in messages {
             shell.connection.send(message);
         }
-        if matches!(action, MatchAction::Open { .. } | MatchAction::End) {
+        if matches!(action, MatchAction::Open { .. } | MatchAction::PlayModel | MatchAction::End) {
             shell.perform(Effect::ShowBoard);
         }
         self.pending.insert(shell.connection.await_answer(), action);
@@ -215,6 +220,20 @@ impl Seating {
             MatchAction::Open { seats, side } => vec![open(*seats, *side, Vec::new(), false)],
             MatchAction::PlayBot(bot) => {
                 vec![open(2, Size::ARENA.width(), vec![bot.name().to_owned()], true)]
+            }
+            // The model may still have the snake of the game that it was last asked to play.
+            MatchAction::PlayModel => {
+                let is_classic_running = room.status == Status::Running && !room.is_match();
+                let running_game = game_id.filter(|_| is_classic_running);
+                let take_over = running_game.map(|game_id| ClientMessage::TakeOver { game_id });
+                let open = ClientMessage::StartMatch {
+                    seats: Some(2),
+                    side: None,
+                    bots: Vec::new(),
+                    turn_timeout_s: Some(MODEL_TURN_TIMEOUT_S),
+                    join: true,
+                };
+                take_over.into_iter().chain([open]).collect()
             }
             MatchAction::InviteFriend => vec![open(2, Size::ARENA.width(), Vec::new(), true)],
             MatchAction::Challenge(player_id) => {

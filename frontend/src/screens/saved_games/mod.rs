@@ -2,7 +2,6 @@
 
 use snake_shared::wire::GameList;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::{
@@ -12,7 +11,7 @@ use crate::{
         browser::http,
         context::{Message, use_dispatch, use_phrases},
         hooks::{Fetched, use_fetch},
-        widgets::{Button, Empty, GameRow, Heading, Icon, NotLoaded, Shape},
+        widgets::{Button, Empty, FileButton, GameRow, Heading, NotLoaded, Shape},
     },
 };
 
@@ -22,6 +21,7 @@ const FIRST_PAGE: &str = "api/games?limit=25";
 pub fn SavedGames() -> Html {
     let say = use_phrases();
     let dispatch = use_dispatch();
+    let on_file = dispatch.reform(Message::Open);
     // Back returns to the list as it was left, with its older pages.
     let games = use_fetch::<GameList>(FIRST_PAGE, OnReturn::Keep);
     let on_older = Callback::from({
@@ -32,7 +32,7 @@ pub fn SavedGames() -> Html {
     html! {
         <main class="list">
             <Heading title={say.recent_games} detail={say.recent_games_detail}>
-                <FileButton />
+                <FileButton label={say.open_a_file} accept=".json,application/json" {on_file} />
             </Heading>
             if let Load::Ready(list) = &*games {
                 <section class="card games">
@@ -71,25 +71,5 @@ async fn add_older_games(games: Fetched<GameList>, dispatch: Callback<Message>) 
             games.modify(|list| list.next = Some(before));
             dispatch.emit(Action::Notify(notice).into());
         }
-    }
-}
-
-#[component]
-fn FileButton() -> Html {
-    let say = use_phrases();
-    let dispatch = use_dispatch();
-    let onchange = move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            dispatch.emit(Message::Open(file));
-        }
-        // Choosing the same file again, once it has been mended, must fire another change event.
-        input.set_value("");
-    };
-    html! {
-        <label class="button">
-            <Icon shape={Shape::FILE} />{say.open_a_file}
-            <input class="unseen" type="file" accept=".json,application/json" {onchange} />
-        </label>
     }
 }

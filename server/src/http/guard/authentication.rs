@@ -16,7 +16,7 @@ use snake_shared::names::RoomName;
 use crate::{
     http::{
         error::HttpError,
-        headers::{bearer, header_text},
+        headers::{bearer, header_text, is_event_stream},
         page_url::page_url,
         query::QueryParams,
     },
@@ -73,8 +73,7 @@ pub(super) async fn verify(
 
 /// Makes a stream of events end when the key that opened it is revoked.
 fn until_revoked(relay: &Relay, key_hash: KeyHash, response: Response) -> Response {
-    let content_type = header_text(response.headers(), header::CONTENT_TYPE);
-    if content_type != Some("text/event-stream") {
+    if !is_event_stream(response.headers()) {
         return response;
     }
     let revoked = relay.services().players.revoked(key_hash);

@@ -6,10 +6,15 @@ mod streamable;
 
 use std::sync::Arc;
 
-use axum::Router;
+use axum::{Extension, Router};
 
-use crate::relay::Relay;
+use crate::{forwarding::RelayClient, mcp::Reporter, relay::Relay};
 
 pub fn routes(relay: &Arc<Relay>) -> Router<Arc<Relay>> {
-    Router::new().merge(streamable::routes(relay)).merge(sse::routes(relay)).merge(plain::routes())
+    let (reporter, _task) = Reporter::start(RelayClient::of(Arc::clone(relay)));
+    Router::new()
+        .merge(streamable::routes(relay))
+        .merge(sse::routes(relay))
+        .merge(plain::routes())
+        .layer(Extension(reporter))
 }

@@ -8,9 +8,8 @@ use snake_game::refusal::{Refusal, excerpt};
 use snake_system::encoding::decode_json;
 
 use crate::{
-    forwarding::RelayClient,
     http::error::HttpError,
-    mcp::{content_blocks, model_tools},
+    mcp::{Recorder, Reporter, content_blocks, model_tools},
     relay::Relay,
     tools::{self, Call, Caller, RawArguments, Transport},
 };
@@ -27,6 +26,7 @@ async fn list(Extension(caller): Extension<Caller>) -> Json<Value> {
 async fn call(
     State(relay): State<Arc<Relay>>,
     Extension(caller): Extension<Caller>,
+    Extension(reporter): Extension<Reporter>,
     body: Bytes,
 ) -> Result<Json<Value>, HttpError> {
     let (name, arguments) = parse(&body).map_err(|cause| {
@@ -35,13 +35,31 @@ async fn call(
         ))
     })?;
     let caller = Caller { transport: Transport::Plain, ..caller };
-    let call = Call::admit(&RelayClient::of(Arc::clone(&relay)), &name, arguments, caller).await?;
-    let result = tools::run(&relay, &call).await?;
-    Ok(Json(json!({
+    // The protocol view lists the call as the JSON-RPC request that it stands for.
+    let mut recorder = Recorder::new(reporter, caller.clone());
+    let params = json!({"name": name, "arguments": arguments});
+    recorder.client_sent(&json!({"id": 1, "method": "tools/call", "params": params}).to_string());
+    let outcome = run(&relay, &name, arguments, caller).await;
+    let response = match &outcome {
+        Ok(result) => json!({"id": 1, "result": result}),
+        Err(refusal) => json!({"id": 1, "error": refusal.problem()}),
+    };
+    recorder.server_sent(&response.to_string());
+    Ok(Json(outcome?))
+}
+
+async fn run(
+    relay: &Relay,
+    name: &str,
+    arguments: RawArguments,
+    caller: Caller,
+) -> Result<Value, Refusal> {
+    let result = tools::run(relay, &Call::new(name, arguments, caller)?).await?;
+    Ok(json!({
         "content": content_blocks(result.text, result.png),
         "structuredContent": result.structured,
         "isError": result.is_error,
-    })))
+    }))
 }
 
 /// Returns the tool's name and arguments, or what is wrong with the body.

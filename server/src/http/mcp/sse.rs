@@ -23,7 +23,7 @@ use tokio::sync::mpsc;
 use crate::{
     forwarding::RelayClient,
     http::{error::HttpError, query::QueryParams},
-    mcp::{ClientEnd, Handler, LineTransport},
+    mcp::{ClientEnd, Handler, LineTransport, Recorder, Reporter},
     relay::Relay,
     tools::{Caller, Transport},
 };
@@ -54,11 +54,13 @@ pub fn routes<S: Clone + Send + Sync + 'static>(relay: &Arc<Relay>) -> Router<S>
 async fn listen(
     State(streams): State<Arc<Streams>>,
     Extension(caller): Extension<Caller>,
+    Extension(reporter): Extension<Reporter>,
     uri: Uri,
 ) -> impl IntoResponse {
     let relay = Arc::clone(&streams.relay);
-    let (transport, ClientEnd { input, output }) = LineTransport::new();
     let caller = Caller { transport: Transport::Sse, ..caller };
+    let recorder = Recorder::new(reporter, caller.clone());
+    let (transport, ClientEnd { input, output }) = LineTransport::new(recorder);
     tokio::spawn(Handler::serve(RelayClient::of(Arc::clone(&relay)), caller, transport));
     let id = random::secret();
     streams.inputs.lock().insert(id.clone(), input);

@@ -10,7 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::post,
 };
-use futures_util::future::join_all;
+use futures_util::{TryStreamExt, future::join_all};
 use rmcp::{
     ErrorData,
     transport::streamable_http_server::{
@@ -22,8 +22,8 @@ use snake_system::encoding::decode_json;
 
 use crate::{
     forwarding::RelayClient,
-    http::headers::header_text,
-    mcp::{CallQueue, Handler, split_batch},
+    http::headers::{header_text, is_event_stream},
+    mcp::{CallQueue, Handler, Recorder, Reporter, split_batch},
     relay::Relay,
     tools::Caller,
 };
@@ -53,10 +53,39 @@ async fn explain_methods() -> impl IntoResponse {
 async fn serve(
     State(service): State<Service>,
     Extension(caller): Extension<Caller>,
-    mut parts: Parts,
+    Extension(reporter): Extension<Reporter>,
+    parts: Parts,
     body: Bytes,
 ) -> Response {
     let body = decode_json(&body);
+    let mut recorder = Recorder::new(reporter, caller.clone());
+    recorder.client_sent(&body);
+    recorded(respond(&service, caller, parts, body).await, recorder).await
+}
+
+/// Passes the messages in `response` to `recorder`, which lasts as long as the response does.
+async fn recorded(response: Response, mut recorder: Recorder) -> Response {
+    let is_stream = is_event_stream(response.headers());
+    let (parts, body) = response.into_parts();
+    if is_stream {
+        // rmcp writes each event as one chunk.
+        let events = body.into_data_stream().inspect_ok(move |event| {
+            for line in String::from_utf8_lossy(event).lines() {
+                if let Some(message) = line.strip_prefix("data: ").filter(|it| !it.is_empty()) {
+                    recorder.server_sent(message);
+                }
+            }
+        });
+        return Response::from_parts(parts, Body::from_stream(events));
+    }
+    let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
+    if !body.is_empty() {
+        recorder.server_sent(&String::from_utf8_lossy(&body));
+    }
+    Response::from_parts(parts, Body::from(body))
+}
+
+async fn respond(service: &Service, caller: Caller, mut parts: Parts, body: String) -> Response {
     let batch = split_batch(&body);
     let accepted = header_text(&parts.headers, header::ACCEPT).unwrap_or_default();
     let accepts_notifications = accepted.contains("text/event-stream") && batch.is_none();
@@ -66,7 +95,7 @@ async fn serve(
     parts.headers.insert(header::ACCEPT, both);
     parts.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
     if let Some(members) = batch {
-        return serve_batch(&service, &parts, &members).await;
+        return serve_batch(service, &parts, &members).await;
     }
     let mut response = service.handle(Request::from_parts(parts, Body::from(body))).await;
     // The header stops nginx from buffering a stream of notifications.
@@ -97,7 +126,7 @@ async fn serve_member(service: &Service, parts: Parts, member: &str) -> Option<V
     if response.status() == StatusCode::ACCEPTED {
         return None;
     }
-    if header_text(response.headers(), header::CONTENT_TYPE) == Some("text/event-stream") {
+    if is_event_stream(response.headers()) {
         return Some(invalid_request(member, "A stream cannot be part of a batch."));
     }
     let body = to_bytes(Body::new(response.into_body()), usize::MAX).await.unwrap_or_default();

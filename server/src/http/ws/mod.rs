@@ -2,10 +2,11 @@
 //!
 //! [`socket`] handles the frames of both. For a room, [`session`] acts on each message, and
 //! [`requests`] translates those that are commands. [`viewer`] holds who the page is, and
-//! [`player`] follows its account. [`absence`] notices that a seated person has gone. [`wall`] only
-//! sends.
+//! [`player`] follows its account. [`absence`] notices that a seated person has gone, and [`feeds`]
+//! are what it has subscribed to. [`wall`] only sends.
 
 mod absence;
+mod feeds;
 mod player;
 mod requests;
 mod session;
@@ -16,7 +17,7 @@ mod wall;
 use std::sync::Arc;
 
 use axum::{
-    Router,
+    Extension, Router,
     body::Body,
     extract::{Query, Request, State},
     response::Response,
@@ -29,9 +30,11 @@ use socket2::SockRef;
 use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
-use super::{error::HttpError, query::QueryParams};
+use self::session::Site;
+use super::{error::HttpError, page_url::page_url, query::QueryParams};
 use crate::{
-    relay::Relay,
+    ask::Assistant,
+    relay::{Links, Relay},
     room::{Paging, SocketWriter},
 };
 
@@ -46,18 +49,23 @@ struct Upgraded {
     read_ahead: Vec<u8>,
 }
 
-pub fn routes() -> Router<Arc<Relay>> {
-    Router::new().route("/ws", get(open_room)).route("/ws/live", get(open_wall))
+pub fn routes(assistant: Arc<Assistant>) -> Router<Arc<Relay>> {
+    Router::new()
+        .route("/ws", get(open_room).layer(Extension(assistant)))
+        .route("/ws/live", get(open_wall))
 }
 
 async fn open_room(
     State(relay): State<Arc<Relay>>,
+    Extension(assistant): Extension<Arc<Assistant>>,
     query: Query<QueryParams>,
     request: Request,
 ) -> Result<Response, HttpError> {
     // A bad name is refused on the socket, since a page cannot read the body of a failed handshake.
     let room = RoomName::parse(query.get("room").unwrap_or_default()).map_err(Refusal::from);
-    upgrade(relay, request, |upgraded| socket::serve(upgraded, room))
+    let links = Links::under(&page_url(&relay, request.headers()));
+    let site = room.map(|room| Box::new(Site { room, links, assistant }));
+    upgrade(relay, request, |upgraded| socket::serve(upgraded, site))
 }
 
 async fn open_wall(

@@ -15,6 +15,7 @@ use crate::room::Rooms;
 /// One socket's subscription to its player's account and seats.
 pub struct SignedIn {
     pub account: Account,
+    pub key: PlayerKey,
     key_hash: KeyHash,
     accounts: watch::Receiver<Arc<Accounts>>,
     seats: watch::Receiver<Vec<OwnSeat>>,
@@ -38,7 +39,7 @@ impl SignedIn {
         let account = services.players.authenticate(&key_hash)?;
         let mut seats = services.seats.subscribe(&account.player_id);
         seats.mark_changed();
-        Ok(Self { account, key_hash, accounts, seats, rooms: rooms.clone() })
+        Ok(Self { account, key: key.clone(), key_hash, accounts, seats, rooms: rooms.clone() })
     }
 
     pub fn is_revoked(&self) -> bool {

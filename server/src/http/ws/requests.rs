@@ -75,7 +75,12 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
         | ClientMessage::Pace { .. }
         | ClientMessage::Ping
         | ClientMessage::GetState
-        | ClientMessage::Follow { .. }
+        | ClientMessage::Follow(_)
+        | ClientMessage::Ask { .. }
+        | ClientMessage::StopAnswer
+        | ClientMessage::ClearChat
+        | ClientMessage::ShowChat { .. }
+        | ClientMessage::SetModel(_)
         | ClientMessage::GetStanding { .. }
         | ClientMessage::GetKeptSeats
         | ClientMessage::ResumeSeat { .. }

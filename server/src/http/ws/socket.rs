@@ -12,7 +12,6 @@ use std::{
 };
 
 use snake_game::{refusal::Refusal, secret::redacted};
-use snake_shared::names::RoomName;
 use socket2::SockRef;
 use tokio::time::{Instant, sleep, timeout};
 use tungstenite::{
@@ -21,7 +20,10 @@ use tungstenite::{
     protocol::{Role, WebSocketConfig, WebSocketContext, frame::coding::CloseCode},
 };
 
-use super::{Upgraded, player::PlayerEvent, session::Session};
+use super::{
+    Upgraded,
+    session::{Session, SessionEvent, Site},
+};
 use crate::{
     relay::{MAX_MESSAGE_BYTES, Relay},
     room::{SocketWriter, frames},
@@ -36,14 +38,14 @@ const READ_BUFFER_BYTES: usize = 128;
 const READS_PER_WAKE: u32 = 64;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Serves a viewer of `room` until its socket closes.
-pub async fn serve(upgraded: Upgraded, room: Result<RoomName, Refusal>) {
+/// Serves a viewer of a room until its socket closes.
+pub async fn serve(upgraded: Upgraded, site: Result<Box<Site>, Refusal>) {
     let Upgraded { relay, writer, read_ahead } = upgraded;
-    match (relay.socket_slot(), room) {
-        (Ok(_slot), Ok(room)) => {
+    match (relay.socket_slot(), site) {
+        (Ok(_slot), Ok(site)) => {
             let viewer = writer.viewer;
-            tracing::debug!(viewer, room = redacted(room.as_str()), "socket opened");
-            let session = Session::join(&relay, &room, &writer);
+            tracing::debug!(viewer, room = redacted(site.room.as_str()), "socket opened");
+            let session = Session::join(&relay, &site, &writer);
             Socket::new(&relay, Some(session), read_ahead).run(&writer).await;
         }
         (Err(refusal), _) | (_, Err(refusal)) => writer.refuse(&refusal),
@@ -95,7 +97,7 @@ impl<'a> Socket<'a> {
                         session.resync();
                     }
                 }
-                event = next_event(&mut self.session) => {
+                event = next_event(&mut self.session, !writer.has_backlog()) => {
                     if let Some(session) = &mut self.session {
                         Box::pin(session.react(event, writer)).await;
                     }
@@ -163,9 +165,9 @@ impl<'a> Socket<'a> {
     }
 }
 
-async fn next_event(session: &mut Option<Session<'_>>) -> PlayerEvent {
+async fn next_event(session: &mut Option<Session<'_>>, has_room: bool) -> SessionEvent {
     match session {
-        Some(session) => session.next_event().await,
+        Some(session) => session.next_event(has_room).await,
         None => std::future::pending().await,
     }
 }

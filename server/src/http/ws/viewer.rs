@@ -1,6 +1,7 @@
 //! Who a viewer is, from what it has sent over its socket.
 
 use snake_game::{Fingerprint, Identity, Sender, permission::Role, refusal::Refusal};
+use snake_shared::ids::PlayerId;
 use snake_system::random;
 
 use super::player::SignedIn;
@@ -70,6 +71,18 @@ impl Viewer {
             connection,
             connected_at: 0,
         })
+    }
+
+    pub fn player_id(&self) -> Option<&PlayerId> {
+        self.player.as_ref().map(|player| &player.account.player_id)
+    }
+
+    /// What all of one person's pages have in common: their player, or else their browser.
+    pub fn person(&mut self) -> String {
+        match self.identity() {
+            Identity::Player(player_id) => format!("player {}", player_id.as_str()),
+            Identity::Anonymous(page) => page.application.or(page.connection).unwrap_or_default(),
+        }
     }
 
     /// A request of this viewer, which only reads.

@@ -1,6 +1,6 @@
 //! The tool `app_board`, by which the view polls its game and reports a press of a button.
 //!
-//! These calls are not a model's, so they bypass `tools` and do not show in the traffic panel.
+//! These calls are not a model's, so they bypass `tools`.
 
 use std::time::Duration;
 

@@ -13,7 +13,7 @@ pub use self::call::BoardCall;
 
 pub const EXTENSION: &str = "io.modelcontextprotocol/ui";
 pub const URI: &str = "ui://snake/board.html";
-pub const TOOL: &str = "app_board";
+pub const TOOL: &str = snake_shared::wire::BOARD_TOOL;
 const MIME_TYPE: &str = "text/html;profile=mcp-app";
 
 pub fn resource() -> Resource {

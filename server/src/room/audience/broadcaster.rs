@@ -1,6 +1,6 @@
 //! The actor that batches a room's messages and writes them to its viewers' sockets.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc};
 
 use snake_shared::wire::{RoomState, ServerMessage};
 use tokio::{sync::mpsc, time::Instant};
@@ -8,7 +8,7 @@ use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::{
     AudienceMessage, SocketWriter, ViewerId, countdown::Countdown, frames,
-    pending::PendingBroadcast, plan::PlanFeed, traffic::Traffic, viewer_count::ViewerCount,
+    pending::PendingBroadcast, plan::PlanFeed, viewer_count::ViewerCount,
 };
 use crate::{
     metrics::Metrics,
@@ -21,8 +21,6 @@ const MESSAGE_BURST: u32 = 4;
 const MAX_BATCH: usize = 16;
 /// The task yields after this many writes, so that one crowded room delays no other.
 const WRITES_PER_YIELD: usize = 128;
-/// How often to check whether a slow viewer can take more tool calls.
-const TRAFFIC_RETRY: Duration = Duration::from_millis(50);
 
 /// Sends a room's messages at a limited rate. Those that arrive meanwhile join the next batch.
 pub struct Broadcaster {
@@ -36,7 +34,6 @@ pub struct Broadcaster {
     viewer_count: ViewerCount,
     countdown: Countdown,
     plan: PlanFeed,
-    traffic: Traffic,
     metrics: Arc<Metrics>,
 }
 
@@ -59,7 +56,6 @@ impl Broadcaster {
             viewer_count: ViewerCount::new(),
             countdown: Countdown::default(),
             plan: PlanFeed::default(),
-            traffic: Traffic::default(),
             metrics,
         }
     }
@@ -106,7 +102,6 @@ impl Broadcaster {
                 self.writers.remove(&viewer);
                 self.viewer_count.left(self.viewers());
                 self.plan.unfollow(viewer);
-                self.traffic.set_follower(viewer, false);
             }
             AudienceMessage::Resync(viewer) => {
                 self.metrics.resyncs.add(1);
@@ -116,16 +111,14 @@ impl Broadcaster {
                 self.unicasts.push((viewer, Unicast::Frames(frames)));
             }
             AudienceMessage::Deadline(deadline) => self.countdown.set(deadline, self.viewers() > 0),
-            AudienceMessage::Follow { viewer, plan, traffic } => {
-                self.traffic.set_follower(viewer, traffic);
-                if !plan {
+            AudienceMessage::FollowPlan(viewer, follows) => {
+                if !follows {
                     self.plan.unfollow(viewer);
                 } else if self.plan.follow(viewer) {
                     self.unicasts.push((viewer, Unicast::Plan));
                 }
             }
             AudienceMessage::Plan { turn, moves } => self.plan.publish(turn, moves),
-            AudienceMessage::ToolCall(call) => self.traffic.record(*call),
         }
     }
 
@@ -142,26 +135,21 @@ impl Broadcaster {
     }
 
     fn next_batch_at(&self) -> Option<Instant> {
-        let has_broadcast = !self.pending.is_empty()
-            || self.plan.is_unsent()
-            || self.countdown.is_unsent()
-            || self.ready_for_traffic().next().is_some();
+        let has_broadcast =
+            !self.pending.is_empty() || self.plan.is_unsent() || self.countdown.is_unsent();
         if has_broadcast {
             return Some(Instant::now() + self.rate_limit.delay());
         }
         if !self.unicasts.is_empty() {
             return Some(Instant::now());
         }
-        let has_slow_follower = self.traffic.waiting_followers().next().is_some();
-        let traffic_retry = has_slow_follower.then(|| Instant::now() + TRAFFIC_RETRY);
-        traffic_retry.into_iter().chain(self.viewer_count.due_at(self.viewers())).min()
+        self.viewer_count.due_at(self.viewers())
     }
 
     async fn send_batch(&mut self) {
         let mut sent = self.send_pending().await;
         sent += self.send_plan();
         self.send_unicasts();
-        sent += self.send_traffic();
         self.rate_limit.record(sent);
     }
 
@@ -221,24 +209,6 @@ impl Broadcaster {
                 Unicast::Frames(frames) => writer.tell(&frames),
             }
         }
-    }
-
-    /// Writes new tool calls to their followers, and returns how many messages each was sent.
-    fn send_traffic(&mut self) -> u32 {
-        let ready: Vec<_> = self.ready_for_traffic().cloned().collect();
-        for writer in &ready {
-            writer.tell(&frames::of([self.traffic.next_message(writer.viewer)]));
-        }
-        u32::from(!ready.is_empty())
-    }
-
-    /// The followers who have tool calls to come and no backlog. Unlike steps, tool calls cannot be
-    /// replaced by a state, so a slow viewer is sent them only as fast as it reads.
-    fn ready_for_traffic(&self) -> impl Iterator<Item = &Arc<SocketWriter>> {
-        let waiting = self.traffic.waiting_followers();
-        waiting
-            .filter_map(|viewer| self.writers.get(&viewer))
-            .filter(|writer| !writer.has_backlog())
     }
 
     fn state_message(&self) -> ServerMessage {

@@ -10,14 +10,13 @@ pub mod frames;
 mod pending;
 mod plan;
 mod socket_writer;
-mod traffic;
 mod viewer_count;
 
 use std::sync::Arc;
 
 use snake_shared::{
     engine::Direction,
-    wire::{RoomState, ServerMessage, ToolCallLog},
+    wire::{RoomState, ServerMessage},
 };
 use tokio::sync::mpsc;
 
@@ -41,19 +40,13 @@ pub enum AudienceMessage {
     Tell(ViewerId, Vec<u8>),
     /// Sets or clears the deadline that viewers count down to.
     Deadline(Option<TurnDeadline>),
-    /// Sets whether a viewer subscribes to the autopilot's plans, and to the tool calls.
-    Follow {
-        viewer: ViewerId,
-        plan: bool,
-        traffic: bool,
-    },
+    /// Sets whether a viewer subscribes to the autopilot's plans.
+    FollowPlan(ViewerId, bool),
     /// The moves that the autopilot has planned from `turn` on.
     Plan {
         turn: u32,
         moves: Vec<Direction>,
     },
-    /// A tool call has begun or finished.
-    ToolCall(Box<ToolCallLog>),
 }
 
 /// The handle of a room's broadcaster. Dropping it closes every viewer's socket.

@@ -25,7 +25,7 @@ pub struct Parameter {
     is_zero_a_placeholder: fn(&RawArguments) -> bool,
 }
 
-/// How long an argument is kept out of the traffic panel and the log.
+/// How long an argument is kept out of the protocol view and the log.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Secrecy {
     None,
@@ -115,7 +115,7 @@ impl Parameter {
         let expected = self.kind.expected();
         let quote = |value: &Value| excerpt(&value.to_string());
         match mismatch {
-            // Refusals show in the traffic panel, so they never quote a secret.
+            // Refusals show in the protocol view, so they never quote a secret.
             _ if self.secrecy == Secrecy::Always => format!("{name} must be {expected}."),
             Mismatch::Value => format!("{name} must be {expected}, not {}.", quote(value)),
             Mismatch::Length { steps, max } => {

@@ -118,7 +118,7 @@ impl Requester<'_> {
             // If the provider usually counts, this reply simply keeps its worst-case reservation.
             let spending = &bookkeeping.spending;
             ensure!(
-                spending.history(spending.account(setup)?).counted > 0,
+                spending.history(spending.account(setup.holder())?).counted > 0,
                 "its provider counts no tokens, so --budget cannot be kept"
             );
         }

@@ -5,12 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 use snake_llm::{Tokens, Tool};
 use snake_shared::engine::Seed;
+use snake_system::{format::Format, journal::Journal};
 
 use super::request::Response;
-use crate::{
-    models::TestedModel,
-    storage::{Format, Journal},
-};
+use crate::models::TestedModel;
 
 const FORMAT: Format = Format { name: "snake-mcp-conversations", version: 1, noun: "transcript" };
 

@@ -53,7 +53,9 @@ pub fn PlayView() -> Html {
             </Stage>
             <aside>
                 <RoomBar />
-                {card}
+                if !play.panels.is_enlarged || shell.is_compact || play.open_panel(shell).is_none() {
+                    {card}
+                }
                 <PanelsCard />
             </aside>
         </main>

@@ -9,7 +9,7 @@ use crate::{
     app::{Action, AppState},
     page::{
         browser::address,
-        context::{Message, use_app, use_onclick, use_phrases},
+        context::{Message, use_app, use_onclick},
         widgets::{Button, Hint, Icon, IconButton, PageLink, Shape, Text},
     },
     route::{Route, Screen},
@@ -52,7 +52,7 @@ pub fn NextSteps() -> Html {
         <>
             <div class="buttons">{buttons}</div>
             if play.phase(shell) == Phase::Ready && play.games.can_command(shell) {
-                <BotButtons />
+                <DuelButtons />
             }
         </>
     }
@@ -138,23 +138,32 @@ fn AfterGame() -> Html {
                 }
             </div>
             if play.games.can_command(shell) && way_home.is_none() {
-                <BotButtons />
+                <DuelButtons />
             }
         </div>
     }
 }
 
-/// A duel in one click, at each of three strengths.
+/// A duel in one click, with a bot of each of three strengths, or with the model.
 #[component]
-fn BotButtons() -> Html {
-    let say = use_phrases();
+fn DuelButtons() -> Html {
+    let app = use_app();
+    let AppState { shell, play, .. } = &*app.read();
+    let say = shell.phrases();
+    let has_model = play.may_call_tools(shell) && play.panels.ask.model().is_some();
     html! {
-        <div class="bots" role="group" aria-label={say.play_a_bot}>
-            <Icon shape={Shape::ROBOT} /><span class="hint">{say.play_a_bot}</span>
-            <BotButton bot={BuiltInBot::Greedy} label={say.easy} />
-            <BotButton bot={BuiltInBot::Careful} label={say.medium} />
-            <BotButton bot={BuiltInBot::Strong} label={say.hard} />
-        </div>
+        <>
+            <div class="bots" role="group" aria-label={say.play_a_bot}>
+                <Icon shape={Shape::ROBOT} /><span class="hint">{say.play_a_bot}</span>
+                <BotButton bot={BuiltInBot::Greedy} label={say.easy} />
+                <BotButton bot={BuiltInBot::Careful} label={say.medium} />
+                <BotButton bot={BuiltInBot::Strong} label={say.hard} />
+            </div>
+            if has_model {
+                <Button class="play-model" icon={Shape::SPARK} label={say.ask.play_the_model}
+                    sends={Action::Match(MatchAction::PlayModel)} />
+            }
+        </>
     }
 }
 

@@ -23,6 +23,7 @@ impl Session<'_> {
         key: Option<PlayerKey>,
         name: Option<String>,
     ) {
+        let rights_before = (self.viewer.role, self.viewer.player_id().cloned());
         let credential = self.relay.classify(token.as_deref());
         self.viewer.role = credential.role();
         let key = if let Credential::Player(key) = credential { Some(key) } else { key };
@@ -32,6 +33,10 @@ impl Session<'_> {
                 self.viewer.player = None;
                 self.report(Err(refusal));
             }
+        }
+        // The feeds were granted to whoever the viewer was before.
+        if rights_before != (self.viewer.role, self.viewer.player_id().cloned()) {
+            self.feeds = None;
         }
         let name = name.as_deref().and_then(player_name);
         if name != self.viewer.name {

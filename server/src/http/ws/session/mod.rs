@@ -1,64 +1,100 @@
 //! One viewer's session in a room. It acts on each message that the viewer sends.
 
+mod chat;
 mod identity;
 mod seats;
 
 use std::sync::Arc;
 
+use futures_util::{StreamExt, future::OptionFuture};
 use snake_game::{
     CommandOutcome, RoomGame,
-    permission::{Attempt, Clearance, Purpose, authorize},
+    permission::{Attempt, Clearance, Purpose, Role, authorize},
     refusal::{Refusal, error_excerpt},
 };
 use snake_shared::{
     engine::GameKind,
     ids::SeatKey,
     names::RoomName,
-    wire::{ClientMessage, PageStanding, ServerMessage},
+    wire::{ClientMessage, PageStanding, ServerMessage, Subscriptions},
 };
 use snake_system::encoding::decode_json;
 
-use super::{absence::AttendedSeat, player::PlayerEvent, requests, viewer::Viewer};
+use super::{
+    absence::AttendedSeat,
+    feeds::{self, Feeds},
+    player::PlayerEvent,
+    requests,
+    viewer::Viewer,
+};
 use crate::{
-    relay::Relay,
+    ask::Assistant,
+    relay::{Links, Relay},
     room::{AudienceMessage, Request, RoomHandle, RoomReply, SocketWriter, frames},
 };
 
+/// Where a viewer has connected.
+pub struct Site {
+    pub room: RoomName,
+    /// The links that work from the viewer's address.
+    pub links: Links,
+    pub assistant: Arc<Assistant>,
+}
+
 /// The viewer is in the room's audience until this is dropped.
 pub struct Session<'a> {
-    relay: &'a Relay,
+    relay: &'a Arc<Relay>,
+    site: &'a Site,
     room: RoomHandle,
     viewer: Viewer,
     /// The seat of a browser that has no key. This is boxed, because most sockets only watch.
     attended_seat: Option<Box<AttendedSeat>>,
+    feeds: Option<Box<Feeds>>,
+}
+
+/// Something that a session must act on, other than a message from its viewer.
+pub enum SessionEvent {
+    Player(PlayerEvent),
+    Feed(Box<ServerMessage>),
 }
 
 impl<'a> Session<'a> {
-    pub fn join(relay: &'a Relay, room: &RoomName, writer: &Arc<SocketWriter>) -> Self {
-        let room = relay.rooms.open(room);
+    pub fn join(relay: &'a Arc<Relay>, site: &'a Site, writer: &Arc<SocketWriter>) -> Self {
+        let room = relay.rooms.open(&site.room);
         room.join(Arc::clone(writer));
         Self {
             relay,
+            site,
             room,
             viewer: Viewer::new(writer.viewer, relay.classify(None).role()),
             attended_seat: None,
+            feeds: None,
         }
     }
 
-    /// Waits for news of the viewer's player, or for ever if it has none. This is cancel safe.
-    pub async fn next_event(&mut self) -> PlayerEvent {
-        match &mut self.viewer.player {
-            Some(player) => Box::pin(player.next_event()).await,
-            None => std::future::pending().await,
+    /// Waits for news of the viewer's player or, if it `has_room` for more, for a message of its
+    /// feeds. This is cancel safe.
+    pub async fn next_event(&mut self, has_room: bool) -> SessionEvent {
+        let of_player =
+            OptionFuture::from(self.viewer.player.as_mut().map(|it| Box::pin(it.next_event())));
+        let of_feeds = OptionFuture::from(self.feeds.as_mut().map(|feeds| feeds.next()));
+        tokio::select! {
+            biased;
+            Some(event) = of_player => SessionEvent::Player(event),
+            Some(Some(message)) = of_feeds, if has_room => SessionEvent::Feed(Box::new(message)),
+            else => std::future::pending().await,
         }
     }
 
     /// Passes `event` on to the viewer, or closes its socket if its key is no longer valid.
-    pub async fn react(&mut self, event: PlayerEvent, writer: &SocketWriter) {
+    pub async fn react(&mut self, event: SessionEvent, writer: &SocketWriter) {
         match event {
-            PlayerEvent::Revoked => writer.refuse(&Refusal::RevokedKey),
-            PlayerEvent::Renamed => self.welcome().await,
-            PlayerEvent::Seats(seats) => self.send(ServerMessage::OwnSeats { seats }),
+            SessionEvent::Player(PlayerEvent::Revoked) => writer.refuse(&Refusal::RevokedKey),
+            SessionEvent::Player(PlayerEvent::Renamed) => self.welcome().await,
+            SessionEvent::Player(PlayerEvent::Seats(seats)) => {
+                self.send(ServerMessage::OwnSeats { seats });
+            }
+            SessionEvent::Feed(message) => self.send(*message),
         }
     }
 
@@ -100,7 +136,12 @@ impl<'a> Session<'a> {
             ClientMessage::Pace { step_by_step } => self.viewer.step_by_step = step_by_step,
             ClientMessage::Ping => self.send(ServerMessage::Pong),
             ClientMessage::GetState => self.resync(),
-            ClientMessage::Follow { plan, traffic } => self.follow(plan, traffic).await?,
+            ClientMessage::Follow(subscriptions) => self.follow(subscriptions).await?,
+            ClientMessage::Ask { text, model } => self.ask_model(&text, model.as_deref()).await?,
+            ClientMessage::StopAnswer => self.stop_answer()?,
+            ClientMessage::ClearChat => self.clear_chat().await?,
+            ClientMessage::ShowChat { shown } => self.show_chat(shown).await?,
+            ClientMessage::SetModel(settings) => self.set_model(settings)?,
             ClientMessage::GetStanding { seat } => {
                 let standing = self.standing(seat).await?;
                 self.send(ServerMessage::Standing(standing));
@@ -132,9 +173,17 @@ impl<'a> Session<'a> {
         clearance: Clearance,
         read: impl FnOnce(&RoomGame) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
+        self.inspect_in_role(self.viewer.role, clearance, read).await
+    }
+
+    async fn inspect_in_role<T: Send + 'static>(
+        &mut self,
+        role: Role,
+        clearance: Clearance,
+        read: impl FnOnce(&RoomGame) -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
         let accounts = self.relay.services().players.accounts();
         let sender = self.viewer.sender();
-        let role = self.viewer.role;
         let checked_read = move |game: &RoomGame| {
             let purpose = Purpose::Read(clearance);
             authorize(game, &accounts, Attempt { sender: &sender, role, snake: None, purpose })?;
@@ -143,12 +192,27 @@ impl<'a> Session<'a> {
         self.room.inspect(checked_read).await?
     }
 
-    /// A viewer who is refused the traffic still gets the plan.
-    async fn follow(&mut self, plan: bool, wants_traffic: bool) -> Result<(), Refusal> {
-        let permission =
-            if wants_traffic { self.inspect_as(Clearance::Owner, |_| ()).await } else { Ok(()) };
-        let traffic = wants_traffic && permission.is_ok();
-        self.room.notify(AudienceMessage::Follow { viewer: self.viewer.number, plan, traffic });
+    /// A viewer who is refused the room's MCP messages still gets the rest.
+    async fn follow(&mut self, wanted: Subscriptions) -> Result<(), Refusal> {
+        let Site { room, assistant, .. } = self.site;
+        self.room.notify(AudienceMessage::FollowPlan(self.viewer.number, wanted.plan));
+        let mut feeds = Feeds::new();
+        if wanted.chat {
+            let asker = self.asker().ok();
+            let own = asker.as_ref().map(|asker| assistant.conversation_of(asker));
+            feeds.extend(asker.map(|asker| feeds::models(assistant, &asker)));
+            feeds.extend(own.clone().map(feeds::own_chat));
+            feeds.push(feeds::shown_chats(self.relay, assistant, room, own));
+        }
+        let mut permission = Ok(());
+        if wanted.traffic || wanted.protocol {
+            permission = self.inspect_as(Clearance::Owner, |_| ()).await;
+        }
+        if permission.is_ok() {
+            feeds.extend(wanted.traffic.then(|| feeds::traffic(self.relay, room)));
+            feeds.extend(wanted.protocol.then(|| feeds::protocol(self.relay, room)));
+        }
+        self.feeds = (!feeds.is_empty()).then(|| Box::new(feeds));
         permission
     }
 

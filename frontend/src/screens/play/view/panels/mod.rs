@@ -1,18 +1,20 @@
 //! The tabbed card beside the board.
 
 mod arena;
+mod ask;
 mod connect;
 mod traffic;
 
+use snake_shared::engine::Direction;
 use yew::prelude::*;
 
-use self::{arena::ArenaPanel, connect::ConnectPanel, traffic::TrafficPanel};
+use self::{arena::ArenaPanel, ask::AskPanel, connect::ConnectPanel, traffic::TrafficPanel};
 use crate::{
     app::{Action, AppState},
     page::{
         context::use_app,
         game::MovesList,
-        widgets::{Choice, Choices},
+        widgets::{Choice, Choices, IconButton, Shape},
     },
     screens::play::{Panel, PanelAction},
 };
@@ -22,29 +24,37 @@ pub fn PanelsCard() -> Html {
     let app = use_app();
     let AppState { shell, play, .. } = &*app.read();
     let say = shell.phrases();
-    let mut tabs = Vec::new();
-    if !play.shown(shell).room.is_match() {
-        tabs.push((Panel::Moves, say.moves));
-    }
-    if shell.connection.can_drive() {
-        tabs.push((Panel::Arena, say.arena));
-        tabs.push((Panel::Connect, say.connect_ai));
-        tabs.push((Panel::Traffic, say.traffic));
-    }
-    let chosen = tabs.iter().find(|(panel, _)| *panel == play.panels.open);
-    let Some(&(open, _)) = chosen.or(tabs.first()) else { return html! {} };
+    let Some(open) = play.open_panel(shell) else { return html! {} };
+    let label = |panel| match panel {
+        Panel::Ask => say.ask.tab,
+        Panel::Moves => say.moves,
+        Panel::Arena => say.arena,
+        Panel::Connect => say.connect_ai,
+        Panel::Traffic => say.traffic,
+    };
     let content = match open {
+        Panel::Ask => html! { <AskPanel /> },
         Panel::Moves => html! { <MovesList /> },
         Panel::Arena => html! { <ArenaPanel /> },
         Panel::Connect => html! { <ConnectPanel /> },
         Panel::Traffic => html! { <TrafficPanel /> },
     };
+    let is_enlarged = play.panels.is_enlarged;
+    let (direction, resize) = if is_enlarged {
+        (Direction::Down, say.shrink_panel)
+    } else {
+        (Direction::Up, say.enlarge_panel)
+    };
     html! {
         <section class="card panels">
             <Choices class="tabs" label={say.panels}>
-                for (panel, label) in tabs {
-                    <Choice {label} is_chosen={panel == open}
+                for panel in play.tabs(shell) {
+                    <Choice label={label(panel)} is_chosen={panel == open}
                         sends={Action::Panel(PanelAction::Open(panel))} />
+                }
+                if !shell.is_compact {
+                    <IconButton icon={Shape::arrow(direction)} label={resize}
+                        sends={Action::Panel(PanelAction::Enlarge(!is_enlarged))} />
                 }
             </Choices>
             <div class="panel" tabindex="-1">{content}</div>

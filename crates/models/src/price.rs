@@ -3,6 +3,7 @@
 use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 use snake_llm::Tokens;
+use snake_shared::text::format_money;
 
 /// This is high enough for any currency, and far below where a sum would overflow.
 const MAX_PRICE: f64 = 1e9;
@@ -28,6 +29,11 @@ pub struct Price {
 }
 
 impl Price {
+    /// A price whose cache rates are the defaults.
+    pub const fn new(input: f64, output: f64) -> Self {
+        Self { input, output, cached_input: None, cache_write: None }
+    }
+
     /// Checks that each price is zero or plausible for a million tokens.
     ///
     /// # Errors
@@ -78,7 +84,7 @@ impl Price {
     }
 
     /// How many whole output tokens `amount` pays for.
-    pub fn output_tokens_for(&self, amount: f64) -> u64 {
+    pub(crate) fn output_tokens_for(&self, amount: f64) -> u64 {
         (amount * MILLION / self.output) as u64
     }
 
@@ -89,19 +95,6 @@ impl Price {
     fn highest_input_price(&self) -> f64 {
         self.input.max(self.cache_write_price()).max(self.cached_input.unwrap_or_default())
     }
-}
-
-#[cfg(test)]
-impl Price {
-    pub const fn new(input: f64, output: f64) -> Self {
-        Self { input, output, cached_input: None, cache_write: None }
-    }
-}
-
-/// Formats an amount with two decimals, or with more if three significant digits need them.
-pub fn format_money(amount: f64) -> String {
-    let decimals = if amount > 0.0 { (2.0 - amount.log10().floor()).clamp(2.0, 9.0) } else { 2.0 };
-    format!("{amount:.0$}", decimals as usize)
 }
 
 #[cfg(test)]
@@ -142,15 +135,6 @@ mod tests {
         }
         for price in [PLAIN, Price::new(0.0, 0.0), Price { cached_input: Some(0.001), ..PLAIN }] {
             assert!(price.validate().is_ok(), "{price:?}");
-        }
-    }
-
-    #[test]
-    fn a_small_amount_does_not_read_as_zero() {
-        let cases =
-            [(0.0, "0.00"), (0.000_012_34, "0.0000123"), (0.5, "0.500"), (123.456, "123.46")];
-        for (amount, text) in cases {
-            assert_eq!(format_money(amount), text);
         }
     }
 }

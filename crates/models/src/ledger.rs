@@ -6,10 +6,9 @@ use std::collections::HashMap;
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
-use snake_llm::Tokens;
+use snake_llm::{Model, Tokens};
 
-use super::Price;
-use crate::models::ModelSetup;
+use crate::Price;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AccountId(usize);
@@ -20,7 +19,7 @@ pub struct RequestId(u64);
 /// One line of `spending.jsonl`.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(super) enum Event {
+pub enum Event {
     /// Opens an account, or updates the price of an open one.
     Account {
         account: AccountId,
@@ -45,22 +44,24 @@ pub(super) enum Event {
 /// One player, as one model at one server. A player whose model or server changes gets a new
 /// account.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct AccountHolder {
-    player: String,
-    model: String,
-    host: String,
-    server: Option<String>,
-    price: Option<Price>,
+pub struct AccountHolder {
+    pub player: String,
+    /// The model's name at its provider.
+    pub model: String,
+    pub host: String,
+    /// A fingerprint of the server's address.
+    pub server: Option<String>,
+    pub price: Option<Price>,
 }
 
 impl AccountHolder {
-    fn of(setup: &ModelSetup) -> Self {
+    pub fn new(player: &str, model: &Model, price: Option<Price>) -> Self {
         Self {
-            player: setup.player.clone(),
-            model: setup.profile.name.clone(),
-            host: setup.profile.hostname.clone(),
-            server: setup.server.clone(),
-            price: setup.price,
+            player: player.to_owned(),
+            model: model.profile.name.clone(),
+            host: model.profile.hostname.clone(),
+            server: Some(snake_http_client::fingerprint(model.base_url())),
+            price,
         }
     }
 
@@ -93,6 +94,14 @@ pub struct ReplyHistory {
     pub worst_overrun: f64,
 }
 
+impl ReplyHistory {
+    /// The least that a request reserves. A provider that has ignored a token limit may do so
+    /// again, and by more.
+    pub fn overrun_reserve(self) -> f64 {
+        2.0 * self.worst_overrun
+    }
+}
+
 /// A request whose final count has not arrived, and may never arrive.
 struct OpenRequest {
     account: AccountId,
@@ -121,7 +130,7 @@ pub struct Liability {
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub struct Ledger {
     accounts: Vec<Account>,
     open_requests: HashMap<RequestId, OpenRequest>,
     next_request: u64,
@@ -166,9 +175,8 @@ impl Ledger {
         self.accounts.get_mut(id.0).context("a line names an account that was never opened")
     }
 
-    /// The account for `setup`, and the event that opens or updates it if one is needed.
-    pub fn account_for(&self, setup: &ModelSetup) -> (AccountId, Option<Event>) {
-        let mut holder = AccountHolder::of(setup);
+    /// The account of `holder`, and the event that opens or updates it if one is needed.
+    pub fn account_for(&self, mut holder: AccountHolder) -> (AccountId, Option<Event>) {
         let existing = self.accounts.iter().position(|account| {
             account.holder.player == holder.player && account.holder.is_same_model(&holder)
         });
@@ -195,21 +203,26 @@ impl Ledger {
     /// The liability of `accounts`, and of every other account that has the same player or the same
     /// model as one of them. So neither a new name nor a new address resets a budget.
     pub fn liability(&self, accounts: &[AccountId]) -> Liability {
-        let price_if_related = |Account { holder, .. }: &Account| {
-            let is_related = accounts.iter().any(|id| {
+        self.liability_where(|holder| {
+            accounts.iter().any(|id| {
                 let named = &self.accounts[id.0].holder;
                 named.player == holder.player || named.is_same_model(holder)
-            });
-            if is_related { holder.price } else { None }
-        };
+            })
+        })
+    }
+
+    /// The liability of the accounts whose holder `is_counted`.
+    pub fn liability_where(&self, is_counted: impl Fn(&AccountHolder) -> bool) -> Liability {
+        let price_if_counted =
+            |Account { holder, .. }: &Account| if is_counted(holder) { holder.price } else { None };
         let mut liability = Liability::default();
         for account in &self.accounts {
-            if let Some(price) = price_if_related(account) {
+            if let Some(price) = price_if_counted(account) {
                 liability.spent += price.cost(account.settled);
             }
         }
         for request in self.open_requests.values() {
-            let Some(price) = price_if_related(&self.accounts[request.account.0]) else { continue };
+            let Some(price) = price_if_counted(&self.accounts[request.account.0]) else { continue };
             let spent = price.cost(request.counted);
             liability.spent += spent;
             if let Some(bound) = request.at_most {
@@ -285,21 +298,21 @@ mod tests {
         Tokens { output, ..Tokens::default() }
     }
 
-    fn open_account(ledger: &mut Ledger, setup: &ModelSetup) -> AccountId {
-        let (account, event) = ledger.account_for(setup);
+    fn open_account(ledger: &mut Ledger, holder: &AccountHolder) -> AccountId {
+        let (account, event) = ledger.account_for(holder.clone());
         if let Some(event) = event {
             ledger.apply(event).unwrap();
         }
         account
     }
 
-    fn setup(player: &str, model: &str, server: &str) -> ModelSetup {
-        let example = ModelSetup::example(model);
-        ModelSetup {
+    fn holder(player: &str, model: &str, server: &str) -> AccountHolder {
+        AccountHolder {
             player: player.into(),
+            model: model.into(),
+            host: "127.0.0.1".into(),
             server: Some(server.into()),
             price: Some(ONE_EACH),
-            ..example
         }
     }
 
@@ -316,7 +329,7 @@ mod tests {
         ];
         for (counts, is_settled, spent, held, overrun) in cases {
             let mut ledger = Ledger::default();
-            let account = open_account(&mut ledger, &setup("a", "a", "here"));
+            let account = open_account(&mut ledger, &holder("a", "a", "here"));
             let request = ledger.next_request();
             ledger.apply(Event::Request { request, account, at_most: Some(output(100)) }).unwrap();
             for &count in counts {
@@ -333,20 +346,20 @@ mod tests {
 
     #[test]
     fn earlier_spending_counts_for_the_same_player_or_the_same_model() {
-        let unpriced = ModelSetup { price: None, ..setup("a", "a", "here") };
-        let repriced = ModelSetup { price: Some(Price::new(0.0, 2e6)), ..unpriced.clone() };
+        let unpriced = AccountHolder { price: None, ..holder("a", "a", "here") };
+        let repriced = AccountHolder { price: Some(Price::new(0.0, 2e6)), ..unpriced.clone() };
         let cases = [
-            ("unchanged", setup("a", "a", "here"), 10.0),
-            ("renamed", setup("b", "a", "here"), 10.0),
-            ("moved", setup("a", "a", "there"), 10.0),
-            ("renamed and moved", setup("b", "a", "there"), 0.0),
-            ("another model", setup("b", "b", "here"), 0.0),
+            ("unchanged", holder("a", "a", "here"), 10.0),
+            ("renamed", holder("b", "a", "here"), 10.0),
+            ("moved", holder("a", "a", "there"), 10.0),
+            ("renamed and moved", holder("b", "a", "there"), 0.0),
+            ("another model", holder("b", "b", "here"), 0.0),
             ("its price left out", unpriced, 10.0),
             ("its price corrected", repriced, 20.0),
         ];
         for (case, current, spent) in cases {
             let mut ledger = Ledger::default();
-            let account = open_account(&mut ledger, &setup("a", "a", "here"));
+            let account = open_account(&mut ledger, &holder("a", "a", "here"));
             ledger.apply(Event::Carried { account, tokens: output(10) }).unwrap();
             let account = open_account(&mut ledger, &current);
             assert_eq!(ledger.liability(&[account]).spent, spent, "{case}");
@@ -356,9 +369,9 @@ mod tests {
     #[test]
     fn a_players_total_adds_up_its_accounts() {
         let mut ledger = Ledger::default();
-        open_account(&mut ledger, &setup("idle", "a", "here"));
+        open_account(&mut ledger, &holder("idle", "a", "here"));
         for server in ["here", "there"] {
-            let account = open_account(&mut ledger, &setup("a", "a", server));
+            let account = open_account(&mut ledger, &holder("a", "a", server));
             ledger.apply(Event::Carried { account, tokens: output(10) }).unwrap();
         }
         let [total] = &ledger.totals()[..] else { panic!("only one player has spent anything") };

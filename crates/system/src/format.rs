@@ -14,7 +14,11 @@ pub struct Format {
 
 impl Format {
     /// Checks the `format` and `version` fields of `header`.
-    pub(super) fn check(&self, header: &Value) -> anyhow::Result<()> {
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file has another format, or a version that this release does not read.
+    pub fn check(&self, header: &Value) -> anyhow::Result<()> {
         let Self { name, version: newest, noun } = self;
         ensure!(header["format"] == *name, "it is not a snake-mcp {noun}");
         let version = &header["version"];

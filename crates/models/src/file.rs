@@ -12,8 +12,7 @@ use snake_llm::{Api, JsonObject, KeySource, Provider};
 use snake_shared::text::one_line;
 use snake_system::settings_file;
 
-use super::{TestedModel, View};
-use crate::cost::Price;
+use crate::{ModelEntry, Price};
 
 const FIELDS: [&str; 9] = [
     "model",
@@ -29,18 +28,26 @@ const FIELDS: [&str; 9] = [
 const PRICE_FIELDS: [&str; 4] = ["input", "output", "cached_input", "cache_write"];
 const EXAMPLE: &str = r#"{"models": [{"model": "NAME", "price": {"input": 1.25, "output": 10}}]}"#;
 
-/// Each of the file's models in each of `views`. The `flags` give defaults for how a model is
-/// asked, but never for its address, API or key.
+/// The label of each of the file's models, with what `build` makes of it. The `flags` give defaults
+/// for how a model is asked, but never for its address, API or key.
 ///
 /// # Errors
 ///
-/// Fails if the file is unreadable, or any of its entries is invalid.
-pub fn read(path: &Path, flags: &Provider, views: &[View]) -> anyhow::Result<Vec<TestedModel>> {
-    let read = || parse(&settings_file::read_text(path)?, flags, views);
+/// Fails if the file is unreadable, if any of its entries is invalid, or if `build` fails.
+pub fn read<T>(
+    path: &Path,
+    flags: &Provider,
+    build: &mut impl FnMut(ModelEntry) -> anyhow::Result<T>,
+) -> anyhow::Result<Vec<(String, T)>> {
+    let mut read = || parse(&settings_file::read_text(path)?, flags, build);
     read().with_context(|| format!("cannot use the models in {}", path.display()))
 }
 
-fn parse(text: &str, flags: &Provider, views: &[View]) -> anyhow::Result<Vec<TestedModel>> {
+fn parse<T>(
+    text: &str,
+    flags: &Provider,
+    build: &mut impl FnMut(ModelEntry) -> anyhow::Result<T>,
+) -> anyhow::Result<Vec<(String, T)>> {
     let root = settings_file::parse(text)?;
     let entries = root.get("models").unwrap_or(&root).as_array();
     let entries = entries.with_context(|| format!("it must be a list, such as {EXAMPLE}"))?;
@@ -48,29 +55,28 @@ fn parse(text: &str, flags: &Provider, views: &[View]) -> anyhow::Result<Vec<Tes
     if let Some(unknown) = root.as_object().and_then(|root| Fields(root).unknown(&["models"])) {
         bail!("\"{unknown}\" is not read: the file holds only \"models\"");
     }
-    let mut models: Vec<TestedModel> = Vec::new();
+    let mut models = Vec::new();
     for (number, entry) in (1..).zip(entries) {
         let name = entry["name"].as_str().or(entry["model"].as_str());
         let location = match name.and_then(|name| one_line(name, 100)) {
             Some(name) => format!("entry {number} ({name})"),
             None => format!("entry {number}"),
         };
-        for model in parse_entry(entry, flags, views).context(location.clone())? {
-            ensure!(
-                models.iter().all(|earlier| earlier.name() != model.name()),
-                "{location}: an earlier entry has the same name; give one a \"name\""
-            );
-            models.push(model);
-        }
+        let (label, model) = parse_entry(entry, flags, build).context(location.clone())?;
+        ensure!(
+            models.iter().all(|(earlier, _)| *earlier != label),
+            "{location}: an earlier entry has the same name; give one a \"name\""
+        );
+        models.push((label, model));
     }
     Ok(models)
 }
 
-fn parse_entry(
+fn parse_entry<T>(
     entry: &Value,
     flags: &Provider,
-    views: &[View],
-) -> anyhow::Result<Vec<TestedModel>> {
+    build: &mut impl FnMut(ModelEntry) -> anyhow::Result<T>,
+) -> anyhow::Result<(String, T)> {
     let entry = Fields(entry.as_object().context("it must be an object with a \"model\"")?);
     if let Some(unknown) = entry.unknown(&FIELDS) {
         ensure!(
@@ -93,7 +99,7 @@ fn parse_entry(
     provider.max_tokens = entry.count("max_tokens", u32::MAX)?.or(flags.max_tokens);
     provider.extra_body = entry.object("extra_body")?.cloned().or(provider.extra_body);
     provider.history_kib = entry.count("history_kib", u16::MAX)?.unwrap_or(flags.history_kib);
-    views.iter().map(|&view| TestedModel::new(label, model, &provider, view, price)).collect()
+    Ok((label.to_owned(), build(ModelEntry { label, name: model, provider: &provider, price })?))
 }
 
 /// The error does not quote `name`, which may be a key that was pasted in the wrong place.

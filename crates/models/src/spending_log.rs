@@ -9,11 +9,10 @@ use anyhow::{Context, bail};
 use parking_lot::Mutex;
 use serde_json::json;
 use snake_llm::Tokens;
+use snake_system::{format::Format, journal::Journal};
 
-use super::ledger::{AccountId, Event, Ledger, Liability, ReplyHistory, RequestId, Spending};
-use crate::{
-    models::ModelSetup,
-    storage::{Format, Journal},
+use crate::ledger::{
+    AccountHolder, AccountId, Event, Ledger, Liability, ReplyHistory, RequestId, Spending,
 };
 
 const FORMAT: Format = Format { name: "snake-mcp-spending", version: 1, noun: "spending record" };
@@ -41,15 +40,16 @@ impl SpendingLog {
         Ok(Self { journal, ledger: Mutex::new(ledger), write_error: OnceLock::new() })
     }
 
-    /// The account of `setup`, which is opened or given its new price if necessary.
+    /// The account of `holder`, which is opened or given its new price if necessary.
     ///
     /// # Errors
     ///
     /// Fails if any write to the log has failed.
-    pub fn account(&self, setup: &ModelSetup) -> anyhow::Result<AccountId> {
-        let (account, event) = self.ledger.lock().account_for(setup);
+    pub fn account(&self, holder: AccountHolder) -> anyhow::Result<AccountId> {
+        let mut ledger = self.ledger.lock();
+        let (account, event) = ledger.account_for(holder);
         if let Some(event) = event {
-            self.record(event);
+            self.record_in(&mut ledger, event);
         }
         self.ensure_writable()?;
         Ok(account)
@@ -61,12 +61,16 @@ impl SpendingLog {
     /// # Errors
     ///
     /// Fails if any write to the log has failed.
-    pub fn carry_over(&self, setup: &ModelSetup, in_results: Option<Tokens>) -> anyhow::Result<()> {
-        let logged = self.totals().into_iter().find(|total| total.player == setup.player);
+    pub fn carry_over(
+        &self,
+        holder: AccountHolder,
+        in_results: Option<Tokens>,
+    ) -> anyhow::Result<()> {
+        let logged = self.totals().into_iter().find(|total| total.player == holder.player);
         let logged = logged.map(|total| total.tokens).unwrap_or_default();
         let tokens = in_results.unwrap_or_default().saturating_sub(logged);
         if tokens != Tokens::default() {
-            self.record(Event::Carried { account: self.account(setup)?, tokens });
+            self.record(Event::Carried { account: self.account(holder)?, tokens });
         }
         self.ensure_writable()
     }
@@ -78,8 +82,10 @@ impl SpendingLog {
     /// Fails if any write to the log has failed. The request must then not be sent.
     pub fn begin(&self, account: AccountId, at_most: Option<Tokens>) -> anyhow::Result<RequestId> {
         self.ensure_writable()?;
-        let request = self.ledger.lock().next_request();
-        self.record(Event::Request { request, account, at_most });
+        let mut ledger = self.ledger.lock();
+        let request = ledger.next_request();
+        self.record_in(&mut ledger, Event::Request { request, account, at_most });
+        drop(ledger);
         self.ensure_writable().inspect_err(|_| self.settle(request))?;
         Ok(request)
     }
@@ -107,20 +113,32 @@ impl SpendingLog {
         self.ledger.lock().history(account)
     }
 
-    /// See [`Ledger::liability`].
+    /// The liability of `accounts`, and of any others with the same player or the same model.
     pub fn liability(&self, accounts: &[AccountId]) -> Liability {
         self.ledger.lock().liability(accounts)
     }
 
-    /// See [`Ledger::totals`].
+    /// The liability of the accounts whose holder `is_counted`.
+    pub fn liability_where(&self, is_counted: impl Fn(&AccountHolder) -> bool) -> Liability {
+        self.ledger.lock().liability_where(is_counted)
+    }
+
+    /// The spending of each player that has any.
     pub fn totals(&self) -> Vec<Spending> {
         self.ledger.lock().totals()
     }
 
-    /// Writes an event and applies it. It counts in this run even if it cannot be written.
     fn record(&self, event: Event) {
+        self.record_in(&mut self.ledger.lock(), event);
+    }
+
+    /// Writes an event and applies it. It counts in this run even if it cannot be written.
+    ///
+    /// The ledger stays locked from the choice of an id until its event is applied, so that two
+    /// threads never choose the same one.
+    fn record_in(&self, ledger: &mut Ledger, event: Event) {
         let written = self.journal.append(&json!(event).to_string());
-        let applied = self.ledger.lock().apply(event);
+        let applied = ledger.apply(event);
         if let Err(error) = applied.and(written) {
             self.write_error.get_or_init(|| format!("{error:#}"));
         }

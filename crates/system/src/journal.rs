@@ -11,9 +11,12 @@ use anyhow::Context;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use snake_system::files::{owner_only, sync_folder};
 
-use super::Format;
+use crate::{
+    encoding,
+    files::{owner_only, sync_folder},
+    format::Format,
+};
 
 /// A journal's file is created when its first line is appended.
 pub struct Journal {
@@ -49,7 +52,7 @@ impl Journal {
             read => read?,
         };
         let mut lines = Vec::new();
-        for (number, text) in (1..).zip(snake_system::encoding::decode(&bytes).lines()) {
+        for (number, text) in (1..).zip(encoding::decode(&bytes).lines()) {
             let Ok(json) = serde_json::from_str::<Value>(text) else { continue };
             if json["type"] == "header" {
                 self.format.check(&json)?;

@@ -1,0 +1,93 @@
+//! Which panels this page has, and what it lets an AI do in the room.
+
+use snake_shared::wire::ServerMessage;
+
+use super::{MatchAction, Panel, PanelAction, PlayScreen, TrafficAction, traffic::is_log_file};
+use crate::{
+    connection::McpClient,
+    route::Screen,
+    shell::{Effect, Shell},
+};
+
+impl PlayScreen {
+    /// Whether a model or the console may act in this room for this page. The operator gets neither
+    /// in a player's room, where they would bypass the question that the page's buttons ask first.
+    pub fn may_call_tools(&self, shell: &Shell) -> bool {
+        shell.connection.can_drive() && self.other_owner(shell).is_none()
+    }
+
+    /// The page as an MCP client called `name`, with its own rights and in its own room.
+    pub fn mcp_client(&self, name: &'static str, shell: &Shell) -> Option<McpClient> {
+        let connection = &shell.connection;
+        if !connection.is_greeted() || !self.may_call_tools(shell) {
+            return None;
+        }
+        let acts_as_player = connection.membership.owns(self.room()) || !connection.is_operator();
+        let token = match connection.membership.key() {
+            Some(key) if acts_as_player => Some(key.as_str()),
+            _ => connection.token().filter(|_| connection.is_relay_shared()),
+        };
+        Some(McpClient { name, room: self.room().room.clone(), token: token.map(str::to_owned) })
+    }
+
+    /// The panels that have a tab, in order.
+    pub fn tabs(&self, shell: &Shell) -> Vec<Panel> {
+        let can_drive = shell.connection.can_drive();
+        let tabs = [
+            (Panel::Ask, self.may_call_tools(shell) || self.panels.ask.shown.is_some()),
+            (Panel::Moves, !self.shown(shell).room.is_match()),
+            (Panel::Arena, can_drive),
+            (Panel::Connect, can_drive),
+            (Panel::Traffic, can_drive || self.panels.traffic.shows_a_file()),
+        ];
+        tabs.into_iter().filter_map(|(panel, has_tab)| has_tab.then_some(panel)).collect()
+    }
+
+    /// The panel that the user chose, or else the first that has something to offer.
+    pub fn open_panel(&self, shell: &Shell) -> Option<Panel> {
+        let tabs = self.tabs(shell);
+        let ask = &self.panels.ask;
+        let is_idle = |panel| panel == Panel::Ask && ask.is_unavailable() && ask.shown.is_none();
+        let chosen = self.panels.chosen.filter(|panel| tabs.contains(panel));
+        chosen.or_else(|| tabs.into_iter().find(|&panel| !is_idle(panel)))
+    }
+
+    /// Opens `bytes` in the protocol view if they are a log of messages, and returns whether they
+    /// are.
+    pub(crate) fn open_if_log(&mut self, bytes: &[u8], shell: &mut Shell) -> bool {
+        if !is_log_file(bytes) {
+            return false;
+        }
+        self.panels.traffic.update(TrafficAction::OpenFile(bytes.to_vec()), shell);
+        if self.panels.traffic.shows_a_file() {
+            self.panels.update(PanelAction::JumpTo(Panel::Traffic), self.games.room(), shell);
+            if !shell.shows_play() {
+                shell.go_to(Screen::Play);
+            }
+        }
+        true
+    }
+
+    /// Follows the messages that concern the Ask panel and the protocol view.
+    pub(super) fn receive_for_panels(&mut self, message: &ServerMessage, shell: &mut Shell) {
+        let is_ask_in_view =
+            shell.shows_play() && !shell.is_compact && self.open_panel(shell) == Some(Panel::Ask);
+        let ask = &mut self.panels.ask;
+        ask.receive(message, is_ask_in_view, shell);
+        match message {
+            ServerMessage::Protocol { exchanges } => self.panels.traffic.record_all(exchanges),
+            // Only now is the lobby known to be this page's own.
+            ServerMessage::Hosting { .. }
+                if self.seating.current_action(shell) == Some(&MatchAction::PlayModel) =>
+            {
+                ask.duel.clone_from(&self.games.room().game_id);
+                ask.say(shell.phrases().ask.duel_request.to_owned(), shell);
+            }
+            // On a phone the panel is below the board, where the model's game would go unseen.
+            ServerMessage::Start(_) if shell.is_compact && ask.is_answering_this_page() => {
+                shell.perform(Effect::ShowBoard);
+            }
+            _ => {}
+        }
+    }
+}
