@@ -14,7 +14,7 @@ const SENTENCE = "Start a game of snake, move automatically, and stop at 100 poi
 const CLASS = ["--join-code", "7b"];
 
 const conversation = (page) => page.getByRole("log");
-const says = (page, text) => conversation(page).getByText(text).first().waitFor();
+const says = (page, text) => conversation(page).getByText(text).filter({ visible: true }).first().waitFor();
 
 async function ask(page, text) {
   await page.locator("#ask").fill(text);
@@ -40,11 +40,9 @@ test("the sentence plays to 100, with each call, the tokens and the cost, and su
   const [args, result] = await call.locator("pre").allInnerTexts();
   assert.equal(JSON.parse(args).stop_at_score, 100);
   assert.equal(result, model.requests[2].messages.at(-1).content);
-  const replies = model.requests.length;
-  assert.equal(
-    await page.locator(".usage").innerText(),
-    `${1000 * replies} tokens in, ${50 * replies} out · cost ${(0.0015 * replies).toFixed(5)}`,
-  );
+  const usage = (await page.locator(".usage").innerText()).match(/(.+) tokens in, (.+) out · cost (.+)/);
+  assert.deepEqual(usage.slice(1, 3).map(Number), [model.billed.input, model.billed.output]);
+  assert.ok(Math.abs(usage[3] - model.billed.cost) < 1e-4, usage[3]);
 
   await button(page, "MCP traffic").click();
   for (const method of ["server/discover", "tools/list", "tools/call"]) {
@@ -86,15 +84,14 @@ test("one click begins a duel, in which the model's move stays secret until the 
   const model = await startModel(t, ({ results }) => {
     if (results.length === 0) return ["join_match", { player: "Scripted" }];
     seat = results[0].match(/\w{12}\.\w{20,}/)[0];
-    if (/match is over|status over/i.test(results.at(-1))) return "Good game.";
-    const direction = results.at(-1).match(/safe.moves:? \W*(\w+)/i)[1];
+    const direction = results.at(-1).match(/it is your move.*Safe moves: (\w+)/s)?.[1];
+    if (!direction) return "Good game.";
     return ["move_step", { seat, direction, note: "my ambush" }];
   });
   const page = await visit(t, (await startRelay(t, model.offered())).url);
   await button(page, "Play the model").click();
   await shows(page, { phase: "your-move", turn: 0 });
-  await conversation(page).getByText("running…").and(page.locator(".call:last-child *")).waitFor();
-  await says(page, "move_step");
+  await conversation(page).locator("summary", { hasText: /move_step.*running…/ }).waitFor();
   assert.doesNotMatch(await page.content(), new RegExp(`my ambush|${seat}`));
 
   const [x] = (await board(page)).head.split(",");
@@ -146,10 +143,14 @@ test("the operator names a model in the page, hears what is wrong in plain words
 });
 
 test("a message that cannot be sent stays in its field", async (t) => {
-  const page = await visit(t, (await startRelay(t)).url);
-  await button(page, "Ollama").waitFor();
+  const model = await startModel(t, autopilotTo100);
+  const relay = await startRelay(t, model.offered());
+  const page = await visit(t, relay.url);
+  await button(page, "Duel me").waitFor();
+  await relay.kill();
+  await page.locator('#connection[data-state="offline"]').waitFor();
   await ask(page, SENTENCE);
-  await page.locator("#notice").getByText("No model is set up yet.").waitFor();
+  await page.locator("#notice").getByText(/relay/).waitFor();
   assert.equal(await page.locator("#ask").inputValue(), SENTENCE);
 });
 
@@ -161,7 +162,7 @@ test("a student's model plays in their room, and watchers read the conversation 
   const amy = await joinAs(t, `${url}#join=7b`, "Amy");
   await ask(amy, "A private question.");
   await says(amy, "A private answer.");
-  assert.match(await amy.locator(".usage").innerText(), /cost 0.00300 · 2.50 left/);
+  assert.match(await amy.locator(".usage").innerText(), /cost 0.00\d+ · 2.49 left/);
 
   const [{ room }] = (await (await fetch(`${url}api/live`)).json()).rooms;
   const watcher = await visit(t, `${url}?room=${room}&panel=ask`);

@@ -61,10 +61,13 @@ impl Inputs {
             "bots" => (0..self.rng.below(4)).map(|_| self.value("bot")).collect(),
             "width" | "height" | "side" => json!(self.pick(&[6, 7, 7, 7])),
             "seats" => json!(2 + self.rng.below(2)),
-            "enabled" | "take_over" | "plan" | "traffic" | "paused" => json!(self.rng.below(3) > 0),
+            "enabled" | "take_over" | "plan" | "traffic" | "protocol" | "chat" | "paused"
+            | "shown" => json!(self.rng.below(3) > 0),
             "turn" => json!(self.issued.get("turn").and_then(Value::as_u64).unwrap_or(0) + 1),
             "snake" => json!(self.rng.below(4)),
-            "note" | "player" | "id" | "browser" => json!(self.pick(&["想", "<b>", "\u{1b}[2J"])),
+            "note" | "player" | "id" | "browser" | "text" | "model" => {
+                json!(self.pick(&["想", "<b>", "\u{1b}[2J"]))
+            }
             "expect_turn" => self.issued.get("turn").cloned().unwrap_or_default(),
             "from_game" => self.value("game_id"),
             "kind" => json!(self.pick(&["recent", "live", "best", "ratings"])),
@@ -94,10 +97,10 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-const MESSAGES: [(&str, &[&str]); 28] = [
+const MESSAGES: [(&str, &[&str]); 32] = [
     ("hello", &["player", "token", "key"]),
     ("get_state", &[]),
-    ("follow", &["plan", "traffic"]),
+    ("follow", &["plan", "traffic", "protocol", "chat"]),
     ("start", &["width", "height", "take_over"]),
     ("step", &["game_id", "turn", "direction"]),
     ("take_over", &["game_id"]),
@@ -123,6 +126,11 @@ const MESSAGES: [(&str, &[&str]); 28] = [
     ("challenge", &["player_id"]),
     ("leave_match", &["game_id", "seat"]),
     ("start_from", &["position", "seed", "take_over"]),
+    // `set_model` is left out, so that no random text is ever taken for an address.
+    ("ask", &["text", "model"]),
+    ("stop_answer", &[]),
+    ("clear_chat", &[]),
+    ("show_chat", &["shown"]),
 ];
 
 async fn call_a_tool(relay: &Api, inputs: &mut Inputs, tools: &[Value], room: &str) {

@@ -1,4 +1,4 @@
-//! The `traffic` messages, which show a room's tool calls in the page's traffic panel.
+//! The `traffic` and `protocol` messages, which show a room's tool calls and all its MCP messages.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::support::{Relay, StdioClient, Viewer, folder};
 
 async fn follow(relay: &Relay, room: &str) -> Viewer {
     let mut panel = Viewer::player(relay, room, "Mei").await;
-    panel.ask(json!({"type": "follow", "traffic": true}), "traffic").await;
+    panel.ask(json!({"type": "follow", "traffic": true, "protocol": true}), "traffic").await;
     panel
 }
 
@@ -38,7 +38,7 @@ async fn calls_show_with_their_outcome_and_only_to_those_who_ask() {
     relay.refused("move_step", json!({"direction": "down"}), "reversal").await;
     logged(&mut panel, |call| call["error"] == "reversal").await;
     plain.ask(json!({"type": "get_state"}), "state").await;
-    assert!(plain.heard.iter().all(|message| message["type"] != "traffic"));
+    assert!(plain.heard.iter().all(|it| it["type"] != "traffic" && it["type"] != "protocol"));
 }
 
 /// Waits for a call that meets `is_last`, and returns the latest version of every call so far.
@@ -63,12 +63,14 @@ async fn a_late_viewer_and_one_that_stopped_reading_both_get_the_last_100_calls(
     }
     let parse = |json: &Value| serde_json::from_str::<Value>(json.as_str().unwrap());
     let turn_of = |call: &Value| parse(&call["arguments"]).unwrap()["turn"].take();
-    let mut calls = Vec::new();
-    for mut panel in [stalled, follow(&relay, "main").await] {
-        calls = calls_until(&mut panel, |call| turn_of(call) == 130).await;
+    let read_all = async |mut panel| {
+        let calls = calls_until(&mut panel, |call| turn_of(call) == 130).await;
         let last_100 = Vec::from_iter(calls[calls.len() - 100..].iter().map(turn_of));
         assert_eq!(last_100, Vec::from_iter(31..=130));
-    }
+        calls
+    };
+    read_all(stalled).await;
+    let calls = read_all(follow(&relay, "main").await).await;
     assert_eq!(calls.len(), 100);
     assert!(calls[0]["result"].as_str().unwrap().ends_with('…'), "the oldest are cut to fit");
     assert_eq!(parse(&calls[99]["result"]).unwrap()["width"], 40);
@@ -120,9 +122,44 @@ async fn no_token_key_seed_or_unresolved_move_ever_shows() {
     tokio::join!(first, second);
     logged(&mut panel, |call| call["arguments"].as_str().unwrap().contains("ambush")).await;
 
+    while !panel.heard.iter().any(|message| message["exchanges"].to_string().contains("ambush")) {
+        panel.expect("protocol").await;
+    }
+
     let shown = json!(panel.heard).to_string();
     let keys = [&opened["host_key"], &seats[0], &seats[1]].map(|key| key.as_str().unwrap());
     for secret in keys.into_iter().chain(["open-sesame", "987654321"]) {
         assert!(!shown.contains(secret), "{secret} is in {shown}");
     }
+}
+
+#[tokio::test]
+async fn mistakes_and_batches_of_another_process_are_listed_without_their_seeds() {
+    let folder = folder();
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let mut panel = follow(&relay, "main").await;
+    let mut client = StdioClient::named(folder.path(), "careless").await;
+    let call = |id: u64, arguments: Value| {
+        let params = json!({"name": "start_game", "arguments": arguments});
+        json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})
+    };
+    let seed = json!({"seed": 987_654_321});
+    let whole = call(1, seed.clone()).to_string();
+    client.exchange(&whole[..whole.len() - 1]).await;
+    client.exchange(&call(2, seed.to_string().into()).to_string()).await;
+    client.exchange(&json!([call(3, seed.clone()), call(4, seed.clone())]).to_string()).await;
+    client.request("start_game", seed).await;
+
+    let mut listed = BTreeMap::new();
+    while !listed.values().any(|exchange: &Value| exchange["method"] == "start_game") {
+        let exchanges = panel.expect("protocol").await["exchanges"].take();
+        listed
+            .extend(exchanges.as_array().unwrap().iter().map(|it| (it["id"].as_u64(), it.clone())));
+    }
+    let of = |method: &str| Vec::from_iter(listed.values().filter(|it| it["method"] == method));
+    assert_eq!(of("tools/call").len(), 3);
+    assert_eq!(of("start_game")[0]["error"], "-32601");
+    assert!(of("")[0]["message"].as_str().unwrap().contains("could not be read"));
+    assert!(listed.values().all(|it| it["client"] == "careless" && it["transport"] == "stdio"));
+    assert!(!json!(panel.heard).to_string().contains("987654321"), "{listed:#?}");
 }

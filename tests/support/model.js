@@ -8,7 +8,7 @@ import { json } from "node:stream/consumers";
 import { tempFolder } from "./relay.js";
 
 export const MODEL_KEY = "sk-Scripted-0123456789";
-export const TOKENS_PER_REPLY = { prompt_tokens: 1000, completion_tokens: 50 };
+const PRICE = { input: 1, output: 10 };
 
 /**
  * @typedef {object} Turn What the script is told of a request.
@@ -29,6 +29,7 @@ export const TOKENS_PER_REPLY = { prompt_tokens: 1000, completion_tokens: 50 };
 export async function startModel(scope, script) {
   /** @type {any[]} */
   const requests = [];
+  const billed = { input: 0, output: 0, cost: 0 };
   const server = createServer(async (request, response) => {
     const body = /** @type {any} */ (await json(request));
     const reject = (status, message) =>
@@ -54,7 +55,11 @@ export async function startModel(scope, script) {
       ? { content: reply }
       : { tool_calls: [{ index: 0, id: `call_${requests.length}`, function: call }] };
     const choice = { delta, finish_reason: isText ? "stop" : "tool_calls" };
-    send({ choices: [choice], usage: TOKENS_PER_REPLY });
+    const usage = { prompt_tokens: Math.ceil(JSON.stringify(body).length / 4), completion_tokens: 50 };
+    billed.input += usage.prompt_tokens;
+    billed.output += usage.completion_tokens;
+    billed.cost = (billed.input * PRICE.input + billed.output * PRICE.output) / 1e6;
+    send({ choices: [choice], usage });
     response.end("data: [DONE]\n\n");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -62,13 +67,14 @@ export async function startModel(scope, script) {
 
   const url = `http://127.0.0.1:${/** @type {any} */ (server.address()).port}`;
   const file = join(tempFolder(), "models.json");
-  const price = { input: 1, output: 10 };
-  const entry = { model: "scripted", base_url: url, key_variable: "SCRIPTED_KEY", price };
+  const entry = { model: "scripted", base_url: url, key_variable: "SCRIPTED_KEY", price: PRICE };
   writeFileSync(file, JSON.stringify({ models: [entry] }));
   return {
     url,
     /** The body of each request that was accepted. */
     requests,
+    /** The tokens and the cost of all replies so far. */
+    billed,
     /** The options with which `startRelay` offers this model, at a price, with further `args`. */
     offered: (...args) => ({ args: ["--models", file, ...args], env: { SCRIPTED_KEY: MODEL_KEY } }),
   };

@@ -21,7 +21,10 @@ pub fn redacted(name: &str) -> String {
 
 /// Replaces everything in `text` that could be a key, or a large part of one.
 pub fn redact(text: &mut String) {
-    let could_be_in_a_key = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_lowercase();
+    // Keys are in Crockford's base 32, which leaves out four letters. So long words stay readable.
+    let could_be_in_a_key = |byte: &u8| {
+        matches!(byte, b'0'..=b'9' | b'a'..=b'z') && !matches!(byte, b'i' | b'l' | b'o' | b'u')
+    };
     let mut end = text.len();
     // Every tool result is scanned, so this moves a window backwards and jumps to the first byte in
     // it that cannot be in a key, instead of testing each position.
@@ -52,6 +55,15 @@ mod tests {
         let mut text = format!("{key}蛇 {id}.{key} 9007199254740991 {key:.22}");
         redact(&mut text);
         assert_eq!(text.replace(HIDDEN, "#"), format!("#蛇 {id}.# 9007199254740991 #"));
+    }
+
+    #[test]
+    fn every_key_is_hidden_whole_and_the_protocol_s_own_name_is_not() {
+        for _ in 0..200 {
+            assert_eq!(redacted(&random::secret()), HIDDEN);
+        }
+        let field = "io.modelcontextprotocol/clientInfo";
+        assert_eq!(redacted(field), field);
     }
 
     #[test]

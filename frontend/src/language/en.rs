@@ -406,7 +406,7 @@ pub static PHRASES: Phrases = Phrases {
         tab: "Ask",
         introduction: "Tell the model what to do. It plays on this board by calling MCP tools.",
         suggest_autopilot: "Autopilot to 100",
-        suggest_by_hand: "Play by hand and explain",
+        suggest_by_hand: "Play and explain",
         by_hand_request: "Play a new game yourself, one step at a time and without the autopilot. \
             Explain each move in its note, and stop at 30 points.",
         suggest_review: "Why did I die?",

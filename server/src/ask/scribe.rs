@@ -132,7 +132,8 @@ impl<'a> Scribe<'a> {
         let structured = output.map_or(&Value::Null, |output| &output.structured);
         let shown_result = |output: &ToolOutput| {
             if logged.hides_move(structured) {
-                HIDDEN.to_owned()
+                let code = structured["error"]["code"].as_str();
+                code.map_or(HIDDEN.to_owned(), |code| format!("{code}: {HIDDEN}"))
             } else {
                 self.relay.without_secrets(output.result.text.clone())
             }

@@ -43,11 +43,15 @@ impl PlayScreen {
         tabs.into_iter().filter_map(|(panel, has_tab)| has_tab.then_some(panel)).collect()
     }
 
-    /// The panel that the user chose, or else the first that has something to offer.
+    /// The panel that the user chose, or else the first that has something to offer. An empty Ask
+    /// panel gives way to the notes of an AI that plays from elsewhere.
     pub fn open_panel(&self, shell: &Shell) -> Option<Panel> {
         let tabs = self.tabs(shell);
         let ask = &self.panels.ask;
-        let is_idle = |panel| panel == Panel::Ask && ask.is_unavailable() && ask.shown.is_none();
+        let has_notes = self.room().recent().iter().any(|step| step.note.is_some());
+        let has_conversation = !ask.own.entries.is_empty() || ask.shown.is_some();
+        let is_idle =
+            |panel| panel == Panel::Ask && !has_conversation && (has_notes || ask.is_unavailable());
         let chosen = self.panels.chosen.filter(|panel| tabs.contains(panel));
         chosen.or_else(|| tabs.into_iter().find(|&panel| !is_idle(panel)))
     }

@@ -98,7 +98,10 @@ impl Panels {
             PanelAction::MatchSide(side) => self.match_side = side,
             PanelAction::Client(client) => self.client = client,
             PanelAction::OverHttp(over_http) => self.over_http = over_http,
-            PanelAction::Ask(action) => self.ask.update(action, shell),
+            PanelAction::Ask(action) => {
+                self.chosen = Some(Panel::Ask);
+                self.ask.update(action, shell);
+            }
             PanelAction::Traffic(action) => self.traffic.update(action, shell),
         }
     }

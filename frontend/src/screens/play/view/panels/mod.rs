@@ -3,6 +3,7 @@
 mod arena;
 mod ask;
 mod connect;
+mod model_text;
 mod traffic;
 
 use snake_shared::engine::Direction;

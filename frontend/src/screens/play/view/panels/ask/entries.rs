@@ -5,6 +5,7 @@ use std::rc::Rc;
 use snake_shared::wire::{ChatContent, ChatEntry};
 use yew::prelude::*;
 
+use super::super::model_text::model_text;
 use crate::{
     page::{context::use_phrases, widgets::Text},
     screens::play::traffic::reading::{indented, on_one_line},
@@ -74,7 +75,7 @@ fn Entry(EntryProps { entry }: &EntryProps) -> Html {
                     <p class="hint">{phrases.arguments}</p>
                     <pre class="code">{indented(arguments)}</pre>
                     <p class="hint">{phrases.result}</p>
-                    <pre class="code">{result.as_deref().unwrap_or("…")}</pre>
+                    {model_text(result.as_deref().unwrap_or("…"))}
                 </details>
             };
             ("call", details)

@@ -66,9 +66,9 @@ pub fn AskPanel() -> Html {
                             sends={act(AskAction::Show(false))} />
                     }
                 </div>
-            } else if !ask.is_unavailable() {
+            } else if !ask.is_unavailable() && !ask.is_setting_up() {
                 <MessageField />
-                if !ask.is_setting_up() { <ChatBar /> }
+                <ChatBar />
             }
         </div>
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::act;
+use super::{super::model_text::model_text, act};
 use crate::{
     app::AppState,
     connection::Load,
@@ -127,7 +127,7 @@ fn response(response: &Load<Value>, phrases: &Phrases) -> Html {
         Load::Pending => phrases.call_running.to_owned(),
         Load::Failed(notice) => notice.text(phrases),
         Load::Ready(response) => match reading::for_the_model(response) {
-            Some(text) => return html! { <pre class="code for-model" translate="no">{text}</pre> },
+            Some(text) => return model_text(&text),
             None => response["error"]["message"].as_str().unwrap_or_default().to_owned(),
         },
     };

@@ -8,7 +8,7 @@ use snake_shared::{
 };
 use yew::prelude::*;
 
-use super::{act, duration};
+use super::{super::model_text::model_text, act, duration};
 use crate::{
     app::AppState,
     page::{
@@ -141,7 +141,7 @@ fn Contents(ContentsProps { exchange }: &ContentsProps) -> Html {
             {json(if is_request { say.request } else { say.message }, &exchange.message)}
             if let Some(text) = parsed.as_ref().and_then(reading::for_the_model) {
                 <p class="hint">{say.model_reads}</p>
-                <pre class="code for-model">{text}</pre>
+                {model_text(&text)}
             }
             if let Some(response) = response { {json(say.response, response)} }
             <Button class="quiet" icon={Shape::EYE} label={say.show_in_diagram}
