@@ -161,5 +161,6 @@ async fn mistakes_and_batches_of_another_process_are_listed_without_their_seeds(
     assert_eq!(of("start_game")[0]["error"], "-32601");
     assert!(of("")[0]["message"].as_str().unwrap().contains("could not be read"));
     assert!(listed.values().all(|it| it["client"] == "careless" && it["transport"] == "stdio"));
-    assert!(!json!(panel.heard).to_string().contains("987654321"), "{listed:#?}");
+    let shown = format!("{listed:#?}");
+    assert!(!shown.contains("987654321"), "{shown}");
 }

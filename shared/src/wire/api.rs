@@ -1,4 +1,4 @@
-//! The bodies of the read-only HTTP routes, and the traffic log.
+//! The bodies of the read-only HTTP routes, and the tool calls of `traffic` messages.
 
 use serde::{Deserialize, Serialize};
 
