@@ -95,8 +95,7 @@ async fn assert_happens_in(seconds: u64, mut condition: impl AsyncFnMut() -> boo
 async fn connect(relay: &Arc<Relay>, request: &str) -> TcpStream {
     let listeners = Listeners::bind(ListenAddress::Loopback, 0).unwrap();
     let mut stream = TcpStream::connect(listeners.address).await.unwrap();
-    let models = Models::of(&relay.settings.models).unwrap();
-    listeners.serve(relay, Assistant::new(models, None, Path::new("")).unwrap());
+    listeners.serve(relay, Assistant::new(Models::default(), None, Path::new("")).unwrap());
     stream.write_all(request.as_bytes()).await.unwrap();
     settle().await;
     stream

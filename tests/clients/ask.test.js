@@ -38,6 +38,8 @@ async function openSocket(t, relay, { room = "main", ...credentials } = {}) {
     heard,
     send,
     next,
+    /** Waits for a message whose JSON has `text`. */
+    hears: (text) => until((message) => JSON.stringify(message).includes(text)),
     /** Sends a message that must be refused, and returns the code. */
     refusal: async (type, fields) => (send(type, fields), (await next("error")).code),
     /** Asks the model, and returns the entries and the status with which its answer ended. */
@@ -131,16 +133,96 @@ test("a model that never stops spends only its player's share, which a restart d
   assert.ok(!readFileSync(join(options.dataDir, "spending.jsonl"), "utf8").includes(MODEL_KEY));
 });
 
-test("removing a player hangs up on the request that their model was answering", async (t) => {
+test("removing a player hangs up on their model, and hides their conversation", async (t) => {
   const { promise: asked, resolve } = Promise.withResolvers();
   const model = await startModel(t, async (turn) => (resolve(turn), await turn.closed, ""));
   const relay = await startRelay(t, model.offered(...CLASS, "--budget", "5"));
-  const amy = await openSocket(t, relay, await joinClass(relay, "Amy"));
+  const account = await joinClass(relay, "Amy");
+  const amy = await openSocket(t, relay, account);
+  const watcher = await openSocket(t, relay, { room: account.room });
+  amy.send("show_chat", { shown: true });
   amy.send("ask", { text: "Think for a long time." });
+  await watcher.hears("Think for");
   const { closed } = await asked;
   await run(["players", "remove", "Amy", "--data-dir", relay.dataDir]);
   await closed;
+  await watcher.next("chat_hidden");
   assert.equal(model.requests.length, 1);
+});
+
+test("players who join one after another leave something for the next, and for the operator", async (t) => {
+  const model = await startModel(t, ({ said }) => (said === "Hi." ? "Hello." : ["get_state"]));
+  const relay = await startRelay(t, model.offered(...CLASS, "--budget", "1.2"));
+  for (const name of ["Amy", "Ben", "Cat", "Dan"]) {
+    const before = model.billed.cost;
+    await (await openSocket(t, relay, await joinClass(relay, name))).ask("Go on for ever.");
+    const spent = model.billed.cost - before;
+    assert.ok(spent > 0 && spent <= (1.2 - before) / 2, `${name} spent ${spent}`);
+  }
+  const operator = await openSocket(t, relay, OPERATOR);
+  assert.equal((await operator.ask("Hi.")).entries.at(-1).text, "Hello.");
+});
+
+test("in a duel, nothing that the model thinks or writes gives away its move or its seat", async (t) => {
+  let seat;
+  const model = await startModel(t, ({ results, stream }) => {
+    if (results.length === 0) return ["join_match", { player: "Scripted" }];
+    if (results.length === 2) return "Good game.";
+    seat = results[0].match(/\w{12}\.\w{20,}/)[0];
+    stream("An ambush is best.", "reasoning_content");
+    const call = { name: "move_step", arguments: { seat, direction: "up", note: "ambush" } };
+    return `I lay an ambush. <tool_call>${JSON.stringify(call)}</tool_call>`;
+  });
+  const page = await openSocket(t, await startRelay(t, model.offered()));
+  page.send("start_match", { join: true });
+  const rival = await page.next("seated");
+  page.send("ask", { text: "Duel me." });
+  await page.hears('"tool":"move_step"');
+  assert.doesNotMatch(JSON.stringify(page.heard), /ambush/);
+
+  page.send("move", { seat: rival.seat, turn: 1, direction: "up" });
+  await page.hears("Good game.");
+  assert.match(JSON.stringify(page.heard), /An ambush is best.*I lay an ambush/);
+  assert.ok(!JSON.stringify(page.heard).includes(seat));
+});
+
+test("Stop ends the call in progress, and a malformed call shows no seed", async (t) => {
+  const calls = [["start_game(seed=987654)"], ["start_game", "seed=987654"], ["start_game"]];
+  const model = await startModel(t, ({ results }) => calls[results.length] ?? ["wait_for", { turn: 5 }]);
+  const page = await openSocket(t, await startRelay(t, model.offered()));
+  page.send("ask", { text: "Wait." });
+  await page.hears('"tool":"wait_for"');
+  page.send("stop_answer");
+  const { entries } = await page.hears('"kind":"stopped"');
+  assert.deepEqual([entries.at(-2).tool, entries.at(-2).result], ["wait_for", "cancelled"]);
+  assert.doesNotMatch(JSON.stringify(page.heard), /987654/);
+});
+
+test("a conversation is hidden from a room once it goes on in another", async (t) => {
+  const model = await startModel(t, () => "Hello.");
+  const relay = await startRelay(t, model.offered(...CLASS, "--budget", "5"));
+  const amy = await joinClass(relay, "Amy");
+  const watcher = await openSocket(t, relay, { room: amy.room });
+  (await openSocket(t, relay, amy)).send("show_chat", { shown: true });
+  await watcher.next("shown_chat");
+  await (await openSocket(t, relay, { ...amy, room: "elsewhere" })).ask("In private.");
+  await watcher.next("chat_hidden");
+  assert.doesNotMatch(JSON.stringify(watcher.heard), /In private/);
+});
+
+test("the page of `chat` does not offer the model, or the key, that `chat` was given", async (t) => {
+  const offered = Promise.withResolvers();
+  const model = await startModel(t, async ({ results }) => {
+    if (results.length === 0) return ["start_game"];
+    const page = await openSocket(t, { url: results[0].match(/http:\S+/)[0] });
+    offered.resolve(await page.next("models"));
+    return "Done.";
+  });
+  const env = { SNAKE_MCP_MODEL: "scripted", SNAKE_MCP_BASE_URL: model.url, SNAKE_MCP_API_KEY: MODEL_KEY };
+  const chat = run(["chat", "--port", "0", "--data-dir", tempFolder(), "Start."], env);
+  chat.child.stdin.end();
+  await chat;
+  assert.deepEqual(await offered.promise, { type: "models", models: [], can_set_model: true });
 });
 
 test("the page of `stdio` offers the models of its flags, and allows no other address", async (t) => {

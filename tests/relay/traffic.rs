@@ -164,3 +164,18 @@ async fn mistakes_and_batches_of_another_process_are_listed_without_their_seeds(
     let shown = format!("{listed:#?}");
     assert!(!shown.contains("987654321"), "{shown}");
 }
+
+#[tokio::test]
+async fn a_waiting_call_is_listed_as_cancelled_once_its_process_has_been_killed() {
+    let folder = folder();
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    relay.call("start_game", json!({})).await;
+    let mut panel = follow(&relay, "main").await;
+    let mut client = StdioClient::start(folder.path(), &[]).await;
+    tokio::select! {
+        result = client.call("wait_for", json!({"turn": 5})) => panic!("no wait for {result}"),
+        _ = logged(&mut panel, |call| call["tool"] == "wait_for") => {}
+    }
+    client.kill().await;
+    logged(&mut panel, |call| call["error"] == "cancelled").await;
+}

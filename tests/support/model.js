@@ -14,7 +14,7 @@ const PRICE = { input: 1, output: 10 };
  * @typedef {object} Turn What the script is told of a request.
  * @property {string} said The user's latest message.
  * @property {string[]} results The tools' results since then.
- * @property {(text: string) => void} stream Sends a piece of the reply at once.
+ * @property {(text: string, field?: string) => void} stream Sends a piece of the reply at once.
  * @property {Promise<unknown>} closed Settles when the relay hangs up.
  *
  * @typedef {string | [tool: string, args?: object]} Reply The rest of the text, or one tool call.
@@ -46,7 +46,7 @@ export async function startModel(scope, script) {
     const reply = await script({
       said: body.messages[asked].content,
       results: results.map(({ content }) => content),
-      stream: (content) => void send({ choices: [{ delta: { content } }] }),
+      stream: (text, field = "content") => void send({ choices: [{ delta: { [field]: text } }] }),
       closed: once(response, "close"),
     });
     const isText = typeof reply === "string";

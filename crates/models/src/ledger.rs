@@ -213,23 +213,36 @@ impl Ledger {
 
     /// The liability of the accounts whose holder `is_counted`.
     pub fn liability_where(&self, is_counted: impl Fn(&AccountHolder) -> bool) -> Liability {
-        let price_if_counted =
-            |Account { holder, .. }: &Account| if is_counted(holder) { holder.price } else { None };
-        let mut liability = Liability::default();
-        for account in &self.accounts {
-            if let Some(price) = price_if_counted(account) {
-                liability.spent += price.cost(account.settled);
-            }
+        let mut total = Liability::default();
+        for (_, part) in self.liabilities().filter(|(holder, _)| is_counted(holder)) {
+            total.spent += part.spent;
+            total.held += part.held;
         }
-        for request in self.open_requests.values() {
-            let Some(price) = price_if_counted(&self.accounts[request.account.0]) else { continue };
+        total
+    }
+
+    /// What each player has spent or may yet be billed for.
+    pub fn liability_by_player(&self) -> HashMap<String, f64> {
+        let mut totals = HashMap::new();
+        for (holder, Liability { spent, held }) in self.liabilities() {
+            *totals.entry(holder.player.clone()).or_default() += spent + held;
+        }
+        totals
+    }
+
+    /// The liability for each priced account's settled requests, and for each of its open ones.
+    fn liabilities(&self) -> impl Iterator<Item = (&AccountHolder, Liability)> {
+        let settled = self.accounts.iter().filter_map(|Account { holder, settled, .. }| {
+            Some((holder, Liability { spent: holder.price?.cost(*settled), held: 0.0 }))
+        });
+        let open = self.open_requests.values().filter_map(|request| {
+            let holder = &self.accounts[request.account.0].holder;
+            let price = holder.price?;
             let spent = price.cost(request.counted);
-            liability.spent += spent;
-            if let Some(bound) = request.at_most {
-                liability.held += (price.worst_case_cost(bound) - spent).max(0.0);
-            }
-        }
-        liability
+            let worst_case = request.at_most.map_or(spent, |bound| price.worst_case_cost(bound));
+            Some((holder, Liability { spent, held: (worst_case - spent).max(0.0) }))
+        });
+        settled.chain(open)
     }
 
     /// The spending of each player that has any, in the order in which their accounts were opened.

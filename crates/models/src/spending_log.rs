@@ -3,7 +3,7 @@
 //! A request is logged before it is sent, and each token count as it arrives. Nothing is ever
 //! removed, so the spending survives a crash, a failed reply and games that were discarded.
 
-use std::{path::Path, sync::OnceLock};
+use std::{collections::HashMap, path::Path, sync::OnceLock};
 
 use anyhow::{Context, bail};
 use parking_lot::Mutex;
@@ -121,6 +121,11 @@ impl SpendingLog {
     /// The liability of the accounts whose holder `is_counted`.
     pub fn liability_where(&self, is_counted: impl Fn(&AccountHolder) -> bool) -> Liability {
         self.ledger.lock().liability_where(is_counted)
+    }
+
+    /// What each player has spent or may yet be billed for.
+    pub fn liability_by_player(&self) -> HashMap<String, f64> {
+        self.ledger.lock().liability_by_player()
     }
 
     /// The spending of each player that has any.

@@ -1,18 +1,16 @@
 //! `--budget` on a relay: a limit on all that its models cost, and on each player's share of that.
 //!
-//! The budget is split into equal shares, one for each player and one more. The extra share is what
-//! the operator and the next player to join can still count on. A request reserves its worst case in
-//! the data folder's spending log before it is sent, so a restart forgets nothing.
+//! The budget is split into equal shares, one for each player and one more, which is for the operator
+//! and the next player to join. A request reserves its worst case in the data folder's spending log
+//! before it is sent, so a restart forgets nothing.
 
 use std::path::Path;
 
 use anyhow::Context;
 use parking_lot::Mutex;
-use snake_game::permission::Role;
+use snake_game::{Accounts, permission::Role};
 use snake_llm::Demand;
-use snake_models::{
-    AccountHolder, Affordable, Liability, RequestId, SpendingLog, largest_affordable,
-};
+use snake_models::{AccountHolder, Affordable, RequestId, SpendingLog, largest_affordable};
 use snake_shared::ids::PlayerId;
 
 use super::{Asker, models::OfferedModel};
@@ -46,16 +44,18 @@ impl Budget {
         Ok(Self { limit, spending: SpendingLog::open(folder)?, admission: Mutex::new(()) })
     }
 
-    /// What `asker` can still spend, on a relay that has `players` players.
-    pub fn left_for(&self, asker: &Asker, players: usize) -> f64 {
-        let used = |Liability { spent, held }| spent + held;
-        let mut left = self.limit - used(self.spending.liability_where(|_| true));
-        if asker.role != Role::Operator {
-            let share = self.limit / (players + 1) as f64;
-            let own = self.spending.liability_where(|holder| holder.player == account_name(asker));
-            left = left.min(share - used(own));
+    /// What `asker` can still spend, on a relay that has these `players`.
+    pub fn left_for(&self, asker: &Asker, players: &Accounts) -> f64 {
+        let mut used = self.spending.liability_by_player();
+        if asker.role == Role::Operator {
+            return (self.limit - used.values().sum::<f64>()).max(0.0);
         }
-        left.max(0.0)
+        let own = used.get(account_name(asker)).copied().unwrap_or_default();
+        let players = players.list();
+        let names = players.iter().map(|player| player.player_id.as_str()).chain([OPERATOR]);
+        let by_sharers = names.map(|name| used.remove(name).unwrap_or_default()).collect();
+        let by_removed_players: f64 = used.values().sum();
+        (fair_share(self.limit - by_removed_players, by_sharers) - own).max(0.0)
     }
 
     /// # Errors
@@ -63,7 +63,7 @@ impl Budget {
     pub fn reserve(
         &self,
         asker: &Asker,
-        players: usize,
+        players: &Accounts,
         model: &OfferedModel,
         demand: &Demand,
     ) -> anyhow::Result<Reservation> {
@@ -85,4 +85,38 @@ impl Budget {
 
 fn account_name(asker: &Asker) -> &str {
     asker.player_id.as_ref().map_or(OPERATOR, PlayerId::as_str)
+}
+
+/// The most that everyone can have used of `total`, all alike, given what each has `used` so far.
+///
+/// Someone who joined early may have used more than that. The rest is then split among the others.
+fn fair_share(mut total: f64, mut used: Vec<f64>) -> f64 {
+    used.sort_by(f64::total_cmp);
+    while let Some(&most) = used.last() {
+        let share = total / used.len() as f64;
+        if most <= share {
+            return share;
+        }
+        total -= most;
+        used.pop();
+    }
+    0.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_an_early_player_has_overspent_is_borne_equally_by_the_others() {
+        let cases: [(&[f64], f64); 4] = [
+            (&[0.0, 1.0, 3.0], 4.0),
+            (&[6.0, 0.0, 1.0], 3.0),
+            (&[0.0, 6.0, 0.0, 3.0], 1.5),
+            (&[8.0, 7.0], 0.0),
+        ];
+        for (used, share) in cases {
+            assert!((fair_share(12.0, used.to_vec()) - share).abs() < 1e-9, "{used:?}");
+        }
+    }
 }

@@ -4,8 +4,11 @@ use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use snake_mcp_client::{ChatEvent, ChatLoop, Connection, Toolbox};
-use snake_shared::{names::RoomName, wire::ChatContent};
-use tokio::sync::{OwnedMutexGuard, watch};
+use snake_shared::{ids::PlayerId, names::RoomName, wire::ChatContent};
+use tokio::{
+    sync::{OwnedMutexGuard, watch},
+    time::timeout,
+};
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -22,9 +25,11 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(120);
 /// A conversation outlives its owner's pages, and follows them from room to room.
 #[derive(Default)]
 pub struct Conversation {
+    /// Absent if its owner is the operator.
+    pub(super) player_id: Option<PlayerId>,
     transcript: watch::Sender<Transcript>,
-    /// Each of the owner's pages holds a receiver.
-    attendance: watch::Sender<()>,
+    /// How many of the owner's pages are open.
+    open_pages: watch::Sender<usize>,
     /// Locked for as long as an answer runs.
     chat: Arc<tokio::sync::Mutex<Option<Chat>>>,
     /// Stops the latest answer.
@@ -47,14 +52,27 @@ struct Chat {
     caller: Caller,
 }
 
+/// Counts one of the owner's pages as open, and keeps their conversation from being forgotten.
+pub struct Attendance(Arc<Conversation>);
+
+impl Drop for Attendance {
+    fn drop(&mut self) {
+        self.0.open_pages.send_modify(|pages| *pages -= 1);
+    }
+}
+
 impl Conversation {
+    pub(super) fn of(asker: &Asker) -> Self {
+        Self { player_id: asker.player_id.clone(), ..Self::default() }
+    }
+
     pub fn subscribe(&self) -> watch::Receiver<Transcript> {
         self.transcript.subscribe()
     }
 
-    /// Counts one of the owner's pages as open, until the result is dropped.
-    pub fn attend(&self) -> impl Send + Sync + use<> {
-        self.attendance.subscribe()
+    pub fn attend(self: Arc<Self>) -> Attendance {
+        self.open_pages.send_modify(|pages| *pages += 1);
+        Attendance(self)
     }
 
     /// Stops the answer in progress, if there is one. Its request to the provider is closed.
@@ -101,7 +119,7 @@ impl Conversation {
             match outcome {
                 Some(Ok(())) => {}
                 Some(Err(error)) => scribe.record_failure(&error),
-                None => scribe.add(ChatContent::Stopped),
+                None => scribe.record_stop(),
             }
             self.transcript.send_modify(|transcript| transcript.status.is_busy = false);
         });
@@ -138,10 +156,10 @@ impl Conversation {
     }
 
     async fn abandoned(&self) {
+        let mut open_pages = self.open_pages.subscribe();
         loop {
-            self.attendance.closed().await;
-            tokio::time::sleep(ABANDONED_AFTER).await;
-            if self.attendance.is_closed() {
+            open_pages.wait_for(|&pages| pages == 0).await.ok();
+            if timeout(ABANDONED_AFTER, open_pages.changed()).await.is_err() {
                 return;
             }
         }
@@ -153,7 +171,7 @@ impl Chat {
         let Question { caller, model, .. } = question;
         let stream = mcp::stdio::connect(RelayClient::of(Arc::clone(relay)), caller.clone());
         let toolbox = Toolbox::of_relay(Connection::to_own_relay(stream, &model.label).await?);
-        let setting = setting_in(&caller.default_room());
+        let setting = setting_for(&model.label, &caller.default_room());
         let chat_loop = ChatLoop::new(Arc::clone(&model.client), toolbox, &setting, MAX_TOOL_CALLS);
         Ok(Self { chat_loop, model: Arc::clone(model), caller: caller.clone() })
     }
@@ -166,11 +184,31 @@ impl Chat {
 }
 
 /// The start of the system prompt.
-fn setting_in(room: &RoomName) -> String {
+fn setting_for(model: &str, room: &RoomName) -> String {
     format!(
         "You are an assistant in the web page of a Snake game. The user is watching room \
          \"{room}\" beside this chat, so they need no watch_url. Play in that room: leave `room` \
-         out, but pass it to start_match, so that the user can take a seat. In a match, do not say \
-         which move you are about to make."
+         out, but pass it to start_match, so that the user can take a seat. In a match, your \
+         `player` name is \"{model}\". Do not say which move you are about to make."
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::{Instant, sleep};
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn an_answer_is_abandoned_two_minutes_after_the_last_page_has_closed() {
+        let conversation = Arc::<Conversation>::default();
+        let began = Instant::now();
+        let visit = async {
+            sleep(Duration::from_secs(100)).await;
+            let _page = Arc::clone(&conversation).attend();
+            sleep(Duration::from_secs(10)).await;
+        };
+        tokio::join!(conversation.abandoned(), visit);
+        assert_eq!(began.elapsed(), Duration::from_secs(230));
+    }
 }

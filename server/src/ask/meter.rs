@@ -1,5 +1,8 @@
 //! Counts each request's tokens and cost in its conversation, and in the budget if there is one.
 
+use std::sync::Arc;
+
+use snake_game::Accounts;
 use snake_llm::{Demand, Tokens};
 use tokio::sync::watch;
 
@@ -23,13 +26,13 @@ pub struct Permit<'a> {
 }
 
 impl Meter<'_> {
-    fn players(self) -> usize {
-        self.relay.services().players.accounts().count()
+    fn players(self) -> Arc<Accounts> {
+        self.relay.services().players.accounts()
     }
 
     fn show_budget_left(self) {
         if let Some(budget) = &self.question.budget {
-            let left = budget.left_for(&self.question.asker, self.players());
+            let left = budget.left_for(&self.question.asker, &self.players());
             self.transcript.send_modify(|transcript| transcript.status.budget_left = Some(left));
         }
     }
@@ -48,7 +51,7 @@ impl<'a> snake_llm::Meter for Meter<'a> {
             may_have_been_sent: false,
         };
         if let Some(budget) = budget {
-            permit.reservation = Some(budget.reserve(asker, self.players(), model, &demand)?);
+            permit.reservation = Some(budget.reserve(asker, &self.players(), model, &demand)?);
             // Without this, a power cut could make the budget forget a request that is billed.
             budget.spending.sync().await?;
         }

@@ -24,7 +24,7 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 
 use hashlink::LinkedHashMap;
 use parking_lot::Mutex;
-use snake_game::{permission::Role, refusal::Refusal};
+use snake_game::{Accounts, permission::Role, refusal::Refusal};
 use snake_shared::{
     ids::PlayerId,
     names::RoomName,
@@ -124,6 +124,9 @@ impl Assistant {
         }
         let model = self.models.borrow().find(model)?;
         let conversation = self.conversation_of(&asker);
+        // Viewers of one room must not go on reading what is said in another.
+        let room = caller.default_room();
+        self.hide_if(|its_room, shown| Arc::ptr_eq(shown, &conversation) && *its_room != room);
         let question = Question { text, asker, caller, model, budget: self.budget.clone() };
         conversation.ask(relay, question).await;
         Ok(())
@@ -141,7 +144,7 @@ impl Assistant {
                 conversations.remove(&person);
             }
         }
-        let conversation = Arc::<Conversation>::default();
+        let conversation = Arc::new(Conversation::of(asker));
         conversations.insert(asker.person.clone(), Arc::clone(&conversation));
         conversation
     }
@@ -150,21 +153,33 @@ impl Assistant {
     /// asker's is then shown there.
     pub fn set_shown(&self, asker: &Asker, room: Option<&RoomName>, is_shown: bool) {
         let own = self.conversation_of(asker);
-        self.shown.send_if_modified(|shown| {
-            let is_replaced = |its_room: &RoomName, conversation: &mut Arc<Conversation>| {
-                Some(its_room) == room || Arc::ptr_eq(conversation, &own)
-            };
-            let mut is_modified = false;
-            for (_, conversation) in shown.extract_if(is_replaced) {
-                conversation.note_shown_in(None);
-                is_modified = true;
-            }
-            if is_shown && let Some(room) = room {
+        self.hide_if(|its_room, shown| Some(its_room) == room || Arc::ptr_eq(shown, &own));
+        if is_shown && let Some(room) = room {
+            self.shown.send_modify(|shown| {
                 own.note_shown_in(Some(room));
-                shown.insert(room.clone(), own);
-                is_modified = true;
+                if let Some(replaced) = shown.insert(room.clone(), own) {
+                    replaced.note_shown_in(None);
+                }
+            });
+        }
+    }
+
+    /// Hides the conversation of each player who is removed, for as long as `players` is open.
+    pub async fn follow_removals(self: Arc<Self>, mut players: watch::Receiver<Arc<Accounts>>) {
+        while players.changed().await.is_ok() {
+            let players = Arc::clone(&players.borrow_and_update());
+            let is_removed = |player_id: &PlayerId| players.active(player_id).is_none();
+            self.hide_if(|_, shown| shown.player_id.as_ref().is_some_and(is_removed));
+        }
+    }
+
+    fn hide_if(&self, is_hidden: impl Fn(&RoomName, &Arc<Conversation>) -> bool) {
+        self.shown.send_if_modified(|shown| {
+            let before = shown.len();
+            for (_, conversation) in shown.extract_if(|room, it| is_hidden(room, it)) {
+                conversation.note_shown_in(None);
             }
-            is_modified
+            shown.len() < before
         });
     }
 

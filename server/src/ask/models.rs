@@ -32,6 +32,13 @@ pub struct OfferedModel {
     pub price: Option<Price>,
 }
 
+impl Default for Models {
+    /// No model, until the operator names one in the page.
+    fn default() -> Self {
+        Self { offered: Vec::new(), source: Source::Page(Provider::default()) }
+    }
+}
+
 impl Models {
     /// The models that `flags` name, or else the one in the environment.
     ///

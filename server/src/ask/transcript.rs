@@ -22,6 +22,15 @@ pub struct Transcript {
     entries: RevisionedList<ChatEntry>,
     next_id: u64,
     pub(super) status: ChatStatus,
+    /// Present if the latest game that the model has seen is a live match.
+    pub(super) open_turn: Option<OpenTurn>,
+}
+
+/// The turn of a match that is waiting for its moves.
+#[derive(Clone, PartialEq, Eq)]
+pub struct OpenTurn {
+    pub game_id: String,
+    pub turn: u64,
 }
 
 impl Transcript {
@@ -55,6 +64,7 @@ impl Transcript {
     /// Drops the entries, and the counts of what they used.
     pub(super) fn clear(&mut self) {
         self.entries.clear();
+        self.open_turn = None;
         let ChatStatus { shown_in, budget_left, .. } = std::mem::take(&mut self.status);
         self.status = ChatStatus { shown_in, budget_left, ..ChatStatus::default() };
     }

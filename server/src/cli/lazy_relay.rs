@@ -10,6 +10,7 @@ use url::form_urlencoded::Serializer;
 
 use super::{client_options::ClientOptions, signals};
 use crate::{
+    ask::Models,
     election::{Candidate, Role},
     mcp,
     relay::{PortAndFolder, Settings},
@@ -25,8 +26,9 @@ pub struct LazyRelay {
 impl LazyRelay {
     /// Joins the election, and opens an in-memory MCP connection as `client`.
     pub async fn connect(&self, client: ClientOptions) -> anyhow::Result<LocalRelay> {
-        let candidate =
-            Candidate::start(Settings::at(self.location.clone()), Role::Standby).await?;
+        let settings = Settings::at(self.location.clone());
+        // The command's own models, keys and budget are not for its page.
+        let candidate = Candidate::start(settings, Models::default(), Role::Standby).await?;
         if let Some(refusal) = candidate.obstacle() {
             return Err(refusal.into());
         }

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use super::{client_options::ClientOptions, signals, stdout::say};
 use crate::{
+    ask::Models,
     election::{Candidate, Role},
     mcp,
     relay::{Relay, Settings},
@@ -11,7 +12,8 @@ use crate::{
 
 pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {
     let stopped = signals::any_stop()?;
-    let candidate = Candidate::start(settings.clone(), Role::Server).await?;
+    let models = Models::of(&settings.models)?;
+    let candidate = Candidate::start(settings.clone(), models, Role::Server).await?;
     if let Some(relay) = candidate.relay() {
         // The banner holds the token, so it goes to stdout and never to the log.
         say(banner(&relay));
@@ -25,7 +27,8 @@ pub async fn serve(settings: Settings) -> anyhow::Result<ExitCode> {
 
 pub async fn stdio(settings: Settings, client: ClientOptions) -> anyhow::Result<ExitCode> {
     let stopped = signals::any_stop()?;
-    let candidate = Candidate::start(settings.clone(), Role::Standby).await?;
+    let models = Models::of(&settings.models)?;
+    let candidate = Candidate::start(settings.clone(), models, Role::Standby).await?;
     if settings.is_shared() && settings.token.is_none() {
         // Clients keep a server's stderr in their log files, so the token itself stays out.
         let file = candidate.folder().token_path();

@@ -53,11 +53,10 @@ impl Candidate {
     /// # Errors
     /// Fails if the relay cannot be started, or if the lock's holder does not publish its contact.
     /// A standby that finds the disk full is blocked instead.
-    pub async fn start(mut settings: Settings, role: Role) -> anyhow::Result<Self> {
-        // A bad token or model is reported at the start, although a follower needs them only on taking over.
+    pub async fn start(mut settings: Settings, models: Models, role: Role) -> anyhow::Result<Self> {
+        // A bad token is reported at the start, although a follower needs it only on taking over.
         settings.token =
             settings.token.as_deref().map(checked_token).transpose().context("--token")?;
-        let models = Models::of(&settings.models)?;
         let folder = Folder::at(settings.location.folder.path()?);
         folder.create()?;
         folder.create_locks()?;

@@ -13,7 +13,10 @@ use snake_game::{refusal::Refusal, secret};
 use super::{body, error::HttpError, headers::bearer};
 use crate::{
     forwarding::{FindAccount, RelayRequest, ReloadAccounts, version},
-    mcp::{BoardCall, MAX_LINE_BYTES, ReadResource, Reports, ResourceRevision, ReviewText},
+    mcp::{
+        BoardCall, MAX_LINE_BYTES, PendingReport, ReadResource, Reports, ResourceRevision,
+        ReviewText,
+    },
     relay::Relay,
     tools::Call,
 };
@@ -25,6 +28,7 @@ pub fn routes() -> Router<Arc<Relay>> {
     Router::new()
         .route(Call::ROUTE, post(answer::<Call>))
         .route(Reports::ROUTE, post(answer::<Reports>))
+        .route(PendingReport::ROUTE, post(answer::<PendingReport>))
         .route(FindAccount::ROUTE, post(answer::<FindAccount>))
         .route(ReloadAccounts::ROUTE, post(answer::<ReloadAccounts>))
         .route(BoardCall::ROUTE, post(answer::<BoardCall>))

@@ -28,7 +28,7 @@ pub use self::{
     handler::Handler,
     line_transport::{ClientEnd, LineTransport, MAX_LINE_BYTES},
     prompts::ReviewText,
-    recording::{Recorder, Reporter, Reports},
+    recording::{PendingReport, Recorder, Reporter, Reports},
     resources::{ReadResource, ResourceRevision},
     tool_calls::{content_blocks, model_tools},
 };

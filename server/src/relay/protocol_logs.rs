@@ -3,10 +3,14 @@
 //! The logs are kept apart from the rooms, so that a client's handshake neither loads a room nor is
 //! lost when one is evicted.
 
+use std::time::Duration;
+
 use hashlink::LinkedHashMap;
 use parking_lot::Mutex;
 use snake_shared::{names::RoomName, text::truncate, wire::RpcExchange};
+use snake_system::clock::unix_us;
 use tokio::sync::watch;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::revisions::{Item, RevisionedList};
 
@@ -17,6 +21,8 @@ const MAX_ROOM_BYTES: usize = 512 << 10;
 const TRUNCATED_BYTES: usize = 400;
 /// What a room's log or an exchange takes, besides the text of the messages.
 const OVERHEAD_BYTES: usize = 512;
+/// How long the report of a response may take to arrive.
+const RESPONSE_GRACE: Duration = Duration::from_secs(1);
 
 pub type ProtocolLog = RevisionedList<RpcExchange>;
 
@@ -41,6 +47,30 @@ impl ProtocolLogs {
             logs.bytes += log.bytes();
         });
         logs.evict();
+    }
+
+    /// Adds an exchange that has no response yet. It is marked as cancelled if it still has none
+    /// soon after the result has been dropped.
+    pub fn record_pending(&self, room: &RoomName, exchange: RpcExchange) -> DropGuard {
+        let id = exchange.id;
+        self.record(room, exchange);
+        let log = self.0.lock().touch(room);
+        let given_up = CancellationToken::new();
+        let guard = given_up.clone().drop_guard();
+        tokio::spawn(async move {
+            given_up.cancelled().await;
+            // An id is the time of its request.
+            let duration_us = unix_us().saturating_sub(id);
+            tokio::time::sleep(RESPONSE_GRACE).await;
+            log.send_if_modified(|log| {
+                let unanswered = log.iter().find(|it| it.id == id && it.is_pending).cloned();
+                let Some(mut exchange) = unanswered else { return false };
+                exchange.cancel(duration_us);
+                log.put(exchange);
+                true
+            });
+        });
+        guard
     }
 
     /// A receiver of the room's log. It is closed if that log is dropped to save memory.
@@ -74,6 +104,10 @@ impl Logs {
 }
 
 fn add_within_limits(log: &mut ProtocolLog, exchange: RpcExchange) {
+    // The report of a response can overtake that of its request.
+    if exchange.is_pending && log.iter().any(|listed| listed.id == exchange.id) {
+        return;
+    }
     let kind = exchange.kind();
     log.put(exchange);
     if let Some(index) = kind.surplus(log.iter()) {

@@ -5,16 +5,11 @@
 
 use serde_json::Value;
 use snake_game::secret::HIDDEN;
-use snake_shared::{
-    ids::{GameId, HostKey, SeatKey},
-    names::RoomName,
-};
+use snake_shared::{ids::GameId, names::RoomName};
 
 use super::{
-    arguments::{
-        RawArguments, Secrecy,
-        common::{HOST_KEY, SEAT},
-    },
+    arguments::{RawArguments, Secrecy},
+    call::Call,
     caller::Caller,
     tool::Tool,
 };
@@ -36,16 +31,21 @@ impl LoggedCall {
 
     /// Whether the call may wait for what others do next.
     pub fn may_wait(&self, caller: &Caller) -> bool {
-        self.tool.is_some_and(|tool| tool.spec.may_wait(self.match_of_key(caller).is_some()))
+        self.as_call(caller).is_some_and(|call| call.may_wait())
     }
 
     /// The match that the caller's invitation, or a key among the arguments, claims to belong to.
     pub fn match_of_key(&self, caller: &Caller) -> Option<GameId> {
-        let seat_key = caller.credential.seat_key().cloned();
-        match seat_key.or_else(|| SEAT.read::<SeatKey>(&self.arguments).ok()?) {
-            Some(seat_key) => seat_key.game_id(),
-            None => HOST_KEY.read::<HostKey>(&self.arguments).ok()??.game_id(),
+        match self.as_call(caller) {
+            Some(call) => call.match_of_key(),
+            None => caller.credential.seat_key()?.game_id(),
         }
+    }
+
+    fn as_call(&self, caller: &Caller) -> Option<Call> {
+        let Self { tool, arguments } = self;
+        let (arguments, caller) = (arguments.clone(), caller.clone());
+        Some(Call { tool: (*tool)?, arguments, caller, idempotency_key: None })
     }
 
     /// The room that the call names, or else the caller's own room, if it has one.
@@ -61,9 +61,8 @@ impl LoggedCall {
         let mut parameters = self.tool.iter().flat_map(|tool| tool.spec.parameters());
         let is_a_move = parameters.any(|parameter| parameter.secrecy == Secrecy::UntilTurnResolves);
         let shows_a_game = result.get("status").is_some();
-        let shows_a_live_match = result.get("snakes").is_some() && result["status"] != "over";
         let has_resolved = result["timed_out"] == false;
-        is_a_move && (shows_a_live_match || !shows_a_game) && !has_resolved
+        is_a_move && (shows_a_live_match(result) || !shows_a_game) && !has_resolved
     }
 
     /// The arguments, with a placeholder for each secret one. `result` is as for
@@ -81,6 +80,20 @@ impl LoggedCall {
             (name.clone(), if is_hidden { HIDDEN.into() } else { value.clone() })
         });
         shown.collect()
+    }
+}
+
+/// Whether a tool's `structuredContent` is that of a match that is not over.
+pub fn shows_a_live_match(result: &Value) -> bool {
+    result.get("snakes").is_some() && result["status"] != "over"
+}
+
+/// A tool's name, without the arguments that a model may have written into it.
+pub fn shown_tool_name(name: &str) -> String {
+    let is_in_a_name = |character: char| character.is_alphanumeric() || "_-./".contains(character);
+    match name.find(|character| !is_in_a_name(character)) {
+        Some(end) => format!("{}{HIDDEN}", &name[..end]),
+        None => name.to_owned(),
     }
 }
 

@@ -25,7 +25,7 @@ pub use self::{
     arguments::RawArguments,
     call::Call,
     caller::{Caller, Transport},
-    logged_call::LoggedCall,
+    logged_call::{LoggedCall, shown_tool_name, shows_a_live_match},
     result::{GameReview, ToolResult},
     run::{peek, run},
     schema::flat_schema,

@@ -44,14 +44,16 @@ impl PlayScreen {
     }
 
     /// The panel that the user chose, or else the first that has something to offer. An empty Ask
-    /// panel gives way to the notes of an AI that plays from elsewhere.
+    /// panel gives way to a match's seats, and to the notes of an AI that plays from elsewhere.
     pub fn open_panel(&self, shell: &Shell) -> Option<Panel> {
         let tabs = self.tabs(shell);
         let ask = &self.panels.ask;
-        let has_notes = self.room().recent().iter().any(|step| step.note.is_some());
+        let room = self.room();
+        let has_more_to_show = room.is_match() || room.recent().iter().any(|it| it.note.is_some());
         let has_conversation = !ask.own.entries.is_empty() || ask.shown.is_some();
-        let is_idle =
-            |panel| panel == Panel::Ask && !has_conversation && (has_notes || ask.is_unavailable());
+        let is_idle = |panel| {
+            panel == Panel::Ask && !has_conversation && (has_more_to_show || ask.is_unavailable())
+        };
         let chosen = self.panels.chosen.filter(|panel| tabs.contains(panel));
         chosen.or_else(|| tabs.into_iter().find(|&panel| !is_idle(panel)))
     }

@@ -56,9 +56,10 @@ pub fn models(assistant: &Arc<Assistant>, asker: &Asker) -> Feed {
 
 /// The viewer's own conversation, which counts as attended for as long as this is followed.
 pub fn own_chat(conversation: Arc<Conversation>) -> Feed {
+    let updates = chat_updates(&conversation);
     let attendance = conversation.attend();
-    let messages = chat_updates(&conversation).map(move |update| {
-        let _held = (&attendance, &conversation);
+    let messages = updates.map(move |update| {
+        let _held = &attendance;
         ServerMessage::Chat(update)
     });
     Box::pin(messages)

@@ -19,11 +19,12 @@ use snake_shared::{
     wire::{BOARD_TOOL, RpcExchange, RpcPeer},
 };
 use snake_system::clock::unix_us;
+use tokio_util::task::AbortOnDropHandle;
 
 use self::reporter::Report;
-pub use self::reporter::{Reporter, Reports};
+pub use self::reporter::{PendingReport, Reporter, Reports};
 use super::batch::split_batch;
-use crate::tools::{Caller, LoggedCall, Transport};
+use crate::tools::{Caller, LoggedCall, Transport, shown_tool_name};
 
 /// With more requests than this in progress, the oldest is no longer waited for.
 const MAX_OPEN_REQUESTS: usize = 256;
@@ -42,6 +43,7 @@ struct OpenRequest {
     request: Value,
     call: Option<LoggedCall>,
     began: Instant,
+    _listing: Option<AbortOnDropHandle<()>>,
 }
 
 impl Recorder {
@@ -83,6 +85,7 @@ impl Recorder {
         let text = redaction::request(&request, call.as_ref(), &Value::Null);
         let mut report = self.report(RpcPeer::Client, &request, text);
         if let Some(call) = &call {
+            report.exchange.subject = report.exchange.subject.as_deref().map(shown_tool_name);
             report.room = call.room(&self.caller);
             report.game_id = call.match_of_key(&self.caller);
         }
@@ -98,13 +101,12 @@ impl Recorder {
 
         // Other requests are answered at once, so they are reported only with their response.
         let may_wait = call.as_ref().is_some_and(|call| call.may_wait(&self.caller));
-        if may_wait || request["method"] == "subscriptions/listen" {
-            self.reporter.send(report.clone());
-        }
+        let is_listed = may_wait || request["method"] == "subscriptions/listen";
+        let _listing = is_listed.then(|| self.reporter.list_as_pending(report.clone()));
         if self.open.len() == MAX_OPEN_REQUESTS {
             self.cancel(0);
         }
-        self.open.push(OpenRequest { report, request, call, began: Instant::now() });
+        self.open.push(OpenRequest { report, request, call, began: Instant::now(), _listing });
     }
 
     fn record_from_server(&mut self, message: &Value, text: &str) {
@@ -170,10 +172,10 @@ impl Drop for Recorder {
 
 impl OpenRequest {
     fn answered(self, response: &Value, text: &str) -> Report {
-        let Self { mut report, request, call, began } = self;
+        let Self { mut report, request, call, began, .. } = self;
         let result = &response["result"]["structuredContent"];
         let is_secret = call.as_ref().is_some_and(|call| call.hides_move(result))
-            || redaction::has_malformed_arguments(&request);
+            || redaction::is_malformed(&request);
         let text = if is_secret { redaction::response(response) } else { text.to_owned() };
         report.exchange.answer(response, text, microseconds_since(began));
         if let Some(call) = &call {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use snake_game::secret::HIDDEN;
 use snake_shared::wire::BOARD_TOOL;
 
-use crate::tools::LoggedCall;
+use crate::tools::{LoggedCall, shown_tool_name};
 
 /// The methods whose parameters hold no secret, by their first segment.
 const HARMLESS_METHODS: [&str; 9] = [
@@ -32,6 +32,9 @@ pub fn request(message: &Value, call: Option<&LoggedCall>, result: &Value) -> St
         || message["params"]["name"] == BOARD_TOOL;
     if let Some(params) = shown.get_mut("params").filter(|_| !is_harmless) {
         hide_all_but(params, &["name", "cursor", "_meta"]);
+        if let Some(name) = params.get_mut("name") {
+            *name = name.as_str().map_or(HIDDEN.to_owned(), shown_tool_name).into();
+        }
         if let Some(call) = call
             && message["params"]["arguments"].is_object()
         {
@@ -48,9 +51,15 @@ pub fn response(response: &Value) -> String {
     shown.to_string()
 }
 
-/// Whether `request` has arguments that are not an object. The parser's error then quotes them.
-pub fn has_malformed_arguments(request: &Value) -> bool {
-    !matches!(request["params"]["arguments"], Value::Object(_) | Value::Null)
+/// Whether `request` has arguments that are not an object, or more than a name in its `name`. The
+/// error then quotes them.
+pub fn is_malformed(request: &Value) -> bool {
+    let params = &request["params"];
+    let has_plain_name = match &params["name"] {
+        Value::String(name) => shown_tool_name(name) == *name,
+        name => name.is_null(),
+    };
+    !has_plain_name || !matches!(params["arguments"], Value::Object(_) | Value::Null)
 }
 
 /// Hides the value of each field that is not among the `kept`, or all of a `value` that has no
@@ -86,6 +95,8 @@ mod tests {
             call(json!({"name": "start_game", "arguments": seed.to_string()})),
             call(json!({"name": "start_game", "args": seed})),
             call(json!({"name": "begin", "arguments": seed})),
+            call(json!({"name": "start_game(seed=987654)"})),
+            call(json!({"name": seed})),
             call(json!(["start_game", seed])),
             json!({"id": 1, "method": "start_game", "params": seed}),
             json!({"name": "start_game", "arguments": seed}),

@@ -149,7 +149,7 @@ fn ChatBar() -> Html {
     let onchange =
         use_dispatch().reform(|event: Event| act(AskAction::ChooseModel(typed(&event))).into());
     let (Some(offer), Some(model)) = (&ask.offer, ask.model()) else { return html! {} };
-    let is_shown = ask.own.status.shown_in.is_some();
+    let is_shown = ask.own.status.shown_in.as_ref() == Some(&play.room().room);
     html! {
         <>
             <div class="chat-bar">
