@@ -50,7 +50,8 @@ impl<T: Item> RevisionedList<T> {
         self.items.iter().map(|(_, item)| item)
     }
 
-    /// A change that is made through this iterator is not sent to readers who already have the item.
+    /// A change that is made through this iterator is not sent to readers who already have the
+    /// item.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.items.iter_mut().map(|(_, item)| item)
     }

@@ -86,8 +86,8 @@ string_newtype! {
 }
 
 string_newtype! {
-    /// The secret with which a model's provider is asked. It has no `Display`, and its `Debug` omits
-    /// the secret.
+    /// The secret with which a model's provider is asked. It has no `Display`, and its `Debug`
+    /// omits the secret.
     ApiKey
 }
 

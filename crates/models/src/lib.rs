@@ -1,7 +1,7 @@
 //! The language models that a user names on the command line or in a file, and what they cost.
 //!
-//! `eval`, `tournament` and the relay's Ask panel all read their models with [`ModelFlags`]. Under a
-//! budget, each request first finds its [`largest_affordable`] size, and is then entered in the
+//! `eval`, `tournament` and the relay's Ask panel all read their models with [`ModelFlags`]. Under
+//! a budget, each request first finds its [`largest_affordable`] size, and is then entered in the
 //! [`SpendingLog`] with that worst case before it is sent.
 //!
 //! ```

@@ -23,8 +23,9 @@ impl McpClient {
     /// A JSON-RPC request. It states that the client has no capabilities, so that it is not offered
     /// the tool of the chat board.
     pub fn request(&self, method: &str, mut params: Value) -> Value {
+        let client_info = json!({"name": self.name, "version": env!("CARGO_PKG_VERSION")});
         params["_meta"] = json!({
-            "io.modelcontextprotocol/clientInfo": {"name": self.name, "version": env!("CARGO_PKG_VERSION")},
+            "io.modelcontextprotocol/clientInfo": client_info,
             "io.modelcontextprotocol/clientCapabilities": {},
         });
         json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})

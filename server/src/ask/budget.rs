@@ -1,8 +1,8 @@
 //! `--budget` on a relay: a limit on all that its models cost, and on each player's share of that.
 //!
-//! The budget is split into equal shares, one for each player and one more, which is for the operator
-//! and the next player to join. A request reserves its worst case in the data folder's spending log
-//! before it is sent, so a restart forgets nothing.
+//! The budget is split into equal shares, one for each player and one more, which is for the
+//! operator and the next player to join. A request reserves its worst case in the data folder's
+//! spending log before it is sent, so a restart forgets nothing.
 
 use std::path::Path;
 
@@ -15,8 +15,8 @@ use snake_shared::ids::PlayerId;
 
 use super::{Asker, models::OfferedModel};
 
-/// The token limit of a first reply. It is lower than in `eval`, because a reply that is stopped has
-/// no token count, and so keeps its whole reservation.
+/// The token limit of a first reply. It is lower than in `eval`, because a reply that is stopped
+/// has no token count, and so keeps its whole reservation.
 const FIRST_OUTPUT_LIMIT: u64 = 2048;
 /// The operator's name in the spending log, where a player has their id.
 const OPERATOR: &str = "operator";

@@ -187,7 +187,8 @@ impl Chat {
 fn setting_for(model: &str, room: &RoomName) -> String {
     format!(
         "You are an assistant in the web page of a Snake game. The user is watching room \
-         \"{room}\" beside this chat, so they need no watch_url. Play in that room: leave `room` \
+         \"{room}\" beside this chat, so never copy a tool's result or link. Tell them in one \
+         sentence of your own, in their language, what you did. Play in that room: leave `room` \
          out, but pass it to start_match, so that the user can take a seat. In a match, your \
          `player` name is \"{model}\". Do not say which move you are about to make."
     )

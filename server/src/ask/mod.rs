@@ -1,8 +1,8 @@
 //! The conversations of the page's Ask panel.
 //!
-//! Each is the chat loop of `snake-mcp chat`, connected to this relay as an ordinary MCP client with
-//! its owner's credential. So a model can do exactly what its owner's own AI could, and its messages
-//! show in the protocol view. Conversations and typed keys are kept only in memory.
+//! Each is the chat loop of `snake-mcp chat`, connected to this relay as an ordinary MCP client
+//! with its owner's credential. So a model can do exactly what its owner's own AI could, and its
+//! messages show in the protocol view. Conversations and typed keys are kept only in memory.
 //!
 //! | File | Holds |
 //! |---|---|

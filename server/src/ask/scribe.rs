@@ -1,8 +1,8 @@
 //! Writes the events of one answer into the transcript, without their secrets.
 //!
-//! The model's rival in a duel is the person who reads the transcript. So while a turn of a match is
-//! open, the model's reasoning and whatever it says beside a call are withheld, until a tool's result
-//! shows that the turn has resolved.
+//! The model's rival in a duel is the person who reads the transcript. So while a turn of a match
+//! is open, the model's reasoning and whatever it says beside a call are withheld, until a tool's
+//! result shows that the turn has resolved.
 
 use std::collections::BTreeMap;
 

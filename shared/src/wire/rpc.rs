@@ -80,7 +80,8 @@ impl RpcExchange {
         }
     }
 
-    /// The name that a client gives itself in `message`, in its handshake or in the request's `_meta`.
+    /// The name that a client gives itself in `message`, in its handshake or in the request's
+    /// `_meta`.
     pub fn client_name_in(message: &Value) -> Option<&str> {
         let params = &message["params"];
         params.get("clientInfo").unwrap_or(&params["_meta"][CLIENT_INFO_KEY])["name"].as_str()

@@ -1,7 +1,7 @@
 //! The streams of messages that a socket has subscribed to: protocol logs and conversations.
 //!
-//! Each follows a `watch` channel with a cursor of its own. A stream is polled only while its socket
-//! has no backlog, so a slow viewer costs no memory, and still gets everything that is kept.
+//! Each follows a `watch` channel with a cursor of its own. A stream is polled only while its
+//! socket has no backlog, so a slow viewer costs no memory, and still gets everything that is kept.
 
 use std::{future::ready, pin::Pin, sync::Arc, time::Duration};
 

@@ -29,8 +29,8 @@ use crate::tools::{Caller, LoggedCall, Transport, shown_tool_name};
 /// With more requests than this in progress, the oldest is no longer waited for.
 const MAX_OPEN_REQUESTS: usize = 256;
 
-/// The recorder of one connection, or of one HTTP request. Dropping it records the requests that are
-/// still open as cancelled.
+/// The recorder of one connection, or of one HTTP request. Dropping it records the requests that
+/// are still open as cancelled.
 pub struct Recorder {
     reporter: Reporter,
     caller: Caller,

@@ -109,10 +109,11 @@ mod tests {
 
     #[test]
     fn a_message_without_secrets_is_shown_as_it_was_sent() {
+        let call = json!({"name": "get_state", "arguments": {"room": "a"}});
         let messages = [
-            json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {"capabilities": {}}}),
+            json!({"jsonrpc": "2.0", "method": "initialize", "params": {"capabilities": {}}}),
             json!({"method": "resources/read", "params": {"uri": "snake://rules"}, "id": "a"}),
-            json!({"method": "tools/call", "params": {"name": "get_state", "arguments": {"room": "a"}}}),
+            json!({"method": "tools/call", "params": call}),
             json!({"method": "tools/list", "params": null}),
         ];
         for message in messages {

@@ -53,7 +53,8 @@ pub fn PlayView() -> Html {
             </Stage>
             <aside>
                 <RoomBar />
-                if !play.panels.is_enlarged || shell.is_compact || play.open_panel(shell).is_none() {
+                if !play.panels.is_enlarged || shell.is_compact
+                    || play.open_panel(shell).is_none() {
                     {card}
                 }
                 <PanelsCard />

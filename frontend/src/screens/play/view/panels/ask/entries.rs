@@ -58,7 +58,9 @@ fn Entry(EntryProps { entry }: &EntryProps) -> Html {
         ChatContent::Reply { text } => ("said", html! { {text} }),
         ChatContent::Reasoning { text } => (
             "hint",
-            html! { <details><summary>{say.reasoning}</summary><p class="said">{text}</p></details> },
+            html! {
+                <details><summary>{say.reasoning}</summary><p class="said">{text}</p></details>
+            },
         ),
         ChatContent::Call { tool, arguments, result, is_error } => {
             let summary = on_one_line(&serde_json::from_str(arguments).unwrap_or_default());

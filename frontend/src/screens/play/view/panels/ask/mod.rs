@@ -33,9 +33,9 @@ pub fn AskPanel() -> Html {
     let may_ask = play.may_call_tools(shell);
     let shown = if may_ask { ask.being_read() } else { ask.shown.as_ref() };
     let content = match shown {
-        Some(chat) => {
-            html! { <Entries entries={chat.entries.clone()} is_waiting={chat.is_waiting_for_model()} /> }
-        }
+        Some(chat) => html! {
+            <Entries entries={chat.entries.clone()} is_waiting={chat.is_waiting_for_model()} />
+        },
         None if ask.is_setting_up() => html! { <SetupForm /> },
         None if ask.is_unavailable() => html! { <Unavailable /> },
         None if ask.own.entries.is_empty() => html! {
@@ -125,11 +125,13 @@ fn MessageField() -> Html {
     });
     html! {
         <form class="message-field" {onsubmit}>
-            <input id="ask" type="text" maxlength={MAX_QUESTION_CHARS.to_string()} autocomplete="off"
+            <input id="ask" type="text" maxlength={MAX_QUESTION_CHARS.to_string()}
+                autocomplete="off"
                 enterkeyhint="send" aria-label={say.message} placeholder={say.message}
                 value={ask.draft.clone()} {oninput} />
             if ask.own.status.is_busy {
-                <Button class="danger" icon={Shape::STOP} label={say.stop} sends={act(AskAction::Stop)} />
+                <Button class="danger" icon={Shape::STOP} label={say.stop}
+                    sends={act(AskAction::Stop)} />
             } else {
                 <button type="submit" class="primary bare" title={say.send}>
                     <Icon shape={Shape::ARROWHEAD} /><span class="label">{say.send}</span>
@@ -166,7 +168,8 @@ fn ChatBar() -> Html {
                     <bdi class="hint" translate="no">{model}</bdi>
                 }
                 if !ask.own.entries.is_empty() {
-                    <Switch label={say.show} is_on={is_shown} sends={act(AskAction::Show(!is_shown))} />
+                    <Switch label={say.show} is_on={is_shown}
+                        sends={act(AskAction::Show(!is_shown))} />
                     <IconButton class="quiet" icon={Shape::RESTART} label={say.clear}
                         sends={act(AskAction::Clear)} />
                 }

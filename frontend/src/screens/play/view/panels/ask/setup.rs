@@ -93,7 +93,8 @@ pub fn SetupForm() -> Html {
             </Choices>
             <label class="field">
                 <span>{say.address}</span>
-                <input type="text" inputmode="url" required=true spellcheck="false" autocapitalize="off"
+                <input type="text" inputmode="url" required=true spellcheck="false"
+                    autocapitalize="off"
                     value={(*base_url).clone()} oninput={fill(&base_url)} />
             </label>
             <label class="field">
@@ -111,7 +112,9 @@ pub fn SetupForm() -> Html {
                 <p class="problem" role="alert"><Text of={phrases.problem(problem)} /></p>
             }
             <div class="buttons even">
-                <button type="submit" class="primary"><Icon shape={Shape::SPARK} />{say.use_model}</button>
+                <button type="submit" class="primary">
+                    <Icon shape={Shape::SPARK} />{say.use_model}
+                </button>
                 if ask.model().is_some() {
                     <Button icon={Shape::CLOSE} label={phrases.cancel}
                         sends={act(AskAction::EditModel(false))} />

@@ -75,7 +75,9 @@ pub fn ConsoleForm() -> Html {
             <div class="toolbar">
                 <select aria-label={say.tool} translate="no" {onchange}>
                     for other in tools {
-                        <option value={name_of(other)} selected={other == tool}>{name_of(other)}</option>
+                        <option value={name_of(other)} selected={other == tool}>
+                            {name_of(other)}
+                        </option>
                     }
                 </select>
                 <button type="submit" class="primary" disabled={is_calling}>
@@ -110,7 +112,9 @@ fn input(field: &Field, console: &Console, dispatch: &Callback<Message>) -> Html
             } else {
                 <select onchange={fill.reform(|event: Event| typed(&event))}>
                     for choice in [""].into_iter().chain(choices) {
-                        <option value={choice.to_owned()} selected={choice == text}>{choice}</option>
+                        <option value={choice.to_owned()} selected={choice == text}>
+                            {choice}
+                        </option>
                     }
                 </select>
             }

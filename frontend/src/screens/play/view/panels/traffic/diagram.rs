@@ -55,9 +55,11 @@ pub fn Diagram() -> Html {
     html! {
         <>
             <div class="toolbar">
-                <IconButton class="repeats" icon={Shape::BACK} label={say.earlier} disabled={earlier.is_none()}
+                <IconButton class="repeats" icon={Shape::BACK} label={say.earlier}
+                    disabled={earlier.is_none()}
                     sends={act(TrafficAction::Trace(earlier.clone()))} />
-                <IconButton class="repeats" icon={Shape::FORWARD} label={say.later} disabled={later.is_none()}
+                <IconButton class="repeats" icon={Shape::FORWARD} label={say.later}
+                    disabled={later.is_none()}
                     sends={act(TrafficAction::Trace(later.clone()))} />
                 <span class="what" translate="no">
                     <code class="subject">{title}</code>
@@ -65,7 +67,8 @@ pub fn Diagram() -> Html {
                     <span class="duration">{duration(exchange, phrases)}</span>
                 </span>
                 if !traffic.traces_the_latest() {
-                    <Button icon={Shape::LAST} label={say.latest} sends={act(TrafficAction::Trace(None))} />
+                    <Button icon={Shape::LAST} label={say.latest}
+                        sends={act(TrafficAction::Trace(None))} />
                 }
             </div>
             <div class="diagram scroller" translate="no">
@@ -73,7 +76,9 @@ pub fn Diagram() -> Html {
                     for lane in Lane::ALL { <b>{name(lane)}</b> }
                 </div>
                 <ol>
-                    {for sequence::steps(exchange, !traffic.shows_a_file(), say).into_iter().map(step)}
+                    for each in sequence::steps(exchange, !traffic.shows_a_file(), say) {
+                        {step(each)}
+                    }
                 </ol>
             </div>
         </>

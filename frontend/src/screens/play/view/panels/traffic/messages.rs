@@ -42,7 +42,8 @@ pub fn Messages() -> Html {
     html! {
         <>
             <div class="toolbar">
-                <input type="text" aria-label={say.filter} placeholder={say.filter} spellcheck="false"
+                <input type="text" aria-label={say.filter} placeholder={say.filter}
+                    spellcheck="false"
                     autocapitalize="off" value={traffic.filter.clone()} {oninput} />
                 <IconButton icon={Shape::DOWNLOAD} label={say.export} disabled={rows.is_empty()}
                     sends={export} />
@@ -62,7 +63,8 @@ pub fn Messages() -> Html {
                     </div>
                     <div>
                         for &exchange in rows.iter().take(traffic.row_limit()) {
-                            <Row key={exchange.id} {exchange} is_open={traffic.is_open(exchange.id)} />
+                            <Row key={exchange.id} {exchange}
+                                is_open={traffic.is_open(exchange.id)} />
                         }
                     </div>
                     if rows.len() > traffic.row_limit() {
@@ -104,7 +106,9 @@ fn Row(RowProps { exchange, is_open }: &RowProps) -> Html {
                     if let Some(code) = error {
                         <span class="tag bad">{code}</span>
                     } else if method.is_empty() {
-                        <span class="arguments">{exchange.message.chars().take(100).collect::<String>()}</span>
+                        <span class="arguments">
+                            {exchange.message.chars().take(100).collect::<String>()}
+                        </span>
                     } else {
                         <span class="arguments">{reading::arguments(exchange)}</span>
                     }
@@ -131,7 +135,8 @@ fn Contents(ContentsProps { exchange }: &ContentsProps) -> Html {
         html! {
             <>
                 <p class="hint">{heading}</p>
-                <Snippet class="code" text={reading::indented(text)} copy_label={say.copy_message} />
+                <Snippet class="code" text={reading::indented(text)}
+                    copy_label={say.copy_message} />
             </>
         }
     };

@@ -42,13 +42,15 @@ pub fn TrafficPanel() -> Html {
         <div class="protocol">
             <Choices class="segments" label={shell.phrases().traffic}>
                 for (view, label) in views {
-                    <Choice {label} is_chosen={view == traffic.view} sends={act(TrafficAction::View(view))} />
+                    <Choice {label} is_chosen={view == traffic.view}
+                        sends={act(TrafficAction::View(view))} />
                 }
             </Choices>
             if traffic.shows_a_file() {
                 <div class="toolbar">
                     <Hint text={say.showing_a_file} />
-                    <Button icon={Shape::CLOSE} label={say.close_file} sends={act(TrafficAction::CloseFile)} />
+                    <Button icon={Shape::CLOSE} label={say.close_file}
+                        sends={act(TrafficAction::CloseFile)} />
                 </div>
             }
             {content}
