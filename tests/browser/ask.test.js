@@ -14,7 +14,8 @@ const SENTENCE = "Start a game of snake, move automatically, and stop at 100 poi
 const CLASS = ["--join-code", "7b"];
 
 const conversation = (page) => page.getByRole("log");
-const says = (page, text) => conversation(page).getByText(text).filter({ visible: true }).first().waitFor();
+const says = (page, text) =>
+  conversation(page).getByText(text).filter({ visible: true }).first().waitFor();
 
 async function ask(page, text) {
   await page.locator("#ask").fill(text);
@@ -40,7 +41,9 @@ test("the sentence plays to 100, with each call, the tokens and the cost, and su
   const [args, result] = await call.locator("pre").allInnerTexts();
   assert.equal(JSON.parse(args).stop_at_score, 100);
   assert.equal(result, model.requests[2].messages.at(-1).content);
-  const usage = (await page.locator(".usage").innerText()).match(/(.+) tokens in, (.+) out · cost (.+)/);
+  const usage = (await page.locator(".usage").innerText()).match(
+    /(.+) tokens in, (.+) out · cost (.+)/,
+  );
   assert.deepEqual(usage.slice(1, 3).map(Number), [model.billed.input, model.billed.output]);
   assert.ok(Math.abs(usage[3] - model.billed.cost) < 1e-4, usage[3]);
 
@@ -75,7 +78,7 @@ test("a reply streams as text, Stop hangs up at once, and the conversation goes 
   await button(page, "New conversation").click();
   await conversation(page).waitFor({ state: "detached" });
   await button(page, "Why did I die?").click();
-  await says(page, "You said: Review the last game.");
+  await says(page, "You said: Why did I die?");
   assert.doesNotMatch(JSON.stringify(model.requests.at(-1).messages), /Talk\./);
 });
 
@@ -91,7 +94,9 @@ test("one click begins a duel, in which the model's move stays secret until the 
   const page = await visit(t, (await startRelay(t, model.offered())).url);
   await button(page, "Play the model").click();
   await shows(page, { phase: "your-move", turn: 0 });
-  await conversation(page).locator("summary", { hasText: /move_step.*running…/ }).waitFor();
+  await conversation(page)
+    .locator("summary", { hasText: /move_step.*running…/ })
+    .waitFor();
   assert.doesNotMatch(await page.content(), new RegExp(`my ambush|${seat}`));
 
   const [x] = (await board(page)).head.split(",");
@@ -139,7 +144,8 @@ test("the operator names a model in the page, hears what is wrong in plain words
     .filter((path) => statSync(path).isFile());
   const stored = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
   const places = [...received, ...files.map((path) => readFileSync(path)), stored, relay.log()];
-  for (const text of [...places, await page.content()]) assert.doesNotMatch(`${text}`, /0123456789"?[ .]|sk-[SW]/);
+  for (const text of [...places, await page.content()])
+    assert.doesNotMatch(`${text}`, /0123456789"?[ .]|sk-[SW]/);
 });
 
 test("a message that cannot be sent stays in its field", async (t) => {
@@ -156,7 +162,9 @@ test("a message that cannot be sent stays in its field", async (t) => {
 
 test("a student's model plays in their room, and watchers read the conversation only while it is shown", async (t) => {
   const model = await startModel(t, ({ results }) =>
-    results.length ? "A private answer." : ["move_step", { direction: "up", note: "a public note" }],
+    results.length
+      ? "A private answer."
+      : ["move_step", { direction: "up", note: "a public note" }],
   );
   const { url } = await startRelay(t, model.offered(...CLASS, "--budget", "5"));
   const amy = await joinAs(t, `${url}#join=7b`, "Amy");
@@ -202,6 +210,9 @@ test("on a phone, in Chinese, a tap on a suggestion brings the board into view",
   await button(page, "自动玩到 100 分").tap();
   await shows(page, { status: "over", score: 100 });
   await isInView("#board");
-  assert.equal(model.requests[0].messages.at(-1).content, "开一局贪吃蛇，自动移动，得分到 100 分时停止。");
+  assert.equal(
+    model.requests[0].messages.at(-1).content,
+    "开一局贪吃蛇，自动移动，得分到 100 分时停止。",
+  );
   assert.equal(await page.locator("html").evaluate((node) => node.scrollWidth), 360);
 });

@@ -14,7 +14,9 @@ import { BINARY, ENV, startRelay, tempFolder } from "../support/relay.js";
 
 const rows = (page, method = "tools/call") => page.locator(`[data-method="${method}"] summary`);
 const methods = (page) =>
-  page.locator("[data-method]").evaluateAll((all) => all.map((row) => row.dataset.method).reverse());
+  page
+    .locator("[data-method]")
+    .evaluateAll((all) => all.map((row) => row.dataset.method).reverse());
 
 test("the traffic panel shows calls and refusals, and no running game's seed", async (t) => {
   const { url } = await startRelay(t);
@@ -31,7 +33,11 @@ test("the traffic panel shows calls and refusals, and no running game's seed", a
     assert.match(started, /start_game.*width: 12/s);
   });
   await calls.last().locator("summary").click();
-  assert.equal(JSON.parse(await calls.last().locator("pre").last().innerText()).result.structuredContent.status, "running");
+  assert.equal(
+    JSON.parse(await calls.last().locator("pre").last().innerText()).result.structuredContent
+      .status,
+    "running",
+  );
   assert.doesNotMatch(await page.content(), /918273645/);
 });
 
@@ -99,14 +105,19 @@ test("every message of every transport is listed, even from before the page open
   const requests = ["tools/list", "resources/read", "prompts/list", "resources/read"];
   for (const transport of Object.keys(clients)) {
     await filter.fill(transport);
-    await eventually(async () => assert.deepEqual(await methods(page), [...handshake, ...requests]));
+    await eventually(async () =>
+      assert.deepEqual(await methods(page), [...handshake, ...requests]),
+    );
   }
 
   await filter.fill("stdio initialize");
   assert.match(await rows(page, "initialize").innerText(), /[\d.]+ ms.*test client → Server/s);
   await rows(page, "initialize").click();
   const [request, read, response] = await page.locator("details[open] pre").allInnerTexts();
-  assert.deepEqual(JSON.parse(request).params.clientInfo, { name: "test client", version: "1.0.0" });
+  assert.deepEqual(JSON.parse(request).params.clientInfo, {
+    name: "test client",
+    version: "1.0.0",
+  });
   assert.equal(read.trim(), clients.stdio.client.getInstructions().trim());
   assert.equal(JSON.parse(response).id, JSON.parse(request).id);
   await filter.fill("error");
@@ -116,7 +127,18 @@ test("every message of every transport is listed, even from before the page open
 test("an export and a tap's log open in the same view", async (t) => {
   const { url, dataDir } = await startRelay(t);
   const log = join(tempFolder(), "tap.jsonl");
-  const args = ["tap", "--log", log, "--", BINARY, "stdio", "--data-dir", dataDir, "--log", "error"];
+  const args = [
+    "tap",
+    "--log",
+    log,
+    "--",
+    BINARY,
+    "stdio",
+    "--data-dir",
+    dataDir,
+    "--log",
+    "error",
+  ];
   const ai = await launchedClient(t, { command: BINARY, args, env: ENV }, "tapped");
   await ai.call("start_game", { seed: 918273645 });
   const expected = ["initialize", "notifications/initialized", "tools/call"];

@@ -16,7 +16,9 @@ test("the page registers the relay's tools, and they play in its room", async (t
   const { url } = await startRelay(t);
   const page = await openPage(t, browser, `${url}?room=den`);
   const { tools } = await (await fetch(`${url}tools/list?room=den`)).json();
-  await eventually(async () => assert.deepEqual(described(await page.webmcp.tools()), described(tools)));
+  await eventually(async () =>
+    assert.deepEqual(described(await page.webmcp.tools()), described(tools)),
+  );
 
   await page.webmcp.callTool("start_game");
   const { structuredContent } = await page.webmcp.callTool("move_step", { direction: "down" });

@@ -188,7 +188,10 @@ test("in a duel, nothing that the model thinks or writes gives away its move or 
 
 test("Stop ends the call in progress, and a malformed call shows no seed", async (t) => {
   const calls = [["start_game(seed=987654)"], ["start_game", "seed=987654"], ["start_game"]];
-  const model = await startModel(t, ({ results }) => calls[results.length] ?? ["wait_for", { turn: 5 }]);
+  const model = await startModel(
+    t,
+    ({ results }) => calls[results.length] ?? ["wait_for", { turn: 5 }],
+  );
   const page = await openSocket(t, await startRelay(t, model.offered()));
   page.send("ask", { text: "Wait." });
   await page.hears('"tool":"wait_for"');
@@ -218,7 +221,11 @@ test("the page of `chat` does not offer the model, or the key, that `chat` was g
     offered.resolve(await page.next("models"));
     return "Done.";
   });
-  const env = { SNAKE_MCP_MODEL: "scripted", SNAKE_MCP_BASE_URL: model.url, SNAKE_MCP_API_KEY: MODEL_KEY };
+  const env = {
+    SNAKE_MCP_MODEL: "scripted",
+    SNAKE_MCP_BASE_URL: model.url,
+    SNAKE_MCP_API_KEY: MODEL_KEY,
+  };
   const chat = run(["chat", "--port", "0", "--data-dir", tempFolder(), "Start."], env);
   chat.child.stdin.end();
   await chat;
@@ -232,7 +239,10 @@ test("the page of `stdio` offers the models of its flags, and allows no other ad
   const { watch_url: url } = await (await launchedClient(t, settings)).call("get_state");
   const page = await openSocket(t, { url });
   assert.deepEqual(await page.next("models"), { type: "models", models: ["scripted"] });
-  assert.equal(await page.refusal("set_model", { base_url: model.url, model: "x" }), "bad_argument");
+  assert.equal(
+    await page.refusal("set_model", { base_url: model.url, model: "x" }),
+    "bad_argument",
+  );
   assert.match((await page.ask("Play to 100.")).entries.at(-1).text, /100 points/);
 });
 

@@ -55,7 +55,10 @@ export async function startModel(scope, script) {
       ? { content: reply }
       : { tool_calls: [{ index: 0, id: `call_${requests.length}`, function: call }] };
     const choice = { delta, finish_reason: isText ? "stop" : "tool_calls" };
-    const usage = { prompt_tokens: Math.ceil(JSON.stringify(body).length / 4), completion_tokens: 50 };
+    const usage = {
+      prompt_tokens: Math.ceil(JSON.stringify(body).length / 4),
+      completion_tokens: 50,
+    };
     billed.input += usage.prompt_tokens;
     billed.output += usage.completion_tokens;
     billed.cost = (billed.input * PRICE.input + billed.output * PRICE.output) / 1e6;

@@ -410,11 +410,15 @@ pub static PHRASES: Phrases = Phrases {
         by_hand_request: "Play a new game yourself, one step at a time and without the autopilot. \
             Explain each move in its note, and stop at 30 points.",
         suggest_review: "Why did I die?",
-        review_request: "Review the last game. Why did I die?",
+        review_request: "Why did I die? Call review_game with no arguments, and explain its answer.",
         suggest_duel: "Duel me",
         play_the_model: "Play the model",
-        duel_request: "Duel me. I have opened a match in this room and taken a seat. Take the \
-            other with join_match, and play until the match is over.",
+        duel_request: |model| {
+            format!(
+                "Call join_match with the player \"{model}\", to duel me. Then play each turn \
+                 with move_step, until the match is over."
+            )
+        },
         message: "Message the model",
         send: "Send",
         stop: "Stop",

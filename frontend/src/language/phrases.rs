@@ -376,7 +376,8 @@ pub struct AskPhrases {
     pub review_request: Text,
     pub suggest_duel: Text,
     pub play_the_model: Text,
-    pub duel_request: Text,
+    /// It takes the name under which the model is to play.
+    pub duel_request: fn(&str) -> String,
     pub message: Text,
     pub send: Text,
     pub stop: Text,

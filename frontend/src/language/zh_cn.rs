@@ -415,11 +415,15 @@ pub static PHRASES: Phrases = Phrases {
         by_hand_request: "开一局新游戏，不用自动驾驶，你自己一步一步地玩。\
             在每一步的 note 里说明理由，得到 30 分就停。",
         suggest_review: "我为什么死了？",
-        review_request: "复盘上一局：我为什么死了？",
+        review_request: "我为什么死了？请调用 review_game（不带参数），并解释结果。",
         suggest_duel: "和我对战",
         play_the_model: "挑战模型",
-        duel_request: "和我对战。我已经在这个房间开好比赛并入座。请用 join_match 坐另一个座位，\
-            一直玩到比赛结束。",
+        duel_request: |model| {
+            format!(
+                "请调用 join_match 和我对战，player 填 \"{model}\"。\
+                 然后每回合用 move_step 走一步，直到比赛结束。"
+            )
+        },
         message: "给模型发消息",
         send: "发送",
         stop: "停止",

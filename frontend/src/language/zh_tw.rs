@@ -417,11 +417,15 @@ pub static PHRASES: Phrases = Phrases {
         by_hand_request: "開一局新遊戲，不用自動駕駛，你自己一步一步地玩。\
             在每一步的 note 裡說明理由，得到 30 分就停。",
         suggest_review: "我為什麼死了？",
-        review_request: "覆盤上一局：我為什麼死了？",
+        review_request: "我為什麼死了？請呼叫 review_game（不帶參數），並解釋結果。",
         suggest_duel: "和我對戰",
         play_the_model: "挑戰模型",
-        duel_request: "和我對戰。我已經在這個房間開好比賽並入座。請用 join_match 坐另一個座位，\
-            一直玩到比賽結束。",
+        duel_request: |model| {
+            format!(
+                "請呼叫 join_match 和我對戰，player 填 \"{model}\"。\
+                 然後每回合用 move_step 走一步，直到比賽結束。"
+            )
+        },
         message: "傳訊息給模型",
         send: "傳送",
         stop: "停止",

@@ -171,7 +171,7 @@ impl Chat {
         let Question { caller, model, .. } = question;
         let stream = mcp::stdio::connect(RelayClient::of(Arc::clone(relay)), caller.clone());
         let toolbox = Toolbox::of_relay(Connection::to_own_relay(stream, &model.label).await?);
-        let setting = setting_for(&model.label, &caller.default_room());
+        let setting = setting_in(&caller.default_room());
         let chat_loop = ChatLoop::new(Arc::clone(&model.client), toolbox, &setting, MAX_TOOL_CALLS);
         Ok(Self { chat_loop, model: Arc::clone(model), caller: caller.clone() })
     }
@@ -183,14 +183,13 @@ impl Chat {
     }
 }
 
-/// The start of the system prompt.
-fn setting_for(model: &str, room: &RoomName) -> String {
+/// The start of the system prompt. Keep it short: each further instruction misleads a small model.
+fn setting_in(room: &RoomName) -> String {
     format!(
         "You are an assistant in the web page of a Snake game. The user is watching room \
-         \"{room}\" beside this chat, so never copy a tool's result or link. Tell them in one \
-         sentence of your own, in their language, what you did. Play in that room: leave `room` \
-         out, but pass it to start_match, so that the user can take a seat. In a match, your \
-         `player` name is \"{model}\". Do not say which move you are about to make."
+         \"{room}\" beside this chat, so they need no watch_url. Play in that room: leave `room` \
+         out, but pass it to start_match, so that the user can take a seat. In a match, do not say \
+         which move you are about to make."
     )
 }
 

@@ -87,7 +87,7 @@ impl PlayScreen {
                 if self.seating.current_action(shell) == Some(&MatchAction::PlayModel) =>
             {
                 ask.duel.clone_from(&self.games.room().game_id);
-                ask.say(shell.phrases().ask.duel_request.to_owned(), shell);
+                ask.say((shell.phrases().ask.duel_request)(ask.model().unwrap_or_default()), shell);
             }
             // On a phone the panel is below the board, where the model's game would go unseen.
             ServerMessage::Start(_) if shell.is_compact && ask.is_answering_this_page() => {
