@@ -84,7 +84,8 @@ test("a reply streams as text, Stop hangs up at once, and the conversation goes 
 
 test("one click begins a duel, in which the model's move stays secret until the turn resolves", async (t) => {
   let seat;
-  const model = await startModel(t, ({ results }) => {
+  const model = await startModel(t, ({ said, results }) => {
+    if (said.startsWith("Play on")) return "Gladly.";
     if (results.length === 0) return ["join_match", { player: "Scripted" }];
     seat = results[0].match(/\w{12}\.\w{20,}/)[0];
     const direction = results.at(-1).match(/it is your move.*Safe moves: (\w+)/s)?.[1];
@@ -104,6 +105,11 @@ test("one click begins a duel, in which the model's move stays secret until the 
   await shows(page, { turn: 1 });
   await says(page, "my ambush");
 
+  // A model that has been stopped can be brought back, and a reload does not forget the rival.
+  await button(page, "Stop").click();
+  await page.reload();
+  await button(page, "Ask the model to play").click();
+  await says(page, "Play on in the match");
   await button(page, "End match").click();
   await button(page, "Rematch").click();
   await shows(page, { phase: "your-move", turn: 0 });
@@ -146,6 +152,36 @@ test("the operator names a model in the page, hears what is wrong in plain words
   const places = [...received, ...files.map((path) => readFileSync(path)), stored, relay.log()];
   for (const text of [...places, await page.content()])
     assert.doesNotMatch(`${text}`, /0123456789"?[ .]|sk-[SW]/);
+});
+
+test("a duel that a wrong key kept the model out of goes on once the key is corrected", async (t) => {
+  const model = await startModel(t, ({ results }) =>
+    results.length ? "Your move." : ["join_match", { player: "Scripted" }],
+  );
+  const page = await visit(t, (await startRelay(t)).url);
+  await button(page, "Ask an AI").click();
+  await page.getByLabel("Address").fill(model.url);
+  await page.getByLabel("Model", { exact: true }).fill("scripted");
+  await page.getByLabel("API key").fill("sk-Wrong");
+  await button(page, "Use this model").click();
+  await button(page, "Duel me").click();
+  await button(page, "Correct the settings").click();
+  await page.getByLabel("API key").fill(MODEL_KEY);
+  await button(page, "Use this model").click();
+  await button(page, "Ask the model to play").first().click();
+  await shows(page, { phase: "your-move", turn: 0 });
+});
+
+test("Stop also pauses the autopilot that the model has started", async (t) => {
+  const model = await startModel(t, ({ results }) =>
+    results.length ? ["wait_for"] : ["auto_path_find"],
+  );
+  const page = await visit(t, (await startRelay(t, model.offered())).url);
+  await button(page, "Autopilot to 100").click();
+  await says(page, "wait_for");
+  assert.equal(await page.getByText("Play in a room of your own").count(), 0);
+  await button(page, "Stop").click();
+  await button(page, "Resume").first().waitFor();
 });
 
 test("a message that cannot be sent stays in its field", async (t) => {

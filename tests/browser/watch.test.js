@@ -129,7 +129,7 @@ test("the latest reasoning stays in view, however many steps follow it", async (
 test("the connect panel's settings reach this relay", async (t) => {
   const { url, dataDir } = await startRelay(t);
   const page = await visit(t, url);
-  await button(page, "Connect an AI").click();
+  await button(page, "Connect AI").click();
   const { args } = JSON.parse(await copied(page, "Copy the settings")).mcpServers.snake;
   assert.deepEqual(args, ["stdio", "--data-dir", dataDir]);
   await button(page, "VS Code").click();

@@ -92,5 +92,5 @@ export async function startModel(scope, script) {
 export function autopilotTo100({ results }) {
   if (results.length === 0) return ["start_game"];
   if (results.length === 1) return ["auto_path_find", { stop_at_score: 100, tick_ms: 5 }];
-  return /score 100/i.test(results.at(-1) ?? "") ? "The game ended at 100 points." : ["wait_for"];
+  return /^Running/m.test(results.at(-1) ?? "") ? ["wait_for"] : "The game ended at 100 points.";
 }

@@ -413,6 +413,10 @@ pub static PHRASES: Phrases = Phrases {
         review_request: "Why did I die? Call review_game with no arguments, and explain its answer.",
         suggest_duel: "Duel me",
         play_the_model: "Play the model",
+        ask_an_ai: "Ask an AI",
+        ask_to_play: "Ask the model to play",
+        play_on_request: "Play on in the match with move_step, until it is over.",
+        correct: "Correct the settings",
         duel_request: |model| {
             format!(
                 "Call join_match with the player \"{model}\", to duel me. Then play each turn \
@@ -449,8 +453,8 @@ pub static PHRASES: Phrases = Phrases {
         key: "API key",
         for_example: |model| format!("Such as {model}"),
         key_placeholder: "A local model needs none",
-        key_stays: "The key stays in the relay’s memory until that stops, and goes only to this \
-            address.",
+        key_kept: "Leave empty to keep the key",
+        key_stays: "The key is not saved, and goes only to this address.",
         use_model: "Use this model",
         change_model: |model| format!("Change: {model}"),
         fault: |fault| match fault {

@@ -376,6 +376,10 @@ pub struct AskPhrases {
     pub review_request: Text,
     pub suggest_duel: Text,
     pub play_the_model: Text,
+    pub ask_an_ai: Text,
+    pub ask_to_play: Text,
+    pub play_on_request: Text,
+    pub correct: Text,
     /// It takes the name under which the model is to play.
     pub duel_request: fn(&str) -> String,
     pub message: Text,
@@ -406,6 +410,7 @@ pub struct AskPhrases {
     pub key: Text,
     pub for_example: fn(model: &str) -> String,
     pub key_placeholder: Text,
+    pub key_kept: Text,
     pub key_stays: Text,
     pub use_model: Text,
     pub change_model: fn(model: &str) -> String,

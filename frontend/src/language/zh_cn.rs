@@ -418,6 +418,10 @@ pub static PHRASES: Phrases = Phrases {
         review_request: "我为什么死了？请调用 review_game（不带参数），并解释结果。",
         suggest_duel: "和我对战",
         play_the_model: "挑战模型",
+        ask_an_ai: "让 AI 来玩",
+        ask_to_play: "请模型来玩",
+        play_on_request: "请继续用 move_step 玩这场比赛，直到结束。",
+        correct: "修改设置",
         duel_request: |model| {
             format!(
                 "请调用 join_match 和我对战，player 填 \"{model}\"。\
@@ -452,7 +456,8 @@ pub static PHRASES: Phrases = Phrases {
         key: "密钥",
         for_example: |model| format!("例如 {model}"),
         key_placeholder: "本地模型不需要",
-        key_stays: "密钥只保存在中继服务的内存里，直到它停止，并且只会发给这个地址。",
+        key_kept: "留空则沿用原来的密钥",
+        key_stays: "密钥不会被保存，并且只会发给这个地址。",
         use_model: "使用这个模型",
         change_model: |model| format!("更换：{model}"),
         fault: |fault| match fault {

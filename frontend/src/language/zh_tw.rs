@@ -420,6 +420,10 @@ pub static PHRASES: Phrases = Phrases {
         review_request: "我為什麼死了？請呼叫 review_game（不帶參數），並解釋結果。",
         suggest_duel: "和我對戰",
         play_the_model: "挑戰模型",
+        ask_an_ai: "讓 AI 來玩",
+        ask_to_play: "請模型來玩",
+        play_on_request: "請繼續用 move_step 玩這場比賽，直到結束。",
+        correct: "修改設定",
         duel_request: |model| {
             format!(
                 "請呼叫 join_match 和我對戰，player 填 \"{model}\"。\
@@ -454,7 +458,8 @@ pub static PHRASES: Phrases = Phrases {
         key: "金鑰",
         for_example: |model| format!("例如 {model}"),
         key_placeholder: "本機模型不需要",
-        key_stays: "金鑰只保存在中繼服務的記憶體裡，直到它停止，而且只會傳給這個網址。",
+        key_kept: "留空則沿用原來的金鑰",
+        key_stays: "金鑰不會被儲存，而且只會傳給這個網址。",
         use_model: "使用這個模型",
         change_model: |model| format!("更換：{model}"),
         fault: |fault| match fault {

@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use snake_shared::{
-    ids::GameId,
-    wire::{
-        ChatContent, ChatEntry, ChatStatus, ChatUpdate, ClientMessage, ModelOffer, ModelSettings,
-        Problem, ServerMessage,
-    },
+use snake_shared::wire::{
+    ChatContent, ChatEntry, ChatStatus, ChatUpdate, ClientMessage, ModelFault, ModelOffer,
+    ModelSettings, Problem, RoomState, ServerMessage,
 };
 
 use crate::{
     connection::{ConnectionEvent, Pending},
     shell::{Notice, Shell},
 };
+
+/// The tools by which a model takes part in a game, and does not only look at it.
+const PLAYING_TOOLS: [&str; 4] = ["start_game", "auto_path_find", "join_match", "move_step"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum AskAction {
@@ -46,8 +46,6 @@ pub struct Ask {
     pub typed_model: Option<ModelSettings>,
     /// Why the relay refused that model.
     pub setup_problem: Option<Problem>,
-    /// The latest duel that was opened against the model.
-    pub(super) duel: Option<GameId>,
     chosen_model: Option<String>,
     is_editing_model: bool,
     prefers_shown: Option<bool>,
@@ -91,11 +89,33 @@ impl Ask {
         self.shown.as_ref().filter(|_| self.prefers_shown.unwrap_or(self.own.entries.is_empty()))
     }
 
+    /// Whether the conversation shows that the model has played in the room's game.
+    pub(super) fn has_played_in(&self, room: &RoomState) -> bool {
+        let Some(game_id) = &room.game_id else { return false };
+        self.own.entries.iter().rev().any(|entry| match &entry.content {
+            ChatContent::Call { tool, result: Some(result), is_error: false, .. } => {
+                PLAYING_TOOLS.contains(&tool.as_str()) && result.contains(game_id.as_str())
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether the last answer failed for a reason that the form for a model can correct.
+    pub fn needs_correction(&self) -> bool {
+        use ModelFault::{Address, Key, Model, NoTools};
+        let last = self.own.entries.last().map(|entry| &entry.content);
+        self.can_set_model()
+            && matches!(
+                last,
+                Some(ChatContent::Failed { fault: Key | Address | Model | NoTools, .. })
+            )
+    }
+
     pub(super) fn is_answering_this_page(&self) -> bool {
         self.is_expecting
     }
 
-    pub(super) fn update(&mut self, action: AskAction, shell: &mut Shell) {
+    pub(super) fn update(&mut self, action: AskAction, room: &RoomState, shell: &mut Shell) {
         match action {
             AskAction::Type(text) => self.draft = text,
             AskAction::Send => {
@@ -104,7 +124,15 @@ impl Ask {
                 }
             }
             AskAction::Say(text) => drop(self.say(text, shell)),
-            AskAction::Stop => shell.connection.send(ClientMessage::StopAnswer),
+            AskAction::Stop => {
+                shell.connection.send(ClientMessage::StopAnswer);
+                if let Some(game_id) = room.game_id.clone()
+                    && room.is_on_autopilot()
+                    && self.has_played_in(room)
+                {
+                    shell.connection.send(ClientMessage::PauseAutopilot { game_id, paused: true });
+                }
+            }
             AskAction::Clear => shell.connection.send(ClientMessage::ClearChat),
             AskAction::Show(shown) => shell.connection.send(ClientMessage::ShowChat { shown }),
             AskAction::ReadShown(prefers_shown) => self.prefers_shown = Some(prefers_shown),
@@ -138,6 +166,7 @@ impl Ask {
         let model = self.model().map(str::to_owned);
         shell.connection.send(ClientMessage::Ask { text, model });
         self.pending.insert(shell.connection.await_answer(), action);
+        shell.notices.clear();
         self.prefers_shown = Some(false);
         self.is_editing_model = false;
         self.is_expecting = true;

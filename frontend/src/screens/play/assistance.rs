@@ -1,6 +1,6 @@
 //! Which panels this page has, and what it lets an AI do in the room.
 
-use snake_shared::wire::ServerMessage;
+use snake_shared::wire::{Seat, ServerMessage, Status};
 
 use super::{MatchAction, Panel, PanelAction, PlayScreen, TrafficAction, traffic::is_log_file};
 use crate::{
@@ -58,6 +58,27 @@ impl PlayScreen {
         chosen.or_else(|| tabs.into_iter().find(|&panel| !is_idle(panel)))
     }
 
+    /// The message that would bring the model into this page's match, or back to it, if the model is
+    /// idle and the match is waiting.
+    pub fn request_to_play(&self, shell: &Shell) -> Option<String> {
+        let (room, ask) = (self.room(), &self.panels.ask);
+        let model =
+            ask.model().filter(|_| self.may_call_tools(shell) && !ask.own.status.is_busy)?;
+        let say = &shell.phrases().ask;
+        if !room.has_live_match() || !self.seating.is_seated(room) {
+            None
+        } else if ask.has_played_in(room) {
+            Some(say.play_on_request.to_owned())
+        } else {
+            let has_seat = room.status == Status::Ready && room.seats().iter().any(Seat::is_open);
+            has_seat.then(|| (say.duel_request)(model))
+        }
+    }
+
+    pub(super) fn is_duel_with_model(&self) -> bool {
+        self.room().seats().len() == 2 && self.panels.ask.has_played_in(self.room())
+    }
+
     /// Opens `bytes` in the protocol view if they are a log of messages, and returns whether they
     /// are.
     pub(crate) fn open_if_log(&mut self, bytes: &[u8], shell: &mut Shell) -> bool {
@@ -86,7 +107,6 @@ impl PlayScreen {
             ServerMessage::Hosting { .. }
                 if self.seating.current_action(shell) == Some(&MatchAction::PlayModel) =>
             {
-                ask.duel.clone_from(&self.games.room().game_id);
                 ask.say((shell.phrases().ask.duel_request)(ask.model().unwrap_or_default()), shell);
             }
             // On a phone the panel is below the board, where the model's game would go unseen.

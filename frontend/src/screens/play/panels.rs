@@ -100,7 +100,7 @@ impl Panels {
             PanelAction::OverHttp(over_http) => self.over_http = over_http,
             PanelAction::Ask(action) => {
                 self.chosen = Some(Panel::Ask);
-                self.ask.update(action, shell);
+                self.ask.update(action, room, shell);
             }
             PanelAction::Traffic(action) => self.traffic.update(action, shell),
         }

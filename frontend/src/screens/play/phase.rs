@@ -193,7 +193,7 @@ impl PlayScreen {
         let is_taken = if room.has_live_match() {
             self.seating.key().is_none() && !self.can_take_a_seat(shell)
         } else {
-            self.is_driven_by_another()
+            self.is_driven_by_another() && !self.panels.ask.has_played_in(room)
         };
         let needs_room = (is_taken || room.owner.is_some()) && self.games.can_command(shell);
         let is_wanted =
@@ -229,7 +229,7 @@ impl PlayScreen {
                 Some(MatchAction::Challenge(owner.player_id.clone()))
             }
             // The model must be asked again, since its answer ended with the match.
-            None if self.panels.ask.duel == self.room().game_id => Some(MatchAction::PlayModel),
+            None if is_seated && self.is_duel_with_model() => Some(MatchAction::PlayModel),
             _ => (shell.connection.can_drive() && (is_seated || self.is_host(shell)))
                 .then_some(MatchAction::Rematch),
         }

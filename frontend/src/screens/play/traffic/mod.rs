@@ -133,7 +133,10 @@ impl Traffic {
                 self.view = TrafficView::Diagram;
             }
             TrafficAction::OpenFile(bytes) => match log_file::read(&bytes) {
-                Ok(exchanges) => self.show_file(Some(exchanges.into_iter().map(Rc::new).collect())),
+                Ok(exchanges) => {
+                    shell.notices.clear();
+                    self.show_file(Some(exchanges.into_iter().map(Rc::new).collect()));
+                }
                 Err(error) => shell.notify(Notice::BadLog(error)),
             },
             TrafficAction::CloseFile => self.show_file(None),

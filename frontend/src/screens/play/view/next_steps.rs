@@ -13,7 +13,7 @@ use crate::{
         widgets::{Button, Hint, Icon, IconButton, PageLink, Shape, Text},
     },
     route::{Route, Screen},
-    screens::play::{ClassicAction, MatchAction, Panel, PanelAction, Phase},
+    screens::play::{AskAction, ClassicAction, MatchAction, Panel, PanelAction, Phase},
 };
 
 #[component]
@@ -41,8 +41,13 @@ pub fn NextSteps() -> Html {
         Phase::Ready if play.can_play(shell) => html! {
             <>
                 {new_game(say.start_game)}
-                <Button icon={Shape::PLUG} label={say.connect_an_ai}
-                    sends={Action::Panel(PanelAction::JumpTo(Panel::Connect))} />
+                if play.may_call_tools(shell) && !play.panels.ask.is_unavailable() {
+                    <Button icon={Shape::SPARK} label={say.ask.ask_an_ai}
+                        sends={Action::Panel(PanelAction::JumpTo(Panel::Ask))} />
+                } else {
+                    <Button icon={Shape::PLUG} label={say.connect_an_ai}
+                        sends={Action::Panel(PanelAction::JumpTo(Panel::Connect))} />
+                }
             </>
         },
         Phase::Lobby | Phase::Watching => html! { <TakeSeatButtons /> },
@@ -73,6 +78,10 @@ fn TakeSeatButtons() -> Html {
             if play.can_take_a_seat(shell) {
                 <Button class="primary" icon={Shape::PERSON} label={say.take_a_seat}
                     sends={Action::Match(MatchAction::Join)} />
+            }
+            if let Some(request) = play.request_to_play(shell) {
+                <Button icon={Shape::SPARK} label={say.ask.ask_to_play}
+                    sends={Action::Panel(PanelAction::Ask(AskAction::Say(request)))} />
             }
         </>
     }

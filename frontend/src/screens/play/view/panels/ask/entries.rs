@@ -7,7 +7,10 @@ use yew::prelude::*;
 
 use super::super::model_text::model_text;
 use crate::{
-    page::{context::use_phrases, widgets::Text},
+    page::{
+        context::{use_app, use_phrases},
+        widgets::Text,
+    },
     screens::play::traffic::reading::{indented, on_one_line},
 };
 
@@ -53,7 +56,9 @@ fn Entry(EntryProps { entry }: &EntryProps) -> Html {
         ChatContent::Reply { text } | ChatContent::Reasoning { text } if text.is_empty() => {
             return html! {};
         }
-        ChatContent::Began { model, room } => ("began", html! { {(say.began)(model, room)} }),
+        ChatContent::Began { model, room } => {
+            ("began", html! { <Began model={model.clone()} room={room.clone()} /> })
+        }
         ChatContent::User { text } => ("said by-user", html! { {text} }),
         ChatContent::Reply { text } => ("said", html! { {text} }),
         ChatContent::Reasoning { text } => (
@@ -96,4 +101,22 @@ fn Entry(EntryProps { entry }: &EntryProps) -> Html {
         ),
     };
     html! { <li {class} dir="auto">{content}</li> }
+}
+
+#[derive(PartialEq, Properties)]
+struct BeganProps {
+    model: String,
+    room: String,
+}
+
+/// A player's home is not named, since its name is only an id.
+#[component]
+fn Began(BeganProps { model, room }: &BeganProps) -> Html {
+    let app = use_app();
+    let shell = &app.read().shell;
+    if shell.connection.membership.home() == Some(room) {
+        html! { {model} }
+    } else {
+        html! { {(shell.phrases().ask.began)(model, room)} }
+    }
 }

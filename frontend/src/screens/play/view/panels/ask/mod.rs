@@ -102,11 +102,23 @@ fn Suggestions() -> Html {
     let disabled = !play.games.can_command(shell);
     html! {
         <div class="chips suggestions">
-            for (icon, label, text) in messages {
-                <Button {icon} {label} {disabled} sends={act(AskAction::Say(text.to_owned()))} />
+            if play.panels.ask.needs_correction() {
+                <Button icon={Shape::PLUG} label={say.ask.correct}
+                    sends={act(AskAction::EditModel(true))} />
             }
-            <Button icon={Shape::TROPHY} label={say.ask.suggest_duel} {disabled}
-                sends={Action::Match(MatchAction::PlayModel)} />
+            if let Some(request) = play.request_to_play(shell) {
+                <Button icon={Shape::TROPHY} label={say.ask.ask_to_play} {disabled}
+                    sends={act(AskAction::Say(request))} />
+            }
+            // While a match is on, the relay would refuse whatever these lead to.
+            if !play.room().has_live_match() {
+                for (icon, label, text) in messages {
+                    <Button {icon} {label} {disabled}
+                        sends={act(AskAction::Say(text.to_owned()))} />
+                }
+                <Button icon={Shape::TROPHY} label={say.ask.suggest_duel} {disabled}
+                    sends={Action::Match(MatchAction::PlayModel)} />
+            }
         </div>
     }
 }

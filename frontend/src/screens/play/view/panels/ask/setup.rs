@@ -81,6 +81,8 @@ pub fn SetupForm() -> Html {
         event.prevent_default();
         act(AskAction::SetModel(settings.clone())).into()
     });
+    let keeps_key = ask.typed_model.as_ref().is_some_and(|last| last.base_url == *base_url);
+    let key_hint = if keeps_key { say.key_kept } else { say.key_placeholder };
     let chosen = PRESETS.iter().find(|preset| preset.base_url == *base_url);
     html! {
         <form class="scroller stack setup" {onsubmit}>
@@ -105,7 +107,7 @@ pub fn SetupForm() -> Html {
             </label>
             <label class="field">
                 <span>{say.key}</span>
-                <input type="password" autocomplete="off" placeholder={say.key_placeholder}
+                <input type="password" autocomplete="off" placeholder={key_hint}
                     value={(*key).clone()} oninput={fill(&key)} />
             </label>
             if let Some(problem) = &ask.setup_problem {

@@ -55,6 +55,8 @@ pub fn ConsoleForm() -> Html {
     let arguments = console.arguments(tool);
     let curl = client.curl(&address::absolute(&client.url()), &name_of(tool), &arguments);
     let has_secret = client.token.is_some();
+    let latest = console.response.as_ref().and_then(Load::ready);
+    let is_refused = latest.is_some_and(|response| response["result"]["isError"] == true);
     let is_calling = console.response.as_ref().is_some_and(Load::is_pending);
     let onchange =
         dispatch.reform(|event: Event| act(TrafficAction::ChooseTool(typed(&event))).into());
@@ -91,7 +93,9 @@ pub fn ConsoleForm() -> Html {
                 for field in Field::all_of(tool) { {input(&field, console, &dispatch)} }
             </div>
             if let Some(latest) = &console.response {
-                <div class="response" role="status">{response(latest, phrases)}</div>
+                <div class={classes!("response", is_refused.then_some("refused"))} role="status">
+                    {response(latest, phrases)}
+                </div>
             }
         </form>
     }
