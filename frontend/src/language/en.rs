@@ -410,17 +410,17 @@ pub static PHRASES: Phrases = Phrases {
         by_hand_request: "Play a new game yourself, one step at a time and without the autopilot. \
             Explain each move in its note, and stop at 30 points.",
         suggest_review: "Why did I die?",
-        review_request: "Why did I die? Call review_game with no arguments, and explain its answer.",
+        review_request: |game_id| format!("Why did I die in the game {game_id}?"),
         suggest_duel: "Duel me",
         play_the_model: "Play the model",
         ask_an_ai: "Ask an AI",
         ask_to_play: "Ask the model to play",
         play_on_request: "Play on in the match with move_step, until it is over.",
         correct: "Correct the settings",
-        duel_request: |model| {
+        duel_request: |model, game_id| {
             format!(
-                "Call join_match with the player \"{model}\", to duel me. Then play each turn \
-                 with move_step, until the match is over."
+                "Call join_match with the player \"{model}\" and the game_id {game_id}, to duel \
+                 me. Then play each turn with move_step, until the match is over."
             )
         },
         message: "Message the model",

@@ -373,15 +373,16 @@ pub struct AskPhrases {
     pub suggest_by_hand: Text,
     pub by_hand_request: Text,
     pub suggest_review: Text,
-    pub review_request: Text,
+    /// It takes the game's id.
+    pub review_request: fn(&str) -> String,
     pub suggest_duel: Text,
     pub play_the_model: Text,
     pub ask_an_ai: Text,
     pub ask_to_play: Text,
     pub play_on_request: Text,
     pub correct: Text,
-    /// It takes the name under which the model is to play.
-    pub duel_request: fn(&str) -> String,
+    /// It takes the name under which the model is to play, and the match's id.
+    pub duel_request: fn(&str, &str) -> String,
     pub message: Text,
     pub send: Text,
     pub stop: Text,

@@ -415,16 +415,18 @@ pub static PHRASES: Phrases = Phrases {
         by_hand_request: "开一局新游戏，不用自动驾驶，你自己一步一步地玩。\
             在每一步的 note 里说明理由，得到 30 分就停。",
         suggest_review: "我为什么死了？",
-        review_request: "我为什么死了？请调用 review_game（不带参数），并解释结果。",
+        review_request: |game_id| {
+            format!("请调用 review_game 复盘对局 {game_id}，告诉我为什么死了。")
+        },
         suggest_duel: "和我对战",
         play_the_model: "挑战模型",
         ask_an_ai: "让 AI 来玩",
         ask_to_play: "请模型来玩",
         play_on_request: "请继续用 move_step 玩这场比赛，直到结束。",
         correct: "修改设置",
-        duel_request: |model| {
+        duel_request: |model, game_id| {
             format!(
-                "请调用 join_match 和我对战，player 填 \"{model}\"。\
+                "请调用 join_match 和我对战，player 填 \"{model}\"，game_id 填 {game_id}。\
                  然后每回合用 move_step 走一步，直到比赛结束。"
             )
         },

@@ -417,16 +417,18 @@ pub static PHRASES: Phrases = Phrases {
         by_hand_request: "開一局新遊戲，不用自動駕駛，你自己一步一步地玩。\
             在每一步的 note 裡說明理由，得到 30 分就停。",
         suggest_review: "我為什麼死了？",
-        review_request: "我為什麼死了？請呼叫 review_game（不帶參數），並解釋結果。",
+        review_request: |game_id| {
+            format!("請呼叫 review_game 覆盤對局 {game_id}，告訴我為什麼死了。")
+        },
         suggest_duel: "和我對戰",
         play_the_model: "挑戰模型",
         ask_an_ai: "讓 AI 來玩",
         ask_to_play: "請模型來玩",
         play_on_request: "請繼續用 move_step 玩這場比賽，直到結束。",
         correct: "修改設定",
-        duel_request: |model| {
+        duel_request: |model, game_id| {
             format!(
-                "請呼叫 join_match 和我對戰，player 填 \"{model}\"。\
+                "請呼叫 join_match 和我對戰，player 填 \"{model}\"，game_id 填 {game_id}。\
                  然後每回合用 move_step 走一步，直到比賽結束。"
             )
         },

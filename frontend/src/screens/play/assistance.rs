@@ -1,6 +1,9 @@
 //! Which panels this page has, and what it lets an AI do in the room.
 
-use snake_shared::wire::{Seat, ServerMessage, Status};
+use snake_shared::{
+    ids::GameId,
+    wire::{RoomState, Seat, ServerMessage, Status},
+};
 
 use super::{MatchAction, Panel, PanelAction, PlayScreen, TrafficAction, traffic::is_log_file};
 use crate::{
@@ -58,20 +61,19 @@ impl PlayScreen {
         chosen.or_else(|| tabs.into_iter().find(|&panel| !is_idle(panel)))
     }
 
-    /// The message that would bring the model into this page's match, or back to it, if the model is
-    /// idle and the match is waiting.
+    /// The message that would bring the model into this page's match, or back to it, if the model
+    /// is idle and the match is waiting.
     pub fn request_to_play(&self, shell: &Shell) -> Option<String> {
         let (room, ask) = (self.room(), &self.panels.ask);
         let model =
             ask.model().filter(|_| self.may_call_tools(shell) && !ask.own.status.is_busy)?;
-        let say = &shell.phrases().ask;
         if !room.has_live_match() || !self.seating.is_seated(room) {
             None
         } else if ask.has_played_in(room) {
-            Some(say.play_on_request.to_owned())
+            Some(shell.phrases().ask.play_on_request.to_owned())
         } else {
             let has_seat = room.status == Status::Ready && room.seats().iter().any(Seat::is_open);
-            has_seat.then(|| (say.duel_request)(model))
+            has_seat.then(|| duel_request(model, room, shell))
         }
     }
 
@@ -107,7 +109,8 @@ impl PlayScreen {
             ServerMessage::Hosting { .. }
                 if self.seating.current_action(shell) == Some(&MatchAction::PlayModel) =>
             {
-                ask.say((shell.phrases().ask.duel_request)(ask.model().unwrap_or_default()), shell);
+                let model = ask.model().unwrap_or_default();
+                ask.say(duel_request(model, self.games.room(), shell), shell);
             }
             // On a phone the panel is below the board, where the model's game would go unseen.
             ServerMessage::Start(_) if shell.is_compact && ask.is_answering_this_page() => {
@@ -116,4 +119,10 @@ impl PlayScreen {
             _ => {}
         }
     }
+}
+
+/// The request names the match, because a small model fills in every argument, and guesses if it
+/// must.
+fn duel_request(model: &str, room: &RoomState, shell: &Shell) -> String {
+    (shell.phrases().ask.duel_request)(model, room.game_id.as_ref().map_or("", GameId::as_str))
 }

@@ -5,7 +5,7 @@ mod setup;
 
 use snake_shared::{
     text::format_money,
-    wire::{ChatStatus, MAX_QUESTION_CHARS},
+    wire::{ChatStatus, MAX_QUESTION_CHARS, Status},
 };
 use yew::prelude::*;
 
@@ -94,10 +94,14 @@ fn Suggestions() -> Html {
     let app = use_app();
     let AppState { shell, play, .. } = &*app.read();
     let say = shell.phrases();
+    // A small model makes up an id if it is given none.
+    let last_game = play.room().game_id.as_ref().filter(|_| play.room().status == Status::Over);
+    let review_request = last_game
+        .map_or(say.ask.suggest_review.to_owned(), |id| (say.ask.review_request)(id.as_str()));
     let messages = [
         (Shape::PLAY, say.ask.suggest_autopilot, say.sentence),
         (Shape::SPARK, say.ask.suggest_by_hand, say.ask.by_hand_request),
-        (Shape::REWIND, say.ask.suggest_review, say.ask.review_request),
+        (Shape::REWIND, say.ask.suggest_review, &review_request),
     ];
     let disabled = !play.games.can_command(shell);
     html! {
