@@ -203,16 +203,12 @@ impl Ledger {
     /// The liability of `accounts`, and of every other account that has the same player or the same
     /// model as one of them. So neither a new name nor a new address resets a budget.
     pub fn liability(&self, accounts: &[AccountId]) -> Liability {
-        self.liability_where(|holder| {
+        let is_counted = |holder: &AccountHolder| {
             accounts.iter().any(|id| {
                 let named = &self.accounts[id.0].holder;
                 named.player == holder.player || named.is_same_model(holder)
             })
-        })
-    }
-
-    /// The liability of the accounts whose holder `is_counted`.
-    pub fn liability_where(&self, is_counted: impl Fn(&AccountHolder) -> bool) -> Liability {
+        };
         let mut total = Liability::default();
         for (_, part) in self.liabilities().filter(|(holder, _)| is_counted(holder)) {
             total.spent += part.spent;

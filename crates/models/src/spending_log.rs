@@ -118,11 +118,6 @@ impl SpendingLog {
         self.ledger.lock().liability(accounts)
     }
 
-    /// The liability of the accounts whose holder `is_counted`.
-    pub fn liability_where(&self, is_counted: impl Fn(&AccountHolder) -> bool) -> Liability {
-        self.ledger.lock().liability_where(is_counted)
-    }
-
     /// What each player has spent or may yet be billed for.
     pub fn liability_by_player(&self) -> HashMap<String, f64> {
         self.ledger.lock().liability_by_player()

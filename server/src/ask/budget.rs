@@ -87,9 +87,10 @@ fn account_name(asker: &Asker) -> &str {
     asker.player_id.as_ref().map_or(OPERATOR, PlayerId::as_str)
 }
 
-/// The most that everyone can have used of `total`, all alike, given what each has `used` so far.
+/// Each person's share of `total` by water-filling, given what each has `used` so far.
 ///
-/// Someone who joined early may have used more than that. The rest is then split among the others.
+/// Someone who joined early may already have used more than an equal share. What is left after
+/// those people is split equally among the others.
 fn fair_share(mut total: f64, mut used: Vec<f64>) -> f64 {
     used.sort_by(f64::total_cmp);
     while let Some(&most) = used.last() {

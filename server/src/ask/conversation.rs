@@ -25,7 +25,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(120);
 /// A conversation outlives its owner's pages, and follows them from room to room.
 #[derive(Default)]
 pub struct Conversation {
-    /// Absent if its owner is the operator.
+    /// Absent if its owner is an operator who has not joined as a player.
     pub(super) player_id: Option<PlayerId>,
     transcript: watch::Sender<Transcript>,
     /// How many of the owner's pages are open.

@@ -50,7 +50,7 @@ impl ProtocolLogs {
     }
 
     /// Adds an exchange that has no response yet. It is marked as cancelled if it still has none
-    /// soon after the result has been dropped.
+    /// soon after the returned guard has been dropped.
     pub fn record_pending(&self, room: &RoomName, exchange: RpcExchange) -> DropGuard {
         let id = exchange.id;
         self.record(room, exchange);

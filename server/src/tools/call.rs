@@ -71,7 +71,7 @@ impl Call {
     }
 
     /// The match that the call's key claims to belong to, unless the key is absent or malformed.
-    pub(super) fn match_of_key(&self) -> Option<GameId> {
+    pub fn match_of_key(&self) -> Option<GameId> {
         match self.seat_key() {
             Some(seat_key) => seat_key.game_id(),
             None => self.host_key()?.game_id(),

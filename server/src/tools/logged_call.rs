@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 use snake_game::secret::HIDDEN;
-use snake_shared::{ids::GameId, names::RoomName};
+use snake_shared::names::RoomName;
 
 use super::{
     arguments::{RawArguments, Secrecy},
@@ -29,20 +29,8 @@ impl LoggedCall {
         self.tool.is_some()
     }
 
-    /// Whether the call may wait for what others do next.
-    pub fn may_wait(&self, caller: &Caller) -> bool {
-        self.as_call(caller).is_some_and(|call| call.may_wait())
-    }
-
-    /// The match that the caller's invitation, or a key among the arguments, claims to belong to.
-    pub fn match_of_key(&self, caller: &Caller) -> Option<GameId> {
-        match self.as_call(caller) {
-            Some(call) => call.match_of_key(),
-            None => caller.credential.seat_key()?.game_id(),
-        }
-    }
-
-    fn as_call(&self, caller: &Caller) -> Option<Call> {
+    /// The call as the relay would run it for `caller`, unless its tool is unknown.
+    pub fn to_call(&self, caller: &Caller) -> Option<Call> {
         let Self { tool, arguments } = self;
         let (arguments, caller) = (arguments.clone(), caller.clone());
         Some(Call { tool: (*tool)?, arguments, caller, idempotency_key: None })

@@ -1,8 +1,9 @@
 //! Names and numbers, formatted for a report.
 
-use snake_shared::{engine::Seed, text::one_line};
-
-use snake_shared::text::format_money;
+use snake_shared::{
+    engine::Seed,
+    text::{format_money, one_line},
+};
 
 /// What a cell shows in place of a missing value.
 pub const DASH: &str = "–";

@@ -1,10 +1,9 @@
 //! What the results of every contest hold beside its games.
 
 use parking_lot::Mutex;
-
-use super::Faults;
 use snake_models::SpendingLog;
 
+use super::Faults;
 use crate::models::Identities;
 
 /// These cover every model in the results, whether or not it plays in this run.

@@ -9,10 +9,9 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
 use snake_llm::Tokens;
-
-use super::{Bookkeeping, Fault, Faults, Participant};
 use snake_models::SpendingLog;
 
+use super::{Bookkeeping, Fault, Faults, Participant};
 use crate::{
     models::{Identities, ModelSetup, TestedModel},
     report::display_name,

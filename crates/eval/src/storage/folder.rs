@@ -9,8 +9,7 @@ use std::{
 use anyhow::{Context, anyhow, bail};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use snake_system::format::Format;
-use snake_system::{encoding, files::write_atomically};
+use snake_system::{encoding, files::write_atomically, format::Format};
 
 const RESULTS_FILE: &str = "results.json";
 const REPORT_FILE: &str = "report.html";

@@ -50,7 +50,7 @@ pub struct Ask {
     is_editing_model: bool,
     prefers_shown: Option<bool>,
     /// Whether this page has asked something, and the answer has not ended.
-    is_expecting: bool,
+    pub(super) is_answering_this_page: bool,
     pending: Pending<AskAction>,
 }
 
@@ -111,10 +111,6 @@ impl Ask {
             )
     }
 
-    pub(super) fn is_answering_this_page(&self) -> bool {
-        self.is_expecting
-    }
-
     pub(super) fn update(&mut self, action: AskAction, room: &RoomState, shell: &mut Shell) {
         match action {
             AskAction::Type(text) => self.draft = text,
@@ -169,7 +165,7 @@ impl Ask {
         shell.notices.clear();
         self.prefers_shown = Some(false);
         self.is_editing_model = false;
-        self.is_expecting = true;
+        self.is_answering_this_page = true;
         true
     }
 
@@ -183,12 +179,12 @@ impl Ask {
                 if let Some(ChatEntry { id, content: ChatContent::Failed { fault, .. } }) =
                     update.entries.last()
                     && Some(*id) > last_id
-                    && self.is_expecting
+                    && self.is_answering_this_page
                     && !is_in_view
                 {
                     shell.notify(Notice::ModelFailed(*fault));
                 }
-                self.is_expecting &= update.status.is_busy || update.entries.is_empty();
+                self.is_answering_this_page &= update.status.is_busy || update.entries.is_empty();
             }
             ServerMessage::ShownChat(update) => self.shown.get_or_insert_default().apply(update),
             ServerMessage::ChatHidden => self.shown = None,
@@ -216,7 +212,7 @@ impl Ask {
                 self.offer = None;
                 self.own = Chat::default();
                 self.shown = None;
-                self.is_expecting = false;
+                self.is_answering_this_page = false;
                 self.pending.clear();
             }
             ConnectionEvent::Answered(ticket) => {

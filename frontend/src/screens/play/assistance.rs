@@ -67,7 +67,7 @@ impl PlayScreen {
         let (room, ask) = (self.room(), &self.panels.ask);
         let model =
             ask.model().filter(|_| self.may_call_tools(shell) && !ask.own.status.is_busy)?;
-        if !room.has_live_match() || !self.seating.is_seated(room) {
+        if !self.is_in_match() {
             None
         } else if ask.has_played_in(room) {
             Some(shell.phrases().ask.play_on_request.to_owned())
@@ -99,8 +99,12 @@ impl PlayScreen {
 
     /// Follows the messages that concern the Ask panel and the protocol view.
     pub(super) fn receive_for_panels(&mut self, message: &ServerMessage, shell: &mut Shell) {
-        let is_ask_in_view =
-            shell.shows_play() && !shell.is_compact && self.open_panel(shell) == Some(Panel::Ask);
+        // Only a `chat` message can report a failure, so a game's steps skip the search for the
+        // panel.
+        let is_ask_in_view = matches!(message, ServerMessage::Chat(_))
+            && shell.shows_play()
+            && !shell.is_compact
+            && self.open_panel(shell) == Some(Panel::Ask);
         let ask = &mut self.panels.ask;
         ask.receive(message, is_ask_in_view, shell);
         match message {
@@ -113,7 +117,7 @@ impl PlayScreen {
                 ask.say(duel_request(model, self.games.room(), shell), shell);
             }
             // On a phone the panel is below the board, where the model's game would go unseen.
-            ServerMessage::Start(_) if shell.is_compact && ask.is_answering_this_page() => {
+            ServerMessage::Start(_) if shell.is_compact && ask.is_answering_this_page => {
                 shell.perform(Effect::ShowBoard);
             }
             _ => {}

@@ -43,6 +43,7 @@ struct OpenRequest {
     request: Value,
     call: Option<LoggedCall>,
     began: Instant,
+    /// Keeps the request listed as pending, until this is dropped.
     _listing: Option<AbortOnDropHandle<()>>,
 }
 
@@ -87,7 +88,10 @@ impl Recorder {
         if let Some(call) = &call {
             report.exchange.subject = report.exchange.subject.as_deref().map(shown_tool_name);
             report.room = call.room(&self.caller);
-            report.game_id = call.match_of_key(&self.caller);
+        }
+        let known_call = call.as_ref().and_then(|call| call.to_call(&self.caller));
+        if let Some(call) = &known_call {
+            report.game_id = call.match_of_key();
         }
         if request["method"] == "notifications/cancelled"
             && let Some(index) = self.position_of(&request["params"]["requestId"])
@@ -100,7 +104,7 @@ impl Recorder {
         }
 
         // Other requests are answered at once, so they are reported only with their response.
-        let may_wait = call.as_ref().is_some_and(|call| call.may_wait(&self.caller));
+        let may_wait = known_call.is_some_and(|call| call.may_wait());
         let is_listed = may_wait || request["method"] == "subscriptions/listen";
         let _listing = is_listed.then(|| self.reporter.list_as_pending(report.clone()));
         if self.open.len() == MAX_OPEN_REQUESTS {
@@ -184,7 +188,7 @@ impl OpenRequest {
                 report.exchange.error = Some("unknown_tool".to_owned());
             }
         }
-        // The result knows best, since a call may open a room of its own.
+        // The room in the result takes precedence, since a call may open a room of its own.
         if let Some(room) = result["room"].as_str().and_then(|room| RoomName::parse(room).ok()) {
             report.room = Some(room);
             report.game_id = None;

@@ -39,8 +39,9 @@ pub(super) struct Report {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Reports(Vec<Report>);
 
-/// The report of a request that has had no response yet. The relay never answers it, and so learns
-/// from its being dropped that the wait is over, even if the sender was killed.
+/// The report of a request that has had no response yet. The relay holds it open like a long
+/// poll, and takes its cancellation as the end of the wait. That works even if the sender is
+/// killed.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PendingReport(Report);
 
@@ -63,7 +64,7 @@ impl Reporter {
         self.queue.try_send(report.truncated()).ok();
     }
 
-    /// Lists a request as pending, until the result is dropped.
+    /// Lists a request as pending, until the returned handle is dropped.
     pub(super) fn list_as_pending(&self, report: Report) -> AbortOnDropHandle<()> {
         let relay = self.relay.clone();
         AbortOnDropHandle::new(tokio::spawn(async move {
