@@ -23,6 +23,7 @@
 pub mod app;
 pub mod board;
 pub mod connection;
+mod json;
 pub mod language;
 pub mod live;
 pub mod motion;

@@ -5,7 +5,7 @@
 use serde::{Deserialize, de::DeserializeOwned};
 use snake_shared::{ids::GameId, wire::Problem};
 
-use crate::{route::encode, shell::Notice};
+use crate::{json, route::encode, shell::Notice};
 
 /// A download that the app's state asks for. A component that fetches for itself needs no entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl<T> Load<T> {
 ///
 /// Returns the [`failure`] of a body that is not a `T`.
 pub fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Notice> {
-    serde_json::from_slice(body).map_err(|_| failure(body))
+    json::from_bytes(body).ok_or_else(|| failure(body))
 }
 
 /// Why a request failed. A body that is not a refusal did not come from the relay.
@@ -79,5 +79,5 @@ pub fn refusal(body: &[u8]) -> Option<Problem> {
     struct ErrorBody {
         error: Problem,
     }
-    serde_json::from_slice(body).ok().map(|ErrorBody { error }| error)
+    json::from_bytes(body).map(|ErrorBody { error }| error)
 }

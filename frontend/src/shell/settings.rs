@@ -1,7 +1,7 @@
 //! What the browser remembers between visits.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use snake_shared::{engine::Size, ids::GameId, names::player_name};
 
 use crate::{language::Language, live::Speed};
@@ -90,9 +90,13 @@ impl Settings {
     /// Reads stored settings. A field that cannot be read gets its default, and the others are
     /// kept.
     pub fn read(json: &str) -> Self {
-        let mut fields: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();
-        fields.retain(|name, value| Self::deserialize(json!({ name: value })).is_ok());
-        Self::deserialize(Value::Object(fields)).unwrap_or_default()
+        let Ok(Value::Object(mut fields)) = serde_json::from_str(json) else {
+            return Self::default();
+        };
+        // `from_value` would add a second copy of the deserializer to the page.
+        let read = |fields: Value| serde_json::from_str::<Self>(&fields.to_string());
+        fields.retain(|name, value| read(json!({ name: value })).is_ok());
+        read(Value::Object(fields)).unwrap_or_default()
     }
 
     pub fn apply(&mut self, setting: Setting) {

@@ -96,7 +96,7 @@ fn deliver<M: DeserializeOwned>(
     on_message: &mut impl FnMut(Option<M>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     if let Message::Text(text) = message
-        && let Ok(message) = serde_json::from_slice(text.as_bytes())
+        && let Ok(message) = serde_json::from_str(&text)
     {
         return on_message(Some(message));
     }

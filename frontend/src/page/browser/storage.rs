@@ -148,7 +148,7 @@ impl Slot {
 
     /// Returns the default if the entry is missing or damaged.
     fn get_json<T: DeserializeOwned + Default>(&self) -> T {
-        serde_json::from_slice(self.get().unwrap_or_default().as_bytes()).unwrap_or_default()
+        serde_json::from_str(&self.get().unwrap_or_default()).unwrap_or_default()
     }
 
     fn get_or_make_id(&self) -> String {

@@ -8,6 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 use snake_shared::wire::{RpcExchange, RpcPeer};
 
+use crate::json;
+
 const EXPORT_FORMAT: &str = "snake-mcp-protocol";
 const TAP_FORMAT: &str = "snake-mcp-tap";
 /// Each of the two formats has had only this version.
@@ -59,7 +61,7 @@ pub fn write<'a>(exchanges: impl Iterator<Item = &'a RpcExchange>) -> String {
 pub fn is_log_file(bytes: &[u8]) -> bool {
     let first_line = bytes.trim_ascii_start().split(|&byte| byte == b'\n').next();
     let line = first_line.unwrap_or_default();
-    let first: Value = serde_json::from_slice(line).unwrap_or_default();
+    let first: Value = json::from_bytes(line).unwrap_or_default();
     first["format"] == EXPORT_FORMAT || (first["pid"].is_u64() && first["from"].is_string())
 }
 
@@ -75,11 +77,11 @@ pub fn read(bytes: &[u8]) -> Result<Vec<RpcExchange>, LogError> {
     let mut tap = TapReader::default();
     let mut is_export = false;
     for (number, line) in (1..).zip(bytes.split_inclusive(|&byte| byte == b'\n')) {
-        let fields: Value = match serde_json::from_slice(line) {
-            Ok(fields) => fields,
-            Err(_) if line.trim_ascii().is_empty() || !line.ends_with(b"\n") => continue,
-            Err(_) if str::from_utf8(line).is_err() => return Err(LogError::NotUtf8),
-            Err(_) => return Err(LogError::Damaged(number)),
+        let fields: Value = match json::from_bytes(line) {
+            Some(fields) => fields,
+            None if line.trim_ascii().is_empty() || !line.ends_with(b"\n") => continue,
+            None if str::from_utf8(line).is_err() => return Err(LogError::NotUtf8),
+            None => return Err(LogError::Damaged(number)),
         };
         if fields["format"] == EXPORT_FORMAT || fields["format"] == TAP_FORMAT {
             if fields["version"].as_u64() > Some(VERSION) {
@@ -87,11 +89,11 @@ pub fn read(bytes: &[u8]) -> Result<Vec<RpcExchange>, LogError> {
             }
             is_export = fields["format"] == EXPORT_FORMAT;
         }
-        let damaged = |_| LogError::Damaged(number);
+        let damaged = LogError::Damaged(number);
         if !is_export {
-            tap.add(&serde_json::from_slice(line).map_err(damaged)?);
+            tap.add(&json::from_bytes(line).ok_or(damaged)?);
         } else if fields.get("format").is_none() {
-            tap.exchanges.push(serde_json::from_slice(line).map_err(damaged)?);
+            tap.exchanges.push(json::from_bytes(line).ok_or(damaged)?);
         }
     }
     let mut exchanges = tap.exchanges;
