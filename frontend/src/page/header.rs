@@ -11,7 +11,7 @@ use super::{
     widgets::{Icon, IconButton, PageLink, Shape, Text, typed},
 };
 use crate::{
-    app::Action,
+    app::{Action, AppState},
     connection::ConnectionStatus,
     language::Language,
     route::{Route, Screen},
@@ -19,10 +19,7 @@ use crate::{
     shell::Setting,
 };
 
-#[component]
-pub fn Header() -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn header(app: &AppState) -> Html {
     let shell = &app.shell;
     let say = shell.phrases();
     let play_room = app.room_for_play_tab().map(str::to_owned);
@@ -54,7 +51,7 @@ pub fn Header() -> Html {
                     } else if has_room_field {
                         <RoomField key={shell.route.room.clone()} />
                     }
-                    <ConnectionIndicator />
+                    {connection_indicator(app)}
                 </div>
             }
             <div class="preferences">
@@ -62,8 +59,8 @@ pub fn Header() -> Html {
                 for &language in Language::ALL.iter().filter(|&&other| other != shell.language()) {
                     <LanguageButton {language} />
                 }
-                if is_in_room { <SoundButton /> }
-                <ThemeButton />
+                if is_in_room { {sound_button(app)} }
+                {theme_button(app)}
             </div>
         </header>
     }
@@ -90,10 +87,7 @@ fn RoomField() -> Html {
     }
 }
 
-#[component]
-fn ConnectionIndicator() -> Html {
-    let app = use_app();
-    let app = app.read();
+fn connection_indicator(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let (state, label) = match app.shell.connection.status() {
         ConnectionStatus::Closed | ConnectionStatus::Connecting => ("connecting", say.connecting),
@@ -133,20 +127,15 @@ fn LanguageButton(&LanguageButtonProps { language }: &LanguageButtonProps) -> Ht
     }
 }
 
-#[component]
-fn SoundButton() -> Html {
-    let app = use_app();
-    let app = app.read();
+fn sound_button(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let (icon, label) =
         if app.is_sound_on() { (Shape::SOUND, say.mute) } else { (Shape::MUTED, say.unmute) };
     html! { <IconButton class="quiet" {icon} {label} sends={Action::ToggleSound} /> }
 }
 
-#[component]
-fn ThemeButton() -> Html {
-    let app = use_app();
-    let shell = &app.read().shell;
+fn theme_button(app: &AppState) -> Html {
+    let shell = &app.shell;
     let say = shell.phrases();
     let is_dark = browser::is_dark(shell.dark());
     let (icon, label) =

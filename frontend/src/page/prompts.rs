@@ -4,19 +4,13 @@
 use snake_shared::wire::{OwnSeat, SeatStage};
 use yew::prelude::*;
 
-use super::{
-    context::{use_app, use_phrases},
-    widgets::{Button, Shape, Text},
-};
-use crate::app::{AccountAction, Action};
+use super::widgets::{Button, Shape, Text};
+use crate::app::{AccountAction, Action, AppState};
 
 /// More prompts than this would hide the game. The rest follow as these are answered.
 const MAX_SEAT_PROMPTS: usize = 2;
 
-#[component]
-pub fn Prompts() -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn prompts(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let question = match app.play.other_owner(&app.shell) {
         Some(owner) => (say.interfere_with)(&owner.name),
@@ -39,22 +33,15 @@ pub fn Prompts() -> Html {
                 </div>
             }
             for seat in app.seats_elsewhere().take(shown) {
-                <SeatPrompt key={seat.game_id.as_str()} seat={seat.clone()} />
+                {seat_prompt(app, seat)}
             }
         </div>
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct SeatPromptProps {
-    seat: OwnSeat,
-}
-
-#[component]
-fn SeatPrompt(SeatPromptProps { seat }: &SeatPromptProps) -> Html {
-    let app = use_app();
-    let membership = &app.read().shell.connection.membership;
-    let say = use_phrases();
+fn seat_prompt(app: &AppState, seat: &OwnSeat) -> Html {
+    let membership = &app.shell.connection.membership;
+    let say = app.shell.phrases();
     let room = seat.room.clone();
     let go_there = (say.go_there, Action::Enter(room.clone()));
     let accept = Action::Account(AccountAction::Accept(room));
@@ -69,7 +56,7 @@ fn SeatPrompt(SeatPromptProps { seat }: &SeatPromptProps) -> Html {
         SeatStage::Playing => (say.match_is_on.to_owned(), go_there, None),
     };
     html! {
-        <div class="card prompt">
+        <div key={seat.game_id.as_str()} class="card prompt">
             <Text of={text} />
             <div class="buttons">
                 <Button class="primary" icon={Shape::PLAY} {label} {sends} />

@@ -12,8 +12,8 @@ use super::{
     },
     canvas::{BoardFrame, Painter},
     context::{AppHandle, Contexts, Message, use_app},
-    header::Header,
-    prompts::Prompts,
+    header::header,
+    prompts::prompts,
     web_mcp::WebMcp,
     widgets::Text,
 };
@@ -257,14 +257,15 @@ fn open_socket(room: &str, on_action: Callback<Action>) -> Socket {
 #[component]
 fn Layout() -> Html {
     let app = use_app();
-    let shell = &app.read().shell;
+    let app = &*app.read();
+    let shell = &app.shell;
     let is_full_screen =
         shell.route.screen.is_relay_wide() && !shell.is_covered && shell.admission.is_none();
     html! {
         <div class={is_full_screen.then_some("full-screen")}>
-            <Header />
+            {header(app)}
             {screens::view(shell)}
-            <Prompts />
+            {prompts(app)}
             <WebMcp />
             {toast(shell)}
         </div>

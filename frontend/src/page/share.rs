@@ -10,7 +10,7 @@ use super::{
     widgets::{DownloadLink, Hint, Icon, Shape, Snippet},
 };
 use crate::{
-    app::Action,
+    app::{Action, AppState},
     connection::game_url,
     route::{Query, Route},
 };
@@ -22,7 +22,7 @@ const MOMENT_TURNS: u32 = 100;
 #[component]
 pub fn ShareButton() -> Html {
     let app = use_app();
-    let app = app.read();
+    let app = &*app.read();
     let dispatch = use_dispatch();
     let shell = &app.shell;
     let say = shell.phrases();
@@ -61,7 +61,7 @@ pub fn ShareButton() -> Html {
                     <Hint text={say.embed_the_board} />
                     <Snippet class="code" text={embed_code(&address::for_others(&embed, shell))}
                         copy_label={say.copy_embed_code} />
-                    <GifLinks />
+                    {gif_links(app)}
                 </div>
             }
         </>
@@ -99,10 +99,7 @@ fn embed_code(url: &str) -> String {
 }
 
 /// The links that download the replay as a GIF, if it is one that the relay has.
-#[component]
-pub fn GifLinks() -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn gif_links(app: &AppState) -> Html {
     let saved = app.replay().and_then(|screen| screen.saved_id().zip(screen.replay()));
     let Some((game_id, replay)) = saved else { return html! {} };
     let theme = if browser::is_dark(app.shell.dark()) { "dark" } else { "light" };

@@ -15,10 +15,10 @@ pub use self::{
     arrow_keys::{ARROW_KEYS, ArrowKeys},
     driver::{DriverRow, describe_driver},
     figures::{Figure, game_figures},
-    moves::MovesList,
-    notes::Reasoning,
+    moves::moves_list,
+    notes::reasoning,
     overlay::Overlay,
-    rivals::Rivals,
+    rivals::rivals,
     seats::SeatRow,
     stage::Stage,
 };

@@ -3,17 +3,12 @@
 use yew::prelude::*;
 
 use crate::{
+    app::AppState,
     board::turn_of_move,
-    page::{
-        context::use_app,
-        widgets::{Empty, Icon, Shape, Text},
-    },
+    page::widgets::{Empty, Icon, Shape, Text},
 };
 
-#[component]
-pub fn MovesList() -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn moves_list(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let moves = app.shown().room.recent();
     if moves.is_empty() {

@@ -3,27 +3,19 @@
 use yew::prelude::*;
 
 use crate::{
+    app::AppState,
     board::{MoveNote, SeatNote},
-    page::{
-        context::{use_app, use_phrases},
-        widgets::{Hint, Text},
-    },
+    language::Phrases,
+    page::widgets::{Hint, Text},
 };
 
-#[derive(PartialEq, Properties)]
-pub struct ReasoningProps {
-    pub note: Option<MoveNote>,
-}
-
 /// A note in a classic game, after the turn of its move.
-#[component]
-pub fn Reasoning(ReasoningProps { note }: &ReasoningProps) -> Html {
-    let say = use_phrases();
+pub fn reasoning(note: Option<MoveNote>, say: &Phrases) -> Html {
     html! {
         if let Some(MoveNote { turn, text }) = note {
             <p class="reasoning">
-                <span class="turn" translate="no">{*turn}</span>
-                <bdi class="note"><Text of={text.clone()} /></bdi>
+                <span class="turn" translate="no">{turn}</span>
+                <bdi class="note"><Text of={text} /></bdi>
             </p>
         } else {
             <Hint text={say.no_note_yet} />
@@ -31,16 +23,8 @@ pub fn Reasoning(ReasoningProps { note }: &ReasoningProps) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct NoteOfSeatProps {
-    pub snake: usize,
-}
-
 /// A seat's note in the match on the board, after its age unless it is for the latest move.
-#[component]
-pub fn NoteOfSeat(&NoteOfSeatProps { snake }: &NoteOfSeatProps) -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn note_of_seat(app: &AppState, snake: usize) -> Html {
     let say = app.shell.phrases();
     let room = app.shown().room;
     let Some((note, player)) = SeatNote::of(room, snake).zip(room.player_of(snake)) else {

@@ -2,20 +2,14 @@
 
 use yew::prelude::*;
 
-use super::notes::NoteOfSeat;
-use crate::{
-    board::SeatNote,
-    page::{context::use_app, widgets::Text},
-};
+use super::notes::note_of_seat;
+use crate::{app::AppState, board::SeatNote, page::widgets::Text};
 
 /// The strip has a fixed height, so that a note never moves the keys below it.
 const LINES: usize = 3;
 const NAMES_IN_A_LINE: usize = 3;
 
-#[component]
-pub fn Rivals() -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn rivals(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let room = app.shown().room;
     let own_snake = app.shown().own_snake;
@@ -40,7 +34,7 @@ pub fn Rivals() -> Html {
                 <li class={classes_of(index)}>
                     <bdi><Text of={name(index)} /></bdi>
                     <span class="hint" translate="no">{format!("♥ {}", snake.health)}</span>
-                    if noted.contains(&index) { <NoteOfSeat snake={index} /> }
+                    if noted.contains(&index) { {note_of_seat(app, index)} }
                 </li>
             }
         </ol>

@@ -6,11 +6,13 @@ use snake_shared::{
 };
 use yew::prelude::*;
 
-use super::notes::NoteOfSeat;
+use super::notes::note_of_seat;
 use crate::{
+    app::AppState,
     board::SeatNote,
+    language::Phrases,
     page::{
-        context::{use_app, use_phrases},
+        context::use_app,
         widgets::{Avatar, Hint, Shape, Text},
     },
 };
@@ -29,13 +31,13 @@ pub struct SeatRowProps {
 #[component]
 pub fn SeatRow(SeatRowProps { index, vacancy, children }: &SeatRowProps) -> Html {
     let app = use_app();
-    let app = app.read();
+    let app = &*app.read();
     let room = app.shown().room;
     let has_note = SeatNote::of(room, *index).is_some();
     html! {
         <li class={classes!(format!("seat-{index}"), has_note.then_some("noted"))}>
             if room.player_of(*index).is_some() {
-                <TakenSeat index={*index} />
+                {taken_seat(app, *index)}
             } else {
                 <Avatar icon={Shape::PLUS} is_active=false />
                 <div class="who"><Hint text={vacancy} /></div>
@@ -45,15 +47,7 @@ pub fn SeatRow(SeatRowProps { index, vacancy, children }: &SeatRowProps) -> Html
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct SeatProps {
-    index: usize,
-}
-
-#[component]
-fn TakenSeat(&SeatProps { index }: &SeatProps) -> Html {
-    let app = use_app();
-    let app = app.read();
+fn taken_seat(app: &AppState, index: usize) -> Html {
     let say = app.shell.phrases();
     let room = app.shown().room;
     let Some((seat, player)) = room.seats().get(index).zip(room.player_of(index)) else {
@@ -80,26 +74,19 @@ fn TakenSeat(&SeatProps { index }: &SeatProps) -> Html {
                     }
                 </div>
                 if let Some(death) = snake.and_then(|snake| snake.death) {
-                    <Elimination {death} rival={death.by.map(|by| say.seat_name(room, by))} />
+                    {elimination(death, death.by.map(|by| say.seat_name(room, by)), say)}
                 } else if let Some(snake) = snake {
-                    <Health value={snake.health} />
+                    {health(snake.health, say)}
                 } else {
                     <Hint text={(say.player_kind)(player.kind)} />
                 }
-                <NoteOfSeat snake={index} />
+                {note_of_seat(app, index)}
             </div>
         </>
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct HealthProps {
-    value: u8,
-}
-
-#[component]
-fn Health(&HealthProps { value }: &HealthProps) -> Html {
-    let say = use_phrases();
+fn health(value: u8, say: &Phrases) -> Html {
     html! {
         <div class="vitals">
             <progress max={FULL_HEALTH.to_string()} value={value.to_string()} aria-hidden="true" />
@@ -108,15 +95,7 @@ fn Health(&HealthProps { value }: &HealthProps) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct EliminationProps {
-    death: Death,
-    rival: Option<String>,
-}
-
-#[component]
-fn Elimination(EliminationProps { death, rival }: &EliminationProps) -> Html {
-    let say = use_phrases();
+fn elimination(death: Death, rival: Option<String>, say: &Phrases) -> Html {
     let cause = (say.cause)(death.cause);
     let turn = (say.on_turn)(death.turn);
     let rival = rival.as_deref().map(say.by_rival).unwrap_or_default();

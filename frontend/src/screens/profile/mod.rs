@@ -10,8 +10,9 @@ use yew::prelude::*;
 
 use self::own::OwnCard;
 use crate::{
-    app::Action,
+    app::{Action, AppState},
     connection::{Load, OnReturn},
+    language::Phrases,
     page::{
         context::{use_app, use_phrases},
         hooks::use_fetch,
@@ -32,16 +33,18 @@ pub struct ProfileViewProps {
 
 #[component]
 pub fn ProfileView(ProfileViewProps { player_id }: &ProfileViewProps) -> Html {
-    let say = use_phrases();
+    let app = use_app();
+    let app = &*app.read();
+    let say = app.shell.phrases();
     let url = format!("api/players/{}", encode(player_id.as_str()));
     let profile = use_fetch::<Profile>(&url, OnReturn::Refresh);
     let content = match &*profile.read() {
         Load::Ready(Profile { account, bests, ratings, games }) => html! {
             <>
-                <Title account={account.clone()} />
+                {title(app, account)}
                 <div class="rankings">
                     <List icon={Shape::TROPHY} title={say.best_games} is_empty={bests.is_empty()}>
-                        for best in bests { <BestRow best={best.clone()} /> }
+                        for best in bests { {best_row(best, say)} }
                     </List>
                     <List icon={Shape::PERSON} title={say.arena_ratings}
                         is_empty={ratings.is_empty()}>
@@ -63,15 +66,8 @@ pub fn ProfileView(ProfileViewProps { player_id }: &ProfileViewProps) -> Html {
     html! { <main class="list profile">{content}</main> }
 }
 
-#[derive(PartialEq, Properties)]
-struct TitleProps {
-    account: Account,
-}
-
-#[component]
-fn Title(TitleProps { account }: &TitleProps) -> Html {
-    let app = use_app();
-    let shell = &app.read().shell;
+fn title(app: &AppState, account: &Account) -> Html {
+    let shell = &app.shell;
     let say = shell.phrases();
     let membership = &shell.connection.membership;
     let is_own = membership.is(account);
@@ -123,14 +119,7 @@ fn List(ListProps { icon, title, is_empty, children }: &ListProps) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct BestRowProps {
-    best: RankedBest,
-}
-
-#[component]
-fn BestRow(BestRowProps { best: RankedBest { ranking, place, best } }: &BestRowProps) -> Html {
-    let say = use_phrases();
+fn best_row(RankedBest { ranking, place, best }: &RankedBest, say: &Phrases) -> Html {
     html! {
         <ReplayRow game_id={best.game_id.clone()}>
             <div class="who"><Text of={(say.place_in)(*place, say.ranking_title(*ranking))} /></div>

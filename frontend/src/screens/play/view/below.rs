@@ -4,15 +4,14 @@ use snake_shared::wire::PlayerKind;
 use yew::prelude::*;
 
 use super::{
-    controls::{Driver, PauseButton},
-    next_steps::NextSteps,
+    controls::{driver, pause_button},
+    next_steps::next_steps,
 };
 use crate::{
     app::AppState,
     board::MoveNote,
     page::{
-        context::use_app,
-        game::{ARROW_KEYS, ArrowKeys, Overlay, Reasoning, Rivals},
+        game::{ARROW_KEYS, ArrowKeys, Overlay, reasoning, rivals},
         widgets::Hint,
     },
     screens::play::{Phase, PlayScreen},
@@ -24,10 +23,8 @@ pub fn holds_the_result(play: &PlayScreen, shell: &Shell) -> bool {
     shell.is_compact && play.phase(shell) == Phase::Over
 }
 
-#[component]
-pub fn BelowBoard() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn below_board(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let is_in_match = play.own_snake().is_some() && play.seating.is_playing(play.room());
     let has_no_use_for_keys =
@@ -36,18 +33,18 @@ pub fn BelowBoard() -> Html {
     html! {
         <div class="below">
             if holds_the_result(play, shell) {
-                <Overlay caption={play.caption(shell)}><NextSteps /></Overlay>
+                <Overlay caption={play.caption(shell)}>{next_steps(app)}</Overlay>
             } else {
                 if shell.is_compact && !play.shown(shell).room.is_match() {
                     <div class="strip">
-                        <Driver />
-                        if play.can_play(shell) { <PauseButton /> }
+                        {driver(app)}
+                        if play.can_play(shell) { {pause_button(app)} }
                     </div>
                 } else if shell.is_compact && play.phase(shell) != Phase::Lobby {
-                    <Rivals />
+                    {rivals(app)}
                 }
-                if let Some(note) = reasoning(play, shell) {
-                    <Reasoning {note} />
+                if let Some(note) = latest_note(play, shell) {
+                    {reasoning(Some(note), say)}
                 } else if is_in_match || play.can_play(shell) && !has_no_use_for_keys {
                     <ArrowKeys {enabled} />
                     <Hint text={if is_in_match { say.match_keys } else { say.game_keys }} />
@@ -58,7 +55,7 @@ pub fn BelowBoard() -> Html {
 }
 
 /// The latest note, while an AI has the snake.
-fn reasoning(play: &PlayScreen, shell: &Shell) -> Option<MoveNote> {
+fn latest_note(play: &PlayScreen, shell: &Shell) -> Option<MoveNote> {
     let driver = play.games.live().confirmed().control().driver.as_ref()?;
     let is_ai_driving = shell.is_online() && driver.kind == PlayerKind::Client;
     if is_ai_driving { MoveNote::latest(play.shown(shell).room) } else { None }

@@ -2,13 +2,12 @@
 
 use yew::prelude::*;
 
-use super::name_field::NameField;
+use super::name_field::name_field;
 use crate::{
     app::{Action, AppState, Key},
     connection::ConnectionStatus,
     live::Speed,
     page::{
-        context::use_app,
         game::{DriverRow, describe_driver},
         widgets::{Button, Choice, ChoiceField, IconButton, Shape, Switch, Text},
     },
@@ -18,37 +17,33 @@ use crate::{
 
 const SIDES: [u8; 5] = [10, 15, 20, 30, 40];
 
-#[component]
-pub fn ControlsCard() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn controls_card(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let is_connecting = *shell.connection.status() == ConnectionStatus::Connecting;
     html! {
         <section class="card">
             if !shell.is_compact {
-                <Driver />
+                {driver(app)}
             }
             <div class="stack">
                 if play.can_play(shell) || is_connecting {
-                    <GameButtons />
-                    <SpeedField />
-                    <BoardField />
-                    <NameField />
+                    {game_buttons(app)}
+                    {speed_field(app)}
+                    {board_field(app)}
+                    {name_field(app)}
                 } else {
-                    <WatchOnly />
-                    <div class="buttons"><RewindButton /></div>
+                    {watch_only(app)}
+                    <div class="buttons">{rewind_button(app)}</div>
                 }
             </div>
-            <AutopilotSwitches />
+            {autopilot_switches(app)}
         </section>
     }
 }
 
 /// Who has the snake, and the button with which this page can get it.
-#[component]
-pub fn Driver() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn driver(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let games = &play.games;
     let mut row = describe_driver(games.live().confirmed(), say);
@@ -70,10 +65,8 @@ pub fn Driver() -> Html {
     html! { <DriverRow ..row /> }
 }
 
-#[component]
-fn GameButtons() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn game_buttons(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     html! {
         <div class="buttons even">
@@ -81,17 +74,15 @@ fn GameButtons() -> Html {
                 sends={Action::Classic(ClassicAction::NewGame)}
                 disabled={!play.can_play(shell)} />
             if !shell.is_compact {
-                <PauseButton />
+                {pause_button(app)}
             }
-            <RewindButton />
+            {rewind_button(app)}
         </div>
     }
 }
 
-#[component]
-pub fn PauseButton() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn pause_button(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let (icon, label) = if play.phase(shell).is_halted() {
         (Shape::PLAY, say.resume)
@@ -109,10 +100,8 @@ pub fn PauseButton() -> Html {
     }
 }
 
-#[component]
-pub fn RewindButton() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn rewind_button(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let has_past = shell.is_online() && !play.games.is_local() && play.room().position.turn > 0;
     // A real-time match goes on during a replay, and nothing would steer the snake.
@@ -124,10 +113,8 @@ pub fn RewindButton() -> Html {
 }
 
 /// The pace of whichever clock is running: the autopilot's, or this page's.
-#[component]
-fn SpeedField() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn speed_field(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let room = play.games.live().confirmed();
     let is_autopilot_clock = play.games.is_autopilot_driving() && shell.is_online();
@@ -158,10 +145,8 @@ fn SpeedField() -> Html {
     }
 }
 
-#[component]
-fn BoardField() -> Html {
-    let app = use_app();
-    let shell = &app.read().shell;
+fn board_field(app: &AppState) -> Html {
+    let shell = &app.shell;
     let say = shell.phrases();
     let chosen = shell.settings.side;
     html! {
@@ -175,10 +160,8 @@ fn BoardField() -> Html {
 }
 
 /// Why a page on a shared relay has no controls.
-#[component]
-pub fn WatchOnly() -> Html {
-    let app = use_app();
-    let shell = &app.read().shell;
+pub fn watch_only(app: &AppState) -> Html {
+    let shell = &app.shell;
     let say = shell.phrases();
     let reason = if shell.connection.membership.is_player() {
         say.not_your_room
@@ -194,10 +177,8 @@ pub fn WatchOnly() -> Html {
     }
 }
 
-#[component]
-fn AutopilotSwitches() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn autopilot_switches(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let is_on = play.games.is_autopilot_driving();
     let shows_route = shell.settings.show_plan;

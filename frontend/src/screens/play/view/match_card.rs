@@ -7,8 +7,8 @@ use snake_shared::{
 use yew::prelude::*;
 
 use super::{
-    controls::{RewindButton, WatchOnly},
-    name_field::NameField,
+    controls::{rewind_button, watch_only},
+    name_field::name_field,
 };
 use crate::{
     app::{Action, AppState},
@@ -23,7 +23,8 @@ use crate::{
 #[component]
 pub fn MatchCard() -> Html {
     let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+    let app = &*app.read();
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let status = play.shown(shell).room.status;
     let is_seated = play.seating.is_seated(play.room());
@@ -38,16 +39,16 @@ pub fn MatchCard() -> Html {
     let can_leave = status == Status::Ready && play.seating.key().is_some();
     html! {
         <section class="card">
-            <Seats />
+            {seats(app)}
             if needs_name && !shell.connection.membership.is_player() {
-                <NameField />
+                {name_field(app)}
             }
             if !is_seated && !may_sit {
-                <WatchOnly />
+                {watch_only(app)}
             }
             <div class="buttons even">
                 if status != Status::Ready {
-                    <RewindButton />
+                    {rewind_button(app)}
                 }
                 if can_leave {
                     <Button icon={Shape::CLOSE} label={say.leave_seat} disabled={!shell.is_online()}
@@ -61,10 +62,8 @@ pub fn MatchCard() -> Html {
     }
 }
 
-#[component]
-fn Seats() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn seats(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let room = play.shown(shell).room;
     let vacancy = |index| match play.seating.kept_for(room, index) {

@@ -13,8 +13,8 @@ use snake_shared::wire::Game;
 use yew::prelude::*;
 
 use self::{
-    below::BelowBoard, controls::ControlsCard, match_card::MatchCard, next_steps::NextSteps,
-    panels::PanelsCard, room_bar::RoomBar,
+    below::below_board, controls::controls_card, match_card::MatchCard, next_steps::next_steps,
+    panels::panels_card, room_bar::room_bar,
 };
 use crate::{
     app::AppState,
@@ -27,7 +27,8 @@ use crate::{
 #[component]
 pub fn PlayView() -> Html {
     let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+    let app = &*app.read();
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let room = play.shown(shell).room;
     let caption = play.caption(shell);
@@ -35,39 +36,37 @@ pub fn PlayView() -> Html {
     let (last_figure, card) = match room.game {
         Game::Classic(_) => (
             html! { <Figure class="best" label={say.your_best} value={shell.best_score()} /> },
-            html! { <ControlsCard /> },
+            controls_card(app),
         ),
-        Game::Match(_) => (html! { <TimeLeft /> }, html! { <MatchCard /> }),
+        Game::Match(_) => (time_left(app), html! { <MatchCard /> }),
     };
     let figures = html! { <>{game_figures(&room.position, say)}{last_figure}</> };
     let overlay = html! {
         if !below::holds_the_result(play, shell) {
-            <Overlay {caption}><NextSteps /></Overlay>
+            <Overlay {caption}>{next_steps(app)}</Overlay>
         }
     };
     html! {
         <main class="game">
             <Stage phase={play.phase(shell).name()} swipes={play.swipes(shell)}
                 {figures} {overlay} {announcement}>
-                <BelowBoard />
+                {below_board(app)}
             </Stage>
             <aside>
-                <RoomBar />
+                {room_bar(app)}
                 if !play.panels.is_enlarged || shell.is_compact
                     || play.open_panel(shell).is_none() {
                     {card}
                 }
-                <PanelsCard />
+                {panels_card(app)}
             </aside>
         </main>
     }
 }
 
 /// The seconds that remain of a lockstep turn.
-#[component]
-fn TimeLeft() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn time_left(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     match play.seating.seconds_left(play.room(), shell.now()) {
         Some(value) if !play.room().is_real_time() => {
             html! { <Figure class="time-left" label={shell.phrases().time_left} {value} /> }

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::{
-    app::Action,
+    app::{Action, AppState},
     page::{
         account_name::AccountNameField,
         context::{use_app, use_dispatch},
@@ -13,10 +13,8 @@ use crate::{
 };
 
 /// The field beside the board: for a player's own name, or else for the one that the page claims.
-#[component]
-pub fn NameField() -> Html {
-    let app = use_app();
-    let shell = &app.read().shell;
+pub fn name_field(app: &AppState) -> Html {
+    let shell = &app.shell;
     let say = shell.phrases();
     html! {
         if shell.connection.membership.is_player() {

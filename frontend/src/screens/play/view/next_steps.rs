@@ -4,7 +4,7 @@ use snake_shared::{engine::EndReason, ids::GameId};
 use snake_solver::bots::BuiltInBot;
 use yew::prelude::*;
 
-use super::result::{NameRequest, Place, Verdict};
+use super::result::{NameRequest, Verdict, place};
 use crate::{
     app::{Action, AppState},
     page::{
@@ -16,10 +16,8 @@ use crate::{
     screens::play::{AskAction, ClassicAction, MatchAction, Panel, PanelAction, Phase},
 };
 
-#[component]
-pub fn NextSteps() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn next_steps(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let new_game = |label| {
         html! {
@@ -57,7 +55,7 @@ pub fn NextSteps() -> Html {
         <>
             <div class="buttons">{buttons}</div>
             if play.phase(shell) == Phase::Ready && play.games.can_command(shell) {
-                <DuelButtons />
+                {duel_buttons(app)}
             }
         </>
     }
@@ -90,7 +88,8 @@ fn TakeSeatButtons() -> Html {
 #[component]
 fn AfterGame() -> Html {
     let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+    let app = &*app.read();
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let is_match = play.shown(shell).room.is_match();
     let game_id = if play.games.is_local() { None } else { play.room().game_id.clone() };
@@ -110,7 +109,7 @@ fn AfterGame() -> Html {
             if play.shown(shell).room.position.end_reason.is_some_and(EndReason::is_death) {
                 <Verdict />
             }
-            <Place />
+            {place(app)}
             <NameRequest />
             if play.games.is_local() && shell.is_online() && !play.is_room_free(shell) {
                 <Hint text={say.next_game_is_local} />
@@ -147,17 +146,15 @@ fn AfterGame() -> Html {
                 }
             </div>
             if play.games.can_command(shell) && way_home.is_none() {
-                <DuelButtons />
+                {duel_buttons(app)}
             }
         </div>
     }
 }
 
 /// A duel in one click, with a bot of each of three strengths, or with the model.
-#[component]
-fn DuelButtons() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn duel_buttons(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let has_model = play.may_call_tools(shell) && play.panels.ask.model().is_some();
     html! {

@@ -32,10 +32,8 @@ pub fn Verdict() -> Html {
     }
 }
 
-#[component]
-pub fn Place() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn place(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     html! {
         if let Some((ranking, place)) = play.standing().and_then(|standing| standing.place) {

@@ -4,18 +4,13 @@ use yew::prelude::*;
 
 use crate::{
     app::{Action, AppState},
-    page::{
-        context::use_app,
-        widgets::{Button, Icon, PageLink, Shape, Text},
-    },
+    page::widgets::{Button, Icon, PageLink, Shape, Text},
     route::Screen,
     screens::play::MatchAction,
 };
 
-#[component]
-pub fn RoomBar() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn room_bar(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let is_player = shell.connection.membership.is_player();
     let way_home = match play.spare_room(shell) {

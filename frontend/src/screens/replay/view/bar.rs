@@ -5,19 +5,16 @@ use yew::prelude::*;
 
 use super::strip::Strip;
 use crate::{
-    app::Action,
+    app::{Action, AppState},
     page::{
-        context::{use_app, use_dispatch, use_phrases},
-        game::{Reasoning, Rivals},
+        context::{use_dispatch, use_phrases},
+        game::{reasoning, rivals},
         widgets::{IconButton, Shape, typed},
     },
     screens::replay::ReplayAction,
 };
 
-#[component]
-pub fn ReplayBar() -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn replay_bar(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let Some(screen) = app.replay() else { return html! {} };
     let Some(replay) = screen.replay() else { return html! {} };
@@ -33,9 +30,9 @@ pub fn ReplayBar() -> Html {
         <div class="below transport">
             // A wide screen has these in the cards beside the board.
             if app.shell.is_compact && replay.state().is_match() {
-                <Rivals />
+                {rivals(app)}
             } else if app.shell.is_compact && replay.has_notes() {
-                <div class="turn-note"><Reasoning note={screen.note()} /></div>
+                <div class="turn-note">{reasoning(screen.note(), say)}</div>
             }
             <div class="keys">
                 <IconButton class="quiet" icon={Shape::FIRST} label={say.first_turn}

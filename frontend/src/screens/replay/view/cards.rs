@@ -3,18 +3,18 @@
 use snake_shared::{ids::GameId, record::Record, wire::Game};
 use yew::prelude::*;
 
-use super::review::ReviewCard;
+use super::review::review_card;
 use crate::{
-    app::Action,
+    app::{Action, AppState},
     board::REPLAY_SPEEDS,
     connection::game_url,
     language::Phrases,
     page::{
         browser::address,
-        context::{Message, use_app},
+        context::Message,
         format,
-        game::{DriverRow, MovesList, Reasoning, SeatRow, describe_driver},
-        share::GifLinks,
+        game::{DriverRow, SeatRow, describe_driver, moves_list, reasoning},
+        share::gif_links,
         widgets::{Button, Choice, ChoiceField, DownloadLink, Icon, PageLink, Shape, Text},
     },
     route::{Route, Screen},
@@ -22,10 +22,7 @@ use crate::{
     shell::Shell,
 };
 
-#[component]
-pub fn ReplayCards() -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn replay_cards(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let Some(screen) = app.replay() else { return html! {} };
     let Some(replay) = screen.replay() else { return html! {} };
@@ -44,11 +41,11 @@ pub fn ReplayCards() -> Html {
     html! {
         <>
             if replay.has_notes() && !is_match && !app.shell.is_compact {
-                <section class="card turn-note"><Reasoning note={screen.note()} /></section>
+                <section class="card turn-note">{reasoning(screen.note(), say)}</section>
             }
-            <ReviewCard />
+            {review_card(app)}
             <section class="card">
-                <WayOut />
+                {way_out(app)}
                 {players}
                 <ChoiceField label={say.speed}>
                     for speed in REPLAY_SPEEDS {
@@ -62,14 +59,14 @@ pub fn ReplayCards() -> Html {
                 }
                 if let Some(game_id) = screen.saved_id() {
                     {link_and_export(game_id, replay.turn(), &app.shell)}
-                    <GifLinks />
+                    {gif_links(app)}
                 }
                 <p class="hint keys-hint">{say.replay_keys}</p>
             </section>
             if !is_match {
                 <section class="card panels">
                     <h2 class="tabs">{say.moves}</h2>
-                    <div class="panel"><MovesList /></div>
+                    <div class="panel">{moves_list(app)}</div>
                 </section>
             }
         </>
@@ -77,10 +74,7 @@ pub fn ReplayCards() -> Html {
 }
 
 /// The way from a replay to the live game, or to what a file covers.
-#[component]
-fn WayOut() -> Html {
-    let app = use_app();
-    let app = app.read();
+fn way_out(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let Some(screen) = app.replay() else { return html! {} };
     let Some(replay) = screen.replay() else { return html! {} };

@@ -7,7 +7,7 @@ mod strip;
 
 use yew::prelude::*;
 
-use self::{bar::ReplayBar, cards::ReplayCards};
+use self::{bar::replay_bar, cards::replay_cards};
 use super::Origin;
 use crate::{
     board::Swipes,
@@ -24,7 +24,7 @@ use crate::{
 #[component]
 pub fn ReplayView() -> Html {
     let app = use_app();
-    let app = app.read();
+    let app = &*app.read();
     let say = app.shell.phrases();
     let Some(screen) = app.replay() else { return html! {} };
     // While Rewind loads, the live game stays on the board.
@@ -39,9 +39,9 @@ pub fn ReplayView() -> Html {
         <main class="game">
             <Stage phase="replay" swipes={Swipes::Sideways}
                 figures={game_figures(&shown.room.position, say)} {overlay} {announcement}>
-                <ReplayBar />
+                {replay_bar(app)}
             </Stage>
-            <aside><ReplayCards /></aside>
+            <aside>{replay_cards(app)}</aside>
         </main>
     }
 }

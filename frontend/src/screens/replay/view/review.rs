@@ -3,18 +3,12 @@
 use yew::prelude::*;
 
 use crate::{
-    app::Action,
-    page::{
-        context::use_app,
-        widgets::{Button, Hint, Shape, Text},
-    },
+    app::{Action, AppState},
+    page::widgets::{Button, Hint, Shape, Text},
     screens::replay::ReplayAction,
 };
 
-#[component]
-pub fn ReviewCard() -> Html {
-    let app = use_app();
-    let app = app.read();
+pub fn review_card(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let Some(screen) = app.replay() else { return html! {} };
     let Some(replay) = screen.replay() else { return html! {} };

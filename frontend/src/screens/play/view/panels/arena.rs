@@ -23,10 +23,11 @@ const SIDES: [u8; 4] = [7, 11, 15, 19];
 #[component]
 pub fn ArenaPanel() -> Html {
     let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+    let app = &*app.read();
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let content = match (play.room().arena(), play.room().status) {
-        (Some(_), Status::Ready) => html! { <><FillSeatButtons /><Invitations /></> },
+        (Some(_), Status::Ready) => html! { <>{fill_seat_buttons(app)}{invitations(app)}</> },
         (Some(arena), Status::Running) => {
             let pace = match arena.pace_ms {
                 Some(pace_ms) => (say.real_time_pace)(pace_ms),
@@ -103,10 +104,8 @@ fn Rivals() -> Html {
 }
 
 /// Gives an open seat to a bot, or keeps it for a guest.
-#[component]
-fn FillSeatButtons() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn fill_seat_buttons(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let disabled = !play.games.can_command(shell) || !play.room().seats().iter().any(Seat::is_open);
     html! {
@@ -129,10 +128,8 @@ fn FillSeatButtons() -> Html {
 }
 
 /// What brings a player to each kept seat, and an AI to an open one.
-#[component]
-fn Invitations() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn invitations(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let seats = play.room().seats();
     let hint =
@@ -140,7 +137,7 @@ fn Invitations() -> Html {
     html! {
         <>
             for snake in 0..seats.len() {
-                <Invitation {snake} />
+                {invitation(app, snake)}
             }
             if seats.iter().any(Seat::is_open) {
                 <Hint text={hint} />
@@ -151,15 +148,8 @@ fn Invitations() -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct InvitationProps {
-    snake: usize,
-}
-
-#[component]
-fn Invitation(&InvitationProps { snake }: &InvitationProps) -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn invitation(app: &AppState, snake: usize) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let for_an_ai = |ending: String, copy_label| {
         ((say.tell_guest_ai)(snake + 1), (say.invitation)(&play.room().room) + &ending, copy_label)

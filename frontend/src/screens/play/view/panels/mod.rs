@@ -13,17 +13,14 @@ use self::{arena::ArenaPanel, ask::AskPanel, connect::ConnectPanel, traffic::Tra
 use crate::{
     app::{Action, AppState},
     page::{
-        context::use_app,
-        game::MovesList,
+        game::moves_list,
         widgets::{Choice, Choices, IconButton, Shape},
     },
     screens::play::{Panel, PanelAction},
 };
 
-#[component]
-pub fn PanelsCard() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn panels_card(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let Some(open) = play.open_panel(shell) else { return html! {} };
     let label = |panel| match panel {
@@ -35,7 +32,7 @@ pub fn PanelsCard() -> Html {
     };
     let content = match open {
         Panel::Ask => html! { <AskPanel /> },
-        Panel::Moves => html! { <MovesList /> },
+        Panel::Moves => moves_list(app),
         Panel::Arena => html! { <ArenaPanel /> },
         Panel::Connect => html! { <ConnectPanel /> },
         Panel::Traffic => html! { <TrafficPanel /> },

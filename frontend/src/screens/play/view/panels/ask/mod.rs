@@ -27,7 +27,8 @@ fn act(action: AskAction) -> Action {
 #[component]
 pub fn AskPanel() -> Html {
     let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+    let app = &*app.read();
+    let AppState { shell, play, .. } = app;
     let say = &shell.phrases().ask;
     let ask = &play.panels.ask;
     let may_ask = play.may_call_tools(shell);
@@ -39,11 +40,11 @@ pub fn AskPanel() -> Html {
         None if ask.is_setting_up() => html! { <SetupForm /> },
         None if ask.is_unavailable() => html! { <Unavailable /> },
         None if ask.own.entries.is_empty() => html! {
-            <div class="scroller stack"><Hint text={say.introduction} /><Suggestions /></div>
+            <div class="scroller stack"><Hint text={say.introduction} />{suggestions(app)}</div>
         },
         None => html! {
             <Entries entries={ask.own.entries.clone()} is_waiting={ask.own.is_waiting_for_model()}>
-                if !ask.own.status.is_busy { <Suggestions /> }
+                if !ask.own.status.is_busy { {suggestions(app)} }
             </Entries>
         },
     };
@@ -89,10 +90,8 @@ fn Unavailable() -> Html {
     }
 }
 
-#[component]
-fn Suggestions() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn suggestions(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     // A small model makes up an id if it is given none.
     let last_game = play.room().game_id.as_ref().filter(|_| play.room().status == Status::Over);

@@ -5,10 +5,7 @@ use yew::prelude::*;
 use super::{act, duration};
 use crate::{
     app::AppState,
-    page::{
-        context::use_app,
-        widgets::{Button, Empty, IconButton, Shape},
-    },
+    page::widgets::{Button, Empty, IconButton, Shape},
     screens::play::{
         TrafficAction,
         traffic::{
@@ -18,10 +15,8 @@ use crate::{
     },
 };
 
-#[component]
-pub fn Diagram() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn diagram(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let phrases = shell.phrases();
     let say = &phrases.sequence;
     let traffic = &play.panels.traffic;

@@ -11,6 +11,7 @@ use yew::prelude::*;
 use super::{super::model_text::model_text, act, duration};
 use crate::{
     app::AppState,
+    language::Phrases,
     page::{
         browser::{download, files},
         context::{use_app, use_dispatch, use_phrases},
@@ -116,19 +117,13 @@ fn Row(RowProps { exchange, is_open }: &RowProps) -> Html {
                 <span class="duration">{duration(exchange, say)}</span>
                 <bdi class="origin">{origin}</bdi>
             </summary>
-            if *is_open { <Contents {exchange} /> }
+            if *is_open { {contents(exchange, say)} }
         </details>
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct ContentsProps {
-    exchange: Rc<RpcExchange>,
-}
-
-#[component]
-fn Contents(ContentsProps { exchange }: &ContentsProps) -> Html {
-    let say = &use_phrases().protocol;
+fn contents(exchange: &Rc<RpcExchange>, say: &Phrases) -> Html {
+    let say = &say.protocol;
     let response = exchange.response.as_deref();
     let parsed = response.and_then(|response| serde_json::from_str(response).ok());
     let json = |heading: &'static str, text: &str| {

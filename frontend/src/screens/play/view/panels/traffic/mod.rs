@@ -7,7 +7,7 @@ mod messages;
 use snake_shared::wire::RpcExchange;
 use yew::prelude::*;
 
-use self::{console::ConsoleForm, diagram::Diagram, messages::Messages};
+use self::{console::ConsoleForm, diagram::diagram, messages::Messages};
 use crate::{
     app::{Action, AppState},
     language::Phrases,
@@ -26,7 +26,8 @@ fn act(action: TrafficAction) -> Action {
 #[component]
 pub fn TrafficPanel() -> Html {
     let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+    let app = &*app.read();
+    let AppState { shell, play, .. } = app;
     let say = &shell.phrases().protocol;
     let traffic = &play.panels.traffic;
     let mut views =
@@ -34,7 +35,7 @@ pub fn TrafficPanel() -> Html {
     let has_console = play.may_call_tools(shell) && !traffic.shows_a_file();
     views.extend(has_console.then_some((TrafficView::Console, say.console)));
     let content = match traffic.view {
-        TrafficView::Diagram => html! { <Diagram /> },
+        TrafficView::Diagram => diagram(app),
         TrafficView::Console if has_console => html! { <ConsoleForm /> },
         _ => html! { <Messages /> },
     };
