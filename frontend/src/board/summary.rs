@@ -53,12 +53,11 @@ pub fn seats_to_name(position: &Position) -> (Vec<usize>, usize) {
     let lasted_until =
         |seat: usize| position.snakes[seat].death.map_or(u32::MAX, |death| death.turn);
     let latest = seats.clone().map(lasted_until).max();
-    let mut named: Vec<_> = seats.filter(|&seat| Some(lasted_until(seat)) == latest).collect();
+    let named: Vec<_> = seats.filter(|&seat| Some(lasted_until(seat)) == latest).collect();
     if named.len() <= 2 {
         return (named, 0);
     }
     let others = named.len() - 1;
-    named.sort_by_key(|&seat| Reverse(figure(position, seat)));
-    named.truncate(1);
-    (named, others)
+    let leader = named.into_iter().min_by_key(|&seat| Reverse(figure(position, seat)));
+    (leader.into_iter().collect(), others)
 }

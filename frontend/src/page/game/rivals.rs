@@ -21,9 +21,11 @@ pub fn rivals(app: &AppState) -> Html {
     let lines_with = |notes: usize| notes + (living.len() - notes).div_ceil(NAMES_IN_A_LINE);
     let mut noted = living.clone();
     noted.retain(|&index| SeatNote::of(room, index).is_some());
-    noted.sort_by_key(|&index| SeatNote::of(room, index).map(|note| note.age));
-    while !noted.is_empty() && lines_with(noted.len()) > LINES {
-        noted.pop();
+    let age = |&index: &usize| SeatNote::of(room, index).map(|note| note.age);
+    while lines_with(noted.len()) > LINES
+        && let Some(oldest) = noted.iter().copied().max_by_key(age)
+    {
+        noted.retain(|&index| index != oldest);
     }
     let is_tight = lines_with(noted.len()) + noted.len() > LINES;
     let classes_of =

@@ -1,6 +1,6 @@
 //! How long TV waits for a game's next move.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use snake_shared::{
     ids::GameId,
@@ -14,7 +14,7 @@ const LONGEST_PAUSE_MS: f64 = 600_000.0;
 ///
 /// A game is remembered after the relay stops listing it, because a very slow model comes back.
 #[derive(Default)]
-pub(super) struct Paces(BTreeMap<String, Pace>);
+pub(super) struct Paces(HashMap<String, Pace>);
 
 struct Pace {
     game_id: GameId,
