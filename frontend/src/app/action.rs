@@ -1,5 +1,7 @@
 //! What can happen to the page.
 
+use std::rc::Rc;
+
 use snake_shared::{
     engine::Direction,
     ids::GameId,
@@ -51,7 +53,7 @@ pub enum Action {
     CloseCover,
 
     // The relay
-    Received(ServerMessage),
+    Received(Rc<ServerMessage>),
     Disconnected,
     /// Holds the response's body whatever its status, or nothing if there was no response.
     Fetched(Resource, Vec<u8>),
@@ -105,7 +107,8 @@ impl Action {
     /// Whether this is one of the messages that can arrive many times in one frame.
     pub(super) fn is_streamed(&self) -> bool {
         use ServerMessage::{Plan, Step, Steps};
-        matches!(self, Self::Received(Step { .. } | Steps { .. } | Plan { .. }))
+        let Self::Received(message) = self else { return false };
+        matches!(**message, Step { .. } | Steps { .. } | Plan { .. })
     }
 }
 

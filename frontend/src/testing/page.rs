@@ -79,7 +79,7 @@ impl Page {
     }
 
     pub fn hear(&mut self, message: ServerMessage) -> Vec<ClientMessage> {
-        self.act(Action::Received(message))
+        self.act(Action::Received(message.into()))
     }
 
     /// Answers the page's `hello`.
