@@ -1,11 +1,10 @@
 //! The field in which a player changes their name.
 
 use snake_shared::wire::{Account, RenameRequest};
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::{
-    browser::http,
+    browser::{http, task},
     context::{use_app, use_dispatch},
     widgets::typed,
 };
@@ -35,7 +34,7 @@ pub fn AccountNameField() -> Html {
         let key = key.clone();
         let dispatch = dispatch.clone();
         let draft = draft.setter();
-        spawn_local(async move {
+        task::spawn(async move {
             let answer: Result<Account, Notice> =
                 http::post_json("api/me", Some(key.as_str()), &request).await;
             let renamed = |account| Action::Account(AccountAction::Renamed(account));

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::{
     browser::{
         self, address, clipboard, download, files, history, http, input, socket::Socket,
-        speaker::Speaker, storage,
+        speaker::Speaker, storage, task,
     },
     canvas::{BoardFrame, Painter},
     context::{AppHandle, Contexts, Message, use_app},
@@ -203,7 +203,7 @@ impl Root {
             Effect::Fetch(resource) => {
                 let response =
                     http::get_as(&resource.url(), shell.connection.bearer_for(&resource));
-                wasm_bindgen_futures::spawn_local(async move {
+                task::spawn(async move {
                     on_action.emit(Action::Fetched(resource, response.await));
                 });
             }

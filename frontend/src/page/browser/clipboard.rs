@@ -1,15 +1,15 @@
 //! Copying text, also over plain HTTP and in the browsers inside chat apps.
 
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlDocument, HtmlTextAreaElement};
 use yew::Callback;
 
-use super::{document, window};
+use super::{document, task, window};
 use crate::{app::Action, shell::Notice};
 
 pub fn copy(text: String, dispatch: Callback<Action>) {
-    spawn_local(async move {
+    task::spawn(async move {
         let is_written = window().is_secure_context()
             && JsFuture::from(window().navigator().clipboard().write_text(&text)).await.is_ok();
         let is_copied = is_written || copy_selection(&text).unwrap_or(false);

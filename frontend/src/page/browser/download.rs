@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use gloo_net::http::Request;
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlElement, Response, Url};
 use yew::{Callback, platform::time::sleep};
 
-use super::document;
+use super::{document, task};
 use crate::{app::Action, connection::failure, shell::Notice};
 
 /// A browser may ask where to save the file before it reads the object URL.
@@ -16,7 +16,7 @@ const OBJECT_URL_LIFETIME: Duration = Duration::from_secs(300);
 
 pub fn start(url: String, file_name: String, dispatch: Callback<Action>) {
     dispatch.emit(Action::Notify(Notice::Downloading));
-    spawn_local(async move {
+    task::spawn(async move {
         dispatch.emit(match download(&url, &file_name).await {
             Ok(()) => Action::Dismiss(Notice::Downloading),
             Err(cause) => Action::Notify(Notice::DownloadFailed(cause.into())),
@@ -49,7 +49,7 @@ fn save_blob(blob: &Blob, file_name: &str) -> Result<(), JsValue> {
     link.set_attribute("href", &object_url)?;
     link.set_attribute("download", file_name)?;
     link.click();
-    spawn_local(async move {
+    task::spawn(async move {
         sleep(OBJECT_URL_LIFETIME).await;
         let _ = Url::revoke_object_url(&object_url);
     });

@@ -3,13 +3,15 @@
 //! The browser decodes the text, which keeps a large decoder out of the wasm.
 
 use snake_shared::record::MAX_BYTES;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, FileReader};
 use yew::Callback;
 
+use super::task;
+
 /// A file that cannot be read is reported as an empty one.
 pub fn read(file: File, on_read: Callback<Vec<u8>>) {
-    spawn_local(async move { on_read.emit(contents(&file).await.unwrap_or_default()) });
+    task::spawn(async move { on_read.emit(contents(&file).await.unwrap_or_default()) });
 }
 
 /// The file's text in UTF-8. If it is too large or may be malformed, it is the bytes as they are,

@@ -13,6 +13,7 @@ pub mod socket;
 pub mod speaker;
 pub mod storage;
 mod swipe;
+pub mod task;
 pub mod wake_lock;
 
 use wasm_bindgen::{JsCast, UnwrapThrowExt};

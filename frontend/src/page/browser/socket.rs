@@ -2,15 +2,13 @@
 
 use std::{cell::RefCell, future::poll_fn, ops::ControlFlow, rc::Rc, task::Poll, time::Duration};
 
-use futures_util::{
-    FutureExt, SinkExt, StreamExt,
-    future::{AbortHandle, abortable},
-};
+use futures_util::{SinkExt, StreamExt, future::AbortHandle};
 use gloo_net::websocket::{Message, futures::WebSocket};
 use serde::de::DeserializeOwned;
 use snake_shared::wire::ClientMessage;
-use wasm_bindgen_futures::spawn_local;
 use yew::platform::time::sleep;
+
+use super::task;
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LONGEST_RETRY: Duration = Duration::from_secs(4);
@@ -18,6 +16,9 @@ const LONGEST_RETRY: Duration = Duration::from_secs(4);
 /// The current connection. It is stored only from the relay's first message on, so that nothing is
 /// sent on a socket that has not opened.
 type Current = Rc<RefCell<Option<WebSocket>>>;
+
+/// Takes the text of each message, and `None` whenever the connection is lost.
+type OnText = Box<dyn FnMut(Option<&str>) -> ControlFlow<()>>;
 
 /// Dropping a socket closes it for good.
 pub struct Socket {
@@ -27,14 +28,17 @@ pub struct Socket {
 
 impl Socket {
     /// `on_message` gets each message, and `None` whenever the connection is lost. It returns
-    /// `Break` to have the connection replaced.
+    /// `Break` to have the connection replaced. A message that is not an `M` is skipped.
     pub fn open<M: DeserializeOwned + 'static>(
         url: String,
-        on_message: impl FnMut(Option<M>) -> ControlFlow<()> + 'static,
+        mut on_message: impl FnMut(Option<M>) -> ControlFlow<()> + 'static,
     ) -> Self {
+        let on_text: OnText = Box::new(move |text| match text.map(serde_json::from_str) {
+            Some(Err(_)) => ControlFlow::Continue(()),
+            message => on_message(message.and_then(Result::ok)),
+        });
         let current = Current::default();
-        let (future, task) = abortable(keep_connected(url, current.clone(), on_message));
-        spawn_local(future.map(drop));
+        let task = task::spawn_abortable(keep_connected(url, current.clone(), on_text));
         Self { current, task }
     }
 
@@ -62,45 +66,35 @@ impl Drop for Socket {
     }
 }
 
-async fn keep_connected<M: DeserializeOwned>(
-    url: String,
-    current: Current,
-    mut on_message: impl FnMut(Option<M>) -> ControlFlow<()>,
-) {
+async fn keep_connected(url: String, current: Current, mut on_text: OnText) {
     let mut retry = FIRST_RETRY;
     loop {
         if let Ok(mut socket) = WebSocket::open(&url)
             && let Some(Ok(first)) = socket.next().await
         {
             current.replace(Some(socket));
-            let mut flow = deliver(first, &mut on_message);
+            let mut flow = deliver(first, &mut on_text);
             // A refusal is a connection's only message, so only a second one resets the backoff.
             while flow.is_continue()
                 && let Some(message) = next_message(&current).await
             {
                 retry = FIRST_RETRY;
-                flow = deliver(message, &mut on_message);
+                flow = deliver(message, &mut on_text);
             }
             current.take();
         }
-        let _ = on_message(None);
+        let _ = on_text(None);
         // The jitter keeps a crowd from returning to a restarted relay all at once.
         sleep(retry.mul_f64(0.5 + js_sys::Math::random())).await;
         retry = LONGEST_RETRY.min(retry * 2);
     }
 }
 
-/// A message that is not an `M` is skipped.
-fn deliver<M: DeserializeOwned>(
-    message: Message,
-    on_message: &mut impl FnMut(Option<M>) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    if let Message::Text(text) = message
-        && let Ok(message) = serde_json::from_str(&text)
-    {
-        return on_message(Some(message));
+fn deliver(message: Message, on_text: &mut OnText) -> ControlFlow<()> {
+    match message {
+        Message::Text(text) => on_text(Some(&text)),
+        Message::Bytes(_) => ControlFlow::Continue(()),
     }
-    ControlFlow::Continue(())
 }
 
 /// Borrows the connection only while polling it, which leaves it free for [`Socket::send`].

@@ -8,10 +8,10 @@ use std::{
 use gloo_events::EventListener;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlCanvasElement, HtmlVideoElement, MediaStream};
 
-use super::document;
+use super::{document, task};
 
 // web-sys has these only among its unstable APIs, or not at all.
 #[wasm_bindgen]
@@ -47,9 +47,9 @@ impl WakeLock {
         // gesture.
         let retries = ["visibilitychange", "pointerup"].map(|name| {
             let holder = Rc::downgrade(&holder);
-            EventListener::new(&document(), name, move |_| spawn_local(renew(holder.clone())))
+            EventListener::new(&document(), name, move |_| task::spawn(renew(holder.clone())))
         });
-        spawn_local(renew(Rc::downgrade(&holder)));
+        task::spawn(renew(Rc::downgrade(&holder)));
         Self { _holder: holder, _retries: retries }
     }
 }

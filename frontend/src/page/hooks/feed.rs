@@ -3,7 +3,6 @@
 use std::{cell::RefCell, ops::ControlFlow, rc::Rc, time::Duration};
 
 use snake_shared::wire::{Gap, ServerMessage};
-use wasm_bindgen_futures::spawn_local;
 use yew::{platform::time::sleep, prelude::*};
 
 use super::{use_frames, use_task};
@@ -11,7 +10,7 @@ use crate::{
     board::{Feed, Marks, Source},
     connection::game_url,
     page::{
-        browser::{self, address, http, listener::Listener},
+        browser::{self, address, http, listener::Listener, task},
         canvas::{BoardFrame, Painter},
     },
 };
@@ -80,7 +79,7 @@ fn listen(room: &str, feed: Rc<RefCell<Feed>>) -> Listener {
 fn track_driver(feed: &Rc<RefCell<Feed>>) {
     let Some(game_id) = feed.borrow_mut().track_driver() else { return };
     let feed = feed.clone();
-    spawn_local(async move {
+    task::spawn(async move {
         let export = http::get(&game_url(&game_id)).await;
         feed.borrow_mut().learn_driver(&export);
     });

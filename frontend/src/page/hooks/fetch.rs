@@ -8,14 +8,13 @@ use std::{
 };
 
 use serde::de::DeserializeOwned;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::{
     app::Action,
     connection::{Fetch, Load, OnReturn},
     page::{
-        browser::http,
+        browser::{http, task},
         context::{Message, use_app, use_dispatch},
     },
 };
@@ -69,7 +68,7 @@ where
             dispatch.emit(Message::Render);
             if is_wanted {
                 let response = http::get_as(url, None);
-                spawn_local(async move {
+                task::spawn(async move {
                     let body = response.await;
                     fetch.borrow_mut().receive(&body);
                     dispatch.emit(Message::Render);

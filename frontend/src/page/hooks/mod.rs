@@ -5,10 +5,8 @@ mod fetch;
 
 use std::{cell::RefCell, ops::ControlFlow, rc::Rc, time::Duration};
 
-use futures_util::{FutureExt, future::abortable};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
-use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlElement, ResizeObserver};
 use yew::{platform::time::sleep, prelude::*};
 
@@ -16,7 +14,7 @@ pub use self::{
     feed::use_feed,
     fetch::{Fetched, use_fetch},
 };
-use super::browser::{http, input, wake_lock::WakeLock};
+use super::browser::{http, input, task, wake_lock::WakeLock};
 use crate::{connection::parse, shell::Notice};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(3);
@@ -52,8 +50,7 @@ where
     F: Future<Output = ()> + 'static,
 {
     use_effect_with(deps, |deps| {
-        let (future, task) = abortable(start(deps));
-        spawn_local(future.map(drop));
+        let task = task::spawn_abortable(start(deps));
         move || task.abort()
     });
 }

@@ -4,14 +4,13 @@ use snake_shared::{
     ids::PlayerKey,
     wire::{Account, AccountWithKey, JoinRequest, RefusalCode},
 };
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::{
     app::{AccountAction, Action},
     connection::{ConnectionStatus, Login},
     page::{
-        browser::{self, http},
+        browser::{self, http, task},
         context::{use_app, use_dispatch, use_phrases},
         hooks::use_private_fetch,
         widgets::{Button, Hint, Icon, PageLink, Shape, Text, typed},
@@ -80,7 +79,7 @@ fn JoinForm(JoinFormProps { code }: &JoinFormProps) -> Html {
             let dispatch = dispatch.clone();
             let is_sending = is_sending.setter();
             let failure = failure.clone();
-            spawn_local(async move {
+            task::spawn(async move {
                 match http::post_json("api/players", None, &request).await {
                     Ok(AccountWithKey { account, key }) => {
                         dispatch.emit(sign_in(key, account).into())

@@ -1,14 +1,13 @@
 //! The screen of recent games.
 
 use snake_shared::wire::GameList;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::{
     app::Action,
     connection::{Load, OnReturn},
     page::{
-        browser::http,
+        browser::{http, task},
         context::{Message, use_dispatch, use_phrases},
         hooks::{Fetched, use_fetch},
         widgets::{Button, Empty, FileButton, GameRow, Heading, NotLoaded, Shape},
@@ -26,7 +25,7 @@ pub fn SavedGames() -> Html {
     let games = use_fetch::<GameList>(FIRST_PAGE, OnReturn::Keep);
     let on_older = Callback::from({
         let games = games.clone();
-        move |()| spawn_local(add_older_games(games.clone(), dispatch.clone()))
+        move |()| task::spawn(add_older_games(games.clone(), dispatch.clone()))
     });
     let games = games.read();
     html! {

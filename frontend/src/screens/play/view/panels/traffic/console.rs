@@ -1,7 +1,6 @@
 //! The form that calls a tool by hand.
 
 use serde_json::{Value, json};
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::{super::model_text::model_text, act};
@@ -10,7 +9,7 @@ use crate::{
     connection::Load,
     language::Phrases,
     page::{
-        browser::{address, http},
+        browser::{address, http, task},
         context::{Message, use_app, use_dispatch},
         hooks::use_task,
         widgets::{Button, Hint, Icon, Shape, Text, typed},
@@ -68,7 +67,7 @@ pub fn ConsoleForm() -> Html {
         let report = report.clone();
         let client = client.clone();
         let params = params.clone();
-        spawn_local(async move {
+        task::spawn(async move {
             report.emit(Some(http::ask_mcp(&client, "tools/call", params).await));
         });
     };
