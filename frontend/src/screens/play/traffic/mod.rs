@@ -65,7 +65,7 @@ pub struct Traffic {
 impl Traffic {
     /// The exchanges that pass the filter, oldest first.
     pub fn matching(&self) -> impl DoubleEndedIterator<Item = &Rc<RpcExchange>> {
-        let filter = self.filter.to_lowercase();
+        let filter = lower_case(&self.filter);
         self.source().iter().filter(move |exchange| passes(exchange, &filter))
     }
 
@@ -210,8 +210,20 @@ fn passes(exchange: &RpcExchange, filter: &str) -> bool {
     let RpcExchange { client, transport, message, error, .. } = exchange;
     filter.split_whitespace().all(|word| {
         let mut texts = [client, transport, message].into_iter().chain(error);
-        (word == "error" && error.is_some()) || texts.any(|text| text.to_lowercase().contains(word))
+        (word == "error" && error.is_some()) || texts.any(|text| lower_case(text).contains(word))
     })
+}
+
+/// In the page, the browser converts whatever is not ASCII, which keeps Unicode's case tables out of
+/// the wasm.
+fn lower_case(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    #[cfg(target_arch = "wasm32")]
+    return js_sys::JsString::from(text).to_lower_case().into();
+    #[cfg(not(target_arch = "wasm32"))]
+    text.to_lowercase()
 }
 
 #[cfg(test)]
