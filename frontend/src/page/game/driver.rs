@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::{
     language::Phrases,
-    page::widgets::{Avatar, Hint, Shape, Text},
+    page::widgets::{Hint, Shape, Text, avatar},
 };
 
 #[derive(PartialEq, Properties)]
@@ -23,8 +23,7 @@ pub struct DriverRowProps {
 pub fn DriverRow(DriverRowProps { kind, name, detail, children }: &DriverRowProps) -> Html {
     html! {
         <div class="driver">
-            <Avatar icon={Shape::player(kind.unwrap_or(PlayerKind::Person))}
-                is_active={kind.is_some()} />
+            {avatar(Shape::player(kind.unwrap_or(PlayerKind::Person)), kind.is_some())}
             <div class="who">
                 <bdi class="name"><Text of={name} /></bdi>
                 <Hint text={detail} />

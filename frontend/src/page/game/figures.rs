@@ -18,25 +18,16 @@ pub fn game_figures(position: &Position, say: &Phrases) -> Html {
         }
     };
     html! {
-        for (class, (label, value)) in [("lead", lead), ("", second), ("", third)] {
-            <Figure {class} {label} {value} />
+        for (class, (label, value)) in [(Some("lead"), lead), (None, second), (None, third)] {
+            {figure(class, label, value)}
         }
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct FigureProps {
-    #[prop_or_default]
-    pub class: Classes,
-    pub label: AttrValue,
-    pub value: u32,
-}
-
-#[component]
-pub fn Figure(FigureProps { class, label, value }: &FigureProps) -> Html {
+pub fn figure(class: Option<&'static str>, label: &'static str, value: u32) -> Html {
     html! {
-        <div class={class.clone()}>
-            <dt><Text of={label} /></dt><dd translate="no">{*value}</dd>
+        <div {class}>
+            <dt><Text of={label} /></dt><dd translate="no">{value}</dd>
         </div>
     }
 }

@@ -14,7 +14,7 @@ mod stage;
 pub use self::{
     arrow_keys::{ARROW_KEYS, ArrowKeys},
     driver::{DriverRow, describe_driver},
-    figures::{Figure, game_figures},
+    figures::{figure, game_figures},
     moves::moves_list,
     notes::reasoning,
     overlay::Overlay,

@@ -13,7 +13,7 @@ use crate::{
     language::Phrases,
     page::{
         context::use_app,
-        widgets::{Avatar, Hint, Shape, Text},
+        widgets::{Hint, Shape, Text, avatar},
     },
 };
 
@@ -39,7 +39,7 @@ pub fn SeatRow(SeatRowProps { index, vacancy, children }: &SeatRowProps) -> Html
             if room.player_of(*index).is_some() {
                 {taken_seat(app, *index)}
             } else {
-                <Avatar icon={Shape::PLUS} is_active=false />
+                {avatar(Shape::PLUS, false)}
                 <div class="who"><Hint text={vacancy} /></div>
             }
             {children.clone()}
@@ -57,7 +57,7 @@ fn taken_seat(app: &AppState, index: usize) -> Html {
     let is_alive = snake.is_none_or(Snake::is_alive);
     html! {
         <>
-            <Avatar icon={Shape::player(player.kind)} is_active={is_alive} />
+            {avatar(Shape::player(player.kind), is_alive)}
             <div class="who">
                 <div class="title">
                     <bdi class="name" translate="no">{say.seat_name(room, index)}</bdi>

@@ -17,7 +17,7 @@ pub struct StageProps {
     /// The value of the board's `data-phase` attribute.
     pub phase: &'static str,
     pub swipes: Swipes,
-    /// The [`Figure`](super::Figure)s above the board.
+    /// The [`figure`](super::figure)s above the board.
     pub figures: Html,
     /// The card or banner over the board.
     pub overlay: Html,

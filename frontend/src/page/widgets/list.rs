@@ -4,7 +4,7 @@ use snake_shared::{ids::GameId, wire::PlayerKind};
 use yew::prelude::*;
 
 use super::{Empty, Hint, Icon, PageLink, Shape};
-use crate::{page::context::use_phrases, route::Screen, shell::Notice};
+use crate::{language::Phrases, route::Screen, shell::Notice};
 
 #[derive(PartialEq, Properties)]
 pub struct HeadingProps {
@@ -25,15 +25,8 @@ pub fn Heading(HeadingProps { title, detail, children }: &HeadingProps) -> Html 
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct NotLoadedProps {
-    pub failure: Option<Notice>,
-}
-
 /// What stands in for a list that is on its way, or that could not be fetched.
-#[component]
-pub fn NotLoaded(NotLoadedProps { failure }: &NotLoadedProps) -> Html {
-    let say = use_phrases();
+pub fn not_loaded(failure: Option<&Notice>, say: &Phrases) -> Html {
     html! {
         if let Some(notice) = failure {
             <section class="card"><Empty icon={Shape::PLUG} text={notice.text(say)} /></section>
@@ -56,29 +49,15 @@ pub fn ReplayRow(ReplayRowProps { game_id, children }: &ReplayRowProps) -> Html 
     html! { <li><PageLink class="row" {to}>{children.clone()}</PageLink></li> }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct RowFigureProps {
-    pub value: AttrValue,
-    pub detail: AttrValue,
-}
-
-#[component]
-pub fn RowFigure(RowFigureProps { value, detail }: &RowFigureProps) -> Html {
+pub fn row_figure(value: String, detail: String) -> Html {
     html! { <div class="figure"><b translate="no">{value}</b><Hint text={detail} /></div> }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct PlayerNameProps {
-    pub kind: PlayerKind,
-    pub name: AttrValue,
-}
-
 /// A player's name, after the icon of their kind.
-#[component]
-pub fn PlayerName(PlayerNameProps { kind, name }: &PlayerNameProps) -> Html {
+pub fn player_name(kind: PlayerKind, name: String) -> Html {
     html! {
         <span class="player">
-            <Icon shape={Shape::player(*kind)} /><bdi translate="no">{name}</bdi>
+            <Icon shape={Shape::player(kind)} /><bdi translate="no">{name}</bdi>
         </span>
     }
 }

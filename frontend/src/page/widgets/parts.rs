@@ -9,17 +9,10 @@ use super::{
 };
 use crate::page::context::Message;
 
-#[derive(PartialEq, Properties)]
-pub struct AvatarProps {
-    pub icon: Shape,
-    pub is_active: bool,
-}
-
-#[component]
-pub fn Avatar(AvatarProps { icon, is_active }: &AvatarProps) -> Html {
+pub fn avatar(icon: Shape, is_active: bool) -> Html {
     html! {
         <span class={classes!("avatar", is_active.then_some("active"))}>
-            <Icon shape={*icon} />
+            <Icon shape={icon} />
         </span>
     }
 }

@@ -6,7 +6,7 @@ use snake_shared::{
 };
 use yew::prelude::*;
 
-use super::{Hint, PageLink, PlayerName, ReplayRow, RowFigure, Text};
+use super::{Hint, PageLink, ReplayRow, Text, player_name, row_figure};
 use crate::{
     page::{context::use_phrases, format},
     route::Screen,
@@ -31,7 +31,7 @@ pub fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
             <div class="who">
                 <div class="players">
                     for (player, name) in game.players.iter().zip(names) {
-                        <PlayerName kind={player.kind} {name} />
+                        {player_name(player.kind, name)}
                     }
                     if game.players.is_empty() {
                         <Text of={say.nobody} />
@@ -44,7 +44,7 @@ pub fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
             } else {
                 <Text class="result live" of={say.in_progress} />
             }
-            <RowFigure value={figure} detail={(say.step_count)(game.turn)} />
+            {row_figure(figure, (say.step_count)(game.turn))}
         </ReplayRow>
     }
 }
@@ -69,10 +69,10 @@ pub fn RatingRow(RatingRowProps { rating }: &RatingRowProps) -> Html {
     let content = html! {
         <>
             <div class="who">
-                <PlayerName kind={rating.player.kind} name={say.name_of(&rating.player)} />
+                {player_name(rating.player.kind, say.name_of(&rating.player))}
                 <Hint text={tally} />
             </div>
-            <RowFigure value={format::tenths(rating.rating - 3.0 * rating.uncertainty)} {detail} />
+            {row_figure(format::tenths(rating.rating - 3.0 * rating.uncertainty), detail)}
         </>
     };
     html! {

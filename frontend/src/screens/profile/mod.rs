@@ -17,8 +17,8 @@ use crate::{
         context::{use_app, use_phrases},
         hooks::use_fetch,
         widgets::{
-            Button, Empty, GameRow, Icon, NotLoaded, PageLink, RatingRow, ReplayRow, RowFigure,
-            Shape, Text,
+            Button, Empty, GameRow, Icon, PageLink, RatingRow, ReplayRow, Shape, Text, not_loaded,
+            row_figure,
         },
     },
     route::encode,
@@ -61,7 +61,7 @@ pub fn ProfileView(ProfileViewProps { player_id }: &ProfileViewProps) -> Html {
         Load::Failed(Notice::Problem(problem)) if problem.code == RefusalCode::NotFound => html! {
             <section class="card"><Empty icon={Shape::PERSON} text={say.no_such_player} /></section>
         },
-        other => html! { <NotLoaded failure={other.failure().cloned()} /> },
+        other => not_loaded(other.failure(), say),
     };
     html! { <main class="list profile">{content}</main> }
 }
@@ -123,7 +123,7 @@ fn best_row(RankedBest { ranking, place, best }: &RankedBest, say: &Phrases) -> 
     html! {
         <ReplayRow game_id={best.game_id.clone()}>
             <div class="who"><Text of={(say.place_in)(*place, say.ranking_title(*ranking))} /></div>
-            <RowFigure value={best.score.to_string()} detail={say.score} />
+            {row_figure(best.score.to_string(), say.score.to_owned())}
         </ReplayRow>
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     language::Phrases,
     page::{
         context::{use_app, use_dispatch},
-        game::{ArrowKeys, Figure, Overlay, Stage},
+        game::{ArrowKeys, Overlay, Stage, figure},
         widgets::{Button, Hint, Icon, PageLink, Shape, Text},
     },
     route::Screen,
@@ -26,9 +26,9 @@ pub fn PuzzleView() -> Html {
     let record = &app.shell.settings.puzzles;
     let figures = html! {
         <>
-            <Figure class="lead" label={say.streak} value={record.streak} />
-            <Figure label={say.depth} value={screen.puzzle().depth()} />
-            <Figure class="best" label={say.best_streak} value={record.best_streak} />
+            {figure(Some("lead"), say.streak, record.streak)}
+            {figure(None, say.depth, screen.puzzle().depth())}
+            {figure(Some("best"), say.best_streak, record.best_streak)}
         </>
     };
     let caption = screen.caption(say);

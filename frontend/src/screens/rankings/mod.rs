@@ -9,7 +9,9 @@ use crate::{
         context::use_phrases,
         format,
         hooks::use_fetch,
-        widgets::{Empty, Heading, Hint, Icon, NotLoaded, RatingRow, ReplayRow, RowFigure, Shape},
+        widgets::{
+            Empty, Heading, Hint, Icon, RatingRow, ReplayRow, Shape, not_loaded, row_figure,
+        },
     },
 };
 
@@ -38,7 +40,7 @@ pub fn Rankings() -> Html {
                     </Ranking>
                 </div>
             } else {
-                <NotLoaded failure={rankings.failure().cloned()} />
+                {not_loaded(rankings.failure(), say)}
             }
         </main>
     }
@@ -98,8 +100,7 @@ fn Scores(ScoresProps { kind, title, games }: &ScoresProps) -> Html {
                         </div>
                         <Hint text={format::date(game.started_at, say)} />
                     </div>
-                    <RowFigure value={game.score.to_string()}
-                        detail={(say.step_count)(game.steps)} />
+                    {row_figure(game.score.to_string(), (say.step_count)(game.steps))}
                 </ReplayRow>
             }
         </Ranking>

@@ -10,7 +10,7 @@ use crate::{
         browser::{http, task},
         context::{Message, use_dispatch, use_phrases},
         hooks::{Fetched, use_fetch},
-        widgets::{Button, Empty, FileButton, GameRow, Heading, NotLoaded, Shape},
+        widgets::{Button, Empty, FileButton, GameRow, Heading, Shape, not_loaded},
     },
 };
 
@@ -50,7 +50,7 @@ pub fn SavedGames() -> Html {
                     }
                 </section>
             } else {
-                <NotLoaded failure={games.failure().cloned()} />
+                {not_loaded(games.failure(), say)}
             }
         </main>
     }

@@ -20,7 +20,7 @@ use crate::{
     app::AppState,
     page::{
         context::use_app,
-        game::{Figure, Overlay, Stage, game_figures},
+        game::{Overlay, Stage, figure, game_figures},
     },
 };
 
@@ -34,10 +34,9 @@ pub fn PlayView() -> Html {
     let caption = play.caption(shell);
     let announcement = caption.spoken(room, say);
     let (last_figure, card) = match room.game {
-        Game::Classic(_) => (
-            html! { <Figure class="best" label={say.your_best} value={shell.best_score()} /> },
-            controls_card(app),
-        ),
+        Game::Classic(_) => {
+            (figure(Some("best"), say.your_best, shell.best_score()), controls_card(app))
+        }
         Game::Match(_) => (time_left(app), html! { <MatchCard /> }),
     };
     let figures = html! { <>{game_figures(&room.position, say)}{last_figure}</> };
@@ -69,7 +68,7 @@ fn time_left(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     match play.seating.seconds_left(play.room(), shell.now()) {
         Some(value) if !play.room().is_real_time() => {
-            html! { <Figure class="time-left" label={shell.phrases().time_left} {value} /> }
+            figure(Some("time-left"), shell.phrases().time_left, value)
         }
         _ => html! {},
     }

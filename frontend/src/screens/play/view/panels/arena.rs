@@ -20,10 +20,7 @@ use crate::{
 
 const SIDES: [u8; 4] = [7, 11, 15, 19];
 
-#[component]
-pub fn ArenaPanel() -> Html {
-    let app = use_app();
-    let app = &*app.read();
+pub fn arena_panel(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let content = match (play.room().arena(), play.room().status) {
@@ -37,7 +34,7 @@ pub fn ArenaPanel() -> Html {
         }
         _ => html! { <MatchForm /> },
     };
-    html! { <div class="stack">{content}</div> }
+    html! { <div key="arena" class="stack">{content}</div> }
 }
 
 #[component]

@@ -8,16 +8,13 @@ use crate::{
     connection::Connection,
     page::{
         browser::address,
-        context::use_app,
         widgets::{Choice, ChoiceField, Choices, Hint, Snippet},
     },
     screens::play::PanelAction,
 };
 
-#[component]
-pub fn ConnectPanel() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+pub fn connect_panel(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let chosen = play.panels.client;
     let over_http = play.panels.over_http;
@@ -43,7 +40,7 @@ pub fn ConnectPanel() -> Html {
     // The sentence names the room too, for an AI that was set up for another.
     let sentence = room.map_or(say.sentence.into(), say.sentence_in_room);
     html! {
-        <div class="stack">
+        <div key="connect" class="stack">
             <Choices class="chips" label={say.mcp_client}>
                 for &client in Application::ALL {
                     <Choice label={client.title()} is_chosen={client == chosen}

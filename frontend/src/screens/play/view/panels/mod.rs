@@ -9,7 +9,7 @@ mod traffic;
 use snake_shared::engine::Direction;
 use yew::prelude::*;
 
-use self::{arena::ArenaPanel, ask::AskPanel, connect::ConnectPanel, traffic::TrafficPanel};
+use self::{arena::arena_panel, ask::ask_panel, connect::connect_panel, traffic::traffic_panel};
 use crate::{
     app::{Action, AppState},
     page::{
@@ -30,12 +30,13 @@ pub fn panels_card(app: &AppState) -> Html {
         Panel::Connect => say.connect_ai,
         Panel::Traffic => say.traffic,
     };
+    // Each panel's `div` has a key, so that Yew does not reuse its elements for the next panel.
     let content = match open {
-        Panel::Ask => html! { <AskPanel /> },
+        Panel::Ask => ask_panel(app),
         Panel::Moves => moves_list(app),
-        Panel::Arena => html! { <ArenaPanel /> },
-        Panel::Connect => html! { <ConnectPanel /> },
-        Panel::Traffic => html! { <TrafficPanel /> },
+        Panel::Arena => arena_panel(app),
+        Panel::Connect => connect_panel(app),
+        Panel::Traffic => traffic_panel(app),
     };
     let is_enlarged = play.panels.is_enlarged;
     let (direction, resize) = if is_enlarged {

@@ -24,10 +24,7 @@ fn act(action: AskAction) -> Action {
     Action::Panel(PanelAction::Ask(action))
 }
 
-#[component]
-pub fn AskPanel() -> Html {
-    let app = use_app();
-    let app = &*app.read();
+pub fn ask_panel(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     let say = &shell.phrases().ask;
     let ask = &play.panels.ask;
@@ -38,7 +35,7 @@ pub fn AskPanel() -> Html {
             <Entries entries={chat.entries.clone()} is_waiting={chat.is_waiting_for_model()} />
         },
         None if ask.is_setting_up() => html! { <SetupForm /> },
-        None if ask.is_unavailable() => html! { <Unavailable /> },
+        None if ask.is_unavailable() => unavailable(app),
         None if ask.own.entries.is_empty() => html! {
             <div class="scroller stack"><Hint text={say.introduction} />{suggestions(app)}</div>
         },
@@ -49,7 +46,7 @@ pub fn AskPanel() -> Html {
         },
     };
     html! {
-        <div class="ask">
+        <div key="ask" class="ask">
             if ask.shown.is_some() && may_ask {
                 <Choices class="segments" label={say.conversation}>
                     <Choice label={say.shown_here} is_chosen={shown.is_some()}
@@ -75,14 +72,12 @@ pub fn AskPanel() -> Html {
     }
 }
 
-#[component]
-fn Unavailable() -> Html {
-    let app = use_app();
-    let AppState { shell, play, .. } = &*app.read();
+fn unavailable(app: &AppState) -> Html {
+    let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let needs_budget = play.panels.ask.offer.as_ref().is_some_and(|offer| offer.needs_budget);
     html! {
-        <div class="scroller stack">
+        <div key="unavailable" class="scroller stack">
             <Hint text={if needs_budget { say.ask.needs_budget } else { say.ask.none_offered }} />
             <Button icon={Shape::PLUG} label={say.ask.use_own_ai}
                 sends={Action::Panel(PanelAction::Open(Panel::Connect))} />

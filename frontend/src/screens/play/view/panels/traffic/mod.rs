@@ -12,7 +12,6 @@ use crate::{
     app::{Action, AppState},
     language::Phrases,
     page::{
-        context::use_app,
         format,
         widgets::{Button, Choice, Choices, Hint, Shape},
     },
@@ -23,10 +22,7 @@ fn act(action: TrafficAction) -> Action {
     Action::Panel(PanelAction::Traffic(action))
 }
 
-#[component]
-pub fn TrafficPanel() -> Html {
-    let app = use_app();
-    let app = &*app.read();
+pub fn traffic_panel(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     let say = &shell.phrases().protocol;
     let traffic = &play.panels.traffic;
@@ -40,7 +36,7 @@ pub fn TrafficPanel() -> Html {
         _ => html! { <Messages /> },
     };
     html! {
-        <div class="protocol">
+        <div key="traffic" class="protocol">
             <Choices class="segments" label={shell.phrases().traffic}>
                 for (view, label) in views {
                     <Choice {label} is_chosen={view == traffic.view}
