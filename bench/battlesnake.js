@@ -1,11 +1,13 @@
-// A Battlesnake bot that answers at once, and plays well enough to make a match last.
+// A Battlesnake bot that answers at once, and plays well enough to make a match last. `GET /count`
+// says how many moves it has made, and `GET /sample` gives the requests for the first of them.
 import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 
 /** @typedef {{ x: number, y: number }} Cell */
 /** @typedef {{ id: string, head: Cell, body: Cell[], length: number }} Snake */
 /** @typedef {{ you: Snake, board: { width: number, height: number, food: Cell[], snakes: Snake[] } }} Turn */
 
+const SAMPLE_SIZE = 1000;
 const STEPS = Object.entries({ up: [0, 1], down: [0, -1], left: [-1, 0], right: [1, 0] });
 
 /** @type {(a: Cell, b: Cell) => number} */
@@ -46,9 +48,24 @@ function choose({ you, board }) {
   return ranked.reduce((best, next) => (next.worth > best.worth ? next : best)).move;
 }
 
+let count = 0;
+/** @type {string[]} */
+const sample = [];
+
+/** @type {Record<string, (body: string) => unknown>} */
+const routes = {
+  "/": () => ({ apiversion: "1" }),
+  "/count": () => count,
+  "/sample": () => sample,
+  "/move": (body) => {
+    if (++count <= SAMPLE_SIZE) sample.push(body);
+    return { move: choose(JSON.parse(body)) };
+  },
+};
+
 const server = createServer(async (request, response) => {
-  const turn = /** @type {Turn} */ (await json(request));
-  response.end(JSON.stringify(request.url === "/move" ? { move: choose(turn) } : {}));
+  const body = await text(request);
+  response.end(JSON.stringify(routes[request.url ?? ""]?.(body) ?? {}));
 });
 server.listen(0, "127.0.0.1", () => {
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());

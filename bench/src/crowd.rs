@@ -166,6 +166,8 @@ async fn measure(
 /// length.
 async fn start_game(contender: Contender, driver: &mut Socket) -> Result<GameId> {
     let Contender::Relay = contender else { return Ok("0".repeat(12).into()) };
-    driver.send(&ClientMessage::Start { width: None, height: None, take_over: false }).await?;
+    driver
+        .send(&ClientMessage::Start { mode: None, width: None, height: None, take_over: false })
+        .await?;
     driver.next_of(MessageType::Start).await?.game_id.context("the game has no id")
 }

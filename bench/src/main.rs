@@ -17,6 +17,7 @@ mod socket;
 mod stdio;
 mod store;
 mod tournament;
+mod webhooks;
 
 use std::process::ExitCode;
 
@@ -57,6 +58,7 @@ async fn main() -> anyhow::Result<ExitCode> {
             Benchmark::Store => store::run(&options, &mut report)?,
             Benchmark::Frame => frame::run(&options, &mut report)?,
             Benchmark::Tournament => tournament::run(&options, &mut report)?,
+            Benchmark::Webhooks => webhooks::run(&options, &mut report)?,
             Benchmark::Soak => soak::run(&options, &mut report).await?,
         }
     }

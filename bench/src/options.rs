@@ -60,6 +60,8 @@ pub enum Benchmark {
     Frame,
     /// 50 matches of an instant webhook against `strong`
     Tournament,
+    /// Moves a second between instant webhooks, beside a bare loop and `battlesnake play`
+    Webhooks,
     /// Memory while rooms and viewers come and go
     Soak,
 }

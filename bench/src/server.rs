@@ -59,7 +59,7 @@ impl Server {
     }
 }
 
-/// A blocking HTTP client for the relay.
+/// A blocking HTTP client for one server.
 #[derive(Clone)]
 pub struct Http {
     pub address: SocketAddr,
@@ -79,10 +79,13 @@ impl Http {
 
     /// Calls a tool over MCP, and returns the state.
     pub fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
-        let request = self.agent.post(self.url("mcp")).content_type("application/json");
-        let mut response = request.send(tool_call(1, tool, arguments))?;
-        let mut result = result_of(&response.body_mut().read_to_string()?)?;
+        let mut result = result_of(&self.post("mcp", &tool_call(1, tool, arguments))?)?;
         Ok(result["structuredContent"].take())
+    }
+
+    pub fn post(&self, route: &str, json: &str) -> Result<String> {
+        let request = self.agent.post(self.url(route)).content_type("application/json");
+        Ok(request.send(json)?.body_mut().read_to_string()?)
     }
 
     pub fn text(&self, route: &str) -> Result<String> {
@@ -93,7 +96,7 @@ impl Http {
         Ok(self.agent.get(self.url(route)).call()?.body_mut().read_to_vec()?)
     }
 
-    fn url(&self, route: &str) -> String {
+    pub fn url(&self, route: &str) -> String {
         format!("http://{}/{route}", self.address)
     }
 }

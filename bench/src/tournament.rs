@@ -14,7 +14,8 @@ use crate::{
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let bot = Server::start(process::node("battlesnake.js"))?;
-    let runs = (0..options.runs).map(|_| play(options, &bot));
+    let flags = format!("--games 50 --bot strong --bot webhook={}", bot.http.url(""));
+    let runs = (0..options.runs).map(|_| play(options, &flags));
     let (turns, seconds): (Vec<_>, Vec<_>) = runs.collect::<Result<_>>()?;
     report.section("50 matches of a webhook against strong", &["snake-mcp"]);
     report.row("Turns", &[median(turns)], Limit::None);
@@ -22,12 +23,11 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// Returns the turns that were played, and the seconds that they took.
-fn play(options: &Options, bot: &Server) -> Result<(f64, f64)> {
+/// Runs `tournament` with `flags`. Returns the turns that were played, and the seconds that they took.
+pub fn play(options: &Options, flags: &str) -> Result<(f64, f64)> {
     let folder = process::data_dir()?;
     let mut command = Command::new(&options.binary);
-    command.env_clear().args("tournament --games 50 --json --port 0 --bot strong".split(' '));
-    command.arg(format!("--bot=webhook=http://{}", bot.http.address));
+    command.env_clear().args(["tournament", "--json", "--port", "0"]).args(flags.split(' '));
     command.arg("--data-dir").arg(folder.path()).arg("--out").arg(folder.path().join("out"));
     let start = Instant::now();
     let output = command.output()?;

@@ -7,7 +7,7 @@ use serde::{
     de::{Error, SeqAccess, Visitor},
 };
 
-use crate::engine::ARENA_SEATS;
+use crate::engine::MAX_SEATS;
 
 /// Reads a list, and fails at the first entry past `limit`. The error calls the entries `noun`.
 pub fn at_most<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
@@ -22,7 +22,7 @@ pub fn at_most<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 pub fn one_per_seat<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
-    at_most(*ARENA_SEATS.end(), "seats", deserializer)
+    at_most(MAX_SEATS, "seats", deserializer)
 }
 
 struct BoundedList<T> {

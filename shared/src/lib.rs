@@ -7,6 +7,7 @@
 //! | [`engine`] | Positions, boards, rulesets and seeds |
 //! | [`wire`] | The socket's messages, and the bodies of the HTTP routes |
 //! | [`record`] | The format of an exported game |
+//! | [`battlesnake`] | Battlesnake's requests and logs |
 //! | [`ids`], [`names`] | Identifiers and keys, and the names that users choose |
 //! | [`connect`] | The settings that connect each AI application to the relay |
 //!
@@ -22,15 +23,16 @@
 //! let mut on_relay = seed.classic(Size::STANDARD);
 //! let mut on_page = on_relay.clone();
 //!
-//! let moves = vec![Direction::Up];
-//! let food = seed.play(&mut on_relay, &moves)?;
-//! Step { moves, food, ..Step::default() }.apply(&mut on_page)?;
+//! let mut step = Step { moves: vec![Direction::Up], ..Step::default() };
+//! step.play(seed, &mut on_relay)?;
+//! step.apply(&mut on_page)?;
 //!
 //! assert_eq!(on_page, on_relay);
 //! assert_eq!(on_page.turn, 1);
 //! # Ok::<(), snake_shared::engine::MoveError>(())
 //! ```
 
+pub mod battlesnake;
 mod bounded_list;
 pub mod connect;
 pub mod engine;

@@ -53,6 +53,15 @@ fn rooms(list: &Value) -> Vec<&str> {
 }
 
 #[tokio::test]
+async fn a_board_has_the_walls_of_its_game() {
+    let relay = Relay::start().await;
+    relay.call("start_game", json!({"mode": "walls"})).await;
+    let position = Wall::open(&relay, 1).await.board(|_| true).await.position();
+    assert_eq!(position.board.walls().len(), 40);
+    assert_eq!(position, Viewer::join(&relay, "main").await.room.position);
+}
+
+#[tokio::test]
 async fn a_board_follows_its_room_keeps_its_place_and_briefly_shows_its_result() {
     let relay = Relay::with(&["--token", "correct-horse-battery-staple"]).await;
     let mut wall = Wall::open(&relay, 1).await;

@@ -3,6 +3,7 @@
 mod arena;
 mod arguments;
 mod autopilot;
+mod bot_command;
 mod clients;
 mod command_line;
 mod credit;
@@ -26,6 +27,7 @@ mod lobby;
 mod logging;
 mod long_games;
 mod migration;
+mod modes;
 mod own_room;
 mod permissions;
 mod pictures;

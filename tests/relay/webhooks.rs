@@ -1,64 +1,19 @@
 //! Bots that speak the Battlesnake API.
 
-use std::sync::{Arc, Mutex};
-
-use axum::{Json, Router, extract::Path, routing::post};
-use hyper_util::{rt::TokioIo, service::TowerToHyperService};
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 
-use crate::support::{Relay, eventually, folder, on_folder};
+use crate::support::{Bots, Relay, folder, message_of, on_folder, run};
 
-/// The event and the body of each request that the bots have received.
-type Requests = Arc<Mutex<Vec<(String, Value)>>>;
-
-/// Serves bots under `/NAME/`, where the name selects the behaviour. Returns the base URL, and
-/// the requests received.
-async fn bot_server() -> (String, Requests) {
-    let requests = Requests::default();
-    let seen = Arc::clone(&requests);
-    let thread = Arc::new(tokio::sync::Mutex::new(()));
-    let answer = async move |Path((bot, event)): Path<(String, String)>,
-                             Json(body): Json<Value>| {
-        seen.lock().unwrap().push((event, body.clone()));
-        match bot.as_str() {
-            "slow" => std::future::pending().await,
-            "single" => {
-                let _thread = thread.lock().await;
-                tokio::time::sleep(std::time::Duration::from_millis(180)).await;
-                json!({"move": "up"}).to_string()
-            }
-            "nonsense" => "<html>".to_owned(),
-            "reverser" => {
-                json!({"move": if body["turn"] == 0 { "up" } else { "down" }}).to_string()
-            }
-            _ => json!({"move": "up", "shout": "climbing"}).to_string(),
-        }
-    };
-    let router = Router::new().route("/{bot}/{event}", post(answer));
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    tokio::spawn(async move {
-        while let Ok((stream, _)) = listener.accept().await {
-            let service = TowerToHyperService::new(router.clone());
-            tokio::spawn(
-                hyper::server::conn::http1::Builder::new()
-                    .serve_connection(TokioIo::new(stream), service),
-            );
-        }
-    });
-    (url, requests)
-}
-
-async fn relay_with(bots: &[&str]) -> (Relay, Requests) {
-    let (url, requests) = bot_server().await;
-    let flags: Vec<_> = bots.iter().map(|bot| format!("--bot={bot}={url}/{bot}/")).collect();
-    (Relay::with(&flags.iter().map(String::as_str).collect::<Vec<_>>()).await, requests)
+async fn relay_with(names: &[&str]) -> (Relay, Bots) {
+    let bots = Bots::start().await;
+    let flags: Vec<_> =
+        names.iter().map(|name| format!("--bot={name}={}", bots.url(name))).collect();
+    (Relay::with(&flags.iter().map(String::as_str).collect::<Vec<_>>()).await, bots)
 }
 
 #[tokio::test]
 async fn a_bot_sees_the_board_from_the_bottom_left_and_up_means_the_same_direction() {
-    let (relay, requests) = relay_with(&["climber"]).await;
+    let (relay, bots) = relay_with(&["climber"]).await;
     let setup = json!({"room": "pit", "bots": ["climber", "climber"]});
     let start = relay.call("start_match", setup).await;
     let over = relay.call("wait_for", json!({"room": "pit"})).await;
@@ -66,13 +21,8 @@ async fn a_bot_sees_the_board_from_the_bottom_left_and_up_means_the_same_directi
     let after = &over["snakes"][0];
     assert!(after["body"][0]["y"].as_i64() < before["body"][0]["y"].as_i64());
     assert_eq!(after["note"], "climbing");
-    let to_first_snake = || -> Vec<_> {
-        let requests = requests.lock().unwrap();
-        requests.iter().filter(|(_, body)| body["you"]["id"] == "snake-0").cloned().collect()
-    };
-    eventually(async || to_first_snake().last().unwrap().0 == "end").await;
 
-    let requests = to_first_snake();
+    let requests = bots.requests_until_the_end("snake-0").await;
     assert_eq!((requests[0].0.as_str(), requests[1].0.as_str()), ("start", "move"));
     let (_, first) = &requests[1];
     let (_, second) = &requests[2];
@@ -97,14 +47,95 @@ async fn a_bot_sees_the_board_from_the_bottom_left_and_up_means_the_same_directi
 
 #[tokio::test]
 async fn a_slow_or_nonsensical_bot_loses_only_its_own_move_and_reversing_is_fatal() {
-    let bots = ["slow", "nonsense", "reverser", "greedy"];
-    let (relay, _) = relay_with(&bots[..3]).await;
-    relay.call("start_match", json!({"room": "pit", "bots": bots, "width": 19})).await;
+    let names = ["slow", "nonsense", "reverser", "greedy"];
+    let (relay, bots) = relay_with(&names[..3]).await;
+    relay.call("start_match", json!({"room": "pit", "bots": names, "width": 19})).await;
     let state = relay.call("wait_for", json!({"room": "pit", "turn": 2})).await;
     assert_eq!(state["snakes"][2]["fate"], "self");
     let export = relay.get(&format!("/api/games/{}", state["game_id"].as_str().unwrap())).await;
     assert_eq!(export["turns"][0]["missed"], json!([0, 1]));
-    assert_eq!(export["turns"][0]["moves"][0], export["start"]["snakes"][0]["direction"]);
+    assert_eq!([&export["turns"][0]["moves"][0], &export["turns"][0]["moves"][1]], ["up", "up"]);
+
+    // The relay's notes about those moves are not passed off as the bots' own shouts.
+    let requests = bots.requests_to("snake-2");
+    let snakes = &requests.iter().find(|(_, body)| body["turn"] == 1).unwrap().1["board"]["snakes"];
+    assert_eq!([&snakes[0]["latency"], &snakes[0]["shout"], &snakes[1]["shout"]], ["500", "", ""]);
+}
+
+#[tokio::test]
+async fn the_route_and_the_command_give_each_request_exactly_as_the_bot_had_it() {
+    let (folder, bots) = (folder(), Bots::start().await);
+    let flags = ["circler", "climber"].map(|name| format!("--bot={name}={}", bots.url(name)));
+    let relay = Relay::in_folder(folder.path(), &[&flags[0], &flags[1]]).await;
+    let setup = json!({"room": "pit", "mode": "royale", "bots": ["circler", "circler", "climber"], "width": 7, "seed": 1});
+    let start = relay.call("start_match", setup).await;
+    let id = start["game_id"].as_str().unwrap();
+    let requests = bots.requests_until_the_end("snake-0").await;
+
+    let (_, last) = requests.last().unwrap();
+    assert!(last["board"]["hazards"][0].is_object(), "{last}");
+    assert_eq!([&last["game"]["ruleset"]["name"], &last["game"]["map"]], ["royale", "royale"]);
+    assert_eq!(
+        last["you"]["customizations"],
+        json!({"color": "#ff8800", "head": "bendr", "tail": "bolt"})
+    );
+    for (_, body) in &requests {
+        let route = format!("/api/games/{id}/request?turn={}&snake=0", body["turn"]);
+        assert_eq!(relay.get(&route).await, *body);
+    }
+    let printed = on_folder(folder.path(), &format!("request {id} --turn 1 --snake climber")).await;
+    let asked = bots.requests_to("snake-2").into_iter().find(|(_, body)| body["turn"] == 1);
+    assert_eq!(serde_json::from_str::<Value>(&printed.unwrap()).unwrap(), asked.unwrap().1);
+
+    let refusals = [
+        ("turn=1", "Name a turn and a snake"),
+        ("turn=999&snake=0", "turn must be from 0 to"),
+        ("turn=1&snake=circler", "only one snake has"),
+        ("turn=20&snake=C", "eliminated on turn"),
+    ];
+    for (query, cause) in refusals {
+        let (status, body) = relay.get_private(&format!("/api/games/{id}/request?{query}")).await;
+        assert!(status == 400 && message_of(&body).contains(cause), "{query}: {body}");
+    }
+}
+
+#[tokio::test]
+async fn a_match_is_exported_as_a_log_that_is_verified_and_reviewed() {
+    let folder = folder();
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let setup = json!({"room": "pit", "mode": "wrapped_constrictor", "bots": ["greedy", "random", "careful"], "width": 7, "seed": 1});
+    let start = relay.call("start_match", setup).await;
+    let id = start["game_id"].as_str().unwrap();
+    let over = relay.call("wait_for", json!({"room": "pit"})).await;
+
+    let log =
+        on_folder(folder.path(), &format!("games export {id} --format battlesnake")).await.unwrap();
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(lines[0]["ruleset"]["name"], "wrapped_constrictor");
+    assert_eq!(
+        (json!(lines.len() - 3), &lines.last().unwrap()["winnerName"]),
+        (over["turn"].clone(), &over["winner"])
+    );
+
+    let file = folder.path().join("match.jsonl");
+    let on_file = async |command, text: &str| {
+        std::fs::write(&file, text).unwrap();
+        let output = run(&[command, file.to_str().unwrap()]).await;
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    let cases = [
+        ("verify", log.clone(), "Each turn follows the rules"),
+        ("review", log.clone(), "On turn"),
+        (
+            "verify",
+            log.replace(r#""health":100"#, r#""health":99"#),
+            "is not as the rules leave it",
+        ),
+    ];
+    for (command, text, expected) in cases {
+        let printed = on_file(command, &text).await;
+        assert!(printed.contains(expected), "{printed}");
+    }
 }
 
 #[tokio::test]

@@ -10,6 +10,8 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
+use crate::plain_http::Connection;
+
 /// The longest that a request is waited for, however many others the server has.
 const MAX_ALLOWANCE: Duration = Duration::from_secs(10);
 
@@ -19,6 +21,8 @@ pub struct BotServer {
     /// The number of requests that are under way.
     in_flight: watch::Sender<u32>,
     lock: Arc<Mutex<()>>,
+    /// The connection that the latest request left open, if any.
+    pub idle: parking_lot::Mutex<Option<Connection>>,
 }
 
 /// Counts one request while it is under way.

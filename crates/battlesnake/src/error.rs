@@ -21,6 +21,11 @@ impl WebhookError {
     pub fn timed_out() -> Self {
         Self::Unanswered("it did not answer in time".into())
     }
+
+    /// The error for a connection that broke.
+    pub(crate) fn broken(cause: hyper::Error) -> Self {
+        Self::Unanswered(root_cause(&cause))
+    }
 }
 
 impl From<reqwest::Error> for WebhookError {

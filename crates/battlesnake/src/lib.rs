@@ -1,5 +1,6 @@
 //! A client of Battlesnake's webhook API, version 1. It lets any Battlesnake bot play a match in
-//! the relay or in a tournament.
+//! the relay, in a tournament, or through [`bridge`] on a relay that cannot reach it. The bodies of
+//! the requests are in [`snake_shared::battlesnake`], because the page makes them too.
 //!
 //! A bot is registered by name and URL. Its [`Webhook`] then posts each position to it:
 //!
@@ -12,17 +13,19 @@
 //! assert_eq!(registration.name, "mine");
 //!
 //! // Nothing is sent until `notify` or `request_move` is called.
-//! let mut factory = WebhookFactory::with_timeout(Duration::from_millis(500));
-//! let webhook = factory.add(&registration)?;
+//! let mut factory = WebhookFactory::for_concurrent_requests(Duration::from_millis(500));
+//! let webhook = factory.add(&registration.url)?;
 //! assert!(webhook.is_local());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod bot_server;
+pub mod bridge;
 mod error;
+mod plain_http;
 mod registration;
 mod reply;
-mod request;
+
 mod webhook;
 
 pub use self::{

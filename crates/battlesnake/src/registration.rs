@@ -10,7 +10,7 @@ use snake_solver::bots::BuiltInBot;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Registration {
     pub name: String,
-    pub(crate) url: Url,
+    pub url: Url,
 }
 
 impl FromStr for Registration {

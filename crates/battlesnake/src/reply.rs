@@ -2,7 +2,7 @@
 
 use reqwest::StatusCode;
 use serde_json::Value;
-use snake_shared::{engine::Direction, names};
+use snake_shared::{battlesnake::Customizations, engine::Direction, names};
 use snake_system::encoding::decode_json;
 
 use crate::WebhookError;
@@ -43,12 +43,22 @@ pub fn check_body(body: &[u8], is_labelled_html: bool) -> Result<(), WebhookErro
 /// Parses the reply to a `move` request. Directions need no conversion: requests flip the y axis,
 /// so Battlesnake's `up` is up on the screen too.
 pub fn parse_move(body: &[u8]) -> Result<BotMove, WebhookError> {
-    let reply: Value = serde_json::from_str(&decode_json(body))
-        .map_err(|error| WebhookError::Invalid(error.to_string()))?;
+    let reply = parse_json(body)?;
     let Some(direction) = reply["move"].as_str().and_then(Direction::parse) else {
         return Err(WebhookError::Invalid("it named no move".into()));
     };
     Ok(BotMove { direction, shout: reply["shout"].as_str().and_then(names::note) })
+}
+
+/// Parses the reply to `GET /`.
+pub fn parse_info(body: &[u8]) -> Result<Customizations, WebhookError> {
+    let info = parse_json(body)?;
+    Ok(Customizations::new(info["color"].as_str(), info["head"].as_str(), info["tail"].as_str()))
+}
+
+fn parse_json(body: &[u8]) -> Result<Value, WebhookError> {
+    serde_json::from_str(&decode_json(body))
+        .map_err(|error| WebhookError::Invalid(error.to_string()))
 }
 
 #[cfg(test)]

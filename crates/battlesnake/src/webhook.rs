@@ -1,20 +1,29 @@
 //! Sending requests to a bot.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::Context;
 use reqwest::{
-    Client, Url,
-    header::{CONNECTION, CONTENT_TYPE, HeaderMap, HeaderValue},
+    Client, RequestBuilder, Response, Url,
+    header::{CONNECTION, CONTENT_TYPE},
     redirect,
 };
-use serde_json::Value;
-use snake_shared::wire::RoomState;
+use snake_shared::battlesnake::{Customizations, Request};
 
-use crate::{BotMove, Registration, WebhookError, bot_server::BotServer, reply, request};
+use crate::{
+    BotMove, WebhookError,
+    bot_server::BotServer,
+    plain_http::{CONNECT_TIMEOUT, Connection},
+    reply,
+};
 
-/// This is less than the time for a move, so that an absent bot can be told from a slow one.
-const CONNECT_TIMEOUT: Duration = Duration::from_millis(400);
+/// A connection is kept only after an answer this quick. A bot that takes longer gains nothing from
+/// it, and some servers delay each answer on a kept connection by 40 ms (Nagle's algorithm).
+const KEEP_ALIVE_BELOW: Duration = Duration::from_millis(25);
 
 /// An event of which a bot is notified. Its reply is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,49 +45,60 @@ impl MatchEvent {
 /// Creates webhooks. Those at one host and port know of each other's requests, because one server
 /// process answers them all.
 pub struct WebhookFactory {
-    timeout: Duration,
+    timeout: Option<Duration>,
+    keeps_connections: bool,
     servers: HashMap<String, Arc<BotServer>>,
 }
 
 impl WebhookFactory {
+    /// For a caller that may have several requests at one server. Each gets a connection of its own,
+    /// because an idle one would block a server that takes one at a time.
+    ///
     /// `timeout` is the time that a bot has for each request.
-    pub fn with_timeout(timeout: Duration) -> Self {
-        Self { timeout, servers: HashMap::new() }
+    pub fn for_concurrent_requests(timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), keeps_connections: false, servers: HashMap::new() }
     }
 
-    /// Creates the webhook of a registered bot. It contacts nothing.
+    /// For a caller that holds [`Webhook::exclusive`] during each request, so that one connection to
+    /// a server can carry them all. With no `timeout`, a request waits for as long as it takes.
+    pub fn for_exclusive_requests(timeout: Option<Duration>) -> Self {
+        Self { timeout, keeps_connections: true, servers: HashMap::new() }
+    }
+
+    /// Creates the webhook of the bot at `url`. It contacts nothing.
     ///
     /// # Errors
     ///
-    /// Fails if the bot's URL is HTTPS and the system has no usable certificates.
-    pub fn add(&mut self, registration: &Registration) -> anyhow::Result<Webhook> {
-        let url = registration.url.clone();
-        let client = client_for(&url).context("cannot set up the bots' HTTP client")?;
-        let server = self.servers.entry(snake_http_client::authority(&url)).or_default();
-        Ok(Webhook { url, client, server: Arc::clone(server), timeout: self.timeout })
+    /// Fails if the URL is HTTPS and the system has no usable certificates.
+    pub fn add(&mut self, url: &Url) -> anyhow::Result<Webhook> {
+        let server = self.servers.entry(snake_http_client::authority(url)).or_default();
+        Ok(Webhook {
+            url: url.clone(),
+            client: client_for(url).context("cannot set up the bots' HTTP client")?,
+            server: Arc::clone(server),
+            timeout: self.timeout,
+            keeps_connections: self.keeps_connections,
+        })
     }
 }
 
 fn client_for(url: &Url) -> reqwest::Result<Client> {
-    let mut builder = snake_http_client::client_builder()
+    let builder = snake_http_client::client_builder()
         .connect_timeout(CONNECT_TIMEOUT)
         // A bot must not be able to send the relay to an address that the operator never named.
         .redirect(redirect::Policy::none())
         .no_proxy();
-    if url.scheme() == "http" {
-        // An idle connection would block a simple server that takes one at a time.
-        let headers = HeaderMap::from_iter([(CONNECTION, HeaderValue::from_static("close"))]);
-        builder = builder.tls_certs_only([]).pool_max_idle_per_host(0).default_headers(headers);
-    }
-    builder.build()
+    if url.scheme() == "http" { builder.tls_certs_only([]).build() } else { builder.build() }
 }
 
 /// A bot that is reached over HTTP.
 pub struct Webhook {
     url: Url,
+    /// This builds every request, and sends those that need TLS.
     client: Client,
     server: Arc<BotServer>,
-    timeout: Duration,
+    timeout: Option<Duration>,
+    keeps_connections: bool,
 }
 
 impl Webhook {
@@ -98,52 +118,99 @@ impl Webhook {
         self.server.exclusive().await
     }
 
-    /// Tells the bot that plays `snake` that its match has started or ended.
+    /// Checks that something accepts connections at the bot's address. An HTTPS address is not checked.
+    pub(crate) async fn probe(&self) -> Result<(), WebhookError> {
+        if self.url.scheme() == "http" {
+            Connection::open(&self.url).await.map(drop)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Asks the bot how it looks, with `GET /`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the bot cannot be reached, does not answer in time, or does not answer with JSON.
+    pub async fn customizations(&self) -> Result<Customizations, WebhookError> {
+        reply::parse_info(&self.send(|| self.client.get(self.url.clone())).await?)
+    }
+
+    /// Tells the bot that its match has started or ended.
     ///
     /// # Errors
     ///
     /// Fails if the bot cannot be reached, does not answer in time, or answers with an error.
-    pub async fn notify(
-        &self,
-        event: MatchEvent,
-        state: &RoomState,
-        snake: usize,
-    ) -> Result<(), WebhookError> {
-        self.post(event.path(), &request::body(state, snake, &[])).await.map(drop)
+    pub async fn notify(&self, event: MatchEvent, body: &Request) -> Result<(), WebhookError> {
+        self.send(|| self.post(event.path(), body)).await.map(drop)
     }
 
-    /// Asks for the move of `snake`. `latencies` holds how many milliseconds each snake took over
-    /// its previous move.
+    /// Asks for the bot's move.
     ///
     /// # Errors
     ///
     /// Fails if the bot cannot be reached, does not answer in time, or names no valid move.
-    pub async fn request_move(
-        &self,
-        state: &RoomState,
-        snake: usize,
-        latencies: &[u32],
-    ) -> Result<BotMove, WebhookError> {
-        reply::parse_move(&self.post("move", &request::body(state, snake, latencies)).await?)
+    pub async fn request_move(&self, body: &Request) -> Result<BotMove, WebhookError> {
+        reply::parse_move(&self.send(|| self.post("move", body)).await?)
     }
 
-    async fn post(&self, path: &str, body: &Value) -> Result<Vec<u8>, WebhookError> {
-        let reply = self.server.within(self.timeout, self.post_untimed(path, body)).await;
+    fn post(&self, path: &str, body: &Request) -> RequestBuilder {
+        let mut url = self.url.clone();
+        url.set_path(&format!("{}/{path}", self.url.path().trim_end_matches('/')));
+        self.client.post(url).json(body)
+    }
+
+    async fn send(&self, build: impl Fn() -> RequestBuilder) -> Result<Vec<u8>, WebhookError> {
+        let Some(timeout) = self.timeout else { return self.send_untimed(build).await };
+        let reply = self.server.within(timeout, self.send_untimed(build)).await;
         reply.unwrap_or_else(|| Err(WebhookError::timed_out()))
     }
 
-    async fn post_untimed(&self, path: &str, body: &Value) -> Result<Vec<u8>, WebhookError> {
-        let mut url = self.url.clone();
-        url.set_path(&format!("{}/{path}", self.url.path().trim_end_matches('/')));
-        let mut response = self.client.post(url).json(body).send().await?;
-        reply::check_status(response.status())?;
-        let content_type = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
-        let is_labelled_html = content_type.is_some_and(|kind| kind.contains("html"));
-        let mut received = Vec::new();
-        while let Some(chunk) = response.chunk().await? {
-            received.extend_from_slice(&chunk);
-            reply::check_body(&received, is_labelled_html)?;
+    async fn send_untimed(
+        &self,
+        build: impl Fn() -> RequestBuilder,
+    ) -> Result<Vec<u8>, WebhookError> {
+        if self.url.scheme() != "http" {
+            return read_body(build().send().await?).await;
         }
-        Ok(received)
+        if !self.keeps_connections {
+            let request = build().header(CONNECTION, "close").build()?;
+            let mut connection = Connection::open(&self.url).await?;
+            return read_body(connection.send(request).await?).await;
+        }
+
+        let sent_at = Instant::now();
+        let idle = self.server.idle.lock().take();
+        let mut answered = None;
+        if let Some(mut connection) = idle {
+            // This fails if the server has closed the connection meanwhile, as it may.
+            let response = connection.send(build().build()?).await;
+            answered = response.ok().map(|response| (connection, response));
+        }
+        let (connection, response) = match answered {
+            Some(answered) => answered,
+            None => {
+                let mut connection = Connection::open(&self.url).await?;
+                let response = connection.send(build().build()?).await?;
+                (connection, response)
+            }
+        };
+        let body = read_body(response).await?;
+        if sent_at.elapsed() < KEEP_ALIVE_BELOW {
+            *self.server.idle.lock() = Some(connection);
+        }
+        Ok(body)
     }
+}
+
+async fn read_body(mut response: Response) -> Result<Vec<u8>, WebhookError> {
+    reply::check_status(response.status())?;
+    let content_type = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
+    let is_labelled_html = content_type.is_some_and(|kind| kind.contains("html"));
+    let mut received = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        received.extend_from_slice(&chunk);
+        reply::check_body(&received, is_labelled_html)?;
+    }
+    Ok(received)
 }

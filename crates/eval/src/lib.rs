@@ -19,7 +19,7 @@
 //! server, reserves the attempt's worst case in the budget, and writes its token counts to the
 //! spending log. All totals of cost are read from that log.
 //!
-//! A game is played twice at once: on the relay, through MCP, where it can be watched and is saved;
+//! An evaluation's game is played twice at once: on the relay, through MCP, where it can be watched and is saved;
 //! and in this process, by the same rules. The local copy gives the figures, and shows whether
 //! anyone else has touched the game on the relay.
 //!
@@ -49,5 +49,5 @@ mod tournament;
 
 pub use self::{
     suites::{EvalOptions, run_eval},
-    tournament::{TournamentOptions, run_tournament},
+    tournament::{PlayedTurns, TournamentOptions, TurnSink, run_tournament},
 };

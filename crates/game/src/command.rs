@@ -1,11 +1,14 @@
 //! The commands that change a room's game.
 
 use snake_shared::{
-    engine::{Direction, Position, Seed, Size},
+    battlesnake::Customizations,
+    engine::{Direction, Position, Ruleset, Seed, Size},
     ids::{HostKey, PlayerId},
-    wire::Player,
+    wire::{Player, Step},
 };
 use snake_solver::puzzle::Puzzle;
+
+use crate::arena::BotReport;
 
 /// A request to change a room's game. Tools and socket messages both translate to these.
 #[derive(Clone, Debug)]
@@ -27,6 +30,8 @@ pub enum Command {
         /// Whether a reversal in a match is played, which kills the snake, instead of being
         /// refused.
         allows_reversal: bool,
+        /// How the move came about, if the sender passes it on for a Battlesnake bot.
+        bot: Option<BotReport>,
     },
     /// Moves the classic snake along `directions`, until it eats or the game ends.
     Path { directions: Vec<Direction>, note: Option<String>, expect_turn: Option<u32> },
@@ -53,7 +58,14 @@ pub enum Command {
     /// Reopens the lobby's seat at this index.
     FreeSeat(usize),
     /// Takes the seat that the sender's key reserves, or else an open one.
-    Join { player: Option<String> },
+    Join {
+        player: Option<String>,
+        /// How the sender's Battlesnake bot looks, if it plays for one.
+        customizations: Option<Customizations>,
+    },
+    /// Plays whole turns of an unrated match for every seat, as a tournament does once it has asked its
+    /// players itself. The first of `steps` is played on `turn`.
+    PlayTurns { turn: u32, steps: Vec<Step>, move_timeout_ms: Option<u32> },
     /// Reopens the lobby's seat that the sender has, or that is kept for the sender.
     Leave,
     /// Keeps the lobby's seat of a person who has closed their pages, so that the match does not
@@ -70,8 +82,8 @@ pub enum Command {
 /// The position in which a classic game begins.
 #[derive(Clone, Debug)]
 pub enum Opening {
-    /// The usual start. The seed is random unless one is given.
-    Fresh(Size, Option<Seed>),
+    /// The usual start of a classic mode. The seed is random unless one is given.
+    Fresh(Ruleset, Size, Option<Seed>),
     /// Any position of a running game, which the caller must have validated.
     Position(Position, Seed),
     Puzzle(Box<Puzzle>),
@@ -80,6 +92,8 @@ pub enum Opening {
 /// The settings of a new match. A setting that is `None` takes its default.
 #[derive(Clone, Debug)]
 pub struct MatchSetup {
+    /// The rules of a match mode.
+    pub rules: Ruleset,
     pub size: Size,
     pub seats: Option<usize>,
     /// The bots that take the first seats.
@@ -101,10 +115,11 @@ pub enum Guest {
     Known(Player),
 }
 
-/// A duel on the arena's usual board, with both seats open.
+/// A standard duel on the arena's usual board, with both seats open.
 impl Default for MatchSetup {
     fn default() -> Self {
         Self {
+            rules: Ruleset::ARENA,
             size: Size::ARENA,
             seats: None,
             bots: Vec::new(),

@@ -43,13 +43,13 @@ impl Draft<'_> {
                     Opening::Puzzle(puzzle) => Some(puzzle.number),
                     Opening::Fresh(..) | Opening::Position(..) => None,
                 };
-                let stopped = self.start_classic(sender, opening, player);
+                let stopped = self.start_classic(sender, opening, player)?;
                 Ok(CommandOutcome::Started { stopped, puzzle })
             }
-            Command::Move { direction, note, expect_turn, allows_reversal } => {
+            Command::Move { direction, note, expect_turn, allows_reversal, bot } => {
                 if let Some(snake) = snake {
                     let mut editor = self.edit_match().ok_or(Refusal::BadSeat)?;
-                    let chosen = PendingMove { direction, note };
+                    let chosen = PendingMove { direction, note, bot };
                     let turn =
                         editor.choose(sender, snake, chosen, expect_turn, allows_reversal)?;
                     return Ok(CommandOutcome::MoveChosen { snake, turn });
@@ -110,11 +110,23 @@ impl Draft<'_> {
                 self.live_match()?.free_seat(snake)?;
                 Ok(CommandOutcome::Done)
             }
-            Command::Join { player } => {
+            Command::PlayTurns { turn, steps, move_timeout_ms } => {
+                self.edit_match().ok_or(Refusal::NoMatch)?.play_turns(
+                    turn,
+                    steps,
+                    move_timeout_ms,
+                )?;
+                Ok(CommandOutcome::Done)
+            }
+            Command::Join { player, customizations } => {
                 if snake.is_some() && !self.game.state.has_live_match() {
                     return Err(Refusal::MatchOver);
                 }
-                let (snake, seat_key) = self.live_match()?.join(sender, player, snake)?;
+                let mut lobby = self.live_match()?;
+                let (snake, seat_key) = lobby.join(sender, player, snake)?;
+                if let Some(customizations) = customizations {
+                    lobby.customize(snake, customizations);
+                }
                 Ok(CommandOutcome::Joined { snake, seat_key })
             }
             Command::Leave => {
@@ -151,7 +163,7 @@ impl Draft<'_> {
         expect_turn: Option<u32>,
     ) -> Result<Steered, Refusal> {
         if self.game.private.is_none() {
-            self.start_classic(sender, classic::STANDARD_OPENING, None);
+            self.start_classic(sender, classic::STANDARD_OPENING, None)?;
         }
         self.running_classic()?.steer(sender, directions, note, expect_turn)
     }
@@ -168,7 +180,7 @@ impl Draft<'_> {
             let taken_from = self.running_classic()?.switch_autopilot(sender, enabled, settings);
             Ok(CommandOutcome::DriverSet { taken_from })
         } else if enabled {
-            self.start_classic(sender, classic::STANDARD_OPENING, None);
+            self.start_classic(sender, classic::STANDARD_OPENING, None)?;
             self.running_classic()?.switch_autopilot(sender, true, settings);
             Ok(CommandOutcome::AutopilotBeganGame)
         } else {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use snake_shared::{
+    battlesnake::Customizations,
     engine::{Direction, EndReason, Position, Seed},
     wire::{Game, RoomState, ServerMessage, Status, Step},
 };
@@ -91,6 +92,13 @@ impl Draft<'_> {
     pub fn release_driver(&mut self) {
         if let Some(mut classic) = self.edit_classic() {
             classic.release_driver();
+        }
+    }
+
+    /// Records how the Battlesnake bot of `snake` says that it looks.
+    pub fn customize(&mut self, snake: usize, customizations: Customizations) {
+        if let Some(mut arena) = self.edit_match() {
+            arena.customize(snake, customizations);
         }
     }
 

@@ -35,15 +35,15 @@ impl<S> Editor<'_, S> {
         self.announce(ServerMessage::End { turn, end_reason, seed: self.metadata.origin.seed });
     }
 
-    /// Plays one turn and fills in the step's food. It ends the game if the rules do, or if the
+    /// Plays one turn and fills in what the seed places. It ends the game if the rules do, or if the
     /// game has reached the size limit of a saved game.
     pub fn play(&mut self, mut step: Step) -> Result<(), MoveError> {
-        step.food = self.metadata.origin.seed.play(&mut self.state.position, &step.moves)?;
+        step.play(self.metadata.origin.seed, &mut self.state.position)?;
         self.state.record_step(&step);
         self.metadata.count_text(&step);
 
         let now = self.environment.now_ms();
-        let ms = u32::try_from(now - self.metadata.stepped_at).ok();
+        let ms = step.ms.take().or(u32::try_from(now - self.metadata.stepped_at).ok());
         self.metadata.stepped_at = now;
         self.changes.turns.push(Step { ms, ..step.clone() });
         self.changes.messages.push(ServerMessage::Step { turn: self.state.position.turn, step });

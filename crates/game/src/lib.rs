@@ -55,7 +55,7 @@ pub mod snapshot;
 
 pub use self::{
     accounts::{Accounts, KeyHash},
-    arena::{PendingMove, TURN_TIMEOUTS_S},
+    arena::{BotReport, PendingMove, TURN_TIMEOUTS_S},
     classic::{CLIENT_IDLE_TIMEOUT, DEFAULT_TICK_MS, MAX_TICK_MS},
     command::{Command, Guest, MatchSetup, Opening},
     draft::{Changes, Draft},

@@ -31,6 +31,8 @@ pub enum Clearance {
     Driver,
     /// Only the owner may see a room's invitations and tool calls.
     Owner,
+    /// Only the operator may move the snakes of others.
+    Operator,
 }
 
 /// Everything that [`authorize`] needs to know of a request.
@@ -76,7 +78,7 @@ pub fn authorize(
     };
     match (sender.account(accounts), clearance) {
         (None, Clearance::Anyone) => refuse_impersonation(game, accounts, attempt),
-        (None, _) => Err(Refusal::Unauthorized),
+        (None, _) | (_, Clearance::Operator) => Err(Refusal::Unauthorized),
         (Some(_), Clearance::Driver) if is_unclaimed(game, accounts) => Ok(()),
         (Some(account), Clearance::Driver | Clearance::Owner) => {
             refuse_unless_owner(game, accounts, account)
@@ -89,6 +91,7 @@ pub fn authorize(
 fn clearance_for(command: &Command, has_seat_key: bool) -> Clearance {
     match command {
         Command::Rename => Clearance::Anyone,
+        Command::PlayTurns { .. } => Clearance::Operator,
         Command::Move { .. } | Command::Join { .. } | Command::Leave | Command::StepAway
             if has_seat_key =>
         {
@@ -152,7 +155,7 @@ fn refuse_impersonation(
 ) -> Result<(), Refusal> {
     let has_a_seat = |identity: &Identity| game.seat_of(identity).is_some();
     let chosen_name = match purpose {
-        Purpose::Run(Command::Join { player }) => player.clone(),
+        Purpose::Run(Command::Join { player, .. }) => player.clone(),
         Purpose::Run(Command::Rename) if sender.identity().is_some_and(has_a_seat) => None,
         _ => return Ok(()),
     };

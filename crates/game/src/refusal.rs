@@ -1,7 +1,8 @@
 //! The errors that callers see. Each message gives the cause and what to do instead.
 
 use snake_shared::{
-    engine::{Direction, SizeError},
+    battlesnake::RequestError,
+    engine::{Direction, SizeError, UnknownMode},
     names::{AccountNameError, RoomNameError},
     wire::{Problem, RefusalCode},
 };
@@ -197,6 +198,18 @@ impl Refusal {
 impl From<SizeError> for Refusal {
     fn from(error: SizeError) -> Self {
         Self::BadArgument(format!("{error}."))
+    }
+}
+
+impl From<UnknownMode> for Refusal {
+    fn from(error: UnknownMode) -> Self {
+        Self::BadArgument(format!("{error}."))
+    }
+}
+
+impl From<RequestError> for Refusal {
+    fn from(error: RequestError) -> Self {
+        Self::BadArgument(format!("There is no such request: {error}."))
     }
 }
 

@@ -1,7 +1,5 @@
 //! Getting one reply from a model, through metering, retries and negotiation.
 
-use std::time::Duration;
-
 use parking_lot::Mutex;
 use reqwest::Url;
 
@@ -56,9 +54,9 @@ impl Model {
     /// cannot be set up.
     pub fn new(name: &str, provider: &Provider) -> anyhow::Result<Self> {
         let (profile, endpoint) = provider.resolve(name, |name| std::env::var(name).ok())?;
-        let read_timeout = Duration::from_secs(provider.timeout.into());
+
         Ok(Self {
-            transport: Transport::new(endpoint, profile.api, read_timeout)?,
+            transport: Transport::new(endpoint, profile.api, provider.read_timeout())?,
             profile,
             max_retries: provider.retries,
             accepted_form: Mutex::new(None),

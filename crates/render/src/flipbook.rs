@@ -94,7 +94,7 @@ impl Flipbook {
     pub fn push(&mut self, position: &Position) {
         let board = &position.board;
         for (timeline, kind) in self.cells.iter_mut().zip(CellKind::ALL) {
-            let cells = kind.cells(position).into_iter().map(|cell| board.index(cell));
+            let cells = kind.cells(position).iter().map(|&cell| board.index(cell));
             timeline.record(position.turn, cells.collect());
         }
         for (track, snake) in self.snakes.iter_mut().zip(&position.snakes) {
@@ -259,7 +259,7 @@ mod tests {
         start.food.push(Cell::new(5, 3));
         // The snake eats on turn 2.
         let mut flipbook = play(start.clone(), &[&[Up], &[Up], &[Left], &[Down]]);
-        assert_eq!(flipbook.cells, [Timeline(vec![(0, vec![65]), (2, vec![])])]);
+        assert_eq!(flipbook.cells.last(), Some(&Timeline(vec![(0, vec![65]), (2, vec![])])));
         let track = &flipbook.snakes[0];
         assert_eq!((track.tail, track.links.as_str()), (103, "RRUULD"));
         assert_eq!(track.poses.0, [(0, Pose(3, 0, None)), (2, Pose(4, 0, None))]);

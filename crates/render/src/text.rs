@@ -4,10 +4,12 @@
 
 use std::fmt::{self, Write};
 
-use snake_shared::engine::{Cell, Direction, GameKind, Position, Ruleset};
+use snake_shared::engine::{Cell, Direction, GameKind, Position};
 
 const EMPTY: char = '.';
 const FOOD: char = '*';
+const WALL: char = '#';
+const HAZARD: char = '~';
 
 /// The lines of the board: a ruler that numbers the columns, and then each row after its number.
 ///
@@ -44,11 +46,14 @@ pub fn board(position: &Position) -> String {
 }
 
 /// What each mark on the board means.
-pub fn legend(rules: Ruleset) -> &'static str {
-    match rules.kind() {
-        GameKind::Classic => "H head, o body, T tail, * food, . empty",
-        GameKind::Match => "capital letter head, its small letter body, + tail, * food, . empty",
-    }
+pub fn legend(position: &Position) -> String {
+    let snakes = match position.rules.kind() {
+        GameKind::Classic => "H head, o body, T tail",
+        GameKind::Match => "capital letter head, its small letter body, + tail",
+    };
+    let walls = if position.board.walls().is_empty() { "" } else { " # wall," };
+    let hazards = if position.board.hazards().is_empty() { "" } else { " ~ hazard," };
+    format!("{snakes}, * food,{walls}{hazards} . empty")
 }
 
 /// The letter that stands for the snake at this index in a match.
@@ -68,20 +73,32 @@ pub fn list(directions: &[Direction]) -> String {
 ///
 /// Fails only if `out` does.
 pub fn write_board(out: &mut impl Write, position: &Position) -> fmt::Result {
-    write_rows(out, position.rules, &rows(position))
+    writeln!(out, "Board (x across, y down; {}):\n```", legend(position))?;
+    for row in rows(position) {
+        writeln!(out, "{row}")?;
+    }
+    writeln!(out, "```")
 }
 
-/// Writes what [`write_board`] does, for a caller that already has the board's [`rows`].
+/// Writes a line for the walls and a line for the hazards, if there are any. Cells that are side by
+/// side are written as one run, such as `(0-10,3)`.
 ///
 /// # Errors
 ///
 /// Fails only if `out` does.
-pub fn write_rows(out: &mut impl Write, rules: Ruleset, rows: &[String]) -> fmt::Result {
-    writeln!(out, "Board (x across, y down; {}):\n```", legend(rules))?;
-    for row in rows {
-        writeln!(out, "{row}")?;
+pub fn write_terrain(out: &mut impl Write, position: &Position) -> fmt::Result {
+    let layers = [("Walls:", position.board.walls()), ("Hazards:", position.board.hazards())];
+    for (label, cells) in layers.into_iter().filter(|(_, cells)| !cells.is_empty()) {
+        out.write_str(label)?;
+        for run in cells.chunk_by(|left, right| *right == Cell::new(left.x + 1, left.y)) {
+            match run {
+                [first, .., last] => write!(out, " ({}-{},{})", first.x, last.x, first.y)?,
+                _ => write!(out, " {}", run[0])?,
+            }
+        }
+        writeln!(out)?;
     }
-    writeln!(out, "```")
+    Ok(())
 }
 
 /// Writes one line with `label` and the coordinates of the cells, or "none" if there are none.
@@ -130,8 +147,15 @@ fn marks(position: &Position) -> Vec<char> {
             *place = mark;
         }
     };
-    for &food in &position.food {
-        put(food, FOOD);
+    let layers = [
+        (position.board.walls(), WALL),
+        (position.board.hazards(), HAZARD),
+        (&position.food, FOOD),
+    ];
+    for (cells, mark) in layers {
+        for &cell in cells {
+            put(cell, mark);
+        }
     }
     for (index, snake) in position.snakes.iter().enumerate() {
         let SnakeMarks { head, body, tail } = match position.rules.kind() {
@@ -154,7 +178,7 @@ fn marks(position: &Position) -> Vec<char> {
 
 #[cfg(test)]
 mod tests {
-    use snake_shared::engine::{Cause, Death, Size, Snake};
+    use snake_shared::engine::{Cause, Death, Ruleset, Size, Snake};
 
     use super::*;
 
@@ -173,6 +197,23 @@ mod tests {
             "05 . . . . . . . . . . . .",
         ];
         assert_eq!(rows(&position), expected);
+    }
+
+    #[test]
+    fn terrain_is_marked_named_in_the_legend_and_listed_in_runs() {
+        let mut position = Position::classic(Size::new(6, 6).unwrap());
+        position.board.set_walls(&[
+            Cell::new(0, 0),
+            Cell::new(1, 0),
+            Cell::new(5, 0),
+            Cell::new(0, 1),
+        ]);
+        position.board.set_hazards(&[Cell::new(3, 0)]);
+        assert_eq!(rows(&position)[1], "00 # # . ~ . #");
+        assert!(legend(&position).ends_with("* food, # wall, ~ hazard, . empty"));
+        let mut text = String::new();
+        write_terrain(&mut text, &position).unwrap();
+        assert_eq!(text, "Walls: (0-1,0) (5,0) (0,1)\nHazards: (3,0)\n");
     }
 
     #[test]

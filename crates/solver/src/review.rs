@@ -81,6 +81,9 @@ pub struct Elimination {
     /// Whether it missed that turn's deadline, and so went straight on.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missed: bool,
+    /// Whether the cause is only the likeliest one, because a Battlesnake log lacks the fatal move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_guess: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
 }
@@ -88,9 +91,9 @@ pub struct Elimination {
 impl Review {
     /// Reviews a record that has been verified, or returns `None` if its game is still running.
     pub fn of(record: &Record) -> Option<Self> {
-        let (seed, end_reason) = record.seed.zip(record.result.end_reason)?;
-        Some(match History::of(record) {
-            Some(history) if end_reason.is_death() || ends_lost(&history, seed) => {
+        let end_reason = record.result.end_reason?;
+        Some(match History::of(record).zip(record.seed) {
+            Some((history, seed)) if end_reason.is_death() || ends_lost(&history, seed) => {
                 Self::of_loss(record, &history, seed)
             }
             Some(_) => Self::default(),
@@ -160,7 +163,7 @@ impl Review {
 /// count, because the autopilot can promise no more when both sides are odd.
 fn ends_lost(history: &History, seed: Seed) -> bool {
     history.position(*history.turns().end()).is_some_and(|position| {
-        position.snakes[0].body.len() + 1 < position.board.area()
+        position.snakes[0].body.len() + 1 < position.board.open_area()
             && prover::judge(&position, seed, &mut WorkBudget::new(WORK_FOR_LAST_POSITION))
                 == Judgement::Lost
     })
@@ -186,13 +189,14 @@ fn eliminations(record: &Record) -> Vec<Elimination> {
     }
     let deaths = position.snakes.iter().enumerate().filter_map(|(snake, it)| {
         let death = it.death?;
-        let step = record.turns.get(death.turn.checked_sub(1)? as usize)?;
+        let step = record.turns.get(death.turn.checked_sub(record.start.turn + 1)? as usize)?;
         Some(Elimination {
             snake,
             turn: death.turn,
             cause: death.cause,
             by: death.by,
             missed: step.missed.contains(&snake),
+            is_guess: step.guessed.contains(&snake),
             note: step.notes.iter().find(|it| it.snake == snake).map(|it| it.text.clone()),
         })
     });

@@ -6,10 +6,10 @@ use snake_shared::{
     wire::{Account, BestScore, GameSummary, Profile, RankedBest},
 };
 
-use crate::{error::StoreError, read::Reader};
+use crate::{column::EnumText, error::StoreError, read::Reader};
 
 const LISTED_GAMES: u32 = 25;
-const LISTED_RATINGS: u32 = 20;
+const LISTED_RATINGS: u32 = 60;
 /// The rows of `games` with which the player `?1` is credited.
 const OWN_GAMES: &str = "player_games JOIN games ON id = game WHERE player_id = ?1";
 
@@ -35,16 +35,17 @@ impl Reader<'_> {
 
     fn ranked_bests(self, player_id: &PlayerId) -> Result<Vec<RankedBest>, StoreError> {
         let query = format!(
-            "SELECT game_id, score FROM (
-                 SELECT game_id, score, ranked_as,
-                     row_number() OVER (PARTITION BY ranked_as ORDER BY score DESC, turn, id) AS n
+            "SELECT game_id, score, rules FROM (
+                 SELECT game_id, score, rules, ranked_as, row_number()
+                     OVER (PARTITION BY ranked_as, rules ORDER BY score DESC, turn, id) AS n
                  FROM {OWN_GAMES} AND ranked_name NOTNULL
-             ) WHERE n = 1 ORDER BY ranked_as DESC"
+             ) WHERE n = 1 ORDER BY rules, ranked_as DESC"
         );
         let mut bests = Vec::new();
-        for best in self.all(&query, [player_id.as_str()], decode_best)? {
+        let decode = |row: &Row<'_>| Ok((decode_best(row)?, row.get("rules")?));
+        for (best, EnumText(mode)) in self.all(&query, [player_id.as_str()], decode)? {
             if let Some((ranking, place)) = self.place_of_game(&best.game_id)? {
-                bests.push(RankedBest { ranking, place, best });
+                bests.push(RankedBest { mode, ranking, place, best });
             }
         }
         Ok(bests)

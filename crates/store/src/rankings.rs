@@ -3,6 +3,7 @@
 use rusqlite::{Params, named_params, params};
 use snake_game::ranking::listed_name;
 use snake_shared::{
+    engine::Ruleset,
     ids::{GameId, PlayerId},
     wire::{Player, PlayerKind, RankedGame, Ranking, Rankings, Rating},
 };
@@ -19,25 +20,33 @@ use crate::{
 const RANKING_LENGTH: u32 = 20;
 
 impl Reader<'_> {
-    /// The top 20 of each ranking and of the ratings.
-    pub fn rankings(self) -> Result<Rankings, StoreError> {
+    /// The top 20 of each list of `mode`, or else of the default mode of each kind of game.
+    pub fn rankings(self, mode: Option<Ruleset>) -> Result<Rankings, StoreError> {
+        let classic = mode.unwrap_or(Ruleset::CLASSIC);
         Ok(Rankings {
-            people: self.ranking(PlayerKind::Person)?,
-            clients: self.ranking(PlayerKind::Client)?,
-            autopilot: self.ranking(PlayerKind::Autopilot)?,
-            arena: self.ratings(None, RANKING_LENGTH)?,
+            people: self.ranking(PlayerKind::Person, classic)?,
+            clients: self.ranking(PlayerKind::Client, classic)?,
+            autopilot: self.ranking(PlayerKind::Autopilot, classic)?,
+            arena: self.ratings(None, mode, RANKING_LENGTH)?,
         })
     }
 
     /// The ratings of all players, or of those with the name `player` and their AIs, best first.
+    /// With no `mode`, they are a player's in every mode, or everyone's in the standard one.
     ///
     /// The order is by a conservative estimate, the rating less three times its uncertainty, so
     /// that one lucky match does not top the list.
-    pub fn ratings(self, player: Option<&str>, limit: u32) -> Result<Vec<Rating>, StoreError> {
+    pub fn ratings(
+        self,
+        player: Option<&str>,
+        mode: Option<Ruleset>,
+        limit: u32,
+    ) -> Result<Vec<Rating>, StoreError> {
         let is_named = matches_name("ratings.player_id", "ratings.name", "ratings.name");
+        let mode = mode.or(player.is_none().then_some(Ruleset::ARENA));
         self.ratings_where(
-            &format!(":name IS NULL OR {is_named}"),
-            named_params! {":name": player},
+            &format!("(:rules IS NULL OR rules = :rules) AND (:name IS NULL OR {is_named})"),
+            named_params! {":name": player, ":rules": mode.map(EnumText)},
             limit,
         )
     }
@@ -64,6 +73,7 @@ impl Reader<'_> {
                 }
             };
             Ok(Rating {
+                mode: row.get::<_, EnumText<_>>("rules")?.0,
                 player,
                 rating: row.get("rating")?,
                 uncertainty: row.get("uncertainty")?,
@@ -78,9 +88,10 @@ impl Reader<'_> {
     /// The ranking that a classic game is in, and its place there from 1, even below the top 20.
     pub fn place_of_game(self, game_id: &GameId) -> Result<Option<(Ranking, u32)>, StoreError> {
         let query = "SELECT ranked_as,
-             1 + (SELECT count(*) FROM games WHERE ranked_as = own.ranked_as AND score > own.score)
-               + (SELECT count(*) FROM games WHERE ranked_as = own.ranked_as AND score = own.score
-                  AND (turn, id) < (own.turn, own.id))
+             1 + (SELECT count(*) FROM games WHERE (ranked_as, rules) = (own.ranked_as, own.rules)
+                                                AND score > own.score)
+               + (SELECT count(*) FROM games WHERE (ranked_as, rules) = (own.ranked_as, own.rules)
+                                                AND score = own.score AND (turn, id) < (own.turn, own.id))
              FROM games AS own WHERE game_id = ? AND ranked_name NOTNULL";
         self.optional(query, [game_id.as_str()], |row| {
             let EnumText(kind) = row.get(0)?;
@@ -93,23 +104,28 @@ impl Reader<'_> {
         })
     }
 
-    /// A player's place in the ratings, from 1.
-    pub fn place_of_player(self, player: &Player) -> Result<Option<(Ranking, u32)>, StoreError> {
+    /// A player's place in the ratings of a mode, from 1.
+    pub fn place_of_player(
+        self,
+        player: &Player,
+        rules: Ruleset,
+    ) -> Result<Option<(Ranking, u32)>, StoreError> {
         let query = format!(
-            "SELECT 1 + (SELECT count(*) FROM ratings
-                 WHERE rating - 3 * uncertainty > own.rating - 3 * own.uncertainty)
+            "SELECT 1 + (SELECT count(*) FROM ratings WHERE rules = own.rules
+                         AND rating - 3 * uncertainty > own.rating - 3 * own.uncertainty)
              FROM ratings AS own WHERE {}",
             RatingKey::CONDITION
         );
-        self.optional(&query, RatingKey::of(player).params(), |row| {
+        self.optional(&query, RatingKey::of(player, rules).params(), |row| {
             Ok((Ranking::Arena, row.get(0)?))
         })
     }
 
     /// The best games of one kind of player. A tie goes to fewer steps, and then to the older game.
-    fn ranking(self, kind: PlayerKind) -> Result<Vec<RankedGame>, StoreError> {
-        let query = "SELECT * FROM games WHERE ranked_as = ? ORDER BY score DESC, turn, id LIMIT ?";
-        self.all(query, params![EnumText(kind), RANKING_LENGTH], |row| {
+    fn ranking(self, kind: PlayerKind, rules: Ruleset) -> Result<Vec<RankedGame>, StoreError> {
+        let query = "SELECT * FROM games WHERE ranked_as = ? AND rules = ?
+                     ORDER BY score DESC, turn, id LIMIT ?";
+        self.all(query, params![EnumText(kind), EnumText(rules), RANKING_LENGTH], |row| {
             let mut drivers = convert_all(row.get::<_, Json<Vec<PlayerJson>>>("players")?.0);
             self.refresh_names(&mut drivers)?;
             let player = match listed_name(&drivers) {

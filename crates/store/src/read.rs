@@ -14,7 +14,7 @@ use crate::{
     column::Json,
     error::StoreError,
     game_row::GameRow,
-    json::{ReceiptJson, StepJson},
+    json::{ReceiptJson, SessionJson, StepJson},
 };
 
 const ROOM_LIST_LENGTH: u32 = 100;
@@ -91,6 +91,14 @@ impl Reader<'_> {
             step.apply(&mut position).map_err(|error| row.damaged(error))?;
         }
         position.end_reason = row.end_reason;
+        // A damaged session must not keep the moves from being exported.
+        let session = serde_json::from_str::<SessionJson>(&row.session_json).ok();
+        let arena = session.and_then(SessionJson::into_arena).unwrap_or_default();
+        let mut customizations: Vec<_> =
+            arena.seats.into_iter().map(|seat| seat.customizations).collect();
+        if customizations.iter().all(Option::is_none) {
+            customizations.clear();
+        }
         Ok(Some(Record {
             format: record::FORMAT.to_owned(),
             version: record::VERSION,
@@ -100,6 +108,9 @@ impl Reader<'_> {
             seed: position.is_over().then_some(row.seed),
             seed_chosen: row.seed_chosen,
             players: row.players,
+            customizations,
+            move_timeout_ms: arena.move_timeout_ms,
+            log: None,
             result: GameResult::of(&position),
             start,
             turns,

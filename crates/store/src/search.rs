@@ -4,13 +4,17 @@ use std::cmp::Reverse;
 
 use rusqlite::named_params;
 use snake_shared::{
-    engine::GameKind,
+    engine::{GameKind, Ruleset},
     names::LABEL_SEPARATOR,
     wire::{Ranking, Rankings},
 };
 
 use crate::{
-    accounts::matches_name, column::is_of_kind, error::StoreError, game_row::GameRow, read::Reader,
+    accounts::matches_name,
+    column::{EnumText, is_of_kind},
+    error::StoreError,
+    game_row::GameRow,
+    read::Reader,
 };
 
 /// Which games to find, in which order.
@@ -33,11 +37,13 @@ pub struct FoundGame {
 }
 
 impl Reader<'_> {
-    /// Up to `limit` games, which are only those of `player` and their AIs if that is given.
+    /// Up to `limit` games, which are only those of `player` and their AIs if that is given, and
+    /// only those of `mode` if that is.
     pub fn search(
         self,
         selection: Selection,
         player: Option<&str>,
+        mode: Option<Ruleset>,
         limit: u32,
     ) -> Result<Vec<FoundGame>, StoreError> {
         let name = "(value ->> 'name')";
@@ -46,17 +52,17 @@ impl Reader<'_> {
         let is_named = matches_name("coalesce(value ->> 'player_id', '')", name, &label);
         let of_player = |condition: &str, order: &str| {
             let query = format!(
-                "SELECT * FROM games WHERE {condition}
+                "SELECT * FROM games WHERE {condition} AND (:rules IS NULL OR rules = :rules)
                  AND (:name IS NULL OR EXISTS (SELECT 1 FROM json_each(players) WHERE {is_named}))
                  ORDER BY {order} LIMIT :limit"
             );
-            self.all(&query, named_params! {":name": player, ":limit": limit}, |row| {
-                self.decode_game(row)
-            })
+            let params =
+                named_params! {":name": player, ":rules": mode.map(EnumText), ":limit": limit};
+            self.all(&query, params, |row| self.decode_game(row))
         };
         let rows = match selection {
             Selection::Recent => of_player("TRUE", "id DESC"),
-            Selection::Best if player.is_none() => self.leaders(limit),
+            Selection::Best if player.is_none() => self.leaders(mode, limit),
             Selection::Best => of_player(
                 &format!(
                     "{} AND end_reason NOTNULL AND start IS NULL",
@@ -77,8 +83,8 @@ impl Reader<'_> {
 
     /// Takes games from the top of each ranking in turn. Taking the highest scores overall would
     /// list only the autopilot's.
-    fn leaders(self, limit: u32) -> Result<Vec<GameRow>, StoreError> {
-        let Rankings { people, clients, autopilot, .. } = self.rankings()?;
+    fn leaders(self, mode: Option<Ruleset>, limit: u32) -> Result<Vec<GameRow>, StoreError> {
+        let Rankings { people, clients, autopilot, .. } = self.rankings(mode)?;
         let mut entries: Vec<_> = [people, clients, autopilot]
             .into_iter()
             .flat_map(|ranking| ranking.into_iter().enumerate())

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension, params};
 use snake_game::{ranking::RankingResult, snapshot::Snapshot};
-use snake_shared::ids::GameId;
+
 use snake_system::clock::unix_ms;
 
 use crate::{
@@ -80,7 +80,7 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
     {
         db.prepare_cached("UPDATE games SET end_reason = ? WHERE id = ?")?
             .execute(params![EnumText(end_reason), id])?;
-        rank(db, game_id, &update.ranking_result)?;
+        rank(db, update)?;
     } else if let RankingResult::Ranked { player, .. } = &update.ranking_result {
         // The player has given a name after the end. A game that the operator unranked stays so.
         db.prepare_cached("UPDATE games SET ranked_name = ? WHERE id = ? AND ranked_as NOTNULL")?
@@ -107,11 +107,12 @@ fn link_to_players(db: &Connection, game: i64, update: &GameUpdate) -> rusqlite:
 }
 
 /// Enters a game that has just ended in its ranking, or in the ratings.
-fn rank(db: &Connection, game_id: &GameId, result: &RankingResult) -> rusqlite::Result<()> {
+fn rank(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
+    let game_id = &update.snapshot.game_id;
     let mut enter = db.prepare_cached(
         "UPDATE games SET ranked_as = ?, ranked_name = ?, step_by_step = ? WHERE game_id = ?",
     )?;
-    match result {
+    match &update.ranking_result {
         RankingResult::Unranked => {}
         RankingResult::Ranked { player, step_by_step } => {
             let ranking = EnumText(player.kind);
@@ -119,7 +120,7 @@ fn rank(db: &Connection, game_id: &GameId, result: &RankingResult) -> rusqlite::
         }
         RankingResult::Rated(places) => {
             enter.execute(params![ratings::RANKED_AS, None::<&str>, false, game_id.as_str()])?;
-            ratings::add_match(db, game_id, places)?;
+            ratings::add_match(db, game_id, update.rules, places)?;
         }
     }
     Ok(())

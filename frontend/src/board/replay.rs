@@ -1,13 +1,12 @@
 //! A saved game that can be played, stepped through and scrubbed.
 
 use snake_shared::{
-    engine::GameKind,
     record::{GameResult, Record, RecordError},
-    wire::{Arena, Control, Game, RoomState, Seat, Status, Step},
+    wire::{Control, RoomState, Status, Step},
 };
 
 use super::{playout::Playout, study::Study};
-use crate::live::{LiveGame, running_state};
+use crate::live::LiveGame;
 
 /// No seek plays more turns than this.
 const CHECKPOINT_TURNS: usize = 256;
@@ -35,7 +34,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Reads an export, and verifies it by playing it through.
+    /// Reads an export or a Battlesnake log, and verifies it by playing it through.
     ///
     /// # Errors
     ///
@@ -78,6 +77,24 @@ impl Replay {
 
     pub fn last_turn(&self) -> u32 {
         self.first_turn() + self.record.turns.len() as u32
+    }
+
+    /// The latest turn up to the one that is shown on which `snake` was asked for a move, if any.
+    pub fn request_turn(&self, snake: usize) -> Option<u32> {
+        let has_no_move = self.state.status == Status::Over;
+        match self.state.position.snakes.get(snake)?.death {
+            Some(death) => death.turn.checked_sub(1),
+            None => self
+                .turn()
+                .checked_sub(has_no_move.into())
+                .filter(|&turn| turn >= self.first_turn()),
+        }
+    }
+
+    /// Whether the game is from a log that leaves the fatal move of `snake` in doubt.
+    pub fn is_death_guessed(&self, snake: usize) -> bool {
+        self.record.log.is_some()
+            && self.record.turns.iter().any(|step| step.guessed.contains(&snake))
     }
 
     /// Whether any move of the game has a note.
@@ -197,22 +214,9 @@ impl Replay {
 }
 
 fn first_state(record: &Record) -> RoomState {
-    let seat = |index| Seat { player: record.players.get(index).cloned(), ..Seat::default() };
-    let game = match record.start.rules.kind() {
-        GameKind::Classic => {
-            Game::classic(Control { driver: record.players.first().cloned(), ..Control::default() })
-        }
-        GameKind::Match => Game::Match(Arena {
-            seats: (0..record.start.snakes.len()).map(seat).collect(),
-            turn_timeout_s: 0,
-            pace_ms: None,
-        }),
-    };
-    RoomState {
-        room: record.room.clone(),
-        game,
-        ..running_state(record.game_id.clone(), record.start.clone())
-    }
+    let mut state = record.first_state();
+    state.set_control(Control { driver: record.players.first().cloned(), ..Control::default() });
+    state
 }
 
 fn play(state: &mut RoomState, step: &Step) {

@@ -56,7 +56,11 @@ fn a_token_that_is_refused_is_not_stored() {
 fn a_button_that_gets_no_answer_ends_the_connection_within_seven_seconds() {
     for action in [
         Action::Classic(ClassicAction::NewGame),
-        Action::Match(MatchAction::Open { seats: 2, side: 11 }),
+        Action::Match(MatchAction::Open {
+            mode: snake_shared::engine::Ruleset::ARENA,
+            seats: 2,
+            side: 11,
+        }),
     ] {
         let mut page = Page::joining(RoomState::empty("main"));
         page.act(action);

@@ -1,6 +1,7 @@
 //! Text that is composed from several phrases, in the same way in every language.
 
 use snake_shared::{
+    engine::Ruleset,
     names::LABEL_SEPARATOR,
     wire::{
         AUTOPILOT_NAME, Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState,
@@ -44,6 +45,28 @@ impl Phrases {
     pub fn seat_name(&self, room: &RoomState, snake: usize) -> String {
         let names = self.names_of(room.seats().iter().map(|seat| seat.player.as_ref()));
         names.into_iter().nth(snake).unwrap_or_default()
+    }
+
+    pub fn mode_name(&self, mode: Ruleset) -> &'static str {
+        self.mode_phrases(mode).0
+    }
+
+    /// How `mode` differs from the default of its kind. It is empty for a default.
+    pub fn mode_rules(&self, mode: Ruleset) -> &'static str {
+        self.mode_phrases(mode).1
+    }
+
+    /// `text`, after the name of `mode` unless that is a default.
+    pub fn in_mode(&self, mode: Ruleset, text: &str) -> String {
+        if mode.is_default() {
+            text.to_owned()
+        } else {
+            format!("{} · {text}", self.mode_name(mode))
+        }
+    }
+
+    fn mode_phrases(&self, mode: Ruleset) -> (&'static str, &'static str) {
+        self.modes[Ruleset::ALL.iter().position(|&listed| listed == mode).unwrap_or(0)]
     }
 
     pub fn ranking_title(&self, ranking: Ranking) -> &'static str {

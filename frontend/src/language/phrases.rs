@@ -1,7 +1,7 @@
 //! Everything that the page says. Each language gives a value for every field, or does not compile.
 
 use snake_shared::{
-    engine::{Cause, Direction, EndReason},
+    engine::{Cause, Direction, EndReason, Ruleset},
     record::RecordError,
     wire::{ModelFault, PlayerKind},
 };
@@ -192,6 +192,8 @@ pub struct Phrases {
     pub thinking: Text,
     pub length_of: fn(cells: usize) -> String,
     pub health_of: fn(health: u8) -> String,
+    /// This is appended to a cause of death that a Battlesnake log leaves in doubt.
+    pub probably: Text,
     /// This is appended to the cause of a death.
     pub by_rival: fn(name: &str) -> String,
     pub on_turn: fn(turn: u32) -> String,
@@ -263,6 +265,9 @@ pub struct Phrases {
     pub seed: Text,
     pub seed_is_secret: Text,
     pub link_to_turn: Text,
+    pub copy_request: fn(name: &str, turn: u32) -> String,
+    pub request_hint: Text,
+    pub from_a_log: Text,
     pub export: Text,
     pub gif_up_to_here: Text,
     pub no_note_yet: Text,
@@ -344,6 +349,7 @@ pub struct Phrases {
     pub copied: Text,
     pub copy_failed: Text,
     pub next_board: fn(side: u8) -> String,
+    pub next_mode: fn(mode: &str) -> String,
     pub unreachable: Text,
     pub invitation_expired: Text,
     pub seat_lost: Text,
@@ -356,6 +362,9 @@ pub struct Phrases {
     pub direction: fn(Direction) -> Text,
     pub player_kind: fn(PlayerKind) -> Text,
     pub cause: fn(Cause) -> Text,
+    pub mode: Text,
+    /// The name of each mode and a sentence on its rules, in the order of [`Ruleset::ALL`].
+    pub modes: [(Text, Text); Ruleset::ALL.len()],
     pub end_reason: fn(EndReason) -> Text,
     pub bad_file: fn(&RecordError) -> String,
 

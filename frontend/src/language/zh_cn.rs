@@ -189,6 +189,7 @@ pub static PHRASES: Phrases = Phrases {
     thinking: "思考中",
     length_of: |cells| format!("长度 {cells}"),
     health_of: |health| format!("生命 {health}"),
+    probably: "（推测）",
     by_rival: |name| format!("（{name}）"),
     on_turn: |turn| format!("第 {turn} 回合"),
     turns_ago: |turns| format!("{turns} 回合前"),
@@ -262,6 +263,9 @@ pub static PHRASES: Phrases = Phrases {
     seed: "种子",
     seed_is_secret: "结束后公开",
     link_to_turn: "复制这一步的链接",
+    copy_request: |name, turn| format!("复制 {name} 第 {turn} 回合的 /move 请求"),
+    request_hint: "点击蛇旁边的按钮，可以复制它的 Battlesnake /move 请求。",
+    from_a_log: "Battlesnake 日志",
     export: "导出",
     gif_up_to_here: "截至这一步的 GIF",
     no_note_yet: "还没有写下理由",
@@ -349,6 +353,7 @@ pub static PHRASES: Phrases = Phrases {
     copied: "已复制",
     copy_failed: "浏览器拒绝了复制。",
     next_board: |side| format!("下一局的棋盘为 {side}×{side}"),
+    next_mode: |mode| format!("下一局的模式为「{mode}」"),
     unreachable: "无法连接服务器。",
     invitation_expired: "这个邀请已失效，请重新索取。",
     seat_lost: "座位不再为你保留。",
@@ -376,7 +381,20 @@ pub static PHRASES: Phrases = Phrases {
         Cause::Body => "撞到了别的蛇",
         Cause::HeadToHead => "迎头相撞落败",
         Cause::Starved => "饿死了",
+        Cause::Hazard => "在危险区耗尽了生命",
     },
+    mode: "模式",
+    modes: [
+        ("经典", ""),
+        ("穿墙", "从一侧边界出去，会从对面回来。"),
+        ("障碍", "绕开障碍物。每局的位置都不一样。"),
+        ("标准", ""),
+        ("穿墙对战", "从一侧边界出去，会从对面回来。"),
+        ("蟒蛇", "没有食物。每条蛇每回合都变长，要抢占空间。"),
+        ("穿墙蟒蛇", "边界相通，每条蛇每回合都变长。"),
+        ("大逃杀", "危险区每 25 回合扩大一次，在里面每回合多扣 14 点生命。"),
+        ("独自生存", "尽量活得久一些。所有蛇都出局才结束。"),
+    ],
     end_reason: |reason| match reason {
         EndReason::Wall => "撞到了墙",
         EndReason::OwnBody => "咬到了自己",
@@ -386,6 +404,7 @@ pub static PHRASES: Phrases = Phrases {
         EndReason::Stuck => "自动驾驶已无路可走",
         EndReason::LastAlive => "存活到了最后",
         EndReason::Draw => "最后几条蛇同时出局",
+        EndReason::Eliminated => "所有蛇都已出局",
         EndReason::TurnLimit => "达到了回合上限",
         EndReason::Expired => "等待超时，人数未满",
     },
@@ -405,6 +424,7 @@ pub static PHRASES: Phrases = Phrases {
             format!("重走 {turns} 步后，结果中的 {field} 与文件不符。")
         }
         RecordError::NoSeed => "对局已结束，但文件缺少种子。".into(),
+        RecordError::Log(cause) => format!("无法回放这份 Battlesnake 日志：{cause}"),
     },
 
     ask: AskPhrases {

@@ -191,6 +191,7 @@ pub static PHRASES: Phrases = Phrases {
     thinking: "思考中",
     length_of: |cells| format!("長度 {cells}"),
     health_of: |health| format!("生命 {health}"),
+    probably: "（推測）",
     by_rival: |name| format!("（{name}）"),
     on_turn: |turn| format!("第 {turn} 回合"),
     turns_ago: |turns| format!("{turns} 回合前"),
@@ -264,6 +265,9 @@ pub static PHRASES: Phrases = Phrases {
     seed: "種子",
     seed_is_secret: "結束後公開",
     link_to_turn: "複製這一步的連結",
+    copy_request: |name, turn| format!("複製 {name} 第 {turn} 回合的 /move 請求"),
+    request_hint: "按下蛇旁邊的按鈕，可以複製牠的 Battlesnake /move 請求。",
+    from_a_log: "Battlesnake 紀錄檔",
     export: "匯出",
     gif_up_to_here: "截至這一步的 GIF",
     no_note_yet: "還沒有寫下理由",
@@ -351,6 +355,7 @@ pub static PHRASES: Phrases = Phrases {
     copied: "已複製",
     copy_failed: "瀏覽器拒絕了複製。",
     next_board: |side| format!("下一局的棋盤為 {side}×{side}"),
+    next_mode: |mode| format!("下一局的模式為「{mode}」"),
     unreachable: "無法連上伺服器。",
     invitation_expired: "這個邀請已失效，請重新索取。",
     seat_lost: "座位不再為你保留。",
@@ -378,7 +383,20 @@ pub static PHRASES: Phrases = Phrases {
         Cause::Body => "撞到了別的蛇",
         Cause::HeadToHead => "迎頭相撞落敗",
         Cause::Starved => "餓死了",
+        Cause::Hazard => "在危險區耗盡了生命",
     },
+    mode: "模式",
+    modes: [
+        ("經典", ""),
+        ("穿牆", "從一側邊界出去，會從對面回來。"),
+        ("障礙", "繞開障礙物。每局的位置都不一樣。"),
+        ("標準", ""),
+        ("穿牆對戰", "從一側邊界出去，會從對面回來。"),
+        ("蟒蛇", "沒有食物。每條蛇每回合都變長，要搶佔空間。"),
+        ("穿牆蟒蛇", "邊界相通，每條蛇每回合都變長。"),
+        ("大逃殺", "危險區每 25 回合擴大一次，在裡面每回合多扣 14 點生命。"),
+        ("獨自生存", "盡量活得久一些。所有蛇都出局才結束。"),
+    ],
     end_reason: |reason| match reason {
         EndReason::Wall => "撞到了牆",
         EndReason::OwnBody => "咬到了自己",
@@ -388,6 +406,7 @@ pub static PHRASES: Phrases = Phrases {
         EndReason::Stuck => "自動駕駛已無路可走",
         EndReason::LastAlive => "存活到了最後",
         EndReason::Draw => "最後幾條蛇同時出局",
+        EndReason::Eliminated => "所有蛇都已出局",
         EndReason::TurnLimit => "達到了回合上限",
         EndReason::Expired => "等待逾時，人數未滿",
     },
@@ -407,6 +426,7 @@ pub static PHRASES: Phrases = Phrases {
             format!("重走 {turns} 步後，結果中的 {field} 與檔案不符。")
         }
         RecordError::NoSeed => "對局已結束，但檔案缺少種子。".into(),
+        RecordError::Log(cause) => format!("無法重播這份 Battlesnake 紀錄檔：{cause}"),
     },
 
     ask: AskPhrases {

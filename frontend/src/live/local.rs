@@ -1,7 +1,7 @@
 //! A game that the page referees itself, so that it stays playable without the relay.
 
 use snake_shared::{
-    engine::{Direction, Position, Seed, Size},
+    engine::{Direction, Position, Seed},
     ids::GameId,
     record::{self, GameResult, Record},
     wire::{
@@ -28,8 +28,8 @@ pub struct LocalGame {
 
 impl LocalGame {
     /// A new game, whose first step comes after `delay_ms`.
-    pub fn start(seed: Seed, size: Size, delay_ms: f64, now: f64) -> Self {
-        let mut local = Self::new(seed.to_string().into(), seed.classic(size), seed);
+    pub fn start(position: Position, seed: Seed, delay_ms: f64, now: f64) -> Self {
+        let mut local = Self::new(seed.to_string().into(), position, seed);
         local.live.await_start(delay_ms);
         local.announce(now);
         local
@@ -71,6 +71,9 @@ impl LocalGame {
             seed: Some(self.seed),
             seed_chosen: true,
             players: room.control().driver.iter().cloned().collect(),
+            customizations: Vec::new(),
+            move_timeout_ms: None,
+            log: None,
             result: GameResult::of(&room.position),
             start: self.start.clone(),
             turns: self.turns.clone(),

@@ -237,6 +237,7 @@ impl Root {
                 self.after_render.reveal = Some(".panels");
             }
             Effect::ShowResponse => self.after_render.reveal = Some(".console .response"),
+            Effect::Copy(text) => clipboard::copy(text, self.on_action()),
             Effect::Sound(cue) => self.speaker.play(cue),
             Effect::Vibrate(cue) => self.speaker.vibrate(cue),
         }

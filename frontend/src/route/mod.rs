@@ -6,7 +6,10 @@ mod query;
 mod secrets;
 mod watch_options;
 
-use snake_shared::ids::{GameId, PlayerId};
+use snake_shared::{
+    engine::Ruleset,
+    ids::{GameId, PlayerId},
+};
 
 pub use self::{
     query::{Query, encode},
@@ -37,7 +40,8 @@ pub enum Screen {
         number: Option<u32>,
     },
     SavedGames,
-    Rankings,
+    /// Without a mode, these are the rankings and the ratings of the default modes.
+    Rankings(Option<Ruleset>),
     Profile(PlayerId),
     Wall(WatchOptions),
     Tv(WatchOptions),
@@ -61,7 +65,10 @@ impl Route {
                 number: query.get("puzzle").map(|text| text.parse().unwrap_or(u32::MAX)),
             },
             (Some("games"), _) => Screen::SavedGames,
-            (Some("rankings"), _) => Screen::Rankings,
+            (Some("rankings"), _) => {
+                let mode = query.get("mode").and_then(|mode| Ruleset::parse_mode(mode).ok());
+                mode.map_or(Screen::Rankings(None), Screen::rankings_of)
+            }
             _ => query.get("player").map_or(Screen::Play, |id| Screen::Profile(id.into())),
         };
         Self { room: query.get("room").unwrap_or_default().to_owned(), screen }
@@ -86,6 +93,10 @@ impl Route {
 }
 
 impl Screen {
+    pub fn rankings_of(mode: Ruleset) -> Self {
+        Self::Rankings((!mode.is_default()).then_some(mode))
+    }
+
     /// Whether this screen shows all rooms. Such a screen does not join the route's room.
     pub fn is_relay_wide(&self) -> bool {
         matches!(self, Self::Wall(_) | Self::Tv(_))
@@ -99,7 +110,9 @@ impl Screen {
             }
             Self::Puzzles { number } => query.with("view", "puzzles").with_some("puzzle", *number),
             Self::SavedGames => query.with("view", "games"),
-            Self::Rankings => query.with("view", "rankings"),
+            Self::Rankings(mode) => {
+                query.with("view", "rankings").with_some("mode", mode.map(Ruleset::mode))
+            }
             Self::Profile(player_id) => query.with("player", player_id.as_str()),
             Self::Wall(options) => options.write(query.with("view", "live")),
             Self::Tv(options) => options.write(query.with("view", "tv")),
@@ -122,6 +135,7 @@ mod tests {
             "?view=puzzles&puzzle=7",
             "?view=games",
             "?view=rankings",
+            "?view=rankings&mode=royale",
             "?room=den&player=p",
             "?view=live&page=2&lang=zh-TW&theme=dark",
             "?view=tv&theme=light",

@@ -34,7 +34,7 @@ pub fn tabs(shell: &Shell) -> Vec<(Screen, &'static str)> {
         (Screen::Tv(shell.watch_options.on_page(None)), say.tv),
         (Screen::Puzzles { number: None }, say.puzzles),
         (Screen::SavedGames, say.replays),
-        (Screen::Rankings, say.rankings),
+        (Screen::Rankings(None), say.rankings),
     ]
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn view(shell: &Shell) -> yew::Html {
         Screen::Replay { .. } => html! { <replay::view::ReplayView /> },
         Screen::Puzzles { .. } => html! { <puzzles::view::PuzzleView /> },
         Screen::SavedGames => html! { <saved_games::SavedGames /> },
-        Screen::Rankings => html! { <rankings::Rankings /> },
+        Screen::Rankings(mode) => html! { <rankings::Rankings {mode} /> },
         Screen::Profile(player_id) => html! { <profile::ProfileView {player_id} /> },
         Screen::Wall(options) => html! { <wall::view::Wall {options} /> },
         Screen::Tv(_) => html! { <tv::view::Tv /> },

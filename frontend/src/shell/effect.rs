@@ -48,6 +48,7 @@ pub enum Effect {
     FocusBoard,
     /// Focuses the field for a name that is beside the board.
     FocusName,
+    Copy(String),
     /// Copies the link that admits a guest to this seat.
     CopyInvitation(SeatKey),
     /// Scrolls the board and its controls into view.

@@ -1,6 +1,7 @@
 //! Short messages, shown in a toast or in place of what could not be fetched.
 
 use snake_shared::{
+    engine::Ruleset,
     record::RecordError,
     wire::{ModelFault, Problem},
 };
@@ -15,6 +16,8 @@ pub enum Notice {
     CopyFailed,
     /// The side of the board that the next game will have.
     NextBoard(u8),
+    /// The mode that the next game will have.
+    NextMode(Ruleset),
     Problem(Problem),
     Unreachable,
     InvitationExpired,
@@ -41,7 +44,14 @@ pub enum Notice {
 
 impl Notice {
     pub fn is_bad(&self) -> bool {
-        !matches!(self, Self::Copied | Self::NameChanged | Self::NextBoard(_) | Self::Downloading)
+        !matches!(
+            self,
+            Self::Copied
+                | Self::NameChanged
+                | Self::NextBoard(_)
+                | Self::NextMode(_)
+                | Self::Downloading
+        )
     }
 
     /// How long the notice is shown. A complaint takes longer to read than a confirmation.
@@ -59,6 +69,7 @@ impl Notice {
             Self::Copied => say.copied.into(),
             Self::CopyFailed => say.copy_failed.into(),
             Self::NextBoard(side) => (say.next_board)(*side),
+            Self::NextMode(mode) => (say.next_mode)(say.mode_name(*mode)),
             Self::Problem(problem) => say.problem(problem),
             Self::Unreachable => say.unreachable.into(),
             Self::InvitationExpired => say.invitation_expired.into(),

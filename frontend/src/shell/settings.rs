@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use snake_shared::{engine::Size, ids::GameId, names::player_name};
+use snake_shared::{
+    engine::{Ruleset, Size},
+    ids::GameId,
+    names::player_name,
+};
 
 use crate::{language::Language, live::Speed};
 
@@ -17,6 +21,9 @@ pub struct Settings {
     pub speed: Speed,
     /// The side of the next game's board.
     pub side: u8,
+    /// The mode of the next classic game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mode: Option<Ruleset>,
     /// Whether the autopilot's route is drawn.
     pub show_plan: bool,
     pub name: String,
@@ -55,6 +62,7 @@ pub enum Setting {
     Dark(bool),
     Speed(Speed),
     Side(u8),
+    Mode(Ruleset),
     ShowPlan(bool),
     Name(String),
     Muted(bool),
@@ -76,6 +84,7 @@ impl Default for Settings {
             dark: None,
             speed: Speed::default(),
             side: Size::STANDARD.width(),
+            mode: None,
             show_plan: true,
             name: String::new(),
             best: 0,
@@ -105,6 +114,7 @@ impl Settings {
             Setting::Dark(dark) => self.dark = Some(dark),
             Setting::Speed(speed) => self.speed = speed,
             Setting::Side(side) => self.side = side,
+            Setting::Mode(mode) => self.mode = Some(mode),
             Setting::ShowPlan(show) => self.show_plan = show,
             Setting::Name(name) => self.name = name,
             Setting::Muted(muted) => self.muted = muted,
@@ -126,13 +136,18 @@ impl Settings {
     /// Adopts another tab's settings, except for those of a player, because two tabs can be two
     /// players.
     pub(crate) fn adopt_shared(&mut self, other: Self) {
-        let Self { speed, side, show_plan, .. } = *self;
-        *self = Self { speed, side, show_plan, name: std::mem::take(&mut self.name), ..other };
+        let Self { speed, side, mode, show_plan, .. } = *self;
+        *self =
+            Self { speed, side, mode, show_plan, name: std::mem::take(&mut self.name), ..other };
     }
 
     /// The name to play under, if one has been given.
     pub fn player(&self) -> Option<String> {
         player_name(&self.name)
+    }
+
+    pub fn mode(&self) -> Ruleset {
+        self.mode.filter(|mode| mode.is_classic()).unwrap_or(Ruleset::CLASSIC)
     }
 
     pub fn size(&self) -> Size {
@@ -154,10 +169,10 @@ mod tests {
 
     #[test]
     fn fields_that_were_added_to_it_are_read_and_written() {
-        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"show_plan":true,"name":"","best":120,"best_game":"g","muted":true,"puzzles":{"streak":2,"best_streak":5,"answered":9,"last_day":20816}}"#;
+        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"mode":"walls","show_plan":true,"name":"","best":120,"best_game":"g","muted":true,"puzzles":{"streak":2,"best_streak":5,"answered":9,"last_day":20816}}"#;
         let settings = Settings::read(stored);
         assert_eq!((settings.best_game.clone(), settings.muted), (Some("g".into()), true));
-        assert_eq!(settings.puzzles.best_streak, 5);
+        assert_eq!((settings.puzzles.best_streak, settings.mode()), (5, Ruleset::WALLS));
         assert_eq!(serde_json::to_string(&settings).unwrap(), stored);
     }
 
@@ -165,6 +180,7 @@ mod tests {
     fn damage_gives_the_defaults() {
         assert_eq!(Settings::read("{\"speed\":"), Settings::default());
         assert_eq!(Settings::read(r#"{"side":99}"#).size(), Size::STANDARD);
+        assert_eq!(Settings::read(r#"{"mode":"royale"}"#).mode(), Ruleset::CLASSIC);
     }
 
     #[test]

@@ -21,7 +21,12 @@ pub fn running() -> RoomState {
 pub fn duel(seats: [Seat; 2], pace_ms: Option<u32>) -> RoomState {
     let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Direction::Right);
     let position = Position::new(Ruleset::ARENA, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
-    let game = Game::Match(Arena { seats: seats.into(), turn_timeout_s: 60, pace_ms });
+    let game = Game::Match(Arena {
+        seats: seats.into(),
+        turn_timeout_s: 60,
+        pace_ms,
+        move_timeout_ms: None,
+    });
     RoomState { position, game, ..running() }
 }
 
@@ -63,6 +68,9 @@ pub fn recorded(turns: usize) -> (Record, Vec<Position>) {
         seed: Some(SEED),
         seed_chosen: true,
         players: Vec::new(),
+        customizations: Vec::new(),
+        move_timeout_ms: None,
+        log: None,
         result: GameResult::of(&positions[turns]),
         start: positions[0].clone(),
         turns: steps,

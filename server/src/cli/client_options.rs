@@ -1,4 +1,4 @@
-//! The flags of `stdio`, `chat` and `config` that say who a client plays as, and where.
+//! The flags of `stdio`, `chat`, `config` and `bot` that say who a client plays as, and where.
 
 use std::convert::Infallible;
 

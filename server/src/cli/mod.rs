@@ -2,12 +2,14 @@
 
 mod client_options;
 mod config;
+mod game_argument;
 mod games;
 mod lazy_relay;
 mod logging;
 mod players;
 mod puzzles;
 mod relay;
+mod request;
 mod review;
 mod runtime;
 mod signals;
@@ -20,6 +22,7 @@ mod verify;
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+use snake_battlesnake::bridge;
 use snake_eval::{EvalOptions, TournamentOptions, run_eval, run_tournament};
 use snake_mcp_client::{chat, tap};
 
@@ -84,12 +87,21 @@ enum Command {
         #[command(flatten)]
         location: PortAndFolder,
     },
+    /// Play a Battlesnake bot that runs on this machine on a relay elsewhere, as a player
+    Bot {
+        #[command(flatten)]
+        options: bridge::Options,
+        #[command(flatten)]
+        client: ClientOptions,
+    },
     /// List, export, delete, prune, back up and restore saved games
     Games(games::Options),
     /// List, rename and remove players, and replace a key or the join code
     Players(players::Options),
     /// Prove which move lost a finished game, and show the way out
     Review(review::Options),
+    /// Print the /move request that a snake had on one turn of a match
+    Request(request::Options),
     /// Print puzzles, each with one move that survives
     Puzzles(puzzles::Options),
     /// Forget which ports have been shared, so that they drive without a token again
@@ -98,9 +110,9 @@ enum Command {
     Solve(solve::Options),
     /// Log the traffic of any stdio MCP server
     Tap(tap::Options),
-    /// Play an exported game again and check its result
+    /// Play an exported game or a Battlesnake log again, and check its result
     Verify {
-        /// The exported game
+        /// The exported game, or the output of `battlesnake play --output`
         #[arg(value_parser = snake_system::path::parser())]
         file: PathBuf,
     },
@@ -144,14 +156,20 @@ impl Cli {
             }
             Command::Eval { options, location } => {
                 runtime::multi_threaded(with_lazy_relay(location, async |relay, terminated| {
-                    run_eval(options, || relay.connect(ClientOptions::default()), terminated).await
+                    let connect = || relay.connect(ClientOptions::default());
+                    run_eval(options, connect, terminated).await.inspect(|_| relay.explain_links())
                 }))
             }
             Command::Tournament { options, location } => {
                 runtime::multi_threaded(with_lazy_relay(location, async |relay, terminated| {
-                    run_tournament(options, || relay.connect(ClientOptions::default()), terminated)
+                    let connect = || relay.connect(ClientOptions::default());
+                    run_tournament(options, connect, relay, terminated)
                         .await
+                        .inspect(|_| relay.explain_links())
                 }))
+            }
+            Command::Bot { options, client: ClientOptions { room, key } } => {
+                match runtime::single_threaded(bridge::run(options, key, room))? {}
             }
             Command::Games(options) => {
                 Logging::start_for_warnings();
@@ -162,6 +180,7 @@ impl Cli {
                 runtime::single_threaded(players::run(options))
             }
             Command::Review(options) => review::run(&options),
+            Command::Request(options) => request::run(&options),
             Command::Puzzles(options) => puzzles::run(&options),
             Command::Unshare(folder) => unshare::run(&folder),
             Command::Solve(options) => solve::run(&options),

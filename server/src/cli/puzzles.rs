@@ -6,7 +6,7 @@ use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
 use snake_render::text;
-use snake_shared::engine::{Cell, Direction, Ruleset};
+use snake_shared::engine::{Cell, Direction, Position, Size};
 use snake_solver::puzzle::{LAST_NUMBER, Puzzle};
 
 use super::stdout::say;
@@ -54,7 +54,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         say(json!({"puzzles": puzzles}));
         return Ok(ExitCode::SUCCESS);
     }
-    say(format_args!("In each, just one move survives. {}.", text::legend(Ruleset::CLASSIC)));
+    say(format_args!(
+        "In each, just one move survives. {}.",
+        text::legend(&Position::classic(Size::STANDARD))
+    ));
     for puzzle in puzzles {
         // Generating the rest could take minutes, so a closed pipe ends the command.
         if writeln!(std::io::stdout(), "\n{}", to_text(puzzle)).is_err() {

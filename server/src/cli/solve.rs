@@ -11,7 +11,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use snake_shared::{
-    engine::{EndReason, Seed, Size},
+    engine::{EndReason, GameKind, Ruleset, Seed, Size},
     record::GameResult,
 };
 use snake_solver::{autopilot, stats::Mean};
@@ -21,6 +21,10 @@ use crate::cpu;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The rules: classic, wrap or walls
+    #[arg(long, default_value = "classic", value_parser = |mode: &str| GameKind::Classic.parse_mode(mode))]
+    mode: Ruleset,
+
     /// The board's width, from 6 to 40
     #[arg(long, default_value_t = 20, allow_negative_numbers = true)]
     width: i64,
@@ -44,6 +48,7 @@ pub struct Options {
 
 #[derive(Serialize)]
 struct Summary {
+    mode: &'static str,
     width: u8,
     height: u8,
     seed: u64,
@@ -66,7 +71,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     anyhow::ensure!(last_seed <= Seed::MAX, "the last game's seed would be over {}", Seed::MAX);
     let began = Instant::now();
     let results = play_all(size, options)?;
-    let summary = summarise(size, options.seed, &results, began.elapsed().as_secs_f64())
+    let summary = summarise(size, options, &results, began.elapsed().as_secs_f64())
         .context("no game was played")?;
     say(if options.json { serde_json::to_string(&summary)? } else { table(&summary) });
     Ok(ExitCode::SUCCESS)
@@ -82,8 +87,8 @@ fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<GameResult>> {
         let seeds = games
             .take_while(|&game| game < options.games)
             .map(|game| options.seed + u64::from(game));
-        let results =
-            seeds.map(|seed| GameResult::of(&autopilot::play(size, Seed::from_bits(seed))));
+        let play = |seed| Some(autopilot::play(options.mode.start(seed, size, 1).ok()?, seed));
+        let results = seeds.map(Seed::from_bits).filter_map(play).map(|last| GameResult::of(&last));
         results.inspect(|_| progress.inc(1)).collect::<Vec<_>>()
     };
     let shares = std::thread::scope(|scope| {
@@ -97,7 +102,12 @@ fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<GameResult>> {
     Ok(results)
 }
 
-fn summarise(size: Size, seed: u64, results: &[GameResult], seconds: f64) -> Option<Summary> {
+fn summarise(
+    size: Size,
+    options: &Options,
+    results: &[GameResult],
+    seconds: f64,
+) -> Option<Summary> {
     let games = results.len();
     let count = |reason| results.iter().filter(|result| result.end_reason == Some(reason)).count();
     let mean = |of: fn(&GameResult) -> u32| {
@@ -106,9 +116,10 @@ fn summarise(size: Size, seed: u64, results: &[GameResult], seconds: f64) -> Opt
     };
     let steps = mean(|result| result.turn)?;
     Some(Summary {
+        mode: options.mode.mode(),
         width: size.width(),
         height: size.height(),
-        seed,
+        seed: options.seed,
         games,
         wins: count(EndReason::Won),
         stuck: count(EndReason::Stuck),
@@ -126,6 +137,7 @@ fn table(summary: &Summary) -> String {
     let error = summary.standard_error.map(|error| format!(" ± {error:.1} (standard error)"));
     let rows = [
         ("Board", format!("{}×{}", summary.width, summary.height)),
+        ("Mode", summary.mode.to_owned()),
         ("Games", format!("{}, from seed {}", summary.games, summary.seed)),
         ("Wins", summary.wins.to_string()),
         ("Stuck", summary.stuck.to_string()),

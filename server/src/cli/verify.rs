@@ -1,4 +1,4 @@
-//! `snake-mcp verify`: plays an exported game again.
+//! `snake-mcp verify`: plays an exported game or a Battlesnake log again.
 
 use std::{fs::File, io::Read, path::Path, process::ExitCode};
 
@@ -17,7 +17,7 @@ pub fn run(path: &Path) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Reads an exported game and replays it. Returns the record and its last position.
+/// Reads an exported game or a log, and replays it. Returns the record and its last position.
 pub fn read(path: &Path) -> anyhow::Result<(Record, Position)> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
@@ -31,12 +31,18 @@ fn verify(path: &Path) -> anyhow::Result<String> {
     let printable = |text: &str| one_line(text, 32).unwrap_or_default();
     let ending = match position.end_reason {
         Some(reason) => format!("ended as {}", serde_json::to_string(&reason)?),
+        None if record.log.is_some() => "unfinished".to_owned(),
         None => "still running, so its food cannot be checked against a seed yet".to_owned(),
     };
     let winner = position.winner().and_then(|seat| record.players.get(seat));
     let winner =
         winner.map(|player| format!(", won by {}", printable(&player.name))).unwrap_or_default();
-    let id = printable(record.game_id.as_str());
+    let id = one_line(record.game_id.as_str(), 40).unwrap_or_default();
+    let mode = if position.rules.is_default() {
+        String::new()
+    } else {
+        format!("{}, ", position.rules.mode())
+    };
     let size = position.board.size();
     let turns = position.turn;
     let score = match position.rules.kind() {
@@ -48,7 +54,10 @@ fn verify(path: &Path) -> anyhow::Result<String> {
             format!("scores ({})", scores.collect::<Vec<_>>().join(", "))
         }
     };
-    let origin = if record.has_standard_start() {
+    let origin = if record.log.is_some() {
+        " Each turn follows the rules. The start, the food and the hazards are taken from the log."
+            .to_owned()
+    } else if record.has_standard_start() {
         String::new()
     } else {
         format!(
@@ -57,5 +66,7 @@ fn verify(path: &Path) -> anyhow::Result<String> {
             record.start.score()
         )
     };
-    Ok(format!("Verified game {id}: {size}, {turns} turns, {score}, {ending}{winner}.{origin}"))
+    Ok(format!(
+        "Verified game {id}: {mode}{size}, {turns} turns, {score}, {ending}{winner}.{origin}"
+    ))
 }

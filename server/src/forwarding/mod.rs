@@ -9,6 +9,7 @@ mod accounts;
 mod client;
 mod peer;
 mod request;
+mod turns;
 pub mod version;
 
 pub use self::{

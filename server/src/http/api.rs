@@ -13,6 +13,8 @@ use axum::{
 };
 use snake_game::refusal::Refusal;
 use snake_shared::{
+    battlesnake::Request,
+    engine::Ruleset,
     ids::GameId,
     wire::{GameList, LiveList, Rankings, RelayInfo},
 };
@@ -49,6 +51,7 @@ pub fn routes() -> Router<Arc<Relay>> {
         .route("/api/games", get(games))
         .route("/api/games/{game_id}", get(game))
         .route("/api/games/{game_id}/review", get(review))
+        .route("/api/games/{game_id}/request", get(request))
         .route("/api/leaderboard", get(leaderboard))
 }
 
@@ -136,6 +139,22 @@ async fn review(
     Ok(Json(reviewed.review.clone()))
 }
 
-async fn leaderboard(State(relay): RelayState) -> Result<Json<Rankings>, HttpError> {
-    Ok(Json(relay.read(|store| store.rankings()).await?))
+async fn request(
+    State(relay): RelayState,
+    Path(game_id): Path<GameId>,
+    query: Query<QueryParams>,
+) -> Result<Json<Request>, HttpError> {
+    let (Some(turn), Some(snake)) = (query.number("turn")?, query.get("snake")) else {
+        let usage = "Name a turn and a snake, as in ?turn=12&snake=0.";
+        return Err(Refusal::BadArgument(usage.to_owned()).into());
+    };
+    Ok(Json(relay.saved_games.request(&game_id, turn, snake.to_owned()).await?))
+}
+
+async fn leaderboard(
+    State(relay): RelayState,
+    query: Query<QueryParams>,
+) -> Result<Json<Rankings>, HttpError> {
+    let mode = query.get("mode").map(Ruleset::parse_mode).transpose().map_err(Refusal::from)?;
+    Ok(Json(relay.read(move |store| store.rankings(mode)).await?))
 }

@@ -8,6 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::post,
 };
+use snake_eval::PlayedTurns;
 use snake_game::{refusal::Refusal, secret};
 
 use super::{body, error::HttpError, headers::bearer};
@@ -30,6 +31,7 @@ pub fn routes() -> Router<Arc<Relay>> {
         .route(Reports::ROUTE, post(answer::<Reports>))
         .route(PendingReport::ROUTE, post(answer::<PendingReport>))
         .route(FindAccount::ROUTE, post(answer::<FindAccount>))
+        .route(PlayedTurns::ROUTE, post(answer::<PlayedTurns>))
         .route(ReloadAccounts::ROUTE, post(answer::<ReloadAccounts>))
         .route(BoardCall::ROUTE, post(answer::<BoardCall>))
         .route(ReadResource::ROUTE, post(answer::<ReadResource>))

@@ -14,7 +14,13 @@ use snake_game::{
     Opening,
     refusal::{Refusal, excerpt},
 };
-use snake_shared::{ids::GameId, names::RoomName, record::Record, wire::GameSummary};
+use snake_shared::{
+    battlesnake::{Request, RequestError},
+    ids::GameId,
+    names::RoomName,
+    record::Record,
+    wire::GameSummary,
+};
 use snake_solver::{history::History, puzzle::Puzzle};
 use snake_store::{GameRow, Reader, Store, StoreError};
 
@@ -64,6 +70,24 @@ impl SavedGames {
             Ok(store.export(&game_id)?.and_then(|record| serde_json::to_string(&record).ok()))
         })
         .await
+    }
+
+    /// The request that `snake` had on `turn` of a match. See [`Record::find_snake`] for how it is named.
+    pub async fn request(
+        &self,
+        game_id: &GameId,
+        turn: u32,
+        snake: String,
+    ) -> Result<Request, Refusal> {
+        // This is checked first, because a classic game can take seconds to load.
+        if self.flushed_row(game_id).await?.rules.is_classic() {
+            return Err(RequestError::NotAMatch.into());
+        }
+        let request = self.query_game(game_id, Requester::Viewer, move |store, game_id| {
+            let record = store.verified_export(&game_id)?;
+            Ok(record.map(|record| record.request(turn, record.find_snake(&snake)?)))
+        });
+        Ok(request.await??)
     }
 
     /// The turns that a game has had. All of them are in the store once this returns.

@@ -1,6 +1,6 @@
-//! Geometry: which cells exist, and which are next to each other.
+//! Geometry and terrain: which cells exist, which are next to each other, and which do harm.
 
-use super::{Cell, Direction, Size};
+use super::{Cell, Direction, HAZARD_DAMAGE, Size, layer::Layer};
 
 /// What lies beyond the edges of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum Topology {
 /// The cells of a game, and how they connect.
 ///
 /// Rules, searches and drawings ask the board for neighbours and distances instead of doing
-/// arithmetic on coordinates, so that they work on any [`Topology`].
+/// arithmetic on coordinates, so that they work on any [`Topology`] and around any walls.
 ///
 /// ```
 /// use snake_shared::engine::{Board, Cell, Direction, Size, Topology};
@@ -30,11 +30,20 @@ pub enum Topology {
 pub struct Board {
     size: Size,
     topology: Topology,
+    walls: Layer,
+    hazards: Layer,
+    hazard_damage: i16,
 }
 
 impl Board {
-    pub const fn new(size: Size, topology: Topology) -> Self {
-        Self { size, topology }
+    /// A board with no walls inside it, and no hazards.
+    pub fn new(size: Size, topology: Topology) -> Self {
+        let none = Layer::default;
+        Self { size, topology, walls: none(), hazards: none(), hazard_damage: HAZARD_DAMAGE }
+    }
+
+    pub const fn topology(&self) -> Topology {
+        self.topology
     }
 
     pub const fn size(&self) -> Size {
@@ -49,21 +58,28 @@ impl Board {
         self.size.height()
     }
 
-    /// The number of cells.
+    /// The number of cells, walls included.
     pub const fn area(&self) -> usize {
         self.size.area()
     }
 
-    pub const fn contains(&self, cell: Cell) -> bool {
-        cell.x < self.width() && cell.y < self.height()
+    /// The number of cells that are not walls, which is the length of a snake that fills the board.
+    pub fn open_area(&self) -> usize {
+        self.area() - self.walls().len()
+    }
+
+    /// Whether `cell` is on the board, and is not a wall.
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.size.contains(cell) && self.walls.count(self.index(cell)) == 0
     }
 
     /// The index of `cell` in [`Board::cells`], for tables that have one entry for each cell.
     pub const fn index(&self, cell: Cell) -> usize {
-        cell.y as usize * self.width() as usize + cell.x as usize
+        self.size.index(cell)
     }
 
-    /// Every cell, row by row.
+    /// Every cell, walls included, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let width = self.width();
         (0..self.height()).flat_map(move |y| (0..width).map(move |x| Cell { x, y }))
@@ -93,7 +109,7 @@ impl Board {
         Direction::ALL.into_iter().find(|&direction| self.step(from, direction) == Some(to))
     }
 
-    /// The fewest steps between two cells when no snake is in the way.
+    /// The fewest steps between two cells when no snake or inner wall is in the way.
     pub fn distance(&self, from: Cell, to: Cell) -> u32 {
         let along = |gap: u8, side: u8| match self.topology {
             Topology::Bounded => u32::from(gap),
@@ -111,5 +127,42 @@ impl Board {
             Topology::Bounded => true,
             Topology::Wrapped => self.width().is_multiple_of(2) && self.height().is_multiple_of(2),
         }
+    }
+}
+
+/// Terrain. Cells that are off the board are ignored when it is set.
+impl Board {
+    /// The cells inside the board that kill as its edge does.
+    pub fn walls(&self) -> &[Cell] {
+        self.walls.cells()
+    }
+
+    pub fn set_walls(&mut self, cells: &[Cell]) {
+        self.walls = Layer::new(self.size, cells);
+    }
+
+    /// The cells that drain the health of a snake whose head is on one. In a Battlesnake log a cell
+    /// can be listed more than once, and then does its damage that many times.
+    pub fn hazards(&self) -> &[Cell] {
+        self.hazards.cells()
+    }
+
+    pub fn set_hazards(&mut self, cells: &[Cell]) {
+        self.hazards = Layer::new(self.size, cells);
+    }
+
+    /// The health that one hazard takes in a turn. It is [`HAZARD_DAMAGE`] except in a Battlesnake
+    /// log, where it can even be negative.
+    pub const fn hazard_damage(&self) -> i16 {
+        self.hazard_damage
+    }
+
+    pub const fn set_hazard_damage(&mut self, damage: i16) {
+        self.hazard_damage = damage;
+    }
+
+    /// The health that the hazards on `cell` take in a turn.
+    pub fn damage_on(&self, cell: Cell) -> i32 {
+        i32::from(self.hazards.count(self.index(cell))) * i32::from(self.hazard_damage)
     }
 }

@@ -21,6 +21,8 @@ pub enum EndReason {
     LastAlive,
     /// The last snakes died on the same turn.
     Draw,
+    /// No snake is left in a match that goes on until then, as a solo match does.
+    Eliminated,
     /// A match reached [`ARENA_MAX_TURNS`](super::ARENA_MAX_TURNS).
     TurnLimit,
     /// The lobby never filled.
@@ -51,6 +53,8 @@ pub enum Cause {
     Body,
     HeadToHead,
     Starved,
+    /// A hazard took the last of its health.
+    Hazard,
 }
 
 /// When and why a snake died.

@@ -12,6 +12,8 @@ pub enum FoodRule {
     OneAtATime,
     /// A new food appears when none is left, and otherwise on this percentage of turns.
     Scattered { extra_percent: usize },
+    /// No food appears.
+    Never,
 }
 
 impl FoodRule {
@@ -20,6 +22,7 @@ impl FoodRule {
         let mut rng = seed.stream(match self {
             Self::OneAtATime => position.score() / FOOD_SCORE,
             Self::Scattered { .. } => position.turn,
+            Self::Never => return false,
         });
         let is_due = position.food.is_empty()
             || matches!(self, Self::Scattered { extra_percent } if rng.below(100) < extra_percent);
@@ -33,6 +36,7 @@ impl FoodRule {
         match self {
             Self::OneAtATime => 1,
             Self::Scattered { .. } => count + 1,
+            Self::Never => count,
         }
     }
 }

@@ -1,18 +1,31 @@
-//! Where snakes and food lie at the start of a game.
+//! Where snakes, food and walls lie at the start of a game.
 //!
 //! Saved games are replayed from their seed, so a layout here must never change its output.
 
-use super::{ARENA_MIN_SIDE, ARENA_SEATS, Cell, Direction, Seed, Size, SizeError, Snake};
+use super::{ARENA_MIN_SIDE, Cell, Direction, Seed, Size, SizeError, Snake, walls};
 
-/// The snakes of a new game, and any food whose place is fixed.
-type Pieces = (Vec<Snake>, Vec<Cell>);
+/// What is on the board of a new game.
+#[derive(Default)]
+pub struct Pieces {
+    pub snakes: Vec<Snake>,
+    /// Any food whose place is fixed.
+    pub food: Vec<Cell>,
+    pub walls: Vec<Cell>,
+}
 
 /// Lays out a game, given its seed, its size and its number of seats.
 pub type Layout = fn(Seed, Size, usize) -> Result<Pieces, SizeError>;
 
 /// One snake and no food.
 pub fn solo(_: Seed, size: Size, _seats: usize) -> Result<Pieces, SizeError> {
-    Ok((vec![solo_snake(size)], Vec::new()))
+    Ok(Pieces { snakes: vec![solo_snake(size)], ..Pieces::default() })
+}
+
+/// One snake, among walls that the seed places.
+pub fn solo_among_walls(seed: Seed, size: Size, _seats: usize) -> Result<Pieces, SizeError> {
+    let snake = solo_snake(size);
+    let walls = walls::scatter(seed, size, snake.head());
+    Ok(Pieces { snakes: vec![snake], walls, ..Pieces::default() })
 }
 
 /// A snake of three segments that faces right, near the top left corner.
@@ -27,9 +40,7 @@ pub fn corners_and_edges(seed: Seed, size: Size, seats: usize) -> Result<Pieces,
     if size.width() != size.height() || size.width() < ARENA_MIN_SIDE {
         return Err(SizeError::Arena);
     }
-    if !ARENA_SEATS.contains(&seats) {
-        return Err(SizeError::Seats(seats));
-    }
+
     let side = size.width();
     let mut starts = arena_starts(side);
     starts.truncate(seats);
@@ -42,7 +53,16 @@ pub fn corners_and_edges(seed: Seed, size: Size, seats: usize) -> Result<Pieces,
         .map(|_| starts.remove(rng.below(starts.len())))
         .map(|start| Snake::new([start.head; 3], start.direction))
         .collect();
-    Ok((snakes, food))
+    Ok(Pieces { snakes, food, ..Pieces::default() })
+}
+
+/// The snakes of [`corners_and_edges`], without its food.
+pub fn corners_and_edges_without_food(
+    seed: Seed,
+    size: Size,
+    seats: usize,
+) -> Result<Pieces, SizeError> {
+    Ok(Pieces { food: Vec::new(), ..corners_and_edges(seed, size, seats)? })
 }
 
 #[derive(Clone, Copy)]

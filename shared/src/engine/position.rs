@@ -1,15 +1,12 @@
 //! The state of a game on one turn.
 
-use serde::{Deserialize, Serialize, Serializer};
-
 use super::{Board, Cell, Direction, EndReason, Ruleset, Size, Snake, layout};
 
 /// The state of a game on one turn: everything that a player can see.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "PositionJson")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub rules: Ruleset,
-    #[serde(flatten, serialize_with = "serialize_size")]
+
     pub board: Board,
     /// The number of turns played so far.
     pub turn: u32,
@@ -17,8 +14,9 @@ pub struct Position {
     /// the engine this index is called `snake`, because tools and messages use `seat` for its key.
     pub snakes: Vec<Snake>,
     pub food: Vec<Cell>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub end_reason: Option<EndReason>,
+    /// Whether this match has no turn limit, as one from a Battlesnake log has none.
+    pub is_endless: bool,
 }
 
 /// Why a turn cannot be played.
@@ -35,7 +33,8 @@ pub enum MoveError {
 impl Position {
     /// A position on turn 0 with the given snakes and food.
     pub fn new(rules: Ruleset, size: Size, snakes: Vec<Snake>, food: Vec<Cell>) -> Self {
-        Self { rules, board: rules.board(size), turn: 0, snakes, food, end_reason: None }
+        let board = rules.board(size);
+        Self { rules, board, turn: 0, snakes, food, end_reason: None, is_endless: false }
     }
 
     /// The first position of a classic game, before any food is placed.
@@ -87,15 +86,26 @@ impl Position {
         self.snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive())
     }
 
-    /// The seat that won a match: the last one alive, or the longest at the turn limit.
+    /// The place of `seat` in a match as it stands, from 1. A snake that has lived longer is ahead,
+    /// and among the living a longer one is. Snakes that tie share a place.
+    pub fn place(&self, seat: usize) -> usize {
+        let merit = |snake: &Snake| match snake.death {
+            Some(death) => (death.turn, 0),
+            None => (u32::MAX, snake.body.len()),
+        };
+        1 + self.snakes.iter().filter(|&rival| merit(rival) > merit(&self.snakes[seat])).count()
+    }
+
+    /// The seat that is alone in first place when the rules have ended a match. A lone snake wins only
+    /// by lasting until the turn limit.
     pub fn winner(&self) -> Option<usize> {
-        if !matches!(self.end_reason, Some(EndReason::LastAlive | EndReason::TurnLimit)) {
-            return None;
+        match self.end_reason? {
+            EndReason::LastAlive | EndReason::TurnLimit => {}
+            EndReason::Eliminated if self.snakes.len() > 1 => {}
+            _ => return None,
         }
-        let longest = self.living().map(|(_, snake)| snake.body.len()).max()?;
-        let mut leaders = self.living().filter(|(_, snake)| snake.body.len() == longest);
-        let (seat, _) = leaders.next()?;
-        leaders.next().is_none().then_some(seat)
+        let mut leaders = (0..self.snakes.len()).filter(|&seat| self.place(seat) == 1);
+        leaders.next().filter(|_| leaders.next().is_none())
     }
 
     /// The cell that the head of `seat` would move to, or `None` if it would hit a wall.
@@ -122,8 +132,9 @@ impl Position {
             self.living()
                 .any(|(_, other)| other.body.iter().rev().skip(vacated).any(|&c| c == cell))
         };
+        let keeps_health = |cell: Cell| i32::from(snake.health) > 1 + self.board.damage_on(cell);
         let is_safe =
-            |cell: Cell| !is_blocked(cell) && (snake.health > 1 || self.food.contains(&cell));
+            |cell: Cell| !is_blocked(cell) && (keeps_health(cell) || self.food.contains(&cell));
         Direction::ALL
             .into_iter()
             .filter(|&direction| self.next_cell(seat, direction).is_some_and(is_safe))
@@ -147,36 +158,13 @@ impl Position {
         self.safe_moves(seat).into_iter().filter(is_risky).collect()
     }
 
-    /// The cells with no living snake and no food, row by row.
+    /// The cells with no wall, no living snake and no food, row by row.
     pub fn free_cells(&self) -> Vec<Cell> {
         let mut is_taken = vec![false; self.board.area()];
-        for &cell in self.living().flat_map(|(_, snake)| &snake.body).chain(&self.food) {
+        let bodies = self.living().flat_map(|(_, snake)| &snake.body);
+        for &cell in bodies.chain(&self.food).chain(self.board.walls()) {
             is_taken[self.board.index(cell)] = true;
         }
         self.board.cells().filter(|&cell| !is_taken[self.board.index(cell)]).collect()
     }
-}
-
-/// A position as JSON gives only the size of its board. The ruleset supplies the rest.
-#[derive(Deserialize)]
-#[serde(rename = "Position")]
-struct PositionJson {
-    rules: Ruleset,
-    #[serde(flatten)]
-    size: Size,
-    turn: u32,
-    snakes: Vec<Snake>,
-    food: Vec<Cell>,
-    end_reason: Option<EndReason>,
-}
-
-impl From<PositionJson> for Position {
-    fn from(json: PositionJson) -> Self {
-        let PositionJson { rules, size, turn, snakes, food, end_reason } = json;
-        Self { turn, end_reason, ..Self::new(rules, size, snakes, food) }
-    }
-}
-
-fn serialize_size<S: Serializer>(board: &Board, serializer: S) -> Result<S::Ok, S::Error> {
-    board.size().serialize(serializer)
 }

@@ -6,7 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cell, Direction, MoveError, Position, Rng, Size};
 
-/// The number that decides a game's start and its food. It fits a JavaScript number exactly.
+/// The numbers of the streams for terrain. Food takes a stream for each turn or meal, from 0 up.
+pub(super) const WALL_STREAM: u32 = u32::MAX;
+pub(super) const HAZARD_STREAM: u32 = u32::MAX - 1;
+
+/// The number that decides a game's start, food and terrain. It fits a JavaScript number exactly.
 ///
 /// Whoever knows it can predict the food, so the relay keeps it secret until the game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +37,7 @@ impl Seed {
         position
     }
 
-    /// Plays one turn and places any new food. Returns all the food if it has changed.
+    /// Plays one turn and places any new food and hazards. Returns all the food if it has changed.
     ///
     /// # Errors
     ///
@@ -45,6 +49,7 @@ impl Seed {
     ) -> Result<Option<Vec<Cell>>, MoveError> {
         let before = position.food.len();
         position.step(moves)?;
+        position.rules.hazard_rule().place(self, position);
         let was_eaten = position.food.len() != before;
         let was_placed = !position.is_over() && position.rules.food_rule().place(self, position);
         Ok((was_eaten || was_placed).then(|| position.food.clone()))

@@ -4,6 +4,8 @@ use std::{fmt, ops::RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
+use super::Cell;
+
 /// A board's dimensions, each within [`Size::SIDES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "UncheckedSize")]
@@ -25,8 +27,8 @@ pub enum SizeError {
     Side(&'static str, i64),
     #[error("an arena is square, with a side from 7 to 40")]
     Arena,
-    #[error("an arena has 2 to 8 seats, not {0}")]
-    Seats(usize),
+    #[error("this mode has {min} to 8 seats, not {seats}")]
+    Seats { min: usize, seats: usize },
 }
 
 impl Size {
@@ -57,6 +59,14 @@ impl Size {
 
     pub const fn area(self) -> usize {
         self.width as usize * self.height as usize
+    }
+
+    pub(super) const fn contains(self, cell: Cell) -> bool {
+        cell.x < self.width && cell.y < self.height
+    }
+
+    pub(super) const fn index(self, cell: Cell) -> usize {
+        cell.y as usize * self.width as usize + cell.x as usize
     }
 }
 

@@ -48,19 +48,29 @@ pub fn end_solo_game(position: &mut Position) {
     position.end_reason = match snake.death {
         Some(Death { cause: Cause::Wall, .. }) => Some(EndReason::Wall),
         Some(_) => Some(EndReason::OwnBody),
-        None => (snake.body.len() == position.board.area()).then_some(EndReason::Won),
+        None => (snake.body.len() == position.board.open_area()).then_some(EndReason::Won),
     };
 }
 
+/// The stages that all of Battlesnake's modes have in common.
+pub fn play_battlesnake_turn(position: &mut Position) {
+    reduce_health(position);
+    move_snakes(position);
+    damage_by_hazards(position);
+    feed_snakes(position);
+    starve_snakes(position);
+    collide_snakes(position);
+}
+
 /// Takes one point of health from each snake.
-pub fn reduce_health(position: &mut Position) {
+fn reduce_health(position: &mut Position) {
     for snake in living(&mut position.snakes) {
         snake.health = snake.health.saturating_sub(1);
     }
 }
 
 /// Moves each snake one cell. One that hits a wall dies where it was, so no body leaves the board.
-pub fn move_snakes(position: &mut Position) {
+fn move_snakes(position: &mut Position) {
     for snake in living(&mut position.snakes) {
         if let Some(next) = position.board.step(snake.head(), snake.direction) {
             snake.body.push_front(next);
@@ -73,9 +83,23 @@ pub fn move_snakes(position: &mut Position) {
     }
 }
 
+/// Takes health from each snake whose head is on a hazard that holds no food, and kills one that has
+/// none left.
+fn damage_by_hazards(position: &mut Position) {
+    for snake in living(&mut position.snakes) {
+        let damage = position.board.damage_on(snake.head());
+        if damage != 0 && !position.food.contains(&snake.head()) {
+            snake.health = (i32::from(snake.health) - damage).clamp(0, FULL_HEALTH.into()) as u8;
+            if snake.health == 0 {
+                snake.death = Some(Death { cause: Cause::Hazard, turn: position.turn, by: None });
+            }
+        }
+    }
+}
+
 /// A snake whose head is on food regains its health and doubles its tail. Heads that meet on one
 /// food all eat it.
-pub fn feed_snakes(position: &mut Position) {
+fn feed_snakes(position: &mut Position) {
     let mut eaten = Vec::new();
     for snake in living(&mut position.snakes) {
         if position.food.contains(&snake.head()) {
@@ -89,7 +113,7 @@ pub fn feed_snakes(position: &mut Position) {
 }
 
 /// Kills each snake that has no health left.
-pub fn starve_snakes(position: &mut Position) {
+fn starve_snakes(position: &mut Position) {
     for snake in living(&mut position.snakes).filter(|snake| snake.health == 0) {
         snake.death = Some(Death { cause: Cause::Starved, turn: position.turn, by: None });
     }
@@ -99,7 +123,7 @@ pub fn starve_snakes(position: &mut Position) {
 ///
 /// All collisions are judged before any is applied, so a snake that dies in one still kills in
 /// another.
-pub fn collide_snakes(position: &mut Position) {
+fn collide_snakes(position: &mut Position) {
     let deaths: Vec<_> = position
         .living()
         .filter_map(|(seat, _)| Some((seat, death_by_collision(position, seat)?)))
@@ -109,13 +133,34 @@ pub fn collide_snakes(position: &mut Position) {
     }
 }
 
-/// Ends the match if at most one snake is left, or if it has reached the turn limit.
-pub fn end_match(position: &mut Position) {
-    position.end_reason = match position.living().count() {
-        0 => Some(EndReason::Draw),
-        1 => Some(EndReason::LastAlive),
-        _ => (position.turn >= ARENA_MAX_TURNS).then_some(EndReason::TurnLimit),
-    };
+/// Gives each snake full health, and doubles its tail unless that is doubled already. So no tail
+/// ever moves.
+pub fn grow_snakes(position: &mut Position) {
+    for snake in living(&mut position.snakes) {
+        snake.health = FULL_HEALTH;
+        if snake.body.iter().nth_back(1) != Some(&snake.tail()) {
+            snake.body.push_back(snake.tail());
+        }
+    }
+}
+
+/// Ends the match if at most one snake is left, or at the turn limit. A match that never had more
+/// than one snake, as a Battlesnake log can have in any mode, ends as [`end_when_none_is_left`] does.
+pub fn end_when_one_is_left(position: &mut Position) {
+    match position.living().count() {
+        0 if position.snakes.len() > 1 => position.end_reason = Some(EndReason::Draw),
+        1 if position.snakes.len() > 1 => position.end_reason = Some(EndReason::LastAlive),
+        _ => end_when_none_is_left(position),
+    }
+}
+
+/// Ends the match if no snake is left, or at the turn limit.
+pub fn end_when_none_is_left(position: &mut Position) {
+    if position.living().count() == 0 {
+        position.end_reason = Some(EndReason::Eliminated);
+    } else if position.turn >= ARENA_MAX_TURNS && !position.is_endless {
+        position.end_reason = Some(EndReason::TurnLimit);
+    }
 }
 
 fn living(snakes: &mut [Snake]) -> impl Iterator<Item = &mut Snake> {

@@ -7,16 +7,18 @@ use serde::{Deserialize, Serialize};
 
 pub use self::verify::start_position_error;
 use crate::{
-    engine::{EndReason, MoveError, Position, Seed},
+    battlesnake::{Customizations, LogError, LogHeader},
+    bounded_list::one_per_seat,
+    engine::{EndReason, GameKind, MoveError, Position, Seed},
     ids::GameId,
-    wire::{Player, Step},
+    wire::{Arena, Control, Game, Player, RoomState, Seat, Status, Step},
 };
 
 /// The value of every export's `format` field.
 pub const FORMAT: &str = "snake-mcp-game";
-/// The version that is written. Version 1 is also read: it is the same, except that its game must
-/// start in the position that its seed gives.
-pub const VERSION: u32 = 2;
+/// The version that is written. The earlier ones are subsets of it: version 2 has only the default
+/// modes, and in version 1 a game must also start in the position that its seed gives.
+pub const VERSION: u32 = 3;
 /// The turn on which a relay stops a classic game. The autopilot fills 40×40 in a ninth of that.
 pub const MAX_TURNS: u32 = 1_000_000;
 /// The total size of notes and drivers' names at which a relay stops a classic game.
@@ -33,17 +35,53 @@ pub struct Record {
     pub room: String,
     /// Unix time in milliseconds.
     pub started_at: i64,
-    /// Absent until the game is over.
+    /// Absent until the game is over, and from a match that was read from a log.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<Seed>,
     /// Whether a player chose the seed or the start position, and so could predict the food.
     pub seed_chosen: bool,
     /// A match's players in seat order, or everyone who drove a classic game.
     pub players: Vec<Player>,
+    /// How each seat's Battlesnake bot says that it looks. It is empty if none has said.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
+    pub customizations: Vec<Option<Customizations>>,
+    /// See [`Arena::move_timeout_ms`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub move_timeout_ms: Option<u32>,
+    /// Present if the match was read from a Battlesnake log. Its start, food and hazards are then taken
+    /// on trust.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub log: Option<LogHeader>,
     pub result: GameResult,
     /// The position before the first of `turns`. A retry or a puzzle can start anywhere.
     pub start: Position,
     pub turns: Vec<Step>,
+}
+
+impl Record {
+    /// The game as a viewer saw it before its first turn.
+    pub fn first_state(&self) -> RoomState {
+        let seat = |snake: usize| Seat {
+            player: self.players.get(snake).cloned(),
+            customizations: self.customizations.get(snake).cloned().flatten(),
+            ..Seat::default()
+        };
+        let game = match self.start.rules.kind() {
+            GameKind::Classic => Game::classic(Control::default()),
+            GameKind::Match => Game::Match(Arena {
+                seats: (0..self.start.snakes.len()).map(seat).collect(),
+                move_timeout_ms: self.move_timeout_ms,
+                ..Arena::default()
+            }),
+        };
+        RoomState {
+            game_id: Some(self.game_id.clone()),
+            status: Status::Running,
+            position: self.start.clone(),
+            game,
+            ..RoomState::empty(&self.room)
+        }
+    }
 }
 
 /// How a game stood after its last turn.
@@ -79,7 +117,7 @@ pub enum RecordError {
     CutOff(usize),
     #[error("the file is not UTF-8 text. Save it as UTF-8, or export the game again")]
     NotUtf8,
-    #[error("the file is not a snake-mcp game")]
+    #[error("the file is not a snake-mcp game, or a log of `battlesnake play --output`")]
     Foreign,
     #[error(
         "the file has format version {0}, and this snake-mcp reads up to {VERSION}: \
@@ -94,10 +132,12 @@ pub enum RecordError {
     Start,
     #[error("turn {0} cannot be played: {1}")]
     Move(u32, MoveError),
-    #[error("turn {0} has food that the rules and the seed do not give")]
+    #[error("turn {0} has food or hazards that the rules and the seed do not give")]
     Food(u32),
     #[error("the result's {0} is not what playing the {1} turns gives")]
     Result(&'static str, u32),
     #[error("the game is over, but its seed is missing")]
     NoSeed,
+    #[error(transparent)]
+    Log(#[from] LogError),
 }

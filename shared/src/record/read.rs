@@ -6,9 +6,9 @@ use serde::{Deserialize, Deserializer, de::IgnoredAny};
 use serde_json::value::RawValue;
 
 use super::{FORMAT, MAX_BYTES, MAX_TURNS, Record, RecordError, VERSION};
-use crate::{bounded_list, engine::Position, wire::Step};
+use crate::{battlesnake, bounded_list, engine::Position, wire::Step};
 
-/// The most JSON that `start` or `players` may have. A full board, indented, takes far less.
+/// The most JSON that `start`, `players` or `log` may have. A full board, indented, takes far less.
 const MAX_FIELD_BYTES: usize = 2 << 20;
 
 /// A file's top-level fields, with the large ones counted or left as borrowed JSON text.
@@ -22,6 +22,8 @@ struct Outline<'a> {
     players: Option<&'a RawValue>,
     #[serde(borrow)]
     start: Option<&'a RawValue>,
+    #[serde(borrow)]
+    log: Option<&'a RawValue>,
     #[serde(default, rename = "turns", deserialize_with = "check_turn_count")]
     _turns: (),
 }
@@ -41,7 +43,7 @@ impl Outline<'_> {
     }
 
     fn check_size(&self) -> Result<(), RecordError> {
-        for (name, field) in [("players", self.players), ("start", self.start)] {
+        for (name, field) in [("players", self.players), ("start", self.start), ("log", self.log)] {
             if field.is_some_and(|json| json.get().len() > MAX_FIELD_BYTES) {
                 return Err(RecordError::Damaged(format!("`{name}` is larger than in any game")));
             }
@@ -51,7 +53,7 @@ impl Outline<'_> {
 }
 
 impl Record {
-    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
+    /// Reads an export or a Battlesnake log, in UTF-8, or in UTF-16 with a byte order mark.
     ///
     /// Only the shape is checked: call [`Record::verify`] before trusting the content.
     ///
@@ -87,6 +89,10 @@ impl Record {
         }
         if !text.trim_start().starts_with('{') {
             return Err(RecordError::Foreign);
+        }
+        if battlesnake::is_log(text) {
+            let record = battlesnake::read_log(text)?;
+            return if is_malformed { Err(RecordError::NotUtf8) } else { Ok(record) };
         }
         let outline = match serde_json::from_str::<Outline<'_>>(text) {
             // This comes first, because a cut in the middle of a character is malformed text too.

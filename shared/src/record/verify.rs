@@ -2,7 +2,10 @@
 
 use super::{GameResult, MAX_TURNS, Record, RecordError};
 use crate::{
-    engine::{FOOD_SCORE, FULL_HEALTH, GameKind, MoveError, Position, Seed},
+    engine::{
+        FOOD_SCORE, FULL_HEALTH, GameKind, HAZARD_DAMAGE, HazardRule, MAX_SEATS, MoveError,
+        Position, Seed,
+    },
     wire::Step,
 };
 
@@ -28,7 +31,7 @@ impl Record {
         let external_ending = self.result.end_reason.filter(|reason| reason.is_external());
         position.end_reason = position.end_reason.or(external_ending);
         self.verify_result(&position)?;
-        if position.is_over() && self.seed.is_none() {
+        if position.is_over() && self.seed.is_none() && self.log.is_none() {
             return Err(RecordError::NoSeed);
         }
         Ok(position)
@@ -46,7 +49,10 @@ impl Record {
             return false;
         };
         if self.seed.is_none() {
-            // The seed decides a classic game's first food, and the order of a match's seats.
+            // The seed decides the walls, a classic game's first food, and the order of a match's seats.
+            if start.rules.allows_walls_of(&start.board) {
+                expected.board.set_walls(start.board.walls());
+            }
             if start.rules.is_classic()
                 && matches!(start.food[..], [cell] if start.board.contains(cell))
             {
@@ -62,6 +68,9 @@ impl Record {
     }
 
     fn verify_start(&self) -> Result<(), RecordError> {
+        if self.log.is_some() {
+            return if is_playable_match(&self.start) { Ok(()) } else { Err(RecordError::Start) };
+        }
         if self.has_standard_start() {
             return Ok(());
         }
@@ -75,17 +84,21 @@ impl Record {
         }
     }
 
-    /// Plays `step`, and returns whether its food is right. Without the seed, any food that the
-    /// rules could have placed counts as right.
+    /// Plays `step`, and returns whether its food and hazards are right. Without the seed, any that the
+    /// rules could have placed count as right, and in a log any at all.
     fn replay_step(&self, position: &mut Position, step: &Step) -> Result<bool, MoveError> {
         if let Some(seed) = self.seed {
-            return Ok(seed.play(position, &step.moves)? == step.food);
+            let mut played = Step { moves: step.moves.clone(), ..Step::default() };
+            played.play(seed, position)?;
+            return Ok(played.food == step.food && played.hazards == step.hazards);
         }
         let max_food = position.rules.food_rule().max_after_turn(position.food.len());
         step.apply(position)?;
-        Ok(step.food.as_ref().is_none_or(|food| {
-            food.len() <= max_food && food.iter().all(|&cell| position.board.contains(cell))
-        }))
+        let may_add_hazards = !matches!(position.rules.hazard_rule(), HazardRule::Never);
+        let follows_the_rules =
+            position.food.len() <= max_food && (may_add_hazards || step.hazards.is_none());
+        let is_on_the_board = position.food.iter().all(|&cell| position.board.contains(cell));
+        Ok(is_on_the_board && (follows_the_rules || self.log.is_some()))
     }
 
     fn verify_result(&self, last: &Position) -> Result<(), RecordError> {
@@ -104,6 +117,19 @@ impl Record {
     }
 }
 
+/// Whether turns can be played from `position`, which need not be one that the rules could reach.
+fn is_playable_match(position: &Position) -> bool {
+    let Position { rules, board, snakes, food, .. } = position;
+    let cells = snakes.iter().flat_map(|snake| &snake.body).chain(food);
+    rules.is_match()
+        && (1..=MAX_SEATS).contains(&snakes.len())
+        && snakes.iter().all(|snake| snake.is_alive() && !snake.body.is_empty() && snake.score == 0)
+        && cells.copied().all(|cell| board.contains(cell))
+        && board.walls().is_empty()
+        && position.turn < MAX_TURNS
+        && !position.is_over()
+}
+
 /// Why a classic game cannot start in `position`, or `None` if it can.
 pub fn start_position_error(position: &Position) -> Option<&'static str> {
     let ([snake], [food], GameKind::Classic) =
@@ -112,6 +138,13 @@ pub fn start_position_error(position: &Position) -> Option<&'static str> {
         return Some("a classic game has one snake and one food");
     };
     let body = &snake.body;
+    let board = &position.board;
+    let has_match_settings = !board.hazards().is_empty()
+        || board.hazard_damage() != HAZARD_DAMAGE
+        || position.is_endless;
+    if has_match_settings || !position.rules.allows_walls_of(board) {
+        return Some("its mode has no such walls or hazards");
+    }
     if !body.iter().chain([food]).all(|&cell| position.board.contains(cell)) {
         return Some("a cell is off the board");
     }
@@ -122,7 +155,7 @@ pub fn start_position_error(position: &Position) -> Option<&'static str> {
         .map(|(back, &front)| position.board.direction_between(*back, front));
     let checks = [
         (
-            position.free_cells().len() + body.len() + 1 == position.board.area(),
+            position.free_cells().len() + body.len() + 1 == position.board.open_area(),
             "a cell is taken twice",
         ),
         (body.len() >= 3, "the snake is too short"),

@@ -6,7 +6,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{GameSummary, Ranking, Rating};
-use crate::ids::{GameId, PlayerId, PlayerKey};
+use crate::{
+    engine::Ruleset,
+    ids::{GameId, PlayerId, PlayerKey},
+};
 
 /// All that anyone may know of a player who has joined.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +80,8 @@ pub struct Profile {
 /// A player's best game in one ranking.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RankedBest {
+    #[serde(serialize_with = "Ruleset::serialize_mode")]
+    pub mode: Ruleset,
     pub ranking: Ranking,
     /// The game's place in that ranking, from 1.
     pub place: u32,

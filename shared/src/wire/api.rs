@@ -35,7 +35,8 @@ pub struct GameSummary {
     pub end_reason: Option<EndReason>,
 }
 
-/// `GET api/leaderboard`: best first.
+/// `GET api/leaderboard?mode=`: best first. A mode fills only the lists of its kind of game, and
+/// with no mode each kind has its default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rankings {
     pub people: Vec<RankedGame>,
@@ -72,9 +73,12 @@ pub struct RankedGame {
     pub step_by_step: bool,
 }
 
-/// A player's Weng-Lin rating, and how their matches ended. A shared first place is a draw.
+/// A player's Weng-Lin rating in one mode, and how their matches ended. A shared first place is a
+/// draw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
+    #[serde(serialize_with = "Ruleset::serialize_mode")]
+    pub mode: Ruleset,
     pub player: Player,
     pub rating: f64,
     pub uncertainty: f64,

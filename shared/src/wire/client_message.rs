@@ -45,6 +45,8 @@ pub enum ClientMessage {
 
     /// Starts a classic game. While someone else is driving, it needs `take_over`.
     Start {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        mode: Option<String>,
         width: Option<i64>,
         height: Option<i64>,
         #[serde(default)]
@@ -76,6 +78,8 @@ pub enum ClientMessage {
 
     /// Opens the lobby of a match in this room.
     StartMatch {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        mode: Option<String>,
         seats: Option<usize>,
         side: Option<i64>,
         #[serde(default)]

@@ -81,6 +81,10 @@ pub struct WallBoard {
     pub turn: u32,
     pub snakes: Vec<WallSnake>,
     pub food: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub walls: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hazards: Vec<Cell>,
     pub end_reason: Option<EndReason>,
     /// The latest note that any player wrote.
     pub note: Option<String>,
@@ -129,9 +133,19 @@ impl WallBoard {
     /// The position, in which every snake has full health because the wall is not sent that.
     pub fn position(&self) -> Position {
         let Self { rules, size, turn, end_reason, .. } = *self;
-        let board = rules.board(size);
+        let mut board = rules.board(size);
+        board.set_walls(&self.walls);
+        board.set_hazards(&self.hazards);
         let snakes = self.snakes.iter().map(|snake| snake.snake(&board)).collect();
-        Position { rules, board, turn, snakes, food: self.food.clone(), end_reason }
+        Position {
+            rules,
+            board,
+            turn,
+            snakes,
+            food: self.food.clone(),
+            end_reason,
+            is_endless: false,
+        }
     }
 }
 

@@ -36,5 +36,5 @@ pub use self::{
     room::{Classic, Game, Gap, RecentMove, RoomState, Status},
     rpc::{BOARD_TOOL, CANCELLED, RpcExchange, RpcKind, RpcPeer},
     server_message::{KeptFor, KeptSeat, PageStanding, ServerMessage},
-    step::{Note, Step},
+    step::{Latency, Note, Step},
 };

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Account;
-use crate::{ids::PlayerId, names::LABEL_SEPARATOR};
+use crate::{battlesnake::Customizations, ids::PlayerId, names::LABEL_SEPARATOR};
 
-/// How long a webhook bot may take over a move.
+/// How long a webhook bot may take over a move, unless a tournament says otherwise.
 pub const WEBHOOK_TIMEOUT_MS: u32 = 500;
 
 /// The name that the relay gives to a person who has chosen none.
@@ -112,7 +112,7 @@ pub struct Control {
 }
 
 /// The seats of a match, in the order of the position's snakes, and how its turns are timed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arena {
     pub seats: Vec<Seat>,
     pub turn_timeout_s: u32,
@@ -120,6 +120,10 @@ pub struct Arena {
     /// the match is then in lockstep: each turn waits for every move, up to `turn_timeout_s`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pace_ms: Option<u32>,
+    /// The time that a tournament gives a Battlesnake bot for a move, if that is not
+    /// [`WEBHOOK_TIMEOUT_MS`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub move_timeout_ms: Option<u32>,
 }
 
 /// One snake's place in a match, and who holds it.
@@ -138,6 +142,15 @@ pub struct Seat {
     /// The turn that resulted from the move which carried `note`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note_turn: Option<u32>,
+    /// Whether its latest move was made for it. A note on that move is not the player's own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub missed: bool,
+    /// How long its Battlesnake bot took over its latest move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latency_ms: Option<u32>,
+    /// How its Battlesnake bot says that it looks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub customizations: Option<Customizations>,
 }
 
 impl Seat {

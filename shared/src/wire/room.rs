@@ -255,14 +255,22 @@ impl RoomState {
         self.status = if self.position.is_over() { Status::Over } else { Status::Running };
         match &mut self.game {
             Game::Classic(classic) => classic.record_step(turn, step),
-            Game::Match(arena) => {
-                for note in &step.notes {
-                    if let Some(seat) = arena.seats.get_mut(note.snake) {
-                        seat.note = Some(note.text.clone());
-                        seat.note_turn = Some(turn);
-                    }
-                }
+            Game::Match(arena) => arena.record_step(turn, step),
+        }
+    }
+}
+
+impl Arena {
+    fn record_step(&mut self, turn: u32, step: &Step) {
+        for (snake, seat) in self.seats.iter_mut().enumerate() {
+            if let Some(note) = step.notes.iter().rfind(|note| note.snake == snake) {
+                seat.note = Some(note.text.clone());
+                seat.note_turn = Some(turn);
             }
+            if let Some(latency) = step.latencies.iter().find(|latency| latency.snake == snake) {
+                seat.latency_ms = Some(latency.ms);
+            }
+            seat.missed = step.missed.contains(&snake);
         }
     }
 }

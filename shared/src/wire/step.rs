@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Player;
 use crate::{
     bounded_list::one_per_seat,
-    engine::{Cell, Direction, MoveError, Position},
+    engine::{Cell, Direction, MoveError, Position, Seed},
 };
 
 /// A player's reasons for one move.
@@ -16,6 +16,13 @@ pub struct Note {
     pub text: String,
 }
 
+/// How long a Battlesnake bot took over one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Latency {
+    pub snake: usize,
+    pub ms: u32,
+}
+
 /// Everything that a viewer needs in order to play one turn without knowing the seed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
@@ -24,11 +31,19 @@ pub struct Step {
     /// All the food after this turn, if that changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub food: Option<Vec<Cell>>,
+    /// All the hazards after this turn, if they changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hazards: Option<Vec<Cell>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
     pub notes: Vec<Note>,
-    /// The seats that missed the deadline and went straight on.
+    /// The seats whose move was made for them, because they gave no valid one in time.
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
     pub missed: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
+    pub latencies: Vec<Latency>,
+    /// The seats whose fatal move is a guess, because a Battlesnake log does not record it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_per_seat")]
+    pub guessed: Vec<usize>,
     /// Who drives a classic game from this turn on, if that changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub driver: Option<Player>,
@@ -38,7 +53,20 @@ pub struct Step {
 }
 
 impl Step {
-    /// Plays this turn on `position`.
+    /// Plays this step's moves as the owner of the game does, and fills in what `seed` then places.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Position::step`] does.
+    pub fn play(&mut self, seed: Seed, position: &mut Position) -> Result<(), MoveError> {
+        let before = position.board.clone();
+        self.food = seed.play(position, &self.moves)?;
+        let hazards = position.board.hazards();
+        self.hazards = (hazards != before.hazards()).then(|| hazards.to_vec());
+        Ok(())
+    }
+
+    /// Plays this turn on `position`, as a viewer does.
     ///
     /// # Errors
     ///
@@ -47,6 +75,9 @@ impl Step {
         position.step(&self.moves)?;
         if let Some(food) = &self.food {
             position.food.clone_from(food);
+        }
+        if let Some(hazards) = &self.hazards {
+            position.board.set_hazards(hazards);
         }
         Ok(())
     }

@@ -180,8 +180,14 @@ fn impossible_arenas_are_refused() {
     let seed = Seed::from_bits(1);
     assert_eq!(Ruleset::ARENA.start(seed, size(6, 6), 2), Err(SizeError::Arena));
     assert_eq!(Ruleset::ARENA.start(seed, size(11, 12), 2), Err(SizeError::Arena));
-    assert_eq!(Ruleset::ARENA.start(seed, size(11, 11), 1), Err(SizeError::Seats(1)));
-    assert_eq!(Ruleset::ARENA.start(seed, size(11, 11), 9), Err(SizeError::Seats(9)));
+    assert_eq!(
+        Ruleset::ARENA.start(seed, size(11, 11), 1),
+        Err(SizeError::Seats { min: 2, seats: 1 })
+    );
+    assert_eq!(
+        Ruleset::ARENA.start(seed, size(11, 11), 9),
+        Err(SizeError::Seats { min: 2, seats: 9 })
+    );
 }
 
 #[test]

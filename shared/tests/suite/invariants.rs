@@ -24,9 +24,10 @@ fn play_checked(seed: Seed, mut position: Position) {
                     .choose(&position, seat, &mut rng)
             })
             .collect();
-        let food = seed.play(&mut position, &moves).unwrap();
+        let mut step = Step { moves, ..Step::default() };
+        step.play(seed, &mut position).unwrap();
         assert_eq!(position.turn, viewer.turn + 1);
-        Step { moves, food, ..Step::default() }.apply(&mut viewer).unwrap();
+        step.apply(&mut viewer).unwrap();
         assert_eq!(viewer, position);
     }
 }
@@ -34,7 +35,12 @@ fn play_checked(seed: Seed, mut position: Position) {
 fn check_position(position: &Position) {
     let mut taken = HashSet::new();
     for (_, snake) in position.living() {
-        assert_eq!(snake.body.len() as u32, 3 + snake.score / FOOD_SCORE);
+        let growth = if position.rules.tails_move() {
+            snake.score / FOOD_SCORE
+        } else {
+            position.turn.saturating_sub(1)
+        };
+        assert_eq!(snake.body.len() as u32, 3 + growth);
         assert!((1..=100).contains(&snake.health));
         let mut body = Vec::from(snake.body.clone());
         if position.rules.is_match() {
@@ -48,9 +54,10 @@ fn check_position(position: &Position) {
     }
     assert!(position.food.iter().all(|&food| taken.insert(food)), "food is on a taken cell");
     assert!(taken.iter().all(|&cell| position.board.contains(cell)));
-    assert_eq!(taken.len() + position.free_cells().len(), position.board.area());
+    assert_eq!(taken.len() + position.free_cells().len(), position.board.open_area());
     match position.rules.kind() {
         GameKind::Classic => assert_eq!(position.food.len(), 1),
+        GameKind::Match if !position.rules.tails_move() => assert_eq!(position.food, []),
         GameKind::Match => assert!(!position.food.is_empty() || position.free_cells().is_empty()),
     }
 }
@@ -73,16 +80,24 @@ fn check_safe_moves(position: &Position) {
     }
 }
 
+fn modes(kind: GameKind) -> impl Strategy<Value = Ruleset> {
+    prop::sample::select(Vec::from_iter(kind.rulesets()))
+}
+
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(120))]
 
     #[test]
-    fn classic_games_stay_sound(seed in seeds(), size in sizes(14)) {
-        play_checked(seed, seed.classic(size));
+    fn classic_games_stay_sound(
+        seed in seeds(), size in sizes(14), rules in modes(GameKind::Classic),
+    ) {
+        play_checked(seed, rules.start(seed, size, 1).unwrap());
     }
 
     #[test]
-    fn matches_stay_sound(seed in seeds(), side in 7..=14u8, seats in 2..=8usize) {
-        play_checked(seed, Ruleset::ARENA.start(seed, size(side, side), seats).unwrap());
+    fn matches_stay_sound(
+        seed in seeds(), side in 7..=14u8, seats in 2..=8usize, rules in modes(GameKind::Match),
+    ) {
+        play_checked(seed, rules.start(seed, size(side, side), seats).unwrap());
     }
 }

@@ -50,7 +50,7 @@ fn pointers(value: &Value, at: &str) -> Vec<String> {
 }
 
 #[test]
-fn version_1_files_verify_and_are_written_back_unchanged() {
+fn version_1_files_verify_and_are_written_back_whole() {
     let files =
         [(CLASSIC, 47, 50, EndReason::Wall, None), (ARENA, 38, 90, EndReason::LastAlive, Some(0))];
     for (file, turn, score, end_reason, winner) in files {
@@ -59,8 +59,17 @@ fn version_1_files_verify_and_are_written_back_unchanged() {
         assert_eq!((end.turn, end.score(), end.winner()), (turn, score, winner));
         assert_eq!(end.end_reason, Some(end_reason));
         assert_eq!(record.turns[2].notes[0].text, "先吃食物，再贴着墙走。");
-        assert_eq!(serde_json::to_value(&record).unwrap(), json(file));
+        assert_eq!(without_additions(&record), json(file));
     }
+}
+
+/// `record` as JSON, without the fields that version 3 gave to every position.
+fn without_additions(record: &Record) -> Value {
+    let mut json = serde_json::to_value(record).unwrap();
+    for field in ["mode", "walls", "hazards"] {
+        json["start"].as_object_mut().unwrap().remove(field).unwrap();
+    }
+    json
 }
 
 #[test]

@@ -34,6 +34,13 @@ async fn invalid_flags_are_refused_with_their_cause_and_leave_no_folder() {
         ("tournament --bot strong --bot mine=localhost:1", "must begin with http"),
         ("tournament --bot strong,random --seed 9007199254740990", "seed would be above"),
         ("tournament --bot strong,random --budget $5", "no currency sign"),
+        ("tournament --bot strong,random --timeout 1000", "is --move-timeout-ms"),
+        ("tournament --bot strong,random --move-timeout-ms soon", "or 0 or off"),
+        ("tournament --bot strong,random --mode walls", "standard, wrapped, constrictor"),
+        ("tournament --bot strong,random --seats 4", "--seats 4 needs as many players"),
+        ("tournament --bot strong,random --seats 1", "only --mode solo"),
+        ("tournament --bot strong,random,greedy --sprt", "compares two players"),
+        ("eval --mode royale", "classic, wrap or walls"),
         ("eval --suite puzzles --width 8", "leave out --width"),
     ];
     for (flags, cause) in cases {

@@ -18,7 +18,7 @@ const OPEN_GAMES_V1: &str = include_str!("../fixtures/open-games-v1.jsonl");
 /// What must still be in an evaluation's results after `fixture` is read and written again.
 fn expected_after_rewrite(fixture: &str) -> Value {
     let mut results = parse(fixture);
-    results["version"] = json!(2);
+    results["version"] = json!(3);
     if let Some(only_model) = results["settings"].as_object_mut().unwrap().remove("model") {
         results["settings"]["models"] = json!([only_model]);
     }
@@ -119,10 +119,10 @@ async fn results_that_are_newer_damaged_or_of_another_kind_are_refused_and_left_
     let edited_eval = |from, to| (eval, CLASSIC_V1.replacen(from, to, 1));
     let edited_tournament = |from, to| (tournament, TOURNAMENT_V1.replacen(from, to, 1));
     let cases = [
-        (edited_eval(r#""version": 1"#, r#""version": 3"#), "format version 3"),
+        (edited_eval(r#""version": 1"#, r#""version": 4"#), "format version 4"),
         (edited_eval(r#""steps": 30"#, r#""steps": 29"#), "not what its moves give"),
         ((eval, CLASSIC_V1[..200].to_owned()), "EOF"),
-        (edited_tournament(r#""version": 1"#, r#""version": 2"#), "format version 2"),
+        (edited_tournament(r#""version": 1"#, r#""version": 3"#), "format version 3"),
         (edited_tournament(r#""winner": ""#, r#""winner": "x"#), "not what its moves give"),
         (edited_tournament(r#""seed": 1"#, r#""seed": 5"#), "seed was 5 and is now 1"),
         ((tournament, CLASSIC_V1.to_owned()), "it is not a snake-mcp tournament"),

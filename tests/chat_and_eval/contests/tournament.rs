@@ -1,10 +1,13 @@
 //! A tournament's schedule, ratings and replays.
 
 use serde_json::{Value, json};
-use snake_shared::record::Record;
+use snake_shared::{
+    engine::{GameKind, Ruleset},
+    record::Record,
+};
 
 use super::{REPORT, number, parse, player, run, text, win_draw_loss};
-use crate::support::{Bots, Home, Lineup, Skill, assert_has, get, items};
+use crate::support::{Bots, Home, Lineup, Running, Skill, assert_has, get, items};
 
 /// Checks that the relay at `url` has saved each scored match, with the same result.
 pub async fn assert_saved_on_relay(results: &Value, url: &str) {
@@ -106,4 +109,70 @@ async fn groups_that_never_met_are_rated_apart() {
     let describe = |player: &Value| format!("{} {}", text(&player["name"]), player["group"]);
     let groups: Vec<_> = items(&results["players"]).iter().map(describe).collect();
     assert_eq!(groups, ["careful 1", "random 1", "greedy 2", "reverser 2"]);
+}
+
+#[tokio::test]
+async fn four_snakes_play_each_mode_with_the_seats_rotating() {
+    let bots = Bots::start().await;
+    for mode in GameKind::Match.rulesets().map(Ruleset::mode) {
+        let home = Home::new();
+        let players = format!("--bot careful,greedy,random {}", bots.flag("reverser"));
+        let flags = format!("tournament {players} --mode {mode} --seats 4 --games 4 --size 7");
+        run(&home, &flags).await.with_code(0);
+        let results = home.results();
+        assert_eq!(results["settings"]["mode"], mode);
+        assert_eq!(results["players"][3]["name"], "reverser", "{mode}");
+        let matches = items(&results["matches"]);
+        let seat_of_bot =
+            |log: &Value| items(&log["seats"]).iter().position(|seat| seat["player"] == "reverser");
+        let mut seats: Vec<_> = matches.iter().filter_map(seat_of_bot).collect();
+        seats.sort_unstable();
+        assert_eq!(seats, [0, 1, 2, 3]);
+        assert_eq!(bots.events.lock().unwrap().last().unwrap().1["game"]["ruleset"]["name"], mode);
+        let (_relay, url) = home.serve().await;
+        assert_saved_on_relay(&results, &url).await;
+    }
+}
+
+#[tokio::test]
+async fn solo_players_are_compared_by_how_long_they_last_on_each_seed() {
+    let (home, bots) = (Home::new(), Bots::start().await);
+    let flags = format!("tournament --mode solo --bot greedy {} --games 3", bots.flag("reverser"));
+    run(&home, &flags).await.with_code(0);
+    let results = home.results();
+    assert_eq!(items(&results["matches"]).len(), 6);
+    assert_eq!(win_draw_loss(player(&results, "greedy")), [3, 0, 0]);
+    assert_eq!(player(&results, "reverser")["mean_turns"], 2.0);
+}
+
+#[tokio::test]
+async fn sprt_stops_at_its_verdict_and_a_second_run_plays_nothing() {
+    let cases = [
+        ("random,careful", "better", "careful is better than random"),
+        ("careful,random", "not_better", "random is not clearly better"),
+    ];
+    for (players, verdict, sentence) in cases {
+        let home = Home::new();
+        let flags = format!("tournament --bot {players} --size 7 --sprt");
+        assert_has(&run(&home, &flags).await.with_code(0).stdout, sentence);
+        let results = home.results();
+        assert_eq!(results["sprt"]["verdict"], verdict);
+        assert!(items(&results["matches"]).len() < 60, "{}", results["sprt"]);
+
+        assert_has(&run(&home, &flags).await.with_code(0).stdout, sentence);
+        assert_eq!(home.results()["matches"], results["matches"]);
+    }
+}
+
+#[tokio::test]
+async fn the_output_gives_the_command_that_brings_its_links_back() {
+    let home = Home::new();
+    let finished = run(&home, "tournament --bot greedy,random --games 1").await.with_code(0);
+    let link = finished.stderr.split_whitespace().find(|word| word.contains("?replay=")).unwrap();
+    let (_, command) = finished.stderr.trim_end().rsplit_once("first run: snake-mcp ").unwrap();
+    let arguments: Vec<_> = command.split(' ').map(|word| word.trim_matches('"')).collect();
+    let mut relay = Running::start(&mut home.command(&arguments));
+    relay.read_until("http://").await;
+    let export = get(&link.replace("?replay=", "api/games/")).await;
+    assert_eq!(export["game_id"], home.results()["matches"][0]["game_id"]);
 }

@@ -4,13 +4,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::{Value, json};
 
-use super::{player, run, tournament::assert_saved_on_relay, win_draw_loss};
+use super::{number, player, run, text, tournament::assert_saved_on_relay, win_draw_loss};
 use crate::support::{
-    Api, Bots, Home, Lineup, Model, Skill, assert_has, items, one_connection_at_a_time, say,
+    Api, Bots, Home, Lineup, Model, Skill, assert_has, get, items, one_connection_at_a_time, say,
 };
 
 #[tokio::test]
-async fn after_a_late_or_invalid_answer_the_snake_goes_straight_on() {
+async fn after_a_late_or_invalid_answer_a_snake_repeats_its_move() {
     let home = Home::new();
     let bots = Bots::start().await;
     let lineup = Lineup(vec![("talker", Model::start(Api::Openai, |_| say("Hm.")).await)]);
@@ -112,4 +112,47 @@ async fn a_model_is_not_asked_to_move_against_a_bot_that_is_unreachable() {
     assert!(!run.stderr.contains("secret"), "a bot's address may hold a secret");
     assert_eq!(lineup.model("m").requests(), 0);
     assert_eq!(home.results()["matches"], json!([]));
+}
+
+#[tokio::test]
+async fn an_interrupted_match_is_ended_for_a_bot_and_its_resumption_starts_on_turn_0() {
+    let (home, bots) = (Home::new(), Bots::start().await);
+    let flags = format!("tournament {} {} --games 1", bots.flag("proxied"), bots.flag("circler"));
+    run(&home, &flags).await.with_code(1);
+    bots.is_repaired.store(true, Relaxed);
+    run(&home, &flags).await.with_code(0);
+
+    let last_turn = home.results()["matches"][0]["turns"].as_u64().unwrap();
+    let moves = |turns: u64| (0..turns).map(|turn| format!("move {turn}, ")).collect::<String>();
+    let whole = format!("start 0, {}end {last_turn}", moves(last_turn));
+    let interrupted = format!("start 0, {}end 5", moves(6));
+    let retried = format!("start 0, {}move 5, move 5, end 5, end 5", moves(6));
+    let mut lifecycles = bots.lifecycles();
+    lifecycles.sort_by_key(String::len);
+    assert_eq!(lifecycles, [interrupted, retried, whole.clone(), whole]);
+}
+
+#[tokio::test]
+async fn a_longer_deadline_or_none_lets_a_slow_bot_move_and_its_latency_is_reported() {
+    for (deadline, stated) in [("30000", 30_000), ("off", 500)] {
+        let (home, bots) = (Home::new(), Bots::start().await);
+        let players = format!("{} {}", bots.flag("slow"), bots.flag("reverser"));
+        let flags = format!("tournament {players} --games 1 --move-timeout-ms {deadline}");
+        assert_has(&run(&home, &flags).await.with_code(0).stdout, "99th percentile");
+        let results = home.results();
+        let slow = player(&results, "slow");
+        assert_eq!([&slow["timeouts"], &slow["wins"]], [0, 1]);
+        assert!(number(&slow["latency_ms"]["median"]) >= 550.0, "{slow}");
+
+        // The relay's copy of the match gives the requests that the bots had.
+        let (_relay, url) = home.serve().await;
+        let events = bots.events.lock().unwrap().clone();
+        for (_, body) in events {
+            assert_eq!(body["game"]["timeout"], stated);
+            assert_eq!(body["you"]["customizations"]["color"], "#ff8800");
+            let [id, name] = [&body["game"]["id"], &body["you"]["name"]].map(text);
+            let route = format!("{url}/api/games/{id}/request?turn={}&snake={name}", body["turn"]);
+            assert_eq!(get(&route).await, body);
+        }
+    }
 }

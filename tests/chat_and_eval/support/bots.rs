@@ -1,6 +1,7 @@
 //! Mock Battlesnake bots, most of which have a fault.
 
 use std::{
+    collections::BTreeMap,
     sync::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -13,7 +14,7 @@ use axum::{
     extract::Path,
     http::StatusCode,
     response::{Html, IntoResponse},
-    routing::post,
+    routing::{get, post},
 };
 use serde_json::{Value, json};
 
@@ -71,10 +72,19 @@ impl Bots {
             }
             Json(json!({ "move": way, "shout": "<i>嘶</i>" })).into_response()
         };
-        Self {
-            url: super::serve(Router::new().route("/{bot}/{event}", post(answer))).await,
-            ..bots
+        let info = async || Json(json!({ "apiversion": "1", "color": "#ff8800" }));
+        let router = Router::new().route("/{bot}", get(info)).route("/{bot}/{event}", post(answer));
+        Self { url: super::serve(router).await, ..bots }
+    }
+
+    /// For each game and snake, its events in order, such as `start 0, move 0, end 1`.
+    pub fn lifecycles(&self) -> Vec<String> {
+        let mut by_seat = BTreeMap::<_, Vec<_>>::new();
+        for (event, body) in self.events.lock().unwrap().iter() {
+            let seat = format!("{} {}", body["game"]["id"], body["you"]["id"]);
+            by_seat.entry(seat).or_default().push(format!("{event} {}", body["turn"]));
         }
+        by_seat.into_values().map(|events| events.join(", ")).collect()
     }
 
     /// The flag that registers the bot `name`.

@@ -1,6 +1,7 @@
 //! Starts the binary, and talks to it over each of its transports.
 
 mod api;
+mod bots;
 mod data_folder;
 #[cfg(target_os = "linux")]
 mod disk;
@@ -16,9 +17,10 @@ mod wait;
 pub use self::disk::Disk;
 pub use self::{
     api::{Api, accepted, http, message_of, text_of},
+    bots::Bots,
     data_folder::{STORE, contact, folder, store_from_dump, version_1_store},
     play::{circling, toward_food},
-    player::{JOIN_CODE, SHARED},
+    player::{JOIN_CODE, Player, SHARED},
     process::{BINARY, command, failure_of, isolated, on_folder, run, send_signal},
     relay::Relay,
     stdio::StdioClient,

@@ -7,14 +7,23 @@ use std::fmt::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use snake_llm::Picture;
-use snake_render::text::{letter, list, write_board, write_cells};
-use snake_shared::engine::{GameKind, Position};
+use snake_render::text::{letter, list, write_board, write_cells, write_terrain};
+use snake_shared::engine::{GameKind, Position, Ruleset};
 
 use super::View;
 
 pub const CLASSIC_RULES: &str = "Cell (0,0) is top left; up is y - 1. Food scores 10 and grows the \
     snake. A wall or any cell of the body kills, even the one that the tail is about to leave. The \
     snake cannot reverse.";
+
+/// The sentences that follow the rules of a kind of game, if `mode` is not that kind's default.
+pub fn mode_rules(mode: Ruleset) -> String {
+    if mode.is_default() {
+        String::new()
+    } else {
+        format!(" This mode differs: {}", mode.description())
+    }
+}
 
 /// One user message.
 pub struct Prompt {
@@ -79,6 +88,7 @@ impl Question<'_> {
             }
         }
         write_cells(text, "Food:", &position.food)?;
+        write_terrain(text, position)?;
         if self.shows_safe_moves {
             writeln!(text, "Safe moves: {}", list(&position.safe_moves(seat)))?;
             let risky = position.risky_moves(seat);

@@ -1,6 +1,6 @@
 //! The state that the workers of one run share.
 
-use std::io::Write;
+use std::{io::Write, time::Duration};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -15,6 +15,9 @@ use crate::{
     models::{ServerLimits, Transcript},
     storage::ResultsFolder,
 };
+
+/// How long a run that is stopping still waits for work that tidies up.
+const GRACE: Duration = Duration::from_secs(2);
 
 pub struct RunContext<'a> {
     pub bookkeeping: &'a Bookkeeping,
@@ -73,6 +76,15 @@ impl<'a> RunContext<'a> {
             biased;
             _ = is_stopped.wait_for(|&is_stopped| is_stopped) => Err(TaskError::RunStopped),
             output = work => Ok(output),
+        }
+    }
+
+    /// Waits for `work`, but once the run has stopped only briefly. Returns `None` if it gave up.
+    pub async fn with_grace<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let mut work = std::pin::pin!(work);
+        match self.unless_stopped(&mut work).await {
+            Ok(output) => Some(output),
+            Err(_) => tokio::time::timeout(GRACE, work).await.ok(),
         }
     }
 

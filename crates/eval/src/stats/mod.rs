@@ -4,6 +4,7 @@ mod estimate;
 mod head_to_head;
 mod horizon;
 pub(crate) mod ratings;
+mod sprt;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ pub use self::estimate::Estimate;
 pub(crate) use self::{
     head_to_head::{HeadToHead, SeedPoints},
     horizon::{DepthMargins, Horizon},
+    sprt::{Sprt, SprtVerdict},
 };
 
 /// The 97.5th percentile of the standard normal distribution.
@@ -37,9 +39,28 @@ pub(crate) fn median(sorted: &[u32]) -> Option<f64> {
     Some(f64::from(*low).midpoint(f64::from(*high)))
 }
 
+/// The least value that at least `percent` of a sample are at or below. `counts` says how often each
+/// value occurs.
+pub(crate) fn percentile(counts: &BTreeMap<u32, usize>, percent: usize) -> Option<u32> {
+    let rank = (counts.values().sum::<usize>() * percent).div_ceil(100);
+    let mut seen = 0;
+    let found = counts.iter().find(|&(_, count)| {
+        seen += count;
+        seen >= rank
+    });
+    found.map(|(&value, _)| value)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_percentile_is_a_value_of_the_sample() {
+        let counts = BTreeMap::from([(1, 50), (2, 49), (90, 1)]);
+        assert_eq!([50, 51, 99, 100].map(|it| percentile(&counts, it)), [1, 2, 2, 90].map(Some));
+        assert_eq!(percentile(&BTreeMap::new(), 50), None);
+    }
 
     #[test]
     fn the_median_is_the_middle_value_or_the_mean_of_the_middle_two() {

@@ -16,12 +16,12 @@ type Matrix = Vec<Vec<f64>>;
 
 /// Rates each connected group of players by itself, and returns each member's index and rating.
 ///
-/// A player that has no matches is in no group.
-pub fn by_group(results: &[Vec<HeadToHead>]) -> Vec<Vec<(usize, Estimate)>> {
+/// A player that has no matches is in no group. `field` is the number of players whom one match ranks.
+pub fn by_group(results: &[Vec<HeadToHead>], field: usize) -> Vec<Vec<(usize, Estimate)>> {
     let rate_group = |group: Vec<usize>| {
         let row = |&a: &usize| group.iter().map(|&b| results[a][b].clone()).collect();
         let within_group: Vec<_> = group.iter().map(row).collect();
-        group.into_iter().zip(rate(&within_group)).collect()
+        group.into_iter().zip(rate(&within_group, field)).collect()
     };
     connected_groups(results).into_iter().filter(|group| group.len() > 1).map(rate_group).collect()
 }
@@ -47,12 +47,15 @@ fn connected_groups(results: &[Vec<HeadToHead>]) -> Vec<Vec<usize>> {
 ///
 /// Each interval is for the distance from the group's average. It uses the sandwich estimator of
 /// the covariance, in which each pair's variance is the one observed between its seeds.
-fn rate(results: &[Vec<HeadToHead>]) -> Vec<Estimate> {
+///
+/// One place among a `field` of more than two decides several pairs, which are then correlated. Among
+/// equal players that multiplies the variance of a player's points by `(field + 1) / 3`.
+fn rate(results: &[Vec<HeadToHead>], field: usize) -> Vec<Estimate> {
     let strengths = fit_strengths(results);
     let bread = pseudo_inverse(information(results, &strengths, |_| 1.0));
     let meat = information(results, &strengths, HeadToHead::design_effect);
     let rating = |(strength, row): (&f64, &Vec<f64>)| {
-        let variance = dot(row, &multiply(&meat, row));
+        let variance = dot(row, &multiply(&meat, row)) * (field as f64 + 1.0) / 3.0;
         let mean = AVERAGE_RATING + strength * POINTS_PER_LOG_ODDS;
         let margin = Z_975 * variance.max(0.0).sqrt() * POINTS_PER_LOG_ODDS;
         Estimate { mean, ci95: Some([mean - margin, mean + margin]) }
@@ -186,7 +189,7 @@ mod tests {
     fn a_clean_sweep_has_the_finite_rating_that_the_formula_gives() {
         let lead = 400.0 * 101_f64.log10() / 2.0;
         let margin = 1.96 * (1.0 / 50.5 + 2.0_f64).sqrt() * 400.0 / 10_f64.ln() / 2.0;
-        let ratings = rate(&results(&[&[0, 50], &[0, 0]]));
+        let ratings = rate(&results(&[&[0, 50], &[0, 0]]), 2);
         let [low, high] = ratings[0].ci95.unwrap();
         assert!((ratings[0].mean - 1500.0 - lead).abs() < 1e-6);
         assert!((ratings[1].mean - 1500.0 + lead).abs() < 1e-6);
@@ -200,7 +203,7 @@ mod tests {
         let wins: [&[usize]; 4] = [&[0, 14, 19, 20], &[6, 0, 12, 0], &[1, 8, 0, 15], &[0, 0, 5, 0]];
         let describe =
             |rating: &Estimate| format!("{:.2}, {}", rating.mean, rating.format_interval(2));
-        let ratings: Vec<_> = rate(&results(&wins)).iter().map(describe).collect();
+        let ratings: Vec<_> = rate(&results(&wins), 2).iter().map(describe).collect();
         let expected = [
             "1768.34, 1666.99 to 1869.69",
             "1560.41, 1463.67 to 1657.14",
@@ -212,7 +215,7 @@ mod tests {
 
     #[test]
     fn a_newcomer_that_is_level_with_its_only_rival_gets_that_rivals_rating() {
-        let ratings = rate(&results(&[&[0, 19, 5], &[1, 0, 0], &[5, 0, 0]]));
+        let ratings = rate(&results(&[&[0, 19, 5], &[1, 0, 0], &[5, 0, 0]]), 2);
         assert!((ratings[0].mean - ratings[2].mean).abs() < 1e-6);
     }
 
@@ -220,7 +223,7 @@ mod tests {
     fn groups_that_never_met_are_rated_apart() {
         let wins: [&[usize]; 5] =
             [&[0, 0, 3, 0, 0], &[0, 0, 0, 0, 9], &[1, 0, 0, 0, 0], &[0; 5], &[0; 5]];
-        let groups = by_group(&results(&wins));
+        let groups = by_group(&results(&wins), 2);
         assert_eq!(groups.len(), 2);
         for (group, players) in groups.iter().zip([[0, 2], [1, 4]]) {
             let [(first, first_rating), (second, second_rating)] = group[..] else {
@@ -229,18 +232,45 @@ mod tests {
             assert_eq!([first, second], players);
             assert!((first_rating.mean + second_rating.mean - 3000.0).abs() < 1e-6);
         }
-        assert!(by_group(&[]).is_empty());
+        assert!(by_group(&[], 2).is_empty());
+    }
+
+    #[test]
+    fn intervals_cover_the_true_rating_when_a_match_ranks_four_players() {
+        let strengths = [0.6, 0.2, -0.2, -0.6_f64];
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut covered = 0;
+        for _ in 0..500 {
+            // With Gumbel noise, each pair's order follows the Bradley–Terry model.
+            let mut play = |_| strengths.map(|strength| strength - (-random.f64().ln()).ln());
+            let matches: Vec<_> = (0..40).map(&mut play).collect();
+            let results = table(4, |a, b| {
+                let points = |merits: &[f64; 4]| SeedPoints {
+                    points: f64::from(merits[a] > merits[b]),
+                    matches: 1.0,
+                };
+                HeadToHead(matches.iter().filter(|_| a != b).map(points).collect())
+            });
+            let [low, high] = rate(&results, 4)[0].ci95.unwrap();
+            covered += usize::from(
+                (low..=high).contains(&(AVERAGE_RATING + strengths[0] * POINTS_PER_LOG_ODDS)),
+            );
+        }
+        assert!((470..=495).contains(&covered), "{covered} of 500");
     }
 
     #[test]
     fn a_long_ladder_of_sweeps_keeps_its_order() {
-        let ratings = rate(&table(30, |a, b| {
-            if a == b {
-                return HeadToHead::default();
-            }
-            let points = if a < b { 1000.0 } else { 0.0 };
-            HeadToHead(vec![SeedPoints { points, matches: 1000.0 }])
-        }));
+        let ratings = rate(
+            &table(30, |a, b| {
+                if a == b {
+                    return HeadToHead::default();
+                }
+                let points = if a < b { 1000.0 } else { 0.0 };
+                HeadToHead(vec![SeedPoints { points, matches: 1000.0 }])
+            }),
+            2,
+        );
         assert!(ratings.windows(2).all(|pair| pair[0].mean > pair[1].mean));
         assert!((ratings[0].mean + ratings[29].mean - 3000.0).abs() < 1e-3);
     }

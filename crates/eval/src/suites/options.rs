@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::{ArgAction, builder::BoolishValueParser, value_parser};
-use snake_shared::engine::{Seed, Size};
+use snake_shared::engine::{GameKind, Ruleset, Seed, Size};
 use snake_solver::puzzle;
 
 use super::{
@@ -29,6 +29,9 @@ pub struct EvalOptions {
     /// survival]
     #[arg(long, ignore_case = true)]
     suite: Option<SuiteName>,
+    /// The rules of the games: classic, wrap or walls
+    #[arg(long, default_value = "classic", value_parser = |mode: &str| GameKind::Classic.parse_mode(mode))]
+    mode: Ruleset,
     /// How many games or puzzles each player gets [default: survival 25, puzzles 200, classic 10]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
     pub(super) games: Option<u16>,
@@ -93,12 +96,14 @@ impl EvalOptions {
             suite == SuiteName::Survival || self.max_steps_per_food.is_none(),
             "--max-steps-per-food is only for --suite survival"
         );
-        let shapes_the_game =
-            self.width.is_some() || self.height.is_some() || self.max_steps.is_some();
+        let shapes_the_game = self.width.is_some()
+            || self.height.is_some()
+            || self.max_steps.is_some()
+            || !self.mode.is_default();
         ensure!(
             suite != SuiteName::Puzzles || !shapes_the_game,
-            "puzzles have boards of their own and one move: leave out --width, --height and \
-             --max-steps"
+            "puzzles have boards of their own and one move: leave out --width, --height, \
+             --mode and --max-steps"
         );
         let (default_games, default_side, highest_seed) = match suite {
             SuiteName::Survival => (25, 6, Seed::MAX),
@@ -108,6 +113,7 @@ impl EvalOptions {
         let games = self.games.unwrap_or(default_games);
         let mut settings = EvalSettings {
             suite,
+            mode: self.mode,
             seed: first_seed(self.seed, games, highest_seed)?,
             size: Size::new(
                 self.width.unwrap_or(default_side),
@@ -144,7 +150,9 @@ impl EvalOptions {
             _ => suite.name(),
         };
         let suffix = if self.safe_moves { "" } else { "-no-safe-moves" };
-        ResultsFolder::default_path(&format!("{name}{suffix}"))
+        let mode =
+            if self.mode.is_default() { String::new() } else { format!("-{}", self.mode.mode()) };
+        ResultsFolder::default_path(&format!("{name}{mode}{suffix}"))
     }
 }
 
@@ -197,6 +205,8 @@ mod tests {
             ("classic --seed 5", "Seeds 5 to 14 on 20×20, at most 200 steps a game"),
             ("puzzles", "Puzzles 1 to 200 on "),
             ("puzzles --width 8", "leave out --width"),
+            ("puzzles --mode wrap", "--mode and --max-steps"),
+            ("survival --mode walls", "Seeds 1 to 25 on 6×6, walls, at most 72"),
             ("puzzles --seed 2147483600", "above 2147483647"),
             ("survival --width 40 --height 40", "too long to play 25 to the end"),
             ("classic --games 21 --max-steps 100000", "must be at most 2000000"),

@@ -18,7 +18,7 @@ use crate::{
     stats::Estimate,
 };
 
-pub const FORMAT: Format = Format { name: "snake-mcp-eval", version: 2, noun: "evaluation" };
+pub const FORMAT: Format = Format { name: "snake-mcp-eval", version: 3, noun: "evaluation" };
 
 /// A model with its logs, finished or not.
 pub struct ModelLogs<L> {

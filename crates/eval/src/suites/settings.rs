@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use snake_shared::engine::{Seed, Size};
+use snake_shared::engine::{Position, Ruleset, Seed, Size};
 
 use crate::{report::seed_range, runner::resume::first_change};
 
@@ -54,6 +54,9 @@ impl SuiteName {
 pub struct EvalSettings {
     #[serde(default = "SuiteName::of_version_1")]
     pub suite: SuiteName,
+    /// Results before version 3 have only the mode `classic`.
+    #[serde(default = "classic_rules", serialize_with = "Ruleset::serialize_mode")]
+    pub mode: Ruleset,
     #[serde(flatten)]
     pub size: Size,
     /// Game `i` has seed `seed + i`. A puzzle's seed is its number.
@@ -68,7 +71,16 @@ pub struct EvalSettings {
     pub safe_moves: bool,
 }
 
+fn classic_rules() -> Ruleset {
+    Ruleset::CLASSIC
+}
+
 impl EvalSettings {
+    /// The start position of the game on `seed`.
+    pub fn start(&self, seed: Seed) -> Position {
+        self.mode.start(seed, self.size, 1).expect("a classic mode fits every size")
+    }
+
     pub fn seeds(&self) -> impl Iterator<Item = Seed> {
         (0..self.games).map(|game| Seed::from_bits(self.seed.get() + u64::from(game)))
     }
@@ -84,6 +96,9 @@ impl fmt::Display for EvalSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seeds = seed_range(self.suite.seed_noun(), self.seed, self.games);
         write!(f, "{seeds} on {}", self.size)?;
+        if !self.mode.is_default() {
+            write!(f, ", {}", self.mode.mode())?;
+        }
         if let Some(steps) = self.max_steps {
             write!(f, ", at most {steps} steps a game")?;
         }
@@ -100,6 +115,7 @@ impl EvalSettings {
     pub fn example() -> Self {
         Self {
             suite: SuiteName::Survival,
+            mode: Ruleset::CLASSIC,
             size: Size::STANDARD,
             seed: Seed::from_bits(1),
             games: 2,

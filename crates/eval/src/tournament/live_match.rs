@@ -1,25 +1,41 @@
-//! Playing one match to its end: each turn is played both on the relay and locally.
+//! Playing one match to its end in this process, while the relay is kept up to date.
+//!
+//! A webhook sees every match as the API prescribes: `/start` on turn 0, a `/move` for each turn in
+//! order, and `/end`. So a match that is interrupted is ended for it. When that match is resumed it
+//! has a new id, and the webhook is taken through the earlier turns again.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use futures_util::future::join;
+use futures_util::future::{join, join_all};
 use snake_battlesnake::MatchEvent;
-use snake_shared::wire::{Arena, Game, Player, PlayerKind, RoomState, Seat, Status};
-use tokio::time::{Instant, sleep_until};
+use snake_shared::wire::Step;
+use tokio::{
+    sync::mpsc::{self, UnboundedSender},
+    time::{Instant, sleep_until},
+};
 
 use super::{
     competitor::Competitor,
     local_match::{LocalMatch, SeatMove},
-    log::{MatchLog, SeatLog},
-    relay_match::RelayMatch,
+    log::MatchLog,
+    relay_match::{RelayMatch, TurnSink},
     report,
+    schedule::TournamentSettings,
     seat::SeatDriver,
 };
 use crate::runner::{Room, TaskError, Worker};
 
+/// What all the matches of a run have in common.
+pub struct MatchContext<'a> {
+    pub settings: TournamentSettings,
+    pub min_turn_time: Duration,
+    pub sink: &'a dyn TurnSink,
+}
+
 pub struct LiveMatch<'a> {
     local: LocalMatch,
-    drivers: [SeatDriver<'a>; 2],
+    drivers: Vec<SeatDriver<'a>>,
+    context: &'a MatchContext<'a>,
     worker: Worker<'a>,
     save: &'a dyn Fn(&MatchLog),
 }
@@ -28,88 +44,118 @@ impl<'a> LiveMatch<'a> {
     /// `competitors` are in seat order. `save` is given the log after every turn.
     pub fn new(
         local: LocalMatch,
-        competitors: [&'a Competitor<'a>; 2],
+        competitors: &[&'a Competitor<'a>],
+        context: &'a MatchContext<'a>,
         worker: Worker<'a>,
         save: &'a dyn Fn(&MatchLog),
     ) -> anyhow::Result<Self> {
-        let driver = |seat: usize| SeatDriver::new(seat, competitors[seat], &local.log, worker);
-        let drivers = [driver(0)?, driver(1)?];
-        Ok(Self { local, drivers, worker, save })
+        let driver = |(seat, competitor): (usize, &&'a Competitor<'a>)| {
+            SeatDriver::new(seat, competitor, &local.log, &context.settings, worker)
+        };
+        let drivers = competitors.iter().enumerate().map(driver).collect::<Result<_, _>>()?;
+        Ok(Self { local, drivers, context, worker, save })
     }
 
     /// Plays the match, and returns its result with a link to its replay.
-    pub async fn play(mut self, min_turn_time: Duration) -> Result<String, TaskError> {
+    pub async fn play(mut self) -> Result<String, TaskError> {
         let room = self.worker.room()?;
-        let result = self.play_in(&room, min_turn_time).await;
+        // An earlier run may have been killed, or have found a webhook down.
+        self.notify_of_end().await;
+        let result = self.play_in(&room).await;
+        self.notify_of_end().await;
         self.save();
         room.end_game().await;
         result
     }
 
-    async fn play_in(
-        &mut self,
-        room: &Room<'_>,
-        min_turn_time: Duration,
-    ) -> Result<String, TaskError> {
-        let relay = RelayMatch::start(room, &self.local).await?;
-        self.local.log.game_id = Some(relay.game_id.clone());
-        self.notify(MatchEvent::Start, room).await;
-        while !self.local.position.is_over() {
-            let earliest_end = Instant::now() + min_turn_time;
-            let moves = self.ask_both(room).await?;
-            relay.play_turn(&self.local.position, &moves).await?;
-            self.local.step(moves).map_err(anyhow::Error::from)?;
-            self.save();
+    async fn play_in(&mut self, room: &Room<'_>) -> Result<String, TaskError> {
+        let looks = join_all(self.drivers.iter().map(SeatDriver::customizations));
+        let looks = self.worker.run.unless_stopped(looks).await?;
+        let relay =
+            RelayMatch::start(room, &self.context.settings, &self.local.log, &looks).await?;
+        let replay_url = room.replay_url(relay.game_id());
+        self.local.restart(relay.game_id().clone(), looks);
+
+        let (sender, receiver) = mpsc::unbounded_channel();
+        let mirroring = relay.mirror(receiver, self.context.sink);
+        let (played, mirrored) = join(self.play_turns(sender), mirroring).await;
+        played?;
+        let verdict = report::verdict(&self.local.log);
+        match mirrored {
+            Ok(()) => Ok(format!("{verdict} {replay_url}")),
+            // The result was reached here, so it stands without the relay's copy.
+            Err(cause) if self.local.log.is_finished() => {
+                Ok(format!("{verdict} It has no replay: {cause:#}"))
+            }
+            Err(cause) => Err(cause.into()),
+        }
+    }
+
+    /// Plays until the match is over, or the relay has stopped taking its turns.
+    async fn play_turns(&mut self, relay: UnboundedSender<Step>) -> Result<(), TaskError> {
+        self.notify_of_start().await?;
+        for moves in Vec::from_iter(self.local.log.moves()) {
+            self.ask(&[SeatDriver::is_webhook]).await?;
+            let _ = relay.send(self.local.repeat(moves).map_err(anyhow::Error::from)?);
+        }
+
+        let min_turn_time = self.context.min_turn_time;
+        while !self.local.state.position.is_over() && !relay.is_closed() {
+            let began = Instant::now();
+            // Nothing is paid to a model for a turn on which a bot is down.
+            let moves = self.ask(&[|driver| !driver.is_model(), SeatDriver::is_model]).await?;
+            let step = self.local.step(moves).map_err(anyhow::Error::from)?;
+            // A finished match is saved only once the relay has it too.
+            if !self.local.log.is_finished() {
+                self.save();
+            }
+            let ms = u32::try_from(began.elapsed().max(min_turn_time).as_millis()).ok();
+            let _ = relay.send(Step { ms, ..step });
             if !min_turn_time.is_zero() {
-                let _ = self.worker.run.unless_stopped(sleep_until(earliest_end)).await;
+                let _ = self.worker.run.unless_stopped(sleep_until(began + min_turn_time)).await;
             }
         }
-        self.notify(MatchEvent::End, room).await;
-        Ok(format!("{} {}", report::verdict(&self.local.log), room.replay_url(&relay.game_id)))
+        Ok(())
     }
 
-    /// A bot is asked before a model, so that nothing is paid for a turn on which the bot is down.
-    /// Two of a kind are asked at once.
-    async fn ask_both(&mut self, room: &Room<'_>) -> Result<[SeatMove; 2], TaskError> {
-        let state = Arc::new(self.room_state(room));
-        let latencies = self.drivers.each_ref().map(SeatDriver::latency_ms);
-        let are_models = self.drivers.each_ref().map(SeatDriver::is_model);
-        let [first, second] =
-            self.drivers.each_mut().map(|driver| driver.choose(&state, latencies));
-        match are_models {
-            [false, true] => Ok([first.await?, second.await?]),
-            [true, false] => {
-                let second = second.await?;
-                Ok([first.await?, second])
-            }
-            _ => {
-                let (first, second) = join(first, second).await;
-                Ok([first?, second?])
+    /// Asks the players of living snakes for their moves, in waves. Those whom one of `waves` selects
+    /// are asked at once.
+    async fn ask(
+        &mut self,
+        waves: &[fn(&SeatDriver<'a>) -> bool],
+    ) -> Result<Vec<Option<SeatMove>>, TaskError> {
+        let state = &self.local.state;
+        let mut moves = Vec::from_iter(self.drivers.iter().map(|_| None));
+        for is_in_wave in waves {
+            let asked = self.drivers.iter_mut().enumerate().filter(|(seat, driver)| {
+                is_in_wave(driver) && state.position.snakes[*seat].is_alive()
+            });
+            let answers = asked.map(async |(seat, driver)| (seat, driver.choose(state).await));
+            for (seat, answer) in join_all(answers).await {
+                moves[seat] = Some(answer?);
             }
         }
+        Ok(moves)
     }
 
-    async fn notify(&self, event: MatchEvent, room: &Room<'_>) {
-        let state = self.room_state(room);
-        let [first, second] = &self.drivers;
-        join(first.notify(event, &state), second.notify(event, &state)).await;
-    }
-
-    /// The match as a viewer would have it, which is what a webhook's request is made from.
-    fn room_state(&self, room: &Room) -> RoomState {
-        let seat = |log: &SeatLog| Seat {
-            player: Some(Player::new(PlayerKind::Client, log.player.clone())),
-            note: log.note.clone(),
-            ..Seat::default()
-        };
-        let seats = self.local.log.seats.iter().map(seat).collect();
-        RoomState {
-            game_id: self.local.log.game_id.clone(),
-            status: Status::Running,
-            position: self.local.position.clone(),
-            game: Game::Match(Arena { seats, turn_timeout_s: 0, pace_ms: None }),
-            ..RoomState::empty(&room.name)
+    async fn notify_of_start(&mut self) -> Result<(), TaskError> {
+        for (seat, driver) in self.local.log.seats.iter_mut().zip(&self.drivers) {
+            seat.awaits_end = driver.is_webhook();
         }
+        let notices = self.drivers.iter().map(|it| it.notify(MatchEvent::Start, &self.local.state));
+        self.worker.run.unless_stopped(join_all(notices)).await.map(drop)
+    }
+
+    async fn notify_of_end(&mut self) {
+        let LocalMatch { state, log, .. } = &mut self.local;
+        let is_finished = log.is_finished();
+        let run = self.worker.run;
+        let seats = log.seats.iter_mut().zip(&self.drivers).filter(|(seat, _)| seat.awaits_end);
+        let notices = seats.map(async |(seat, driver)| {
+            let notice = run.with_grace(driver.notify(MatchEvent::End, state)).await;
+            seat.awaits_end = notice != Some(true) && !is_finished;
+        });
+        join_all(notices).await;
     }
 
     fn save(&mut self) {

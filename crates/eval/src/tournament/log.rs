@@ -1,5 +1,7 @@
 //! One match, as `results.json` stores it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Cause, Direction, EndReason, Seed},
@@ -21,7 +23,7 @@ pub struct MatchLog {
     /// The match's id on the relay.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_id: Option<GameId>,
-    pub seats: [SeatLog; 2],
+    pub seats: Vec<SeatLog>,
 }
 
 /// One player's part in a match.
@@ -32,10 +34,22 @@ pub struct SeatLog {
     pub moves: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub death: Option<Cause>,
-    /// The turns on which the snake went straight on because its player was late.
+    /// The turn of its death, if the match went on after that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub eliminated_on: Option<u32>,
+    /// Its place in a finished match of more than two seats. See [`MatchLog::place_of`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<usize>,
+    /// The turns whose move was made for the player, because it was late.
     pub timeouts: u32,
-    /// The turns on which the snake went straight on because its player gave no valid move.
+    /// The turns whose move was made for the player, because it gave no valid one.
     pub bad_answers: u32,
+    /// For a webhook, how many of its answers took each number of milliseconds.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub latencies_ms: BTreeMap<u32, usize>,
+    /// Whether a webhook has been sent `/start` for `game_id`, and has yet to take `/end`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_end: bool,
     /// What the player said with its latest move.
     #[serde(rename = "words", default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -52,18 +66,22 @@ impl MatchLog {
             end_reason: None,
             winner: None,
             game_id: None,
-            seats: pairing.players.clone().map(|player| SeatLog { player, ..SeatLog::default() }),
+            seats: pairing
+                .players
+                .iter()
+                .map(|player| SeatLog { player: player.clone(), ..SeatLog::default() })
+                .collect(),
         }
     }
 
     pub fn pairing(&self) -> Pairing {
-        let players = self.seats.each_ref().map(|seat| seat.player.clone());
+        let players = self.seats.iter().map(|seat| seat.player.clone()).collect();
         Pairing { seed: self.seed.get(), players }
     }
 
     /// The players' names in sorted order, which is the same whoever has which seat.
-    pub fn pair(&self) -> [&str; 2] {
-        let mut names = self.seats.each_ref().map(|seat| seat.player.as_str());
+    pub fn group(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.seats.iter().map(|seat| seat.player.as_str()).collect();
         names.sort_unstable();
         names
     }
@@ -76,9 +94,21 @@ impl MatchLog {
         self.seats.iter().find(|seat| seat.player == player)
     }
 
-    /// Both snakes' moves, turn by turn.
-    pub fn moves(&self) -> impl Iterator<Item = [Direction; 2]> {
-        let [first, second] = self.seats.each_ref().map(|seat| letters::directions(&seat.moves));
-        first.zip(second).map(Into::into)
+    /// The place of `seat` in this finished match, from 1. Players who tie share a place.
+    pub fn place_of(&self, seat: &SeatLog) -> usize {
+        let has_lost_the_duel = self.winner.as_ref().is_some_and(|winner| *winner != seat.player);
+        seat.place.unwrap_or(1 + usize::from(has_lost_the_duel))
+    }
+
+    /// The turns for which the snake in `seat` moved, its fatal move included.
+    pub fn turns_played_by(&self, seat: &SeatLog) -> u32 {
+        seat.eliminated_on.unwrap_or(self.turns)
+    }
+
+    /// Every snake's move, turn by turn.
+    pub fn moves(&self) -> impl Iterator<Item = Vec<Direction>> {
+        let mut of_seats: Vec<_> =
+            self.seats.iter().map(|seat| letters::directions(&seat.moves)).collect();
+        std::iter::from_fn(move || of_seats.iter_mut().map(Iterator::next).collect())
     }
 }

@@ -1,10 +1,12 @@
 //! `snake-mcp tournament`: a round robin of models and bots.
 //!
-//! This process takes both seats of every match as an MCP client, and asks the bots itself. So a
-//! turn resolves as soon as both players have answered, and a relay that is already running needs
-//! no `--bot` of its own.
+//! This process asks the players and plays each match itself. So a turn resolves as soon as all have
+//! answered, and a relay that is already running needs no `--bot` of its own. The relay gets the turns
+//! in batches, so that a match can be watched and replayed there.
 
 mod competitor;
+mod deadline;
+mod heat;
 mod live_match;
 mod local_match;
 mod log;
@@ -16,6 +18,7 @@ mod round_robin;
 mod saved;
 mod schedule;
 mod seat;
+mod sequential;
 mod standings;
 mod timed_webhook;
 
@@ -23,12 +26,16 @@ use std::process::ExitCode;
 
 use snake_mcp_client::LocalRelay;
 
-pub use self::options::TournamentOptions;
 use self::{
     competitor::Competitor,
+    live_match::MatchContext,
     results::{FORMAT, MatchHistory},
     round_robin::RoundRobin,
     saved::SavedResults,
+};
+pub use self::{
+    options::TournamentOptions,
+    relay_match::{PlayedTurns, TurnSink},
 };
 use crate::{
     runner::{Runner, resume::resume},
@@ -37,8 +44,8 @@ use crate::{
 
 /// Runs or resumes a tournament, and returns the exit code of `snake-mcp tournament`.
 ///
-/// `connect` is called only if a relay is needed. `terminated` stops the run as Ctrl-C does, and
-/// gives the exit code.
+/// `connect` is called only if a relay is needed, and `sink` must then lead to the same relay.
+/// `terminated` stops the run as Ctrl-C does, and gives the exit code.
 ///
 /// # Errors
 ///
@@ -47,6 +54,7 @@ use crate::{
 pub async fn run_tournament(
     options: TournamentOptions,
     connect: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
+    sink: &dyn TurnSink,
     terminated: impl Future<Output = u8>,
 ) -> anyhow::Result<ExitCode> {
     let mut models = options.models()?;
@@ -54,6 +62,7 @@ pub async fn run_tournament(
     let model_names = models.iter().map(|model| model.name());
     let names: Vec<&str> = model_names.chain(bots.iter().map(Competitor::name)).collect();
     let settings = options.settings(&names)?;
+    let sprt = options.sprt(&names);
     let folder = ResultsFolder::open(&options.folder(&names), &FORMAT)?;
 
     let saved = folder.read_results::<SavedResults>(None)?.map(|saved| saved.into_run(&settings));
@@ -63,7 +72,8 @@ pub async fn run_tournament(
 
     let competitors = models.iter().map(Competitor::Model).chain(bots).collect();
     let history = MatchHistory::new(resumed.participants, resumed.logs);
-    let round_robin = RoundRobin::new(settings, competitors, history, options.min_turn_time());
+    let context = MatchContext { settings, min_turn_time: options.min_turn_time(), sink };
+    let round_robin = RoundRobin::new(context, competitors, history, sprt);
     let runner = Runner {
         options: &options.common,
         folder: &folder,

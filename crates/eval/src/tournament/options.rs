@@ -4,14 +4,13 @@ use std::{ops::RangeInclusive, path::PathBuf, str::FromStr, sync::Arc, time::Dur
 
 use anyhow::ensure;
 use clap::value_parser;
-use snake_battlesnake::{Registration, WebhookFactory};
-use snake_shared::engine::{ARENA_MIN_SIDE, Seed, Size};
+use snake_battlesnake::Registration;
+use snake_shared::engine::{ARENA_MIN_SIDE, GameKind, MAX_SEATS, Ruleset, Seed, Size};
 use snake_solver::bots::BuiltInBot;
 
 use super::{
-    competitor::Competitor,
-    schedule::TournamentSettings,
-    timed_webhook::{REQUEST_TIMEOUT, TimedWebhook},
+    competitor::Competitor, deadline::MoveDeadline, schedule::TournamentSettings,
+    sequential::SprtQuestion, timed_webhook::TimedWebhook,
 };
 use crate::{
     models::TestedModel,
@@ -20,8 +19,10 @@ use crate::{
 };
 
 /// The report holds every move of every match, and a browser must be able to open it.
-const MAX_MATCHES: usize = 10_000;
-/// At up to four bytes each, this many characters fit the limit on a file's name.
+const MAX_MATCHES: u64 = 10_000;
+const DEFAULT_GAMES: u16 = 20;
+const MAX_GAMES: u16 = 1000;
+/// Names with this many Chinese characters, and a suffix, fit the limit on a file's name.
 const MAX_FOLDER_CHARS: usize = 60;
 
 /// The flags of `snake-mcp tournament`.
@@ -31,10 +32,24 @@ pub struct TournamentOptions {
     /// repeated
     #[arg(long = "bot", value_name = "NAME[=URL]", value_delimiter = ',')]
     bots: Vec<BotFlag>,
-    /// How many matches each pair plays. Each seed is played twice, with the seats swapped
-    #[arg(long, value_name = "N", default_value_t = 20)]
-    #[arg(value_parser = value_parser!(u16).range(1..=1000))]
-    games: u16,
+    /// The rules: standard, wrapped, constrictor, wrapped_constrictor, royale or solo
+    #[arg(long, default_value = "standard", value_parser = |mode: &str| GameKind::Match.parse_mode(mode))]
+    mode: Ruleset,
+    /// How many snakes each match has [default: 2, or 1 in solo]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_SEATS as i64))]
+    seats: Option<u8>,
+    /// How many matches each group of --seats players plays. The seats rotate on each seed [default: 20,
+    /// or 1000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MAX_GAMES)))]
+    games: Option<u16>,
+    /// How long a Battlesnake bot has for a move. 0 or off waits for ever, as for a debugger
+    #[arg(long, value_name = "MS", default_value_t)]
+    move_timeout_ms: MoveDeadline,
+    /// Stop once it is clear whether the second of two players beats the first. PERCENT is the win rate
+    /// that counts as beating it
+    #[arg(long, value_name = "PERCENT", num_args = 0..=1, default_missing_value = "60")]
+    #[arg(value_parser = value_parser!(u8).range(51..=75))]
+    sprt: Option<u8>,
     /// The first seed
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -80,6 +95,11 @@ impl TournamentOptions {
     /// the bot can join later.
     pub(super) fn models(&self) -> anyhow::Result<Vec<TestedModel>> {
         let mut models = self.common.models()?;
+        ensure!(
+            !models.is_empty() || !self.common.model_flags.provider.has_timeout(),
+            "--timeout is how long a model's provider may stay silent, and no model is playing. A bot's \
+     time for a move is --move-timeout-ms"
+        );
         for model in &mut models {
             if BuiltInBot::from_name(model.name()).is_some() {
                 model.setup.player += " (model)";
@@ -89,12 +109,15 @@ impl TournamentOptions {
     }
 
     pub(super) fn bots<'a>(&self) -> anyhow::Result<Vec<Competitor<'a>>> {
-        let mut factory = WebhookFactory::with_timeout(REQUEST_TIMEOUT);
+        let mut factory = TimedWebhook::factory(self.move_timeout_ms);
         let competitor = |flag: &BotFlag| match flag {
             BotFlag::BuiltIn(bot) => Ok(Competitor::BuiltIn(*bot)),
             BotFlag::Webhook(registration) => Ok(Competitor::Webhook {
                 name: registration.name.clone(),
-                webhook: Arc::new(TimedWebhook::new(factory.add(registration)?)),
+                webhook: Arc::new(TimedWebhook::new(
+                    factory.add(&registration.url)?,
+                    self.move_timeout_ms,
+                )),
             }),
         };
         self.bots.iter().map(competitor).collect()
@@ -102,24 +125,55 @@ impl TournamentOptions {
 
     /// The settings of a tournament between the players called `names`.
     pub(super) fn settings(&self, names: &[&str]) -> anyhow::Result<TournamentSettings> {
+        let min_seats = self.mode.min_seats();
+        let seats = self.seats.unwrap_or(min_seats as u8);
+        ensure!(usize::from(seats) >= min_seats, "only --mode solo can have --seats 1");
         ensure!(
-            names.len() >= 2,
+            names.len() >= usize::from(seats.min(2)),
             "a tournament needs two players or more, such as --bot strong --bot \
              mine=http://localhost:8000. --model and --models add models"
+        );
+        ensure!(
+            names.len() >= seats.into(),
+            "--seats {seats} needs as many players, and there are {}. One bot can play under several \
+     names, as in --bot a=URL --bot b=URL",
+            names.len()
+        );
+        ensure!(
+            self.sprt.is_none() || (names.len() == 2 && seats == 2),
+            "--sprt compares two players in duels: name the old version first and the new one second, \
+     with --seats 2"
         );
         for (index, name) in names.iter().enumerate() {
             ensure!(!names[..index].contains(name), "two players are named {name}");
         }
-        let pairs = names.len() * (names.len() - 1) / 2;
-        let matches = pairs * usize::from(self.games);
+        let games =
+            self.games.unwrap_or(if self.sprt.is_some() { MAX_GAMES } else { DEFAULT_GAMES });
+        let groups = (0..u64::from(seats)).fold(1_u64, |count, chosen| {
+            count.saturating_mul(names.len() as u64 - chosen) / (chosen + 1)
+        });
+        let matches = groups.saturating_mul(games.into());
         ensure!(
             matches <= MAX_MATCHES,
             "that makes {matches} matches, and the most is {MAX_MATCHES}"
         );
         Ok(TournamentSettings {
+            mode: self.mode,
+            seats,
             size: Size::new(self.size.into(), self.size.into())?,
-            seed: first_seed(self.seed, self.games.div_ceil(2), Seed::MAX)?,
-            games: self.games,
+            seed: first_seed(self.seed, games.div_ceil(seats.into()), Seed::MAX)?,
+            games,
+            move_timeout_ms: self.move_timeout_ms,
+        })
+    }
+
+    /// What `--sprt` asks about the players called `names`, if it is given.
+    pub(super) fn sprt(&self, names: &[&str]) -> Option<SprtQuestion> {
+        let &[baseline, candidate] = names else { return None };
+        Some(SprtQuestion {
+            baseline: baseline.into(),
+            candidate: candidate.into(),
+            better_rate: self.sprt?,
         })
     }
 
@@ -127,15 +181,25 @@ impl TournamentOptions {
         Duration::from_millis(self.turn_ms.into())
     }
 
-    /// `--out`, or else a folder that is named for the players, so that other players get other
-    /// results.
+    /// `--out`, or else a folder that is named for the players and for any unusual setting, so
+    /// that other players or rules get other results.
     pub(super) fn folder(&self, names: &[&str]) -> PathBuf {
         if let Some(out) = &self.common.out {
             return out.clone();
         }
         let mut names = names.to_vec();
         names.sort_unstable();
-        let name: String = names.join("-vs-").chars().take(MAX_FOLDER_CHARS).collect();
+        let mut name: String = names.join("-vs-").chars().take(MAX_FOLDER_CHARS).collect();
+        if !self.mode.is_default() {
+            name += &format!("-{}", self.mode.mode());
+        }
+        if let Some(seats) = self.seats.filter(|&seats| usize::from(seats) != self.mode.min_seats())
+        {
+            name += &format!("-{seats}-seats");
+        }
+        if self.move_timeout_ms != MoveDeadline::default() {
+            name += &format!("-{}-ms", self.move_timeout_ms);
+        }
         ResultsFolder::default_path(&name)
     }
 }

@@ -1,91 +1,100 @@
-//! A match on the relay, where it can be watched and is saved.
+//! The copy of a match on the relay, where it can be watched and is saved.
 
-use anyhow::{Context, ensure};
-use futures_util::future::try_join;
-use serde_json::{Value, json};
-use snake_mcp_client::ReportedState;
-use snake_shared::{
-    engine::Position,
-    ids::{GameId, SeatKey},
+use std::time::Duration;
+
+use anyhow::Context;
+use futures_util::future::BoxFuture;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use snake_shared::{battlesnake::Customizations, ids::GameId, wire::Step};
+use tokio::{
+    sync::mpsc::UnboundedReceiver,
+    time::{Instant, timeout_at},
 };
 
-use super::local_match::{LocalMatch, SeatMove};
-use crate::{
-    models::{View, tools::MOVE_STEP},
-    runner::Room,
-};
+use super::{log::MatchLog, schedule::TournamentSettings};
+use crate::{models::View, runner::Room};
 
 /// The longest turn timeout that the relay allows. The relay must never move a snake by itself.
 const TURN_TIMEOUT_S: u32 = 3600;
+/// The least time between two batches of turns. Each batch costs the relay a commit.
+const BATCH_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct RelayMatch<'a> {
-    room: &'a Room<'a>,
+/// Consecutive turns that a tournament has played, for the relay's copy of the match.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PlayedTurns {
+    pub room: String,
     pub game_id: GameId,
-    seat_keys: [SeatKey; 2],
+    /// The turn on which the first of `steps` is played.
+    pub turn: u32,
+    pub steps: Vec<Step>,
+    pub move_timeout_ms: Option<u32>,
 }
 
-impl<'a> RelayMatch<'a> {
-    /// Opens a match, takes both its seats, and repeats any moves that `local` already has.
-    /// [`Room::end_game`] must follow, even after an error.
-    pub async fn start(room: &'a Room<'a>, local: &LocalMatch) -> anyhow::Result<Self> {
-        let LocalMatch { start, log, .. } = local;
+/// The way by which a tournament's turns reach the relay. No tool can move several snakes at once.
+pub trait TurnSink {
+    /// Completes once the relay has saved `turns`.
+    fn send(&self, turns: PlayedTurns) -> BoxFuture<'_, anyhow::Result<()>>;
+}
+
+pub struct RelayMatch {
+    /// The next batch, which has no steps yet.
+    next: PlayedTurns,
+}
+
+impl RelayMatch {
+    /// Opens a match and takes all its seats. [`Room::end_game`] must follow, even after an error.
+    pub async fn start(
+        room: &Room<'_>,
+        settings: &TournamentSettings,
+        log: &MatchLog,
+        looks: &[Option<Customizations>],
+    ) -> anyhow::Result<Self> {
         let arguments = json!({
-            "width": start.board.width(),
+            "mode": settings.mode.mode(),
+            "seats": settings.seats,
+            "width": settings.size.width(),
             "seed": log.seed,
             "turn_timeout_s": TURN_TIMEOUT_S,
         });
         let (game_id, _) = room.start_game("start_match", arguments, View::Brief).await?;
-        let seat_keys = [
-            join(room, &game_id, &log.seats[0].player).await?,
-            join(room, &game_id, &log.seats[1].player).await?,
-        ];
-        let relay_match = Self { room, game_id, seat_keys };
-
-        let mut position = start.clone();
-        for directions in log.moves() {
-            let moves = directions.map(|direction| SeatMove { direction, note: None, miss: None });
-            relay_match.play_turn(&position, &moves).await?;
-            log.seed.play(&mut position, &directions)?;
+        for (seat, look) in log.seats.iter().zip(looks) {
+            let mut arguments = look.as_ref().map_or(json!({}), |look| json!(look));
+            arguments["player"] = json!(seat.player);
+            arguments["game_id"] = json!(game_id);
+            room.call("join_match", arguments, View::Brief).await?.accepted()?;
         }
-        Ok(relay_match)
+        let move_timeout_ms = settings.move_timeout_ms.stated_ms();
+        let room = room.name.clone();
+        Ok(Self {
+            next: PlayedTurns { room, game_id, turn: 0, steps: Vec::new(), move_timeout_ms },
+        })
     }
 
-    /// Plays one turn from `position`.
-    pub async fn play_turn(
-        &self,
-        position: &Position,
-        moves: &[SeatMove; 2],
+    pub fn game_id(&self) -> &GameId {
+        &self.next.game_id
+    }
+
+    /// Sends `steps` to the relay in batches, until the channel closes. A step that follows a pause
+    /// is sent at once, so a slow match is shown turn by turn.
+    pub async fn mirror(
+        mut self,
+        mut steps: UnboundedReceiver<Step>,
+        sink: &dyn TurnSink,
     ) -> anyhow::Result<()> {
-        let submit = |seat: usize| {
-            let SeatMove { direction, note, .. } = &moves[seat];
-            let mut arguments = json!({
-                "seat": self.seat_keys[seat],
-                "direction": direction,
-                "note": note,
-                "expect_turn": position.turn,
-            });
-            // A webhook may reverse, and dies of it as it would in Battlesnake.
-            if position.is_reversal(seat, *direction) {
-                arguments["allow_reversal"] = true.into();
+        let mut due = Instant::now() + BATCH_INTERVAL;
+        while let Some(first) = steps.recv().await {
+            let mut batch = PlayedTurns { steps: vec![first], ..self.next.clone() };
+            while let Ok(Some(step)) = timeout_at(due, steps.recv()).await {
+                batch.steps.push(step);
             }
-            call(self.room, MOVE_STEP, arguments)
-        };
-        // Each call returns only when the turn has resolved, so the two must be concurrent.
-        let (state, _) = try_join(submit(0), submit(1)).await?;
-        ensure!(
-            state.turn == position.turn + 1,
-            "someone else has ended the match in the room {}",
-            self.room.name
-        );
+            self.next.turn += batch.steps.len() as u32;
+            let room = &self.next.room;
+            sink.send(batch)
+                .await
+                .with_context(|| format!("the match in the room {room} could not go on"))?;
+            due = Instant::now() + BATCH_INTERVAL;
+        }
         Ok(())
     }
-}
-
-async fn join(room: &Room<'_>, game_id: &GameId, player: &str) -> anyhow::Result<SeatKey> {
-    let state = call(room, "join_match", json!({ "player": player, "game_id": game_id })).await?;
-    state.seat.context("the relay gave no seat")
-}
-
-async fn call(room: &Room<'_>, tool: &str, arguments: Value) -> anyhow::Result<ReportedState> {
-    room.call(tool, arguments, View::Brief).await?.accepted().cloned()
 }

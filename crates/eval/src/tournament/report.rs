@@ -1,10 +1,15 @@
 //! A tournament's report.
 
+use std::collections::BTreeMap;
+
+use snake_render::text::letter;
+use snake_shared::text::count;
+
 use super::{
     log::{MatchLog, SeatLog},
     results::TournamentResults,
     schedule::TournamentSettings,
-    standings::{PairResult, Standing, WinDrawLoss, cause_name},
+    standings::{LatencySummary, PairResult, Standing, WinDrawLoss, cause_name},
 };
 use crate::{
     report::{
@@ -17,6 +22,11 @@ use crate::{
 pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
     let TournamentResults { settings, players, pairs, .. } = results;
     let mut sections = Vec::new();
+    if let Some(sprt) = &results.sprt {
+        let note = "Each of the two possible verdicts is wrong about one time in twenty at most. Stopping at a verdict \
+                exaggerates the figures below.";
+        sections.push(Section::new("SPRT", Content::Facts(sprt.facts()), note));
+    }
     // Ratings from different groups cannot be compared, so no chart or table holds two groups.
     // Players without a rating are listed with the last group.
     for group in players.chunk_by(|a, b| a.group == b.group || b.rating.is_none()) {
@@ -29,22 +39,29 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
         }
     }
     sections.extend([head_to_head_table(pairs), faults_table(players)]);
+    sections.extend(latency_table(players));
     sections.extend(players.iter().filter_map(model_facts));
-    let note = "Choose a match to replay it. The first player of its row is green in both columns.";
+    let note = "Choose a match to replay it. The first player of its row is green in every column.";
     sections.push(Section::new("Replays", Content::Replays(replay_table(results)?), note));
 
     let title = match &players[..] {
         [first, second] => {
             format!("{} against {}", first.participant.name, second.participant.name)
         }
-        _ => format!("{} players", players.len()),
+        _ => count(players.len(), "player"),
     };
-    let TournamentSettings { size, seed, games } = *settings;
-    let seeds = seed_range("Seed", seed, games.div_ceil(2));
+    let TournamentSettings { mode, seats, size, seed, games, .. } = *settings;
+    let seeds = seed_range("Seed", seed, settings.seed_count());
+    let mode = if mode.is_default() { String::new() } else { format!(", {}", mode.mode()) };
+    let group = match seats {
+        1 => "player".to_owned(),
+        2 => "pair".to_owned(),
+        _ => format!("group of {seats}"),
+    };
     Ok(Report {
         kind: "Snake tournament".into(),
         title,
-        description: format!("{seeds} on {size}; matches for each pair: {games}"),
+        description: format!("{seeds} on {size}{mode}; matches for each {group}: {games}"),
         warnings: results.warnings.clone(),
         sections,
     })
@@ -54,6 +71,7 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
 pub fn verdict(log: &MatchLog) -> String {
     let mut sentence = match &log.winner {
         Some(winner) => format!("{} won on turn {}", display_name(winner), log.turns),
+        None if log.seats.len() == 1 => format!("The match ended on turn {}", log.turns),
         None => format!("A draw on turn {}", log.turns),
     };
     for seat in &log.seats {
@@ -68,9 +86,15 @@ fn name(standing: &Standing) -> String {
     display_name(&standing.participant.name)
 }
 
-fn pair_name(pair: &PairResult) -> String {
-    let [first, second] = &pair.players;
-    format!("{} against {}", display_name(first), display_name(second))
+/// The players of a match in words, such as "a against b, c".
+pub fn line_up(players: &[impl AsRef<str>]) -> String {
+    let names: Vec<_> = players.iter().map(|name| display_name(name.as_ref())).collect();
+    match &names[..] {
+        [first, rivals @ ..] if !rivals.is_empty() => {
+            format!("{first} against {}", rivals.join(", "))
+        }
+        _ => names.concat(),
+    }
 }
 
 fn record_cells(record: WinDrawLoss) -> [String; 3] {
@@ -98,10 +122,11 @@ fn standings_table(standings: &[Standing]) -> Section {
         let interval = standing.estimate().map_or(DASH.into(), |rating| rating.format_interval(0));
         let mut cells = vec![name(standing), number_or_dash(standing.rating, 0), interval];
         cells.extend(record_cells(standing.record));
+        cells.push(number_or_dash(standing.mean_turns, 0));
         cells.push(money_or_dash(standing.usage.as_ref().and_then(|usage| usage.cost)));
         cells
     };
-    let headings = ["Player", "Rating", "95% CI", "Wins", "Draws", "Losses", "Cost"];
+    let headings = ["Player", "Rating", "95% CI", "Wins", "Draws", "Losses", "Mean turns", "Cost"];
     let table = Table::new(headings, standings.iter().map(cells)).without_empty_columns();
     Section::new("Standings", Content::Table(table), "")
 }
@@ -120,13 +145,13 @@ fn cost_chart(standings: &[Standing]) -> Option<Section> {
 
 fn head_to_head_table(pairs: &[PairResult]) -> Section {
     let cells = |pair: &PairResult| {
-        let mut cells = vec![pair_name(pair)];
+        let mut cells = vec![line_up(&pair.players)];
         cells.extend(record_cells(pair.record));
         cells.extend([format!("{:.1}", pair.win_rate.mean), pair.win_rate.format_interval(1)]);
         cells
     };
     let headings = ["Pair", "Wins", "Draws", "Losses", "Win rate, %", "95% CI"];
-    let note = "As the first of each pair fared. A draw is half a win, and an interval that spans \
+    let note = "Whether the first of each pair outlasted the second. A draw is half a win, and an interval that spans \
         50 shows no difference.";
     Section::new(
         "Head to head",
@@ -147,8 +172,21 @@ fn faults_table(standings: &[Standing]) -> Section {
     let headings = ["Player", "Time-outs", "Bad answers", "Deaths"];
     let table = Table::new(headings, standings.iter().map(cells)).with_text_in_last_column();
     let note =
-        "After a time-out or a bad answer, a snake goes straight on. \"body\" is the rival's.";
+        "After a time-out or a bad answer, a snake repeats its last move. \"body\" is a rival's.";
     Section::new("Faults", Content::Table(table), note)
+}
+
+fn latency_table(standings: &[Standing]) -> Option<Section> {
+    let cells = |standing: &Standing| {
+        let LatencySummary { median, p99, max } = standing.latency_ms?;
+        Some(vec![name(standing), median.to_string(), p99.to_string(), max.to_string()])
+    };
+    let rows: Vec<_> = standings.iter().filter_map(cells).collect();
+    let headings = ["Bot", "Median", "99th percentile", "Slowest"];
+    let note = "The milliseconds from sending a request for a move to having its answer.";
+    (!rows.is_empty()).then(|| {
+        Section::new("Latency", Content::Table(Table::new(headings, rows.into_iter())), note)
+    })
 }
 
 fn model_facts(standing: &Standing) -> Option<Section> {
@@ -156,26 +194,31 @@ fn model_facts(standing: &Standing) -> Option<Section> {
     Some(Section::new(name(standing), Content::Facts(standing.usage.as_ref()?.facts()), note))
 }
 
-/// A table with a row for each pair and seed, which has that seed's two matches side by side.
+/// A table with a row for each group and seed, which has that seed's matches side by side.
 fn replay_table(results: &TournamentResults) -> anyhow::Result<ReplayTable> {
-    let mut rows = Vec::new();
-    for pair in &results.pairs {
-        let [first, second] = &pair.players;
-        let is_theirs =
-            |log: &&MatchLog| log.seat_of(first).is_some() && log.seat_of(second).is_some();
-        let matches: Vec<_> = results.matches.iter().filter(is_theirs).collect();
-        for on_seed in matches.chunk_by(|a, b| a.seed == b.seed) {
-            let title = format!("{}, seed {}", pair_name(pair), on_seed[0].seed);
-            let cell = |seat: usize| {
-                let log = on_seed.iter().find(|log| log.seats[seat].player == *first);
-                log.map(|log| replay_cell(title.clone(), log, seat, &results.settings)).transpose()
-            };
-            let cells = vec![cell(0)?, cell(1)?];
-            rows.push((title, cells));
-        }
+    let names: Vec<_> = results.players.iter().map(|it| it.participant.name.as_str()).collect();
+    let mut by_row = BTreeMap::<_, Vec<_>>::new();
+    for log in &results.matches {
+        // The places of the group's players in the standings, which also put the rows in order.
+        let ranks: Vec<_> =
+            (0..names.len()).filter(|&rank| log.seat_of(names[rank]).is_some()).collect();
+        by_row.entry((ranks, log.seed.get())).or_default().push(log);
     }
-    let headings = ["Pair", "In seat A", "In seat B"].map(String::from).into();
-    Ok(ReplayTable { headings, rows })
+
+    let seats = 0..usize::from(results.settings.seats);
+    let mut rows = Vec::new();
+    for ((ranks, seed), on_seed) in by_row {
+        let group: Vec<_> = ranks.into_iter().map(|rank| names[rank]).collect();
+        let title = format!("{}, seed {seed}", line_up(&group));
+        let cell = |seat: usize| {
+            let log = on_seed.iter().find(|log| log.seats[seat].player == group[0]);
+            log.map(|log| replay_cell(title.clone(), log, seat, &results.settings)).transpose()
+        };
+        let cells = seats.clone().map(cell).collect::<anyhow::Result<_>>()?;
+        rows.push((title, cells));
+    }
+    let columns = seats.map(|seat| format!("In seat {}", letter(seat)));
+    Ok(ReplayTable { headings: ["Players".to_owned()].into_iter().chain(columns).collect(), rows })
 }
 
 /// The match from the point of view of the player in `seat`.
@@ -186,7 +229,7 @@ fn replay_cell(
     settings: &TournamentSettings,
 ) -> anyhow::Result<ReplayCell> {
     let start = settings.start(log.seed)?;
-    let mut replay = Replay::of(title, start, log.seed, log.moves().map(Vec::from))?;
+    let mut replay = Replay::of(title, start, log.seed, log.moves())?;
     replay.flipbook.colour_as_first(seat);
     replay.verdict = verdict(log);
     let quote =
@@ -195,11 +238,16 @@ fn replay_cell(
     if !last_notes.is_empty() {
         replay.words.insert(log.turns - 1, last_notes.join("\n"));
     }
-    let result = match &log.winner {
-        Some(winner) if *winner == log.seats[seat].player => "win",
-        Some(_) => "loss",
-        None => "draw",
+    let own = &log.seats[seat];
+    let result = match (log.place_of(own), &log.winner) {
+        _ if log.seats.len() == 1 => log.turns.to_string(),
+        (1, Some(_)) => "win".to_owned(),
+        (1, None) => "draw".to_owned(),
+        _ => "loss".to_owned(),
     };
-    let cause = log.seats.iter().find_map(|seat| seat.death).map_or("turn limit", cause_name);
-    Ok(ReplayCell { result: result.into(), detail: format!("{cause}, turn {}", log.turns), replay })
+    // A survivor is shown with the death that ended the match.
+    let last_death =
+        || log.seats.iter().filter(|it| it.eliminated_on.is_none()).find_map(|it| it.death);
+    let cause = own.death.or_else(last_death).map_or("turn limit", cause_name);
+    Ok(ReplayCell { result, detail: format!("{cause}, turn {}", log.turns_played_by(own)), replay })
 }

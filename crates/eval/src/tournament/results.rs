@@ -10,6 +10,7 @@ use snake_system::format::Format;
 use super::{
     log::MatchLog,
     schedule::{Pairing, TournamentSettings},
+    sequential::SprtResult,
     standings::{self, PairResult, Standing},
 };
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
     runner::{Bookkeeping, Fault, Faults, Participant, Progress, TaskState},
 };
 
-pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 1, noun: "tournament" };
+pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 2, noun: "tournament" };
 
 /// The players of this run and of earlier ones, and their matches. All figures derive from these.
 pub struct MatchHistory {
@@ -32,7 +33,7 @@ impl MatchHistory {
     }
 
     /// Splits the matches into those that are scored and those that are not yet. A gap in one
-    /// pair's matches does not affect the other pairs.
+    /// group's matches does not affect the other groups.
     fn partition_scored(
         &self,
         settings: &TournamentSettings,
@@ -46,10 +47,10 @@ impl MatchHistory {
             };
             (pairing.task_id(), state)
         };
-        let pairs: BTreeSet<_> = self.matches.values().map(MatchLog::pair).collect();
+        let groups: BTreeSet<_> = self.matches.values().map(MatchLog::group).collect();
         let mut scorable = BTreeSet::new();
-        for pair in pairs {
-            let pairings = settings.schedule(&pair);
+        for group in groups {
+            let pairings = settings.schedule(&group);
             let series: Vec<_> = pairings.iter().map(task).collect();
             scorable.extend(pairings.into_iter().take(faults.scorable_prefix(&series)));
         }
@@ -67,12 +68,14 @@ pub struct TournamentResults {
     complete: bool,
     /// Caveats about the figures.
     pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<SprtResult>,
     /// The standings, best first in each group.
     pub players: Vec<Standing>,
     pub pairs: Vec<PairResult>,
     /// The scored matches, in the order of their seeds.
     pub matches: Vec<MatchLog>,
-    /// The matches that are not scored yet, because they or an earlier match of their pair were cut
+    /// The matches that are not scored yet, because they or an earlier match of their group were cut
     /// off.
     unfinished: Vec<MatchLog>,
     faults: Vec<Fault>,
@@ -84,6 +87,7 @@ impl TournamentResults {
         settings: &TournamentSettings,
         history: &MatchHistory,
         progress: &Progress,
+        sprt: Option<SprtResult>,
         bookkeeping: &Bookkeeping,
     ) -> Self {
         let faults = bookkeeping.faults.lock();
@@ -103,6 +107,9 @@ impl TournamentResults {
         let mut warnings = Vec::new();
         warnings.extend(incomplete_warning(progress, &unfinished));
         warnings.extend(faults.warnings("seed"));
+        if progress.is_complete() && sprt.as_ref().is_some_and(|sprt| !sprt.is_decided()) {
+            warnings.push("The matches ran out before --sprt had a verdict. A higher rate, such as --sprt=65, needs fewer.".into());
+        }
         warnings.extend(unmet_pairs_warning(&players, &pairs));
         for standing in &players {
             warnings.extend(player_warnings(standing, costs_of(&standing.participant)));
@@ -113,6 +120,7 @@ impl TournamentResults {
             settings: settings.clone(),
             complete: progress.is_complete(),
             warnings,
+            sprt,
             players,
             pairs,
             matches,
@@ -159,10 +167,10 @@ fn player_warnings(standing: &Standing, costs: Option<ModelCosts>) -> Vec<String
     let name = display_name(&standing.participant.name);
     let mut warnings = Vec::new();
     if standing.timeouts > 0 {
-        warnings.push(format!("{name} was late for some moves, and went straight on."));
+        warnings.push(format!("{name} was late for some moves, which were made for it."));
     }
     if standing.bad_answers > 0 {
-        warnings.push(format!("{name} gave no valid move on some turns, and went straight on."));
+        warnings.push(format!("{name} gave no valid move on some turns, so one was made for it."));
     }
     if let Some(cost) = costs.and_then(|costs| costs.unscored_cost(standing.rating.is_some())) {
         warnings

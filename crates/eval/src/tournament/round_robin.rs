@@ -1,18 +1,17 @@
 //! A tournament as a contest, whose tasks are its scheduled matches.
 
-use std::time::Duration;
-
 use anyhow::Context;
 use parking_lot::Mutex;
 
 use super::{
     competitor::Competitor,
-    live_match::LiveMatch,
+    live_match::{LiveMatch, MatchContext},
     local_match::LocalMatch,
     log::MatchLog,
     report,
     results::{MatchHistory, TournamentResults},
-    schedule::{Pairing, TournamentSettings},
+    schedule::Pairing,
+    sequential::{SprtQuestion, SprtResult},
 };
 use crate::{
     report::Report,
@@ -20,26 +19,35 @@ use crate::{
 };
 
 pub struct RoundRobin<'a> {
-    settings: TournamentSettings,
+    context: MatchContext<'a>,
     competitors: Vec<Competitor<'a>>,
     /// The matches between this run's competitors, finished or not.
     schedule: Vec<Pairing>,
     history: Mutex<MatchHistory>,
-    min_turn_time: Duration,
+    sprt: Option<SprtQuestion>,
 }
 
 impl<'a> RoundRobin<'a> {
     pub fn new(
-        settings: TournamentSettings,
+        context: MatchContext<'a>,
         competitors: Vec<Competitor<'a>>,
         mut history: MatchHistory,
-        min_turn_time: Duration,
+        sprt: Option<SprtQuestion>,
     ) -> Self {
         let names: Vec<&str> = competitors.iter().map(Competitor::name).collect();
         history.participants.retain(|earlier| !names.contains(&earlier.name.as_str()));
         history.participants.extend(competitors.iter().map(Competitor::participant));
-        let schedule = settings.schedule(&names);
-        Self { settings, competitors, schedule, history: Mutex::new(history), min_turn_time }
+        let schedule = context.settings.schedule(&names);
+        Self { context, competitors, schedule, history: Mutex::new(history), sprt }
+    }
+
+    fn sprt_result(&self) -> Option<SprtResult> {
+        Some(self.sprt.as_ref()?.answer(&self.schedule, &self.history.lock()))
+    }
+
+    /// Whether `--sprt` has its verdict, so that no more matches are needed.
+    fn is_decided(&self) -> bool {
+        self.sprt_result().is_some_and(|result| result.is_decided())
     }
 
     fn competitor(&self, name: &str) -> anyhow::Result<&Competitor<'a>> {
@@ -61,6 +69,9 @@ impl Contest for RoundRobin<'_> {
     }
 
     fn unfinished_tasks(&self) -> Vec<Pairing> {
+        if self.is_decided() {
+            return Vec::new();
+        }
         let history = self.history.lock();
         let is_finished = |pairing| history.matches.get(pairing).is_some_and(MatchLog::is_finished);
         self.schedule.iter().filter(|&pairing| !is_finished(pairing)).cloned().collect()
@@ -71,8 +82,7 @@ impl Contest for RoundRobin<'_> {
     }
 
     fn name_of(&self, pairing: &Pairing) -> String {
-        let Pairing { seed, players: [first, second] } = pairing;
-        format!("Seed {seed}, {first} against {second}")
+        format!("Seed {}, {}", pairing.seed, report::line_up(&pairing.players))
     }
 
     async fn play(
@@ -80,10 +90,14 @@ impl Contest for RoundRobin<'_> {
         pairing: &Pairing,
         worker: Worker<'_>,
     ) -> Result<Option<String>, TaskError> {
+        if self.is_decided() {
+            return Ok(None);
+        }
+        let settings = &self.context.settings;
         let saved = self.history.lock().matches.get(pairing).cloned();
         let local = match saved {
-            Some(saved) => LocalMatch::replay(&saved, &self.settings)?,
-            None => LocalMatch::new(pairing, &self.settings)?,
+            Some(saved) => LocalMatch::replay(&saved, settings)?,
+            None => LocalMatch::new(pairing, settings)?,
         };
         let save = |log: &MatchLog| {
             // A match in which nothing was played or paid for has nothing to resume.
@@ -92,25 +106,34 @@ impl Contest for RoundRobin<'_> {
                 worker.request_save();
             }
         };
-        let [first, second] = &pairing.players;
-        let competitors = [self.competitor(first)?, self.competitor(second)?];
-        let live = LiveMatch::new(local, competitors, worker, &save)?;
-        live.play(self.min_turn_time).await.map(Some)
+        let competitors = pairing.players.iter().map(|name| self.competitor(name));
+        let competitors = competitors.collect::<anyhow::Result<Vec<_>>>()?;
+        LiveMatch::new(local, &competitors, &self.context, worker, &save)?.play().await.map(Some)
     }
 
     fn progress(&self) -> Progress {
+        let is_decided = self.is_decided();
         let history = self.history.lock();
         let logs = || self.schedule.iter().filter_map(|pairing| history.matches.get(pairing));
+        let finished = logs().filter(|log| log.is_finished()).count();
+        let turns = logs().flat_map(|log| log.seats.iter().map(|seat| log.turns_played_by(seat)));
         Progress {
-            finished: logs().filter(|log| log.is_finished()).count(),
-            total: self.schedule.len(),
-            moves: logs().map(|log| 2 * u64::from(log.turns)).sum(),
+            finished,
+            total: if is_decided { finished } else { self.schedule.len() },
+            moves: turns.map(u64::from).sum(),
         }
     }
 
     fn results(&self, bookkeeping: &Bookkeeping) -> TournamentResults {
         let progress = self.progress();
-        TournamentResults::new(&self.settings, &self.history.lock(), &progress, bookkeeping)
+        let sprt = self.sprt_result();
+        TournamentResults::new(
+            &self.context.settings,
+            &self.history.lock(),
+            &progress,
+            sprt,
+            bookkeeping,
+        )
     }
 
     fn report(&self, results: &TournamentResults) -> anyhow::Result<Report> {

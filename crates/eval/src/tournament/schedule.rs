@@ -3,17 +3,34 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::engine::{Position, Ruleset, Seed, Size, SizeError};
 
+use super::deadline::MoveDeadline;
 use crate::runner::{TaskId, resume::first_change};
 
-/// The settings that are the same for every pair of players.
+/// The settings that are the same for every group of players. Version 1 of the results has only
+/// standard duels with the usual deadline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TournamentSettings {
+    #[serde(default = "standard_rules", serialize_with = "Ruleset::serialize_mode")]
+    pub mode: Ruleset,
+    /// The number of players in each match.
+    #[serde(default = "duel_seats")]
+    pub seats: u8,
     #[serde(flatten)]
     pub size: Size,
-    /// A pair's match in round `i` has seed `seed + i / 2`.
+    /// A group's match in round `i` has seed `seed + i / seats`.
     pub seed: Seed,
-    /// The number of rounds. Each pair plays one match in each round.
+    /// The number of rounds. Each group plays one match in each round.
     pub games: u16,
+    #[serde(default)]
+    pub move_timeout_ms: MoveDeadline,
+}
+
+fn standard_rules() -> Ruleset {
+    Ruleset::ARENA
+}
+
+fn duel_seats() -> u8 {
+    2
 }
 
 /// Identifies one match.
@@ -21,51 +38,56 @@ pub struct TournamentSettings {
 pub struct Pairing {
     pub seed: u64,
     /// The players' names, in seat order.
-    pub players: [String; 2],
+    pub players: Vec<String>,
 }
 
 impl Pairing {
     pub fn task_id(&self) -> TaskId {
-        TaskId { seed: self.seed, players: self.players.to_vec() }
+        TaskId { seed: self.seed, players: self.players.clone() }
     }
 }
 
 impl TournamentSettings {
     /// The start position of the matches on `seed`.
     pub fn start(&self, seed: Seed) -> Result<Position, SizeError> {
-        Ruleset::ARENA.start(seed, self.size, 2)
+        self.mode.start(seed, self.size, self.seats.into())
+    }
+
+    /// The number of seeds that each group plays.
+    pub fn seed_count(&self) -> u16 {
+        self.games.div_ceil(self.seats.into())
     }
 
     /// Every match between the players called `names`. The order is round by round, so that a run
-    /// that stops early leaves the pairs level.
+    /// that stops early leaves the groups level.
     pub fn schedule(&self, names: &[&str]) -> Vec<Pairing> {
-        let mut schedule = Vec::new();
-        for round in 0..self.games {
-            for (index, &first) in names.iter().enumerate() {
-                for &second in &names[index + 1..] {
-                    schedule.push(self.pairing(round, [first, second]));
-                }
-            }
-        }
-        schedule
+        let groups = combinations(names, self.seats.into());
+        let round = |round| groups.iter().map(move |group| self.pairing(round, group.clone()));
+        (0..self.games).flat_map(round).collect()
     }
 
-    /// A pair's match in `round`. The seats are in the order of the names in even rounds, and are
-    /// swapped in odd ones, so the order of the flags does not matter.
-    fn pairing(&self, round: u16, mut players: [&str; 2]) -> Pairing {
+    /// A group's match in `round`. The seats begin in the order of the names, so the order of the
+    /// flags does not matter. They rotate until each player has had each seat on the seed.
+    fn pairing(&self, round: u16, mut players: Vec<&str>) -> Pairing {
+        let seats = u16::from(self.seats);
         players.sort_unstable();
-        if round % 2 == 1 {
-            players.reverse();
-        }
-        Pairing { seed: self.seed.get() + u64::from(round / 2), players: players.map(String::from) }
+        players.rotate_left((round % seats).into());
+        let players = players.into_iter().map(String::from).collect();
+        Pairing { seed: self.seed.get() + u64::from(round / seats), players }
     }
 
     /// Whether `pairing` is the match of some round.
     pub fn includes(&self, pairing: &Pairing) -> bool {
-        let [first, second] = &pairing.players;
+        let mut group: Vec<_> = pairing.players.iter().map(String::as_str).collect();
+        group.sort_unstable();
+        group.dedup();
+        let seats = u64::from(self.seats);
         let Some(seed_offset) = pairing.seed.checked_sub(self.seed.get()) else { return false };
-        let round = 2 * seed_offset + u64::from(first > second);
-        first != second && round < self.games.into()
+        let rounds =
+            (seats * seed_offset..seats * (seed_offset + 1)).map_while(|it| it.try_into().ok());
+        let mut rounds = rounds.take_while(|&round| round < self.games);
+        group.len() as u64 == seats
+            && rounds.any(|round| self.pairing(round, group.clone()) == *pairing)
     }
 
     /// How these settings differ from `saved`, other than by having more games.
@@ -75,12 +97,33 @@ impl TournamentSettings {
     }
 }
 
+/// Each way to choose `count` of `names`, in their order.
+fn combinations<'a>(names: &[&'a str], count: usize) -> Vec<Vec<&'a str>> {
+    match names {
+        _ if count == 0 => vec![Vec::new()],
+        [first, rest @ ..] if names.len() >= count => {
+            let with_first = combinations(rest, count - 1)
+                .into_iter()
+                .map(|others| [&[*first], &others[..]].concat());
+            with_first.chain(combinations(rest, count)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn settings(games: u16) -> TournamentSettings {
-        TournamentSettings { size: Size::ARENA, seed: Seed::from_bits(7), games }
+        TournamentSettings {
+            mode: Ruleset::ARENA,
+            seats: 2,
+            size: Size::ARENA,
+            seed: Seed::from_bits(7),
+            games,
+            move_timeout_ms: MoveDeadline::default(),
+        }
     }
 
     #[test]
@@ -100,6 +143,22 @@ mod tests {
     }
 
     #[test]
+    fn each_group_rotates_through_its_seats_on_a_seed() {
+        let settings = TournamentSettings { seats: 3, ..settings(4) };
+        let schedule = settings.schedule(&["a", "b", "c", "d"]);
+        let of_abd = schedule.iter().filter(|pairing| !pairing.players.contains(&"c".to_owned()));
+        let described: Vec<_> =
+            of_abd.map(|it| format!("{}{}", it.seed, it.players.concat())).collect();
+        assert_eq!(described, ["7abd", "7bda", "7dab", "8abd"]);
+        assert_eq!(schedule.len(), 4 * 4);
+        assert!(schedule.iter().all(|pairing| settings.includes(pairing)));
+        assert!(
+            !settings
+                .includes(&Pairing { seed: 7, players: ["a", "d", "b"].map(String::from).into() })
+        );
+    }
+
+    #[test]
     fn only_scheduled_matches_are_included() {
         let cases = [
             (7, ["a", "b"], true),
@@ -110,7 +169,7 @@ mod tests {
             (7, ["a", "a"], false),
         ];
         for (seed, players, is_included) in cases {
-            let pairing = Pairing { seed, players: players.map(String::from) };
+            let pairing = Pairing { seed, players: players.map(String::from).into() };
             assert_eq!(settings(3).includes(&pairing), is_included, "{pairing:?}");
         }
     }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 use snake_battlesnake::{BotMove, MatchEvent, WebhookError};
 use snake_shared::{
+    battlesnake::{Customizations, Request, default_move},
     engine::{Direction, Seed},
     names,
-    wire::{RoomState, WEBHOOK_TIMEOUT_MS},
+    wire::RoomState,
 };
 use snake_solver::bots::BuiltInBot;
 use tokio::task::spawn_blocking;
@@ -16,22 +17,36 @@ use super::{
     competitor::Competitor,
     local_match::{Miss, SeatMove},
     log::MatchLog,
+    schedule::TournamentSettings,
     timed_webhook::{CORES, TimedWebhook},
 };
 use crate::{
     cost::Usage,
-    models::{Instructions, MAX_IDLE_REPLIES, ModelSession, TaskLabel, prompt::Question, tools},
+    models::{
+        Instructions, MAX_IDLE_REPLIES, ModelSession, TaskLabel,
+        prompt::{Question, mode_rules},
+        tools,
+    },
     runner::{TaskError, Worker},
 };
 
-const SYSTEM_PROMPT: &str = "You are playing Snake against one rival, by Battlesnake's rules. Be \
-    the last alive.\n\
-    Cell (0,0) is top left; up is y - 1. Both snakes move at once, and tails move out of the way. \
-    A wall or a body kills, and a snake cannot reverse. Head to head the shorter snake dies, or \
-    both if they are as long: such a move is listed as risky. Health falls by 1 a turn, and at 0 \
-    the snake dies. Food restores it to 100 and grows the snake. After 1000 turns the longer \
-    snake wins.\n\
-    Answer with one call of move_step.";
+fn system_prompt(settings: &TournamentSettings) -> String {
+    let (rivals, goal, movers, longest) = match settings.seats {
+        1 => ("alone".to_owned(), "Stay alive", "All", "longest"),
+        2 => ("against one rival".to_owned(), "Be the last alive", "Both", "longer"),
+        seats => (format!("against {} rivals", seats - 1), "Be the last alive", "All", "longest"),
+    };
+    format!(
+        "You are playing Snake {rivals}, by Battlesnake's rules. {goal}.\n\
+         Cell (0,0) is top left; up is y - 1. {movers} snakes move at once, and tails move out of the \
+         way. A wall or a body kills, and a snake cannot reverse. Head to head the shorter snake dies, \
+         or both if they are as long: such a move is listed as risky. Health falls by 1 a turn, and at \
+         0 the snake dies. Food restores it to 100 and grows the snake. After 1000 turns the \
+         {longest} snake wins.{}\n\
+         Answer with one call of move_step.",
+        mode_rules(settings.mode)
+    )
+}
 
 /// Drives the snake in one seat.
 pub struct SeatDriver<'a> {
@@ -43,7 +58,7 @@ pub struct SeatDriver<'a> {
 enum MoveSource<'a> {
     Model(Box<ModelSession<'a>>),
     BuiltIn { bot: BuiltInBot, seed: Seed },
-    Webhook { name: &'a str, webhook: &'a Arc<TimedWebhook>, latency_ms: u32 },
+    Webhook { name: &'a str, webhook: &'a Arc<TimedWebhook> },
 }
 
 impl<'a> SeatDriver<'a> {
@@ -51,16 +66,18 @@ impl<'a> SeatDriver<'a> {
         seat: usize,
         competitor: &'a Competitor,
         log: &MatchLog,
+        settings: &TournamentSettings,
         worker: Worker<'a>,
     ) -> anyhow::Result<Self> {
         let source = match competitor {
             Competitor::Model(model) => {
                 let instructions = Instructions {
-                    system: SYSTEM_PROMPT.into(),
+                    system: system_prompt(settings),
                     tools: vec![tools::move_step()],
                     max_idle_replies: MAX_IDLE_REPLIES,
                 };
-                let rival = log.seats[1 - seat].player.clone();
+                let rivals = log.group().into_iter().filter(|&name| name != model.name());
+                let rival = Vec::from_iter(rivals).join(", ");
                 let label = TaskLabel::Match { seed: log.seed, seat, rival };
                 let usage = log.seats[seat].usage;
                 let session =
@@ -68,9 +85,7 @@ impl<'a> SeatDriver<'a> {
                 MoveSource::Model(Box::new(session))
             }
             Competitor::BuiltIn(bot) => MoveSource::BuiltIn { bot: *bot, seed: log.seed },
-            Competitor::Webhook { name, webhook } => {
-                MoveSource::Webhook { name, webhook, latency_ms: 0 }
-            }
+            Competitor::Webhook { name, webhook } => MoveSource::Webhook { name, webhook },
         };
         Ok(Self { seat, source, worker })
     }
@@ -79,97 +94,102 @@ impl<'a> SeatDriver<'a> {
         matches!(self.source, MoveSource::Model(_))
     }
 
+    pub fn is_webhook(&self) -> bool {
+        matches!(self.source, MoveSource::Webhook { .. })
+    }
+
     /// What a model has used in this match. A bot has no usage.
     pub fn usage(&self) -> Option<Usage> {
         let MoveSource::Model(session) = &self.source else { return None };
         session.usage()
     }
 
-    /// How long a webhook's latest answer took. It is 0 for any other competitor.
-    pub fn latency_ms(&self) -> u32 {
-        let MoveSource::Webhook { latency_ms, .. } = self.source else { return 0 };
-        latency_ms
+    /// How a webhook says that it looks.
+    pub async fn customizations(&self) -> Option<Customizations> {
+        let MoveSource::Webhook { webhook, .. } = self.source else { return None };
+        webhook.customizations().await
     }
 
-    /// Tells a webhook that the match starts or ends. Other competitors are not told.
-    pub async fn notify(&self, event: MatchEvent, state: &RoomState) {
-        if let MoveSource::Webhook { webhook, .. } = self.source {
-            let _ = self.worker.run.unless_stopped(webhook.notify(event, state, self.seat)).await;
-        }
+    /// Tells a webhook that the match starts or ends, and returns whether it answered. Other
+    /// competitors are not told.
+    pub async fn notify(&self, event: MatchEvent, state: &RoomState) -> bool {
+        let MoveSource::Webhook { webhook, .. } = self.source else { return false };
+        webhook.notify(event, &Request::new(state, self.seat)).await
     }
 
-    /// The move for this turn. `latencies` are both seats' latest, which a webhook's request
-    /// reports.
+    /// The move for this turn.
     ///
     /// # Errors
     ///
     /// Fails if the run stops, or the competitor cannot be reached. A late or invalid answer is not
-    /// an error: the snake goes straight on.
-    pub async fn choose(
-        &mut self,
-        state: &Arc<RoomState>,
-        latencies: [u32; 2],
-    ) -> Result<SeatMove, TaskError> {
+    /// an error: a move is then made for the competitor.
+    pub async fn choose(&mut self, state: &RoomState) -> Result<SeatMove, TaskError> {
         let seat = self.seat;
         let run = self.worker.run;
         let position = &state.position;
-        let heading = position.snakes[seat].direction;
         match &mut self.source {
             MoveSource::Model(session) => {
                 let question =
                     Question { position, seat, shows_safe_moves: true, steps_left: None };
                 Ok(match session.choose_moves(&question).await?.first() {
                     Some(&direction) => {
-                        SeatMove { direction, note: session.latest_reason(), miss: None }
+                        SeatMove { note: session.latest_reason(), ..direction.into() }
                     }
-                    None => straight_on(heading, Miss::BadAnswer, "it made no valid move"),
+                    None => missed(
+                        position.snakes[seat].direction,
+                        Miss::BadAnswer,
+                        "it made no valid move",
+                    ),
                 })
             }
             &mut MoveSource::BuiltIn { bot, seed } => {
-                let state = Arc::clone(state);
+                let position = position.clone();
                 let thinking = async {
                     let _core = CORES.acquire().await;
-                    spawn_blocking(move || bot.choose_in_match(&state.position, seat, seed)).await
+                    spawn_blocking(move || bot.choose_in_match(&position, seat, seed)).await
                 };
-                let direction = run.unless_stopped(thinking).await?.context("a bot failed")?;
-                Ok(SeatMove { direction, note: None, miss: None })
+                Ok(run.unless_stopped(thinking).await?.context("a bot failed")?.into())
             }
-            MoveSource::Webhook { name, webhook, latency_ms } => {
+            MoveSource::Webhook { name, webhook } => {
                 // The request is a task of its own, so that the time which this task spends on
                 // saving is not counted as the bot's.
-                let request = Arc::clone(webhook).request_move(Arc::clone(state), seat, latencies);
+                let request = Arc::clone(webhook).request_move(Request::new(state, seat));
                 let (answer, elapsed) =
                     run.unless_stopped(tokio::spawn(request)).await?.context("a bot failed")?;
-                *latency_ms = elapsed.as_millis() as u32;
-                judge_webhook(name, answer, *latency_ms, heading)
+                let latency_ms = u32::try_from(elapsed.as_millis()).unwrap_or(u32::MAX);
+                let late_after_ms = webhook.is_late(elapsed).then_some(latency_ms);
+                let made =
+                    judge_webhook(name, answer, late_after_ms, default_move(position, seat))?;
+                Ok(SeatMove { latency_ms: Some(latency_ms), ..made })
             }
         }
     }
 }
 
-/// Turns a webhook's answer into a move for a snake that has this `heading`.
+/// Turns a webhook's answer into a move. `late_after_ms` is its latency if it missed the deadline,
+/// and `fallback` is the move that is made for it if it gave none in time.
 fn judge_webhook(
     name: &str,
     answer: Result<BotMove, WebhookError>,
-    latency_ms: u32,
-    heading: Direction,
+    late_after_ms: Option<u32>,
+    fallback: Direction,
 ) -> Result<SeatMove, TaskError> {
-    match answer {
-        Err(WebhookError::Unreachable(cause) | WebhookError::Unanswered(cause)) => {
+    match (answer, late_after_ms) {
+        (Err(WebhookError::Unreachable(cause) | WebhookError::Unanswered(cause)), _) => {
             let cause = anyhow!("{name} cannot be reached: {cause}");
             Err(TaskError::PlayerUnavailable { player: name.into(), cause })
         }
-        _ if latency_ms > WEBHOOK_TIMEOUT_MS => {
-            Ok(straight_on(heading, Miss::Timeout, &format!("it took {latency_ms} ms")))
+        (_, Some(ms)) => Ok(missed(fallback, Miss::Timeout, &format!("it took {ms} ms"))),
+        (Err(WebhookError::Invalid(cause)), None) => Ok(missed(fallback, Miss::BadAnswer, &cause)),
+        (Ok(BotMove { direction, shout }), None) => {
+            Ok(SeatMove { note: shout, ..direction.into() })
         }
-        Err(WebhookError::Invalid(cause)) => Ok(straight_on(heading, Miss::BadAnswer, &cause)),
-        Ok(BotMove { direction, shout }) => Ok(SeatMove { direction, note: shout, miss: None }),
     }
 }
 
-fn straight_on(heading: Direction, miss: Miss, cause: &str) -> SeatMove {
-    let note = names::note(&format!("({cause}, so it went straight on)"));
-    SeatMove { direction: heading, note, miss: Some(miss) }
+fn missed(direction: Direction, miss: Miss, cause: &str) -> SeatMove {
+    let note = names::note(&format!("({cause}, so it went {direction})"));
+    SeatMove { note, miss: Some(miss), ..direction.into() }
 }
 
 #[cfg(test)]
@@ -179,21 +199,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_late_or_invalid_answer_goes_straight_on_and_an_outage_is_no_move() {
+    fn a_late_or_invalid_answer_gets_the_fallback_and_an_outage_is_no_move() {
         let left = || Ok(BotMove { direction: Left, shout: None });
         let failure = |kind: fn(String) -> WebhookError| Err(kind("cause".into()));
-        let late = WEBHOOK_TIMEOUT_MS + 1;
-        // An answer and its latency, and the move of a snake that is heading up.
+        let late = Some(501);
         let cases = [
-            (left(), WEBHOOK_TIMEOUT_MS, Some((Left, None))),
+            (left(), None, Some((Left, None))),
             (left(), late, Some((Up, Some(Miss::Timeout)))),
-            (failure(WebhookError::Invalid), 0, Some((Up, Some(Miss::BadAnswer)))),
+            (failure(WebhookError::Invalid), None, Some((Up, Some(Miss::BadAnswer)))),
             (failure(WebhookError::Invalid), late, Some((Up, Some(Miss::Timeout)))),
-            (failure(WebhookError::Unreachable), 0, None),
+            (failure(WebhookError::Unreachable), None, None),
             (failure(WebhookError::Unanswered), late, None),
         ];
-        for (index, (answer, latency_ms, expected)) in cases.into_iter().enumerate() {
-            let judged = judge_webhook("bot", answer, latency_ms, Up).ok();
+        for (index, (answer, late_after_ms, expected)) in cases.into_iter().enumerate() {
+            let judged = judge_webhook("bot", answer, late_after_ms, Up).ok();
             assert_eq!(judged.map(|made| (made.direction, made.miss)), expected, "case {index}");
         }
     }

@@ -1,15 +1,18 @@
 //! Each player's and each pair's figures, computed from the scored matches.
 
-use std::collections::BTreeMap;
+use std::{cmp::Ordering, collections::BTreeMap};
 
 use serde::Serialize;
 use snake_shared::engine::Cause;
 
-use super::log::MatchLog;
+use super::{
+    heat::Heat,
+    log::{MatchLog, SeatLog},
+};
 use crate::{
     cost::{ModelCosts, UsageSummary},
     runner::Participant,
-    stats::{Estimate, HeadToHead, SeedPoints, frequencies, ratings},
+    stats::{Estimate, HeadToHead, SeedPoints, frequencies, percentile, ratings, ratio},
 };
 
 /// How one player fared in some matches.
@@ -20,25 +23,45 @@ pub struct WinDrawLoss {
     pub losses: u32,
 }
 
-impl WinDrawLoss {
-    /// Counts those of `matches` in which `player` had a seat.
-    fn count<'a>(player: &str, matches: impl IntoIterator<Item = &'a MatchLog>) -> Self {
+/// Counts finishes, each compared with that of a rival.
+impl FromIterator<Ordering> for WinDrawLoss {
+    fn from_iter<I: IntoIterator<Item = Ordering>>(outcomes: I) -> Self {
         let mut counts = Self::default();
-        for log in matches.into_iter().filter(|log| log.seat_of(player).is_some()) {
-            match log.winner.as_deref() {
-                Some(winner) if winner == player => counts.wins += 1,
-                Some(_) => counts.losses += 1,
-                None => counts.draws += 1,
+        for outcome in outcomes {
+            match outcome {
+                Ordering::Greater => counts.wins += 1,
+                Ordering::Equal => counts.draws += 1,
+                Ordering::Less => counts.losses += 1,
             }
         }
         counts
     }
+}
 
+impl WinDrawLoss {
     fn to_points(self) -> SeedPoints {
         SeedPoints {
             points: f64::from(self.wins) + f64::from(self.draws) / 2.0,
             matches: f64::from(self.wins + self.draws + self.losses),
         }
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct LatencySummary {
+    pub median: u32,
+    pub p99: u32,
+    pub max: u32,
+}
+
+impl LatencySummary {
+    fn of<'a>(seats: impl Iterator<Item = &'a SeatLog>) -> Option<Self> {
+        let mut counts = BTreeMap::new();
+        for (&ms, count) in seats.flat_map(|seat| &seat.latencies_ms) {
+            *counts.entry(ms).or_default() += count;
+        }
+        let at = |percent| percentile(&counts, percent);
+        Some(Self { median: at(50)?, p99: at(99)?, max: at(100)? })
     }
 }
 
@@ -59,19 +82,34 @@ pub struct Standing {
     pub deaths: BTreeMap<&'static str, usize>,
     pub timeouts: u64,
     pub bad_answers: u64,
+    /// The mean number of turns for which its snake moved. It is null until it has a scored match.
+    pub mean_turns: Option<f64>,
+    /// How long a webhook took over its moves. Any other player has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latency_ms: Option<LatencySummary>,
     /// What a model used. A bot has no usage.
     #[serde(flatten)]
     pub usage: Option<UsageSummary>,
 }
 
 impl Standing {
-    fn unrated(participant: &Participant, matches: &[MatchLog], costs: Option<ModelCosts>) -> Self {
+    fn unrated(
+        participant: &Participant,
+        matches: &[MatchLog],
+        heats: &[Heat<'_>],
+        costs: Option<ModelCosts>,
+    ) -> Self {
         let name = &participant.name;
         let seats = || matches.iter().filter_map(|log| log.seat_of(name));
-        let usages = matches.iter().filter_map(|log| Some((log.seat_of(name)?.usage, log.turns)));
+        let usages = || {
+            matches.iter().filter_map(|log| {
+                log.seat_of(name).map(|seat| (seat.usage, log.turns_played_by(seat)))
+            })
+        };
+        let total_turns = usages().map(|(_, turns)| f64::from(turns)).sum();
         Self {
             participant: participant.clone(),
-            record: WinDrawLoss::count(name, matches),
+            record: heats.iter().filter_map(|heat| heat.compare(name, |_| true)).collect(),
             rating: None,
             low: None,
             high: None,
@@ -79,7 +117,9 @@ impl Standing {
             deaths: frequencies(seats().filter_map(|seat| seat.death).map(cause_name)),
             timeouts: seats().map(|seat| u64::from(seat.timeouts)).sum(),
             bad_answers: seats().map(|seat| u64::from(seat.bad_answers)).sum(),
-            usage: costs.map(|costs| UsageSummary::of(usages, &costs)),
+            mean_turns: ratio(total_turns, seats().count() as f64),
+            latency_ms: LatencySummary::of(seats()),
+            usage: costs.map(|costs| UsageSummary::of(usages(), &costs)),
         }
     }
 
@@ -105,16 +145,17 @@ pub fn compute<'a>(
     matches: &[MatchLog],
     costs_of: impl Fn(&Participant) -> Option<ModelCosts<'a>>,
 ) -> (Vec<Standing>, Vec<PairResult>) {
-    let by_pair = MatchesByPair::new(matches);
+    let heats = Heat::all_of(matches);
+    let by_pair = OutcomesByPair::new(&heats);
     let mut standings: Vec<_> = participants
         .iter()
-        .map(|participant| Standing::unrated(participant, matches, costs_of(participant)))
+        .map(|participant| Standing::unrated(participant, matches, &heats, costs_of(participant)))
         .collect();
 
     let names = || participants.iter().map(|participant| &*participant.name);
     let against_each = |player| names().map(|rival| by_pair.head_to_head(player, rival)).collect();
     let results: Vec<_> = names().map(against_each).collect();
-    let groups = ratings::by_group(&results);
+    let groups = ratings::by_group(&results, heats.iter().map(Heat::len).max().unwrap_or(2));
     for (number, group) in (1..).zip(&groups) {
         for &(index, rating) in group {
             let standing = &mut standings[index];
@@ -138,36 +179,44 @@ pub fn compute<'a>(
     (standings, pairs)
 }
 
-struct MatchesByPair<'a>(BTreeMap<[&'a str; 2], Vec<&'a MatchLog>>);
+/// For each player and rival, the seed of each heat that they shared, and how the player finished.
+struct OutcomesByPair<'a>(BTreeMap<[&'a str; 2], Vec<(u64, Ordering)>>);
 
-impl<'a> MatchesByPair<'a> {
-    fn new(matches: &'a [MatchLog]) -> Self {
+impl<'a> OutcomesByPair<'a> {
+    fn new(heats: &[Heat<'a>]) -> Self {
         let mut by_pair = BTreeMap::<_, Vec<_>>::new();
-        for log in matches {
-            by_pair.entry(log.pair()).or_default().push(log);
+        for heat in heats {
+            for (player, rival) in heat.players().flat_map(|a| heat.players().map(move |b| (a, b)))
+            {
+                if let Some(outcome) = heat.compare(player, |name| name == rival) {
+                    by_pair.entry([player, rival]).or_default().push((heat.seed, outcome));
+                }
+            }
         }
         Self(by_pair)
     }
 
-    fn between(&self, a: &'a str, b: &'a str) -> &[&'a MatchLog] {
-        self.0.get(&[a.min(b), a.max(b)]).map_or(&[], Vec::as_slice)
+    fn between(&self, player: &'a str, rival: &'a str) -> &[(u64, Ordering)] {
+        self.0.get(&[player, rival]).map_or(&[], Vec::as_slice)
     }
 
     fn head_to_head(&self, player: &'a str, rival: &'a str) -> HeadToHead {
-        let by_seed = self.between(player, rival).chunk_by(|a, b| a.seed == b.seed);
-        let points =
-            |logs: &[&MatchLog]| WinDrawLoss::count(player, logs.iter().copied()).to_points();
-        HeadToHead(by_seed.map(points).collect())
+        let by_seed = self.between(player, rival).chunk_by(|a, b| a.0 == b.0);
+        HeadToHead(by_seed.map(|outcomes| tally(outcomes).to_points()).collect())
     }
 
     /// Returns `None` if the two have not met.
     fn result(&self, player: &'a str, rival: &'a str) -> Option<PairResult> {
         Some(PairResult {
             players: [player.to_owned(), rival.to_owned()],
-            record: WinDrawLoss::count(player, self.between(player, rival).iter().copied()),
+            record: tally(self.between(player, rival)),
             win_rate: self.head_to_head(player, rival).win_rate()?,
         })
     }
+}
+
+fn tally(outcomes: &[(u64, Ordering)]) -> WinDrawLoss {
+    outcomes.iter().map(|&(_, outcome)| outcome).collect()
 }
 
 /// The name that the tools give to a cause of death.
@@ -178,6 +227,7 @@ pub fn cause_name(cause: Cause) -> &'static str {
         Cause::Body => "body",
         Cause::HeadToHead => "head_to_head",
         Cause::Starved => "starved",
+        Cause::Hazard => "hazard",
     }
 }
 
@@ -191,8 +241,9 @@ mod tests {
     fn describe(results: &str) -> [String; 2] {
         let log = |(seed, result): (u64, &str)| {
             let players = [&result[..1], &result[2..]].map(String::from);
+
             let winner = result.contains('>').then(|| players[0].clone());
-            MatchLog { winner, ..MatchLog::new(&Pairing { seed, players }) }
+            MatchLog { winner, ..MatchLog::new(&Pairing { seed, players: players.into() }) }
         };
         let matches: Vec<_> = (1..).zip(results.split(' ')).map(log).collect();
         let participants = ["a", "b", "c", "d", "e"].map(Participant::built_in);

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use snake_shared::{
-    engine::{ARENA_SEATS, Ruleset},
     ids::{HostKey, PlayerId, SeatKey},
     wire::{Arena, Game, Player, PlayerKind, Seat, Status},
 };
@@ -32,9 +31,9 @@ impl Draft<'_> {
         setup: &MatchSetup,
     ) -> Result<CommandOutcome, Refusal> {
         let bots = setup.bots.len();
-        let seats = setup.seats.unwrap_or(bots.max(*ARENA_SEATS.start()));
+        let seats = setup.seats.unwrap_or(bots.max(setup.rules.min_seats()));
         let metadata = self.new_metadata(host, setup.seed);
-        let position = Ruleset::ARENA.start(metadata.origin.seed, setup.size, seats)?;
+        let position = setup.rules.start(metadata.origin.seed, setup.size, seats)?;
         if bots > seats {
             return Err(Refusal::BadArgument(format!("{bots} bots do not fit in {seats} seats.")));
         }
@@ -47,7 +46,8 @@ impl Draft<'_> {
         }
 
         let host_key = HostKey::new(&metadata.id, &self.environment.new_secret());
-        let arena = Arena { seats: vec![Seat::default(); seats], turn_timeout_s, pace_ms: None };
+        let arena =
+            Arena { seats: vec![Seat::default(); seats], turn_timeout_s, ..Arena::default() };
         let secrets = MatchSecrets {
             host_key: host_key.clone(),
             seats: vec![SeatSecrets::default(); seats],
@@ -100,6 +100,7 @@ impl Draft<'_> {
         let last_arena = self.game.state.arena().cloned().ok_or(Refusal::NoMatch)?;
         let last_secrets = self.game.match_secrets().cloned().ok_or(Refusal::NoMatch)?;
         let setup = MatchSetup {
+            rules: self.game.position().rules,
             size: self.game.position().board.size(),
             seats: Some(last_arena.seats.len()),
             turn_timeout_s: Some(last_arena.turn_timeout_s),

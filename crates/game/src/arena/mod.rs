@@ -47,6 +47,16 @@ pub struct SeatSecrets {
 pub struct PendingMove {
     pub direction: Direction,
     pub note: Option<String>,
+    /// Present if the move is a Battlesnake bot's.
+    pub bot: Option<BotReport>,
+}
+
+/// How a Battlesnake bot answered a request for a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BotReport {
+    pub latency_ms: u32,
+    /// Whether the move was made for it, because it gave no valid one in time.
+    pub missed: bool,
 }
 
 impl MatchSecrets {

@@ -1,6 +1,9 @@
 //! Keeps the public view of a match's seats up to date, with its status and its pace.
 
-use snake_shared::wire::{Player, PlayerKind, Seat, ServerMessage, Status, WEBHOOK_TIMEOUT_MS};
+use snake_shared::{
+    battlesnake::Customizations,
+    wire::{Player, PlayerKind, Seat, ServerMessage, Status, WEBHOOK_TIMEOUT_MS},
+};
 
 use super::MatchEditor;
 
@@ -33,6 +36,14 @@ impl MatchEditor<'_> {
         }
     }
 
+    /// Records how the bot of `snake` looks. That is fixed once a turn has been played, so that every
+    /// request of the match can be made again.
+    pub fn customize(&mut self, snake: usize, customizations: Customizations) {
+        if self.state.position.turn == 0 {
+            self.change_seats(|seats| seats[snake].customizations = Some(customizations));
+        }
+    }
+
     /// Recomputes the pace and the `thinking` marks after a move, a turn or the end of the match.
     pub(super) fn refresh_seats(&mut self) {
         self.change_seats(|_| {});
@@ -43,9 +54,7 @@ impl MatchEditor<'_> {
     fn pace_ms(&self, seats: &[Seat]) -> Option<u32> {
         let needed_by = |player: &Player| match player.kind {
             PlayerKind::Client => None,
-            PlayerKind::Bot if !self.environment.is_built_in_bot(&player.name) => {
-                Some(WEBHOOK_TIMEOUT_MS)
-            }
+            _ if self.is_webhook(player) => Some(WEBHOOK_TIMEOUT_MS),
             PlayerKind::Bot | PlayerKind::Person | PlayerKind::Autopilot => Some(PACE_MS),
         };
         let living = self.state.position.living();

@@ -1,11 +1,12 @@
 //! A match's turns. Every move stays secret until the turn is resolved.
 
 use snake_shared::{
+    battlesnake::default_move,
     engine::EndReason,
-    wire::{Note, Status, Step, UNREACHABLE_BOT_NOTE},
+    wire::{Arena, Latency, Note, ServerMessage, Status, Step, UNREACHABLE_BOT_NOTE},
 };
 
-use super::{MatchEditor, PendingMove};
+use super::{BotReport, MatchEditor, PendingMove};
 use crate::{refusal::Refusal, sender::Sender};
 
 /// In real time, a page's move is still accepted if it arrives this many turns late.
@@ -21,11 +22,7 @@ impl MatchEditor<'_> {
         expect_turn: Option<u32>,
         allows_reversal: bool,
     ) -> Result<u32, Refusal> {
-        match self.state.status {
-            Status::Ready => return Err(Refusal::NotStarted),
-            Status::Running => {}
-            Status::Over => return Err(Refusal::MatchOver),
-        }
+        self.refuse_unless_running()?;
         let position = &self.state.position;
         if !position.snakes.get(snake).ok_or(Refusal::BadSeat)?.is_alive() {
             return Err(Refusal::Eliminated);
@@ -73,23 +70,71 @@ impl MatchEditor<'_> {
         }
     }
 
+    /// See [`Command::PlayTurns`](crate::Command::PlayTurns).
+    pub fn play_turns(
+        &mut self,
+        turn: u32,
+        steps: Vec<Step>,
+        move_timeout_ms: Option<u32>,
+    ) -> Result<(), Refusal> {
+        self.refuse_unless_running()?;
+        if !self.metadata.origin.seed_chosen {
+            return Err(Refusal::Forbidden(
+                "Each player of a rated match makes their own moves.".into(),
+            ));
+        }
+        let actual = self.state.position.turn;
+        if turn != actual {
+            return Err(Refusal::WrongTurn { expected: turn, actual });
+        }
+        if let Some(arena) = self.state.arena().filter(|it| it.move_timeout_ms != move_timeout_ms) {
+            let arena = Arena { move_timeout_ms, ..arena.clone() };
+            self.announce(ServerMessage::Seats { status: Status::Running, arena });
+        }
+        for step in steps {
+            self.play(step).map_err(|error| {
+                Refusal::BadArgument(format!("That turn cannot be played: {error}."))
+            })?;
+        }
+        self.refresh_seats();
+        Ok(())
+    }
+
+    fn refuse_unless_running(&self) -> Result<(), Refusal> {
+        match self.state.status {
+            Status::Ready => Err(Refusal::NotStarted),
+            Status::Running => Ok(()),
+            Status::Over => Err(Refusal::MatchOver),
+        }
+    }
+
     /// Ends the match, after which no seat is marked as thinking.
     pub fn finish(&mut self, end_reason: EndReason) {
         self.announce_end(end_reason);
         self.refresh_seats();
     }
 
-    /// Takes the pending move of `snake` into `step`. Without one, the snake goes straight on.
+    /// Takes the pending move of `snake` into `step`. Without one, the snake goes straight on, except
+    /// that a webhook's first move is `up`, as in Battlesnake.
     fn add_move(&mut self, step: &mut Step, snake: usize) {
         let seat = &mut self.secrets.seats[snake];
-        if let Some(PendingMove { direction, note }) = seat.pending_move.take() {
+        if let Some(PendingMove { direction, note, bot }) = seat.pending_move.take() {
             step.moves.push(direction);
             step.notes.extend(note.map(|text| Note { snake, text }));
+            if let Some(BotReport { latency_ms, missed }) = bot {
+                step.latencies.push(Latency { snake, ms: latency_ms });
+                step.missed.extend(missed.then_some(snake));
+            }
             return;
         }
         let position = &self.state.position;
-        step.moves.push(position.snakes[snake].direction);
         let is_bot = seat.key.is_none();
+        let is_webhook = self.state.player_of(snake).is_some_and(|player| self.is_webhook(player));
+        step.moves.push(if is_webhook {
+            default_move(position, snake)
+        } else {
+            position.snakes[snake].direction
+        });
         // In real time a person goes straight on by pressing no key, so that is not a missed move.
         let owed_a_move = is_bot || !self.state.is_real_time();
         if owed_a_move && position.snakes[snake].is_alive() {

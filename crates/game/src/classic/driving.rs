@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use snake_shared::{
-    engine::{Direction, MoveError, Size},
+    engine::{Direction, MoveError, Ruleset, Size},
     wire::{Control, Game, Note, Player, RoomState, ServerMessage, Status, Step},
 };
+
+use snake_solver::puzzle::Puzzle;
 
 use super::{ClassicEditor, ClassicSecrets};
 use crate::{
@@ -18,7 +20,7 @@ use crate::{
 };
 
 /// The game that a move or the autopilot starts when it finds none to play.
-pub(crate) const STANDARD_OPENING: Opening = Opening::Fresh(Size::STANDARD, None);
+pub(crate) const STANDARD_OPENING: Opening = Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, None);
 
 /// The result of moving the snake by hand. See [`CommandOutcome`](crate::CommandOutcome).
 pub(crate) struct Steered {
@@ -34,18 +36,19 @@ impl Draft<'_> {
         sender: &Sender,
         opening: Opening,
         client_name: Option<String>,
-    ) -> Option<StoppedGame> {
-        let (size, chosen_seed, chosen_position) = match opening {
-            Opening::Fresh(size, seed) => (size, seed, None),
+    ) -> Result<Option<StoppedGame>, Refusal> {
+        let (rules, size, chosen_seed, chosen_position) = match opening {
+            Opening::Fresh(rules, size, seed) => (rules, size, seed, None),
             Opening::Position(position, seed) => {
-                (position.board.size(), Some(seed), Some(position))
+                (position.rules, position.board.size(), Some(seed), Some(position))
             }
             Opening::Puzzle(puzzle) => {
-                (puzzle.position.board.size(), Some(puzzle.seed), Some(puzzle.position))
+                let Puzzle { position, seed, .. } = *puzzle;
+                (position.rules, position.board.size(), Some(seed), Some(position))
             }
         };
         let mut metadata = self.new_metadata(sender, chosen_seed);
-        let mut position = metadata.origin.seed.classic(size);
+        let mut position = rules.start(metadata.origin.seed, size, 1)?;
         if let Some(chosen) = chosen_position
             && chosen != position
         {
@@ -59,13 +62,13 @@ impl Draft<'_> {
             viewer: sender.viewer(),
             ..Control::default()
         };
-        self.replace_game(NewGame {
+        Ok(self.replace_game(NewGame {
             metadata,
             position,
             status: Status::Running,
             game: Game::classic(control),
             secrets: Secrets::Classic(secrets),
-        })
+        }))
     }
 }
 

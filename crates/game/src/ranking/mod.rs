@@ -1,7 +1,8 @@
 //! The ranking rule: a game counts for whoever made its moves, and shows what help they had.
 //!
 //! Classic games are *ranked* by score, and the players of matches are *rated* by their places.
-//! This module decides how a finished game counts. The store keeps the lists and the ratings.
+//! This module decides how a finished game counts. The store keeps the lists and the ratings, apart
+//! for each mode.
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use snake_game::{Command, CommandOutcome, Opening, StoppedGame, refusal::Refusal};
 use snake_shared::{
-    engine::{Cell, Direction::*, EndReason, Position, Size},
+    engine::{Cell, Direction::*, EndReason, Position, Ruleset, Size},
     record::{MAX_TEXT_BYTES, MAX_TURNS},
     wire::{PlayerKind, ServerMessage, Status},
 };
@@ -21,8 +21,8 @@ fn each_opening_records_whether_its_seed_and_its_position_were_chosen() {
     let later = Position { turn: 40, ..usual.clone() };
     // The columns: the opening, whether the seed is chosen, and whether the start must be saved.
     let cases = [
-        (Opening::Fresh(Size::STANDARD, None), false, false),
-        (Opening::Fresh(Size::STANDARD, Some(SEED)), true, false),
+        (Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, None), false, false),
+        (Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, Some(SEED)), true, false),
         (Opening::Position(usual, SEED), true, false),
         (Opening::Position(later, SEED), true, true),
         (Opening::Puzzle(Box::new(Puzzle::numbered(1))), true, true),
@@ -93,8 +93,13 @@ fn a_path_stops_at_food_and_at_the_end_of_the_game() {
 
 #[test]
 fn a_reversal_or_a_wrong_turn_is_refused_before_any_step() {
-    let allowed_reversal =
-        Command::Move { direction: Left, note: None, expect_turn: None, allows_reversal: true };
+    let allowed_reversal = Command::Move {
+        direction: Left,
+        note: None,
+        expect_turn: None,
+        allows_reversal: true,
+        bot: None,
+    };
     let cases = [
         (go(Left), Refusal::Reversal(Left)),
         (allowed_reversal, Refusal::Reversal(Left)),

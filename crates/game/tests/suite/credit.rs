@@ -1,7 +1,10 @@
 //! Whom whole classic games count for. The ranking rule's own tables are in `src/ranking`.
 
 use snake_game::{Command, Fingerprint, Identity, Opening, Sender};
-use snake_shared::{engine::Size, wire::PlayerKind};
+use snake_shared::{
+    engine::{Ruleset, Size},
+    wire::PlayerKind,
+};
 
 use crate::support::*;
 
@@ -44,9 +47,9 @@ fn a_take_over_without_a_move_earns_no_credit() {
 #[test]
 fn a_chosen_seed_or_another_board_is_not_ranked() {
     let cases = [
-        (Opening::Fresh(Size::STANDARD, None), "Person Mei"),
-        (Opening::Fresh(Size::STANDARD, Some(SEED)), "unranked"),
-        (Opening::Fresh(Size::new(10, 20).unwrap(), None), "unranked"),
+        (Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, None), "Person Mei"),
+        (Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, Some(SEED)), "unranked"),
+        (Opening::Fresh(Ruleset::CLASSIC, Size::new(10, 20).unwrap(), None), "unranked"),
         (Opening::Position(SEED.classic(Size::STANDARD), SEED), "unranked"),
     ];
     for (opening, expected) in cases {

@@ -1,7 +1,7 @@
 //! Who may move the classic snake, and from whom they take it.
 
 use snake_game::{Command, Opening, Sender, refusal::Refusal};
-use snake_shared::engine::{Direction::Up, Size};
+use snake_shared::engine::{Direction::Up, Ruleset, Size};
 
 use crate::support::*;
 
@@ -53,7 +53,7 @@ fn a_page_needs_a_take_over_and_any_other_sender_takes_the_snake_by_moving() {
 
 #[test]
 fn a_page_cannot_replace_another_drivers_game_by_accident() {
-    let take_over = || start_at(Opening::Fresh(Size::STANDARD, None));
+    let take_over = || start_at(Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, None));
     let start_match = || Command::StartMatch(setup(None, &[]));
     let cases = [
         (ADA, mei(), start(None), Some(Refusal::NotDriver)),

@@ -54,7 +54,10 @@ fn an_impossible_setup_is_refused_with_its_cause() {
 fn each_command_takes_the_first_open_seat_and_the_last_player_begins_the_match() {
     let mut room = Room::after(|room| room.open_lobby(&mei(), 4, &[]));
     let invitation = room.invite(Guest::Person);
-    room.run(&client("app"), Command::Join { player: Some("Ada".to_owned()) });
+    room.run(
+        &client("app"),
+        Command::Join { player: Some("Ada".to_owned()), customizations: None },
+    );
     room.run(&mei(), Command::AddBot("strong".to_owned()));
     room.join(&mei());
     assert_eq!(room.seats(), "reserved, Ada, strong, Mei");

@@ -155,7 +155,7 @@ fn a_guest_cannot_pass_for_a_player() {
     let key = room.invite(Guest::Person);
     for (name, expected) in [("BEN", "name_taken"), ("Ben · Claude", "name_taken"), ("Benny", "ok")]
     {
-        let join = Command::Join { player: Some(name.to_owned()) };
+        let join = Command::Join { player: Some(name.to_owned()), customizations: None };
         assert_eq!(verdict(&room, &user(client("app")), Some(0), Purpose::Run(&join)), expected);
         assert_eq!(verdict(&room, &user(page(1, name)), Some(0), Purpose::Run(&JOIN)), expected);
     }

@@ -6,7 +6,7 @@ use snake_shared::wire::{SeatStage, Status};
 use crate::support::*;
 
 fn join_as(label: &str) -> Command {
-    Command::Join { player: Some(label.to_owned()) }
+    Command::Join { player: Some(label.to_owned()), customizations: None }
 }
 
 fn stages(room: &Room) -> Vec<(String, SeatStage)> {

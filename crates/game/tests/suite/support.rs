@@ -11,7 +11,7 @@ use snake_game::{
     snapshot::Restorer,
 };
 use snake_shared::{
-    engine::{Cell, Direction, Position, Seed, Size},
+    engine::{Cell, Direction, Position, Ruleset, Seed, Size},
     ids::{GameId, HostKey, SeatKey},
     wire::{Account, Player, PlayerKind, RoomState, ServerMessage, Step},
 };
@@ -407,7 +407,7 @@ pub fn player(kind: PlayerKind, name: &str) -> Player {
     Player::new(kind, name)
 }
 
-pub const JOIN: Command = Command::Join { player: None };
+pub const JOIN: Command = Command::Join { player: None, customizations: None };
 pub const AUTOPILOT_ON: Command =
     Command::Autopilot { enabled: true, stop_at_score: None, tick_ms: None };
 pub const AUTOPILOT_OFF: Command =
@@ -415,7 +415,7 @@ pub const AUTOPILOT_OFF: Command =
 
 /// Starts a standard game, which a client plays under the name `player`.
 pub fn start(player: Option<&str>) -> Command {
-    let opening = Opening::Fresh(Size::STANDARD, None);
+    let opening = Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, None);
     Command::Start { opening, player: player.map(str::to_owned), take_over: false }
 }
 
@@ -424,16 +424,22 @@ pub fn start_at(opening: Opening) -> Command {
 }
 
 pub fn go(direction: Direction) -> Command {
-    Command::Move { direction, note: None, expect_turn: None, allows_reversal: false }
+    Command::Move { direction, note: None, expect_turn: None, allows_reversal: false, bot: None }
 }
 
 pub fn go_on_turn(direction: Direction, turn: u32) -> Command {
-    Command::Move { direction, note: None, expect_turn: Some(turn), allows_reversal: false }
+    Command::Move {
+        direction,
+        note: None,
+        expect_turn: Some(turn),
+        allows_reversal: false,
+        bot: None,
+    }
 }
 
 pub fn go_with_note(direction: Direction, note: &str) -> Command {
     let note = Some(note.to_owned());
-    Command::Move { direction, note, expect_turn: None, allows_reversal: false }
+    Command::Move { direction, note, expect_turn: None, allows_reversal: false, bot: None }
 }
 
 /// A path from letters, such as "RRD".

@@ -114,7 +114,13 @@ fn a_reversal_is_refused_unless_it_is_allowed_and_then_it_is_fatal() {
     let refused = room.try_as(&client("Ada"), Some(0), go(direction));
     assert_eq!(refused, Err(Refusal::Reversal(direction)));
 
-    let allowed = Command::Move { direction, note: None, expect_turn: None, allows_reversal: true };
+    let allowed = Command::Move {
+        direction,
+        note: None,
+        expect_turn: None,
+        allows_reversal: true,
+        bot: None,
+    };
     room.try_as(&client("Ada"), Some(0), allowed).unwrap();
     room.resolve();
     assert_eq!(room.position().snakes[0].death.map(|death| death.cause), Some(Cause::OwnBody));
@@ -151,7 +157,7 @@ fn a_dead_snake_misses_no_turns() {
 fn a_bots_move_is_played_and_an_unreachable_bot_is_announced_once() {
     let mut room = Room::after(|room| room.open_lobby(&mei(), 2, &["greedy", "webhook"]));
     for direction in [Up, Left] {
-        let chosen = PendingMove { direction, note: Some("hiss".to_owned()) };
+        let chosen = PendingMove { direction, note: Some("hiss".to_owned()), bot: None };
         room.on_clock(|draft| draft.resolve_turn(vec![(0, chosen)], &[1]));
         assert_eq!(room.position().snakes[0].direction, direction);
     }

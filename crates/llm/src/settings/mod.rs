@@ -7,6 +7,8 @@ pub(crate) mod extra_body;
 mod keys;
 mod profile;
 
+use std::time::Duration;
+
 use anyhow::{Context, anyhow, ensure};
 
 use self::address::BaseUrl;
@@ -62,10 +64,10 @@ pub struct Provider {
     /// How often a failed request is tried again
     #[arg(long, value_name = "N", default_value_t = DEFAULT_RETRIES)]
     pub retries: u8,
-    /// How long the provider may stay silent
-    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_S)]
+    /// How long the provider may stay silent [default: 600]
+    #[arg(long, value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    pub(crate) timeout: u32,
+    timeout: Option<u32>,
     #[arg(skip)]
     pub key: KeySource,
     #[command(flatten)]
@@ -86,7 +88,7 @@ impl Default for Provider {
             extra_body: None,
             history_kib: DEFAULT_HISTORY_KIB,
             retries: DEFAULT_RETRIES,
-            timeout: DEFAULT_TIMEOUT_S,
+            timeout: None,
             key: KeySource::default(),
             _end: EndOfHeading {},
         }
@@ -94,6 +96,15 @@ impl Default for Provider {
 }
 
 impl Provider {
+    /// Whether `--timeout` was given.
+    pub fn has_timeout(&self) -> bool {
+        self.timeout.is_some()
+    }
+
+    pub(crate) fn read_timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout.unwrap_or(DEFAULT_TIMEOUT_S).into())
+    }
+
     /// Checks the flags of a run in which no model is named.
     ///
     /// # Errors

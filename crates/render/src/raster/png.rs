@@ -50,6 +50,12 @@ pub fn legend(position: &Position) -> String {
         "In the picture, x is along the top and y down the left. A head has eyes, and \
         food is a red apple."
             .to_owned();
+    if !position.board.walls().is_empty() {
+        legend += " A grey square is a wall.";
+    }
+    if !position.board.hazards().is_empty() {
+        legend += " A striped square is a hazard.";
+    }
     if position.rules.is_match() {
         for (seat, _) in position.living() {
             let (_, colour) = SEAT_HUES[seat % SEAT_HUES.len()];

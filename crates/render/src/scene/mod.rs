@@ -8,7 +8,7 @@ mod spine;
 #[cfg(test)]
 mod tests;
 
-use snake_shared::engine::Position;
+use snake_shared::engine::{Position, Size, Topology};
 
 pub use self::{burst::Burst, marks::Marks};
 pub(crate) use self::{
@@ -23,6 +23,8 @@ use crate::{
 
 /// The grid is translucent, so that it suits any background.
 const GRID: Colour = Colour::rgb(0x7f948f).with_opacity(0.14);
+
+const OPEN_EDGE: Colour = Colour::rgb(0x34a4f4).with_opacity(0.8);
 
 /// The level of detail, which trades looks against the cost of drawing and the size of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +106,27 @@ impl<'a> Scene<'a> {
         if self.detail != Detail::Sketch {
             shapes.push(Shape::Grid { size, colour: GRID });
         }
+        if self.position.board.topology() == Topology::Wrapped {
+            shapes.push(open_edges(size));
+        }
         shapes
     }
+}
+
+/// A dashed line along each edge, which shows that a snake can pass through it.
+fn open_edges(size: Size) -> Shape {
+    let far = Point::far_corner(size);
+    let dash = |centre: Point, half: Point| Shape::Rectangle {
+        from: centre - half,
+        to: centre + half,
+        colour: OPEN_EDGE,
+    };
+    let mut shapes = Vec::new();
+    for x in (0..size.width()).map(|x| f64::from(x) + 0.5) {
+        shapes.extend([0.0, far.y].map(|y| dash(Point::new(x, y), Point::new(0.22, 0.1))));
+    }
+    for y in (0..size.height()).map(|y| f64::from(y) + 0.5) {
+        shapes.extend([0.0, far.x].map(|x| dash(Point::new(x, y), Point::new(0.1, 0.22))));
+    }
+    Shape::Group { name: "open-edges", origin: Point::ZERO, shapes }
 }

@@ -22,9 +22,7 @@ mod trail;
 mod walk;
 
 pub(crate) use self::recover::MOST_STEPS_PER_CELL;
-use snake_shared::engine::{
-    Board, Cell, Direction, EndReason, GameKind, Position, Rng, Seed, Size,
-};
+use snake_shared::engine::{Board, Cell, Direction, EndReason, GameKind, Position, Rng, Seed};
 
 use self::{
     streets::{Node, Streets},
@@ -54,7 +52,7 @@ impl Autopilot {
         let snake = &position.snakes[0];
         self.streets.take_if(|[streets, _]| streets.board != position.board);
         let streets = self.streets.get_or_insert_with(|| both_orientations(&position.board));
-        if snake.body.len() + 1 == position.board.area() {
+        if snake.body.len() + 1 == position.board.open_area() {
             // The food is on the only free cell, so the snake either eats it now and wins, or is
             // stuck.
             let moves = Vec::from_iter(position.board.direction_between(snake.head(), food));
@@ -94,9 +92,8 @@ pub(crate) fn way_to_safety(
     )
 }
 
-/// Plays a whole classic game, which ends as won or stuck.
-pub fn play(size: Size, seed: Seed) -> Position {
-    let mut position = seed.classic(size);
+/// Plays a classic game from `position` to its end, at which it is won or stuck.
+pub fn play(mut position: Position, seed: Seed) -> Position {
     let mut autopilot = Autopilot::default();
     while !position.is_over() {
         let moves = autopilot.plan(&position).moves;

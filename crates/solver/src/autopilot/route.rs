@@ -51,7 +51,7 @@ pub fn to_food<'a>(start: &Trail<'a>, held: &Trail<'a>, food: Node) -> Vec<Node>
 /// its own way, and a long one has few choices.
 fn tries(start: &Trail) -> usize {
     let length = usize::from(start.length);
-    let area = start.streets.board.area();
+    let area = start.streets.board.open_area();
     let rising = 3 * length * length / area * length.max(SHORT_LENGTH) / 2;
     let falling = 3600 * (area - length) / area;
     rising.min(falling).min(MAX_WORK / area).clamp(MIN_TRIES, MAX_TRIES)

@@ -4,6 +4,9 @@
 //! 2×2 block, and the ring that turns the other way between four blocks. The border is one long
 //! ring of the second kind. Each exit of a cell follows one of its rings and enters a new one of
 //! the other kind.
+//!
+//! A block that is a wall has no ring, and the rings between the blocks around it merge into one
+//! that follows its outline. No street crosses an edge of the board, even one that wraps.
 
 use std::{collections::VecDeque, mem};
 
@@ -44,10 +47,7 @@ impl Streets {
         let exits = vec![[Exit::default(); 2]; size.area()];
         let mut streets = Self { board: board.clone(), exits, ring_count: 0, twins };
         let mut other_ring = vec![[0; 2]; size.area()];
-        for (kind, mut cells) in clockwise_rings(size) {
-            if !clockwise {
-                cells.reverse();
-            }
+        for (kind, cells) in rings(board, clockwise) {
             let along = streets.ring_count as u16;
             streets.ring_count += 1;
             for (place, &cell) in cells.iter().enumerate() {
@@ -70,7 +70,7 @@ impl Streets {
 
     /// How many cells a full cycle has.
     pub fn cycle_length(&self) -> usize {
-        self.board.area() - usize::from(self.twins.is_some())
+        self.board.open_area() - usize::from(self.twins.is_some())
     }
 
     pub fn node(&self, cell: Cell) -> Node {
@@ -112,6 +112,39 @@ impl Streets {
 }
 
 /// Every ring in driving order, with its kind: 0 for a block, 1 for one between blocks.
+///
+/// Where a street would lead into a wall, it goes on round its block, as it does at the border.
+fn rings(board: &Board, clockwise: bool) -> Vec<(usize, Vec<Cell>)> {
+    let mut successors = vec![[None; 2]; board.area()];
+    for (kind, mut cells) in clockwise_rings(board.size()) {
+        if !clockwise {
+            cells.reverse();
+        }
+        for (&cell, &next) in cells.iter().zip(cells.iter().cycle().skip(1)) {
+            if board.contains(cell) {
+                successors[board.index(cell)][kind] = Some(next);
+            }
+        }
+    }
+    for [round, across] in &mut successors {
+        *across = across.filter(|&next| board.contains(next)).or(*round);
+    }
+
+    let mut rings = Vec::new();
+    for (first, kind) in board.cells().flat_map(|cell| [(cell, 0), (cell, 1)]) {
+        let mut cells = Vec::new();
+        let mut cell = first;
+        while let Some(next) = successors[board.index(cell)][kind].take() {
+            cells.push(mem::replace(&mut cell, next));
+        }
+        if !cells.is_empty() {
+            rings.push((kind, cells));
+        }
+    }
+    rings
+}
+
+/// The [`rings`] of a board that has no walls.
 fn clockwise_rings(size: Size) -> Vec<(usize, Vec<Cell>)> {
     let width = size.width();
     let height = size.height();

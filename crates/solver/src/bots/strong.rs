@@ -1,6 +1,6 @@
 //! The `strong` bot: alpha-beta search that assumes the worst of the nearest rivals.
 
-use snake_shared::engine::{Direction, Position};
+use snake_shared::engine::{Direction, EndReason, Position};
 
 use super::{
     moves::{keep_best, keep_nearest_to_food, open_moves},
@@ -67,7 +67,8 @@ impl Search {
         // A later death leaves the rivals more chances to go wrong, and an earlier win fewer.
         let turn = position.turn as i32;
         if !position.snakes[self.seat].is_alive() {
-            return Some(if position.living().count() == 0 { DRAW - 1 } else { turn - WIN });
+            let is_draw = position.end_reason == Some(EndReason::Draw);
+            return Some(if is_draw { DRAW - 1 } else { turn - WIN });
         }
         if position.is_over() {
             return Some(match position.winner() {

@@ -27,14 +27,16 @@ struct Share {
 }
 
 impl Territory {
-    /// Floods from all heads at once, through cells that the tails will have left.
+    /// Floods from all heads at once, through cells that the tails will have left. A hazard can be
+    /// crossed, but adds nothing to a share.
     pub fn of(position: &Position) -> Self {
         const CLAIMED: i32 = i32::MAX;
         let board = &position.board;
         let mut free_after = vec![0; board.area()];
         for (_, snake) in position.living() {
             for (steps, &cell) in (1..).zip(snake.body.iter().rev()) {
-                free_after[board.index(cell)] = steps;
+                free_after[board.index(cell)] =
+                    if position.rules.tails_move() { steps } else { CLAIMED };
             }
         }
         let mut has_food = vec![false; board.area()];
@@ -47,7 +49,7 @@ impl Territory {
         let mut queue = VecDeque::from(heads);
         let mut shares = vec![Share::default(); position.snakes.len()];
         while let Some((seat, cell, steps)) = queue.pop_front() {
-            shares[seat].cells += 1;
+            shares[seat].cells += i32::from(board.damage_on(cell) <= 0);
             if has_food[board.index(cell)] {
                 shares[seat].steps_to_food.get_or_insert(steps);
             }
@@ -64,6 +66,12 @@ impl Territory {
     pub fn value_for(&self, position: &Position, seat: usize) -> i32 {
         let snake = &position.snakes[seat];
         let share = self.0[seat];
+        if !position.rules.tails_move() {
+            // Nothing is ever freed and nobody is hungry, so the snake with the most room lasts longest.
+            let shares = self.0.iter().enumerate().filter(|&(other, _)| other != seat);
+            return PER_CELL_SHORT
+                * (share.cells - shares.map(|(_, it)| it.cells).max().unwrap_or(0));
+        }
         let length = snake.body.len() as i32;
         let rivals = position.living().filter(|&(other, _)| other != seat);
         let lead = match rivals.map(|(_, rival)| rival.body.len() as i32).max() {
@@ -75,7 +83,8 @@ impl Territory {
             i32::from(position.board.width() + position.board.height()).min(PER_SEGMENT / 2);
         let steps_to_food = share.steps_to_food.unwrap_or(across);
         // Below this much health to spare, eating comes before space.
-        let hunger = (20 + steps_to_food - health).max(0);
+        let drain = 1 + position.board.damage_on(snake.head()).max(0);
+        let hunger = (20 + drain * steps_to_food - health).max(0);
         PER_SEGMENT * lead + PER_BOARD * share.cells / position.board.area() as i32
             - PER_CELL_SHORT * (length - share.cells).max(0)
             - steps_to_food.min(across)

@@ -11,6 +11,8 @@ const WALL: Place = 0;
 /// Which cells of a classic game are free, and the neighbours of each.
 pub struct Grid {
     pub is_free: Vec<bool>,
+    /// Whether every step changes the parity of the place. That fails where an odd side wraps.
+    pub is_bipartite: bool,
     neighbours: Vec<[Place; 4]>,
     /// The number of places in a row. It is odd, so that parity alternates down a column too.
     stride: usize,
@@ -22,9 +24,13 @@ impl Grid {
         let board = &position.board;
         let stride = usize::from(board.width() + 1) | 1;
         let places = stride * usize::from(board.height() + 2);
-        let mut grid =
-            Self { is_free: vec![false; places], neighbours: vec![[WALL; 4]; places], stride };
-        for cell in board.cells() {
+        let mut grid = Self {
+            is_free: vec![false; places],
+            is_bipartite: board.is_bipartite(),
+            neighbours: vec![[WALL; 4]; places],
+            stride,
+        };
+        for cell in board.cells().filter(|&cell| board.contains(cell)) {
             let place = grid.place(cell);
             grid.is_free[place] = true;
             grid.neighbours[place] = Direction::ALL

@@ -28,7 +28,7 @@ pub enum Judgement {
 /// Judges a position of a running classic game whose food comes from `seed`.
 ///
 /// The result is unknown if the work runs out, and for any game that the proofs do not cover: a
-/// match, a finished game, or one whose board is not bipartite.
+/// match, or a finished game.
 pub fn judge(position: &Position, seed: Seed, work: &mut WorkBudget) -> Judgement {
     if !is_provable(position) {
         return Judgement::Unknown;
@@ -94,7 +94,7 @@ pub(crate) fn escape_for_any_seed(
 }
 
 fn is_provable(position: &Position) -> bool {
-    position.rules.is_classic() && position.board.is_bipartite() && !position.is_over()
+    position.rules.is_classic() && !position.is_over()
 }
 
 fn prove(position: &Position, seed: Seed, work: &mut WorkBudget) -> Result<Judgement, OutOfWork> {

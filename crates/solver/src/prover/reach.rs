@@ -1,9 +1,10 @@
 //! An upper bound on the length of a self-avoiding walk to each free cell.
 //!
 //! The free cells fall into blocks (biconnected components), which meet at single cells.
-//! A walk that leaves a block cannot
-//! come back, so each cell lies at the end of one chain of blocks. Within a block a walk alternates
-//! between the colours of a chequerboard, so the scarcer colour limits it.
+//! A walk that leaves a block cannot come back, so each cell lies at the end of one chain of blocks.
+//! Within a block a walk alternates between the colours of a chequerboard, so the scarcer colour
+//! limits it. A board that wraps at an odd side has no such colouring, and there only the size of the
+//! block does.
 
 use super::grid::{Grid, Place};
 
@@ -64,7 +65,7 @@ impl Reach {
                 let block_start = self.open.len();
                 let met = self.explore(grid, next);
                 if met >= index {
-                    self.close_block(index, block_start);
+                    self.close_block(grid, index, block_start);
                 }
                 lowest = lowest.min(met);
             }
@@ -73,7 +74,7 @@ impl Reach {
     }
 
     /// Makes a block of the open cells from `start` on.
-    fn close_block(&mut self, entrance: usize, start: usize) {
+    fn close_block(&mut self, grid: &Grid, entrance: usize, start: usize) {
         let entrance_place = self.cells[entrance].place;
         let is_alike = |cell: &Found| cell.place % 2 == entrance_place % 2;
         let block = &self.open[start..];
@@ -82,8 +83,13 @@ impl Reach {
         for index in self.open.drain(start..) {
             let cell = &mut self.cells[index];
             cell.entrance = entrance;
-            cell.steps =
-                if is_alike(cell) { 2 * alike.min(unlike) } else { 2 * alike.min(unlike - 1) + 1 };
+            cell.steps = if !grid.is_bipartite {
+                alike + unlike
+            } else if is_alike(cell) {
+                2 * alike.min(unlike)
+            } else {
+                2 * alike.min(unlike - 1) + 1
+            };
         }
     }
 }

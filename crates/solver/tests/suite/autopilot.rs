@@ -9,6 +9,11 @@ use snake_solver::{
 
 use crate::support::{Cells, cells, seeded, seeds, size, sizes, snake};
 
+fn play(size: Size, seed: u64) -> Position {
+    let seed = Seed::from_bits(seed);
+    autopilot::play(seed.classic(size), seed)
+}
+
 /// Full, or one cell short of it where both sides are odd.
 fn assert_filled(position: &Position) {
     let empty = position.board.area() - position.snakes[0].body.len();
@@ -46,7 +51,7 @@ fn position(body: Cells, food: (u8, u8)) -> Position {
 #[test]
 fn small_boards_are_filled() {
     for size in (6..=9).flat_map(|width| (6..=9).map(move |height| size(width, height))) {
-        let position = autopilot::play(size, Seed::from_bits(size.area() as u64));
+        let position = play(size, size.area() as u64);
         assert_filled(&position);
         let is_full = position.snakes[0].body.len() == size.area();
         assert_eq!(
@@ -58,15 +63,13 @@ fn small_boards_are_filled() {
 
 #[test]
 fn ten_by_ten_is_filled_in_few_steps() {
-    let steps: u32 = (0..20).map(|n| autopilot::play(size(10, 10), Seed::from_bits(n)).turn).sum();
+    let steps: u32 = (0..20).map(|n| play(size(10, 10), n).turn).sum();
     assert!(steps / 20 < 960, "{} steps a game", steps / 20);
 }
 
 #[test]
 fn an_odd_side_costs_few_more_steps_than_an_even_one() {
-    let steps = |width| -> u32 {
-        (0..20).map(|n| autopilot::play(size(width, 6), Seed::from_bits(n)).turn).sum()
-    };
+    let steps = |width| -> u32 { (0..20).map(|n| play(size(width, 6), n).turn).sum() };
     let odd = steps(7);
     let even = (steps(6) + steps(8)) / 2;
     assert!(odd < even + even / 50, "{odd} steps, and {even} between its neighbours");

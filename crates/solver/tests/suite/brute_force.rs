@@ -31,7 +31,7 @@ pub fn is_escape(position: &Position, seed: Seed, moves: &[Direction]) -> bool {
         let plan = autopilot.plan(&position).moves;
         if plan.is_empty() {
             return position.board.area() % 2 == 1
-                && position.snakes[0].body.len() + 1 == position.board.area();
+                && position.snakes[0].body.len() + 1 == position.board.open_area();
         }
         position = after(&position, seed, &plan);
     }

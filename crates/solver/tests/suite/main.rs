@@ -4,6 +4,7 @@ mod autopilot;
 mod bots;
 mod brute_force;
 mod history;
+mod modes;
 mod prover;
 mod puzzles;
 mod recording;

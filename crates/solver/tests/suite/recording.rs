@@ -35,6 +35,9 @@ pub fn record(
         seed: Some(seed),
         seed_chosen: true,
         players: Vec::new(),
+        customizations: Vec::new(),
+        move_timeout_ms: None,
+        log: None,
         result: GameResult::of(&position),
         start,
         turns,
@@ -42,9 +45,13 @@ pub fn record(
 }
 
 pub fn played_by(bot: BuiltInBot, size: Size, seed: Seed) -> Record {
+    played_from(seed.classic(size), bot, seed)
+}
+
+pub fn played_from(start: Position, bot: BuiltInBot, seed: Seed) -> Record {
     let mut rng = Rng::new(!seed.get());
     let choose = |position: &Position| {
         (position.turn < MAX_TURNS).then(|| bot.choose(position, 0, &mut rng))
     };
-    record(seed.classic(size), seed, choose)
+    record(start, seed, choose)
 }

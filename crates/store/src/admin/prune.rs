@@ -98,8 +98,8 @@ fn plan(db: &Connection, rule: &PruneRule) -> rusqlite::Result<PrunePlan> {
                 ranked_as NOTNULL AND (:best IS NULL OR ({is_classic} AND place <= :best))
          FROM (SELECT id, game_id, turn, end_reason, ranked_as, rules, started_at,
                       row_number() OVER (ORDER BY id DESC) AS age,
-                      row_number() OVER (PARTITION BY ranked_as ORDER BY score DESC, turn, id)
-                          AS place
+                      row_number() OVER (PARTITION BY ranked_as, rules
+                                         ORDER BY score DESC, turn, id) AS place
                FROM games)
          WHERE age > :newest AND (:since IS NULL OR started_at < :since)
          ORDER BY id"

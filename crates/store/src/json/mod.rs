@@ -4,6 +4,7 @@
 //! renamed or removed, and one that is added needs a default, because every earlier store must
 //! open. Cells and plain enums, such as a direction, are stored as the export format spells them.
 
+mod arena;
 mod player;
 mod position;
 mod receipt;

@@ -17,6 +17,8 @@ pub struct PositionJson {
     turn: u32,
     snakes: Vec<SnakeJson>,
     food: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    walls: Vec<Cell>,
     #[serde(skip_serializing_if = "Option::is_none")]
     end_reason: Option<EndReason>,
 }
@@ -40,7 +42,7 @@ struct DeathJson {
 }
 
 impl From<Position> for PositionJson {
-    fn from(Position { rules, board, turn, snakes, food, end_reason }: Position) -> Self {
+    fn from(Position { rules, board, turn, snakes, food, end_reason, .. }: Position) -> Self {
         Self {
             rules,
             width: board.width().into(),
@@ -48,6 +50,7 @@ impl From<Position> for PositionJson {
             turn,
             snakes: convert_all(snakes),
             food,
+            walls: board.walls().to_vec(),
             end_reason,
         }
     }
@@ -57,9 +60,11 @@ impl TryFrom<PositionJson> for Position {
     type Error = SizeError;
 
     fn try_from(json: PositionJson) -> Result<Self, SizeError> {
-        let PositionJson { rules, width, height, turn, snakes, food, end_reason } = json;
+        let PositionJson { rules, width, height, turn, snakes, food, walls, end_reason } = json;
         let size = Size::new(width, height)?;
-        Ok(Self { turn, end_reason, ..Self::new(rules, size, convert_all(snakes), food) })
+        let mut position = Self::new(rules, size, convert_all(snakes), food);
+        position.board.set_walls(&walls);
+        Ok(Self { turn, end_reason, ..position })
     }
 }
 

@@ -4,17 +4,17 @@
 
 use serde::{Deserialize, Serialize};
 use snake_game::{
-    Fingerprint, Guest, Identity, PendingMove,
+    BotReport, Fingerprint, Guest, Identity, PendingMove,
     ranking::{RankingFlags, RatingFlags},
     snapshot::{ClassicSecrets, MatchSecrets, PageDriver, SeatSecrets, Session, SessionKind},
 };
 use snake_shared::{
     engine::Direction,
     ids::PlayerId,
-    wire::{Arena, AutopilotState, Control, Seat, Status},
+    wire::{Arena, AutopilotState, Control, Status},
 };
 
-use super::{PlayerJson, convert_all};
+use super::{PlayerJson, arena::ArenaJson, convert_all};
 
 #[derive(Serialize, Deserialize)]
 pub struct SessionJson {
@@ -40,27 +40,6 @@ struct ControlJson {
     tick_ms: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stop_at_score: Option<u32>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct ArenaJson {
-    seats: Vec<SeatJson>,
-    turn_timeout_s: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pace_ms: Option<u32>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct SeatJson {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    player: Option<PlayerJson>,
-    reserved: bool,
-    thinking: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note_turn: Option<u32>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -125,6 +104,16 @@ enum GuestJson {
 struct ChoiceJson {
     direction: Direction,
     note: Option<String>,
+    /// A Battlesnake bot's latency in milliseconds, and whether it missed the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bot: Option<(u32, bool)>,
+}
+
+impl SessionJson {
+    /// The seats and the timing of a match.
+    pub fn into_arena(self) -> Option<Arena> {
+        self.arena.map(Into::into)
+    }
 }
 
 impl From<Session> for SessionJson {
@@ -209,30 +198,6 @@ impl From<ControlJson> for Control {
     }
 }
 
-impl From<Arena> for ArenaJson {
-    fn from(Arena { seats, turn_timeout_s, pace_ms }: Arena) -> Self {
-        Self { seats: convert_all(seats), turn_timeout_s, pace_ms }
-    }
-}
-
-impl From<ArenaJson> for Arena {
-    fn from(ArenaJson { seats, turn_timeout_s, pace_ms }: ArenaJson) -> Self {
-        Self { seats: convert_all(seats), turn_timeout_s, pace_ms }
-    }
-}
-
-impl From<Seat> for SeatJson {
-    fn from(Seat { player, reserved, thinking, note, note_turn }: Seat) -> Self {
-        Self { player: player.map(Into::into), reserved, thinking, note, note_turn }
-    }
-}
-
-impl From<SeatJson> for Seat {
-    fn from(SeatJson { player, reserved, thinking, note, note_turn }: SeatJson) -> Self {
-        Self { player: player.map(Into::into), reserved, thinking, note, note_turn }
-    }
-}
-
 impl From<Identity> for IdentityJson {
     fn from(identity: Identity) -> Self {
         match identity {
@@ -271,8 +236,7 @@ impl From<SeatSecrets> for SeatSecretsJson {
             key: key.map(|key| key.as_str().to_owned()),
             guest: guest.into(),
             holder: holder.map(Into::into),
-            choice: pending_move
-                .map(|PendingMove { direction, note }| ChoiceJson { direction, note }),
+            choice: pending_move.map(Into::into),
             missed_turns,
         }
     }
@@ -284,9 +248,24 @@ impl From<SeatSecretsJson> for SeatSecrets {
             key: key.map(Into::into),
             guest: guest.into(),
             holder: holder.map(Into::into),
-            pending_move: choice
-                .map(|ChoiceJson { direction, note }| PendingMove { direction, note }),
+            pending_move: choice.map(Into::into),
             missed_turns,
+        }
+    }
+}
+
+impl From<PendingMove> for ChoiceJson {
+    fn from(PendingMove { direction, note, bot }: PendingMove) -> Self {
+        Self { direction, note, bot: bot.map(|bot| (bot.latency_ms, bot.missed)) }
+    }
+}
+
+impl From<ChoiceJson> for PendingMove {
+    fn from(ChoiceJson { direction, note, bot }: ChoiceJson) -> Self {
+        Self {
+            direction,
+            note,
+            bot: bot.map(|(latency_ms, missed)| BotReport { latency_ms, missed }),
         }
     }
 }

@@ -6,12 +6,14 @@ use std::fmt::Debug;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use snake_game::{
-    CommandOutcome, Fingerprint, Guest, Identity, PendingMove, StoppedGame,
+    BotReport, CommandOutcome, Fingerprint, Guest, Identity, PendingMove, StoppedGame,
     ranking::{Place, RankingFlags, RatingFlags},
     snapshot::{ClassicSecrets, MatchSecrets, PageDriver, SeatSecrets, Session, SessionKind},
 };
 use snake_shared::{
+    battlesnake::Customizations,
     engine::{Cause, Cell, Death, Direction, EndReason, Position, Ruleset, Size, Snake},
+    wire::Latency,
     wire::{Arena, AutopilotState, Control, Note, Player, PlayerKind, Seat, Status, Step},
 };
 
@@ -76,7 +78,10 @@ fn steps() {
         moves: vec![Direction::Down, Direction::Left, Direction::Right],
         food: Some(vec![Cell::new(1, 2)]),
         notes: vec![Note { snake: 1, text: "hiss".into() }],
+        hazards: Some(vec![Cell::new(0, 3)]),
         missed: vec![2],
+        latencies: vec![Latency { snake: 2, ms: 500 }],
+        guessed: Vec::new(),
         driver: Some(ada()),
         ms: Some(34),
     };
@@ -85,6 +90,7 @@ fn steps() {
     let stored = json!({
         "moves": ["down", "left", "right"], "food": [{"x": 1, "y": 2}],
         "notes": [{"snake": 1, "text": "hiss"}], "missed": [2], "driver": ada_json(), "ms": 34,
+        "hazards": [{"x": 0, "y": 3}], "latencies": [[2, 500]],
     });
     assert_stored_as::<StepJson, _>(full, stored);
 }
@@ -163,6 +169,8 @@ fn the_session_of_a_match() {
         thinking: true,
         note: Some("hiss".into()),
         note_turn: Some(2),
+        customizations: Some(Customizations::new(Some("#123456"), None, None)),
+        ..Seat::default()
     };
     let reserved = Seat { reserved: true, ..Seat::default() };
     let seats = vec![taken, reserved, Seat::default()];
@@ -170,13 +178,17 @@ fn the_session_of_a_match() {
         key: Some("g.a".into()),
         guest: Guest::Known(ada()),
         holder: Some(identity()),
-        pending_move: Some(PendingMove { direction: Direction::Up, note: Some("go".into()) }),
+        pending_move: Some(PendingMove {
+            direction: Direction::Up,
+            note: Some("go".into()),
+            bot: Some(BotReport { latency_ms: 7, missed: false }),
+        }),
         missed_turns: vec![1],
     };
     let secrets_of_reserved =
         SeatSecrets { key: Some("g.b".into()), guest: Guest::Client, ..SeatSecrets::default() };
     let kind = SessionKind::Match {
-        arena: Arena { seats, turn_timeout_s: 60, pace_ms: Some(250) },
+        arena: Arena { seats, turn_timeout_s: 60, pace_ms: Some(250), move_timeout_ms: Some(90) },
         secrets: MatchSecrets {
             host_key: "g.h".into(),
             seats: vec![secrets_of_taken, secrets_of_reserved, SeatSecrets::default()],
@@ -191,12 +203,12 @@ fn the_session_of_a_match() {
             "seats": [
                 {
                     "player": ada_json(), "reserved": false, "thinking": true, "note": "hiss",
-                    "note_turn": 2,
+                    "note_turn": 2, "customizations": ["#123456", "default", "default"],
                 },
                 {"reserved": true, "thinking": false},
                 {"reserved": false, "thinking": false},
             ],
-            "turn_timeout_s": 60, "pace_ms": 250,
+            "turn_timeout_s": 60, "pace_ms": 250, "move_timeout_ms": 90,
         },
         "private": {
             "client_name": null, "starter": null, "last_driver": null, "pages": [],
@@ -208,7 +220,7 @@ fn the_session_of_a_match() {
             "seats": [
                 {
                     "key": "g.a", "guest": {"returning": ada_json()}, "holder": identity_json(),
-                    "choice": {"direction": "up", "note": "go"}, "missed_turns": [1],
+                    "choice": {"direction": "up", "note": "go", "bot": [7, false]}, "missed_turns": [1],
                 },
                 {
                     "key": "g.b", "guest": "client", "holder": null, "choice": null,

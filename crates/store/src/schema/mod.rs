@@ -12,13 +12,14 @@ pub const APPLICATION_ID: i64 = 0x534E_414B;
 pub const VERSION: usize = MIGRATIONS.len();
 
 /// Migration `n` takes the schema from version `n` to `n + 1`. A released migration never changes.
-const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 6] = [
+const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 7] = [
     |db| db.execute_batch(include_str!("1.sql")),
     |db| db.execute_batch(include_str!("2.sql")).and_then(|()| room_names::compose(db)),
     |db| db.execute_batch(include_str!("3.sql")).and_then(|()| tallies::count(db)),
     |db| db.execute_batch(include_str!("4.sql")),
     |db| db.execute_batch(include_str!("5.sql")),
     |db| db.execute_batch(include_str!("6.sql")),
+    |db| db.execute_batch(include_str!("7.sql")),
 ];
 
 /// Brings a store of `version` up to date, in one transaction.

@@ -54,16 +54,17 @@ async fn a_rename_shows_in_every_list_and_leaves_the_old_name_free_of_games() {
     store.store.edit_accounts(rename("Amy", "Ann")).await.unwrap();
     store.add(TestGame::duel_of([&page_of("Amy"), &person("Amy")], &[1])).await;
 
-    let ranked = &store.read(|reader| reader.rankings()).clients[0];
+    let ranked = &store.read(|reader| reader.rankings(None)).clients[0];
     assert_eq!((ranked.player.as_str(), &ranked.player_id), ("Ann · app", &Some("id-Amy".into())));
     assert_eq!(store.tallies(), ["Ann 2-0-0", "Amy 0-0-1", "Ben · app 0-0-1"]);
     let record = store.read(|reader| reader.export(&game_id)).unwrap();
     assert_eq!(record.players[0].name, "Ann · app");
     assert_eq!(record.turns[0].driver.as_ref(), record.players.first());
 
-    let found = |name| store.read(|reader| reader.search(Selection::Recent, Some(name), 9)).len();
+    let found =
+        |name| store.read(|reader| reader.search(Selection::Recent, Some(name), None, 9)).len();
     assert_eq!(["ann", "Ann · APP", "Amy", "Ben", "app"].map(found), [3, 1, 1, 1, 0]);
-    let rated = |name| store.read(|reader| reader.ratings(Some(name), 9)).len();
+    let rated = |name| store.read(|reader| reader.ratings(Some(name), None, 9)).len();
     assert_eq!(["ann", "Ben", "Ben · app", "Ann · app", "app"].map(rated), [1, 1, 1, 0, 0]);
 }
 
@@ -106,7 +107,7 @@ async fn unranking_a_player_covers_their_ais_and_not_a_former_owner_of_the_name(
 
     assert_eq!(store.admin.unrank_name("Amy").unwrap(), UnrankedCounts { games: 1, ratings: 1 });
     store.admin.delete(&unrelated).unwrap();
-    let rankings = store.read(|reader| reader.rankings());
+    let rankings = store.read(|reader| reader.rankings(None));
     assert_eq!((rankings.people[0].player.as_str(), rankings.clients.len()), ("Ann", 0));
     assert_eq!(store.tallies(), ["Ann 1-0-0"]);
 }
@@ -119,7 +120,7 @@ async fn unranking_a_name_spares_a_removed_namesake_who_is_then_found_by_id() {
     for edit in [AccountEdit::Remove("id-Amy".into()), rename("Ben", "Amy")] {
         store.store.edit_accounts(edit).await.unwrap();
     }
-    let ranked = || store.read(|reader| reader.rankings()).people;
+    let ranked = || store.read(|reader| reader.rankings(None)).people;
     assert_eq!(store.admin.unrank_name("Amy").unwrap().games, 1);
     assert_eq!(ranked()[0].game_id, removed_players_game);
     store.admin.unrank_name("id-Amy").unwrap();

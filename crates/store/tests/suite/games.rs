@@ -154,12 +154,15 @@ async fn a_search_filters_by_player_and_orders_by_age_or_by_score() {
         (Selection::Best, None, 2, &[0, 2]),
     ];
     for (selection, player, limit, expected) in cases {
-        let found = store.read(|reader| reader.search(selection, player, limit));
+        let found = store.read(|reader| reader.search(selection, player, None, limit));
         let index_of = |game_id| ids.iter().position(|id| id == game_id).unwrap();
         let found: Vec<_> = found.iter().map(|game| index_of(&game.row.game_id)).collect();
         assert_eq!(found, expected, "{player:?} {limit}");
     }
-    assert_eq!(store.read(|reader| reader.search(Selection::Recent, None, 1))[0].winner, Some(1));
+    assert_eq!(
+        store.read(|reader| reader.search(Selection::Recent, None, None, 1))[0].winner,
+        Some(1)
+    );
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use snake_game::{Command, Opening};
 use snake_shared::{
-    engine::Size,
+    engine::{Ruleset, Size},
     wire::{RankedGame, Ranking},
 };
 use snake_store::admin::{UnrankOutcome, UnrankedCounts};
@@ -24,7 +24,7 @@ async fn higher_scores_come_first_then_fewer_steps_then_older_games() {
     let newer = store.add(TestGame::finished(&client("newer"), 1)).await;
     let best = store.add(TestGame::finished(&client("=1+1"), 2)).await;
 
-    let clients = store.read(|reader| reader.rankings()).clients;
+    let clients = store.read(|reader| reader.rankings(None)).clients;
     assert_eq!(names(&clients), ["=1+1", "older", "newer", "slow"]);
     assert_eq!((clients[3].score, clients[3].steps), (10, slow_steps));
     for (place, id) in (1..).zip([best, older, newer, slow]) {
@@ -38,8 +38,11 @@ async fn each_kind_of_player_has_a_ranking_and_an_unranked_game_has_no_place() {
     let mut helped = TestGame::running(&client("Bo"), 1);
     let autopilot = Command::Autopilot { enabled: true, stop_at_score: None, tick_ms: None };
     helped.run(&client("Bo"), autopilot);
-    let mut seeded =
-        TestGame::start("main", &client("Cy"), Opening::Fresh(Size::STANDARD, Some(SEED)));
+    let mut seeded = TestGame::start(
+        "main",
+        &client("Cy"),
+        Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, Some(SEED)),
+    );
     seeded.eat(&client("Cy"), 1);
     let cases = [
         (TestGame::finished(&person("Mei"), 1), Some((Ranking::People, 1))),
@@ -53,7 +56,7 @@ async fn each_kind_of_player_has_a_ranking_and_an_unranked_game_has_no_place() {
         let id = store.add(game).await;
         assert_eq!(store.read(|reader| reader.place_of_game(&id)), place);
     }
-    let rankings = store.read(|reader| reader.rankings());
+    let rankings = store.read(|reader| reader.rankings(None));
     let lists = [&rankings.people, &rankings.clients, &rankings.autopilot];
     assert_eq!(lists.map(|list| names(list)), [["Mei"], ["Ada"], ["Bo"]]);
 }
@@ -65,7 +68,7 @@ async fn a_ranking_lists_20_games_and_a_game_below_them_still_has_a_place() {
         store.add(TestGame::finished(&client("Ada"), 1)).await;
     }
     let last = store.add(TestGame::finished(&client("Ada"), 1)).await;
-    assert_eq!(store.read(|reader| reader.rankings()).clients.len(), 20);
+    assert_eq!(store.read(|reader| reader.rankings(None)).clients.len(), 20);
     assert_eq!(store.read(|reader| reader.place_of_game(&last)), Some((Ranking::Clients, 21)));
 }
 
@@ -85,7 +88,7 @@ async fn a_name_given_after_the_end_is_listed_unless_the_game_was_unranked() {
         }
         game.run(&page, Command::Rename);
         store.save(&mut game).await;
-        assert_eq!(names(&store.read(|reader| reader.rankings()).people), expected);
+        assert_eq!(names(&store.read(|reader| reader.rankings(None)).people), expected);
     }
 }
 
@@ -98,6 +101,6 @@ async fn unranking_a_name_matches_whole_names_also_in_shared_games() {
         store.add(game.ended()).await;
     }
     assert_eq!(store.admin.unrank_name("Ada").unwrap(), UnrankedCounts { games: 2, ratings: 0 });
-    assert_eq!(names(&store.read(|reader| reader.rankings()).clients), ["Bo + Nada", "Adam"]);
+    assert_eq!(names(&store.read(|reader| reader.rankings(None)).clients), ["Bo + Nada", "Adam"]);
     assert_eq!(store.game_ids().len(), 4);
 }

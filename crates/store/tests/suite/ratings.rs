@@ -1,6 +1,9 @@
 //! The ratings of matches, and taking a match or a name out of them.
 
-use snake_shared::wire::{Ranking, Rating};
+use snake_shared::{
+    engine::Ruleset,
+    wire::{Ranking, Rating},
+};
 use snake_store::admin::{UnrankOutcome, UnrankedCounts};
 
 use crate::support::*;
@@ -25,10 +28,10 @@ async fn a_match_is_rated_once_however_often_it_is_saved() {
     });
     assert_eq!(numbers.collect::<Vec<_>>(), ["Bo 27.635 8.066 1", "Ada 22.365 8.066 1"]);
     for (place, rating) in (1..).zip(&ratings) {
-        let found = store.read(|reader| reader.place_of_player(&rating.player));
+        let found = store.read(|reader| reader.place_of_player(&rating.player, Ruleset::ARENA));
         assert_eq!(found, Some((Ranking::Arena, place)));
     }
-    assert_eq!(store.read(|reader| reader.ratings(Some("ADA"), 9)), ratings[1..]);
+    assert_eq!(store.read(|reader| reader.ratings(Some("ADA"), None, 9)), ratings[1..]);
 }
 
 #[tokio::test]
@@ -104,4 +107,25 @@ async fn the_room_of_a_deleted_match_is_remembered_for_its_seat_keys() {
         assert_eq!(store.read(|reader| reader.room_of_game(&id)).as_deref(), room);
     }
     assert_eq!(store.read(|reader| reader.rooms()), []);
+}
+
+#[tokio::test]
+async fn each_mode_has_ratings_of_its_own_which_the_removal_of_anothers_match_leaves_alone() {
+    let store = TestStore::new();
+    let standard = store.add(TestGame::duel(["Ada", "Bo"], &[0])).await;
+    store.add(TestGame::duel_in(Ruleset::ROYALE, [&client("Ada"), &client("Bo")], &[1])).await;
+    let leader = |mode| {
+        store
+            .read(|reader| reader.rankings(mode))
+            .arena
+            .first()
+            .map(|it| (it.player.name.clone(), it.games))
+    };
+    assert_eq!(leader(None), Some(("Bo".into(), 1)));
+    assert_eq!(leader(Some(Ruleset::ROYALE)), Some(("Ada".into(), 1)));
+    assert_eq!(store.read(|reader| reader.ratings(Some("Ada"), None, 9)).len(), 2);
+
+    store.admin.delete(&standard).unwrap();
+    assert_eq!(leader(None), None);
+    assert_eq!(leader(Some(Ruleset::ROYALE)), Some(("Ada".into(), 1)));
 }

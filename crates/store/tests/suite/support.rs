@@ -11,7 +11,7 @@ use snake_game::{
     MatchSetup, Opening, RoomGame, Sender,
 };
 use snake_shared::{
-    engine::{Direction, Seed, Size},
+    engine::{Direction, Ruleset, Seed, Size},
     ids::GameId,
     wire::{Account, Rating, Step},
 };
@@ -112,7 +112,7 @@ pub fn person(name: &str) -> Sender {
 
 pub fn go(direction: Direction, note: Option<&str>) -> Command {
     let note = note.map(str::to_owned);
-    Command::Move { direction, note, expect_turn: None, allows_reversal: false }
+    Command::Move { direction, note, expect_turn: None, allows_reversal: false, bot: None }
 }
 
 /// A game, with the turns that have not been saved.
@@ -134,7 +134,8 @@ impl TestGame {
 
     /// A standard game in the room "main", in which `sender` has eaten `foods` foods.
     pub fn running(sender: &Sender, foods: u32) -> Self {
-        let mut game = Self::start("main", sender, Opening::Fresh(Size::STANDARD, None));
+        let mut game =
+            Self::start("main", sender, Opening::Fresh(Ruleset::CLASSIC, Size::STANDARD, None));
         game.eat(sender, foods);
         game
     }
@@ -145,10 +146,14 @@ impl TestGame {
 
     /// A match in the room "pit" that has just begun.
     pub fn start_match(players: [&Sender; 2]) -> Self {
+        Self::start_match_in(Ruleset::ARENA, players)
+    }
+
+    fn start_match_in(rules: Ruleset, players: [&Sender; 2]) -> Self {
         let mut game = Self::empty("pit");
-        game.run(players[0], Command::StartMatch(MatchSetup::default()));
+        game.run(players[0], Command::StartMatch(MatchSetup { rules, ..MatchSetup::default() }));
         for player in players {
-            game.run(player, Command::Join { player: None });
+            game.run(player, Command::Join { player: None, customizations: None });
         }
         game
     }
@@ -159,7 +164,11 @@ impl TestGame {
     }
 
     pub fn duel_of(players: [&Sender; 2], crashing: &[usize]) -> Self {
-        let mut game = Self::start_match(players);
+        Self::duel_in(Ruleset::ARENA, players, crashing)
+    }
+
+    pub fn duel_in(rules: Ruleset, players: [&Sender; 2], crashing: &[usize]) -> Self {
+        let mut game = Self::start_match_in(rules, players);
         for _ in 0..2 {
             for &snake in crashing {
                 let is_at_top = game.game.position().snakes[snake].head().y < 5;
@@ -285,7 +294,7 @@ impl TestStore {
     }
 
     pub fn ratings(&self) -> Vec<Rating> {
-        self.read(|reader| reader.ratings(None, 1000))
+        self.read(|reader| reader.ratings(None, None, 1000))
     }
 
     /// Each rated player's wins, draws and losses, best first, such as "Bo 1-0-0".

@@ -74,9 +74,9 @@ fn taken_seat(app: &AppState, index: usize) -> Html {
                     }
                 </div>
                 if let Some(death) = snake.and_then(|snake| snake.death) {
-                    {elimination(death, death.by.map(|by| say.seat_name(room, by)), say)}
+                    {elimination(app, index, death)}
                 } else if let Some(snake) = snake {
-                    {health(snake.health, say)}
+                    {health(snake.health, seat.latency_ms, say)}
                 } else {
                     <Hint text={(say.player_kind)(player.kind)} />
                 }
@@ -86,18 +86,27 @@ fn taken_seat(app: &AppState, index: usize) -> Html {
     }
 }
 
-fn health(value: u8, say: &Phrases) -> Html {
+fn health(value: u8, latency_ms: Option<u32>, say: &Phrases) -> Html {
     html! {
         <div class="vitals">
             <progress max={FULL_HEALTH.to_string()} value={value.to_string()} aria-hidden="true" />
+            if let Some(ms) = latency_ms {
+                <span class="latency" translate="no">{format!("{ms} ms")}</span>
+            }
             <Text of={(say.health_of)(value)} />
         </div>
     }
 }
 
-fn elimination(death: Death, rival: Option<String>, say: &Phrases) -> Html {
+fn elimination(app: &AppState, index: usize, death: Death) -> Html {
+    let say = app.shell.phrases();
+    let room = app.shown().room;
     let cause = (say.cause)(death.cause);
+    let rival = death.by.map(|by| (say.by_rival)(&say.seat_name(room, by))).unwrap_or_default();
+    let replay = app.replay().and_then(|screen| screen.replay());
+    let doubt = if replay.is_some_and(|it| it.is_death_guessed(index)) { say.probably } else { "" };
     let turn = (say.on_turn)(death.turn);
-    let rival = rival.as_deref().map(say.by_rival).unwrap_or_default();
-    html! { <Hint text={format!("{cause}{rival} · {turn}")} /> }
+    let latency =
+        room.seats()[index].latency_ms.map(|ms| format!(" · {ms} ms")).unwrap_or_default();
+    html! { <Hint text={format!("{cause}{rival}{doubt} · {turn}{latency}")} /> }
 }

@@ -21,6 +21,7 @@ pub struct GameRowProps {
 pub fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
     let say = use_phrases();
     let date = format::date(game.started_at, say);
+    let facts = format!("{date} · {} · {}×{}", game.room, game.width, game.height);
     let names = say.names_of(game.players.iter().map(Some));
     let figure = match game.rules.kind() {
         GameKind::Classic => game.score.to_string(),
@@ -37,7 +38,7 @@ pub fn GameRow(GameRowProps { game }: &GameRowProps) -> Html {
                         <Text of={say.nobody} />
                     }
                 </div>
-                <Hint text={format!("{date} · {} · {}×{}", game.room, game.width, game.height)} />
+                <Hint text={say.in_mode(game.rules, &facts)} />
             </div>
             if let Some(reason) = game.end_reason {
                 <Text class="result" of={(say.end_reason)(reason)} />
@@ -70,7 +71,7 @@ pub fn RatingRow(RatingRowProps { rating }: &RatingRowProps) -> Html {
         <>
             <div class="who">
                 {player_name(rating.player.kind, say.name_of(&rating.player))}
-                <Hint text={tally} />
+                <Hint text={say.in_mode(rating.mode, &tally)} />
             </div>
             {row_figure(format::tenths(rating.rating - 3.0 * rating.uncertainty), detail)}
         </>

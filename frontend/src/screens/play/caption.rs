@@ -26,7 +26,10 @@ impl PlayScreen {
             },
             Phase::Offline => card(say.offline, say.offline_detail),
             Phase::Ready if self.can_play(shell) => {
-                Caption { half: Some(Half::Lower), ..card(say.ready, say.ready_detail) }
+                let mode = shell.settings.mode();
+                let detail =
+                    if mode.is_default() { say.ready_detail } else { say.mode_rules(mode) };
+                Caption { half: Some(Half::Lower), ..card(say.ready, detail) }
             }
             Phase::Ready => card(say.no_game_yet, say.no_game_yet_detail),
             Phase::Lobby => {
@@ -34,7 +37,8 @@ impl PlayScreen {
                 let is_invited = self.seating.is_invited(room);
                 let title =
                     if is_invited { say.seat_kept_for_you } else { say.waiting_for_players };
-                card(title, &(say.seats_taken)(taken, room.seats().len()))
+                let seats = (say.seats_taken)(taken, room.seats().len());
+                card(title, &say.in_mode(room.position.rules, &seats))
             }
             Phase::Countdown => {
                 let seconds = self.seating.seconds_left(room, shell.now()).unwrap_or(0);

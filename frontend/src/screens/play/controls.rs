@@ -141,8 +141,9 @@ impl PlayScreen {
 
     fn switch_autopilot(&mut self, enabled: bool, shell: &mut Shell) {
         // Left to itself, the autopilot would start a game on the standard board.
-        let has_other_size = shell.settings.size() != Size::STANDARD;
-        if enabled && has_other_size && !self.games.remote().is_running() {
+        let has_other_board =
+            shell.settings.size() != Size::STANDARD || !shell.settings.mode().is_default();
+        if enabled && has_other_board && !self.games.remote().is_running() {
             self.games.start_remote(true, 0.0, shell);
         }
         self.games.pause_remote();

@@ -1,14 +1,14 @@
 //! The games that the play screen can show: the room's, and a local one that hides it.
 
 use snake_shared::{
-    engine::{Position, Seed, Size},
+    engine::{Position, Ruleset, Seed},
     record::Record,
     wire::{ClientMessage, RoomState, ServerMessage},
 };
 
 use crate::{
     live::{LiveGame, LocalGame},
-    shell::Shell,
+    shell::{Settings, Shell},
 };
 
 /// How long a local game's result stays up once the relay is back.
@@ -29,11 +29,11 @@ pub struct Games {
 }
 
 impl Games {
-    pub(super) fn new(size: Size) -> Self {
+    pub(super) fn new(settings: &Settings) -> Self {
         Self {
             remote: LiveGame::default(),
             local: None,
-            preview: opening(size),
+            preview: opening(settings),
             awaits_state: false,
             rejoin_grace_until: 0.0,
         }
@@ -84,8 +84,8 @@ impl Games {
         self.local.as_mut().map_or(&mut self.remote, |local| &mut local.live)
     }
 
-    pub(super) fn preview(&mut self, size: Size) {
-        self.preview = opening(size);
+    pub(super) fn preview(&mut self, settings: &Settings) {
+        self.preview = opening(settings);
     }
 
     pub(super) fn pause_remote(&mut self) {
@@ -102,6 +102,7 @@ impl Games {
         self.remote.await_start(delay_ms);
         let size = shell.settings.size();
         shell.connection.send(ClientMessage::Start {
+            mode: mode_field(shell.settings.mode()),
             width: Some(size.width().into()),
             height: Some(size.height().into()),
             take_over,
@@ -111,7 +112,8 @@ impl Games {
     pub(super) fn start_local(&mut self, delay_ms: f64, shell: &mut Shell) {
         let seed = Seed::from_bits(shell.random());
         self.rejoin();
-        self.local = Some(LocalGame::start(seed, shell.settings.size(), delay_ms, shell.now()));
+        self.local =
+            Some(LocalGame::start(start(&shell.settings, seed), seed, delay_ms, shell.now()));
     }
 
     pub(super) fn retry_locally(&mut self, position: Position, seed: Seed, shell: &mut Shell) {
@@ -171,6 +173,18 @@ impl Games {
     }
 }
 
-fn opening(size: Size) -> RoomState {
-    RoomState { position: Position::classic(size), ..RoomState::empty("") }
+/// The `mode` of a message that starts a game. A default is left out.
+pub(super) fn mode_field(mode: Ruleset) -> Option<String> {
+    (!mode.is_default()).then(|| mode.mode().to_owned())
+}
+
+fn start(settings: &Settings, seed: Seed) -> Position {
+    let size = settings.size();
+    settings.mode().start(seed, size, 1).unwrap_or_else(|_| seed.classic(size))
+}
+
+/// Its walls are only an example, since the relay chooses the seed.
+fn opening(settings: &Settings) -> RoomState {
+    let position = Position { food: Vec::new(), ..start(settings, Seed::from_bits(0)) };
+    RoomState { position, ..RoomState::empty("") }
 }

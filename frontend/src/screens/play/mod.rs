@@ -73,7 +73,7 @@ pub struct PlayScreen {
 impl PlayScreen {
     pub(crate) fn new(seat_keys: SeatKeys, settings: &Settings) -> Self {
         Self {
-            games: Games::new(settings.size()),
+            games: Games::new(settings),
             seating: Seating::new(seat_keys),
             panels: Panels::default(),
             signature: Signature::default(),
@@ -272,9 +272,15 @@ impl PlayScreen {
                 send_pace(shell);
             }
             Setting::Side(side) => {
-                self.games.preview(shell.settings.size());
+                self.games.preview(&shell.settings);
                 if self.shown_id().is_some() {
                     shell.notify(Notice::NextBoard(side));
+                }
+            }
+            Setting::Mode(mode) => {
+                self.games.preview(&shell.settings);
+                if self.shown_id().is_some() {
+                    shell.notify(Notice::NextMode(mode));
                 }
             }
             Setting::Name(_) => self.signature.on_typing(),

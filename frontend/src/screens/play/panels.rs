@@ -2,7 +2,7 @@
 
 use snake_shared::{
     connect::Application,
-    engine::Size,
+    engine::{Ruleset, Size},
     wire::{ClientMessage, RoomState, Subscriptions},
 };
 
@@ -28,6 +28,7 @@ pub enum PanelAction {
     JumpTo(Panel),
     /// Gives the panels the whole height of their column, or takes it back.
     Enlarge(bool),
+    MatchMode(Ruleset),
     MatchSeats(usize),
     MatchSide(u8),
     Client(Application),
@@ -41,6 +42,7 @@ pub struct Panels {
     /// The panel that the user has chosen, if they have.
     pub chosen: Option<Panel>,
     pub is_enlarged: bool,
+    pub match_mode: Ruleset,
     pub match_seats: usize,
     pub match_side: u8,
     /// The MCP client whose settings the Connect panel shows.
@@ -71,6 +73,7 @@ impl Default for Panels {
         Self {
             chosen: None,
             is_enlarged: false,
+            match_mode: Ruleset::ARENA,
             match_seats: 2,
             match_side: Size::ARENA.width(),
             client: Application::ClaudeDesktop,
@@ -94,6 +97,13 @@ impl Panels {
                 shell.perform(Effect::ShowPanel);
             }
             PanelAction::Enlarge(is_enlarged) => self.is_enlarged = is_enlarged,
+            PanelAction::MatchMode(mode) => {
+                // A number that the user has chosen stays. The least that a mode has follows the mode.
+                if self.match_seats == self.match_mode.min_seats() {
+                    self.match_seats = mode.min_seats();
+                }
+                self.match_mode = mode;
+            }
             PanelAction::MatchSeats(seats) => self.match_seats = seats,
             PanelAction::MatchSide(side) => self.match_side = side,
             PanelAction::Client(client) => self.client = client,

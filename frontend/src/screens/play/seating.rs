@@ -1,7 +1,7 @@
 //! This page's part in the room's match: its seat, its keys, and the lobby's buttons.
 
 use snake_shared::{
-    engine::{Direction, Size},
+    engine::{Direction, Ruleset, Size},
     ids::{HostKey, PlayerId, SeatKey},
     wire::{
         ClientMessage, KeptFor, KeptSeat, PlayerKind, Problem, RefusalCode, RoomState, Seat,
@@ -10,7 +10,7 @@ use snake_shared::{
 };
 use snake_solver::bots::BuiltInBot;
 
-use super::{Games, MatchKey, Phase, SeatKeys};
+use super::{Games, MatchKey, Phase, SeatKeys, games::mode_field};
 use crate::{
     connection::{ConnectionEvent, Pending},
     live::OwnSnake,
@@ -23,6 +23,7 @@ const MODEL_TURN_TIMEOUT_S: u32 = 180;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MatchAction {
     Open {
+        mode: Ruleset,
         seats: usize,
         side: u8,
     },
@@ -209,7 +210,8 @@ impl Seating {
     fn messages_for(&self, action: &MatchAction, room: &RoomState) -> Option<Vec<ClientMessage>> {
         let game_id = room.game_id.clone();
         let seat = self.key().cloned();
-        let open = |seats, side: u8, bots, join| ClientMessage::StartMatch {
+        let open = |mode, seats, side: u8, bots, join| ClientMessage::StartMatch {
+            mode: mode_field(mode),
             seats: Some(seats),
             side: Some(side.into()),
             bots,
@@ -217,9 +219,17 @@ impl Seating {
             join,
         };
         Some(match action {
-            MatchAction::Open { seats, side } => vec![open(*seats, *side, Vec::new(), false)],
+            MatchAction::Open { mode, seats, side } => {
+                vec![open(*mode, *seats, *side, Vec::new(), false)]
+            }
             MatchAction::PlayBot(bot) => {
-                vec![open(2, Size::ARENA.width(), vec![bot.name().to_owned()], true)]
+                vec![open(
+                    Ruleset::ARENA,
+                    2,
+                    Size::ARENA.width(),
+                    vec![bot.name().to_owned()],
+                    true,
+                )]
             }
             // The model may still have the snake of the game that it was last asked to play.
             MatchAction::PlayModel => {
@@ -227,6 +237,7 @@ impl Seating {
                 let running_game = game_id.filter(|_| is_classic_running);
                 let take_over = running_game.map(|game_id| ClientMessage::TakeOver { game_id });
                 let open = ClientMessage::StartMatch {
+                    mode: None,
                     seats: Some(2),
                     side: None,
                     bots: Vec::new(),
@@ -235,7 +246,9 @@ impl Seating {
                 };
                 take_over.into_iter().chain([open]).collect()
             }
-            MatchAction::InviteFriend => vec![open(2, Size::ARENA.width(), Vec::new(), true)],
+            MatchAction::InviteFriend => {
+                vec![open(Ruleset::ARENA, 2, Size::ARENA.width(), Vec::new(), true)]
+            }
             MatchAction::Challenge(player_id) => {
                 vec![ClientMessage::Challenge { player_id: player_id.clone() }]
             }

@@ -1,43 +1,67 @@
-//! The screen of best scores and arena ratings.
+//! The screen of best scores and arena ratings, for one mode at a time.
 
-use snake_shared::wire::{self, PlayerKind, RankedGame};
+use snake_shared::{
+    engine::Ruleset,
+    wire::{self, PlayerKind, RankedGame},
+};
 use yew::prelude::*;
 
 use crate::{
+    app::Action,
     connection::{Load, OnReturn},
     page::{
         context::use_phrases,
         format,
         hooks::use_fetch,
         widgets::{
-            Empty, Heading, Hint, Icon, RatingRow, ReplayRow, Shape, not_loaded, row_figure,
+            Choice, Choices, Empty, Heading, Hint, Icon, RatingRow, ReplayRow, Shape, not_loaded,
+            row_figure,
         },
     },
+    route::{Query, Screen},
 };
 
+#[derive(PartialEq, Properties)]
+pub struct RankingsProps {
+    pub mode: Option<Ruleset>,
+}
+
 #[component]
-pub fn Rankings() -> Html {
+pub fn Rankings(&RankingsProps { mode }: &RankingsProps) -> Html {
     let say = use_phrases();
-    let rankings = use_fetch::<wire::Rankings>("api/leaderboard", OnReturn::Refresh);
+    let query = Query::default().with_some("mode", mode.map(Ruleset::mode));
+    let rankings =
+        use_fetch::<wire::Rankings>(&format!("api/leaderboard{query}"), OnReturn::Refresh);
     let rankings = rankings.read();
     html! {
         <main class="list">
             <Heading title={say.rankings} detail={say.rankings_detail} />
+            <Choices class="chips modes" label={say.mode}>
+                for &listed in Ruleset::ALL {
+                    <Choice label={say.mode_name(listed)}
+                        is_chosen={mode.map_or(listed.is_default(), |mode| mode == listed)}
+                        sends={Action::Visit(Screen::rankings_of(listed))} />
+                }
+            </Choices>
             if let Load::Ready(best) = &*rankings {
                 <div class="rankings">
-                    <Scores kind={PlayerKind::Person} title={say.people}
-                        games={best.people.clone()} />
-                    <Scores kind={PlayerKind::Client} title={say.clients}
-                        games={best.clients.clone()} />
-                    <Scores kind={PlayerKind::Autopilot} title={say.autopilot}
-                        games={best.autopilot.clone()} />
-                    <Ranking icon={Shape::TROPHY} title={say.arena_ratings}
-                        order={say.ratings_order}
-                        is_empty={best.arena.is_empty()}>
-                        for rating in &best.arena {
-                            <RatingRow rating={rating.clone()} />
-                        }
-                    </Ranking>
+                    if mode.is_none_or(Ruleset::is_classic) {
+                        <Scores kind={PlayerKind::Person} title={say.people}
+                            games={best.people.clone()} />
+                        <Scores kind={PlayerKind::Client} title={say.clients}
+                            games={best.clients.clone()} />
+                        <Scores kind={PlayerKind::Autopilot} title={say.autopilot}
+                            games={best.autopilot.clone()} />
+                    }
+                    if mode.is_none_or(Ruleset::is_match) {
+                        <Ranking icon={Shape::TROPHY} title={say.arena_ratings}
+                            order={say.ratings_order}
+                            is_empty={best.arena.is_empty()}>
+                            for rating in &best.arena {
+                                <RatingRow rating={rating.clone()} />
+                            }
+                        </Ranking>
+                    }
                 </div>
             } else {
                 {not_loaded(rankings.failure(), say)}

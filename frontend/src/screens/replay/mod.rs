@@ -38,6 +38,8 @@ pub enum ReplayAction {
     /// Goes to the last safe turn.
     ShowMistake,
     PlayEscape,
+    /// Copies the Battlesnake request that this snake had.
+    CopyRequest(usize),
 }
 
 /// Where a replay came from.
@@ -215,6 +217,15 @@ impl ReplayScreen {
             ReplayAction::ShowMistake => {
                 replay.show_mistake();
                 shell.present_board();
+            }
+            ReplayAction::CopyRequest(snake) => {
+                replay.pause();
+                let turn = replay.request_turn(snake);
+                let request = turn.and_then(|turn| replay.record.request(turn, snake).ok());
+                if let Some(json) = request.and_then(|request| serde_json::to_string(&request).ok())
+                {
+                    shell.perform(Effect::Copy(json));
+                }
             }
             ReplayAction::PlayEscape => {
                 replay.play_escape(shell.now());

@@ -31,7 +31,7 @@ pub fn SavedGames() -> Html {
     html! {
         <main class="list">
             <Heading title={say.recent_games} detail={say.recent_games_detail}>
-                <FileButton label={say.open_a_file} accept=".json,application/json" {on_file} />
+                <FileButton label={say.open_a_file} {on_file} />
             </Heading>
             if let Load::Ready(list) = &*games {
                 <section class="card games">

@@ -58,7 +58,7 @@ pub fn Tile(TileProps { board, side }: &TileProps) -> Html {
                 <canvas ref={canvas} class={shape} />
                 if let Some(caption) = caption { <p class="caption"><Text of={caption} /></p> }
             </div>
-            <Details room={board.room.clone()} {players} {others}
+            <Details room={say.in_mode(board.rules, &board.room)} {players} {others}
                 viewers={board.viewers} note={board.note.clone()} note_snake={board.note_snake}
                 note_age={spectator::note_age(board.note_turn, board.turn, say)} />
         </a>

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::Context;
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde_json::json;
 use snake_shared::{ids::GameId, text::one_line, wire::GameSummary};
 use snake_store::admin::Access;
@@ -37,12 +37,23 @@ pub struct List {
 #[derive(Args)]
 pub struct Export {
     game_id: GameId,
+
+    #[arg(long, default_value = "snake-mcp", ignore_case = true)]
+    format: ExportFormat,
     /// The file to write [default: standard output]
     #[arg(long, short, value_name = "FILE", value_parser = snake_system::path::parser())]
     out: Option<PathBuf>,
     /// Overwrite the file if it exists
     #[arg(long, requires = "out")]
     force: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ExportFormat {
+    /// One JSON object
+    SnakeMcp,
+    /// A match as the JSON Lines of `battlesnake play --output`
+    Battlesnake,
 }
 
 impl List {
@@ -56,13 +67,17 @@ impl List {
 
 impl Export {
     pub async fn run(self, folder: &Folder) -> anyhow::Result<()> {
-        let text = serde_json::to_string(&saved_game(folder, &self.game_id)?)?;
+        let record = saved_game(folder, &self.game_id)?;
+        let text = match self.format {
+            ExportFormat::SnakeMcp => serde_json::to_string(&record)? + "\n",
+            ExportFormat::Battlesnake => record.to_battlesnake_log()?,
+        };
         match self.out {
             Some(path) => {
-                let fill = move |file: &Path| Ok(fs::write(file, text + "\n")?);
+                let fill = move |file: &Path| Ok(fs::write(file, text)?);
                 write_file(folder, &path, self.force, fill).await
             }
-            None => writeln!(std::io::stdout(), "{text}").context("cannot write the game"),
+            None => write!(std::io::stdout(), "{text}").context("cannot write the game"),
         }
     }
 }
@@ -80,7 +95,7 @@ fn row(game: &GameSummary) -> [String; 8] {
         game.game_id.to_string(),
         humantime::format_rfc3339_seconds(started).to_string(),
         game.room.clone(),
-        json!(game.rules).as_str().unwrap_or_default().to_owned(),
+        game.rules.name().to_owned(),
         game.turn.to_string(),
         game.score.to_string(),
         json!(game.end_reason).as_str().unwrap_or("running").to_owned(),

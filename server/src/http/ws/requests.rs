@@ -2,7 +2,7 @@
 
 use snake_game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening, refusal::Refusal};
 use snake_shared::{
-    engine::{Direction, Size},
+    engine::{Direction, GameKind, Ruleset, Size},
     record::start_position_error,
     wire::ClientMessage,
 };
@@ -13,10 +13,11 @@ use crate::room::Request;
 /// own room.
 pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request>, Refusal> {
     let request = match message {
-        ClientMessage::Start { width, height, take_over } => {
+        ClientMessage::Start { mode, width, height, take_over } => {
             let width = width.unwrap_or(Size::STANDARD.width().into());
             let height = height.unwrap_or(Size::STANDARD.height().into());
-            let opening = Opening::Fresh(Size::new(width, height)?, None);
+            let opening =
+                Opening::Fresh(rules_of(GameKind::Classic, mode)?, Size::new(width, height)?, None);
             base.with(Command::Start { opening, player: None, take_over })
         }
         ClientMessage::StartFrom { position, seed, take_over } => {
@@ -43,10 +44,18 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
             base.with(Command::End { host_key }).for_game(Some(game_id)).for_seat(seat)
         }
 
-        ClientMessage::StartMatch { seats, side, bots, turn_timeout_s, join } => {
+        ClientMessage::StartMatch { mode, seats, side, bots, turn_timeout_s, join } => {
             let size = side.map_or(Ok(Size::ARENA), |side| Size::new(side, side))?;
-            let setup =
-                MatchSetup { size, seats, bots, seed: None, turn_timeout_s, seats_host: join };
+            let rules = rules_of(GameKind::Match, mode)?;
+            let setup = MatchSetup {
+                rules,
+                size,
+                seats,
+                bots,
+                seed: None,
+                turn_timeout_s,
+                seats_host: join,
+            };
             base.with(Command::StartMatch(setup))
         }
         ClientMessage::Rematch { game_id } => base.with(Command::Rematch).for_game(Some(game_id)),
@@ -57,7 +66,7 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
             base.with(Command::FreeSeat(snake)).for_game(Some(game_id))
         }
         ClientMessage::JoinMatch { seat } => {
-            base.with(Command::Join { player: None }).for_seat(seat)
+            base.with(Command::Join { player: None, customizations: None }).for_seat(seat)
         }
         ClientMessage::Move { seat, turn, direction } => {
             base.with(move_leading_to(turn, direction)).for_seat(Some(seat))
@@ -90,8 +99,12 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
     Ok(Some(request))
 }
 
+fn rules_of(kind: GameKind, mode: Option<String>) -> Result<Ruleset, Refusal> {
+    Ok(mode.map_or(Ok(kind.default_rules()), |mode| kind.parse_mode(&mode))?)
+}
+
 /// A page names the turn that its move leads to, while a command names the turn that it is made on.
 fn move_leading_to(turn: u32, direction: Direction) -> Command {
     let expect_turn = Some(turn.wrapping_sub(1));
-    Command::Move { direction, note: None, expect_turn, allows_reversal: false }
+    Command::Move { direction, note: None, expect_turn, allows_reversal: false, bot: None }
 }

@@ -133,6 +133,7 @@ impl Button {
             note: None,
             expect_turn: None,
             allows_reversal: false,
+            bot: None,
         };
         let autopilot =
             |enabled| Command::Autopilot { enabled, stop_at_score: None, tick_ms: None };

@@ -72,7 +72,7 @@ async fn contents(
         }
         ResourceId::Room(room) => tools::peek(relay, &relay.links(links), room).await.map(to_json),
         ResourceId::Game(game_id) => relay.saved_games.export(game_id, Requester::Tool).await,
-        ResourceId::Leaderboard => relay.read(|store| store.rankings()).await.map(to_json),
+        ResourceId::Leaderboard => relay.read(|store| store.rankings(None)).await.map(to_json),
     }
 }
 

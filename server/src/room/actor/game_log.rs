@@ -24,7 +24,7 @@ pub fn log_change(before: &RoomGame, after: &RoomGame) {
             room = redacted(&state.room),
             game_id = state.game_id.as_ref().map(GameId::as_str),
             bot = bot.name,
-            "a bot cannot be reached, so it goes straight on and is not rated: check its --bot"
+            "a bot cannot be reached, so it loses its moves and is not rated: check its --bot"
         );
     }
     if position.is_over() && (is_new || !before.position().is_over()) {

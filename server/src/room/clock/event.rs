@@ -1,7 +1,10 @@
 //! The changes to a game that no request causes.
 
 use snake_game::{Draft, PendingMove};
-use snake_shared::engine::{Direction, EndReason};
+use snake_shared::{
+    battlesnake::Customizations,
+    engine::{Direction, EndReason},
+};
 
 /// Something that happens in a room without a request.
 pub enum ClockEvent {
@@ -11,10 +14,12 @@ pub enum ClockEvent {
         is_safe: bool,
     },
     AutopilotMoves(Vec<Direction>),
-    /// A match's turn is due. `absent` has the snakes whose bots could not be reached.
+    /// A match's turn is due. `absent` has the snakes whose bots could not be reached, and on the
+    /// first turn `looks` has what webhooks said of theirs.
     Resolve {
         choices: Vec<(usize, PendingMove)>,
         absent: Vec<usize>,
+        looks: Vec<(usize, Customizations)>,
     },
     /// A match's time begins again after an outage. The game does not change.
     DeadlineRenewed,
@@ -28,7 +33,12 @@ impl ClockEvent {
         match self {
             Self::Planned { is_safe, .. } => draft.report_plan(is_safe),
             Self::AutopilotMoves(moves) => draft.play_autopilot_moves(&moves),
-            Self::Resolve { choices, absent } => draft.resolve_turn(choices, &absent),
+            Self::Resolve { choices, absent, looks } => {
+                for (snake, look) in looks {
+                    draft.customize(snake, look);
+                }
+                draft.resolve_turn(choices, &absent);
+            }
             Self::DeadlineRenewed => {}
             Self::Finish(reason) => draft.finish(reason),
             Self::DriverGone => draft.release_driver(),

@@ -39,7 +39,7 @@ impl Referee {
             phase: None,
             pacing: None,
             deadline: Deadline::start(TimeLimit::fixed(Duration::ZERO), &services.store.health),
-            bots: BotMoves::new(game.position().snakes.len()),
+            bots: BotMoves::default(),
         };
         referee.sync(game, services, cpu);
         referee

@@ -98,6 +98,8 @@ impl RoomSummary {
                 .map(|(seat, snake)| WallSnake::new(snake, &position.board, self.player_of(seat)))
                 .collect(),
             food: position.food.clone(),
+            walls: position.board.walls().to_vec(),
+            hazards: position.board.hazards().to_vec(),
             end_reason: position.end_reason,
             note: note.map(|note| note.text.to_owned()),
             note_turn: note.map(|note| note.turn),

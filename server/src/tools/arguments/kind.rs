@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use snake_shared::{
-    engine::{Direction, Seed},
+    engine::{Direction, GameKind, Ruleset, Seed},
     loose_list,
+    text::alternatives,
 };
 
 use super::loose;
@@ -31,6 +32,8 @@ pub enum Kind {
     },
     /// One of these lower-case words, in any case.
     Choice(&'static [&'static str]),
+    /// A mode of this kind of game, or of either kind.
+    Mode(Option<GameKind>),
     Direction,
     /// A list of 1 to [`MAX_DIRECTIONS`] directions.
     Directions,
@@ -65,6 +68,7 @@ impl Kind {
             }
             Self::Seconds { .. } => json!({"type": "number", "minimum": 0}),
             Self::Choice(words) => json!({"type": "string", "enum": words}),
+            Self::Mode(kind) => json!({"type": "string", "enum": modes(kind)}),
             Self::Direction => json!({"type": "string", "enum": Direction::ALL}),
             Self::Directions => {
                 let items = Self::Direction.schema();
@@ -82,6 +86,7 @@ impl Kind {
             Self::Integer { min, max } => format!("a whole number from {min} to {max}"),
             Self::Seconds { max } => format!("a number of seconds from 0 to {}", max.as_secs()),
             Self::Choice(words) => alternatives(words),
+            Self::Mode(kind) => alternatives(&modes(kind)),
             Self::Direction => alternatives(&Direction::ALL.map(Direction::name)),
             Self::Directions => format!("a list of {}", Self::Direction.expected()),
         }
@@ -102,11 +107,22 @@ impl Kind {
                 .map(|word| word.trim().to_lowercase())
                 .filter(|word| words.contains(&word.as_str()))
                 .map(Value::from),
+            Self::Mode(kind) => mode(kind, value),
             Self::Direction => direction(value),
             Self::Directions => Some(directions(value)?),
         };
         coerced.ok_or(Mismatch::Value)
     }
+}
+
+fn modes(kind: Option<GameKind>) -> Vec<&'static str> {
+    let rulesets = Ruleset::ALL.iter().filter(|rules| kind.is_none_or(|kind| rules.kind() == kind));
+    rulesets.map(|rules| rules.mode()).collect()
+}
+
+fn mode(kind: Option<GameKind>, value: &Value) -> Option<Value> {
+    let mode = Ruleset::parse_mode(value.as_str()?).ok()?.mode();
+    modes(kind).contains(&mode).then(|| mode.into())
 }
 
 fn direction(value: &Value) -> Option<Value> {
@@ -120,12 +136,4 @@ fn directions(value: &Value) -> Result<Value, Mismatch> {
     }
     let coerce = |(number, value)| direction(&value).ok_or(Mismatch::Step { number, value });
     (1..).zip(steps).map(coerce).collect()
-}
-
-/// Joins words as in "full, brief or image".
-fn alternatives(words: &[&str]) -> String {
-    match words {
-        [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        _ => words.concat(),
-    }
 }

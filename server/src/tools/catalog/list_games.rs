@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use snake_game::refusal::Refusal;
-use snake_shared::{names::player_name, wire::LiveRoom};
+use snake_shared::{engine::Ruleset, names::player_name, wire::LiveRoom};
 use snake_store::Selection;
 
 use crate::{
@@ -21,6 +21,7 @@ const DEFAULT_LIMIT: u32 = 10;
 #[serde(deny_unknown_fields)]
 pub struct ListGames {
     kind: Option<ListKind>,
+    mode: Option<Ruleset>,
     player: Option<String>,
     limit: Option<u32>,
 }
@@ -34,6 +35,12 @@ enum ListKind {
     Ratings,
 }
 
+struct Filter {
+    player: Option<String>,
+    mode: Option<Ruleset>,
+    limit: u32,
+}
+
 impl LookupTool for ListGames {
     const SPEC: Spec = Spec {
         name: "list_games",
@@ -45,6 +52,8 @@ impl LookupTool for ListGames {
                     "The default is recent. best lists the rankings, or a player's top scores. \
                      ratings lists the ratings from matches.",
                 ),
+            Parameter::optional("mode", Kind::Mode(None))
+                .describe("List only this mode. Each has its own rankings or ratings."),
             Parameter::optional("player", Kind::Text).describe("List only this player."),
             Parameter::optional("limit", Kind::Integer { min: 1, max: 100 })
                 .describe("The default is 10."),
@@ -59,13 +68,16 @@ impl LookupTool for ListGames {
     type Report = Listing;
 
     async fn report(self, context: LookupContext<'_>) -> Result<Listing, Refusal> {
-        let player = self.player.as_deref().and_then(player_name);
-        let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
+        let filter = Filter {
+            player: self.player.as_deref().and_then(player_name),
+            mode: self.mode,
+            limit: self.limit.unwrap_or(DEFAULT_LIMIT),
+        };
         match self.kind.unwrap_or(ListKind::Recent) {
-            ListKind::Recent => saved(&context, Selection::Recent, player, limit).await,
-            ListKind::Best => saved(&context, Selection::Best, player, limit).await,
-            ListKind::Live => Ok(live(&context, player.as_deref(), limit)),
-            ListKind::Ratings => ratings(&context, player, limit).await,
+            ListKind::Recent => saved(&context, Selection::Recent, filter).await,
+            ListKind::Best => saved(&context, Selection::Best, filter).await,
+            ListKind::Live => Ok(live(&context, &filter)),
+            ListKind::Ratings => ratings(&context, filter).await,
         }
     }
 }
@@ -73,31 +85,31 @@ impl LookupTool for ListGames {
 async fn saved(
     context: &LookupContext<'_>,
     selection: Selection,
-    player: Option<String>,
-    limit: u32,
+    Filter { player, mode, limit }: Filter,
 ) -> Result<Listing, Refusal> {
     let saved_games = &context.relay.saved_games;
     let games = saved_games
-        .query(Requester::Tool, move |store| store.search(selection, player.as_deref(), limit))
+        .query(Requester::Tool, move |store| {
+            store.search(selection, player.as_deref(), mode, limit)
+        })
         .await?;
     Ok(Listing::of_saved(games, context.links))
 }
 
 async fn ratings(
     context: &LookupContext<'_>,
-    player: Option<String>,
-    limit: u32,
+    Filter { player, mode, limit }: Filter,
 ) -> Result<Listing, Refusal> {
     let saved_games = &context.relay.saved_games;
     let ratings = saved_games
-        .query(Requester::Tool, move |store| store.ratings(player.as_deref(), limit))
+        .query(Requester::Tool, move |store| store.ratings(player.as_deref(), mode, limit))
         .await?;
     Ok(Listing::of_ratings(ratings))
 }
 
 /// Lists the rooms of the wall, the most watchable first.
-fn live(context: &LookupContext<'_>, player: Option<&str>, limit: u32) -> Listing {
-    let has_the_player = |room: &LiveRoom| match player {
+fn live(context: &LookupContext<'_>, filter: &Filter) -> Listing {
+    let has_the_player = |room: &LiveRoom| match &filter.player {
         Some(name) => {
             let mut names =
                 room.players.iter().flat_map(|player| [Some(&*player.name), player.owner_name()]);
@@ -106,6 +118,12 @@ fn live(context: &LookupContext<'_>, player: Option<&str>, limit: u32) -> Listin
         None => true,
     };
     let summaries = context.relay.services().live.most_watchable();
-    let rooms = summaries.iter().map(|summary| summary.listing()).filter(has_the_player).collect();
-    Listing::of_live(rooms, limit as usize, context.links)
+    let has_the_mode = |room: &LiveRoom| filter.mode.is_none_or(|mode| room.rules == mode);
+    let rooms = summaries
+        .iter()
+        .map(|summary| summary.listing())
+        .filter(has_the_player)
+        .filter(has_the_mode)
+        .collect();
+    Listing::of_live(rooms, filter.limit as usize, context.links)
 }

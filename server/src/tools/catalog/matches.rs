@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use snake_game::{Command, MatchSetup, TURN_TIMEOUTS_S, refusal::Refusal};
 use snake_shared::{
-    engine::{ARENA_MIN_SIDE, ARENA_SEATS, Seed, Size},
+    battlesnake::Customizations,
+    engine::{ARENA_MIN_SIDE, GameKind, MAX_SEATS, Ruleset, Seed, Size},
     names::player_name,
 };
 
@@ -18,8 +19,7 @@ use crate::{
     },
 };
 
-const SEATS: Kind =
-    Kind::Integer { min: *ARENA_SEATS.start() as u64, max: *ARENA_SEATS.end() as u64 };
+const SEATS: Kind = Kind::Integer { min: 1, max: MAX_SEATS as u64 };
 const SIDE: Kind = Kind::Integer { min: ARENA_MIN_SIDE as u64, max: *Size::SIDES.end() as u64 };
 const TURN_TIMEOUT: Kind =
     Kind::Integer { min: *TURN_TIMEOUTS_S.start() as u64, max: *TURN_TIMEOUTS_S.end() as u64 };
@@ -27,6 +27,7 @@ const TURN_TIMEOUT: Kind =
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StartMatch {
+    mode: Option<Ruleset>,
     seats: Option<usize>,
     bots: Option<Vec<String>>,
     width: Option<i64>,
@@ -45,8 +46,9 @@ impl RoomTool for StartMatch {
             alive wins. The match begins when every seat is taken. To play, call join_match with \
             the room that this returns.",
         own_parameters: &[
-            Parameter::optional("seats", SEATS).describe(
-                "The number of snakes. The default is 2, or the number of bots if that is more.",
+            Parameter::optional("mode", Kind::Mode(Some(GameKind::Match))).describe("The default is standard. Each result explains any other mode."),
+Parameter::optional("seats", SEATS).describe(
+                "The number of snakes. The default is 2 (1 in solo), or the number of bots if more.",
             ),
             Parameter::optional("bots", Kind::Names).describe(
                 "Fill seats with these bots: random, greedy, careful, strong, or a registered one.",
@@ -69,6 +71,7 @@ impl RoomTool for StartMatch {
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
         let width = self.width.or(self.height).unwrap_or(Size::ARENA.width().into());
         Ok(base.with(Command::StartMatch(MatchSetup {
+            rules: self.mode.unwrap_or(Ruleset::ARENA),
             size: Size::new(width, self.height.unwrap_or(width))?,
             seats: self.seats,
             bots: self.bots.unwrap_or_default(),
@@ -83,6 +86,9 @@ impl RoomTool for StartMatch {
 #[serde(deny_unknown_fields)]
 pub struct JoinMatch {
     player: String,
+    color: Option<String>,
+    head: Option<String>,
+    tail: Option<String>,
 }
 
 impl RoomTool for JoinMatch {
@@ -92,7 +98,11 @@ impl RoomTool for JoinMatch {
         description: "Take a seat in the room's match. This returns seat, which is your secret \
             key. Pass it to wait_for until the match begins, and then to move_step every turn.",
         own_parameters: &[
-            Parameter::required("player", Kind::Text).describe("Your name, which others see.")
+            Parameter::required("player", Kind::Text).describe("Your name, which others see."),
+            // These are for programs that play for a Battlesnake bot, and say how it looks to other bots.
+            Parameter::optional("color", Kind::Text).unlisted(),
+            Parameter::optional("head", Kind::Text).unlisted(),
+            Parameter::optional("tail", Kind::Text).unlisted(),
         ],
         scope: Scope::Lobby,
         impact: Impact::Plays,
@@ -102,6 +112,10 @@ impl RoomTool for JoinMatch {
     };
 
     async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
-        Ok(base.with(Command::Join { player: player_name(&self.player) }))
+        let Self { player, color, head, tail } = self;
+        let has_a_look = color.is_some() || head.is_some() || tail.is_some();
+        let customizations = has_a_look
+            .then(|| Customizations::new(color.as_deref(), head.as_deref(), tail.as_deref()));
+        Ok(base.with(Command::Join { player: player_name(&player), customizations }))
     }
 }

@@ -4,7 +4,7 @@
 //! `directions` and `note`. Rewording one of those changes the prompt of that benchmark.
 
 use serde::Deserialize;
-use snake_game::{Command, refusal::Refusal};
+use snake_game::{BotReport, Command, refusal::Refusal};
 use snake_shared::{engine::Direction, names};
 
 use crate::{
@@ -31,6 +31,8 @@ pub struct MoveStep {
     note: Option<String>,
     expect_turn: Option<u32>,
     allow_reversal: Option<bool>,
+    latency_ms: Option<u32>,
+    missed: Option<bool>,
 }
 
 impl RoomTool for MoveStep {
@@ -47,9 +49,13 @@ impl RoomTool for MoveStep {
             Parameter::required("direction", Kind::Direction).secret(Secrecy::UntilTurnResolves),
             NOTE,
             EXPECT_TURN,
-            // This is for programs that pass on a Battlesnake bot's moves. A model could only lose
-            // by it.
+            // The rest are for programs that pass on a Battlesnake bot's moves. A model could only
+            // lose by them.
             Parameter::optional("allow_reversal", Kind::Boolean)
+                .secret(Secrecy::UntilTurnResolves)
+                .unlisted(),
+            Parameter::optional("latency_ms", Kind::COUNT).unlisted(),
+            Parameter::optional("missed", Kind::Boolean)
                 .secret(Secrecy::UntilTurnResolves)
                 .unlisted(),
         ],
@@ -66,6 +72,9 @@ impl RoomTool for MoveStep {
             note: self.note.as_deref().and_then(names::note),
             expect_turn: self.expect_turn,
             allows_reversal: self.allow_reversal.unwrap_or(false),
+            bot: self
+                .latency_ms
+                .map(|latency_ms| BotReport { latency_ms, missed: self.missed.unwrap_or(false) }),
         });
         if request.seat_key().is_some() {
             Ok(request.waiting(Wait { timeout: MAX_WAIT, ..Wait::default() }))

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use snake_game::{Command, Opening, refusal::Refusal};
 use snake_shared::{
-    engine::{Seed, Size},
+    engine::{GameKind, Ruleset, Seed, Size},
     ids::GameId,
     names::player_name,
 };
@@ -37,13 +37,14 @@ const PUZZLE: Parameter =
 
 /// A model that fills every argument writes `puzzle: 0` too, so even a placeholder counts here.
 fn has_another_board_argument(raw: &RawArguments) -> bool {
-    let others = ["width", "height", "seed", "from_game", "from_turn"];
+    let others = ["mode", "width", "height", "seed", "from_game", "from_turn"];
     !others.into_iter().all(|name| raw.get(name).is_none_or(Value::is_null))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StartGame {
+    mode: Option<Ruleset>,
     width: Option<i64>,
     height: Option<i64>,
     seed: Option<Seed>,
@@ -62,6 +63,9 @@ impl RoomTool for StartGame {
             body kills, even the tail. The snake waits until you call move_step, move_path or \
             auto_path_find. Give the user the watch_url.",
         own_parameters: &[
+            Parameter::optional("mode", Kind::Mode(Some(GameKind::Classic))).describe(
+                "The default is classic. In wrap the edges join, and walls has obstacles.",
+            ),
             Parameter::optional("width", SIDE).describe("The default is 20 cells."),
             Parameter::optional("height", SIDE).describe("The default is 20 cells."),
             SEED.ignore_zero_if(|raw| FROM_GAME.is_given(raw) || PUZZLE.is_given(raw)),
@@ -90,18 +94,22 @@ impl RoomTool for StartGame {
 impl StartGame {
     async fn opening(self, relay: &Relay) -> Result<Opening, Refusal> {
         let refuse = |message: &str| Err(Refusal::BadArgument(message.to_owned()));
-        let sets_a_board = self.width.is_some() || self.height.is_some() || self.seed.is_some();
+        let rules = self.mode.unwrap_or(Ruleset::CLASSIC);
+        let sets_a_board = !rules.is_default()
+            || self.width.is_some()
+            || self.height.is_some()
+            || self.seed.is_some();
         match (self.from_game, self.from_turn, self.puzzle) {
             (None, None, None) => {
                 let width = self.width.unwrap_or(Size::STANDARD.width().into());
                 let height = self.height.unwrap_or(Size::STANDARD.height().into());
-                Ok(Opening::Fresh(Size::new(width, height)?, self.seed))
+                Ok(Opening::Fresh(rules, Size::new(width, height)?, self.seed))
             }
             (None, Some(_), _) => refuse("from_turn needs from_game: a finished game's id."),
             (Some(_), _, Some(_)) => refuse("Pass from_game or puzzle, not both."),
             _ if sets_a_board => refuse(
-                "from_game and puzzle bring their own board and food: leave out width, height and \
-                 seed.",
+                "from_game and puzzle bring their own board and food: leave out mode, width, \
+                 height and seed.",
             ),
             (Some(game_id), turn, None) => relay.saved_games.opening(&game_id, turn).await,
             (None, None, Some(number)) => relay.saved_games.puzzle(number).await,

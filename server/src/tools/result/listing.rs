@@ -33,6 +33,7 @@ struct ListedGame {
     room: String,
     #[schemars(with = "String")]
     rules: Ruleset,
+    mode: &'static str,
     width: u8,
     height: u8,
     players: Vec<Player>,
@@ -56,6 +57,7 @@ struct ListedGame {
 
 #[derive(Serialize, JsonSchema)]
 struct ListedRating {
+    mode: &'static str,
     player: Player,
     rating: f64,
     uncertainty: f64,
@@ -100,6 +102,7 @@ impl ListedGame {
             game_id: row.game_id,
             room: row.room,
             rules: row.rules,
+            mode: row.rules.mode(),
             width: row.size.width(),
             height: row.size.height(),
             players: row.players,
@@ -122,6 +125,7 @@ impl ListedGame {
             game_id: live.game_id,
             room: live.room,
             rules: live.rules,
+            mode: live.rules.mode(),
             width: live.width,
             height: live.height,
             players: live.players,
@@ -141,8 +145,8 @@ impl ListedGame {
 
 impl From<Rating> for ListedRating {
     fn from(entry: Rating) -> Self {
-        let Rating { player, rating, uncertainty, games, wins, draws, losses } = entry;
-        Self { player, rating, uncertainty, games, wins, draws, losses }
+        let Rating { mode, player, rating, uncertainty, games, wins, draws, losses } = entry;
+        Self { mode: mode.mode(), player, rating, uncertainty, games, wins, draws, losses }
     }
 }
 
@@ -172,7 +176,11 @@ impl fmt::Display for ListedGame {
         let Self { game_id, room, width, height, score, turn, .. } = self;
         let kind = if self.rules.is_match() { "Match" } else { "Game" };
         let names: Vec<_> = self.players.iter().map(|player| &player.name).collect();
-        write!(f, "{kind} {game_id}, room {room}, {width}x{height}, players {names:?}: ")?;
+        write!(f, "{kind} {game_id}, room {room}, {width}x{height}, ")?;
+        if !self.rules.is_default() {
+            write!(f, "mode {}, ", self.mode)?;
+        }
+        write!(f, "players {names:?}: ")?;
         // A match's score is left out, because it is the best snake's and may not be the winner's.
         if self.rules.is_classic() {
             write!(f, "score {score}, ")?;
@@ -206,8 +214,8 @@ impl fmt::Display for ListedGame {
 
 impl fmt::Display for ListedRating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { player, rating, uncertainty, wins, draws, losses, .. } = self;
-        write!(f, "{:?}: {rating:.1} ± {uncertainty:.1}; ", player.name)?;
+        let Self { mode, player, rating, uncertainty, wins, draws, losses, .. } = self;
+        write!(f, "{:?}: {rating:.1} ± {uncertainty:.1} in {mode}; ", player.name)?;
         write!(f, "wins {wins}, draws {draws}, losses {losses}.")
     }
 }

@@ -20,7 +20,7 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
     };
     notices.extend(of_state(state, reply.snake));
     notices.extend(reply.absent_bots.iter().map(|bot| {
-        format!("The bot \"{bot}\" could not be reached, so it went straight on and is not rated.")
+        format!("The bot \"{bot}\" could not be reached, so it lost its moves and is not rated.")
     }));
     notices
 }

@@ -43,7 +43,7 @@ pub struct GameReview {
     snake: Option<VecDeque<Cell>>,
     food: Option<Vec<Cell>>,
     board: Option<Vec<String>>,
-    legend: Option<&'static str>,
+    legend: Option<String>,
     /// Absent on the command line, where the text also omits how to try the game again.
     replay_url: Option<String>,
     #[serde(skip)]
@@ -72,7 +72,7 @@ impl GameReview {
             snake: position.map(|position| position.snakes[0].body.clone()),
             food: position.map(|position| position.food.clone()),
             board: position.map(text::rows),
-            legend: position.map(|position| text::legend(position.rules)),
+            legend: position.map(text::legend),
             replay_url,
             position: position.cloned(),
         }
@@ -190,9 +190,18 @@ fn describe_death(death: &Elimination, players: &[Player]) -> String {
     let cause = elimination(death.cause);
     let other = death.by.map(|by| format!(": {}", label(by))).unwrap_or_default();
     let missed =
-        if death.missed { " It had missed the deadline, and went straight on." } else { "" };
+        if death.missed { " It gave no move in time, so that one was made for it." } else { "" };
+    let guess = if death.is_guess {
+        " That is the likeliest cause: the log does not have its last move."
+    } else {
+        ""
+    };
     let note = death.note.as_ref().map(|note| format!(" Its note: {note:?}")).unwrap_or_default();
-    format!("On turn {}, snake {} {cause}{other}.{missed}{note}", death.turn, label(death.snake))
+    format!(
+        "On turn {}, snake {} {cause}{other}.{guess}{missed}{note}",
+        death.turn,
+        label(death.snake)
+    )
 }
 
 /// The name is sanitised here, because an export file may hold any text.

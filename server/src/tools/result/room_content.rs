@@ -59,6 +59,7 @@ pub struct GameView<'a> {
     pub game_id: Option<&'a GameId>,
     #[schemars(with = "String")]
     pub rules: Ruleset,
+    pub mode: &'static str,
     pub width: u8,
     pub height: u8,
     pub status: Status,
@@ -71,6 +72,9 @@ pub struct GameView<'a> {
     #[schemars(with = "String")]
     pub direction: Option<Direction>,
     pub food: &'a [Cell],
+    /// Only a classic game has this, and only a match has `hazards`.
+    pub walls: Option<&'a [Cell]>,
+    pub hazards: Option<&'a [Cell]>,
     #[schemars(with = "Vec<String>")]
     pub safe_moves: Option<Vec<Direction>>,
     #[schemars(with = "Vec<String>")]
@@ -82,7 +86,7 @@ pub struct GameView<'a> {
     pub winner: Option<&'a str>,
     pub turn_timeout_s: Option<u32>,
     pub board: Option<Vec<String>>,
-    pub legend: Option<&'static str>,
+    pub legend: Option<String>,
     /// The text draws its board and lists the scores from this.
     #[serde(skip)]
     pub position: &'a Position,
@@ -165,6 +169,7 @@ impl<'a> GameView<'a> {
             room: &state.room,
             game_id: state.game_id.as_ref(),
             rules: position.rules,
+            mode: position.rules.mode(),
             width: position.board.width(),
             height: position.board.height(),
             status: state.status,
@@ -174,6 +179,8 @@ impl<'a> GameView<'a> {
             snake: own_snake.map(|snake| &snake.body),
             direction: own_snake.map(|snake| snake.direction),
             food: &position.food,
+            walls: arena.is_none().then(|| position.board.walls()),
+            hazards: arena.map(|_| position.board.hazards()),
             safe_moves: own_index.map(|index| position.safe_moves(index)),
             risky_moves: you.map(|you| position.risky_moves(you)),
             you,
@@ -182,7 +189,7 @@ impl<'a> GameView<'a> {
             winner: winner.map(|player| player.name.as_str()),
             turn_timeout_s: arena.map(|arena| arena.turn_timeout_s),
             board: shows_board.then(|| text::rows(position)),
-            legend: shows_board.then(|| text::legend(position.rules)),
+            legend: shows_board.then(|| text::legend(position)),
             position,
             autopilot: control.autopilot,
             stop_at_score: control.stop_at_score,

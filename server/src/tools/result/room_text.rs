@@ -2,7 +2,7 @@
 
 use std::fmt::{Result, Write};
 
-use snake_render::text::{letter, list, write_board, write_cells};
+use snake_render::text::{letter, list, write_board, write_cells, write_terrain};
 use snake_shared::{
     engine::{EndReason, Ruleset},
     wire::{AutopilotState, Status},
@@ -121,7 +121,11 @@ fn write_identity(text: &mut String, game: &GameView<'_>) -> Result {
     if let Some(seed) = game.seed {
         write!(text, ", seed {seed}")?;
     }
-    writeln!(text, ".")
+    writeln!(text, ".")?;
+    if !game.rules.is_default() {
+        writeln!(text, "In this mode: {}", game.rules.description())?;
+    }
+    Ok(())
 }
 
 fn write_position(text: &mut String, game: &GameView<'_>) -> Result {
@@ -136,6 +140,7 @@ fn write_position(text: &mut String, game: &GameView<'_>) -> Result {
         }
     }
     write_cells(text, "Food:", game.food)?;
+    write_terrain(text, game.position)?;
     if let Some(moves) = &game.safe_moves
         && game.status != Status::Over
     {

@@ -37,6 +37,7 @@ pub fn ending(reason: EndReason) -> &'static str {
         EndReason::Stuck => "the autopilot can get no further",
         EndReason::LastAlive => "one snake is left",
         EndReason::Draw => "the last snakes died together",
+        EndReason::Eliminated => "no snake is left",
         EndReason::TurnLimit => "the turns ran out, so the longest snake wins",
         EndReason::Expired => "the seats were never filled",
     }
@@ -50,5 +51,6 @@ pub fn elimination(cause: Cause) -> &'static str {
         Cause::Body => "hit another snake",
         Cause::HeadToHead => "lost head to head",
         Cause::Starved => "starved",
+        Cause::Hazard => "ran out of health in a hazard",
     }
 }

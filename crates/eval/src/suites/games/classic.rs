@@ -7,7 +7,7 @@ use super::{log::Ending, model_game::ModelGame};
 use crate::{
     models::{
         Instructions, MAX_IDLE_REPLIES,
-        prompt::{CLASSIC_RULES, Prompt},
+        prompt::{CLASSIC_RULES, Prompt, mode_rules},
         tools::{self, GET_STATE, MOVE_PATH, MOVE_STEP, ParsedCall},
     },
     runner::TaskError,
@@ -39,9 +39,10 @@ pub fn instructions(settings: &EvalSettings, relay_tools: &[Tool]) -> Instructio
     };
     let system = format!(
         "You are playing Snake through tools. Score as much as you can in {} steps.\n\
-         {CLASSIC_RULES}\n\
+         {CLASSIC_RULES}{}\n\
          Nobody will answer you. Keep calling move_step or move_path until the game is over.",
-        settings.max_steps.unwrap_or_default()
+        settings.max_steps.unwrap_or_default(),
+        mode_rules(settings.mode)
     );
     let tools = OFFERED_TOOLS.into_iter().filter_map(offer).collect();
     Instructions { system, tools, max_idle_replies: MAX_IDLE_REPLIES }

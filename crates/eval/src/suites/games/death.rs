@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use snake_shared::{
-    engine::Size,
+    engine::Position,
     record::{self, GameResult, Record},
     wire::{Note, Step},
 };
@@ -22,8 +22,8 @@ pub struct DeathReview {
 
 impl DeathReview {
     /// Reviews a game that has ended in a death. Returns `None` if its moves do not end the game.
-    pub fn of(log: &GameLog, size: Size) -> Option<Self> {
-        let review = Review::of(&export(log, size)?)?;
+    pub fn of(log: &GameLog, start: Position) -> Option<Self> {
+        let review = Review::of(&export(log, start)?)?;
         let depth = match review.verdict {
             Verdict::Trapped => review.survives.map(|steps| steps + 1),
             _ => None,
@@ -49,8 +49,7 @@ impl DeathReview {
 
 /// The game in the export format, which is what the prover reads. A baseline's game was never on a
 /// relay, so it is named for its seed.
-fn export(log: &GameLog, size: Size) -> Option<Record> {
-    let start = log.seed.classic(size);
+fn export(log: &GameLog, start: Position) -> Option<Record> {
     let mut position = start.clone();
     let mut turns = Vec::new();
     for direction in log.directions() {
@@ -68,6 +67,9 @@ fn export(log: &GameLog, size: Size) -> Option<Record> {
         seed: Some(log.seed),
         seed_chosen: true,
         players: Vec::new(),
+        customizations: Vec::new(),
+        move_timeout_ms: None,
+        log: None,
         result: GameResult::of(&position),
         start,
         turns,

@@ -48,6 +48,7 @@ impl<'a> ModelGame<'a> {
     /// relay's description of the position. [`Self::close`] must follow, even after an error.
     pub async fn start(&mut self) -> anyhow::Result<ToolResult> {
         let arguments = json!({
+            "mode": self.local.position.rules.mode(),
             "width": self.local.position.board.width(),
             "height": self.local.position.board.height(),
             "seed": self.local.log.seed,

@@ -57,7 +57,7 @@ impl SuiteReport for GameSuite {
     }
 
     fn replay_cell(&self, title: String, log: &GameLog) -> anyhow::Result<ReplayCell> {
-        let start = log.seed.classic(self.settings.size);
+        let start = self.settings.start(log.seed);
         let turns = log.directions().map(|direction| vec![direction]);
         let mut replay = Replay::of(title, start.clone(), log.seed, turns)?;
         replay.words.clone_from(&log.reasons);

@@ -21,7 +21,7 @@ pub struct ScoredGame<'a> {
 
 impl<'a> ScoredGame<'a> {
     pub fn new(seed: Seed, settings: &'a EvalSettings) -> Self {
-        let position = seed.classic(settings.size);
+        let position = settings.start(seed);
         let shortest_to_food = steps_to_food(&position);
         Self { position, log: GameLog::new(seed), settings, shortest_to_food }
     }
@@ -106,7 +106,7 @@ impl<'a> ScoredGame<'a> {
         let log = &mut self.log;
         log.ending = Some(ending);
         if matches!(ending, Ending::Wall | Ending::OwnBody) {
-            log.death = DeathReview::of(log, self.settings.size);
+            log.death = DeathReview::of(log, self.settings.start(log.seed));
         }
         let first_kept = log.death.as_ref().and_then(DeathReview::first_relevant_turn);
         log.reasons.retain(|&turn, _| first_kept.is_some_and(|first| turn >= first));

@@ -9,7 +9,7 @@ use super::{log::Ending, model_game::ModelGame};
 use crate::{
     models::{
         Instructions, MAX_IDLE_REPLIES,
-        prompt::{CLASSIC_RULES, Question},
+        prompt::{CLASSIC_RULES, Question, mode_rules},
         tools::{self, MAX_DIRECTIONS, MOVE_PATH},
     },
     runner::TaskError,
@@ -20,8 +20,9 @@ pub fn instructions(settings: &EvalSettings) -> Instructions {
     let total_cap = settings.max_steps.map(|steps| format!(", or after {steps} in all"));
     let system = format!(
         "You are playing Snake. Stay alive and eat until the snake fills the board.\n\
-         {CLASSIC_RULES} The game also ends after {} steps without food{}.\n\
+         {CLASSIC_RULES}{} The game also ends after {} steps without food{}.\n\
          Answer with a call of move_step or move_path.",
+        mode_rules(settings.mode),
         settings.max_steps_per_food.unwrap_or_default(),
         total_cap.unwrap_or_default()
     );

@@ -14,7 +14,8 @@ fn sent_step(turn: u32, direction: Direction) -> ClientMessage {
 #[test]
 fn keys_pressed_while_the_game_starts_take_one_tick_each() {
     let mut page = Page::joining(RoomState::empty("main"));
-    let start = ClientMessage::Start { width: Some(20), height: Some(20), take_over: false };
+    let start =
+        ClientMessage::Start { mode: None, width: Some(20), height: Some(20), take_over: false };
     assert_eq!(page.press(Up), [start]);
     assert_eq!(page.press(Left), []);
     assert_eq!(page.hear(ServerMessage::Start(own_game().into())), [sent_step(1, Up)]);

@@ -94,6 +94,7 @@ fn guest(room: RoomState) -> Page {
 fn one_click_opens_a_duel_with_a_bot_and_takes_the_other_seat() {
     let mut page = Page::joining(RoomState::empty("main"));
     let open = ClientMessage::StartMatch {
+        mode: None,
         seats: Some(2),
         side: Some(11),
         bots: vec!["careful".into()],
@@ -342,7 +343,7 @@ fn real_time_begins_with_a_countdown_in_which_a_key_is_taken() {
 #[test]
 fn a_match_that_begins_brings_its_player_back_to_the_board() {
     let mut page = playing(lobby([taken(PlayerKind::Person), Seat::default()]));
-    page.act(Action::Visit(Screen::Rankings));
+    page.act(Action::Visit(Screen::Rankings(None)));
     page.hear(seats_of(real_time()));
     assert_eq!(page.count(&Effect::PushAddress(Route::default())), 1);
     assert_eq!(page.count(&Effect::ShowBoard), 1);

@@ -1,5 +1,6 @@
 //! The card that controls a classic game, and the parts of it that a match's card shares.
 
+use snake_shared::engine::GameKind;
 use yew::prelude::*;
 
 use super::name_field::name_field;
@@ -29,6 +30,7 @@ pub fn controls_card(app: &AppState) -> Html {
                 if play.can_play(shell) || is_connecting {
                     {game_buttons(app)}
                     {speed_field(app)}
+                    <ChoiceField label={shell.phrases().mode}>{mode_choices(app)}</ChoiceField>
                     {board_field(app)}
                     {name_field(app)}
                 } else {
@@ -142,6 +144,17 @@ fn speed_field(app: &AppState) -> Html {
                 <Choice {label} {is_chosen} {sends} />
             }
         </ChoiceField>
+    }
+}
+
+/// The modes of the next classic game.
+pub fn mode_choices(app: &AppState) -> Html {
+    let chosen = app.shell.settings.mode();
+    html! {
+        for mode in GameKind::Classic.rulesets() {
+            <Choice label={app.shell.phrases().mode_name(mode)} is_chosen={mode == chosen}
+                sends={Action::Set(Setting::Mode(mode))} />
+        }
     }
 }
 

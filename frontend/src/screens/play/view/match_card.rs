@@ -15,7 +15,7 @@ use crate::{
     page::{
         context::{use_app, use_dispatch},
         game::SeatRow,
-        widgets::{Button, Icon, IconButton, Shape, Text},
+        widgets::{Button, Hint, Icon, IconButton, Shape, Text},
     },
     screens::play::MatchAction,
 };
@@ -27,6 +27,7 @@ pub fn MatchCard() -> Html {
     let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let status = play.shown(shell).room.status;
+    let mode = play.room().position.rules;
     let is_seated = play.seating.is_seated(play.room());
     let may_sit = shell.connection.may_sit() || play.seating.is_invited(play.room());
     // The field stays once it is filled, so that it does not vanish from under the cursor.
@@ -39,6 +40,9 @@ pub fn MatchCard() -> Html {
     let can_leave = status == Status::Ready && play.seating.key().is_some();
     html! {
         <section class="card">
+            if !mode.is_default() {
+                <Hint text={say.in_mode(mode, say.mode_rules(mode))} />
+            }
             {seats(app)}
             if needs_name && !shell.connection.membership.is_player() {
                 {name_field(app)}

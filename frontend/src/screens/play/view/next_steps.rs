@@ -4,13 +4,16 @@ use snake_shared::{engine::EndReason, ids::GameId};
 use snake_solver::bots::BuiltInBot;
 use yew::prelude::*;
 
-use super::result::{NameRequest, Verdict, place};
+use super::{
+    controls::mode_choices,
+    result::{NameRequest, Verdict, place},
+};
 use crate::{
     app::{Action, AppState},
     page::{
         browser::address,
         context::{Message, use_app, use_onclick},
-        widgets::{Button, Hint, Icon, IconButton, PageLink, Shape, Text},
+        widgets::{Button, Choices, Hint, Icon, IconButton, PageLink, Shape, Text},
     },
     route::{Route, Screen},
     screens::play::{AskAction, ClassicAction, MatchAction, Panel, PanelAction, Phase},
@@ -53,6 +56,9 @@ pub fn next_steps(app: &AppState) -> Html {
     };
     html! {
         <>
+            if play.phase(shell) == Phase::Ready && play.can_play(shell) {
+                <Choices class="segments modes" label={say.mode}>{mode_choices(app)}</Choices>
+            }
             <div class="buttons">{buttons}</div>
             if play.phase(shell) == Phase::Ready && play.games.can_command(shell) {
                 {duel_buttons(app)}

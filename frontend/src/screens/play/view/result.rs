@@ -35,10 +35,11 @@ pub fn Verdict() -> Html {
 pub fn place(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     let say = shell.phrases();
+    let mode = play.room().position.rules;
     html! {
         if let Some((ranking, place)) = play.standing().and_then(|standing| standing.place) {
-            <PageLink class="place" to={Screen::Rankings}>
-                <Text of={(say.place_in)(place, say.ranking_title(ranking))} />
+            <PageLink class="place" to={Screen::rankings_of(mode)}>
+                <Text of={say.in_mode(mode, &(say.place_in)(place, say.ranking_title(ranking)))} />
             </PageLink>
         } else if play.standing().is_some_and(|standing| standing.is_unrated)
             && !play.room().is_called_off()

@@ -1,6 +1,6 @@
 //! The cards beside a replay's board.
 
-use snake_shared::{ids::GameId, record::Record, wire::Game};
+use snake_shared::{engine::Position, ids::GameId, record::Record, wire::Game};
 use yew::prelude::*;
 
 use super::review::review_card;
@@ -15,7 +15,10 @@ use crate::{
         format,
         game::{DriverRow, SeatRow, describe_driver, moves_list, reasoning},
         share::gif_links,
-        widgets::{Button, Choice, ChoiceField, DownloadLink, Icon, PageLink, Shape, Text},
+        widgets::{
+            Button, Choice, ChoiceField, DownloadLink, Hint, Icon, IconButton, PageLink, Shape,
+            Text,
+        },
     },
     route::{Route, Screen},
     screens::replay::{Origin, ReplayAction},
@@ -31,11 +34,20 @@ pub fn replay_cards(app: &AppState) -> Html {
     let players = match &room.game {
         Game::Classic(_) => html! { <DriverRow ..describe_driver(room, say) /> },
         Game::Match(arena) => html! {
-            <ol class="seats">
-                for index in 0..arena.seats.len() {
-                    <SeatRow {index} vacancy={say.open_seat} />
-                }
-            </ol>
+            <>
+                <ol class="seats">
+                    for index in 0..arena.seats.len() {
+                        <SeatRow {index} vacancy={say.open_seat}>
+                            if let Some(turn) = replay.request_turn(index) {
+                                <IconButton class="quiet" icon={Shape::COPY}
+                                    label={(say.copy_request)(&say.seat_name(room, index), turn)}
+                                    sends={Action::Replay(ReplayAction::CopyRequest(index))} />
+                            }
+                        </SeatRow>
+                    }
+                </ol>
+                <Hint text={say.request_hint} />
+            </>
         },
     };
     html! {
@@ -113,12 +125,23 @@ fn speed_label(percent: u32) -> String {
 }
 
 fn facts(record: &Record, say: &Phrases) -> Html {
-    let facts = [
-        (say.result, record.result.end_reason.map_or(say.still_running, say.end_reason).into()),
-        (say.played_at, format::date(record.started_at, say)),
-        (say.room, format!("{} · {}", record.room, record.start.board.size())),
-        (say.seed, record.seed.map_or(say.seed_is_secret.into(), |seed| seed.to_string())),
-    ];
+    let Position { rules, board, .. } = &record.start;
+    let mut facts = vec![(
+        say.result,
+        record.result.end_reason.map_or(say.still_running, say.end_reason).into(),
+    )];
+    if record.log.is_some() {
+        facts.push((say.board, format!("{} · {}", say.from_a_log, board.size())));
+    } else {
+        facts.extend([
+            (say.played_at, format::date(record.started_at, say)),
+            (say.room, format!("{} · {}", record.room, board.size())),
+            (say.seed, record.seed.map_or(say.seed_is_secret.into(), |seed| seed.to_string())),
+        ]);
+    }
+    if !rules.is_default() {
+        facts.push((say.mode, say.mode_name(*rules).into()));
+    }
     html! {
         <dl class="facts">
             for (name, value) in facts {

@@ -13,7 +13,6 @@ use snake_game::{
     refusal::{Refusal, error_excerpt},
 };
 use snake_shared::{
-    engine::GameKind,
     ids::SeatKey,
     names::RoomName,
     wire::{ClientMessage, PageStanding, ServerMessage, Subscriptions},
@@ -222,18 +221,18 @@ impl<'a> Session<'a> {
         let read = move |game: &RoomGame| {
             let snake = seat_key.and_then(|key| game.snake_of(&key).ok());
             let player = snake.and_then(|snake| game.state().player_of(snake)).cloned();
-            let finished = game.position().is_over().then_some(game.position().rules.kind());
+            let finished = game.position().is_over().then_some(game.position().rules);
             let is_loss = snake.is_some_and(|snake| game.is_lost_by(snake));
             (PageStanding { is_loss, ..game.standing_of(&identity) }, finished, player)
         };
         let (mut standing, finished, player) = self.room.inspect(read).await?;
         let Some(game_id) = standing.game_id.clone() else { return Ok(standing) };
         standing.place = match (finished, player) {
-            (Some(GameKind::Classic), _) => {
+            (Some(rules), _) if rules.is_classic() => {
                 self.relay.read(move |store| store.place_of_game(&game_id)).await?
             }
-            (Some(GameKind::Match), Some(player)) if !standing.is_unrated => {
-                self.relay.read(move |store| store.place_of_player(&player)).await?
+            (Some(rules), Some(player)) if !standing.is_unrated => {
+                self.relay.read(move |store| store.place_of_player(&player, rules)).await?
             }
             _ => None,
         };

@@ -1,7 +1,7 @@
 //! Opening a match, and filling its seats.
 
 use snake_shared::{
-    engine::ARENA_SEATS,
+    engine::{GameKind, MAX_SEATS},
     ids::PlayerKey,
     wire::{AccountList, KeptFor, PlayerKind, Seat, Status},
 };
@@ -13,7 +13,7 @@ use crate::{
         browser::address,
         context::use_app,
         hooks::{use_poll_count, use_private_fetch},
-        widgets::{Button, Choice, ChoiceField, Hint, Shape, Snippet},
+        widgets::{Button, Choice, ChoiceField, Choices, Hint, Shape, Snippet},
     },
     screens::play::{MatchAction, PanelAction},
 };
@@ -42,7 +42,13 @@ fn MatchForm() -> Html {
     let app = use_app();
     let AppState { shell, play, .. } = &*app.read();
     let say = shell.phrases();
-    let open = MatchAction::Open { seats: play.panels.match_seats, side: play.panels.match_side };
+    let chosen = play.panels.match_mode;
+    let rules = if chosen.is_default() { say.arena_rules } else { say.mode_rules(chosen) };
+    let open = MatchAction::Open {
+        mode: chosen,
+        seats: play.panels.match_seats,
+        side: play.panels.match_side,
+    };
     let is_busy = play.games.live().has_other_driver();
     html! {
         <>
@@ -52,9 +58,15 @@ fn MatchForm() -> Html {
                     disabled={!play.games.can_command(shell) || is_busy} />
                 <Rivals />
             }
-            <Hint text={say.arena_rules} />
+            <Choices class="chips" label={say.mode}>
+                for mode in GameKind::Match.rulesets() {
+                    <Choice label={say.mode_name(mode)} is_chosen={mode == chosen}
+                        sends={Action::Panel(PanelAction::MatchMode(mode))} />
+                }
+            </Choices>
+            <Hint text={rules} />
             <ChoiceField label={say.seats}>
-                for seats in ARENA_SEATS {
+                for seats in chosen.min_seats()..=MAX_SEATS {
                     <Choice label={seats.to_string()} is_chosen={seats == play.panels.match_seats}
                         sends={Action::Panel(PanelAction::MatchSeats(seats))} />
                 }

@@ -1,0 +1,117 @@
+//! `snake-mcp bot`: a webhook that plays on a shared relay as a player.
+
+use std::path::Path;
+
+use serde_json::json;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader, Lines},
+    process::{Child, ChildStdout},
+};
+
+use crate::support::{Bots, Player, Relay, SHARED, command, failure_of, folder, soon};
+
+/// The running command, which is killed when this is dropped.
+struct Bridge {
+    _process: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Bridge {
+    async fn start(bot_url: &str, player: &Player) -> Self {
+        let mut command = command(&["bot", bot_url, "--relay", &player.url(""), "--name", "小蛇"]);
+        let mut process = command.env("SNAKE_MCP_KEY", &player.key).spawn().unwrap();
+        let lines = BufReader::new(process.stdout.take().unwrap()).lines();
+        let mut bridge = Self { _process: process, lines };
+        bridge.until(&format!("?room={}", player.room)).await;
+        bridge
+    }
+
+    async fn until(&mut self, part: &str) {
+        while !soon(self.lines.next_line()).await.unwrap().unwrap().contains(part) {}
+    }
+}
+
+#[tokio::test]
+async fn a_bot_plays_each_match_in_its_players_room_and_is_rated_under_their_name() {
+    let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
+    let ada = relay.join("Ada").await;
+    let mut bridge = Bridge::start(&bots.url("climber"), &ada).await;
+    let setup = json!({"room": ada.room, "bots": ["careful"]});
+    let id = ada.call("start_match", setup.clone()).await["game_id"].take();
+    bridge.until(&format!("?replay={}", id.as_str().unwrap())).await;
+
+    let record = relay.export(&id).await;
+    let seat = record.find_snake("Ada · 小蛇").unwrap();
+    let requests = bots.requests_until_the_end(&format!("snake-{seat}")).await;
+    let events: Vec<_> = requests.iter().map(|(event, _)| event.as_str()).collect();
+    assert_eq!(events, [vec!["start"], vec!["move"; record.turns.len()], vec!["end"]].concat());
+    for (_, body) in &requests {
+        let turn = body["turn"].as_u64().unwrap() as u32;
+        assert_eq!(json!(record.request(turn, seat).unwrap()), *body);
+    }
+    let you = &requests[2].1["you"];
+    assert_eq!([&you["customizations"]["color"], &you["shout"]], ["#ff8800", "climbing"]);
+    assert!(record.turns.iter().all(|step| step.latencies.iter().any(|it| it.snake == seat)));
+    assert_eq!(relay.ranked("arena").await, ["careful", "Ada · 小蛇"]);
+
+    ada.call("start_match", setup).await;
+    bridge.until("The bot was eliminated").await;
+    assert_eq!(relay.tallies().await[1], json!(["Ada · 小蛇", 0, 0, 2]));
+}
+
+#[tokio::test]
+async fn a_bot_that_gives_no_move_goes_up_and_is_told_why() {
+    let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
+    let ada = relay.join("Ada").await;
+    let mut bridge = Bridge::start(&bots.url("nonsense"), &ada).await;
+    let opened = ada.call("start_match", json!({"room": ada.room, "mode": "solo"})).await;
+    bridge.until("Turn 0: the bot gave no move").await;
+    bridge.until("The bot was eliminated").await;
+    let first = relay.export(&opened["game_id"]).await.turns.remove(0);
+    assert_eq!(json!([first.moves, first.missed]), json!([["up"], [0]]));
+}
+
+#[tokio::test]
+async fn a_bot_plays_on_in_its_seat_when_the_relay_restarts() {
+    let (folder, bots) = (folder(), Bots::start().await);
+    let relay = Relay::in_folder(folder.path(), SHARED).await;
+    let ada = relay.join("Ada").await;
+    let mut bridge = Bridge::start(&bots.url("circler"), &ada).await;
+    ada.call("start_match", json!({"room": ada.room})).await;
+    bridge.until("Seated in match").await;
+    let bo = relay.join("Bo").await;
+    let seat = bo.call("join_match", json!({"room": ada.room})).await["seat"].take();
+    assert_eq!(bo.call("move_step", json!({"seat": seat, "direction": "up"})).await["turn"], 1);
+
+    let _relay = restart(relay, folder.path()).await;
+    bridge.until("Connected again").await;
+    let moved = bo.call("move_step", json!({"seat": seat, "direction": "right"})).await;
+    assert_eq!((&moved["turn"], &moved["snakes"][0]["note"]), (&json!(2), &json!("第1步")));
+}
+
+async fn restart(relay: Relay, folder: &Path) -> Relay {
+    let port = format!("--port={}", relay.port);
+    relay.kill().await;
+    Relay::in_folder(folder, &[SHARED, &[&port]].concat()).await
+}
+
+#[tokio::test]
+async fn a_wrong_address_or_key_is_explained() {
+    let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
+    let (bot, relay) = (bots.url("climber"), relay.url(""));
+    // A port that is bound but not listening refuses connections, and no other test can take it.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let nowhere = format!("http://{}", socket.local_addr().unwrap());
+    let cases: [(&[&str], _); 5] = [
+        (&[&nowhere, "--relay", &relay], "the bot cannot be reached"),
+        (&[&bot, "--relay", &nowhere], "cannot use the relay"),
+        (&[&bot, "--relay", &bot], "not that of a snake-mcp relay"),
+        (&[&bot, "--relay", &relay], "needs a player's key"),
+        (&[&bot, "--relay", &relay, "--key", "wrong"], "key"),
+    ];
+    for (arguments, cause) in cases {
+        let error = failure_of(&[&["bot"], arguments].concat()).await;
+        assert!(error.contains(cause), "{arguments:?}: {error}");
+    }
+}
