@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use gloo_net::http::Request;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlElement, Response, Url};
 use yew::{Callback, platform::time::sleep};
 
-use super::{document, task};
+use super::{document, http, task};
 use crate::{app::Action, connection::failure, shell::Notice};
 
 /// A browser may ask where to save the file before it reads the object URL.
@@ -25,11 +24,11 @@ pub fn start(url: String, file_name: String, dispatch: Callback<Action>) {
 }
 
 async fn download(url: &str, file_name: &str) -> Result<(), Notice> {
-    let response = Request::get(url).send().await.map_err(|_| Notice::Unreachable)?;
+    let response = http::get_response(url).await.ok_or(Notice::Unreachable)?;
     if !response.ok() {
-        return Err(failure(&response.binary().await.unwrap_or_default()));
+        return Err(failure(&http::body_of(&response).await));
     }
-    save(response.into(), file_name).await.map_err(|_| Notice::Unreachable)
+    save(response, file_name).await.map_err(|_| Notice::Unreachable)
 }
 
 async fn save(response: Response, file_name: &str) -> Result<(), JsValue> {

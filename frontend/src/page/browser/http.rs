@@ -1,9 +1,12 @@
 //! HTTP requests to the relay.
 
-use gloo_net::http::{Request, RequestBuilder};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Request, RequestInit, Response};
 
+use super::window;
 use crate::{
     connection::{McpClient, parse},
     shell::Notice,
@@ -20,7 +23,19 @@ pub async fn get_json<T: DeserializeOwned>(url: &str) -> Result<T, Notice> {
 
 /// Makes the request of [`get`] with `token` as its bearer token.
 pub fn get_as(url: &str, token: Option<&str>) -> impl Future<Output = Vec<u8>> + use<> {
-    body_of(with_bearer(Request::get(url), token).build())
+    fetch_body(request(url, token, None))
+}
+
+/// Makes the request of [`get`], and returns the response with its body unread.
+pub async fn get_response(url: &str) -> Option<Response> {
+    fetch(request(url, None, None)).await
+}
+
+/// The body of `response`, or an empty one if it cannot be read.
+pub async fn body_of(response: &Response) -> Vec<u8> {
+    let Ok(promise) = response.array_buffer() else { return Vec::new() };
+    let Ok(buffer) = JsFuture::from(promise).await else { return Vec::new() };
+    js_sys::Uint8Array::new(&buffer).to_vec()
 }
 
 /// Posts `body` as JSON, and reads the answer as JSON.
@@ -30,7 +45,7 @@ pub async fn post_json<T: DeserializeOwned>(
     body: &impl Serialize,
 ) -> Result<T, Notice> {
     let json = serde_json::to_string(body).unwrap_or_default();
-    parse(&body_of(with_bearer(Request::post(url), token).body(json)).await)
+    parse(&fetch_body(request(url, token, Some(&json))).await)
 }
 
 /// Makes an MCP request, and returns the whole response, which has a `result` or an `error`.
@@ -38,18 +53,31 @@ pub async fn ask_mcp(client: &McpClient, method: &str, params: Value) -> Result<
     post_json(&client.url(), client.token.as_deref(), &client.request(method, params)).await
 }
 
-fn with_bearer(request: RequestBuilder, token: Option<&str>) -> RequestBuilder {
-    match token {
-        // A mistyped link can give a token that no header may hold.
-        Some(token) if token.bytes().all(|byte| matches!(byte, b' '..=b'~')) => {
-            request.header("Authorization", &format!("Bearer {token}"))
-        }
-        _ => request,
+/// A `POST` request if it has a `body`, and otherwise a `GET` request.
+fn request(url: &str, token: Option<&str>, body: Option<&str>) -> Option<Request> {
+    let options = RequestInit::new();
+    if let Some(body) = body {
+        options.set_method("POST");
+        options.set_body(&body.into());
     }
+    let request = Request::new_with_str_and_init(url, &options).ok()?;
+    // A mistyped link can give a token that no header may hold.
+    if let Some(token) = token
+        && token.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+    {
+        request.headers().set("Authorization", &format!("Bearer {token}")).ok()?;
+    }
+    Some(request)
 }
 
-async fn body_of(request: Result<Request, gloo_net::Error>) -> Vec<u8> {
-    let Ok(request) = request else { return Vec::new() };
-    let Ok(response) = request.send().await else { return Vec::new() };
-    response.binary().await.unwrap_or_default()
+async fn fetch(request: Option<Request>) -> Option<Response> {
+    let response = JsFuture::from(window().fetch_with_request(&request?)).await;
+    response.ok().map(JsCast::unchecked_into)
+}
+
+async fn fetch_body(request: Option<Request>) -> Vec<u8> {
+    match fetch(request).await {
+        Some(response) => body_of(&response).await,
+        None => Vec::new(),
+    }
 }
