@@ -53,7 +53,7 @@ pub enum Action {
     CloseCover,
 
     // The relay
-    Received(Rc<ServerMessage>),
+    Received(SharedMessage),
     Disconnected,
     /// Holds the response's body whatever its status, or nothing if there was no response.
     Fetched(Resource, Vec<u8>),
@@ -86,6 +86,25 @@ pub enum Action {
     Puzzle(PuzzleAction),
 }
 
+/// A message from the relay, which equals only its own clones.
+///
+/// Buttons clone and compare their actions. None holds a message, so this spares the page the code
+/// to clone and compare every kind of message.
+#[derive(Clone, Debug)]
+pub struct SharedMessage(pub(super) Rc<ServerMessage>);
+
+impl PartialEq for SharedMessage {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl From<ServerMessage> for Action {
+    fn from(message: ServerMessage) -> Self {
+        Self::Received(SharedMessage(Rc::new(message)))
+    }
+}
+
 /// What concerns this browser's player, on any screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum AccountAction {
@@ -108,7 +127,7 @@ impl Action {
     pub(super) fn is_streamed(&self) -> bool {
         use ServerMessage::{Plan, Step, Steps};
         let Self::Received(message) = self else { return false };
-        matches!(**message, Step { .. } | Steps { .. } | Plan { .. })
+        matches!(*message.0, Step { .. } | Steps { .. } | Plan { .. })
     }
 }
 

@@ -9,7 +9,7 @@ mod tests;
 
 use snake_shared::wire::ServerMessage;
 
-pub use self::action::{AccountAction, Action, Key};
+pub use self::action::{AccountAction, Action, Key, SharedMessage};
 use self::{navigation::Covers, sound::Sound};
 use crate::{
     board::{Marks, Shown},
@@ -174,7 +174,7 @@ impl AppState {
             Action::TryAgain => self.try_again(),
             Action::CloseCover => self.close_cover(),
 
-            Action::Received(message) => self.receive(&message),
+            Action::Received(message) => self.receive(&message.0),
             Action::Disconnected => {
                 let event = shell.connection.disconnect();
                 self.announce(event);

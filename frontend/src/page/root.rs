@@ -250,7 +250,7 @@ impl Root {
 
 fn open_socket(room: &str, on_action: Callback<Action>) -> Socket {
     Socket::open(address::room_socket(room), move |message: Option<ServerMessage>| {
-        on_action.emit(message.map(Rc::new).map_or(Action::Disconnected, Action::Received));
+        on_action.emit(message.map_or(Action::Disconnected, Action::from));
         ControlFlow::Continue(())
     })
 }

@@ -79,7 +79,7 @@ impl Page {
     }
 
     pub fn hear(&mut self, message: ServerMessage) -> Vec<ClientMessage> {
-        self.act(Action::Received(message.into()))
+        self.act(message.into())
     }
 
     /// Answers the page's `hello`.

@@ -77,21 +77,25 @@ where
         }
     });
 
-    // While the user waits, the connection's watchdog notices a relay that hangs sooner.
-    let is_pending = fetch.borrow().load.is_pending();
-    let report = dispatch.reform(|is_waiting| Action::Waiting(is_waiting).into());
-    use_effect_with(is_pending, move |&is_pending| {
-        if is_pending {
+    use_waiting(fetch.borrow().load.is_pending());
+
+    Fetched { fetch, dispatch }
+}
+
+/// Reports that the user is waiting, so that the watchdog notices a relay that hangs sooner.
+#[hook]
+fn use_waiting(is_waiting: bool) {
+    let report = use_dispatch().reform(|is_waiting| Action::Waiting(is_waiting).into());
+    use_effect_with(is_waiting, move |&is_waiting| {
+        if is_waiting {
             report.emit(true);
         }
         move || {
-            if is_pending {
+            if is_waiting {
                 report.emit(false);
             }
         }
     });
-
-    Fetched { fetch, dispatch }
 }
 
 fn cached<T: 'static>(url: &str) -> Rc<RefCell<Fetch<T>>> {
