@@ -72,21 +72,13 @@ impl PartialEq for AppHandle {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct ContextsProps {
-    pub app: AppHandle,
-    pub dispatch: Callback<Message>,
-    pub children: Html,
-}
-
-/// Makes the hooks below work in its children.
-#[component]
-pub fn Contexts(ContextsProps { app, dispatch, children }: &ContextsProps) -> Html {
+/// Makes the hooks below work in `children`.
+pub fn with_contexts(app: &AppHandle, dispatch: &Callback<Message>, children: Html) -> Html {
     html! {
         <ContextProvider<Callback<Message>> context={dispatch.clone()}>
             <ContextProvider<Language> context={app.read().shell.language()}>
                 <ContextProvider<AppHandle> context={app.clone()}>
-                    {children.clone()}
+                    {children}
                 </ContextProvider<AppHandle>>
             </ContextProvider<Language>>
         </ContextProvider<Callback<Message>>>
@@ -95,7 +87,7 @@ pub fn Contexts(ContextsProps { app, dispatch, children }: &ContextsProps) -> Ht
 
 #[hook]
 pub fn use_app() -> AppHandle {
-    use_context().expect("every component is inside `Contexts`")
+    use_context().expect("every component is inside `with_contexts`")
 }
 
 #[hook]
@@ -105,7 +97,7 @@ pub fn use_phrases() -> &'static Phrases {
 
 #[hook]
 pub fn use_dispatch() -> Callback<Message> {
-    use_context().expect("every component is inside `Contexts`")
+    use_context().expect("every component is inside `with_contexts`")
 }
 
 /// A click handler that sends `message`.

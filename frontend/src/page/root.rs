@@ -11,7 +11,7 @@ use super::{
         speaker::Speaker, storage, task,
     },
     canvas::{BoardFrame, Painter},
-    context::{AppHandle, Contexts, Message, use_app},
+    context::{AppHandle, Message, use_app, with_contexts},
     header::header,
     prompts::prompts,
     web_mcp::WebMcp,
@@ -123,11 +123,7 @@ impl Component for Root {
         // create new elements. The key is on a component, because Yew ignores an element's key when
         // it compares props.
         let language = self.app.read().shell.phrases().tag;
-        html! {
-            <Contexts app={self.app.clone()} dispatch={&self.dispatch}>
-                <Layout key={language} />
-            </Contexts>
-        }
+        with_contexts(&self.app, &self.dispatch, html! { <Layout key={language} /> })
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {

@@ -43,8 +43,8 @@ pub fn tabs(shell: &Shell) -> Vec<(Screen, &'static str)> {
 pub(crate) fn view(shell: &Shell) -> yew::Html {
     use yew::html;
 
-    if let Some(admission) = shell.admission.clone() {
-        return html! { <join::AdmissionForm {admission} /> };
+    if let Some(admission) = &shell.admission {
+        return join::admission_form(shell, admission);
     }
     match shell.route.screen.clone() {
         _ if shell.is_covered => html! { <replay::view::ReplayView /> },

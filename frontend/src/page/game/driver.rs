@@ -8,19 +8,16 @@ use crate::{
     page::widgets::{Hint, Shape, Text, avatar},
 };
 
-#[derive(PartialEq, Properties)]
-pub struct DriverRowProps {
+pub struct DriverRow {
     /// The driver's kind, if the game has one.
     pub kind: Option<PlayerKind>,
     pub name: AttrValue,
     pub detail: AttrValue,
     /// A button to go at the end of the row.
-    #[prop_or_default]
-    pub children: Html,
+    pub button: Html,
 }
 
-#[component]
-pub fn DriverRow(DriverRowProps { kind, name, detail, children }: &DriverRowProps) -> Html {
+pub fn driver_row(DriverRow { kind, name, detail, button }: DriverRow) -> Html {
     html! {
         <div class="driver">
             {avatar(Shape::player(kind.unwrap_or(PlayerKind::Person)), kind.is_some())}
@@ -28,13 +25,13 @@ pub fn DriverRow(DriverRowProps { kind, name, detail, children }: &DriverRowProp
                 <bdi class="name"><Text of={name} /></bdi>
                 <Hint text={detail} />
             </div>
-            {children.clone()}
+            {button}
         </div>
     }
 }
 
 /// The row as someone other than the driver sees it.
-pub fn describe_driver(room: &RoomState, say: &Phrases) -> DriverRowProps {
+pub fn describe_driver(room: &RoomState, say: &Phrases) -> DriverRow {
     let control = room.control();
     let detail = match (&control.driver, control.autopilot, control.stop_at_score) {
         (None, ..) if room.status == Status::Running => say.snake_is_waiting.into(),
@@ -45,10 +42,10 @@ pub fn describe_driver(room: &RoomState, say: &Phrases) -> DriverRowProps {
         (_, AutopilotState::On, None) => say.autopilot_safe.into(),
     };
     let driver = control.driver.as_ref();
-    DriverRowProps {
+    DriverRow {
         kind: driver.map(|driver| driver.kind),
         name: driver.map_or(say.nobody_is_driving.into(), |driver| say.name_of(driver).into()),
         detail,
-        children: Html::default(),
+        button: Html::default(),
     }
 }

@@ -13,12 +13,12 @@ mod stage;
 
 pub use self::{
     arrow_keys::{ARROW_KEYS, ArrowKeys},
-    driver::{DriverRow, describe_driver},
+    driver::{describe_driver, driver_row},
     figures::{figure, game_figures},
     moves::moves_list,
     notes::reasoning,
     overlay::Overlay,
     rivals::rivals,
-    seats::SeatRow,
+    seats::seat_row,
     stage::Stage,
 };

@@ -5,14 +5,14 @@ use yew::prelude::*;
 use crate::{
     app::AppState,
     board::turn_of_move,
-    page::widgets::{Empty, Icon, Shape, Text},
+    page::widgets::{Icon, Shape, Text, empty},
 };
 
 pub fn moves_list(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let moves = app.shown().room.recent();
     if moves.is_empty() {
-        return html! { <Empty icon={Shape::SPARK} text={say.no_moves_yet} /> };
+        return empty(Shape::SPARK, say.no_moves_yet);
     }
     html! {
         <ol class="moves">

@@ -11,38 +11,23 @@ use crate::{
     app::AppState,
     board::SeatNote,
     language::Phrases,
-    page::{
-        context::use_app,
-        widgets::{Hint, Shape, Text, avatar},
-    },
+    page::widgets::{Hint, Shape, Text, avatar},
 };
 
-#[derive(PartialEq, Properties)]
-pub struct SeatRowProps {
-    pub index: usize,
-    /// What the row says while the seat has no player.
-    pub vacancy: AttrValue,
-    /// A button to go at the end of the row.
-    #[prop_or_default]
-    pub children: Html,
-}
-
-/// One item of an `<ol class="seats">`.
-#[component]
-pub fn SeatRow(SeatRowProps { index, vacancy, children }: &SeatRowProps) -> Html {
-    let app = use_app();
-    let app = &*app.read();
+/// One item of an `<ol class="seats">`, which ends with `button`. It says `vacancy` while the seat
+/// has no player.
+pub fn seat_row(app: &AppState, index: usize, vacancy: String, button: Html) -> Html {
     let room = app.shown().room;
-    let has_note = SeatNote::of(room, *index).is_some();
+    let has_note = SeatNote::of(room, index).is_some();
     html! {
         <li class={classes!(format!("seat-{index}"), has_note.then_some("noted"))}>
-            if room.player_of(*index).is_some() {
-                {taken_seat(app, *index)}
+            if room.player_of(index).is_some() {
+                {taken_seat(app, index)}
             } else {
                 {avatar(Shape::PLUS, false)}
                 <div class="who"><Hint text={vacancy} /></div>
             }
-            {children.clone()}
+            {button}
         </li>
     }
 }

@@ -3,24 +3,14 @@
 use snake_shared::{ids::GameId, wire::PlayerKind};
 use yew::prelude::*;
 
-use super::{Empty, Hint, Icon, PageLink, Shape};
+use super::{Hint, Icon, PageLink, Shape, empty};
 use crate::{language::Phrases, route::Screen, shell::Notice};
 
-#[derive(PartialEq, Properties)]
-pub struct HeadingProps {
-    pub title: AttrValue,
-    pub detail: AttrValue,
-    /// Buttons to go beside the heading.
-    #[prop_or_default]
-    pub children: Html,
-}
-
-#[component]
-pub fn Heading(HeadingProps { title, detail, children }: &HeadingProps) -> Html {
+pub fn heading(title: &str, detail: &str, buttons: Html) -> Html {
     html! {
         <div class="heading">
             <div><h2>{title}</h2><p class="hint">{detail}</p></div>
-            {children.clone()}
+            {buttons}
         </div>
     }
 }
@@ -29,7 +19,7 @@ pub fn Heading(HeadingProps { title, detail, children }: &HeadingProps) -> Html 
 pub fn not_loaded(failure: Option<&Notice>, say: &Phrases) -> Html {
     html! {
         if let Some(notice) = failure {
-            <section class="card"><Empty icon={Shape::PLUG} text={notice.text(say)} /></section>
+            <section class="card">{empty(Shape::PLUG, notice.text(say))}</section>
         } else {
             <p class="hint">{say.loading}</p>
         }

@@ -17,16 +17,9 @@ pub fn avatar(icon: Shape, is_active: bool) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct EmptyProps {
-    pub icon: Shape,
-    pub text: AttrValue,
-}
-
 /// What stands in for a list that has nothing to show.
-#[component]
-pub fn Empty(EmptyProps { icon, text }: &EmptyProps) -> Html {
-    html! { <div class="empty"><Icon shape={*icon} /><p><Text of={text} /></p></div> }
+pub fn empty(icon: Shape, text: impl Into<AttrValue>) -> Html {
+    html! { <div class="empty"><Icon shape={icon} /><p><Text of={text.into()} /></p></div> }
 }
 
 #[derive(PartialEq, Properties)]

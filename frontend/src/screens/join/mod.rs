@@ -16,18 +16,10 @@ use crate::{
         widgets::{Button, Hint, Icon, PageLink, Shape, Text, typed},
     },
     route::{Admission, Screen, WatchOptions},
-    shell::Notice,
+    shell::{Notice, Shell},
 };
 
-#[derive(PartialEq, Properties)]
-pub struct AdmissionFormProps {
-    pub admission: Admission,
-}
-
-#[component]
-pub fn AdmissionForm(AdmissionFormProps { admission }: &AdmissionFormProps) -> Html {
-    let app = use_app();
-    let shell = &app.read().shell;
+pub fn admission_form(shell: &Shell, admission: &Admission) -> Html {
     let connection = &shell.connection;
     // What to do depends on whether the key that this browser already has is still valid.
     let is_checking_key =

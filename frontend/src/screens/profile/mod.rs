@@ -17,7 +17,7 @@ use crate::{
         context::{use_app, use_phrases},
         hooks::use_fetch,
         widgets::{
-            Button, Empty, GameRow, Icon, PageLink, RatingRow, ReplayRow, Shape, Text, not_loaded,
+            Button, GameRow, Icon, PageLink, RatingRow, ReplayRow, Shape, Text, empty, not_loaded,
             row_figure,
         },
     },
@@ -59,7 +59,7 @@ pub fn ProfileView(ProfileViewProps { player_id }: &ProfileViewProps) -> Html {
             </>
         },
         Load::Failed(Notice::Problem(problem)) if problem.code == RefusalCode::NotFound => html! {
-            <section class="card"><Empty icon={Shape::PERSON} text={say.no_such_player} /></section>
+            <section class="card">{empty(Shape::PERSON, say.no_such_player)}</section>
         },
         other => not_loaded(other.failure(), say),
     };

@@ -14,8 +14,7 @@ use crate::{
         format,
         hooks::use_fetch,
         widgets::{
-            Choice, Choices, Empty, Heading, Hint, Icon, RatingRow, ReplayRow, Shape, not_loaded,
-            row_figure,
+Choice, Choices, Hint, Icon, RatingRow, ReplayRow, Shape, empty, heading, not_loaded, row_figure,
         },
     },
     route::{Query, Screen},
@@ -35,7 +34,7 @@ pub fn Rankings(&RankingsProps { mode }: &RankingsProps) -> Html {
     let rankings = rankings.read();
     html! {
         <main class="list">
-            <Heading title={say.rankings} detail={say.rankings_detail} />
+            {heading(say.rankings, say.rankings_detail, html! {})}
             <Choices class="chips modes" label={say.mode}>
                 for &listed in Ruleset::ALL {
                     <Choice label={say.mode_name(listed)}
@@ -89,7 +88,7 @@ fn Ranking(RankingProps { icon, title, order, is_empty, children }: &RankingProp
             <h3><Icon shape={*icon} />{title}</h3>
             <Hint text={order} />
             if *is_empty {
-                <Empty icon={Shape::TROPHY} text={say.nobody_yet} />
+                {empty(Shape::TROPHY, say.nobody_yet)}
             } else {
                 <ol class="rows">{children.clone()}</ol>
             }

@@ -10,7 +10,7 @@ use crate::{
         browser::{http, task},
         context::{Message, use_dispatch, use_phrases},
         hooks::{Fetched, use_fetch},
-        widgets::{Button, Empty, FileButton, GameRow, Heading, Shape, not_loaded},
+        widgets::{Button, FileButton, GameRow, Shape, empty, heading, not_loaded},
     },
 };
 
@@ -27,16 +27,16 @@ pub fn SavedGames() -> Html {
         let games = games.clone();
         move |()| task::spawn(add_older_games(games.clone(), dispatch.clone()))
     });
+    let file_button =
+        html! { <FileButton label={say.open_a_file} accept=".json,application/json" {on_file} /> };
     let games = games.read();
     html! {
         <main class="list">
-            <Heading title={say.recent_games} detail={say.recent_games_detail}>
-                <FileButton label={say.open_a_file} {on_file} />
-            </Heading>
+            {heading(say.recent_games, say.recent_games_detail, file_button)}
             if let Load::Ready(list) = &*games {
                 <section class="card games">
                     if list.games.is_empty() {
-                        <Empty icon={Shape::TROPHY} text={say.no_games_yet} />
+                        {empty(Shape::TROPHY, say.no_games_yet)}
                     } else {
                         <ol class="rows">
                             for game in &list.games {

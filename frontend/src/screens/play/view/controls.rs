@@ -9,7 +9,7 @@ use crate::{
     connection::ConnectionStatus,
     live::Speed,
     page::{
-        game::{DriverRow, describe_driver},
+        game::{describe_driver, driver_row},
         widgets::{Button, Choice, ChoiceField, IconButton, Shape, Switch, Text},
     },
     screens::play::{AUTOPILOT_TICK_MS, ClassicAction},
@@ -55,7 +55,7 @@ pub fn driver(app: &AppState) -> Html {
     } else if play.room().is_autopilot_paused() {
         row.detail = say.paused.into();
     }
-    row.children = html! {
+    row.button = html! {
         if games.is_local() && shell.is_online() {
             <Button icon={Shape::PLUG} label={say.rejoin}
                 sends={Action::Classic(ClassicAction::Rejoin)} />
@@ -64,7 +64,7 @@ pub fn driver(app: &AppState) -> Html {
                 sends={Action::Classic(ClassicAction::TakeOver)} />
         }
     };
-    html! { <DriverRow ..row /> }
+    driver_row(row)
 }
 
 fn game_buttons(app: &AppState) -> Html {

@@ -14,7 +14,7 @@ use crate::{
     app::{Action, AppState},
     page::{
         context::{use_app, use_dispatch},
-        game::SeatRow,
+        game::seat_row,
         widgets::{Button, Hint, Icon, IconButton, Shape, Text},
     },
     screens::play::MatchAction,
@@ -82,17 +82,19 @@ fn seats(app: &AppState) -> Html {
         Some(player) => player.kind == PlayerKind::Bot || room.owner.is_some(),
         None => seat.reserved,
     };
+    let free_button = |index, seat| {
+        html! {
+            if is_arranging && can_be_freed(index, seat) {
+                <IconButton class="quiet" icon={Shape::CLOSE} label={(say.free_seat)(index + 1)}
+                    sends={Action::Match(MatchAction::Free(index))}
+                    disabled={!play.games.can_command(shell)} />
+            }
+        }
+    };
     html! {
         <ol class="seats">
             for (index, seat) in room.seats().iter().enumerate() {
-                <SeatRow {index} vacancy={vacancy(index)}>
-                    if is_arranging && can_be_freed(index, seat) {
-                        <IconButton class="quiet" icon={Shape::CLOSE}
-                            label={(say.free_seat)(index + 1)}
-                            sends={Action::Match(MatchAction::Free(index))}
-                            disabled={!play.games.can_command(shell)} />
-                    }
-                </SeatRow>
+                {seat_row(app, index, vacancy(index), free_button(index, seat))}
             }
         </ol>
     }

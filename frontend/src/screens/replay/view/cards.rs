@@ -13,7 +13,7 @@ use crate::{
         browser::address,
         context::Message,
         format,
-        game::{DriverRow, SeatRow, describe_driver, moves_list, reasoning},
+        game::{describe_driver, driver_row, moves_list, reasoning, seat_row},
         share::gif_links,
         widgets::{
             Button, Choice, ChoiceField, DownloadLink, Hint, Icon, IconButton, PageLink, Shape,
@@ -31,19 +31,20 @@ pub fn replay_cards(app: &AppState) -> Html {
     let Some(replay) = screen.replay() else { return html! {} };
     let room = replay.state();
     let is_match = room.is_match();
-    let players = match &room.game {
-        Game::Classic(_) => html! { <DriverRow ..describe_driver(room, say) /> },
+    let request_button = |index| html! {
+        if let Some(turn) = replay.request_turn(index) {
+            <IconButton class="quiet" icon={Shape::COPY}
+                label={(say.copy_request)(&say.seat_name(room, index), turn)}
+                sends={Action::Replay(ReplayAction::CopyRequest(index))} />
+        }
+    };
+let players = match &room.game {
+        Game::Classic(_) => driver_row(describe_driver(room, say)),
         Game::Match(arena) => html! {
             <>
                 <ol class="seats">
                     for index in 0..arena.seats.len() {
-                        <SeatRow {index} vacancy={say.open_seat}>
-                            if let Some(turn) = replay.request_turn(index) {
-                                <IconButton class="quiet" icon={Shape::COPY}
-                                    label={(say.copy_request)(&say.seat_name(room, index), turn)}
-                                    sends={Action::Replay(ReplayAction::CopyRequest(index))} />
-                            }
-                        </SeatRow>
+                        {seat_row(app, index, say.open_seat.to_owned(), request_button(index))}
                     }
                 </ol>
                 <Hint text={say.request_hint} />

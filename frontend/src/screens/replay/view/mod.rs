@@ -15,7 +15,7 @@ use crate::{
     page::{
         context::use_app,
         game::{Overlay, Stage, game_figures},
-        widgets::{Empty, PageLink, Shape},
+        widgets::{PageLink, Shape, empty},
     },
     route::Screen,
     shell::Notice,
@@ -52,7 +52,7 @@ fn placeholder(failure: Option<&Notice>, say: &Phrases) -> Html {
     html! {
         <main key="placeholder" class="list" aria-busy={failure.is_none().to_string()}>
             <section class="card placeholder">
-                <Empty icon={Shape::FILE} {text} />
+                {empty(Shape::FILE, text)}
                 <PageLink class="button" to={Screen::SavedGames}>{say.all_replays}</PageLink>
             </section>
         </main>

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::{act, duration};
 use crate::{
     app::AppState,
-    page::widgets::{Button, Empty, IconButton, Shape},
+    page::widgets::{Button, IconButton, Shape, empty},
     screens::play::{
         TrafficAction,
         traffic::{
@@ -21,7 +21,7 @@ pub fn diagram(app: &AppState) -> Html {
     let say = &phrases.sequence;
     let traffic = &play.panels.traffic;
     let Some(exchange) = traffic.traced() else {
-        return html! { <Empty icon={Shape::PLUG} text={say.nothing_yet} /> };
+        return empty(Shape::PLUG, say.nothing_yet);
     };
     let name = |lane| match lane {
         Lane::User => say.user,

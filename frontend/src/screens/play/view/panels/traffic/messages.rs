@@ -16,7 +16,7 @@ use crate::{
         browser::{download, files},
         context::{use_app, use_dispatch, use_phrases},
         format,
-        widgets::{Button, Empty, FileButton, IconButton, Shape, Snippet, typed},
+        widgets::{Button, FileButton, IconButton, Shape, Snippet, empty, typed},
     },
     screens::play::{TrafficAction, traffic::reading},
 };
@@ -51,8 +51,7 @@ pub fn Messages() -> Html {
                 <FileButton class="bare" label={say.open_log} {on_file} />
             </div>
             if rows.is_empty() {
-                <Empty icon={Shape::PLUG}
-                    text={if traffic.is_empty() { phrases.no_traffic_yet } else { say.no_match }} />
+                {empty(Shape::PLUG, if traffic.is_empty() { phrases.no_traffic_yet } else { say.no_match })}
             } else {
                 <div class="traffic scroller" translate="no">
                     <div class="newer">
