@@ -1,6 +1,6 @@
 //! Which game TV shows.
 
-use std::{cmp::Reverse, collections::VecDeque};
+use std::{cmp::Reverse, collections::VecDeque, iter};
 
 use snake_shared::wire::{GameSummary, LiveRoom, Player, PlayerKind, RoomState, Status};
 
@@ -107,14 +107,19 @@ impl Director {
         if games.iter().any(|game| game.turn >= SHORTEST_GOOD_GAME) {
             games.retain(|game| game.turn >= SHORTEST_GOOD_GAME);
         }
-        games.sort_by_key(|game| {
+        let rank = |game: &GameSummary| {
             Reverse((is_by_hand(&game.players), game.rules.is_match(), game.score))
+        };
+        // Picking a few games takes less code than the standard library's sort would add.
+        let best_first = iter::from_fn(|| {
+            let best = (0..games.len()).min_by_key(|&index| rank(&games[index]))?;
+            Some(games.remove(best))
         });
         let replay = |game: GameSummary| Source::Replay {
             game_id: game.game_id,
             from: game.turn.saturating_sub(REPLAY_TURNS),
         };
-        self.replays = games.into_iter().take(REPLAYS_IN_A_ROUND).map(replay).collect();
+        self.replays = best_first.take(REPLAYS_IN_A_ROUND).map(replay).collect();
         let first = self.replays.pop_front();
         self.switch(first, now);
     }
