@@ -12,7 +12,7 @@ pub mod spectator;
 mod stage;
 
 pub use self::{
-    arrow_keys::{ARROW_KEYS, ArrowKeys},
+    arrow_keys::{ARROW_KEYS, arrow_keys},
     driver::{describe_driver, driver_row},
     figures::{figure, game_figures},
     moves::moves_list,

@@ -14,7 +14,7 @@ use crate::{
     connection::{Load, OnReturn},
     language::Phrases,
     page::{
-        context::{use_app, use_phrases},
+        context::use_app,
         hooks::use_fetch,
         widgets::{
             Button, GameRow, Icon, PageLink, RatingRow, ReplayRow, Shape, Text, empty, not_loaded,
@@ -39,25 +39,24 @@ pub fn ProfileView(ProfileViewProps { player_id }: &ProfileViewProps) -> Html {
     let url = format!("api/players/{}", encode(player_id.as_str()));
     let profile = use_fetch::<Profile>(&url, OnReturn::Refresh);
     let content = match &*profile.read() {
-        Load::Ready(Profile { account, bests, ratings, games }) => html! {
-            <>
-                {title(app, account)}
-                <div class="rankings">
-                    <List icon={Shape::TROPHY} title={say.best_games} is_empty={bests.is_empty()}>
-                        for best in bests { {best_row(best, say)} }
-                    </List>
-                    <List icon={Shape::PERSON} title={say.arena_ratings}
-                        is_empty={ratings.is_empty()}>
-                        for rating in ratings { <RatingRow rating={rating.clone()} /> }
-                    </List>
-                </div>
-                <List icon={Shape::REWIND} title={say.recent_games} is_empty={games.is_empty()}>
-                    for game in games {
-                        <GameRow key={game.game_id.as_str()} game={game.clone()} />
-                    }
-                </List>
-            </>
-        },
+        Load::Ready(Profile { account, bests, ratings, games }) => {
+            let bests = bests.iter().map(|best| best_row(best, say));
+            let ratings =
+                ratings.iter().map(|rating| html! { <RatingRow rating={rating.clone()} /> });
+            let games = games.iter().map(|game| {
+                html! { <GameRow key={game.game_id.as_str()} game={game.clone()} /> }
+            });
+            html! {
+                <>
+                    {title(app, account)}
+                    <div class="rankings">
+                        {list(Shape::TROPHY, say.best_games, bests.collect(), say)}
+                        {list(Shape::PERSON, say.arena_ratings, ratings.collect(), say)}
+                    </div>
+                    {list(Shape::REWIND, say.recent_games, games.collect(), say)}
+                </>
+            }
+        }
         Load::Failed(Notice::Problem(problem)) if problem.code == RefusalCode::NotFound => html! {
             <section class="card">{empty(Shape::PERSON, say.no_such_player)}</section>
         },
@@ -96,24 +95,14 @@ fn title(app: &AppState, account: &Account) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct ListProps {
-    icon: Shape,
-    title: AttrValue,
-    is_empty: bool,
-    children: Html,
-}
-
-#[component]
-fn List(ListProps { icon, title, is_empty, children }: &ListProps) -> Html {
-    let say = use_phrases();
+fn list(icon: Shape, title: &str, rows: Vec<Html>, say: &Phrases) -> Html {
     html! {
         <section class="card games">
-            <h3><Icon shape={*icon} />{title}</h3>
-            if *is_empty {
+            <h3><Icon shape={icon} />{title}</h3>
+            if rows.is_empty() {
                 <p class="hint">{say.none_yet}</p>
             } else {
-                <ol class="rows">{children.clone()}</ol>
+                <ol class="rows">{for rows}</ol>
             }
         </section>
     }

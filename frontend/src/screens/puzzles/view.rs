@@ -9,7 +9,7 @@ use crate::{
     language::Phrases,
     page::{
         context::{use_app, use_dispatch},
-        game::{ArrowKeys, Overlay, Stage, figure},
+        game::{Overlay, Stage, arrow_keys, figure},
         widgets::{Button, Hint, Icon, PageLink, Shape, Text},
     },
     route::Screen,
@@ -64,7 +64,7 @@ fn below_board(screen: &PuzzleScreen, say: &Phrases) -> Html {
                 </div>
             } else {
                 <p class="question">{say.which_move}</p>
-                <ArrowKeys enabled={screen.choices()} waits_for_click=true />
+                {arrow_keys(&screen.choices(), true, say)}
             }
         </div>
     }

@@ -214,8 +214,8 @@ fn passes(exchange: &RpcExchange, filter: &str) -> bool {
     })
 }
 
-/// In the page, the browser converts whatever is not ASCII, which keeps Unicode's case tables out of
-/// the wasm.
+/// In the page, the browser converts whatever is not ASCII, which keeps Unicode's case tables out
+/// of the wasm.
 fn lower_case(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();

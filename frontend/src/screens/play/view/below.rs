@@ -11,7 +11,7 @@ use crate::{
     app::AppState,
     board::MoveNote,
     page::{
-        game::{ARROW_KEYS, ArrowKeys, Overlay, reasoning, rivals},
+        game::{ARROW_KEYS, Overlay, arrow_keys, reasoning, rivals},
         widgets::Hint,
     },
     screens::play::{Phase, PlayScreen},
@@ -29,7 +29,7 @@ pub fn below_board(app: &AppState) -> Html {
     let is_in_match = play.own_snake().is_some() && play.seating.is_playing(play.room());
     let has_no_use_for_keys =
         shell.is_compact && shell.is_online() && play.games.live().has_other_driver();
-    let enabled = if play.can_steer(shell) { ARROW_KEYS.to_vec() } else { Vec::new() };
+    let enabled: &[_] = if play.can_steer(shell) { &ARROW_KEYS } else { &[] };
     html! {
         <div class="below">
             if holds_the_result(play, shell) {
@@ -46,7 +46,7 @@ pub fn below_board(app: &AppState) -> Html {
                 if let Some(note) = latest_note(play, shell) {
                     {reasoning(Some(note), say)}
                 } else if is_in_match || play.can_play(shell) && !has_no_use_for_keys {
-                    <ArrowKeys {enabled} />
+                    {arrow_keys(enabled, false, say)}
                     <Hint text={if is_in_match { say.match_keys } else { say.game_keys }} />
                 }
             }

@@ -40,6 +40,7 @@ pub fn Messages() -> Html {
         }
     });
     let rows: Vec<_> = traffic.matching().rev().take(traffic.row_limit() + 1).collect();
+    let why_empty = if traffic.is_empty() { phrases.no_traffic_yet } else { say.no_match };
     html! {
         <>
             <div class="toolbar">
@@ -51,7 +52,7 @@ pub fn Messages() -> Html {
                 <FileButton class="bare" label={say.open_log} {on_file} />
             </div>
             if rows.is_empty() {
-                {empty(Shape::PLUG, if traffic.is_empty() { phrases.no_traffic_yet } else { say.no_match })}
+                {empty(Shape::PLUG, why_empty)}
             } else {
                 <div class="traffic scroller" translate="no">
                     <div class="newer">
