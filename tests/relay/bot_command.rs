@@ -80,7 +80,8 @@ async fn a_bot_plays_on_in_its_seat_when_the_relay_restarts() {
     ada.call("start_match", json!({"room": ada.room})).await;
     bridge.until("Seated in match").await;
     let bo = relay.join("Bo").await;
-    let seat = bo.call("join_match", json!({"room": ada.room})).await["seat"].take();
+    let seat =
+        bo.call("join_match", json!({"room": ada.room, "player": "AI"})).await["seat"].take();
     assert_eq!(bo.call("move_step", json!({"seat": seat, "direction": "up"})).await["turn"], 1);
 
     let _relay = restart(relay, folder.path()).await;

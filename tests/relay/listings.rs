@@ -37,7 +37,8 @@ async fn games_are_found_by_kind_and_player() {
     assert_eq!(relay.call("list_games", json!({})).await["games"][1]["from_turn"], 0);
     let best = relay.call("list_games", json!({"kind": "best", "room": "den"})).await;
     let expected = json!({
-        "game_id": first, "room": "main", "rules": "classic", "width": 20, "height": 20,
+        "game_id": first, "room": "main", "rules": "classic", "mode": "classic",
+        "width": 20, "height": 20,
         "players": [{"kind": "client", "name": "Ada"}], "score": 10, "turn": ranked["turn"],
         "end_reason": "stopped", "ranking": "clients", "place": 1,
         "replay_url": ranked["replay_url"], "watch_url": ranked["watch_url"],
@@ -68,5 +69,8 @@ async fn ratings_are_those_of_the_leaderboard() {
     assert_eq!(relay.call("list_games", json!({"kind": "ratings"})).await["ratings"], arena);
     let own = relay.result("list_games", json!({"kind": "ratings", "player": "小蛇"})).await;
     assert_eq!(own["structuredContent"]["ratings"], json!([arena[1]]));
-    assert!(text_of(&own).contains("\"小蛇\": 22.4 ± 8.1; wins 0, draws 0, losses 1."), "{own}");
+    assert!(
+        text_of(&own).contains("\"小蛇\": 22.4 ± 8.1 in standard; wins 0, draws 0, losses 1."),
+        "{own}"
+    );
 }

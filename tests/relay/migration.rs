@@ -152,6 +152,27 @@ async fn a_version_6_store_opens_whole() {
     assert_eq!((&moved["turn"], &moved["driver"]["name"]), (&json!(2), &json!("Ann · Claude")));
 }
 
+/// The store has a ranked game in `walls`, a rated `royale` match with a Battlesnake bot, and an
+/// unfinished game in `wrap`.
+#[tokio::test]
+async fn a_version_7_store_opens_whole() {
+    let folder = folder();
+    store_from_dump(folder.path(), include_str!("fixtures/store-v7.sql"));
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let mut records = Vec::new();
+    for game_id in &relay.game_ids().await {
+        records.push(relay.export(game_id).await);
+    }
+    let modes: Vec<_> = records.iter().map(|record| record.start.rules.mode()).collect();
+    assert_eq!(modes, ["wrap", "royale", "walls"]);
+    let request = json!(records[1].request(25, 0).unwrap());
+    assert_eq!(request["you"]["customizations"]["color"], "#ff8800");
+    assert_eq!(request["board"]["hazards"].as_array().unwrap().len(), 7);
+    assert_eq!(relay.get("/api/leaderboard?mode=walls").await["autopilot"][0]["score"], 20);
+    assert_eq!(relay.get("/api/leaderboard?mode=royale").await["arena"][1]["losses"], 1);
+    assert_eq!(relay.step("right").await["turn"], 2);
+}
+
 #[tokio::test]
 async fn a_version_1_store_is_reviewed_without_being_migrated() {
     let folder = folder();

@@ -1,6 +1,6 @@
 //! Each mode, through the tools, the socket, the store and the rankings.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use snake_shared::engine::GameKind;
 
 use crate::support::{Relay, Viewer, folder, message_of, text_of};
@@ -72,19 +72,15 @@ async fn a_model_is_told_the_rules_and_the_cells_of_its_mode() {
     let wall = &walled["structuredContent"]["walls"][0];
     let text = text_of(&walled);
     assert!(text.contains("In this mode: ") && text.contains("# wall"), "{text}");
-    assert!(text.contains(&format!("Walls: ({},{})", wall["x"], wall["y"])), "{text}");
+    assert!(text.contains(&format!("Walls: ({}-", wall["x"])), "{text}");
 
-    let wrapped = relay.call("start_game", json!({"mode": "wrap", "width": 6})).await;
-    let mut state = Value::Null;
-    for _ in 0..6 {
-        state = relay.step("up").await;
-        if state["snake"][0]["y"] == 5 {
-            break;
-        }
+    relay.call("start_game", json!({"mode": "wrap"})).await;
+    for _ in 0..5 {
+        relay.step("up").await;
     }
-    assert_eq!(state["snake"][0], json!({"x": wrapped["snake"][0]["x"], "y": 5}));
+    assert_eq!(relay.state().await["safe_moves"], json!(["up", "left", "right"]));
+    assert_eq!(relay.step("up").await["snake"][0], json!({"x": 5, "y": 19}));
 }
-
 #[tokio::test]
 async fn walls_and_hazards_survive_a_restart() {
     let folder = folder();

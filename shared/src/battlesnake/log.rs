@@ -4,7 +4,10 @@
 //! line is the result. Each turn is checked against the rules as it is read. Food and hazards are
 //! taken from the log, so a map that only places those needs no code here.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use super::{
     format::{Battlesnake, Field, Game, LogResult, Point},
@@ -83,8 +86,13 @@ impl Frame {
 
 /// Whether `text` begins as a log does. An export has no `ruleset` at its top level.
 pub(crate) fn is_log(text: &str) -> bool {
-    let game = numbered_lines(text).next().and_then(|line| parse::<Game>(line).ok());
-    game.is_some_and(|game| !game.ruleset.name.is_empty())
+    #[derive(Deserialize)]
+    struct FirstLine {
+        #[serde(rename = "ruleset")]
+        _ruleset: IgnoredAny,
+    }
+
+    numbered_lines(text).next().is_some_and(|line| parse::<FirstLine>(line).is_ok())
 }
 
 /// Converts a log to a record that has no seed.
@@ -118,7 +126,9 @@ fn parse<T: DeserializeOwned>((number, line): Line<'_>) -> Result<T, LogError> {
         if error.is_eof() {
             LogError::CutOff(number)
         } else {
-            LogError::Line(number, excerpt(&error.to_string(), 200))
+            // The parser is given one line, so its own line number is always 1.
+            let cause = error.to_string().replace(" at line 1 column ", " at column ");
+            LogError::Line(number, excerpt(&cause, 200))
         }
     })
 }

@@ -9,14 +9,20 @@ use super::{Board, Cell, Seed, Size, Topology, seed::WALL_STREAM};
 
 /// One block in this many is a wall.
 const BLOCKS_PER_WALL: usize = 10;
-/// No wall is this near to the start of the snake, along its row.
+/// No wall is this near to the start of the snake, along its row or its column. A person first sees
+/// the walls when their snake is already moving.
 const CLEAR_CELLS: u8 = 5;
 
 /// Chooses the walls of a game whose snake starts with its head on `head`. They are in row order.
 pub fn scatter(seed: Seed, size: Size, head: Cell) -> Vec<Cell> {
     let mut board = Board::new(size, Topology::Bounded);
-    let is_in_the_way =
-        |corner: Cell| corner.y / 2 == head.y / 2 && corner.x.abs_diff(head.x) <= CLEAR_CELLS;
+    let is_in_the_way = |corner: Cell| {
+        let is_near = |cell: &Cell| {
+            let gaps = [cell.x.abs_diff(head.x), cell.y.abs_diff(head.y)];
+            gaps.contains(&0) && gaps.iter().all(|&gap| gap <= CLEAR_CELLS)
+        };
+        block(corner).iter().any(is_near)
+    };
     let is_candidate = |&cell: &Cell| corner_of(size, cell) == Some(cell) && !is_in_the_way(cell);
     let mut candidates: Vec<_> = board.cells().filter(is_candidate).collect();
     let wanted_cells = 4 * (size.area() / 4 / BLOCKS_PER_WALL).max(1);

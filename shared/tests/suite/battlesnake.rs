@@ -126,6 +126,10 @@ fn a_log_that_cannot_be_replayed_says_why() {
             good.replace(r#""turn":1"#, r#""turn":2"#),
             "line 3 of the log is damaged: turn 1 should come next",
         ),
+        (
+            log(&json!({"ruleset": 7}), &[], &DUEL, "a"),
+            "line 1 of the log is damaged: invalid type",
+        ),
         (good[..good.len() / 2].to_owned(), "cut off in line 2"),
     ];
     for (text, cause) in cases {

@@ -89,7 +89,10 @@ fn the_walls_of_a_seed_never_change() {
         .filter(|it| it.x % 2 + it.y % 2 == 0)
         .map(|it| it.to_string())
         .collect();
-    assert_eq!(corners.join(" "), "PIN");
+    assert_eq!(
+        corners.join(" "),
+        "(2,6) (14,6) (16,10) (2,12) (16,12) (6,14) (10,14) (16,14) (16,16) (2,18)"
+    );
     assert_ne!(walls(1), walls(2));
 }
 
@@ -99,6 +102,10 @@ fn every_board_gets_walls_that_a_game_can_start_among() {
         let start = Ruleset::WALLS.start(SEED, size(width, height), 1).unwrap();
         assert!(!start.board.walls().is_empty(), "{width}×{height}");
         assert_eq!(start_position_error(&start), None, "{width}×{height}");
+        let head = start.snakes[0].head();
+        let is_in_line = |wall: &&Cell| wall.x == head.x || wall.y == head.y;
+        let mut ahead = start.board.walls().iter().filter(is_in_line);
+        assert!(ahead.all(|wall| wall.x.abs_diff(head.x) + wall.y.abs_diff(head.y) > 5));
     }
 }
 
@@ -171,7 +178,7 @@ fn the_hazards_of_a_seed_close_in_every_25_turns_and_never_change() {
     };
     assert_eq!(
         [24, 25, 50, 75, 100, 975].map(|turn| hazards_after(turn).len()),
-        [0, 11, 0, 0, 0, 121]
+        [0, 11, 22, 31, 41, 121]
     );
     assert!(hazards_after(75).iter().all(|cell| hazards_after(100).contains(cell)));
 }

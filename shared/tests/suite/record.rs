@@ -13,6 +13,8 @@ use crate::support::seeded;
 const CLASSIC: &str = include_str!("../fixtures/classic-v1.json");
 const ARENA: &str = include_str!("../fixtures/arena-v1.json");
 const POSITION: &str = include_str!("../fixtures/position-v2.json");
+const WALLS: &str = include_str!("../fixtures/walls-v3.json");
+const ROYALE: &str = include_str!("../fixtures/royale-v3.json");
 
 fn verify(file: impl AsRef<[u8]>) -> Result<Position, RecordError> {
     Record::read(file.as_ref())?.verify()
@@ -83,9 +85,20 @@ fn a_game_from_its_seed_verifies_in_version_2_as_well() {
 fn a_version_2_file_verifies_from_its_position() {
     let record = Record::read(POSITION.as_bytes()).unwrap();
     assert_eq!((record.start.turn, record.verify()), (2, verify(CLASSIC)));
-    assert_eq!(serde_json::to_value(&record).unwrap(), json(POSITION));
+    assert_eq!(without_additions(&record), json(POSITION));
     let damaged = verify(edited(POSITION, "/turns/0/moves/0", json!("north")));
     assert!(matches!(damaged, Err(RecordError::DamagedTurn(3, _))), "{damaged:?}");
+}
+
+#[test]
+fn version_3_files_verify_with_their_terrain_and_are_written_back_whole() {
+    for (file, mode) in [(WALLS, "walls"), (ROYALE, "royale")] {
+        let record = Record::read(file.as_bytes()).unwrap();
+        let Position { rules, board, .. } = record.verify().unwrap();
+        assert_eq!(rules.mode(), mode);
+        assert!(board.walls().len() + board.hazards().len() > 0);
+        assert_eq!(serde_json::to_value(&record).unwrap(), json(file));
+    }
 }
 
 #[test]
@@ -184,7 +197,9 @@ fn a_wrong_game_is_refused_with_the_cause() {
             json!("left"),
             RecordError::Move(1, MoveError::Reversal(Direction::Left)),
         ),
-        (CLASSIC, "/version", json!(3), RecordError::Newer(3)),
+        (CLASSIC, "/version", json!(4), RecordError::Newer(4)),
+        (WALLS, "/start/walls", json!([]), RecordError::Start),
+        (ROYALE, "/turns/24/hazards", json!([]), RecordError::Food(25)),
         (POSITION, "/version", json!(1), RecordError::Start),
         (POSITION, "/seed_chosen", json!(false), RecordError::Start),
         (POSITION, "/seed", json!(43), RecordError::Food(4)),

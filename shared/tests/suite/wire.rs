@@ -48,7 +48,7 @@ fn client_messages_are_pinned() {
 fn rankings_are_pinned() {
     let game =
         r#"{"game_id":"g","player":"Mei","score":10,"steps":4,"started_at":1,"step_by_step":true}"#;
-    let rating = r#"{"player":{"kind":"bot","name":"careful"},"rating":27.5,"uncertainty":8.0,"games":3,"wins":2,"draws":0,"losses":1}"#;
+    let rating = r#"{"mode":"standard","player":{"kind":"bot","name":"careful"},"rating":27.5,"uncertainty":8.0,"games":3,"wins":2,"draws":0,"losses":1}"#;
     let rankings =
         format!(r#"{{"people":[{game}],"clients":[],"autopilot":[],"arena":[{rating}]}}"#);
     check_pinned::<Rankings>(&rankings);

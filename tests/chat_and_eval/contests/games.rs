@@ -188,3 +188,21 @@ async fn the_transcript_has_every_message_without_the_key_and_survives_a_partial
         assert!(!output.contains(KEY), "{output}");
     }
 }
+
+#[tokio::test]
+async fn a_model_is_told_its_mode_and_is_scored_by_that_modes_rules() {
+    for (mode, told, ending) in
+        [("wrap", "enters by the opposite", "step_cap"), ("walls", "Walls: (", "wall")]
+    {
+        let home = Home::new();
+        let model = Model::start(Api::Openai, |_| step("up")).await;
+        let flags = format!("--mode {mode} --games 1 --max-steps 25");
+        run_classic(&home, &model, &flags).await.with_code(0);
+        assert_has(&model.seen()[0].body.to_string(), told);
+        let results = home.results();
+        let game = &player(&results, "scripted")["games"][0];
+        assert_eq!([&results["settings"]["mode"], &game["ending"]], [mode, ending]);
+        let on_relay = home.fetch_saved(&format!("/api/games/{}", text(&game["game_id"]))).await;
+        assert_eq!(on_relay["start"]["mode"], mode);
+    }
+}

@@ -108,7 +108,7 @@ mod signals {
 
     use crate::{
         contests::{hanging, run_classic, scored_models, scored_seeds, start_classic, step},
-        support::{Api, Home, Lineup, Model, Skill, assert_has, get, items},
+        support::{Api, Home, Lineup, Model, Skill, assert_has, eventually, get, items},
     };
 
     #[tokio::test]
@@ -153,9 +153,9 @@ mod signals {
         let run = lineup.start(&home, "tournament --bot careful --games 1");
         lineup.model("m").until_requests(3).await;
         let on_relay = async || get(&format!("{url}/api/games")).await["games"][0].take();
-        let live = on_relay().await;
-        assert_eq!(live["turn"], 2);
-        assert_eq!(live["end_reason"], Value::Null);
+        // The relay gets the turns in batches.
+        eventually(async || on_relay().await["turn"] == 2).await;
+        assert_eq!(on_relay().await["end_reason"], Value::Null);
 
         run.signal(SIGINT);
         run.wait().await.with_code(130);

@@ -11,7 +11,9 @@ use crate::support::{Api, Home, Lineup, Model, Skill, assert_has, call, items, s
 const CLASSIC_V1: &str = include_str!("../fixtures/eval-v1.json");
 const SURVIVAL_V2: &str = include_str!("../fixtures/eval-survival-v2.json");
 const PUZZLES_V2: &str = include_str!("../fixtures/eval-puzzles-v2.json");
+const WALLS_V3: &str = include_str!("../fixtures/eval-walls-v3.json");
 const TOURNAMENT_V1: &str = include_str!("../fixtures/tournament-v1.json");
+const TOURNAMENT_V2: &str = include_str!("../fixtures/tournament-v2.json");
 const SPENDING_V1: &str = include_str!("../fixtures/spending-v1.jsonl");
 const OPEN_GAMES_V1: &str = include_str!("../fixtures/open-games-v1.jsonl");
 
@@ -67,6 +69,7 @@ async fn evaluations_of_every_version_are_rewritten_whole_and_take_another_model
         (CLASSIC_V1, "eval --games 2 --max-steps 30"),
         (SURVIVAL_V2, "eval --suite survival --games 2"),
         (PUZZLES_V2, "eval --suite puzzles --games 2"),
+        (WALLS_V3, "eval --suite survival --mode walls --games 2"),
     ];
     for (fixture, flags) in cases {
         let home = Home::new();
@@ -110,6 +113,20 @@ async fn a_version_1_tournament_takes_another_player() {
     }
     assert_eq!(after["unfinished"], before["unfinished"]);
     assert_eq!(player(&after, "scripted")["cost"], player(&before, "scripted")["cost"]);
+}
+
+#[tokio::test]
+async fn a_version_2_tournament_is_rewritten_whole_and_keeps_its_settings() {
+    let home = Home::new();
+    home.write(RESULTS, TOURNAMENT_V2);
+    let flags =
+        "tournament --bot careful,greedy,random --games 3 --size 7 --seats 3 --move-timeout-ms 250";
+    assert_has(&run(&home, flags).await.with_code(1).stderr, "mode was");
+    run(&home, &format!("{flags} --mode royale")).await.with_code(0);
+    let (before, after) = (parse(TOURNAMENT_V2), home.results());
+    for field in ["settings", "players", "pairs", "matches"] {
+        assert_includes(&after[field], &before[field], field);
+    }
 }
 
 #[tokio::test]

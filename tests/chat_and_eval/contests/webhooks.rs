@@ -20,16 +20,17 @@ async fn after_a_late_or_invalid_answer_a_snake_repeats_its_move() {
     assert_has(&run.stdout, "slow was late");
     assert_has(&run.stdout, "nonsense gave no valid move");
 
-    // Each player has two matches, in which both snakes go straight into the wall on turn 6.
     let results = home.results();
     let cases = [("slow", "timeouts"), ("nonsense", "bad_answers"), ("talker", "bad_answers")];
     for (name, counter) in cases {
-        let player = player(&results, name);
-        assert_eq!(player[counter], 12, "{name}");
-        assert_eq!(player["deaths"], json!({ "wall": 2 }), "{name}");
+        let seats = items(&results["matches"]).iter().flat_map(|log| items(&log["seats"]));
+        let own = seats.filter(|seat| seat["player"] == name);
+        let moves: String = own.map(|seat| text(&seat["moves"])).collect();
+        assert_eq!(player(&results, name)[counter], moves.len(), "{name}");
+        // A bot's first move is `up`, and a model's is the way that its snake faces.
+        assert_eq!(moves.chars().all(|letter| letter == 'U'), name != "talker", "{name}: {moves}");
     }
 }
-
 #[tokio::test]
 async fn a_bot_that_goes_down_loses_no_match_and_resumes_later() {
     for name in ["proxied", "crashing"] {

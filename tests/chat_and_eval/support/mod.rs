@@ -31,6 +31,16 @@ pub use self::{
 /// The limit on every wait. Only a test that hangs reaches it.
 const TIMEOUT: Duration = Duration::from_secs(600);
 
+/// Waits until `condition` holds.
+pub async fn eventually(mut condition: impl AsyncFnMut() -> bool) {
+    let poll = async {
+        while !condition().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(TIMEOUT, poll).await.unwrap();
+}
+
 /// The items of a JSON array, or none if `value` is anything else.
 pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)

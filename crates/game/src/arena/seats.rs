@@ -49,6 +49,10 @@ impl MatchEditor<'_> {
         self.change_seats(|_| {});
     }
 
+    pub(super) fn is_webhook(&self, player: &Player) -> bool {
+        player.kind == PlayerKind::Bot && !self.environment.is_built_in_bot(&player.name)
+    }
+
     /// The length of a real-time turn, which is the longest that any living player needs. It is
     /// `None`, for lockstep, while an MCP client is alive.
     fn pace_ms(&self, seats: &[Seat]) -> Option<u32> {

@@ -117,6 +117,7 @@ impl MatchEditor<'_> {
     /// Takes the pending move of `snake` into `step`. Without one, the snake goes straight on, except
     /// that a webhook's first move is `up`, as in Battlesnake.
     fn add_move(&mut self, step: &mut Step, snake: usize) {
+        let is_webhook = self.state.player_of(snake).is_some_and(|player| self.is_webhook(player));
         let seat = &mut self.secrets.seats[snake];
         if let Some(PendingMove { direction, note, bot }) = seat.pending_move.take() {
             step.moves.push(direction);
@@ -129,7 +130,7 @@ impl MatchEditor<'_> {
         }
         let position = &self.state.position;
         let is_bot = seat.key.is_none();
-        let is_webhook = self.state.player_of(snake).is_some_and(|player| self.is_webhook(player));
+
         step.moves.push(if is_webhook {
             default_move(position, snake)
         } else {

@@ -32,8 +32,8 @@ fn an_impossible_setup_is_refused_with_its_cause() {
         |width, height| MatchSetup { size: Size::new(width, height).unwrap(), ..setup(None, &[]) };
     let timed = |seconds| MatchSetup { turn_timeout_s: Some(seconds), ..setup(None, &[]) };
     let cases = [
-        (setup(Some(1), &[]), "an arena has 2 to 8 seats, not 1."),
-        (setup(Some(9), &[]), "an arena has 2 to 8 seats, not 9."),
+        (setup(Some(1), &[]), "this mode has 2 to 8 seats, not 1."),
+        (setup(Some(9), &[]), "this mode has 2 to 8 seats, not 9."),
         (setup(Some(2), &["greedy"; 3]), "3 bots do not fit in 2 seats."),
         (sized(6, 6), "an arena is square, with a side from 7 to 40."),
         (sized(9, 11), "an arena is square, with a side from 7 to 40."),

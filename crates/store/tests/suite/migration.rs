@@ -10,13 +10,14 @@ use tempfile::TempDir;
 use crate::support::*;
 
 /// The dump of a store of each schema version, from version 1.
-const DUMPS: [&str; 6] = [
+const DUMPS: [&str; 7] = [
     include_str!("../../../../tests/relay/fixtures/store-v1.sql"),
     include_str!("../../../../tests/relay/fixtures/store-v2.sql"),
     include_str!("../../../../tests/relay/fixtures/store-v3.sql"),
     include_str!("../../../../tests/relay/fixtures/store-v4.sql"),
     include_str!("../../../../tests/relay/fixtures/store-v5.sql"),
     include_str!("../../../../tests/relay/fixtures/store-v6.sql"),
+    include_str!("../../../../tests/relay/fixtures/store-v7.sql"),
 ];
 
 /// A folder with a store of `version`, on which `sql` has then been run.
@@ -38,13 +39,14 @@ fn tables(store: &TestStore) -> String {
 #[test]
 fn every_game_of_every_version_is_loaded_and_verified() {
     // The columns: the version, its number of games, and its wins, draws and losses.
-    let cases: [(_, _, &[&str]); 6] = [
+    let cases: [(_, _, &[&str]); 7] = [
         (1, 5, &["strong 1-0-0", "Bo 0-0-1"]),
         (2, 3, &["greedy 1-0-0", "小蛇 0-0-1"]),
         (3, 3, &["greedy 1-0-0", "小蛇 0-0-1"]),
         (4, 2, &[]),
         (5, 2, &["greedy 1-0-0"]),
         (6, 3, &["greedy 1-0-0", "小明 · Qwen 0-0-1"]),
+        (7, 3, &[]),
     ];
     let current_tables = tables(&TestStore::new());
     for (version, games, tallies) in cases {

@@ -14,7 +14,8 @@ use crate::{
         format,
         hooks::use_fetch,
         widgets::{
-Choice, Choices, Hint, Icon, RatingRow, ReplayRow, Shape, empty, heading, not_loaded, row_figure,
+            Choice, Choices, Hint, Icon, RatingRow, ReplayRow, Shape, empty, heading, not_loaded,
+            row_figure,
         },
     },
     route::{Query, Screen},

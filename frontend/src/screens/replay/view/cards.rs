@@ -31,14 +31,16 @@ pub fn replay_cards(app: &AppState) -> Html {
     let Some(replay) = screen.replay() else { return html! {} };
     let room = replay.state();
     let is_match = room.is_match();
-    let request_button = |index| html! {
-        if let Some(turn) = replay.request_turn(index) {
-            <IconButton class="quiet" icon={Shape::COPY}
-                label={(say.copy_request)(&say.seat_name(room, index), turn)}
-                sends={Action::Replay(ReplayAction::CopyRequest(index))} />
+    let request_button = |index| {
+        html! {
+            if let Some(turn) = replay.request_turn(index) {
+                <IconButton class="quiet" icon={Shape::COPY}
+                    label={(say.copy_request)(&say.seat_name(room, index), turn)}
+                    sends={Action::Replay(ReplayAction::CopyRequest(index))} />
+            }
         }
     };
-let players = match &room.game {
+    let players = match &room.game {
         Game::Classic(_) => driver_row(describe_driver(room, say)),
         Game::Match(arena) => html! {
             <>

@@ -30,7 +30,16 @@ pub fn arena_panel(app: &AppState) -> Html {
                 Some(pace_ms) => (say.real_time_pace)(pace_ms),
                 None => (say.lockstep_pace)(arena.turn_timeout_s),
             };
-            html! { <><Hint text={say.arena_rules} /><Hint text={pace} /></> }
+            // The match's card has the rules of any other mode.
+            let is_standard = play.room().position.rules.is_default();
+            html! {
+                <>
+                    if is_standard {
+                        <Hint text={say.arena_rules} />
+                    }
+                    <Hint text={pace} />
+                </>
+            }
         }
         _ => html! { <MatchForm /> },
     };
