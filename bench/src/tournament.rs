@@ -23,7 +23,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// Runs `tournament` with `flags`. Returns the turns that were played, and the seconds that they took.
+/// Runs `tournament` with `flags`. Returns the turns that were played, and the seconds that they
+/// took.
 pub fn play(options: &Options, flags: &str) -> Result<(f64, f64)> {
     let folder = process::data_dir()?;
     let mut command = Command::new(&options.binary);

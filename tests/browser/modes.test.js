@@ -70,7 +70,7 @@ test("the lobby opens a match in the chosen mode, and its rematch keeps it", asy
   const page = await visit(t, url, PHONE);
   for (const name of ["Arena", "Solo match", "1", "7", "Open a match", "Take a seat"])
     await button(page, name).last().tap();
-  await page.locator(".overlay").getByText("No snake is left").waitFor();
+  await shows(page, { status: "over" });
   const first = await ai.call("get_state");
   assert.deepEqual([first.mode, first.snakes.length], ["solo", 1]);
 

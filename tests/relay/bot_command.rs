@@ -26,11 +26,16 @@ impl Bridge {
         bridge
     }
 
-    async fn until(&mut self, part: &str) {
-        while !soon(self.lines.next_line()).await.unwrap().unwrap().contains(part) {}
+    /// Reads up to the next line that contains `part`, and returns it.
+    async fn until(&mut self, part: &str) -> String {
+        loop {
+            let line = soon(self.lines.next_line()).await.unwrap().unwrap();
+            if line.contains(part) {
+                return line;
+            }
+        }
     }
 }
-
 #[tokio::test]
 async fn a_bot_plays_each_match_in_its_players_room_and_is_rated_under_their_name() {
     let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
@@ -115,4 +120,38 @@ async fn a_wrong_address_or_key_is_explained() {
         let error = failure_of(&[&["bot"], arguments].concat()).await;
         assert!(error.contains(cause), "{arguments:?}: {error}");
     }
+}
+
+#[tokio::test]
+async fn a_bot_stays_out_of_a_match_whose_host_has_freed_its_seat() {
+    let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
+    let ada = relay.join("Ada").await;
+    let mut bridge = Bridge::start(&bots.url("climber"), &ada).await;
+    let mut page = ada.page(&ada.room).await;
+    let first = ada.call("start_match", json!({"room": ada.room})).await;
+    bridge.until("Seated in match").await;
+    page.send(json!({"type": "free_seat", "game_id": first["game_id"], "snake": 0})).await;
+    bridge.until("given up").await;
+
+    // The bot handles the room's states in order, so it has passed over the first lobby by then.
+    ada.call("end_game", json!({"host_key": first["host_key"]})).await;
+    let second = ada.call("start_match", json!({"room": ada.room})).await;
+    let seated = bridge.until("Seated in match").await;
+    assert!(seated.contains(second["game_id"].as_str().unwrap()), "{seated}");
+}
+
+#[tokio::test]
+async fn a_bot_gets_back_its_own_seat_and_never_that_of_its_players_other_ai() {
+    let relay = Relay::with(SHARED).await;
+    let (ada, bo) = (relay.join("Ada").await, relay.join("Bo").await);
+    ada.call("start_match", json!({"room": ada.room, "seats": 3})).await;
+    let join = |name| json!({"room": ada.room, "player": name, "color": "#ff8800"});
+    let seat = bo.call("join_match", join("v1")).await["seat"].take();
+    bo.refused("join_match", join("v2"), "match_full").await;
+    assert_eq!(bo.call("join_match", join("v1")).await["seat"], seat);
+
+    for (name, snake) in [("v1", 1), ("v2", 2)] {
+        assert_eq!(ada.call("join_match", join(name)).await["you"], snake);
+    }
+    ada.refused("join_match", join("v3"), "match_full").await;
 }

@@ -35,7 +35,8 @@ async fn the_autopilot_reaches_its_score_in_each_classic_mode_and_is_ranked_ther
 async fn bots_finish_a_match_in_each_mode_which_a_viewer_follows_and_the_export_verifies() {
     let relay = Relay::start().await;
     let play = async |mode: &str| {
-        let setup = json!({"room": mode, "mode": mode, "bots": ["greedy", "random"], "width": 7, "seed": 3});
+        let bots = ["greedy", "random"];
+        let setup = json!({"room": mode, "mode": mode, "bots": bots, "width": 7, "seed": 3});
         let start = relay.call("start_match", setup).await;
         assert_eq!((&start["mode"], &start["hazards"]), (&json!(mode), &json!([])));
         let mut viewer = Viewer::join(&relay, mode).await;

@@ -67,7 +67,8 @@ async fn the_route_and_the_command_give_each_request_exactly_as_the_bot_had_it()
     let (folder, bots) = (folder(), Bots::start().await);
     let flags = ["circler", "climber"].map(|name| format!("--bot={name}={}", bots.url(name)));
     let relay = Relay::in_folder(folder.path(), &[&flags[0], &flags[1]]).await;
-    let setup = json!({"room": "pit", "mode": "royale", "bots": ["circler", "circler", "climber"], "width": 7, "seed": 1});
+    let names = ["circler", "circler", "climber"];
+    let setup = json!({"room": "pit", "mode": "royale", "bots": names, "width": 7, "seed": 1});
     let start = relay.call("start_match", setup).await;
     let id = start["game_id"].as_str().unwrap();
     let requests = bots.requests_until_the_end("snake-0").await;
@@ -103,7 +104,8 @@ async fn the_route_and_the_command_give_each_request_exactly_as_the_bot_had_it()
 async fn a_match_is_exported_as_a_log_that_is_verified_and_reviewed() {
     let folder = folder();
     let relay = Relay::in_folder(folder.path(), &[]).await;
-    let setup = json!({"room": "pit", "mode": "wrapped_constrictor", "bots": ["greedy", "random", "careful"], "width": 7, "seed": 1});
+    let (mode, bots) = ("wrapped_constrictor", ["greedy", "random", "careful"]);
+    let setup = json!({"room": "pit", "mode": mode, "bots": bots, "width": 7, "seed": 1});
     let start = relay.call("start_match", setup).await;
     let id = start["game_id"].as_str().unwrap();
     let over = relay.call("wait_for", json!({"room": "pit"})).await;

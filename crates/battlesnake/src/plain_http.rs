@@ -1,7 +1,8 @@
 //! One HTTP connection without TLS, whose lifetime its owner decides.
 //!
 //! Many bots are simple servers that take one connection at a time. A pool may open a second
-//! connection while its first is idle, and such a server then answers nothing until that one closes.
+//! connection while its first is idle, and such a server then answers nothing until that one
+//! closes.
 
 use std::time::Duration;
 

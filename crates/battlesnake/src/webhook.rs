@@ -51,16 +51,16 @@ pub struct WebhookFactory {
 }
 
 impl WebhookFactory {
-    /// For a caller that may have several requests at one server. Each gets a connection of its own,
-    /// because an idle one would block a server that takes one at a time.
+    /// For a caller that may have several requests at one server. Each gets a connection of its
+    /// own, because an idle one would block a server that takes one at a time.
     ///
     /// `timeout` is the time that a bot has for each request.
     pub fn for_concurrent_requests(timeout: Duration) -> Self {
         Self { timeout: Some(timeout), keeps_connections: false, servers: HashMap::new() }
     }
 
-    /// For a caller that holds [`Webhook::exclusive`] during each request, so that one connection to
-    /// a server can carry them all. With no `timeout`, a request waits for as long as it takes.
+    /// For a caller that holds [`Webhook::exclusive`] during each request, so that one connection
+    /// to a server can carry them all. With no `timeout`, a request waits for as long as it takes.
     pub fn for_exclusive_requests(timeout: Option<Duration>) -> Self {
         Self { timeout, keeps_connections: true, servers: HashMap::new() }
     }
@@ -118,7 +118,8 @@ impl Webhook {
         self.server.exclusive().await
     }
 
-    /// Checks that something accepts connections at the bot's address. An HTTPS address is not checked.
+    /// Checks that something accepts connections at the bot's address. An HTTPS address is not
+    /// checked.
     pub(crate) async fn probe(&self) -> Result<(), WebhookError> {
         if self.url.scheme() == "http" {
             Connection::open(&self.url).await.map(drop)

@@ -19,9 +19,9 @@
 //! server, reserves the attempt's worst case in the budget, and writes its token counts to the
 //! spending log. All totals of cost are read from that log.
 //!
-//! An evaluation's game is played twice at once: on the relay, through MCP, where it can be watched and is saved;
-//! and in this process, by the same rules. The local copy gives the figures, and shows whether
-//! anyone else has touched the game on the relay.
+//! An evaluation's game is played twice at once: on the relay, through MCP, where it can be watched
+//! and is saved; and in this process, by the same rules. The local copy gives the figures, and
+//! shows whether anyone else has touched the game on the relay.
 //!
 //! Two players are compared by the difference of their scores on the same seeds:
 //!

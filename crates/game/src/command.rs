@@ -48,7 +48,7 @@ pub enum Command {
     /// Opens the lobby of a match, and stops the classic game that is running.
     StartMatch(MatchSetup),
     /// Opens a duel in which the sender is seated, and keeps the other seat for this player.
-    Challenge(PlayerId),
+    Challenge(PlayerId, Ruleset),
     /// Opens a lobby with the settings and the players of the finished match.
     Rematch,
     /// Fills the first open seat with the bot of this name.
@@ -63,8 +63,8 @@ pub enum Command {
         /// How the sender's Battlesnake bot looks, if it plays for one.
         customizations: Option<Customizations>,
     },
-    /// Plays whole turns of an unrated match for every seat, as a tournament does once it has asked its
-    /// players itself. The first of `steps` is played on `turn`.
+    /// Plays whole turns of an unrated match for every seat, as a tournament does once it has asked
+    /// its players itself. The first of `steps` is played on `turn`.
     PlayTurns { turn: u32, steps: Vec<Step>, move_timeout_ms: Option<u32> },
     /// Reopens the lobby's seat that the sender has, or that is kept for the sender.
     Leave,

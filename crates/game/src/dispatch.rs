@@ -89,9 +89,9 @@ impl Draft<'_> {
                 classic::refuse_unless_driver(&self.game.state, sender)?;
                 self.open_lobby(sender, &setup)
             }
-            Command::Challenge(rival) => {
+            Command::Challenge(rival, rules) => {
                 self.refuse_during_match()?;
-                self.open_challenge(sender, &rival)
+                self.open_challenge(sender, &rival, rules)
             }
             Command::Rematch => {
                 self.refuse_during_match()?;
@@ -122,11 +122,8 @@ impl Draft<'_> {
                 if snake.is_some() && !self.game.state.has_live_match() {
                     return Err(Refusal::MatchOver);
                 }
-                let mut lobby = self.live_match()?;
-                let (snake, seat_key) = lobby.join(sender, player, snake)?;
-                if let Some(customizations) = customizations {
-                    lobby.customize(snake, customizations);
-                }
+                let (snake, seat_key) =
+                    self.live_match()?.join(sender, player, snake, customizations)?;
                 Ok(CommandOutcome::Joined { snake, seat_key })
             }
             Command::Leave => {

@@ -102,7 +102,7 @@ impl Draft<'_> {
         }
     }
 
-    /// Plays a turn of the match. A living snake that has no move goes straight on.
+    /// Plays a turn of the match. A move is made for each living snake that has none.
     ///
     /// `bot_moves` pairs each bot's snake with its move, and `absent_bots` lists the snakes of the
     /// bots that could not be reached.

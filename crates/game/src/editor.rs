@@ -35,8 +35,8 @@ impl<S> Editor<'_, S> {
         self.announce(ServerMessage::End { turn, end_reason, seed: self.metadata.origin.seed });
     }
 
-    /// Plays one turn and fills in what the seed places. It ends the game if the rules do, or if the
-    /// game has reached the size limit of a saved game.
+    /// Plays one turn and fills in what the seed places. It ends the game if the rules do, or if
+    /// the game has reached the size limit of a saved game.
     pub fn play(&mut self, mut step: Step) -> Result<(), MoveError> {
         step.play(self.metadata.origin.seed, &mut self.state.position)?;
         self.state.record_step(&step);

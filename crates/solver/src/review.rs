@@ -78,7 +78,7 @@ pub struct Elimination {
     /// The other snake in a collision.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<usize>,
-    /// Whether it missed that turn's deadline, and so went straight on.
+    /// Whether it missed that turn's deadline, so that its move was made for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missed: bool,
     /// Whether the cause is only the likeliest one, because a Battlesnake log lacks the fatal move.

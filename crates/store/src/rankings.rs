@@ -89,9 +89,9 @@ impl Reader<'_> {
     pub fn place_of_game(self, game_id: &GameId) -> Result<Option<(Ranking, u32)>, StoreError> {
         let query = "SELECT ranked_as,
              1 + (SELECT count(*) FROM games WHERE (ranked_as, rules) = (own.ranked_as, own.rules)
-                                                AND score > own.score)
+                    AND score > own.score)
                + (SELECT count(*) FROM games WHERE (ranked_as, rules) = (own.ranked_as, own.rules)
-                                                AND score = own.score AND (turn, id) < (own.turn, own.id))
+                    AND score = own.score AND (turn, id) < (own.turn, own.id))
              FROM games AS own WHERE game_id = ? AND ranked_name NOTNULL";
         self.optional(query, [game_id.as_str()], |row| {
             let EnumText(kind) = row.get(0)?;

@@ -28,7 +28,7 @@ impl AppState {
     /// else each of the two would wait for the other.
     pub(super) fn arrange_match(&mut self, action: MatchAction) {
         let is_meant = |host: &Account| match &action {
-            MatchAction::Challenge(rival) => host.player_id == *rival,
+            MatchAction::Challenge(rival, _) => host.player_id == *rival,
             MatchAction::Rematch => {
                 let mut players =
                     self.play.room().seats().iter().filter_map(|seat| seat.player.as_ref());

@@ -19,7 +19,8 @@ pub struct GameArgument {
 }
 
 impl GameArgument {
-    /// Reads and verifies the game. The argument is an id only if it looks like one and names no file.
+    /// Reads and verifies the game. The argument is an id only if it looks like one and names no
+    /// file.
     pub fn read(&self) -> anyhow::Result<Record> {
         let name = self.game.display().to_string();
         if self.game.exists() || !name.chars().all(|c| c.is_ascii_alphanumeric()) {

@@ -6,6 +6,7 @@ use anyhow::Context;
 use futures_util::future::BoxFuture;
 use snake_eval::{PlayedTurns, TurnSink};
 use snake_mcp_client::LocalRelay;
+use snake_shared::{ids::GameId, wire::Step};
 use snake_system::terminal::printable;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
@@ -15,7 +16,7 @@ use super::{client_options::ClientOptions, signals};
 use crate::{
     ask::Models,
     election::{Candidate, Role},
-    forwarding::RelayClient,
+    forwarding::{RelayClient, SavedTurns},
     mcp,
     relay::{PortAndFolder, Settings},
 };
@@ -74,6 +75,14 @@ impl LazyRelay {
 }
 
 impl TurnSink for LazyRelay {
+    fn saved_turns(&self, game_id: GameId) -> BoxFuture<'_, Vec<Step>> {
+        let client = self.client.get().cloned();
+        Box::pin(async move {
+            let Some(client) = client else { return Vec::new() };
+            client.ask(&SavedTurns(game_id)).await.unwrap_or_default()
+        })
+    }
+
     fn send(&self, turns: PlayedTurns) -> BoxFuture<'_, anyhow::Result<()>> {
         let client = self.client.get().cloned();
         Box::pin(async move {

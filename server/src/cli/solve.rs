@@ -22,7 +22,8 @@ use crate::cpu;
 #[derive(clap::Args)]
 pub struct Options {
     /// The rules: classic, wrap or walls
-    #[arg(long, default_value = "classic", value_parser = |mode: &str| GameKind::Classic.parse_mode(mode))]
+    #[arg(long, default_value = "classic")]
+    #[arg(value_parser = |mode: &str| GameKind::Classic.parse_mode(mode))]
     mode: Ruleset,
 
     /// The board's width, from 6 to 40

@@ -17,4 +17,5 @@ pub use self::{
     client::{Destination, RelayClient},
     peer::{Peer, PeerProcess},
     request::RelayRequest,
+    turns::SavedTurns,
 };

@@ -1,11 +1,16 @@
-//! The request with which a tournament brings its match on the relay up to date.
+//! The requests with which a tournament keeps its matches on the relay.
 
+use serde::{Deserialize, Serialize};
 use snake_eval::PlayedTurns;
 use snake_game::{Command, Sender, permission::Role, refusal::Refusal};
-use snake_shared::{names::RoomName, wire::Problem};
+use snake_shared::{
+    ids::GameId,
+    names::RoomName,
+    wire::{Problem, Step},
+};
 
 use super::request::RelayRequest;
-use crate::{relay::Relay, room::Request};
+use crate::{relay::Relay, room::Request, saved_games::Requester};
 
 /// Only a process that can read the data folder can send this, and that is the operator.
 impl RelayRequest for PlayedTurns {
@@ -20,13 +25,32 @@ impl RelayRequest for PlayedTurns {
         let request = request.with(Command::PlayTurns { turn, steps, move_timeout_ms });
         let reply = relay.rooms.open(&RoomName::parse(&room)?).ask(request).await;
         // After a hand-over this may be a retry of a request that was saved.
+        let last_moves = self.steps.last().map_or(&[][..], |step| &step.moves);
         let is_saved = reply.state.is_some_and(|state| {
-            state.game_id.as_ref() == Some(&self.game_id) && state.position.turn == last_turn
+            let headings = state.position.snakes.iter().map(|snake| &snake.direction);
+            state.game_id.as_ref() == Some(&self.game_id)
+                && state.position.turn == last_turn
+                && headings.eq(last_moves)
         });
         match reply.refusal {
             Some(Refusal::Unavailable) => Err(Refusal::Unavailable),
             Some(refusal) if !is_saved => Ok(Some(refusal.problem())),
             _ => Ok(None),
         }
+    }
+}
+
+/// Asks for the turns of a match that a tournament is about to resume.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SavedTurns(pub GameId);
+
+impl RelayRequest for SavedTurns {
+    /// It is empty if the match cannot be read.
+    type Answer = Vec<Step>;
+    const ROUTE: &'static str = "/peer/v1/saved-turns";
+
+    async fn answer(&self, relay: &Relay) -> Result<Self::Answer, Refusal> {
+        let record = relay.saved_games.record(&self.0, Requester::Tool).await;
+        Ok(record.map(|record| record.turns).unwrap_or_default())
     }
 }

@@ -72,7 +72,8 @@ impl SavedGames {
         .await
     }
 
-    /// The request that `snake` had on `turn` of a match. See [`Record::find_snake`] for how it is named.
+    /// The request that `snake` had on `turn` of a match. See [`Record::find_snake`] for how it is
+    /// named.
     pub async fn request(
         &self,
         game_id: &GameId,

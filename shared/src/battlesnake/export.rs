@@ -57,8 +57,8 @@ impl Record {
     ///
     /// # Errors
     ///
-    /// Fails if the game is not a match that has begun, or has no such turn, or if the snake was not
-    /// asked on that turn.
+    /// Fails if the game is not a match that has begun, or has no such turn, or if the snake was
+    /// not asked on that turn.
     ///
     /// # Panics
     ///

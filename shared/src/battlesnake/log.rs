@@ -19,7 +19,7 @@ use crate::{
         Position, Size, SizeError, Snake, UnknownMode,
     },
     names,
-    record::{FORMAT, GameResult, MAX_TURNS, Record, VERSION},
+    record::{FORMAT, GameResult, MAX_TURNS, Record, VERSION, max_pieces},
     text::one_line,
     wire::{Latency, Note, Player, PlayerKind, Step},
 };
@@ -54,8 +54,8 @@ pub enum LogError {
     #[error("on turn {turn}, snake \"{name}\" is not as the rules leave it")]
     Rules { turn: u32, name: String },
     #[error(
-        "on turn {turn}, snake \"{name}\" is not as the rules leave it. The map \"{map}\" may change \
-         more than food and hazards, and such a map cannot be replayed"
+        "on turn {turn}, snake \"{name}\" is not as the rules leave it. The map \"{map}\" may \
+         change more than food and hazards, and such a map cannot be replayed"
     )]
     Map { turn: u32, name: String, map: String },
     #[error("the log's result is not what its turns give")]
@@ -72,12 +72,13 @@ struct Frame {
 }
 
 impl Frame {
-    /// Rejects more segments or food than a board could hold, since checking those would be slow.
+    /// Rejects more pieces than a board could hold, since checking those would be slow.
     fn parse(line: Line<'_>) -> Result<Self, LogError> {
         let frame: Self = parse(line)?;
-        let Field { width, height, snakes, food, .. } = &frame.board;
-        let pieces = food.len() + snakes.iter().map(|snake| snake.body.len()).sum::<usize>();
-        if pieces > 2 * Size::new(*width, *height)?.area() {
+        let Field { width, height, snakes, food, hazards } = &frame.board;
+        let pieces =
+            food.len() + hazards.len() + snakes.iter().map(|snake| snake.body.len()).sum::<usize>();
+        if pieces > max_pieces(Size::new(*width, *height)?) {
             return Err(LogError::Line(line.0, "its board is overfull".to_owned()));
         }
         Ok(frame)
@@ -277,7 +278,8 @@ impl LogReader {
     }
 }
 
-/// The cells at `points`. Some maps keep their own data in hazards off the board, which are dropped.
+/// The cells at `points`. Some maps keep their own data in hazards off the board, which are
+/// dropped.
 fn cells_on(board: &Board, points: &[Point]) -> Vec<Cell> {
     points.iter().filter_map(|point| point.cell(board)).collect()
 }

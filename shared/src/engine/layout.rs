@@ -17,19 +17,19 @@ pub struct Pieces {
 pub type Layout = fn(Seed, Size, usize) -> Result<Pieces, SizeError>;
 
 /// One snake and no food.
-pub fn solo(_: Seed, size: Size, _seats: usize) -> Result<Pieces, SizeError> {
-    Ok(Pieces { snakes: vec![solo_snake(size)], ..Pieces::default() })
+pub fn classic(_: Seed, size: Size, _seats: usize) -> Result<Pieces, SizeError> {
+    Ok(Pieces { snakes: vec![classic_snake(size)], ..Pieces::default() })
 }
 
 /// One snake, among walls that the seed places.
-pub fn solo_among_walls(seed: Seed, size: Size, _seats: usize) -> Result<Pieces, SizeError> {
-    let snake = solo_snake(size);
+pub fn classic_among_walls(seed: Seed, size: Size, _seats: usize) -> Result<Pieces, SizeError> {
+    let snake = classic_snake(size);
     let walls = walls::scatter(seed, size, snake.head());
     Ok(Pieces { snakes: vec![snake], walls, ..Pieces::default() })
 }
 
 /// A snake of three segments that faces right, near the top left corner.
-pub fn solo_snake(size: Size) -> Snake {
+pub fn classic_snake(size: Size) -> Snake {
     let head = Cell::new(5.min(size.width() / 2), 5.min(size.height() / 2));
     Snake::new((0..3).map(|back| Cell::new(head.x - back, head.y)), Direction::Right)
 }

@@ -2,8 +2,8 @@
 //!
 //! A [`Position`] lies on a [`Board`], which answers every question of geometry, and advances by
 //! the stages of its [`Ruleset`]. Advancing needs no randomness, so a viewer can replay each turn
-//! without learning the future. Only the owner of a game has its [`Seed`], which places the food, the
-//! walls and the hazards.
+//! without learning the future. Only the owner of a game has its [`Seed`], which places the food,
+//! the walls and the hazards.
 
 mod board;
 mod cell;

@@ -17,13 +17,13 @@ const CLASSIC: Definition = Definition {
     kind: GameKind::Classic,
     min_seats: 1,
     topology: Topology::Bounded,
-    layout: layout::solo,
+    layout: layout::classic,
     has_walls: false,
     stages: &[
         stages::crash_before_moving,
         stages::extend_heads,
         stages::eat_or_retract_tails,
-        stages::end_solo_game,
+        stages::end_classic_game,
     ],
     food: FoodRule::OneAtATime,
     hazards: HazardRule::Never,
@@ -75,7 +75,7 @@ impl Ruleset {
         name: "walls",
         mode: "walls",
         description: "There are walls inside the board too. They kill, and never move.",
-        layout: layout::solo_among_walls,
+        layout: layout::classic_among_walls,
         has_walls: true,
         ..CLASSIC
     });

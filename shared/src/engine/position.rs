@@ -39,7 +39,7 @@ impl Position {
 
     /// The first position of a classic game, before any food is placed.
     pub fn classic(size: Size) -> Self {
-        Self::new(Ruleset::CLASSIC, size, vec![layout::solo_snake(size)], Vec::new())
+        Self::new(Ruleset::CLASSIC, size, vec![layout::classic_snake(size)], Vec::new())
     }
 
     /// Plays one turn, given one move for each seat. The moves of dead snakes are ignored.
@@ -96,8 +96,8 @@ impl Position {
         1 + self.snakes.iter().filter(|&rival| merit(rival) > merit(&self.snakes[seat])).count()
     }
 
-    /// The seat that is alone in first place when the rules have ended a match. A lone snake wins only
-    /// by lasting until the turn limit.
+    /// The seat that is alone in first place when the rules have ended a match. A lone snake wins
+    /// only by lasting until the turn limit.
     pub fn winner(&self) -> Option<usize> {
         match self.end_reason? {
             EndReason::LastAlive | EndReason::TurnLimit => {}

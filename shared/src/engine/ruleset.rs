@@ -99,8 +99,8 @@ fn find_mode(choices: &[Ruleset], mode: &str) -> Result<Ruleset, UnknownMode> {
 }
 
 impl Ruleset {
-    /// The value of the field `rules`. It is the [mode](Self::mode), except that the mode `standard`
-    /// is `arena`.
+    /// The value of the field `rules`. It is the [mode](Self::mode), except that the mode
+    /// `standard` is `arena`.
     pub const fn name(self) -> &'static str {
         self.0.name
     }
@@ -119,7 +119,8 @@ impl Ruleset {
         find_mode(Self::ALL, mode)
     }
 
-    /// Writes a field named `mode`, for serde's `serialize_with`. Deserialising accepts that form too.
+    /// Writes a field named `mode`, for serde's `serialize_with`. Deserialising accepts that form
+    /// too.
     ///
     /// # Errors
     ///

@@ -43,7 +43,7 @@ pub fn eat_or_retract_tails(position: &mut Position) {
 }
 
 /// Ends the game if its only snake has died or fills the board.
-pub fn end_solo_game(position: &mut Position) {
+pub fn end_classic_game(position: &mut Position) {
     let snake = &position.snakes[0];
     position.end_reason = match snake.death {
         Some(Death { cause: Cause::Wall, .. }) => Some(EndReason::Wall),
@@ -83,8 +83,8 @@ fn move_snakes(position: &mut Position) {
     }
 }
 
-/// Takes health from each snake whose head is on a hazard that holds no food, and kills one that has
-/// none left.
+/// Takes health from each snake whose head is on a hazard that holds no food, and kills one that
+/// has none left.
 fn damage_by_hazards(position: &mut Position) {
     for snake in living(&mut position.snakes) {
         let damage = position.board.damage_on(snake.head());
@@ -145,7 +145,8 @@ pub fn grow_snakes(position: &mut Position) {
 }
 
 /// Ends the match if at most one snake is left, or at the turn limit. A match that never had more
-/// than one snake, as a Battlesnake log can have in any mode, ends as [`end_when_none_is_left`] does.
+/// than one snake, as a Battlesnake log can have in any mode, ends as [`end_when_none_is_left`]
+/// does.
 pub fn end_when_one_is_left(position: &mut Position) {
     match position.living().count() {
         0 if position.snakes.len() > 1 => position.end_reason = Some(EndReason::Draw),

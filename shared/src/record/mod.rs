@@ -9,7 +9,7 @@ pub use self::verify::start_position_error;
 use crate::{
     battlesnake::{Customizations, LogError, LogHeader},
     bounded_list::one_per_seat,
-    engine::{EndReason, GameKind, MoveError, Position, Seed},
+    engine::{EndReason, GameKind, MoveError, Position, Seed, Size},
     ids::GameId,
     wire::{Arena, Control, Game, Player, RoomState, Seat, Status, Step},
 };
@@ -21,6 +21,11 @@ pub const FORMAT: &str = "snake-mcp-game";
 pub const VERSION: u32 = 3;
 /// The turn on which a relay stops a classic game. The autopilot fills 40×40 in a ninth of that.
 pub const MAX_TURNS: u32 = 1_000_000;
+/// The most segments, foods and hazards that a board of `size` can have. Some maps stack hazards.
+pub(crate) fn max_pieces(size: Size) -> usize {
+    10 * size.area()
+}
+
 /// The total size of notes and drivers' names at which a relay stops a classic game.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
 /// The largest file that is read. It is over twice the export of a game at both of those limits.
@@ -48,8 +53,8 @@ pub struct Record {
     /// See [`Arena::move_timeout_ms`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub move_timeout_ms: Option<u32>,
-    /// Present if the match was read from a Battlesnake log. Its start, food and hazards are then taken
-    /// on trust.
+    /// Present if the match was read from a Battlesnake log. Its start, food and hazards are then
+    /// taken on trust.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub log: Option<LogHeader>,
     pub result: GameResult,

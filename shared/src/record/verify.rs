@@ -1,6 +1,6 @@
 //! Checking an exported game by replaying it.
 
-use super::{GameResult, MAX_TURNS, Record, RecordError};
+use super::{GameResult, MAX_TURNS, Record, RecordError, max_pieces};
 use crate::{
     engine::{
         FOOD_SCORE, FULL_HEALTH, GameKind, HAZARD_DAMAGE, HazardRule, MAX_SEATS, MoveError,
@@ -49,7 +49,8 @@ impl Record {
             return false;
         };
         if self.seed.is_none() {
-            // The seed decides the walls, a classic game's first food, and the order of a match's seats.
+            // The seed decides the walls, a classic game's first food, and the order of a match's
+            // seats.
             if start.rules.allows_walls_of(&start.board) {
                 expected.board.set_walls(start.board.walls());
             }
@@ -84,8 +85,8 @@ impl Record {
         }
     }
 
-    /// Plays `step`, and returns whether its food and hazards are right. Without the seed, any that the
-    /// rules could have placed count as right, and in a log any at all.
+    /// Plays `step`, and returns whether its food and hazards are right. Without the seed, any that
+    /// the rules could have placed count as right, and in a log any at all.
     fn replay_step(&self, position: &mut Position, step: &Step) -> Result<bool, MoveError> {
         if let Some(seed) = self.seed {
             let mut played = Step { moves: step.moves.clone(), ..Step::default() };
@@ -98,7 +99,7 @@ impl Record {
         let follows_the_rules =
             position.food.len() <= max_food && (may_add_hazards || step.hazards.is_none());
         let is_on_the_board = position.food.iter().all(|&cell| position.board.contains(cell));
-        Ok(is_on_the_board && (follows_the_rules || self.log.is_some()))
+        Ok(is_on_the_board && !is_overfull(position) && (follows_the_rules || self.log.is_some()))
     }
 
     fn verify_result(&self, last: &Position) -> Result<(), RecordError> {
@@ -126,8 +127,16 @@ fn is_playable_match(position: &Position) -> bool {
         && snakes.iter().all(|snake| snake.is_alive() && !snake.body.is_empty() && snake.score == 0)
         && cells.copied().all(|cell| board.contains(cell))
         && board.walls().is_empty()
+        && !is_overfull(position)
         && position.turn < MAX_TURNS
         && !position.is_over()
+}
+
+/// Whether `position` has far more pieces than any game, which would make it slow to play or draw.
+fn is_overfull(position: &Position) -> bool {
+    let segments: usize = position.snakes.iter().map(|snake| snake.body.len()).sum();
+    position.food.len() + segments + position.board.hazards().len()
+        > max_pieces(position.board.size())
 }
 
 /// Why a classic game cannot start in `position`, or `None` if it can.

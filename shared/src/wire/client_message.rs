@@ -90,7 +90,11 @@ pub enum ClientMessage {
         join: bool,
     },
     /// Opens a duel in a new room, seats the sender, and keeps the other seat for this player.
-    Challenge { player_id: PlayerId },
+    Challenge {
+        player_id: PlayerId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        mode: Option<String>,
+    },
     /// Opens a lobby like that of a finished match, with the same bots and with seats reserved for
     /// the other players.
     Rematch { game_id: GameId },

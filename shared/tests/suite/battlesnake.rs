@@ -59,7 +59,9 @@ fn log(game: &Value, hazards: &[(i8, i8)], turns: &[&[Sketch<'_>]], winner: &str
     let snake = |(id, health, body): &Sketch<'_>| json!({"id": id, "name": id, "health": health, "body": points(body)});
     let request = |(turn, snakes): (u32, &&[Sketch<'_>])| {
         let snakes = Vec::from_iter(snakes.iter().map(snake));
-        let board = json!({"width": 7, "height": 7, "snakes": snakes, "food": [], "hazards": points(hazards)});
+        let board = json!({
+            "width": 7, "height": 7, "snakes": snakes, "food": [], "hazards": points(hazards),
+        });
         json!({"game": game, "turn": turn, "board": board})
     };
     let result = json!({"winnerId": winner, "winnerName": winner, "isDraw": winner.is_empty()});
@@ -69,7 +71,8 @@ fn log(game: &Value, hazards: &[(i8, i8)], turns: &[&[Sketch<'_>]], winner: &str
 
 fn game(ruleset: &str, map: &str, hazard_damage: i16) -> Value {
     let settings = json!({"hazardDamagePerTurn": hazard_damage});
-    json!({"id": "logged", "ruleset": {"name": ruleset, "settings": settings}, "map": map, "timeout": 500})
+    let ruleset = json!({"name": ruleset, "settings": settings});
+    json!({"id": "logged", "ruleset": ruleset, "map": map, "timeout": 500})
 }
 
 /// The longer `a` and the shorter `b` face each other across (3,3), and then only `a` is left.
@@ -130,11 +133,24 @@ fn a_log_that_cannot_be_replayed_says_why() {
             log(&json!({"ruleset": 7}), &[], &DUEL, "a"),
             "line 1 of the log is damaged: invalid type",
         ),
+        (log(&standard, &[(0, 0); 500], &DUEL, "a"), "its board is overfull"),
         (good[..good.len() / 2].to_owned(), "cut off in line 2"),
     ];
     for (text, cause) in cases {
         let error = open(&text).unwrap_err().to_string();
         assert!(error.contains(cause), "{cause}: {error}");
+    }
+}
+
+#[test]
+fn a_heap_of_food_or_hazards_is_refused_in_a_log_that_was_exported() {
+    let good = open(&log(&game("standard", "standard", 14), &[], &DUEL, "a")).unwrap();
+    let heap = Some(vec![good.start.snakes[0].head(); 500]);
+    let (mut with_food, mut with_hazards) = (good.clone(), good);
+    with_food.turns[0].food.clone_from(&heap);
+    with_hazards.turns[0].hazards = heap;
+    for record in [with_food, with_hazards] {
+        assert_eq!(record.verify(), Err(RecordError::Food(1)));
     }
 }
 
@@ -227,7 +243,11 @@ proptest! {
     }
 
     #[test]
-    fn no_damage_to_a_log_panics(seed in seeds(), at: prop::sample::Index, digit in "[0-9-]{1,20}") {
+    fn no_damage_to_a_log_panics(
+        seed in seeds(),
+        at: prop::sample::Index,
+        digit in "[0-9-]{1,20}",
+    ) {
         let text = played(Ruleset::ROYALE, 3, seed).to_battlesnake_log().unwrap();
         let digits = Vec::from_iter(text.match_indices(|c: char| c.is_ascii_digit()));
         let (place, _) = *at.get(&digits);

@@ -131,6 +131,11 @@ async fn an_interrupted_match_is_ended_for_a_bot_and_its_resumption_starts_on_tu
     let mut lifecycles = bots.lifecycles();
     lifecycles.sort_by_key(String::len);
     assert_eq!(lifecycles, [interrupted, retried, whole.clone(), whole]);
+
+    let route = format!("/api/games/{}", text(&home.results()["matches"][0]["game_id"]));
+    for step in items(&home.fetch_saved(&route).await["turns"]) {
+        assert_eq!([&step["notes"], &step["latencies"]].map(|list| items(list).len()), [2, 2]);
+    }
 }
 
 #[tokio::test]

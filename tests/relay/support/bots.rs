@@ -40,7 +40,10 @@ impl Bots {
                 }
                 "nonsense" => "<html>".to_owned(),
                 "reverser" => json!({"move": if turn == 0 { "up" } else { "down" }}).to_string(),
-                "circler" => json!({"move": (["up", "right", "down", "left"][turn % 4]), "shout": format!("第{turn}步")}).to_string(),
+                "circler" => {
+                    let direction = ["up", "right", "down", "left"][turn % 4];
+                    json!({"move": direction, "shout": format!("第{turn}步")}).to_string()
+                }
                 _ => json!({"move": "up", "shout": "climbing"}).to_string(),
             }
         };

@@ -2,7 +2,8 @@
 //!
 //! Both connections are made from here, so the bot can be behind NAT, and the relay never calls an
 //! address that a player gave. The room's socket tells when it is the bot's move. The seat is taken
-//! and moved through the relay's tools, so the match waits for the bot as it does for an MCP client.
+//! and moved through the relay's tools, so the match waits for the bot as it does for an MCP
+//! client.
 
 mod relay;
 mod seat;
@@ -42,8 +43,8 @@ pub struct Options {
     name: String,
 }
 
-/// Takes a seat in each match that opens in one room, and plays it. The room is `room`, or else that
-/// of the relay's link, or else the home of the player who has `key`.
+/// Takes a seat in each match that opens in one room, and plays it. The room is `room`, or else
+/// that of the relay's link, or else the home of the player who has `key`.
 ///
 /// # Errors
 ///
@@ -64,7 +65,8 @@ pub async fn run(
     let mut socket = room.watch().await.context("cannot use the relay")?;
     tell(&format!("{} will take a seat in each match at {}", options.name, room.watch_url()));
 
-    let mut bridge = Bridge { webhook, room, name: options.name, seat: None, refused: None };
+    let mut bridge =
+        Bridge { webhook, room, name: options.name, seat: None, refused: None, left: None };
     loop {
         let error = loop {
             let handled = match socket.next_state().await {
@@ -96,6 +98,9 @@ struct Bridge {
     seat: Option<Seat>,
     /// The lobby in which the bot last got no seat. It tries again only once that has changed.
     refused: Option<LobbyView>,
+    /// The match that the bot last left. It stays out of that, since a host may have freed its
+    /// seat.
+    left: Option<GameId>,
 }
 
 /// A match's id, and which of its seats are taken and which are kept.
@@ -105,6 +110,7 @@ impl Bridge {
     /// Does whatever the room's `state` calls for.
     async fn follow(&mut self, state: &RoomState) -> Result<(), RelayError> {
         if let Some(seat) = self.seat.take_if(|seat| seat.is_gone_from(state)) {
+            self.left = Some(seat.game_id.clone());
             seat.leave(state, &self.webhook).await;
         }
         if let Some(seat) = &mut self.seat {
@@ -113,8 +119,9 @@ impl Bridge {
 
         let seats = state.seats().iter().map(|seat| (seat.player.is_some(), seat.reserved));
         let lobby = Some((state.game_id.clone(), seats.collect()));
-        if state.has_live_match() && lobby != self.refused {
-            // A match that has begun is tried too, since a player gets back the seat that they have.
+        if state.has_live_match() && state.game_id != self.left && lobby != self.refused {
+            // A match that has begun is tried too, since a player gets back the seat that they
+            // have.
             self.seat = Seat::take(state, &self.name, &self.webhook, &self.room).await?;
             match &mut self.seat {
                 Some(seat) => return seat.play(state, &self.webhook, &self.room).await,

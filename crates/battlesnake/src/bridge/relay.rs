@@ -86,8 +86,8 @@ impl RemoteRoom {
         let info: RelayInfo = room.send(room.client.get(room.url("api/info"))).await?;
         anyhow::ensure!(
             room.key.is_some() || !info.protected,
-            "it is shared, so the bot needs a player's key in --key or SNAKE_MCP_KEY. Your key is at \
-             the end of the personal link on your profile"
+            "it is shared, so the bot needs a player's key in --key or SNAKE_MCP_KEY. Your key is \
+             at the end of the personal link on your profile"
         );
         if let Some(name) = chosen.or(linked) {
             room.name = name;

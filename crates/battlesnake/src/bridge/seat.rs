@@ -17,11 +17,12 @@ use super::{
 use crate::{BotMove, MatchEvent, Webhook};
 
 pub struct Seat {
-    game_id: GameId,
+    pub game_id: GameId,
     key: SeatKey,
     snake: usize,
     replay_url: String,
-    /// Whether the socket has shown the seat as taken. Until then its state is from before the join.
+    /// Whether the socket has shown the seat as taken. Until then its state is from before the
+    /// join.
     is_shown: bool,
     /// The latest request. It is absent until the bot has been told of the match.
     latest: Option<Request>,
@@ -38,12 +39,10 @@ impl Seat {
         room: &RemoteRoom,
     ) -> Result<Option<Self>, RelayError> {
         let Some(game_id) = state.game_id.clone() else { return Ok(None) };
-        let mut arguments = json!({ "player": name, "game_id": game_id });
-        if let Ok(look) = webhook.customizations().await {
-            arguments["color"] = look.color.into();
-            arguments["head"] = look.head.into();
-            arguments["tail"] = look.tail.into();
-        }
+        // A join that has customizations never takes over the seat of the player's other AIs.
+        let mut arguments = json!(webhook.customizations().await.unwrap_or_default());
+        arguments["player"] = json!(name);
+        arguments["game_id"] = json!(game_id);
         let joined = room.call("join_match", arguments).await?;
         let Some((key, snake)) = joined.seat.zip(joined.you) else { return Ok(None) };
         tell(&format!("Seated in match {game_id}, in the mode {}.", state.position.rules.mode()));

@@ -39,8 +39,8 @@ pub(crate) fn median(sorted: &[u32]) -> Option<f64> {
     Some(f64::from(*low).midpoint(f64::from(*high)))
 }
 
-/// The least value that at least `percent` of a sample are at or below. `counts` says how often each
-/// value occurs.
+/// The least value that at least `percent` of a sample are at or below. `counts` says how often
+/// each value occurs.
 pub(crate) fn percentile(counts: &BTreeMap<u32, usize>, percent: usize) -> Option<u32> {
     let rank = (counts.values().sum::<usize>() * percent).div_ceil(100);
     let mut seen = 0;

@@ -16,7 +16,8 @@ type Matrix = Vec<Vec<f64>>;
 
 /// Rates each connected group of players by itself, and returns each member's index and rating.
 ///
-/// A player that has no matches is in no group. `field` is the number of players whom one match ranks.
+/// A player that has no matches is in no group. `field` is the number of players whom one match
+/// ranks.
 pub fn by_group(results: &[Vec<HeadToHead>], field: usize) -> Vec<Vec<(usize, Estimate)>> {
     let rate_group = |group: Vec<usize>| {
         let row = |&a: &usize| group.iter().map(|&b| results[a][b].clone()).collect();
@@ -48,8 +49,8 @@ fn connected_groups(results: &[Vec<HeadToHead>]) -> Vec<Vec<usize>> {
 /// Each interval is for the distance from the group's average. It uses the sandwich estimator of
 /// the covariance, in which each pair's variance is the one observed between its seeds.
 ///
-/// One place among a `field` of more than two decides several pairs, which are then correlated. Among
-/// equal players that multiplies the variance of a player's points by `(field + 1) / 3`.
+/// One place among a `field` of more than two decides several pairs, which are then correlated.
+/// Among equal players that multiplies the variance of a player's points by `(field + 1) / 3`.
 fn rate(results: &[Vec<HeadToHead>], field: usize) -> Vec<Estimate> {
     let strengths = fit_strengths(results);
     let bread = pseudo_inverse(information(results, &strengths, |_| 1.0));

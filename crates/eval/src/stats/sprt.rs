@@ -97,7 +97,7 @@ mod tests {
                 let (false_alarms, matches) = simulate(seed, 0.5, better_rate);
                 let misses = 1.0 - simulate(seed, better_rate, better_rate).0;
                 let summary = format!(
-                    "{kind} at {better_rate}: {false_alarms:.3} and {misses:.3}, in {matches:.0} matches"
+                    "{kind} at {better_rate}: {false_alarms:.3}, {misses:.3}, {matches:.0} matches"
                 );
                 println!("{summary}");
                 assert!(false_alarms.max(misses) < ERROR_RATE + 0.01, "{summary}");

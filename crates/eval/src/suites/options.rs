@@ -30,7 +30,8 @@ pub struct EvalOptions {
     #[arg(long, ignore_case = true)]
     suite: Option<SuiteName>,
     /// The rules of the games: classic, wrap or walls
-    #[arg(long, default_value = "classic", value_parser = |mode: &str| GameKind::Classic.parse_mode(mode))]
+    #[arg(long, default_value = "classic")]
+    #[arg(value_parser = |mode: &str| GameKind::Classic.parse_mode(mode))]
     mode: Ruleset,
     /// How many games or puzzles each player gets [default: survival 25, puzzles 200, classic 10]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]

@@ -16,8 +16,8 @@ impl MoveDeadline {
         (self.0 > 0).then(|| Duration::from_millis(self.0.into()))
     }
 
-    /// The `timeout` that requests state, unless that is the usual one. It is the usual one when the
-    /// deadline is off, because a bot may search for as long as it is told that it can.
+    /// The `timeout` that requests state, unless that is the usual one. It is the usual one when
+    /// the deadline is off, because a bot may search for as long as it is told that it can.
     pub fn stated_ms(self) -> Option<u32> {
         Some(self.0).filter(|&ms| ms > 0 && ms != WEBHOOK_TIMEOUT_MS)
     }

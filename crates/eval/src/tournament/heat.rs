@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::log::MatchLog;
 
-/// Players whose finishes can be compared: those of one match, or those who each played the same seed
-/// alone.
+/// Players whose finishes can be compared: those of one match, or those who each played the same
+/// seed alone.
 pub struct Heat<'a> {
     pub seed: u64,
     /// Each player, with a number that is higher for a better finish.

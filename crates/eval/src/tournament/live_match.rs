@@ -74,11 +74,15 @@ impl<'a> LiveMatch<'a> {
         let relay =
             RelayMatch::start(room, &self.context.settings, &self.local.log, &looks).await?;
         let replay_url = room.replay_url(relay.game_id());
+        let earlier = match self.local.log.game_id.clone() {
+            Some(game_id) => self.context.sink.saved_turns(game_id).await,
+            None => Vec::new(),
+        };
         self.local.restart(relay.game_id().clone(), looks);
 
         let (sender, receiver) = mpsc::unbounded_channel();
         let mirroring = relay.mirror(receiver, self.context.sink);
-        let (played, mirrored) = join(self.play_turns(sender), mirroring).await;
+        let (played, mirrored) = join(self.play_turns(earlier, sender), mirroring).await;
         played?;
         let verdict = report::verdict(&self.local.log);
         match mirrored {
@@ -92,11 +96,21 @@ impl<'a> LiveMatch<'a> {
     }
 
     /// Plays until the match is over, or the relay has stopped taking its turns.
-    async fn play_turns(&mut self, relay: UnboundedSender<Step>) -> Result<(), TaskError> {
+    ///
+    /// The log of a resumed match has only its moves. The notes and latencies of those come from
+    /// `earlier`, the turns of its interrupted copy on the relay.
+    async fn play_turns(
+        &mut self,
+        earlier: Vec<Step>,
+        relay: UnboundedSender<Step>,
+    ) -> Result<(), TaskError> {
         self.notify_of_start().await?;
+        let mut earlier = earlier.into_iter();
         for moves in Vec::from_iter(self.local.log.moves()) {
             self.ask(&[SeatDriver::is_webhook]).await?;
-            let _ = relay.send(self.local.repeat(moves).map_err(anyhow::Error::from)?);
+            let saved = earlier.next().filter(|step| step.moves == moves).unwrap_or_default();
+            let _ =
+                relay.send(self.local.play(Step { moves, ..saved }).map_err(anyhow::Error::from)?);
         }
 
         let min_turn_time = self.context.min_turn_time;
@@ -118,8 +132,8 @@ impl<'a> LiveMatch<'a> {
         Ok(())
     }
 
-    /// Asks the players of living snakes for their moves, in waves. Those whom one of `waves` selects
-    /// are asked at once.
+    /// Asks the players of living snakes for their moves, in waves. Those whom one of `waves`
+    /// selects are asked at once.
     async fn ask(
         &mut self,
         waves: &[fn(&SeatDriver<'a>) -> bool],

@@ -83,7 +83,7 @@ impl LocalMatch {
         local.state.game_id.clone_from(&saved.game_id);
         let mismatch = || format!("a match on seed {} is not what its moves give", saved.seed);
         for moves in saved.moves() {
-            let step = local.repeat(moves).with_context(mismatch)?;
+            let step = local.play(Step { moves, ..Step::default() }).with_context(mismatch)?;
             local.log_turn(&step);
         }
 
@@ -91,8 +91,9 @@ impl LocalMatch {
         Ok(local)
     }
 
-    /// Takes the state back to the first turn, as that of the relay's match `game_id`. The log keeps
-    /// its moves, which must be [repeated](Self::repeat) before the next [step](Self::step).
+    /// Takes the state back to the first turn, as that of the relay's match `game_id`. The log
+    /// keeps its moves, which must be [played](Self::play) again before the next
+    /// [step](Self::step).
     pub fn restart(&mut self, game_id: GameId, looks: Vec<Option<Customizations>>) {
         self.log.game_id = Some(game_id.clone());
         self.state.game_id = Some(game_id);
@@ -104,13 +105,15 @@ impl LocalMatch {
         }
     }
 
-    /// Plays a turn that the log has already.
+    /// Plays a turn without logging it.
     ///
     /// # Errors
     ///
     /// Fails if the match is over.
-    pub fn repeat(&mut self, moves: Vec<Direction>) -> Result<Step, MoveError> {
-        self.play(Step { moves, ..Step::default() })
+    pub fn play(&mut self, mut step: Step) -> Result<Step, MoveError> {
+        step.play(self.log.seed, &mut self.state.position)?;
+        self.state.record_step(&step);
+        Ok(step)
     }
 
     /// Plays and logs a new turn. A snake that is out has no move.
@@ -141,12 +144,6 @@ impl LocalMatch {
         }
         let step = self.play(step)?;
         self.log_turn(&step);
-        Ok(step)
-    }
-
-    fn play(&mut self, mut step: Step) -> Result<Step, MoveError> {
-        step.play(self.log.seed, &mut self.state.position)?;
-        self.state.record_step(&step);
         Ok(step)
     }
 

@@ -1,8 +1,8 @@
 //! `snake-mcp tournament`: a round robin of models and bots.
 //!
-//! This process asks the players and plays each match itself. So a turn resolves as soon as all have
-//! answered, and a relay that is already running needs no `--bot` of its own. The relay gets the turns
-//! in batches, so that a match can be watched and replayed there.
+//! This process asks the players and plays each match itself. So a turn resolves as soon as all
+//! have answered, and a relay that is already running needs no `--bot` of its own. The relay gets
+//! the turns in batches, so that a match can be watched and replayed there.
 
 mod competitor;
 mod deadline;

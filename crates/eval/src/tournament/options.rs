@@ -33,20 +33,22 @@ pub struct TournamentOptions {
     #[arg(long = "bot", value_name = "NAME[=URL]", value_delimiter = ',')]
     bots: Vec<BotFlag>,
     /// The rules: standard, wrapped, constrictor, wrapped_constrictor, royale or solo
-    #[arg(long, default_value = "standard", value_parser = |mode: &str| GameKind::Match.parse_mode(mode))]
+    #[arg(long, default_value = "standard")]
+    #[arg(value_parser = |mode: &str| GameKind::Match.parse_mode(mode))]
     mode: Ruleset,
     /// How many snakes each match has [default: 2, or 1 in solo]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_SEATS as i64))]
     seats: Option<u8>,
-    /// How many matches each group of --seats players plays. The seats rotate on each seed [default: 20,
-    /// or 1000 with --sprt]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MAX_GAMES)))]
+    /// How many matches each group of --seats players plays. The seats rotate on each seed
+    /// [default: 20, or 1000 with --sprt]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = value_parser!(u16).range(1..=i64::from(MAX_GAMES)))]
     games: Option<u16>,
     /// How long a Battlesnake bot has for a move. 0 or off waits for ever, as for a debugger
     #[arg(long, value_name = "MS", default_value_t)]
     move_timeout_ms: MoveDeadline,
-    /// Stop once it is clear whether the second of two players beats the first. PERCENT is the win rate
-    /// that counts as beating it
+    /// Stop once it is clear whether the second of two players beats the first. PERCENT is the win
+    /// rate that counts as beating it
     #[arg(long, value_name = "PERCENT", num_args = 0..=1, default_missing_value = "60")]
     #[arg(value_parser = value_parser!(u8).range(51..=75))]
     sprt: Option<u8>,
@@ -97,8 +99,8 @@ impl TournamentOptions {
         let mut models = self.common.models()?;
         ensure!(
             !models.is_empty() || !self.common.model_flags.provider.has_timeout(),
-            "--timeout is how long a model's provider may stay silent, and no model is playing. A bot's \
-     time for a move is --move-timeout-ms"
+            "--timeout is how long a model's provider may stay silent, and no model is playing. A \
+             bot's time for a move is --move-timeout-ms"
         );
         for model in &mut models {
             if BuiltInBot::from_name(model.name()).is_some() {
@@ -135,14 +137,14 @@ impl TournamentOptions {
         );
         ensure!(
             names.len() >= seats.into(),
-            "--seats {seats} needs as many players, and there are {}. One bot can play under several \
-     names, as in --bot a=URL --bot b=URL",
+            "--seats {seats} needs as many players, and there are {}. One bot can play under \
+             several names, as in --bot a=URL --bot b=URL",
             names.len()
         );
         ensure!(
             self.sprt.is_none() || (names.len() == 2 && seats == 2),
-            "--sprt compares two players in duels: name the old version first and the new one second, \
-     with --seats 2"
+            "--sprt compares two players in duels: name the old version first and the new one \
+             second, with --seats 2"
         );
         for (index, name) in names.iter().enumerate() {
             ensure!(!names[..index].contains(name), "two players are named {name}");
@@ -167,9 +169,12 @@ impl TournamentOptions {
         })
     }
 
-    /// What `--sprt` asks about the players called `names`, if it is given.
+    /// What `--sprt` asks about the players called `names`, if it is given. The models come first
+    /// in `names`, and a model that plays a bot is the candidate.
     pub(super) fn sprt(&self, names: &[&str]) -> Option<SprtQuestion> {
-        let &[baseline, candidate] = names else { return None };
+        let &[first, second] = names else { return None };
+        let (baseline, candidate) =
+            if self.bots.len() == 1 { (second, first) } else { (first, second) };
         Some(SprtQuestion {
             baseline: baseline.into(),
             candidate: candidate.into(),

@@ -35,6 +35,9 @@ pub struct PlayedTurns {
 pub trait TurnSink {
     /// Completes once the relay has saved `turns`.
     fn send(&self, turns: PlayedTurns) -> BoxFuture<'_, anyhow::Result<()>>;
+
+    /// The turns that the relay has of an earlier match. There are none if that has been deleted.
+    fn saved_turns(&self, game_id: GameId) -> BoxFuture<'_, Vec<Step>>;
 }
 
 pub struct RelayMatch {

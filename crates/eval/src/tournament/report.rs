@@ -23,8 +23,8 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
     let TournamentResults { settings, players, pairs, .. } = results;
     let mut sections = Vec::new();
     if let Some(sprt) = &results.sprt {
-        let note = "Each of the two possible verdicts is wrong about one time in twenty at most. Stopping at a verdict \
-                exaggerates the figures below.";
+        let note = "Each verdict is wrong about one time in twenty. Stopping at a verdict \
+            exaggerates the figures below.";
         sections.push(Section::new("SPRT", Content::Facts(sprt.facts()), note));
     }
     // Ratings from different groups cannot be compared, so no chart or table holds two groups.
@@ -58,10 +58,14 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
         2 => "pair".to_owned(),
         _ => format!("group of {seats}"),
     };
+    let description = match results.sprt {
+        Some(_) => format!("Seeds from {seed} on {size}{mode}, until a verdict or {games} matches"),
+        None => format!("{seeds} on {size}{mode}; matches for each {group}: {games}"),
+    };
     Ok(Report {
         kind: "Snake tournament".into(),
         title,
-        description: format!("{seeds} on {size}{mode}; matches for each {group}: {games}"),
+        description,
         warnings: results.warnings.clone(),
         sections,
     })
@@ -151,8 +155,8 @@ fn head_to_head_table(pairs: &[PairResult]) -> Section {
         cells
     };
     let headings = ["Pair", "Wins", "Draws", "Losses", "Win rate, %", "95% CI"];
-    let note = "Whether the first of each pair outlasted the second. A draw is half a win, and an interval that spans \
-        50 shows no difference.";
+    let note = "Whether the first of each pair outlasted the second. A draw is half a win, and an \
+        interval that spans 50 shows no difference.";
     Section::new(
         "Head to head",
         Content::Table(Table::new(headings, pairs.iter().map(cells))),
@@ -182,11 +186,10 @@ fn latency_table(standings: &[Standing]) -> Option<Section> {
         Some(vec![name(standing), median.to_string(), p99.to_string(), max.to_string()])
     };
     let rows: Vec<_> = standings.iter().filter_map(cells).collect();
-    let headings = ["Bot", "Median", "99th percentile", "Slowest"];
-    let note = "The milliseconds from sending a request for a move to having its answer.";
-    (!rows.is_empty()).then(|| {
-        Section::new("Latency", Content::Table(Table::new(headings, rows.into_iter())), note)
-    })
+    let headings = ["Bot", "Median, ms", "99th percentile, ms", "Slowest, ms"];
+    let note = "The time from sending a request for a move to having its answer.";
+    (!rows.is_empty())
+        .then(|| Section::new("Latency", Content::Table(Table::new(headings, rows)), note))
 }
 
 fn model_facts(standing: &Standing) -> Option<Section> {

@@ -75,8 +75,8 @@ pub struct TournamentResults {
     pub pairs: Vec<PairResult>,
     /// The scored matches, in the order of their seeds.
     pub matches: Vec<MatchLog>,
-    /// The matches that are not scored yet, because they or an earlier match of their group were cut
-    /// off.
+    /// The matches that are not scored yet, because they or an earlier match of their group were
+    /// cut off.
     unfinished: Vec<MatchLog>,
     faults: Vec<Fault>,
     spending: Vec<Spending>,
@@ -108,7 +108,9 @@ impl TournamentResults {
         warnings.extend(incomplete_warning(progress, &unfinished));
         warnings.extend(faults.warnings("seed"));
         if progress.is_complete() && sprt.as_ref().is_some_and(|sprt| !sprt.is_decided()) {
-            warnings.push("The matches ran out before --sprt had a verdict. A higher rate, such as --sprt=65, needs fewer.".into());
+            let warning = "The matches ran out before --sprt had a verdict. A higher rate, such as \
+                --sprt=65, needs fewer.";
+            warnings.push(warning.into());
         }
         warnings.extend(unmet_pairs_warning(&players, &pairs));
         for standing in &players {

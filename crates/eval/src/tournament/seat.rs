@@ -38,11 +38,11 @@ fn system_prompt(settings: &TournamentSettings) -> String {
     };
     format!(
         "You are playing Snake {rivals}, by Battlesnake's rules. {goal}.\n\
-         Cell (0,0) is top left; up is y - 1. {movers} snakes move at once, and tails move out of the \
-         way. A wall or a body kills, and a snake cannot reverse. Head to head the shorter snake dies, \
-         or both if they are as long: such a move is listed as risky. Health falls by 1 a turn, and at \
-         0 the snake dies. Food restores it to 100 and grows the snake. After 1000 turns the \
-         {longest} snake wins.{}\n\
+         Cell (0,0) is top left; up is y - 1. {movers} snakes move at once, and tails move out of \
+         the way. A wall or a body kills, and a snake cannot reverse. Head to head the shorter \
+         snake dies, or both if they are as long: such a move is listed as risky. Health falls by \
+         1 a turn, and at 0 the snake dies. Food restores it to 100 and grows the snake. After \
+         1000 turns the {longest} snake wins.{}\n\
          Answer with one call of move_step.",
         mode_rules(settings.mode)
     )

@@ -28,8 +28,8 @@ pub struct SprtResult {
 }
 
 impl SprtQuestion {
-    /// Runs the test on the seeds of `schedule`, in order, up to the first that is unfinished. Short
-    /// matches finish first, so going past it would bias the test.
+    /// Runs the test on the seeds of `schedule`, in order, up to the first that is unfinished.
+    /// Short matches finish first, so going past it would bias the test.
     pub fn answer(&self, schedule: &[Pairing], history: &MatchHistory) -> SprtResult {
         let points = |pairing: &Pairing| {
             let log = history.matches.get(pairing).filter(|log| log.is_finished())?;

@@ -7,7 +7,7 @@ use std::{
     num::NonZero,
     sync::{
         Arc, LazyLock,
-        atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
+        atomic::{AtomicU32, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
@@ -18,14 +18,18 @@ use tokio::{sync::Semaphore, time::sleep};
 
 use super::deadline::MoveDeadline;
 
-/// A bot that answers within this time after its deadline is only late. One that does not is taken to
-/// be down.
+/// A bot that answers within this time after its deadline is only late. One that does not is taken
+/// to be down.
 const SILENCE_LIMIT: Duration = Duration::from_secs(10);
 /// A request for a move is retried, because the bot may be restarting.
 const MAX_ATTEMPTS: u32 = 3;
 const RETRY_DELAY: Duration = Duration::from_millis(250);
-/// A bot that needs less than one part in this many of its time cannot be made late by sharing a core.
+/// A bot that needs less than one part in this many of its time cannot be made late by sharing a
+/// core.
 const FAST_ANSWER_DIVISOR: u32 = 20;
+/// It takes this many such answers in a row, because a bot that searches answers a forced move at
+/// once.
+const FAST_STREAK: u32 = 100;
 
 /// One permit for each core. A built-in bot or a local webhook holds one while it thinks.
 pub static CORES: LazyLock<Semaphore> =
@@ -37,8 +41,8 @@ pub struct TimedWebhook {
     /// How many requests in a row have gone unanswered until the [`SILENCE_LIMIT`]. This lets the
     /// requests that are queued behind them fail at once, instead of each waiting in turn.
     consecutive_silences: AtomicU32,
-    /// Whether the latest move came so quickly that the bot needs no core to itself.
-    is_fast: AtomicBool,
+    /// How many moves in a row have come so quickly that the bot needs no core to itself.
+    fast_answers: AtomicU32,
 }
 
 /// How long a request is waited for. There is no limit if the deadline is off.
@@ -57,7 +61,7 @@ impl TimedWebhook {
             webhook,
             deadline,
             consecutive_silences: AtomicU32::new(0),
-            is_fast: AtomicBool::new(false),
+            fast_answers: AtomicU32::new(0),
         }
     }
 
@@ -75,8 +79,8 @@ impl TimedWebhook {
         self.timed(0, self.webhook.customizations()).await.0.ok()
     }
 
-    /// Tells the bot that a match starts or ends, and returns whether it answered. An error counts as
-    /// an answer, because many bots do not handle these events.
+    /// Tells the bot that a match starts or ends, and returns whether it answered. An error counts
+    /// as an answer, because many bots do not handle these events.
     pub async fn notify(&self, event: MatchEvent, request: &Request) -> bool {
         let (answer, _) = self.timed(0, self.webhook.notify(event, request)).await;
         !is_down(&answer)
@@ -90,7 +94,11 @@ impl TimedWebhook {
         let mut attempts = 1;
         loop {
             let (answer, elapsed) = self.timed(1, self.webhook.request_move(&request)).await;
-            self.is_fast.store(!self.is_late(elapsed * FAST_ANSWER_DIVISOR), Relaxed);
+            if self.is_late(elapsed * FAST_ANSWER_DIVISOR) {
+                self.fast_answers.store(0, Relaxed);
+            } else {
+                self.fast_answers.fetch_add(1, Relaxed);
+            }
             if !is_down(&answer) || attempts == MAX_ATTEMPTS || self.is_silence(elapsed) {
                 return (answer, elapsed);
             }
@@ -103,8 +111,8 @@ impl TimedWebhook {
         patience(self.deadline).is_some_and(|patience| elapsed >= patience)
     }
 
-    /// Sends and times `request` once it has the server to itself. It fails without being sent if more
-    /// than `tolerated_silences` requests in a row have gone unanswered.
+    /// Sends and times `request` once it has the server to itself. It fails without being sent if
+    /// more than `tolerated_silences` requests in a row have gone unanswered.
     async fn timed<T>(
         &self,
         tolerated_silences: u32,
@@ -114,7 +122,7 @@ impl TimedWebhook {
         if self.consecutive_silences.load(Relaxed) > tolerated_silences {
             return (Err(WebhookError::timed_out()), patience(self.deadline).unwrap_or_default());
         }
-        let needs_core = self.webhook.is_local() && !self.is_fast.load(Relaxed);
+        let needs_core = self.webhook.is_local() && self.fast_answers.load(Relaxed) < FAST_STREAK;
         let _core = if needs_core { CORES.acquire().await.ok() } else { None };
         let sent_at = Instant::now();
         let result = request.await;

@@ -1,6 +1,7 @@
 //! Taking a seat of a lobby, and giving it up.
 
 use snake_shared::{
+    battlesnake::Customizations,
     engine::EndReason,
     ids::SeatKey,
     names::folded,
@@ -14,15 +15,18 @@ impl MatchEditor<'_> {
     /// Seats `sender`, and returns its snake and its key.
     ///
     /// `invited_to` is the seat whose key the sender presented. Presenting it again changes
-    /// nothing, and neither does a player's second attempt to join.
+    /// nothing, and neither does a player's second attempt to join. `customizations` marks the
+    /// sender as a Battlesnake bot.
     pub fn join(
         &mut self,
         sender: &Sender,
         name: Option<String>,
         invited_to: Option<usize>,
+        customizations: Option<Customizations>,
     ) -> Result<(usize, SeatKey), Refusal> {
         let player = sender.player(sender.allowed_name(name, self.accounts), self.accounts);
-        let snake = invited_to.or_else(|| self.seat_for(&player)).ok_or(Refusal::MatchFull)?;
+        let unreserved = || self.seat_for(&player, customizations.is_some());
+        let snake = invited_to.or_else(unreserved).ok_or(Refusal::MatchFull)?;
         let seat = self.secrets.seats.get_mut(snake).ok_or(Refusal::BadSeat)?;
         if self.state.player_of(snake).is_none() {
             // Two HTTP callers without keys can have the same identity. An invited guest is never
@@ -38,6 +42,9 @@ impl MatchEditor<'_> {
             seats[snake].player.get_or_insert(player);
             seats[snake].reserved = false;
         });
+        if let Some(customizations) = customizations {
+            self.customize(snake, customizations);
+        }
         Ok((snake, key))
     }
 
@@ -76,8 +83,9 @@ impl MatchEditor<'_> {
         snake.or_else(in_person).ok_or(Refusal::BadSeat)
     }
 
-    /// The seat that `player` gets without presenting a seat key.
-    fn seat_for(&self, player: &Player) -> Option<usize> {
+    /// The seat that `player` gets without presenting a seat key. A bot joins every match unasked,
+    /// so it never gets a seat that is meant for its player or for another of their AIs.
+    fn seat_for(&self, player: &Player, is_bot: bool) -> Option<usize> {
         let snakes = 0..self.secrets.seats.len();
         let claims = snakes.filter_map(|snake| Some((self.claim(player, snake)?, snake)));
         // Only in their own room may a player seat several AIs. Elsewhere they would fill the
@@ -85,6 +93,10 @@ impl MatchEditor<'_> {
         let is_owner = self.metadata.is_owned_by(player.player_id.as_ref());
         let open_seat = self.first_open_seat().ok();
         match claims.min() {
+            Some((Claim::Namesake, snake)) => Some(snake),
+            Some((claim, _)) if is_bot => {
+                open_seat.filter(|_| is_owner || claim == Claim::KeptForOtherKind)
+            }
             Some((Claim::TakenByOtherAi, snake)) if is_owner => open_seat.or(Some(snake)),
             Some((Claim::KeptForOtherKind, snake)) => open_seat.or(Some(snake)),
             Some((_, snake)) => Some(snake),

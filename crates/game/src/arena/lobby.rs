@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use snake_shared::{
+    engine::Ruleset,
     ids::{HostKey, PlayerId, SeatKey},
     wire::{Arena, Game, Player, PlayerKind, Seat, Status},
 };
@@ -65,7 +66,7 @@ impl Draft<'_> {
             lobby.add_bot(find_bot(lobby.environment, name)?)?;
         }
         if setup.seats_host {
-            lobby.join(host, None, None)?;
+            lobby.join(host, None, None, None)?;
         }
         Ok(CommandOutcome::LobbyOpened { host_key, stopped })
     }
@@ -75,6 +76,7 @@ impl Draft<'_> {
         &mut self,
         host: &Sender,
         rival: &PlayerId,
+        rules: Ruleset,
     ) -> Result<CommandOutcome, Refusal> {
         let player = match self.accounts.active(rival) {
             Some(account) if host.player_id() != Some(rival) => {
@@ -82,8 +84,10 @@ impl Draft<'_> {
             }
             _ => return Err(Refusal::NotFound("No other player has that id.".to_owned())),
         };
-        let outcome =
-            self.open_lobby(host, &MatchSetup { seats_host: true, ..MatchSetup::default() })?;
+        let outcome = self.open_lobby(
+            host,
+            &MatchSetup { rules, seats: Some(2), seats_host: true, ..MatchSetup::default() },
+        )?;
 
         let mut lobby = self.live_match()?;
         let snake = lobby.first_open_seat()?;

@@ -114,8 +114,8 @@ impl MatchEditor<'_> {
         self.refresh_seats();
     }
 
-    /// Takes the pending move of `snake` into `step`. Without one, the snake goes straight on, except
-    /// that a webhook's first move is `up`, as in Battlesnake.
+    /// Takes the pending move of `snake` into `step`. Without one, the snake goes straight on,
+    /// except that a webhook's first move is `up`, as in Battlesnake.
     fn add_move(&mut self, step: &mut Step, snake: usize) {
         let is_webhook = self.state.player_of(snake).is_some_and(|player| self.is_webhook(player));
         let seat = &mut self.secrets.seats[snake];

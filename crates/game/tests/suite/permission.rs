@@ -5,7 +5,7 @@ use snake_game::{
     Command, Guest, Sender,
     permission::{Attempt, Clearance, Purpose, Role, authorize},
 };
-use snake_shared::engine::Direction::Up;
+use snake_shared::engine::{Direction::Up, Ruleset};
 
 use crate::support::*;
 
@@ -48,7 +48,7 @@ fn in_a_players_home_each_caller_may_send_only_its_own_commands() {
         (Command::End { host_key: None }, for_owner),
         (Command::EndMatch, for_owner),
         (Command::StartMatch(setup(None, &[])), for_owner),
-        (Command::Challenge("ben".into()), for_owner),
+        (Command::Challenge("ben".into(), Ruleset::ARENA), for_owner),
         (Command::Rematch, for_owner),
         (Command::AddBot("greedy".into()), for_owner),
         (Command::Invite(Guest::Person), for_owner),

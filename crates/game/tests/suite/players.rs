@@ -1,7 +1,10 @@
 //! Games and seats that belong to a player's id.
 
 use snake_game::{Command, Identity, MatchSetup, Sender, refusal::Refusal};
-use snake_shared::wire::{SeatStage, Status};
+use snake_shared::{
+    engine::Ruleset,
+    wire::{SeatStage, Status},
+};
 
 use crate::support::*;
 
@@ -156,10 +159,12 @@ fn a_rematch_keeps_each_seat_for_its_player_under_any_spelling_or_label() {
 fn a_challenge_seats_its_sender_and_keeps_a_seat_that_only_the_rival_can_take() {
     let mut room = Room::named("match-1");
     for rival in ["amy", "nobody"] {
-        let refusal = room.try_run(&page_of("amy"), Command::Challenge(rival.into()));
+        let refusal =
+            room.try_run(&page_of("amy"), Command::Challenge(rival.into(), Ruleset::ARENA));
         assert!(matches!(refusal, Err(Refusal::NotFound(_))), "{rival}");
     }
-    room.run(&page_of("amy"), Command::Challenge("ben".into()));
+    room.run(&page_of("amy"), Command::Challenge("ben".into(), Ruleset::SOLO));
+    assert_eq!(room.position().rules, Ruleset::SOLO);
     assert_eq!(
         stages(&room),
         [("amy".into(), SeatStage::Waiting), ("ben".into(), SeatStage::Kept)]
@@ -177,7 +182,7 @@ fn a_challenge_seats_its_sender_and_keeps_a_seat_that_only_the_rival_can_take() 
 fn a_challenge_that_is_declined_or_withdrawn_is_called_off() {
     for leaver in ["ben", "amy"] {
         let mut room = Room::named("match-1");
-        room.run(&page_of("amy"), Command::Challenge("ben".into()));
+        room.run(&page_of("amy"), Command::Challenge("ben".into(), Ruleset::ARENA));
         assert_eq!(room.try_run(&mei(), Command::Leave), Err(Refusal::BadSeat));
         room.run(&page_of(leaver), Command::Leave);
         assert!(room.state().is_called_off() && stages(&room).is_empty(), "{leaver}");

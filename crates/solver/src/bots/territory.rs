@@ -67,7 +67,8 @@ impl Territory {
         let snake = &position.snakes[seat];
         let share = self.0[seat];
         if !position.rules.tails_move() {
-            // Nothing is ever freed and nobody is hungry, so the snake with the most room lasts longest.
+            // Nothing is ever freed and nobody is hungry, so the snake with the most room lasts
+            // longest.
             let shares = self.0.iter().enumerate().filter(|&(other, _)| other != seat);
             return PER_CELL_SHORT
                 * (share.cells - shares.map(|(_, it)| it.cells).max().unwrap_or(0));

@@ -1,10 +1,10 @@
 //! An upper bound on the length of a self-avoiding walk to each free cell.
 //!
 //! The free cells fall into blocks (biconnected components), which meet at single cells.
-//! A walk that leaves a block cannot come back, so each cell lies at the end of one chain of blocks.
-//! Within a block a walk alternates between the colours of a chequerboard, so the scarcer colour
-//! limits it. A board that wraps at an odd side has no such colouring, and there only the size of the
-//! block does.
+//! A walk that leaves a block cannot come back, so each cell lies at the end of one chain of
+//! blocks. Within a block a walk alternates between the colours of a chequerboard, so the scarcer
+//! colour limits it. A board that wraps at an odd side has no such colouring, and there only the
+//! size of the block does.
 
 use super::grid::{Grid, Place};
 

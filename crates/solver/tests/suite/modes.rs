@@ -66,13 +66,17 @@ proptest! {
     }
 
     #[test]
-    fn food_in_the_worst_place_cannot_beat_the_autopilot_among_walls(size in sizes(12), seed in seeds()) {
+    fn food_in_the_worst_place_cannot_beat_the_autopilot_among_walls(
+        size in sizes(12),
+        seed in seeds(),
+    ) {
         let mut position = Ruleset::WALLS.start(seed, size, 1).unwrap();
         let mut autopilot = Autopilot::default();
         loop {
             let head = position.snakes[0].head();
             position.food.clear();
-            let nearest = position.free_cells().into_iter().min_by_key(|&it| position.board.distance(it, head));
+            let free = position.free_cells().into_iter();
+            let nearest = free.min_by_key(|&it| position.board.distance(it, head));
             position.food.extend(nearest);
             let moves = autopilot.plan(&position).moves;
             if moves.is_empty() {
@@ -103,7 +107,8 @@ proptest! {
         let ample = || WorkBudget::new(20_000_000);
         for position in history.turns().rev().take(12).map(|turn| history.position(turn).unwrap()) {
             let judgement = judge(&position, seed, &mut ample());
-            prop_assert_eq!(judgement == Judgement::Lost, brute_force::is_lost(&position, seed), "{:?}", position);
+            let is_lost = brute_force::is_lost(&position, seed);
+            prop_assert_eq!(judgement == Judgement::Lost, is_lost, "{:?}", position);
             if let Judgement::Safe(escape) = judgement {
                 prop_assert!(brute_force::is_escape(&position, seed, &escape), "{:?}", position);
             }
@@ -116,7 +121,8 @@ proptest! {
         let safe = history.position(review.last_safe_turn.unwrap()).unwrap();
         prop_assert!(brute_force::is_escape(&safe, seed, &review.escape));
         if review.blames_a_move() {
-            prop_assert!(brute_force::is_lost(&brute_force::after(&safe, seed, &[review.played.unwrap()]), seed));
+            let after = brute_force::after(&safe, seed, &[review.played.unwrap()]);
+            prop_assert!(brute_force::is_lost(&after, seed));
         }
     }
 }

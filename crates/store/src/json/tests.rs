@@ -220,7 +220,8 @@ fn the_session_of_a_match() {
             "seats": [
                 {
                     "key": "g.a", "guest": {"returning": ada_json()}, "holder": identity_json(),
-                    "choice": {"direction": "up", "note": "go", "bot": [7, false]}, "missed_turns": [1],
+                    "choice": {"direction": "up", "note": "go", "bot": [7, false]},
+                    "missed_turns": [1],
                 },
                 {
                     "key": "g.b", "guest": "client", "holder": null, "choice": null,

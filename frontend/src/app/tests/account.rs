@@ -1,7 +1,7 @@
 //! A page that is a player's: its home, its seats in other rooms, and its key.
 
 use snake_shared::{
-    engine::Direction::Up,
+    engine::{Direction::Up, Ruleset},
     wire::{Account, ClientMessage, OwnSeat, PlayerKind, RoomState, SeatStage, ServerMessage},
 };
 
@@ -99,7 +99,7 @@ fn a_player_who_opens_the_page_during_their_match_is_brought_to_it() {
 #[test]
 fn accepting_a_challenge_enters_its_room_and_takes_the_seat() {
     let accept = Action::Account(AccountAction::Accept("duel".into()));
-    let challenge_back = Action::Match(MatchAction::Challenge("ben".into()));
+    let challenge_back = Action::Match(MatchAction::Challenge("ben".into(), Ruleset::ARENA));
     for action in [accept, challenge_back] {
         let mut page = amys_page(None);
         greet(&mut page, Some(account("amy")));

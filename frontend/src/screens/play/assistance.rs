@@ -111,7 +111,10 @@ impl PlayScreen {
             ServerMessage::Protocol { exchanges } => self.panels.traffic.record_all(exchanges),
             // Only now is the lobby known to be this page's own.
             ServerMessage::Hosting { .. }
-                if self.seating.current_action(shell) == Some(&MatchAction::PlayModel) =>
+                if matches!(
+                    self.seating.current_action(shell),
+                    Some(MatchAction::PlayModel(_))
+                ) =>
             {
                 let model = ask.model().unwrap_or_default();
                 ask.say(duel_request(model, self.games.room(), shell), shell);

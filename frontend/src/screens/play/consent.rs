@@ -58,12 +58,12 @@ impl PlayScreen {
             && self.is_driven_by_another()
             && self.lacks_consent();
         let must_ask = match action {
-            Interference::Classic(ClassicAction::NewGame) | Interference::Match(PlayModel) => {
+            Interference::Classic(ClassicAction::NewGame) | Interference::Match(PlayModel(_)) => {
                 self.is_visiting(shell) || ends_anothers_game
             }
             // These change nobody else's game, except for End, whose button asks by itself.
             Interference::Classic(ClassicAction::Rejoin)
-            | Interference::Match(Challenge(_) | End | Join | Leave | Resume(_)) => false,
+            | Interference::Match(Challenge(..) | End | Join | Leave | Resume(_)) => false,
             _ => self.is_visiting(shell),
         };
         if must_ask {

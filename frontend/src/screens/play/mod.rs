@@ -176,14 +176,14 @@ impl PlayScreen {
             action,
             MatchAction::Open { .. }
                 | MatchAction::PlayBot(_)
-                | MatchAction::PlayModel
+                | MatchAction::PlayModel(_)
                 | MatchAction::InviteFriend
         ) {
             self.games.pause_remote();
         }
         let panel = match action {
             MatchAction::InviteFriend => Some(Panel::Arena),
-            MatchAction::PlayModel => Some(Panel::Ask),
+            MatchAction::PlayModel(_) => Some(Panel::Ask),
             _ => None,
         };
         if let Some(panel) = panel {

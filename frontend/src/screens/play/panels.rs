@@ -98,7 +98,8 @@ impl Panels {
             }
             PanelAction::Enlarge(is_enlarged) => self.is_enlarged = is_enlarged,
             PanelAction::MatchMode(mode) => {
-                // A number that the user has chosen stays. The least that a mode has follows the mode.
+                // A number that the user has chosen stays. The least that a mode has follows the
+                // mode.
                 if self.match_seats == self.match_mode.min_seats() {
                     self.match_seats = mode.min_seats();
                 }

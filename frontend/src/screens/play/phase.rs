@@ -224,12 +224,13 @@ impl PlayScreen {
         if self.room().is_called_off() && self.room().owner.is_some() {
             return None;
         }
+        let mode = self.room().position.rules;
         match self.other_owner(shell) {
             Some(owner) if is_seated && shell.connection.membership.is_player() => {
-                Some(MatchAction::Challenge(owner.player_id.clone()))
+                Some(MatchAction::Challenge(owner.player_id.clone(), mode))
             }
             // The model must be asked again, since its answer ended with the match.
-            None if is_seated && self.is_duel_with_model() => Some(MatchAction::PlayModel),
+            None if is_seated && self.is_duel_with_model() => Some(MatchAction::PlayModel(mode)),
             _ => (shell.connection.can_drive() && (is_seated || self.is_host(shell)))
                 .then_some(MatchAction::Rematch),
         }

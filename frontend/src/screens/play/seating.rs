@@ -30,10 +30,10 @@ pub enum MatchAction {
     /// Opens a duel with the bot, and takes the other seat.
     PlayBot(BuiltInBot),
     /// Opens a duel, takes one seat, and asks the model to take the other.
-    PlayModel,
+    PlayModel(Ruleset),
     /// Opens a duel, takes one seat, and copies the link to the other.
     InviteFriend,
-    Challenge(PlayerId),
+    Challenge(PlayerId, Ruleset),
     Rematch,
     AddBot(String),
     InvitePerson,
@@ -200,7 +200,8 @@ impl Seating {
         for message in messages {
             shell.connection.send(message);
         }
-        if matches!(action, MatchAction::Open { .. } | MatchAction::PlayModel | MatchAction::End) {
+        if matches!(action, MatchAction::Open { .. } | MatchAction::PlayModel(_) | MatchAction::End)
+        {
             shell.perform(Effect::ShowBoard);
         }
         self.pending.insert(shell.connection.await_answer(), action);
@@ -232,12 +233,12 @@ impl Seating {
                 )]
             }
             // The model may still have the snake of the game that it was last asked to play.
-            MatchAction::PlayModel => {
+            MatchAction::PlayModel(mode) => {
                 let is_classic_running = room.status == Status::Running && !room.is_match();
                 let running_game = game_id.filter(|_| is_classic_running);
                 let take_over = running_game.map(|game_id| ClientMessage::TakeOver { game_id });
                 let open = ClientMessage::StartMatch {
-                    mode: None,
+                    mode: mode_field(*mode),
                     seats: Some(2),
                     side: None,
                     bots: Vec::new(),
@@ -249,8 +250,11 @@ impl Seating {
             MatchAction::InviteFriend => {
                 vec![open(Ruleset::ARENA, 2, Size::ARENA.width(), Vec::new(), true)]
             }
-            MatchAction::Challenge(player_id) => {
-                vec![ClientMessage::Challenge { player_id: player_id.clone() }]
+            MatchAction::Challenge(player_id, mode) => {
+                vec![ClientMessage::Challenge {
+                    player_id: player_id.clone(),
+                    mode: mode_field(*mode),
+                }]
             }
             // If a rival asked first, the relay refuses the rematch and still grants the seat.
             MatchAction::Rematch if seat.is_some() => {

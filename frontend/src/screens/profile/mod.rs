@@ -3,6 +3,7 @@
 mod own;
 
 use snake_shared::{
+    engine::Ruleset,
     ids::PlayerId,
     wire::{Account, Profile, RankedBest, RefusalCode},
 };
@@ -70,7 +71,7 @@ fn title(app: &AppState, account: &Account) -> Html {
     let say = shell.phrases();
     let membership = &shell.connection.membership;
     let is_own = membership.is(account);
-    let challenge = MatchAction::Challenge(account.player_id.clone());
+    let challenge = MatchAction::Challenge(account.player_id.clone(), Ruleset::ARENA);
     html! {
         <>
             <div class="heading">

@@ -99,7 +99,8 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
     Ok(Some(request))
 }
 
-fn rules_of(kind: GameKind, mode: Option<String>) -> Result<Ruleset, Refusal> {
+/// The rules that a message's `mode` asks for.
+pub fn rules_of(kind: GameKind, mode: Option<String>) -> Result<Ruleset, Refusal> {
     Ok(mode.map_or(Ok(kind.default_rules()), |mode| kind.parse_mode(&mode))?)
 }
 

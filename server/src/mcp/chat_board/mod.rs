@@ -65,3 +65,24 @@ pub fn tool_for(client: Option<&ClientCapabilities>) -> Option<Value> {
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde::de::DeserializeOwned;
+    use snake_shared::engine::{Cause, EndReason};
+
+    /// The names of an enum's variants, which serde lists when it meets an unknown one.
+    fn variants<T: DeserializeOwned>() -> Vec<String> {
+        let error = serde_json::from_str::<T>(r#""?""#).err().unwrap().to_string();
+        error.split('`').skip(3).step_by(2).map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn the_view_has_words_for_every_death_and_ending() {
+        let names = [variants::<Cause>(), variants::<EndReason>()].concat();
+        assert!(names.contains(&"wall".to_owned()), "{names:?}");
+        for name in names {
+            assert!(include_str!("view.js").contains(&format!("\n  {name}: [")), "{name}");
+        }
+    }
+}

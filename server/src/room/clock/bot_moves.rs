@@ -100,8 +100,8 @@ pub fn notify_webhooks_of_end(state: &RoomState, services: &Services) {
     }
 }
 
-/// On the first turn, asks the `webhooks` how they look and adds that to `state`, so that each is told
-/// of all the others.
+/// On the first turn, asks the `webhooks` how they look and adds that to `state`, so that each is
+/// told of all the others.
 async fn introduce(
     mut state: Arc<RoomState>,
     webhooks: Vec<(usize, Arc<Webhook>)>,

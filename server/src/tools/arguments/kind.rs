@@ -116,8 +116,8 @@ impl Kind {
 }
 
 fn modes(kind: Option<GameKind>) -> Vec<&'static str> {
-    let rulesets = Ruleset::ALL.iter().filter(|rules| kind.is_none_or(|kind| rules.kind() == kind));
-    rulesets.map(|rules| rules.mode()).collect()
+    let rulesets = kind.map_or(Ruleset::ALL.to_vec(), |kind| kind.rulesets().collect());
+    rulesets.into_iter().map(Ruleset::mode).collect()
 }
 
 fn mode(kind: Option<GameKind>, value: &Value) -> Option<Value> {

@@ -46,9 +46,11 @@ impl RoomTool for StartMatch {
             alive wins. The match begins when every seat is taken. To play, call join_match with \
             the room that this returns.",
         own_parameters: &[
-            Parameter::optional("mode", Kind::Mode(Some(GameKind::Match))).describe("The default is standard. Each result explains any other mode."),
-Parameter::optional("seats", SEATS).describe(
-                "The number of snakes. The default is 2 (1 in solo), or the number of bots if more.",
+            Parameter::optional("mode", Kind::Mode(Some(GameKind::Match)))
+                .describe("The default is standard. Each result explains any other mode."),
+            Parameter::optional("seats", SEATS).describe(
+                "The number of snakes. The default is 2 (1 in solo), or the number of bots if \
+                 more.",
             ),
             Parameter::optional("bots", Kind::Names).describe(
                 "Fill seats with these bots: random, greedy, careful, strong, or a registered one.",
@@ -99,7 +101,8 @@ impl RoomTool for JoinMatch {
             key. Pass it to wait_for until the match begins, and then to move_step every turn.",
         own_parameters: &[
             Parameter::required("player", Kind::Text).describe("Your name, which others see."),
-            // These are for programs that play for a Battlesnake bot, and say how it looks to other bots.
+            // These are for programs that play for a Battlesnake bot, and say how it looks to other
+            // bots.
             Parameter::optional("color", Kind::Text).unlisted(),
             Parameter::optional("head", Kind::Text).unlisted(),
             Parameter::optional("tail", Kind::Text).unlisted(),

@@ -1,6 +1,9 @@
 //! The buttons on the board's card: what a person can do next.
 
-use snake_shared::{engine::EndReason, ids::GameId};
+use snake_shared::{
+    engine::{EndReason, Ruleset},
+    ids::GameId,
+};
 use snake_solver::bots::BuiltInBot;
 use yew::prelude::*;
 
@@ -173,7 +176,7 @@ fn duel_buttons(app: &AppState) -> Html {
             </div>
             if has_model {
                 <Button class="play-model" icon={Shape::SPARK} label={say.ask.play_the_model}
-                    sends={Action::Match(MatchAction::PlayModel)} />
+                    sends={Action::Match(MatchAction::PlayModel(Ruleset::ARENA))} />
             }
         </>
     }

@@ -1,5 +1,6 @@
 //! Whose room this is, and the way to one's own.
 
+use snake_shared::engine::Ruleset;
 use yew::prelude::*;
 
 use crate::{
@@ -27,6 +28,7 @@ pub fn room_bar(app: &AppState) -> Html {
         None => html! {},
     };
     let Some(owner) = play.other_owner(shell) else { return way_home };
+    let challenge = MatchAction::Challenge(owner.player_id.clone(), Ruleset::ARENA);
     let has_seat_key = play.room().has_live_match() && play.seating.key().is_some();
     html! {
         <section class="card room-bar">
@@ -36,7 +38,7 @@ pub fn room_bar(app: &AppState) -> Html {
             <div class="buttons even">
                 if is_player && !has_seat_key {
                     <Button icon={Shape::PERSON} label={say.challenge} disabled={!shell.is_online()}
-                        sends={Action::Match(MatchAction::Challenge(owner.player_id.clone()))} />
+                        sends={Action::Match(challenge)} />
                 }
                 {way_home}
             </div>

@@ -151,7 +151,7 @@ impl<'a> Session<'a> {
             }
             ClientMessage::ResumeSeat { seat } => self.resume_seat(seat).await?,
             ClientMessage::FindSeat => self.find_seat().await?,
-            ClientMessage::Challenge { player_id } => self.challenge(player_id).await?,
+            ClientMessage::Challenge { player_id, mode } => self.challenge(player_id, mode).await?,
             ClientMessage::LeaveMatch { game_id, seat } => self.leave_match(game_id, seat).await?,
             command => {
                 let takes_a_seat = matches!(command, ClientMessage::StartMatch { join: true, .. });

@@ -2,13 +2,17 @@
 
 use snake_game::{Command, permission::Clearance, refusal::Refusal};
 use snake_shared::{
+    engine::GameKind,
     ids::{GameId, PlayerId, SeatKey},
     wire::ServerMessage,
 };
 use snake_system::random;
 
 use super::{Session, ask};
-use crate::{http::ws::absence::AttendedSeat, room::Rooms};
+use crate::{
+    http::ws::{absence::AttendedSeat, requests::rules_of},
+    room::Rooms,
+};
 
 impl Session<'_> {
     /// Tells the viewer its seat. A browser without a key counts as present there from now on.
@@ -38,9 +42,14 @@ impl Session<'_> {
     }
 
     /// Opens a duel in a room of its own, so that it interrupts neither player's game.
-    pub(super) async fn challenge(&mut self, rival: PlayerId) -> Result<(), Refusal> {
+    pub(super) async fn challenge(
+        &mut self,
+        rival: PlayerId,
+        mode: Option<String>,
+    ) -> Result<(), Refusal> {
+        let rules = rules_of(GameKind::Match, mode)?;
         let room = Rooms::name_for_match(&random::id())?;
-        let request = self.viewer.request().with(Command::Challenge(rival));
+        let request = self.viewer.request().with(Command::Challenge(rival, rules));
         ask(&self.relay.rooms.open(&room), request).await.map(drop)?;
         self.send(ServerMessage::Challenged { room: room.to_string() });
         Ok(())

@@ -99,7 +99,8 @@ fn MatchForm() -> Html {
 #[component]
 fn Rivals() -> Html {
     let app = use_app();
-    let shell = &app.read().shell;
+    let AppState { shell, play, .. } = &*app.read();
+    let challenge = |rival| Action::Match(MatchAction::Challenge(rival, play.panels.match_mode));
     let membership = &shell.connection.membership;
     let key = membership.key().map(PlayerKey::as_str);
     // A class is still arriving while its first students look at this list.
@@ -114,7 +115,7 @@ fn Rivals() -> Html {
                 for rival in rivals {
                     <Button key={rival.player_id.as_str()} icon={Shape::PERSON}
                         label={rival.name.clone()} disabled={!shell.is_online()}
-                        sends={Action::Match(MatchAction::Challenge(rival.player_id.clone()))} />
+                        sends={challenge(rival.player_id.clone())} />
                 }
             </div>
         }

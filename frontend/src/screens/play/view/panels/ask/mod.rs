@@ -4,6 +4,7 @@ mod entries;
 mod setup;
 
 use snake_shared::{
+    engine::Ruleset,
     text::format_money,
     wire::{ChatStatus, MAX_QUESTION_CHARS, Status},
 };
@@ -115,7 +116,7 @@ fn suggestions(app: &AppState) -> Html {
                         sends={act(AskAction::Say(text.to_owned()))} />
                 }
                 <Button icon={Shape::TROPHY} label={say.ask.suggest_duel} {disabled}
-                    sends={Action::Match(MatchAction::PlayModel)} />
+                    sends={Action::Match(MatchAction::PlayModel(Ruleset::ARENA))} />
             }
         </div>
     }
