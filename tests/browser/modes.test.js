@@ -64,6 +64,15 @@ test("a snake leaves by the top in the mode wrap, and is ranked in that mode alo
   await page.locator(".row").waitFor({ state: "detached" });
 });
 
+test("a duel from the start card wraps if Wrap is chosen", async (t) => {
+  const { url } = await startRelay(t);
+  const page = await visit(t, url);
+  await button(page, "Wrap").first().click();
+  await button(page, "Easy").click();
+  await shows(page, { status: "running" });
+  assert.equal((await (await httpClient(t, url)).call("get_state")).mode, "wrapped");
+});
+
 test("the lobby opens a match in the chosen mode, and its rematch keeps it", async (t) => {
   const { url } = await startRelay(t);
   const ai = await httpClient(t, url);

@@ -8,20 +8,21 @@ use tokio::{
     process::{Child, ChildStdout},
 };
 
-use crate::support::{Bots, Player, Relay, SHARED, command, failure_of, folder, soon};
+use crate::support::{Bots, Player, Relay, SHARED, command, failure_of, folder, send_signal, soon};
 
 /// The running command, which is killed when this is dropped.
 struct Bridge {
-    _process: Child,
+    process: Child,
     lines: Lines<BufReader<ChildStdout>>,
 }
 
 impl Bridge {
     async fn start(bot_url: &str, player: &Player) -> Self {
-        let mut command = command(&["bot", bot_url, "--relay", &player.url(""), "--name", "小蛇"]);
-        let mut process = command.env("SNAKE_MCP_KEY", &player.key).spawn().unwrap();
+        let link = player.url(&format!("/#key={}", player.key));
+        let mut process =
+            command(&["bot", bot_url, "--relay", &link, "--name", "小蛇"]).spawn().unwrap();
         let lines = BufReader::new(process.stdout.take().unwrap()).lines();
-        let mut bridge = Self { _process: process, lines };
+        let mut bridge = Self { process, lines };
         bridge.until(&format!("?room={}", player.room)).await;
         bridge
     }
@@ -114,7 +115,7 @@ async fn a_wrong_address_or_key_is_explained() {
         (&[&bot, "--relay", &nowhere], "cannot use the relay"),
         (&[&bot, "--relay", &bot], "not that of a snake-mcp relay"),
         (&[&bot, "--relay", &relay], "needs a player's key"),
-        (&[&bot, "--relay", &relay, "--key", "wrong"], "key"),
+        (&[&bot, "--relay", &relay, "--key", "wrong"], "no player has that key"),
     ];
     for (arguments, cause) in cases {
         let error = failure_of(&[&["bot"], arguments].concat()).await;
@@ -154,4 +155,19 @@ async fn a_bot_gets_back_its_own_seat_and_never_that_of_its_players_other_ai() {
         assert_eq!(ada.call("join_match", join(name)).await["you"], snake);
     }
     ada.refused("join_match", join("v3"), "match_full").await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_bot_that_is_stopped_gives_up_its_seat_in_a_lobby() {
+    let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
+    let ada = relay.join("Ada").await;
+    let mut bridge = Bridge::start(&bots.url("climber"), &ada).await;
+    let mut page = ada.page(&ada.room).await;
+    ada.call("start_match", json!({"room": ada.room})).await;
+    bridge.until("Seated in match").await;
+    page.until(|room| room.player_of(0).is_some()).await;
+    send_signal(bridge.process.id().unwrap(), "INT").await;
+    page.until(|room| room.player_of(0).is_none()).await;
+    assert!(soon(bridge.process.wait()).await.unwrap().success());
 }

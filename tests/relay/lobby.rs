@@ -159,3 +159,12 @@ async fn viewers_learn_the_time_left_of_a_lockstep_turn_and_of_the_countdown_aft
     }
     assert!(ms_left(&deadline) <= 3000, "{deadline}");
 }
+
+#[tokio::test]
+async fn a_duel_that_opens_with_its_seats_taken_has_the_short_countdown() {
+    let relay = Relay::start().await;
+    let mut page = Viewer::player(&relay, "main", "Lin").await;
+    let setup = json!({"type": "start_match", "bots": ["greedy"], "join": true});
+    let deadline = page.ask(setup, "deadline").await;
+    assert!(deadline["ms_left"].as_u64().unwrap() <= 3000, "{deadline}");
+}

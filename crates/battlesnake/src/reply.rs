@@ -45,7 +45,7 @@ pub fn check_body(body: &[u8], is_labelled_html: bool) -> Result<(), WebhookErro
 pub fn parse_move(body: &[u8]) -> Result<BotMove, WebhookError> {
     let reply = parse_json(body)?;
     let Some(direction) = reply["move"].as_str().and_then(Direction::parse) else {
-        return Err(WebhookError::Invalid("it named no move".into()));
+        return Err(WebhookError::Invalid(r#"it sent nothing like {"move":"up"}"#.into()));
     };
     Ok(BotMove { direction, shout: reply["shout"].as_str().and_then(names::note) })
 }

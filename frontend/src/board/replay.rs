@@ -81,7 +81,9 @@ impl Replay {
 
     /// The latest turn up to the one that is shown on which `snake` was asked for a move, if any.
     pub fn request_turn(&self, snake: usize) -> Option<u32> {
-        let has_no_move = self.state.status == Status::Over;
+        // A match that was stopped may have been waiting for this very move.
+        let has_no_move =
+            self.state.position.end_reason.is_some_and(|reason| !reason.is_external());
         match self.state.position.snakes.get(snake)?.death {
             Some(death) => death.turn.checked_sub(1),
             None => self

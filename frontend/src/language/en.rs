@@ -398,7 +398,7 @@ pub static PHRASES: Phrases = Phrases {
     modes: [
         ("Classic", ""),
         ("Wrap", "Leave by one edge, and come back by the opposite one."),
-        ("Walls", "Steer round the walls. They are somewhere else in each game."),
+        ("Walls", "Walls appear when you start, somewhere else in each game."),
         ("Standard", ""),
         ("Wrapped", "Leave by one edge, and come back by the opposite one."),
         ("Constrictor", "There is no food. Every snake grows each turn, so claim space."),

@@ -169,7 +169,10 @@ impl Cli {
                 }))
             }
             Command::Bot { options, client: ClientOptions { room, key } } => {
-                match runtime::single_threaded(bridge::run(options, key, room))? {}
+                runtime::single_threaded(async {
+                    bridge::run(options, key, room, signals::any_stop()?).await?;
+                    Ok(ExitCode::SUCCESS)
+                })
             }
             Command::Games(options) => {
                 Logging::start_for_warnings();

@@ -20,7 +20,7 @@ pub struct Options {
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let record = options.game.read()?;
     let reviewed = ReviewedGame::of(&record)
-        .context("that game is still running, and only a finished one is reviewed")?;
+        .context("that game has not ended, and only a finished one is reviewed")?;
     if options.json {
         say(serde_json::to_string(&reviewed.review)?);
     } else {

@@ -116,11 +116,12 @@ async fn four_snakes_play_each_mode_with_the_seats_rotating() {
     let bots = Bots::start().await;
     for mode in GameKind::Match.rulesets().map(Ruleset::mode) {
         let home = Home::new();
-        let players = format!("--bot careful,greedy,random {}", bots.flag("reverser"));
+        let players = format!("--bot careful,greedy,greedy {}", bots.flag("reverser"));
         let flags = format!("tournament {players} --mode {mode} --seats 4 --games 4 --size 7");
         run(&home, &flags).await.with_code(0);
         let results = home.results();
         assert_eq!(results["settings"]["mode"], mode);
+        assert_eq!(player(&results, "greedy 2")["kind"], player(&results, "greedy")["kind"]);
         assert_eq!(results["players"][3]["name"], "reverser", "{mode}");
         let matches = items(&results["matches"]);
         let seat_of_bot =

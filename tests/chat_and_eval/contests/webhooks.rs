@@ -4,9 +4,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::{Value, json};
 
-use super::{number, player, run, text, tournament::assert_saved_on_relay, win_draw_loss};
+use super::{number, parse, player, run, text, tournament::assert_saved_on_relay, win_draw_loss};
 use crate::support::{
-    Api, Bots, Home, Lineup, Model, Skill, assert_has, get, items, one_connection_at_a_time, say,
+    Api, Bots, Home, Lineup, Model, Running, Skill, assert_has, get, items,
+    one_connection_at_a_time, say,
 };
 
 #[tokio::test]
@@ -19,6 +20,7 @@ async fn after_a_late_or_invalid_answer_a_snake_repeats_its_move() {
     let run = lineup.run(&home, &flags).await.with_code(0);
     assert_has(&run.stdout, "slow was late");
     assert_has(&run.stdout, "nonsense gave no valid move");
+    assert_has(&run.stderr, "nonsense on turn 0: (");
 
     let results = home.results();
     let cases = [("slow", "timeouts"), ("nonsense", "bad_answers"), ("talker", "bad_answers")];
@@ -41,6 +43,12 @@ async fn a_bot_that_goes_down_loses_no_match_and_resumes_later() {
         let stopped = run(&home, &flags).await.with_code(1);
         assert_has(&stopped.stderr, &format!("is not scored: {name} cannot be reached"));
         assert_has(&stopped.stdout, "Incomplete: 2 of 6 matches");
+        let (_, advice) = stopped.stderr.split_once("printed by: snake-mcp ").unwrap();
+        let words = advice.lines().next().unwrap().split(' ').map(|word| word.trim_matches('"'));
+        let mut command = home.command(&words.chain(["--data-dir", "data"]).collect::<Vec<_>>());
+        let printed = parse(&Running::start(&mut command).finish().await.with_code(0).stdout);
+        assert_eq!(printed["turn"], 5);
+        assert!(bots.events.lock().unwrap().contains(&("move".to_owned(), printed)));
         let before = home.results();
         assert_eq!(win_draw_loss(player(&before, name)), [0, 0, 0]);
         assert_eq!(player(&before, name)["rating"], Value::Null);

@@ -8,7 +8,7 @@
 mod relay;
 mod seat;
 
-use std::{convert::Infallible, io::Write, time::Duration};
+use std::{io::Write, time::Duration};
 
 use anyhow::{Context, bail};
 use reqwest::Url;
@@ -22,7 +22,7 @@ use snake_system::terminal::printable;
 use tokio::time::sleep;
 
 use self::{
-    relay::{RelayError, RemoteRoom},
+    relay::{RelayError, RemoteRoom, RoomSocket},
     seat::Seat,
 };
 use crate::{Webhook, WebhookFactory};
@@ -35,7 +35,7 @@ pub struct Options {
     /// The bot's own address, such as http://localhost:8000
     #[arg(value_name = "URL", value_parser = parse_url)]
     url: Url,
-    /// The relay's address, or a link to one of its rooms
+    /// The relay's address, your personal link, or a link to a room
     #[arg(long, value_name = "URL", value_parser = parse_url)]
     relay: Url,
     /// The bot's name, which follows its player's
@@ -44,7 +44,8 @@ pub struct Options {
 }
 
 /// Takes a seat in each match that opens in one room, and plays it. The room is `room`, or else
-/// that of the relay's link, or else the home of the player who has `key`.
+/// that of the relay's link, or else the home of the player who has `key`. When `stop` completes,
+/// it gives up any seat in a lobby.
 ///
 /// # Errors
 ///
@@ -54,7 +55,8 @@ pub async fn run(
     options: Options,
     key: Option<PlayerKey>,
     room: Option<RoomName>,
-) -> anyhow::Result<Infallible> {
+    stop: impl Future<Output = ()>,
+) -> anyhow::Result<()> {
     let timeout = Duration::from_millis(WEBHOOK_TIMEOUT_MS.into());
     let webhook = WebhookFactory::for_concurrent_requests(timeout).add(&options.url)?;
     // A bot need not answer `GET /`, but something must be listening.
@@ -67,28 +69,14 @@ pub async fn run(
 
     let mut bridge =
         Bridge { webhook, room, name: options.name, seat: None, refused: None, left: None };
-    loop {
-        let error = loop {
-            let handled = match socket.next_state().await {
-                Ok(state) => bridge.follow(state).await,
-                Err(error) => Err(error),
-            };
-            if let Err(error) = handled {
-                break error;
-            }
-        };
-        if !error.is_transient() {
-            return Err(error.into());
-        }
-        tell(&format!("Lost the relay: {error}. Trying again."));
-        socket = loop {
-            sleep(RECONNECT_DELAY).await;
-            if let Ok(socket) = bridge.room.watch().await {
-                break socket;
-            }
-        };
-        tell("Connected again.");
+    tokio::select! {
+    error = bridge.play(&mut socket) => return Err(error.into()),
+    () = stop => {}
     }
+    if let Some(seat) = bridge.seat {
+        socket.leave_match(seat.game_id, seat.key).await;
+    }
+    Ok(())
 }
 
 struct Bridge {
@@ -107,6 +95,34 @@ struct Bridge {
 type LobbyView = (Option<GameId>, Vec<(bool, bool)>);
 
 impl Bridge {
+    /// Follows the room through outages, until the relay refuses the bot for good.
+    async fn play(&mut self, socket: &mut RoomSocket) -> RelayError {
+        loop {
+            let handled = match socket.next_state().await {
+                Ok(state) => self.follow(state).await,
+                Err(error) => Err(error),
+            };
+            match handled {
+                Ok(()) => {}
+                Err(error) if error.is_transient() => {
+                    tell(&format!("Lost the relay: {error}. Trying again."));
+                    *socket = self.reconnect().await;
+                    tell("Connected again.");
+                }
+                Err(error) => return error,
+            }
+        }
+    }
+
+    async fn reconnect(&self) -> RoomSocket {
+        loop {
+            sleep(RECONNECT_DELAY).await;
+            if let Ok(socket) = self.room.watch().await {
+                return socket;
+            }
+        }
+    }
+
     /// Does whatever the room's `state` calls for.
     async fn follow(&mut self, state: &RoomState) -> Result<(), RelayError> {
         if let Some(seat) = self.seat.take_if(|seat| seat.is_gone_from(state)) {

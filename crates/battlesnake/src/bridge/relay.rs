@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures_util::StreamExt;
+use futures_util::{SinkExt, StreamExt};
 use reqwest::{Client, RequestBuilder, Upgraded, Url, header};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use snake_http_client::root_cause;
 use snake_shared::{
     ids::{GameId, PlayerKey, SeatKey},
     names::RoomName,
-    wire::{Account, Problem, RefusalCode, RelayInfo, RoomState, ServerMessage},
+    wire::{Account, ClientMessage, Problem, RefusalCode, RelayInfo, RoomState, ServerMessage},
 };
 use tokio::time::timeout;
 use tokio_tungstenite::{
@@ -20,6 +20,10 @@ use tokio_tungstenite::{
 
 /// A tool answers within 25 seconds, and the relay pings a socket that often.
 const SILENCE_LIMIT: Duration = Duration::from_secs(60);
+const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
+
+const FINDING_THE_KEY: &str =
+    "Copy the link under \"Use another device\" on your profile, and pass it as --relay";
 
 /// Why the relay did not do what it was asked.
 #[derive(Debug, thiserror::Error)]
@@ -74,6 +78,8 @@ impl RemoteRoom {
         key: Option<PlayerKey>,
         chosen: Option<RoomName>,
     ) -> anyhow::Result<Self> {
+        // A personal link ends with its player's key.
+        let key = key.or_else(|| Some(link.fragment()?.strip_prefix("key=")?.into()));
         let linked = link.query_pairs().find(|(name, _)| name == "room");
         let linked = linked.map(|(_, room)| RoomName::parse(&room)).transpose()?;
         let mut base = link.join("./")?;
@@ -86,13 +92,17 @@ impl RemoteRoom {
         let info: RelayInfo = room.send(room.client.get(room.url("api/info"))).await?;
         anyhow::ensure!(
             room.key.is_some() || !info.protected,
-            "it is shared, so the bot needs a player's key in --key or SNAKE_MCP_KEY. Your key is \
-             at the end of the personal link on your profile"
+            "it is shared, so the bot needs a player's key. {FINDING_THE_KEY}"
         );
         if let Some(name) = chosen.or(linked) {
             room.name = name;
         } else if room.key.is_some() {
-            let account: Account = room.send(room.client.get(room.url("api/me"))).await?;
+            let account: Account = match room.send(room.client.get(room.url("api/me"))).await {
+                Err(RelayError::Refused(problem)) if problem.code == RefusalCode::Unauthorized => {
+                    anyhow::bail!("no player has that key. {FINDING_THE_KEY}")
+                }
+                answer => answer?,
+            };
             room.name = RoomName::parse(&account.room)?;
         }
         Ok(room)
@@ -187,6 +197,15 @@ pub struct RoomSocket {
 }
 
 impl RoomSocket {
+    /// Gives up a seat. The relay refuses this if the match has begun.
+    pub async fn leave_match(mut self, game_id: GameId, seat: SeatKey) {
+        let message = ClientMessage::LeaveMatch { game_id, seat: Some(seat) };
+        let _ = self.frames.send(Message::text(json!(message).to_string())).await;
+        // The relay handles a socket's messages in order, so it has done so when it closes.
+        let _ = self.frames.close(None).await;
+        let _ = timeout(FAREWELL_LIMIT, self.frames.count()).await;
+    }
+
     /// Waits for a message, and returns the state after it.
     pub async fn next_state(&mut self) -> Result<&RoomState, RelayError> {
         let lost = |cause: &str| RelayError::Unreachable(cause.to_owned());

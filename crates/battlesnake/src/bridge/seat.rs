@@ -18,7 +18,7 @@ use crate::{BotMove, MatchEvent, Webhook};
 
 pub struct Seat {
     pub game_id: GameId,
-    key: SeatKey,
+    pub key: SeatKey,
     snake: usize,
     replay_url: String,
     /// Whether the socket has shown the seat as taken. Until then its state is from before the

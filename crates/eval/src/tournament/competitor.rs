@@ -9,7 +9,7 @@ use crate::{models::TestedModel, runner::Participant};
 
 pub enum Competitor<'a> {
     Model(&'a TestedModel),
-    BuiltIn(BuiltInBot),
+    BuiltIn { name: String, bot: BuiltInBot },
     Webhook { name: String, webhook: Arc<TimedWebhook> },
 }
 
@@ -17,8 +17,7 @@ impl Competitor<'_> {
     pub fn name(&self) -> &str {
         match self {
             Self::Model(model) => model.name(),
-            Self::BuiltIn(bot) => bot.name(),
-            Self::Webhook { name, .. } => name,
+            Self::BuiltIn { name, .. } | Self::Webhook { name, .. } => name,
         }
     }
 
@@ -26,7 +25,7 @@ impl Competitor<'_> {
     pub fn participant(&self) -> Participant {
         match self {
             Self::Model(model) => Participant::model(model.setup.clone()),
-            Self::BuiltIn(bot) => Participant::built_in(bot.name()),
+            Self::BuiltIn { name, .. } => Participant::built_in(name),
             Self::Webhook { name, webhook } => Participant::webhook(name, webhook.fingerprint()),
         }
     }

@@ -16,14 +16,17 @@ use tokio::{
 
 use super::{
     competitor::Competitor,
-    local_match::{LocalMatch, SeatMove},
+    local_match::{LocalMatch, Miss, SeatMove},
     log::MatchLog,
     relay_match::{RelayMatch, TurnSink},
     report,
     schedule::TournamentSettings,
     seat::SeatDriver,
 };
-use crate::runner::{Room, TaskError, Worker};
+use crate::{
+    report::display_name,
+    runner::{Room, TaskError, Worker},
+};
 
 /// What all the matches of a run have in common.
 pub struct MatchContext<'a> {
@@ -38,6 +41,8 @@ pub struct LiveMatch<'a> {
     context: &'a MatchContext<'a>,
     worker: Worker<'a>,
     save: &'a dyn Fn(&MatchLog),
+    /// What was wrong with the match's first bad answer, in words.
+    first_bad_answer: Option<String>,
 }
 
 impl<'a> LiveMatch<'a> {
@@ -53,7 +58,7 @@ impl<'a> LiveMatch<'a> {
             SeatDriver::new(seat, competitor, &local.log, &context.settings, worker)
         };
         let drivers = competitors.iter().enumerate().map(driver).collect::<Result<_, _>>()?;
-        Ok(Self { local, drivers, context, worker, save })
+        Ok(Self { local, drivers, context, worker, save, first_bad_answer: None })
     }
 
     /// Plays the match, and returns its result with a link to its replay.
@@ -84,7 +89,8 @@ impl<'a> LiveMatch<'a> {
         let mirroring = relay.mirror(receiver, self.context.sink);
         let (played, mirrored) = join(self.play_turns(earlier, sender), mirroring).await;
         played?;
-        let verdict = report::verdict(&self.local.log);
+        let verdict =
+            report::verdict(&self.local.log) + self.first_bad_answer.as_deref().unwrap_or_default();
         match mirrored {
             Ok(()) => Ok(format!("{verdict} {replay_url}")),
             // The result was reached here, so it stands without the relay's copy.
@@ -118,6 +124,8 @@ impl<'a> LiveMatch<'a> {
             let began = Instant::now();
             // Nothing is paid to a model for a turn on which a bot is down.
             let moves = self.ask(&[|driver| !driver.is_model(), SeatDriver::is_model]).await?;
+            self.first_bad_answer =
+                self.first_bad_answer.take().or_else(|| self.bad_answer_in(&moves));
             let step = self.local.step(moves).map_err(anyhow::Error::from)?;
             // A finished match is saved only once the relay has it too.
             if !self.local.log.is_finished() {
@@ -130,6 +138,19 @@ impl<'a> LiveMatch<'a> {
             }
         }
         Ok(())
+    }
+
+    fn bad_answer_in(&self, moves: &[Option<SeatMove>]) -> Option<String> {
+        let LocalMatch { log, state, .. } = &self.local;
+        log.seats.iter().zip(moves).find_map(|(seat, made)| {
+            let note =
+                made.as_ref().filter(|made| made.miss == Some(Miss::BadAnswer))?.note.as_ref()?;
+            Some(format!(
+                " {} on turn {}: {note}.",
+                display_name(&seat.player),
+                state.position.turn
+            ))
+        })
     }
 
     /// Asks the players of living snakes for their moves, in waves. Those whom one of `waves`

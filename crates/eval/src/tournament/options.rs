@@ -50,7 +50,7 @@ pub struct TournamentOptions {
     /// Stop once it is clear whether the second of two players beats the first. PERCENT is the win
     /// rate that counts as beating it
     #[arg(long, value_name = "PERCENT", num_args = 0..=1, default_missing_value = "60")]
-    #[arg(value_parser = value_parser!(u8).range(51..=75))]
+    #[arg(value_parser = parse_better_rate)]
     sprt: Option<u8>,
     /// The first seed
     #[arg(long, default_value_t = 1)]
@@ -65,6 +65,11 @@ pub struct TournamentOptions {
     turn_ms: u16,
     #[command(flatten)]
     pub(super) common: CommonOptions,
+}
+
+fn parse_better_rate(text: &str) -> Result<u8, &'static str> {
+    let rate = text.trim_end_matches('%').parse().ok().filter(|rate| (51..=75).contains(rate));
+    rate.ok_or("it is a whole percentage from 51 to 75, such as 60")
 }
 
 fn board_sides() -> RangeInclusive<i64> {
@@ -112,8 +117,17 @@ impl TournamentOptions {
 
     pub(super) fn bots<'a>(&self) -> anyhow::Result<Vec<Competitor<'a>>> {
         let mut factory = TimedWebhook::factory(self.move_timeout_ms);
+        let mut built_in = Vec::new();
         let competitor = |flag: &BotFlag| match flag {
-            BotFlag::BuiltIn(bot) => Ok(Competitor::BuiltIn(*bot)),
+            &BotFlag::BuiltIn(bot) => {
+                built_in.push(bot);
+                // A built-in bot may be repeated to fill the seats of a larger match.
+                let name = match built_in.iter().filter(|&&other| other == bot).count() {
+                    copy @ 2.. if self.seats > Some(2) => format!("{} {copy}", bot.name()),
+                    _ => bot.name().to_owned(),
+                };
+                Ok(Competitor::BuiltIn { name, bot })
+            }
             BotFlag::Webhook(registration) => Ok(Competitor::Webhook {
                 name: registration.name.clone(),
                 webhook: Arc::new(TimedWebhook::new(
@@ -137,8 +151,8 @@ impl TournamentOptions {
         );
         ensure!(
             names.len() >= seats.into(),
-            "--seats {seats} needs as many players, and there are {}. One bot can play under \
-             several names, as in --bot a=URL --bot b=URL",
+            "--seats {seats} needs as many players, and there are {}. A bot can be repeated, \
+             as in --bot strong,strong or --bot a=URL --bot b=URL",
             names.len()
         );
         ensure!(
@@ -203,7 +217,10 @@ impl TournamentOptions {
             name += &format!("-{seats}-seats");
         }
         if self.move_timeout_ms != MoveDeadline::default() {
-            name += &format!("-{}-ms", self.move_timeout_ms);
+            name += &match self.move_timeout_ms.limit() {
+                Some(_) => format!("-{}-ms", self.move_timeout_ms),
+                None => "-no-deadline".to_owned(),
+            };
         }
         ResultsFolder::default_path(&name)
     }

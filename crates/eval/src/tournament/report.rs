@@ -6,7 +6,7 @@ use snake_render::text::letter;
 use snake_shared::text::count;
 
 use super::{
-    log::{MatchLog, SeatLog},
+    log::MatchLog,
     results::TournamentResults,
     schedule::TournamentSettings,
     standings::{LatencySummary, PairResult, Standing, WinDrawLoss, cause_name},
@@ -38,7 +38,8 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
             sections.push(section);
         }
     }
-    sections.extend([head_to_head_table(pairs), faults_table(players)]);
+    sections.extend((!pairs.is_empty()).then(|| head_to_head_table(pairs)));
+    sections.push(faults_table(players));
     sections.extend(latency_table(players));
     sections.extend(players.iter().filter_map(model_facts));
     let note = "Choose a match to replay it. The first player of its row is green in every column.";
@@ -235,11 +236,11 @@ fn replay_cell(
     let mut replay = Replay::of(title, start, log.seed, log.moves())?;
     replay.flipbook.colour_as_first(seat);
     replay.verdict = verdict(log);
-    let quote =
-        |seat: &SeatLog| Some(format!("{}: {}", display_name(&seat.player), seat.note.as_ref()?));
-    let last_notes: Vec<_> = log.seats.iter().filter_map(quote).collect();
-    if !last_notes.is_empty() {
-        replay.words.insert(log.turns - 1, last_notes.join("\n"));
+    for seat in &log.seats {
+        let Some(note) = &seat.note else { continue };
+        let words = replay.words.entry(log.turns_played_by(seat) - 1).or_default();
+        let separator = if words.is_empty() { "" } else { "\n" };
+        *words += &format!("{separator}{}: {note}", display_name(&seat.player));
     }
     let own = &log.seats[seat];
     let result = match (log.place_of(own), &log.winner) {

@@ -7,6 +7,7 @@ use snake_battlesnake::{BotMove, MatchEvent, WebhookError};
 use snake_shared::{
     battlesnake::{Customizations, Request, default_move},
     engine::{Direction, Seed},
+    ids::GameId,
     names,
     wire::RoomState,
 };
@@ -84,7 +85,7 @@ impl<'a> SeatDriver<'a> {
                     ModelSession::begin(model, worker, instructions, label, log.turns, usage)?;
                 MoveSource::Model(Box::new(session))
             }
-            Competitor::BuiltIn(bot) => MoveSource::BuiltIn { bot: *bot, seed: log.seed },
+            Competitor::BuiltIn { bot, .. } => MoveSource::BuiltIn { bot: *bot, seed: log.seed },
             Competitor::Webhook { name, webhook } => MoveSource::Webhook { name, webhook },
         };
         Ok(Self { seat, source, worker })
@@ -158,8 +159,8 @@ impl<'a> SeatDriver<'a> {
                     run.unless_stopped(tokio::spawn(request)).await?.context("a bot failed")?;
                 let latency_ms = u32::try_from(elapsed.as_millis()).unwrap_or(u32::MAX);
                 let late_after_ms = webhook.is_late(elapsed).then_some(latency_ms);
-                let made =
-                    judge_webhook(name, answer, late_after_ms, default_move(position, seat))?;
+                let judged = judge_webhook(answer, late_after_ms, default_move(position, seat));
+                let made = judged.map_err(|cause| unavailable(name, &cause, state))?;
                 Ok(SeatMove { latency_ms: Some(latency_ms), ..made })
             }
         }
@@ -167,24 +168,32 @@ impl<'a> SeatDriver<'a> {
 }
 
 /// Turns a webhook's answer into a move. `late_after_ms` is its latency if it missed the deadline,
-/// and `fallback` is the move that is made for it if it gave none in time.
+/// and `fallback` is the move that is made for it if it gave none in time. An error is the cause of
+/// an outage.
 fn judge_webhook(
-    name: &str,
     answer: Result<BotMove, WebhookError>,
     late_after_ms: Option<u32>,
     fallback: Direction,
-) -> Result<SeatMove, TaskError> {
+) -> Result<SeatMove, String> {
     match (answer, late_after_ms) {
-        (Err(WebhookError::Unreachable(cause) | WebhookError::Unanswered(cause)), _) => {
-            let cause = anyhow!("{name} cannot be reached: {cause}");
-            Err(TaskError::PlayerUnavailable { player: name.into(), cause })
-        }
+        (Err(WebhookError::Unreachable(cause) | WebhookError::Unanswered(cause)), _) => Err(cause),
         (_, Some(ms)) => Ok(missed(fallback, Miss::Timeout, &format!("it took {ms} ms"))),
         (Err(WebhookError::Invalid(cause)), None) => Ok(missed(fallback, Miss::BadAnswer, &cause)),
         (Ok(BotMove { direction, shout }), None) => {
             Ok(SeatMove { note: shout, ..direction.into() })
         }
     }
+}
+
+/// A bot that crashes often just drops the connection, so the error says how to repeat the request.
+fn unavailable(name: &str, cause: &str, state: &RoomState) -> TaskError {
+    let turn = state.position.turn;
+    let game_id = state.game_id.as_ref().map_or("", GameId::as_str);
+    let cause = anyhow!(
+        "{name} cannot be reached: {cause}. Its request for that move is printed by: \
+         snake-mcp request {game_id} --turn {turn} --snake {name:?}"
+    );
+    TaskError::PlayerUnavailable { player: name.into(), cause }
 }
 
 fn missed(direction: Direction, miss: Miss, cause: &str) -> SeatMove {
@@ -212,7 +221,7 @@ mod tests {
             (failure(WebhookError::Unanswered), late, None),
         ];
         for (index, (answer, late_after_ms, expected)) in cases.into_iter().enumerate() {
-            let judged = judge_webhook("bot", answer, late_after_ms, Up).ok();
+            let judged = judge_webhook(answer, late_after_ms, Up).ok();
             assert_eq!(judged.map(|made| (made.direction, made.miss)), expected, "case {index}");
         }
     }

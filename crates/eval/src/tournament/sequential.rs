@@ -54,8 +54,8 @@ impl SprtResult {
         let Sprt { seeds, llr, bound, .. } = self.test;
         vec![
             ("Verdict".into(), self.to_string()),
-            ("Matches used".into(), (2 * seeds).to_string()),
-            ("Log-likelihood ratio".into(), format!("{llr:.2}, of ±{bound:.2}")),
+            ("Matches up to the verdict".into(), (2 * seeds).to_string()),
+            ("Log-likelihood ratio".into(), format!("{llr:.2}; the test ends at ±{bound:.2}")),
         ]
     }
 }

@@ -183,8 +183,9 @@ fn start(settings: &Settings, seed: Seed) -> Position {
     settings.mode().start(seed, size, 1).unwrap_or_else(|_| seed.classic(size))
 }
 
-/// Its walls are only an example, since the relay chooses the seed.
+/// It has no food or walls, since the relay chooses the seed.
 fn opening(settings: &Settings) -> RoomState {
-    let position = Position { food: Vec::new(), ..start(settings, Seed::from_bits(0)) };
+    let (rules, size) = (settings.mode(), settings.size());
+    let position = Position { rules, board: rules.board(size), ..Position::classic(size) };
     RoomState { position, ..RoomState::empty("") }
 }

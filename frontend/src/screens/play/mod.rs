@@ -175,7 +175,7 @@ impl PlayScreen {
         if matches!(
             action,
             MatchAction::Open { .. }
-                | MatchAction::PlayBot(_)
+                | MatchAction::PlayBot(..)
                 | MatchAction::PlayModel(_)
                 | MatchAction::InviteFriend
         ) {
@@ -302,7 +302,7 @@ impl PlayScreen {
         let is_taken =
             matches!(problem.code, RefusalCode::MatchInProgress | RefusalCode::NotDriver);
         let own_room = shell.connection.own_room();
-        if let Some(duel @ MatchAction::PlayBot(_)) = self.seating.current_action(shell)
+        if let Some(duel @ MatchAction::PlayBot(..)) = self.seating.current_action(shell)
             && is_taken
             && own_room != self.room().room
         {

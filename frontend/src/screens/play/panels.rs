@@ -98,9 +98,8 @@ impl Panels {
             }
             PanelAction::Enlarge(is_enlarged) => self.is_enlarged = is_enlarged,
             PanelAction::MatchMode(mode) => {
-                // A number that the user has chosen stays. The least that a mode has follows the
-                // mode.
-                if self.match_seats == self.match_mode.min_seats() {
+                // Solo is usually played alone, and no other mode can be.
+                if mode.min_seats() != self.match_mode.min_seats() {
                     self.match_seats = mode.min_seats();
                 }
                 self.match_mode = mode;

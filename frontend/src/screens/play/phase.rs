@@ -1,6 +1,9 @@
 //! The phase of play, and what the user can do in it.
 
-use snake_shared::wire::{PlayerKind, Status};
+use snake_shared::{
+    engine::Ruleset,
+    wire::{PlayerKind, Status},
+};
 
 use super::{MatchAction, PlayScreen};
 use crate::{
@@ -212,6 +215,19 @@ impl PlayScreen {
     /// Whether this page opened the room's match, or its player owns the room.
     pub fn is_host(&self, shell: &Shell) -> bool {
         shell.connection.membership.owns(self.room()) || self.seating.has_host_key(self.room())
+    }
+
+    /// The mode of a duel that starts from a card: that of the match on the board, or else the
+    /// nearest to the chosen classic mode.
+    pub fn duel_mode(&self, shell: &Shell) -> Ruleset {
+        let shown = self.room().position.rules;
+        if shown.is_match() && shown.min_seats() == 2 {
+            shown
+        } else if shell.settings.mode() == Ruleset::WRAP {
+            Ruleset::WRAPPED
+        } else {
+            Ruleset::ARENA
+        }
     }
 
     /// What the Rematch button does. Only those who played or hosted the match are offered one, and

@@ -28,7 +28,7 @@ pub enum MatchAction {
         side: u8,
     },
     /// Opens a duel with the bot, and takes the other seat.
-    PlayBot(BuiltInBot),
+    PlayBot(BuiltInBot, Ruleset),
     /// Opens a duel, takes one seat, and asks the model to take the other.
     PlayModel(Ruleset),
     /// Opens a duel, takes one seat, and copies the link to the other.
@@ -223,14 +223,8 @@ impl Seating {
             MatchAction::Open { mode, seats, side } => {
                 vec![open(*mode, *seats, *side, Vec::new(), false)]
             }
-            MatchAction::PlayBot(bot) => {
-                vec![open(
-                    Ruleset::ARENA,
-                    2,
-                    Size::ARENA.width(),
-                    vec![bot.name().to_owned()],
-                    true,
-                )]
+            MatchAction::PlayBot(bot, mode) => {
+                vec![open(*mode, 2, Size::ARENA.width(), vec![bot.name().to_owned()], true)]
             }
             // The model may still have the snake of the game that it was last asked to play.
             MatchAction::PlayModel(mode) => {

@@ -101,7 +101,7 @@ impl Room {
             played_at: Instant::now(),
             write_behind: WriteBehind::default(),
             waiters: Waiters::default(),
-            clock: Clock::Stopped,
+            clock: Clock::New,
             viewers: 0,
             announced_deadline: None,
             driver_timeout: DriverTimeout::new(),

@@ -17,6 +17,8 @@ use super::{cpu_scheduler::CpuShare, services::Services};
 
 /// A room's clock. It only produces events: the room's actor applies them to the game.
 pub enum Clock {
+    /// The room has just been loaded, and the clock has not seen its game yet.
+    New,
     Stopped,
     Pilot(Box<Pilot>),
     Referee(Box<Referee>),
@@ -38,12 +40,13 @@ impl Clock {
                 return referee.sync(game, services, cpu);
             }
             Self::Referee(_) => bot_moves::notify_webhooks_of_end(state, services),
-            Self::Pilot(_) | Self::Stopped => {}
+            Self::New | Self::Pilot(_) | Self::Stopped => {}
         }
         *self = if state.is_on_autopilot() {
             Self::Pilot(Box::new(Pilot::new(changed_at)))
         } else if state.has_live_match() {
-            Self::Referee(Box::new(Referee::new(game, services, cpu)))
+            let is_restored = matches!(self, Self::New);
+            Self::Referee(Box::new(Referee::new(game, is_restored, services, cpu)))
         } else {
             Self::Stopped
         };
@@ -53,14 +56,14 @@ impl Clock {
     pub fn turn_deadline(&self) -> Option<TurnDeadline> {
         match self {
             Self::Referee(referee) => referee.turn_deadline(),
-            Self::Pilot(_) | Self::Stopped => None,
+            Self::New | Self::Pilot(_) | Self::Stopped => None,
         }
     }
 
     /// Waits for the next event. This is cancel safe: dropping the future loses no progress.
     pub async fn next_event(&mut self, game: &RoomGame, cpu: &CpuShare) -> ClockEvent {
         match self {
-            Self::Stopped => std::future::pending().await,
+            Self::New | Self::Stopped => std::future::pending().await,
             Self::Pilot(pilot) => pilot.next_event(game.state(), cpu).await,
             Self::Referee(referee) => referee.next_event(game).await,
         }

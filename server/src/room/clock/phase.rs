@@ -40,14 +40,13 @@ impl Phase {
     }
 
     /// The time limit of this phase. `previous` is the pacing of the phase before, which is absent
-    /// if the match has just been opened or restored.
+    /// if the match has just been restored.
     pub fn time_limit(self, pacing: Pacing, previous: Option<Pacing>) -> TimeLimit {
         match (self, pacing) {
             (Self::Lobby { .. }, _) => TimeLimit::fixed(LOBBY_LIFETIME),
             (Self::Turn(_), Pacing::Lockstep { timeout }) => TimeLimit::fixed(timeout),
             (Self::Turn(_), Pacing::RealTime { tick, has_people: false }) => TimeLimit::fixed(tick),
             (Self::Turn(_), Pacing::RealTime { tick, has_people: true }) => match previous {
-                // People join through a lobby, so a match that is first seen running was restored.
                 None => TimeLimit::fixed(COUNTDOWN_AFTER_RESTART),
                 Some(Pacing::Lockstep { .. }) => TimeLimit::fixed(COUNTDOWN),
                 Some(Pacing::RealTime { .. }) => {

@@ -26,7 +26,7 @@ pub struct TurnDeadline {
 
 /// The clock of one match.
 pub struct Referee {
-    /// The phase and the pacing that `deadline` is for. Both are absent until the first `sync`.
+    /// The phase and the pacing that `deadline` is for, once there has been a `sync`.
     phase: Option<Phase>,
     pacing: Option<Pacing>,
     deadline: Deadline,
@@ -34,10 +34,12 @@ pub struct Referee {
 }
 
 impl Referee {
-    pub fn new(game: &RoomGame, services: &Services, cpu: &CpuShare) -> Self {
+    /// `is_restored` says that the match comes from the store, and has not just been opened.
+    pub fn new(game: &RoomGame, is_restored: bool, services: &Services, cpu: &CpuShare) -> Self {
         let mut referee = Self {
             phase: None,
-            pacing: None,
+            // A match that is opened with all its seats taken begins as if from a lobby.
+            pacing: (!is_restored).then_some(Pacing::Lockstep { timeout: Duration::ZERO }),
             deadline: Deadline::start(TimeLimit::fixed(Duration::ZERO), &services.store.health),
             bots: BotMoves::default(),
         };

@@ -1,7 +1,7 @@
 //! Matches: seats, keys, turns and what comes after.
 
 use snake_shared::{
-    engine::{Cause, Death, Direction::*, EndReason},
+    engine::{Cause, Death, Direction::*, EndReason, Ruleset},
     wire::{Arena, Game, Seat, Status, Step},
 };
 use snake_solver::bots::BuiltInBot;
@@ -101,14 +101,14 @@ fn one_click_opens_a_duel_with_a_bot_and_takes_the_other_seat() {
         turn_timeout_s: None,
         join: true,
     };
-    let sent = page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Careful)));
+    let sent = page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Careful, Ruleset::ARENA)));
     assert_eq!(sent, [open]);
 }
 
 #[test]
 fn a_duel_moves_to_ones_own_room_if_someone_else_has_just_taken_this_one() {
     let mut page = Page::joining(RoomState::empty("main"));
-    let asked = page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Greedy)));
+    let asked = page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Greedy, Ruleset::ARENA)));
     page.refuse(RefusalCode::MatchInProgress);
     let own_room = page.app.shell.connection.own_room();
     assert_eq!((&page.app.shell.route.room, page.notice()), (&own_room, None));
@@ -248,7 +248,7 @@ fn a_tab_whose_click_was_never_answered_looks_for_its_seat_until_it_has_one() {
 #[test]
 fn no_key_starts_a_classic_game_while_a_duel_is_asked_for_or_out_of_reach() {
     let mut page = Page::joining(RoomState::empty("main"));
-    page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Greedy)));
+    page.act(Action::Match(MatchAction::PlayBot(BuiltInBot::Greedy, Ruleset::ARENA)));
     assert_eq!(page.press(Up), []);
 
     let mut page = playing(real_time());

@@ -165,18 +165,19 @@ fn AfterGame() -> Html {
 fn duel_buttons(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     let say = shell.phrases();
+    let mode = play.duel_mode(shell);
     let has_model = play.may_call_tools(shell) && play.panels.ask.model().is_some();
     html! {
         <>
             <div class="bots" role="group" aria-label={say.play_a_bot}>
                 <Icon shape={Shape::ROBOT} /><span class="hint">{say.play_a_bot}</span>
-                <BotButton bot={BuiltInBot::Greedy} label={say.easy} />
-                <BotButton bot={BuiltInBot::Careful} label={say.medium} />
-                <BotButton bot={BuiltInBot::Strong} label={say.hard} />
+                <BotButton bot={BuiltInBot::Greedy} {mode} label={say.easy} />
+                <BotButton bot={BuiltInBot::Careful} {mode} label={say.medium} />
+                <BotButton bot={BuiltInBot::Strong} {mode} label={say.hard} />
             </div>
             if has_model {
                 <Button class="play-model" icon={Shape::SPARK} label={say.ask.play_the_model}
-                    sends={Action::Match(MatchAction::PlayModel(Ruleset::ARENA))} />
+                    sends={Action::Match(MatchAction::PlayModel(mode))} />
             }
         </>
     }
@@ -185,11 +186,12 @@ fn duel_buttons(app: &AppState) -> Html {
 #[derive(PartialEq, Properties)]
 struct BotButtonProps {
     bot: BuiltInBot,
+    mode: Ruleset,
     label: AttrValue,
 }
 
 #[component]
-fn BotButton(BotButtonProps { bot, label }: &BotButtonProps) -> Html {
-    let onclick = use_onclick(Action::Match(MatchAction::PlayBot(*bot)).into());
+fn BotButton(BotButtonProps { bot, mode, label }: &BotButtonProps) -> Html {
+    let onclick = use_onclick(Action::Match(MatchAction::PlayBot(*bot, *mode)).into());
     html! { <button type="button" title={bot.name()} {onclick}>{label}</button> }
 }
