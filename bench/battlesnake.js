@@ -1,7 +1,6 @@
 // A Battlesnake bot that answers at once, and plays well enough to make a match last. `GET /count`
 // says how many moves it has made, and `GET /sample` gives the requests for the first of them.
 import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 
 /** @typedef {{ x: number, y: number }} Cell */
 /** @typedef {{ id: string, head: Cell, body: Cell[], length: number }} Snake */
@@ -14,21 +13,26 @@ const STEPS = Object.entries({ up: [0, 1], down: [0, -1], left: [-1, 0], right: 
 const distance = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
 
 /**
- * Counts the free cells that can be reached from `start`.
+ * Counts the free cells that can be reached from `start`, up to `limit`.
  *
  * @param {Turn["board"]} board
  * @param {Cell} start
+ * @param {number} limit
  */
-function reachableCells({ width, height, snakes }, start) {
-  const taken = new Set(snakes.flatMap(({ body }) => body.slice(0, -1).map(({ x, y }) => y * width + x)));
-  const before = taken.size;
+function reachableCells({ width, height, snakes }, start, limit) {
+  const isTaken = new Array(width * height).fill(false);
+  for (const { body } of snakes) {
+    for (let at = 0; at < body.length - 1; at++) isTaken[body[at].y * width + body[at].x] = true;
+  }
+  let reached = 0;
   const open = [start];
   for (const { x, y } of open) {
-    if (x < 0 || y < 0 || x >= width || y >= height || taken.has(y * width + x)) continue;
-    taken.add(y * width + x);
-    for (const [, [dx, dy]] of STEPS) open.push({ x: x + dx, y: y + dy });
+    if (x < 0 || y < 0 || x >= width || y >= height || isTaken[y * width + x]) continue;
+    isTaken[y * width + x] = true;
+    if (++reached === limit) break;
+    open.push({ x: x + 1, y }, { x: x - 1, y }, { x, y: y + 1 }, { x, y: y - 1 });
   }
-  return taken.size - before;
+  return reached;
 }
 
 /**
@@ -40,7 +44,7 @@ function choose({ you, board }) {
   const rivals = board.snakes.filter(({ id, length }) => id !== you.id && length >= you.length);
   const ranked = STEPS.map(([move, [dx, dy]]) => {
     const cell = { x: you.head.x + dx, y: you.head.y + dy };
-    const space = Math.min(reachableCells(board, cell), 2 * you.length);
+    const space = reachableCells(board, cell, 2 * you.length);
     const isRisky = rivals.some(({ head }) => distance(head, cell) === 1);
     const toFood = Math.min(99, ...board.food.map((food) => distance(food, cell)));
     return { move, worth: (isRisky ? Math.min(space, 0.5) : space) * 200 - toFood };
@@ -63,9 +67,10 @@ const routes = {
   },
 };
 
-const server = createServer(async (request, response) => {
-  const body = await text(request);
-  response.end(JSON.stringify(routes[request.url ?? ""]?.(body) ?? {}));
+const server = createServer((request, response) => {
+  let body = "";
+  request.setEncoding("utf8").on("data", (text) => (body += text));
+  request.on("end", () => response.end(JSON.stringify(routes[request.url ?? ""]?.(body) ?? {})));
 });
 server.listen(0, "127.0.0.1", () => {
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());

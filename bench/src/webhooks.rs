@@ -22,7 +22,7 @@ const JOBS: usize = 4;
 const GAMES: usize = 200;
 /// How often each job of the bare loop goes through the bots' sample of requests.
 const BARE_ROUNDS: usize = 5;
-/// A tournament must reach this share of the bare loop's speed.
+/// Without the official engine, a tournament must reach this share of the bare loop's speed.
 const SHARE_OF_BARE_LOOP: f64 = 0.7;
 /// The official engine, which is measured if it is on the `PATH`.
 const OFFICIAL_CLI: &str = "battlesnake";
@@ -31,36 +31,49 @@ type Bots = [Http; 2];
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let start = || Server::start(process::node("battlesnake.js"));
-    let servers = [start()?, start()?];
-    let bots = servers.each_ref().map(|server| server.http.clone());
+    let [a, b] = [start()?, start()?];
+    compare_drivers(options, "two servers", &[a.http.clone(), b.http.clone()], report)?;
+    compare_drivers(options, "one server", &[a.http.clone(), a.http.clone()], report)
+}
+
+fn compare_drivers(
+    options: &Options,
+    layout: &str,
+    bots: &Bots,
+    report: &mut Report,
+) -> Result<()> {
     let has_official_cli = Command::new(OFFICIAL_CLI).arg("help").output().is_ok();
 
     // This lets Node compile the bots, and gives them their sample of requests.
-    play_tournament(options, &bots)?;
+    play_tournament(options, bots)?;
     let (mut ours, mut bare, mut official) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..options.runs {
-        ours.push(moves_per_second(&bots, || play_tournament(options, &bots))?);
-        bare.push(moves_per_second(&bots, || repeat_requests(&bots))?);
+        ours.push(moves_per_second(bots, || play_tournament(options, bots))?);
+        bare.push(moves_per_second(bots, || repeat_requests(bots))?);
         if has_official_cli {
-            official.push(moves_per_second(&bots, || play_officially(&bots))?);
+            official.push(moves_per_second(bots, || play_officially(bots))?);
         }
     }
 
-    let ours = median(ours);
-    let mut compare = |peer: &str, theirs: f64, share: f64| {
-        report.section("Two instant webhooks, four games at once", &["snake-mcp", peer]);
-        report.row("Moves a second", &[ours, theirs], Limit::None);
-        report.require(&format!("At least {share}× the {peer}"), ours >= share * theirs);
-    };
-    compare("bare loop", median(bare), SHARE_OF_BARE_LOOP);
+    let (ours, bare) = (median(ours), median(bare));
+    let title = format!("Two instant webhooks on {layout}, four games at once");
     if has_official_cli {
-        compare("CLI", median(official), 1.0);
+        let official = median(official);
+        report.section(&title, &["snake-mcp", "CLI", "bare loop"]);
+        report.row("Moves a second", &[ours, official, bare], Limit::None);
+        report.require(&format!("As fast as the CLI on {layout}"), ours >= official);
+    } else {
+        report.section(&title, &["snake-mcp", "bare loop"]);
+        report.row("Moves a second", &[ours, bare], Limit::None);
+        let claim = format!("{SHARE_OF_BARE_LOOP}× the bare loop on {layout}");
+        report.require(&claim, ours >= SHARE_OF_BARE_LOOP * bare);
     }
     Ok(())
 }
 
 fn moves_per_second(bots: &Bots, play: impl FnOnce() -> Result<()>) -> Result<f64> {
-    let count = || bots.iter().map(|bot| bot.get::<f64>("count")).sum::<Result<f64>>();
+    let servers = if bots[0].address == bots[1].address { &bots[..1] } else { bots };
+    let count = || servers.iter().map(|bot| bot.get::<f64>("count")).sum::<Result<f64>>();
     let before = count()?;
     let start = Instant::now();
     play()?;

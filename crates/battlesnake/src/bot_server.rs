@@ -3,26 +3,45 @@
 //! A request can then queue behind this client's other requests, and that wait must not cost the
 //! bot its move.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use tokio::{
-    sync::{Mutex, OwnedMutexGuard, watch},
+    sync::{Semaphore, watch},
     time::{Instant, sleep_until},
 };
 
-use crate::plain_http::Connection;
+use crate::pool::Pool;
 
 /// The longest that a request is waited for, however many others the server has.
 const MAX_ALLOWANCE: Duration = Duration::from_secs(10);
 
+/// How many requests can share the lock. Python's own server queues only five connections.
+const MAX_SHARERS: u8 = 4;
+
+/// How a request holds its server's advisory lock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Exclusive,
+    /// A few other requests may be under way.
+    Shared,
+}
+
 /// The state that all the bots at one host and port share.
-#[derive(Default)]
 pub struct BotServer {
     /// The number of requests that are under way.
     in_flight: watch::Sender<u32>,
-    lock: Arc<Mutex<()>>,
-    /// The connection that the latest request left open, if any.
-    pub idle: parking_lot::Mutex<Option<Connection>>,
+    lock: Semaphore,
+    pub pool: Pool,
+}
+
+impl Default for BotServer {
+    fn default() -> Self {
+        Self {
+            in_flight: watch::Sender::default(),
+            lock: Semaphore::new(MAX_SHARERS.into()),
+            pool: Pool::default(),
+        }
+    }
 }
 
 /// Counts one request while it is under way.
@@ -36,8 +55,9 @@ impl Drop for InFlight<'_> {
 
 impl BotServer {
     /// Takes the server's advisory lock.
-    pub async fn exclusive(&self) -> OwnedMutexGuard<()> {
-        Arc::clone(&self.lock).lock_owned().await
+    pub async fn lock(&self, access: Access) -> impl Sized {
+        let permits = if access == Access::Exclusive { MAX_SHARERS } else { 1 };
+        self.lock.acquire_many(permits.into()).await
     }
 
     /// Runs `request` with a timeout of `limit` times the most requests that were in flight at once

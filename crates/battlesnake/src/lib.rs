@@ -13,7 +13,7 @@
 //! assert_eq!(registration.name, "mine");
 //!
 //! // Nothing is sent until `notify` or `request_move` is called.
-//! let mut factory = WebhookFactory::for_concurrent_requests(Duration::from_millis(500));
+//! let mut factory = WebhookFactory::for_occasional_requests(Duration::from_millis(500));
 //! let webhook = factory.add(&registration.url)?;
 //! assert!(webhook.is_local());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -23,12 +23,14 @@ mod bot_server;
 pub mod bridge;
 mod error;
 mod plain_http;
+mod pool;
 mod registration;
 mod reply;
 
 mod webhook;
 
 pub use self::{
+    bot_server::Access,
     error::WebhookError,
     registration::Registration,
     reply::BotMove,

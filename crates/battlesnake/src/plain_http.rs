@@ -1,11 +1,14 @@
 //! One HTTP connection without TLS, whose lifetime its owner decides.
 //!
-//! Many bots are simple servers that take one connection at a time. A pool may open a second
-//! connection while its first is idle, and such a server then answers nothing until that one
-//! closes.
+//! Many bots are simple servers that take one connection at a time. Such a server answers nothing
+//! while another connection is idle, and a client's own pool cannot be told to close that one.
 
 use std::time::Duration;
 
+use futures_util::{
+    FutureExt,
+    future::{BoxFuture, Fuse},
+};
 use hyper::{
     Uri,
     client::conn::http1::{self, SendRequest},
@@ -23,7 +26,11 @@ use crate::WebhookError;
 pub const CONNECT_TIMEOUT: Duration = Duration::from_millis(400);
 
 /// An open connection. Dropping it closes it.
-pub struct Connection(SendRequest<Body>);
+pub struct Connection {
+    sender: SendRequest<Body>,
+    /// This does the I/O. It is polled with each request, which is cheaper than a task of its own.
+    driver: Fuse<BoxFuture<'static, ()>>,
+}
 
 impl Connection {
     /// Connects to the host of `url`.
@@ -41,12 +48,19 @@ impl Connection {
         connector.set_happy_eyeballs_timeout(Some(Duration::ZERO));
         let stream = connector.call(origin).await.map_err(|it| unreachable(&it))?;
         let (sender, driver) = http1::handshake(stream).await.map_err(WebhookError::broken)?;
-        tokio::spawn(driver);
-        Ok(Self(sender))
+        Ok(Self { sender, driver: driver.map(drop).boxed().fuse() })
     }
 
-    /// Sends `request`. The connection can be used again once the response has been read.
-    pub async fn send(&mut self, request: Request) -> Result<Response, WebhookError> {
+    /// Sends `request`, and returns what `read` makes of the response.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the connection breaks before there is a response.
+    pub async fn send<T, Read: Future<Output = T>>(
+        &mut self,
+        request: Request,
+        read: fn(Response) -> Read,
+    ) -> Result<T, WebhookError> {
         let mut request = hyper::Request::try_from(request)?;
         let uri = std::mem::take(request.uri_mut());
         if let Some(host) = uri.authority().and_then(|it| HeaderValue::from_str(it.as_str()).ok()) {
@@ -55,8 +69,20 @@ impl Connection {
         let path = uri.path_and_query().cloned();
         *request.uri_mut() = path.unwrap_or(PathAndQuery::from_static("/")).into();
 
-        self.0.ready().await.map_err(WebhookError::broken)?;
-        let response = self.0.send_request(request).await.map_err(WebhookError::broken)?;
-        Ok(response.map(Body::wrap).into())
+        let exchange = async {
+            self.sender.ready().await.map_err(WebhookError::broken)?;
+            let response = self.sender.send_request(request).await.map_err(WebhookError::broken)?;
+            Ok(read(response.map(Body::wrap).into()).await)
+        };
+        let drive = async {
+            (&mut self.driver).await;
+            // What the connection left behind, be it a response or an error, is still to be read.
+            std::future::pending().await
+        };
+        tokio::select! {
+        biased;
+        result = exchange => result,
+        never = drive => never,
+        }
     }
 }

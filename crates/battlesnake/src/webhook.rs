@@ -16,14 +16,10 @@ use snake_shared::battlesnake::{Customizations, Request};
 
 use crate::{
     BotMove, WebhookError,
-    bot_server::BotServer,
+    bot_server::{Access, BotServer},
     plain_http::{CONNECT_TIMEOUT, Connection},
     reply,
 };
-
-/// A connection is kept only after an answer this quick. A bot that takes longer gains nothing from
-/// it, and some servers delay each answer on a kept connection by 40 ms (Nagle's algorithm).
-const KEEP_ALIVE_BELOW: Duration = Duration::from_millis(25);
 
 /// An event of which a bot is notified. Its reply is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,17 +47,17 @@ pub struct WebhookFactory {
 }
 
 impl WebhookFactory {
-    /// For a caller that may have several requests at one server. Each gets a connection of its
-    /// own, because an idle one would block a server that takes one at a time.
+    /// For a caller whose requests are far apart. Each gets a connection of its own, because an
+    /// idle one would block the other clients of a server that takes one at a time.
     ///
     /// `timeout` is the time that a bot has for each request.
-    pub fn for_concurrent_requests(timeout: Duration) -> Self {
+    pub fn for_occasional_requests(timeout: Duration) -> Self {
         Self { timeout: Some(timeout), keeps_connections: false, servers: HashMap::new() }
     }
 
-    /// For a caller that holds [`Webhook::exclusive`] during each request, so that one connection
-    /// to a server can carry them all. With no `timeout`, a request waits for as long as it takes.
-    pub fn for_exclusive_requests(timeout: Option<Duration>) -> Self {
+    /// For a caller that keeps a bot busy, and so reuses its connections. With no `timeout`, a
+    /// request waits for as long as it takes.
+    pub fn for_continuous_requests(timeout: Option<Duration>) -> Self {
         Self { timeout, keeps_connections: true, servers: HashMap::new() }
     }
 
@@ -114,8 +110,8 @@ impl Webhook {
 
     /// Takes an advisory lock on the bot's server, so that a caller can time a request without its
     /// other requests competing. Requests themselves do not take the lock.
-    pub async fn exclusive(&self) -> impl Drop {
-        self.server.exclusive().await
+    pub async fn lock(&self, access: Access) -> impl Sized {
+        self.server.lock(access).await
     }
 
     /// Checks that something accepts connections at the bot's address. An HTTPS address is not
@@ -177,30 +173,22 @@ impl Webhook {
         if !self.keeps_connections {
             let request = build().header(CONNECTION, "close").build()?;
             let mut connection = Connection::open(&self.url).await?;
-            return read_body(connection.send(request).await?).await;
+            return connection.send(request, read_body).await?;
         }
 
         let sent_at = Instant::now();
-        let idle = self.server.idle.lock().take();
-        let mut answered = None;
-        if let Some(mut connection) = idle {
+        if let Some(mut connection) = self.server.pool.take() {
             // This fails if the server has closed the connection meanwhile, as it may.
-            let response = connection.send(build().build()?).await;
-            answered = response.ok().map(|response| (connection, response));
-        }
-        let (connection, response) = match answered {
-            Some(answered) => answered,
-            None => {
-                let mut connection = Connection::open(&self.url).await?;
-                let response = connection.send(build().build()?).await?;
-                (connection, response)
+            if let Ok(body) = connection.send(build().build()?, read_body).await {
+                return body.inspect(|_| self.server.pool.put_back(connection, sent_at.elapsed()));
             }
-        };
-        let body = read_body(response).await?;
-        if sent_at.elapsed() < KEEP_ALIVE_BELOW {
-            *self.server.idle.lock() = Some(connection);
         }
-        Ok(body)
+        let mut connection = Connection::open(&self.url).await?;
+        let body = tokio::select! {
+            body = connection.send(build().build()?, read_body) => body?,
+            never = self.server.pool.make_way() => match never {},
+        };
+        body.inspect(|_| self.server.pool.offer(connection, sent_at.elapsed()))
     }
 }
 

@@ -20,7 +20,7 @@ impl Roster {
     pub fn new(registrations: &[Registration]) -> anyhow::Result<Self> {
         let mut names: Vec<_> = BuiltInBot::ALL.iter().map(|bot| bot.name().to_owned()).collect();
         let mut webhooks = HashMap::new();
-        let mut factory = WebhookFactory::for_concurrent_requests(WEBHOOK_TIMEOUT);
+        let mut factory = WebhookFactory::for_occasional_requests(WEBHOOK_TIMEOUT);
         for Registration { name, url } in registrations {
             let is_namesake = |known: &String| known.to_lowercase() == name.to_lowercase();
             anyhow::ensure!(!webhooks.keys().any(is_namesake), "two bots are named {name}");

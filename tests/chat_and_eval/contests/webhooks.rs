@@ -69,13 +69,14 @@ async fn a_bot_that_goes_down_loses_no_match_and_resumes_later() {
 #[tokio::test]
 async fn concurrent_matches_never_make_a_single_threaded_bot_late() {
     let bots = Bots::start().await;
-    for url in [bots.url.clone(), one_connection_at_a_time(&bots.url).await] {
+    let urls = [bots.url.clone(), one_connection_at_a_time(&bots.url).await];
+    for (url, bot) in urls.iter().flat_map(|url| [(url, "single"), (url, "waking")]) {
         let home = Home::new();
-        let players = format!("--bot a={url}/single --bot b={url}/single");
+        let players = format!("--bot a={url}/{bot} --bot b={url}/{bot}");
         run(&home, &format!("tournament {players} --games 4 --size 7")).await.with_code(0);
         let results = home.results();
         for name in ["a", "b"] {
-            assert_eq!(player(&results, name)["timeouts"], 0, "{name}");
+            assert_eq!(player(&results, name)["timeouts"], 0, "{bot}");
         }
     }
 }

@@ -30,6 +30,7 @@ use serde_json::{Value, json};
 /// | `crashing` | Closes the connection on turn 5 |
 /// | `slow` | Takes longer over a move than the time limit |
 /// | `single` | Moves up, and answers one move request at a time |
+/// | `waking` | Moves in a square, at once until turn 40, and then for two turns as slowly as `single` |
 /// | Any other | Moves in a square |
 #[derive(Clone, Default)]
 pub struct Bots {
@@ -66,7 +67,7 @@ impl Bots {
             };
             if bot == "slow" && is_move {
                 tokio::time::sleep(Duration::from_millis(550)).await;
-            } else if bot == "single" && is_move {
+            } else if is_move && (bot == "single" || bot == "waking" && (40..42).contains(&turn)) {
                 let _thread = thread.lock().await;
                 tokio::time::sleep(Duration::from_millis(180)).await;
             }

@@ -58,7 +58,7 @@ pub async fn run(
     stop: impl Future<Output = ()>,
 ) -> anyhow::Result<()> {
     let timeout = Duration::from_millis(WEBHOOK_TIMEOUT_MS.into());
-    let webhook = WebhookFactory::for_concurrent_requests(timeout).add(&options.url)?;
+    let webhook = WebhookFactory::for_occasional_requests(timeout).add(&options.url)?;
     // A bot need not answer `GET /`, but something must be listening.
     if let Err(cause) = webhook.probe().await {
         bail!("the bot cannot be reached: {cause}. Start it first");

@@ -108,14 +108,14 @@ impl<'a> SeatDriver<'a> {
     /// How a webhook says that it looks.
     pub async fn customizations(&self) -> Option<Customizations> {
         let MoveSource::Webhook { webhook, .. } = self.source else { return None };
-        webhook.customizations().await
+        Arc::clone(webhook).customizations().await
     }
 
     /// Tells a webhook that the match starts or ends, and returns whether it answered. Other
     /// competitors are not told.
     pub async fn notify(&self, event: MatchEvent, state: &RoomState) -> bool {
         let MoveSource::Webhook { webhook, .. } = self.source else { return false };
-        webhook.notify(event, &Request::new(state, self.seat)).await
+        Arc::clone(webhook).notify(event, Request::new(state, self.seat)).await
     }
 
     /// The move for this turn.
@@ -132,7 +132,8 @@ impl<'a> SeatDriver<'a> {
             MoveSource::Model(session) => {
                 let question =
                     Question { position, seat, shows_safe_moves: true, steps_left: None };
-                Ok(match session.choose_moves(&question).await?.first() {
+                // Boxing keeps the future of a bot's move small, and there are thousands a second.
+                Ok(match Box::pin(session.choose_moves(&question)).await?.first() {
                     Some(&direction) => {
                         SeatMove { note: session.latest_reason(), ..direction.into() }
                     }
@@ -152,11 +153,8 @@ impl<'a> SeatDriver<'a> {
                 Ok(run.unless_stopped(thinking).await?.context("a bot failed")?.into())
             }
             MoveSource::Webhook { name, webhook } => {
-                // The request is a task of its own, so that the time which this task spends on
-                // saving is not counted as the bot's.
                 let request = Arc::clone(webhook).request_move(Request::new(state, seat));
-                let (answer, elapsed) =
-                    run.unless_stopped(tokio::spawn(request)).await?.context("a bot failed")?;
+                let (answer, elapsed) = run.unless_stopped(request).await?;
                 let latency_ms = u32::try_from(elapsed.as_millis()).unwrap_or(u32::MAX);
                 let late_after_ms = webhook.is_late(elapsed).then_some(latency_ms);
                 let judged = judge_webhook(answer, late_after_ms, default_move(position, seat));
