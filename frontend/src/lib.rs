@@ -21,6 +21,7 @@
 //! ```
 
 pub mod app;
+pub mod bests;
 pub mod board;
 pub mod connection;
 mod json;

@@ -8,7 +8,8 @@ import { test } from "node:test";
 import { button, copied, eventually, shows, showsState } from "../support/browser.js";
 import { openFile } from "../support/games.js";
 import { httpClient } from "../support/mcp.js";
-import { PHONE, visit } from "../support/page.js";
+import { eatStepByStep, PHONE, visit } from "../support/page.js";
+import { joinAs, personalLink, startClass } from "../support/players.js";
 import { BINARY, ENV, ROOT, startRelay } from "../support/relay.js";
 
 const ROYALE = join(ROOT, "shared/tests/fixtures/royale-v3.json");
@@ -62,6 +63,28 @@ test("a snake leaves by the top in the mode wrap, and is ranked in that mode alo
   await page.locator(".row").waitFor();
   await button(page, "Classic").click();
   await page.locator(".row").waitFor({ state: "detached" });
+});
+
+test("each mode has a best score of its own, for a visitor and for a player", async (t) => {
+  const { joinLink, url } = await startClass(t);
+  const player = await joinAs(t, joinLink, "Amy");
+  const token = (await personalLink(player)).split("#key=")[1];
+  await player.getByRole("link", { name: "My room" }).click();
+  const open = await startRelay(t);
+  const cases = [
+    [player, await httpClient(t, url, { token })],
+    [await visit(t, open.url), await httpClient(t, open.url)],
+  ];
+  for (const [page, ai] of cases) {
+    await button(page, "Wrap").first().click();
+    await eatStepByStep(page, ai);
+    await ai.call("end_game");
+    await page.reload();
+    await page.getByText("New best!").first().waitFor();
+    assert.equal(await page.locator(".best dd").innerText(), "10");
+    await ai.call("start_game");
+    await page.locator(".best dd", { hasText: /^0$/ }).waitFor();
+  }
 });
 
 test("a duel from the start card wraps if Wrap is chosen", async (t) => {

@@ -6,18 +6,11 @@ import { test } from "node:test";
 import { button, copied, eventually, shows } from "../support/browser.js";
 import { httpClient } from "../support/mcp.js";
 import { eatStepByStep, newTab, PHONE, visit } from "../support/page.js";
-import { joinAs, startClass } from "../support/players.js";
+import { joinAs, personalLink, startClass } from "../support/players.js";
 import { BINARY, ENV, startRelay } from "../support/relay.js";
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const seatNames = (page) => page.locator(".seats .name").allInnerTexts();
-
-/** Opens the player's profile, and returns their personal link. */
-async function personalLink(page) {
-  await page.locator("header .me").click();
-  await button(page, "Use another device").click();
-  return copied(page, "Copy your personal link");
-}
 
 test("a taken name and an old link are explained, and a player always gets back to their room", async (t) => {
   const { joinLink, url } = await startClass(t);

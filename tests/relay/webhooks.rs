@@ -84,9 +84,13 @@ async fn the_route_and_the_command_give_each_request_exactly_as_the_bot_had_it()
         let route = format!("/api/games/{id}/request?turn={}&snake=0", body["turn"]);
         assert_eq!(relay.get(&route).await, *body);
     }
-    let printed = on_folder(folder.path(), &format!("request {id} --turn 1 --snake climber")).await;
     let asked = bots.requests_to("snake-2").into_iter().find(|(_, body)| body["turn"] == 1);
-    assert_eq!(serde_json::from_str::<Value>(&printed.unwrap()).unwrap(), asked.unwrap().1);
+    let (_, asked) = asked.unwrap();
+    for game in [id.to_owned(), format!("http://localhost:8080/?replay={id}&turn=3")] {
+        let command = format!("request {game} --turn 1 --snake climber");
+        let printed = on_folder(folder.path(), &command).await.unwrap();
+        assert_eq!(serde_json::from_str::<Value>(&printed).unwrap(), asked);
+    }
 
     let refusals = [
         ("turn=1", "Name a turn and a snake"),

@@ -1,5 +1,5 @@
 // A shared relay, and the students who join it.
-import { button } from "./browser.js";
+import { button, copied } from "./browser.js";
 import { visit } from "./page.js";
 import { startRelay } from "./relay.js";
 
@@ -30,4 +30,15 @@ export async function joinAs(scope, joinLink, name, options) {
   await (options?.hasTouch ? join.tap() : join.click());
   await page.locator("header .me", { hasText: name }).waitFor();
   return page;
+}
+
+/**
+ * Opens the player's profile, and returns their personal link.
+ *
+ * @param {import("playwright-core").Page} page
+ */
+export async function personalLink(page) {
+  await page.locator("header .me").click();
+  await button(page, "Use another device").click();
+  return copied(page, "Copy your personal link");
 }

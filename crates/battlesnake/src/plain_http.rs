@@ -80,9 +80,9 @@ impl Connection {
             std::future::pending().await
         };
         tokio::select! {
-        biased;
-        result = exchange => result,
-        never = drive => never,
+            biased;
+            result = exchange => result,
+            never = drive => never,
         }
     }
 }

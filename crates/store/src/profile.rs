@@ -24,13 +24,16 @@ impl Reader<'_> {
         Ok(Profile { account, bests, ratings, games })
     }
 
-    /// A player's best score by hand and with no help, on any board.
-    pub fn unaided_best(self, player_id: &PlayerId) -> Result<Option<BestScore>, StoreError> {
+    /// A player's best score in each mode, by hand and with no help, on any board.
+    pub fn unaided_bests(self, player_id: &PlayerId) -> Result<Vec<BestScore>, StoreError> {
         let query = format!(
-            "SELECT game_id, score FROM {OWN_GAMES} AND is_unaided AND score > 0
-             ORDER BY score DESC, id LIMIT 1"
+            "SELECT game_id, score, rules FROM (
+                 SELECT game_id, score, rules,
+                     row_number() OVER (PARTITION BY rules ORDER BY score DESC, id) AS n
+                 FROM {OWN_GAMES} AND is_unaided AND score > 0
+             ) WHERE n = 1 ORDER BY rules"
         );
-        self.optional(&query, [player_id.as_str()], decode_best)
+        self.all(&query, [player_id.as_str()], decode_best)
     }
 
     fn ranked_bests(self, player_id: &PlayerId) -> Result<Vec<RankedBest>, StoreError> {
@@ -42,10 +45,9 @@ impl Reader<'_> {
              ) WHERE n = 1 ORDER BY rules, ranked_as DESC"
         );
         let mut bests = Vec::new();
-        let decode = |row: &Row<'_>| Ok((decode_best(row)?, row.get("rules")?));
-        for (best, EnumText(mode)) in self.all(&query, [player_id.as_str()], decode)? {
+        for best in self.all(&query, [player_id.as_str()], decode_best)? {
             if let Some((ranking, place)) = self.place_of_game(&best.game_id)? {
-                bests.push(RankedBest { mode, ranking, place, best });
+                bests.push(RankedBest { ranking, place, best });
             }
         }
         Ok(bests)
@@ -53,5 +55,10 @@ impl Reader<'_> {
 }
 
 fn decode_best(row: &Row<'_>) -> rusqlite::Result<BestScore> {
-    Ok(BestScore { game_id: row.get::<_, String>("game_id")?.into(), score: row.get("score")? })
+    let EnumText(mode) = row.get("rules")?;
+    Ok(BestScore {
+        mode,
+        game_id: row.get::<_, String>("game_id")?.into(),
+        score: row.get("score")?,
+    })
 }

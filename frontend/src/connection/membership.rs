@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     ids::PlayerKey,
-    wire::{Account, BestScore, OwnSeat, RoomState},
+    wire::{Account, OwnSeat, RoomState},
 };
+
+use crate::bests::Bests;
 
 /// What the browser keeps of its player. The field names are a stored format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +27,7 @@ pub struct Membership {
     pub account: Option<Account>,
     /// The player's seats in all rooms. Absent until the relay has first listed them.
     pub seats: Option<Vec<OwnSeat>>,
-    pub best: Option<BestScore>,
+    pub bests: Bests,
 }
 
 impl Membership {
@@ -57,19 +59,12 @@ impl Membership {
         room.owner.as_ref().is_some_and(|owner| self.is(owner))
     }
 
-    /// Keeps `score` if it is the player's best.
-    pub(crate) fn record_score(&mut self, score: BestScore) {
-        if score.score > self.best.as_ref().map_or(0, |best| best.score) {
-            self.best = Some(score);
-        }
-    }
-
     /// Records whom the relay has welcomed. Returns the login if that has changed it.
     pub(super) fn welcome(&mut self, account: Option<Account>) -> Option<Login> {
         let room = account.as_ref().map(|account| account.room.clone());
         if account.is_none() {
             self.seats = None;
-            self.best = None;
+            self.bests = Bests::default();
         }
         self.account = account;
         let login = self.login.as_mut().filter(|login| login.room != room)?;

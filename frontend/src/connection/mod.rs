@@ -297,19 +297,21 @@ impl Connection {
             self.effects.push(Effect::SaveToken(token.clone()));
         }
         self.effects.push(Effect::Fetch(Resource::Info));
-        if self.membership.is_player() && self.membership.best.is_none() {
+        if self.membership.is_player() && self.membership.bests.is_empty() {
             self.effects.push(Effect::Fetch(Resource::OwnAccount));
         }
         Some(ConnectionEvent::Greeted)
     }
 
-    /// Takes the best score from the answer of `api/me`. After an error, the next greeting asks
+    /// Takes the best scores from the answer of `api/me`. After an error, the next greeting asks
     /// again.
     pub(crate) fn receive_own_account(&mut self, body: &[u8]) {
-        if let Ok(OwnAccount { account, best: Some(best) }) = parse(body)
+        if let Ok(OwnAccount { account, bests }) = parse(body)
             && self.membership.is(&account)
         {
-            self.membership.record_score(best);
+            for best in bests {
+                self.membership.bests.record(best);
+            }
         }
     }
 

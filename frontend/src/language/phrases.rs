@@ -324,6 +324,7 @@ pub struct Phrases {
     pub match_count: fn(count: u32) -> String,
     pub tally: fn(wins: u32, draws: u32, losses: u32) -> String,
     pub rankings_detail: Text,
+    pub scores: Text,
     pub scores_order: Text,
     pub ratings_order: Text,
     pub people: Text,

@@ -329,6 +329,7 @@ pub static PHRASES: Phrases = Phrases {
     match_count: |count| format!("{count} 场"),
     tally: |wins, draws, losses| format!("{wins} 胜 {draws} 平 {losses} 负"),
     rankings_detail: "成绩归实际操作者所有；指定了种子的对局不计入。",
+    scores: "得分",
     scores_order: "20×20 棋盘的最高分。同分时，步数少者在前。",
     ratings_order: "按“等级分 − 3 × 不确定度”排序，侥幸赢一场不会登顶。",
     people: "玩家",

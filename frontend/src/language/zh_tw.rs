@@ -331,6 +331,7 @@ pub static PHRASES: Phrases = Phrases {
     match_count: |count| format!("{count} 場"),
     tally: |wins, draws, losses| format!("{wins} 勝 {draws} 和 {losses} 負"),
     rankings_detail: "成績歸實際操作者所有；指定了種子的對局不列入。",
+    scores: "得分",
     scores_order: "20×20 棋盤的最高分。同分時，步數少者在前。",
     ratings_order: "依「積分 − 3 × 不確定度」排序，僥倖贏一場不會登頂。",
     people: "玩家",

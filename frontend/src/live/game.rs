@@ -270,7 +270,7 @@ impl LiveGame {
         let mut steps = Vec::new();
         let (StepTimer::Resuming(due) | StepTimer::Running(due)) = self.timer else { return steps };
         match speed.step_ms() {
-            Some(step_ms) if due <= now && self.prediction.has_room() => {
+            Some(step_ms) if due <= now && self.prediction.has_capacity() => {
                 let direction = self.steering.pop().unwrap_or(self.heading());
                 steps.extend(self.step(direction));
                 // After a stall the snake goes on from where it is, and does not sprint.
@@ -279,7 +279,7 @@ impl LiveGame {
             }
             Some(_) => {}
             None => {
-                while self.prediction.has_room()
+                while self.prediction.has_capacity()
                     && let Some(direction) = self.steering.pop()
                 {
                     steps.extend(self.step(direction));

@@ -23,7 +23,7 @@ impl Prediction {
     }
 
     /// Whether another step may be taken before hearing from the relay.
-    pub fn has_room(&self) -> bool {
+    pub fn has_capacity(&self) -> bool {
         self.pending.len() < MAX_AHEAD
             && !self.state().is_some_and(|state| state.position.is_over())
     }
@@ -67,7 +67,7 @@ mod tests {
     fn it_runs_only_a_few_steps_ahead() {
         let confirmed = running();
         let mut prediction = Prediction::default();
-        while prediction.has_room() {
+        while prediction.has_capacity() {
             prediction.push(&confirmed, Right);
         }
         assert_eq!(prediction.state().unwrap().position.snakes[0].head(), Cell::new(11, 5));
@@ -104,7 +104,7 @@ mod tests {
             confirmed.apply_step(turn, &step(Up)).unwrap();
         }
         assert_eq!(prediction.push(&confirmed, Up), Some(6));
-        assert!(!prediction.has_room());
+        assert!(!prediction.has_capacity());
         assert_eq!(prediction.state().unwrap().status, Status::Running);
     }
 }

@@ -5,7 +5,7 @@ mod notice;
 mod settings;
 
 use snake_shared::{
-    engine::Rng,
+    engine::{Rng, Ruleset},
     ids::GameId,
     wire::{BestScore, RoomState},
 };
@@ -130,32 +130,35 @@ impl Shell {
         self.destination = Some(Route::play_in(room));
     }
 
-    /// The best score by hand: that of the player, or else that of this browser.
-    pub fn best_score(&self) -> u32 {
-        self.best().0
+    /// The best score by hand in `mode`: that of the player, or else that of this browser.
+    pub fn best_score(&self, mode: Ruleset) -> u32 {
+        self.best(mode).0
     }
 
-    /// Whether `room` shows the game that has the best score.
+    /// Whether `room` shows the game that has the best score of its mode.
     pub fn is_best_game(&self, room: &RoomState) -> bool {
-        room.game_id.is_some() && self.best() == (room.position.score(), room.game_id.as_ref())
+        let shown = (room.position.score(), room.game_id.as_ref());
+        room.game_id.is_some() && self.best(room.position.rules) == shown
     }
 
-    fn best(&self) -> (u32, Option<&GameId>) {
+    fn best(&self, mode: Ruleset) -> (u32, Option<&GameId>) {
         let membership = &self.connection.membership;
-        if membership.is_player() {
-            membership.best.as_ref().map_or((0, None), |best| (best.score, Some(&best.game_id)))
+        let bests = if membership.is_player() {
+            &membership.bests
+        } else if mode == Ruleset::CLASSIC {
+            return (self.settings.best, self.settings.best_game.as_ref());
         } else {
-            (self.settings.best, self.settings.best_game.as_ref())
-        }
+            &self.settings.other_bests
+        };
+        bests.of(mode).map_or((0, None), |best| (best.score, Some(&best.game_id)))
     }
 
-    /// Keeps a score that was made with no help, if it is the best.
-    pub(crate) fn record_score(&mut self, score: u32, game_id: &GameId) {
-        let game_id = game_id.clone();
+    /// Keeps a score that was made with no help, if it is the best of its mode.
+    pub(crate) fn record_score(&mut self, best: BestScore) {
         if self.connection.membership.is_player() {
-            self.connection.membership.record_score(BestScore { game_id, score });
-        } else if score > self.settings.best {
-            self.set(Setting::Score { score, game_id });
+            self.connection.membership.bests.record(best);
+        } else if best.score > self.best_score(best.mode) {
+            self.set(Setting::Score(best));
         }
     }
 

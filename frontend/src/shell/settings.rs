@@ -6,9 +6,10 @@ use snake_shared::{
     engine::{Ruleset, Size},
     ids::GameId,
     names::player_name,
+    wire::BestScore,
 };
 
-use crate::{language::Language, live::Speed};
+use crate::{bests::Bests, language::Language, live::Speed};
 
 /// The choices that the browser keeps, as JSON in its local storage.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,11 +28,14 @@ pub struct Settings {
     /// Whether the autopilot's route is drawn.
     pub show_plan: bool,
     pub name: String,
-    /// The best score made here with no help, and without a player's key.
+    /// The best score in the mode `classic` made here with no help, and without a player's key.
     pub best: u32,
     /// The game in which `best` was scored.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub best_game: Option<GameId>,
+    /// The same for the other modes.
+    #[serde(skip_serializing_if = "Bests::is_empty")]
+    pub other_bests: Bests,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub muted: bool,
     #[serde(skip_serializing_if = "PuzzleRecord::is_empty")]
@@ -66,11 +70,8 @@ pub enum Setting {
     ShowPlan(bool),
     Name(String),
     Muted(bool),
-    /// A score made with no help, which is kept if it is the best.
-    Score {
-        score: u32,
-        game_id: GameId,
-    },
+    /// A score made with no help, which is kept if it is the best of its mode.
+    Score(BestScore),
     PuzzleAnswer {
         is_right: bool,
         day: u32,
@@ -89,6 +90,7 @@ impl Default for Settings {
             name: String::new(),
             best: 0,
             best_game: None,
+            other_bests: Bests::default(),
             muted: false,
             puzzles: PuzzleRecord::default(),
         }
@@ -118,11 +120,14 @@ impl Settings {
             Setting::ShowPlan(show) => self.show_plan = show,
             Setting::Name(name) => self.name = name,
             Setting::Muted(muted) => self.muted = muted,
-            Setting::Score { score, game_id } if score > self.best => {
+            Setting::Score(score) if score.mode != Ruleset::CLASSIC => {
+                self.other_bests.record(score)
+            }
+            Setting::Score(BestScore { score, game_id, .. }) if score > self.best => {
                 self.best = score;
                 self.best_game = Some(game_id);
             }
-            Setting::Score { .. } => {}
+            Setting::Score(_) => {}
             Setting::PuzzleAnswer { is_right, day } => {
                 let PuzzleRecord { streak, best_streak, answered, last_day } = &mut self.puzzles;
                 *streak = if is_right { streak.saturating_add(1) } else { 0 };
@@ -169,10 +174,11 @@ mod tests {
 
     #[test]
     fn fields_that_were_added_to_it_are_read_and_written() {
-        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"mode":"walls","show_plan":true,"name":"","best":120,"best_game":"g","muted":true,"puzzles":{"streak":2,"best_streak":5,"answered":9,"last_day":20816}}"#;
+        let stored = r#"{"language":null,"dark":null,"speed":"fast","side":20,"mode":"walls","show_plan":true,"name":"","best":120,"best_game":"g","other_bests":[{"mode":"wrap","game_id":"h","score":30}],"muted":true,"puzzles":{"streak":2,"best_streak":5,"answered":9,"last_day":20816}}"#;
         let settings = Settings::read(stored);
         assert_eq!((settings.best_game.clone(), settings.muted), (Some("g".into()), true));
         assert_eq!((settings.puzzles.best_streak, settings.mode()), (5, Ruleset::WALLS));
+        assert_eq!(settings.other_bests.of(Ruleset::WRAP).unwrap().score, 30);
         assert_eq!(serde_json::to_string(&settings).unwrap(), stored);
     }
 

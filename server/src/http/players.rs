@@ -70,8 +70,8 @@ async fn own_account(
 ) -> Result<Json<OwnAccount>, HttpError> {
     let account = account(&relay, &headers)?;
     let player_id = account.player_id.clone();
-    let best = relay.read(move |store| store.unaided_best(&player_id)).await?;
-    Ok(Json(OwnAccount { account, best }))
+    let bests = relay.read(move |store| store.unaided_bests(&player_id)).await?;
+    Ok(Json(OwnAccount { account, bests }))
 }
 
 async fn rename(

@@ -52,14 +52,16 @@ pub struct AccountList {
 pub struct OwnAccount {
     #[serde(flatten)]
     pub account: Account,
-    /// Their best score by hand and with no help, on any board.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub best: Option<BestScore>,
+    /// Their best score in each mode, by hand and with no help, on any board.
+    #[serde(default)]
+    pub bests: Vec<BestScore>,
 }
 
 /// A best score, and the game in which it was made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BestScore {
+    #[serde(serialize_with = "Ruleset::serialize_mode")]
+    pub mode: Ruleset,
     pub game_id: GameId,
     pub score: u32,
 }
@@ -80,8 +82,6 @@ pub struct Profile {
 /// A player's best game in one ranking.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RankedBest {
-    #[serde(serialize_with = "Ruleset::serialize_mode")]
-    pub mode: Ruleset,
     pub ranking: Ranking,
     /// The game's place in that ranking, from 1.
     pub place: u32,

@@ -7,7 +7,7 @@ use super::{
     RpcExchange, Status, Step, ToolCallLog,
 };
 use crate::{
-    engine::{Direction, EndReason, Seed},
+    engine::{Direction, EndReason, Ruleset, Seed},
     ids::{GameId, HostKey, SeatKey},
 };
 
@@ -171,6 +171,9 @@ pub struct PageStanding {
     /// The score, if every move came from this browser and the autopilot was never on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unaided_score: Option<u32>,
+    /// The mode of a classic game, unless it is the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Ruleset>,
     /// Once the game is over: the place, from 1, of a classic game or of the seat's player.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<(Ranking, u32)>,

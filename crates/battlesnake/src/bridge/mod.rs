@@ -70,8 +70,8 @@ pub async fn run(
     let mut bridge =
         Bridge { webhook, room, name: options.name, seat: None, refused: None, left: None };
     tokio::select! {
-    error = bridge.play(&mut socket) => return Err(error.into()),
-    () = stop => {}
+        error = bridge.play(&mut socket) => return Err(error.into()),
+        () = stop => {}
     }
     if let Some(seat) = bridge.seat {
         socket.leave_match(seat.game_id, seat.key).await;

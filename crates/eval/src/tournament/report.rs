@@ -238,7 +238,7 @@ fn replay_cell(
     replay.verdict = verdict(log);
     for seat in &log.seats {
         let Some(note) = &seat.note else { continue };
-        let words = replay.words.entry(log.turns_played_by(seat) - 1).or_default();
+        let words = replay.words.entry(log.turns_played_by(seat).saturating_sub(1)).or_default();
         let separator = if words.is_empty() { "" } else { "\n" };
         *words += &format!("{separator}{}: {note}", display_name(&seat.player));
     }

@@ -51,6 +51,7 @@ impl ClassicSecrets {
             // A retry is the only way in which a page can choose a seed.
             is_own_retry: is_starter && has_no_other_player && seed_chosen,
             unaided_score: is_unaided.then(|| position.score()),
+            mode: (!position.rules.is_default()).then_some(position.rules),
             ..PageStanding::default()
         }
     }

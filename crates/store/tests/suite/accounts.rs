@@ -88,7 +88,7 @@ async fn a_profile_has_a_players_games_their_best_in_each_ranking_and_their_rati
     assert_eq!(Vec::from_iter(rated), [PlayerKind::Client, PlayerKind::Person]);
     assert_eq!(profile.games.len(), 5);
 
-    let best = || store.read(|reader| reader.unaided_best(&"id-Amy".into())).unwrap().score;
+    let best = || store.read(|reader| reader.unaided_bests(&"id-Amy".into()))[0].score;
     assert_eq!(best(), 20);
     store.admin.delete(&by_hand).unwrap();
     assert_eq!(best(), 10);

@@ -3,7 +3,7 @@
 use snake_shared::{
     engine::{Position, Ruleset, Seed},
     record::Record,
-    wire::{ClientMessage, RoomState, ServerMessage},
+    wire::{BestScore, ClientMessage, RoomState, ServerMessage},
 };
 
 use crate::{
@@ -157,10 +157,15 @@ impl Games {
         if local.is_retry() {
             return;
         }
-        let score = local.live.confirmed().position.score();
         // A player's best is that of the games which the relay has.
         if !shell.connection.membership.is_player() {
-            shell.record_score(score, local.game_id());
+            let position = &local.live.confirmed().position;
+            let game_id = local.game_id().clone();
+            shell.record_score(BestScore {
+                mode: position.rules,
+                game_id,
+                score: position.score(),
+            });
         }
         let has_shown_result = local.ended_at().is_some_and(|end| now - end > LOCAL_RESULT_MS);
         // The replay of a local game must lead back to that game's result.

@@ -3,8 +3,9 @@
 //! Only the relay knows who has made a game's moves, so the page asks it.
 
 use snake_shared::{
+    engine::Ruleset,
     ids::GameId,
-    wire::{ClientMessage, Game, PageStanding, Status},
+    wire::{BestScore, ClientMessage, Game, PageStanding, Status},
 };
 
 use super::{Games, Seating};
@@ -43,7 +44,8 @@ impl Standing {
         if let Some(game_id) = &answer.game_id
             && let Some(score) = answer.unaided_score
         {
-            shell.record_score(score, game_id);
+            let mode = answer.mode.unwrap_or(Ruleset::CLASSIC);
+            shell.record_score(BestScore { mode, game_id: game_id.clone(), score });
         }
         self.answer = Some(answer.clone());
     }

@@ -109,11 +109,11 @@ fn list(icon: Shape, title: &str, rows: Vec<Html>, say: &Phrases) -> Html {
     }
 }
 
-fn best_row(RankedBest { mode, ranking, place, best }: &RankedBest, say: &Phrases) -> Html {
+fn best_row(RankedBest { ranking, place, best }: &RankedBest, say: &Phrases) -> Html {
     let place = (say.place_in)(*place, say.ranking_title(*ranking));
     html! {
         <ReplayRow game_id={best.game_id.clone()}>
-            <div class="who"><Text of={say.in_mode(*mode, &place)} /></div>
+            <div class="who"><Text of={say.in_mode(best.mode, &place)} /></div>
             {row_figure(best.score.to_string(), say.score.to_owned())}
         </ReplayRow>
     }

@@ -1,7 +1,7 @@
 //! The screen of best scores and arena ratings, for one mode at a time.
 
 use snake_shared::{
-    engine::Ruleset,
+    engine::{GameKind, Ruleset},
     wire::{self, PlayerKind, RankedGame},
 };
 use yew::prelude::*;
@@ -14,8 +14,8 @@ use crate::{
         format,
         hooks::use_fetch,
         widgets::{
-            Choice, Choices, Hint, Icon, RatingRow, ReplayRow, Shape, empty, heading, not_loaded,
-            row_figure,
+            Choice, Choices, Hint, Icon, RatingRow, ReplayRow, Shape, Text, empty, heading,
+            not_loaded, row_figure,
         },
     },
     route::{Query, Screen},
@@ -36,13 +36,18 @@ pub fn Rankings(&RankingsProps { mode }: &RankingsProps) -> Html {
     html! {
         <main class="list">
             {heading(say.rankings, say.rankings_detail, html! {})}
-            <Choices class="chips modes" label={say.mode}>
-                for &listed in Ruleset::ALL {
-                    <Choice label={say.mode_name(listed)}
-                        is_chosen={mode.map_or(listed.is_default(), |mode| mode == listed)}
-                        sends={Action::Visit(Screen::rankings_of(listed))} />
-                }
-            </Choices>
+            for (kind, label) in [(GameKind::Classic, say.scores), (GameKind::Match, say.arena)] {
+                <div class="field">
+                    <Text of={label} />
+                    <Choices class="chips" {label}>
+                        for listed in kind.rulesets() {
+                            <Choice label={say.mode_name(listed)}
+                                is_chosen={mode.map_or(listed.is_default(), |mode| mode == listed)}
+                                sends={Action::Visit(Screen::rankings_of(listed))} />
+                        }
+                    </Choices>
+                </div>
+            }
             if let Load::Ready(best) = &*rankings {
                 <div class="rankings">
                     if mode.is_none_or(Ruleset::is_classic) {

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const HEADINGS: [&str; 8] =
-    ["GAME_ID", "STARTED", "ROOM", "RULES", "TURNS", "SCORE", "ENDING", "PLAYERS"];
+    ["GAME_ID", "STARTED", "ROOM", "MODE", "TURNS", "SCORE", "ENDING", "PLAYERS"];
 const MAX_CELL_CHARS: usize = 80;
 
 #[derive(Args)]
@@ -95,7 +95,7 @@ fn row(game: &GameSummary) -> [String; 8] {
         game.game_id.to_string(),
         humantime::format_rfc3339_seconds(started).to_string(),
         game.room.clone(),
-        game.rules.name().to_owned(),
+        game.rules.mode().to_owned(),
         game.turn.to_string(),
         game.score.to_string(),
         json!(game.end_reason).as_str().unwrap_or("running").to_owned(),

@@ -165,9 +165,9 @@ impl<'a> Socket<'a> {
     }
 }
 
-async fn next_event(session: &mut Option<Session<'_>>, has_room: bool) -> SessionEvent {
+async fn next_event(session: &mut Option<Session<'_>>, has_capacity: bool) -> SessionEvent {
     match session {
-        Some(session) => session.next_event(has_room).await,
+        Some(session) => session.next_event(has_capacity).await,
         None => std::future::pending().await,
     }
 }

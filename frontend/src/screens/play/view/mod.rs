@@ -35,7 +35,8 @@ pub fn PlayView() -> Html {
     let announcement = caption.spoken(room, say);
     let (last_figure, card) = match room.game {
         Game::Classic(_) => {
-            (figure(Some("best"), say.your_best, shell.best_score()), controls_card(app))
+            let best = shell.best_score(room.position.rules);
+            (figure(Some("best"), say.your_best, best), controls_card(app))
         }
         Game::Match(_) => (time_left(app), html! { <MatchCard /> }),
     };

@@ -71,16 +71,16 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Waits for news of the viewer's player or, if it `has_room` for more, for a message of its
-    /// feeds. This is cancel safe.
-    pub async fn next_event(&mut self, has_room: bool) -> SessionEvent {
+    /// Waits for news of the viewer's player or, if it `has_capacity` for more, for a message of
+    /// its feeds. This is cancel safe.
+    pub async fn next_event(&mut self, has_capacity: bool) -> SessionEvent {
         let of_player =
             OptionFuture::from(self.viewer.player.as_mut().map(|it| Box::pin(it.next_event())));
         let of_feeds = OptionFuture::from(self.feeds.as_mut().map(|feeds| feeds.next()));
         tokio::select! {
             biased;
             Some(event) = of_player => SessionEvent::Player(event),
-            Some(Some(message)) = of_feeds, if has_room => SessionEvent::Feed(Box::new(message)),
+            Some(Some(message)) = of_feeds, if has_capacity => SessionEvent::Feed(Box::new(message)),
             else => std::future::pending().await,
         }
     }
