@@ -62,7 +62,7 @@ async fn a_running_game_is_neither_reviewed_nor_retried() {
     let route = relay.client.get(relay.url(&format!("/api/games/{}/review", id(&state))));
     assert_eq!(route.send().await.unwrap().status(), 409);
     let refusal = on_folder(folder.path(), &format!("review {}", id(&state))).await.unwrap_err();
-    assert!(refusal.contains("still running"), "{refusal}");
+    assert!(refusal.contains("has not ended"), "{refusal}");
 
     relay.call("end_game", json!({})).await;
     assert_eq!(relay.call("review_game", json!({})).await["review"], json!({"verdict": "none"}));

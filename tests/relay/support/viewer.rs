@@ -49,8 +49,13 @@ impl Viewer {
     }
 
     pub async fn next(&mut self) -> Value {
+        // The limit covers the whole wait, or else each of the relay's pings would renew it.
+        soon(self.next_after_pings()).await
+    }
+
+    async fn next_after_pings(&mut self) -> Value {
         loop {
-            match soon(self.socket.next()).await.expect("the socket ended").unwrap() {
+            match self.socket.next().await.expect("the socket ended").unwrap() {
                 Message::Text(text) => {
                     let message: ServerMessage = serde_json::from_str(&text).unwrap();
                     self.room.apply(&message).unwrap_or_else(|_| panic!("a gap before {text}"));

@@ -74,7 +74,7 @@ pub async fn run(
         () = stop => {}
     }
     if let Some(seat) = bridge.seat {
-        socket.leave_match(seat.game_id, seat.key).await;
+        bridge.room.leave_match(socket, seat.game_id, seat.key).await;
     }
     Ok(())
 }

@@ -98,7 +98,7 @@ impl RemoteRoom {
             room.name = name;
         } else if room.key.is_some() {
             let account: Account = match room.send(room.client.get(room.url("api/me"))).await {
-                Err(RelayError::Refused(problem)) if problem.code == RefusalCode::Unauthorized => {
+                Err(RelayError::Refused(problem)) if is_about_the_caller(&problem) => {
                     anyhow::bail!("no player has that key. {FINDING_THE_KEY}")
                 }
                 answer => answer?,
@@ -152,6 +152,20 @@ impl RemoteRoom {
         Ok(RoomSocket { frames, state: RoomState::empty(self.name.as_str()) })
     }
 
+    /// Gives up a seat, which no tool does. The relay refuses this if the match has begun.
+    pub async fn leave_match(&self, socket: RoomSocket, game_id: GameId, seat: SeatKey) {
+        let mut frames = socket.frames;
+        // Until it has presented the key, the socket may only watch a shared relay.
+        let token = self.key.as_ref().map(|key| key.as_str().to_owned());
+        let hello = ClientMessage::Hello { token, key: None, player: None };
+        for message in [hello, ClientMessage::LeaveMatch { game_id, seat: Some(seat) }] {
+            let _ = frames.send(Message::text(json!(message).to_string())).await;
+        }
+        // The relay handles a socket's messages in order, so it has handled these when it closes.
+        let _ = frames.close(None).await;
+        let _ = timeout(FAREWELL_LIMIT, frames.count()).await;
+    }
+
     async fn send<T: DeserializeOwned>(
         &self,
         mut request: RequestBuilder,
@@ -197,15 +211,6 @@ pub struct RoomSocket {
 }
 
 impl RoomSocket {
-    /// Gives up a seat. The relay refuses this if the match has begun.
-    pub async fn leave_match(mut self, game_id: GameId, seat: SeatKey) {
-        let message = ClientMessage::LeaveMatch { game_id, seat: Some(seat) };
-        let _ = self.frames.send(Message::text(json!(message).to_string())).await;
-        // The relay handles a socket's messages in order, so it has done so when it closes.
-        let _ = self.frames.close(None).await;
-        let _ = timeout(FAREWELL_LIMIT, self.frames.count()).await;
-    }
-
     /// Waits for a message, and returns the state after it.
     pub async fn next_state(&mut self) -> Result<&RoomState, RelayError> {
         let lost = |cause: &str| RelayError::Unreachable(cause.to_owned());
