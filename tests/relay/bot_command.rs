@@ -157,7 +157,6 @@ async fn a_bot_gets_back_its_own_seat_and_never_that_of_its_players_other_ai() {
     ada.refused("join_match", join("v3"), "match_full").await;
 }
 
-#[cfg(unix)]
 #[tokio::test]
 async fn a_bot_that_is_stopped_gives_up_its_seat_in_a_lobby() {
     let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
