@@ -32,6 +32,7 @@ pub use self::{
 const TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Waits until `condition` holds.
+#[cfg_attr(not(unix), expect(dead_code, reason = "only the tests of signals call it"))]
 pub async fn eventually(mut condition: impl AsyncFnMut() -> bool) {
     let poll = async {
         while !condition().await {
