@@ -37,6 +37,7 @@ impl Bridge {
         }
     }
 }
+
 #[tokio::test]
 async fn a_bot_plays_each_match_in_its_players_room_and_is_rated_under_their_name() {
     let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);

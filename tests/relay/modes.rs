@@ -82,6 +82,7 @@ async fn a_model_is_told_the_rules_and_the_cells_of_its_mode() {
     assert_eq!(relay.state().await["safe_moves"], json!(["up", "left", "right"]));
     assert_eq!(relay.step("up").await["snake"][0], json!({"x": 5, "y": 19}));
 }
+
 #[tokio::test]
 async fn walls_and_hazards_survive_a_restart() {
     let folder = folder();

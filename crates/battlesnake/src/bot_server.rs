@@ -15,8 +15,8 @@ use crate::pool::Pool;
 /// The longest that a request is waited for, however many others the server has.
 const MAX_ALLOWANCE: Duration = Duration::from_secs(10);
 
-/// How many requests can share the lock. Python's own server queues only five connections.
-const MAX_SHARERS: u8 = 4;
+/// How many requests can hold the lock at once. Python's own server queues only five connections.
+const MAX_SHARED: u8 = 4;
 
 /// How a request holds its server's advisory lock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Default for BotServer {
     fn default() -> Self {
         Self {
             in_flight: watch::Sender::default(),
-            lock: Semaphore::new(MAX_SHARERS.into()),
+            lock: Semaphore::new(MAX_SHARED.into()),
             pool: Pool::default(),
         }
     }
@@ -56,7 +56,7 @@ impl Drop for InFlight<'_> {
 impl BotServer {
     /// Takes the server's advisory lock.
     pub async fn lock(&self, access: Access) -> impl Sized {
-        let permits = if access == Access::Exclusive { MAX_SHARERS } else { 1 };
+        let permits = if access == Access::Exclusive { MAX_SHARED } else { 1 };
         self.lock.acquire_many(permits.into()).await
     }
 

@@ -26,7 +26,6 @@ mod plain_http;
 mod pool;
 mod registration;
 mod reply;
-
 mod webhook;
 
 pub use self::{

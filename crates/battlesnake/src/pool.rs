@@ -21,6 +21,7 @@ pub struct Pool(Mutex<State>);
 #[derive(Default)]
 struct State {
     idle: Vec<Connection>,
+    /// The slow answers on kept connections, less the quick ones.
     slow_excess: i64,
 }
 
@@ -43,8 +44,9 @@ impl Pool {
         self.offer(connection, elapsed);
     }
 
-    /// Keeps closing the idle connections, for a server that accepts no other while it has one.
-    pub async fn make_way(&self) -> Infallible {
+    /// Closes the idle connections at intervals, until it is dropped. It runs beside a request on a
+    /// new connection, which some servers do not accept while another is open.
+    pub async fn keep_closing_idle(&self) -> Infallible {
         loop {
             sleep(BLOCKED_AFTER).await;
             self.0.lock().idle.clear();

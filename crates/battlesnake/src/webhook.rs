@@ -186,7 +186,7 @@ impl Webhook {
         let mut connection = Connection::open(&self.url).await?;
         let body = tokio::select! {
             body = connection.send(build().build()?, read_body) => body?,
-            never = self.server.pool.make_way() => match never {},
+            never = self.server.pool.keep_closing_idle() => match never {},
         };
         body.inspect(|_| self.server.pool.offer(connection, sent_at.elapsed()))
     }

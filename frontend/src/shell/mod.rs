@@ -143,14 +143,7 @@ impl Shell {
 
     fn best(&self, mode: Ruleset) -> (u32, Option<&GameId>) {
         let membership = &self.connection.membership;
-        let bests = if membership.is_player() {
-            &membership.bests
-        } else if mode == Ruleset::CLASSIC {
-            return (self.settings.best, self.settings.best_game.as_ref());
-        } else {
-            &self.settings.other_bests
-        };
-        bests.of(mode).map_or((0, None), |best| (best.score, Some(&best.game_id)))
+        if membership.is_player() { membership.bests.of(mode) } else { self.settings.best_in(mode) }
     }
 
     /// Keeps a score that was made with no help, if it is the best of its mode.

@@ -120,14 +120,7 @@ impl Settings {
             Setting::ShowPlan(show) => self.show_plan = show,
             Setting::Name(name) => self.name = name,
             Setting::Muted(muted) => self.muted = muted,
-            Setting::Score(score) if score.mode != Ruleset::CLASSIC => {
-                self.other_bests.record(score)
-            }
-            Setting::Score(BestScore { score, game_id, .. }) if score > self.best => {
-                self.best = score;
-                self.best_game = Some(game_id);
-            }
-            Setting::Score(_) => {}
+            Setting::Score(score) => self.record_score(score),
             Setting::PuzzleAnswer { is_right, day } => {
                 let PuzzleRecord { streak, best_streak, answered, last_day } = &mut self.puzzles;
                 *streak = if is_right { streak.saturating_add(1) } else { 0 };
@@ -135,6 +128,24 @@ impl Settings {
                 *answered = answered.wrapping_add(1);
                 *last_day = Some(day);
             }
+        }
+    }
+
+    /// The best score in `mode` and its game. That of `classic` is stored in fields of its own.
+    pub(super) fn best_in(&self, mode: Ruleset) -> (u32, Option<&GameId>) {
+        if mode == Ruleset::CLASSIC {
+            (self.best, self.best_game.as_ref())
+        } else {
+            self.other_bests.of(mode)
+        }
+    }
+
+    fn record_score(&mut self, score: BestScore) {
+        if score.mode != Ruleset::CLASSIC {
+            self.other_bests.record(score);
+        } else if score.score > self.best {
+            self.best = score.score;
+            self.best_game = Some(score.game_id);
         }
     }
 
@@ -178,7 +189,7 @@ mod tests {
         let settings = Settings::read(stored);
         assert_eq!((settings.best_game.clone(), settings.muted), (Some("g".into()), true));
         assert_eq!((settings.puzzles.best_streak, settings.mode()), (5, Ruleset::WALLS));
-        assert_eq!(settings.other_bests.of(Ruleset::WRAP).unwrap().score, 30);
+        assert_eq!(settings.other_bests.of(Ruleset::WRAP).0, 30);
         assert_eq!(serde_json::to_string(&settings).unwrap(), stored);
     }
 

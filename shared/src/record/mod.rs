@@ -21,15 +21,15 @@ pub const FORMAT: &str = "snake-mcp-game";
 pub const VERSION: u32 = 3;
 /// The turn on which a relay stops a classic game. The autopilot fills 40×40 in a ninth of that.
 pub const MAX_TURNS: u32 = 1_000_000;
-/// The most segments, foods and hazards that a board of `size` can have. Some maps stack hazards.
-pub(crate) fn max_pieces(size: Size) -> usize {
-    10 * size.area()
-}
-
 /// The total size of notes and drivers' names at which a relay stops a classic game.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
 /// The largest file that is read. It is over twice the export of a game at both of those limits.
 pub const MAX_BYTES: usize = 256 << 20;
+
+/// The most segments, foods and hazards that a board of `size` can have. Some maps stack hazards.
+pub(crate) fn max_pieces(size: Size) -> usize {
+    10 * size.area()
+}
 
 /// An exported game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

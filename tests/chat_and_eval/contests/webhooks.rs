@@ -33,6 +33,7 @@ async fn after_a_late_or_invalid_answer_a_snake_repeats_its_move() {
         assert_eq!(moves.chars().all(|letter| letter == 'U'), name != "talker", "{name}: {moves}");
     }
 }
+
 #[tokio::test]
 async fn a_bot_that_goes_down_loses_no_match_and_resumes_later() {
     for name in ["proxied", "crashing"] {

@@ -20,9 +20,9 @@ use tokio_tungstenite::{
 
 /// A tool answers within 25 seconds, and the relay pings a socket that often.
 const SILENCE_LIMIT: Duration = Duration::from_secs(60);
-const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
-const FINDING_THE_KEY: &str =
+const KEY_ADVICE: &str =
     "Copy the link under \"Use another device\" on your profile, and pass it as --relay";
 
 /// Why the relay did not do what it was asked.
@@ -92,14 +92,14 @@ impl RemoteRoom {
         let info: RelayInfo = room.send(room.client.get(room.url("api/info"))).await?;
         anyhow::ensure!(
             room.key.is_some() || !info.protected,
-            "it is shared, so the bot needs a player's key. {FINDING_THE_KEY}"
+            "it is shared, so the bot needs a player's key. {KEY_ADVICE}"
         );
         if let Some(name) = chosen.or(linked) {
             room.name = name;
         } else if room.key.is_some() {
             let account: Account = match room.send(room.client.get(room.url("api/me"))).await {
                 Err(RelayError::Refused(problem)) if is_about_the_caller(&problem) => {
-                    anyhow::bail!("no player has that key. {FINDING_THE_KEY}")
+                    anyhow::bail!("no player has that key. {KEY_ADVICE}")
                 }
                 answer => answer?,
             };
@@ -163,7 +163,7 @@ impl RemoteRoom {
         }
         // The relay handles a socket's messages in order, so it has handled these when it closes.
         let _ = frames.close(None).await;
-        let _ = timeout(FAREWELL_LIMIT, frames.count()).await;
+        let _ = timeout(CLOSE_TIMEOUT, frames.count()).await;
     }
 
     async fn send<T: DeserializeOwned>(

@@ -89,8 +89,10 @@ impl<'a> LiveMatch<'a> {
         let mirroring = relay.mirror(receiver, self.context.sink);
         let (played, mirrored) = join(self.play_turns(earlier, sender), mirroring).await;
         played?;
-        let verdict =
-            report::verdict(&self.local.log) + self.first_bad_answer.as_deref().unwrap_or_default();
+        let mut verdict = report::verdict(&self.local.log);
+        if let Some(bad_answer) = &self.first_bad_answer {
+            verdict += &format!(" {bad_answer}");
+        }
         match mirrored {
             Ok(()) => Ok(format!("{verdict} {replay_url}")),
             // The result was reached here, so it stands without the relay's copy.
@@ -124,8 +126,9 @@ impl<'a> LiveMatch<'a> {
             let began = Instant::now();
             // Nothing is paid to a model for a turn on which a bot is down.
             let moves = self.ask(&[|driver| !driver.is_model(), SeatDriver::is_model]).await?;
-            self.first_bad_answer =
-                self.first_bad_answer.take().or_else(|| self.bad_answer_in(&moves));
+            if self.first_bad_answer.is_none() {
+                self.first_bad_answer = self.bad_answer_in(&moves);
+            }
             let step = self.local.step(moves).map_err(anyhow::Error::from)?;
             // A finished match is saved only once the relay has it too.
             if !self.local.log.is_finished() {
@@ -145,11 +148,7 @@ impl<'a> LiveMatch<'a> {
         log.seats.iter().zip(moves).find_map(|(seat, made)| {
             let note =
                 made.as_ref().filter(|made| made.miss == Some(Miss::BadAnswer))?.note.as_ref()?;
-            Some(format!(
-                " {} on turn {}: {note}.",
-                display_name(&seat.player),
-                state.position.turn
-            ))
+            Some(format!("{} on turn {}: {note}.", display_name(&seat.player), state.position.turn))
         })
     }
 

@@ -130,7 +130,6 @@ impl MatchEditor<'_> {
         }
         let position = &self.state.position;
         let is_bot = seat.key.is_none();
-
         step.moves.push(if is_webhook {
             default_move(position, snake)
         } else {

@@ -90,15 +90,12 @@ pub struct FileButtonProps {
     #[prop_or_default]
     pub class: Classes,
     pub label: AttrValue,
-    /// The kinds of file that the browser offers. Without this, it offers all.
-    #[prop_or_default]
-    pub accept: Option<AttrValue>,
     pub on_file: Callback<File>,
 }
 
 /// A button that lets the user choose a file.
 #[component]
-pub fn FileButton(FileButtonProps { class, label, accept, on_file }: &FileButtonProps) -> Html {
+pub fn FileButton(FileButtonProps { class, label, on_file }: &FileButtonProps) -> Html {
     let on_file = on_file.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
@@ -111,7 +108,7 @@ pub fn FileButton(FileButtonProps { class, label, accept, on_file }: &FileButton
     html! {
         <label class={classes!("button", class.clone())} title={label}>
             <Icon shape={Shape::FILE} /><span class="label">{label}</span>
-            <input class="unseen" type="file" {accept} {onchange} />
+            <input class="unseen" type="file" {onchange} />
         </label>
     }
 }

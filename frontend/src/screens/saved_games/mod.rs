@@ -27,7 +27,7 @@ pub fn SavedGames() -> Html {
         let games = games.clone();
         move |()| task::spawn(add_older_games(games.clone(), dispatch.clone()))
     });
-    let file_button = html! { <FileButton label={say.open_a_file}  {on_file} /> };
+    let file_button = html! { <FileButton label={say.open_a_file} {on_file} /> };
     let games = games.read();
     html! {
         <main class="list">

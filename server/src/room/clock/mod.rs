@@ -12,7 +12,7 @@ use snake_game::RoomGame;
 use tokio::time::Instant;
 
 pub use self::{event::ClockEvent, referee::TurnDeadline};
-use self::{pilot::Pilot, referee::Referee};
+use self::{phase::Predecessor, pilot::Pilot, referee::Referee};
 use super::{cpu_scheduler::CpuShare, services::Services};
 
 /// A room's clock. It only produces events: the room's actor applies them to the game.
@@ -45,8 +45,9 @@ impl Clock {
         *self = if state.is_on_autopilot() {
             Self::Pilot(Box::new(Pilot::new(changed_at)))
         } else if state.has_live_match() {
-            let is_restored = matches!(self, Self::New);
-            Self::Referee(Box::new(Referee::new(game, is_restored, services, cpu)))
+            let previous =
+                if matches!(self, Self::New) { Predecessor::Restart } else { Predecessor::Opening };
+            Self::Referee(Box::new(Referee::new(game, previous, services, cpu)))
         } else {
             Self::Stopped
         };

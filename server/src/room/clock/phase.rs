@@ -29,6 +29,17 @@ pub enum Pacing {
     RealTime { tick: Duration, has_people: bool },
 }
 
+/// What came before a phase. It decides whether people get a countdown, and how long that is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Predecessor {
+    /// The match has just been opened.
+    Opening,
+    /// The match has just been restored from the store.
+    Restart,
+    /// Another phase, which had this pacing.
+    Phase(Pacing),
+}
+
 impl Phase {
     pub fn of(state: &RoomState) -> Self {
         if state.status == Status::Ready {
@@ -39,17 +50,17 @@ impl Phase {
         }
     }
 
-    /// The time limit of this phase. `previous` is the pacing of the phase before, which is absent
-    /// if the match has just been restored.
-    pub fn time_limit(self, pacing: Pacing, previous: Option<Pacing>) -> TimeLimit {
+    pub fn time_limit(self, pacing: Pacing, previous: Predecessor) -> TimeLimit {
         match (self, pacing) {
             (Self::Lobby { .. }, _) => TimeLimit::fixed(LOBBY_LIFETIME),
             (Self::Turn(_), Pacing::Lockstep { timeout }) => TimeLimit::fixed(timeout),
             (Self::Turn(_), Pacing::RealTime { tick, has_people: false }) => TimeLimit::fixed(tick),
             (Self::Turn(_), Pacing::RealTime { tick, has_people: true }) => match previous {
-                None => TimeLimit::fixed(COUNTDOWN_AFTER_RESTART),
-                Some(Pacing::Lockstep { .. }) => TimeLimit::fixed(COUNTDOWN),
-                Some(Pacing::RealTime { .. }) => {
+                Predecessor::Restart => TimeLimit::fixed(COUNTDOWN_AFTER_RESTART),
+                Predecessor::Opening | Predecessor::Phase(Pacing::Lockstep { .. }) => {
+                    TimeLimit::fixed(COUNTDOWN)
+                }
+                Predecessor::Phase(Pacing::RealTime { .. }) => {
                     TimeLimit { length: tick, after_outage: COUNTDOWN }
                 }
             },
@@ -82,14 +93,16 @@ mod tests {
         let bots_only = Pacing::RealTime { tick, has_people: false };
         let lobby = Phase::Lobby { players: 1 };
         let turn = Phase::Turn(5);
+        let (after, restart) = (Predecessor::Phase, Predecessor::Restart);
         // The expected length and the length after an outage, in milliseconds.
         let cases = [
-            ("a lobby", lobby, lockstep, None, [600_000, 600_000]),
-            ("a lockstep turn", turn, lockstep, Some(people), [60_000, 60_000]),
-            ("real time begins", turn, people, Some(lockstep), [3000, 3000]),
-            ("real time goes on", turn, people, Some(people), [200, 3000]),
-            ("real time is restored", turn, people, None, [10_000, 10_000]),
-            ("bots need no countdown", turn, bots_only, None, [200, 200]),
+            ("a lobby", lobby, lockstep, restart, [600_000, 600_000]),
+            ("a lockstep turn", turn, lockstep, after(people), [60_000, 60_000]),
+            ("real time begins", turn, people, after(lockstep), [3000, 3000]),
+            ("a match opens full", turn, people, Predecessor::Opening, [3000, 3000]),
+            ("real time goes on", turn, people, after(people), [200, 3000]),
+            ("real time is restored", turn, people, restart, [10_000, 10_000]),
+            ("bots need no countdown", turn, bots_only, restart, [200, 200]),
         ];
         for (name, phase, pacing, previous, expected) in cases {
             let TimeLimit { length, after_outage } = phase.time_limit(pacing, previous);

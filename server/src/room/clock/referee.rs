@@ -10,7 +10,7 @@ use super::{
     bot_moves::BotMoves,
     deadline::{Deadline, DeadlineEvent, TimeLimit},
     event::ClockEvent,
-    phase::{Pacing, Phase},
+    phase::{Pacing, Phase, Predecessor},
 };
 use crate::room::{cpu_scheduler::CpuShare, services::Services};
 
@@ -26,20 +26,24 @@ pub struct TurnDeadline {
 
 /// The clock of one match.
 pub struct Referee {
-    /// The phase and the pacing that `deadline` is for, once there has been a `sync`.
+    /// The phase that `deadline` is for. It is absent until the first `sync`.
     phase: Option<Phase>,
-    pacing: Option<Pacing>,
+    /// What the next phase will follow.
+    previous: Predecessor,
     deadline: Deadline,
     bots: BotMoves,
 }
 
 impl Referee {
-    /// `is_restored` says that the match comes from the store, and has not just been opened.
-    pub fn new(game: &RoomGame, is_restored: bool, services: &Services, cpu: &CpuShare) -> Self {
+    pub fn new(
+        game: &RoomGame,
+        previous: Predecessor,
+        services: &Services,
+        cpu: &CpuShare,
+    ) -> Self {
         let mut referee = Self {
             phase: None,
-            // A match that is opened with all its seats taken begins as if from a lobby.
-            pacing: (!is_restored).then_some(Pacing::Lockstep { timeout: Duration::ZERO }),
+            previous,
             deadline: Deadline::start(TimeLimit::fixed(Duration::ZERO), &services.store.health),
             bots: BotMoves::default(),
         };
@@ -56,7 +60,7 @@ impl Referee {
             return;
         }
         let pacing = Pacing::of(state, arena);
-        let previous = self.pacing.replace(pacing);
+        let previous = std::mem::replace(&mut self.previous, Predecessor::Phase(pacing));
         self.deadline = Deadline::start(phase.time_limit(pacing, previous), &services.store.health);
         if state.status == Status::Running {
             self.bots.ask(game, services, cpu);
