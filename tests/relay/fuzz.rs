@@ -6,7 +6,7 @@
 
 use serde_json::{Map, Value, json};
 use snake_shared::{
-    engine::{Rng, Seed, Size},
+    engine::{GameKind, Rng, Seed, Size},
     record::Record,
 };
 
@@ -41,16 +41,37 @@ impl Inputs {
         }
     }
 
-    /// An object with a random subset of `fields`.
-    fn object(&mut self, fields: &[&str]) -> Map<String, Value> {
-        let mut chosen = fields.to_vec();
+    /// A random subset of the arguments that a tool's schema has as its `properties`.
+    fn arguments(&mut self, properties: &Map<String, Value>) -> Map<String, Value> {
+        let mut chosen = Vec::from_iter(properties);
         chosen.retain(|_| self.rng.below(8) > 2);
-        chosen.into_iter().map(|field| (field.to_owned(), self.value(field))).collect()
+        let arguments = chosen.into_iter().map(|(field, schema)| match schema["enum"].as_array() {
+            Some(choices) => (field.clone(), self.usually_one_of(choices)),
+            None => (field.clone(), self.value(field)),
+        });
+        arguments.collect()
+    }
+
+    /// A socket message of a random type, with all of its fields.
+    fn message(&mut self) -> Value {
+        let (kind, fields) = self.pick(&MESSAGES);
+        let game_kind = if kind == "start" { GameKind::Classic } else { GameKind::Match };
+        let modes = Vec::from_iter(game_kind.rulesets().map(|rules| json!(rules.mode())));
+        let mut message = json!({"type": kind});
+        for &field in fields {
+            message[field] =
+                if field == "mode" { self.usually_one_of(&modes) } else { self.value(field) };
+        }
+        message
+    }
+
+    fn usually_one_of(&mut self, choices: &[Value]) -> Value {
+        self.occasional_odd_value().unwrap_or_else(|| self.pick(choices))
     }
 
     fn value(&mut self, field: &str) -> Value {
-        if self.rng.below(12) == 0 {
-            return self.odd_value();
+        if let Some(odd) = self.occasional_odd_value() {
+            return odd;
         }
         let directions = ["up", "down", "left", "right"];
         match field {
@@ -62,7 +83,7 @@ impl Inputs {
             "width" | "height" | "side" => json!(self.pick(&[6, 7, 7, 7])),
             "seats" => json!(2 + self.rng.below(2)),
             "enabled" | "take_over" | "plan" | "traffic" | "protocol" | "chat" | "paused"
-            | "shown" => json!(self.rng.below(3) > 0),
+            | "shown" | "join" | "step_by_step" => json!(self.rng.below(3) > 0),
             "turn" => json!(self.issued.get("turn").and_then(Value::as_u64).unwrap_or(0) + 1),
             "snake" => json!(self.rng.below(4)),
             "note" | "player" | "id" | "browser" | "text" | "model" => {
@@ -70,7 +91,6 @@ impl Inputs {
             }
             "expect_turn" => self.issued.get("turn").cloned().unwrap_or_default(),
             "from_game" => self.value("game_id"),
-            "kind" => json!(self.pick(&["recent", "live", "best", "ratings"])),
             "position" => {
                 let mut position = json!(Seed::from_bits(1).classic(Size::ARENA));
                 let field = self.pick(&["turn", "width", "food", "snakes"]);
@@ -84,12 +104,13 @@ impl Inputs {
         }
     }
 
-    fn odd_value(&mut self) -> Value {
+    /// One time in twelve, a value that few fields accept.
+    fn occasional_odd_value(&mut self) -> Option<Value> {
         let odd = json!([
             null, true, -1, 0, 0.5, 1e308, u64::MAX, i64::MIN, u32::MAX, "", ".", "1e999", "-0",
             "\u{0}", "İ", "[[", "𝔰".repeat(600), [], [[]], [null], {}, {"x": 1},
         ]);
-        self.pick(odd.as_array().unwrap())
+        (self.rng.below(12) == 0).then(|| self.pick(odd.as_array().unwrap()))
     }
 }
 
@@ -97,22 +118,23 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-const MESSAGES: [(&str, &[&str]); 32] = [
+const MESSAGES: [(&str, &[&str]); 33] = [
     ("hello", &["player", "token", "key"]),
     ("get_state", &[]),
     ("follow", &["plan", "traffic", "protocol", "chat"]),
-    ("start", &["width", "height", "take_over"]),
+    ("start", &["mode", "width", "height", "take_over"]),
     ("step", &["game_id", "turn", "direction"]),
     ("take_over", &["game_id"]),
     ("autopilot", &["enabled", "tick_ms", "stop_at_score"]),
     ("end", &["game_id", "host_key"]),
-    ("start_match", &["seats", "side", "bots", "turn_timeout_s"]),
+    ("start_match", &["mode", "seats", "side", "bots", "turn_timeout_s", "join"]),
     ("add_bot", &["bot"]),
     ("invite", &[]),
     ("join_match", &["seat"]),
     ("resume_seat", &["seat"]),
     ("move", &["seat", "turn", "direction"]),
     ("tab", &["id", "browser"]),
+    ("pace", &["step_by_step"]),
     ("ping", &[]),
     ("get_standing", &["seat"]),
     ("pause_autopilot", &["game_id", "paused"]),
@@ -123,7 +145,7 @@ const MESSAGES: [(&str, &[&str]); 32] = [
     ("rematch", &["game_id"]),
     ("sign", &["game_id"]),
     ("find_seat", &[]),
-    ("challenge", &["player_id"]),
+    ("challenge", &["player_id", "mode"]),
     ("leave_match", &["game_id", "seat"]),
     ("start_from", &["position", "seed", "take_over"]),
     // `set_model` is left out, so that no random text is ever taken for an address.
@@ -135,8 +157,7 @@ const MESSAGES: [(&str, &[&str]); 32] = [
 
 async fn call_a_tool(relay: &Api, inputs: &mut Inputs, tools: &[Value], room: &str) {
     let tool = inputs.pick(tools);
-    let schema = tool["inputSchema"]["properties"].as_object().unwrap();
-    let mut arguments = inputs.object(&schema.keys().map(String::as_str).collect::<Vec<_>>());
+    let mut arguments = inputs.arguments(tool["inputSchema"]["properties"].as_object().unwrap());
     arguments.entry("room").or_insert(json!(room));
     // The timeout cancels any call that waits, which exercises cancellation too.
     let call = relay.result(tool["name"].as_str().unwrap(), arguments.into());
@@ -147,11 +168,7 @@ async fn call_a_tool(relay: &Api, inputs: &mut Inputs, tools: &[Value], room: &s
 }
 
 async fn send_a_message(page: &mut Viewer, inputs: &mut Inputs) {
-    let (kind, fields) = inputs.pick(&MESSAGES);
-    let mut message: Map<_, _> =
-        fields.iter().map(|field| ((*field).to_owned(), inputs.value(field))).collect();
-    message.insert("type".into(), kind.into());
-    page.send(message.into()).await;
+    page.send(inputs.message()).await;
     // This sentinel is always refused in the same words, which marks the end of the replies.
     page.send(json!({"type": "start", "width": -7})).await;
     loop {
