@@ -104,13 +104,16 @@ impl Inputs {
         }
     }
 
-    /// One time in twelve, a value that few fields accept.
+    /// Returns a value that few fields accept one time in twelve, and `None` otherwise.
     fn occasional_odd_value(&mut self) -> Option<Value> {
+        if self.rng.below(12) > 0 {
+            return None;
+        }
         let odd = json!([
             null, true, -1, 0, 0.5, 1e308, u64::MAX, i64::MIN, u32::MAX, "", ".", "1e999", "-0",
             "\u{0}", "İ", "[[", "𝔰".repeat(600), [], [[]], [null], {}, {"x": 1},
         ]);
-        (self.rng.below(12) == 0).then(|| self.pick(odd.as_array().unwrap()))
+        Some(self.pick(odd.as_array().unwrap()))
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Pool(Mutex<State>);
 #[derive(Default)]
 struct State {
     idle: Vec<Connection>,
-    /// The slow answers on kept connections, less the quick ones.
+    /// The number of slow answers on kept connections, minus the number of quick ones.
     slow_excess: i64,
 }
 
@@ -44,8 +44,8 @@ impl Pool {
         self.offer(connection, elapsed);
     }
 
-    /// Closes the idle connections at intervals, until it is dropped. It runs beside a request on a
-    /// new connection, which some servers do not accept while another is open.
+    /// Closes the idle connections at intervals, and never returns. Race it against a request on a
+    /// new connection, because some servers accept no connection while another is open.
     pub async fn keep_closing_idle(&self) -> Infallible {
         loop {
             sleep(BLOCKED_AFTER).await;

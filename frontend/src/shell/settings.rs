@@ -131,7 +131,7 @@ impl Settings {
         }
     }
 
-    /// The best score in `mode` and its game. That of `classic` is stored in fields of its own.
+    /// The best score in `mode` and its game. The stored format has separate fields for `classic`.
     pub(super) fn best_in(&self, mode: Ruleset) -> (u32, Option<&GameId>) {
         if mode == Ruleset::CLASSIC {
             (self.best, self.best_game.as_ref())
