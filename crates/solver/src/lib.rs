@@ -37,4 +37,7 @@ pub mod paths;
 pub mod prover;
 pub mod puzzle;
 pub mod review;
+mod search;
 pub mod stats;
+mod survival;
+pub mod work;

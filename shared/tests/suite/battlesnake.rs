@@ -19,7 +19,7 @@ fn played(rules: Ruleset, seats: usize, seed: Seed) -> Record {
     let mut turns = Vec::new();
     while !position.is_over() {
         let moves =
-            (0..seats).map(|seat| BuiltInBot::Greedy.choose_in_match(&position, seat, seed));
+            (0..seats).map(|seat| BuiltInBot::Greedy.deliberate(&position, seat, seed).finish());
         let mut step = Step { moves: moves.collect(), ..Step::default() };
         step.play(seed, &mut position).unwrap();
         turns.push(step);

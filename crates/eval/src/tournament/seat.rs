@@ -148,7 +148,7 @@ impl<'a> SeatDriver<'a> {
                 let position = position.clone();
                 let thinking = async {
                     let _core = CORES.acquire().await;
-                    spawn_blocking(move || bot.choose_in_match(&position, seat, seed)).await
+                    spawn_blocking(move || bot.deliberate(&position, seat, seed).finish()).await
                 };
                 Ok(run.unless_stopped(thinking).await?.context("a bot failed")?.into())
             }

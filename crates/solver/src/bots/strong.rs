@@ -1,149 +1,65 @@
-//! The `strong` bot: alpha-beta search that assumes the worst of the nearest rivals.
+//! The `strong` bot's evaluation function: a handwritten sum of space, length and hunger.
 
-use snake_shared::engine::{Direction, EndReason, Position};
+use super::alpha_beta::{Evaluator, MAX_ESTIMATE};
+use crate::search::{Node, Share, Simulator, Territory};
 
-use super::{
-    moves::{keep_best, keep_nearest_to_food, open_moves},
-    territory::Territory,
-};
+/// The work limit for one move.
+pub const WORK: usize = 80_000;
 
-/// The work limit for one move. Each position searched costs its number of cells and of segments.
-const WORK: usize = 300_000;
-const MAX_DEPTH: u32 = 16;
-/// Each rival that is searched triples the work. The others are taken to play greedily.
-const SEARCHED_RIVALS: usize = 3;
+// The unit of value is one step toward food.
+/// The value of each segment of lead over the longest rival.
+const PER_SEGMENT: i32 = 60;
+/// The value of owning the whole board.
+const PER_BOARD: i32 = 400;
+/// The penalty for each cell by which a snake's territory is smaller than its body.
+const PER_CELL_SHORT: i32 = 40;
+/// The penalty for being 100 points of health short of reaching food with a margin.
+const STARVING: i32 = 2000;
+/// A lead in length beyond this wins no more collisions and only takes up room.
+const USEFUL_LEAD: i32 = 4;
 
-const WIN: i32 = 1_000_000;
-/// The value of dying together with the last rival. It is above a loss, and below any living
-/// position.
-const DRAW: i32 = -WIN / 2;
+pub struct Handwritten;
 
-/// Searches by iterative deepening, and keeps the best moves of the deepest search that finished.
-pub fn keep_strongest(position: &Position, seat: usize, moves: &mut Vec<Direction>) {
-    let mut search = Search { seat, work_left: WORK };
-    let mut ranked: Vec<_> = moves.iter().map(|&direction| (direction, 0)).collect();
-    for depth in 1..=MAX_DEPTH {
-        let Some(deeper) = search.rank(position, &ranked, depth) else { break };
-        ranked = deeper;
-        if ranked.get(1).is_none_or(|&(_, runner_up)| runner_up <= DRAW) {
-            break;
-        }
-    }
-    keep_best(moves, |direction| ranked.iter().find(|rank| rank.0 == direction).map(|rank| rank.1));
-}
-
-/// The look-ahead of the `strong` bot. Each method returns `None` once the work has run out.
-struct Search {
-    seat: usize,
-    work_left: usize,
-}
-
-impl Search {
-    /// The moves with their values, best first. A worse move's value is only an upper bound.
-    fn rank(
-        &mut self,
-        position: &Position,
-        previous: &[(Direction, i32)],
-        depth: u32,
-    ) -> Option<Vec<(Direction, i32)>> {
-        let mut best = i32::MIN + 1;
-        let mut ranked = Vec::new();
-        for &(direction, _) in previous {
-            let value = self.worst_reply(position, direction, depth, best - 1, i32::MAX)?;
-            best = best.max(value);
-            ranked.push((direction, value));
-        }
-        ranked.sort_by_key(|&(_, value)| -value);
-        Some(ranked)
+impl Evaluator for Handwritten {
+    /// Any living position is better than a draw.
+    fn draw(&self) -> i32 {
+        -MAX_ESTIMATE - 1
     }
 
-    fn best_move(
-        &mut self,
-        position: &Position,
-        depth: u32,
-        mut alpha: i32,
-        beta: i32,
-    ) -> Option<i32> {
-        // A later death leaves the rivals more chances to go wrong, and an earlier win fewer.
-        let turn = position.turn as i32;
-        if !position.snakes[self.seat].is_alive() {
-            let is_draw = position.end_reason == Some(EndReason::Draw);
-            return Some(if is_draw { DRAW - 1 } else { turn - WIN });
+    fn evaluate<const N: usize>(
+        &self,
+        simulator: &Simulator<N>,
+        node: &Node<N>,
+        seat: usize,
+    ) -> (i32, u32) {
+        let grid = &simulator.grid;
+        let snake = &node.snakes[seat];
+        let rivals = node.living.without(seat).iter();
+        let longest_rival = rivals.map(|rival| node.snakes[rival].length).max();
+        let ties = Some(snake.length).cmp(&longest_rival);
+        let territory = Territory::of(simulator, node, seat, ties, u32::MAX);
+        // A hazard can be crossed, but is no room to live in.
+        let room = |share: &Share<N>| (share.cells - grid.hazards).len() as i32;
+        let own_room = room(&territory.own);
+        if !simulator.rules.tails_move() {
+            // Nothing is ever freed and nobody is hungry, so the most room lasts longest.
+            return (own_room - room(&territory.rivals), territory.steps);
         }
-        if position.is_over() {
-            return Some(match position.winner() {
-                Some(seat) if seat != self.seat => turn - WIN,
-                None if position.snakes.len() > 1 => DRAW,
-                _ => WIN - turn,
-            });
-        }
-        if depth == 0 {
-            return Some(Territory::of(position).value_for(position, self.seat));
-        }
-        let mut best = i32::MIN;
-        for direction in moves_or_straight(position, self.seat) {
-            best = best.max(self.worst_reply(position, direction, depth, alpha, beta)?);
-            alpha = alpha.max(best);
-            if alpha >= beta {
-                break;
-            }
-        }
-        Some(best)
-    }
 
-    fn worst_reply(
-        &mut self,
-        position: &Position,
-        direction: Direction,
-        depth: u32,
-        alpha: i32,
-        mut beta: i32,
-    ) -> Option<i32> {
-        let bodies: usize = position.snakes.iter().map(|snake| snake.body.len()).sum();
-        let cost = position.board.area() + position.snakes.len() * (bodies + position.food.len());
-        let mut worst = i32::MAX;
-        for turn in self.turns(position, direction, depth) {
-            self.work_left = self.work_left.checked_sub(cost)?;
-            let mut next = position.clone();
-            next.step(&turn).ok()?;
-            worst = worst.min(self.best_move(&next, depth - 1, alpha, beta)?);
-            beta = beta.min(worst);
-            if alpha >= beta {
-                break;
-            }
-        }
-        Some(worst)
+        let length = i32::from(snake.length);
+        let lead = match longest_rival {
+            Some(longest) => (length - i32::from(longest)).min(USEFUL_LEAD),
+            None => length,
+        };
+        let across = i32::from(grid.board.width() + grid.board.height()).min(PER_SEGMENT / 2);
+        let steps_to_food = territory.own.steps_to_food.map_or(across, |steps| steps as i32);
+        // Below this much health to spare, eating comes before space.
+        let drain = 1 + grid.damage_on(snake.head).max(0);
+        let hunger = (20 + drain * steps_to_food - i32::from(snake.health)).max(0);
+        let value = PER_SEGMENT * lead + PER_BOARD * own_room / grid.board.area() as i32
+            - PER_CELL_SHORT * (length - own_room).max(0)
+            - steps_to_food.min(across)
+            - STARVING * hunger / 100;
+        (value, territory.steps)
     }
-
-    /// The turns to search: `direction` for this seat, combined with every reply of each rival that
-    /// could meet it within `depth` turns.
-    fn turns(&self, position: &Position, direction: Direction, depth: u32) -> Vec<Vec<Direction>> {
-        let head = position.snakes[self.seat].head();
-        let mut rivals: Vec<_> = position
-            .living()
-            .filter(|&(seat, _)| seat != self.seat)
-            .map(|(seat, rival)| (position.board.distance(rival.head(), head), seat))
-            .collect();
-        rivals.sort_unstable();
-        let mut turns = vec![vec![direction; position.snakes.len()]];
-        for (rank, (distance, seat)) in rivals.into_iter().enumerate() {
-            let mut replies = moves_or_straight(position, seat);
-            if rank >= SEARCHED_RIVALS || distance > 2 * depth + 2 {
-                keep_nearest_to_food(position, seat, &mut replies);
-                replies.truncate(1);
-            }
-            let with = |turn: &Vec<_>, reply| {
-                let mut turn = turn.clone();
-                turn[seat] = reply;
-                turn
-            };
-            turns = replies.iter().flat_map(|&r| turns.iter().map(move |t| with(t, r))).collect();
-        }
-        turns
-    }
-}
-
-fn moves_or_straight(position: &Position, seat: usize) -> Vec<Direction> {
-    let moves = open_moves(position, seat);
-    if moves.is_empty() { vec![position.snakes[seat].direction] } else { moves }
 }

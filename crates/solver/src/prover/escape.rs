@@ -4,8 +4,8 @@ use snake_shared::engine::{Direction, EndReason, Position, Rng, Seed};
 
 use super::{
     search::Search,
-    work::{OutOfWork, WorkBudget},
 };
+use crate::work::{OutOfWork, WorkBudget};
 use crate::autopilot::{self, Autopilot};
 
 /// Each attempt takes another way out, and gives the autopilot longer.

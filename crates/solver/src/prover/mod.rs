@@ -8,12 +8,11 @@ mod escape;
 mod grid;
 mod reach;
 mod search;
-mod work;
 
-pub use self::work::WorkBudget;
 use snake_shared::engine::{Direction, EndReason, Position, Seed};
 
-use self::{escape::Escape, search::Search, work::OutOfWork};
+use self::{escape::Escape, search::Search};
+use crate::work::{OutOfWork, WorkBudget};
 
 /// What has been proved of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]

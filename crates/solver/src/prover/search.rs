@@ -7,8 +7,8 @@ use snake_shared::engine::{Direction, Position, Rng};
 use super::{
     grid::{Grid, Place},
     reach::Reach,
-    work::{OutOfWork, WorkBudget},
 };
+use crate::work::{OutOfWork, WorkBudget};
 
 /// The work of one step of the search, besides one for each cell that it surveys.
 const WORK_PER_STEP: usize = 20;

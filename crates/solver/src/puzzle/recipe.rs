@@ -5,7 +5,7 @@ use std::{borrow::Cow, cmp::Ordering};
 use snake_shared::engine::{Board, Cell, Direction, Position, Rng, Seed, Snake};
 
 use super::moves::{self, Move};
-use crate::prover::{self, WorkBudget};
+use crate::{prover, work::WorkBudget};
 
 /// The requirements for one puzzle. They are drawn at random, so that over many puzzles a heuristic
 /// such as "head for the food" is wrong as often as it is right.

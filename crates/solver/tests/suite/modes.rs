@@ -6,7 +6,8 @@ use snake_solver::{
     autopilot::{self, Autopilot, is_safe},
     bots::BuiltInBot::{self, Careful, Greedy, Random, Strong},
     history::History,
-    prover::{Judgement, WorkBudget, judge, longest_walk},
+    prover::{Judgement, judge, longest_walk},
+    work::WorkBudget,
     review::Review,
 };
 
@@ -130,7 +131,7 @@ proptest! {
 fn duel(rules: Ruleset, bots: [BuiltInBot; 2], seed: Seed) -> Position {
     let mut position = rules.start(seed, Size::ARENA, 2).unwrap();
     while !position.is_over() {
-        let moves = [0, 1].map(|seat| bots[seat].choose_in_match(&position, seat, seed));
+        let moves = [0, 1].map(|seat| bots[seat].deliberate(&position, seat, seed).finish());
         seed.play(&mut position, &moves).unwrap();
     }
     position

@@ -5,7 +5,8 @@ use snake_shared::engine::{Direction::*, Position, Rng, Ruleset, Seed, Size};
 use snake_solver::{
     bots::BuiltInBot::{self, Careful, Greedy, Random},
     history::History,
-    prover::{Judgement, WorkBudget, judge, longest_walk},
+    prover::{Judgement, judge, longest_walk},
+    work::WorkBudget,
 };
 
 use crate::{

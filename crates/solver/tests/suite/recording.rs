@@ -1,7 +1,7 @@
-//! Classic games played into records.
+//! Games played into records.
 
 use snake_shared::{
-    engine::{Direction, EndReason, Position, Rng, Seed, Size},
+    engine::{Direction, EndReason, Position, Rng, Ruleset, Seed, Size},
     record::{FORMAT, GameResult, Record, VERSION},
     wire::Step,
 };
@@ -16,15 +16,25 @@ pub fn record(
     seed: Seed,
     mut choose: impl FnMut(&Position) -> Option<Direction>,
 ) -> Record {
+    record_turns(start, seed, |position| Some(vec![choose(position)?]))
+}
+
+/// As [`record`], with a move for each seat.
+pub fn record_turns(
+    start: Position,
+    seed: Seed,
+    mut choose: impl FnMut(&Position) -> Option<Vec<Direction>>,
+) -> Record {
     let mut position = start.clone();
     let mut turns = Vec::new();
     while !position.is_over() {
-        let Some(step) = choose(&position) else {
+        let Some(moves) = choose(&position) else {
             position.end_reason = Some(EndReason::Stopped);
             break;
         };
-        let food = seed.play(&mut position, &[step]).unwrap();
-        turns.push(Step { moves: vec![step], food, ..Step::default() });
+        let mut step = Step { moves, ..Step::default() };
+        step.play(seed, &mut position).unwrap();
+        turns.push(step);
     }
     Record {
         format: FORMAT.into(),
@@ -54,4 +64,12 @@ pub fn played_from(start: Position, bot: BuiltInBot, seed: Seed) -> Record {
         (position.turn < MAX_TURNS).then(|| bot.choose(position, 0, &mut rng))
     };
     record(start, seed, choose)
+}
+
+/// A match with one of `bots` in each seat.
+pub fn match_of(bots: &[BuiltInBot], rules: Ruleset, size: Size, seed: Seed) -> Record {
+    record_turns(rules.start(seed, size, bots.len()).unwrap(), seed, |position| {
+        let seats = bots.iter().enumerate();
+        Some(seats.map(|(seat, bot)| bot.deliberate(position, seat, seed).finish()).collect())
+    })
 }

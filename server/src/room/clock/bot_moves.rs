@@ -46,7 +46,7 @@ impl BotMoves {
             if let Some(bot) = BuiltInBot::from_name(name) {
                 let state = Arc::clone(&state);
                 let direction =
-                    cpu.clone().run(move || bot.choose_in_match(&state.position, snake, seed));
+                    cpu.clone().run(move || bot.deliberate(&state.position, snake, seed).finish());
                 self.in_flight.spawn(async move {
                     let choice = direction.await.map(|direction| PendingMove {
                         direction,

@@ -1,15 +1,19 @@
 //! Which move lost a finished game. `docs/reviews.md` defines the terms.
 
+mod deaths;
+
 use serde::{Deserialize, Serialize};
 use snake_shared::{
-    engine::{Cause, Direction, EndReason, Seed},
+    engine::{Direction, EndReason, Seed},
     record::Record,
     wire::Step,
 };
 
+pub use self::deaths::{DeathVerdict, Elimination};
 use crate::{
     history::History,
-    prover::{self, Judgement, WorkBudget},
+    prover::{self, Judgement},
+    work::WorkBudget,
 };
 
 /// The work limit for judging all the positions of one game. Each may take two thirds of what is
@@ -67,27 +71,6 @@ pub enum Verdict {
     None,
 }
 
-/// The death of one snake of a match.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Elimination {
-    pub snake: usize,
-    pub turn: u32,
-    #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub cause: Cause,
-    /// The other snake in a collision.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub by: Option<usize>,
-    /// Whether it missed that turn's deadline, so that its move was made for it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub missed: bool,
-    /// Whether the cause is only the likeliest one, because a Battlesnake log lacks the fatal move.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_guess: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-}
-
 impl Review {
     /// Reviews a record that has been verified, or returns `None` if its game is still running.
     pub fn of(record: &Record) -> Option<Self> {
@@ -97,7 +80,7 @@ impl Review {
                 Self::of_loss(record, &history, seed)
             }
             Some(_) => Self::default(),
-            None => Self { deaths: eliminations(record), ..Self::default() },
+            None => Self { deaths: deaths::review(record), ..Self::default() },
         })
     }
 
@@ -180,25 +163,4 @@ fn latest_note(steps: &[Step]) -> Option<(u32, &str)> {
         }
     }
     None
-}
-
-fn eliminations(record: &Record) -> Vec<Elimination> {
-    let mut position = record.start.clone();
-    for step in &record.turns {
-        _ = step.apply(&mut position);
-    }
-    let deaths = position.snakes.iter().enumerate().filter_map(|(snake, it)| {
-        let death = it.death?;
-        let step = record.turns.get(death.turn.checked_sub(record.start.turn + 1)? as usize)?;
-        Some(Elimination {
-            snake,
-            turn: death.turn,
-            cause: death.cause,
-            by: death.by,
-            missed: step.missed.contains(&snake),
-            is_guess: step.guessed.contains(&snake),
-            note: step.notes.iter().find(|it| it.snake == snake).map(|it| it.text.clone()),
-        })
-    });
-    deaths.collect()
 }
