@@ -17,7 +17,7 @@
 //! let mut app = AppState::new(Startup::default());
 //! app.update(Action::Loaded(Route::parse("?view=puzzles&puzzle=3")), ActionTime::default());
 //! assert_eq!(app.puzzle().unwrap().number(), 3);
-//! assert_eq!(app.take_effects(), [Effect::OpenSocket]);
+//! assert!(matches!(app.take_effects()[..], [Effect::OpenSocket, Effect::Compute(..)]));
 //! ```
 
 pub mod app;

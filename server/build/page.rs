@@ -1,5 +1,5 @@
-//! Makes the page's files: the `frontend` package as wasm, its JavaScript bindings, and copies of
-//! the static files beside it.
+//! Makes the page's files: the page and its worker as wasm, their JavaScript bindings, and copies
+//! of the static files in `frontend`.
 
 use std::{
     fs,
@@ -58,7 +58,8 @@ fn compile(workspace: &Path, target_dir: &Path) -> Result<Vec<Value>> {
     let flags = toolchain::remap_flags(workspace, target_dir)?;
     let build = toolchain::command("cargo")?
         .current_dir(workspace)
-        .args(["build", "--package=snake-frontend", "--profile=page", "--target", WASM_TARGET])
+        .args(["build", "--package=snake-frontend", "--package=snake-analyst"])
+        .args(["--profile=page", "--target", WASM_TARGET])
         .arg("--message-format=json-render-diagnostics")
         .arg("--target-dir")
         .arg(target_dir)

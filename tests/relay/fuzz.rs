@@ -6,7 +6,7 @@
 
 use serde_json::{Map, Value, json};
 use snake_shared::{
-    engine::{GameKind, Rng, Seed, Size},
+    engine::{GameKind, Rng, Ruleset, Seed, Size},
     record::Record,
 };
 
@@ -92,7 +92,8 @@ impl Inputs {
             "expect_turn" => self.issued.get("turn").cloned().unwrap_or_default(),
             "from_game" => self.value("game_id"),
             "position" => {
-                let mut position = json!(Seed::from_bits(1).classic(Size::ARENA));
+                let rules = self.pick(&[Ruleset::CLASSIC, Ruleset::ROYALE]);
+                let mut position = json!(rules.start(Seed::from_bits(1), Size::ARENA, 2).unwrap());
                 let field = self.pick(&["turn", "width", "food", "snakes"]);
                 position[field] = self.value(field);
                 position
@@ -121,7 +122,7 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-const MESSAGES: [(&str, &[&str]); 33] = [
+const MESSAGES: [(&str, &[&str]); 34] = [
     ("hello", &["player", "token", "key"]),
     ("get_state", &[]),
     ("follow", &["plan", "traffic", "protocol", "chat"]),
@@ -131,6 +132,7 @@ const MESSAGES: [(&str, &[&str]); 33] = [
     ("autopilot", &["enabled", "tick_ms", "stop_at_score"]),
     ("end", &["game_id", "host_key"]),
     ("start_match", &["mode", "seats", "side", "bots", "turn_timeout_s", "join"]),
+    ("retry_match", &["position", "seed", "snake", "bots"]),
     ("add_bot", &["bot"]),
     ("invite", &[]),
     ("join_match", &["seat"]),

@@ -26,6 +26,7 @@ mod live;
 mod lobby;
 mod logging;
 mod long_games;
+mod match_reviews;
 mod migration;
 mod modes;
 mod own_room;

@@ -173,6 +173,20 @@ async fn a_version_7_store_opens_whole() {
     assert_eq!(relay.step("right").await["turn"], 2);
 }
 
+/// The store has a `royale` match, its retry from turn 26, and a puzzle that awaits its answer.
+#[tokio::test]
+async fn a_version_8_store_opens_whole() {
+    let folder = folder();
+    store_from_dump(folder.path(), include_str!("fixtures/store-v8.sql"));
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let game_ids = relay.game_ids().await;
+    let retry = relay.export(&game_ids[1]).await;
+    let original = relay.export(&game_ids[2]).await;
+    assert_eq!(retry.start, original.state_on(26).unwrap().position);
+    assert_eq!(retry.start.board.hazards().len(), 7);
+    assert_eq!(relay.step("left").await["solved"], true);
+}
+
 #[tokio::test]
 async fn a_version_1_store_is_reviewed_without_being_migrated() {
     let folder = folder();

@@ -83,29 +83,6 @@ async fn a_game_that_is_not_there_is_refused_even_if_it_was_once_reviewed() {
 }
 
 #[tokio::test]
-async fn the_review_of_a_match_tells_how_each_snake_died() {
-    let relay = Relay::start().await;
-    let room =
-        relay.call("start_match", json!({"bots": ["strong"], "seed": 1})).await["room"].take();
-    let mut state = relay.call("join_match", json!({"room": room, "player": "Bo"})).await;
-    let step = json!({"seat": state["seat"], "direction": state["direction"], "note": "on"});
-    while state["status"] != "over" {
-        state = relay.call("move_step", step.clone()).await;
-    }
-    let fields = relay.call("review_game", json!({"room": room})).await;
-    let death = &fields["review"]["deaths"][0];
-    let fate = &state["snakes"][1]["fate"];
-    assert_eq!(
-        (&death["snake"], &death["turn"], &death["cause"]),
-        (&json!(1), &state["turn"], fate)
-    );
-    assert_eq!((&fields["winner"], &death["note"]), (&json!("strong"), &json!("on")));
-    assert!(fields["summary"].as_str().unwrap().contains("snake B (Bo)"), "{fields}");
-    assert_eq!(relay.call("list_games", json!({})).await["games"][0]["winner"], "strong");
-    relay.refused("start_game", json!({"from_game": id(&state)}), "bad_argument").await;
-}
-
-#[tokio::test]
 async fn a_watcher_without_the_token_may_read_a_review() {
     let relay = Relay::with(&["--token", "a-token-that-is-long-enough"]).await;
     let end = relay.fail_puzzle("main").await;

@@ -6,7 +6,7 @@ use snake_shared::{
     ids::{HostKey, PlayerId},
     wire::{Player, Step},
 };
-use snake_solver::puzzle::Puzzle;
+use snake_solver::{puzzle::Puzzle, retry::Retry};
 
 use crate::arena::BotReport;
 
@@ -47,6 +47,14 @@ pub enum Command {
     EndMatch,
     /// Opens the lobby of a match, and stops the classic game that is running.
     StartMatch(MatchSetup),
+    /// Opens an unranked match that continues from a position, which the caller must have
+    /// validated. Bots take the other seats at once, and the retried one too if there is one more.
+    RetryMatch {
+        retry: Box<Retry>,
+        turn_timeout_s: Option<u32>,
+        /// Whether the sender takes the retried seat.
+        seats_host: bool,
+    },
     /// Opens a duel in which the sender is seated, and keeps the other seat for this player.
     Challenge(PlayerId, Ruleset),
     /// Opens a lobby with the settings and the players of the finished match.

@@ -89,6 +89,11 @@ impl Draft<'_> {
                 classic::refuse_unless_driver(&self.game.state, sender)?;
                 self.open_lobby(sender, &setup)
             }
+            Command::RetryMatch { retry, turn_timeout_s, seats_host } => {
+                self.refuse_during_match()?;
+                classic::refuse_unless_driver(&self.game.state, sender)?;
+                self.open_retry(sender, *retry, turn_timeout_s, seats_host)
+            }
             Command::Challenge(rival, rules) => {
                 self.refuse_during_match()?;
                 self.open_challenge(sender, &rival, rules)

@@ -56,7 +56,7 @@ pub mod snapshot;
 pub use self::{
     accounts::{Accounts, KeyHash},
     arena::{BotReport, PendingMove, TURN_TIMEOUTS_S},
-    classic::{CLIENT_IDLE_TIMEOUT, DEFAULT_TICK_MS, MAX_TICK_MS},
+    classic::{CLIENT_IDLE_TIMEOUT, DEFAULT_TICK_MS, MAX_TICK_MS, PuzzleAttempt},
     command::{Command, Guest, MatchSetup, Opening},
     draft::{Changes, Draft},
     environment::Environment,

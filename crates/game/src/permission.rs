@@ -107,6 +107,7 @@ fn clearance_for(command: &Command, has_seat_key: bool) -> Clearance {
         | Command::End { .. }
         | Command::EndMatch
         | Command::StartMatch(_)
+        | Command::RetryMatch { .. }
         | Command::Challenge(..)
         | Command::Rematch
         | Command::AddBot(_)

@@ -12,7 +12,7 @@ use snake_shared::{
 use crate::{
     accounts::Accounts,
     arena::MatchSecrets,
-    classic::ClassicSecrets,
+    classic::{ClassicSecrets, PuzzleAttempt},
     ranking::{self, RankingResult},
     refusal::Refusal,
     sender::Identity,
@@ -162,13 +162,23 @@ impl RoomGame {
         let position = self.position();
         let is_beaten =
             |secrets: &MatchSecrets| ranking::is_beaten(position, &secrets.flags, snake);
-        position.is_over() && position.turn > 0 && self.match_secrets().is_some_and(is_beaten)
+        position.is_over()
+            && !self.state.is_on_first_turn()
+            && self.match_secrets().is_some_and(is_beaten)
     }
 
     /// The player who has made every move of this classic game by hand, with no help.
     pub fn unaided_player(&self) -> Option<&PlayerId> {
         let player_id = self.players().first()?.player_id.as_ref()?;
         self.standing_of(&Identity::Player(player_id.clone())).unaided_score.and(Some(player_id))
+    }
+
+    /// How the puzzle was answered, if the game is one and has had a move.
+    pub fn puzzle_attempt(&self) -> Option<PuzzleAttempt> {
+        match &self.private.as_ref()?.secrets {
+            Secrets::Classic(secrets) => secrets.puzzle.filter(|puzzle| puzzle.played.is_some()),
+            Secrets::Match(_) => None,
+        }
     }
 
     /// Whether the relay advances this game by itself: it is a live match, or on autopilot.

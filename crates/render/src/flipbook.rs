@@ -107,7 +107,7 @@ impl Flipbook {
     pub fn mark(&mut self, position: &Position, marks: &Marks) {
         let shapes = marks.above_snakes(position);
         // A double quote would take seven bytes inside JSON inside an HTML attribute.
-        self.marks.insert(position.turn, scaled(&shapes).replace('"', "'"));
+        *self.marks.entry(position.turn).or_default() += &scaled(&shapes).replace('"', "'");
     }
 
     /// Gives the snake in `seat` the first seat's colour. Call this after the last [`Self::push`].

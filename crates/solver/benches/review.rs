@@ -7,7 +7,10 @@ mod support;
 use snake_shared::engine::{Cause, Ruleset, Seed, Size};
 use snake_solver::{
     bots::BuiltInBot::{self, Careful, Greedy, Strong},
-    review::{DeathVerdict::{Blunder, Outguessed, Trapped}, Elimination, Review},
+    review::{
+        DeathVerdict::{Blunder, Outguessed, Trapped},
+        Elimination, Review,
+    },
 };
 use support::Sample;
 
@@ -19,7 +22,9 @@ fn main() {
 
 /// Reviews matches until `count` snakes have died of anything but hunger.
 fn review_matches(count: usize) {
-    println!("| Match | Losing move found | Blunder, trapped, outguessed | Horizon of 8 or more | Median, ms | Slowest, ms |");
+    println!(
+        "| Match | Losing move found | Blunder, trapped, outguessed | Horizon of 8 or more | Median, ms | Slowest, ms |"
+    );
     println!("|---|---|---|---|---|---|");
     let rows: [(&[BuiltInBot], _, _); 6] = [
         (&[Careful, Strong], Ruleset::ARENA, 11),
@@ -32,13 +37,15 @@ fn review_matches(count: usize) {
     for (bots, rules, side) in rows {
         let size = Size::new(side, side).unwrap();
         let mut times = Sample::default();
-        let matches = (0..).map(|seed| recording::match_of(bots, rules, size, Seed::from_bits(seed)));
+        let matches =
+            (0..).map(|seed| recording::match_of(bots, rules, size, Seed::from_bits(seed)));
         let deaths = matches.flat_map(|record| times.time(|| Review::of(&record).unwrap().deaths));
         let is_hunger = |death: &Elimination| matches!(death.cause, Cause::Starved | Cause::Hazard);
         let deaths = Vec::from_iter(deaths.filter(|death| !is_hunger(death)).take(count));
         let found = Vec::from_iter(deaths.iter().filter(|death| death.better.is_some()));
-        let verdicts = [Blunder, Trapped, Outguessed]
-            .map(|verdict| found.iter().filter(|death| death.verdict == verdict).count().to_string());
+        let verdicts = [Blunder, Trapped, Outguessed].map(|verdict| {
+            found.iter().filter(|death| death.verdict == verdict).count().to_string()
+        });
         let names = Vec::from_iter(bots.iter().map(|bot| bot.name())).join(", ");
         println!(
             "| {names}; {} on {size} | {} of {count} | {} | {} | {:.1} | {:.0} |",

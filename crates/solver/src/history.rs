@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Cell, EndReason, FOOD_SCORE, Position, Snake},
     record::{MAX_TURNS, Record},
@@ -25,7 +26,7 @@ pub struct History {
 }
 
 /// One food that was eaten, and how directly the snake reached it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Meal {
     /// The turn on which it was eaten.
     pub turn: u32,

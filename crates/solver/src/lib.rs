@@ -36,8 +36,11 @@ pub mod history;
 pub mod paths;
 pub mod prover;
 pub mod puzzle;
+pub mod retry;
 pub mod review;
 mod search;
 pub mod stats;
 mod survival;
+#[cfg(test)]
+mod testing;
 pub mod work;

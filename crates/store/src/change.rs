@@ -71,7 +71,11 @@ impl GameUpdate {
 
     /// Whether `new_turns` are all the turns that the game has had.
     pub(crate) fn has_every_turn(&self) -> bool {
-        let start_turn = self.snapshot.origin.start.as_ref().map_or(0, |start| start.turn);
-        self.first_new_turn() == start_turn + 1
+        self.first_new_turn() == self.start_turn() + 1
+    }
+
+    /// The turn on which the game began.
+    pub(crate) fn start_turn(&self) -> u32 {
+        self.snapshot.origin.start.as_ref().map_or(0, |start| start.turn)
     }
 }

@@ -92,7 +92,7 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
 /// Makes `player_games` say who is credited with the game that has this row id.
 fn link_to_players(db: &Connection, game: i64, update: &GameUpdate) -> rusqlite::Result<()> {
     // Only a match can lose a player, who leaves its lobby.
-    if update.rules.is_match() && update.turn == 0 {
+    if update.rules.is_match() && update.turn == update.start_turn() {
         db.prepare_cached("DELETE FROM player_games WHERE game = ?")?.execute([game])?;
     }
     for player_id in update.snapshot.players.iter().filter_map(|player| player.player_id.as_ref()) {

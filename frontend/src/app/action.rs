@@ -16,7 +16,7 @@ use crate::{
         puzzles::PuzzleAction,
         replay::ReplayAction,
     },
-    shell::{Notice, Setting, Settings},
+    shell::{JobId, Notice, Setting, Settings},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,13 +52,16 @@ pub enum Action {
     TryAgain,
     CloseCover,
 
-    // The relay
+    // The relay and the worker
     Received(SharedMessage),
     Disconnected,
     /// Holds the response's body whatever its status, or nothing if there was no response.
     Fetched(Resource, Vec<u8>),
     /// A component has started or stopped waiting for an HTTP response.
     Waiting(bool),
+
+    /// The Web Worker's answer, which is empty if it failed.
+    Computed(JobId, String),
 
     // The player
     Account(AccountAction),

@@ -21,7 +21,7 @@ use crate::{
         puzzles::PuzzleScreen,
         replay::ReplayScreen,
     },
-    shell::{ActionTime, Effect, Notice, Setting, Settings, Shell},
+    shell::{ActionTime, Effect, JobId, Notice, Setting, Settings, Shell},
 };
 
 /// What the browser knows as the page loads.
@@ -180,6 +180,7 @@ impl AppState {
                 self.announce(event);
             }
             Action::Fetched(resource, body) => self.receive_body(resource, &body),
+            Action::Computed(id, answer) => self.receive_answer(id, &answer),
             Action::Waiting(is_waiting) => shell.connection.count_waiting(is_waiting),
 
             Action::Account(action) => self.update_account(action),
@@ -267,6 +268,16 @@ impl AppState {
         }
     }
 
+    fn receive_answer(&mut self, id: JobId, answer: &str) {
+        let shell = &mut self.shell;
+        self.play.receive_answer(id, answer, shell);
+        match &mut self.active {
+            ActiveScreen::Replay(screen) => screen.receive_answer(id, answer, shell),
+            ActiveScreen::Puzzle(screen) => screen.receive_answer(id, answer, shell),
+            ActiveScreen::Play | ActiveScreen::SelfContained => {}
+        }
+    }
+
     /// Tells the screens of a change in the connection, if there was one.
     fn announce(&mut self, event: Option<ConnectionEvent>) {
         let Some(event) = event else { return };
@@ -288,7 +299,7 @@ impl AppState {
         self.play.tick(&mut self.shell);
         match &mut self.active {
             ActiveScreen::Replay(screen) => screen.tick(self.play.games.remote(), &mut self.shell),
-            ActiveScreen::Puzzle(screen) => screen.tick(now),
+            ActiveScreen::Puzzle(screen) => screen.tick(&mut self.shell),
             ActiveScreen::Play | ActiveScreen::SelfContained => {}
         }
     }

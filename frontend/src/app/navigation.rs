@@ -7,7 +7,11 @@
 use super::{ActiveScreen, AppState};
 use crate::{
     route::{Route, Screen},
-    screens::{puzzles::PuzzleScreen, replay::ReplayScreen},
+    screens::{
+        play::MatchAction,
+        puzzles::PuzzleScreen,
+        replay::{ReplayScreen, SecondTry},
+    },
     shell::{Effect, Notice, Visit},
 };
 
@@ -119,20 +123,38 @@ impl AppState {
     }
 
     pub(super) fn review_live_game(&mut self) {
+        let turn = self.play.turn_of_mistake(&self.shell);
         if let Some(record) = self.play.games.local_record() {
-            self.open_cover(ReplayScreen::of_local_game(record));
+            self.open_cover(ReplayScreen::of_local_game(record, turn));
         } else if let Some(game_id) = self.play.room().game_id.clone() {
-            let turn = self.play.review().and_then(|review| review.last_safe_turn);
             self.shell.go_to(Screen::Replay { game_id, turn });
         }
     }
 
     pub(super) fn try_again(&mut self) {
-        if let Some((position, seed)) = self.replay().and_then(ReplayScreen::second_try) {
-            self.play.try_again(position, seed, &mut self.shell);
-            self.shell.go_to(Screen::Play);
-            self.shell.present_board();
+        match self.replay().and_then(|screen| screen.second_try(&self.shell)) {
+            Some(SecondTry::Classic(position, seed)) => {
+                self.play.try_again(position, seed, &mut self.shell);
+            }
+            Some(SecondTry::Match(retry)) => {
+                return self.arrange_retry(MatchAction::Retry(retry));
+            }
+            None => return,
         }
+        self.shell.go_to(Screen::Play);
+        self.shell.present_board();
+    }
+
+    /// Starts the retry of a match in this room, or in one's own if this one is in use.
+    fn arrange_retry(&mut self, retry: MatchAction) {
+        let own_room = self.shell.connection.own_room();
+        if self.play.is_room_free(&self.shell) || own_room == self.play.room().room {
+            self.shell.go_to(Screen::Play);
+            self.play.arrange_when_greeted(retry, &mut self.shell);
+        } else {
+            self.play.arrange_in(own_room, retry, &mut self.shell);
+        }
+        self.shell.present_board();
     }
 
     /// Closes the cover by going back, so that it leaves no history entry behind.

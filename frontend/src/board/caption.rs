@@ -52,8 +52,11 @@ impl Caption {
         Self { half: is_head_low.then_some(Half::Upper), ..Self::new(Look::Banner, title) }
     }
 
-    /// The banner that says how far an escape has come.
+    /// The banner that says how far an escape has come, or that a forced kill is being shown.
     pub fn escape(escape: &Playout, shown: Shown, say: &Phrases) -> Self {
+        if shown.room.is_match() {
+            return Self::banner(say.forced_kill, shown);
+        }
         Self::banner(if escape.rest().is_empty() { say.escaped } else { say.escaping }, shown)
     }
 

@@ -21,9 +21,9 @@ pub struct Replay {
     pub record: Record,
     /// The speed, in percent of normal.
     pub speed: u32,
-    /// Only a classic game that is over has a study.
+    /// A game that is over has a study, once the worker has answered.
     pub study: Option<Study>,
-    /// The review's escape, while it is shown in place of the game.
+    /// The review's escape or forced kill, while it is shown in place of the game.
     pub escape: Option<Playout>,
     has_notes: bool,
     state: RoomState,
@@ -50,7 +50,7 @@ impl Replay {
         let state = first_state(&record);
         let mut replay = Self {
             speed: 100,
-            study: Study::of(&record),
+            study: None,
             escape: None,
             has_notes: record.turns.iter().any(|step| !step.notes.is_empty()),
             checkpoints: vec![state.clone()],
@@ -155,19 +155,28 @@ impl Replay {
         self.next_at = None;
     }
 
-    /// Stops on the last safe turn.
+    /// Stops on the turn that the review points at.
     pub fn show_mistake(&mut self) {
-        if let Some(turn) = self.study.as_ref().and_then(|study| study.review.last_safe_turn) {
+        if let Some(turn) = self.study.as_ref().and_then(Study::turn_of_mistake) {
             self.pause();
             self.seek(turn);
         }
     }
 
-    pub fn play_escape(&mut self, now: f64) {
+    /// Plays the line that the review found: the escape, or in a match the forced kill.
+    pub fn play_line(&mut self, now: f64) {
         self.show_mistake();
-        let study = self.study.as_ref().filter(|study| !study.review.escape.is_empty());
-        self.escape = study
-            .map(|study| Playout::new(&self.state, study.seed, study.review.escape.clone(), now));
+        let Some(study) = &self.study else { return };
+        let (seed, moves) = match study.death() {
+            Some(death) => (None, death.forced_line.concat()),
+            None => (self.record.seed, study.review.escape.clone()),
+        };
+        if moves.is_empty() {
+            return;
+        }
+        // A forced kill begins after the losing move.
+        self.seek(self.turn() + u32::from(self.state.is_match()));
+        self.escape = Some(Playout::new(&self.state, seed, moves, now));
     }
 
     pub fn advance(&mut self, now: f64) {
@@ -192,9 +201,6 @@ impl Replay {
             self.record.turns.extend(steps.cloned());
             self.record.result = GameResult::of(&room.position);
             self.record.seed = room.seed;
-            // The earlier turns may be a file's, which only claimed to be this game.
-            let is_sound = room.seed.is_some() && self.record.verify().is_ok();
-            self.study = is_sound.then(|| Study::of(&self.record)).flatten();
             self.seek(self.turn());
         }
     }

@@ -1,59 +1,76 @@
-//! What the page works out about a finished classic game.
+//! What the page knows about a finished game, once its worker has analysed it.
 
 use std::{ops::RangeInclusive, rc::Rc};
 
+use snake_analyst::{Analysis, Estimate};
 use snake_shared::{
-    engine::{Position, Seed},
+    engine::{EndReason, Position},
     record::Record,
 };
 use snake_solver::{
-    history::{History, Meal},
-    review::{Review, Verdict},
+    history::Meal,
+    review::{Elimination, Review, Verdict},
 };
 
 #[derive(Debug)]
 pub struct Study {
     pub review: Review,
     pub timeline: Rc<Timeline>,
-    pub seed: Seed,
-    history: History,
+    /// The snake of a match whose death the board marks.
+    chosen: Option<usize>,
 }
 
-/// What the strip along the scrub bar shows.
+/// What the strip along the scrub bar shows, and the graph of a match.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Timeline {
     pub turns: RangeInclusive<u32>,
     pub meals: Vec<Meal>,
-    pub last_safe_turn: Option<u32>,
+    /// The last safe turn of each snake that has one.
+    pub last_safe_turns: Vec<u32>,
     pub lost_turn: Option<u32>,
+    pub estimates: Vec<Estimate>,
 }
 
 impl Study {
-    /// Returns `None` for a match, and for a game that is still running.
-    pub fn of(record: &Record) -> Option<Self> {
-        let seed = record.seed?;
-        let history = History::of(record)?;
-        let review = Review::of(record)?;
+    /// `turn` is the one that is shown. A link to a snake's mistake thus chooses that snake.
+    pub fn new(record: &Record, analysis: Analysis, turn: u32) -> Self {
+        let Analysis { review, meals, estimates } = analysis;
+        let of_deaths = review.deaths.iter().filter_map(|death| death.last_safe_turn);
         let timeline = Rc::new(Timeline {
             turns: record.start.turn..=record.result.turn,
-            meals: history.meals().collect(),
-            last_safe_turn: review.last_safe_turn,
+            meals,
+            last_safe_turns: of_deaths.chain(review.last_safe_turn).collect(),
             lost_turn: review.lost_turn,
+            estimates,
         });
-        Some(Self { review, timeline, seed, history })
+        let main = review.main_death(&record.players);
+        let linked = main.into_iter().chain(&review.deaths).find(|it| it.turn_to_retry() == turn);
+        let chosen = linked.or(main).map(|death| death.snake);
+        Self { review, timeline, chosen }
     }
 
-    /// The position in which a second try from `turn` starts. From the game's very end, it starts
-    /// on the last safe turn.
-    pub fn position_to_retry(&self, turn: u32) -> Option<Position> {
-        if turn < *self.timeline.turns.end() {
-            return self.history.position(turn);
-        }
-        self.history.position(self.review.last_safe_turn.unwrap_or(*self.history.turns().end()))
+    /// The death that the board marks, in a match.
+    pub fn death(&self) -> Option<&Elimination> {
+        self.review.deaths.iter().find(|death| Some(death.snake) == self.chosen)
+    }
+
+    pub fn choose(&mut self, snake: usize) {
+        self.chosen = Some(snake);
+    }
+
+    /// The turn that the review points at.
+    pub fn turn_of_mistake(&self) -> Option<u32> {
+        self.death().map(Elimination::turn_to_retry).or(self.review.last_safe_turn)
     }
 }
 
-/// Whether `review` has anything to say, which it has only of a game that was lost.
+/// Whether `review` has anything to say, which it has only of a game that someone lost.
 pub fn has_findings(review: &Review) -> bool {
-    review.verdict != Verdict::None || review.lost_turn.is_some()
+    review.verdict != Verdict::None || review.lost_turn.is_some() || !review.deaths.is_empty()
+}
+
+/// Whether the game is over, and one of its snakes is dead.
+pub fn has_a_death_to_explain(position: &Position) -> bool {
+    position.end_reason.is_some_and(|reason| reason != EndReason::Expired)
+        && position.snakes.iter().any(|snake| !snake.is_alive())
 }

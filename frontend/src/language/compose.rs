@@ -8,7 +8,7 @@ use snake_shared::{
         UNNAMED_CLIENT, UNNAMED_PERSON, UNREACHABLE_BOT_NOTE,
     },
 };
-use snake_solver::review::{Review, Verdict};
+use snake_solver::review::{Elimination, Review, Verdict};
 
 use super::Phrases;
 
@@ -110,6 +110,20 @@ impl Phrases {
             (None, _, Some(turn)) => (self.already_lost)(turn),
             (None, _, None) => self.no_move_to_blame.into(),
         }
+    }
+
+    /// The verdict on one death of a match.
+    pub fn mistake(&self, death: &Elimination) -> String {
+        match (death.last_safe_turn, death.better) {
+            (Some(turn), Some(better)) => (self.match_mistake)(death.verdict, turn, better),
+            (Some(turn), None) => (self.safe_until)(turn),
+            (None, _) => self.no_move_to_blame.into(),
+        }
+    }
+
+    /// The same, after the name of the snake's player.
+    pub fn mistake_of(&self, room: &RoomState, death: &Elimination) -> String {
+        format!("{} · {}", self.seat_name(room, death.snake), self.mistake(death))
     }
 
     /// A refusal in this language, or else in the relay's own words.

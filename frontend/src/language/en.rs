@@ -4,6 +4,7 @@ use snake_shared::{
     engine::{Cause, Direction, EndReason},
     wire::{ModelFault, PlayerKind},
 };
+use snake_solver::review::DeathVerdict;
 
 use super::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
 use crate::screens::play::traffic::LogError;
@@ -99,6 +100,7 @@ pub static PHRASES: Phrases = Phrases {
     easy: "Easy",
     medium: "Medium",
     hard: "Hard",
+    champion: "Champion",
 
     // The driver and the controls
     you: "You",
@@ -291,6 +293,30 @@ pub static PHRASES: Phrases = Phrases {
     safe_until: |turn| format!("Still safe on turn {turn}. The losing move could not be proved"),
     already_lost: |turn| format!("Already lost on turn {turn}: no move can save it"),
     no_move_to_blame: "No turn was proved safe, so no move is to blame",
+    match_mistake: |verdict, turn, better| {
+        let mistake = match verdict {
+            DeathVerdict::Blunder => "One wrong step on",
+            DeathVerdict::Trapped => "Walked into a trap on",
+            DeathVerdict::Outguessed => "Left it to a guess on",
+            DeathVerdict::Timeout => "Ran out of time on",
+            DeathVerdict::Unproved => "Took a risk on",
+        };
+        format!("{mistake} turn\u{a0}{turn}: {better} was safe")
+    },
+    safe_means: |horizon| {
+        format!(
+            "Safe means that it lasts {horizon} more turns whatever its rivals do, if no new food \
+             or hazard appears."
+        )
+    },
+    play_kill: "Show the forced kill",
+    forced_kill: "A forced kill, against the longest defence",
+    who_was_ahead: "Who was ahead: an estimate, not a proof",
+    retry_match_detail: |player, turn| {
+        format!("You play on as {player} from turn {turn}, against bots and unranked")
+    },
+    reviewing: "Reviewing the game…",
+    puzzle_delayed: "The puzzle could not be loaded. Trying again…",
     show_mistake: "Go to that turn",
     play_escape: "Play the escape",
     try_again: "Try again from here",

@@ -5,6 +5,7 @@ use snake_shared::{
     record::RecordError,
     wire::{ModelFault, PlayerKind},
 };
+use snake_solver::review::DeathVerdict;
 
 use crate::screens::play::traffic::LogError;
 
@@ -103,6 +104,7 @@ pub struct Phrases {
     pub easy: Text,
     pub medium: Text,
     pub hard: Text,
+    pub champion: Text,
 
     // The driver and the controls
     pub you: Text,
@@ -278,6 +280,14 @@ pub struct Phrases {
     pub safe_until: fn(turn: u32) -> String,
     pub already_lost: fn(turn: u32) -> String,
     pub no_move_to_blame: Text,
+    pub match_mistake: fn(DeathVerdict, turn: u32, better: Direction) -> String,
+    pub safe_means: fn(horizon: u32) -> String,
+    pub play_kill: Text,
+    pub forced_kill: Text,
+    pub who_was_ahead: Text,
+    pub retry_match_detail: fn(player: &str, turn: u32) -> String,
+    pub reviewing: Text,
+    pub puzzle_delayed: Text,
     pub show_mistake: Text,
     pub play_escape: Text,
     pub try_again: Text,

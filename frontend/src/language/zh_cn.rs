@@ -5,6 +5,7 @@ use snake_shared::{
     record::RecordError,
     wire::{ModelFault, PlayerKind},
 };
+use snake_solver::review::DeathVerdict;
 
 use super::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
 use crate::screens::play::traffic::LogError;
@@ -98,6 +99,7 @@ pub static PHRASES: Phrases = Phrases {
     easy: "简单",
     medium: "中等",
     hard: "困难",
+    champion: "冠军",
 
     // The driver and the controls
     you: "你",
@@ -283,6 +285,29 @@ pub static PHRASES: Phrases = Phrases {
     safe_until: |turn| format!("第 {turn} 回合仍然安全，之后错在哪一步未能证明"),
     already_lost: |turn| format!("第 {turn} 回合已无活路，怎么走都救不了"),
     no_move_to_blame: "没有哪一步被证明是安全的，因此无法指出失误",
+    match_mistake: |verdict, turn, better| {
+        let mistake = match verdict {
+            DeathVerdict::Blunder => "一步走错",
+            DeathVerdict::Trapped => "走入绝境",
+            DeathVerdict::Outguessed => "之后只能猜对手怎么走",
+            DeathVerdict::Timeout => "超时，没来得及走",
+            DeathVerdict::Unproved => "冒了风险",
+        };
+        format!("第 {turn} 回合{mistake}：当时{}是安全的", (PHRASES.direction)(better))
+    },
+    safe_means: |horizon| {
+        format!(
+            "“安全”是指：只要不出现新的食物或危险区，无论对手怎么走，都至少还能活 {horizon} 回合。"
+        )
+    },
+    play_kill: "演示绝杀",
+    forced_kill: "绝杀：再怎么抵抗也躲不开",
+    who_was_ahead: "谁占上风：这是估计，不是证明",
+    retry_match_detail: |player, turn| {
+        format!("你从第 {turn} 回合起接替 {player}，与机器人对战，不计排名")
+    },
+    reviewing: "正在复盘…",
+    puzzle_delayed: "残局加载失败，正在重试…",
     show_mistake: "跳到那一步",
     play_escape: "演示逃生路线",
     try_again: "从这里重试",

@@ -5,6 +5,7 @@ use snake_shared::{
     record::RecordError,
     wire::{ModelFault, PlayerKind},
 };
+use snake_solver::review::DeathVerdict;
 
 use super::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
 use crate::screens::play::traffic::LogError;
@@ -98,6 +99,7 @@ pub static PHRASES: Phrases = Phrases {
     easy: "簡單",
     medium: "中等",
     hard: "困難",
+    champion: "冠軍",
 
     // The driver and the controls
     you: "你",
@@ -285,6 +287,29 @@ pub static PHRASES: Phrases = Phrases {
     safe_until: |turn| format!("第 {turn} 回合仍然安全，之後錯在哪一步未能證明"),
     already_lost: |turn| format!("第 {turn} 回合已無活路，怎麼走都救不了"),
     no_move_to_blame: "沒有哪一步被證明是安全的，因此無法指出失誤",
+    match_mistake: |verdict, turn, better| {
+        let mistake = match verdict {
+            DeathVerdict::Blunder => "一步走錯",
+            DeathVerdict::Trapped => "走入絕境",
+            DeathVerdict::Outguessed => "之後只能猜對手怎麼走",
+            DeathVerdict::Timeout => "逾時，沒來得及走",
+            DeathVerdict::Unproved => "冒了風險",
+        };
+        format!("第 {turn} 回合{mistake}：當時{}是安全的", (PHRASES.direction)(better))
+    },
+    safe_means: |horizon| {
+        format!(
+            "「安全」是指：只要不出現新的食物或危險區，無論對手怎麼走，都至少還能活 {horizon} 回合。"
+        )
+    },
+    play_kill: "示範絕殺",
+    forced_kill: "絕殺：再怎麼抵抗也躲不開",
+    who_was_ahead: "誰佔上風：這是估計，不是證明",
+    retry_match_detail: |player, turn| {
+        format!("你從第 {turn} 回合起接替 {player}，與機器人對戰，不列入排名")
+    },
+    reviewing: "正在覆盤…",
+    puzzle_delayed: "殘局載入失敗，正在重試…",
     show_mistake: "跳到那一步",
     play_escape: "示範逃生路線",
     try_again: "從這裡重試",

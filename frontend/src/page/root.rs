@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::{
     browser::{
         self, address, clipboard, download, files, history, http, input, socket::Socket,
-        speaker::Speaker, storage, task,
+        speaker::Speaker, storage, task, worker::Worker,
     },
     canvas::{BoardFrame, Painter},
     context::{AppHandle, Message, use_app, with_contexts},
@@ -34,6 +34,7 @@ pub struct Root {
     socket: Option<Socket>,
     painter: Painter,
     speaker: Speaker,
+    worker: Worker,
     /// The language and theme that the document has.
     look: Option<(Language, Option<bool>)>,
     after_render: AfterRender,
@@ -86,6 +87,7 @@ impl Component for Root {
             socket: None,
             painter: Painter::new(),
             speaker: Speaker::default(),
+            worker: Worker::default(),
             look: None,
             after_render: AfterRender::default(),
         };
@@ -112,8 +114,12 @@ impl Component for Root {
             Message::Download { url, file_name } => {
                 download::start(url, file_name, self.on_action());
             }
-            Message::Gesture if self.app.read().shell.settings.muted => {}
-            Message::Gesture => self.speaker.wake(),
+            Message::Gesture => {
+                if !self.app.read().shell.settings.muted {
+                    self.speaker.wake();
+                }
+                self.worker.warm_up(&self.on_action());
+            }
         }
         false
     }
@@ -203,6 +209,7 @@ impl Root {
                     on_action.emit(Action::Fetched(resource, response.await));
                 });
             }
+            Effect::Compute(id, job) => self.worker.send(id, &job, &on_action),
 
             Effect::PushAddress(route) => history::push(&route),
             Effect::ReplaceAddress(route) => history::replace(&route.href()),

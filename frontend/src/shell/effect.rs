@@ -2,7 +2,7 @@
 
 use snake_shared::{ids::SeatKey, wire::ClientMessage};
 
-use super::Setting;
+use super::{JobId, Setting};
 use crate::{
     board::Cue,
     connection::{Login, Resource},
@@ -20,6 +20,8 @@ pub enum Effect {
     Send(ClientMessage),
     /// The browser answers with `Action::Fetched`.
     Fetch(Resource),
+    /// Sends this JSON to the Web Worker, which answers with `Action::Computed`.
+    Compute(JobId, String),
 
     /// Adds a history entry, and scrolls to the top.
     PushAddress(Route),

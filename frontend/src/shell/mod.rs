@@ -1,5 +1,6 @@
 //! What every screen shares: the route, the settings, the notice and the connection.
 
+mod background;
 mod effect;
 mod notice;
 mod settings;
@@ -11,6 +12,7 @@ use snake_shared::{
 };
 
 pub use self::{
+    background::{Background, JobId},
     effect::Effect,
     notice::{Notice, Notices},
     settings::{PuzzleRecord, Setting, Settings},

@@ -22,6 +22,7 @@ pub fn duel(seats: [Seat; 2], pace_ms: Option<u32>) -> RoomState {
     let snake = |y| Snake::new([5, 4, 3].map(|x| Cell::new(x, y)), Direction::Right);
     let position = Position::new(Ruleset::ARENA, Size::ARENA, vec![snake(3), snake(8)], Vec::new());
     let game = Game::Match(Arena {
+        from_turn: None,
         seats: seats.into(),
         turn_timeout_s: 60,
         pace_ms,

@@ -20,13 +20,19 @@ pub struct Page {
     pub time: ActionTime,
     /// What the page has asked of the browser, except for the messages that [`Self::act`] returns.
     pub effects: Vec<Effect>,
+    /// Whether each job for the worker is done at once. Otherwise it is left in `effects`.
+    pub has_worker: bool,
 }
 
 impl Page {
     /// A page on the play screen, whose socket has yet to open.
     pub fn new(startup: Startup) -> Self {
-        let mut page =
-            Self { app: AppState::new(startup), time: ActionTime::default(), effects: Vec::new() };
+        let mut page = Self {
+            app: AppState::new(startup),
+            time: ActionTime::default(),
+            effects: Vec::new(),
+            has_worker: true,
+        };
         page.act(Action::Loaded(Route::default()));
         page
     }
@@ -57,6 +63,9 @@ impl Page {
                 Effect::PopCover => {
                     let route = self.app.shell.route.clone();
                     sent.extend(self.act(Action::Returned { route, cover: None }));
+                }
+                Effect::Compute(id, job) if self.has_worker => {
+                    sent.extend(self.act(Action::Computed(id, snake_analyst::answer(&job))));
                 }
                 other => self.effects.push(other),
             }

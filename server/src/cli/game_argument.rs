@@ -1,6 +1,6 @@
 //! The argument with which `review` and `request` name a game: a file, or a saved game.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use snake_shared::record::Record;
@@ -34,6 +34,23 @@ impl GameArgument {
         };
         record.verify().with_context(|| format!("game {name}"))?;
         Ok(record)
+    }
+
+    /// These arguments, for a command that is suggested. Each shell quotes in its own way, so a
+    /// placeholder stands for a path that would need quotes.
+    pub fn to_shell_words(&self) -> String {
+        let word = |path: &Path, placeholder: &str| {
+            let is_plain =
+                |text: &&str| text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
+            path.to_str().filter(is_plain).unwrap_or(placeholder).to_owned()
+        };
+        let game = word(&self.game, "GAME");
+        match &self.folder.data_dir {
+            Some(folder) if !self.game.exists() => {
+                format!("{game} --data-dir {}", word(folder, "FOLDER"))
+            }
+            _ => game,
+        }
     }
 
     fn saved_game(&self, id: &str) -> anyhow::Result<Record> {

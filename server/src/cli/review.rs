@@ -5,7 +5,10 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::{game_argument::GameArgument, stdout::say};
-use crate::{saved_games::ReviewedGame, tools::GameReview};
+use crate::{
+    saved_games::ReviewedGame,
+    tools::{GameReview, Source},
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -24,8 +27,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     if options.json {
         say(serde_json::to_string(&reviewed.review)?);
     } else {
+        let game = options.game.to_shell_words();
         // The tool's text puts the board in a Markdown fence, which a terminal does not need.
-        let review = GameReview::new(record.game_id, record.players, &reviewed, None);
+        let review =
+            GameReview::new(record.game_id, record.players, &reviewed, Source::CommandLine(&game));
         say(review.to_string().replace("```\n", "").trim_end());
     }
     Ok(ExitCode::SUCCESS)

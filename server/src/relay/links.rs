@@ -31,6 +31,16 @@ impl Links {
         self.with_query("replay", game_id.as_str())
     }
 
+    /// The link to a game's replay, paused on `turn`.
+    pub fn turn(&self, game_id: &GameId, turn: u32) -> String {
+        format!("{}&turn={turn}", self.replay(game_id))
+    }
+
+    /// The address of the `/move` request that `snake` had on `turn`.
+    pub fn request(&self, game_id: &GameId, turn: u32, snake: usize) -> String {
+        format!("{}api/games/{game_id}/request?turn={turn}&snake={snake}", self.page)
+    }
+
     pub fn wall(&self) -> String {
         self.with_query("view", "live")
     }

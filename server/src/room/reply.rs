@@ -1,6 +1,6 @@
 //! A room's reply to a request.
 
-use snake_game::{CommandOutcome, RoomGame, refusal::Refusal};
+use snake_game::{CommandOutcome, PuzzleAttempt, RoomGame, refusal::Refusal};
 use snake_shared::wire::RoomState;
 use tokio::sync::oneshot;
 
@@ -22,6 +22,10 @@ pub struct RoomReply {
     pub missed_turns: Vec<u32>,
     /// The names of the match's bots that could not be reached.
     pub absent_bots: Vec<String>,
+    /// The first move of a puzzle, once it has been made.
+    pub puzzle: Option<PuzzleAttempt>,
+    /// Whether `state` is a saved turn, and not the room's game as it stands.
+    pub is_past: bool,
     /// Whether the wait ended before its goal was reached, if the request had a wait.
     pub timed_out: Option<bool>,
 }
@@ -36,6 +40,17 @@ pub(super) struct Served {
 }
 
 impl RoomReply {
+    /// The attempt at a puzzle, if this request made its first move.
+    pub fn answered_puzzle(&self) -> Option<PuzzleAttempt> {
+        let steps = match self.outcome {
+            Some(CommandOutcome::Moved { .. }) => 1,
+            Some(CommandOutcome::PathPlayed { steps_taken, .. }) => steps_taken,
+            _ => return None,
+        };
+        // A puzzle begins on turn 0.
+        if self.state.as_ref()?.position.turn == steps { self.puzzle } else { None }
+    }
+
     /// This reply's state, with `refusal` as the verdict on the request.
     pub fn refused(self, refusal: Refusal) -> Self {
         Self { refusal: Some(refusal), ..self }
@@ -84,6 +99,8 @@ impl Served {
             outcome: self.outcome,
             missed_turns: Vec::new(),
             absent_bots: game.absent_bots().map(|bot| bot.name.clone()).collect(),
+            puzzle: game.puzzle_attempt(),
+            is_past: false,
             timed_out: None,
         }
     }

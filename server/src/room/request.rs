@@ -22,6 +22,8 @@ pub struct Request {
     pub(super) command: Option<Command>,
     pub(super) wait: Option<Wait>,
     pub(super) idempotency_key: Option<IdempotencyKey>,
+    /// The saved turn that is wanted instead of the present state. A room ignores this.
+    pub past_turn: Option<u32>,
 }
 
 impl Request {
@@ -36,6 +38,7 @@ impl Request {
             command: None,
             wait: None,
             idempotency_key: None,
+            past_turn: None,
         }
     }
 
@@ -73,6 +76,10 @@ impl Request {
     #[must_use]
     pub fn idempotent(self, idempotency_key: Option<IdempotencyKey>) -> Self {
         Self { idempotency_key, ..self }
+    }
+
+    pub fn game_id(&self) -> Option<&GameId> {
+        self.game_id.as_ref()
     }
 
     pub fn seat_key(&self) -> Option<&SeatKey> {

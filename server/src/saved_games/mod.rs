@@ -16,12 +16,13 @@ use snake_game::{
 };
 use snake_shared::{
     battlesnake::{Request, RequestError},
+    engine::EndReason,
     ids::GameId,
     names::RoomName,
     record::Record,
-    wire::GameSummary,
+    wire::{GameSummary, RoomState},
 };
-use snake_solver::{history::History, puzzle::Puzzle};
+use snake_solver::{history::History, puzzle::Puzzle, retry::Retry, review::Elimination};
 use snake_store::{GameRow, Reader, Store, StoreError};
 
 pub use self::review::ReviewedGame;
@@ -142,7 +143,7 @@ impl SavedGames {
             Ok(store.verified_export(&game_id)?.map(|record| History::of(&record).zip(record.seed)))
         });
         let Some((history, seed)) = classic.await? else {
-            let cause = "That game is a match. Only a classic game can be tried again.";
+            let cause = "That game is a match. To try it again, pass from_game to start_match.";
             return Err(Refusal::BadArgument(cause.to_owned()));
         };
         let (first, last) = history.turns().into_inner();
@@ -153,6 +154,58 @@ impl SavedGames {
                 "from_turn must be from {first} to {last} in that game, not {turn}."
             ))),
         }
+    }
+
+    /// The retry of a finished match. `snake` is named as for [`Record::find_snake`].
+    ///
+    /// The default snake is the one whose last safe turn is `turn`, or else that of the review's
+    /// main death. The default turn is that snake's last safe one.
+    pub async fn retry(
+        &self,
+        game_id: &GameId,
+        turn: Option<u32>,
+        snake: Option<&str>,
+    ) -> Result<Retry, Refusal> {
+        if self.finished_game(game_id).await?.rules.is_classic() {
+            let cause = "That game is not a match. To try it again, pass from_game to start_game.";
+            return Err(Refusal::BadArgument(cause.to_owned()));
+        }
+        let (_, reviewed) = self.review(game_id, Requester::Tool).await?;
+        let record = self.record(game_id, Requester::Tool).await?;
+        let deaths = &reviewed.review.deaths;
+        let snake = match snake {
+            Some(given) => record.find_snake(given)?,
+            None => {
+                let blamed = deaths.iter().find(|death| Some(death.turn_to_retry()) == turn);
+                let death = blamed.or_else(|| reviewed.review.main_death(&record.players));
+                death.map_or(0, |death| death.snake)
+            }
+        };
+        let death = deaths.iter().find(|death| death.snake == snake);
+        let first = record.start.turn;
+        let turn = turn.or(death.map(Elimination::turn_to_retry)).unwrap_or(first);
+        let bots = &self.rooms.services().bots;
+        Retry::of(&record, turn, snake, &|name| bots.webhook(name).is_some()).ok_or_else(|| {
+            let was_stopped = record.result.end_reason.is_some_and(EndReason::is_external);
+            let end = death.map_or(record.result.turn + u32::from(was_stopped), |death| death.turn);
+            let last = end.saturating_sub(1);
+            let letter = snake_render::text::letter(snake);
+            Refusal::BadArgument(format!(
+                "from_turn must be from {first} to {last} for snake {letter}, not {turn}."
+            ))
+        })
+    }
+
+    /// A game as it stood on `turn`. The game may still be running.
+    pub async fn state_on(&self, game_id: &GameId, turn: u32) -> Result<RoomState, Refusal> {
+        let (first, last) = self.turns(game_id).await?.into_inner();
+        let state = self.query_game(game_id, Requester::Tool, move |store, game_id| {
+            Ok(store.verified_export(&game_id)?.map(|record| record.state_on(turn)))
+        });
+        state.await?.ok_or_else(|| {
+            let cause = format!("turn must be from {first} to {last} in that game, not {turn}.");
+            Refusal::BadArgument(cause)
+        })
     }
 
     /// The opening of a numbered puzzle. Generating one is slow, so it joins the tools' queue.

@@ -4,7 +4,10 @@ use snake_shared::{
     engine::Position,
     record::{GameResult, Record},
 };
-use snake_solver::{history::History, review::Review};
+use snake_solver::{
+    history::History,
+    review::{Elimination, Review},
+};
 
 /// A review, with the facts about its game that are needed to explain it.
 pub struct ReviewedGame {
@@ -12,6 +15,8 @@ pub struct ReviewedGame {
     pub result: GameResult,
     /// The position on the last safe turn.
     pub position: Option<Position>,
+    /// For each death of a match, the position on its last safe turn.
+    pub positions_of_deaths: Vec<Option<Position>>,
     /// The steps taken beyond the shortest paths to the foods that were eaten. A match has none.
     pub wasted_steps: Option<u32>,
 }
@@ -25,6 +30,9 @@ impl ReviewedGame {
         let position = last_safe.and_then(|(history, turn)| history.position(turn));
         let wasted_steps =
             history.map(|history| history.meals().map(|meal| meal.wasted_steps).sum());
-        Some(Self { review, result: record.result, position, wasted_steps })
+        let position_of =
+            |death: &Elimination| Some(record.state_on(death.last_safe_turn?)?.position);
+        let positions_of_deaths = review.deaths.iter().map(position_of).collect();
+        Some(Self { review, result: record.result, position, positions_of_deaths, wasted_steps })
     }
 }

@@ -26,7 +26,7 @@ pub use self::{
     call::Call,
     caller::{Caller, Transport},
     logged_call::{LoggedCall, shown_tool_name, shows_a_live_match},
-    result::{GameReview, ToolResult},
+    result::{GameReview, Source, ToolResult},
     run::{peek, run},
     schema::flat_schema,
     tool::Tool,

@@ -135,13 +135,37 @@ impl Execution<'_> {
             Err(refusal) => return refusal.into(),
         };
         match self.request(build).await {
-            Ok(request) => room.ask(request).await,
+            Ok(request) => match request.past_turn {
+                Some(turn) => self.look_back(&room, request, turn).await.unwrap_or_else(Into::into),
+                None => room.ask(request).await,
+            },
             Err(refusal) => {
                 let takes_a_seat = self.call.tool.spec.takes_a_seat();
                 let seat_key = if takes_a_seat { self.call.seat_key() } else { None };
                 RoomReply { refusal: Some(refusal), ..room.look(seat_key).await }
             }
         }
+    }
+
+    /// A saved turn of the game that `request` names, or else of the room's game. A seat key limits
+    /// its caller to the match that it opens.
+    async fn look_back(
+        &self,
+        room: &RoomHandle,
+        request: Request,
+        turn: u32,
+    ) -> Result<RoomReply, Refusal> {
+        let (game_id, snake) = match (request.game_id(), request.seat_key()) {
+            (Some(game_id), None) => (game_id.clone(), None),
+            _ => match room.ask(request).await {
+                RoomReply { refusal: Some(refusal), .. } => return Err(refusal),
+                RoomReply { state, snake, .. } => {
+                    (state.and_then(|state| state.game_id).ok_or(Refusal::NoGame)?, snake)
+                }
+            },
+        };
+        let state = self.relay.saved_games.state_on(&game_id, turn).await?;
+        Ok(RoomReply { state: Some(state), snake, is_past: true, ..RoomReply::default() })
     }
 
     async fn request(&self, build: BuildRequest) -> Result<Request, Refusal> {

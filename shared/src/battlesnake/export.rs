@@ -65,8 +65,7 @@ impl Record {
     /// Panics if the match has no such snake.
     pub fn request(&self, turn: u32, you: usize) -> Result<Request, RequestError> {
         self.ensure_match()?;
-        let found = self.states().find(|state| state.position.turn == turn);
-        let state = found.ok_or(RequestError::Turn {
+        let state = self.state_on(turn).ok_or(RequestError::Turn {
             first: self.start.turn,
             last: self.result.turn,
             turn,

@@ -36,6 +36,12 @@ impl Snake {
         self.body[self.body.len() - 1]
     }
 
+    /// The body from the head to the tail, without the further segments on the tail's cell.
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + Clone {
+        let stacked = self.body.iter().rev().skip(1).take_while(|&&cell| cell == self.tail());
+        self.body.range(..self.body.len() - stacked.count()).copied()
+    }
+
     pub fn is_alive(&self) -> bool {
         self.death.is_none()
     }

@@ -1,11 +1,12 @@
 //! The export format: one versioned JSON file from which a game can be replayed and verified.
 
 mod read;
+mod start;
 mod verify;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::verify::start_position_error;
+pub use self::start::start_position_error;
 use crate::{
     battlesnake::{Customizations, LogError, LogHeader},
     bounded_list::one_per_seat,
@@ -16,9 +17,10 @@ use crate::{
 
 /// The value of every export's `format` field.
 pub const FORMAT: &str = "snake-mcp-game";
-/// The version that is written. The earlier ones are subsets of it: version 2 has only the default
-/// modes, and in version 1 a game must also start in the position that its seed gives.
-pub const VERSION: u32 = 3;
+/// The version that is written. The earlier ones are subsets of it. In version 3 a match must start
+/// in the position that its seed gives, version 2 has only the default modes, and in version 1 a
+/// classic game must start from its seed too.
+pub const VERSION: u32 = 4;
 /// The turn on which a relay stops a classic game. The autopilot fills 40×40 in a ninth of that.
 pub const MAX_TURNS: u32 = 1_000_000;
 /// The total size of notes and drivers' names at which a relay stops a classic game.
@@ -76,6 +78,7 @@ impl Record {
             GameKind::Match => Game::Match(Arena {
                 seats: (0..self.start.snakes.len()).map(seat).collect(),
                 move_timeout_ms: self.move_timeout_ms,
+                from_turn: (self.start.turn > 0).then_some(self.start.turn),
                 ..Arena::default()
             }),
         };
@@ -86,6 +89,24 @@ impl Record {
             game,
             ..RoomState::empty(&self.room)
         }
+    }
+
+    /// The game as a viewer saw it on `turn`, or `None` if it had no such turn. The record must
+    /// have been [verified](Self::verify).
+    pub fn state_on(&self, turn: u32) -> Option<RoomState> {
+        let mut state = self.first_state();
+        for step in self.turns.get(..turn.checked_sub(self.start.turn)? as usize)? {
+            state.apply_step(state.position.turn + 1, step).ok()?;
+            if step.driver.is_some() {
+                state.set_control(Control { driver: step.driver.clone(), ..Control::default() });
+            }
+        }
+        // No step records an end that the rules did not cause.
+        if turn == self.result.turn && self.result.end_reason.is_some() {
+            state.position.end_reason = self.result.end_reason;
+            state.status = Status::Over;
+        }
+        Some(RoomState { seed: self.seed, ..state })
     }
 }
 

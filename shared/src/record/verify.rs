@@ -1,16 +1,21 @@
 //! Checking an exported game by replaying it.
 
-use super::{GameResult, MAX_TURNS, Record, RecordError, max_pieces};
+use super::{
+    GameResult, Record, RecordError,
+    start::{is_overfull, is_playable_match, start_position_error},
+};
 use crate::{
-    engine::{
-        FOOD_SCORE, FULL_HEALTH, GameKind, HAZARD_DAMAGE, HazardRule, MAX_SEATS, MoveError,
-        Position, Seed,
-    },
+    engine::{GameKind, HazardRule, MoveError, Position, Seed},
     wire::Step,
 };
 
 /// The first version in which a game may start in a position that its seed does not give.
-const CUSTOM_START_VERSION: u32 = 2;
+const fn custom_start_version(kind: GameKind) -> u32 {
+    match kind {
+        GameKind::Classic => 2,
+        GameKind::Match => 4,
+    }
+}
 
 impl Record {
     /// Replays the game, and returns its last position.
@@ -75,7 +80,8 @@ impl Record {
         if self.has_standard_start() {
             return Ok(());
         }
-        let may_start_anywhere = self.version >= CUSTOM_START_VERSION && self.seed_chosen;
+        let may_start_anywhere =
+            self.version >= custom_start_version(self.start.rules.kind()) && self.seed_chosen;
         if !may_start_anywhere {
             return Err(RecordError::Start);
         }
@@ -116,66 +122,4 @@ impl Record {
             None => Ok(()),
         }
     }
-}
-
-/// Whether turns can be played from `position`, which need not be one that the rules could reach.
-fn is_playable_match(position: &Position) -> bool {
-    let Position { rules, board, snakes, food, .. } = position;
-    let cells = snakes.iter().flat_map(|snake| &snake.body).chain(food);
-    rules.is_match()
-        && (1..=MAX_SEATS).contains(&snakes.len())
-        && snakes.iter().all(|snake| snake.is_alive() && !snake.body.is_empty() && snake.score == 0)
-        && cells.copied().all(|cell| board.contains(cell))
-        && board.walls().is_empty()
-        && !is_overfull(position)
-        && position.turn < MAX_TURNS
-        && !position.is_over()
-}
-
-/// Whether `position` has far more pieces than any game, which would make it slow to play or draw.
-fn is_overfull(position: &Position) -> bool {
-    let segments: usize = position.snakes.iter().map(|snake| snake.body.len()).sum();
-    position.food.len() + segments + position.board.hazards().len()
-        > max_pieces(position.board.size())
-}
-
-/// Why a classic game cannot start in `position`, or `None` if it can.
-pub fn start_position_error(position: &Position) -> Option<&'static str> {
-    let ([snake], [food], GameKind::Classic) =
-        (&position.snakes[..], &position.food[..], position.rules.kind())
-    else {
-        return Some("a classic game has one snake and one food");
-    };
-    let body = &snake.body;
-    let board = &position.board;
-    let has_match_settings = !board.hazards().is_empty()
-        || board.hazard_damage() != HAZARD_DAMAGE
-        || position.is_endless;
-    if has_match_settings || !position.rules.allows_walls_of(board) {
-        return Some("its mode has no such walls or hazards");
-    }
-    if !body.iter().chain([food]).all(|&cell| position.board.contains(cell)) {
-        return Some("a cell is off the board");
-    }
-    let mut steps = body
-        .iter()
-        .skip(1)
-        .zip(body)
-        .map(|(back, &front)| position.board.direction_between(*back, front));
-    let checks = [
-        (
-            position.free_cells().len() + body.len() + 1 == position.board.open_area(),
-            "a cell is taken twice",
-        ),
-        (body.len() >= 3, "the snake is too short"),
-        (steps.next() == Some(Some(snake.direction)), "the head does not lead away from the neck"),
-        (steps.all(|step| step.is_some()), "the body has a gap"),
-        (
-            snake.is_alive() && snake.health == FULL_HEALTH && !position.is_over(),
-            "the game is over",
-        ),
-        (snake.score as usize <= body.len() * FOOD_SCORE as usize, "the score is too high"),
-        (position.turn < MAX_TURNS, "the turn is too high"),
-    ];
-    checks.into_iter().find(|(holds, _)| !holds).map(|(_, fault)| fault)
 }

@@ -89,6 +89,9 @@ pub enum ClientMessage {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         join: bool,
     },
+    /// Starts an unranked match that continues from `position`, with the food of `seed`. The
+    /// sender plays `snake`, and `bots` play the others in seat order.
+    RetryMatch { position: Position, seed: Seed, snake: usize, bots: Vec<String> },
     /// Opens a duel in a new room, seats the sender, and keeps the other seat for this player.
     Challenge {
         player_id: PlayerId,

@@ -124,6 +124,9 @@ pub struct Arena {
     /// [`WEBHOOK_TIMEOUT_MS`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub move_timeout_ms: Option<u32>,
+    /// The turn on which a retry of another match begins. Any other match begins on turn 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from_turn: Option<u32>,
 }
 
 /// One snake's place in a match, and who holds it.

@@ -163,6 +163,11 @@ impl RoomState {
         self.status == Status::Over && self.seats().iter().any(|seat| seat.player.is_none())
     }
 
+    /// Whether the game is a match in which no turn has been played yet.
+    pub fn is_on_first_turn(&self) -> bool {
+        self.arena().is_some_and(|arena| arena.from_turn.unwrap_or(0) == self.position.turn)
+    }
+
     /// Whether a match's turns advance on a timer, instead of waiting for every move.
     pub fn is_real_time(&self) -> bool {
         self.arena().is_some_and(|arena| arena.pace_ms.is_some())

@@ -15,6 +15,7 @@ const ARENA: &str = include_str!("../fixtures/arena-v1.json");
 const POSITION: &str = include_str!("../fixtures/position-v2.json");
 const WALLS: &str = include_str!("../fixtures/walls-v3.json");
 const ROYALE: &str = include_str!("../fixtures/royale-v3.json");
+const RETRY: &str = include_str!("../fixtures/retry-v4.json");
 
 fn verify(file: impl AsRef<[u8]>) -> Result<Position, RecordError> {
     Record::read(file.as_ref())?.verify()
@@ -63,6 +64,15 @@ fn version_1_files_verify_and_are_written_back_whole() {
         assert_eq!(record.turns[2].notes[0].text, "先吃食物，再贴着墙走。");
         assert_eq!(without_additions(&record), json(file));
     }
+}
+
+#[test]
+fn from_version_4_a_match_may_start_on_any_turn() {
+    let record = Record::read(RETRY.as_bytes()).unwrap();
+    assert_eq!((record.start.turn, record.verify().unwrap().winner()), (26, Some(0)));
+    assert_eq!(serde_json::to_value(&record).unwrap(), json(RETRY));
+    assert_eq!(verify(edited(RETRY, "/version", json!(3))), Err(RecordError::Start));
+    assert_eq!(verify(edited(RETRY, "/seed_chosen", json!(false))), Err(RecordError::Start));
 }
 
 /// `record` as JSON, without the fields that version 3 gave to every position.

@@ -14,6 +14,7 @@ const PUZZLES_V2: &str = include_str!("../fixtures/eval-puzzles-v2.json");
 const WALLS_V3: &str = include_str!("../fixtures/eval-walls-v3.json");
 const TOURNAMENT_V1: &str = include_str!("../fixtures/tournament-v1.json");
 const TOURNAMENT_V2: &str = include_str!("../fixtures/tournament-v2.json");
+const TOURNAMENT_V3: &str = include_str!("../fixtures/tournament-v3.json");
 const SPENDING_V1: &str = include_str!("../fixtures/spending-v1.jsonl");
 const OPEN_GAMES_V1: &str = include_str!("../fixtures/open-games-v1.jsonl");
 
@@ -130,6 +131,16 @@ async fn a_version_2_tournament_is_rewritten_whole_and_keeps_its_settings() {
 }
 
 #[tokio::test]
+async fn a_version_3_tournament_keeps_its_reviews_and_reports_them() {
+    let home = Home::new();
+    home.write(RESULTS, TOURNAMENT_V3);
+    let run = run(&home, "tournament --bot strong,greedy --games 4 --size 7").await.with_code(0);
+    assert_eq!(home.results()["matches"], parse(TOURNAMENT_V3)["matches"]);
+    assert_has(&run.stdout, "Losses by verdict");
+    assert_eq!(home.read("out/report.html").matches(" data-step=").count(), 4);
+}
+
+#[tokio::test]
 async fn results_that_are_newer_damaged_or_of_another_kind_are_refused_and_left_alone() {
     let eval = "eval --suite classic --games 2 --max-steps 30";
     let tournament = "tournament --bot greedy --bot random --games 2 --size 7";
@@ -139,7 +150,7 @@ async fn results_that_are_newer_damaged_or_of_another_kind_are_refused_and_left_
         (edited_eval(r#""version": 1"#, r#""version": 4"#), "format version 4"),
         (edited_eval(r#""steps": 30"#, r#""steps": 29"#), "not what its moves give"),
         ((eval, CLASSIC_V1[..200].to_owned()), "EOF"),
-        (edited_tournament(r#""version": 1"#, r#""version": 3"#), "format version 3"),
+        (edited_tournament(r#""version": 1"#, r#""version": 4"#), "format version 4"),
         (edited_tournament(r#""winner": ""#, r#""winner": "x"#), "not what its moves give"),
         (edited_tournament(r#""seed": 1"#, r#""seed": 5"#), "seed was 5 and is now 1"),
         ((tournament, CLASSIC_V1.to_owned()), "it is not a snake-mcp tournament"),

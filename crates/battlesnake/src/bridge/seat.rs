@@ -82,7 +82,7 @@ impl Seat {
         }
 
         let request = Request::new(state, self.snake);
-        if turn == 0 && self.latest.is_none() {
+        if state.is_on_first_turn() && self.latest.is_none() {
             // Many bots do not handle this event.
             let _ = webhook.notify(MatchEvent::Start, &request).await;
         }

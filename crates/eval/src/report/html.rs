@@ -51,6 +51,7 @@ impl Render for Content {
                 },
                 Self::BarChart(chart) => (chart),
                 Self::Plot(plot) => (plot),
+                Self::Links(groups) => @for group in groups { (group) },
                 Self::Replays(replays) => (replays),
             }
         }

@@ -16,7 +16,7 @@ pub use self::{
     cells::{DASH, display_name, money_or_dash, number_or_dash, seed_range, tally},
     plot::{Plot, Series},
     replay::Replay,
-    replay_table::{ReplayCell, ReplayTable},
+    replay_table::{Link, LinkGroup, ReplayCell, ReplayTable},
     table::Table,
 };
 
@@ -51,5 +51,6 @@ pub enum Content {
     Facts(Vec<(String, String)>),
     BarChart(BarChart),
     Plot(Plot),
+    Links(Vec<LinkGroup>),
     Replays(ReplayTable),
 }

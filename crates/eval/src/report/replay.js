@@ -138,6 +138,14 @@ for (const button of buttons) {
     if (replay.decisive_step === null) play();
   });
 }
+for (const link of document.querySelectorAll("a[data-step]")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    choose(element(link.getAttribute("href")?.slice(1) ?? ""));
+    draw(Number(link.getAttribute("data-step")));
+    element("board").scrollIntoView({ block: "center" });
+  });
+}
 element("play").addEventListener("click", () => (timer === undefined ? play() : pause()));
 slider.addEventListener("input", () => {
   pause();

@@ -16,11 +16,43 @@ pub struct ReplayTable {
 
 /// The button that replays one game.
 pub struct ReplayCell {
+    /// The number by which a [`Link`] refers to the game.
+    pub number: Option<usize>,
     /// The button's label, such as a score.
     pub result: String,
     /// The small print under the label, such as the cause of death.
     pub detail: String,
     pub replay: Replay,
+}
+
+/// Links into the replays, under one title.
+pub struct LinkGroup {
+    pub title: String,
+    pub links: Vec<Link>,
+}
+
+/// A link that opens the replay of the game with this number, on `step`.
+pub struct Link {
+    pub label: String,
+    pub game: usize,
+    pub step: u32,
+}
+
+impl Render for LinkGroup {
+    fn render(&self) -> Markup {
+        html! {
+            details.links {
+                summary { (self.title) " (" (self.links.len()) ")" }
+                @for link in &self.links {
+                    a href={ "#" (anchor(link.game)) } data-step=(link.step) { (link.label) } " "
+                }
+            }
+        }
+    }
+}
+
+fn anchor(number: usize) -> String {
+    format!("game-{number}")
 }
 
 impl Render for ReplayTable {
@@ -48,7 +80,9 @@ impl Render for ReplayTable {
 impl Render for ReplayCell {
     fn render(&self) -> Markup {
         html! {
-            button data-replay=(json!(self.replay)) { (self.result) " " small { (self.detail) } }
+            button id=[self.number.map(anchor)] data-replay=(json!(self.replay)) {
+                (self.result) " " small { (self.detail) }
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ use snake_battlesnake::MatchEvent;
 use snake_shared::wire::Step;
 use tokio::{
     sync::mpsc::{self, UnboundedSender},
+    task::spawn_blocking,
     time::{Instant, sleep_until},
 };
 
@@ -22,6 +23,7 @@ use super::{
     report,
     schedule::TournamentSettings,
     seat::SeatDriver,
+    timed_webhook::CORES,
 };
 use crate::{
     report::display_name,
@@ -68,6 +70,9 @@ impl<'a> LiveMatch<'a> {
         self.notify_of_end().await;
         let result = self.play_in(&room).await;
         self.notify_of_end().await;
+        if self.local.log.is_finished() {
+            self.review().await;
+        }
         self.save();
         room.end_game().await;
         result
@@ -141,6 +146,14 @@ impl<'a> LiveMatch<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Adds why each snake died to the log. This takes a core, as a bot that thinks does.
+    async fn review(&mut self) {
+        let _core = CORES.acquire().await;
+        for death in spawn_blocking(self.local.review()).await.unwrap_or_default() {
+            self.local.log.seats[death.snake].review = Some((&death).into());
+        }
     }
 
     fn bad_answer_in(&self, moves: &[Option<SeatMove>]) -> Option<String> {

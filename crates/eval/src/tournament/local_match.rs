@@ -7,6 +7,7 @@ use snake_shared::{
     ids::GameId,
     wire::{Arena, Game, Latency, Note, Player, PlayerKind, RoomState, Seat, Status, Step},
 };
+use snake_solver::review::Elimination;
 
 use super::{
     log::{MatchLog, SeatLog},
@@ -131,6 +132,7 @@ impl LocalMatch {
             step.moves.push(direction);
             step.notes.extend(note.clone().map(|text| Note { snake, text }));
             step.missed.extend(miss.map(|_| snake));
+            seat.missed_turns.extend(miss.map(|_| self.state.position.turn));
             seat.note = note;
             match miss {
                 Some(Miss::Timeout) => seat.timeouts = seat.timeouts.saturating_add(1),
@@ -145,6 +147,23 @@ impl LocalMatch {
         let step = self.play(step)?;
         self.log_turn(&step);
         Ok(step)
+    }
+
+    /// A job that reviews the deaths of the match. It can take half a second.
+    pub fn review(&self) -> impl FnOnce() -> Vec<Elimination> + use<> {
+        let start = self.start.clone();
+        let log = self.log.clone();
+        move || {
+            let mut position = start.clone();
+            let play = |moves| {
+                let has_missed =
+                    |&snake: &usize| log.seats[snake].missed_turns.contains(&position.turn);
+                let missed = (0..log.seats.len()).filter(has_missed).collect();
+                let mut step = Step { moves, missed, ..Step::default() };
+                step.play(log.seed, &mut position).ok().map(|_| step)
+            };
+            Elimination::all_in(&start, &Vec::from_iter(log.moves().map_while(play)))
+        }
     }
 
     fn log_turn(&mut self, step: &Step) {

@@ -7,6 +7,7 @@ use snake_shared::{
     engine::{Cause, Direction, EndReason, Seed},
     ids::GameId,
 };
+use snake_solver::review::{DeathVerdict, Elimination};
 
 use super::schedule::Pairing;
 use crate::{cost::Usage, storage::letters};
@@ -44,6 +45,12 @@ pub struct SeatLog {
     pub timeouts: u32,
     /// The turns whose move was made for the player, because it gave no valid one.
     pub bad_answers: u32,
+    /// The turns from which those moves were made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missed_turns: Vec<u32>,
+    /// Why it died. A match is reviewed as it ends, except by a release before version 3 of the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<DeathReview>,
     /// For a webhook, how many of its answers took each number of milliseconds.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub latencies_ms: BTreeMap<u32, usize>,
@@ -55,6 +62,28 @@ pub struct SeatLog {
     pub note: Option<String>,
     #[serde(rename = "effort", default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
+}
+
+/// The fields of an [`Elimination`] that the rest of the log does not have.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeathReview {
+    pub verdict: DeathVerdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_safe_turn: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub played: Option<Direction>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub better: Option<Direction>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub horizon: Option<u32>,
+}
+
+impl From<&Elimination> for DeathReview {
+    fn from(
+        &Elimination { verdict, last_safe_turn, played, better, horizon, .. }: &Elimination,
+    ) -> Self {
+        Self { verdict, last_safe_turn, played, better, horizon }
+    }
 }
 
 impl MatchLog {

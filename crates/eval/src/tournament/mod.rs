@@ -10,6 +10,7 @@ mod heat;
 mod live_match;
 mod local_match;
 mod log;
+mod losses;
 mod options;
 mod relay_match;
 mod report;

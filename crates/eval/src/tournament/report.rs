@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use snake_render::text::letter;
-use snake_shared::text::count;
+use snake_render::{Marks, text::letter};
+use snake_shared::{engine::Position, text::count};
 
 use super::{
     log::MatchLog,
+    losses,
     results::TournamentResults,
     schedule::TournamentSettings,
     standings::{LatencySummary, PairResult, Standing, WinDrawLoss, cause_name},
@@ -40,6 +41,7 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
     }
     sections.extend((!pairs.is_empty()).then(|| head_to_head_table(pairs)));
     sections.push(faults_table(players));
+    sections.extend(losses::sections(results));
     sections.extend(latency_table(players));
     sections.extend(players.iter().filter_map(model_facts));
     let note = "Choose a match to replay it. The first player of its row is green in every column.";
@@ -202,11 +204,11 @@ fn model_facts(standing: &Standing) -> Option<Section> {
 fn replay_table(results: &TournamentResults) -> anyhow::Result<ReplayTable> {
     let names: Vec<_> = results.players.iter().map(|it| it.participant.name.as_str()).collect();
     let mut by_row = BTreeMap::<_, Vec<_>>::new();
-    for log in &results.matches {
+    for (index, log) in results.matches.iter().enumerate() {
         // The places of the group's players in the standings, which also put the rows in order.
         let ranks: Vec<_> =
             (0..names.len()).filter(|&rank| log.seat_of(names[rank]).is_some()).collect();
-        by_row.entry((ranks, log.seed.get())).or_default().push(log);
+        by_row.entry((ranks, log.seed.get())).or_default().push((index, log));
     }
 
     let seats = 0..usize::from(results.settings.seats);
@@ -215,8 +217,10 @@ fn replay_table(results: &TournamentResults) -> anyhow::Result<ReplayTable> {
         let group: Vec<_> = ranks.into_iter().map(|rank| names[rank]).collect();
         let title = format!("{}, seed {seed}", line_up(&group));
         let cell = |seat: usize| {
-            let log = on_seed.iter().find(|log| log.seats[seat].player == group[0]);
-            log.map(|log| replay_cell(title.clone(), log, seat, &results.settings)).transpose()
+            let found = on_seed.iter().find(|(_, log)| log.seats[seat].player == group[0]);
+            let cell =
+                |&(index, log)| replay_cell(title.clone(), index, log, seat, &results.settings);
+            found.map(cell).transpose()
         };
         let cells = seats.clone().map(cell).collect::<anyhow::Result<_>>()?;
         rows.push((title, cells));
@@ -228,14 +232,19 @@ fn replay_table(results: &TournamentResults) -> anyhow::Result<ReplayTable> {
 /// The match from the point of view of the player in `seat`.
 fn replay_cell(
     title: String,
+    index: usize,
     log: &MatchLog,
     seat: usize,
     settings: &TournamentSettings,
 ) -> anyhow::Result<ReplayCell> {
     let start = settings.start(log.seed)?;
-    let mut replay = Replay::of(title, start, log.seed, log.moves())?;
+    let mut replay = Replay::of(title, start.clone(), log.seed, log.moves())?;
     replay.flipbook.colour_as_first(seat);
     replay.verdict = verdict(log);
+    for explanation in log.seats.iter().filter_map(losses::explain) {
+        replay.verdict += &format!(" {explanation}");
+    }
+    mark_mistakes(&mut replay, start, log)?;
     for seat in &log.seats {
         let Some(note) = &seat.note else { continue };
         let words = replay.words.entry(log.turns_played_by(seat).saturating_sub(1)).or_default();
@@ -253,5 +262,27 @@ fn replay_cell(
     let last_death =
         || log.seats.iter().filter(|it| it.eliminated_on.is_none()).find_map(|it| it.death);
     let cause = own.death.or_else(last_death).map_or("turn limit", cause_name);
-    Ok(ReplayCell { result, detail: format!("{cause}, turn {}", log.turns_played_by(own)), replay })
+    let detail = format!("{cause}, turn {}", log.turns_played_by(own));
+    Ok(ReplayCell { number: Some(index), result, detail, replay })
+}
+
+/// Draws each losing move, and the better one, on its turn of `replay`.
+fn mark_mistakes(
+    replay: &mut Replay,
+    mut position: Position,
+    log: &MatchLog,
+) -> anyhow::Result<()> {
+    for moves in log.moves() {
+        for (seat, review) in
+            log.seats.iter().enumerate().filter_map(|(seat, it)| Some((seat, it.review?)))
+        {
+            if review.last_safe_turn == Some(position.turn) && review.better.is_some() {
+                let escape = Vec::from_iter(review.better);
+                let marks = Marks { seat, mistake: review.played, escape, ..Marks::default() };
+                replay.flipbook.mark(&position, &marks);
+            }
+        }
+        log.seed.play(&mut position, &moves)?;
+    }
+    Ok(())
 }

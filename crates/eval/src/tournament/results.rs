@@ -19,7 +19,7 @@ use crate::{
     runner::{Bookkeeping, Fault, Faults, Participant, Progress, TaskState},
 };
 
-pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 2, noun: "tournament" };
+pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 3, noun: "tournament" };
 
 /// The players of this run and of earlier ones, and their matches. All figures derive from these.
 pub struct MatchHistory {

@@ -1,12 +1,13 @@
 //! Opening a match's lobby, and arranging its seats for bots and guests.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use snake_shared::{
-    engine::Ruleset,
+    engine::{Position, Ruleset, Snake},
     ids::{HostKey, PlayerId, SeatKey},
     wire::{Arena, Game, Player, PlayerKind, Seat, Status},
 };
+use snake_solver::retry::Retry;
 
 use super::{MatchEditor, MatchSecrets, SeatSecrets};
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
     outcome::CommandOutcome,
     ranking::RatingFlags,
     refusal::{Refusal, excerpt},
-    room_game::Secrets,
+    room_game::{Metadata, Secrets},
     sender::{Identity, Sender},
 };
 
@@ -38,7 +39,54 @@ impl Draft<'_> {
         if bots > seats {
             return Err(Refusal::BadArgument(format!("{bots} bots do not fit in {seats} seats.")));
         }
-        let turn_timeout_s = setup.turn_timeout_s.unwrap_or(DEFAULT_TURN_TIMEOUT_S);
+        let outcome = self.open_empty_lobby(metadata, position, setup.turn_timeout_s)?;
+        let mut lobby = self.live_match()?;
+        for name in &setup.bots {
+            lobby.add_bot(find_bot(lobby.environment, name)?)?;
+        }
+        if setup.seats_host {
+            lobby.join(host, None, None, None)?;
+        }
+        Ok(outcome)
+    }
+
+    /// See [`Command::RetryMatch`](crate::Command::RetryMatch).
+    pub(crate) fn open_retry(
+        &mut self,
+        host: &Sender,
+        Retry { position, seed, snake, bots }: Retry,
+        turn_timeout_s: Option<u32>,
+        seats_host: bool,
+    ) -> Result<CommandOutcome, Refusal> {
+        let seats = position.snakes.len();
+        if !position.snakes.get(snake).is_some_and(Snake::is_alive) {
+            return Err(Refusal::BadArgument("snake must be one that is alive there.".into()));
+        }
+        if !(seats - 1..=seats).contains(&bots.len()) {
+            let message = format!("That match needs a bot for each of {} rivals.", seats - 1);
+            return Err(Refusal::BadArgument(message));
+        }
+        let mut metadata = self.new_metadata(host, Some(seed));
+        metadata.origin.start = Some(Arc::new(position.clone()));
+        let outcome = self.open_empty_lobby(metadata, position, turn_timeout_s)?;
+        let mut lobby = self.live_match()?;
+        for (seat, name) in (0..seats).filter(|&seat| seat != snake).chain([snake]).zip(&bots) {
+            let bot = find_bot(lobby.environment, name)?;
+            lobby.change_seats(|seats| seats[seat].player = Some(bot));
+        }
+        if seats_host {
+            lobby.join(host, None, None, None)?;
+        }
+        Ok(outcome)
+    }
+
+    fn open_empty_lobby(
+        &mut self,
+        metadata: Metadata,
+        position: Position,
+        turn_timeout_s: Option<u32>,
+    ) -> Result<CommandOutcome, Refusal> {
+        let turn_timeout_s = turn_timeout_s.unwrap_or(DEFAULT_TURN_TIMEOUT_S);
         if !TURN_TIMEOUTS_S.contains(&turn_timeout_s) {
             let (min, max) = TURN_TIMEOUTS_S.into_inner();
             return Err(Refusal::BadArgument(format!(
@@ -47,8 +95,13 @@ impl Draft<'_> {
         }
 
         let host_key = HostKey::new(&metadata.id, &self.environment.new_secret());
-        let arena =
-            Arena { seats: vec![Seat::default(); seats], turn_timeout_s, ..Arena::default() };
+        let seats = position.snakes.len();
+        let arena = Arena {
+            seats: vec![Seat::default(); seats],
+            turn_timeout_s,
+            from_turn: (position.turn > 0).then_some(position.turn),
+            ..Arena::default()
+        };
         let secrets = MatchSecrets {
             host_key: host_key.clone(),
             seats: vec![SeatSecrets::default(); seats],
@@ -61,13 +114,6 @@ impl Draft<'_> {
             game: Game::Match(arena),
             secrets: Secrets::Match(secrets),
         });
-        let mut lobby = self.live_match()?;
-        for name in &setup.bots {
-            lobby.add_bot(find_bot(lobby.environment, name)?)?;
-        }
-        if setup.seats_host {
-            lobby.join(host, None, None, None)?;
-        }
         Ok(CommandOutcome::LobbyOpened { host_key, stopped })
     }
 
@@ -154,6 +200,9 @@ impl MatchEditor<'_> {
             self.state.player_of(snake).is_some_and(|player| player.kind != PlayerKind::Bot);
         if is_taken && self.metadata.owner.is_none() {
             return Err(Refusal::BadArgument("A player has taken that seat.".into()));
+        }
+        if !self.state.position.snakes[snake].is_alive() {
+            return Err(Refusal::BadArgument("That seat's snake is already dead.".into()));
         }
         self.reopen_seat(snake);
         Ok(())

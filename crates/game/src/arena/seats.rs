@@ -39,7 +39,7 @@ impl MatchEditor<'_> {
     /// Records how the bot of `snake` looks. That is fixed once a turn has been played, so that
     /// every request of the match can be made again.
     pub fn customize(&mut self, snake: usize, customizations: Customizations) {
-        if self.state.position.turn == 0 {
+        if self.state.is_on_first_turn() {
             self.change_seats(|seats| seats[snake].customizations = Some(customizations));
         }
     }

@@ -9,7 +9,7 @@ use snake_shared::{
 
 use snake_solver::puzzle::Puzzle;
 
-use super::{ClassicEditor, ClassicSecrets};
+use super::{ClassicEditor, ClassicSecrets, PuzzleAttempt};
 use crate::{
     command::Opening,
     draft::{Draft, NewGame},
@@ -37,6 +37,12 @@ impl Draft<'_> {
         opening: Opening,
         client_name: Option<String>,
     ) -> Result<Option<StoppedGame>, Refusal> {
+        let puzzle = match &opening {
+            Opening::Puzzle(puzzle) => {
+                Some(PuzzleAttempt { answer: puzzle.answer(), played: None })
+            }
+            Opening::Fresh(..) | Opening::Position(..) => None,
+        };
         let (rules, size, chosen_seed, chosen_position) = match opening {
             Opening::Fresh(rules, size, seed) => (rules, size, seed, None),
             Opening::Position(position, seed) => {
@@ -56,7 +62,7 @@ impl Draft<'_> {
             position = chosen;
         }
         let client_name = sender.allowed_name(client_name, &self.accounts);
-        let secrets = ClassicSecrets { client_name, ..ClassicSecrets::default() };
+        let secrets = ClassicSecrets { client_name, puzzle, ..ClassicSecrets::default() };
         let control = Control {
             driver: Some(secrets.player_for(sender, &metadata, &self.accounts)),
             viewer: sender.viewer(),
@@ -146,6 +152,9 @@ impl ClassicEditor<'_> {
     ) -> Result<(), MoveError> {
         let notes = note.map(|text| Note { snake: 0, text }).into_iter().collect();
         let driver = self.credit_driver();
+        if let Some(puzzle) = &mut self.secrets.puzzle {
+            puzzle.played.get_or_insert(direction);
+        }
         self.play(Step { moves: vec![direction], notes, driver, ..Step::default() })
     }
 

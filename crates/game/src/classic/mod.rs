@@ -6,7 +6,7 @@ mod driving;
 
 use std::time::Duration;
 
-use snake_shared::wire::Player;
+use snake_shared::{engine::Direction, wire::Player};
 
 pub use self::autopilot::{DEFAULT_TICK_MS, MAX_TICK_MS};
 pub(crate) use self::{
@@ -30,6 +30,20 @@ pub struct ClassicSecrets {
     /// The pages that have made a step or switched the autopilot on.
     pub pages: Vec<PageDriver>,
     pub flags: RankingFlags,
+    pub puzzle: Option<PuzzleAttempt>,
+}
+
+/// The right first move of a game that began as a puzzle, and the one that was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PuzzleAttempt {
+    pub answer: Direction,
+    pub played: Option<Direction>,
+}
+
+impl PuzzleAttempt {
+    pub fn is_solved(self) -> bool {
+        self.played == Some(self.answer)
+    }
 }
 
 /// A page that has driven a classic game, and the name under which it is credited.

@@ -18,9 +18,11 @@ const OUTLINE: Colour = Colour::WHITE.with_opacity(0.8);
 /// More of an escape than this would draw the eye away from its first move.
 const ESCAPE_STEPS: usize = 6;
 
-/// Moves to show on the board. Each starts at the head of the first snake.
+/// Moves to show on the board.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
+    /// The snake at whose head the moves start.
+    pub seat: usize,
     /// The moves that the autopilot plans.
     pub route: Vec<Direction>,
     /// The moves that would have saved the snake. Only the first few are drawn.
@@ -36,8 +38,8 @@ impl Marks {
         if self.route.is_empty() || position.is_over() {
             return Vec::new();
         }
-        let head = position.snakes[0].head();
-        let cells = std::iter::once(head).chain(walk(position, &self.route));
+        let head = position.snakes[self.seat].head();
+        let cells = std::iter::once(head).chain(walk(position, self.seat, &self.route));
         let spine = Spine::through(&position.board, cells);
         let runs = spine.runs(0.0, spine.length());
         runs.into_iter().map(|run| Shape::line(run, 0.11, ROUTE)).collect()
@@ -45,11 +47,12 @@ impl Marks {
 
     /// These marks cover the snakes, because a move can lead into a cell of a body.
     pub(crate) fn above_snakes(&self, position: &Position) -> Vec<Shape> {
-        let mut shapes = escape(position, &self.escape);
+        let mut shapes = escape(position, self.seat, &self.escape);
         if let Some(direction) = self.mistake {
-            shapes.extend(mistake(position, direction));
+            shapes.extend(mistake(position, self.seat, direction));
         }
-        for cell in self.choices.iter().filter_map(|&choice| position.next_cell(0, choice)) {
+        for cell in self.choices.iter().filter_map(|&choice| position.next_cell(self.seat, choice))
+        {
             let centre = Point::centre_of(cell);
             shapes.push(Shape::Ring { centre, radius: 0.3, width: 0.08, colour: CHOICE });
         }
@@ -57,19 +60,19 @@ impl Marks {
     }
 }
 
-/// The cells that the first snake's head enters with `moves`, until it would hit a wall.
-fn walk(position: &Position, moves: &[Direction]) -> impl Iterator<Item = Cell> {
-    moves.iter().scan(position.snakes[0].head(), |cell, &direction| {
+/// The cells that the head of `seat` enters with `moves`, until it would hit a wall.
+fn walk(position: &Position, seat: usize, moves: &[Direction]) -> impl Iterator<Item = Cell> {
+    moves.iter().scan(position.snakes[seat].head(), |cell, &direction| {
         *cell = position.board.step(*cell, direction)?;
         Some(*cell)
     })
 }
 
 /// The cell of an escape's first move, and the next few until they cross the body or each other.
-fn start_of_escape(position: &Position, moves: &[Direction]) -> Vec<Cell> {
+fn start_of_escape(position: &Position, seat: usize, moves: &[Direction]) -> Vec<Cell> {
     let mut cells = Vec::new();
-    for cell in walk(position, moves).take(ESCAPE_STEPS) {
-        let is_crossing = position.snakes[0].body.contains(&cell) || cells.contains(&cell);
+    for cell in walk(position, seat, moves).take(ESCAPE_STEPS) {
+        let is_crossing = position.snakes[seat].body.contains(&cell) || cells.contains(&cell);
         if is_crossing && !cells.is_empty() {
             break;
         }
@@ -79,9 +82,9 @@ fn start_of_escape(position: &Position, moves: &[Direction]) -> Vec<Cell> {
 }
 
 /// A bold arrow for the first move, and a small, fainter chevron in each cell after it.
-fn escape(position: &Position, moves: &[Direction]) -> Vec<Shape> {
+fn escape(position: &Position, seat: usize, moves: &[Direction]) -> Vec<Shape> {
     let mut shapes = Vec::new();
-    for (index, cell) in start_of_escape(position, moves).into_iter().enumerate().rev() {
+    for (index, cell) in start_of_escape(position, seat, moves).into_iter().enumerate().rev() {
         let centre = Point::centre_of(cell);
         let forward = Point::unit(moves[index]);
         if index == 0 {
@@ -98,9 +101,9 @@ fn escape(position: &Position, moves: &[Direction]) -> Vec<Shape> {
 
 /// A cross on the cell that the move enters. A wall has no cell, so its cross is on the head's
 /// edge.
-fn mistake(position: &Position, direction: Direction) -> [Shape; 2] {
-    let head = Point::centre_of(position.snakes[0].head());
-    let (centre, arm) = match position.next_cell(0, direction) {
+fn mistake(position: &Position, seat: usize, direction: Direction) -> [Shape; 2] {
+    let head = Point::centre_of(position.snakes[seat].head());
+    let (centre, arm) = match position.next_cell(seat, direction) {
         Some(cell) => (Point::centre_of(cell), 0.25),
         None => (head + Point::unit(direction) * 0.3, 0.16),
     };
@@ -141,7 +144,7 @@ mod tests {
             (&[Up; 6], 5),
         ];
         for (escape, drawn) in cases {
-            assert_eq!(start_of_escape(&position, escape).len(), drawn, "{escape:?}");
+            assert_eq!(start_of_escape(&position, 0, escape).len(), drawn, "{escape:?}");
         }
     }
 }

@@ -35,7 +35,7 @@ struct Round {
 const SCHEDULE: &[(u64, Round)] = &[
     (4, Round { games: 600, work: 3_000, learning_rate: 2e-3 }),
     (8, Round { games: 800, work: 15_000, learning_rate: 1e-3 }),
-    (8, Round { games: 1000, work: 50_000, learning_rate: 3e-4 }),
+    (4, Round { games: 1000, work: 50_000, learning_rate: 3e-4 }),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -89,13 +89,15 @@ fn detour(position: &Position, rng: &mut Rng) -> Option<Position> {
     let mut position = position.clone();
     for _ in 0..=rng.below(6) {
         let seats = 0..position.snakes.len();
-        let moves = Vec::from_iter(seats.map(|seat| BuiltInBot::Random.choose(&position, seat, rng)));
+        let moves =
+            Vec::from_iter(seats.map(|seat| BuiltInBot::Random.choose(&position, seat, rng)));
         position.step(&moves).ok()?;
     }
     (!position.is_over()).then_some(position)
 }
 
 fn samples_of(position: &Position, chances: &[f32]) -> Vec<Sample> {
-    let sample = |seat| Sample { features: Champion::features(position, seat), chance: chances[seat] };
+    let sample =
+        |seat| Sample { features: Champion::features(position, seat), chance: chances[seat] };
     position.living().map(|(seat, _)| sample(seat)).collect()
 }

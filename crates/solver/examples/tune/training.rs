@@ -50,8 +50,9 @@ impl Trainer {
     fn add_gradient(&self, sample: &Sample, gradient: &mut Network) {
         let hidden = self.network.hidden(&sample.features);
         let error = sigmoid(self.network.log_odds(&hidden)) - sample.chance;
-        let hidden_errors =
-            array::from_fn(|unit| f32::from(hidden[unit] > 0.0) * error * self.network.output[unit]);
+        let hidden_errors = array::from_fn(|unit| {
+            f32::from(hidden[unit] > 0.0) * error * self.network.output[unit]
+        });
         add_scaled(&mut gradient.output, &hidden, error);
         add_scaled(&mut gradient.bias, &hidden_errors, 1.0);
         for (row, &feature) in gradient.input.iter_mut().zip(&sample.features) {

@@ -7,7 +7,10 @@ mod moves;
 mod replies;
 mod strong;
 
-use snake_shared::engine::{Direction, Position, Rng, Seed};
+use snake_shared::{
+    engine::{Direction, Position, Rng, Seed},
+    wire::{Player, PlayerKind},
+};
 
 use self::{
     alpha_beta::Resumable,
@@ -42,7 +45,8 @@ pub struct Deliberation {
 
 impl BuiltInBot {
     /// Every bot, from the weakest to the strongest.
-    pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Careful, Self::Strong, Self::Champion];
+    pub const ALL: &[Self] =
+        &[Self::Random, Self::Greedy, Self::Careful, Self::Strong, Self::Champion];
 
     pub const fn name(self) -> &'static str {
         match self {
@@ -57,6 +61,11 @@ impl BuiltInBot {
     /// Finds a bot by name, ignoring case and surrounding spaces.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|bot| name.trim().eq_ignore_ascii_case(bot.name()))
+    }
+
+    /// The built-in bot that `player` is, if any.
+    pub fn of(player: &Player) -> Option<Self> {
+        Self::from_name(&player.name).filter(|_| player.kind == PlayerKind::Bot)
     }
 
     /// Chooses the move for `seat`, breaking ties with `rng`. It never reverses: a snake with no
@@ -133,5 +142,7 @@ pub(crate) fn moves_by_promise(position: &Position, seat: usize) -> Vec<Directio
     let mut search = alpha_beta::start(position, seat, &moves, Handwritten, strong::WORK / 4);
     while moves.len() > 1 && !search.advance() {}
     let ranked = search.ranking().iter().map(|&(direction, _)| direction);
-    ranked.chain(Direction::ALL.into_iter().filter(|direction| !moves.contains(direction))).collect()
+    ranked
+        .chain(Direction::ALL.into_iter().filter(|direction| !moves.contains(direction)))
+        .collect()
 }

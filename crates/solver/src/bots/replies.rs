@@ -21,7 +21,9 @@ pub fn replies<const N: usize>(
     depth: u8,
 ) -> Replies {
     let mut replies = Replies::from_iter([JointMove::default()]);
-    for (rank, (distance, rival)) in simulator.rivals_by_distance(node, seat).into_iter().enumerate() {
+    for (rank, (distance, rival)) in
+        simulator.rivals_by_distance(node, seat).into_iter().enumerate()
+    {
         let moves = simulator.safe_moves(node, rival, obstacles);
         let is_searched = rank == 0 || (rank < SEARCHED_RIVALS && distance <= 2 * u32::from(depth));
         let first = if is_searched {

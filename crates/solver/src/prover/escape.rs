@@ -2,11 +2,9 @@
 
 use snake_shared::engine::{Direction, EndReason, Position, Rng, Seed};
 
-use super::{
-    search::Search,
-};
-use crate::work::{OutOfWork, WorkBudget};
+use super::search::Search;
 use crate::autopilot::{self, Autopilot};
+use crate::work::{OutOfWork, WorkBudget};
 
 /// Each attempt takes another way out, and gives the autopilot longer.
 const ATTEMPTS: usize = 12;

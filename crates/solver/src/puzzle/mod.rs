@@ -7,6 +7,7 @@ mod explorer;
 mod moves;
 mod recipe;
 
+use serde::{Deserialize, Serialize};
 use snake_shared::engine::{Direction, Position, Rng, Seed, Size};
 
 use self::{
@@ -25,7 +26,7 @@ pub const SIDE: i64 = 10;
 const GAMES_PER_RECIPE: usize = 10;
 
 /// A position with two or three moves that do not die at once, of which all but one are lost.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Puzzle {
     pub number: u32,
     /// The position to solve, on turn 0 and with a score of 0.

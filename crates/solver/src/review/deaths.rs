@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Cause, Death, Direction, Position},
-    record::Record,
     wire::Step,
 };
 
@@ -111,34 +110,42 @@ struct LastChance {
     better: Option<Direction>,
 }
 
-/// Reviews each death of a match that has been verified, in seat order.
-pub fn review(record: &Record) -> Vec<Elimination> {
-    let mut position = record.start.clone();
-    let mut recent = VecDeque::new();
-    let mut deaths = Vec::new();
-    for step in &record.turns {
-        if recent.len() == MAX_TURNS_BACK {
-            recent.pop_front();
-        }
-        recent.push_back((position.clone(), step));
-        _ = step.apply(&mut position);
-        for (seat, snake) in position.snakes.iter().enumerate() {
-            if let Some(death) = snake.death.filter(|death| death.turn == position.turn) {
-                deaths.push((seat, death, Vec::from(recent.clone())));
+impl Elimination {
+    /// Reviews each death of the match that `turns` play from `start`, in seat order. The turns must
+    /// be legal.
+    pub fn all_in(start: &Position, turns: &[Step]) -> Vec<Self> {
+        let mut position = start.clone();
+        let mut recent = VecDeque::new();
+        let mut deaths = Vec::new();
+        for step in turns {
+            if recent.len() == MAX_TURNS_BACK {
+                recent.pop_front();
+            }
+            recent.push_back((position.clone(), step));
+            _ = step.apply(&mut position);
+            for (seat, snake) in position.snakes.iter().enumerate() {
+                if let Some(death) = snake.death.filter(|death| death.turn == position.turn) {
+                    deaths.push((seat, death, Vec::from(recent.clone())));
+                }
             }
         }
+
+        let mut work = WorkBudget::new(WORK);
+        let mut findings = Findings::default();
+        let mut reviews = Vec::new();
+        while let Some((seat, death, turns)) = deaths.pop() {
+            let share = work.left() / (deaths.len() + 1);
+            let mut inquest = Inquest { seat, death, turns: &turns, findings: &mut findings };
+            reviews.push(work.limited(share, |work| inquest.hold(work)));
+        }
+        reviews.sort_by_key(|review| review.snake);
+        reviews
     }
 
-    let mut work = WorkBudget::new(WORK);
-    let mut findings = Findings::default();
-    let mut reviews = Vec::new();
-    while let Some((seat, death, turns)) = deaths.pop() {
-        let share = work.left() / (deaths.len() + 1);
-        let mut inquest = Inquest { seat, death, turns: &turns, findings: &mut findings };
-        reviews.push(work.limited(share, |work| inquest.hold(work)));
+    /// The turn from which to play again: the last safe one, or else the one before the death.
+    pub fn turn_to_retry(&self) -> u32 {
+        self.last_safe_turn.unwrap_or(self.turn - 1)
     }
-    reviews.sort_by_key(|review| review.snake);
-    reviews
 }
 
 /// The search for the cause of one death.
@@ -158,7 +165,9 @@ impl Inquest<'_> {
         }
         for least_horizon in LEAST_HORIZONS {
             let share = work.left() / 2;
-            if let Ok(Some(chance)) = work.limited(share, |work| self.walk_back(least_horizon, work)) {
+            if let Ok(Some(chance)) =
+                work.limited(share, |work| self.walk_back(least_horizon, work))
+            {
                 let (position, step) = &self.turns[chance.index];
                 review.last_safe_turn = Some(position.turn);
                 review.played = Some(step.moves[self.seat]);
@@ -207,7 +216,8 @@ impl Inquest<'_> {
             let horizon = least_horizon.max(turn_to_reach - position.turn).min(MAX_HORIZON);
             let played = step.moves[self.seat];
             let mut prover = Prover { position, seat: self.seat, findings: self.findings, work };
-            let others = moves_by_promise(position, self.seat).into_iter().filter(|&it| it != played);
+            let others =
+                moves_by_promise(position, self.seat).into_iter().filter(|&it| it != played);
             for direction in [played].into_iter().chain(others) {
                 let Some(turns) = prover.killable_in(direction, horizon)? else {
                     let better = (direction != played).then_some(direction);
@@ -228,7 +238,8 @@ impl Inquest<'_> {
         let (verdict, line) = match self.turns.get(chance.index + 1) {
             None => (DeathVerdict::Blunder, Vec::new()),
             Some((position, _)) => {
-                let mut prover = Prover { position, seat: self.seat, findings: self.findings, work };
+                let mut prover =
+                    Prover { position, seat: self.seat, findings: self.findings, work };
                 match prover.forced_kill(chance.horizon - 1) {
                     Ok(Some(line)) => (DeathVerdict::Trapped, line),
                     Ok(None) => (DeathVerdict::Outguessed, Vec::new()),

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, EndReason, Seed},
     record::Record,
-    wire::Step,
+    wire::{Player, Step},
 };
 
 pub use self::deaths::{DeathVerdict, Elimination};
 use crate::{
+    bots::BuiltInBot,
     history::History,
     prover::{self, Judgement},
     work::WorkBudget,
@@ -80,8 +81,18 @@ impl Review {
                 Self::of_loss(record, &history, seed)
             }
             Some(_) => Self::default(),
-            None => Self { deaths: deaths::review(record), ..Self::default() },
+            None => Self {
+                deaths: Elimination::all_in(&record.start, &record.turns),
+                ..Self::default()
+            },
         })
+    }
+
+    /// The death in a match that is likeliest to interest whoever looks at it: the latest, except
+    /// that a built-in bot's comes after any other. `players` is in seat order.
+    pub fn main_death(&self, players: &[Player]) -> Option<&Elimination> {
+        let is_built_in = |snake: usize| players.get(snake).and_then(BuiltInBot::of).is_some();
+        self.deaths.iter().max_by_key(|death| (!is_built_in(death.snake), death.turn))
     }
 
     /// Whether the move that was `played` is proved to have lost the game.

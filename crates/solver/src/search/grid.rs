@@ -100,6 +100,9 @@ impl<const N: usize> Grid<N> {
     }
 }
 
-fn select<const N: usize>(cells: &[CellFacts], is_member: impl Fn(&CellFacts) -> bool) -> Bitboard<N> {
+fn select<const N: usize>(
+    cells: &[CellFacts],
+    is_member: impl Fn(&CellFacts) -> bool,
+) -> Bitboard<N> {
     (0..).zip(cells).filter(|(_, facts)| is_member(facts)).map(|(index, _)| index).collect()
 }

@@ -36,7 +36,9 @@ impl Seats {
     /// Every subset, beginning with the empty one.
     pub fn subsets(self) -> impl Iterator<Item = Self> {
         let next = move |subset: &Self| Some(Self(subset.0.wrapping_sub(self.0) & self.0));
-        std::iter::successors(Some(Self::NONE), move |subset| next(subset).filter(|it| !it.is_empty()))
+        std::iter::successors(Some(Self::NONE), move |subset| {
+            next(subset).filter(|it| !it.is_empty())
+        })
     }
 }
 

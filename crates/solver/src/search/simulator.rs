@@ -1,9 +1,7 @@
 //! Playing a turn on bitboards.
 
 use arrayvec::ArrayVec;
-use snake_shared::engine::{
-    ARENA_MAX_TURNS, Direction, FULL_HEALTH, MAX_SEATS, Position, Ruleset, Snake,
-};
+use snake_shared::engine::{ARENA_MAX_TURNS, Direction, FULL_HEALTH, MAX_SEATS, Position, Ruleset};
 
 use super::{Bitboard, CellIndex, Grid, JointMove, MoveSet, Seats, hash};
 
@@ -72,8 +70,8 @@ impl<const N: usize> Simulator<N> {
         };
         let mut trails = vec![Vec::new(); position.snakes.len()];
         for (seat, snake) in position.living() {
-            let stacked = stacked_segments(snake);
-            let cells = snake.body.iter().rev().skip(stacked).map(|&cell| grid.index(cell));
+            let cells = snake.cells().rev().map(|cell| grid.index(cell));
+            let stacked = snake.body.len() - cells.clone().count();
             root.occupied |= cells.clone().collect();
             trails[seat] = cells.chain([0; MAX_PLIES as usize]).collect();
             root.snakes[seat] = SnakeState {
@@ -91,7 +89,11 @@ impl<const N: usize> Simulator<N> {
             rules,
             final_survivors: usize::from(trails.len() > 1 && rules.min_seats() > 1),
             trails,
-            last_ply: if has_limit { ARENA_MAX_TURNS.saturating_sub(position.turn) } else { u32::MAX },
+            last_ply: if has_limit {
+                ARENA_MAX_TURNS.saturating_sub(position.turn)
+            } else {
+                u32::MAX
+            },
         };
         (simulator, root)
     }
@@ -292,13 +294,6 @@ impl<const N: usize> Node<N> {
 /// Only a Battlesnake log, which may start anywhere, can have a position that fails this.
 pub fn can_simulate(position: &Position) -> bool {
     let mut is_taken = vec![false; position.board.area()];
-    position.living().all(|(_, snake)| {
-        let mut cells = snake.body.iter().rev().skip(stacked_segments(snake));
-        cells.all(|&cell| !std::mem::replace(&mut is_taken[position.board.index(cell)], true))
-    })
-}
-
-/// How many segments lie on the tail's cell besides the tail.
-fn stacked_segments(snake: &Snake) -> usize {
-    snake.body.iter().rev().skip(1).take_while(|&&cell| cell == snake.tail()).count()
+    let mut cells = position.living().flat_map(|(_, snake)| snake.cells());
+    cells.all(|cell| !std::mem::replace(&mut is_taken[position.board.index(cell)], true))
 }

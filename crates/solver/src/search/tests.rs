@@ -1,44 +1,10 @@
 //! The simulator against the engine, which defines the rules.
 
-use proptest::{prelude::*, test_runner::RngSeed};
-use snake_shared::engine::{
-    ARENA_MAX_TURNS, Cell, Direction, MAX_SEATS, Position, Rng, Ruleset, Seed, Size,
-};
+use proptest::prelude::*;
+use snake_shared::engine::{Cell, Direction, MAX_SEATS, Position, Rng, Ruleset, Seed, Size};
 
 use super::*;
-use crate::bots::BuiltInBot;
-
-/// A position from a game of careful bots, with more food, hazards and hunger than a game has.
-fn position(rules: Ruleset, width: u8, height: u8, seats: usize, rng: &mut Rng) -> Position {
-    let seed = Seed::from_bits(rng.next_u64());
-    let height = if rules.is_match() { width } else { height };
-    let size = Size::new(width.into(), height.into()).unwrap();
-    let mut position = rules.start(seed, size, seats.max(rules.min_seats())).unwrap();
-    for _ in 0..rng.below(60) {
-        let seats = 0..position.snakes.len();
-        let moves = Vec::from_iter(seats.map(|seat| BuiltInBot::Careful.choose(&position, seat, rng)));
-        let mut next = position.clone();
-        seed.play(&mut next, &moves).unwrap();
-        if !next.is_over() {
-            position = next;
-        }
-    }
-    for _ in 0..rng.below(position.board.area() / 4) {
-        position.food.extend(rng.pick(&position.free_cells()));
-    }
-    if rules.is_match() && rng.below(2) == 0 {
-        let cells = Vec::from_iter(position.board.cells());
-        let hazards = Vec::from_iter((0..cells.len() / 2).filter_map(|_| rng.pick(&cells)));
-        position.board.set_hazards(&hazards);
-        position.board.set_hazard_damage(rng.below(30) as i16 - 10);
-        position.turn = ARENA_MAX_TURNS - 1 - rng.below(40) as u32;
-        position.is_endless = rng.below(2) == 0;
-        for snake in &mut position.snakes {
-            snake.health = 1 + rng.below(40) as u8;
-        }
-    }
-    position
-}
+use crate::testing::{position, seeded};
 
 fn assert_same<const N: usize>(simulator: &Simulator<N>, node: &Node<N>, position: &Position) {
     let grid = &simulator.grid;
@@ -50,7 +16,8 @@ fn assert_same<const N: usize>(simulator: &Simulator<N>, node: &Node<N>, positio
     assert_eq!(node.occupied, set(bodies.collect()));
     for (seat, snake) in position.living() {
         let state = &node.snakes[seat];
-        let mut body = Vec::from_iter(simulator.body(node, seat).iter().rev().map(|&it| grid.cell(it)));
+        let mut body =
+            Vec::from_iter(simulator.body(node, seat).iter().rev().map(|&it| grid.cell(it)));
         body.extend(vec![snake.tail(); state.stacked.into()]);
         assert_eq!(snake.body, body);
         assert_eq!((grid.cell(state.head), state.health), (snake.head(), snake.health));
@@ -81,7 +48,8 @@ fn explore<const N: usize>(
         let mut next = position.clone();
         if next.step(&moves).is_ok() {
             let with = |joint: JointMove, (seat, &direction)| joint.with(seat, direction);
-            let child = simulator.step(node, moves.iter().enumerate().fold(JointMove::default(), with));
+            let child =
+                simulator.step(node, moves.iter().enumerate().fold(JointMove::default(), with));
             assert_ne!(child.key(), node.key());
             explore(simulator, &child, &next, rng);
         }
@@ -89,12 +57,7 @@ fn explore<const N: usize>(
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1500,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn a_step_equals_the_engines(

@@ -77,7 +77,8 @@ impl<const N: usize> Cloud<N> {
 
     /// The cloud's part of a position's key.
     pub fn key(&self) -> u64 {
-        hash([self.seat as u16, self.meals, self.vacated, self.age]).wrapping_mul(self.reach.key() | 1)
+        hash([self.seat as u16, self.meals, self.vacated, self.age])
+            .wrapping_mul(self.reach.key() | 1)
     }
 
     fn move_tail(&mut self, simulator: &Simulator<N>) {

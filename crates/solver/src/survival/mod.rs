@@ -6,6 +6,8 @@
 mod cloud;
 mod replies;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use snake_shared::engine::{Direction, Position};
 
@@ -40,7 +42,11 @@ pub struct Prover<'a> {
 impl Prover<'_> {
     /// The fewest turns in which rivals who see the snake's moves can kill it after `first`, that
     /// move included. It is `None` if the move is safe to `horizon`.
-    pub fn killable_in(&mut self, first: Direction, horizon: u32) -> Result<Option<u32>, OutOfWork> {
+    pub fn killable_in(
+        &mut self,
+        first: Direction,
+        horizon: u32,
+    ) -> Result<Option<u32>, OutOfWork> {
         with_words!(self.position.board, WORDS => {
             let mut search = self.search::<WORDS>()?;
             let kill = deepen(&mut search, Foresight::Rivals, Some(first), horizon)?;

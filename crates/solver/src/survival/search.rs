@@ -89,7 +89,17 @@ impl<'a, const N: usize> Search<'a, N> {
         work: &'a mut WorkBudget,
     ) -> Self {
         let foresight = Foresight::Rivals;
-        Self { simulator, root, seat, turn, findings, work, foresight, searched: Seats::NONE, salt: 0 }
+        Self {
+            simulator,
+            root,
+            seat,
+            turn,
+            findings,
+            work,
+            foresight,
+            searched: Seats::NONE,
+            salt: 0,
+        }
     }
 
     pub fn rivals(&self) -> usize {
@@ -164,7 +174,8 @@ impl<'a, const N: usize> Search<'a, N> {
         if finding.dies_in.is_some_and(|dies_in| u32::from(dies_in) <= turns) {
             return Ok(false);
         }
-        let survives = self.outruns_everyone(state, turns)? || self.expand(state, turns, &mut finding)?;
+        let survives =
+            self.outruns_everyone(state, turns)? || self.expand(state, turns, &mut finding)?;
         if survives {
             finding.lasts = turns as u8;
         } else {
@@ -175,7 +186,12 @@ impl<'a, const N: usize> Search<'a, N> {
     }
 
     /// Searches each pair of a move and a reply, and notes in `finding` which ones decided.
-    fn expand(&mut self, state: &State<N>, turns: u32, finding: &mut Finding) -> Result<bool, OutOfWork> {
+    fn expand(
+        &mut self,
+        state: &State<N>,
+        turns: u32,
+        finding: &mut Finding,
+    ) -> Result<bool, OutOfWork> {
         let moves = self.ordered_moves(state, turns, finding.saving_move)?;
         if self.foresight == Foresight::Snake {
             let hint = &mut finding.killing_replies[0];
@@ -254,7 +270,12 @@ impl<'a, const N: usize> Search<'a, N> {
     ///
     /// A cloud may have eaten the food that a searched rival goes for, or may kill that rival.
     /// Either could change what the rival does to the snake, so each case is searched.
-    fn survives_turn(&mut self, state: &State<N>, moves: JointMove, turns: u32) -> Result<bool, OutOfWork> {
+    fn survives_turn(
+        &mut self,
+        state: &State<N>,
+        moves: JointMove,
+        turns: u32,
+    ) -> Result<bool, OutOfWork> {
         let node = &state.node;
         let mut targets = [0; MAX_SEATS];
         let mut threatened = Seats::NONE;
@@ -262,7 +283,9 @@ impl<'a, const N: usize> Search<'a, N> {
         for cloud in &state.clouds {
             for rival in node.living.without(self.seat).iter() {
                 let head = node.snakes[rival].head;
-                let Some(target) = self.simulator.grid.step(head, moves.of(rival)) else { continue };
+                let Some(target) = self.simulator.grid.step(head, moves.of(rival)) else {
+                    continue;
+                };
                 targets[rival] = target;
                 if cloud.threat(&self.simulator).contains(target) {
                     threatened = threatened.with(rival);
@@ -333,7 +356,12 @@ impl<'a, const N: usize> Search<'a, N> {
     }
 
     /// Looks for a path among clouds alone, and keeps away from them where it has a choice.
-    fn walk(&mut self, state: &State<N>, turns: u32, steps_left: &mut u32) -> Result<bool, OutOfWork> {
+    fn walk(
+        &mut self,
+        state: &State<N>,
+        turns: u32,
+        steps_left: &mut u32,
+    ) -> Result<bool, OutOfWork> {
         if turns == 0 {
             return Ok(true);
         }
@@ -376,7 +404,8 @@ impl<'a, const N: usize> Search<'a, N> {
         let grid = &self.simulator.grid;
         let head = node.snakes[self.seat].head;
         let neck = self.simulator.body(node, self.seat).iter().rev().nth(1).copied();
-        let safe_moves = self.simulator.safe_moves(node, self.seat, &self.simulator.obstacles(node));
+        let safe_moves =
+            self.simulator.safe_moves(node, self.seat, &self.simulator.obstacles(node));
         let mut blocked = *node;
         for cloud in &state.clouds {
             blocked.occupied |= cloud.threat(&self.simulator);
@@ -390,7 +419,8 @@ impl<'a, const N: usize> Search<'a, N> {
                     let mut moved = blocked;
                     moved.snakes[self.seat].head = target;
                     moved.occupied.insert(target);
-                    let territory = Territory::of(&self.simulator, &moved, self.seat, Ordering::Less, turns);
+                    let territory =
+                        Territory::of(&self.simulator, &moved, self.seat, Ordering::Less, turns);
                     u32::MAX / 2 - territory.own.cells.len()
                 }
                 None if target == neck => u32::MAX,

@@ -121,6 +121,35 @@ fn strong_beats_greedy_and_careful() {
 }
 
 #[test]
+fn the_champion_takes_a_kill_and_keeps_out_of_a_dead_end() {
+    let kill = arena(&[&[(1, 1), (2, 1), (3, 1), (4, 1)], &[(0, 0), (1, 0), (2, 0)]], &[(1, 2)]);
+    assert_eq!(choices(BuiltInBot::Champion, &kill), [Left]);
+    let hook: Cells = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5)];
+    assert_eq!(choices(BuiltInBot::Champion, &arena(&[hook, &[(5, 5); 3]], &[(1, 0)])), [Right]);
+}
+
+#[test]
+fn the_champion_beats_strong() {
+    assert_eq!(wins([BuiltInBot::Champion, BuiltInBot::Strong], 7, 2), [2, 0]);
+}
+
+#[test]
+fn a_turn_of_champions_takes_no_more_slices_with_more_seats() {
+    let slices = |seats: usize| {
+        let seed = Seed::from_bits(1);
+        let position = Ruleset::ARENA.start(seed, size(19, 19), seats).unwrap();
+        let slices_of = |seat| {
+            let mut deliberation = BuiltInBot::Champion.deliberate(&position, seat, seed);
+            (1..).find(|_| deliberation.advance().is_some()).unwrap()
+        };
+        (0..seats).map(slices_of).sum::<usize>()
+    };
+    assert!(slices(2) > 10);
+    // Each bot may begin one slice that it does not fill.
+    assert!(slices(8) <= slices(2) + 8);
+}
+
+#[test]
 fn careful_beats_greedy() {
     let [careful, greedy] = wins([BuiltInBot::Careful, BuiltInBot::Greedy], 11, 100);
     assert!(careful > 2 * greedy, "{careful} to {greedy}");

@@ -4,6 +4,8 @@ mod autopilot;
 mod bots;
 mod brute_force;
 mod history;
+mod match_brute_force;
+mod match_review;
 mod modes;
 mod prover;
 mod puzzles;

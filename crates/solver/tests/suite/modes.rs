@@ -7,8 +7,8 @@ use snake_solver::{
     bots::BuiltInBot::{self, Careful, Greedy, Random, Strong},
     history::History,
     prover::{Judgement, judge, longest_walk},
-    work::WorkBudget,
     review::Review,
+    work::WorkBudget,
 };
 
 use crate::{

@@ -16,6 +16,8 @@ pub struct ArenaJson {
     pace_ms: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     move_timeout_ms: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from_turn: Option<u32>,
 }
 
 /// A seat's latency, and whether it missed its move, come back when the turns are replayed.
@@ -36,14 +38,16 @@ struct SeatJson {
 }
 
 impl From<Arena> for ArenaJson {
-    fn from(Arena { seats, turn_timeout_s, pace_ms, move_timeout_ms }: Arena) -> Self {
-        Self { seats: convert_all(seats), turn_timeout_s, pace_ms, move_timeout_ms }
+    fn from(Arena { seats, turn_timeout_s, pace_ms, move_timeout_ms, from_turn }: Arena) -> Self {
+        Self { seats: convert_all(seats), turn_timeout_s, pace_ms, move_timeout_ms, from_turn }
     }
 }
 
 impl From<ArenaJson> for Arena {
-    fn from(ArenaJson { seats, turn_timeout_s, pace_ms, move_timeout_ms }: ArenaJson) -> Self {
-        Self { seats: convert_all(seats), turn_timeout_s, pace_ms, move_timeout_ms }
+    fn from(
+        ArenaJson { seats, turn_timeout_s, pace_ms, move_timeout_ms, from_turn }: ArenaJson,
+    ) -> Self {
+        Self { seats: convert_all(seats), turn_timeout_s, pace_ms, move_timeout_ms, from_turn }
     }
 }
 

@@ -19,6 +19,8 @@ pub struct PositionJson {
     food: Vec<Cell>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     walls: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hazards: Vec<Cell>,
     #[serde(skip_serializing_if = "Option::is_none")]
     end_reason: Option<EndReason>,
 }
@@ -51,6 +53,7 @@ impl From<Position> for PositionJson {
             snakes: convert_all(snakes),
             food,
             walls: board.walls().to_vec(),
+            hazards: board.hazards().to_vec(),
             end_reason,
         }
     }
@@ -60,10 +63,12 @@ impl TryFrom<PositionJson> for Position {
     type Error = SizeError;
 
     fn try_from(json: PositionJson) -> Result<Self, SizeError> {
-        let PositionJson { rules, width, height, turn, snakes, food, walls, end_reason } = json;
+        let PositionJson { rules, width, height, turn, snakes, food, walls, hazards, end_reason } =
+            json;
         let size = Size::new(width, height)?;
         let mut position = Self::new(rules, size, convert_all(snakes), food);
         position.board.set_walls(&walls);
+        position.board.set_hazards(&hazards);
         Ok(Self { turn, end_reason, ..position })
     }
 }

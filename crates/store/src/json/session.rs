@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 use snake_game::{
-    BotReport, Fingerprint, Guest, Identity, PendingMove,
+    BotReport, Fingerprint, Guest, Identity, PendingMove, PuzzleAttempt,
     ranking::{RankingFlags, RatingFlags},
     snapshot::{ClassicSecrets, MatchSecrets, PageDriver, SeatSecrets, Session, SessionKind},
 };
@@ -53,6 +53,9 @@ struct PrivateJson {
     flags: FlagsJson,
     host_key: Option<String>,
     seats: Vec<SeatSecretsJson>,
+    /// A puzzle's answer, and the first move once it is made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    puzzle: Option<(Direction, Option<Direction>)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -121,13 +124,14 @@ impl From<Session> for SessionJson {
         let starter = starter.map(Into::into);
         match kind {
             SessionKind::Classic { control, secrets } => {
-                let ClassicSecrets { client_name, last_driver, pages, flags } = secrets;
+                let ClassicSecrets { client_name, last_driver, pages, flags, puzzle } = secrets;
                 let RankingFlags { has_chat_step, has_unclocked_step, slow_steps } = flags;
                 let private = PrivateJson {
                     client_name,
                     starter,
                     last_driver: last_driver.map(Into::into),
                     pages: convert_all(pages),
+                    puzzle: puzzle.map(|PuzzleAttempt { answer, played }| (answer, played)),
                     flags: FlagsJson {
                         has_chat_step,
                         has_unclocked_step,
@@ -169,6 +173,7 @@ impl TryFrom<SessionJson> for Session {
                     client_name: private.client_name,
                     last_driver: private.last_driver.map(Into::into),
                     pages: convert_all(private.pages),
+                    puzzle: private.puzzle.map(|(answer, played)| PuzzleAttempt { answer, played }),
                     flags: RankingFlags { has_chat_step, has_unclocked_step, slow_steps },
                 },
             },

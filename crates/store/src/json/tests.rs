@@ -127,6 +127,7 @@ fn the_session_of_a_classic_game() {
         stop_at_score: Some(100),
     };
     let secrets = ClassicSecrets {
+        puzzle: None,
         client_name: Some("Ada".into()),
         last_driver: Some(ada()),
         pages: vec![PageDriver { identity: identity(), player: ada() }],
@@ -188,7 +189,13 @@ fn the_session_of_a_match() {
     let secrets_of_reserved =
         SeatSecrets { key: Some("g.b".into()), guest: Guest::Client, ..SeatSecrets::default() };
     let kind = SessionKind::Match {
-        arena: Arena { seats, turn_timeout_s: 60, pace_ms: Some(250), move_timeout_ms: Some(90) },
+        arena: Arena {
+            seats,
+            turn_timeout_s: 60,
+            pace_ms: Some(250),
+            move_timeout_ms: Some(90),
+            from_turn: None,
+        },
         secrets: MatchSecrets {
             host_key: "g.h".into(),
             seats: vec![secrets_of_taken, secrets_of_reserved, SeatSecrets::default()],

@@ -12,7 +12,7 @@ pub const APPLICATION_ID: i64 = 0x534E_414B;
 pub const VERSION: usize = MIGRATIONS.len();
 
 /// Migration `n` takes the schema from version `n` to `n + 1`. A released migration never changes.
-const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 7] = [
+const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 8] = [
     |db| db.execute_batch(include_str!("1.sql")),
     |db| db.execute_batch(include_str!("2.sql")).and_then(|()| room_names::compose(db)),
     |db| db.execute_batch(include_str!("3.sql")).and_then(|()| tallies::count(db)),
@@ -20,6 +20,8 @@ const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 7] = [
     |db| db.execute_batch(include_str!("5.sql")),
     |db| db.execute_batch(include_str!("6.sql")),
     |db| db.execute_batch(include_str!("7.sql")),
+    // No table changes, but `games.start` can now hold a match, which version 7 calls damage.
+    |_| Ok(()),
 ];
 
 /// Brings a store of `version` up to date, in one transaction.

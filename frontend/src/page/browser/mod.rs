@@ -15,6 +15,7 @@ pub mod storage;
 mod swipe;
 pub mod task;
 pub mod wake_lock;
+pub mod worker;
 
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{

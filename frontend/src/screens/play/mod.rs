@@ -27,7 +27,7 @@ use snake_shared::{
     ids::GameId,
     wire::{ClientMessage, PageStanding, Problem, RefusalCode, RoomState, ServerMessage, Status},
 };
-use snake_solver::review::Review;
+use snake_solver::review::{Elimination, Review};
 
 pub use self::{
     ask::{Ask, AskAction, Chat},
@@ -52,7 +52,7 @@ use crate::{
     connection::ConnectionEvent,
     live::Speed,
     route::Screen,
-    shell::{Effect, Notice, Setting, Settings, Shell},
+    shell::{Effect, JobId, Notice, Setting, Settings, Shell},
 };
 
 #[derive(Debug)]
@@ -128,6 +128,22 @@ impl PlayScreen {
         self.review.of(self.shown_id()?)?.ready().filter(|review| has_findings(review))
     }
 
+    /// The death that the result of a match explains: this page's own, if it had one.
+    pub fn explained_death(&self, shell: &Shell) -> Option<&Elimination> {
+        let review = self.review()?;
+        let own = review.deaths.iter().find(|death| Some(death.snake) == self.own_snake());
+        let seats = self.shown(shell).room.seats();
+        own.or_else(|| {
+            review.main_death(&Vec::from_iter(seats.iter().filter_map(|it| it.player.clone())))
+        })
+    }
+
+    /// The turn of the replay to which the result's verdict leads.
+    pub(crate) fn turn_of_mistake(&self, shell: &Shell) -> Option<u32> {
+        let in_match = self.explained_death(shell).map(Elimination::turn_to_retry);
+        in_match.or(self.review()?.last_safe_turn)
+    }
+
     /// What to say in place of a review that could not be fetched.
     pub fn review_failure(&self) -> Option<&Notice> {
         self.review.of(self.shown_id()?)?.failure()
@@ -176,6 +192,7 @@ impl PlayScreen {
             action,
             MatchAction::Open { .. }
                 | MatchAction::PlayBot(..)
+                | MatchAction::Retry(_)
                 | MatchAction::PlayModel(_)
                 | MatchAction::InviteFriend
         ) {
@@ -198,6 +215,12 @@ impl PlayScreen {
         } else {
             self.on_greeting = Some((shell.route.room.clone(), action));
         }
+    }
+
+    /// Goes to another room, and acts there.
+    pub(crate) fn arrange_in(&mut self, room: String, action: MatchAction, shell: &mut Shell) {
+        shell.enter(&room);
+        self.on_greeting = Some((room, action));
     }
 
     pub(crate) fn receive(&mut self, message: &ServerMessage, shell: &mut Shell) {
@@ -238,6 +261,12 @@ impl PlayScreen {
     pub(crate) fn receive_review(&mut self, game_id: &GameId, body: &[u8], shell: &mut Shell) {
         self.review.receive(game_id, body, shell.now());
         self.keep_result_in_view(shell);
+    }
+
+    pub(crate) fn receive_answer(&mut self, id: JobId, answer: &str, shell: &mut Shell) {
+        if self.review.receive_answer(id, answer, shell.now()) {
+            self.keep_result_in_view(shell);
+        }
     }
 
     pub(crate) fn on_connection(&mut self, event: ConnectionEvent, shell: &mut Shell) {
@@ -302,12 +331,12 @@ impl PlayScreen {
         let is_taken =
             matches!(problem.code, RefusalCode::MatchInProgress | RefusalCode::NotDriver);
         let own_room = shell.connection.own_room();
-        if let Some(duel @ MatchAction::PlayBot(..)) = self.seating.current_action(shell)
+        if let Some(duel @ (MatchAction::PlayBot(..) | MatchAction::Retry(_))) =
+            self.seating.current_action(shell)
             && is_taken
             && own_room != self.room().room
         {
-            self.on_greeting = Some((own_room.clone(), duel.clone()));
-            return shell.enter(&own_room);
+            return self.arrange_in(own_room, duel.clone(), shell);
         }
         let is_explained = self.seating.on_refusal(problem, self.games.room(), shell)
             || self.panels.ask.on_refusal(problem, shell);

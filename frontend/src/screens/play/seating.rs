@@ -8,7 +8,7 @@ use snake_shared::{
         ServerMessage, Status,
     },
 };
-use snake_solver::bots::BuiltInBot;
+use snake_solver::{bots::BuiltInBot, retry::Retry};
 
 use super::{Games, MatchKey, Phase, SeatKeys, games::mode_field};
 use crate::{
@@ -29,6 +29,8 @@ pub enum MatchAction {
     },
     /// Opens a duel with the bot, and takes the other seat.
     PlayBot(BuiltInBot, Ruleset),
+    /// Plays on from a turn of a finished match, against bots.
+    Retry(Box<Retry>),
     /// Opens a duel, takes one seat, and asks the model to take the other.
     PlayModel(Ruleset),
     /// Opens a duel, takes one seat, and copies the link to the other.
@@ -225,6 +227,10 @@ impl Seating {
             }
             MatchAction::PlayBot(bot, mode) => {
                 vec![open(*mode, 2, Size::ARENA.width(), vec![bot.name().to_owned()], true)]
+            }
+            MatchAction::Retry(retry) => {
+                let Retry { position, seed, snake, bots } = (**retry).clone();
+                vec![ClientMessage::RetryMatch { position, seed, snake, bots }]
             }
             // The model may still have the snake of the game that it was last asked to play.
             MatchAction::PlayModel(mode) => {

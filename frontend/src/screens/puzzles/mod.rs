@@ -5,11 +5,12 @@ mod tests;
 #[cfg(target_arch = "wasm32")]
 pub(super) mod view;
 
+use snake_analyst::Job;
 use snake_shared::{
-    engine::{Cell, Direction, Rng},
+    engine::{Cell, Direction, Position, Rng, Ruleset, Size},
     wire::RoomState,
 };
-use snake_solver::puzzle::{DEPTHS, LAST_NUMBER, Puzzle};
+use snake_solver::puzzle::{DEPTHS, LAST_NUMBER, Puzzle, SIDE};
 
 use crate::{
     app::Key,
@@ -17,7 +18,7 @@ use crate::{
     language::Phrases,
     live::running_state,
     route::Screen,
-    shell::{Effect, Notice, PuzzleRecord, Setting, Shell},
+    shell::{Background, Effect, JobId, Notice, PuzzleRecord, Setting, Shell},
 };
 
 /// Each day has one puzzle of every depth. The puzzle of the day, of depth 10, has this index.
@@ -33,7 +34,10 @@ pub enum PuzzleAction {
 
 #[derive(Debug)]
 pub struct PuzzleScreen {
-    puzzle: Puzzle,
+    number: u32,
+    /// This is absent until the worker has made it, and the board is then empty.
+    puzzle: Option<Puzzle>,
+    generation: Background,
     start: RoomState,
     /// The day on which the puzzle was opened, so that an answer after midnight still counts.
     day: u32,
@@ -58,17 +62,25 @@ impl PuzzleScreen {
         let day = shell.time.today;
         let next = next_number(&shell.settings.puzzles, day);
         let number = number.filter(|&number| number <= LAST_NUMBER).unwrap_or(next);
-        let puzzle = Puzzle::numbered(number);
-        let start = running_state(format!("puzzle {number}").into(), puzzle.position.clone());
-        Self { puzzle, start, day, counts_for_streak: number == next, answer: None }
+        let size = Size::new(SIDE, SIDE).unwrap_or(Size::STANDARD);
+        let empty_board = Position::new(Ruleset::CLASSIC, size, Vec::new(), Vec::new());
+        Self {
+            number,
+            puzzle: None,
+            generation: Background::default(),
+            start: running_state("puzzle".into(), empty_board),
+            day,
+            counts_for_streak: number == next,
+            answer: None,
+        }
     }
 
     pub fn number(&self) -> u32 {
-        self.puzzle.number
+        self.number
     }
 
-    pub fn puzzle(&self) -> &Puzzle {
-        &self.puzzle
+    pub fn puzzle(&self) -> Option<&Puzzle> {
+        self.puzzle.as_ref()
     }
 
     pub fn daily_number(&self) -> u32 {
@@ -113,10 +125,17 @@ impl PuzzleScreen {
     }
 
     pub fn caption(&self, say: &Phrases) -> Caption {
+        let Some(puzzle) = &self.puzzle else {
+            return if self.generation.has_failed() {
+                Caption::banner(say.puzzle_delayed, self.shown())
+            } else {
+                Caption::new(Look::Unseen, say.loading)
+            };
+        };
         match &self.answer {
             // A banner would hide cells that the answer may depend on.
             None => Caption::new(Look::Unseen, say.which_move),
-            Some(answer) if answer.direction == self.puzzle.answer() => {
+            Some(answer) if answer.direction == puzzle.answer() => {
                 Caption::banner(say.right_answer, self.shown())
             }
             Some(answer) if answer.shows_escape => {
@@ -138,8 +157,9 @@ impl PuzzleScreen {
         match (action, self.answer.as_ref().map(|answer| answer.direction)) {
             (PuzzleAction::ChooseCell(cell), _) => {
                 let position = &self.start.position;
-                let head = position.snakes[0].head();
-                if let Some(direction) = position.board.direction_between(head, cell) {
+                let mut choices = self.choices().into_iter();
+                if let Some(direction) = choices.find(|&it| position.next_cell(0, it) == Some(cell))
+                {
                     self.choose(direction, shell);
                 }
             }
@@ -155,9 +175,20 @@ impl PuzzleScreen {
         }
     }
 
-    pub(crate) fn tick(&mut self, now: f64) {
+    pub(crate) fn tick(&mut self, shell: &mut Shell) {
+        if self.generation.is_due(shell.now()) {
+            self.generation.send(&Job::Puzzle(self.number), shell);
+        }
         if let Some(answer) = &mut self.answer {
-            answer.playout.advance(now);
+            answer.playout.advance(shell.now());
+        }
+    }
+
+    pub(crate) fn receive_answer(&mut self, id: JobId, answer: &str, shell: &Shell) {
+        if let Some(puzzle) = self.generation.receive::<Puzzle>(id, answer, shell.now()) {
+            let game_id = format!("puzzle {}", self.number).into();
+            self.start = running_state(game_id, puzzle.position.clone());
+            self.puzzle = Some(puzzle);
         }
     }
 
@@ -172,7 +203,7 @@ impl PuzzleScreen {
         // Another tab may have answered this puzzle since it was opened here.
         self.counts_for_streak = self.number() == next_number(&shell.settings.puzzles, self.day);
         if self.counts_for_streak {
-            let is_right = direction == self.puzzle.answer();
+            let is_right = Some(direction) == self.puzzle().map(Puzzle::answer);
             shell.set(Setting::PuzzleAnswer { is_right, day: self.day });
         }
         shell.perform(Effect::ShowBoard);
@@ -180,14 +211,15 @@ impl PuzzleScreen {
 
     /// Records `direction` as the answer, and plays `trap`, or the escape if there is none.
     fn play_out(&mut self, direction: Direction, trap: Option<Vec<Direction>>, now: f64) {
+        let Some(puzzle) = &self.puzzle else { return };
         let shows_escape = trap.is_none();
-        let moves = trap.unwrap_or_else(|| self.puzzle.escape.clone());
-        let playout = Playout::new(&self.start, self.puzzle.seed, moves, now);
+        let moves = trap.unwrap_or_else(|| puzzle.escape.clone());
+        let playout = Playout::new(&self.start, Some(puzzle.seed), moves, now);
         self.answer = Some(Answer { direction, playout, shows_escape });
     }
 
     fn trap_after(&self, direction: Direction) -> Option<&[Direction]> {
-        self.puzzle.traps.iter().map(Vec::as_slice).find(|trap| trap.first() == Some(&direction))
+        self.puzzle()?.traps.iter().map(Vec::as_slice).find(|trap| trap.first() == Some(&direction))
     }
 }
 

@@ -9,12 +9,12 @@ use crate::{
 impl Page {
     fn open_puzzle(&mut self, number: Option<u32>) -> u32 {
         self.act(Action::Visit(Screen::Puzzles { number }));
-        self.app.puzzle().unwrap().puzzle.number
+        self.app.puzzle().unwrap().number
     }
 
     /// Returns the puzzle's depth, and the streak after it.
     fn answer(&mut self, is_right: bool) -> (u32, u32) {
-        let puzzle = self.app.puzzle().unwrap().puzzle.clone();
+        let puzzle = self.app.puzzle().unwrap().puzzle.clone().unwrap();
         self.press(if is_right { puzzle.answer() } else { puzzle.traps[0][0] });
         (puzzle.depth(), self.app.shell.settings.puzzles.streak)
     }

@@ -1,5 +1,6 @@
 //! The components of the puzzle screen.
 
+use snake_solver::puzzle::depth_of;
 use yew::prelude::*;
 
 use super::{PuzzleAction, PuzzleScreen};
@@ -27,7 +28,7 @@ pub fn PuzzleView() -> Html {
     let figures = html! {
         <>
             {figure(Some("lead"), say.streak, record.streak)}
-            {figure(None, say.depth, screen.puzzle().depth())}
+            {figure(None, say.depth, depth_of(screen.number()))}
             {figure(Some("best"), say.best_streak, record.best_streak)}
         </>
     };
@@ -47,13 +48,12 @@ pub fn PuzzleView() -> Html {
 }
 
 fn below_board(screen: &PuzzleScreen, say: &Phrases) -> Html {
-    let answer = screen.puzzle().answer();
     html! {
         <div class="below">
             if screen.is_answered() {
                 <div class="answered">
-                    if let Some(trap) = screen.trap() {
-                        <p><Text of={(say.trap_lasts)(trap.len() as u32, answer)} /></p>
+                    if let Some((trap, puzzle)) = screen.trap().zip(screen.puzzle()) {
+                        <p><Text of={(say.trap_lasts)(trap.len() as u32, puzzle.answer())} /></p>
                     }
                     <div class="buttons">
                         <Button icon={Shape::PLAY} label={say.play_escape}
@@ -74,7 +74,7 @@ fn card(screen: &PuzzleScreen, say: &Phrases) -> Html {
     let number = screen.number();
     let daily = screen.daily_number();
     html! {
-        <section class="card puzzle" data-number={number.to_string()}>
+        <section class="card puzzle" data-number={screen.puzzle().map(|_| number.to_string())}>
             <h2 class="title">
                 <Text of={(say.puzzle_number)(number)} />
                 if number == daily { <span class="tag gold">{say.daily_puzzle}</span> }

@@ -5,21 +5,24 @@ mod tests;
 #[cfg(target_arch = "wasm32")]
 pub(super) mod view;
 
+use std::borrow::Cow;
+
+use snake_analyst::Job;
 use snake_shared::{
     engine::{Direction, Position, Seed},
     ids::GameId,
     record::{Record, RecordError},
     wire::Status,
 };
-use snake_solver::review::Review;
+use snake_solver::{retry::Retry, review::Review};
 
 use crate::{
     app::Key,
-    board::{Caption, Look, Marks, MoveNote, REPLAY_SPEEDS, Replay, Shown, has_findings},
+    board::{Caption, Look, Marks, MoveNote, REPLAY_SPEEDS, Replay, Shown, Study, has_findings},
     connection::{ConnectionEvent, Load, Resource, failure},
     live::LiveGame,
     route::Screen,
-    shell::{Effect, Notice, Shell},
+    shell::{Background, Effect, JobId, Notice, Shell},
 };
 
 /// How far back Rewind starts, and how far Page Up and Page Down jump.
@@ -37,7 +40,10 @@ pub enum ReplayAction {
     Speed(u32),
     /// Goes to the last safe turn.
     ShowMistake,
-    PlayEscape,
+    /// Marks the death of this snake of a match, and goes to its last safe turn.
+    ShowMistakeOf(usize),
+    /// Plays the escape, or in a match the forced kill.
+    PlayLine,
     /// Copies the Battlesnake request that this snake had.
     CopyRequest(usize),
 }
@@ -59,12 +65,19 @@ pub enum Origin {
     LocalGame,
 }
 
+/// How a finished game is played again.
+pub(crate) enum SecondTry {
+    Classic(Position, Seed),
+    Match(Box<Retry>),
+}
+
 #[derive(Debug)]
 pub struct ReplayScreen {
     origin: Origin,
     replay: Load<Replay>,
     /// When the game may be downloaded again. It is `None` while a download is in flight.
     refresh_at: Option<f64>,
+    analysis: Background,
 }
 
 impl ReplayScreen {
@@ -82,18 +95,22 @@ impl ReplayScreen {
         replay.play_from(0, shell.now());
         shell.perform(Effect::Fetch(Resource::Game(replay.record.game_id.clone())));
         let origin = Origin::File { is_on_relay: false };
-        Ok(Self { origin, replay: Load::Ready(replay), refresh_at: None })
+        Ok(Self::new(origin, Load::Ready(replay)))
     }
 
-    /// Shows a local game on its last safe turn.
-    pub(crate) fn of_local_game(record: Record) -> Self {
+    /// Shows a local game on `turn`, or else at its end.
+    pub(crate) fn of_local_game(record: Record, turn: Option<u32>) -> Self {
         let mut replay = Replay::of(record);
-        replay.show_mistake();
-        Self { origin: Origin::LocalGame, replay: Load::Ready(replay), refresh_at: None }
+        replay.seek(turn.unwrap_or(u32::MAX));
+        Self::new(Origin::LocalGame, Load::Ready(replay))
+    }
+
+    fn new(origin: Origin, replay: Load<Replay>) -> Self {
+        Self { origin, replay, refresh_at: None, analysis: Background::default() }
     }
 
     fn downloading(origin: Origin, shell: &mut Shell) -> Self {
-        let mut screen = Self { origin, replay: Load::Pending, refresh_at: None };
+        let mut screen = Self::new(origin, Load::Pending);
         screen.download(shell);
         screen
     }
@@ -127,6 +144,11 @@ impl ReplayScreen {
         Some(&self.replay()?.study.as_ref()?.review).filter(|review| has_findings(review))
     }
 
+    /// Whether the worker has failed to review the game, and is to be asked again.
+    pub fn is_review_delayed(&self) -> bool {
+        self.analysis.has_failed()
+    }
+
     pub fn shown(&self) -> Option<Shown<'_>> {
         self.replay().map(|replay| Shown {
             room: replay.state(),
@@ -142,6 +164,14 @@ impl ReplayScreen {
             return Marks::default();
         };
         let mut marks = Marks::default();
+        if let Some(death) = replay.study.as_ref().and_then(Study::death) {
+            if death.last_safe_turn == Some(replay.turn()) && death.better.is_some() {
+                marks.seat = death.snake;
+                marks.mistake = death.played;
+                marks.escape.extend(death.better);
+            }
+            return marks;
+        }
         let escape = match &replay.escape {
             Some(playout) => playout.rest(),
             None if review.last_safe_turn == Some(replay.turn()) => {
@@ -197,11 +227,32 @@ impl ReplayScreen {
         }
     }
 
-    /// The position and seed with which a second try from the current turn starts.
-    pub(crate) fn second_try(&self) -> Option<(Position, Seed)> {
-        let replay = self.replay()?;
-        let study = replay.study.as_ref()?;
-        Some((study.position_to_retry(replay.turn())?, study.seed))
+    /// The turn and the snake with which a second try starts. From a turn on which the marked snake
+    /// can no longer move, it starts on the turn that the review points at.
+    pub fn start_of_second_try(&self) -> Option<(u32, usize)> {
+        let replay = self.replay().filter(|replay| replay.record.seed.is_some())?;
+        let death = replay.study.as_ref().and_then(Study::death);
+        let end = death.map_or(replay.last_turn(), |death| death.turn);
+        let turn = if replay.turn() < end {
+            replay.turn()
+        } else {
+            let is_stopped = replay.record.result.end_reason?.is_external() && death.is_none();
+            let last_move = if is_stopped { end } else { end.checked_sub(1)? };
+            replay.study.as_ref()?.turn_of_mistake().unwrap_or(last_move)
+        };
+        Some((turn, death.map_or(0, |death| death.snake)))
+    }
+
+    pub(crate) fn second_try(&self, shell: &Shell) -> Option<SecondTry> {
+        let record = &self.replay()?.record;
+        let (turn, snake) = self.start_of_second_try()?;
+        if record.start.rules.is_classic() {
+            let position = Position { end_reason: None, ..record.state_on(turn)?.position };
+            return Some(SecondTry::Classic(position, record.seed?));
+        }
+        let bots = shell.connection.info().map_or(&[][..], |info| &info.bots);
+        let is_available = |name: &str| bots.iter().any(|bot| bot == name);
+        Some(SecondTry::Match(Retry::of(record, turn, snake, &is_available)?.into()))
     }
 
     pub(crate) fn update(&mut self, action: ReplayAction, shell: &mut Shell) {
@@ -218,6 +269,12 @@ impl ReplayScreen {
                 replay.show_mistake();
                 shell.present_board();
             }
+            ReplayAction::ShowMistakeOf(snake) => {
+                if let Some(study) = &mut replay.study {
+                    study.choose(snake);
+                }
+                self.update(ReplayAction::ShowMistake, shell);
+            }
             ReplayAction::CopyRequest(snake) => {
                 replay.pause();
                 let turn = replay.request_turn(snake);
@@ -227,8 +284,8 @@ impl ReplayScreen {
                     shell.perform(Effect::Copy(json));
                 }
             }
-            ReplayAction::PlayEscape => {
-                replay.play_escape(shell.now());
+            ReplayAction::PlayLine => {
+                replay.play_line(shell.now());
                 shell.perform(Effect::ShowBoard);
             }
         }
@@ -264,6 +321,8 @@ impl ReplayScreen {
             replay.pause();
         }
         self.refresh_at = Some(f64::NEG_INFINITY);
+        // An answer that comes meanwhile is lost.
+        self.analysis = Background::default();
     }
 
     /// Appends the steps that the room's socket has brought, if they belong to this game.
@@ -277,6 +336,9 @@ impl ReplayScreen {
     pub(crate) fn tick(&mut self, live: &LiveGame, shell: &mut Shell) {
         let Some(replay) = self.replay.ready_mut() else { return };
         replay.advance(shell.now());
+        if replay.is_complete() && replay.study.is_none() && self.analysis.is_due(shell.now()) {
+            self.analysis.send(&Job::Analysis(Box::new(Cow::Borrowed(&replay.record))), shell);
+        }
         let is_due = self.refresh_at.is_some_and(|due| due <= shell.now());
         if is_due && shell.is_online() && replay.is_behind(live) {
             self.download(shell);
@@ -294,6 +356,14 @@ impl ReplayScreen {
                 self.download(shell);
             }
             _ => {}
+        }
+    }
+
+    pub(crate) fn receive_answer(&mut self, id: JobId, answer: &str, shell: &Shell) {
+        if let Some(analysis) = self.analysis.receive(id, answer, shell.now())
+            && let Some(replay) = self.replay.ready_mut()
+        {
+            replay.study = Some(Study::new(&replay.record, analysis, replay.turn()));
         }
     }
 
@@ -349,6 +419,7 @@ impl ReplayScreen {
             shell.present_board();
         }
         self.replay = Load::Ready(replay);
+        self.analysis = Background::default();
     }
 }
 

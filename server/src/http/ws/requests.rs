@@ -2,10 +2,11 @@
 
 use snake_game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening, refusal::Refusal};
 use snake_shared::{
-    engine::{Direction, GameKind, Ruleset, Size},
+    engine::{Direction, GameKind, Position, Ruleset, Size},
     record::start_position_error,
     wire::ClientMessage,
 };
+use snake_solver::retry::Retry;
 
 use crate::room::Request;
 
@@ -21,9 +22,7 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
             base.with(Command::Start { opening, player: None, take_over })
         }
         ClientMessage::StartFrom { position, seed, take_over } => {
-            if let Some(error) = start_position_error(&position) {
-                return Err(Refusal::BadArgument(format!("No game can start there: {error}.")));
-            }
+            check_start(&position, GameKind::Classic)?;
             let opening = Opening::Position(position, seed);
             base.with(Command::Start { opening, player: None, take_over })
         }
@@ -57,6 +56,11 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
                 seats_host: join,
             };
             base.with(Command::StartMatch(setup))
+        }
+        ClientMessage::RetryMatch { position, seed, snake, bots } => {
+            check_start(&position, GameKind::Match)?;
+            let retry = Box::new(Retry { position, seed, snake, bots });
+            base.with(Command::RetryMatch { retry, turn_timeout_s: None, seats_host: true })
         }
         ClientMessage::Rematch { game_id } => base.with(Command::Rematch).for_game(Some(game_id)),
         ClientMessage::AddBot { bot } => base.with(Command::AddBot(bot)),
@@ -102,6 +106,17 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
 /// The rules that a message's `mode` asks for.
 pub fn rules_of(kind: GameKind, mode: Option<String>) -> Result<Ruleset, Refusal> {
     Ok(mode.map_or(Ok(kind.default_rules()), |mode| kind.parse_mode(&mode))?)
+}
+
+fn check_start(position: &Position, kind: GameKind) -> Result<(), Refusal> {
+    let error = match (kind, position.rules.kind()) {
+        (GameKind::Classic, GameKind::Match) => Some("it is a match, which needs retry_match"),
+        (GameKind::Match, GameKind::Classic) => Some("it is not a match, so it needs start_from"),
+        _ => start_position_error(position),
+    };
+    error.map_or(Ok(()), |error| {
+        Err(Refusal::BadArgument(format!("No game can start there: {error}.")))
+    })
 }
 
 /// A page names the turn that its move leads to, while a command names the turn that it is made on.

@@ -7,9 +7,10 @@ use snake_battlesnake::{BotMove, MatchEvent, Webhook, WebhookError};
 use snake_game::{BotReport, PendingMove, RoomGame};
 use snake_shared::{
     battlesnake::{Customizations, Request, default_move},
+    engine::{Direction, Seed},
     wire::{Game, PlayerKind, RoomState},
 };
-use snake_solver::bots::BuiltInBot;
+use snake_solver::bots::{BuiltInBot, Deliberation};
 use tokio::{task::JoinSet, time::Instant};
 
 use super::event::ClockEvent;
@@ -44,9 +45,7 @@ impl BotMoves {
                 continue;
             }
             if let Some(bot) = BuiltInBot::from_name(name) {
-                let state = Arc::clone(&state);
-                let direction =
-                    cpu.clone().run(move || bot.deliberate(&state.position, snake, seed).finish());
+                let direction = deliberate(bot, Arc::clone(&state), snake, seed, cpu.clone());
                 self.in_flight.spawn(async move {
                     let choice = direction.await.map(|direction| PendingMove {
                         direction,
@@ -100,13 +99,36 @@ pub fn notify_webhooks_of_end(state: &RoomState, services: &Services) {
     }
 }
 
+/// Runs a built-in bot one slice at a time, so that other rooms can have the core in between.
+async fn deliberate(
+    bot: BuiltInBot,
+    state: Arc<RoomState>,
+    snake: usize,
+    seed: Seed,
+    cpu: CpuShare,
+) -> Option<Direction> {
+    let mut paused = None;
+    loop {
+        let state = Arc::clone(&state);
+        let slice = move || {
+            let mut deliberation: Deliberation =
+                paused.unwrap_or_else(|| bot.deliberate(&state.position, snake, seed));
+            deliberation.advance().ok_or(deliberation)
+        };
+        match cpu.clone().run(slice).await? {
+            Ok(direction) => return Some(direction),
+            Err(deliberation) => paused = Some(deliberation),
+        }
+    }
+}
+
 /// On the first turn, asks the `webhooks` how they look and adds that to `state`, so that each is
 /// told of all the others.
 async fn introduce(
     mut state: Arc<RoomState>,
     webhooks: Vec<(usize, Arc<Webhook>)>,
 ) -> Arc<RoomState> {
-    if state.position.turn > 0 {
+    if !state.is_on_first_turn() {
         return state;
     }
     let looks = join_all(webhooks.iter().map(|(_, webhook)| webhook.customizations())).await;
@@ -121,7 +143,7 @@ async fn introduce(
 async fn ask_webhook(webhook: &Webhook, state: &RoomState, snake: usize) -> BotAnswer {
     let request = Request::new(state, snake);
     let mut look = None;
-    if state.position.turn == 0 {
+    if state.is_on_first_turn() {
         look.clone_from(&state.seats()[snake].customizations);
         notify(webhook, MatchEvent::Start, &request).await;
     }

@@ -7,6 +7,7 @@ use crate::{
     relay::Relay,
     room::Request,
     tools::{
+        arguments::{Kind, Parameter, common::GAME_ID},
         spec::{Impact, Scope, Spec, Waits},
         tool::RoomTool,
     },
@@ -14,7 +15,9 @@ use crate::{
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct GetState {}
+pub struct GetState {
+    turn: Option<u32>,
+}
 
 impl RoomTool for GetState {
     const SPEC: Spec = Spec {
@@ -22,7 +25,9 @@ impl RoomTool for GetState {
         title: "Look at the game",
         description: "Get the board, the score and the safe moves. This changes nothing. The tools \
             that play already return the same state.",
-        own_parameters: &[],
+        own_parameters: &[Parameter::optional("turn", Kind::COUNT)
+            .describe("Show this earlier turn instead. game_id may then name any saved game.")
+            .ignore_zero_if(|raw| !GAME_ID.is_given(raw))],
         scope: Scope::GameOrSeat,
         impact: Impact::Reads,
         waits: Waits::Never,
@@ -30,7 +35,8 @@ impl RoomTool for GetState {
         opens_chat_board: false,
     };
 
-    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
+    async fn request(self, mut base: Request, _: &Relay) -> Result<Request, Refusal> {
+        base.past_turn = self.turn;
         Ok(base)
     }
 }

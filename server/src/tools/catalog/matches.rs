@@ -5,10 +5,11 @@ use snake_game::{Command, MatchSetup, TURN_TIMEOUTS_S, refusal::Refusal};
 use snake_shared::{
     battlesnake::Customizations,
     engine::{ARENA_MIN_SIDE, GameKind, MAX_SEATS, Ruleset, Seed, Size},
+    ids::GameId,
     names::player_name,
 };
 
-use super::start_game::SEED;
+use super::start_game::{FROM_GAME, FROM_TURN, SEED};
 use crate::{
     relay::Relay,
     room::Request,
@@ -34,6 +35,9 @@ pub struct StartMatch {
     height: Option<i64>,
     seed: Option<Seed>,
     turn_timeout_s: Option<u32>,
+    from_game: Option<GameId>,
+    from_turn: Option<u32>,
+    snake: Option<String>,
 }
 
 impl RoomTool for StartMatch {
@@ -53,14 +57,21 @@ impl RoomTool for StartMatch {
                  more.",
             ),
             Parameter::optional("bots", Kind::Names).describe(
-                "Fill seats with these bots: random, greedy, careful, strong, or a registered one.",
+                "Fill seats with these bots: random, greedy, careful, strong, champion, or a \
+                 registered one.",
             ),
             Parameter::optional("width", SIDE).describe("The board is square. The default is 11."),
             Parameter::optional("height", SIDE),
-            SEED,
+            SEED.ignore_zero_if(|raw| FROM_GAME.is_given(raw)),
             Parameter::optional("turn_timeout_s", TURN_TIMEOUT).describe(
                 "A snake that has not moved after this many seconds goes straight on. The default \
                  is 60.",
+            ),
+            FROM_GAME,
+            FROM_TURN,
+            Parameter::optional("snake", Kind::Text).describe(
+                "The letter of the snake to play in from_game. The default is the loser. Bots \
+                 play the others.",
             ),
         ],
         scope: Scope::NewMatch,
@@ -70,7 +81,14 @@ impl RoomTool for StartMatch {
         opens_chat_board: true,
     };
 
-    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
+    async fn request(self, base: Request, relay: &Relay) -> Result<Request, Refusal> {
+        if let Some(game_id) = &self.from_game {
+            return Ok(base.with(self.retry(game_id, relay).await?));
+        }
+        if self.from_turn.is_some() || self.snake.is_some() {
+            let cause = "from_turn and snake need from_game: a finished match's id.";
+            return Err(Refusal::BadArgument(cause.to_owned()));
+        }
         let width = self.width.or(self.height).unwrap_or(Size::ARENA.width().into());
         Ok(base.with(Command::StartMatch(MatchSetup {
             rules: self.mode.unwrap_or(Ruleset::ARENA),
@@ -81,6 +99,39 @@ impl RoomTool for StartMatch {
             turn_timeout_s: self.turn_timeout_s,
             seats_host: false,
         })))
+    }
+}
+
+impl StartMatch {
+    /// `bots` replace the living rivals in seat order. One more plays the retried snake.
+    async fn retry(&self, game_id: &GameId, relay: &Relay) -> Result<Command, Refusal> {
+        let sets_a_board = self.mode.is_some_and(|mode| !mode.is_default())
+            || self.seats.is_some()
+            || self.width.or(self.height).is_some()
+            || self.seed.is_some();
+        if sets_a_board {
+            let cause = "from_game brings its own board and food: leave out mode, seats, width, \
+                height and seed.";
+            return Err(Refusal::BadArgument(cause.to_owned()));
+        }
+        let mut retry =
+            relay.saved_games.retry(game_id, self.from_turn, self.snake.as_deref()).await?;
+        let mut chosen = self.bots.iter().flatten().cloned();
+        let rivals =
+            retry.position.snakes.iter().enumerate().filter(|&(seat, _)| seat != retry.snake);
+        let living = retry.bots.iter_mut().zip(rivals).filter(|(_, (_, rival))| rival.is_alive());
+        for ((bot, _), name) in living.zip(&mut chosen) {
+            *bot = name;
+        }
+        retry.bots.extend(chosen.next());
+        if chosen.next().is_some() {
+            let living = retry.position.living().count();
+            return Err(Refusal::BadArgument(format!(
+                "Only {living} snakes are alive there to seat bots at."
+            )));
+        }
+        let retry = Box::new(retry);
+        Ok(Command::RetryMatch { retry, turn_timeout_s: self.turn_timeout_s, seats_host: false })
     }
 }
 

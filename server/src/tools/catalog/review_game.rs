@@ -26,7 +26,7 @@ impl LookupTool for ReviewGame {
         name: "review_game",
         title: "Review a game",
         description: "Why did the snake die? This proves which move lost a finished game, and \
-            shows that position and the way out. For a match, it tells how each snake died.",
+            shows that position and the way out. In a match, it does so for each snake.",
         own_parameters: &[
             Parameter::optional("game_id", Kind::Text)
                 .describe("The default is the room's latest game."),

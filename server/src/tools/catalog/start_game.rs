@@ -27,8 +27,12 @@ pub(super) const SEED: Parameter = Parameter::optional("seed", Kind::SEED)
     .describe("Leave this out for a random game. A game with a seed repeats, and is unranked.")
     .secret(Secrecy::Always);
 
-const FROM_GAME: Parameter = Parameter::optional("from_game", Kind::Text)
+pub(super) const FROM_GAME: Parameter = Parameter::optional("from_game", Kind::Text)
     .describe("Pass a finished game's id to try it again, unranked.");
+
+pub(super) const FROM_TURN: Parameter = Parameter::optional("from_turn", Kind::COUNT)
+    .describe("The turn of from_game to start at. The default is its losing move.")
+    .ignore_zero_if(|raw| !FROM_GAME.is_given(raw));
 
 const PUZZLE: Parameter =
     Parameter::optional("puzzle", Kind::Integer { min: 0, max: LAST_NUMBER as u64 })
@@ -72,9 +76,7 @@ impl RoomTool for StartGame {
             Parameter::optional("player", Kind::Text)
                 .describe("Your name, which viewers and the rankings show."),
             FROM_GAME,
-            Parameter::optional("from_turn", Kind::COUNT)
-                .describe("The turn of from_game to start at. The default is its losing move.")
-                .ignore_zero_if(|raw| !FROM_GAME.is_given(raw)),
+            FROM_TURN,
             PUZZLE,
         ],
         scope: Scope::NewGame,

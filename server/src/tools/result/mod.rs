@@ -3,6 +3,7 @@
 //! A tool that acts on a room answers with [`RoomContent`], which [`room_text`] puts into words. A
 //! lookup answers with a [`Report`], made from a [`Listing`] or a [`GameReview`].
 
+mod death_report;
 mod listing;
 mod notices;
 mod report;
@@ -18,6 +19,7 @@ use snake_game::refusal::Refusal;
 use snake_shared::engine::Position;
 
 pub use self::{
+    death_report::Source,
     listing::Listing,
     report::{Report, ReportContent},
     review::GameReview,

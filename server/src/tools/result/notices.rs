@@ -1,6 +1,6 @@
 //! Notices: sentences about what a call did, or found, that its caller may not expect.
 
-use snake_game::{CommandOutcome, StoppedGame};
+use snake_game::{CommandOutcome, PuzzleAttempt, StoppedGame};
 use snake_shared::{
     record::{MAX_TEXT_BYTES, MAX_TURNS},
     wire::{Player, PlayerKind, RoomState},
@@ -18,6 +18,11 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
         Some(outcome) => of_outcome(outcome, state),
         None => Vec::new(),
     };
+    notices.extend(reply.answered_puzzle().map(puzzle_result));
+    if reply.is_past {
+        let turn = state.position.turn;
+        notices.push(format!("This is the saved game on turn {turn}. Leave out `turn` to play."));
+    }
     notices.extend(of_state(state, reply.snake));
     notices.extend(reply.absent_bots.iter().map(|bot| {
         format!("The bot \"{bot}\" could not be reached, so it lost its moves and is not rated.")
@@ -86,10 +91,18 @@ fn new_game(target: Option<u32>) -> String {
 fn puzzle(number: u32) -> String {
     format!(
         "This is puzzle {number}: just one of the safe moves survives, and a wrong one lasts {} \
-         steps at most. To check your answer, make it, then call end_game and review_game, which \
-         tells of a trap.",
+         steps at most. Make your move, and the result will say whether it was right.",
         depth_of(number)
     )
+}
+
+fn puzzle_result(attempt: PuzzleAttempt) -> String {
+    let answer = attempt.answer;
+    if attempt.is_solved() {
+        format!("Puzzle solved: {answer} was the only move that survives.")
+    } else {
+        format!("Puzzle not solved: the snake cannot survive that move. The answer was {answer}.")
+    }
 }
 
 fn record_limit() -> String {

@@ -10,13 +10,15 @@ use snake_render::text::{self, list, write_board};
 use snake_shared::{
     engine::{Cell, Direction, EndReason, Position},
     ids::GameId,
-    names::player_name,
     text::count,
     wire::Player,
 };
-use snake_solver::review::{Elimination, Review, Verdict};
+use snake_solver::review::{Review, Verdict};
 
-use super::wording::{elimination, ending};
+use super::{
+    death_report::{DeathReport, Source, name_of_snake},
+    wording::ending,
+};
 use crate::{
     relay::{Links, Relay},
     saved_games::{Requester, ReviewedGame},
@@ -44,6 +46,9 @@ pub struct GameReview {
     food: Option<Vec<Cell>>,
     board: Option<Vec<String>>,
     legend: Option<String>,
+    /// For a match, one item for each of the review's `deaths`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    mistakes: Vec<DeathReport>,
     /// Absent on the command line, where the text also omits how to try the game again.
     replay_url: Option<String>,
     #[serde(skip)]
@@ -51,21 +56,31 @@ pub struct GameReview {
 }
 
 impl GameReview {
+    /// `source` is what the advice in the text refers to.
     pub fn new(
         game_id: GameId,
         players: Vec<Player>,
         game: &ReviewedGame,
-        replay_url: Option<String>,
+        source: Source<'_>,
     ) -> Self {
-        let ReviewedGame { review, result, position, wasted_steps } = game;
+        let ReviewedGame { review, result, position, positions_of_deaths, wasted_steps } = game;
         let position = position.as_ref();
+        let deaths = review.deaths.iter().zip(positions_of_deaths);
+        let mistakes = Vec::from_iter(deaths.map(|(death, position)| {
+            DeathReport::new(death, position.as_ref(), &players, &game_id, source)
+        }));
+        let replay_url = match source {
+            Source::Relay(links) => Some(links.replay(&game_id)),
+            Source::CommandLine(_) => None,
+        };
         Self {
             game_id,
             turn: result.turn,
             score: result.score,
             end_reason: result.end_reason,
             winner: result.winner.map(|snake| name_of_snake(&players, snake)),
-            summary: summary(review, result.turn, &players),
+            summary: summary(review, result.turn, &mistakes),
+            mistakes,
             players,
             review: review.clone(),
             wasted_steps: *wasted_steps,
@@ -80,7 +95,7 @@ impl GameReview {
 
     pub async fn of_saved(relay: &Relay, links: &Links, game_id: &GameId) -> Result<Self, Refusal> {
         let (game, reviewed) = relay.saved_games.review(game_id, Requester::Tool).await?;
-        Ok(Self::new(game.game_id, game.players, &reviewed, Some(links.replay(game_id))))
+        Ok(Self::new(game.game_id, game.players, &reviewed, Source::Relay(links)))
     }
 
     fn write_position(&self, f: &mut fmt::Formatter<'_>, position: &Position) -> fmt::Result {
@@ -129,7 +144,13 @@ impl fmt::Display for GameReview {
         if let Some(name) = &self.winner {
             write!(f, ". Winner: {name}")?;
         }
-        writeln!(f, ".\n{summary}")?;
+        writeln!(f, ".")?;
+        if self.mistakes.is_empty() {
+            writeln!(f, "{summary}")?;
+        }
+        for mistake in &self.mistakes {
+            write!(f, "\n{mistake}")?;
+        }
         if let Some(position) = &self.position {
             self.write_position(f, position)?;
         }
@@ -144,10 +165,9 @@ impl fmt::Display for GameReview {
 }
 
 /// The verdict in words: how each snake of a match died, or which move lost a classic game.
-fn summary(review: &Review, last_turn: u32, players: &[Player]) -> String {
-    if !review.deaths.is_empty() {
-        let deaths = review.deaths.iter().map(|death| describe_death(death, players));
-        return deaths.collect::<Vec<_>>().join("\n");
+fn summary(review: &Review, last_turn: u32, deaths: &[DeathReport]) -> String {
+    if !deaths.is_empty() {
+        return Vec::from_iter(deaths.iter().map(|death| death.summary.as_str())).join("\n");
     }
     let survival = (review.verdict == Verdict::None).then(|| "No snake died.".to_owned());
     let sentences = [survival, describe_blame(review, last_turn), describe_lost_turn(review)];
@@ -183,28 +203,4 @@ fn describe_lost_turn(review: &Review) -> Option<String> {
         }
         None => format!("From turn {turn} every sequence of moves dies."),
     })
-}
-
-fn describe_death(death: &Elimination, players: &[Player]) -> String {
-    let label = |snake| format!("{} ({})", text::letter(snake), name_of_snake(players, snake));
-    let cause = elimination(death.cause);
-    let other = death.by.map(|by| format!(": {}", label(by))).unwrap_or_default();
-    let missed =
-        if death.missed { " It gave no move in time, so that one was made for it." } else { "" };
-    let guess = if death.is_guess {
-        " That is the likeliest cause: the log does not have its last move."
-    } else {
-        ""
-    };
-    let note = death.note.as_ref().map(|note| format!(" Its note: {note:?}")).unwrap_or_default();
-    format!(
-        "On turn {}, snake {} {cause}{other}.{guess}{missed}{note}",
-        death.turn,
-        label(death.snake)
-    )
-}
-
-/// The name is sanitised here, because an export file may hold any text.
-fn name_of_snake(players: &[Player], snake: usize) -> String {
-    players.get(snake).and_then(|player| player_name(&player.name)).unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
-use snake_game::{CommandOutcome, refusal::Refusal};
+use snake_game::{CommandOutcome, PuzzleAttempt, refusal::Refusal};
 use snake_render::text;
 use snake_shared::{
     engine::{Cause, Cell, Direction, EndReason, Position, Ruleset, Seed},
@@ -44,9 +44,14 @@ pub struct RoomContent<'a> {
     pub ignored_arguments: Vec<String>,
     pub timed_out: Option<bool>,
     pub steps_taken: Option<u32>,
+    /// Whether the move that this call made was the answer to the puzzle.
+    pub solved: Option<bool>,
     pub seat: Option<&'a SeatKey>,
     pub host_key: Option<&'a HostKey>,
     pub missed_turns: Option<&'a [u32]>,
+    /// Whether `game` is a saved turn.
+    #[serde(skip)]
+    pub is_past: bool,
     #[serde(flatten)]
     pub game: Option<GameView<'a>>,
 }
@@ -142,9 +147,11 @@ impl<'a> RoomContent<'a> {
                 Some(CommandOutcome::PathPlayed { steps_taken, .. }) => Some(*steps_taken),
                 _ => None,
             },
+            solved: reply.answered_puzzle().map(PuzzleAttempt::is_solved),
             seat: outcome.and_then(CommandOutcome::seat_key),
             host_key: outcome.and_then(CommandOutcome::host_key),
             missed_turns: (!reply.missed_turns.is_empty()).then_some(&reply.missed_turns),
+            is_past: reply.is_past,
             game: reply.state.as_ref().map(|state| GameView::of(state, reply.snake, links, view)),
         }
     }

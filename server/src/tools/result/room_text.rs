@@ -4,7 +4,7 @@ use std::fmt::{Result, Write};
 
 use snake_render::text::{letter, list, write_board, write_cells, write_terrain};
 use snake_shared::{
-    engine::{EndReason, Ruleset},
+    engine::Ruleset,
     wire::{AutopilotState, Status},
 };
 
@@ -17,7 +17,7 @@ pub fn describe(content: &RoomContent<'_>) -> String {
     let mut text = String::with_capacity(2048);
     write_outcome(&mut text, content).ok();
     if let Some(game) = &content.game {
-        write_game(&mut text, game).ok();
+        write_game(&mut text, game, content.is_past).ok();
     }
     text
 }
@@ -60,8 +60,12 @@ fn write_outcome(text: &mut String, content: &RoomContent<'_>) -> Result {
     Ok(())
 }
 
-fn write_game(text: &mut String, game: &GameView<'_>) -> Result {
-    write!(text, "{} Turn {}", headline(game), game.turn)?;
+fn write_game(text: &mut String, game: &GameView<'_>, is_past: bool) -> Result {
+    // A saved turn gets no advice on what to call next.
+    if !is_past || game.end_reason.is_some() {
+        write!(text, "{} ", headline(game))?;
+    }
+    write!(text, "Turn {}", game.turn)?;
     write_scores(text, game)?;
     write_identity(text, game)?;
     write_position(text, game)?;
@@ -213,7 +217,8 @@ fn write_links(text: &mut String, game: &GameView<'_>) -> Result {
     if let Some(url) = &game.replay_url {
         writeln!(text, "Replay at {url}")?;
     }
-    if game.end_reason.is_some_and(EndReason::is_death) {
+    let has_a_dead_snake = game.position.snakes.iter().any(|snake| !snake.is_alive());
+    if game.end_reason.is_some() && has_a_dead_snake {
         writeln!(text, "review_game tells which move lost it.")?;
     }
     Ok(())

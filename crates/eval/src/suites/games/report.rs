@@ -72,7 +72,12 @@ impl SuiteReport for GameSuite {
             let mistake = if review.blames_a_move() { review.played } else { None };
             replay.mark(&position, mistake, &review.escape);
         }
-        Ok(ReplayCell { result: log.score.to_string(), detail: log.ending_label(), replay })
+        Ok(ReplayCell {
+            number: None,
+            result: log.score.to_string(),
+            detail: log.ending_label(),
+            replay,
+        })
     }
 }
 

@@ -77,7 +77,7 @@ impl SuiteReport for PuzzleSuite {
             (_, None) => format!("No move. Going {safe} was safe."),
         };
         let result = log.grade.map_or("", Grade::label).to_owned();
-        Ok(ReplayCell { result, detail: format!("depth {}", log.depth), replay })
+        Ok(ReplayCell { number: None, result, detail: format!("depth {}", log.depth), replay })
     }
 }
 

@@ -40,8 +40,12 @@ pub fn features<const N: usize>(
     ];
     let mut features = [0.0; FEATURES];
     features[..PER_SIDE].copy_from_slice(&side(simulator, node, snake, &territory.own));
-    features[PER_SIDE..][..PER_SIDE]
-        .copy_from_slice(&side(simulator, node, nearest, &territory.rivals));
+    features[PER_SIDE..][..PER_SIDE].copy_from_slice(&side(
+        simulator,
+        node,
+        nearest,
+        &territory.rivals,
+    ));
     features[2 * PER_SIDE..].copy_from_slice(&shared);
     (features, territory.steps)
 }

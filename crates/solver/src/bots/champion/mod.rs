@@ -3,7 +3,10 @@
 mod features;
 mod network;
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    cmp::Ordering,
+    sync::{Arc, LazyLock},
+};
 
 use snake_shared::engine::{Direction, Position};
 
@@ -16,11 +19,13 @@ use super::{
     moves::open_moves,
     strong::Handwritten,
 };
-use crate::search::{Node, Simulator, with_words};
+use crate::search::{Node, Simulator, Territory, can_simulate, with_words};
 
 /// The work limit for one turn. The living snakes share it, so that a turn of a match takes no
 /// longer with a champion in every seat than with two.
-const WORK_PER_TURN: usize = 12_000_000;
+const WORK_PER_TURN: usize = 8_000_000;
+/// The largest board on which the network is used.
+const LARGEST_SIDE: u8 = 13;
 /// The search's values are log-odds of winning, in thousandths.
 const SCALE: f32 = 1000.0;
 /// The champion takes a draw only if it has less than about one chance in five of winning.
@@ -53,17 +58,51 @@ impl Champion {
         })
     }
 
-    /// The network's estimate, without any search, of the log-odds that `seat` wins.
-    pub fn estimate(&self, position: &Position, seat: usize) -> f32 {
-        self.0.log_odds(&self.0.hidden(&Self::features(position, seat)))
+    /// A guess, without any search, at each seat's chance of winning the match from `position`.
+    /// The chances add up to 1.
+    pub fn chances(&self, position: &Position) -> Vec<f32> {
+        let seats = 0..position.snakes.len();
+        let weights = if position.is_over() || !can_simulate(position) {
+            Vec::from_iter(seats.map(|seat| f32::from(position.place(seat) == 1)))
+        } else {
+            with_words!(position.board, WORDS => {
+                let (simulator, root) = Simulator::<WORDS>::new(position);
+                Vec::from_iter(seats.map(|seat| self.weight(&simulator, &root, position, seat)))
+            })
+        };
+        let total: f32 = weights.iter().sum();
+        weights.into_iter().map(|weight| weight / total).collect()
     }
 
     /// The best move of `seat` after a search of `work`, and the log-odds that it wins. It is
     /// `None` if the snake has no way out.
-    pub fn analyse(&self, position: &Position, seat: usize, work: usize) -> Option<(Direction, f32)> {
+    pub fn analyse(
+        &self,
+        position: &Position,
+        seat: usize,
+        work: usize,
+    ) -> Option<(Direction, f32)> {
         let mut search = self.search(position, seat, &open_moves(position, seat), work);
         while !search.advance() {}
         search.ranking().first().map(|&(direction, value)| (direction, value as f32 / SCALE))
+    }
+
+    /// A positive number for a living snake, which grows with its chance of winning.
+    fn weight<const N: usize>(
+        &self,
+        simulator: &Simulator<N>,
+        root: &Node<N>,
+        position: &Position,
+        seat: usize,
+    ) -> f32 {
+        if !root.living.contains(seat) {
+            0.0
+        } else if suits_the_network(position) {
+            let log_odds = self.evaluate(simulator, root, seat).0 as f32 / SCALE;
+            1.0 / (1.0 + (-log_odds.max(-20.0)).exp())
+        } else {
+            Territory::of(simulator, root, seat, Ordering::Equal, u32::MAX).own.cells.len() as f32
+        }
     }
 
     /// The work limit for one move in `position`.
@@ -71,8 +110,6 @@ impl Champion {
         WORK_PER_TURN / position.living().count().max(2)
     }
 
-    /// The network knows contests for food and space. Where there is no rival to beat, or nothing
-    /// but space to win, the handwritten evaluation says all that there is to say.
     pub(super) fn search(
         &self,
         position: &Position,
@@ -80,13 +117,23 @@ impl Champion {
         moves: &[Direction],
         work: usize,
     ) -> Box<dyn Resumable> {
-        let rules = position.rules;
-        if rules.min_seats() > 1 && rules.tails_move() && position.living().count() > 1 {
+        if suits_the_network(position) {
             alpha_beta::start(position, seat, moves, self.clone(), work)
         } else {
             alpha_beta::start(position, seat, moves, Handwritten, work)
         }
     }
+}
+
+/// The network knows contests for food and space on small boards. Where there is no rival to beat,
+/// or nothing but space to win, the handwritten evaluation says all that there is to say, and on a
+/// large board it plays better.
+fn suits_the_network(position: &Position) -> bool {
+    let rules = position.rules;
+    rules.min_seats() > 1
+        && rules.tails_move()
+        && position.living().count() > 1
+        && position.board.width() <= LARGEST_SIDE
 }
 
 impl Evaluator for Champion {

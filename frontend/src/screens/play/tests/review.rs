@@ -46,7 +46,7 @@ fn a_file_from_a_position_keeps_its_turns_and_shows_its_escape() {
         (46, review.played, review.escape[0])
     );
 
-    page.act(Action::Replay(ReplayAction::PlayEscape));
+    page.act(Action::Replay(ReplayAction::PlayLine));
     page.wait(20_000);
     assert_eq!(page.position().turn, 46 + review.escape.len() as u32);
     assert!(snake_solver::autopilot::is_safe(page.position()));

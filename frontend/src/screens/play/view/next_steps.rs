@@ -1,9 +1,6 @@
 //! The buttons on the board's card: what a person can do next.
 
-use snake_shared::{
-    engine::{EndReason, Ruleset},
-    ids::GameId,
-};
+use snake_shared::{engine::Ruleset, ids::GameId};
 use snake_solver::bots::BuiltInBot;
 use yew::prelude::*;
 
@@ -13,6 +10,7 @@ use super::{
 };
 use crate::{
     app::{Action, AppState},
+    board::has_a_death_to_explain,
     page::{
         browser::address,
         context::{Message, use_app, use_onclick},
@@ -115,7 +113,7 @@ fn AfterGame() -> Html {
     html! {
         // On a phone this takes the place of the keys, which a thumb may still be tapping.
         <div class="after" inert={shell.is_compact && play.is_result_new(shell)}>
-            if play.shown(shell).room.position.end_reason.is_some_and(EndReason::is_death) {
+            if has_a_death_to_explain(&play.shown(shell).room.position) {
                 <Verdict />
             }
             {place(app)}
@@ -161,7 +159,7 @@ fn AfterGame() -> Html {
     }
 }
 
-/// A duel in one click, with a bot of each of three strengths, or with the model.
+/// A duel in one click, with a bot of each of four strengths, or with the model.
 fn duel_buttons(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     let say = shell.phrases();
@@ -174,6 +172,7 @@ fn duel_buttons(app: &AppState) -> Html {
                 <BotButton bot={BuiltInBot::Greedy} {mode} label={say.easy} />
                 <BotButton bot={BuiltInBot::Careful} {mode} label={say.medium} />
                 <BotButton bot={BuiltInBot::Strong} {mode} label={say.hard} />
+                <BotButton bot={BuiltInBot::Champion} {mode} label={say.champion} />
             </div>
             if has_model {
                 <Button class="play-model" icon={Shape::SPARK} label={say.ask.play_the_model}

@@ -18,12 +18,17 @@ pub fn Verdict() -> Html {
     let app = use_app();
     let AppState { shell, play, .. } = &*app.read();
     let say = shell.phrases();
+    let shown = play.shown(shell);
     let onclick = use_onclick(Action::ReviewLiveGame.into());
     html! {
         <div class="verdict" role="status">
             if let Some(review) = play.review() {
                 <button type="button" title={say.show_mistake} {onclick}>
-                    <Text of={say.verdict(review, play.shown(shell).room.position.turn)} />
+                    <Text of={match play.explained_death(shell) {
+                        Some(death) if Some(death.snake) == play.own_snake() => say.mistake(death),
+                        Some(death) => say.mistake_of(shown.room, death),
+                        None => say.verdict(review, shown.room.position.turn),
+                    }} />
                 </button>
             } else if let Some(failure) = play.review_failure() {
                 <Hint text={failure.text(say)} />

@@ -2,6 +2,7 @@
 
 mod bar;
 mod cards;
+mod graph;
 mod review;
 mod strip;
 

@@ -25,7 +25,7 @@ pub fn Strip(StripProps { timeline }: &StripProps) -> Html {
             <path class="wasted" d={wasted.collect::<String>()} />
             <path class="lost" d={timeline.lost_turn.map(|turn| stretch(turn, last))} />
             <path class="food" d={meals.map(|meal| tick(meal.turn)).collect::<String>()} />
-            <path class="mistake" d={timeline.last_safe_turn.map(tick)} />
+            <path class="mistake" d={timeline.last_safe_turns.iter().copied().map(tick).collect::<String>()} />
         </svg>
     }
 }
