@@ -41,7 +41,7 @@ struct Run {
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let loads = [
         (Load::None, "nothing"),
-        (Load::Matches, "100 matches of four strong bots"),
+        (Load::Matches, "100 matches of four champions"),
         (Load::Autopilots, "100 autopilots, flat out on 40×40"),
         (Load::LongGames, "loads and exports of a long game"),
     ];
@@ -136,7 +136,7 @@ impl Load {
             Self::None => {}
             Self::Matches => {
                 for room in busy_rooms() {
-                    let setup = json!({"room": room, "bots": (["strong"; 4]), "width": 19});
+                    let setup = json!({"room": room, "bots": (["champion"; 4]), "width": 19});
                     relay.call("start_match", setup)?;
                 }
             }

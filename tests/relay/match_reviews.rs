@@ -55,7 +55,7 @@ async fn every_way_to_ask_explains_a_lost_match_alike() {
     assert_eq!((&request["turn"], &request["you"]["name"]), (&json!(turn), &json!("Bo")));
 
     let summary = fields["summary"].as_str().unwrap();
-    for part in ["snake B (Bo)", &format!("Blunder on turn {turn}"), "assuming no new food"] {
+    for part in ["snake B (Bo)", &format!("Blunder on turn {turn}"), "assumes no new food"] {
         assert!(summary.contains(part), "{summary}");
     }
     let printed = on_folder(folder.path(), &format!("review {id}")).await.unwrap();

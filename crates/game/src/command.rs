@@ -6,7 +6,7 @@ use snake_shared::{
     ids::{HostKey, PlayerId},
     wire::{Player, Step},
 };
-use snake_solver::{puzzle::Puzzle, retry::Retry};
+use snake_solver::{puzzle::Puzzle, retry::MatchRetry};
 
 use crate::arena::BotReport;
 
@@ -50,7 +50,7 @@ pub enum Command {
     /// Opens an unranked match that continues from a position, which the caller must have
     /// validated. Bots take the other seats at once, and the retried one too if there is one more.
     RetryMatch {
-        retry: Box<Retry>,
+        retry: Box<MatchRetry>,
         turn_timeout_s: Option<u32>,
         /// Whether the sender takes the retried seat.
         seats_host: bool,

@@ -4,12 +4,15 @@
 //! |---|---|
 //! | [`autopilot`] | Plays a classic game to the end without losing |
 //! | [`bots`] | Chooses the moves of the built-in opponents |
-//! | [`prover`] | Proves a position safe or lost |
-//! | [`review`] | Finds the move that lost a finished game |
+//! | [`prover`] | Proves a position of a classic game safe or lost |
+//! | `survival` | Proves how long a snake of a match can last |
+//! | `search` | Plays the rules on bitboards, for the bots and for `survival` |
+//! | [`review`] | Finds the move that lost a finished game or match |
+//! | [`retry`] | Sets up a second try at a match |
 //! | [`puzzle`] | Generates positions in which exactly one move survives |
 //! | [`paths`], [`history`], [`stats`] | Shortest paths, a saved game's turns, and sample means |
 //!
-//! Every search is limited by a count of work and not by time, so it gives the same answer on every
+//! Every search is limited by a count of [`work`] and not by time, so it gives the same answer on every
 //! machine, natively and in the page.
 //!
 //! ```

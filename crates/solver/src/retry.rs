@@ -13,7 +13,7 @@ const STAND_IN: BuiltInBot = BuiltInBot::Strong;
 
 /// The start of a second try at a match.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Retry {
+pub struct MatchRetry {
     pub position: Position,
     pub seed: Seed,
     /// The snake that gets another chance.
@@ -22,7 +22,19 @@ pub struct Retry {
     pub bots: Vec<String>,
 }
 
-impl Retry {
+impl MatchRetry {
+    /// The snake to play again in a match that had no death: a living one, and if possible not that
+    /// of a built-in bot.
+    pub fn default_snake(record: &Record) -> usize {
+        let is_built_in = |seat: usize| record.players.get(seat).and_then(BuiltInBot::of).is_some();
+        record
+            .start
+            .living()
+            .map(|(seat, _)| seat)
+            .min_by_key(|&seat| is_built_in(seat))
+            .unwrap_or(0)
+    }
+
     /// The retry of the verified `record` in which `snake` plays on from `turn`. A built-in bot
     /// plays again, and so does a webhook if `is_available` accepts its name.
     ///

@@ -26,6 +26,12 @@ pub fn position(rules: Ruleset, width: u8, height: u8, seats: usize, rng: &mut R
             position = next;
         }
     }
+    // A retry can begin with tails that are not doubled, even in a constrictor mode.
+    if rules.is_match() && rng.below(4) == 0 {
+        for snake in position.snakes.iter_mut().filter(|snake| snake.body.len() > 3) {
+            snake.body.pop_back();
+        }
+    }
     for _ in 0..rng.below(position.board.area() / 4) {
         position.food.extend(rng.pick(&position.free_cells()));
     }

@@ -272,7 +272,9 @@ impl AppState {
         let shell = &mut self.shell;
         self.play.receive_answer(id, answer, shell);
         match &mut self.active {
-            ActiveScreen::Replay(screen) => screen.receive_answer(id, answer, shell),
+            ActiveScreen::Replay(screen) => {
+                screen.receive_answer(id, answer, self.play.shown(shell), shell);
+            }
             ActiveScreen::Puzzle(screen) => screen.receive_answer(id, answer, shell),
             ActiveScreen::Play | ActiveScreen::SelfContained => {}
         }

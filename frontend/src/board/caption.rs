@@ -53,11 +53,11 @@ impl Caption {
     }
 
     /// The banner that says how far an escape has come, or that a forced kill is being shown.
-    pub fn escape(escape: &Playout, shown: Shown, say: &Phrases) -> Self {
+    pub fn playout(playout: &Playout, shown: Shown, say: &Phrases) -> Self {
         if shown.room.is_match() {
             return Self::banner(say.forced_kill, shown);
         }
-        Self::banner(if escape.rest().is_empty() { say.escaped } else { say.escaping }, shown)
+        Self::banner(if playout.rest().is_empty() { say.escaped } else { say.escaping }, shown)
     }
 
     /// The card of a game that is over.

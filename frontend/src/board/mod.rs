@@ -20,7 +20,7 @@ pub use self::{
     notes::{MoveNote, SeatNote, turn_of_move},
     playout::Playout,
     replay::{REPLAY_SPEEDS, Replay},
-    study::{Study, Timeline, has_a_death_to_explain, has_findings},
+    study::{Study, Timeline, has_findings},
 };
 
 /// The game that a screen puts on the board.

@@ -24,7 +24,7 @@ pub struct Replay {
     /// A game that is over has a study, once the worker has answered.
     pub study: Option<Study>,
     /// The review's escape or forced kill, while it is shown in place of the game.
-    pub escape: Option<Playout>,
+    pub playout: Option<Playout>,
     has_notes: bool,
     state: RoomState,
     /// The state after every [`CHECKPOINT_TURNS`] turns, as far as played.
@@ -51,7 +51,7 @@ impl Replay {
         let mut replay = Self {
             speed: 100,
             study: None,
-            escape: None,
+            playout: None,
             has_notes: record.turns.iter().any(|step| !step.notes.is_empty()),
             checkpoints: vec![state.clone()],
             next_at: None,
@@ -63,10 +63,10 @@ impl Replay {
     }
 
     pub fn state(&self) -> &RoomState {
-        self.escape.as_ref().map_or(&self.state, Playout::state)
+        self.playout.as_ref().map_or(&self.state, Playout::state)
     }
 
-    /// The turn of the game as it was played, even while an escape is shown.
+    /// The turn of the game as it was played, even while a playout is shown.
     pub fn turn(&self) -> u32 {
         self.state.position.turn
     }
@@ -84,13 +84,11 @@ impl Replay {
         // A match that was stopped may have been waiting for this very move.
         let has_no_move =
             self.state.position.end_reason.is_some_and(|reason| !reason.is_external());
-        match self.state.position.snakes.get(snake)?.death {
+        let turn = match self.state.position.snakes.get(snake)?.death {
             Some(death) => death.turn.checked_sub(1),
-            None => self
-                .turn()
-                .checked_sub(has_no_move.into())
-                .filter(|&turn| turn >= self.first_turn()),
-        }
+            None => self.turn().checked_sub(has_no_move.into()),
+        };
+        turn.filter(|&turn| turn >= self.first_turn())
     }
 
     /// Whether the game is from a log that leaves the fatal move of `snake` in doubt.
@@ -115,12 +113,12 @@ impl Replay {
 
     pub fn step_ms(&self) -> f64 {
         let own = NORMAL_STEP_MS * 100.0 / f64::from(self.speed);
-        self.escape.as_ref().map_or(own, Playout::step_ms)
+        self.playout.as_ref().map_or(own, Playout::step_ms)
     }
 
     /// Shows `turn`, or the nearest that the game has.
     pub fn seek(&mut self, turn: u32) {
-        self.escape = None;
+        self.playout = None;
         let first = self.first_turn();
         let turn = turn.clamp(first, self.last_turn());
         let nearest = ((turn - first) as usize / CHECKPOINT_TURNS).min(self.checkpoints.len() - 1);
@@ -176,12 +174,12 @@ impl Replay {
         }
         // A forced kill begins after the losing move.
         self.seek(self.turn() + u32::from(self.state.is_match()));
-        self.escape = Some(Playout::new(&self.state, seed, moves, now));
+        self.playout = Some(Playout::new(&self.state, seed, moves, now));
     }
 
     pub fn advance(&mut self, now: f64) {
-        if let Some(escape) = &mut self.escape {
-            escape.advance(now);
+        if let Some(playout) = &mut self.playout {
+            playout.advance(now);
         }
         let Some(due) = self.next_at.filter(|&due| due <= now) else { return };
         let due = due.max(now - MAX_CATCH_UP_MS);

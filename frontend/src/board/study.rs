@@ -3,10 +3,7 @@
 use std::{ops::RangeInclusive, rc::Rc};
 
 use snake_analyst::{Analysis, Estimate};
-use snake_shared::{
-    engine::{EndReason, Position},
-    record::Record,
-};
+use snake_shared::record::Record;
 use snake_solver::{
     history::Meal,
     review::{Elimination, Review, Verdict},
@@ -32,8 +29,9 @@ pub struct Timeline {
 }
 
 impl Study {
-    /// `turn` is the one that is shown. A link to a snake's mistake thus chooses that snake.
-    pub fn new(record: &Record, analysis: Analysis, turn: u32) -> Self {
+    /// Chooses a snake whose mistake was on `turn`, so that a link to that turn leads to it. Among
+    /// those, or else among all, it prefers the one that this page played.
+    pub fn new(record: &Record, analysis: Analysis, turn: u32, own_snake: Option<usize>) -> Self {
         let Analysis { review, meals, estimates } = analysis;
         let of_deaths = review.deaths.iter().filter_map(|death| death.last_safe_turn);
         let timeline = Rc::new(Timeline {
@@ -43,7 +41,8 @@ impl Study {
             lost_turn: review.lost_turn,
             estimates,
         });
-        let main = review.main_death(&record.players);
+        let own = review.deaths.iter().find(|death| Some(death.snake) == own_snake);
+        let main = own.or_else(|| review.main_death(&record.players));
         let linked = main.into_iter().chain(&review.deaths).find(|it| it.turn_to_retry() == turn);
         let chosen = linked.or(main).map(|death| death.snake);
         Self { review, timeline, chosen }
@@ -67,10 +66,4 @@ impl Study {
 /// Whether `review` has anything to say, which it has only of a game that someone lost.
 pub fn has_findings(review: &Review) -> bool {
     review.verdict != Verdict::None || review.lost_turn.is_some() || !review.deaths.is_empty()
-}
-
-/// Whether the game is over, and one of its snakes is dead.
-pub fn has_a_death_to_explain(position: &Position) -> bool {
-    position.end_reason.is_some_and(|reason| reason != EndReason::Expired)
-        && position.snakes.iter().any(|snake| !snake.is_alive())
 }

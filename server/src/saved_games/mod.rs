@@ -22,7 +22,7 @@ use snake_shared::{
     record::Record,
     wire::{GameSummary, RoomState},
 };
-use snake_solver::{history::History, puzzle::Puzzle, retry::Retry, review::Elimination};
+use snake_solver::{history::History, puzzle::Puzzle, retry::MatchRetry, review::Elimination};
 use snake_store::{GameRow, Reader, Store, StoreError};
 
 pub use self::review::ReviewedGame;
@@ -165,7 +165,7 @@ impl SavedGames {
         game_id: &GameId,
         turn: Option<u32>,
         snake: Option<&str>,
-    ) -> Result<Retry, Refusal> {
+    ) -> Result<MatchRetry, Refusal> {
         if self.finished_game(game_id).await?.rules.is_classic() {
             let cause = "That game is not a match. To try it again, pass from_game to start_game.";
             return Err(Refusal::BadArgument(cause.to_owned()));
@@ -178,22 +178,30 @@ impl SavedGames {
             None => {
                 let blamed = deaths.iter().find(|death| Some(death.turn_to_retry()) == turn);
                 let death = blamed.or_else(|| reviewed.review.main_death(&record.players));
-                death.map_or(0, |death| death.snake)
+                death.map_or_else(|| MatchRetry::default_snake(&record), |death| death.snake)
             }
         };
+        let letter = snake_render::text::letter(snake);
+        if !record.start.snakes[snake].is_alive() {
+            return Err(Refusal::BadArgument(format!(
+                "Snake {letter} is dead throughout that match."
+            )));
+        }
         let death = deaths.iter().find(|death| death.snake == snake);
         let first = record.start.turn;
         let turn = turn.or(death.map(Elimination::turn_to_retry)).unwrap_or(first);
         let bots = &self.rooms.services().bots;
-        Retry::of(&record, turn, snake, &|name| bots.webhook(name).is_some()).ok_or_else(|| {
-            let was_stopped = record.result.end_reason.is_some_and(EndReason::is_external);
-            let end = death.map_or(record.result.turn + u32::from(was_stopped), |death| death.turn);
-            let last = end.saturating_sub(1);
-            let letter = snake_render::text::letter(snake);
-            Refusal::BadArgument(format!(
-                "from_turn must be from {first} to {last} for snake {letter}, not {turn}."
-            ))
-        })
+        MatchRetry::of(&record, turn, snake, &|name| bots.webhook(name).is_some()).ok_or_else(
+            || {
+                let was_stopped = record.result.end_reason.is_some_and(EndReason::is_external);
+                let end =
+                    death.map_or(record.result.turn + u32::from(was_stopped), |death| death.turn);
+                let last = end.saturating_sub(1);
+                Refusal::BadArgument(format!(
+                    "from_turn must be from {first} to {last} for snake {letter}, not {turn}."
+                ))
+            },
+        )
     }
 
     /// A game as it stood on `turn`. The game may still be running.
@@ -202,10 +210,14 @@ impl SavedGames {
         let state = self.query_game(game_id, Requester::Tool, move |store, game_id| {
             Ok(store.verified_export(&game_id)?.map(|record| record.state_on(turn)))
         });
-        state.await?.ok_or_else(|| {
+        let state = state.await?.ok_or_else(|| {
             let cause = format!("turn must be from {first} to {last} in that game, not {turn}.");
             Refusal::BadArgument(cause)
-        })
+        })?;
+        if state.seats().iter().any(|seat| seat.player.is_none()) {
+            return Err(RequestError::NeverBegan.into());
+        }
+        Ok(state)
     }
 
     /// The opening of a numbered puzzle. Generating one is slow, so it joins the tools' queue.

@@ -15,8 +15,8 @@ pub struct ReviewedGame {
     pub result: GameResult,
     /// The position on the last safe turn.
     pub position: Option<Position>,
-    /// For each death of a match, the position on its last safe turn.
-    pub positions_of_deaths: Vec<Option<Position>>,
+    /// For each death of a match, the positions on its last safe turn and on the next.
+    pub positions_of_deaths: Vec<Option<[Position; 2]>>,
     /// The steps taken beyond the shortest paths to the foods that were eaten. A match has none.
     pub wasted_steps: Option<u32>,
 }
@@ -30,8 +30,10 @@ impl ReviewedGame {
         let position = last_safe.and_then(|(history, turn)| history.position(turn));
         let wasted_steps =
             history.map(|history| history.meals().map(|meal| meal.wasted_steps).sum());
-        let position_of =
-            |death: &Elimination| Some(record.state_on(death.last_safe_turn?)?.position);
+        let position_of = |death: &Elimination| {
+            let turn = death.last_safe_turn?;
+            Some([record.state_on(turn)?.position, record.state_on(turn + 1)?.position])
+        };
         let positions_of_deaths = review.deaths.iter().map(position_of).collect();
         Some(Self { review, result: record.result, position, positions_of_deaths, wasted_steps })
     }

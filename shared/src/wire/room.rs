@@ -168,6 +168,13 @@ impl RoomState {
         self.arena().is_some_and(|arena| arena.from_turn.unwrap_or(0) == self.position.turn)
     }
 
+    /// Whether the game is over, and a snake died in it. A retry can begin with some already dead.
+    pub fn has_a_death_to_review(&self) -> bool {
+        let first_turn = self.arena().and_then(|arena| arena.from_turn).unwrap_or(0);
+        let mut deaths = self.position.snakes.iter().filter_map(|snake| snake.death);
+        self.position.is_over() && deaths.any(|death| death.turn > first_turn)
+    }
+
     /// Whether a match's turns advance on a timer, instead of waiting for every move.
     pub fn is_real_time(&self) -> bool {
         self.arena().is_some_and(|arena| arena.pace_ms.is_some())

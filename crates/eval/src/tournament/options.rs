@@ -28,8 +28,8 @@ const MAX_FOLDER_CHARS: usize = 60;
 /// The flags of `snake-mcp tournament`.
 #[derive(Debug, clap::Args)]
 pub struct TournamentOptions {
-    /// A player: random, greedy, careful, strong, or NAME=URL for a Battlesnake bot. May be
-    /// repeated
+    /// A player: random, greedy, careful, strong, champion, or NAME=URL for a Battlesnake bot.
+    /// May be repeated
     #[arg(long = "bot", value_name = "NAME[=URL]", value_delimiter = ',')]
     bots: Vec<BotFlag>,
     /// The rules: standard, wrapped, constrictor, wrapped_constrictor, royale or solo

@@ -7,7 +7,7 @@ use snake_shared::{
     ids::{HostKey, PlayerId, SeatKey},
     wire::{Arena, Game, Player, PlayerKind, Seat, Status},
 };
-use snake_solver::retry::Retry;
+use snake_solver::retry::MatchRetry;
 
 use super::{MatchEditor, MatchSecrets, SeatSecrets};
 use crate::{
@@ -54,7 +54,7 @@ impl Draft<'_> {
     pub(crate) fn open_retry(
         &mut self,
         host: &Sender,
-        Retry { position, seed, snake, bots }: Retry,
+        MatchRetry { position, seed, snake, bots }: MatchRetry,
         turn_timeout_s: Option<u32>,
         seats_host: bool,
     ) -> Result<CommandOutcome, Refusal> {

@@ -8,7 +8,7 @@ use std::cmp::{Ordering, Reverse};
 use arrayvec::ArrayVec;
 use snake_shared::engine::{Direction, Position};
 
-use super::replies::{Replies, replies};
+use super::replies::{JointMoves, replies};
 use crate::{
     search::{JointMove, MAX_PLIES, MoveSet, Node, Simulator, Table, with_words},
     work::{OutOfWork, WorkBudget},
@@ -135,23 +135,31 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
         let obstacles = self.simulator.obstacles(&root);
         let mut replies = replies(&self.simulator, &root, self.seat, &obstacles, self.depth);
         let mut best = -WIN;
-        for index in 0..self.ranking.len() {
-            let direction = self.ranking[index].0;
+        let mut ranking = self.ranking.clone();
+        for index in 0..ranking.len() {
             // The window includes the best value, so that a tie is told apart from a worse move.
             let window = Window { alpha: best - 1, beta: WIN };
-            let value = self.worst_reply(&root, direction, &mut replies, self.depth, window)?;
-            best = best.max(value);
-            self.ranking[index].1 = value;
-            // The best move so far is in front, where an unfinished iteration still leaves it.
-            self.ranking[..=index].sort_by_key(|&(_, value)| Reverse(value));
-            for (_, unsearched) in &mut self.ranking[index + 1..] {
-                *unsearched = (*unsearched).min(best - 1);
-            }
+            let (direction, value) = &mut ranking[index];
+            *value = self.worst_reply(&root, *direction, &mut replies, self.depth, window)?;
+            best = best.max(*value);
+            self.publish(&ranking, index + 1, best);
         }
         Ok(())
     }
 
-    /// Whether searching deeper cannot change the choice: a move wins, or all others lose.
+    /// Makes `ranking` the result, in case the work runs out. Only its first `searched` moves have
+    /// the current depth. The `best` of those goes before the others, unless it is a loss.
+    fn publish(&mut self, ranking: &[(Direction, i32)], searched: usize, best: i32) {
+        self.ranking.copy_from_slice(ranking);
+        if best >= -MAX_ESTIMATE {
+            for (_, value) in &mut self.ranking[searched..] {
+                *value = (*value).min(best - 1);
+            }
+        }
+        self.ranking.sort_by_key(|&(_, value)| Reverse(value));
+    }
+
+    /// Whether to stop deepening: a move wins, or all but one are worse than any running game.
     fn is_decided(&self) -> bool {
         let wins = self.ranking.first().is_some_and(|&(_, value)| value > MAX_ESTIMATE);
         let others_lose = self.ranking.get(1).is_some_and(|&(_, value)| value < -MAX_ESTIMATE);
@@ -216,7 +224,7 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
         &mut self,
         node: &Node<N>,
         direction: Direction,
-        replies: &mut Replies,
+        replies: &mut JointMoves,
         depth: u8,
         window: Window,
     ) -> Result<i32, OutOfWork> {
@@ -314,4 +322,34 @@ fn ordered(moves: MoveSet, first: Option<Direction>) -> ArrayVec<Direction, 4> {
         ordered.push(Direction::Up);
     }
     ordered
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_shared::engine::{Rng, Ruleset};
+
+    use super::*;
+    use crate::{
+        bots::{moves::open_moves, strong::Handwritten},
+        testing::position,
+    };
+
+    #[test]
+    fn wherever_the_work_runs_out_a_proved_loss_is_chosen_only_if_every_move_loses() {
+        let mut rng = Rng::new(1);
+        for _ in 0..300 {
+            let position = position(Ruleset::ARENA, 7, 7, 2, &mut rng);
+            let moves = open_moves(&position, 0);
+            let chosen_value = |work| {
+                let mut search = start(&position, 0, &moves, Handwritten, work);
+                while !search.advance() {}
+                search.ranking().first().map_or(0, |&(_, value)| value)
+            };
+            if chosen_value(50_000) >= -MAX_ESTIMATE {
+                for work in (100..10_000).step_by(300) {
+                    assert!(chosen_value(work) >= -MAX_ESTIMATE, "{work}: {position:?}");
+                }
+            }
+        }
+    }
 }

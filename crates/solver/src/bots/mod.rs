@@ -139,7 +139,7 @@ impl Deliberation {
 /// All four moves of `seat`, with those that `strong` likes best first.
 pub(crate) fn moves_by_promise(position: &Position, seat: usize) -> Vec<Direction> {
     let moves = open_moves(position, seat);
-    let mut search = alpha_beta::start(position, seat, &moves, Handwritten, strong::WORK / 4);
+    let mut search = alpha_beta::start(position, seat, &moves, Handwritten, strong::WORK / 3);
     while moves.len() > 1 && !search.advance() {}
     let ranked = search.ranking().iter().map(|&(direction, _)| direction);
     ranked

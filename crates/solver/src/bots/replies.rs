@@ -9,7 +9,7 @@ use crate::search::{Bitboard, JointMove, MoveSet, Node, Simulator};
 const SEARCHED_RIVALS: usize = 2;
 
 /// Joint moves of the rivals.
-pub type Replies = ArrayVec<JointMove, { 4_usize.pow(SEARCHED_RIVALS as u32) }>;
+pub type JointMoves = ArrayVec<JointMove, { 4_usize.pow(SEARCHED_RIVALS as u32) }>;
 
 /// Every combination of safe moves by the rivals that matter within `depth` turns: the nearest one,
 /// and the next if it could meet `seat`. There is at least one.
@@ -19,8 +19,8 @@ pub fn replies<const N: usize>(
     seat: usize,
     obstacles: &Bitboard<N>,
     depth: u8,
-) -> Replies {
-    let mut replies = Replies::from_iter([JointMove::default()]);
+) -> JointMoves {
+    let mut replies = JointMoves::from_iter([JointMove::default()]);
     for (rank, (distance, rival)) in
         simulator.rivals_by_distance(node, seat).into_iter().enumerate()
     {

@@ -4,7 +4,7 @@ use super::alpha_beta::{Evaluator, MAX_ESTIMATE};
 use crate::search::{Node, Share, Simulator, Territory};
 
 /// The work limit for one move.
-pub const WORK: usize = 80_000;
+pub const WORK: usize = 60_000;
 
 // The unit of value is one step toward food.
 /// The value of each segment of lead over the longest rival.

@@ -11,7 +11,7 @@ use snake_shared::{
 use crate::{
     bots::moves_by_promise,
     search::can_simulate,
-    survival::{Findings, MAX_HORIZON, Prover},
+    survival::{Findings, MAX_HORIZON, SurvivalProver},
     work::{OutOfWork, WorkBudget},
 };
 
@@ -215,7 +215,8 @@ impl Inquest<'_> {
         for (index, (position, step)) in self.turns.iter().enumerate().rev() {
             let horizon = least_horizon.max(turn_to_reach - position.turn).min(MAX_HORIZON);
             let played = step.moves[self.seat];
-            let mut prover = Prover { position, seat: self.seat, findings: self.findings, work };
+            let mut prover =
+                SurvivalProver { position, seat: self.seat, findings: self.findings, work };
             let others =
                 moves_by_promise(position, self.seat).into_iter().filter(|&it| it != played);
             for direction in [played].into_iter().chain(others) {
@@ -239,7 +240,7 @@ impl Inquest<'_> {
             None => (DeathVerdict::Blunder, Vec::new()),
             Some((position, _)) => {
                 let mut prover =
-                    Prover { position, seat: self.seat, findings: self.findings, work };
+                    SurvivalProver { position, seat: self.seat, findings: self.findings, work };
                 match prover.forced_kill(chance.horizon - 1) {
                     Ok(Some(line)) => (DeathVerdict::Trapped, line),
                     Ok(None) => (DeathVerdict::Outguessed, Vec::new()),

@@ -16,7 +16,7 @@ mod tests;
 pub use self::{
     bitboard::Bitboard,
     grid::{CellIndex, Grid},
-    moves::{JointMove, MoveSet, Seats},
+    moves::{JointMove, MoveSet, Seats, sorted_directions},
     simulator::{MAX_PLIES, Node, Simulator, SnakeState, can_simulate},
     table::{Table, hash},
     territory::{Share, Territory},

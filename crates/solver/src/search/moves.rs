@@ -89,3 +89,11 @@ fn set_bits(mut bits: u8) -> impl Iterator<Item = usize> {
         Some(lowest)
     })
 }
+
+/// The four directions in ascending order of `cost`, which is called once for each.
+pub fn sorted_directions(mut cost: impl FnMut(Direction) -> u32) -> [Direction; 4] {
+    let mut keys =
+        Direction::ALL.map(|direction| u64::from(cost(direction)) << 2 | direction as u64);
+    keys.sort_unstable();
+    keys.map(|key| Direction::ALL[key as usize % 4])
+}

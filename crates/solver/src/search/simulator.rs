@@ -290,10 +290,12 @@ impl<const N: usize> Node<N> {
     }
 }
 
-/// Whether a [`Simulator`] can hold `position`: no two segments share a cell, except at a tail.
-/// Only a Battlesnake log, which may start anywhere, can have a position that fails this.
+/// Whether a [`Simulator`] plays `position` as the engine does: each snake has two segments or more
+/// and no more than full health, and no two segments share a cell, except at a tail. Only a
+/// Battlesnake log, which may start anywhere, can have a position that fails this.
 pub fn can_simulate(position: &Position) -> bool {
     let mut is_taken = vec![false; position.board.area()];
     let mut cells = position.living().flat_map(|(_, snake)| snake.cells());
-    cells.all(|cell| !std::mem::replace(&mut is_taken[position.board.index(cell)], true))
+    position.living().all(|(_, snake)| snake.body.len() > 1 && snake.health <= FULL_HEALTH)
+        && cells.all(|cell| !std::mem::replace(&mut is_taken[position.board.index(cell)], true))
 }

@@ -55,7 +55,8 @@ impl<const N: usize> Cloud<N> {
         after: &Node<N>,
         seat: usize,
     ) -> bool {
-        if simulator.rules.tails_move() {
+        // Even a constrictor's tail moves once, if it is not doubled yet.
+        if simulator.rules.tails_move() || self.age == 0 {
             self.move_tail(simulator);
         } else {
             self.meals = self.age;

@@ -31,7 +31,7 @@ enum Foresight {
 }
 
 /// Questions about one snake in one position.
-pub struct Prover<'a> {
+pub struct SurvivalProver<'a> {
     pub position: &'a Position,
     pub seat: usize,
     /// It may be shared by all the positions of one match.
@@ -39,7 +39,7 @@ pub struct Prover<'a> {
     pub work: &'a mut WorkBudget,
 }
 
-impl Prover<'_> {
+impl SurvivalProver<'_> {
     /// The fewest turns in which rivals who see the snake's moves can kill it after `first`, that
     /// move included. It is `None` if the move is safe to `horizon`.
     pub fn killable_in(

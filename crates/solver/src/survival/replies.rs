@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use snake_shared::engine::{Direction, MAX_SEATS};
 
-use crate::search::{CellIndex, JointMove, Node, Seats, Simulator};
+use crate::search::{CellIndex, JointMove, Node, Seats, Simulator, sorted_directions};
 
 /// The joint moves of a position's rivals. There can be thousands, so each is made on demand.
 pub struct Replies {
@@ -56,12 +56,4 @@ impl Replies {
             (number, self.choices.iter().zip(digits).fold(self.fixed, choose))
         })
     }
-}
-
-/// The four directions in ascending order of `cost`, which is called once for each.
-pub fn sorted_directions(mut cost: impl FnMut(Direction) -> u32) -> [Direction; 4] {
-    let mut keys =
-        Direction::ALL.map(|direction| u64::from(cost(direction)) << 2 | direction as u64);
-    keys.sort_unstable();
-    keys.map(|key| Direction::ALL[key as usize % 4])
 }

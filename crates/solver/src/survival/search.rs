@@ -5,13 +5,11 @@ use std::cmp::Ordering;
 use arrayvec::ArrayVec;
 use snake_shared::engine::{Direction, MAX_SEATS};
 
-use super::{
-    Foresight,
-    cloud::Cloud,
-    replies::{Replies, sorted_directions},
-};
+use super::{Foresight, cloud::Cloud, replies::Replies};
 use crate::{
-    search::{Bitboard, JointMove, Node, Seats, Simulator, Table, Territory, hash},
+    search::{
+        Bitboard, JointMove, Node, Seats, Simulator, Table, Territory, hash, sorted_directions,
+    },
     work::{OutOfWork, WorkBudget},
 };
 
@@ -130,7 +128,8 @@ impl<'a, const N: usize> Search<'a, N> {
                 turns -= 1;
             }
             let moves = self.ordered_moves(&state, turns, None)?;
-            let Some((_, reply)) = self.forcing_reply(&state, moves, turns, 0)? else { break };
+            // The table vouches for a kill here, so this finds one.
+            let (_, reply) = self.forcing_reply(&state, moves, turns, 0)?.ok_or(OutOfWork)?;
             let longest_defence = match turns {
                 1 => None,
                 _ => self.saving_move(&state, moves, reply, turns - 1)?,
@@ -240,8 +239,7 @@ impl<'a, const N: usize> Search<'a, N> {
         hint: u16,
     ) -> Result<Option<(u16, JointMove)>, OutOfWork> {
         let head = state.node.snakes[self.seat].head;
-        let target = self.simulator.grid.step(head, moves[0]).unwrap_or(head);
-        let replies = Replies::new(&self.simulator, &state.node, self.seat, self.searched, target);
+        let replies = Replies::new(&self.simulator, &state.node, self.seat, self.searched, head);
         for (number, reply) in replies.iter(hint) {
             if self.saving_move(state, moves, reply, turns)?.is_none() {
                 return Ok(Some((number, reply)));

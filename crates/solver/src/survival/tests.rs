@@ -25,7 +25,7 @@ proptest! {
         let horizon = [9, 6, 4, 3, 2, 1][living.len() - 1];
         let findings = &mut Findings::default();
         let work = &mut WorkBudget::new(usize::MAX);
-        let mut prover = Prover { position: &position, seat, findings, work };
+        let mut prover = SurvivalProver { position: &position, seat, findings, work };
 
         for first in Direction::ALL {
             let kill = (1..=horizon).find(|&turns| !brute_force::is_safe(&position, seat, first, turns));

@@ -74,7 +74,12 @@ fn hunger_is_unproved_if_no_food_was_ever_in_reach() {
 }
 
 #[test]
-fn a_log_whose_snakes_overlap_is_not_searched() {
+fn a_log_with_snakes_that_no_match_can_have_is_not_searched() {
+    let mut one_cell = duel(&[(4, 4), (4, 5)], FAR_AWAY);
+    one_cell.snakes[0].body.truncate(1);
+    one_cell.food = vec![Cell::new(4, 3)];
+    assert_eq!(first_death(&one_cell, &steps(&[[Up, Up]])).last_safe_turn, None);
+
     let start = duel(&[(4, 0), (4, 1), (4, 2)], &[(5, 1), (4, 1), (3, 1)]);
     assert_eq!(first_death(&start, &steps(&[[Up, Right]])).verdict, DeathVerdict::Unproved);
 }

@@ -8,7 +8,6 @@ use snake_solver::review::Review;
 
 use super::Games;
 use crate::{
-    board::has_a_death_to_explain,
     connection::{Load, Resource, Retry, parse},
     shell::{Background, Effect, JobId, Notice, Shell},
 };
@@ -33,7 +32,7 @@ impl LiveReview {
     pub fn observe(&mut self, games: &Games, shell: &mut Shell) {
         let room = games.live().confirmed();
         let Some(game_id) = &room.game_id else { return };
-        if !has_a_death_to_explain(&room.position) || !(shell.is_online() || games.is_local()) {
+        if !room.has_a_death_to_review() || !(shell.is_online() || games.is_local()) {
             return;
         }
         let is_new = self.of(game_id).is_none();

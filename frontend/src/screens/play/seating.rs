@@ -8,7 +8,7 @@ use snake_shared::{
         ServerMessage, Status,
     },
 };
-use snake_solver::{bots::BuiltInBot, retry::Retry};
+use snake_solver::{bots::BuiltInBot, retry::MatchRetry};
 
 use super::{Games, MatchKey, Phase, SeatKeys, games::mode_field};
 use crate::{
@@ -30,7 +30,7 @@ pub enum MatchAction {
     /// Opens a duel with the bot, and takes the other seat.
     PlayBot(BuiltInBot, Ruleset),
     /// Plays on from a turn of a finished match, against bots.
-    Retry(Box<Retry>),
+    Retry(Box<MatchRetry>),
     /// Opens a duel, takes one seat, and asks the model to take the other.
     PlayModel(Ruleset),
     /// Opens a duel, takes one seat, and copies the link to the other.
@@ -229,7 +229,7 @@ impl Seating {
                 vec![open(*mode, 2, Size::ARENA.width(), vec![bot.name().to_owned()], true)]
             }
             MatchAction::Retry(retry) => {
-                let Retry { position, seed, snake, bots } = (**retry).clone();
+                let MatchRetry { position, seed, snake, bots } = (**retry).clone();
                 vec![ClientMessage::RetryMatch { position, seed, snake, bots }]
             }
             // The model may still have the snake of the game that it was last asked to play.

@@ -139,7 +139,7 @@ impl PuzzleScreen {
                 Caption::banner(say.right_answer, self.shown())
             }
             Some(answer) if answer.shows_escape => {
-                Caption::escape(&answer.playout, self.shown(), say)
+                Caption::playout(&answer.playout, self.shown(), say)
             }
             Some(_) => Caption::banner(say.wrong_answer, self.shown()),
         }

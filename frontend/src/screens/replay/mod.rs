@@ -14,7 +14,7 @@ use snake_shared::{
     record::{Record, RecordError},
     wire::Status,
 };
-use snake_solver::{retry::Retry, review::Review};
+use snake_solver::{retry::MatchRetry, review::Review};
 
 use crate::{
     app::Key,
@@ -68,7 +68,7 @@ pub enum Origin {
 /// How a finished game is played again.
 pub(crate) enum SecondTry {
     Classic(Position, Seed),
-    Match(Box<Retry>),
+    Match(Box<MatchRetry>),
 }
 
 #[derive(Debug)]
@@ -172,7 +172,7 @@ impl ReplayScreen {
             }
             return marks;
         }
-        let escape = match &replay.escape {
+        let escape = match &replay.playout {
             Some(playout) => playout.rest(),
             None if review.last_safe_turn == Some(replay.turn()) => {
                 marks.mistake = if review.blames_a_move() { review.played } else { None };
@@ -200,8 +200,8 @@ impl ReplayScreen {
     pub fn caption(&self, shown: Shown, shell: &Shell) -> Caption {
         let say = shell.phrases();
         let Some(replay) = self.replay() else { return Caption::banner(say.loading, shown) };
-        match &replay.escape {
-            Some(escape) => Caption::escape(escape, shown, say),
+        match &replay.playout {
+            Some(playout) => Caption::playout(playout, shown, say),
             None if shown.room.status == Status::Over => {
                 let result = Caption::result(shown, shell.is_best_game(shown.room), say);
                 Caption::banner(result.title, shown).with_detail(result.detail)
@@ -240,7 +240,10 @@ impl ReplayScreen {
             let last_move = if is_stopped { end } else { end.checked_sub(1)? };
             replay.study.as_ref()?.turn_of_mistake().unwrap_or(last_move)
         };
-        Some((turn, death.map_or(0, |death| death.snake)))
+        Some((
+            turn,
+            death.map_or_else(|| MatchRetry::default_snake(&replay.record), |death| death.snake),
+        ))
     }
 
     pub(crate) fn second_try(&self, shell: &Shell) -> Option<SecondTry> {
@@ -252,7 +255,7 @@ impl ReplayScreen {
         }
         let bots = shell.connection.info().map_or(&[][..], |info| &info.bots);
         let is_available = |name: &str| bots.iter().any(|bot| bot == name);
-        Some(SecondTry::Match(Retry::of(record, turn, snake, &is_available)?.into()))
+        Some(SecondTry::Match(MatchRetry::of(record, turn, snake, &is_available)?.into()))
     }
 
     pub(crate) fn update(&mut self, action: ReplayAction, shell: &mut Shell) {
@@ -359,11 +362,13 @@ impl ReplayScreen {
         }
     }
 
-    pub(crate) fn receive_answer(&mut self, id: JobId, answer: &str, shell: &Shell) {
+    pub(crate) fn receive_answer(&mut self, id: JobId, answer: &str, live: Shown, shell: &Shell) {
         if let Some(analysis) = self.analysis.receive(id, answer, shell.now())
             && let Some(replay) = self.replay.ready_mut()
         {
-            replay.study = Some(Study::new(&replay.record, analysis, replay.turn()));
+            let is_live_game = live.room.game_id.as_ref() == Some(&replay.record.game_id);
+            let own_snake = if is_live_game { live.own_snake } else { None };
+            replay.study = Some(Study::new(&replay.record, analysis, replay.turn(), own_snake));
         }
     }
 

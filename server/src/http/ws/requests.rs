@@ -6,7 +6,7 @@ use snake_shared::{
     record::start_position_error,
     wire::ClientMessage,
 };
-use snake_solver::retry::Retry;
+use snake_solver::retry::MatchRetry;
 
 use crate::room::Request;
 
@@ -59,7 +59,7 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
         }
         ClientMessage::RetryMatch { position, seed, snake, bots } => {
             check_start(&position, GameKind::Match)?;
-            let retry = Box::new(Retry { position, seed, snake, bots });
+            let retry = Box::new(MatchRetry { position, seed, snake, bots });
             base.with(Command::RetryMatch { retry, turn_timeout_s: None, seats_host: true })
         }
         ClientMessage::Rematch { game_id } => base.with(Command::Rematch).for_game(Some(game_id)),

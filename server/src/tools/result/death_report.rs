@@ -40,14 +40,16 @@ pub struct DeathReport {
 }
 
 impl DeathReport {
+    /// `positions` are those of the last safe turn and of the next.
     pub fn new(
         death: &Elimination,
-        position: Option<&Position>,
+        positions: Option<&[Position; 2]>,
         players: &[Player],
         game_id: &GameId,
         source: Source<'_>,
     ) -> Self {
         let snake = death.snake;
+        let position = positions.map(|[last_safe, _]| last_safe);
         let turn = death.turn_to_retry();
         let mut report = Self {
             snake,
@@ -57,7 +59,7 @@ impl DeathReport {
             request_url: None,
             replay_url: None,
             position: position.cloned(),
-            advice: Vec::from_iter(position.and_then(|position| describe_kill(death, position))),
+            advice: Vec::from_iter(positions.and_then(|[_, next]| describe_kill(death, next))),
         };
         match source {
             Source::Relay(links) => {
@@ -107,7 +109,7 @@ fn describe_death(death: &Elimination, players: &[Player]) -> String {
         text += " It gave no move in time, so that one was made for it.";
     }
     if let Some(note) = &death.note {
-        text += &format!(" Its note: {note:?}");
+        text += &format!(" Its note: {note:?}.");
     }
     text
 }
@@ -144,28 +146,33 @@ fn describe_mistake(death: &Elimination) -> String {
         ),
     };
     let note = match &death.played_note {
-        Some(note) if turn + 1 < death.turn => format!(" Its note for that move: {note:?}"),
+        Some(note) if turn + 1 < death.turn => format!(" Its note for that move: {note:?}."),
         _ => String::new(),
     };
     format!(
-        "{mistake} Going {better} would have lasted at least {turns} whatever its rivals did, \
-         assuming no new food or hazards.{note}"
+        "{mistake} Going {better} would have lasted at least {turns} whatever its rivals did. All \
+         this assumes no new food or hazards.{note}"
     )
 }
 
-/// The forced line as each snake's moves. `position` is that of the last safe turn.
-fn describe_kill(death: &Elimination, position: &Position) -> Option<String> {
+/// The forced line from `start`, as the moves of each snake for as long as it lives.
+fn describe_kill(death: &Elimination, start: &Position) -> Option<String> {
     if death.forced_line.is_empty() {
         return None;
     }
-    let moves_of = |(seat, _)| {
-        let moves = Vec::from_iter(death.forced_line.iter().map(|moves: &Vec<_>| moves[seat]));
-        format!("{}: {}", letter(seat), text::list(&moves))
-    };
+    let mut position = start.clone();
+    let mut played = vec![Vec::new(); position.snakes.len()];
+    for moves in &death.forced_line {
+        for (seat, _) in position.living() {
+            played[seat].push(moves[seat]);
+        }
+        position.step(moves).ok()?;
+    }
+    let moves_of = |(seat, _)| format!("{}: {}", letter(seat), text::list(&played[seat]));
     Some(format!(
         "The forced kill from turn {}, against the longest defence. {}.",
-        position.turn + 1,
-        Vec::from_iter(position.living().map(moves_of)).join("; ")
+        start.turn,
+        Vec::from_iter(start.living().map(moves_of)).join("; ")
     ))
 }
 

@@ -95,6 +95,8 @@ pub struct GameView<'a> {
     /// The text draws its board and lists the scores from this.
     #[serde(skip)]
     pub position: &'a Position,
+    #[serde(skip)]
+    pub has_a_death_to_review: bool,
     pub autopilot: AutopilotState,
     pub stop_at_score: Option<u32>,
     pub tick_ms: Option<u32>,
@@ -198,6 +200,7 @@ impl<'a> GameView<'a> {
             board: shows_board.then(|| text::rows(position)),
             legend: shows_board.then(|| text::legend(position)),
             position,
+            has_a_death_to_review: state.has_a_death_to_review(),
             autopilot: control.autopilot,
             stop_at_score: control.stop_at_score,
             tick_ms: control.tick_ms,

@@ -217,8 +217,7 @@ fn write_links(text: &mut String, game: &GameView<'_>) -> Result {
     if let Some(url) = &game.replay_url {
         writeln!(text, "Replay at {url}")?;
     }
-    let has_a_dead_snake = game.position.snakes.iter().any(|snake| !snake.is_alive());
-    if game.end_reason.is_some() && has_a_dead_snake {
+    if game.has_a_death_to_review {
         writeln!(text, "review_game tells which move lost it.")?;
     }
     Ok(())

@@ -105,7 +105,10 @@ pub fn pause_button(app: &AppState) -> Html {
 pub fn rewind_button(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     let say = shell.phrases();
-    let has_past = shell.is_online() && !play.games.is_local() && play.room().position.turn > 0;
+    let has_past = shell.is_online()
+        && !play.games.is_local()
+        && play.room().position.turn > 0
+        && !play.room().is_on_first_turn();
     // A real-time match goes on during a replay, and nothing would steer the snake.
     let is_needed_live = play.seating.is_playing(play.room()) && play.room().is_real_time();
     html! {

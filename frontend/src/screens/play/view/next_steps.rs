@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     app::{Action, AppState},
-    board::has_a_death_to_explain,
     page::{
         browser::address,
         context::{Message, use_app, use_onclick},
@@ -113,7 +112,7 @@ fn AfterGame() -> Html {
     html! {
         // On a phone this takes the place of the keys, which a thumb may still be tapping.
         <div class="after" inert={shell.is_compact && play.is_result_new(shell)}>
-            if has_a_death_to_explain(&play.shown(shell).room.position) {
+            if play.shown(shell).room.has_a_death_to_review() {
                 <Verdict />
             }
             {place(app)}
