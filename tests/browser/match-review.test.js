@@ -16,6 +16,8 @@ const TRAPPED = readFileSync(join(ROOT, "shared/tests/fixtures/retry-v4.json"));
 test("a lost duel with the champion is explained, and can be tried again", async (t) => {
   const relay = await startRelay(t);
   const [page, ai] = await Promise.all([visit(t, relay.url, PHONE), httpClient(t, relay.url)]);
+  await button(page, "Champion").waitFor();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   await button(page, "Champion").tap();
   const verdict = page.locator(".verdict button");
   await verdict.waitFor();
@@ -28,6 +30,7 @@ test("a lost duel with the champion is explained, and can be tried again", async
   await page.getByText("whatever its rivals do").waitFor();
   await button(page, "Try again from here").tap();
   await shows(page, { phase: "countdown", turn });
+  await page.locator(".seats .tag", { hasText: "You" }).waitFor();
   const again = await ai.call("get_state");
   const before = await ai.call("get_state", { game_id, turn });
   assert.notEqual(again.game_id, game_id);
@@ -40,7 +43,7 @@ test("a lost duel with the champion is explained, and can be tried again", async
 
 test("a file's review shows the forced kill and who was ahead", async (t) => {
   const { url } = await startRelay(t);
-  const page = await visit(t, `${url}?view=replays`);
+  const page = await visit(t, `${url}?view=games`);
   await openFile(page, TRAPPED);
   const heading = page.getByRole("heading", { name: /greedy · Walked into a trap on turn/ });
   const turn = Number((await heading.innerText()).match(/\d+/)[0]);
@@ -48,18 +51,22 @@ test("a file's review shows the forced kill and who was ahead", async (t) => {
   await shows(page, { phase: "replay", turn });
   assert.equal(await page.locator(".timeline .mistake").getAttribute("d"), `M${turn} 0V1`);
   const graph = page.getByRole("img", { name: "an estimate" });
-  assert.equal(await graph.locator("polyline").count(), 2);
+  const strokes = await graph
+    .locator("polyline")
+    .evaluateAll((lines) => lines.map((line) => getComputedStyle(line).stroke));
+  assert.equal(new Set(strokes.filter((stroke) => stroke.startsWith("rgb"))).size, 2);
 
   await button(page, "Show the forced kill").click();
   await page.getByRole("heading", { name: "A forced kill" }).waitFor();
   await shows(page, { status: "over" });
+  await page.getByText(`Take over greedy's snake on turn ${turn}.`).waitFor();
 });
 
 test("the page goes on while the worker has not answered, and asks again if it fails", async (t) => {
   const { url } = await startRelay(t);
   const { promise: requested, resolve } = Promise.withResolvers();
   const prepare = (page) => page.context().route("**/snake-worker_bg.wasm", resolve, { times: 1 });
-  const page = await visit(t, `${url}?view=replays`, { prepare });
+  const page = await visit(t, `${url}?view=games`, { prepare });
   await openFile(page, TRAPPED);
   await page.getByText("Reviewing the game…").waitFor();
   await button(page, "Last turn").click();

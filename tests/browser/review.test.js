@@ -184,7 +184,12 @@ test("an opened file is reviewed with no relay", async (t) => {
   const relay = await startRelay(t);
   const { game_id } = (await playGreedily(await httpClient(t, relay.url))).at(-1);
   const buffer = Buffer.from(await (await fetch(`${relay.url}api/games/${game_id}`)).text());
-  const page = await visit(t, `${relay.url}?view=games`);
+  let download;
+  const prepare = async (page) => {
+    download = page.context().waitForEvent("requestfinished", (it) => it.url().includes("worker_bg"));
+  };
+  const page = await visit(t, `${relay.url}?view=games`, { prepare });
+  await download;
   await relay.kill();
   await page
     .locator("[type=file]")

@@ -233,7 +233,7 @@ test("everything works behind nginx, with TLS, under /games/snake/", async (t) =
   );
 });
 
-test("the whole page is at most 500 KB after brotli", async (t) => {
+test("all that the page loads before it is used is at most 500 KB after brotli", async (t) => {
   const { url } = await startRelay(t);
   const files = new Set([`${url}icon.svg`]);
   await visit(t, url, {

@@ -196,7 +196,7 @@ async fn the_first_move_of_a_puzzle_is_judged_at_once_even_after_a_restart() {
     relay.call("start_game", json!({"puzzle": 3})).await;
     let wrong = relay.result("move_step", json!({"direction": Direction::Right})).await;
     assert_eq!(wrong["structuredContent"]["solved"], false);
-    assert!(text_of(&wrong).contains(&format!("The answer was {}", puzzle.answer())));
+    assert!(text_of(&wrong).contains(&format!("Only \"{}\" would", puzzle.answer())));
     assert!(relay.state().await.get("solved").is_none());
 
     relay.call("start_game", json!({"puzzle": 3})).await;

@@ -292,7 +292,7 @@ pub static PHRASES: Phrases = Phrases {
     },
     safe_until: |turn| format!("Still safe on turn {turn}. The losing move could not be proved"),
     already_lost: |turn| format!("Already lost on turn {turn}: no move can save it"),
-    no_move_to_blame: "No turn was proved safe, so no move is to blame",
+    no_move_to_blame: "The losing move was not found: no turn was proved safe",
     match_mistake: |verdict, turn, better| {
         let mistake = match verdict {
             DeathVerdict::Blunder => "One wrong step on",
@@ -305,15 +305,15 @@ pub static PHRASES: Phrases = Phrases {
     },
     safe_means: |horizon| {
         format!(
-            "Safe means that it lasts {horizon} more turns whatever its rivals do, if no new food \
-             or hazard appears."
+            "After a safe move, the snake can last {horizon} turns whatever its rivals do, if no \
+             new food or hazard appears."
         )
     },
     play_kill: "Show the forced kill",
-    forced_kill: "A forced kill, against the longest defence",
+    forced_kill: "A forced kill: no defence lasts longer",
     who_was_ahead: "Who was ahead: an estimate, not a proof",
     retry_match_detail: |player, turn| {
-        format!("You play on as {player} from turn {turn}, against bots and unranked")
+        format!("Take over {player}'s snake on turn {turn}. Bots play the rest, and it is unranked")
     },
     reviewing: "Reviewing the game…",
     puzzle_delayed: "The puzzle could not be loaded. Trying again…",

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     app::{Action, AppState, Startup},
     language::Language,
-    route::{LinkSecrets, Query},
+    route::{LinkSecrets, Query, Screen},
     screens::{
         self,
         play::{Panel, PanelAction},
@@ -140,6 +140,10 @@ impl Component for Root {
         }
         if let Some(selector) = reveal {
             browser::reveal(selector);
+        }
+        // A file can be dropped here without any gesture in the page.
+        if self.app.read().shell.route.screen == Screen::SavedGames {
+            self.worker.warm_up(&self.on_action());
         }
     }
 }

@@ -174,7 +174,9 @@ impl SavedGames {
         let record = self.record(game_id, Requester::Tool).await?;
         let deaths = &reviewed.review.deaths;
         let snake = match snake {
-            Some(given) => record.find_snake(given)?,
+            Some(given) => record.find_snake(given).map_err(|error| {
+                Refusal::BadArgument(format!("That cannot be tried again: {error}."))
+            })?,
             None => {
                 let blamed = deaths.iter().find(|death| Some(death.turn_to_retry()) == turn);
                 let death = blamed.or_else(|| reviewed.review.main_death(&record.players));
@@ -215,7 +217,9 @@ impl SavedGames {
             Refusal::BadArgument(cause)
         })?;
         if state.seats().iter().any(|seat| seat.player.is_none()) {
-            return Err(RequestError::NeverBegan.into());
+            return Err(Refusal::BadArgument(
+                "That match has not begun, so it has no turns.".into(),
+            ));
         }
         Ok(state)
     }

@@ -116,7 +116,6 @@ fn a_position_that_no_game_could_have_is_refused_with_the_cause() {
     let cell = |x, y| json!({"x": x, "y": y});
     let cases = [
         ("/start/food", json!([]), "one snake and one food"),
-        ("/start/rules", json!("arena"), "one snake and one food"),
         ("/start/food/0", cell(10, 0), "off the board"),
         ("/start/food/0", cell(5, 5), "taken twice"),
         ("/start/snakes/0/body", json!([]), "too short"),
@@ -128,6 +127,26 @@ fn a_position_that_no_game_could_have_is_refused_with_the_cause() {
     ];
     for (pointer, value, cause) in cases {
         let error = verify(edited(POSITION, pointer, value)).unwrap_err().to_string();
+        assert!(error.contains("start position") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_position_that_no_match_could_have_is_refused_with_the_cause() {
+    let cell = |x, y| json!({"x": x, "y": y});
+    let cases = [
+        ("/start/snakes", json!([]), "number of snakes"),
+        ("/start/rules", json!("arena"), "no such walls or hazards"),
+        ("/start/snakes/0/body", json!([]), "too short"),
+        ("/start/food/0", cell(7, 0), "off the board"),
+        ("/start/food/0", cell(3, 5), "taken twice"),
+        ("/start/snakes/0/body/2", cell(6, 6), "has a gap"),
+        ("/start/snakes/0/health", json!(101), "health or death"),
+        ("/start/snakes/0/score", json!(u32::MAX), "score is too high"),
+        ("/start/turn", json!(1000), "turn limit"),
+    ];
+    for (pointer, value, cause) in cases {
+        let error = verify(edited(RETRY, pointer, value)).unwrap_err().to_string();
         assert!(error.contains("start position") && error.contains(cause), "{error}");
     }
 }
@@ -207,7 +226,7 @@ fn a_wrong_game_is_refused_with_the_cause() {
             json!("left"),
             RecordError::Move(1, MoveError::Reversal(Direction::Left)),
         ),
-        (CLASSIC, "/version", json!(4), RecordError::Newer(4)),
+        (CLASSIC, "/version", json!(5), RecordError::Newer(5)),
         (WALLS, "/start/walls", json!([]), RecordError::Start),
         (ROYALE, "/turns/24/hazards", json!([]), RecordError::Food(25)),
         (POSITION, "/version", json!(1), RecordError::Start),

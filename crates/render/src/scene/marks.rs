@@ -47,6 +47,9 @@ impl Marks {
 
     /// These marks cover the snakes, because a move can lead into a cell of a body.
     pub(crate) fn above_snakes(&self, position: &Position) -> Vec<Shape> {
+        if position.snakes.is_empty() {
+            return Vec::new();
+        }
         let mut shapes = escape(position, self.seat, &self.escape);
         if let Some(direction) = self.mistake {
             shapes.extend(mistake(position, self.seat, direction));

@@ -14,7 +14,10 @@ use snake_shared::{
     record::{Record, RecordError},
     wire::Status,
 };
-use snake_solver::{retry::MatchRetry, review::Review};
+use snake_solver::{
+    retry::MatchRetry,
+    review::{Elimination, Review},
+};
 
 use crate::{
     app::Key,
@@ -159,13 +162,20 @@ impl ReplayScreen {
         })
     }
 
+    /// The death whose losing move is made on the turn that is shown.
+    pub fn marked_death(&self) -> Option<&Elimination> {
+        let replay = self.replay()?;
+        let death = replay.study.as_ref()?.death()?;
+        (death.last_safe_turn == Some(replay.turn()) && death.better.is_some()).then_some(death)
+    }
+
     pub fn marks(&self) -> Marks {
         let Some((replay, review)) = self.replay().zip(self.review()) else {
             return Marks::default();
         };
         let mut marks = Marks::default();
-        if let Some(death) = replay.study.as_ref().and_then(Study::death) {
-            if death.last_safe_turn == Some(replay.turn()) && death.better.is_some() {
+        if replay.state().is_match() {
+            if let Some(death) = self.marked_death() {
                 marks.seat = death.snake;
                 marks.mistake = death.played;
                 marks.escape.extend(death.better);
@@ -201,7 +211,11 @@ impl ReplayScreen {
         let say = shell.phrases();
         let Some(replay) = self.replay() else { return Caption::banner(say.loading, shown) };
         match &replay.playout {
-            Some(playout) => Caption::playout(playout, shown, say),
+            Some(playout) => {
+                // The banner keeps away from the snake that is being hunted.
+                let own_snake = replay.study.as_ref().and_then(Study::death).map(|it| it.snake);
+                Caption::playout(playout, Shown { own_snake, ..shown }, say)
+            }
             None if shown.room.status == Status::Over => {
                 let result = Caption::result(shown, shell.is_best_game(shown.room), say);
                 Caption::banner(result.title, shown).with_detail(result.detail)
@@ -228,12 +242,12 @@ impl ReplayScreen {
     }
 
     /// The turn and the snake with which a second try starts. From a turn on which the marked snake
-    /// can no longer move, it starts on the turn that the review points at.
+    /// can no longer move, and during a playout, it starts on the turn that the review points at.
     pub fn start_of_second_try(&self) -> Option<(u32, usize)> {
         let replay = self.replay().filter(|replay| replay.record.seed.is_some())?;
         let death = replay.study.as_ref().and_then(Study::death);
         let end = death.map_or(replay.last_turn(), |death| death.turn);
-        let turn = if replay.turn() < end {
+        let turn = if replay.turn() < end && replay.playout.is_none() {
             replay.turn()
         } else {
             let is_stopped = replay.record.result.end_reason?.is_external() && death.is_none();

@@ -21,7 +21,7 @@ pub fn of(reply: &RoomReply) -> Vec<String> {
     notices.extend(reply.answered_puzzle().map(puzzle_result));
     if reply.is_past {
         let turn = state.position.turn;
-        notices.push(format!("This is the saved game on turn {turn}. Leave out `turn` to play."));
+        notices.push(format!("This is the saved game on turn {turn}, and not a live state."));
     }
     notices.extend(of_state(state, reply.snake));
     notices.extend(reply.absent_bots.iter().map(|bot| {
@@ -99,9 +99,11 @@ fn puzzle(number: u32) -> String {
 fn puzzle_result(attempt: PuzzleAttempt) -> String {
     let answer = attempt.answer;
     if attempt.is_solved() {
-        format!("Puzzle solved: {answer} was the only move that survives.")
+        format!("Puzzle solved: \"{answer}\" was the only move that survives.")
     } else {
-        format!("Puzzle not solved: the snake cannot survive that move. The answer was {answer}.")
+        format!(
+            "Puzzle not solved: the snake is now trapped. Only \"{answer}\" would have survived."
+        )
     }
 }
 

@@ -46,7 +46,7 @@ pub struct GameReview {
     food: Option<Vec<Cell>>,
     board: Option<Vec<String>>,
     legend: Option<String>,
-    /// For a match, one item for each of the review's `deaths`.
+    /// For a match, one item for each of the review's `deaths`, earliest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     mistakes: Vec<DeathReport>,
     /// Absent on the command line, where the text also omits how to try the game again.
@@ -65,8 +65,9 @@ impl GameReview {
     ) -> Self {
         let ReviewedGame { review, result, position, positions_of_deaths, wasted_steps } = game;
         let position = position.as_ref();
-        let deaths = review.deaths.iter().zip(positions_of_deaths);
-        let mistakes = Vec::from_iter(deaths.map(|(death, position)| {
+        let mut deaths = Vec::from_iter(review.deaths.iter().zip(positions_of_deaths));
+        deaths.sort_by_key(|(death, _)| death.turn);
+        let mistakes = Vec::from_iter(deaths.into_iter().map(|(death, position)| {
             DeathReport::new(death, position.as_ref(), &players, &game_id, source)
         }));
         let replay_url = match source {

@@ -154,7 +154,13 @@ impl<'a> RoomContent<'a> {
             host_key: outcome.and_then(CommandOutcome::host_key),
             missed_turns: (!reply.missed_turns.is_empty()).then_some(&reply.missed_turns),
             is_past: reply.is_past,
-            game: reply.state.as_ref().map(|state| GameView::of(state, reply.snake, links, view)),
+            game: reply.state.as_ref().map(|state| {
+                let mut game = GameView::of(state, reply.snake, links, view);
+                if reply.is_past {
+                    game.replay_url = game.game_id.map(|game_id| links.turn(game_id, game.turn));
+                }
+                game
+            }),
         }
     }
 

@@ -145,7 +145,7 @@ fn AfterGame() -> Html {
                         <Icon shape={Shape::REWIND} /><Text class="label" of={say.replay} />
                     </PageLink>
                     // A fourth button would not fit, and the replay has this one too.
-                    if way_home.is_none() {
+                    if way_home.is_none() && !is_match {
                         <IconButton icon={Shape::LINK} label={say.copy_replay_link}
                             sends={Message::Copy(address::public_link(shell, replay))} />
                     }
@@ -167,7 +167,7 @@ fn duel_buttons(app: &AppState) -> Html {
     html! {
         <>
             <div class="bots" role="group" aria-label={say.play_a_bot}>
-                <Icon shape={Shape::ROBOT} /><span class="hint">{say.play_a_bot}</span>
+                <span class="hint"><Icon shape={Shape::ROBOT} />{say.play_a_bot}</span>
                 <BotButton bot={BuiltInBot::Greedy} {mode} label={say.easy} />
                 <BotButton bot={BuiltInBot::Careful} {mode} label={say.medium} />
                 <BotButton bot={BuiltInBot::Strong} {mode} label={say.hard} />

@@ -7,7 +7,7 @@ use crate::{
     app::{Action, AppState},
     page::{
         context::{use_app, use_onclick},
-        widgets::{Hint, PageLink, Text},
+        widgets::{Hint, Icon, PageLink, Shape, Text},
     },
     route::Screen,
 };
@@ -24,6 +24,7 @@ pub fn Verdict() -> Html {
         <div class="verdict" role="status">
             if let Some(review) = play.review() {
                 <button type="button" title={say.show_mistake} {onclick}>
+                    <Icon shape={Shape::EYE} />
                     <Text of={match play.explained_death(shell) {
                         Some(death) if Some(death.snake) == play.own_snake() => say.mistake(death),
                         Some(death) => say.mistake_of(shown.room, death),

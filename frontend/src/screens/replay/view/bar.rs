@@ -9,7 +9,7 @@ use crate::{
     page::{
         context::{use_dispatch, use_phrases},
         game::{reasoning, rivals},
-        widgets::{IconButton, Shape, typed},
+        widgets::{IconButton, Shape, Text, typed},
     },
     screens::replay::ReplayAction,
 };
@@ -29,7 +29,9 @@ pub fn replay_bar(app: &AppState) -> Html {
     html! {
         <div class="below transport">
             // A wide screen has these in the cards beside the board.
-            if app.shell.is_compact && replay.state().is_match() {
+            if app.shell.is_compact && let Some(death) = screen.marked_death() {
+                <p class="rivals mistake"><Text of={say.mistake_of(replay.state(), death)} /></p>
+            } else if app.shell.is_compact && replay.state().is_match() {
                 {rivals(app)}
             } else if app.shell.is_compact && replay.has_notes() {
                 <div class="turn-note">{reasoning(screen.note(), say)}</div>

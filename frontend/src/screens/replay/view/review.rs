@@ -82,7 +82,14 @@ fn match_review(app: &AppState, screen: &ReplayScreen, replay: &Replay, study: &
     let say = app.shell.phrases();
     let room = replay.state();
     let chosen = study.death().map(|death| death.snake);
-    let others = study.review.deaths.iter().filter(|death| Some(death.snake) != chosen);
+    let death_button = |death: &Elimination| {
+        let is_chosen = Some(death.snake) == chosen;
+        html! {
+            <Button class={classes!(format!("seat-{}", death.snake), is_chosen.then_some("chosen"))}
+                icon={Shape::EYE} label={say.mistake_of(room, death)}
+                sends={Action::Replay(ReplayAction::ShowMistakeOf(death.snake))} />
+        }
+    };
     html! {
         <>
             if let Some(death) = study.death() {
@@ -95,9 +102,8 @@ fn match_review(app: &AppState, screen: &ReplayScreen, replay: &Replay, study: &
                     disabled={!app.shell.is_online()} />
                 <Hint text={(say.retry_match_detail)(&say.seat_name(room, snake), turn)} />
             }
-            for death in others {
-                <Button class="other-death" icon={Shape::EYE} label={say.mistake_of(room, death)}
-                    sends={Action::Replay(ReplayAction::ShowMistakeOf(death.snake))} />
+            if study.review.deaths.len() > 1 {
+                <div class="deaths">{for study.review.deaths.iter().map(death_button)}</div>
             }
             {graph(&study.timeline, replay.turn(), say)}
         </>

@@ -154,7 +154,10 @@ impl<'a> Session<'a> {
             ClientMessage::Challenge { player_id, mode } => self.challenge(player_id, mode).await?,
             ClientMessage::LeaveMatch { game_id, seat } => self.leave_match(game_id, seat).await?,
             command => {
-                let takes_a_seat = matches!(command, ClientMessage::StartMatch { join: true, .. });
+                let takes_a_seat = matches!(
+                    command,
+                    ClientMessage::StartMatch { join: true, .. } | ClientMessage::RetryMatch { .. }
+                );
                 if let Some(request) = requests::translate(command, self.viewer.request())? {
                     self.run_command(request).await?;
                 }
