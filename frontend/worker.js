@@ -1,5 +1,5 @@
-// The Web Worker that runs crates/analyst. It answers each job in the order of arrival, and gives an
-// empty answer if its program cannot be loaded or fails.
+// The Web Worker that runs crates/analyst. It answers each job in the order of arrival, and gives
+// an empty answer if its program cannot be loaded or fails.
 const bindingsUrl = "./snake-worker.js";
 
 async function load() {

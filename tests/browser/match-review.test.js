@@ -23,7 +23,7 @@ test("a lost duel with the champion is explained, and can be tried again", async
   await verdict.waitFor();
   const { review, game_id } = await ai.call("review_game");
   const [{ last_safe_turn: turn, better }] = review.deaths;
-  assert.match(await verdict.innerText(), new RegExp(`turn\\s${turn}: ${better} was safe$`));
+  assert.match(await verdict.innerText(), new RegExp(`turn\\s${turn}: going ${better} was safe$`));
 
   await verdict.tap();
   await shows(page, { phase: "replay", turn });

@@ -139,3 +139,16 @@ test("a match is replayed from the side of its pair's first player", async (t) =
   assert.deepEqual(await heads(), expected);
   assert.ok((await page.locator("#verdict").textContent()).includes(`on turn ${match.turns}`));
 });
+
+test("a link under a verdict opens the replay on the losing move", async (t) => {
+  const command = "tournament --bot strong,greedy --games 4 --size 7";
+  const { page, results } = await openReport(t, command, "tournament-v3.json");
+  const reviews = results.matches.flatMap(({ seats }) => seats.flatMap((it) => it.review ?? []));
+  const { last_safe_turn, better } = reviews.findLast(({ verdict }) => verdict === "trapped");
+  await page.getByText("greedy: trapped (3)").click();
+  await page.getByRole("link").last().click();
+  assert.equal(await page.getByLabel("Step").inputValue(), `${last_safe_turn}`);
+  assert.ok((await page.locator("#verdict").textContent()).includes(`where ${better} lasts`));
+  const drawn = await page.locator("#sprites").innerHTML();
+  assert.ok(drawn.includes(MISTAKE_COLOUR) && drawn.includes(ESCAPE_COLOUR));
+});

@@ -240,7 +240,7 @@ async fn the_page_is_served_compressed_with_the_usual_headers() {
 }
 
 #[tokio::test]
-async fn a_guest_is_told_of_a_missed_deadline() {
+async fn a_guest_is_told_of_a_missed_deadline_and_looks_back_only_at_its_own_match() {
     let relay = Relay::with(&["--token", "sesame"]).await;
     let mut host = Viewer::player(&relay, "pit", "Mei").await;
     host.ask(json!({"type": "start_match", "bots": ["greedy"], "turn_timeout_s": 1}), "hosting")
@@ -250,4 +250,8 @@ async fn a_guest_is_told_of_a_missed_deadline() {
     guest.call("join_match", json!({"player": "Ada"})).await;
     host.until(|room| room.position.turn >= 1).await;
     assert_eq!(guest.state().await["missed_turns"][0], 1);
+
+    assert_eq!(guest.call("get_state", json!({"turn": 1})).await["turn"], 1);
+    let another_game = relay.fail_puzzle("den").await["game_id"].take();
+    guest.refused("get_state", json!({"game_id": another_game, "turn": 1}), "stale_game").await;
 }

@@ -23,7 +23,8 @@ fn main() {
 /// Reviews matches until `count` snakes have died of anything but hunger.
 fn review_matches(count: usize) {
     println!(
-        "| Match | Losing move found | Blunder, trapped, outguessed | Horizon of 8 or more | Median, ms | Slowest, ms |"
+        "| Match | Losing move found | Blunder, trapped, outguessed | \
+         Horizon of 8 or more | Median, ms | Slowest, ms |"
     );
     println!("|---|---|---|---|---|---|");
     let rows: [(&[BuiltInBot], _, _); 6] = [

@@ -12,8 +12,8 @@
 //! | [`puzzle`] | Generates positions in which exactly one move survives |
 //! | [`paths`], [`history`], [`stats`] | Shortest paths, a saved game's turns, and sample means |
 //!
-//! Every search is limited by a count of [`work`] and not by time, so it gives the same answer on every
-//! machine, natively and in the page.
+//! Every search is limited by a count of [`work`] and not by time, so it gives the same answer on
+//! every machine, natively and in the page.
 //!
 //! ```
 //! use snake_shared::engine::{Seed, Size};

@@ -301,7 +301,7 @@ pub static PHRASES: Phrases = Phrases {
             DeathVerdict::Timeout => "Ran out of time on",
             DeathVerdict::Unproved => "Took a risk on",
         };
-        format!("{mistake} turn\u{a0}{turn}: {better} was safe")
+        format!("{mistake} turn\u{a0}{turn}: going {better} was safe")
     },
     safe_means: |horizon| {
         format!(

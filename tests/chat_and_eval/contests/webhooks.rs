@@ -24,14 +24,20 @@ async fn after_a_late_or_invalid_answer_a_snake_repeats_its_move() {
 
     let results = home.results();
     let cases = [("slow", "timeouts"), ("nonsense", "bad_answers"), ("talker", "bad_answers")];
+    let mut verdicts = Vec::new();
     for (name, counter) in cases {
         let seats = items(&results["matches"]).iter().flat_map(|log| items(&log["seats"]));
         let own = seats.filter(|seat| seat["player"] == name);
         let moves: String = own.map(|seat| text(&seat["moves"])).collect();
         assert_eq!(player(&results, name)[counter], moves.len(), "{name}");
+        let seats = items(&results["matches"]).iter().flat_map(|log| items(&log["seats"]));
+        let deaths = seats.filter(|seat| seat["player"] == name && !seat["death"].is_null());
+        verdicts.extend(deaths.map(|seat| text(&seat["review"]["verdict"]).to_owned()));
         // A bot's first move is `up`, and a model's is the way that its snake faces.
         assert_eq!(moves.chars().all(|letter| letter == 'U'), name != "talker", "{name}: {moves}");
     }
+    verdicts.dedup();
+    assert_eq!(verdicts, ["timeout"]);
 }
 
 #[tokio::test]

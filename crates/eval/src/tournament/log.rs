@@ -48,7 +48,7 @@ pub struct SeatLog {
     /// The turns from which those moves were made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missed_turns: Vec<u32>,
-    /// Why it died. A match is reviewed as it ends, except by a release before version 3 of the file.
+    /// Why it died. A match that ended under version 1 or 2 of the file was not reviewed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub review: Option<DeathReview>,
     /// For a webhook, how many of its answers took each number of milliseconds.

@@ -111,8 +111,8 @@ struct LastChance {
 }
 
 impl Elimination {
-    /// Reviews each death of the match that `turns` play from `start`, in seat order. The turns must
-    /// be legal.
+    /// Reviews each death of the match that `turns` play from `start`, in seat order. The turns
+    /// must be legal.
     pub fn all_in(start: &Position, turns: &[Step]) -> Vec<Self> {
         let mut position = start.clone();
         let mut recent = VecDeque::new();

@@ -28,7 +28,8 @@ proptest! {
         let mut prover = SurvivalProver { position: &position, seat, findings, work };
 
         for first in Direction::ALL {
-            let kill = (1..=horizon).find(|&turns| !brute_force::is_safe(&position, seat, first, turns));
+            let is_safe = |turns| brute_force::is_safe(&position, seat, first, turns);
+            let kill = (1..=horizon).find(|&turns| !is_safe(turns));
             assert_eq!(prover.killable_in(first, horizon).unwrap(), kill, "{first}");
         }
         let shortest = (1..=horizon).find(|&turns| brute_force::is_forced(&position, seat, turns));

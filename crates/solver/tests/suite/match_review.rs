@@ -109,16 +109,16 @@ proptest! {
         for death in Review::of(&record).unwrap().deaths {
             let Elimination { snake, last_safe_turn, played, better, horizon, .. } = death;
             // Brute force takes too long beyond this horizon.
-            let (Some(turn), Some(better), Some(horizon @ ..=9)) = (last_safe_turn, better, horizon) else {
-                continue;
-            };
+            let Some(horizon @ ..=9) = horizon else { continue };
+            let (Some(turn), Some(better)) = (last_safe_turn, better) else { continue };
             let end = turn + horizon;
             assert!(end > death.turn);
             assert_eq!(played, Some(record.turns[turn as usize].moves[snake]));
             assert!(is_safe(&position_on(turn), snake, better, horizon));
             assert!(!is_safe(&position_on(turn), snake, played.unwrap(), horizon));
             for later in turn + 1..death.turn {
-                let is_safe = |direction| is_safe(&position_on(later), snake, direction, end - later);
+                let position = position_on(later);
+                let is_safe = |direction| is_safe(&position, snake, direction, end - later);
                 assert!(!Direction::ALL.into_iter().any(is_safe), "turn {later}");
             }
             let expected = if turn + 1 == death.turn {

@@ -27,8 +27,8 @@ impl LiveReview {
         (self.game_id.as_ref() == Some(game_id)).then_some(&self.review)
     }
 
-    /// Has the live game reviewed once it is over. The relay reviews a room's game, because the page
-    /// may have missed its early turns.
+    /// Has the live game reviewed once it is over. The relay reviews a room's game, because the
+    /// page may have missed its early turns.
     pub fn observe(&mut self, games: &Games, shell: &mut Shell) {
         let room = games.live().confirmed();
         let Some(game_id) = &room.game_id else { return };

@@ -73,3 +73,19 @@ fn a_puzzle_that_another_tab_has_answered_does_not_count_again() {
     assert_eq!(second.answer(true).1, 1);
     assert_eq!(first.open_puzzle(None), second.open_puzzle(None));
 }
+
+#[test]
+fn a_puzzle_takes_no_answer_until_the_worker_has_made_it_and_ignores_an_older_one() {
+    let mut page = Page::offline();
+    page.has_worker = false;
+    let [old, new] = [3, 4].map(|number| {
+        page.open_puzzle(Some(number));
+        let Some(Effect::Compute(id, job)) = page.effects.pop() else { panic!("no job was sent") };
+        Action::Computed(id, snake_analyst::answer(&job))
+    });
+    page.act(old);
+    page.press(Direction::Left);
+    assert!(page.app.puzzle().is_some_and(|it| it.puzzle().is_none() && !it.is_answered()));
+    page.act(new);
+    assert_eq!(*page.position(), Puzzle::numbered(4).position);
+}

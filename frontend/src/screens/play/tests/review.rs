@@ -113,3 +113,23 @@ fn no_key_starts_a_game_while_a_second_try_is_on_its_way() {
     page.act(Action::TryAgain);
     assert_eq!(page.press(Direction::Up), []);
 }
+
+#[test]
+fn a_match_is_tried_again_from_its_mistake_and_in_ones_own_room_if_this_one_is_in_use() {
+    const MATCH: &str = include_str!("../../../../../shared/tests/fixtures/retry-v4.json");
+    let try_again = |room| {
+        let mut page = Page::joining(room);
+        page.act(Action::OpenFile(MATCH.into()));
+        page.act(Action::Replay(ReplayAction::PlayLine));
+        (page.act(Action::TryAgain), page)
+    };
+    let (sent, _) = try_again(RoomState::empty("main"));
+    let [ClientMessage::RetryMatch { position, snake, bots, .. }] = &sent[..] else {
+        panic!("{sent:?}")
+    };
+    assert_eq!((position.turn, *snake, bots.join(" ")), (36, 1, "strong".into()));
+
+    let (sent, page) = try_again(driven_by(PlayerKind::Client, None));
+    assert_eq!(sent, []);
+    assert_eq!(page.app.shell.route.room, page.app.shell.connection.own_room());
+}

@@ -1,21 +1,19 @@
 //! The depth-first search that decides whether a snake lasts a number of turns.
 
-use std::cmp::Ordering;
+mod ordering;
+mod shortcut;
+mod turn;
 
 use arrayvec::ArrayVec;
 use snake_shared::engine::{Direction, MAX_SEATS};
 
 use super::{Foresight, cloud::Cloud, replies::Replies};
 use crate::{
-    search::{
-        Bitboard, JointMove, Node, Seats, Simulator, Table, Territory, hash, sorted_directions,
-    },
+    search::{JointMove, Node, Seats, Simulator, Table, hash},
     work::{OutOfWork, WorkBudget},
 };
 
 const TABLE_ENTRIES: usize = 1 << 16;
-/// The search for a path that outruns every rival gives up after this many steps for each turn.
-const STEPS_PER_TURN_TO_OUTRUN: u32 = 3;
 
 /// Which game is searched.
 #[derive(Clone, Copy)]
@@ -262,168 +260,5 @@ impl<'a, const N: usize> Search<'a, N> {
             }
         }
         Ok(None)
-    }
-
-    /// Whether the snake lasts `turns` that begin with `moves`.
-    ///
-    /// A cloud may have eaten the food that a searched rival goes for, or may kill that rival.
-    /// Either could change what the rival does to the snake, so each case is searched.
-    fn survives_turn(
-        &mut self,
-        state: &State<N>,
-        moves: JointMove,
-        turns: u32,
-    ) -> Result<bool, OutOfWork> {
-        let node = &state.node;
-        let mut targets = [0; MAX_SEATS];
-        let mut threatened = Seats::NONE;
-        let mut preempted = Seats::NONE;
-        for cloud in &state.clouds {
-            for rival in node.living.without(self.seat).iter() {
-                let head = node.snakes[rival].head;
-                let Some(target) = self.simulator.grid.step(head, moves.of(rival)) else {
-                    continue;
-                };
-                targets[rival] = target;
-                if cloud.threat(&self.simulator).contains(target) {
-                    threatened = threatened.with(rival);
-                }
-                if (cloud.reach & node.food).contains(target) {
-                    preempted = preempted.with(rival);
-                }
-            }
-        }
-        for unfed in preempted.subsets() {
-            let mut before = *node;
-            for rival in unfed.iter() {
-                before.remove_food(targets[rival]);
-            }
-            for killed in threatened.subsets() {
-                let Some(next) = self.play(&before, &state.clouds, moves, killed)? else {
-                    return Ok(false);
-                };
-                if !self.survives(&next, turns - 1)? {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
-    }
-
-    /// Plays a turn on which the clouds kill the rivals in `killed`. Returns `None` if the snake
-    /// dies, or if a cloud may have killed it.
-    fn play(
-        &mut self,
-        before: &Node<N>,
-        clouds: &[Cloud<N>],
-        moves: JointMove,
-        killed: Seats,
-    ) -> Result<Option<State<N>>, OutOfWork> {
-        self.work.spend((before.living.len() + clouds.len()) * (N + 4))?;
-        let mut node = self.simulator.step(before, moves);
-        if !node.living.contains(self.seat) {
-            return Ok(None);
-        }
-        for rival in killed.iter() {
-            if node.living.contains(rival) {
-                self.simulator.remove_snake(&mut node, rival);
-            }
-        }
-        let mut next = State { node, clouds: clouds.iter().copied().collect() };
-        for cloud in &mut next.clouds {
-            if cloud.advance(&self.simulator, before, &node, self.seat) {
-                return Ok(None);
-            }
-        }
-        Ok(Some(next))
-    }
-
-    /// Whether a path of `turns` steps is quickly found that no rival can get in the way of. This
-    /// ends most lines long before the horizon.
-    fn outruns_everyone(&mut self, state: &State<N>, turns: u32) -> Result<bool, OutOfWork> {
-        let rivals = state.node.living.without(self.seat);
-        if rivals.is_empty() {
-            return Ok(false);
-        }
-        let mut alone = state.clone();
-        for rival in rivals.iter() {
-            self.work.spend(alone.node.snakes[rival].length.into())?;
-            alone.clouds.push(Cloud::replacing(&self.simulator, &mut alone.node, rival));
-        }
-        self.walk(&alone, turns, &mut (STEPS_PER_TURN_TO_OUTRUN * turns))
-    }
-
-    /// Looks for a path among clouds alone, and keeps away from them where it has a choice.
-    fn walk(
-        &mut self,
-        state: &State<N>,
-        turns: u32,
-        steps_left: &mut u32,
-    ) -> Result<bool, OutOfWork> {
-        if turns == 0 {
-            return Ok(true);
-        }
-        let grid = &self.simulator.grid;
-        let node = &state.node;
-        let head = node.snakes[self.seat].head;
-        let reach = state.clouds.iter().fold(Bitboard::EMPTY, |all, cloud| all | cloud.reach);
-        let near = grid.neighbours(reach) | reach;
-        let obstacles = self.simulator.obstacles(node) | reach;
-        let safe_moves = self.simulator.safe_moves(node, self.seat, &obstacles);
-        let soon_near = grid.neighbours(near);
-        let danger = |direction| {
-            let cell = grid.step(head, direction)?;
-            Some(u32::from(near.contains(cell)) + u32::from(soon_near.contains(cell)))
-        };
-        for direction in sorted_directions(|direction| danger(direction).unwrap_or(0)) {
-            if !safe_moves.contains(direction) || *steps_left == 0 {
-                continue;
-            }
-            *steps_left -= 1;
-            let moves = JointMove::default().with(self.seat, direction);
-            if let Some(next) = self.play(node, &state.clouds, moves, Seats::NONE)?
-                && self.walk(&next, turns - 1, steps_left)?
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// All four moves, because a rival that dies at a wall leaves its cells free on that very turn.
-    /// After `hint` come those that keep the most territory.
-    fn ordered_moves(
-        &mut self,
-        state: &State<N>,
-        turns: u32,
-        hint: Option<Direction>,
-    ) -> Result<[Direction; 4], OutOfWork> {
-        let node = &state.node;
-        let grid = &self.simulator.grid;
-        let head = node.snakes[self.seat].head;
-        let neck = self.simulator.body(node, self.seat).iter().rev().nth(1).copied();
-        let safe_moves =
-            self.simulator.safe_moves(node, self.seat, &self.simulator.obstacles(node));
-        let mut blocked = *node;
-        for cloud in &state.clouds {
-            blocked.occupied |= cloud.threat(&self.simulator);
-        }
-        self.work.spend(3 * (turns as usize + 4) * N)?;
-        Ok(sorted_directions(|direction| {
-            let target = grid.step(head, direction);
-            match target.filter(|_| safe_moves.contains(direction)) {
-                Some(_) if hint == Some(direction) => 0,
-                Some(target) => {
-                    let mut moved = blocked;
-                    moved.snakes[self.seat].head = target;
-                    moved.occupied.insert(target);
-                    let territory =
-                        Territory::of(&self.simulator, &moved, self.seat, Ordering::Less, turns);
-                    u32::MAX / 2 - territory.own.cells.len()
-                }
-                None if target == neck => u32::MAX,
-                None => u32::MAX - 1,
-            }
-        }))
     }
 }
