@@ -208,7 +208,7 @@ test("puzzles are the terminal's, and keep a streak through a reload", async (t)
     await eventually(async () =>
       assert.equal(await page.locator(".scores dd").nth(1).innerText(), `${depth}`),
     );
-    const shown = puzzle(await page.locator(".puzzle").getAttribute("data-number"));
+    const shown = puzzle(await page.locator(".puzzle[data-number]").getAttribute("data-number"));
     await shows(page, {
       phase: "puzzle",
       turn: 0,

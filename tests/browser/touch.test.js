@@ -12,6 +12,13 @@ import { centreOf, drag, fingerAt } from "../support/touch.js";
 /** Puzzle 3 offers Left, which lives, and Right, which is a trap. */
 const PUZZLE = "?view=puzzles&puzzle=3";
 
+/** Opens that puzzle, and waits until the worker has made it. */
+async function openPuzzle(t, url, device) {
+  const page = await visit(t, url + PUZZLE, device);
+  await page.locator(".puzzle[data-number]").waitFor();
+  return page;
+}
+
 const hasScrolled = (page) =>
   eventually(async () => assert.ok((await page.evaluate(() => scrollY)) > 0));
 
@@ -27,7 +34,7 @@ test("a tap on a puzzle's arrow key does not also press the button that appears 
     ["Left", "Correct"],
     ["Right", "A trap"],
   ]) {
-    const page = await visit(t, url + PUZZLE, TALL_PHONE);
+    const page = await openPuzzle(t, url, TALL_PHONE);
     // Next puzzle appears over the top of the Right key.
     await button(page, key).tap({ position: { x: 40, y: 20 } });
     await severalTicks(page);
@@ -65,7 +72,7 @@ test("a finger that is on a key or the board when the game ends presses nothing 
 test("a drag on a puzzle's board or keys scrolls, and answers nothing", async (t) => {
   const { url } = await startRelay(t);
   for (const start of ["#board", ".pad [title=Left]"]) {
-    const page = await visit(t, url + PUZZLE, PHONE);
+    const page = await openPuzzle(t, url, PHONE);
     await severalTicks(page);
     await drag(page, await centreOf(page.locator("#board")), { x: 100 });
     await drag(page, await centreOf(page.locator(start)), { y: -150 });
@@ -82,7 +89,7 @@ test("a click or a tap on a ringed move answers with it, and nothing else on the
     { device: TALL_PHONE, ring: { x: x + 1, y }, verdict: "A trap" },
   ];
   for (const { device, ring, verdict } of cases) {
-    const page = await visit(t, url + PUZZLE, device);
+    const page = await openPuzzle(t, url, device);
     const press = (point) =>
       device.hasTouch ? page.touchscreen.tap(point.x, point.y) : page.mouse.click(point.x, point.y);
     const head = await centreOfCell(page, { x, y });

@@ -5,7 +5,7 @@ use snake_shared::engine::{
     Direction::{self, Down, Left, Right, Up},
     Position, Rng, Ruleset, Seed,
 };
-use snake_solver::bots::BuiltInBot;
+use snake_solver::bots::{BuiltInBot, champion::Champion};
 
 use crate::support::{Cells, cells, seeded, seeds, size, snake};
 
@@ -129,8 +129,18 @@ fn the_champion_takes_a_kill_and_keeps_out_of_a_dead_end() {
 }
 
 #[test]
-fn the_champion_beats_strong() {
-    assert_eq!(wins([BuiltInBot::Champion, BuiltInBot::Strong], 7, 2), [2, 0]);
+fn the_champions_network_beats_strong_with_a_fortieth_of_its_usual_work() {
+    let champion_wins = |seed: Seed| {
+        let mut position = Ruleset::ARENA.start(seed, size(11, 11), 2).unwrap();
+        while !position.is_over() {
+            let own = Champion::tuned().analyse(&position, 0, 100_000).map_or(Up, |(best, _)| best);
+            let rival = BuiltInBot::Strong.deliberate(&position, 1, seed).finish();
+            seed.play(&mut position, &[own, rival]).unwrap();
+        }
+        position.winner() == Some(0)
+    };
+    let wins = (0..30).map(Seed::from_bits).filter(|&seed| champion_wins(seed)).count();
+    assert!(wins >= 19, "{wins} of 30");
 }
 
 #[test]
