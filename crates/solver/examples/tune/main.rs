@@ -28,14 +28,19 @@ struct Round {
     games: u64,
     /// The work limit for a move.
     work: usize,
+    /// The λ of TD(λ): how much of a position's target comes from the rest of its game. The
+    /// remainder comes from a search of the position itself, which is more biased but less noisy.
+    lambda: f32,
     learning_rate: f32,
 }
 
-/// How many rounds of each kind are played. Early games are crude, because so is the network.
+/// How many rounds of each kind are played. Early games are crude, because so is the network. A high
+/// λ first carries results back to the opening, and a lower one then sharpens the tactics.
 const SCHEDULE: &[(u64, Round)] = &[
-    (4, Round { games: 600, work: 3_000, learning_rate: 2e-3 }),
-    (8, Round { games: 800, work: 15_000, learning_rate: 1e-3 }),
-    (4, Round { games: 1000, work: 50_000, learning_rate: 3e-4 }),
+    (4, Round { games: 600, work: 3_000, lambda: 0.98, learning_rate: 2e-3 }),
+    (8, Round { games: 800, work: 15_000, lambda: 0.98, learning_rate: 1e-3 }),
+    (4, Round { games: 1000, work: 50_000, lambda: 0.98, learning_rate: 3e-4 }),
+    (10, Round { games: 1200, work: 30_000, lambda: 0.96, learning_rate: 1e-3 }),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -67,7 +72,7 @@ fn play(champion: &Champion, round: Round, first_seed: u64) -> Vec<Sample> {
     let seeds = Vec::from_iter(first_seed..first_seed + round.games);
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let play_all = |seeds: &[u64]| {
-        Vec::from_iter(seeds.iter().flat_map(|&seed| self_play::play(champion, seed, round.work)))
+        Vec::from_iter(seeds.iter().flat_map(|&seed| self_play::play(champion, seed, round)))
     };
     thread::scope(|scope| {
         let batches = seeds.chunks(seeds.len().div_ceil(cores));

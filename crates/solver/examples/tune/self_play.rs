@@ -6,11 +6,8 @@ use snake_solver::bots::{
     champion::{Champion, Features},
 };
 
-use crate::training::sigmoid;
+use crate::{Round, training::sigmoid};
 
-/// The λ of TD(λ): how much of a position's target comes from the rest of its game. The remainder
-/// comes from a search of the position itself, which is more biased but far less noisy.
-const LAMBDA: f32 = 0.98;
 /// A search also meets positions that good play avoids. So from one position in this many, a few
 /// random moves lead to another sample.
 const DETOUR_EVERY: usize = 6;
@@ -22,7 +19,7 @@ pub struct Sample {
 }
 
 /// Plays the game that `number` decides.
-pub fn play(champion: &Champion, number: u64, work: usize) -> Vec<Sample> {
+pub fn play(champion: &Champion, number: u64, Round { work, lambda, .. }: Round) -> Vec<Sample> {
     let mut rng = Rng::new(number);
     let seed = Seed::from_bits(number);
     let mut position = start(seed, &mut rng);
@@ -43,7 +40,7 @@ pub fn play(champion: &Champion, number: u64, work: usize) -> Vec<Sample> {
     let mut targets = normalised(winners.collect());
     for (position, chances) in history.iter().rev() {
         for (target, chance) in targets.iter_mut().zip(chances) {
-            *target = LAMBDA * *target + (1.0 - LAMBDA) * chance;
+            *target = lambda * *target + (1.0 - lambda) * chance;
         }
         samples.extend(samples_of(position, &targets));
     }
@@ -57,7 +54,7 @@ fn start(seed: Seed, rng: &mut Rng) -> Position {
         3..6 => (Ruleset::ROYALE, 11, 2 + rng.below(3)),
         6..8 => (Ruleset::WRAPPED, 11, 2 + rng.below(2)),
         8..11 => (Ruleset::ARENA, 7, 2 + rng.below(3)),
-        11 => (Ruleset::ARENA, 13 + rng.below(8) as i64, 2 + rng.below(3)),
+        11 => (Ruleset::ARENA, 13, 2 + rng.below(3)),
         _ => (Ruleset::ARENA, 11, 2),
     };
     let size = Size::new(side, side).expect("the side is in range");

@@ -2,6 +2,10 @@
 //!
 //! The snakes move at once, but the search lets the nearby rivals see the bot's move and reply
 //! together. So a move's value is one that the bot can count on.
+//!
+//! Only the first move and the first reply of a position get a full search at once. Each of the
+//! others is first probed with a null window and less depth, which are principal variation search
+//! and late move reductions, and is searched fully only if the probe finds it better.
 
 use std::cmp::{Ordering, Reverse};
 
@@ -20,6 +24,8 @@ pub const WIN: i32 = 1_000_000;
 pub const MAX_ESTIMATE: i32 = WIN / 2;
 /// The depth at which deepening stops. The other plies are left for extensions.
 const MAX_DEPTH: u8 = MAX_PLIES as u8 / 2;
+/// From this depth on, a probe is one turn shallower than a full search.
+const REDUCTION_DEPTH: u8 = 3;
 /// The work of one slice, which takes about two milliseconds.
 const WORK_PER_SLICE: usize = 400_000;
 /// A search has one table entry for this much of its work.
@@ -27,8 +33,8 @@ const WORK_PER_TABLE_ENTRY: usize = 400;
 
 /// How a bot values a position in which its snake is alive and the game goes on.
 pub trait Evaluator: Send {
-    /// The value of dying together with the last rival.
-    fn draw(&self) -> i32;
+    /// The value of dying together with the last rival, `ply` turns from now.
+    fn draw(&self, ply: u16) -> i32;
 
     /// The value of `node` for `seat`, and the number of flood-fill steps that it took to find.
     fn evaluate<const N: usize>(
@@ -197,10 +203,18 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
             if known.is_some()
                 && let Some(index) = replies.iter().position(|reply| reply == refutation)
             {
-                replies[..=index].rotate_right(1);
+                replies.swap(0, index);
             }
             let narrowed = Window { alpha: window.alpha.max(entry.value), ..window };
-            let value = self.worst_reply(node, direction, &mut replies, child_depth, narrowed)?;
+            let mut value = i32::MAX;
+            if entry.value > -MAX_ESTIMATE && depth > 1 {
+                let probe = Window { beta: narrowed.alpha + 1, ..narrowed };
+                let depth = child_depth - reduction(depth);
+                value = self.worst_reply(node, direction, &mut replies, depth, probe)?;
+            }
+            if value > narrowed.alpha {
+                value = self.worst_reply(node, direction, &mut replies, child_depth, narrowed)?;
+            }
             *refutation = replies[0];
             if value > entry.value {
                 entry.value = value;
@@ -234,7 +248,14 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
             self.positions += 1;
             let child = self.simulator.step(node, replies[index].with(self.seat, direction));
             let narrowed = Window { beta: window.beta.min(worst), ..window };
-            let value = self.best_move(&child, depth - 1, narrowed)?;
+            let mut value = i32::MIN;
+            if worst < MAX_ESTIMATE && depth > 1 {
+                let probe = Window { alpha: narrowed.beta - 1, ..narrowed };
+                value = self.best_move(&child, depth - 1 - reduction(depth), probe)?;
+            }
+            if value < narrowed.beta {
+                value = self.best_move(&child, depth - 1, narrowed)?;
+            }
             if value < worst {
                 worst = value;
                 replies.swap(0, index);
@@ -259,7 +280,7 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
         let rivals = node.living.without(self.seat);
         if !node.living.contains(self.seat) {
             let is_draw = rivals.is_empty() && self.simulator.rules.min_seats() > 1;
-            return Some(if is_draw { self.evaluator.draw() } else { -win });
+            return Some(if is_draw { self.evaluator.draw(node.ply) } else { -win });
         }
         if !self.simulator.is_over(node) {
             return None;
@@ -267,7 +288,7 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
         let longest_rival = rivals.iter().map(|rival| node.snakes[rival].length).max();
         Some(match Some(node.snakes[self.seat].length).cmp(&longest_rival) {
             Ordering::Greater => win,
-            Ordering::Equal => self.evaluator.draw(),
+            Ordering::Equal => self.evaluator.draw(node.ply),
             Ordering::Less => -win,
         })
     }
@@ -306,6 +327,10 @@ impl Entry {
         };
         (self.depth >= depth && is_enough).then_some(self.value)
     }
+}
+
+fn reduction(depth: u8) -> u8 {
+    u8::from(depth >= REDUCTION_DEPTH)
 }
 
 fn step_work<const N: usize>(node: &Node<N>) -> usize {

@@ -22,7 +22,7 @@ pub struct Handwritten;
 
 impl Evaluator for Handwritten {
     /// Any living position is better than a draw.
-    fn draw(&self) -> i32 {
+    fn draw(&self, _: u16) -> i32 {
         -MAX_ESTIMATE - 1
     }
 

@@ -151,9 +151,9 @@ impl<const N: usize> Simulator<N> {
         let head = node.snakes[seat].head;
         let mut rivals = ArrayVec::new();
         for rival in node.living.without(seat).iter() {
-            let entry = (self.grid.distance(head, node.snakes[rival].head), rival);
-            rivals.insert(rivals.partition_point(|&nearer| nearer < entry), entry);
+            rivals.push((self.grid.distance(head, node.snakes[rival].head), rival));
         }
+        rivals.sort_unstable();
         rivals
     }
 

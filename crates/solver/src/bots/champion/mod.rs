@@ -30,6 +30,9 @@ const LARGEST_SIDE: u8 = 13;
 const SCALE: f32 = 1000.0;
 /// The champion takes a draw only if it has less than about one chance in five of winning.
 const DRAW_LOG_ODDS: f32 = -1.4;
+/// A draw on a later turn counts for nearly its true worth. The search lets a rival of equal length
+/// force one almost anywhere, and a champion that feared those would give way all over the board.
+const LATER_DRAW_LOG_ODDS: f32 = -0.15;
 
 static TUNED: LazyLock<Champion> = LazyLock::new(|| {
     let network = serde_json::from_str(include_str!("network.json"));
@@ -137,8 +140,9 @@ fn suits_the_network(position: &Position) -> bool {
 }
 
 impl Evaluator for Champion {
-    fn draw(&self) -> i32 {
-        (DRAW_LOG_ODDS * SCALE) as i32
+    fn draw(&self, ply: u16) -> i32 {
+        let log_odds = if ply > 1 { LATER_DRAW_LOG_ODDS } else { DRAW_LOG_ODDS };
+        (log_odds * SCALE) as i32
     }
 
     fn evaluate<const N: usize>(
