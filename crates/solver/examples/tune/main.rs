@@ -40,7 +40,7 @@ const SCHEDULE: &[(u64, Round)] = &[
     (4, Round { games: 600, work: 3_000, lambda: 0.98, learning_rate: 2e-3 }),
     (8, Round { games: 800, work: 15_000, lambda: 0.98, learning_rate: 1e-3 }),
     (4, Round { games: 1000, work: 50_000, lambda: 0.98, learning_rate: 3e-4 }),
-    (10, Round { games: 1200, work: 30_000, lambda: 0.96, learning_rate: 1e-3 }),
+    (5, Round { games: 1200, work: 30_000, lambda: 0.96, learning_rate: 1e-3 }),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The work limit for all the deaths of one match.
-const WORK: usize = 100_000_000;
+const WORK: usize = 72_000_000;
 /// The least horizon of each attempt. A longer one finds an earlier mistake, and takes more work.
 /// Whatever the attempt, the horizon reaches past the death.
 const LEAST_HORIZONS: [u32; 3] = [8, 5, 0];

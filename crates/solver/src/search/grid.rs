@@ -16,6 +16,8 @@ pub struct Grid<const N: usize> {
     pub hazards: Bitboard<N>,
     /// The cells that are next to a wall, be it the edge of the board or one inside it.
     pub rim: Bitboard<N>,
+    /// Every other cell, as on a chequerboard.
+    pub dark: Bitboard<N>,
     first_column: Bitboard<N>,
     last_column: Bitboard<N>,
     cells: Vec<CellFacts>,
@@ -48,6 +50,7 @@ impl<const N: usize> Grid<N> {
             open: select(&cells, |facts| board.contains(facts.cell)),
             hazards: select(&cells, |facts| facts.damage > 0),
             rim: select(&cells, |facts| facts.neighbours.contains(&None)),
+            dark: select(&cells, |facts| facts.cell.x % 2 == facts.cell.y % 2),
             first_column: select(&cells, |facts| facts.cell.x == 0),
             last_column: select(&cells, |facts| facts.cell.x + 1 == board.width()),
             cells,

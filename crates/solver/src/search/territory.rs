@@ -28,6 +28,8 @@ pub struct Share<const N: usize> {
     pub steps_to_food: Option<u32>,
     /// The steps to the nearest cell that a tail will have left.
     pub steps_to_tail: Option<u32>,
+    /// The first step on which the side reached no new cell.
+    pub stalled_at: Option<u32>,
     /// The step on which the side has filled its cells, with no tail yet out of its way.
     pub cut_off_at: Option<u32>,
 }
@@ -96,6 +98,7 @@ impl<const N: usize> Share<N> {
             near: [heads; 2],
             steps_to_food: None,
             steps_to_tail: None,
+            stalled_at: None,
             cut_off_at: None,
         }
     }
@@ -116,6 +119,7 @@ impl<const N: usize> Share<N> {
     #[inline(always)]
     fn claim(&mut self, gain: Bitboard<N>, node: &Node<N>, step: u32, last_release: u32) -> bool {
         if gain.is_empty() {
+            self.stalled_at.get_or_insert(step);
             if self.cut_off_at.is_some() {
                 return false;
             }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::features::{FEATURES, Features};
 
 /// The number of hidden units.
-pub const HIDDEN: usize = 24;
+pub const HIDDEN: usize = 32;
 
 /// The weights of a network.
 #[derive(Clone, Serialize, Deserialize)]
