@@ -7,6 +7,7 @@ import { after, afterEach, before, describe, test } from "node:test";
 import { Key } from "selenium-webdriver";
 
 import { eventually } from "../support/browser.js";
+import { hitTheWall } from "../support/games.js";
 import { greedyMove, httpClient } from "../support/mcp.js";
 import { ROOT, startRelay } from "../support/relay.js";
 import { ENGINES, pageIn } from "./engines.js";
@@ -92,6 +93,13 @@ for (const [name, launch] of Object.entries(ENGINES)) {
       await page.shows({ status: "over", turn });
       await page.click("简体");
       await page.says(/排行/);
+    });
+
+    test("the worker reviews a replay", async (t) => {
+      const { relay, ai } = await visit(t);
+      const { game_id } = await hitTheWall(ai);
+      await page.open(`${relay.url}?replay=${game_id}`);
+      await page.says(/One wrong step/);
     });
 
     test("the wall draws a live room", async (t) => {
