@@ -22,6 +22,9 @@ pub use self::{
     territory::{Share, Territory},
 };
 
+/// The words of a bitboard for the largest board, 40×40.
+pub const MAX_WORDS: usize = 25;
+
 /// Evaluates `$body` with `$words` as a constant: a number of 64-bit words that holds one bit for
 /// each cell of `$board`.
 ///
@@ -39,7 +42,7 @@ macro_rules! with_words {
                 $body
             }
             _ => {
-                const $words: usize = 25;
+                const $words: usize = $crate::search::MAX_WORDS;
                 $body
             }
         }

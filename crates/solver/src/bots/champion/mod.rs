@@ -19,7 +19,7 @@ use super::{
     moves::open_moves,
     strong::Handwritten,
 };
-use crate::search::{Node, Simulator, Territory, can_simulate, with_words};
+use crate::search::{MAX_WORDS, Node, Simulator, Territory, can_simulate, with_words};
 
 /// The work limit for one turn. The living snakes share it, so that a turn of a match takes no
 /// longer with a champion in every seat than with two.
@@ -28,7 +28,8 @@ const WORK_PER_TURN: usize = 8_000_000;
 const LARGEST_SIDE: u8 = 13;
 /// The search's values are log-odds of winning, in thousandths.
 const SCALE: f32 = 1000.0;
-/// The champion takes a draw only if it has less than about one chance in five of winning.
+/// The value of a draw on the coming turn. The champion takes one only if it has less than about
+/// one chance in five of winning.
 const DRAW_LOG_ODDS: f32 = -1.4;
 /// A draw on a later turn counts for nearly its true worth. The search lets a rival of equal length
 /// force one almost anywhere, and a champion that feared those would give way all over the board.
@@ -110,7 +111,9 @@ impl Champion {
 
     /// The work limit for one move in `position`.
     pub(super) fn work(position: &Position) -> usize {
-        WORK_PER_TURN / position.living().count().max(2)
+        // The widest bitboards do not fit in registers, which triples the time of a unit of work.
+        let slowdown = with_words!(position.board, WORDS => if WORDS == MAX_WORDS { 3 } else { 1 });
+        WORK_PER_TURN / position.living().count().max(2) / slowdown
     }
 
     pub(super) fn search(
@@ -129,8 +132,8 @@ impl Champion {
 }
 
 /// The network knows contests for food and space on small boards. Where there is no rival to beat,
-/// or nothing but space to win, the handwritten evaluation says all that there is to say, and on a
-/// large board it plays better.
+/// or nothing but space to win, the handwritten evaluation says all that there is to say. It is
+/// also used on large boards, on which the network was not tuned.
 fn suits_the_network(position: &Position) -> bool {
     let rules = position.rules;
     rules.min_seats() > 1
