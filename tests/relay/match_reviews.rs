@@ -40,12 +40,14 @@ async fn every_way_to_ask_explains_a_lost_match_alike() {
     let turn = end["turn"].as_u64().unwrap() - 1;
     let expected = json!({
         "snake": 1, "turn": turn + 1, "cause": "wall", "note": "on", "verdict": "blunder",
-        "last_safe_turn": turn, "played": death["played"], "played_note": "on",
-        "better": death["better"], "horizon": 8,
+        "last_safe_turn": turn, "played": "left", "played_note": "on",
+        "better": "up", "horizon": 8,
     });
     assert_eq!((death, &fields["winner"]), (&expected, &json!("champion")));
     assert_eq!(relay.call("list_games", json!({})).await["games"][0]["winner"], "champion");
     assert_eq!(relay.get(&format!("/api/games/{id}/review")).await, fields["review"]);
+    let by_room = relay.call("review_game", json!({"room": end["room"]})).await;
+    assert_eq!(by_room["review"], fields["review"]);
 
     let past = relay.call("get_state", json!({"game_id": id, "turn": turn})).await;
     let mistake = &fields["mistakes"][0];

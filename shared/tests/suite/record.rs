@@ -230,6 +230,7 @@ fn a_wrong_game_is_refused_with_the_cause() {
         (WALLS, "/start/walls", json!([]), RecordError::Start),
         (ROYALE, "/turns/24/hazards", json!([]), RecordError::Food(25)),
         (POSITION, "/version", json!(1), RecordError::Start),
+        (POSITION, "/start/rules", json!("arena"), RecordError::Start),
         (POSITION, "/seed_chosen", json!(false), RecordError::Start),
         (POSITION, "/seed", json!(43), RecordError::Food(4)),
         (POSITION, "/start/turn", json!(3), RecordError::Result("turn", 48)),

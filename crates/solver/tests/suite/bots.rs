@@ -173,8 +173,9 @@ proptest! {
         let mut position = Ruleset::ARENA.start(seed, size(side, side), seats).unwrap();
         let mut rng = Rng::new(0);
         while !position.is_over() && position.turn < 15 {
+            let bots = BuiltInBot::ALL.iter().cycle().take(seats).enumerate();
             let moves: Vec<_> =
-                (0..seats).map(|seat| BuiltInBot::ALL[seat % 4].choose(&position, seat, &mut rng)).collect();
+                bots.map(|(seat, bot)| bot.choose(&position, seat, &mut rng)).collect();
             for (seat, _) in position.living() {
                 let safe = position.safe_moves(seat);
                 assert!(!position.is_reversal(seat, moves[seat]));
