@@ -97,6 +97,15 @@ pub enum Opening {
     Puzzle(Box<Puzzle>),
 }
 
+impl Opening {
+    pub(crate) fn puzzle(&self) -> Option<&Puzzle> {
+        match self {
+            Self::Puzzle(puzzle) => Some(puzzle),
+            Self::Fresh(..) | Self::Position(..) => None,
+        }
+    }
+}
+
 /// The settings of a new match. A setting that is `None` takes its default.
 #[derive(Clone, Debug)]
 pub struct MatchSetup {

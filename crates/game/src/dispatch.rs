@@ -9,7 +9,7 @@ use snake_shared::{
 use crate::{
     arena::{self, MatchEditor, PendingMove},
     classic::{self, AutopilotSettings, ClassicEditor, Steered},
-    command::{Command, Opening},
+    command::Command,
     draft::Draft,
     outcome::CommandOutcome,
     refusal::Refusal,
@@ -39,10 +39,7 @@ impl Draft<'_> {
                 if !take_over {
                     classic::refuse_unless_driver(&self.game.state, sender)?;
                 }
-                let puzzle = match &opening {
-                    Opening::Puzzle(puzzle) => Some(puzzle.number),
-                    Opening::Fresh(..) | Opening::Position(..) => None,
-                };
+                let puzzle = opening.puzzle().map(|puzzle| puzzle.number);
                 let stopped = self.start_classic(sender, opening, player)?;
                 Ok(CommandOutcome::Started { stopped, puzzle })
             }

@@ -26,12 +26,11 @@ impl MatchRetry {
     /// The snake to play again in a match that had no death: a living one, and if possible not that
     /// of a built-in bot.
     pub fn default_snake(record: &Record) -> usize {
-        let is_built_in = |seat: usize| record.players.get(seat).and_then(BuiltInBot::of).is_some();
         record
             .start
             .living()
             .map(|(seat, _)| seat)
-            .min_by_key(|&seat| is_built_in(seat))
+            .min_by_key(|&seat| BuiltInBot::has_seat(&record.players, seat))
             .unwrap_or(0)
     }
 

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     record::{GameResult, Record, RecordError},
-    wire::{Control, RoomState, Status, Step},
+    wire::{RoomState, Status},
 };
 
 use super::{playout::Playout, study::Study};
@@ -47,7 +47,7 @@ impl Replay {
 
     /// Shows the end of a record that is known to be sound.
     pub fn of(record: Record) -> Self {
-        let state = first_state(&record);
+        let state = record.first_state();
         let mut replay = Self {
             speed: 100,
             study: None,
@@ -126,17 +126,12 @@ impl Replay {
         if !(checkpoint.position.turn..=turn).contains(&self.turn()) {
             self.state.clone_from(checkpoint);
         }
-        for index in (self.turn() - first) as usize..(turn - first) as usize {
-            play(&mut self.state, &self.record.turns[index]);
-            if index + 1 == self.checkpoints.len() * CHECKPOINT_TURNS {
-                self.checkpoints.push(self.state.clone());
-            }
+        let checkpoint_turns = (first..=turn).step_by(CHECKPOINT_TURNS);
+        for checkpoint_turn in checkpoint_turns.skip(self.checkpoints.len()) {
+            self.record.fast_forward(&mut self.state, checkpoint_turn);
+            self.checkpoints.push(self.state.clone());
         }
-        // No step records an end that the rules did not cause, such as reaching a target.
-        if turn == self.last_turn() && self.is_complete() {
-            self.state.position.end_reason = self.record.result.end_reason;
-            self.state.status = Status::Over;
-        }
+        self.record.fast_forward(&mut self.state, turn);
     }
 
     /// Plays on, or from the start if the game is over.
@@ -216,20 +211,6 @@ impl Replay {
         self.seek(earlier.turn());
         self.speed = earlier.speed;
         self.next_at = earlier.next_at;
-    }
-}
-
-fn first_state(record: &Record) -> RoomState {
-    let mut state = record.first_state();
-    state.set_control(Control { driver: record.players.first().cloned(), ..Control::default() });
-    state
-}
-
-fn play(state: &mut RoomState, step: &Step) {
-    // Every step was checked when the file was opened, or by the live game that it came from.
-    let _ = state.apply_step(state.position.turn + 1, step);
-    if step.driver.is_some() {
-        state.set_control(Control { driver: step.driver.clone(), ..Control::default() });
     }
 }
 

@@ -29,8 +29,7 @@ pub struct Timeline {
 }
 
 impl Study {
-    /// Chooses a snake whose mistake was on `turn`, so that a link to that turn leads to it. Among
-    /// those, or else among all, it prefers the one that this page played.
+    /// Chooses a snake whose mistake was on `turn`, so that a link to that turn leads to it.
     pub fn new(record: &Record, analysis: Analysis, turn: u32, own_snake: Option<usize>) -> Self {
         let Analysis { review, meals, estimates } = analysis;
         let of_deaths = review.deaths.iter().filter_map(|death| death.last_safe_turn);
@@ -41,16 +40,14 @@ impl Study {
             lost_turn: review.lost_turn,
             estimates,
         });
-        let own = review.deaths.iter().find(|death| Some(death.snake) == own_snake);
-        let main = own.or_else(|| review.main_death(&record.players));
-        let linked = main.into_iter().chain(&review.deaths).find(|it| it.turn_to_retry() == turn);
-        let chosen = linked.or(main).map(|death| death.snake);
+        let main = review.main_death(&record.players, own_snake, Some(turn));
+        let chosen = main.map(|death| death.snake);
         Self { review, timeline, chosen }
     }
 
     /// The death that the board marks, in a match.
     pub fn death(&self) -> Option<&Elimination> {
-        self.review.deaths.iter().find(|death| Some(death.snake) == self.chosen)
+        self.review.death_of(self.chosen?)
     }
 
     pub fn choose(&mut self, snake: usize) {

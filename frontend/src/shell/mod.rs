@@ -1,9 +1,9 @@
 //! What every screen shares: the route, the settings, the notice and the connection.
 
-mod background;
 mod effect;
 mod notice;
 mod settings;
+mod worker_job;
 
 use snake_shared::{
     engine::{Rng, Ruleset},
@@ -12,10 +12,10 @@ use snake_shared::{
 };
 
 pub use self::{
-    background::{Background, JobId},
     effect::Effect,
     notice::{Notice, Notices},
     settings::{PuzzleRecord, Setting, Settings},
+    worker_job::{JobId, WorkerJob},
 };
 use crate::{
     connection::Connection,

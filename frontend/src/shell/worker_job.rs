@@ -13,14 +13,14 @@ pub struct JobId(u64);
 /// The progress of one job. If the worker fails, as when it cannot be downloaded, the job is sent
 /// again after a while.
 #[derive(Debug, Default)]
-pub struct Background {
+pub struct WorkerJob {
     /// The latest request, unless none has been made.
     id: Option<JobId>,
     retry: Retry,
     has_failed: bool,
 }
 
-impl Background {
+impl WorkerJob {
     /// Whether the latest attempt failed.
     pub fn has_failed(&self) -> bool {
         self.has_failed

@@ -172,16 +172,14 @@ impl SavedGames {
         }
         let (_, reviewed) = self.review(game_id, Requester::Tool).await?;
         let record = self.record(game_id, Requester::Tool).await?;
-        let deaths = &reviewed.review.deaths;
+        let review = &reviewed.review;
         let snake = match snake {
             Some(given) => record.find_snake(given).map_err(|error| {
                 Refusal::BadArgument(format!("That cannot be tried again: {error}."))
             })?,
-            None => {
-                let blamed = deaths.iter().find(|death| Some(death.turn_to_retry()) == turn);
-                let death = blamed.or_else(|| reviewed.review.main_death(&record.players));
-                death.map_or_else(|| MatchRetry::default_snake(&record), |death| death.snake)
-            }
+            None => review
+                .main_death(&record.players, None, turn)
+                .map_or_else(|| MatchRetry::default_snake(&record), |death| death.snake),
         };
         let letter = snake_render::text::letter(snake);
         if !record.start.snakes[snake].is_alive() {
@@ -189,7 +187,7 @@ impl SavedGames {
                 "Snake {letter} is dead throughout that match."
             )));
         }
-        let death = deaths.iter().find(|death| death.snake == snake);
+        let death = review.death_of(snake);
         let first = record.start.turn;
         let turn = turn.or(death.map(Elimination::turn_to_retry)).unwrap_or(first);
         let bots = &self.rooms.services().bots;

@@ -74,7 +74,7 @@ impl Record {
             ..Seat::default()
         };
         let game = match self.start.rules.kind() {
-            GameKind::Classic => Game::classic(Control::default()),
+            GameKind::Classic => Game::classic(driven_by(self.players.first())),
             GameKind::Match => Game::Match(Arena {
                 seats: (0..self.start.snakes.len()).map(seat).collect(),
                 move_timeout_ms: self.move_timeout_ms,
@@ -95,19 +95,31 @@ impl Record {
     /// have been [verified](Self::verify).
     pub fn state_on(&self, turn: u32) -> Option<RoomState> {
         let mut state = self.first_state();
-        for step in self.turns.get(..turn.checked_sub(self.start.turn)? as usize)? {
+        self.fast_forward(&mut state, turn)?;
+        Some(RoomState { seed: self.seed, ..state })
+    }
+
+    /// Plays `state`, which shows a turn of this game, on to `turn`. Returns `None` if that is an
+    /// earlier turn, or one that the game did not have.
+    pub fn fast_forward(&self, state: &mut RoomState, turn: u32) -> Option<()> {
+        let index = |turn: u32| Some(turn.checked_sub(self.start.turn)? as usize);
+        for step in self.turns.get(index(state.position.turn)?..index(turn)?)? {
             state.apply_step(state.position.turn + 1, step).ok()?;
-            if step.driver.is_some() {
-                state.set_control(Control { driver: step.driver.clone(), ..Control::default() });
+            if let Some(driver) = &step.driver {
+                state.set_control(driven_by(Some(driver)));
             }
         }
-        // No step records an end that the rules did not cause.
+        // No step records an end that the rules did not cause, such as reaching a target.
         if turn == self.result.turn && self.result.end_reason.is_some() {
             state.position.end_reason = self.result.end_reason;
             state.status = Status::Over;
         }
-        Some(RoomState { seed: self.seed, ..state })
+        Some(())
     }
+}
+
+fn driven_by(driver: Option<&Player>) -> Control {
+    Control { driver: driver.cloned(), ..Control::default() }
 }
 
 /// How a game stood after its last turn.

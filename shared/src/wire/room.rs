@@ -165,14 +165,18 @@ impl RoomState {
 
     /// Whether the game is a match in which no turn has been played yet.
     pub fn is_on_first_turn(&self) -> bool {
-        self.arena().is_some_and(|arena| arena.from_turn.unwrap_or(0) == self.position.turn)
+        self.is_match() && self.position.turn == self.first_turn_of_match()
     }
 
     /// Whether the game is over, and a snake died in it. A retry can begin with some already dead.
     pub fn has_a_death_to_review(&self) -> bool {
-        let first_turn = self.arena().and_then(|arena| arena.from_turn).unwrap_or(0);
         let mut deaths = self.position.snakes.iter().filter_map(|snake| snake.death);
-        self.position.is_over() && deaths.any(|death| death.turn > first_turn)
+        self.position.is_over() && deaths.any(|death| death.turn > self.first_turn_of_match())
+    }
+
+    /// This is 0 unless the game is the retry of a match.
+    fn first_turn_of_match(&self) -> u32 {
+        self.arena().and_then(|arena| arena.from_turn).unwrap_or(0)
     }
 
     /// Whether a match's turns advance on a timer, instead of waiting for every move.

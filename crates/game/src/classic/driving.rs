@@ -37,12 +37,8 @@ impl Draft<'_> {
         opening: Opening,
         client_name: Option<String>,
     ) -> Result<Option<StoppedGame>, Refusal> {
-        let puzzle = match &opening {
-            Opening::Puzzle(puzzle) => {
-                Some(PuzzleAttempt { answer: puzzle.answer(), played: None })
-            }
-            Opening::Fresh(..) | Opening::Position(..) => None,
-        };
+        let puzzle =
+            opening.puzzle().map(|puzzle| PuzzleAttempt { answer: puzzle.answer(), played: None });
         let (rules, size, chosen_seed, chosen_position) = match opening {
             Opening::Fresh(rules, size, seed) => (rules, size, seed, None),
             Opening::Position(position, seed) => {

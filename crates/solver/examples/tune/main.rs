@@ -34,8 +34,8 @@ struct Round {
     learning_rate: f32,
 }
 
-/// How many rounds of each kind are played. Early games are crude, because so is the network. A high
-/// λ first carries results back to the opening, and a lower one then sharpens the tactics.
+/// How many rounds of each kind are played. Early rounds get little work, because the network is
+/// still crude, and a high λ, which carries results back to the opening.
 const SCHEDULE: &[(u64, Round)] = &[
     (4, Round { games: 600, work: 3_000, lambda: 0.98, learning_rate: 2e-3 }),
     (8, Round { games: 800, work: 15_000, lambda: 0.98, learning_rate: 1e-3 }),

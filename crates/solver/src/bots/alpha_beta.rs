@@ -26,7 +26,7 @@ pub const MAX_ESTIMATE: i32 = WIN / 2;
 const MAX_DEPTH: u8 = MAX_PLIES as u8 / 2;
 /// From this depth on, a probe is one turn shallower than a full search.
 const REDUCTION_DEPTH: u8 = 3;
-/// The work of one slice, which takes about two milliseconds.
+/// The work of one slice, which takes a few milliseconds.
 const WORK_PER_SLICE: usize = 400_000;
 /// A search has one table entry for this much of its work.
 const WORK_PER_TABLE_ENTRY: usize = 400;

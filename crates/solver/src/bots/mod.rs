@@ -63,6 +63,11 @@ impl BuiltInBot {
         Self::ALL.iter().copied().find(|bot| name.trim().eq_ignore_ascii_case(bot.name()))
     }
 
+    /// Whether a built-in bot has `seat` among `players`, which are in seat order.
+    pub(crate) fn has_seat(players: &[Player], seat: usize) -> bool {
+        players.get(seat).and_then(Self::of).is_some()
+    }
+
     /// The built-in bot that `player` is, if any.
     pub fn of(player: &Player) -> Option<Self> {
         Self::from_name(&player.name).filter(|_| player.kind == PlayerKind::Bot)
@@ -109,7 +114,7 @@ impl BuiltInBot {
 }
 
 impl Deliberation {
-    /// Works for one slice, of about two milliseconds at most. Returns the move once it is chosen.
+    /// Works for one slice, of a few milliseconds at most. Returns the move once it is chosen.
     pub fn advance(&mut self) -> Option<Direction> {
         if let Some(search) = &mut self.search {
             if !search.advance() {
@@ -137,7 +142,7 @@ impl Deliberation {
 }
 
 /// All four moves of `seat`, with those that `strong` likes best first.
-pub(crate) fn moves_by_promise(position: &Position, seat: usize) -> Vec<Direction> {
+pub(crate) fn moves_best_first(position: &Position, seat: usize) -> Vec<Direction> {
     let moves = open_moves(position, seat);
     let mut search = alpha_beta::start(position, seat, &moves, Handwritten, strong::WORK / 3);
     while moves.len() > 1 && !search.advance() {}

@@ -3,8 +3,10 @@
 use snake_shared::engine::{Direction, EndReason, Position, Rng, Seed};
 
 use super::search::Search;
-use crate::autopilot::{self, Autopilot};
-use crate::work::{OutOfWork, WorkBudget};
+use crate::{
+    autopilot::{self, Autopilot},
+    work::{OutOfWork, WorkBudget},
+};
 
 /// Each attempt takes another way out, and gives the autopilot longer.
 const ATTEMPTS: usize = 12;

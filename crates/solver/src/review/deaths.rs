@@ -9,9 +9,9 @@ use snake_shared::{
 };
 
 use crate::{
-    bots::moves_by_promise,
+    bots::moves_best_first,
     search::can_simulate,
-    survival::{Findings, MAX_HORIZON, SurvivalProver},
+    survival::{MAX_HORIZON, ProofTable, SurvivalProver},
     work::{OutOfWork, WorkBudget},
 };
 
@@ -101,7 +101,7 @@ impl DeathVerdict {
 type Turn<'a> = (Position, &'a Step);
 
 /// The latest turn on which a snake had a safe move.
-struct LastChance {
+struct LastSafeTurn {
     /// The index of that turn among those before the death.
     index: usize,
     horizon: u32,
@@ -131,12 +131,12 @@ impl Elimination {
         }
 
         let mut work = WorkBudget::new(WORK);
-        let mut findings = Findings::default();
+        let mut table = ProofTable::default();
         let mut reviews = Vec::new();
         while let Some((seat, death, turns)) = deaths.pop() {
             let share = work.left() / (deaths.len() + 1);
-            let mut inquest = Inquest { seat, death, turns: &turns, findings: &mut findings };
-            reviews.push(work.limited(share, |work| inquest.hold(work)));
+            let mut analysis = DeathAnalysis { seat, death, turns: &turns, table: &mut table };
+            reviews.push(work.limited(share, |work| analysis.run(work)));
         }
         reviews.sort_by_key(|review| review.snake);
         reviews
@@ -149,33 +149,33 @@ impl Elimination {
 }
 
 /// The search for the cause of one death.
-struct Inquest<'a> {
+struct DeathAnalysis<'a> {
     seat: usize,
     death: Death,
     /// The turns before the death, of which the last has the fatal step.
     turns: &'a [Turn<'a>],
-    findings: &'a mut Findings,
+    table: &'a mut ProofTable,
 }
 
-impl Inquest<'_> {
-    fn hold(&mut self, work: &mut WorkBudget) -> Elimination {
-        let mut review = self.facts();
+impl DeathAnalysis<'_> {
+    fn run(&mut self, work: &mut WorkBudget) -> Elimination {
+        let mut review = self.unproved_review();
         if !self.turns.iter().all(|(position, _)| can_simulate(position)) {
             return review;
         }
         for least_horizon in LEAST_HORIZONS {
             let share = work.left() / 2;
-            if let Ok(Some(chance)) =
+            if let Ok(Some(last_safe)) =
                 work.limited(share, |work| self.walk_back(least_horizon, work))
             {
-                let (position, step) = &self.turns[chance.index];
+                let (position, step) = &self.turns[last_safe.index];
                 review.last_safe_turn = Some(position.turn);
                 review.played = Some(step.moves[self.seat]);
                 review.played_note = self.note(step);
-                review.better = chance.better;
-                review.horizon = Some(chance.horizon);
-                if chance.better.is_some() {
-                    (review.verdict, review.forced_line) = self.judge(&chance, work);
+                review.better = last_safe.better;
+                review.horizon = Some(last_safe.horizon);
+                if last_safe.better.is_some() {
+                    (review.verdict, review.forced_line) = self.judge(&last_safe, work);
                     break;
                 }
             }
@@ -184,7 +184,7 @@ impl Inquest<'_> {
     }
 
     /// What the record says of the death, with nothing proved yet.
-    fn facts(&self) -> Elimination {
+    fn unproved_review(&self) -> Elimination {
         let (_, fatal_step) = self.turns[self.turns.len() - 1];
         Elimination {
             snake: self.seat,
@@ -209,20 +209,19 @@ impl Inquest<'_> {
         &mut self,
         least_horizon: u32,
         work: &mut WorkBudget,
-    ) -> Result<Option<LastChance>, OutOfWork> {
+    ) -> Result<Option<LastSafeTurn>, OutOfWork> {
         // A better move must outlast the death, and every kill that was found on a later turn.
         let mut turn_to_reach = self.death.turn + 1;
         for (index, (position, step)) in self.turns.iter().enumerate().rev() {
             let horizon = least_horizon.max(turn_to_reach - position.turn).min(MAX_HORIZON);
             let played = step.moves[self.seat];
-            let mut prover =
-                SurvivalProver { position, seat: self.seat, findings: self.findings, work };
+            let mut prover = SurvivalProver { position, seat: self.seat, table: self.table, work };
             let others =
-                moves_by_promise(position, self.seat).into_iter().filter(|&it| it != played);
+                moves_best_first(position, self.seat).into_iter().filter(|&it| it != played);
             for direction in [played].into_iter().chain(others) {
                 let Some(turns) = prover.killable_in(direction, horizon)? else {
                     let better = (direction != played).then_some(direction);
-                    return Ok(Some(LastChance { index, horizon, better }));
+                    return Ok(Some(LastSafeTurn { index, horizon, better }));
                 };
                 turn_to_reach = turn_to_reach.max(position.turn + turns);
             }
@@ -233,22 +232,22 @@ impl Inquest<'_> {
     /// The verdict on a move that was proved to be a mistake, and the kill if it could be forced.
     fn judge(
         &mut self,
-        chance: &LastChance,
+        last_safe: &LastSafeTurn,
         work: &mut WorkBudget,
     ) -> (DeathVerdict, Vec<Vec<Direction>>) {
-        let (verdict, line) = match self.turns.get(chance.index + 1) {
+        let (verdict, line) = match self.turns.get(last_safe.index + 1) {
             None => (DeathVerdict::Blunder, Vec::new()),
             Some((position, _)) => {
                 let mut prover =
-                    SurvivalProver { position, seat: self.seat, findings: self.findings, work };
-                match prover.forced_kill(chance.horizon - 1) {
+                    SurvivalProver { position, seat: self.seat, table: self.table, work };
+                match prover.forced_kill(last_safe.horizon - 1) {
                     Ok(Some(line)) => (DeathVerdict::Trapped, line),
                     Ok(None) => (DeathVerdict::Outguessed, Vec::new()),
                     Err(OutOfWork) => (DeathVerdict::Unproved, Vec::new()),
                 }
             }
         };
-        let (_, step) = self.turns[chance.index];
+        let (_, step) = self.turns[last_safe.index];
         (if step.missed.contains(&self.seat) { DeathVerdict::Timeout } else { verdict }, line)
     }
 

@@ -88,11 +88,27 @@ impl Review {
         })
     }
 
-    /// The death in a match that is likeliest to interest whoever looks at it: the latest, except
-    /// that a built-in bot's comes after any other. `players` is in seat order.
-    pub fn main_death(&self, players: &[Player]) -> Option<&Elimination> {
-        let is_built_in = |snake: usize| players.get(snake).and_then(BuiltInBot::of).is_some();
-        self.deaths.iter().max_by_key(|death| (!is_built_in(death.snake), death.turn))
+    pub fn death_of(&self, snake: usize) -> Option<&Elimination> {
+        self.deaths.iter().find(|death| death.snake == snake)
+    }
+
+    /// The death to explain first. In order, it prefers one whose mistake was on `turn`, that of
+    /// the reader's `own_snake`, one of a snake that no built-in bot played, and the latest.
+    /// `players` is in seat order.
+    pub fn main_death(
+        &self,
+        players: &[Player],
+        own_snake: Option<usize>,
+        turn: Option<u32>,
+    ) -> Option<&Elimination> {
+        self.deaths.iter().max_by_key(|death| {
+            (
+                Some(death.turn_to_retry()) == turn,
+                Some(death.snake) == own_snake,
+                !BuiltInBot::has_seat(players, death.snake),
+                death.turn,
+            )
+        })
     }
 
     /// Whether the move that was `played` is proved to have lost the game.

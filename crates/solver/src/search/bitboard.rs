@@ -22,9 +22,8 @@ impl<const N: usize> Bitboard<N> {
         Self(array::from_fn(|index| u64::from(index == word) << (cell % 64)))
     }
 
-    /// Whether the set has `cell`, which may be beyond its last bit.
     pub fn contains(&self, cell: CellIndex) -> bool {
-        self.0.get(usize::from(cell / 64)).is_some_and(|word| word >> (cell % 64) & 1 == 1)
+        self.0[usize::from(cell / 64)] >> (cell % 64) & 1 == 1
     }
 
     pub fn insert(&mut self, cell: CellIndex) {

@@ -11,7 +11,7 @@ mod tests;
 
 use snake_shared::engine::{Direction, Position};
 
-pub use self::search::Findings;
+pub use self::search::ProofTable;
 use self::search::{Others, Search, Setup};
 use crate::{
     search::{MAX_PLIES, Simulator, with_words},
@@ -35,7 +35,7 @@ pub struct SurvivalProver<'a> {
     pub position: &'a Position,
     pub seat: usize,
     /// It may be shared by all the positions of one match.
-    pub findings: &'a mut Findings,
+    pub table: &'a mut ProofTable,
     pub work: &'a mut WorkBudget,
 }
 
@@ -71,7 +71,7 @@ impl SurvivalProver<'_> {
     fn search<const N: usize>(&mut self) -> Result<Search<'_, N>, OutOfWork> {
         self.work.spend(20 * self.position.board.area())?;
         let (simulator, root) = Simulator::new(self.position);
-        Ok(Search::new(simulator, root, self.seat, self.position.turn, self.findings, self.work))
+        Ok(Search::new(simulator, root, self.seat, self.position.turn, self.table, self.work))
     }
 }
 

@@ -23,9 +23,9 @@ proptest! {
         let living = Vec::from_iter(position.living().map(|(seat, _)| seat));
         let seat = rng.pick(&living).unwrap();
         let horizon = [9, 6, 4, 3, 2, 1][living.len() - 1];
-        let findings = &mut Findings::default();
+        let table = &mut ProofTable::default();
         let work = &mut WorkBudget::new(usize::MAX);
-        let mut prover = SurvivalProver { position: &position, seat, findings, work };
+        let mut prover = SurvivalProver { position: &position, seat, table, work };
 
         for first in Direction::ALL {
             let is_safe = |turns| brute_force::is_safe(&position, seat, first, turns);

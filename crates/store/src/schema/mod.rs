@@ -20,7 +20,8 @@ const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 8] = [
     |db| db.execute_batch(include_str!("5.sql")),
     |db| db.execute_batch(include_str!("6.sql")),
     |db| db.execute_batch(include_str!("7.sql")),
-    // No table changes, but `games.start` can now hold a match, which version 7 calls damage.
+    // No table changes. From version 8 on, `games.start` can hold a match, which a reader of
+    // version 7 would report as a damaged game.
     |_| Ok(()),
 ];
 

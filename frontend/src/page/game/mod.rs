@@ -16,7 +16,7 @@ pub use self::{
     driver::{describe_driver, driver_row},
     figures::{figure, game_figures},
     moves::moves_list,
-    notes::reasoning,
+    notes::{quoted_note, reasoning},
     overlay::Overlay,
     rivals::rivals,
     seats::seat_row,

@@ -11,15 +11,21 @@ use crate::{
 
 /// A note in a classic game, after the turn of its move.
 pub fn reasoning(note: Option<MoveNote>, say: &Phrases) -> Html {
+    match note {
+        Some(MoveNote { turn, text }) => quoted_note(text, Some(turn)),
+        None => html! { <Hint text={say.no_note_yet} /> },
+    }
+}
+
+/// A note as a paragraph of its own, after its `turn` if one is given.
+pub fn quoted_note(note: String, turn: Option<u32>) -> Html {
     html! {
-        if let Some(MoveNote { turn, text }) = note {
-            <p class="reasoning">
+        <p class="reasoning">
+            if let Some(turn) = turn {
                 <span class="turn" translate="no">{turn}</span>
-                <bdi class="note"><Text of={text} /></bdi>
-            </p>
-        } else {
-            <Hint text={say.no_note_yet} />
-        }
+            }
+            <bdi class="note"><Text of={note} /></bdi>
+        </p>
     }
 }
 

@@ -9,7 +9,7 @@ use snake_solver::review::Review;
 use super::Games;
 use crate::{
     connection::{Load, Resource, Retry, parse},
-    shell::{Background, Effect, JobId, Notice, Shell},
+    shell::{Effect, JobId, Notice, Shell, WorkerJob},
 };
 
 /// The review of the latest game that ended in a death.
@@ -19,7 +19,7 @@ pub(super) struct LiveReview {
     review: Load<Review>,
     retry: Retry,
     /// The worker's review of a local game.
-    local: Background,
+    local: WorkerJob,
 }
 
 impl LiveReview {

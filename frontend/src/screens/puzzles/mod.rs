@@ -18,7 +18,7 @@ use crate::{
     language::Phrases,
     live::running_state,
     route::Screen,
-    shell::{Background, Effect, JobId, Notice, PuzzleRecord, Setting, Shell},
+    shell::{Effect, JobId, Notice, PuzzleRecord, Setting, Shell, WorkerJob},
 };
 
 /// Each day has one puzzle of every depth. The puzzle of the day, of depth 10, has this index.
@@ -37,7 +37,7 @@ pub struct PuzzleScreen {
     number: u32,
     /// This is absent until the worker has made it, and the board is then empty.
     puzzle: Option<Puzzle>,
-    generation: Background,
+    generation: WorkerJob,
     start: RoomState,
     /// The day on which the puzzle was opened, so that an answer after midnight still counts.
     day: u32,
@@ -67,7 +67,7 @@ impl PuzzleScreen {
         Self {
             number,
             puzzle: None,
-            generation: Background::default(),
+            generation: WorkerJob::default(),
             start: running_state("puzzle".into(), empty_board),
             day,
             counts_for_streak: number == next,

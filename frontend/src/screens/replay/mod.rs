@@ -25,7 +25,7 @@ use crate::{
     connection::{ConnectionEvent, Load, Resource, failure},
     live::LiveGame,
     route::Screen,
-    shell::{Background, Effect, JobId, Notice, Shell},
+    shell::{Effect, JobId, Notice, Shell, WorkerJob},
 };
 
 /// How far back Rewind starts, and how far Page Up and Page Down jump.
@@ -80,7 +80,7 @@ pub struct ReplayScreen {
     replay: Load<Replay>,
     /// When the game may be downloaded again. It is `None` while a download is in flight.
     refresh_at: Option<f64>,
-    analysis: Background,
+    analysis: WorkerJob,
 }
 
 impl ReplayScreen {
@@ -109,7 +109,7 @@ impl ReplayScreen {
     }
 
     fn new(origin: Origin, replay: Load<Replay>) -> Self {
-        Self { origin, replay, refresh_at: None, analysis: Background::default() }
+        Self { origin, replay, refresh_at: None, analysis: WorkerJob::default() }
     }
 
     fn downloading(origin: Origin, shell: &mut Shell) -> Self {
@@ -339,7 +339,7 @@ impl ReplayScreen {
         }
         self.refresh_at = Some(f64::NEG_INFINITY);
         // An answer that comes meanwhile is lost.
-        self.analysis = Background::default();
+        self.analysis = WorkerJob::default();
     }
 
     /// Appends the steps that the room's socket has brought, if they belong to this game.
@@ -438,7 +438,7 @@ impl ReplayScreen {
             shell.present_board();
         }
         self.replay = Load::Ready(replay);
-        self.analysis = Background::default();
+        self.analysis = WorkerJob::default();
     }
 }
 

@@ -34,10 +34,10 @@ pub enum Others {
 }
 
 /// The transposition table of a match's searches.
-pub struct Findings(Table<Finding>);
+pub struct ProofTable(Table<Entry>);
 
 #[derive(Clone, Copy, Default)]
-struct Finding {
+struct Entry {
     /// The snake is proved to last this many turns.
     lasts: u8,
     /// It is proved not to last this many.
@@ -48,7 +48,7 @@ struct Finding {
     killing_replies: [u16; 4],
 }
 
-impl Default for Findings {
+impl Default for ProofTable {
     fn default() -> Self {
         Self(Table::new(TABLE_ENTRIES))
     }
@@ -65,9 +65,9 @@ pub struct Search<'a, const N: usize> {
     simulator: Simulator<N>,
     root: Node<N>,
     seat: usize,
-    /// The root's turn, which tells its entries in `findings` from those of other roots.
+    /// The root's turn, which tells its entries in `table` from those of other roots.
     turn: u32,
-    findings: &'a mut Findings,
+    table: &'a mut ProofTable,
     work: &'a mut WorkBudget,
     foresight: Foresight,
     searched: Seats,
@@ -81,21 +81,11 @@ impl<'a, const N: usize> Search<'a, N> {
         root: Node<N>,
         seat: usize,
         turn: u32,
-        findings: &'a mut Findings,
+        table: &'a mut ProofTable,
         work: &'a mut WorkBudget,
     ) -> Self {
         let foresight = Foresight::Rivals;
-        Self {
-            simulator,
-            root,
-            seat,
-            turn,
-            findings,
-            work,
-            foresight,
-            searched: Seats::NONE,
-            salt: 0,
-        }
+        Self { simulator, root, seat, turn, table, work, foresight, searched: Seats::NONE, salt: 0 }
     }
 
     pub fn rivals(&self) -> usize {
@@ -164,44 +154,44 @@ impl<'a, const N: usize> Search<'a, N> {
             return Ok(true);
         }
         let key = state.clouds.iter().fold(node.key() ^ self.salt, |key, cloud| key ^ cloud.key());
-        let mut finding = self.findings.0.get(key).unwrap_or_default();
-        if u32::from(finding.lasts) >= turns {
+        let mut entry = self.table.0.get(key).unwrap_or_default();
+        if u32::from(entry.lasts) >= turns {
             return Ok(true);
         }
-        if finding.dies_in.is_some_and(|dies_in| u32::from(dies_in) <= turns) {
+        if entry.dies_in.is_some_and(|dies_in| u32::from(dies_in) <= turns) {
             return Ok(false);
         }
         let survives =
-            self.outruns_everyone(state, turns)? || self.expand(state, turns, &mut finding)?;
+            self.outruns_everyone(state, turns)? || self.expand(state, turns, &mut entry)?;
         if survives {
-            finding.lasts = turns as u8;
+            entry.lasts = turns as u8;
         } else {
-            finding.dies_in = Some(turns as u8);
+            entry.dies_in = Some(turns as u8);
         }
-        self.findings.0.insert(key, finding);
+        self.table.0.insert(key, entry);
         Ok(survives)
     }
 
-    /// Searches each pair of a move and a reply, and notes in `finding` which ones decided.
+    /// Searches each pair of a move and a reply, and notes in `entry` which ones decided.
     fn expand(
         &mut self,
         state: &State<N>,
         turns: u32,
-        finding: &mut Finding,
+        entry: &mut Entry,
     ) -> Result<bool, OutOfWork> {
-        let moves = self.ordered_moves(state, turns, finding.saving_move)?;
+        let moves = self.ordered_moves(state, turns, entry.saving_move)?;
         if self.foresight == Foresight::Snake {
-            let hint = &mut finding.killing_replies[0];
+            let hint = &mut entry.killing_replies[0];
             let reply = self.forcing_reply(state, moves, turns, *hint)?;
             *hint = reply.map_or(*hint, |(number, _)| number);
             return Ok(reply.is_none());
         }
         for direction in moves {
-            let hint = &mut finding.killing_replies[direction as usize];
+            let hint = &mut entry.killing_replies[direction as usize];
             match self.killing_reply(state, direction, turns, *hint)? {
                 Some(number) => *hint = number,
                 None => {
-                    finding.saving_move = Some(direction);
+                    entry.saving_move = Some(direction);
                     return Ok(true);
                 }
             }

@@ -25,13 +25,14 @@ impl<const N: usize> Search<'_, N> {
         let mut threatened = Seats::NONE;
         let mut preempted = Seats::NONE;
         for cloud in &state.clouds {
+            let threat = cloud.threat(&self.simulator);
             for rival in node.living.without(self.seat).iter() {
                 let head = node.snakes[rival].head;
                 let Some(target) = self.simulator.grid.step(head, moves.of(rival)) else {
                     continue;
                 };
                 targets[rival] = target;
-                if cloud.threat(&self.simulator).contains(target) {
+                if threat.contains(target) {
                     threatened = threatened.with(rival);
                 }
                 if (cloud.reach & node.food).contains(target) {

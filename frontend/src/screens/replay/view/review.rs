@@ -7,7 +7,10 @@ use super::graph::graph;
 use crate::{
     app::{Action, AppState},
     board::{Replay, Study},
-    page::widgets::{Button, Hint, Shape, Text},
+    page::{
+        game::quoted_note,
+        widgets::{Button, Hint, Shape, Text},
+    },
     screens::replay::{ReplayAction, ReplayScreen},
 };
 
@@ -63,7 +66,7 @@ fn classic_verdict(app: &AppState, review: &Review, last_turn: u32) -> Html {
         <>
             <h2><Text of={say.verdict(review, last_turn)} /></h2>
             if let Some((turn, note)) = review.note_turn.zip(review.note.clone()) {
-                {quote(note, Some(turn).filter(|&turn| Some(turn) != review.last_safe_turn))}
+                {quoted_note(note, Some(turn).filter(|&turn| Some(turn) != review.last_safe_turn))}
             }
             if review.last_safe_turn.is_some() {
                 <div class="buttons even">
@@ -116,7 +119,7 @@ fn match_verdict(app: &AppState, replay: &Replay, death: &Elimination) -> Html {
         <>
             <h2><Text of={say.mistake_of(replay.state(), death)} /></h2>
             if let Some(note) = death.played_note.clone() {
-                {quote(note, None)}
+                {quoted_note(note, None)}
             }
             if let Some(horizon) = death.horizon.filter(|_| death.better.is_some()) {
                 <Hint text={(say.safe_means)(horizon)} />
@@ -130,17 +133,5 @@ fn match_verdict(app: &AppState, replay: &Replay, death: &Elimination) -> Html {
                 }
             </div>
         </>
-    }
-}
-
-/// A player's note, with its turn if that is not the one under review.
-fn quote(note: String, turn: Option<u32>) -> Html {
-    html! {
-        <p class="reasoning">
-            if let Some(turn) = turn {
-                <span class="turn" translate="no">{turn}</span>
-            }
-            <bdi class="note"><Text of={note} /></bdi>
-        </p>
     }
 }
