@@ -12,9 +12,12 @@ use std::cmp::{Ordering, Reverse};
 use arrayvec::ArrayVec;
 use snake_shared::engine::{Direction, Position};
 
-use super::replies::{JointMoves, replies};
+use super::{
+    move_history::MoveHistory,
+    replies::{JointMoves, replies},
+};
 use crate::{
-    search::{JointMove, MAX_PLIES, MoveSet, Node, Simulator, Table, with_words},
+    search::{Bitboard, JointMove, MAX_PLIES, Node, Simulator, Table, with_words},
     work::{OutOfWork, WorkBudget},
 };
 
@@ -29,7 +32,7 @@ const REDUCTION_DEPTH: u8 = 3;
 /// The work of one slice, which takes a few milliseconds.
 const WORK_PER_SLICE: usize = 400_000;
 /// A search has one table entry for this much of its work.
-const WORK_PER_TABLE_ENTRY: usize = 400;
+const WORK_PER_TABLE_ENTRY: usize = 200;
 
 /// How a bot values a position in which its snake is alive and the game goes on.
 pub trait Evaluator: Send {
@@ -83,6 +86,7 @@ struct AlphaBeta<const N: usize, E> {
     reserve: usize,
     slice: WorkBudget,
     table: Table<Entry>,
+    history: MoveHistory,
     positions: u64,
 }
 
@@ -130,6 +134,7 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
             reserve: work,
             slice: WorkBudget::new(0),
             table: Table::new(work / WORK_PER_TABLE_ENTRY),
+            history: MoveHistory::new(position),
             positions: 0,
         }
     }
@@ -146,7 +151,15 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
             // The window includes the best value, so that a tie is told apart from a worse move.
             let window = Window { alpha: best - 1, beta: WIN };
             let (direction, value) = &mut ranking[index];
-            *value = self.worst_reply(&root, *direction, &mut replies, self.depth, window)?;
+            *value = i32::MAX;
+            if best > -MAX_ESTIMATE {
+                // Unlike the probes further down, this one has the full depth.
+                let probe = Window { beta: best, ..window };
+                *value = self.worst_reply(&root, *direction, &mut replies, self.depth, probe)?;
+            }
+            if *value > window.alpha {
+                *value = self.worst_reply(&root, *direction, &mut replies, self.depth, window)?;
+            }
             best = best.max(*value);
             self.publish(&ranking, index + 1, best);
         }
@@ -186,9 +199,9 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
         }
 
         let obstacles = self.simulator.obstacles(node);
-        let safe_moves = self.simulator.safe_moves(node, self.seat, &obstacles);
-        let moves = ordered(safe_moves, known.map(|entry| entry.best_move));
+        let moves = self.ordered_moves(node, &obstacles, known.map(|entry| entry.best_move));
         let mut replies = replies(&self.simulator, node, self.seat, &obstacles, depth);
+        self.history.sort_joint(node, node.living.without(self.seat), &mut replies);
         // A turn on which nobody has a choice costs no depth.
         let child_depth = depth + u8::from(moves.len() == 1 && replies.len() == 1);
         let mut entry = Entry {
@@ -198,7 +211,7 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
             best_move: moves[0],
             refutations: known.map_or([replies[0]; 4], |entry| entry.refutations),
         };
-        for direction in moves {
+        for &direction in &moves {
             let refutation = &mut entry.refutations[direction as usize];
             if known.is_some()
                 && let Some(index) = replies.iter().position(|reply| reply == refutation)
@@ -228,8 +241,31 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
                 entry.bound = Bound::Exact;
             }
         }
+        if entry.bound != Bound::Upper {
+            let failed = moves.into_iter().take_while(|&direction| direction != entry.best_move);
+            self.history.update(node, self.seat, depth, entry.best_move, failed);
+        }
         self.table.insert(key, entry);
         Ok(entry.value)
+    }
+
+    /// The moves to search, with `first` in front. A snake that has none still has to play one.
+    fn ordered_moves(
+        &self,
+        node: &Node<N>,
+        obstacles: &Bitboard<N>,
+        first: Option<Direction>,
+    ) -> ArrayVec<Direction, 4> {
+        let safe_moves = self.simulator.safe_moves(node, self.seat, obstacles);
+        let mut moves: ArrayVec<_, 4> = safe_moves.iter().collect();
+        self.history.sort(node, self.seat, &mut moves);
+        if let Some(index) = moves.iter().position(|&direction| Some(direction) == first) {
+            moves[..=index].rotate_right(1);
+        }
+        if moves.is_empty() {
+            moves.push(Direction::Up);
+        }
+        moves
     }
 
     /// The value of `direction` after the rivals' best reply, which is moved to the front of
@@ -261,6 +297,10 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
                 replies.swap(0, index);
             }
             if worst <= window.alpha {
+                for rival in node.living.without(self.seat).iter() {
+                    let failed = replies[1..=index].iter().map(|reply| reply.of(rival));
+                    self.history.update(node, rival, depth, replies[0].of(rival), failed);
+                }
                 break;
             }
         }
@@ -335,18 +375,6 @@ fn reduction(depth: u8) -> u8 {
 
 fn step_work<const N: usize>(node: &Node<N>) -> usize {
     N + 4 * node.living.len()
-}
-
-/// The moves to search, with `first` in front. A snake that has none still has to play one.
-fn ordered(moves: MoveSet, first: Option<Direction>) -> ArrayVec<Direction, 4> {
-    let mut ordered: ArrayVec<_, 4> = moves.iter().collect();
-    if let Some(index) = ordered.iter().position(|&direction| Some(direction) == first) {
-        ordered.swap(0, index);
-    }
-    if ordered.is_empty() {
-        ordered.push(Direction::Up);
-    }
-    ordered
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod alpha_beta;
 mod careful;
 pub mod champion;
+mod move_history;
 mod moves;
 mod replies;
 mod strong;

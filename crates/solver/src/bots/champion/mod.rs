@@ -23,7 +23,7 @@ use crate::search::{MAX_WORDS, Node, Simulator, Territory, can_simulate, with_wo
 
 /// The work limit for one turn. The living snakes share it, so that a turn of a match takes no
 /// longer with a champion in every seat than with two.
-const WORK_PER_TURN: usize = 8_000_000;
+const WORK_PER_TURN: usize = 10_000_000;
 /// The largest board on which the network is used.
 const LARGEST_SIDE: u8 = 13;
 /// The search's values are log-odds of winning, in thousandths.
