@@ -7,7 +7,7 @@ use snake_shared::{
         Direction::{self, Down, Left, Right, Up},
         GameKind, Position, Ruleset, Seed,
     },
-    wire::{Note, Step},
+    wire::{Note, Player, PlayerKind, Step},
 };
 use snake_solver::{
     bots::BuiltInBot::{Careful, Greedy, Strong},
@@ -33,6 +33,28 @@ fn first_death(start: &Position, turns: &[Step]) -> Elimination {
 }
 
 const FAR_AWAY: Cells = &[(9, 9), (9, 10), (10, 10)];
+
+#[test]
+fn the_main_death_is_the_linked_one_then_the_readers_then_a_persons_then_the_latest() {
+    let death = first_death(&duel(&[(4, 0), (4, 1), (4, 2)], FAR_AWAY), &steps(&[[Up, Up]]));
+    let deaths = [10, 20, 30].into_iter().enumerate().map(|(snake, turn)| Elimination {
+        snake,
+        turn,
+        last_safe_turn: Some(turn - 1),
+        ..death.clone()
+    });
+    let review = Review { deaths: deaths.collect(), ..Review::default() };
+    let bots = ["greedy", "careful", "strong"].map(|name| Player::new(PlayerKind::Bot, name));
+    let mut with_a_person = bots.clone();
+    with_a_person[1].kind = PlayerKind::Person;
+
+    let main =
+        |players, own_snake, turn| review.main_death(players, own_snake, turn).unwrap().snake;
+    assert_eq!(main(&bots, None, Some(5)), 2);
+    assert_eq!(main(&with_a_person, None, None), 1);
+    assert_eq!(main(&with_a_person, Some(0), None), 0);
+    assert_eq!(main(&with_a_person, Some(0), Some(29)), 2);
+}
 
 #[test]
 fn a_step_into_the_wall_is_a_blunder_unless_it_was_made_for_the_snake() {
