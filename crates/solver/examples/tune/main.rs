@@ -35,7 +35,7 @@ struct Round {
 }
 
 /// How many rounds of each kind are played. Early rounds get little work, because the network is
-/// still crude, and a high λ, which carries results back to the opening.
+/// still crude. Their high λ carries results back to the opening.
 const SCHEDULE: &[(u64, Round)] = &[
     (4, Round { games: 600, work: 3_000, lambda: 0.98, learning_rate: 2e-3 }),
     (8, Round { games: 800, work: 15_000, lambda: 0.98, learning_rate: 1e-3 }),

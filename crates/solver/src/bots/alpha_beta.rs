@@ -153,7 +153,7 @@ impl<const N: usize, E: Evaluator> AlphaBeta<N, E> {
             let (direction, value) = &mut ranking[index];
             *value = i32::MAX;
             if best > -MAX_ESTIMATE {
-                // Unlike the probes further down, this one has the full depth.
+                // A probe at the root has a null window, but its depth is not reduced.
                 let probe = Window { beta: best, ..window };
                 *value = self.worst_reply(&root, *direction, &mut replies, self.depth, probe)?;
             }

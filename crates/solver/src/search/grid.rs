@@ -16,7 +16,7 @@ pub struct Grid<const N: usize> {
     pub hazards: Bitboard<N>,
     /// The cells that are next to a wall, be it the edge of the board or one inside it.
     pub rim: Bitboard<N>,
-    /// Every other cell, as on a chequerboard.
+    /// The dark cells, when the board is coloured like a chequerboard.
     pub dark: Bitboard<N>,
     first_column: Bitboard<N>,
     last_column: Bitboard<N>,

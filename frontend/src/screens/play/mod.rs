@@ -130,9 +130,10 @@ impl PlayScreen {
 
     /// The death that the result of a match explains: this page's own, if it had one.
     pub fn explained_death(&self, shell: &Shell) -> Option<&Elimination> {
+        let review = self.review()?;
         let seats = self.shown(shell).room.seats();
         let players = Vec::from_iter(seats.iter().filter_map(|seat| seat.player.clone()));
-        self.review()?.main_death(&players, self.own_snake(), None)
+        review.main_death(&players, self.own_snake(), None)
     }
 
     /// The turn of the replay to which the result's verdict leads.

@@ -7,7 +7,7 @@ const SHARED: usize = 9;
 /// The number of a position's features.
 pub const FEATURES: usize = 2 * PER_SIDE + SHARED;
 
-/// Numbers that describe a position from one seat, each scaled to the order of 1.
+/// Numbers that describe a position from one seat, each scaled to a magnitude of about 1.
 pub type Features = [f32; FEATURES];
 
 /// The features of `node` for `seat`, and the number of flood-fill steps that they took. Among
