@@ -1,13 +1,14 @@
 // Starts the page's wasm program. The content security policy allows no inline script to do it.
-const bindingsUrl = "./snake-frontend.js";
+import { followUpgrades } from "./upgrade.js";
 
+const bindingsUrl = "./snake-frontend.js";
 try {
-  /** @type {{ default: () => Promise<unknown> }} The bindings that wasm-bindgen generates. */
+  const program = fetch("./snake-frontend_bg.wasm");
+  /** @type {{ default: (options: { module_or_path: Response }) => Promise<unknown> }} The bindings that wasm-bindgen generates. */
   const bindings = await import(bindingsUrl);
-  await bindings.default();
+  followUpgrades(await program);
+  await bindings.default({ module_or_path: await program });
 } catch (error) {
   document.getElementById("boot-failure")?.removeAttribute("hidden");
   throw error;
 }
-
-export {};

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The files under `frontend` that have these extensions are served unchanged.
-const STATIC_EXTENSIONS: [&str; 5] = ["html", "css", "js", "svg", "png"];
+const STATIC_EXTENSIONS: [&str; 6] = ["html", "css", "js", "svg", "png", "webmanifest"];
 
 /// Writes the whole page to `output`, and tells Cargo which sources it came from.
 pub fn build(workspace: &Path, target_dir: &Path, output: &Path) -> Result<()> {

@@ -17,6 +17,7 @@
 //! | [`tools`] | Turns a tool call into a request to a room, and the reply into a result |
 //! | [`forwarding`] | Sends a call to the leader, and retries it across a hand-over |
 //! | [`relay`] | Holds the settings and the state that every transport shares |
+//! | [`events`] | Takes entries and attempts, and moves races and leagues along |
 //! | [`pictures`] | Renders and caches PNG previews and GIF replays |
 //! | [`saved_games`] | Runs slow reads of the store: exports, reviews and searches |
 //! | [`room`] | Runs one actor for each room, which changes, saves and broadcasts its game |
@@ -30,6 +31,7 @@ mod ask;
 mod cli;
 mod cpu;
 mod election;
+mod events;
 mod forwarding;
 mod http;
 mod mcp;

@@ -80,6 +80,12 @@ string_newtype! {
 }
 
 string_newtype! {
+    /// The name of a race or a league.
+    #[derive(Debug)]
+    EventName
+}
+
+string_newtype! {
     /// The secret with which a page or a client acts as a player. It has no `Display`, and its
     /// `Debug` omits the secret.
     PlayerKey
@@ -153,6 +159,26 @@ impl fmt::Debug for GameId {
 }
 
 impl fmt::Display for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl EventName {
+    pub const DAILY_PREFIX: &str = "daily-";
+
+    /// The name of the daily challenge of `date`, which is written as `2027-01-31`.
+    pub fn of_day(date: impl fmt::Display) -> Self {
+        Self(format!("{}{date}", Self::DAILY_PREFIX))
+    }
+
+    /// The date of the daily challenge that this names, if it names one.
+    pub fn date(&self) -> Option<&str> {
+        self.0.strip_prefix(Self::DAILY_PREFIX)
+    }
+}
+
+impl fmt::Display for EventName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&self.0, f)
     }

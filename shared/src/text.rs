@@ -53,6 +53,11 @@ pub fn without_sentence_end(text: &str) -> &str {
     link.unwrap_or(text).trim_end_matches(|c| ".,;:!?)]>\"'".contains(c))
 }
 
+/// The name that serde gives a unit variant, so that text and JSON use the same word.
+pub fn name_of(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

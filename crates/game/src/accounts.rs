@@ -95,7 +95,7 @@ impl Accounts {
     }
 
     /// Gives `player` the current name of their account, and returns whether that is a change.
-    pub(crate) fn refresh_name(&self, player: &mut Player) -> bool {
+    pub fn refresh_name(&self, player: &mut Player) -> bool {
         let Some(account) = player.player_id.as_ref().and_then(|id| self.get(id)) else {
             return false;
         };

@@ -3,12 +3,15 @@
 use snake_shared::{
     battlesnake::Customizations,
     engine::{Direction, Position, Ruleset, Seed, Size},
-    ids::{HostKey, PlayerId},
+    ids::{EventName, HostKey, PlayerId},
     wire::{Player, Step},
 };
 use snake_solver::{puzzle::Puzzle, retry::MatchRetry};
 
-use crate::arena::BotReport;
+use crate::{
+    arena::{BotReport, DuelSetup},
+    entrant::Entrant,
+};
 
 /// A request to change a room's game. Tools and socket messages both translate to these.
 #[derive(Clone, Debug)]
@@ -57,6 +60,8 @@ pub enum Command {
     },
     /// Opens a duel in which the sender is seated, and keeps the other seat for this player.
     Challenge(PlayerId, Ruleset),
+    /// Opens the duel that a league has scheduled for this room, unless the room has had it.
+    OpenDuel(Box<DuelSetup>),
     /// Opens a lobby with the settings and the players of the finished match.
     Rematch,
     /// Fills the first open seat with the bot of this name.
@@ -95,13 +100,23 @@ pub enum Opening {
     /// Any position of a running game, which the caller must have validated.
     Position(Position, Seed),
     Puzzle(Box<Puzzle>),
+    Attempt(Box<RaceAttempt>),
+}
+
+/// An attempt at a race. The store counts it as it saves the game, and refuses one too many.
+#[derive(Clone, Debug)]
+pub struct RaceAttempt {
+    pub event: EventName,
+    pub rules: Ruleset,
+    pub seed: Seed,
+    pub entrant: Entrant,
 }
 
 impl Opening {
     pub(crate) fn puzzle(&self) -> Option<&Puzzle> {
         match self {
             Self::Puzzle(puzzle) => Some(puzzle),
-            Self::Fresh(..) | Self::Position(..) => None,
+            Self::Fresh(..) | Self::Position(..) | Self::Attempt(_) => None,
         }
     }
 }
@@ -119,6 +134,8 @@ pub struct MatchSetup {
     pub turn_timeout_s: Option<u32>,
     /// Whether the sender takes the first seat after the bots.
     pub seats_host: bool,
+    /// The league that the match belongs to.
+    pub event: Option<EventName>,
 }
 
 /// Whom a seat is reserved for.
@@ -143,6 +160,7 @@ impl Default for MatchSetup {
             seed: None,
             turn_timeout_s: None,
             seats_host: false,
+            event: None,
         }
     }
 }

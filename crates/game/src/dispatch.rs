@@ -61,7 +61,7 @@ impl Draft<'_> {
                 Ok(CommandOutcome::PathPlayed { steps_taken, taken_from, reached_size_limit })
             }
             Command::TakeOver => {
-                let taken_from = self.running_classic()?.take_over(sender);
+                let taken_from = self.running_classic()?.take_over(sender)?;
                 Ok(CommandOutcome::DriverSet { taken_from })
             }
             Command::Autopilot { enabled, stop_at_score, tick_ms } => {
@@ -94,6 +94,13 @@ impl Draft<'_> {
             Command::Challenge(rival, rules) => {
                 self.refuse_during_match()?;
                 self.open_challenge(sender, &rival, rules)
+            }
+            Command::OpenDuel(setup) => {
+                if self.game.state.event.as_ref() != Some(&setup.event) {
+                    self.refuse_during_match()?;
+                    self.open_duel(*setup)?;
+                }
+                Ok(CommandOutcome::Done)
             }
             Command::Rematch => {
                 self.refuse_during_match()?;
@@ -176,6 +183,9 @@ impl Draft<'_> {
     ) -> Result<CommandOutcome, Refusal> {
         self.refuse_during_match()?;
         if self.game.state.status == Status::Running {
+            if enabled && self.game.state.is_attempt() {
+                return Err(Refusal::AutopilotInRace);
+            }
             let taken_from = self.running_classic()?.switch_autopilot(sender, enabled, settings);
             Ok(CommandOutcome::DriverSet { taken_from })
         } else if enabled {

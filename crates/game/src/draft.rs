@@ -64,7 +64,7 @@ impl<'a> Draft<'a> {
 
 /// The changes that a room's clock makes. Each does nothing to a game of the wrong kind.
 impl Draft<'_> {
-    /// Ends a game of either kind, and reveals its seed.
+    /// Ends a game of either kind.
     pub fn finish(&mut self, end_reason: EndReason) {
         if let Some(mut classic) = self.edit_classic() {
             classic.announce_end(end_reason);
@@ -167,6 +167,7 @@ impl Draft<'_> {
         Metadata {
             owner: owner.map(|owner| owner.player_id.clone()),
             id: self.environment.new_game_id(),
+            event: None,
             origin: Origin {
                 seed: chosen_seed.unwrap_or_else(|| self.environment.new_seed()),
                 seed_chosen: chosen_seed.is_some(),
@@ -189,6 +190,7 @@ impl Draft<'_> {
         let state = RoomState {
             owner: metadata.owner.as_ref().and_then(|id| self.accounts.get(id)).cloned(),
             game_id: Some(metadata.id.clone()),
+            event: metadata.event.clone(),
             status,
             position,
             game,

@@ -29,10 +29,11 @@ impl<S> Editor<'_, S> {
         self.changes.messages.push(message);
     }
 
-    /// Ends the game, and reveals its seed.
+    /// Ends the game, and reveals its seed unless others are still to play that in a race.
     pub fn announce_end(&mut self, end_reason: EndReason) {
         let turn = self.state.position.turn;
-        self.announce(ServerMessage::End { turn, end_reason, seed: self.metadata.origin.seed });
+        let seed = (!self.state.is_attempt()).then_some(self.metadata.origin.seed);
+        self.announce(ServerMessage::End { turn, end_reason, seed });
     }
 
     /// Plays one turn and fills in what the seed places. It ends the game if the rules do, or if

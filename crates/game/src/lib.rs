@@ -42,6 +42,7 @@ mod command;
 mod dispatch;
 mod draft;
 mod editor;
+mod entrant;
 mod environment;
 mod outcome;
 pub mod permission;
@@ -55,10 +56,11 @@ pub mod snapshot;
 
 pub use self::{
     accounts::{Accounts, KeyHash},
-    arena::{BotReport, PendingMove, TURN_TIMEOUTS_S},
+    arena::{BotReport, DuelResult, DuelSetup, DuelTerms, PendingMove, TURN_TIMEOUTS_S},
     classic::{CLIENT_IDLE_TIMEOUT, DEFAULT_TICK_MS, MAX_TICK_MS, PuzzleAttempt},
-    command::{Command, Guest, MatchSetup, Opening},
+    command::{Command, Guest, MatchSetup, Opening, RaceAttempt},
     draft::{Changes, Draft},
+    entrant::{Entrant, EntrantId},
     environment::Environment,
     outcome::{CommandOutcome, StoppedGame},
     room_game::RoomGame,

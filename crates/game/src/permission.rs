@@ -91,7 +91,7 @@ pub fn authorize(
 fn clearance_for(command: &Command, has_seat_key: bool) -> Clearance {
     match command {
         Command::Rename => Clearance::Anyone,
-        Command::PlayTurns { .. } => Clearance::Operator,
+        Command::PlayTurns { .. } | Command::OpenDuel(_) => Clearance::Operator,
         Command::Move { .. } | Command::Join { .. } | Command::Leave | Command::StepAway
             if has_seat_key =>
         {

@@ -3,6 +3,7 @@
 use snake_shared::{
     battlesnake::RequestError,
     engine::{Direction, SizeError, UnknownMode},
+    ids::EventName,
     names::{AccountNameError, RoomNameError},
     wire::{Problem, RefusalCode},
 };
@@ -104,6 +105,37 @@ pub enum Refusal {
          page. A classic game takes none."
     )]
     NotHost,
+    #[error(
+        "The autopilot is not allowed in a race, so nothing changed. Play with move_step or \
+         move_path. For a game in which it is allowed, call start_game without `event`."
+    )]
+    AutopilotInRace,
+    #[error(
+        "This game belongs to an event, and only its entrant, \"{0}\", may move it, in the way that \
+         they entered."
+    )]
+    NotEntrant(String),
+    #[error(
+        "That game is an attempt at the race {0}. It can be reviewed or tried again once that has \
+         closed, because both would give away its seed."
+    )]
+    EventOpen(EventName),
+    #[error("The league {0} has started, so nobody can enter or leave it any more.")]
+    EventStarted(EventName),
+    #[error("The event {0} has closed. list_games with `event` gives its standings.")]
+    EventClosed(EventName),
+    #[error("\"{name}\" has already entered the league {event}{advice}.")]
+    AlreadyEntered { event: EventName, name: String, advice: &'static str },
+    #[error("You have used every attempt at the race {event}, which allows {allowed}.")]
+    NoAttempts { event: EventName, allowed: u32 },
+    #[error("The event {event} is full: it takes {limit} entrants.")]
+    EventFull { event: EventName, limit: usize },
+    #[error(
+        "You have no more duels in the league {0}. list_games with `event` gives its standings."
+    )]
+    OutOfLeague(EventName),
+    #[error("There is an event named {0} already. Choose another name.")]
+    EventExists(EventName),
     #[error("There is no bot named \"{name}\". The bots are {known}.")]
     UnknownBot { name: String, known: String },
     #[error("The relay is at its limit of {0} live rooms (--max-rooms). Use one that is live.")]
@@ -144,6 +176,13 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    pub fn no_event(name: &EventName) -> Self {
+        Self::NotFound(format!(
+            "No event is named {name}. Today's challenge is \"daily\". For an ordinary game, leave \
+             `event` out."
+        ))
+    }
+
     /// The stable name that programs match on.
     pub fn code(&self) -> RefusalCode {
         match self {
@@ -154,13 +193,15 @@ impl Refusal {
                 RefusalCode::Unauthorized
             }
             Self::NotOwner { .. } | Self::NotSeatHolder => RefusalCode::NotOwner,
-            Self::NameTaken(_) => RefusalCode::NameTaken,
+            Self::NameTaken(_) | Self::EventExists(_) => RefusalCode::NameTaken,
             Self::BadName(_) => RefusalCode::BadName,
             Self::BadCode => RefusalCode::BadCode,
             Self::PlayerLimit(_) => RefusalCode::PlayerLimit,
             Self::RateLimited(_) => RefusalCode::RateLimited,
             Self::NoModel(_) => RefusalCode::NoModel,
-            Self::Forbidden(_) => RefusalCode::Forbidden,
+            Self::Forbidden(_) | Self::AutopilotInRace | Self::NotEntrant(_) => {
+                RefusalCode::Forbidden
+            }
             Self::NoGame => RefusalCode::NoGame,
             Self::GameOver | Self::MatchOver => RefusalCode::GameOver,
             Self::GameRunning => RefusalCode::GameRunning,
@@ -173,9 +214,15 @@ impl Refusal {
             Self::MatchFull => RefusalCode::MatchFull,
             Self::NotStarted => RefusalCode::NotStarted,
             Self::BadSeat | Self::ForgottenSeat { .. } => RefusalCode::BadSeat,
-            Self::Eliminated => RefusalCode::Eliminated,
+            Self::Eliminated | Self::OutOfLeague(_) => RefusalCode::Eliminated,
             Self::AlreadyMoved => RefusalCode::AlreadyMoved,
             Self::NotHost => RefusalCode::NotHost,
+            Self::EventOpen(_) => RefusalCode::EventOpen,
+            Self::EventStarted(_) => RefusalCode::EventStarted,
+            Self::EventClosed(_) => RefusalCode::EventClosed,
+            Self::AlreadyEntered { .. } => RefusalCode::AlreadyEntered,
+            Self::NoAttempts { .. } => RefusalCode::NoAttempts,
+            Self::EventFull { .. } => RefusalCode::EventFull,
             Self::UnknownBot { .. } => RefusalCode::UnknownBot,
             Self::RoomLimit(_) | Self::OwnRoomLimit { .. } => RefusalCode::RoomLimit,
             Self::SocketLimit(_) => RefusalCode::SocketLimit,

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use snake_shared::{
     engine::{Position, Seed},
-    ids::{GameId, PlayerId, SeatKey},
+    ids::{EventName, GameId, PlayerId, SeatKey},
     record::{MAX_TEXT_BYTES, MAX_TURNS},
     wire::{Account, KeptSeat, OwnSeat, PageStanding, Player, RoomState, Step},
 };
 
 use crate::{
     accounts::Accounts,
-    arena::MatchSecrets,
+    arena::{DuelResult, DuelTerms, MatchSecrets},
     classic::{ClassicSecrets, PuzzleAttempt},
+    entrant::Entrant,
     ranking::{self, RankingResult},
     refusal::Refusal,
     sender::Identity,
@@ -48,6 +49,7 @@ pub(crate) enum Secrets {
 #[derive(Clone, Debug)]
 pub(crate) struct Metadata {
     pub id: GameId,
+    pub event: Option<EventName>,
     pub origin: Origin,
     /// The room's owner. Each game passes this on to the room's next one.
     pub owner: Option<PlayerId>,
@@ -65,7 +67,8 @@ pub(crate) struct Metadata {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub seed: Seed,
-    /// Whether a player chose the seed or the first position, and so could predict the food.
+    /// Whether a player could predict the food: they chose the seed or the first position, or the
+    /// seed is that of a race.
     pub seed_chosen: bool,
     /// The first position, unless it is the one that the seed gives.
     pub start: Option<Arc<Position>>,
@@ -179,6 +182,23 @@ impl RoomGame {
             Secrets::Classic(secrets) => secrets.puzzle.filter(|puzzle| puzzle.played.is_some()),
             Secrets::Match(_) => None,
         }
+    }
+
+    /// Whose attempt at a race this is, under the name that they are credited with now.
+    pub fn entrant(&self) -> Option<Entrant> {
+        let Secrets::Classic(secrets) = &self.private.as_ref()?.secrets else { return None };
+        let Entrant { id, player } = secrets.entrant.as_ref()?;
+        Some(Entrant { id: id.clone(), player: self.players().first().unwrap_or(player).clone() })
+    }
+
+    /// The terms of the game, if it is a league's duel.
+    pub fn duel_terms(&self) -> Option<&DuelTerms> {
+        self.match_secrets()?.duel.as_ref()
+    }
+
+    /// The result of the game, if it is a league's duel and is over.
+    pub fn duel_result(&self) -> Option<DuelResult> {
+        self.match_secrets()?.duel_result(&self.state)
     }
 
     /// Whether the relay advances this game by itself: it is a live match, or on autopilot.

@@ -5,7 +5,7 @@
 
 use snake_shared::{
     engine::{EndReason, GameKind, Position},
-    ids::{GameId, PlayerId},
+    ids::{EventName, GameId, PlayerId},
     wire::{Arena, Control, Game, Player, PlayerKind, RoomState, Status, Step},
 };
 
@@ -39,6 +39,8 @@ pub struct Session {
     pub status: Status,
     /// The room's owner.
     pub owner: Option<PlayerId>,
+    /// The race or the league that the game belongs to.
+    pub event: Option<EventName>,
     /// Who started the game or opened the match.
     pub starter: Option<Identity>,
     pub kind: SessionKind,
@@ -83,6 +85,7 @@ impl RoomGame {
             session: Session {
                 status: self.state.status,
                 owner: metadata.owner,
+                event: metadata.event,
                 starter: metadata.starter,
                 kind,
                 saved_at: now_ms,
@@ -123,15 +126,19 @@ impl Restorer {
             }
             _ => return Err(RestoreError::Seats),
         };
-        let state = RoomState {
+        let mut state = RoomState {
             game_id: Some(game_id.clone()),
+            event: session.event.clone(),
             position: start,
-            seed: end_reason.is_some().then_some(origin.seed),
             game,
             ..RoomState::empty(&room)
         };
+        if end_reason.is_some() && !state.is_attempt() {
+            state.seed = Some(origin.seed);
+        }
         let metadata = Metadata {
             id: game_id,
+            event: session.event,
             origin,
             owner: session.owner,
             starter: session.starter,

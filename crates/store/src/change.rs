@@ -1,9 +1,11 @@
 //! What a room gives the store to save.
 
-use snake_game::{CommandOutcome, RoomGame, ranking::RankingResult, snapshot::Snapshot};
+use snake_game::{
+    CommandOutcome, DuelResult, Entrant, RoomGame, ranking::RankingResult, snapshot::Snapshot,
+};
 use snake_shared::{
     engine::{Ruleset, Size},
-    ids::PlayerId,
+    ids::{EventName, PlayerId},
     wire::Step,
 };
 use snake_system::clock::unix_ms;
@@ -27,6 +29,9 @@ pub struct GameUpdate {
     pub(crate) new_turns: Vec<Step>,
     pub(crate) ranking_result: RankingResult,
     pub(crate) unaided_player: Option<PlayerId>,
+    /// Present if the game is an attempt at a race.
+    pub(crate) entrant: Option<Entrant>,
+    pub(crate) duel_result: Option<DuelResult>,
 }
 
 /// The outcome of a call that another process forwarded.
@@ -39,6 +44,13 @@ pub struct Receipt {
 }
 
 impl Change {
+    /// Whether this saves an event's game before its first turn, or after its last.
+    pub(crate) fn begins_or_ends_event_game(&self) -> bool {
+        self.games.iter().any(|update| {
+            update.event().is_some() && (update.turn == 0 || update.snapshot.end_reason.is_some())
+        })
+    }
+
     /// Whether this saves a finished game, and with it any ranking or rating.
     pub(crate) fn has_result(&self) -> bool {
         self.games.iter().any(|update| update.snapshot.end_reason.is_some())
@@ -61,7 +73,13 @@ impl GameUpdate {
             new_turns,
             ranking_result: game.ranking_result(),
             unaided_player: game.unaided_player().cloned(),
+            entrant: game.entrant(),
+            duel_result: game.duel_result(),
         })
+    }
+
+    pub(crate) fn event(&self) -> Option<&EventName> {
+        self.snapshot.session.event.as_ref()
     }
 
     /// The number of the first of `new_turns`.

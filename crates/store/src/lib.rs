@@ -1,7 +1,7 @@
-//! Saved games, players, rankings and ratings, in one SQLite file.
+//! Saved games, players, events, rankings and ratings, in one SQLite file.
 //!
 //! The relay uses a [`Store`], which writes on a thread of its own and reads on the blocking pool.
-//! The `games` and `players` commands use [`admin`], from another process.
+//! The operator's commands use [`admin`], from another process.
 //!
 //! ```
 //! use snake_store::Store;
@@ -26,7 +26,9 @@ mod accounts;
 pub mod admin;
 mod change;
 mod column;
+mod edit;
 mod error;
+mod events;
 mod game_row;
 mod header;
 mod health;
@@ -52,7 +54,9 @@ use tokio::sync::watch;
 pub use self::{
     accounts::AccountEdit,
     change::{Change, GameUpdate, Receipt},
+    edit::Edit,
     error::{StoreError, StoreFileError},
+    events::{EventEdit, UnfinishedGame},
     game_row::GameRow,
     health::Health,
     loader::GameLoader,
@@ -109,8 +113,9 @@ impl Store {
     ///
     /// # Errors
     ///
-    /// Fails, and saves none of `change`, if the store cannot be written or is closed.
-    pub async fn save(&self, change: Change) -> Result<(), StoreError> {
+    /// Fails, and saves none of `change`, if the store cannot be written or is closed, or if it
+    /// begins an attempt that its race does not allow.
+    pub async fn save(&self, change: Change) -> Result<(), Refusal> {
         self.writer.save(change).await
     }
 
@@ -119,8 +124,14 @@ impl Store {
     /// # Errors
     ///
     /// Fails if the edit is not allowed, or if the store cannot be written.
-    pub async fn edit_accounts(&self, edit: AccountEdit) -> Result<(), Refusal> {
-        self.writer.edit_accounts(edit).await
+    pub async fn edit(&self, edit: impl Into<Edit>) -> Result<(), Refusal> {
+        self.writer.edit(edit.into()).await
+    }
+
+    /// A count that goes up after an edit, after a commit by another process, and when a game of an
+    /// event begins or ends. It goes up before the caller who made the change is answered.
+    pub fn event_changes(&self) -> watch::Receiver<u64> {
+        self.writer.event_changes()
     }
 
     /// A receiver that is notified within a second of a commit by another process, such as

@@ -1,6 +1,6 @@
 //! [`Reader`], and its queries for games, rooms and receipts.
 //!
-//! Its other queries are in `accounts.rs`, `profile.rs`, `rankings.rs` and `search.rs`.
+//! Its other queries are in `accounts.rs`, `events/`, `profile.rs`, `rankings.rs` and `search.rs`.
 
 use rusqlite::{Connection, Params, Row, params};
 use snake_game::CommandOutcome;
@@ -76,7 +76,8 @@ impl Reader<'_> {
         Ok(turns)
     }
 
-    /// The game in the export format. Its seed is left out until it is over.
+    /// The game in the export format. Its seed is left out until it is over, and until any
+    /// race that it belongs to has closed.
     pub fn export(self, game_id: &GameId) -> Result<Option<Record>, StoreError> {
         let Some(row) = self.game(game_id)? else { return Ok(None) };
         let start = row.start_position()?;
@@ -93,6 +94,8 @@ impl Reader<'_> {
         position.end_reason = row.end_reason;
         // A damaged session must not keep the moves from being exported.
         let session = serde_json::from_str::<SessionJson>(&row.session_json).ok();
+        let event = session.as_ref().and_then(|session| session.event.clone());
+        let open_race = self.open_race_of(&row.game_id)?;
         let arena = session.and_then(SessionJson::into_arena).unwrap_or_default();
         let mut customizations: Vec<_> =
             arena.seats.into_iter().map(|seat| seat.customizations).collect();
@@ -105,7 +108,8 @@ impl Reader<'_> {
             game_id: row.game_id,
             room: row.room,
             started_at: row.started_at,
-            seed: position.is_over().then_some(row.seed),
+            seed: (position.is_over() && open_race.is_none()).then_some(row.seed),
+            event: open_race.or(event),
             seed_chosen: row.seed_chosen,
             players: row.players,
             customizations,

@@ -1,13 +1,15 @@
 //! The statements that save a [`Change`]. The caller supplies the transaction.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use snake_game::{ranking::RankingResult, snapshot::Snapshot};
+use snake_game::{ranking::RankingResult, refusal::Refusal, snapshot::Snapshot};
 
 use snake_system::clock::unix_ms;
 
 use crate::{
+    StoreError,
     change::{Change, GameUpdate, Receipt},
     column::{EnumText, Json},
+    events::results,
     json::{PlayerJson, PositionJson, ReceiptJson, SessionJson, StepJson, convert_all},
     ratings,
 };
@@ -15,14 +17,20 @@ use crate::{
 /// How long a receipt is kept. A forwarded call is retried for far less time than this.
 const RECEIPT_LIFETIME_MS: i64 = 5 * 60 * 1000;
 
-pub fn change(db: &Connection, change: &Change) -> rusqlite::Result<()> {
+/// Saves `change`, or writes nothing and returns why its event does not allow it.
+pub fn change(db: &Connection, change: &Change) -> Result<Result<(), Refusal>, StoreError> {
+    for update in &change.games {
+        if let Err(refusal) = results::check(db, update)? {
+            return Ok(Err(refusal));
+        }
+    }
     for update in &change.games {
         update_game(db, update)?;
     }
     if let Some(receipt) = &change.receipt {
         add_receipt(db, receipt)?;
     }
-    Ok(())
+    Ok(Ok(()))
 }
 
 /// Tests whether the disk has space again, with a write that is larger than a move's.
@@ -56,6 +64,7 @@ fn update_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
     };
 
     link_to_players(db, id, update)?;
+    results::record(db, update)?;
     let players: Vec<PlayerJson> = convert_all(players.iter().cloned());
     let session = SessionJson::from(session.clone());
     db.prepare_cached(
@@ -149,6 +158,7 @@ fn add_game(db: &Connection, update: &GameUpdate) -> rusqlite::Result<i64> {
             origin.started_at,
         ])?;
     db.prepare_cached("INSERT OR REPLACE INTO rooms VALUES (?, ?)")?.execute(params![room, id])?;
+    results::link(db, update)?;
     Ok(id)
 }
 

@@ -71,7 +71,7 @@ impl WriteConnection {
     pub fn commit<T>(
         &mut self,
         durability: Durability,
-        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
         self.set_durability(durability)?;
         self.check()?;
@@ -148,14 +148,14 @@ impl Drop for WriteConnection {
 
 /// Runs `work` in a transaction. Unlike rusqlite's transactions, this caches its statements,
 /// because it runs for every move.
-pub fn in_transaction<T>(
+pub fn in_transaction<T, E: From<rusqlite::Error>>(
     db: &Connection,
-    work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
-) -> rusqlite::Result<T> {
+    work: impl FnOnce(&Connection) -> Result<T, E>,
+) -> Result<T, E> {
     let run = |sql| db.prepare_cached(sql)?.execute([]);
     // An immediate transaction waits for another writer, where a deferred one could fail midway.
     run("BEGIN IMMEDIATE")?;
-    let result = work(db).and_then(|value| run("COMMIT").map(|_| value));
+    let result = work(db).and_then(|value| Ok(run("COMMIT").map(|_| value)?));
     if !db.is_autocommit() {
         run("ROLLBACK")?;
     }

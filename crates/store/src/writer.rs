@@ -14,8 +14,8 @@ use snake_game::refusal::Refusal;
 use tokio::sync::{oneshot, watch};
 
 use crate::{
-    accounts::AccountEdit,
     change::Change,
+    edit::Edit,
     error::StoreError,
     health::Health,
     write,
@@ -33,12 +33,13 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Writer {
     jobs: mpsc::Sender<Job>,
     data_version: watch::Receiver<i64>,
+    event_version: watch::Receiver<u64>,
 }
 
 /// What the writing thread is asked to do, with the channel for its answer.
 enum Job {
-    Save(Change, oneshot::Sender<Result<(), StoreError>>),
-    EditAccounts(AccountEdit, oneshot::Sender<Result<(), Refusal>>),
+    Save(Change, oneshot::Sender<Result<(), Refusal>>),
+    Edit(Edit, oneshot::Sender<Result<(), Refusal>>),
     Close(oneshot::Sender<()>),
 }
 
@@ -47,6 +48,8 @@ struct WritingThread {
     health: Health,
     /// SQLite's `data_version`, which changes when another connection commits.
     data_version: watch::Sender<i64>,
+    /// See [`Store::event_changes`](crate::Store::event_changes).
+    event_version: watch::Sender<u64>,
     receipts_pruned_at: i64,
     /// When to flush the log. It is `None` if no commit is waiting for that.
     flush_at: Option<Instant>,
@@ -56,28 +59,30 @@ struct WritingThread {
 impl Writer {
     pub fn start(db: WriteConnection, health: Health) -> io::Result<Self> {
         let (version_sender, data_version) = watch::channel(db.data_version().unwrap_or_default());
+        let (event_sender, event_version) = watch::channel(0);
         let (jobs, queue) = mpsc::channel();
         let thread = WritingThread {
             db,
             health,
             data_version: version_sender,
+            event_version: event_sender,
             receipts_pruned_at: 0,
             flush_at: None,
             check_at: Instant::now() + CHECK_INTERVAL,
         };
         std::thread::Builder::new().name("store".into()).spawn(move || thread.run(&queue))?;
-        Ok(Self { jobs, data_version })
+        Ok(Self { jobs, data_version, event_version })
     }
 
-    pub async fn save(&self, change: Change) -> Result<(), StoreError> {
+    pub async fn save(&self, change: Change) -> Result<(), Refusal> {
         let (done, result) = oneshot::channel();
         self.jobs.send(Job::Save(change, done)).or(Err(StoreError::Closed))?;
         result.await.or(Err(StoreError::Closed))?
     }
 
-    pub async fn edit_accounts(&self, edit: AccountEdit) -> Result<(), Refusal> {
+    pub async fn edit(&self, edit: Edit) -> Result<(), Refusal> {
         let (done, result) = oneshot::channel();
-        self.jobs.send(Job::EditAccounts(edit, done)).or(Err(StoreError::Closed))?;
+        self.jobs.send(Job::Edit(edit, done)).or(Err(StoreError::Closed))?;
         result.await.or(Err(StoreError::Closed))?
     }
 
@@ -85,6 +90,10 @@ impl Writer {
         let mut changes = self.data_version.clone();
         changes.mark_unchanged();
         changes
+    }
+
+    pub fn event_changes(&self) -> watch::Receiver<u64> {
+        self.event_version.clone()
     }
 
     pub async fn close(&self) {
@@ -115,17 +124,18 @@ impl WritingThread {
                         changes.push(change);
                         callers.push(caller);
                     }
-                    Job::EditAccounts(edit, caller) => {
-                        caller.send(self.edit_accounts(&edit)).ok();
+                    Job::Edit(edit, caller) => {
+                        caller.send(self.edit(&edit)).ok();
                     }
                     Job::Close(done) => close_reply = Some(done),
                 }
             }
             if !changes.is_empty() {
                 let result = self.commit(&changes);
-                self.health.report(&result);
-                for caller in callers {
-                    caller.send(result.clone()).ok();
+                self.health.report(&result.as_ref().map(drop).map_err(Clone::clone));
+                let answers = result.unwrap_or_else(|error| vec![Err(error.into()); callers.len()]);
+                for (caller, answer) in callers.into_iter().zip(answers) {
+                    caller.send(answer).ok();
                 }
             }
             if self.flush_at.is_some_and(|at| at <= Instant::now()) {
@@ -142,7 +152,8 @@ impl WritingThread {
         }
     }
 
-    fn commit(&mut self, changes: &[Change]) -> Result<(), StoreError> {
+    /// Returns, for each change, whether it was saved or refused.
+    fn commit(&mut self, changes: &[Change]) -> Result<Vec<Result<(), Refusal>>, StoreError> {
         let durability = match self.health.error() {
             // Further writes could spread the damage.
             Some(damage @ StoreError::Damaged(_)) => return Err(damage),
@@ -151,23 +162,33 @@ impl WritingThread {
             None if changes.iter().any(Change::has_result) => Durability::OnDisk,
             None => Durability::InWal,
         };
-        self.db.commit(durability, |db| {
+        let answers = self.db.commit(durability, |db| {
             write::prune_receipts(db, &mut self.receipts_pruned_at)?;
-            changes.iter().try_for_each(|change| write::change(db, change))
+            changes.iter().map(|change| write::change(db, change)).collect()
         })?;
         if durability == Durability::InWal {
             self.flush_at.get_or_insert_with(|| Instant::now() + FLUSH_DELAY);
         }
-        Ok(())
+        if changes.iter().any(Change::begins_or_ends_event_game) {
+            self.announce_event_change();
+        }
+        Ok(answers)
     }
 
-    fn edit_accounts(&mut self, edit: &AccountEdit) -> Result<(), Refusal> {
+    fn edit(&mut self, edit: &Edit) -> Result<(), Refusal> {
         let result = match self.health.error() {
             Some(damage @ StoreError::Damaged(_)) => Err(damage),
             _ => self.db.commit(Durability::OnDisk, |db| edit.apply(db)),
         };
+        if result == Ok(Ok(())) {
+            self.announce_event_change();
+        }
         // A refused edit has written nothing, so its success would not show that the disk works.
         result.inspect_err(|error| self.health.report(&Err(error.clone())))?
+    }
+
+    fn announce_event_change(&self) {
+        self.event_version.send_modify(|version| *version += 1);
     }
 
     fn flush(&mut self) {
@@ -184,15 +205,15 @@ impl WritingThread {
     fn check(&mut self) {
         let result = match self.health.error() {
             Some(damage @ StoreError::Damaged(_)) => Err(damage),
-            Some(_) => self.db.commit(Durability::OnDisk, write::probe),
+            Some(_) => self.db.commit(Durability::OnDisk, |db| Ok(write::probe(db)?)),
             None => self.db.check(),
         };
         self.health.report(&result);
         if result.is_ok()
             && let Ok(version) = self.db.data_version()
+            && self.data_version.send_if_modified(|it| std::mem::replace(it, version) != version)
         {
-            self.data_version
-                .send_if_modified(|known| std::mem::replace(known, version) != version);
+            self.announce_event_change();
         }
         self.check_at = Instant::now() + CHECK_INTERVAL;
     }

@@ -1,5 +1,5 @@
 //! What the native crates need from the operating system: files, paths, text encodings, terminal
-//! output, exit codes, the wall clock and randomness.
+//! output, CSV, exit codes, the wall clock and randomness.
 //!
 //! ```
 //! use snake_system::{files, settings_file};
@@ -24,4 +24,5 @@ pub mod path;
 pub mod placeholder;
 pub mod random;
 pub mod settings_file;
+pub mod spreadsheet;
 pub mod terminal;

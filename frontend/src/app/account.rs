@@ -6,7 +6,7 @@ use super::{AccountAction, AppState};
 use crate::{
     connection::{Login, Membership},
     route::{Admission, Route, Screen},
-    screens::play::MatchAction,
+    screens::play::{MatchAction, Opening},
     shell::{Effect, Notice},
 };
 
@@ -68,7 +68,7 @@ impl AppState {
             }
             AccountAction::Accept(room) => {
                 self.navigate(Route::play_in(room));
-                self.play.arrange_when_greeted(MatchAction::Join, &mut self.shell);
+                self.play.open_when_greeted(Opening::Match(MatchAction::Join), &mut self.shell);
             }
             AccountAction::Leave(game_id) => {
                 connection.send(ClientMessage::LeaveMatch { game_id, seat: None });
@@ -137,6 +137,8 @@ impl AppState {
 
     fn go_home(&mut self) {
         self.shell.admission = None;
-        self.replace_route(Route::default());
+        // A link that admits players to an event leads on to that event.
+        let screen = Some(self.shell.route.screen.clone()).filter(Screen::is_invitation);
+        self.replace_route(Route { room: String::new(), screen: screen.unwrap_or_default() });
     }
 }

@@ -1,10 +1,11 @@
 //! What can happen to the page.
 
-use std::rc::Rc;
+use std::{ops::Deref, rc::Rc};
 
 use snake_shared::{
     engine::Direction,
     ids::GameId,
+    record::Record,
     wire::{Account, ServerMessage},
 };
 
@@ -12,6 +13,7 @@ use crate::{
     connection::{Login, Resource},
     route::{Route, Screen},
     screens::{
+        event::EventAction,
         play::{ClassicAction, MatchAction, MatchKey, PanelAction},
         puzzles::PuzzleAction,
         replay::ReplayAction,
@@ -51,9 +53,11 @@ pub enum Action {
     /// Starts a second try from the replay's turn.
     TryAgain,
     CloseCover,
+    /// Starts a game on this one's seed, with its snake of this seat as a ghost.
+    Beat(Shared<Record>, usize),
 
     // The relay and the worker
-    Received(SharedMessage),
+    Received(Shared<ServerMessage>),
     Disconnected,
     /// Holds the response's body whatever its status, or nothing if there was no response.
     Fetched(Resource, Vec<u8>),
@@ -87,24 +91,45 @@ pub enum Action {
     Panel(PanelAction),
     Replay(ReplayAction),
     Puzzle(PuzzleAction),
+    Event(EventAction),
 }
 
-/// A message from the relay, which equals only its own clones.
+/// A large value that equals only its own clones.
 ///
-/// Buttons clone and compare their actions. None holds a message, so this spares the page the code
-/// to clone and compare every kind of message.
-#[derive(Clone, Debug)]
-pub struct SharedMessage(pub(super) Rc<ServerMessage>);
+/// Buttons clone and compare their actions. This spares the page the code to clone and compare
+/// every kind of message.
+#[derive(Debug)]
+pub struct Shared<T>(Rc<T>);
 
-impl PartialEq for SharedMessage {
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 }
 
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> From<T> for Shared<T> {
+    fn from(value: T) -> Self {
+        Self(Rc::new(value))
+    }
+}
+
 impl From<ServerMessage> for Action {
     fn from(message: ServerMessage) -> Self {
-        Self::Received(SharedMessage(Rc::new(message)))
+        Self::Received(message.into())
     }
 }
 
@@ -130,7 +155,7 @@ impl Action {
     pub(super) fn is_streamed(&self) -> bool {
         use ServerMessage::{Plan, Step, Steps};
         let Self::Received(message) = self else { return false };
-        matches!(*message.0, Step { .. } | Steps { .. } | Plan { .. })
+        matches!(**message, Step { .. } | Steps { .. } | Plan { .. })
     }
 }
 

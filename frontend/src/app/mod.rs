@@ -2,6 +2,7 @@
 
 mod account;
 mod action;
+mod events;
 mod navigation;
 mod sound;
 #[cfg(test)]
@@ -9,7 +10,7 @@ mod tests;
 
 use snake_shared::wire::ServerMessage;
 
-pub use self::action::{AccountAction, Action, Key, SharedMessage};
+pub use self::action::{AccountAction, Action, Key, Shared};
 use self::{navigation::Covers, sound::Sound};
 use crate::{
     board::{Marks, Shown},
@@ -17,6 +18,7 @@ use crate::{
     language::Language,
     route::{Admission, Screen, WatchOptions},
     screens::{
+        event::EventFeed,
         play::{PlayScreen, SeatKeys},
         puzzles::PuzzleScreen,
         replay::ReplayScreen,
@@ -54,6 +56,7 @@ pub struct AppState {
     /// The play screen outlives each visit, because a seat or a local game goes on out of view.
     pub play: PlayScreen,
     pub active: ActiveScreen,
+    pub event: EventFeed,
     covers: Covers,
     sound: Sound,
 }
@@ -78,6 +81,7 @@ impl AppState {
             play: PlayScreen::new(seat_keys, &shell.settings),
             shell,
             active: ActiveScreen::Play,
+            event: EventFeed::default(),
             covers: Covers::default(),
             sound: Sound::default(),
         }
@@ -147,6 +151,12 @@ impl AppState {
         }
     }
 
+    /// Whether loading the page again would lose a local game or an opened file, or interrupt play.
+    pub fn would_lose_work(&self) -> bool {
+        let is_playing_locally = self.play.games.is_local() && self.play.games.live().is_running();
+        is_playing_locally || self.shell.is_covered || self.play.is_steering(&self.shell)
+    }
+
     pub fn is_sound_on(&self) -> bool {
         self.sound.is_on(self.shown(), &self.shell.settings)
     }
@@ -158,6 +168,7 @@ impl AppState {
             Action::Hidden(is_hidden) => {
                 shell.is_hidden = is_hidden;
                 self.play.pause();
+                self.answer_call_to_duel();
             }
             Action::Compact(is_compact) => shell.is_compact = is_compact,
             Action::Typing => self.play.pause(),
@@ -174,7 +185,8 @@ impl AppState {
             Action::TryAgain => self.try_again(),
             Action::CloseCover => self.close_cover(),
 
-            Action::Received(message) => self.receive(&message.0),
+            Action::Beat(record, seat) => self.beat(record, seat),
+            Action::Received(message) => self.receive(&message),
             Action::Disconnected => {
                 let event = shell.connection.disconnect();
                 self.announce(event);
@@ -201,6 +213,7 @@ impl AppState {
 
             Action::Classic(action) => self.play.control(action, shell),
             Action::Match(action) => self.arrange_match(action),
+            Action::Event(action) => self.act_on_event(action),
             Action::Confirm(is_sure) => self.play.confirm(is_sure, shell),
             Action::Panel(action) => self.play.panels.update(action, self.play.games.room(), shell),
             Action::Replay(action) => {
@@ -239,6 +252,11 @@ impl AppState {
         if *self.shell.connection.status() == ConnectionStatus::Closed {
             return;
         }
+        match message {
+            ServerMessage::Event { report, you } => self.event.receive(report, you, &self.shell),
+            ServerMessage::Error(problem) if self.event.on_refusal(problem, &self.shell) => return,
+            _ => {}
+        }
         self.play.receive(message, &mut self.shell);
         if let ActiveScreen::Replay(screen) = &mut self.active {
             screen.extend(self.play.games.remote());
@@ -248,6 +266,9 @@ impl AppState {
         let event = shell.connection.receive(message, &shell.settings, shell.time.now);
         self.announce(event);
         self.follow_account(message);
+        if matches!(message, ServerMessage::OwnSeats { .. } | ServerMessage::Event { .. }) {
+            self.answer_call_to_duel();
+        }
         if was_player && !self.shell.connection.membership.is_player() {
             self.on_key_refused();
         }
@@ -284,6 +305,7 @@ impl AppState {
     fn announce(&mut self, event: Option<ConnectionEvent>) {
         let Some(event) = event else { return };
         self.play.on_connection(event, &mut self.shell);
+        self.event.on_connection(event, self.shell.now());
         if let ActiveScreen::Replay(screen) = &mut self.active {
             screen.on_connection(event, &mut self.shell);
         }
@@ -299,6 +321,7 @@ impl AppState {
         self.announce(event);
         self.shell.notices.tick(now);
         self.play.tick(&mut self.shell);
+        self.follow_event();
         match &mut self.active {
             ActiveScreen::Replay(screen) => screen.tick(self.play.games.remote(), &mut self.shell),
             ActiveScreen::Puzzle(screen) => screen.tick(&mut self.shell),
@@ -333,6 +356,7 @@ impl AppState {
             (self.shell.notices.current().is_some(), self.shell.is_online()),
             replay.map(|replay| (replay.last_turn(), replay.is_playing())),
             self.play.render_key(&self.shell),
+            self.event.seconds_left(self.shell.now()),
         )
     }
 }

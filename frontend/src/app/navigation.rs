@@ -8,7 +8,7 @@ use super::{ActiveScreen, AppState};
 use crate::{
     route::{Route, Screen},
     screens::{
-        play::MatchAction,
+        play::{MatchAction, Opening},
         puzzles::PuzzleScreen,
         replay::{ReplayScreen, SecondTry},
     },
@@ -150,7 +150,7 @@ impl AppState {
         let own_room = self.shell.connection.own_room();
         if self.play.is_room_free(&self.shell) || own_room == self.play.room().room {
             self.shell.go_to(Screen::Play);
-            self.play.arrange_when_greeted(retry, &mut self.shell);
+            self.play.open_when_greeted(Opening::Match(retry), &mut self.shell);
         } else {
             self.play.arrange_in(own_room, retry, &mut self.shell);
         }

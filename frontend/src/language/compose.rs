@@ -4,13 +4,13 @@ use snake_shared::{
     engine::Ruleset,
     names::LABEL_SEPARATOR,
     wire::{
-        AUTOPILOT_NAME, Player, PlayerKind, Problem, Ranking, RefusalCode, RoomState,
-        UNNAMED_CLIENT, UNNAMED_PERSON, UNREACHABLE_BOT_NOTE,
+        AUTOPILOT_NAME, EventFormat, EventStatus, PlayMethod, Player, PlayerKind, Problem, Ranking,
+        RefusalCode, RoomState, UNNAMED_CLIENT, UNNAMED_PERSON, UNREACHABLE_BOT_NOTE,
     },
 };
 use snake_solver::review::{Elimination, Review, Verdict};
 
-use super::Phrases;
+use super::{EventPhrases, Phrases};
 
 impl Phrases {
     /// A player's name. One that the relay supplied is translated.
@@ -156,11 +156,43 @@ impl Phrases {
             RefusalCode::PlayerLimit => say.player_limit.into(),
             RefusalCode::RateLimited => say.rate_limited.into(),
             RefusalCode::NoModel => say.no_model.into(),
+            RefusalCode::EventOpen => say.event_open.into(),
+            RefusalCode::EventStarted => say.event_started.into(),
+            RefusalCode::EventClosed => say.event_closed.into(),
+            RefusalCode::AlreadyEntered => say.already_entered.into(),
+            RefusalCode::NoAttempts => self.events.no_attempts.into(),
+            RefusalCode::EventFull => say.event_full.into(),
             RefusalCode::BadMessage => [say.before_bad_message, message].concat(),
             RefusalCode::BadArgument => [say.before_bad_argument, message].concat(),
             RefusalCode::RoomLimit => [say.before_room_limit, message].concat(),
             RefusalCode::Storage => [say.before_storage, message].concat(),
             _ => message.clone(),
+        }
+    }
+}
+
+impl EventPhrases {
+    pub fn format(&self, format: EventFormat) -> &'static str {
+        match format {
+            EventFormat::Race => self.race,
+            EventFormat::League => self.league,
+        }
+    }
+
+    pub fn status(&self, format: EventFormat, status: EventStatus) -> &'static str {
+        match (status, format) {
+            (EventStatus::Open, EventFormat::Race) => self.open,
+            (EventStatus::Open, EventFormat::League) => self.taking_entries,
+            (EventStatus::Running, _) => self.running,
+            (EventStatus::Closed, _) => self.closed,
+        }
+    }
+
+    pub fn method(&self, method: PlayMethod) -> &'static str {
+        match method {
+            PlayMethod::Hand => self.by_hand,
+            PlayMethod::Ai => self.by_ai,
+            PlayMethod::Bot => self.by_bot,
         }
     }
 }

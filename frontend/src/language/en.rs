@@ -6,7 +6,7 @@ use snake_shared::{
 };
 use snake_solver::review::DeathVerdict;
 
-use super::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
+use super::{AskPhrases, EventPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
 use crate::screens::play::traffic::LogError;
 
 pub static PHRASES: Phrases = Phrases {
@@ -28,6 +28,7 @@ pub static PHRASES: Phrases = Phrases {
     disconnected: "Disconnected",
     after_viewer_count: " watching",
     share: "Share",
+    menu: "Menu",
     embed_the_board: "To show the board on your own site:",
     copy_embed_code: "Copy the code",
     light_theme: "Light theme",
@@ -611,6 +612,106 @@ pub static PHRASES: Phrases = Phrases {
         not_a_request: "This message names no method, and answers no known request.",
     },
 
+    events: EventPhrases {
+        events: "Events",
+        events_detail: "A new challenge every day, and the contests on this relay",
+        daily: "Daily challenge",
+        daily_detail: "The same board for everyone, with bots to beat",
+        race: "Race",
+        league: "League",
+        swiss: "Swiss",
+        round_robin: "Round robin",
+        by_hand: "By hand",
+        by_ai: "By an AI",
+        by_bot: "By a bot",
+        open: "Open",
+        taking_entries: "Taking entries",
+        running: "Under way",
+        closed: "Closed",
+        time_left: "Time left",
+        attempt_count: |count| {
+            if count == 1 { "1 attempt".into() } else { format!("{count} attempts") }
+        },
+        entrant_count: |count| {
+            if count == 1 { "1 entrant".into() } else { format!("{count} entrants") }
+        },
+        knockout_of: |entrants| format!("Knockout of the best {entrants}"),
+        round: |round, rounds| format!("Round {round} of {rounds}"),
+        stage: |entrants| match entrants {
+            2 => "Final".into(),
+            4 => "Semi-finals".into(),
+            _ => format!("Last {entrants}"),
+        },
+        standings: "Standings",
+        nobody_yet: "Nobody has entered yet",
+        no_game_in_play: "Games appear here while they are played",
+        no_such_event: "There is no such event.",
+        points: |score| if score == 1 { "1 point".into() } else { format!("{score} points") },
+        place_of: |place, entrants| format!("No. {place} of {entrants}"),
+        streak: |days| format!("{days}-day streak"),
+        play: |attempts_left| format!("Play ({attempts_left} left)"),
+        steer_to_start: "Steer to start",
+        no_attempts: "You have used all your attempts.",
+        come_back: "That was today’s last attempt. Come back tomorrow.",
+        copy_result: "Copy result",
+        enter: "Enter",
+        withdraw: "Withdraw",
+        your_duel: "Your duel",
+        needs_join_link: "To play, open the link or scan the code that the organiser gives you.",
+        keep_page_open: |wait_s| {
+            format!("Keep this page open, and it takes you to each duel. A duel waits {wait_s} s.")
+        },
+        copy_for_ai: "Copy a request for your AI",
+        ask_to_race: |event| {
+            format!(
+                "Play the snake race \"{event}\": call start_game with that event, and score as much as you can."
+            )
+        },
+        ask_to_enter: |event| {
+            format!(
+                "Play the snake league \"{event}\": call join_match with that event for each duel, until it closes."
+            )
+        },
+        forfeit_in: |seconds| format!("Whoever is not here in {seconds} s forfeits"),
+        counts_as_win: "This counts as a win.",
+        counts_as_draw: "This counts as a draw.",
+        counts_as_loss: "This counts as a loss.",
+        rival_forfeited: "Your rival has forfeited, so you win.",
+        next_duel_follows: " Any next duel opens here by itself.",
+        start: "Start the league",
+        close: "Close the event",
+        really_close: "Close it for good",
+        new_event: "New event",
+        name_example: "Class 7B",
+        format_label: "Format",
+        played_by: "Played",
+        anyone: "In any way",
+        attempts: "Attempts",
+        time_limit: "Time limit",
+        duration: |seconds| {
+            if seconds < 3600 {
+                format!("{} min", seconds / 60)
+            } else {
+                format!("{} h", seconds / 3600)
+            }
+        },
+        pairing: "Pairing",
+        knockout: "Knockout",
+        fill_with_bots: "Bots fill to",
+        none: "None",
+        race_detail: "Everyone plays the same board, without the autopilot. The best score counts, then fewer steps.",
+        league_detail: "Rounds of duels: 3 points for a win, and 1 for a draw. You start it once everyone has entered.",
+        not_shared: "Only this computer can play here. For a class, start snake-mcp with --host 0.0.0.0.",
+        create: "Create",
+        beat_my_game: "Beat my game",
+        beat_this_game: "Beat this game",
+        can_you_beat: |name| format!("Can you beat {name}?"),
+        ghost_detail: "You play on the same seed, and that game moves beside you as a ghost.",
+        score_to_beat: "To beat",
+        has_beaten: |name| format!("You have beaten {name}!"),
+        has_not_beaten: |name, score| format!("{name} scored {score}"),
+    },
+
     refusals: Refusals {
         bad_room: "A room name has up to 32 letters, digits, “-” or “_”.",
         unauthorized: "You can only watch here. Playing needs the join link.",
@@ -637,6 +738,11 @@ pub static PHRASES: Phrases = Phrases {
         player_limit: "This relay has no room for more players.",
         rate_limited: "Too many attempts. Try again in a few seconds.",
         no_model: "No model is set up yet. The operator can name one in the Ask panel.",
+        event_open: "This game’s seed stays secret until its race has closed.",
+        event_started: "The league has already started.",
+        event_closed: "The event has closed.",
+        already_entered: "You have already entered.",
+        event_full: "The event is full.",
         before_bad_message: "",
         before_bad_argument: "",
         before_room_limit: "",

@@ -10,7 +10,9 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use self::phrases::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
+pub use self::phrases::{
+    AskPhrases, EventPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases,
+};
 
 /// One of the page's languages.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use snake_shared::{
 };
 use snake_solver::review::DeathVerdict;
 
-use super::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
+use super::{AskPhrases, EventPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
 use crate::screens::play::traffic::LogError;
 
 pub static PHRASES: Phrases = Phrases {
@@ -29,6 +29,7 @@ pub static PHRASES: Phrases = Phrases {
     disconnected: "连接已断开",
     after_viewer_count: " 人在看",
     share: "分享",
+    menu: "菜单",
     embed_the_board: "把棋盘嵌入你的网页：",
     copy_embed_code: "复制代码",
     light_theme: "浅色主题",
@@ -588,6 +589,100 @@ pub static PHRASES: Phrases = Phrases {
         not_a_request: "这条消息没有写明方法，也不是对已知请求的响应。",
     },
 
+    events: EventPhrases {
+        events: "赛事",
+        events_detail: "每天一个新挑战，以及这里举办的比赛",
+        daily: "每日挑战",
+        daily_detail: "人人同一局，看你能否超过机器人",
+        race: "竞分赛",
+        league: "联赛",
+        swiss: "瑞士制",
+        round_robin: "循环赛",
+        by_hand: "手动",
+        by_ai: "AI",
+        by_bot: "机器人程序",
+        open: "进行中",
+        taking_entries: "报名中",
+        running: "进行中",
+        closed: "已结束",
+        time_left: "剩余时间",
+        attempt_count: |count| format!("{count} 次机会"),
+        entrant_count: |count| format!("{count} 人参赛"),
+        knockout_of: |entrants| format!("前 {entrants} 名进入淘汰赛"),
+        round: |round, rounds| format!("第 {round} 轮，共 {rounds} 轮"),
+        stage: |entrants| match entrants {
+            2 => "决赛".into(),
+            4 => "半决赛".into(),
+            _ => format!("{entrants} 强赛"),
+        },
+        standings: "积分榜",
+        nobody_yet: "还没有人参赛",
+        no_game_in_play: "进行中的对局会显示在这里",
+        no_such_event: "没有这项赛事。",
+        points: |score| format!("{score} 分"),
+        place_of: |place, entrants| format!("第 {place} 名（共 {entrants} 名）"),
+        streak: |days| format!("连续 {days} 天"),
+        play: |attempts_left| format!("开始（剩 {attempts_left} 次）"),
+        steer_to_start: "按方向键开始",
+        no_attempts: "你的机会已经用完。",
+        come_back: "今天的机会用完了，明天再来。",
+        copy_result: "复制成绩",
+        enter: "报名",
+        withdraw: "退赛",
+        your_duel: "你的对局",
+        needs_join_link: "要参赛，请打开组织者提供的链接，或扫描二维码。",
+        keep_page_open: |wait_s| {
+            format!("请保持页面打开，它会带你进入每场对局。{wait_s} 秒未到即判负。")
+        },
+        copy_for_ai: "复制给 AI 的指令",
+        ask_to_race: |event| {
+            format!("参加贪吃蛇竞分赛 \"{event}\"：用这个 event 调用 start_game，尽量拿高分。")
+        },
+        ask_to_enter: |event| {
+            format!(
+                "参加贪吃蛇联赛 \"{event}\"：每场对局都用这个 event 调用 join_match，直到联赛结束。"
+            )
+        },
+        forfeit_in: |seconds| format!("{seconds} 秒内未到者判负"),
+        counts_as_win: "本局记为胜。",
+        counts_as_draw: "本局记为平。",
+        counts_as_loss: "本局记为负。",
+        rival_forfeited: "对手弃权，你获胜。",
+        next_duel_follows: "如有下一场，会自动在这里开始。",
+        start: "开始联赛",
+        close: "结束赛事",
+        really_close: "确定结束",
+        new_event: "新建赛事",
+        name_example: "七年级二班",
+        format_label: "赛制",
+        played_by: "参赛方式",
+        anyone: "不限",
+        attempts: "机会次数",
+        time_limit: "限时",
+        duration: |seconds| {
+            if seconds < 3600 {
+                format!("{} 分钟", seconds / 60)
+            } else {
+                format!("{} 小时", seconds / 3600)
+            }
+        },
+        pairing: "配对",
+        knockout: "淘汰赛",
+        fill_with_bots: "机器人补足",
+        none: "无",
+        race_detail: "所有人玩同一局，不能用自动驾驶。取最高分，同分则步数少者在前。",
+        league_detail: "多轮一对一：胜得 3 分，平得 1 分。大家报名后由你宣布开始。",
+        not_shared: "目前只有这台电脑能参加。要让全班参加，请用 --host 0.0.0.0 启动 snake-mcp。",
+        create: "创建",
+        beat_my_game: "来挑战我",
+        beat_this_game: "挑战这一局",
+        can_you_beat: |name| format!("你能超过 {name} 吗？"),
+        ghost_detail: "你将使用同一个种子，原来那局会化作幽灵与你同行。",
+        score_to_beat: "目标",
+        has_beaten: |name| format!("你超过了 {name}！"),
+        has_not_beaten: |name, score| format!("{name} 得了 {score} 分"),
+    },
+
     refusals: Refusals {
         bad_room: "房间名最多 32 个字符，只能包含文字、数字、“-”和“_”。",
         unauthorized: "你只能观看。要操作，请使用加入链接。",
@@ -614,6 +709,11 @@ pub static PHRASES: Phrases = Phrases {
         player_limit: "服务器的玩家已满。",
         rate_limited: "尝试次数太多，请过几秒再试。",
         no_model: "还没有可用的模型。管理者可以在“问 AI”面板里设置。",
+        event_open: "竞分赛结束前，这一局的种子保密。",
+        event_started: "联赛已经开始。",
+        event_closed: "赛事已经结束。",
+        already_entered: "你已经报过名了。",
+        event_full: "赛事名额已满。",
         before_bad_message: "消息有误：",
         before_bad_argument: "参数有误：",
         before_room_limit: "房间数量已达上限：",

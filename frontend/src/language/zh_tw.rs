@@ -7,7 +7,7 @@ use snake_shared::{
 };
 use snake_solver::review::DeathVerdict;
 
-use super::{AskPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
+use super::{AskPhrases, EventPhrases, Phrases, ProtocolPhrases, Refusals, SequencePhrases};
 use crate::screens::play::traffic::LogError;
 
 pub static PHRASES: Phrases = Phrases {
@@ -29,6 +29,7 @@ pub static PHRASES: Phrases = Phrases {
     disconnected: "連線已中斷",
     after_viewer_count: " 人在看",
     share: "分享",
+    menu: "選單",
     embed_the_board: "把棋盤嵌入你的網頁：",
     copy_embed_code: "複製程式碼",
     light_theme: "淺色主題",
@@ -593,6 +594,100 @@ pub static PHRASES: Phrases = Phrases {
         not_a_request: "這則訊息沒有寫明方法，也不是對已知請求的回應。",
     },
 
+    events: EventPhrases {
+        events: "賽事",
+        events_detail: "每天一個新挑戰，以及這裡舉辦的比賽",
+        daily: "每日挑戰",
+        daily_detail: "人人同一局，看你能否超過機器人",
+        race: "競分賽",
+        league: "聯賽",
+        swiss: "瑞士制",
+        round_robin: "循環賽",
+        by_hand: "手動",
+        by_ai: "AI",
+        by_bot: "機器人程式",
+        open: "進行中",
+        taking_entries: "報名中",
+        running: "進行中",
+        closed: "已結束",
+        time_left: "剩餘時間",
+        attempt_count: |count| format!("{count} 次機會"),
+        entrant_count: |count| format!("{count} 人參賽"),
+        knockout_of: |entrants| format!("前 {entrants} 名進入淘汰賽"),
+        round: |round, rounds| format!("第 {round} 輪，共 {rounds} 輪"),
+        stage: |entrants| match entrants {
+            2 => "決賽".into(),
+            4 => "準決賽".into(),
+            _ => format!("{entrants} 強賽"),
+        },
+        standings: "積分榜",
+        nobody_yet: "還沒有人參賽",
+        no_game_in_play: "進行中的對局會顯示在這裡",
+        no_such_event: "沒有這項賽事。",
+        points: |score| format!("{score} 分"),
+        place_of: |place, entrants| format!("第 {place} 名（共 {entrants} 名）"),
+        streak: |days| format!("連續 {days} 天"),
+        play: |attempts_left| format!("開始（剩 {attempts_left} 次）"),
+        steer_to_start: "按方向鍵開始",
+        no_attempts: "你的機會已經用完。",
+        come_back: "今天的機會用完了，明天再來。",
+        copy_result: "複製成績",
+        enter: "報名",
+        withdraw: "退賽",
+        your_duel: "你的對局",
+        needs_join_link: "要參賽，請開啟主辦者提供的連結，或掃描 QR 碼。",
+        keep_page_open: |wait_s| {
+            format!("請保持頁面開啟，它會帶你進入每場對局。{wait_s} 秒未到即判負。")
+        },
+        copy_for_ai: "複製給 AI 的指令",
+        ask_to_race: |event| {
+            format!("參加貪食蛇競分賽 \"{event}\"：用這個 event 呼叫 start_game，盡量拿高分。")
+        },
+        ask_to_enter: |event| {
+            format!(
+                "參加貪食蛇聯賽 \"{event}\"：每場對局都用這個 event 呼叫 join_match，直到聯賽結束。"
+            )
+        },
+        forfeit_in: |seconds| format!("{seconds} 秒內未到者判負"),
+        counts_as_win: "本局記為勝。",
+        counts_as_draw: "本局記為和。",
+        counts_as_loss: "本局記為負。",
+        rival_forfeited: "對手棄權，你獲勝。",
+        next_duel_follows: "如有下一場，會自動在這裡開始。",
+        start: "開始聯賽",
+        close: "結束賽事",
+        really_close: "確定結束",
+        new_event: "建立賽事",
+        name_example: "七年二班",
+        format_label: "賽制",
+        played_by: "參賽方式",
+        anyone: "不限",
+        attempts: "機會次數",
+        time_limit: "限時",
+        duration: |seconds| {
+            if seconds < 3600 {
+                format!("{} 分鐘", seconds / 60)
+            } else {
+                format!("{} 小時", seconds / 3600)
+            }
+        },
+        pairing: "配對",
+        knockout: "淘汰賽",
+        fill_with_bots: "機器人補足",
+        none: "無",
+        race_detail: "所有人玩同一局，不能用自動駕駛。取最高分，同分則步數少者在前。",
+        league_detail: "多輪一對一：勝得 3 分，和得 1 分。大家報名後由你宣布開始。",
+        not_shared: "目前只有這台電腦能參加。要讓全班參加，請用 --host 0.0.0.0 啟動 snake-mcp。",
+        create: "建立",
+        beat_my_game: "來挑戰我",
+        beat_this_game: "挑戰這一局",
+        can_you_beat: |name| format!("你能超過 {name} 嗎？"),
+        ghost_detail: "你將使用同一個種子，原來那局會化作幽靈與你同行。",
+        score_to_beat: "目標",
+        has_beaten: |name| format!("你超過了 {name}！"),
+        has_not_beaten: |name, score| format!("{name} 得了 {score} 分"),
+    },
+
     refusals: Refusals {
         bad_room: "房間名稱最多 32 個字元，只能包含文字、數字、「-」和「_」。",
         unauthorized: "你只能觀看。要操作，請使用加入連結。",
@@ -619,6 +714,11 @@ pub static PHRASES: Phrases = Phrases {
         player_limit: "伺服器的玩家已滿。",
         rate_limited: "嘗試次數太多，請過幾秒再試。",
         no_model: "還沒有可用的模型。管理者可以在「問 AI」面板裡設定。",
+        event_open: "競分賽結束前，這一局的種子保密。",
+        event_started: "聯賽已經開始。",
+        event_closed: "賽事已經結束。",
+        already_entered: "你已經報過名了。",
+        event_full: "賽事名額已滿。",
         before_bad_message: "訊息有誤：",
         before_bad_argument: "參數有誤：",
         before_room_limit: "房間數量已達上限：",

@@ -68,6 +68,7 @@ impl LocalGame {
             game_id: self.game_id.clone(),
             room: String::new(),
             started_at: 0,
+            event: None,
             seed: Some(self.seed),
             seed_chosen: true,
             players: room.control().driver.iter().cloned().collect(),

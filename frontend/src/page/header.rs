@@ -6,7 +6,8 @@ use yew::prelude::*;
 
 use super::{
     browser,
-    context::{use_app, use_onclick},
+    context::{use_app, use_onclick, use_phrases},
+    hooks::use_dismissal,
     share::ShareButton,
     widgets::{Icon, IconButton, PageLink, Shape, Text, typed},
 };
@@ -16,14 +17,18 @@ use crate::{
     language::Language,
     route::{Route, Screen},
     screens,
-    shell::Setting,
+    shell::{Setting, Shell},
 };
 
 pub fn header(app: &AppState) -> Html {
     let shell = &app.shell;
     let say = shell.phrases();
     let play_room = app.room_for_play_tab().map(str::to_owned);
-    let current = (!shell.is_covered).then(|| discriminant(&shell.route.screen));
+    let tab = match &shell.route.screen {
+        Screen::Event(_) => &Screen::Events,
+        screen => screen,
+    };
+    let current = (!shell.is_covered).then(|| discriminant(tab));
     let has_room_field = !shell.connection.membership.is_player() && shell.admission.is_none();
     let is_in_room = !shell.route.screen.is_relay_wide();
     html! {
@@ -48,7 +53,7 @@ pub fn header(app: &AppState) -> Html {
                             to={Screen::Profile(account.player_id.clone())}>
                             <Icon shape={Shape::PERSON} /><bdi translate="no">{&account.name}</bdi>
                         </PageLink>
-                    } else if has_room_field {
+                    } else if has_room_field && !shell.is_compact {
                         <RoomField key={shell.route.room.clone()} />
                     }
                     {connection_indicator(app)}
@@ -56,13 +61,51 @@ pub fn header(app: &AppState) -> Html {
             }
             <div class="preferences">
                 if is_in_room { <ShareButton /> }
-                for &language in Language::ALL.iter().filter(|&&other| other != shell.language()) {
-                    <LanguageButton {language} />
-                }
+                if !shell.is_compact { {language_buttons(shell)} }
                 if is_in_room { {sound_button(app)} }
                 {theme_button(app)}
+                if shell.is_compact {
+                    <Menu>
+                        if has_room_field && is_in_room { <RoomField key={shell.route.room.clone()} /> }
+                        <div class="buttons even">{language_buttons(shell)}</div>
+                    </Menu>
+                }
             </div>
         </header>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct MenuProps {
+    children: Html,
+}
+
+/// What a phone's header has no room for.
+#[component]
+fn Menu(MenuProps { children }: &MenuProps) -> Html {
+    let say = use_phrases();
+    let is_open = use_state(|| false);
+    let setter = is_open.setter();
+    use_dismissal(*is_open, "#menu, .menu", Callback::from(move |()| setter.set(false)));
+    let onclick = {
+        let is_open = is_open.clone();
+        move |_| is_open.set(!*is_open)
+    };
+    html! {
+        <>
+            <button type="button" class="quiet bare menu" aria-expanded={is_open.to_string()} {onclick}>
+                <Icon shape={Shape::MENU} /><span class="label">{say.menu}</span>
+            </button>
+            if *is_open { <div id="menu" class="card">{children.clone()}</div> }
+        </>
+    }
+}
+
+fn language_buttons(shell: &Shell) -> Html {
+    html! {
+        for &language in Language::ALL.iter().filter(|&&other| other != shell.language()) {
+            <LanguageButton {language} is_named_in_full={shell.is_compact} />
+        }
     }
 }
 
@@ -113,16 +156,19 @@ fn connection_indicator(app: &AppState) -> Html {
 #[derive(PartialEq, Properties)]
 struct LanguageButtonProps {
     language: Language,
+    is_named_in_full: bool,
 }
 
 #[component]
-fn LanguageButton(&LanguageButtonProps { language }: &LanguageButtonProps) -> Html {
+fn LanguageButton(
+    &LanguageButtonProps { language, is_named_in_full }: &LanguageButtonProps,
+) -> Html {
     let onclick = use_onclick(Action::Set(Setting::Language(language)).into());
     let say = language.phrases();
     html! {
-        <button type="button" class="quiet" lang={say.tag} translate="no" title={say.language_name}
+        <button type="button" class={(!is_named_in_full).then_some("quiet")} lang={say.tag} translate="no" title={say.language_name}
             {onclick}>
-            {say.language_button}
+            {if is_named_in_full { say.language_name } else { say.language_button }}
         </button>
     }
 }

@@ -60,7 +60,7 @@ fn seat_prompt(app: &AppState, seat: &OwnSeat) -> Html {
             <Text of={text} />
             <div class="buttons">
                 <Button class="primary" icon={Shape::PLAY} {label} {sends} />
-                if let Some(label) = leave_label {
+                if let Some(label) = leave_label && seat.event.is_none() {
                     <Button icon={Shape::CLOSE} {label}
                         sends={Action::Account(AccountAction::Leave(seat.game_id.clone()))} />
                 }

@@ -267,10 +267,12 @@ fn Layout() -> Html {
     let app = use_app();
     let app = &*app.read();
     let shell = &app.shell;
-    let is_full_screen =
-        shell.route.screen.is_relay_wide() && !shell.is_covered && shell.admission.is_none();
+    let screen = &shell.route.screen;
+    let is_for_projector = screen.is_relay_wide() || matches!(screen, Screen::Event(_));
+    let is_full_screen = is_for_projector && !shell.is_covered && shell.admission.is_none();
     html! {
-        <div class={is_full_screen.then_some("full-screen")}>
+        // upgrade.js does not reload the page while that would lose something.
+        <div class={is_full_screen.then_some("full-screen")} data-unsaved={app.would_lose_work().then_some("")}>
             {header(app)}
             {screens::view(shell)}
             {prompts(app)}

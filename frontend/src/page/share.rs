@@ -1,12 +1,11 @@
 //! The Share button and its panel: the link, the code of an embed, and a replay's GIFs.
 
-use gloo_events::{EventListener, EventListenerOptions};
-use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use super::{
     browser::{self, address},
     context::{Message, use_app, use_dispatch},
+    hooks::use_dismissal,
     widgets::{DownloadLink, Hint, Icon, Shape, Snippet},
 };
 use crate::{
@@ -34,15 +33,8 @@ pub fn ShareButton() -> Html {
     let room = app.play.room().room.clone();
     let embed = screen.ok().and_then(|screen| Route { room, screen }.embed_href());
     let is_open = *opened_in == Some(shell.visit) && embed.is_some();
-    use_effect_with(is_open, {
-        let opened_in = opened_in.setter();
-        move |&is_open| {
-            let listeners =
-                is_open.then(|| on_dismiss(Callback::from(move |()| opened_in.set(None))));
-            move || drop(listeners)
-        }
-    });
-
+    let setter = opened_in.setter();
+    use_dismissal(is_open, "#sharing, .share", Callback::from(move |()| setter.set(None)));
     let message = link.clone().map_or_else(|reason| Action::Notify(reason).into(), Message::Copy);
     let next = (!is_open && embed.is_some()).then_some(shell.visit);
     let onclick = move |_| {
@@ -66,30 +58,6 @@ pub fn ShareButton() -> Html {
             }
         </>
     }
-}
-
-/// Calls `close` on Escape, which then does nothing more, and on a press outside the panel.
-fn on_dismiss(close: Callback<()>) -> [EventListener; 2] {
-    let window = browser::window();
-    let on_escape = {
-        let close = close.clone();
-        move |event: &Event| {
-            if event.dyn_ref::<KeyboardEvent>().is_some_and(|event| event.key() == "Escape") {
-                event.stop_propagation();
-                close.emit(());
-            }
-        }
-    };
-    let on_press = move |event: &Event| {
-        if !browser::is_within(event, "#sharing, .share") {
-            close.emit(());
-        }
-    };
-    let capture = EventListenerOptions::run_in_capture_phase();
-    [
-        EventListener::new_with_options(&window, "keydown", capture, on_escape),
-        EventListener::new(&window, "pointerdown", on_press),
-    ]
 }
 
 fn embed_code(url: &str) -> String {

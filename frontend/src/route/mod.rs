@@ -8,7 +8,8 @@ mod watch_options;
 
 use snake_shared::{
     engine::Ruleset,
-    ids::{GameId, PlayerId},
+    ids::{EventName, GameId, PlayerId},
+    wire::DAILY,
 };
 
 pub use self::{
@@ -43,6 +44,13 @@ pub enum Screen {
     /// Without a mode, these are the rankings and the ratings of the default modes.
     Rankings(Option<Ruleset>),
     Profile(PlayerId),
+    Events,
+    Event(EventName),
+    /// The offer to play the seed of a finished game, with one of its snakes as a ghost.
+    Beat {
+        game_id: GameId,
+        snake: Option<usize>,
+    },
     Wall(WatchOptions),
     Tv(WatchOptions),
 }
@@ -69,7 +77,17 @@ impl Route {
                 let mode = query.get("mode").and_then(|mode| Ruleset::parse_mode(mode).ok());
                 mode.map_or(Screen::Rankings(None), Screen::rankings_of)
             }
-            _ => query.get("player").map_or(Screen::Play, |id| Screen::Profile(id.into())),
+            (Some("events"), _) => Screen::Events,
+            (Some(DAILY), _) => Screen::daily(),
+            _ => match (query.get("event"), query.get("beat"), query.get("player")) {
+                (Some(name), ..) => Screen::Event(name.into()),
+                (_, Some(id), _) => Screen::Beat {
+                    game_id: id.into(),
+                    snake: query.number("snake").map(|snake| snake as usize),
+                },
+                (.., Some(id)) => Screen::Profile(id.into()),
+                _ => Screen::Play,
+            },
         };
         Self { room: query.get("room").unwrap_or_default().to_owned(), screen }
     }
@@ -97,6 +115,17 @@ impl Screen {
         Self::Rankings((!mode.is_default()).then_some(mode))
     }
 
+    /// Today's challenge, whichever day that is.
+    pub fn daily() -> Self {
+        Self::Event(DAILY.into())
+    }
+
+    /// Whether this screen leads to a game of its visitor's own, so that a link to it must not name
+    /// the room of whoever shares it.
+    pub fn is_invitation(&self) -> bool {
+        matches!(self, Self::Events | Self::Event(_) | Self::Beat { .. })
+    }
+
     /// Whether this screen shows all rooms. Such a screen does not join the route's room.
     pub fn is_relay_wide(&self) -> bool {
         matches!(self, Self::Wall(_) | Self::Tv(_))
@@ -114,6 +143,10 @@ impl Screen {
                 query.with("view", "rankings").with_some("mode", mode.map(Ruleset::mode))
             }
             Self::Profile(player_id) => query.with("player", player_id.as_str()),
+            Self::Events => query.with("view", "events"),
+            Self::Event(name) if name.as_str() == DAILY => query.with("view", DAILY),
+            Self::Event(name) => query.with("event", name),
+            Self::Beat { game_id, snake } => query.with("beat", game_id).with_some("snake", *snake),
             Self::Wall(options) => options.write(query.with("view", "live")),
             Self::Tv(options) => options.write(query.with("view", "tv")),
         }
@@ -137,6 +170,10 @@ mod tests {
             "?view=rankings",
             "?view=rankings&mode=royale",
             "?room=den&player=p",
+            "?view=events",
+            "?view=daily",
+            "?event=%E4%B8%83%E7%8F%AD",
+            "?beat=g&snake=1",
             "?view=live&page=2&lang=zh-TW&theme=dark",
             "?view=tv&theme=light",
         ];

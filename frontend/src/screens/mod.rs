@@ -8,7 +8,12 @@
 //! this file's `tabs` and `view`.
 
 #[cfg(target_arch = "wasm32")]
+mod beat;
+#[cfg(target_arch = "wasm32")]
 pub(crate) mod embed;
+pub mod event;
+#[cfg(target_arch = "wasm32")]
+mod events;
 #[cfg(target_arch = "wasm32")]
 mod join;
 pub mod play;
@@ -32,6 +37,7 @@ pub fn tabs(shell: &Shell) -> Vec<(Screen, &'static str)> {
         (Screen::Play, say.play_tab),
         (Screen::Wall(shell.watch_options), say.live),
         (Screen::Tv(shell.watch_options.on_page(None)), say.tv),
+        (Screen::Events, say.events.events),
         (Screen::Puzzles { number: None }, say.puzzles),
         (Screen::SavedGames, say.replays),
         (Screen::Rankings(None), say.rankings),
@@ -54,6 +60,9 @@ pub(crate) fn view(shell: &Shell) -> yew::Html {
         Screen::SavedGames => html! { <saved_games::SavedGames /> },
         Screen::Rankings(mode) => html! { <rankings::Rankings {mode} /> },
         Screen::Profile(player_id) => html! { <profile::ProfileView {player_id} /> },
+        Screen::Events => html! { <events::Events /> },
+        Screen::Event(_) => html! { <event::view::EventScreen /> },
+        Screen::Beat { game_id, snake } => html! { <beat::Beat {game_id} {snake} /> },
         Screen::Wall(options) => html! { <wall::view::Wall {options} /> },
         Screen::Tv(_) => html! { <tv::view::Tv /> },
     }

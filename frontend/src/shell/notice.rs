@@ -31,6 +31,7 @@ pub enum Notice {
     NoModel,
     ModelFailed(ModelFault),
     NoSuchPuzzle,
+    NoSuchEvent,
     /// The review could not be fetched, and will be asked for again.
     ReviewDelayed,
     /// The game was deleted before its review was fetched.
@@ -81,6 +82,7 @@ impl Notice {
             Self::NoModel => say.refusals.no_model.into(),
             Self::ModelFailed(fault) => (say.ask.fault)(*fault).into(),
             Self::NoSuchPuzzle => (say.no_such_puzzle)(LAST_NUMBER),
+            Self::NoSuchEvent => say.events.no_such_event.into(),
             Self::ReviewDelayed => say.review_delayed.into(),
             Self::NoGameToReview => say.no_game_to_review.into(),
             Self::Downloading => say.downloading.into(),

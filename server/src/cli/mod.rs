@@ -2,10 +2,14 @@
 
 mod client_options;
 mod config;
+mod duration;
+mod events;
 mod game_argument;
 mod games;
+mod interruption;
 mod lazy_relay;
 mod logging;
+mod output;
 mod players;
 mod puzzles;
 mod relay;
@@ -98,6 +102,8 @@ enum Command {
     Games(games::Options),
     /// List, rename and remove players, and replace a key or the join code
     Players(players::Options),
+    /// Hold a race or a league, and export its standings
+    Events(events::Options),
     /// Prove which move lost a finished game, and show the way out
     Review(review::Options),
     /// Print the /move request that a snake had on one turn of a match
@@ -181,6 +187,10 @@ impl Cli {
             Command::Players(options) => {
                 Logging::start_for_warnings();
                 runtime::single_threaded(players::run(options))
+            }
+            Command::Events(options) => {
+                Logging::start_for_warnings();
+                runtime::single_threaded(events::run(options))
             }
             Command::Review(options) => review::run(&options),
             Command::Request(options) => request::run(&options),

@@ -15,6 +15,7 @@ use snake_system::columns;
 use super::stdout::say;
 use crate::{
     election::{folder::Folder, maintenance},
+    forwarding::ReloadAccounts,
     players,
     relay::DataFolder,
 };
@@ -103,9 +104,9 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
             (AccountEdit::SetJoinCode(code), report)
         }
     };
-    store.admin.edit_accounts(&edit)??;
+    store.admin.edit(edit)??;
     if store.has_relay {
-        maintenance::announce_account_change(&folder).await;
+        maintenance::announce(&folder, &ReloadAccounts).await;
     }
     say(report);
     Ok(ExitCode::SUCCESS)

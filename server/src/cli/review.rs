@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 
 use super::{game_argument::GameArgument, stdout::say};
 use crate::{
@@ -22,6 +22,12 @@ pub struct Options {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let record = options.game.read()?;
+    if let Some(race) = record.open_race() {
+        bail!(
+            "that game is an attempt at the race {:?}, and has no seed until that closes",
+            race.as_str()
+        );
+    }
     let reviewed = ReviewedGame::of(&record)
         .context("that game has not ended, and only a finished one is reviewed")?;
     if options.json {

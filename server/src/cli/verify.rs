@@ -57,6 +57,9 @@ fn verify(path: &Path) -> anyhow::Result<String> {
     let origin = if record.log.is_some() {
         " Each turn follows the rules. The start, the food and the hazards are taken from the log."
             .to_owned()
+    } else if record.open_race().is_some() {
+        " Its food cannot be checked until its race has closed, and it is exported again."
+            .to_owned()
     } else if record.has_standard_start() {
         String::new()
     } else {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Context;
-use futures_util::future::join;
+use futures_util::future::join3;
 use snake_shared::names::RoomName;
 use snake_store::Store;
 use tokio::sync::watch;
@@ -92,7 +92,11 @@ pub async fn start(
     tracing::info!(url = %relay.url, data_dir = %folder.path().display(), "the relay is listening");
     let removals = Arc::clone(&assistant).follow_removals(relay.services().players.subscribe());
     listeners.serve(&relay, assistant);
-    let following = join(follow_outside_changes(Arc::clone(&relay), outside_changes), removals);
+    let directed = Arc::clone(&relay);
+    let following =
+        join3(follow_outside_changes(Arc::clone(&relay), outside_changes), removals, async move {
+            directed.events.direct().await
+        });
     let closing = relay.services().closing.clone();
     relay.services().tasks.spawn(closing.run_until_cancelled_owned(following));
     // Opening a room restarts its autopilot or its match.

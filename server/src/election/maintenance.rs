@@ -12,7 +12,7 @@ use super::{
     lock::{Lock, Purpose},
     shared_ports::SharedPorts,
 };
-use crate::forwarding::{Peer, ReloadAccounts};
+use crate::forwarding::{Peer, RelayRequest};
 
 /// This is longer than a relay takes to stop.
 const STEP_DOWN_TIMEOUT: Duration = Duration::from_secs(8);
@@ -34,13 +34,23 @@ pub fn open_store(folder: &Folder, access: Access) -> anyhow::Result<OpenStore> 
     Ok(OpenStore { admin, has_relay: lock.is_none() })
 }
 
-/// Has the running relay read the accounts again, and waits until it has.
+/// Gives the folder an empty store, unless it has one.
+pub fn create_store(folder: &Folder) -> anyhow::Result<()> {
+    folder.create()?;
+    // A relay that holds the lock has made the store itself.
+    if let Some(_no_relay) = lock_out_relays(folder)? {
+        StoreAdmin::create(folder.path())?;
+    }
+    Ok(())
+}
+
+/// Tells the running relay of a change to its store, and waits until it has acted on that.
 ///
-/// A failure is ignored, because a relay also notices a change to its store by itself.
-pub async fn announce_account_change(folder: &Folder) {
+/// A failure is ignored, because a relay also notices such a change by itself.
+pub async fn announce(folder: &Folder, change: &impl RelayRequest) {
     let Some(contact) = folder.contact() else { return };
     if let Ok(peer) = Peer::new(contact.process(), contact.secret) {
-        peer.forward(&ReloadAccounts).await.ok();
+        peer.forward(change).await.ok();
     }
 }
 

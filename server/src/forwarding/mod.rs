@@ -7,6 +7,7 @@
 
 mod accounts;
 mod client;
+mod events;
 mod peer;
 mod request;
 mod turns;
@@ -15,6 +16,7 @@ pub mod version;
 pub use self::{
     accounts::{FindAccount, ReloadAccounts},
     client::{Destination, RelayClient},
+    events::ReconcileEvents,
     peer::{Peer, PeerProcess},
     request::RelayRequest,
     turns::SavedTurns,

@@ -7,7 +7,7 @@ use snake_game::refusal::Refusal;
 ///
 /// Raise the revision whenever a [`super::RelayRequest`] or its answer changes shape, because
 /// builds with different protocols can have the same crate version.
-pub const CURRENT: &str = concat!(env!("CARGO_PKG_VERSION"), "+protocol.7");
+pub const CURRENT: &str = concat!(env!("CARGO_PKG_VERSION"), "+protocol.8");
 
 /// The header in which every forwarded request states its sender's version.
 pub const HEADER: &str = "snake-mcp-version";

@@ -7,7 +7,9 @@ use axum::{
     extract::Request,
 };
 use futures_util::StreamExt;
-use snake_game::refusal::Refusal;
+use serde::de::DeserializeOwned;
+use snake_game::refusal::{Refusal, error_excerpt};
+use snake_system::encoding::decode_json;
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 /// An oversized body is read this far and discarded, because a client that is cut off while it
@@ -41,4 +43,12 @@ pub async fn buffer(request: Request, limit: usize) -> Result<Request, Refusal> 
         return Err(Refusal::TooLarge(limit));
     }
     read.map(|()| Request::from_parts(parts, Body::from(kept)))
+}
+
+/// Reads a body of this `shape`. The content type is not checked, because `curl -d` labels JSON as
+/// a form.
+pub fn parse_json<T: DeserializeOwned>(body: &[u8], shape: &str) -> Result<T, Refusal> {
+    serde_json::from_str(&decode_json(body)).map_err(|error| {
+        Refusal::BadMessage(format!("The body must be {shape}: {}.", error_excerpt(&error)))
+    })
 }

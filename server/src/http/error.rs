@@ -26,7 +26,12 @@ impl IntoResponse for HttpError {
                 StatusCode::FORBIDDEN
             }
             Refusal::NotFound(_) => StatusCode::NOT_FOUND,
-            Refusal::GameRunning | Refusal::NameTaken(_) => StatusCode::CONFLICT,
+            Refusal::GameRunning
+            | Refusal::NameTaken(_)
+            | Refusal::EventExists(_)
+            | Refusal::EventOpen(_)
+            | Refusal::EventStarted(_)
+            | Refusal::EventClosed(_) => StatusCode::CONFLICT,
             Refusal::RateLimited(_) => StatusCode::TOO_MANY_REQUESTS,
             Refusal::TooSlow(_) => StatusCode::REQUEST_TIMEOUT,
             Refusal::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,

@@ -6,6 +6,7 @@
 mod api;
 mod body;
 mod error;
+mod events;
 mod guard;
 mod headers;
 pub mod listener;
@@ -23,7 +24,7 @@ mod ws;
 
 use std::sync::Arc;
 
-use axum::{Router, middleware::from_fn_with_state};
+use axum::{Router, middleware::from_fn_with_state, routing::get};
 
 use crate::{ask::Assistant, relay::Relay};
 
@@ -32,11 +33,13 @@ fn router(relay: &Arc<Relay>, assistant: Arc<Assistant>) -> Router {
     Router::new()
         .merge(mcp::routes(relay).route_layer(authenticate))
         .merge(api::routes())
+        .merge(events::routes())
         .merge(oauth::routes())
         .merge(operations::routes())
         .merge(pictures::routes())
         .merge(players::routes())
         .merge(ws::routes(assistant))
+        .route("/api/page", get(page::listing))
         .fallback(page::serve)
         .layer(from_fn_with_state(Arc::clone(relay), guard::admit))
         .merge(peer::routes())

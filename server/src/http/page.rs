@@ -1,16 +1,21 @@
 //! Serves the page's files, which the build script compiled and compressed.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::{Arc, LazyLock},
+};
 
 use axum::{
-    Extension,
+    Extension, Json,
     extract::{Query, State},
-    http::{HeaderMap, Method, StatusCode, Uri, header},
+    http::{HeaderMap, HeaderName, Method, StatusCode, Uri, header},
     response::{Html, IntoResponse, Redirect, Response},
 };
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
 use rust_embed::Embed;
+use serde_json::{Value, json};
 use snake_game::refusal::{Refusal, excerpt};
 use snake_shared::text::without_sentence_end;
 
@@ -27,6 +32,28 @@ const IDENTITY: &str = "identity";
 const COMPRESSED_CODINGS: [&str; 2] = ["br", "gzip"];
 
 const PAGE: &str = "index.html";
+
+/// Every file of the page states the page's version in this header.
+const VERSION_HEADER: HeaderName = HeaderName::from_static("snake-page-version");
+
+/// A digest of all the page's files. A browser whose copy has another version replaces it.
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let mut hasher = DefaultHasher::new();
+    for name in file_names() {
+        let file = Assets::get(&format!("{IDENTITY}/{name}"));
+        (name, file.map(|file| file.metadata.sha256_hash())).hash(&mut hasher);
+    }
+    format!("{:016x}", hasher.finish())
+});
+
+/// Answers `GET api/page`, from which the service worker learns what to keep for offline use.
+pub async fn listing() -> Json<Value> {
+    Json(json!({"version": *VERSION, "files": Vec::from_iter(file_names())}))
+}
+
+fn file_names() -> impl Iterator<Item = String> {
+    Assets::iter().filter_map(|path| Some(path.strip_prefix(IDENTITY)?.get(1..)?.to_owned()))
+}
 
 /// Answers every request that no other route matches.
 pub async fn serve(
@@ -72,7 +99,10 @@ fn page_with_preview(tags: &str) -> Option<Response> {
     };
     let (before, rest) = str::from_utf8(&page).ok()?.split_once("<title>")?;
     let (_, after) = rest.split_once("</title>")?;
-    Some(Html([before, tags, after].concat()).into_response())
+    Some(
+        ([(VERSION_HEADER, VERSION.as_str())], Html([before, tags, after].concat()))
+            .into_response(),
+    )
 }
 
 /// One of the page's files, in the smallest coding that the request accepts. The response is 304 if
@@ -92,6 +122,7 @@ fn file(name: &str, request: &HeaderMap) -> Option<Response> {
         // Browsers revalidate on every load, so an old page never talks to a new binary.
         (header::CACHE_CONTROL, "no-cache"),
         (header::VARY, "accept-encoding"),
+        (VERSION_HEADER, VERSION.as_str()),
     ];
     if header_text(request, header::IF_NONE_MATCH).is_some_and(|tags| tags.contains(&etag)) {
         return Some((StatusCode::NOT_MODIFIED, content_type, caching).into_response());

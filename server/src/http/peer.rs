@@ -13,7 +13,7 @@ use snake_game::{refusal::Refusal, secret};
 
 use super::{body, error::HttpError, headers::bearer};
 use crate::{
-    forwarding::{FindAccount, RelayRequest, ReloadAccounts, SavedTurns, version},
+    forwarding::{FindAccount, ReconcileEvents, RelayRequest, ReloadAccounts, SavedTurns, version},
     mcp::{
         BoardCall, MAX_LINE_BYTES, PendingReport, ReadResource, Reports, ResourceRevision,
         ReviewText,
@@ -34,6 +34,7 @@ pub fn routes() -> Router<Arc<Relay>> {
         .route(PlayedTurns::ROUTE, post(answer::<PlayedTurns>))
         .route(SavedTurns::ROUTE, post(answer::<SavedTurns>))
         .route(ReloadAccounts::ROUTE, post(answer::<ReloadAccounts>))
+        .route(ReconcileEvents::ROUTE, post(answer::<ReconcileEvents>))
         .route(BoardCall::ROUTE, post(answer::<BoardCall>))
         .route(ReadResource::ROUTE, post(answer::<ReadResource>))
         .route(ResourceRevision::ROUTE, post(answer::<ResourceRevision>))

@@ -9,18 +9,13 @@ use axum::{
     http::HeaderMap,
     routing::get,
 };
-use serde::de::DeserializeOwned;
-use snake_game::{
-    permission::Role,
-    refusal::{Refusal, error_excerpt},
-};
+use snake_game::{permission::Role, refusal::Refusal};
 use snake_shared::{
     ids::PlayerId,
     wire::{Account, AccountList, AccountWithKey, OwnAccount, Profile, RenameRequest},
 };
-use snake_system::encoding::decode_json;
 
-use super::{error::HttpError, headers::bearer};
+use super::{body::parse_json, error::HttpError, headers::bearer};
 use crate::{
     relay::{Authority, Relay},
     saved_games::Requester,
@@ -40,7 +35,7 @@ async fn join(
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     body: Bytes,
 ) -> Result<Json<AccountWithKey>, HttpError> {
-    let request = parse(&body, r#"{"code": JOIN_CODE, "name": NAME}"#)?;
+    let request = parse_json(&body, r#"{"code": JOIN_CODE, "name": NAME}"#)?;
     Ok(Json(relay.join(peer.ip(), &request).await?))
 }
 
@@ -80,7 +75,7 @@ async fn rename(
     body: Bytes,
 ) -> Result<Json<Account>, HttpError> {
     let account = account(&relay, &headers)?;
-    let RenameRequest { name } = parse(&body, r#"{"name": NAME}"#)?;
+    let RenameRequest { name } = parse_json(&body, r#"{"name": NAME}"#)?;
     Ok(Json(relay.rename(account, &name).await?))
 }
 
@@ -91,12 +86,4 @@ fn authority(relay: &Relay, headers: &HeaderMap) -> Result<Authority, Refusal> {
 fn account(relay: &Relay, headers: &HeaderMap) -> Result<Account, Refusal> {
     let advice = "This route needs a player's key, as `Authorization: Bearer KEY`.";
     authority(relay, headers)?.account.ok_or_else(|| Refusal::Forbidden(advice.to_owned()))
-}
-
-/// Reads a body of this `shape`. The content type is not checked, because `curl -d` labels JSON as
-/// a form.
-fn parse<T: DeserializeOwned>(body: &[u8], shape: &str) -> Result<T, Refusal> {
-    serde_json::from_str(&decode_json(body)).map_err(|error| {
-        Refusal::BadMessage(format!("The body must be {shape}: {}.", error_excerpt(&error)))
-    })
 }

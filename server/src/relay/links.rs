@@ -1,7 +1,10 @@
 //! Links into the page.
 
 use serde::{Deserialize, Serialize};
-use snake_shared::{ids::GameId, names::RoomName};
+use snake_shared::{
+    ids::{EventName, GameId},
+    names::RoomName,
+};
 use url::{Url, form_urlencoded::byte_serialize};
 
 /// The page's address as one caller reaches it, and the links that follow from that.
@@ -39,6 +42,10 @@ impl Links {
     /// The address of the `/move` request that `snake` had on `turn`.
     pub fn request(&self, game_id: &GameId, turn: u32, snake: usize) -> String {
         format!("{}api/games/{game_id}/request?turn={turn}&snake={snake}", self.page)
+    }
+
+    pub fn event(&self, name: &EventName) -> String {
+        self.with_query("event", name.as_str())
     }
 
     pub fn wall(&self) -> String {

@@ -15,6 +15,7 @@ pub use self::{
     credential::{Authority, Credential},
     links::Links,
     protocol_logs::ProtocolLog,
+    registration::join_fragment,
     running::{MAX_MESSAGE_BYTES, Relay},
     seat_holders::{CallerId, CallerMark},
     settings::{DEFAULT_PORT, DataFolder, EMPTY_PORTS, ListenAddress, PortAndFolder, Settings},

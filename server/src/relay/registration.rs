@@ -53,6 +53,13 @@ impl<K: Eq + Hash, const BURST: u32> Throttle<K, BURST> {
     }
 }
 
+/// The end of a link that admits new players with `code`.
+pub fn join_fragment(code: &str) -> String {
+    let code: String = byte_serialize(code.as_bytes()).collect();
+    // The page reads a plus sign in a fragment as itself.
+    format!("#join={}", code.replace('+', "%20"))
+}
+
 impl Relay {
     /// Reads the accounts, and makes sure that a shared relay has a join code.
     pub async fn load_players(&self) -> Result<(), Refusal> {
@@ -83,10 +90,8 @@ impl Relay {
 
     /// The link that admits new players, at an address that other machines can reach.
     pub fn join_link(&self) -> Option<String> {
-        let code: String = byte_serialize(self.join_code()?.as_bytes()).collect();
         let page = self.network_links().into_iter().next().unwrap_or_else(|| self.url.clone());
-        // The page reads a plus sign in a fragment as itself.
-        Some(format!("{page}#join={}", code.replace('+', "%20")))
+        Some(format!("{page}{}", join_fragment(&self.join_code()?)))
     }
 
     /// Makes a player. Their key is on the disk, as a hash, before it is returned.
@@ -136,7 +141,7 @@ impl Relay {
 
     /// On return, `edit` is on the disk and in force for every request.
     async fn edit_accounts(&self, edit: AccountEdit) -> Result<(), Refusal> {
-        self.services().store.edit_accounts(edit).await?;
+        self.services().store.edit(edit).await?;
         self.reload_players().await
     }
 }

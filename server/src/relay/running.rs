@@ -23,6 +23,7 @@ use super::{
     settings::{ListenAddress, Settings},
 };
 use crate::{
+    events::Events,
     pictures::Pictures,
     room::{RoomHandle, Rooms, Services},
     saved_games::SavedGames,
@@ -36,6 +37,7 @@ pub struct Relay {
     pub rooms: Rooms,
     pub saved_games: SavedGames,
     pub pictures: Pictures,
+    pub events: Events,
     pub settings: Settings,
     /// The address of the page, as it is given to people.
     pub url: Url,
@@ -55,6 +57,7 @@ impl Relay {
         let saved_games = SavedGames::new(rooms.clone());
         Arc::new(Self {
             pictures: Pictures::new(rooms.clone(), saved_games.clone()),
+            events: Events::new(rooms.clone()),
             socket_slots: Semaphore::new(settings.max_sockets()),
             peer_secret: random::secret(),
             seat_holders: SeatHolders::default(),

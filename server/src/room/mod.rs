@@ -36,6 +36,6 @@ pub use self::{
     live::{Paging, RoomSummary},
     registry::Rooms,
     reply::RoomReply,
-    request::{IdempotencyKey, Request, Wait},
+    request::{Detour, IdempotencyKey, Request, Wait},
     services::Services,
 };

@@ -1,6 +1,6 @@
 //! A room's reply to a request.
 
-use snake_game::{CommandOutcome, PuzzleAttempt, RoomGame, refusal::Refusal};
+use snake_game::{CommandOutcome, EntrantId, PuzzleAttempt, RoomGame, refusal::Refusal};
 use snake_shared::wire::RoomState;
 use tokio::sync::oneshot;
 
@@ -24,6 +24,8 @@ pub struct RoomReply {
     pub absent_bots: Vec<String>,
     /// The first move of a puzzle, once it has been made.
     pub puzzle: Option<PuzzleAttempt>,
+    /// Whose attempt at a race the game is, or who has the sender's seat in a league's duel.
+    pub entrant: Option<EntrantId>,
     /// Whether `state` is a saved turn, and not the room's game as it stands.
     pub is_past: bool,
     /// Whether the wait ended before its goal was reached, if the request had a wait.
@@ -92,7 +94,10 @@ impl Served {
 
     /// The reply that leaves any missed turns for a later reply to report.
     pub fn reply_to_observer(self, game: &RoomGame, viewers: usize) -> RoomReply {
+        let in_duel =
+            game.duel_terms().zip(self.snake).map(|(terms, snake)| &terms.entrants[snake]);
         RoomReply {
+            entrant: game.entrant().as_ref().or(in_duel).map(|entrant| entrant.id.clone()),
             state: Some(RoomState { viewers: viewers as u32, ..game.state().clone() }),
             refusal: None,
             snake: self.snake,

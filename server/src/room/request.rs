@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use snake_game::{
-    Accounts, Command, RoomGame, Sender,
+    Accounts, Command, Entrant, RoomGame, Sender,
     permission::{Attempt, Clearance, Purpose, Role, authorize},
     refusal::Refusal,
 };
-use snake_shared::ids::{GameId, SeatKey};
+use snake_shared::{
+    ids::{EventName, GameId, SeatKey},
+    wire::PlayMethod,
+};
 use snake_system::random;
 
 /// A request for a room's state. It may first change the game, and may then wait for it.
@@ -22,15 +25,27 @@ pub struct Request {
     pub(super) command: Option<Command>,
     pub(super) wait: Option<Wait>,
     pub(super) idempotency_key: Option<IdempotencyKey>,
-    /// The saved turn that is wanted instead of the present state. A room ignores this.
-    pub past_turn: Option<u32>,
+    /// How the sender plays, which an event may restrict.
+    pub play_method: PlayMethod,
+    /// What a tool's call needs besides the room that it names. A room ignores this.
+    pub detour: Option<Detour>,
+}
+
+/// A call that the room which it names cannot answer alone.
+pub enum Detour {
+    /// This saved turn is wanted instead of the present state.
+    PastTurn(u32),
+    /// The request is for the room of the sender's next duel in a league.
+    NextDuel { league: EventName, player: Option<String> },
 }
 
 impl Request {
     /// A request that only reads the state.
     #[must_use]
     pub fn by(sender: Sender) -> Self {
+        let is_page = matches!(sender, Sender::Page { .. });
         Self {
+            play_method: if is_page { PlayMethod::Hand } else { PlayMethod::Ai },
             sender,
             role: Role::User,
             game_id: None,
@@ -38,7 +53,7 @@ impl Request {
             command: None,
             wait: None,
             idempotency_key: None,
-            past_turn: None,
+            detour: None,
         }
     }
 
@@ -84,6 +99,16 @@ impl Request {
 
     pub fn seat_key(&self) -> Option<&SeatKey> {
         self.seat_key.as_ref()
+    }
+
+    /// The sender as an entrant of an event, under the name `player` if it has chosen one.
+    ///
+    /// # Errors
+    /// Fails if the sender is neither a player nor the operator, or would pass for a player.
+    pub fn entrant(&self, player: Option<String>, accounts: &Accounts) -> Result<Entrant, Refusal> {
+        let entrant = self.sender.entrant(player, accounts)?;
+        let may_play = self.role == Role::Operator || entrant.player.player_id.is_some();
+        if may_play { Ok(entrant) } else { Err(Refusal::Unauthorized) }
     }
 
     pub fn is_read_only(&self) -> bool {

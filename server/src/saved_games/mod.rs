@@ -250,13 +250,20 @@ impl SavedGames {
         row.ok_or_else(|| not_found(game_id))
     }
 
-    /// Refuses a running game, because a review would help its player and a retry would reveal its
-    /// seed.
+    /// Refuses a game whose seed is still secret, because a review would help its player and a retry
+    /// would reveal the seed.
     async fn finished_game(&self, game_id: &GameId) -> Result<GameSummary, Refusal> {
         let id = game_id.clone();
-        let summary = self.store().reads.run(move |store| store.summary(&id)).await?;
-        let summary = summary.ok_or_else(|| not_found(game_id))?;
-        if summary.end_reason.is_some() { Ok(summary) } else { Err(Refusal::GameRunning) }
+        let found = self
+            .store()
+            .reads
+            .run(move |store| Ok((store.summary(&id)?, store.open_race_of(&id)?)));
+        match found.await? {
+            (None, _) => Err(not_found(game_id)),
+            (Some(_), Some(race)) => Err(Refusal::EventOpen(race)),
+            (Some(summary), None) if summary.end_reason.is_some() => Ok(summary),
+            (Some(_), None) => Err(Refusal::GameRunning),
+        }
     }
 
     /// Runs a slow query about one game, and turns `None` into the refusal for an unknown id.

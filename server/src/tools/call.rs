@@ -8,15 +8,18 @@ use snake_game::{
 use snake_shared::{
     ids::{GameId, HostKey, SeatKey},
     names::RoomName,
+    wire::PlayMethod,
 };
 
 use super::{
+    Transport,
     arguments::{
         RawArguments,
-        common::{GAME_ID, HOST_KEY, ROOM, SEAT, VIEW},
+        common::{EVENT, GAME_ID, HOST_KEY, ROOM, SEAT, VIEW},
     },
     caller::Caller,
     result::View,
+    spec::Waits,
     tool::Tool,
 };
 use crate::{
@@ -45,7 +48,12 @@ impl Call {
 
     /// Whether the call may wait for what others do next.
     pub fn may_wait(&self) -> bool {
-        self.tool.spec.may_wait(self.seat_key().is_some())
+        match self.tool.spec.waits {
+            Waits::Never => false,
+            Waits::WithASeat => self.seat_key().is_some(),
+            Waits::WithAnEvent => EVENT.is_given(&self.arguments),
+            Waits::Always => true,
+        }
     }
 
     /// Whether the call comes with a seat key or a host key, and so is meant for a match.
@@ -98,10 +106,14 @@ impl Call {
     /// The read-only request that the common arguments make, which the tool then completes.
     pub(super) fn base_request(&self, authority: &Authority) -> Result<Request, Refusal> {
         let seat_key = SEAT.read(&self.arguments)?;
-        Ok(Request::by(self.caller.sender(authority.account.as_ref()))
+        let mut request = Request::by(self.caller.sender(authority.account.as_ref()))
             .in_role(authority.role)
             .for_seat(self.caller.credential.seat_key().cloned().or(seat_key))
             .for_game(GAME_ID.read(&self.arguments)?)
-            .idempotent(self.idempotency_key.clone()))
+            .idempotent(self.idempotency_key.clone());
+        if self.caller.transport == Transport::Plain {
+            request.play_method = PlayMethod::Bot;
+        }
+        Ok(request)
     }
 }

@@ -13,6 +13,7 @@ mod call_log;
 mod caller;
 mod catalog;
 mod definition;
+mod event_notice;
 mod forgotten_seat;
 mod logged_call;
 mod result;

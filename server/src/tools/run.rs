@@ -11,6 +11,7 @@ use super::{
     arguments::UnknownArguments,
     call::Call,
     call_log::LogEntry,
+    event_notice,
     forgotten_seat::{self, ForgottenSeat},
     result::{RoomContent, ToolResult, View},
     spec::{Impact, Scope},
@@ -19,7 +20,7 @@ use super::{
 use crate::{
     forwarding::RelayRequest,
     relay::{Authority, Links, Relay},
-    room::{IdempotencyKey, Request, RoomHandle, RoomReply, Rooms},
+    room::{Detour, IdempotencyKey, Request, RoomHandle, RoomReply, Rooms},
 };
 
 /// Runs `call`. A refusal is a result like any other, with `is_error` set.
@@ -104,6 +105,7 @@ impl Execution<'_> {
         let view = self.call.view().unwrap_or_default();
         let mut content = RoomContent::of(&reply, &self.links, view);
         content.notices.extend(notice);
+        content.notices.extend(event_notice::of(self.relay, &reply).await);
         content.ignored_arguments = self.unknown.ignored();
         let mut result = ToolResult::of_room(&content);
         if view == View::Image
@@ -135,8 +137,17 @@ impl Execution<'_> {
             Err(refusal) => return refusal.into(),
         };
         match self.request(build).await {
-            Ok(request) => match request.past_turn {
-                Some(turn) => self.look_back(&room, request, turn).await.unwrap_or_else(Into::into),
+            Ok(mut request) => match request.detour.take() {
+                Some(Detour::PastTurn(turn)) => {
+                    self.look_back(&room, request, turn).await.unwrap_or_else(Into::into)
+                }
+                Some(Detour::NextDuel { league, player }) => {
+                    match self.relay.events.next_duel(&league, &request, player).await {
+                        Ok(Some(room)) => room.ask(request).await,
+                        Ok(None) => RoomReply { timed_out: Some(true), ..RoomReply::default() },
+                        Err(refusal) => refusal.into(),
+                    }
+                }
                 None => room.ask(request).await,
             },
             Err(refusal) => {

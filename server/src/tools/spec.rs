@@ -61,6 +61,7 @@ pub enum Impact {
 pub enum Waits {
     Never,
     WithASeat,
+    WithAnEvent,
     Always,
 }
 
@@ -88,15 +89,6 @@ impl Spec {
 
     pub(super) fn takes_a_seat(&self) -> bool {
         self.scope == Scope::GameOrSeat
-    }
-
-    /// Whether a call may wait for what others do next.
-    pub(super) fn may_wait(&self, has_a_seat: bool) -> bool {
-        match self.waits {
-            Waits::Never => false,
-            Waits::WithASeat => has_a_seat,
-            Waits::Always => true,
-        }
     }
 
     /// Whether the tool changes a game that already exists.

@@ -178,6 +178,7 @@ impl LogReader {
             Player::new(PlayerKind::Bot, name.unwrap_or_else(|| excerpt(&seen.id, 8)))
         };
         let record = Record {
+            event: None,
             format: FORMAT.to_owned(),
             version: VERSION,
             game_id: excerpt(&game.id, 40).into(),

@@ -4,7 +4,7 @@ use super::format::{
     Battlesnake, Field, Game, GameRules, Point, Request, RoyaleSettings, Settings,
 };
 use crate::{
-    engine::{Direction, FoodRule, HazardRule, Position},
+    engine::{Direction, FULL_HEALTH, FoodRule, HazardRule, Position, Topology},
     wire::{RoomState, WEBHOOK_TIMEOUT_MS},
 };
 
@@ -29,6 +29,22 @@ impl Request {
     /// Panics if the match has no such snake.
     pub fn new(state: &RoomState, you: usize) -> Self {
         Self::with_game(state, you, Game::of(state), &snake_id)
+    }
+
+    /// A classic game as the nearest Battlesnake game, whose snake has gone `hunger` turns without
+    /// food. Walls become hazards that kill, as in Battlesnake's own mazes. The snake never starves,
+    /// but its health falls to 1, because many bots look for food only when they are hungry.
+    pub fn of_classic(state: &RoomState, hunger: u32) -> Self {
+        let board = &state.position.board;
+        let mut request = Self::new(state, 0);
+        let rules = &mut request.game.ruleset;
+        rules.name = if board.topology() == Topology::Wrapped { "wrapped" } else { "solo" }.into();
+        rules.settings.minimum_food = 1;
+        rules.settings.hazard_damage_per_turn = FULL_HEALTH.into();
+        request.board.hazards = Point::all_of(board.walls(), board);
+        request.you.health = (i64::from(FULL_HEALTH) - i64::from(hunger)).max(1);
+        request.board.snakes = vec![request.you.clone()];
+        request
     }
 
     pub(super) fn with_game(

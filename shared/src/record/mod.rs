@@ -11,16 +11,16 @@ use crate::{
     battlesnake::{Customizations, LogError, LogHeader},
     bounded_list::one_per_seat,
     engine::{EndReason, GameKind, MoveError, Position, Seed, Size},
-    ids::GameId,
+    ids::{EventName, GameId},
     wire::{Arena, Control, Game, Player, RoomState, Seat, Status, Step},
 };
 
 /// The value of every export's `format` field.
 pub const FORMAT: &str = "snake-mcp-game";
-/// The version that is written. The earlier ones are subsets of it. In version 3 a match must start
-/// in the position that its seed gives, version 2 has only the default modes, and in version 1 a
-/// classic game must start from its seed too.
-pub const VERSION: u32 = 4;
+/// The version that is written. The earlier ones are subsets of it. Version 4 has no events, in
+/// version 3 a match must start in the position that its seed gives, version 2 has only the default
+/// modes, and in version 1 a classic game must start from its seed too.
+pub const VERSION: u32 = 5;
 /// The turn on which a relay stops a classic game. The autopilot fills 40×40 in a ninth of that.
 pub const MAX_TURNS: u32 = 1_000_000;
 /// The total size of notes and drivers' names at which a relay stops a classic game.
@@ -42,7 +42,11 @@ pub struct Record {
     pub room: String,
     /// Unix time in milliseconds.
     pub started_at: i64,
-    /// Absent until the game is over, and from a match that was read from a log.
+    /// The race or the league that the game belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<EventName>,
+    /// Absent until the game is over and any race that it belongs to has closed. A match that was
+    /// read from a log has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<Seed>,
     /// Whether a player chose the seed or the start position, and so could predict the food.
@@ -66,6 +70,15 @@ pub struct Record {
 }
 
 impl Record {
+    /// The race whose seed this game was played on, if that was still open when it was exported.
+    pub fn open_race(&self) -> Option<&EventName> {
+        if self.seed.is_none() && self.start.rules.is_classic() {
+            self.event.as_ref()
+        } else {
+            None
+        }
+    }
+
     /// The game as a viewer saw it before its first turn.
     pub fn first_state(&self) -> RoomState {
         let seat = |snake: usize| Seat {
@@ -84,6 +97,7 @@ impl Record {
         };
         RoomState {
             game_id: Some(self.game_id.clone()),
+            event: self.event.clone(),
             status: Status::Running,
             position: self.start.clone(),
             game,

@@ -36,7 +36,8 @@ impl Record {
         let external_ending = self.result.end_reason.filter(|reason| reason.is_external());
         position.end_reason = position.end_reason.or(external_ending);
         self.verify_result(&position)?;
-        if position.is_over() && self.seed.is_none() && self.log.is_none() {
+        let may_lack_seed = self.log.is_some() || self.open_race().is_some();
+        if position.is_over() && self.seed.is_none() && !may_lack_seed {
             return Err(RecordError::NoSeed);
         }
         Ok(position)

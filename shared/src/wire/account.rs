@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{GameSummary, Ranking, Rating};
 use crate::{
     engine::Ruleset,
-    ids::{GameId, PlayerId, PlayerKey},
+    ids::{EventName, GameId, PlayerId, PlayerKey},
 };
 
 /// All that anyone may know of a player who has joined.
@@ -98,13 +98,16 @@ pub struct OwnSeat {
     /// The room's owner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub host: Option<Account>,
+    /// The league whose duel this is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<EventName>,
 }
 
 /// How far the player of an [`OwnSeat`] has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SeatStage {
-    /// A challenge or a rematch keeps the seat for them.
+    /// A challenge, a rematch or a league keeps the seat for them.
     Kept,
     /// They have taken the seat, and the lobby is not full yet.
     Waiting,

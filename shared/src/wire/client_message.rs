@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ModelSettings;
 use crate::{
     engine::{Direction, Position, Seed},
-    ids::{GameId, HostKey, PlayerId, PlayerKey, SeatKey},
+    ids::{EventName, GameId, HostKey, PlayerId, PlayerKey, SeatKey},
 };
 
 /// A message from a page to the relay.
@@ -59,6 +59,18 @@ pub enum ClientMessage {
         #[serde(default)]
         take_over: bool,
     },
+    /// Starts an attempt at a race. While someone else is driving, it needs `take_over`.
+    StartAttempt {
+        event: EventName,
+        #[serde(default)]
+        take_over: bool,
+    },
+    /// Asks for an event's standings, and for this page's place in them.
+    GetEvent { event: EventName },
+    /// Enters a league that has not started, to play by hand.
+    EnterLeague { event: EventName },
+    /// Withdraws from a league that has not started.
+    LeaveLeague { event: EventName },
     /// Plays the move that leads to `turn`. It takes the snake only if nobody is driving.
     Step { game_id: GameId, turn: u32, direction: Direction },
     /// Takes the snake from its driver.

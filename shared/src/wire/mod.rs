@@ -8,6 +8,7 @@ mod account;
 mod api;
 mod chat;
 mod client_message;
+mod event;
 mod live;
 mod player;
 mod problem;
@@ -27,6 +28,10 @@ pub use self::{
         ModelSettings,
     },
     client_message::{ClientMessage, Subscriptions},
+    event::{
+        DAILY, DuelEnding, DuelReport, EventFormat, EventList, EventReport, EventStatus,
+        EventSummary, LeagueReport, NewEvent, OwnEntry, PairingSystem, PlayMethod, Standing,
+    },
     live::{LiveList, LiveRoom, WALL_PLACES, WallBoard, WallMessage, WallPage, WallSnake},
     player::{
         AUTOPILOT_NAME, Arena, AutopilotState, Control, Player, PlayerKind, Seat, UNNAMED_CLIENT,

@@ -52,6 +52,12 @@ pub enum RefusalCode {
     PlayerLimit,
     RateLimited,
     NoModel,
+    EventOpen,
+    EventStarted,
+    EventClosed,
+    AlreadyEntered,
+    NoAttempts,
+    EventFull,
 }
 
 impl Problem {

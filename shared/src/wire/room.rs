@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     engine::{Direction, Position, Seed, Size},
-    ids::GameId,
+    ids::{EventName, GameId},
 };
 
 /// How many of the latest moves [`Classic::recent`] keeps.
@@ -25,10 +25,13 @@ pub struct RoomState {
     /// Absent until the room has had a game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_id: Option<GameId>,
+    /// The race or the league that the game belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<EventName>,
     pub status: Status,
     #[serde(flatten)]
     pub position: Position,
-    /// Absent until the game is over.
+    /// Absent until the game is over, and always from an attempt at a race.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<Seed>,
     #[serde(flatten)]
@@ -119,6 +122,7 @@ impl RoomState {
             room: room.to_owned(),
             owner: None,
             game_id: None,
+            event: None,
             status: Status::Ready,
             position: Position::classic(Size::STANDARD),
             seed: None,
@@ -153,6 +157,11 @@ impl RoomState {
         &self.game.classic_or_empty().recent
     }
 
+    /// Whether the game is an attempt at a race, whose seed outlasts it as a secret.
+    pub fn is_attempt(&self) -> bool {
+        self.event.is_some() && !self.is_match()
+    }
+
     /// Whether a lobby is open or a match is being played.
     pub fn has_live_match(&self) -> bool {
         self.is_match() && self.status != Status::Over
@@ -169,9 +178,12 @@ impl RoomState {
     }
 
     /// Whether the game is over, and a snake died in it. A retry can begin with some already dead.
+    /// An attempt at a race does not count, because it has no review while the race is open.
     pub fn has_a_death_to_review(&self) -> bool {
         let mut deaths = self.position.snakes.iter().filter_map(|snake| snake.death);
-        self.position.is_over() && deaths.any(|death| death.turn > self.first_turn_of_match())
+        self.position.is_over()
+            && !self.is_attempt()
+            && deaths.any(|death| death.turn > self.first_turn_of_match())
     }
 
     /// This is 0 unless the game is the retry of a match.
@@ -235,7 +247,7 @@ impl RoomState {
             ServerMessage::End { end_reason, seed, .. } => {
                 self.position.end_reason = Some(*end_reason);
                 self.status = Status::Over;
-                self.seed = Some(*seed);
+                self.seed = *seed;
                 self.set_control(Control::default());
             }
             ServerMessage::Control(control) => self.set_control(control.clone()),

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Account, Arena, ChatUpdate, Control, ModelOffer, OwnSeat, Player, Problem, Ranking, RoomState,
-    RpcExchange, Status, Step, ToolCallLog,
+    Account, Arena, ChatUpdate, Control, EventReport, ModelOffer, OwnEntry, OwnSeat, Player,
+    Problem, Ranking, RoomState, RpcExchange, Status, Step, ToolCallLog,
 };
 use crate::{
     engine::{Direction, EndReason, Ruleset, Seed},
@@ -34,11 +34,13 @@ pub enum ServerMessage {
         turn: u32,
         steps: Vec<Step>,
     },
-    /// The game is over, and its seed is no longer secret. This follows the last step.
+    /// The game is over. This follows the last step.
     End {
         turn: u32,
         end_reason: EndReason,
-        seed: Seed,
+        /// Absent from an attempt at a race.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seed: Option<Seed>,
     },
     /// The driver or the autopilot's settings of a classic game have changed.
     Control(Control),
@@ -47,8 +49,8 @@ pub enum ServerMessage {
         status: Status,
         arena: Arena,
     },
-    /// The longest that a match will stay on `turn`: the time limit of a lockstep turn, or the
-    /// countdown to real-time play.
+    /// The longest that a match will stay on `turn`: the time limit of a lockstep turn, the
+    /// countdown to real-time play, or the time that a league's duel waits for its entrants.
     Deadline {
         turn: u32,
         ms_left: u32,
@@ -105,6 +107,11 @@ pub enum ServerMessage {
     ChatHidden,
     /// Answers `get_standing`.
     Standing(PageStanding),
+    /// Answers `get_event`, `enter_league` and `leave_league`.
+    Event {
+        report: Box<EventReport>,
+        you: OwnEntry,
+    },
     /// Answers `start_match` and `rematch`.
     Hosting {
         host_key: HostKey,

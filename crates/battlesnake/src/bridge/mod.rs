@@ -5,6 +5,7 @@
 //! and moved through the relay's tools, so the match waits for the bot as it does for an MCP
 //! client.
 
+mod event;
 mod relay;
 mod seat;
 
@@ -22,6 +23,7 @@ use snake_system::terminal::printable;
 use tokio::time::sleep;
 
 use self::{
+    event::EventPlayer,
     relay::{RelayError, RemoteRoom, RoomSocket},
     seat::Seat,
 };
@@ -41,11 +43,15 @@ pub struct Options {
     /// The bot's name, which follows its player's
     #[arg(long, default_value = "bot")]
     name: String,
+
+    /// Play every duel of this league, or one attempt at this race, and then exit
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
 }
 
 /// Takes a seat in each match that opens in one room, and plays it. The room is `room`, or else
 /// that of the relay's link, or else the home of the player who has `key`. When `stop` completes,
-/// it gives up any seat in a lobby.
+/// it gives up any seat in a lobby. With `--event`, or an event's link, it plays that instead.
 ///
 /// # Errors
 ///
@@ -63,7 +69,16 @@ pub async fn run(
     if let Err(cause) = webhook.probe().await {
         bail!("the bot cannot be reached: {cause}. Start it first");
     }
+    let linked = options.relay.query_pairs().find(|(name, _)| name == "event");
+    let event = options.event.or(linked.map(|(_, event)| event.into_owned()));
     let room = RemoteRoom::find(options.relay, key, room).await.context("cannot use the relay")?;
+    if let Some(event) = event {
+        let player = EventPlayer { webhook, home: room, name: options.name, event };
+        return tokio::select! {
+            played = player.play() => Ok(played?),
+            () = stop => Ok(()),
+        };
+    }
     let mut socket = room.watch().await.context("cannot use the relay")?;
     tell(&format!("{} will take a seat in each match at {}", options.name, room.watch_url()));
 

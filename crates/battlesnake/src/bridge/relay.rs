@@ -8,9 +8,12 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use snake_http_client::root_cause;
 use snake_shared::{
-    ids::{GameId, PlayerKey, SeatKey},
+    ids::{EventName, GameId, PlayerKey, SeatKey},
     names::RoomName,
-    wire::{Account, ClientMessage, Problem, RefusalCode, RelayInfo, RoomState, ServerMessage},
+    wire::{
+        Account, ClientMessage, EventReport, Problem, RefusalCode, RelayInfo, RoomState,
+        ServerMessage,
+    },
 };
 use tokio::time::timeout;
 use tokio_tungstenite::{
@@ -58,11 +61,18 @@ impl From<reqwest::Error> for RelayError {
 /// The fields of a tool's result that the bridge reads.
 #[derive(Deserialize)]
 pub struct ToolContent {
-    error: Option<Problem>,
+    pub error: Option<Problem>,
+    #[serde(default)]
+    pub notices: Vec<String>,
+    pub room: Option<RoomName>,
+    pub game_id: Option<GameId>,
+    #[serde(default)]
+    pub mode: String,
     pub seat: Option<SeatKey>,
     pub you: Option<usize>,
 }
 
+#[derive(Clone)]
 pub struct RemoteRoom {
     client: Client,
     /// The address of the relay's page, ending in a slash.
@@ -106,6 +116,23 @@ impl RemoteRoom {
             room.name = RoomName::parse(&account.room)?;
         }
         Ok(room)
+    }
+
+    /// Another room of the same relay.
+    pub fn neighbour(&self, name: RoomName) -> Self {
+        Self { name, ..self.clone() }
+    }
+
+    pub async fn event(&self, name: &str) -> Result<EventReport, RelayError> {
+        let mut url = self.url("api/events");
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.push(name);
+        }
+        self.send(self.client.get(url)).await
+    }
+
+    pub fn event_url(&self, name: &EventName) -> Url {
+        self.url_with("", "event", name.as_str())
     }
 
     pub fn watch_url(&self) -> Url {

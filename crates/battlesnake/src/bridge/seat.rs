@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use snake_shared::{
     battlesnake::{Request, default_move},
     engine::Snake,
@@ -11,7 +11,7 @@ use snake_shared::{
 };
 
 use super::{
-    relay::{RelayError, RemoteRoom},
+    relay::{RelayError, RemoteRoom, ToolContent},
     tell,
 };
 use crate::{BotMove, MatchEvent, Webhook};
@@ -30,6 +30,14 @@ pub struct Seat {
     moved_on: Option<u32>,
 }
 
+/// The arguments of `join_match` that say who the bot is. A join that has customizations never
+/// takes over the seat of the player's other AIs.
+pub async fn join_arguments(name: &str, webhook: &Webhook) -> Value {
+    let mut arguments = json!(webhook.customizations().await.unwrap_or_default());
+    arguments["player"] = json!(name);
+    arguments
+}
+
 impl Seat {
     /// Joins the room's match, or returns `None` if it has no seat for the bot.
     pub async fn take(
@@ -38,16 +46,17 @@ impl Seat {
         webhook: &Webhook,
         room: &RemoteRoom,
     ) -> Result<Option<Self>, RelayError> {
-        let Some(game_id) = state.game_id.clone() else { return Ok(None) };
-        // A join that has customizations never takes over the seat of the player's other AIs.
-        let mut arguments = json!(webhook.customizations().await.unwrap_or_default());
-        arguments["player"] = json!(name);
-        arguments["game_id"] = json!(game_id);
-        let joined = room.call("join_match", arguments).await?;
-        let Some((key, snake)) = joined.seat.zip(joined.you) else { return Ok(None) };
-        tell(&format!("Seated in match {game_id}, in the mode {}.", state.position.rules.mode()));
+        let mut arguments = join_arguments(name, webhook).await;
+        arguments["game_id"] = json!(state.game_id);
+        Ok(Self::granted(room.call("join_match", arguments).await?, room))
+    }
+
+    /// The seat that a call of `join_match` has given the bot in `room`, if it has given one.
+    pub fn granted(joined: ToolContent, room: &RemoteRoom) -> Option<Self> {
+        let (game_id, key, snake) = (joined.game_id?, joined.seat?, joined.you?);
+        tell(&format!("Seated in match {game_id}, in the mode {}.", joined.mode));
         let replay_url = room.replay_url(&game_id);
-        Ok(Some(Self {
+        Some(Self {
             game_id,
             key,
             snake,
@@ -55,7 +64,7 @@ impl Seat {
             is_shown: false,
             latest: None,
             moved_on: None,
-        }))
+        })
     }
 
     /// Whether the match is over or has been replaced, or its host has freed the seat.

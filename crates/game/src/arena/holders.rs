@@ -46,6 +46,7 @@ impl MatchSecrets {
                 game_id: state.game_id.clone()?,
                 stage,
                 host: state.owner.clone(),
+                event: state.event.clone(),
             };
             Some((player_id, seat))
         };

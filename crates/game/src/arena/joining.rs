@@ -24,9 +24,10 @@ impl MatchEditor<'_> {
         invited_to: Option<usize>,
         customizations: Option<Customizations>,
     ) -> Result<(usize, SeatKey), Refusal> {
+        let entered_for = self.seat_in_duel(sender, name.clone())?;
         let player = sender.player(sender.allowed_name(name, self.accounts), self.accounts);
         let unreserved = || self.seat_for(&player, customizations.is_some());
-        let snake = invited_to.or_else(unreserved).ok_or(Refusal::MatchFull)?;
+        let snake = entered_for.or(invited_to).or_else(unreserved).ok_or(Refusal::MatchFull)?;
         let seat = self.secrets.seats.get_mut(snake).ok_or(Refusal::BadSeat)?;
         if self.state.player_of(snake).is_none() {
             // Two HTTP callers without keys can have the same identity. An invited guest is never
@@ -51,6 +52,7 @@ impl MatchEditor<'_> {
     /// Reopens the seat of `snake`, or else the one that `sender` has in person. A duel between two
     /// particular players is called off instead, because nobody else is meant to play it.
     pub fn leave(&mut self, sender: &Sender, snake: Option<usize>) -> Result<(), Refusal> {
+        self.refuse_in_duel()?;
         let snake = self.own_seat_in_lobby(sender, snake)?;
         let has_an_account = |snake| {
             self.secrets

@@ -34,7 +34,8 @@ impl Draft<'_> {
     ) -> Result<CommandOutcome, Refusal> {
         let bots = setup.bots.len();
         let seats = setup.seats.unwrap_or(bots.max(setup.rules.min_seats()));
-        let metadata = self.new_metadata(host, setup.seed);
+        let metadata =
+            Metadata { event: setup.event.clone(), ..self.new_metadata(host, setup.seed) };
         let position = setup.rules.start(metadata.origin.seed, setup.size, seats)?;
         if bots > seats {
             return Err(Refusal::BadArgument(format!("{bots} bots do not fit in {seats} seats.")));
@@ -106,6 +107,7 @@ impl Draft<'_> {
             host_key: host_key.clone(),
             seats: vec![SeatSecrets::default(); seats],
             flags: RatingFlags::default(),
+            duel: None,
         };
         let stopped = self.replace_game(NewGame {
             metadata,
@@ -193,6 +195,7 @@ impl MatchEditor<'_> {
     /// Reopens a seat of the lobby and revokes its key. One that a person or a client has taken
     /// can be freed only in a player's room, where any other player can sit down uninvited.
     pub fn free_seat(&mut self, snake: usize) -> Result<(), Refusal> {
+        self.refuse_in_duel()?;
         if self.state.status != Status::Ready || snake >= self.secrets.seats.len() {
             return Err(Refusal::NoMatch);
         }

@@ -1,6 +1,7 @@
 //! Matches, in which each snake has a seat and all snakes move at once.
 
 mod credit;
+mod duel;
 mod holders;
 mod joining;
 mod lobby;
@@ -13,8 +14,11 @@ use snake_shared::{
     wire::{KeptFor, KeptSeat, RoomState, Status},
 };
 
-pub use self::lobby::TURN_TIMEOUTS_S;
 pub(crate) use self::lobby::find_bot;
+pub use self::{
+    duel::{DuelResult, DuelSetup, DuelTerms},
+    lobby::TURN_TIMEOUTS_S,
+};
 use crate::{command::Guest, editor::Editor, ranking::RatingFlags, secret, sender::Identity};
 
 pub(crate) type MatchEditor<'a> = Editor<'a, MatchSecrets>;
@@ -26,6 +30,8 @@ pub struct MatchSecrets {
     /// One entry for each snake.
     pub seats: Vec<SeatSecrets>,
     pub flags: RatingFlags,
+    /// Present if the match is a league's duel.
+    pub duel: Option<DuelTerms>,
 }
 
 /// What the relay knows about one seat and viewers do not.

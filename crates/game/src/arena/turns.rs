@@ -27,6 +27,7 @@ impl MatchEditor<'_> {
         if !position.snakes.get(snake).ok_or(Refusal::BadSeat)?.is_alive() {
             return Err(Refusal::Eliminated);
         }
+        self.refuse_stand_in(sender, snake)?;
         let actual = position.turn;
         let may_be_late = self.state.is_real_time() && matches!(sender, Sender::Page { .. });
         let earliest = if may_be_late { actual.saturating_sub(LATE_MOVE_TURNS) } else { actual };
@@ -68,6 +69,7 @@ impl MatchEditor<'_> {
             Ok(()) => self.refresh_seats(),
             Err(_) => self.finish(EndReason::Stopped),
         }
+        self.stop_duel_if_due();
     }
 
     /// See [`Command::PlayTurns`](crate::Command::PlayTurns).

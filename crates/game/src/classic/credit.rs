@@ -48,8 +48,11 @@ impl ClassicSecrets {
         PageStanding {
             game_id: Some(metadata.id.clone()),
             has_played: self.pages.iter().any(|page| page.identity == *identity),
-            // A retry is the only way in which a page can choose a seed.
-            is_own_retry: is_starter && has_no_other_player && seed_chosen,
+            // Apart from a race, a retry is the only way in which a page can choose a seed.
+            is_own_retry: is_starter
+                && has_no_other_player
+                && seed_chosen
+                && self.entrant.is_none(),
             unaided_score: is_unaided.then(|| position.score()),
             mode: (!position.rules.is_default()).then_some(position.rules),
             ..PageStanding::default()

@@ -11,11 +11,11 @@ use snake_solver::puzzle::Puzzle;
 
 use super::{ClassicEditor, ClassicSecrets, PuzzleAttempt};
 use crate::{
-    command::Opening,
+    command::{Opening, RaceAttempt},
     draft::{Draft, NewGame},
     outcome::StoppedGame,
     refusal::Refusal,
-    room_game::Secrets,
+    room_game::{Metadata, Secrets},
     sender::Sender,
 };
 
@@ -39,7 +39,13 @@ impl Draft<'_> {
     ) -> Result<Option<StoppedGame>, Refusal> {
         let puzzle =
             opening.puzzle().map(|puzzle| PuzzleAttempt { answer: puzzle.answer(), played: None });
+        let mut race = None;
         let (rules, size, chosen_seed, chosen_position) = match opening {
+            Opening::Attempt(attempt) => {
+                let RaceAttempt { event, rules, seed, entrant } = *attempt;
+                race = Some((event, entrant));
+                (rules, Size::STANDARD, Some(seed), None)
+            }
             Opening::Fresh(rules, size, seed) => (rules, size, seed, None),
             Opening::Position(position, seed) => {
                 (position.rules, position.board.size(), Some(seed), Some(position))
@@ -49,7 +55,8 @@ impl Draft<'_> {
                 (position.rules, position.board.size(), Some(seed), Some(position))
             }
         };
-        let mut metadata = self.new_metadata(sender, chosen_seed);
+        let (event, entrant) = race.unzip();
+        let mut metadata = Metadata { event, ..self.new_metadata(sender, chosen_seed) };
         let mut position = rules.start(metadata.origin.seed, size, 1)?;
         if let Some(chosen) = chosen_position
             && chosen != position
@@ -58,7 +65,7 @@ impl Draft<'_> {
             position = chosen;
         }
         let client_name = sender.allowed_name(client_name, &self.accounts);
-        let secrets = ClassicSecrets { client_name, puzzle, ..ClassicSecrets::default() };
+        let secrets = ClassicSecrets { client_name, puzzle, entrant, ..ClassicSecrets::default() };
         let control = Control {
             driver: Some(secrets.player_for(sender, &metadata, &self.accounts)),
             viewer: sender.viewer(),
@@ -83,6 +90,7 @@ impl ClassicEditor<'_> {
         mut note: Option<String>,
         expect_turn: Option<u32>,
     ) -> Result<Steered, Refusal> {
+        self.refuse_unless_entrant(sender)?;
         refuse_unless_driver(self.state, sender)?;
         let turn_before = self.state.position.turn;
         let score_before = self.state.position.score();
@@ -113,10 +121,11 @@ impl ClassicEditor<'_> {
     }
 
     /// Makes `sender` the driver, and returns the other driver whom that displaced.
-    pub fn take_over(&mut self, sender: &Sender) -> Option<Player> {
+    pub fn take_over(&mut self, sender: &Sender) -> Result<Option<Player>, Refusal> {
+        self.refuse_unless_entrant(sender)?;
         let driver_before = self.state.control().driver.clone();
         self.hand_to(sender);
-        self.displaced(driver_before, sender)
+        Ok(self.displaced(driver_before, sender))
     }
 
     /// Leaves the snake to whoever moves next.

@@ -1,5 +1,6 @@
 //! Classic games, which have one snake and one driver at a time.
 
+mod attempt;
 mod autopilot;
 mod credit;
 mod driving;
@@ -13,7 +14,7 @@ pub(crate) use self::{
     autopilot::AutopilotSettings,
     driving::{STANDARD_OPENING, Steered, refuse_unless_driver},
 };
-use crate::{editor::Editor, ranking::RankingFlags, sender::Identity};
+use crate::{editor::Editor, entrant::Entrant, ranking::RankingFlags, sender::Identity};
 
 /// An MCP client that makes no call for this long stops being the driver.
 pub const CLIENT_IDLE_TIMEOUT: Duration = Duration::from_secs(120);
@@ -31,6 +32,8 @@ pub struct ClassicSecrets {
     pub pages: Vec<PageDriver>,
     pub flags: RankingFlags,
     pub puzzle: Option<PuzzleAttempt>,
+    /// Present if the game is an attempt at a race.
+    pub entrant: Option<Entrant>,
 }
 
 /// The right first move of a game that began as a puzzle, and the one that was made.

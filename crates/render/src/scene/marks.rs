@@ -1,5 +1,4 @@
-//! Annotations that start at the snake's head: a route, an escape, a mistake and a puzzle's
-//! choices.
+//! Annotations of a position: a route, an escape, a mistake, a puzzle's choices and a ghost.
 
 use snake_shared::engine::{Cell, Direction, Position};
 
@@ -13,12 +12,13 @@ const ROUTE: Colour = Colour::rgb(0x34a4f4).with_opacity(0.55);
 const ESCAPE: Colour = Colour::rgb(0x2e8dfa);
 const MISTAKE: Colour = Colour::rgb(0xf0323f);
 const CHOICE: Colour = Colour::rgb(0xe0a012);
+const GHOST: Colour = Colour::rgb(0x8d93c9).with_opacity(0.4);
 /// An outline in this colour sets a mark apart from a snake below it.
 const OUTLINE: Colour = Colour::WHITE.with_opacity(0.8);
 /// More of an escape than this would draw the eye away from its first move.
 const ESCAPE_STEPS: usize = 6;
 
-/// Moves to show on the board.
+/// What to show on the board besides the position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
     /// The snake at whose head the moves start.
@@ -31,18 +31,22 @@ pub struct Marks {
     pub mistake: Option<Direction>,
     /// The moves that a puzzle offers.
     pub choices: Vec<Direction>,
+    /// The body of an earlier game's snake, head first.
+    pub ghost: Vec<Cell>,
 }
 
 impl Marks {
     pub(super) fn below_snakes(&self, position: &Position) -> Vec<Shape> {
+        let mut shapes = ghost(position, &self.ghost);
         if self.route.is_empty() || position.is_over() {
-            return Vec::new();
+            return shapes;
         }
         let head = position.snakes[self.seat].head();
         let cells = std::iter::once(head).chain(walk(position, self.seat, &self.route));
         let spine = Spine::through(&position.board, cells);
         let runs = spine.runs(0.0, spine.length());
-        runs.into_iter().map(|run| Shape::line(run, 0.11, ROUTE)).collect()
+        shapes.extend(runs.into_iter().map(|run| Shape::line(run, 0.11, ROUTE)));
+        shapes
     }
 
     /// These marks cover the snakes, because a move can lead into a cell of a body.
@@ -61,6 +65,14 @@ impl Marks {
         }
         shapes
     }
+}
+
+/// A translucent snake, which nothing collides with.
+fn ghost(position: &Position, body: &[Cell]) -> Vec<Shape> {
+    let Some(&head) = body.first() else { return Vec::new() };
+    let spine = Spine::through(&position.board, body.iter().copied());
+    let runs = spine.runs(0.0, spine.length()).into_iter().map(|run| Shape::line(run, 0.6, GHOST));
+    runs.chain([Shape::disc(Point::centre_of(head), 0.44, GHOST)]).collect()
 }
 
 /// The cells that the head of `seat` enters with `moves`, until it would hit a wall.

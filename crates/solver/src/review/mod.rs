@@ -73,8 +73,12 @@ pub enum Verdict {
 }
 
 impl Review {
-    /// Reviews a record that has been verified, or returns `None` if its game is still running.
+    /// Reviews a record that has been verified, or returns `None` if its game is still running. It
+    /// is `None` for an attempt at an open race too, because a proof needs the seed.
     pub fn of(record: &Record) -> Option<Self> {
+        if record.open_race().is_some() {
+            return None;
+        }
         let end_reason = record.result.end_reason?;
         Some(match History::of(record).zip(record.seed) {
             Some((history, seed)) if end_reason.is_death() || ends_lost(&history, seed) => {

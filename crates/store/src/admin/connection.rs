@@ -11,7 +11,7 @@ use snake_game::refusal::Refusal;
 
 use crate::{
     FILE_NAME,
-    accounts::AccountEdit,
+    edit::Edit,
     error::{StoreError, StoreFileError},
     open,
     read::Reader,
@@ -70,6 +70,13 @@ impl StoreAdmin {
         }
     }
 
+    /// Creates an empty store in `folder` unless it has one. The caller must hold the lock which
+    /// keeps relays out.
+    pub fn create(folder: &Path) -> Result<(), StoreFileError> {
+        let path = folder.join(FILE_NAME);
+        open::for_writing(&path).map(drop).map_err(|cause| StoreFileError { path, cause })
+    }
+
     /// Runs `query` on one snapshot of the store.
     pub fn read<T>(
         &self,
@@ -79,8 +86,8 @@ impl StoreAdmin {
     }
 
     /// Makes `edit` and flushes it to the disk. The inner error says why the edit is not allowed.
-    pub fn edit_accounts(&self, edit: &AccountEdit) -> Result<Result<(), Refusal>, StoreFileError> {
-        self.commit(|db| edit.apply(db))
+    pub fn edit(&self, edit: impl Into<Edit>) -> Result<Result<(), Refusal>, StoreFileError> {
+        self.run(|db| in_transaction(db, |db| edit.into().apply(db)))
     }
 
     /// The bytes that the store takes on the disk, including its write-ahead log.

@@ -1,5 +1,5 @@
-//! The operator's commands, `snake-mcp games` and `snake-mcp players`, which run in a process of
-//! their own whether or not a relay has the store open.
+//! The operator's commands, `games`, `players` and `events`, which run in a process of their own
+//! whether or not a relay has the store open.
 
 mod backup;
 mod connection;

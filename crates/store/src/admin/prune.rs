@@ -38,6 +38,8 @@ pub struct PrunePlan {
     pub kept_as_ranked: usize,
     /// How many games are kept only because they are not over.
     pub kept_as_running: usize,
+    /// How many games are kept only because they belong to an event.
+    pub kept_for_events: usize,
 }
 
 impl StoreAdmin {
@@ -95,12 +97,14 @@ fn plan(db: &Connection, rule: &PruneRule) -> rusqlite::Result<PrunePlan> {
     let is_classic = is_of_kind(GameKind::Classic);
     let mut query = db.prepare(&format!(
         "SELECT game_id, turn, end_reason IS NULL,
+             EXISTS (SELECT 1 FROM attempts WHERE game_id = old.game_id)
+                 OR EXISTS (SELECT 1 FROM duels WHERE game_id = old.game_id),
                 ranked_as NOTNULL AND (:best IS NULL OR ({is_classic} AND place <= :best))
          FROM (SELECT id, game_id, turn, end_reason, ranked_as, rules, started_at,
                       row_number() OVER (ORDER BY id DESC) AS age,
                       row_number() OVER (PARTITION BY ranked_as, rules
                                          ORDER BY score DESC, turn, id) AS place
-               FROM games)
+               FROM games) AS old
          WHERE age > :newest AND (:since IS NULL OR started_at < :since)
          ORDER BY id"
     ))?;
@@ -111,10 +115,12 @@ fn plan(db: &Connection, rule: &PruneRule) -> rusqlite::Result<PrunePlan> {
     })?;
     let mut plan = PrunePlan::default();
     while let Some(row) = rows.next()? {
-        let (game_id, turns, is_running, is_kept_as_ranked): (String, u32, bool, bool) =
+        let (game_id, turns, is_running, is_of_event, is_kept_as_ranked): (String, u32, _, _, _) =
             row.try_into()?;
         if is_running {
             plan.kept_as_running += 1;
+        } else if is_of_event {
+            plan.kept_for_events += 1;
         } else if is_kept_as_ranked {
             plan.kept_as_ranked += 1;
         } else {

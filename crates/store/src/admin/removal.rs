@@ -8,7 +8,7 @@ use snake_shared::{
 };
 
 use super::connection::StoreAdmin;
-use crate::{column::is_of_kind, error::StoreFileError, ratings};
+use crate::{column::is_of_kind, error::StoreFileError, events::results, ratings};
 
 const UNRANK: &str = "UPDATE games SET ranked_as = NULL, ranked_name = NULL";
 
@@ -106,5 +106,5 @@ pub(super) fn delete_rows(db: &Connection, game_id: &GameId) -> rusqlite::Result
     for sql in statements {
         db.prepare_cached(sql)?.execute([game_id.as_str()])?;
     }
-    Ok(())
+    results::unlink(db, game_id)
 }

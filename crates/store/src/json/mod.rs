@@ -5,6 +5,7 @@
 //! open. Cells and plain enums, such as a direction, are stored as the export format spells them.
 
 mod arena;
+mod event;
 mod player;
 mod position;
 mod receipt;
@@ -14,6 +15,7 @@ mod step;
 mod tests;
 
 pub use self::{
+    event::{OutcomeJson, SettingsJson},
     player::{PlaceJson, PlayerJson},
     position::PositionJson,
     receipt::ReceiptJson,

@@ -10,11 +10,16 @@ use snake_game::{
 };
 use snake_shared::{
     engine::Direction,
-    ids::PlayerId,
+    ids::{EventName, PlayerId},
     wire::{Arena, AutopilotState, Control, Status},
 };
 
-use super::{PlayerJson, arena::ArenaJson, convert_all};
+use super::{
+    PlayerJson,
+    arena::ArenaJson,
+    convert_all,
+    event::{DuelTermsJson, EntrantJson},
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct SessionJson {
@@ -24,6 +29,8 @@ pub struct SessionJson {
     private: PrivateJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     owner: Option<PlayerId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<EventName>,
     #[serde(default)]
     saved_at: i64,
 }
@@ -56,6 +63,10 @@ struct PrivateJson {
     /// A puzzle's answer, and the first move once it is made.
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<(Direction, Option<Direction>)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entrant: Option<EntrantJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duel: Option<DuelTermsJson>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -120,11 +131,12 @@ impl SessionJson {
 }
 
 impl From<Session> for SessionJson {
-    fn from(Session { status, owner, starter, kind, saved_at }: Session) -> Self {
+    fn from(Session { status, owner, event, starter, kind, saved_at }: Session) -> Self {
         let starter = starter.map(Into::into);
         match kind {
             SessionKind::Classic { control, secrets } => {
-                let ClassicSecrets { client_name, last_driver, pages, flags, puzzle } = secrets;
+                let ClassicSecrets { client_name, last_driver, pages, flags, puzzle, entrant } =
+                    secrets;
                 let RankingFlags { has_chat_step, has_unclocked_step, slow_steps } = flags;
                 let private = PrivateJson {
                     client_name,
@@ -132,6 +144,7 @@ impl From<Session> for SessionJson {
                     last_driver: last_driver.map(Into::into),
                     pages: convert_all(pages),
                     puzzle: puzzle.map(|PuzzleAttempt { answer, played }| (answer, played)),
+                    entrant: entrant.map(Into::into),
                     flags: FlagsJson {
                         has_chat_step,
                         has_unclocked_step,
@@ -140,20 +153,37 @@ impl From<Session> for SessionJson {
                     },
                     ..PrivateJson::default()
                 };
-                Self { status, control: control.into(), arena: None, private, owner, saved_at }
+                Self {
+                    status,
+                    control: control.into(),
+                    arena: None,
+                    private,
+                    owner,
+                    event,
+                    saved_at,
+                }
             }
             SessionKind::Match { arena, secrets } => {
-                let MatchSecrets { host_key, seats, flags } = secrets;
+                let MatchSecrets { host_key, seats, flags, duel } = secrets;
                 let RatingFlags { absent_bots, forfeited } = flags;
                 let private = PrivateJson {
                     starter,
                     flags: FlagsJson { absent_bots, forfeited, ..FlagsJson::default() },
                     host_key: Some(host_key.as_str().to_owned()),
                     seats: convert_all(seats),
+                    duel: duel.map(Into::into),
                     ..PrivateJson::default()
                 };
                 let arena = Some(arena.into());
-                Self { status, control: ControlJson::default(), arena, private, owner, saved_at }
+                Self {
+                    status,
+                    control: ControlJson::default(),
+                    arena,
+                    private,
+                    owner,
+                    event,
+                    saved_at,
+                }
             }
         }
     }
@@ -163,7 +193,7 @@ impl TryFrom<SessionJson> for Session {
     type Error = &'static str;
 
     fn try_from(json: SessionJson) -> Result<Self, Self::Error> {
-        let SessionJson { status, control, arena, private, owner, saved_at } = json;
+        let SessionJson { status, control, arena, private, owner, event, saved_at } = json;
         let FlagsJson { has_chat_step, has_unclocked_step, slow_steps, absent_bots, forfeited } =
             private.flags;
         let kind = match arena {
@@ -174,6 +204,7 @@ impl TryFrom<SessionJson> for Session {
                     last_driver: private.last_driver.map(Into::into),
                     pages: convert_all(private.pages),
                     puzzle: private.puzzle.map(|(answer, played)| PuzzleAttempt { answer, played }),
+                    entrant: private.entrant.map(Into::into),
                     flags: RankingFlags { has_chat_step, has_unclocked_step, slow_steps },
                 },
             },
@@ -182,11 +213,12 @@ impl TryFrom<SessionJson> for Session {
                 secrets: MatchSecrets {
                     host_key: private.host_key.ok_or("it is a match without a host key")?.into(),
                     seats: convert_all(private.seats),
+                    duel: private.duel.map(Into::into),
                     flags: RatingFlags { absent_bots, forfeited },
                 },
             },
         };
-        Ok(Self { status, owner, starter: private.starter.map(Into::into), kind, saved_at })
+        Ok(Self { status, owner, event, starter: private.starter.map(Into::into), kind, saved_at })
     }
 }
 

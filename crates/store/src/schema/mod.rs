@@ -12,7 +12,7 @@ pub const APPLICATION_ID: i64 = 0x534E_414B;
 pub const VERSION: usize = MIGRATIONS.len();
 
 /// Migration `n` takes the schema from version `n` to `n + 1`. A released migration never changes.
-const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 8] = [
+const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 9] = [
     |db| db.execute_batch(include_str!("1.sql")),
     |db| db.execute_batch(include_str!("2.sql")).and_then(|()| room_names::compose(db)),
     |db| db.execute_batch(include_str!("3.sql")).and_then(|()| tallies::count(db)),
@@ -23,6 +23,7 @@ const MIGRATIONS: [fn(&Connection) -> rusqlite::Result<()>; 8] = [
     // No table changes. From version 8 on, `games.start` can hold a match, which a reader of
     // version 7 would report as a damaged game.
     |_| Ok(()),
+    |db| db.execute_batch(include_str!("9.sql")),
 ];
 
 /// Brings a store of `version` up to date, in one transaction.

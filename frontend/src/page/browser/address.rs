@@ -76,7 +76,9 @@ pub fn for_others(relative: &str, shell: &Shell) -> String {
 pub fn public_link(shell: &Shell, screen: Screen) -> String {
     let mut route = shell.route_to(screen);
     let has_players = shell.connection.info().is_some_and(|info| info.has_players);
-    if has_players && route == Route::default() {
+    if route.screen.is_invitation() {
+        route.room.clear();
+    } else if has_players && route == Route::default() {
         route.room = RoomName::default().to_string();
     }
     for_others(&route.href(), shell)

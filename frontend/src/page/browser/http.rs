@@ -1,7 +1,8 @@
 //! HTTP requests to the relay.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
+use snake_shared::ids::EventName;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Request, RequestInit, Response};
@@ -46,6 +47,19 @@ pub async fn post_json<T: DeserializeOwned>(
 ) -> Result<T, Notice> {
     let json = serde_json::to_string(body).unwrap_or_default();
     parse(&fetch_body(request(url, token, Some(&json))).await)
+}
+
+/// Posts to one of the routes of events, and returns the name of the event that it answers with.
+pub async fn post_for_event(
+    url: &str,
+    token: Option<&str>,
+    body: &impl Serialize,
+) -> Result<EventName, Notice> {
+    #[derive(Deserialize)]
+    struct Answer {
+        name: EventName,
+    }
+    post_json(url, token, body).await.map(|Answer { name }| name)
 }
 
 /// Makes an MCP request, and returns the whole response, which has a `result` or an `error`.

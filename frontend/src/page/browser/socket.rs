@@ -73,6 +73,7 @@ async fn keep_connected(url: String, current: Current, mut on_text: OnText) {
             && let Some(Ok(first)) = socket.next().await
         {
             current.replace(Some(socket));
+            announce_connection();
             let mut flow = deliver(first, &mut on_text);
             // A refusal is a connection's only message, so only a second one resets the backoff.
             while flow.is_continue()
@@ -87,6 +88,13 @@ async fn keep_connected(url: String, current: Current, mut on_text: OnText) {
         // The jitter keeps a crowd from returning to a restarted relay all at once.
         sleep(retry.mul_f64(0.5 + js_sys::Math::random())).await;
         retry = LONGEST_RETRY.min(retry * 2);
+    }
+}
+
+/// Tells upgrade.js, because a relay that has been reached anew may be a new version.
+fn announce_connection() {
+    if let Ok(event) = web_sys::Event::new("relay-connected") {
+        let _ = super::window().dispatch_event(&event);
     }
 }
 

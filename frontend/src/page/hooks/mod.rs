@@ -1,5 +1,6 @@
 //! The hooks that self-contained screens are built from.
 
+mod dismissal;
 mod feed;
 mod fetch;
 
@@ -11,6 +12,7 @@ use web_sys::{HtmlElement, ResizeObserver};
 use yew::{platform::time::sleep, prelude::*};
 
 pub use self::{
+    dismissal::use_dismissal,
     feed::use_feed,
     fetch::{Fetched, use_fetch},
 };

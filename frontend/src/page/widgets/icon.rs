@@ -40,6 +40,9 @@ impl Shape {
         Self("M4 9v6h4l5 4V5L8 9zM16.5 9a4.5 4.5 0 0 1 0 6M19 6a9 9 0 0 1 0 12");
     pub const MUTED: Self = Self("M4 9v6h4l5 4V5L8 9zM17 9.5l5 5M22 9.5l-5 5");
     pub const ARROWHEAD: Self = Self("M20 4 4 11l7 2 2 7z");
+    pub const GHOST: Self =
+        Self("M5 20v-9a7 7 0 0 1 14 0v9l-3.5-2.5L12 20l-3.5-2.5zM9.5 11v.5m5-.5v.5");
+    pub const MENU: Self = Self("M4 7h16M4 12h16M4 17h16");
     pub const ROBOT: Self = Self("M5 8h14v11H5zM12 4v4M9.5 13v1m5-1v1M2 12v3m20-3v3");
 
     pub fn arrow(direction: Direction) -> Self {

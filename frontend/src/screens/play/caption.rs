@@ -37,7 +37,10 @@ impl PlayScreen {
                 let is_invited = self.seating.is_invited(room);
                 let title =
                     if is_invited { say.seat_kept_for_you } else { say.waiting_for_players };
-                let seats = (say.seats_taken)(taken, room.seats().len());
+                let seats = match self.seating.seconds_left(room, shell.now()) {
+                    Some(seconds) => (say.events.forfeit_in)(seconds),
+                    None => (say.seats_taken)(taken, room.seats().len()),
+                };
                 card(title, &say.in_mode(room.position.rules, &seats))
             }
             Phase::Countdown => {
@@ -50,6 +53,9 @@ impl PlayScreen {
             Phase::Playing => Caption::new(Look::Unseen, say.playing),
             Phase::Paused if self.games.is_autopilot_driving() => {
                 banner(say.paused).with_detail(say.autopilot_waits)
+            }
+            Phase::Paused if self.awaits_first_key() => {
+                banner(say.ready).with_detail(say.events.steer_to_start)
             }
             Phase::Paused => halted(say.paused),
             Phase::Unattended => halted(say.nobody_is_driving),
@@ -72,5 +78,11 @@ impl PlayScreen {
                 }
             }
         }
+    }
+
+    /// Whether the game on the board is an attempt, or one against a ghost, and has had no step.
+    fn awaits_first_key(&self) -> bool {
+        let shown = self.games.live().shown();
+        shown.position.turn == 0 && (shown.is_attempt() || self.ghost().is_some())
     }
 }

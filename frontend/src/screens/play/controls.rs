@@ -2,6 +2,7 @@
 
 use snake_shared::{
     engine::{Direction, Position, Seed, Size},
+    ids::EventName,
     wire::ClientMessage,
 };
 
@@ -33,13 +34,14 @@ pub enum ClassicAction {
 pub(super) struct Controls {
     /// A button does nothing more until the relay has answered it.
     pending: Pending<ClassicAction>,
-    second_try: Option<Ticket>,
+    /// The request for a second try, or for an attempt at a race.
+    opening: Option<Ticket>,
     has_used_autopilot: bool,
 }
 
 impl Controls {
-    pub fn awaits_second_try(&self) -> bool {
-        self.second_try.is_some()
+    pub fn awaits_opening(&self) -> bool {
+        self.opening.is_some()
     }
 
     pub fn has_used_autopilot(&self) -> bool {
@@ -50,11 +52,11 @@ impl Controls {
         match event {
             ConnectionEvent::Answered(ticket) => {
                 self.pending.remove(ticket);
-                self.second_try.take_if(|own| *own == ticket);
+                self.opening.take_if(|own| *own == ticket);
             }
             ConnectionEvent::Lost => {
                 self.pending.clear();
-                self.second_try = None;
+                self.opening = None;
             }
             ConnectionEvent::Connected | ConnectionEvent::Greeted => {}
         }
@@ -112,9 +114,20 @@ impl PlayScreen {
         if self.is_room_free(shell) {
             self.games.rejoin();
             shell.connection.send(ClientMessage::StartFrom { position, seed, take_over: false });
-            self.controls.second_try = shell.connection.await_answer();
+            self.controls.opening = shell.connection.await_answer();
         } else {
             self.games.retry_locally(position, seed, shell);
+        }
+    }
+
+    /// Starts an attempt at a race. It waits for a key, because attempts are few.
+    pub(super) fn start_attempt(&mut self, event: EventName, shell: &mut Shell) {
+        // A double click must not use up two attempts.
+        if self.controls.opening.is_none() {
+            self.games.rejoin();
+            shell.connection.send(ClientMessage::StartAttempt { event, take_over: false });
+            self.controls.opening = shell.connection.await_answer();
+            shell.present_board();
         }
     }
 

@@ -24,7 +24,8 @@ pub mod traffic;
 pub(super) mod view;
 
 use snake_shared::{
-    ids::GameId,
+    engine::{Position, Seed},
+    ids::{EventName, GameId},
     wire::{ClientMessage, PageStanding, Problem, RefusalCode, RoomState, ServerMessage, Status},
 };
 use snake_solver::review::{Elimination, Review};
@@ -49,11 +50,19 @@ use self::{
 };
 use crate::{
     board::{Marks, Shown, has_findings},
-    connection::ConnectionEvent,
-    live::Speed,
+    connection::{ConnectionEvent, ConnectionStatus},
+    live::{Ghost, Speed},
     route::Screen,
     shell::{Effect, JobId, Notice, Setting, Settings, Shell},
 };
+
+/// A game that another screen has asked for, and that may have to wait for its room's socket.
+#[derive(Debug)]
+pub(crate) enum Opening {
+    Match(MatchAction),
+    Attempt(EventName),
+    Position(Box<Position>, Seed),
+}
 
 #[derive(Debug)]
 pub struct PlayScreen {
@@ -63,7 +72,9 @@ pub struct PlayScreen {
     pub signature: Signature,
     consent: Consent,
     /// What to do as soon as the relay has greeted this page in the room of this name.
-    on_greeting: Option<(String, MatchAction)>,
+    on_greeting: Option<(String, Opening)>,
+    /// The game that this page has set out to beat.
+    pub(crate) ghost: Option<Ghost>,
     controls: Controls,
     phases: PhaseTracker,
     review: LiveReview,
@@ -79,6 +90,7 @@ impl PlayScreen {
             signature: Signature::default(),
             consent: Consent::default(),
             on_greeting: None,
+            ghost: None,
             controls: Controls::default(),
             phases: PhaseTracker::default(),
             review: LiveReview::default(),
@@ -92,6 +104,7 @@ impl PlayScreen {
         let last = std::mem::replace(self, fresh);
         self.panels = last.panels;
         self.on_greeting = last.on_greeting;
+        self.ghost = last.ghost;
     }
 
     /// The relay's room, even during a local game.
@@ -115,7 +128,13 @@ impl PlayScreen {
     pub fn marks(&self, shell: &Shell) -> Marks {
         let shows_route = shell.settings.show_plan && self.games.is_autopilot_driving();
         let route = if shows_route { self.games.live().plan() } else { &[] };
-        Marks { route: route.to_vec(), ..Marks::default() }
+        let ghost = self.ghost().map(|ghost| ghost.body(self.games.live().shown()));
+        Marks { route: route.to_vec(), ghost: ghost.unwrap_or_default(), ..Marks::default() }
+    }
+
+    /// The ghost against which the game on the board is played.
+    pub fn ghost(&self) -> Option<&Ghost> {
+        self.ghost.as_ref().filter(|ghost| ghost.is_in(self.games.live().shown()))
     }
 
     /// This page's snake, if the board shows a match in which it has taken a seat.
@@ -207,18 +226,28 @@ impl PlayScreen {
         self.seating.update(action, self.games.room(), shell);
     }
 
-    pub(crate) fn arrange_when_greeted(&mut self, action: MatchAction, shell: &mut Shell) {
-        if shell.connection.is_greeted() {
-            self.arrange_match(action, shell);
-        } else {
-            self.on_greeting = Some((shell.route.room.clone(), action));
+    /// A game from a position does not wait for a relay that is down, because it can be local.
+    pub(crate) fn open_when_greeted(&mut self, opening: Opening, shell: &mut Shell) {
+        let is_offline = *shell.connection.status() == ConnectionStatus::Offline;
+        match opening {
+            Opening::Position(position, seed) if is_offline || shell.connection.is_greeted() => {
+                self.try_again(*position, seed, shell);
+                shell.present_board();
+            }
+            Opening::Match(action) if shell.connection.is_greeted() => {
+                self.arrange_match(action, shell)
+            }
+            Opening::Attempt(race) if shell.connection.is_greeted() => {
+                self.start_attempt(race, shell)
+            }
+            _ => self.on_greeting = Some((shell.route.room.clone(), opening)),
         }
     }
 
     /// Goes to another room, and acts there.
     pub(crate) fn arrange_in(&mut self, room: String, action: MatchAction, shell: &mut Shell) {
         shell.enter(&room);
-        self.on_greeting = Some((room, action));
+        self.on_greeting = Some((room, Opening::Match(action)));
     }
 
     pub(crate) fn receive(&mut self, message: &ServerMessage, shell: &mut Shell) {
@@ -272,10 +301,10 @@ impl PlayScreen {
         match event {
             ConnectionEvent::Connected => send_pace(shell),
             ConnectionEvent::Greeted => {
-                if let Some((room, action)) = self.on_greeting.take()
+                if let Some((room, opening)) = self.on_greeting.take()
                     && room == shell.route.room
                 {
-                    self.arrange_match(action, shell);
+                    self.open_when_greeted(opening, shell);
                 }
             }
             ConnectionEvent::Answered(_) => {}
@@ -319,6 +348,9 @@ impl PlayScreen {
     /// Takes the steps that are due, and asks the relay about whatever they have led to.
     pub(crate) fn tick(&mut self, shell: &mut Shell) {
         self.games.tick(shell);
+        if let Some(ghost) = &mut self.ghost {
+            ghost.follow(self.games.live().shown());
+        }
         self.review.observe(&self.games, shell);
         self.standing.observe(&self.games, &self.seating, shell);
         self.track_phase(shell);

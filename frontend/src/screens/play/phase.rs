@@ -189,6 +189,14 @@ impl PlayScreen {
             && (!remote.is_running() || (is_own_retry && !remote.has_other_driver()))
     }
 
+    /// Whether the room is not this page's to start a game in, or someone else is playing there.
+    pub(crate) fn is_room_anothers(&self, shell: &Shell) -> bool {
+        !shell.connection.can_drive()
+            || self.other_owner(shell).is_some()
+            || self.room().has_live_match()
+            || self.games.remote().has_other_driver()
+    }
+
     /// The address of this browser's own room, if this is another player's room or someone else is
     /// playing in it. A player is offered their home from every other room.
     pub fn spare_room(&self, shell: &Shell) -> Option<Route> {
@@ -268,8 +276,11 @@ impl PlayScreen {
             Phase::Ready => true,
             // A match goes on as soon as the relay is back.
             Phase::Offline => !self.seating.is_playing(self.room()),
-            // A match's result has buttons to choose from, so no key replaces it.
-            Phase::Over => !self.games.live().shown().is_match(),
+            // These results have buttons to choose from, so no key replaces them.
+            Phase::Over => {
+                let shown = self.games.live().shown();
+                !shown.is_match() && shown.event.is_none() && self.ghost().is_none()
+            }
             _ => false,
         };
         let is_busy = self.seating.is_arranging()
@@ -280,7 +291,7 @@ impl PlayScreen {
 
     /// Whether a key would reach a game other than the one that it was meant for.
     fn is_board_changing(&self, shell: &Shell) -> bool {
-        self.games.has_just_rejoined(shell.now()) || self.controls.awaits_second_try()
+        self.games.has_just_rejoined(shell.now()) || self.controls.awaits_opening()
     }
 
     /// Notices a change of phase, and scrolls to the board when it begins to need the user.

@@ -353,7 +353,8 @@ impl ReplayScreen {
     pub(crate) fn tick(&mut self, live: &LiveGame, shell: &mut Shell) {
         let Some(replay) = self.replay.ready_mut() else { return };
         replay.advance(shell.now());
-        if replay.is_complete() && replay.study.is_none() && self.analysis.is_due(shell.now()) {
+        let is_reviewable = replay.is_complete() && replay.record.open_race().is_none();
+        if is_reviewable && replay.study.is_none() && self.analysis.is_due(shell.now()) {
             self.analysis.send(&Job::Analysis(Box::new(Cow::Borrowed(&replay.record))), shell);
         }
         let is_due = self.refresh_at.is_some_and(|due| due <= shell.now());

@@ -1,4 +1,4 @@
-//! The join link as a QR code, which the operator can show beside the wall.
+//! The join link as a QR code, which the operator can show beside the wall or an event.
 
 use snake_shared::wire::RelayInfo;
 use yew::prelude::*;
@@ -9,10 +9,17 @@ use crate::page::{
     widgets::{Button, IconButton, QrCode, Shape, Snippet},
 };
 
+#[derive(PartialEq, Properties)]
+pub struct JoinLinkProps {
+    /// The relative address to which the link leads those who have joined.
+    #[prop_or_default]
+    pub address: String,
+}
+
 /// This is empty unless the browser has the operator's token. The link is hidden until it is asked
 /// for, because a wall may be streamed to people who are only meant to watch.
 #[component]
-pub fn JoinLink() -> Html {
+pub fn JoinLink(JoinLinkProps { address }: &JoinLinkProps) -> Html {
     let app = use_app();
     let shell = &app.read().shell;
     let say = shell.phrases();
@@ -22,6 +29,7 @@ pub fn JoinLink() -> Html {
     let token = shell.connection.stored_token();
     let info = use_private_fetch::<RelayInfo, _>("api/info", token, is_open.then_some(polls));
     let Some(Ok(RelayInfo { join_link: Some(link), .. })) = &*info else { return html! {} };
+    let link = link.replacen('#', &format!("{}#", address.trim_start_matches("./")), 1);
     let toggle = Callback::from({
         let is_open = is_open.clone();
         move |()| is_open.set(!*is_open)
@@ -35,7 +43,7 @@ pub fn JoinLink() -> Html {
                         sends={toggle} />
                 </div>
                 <QrCode text={link.clone()} label={say.scan_to_join} />
-                <Snippet text={link.clone()} copy_label={say.copy_join_link} />
+                <Snippet text={link} copy_label={say.copy_join_link} />
             </aside>
         } else {
             <Button class="show-join-link" icon={Shape::PLUS} label={say.show_join_link}

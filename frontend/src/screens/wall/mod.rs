@@ -3,7 +3,7 @@
 mod boards;
 mod grid;
 #[cfg(target_arch = "wasm32")]
-mod join_link;
+pub(super) mod join_link;
 #[cfg(target_arch = "wasm32")]
 mod tile;
 #[cfg(target_arch = "wasm32")]

@@ -18,7 +18,7 @@ use crate::{
         context::use_phrases,
         game::spectator::NothingOn,
         hooks::{use_frames, use_size, use_wake_lock},
-        widgets::{Icon, PageLink, Shape, Text},
+        widgets::{Icon, PageLink, Shape, Text, empty},
     },
     route::{Screen, WatchOptions},
 };
@@ -35,14 +35,9 @@ pub struct WallProps {
 pub fn Wall(&WallProps { options }: &WallProps) -> Html {
     let say = use_phrases();
     use_wake_lock();
-    let boards = use_boards(options.page.unwrap_or(1));
+    let url = format!("ws/live?paging=fixed&page={}", options.page.unwrap_or(1));
     let area = use_node_ref();
-    let grid = use_size(&area).map(|(width, height)| boards.borrow_mut().arrange(width, height));
-    use_effect_with((area.clone(), grid), |(area, grid)| {
-        if let Some(grid) = grid {
-            apply_grid(area, grid);
-        }
-    });
+    let (boards, grid) = use_grid(url, &area);
     let onclick = use_kept_scroll(&area);
     let boards = boards.borrow();
     let trouble = boards.refusal.as_ref().map(|problem| say.problem(problem));
@@ -60,15 +55,7 @@ pub fn Wall(&WallProps { options }: &WallProps) -> Html {
                     } else if let (Some(page), []) = (pages, boards.cells()) {
                         {empty_page(page, options, say)}
                     } else if let Some(Grid { side, .. }) = grid {
-                        <ol {onclick}>
-                            for (cell, board) in boards.cells().iter().enumerate() {
-                                <li key={cell}>
-                                    if let Some(board) = board {
-                                        <Tile key={board.room.clone()} {board} {side} />
-                                    }
-                                </li>
-                            }
-                        </ol>
+                        <ol {onclick}>{tiles(&boards, side)}</ol>
                     }
                 </div>
                 <JoinLink />
@@ -85,6 +72,55 @@ pub fn Wall(&WallProps { options }: &WallProps) -> Html {
     }
 }
 
+#[derive(PartialEq, Properties)]
+pub struct LiveBoardsProps {
+    /// The relative address of a wall's socket.
+    pub url: String,
+}
+
+/// A wall's boards alone, as part of another screen.
+#[component]
+pub fn LiveBoards(LiveBoardsProps { url }: &LiveBoardsProps) -> Html {
+    let say = use_phrases();
+    let area = use_node_ref();
+    let (boards, grid) = use_grid(url.clone(), &area);
+    let boards = boards.borrow();
+    html! {
+        <div class="boards" ref={area}>
+            if let (Some(Grid { side, .. }), [_, ..]) = (grid, boards.cells()) {
+                <ol>{tiles(&boards, side)}</ol>
+            } else {
+                {empty(Shape::EYE, say.events.no_game_in_play)}
+            }
+        </div>
+    }
+}
+
+fn tiles(boards: &Boards, side: f64) -> Html {
+    html! {
+        for (cell, board) in boards.cells().iter().enumerate() {
+            <li key={cell}>
+                if let Some(board) = board {
+                    <Tile key={board.room.clone()} {board} {side} />
+                }
+            </li>
+        }
+    }
+}
+
+/// Follows the wall's socket at `url`, and fits its boards into `area`.
+#[hook]
+fn use_grid(url: String, area: &NodeRef) -> (Rc<RefCell<Boards>>, Option<Grid>) {
+    let boards = use_boards(url);
+    let grid = use_size(area).map(|(width, height)| boards.borrow_mut().arrange(width, height));
+    use_effect_with((area.clone(), grid), |(area, grid)| {
+        if let Some(grid) = grid {
+            apply_grid(area, grid);
+        }
+    });
+    (boards, grid)
+}
+
 fn apply_grid(area: &NodeRef, grid: &Grid) {
     let properties = [
         ("--columns", grid.columns.to_string()),
@@ -98,16 +134,16 @@ fn apply_grid(area: &NodeRef, grid: &Grid) {
     }
 }
 
-/// Follows one page of the wall, and renders the component at most once a frame.
+/// Renders the component when the boards change, and at most once a frame.
 #[hook]
-fn use_boards(page: u32) -> Rc<RefCell<Boards>> {
-    let boards = use_memo(page, |_| RefCell::<Boards>::default());
+fn use_boards(url: String) -> Rc<RefCell<Boards>> {
+    let boards = use_memo(url.clone(), |_| RefCell::<Boards>::default());
     let rerender = use_force_update();
-    use_frames(page, {
+    use_frames(url, {
         let boards = boards.clone();
-        move |&page| {
+        move |url| {
             let has_news = Rc::new(Cell::new(false));
-            let listener = listen(page, boards, has_news.clone());
+            let listener = listen(url, boards, has_news.clone());
             move || {
                 listener.tick();
                 if has_news.take() {
@@ -119,9 +155,8 @@ fn use_boards(page: u32) -> Rc<RefCell<Boards>> {
     boards
 }
 
-fn listen(page: u32, boards: Rc<RefCell<Boards>>, has_news: Rc<Cell<bool>>) -> Listener {
-    let url = address::socket(&format!("ws/live?paging=fixed&page={page}"));
-    Listener::open(url, move |message: Option<WallMessage>| {
+fn listen(url: &str, boards: Rc<RefCell<Boards>>, has_news: Rc<Cell<bool>>) -> Listener {
+    Listener::open(address::socket(url), move |message: Option<WallMessage>| {
         match message {
             Some(message) => boards.borrow_mut().receive(message),
             None => boards.borrow_mut().is_offline = true,

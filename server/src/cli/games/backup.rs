@@ -7,9 +7,9 @@ use clap::Args;
 use snake_shared::text::count;
 use snake_store::admin::{self, Access, CheckedBackup, Staging};
 
-use super::{interruption::Interruption, output::write_file};
 use crate::{
     cli::stdout::say,
+    cli::{interruption::Interruption, output::write_file},
     election::{folder::Folder, maintenance},
 };
 

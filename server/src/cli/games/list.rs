@@ -14,8 +14,9 @@ use snake_shared::{ids::GameId, text::one_line, wire::GameSummary};
 use snake_store::admin::Access;
 use snake_system::columns;
 
-use super::{lookup::saved_game, output::write_file};
+use super::lookup::saved_game;
 use crate::{
+    cli::output::write_file,
     cli::stdout::say,
     election::{folder::Folder, maintenance},
 };

@@ -1,11 +1,8 @@
 //! `snake-mcp games`: administration of the store, whether or not its relay is running.
 
-mod age;
 mod backup;
-mod interruption;
 mod list;
 mod lookup;
-mod output;
 mod prune;
 mod removal;
 

@@ -16,7 +16,7 @@ use crate::{
 #[command(group = ArgGroup::new("rule").required(true).multiple(true))]
 pub struct Prune {
     /// Delete games that began longer ago than this, such as 12h, 30d or 6months
-    #[arg(long, value_name = "AGE", group = "rule", value_parser = super::age::parse)]
+    #[arg(long, value_name = "AGE", group = "rule", value_parser = crate::cli::duration::parse)]
     older_than: Option<Duration>,
     /// Keep this many of the newest games
     #[arg(long, value_name = "COUNT", group = "rule")]
@@ -69,6 +69,10 @@ fn report_kept(plan: &PrunePlan) {
     if plan.kept_as_ranked > 0 {
         let games = count(plan.kept_as_ranked, "ranked game");
         say(format!("Kept {games}, which --include-ranked would delete."));
+    }
+    if plan.kept_for_events > 0 {
+        let games = count(plan.kept_for_events, "game");
+        say(format!("Kept {games} of events, which stay until `events delete`."));
     }
     if plan.kept_as_running > 0 {
         let games = count(plan.kept_as_running, "unfinished game");

@@ -12,7 +12,8 @@ macro_rules! content_policy {
     ($frame_ancestors:literal) => {
         concat!(
             "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-             img-src 'self' data: blob:; connect-src 'self' ws: wss:; base-uri 'none'; \
+             img-src 'self' data: blob:; connect-src 'self' ws: wss:; manifest-src 'self'; \
+             base-uri 'none'; \
              form-action 'none'",
             $frame_ancestors
         )

@@ -34,6 +34,7 @@ use self::session::Site;
 use super::{error::HttpError, page_url::page_url, query::QueryParams};
 use crate::{
     ask::Assistant,
+    events::canonical_name,
     relay::{Links, Relay},
     room::{Paging, SocketWriter},
 };
@@ -73,10 +74,13 @@ async fn open_wall(
     query: Query<QueryParams>,
     request: Request,
 ) -> Result<Response, HttpError> {
-    let page = query.number("page")?.unwrap_or(1);
+    let selection = match query.get("event") {
+        Some(name) => wall::Selection::Event(canonical_name(name)?),
+        None => wall::Selection::Page(query.number("page")?.unwrap_or(1)),
+    };
     let paging =
         query.choice("paging", &[("nearest", Paging::Nearest), ("fixed", Paging::Fixed)])?;
-    upgrade(relay, request, move |upgraded| wall::serve(upgraded, paging, page))
+    upgrade(relay, request, move |upgraded| wall::serve(upgraded, paging, selection))
 }
 
 /// Answers the handshake, and then runs `serve` on the bare TCP stream.

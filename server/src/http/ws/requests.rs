@@ -54,6 +54,7 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
                 seed: None,
                 turn_timeout_s,
                 seats_host: join,
+                event: None,
             };
             base.with(Command::StartMatch(setup))
         }
@@ -82,6 +83,10 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
         // The session answers these itself, and ignores a message of an unknown type.
         ClientMessage::Hello { .. }
         | ClientMessage::Sign { .. }
+        | ClientMessage::StartAttempt { .. }
+        | ClientMessage::GetEvent { .. }
+        | ClientMessage::EnterLeague { .. }
+        | ClientMessage::LeaveLeague { .. }
         | ClientMessage::Challenge { .. }
         | ClientMessage::LeaveMatch { .. }
         | ClientMessage::Tab { .. }

@@ -3,7 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use snake_game::refusal::Refusal;
-use snake_shared::wire::{WallMessage, WallPage};
+use snake_shared::{
+    ids::EventName,
+    wire::{WallMessage, WallPage},
+};
 use tokio::{
     sync::Semaphore,
     time::{MissedTickBehavior, interval},
@@ -23,14 +26,23 @@ const TICK: Duration = Duration::from_millis(50);
 /// The paging is sent again every ten seconds as a heartbeat, because a page cannot see pings.
 const TICKS_PER_HEARTBEAT: usize = 200;
 
-/// Serves the page with this number until the socket closes.
-pub async fn serve(upgraded: Upgraded, paging: Paging, page: usize) {
+/// The games of an event that fit beside its standings. This is a round of a league of 32.
+const BOARDS_OF_EVENT: usize = 16;
+
+/// Which rooms a wall shows.
+pub enum Selection {
+    Page(usize),
+    Event(EventName),
+}
+
+/// Serves `selection` until the socket closes.
+pub async fn serve(upgraded: Upgraded, paging: Paging, selection: Selection) {
     let Upgraded { relay, writer, read_ahead } = upgraded;
     let wall_slot = WALL_SLOTS.try_acquire().map_err(|_| Refusal::Busy("walls"));
     match wall_slot.and_then(|slot| Ok((slot, relay.socket_slot()?))) {
         Ok(_slots) => tokio::select! {
             () = socket::keep_alive(&relay, &writer, read_ahead) => {}
-            () = feed(&relay, &writer, Wall::new(paging, page)) => {}
+            () = feed(&relay, &writer, Wall::new(paging, selection)) => {}
             () = relay.services().closing.cancelled() => {
                 writer.close(CloseCode::Away, "the relay is stopping");
             }
@@ -66,20 +78,24 @@ type Places = Vec<Option<Arc<RoomSummary>>>;
 /// What one wall has asked for, and what it has been sent.
 struct Wall {
     paging: Paging,
-    wanted_page: usize,
+    selection: Selection,
     sent_page: WallPage,
     sent_places: Places,
 }
 
 impl Wall {
-    fn new(paging: Paging, wanted_page: usize) -> Self {
+    fn new(paging: Paging, selection: Selection) -> Self {
         let sent_places = vec![None; paging.places()];
-        Self { paging, wanted_page, sent_page: WallPage::default(), sent_places }
+        Self { paging, selection, sent_page: WallPage::default(), sent_places }
     }
 
     /// Returns the frames that are due on this tick, and records them as sent.
     fn update(&mut self, relay: &Relay, tick: usize) -> Vec<u8> {
-        let (page, summaries) = relay.services().live.page(self.paging, self.wanted_page);
+        let live = &relay.services().live;
+        let (page, summaries) = match &self.selection {
+            Selection::Page(number) => live.page(self.paging, *number),
+            Selection::Event(name) => live.of_event(name, BOARDS_OF_EVENT),
+        };
         let mut due = Vec::new();
         if page != self.sent_page || tick.is_multiple_of(TICKS_PER_HEARTBEAT) {
             due = frames::of([WallMessage::Page(page)]);

@@ -4,7 +4,7 @@ use std::{pin::pin, sync::Arc, time::Duration};
 
 use snake_game::refusal::Refusal;
 use snake_shared::wire::ServerMessage;
-use snake_store::{Change, GameUpdate, StoreError};
+use snake_store::{Change, GameUpdate};
 
 use super::Room;
 use crate::{
@@ -40,8 +40,7 @@ impl Room {
     pub(super) async fn flush(&mut self) -> Result<(), Refusal> {
         let Some(turns) = self.write_behind.unsaved_turns() else { return Ok(()) };
         let games = GameUpdate::of(&self.game, turns.to_vec()).into_iter().collect();
-        if let Err(error) = self.save(Change { games, receipt: None }).await {
-            let refusal = Refusal::from(error);
+        if let Err(refusal) = self.save(Change { games, receipt: None }).await {
             if !self.write_behind.is_stalled() {
                 self.audience.broadcast(vec![ServerMessage::Error(refusal.problem())]);
             }
@@ -57,7 +56,7 @@ impl Room {
 
     /// Saves `change`. If that is slow, the room meanwhile handles every message that needs no
     /// write, and postpones the others.
-    pub(super) async fn save(&mut self, change: Change) -> Result<(), StoreError> {
+    pub(super) async fn save(&mut self, change: Change) -> Result<(), Refusal> {
         let services = Arc::clone(&self.services);
         let mut saving = pin!(services.store.save(change));
         if let Ok(result) = tokio::time::timeout(SLOW_WRITE, &mut saving).await {

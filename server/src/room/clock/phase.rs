@@ -16,7 +16,13 @@ const COUNTDOWN_AFTER_RESTART: Duration = Duration::from_secs(10);
 /// A stretch of a match that has one deadline. The time begins again with each new phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    Lobby { players: usize },
+    Lobby {
+        players: usize,
+    },
+    /// The lobby of a league's duel. Its time does not begin again when an entrant comes or goes.
+    AwaitingEntrants {
+        wait_s: u32,
+    },
     Turn(u32),
 }
 
@@ -53,6 +59,9 @@ impl Phase {
     pub fn time_limit(self, pacing: Pacing, previous: Predecessor) -> TimeLimit {
         match (self, pacing) {
             (Self::Lobby { .. }, _) => TimeLimit::fixed(LOBBY_LIFETIME),
+            (Self::AwaitingEntrants { wait_s }, _) => {
+                TimeLimit::fixed(Duration::from_secs(wait_s.into()))
+            }
             (Self::Turn(_), Pacing::Lockstep { timeout }) => TimeLimit::fixed(timeout),
             (Self::Turn(_), Pacing::RealTime { tick, has_people: false }) => TimeLimit::fixed(tick),
             (Self::Turn(_), Pacing::RealTime { tick, has_people: true }) => match previous {

@@ -55,7 +55,10 @@ impl Referee {
     pub fn sync(&mut self, game: &RoomGame, services: &Services, cpu: &CpuShare) {
         let state = game.state();
         let Some(arena) = state.arena() else { return };
-        let phase = Phase::of(state);
+        let phase = match (Phase::of(state), game.duel_terms()) {
+            (Phase::Lobby { .. }, Some(terms)) => Phase::AwaitingEntrants { wait_s: terms.wait_s },
+            (phase, _) => phase,
+        };
         if self.phase.replace(phase) == Some(phase) {
             return;
         }
@@ -68,13 +71,17 @@ impl Referee {
     }
 
     pub fn turn_deadline(&self) -> Option<TurnDeadline> {
-        let Some(Phase::Turn(turn)) = self.phase else { return None };
+        let turn = match self.phase? {
+            Phase::Lobby { .. } => return None,
+            Phase::AwaitingEntrants { .. } => 0,
+            Phase::Turn(turn) => turn,
+        };
         let is_shown = self.deadline.limit.length >= SHORTEST_SHOWN_WAIT;
         is_shown.then_some(TurnDeadline { turn, due: self.deadline.due })
     }
 
     pub async fn next_event(&mut self, game: &RoomGame) -> ClockEvent {
-        if let Some(Phase::Lobby { .. }) = self.phase {
+        if let Some(Phase::Lobby { .. } | Phase::AwaitingEntrants { .. }) = self.phase {
             return match self.deadline.wait().await {
                 DeadlineEvent::Passed => ClockEvent::Finish(EndReason::Expired),
                 DeadlineEvent::Renewed => ClockEvent::DeadlineRenewed,

@@ -13,7 +13,7 @@ use std::{cmp::Reverse, sync::Arc};
 
 use parking_lot::Mutex;
 use snake_game::RoomGame;
-use snake_shared::wire::WallPage;
+use snake_shared::{ids::EventName, wire::WallPage};
 
 use self::places::Places;
 pub use self::{paging::Paging, summary::RoomSummary};
@@ -55,6 +55,17 @@ impl LiveRooms {
         let mut summaries = self.unfinished();
         summaries.sort_by_cached_key(|summary| Reverse(summary.watchability()));
         summaries
+    }
+
+    /// The first `limit` rooms that have a game of `event`, in the order of their places.
+    pub fn of_event(&self, event: &EventName, limit: usize) -> (WallPage, Vec<Arc<RoomSummary>>) {
+        let places = self.0.lock();
+        let summaries = places.taken().values().map(latest);
+        let mut rooms: Vec<_> =
+            summaries.filter(|it| it.state.event.as_ref() == Some(event)).collect();
+        let page = WallPage { page: 1, boards: rooms.len(), ..WallPage::default() };
+        rooms.truncate(limit);
+        (page, rooms)
     }
 
     /// One page of the wall, and its rooms in the order of their places.

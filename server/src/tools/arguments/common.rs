@@ -21,5 +21,8 @@ pub const HOST_KEY: Parameter = Parameter::optional("host_key", Kind::Text)
     .describe("To end a match, pass the key that start_match returned.")
     .secret(Secrecy::Always);
 
+/// Each tool that takes this describes it for itself.
+pub const EVENT: Parameter = Parameter::optional("event", Kind::Text);
+
 pub const VIEW: Parameter = Parameter::optional("view", Kind::Choice(&["full", "brief", "image"]))
     .describe("brief leaves out the board, and image adds a PNG.");

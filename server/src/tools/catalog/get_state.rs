@@ -5,7 +5,7 @@ use snake_game::refusal::Refusal;
 
 use crate::{
     relay::Relay,
-    room::Request,
+    room::{Detour, Request},
     tools::{
         arguments::{Kind, Parameter, common::GAME_ID},
         spec::{Impact, Scope, Spec, Waits},
@@ -36,7 +36,7 @@ impl RoomTool for GetState {
     };
 
     async fn request(self, mut base: Request, _: &Relay) -> Result<Request, Refusal> {
-        base.past_turn = self.turn;
+        base.detour = self.turn.map(Detour::PastTurn);
         Ok(base)
     }
 }

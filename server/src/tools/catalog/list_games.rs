@@ -8,7 +8,7 @@ use snake_store::Selection;
 use crate::{
     saved_games::Requester,
     tools::{
-        arguments::{Kind, Parameter},
+        arguments::{Kind, Parameter, common::EVENT},
         result::Listing,
         spec::{Impact, Scope, Spec, Waits},
         tool::{LookupContext, LookupTool},
@@ -24,6 +24,7 @@ pub struct ListGames {
     mode: Option<Ruleset>,
     player: Option<String>,
     limit: Option<u32>,
+    event: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -57,6 +58,7 @@ impl LookupTool for ListGames {
             Parameter::optional("player", Kind::Text).describe("List only this player."),
             Parameter::optional("limit", Kind::Integer { min: 1, max: 100 })
                 .describe("The default is 10."),
+            EVENT.describe("List the standings of this race or league instead, such as \"daily\"."),
         ],
         scope: Scope::Saved,
         impact: Impact::Reads,
@@ -73,6 +75,11 @@ impl LookupTool for ListGames {
             mode: self.mode,
             limit: self.limit.unwrap_or(DEFAULT_LIMIT),
         };
+        if let Some(event) = self.event {
+            let events = &context.relay.events;
+            let report = events.current(&events.resolve(&event).await?).await?.table.report;
+            return Ok(Listing::of_event(report, filter.limit as usize, context.links));
+        }
         match self.kind.unwrap_or(ListKind::Recent) {
             ListKind::Recent => saved(&context, Selection::Recent, filter).await,
             ListKind::Best => saved(&context, Selection::Best, filter).await,

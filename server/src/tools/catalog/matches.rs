@@ -11,10 +11,11 @@ use snake_shared::{
 
 use super::start_game::{FROM_GAME, FROM_TURN, SEED};
 use crate::{
+    events::canonical_name,
     relay::Relay,
-    room::Request,
+    room::{Detour, Request},
     tools::{
-        arguments::{Kind, Parameter},
+        arguments::{Kind, Parameter, common::EVENT},
         spec::{Impact, Scope, Spec, Waits},
         tool::RoomTool,
     },
@@ -97,7 +98,7 @@ impl RoomTool for StartMatch {
             bots: self.bots.unwrap_or_default(),
             seed: self.seed,
             turn_timeout_s: self.turn_timeout_s,
-            seats_host: false,
+            ..MatchSetup::default()
         })))
     }
 }
@@ -138,7 +139,8 @@ impl StartMatch {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct JoinMatch {
-    player: String,
+    player: Option<String>,
+    event: Option<String>,
     color: Option<String>,
     head: Option<String>,
     tail: Option<String>,
@@ -151,7 +153,11 @@ impl RoomTool for JoinMatch {
         description: "Take a seat in the room's match. This returns seat, which is your secret \
             key. Pass it to wait_for until the match begins, and then to move_step every turn.",
         own_parameters: &[
-            Parameter::required("player", Kind::Text).describe("Your name, which others see."),
+            Parameter::optional("player", Kind::Text)
+                .describe("Your name, which others see. Always pass it."),
+            EVENT.describe(
+                "Enter this league, and wait for your next duel in it, instead of naming a room.",
+            ),
             // These are for programs that play for a Battlesnake bot, and say how it looks to other
             // bots.
             Parameter::optional("color", Kind::Text).unlisted(),
@@ -160,16 +166,26 @@ impl RoomTool for JoinMatch {
         ],
         scope: Scope::Lobby,
         impact: Impact::Plays,
-        waits: Waits::Never,
+        waits: Waits::WithAnEvent,
         is_open_to_guests: true,
         opens_chat_board: false,
     };
 
-    async fn request(self, base: Request, _: &Relay) -> Result<Request, Refusal> {
-        let Self { player, color, head, tail } = self;
+    async fn request(self, mut base: Request, _: &Relay) -> Result<Request, Refusal> {
+        let Self { player, event, color, head, tail } = self;
+        if player.is_none() && event.is_none() {
+            return Err(Refusal::BadArgument(
+                "join_match needs player: your name, as text.".to_owned(),
+            ));
+        }
+        let player = player.as_deref().and_then(player_name);
+        if let Some(event) = event {
+            base.detour =
+                Some(Detour::NextDuel { league: canonical_name(&event)?, player: player.clone() });
+        }
         let has_a_look = color.is_some() || head.is_some() || tail.is_some();
         let customizations = has_a_look
             .then(|| Customizations::new(color.as_deref(), head.as_deref(), tail.as_deref()));
-        Ok(base.with(Command::Join { player: player_name(&player), customizations }))
+        Ok(base.with(Command::Join { player, customizations }))
     }
 }

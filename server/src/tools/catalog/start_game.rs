@@ -14,7 +14,7 @@ use crate::{
     relay::Relay,
     room::Request,
     tools::{
-        arguments::{Kind, Parameter, RawArguments, Secrecy},
+        arguments::{Kind, Parameter, RawArguments, Secrecy, common::EVENT},
         spec::{Impact, Scope, Spec, Waits},
         tool::RoomTool,
     },
@@ -41,7 +41,7 @@ const PUZZLE: Parameter =
 
 /// A model that fills every argument writes `puzzle: 0` too, so even a placeholder counts here.
 fn has_another_board_argument(raw: &RawArguments) -> bool {
-    let others = ["mode", "width", "height", "seed", "from_game", "from_turn"];
+    let others = ["mode", "width", "height", "seed", "from_game", "from_turn", "event"];
     !others.into_iter().all(|name| raw.get(name).is_none_or(Value::is_null))
 }
 
@@ -56,6 +56,7 @@ pub struct StartGame {
     from_game: Option<GameId>,
     from_turn: Option<u32>,
     puzzle: Option<u32>,
+    event: Option<String>,
 }
 
 impl RoomTool for StartGame {
@@ -72,12 +73,17 @@ impl RoomTool for StartGame {
             ),
             Parameter::optional("width", SIDE).describe("The default is 20 cells."),
             Parameter::optional("height", SIDE).describe("The default is 20 cells."),
-            SEED.ignore_zero_if(|raw| FROM_GAME.is_given(raw) || PUZZLE.is_given(raw)),
+            SEED.ignore_zero_if(|raw| {
+                [FROM_GAME, PUZZLE, EVENT].iter().any(|other| other.is_given(raw))
+            }),
             Parameter::optional("player", Kind::Text)
                 .describe("Your name, which viewers and the rankings show."),
             FROM_GAME,
             FROM_TURN,
             PUZZLE,
+            EVENT.describe(
+                "Only if the user asks for a race: its name, or \"daily\" for today's challenge.",
+            ),
         ],
         scope: Scope::NewGame,
         impact: Impact::Ends { is_idempotent: false },
@@ -88,12 +94,40 @@ impl RoomTool for StartGame {
 
     async fn request(self, base: Request, relay: &Relay) -> Result<Request, Refusal> {
         let player = self.player.as_deref().and_then(player_name);
-        let opening = self.opening(relay).await?;
+        let opening = match &self.event {
+            Some(race) => {
+                let opening = relay.events.attempt(race, &base, player.clone()).await?;
+                self.refuse_another_board(&opening)?;
+                opening
+            }
+            None => self.opening(relay).await?,
+        };
         Ok(base.with(Command::Start { opening, player, take_over: true }))
     }
 }
 
 impl StartGame {
+    /// Models repeat the defaults, so only a board that is not the race's own is refused.
+    fn refuse_another_board(&self, attempt: &Opening) -> Result<(), Refusal> {
+        let is_races_mode = |mode: Ruleset| {
+            mode.is_default() || matches!(attempt, Opening::Attempt(race) if race.rules == mode)
+        };
+        let mut sides = self.width.into_iter().chain(self.height);
+        let is_races_board = self.mode.is_none_or(is_races_mode)
+            && sides.all(|side| side == i64::from(Size::STANDARD.width()))
+            && self.seed.is_none()
+            && self.from_game.is_none()
+            && self.puzzle.is_none();
+        if is_races_board {
+            return Ok(());
+        }
+        Err(Refusal::BadArgument(
+            "A race brings its own board and food: with event, leave out mode, width, height, seed, \
+             from_game and puzzle."
+                .to_owned(),
+        ))
+    }
+
     async fn opening(self, relay: &Relay) -> Result<Opening, Refusal> {
         let refuse = |message: &str| Err(Refusal::BadArgument(message.to_owned()));
         let rules = self.mode.unwrap_or(Ruleset::CLASSIC);

@@ -1,4 +1,4 @@
-//! The report of `list_games`: saved games, live games or ratings.
+//! The report of `list_games`: saved games, live games, ratings or an event's standings.
 
 use std::fmt;
 
@@ -7,15 +7,17 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 use snake_shared::{
     engine::{EndReason, Ruleset},
-    ids::GameId,
-    wire::{LiveRoom, Player, Ranking, Rating, Status},
+    ids::{EventName, GameId},
+    text::name_of,
+    wire::{
+        EventFormat, EventReport, EventStatus, LiveRoom, Player, Ranking, Rating, Standing, Status,
+    },
 };
 use snake_store::FoundGame;
 
-use super::wording::name_of;
 use crate::relay::Links;
 
-/// Has either `games` or `ratings`. It is not an enum, because an output schema must be flat.
+/// Has one of `games`, `ratings` and `event`. It is not an enum, because an output schema must be flat.
 #[skip_serializing_none]
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Listing {
@@ -24,6 +26,28 @@ pub struct Listing {
     total: Option<usize>,
     wall_url: Option<String>,
     ratings: Option<Vec<ListedRating>>,
+    event: Option<ListedEvent>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ListedEvent {
+    name: EventName,
+    #[schemars(with = "String")]
+    format: EventFormat,
+    #[schemars(with = "String")]
+    status: EventStatus,
+    mode: &'static str,
+    /// The number of entrants, including any beyond the limit.
+    entrants: usize,
+    standings: Vec<ListedStanding>,
+    watch_url: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ListedStanding {
+    place: u32,
+    name: String,
+    score: u32,
 }
 
 #[skip_serializing_none]
@@ -81,8 +105,24 @@ impl Listing {
             games: Some(games.collect()),
             total: Some(total),
             wall_url: Some(links.wall()),
-            ratings: None,
+            ..Self::default()
         }
+    }
+
+    /// Lists the first `limit` rows of the standings.
+    pub fn of_event(report: EventReport, limit: usize, links: &Links) -> Self {
+        let EventReport { name, format, status, mode, standings, .. } = report;
+        let row = |Standing { place, name, score, .. }| ListedStanding { place, name, score };
+        let event = ListedEvent {
+            watch_url: links.event(&name),
+            name,
+            format,
+            status,
+            mode: mode.mode(),
+            entrants: standings.len(),
+            standings: standings.into_iter().take(limit).map(row).collect(),
+        };
+        Self { event: Some(event), ..Self::default() }
     }
 
     pub fn of_ratings(ratings: Vec<Rating>) -> Self {
@@ -152,6 +192,9 @@ impl From<Rating> for ListedRating {
 
 impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(event) = &self.event {
+            return event.fmt(f);
+        }
         if let Some((total, url)) = self.total.zip(self.wall_url.as_ref()) {
             writeln!(f, "Live games: {total}. The wall shows them all: {url}")?;
         }
@@ -209,6 +252,18 @@ impl fmt::Display for ListedGame {
             Some(_) => write!(f, " Replay at {}", self.replay_url),
             None => write!(f, " Watch at {}", self.watch_url),
         }
+    }
+}
+
+impl fmt::Display for ListedEvent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, mode, entrants, watch_url, .. } = self;
+        let (format, status) = (name_of(self.format), name_of(self.status));
+        writeln!(f, "The {format} {name} is {status}. Mode: {mode}. Entrants: {entrants}.")?;
+        for ListedStanding { place, name, score } in &self.standings {
+            writeln!(f, "{place}. {name:?}: {score}")?;
+        }
+        write!(f, "Watch at {watch_url}")
     }
 }
 

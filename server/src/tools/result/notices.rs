@@ -11,9 +11,14 @@ use crate::room::RoomReply;
 
 const USE_YOUR_OWN_ROOM: &str =
     " If that game was not yours, pass a `room` of your own from now on.";
+const NO_DUEL_YET: &str = "You are entered in the league, and have no duel yet. Keep calling \
+    join_match with the same arguments, because an entrant who does not come to a duel forfeits it.";
 
 pub fn of(reply: &RoomReply) -> Vec<String> {
-    let Some(state) = &reply.state else { return Vec::new() };
+    let Some(state) = &reply.state else {
+        // Only a call for a league's next duel can time out without having reached a room.
+        return Vec::from_iter((reply.timed_out == Some(true)).then(|| NO_DUEL_YET.to_owned()));
+    };
     let mut notices = match &reply.outcome {
         Some(outcome) => of_outcome(outcome, state),
         None => Vec::new(),

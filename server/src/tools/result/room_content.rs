@@ -14,7 +14,7 @@ use snake_game::{CommandOutcome, PuzzleAttempt, refusal::Refusal};
 use snake_render::text;
 use snake_shared::{
     engine::{Cause, Cell, Direction, EndReason, Position, Ruleset, Seed},
-    ids::{GameId, HostKey, SeatKey},
+    ids::{EventName, GameId, HostKey, SeatKey},
     wire::{Arena, AutopilotState, Player, PlayerKind, Problem, RoomState, Status},
 };
 
@@ -62,6 +62,7 @@ pub struct RoomContent<'a> {
 pub struct GameView<'a> {
     pub room: &'a str,
     pub game_id: Option<&'a GameId>,
+    pub event: Option<&'a EventName>,
     #[schemars(with = "String")]
     pub rules: Ruleset,
     pub mode: &'static str,
@@ -183,6 +184,7 @@ impl<'a> GameView<'a> {
         Self {
             room: &state.room,
             game_id: state.game_id.as_ref(),
+            event: state.event.as_ref(),
             rules: position.rules,
             mode: position.rules.mode(),
             width: position.board.width(),

@@ -5,12 +5,13 @@ use std::fmt::{Result, Write};
 use snake_render::text::{letter, list, write_board, write_cells, write_terrain};
 use snake_shared::{
     engine::Ruleset,
+    text::name_of,
     wire::{AutopilotState, Status},
 };
 
 use super::{
     room_content::{Fate, GameView, MatchSnake, RoomContent},
-    wording::{elimination, ending, name_of, write_ignored, write_refusal},
+    wording::{elimination, ending, write_ignored, write_refusal},
 };
 
 pub fn describe(content: &RoomContent<'_>) -> String {
@@ -35,11 +36,8 @@ fn write_outcome(text: &mut String, content: &RoomContent<'_>) -> Result {
             "You missed the deadline, so your snake went straight on, on turns {turns:?}."
         )?;
     }
-    if content.timed_out == Some(true) {
-        let stands_still = content
-            .game
-            .as_ref()
-            .is_some_and(|game| game.rules.is_classic() && game.autopilot == AutopilotState::Off);
+    if let (Some(true), Some(game)) = (content.timed_out, &content.game) {
+        let stands_still = game.rules.is_classic() && game.autopilot == AutopilotState::Off;
         let advice = if stands_still {
             "The autopilot is off, so the snake moves only when a player moves it."
         } else {

@@ -21,11 +21,6 @@ pub fn write_ignored(text: &mut String, names: &[String]) -> Result {
     writeln!(text, "Ignored arguments: {}.", names.join(", "))
 }
 
-/// The name that serde gives a unit variant, so that the text and the fields use the same word.
-pub fn name_of(variant: impl serde::Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
-}
-
 /// A clause that says why a game ended.
 pub fn ending(reason: EndReason) -> &'static str {
     match reason {

@@ -59,6 +59,7 @@ fn export(log: &GameLog, start: Position) -> Option<Record> {
         turns.push(Step { moves: vec![direction], food, notes, ..Step::default() });
     }
     Some(Record {
+        event: None,
         format: record::FORMAT.into(),
         version: record::VERSION,
         game_id: log.game_id.clone().unwrap_or_else(|| format!("seed-{}", log.seed).into()),

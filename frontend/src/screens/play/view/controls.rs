@@ -197,10 +197,11 @@ fn autopilot_switches(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;
     let say = shell.phrases();
     let is_on = play.games.is_autopilot_driving();
+    let is_in_race = play.room().is_attempt() && play.games.remote().is_running();
     let shows_route = shell.settings.show_plan;
     html! {
         <div class="switches">
-            <Switch label={say.autopilot} {is_on} disabled={!play.games.can_command(shell)}
+            <Switch label={say.autopilot} {is_on} disabled={!play.games.can_command(shell) || is_in_race}
                 sends={Action::Classic(ClassicAction::Autopilot(!is_on))} />
             <Switch label={say.show_route} is_on={shows_route}
                 sends={Action::Set(Setting::ShowPlan(!shows_route))} />

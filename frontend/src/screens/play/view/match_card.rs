@@ -37,7 +37,8 @@ pub fn MatchCard() -> Html {
     } else {
         may_sit && status == Status::Ready
     };
-    let can_leave = status == Status::Ready && play.seating.key().is_some();
+    let can_leave =
+        status == Status::Ready && play.seating.key().is_some() && play.room().event.is_none();
     html! {
         <section class="card">
             if !mode.is_default() {
@@ -75,7 +76,8 @@ fn seats(app: &AppState) -> Html {
         _ if room.is_seat_reserved(index) => say.kept_for_a_guest.to_owned(),
         _ => say.open_seat.to_owned(),
     };
-    let is_arranging = room.status == Status::Ready && shell.connection.can_drive();
+    let is_arranging =
+        room.status == Status::Ready && shell.connection.can_drive() && room.event.is_none();
     // Only in a player's room can a seat be freed of a person or an AI.
     let can_be_freed = |index, seat: &Seat| match &seat.player {
         _ if play.own_snake() == Some(index) => false,

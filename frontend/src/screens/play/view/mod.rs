@@ -2,6 +2,7 @@
 
 mod below;
 mod controls;
+mod event_result;
 mod match_card;
 mod name_field;
 mod next_steps;
@@ -13,8 +14,12 @@ use snake_shared::wire::Game;
 use yew::prelude::*;
 
 use self::{
-    below::below_board, controls::controls_card, match_card::MatchCard, next_steps::next_steps,
-    panels::panels_card, room_bar::room_bar,
+    below::below_board,
+    controls::controls_card,
+    match_card::MatchCard,
+    next_steps::next_steps,
+    panels::panels_card,
+    room_bar::{event_link, room_bar},
 };
 use crate::{
     app::AppState,
@@ -35,8 +40,11 @@ pub fn PlayView() -> Html {
     let announcement = caption.spoken(room, say);
     let (last_figure, card) = match room.game {
         Game::Classic(_) => {
-            let best = shell.best_score(room.position.rules);
-            (figure(Some("best"), say.your_best, best), controls_card(app))
+            let (label, best) = match play.ghost() {
+                Some(ghost) => (say.events.score_to_beat, ghost.record.result.score),
+                None => (say.your_best, shell.best_score(room.position.rules)),
+            };
+            (figure(Some("best"), label, best), controls_card(app))
         }
         Game::Match(_) => (time_left(app), html! { <MatchCard /> }),
     };
@@ -53,6 +61,7 @@ pub fn PlayView() -> Html {
                 {below_board(app)}
             </Stage>
             <aside>
+                {event_link(app)}
                 {room_bar(app)}
                 if !play.panels.is_enlarged || shell.is_compact
                     || play.open_panel(shell).is_none() {

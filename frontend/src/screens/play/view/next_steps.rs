@@ -6,7 +6,8 @@ use yew::prelude::*;
 
 use super::{
     controls::mode_choices,
-    result::{NameRequest, Verdict, place},
+    event_result::event_result,
+    result::{NameRequest, Verdict, against_ghost, place},
 };
 use crate::{
     app::{Action, AppState},
@@ -17,6 +18,7 @@ use crate::{
     },
     route::{Route, Screen},
     screens::play::{AskAction, ClassicAction, MatchAction, Panel, PanelAction, Phase},
+    shell::Shell,
 };
 
 pub fn next_steps(app: &AppState) -> Html {
@@ -30,6 +32,11 @@ pub fn next_steps(app: &AppState) -> Html {
     };
     let buttons = match play.phase(shell) {
         Phase::Over => {
+            if let Some(event) = &play.shown(shell).room.event
+                && (play.has_played() || !play.can_play(shell))
+            {
+                return event_result(app, event);
+            }
             let game_id = play.shown(shell).room.game_id.as_ref().map_or("", GameId::as_str);
             return html! { <AfterGame key={game_id} /> };
         }
@@ -61,6 +68,7 @@ pub fn next_steps(app: &AppState) -> Html {
             }
             <div class="buttons">{buttons}</div>
             if play.phase(shell) == Phase::Ready && play.games.can_command(shell) {
+                {daily_link(shell)}
                 {duel_buttons(app)}
             }
         </>
@@ -99,6 +107,11 @@ fn AfterGame() -> Html {
     let say = shell.phrases();
     let is_match = play.shown(shell).room.is_match();
     let game_id = if play.games.is_local() { None } else { play.room().game_id.clone() };
+    let was_played = play.has_played() && play.room().position.turn > 0;
+    let challenge = game_id
+        .clone()
+        .filter(|_| was_played)
+        .map(|game_id| Screen::Beat { game_id, snake: play.own_snake() });
     let replay = game_id.map(|game_id| Screen::Replay { game_id, turn: None });
     // A player's next game belongs at home, and not in the room of a duel or of a classmate.
     let is_away = is_match || !play.can_play(shell);
@@ -116,6 +129,7 @@ fn AfterGame() -> Html {
                 <Verdict />
             }
             {place(app)}
+            {against_ghost(app)}
             <NameRequest />
             if play.games.is_local() && shell.is_online() && !play.is_room_free(shell) {
                 <Hint text={say.next_game_is_local} />
@@ -129,6 +143,9 @@ fn AfterGame() -> Html {
                     <PageLink class="button" room={home}>
                         <Icon shape={Shape::PLAY} />{say.my_room}
                     </PageLink>
+                } else if let Some(ghost) = play.ghost() && !is_match {
+                    <Button class="primary" icon={Shape::RESTART} label={say.play_again}
+                        sends={Action::Beat(ghost.record.clone(), ghost.seat)} />
                 } else if play.can_play(shell) {
                     <Button class="primary" icon={Shape::PLAY}
                         sends={Action::Classic(ClassicAction::NewGame)}
@@ -151,10 +168,25 @@ fn AfterGame() -> Html {
                     }
                 }
             </div>
+            <div class="buttons">
+                if let Some(screen) = challenge {
+                    <Button class="quiet" icon={Shape::GHOST} label={say.events.beat_my_game}
+                        sends={Message::Copy(address::public_link(shell, screen))} />
+                }
+                if play.games.can_command(shell) { {daily_link(shell)} }
+            </div>
             if play.games.can_command(shell) && way_home.is_none() {
                 {duel_buttons(app)}
             }
         </div>
+    }
+}
+
+fn daily_link(shell: &Shell) -> Html {
+    html! {
+        <PageLink class="button quiet daily" to={Screen::daily()}>
+            <Icon shape={Shape::TROPHY} />{shell.phrases().events.daily}
+        </PageLink>
     }
 }
 

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::name_field::ClaimedNameField;
 use crate::{
     app::{Action, AppState},
+    live::Ghost,
     page::{
         context::{use_app, use_onclick},
         widgets::{Hint, Icon, PageLink, Shape, Text},
@@ -53,6 +54,23 @@ pub fn place(app: &AppState) -> Html {
             <Hint text={say.match_not_rated} />
         }
     }
+}
+
+/// Whether a classic game has beaten its ghost.
+pub fn against_ghost(app: &AppState) -> Html {
+    let say = app.shell.phrases();
+    let position = &app.play.shown(&app.shell).room.position;
+    let Some(ghost) = app.play.ghost().filter(|_| position.rules.is_classic()) else {
+        return html! {};
+    };
+    let name = Ghost::name_in(&ghost.record, ghost.seat, say);
+    let score = ghost.record.result.score;
+    let text = if position.score() > score {
+        (say.events.has_beaten)(&name)
+    } else {
+        (say.events.has_not_beaten)(&name, score)
+    };
+    html! { <p class="place"><Text of={text} /></p> }
 }
 
 /// Asks someone who has no name for one. The field stays once it is filled, so that no button

@@ -1,4 +1,4 @@
-//! Whose room this is, and the way to one's own.
+//! Whose room this is, and the ways to one's own and to its game's event.
 
 use snake_shared::engine::Ruleset;
 use yew::prelude::*;
@@ -9,6 +9,18 @@ use crate::{
     route::Screen,
     screens::play::MatchAction,
 };
+
+/// The way to the event that the room's game belongs to.
+pub fn event_link(app: &AppState) -> Html {
+    let say = app.shell.phrases();
+    let Some(event) = app.play.games.live().shown().event.clone() else { return html! {} };
+    let name = if event.date().is_some() { say.events.daily.to_owned() } else { event.to_string() };
+    html! {
+        <PageLink class="button own-room" to={Screen::Event(event)}>
+            <Icon shape={Shape::TROPHY} /><bdi translate="no">{name}</bdi>
+        </PageLink>
+    }
+}
 
 pub fn room_bar(app: &AppState) -> Html {
     let AppState { shell, play, .. } = app;

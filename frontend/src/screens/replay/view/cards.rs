@@ -58,7 +58,11 @@ pub fn replay_cards(app: &AppState) -> Html {
             if replay.has_notes() && !is_match && !app.shell.is_compact {
                 <section class="card turn-note">{reasoning(screen.note(), say)}</section>
             }
-            {review_card(app)}
+            if replay.record.open_race().is_some() {
+                <p class="callout">{say.refusals.event_open}</p>
+            } else {
+                {review_card(app)}
+            }
             <section class="card">
                 {way_out(app)}
                 {players}
@@ -75,6 +79,11 @@ pub fn replay_cards(app: &AppState) -> Html {
                 if let Some(game_id) = screen.saved_id() {
                     {link_and_export(game_id, replay.turn(), &app.shell)}
                     {gif_links(app)}
+                    if replay.record.seed.is_some() && replay.last_turn() > replay.first_turn() {
+                        <PageLink class="button" to={Screen::Beat { game_id: game_id.clone(), snake: None }}>
+                            <Icon shape={Shape::GHOST} />{say.events.beat_this_game}
+                        </PageLink>
+                    }
                 }
                 <p class="hint keys-hint">{say.replay_keys}</p>
             </section>

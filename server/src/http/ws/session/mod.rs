@@ -1,6 +1,7 @@
 //! One viewer's session in a room. It acts on each message that the viewer sends.
 
 mod chat;
+mod events;
 mod identity;
 mod seats;
 
@@ -153,6 +154,12 @@ impl<'a> Session<'a> {
             ClientMessage::FindSeat => self.find_seat().await?,
             ClientMessage::Challenge { player_id, mode } => self.challenge(player_id, mode).await?,
             ClientMessage::LeaveMatch { game_id, seat } => self.leave_match(game_id, seat).await?,
+            ClientMessage::StartAttempt { event, take_over } => {
+                self.start_attempt(&event, take_over).await?
+            }
+            ClientMessage::GetEvent { event } => self.send_event(&event).await?,
+            ClientMessage::EnterLeague { event } => self.enter_league(&event).await?,
+            ClientMessage::LeaveLeague { event } => self.leave_league(&event).await?,
             command => {
                 let takes_a_seat = matches!(
                     command,

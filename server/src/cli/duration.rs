@@ -1,11 +1,11 @@
-//! The value of `games prune --older-than`.
+//! The flags that take a length of time, such as `games prune --older-than`.
 
 use std::time::Duration;
 
 /// Units that some people write for months and others for minutes or milliseconds.
 const AMBIGUOUS_UNITS: [&str; 2] = ["m", "ms"];
 
-/// Parses an age such as `30d` or `6months`. One that could be read in two ways is rejected.
+/// Parses a time such as `30d` or `6months`. One that could be read in two ways is rejected.
 pub fn parse(text: &str) -> Result<Duration, String> {
     let mut units = text.split(|c: char| !c.is_alphabetic());
     let is_ambiguous =
@@ -16,7 +16,7 @@ pub fn parse(text: &str) -> Result<Duration, String> {
         ));
     }
     if !text.contains(char::is_alphabetic) {
-        return Err("an age needs a unit, as in 12h, 30d or 6months".to_owned());
+        return Err("a length of time needs a unit, as in 12h, 30d or 6months".to_owned());
     }
     humantime::parse_duration(text).map_err(|error| match error {
         // The library's own message recommends `m` and `M`.

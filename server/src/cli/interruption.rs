@@ -3,7 +3,7 @@
 use anyhow::bail;
 use futures_util::{FutureExt, future::LocalBoxFuture};
 
-use crate::cli::signals;
+use super::signals;
 
 /// Catches the signals. Once one has been created, they do not end the process.
 pub struct Interruption(LocalBoxFuture<'static, ()>);

@@ -1,0 +1,69 @@
+//! The ghost of a finished game, which moves in step with a new game on the same seed.
+
+use snake_shared::{
+    engine::{Cell, Snake},
+    ids::GameId,
+    record::Record,
+    wire::RoomState,
+};
+use snake_solver::retry::MatchRetry;
+
+use crate::{app::Shared, language::Phrases};
+
+#[derive(Debug)]
+pub struct Ghost {
+    pub record: Shared<Record>,
+    /// The snake of `record` that the ghost is.
+    pub seat: usize,
+    /// The finished game on the turn that the new one has reached.
+    state: RoomState,
+    /// The new game, once it has begun.
+    rival: Option<GameId>,
+}
+
+impl Ghost {
+    /// `record` must have been verified.
+    pub fn new(record: Shared<Record>, seat: usize) -> Self {
+        Self { state: record.first_state(), record, seat, rival: None }
+    }
+
+    /// The snake that a link means: the one that it names, if the game has that.
+    pub fn seat_in(record: &Record, named: Option<usize>) -> usize {
+        let named =
+            named.filter(|&seat| record.start.snakes.get(seat).is_some_and(Snake::is_alive));
+        named.unwrap_or_else(|| MatchRetry::default_snake(record))
+    }
+
+    /// Whose game `record` is.
+    pub fn name_in(record: &Record, seat: usize, say: &Phrases) -> String {
+        record.players.get(seat).map_or(say.unnamed_person.into(), |player| say.name_of(player))
+    }
+
+    /// Whether `shown` is the game that is played against this ghost.
+    pub fn is_in(&self, shown: &RoomState) -> bool {
+        self.rival.is_some() && self.rival == shown.game_id
+    }
+
+    /// Moves to the turn of `shown`. The first game that begins where the ghost's did is its rival.
+    pub fn follow(&mut self, shown: &RoomState) {
+        if self.rival.is_none() && shown.position == self.record.start {
+            self.rival.clone_from(&shown.game_id);
+        }
+        if !self.is_in(shown) {
+            return;
+        }
+        let turn = shown.position.turn.min(self.record.result.turn);
+        // A page takes back the steps that the relay has refused.
+        if turn < self.state.position.turn {
+            self.state = self.record.first_state();
+        }
+        self.record.fast_forward(&mut self.state, turn);
+    }
+
+    /// The ghost's cells, head first. It vanishes once the new game has outlasted it.
+    pub fn body(&self, shown: &RoomState) -> Vec<Cell> {
+        let snake = &self.state.position.snakes[self.seat];
+        let is_there = snake.is_alive() && self.state.position.turn == shown.position.turn;
+        if is_there { snake.body.iter().copied().collect() } else { Vec::new() }
+    }
+}
