@@ -8,7 +8,10 @@ use tokio::{
     process::{Child, ChildStdout},
 };
 
-use crate::support::{Bots, Player, Relay, SHARED, command, failure_of, folder, send_signal, soon};
+use crate::support::{
+    Bots, Player, Relay, SHARED, column, command, duel_results, eventually, failure_of, folder,
+    send_signal, soon,
+};
 
 /// The running command, which is killed when this is dropped.
 struct Bridge {
@@ -170,4 +173,42 @@ async fn a_bot_that_is_stopped_gives_up_its_seat_in_a_lobby() {
     send_signal(bridge.process.id().unwrap(), "INT").await;
     page.until(|room| room.player_of(0).is_none()).await;
     assert!(soon(bridge.process.wait()).await.unwrap().success());
+}
+
+#[tokio::test]
+async fn a_bot_plays_every_duel_of_a_league_and_then_exits() {
+    let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
+    let league = json!({"name": "cup", "format": "league", "places": 4, "max_turns": 3});
+    relay.create_event(league).await;
+    let ada = relay.join("Ada").await;
+    let link = ada.url(&format!("/?event=cup#key={}", ada.key));
+    let mut process = command(&["bot", &bots.url("circler"), "--relay", &link]).spawn().unwrap();
+    eventually(async || column(&relay.event("cup").await, "player_id") == json!([ada.id])).await;
+    relay.edit_event("cup", "start").await;
+
+    assert!(soon(process.wait()).await.unwrap().success());
+    let report = relay.closed_event("cup").await;
+    assert!(!duel_results(&report).contains(&"forfeit"), "{report}");
+    let requests = [bots.requests_to("snake-0"), bots.requests_to("snake-1")].concat();
+    let count = |event: &str| requests.iter().filter(|request| request.0 == event).count();
+    assert_eq!([count("start"), count("end")], [2, 2]);
+}
+
+#[tokio::test]
+async fn a_bot_makes_one_attempt_at_a_race_each_time_that_it_is_run() {
+    let (relay, bots) = (Relay::with(SHARED).await, Bots::start().await);
+    relay.create_event(json!({"name": "sprint", "format": "race", "attempts": 1})).await;
+    let ada = relay.join("Ada").await;
+    let (bot_url, link) = (bots.url("climber"), ada.url(&format!("/#key={}", ada.key)));
+    let arguments = ["bot", &bot_url, "--relay", &link, "--name", "小蛇", "--event", "sprint"];
+    let output = soon(command(&arguments).output()).await.unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && printed.contains("place 1 of 1"), "{printed}");
+
+    let report = relay.event("sprint").await;
+    assert_eq!(column(&report, "name"), json!(["Ada · 小蛇"]));
+    let record = relay.export(&report["standings"][0]["game_id"]).await;
+    assert_eq!(json!(record.result.end_reason), "wall");
+    assert!(record.turns.iter().all(|step| json!(step.moves) == json!(["up"])));
+    assert!(failure_of(&arguments).await.contains("attempt"));
 }

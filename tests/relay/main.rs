@@ -7,8 +7,10 @@ mod bot_command;
 mod clients;
 mod command_line;
 mod credit;
+mod daily;
 #[cfg(target_os = "linux")]
 mod durability;
+mod events_command;
 mod exposure;
 #[cfg(target_os = "linux")]
 mod full_disk;
@@ -19,6 +21,7 @@ mod hand_over;
 mod hung_disk;
 #[cfg(target_os = "linux")]
 mod interruptions;
+mod leagues;
 mod limits;
 mod links;
 mod listings;
@@ -35,6 +38,7 @@ mod pictures;
 mod players;
 mod players_command;
 mod positions;
+mod races;
 mod removal;
 mod results;
 mod reviews;

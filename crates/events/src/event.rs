@@ -131,7 +131,7 @@ impl Event {
     ///
     /// # Errors
     ///
-    /// Fails if this is not a league that is waiting to start, or if it has fewer than two entrants.
+    /// Fails unless this is a league that is waiting to start, with two entrants or more.
     pub fn draw(&self, accounts: &Accounts) -> Result<Vec<Entry>, Refusal> {
         self.check_entries_are_open()?;
         let entries = self.league()?.draw(self.seed, accounts);

@@ -73,7 +73,7 @@ impl AppState {
                 let mut duels = seats.iter().filter(|seat| seat.event.is_some());
                 duels.find(|seat| seat.stage == SeatStage::Kept).map(|seat| &seat.room)
             }
-            // The relay lists no seats for a page without a key, so that has only the event to go by.
+            // The relay lists no seats for a page without a key, which goes by the event instead.
             None if membership.is_player() => None,
             None => self.event.load().ready().and_then(|view| view.you.room.as_ref()),
         };

@@ -85,8 +85,12 @@ impl Caption {
         let last_to_die = snakes.max_by_key(|snake| snake.death.map(|death| death.turn));
         let middle_row = position.board.height() / 2;
         let died_high = last_to_die.is_some_and(|snake| snake.head().y < middle_row);
+        let cause = match reason {
+            EndReason::Stopped if room.is_match() && room.event.is_some() => say.events.decided,
+            _ => (say.end_reason)(reason),
+        };
         Self {
-            detail: Self::own_death(shown, say).unwrap_or_else(|| (say.end_reason)(reason).into()),
+            detail: Self::own_death(shown, say).unwrap_or_else(|| cause.into()),
             score: (!room.is_match()).then(|| position.score()),
             half: Some(if died_high { Half::Lower } else { Half::Upper }),
             ..headline

@@ -673,6 +673,7 @@ pub static PHRASES: Phrases = Phrases {
             )
         },
         forfeit_in: |seconds| format!("Whoever is not here in {seconds} s forfeits"),
+        decided: "Decided by the league’s rules",
         counts_as_win: "This counts as a win.",
         counts_as_draw: "This counts as a draw.",
         counts_as_loss: "This counts as a loss.",

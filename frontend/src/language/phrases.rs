@@ -582,6 +582,8 @@ pub struct EventPhrases {
     pub ask_to_race: fn(event: &str) -> String,
     pub ask_to_enter: fn(event: &str) -> String,
     pub forfeit_in: fn(seconds: u32) -> String,
+    /// Why a duel has stopped: its last turn has come, or an entrant has not.
+    pub decided: Text,
     pub counts_as_win: Text,
     pub counts_as_draw: Text,
     pub counts_as_loss: Text,

@@ -644,6 +644,7 @@ pub static PHRASES: Phrases = Phrases {
             )
         },
         forfeit_in: |seconds| format!("{seconds} 秒内未到者判负"),
+        decided: "已按联赛规则判定",
         counts_as_win: "本局记为胜。",
         counts_as_draw: "本局记为平。",
         counts_as_loss: "本局记为负。",

@@ -649,6 +649,7 @@ pub static PHRASES: Phrases = Phrases {
             )
         },
         forfeit_in: |seconds| format!("{seconds} 秒內未到者判負"),
+        decided: "已依聯賽規則判定",
         counts_as_win: "本局記為勝。",
         counts_as_draw: "本局記為和。",
         counts_as_loss: "本局記為負。",

@@ -31,6 +31,9 @@ pub fn header(app: &AppState) -> Html {
     let current = (!shell.is_covered).then(|| discriminant(tab));
     let has_room_field = !shell.connection.membership.is_player() && shell.admission.is_none();
     let is_in_room = !shell.route.screen.is_relay_wide();
+    let (in_menu, tabs): (Vec<_>, Vec<_>) = screens::tabs(shell)
+        .into_iter()
+        .partition(|(screen, _)| shell.is_compact && matches!(screen, Screen::Tv(_)));
     html! {
         <header>
             <h1 class="brand" translate="no">
@@ -38,7 +41,7 @@ pub fn header(app: &AppState) -> Html {
                 <span>{say.snake}<span>{" MCP"}</span></span>
             </h1>
             <nav>
-                for (screen, label) in screens::tabs(shell) {
+                for (screen, label) in tabs {
                     <PageLink is_current={current == Some(discriminant(&screen))}
                         room={play_room.clone().filter(|_| screen == Screen::Play)}
                         to={screen.clone()}>
@@ -66,7 +69,14 @@ pub fn header(app: &AppState) -> Html {
                 {theme_button(app)}
                 if shell.is_compact {
                     <Menu>
-                        if has_room_field && is_in_room { <RoomField key={shell.route.room.clone()} /> }
+                        if has_room_field && is_in_room {
+                            <RoomField key={shell.route.room.clone()} />
+                        }
+                        for (to, label) in in_menu {
+                            <PageLink class="button" {to}>
+                                <Icon shape={Shape::EYE} />{label}
+                            </PageLink>
+                        }
                         <div class="buttons even">{language_buttons(shell)}</div>
                     </Menu>
                 }
@@ -93,7 +103,8 @@ fn Menu(MenuProps { children }: &MenuProps) -> Html {
     };
     html! {
         <>
-            <button type="button" class="quiet bare menu" aria-expanded={is_open.to_string()} {onclick}>
+            <button type="button" class="quiet bare menu" aria-expanded={is_open.to_string()}
+                {onclick}>
                 <Icon shape={Shape::MENU} /><span class="label">{say.menu}</span>
             </button>
             if *is_open { <div id="menu" class="card">{children.clone()}</div> }
@@ -166,8 +177,8 @@ fn LanguageButton(
     let onclick = use_onclick(Action::Set(Setting::Language(language)).into());
     let say = language.phrases();
     html! {
-        <button type="button" class={(!is_named_in_full).then_some("quiet")} lang={say.tag} translate="no" title={say.language_name}
-            {onclick}>
+        <button type="button" class={(!is_named_in_full).then_some("quiet")} lang={say.tag}
+            translate="no" title={say.language_name} {onclick}>
             {if is_named_in_full { say.language_name } else { say.language_button }}
         </button>
     }

@@ -272,7 +272,8 @@ fn Layout() -> Html {
     let is_full_screen = is_for_projector && !shell.is_covered && shell.admission.is_none();
     html! {
         // upgrade.js does not reload the page while that would lose something.
-        <div class={is_full_screen.then_some("full-screen")} data-unsaved={app.would_lose_work().then_some("")}>
+        <div class={is_full_screen.then_some("full-screen")}
+            data-unsaved={app.would_lose_work().then_some("")}>
             {header(app)}
             {screens::view(shell)}
             {prompts(app)}

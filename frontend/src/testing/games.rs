@@ -63,6 +63,7 @@ pub fn recorded(turns: usize) -> (Record, Vec<Position>) {
     let record = Record {
         format: FORMAT.into(),
         version: VERSION,
+        event: None,
         game_id: "g".into(),
         room: "main".into(),
         started_at: 0,

@@ -85,7 +85,8 @@ struct Create {
     #[arg(long)]
     mode: Option<String>,
     /// The ways in which entrants may play [default: all three]
-    #[arg(long, value_name = "hand,ai,bot", value_delimiter = ',', value_parser = word::<PlayMethod>)]
+    #[arg(long, value_name = "hand,ai,bot", value_delimiter = ',')]
+    #[arg(value_parser = word::<PlayMethod>)]
     allow: Vec<PlayMethod>,
     /// Built-in bots that set a race's scores to beat, or that enter a league
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
@@ -99,7 +100,8 @@ struct Create {
     closes_in: Option<Duration>,
 
     /// How each round's duels are chosen [default: swiss]
-    #[arg(long, value_name = "swiss|round-robin", value_parser = word::<PairingSystem>, help_heading = "League")]
+    #[arg(long, value_name = "swiss|round-robin", help_heading = "League")]
+    #[arg(value_parser = word::<PairingSystem>)]
     pairing: Option<PairingSystem>,
     /// The rounds of a Swiss league [default: 3 for 8 entrants, 5 for 32]
     #[arg(long, value_name = "N", help_heading = "League")]

@@ -59,7 +59,7 @@ impl Events {
         Ok(due_times.into_iter().flatten().min())
     }
 
-    /// `settings` is the event without its entries and duels, which are loaded only if it needs them.
+    /// `settings` is the event without its entries and duels, which are loaded only if needed.
     async fn move_along(&self, settings: &Event) -> Result<Option<i64>, Refusal> {
         let store = self.store();
         let name = &settings.name;

@@ -250,8 +250,8 @@ impl SavedGames {
         row.ok_or_else(|| not_found(game_id))
     }
 
-    /// Refuses a game whose seed is still secret, because a review would help its player and a retry
-    /// would reveal the seed.
+    /// Refuses a game whose seed is still secret, because a review would help its player and a
+    /// retry would reveal the seed.
     async fn finished_game(&self, game_id: &GameId) -> Result<GameSummary, Refusal> {
         let id = game_id.clone();
         let found = self

@@ -32,8 +32,8 @@ impl Request {
     }
 
     /// A classic game as the nearest Battlesnake game, whose snake has gone `hunger` turns without
-    /// food. Walls become hazards that kill, as in Battlesnake's own mazes. The snake never starves,
-    /// but its health falls to 1, because many bots look for food only when they are hungry.
+    /// food. Walls become hazards that kill, as in Battlesnake's own mazes. The snake never
+    /// starves, but its health falls to 1, because many bots look for food only when hungry.
     pub fn of_classic(state: &RoomState, hunger: u32) -> Self {
         let board = &state.position.board;
         let mut request = Self::new(state, 0);

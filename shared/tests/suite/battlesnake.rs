@@ -27,6 +27,7 @@ fn played(rules: Ruleset, seats: usize, seed: Seed) -> Record {
     Record {
         format: FORMAT.into(),
         version: VERSION,
+        event: None,
         game_id: "g".into(),
         room: "pit".into(),
         started_at: 0,

@@ -226,7 +226,7 @@ fn a_wrong_game_is_refused_with_the_cause() {
             json!("left"),
             RecordError::Move(1, MoveError::Reversal(Direction::Left)),
         ),
-        (CLASSIC, "/version", json!(5), RecordError::Newer(5)),
+        (CLASSIC, "/version", json!(6), RecordError::Newer(6)),
         (WALLS, "/start/walls", json!([]), RecordError::Start),
         (ROYALE, "/turns/24/hazards", json!([]), RecordError::Food(25)),
         (POSITION, "/version", json!(1), RecordError::Start),

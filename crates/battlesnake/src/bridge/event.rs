@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{MatchEvent, Webhook};
 
-/// An attempt ends after this many steps without food, since a race has no hunger that would end it.
+/// An attempt ends after this many steps without food, since no snake starves in a race.
 const STEPS_WITHOUT_FOOD: u32 = 400;
 
 /// A bot that plays in one event.

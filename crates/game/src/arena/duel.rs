@@ -77,7 +77,7 @@ impl Draft<'_> {
 }
 
 impl MatchEditor<'_> {
-    /// The seat that `sender` is entered for under `name`, or `None` unless this is a league's duel.
+    /// The seat that `sender` is entered for under `name`, or `None` outside a league.
     pub(super) fn seat_in_duel(
         &self,
         sender: &Sender,

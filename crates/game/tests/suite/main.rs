@@ -5,6 +5,7 @@ mod classic;
 mod credit;
 mod driving;
 mod ending;
+mod events;
 mod lobby;
 mod permission;
 mod players;

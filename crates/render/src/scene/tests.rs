@@ -75,6 +75,7 @@ fn each_option_adds_its_shapes_in_their_place() {
     let escape = Marks { escape: vec![Up, Right], ..Marks::default() };
     let mistake = Marks { mistake: Some(Down), ..Marks::default() };
     let choices = Marks { choices: vec![Up, Down], ..Marks::default() };
+    let ghost = Marks { ghost: vec![Cell::new(2, 2), Cell::new(1, 2)], ..Marks::default() };
     let cases = [
         (Scene { theme: Some(Theme::Dark), ..plain }, "rectangle food body head"),
         (Scene { own_snake: Some(0), ..plain }, "food ring body head"),
@@ -82,6 +83,7 @@ fn each_option_adds_its_shapes_in_their_place() {
         (Scene { marks: Some(&escape), ..plain }, "food body head line line line"),
         (Scene { marks: Some(&mistake), ..plain }, "food body head line line"),
         (Scene { marks: Some(&choices), ..plain }, "food body head ring ring"),
+        (Scene { marks: Some(&ghost), ..plain }, "line disc food body head"),
     ];
     for (scene, expected) in cases {
         assert_eq!(outline(scene), expected);

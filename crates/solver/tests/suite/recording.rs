@@ -39,6 +39,7 @@ pub fn record_turns(
     Record {
         format: FORMAT.into(),
         version: VERSION,
+        event: None,
         game_id: "played".into(),
         room: "main".into(),
         started_at: 0,

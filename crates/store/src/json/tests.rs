@@ -5,8 +5,10 @@ use std::fmt::Debug;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use snake_events::Outcome;
 use snake_game::{
-    BotReport, CommandOutcome, Fingerprint, Guest, Identity, PendingMove, StoppedGame,
+    BotReport, CommandOutcome, DuelResult, DuelTerms, Entrant, EntrantId, Fingerprint, Guest,
+    Identity, PendingMove, StoppedGame,
     ranking::{Place, RankingFlags, RatingFlags},
     snapshot::{ClassicSecrets, MatchSecrets, PageDriver, SeatSecrets, Session, SessionKind},
 };
@@ -128,6 +130,7 @@ fn the_session_of_a_classic_game() {
     };
     let secrets = ClassicSecrets {
         puzzle: None,
+        entrant: None,
         client_name: Some("Ada".into()),
         last_driver: Some(ada()),
         pages: vec![PageDriver { identity: identity(), player: ada() }],
@@ -137,6 +140,7 @@ fn the_session_of_a_classic_game() {
     let session = Session {
         status: Status::Running,
         owner: None,
+        event: None,
         starter: Some(identity()),
         kind,
         saved_at: 9,
@@ -200,9 +204,17 @@ fn the_session_of_a_match() {
             host_key: "g.h".into(),
             seats: vec![secrets_of_taken, secrets_of_reserved, SeatSecrets::default()],
             flags: RatingFlags { absent_bots: vec![2], forfeited: vec![0] },
+            duel: None,
         },
     };
-    let session = Session { status: Status::Ready, owner: None, starter: None, kind, saved_at: 9 };
+    let session = Session {
+        status: Status::Ready,
+        owner: None,
+        event: None,
+        starter: None,
+        kind,
+        saved_at: 9,
+    };
     let mut stored = json!({
         "status": "ready",
         "control": {"autopilot": "off"},
@@ -246,6 +258,33 @@ fn the_session_of_a_match() {
 
     stored["private"]["host_key"] = Value::Null;
     assert!(Session::try_from(serde_json::from_value::<SessionJson>(stored).unwrap()).is_err());
+}
+
+#[test]
+fn the_terms_and_the_outcome_of_a_leagues_duel() {
+    let entrant = Entrant { id: EntrantId("client ada".into()), player: ada() };
+    let terms =
+        DuelTerms { entrants: [entrant, Entrant::bot("greedy", 2)], wait_s: 60, max_turns: 300 };
+    let stored = json!({
+        "entrants": [
+            {"id": "client ada", "player": ada_json()},
+            {"id": "bot greedy 2", "player": {"kind": "bot", "name": "greedy"}},
+        ],
+        "wait_s": 60, "max_turns": 300,
+    });
+    assert_stored_as::<event::DuelTermsJson, _>(terms, stored);
+
+    let outcomes = [
+        (Outcome::Decided(DuelResult::Win(1)), json!({"win": 1})),
+        (Outcome::Decided(DuelResult::Draw), json!("draw")),
+        (Outcome::Decided(DuelResult::WinByForfeit(0)), json!({"win_by_forfeit": 0})),
+        (Outcome::Decided(DuelResult::DoubleForfeit), json!("double_forfeit")),
+        (Outcome::Bye, json!("bye")),
+        (Outcome::Void, json!("void")),
+    ];
+    for (outcome, stored) in outcomes {
+        assert_stored_as::<OutcomeJson, _>(outcome, stored);
+    }
 }
 
 #[test]

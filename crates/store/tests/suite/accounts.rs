@@ -17,7 +17,7 @@ fn rename(joined_as: &str, name: &str) -> AccountEdit {
 async fn store_with_players() -> TestStore {
     let store = TestStore::new();
     for name in ["Amy", "Ben"] {
-        store.store.edit_accounts(add(name)).await.unwrap();
+        store.store.edit(add(name)).await.unwrap();
     }
     store
 }
@@ -39,7 +39,7 @@ async fn an_edit_is_checked_against_the_accounts_as_they_are() {
         (remove("Amy"), Err(gone())),
     ];
     for (edit, expected) in edits {
-        assert_eq!(store.admin.edit_accounts(&edit).unwrap(), expected, "{edit:?}");
+        assert_eq!(store.admin.edit(edit.clone()).unwrap(), expected, "{edit:?}");
     }
     let accounts = store.read(|reader| reader.accounts());
     assert_eq!(accounts.list(), ["amy", "Ben", "Cy"].map(account));
@@ -51,7 +51,7 @@ async fn a_rename_shows_in_every_list_and_leaves_the_old_name_free_of_games() {
     let store = store_with_players().await;
     let game_id = store.add(TestGame::finished(&ai_of("Amy", "app"), 1)).await;
     store.add(TestGame::duel_of([&page_of("Amy"), &ai_of("Ben", "app")], &[1])).await;
-    store.store.edit_accounts(rename("Amy", "Ann")).await.unwrap();
+    store.store.edit(rename("Amy", "Ann")).await.unwrap();
     store.add(TestGame::duel_of([&page_of("Amy"), &person("Amy")], &[1])).await;
 
     let ranked = &store.read(|reader| reader.rankings(None)).clients[0];
@@ -102,7 +102,7 @@ async fn unranking_a_player_covers_their_ais_and_not_a_former_owner_of_the_name(
     store.add(TestGame::duel_of([&page_of("Amy"), &ai_of("Ben", "app")], &[1])).await;
     let unrelated = store.add_win("Cy", "Di").await;
     for edit in [rename("Amy", "Ann"), rename("Ben", "Amy")] {
-        store.store.edit_accounts(edit).await.unwrap();
+        store.store.edit(edit).await.unwrap();
     }
 
     assert_eq!(store.admin.unrank_name("Amy").unwrap(), UnrankedCounts { games: 1, ratings: 1 });
@@ -118,7 +118,7 @@ async fn unranking_a_name_spares_a_removed_namesake_who_is_then_found_by_id() {
     let removed_players_game = store.add(TestGame::finished(&page_of("Amy"), 1)).await;
     store.add(TestGame::finished(&page_of("Ben"), 1)).await;
     for edit in [AccountEdit::Remove("id-Amy".into()), rename("Ben", "Amy")] {
-        store.store.edit_accounts(edit).await.unwrap();
+        store.store.edit(edit).await.unwrap();
     }
     let ranked = || store.read(|reader| reader.rankings(None)).people;
     assert_eq!(store.admin.unrank_name("Amy").unwrap().games, 1);

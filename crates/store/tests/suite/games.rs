@@ -1,6 +1,6 @@
 //! Saving games and receipts, and reading them back.
 
-use snake_game::{Command, CommandOutcome, Opening};
+use snake_game::{Command, CommandOutcome, Opening, refusal::Refusal};
 use snake_shared::engine::{Direction::*, Position, Size};
 use snake_store::{Change, Receipt, Selection, StoreError};
 
@@ -215,6 +215,6 @@ async fn a_closed_store_refuses_reads_and_writes() {
     let TestStore { store, folder: _folder, .. } = TestStore::new();
     store.close().await;
     let change = Change { games: vec![retry().update()], receipt: None };
-    assert_eq!(store.save(change).await, Err(StoreError::Closed));
+    assert_eq!(store.save(change).await, Err(Refusal::Unavailable));
     assert_eq!(store.reads.run(|reader| reader.rooms()).await, Err(StoreError::Closed));
 }

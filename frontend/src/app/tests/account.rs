@@ -14,7 +14,7 @@ use crate::{
     testing::{Page, VIEWER, driven_by, running},
 };
 
-fn account(name: &str) -> Account {
+pub fn account(name: &str) -> Account {
     Account { player_id: name.into(), name: name.into(), room: format!("home-{name}") }
 }
 
@@ -23,12 +23,12 @@ fn login() -> Login {
 }
 
 /// Amy's page, whose socket has yet to open.
-fn amys_page(admission: Option<Admission>) -> Page {
+pub fn amys_page(admission: Option<Admission>) -> Page {
     Page::new(Startup { login: Some(login()), admission, ..Startup::default() })
 }
 
 /// Plays the relay's part in the greeting of the room that the page is in.
-fn greet(page: &mut Page, player: Option<Account>) -> Vec<ClientMessage> {
+pub fn greet(page: &mut Page, player: Option<Account>) -> Vec<ClientMessage> {
     page.hear(ServerMessage::State(RoomState::empty(room(page)).into()));
     page.hear(ServerMessage::Welcome {
         viewer: VIEWER,
@@ -44,8 +44,13 @@ fn room(page: &Page) -> &str {
 }
 
 fn seats(stage: SeatStage) -> ServerMessage {
-    let seat =
-        OwnSeat { room: "duel".into(), game_id: "g".into(), stage, host: Some(account("ben")) };
+    let seat = OwnSeat {
+        room: "duel".into(),
+        game_id: "g".into(),
+        stage,
+        host: Some(account("ben")),
+        event: None,
+    };
     ServerMessage::OwnSeats { seats: vec![seat] }
 }
 

@@ -1,5 +1,6 @@
 //! The tests of what spans several screens.
 
 mod account;
+mod events;
 mod navigation;
 mod sound;

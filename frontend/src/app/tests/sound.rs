@@ -56,7 +56,7 @@ fn right_after_a_turn_a_bite_is_heard_but_another_turn_is_not() {
 #[test]
 fn a_target_that_is_reached_is_a_win() {
     let mut page = player();
-    page.hear(ServerMessage::End { turn: 0, end_reason: EndReason::Target, seed: SEED });
+    page.hear(ServerMessage::End { turn: 0, end_reason: EndReason::Target, seed: Some(SEED) });
     assert_eq!(page.count(&Effect::Sound(Cue::Win)), 1);
 }
 

@@ -29,7 +29,8 @@ pub fn Beat(BeatProps { game_id, snake }: &BeatProps) -> Html {
     let fetched = use_fetch::<Record>(&game_url(game_id), OnReturn::Keep);
     let load = fetched.read();
     let Load::Ready(record) = &*load else {
-        return html! { <main key="placeholder" class="list">{not_loaded(load.failure(), say)}</main> };
+        let placeholder = not_loaded(load.failure(), say);
+        return html! { <main key="placeholder" class="list">{placeholder}</main> };
     };
     let seat = Ghost::seat_in(record, *snake);
     let start = Callback::from({
@@ -54,7 +55,8 @@ pub fn Beat(BeatProps { game_id, snake }: &BeatProps) -> Html {
                 <p class="final"><Text of={say.in_mode(record.start.rules, &result)} /></p>
                 if record.seed.is_some() {
                     <Hint text={words.ghost_detail} />
-                    <Button class="primary" icon={Shape::PLAY} label={say.start_game} sends={start} />
+                    <Button class="primary" icon={Shape::PLAY} label={say.start_game}
+                        sends={start} />
                 } else if let Some(race) = record.open_race() {
                     <Hint text={say.refusals.event_open} />
                     <PageLink class="button primary" to={Screen::Event(race.clone())}>
@@ -63,7 +65,8 @@ pub fn Beat(BeatProps { game_id, snake }: &BeatProps) -> Html {
                 } else {
                     <Hint text={say.still_running} />
                 }
-                <PageLink class="button quiet" to={Screen::Replay { game_id: game_id.clone(), turn: None }}>
+                <PageLink class="button quiet"
+                    to={Screen::Replay { game_id: game_id.clone(), turn: None }}>
                     <Icon shape={Shape::REWIND} />{say.replay}
                 </PageLink>
             </section>

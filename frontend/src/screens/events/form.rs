@@ -57,7 +57,8 @@ pub fn NewEventForm() -> Html {
         let choice = |(label, chosen): FieldOption| {
             let is_chosen = chosen == *draft;
             let draft = draft.setter();
-            html! { <Choice {label} {is_chosen} sends={Callback::from(move |()| draft.set(chosen.clone()))} /> }
+            let sends = Callback::from(move |()| draft.set(chosen.clone()));
+            html! { <Choice {label} {is_chosen} {sends} /> }
         };
         html! {
             <div class="field">
@@ -65,6 +66,10 @@ pub fn NewEventForm() -> Html {
                 <Choices class="chips" {label}>{for options.into_iter().map(choice)}</Choices>
             </div>
         }
+    };
+    let explanation = match draft.format {
+        EventFormat::Race => words.race_detail,
+        EventFormat::League => words.league_detail,
     };
     html! {
         <form class="card new-event" {onsubmit}>
@@ -75,12 +80,14 @@ pub fn NewEventForm() -> Html {
                     placeholder={words.name_example} value={draft.name.clone()} {oninput} />
             </label>
             {for fields(&draft, say).into_iter().map(field)}
-            <Hint text={if draft.format == EventFormat::Race { words.race_detail } else { words.league_detail }} />
+            <Hint text={explanation} />
             if !shell.connection.is_relay_shared() { <Hint text={words.not_shared} /> }
             if let Some(failure) = &*failure {
                 <p class="problem" role="alert"><Text of={failure.text(say)} /></p>
             }
-            <button type="submit" class="primary"><Icon shape={Shape::PLUS} />{words.create}</button>
+            <button type="submit" class="primary">
+                <Icon shape={Shape::PLUS} />{words.create}
+            </button>
         </form>
     }
 }

@@ -35,7 +35,9 @@ pub fn Events() -> Html {
                         for event in events { {event_row(event, say)} }
                     </ol>
                 </section>
-                if shell.connection.is_greeted() && shell.connection.is_operator() { <NewEventForm /> }
+                if shell.connection.is_greeted() && shell.connection.is_operator() {
+                    <NewEventForm />
+                }
             } else {
                 {not_loaded(list.failure(), say)}
             }

@@ -124,8 +124,8 @@ impl Seating {
         room.is_seat_reserved(snake).then_some(&seat.kept_for)
     }
 
-    /// The time until the match's next turn, in lockstep or in a countdown, or until a league's duel
-    /// stops waiting.
+    /// The time until the match's next turn, in lockstep or in a countdown, or until a league's
+    /// duel stops waiting.
     pub fn seconds_left(&self, room: &RoomState, now: f64) -> Option<u32> {
         let Deadline { turn, due } = self.deadline?;
         let is_current = room.has_live_match() && room.position.turn == turn;

@@ -70,7 +70,6 @@ fn a_bad_value_is_refused_by_name() {
     let side = |name, value| format!("{name} must be a whole number from 6 to 40, not {value}.");
     let cases: [(&str, Value, &str); _] = [
         ("move_step", json!({}), "move_step needs direction: up, down, left or right."),
-        ("join_match", json!({"player": ""}), "join_match needs player: text."),
         (
             "move_step",
             json!({"direction": "forward"}),

@@ -122,8 +122,8 @@ impl StartGame {
             return Ok(());
         }
         Err(Refusal::BadArgument(
-            "A race brings its own board and food: with event, leave out mode, width, height, seed, \
-             from_game and puzzle."
+            "A race brings its own board and food: with event, leave out mode, width, height, \
+             seed, from_game and puzzle."
                 .to_owned(),
         ))
     }

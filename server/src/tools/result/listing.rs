@@ -17,7 +17,8 @@ use snake_store::FoundGame;
 
 use crate::relay::Links;
 
-/// Has one of `games`, `ratings` and `event`. It is not an enum, because an output schema must be flat.
+/// Has one of `games`, `ratings` and `event`. It is not an enum, because an output schema must
+/// be flat.
 #[skip_serializing_none]
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Listing {

@@ -12,7 +12,8 @@ use crate::room::RoomReply;
 const USE_YOUR_OWN_ROOM: &str =
     " If that game was not yours, pass a `room` of your own from now on.";
 const NO_DUEL_YET: &str = "You are entered in the league, and have no duel yet. Keep calling \
-    join_match with the same arguments, because an entrant who does not come to a duel forfeits it.";
+    join_match with the same arguments, because an entrant who does not come to a duel forfeits \
+    it.";
 
 pub fn of(reply: &RoomReply) -> Vec<String> {
     let Some(state) = &reply.state else {

@@ -69,9 +69,10 @@ pub fn attempt_button(view: &EventView, shell: &Shell) -> Html {
     let EventView { report, you } = view;
     let words = &shell.phrases().events;
     let is_open_race = report.format == EventFormat::Race && report.status == EventStatus::Open;
+    let none_left = if report.name.date().is_some() { words.come_back } else { words.no_attempts };
     html! {
         if is_open_race && you.attempts_left == 0 {
-            <Hint text={if report.name.date().is_some() { words.come_back } else { words.no_attempts }} />
+            <Hint text={none_left} />
         } else if is_open_race && report.allow.contains(&PlayMethod::Hand) {
             <Button class="primary" icon={Shape::PLAY} label={(words.play)(you.attempts_left)}
                 disabled={!shell.is_online()} sends={Action::Event(EventAction::Attempt)} />

@@ -53,7 +53,9 @@ pub fn EventScreen() -> Html {
                 </div>
                 <div class="progress">
                     if let Some(seconds) = event.seconds_left(shell.now()) {
-                        <b role="timer" translate="no" title={say.events.time_left}>{clock(seconds)}</b>
+                        <b role="timer" translate="no" title={say.events.time_left}>
+                            {clock(seconds)}
+                        </b>
                     } else {
                         <b><Text of={progress(report, say)} /></b>
                     }
@@ -71,7 +73,8 @@ pub fn EventScreen() -> Html {
                 <div class="side">
                     if is_closed { {podium(report, say)} }
                     {bracket(report, say)}
-                    if !is_closed { {games_in_play(report)} <JoinLink {address} /> }
+                    if !is_closed { {games_in_play(report)} }
+                    if report.status == EventStatus::Open { <JoinLink {address} /> }
                 </div>
             </div>
         </main>

@@ -53,7 +53,7 @@ fn sent_move(turn: u32, direction: Direction) -> ClientMessage {
 }
 
 fn ended() -> ServerMessage {
-    ServerMessage::End { turn: 0, end_reason: EndReason::Stopped, seed: SEED }
+    ServerMessage::End { turn: 0, end_reason: EndReason::Stopped, seed: Some(SEED) }
 }
 
 fn with_keys(seat_keys: SeatKeys) -> Page {
@@ -161,7 +161,7 @@ fn a_rematch_is_offered_only_to_those_who_played() {
 fn a_draw_among_the_others_is_shown_as_the_loss_that_it_is_rated_as() {
     for (is_loss, title) in [(true, "You lose"), (false, "A draw")] {
         let mut page = playing(lockstep(true));
-        page.hear(ServerMessage::End { turn: 0, end_reason: EndReason::Draw, seed: SEED });
+        page.hear(ServerMessage::End { turn: 0, end_reason: EndReason::Draw, seed: Some(SEED) });
         let standing =
             PageStanding { game_id: Some("g".into()), is_loss, ..PageStanding::default() };
         page.hear(ServerMessage::Standing(standing));

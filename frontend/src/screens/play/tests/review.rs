@@ -17,7 +17,7 @@ fn a_death_is_sent_for_review_once_and_an_older_games_answer_is_dropped() {
     for turn in 1..=6 {
         page.hear(stepped(turn, Direction::Up));
     }
-    page.hear(ServerMessage::End { turn: 6, end_reason: EndReason::Wall, seed: SEED });
+    page.hear(ServerMessage::End { turn: 6, end_reason: EndReason::Wall, seed: Some(SEED) });
     page.wait(3000);
     assert_eq!(page.count(&Effect::Fetch(Resource::Review("g".into()))), 1);
 

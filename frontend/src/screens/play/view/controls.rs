@@ -201,7 +201,8 @@ fn autopilot_switches(app: &AppState) -> Html {
     let shows_route = shell.settings.show_plan;
     html! {
         <div class="switches">
-            <Switch label={say.autopilot} {is_on} disabled={!play.games.can_command(shell) || is_in_race}
+            <Switch label={say.autopilot} {is_on}
+                disabled={!play.games.can_command(shell) || is_in_race}
                 sends={Action::Classic(ClassicAction::Autopilot(!is_on))} />
             <Switch label={say.show_route} is_on={shows_route}
                 sends={Action::Set(Setting::ShowPlan(!shows_route))} />

@@ -80,7 +80,8 @@ pub fn replay_cards(app: &AppState) -> Html {
                     {link_and_export(game_id, replay.turn(), &app.shell)}
                     {gif_links(app)}
                     if replay.record.seed.is_some() && replay.last_turn() > replay.first_turn() {
-                        <PageLink class="button" to={Screen::Beat { game_id: game_id.clone(), snake: None }}>
+                        <PageLink class="button"
+                            to={Screen::Beat { game_id: game_id.clone(), snake: None }}>
                             <Icon shape={Shape::GHOST} />{say.events.beat_this_game}
                         </PageLink>
                     }

@@ -81,7 +81,9 @@ impl<'a> Session<'a> {
         tokio::select! {
             biased;
             Some(event) = of_player => SessionEvent::Player(event),
-            Some(Some(message)) = of_feeds, if has_capacity => SessionEvent::Feed(Box::new(message)),
+            Some(Some(message)) = of_feeds, if has_capacity => {
+                SessionEvent::Feed(Box::new(message))
+            }
             else => std::future::pending().await,
         }
     }
