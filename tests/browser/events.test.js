@@ -95,13 +95,13 @@ test("one person alone plays the daily challenge, meets their AI, and copies the
   await page.keyboard.press("ArrowUp");
   await eventually(async () => assert.ok((await board(page)).turn > 0));
   // In the mode without walls the snake would go on for ever.
-  const ai = await httpClient(t, url, { name: "Claude" });
+  const ai = await httpClient(t, url);
   await ai.call("end_game");
   await button(page, "Play (2 left)").waitFor();
   const result = await copied(page, "Copy result");
   assert.match(result, /^🐍 Daily challenge \d{4}-\d\d-\d\d · .+\n\d+ points · No\. \d of 4\n/u);
 
-  await ai.call("start_game", { event: "daily" });
+  await ai.call("start_game", { event: "daily", player: "Claude" });
   await page.goto(result.split("\n").at(-1));
   await page.getByText("1-day streak").waitFor();
   await page.getByRole("list", { name: "Standings" }).getByText("Claude").waitFor();
@@ -115,7 +115,7 @@ test("Beat my game gives a friend the same food, and the first game as a ghost",
   await ai.call("end_game");
   const friend = await visit(t, await copied(page, "Beat my game"));
   await friend.getByText("10 points").waitFor();
-  await button(friend, "Start game").click();
+  await button(friend, "Play").click();
   await friend.getByText("To beat").waitFor();
   await button(friend, "Step").click();
 

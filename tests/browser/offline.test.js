@@ -88,11 +88,11 @@ test("without its relay the page still opens, for a local game and a puzzle", as
 
   await page.goto(relay.url);
   await page.locator("#connection[data-state=offline]").waitFor({ state: "attached" });
-  await button(page, "Start game").tap();
+  await button(page, "Play").tap();
   await shows(page, { status: "over" });
-  await page.goto(`${relay.url}?view=puzzles`);
-  await page.locator("#board").waitFor();
-  await button(page, "Show the answer").tap();
+  await page.goto(`${relay.url}?view=puzzles&puzzle=3`);
+  await button(page, "Left").tap();
+  await page.getByRole("heading", { name: "Correct" }).waitFor();
 });
 
 test("an open page reloads after an upgrade, and its offline copy is the new one", async (t) => {

@@ -53,9 +53,9 @@ pub fn EventScreen() -> Html {
                 </div>
                 <div class="progress">
                     if let Some(seconds) = event.seconds_left(shell.now()) {
-                        <b role="timer" translate="no" title={say.events.time_left}>
+                        <strong role="timer" translate="no" title={say.events.time_left}>
                             {clock(seconds)}
-                        </b>
+                        </strong>
                     } else {
                         <b><Text of={progress(report, say)} /></b>
                     }
