@@ -2,7 +2,7 @@
 //
 // The network always comes first, so a relay that answers never shows an older page. The offline
 // copy is one whole version, in a cache of its own, because a script and a wasm program of
-// different versions do not work together.
+// different versions do not work together. It is deleted as soon as the relay has another version.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const ROOT = worker.registration.scope;
@@ -41,8 +41,10 @@ async function openPage(event) {
   const response = await Promise.race([fromRelay.catch(() => undefined), impatience]);
   // A proxy answers with a server error while the relay behind it is down.
   if (response && response.status < 500) {
+    const version = response.headers.get(VERSION_HEADER);
+    if (version) await deleteCopiesExcept(version);
     // Another program now has this address, and its pages are not ours to replace.
-    if (response.ok && !response.headers.has(VERSION_HEADER)) event.waitUntil(uninstall());
+    else if (response.ok) event.waitUntil(uninstall());
     return response;
   }
   const copy = await fromCopy(ROOT);
@@ -71,12 +73,12 @@ async function fromCopy(address) {
   return undefined;
 }
 
-/** Copies the relay's version of the page, and only then deletes any other. */
+/** Replaces the copy with the relay's version of the page. */
 async function refresh() {
   /** @type {{ version: string, files: string[] }} */
   const { version, files } = await (await fetch(`${ROOT}api/page`)).json();
-  const name = CACHE_PREFIX + version;
-  const cache = await caches.open(name);
+  await deleteCopiesExcept(version);
+  const cache = await caches.open(CACHE_PREFIX + version);
   /** @param {string} file */
   const store = async (file) => {
     const response = await fetch(ROOT + file);
@@ -87,8 +89,12 @@ async function refresh() {
     await Promise.all(files.filter((file) => file !== "index.html").map(store));
     await store("index.html");
   }
-  const others = (await ownCaches()).filter((other) => other !== name);
-  await Promise.all(others.map((other) => caches.delete(other)));
+}
+
+/** @param {string} [version] */
+async function deleteCopiesExcept(version) {
+  const others = (await ownCaches()).filter((name) => name !== CACHE_PREFIX + version);
+  await Promise.all(others.map((name) => caches.delete(name)));
 }
 
 /**
@@ -102,7 +108,7 @@ async function isComplete(cache) {
 
 async function uninstall() {
   await worker.registration.unregister();
-  await Promise.all((await ownCaches()).map((name) => caches.delete(name)));
+  await deleteCopiesExcept();
 }
 
 async function ownCaches() {

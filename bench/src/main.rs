@@ -3,6 +3,7 @@
 
 mod bytes;
 mod crowd;
+mod event;
 mod frame;
 mod gif;
 mod moves;
@@ -53,6 +54,7 @@ async fn main() -> anyhow::Result<ExitCode> {
             Benchmark::Bytes => bytes::run(&options, &mut report).await?,
             Benchmark::Rooms => rooms::run(&options, &mut report).await?,
             Benchmark::Walls => rooms::with_walls(&options, &mut report).await?,
+            Benchmark::Events => rooms::with_events(&options, &mut report).await?,
             Benchmark::Gif => gif::run(&options, &mut report)?,
             Benchmark::Neighbours => neighbours::run(&options, &mut report)?,
             Benchmark::Store => store::run(&options, &mut report)?,

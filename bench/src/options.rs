@@ -50,6 +50,8 @@ pub enum Benchmark {
     Rooms,
     /// 1,000 rooms beside 100 walls
     Walls,
+    /// 500 rooms beside a race and a league of 200 entrants
+    Events,
     /// 200 steps as a GIF
     Gif,
     /// An autopilot and a hand player beside busy rooms, on one core

@@ -8,13 +8,14 @@ use std::{
 
 use anyhow::Result;
 use futures_util::future::try_join_all;
-use snake_shared::wire::{GameList, WALL_PLACES};
+use snake_shared::wire::{EventFormat, GameList, WALL_PLACES};
 use tokio::{
     task::JoinSet,
     time::{Instant, sleep},
 };
 
 use crate::{
+    event,
     options::Options,
     report::{Limit, Report, median, ms, percentile},
     server::{Http, Server},
@@ -27,6 +28,14 @@ const WALLS: usize = 100;
 const LATE: Limit = Limit::AtMost(50.0);
 const GRACE: Duration = Duration::from_secs(30);
 
+/// What the relay does besides running the measured rooms.
+#[derive(Clone, Copy)]
+enum Load {
+    None,
+    Walls,
+    Event(EventFormat),
+}
+
 struct Run {
     first_step_ms: f64,
     late_p99_ms: f64,
@@ -36,14 +45,16 @@ struct Run {
     mib: f64,
     missed: usize,
     boards_a_second: f64,
+    /// The games in any rooms but the measured ones.
+    other_games: usize,
 }
 
 pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let mut few = Vec::new();
     let mut many = Vec::new();
     for _ in 0..options.runs {
-        few.push(measure(options, 100, 0).await?);
-        many.push(measure(options, 1000, 0).await?);
+        few.push(measure(options, 100, Load::None).await?);
+        many.push(measure(options, 1000, Load::None).await?);
     }
     let both = |figure: fn(&Run) -> f64| [&many, &few].map(|runs| median(runs.iter().map(figure)));
     report.section("Rooms on autopilot at 100 ms, each with a viewer", &["1,000", "100"]);
@@ -65,7 +76,7 @@ pub async fn run(options: &Options, report: &mut Report) -> Result<()> {
 pub async fn with_walls(options: &Options, report: &mut Report) -> Result<()> {
     let mut runs = Vec::new();
     for _ in 0..options.runs {
-        runs.push(measure(options, 1000, WALLS).await?);
+        runs.push(measure(options, 1000, Load::Walls).await?);
     }
     report.section("The same 1,000 rooms, and 100 walls on all their pages", &["snake-mcp"]);
     let mut row = |label, figure: fn(&Run) -> f64, limit| {
@@ -79,7 +90,28 @@ pub async fn with_walls(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-async fn measure(options: &Options, rooms: usize, walls: usize) -> Result<Run> {
+pub async fn with_events(options: &Options, report: &mut Report) -> Result<()> {
+    let mut races = Vec::new();
+    let mut leagues = Vec::new();
+    for _ in 0..options.runs {
+        races.push(measure(options, 500, Load::Event(EventFormat::Race)).await?);
+        leagues.push(measure(options, 500, Load::Event(EventFormat::League)).await?);
+    }
+    let title = format!("500 rooms, and an event of {} entrants", event::ENTRANTS);
+    report.section(&title, &["Race", "League"]);
+    for (label, figure, limit) in [
+        ("Late after the step before, p99, ms", (|run| run.late_p99_ms) as fn(&Run) -> f64, LATE),
+        ("Behind the game's schedule, p99, ms", |run| run.behind_p99_ms, LATE),
+        ("CPU, % of one core", |run| run.cpu_percent, Limit::None),
+        ("The event's games", |run| run.other_games as f64, Limit::None),
+    ] {
+        report.row(label, &[&races, &leagues].map(|runs| median(runs.iter().map(figure))), limit);
+    }
+    report.require("No step was missed", races.iter().chain(&leagues).all(|run| run.missed == 0));
+    Ok(())
+}
+
+async fn measure(options: &Options, rooms: usize, load: Load) -> Result<Run> {
     let server = Server::relay(&options.binary)?;
     let kib_before = server.process.resident_kib()?;
     let names: Vec<String> = (0..rooms).map(|room| format!("room-{room}")).collect();
@@ -96,19 +128,29 @@ async fn measure(options: &Options, rooms: usize, walls: usize) -> Result<Run> {
     }
     let boards = AtomicUsize::new(0);
     let address = server.http.address;
-    let watch_walls = async {
-        // The rate of boards is measured once every room's game is under way.
+    let apply_load = async {
+        // The load begins once every room's game is under way.
         sleep(Duration::from_secs(1)).await;
-        let pages = (1..=rooms.div_ceil(WALL_PLACES)).cycle().take(walls);
-        try_join_all(pages.map(|page| Socket::watch_wall(address, page, &boards))).await?;
+        match load {
+            Load::None => {}
+            Load::Walls => {
+                let pages = (1..=rooms.div_ceil(WALL_PLACES)).cycle().take(WALLS);
+                let watch = async |page| {
+                    let route = format!("ws/live?paging=fixed&page={page}");
+                    Socket::watch_wall(address, &route, &boards).await
+                };
+                try_join_all(pages.map(watch)).await?;
+            }
+            Load::Event(format) => event::play(&server.http, format).await?,
+        }
         std::future::pending().await
     };
     let watched = tokio::select! {
         watched = watching.join_all() => watched,
-        failed = watch_walls => return failed,
+        failed = apply_load => return failed,
     };
     let boards_a_second =
-        boards.into_inner() as f64 / walls as f64 / (began.elapsed().as_secs_f64() - 1.0);
+        boards.into_inner() as f64 / WALLS as f64 / (began.elapsed().as_secs_f64() - 1.0);
     let cpu_share = (server.process.cpu_time()? - cpu_before).div_duration_f64(began.elapsed());
     let kib = server.process.resident_kib()? - kib_before;
     let started_at = game_starts(&server.http)?;
@@ -138,6 +180,7 @@ async fn measure(options: &Options, rooms: usize, walls: usize) -> Result<Run> {
         mib: kib / 1024.0,
         missed: rooms * STEPS as usize - late.len(),
         boards_a_second,
+        other_games: started_at.len() - rooms,
     })
 }
 

@@ -10,7 +10,10 @@ use std::{
 use anyhow::{Context, Result, bail};
 use futures_util::{SinkExt, StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, de::IgnoredAny};
-use snake_shared::{ids::GameId, wire::ClientMessage};
+use snake_shared::{
+    ids::GameId,
+    wire::{ClientMessage, OwnEntry},
+};
 use tokio::{
     net::TcpStream,
     time::{Instant, timeout_at},
@@ -35,6 +38,8 @@ pub struct Received {
     #[serde(default)]
     steps: Vec<IgnoredAny>,
     pub game_id: Option<GameId>,
+    #[serde(default)]
+    pub you: OwnEntry,
     /// The size of its WebSocket frame, including the header.
     #[serde(skip)]
     pub bytes: usize,
@@ -48,6 +53,7 @@ pub enum MessageType {
     Step,
     Steps,
     End,
+    Event,
     Error,
     #[serde(other)]
     Other,
@@ -75,14 +81,13 @@ impl Socket {
         Self::open(address, &format!("ws?room={room}")).await
     }
 
-    /// Keeps a page of the wall open until it is dropped, and counts the messages.
+    /// Keeps a wall open until it is dropped, and counts the messages.
     pub async fn watch_wall(
         address: SocketAddr,
-        page: usize,
+        route: &str,
         messages: &AtomicUsize,
     ) -> Result<()> {
-        let route = format!("ws/live?paging=fixed&page={page}");
-        let Self(mut socket) = Self::open(address, &route).await?;
+        let Self(mut socket) = Self::open(address, route).await?;
         while socket.try_next().await?.is_some() {
             messages.fetch_add(1, Relaxed);
         }

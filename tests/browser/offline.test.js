@@ -88,7 +88,7 @@ test("without its relay the page still opens, for a local game and a puzzle", as
 
   await page.goto(relay.url);
   await page.locator("#connection[data-state=offline]").waitFor({ state: "attached" });
-  await button(page, "Play").tap();
+  await button(page, "Play offline").tap();
   await shows(page, { status: "over" });
   await page.goto(`${relay.url}?view=puzzles&puzzle=3`);
   await button(page, "Left").tap();

@@ -57,13 +57,18 @@ test("on a phone the board is sharp and whole, and swipes steer without scrollin
   });
 });
 
-test("at any width the header has at most two rows, and the room's name can be read", async (t) => {
+test("at any width the header has at most two rows, and a menu or the room's name", async (t) => {
   const page = await visit(t, (await startRelay(t)).url);
   for (let width = 320; width <= 1000; width += 5) {
     await page.setViewportSize({ width, height: 800 });
-    const header = await page.locator("header").boundingBox();
-    const room = await page.locator(".room input").boundingBox();
-    assert.ok(header.height < 100 && room.width >= 48, JSON.stringify({ width, header, room }));
+    await eventually(async () => {
+      const header = await page.locator("header").boundingBox();
+      const [control] = await page.locator(".room input, button.menu").all();
+      const room = await control.evaluate((node) => node.matches(".menu") || node.offsetWidth);
+      const fits = await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
+      assert.ok(fits && header.height < 100, JSON.stringify({ width, header }));
+      assert.ok(room === true || room >= 48, JSON.stringify({ width, room }));
+    });
   }
 });
 

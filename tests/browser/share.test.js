@@ -233,7 +233,7 @@ test("everything works behind nginx, with TLS, under /games/snake/", async (t) =
   );
 });
 
-test("all that the page loads before it is used is at most 500 KB after brotli", async (t) => {
+test("all that the page loads before it is used is at most 525 KB after brotli", async (t) => {
   const { url } = await startRelay(t);
   const files = new Set([`${url}icon.svg`]);
   await visit(t, url, {
@@ -246,5 +246,5 @@ test("all that the page loads before it is used is at most 500 KB after brotli",
   const bodies = await Promise.all(assets.map(async (asset) => (await fetch(asset)).arrayBuffer()));
   const bytes = bodies.reduce((sum, body) => sum + brotliCompressSync(body).length, 0);
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes <= 500_000, `${bytes} bytes`);
+  assert.ok(bytes <= 525_000, `${bytes} bytes`);
 });

@@ -207,14 +207,18 @@ test("the wall's page, language and theme are kept after a visit to a room", asy
       await comeBack();
       await isOnPageTwo(chineseAndDark);
     }
-    await follow('nav a[href*="view=tv"]');
+    const followInMenu = async (link) => {
+      if (device.isMobile) await follow("button.menu");
+      await follow(link);
+    };
+    await followInMenu('header a[href*="view=tv"]');
     await page.locator("main.tv").waitFor();
     await follow('nav a[href*="view=live"]');
     await isOnPageTwo(chineseAndDark);
 
     // What is chosen on the wall wins over what its address said.
-    await follow('.preferences [lang="en"]');
-    await follow(".preferences .bare");
+    await followInMenu('.preferences [lang="en"]');
+    await follow(".preferences .bare:not(.menu)");
     const englishAndLight = { lang: "en", background: LIGHT_PAGE };
     for (const comeBack of [() => page.goBack(), () => follow('nav a[href*="view=live"]')]) {
       await visitRoom(englishAndLight);
@@ -248,6 +252,7 @@ test("the wall and TV have the header's navigation, which changes screens withou
     ["Play", "./?room=den"],
     ["Live", "./?room=den&view=live"],
     ["TV", "./?room=den&view=tv"],
+    ["Events", "./?room=den&view=events"],
     ["Puzzles", "./?room=den&view=puzzles"],
     ["Replays", "./?room=den&view=games"],
     ["Rankings", "./?room=den&view=rankings"],

@@ -175,6 +175,8 @@ test("every kind of result fits its schema, and every field of the schema is use
   await check("review_game", {});
   await both("start_game", { from_game: state.game_id });
   for (const kind of ["recent", "live", "best", "ratings"]) await check("list_games", { kind });
+  await both("start_game", { event: "daily" });
+  await check("list_games", { event: "daily" });
   await check("list_games", { kind: "worst", view: "brief" }, "bad_argument");
 
   assert.deepEqual(

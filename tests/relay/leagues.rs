@@ -68,6 +68,8 @@ async fn one_call_brings_an_entrant_to_each_duel_until_the_league_closes() {
     enter(&amy, "Claude").await;
     let (text, _) = tokio::join!(play_duel(&amy, "Claude"), relay.edit_event("cup", "start"));
     assert!(text.contains("call join_match with event \"cup\" again"), "{text}");
+    let first_duel = relay.event("cup").await["league"]["duels"][0]["game_id"].take();
+    amy.call("join_match", json!({"event": "cup", "game_id": first_duel})).await;
     play_duel(&amy, "Claude").await;
     amy.refused("join_match", join_as("Claude"), "event_closed").await;
 

@@ -3,7 +3,10 @@
 
 use serde_json::json;
 
-use crate::support::{Relay, STORE, folder, on_folder, store_from_dump, version_1_store};
+use crate::support::{
+    Relay, STORE, column, duel_results, folder, on_folder, store_from_dump, toward_food,
+    version_1_store,
+};
 
 #[tokio::test]
 async fn a_version_1_store_opens_whole() {
@@ -185,6 +188,27 @@ async fn a_version_8_store_opens_whole() {
     assert_eq!(retry.start, original.state_on(26).unwrap().position);
     assert_eq!(retry.start.board.hazards().len(), 7);
     assert_eq!(relay.step("left").await["solved"], true);
+}
+
+/// The store has an open race with an attempt in progress, and a league in its last duel.
+#[tokio::test]
+async fn a_version_9_store_opens_whole() {
+    let folder = folder();
+    store_from_dump(folder.path(), include_str!("fixtures/store-v9.sql"));
+    let relay = Relay::in_folder(folder.path(), &[]).await;
+    let race = relay.event("七班-race").await;
+    assert_eq!(column(&race, "name"), json!(["greedy", "小蛇"]));
+    assert_eq!(column(&race, "score"), json!([340, 10]));
+    assert_eq!(relay.export(&race["standings"][1]["game_id"]).await.seed, None);
+    assert_eq!(relay.step("down").await["turn"], 2);
+    let attempt = json!({"event": "七班-race", "player": "小蛇"});
+    relay.refused("start_game", attempt, "no_attempts").await;
+
+    let duel = relay.call("join_match", json!({"event": "cup", "player": "Ada"})).await;
+    relay.call("move_step", json!({"seat": duel["seat"], "direction": toward_food(&duel)})).await;
+    let league = relay.closed_event("cup").await;
+    assert_eq!(duel_results(&league)[..4], ["draw", "bye", "draw", "bye"]);
+    assert_eq!(relay.game_ids().await.len(), 5);
 }
 
 #[tokio::test]

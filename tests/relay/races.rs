@@ -200,6 +200,31 @@ async fn an_attempt_goes_on_after_a_crash_and_is_counted_once() {
 }
 
 #[tokio::test]
+async fn a_player_who_is_removed_before_the_close_leaves_the_standings() {
+    let folder = folder();
+    let relay = Relay::in_folder(folder.path(), SHARED).await;
+    relay.create_event(race(json!({}))).await;
+    relay.create_event(json!({"name": "cup", "format": "league"})).await;
+    let (amy, stranger) = (relay.join("Amy").await, relay.join("Stranger").await);
+    for player in [&amy, &stranger] {
+        player.call("start_game", attempt()).await;
+        player.call("join_match", json!({"event": "cup"})).await;
+    }
+    let id = stranger.call("end_game", json!({})).await["game_id"].take();
+    on_folder(folder.path(), "players remove Stranger").await.unwrap();
+    assert_eq!(relay.export(&id).await.seed, None);
+    for event in ["class-7b", "cup"] {
+        assert_eq!(column(&relay.event(event).await, "player_id"), json!([amy.id]));
+        assert_eq!(column(&relay.edit_event(event, "close").await, "player_id"), json!([amy.id]));
+    }
+    let list = relay.get("/api/events").await;
+    assert_eq!([&list["events"][0]["entrants"], &list["events"][1]["entrants"]], [1, 1]);
+
+    on_folder(folder.path(), "players remove Amy").await.unwrap();
+    assert_eq!(column(&relay.event("class-7b").await, "player_id"), json!([amy.id]));
+}
+
+#[tokio::test]
 async fn only_the_operator_makes_starts_and_closes_events() {
     let relay = Relay::with(SHARED).await;
     relay.create_event(race(json!({}))).await;
@@ -224,6 +249,7 @@ async fn a_bad_request_for_an_event_is_refused_with_its_cause() {
         (json!({"name": "class  7b"}), "class-7b"),
         (json!({"name": "a/b"}), "letters, digits"),
         (json!({"name": "x", "attempts": 0}), "attempts from 1 to 100"),
+        (json!({"name": "x", "bots": ["champion"]}), "only in leagues"),
         (json!({"name": "x", "attemps": 2}), "attemps"),
         (json!({"name": "x", "format": "cup"}), "cup"),
     ] {

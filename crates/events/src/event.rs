@@ -132,9 +132,9 @@ impl Event {
     /// # Errors
     ///
     /// Fails unless this is a league that is waiting to start, with two entrants or more.
-    pub fn draw(&self, accounts: &Accounts) -> Result<Vec<Entry>, Refusal> {
+    pub fn draw(&self) -> Result<Vec<Entry>, Refusal> {
         self.check_entries_are_open()?;
-        let entries = self.league()?.draw(self.seed, accounts);
+        let entries = self.league()?.draw(self.seed);
         if entries.len() < 2 {
             return Err(Refusal::BadArgument(format!(
                 "The league {} needs two entrants to start, and has {}.",

@@ -63,6 +63,11 @@ impl Event {
         let bots = request.bots.iter().map(|name| find_bot(name)).collect::<Result<Vec<_>, _>>()?;
         let closes_in_s = in_range("the seconds until it closes", request.closes_in_s, 1..=YEAR_S)?;
         let format = match request.format {
+            // Its search would take most of a minute over a whole classic game.
+            EventFormat::Race if bots.contains(&BuiltInBot::Champion) => {
+                let cause = "The bot champion plays only in leagues. For a race, choose strong.";
+                return Err(Refusal::BadArgument(cause.to_owned()));
+            }
             EventFormat::Race => {
                 let attempts = in_range("attempts", request.attempts, 1..=100)?;
                 Format::Race(Race::new(attempts.unwrap_or(DEFAULT_ATTEMPTS), rules, seed, &bots))

@@ -111,8 +111,8 @@ pub enum Refusal {
     )]
     AutopilotInRace,
     #[error(
-        "This game belongs to an event, and only its entrant, \"{0}\", may move it, in the way \
-         that they entered."
+        "This game belongs to an event, and only its entrant, \"{0}\", may move it: by hand \
+         if they entered in the page, and otherwise with the tools."
     )]
     NotEntrant(String),
     #[error(

@@ -143,7 +143,8 @@ impl Execution<'_> {
                 }
                 Some(Detour::NextDuel { league, player }) => {
                     match self.relay.events.next_duel(&league, &request, player).await {
-                        Ok(Some(room)) => room.ask(request).await,
+                        // A model may repeat the id of its last duel, which this call moves on from.
+                        Ok(Some(room)) => room.ask(request.for_game(None)).await,
                         Ok(None) => RoomReply { timed_out: Some(true), ..RoomReply::default() },
                         Err(refusal) => refusal.into(),
                     }

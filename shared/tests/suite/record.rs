@@ -16,6 +16,7 @@ const POSITION: &str = include_str!("../fixtures/position-v2.json");
 const WALLS: &str = include_str!("../fixtures/walls-v3.json");
 const ROYALE: &str = include_str!("../fixtures/royale-v3.json");
 const RETRY: &str = include_str!("../fixtures/retry-v4.json");
+const ATTEMPT: &str = include_str!("../fixtures/attempt-v5.json");
 
 fn verify(file: impl AsRef<[u8]>) -> Result<Position, RecordError> {
     Record::read(file.as_ref())?.verify()
@@ -64,6 +65,15 @@ fn version_1_files_verify_and_are_written_back_whole() {
         assert_eq!(record.turns[2].notes[0].text, "先吃食物，再贴着墙走。");
         assert_eq!(without_additions(&record), json(file));
     }
+}
+
+#[test]
+fn from_version_5_a_finished_attempt_at_an_open_race_has_no_seed() {
+    let record = Record::read(ATTEMPT.as_bytes()).unwrap();
+    assert_eq!((record.open_race(), record.seed), (Some(&"七班-race".into()), None));
+    assert_eq!(record.verify().unwrap().score(), 10);
+    assert_eq!(serde_json::to_value(&record).unwrap(), json(ATTEMPT));
+    assert_eq!(verify(edited(ATTEMPT, "/event", Value::Null)), Err(RecordError::NoSeed));
 }
 
 #[test]

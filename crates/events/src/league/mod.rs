@@ -161,10 +161,9 @@ impl League {
         self.entries.iter().position(|entry| entry.entrant.id == *entrant)
     }
 
-    /// The entries of those who are still players, with the bots added, in a random order.
-    pub(crate) fn draw(&self, seed: Seed, accounts: &Accounts) -> Vec<Entry> {
+    /// The entries, with the bots added, in a random order.
+    pub(crate) fn draw(&self, seed: Seed) -> Vec<Entry> {
         let mut entries = self.entries.clone();
-        entries.retain(|entry| !is_removed(entry, accounts));
         let LeagueSettings { bots, places, .. } = &self.settings;
         let mut names: Vec<_> = bots.iter().map(String::as_str).collect();
         let wanted = if *places == 0 { entries.len() + names.len() } else { *places as usize };

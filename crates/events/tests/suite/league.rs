@@ -160,7 +160,7 @@ fn bots_fill_the_places_that_are_left() {
         let bots = bots.iter().map(ToString::to_string).collect();
         let mut event = started(NewEvent { bots, places, ..NewEvent::default() }, people);
         event.saved_status = EventStatus::Open;
-        league_of(&mut event).entries = event.draw(&Accounts::default())?;
+        league_of(&mut event).entries = event.draw()?;
         let mut names: Vec<_> = report(&event).standings.into_iter().map(|row| row.name).collect();
         names.sort();
         Ok::<_, snake_game::refusal::Refusal>(names.join(", "))

@@ -9,7 +9,7 @@ use snake_shared::{
 };
 use snake_system::{clock::unix_ms, random};
 
-use super::results::add_attempt;
+use super::{IS_STRUCK_OUT, results::add_attempt};
 use crate::{
     StoreError,
     column::{EnumText, Json},
@@ -65,7 +65,7 @@ impl EventEdit {
             }
             Self::Start(name) => start(db, &load(name)?),
             Self::Advance(name) => advance(db, &load(name)?),
-            Self::Close(name) => Ok(set_status(db, &load(name)?.name, EventStatus::Closed)?),
+            Self::Close(name) => Ok(close(db, &load(name)?.name)?),
             Self::Delete(name) => delete(db, &load(name)?),
         }
     }
@@ -122,7 +122,7 @@ fn start(db: &Connection, event: &Event) -> Result<(), EditError> {
     if event.format.kind() == EventFormat::Race {
         return Ok(event.refuse_once_closed(unix_ms())?);
     }
-    let entries = event.draw(&Reader(db).accounts()?)?;
+    let entries = event.draw()?;
     db.execute("DELETE FROM entries WHERE event = ?", [event.name.as_str()])?;
     entries.iter().try_for_each(|entry| add_entry(db, &event.name, entry))?;
     Ok(set_status(db, &event.name, EventStatus::Running)?)
@@ -135,7 +135,7 @@ fn advance(db: &Connection, event: &Event) -> Result<(), EditError> {
                 add_duel(db, &event.name, pairing, outcome)?;
             }
         }
-        NextStep::Close => set_status(db, &event.name, EventStatus::Closed)?,
+        NextStep::Close => close(db, &event.name)?,
         NextStep::Wait | NextStep::PauseUntil(_) => {}
     }
     Ok(())
@@ -161,6 +161,14 @@ fn add_duel(
         outcome.map(|outcome| Json(OutcomeJson::from(outcome))),
     ])
     .map(drop)
+}
+
+fn close(db: &Connection, name: &EventName) -> rusqlite::Result<()> {
+    for table in ["attempts", "entries"] {
+        let delete = format!("DELETE FROM {table} WHERE event = ? AND {IS_STRUCK_OUT}");
+        db.execute(&delete, [name.as_str()])?;
+    }
+    set_status(db, name, EventStatus::Closed)
 }
 
 fn set_status(db: &Connection, name: &EventName, status: EventStatus) -> rusqlite::Result<()> {

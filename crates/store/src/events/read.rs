@@ -10,7 +10,7 @@ use snake_shared::{
 };
 use snake_system::clock::unix_ms;
 
-use super::IS_CLOSED;
+use super::{IS_CLOSED, IS_STRUCK_OUT};
 use crate::{
     StoreError,
     column::{EnumText, Json},
@@ -30,14 +30,15 @@ impl Reader<'_> {
     pub fn event(self, name: &EventName) -> Result<Option<Event>, StoreError> {
         let Some(mut event) = self.event_settings(name)? else { return Ok(None) };
         let name = [name.as_str()];
+        let counted = format!("WHERE event = ? AND NOT {IS_STRUCK_OUT}");
         match &mut event.format {
             Format::Race(race) => {
-                let query = "SELECT * FROM attempts WHERE event = ? ORDER BY rowid";
-                race.attempts = self.all(query, name, decode_attempt)?;
+                let query = format!("SELECT * FROM attempts {counted} ORDER BY rowid");
+                race.attempts = self.all(&query, name, decode_attempt)?;
             }
             Format::League(league) => {
-                let query = "SELECT * FROM entries WHERE event = ? ORDER BY number";
-                league.entries = self.all(query, name, decode_entry)?;
+                let query = format!("SELECT * FROM entries {counted} ORDER BY number");
+                league.entries = self.all(&query, name, decode_entry)?;
                 let query = "SELECT * FROM duels WHERE event = ? ORDER BY number";
                 league.duels =
                     self.all(query, name, |row| decode_duel(row, league.entries.len()))?;
@@ -53,10 +54,13 @@ impl Reader<'_> {
 
     /// The operator's events, newest first. The daily challenges are left out.
     pub fn events(self) -> Result<EventList, StoreError> {
-        let query = "SELECT *, (SELECT count(DISTINCT entrant) FROM attempts WHERE event = name)
-                + (SELECT count(*) FROM entries WHERE event = name) AS entrants
-            FROM events WHERE name NOT LIKE ? || '%' ORDER BY rowid DESC";
-        let events = self.all(query, [EventName::DAILY_PREFIX], |row| {
+        let counted = format!("WHERE event = name AND NOT {IS_STRUCK_OUT}");
+        let query = format!(
+            "SELECT *, (SELECT count(DISTINCT entrant) FROM attempts {counted})
+                + (SELECT count(*) FROM entries {counted}) AS entrants
+            FROM events WHERE name NOT LIKE ? || '%' ORDER BY rowid DESC"
+        );
+        let events = self.all(&query, [EventName::DAILY_PREFIX], |row| {
             let event = decode_event(row)?;
             Ok(EventSummary {
                 format: event.format.kind(),
