@@ -56,6 +56,41 @@ test("a teacher makes a race, a student plays it on a phone, and it ends on a po
   await shows(teacher, { phase: "replay" });
 });
 
+test("an attempt is not given up by accident, and the close leads to its standings", async (t) => {
+  const teacher = await visit(t, (await startClass(t)).link);
+  const phone = await joinOnPhone(t, await createEvent(teacher, "Sprint"), "Amy");
+  await button(phone, "Play (3 left)").tap();
+  await phone.getByText("Steer to start").first().waitFor();
+  await button(phone, "New game").tap();
+  await phone.getByRole("alertdialog", { name: /^End this attempt/ }).waitFor();
+  await button(phone, "Cancel").tap();
+  await link(phone, "sprint").tap();
+  await link(phone, "Resume").tap();
+  await shows(phone, { status: "running", turn: 0 });
+
+  await button(teacher, "Close the event").click();
+  await button(teacher, "Close it for good").click();
+  await areInView(phone, phone.getByText("No. 1 of 1"), link(phone, "Standings"));
+});
+
+test("a rival who does not come is shown on the projector, and forfeits", async (t) => {
+  const { link: operatorLink, joinLink, url } = await startClass(t);
+  const teacher = await visit(t, operatorLink);
+  const eventLink = await createEvent(teacher, "Cup", "League", "15 s");
+  const [amy, ben] = await Promise.all(["Amy", "Ben"].map((it) => joinOnPhone(t, eventLink, it)));
+  for (const phone of [amy, ben]) await button(phone, "Enter").tap();
+  for (const phone of [amy, ben]) await button(phone, "Withdraw").waitFor();
+  await ben.close();
+  const latecomer = await joinAs(t, joinLink, "Cy");
+  await button(teacher, "Start the league").click();
+
+  await teacher.locator(".table li", { hasText: "Ben" }).getByText("in a duel").waitFor();
+  await latecomer.goto(`${url}?event=cup`);
+  await latecomer.getByText("takes no more entries").waitFor();
+  await amy.getByRole("heading", { name: /^You win/ }).waitFor();
+  await amy.getByText("Your rival has forfeited, so you win. You have no more duels.").waitFor();
+});
+
 test("the form says why an event cannot be made", async (t) => {
   const page = await visit(t, `${(await startRelay(t)).url}?view=events`, PHONE);
   await page.getByLabel("Name").fill("7/B");
@@ -75,6 +110,7 @@ test("a league brings a player's page to their duel, from whichever screen it sh
 
   await button(teacher, "Start the league").click();
   await Promise.all(phones.map((phone) => shows(phone, { status: "running" })));
+  await Promise.all(phones.map((phone) => areInView(phone, button(phone, "Down"))));
   await Promise.all(phones.map((phone) => phone.getByText("This counts as a").waitFor()));
   await teacher.locator(".podium").waitFor();
 
@@ -128,6 +164,15 @@ test("Beat my game gives a friend the same food, and the first game as a ghost",
   }
   await ai.call("end_game", { room });
   await friend.getByText(/^You have beaten/).waitFor();
+});
+
+test("after a duel, Beat my game says what there is to beat, and whether it was", async (t) => {
+  const page = await visit(t, (await startRelay(t)).url);
+  await button(page, "Hard").click();
+  await page.goto(await copied(page, "Beat my game"));
+  await page.getByText(/^Lasted \d+ turns/).waitFor();
+  await button(page, "Play").click();
+  await page.getByText(/^(Not enough to beat|You have beaten)/).waitFor();
 });
 
 test("a phone's header keeps the room and the languages in a menu", async (t) => {

@@ -193,7 +193,8 @@ impl Refusal {
                 RefusalCode::Unauthorized
             }
             Self::NotOwner { .. } | Self::NotSeatHolder => RefusalCode::NotOwner,
-            Self::NameTaken(_) | Self::EventExists(_) => RefusalCode::NameTaken,
+            Self::NameTaken(_) => RefusalCode::NameTaken,
+            Self::EventExists(_) => RefusalCode::BadArgument,
             Self::BadName(_) => RefusalCode::BadName,
             Self::BadCode => RefusalCode::BadCode,
             Self::PlayerLimit(_) => RefusalCode::PlayerLimit,

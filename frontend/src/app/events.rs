@@ -32,9 +32,10 @@ impl AppState {
 
     /// Starts a game on the seed of `record`, in which its snake `seat` is the ghost.
     pub(super) fn beat(&mut self, record: Shared<Record>, seat: usize) {
-        if let Err(error) = record.verify() {
-            return self.shell.notify(Notice::BadFile(error));
-        }
+        let end = match record.verify() {
+            Ok(end) => end,
+            Err(error) => return self.shell.notify(Notice::BadFile(error)),
+        };
         let opening = match record.seed {
             Some(seed) if record.start.rules.is_classic() => {
                 Opening::Position(Box::new(record.start.clone()), seed)
@@ -45,7 +46,7 @@ impl AppState {
             },
         };
         self.go_to_room_to_play_in();
-        self.play.ghost = Some(Ghost::new(record, seat));
+        self.play.ghost = Some(Ghost::new(record, &end, seat));
         self.play.open_when_greeted(opening, &mut self.shell);
     }
 

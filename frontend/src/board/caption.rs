@@ -73,6 +73,10 @@ impl Caption {
                 let look = if shown.own_snake.is_some() { Look::LostCard } else { Look::WonCard };
                 Self::new(look, (say.wins)(&say.seat_name(room, winner)))
             }
+            _ if room.is_called_off() && room.event.is_some() => match shown.own_snake {
+                Some(_) if reason == EndReason::Expired => Self::new(Look::WonCard, say.you_win),
+                _ => Self::new(Look::Card, say.match_over),
+            },
             _ if room.is_called_off() => Self::new(Look::Card, say.match_called_off),
             (EndReason::Won, _) => Self::new(Look::WonCard, say.victory),
             _ if is_best => Self::new(Look::BestCard, say.new_best),
@@ -86,7 +90,9 @@ impl Caption {
         let middle_row = position.board.height() / 2;
         let died_high = last_to_die.is_some_and(|snake| snake.head().y < middle_row);
         let cause = match reason {
-            EndReason::Stopped if room.is_match() && room.event.is_some() => say.events.decided,
+            EndReason::Stopped | EndReason::Expired if room.is_match() && room.event.is_some() => {
+                say.events.decided
+            }
             _ => (say.end_reason)(reason),
         };
         Self {

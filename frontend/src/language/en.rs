@@ -679,6 +679,11 @@ pub static PHRASES: Phrases = Phrases {
         counts_as_loss: "This counts as a loss.",
         rival_forfeited: "Your rival has forfeited, so you win.",
         next_duel_follows: " Any next duel opens here by itself.",
+        no_more_duels: " You have no more duels.",
+        entries_closed: "The league has started, so it takes no more entries.",
+        in_duel: "in a duel",
+        end_attempt: "End this attempt? It counts as it stands.",
+        wait: "A duel waits",
         start: "Start the league",
         close: "Close the event",
         really_close: "Close it for good",
@@ -690,7 +695,9 @@ pub static PHRASES: Phrases = Phrases {
         attempts: "Attempts",
         time_limit: "Time limit",
         duration: |seconds| {
-            if seconds < 3600 {
+            if seconds < 60 {
+                format!("{seconds} s")
+            } else if seconds < 3600 {
                 format!("{} min", seconds / 60)
             } else {
                 format!("{} h", seconds / 3600)
@@ -710,7 +717,9 @@ pub static PHRASES: Phrases = Phrases {
         ghost_detail: "You play on the same seed, and that game moves beside you as a ghost.",
         score_to_beat: "To beat",
         has_beaten: |name| format!("You have beaten {name}!"),
-        has_not_beaten: |name, score| format!("{name} scored {score}"),
+        has_not_beaten: |name, result| format!("Not enough to beat {name}: {result}"),
+        lasted: |turns| format!("Lasted {turns} turns"),
+        won_in: |turns| format!("Won in {turns} turns"),
     },
 
     refusals: Refusals {

@@ -590,6 +590,11 @@ pub struct EventPhrases {
     pub rival_forfeited: Text,
     /// This goes right after one of the four sentences above.
     pub next_duel_follows: Text,
+    pub no_more_duels: Text,
+    pub entries_closed: Text,
+    pub in_duel: Text,
+    pub end_attempt: Text,
+    pub wait: Text,
     pub start: Text,
     pub close: Text,
     pub really_close: Text,
@@ -615,5 +620,8 @@ pub struct EventPhrases {
     pub ghost_detail: Text,
     pub score_to_beat: Text,
     pub has_beaten: fn(name: &str) -> String,
-    pub has_not_beaten: fn(name: &str, score: u32) -> String,
+    /// Takes the ghost's name, and how well it did.
+    pub has_not_beaten: fn(&str, &str) -> String,
+    pub lasted: fn(u32) -> String,
+    pub won_in: fn(u32) -> String,
 }

@@ -650,6 +650,11 @@ pub static PHRASES: Phrases = Phrases {
         counts_as_loss: "本局记为负。",
         rival_forfeited: "对手弃权，你获胜。",
         next_duel_follows: "如有下一场，会自动在这里开始。",
+        no_more_duels: "你没有后续对决了。",
+        entries_closed: "联赛已经开始，不能再报名。",
+        in_duel: "对决中",
+        end_attempt: "要结束这次机会吗？成绩按目前的算。",
+        wait: "等待到场",
         start: "开始联赛",
         close: "结束赛事",
         really_close: "确定结束",
@@ -661,7 +666,9 @@ pub static PHRASES: Phrases = Phrases {
         attempts: "机会次数",
         time_limit: "限时",
         duration: |seconds| {
-            if seconds < 3600 {
+            if seconds < 60 {
+                format!("{seconds} 秒")
+            } else if seconds < 3600 {
                 format!("{} 分钟", seconds / 60)
             } else {
                 format!("{} 小时", seconds / 3600)
@@ -681,7 +688,9 @@ pub static PHRASES: Phrases = Phrases {
         ghost_detail: "你将使用同一个种子，原来那局会化作幽灵与你同行。",
         score_to_beat: "目标",
         has_beaten: |name| format!("你超过了 {name}！"),
-        has_not_beaten: |name, score| format!("{name} 得了 {score} 分"),
+        has_not_beaten: |name, result| format!("还没超过 {name}：{result}"),
+        lasted: |turns| format!("坚持了 {turns} 回合"),
+        won_in: |turns| format!("{turns} 回合获胜"),
     },
 
     refusals: Refusals {

@@ -655,6 +655,11 @@ pub static PHRASES: Phrases = Phrases {
         counts_as_loss: "本局記為負。",
         rival_forfeited: "對手棄權，你獲勝。",
         next_duel_follows: "如有下一場，會自動在這裡開始。",
+        no_more_duels: "你沒有後續對決了。",
+        entries_closed: "聯賽已經開始，不能再報名。",
+        in_duel: "對決中",
+        end_attempt: "要結束這次機會嗎？成績以目前的為準。",
+        wait: "等待到場",
         start: "開始聯賽",
         close: "結束賽事",
         really_close: "確定結束",
@@ -666,7 +671,9 @@ pub static PHRASES: Phrases = Phrases {
         attempts: "機會次數",
         time_limit: "限時",
         duration: |seconds| {
-            if seconds < 3600 {
+            if seconds < 60 {
+                format!("{seconds} 秒")
+            } else if seconds < 3600 {
                 format!("{} 分鐘", seconds / 60)
             } else {
                 format!("{} 小時", seconds / 3600)
@@ -686,7 +693,9 @@ pub static PHRASES: Phrases = Phrases {
         ghost_detail: "你將使用同一個種子，原來那局會化作幽靈與你同行。",
         score_to_beat: "目標",
         has_beaten: |name| format!("你超過了 {name}！"),
-        has_not_beaten: |name, score| format!("{name} 得了 {score} 分"),
+        has_not_beaten: |name, result| format!("還沒超過 {name}：{result}"),
+        lasted: |turns| format!("撐了 {turns} 回合"),
+        won_in: |turns| format!("{turns} 回合獲勝"),
     },
 
     refusals: Refusals {

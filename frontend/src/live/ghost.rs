@@ -1,7 +1,9 @@
 //! The ghost of a finished game, which moves in step with a new game on the same seed.
 
+use std::cmp::Reverse;
+
 use snake_shared::{
-    engine::{Cell, Snake},
+    engine::{Cell, Position, Snake},
     ids::GameId,
     record::Record,
     wire::RoomState,
@@ -15,16 +17,47 @@ pub struct Ghost {
     pub record: Shared<Record>,
     /// The snake of `record` that the ghost is.
     pub seat: usize,
+    pub achievement: Achievement,
     /// The finished game on the turn that the new one has reached.
     state: RoomState,
     /// The new game, once it has begun.
     rival: Option<GameId>,
 }
 
+/// How well one snake has done in a finished game. A greater value is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Achievement {
+    Scored(u32),
+    /// The turns for which it lived in a match that it did not win.
+    Lasted(u32),
+    Won(Reverse<u32>),
+}
+
+impl Achievement {
+    pub fn of(end: &Position, seat: usize) -> Self {
+        if end.rules.is_classic() {
+            Self::Scored(end.score())
+        } else if end.winner() == Some(seat) {
+            Self::Won(Reverse(end.turn))
+        } else {
+            Self::Lasted(end.snakes[seat].death.map_or(end.turn, |death| death.turn))
+        }
+    }
+
+    pub fn text(self, say: &Phrases) -> String {
+        match self {
+            Self::Scored(score) => (say.events.points)(score),
+            Self::Lasted(turns) => (say.events.lasted)(turns),
+            Self::Won(Reverse(turns)) => (say.events.won_in)(turns),
+        }
+    }
+}
+
 impl Ghost {
-    /// `record` must have been verified.
-    pub fn new(record: Shared<Record>, seat: usize) -> Self {
-        Self { state: record.first_state(), record, seat, rival: None }
+    /// `end` is the position that verifying `record` has given.
+    pub fn new(record: Shared<Record>, end: &Position, seat: usize) -> Self {
+        let achievement = Achievement::of(end, seat);
+        Self { state: record.first_state(), record, seat, achievement, rival: None }
     }
 
     /// The snake that a link means: the one that it names, if the game has that.
@@ -37,6 +70,11 @@ impl Ghost {
     /// Whose game `record` is.
     pub fn name_in(record: &Record, seat: usize, say: &Phrases) -> String {
         record.players.get(seat).map_or(say.unnamed_person.into(), |player| say.name_of(player))
+    }
+
+    /// Whether the snake `seat` of a finished game has done better than this ghost.
+    pub fn is_beaten_by(&self, end: &Position, seat: usize) -> bool {
+        Achievement::of(end, seat) > self.achievement
     }
 
     /// Whether `shown` is the game that is played against this ghost.

@@ -9,7 +9,11 @@ mod prediction;
 mod speed;
 mod steering;
 
-pub use self::{game::LiveGame, ghost::Ghost, speed::Speed};
+pub use self::{
+    game::LiveGame,
+    ghost::{Achievement, Ghost},
+    speed::Speed,
+};
 pub(crate) use self::{
     local::{LocalGame, running_state},
     own_snake::OwnSnake,

@@ -13,6 +13,7 @@ const MAX_SEAT_PROMPTS: usize = 2;
 pub fn prompts(app: &AppState) -> Html {
     let say = app.shell.phrases();
     let question = match app.play.other_owner(&app.shell) {
+        _ if app.play.is_in_attempt() => say.events.end_attempt.to_owned(),
         Some(owner) => (say.interfere_with)(&owner.name),
         None => say.end_anothers_game.to_owned(),
     };

@@ -93,10 +93,9 @@ pub async fn start(
     let removals = Arc::clone(&assistant).follow_removals(relay.services().players.subscribe());
     listeners.serve(&relay, assistant);
     let directed = Arc::clone(&relay);
+    let director = async move { directed.events.direct().await };
     let following =
-        join3(follow_outside_changes(Arc::clone(&relay), outside_changes), removals, async move {
-            directed.events.direct().await
-        });
+        join3(follow_outside_changes(Arc::clone(&relay), outside_changes), removals, director);
     let closing = relay.services().closing.clone();
     relay.services().tasks.spawn(closing.run_until_cancelled_owned(following));
     // Opening a room restarts its autopilot or its match.

@@ -117,24 +117,24 @@ impl Events {
         self.cache.lock().await.clear();
     }
 
-    /// What a page shows of an event: its report without the earlier rounds of a league, and where
-    /// the sender of `request` stands.
+    /// What a page shows of an event: its report, and where the sender of `request` stands. Of a
+    /// league's earlier rounds, the report has only that sender's duels.
     pub async fn for_page(
         &self,
         name: &EventName,
         request: &Request,
     ) -> Result<(EventReport, OwnEntry), Refusal> {
         let EventSnapshot { event, table } = &*self.recent(name).await?;
+        let entrant = self.entrant(request, None).ok();
+        let own = entrant.as_ref().map(|entrant| event.own_entry(table, &entrant.id));
+        let mut own = own.unwrap_or_default();
         let mut report = table.report.clone();
         if let Some(league) = &mut report.league {
             let first_shown = league.round.min(league.rounds + 1);
-            league.duels.retain(|duel| duel.round >= first_shown);
+            let is_own = |row: &usize| own.row == Some(*row);
+            league.duels.retain(|duel| duel.round >= first_shown || duel.rows.iter().any(is_own));
         }
-        let Ok(entrant) = self.entrant(request, None) else {
-            return Ok((report, OwnEntry::default()));
-        };
-        let mut own = event.own_entry(table, &entrant.id);
-        if name.date().is_some() {
+        if let (Some(entrant), Some(_)) = (entrant, name.date()) {
             let played = self.store().reads.run(move |store| store.races_of(&entrant.id)).await?;
             own.streak = daily::streak(name, &played);
         }

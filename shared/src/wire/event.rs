@@ -137,7 +137,8 @@ pub struct LeagueReport {
     pub knockout: u32,
     /// The time that an entrant has to take their seat.
     pub wait_s: u32,
-    /// In order of their rounds. The socket sends only those of the latest round and the knockout.
+    /// In order of their rounds. The socket sends only those of the latest round, those of the
+    /// knockout, and the page's own.
     pub duels: Vec<DuelReport>,
 }
 

@@ -2,8 +2,14 @@
 
 use snake_shared::wire::PlayerKind;
 
-use super::ClassicEditor;
+use super::{ClassicEditor, ClassicSecrets};
 use crate::{refusal::Refusal, sender::Sender};
+
+impl ClassicSecrets {
+    pub(super) fn is_attempt_by_hand(&self) -> bool {
+        self.entrant.as_ref().is_some_and(|entrant| entrant.player.kind == PlayerKind::Person)
+    }
+}
 
 impl ClassicEditor<'_> {
     /// Refuses a sender who may not move this game because it is someone else's attempt. An attempt

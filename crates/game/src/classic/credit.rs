@@ -47,7 +47,9 @@ impl ClassicSecrets {
         let is_starter = metadata.starter.as_ref().is_some_and(|it| it.is_same_person(identity));
         PageStanding {
             game_id: Some(metadata.id.clone()),
-            has_played: self.pages.iter().any(|page| page.identity == *identity),
+            // An attempt counts from its start, even if no move is made.
+            has_played: self.pages.iter().any(|page| page.identity == *identity)
+                || (is_starter && self.is_attempt_by_hand()),
             // Apart from a race, a retry is the only way in which a page can choose a seed.
             is_own_retry: is_starter
                 && has_no_other_player

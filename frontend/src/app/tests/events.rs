@@ -1,17 +1,19 @@
 //! Following an event, being brought to a duel, and playing against a ghost.
 
+use std::cmp::Reverse;
+
 use serde_json::json;
 use snake_shared::{
     engine::Direction::Down,
-    wire::{ClientMessage, OwnSeat, RefusalCode, RoomState, SeatStage, ServerMessage},
+    wire::{ClientMessage, OwnEntry, OwnSeat, RefusalCode, RoomState, SeatStage, ServerMessage},
 };
 
 use super::account::{account, amys_page, greet};
 use crate::{
     app::Action,
-    live::Ghost,
+    live::{Achievement, Ghost},
     route::Screen,
-    screens::event::{EventAction, shared_result},
+    screens::event::{EventAction, EventView, shared_result},
     shell::Notice,
     testing::{Page, recorded, running},
 };
@@ -115,7 +117,7 @@ fn a_player_is_brought_to_a_leagues_duel_once_the_page_is_visible() {
 #[test]
 fn a_ghost_keeps_step_with_one_game_and_vanishes_when_it_is_outlasted() {
     let (record, positions) = recorded(5);
-    let mut ghost = Ghost::new(record.into(), 0);
+    let mut ghost = Ghost::new(record.into(), &positions[5], 0);
     let mut shown = RoomState { position: positions[0].clone(), ..running() };
     ghost.follow(&shown);
     shown.position.snakes[0].direction = Down;
@@ -132,4 +134,37 @@ fn a_ghost_keeps_step_with_one_game_and_vanishes_when_it_is_outlasted() {
         RoomState { game_id: Some("h".into()), position: positions[0].clone(), ..running() };
     ghost.follow(&next_game);
     assert!(ghost.is_in(&shown) && !ghost.is_in(&next_game));
+}
+
+#[test]
+fn a_match_is_beaten_by_lasting_longer_by_winning_and_by_winning_sooner() {
+    use Achievement::{Lasted, Won};
+    assert!([Lasted(6), Lasted(900), Won(Reverse(80)), Won(Reverse(20))].is_sorted());
+}
+
+#[test]
+fn an_entrant_has_more_duels_until_the_knockout_goes_on_without_them() {
+    let duel = |round, winner| json!({"round": round, "rows": [0, 1], "winner": winner});
+    // The columns: the league's round, its duels, and whether row 0 has more.
+    for (round, duels, has_more) in [
+        (1, json!([duel(1, json!(1))]), true),
+        (2, json!([duel(1, json!(0))]), false),
+        (2, json!([duel(2, json!(null))]), true),
+        (2, json!([duel(2, json!(0))]), true),
+        (2, json!([duel(2, json!(null)), duel(2, json!(1))]), false),
+    ] {
+        let league = json!({
+            "pairing": "swiss", "round": round, "rounds": 1, "knockout": 4, "wait_s": 9,
+            "duels": duels,
+        });
+        let report = json!({
+            "name": "cup", "title": "Cup", "format": "league", "status": "running",
+            "mode": "standard", "allow": [], "standings": [], "league": league,
+        });
+        let view = EventView {
+            report: serde_json::from_str(&report.to_string()).unwrap(),
+            you: OwnEntry { row: Some(0), ..OwnEntry::default() },
+        };
+        assert_eq!(view.has_more_duels(), has_more, "{duels}");
+    }
 }

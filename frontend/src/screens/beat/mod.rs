@@ -6,7 +6,7 @@ use yew::prelude::*;
 use crate::{
     app::Action,
     connection::{Load, OnReturn, game_url},
-    live::Ghost,
+    live::{Achievement, Ghost},
     page::{
         context::{use_dispatch, use_phrases},
         hooks::use_fetch,
@@ -43,11 +43,8 @@ pub fn Beat(BeatProps { game_id, snake }: &BeatProps) -> Html {
         }
     });
     let name = Ghost::name_in(record, seat, say);
-    let result = if record.start.rules.is_classic() {
-        (words.points)(record.result.score)
-    } else {
-        say.a_match.to_owned()
-    };
+    let result =
+        record.verify().map(|end| Achievement::of(&end, seat).text(say)).unwrap_or_default();
     html! {
         <main class="admission">
             <section class="card stack">

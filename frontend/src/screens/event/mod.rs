@@ -9,7 +9,10 @@ pub(crate) mod view;
 
 use snake_shared::{
     ids::EventName,
-    wire::{ClientMessage, EventReport, OwnEntry, Problem, RefusalCode, Standing},
+    wire::{
+        ClientMessage, DuelReport, EventReport, EventStatus, OwnEntry, Problem, RefusalCode,
+        Standing,
+    },
 };
 
 pub use self::text::{clock, facts, progress, round, shared_result, title};
@@ -41,6 +44,18 @@ pub struct EventView {
 impl EventView {
     pub fn own_standing(&self) -> Option<&Standing> {
         self.report.standings.get(self.you.row?)
+    }
+
+    /// Whether this page's entrant is in a league that has not closed, and is not knocked out.
+    pub fn has_more_duels(&self) -> bool {
+        let (Some(league), Some(row)) = (&self.report.league, self.you.row) else { return false };
+        let is_still_in = |duel: &DuelReport| {
+            duel.round == league.round && duel.winner.is_none_or(|winner| winner == row)
+        };
+        // A tie that is played again has several duels, and only the latest has its winner.
+        let latest = league.duels.iter().rfind(|duel| duel.rows.contains(&row));
+        self.report.status != EventStatus::Closed
+            && (league.round <= league.rounds || latest.is_some_and(is_still_in))
     }
 }
 

@@ -99,6 +99,7 @@ fn defaults(format: EventFormat, name: String) -> NewEvent {
         format,
         mode: Some(kind_of(format).default_rules().mode().to_owned()),
         attempts: is_race.then_some(3),
+        wait_s: (!is_race).then_some(60),
         pairing: (!is_race).then_some(PairingSystem::Swiss),
         ..NewEvent::default()
     }
@@ -169,6 +170,10 @@ fn fields(draft: &NewEvent, say: &Phrases) -> Vec<(&'static str, Vec<FieldOption
             (
                 words.fill_with_bots,
                 numbers(&[0, 4, 8, 16, 32], plain, |event, it| event.places = it),
+            ),
+            (
+                words.wait,
+                numbers(&[15, 30, 60, 300], words.duration, |event, it| event.wait_s = it),
             ),
         ]);
     }

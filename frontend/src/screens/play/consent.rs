@@ -1,6 +1,6 @@
-//! Asking the operator before their page interferes with someone else's game.
+//! Asking before the page interferes with someone else's game, or gives up an attempt at a race.
 //!
-//! The relay refuses everyone else, so nobody else needs asking.
+//! Only the operator is asked about the first, because the relay refuses everyone else.
 
 use snake_shared::{ids::GameId, wire::Account};
 
@@ -32,6 +32,12 @@ impl PlayScreen {
         self.consent.asked.as_ref().is_some_and(|(game_id, _)| *game_id == self.room().game_id)
     }
 
+    /// Whether the room's game is an attempt that this page's player has begun and not finished.
+    pub fn is_in_attempt(&self) -> bool {
+        let remote = self.games.remote();
+        self.room().is_attempt() && remote.is_running() && (remote.is_driver() || self.has_played())
+    }
+
     pub(crate) fn confirm(&mut self, is_sure: bool, shell: &mut Shell) {
         let is_given = is_sure && self.is_asking_consent();
         let Some((game_id, action)) = self.consent.asked.take().filter(|_| is_given) else {
@@ -52,15 +58,19 @@ impl PlayScreen {
 
     /// Asks about `action` if it would interfere. Returns whether it has to wait for the answer.
     pub(super) fn asks_first(&mut self, action: Interference, shell: &Shell) -> bool {
-        use MatchAction::{Challenge, End, Join, Leave, PlayModel, Resume};
+        use MatchAction::{Challenge, End, Join, Leave, Open, PlayModel, Resume};
         let ends_anothers_game = shell.connection.is_relay_shared()
             && self.room().owner.is_none()
             && self.is_driven_by_another()
             && self.lacks_consent();
+        let ends_attempt = shell.is_online()
+            && self.is_in_attempt()
+            && self.consent.given_for.as_ref() != Some(&self.room().game_id);
         let must_ask = match action {
             Interference::Classic(ClassicAction::NewGame) | Interference::Match(PlayModel(_)) => {
-                self.is_visiting(shell) || ends_anothers_game
+                self.is_visiting(shell) || ends_anothers_game || ends_attempt
             }
+            Interference::Match(Open { .. }) => self.is_visiting(shell) || ends_attempt,
             // These change nobody else's game, except for End, whose button asks by itself.
             Interference::Classic(ClassicAction::Rejoin)
             | Interference::Match(Challenge(..) | End | Join | Leave | Resume(_)) => false,

@@ -73,6 +73,8 @@ pub(super) struct PhaseTracker {
     last: Phase,
     /// Until this time no key starts a game.
     grace_until: f64,
+    /// Whether the page had a snake in play when it last looked.
+    was_playing: bool,
 }
 
 impl PhaseTracker {
@@ -297,12 +299,15 @@ impl PlayScreen {
     /// Notices a change of phase, and scrolls to the board when it begins to need the user.
     pub(super) fn track_phase(&mut self, shell: &mut Shell) {
         let phase = self.phase(shell);
-        let Some(last) = self.phases.enter(phase, shell.now()) else { return };
+        let last = self.phases.enter(phase, shell.now());
+        // Whoever takes a match's last seat hears of its start before they hear of their seat.
         let has_a_snake = self.games.live().is_playing() || self.seating.is_playing(self.room());
-        let has_begun_playing = phase.is_play() && !last.is_play() && has_a_snake;
+        let is_playing = phase.is_play() && has_a_snake;
+        let was_playing = std::mem::replace(&mut self.phases.was_playing, is_playing);
         // On a phone, the host fills the last seat from a panel that is far below the board.
-        let has_begun_hosting = last == Phase::Lobby && self.is_host(shell) && shell.shows_play();
-        if has_begun_playing || has_begun_hosting {
+        let has_begun_hosting =
+            last == Some(Phase::Lobby) && self.is_host(shell) && shell.shows_play();
+        if (is_playing && !was_playing) || has_begun_hosting {
             shell.perform(Effect::ShowBoard);
         }
     }

@@ -8,8 +8,7 @@ use snake_shared::text::count;
 use snake_store::admin::{self, Access, CheckedBackup, Staging};
 
 use crate::{
-    cli::stdout::say,
-    cli::{interruption::Interruption, output::write_file},
+    cli::{interruption::Interruption, output::write_file, stdout::say},
     election::{folder::Folder, maintenance},
 };
 

@@ -16,8 +16,7 @@ use snake_system::columns;
 
 use super::lookup::saved_game;
 use crate::{
-    cli::output::write_file,
-    cli::stdout::say,
+    cli::{output::write_file, stdout::say},
     election::{folder::Folder, maintenance},
 };
 

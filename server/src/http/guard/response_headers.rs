@@ -13,8 +13,7 @@ macro_rules! content_policy {
         concat!(
             "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
              img-src 'self' data: blob:; connect-src 'self' ws: wss:; manifest-src 'self'; \
-             base-uri 'none'; \
-             form-action 'none'",
+             base-uri 'none'; form-action 'none'",
             $frame_ancestors
         )
     };

@@ -31,7 +31,7 @@ pub fn entry(app: &AppState, view: &EventView) -> Html {
     let plays_by_hand = view.own_standing().is_some_and(|own| own.kind == PlayerKind::Person);
     html! {
         <>
-            if may_play { {attempt_button(view, shell)} }
+            if may_play { {attempt_button(app, view)} }
             if may_enter && you.row.is_some() {
                 <Button icon={Shape::CLOSE} label={words.withdraw}
                     sends={Action::Event(EventAction::Withdraw)} />
@@ -54,9 +54,11 @@ pub fn entry(app: &AppState, view: &EventView) -> Html {
             }
             if is_open && !may_play {
                 <Hint text={words.needs_join_link} />
+            } else if report.status == EventStatus::Running && may_play && you.row.is_none() {
+                <Hint text={words.entries_closed} />
             } else if let Some(league) = &report.league
                 && plays_by_hand
-                && report.status != EventStatus::Closed
+                && view.has_more_duels()
             {
                 <Hint text={(words.keep_page_open)(league.wait_s)} />
             }
@@ -64,14 +66,19 @@ pub fn entry(app: &AppState, view: &EventView) -> Html {
     }
 }
 
-/// The button that starts an attempt. It is empty unless one can be made by hand.
-pub fn attempt_button(view: &EventView, shell: &Shell) -> Html {
+/// The button that starts or resumes an attempt. It is empty unless one can be made by hand.
+pub fn attempt_button(app: &AppState, view: &EventView) -> Html {
+    let AppState { shell, play, .. } = app;
     let EventView { report, you } = view;
     let words = &shell.phrases().events;
     let is_open_race = report.format == EventFormat::Race && report.status == EventStatus::Open;
     let none_left = if report.name.date().is_some() { words.come_back } else { words.no_attempts };
     html! {
-        if is_open_race && you.attempts_left == 0 {
+        if play.is_in_attempt() && play.room().event.as_ref() == Some(&report.name) {
+            <PageLink class="button primary" to={Screen::Play}>
+                <Icon shape={Shape::PLAY} />{shell.phrases().resume}
+            </PageLink>
+        } else if is_open_race && you.attempts_left == 0 {
             <Hint text={none_left} />
         } else if is_open_race && report.allow.contains(&PlayMethod::Hand) {
             <Button class="primary" icon={Shape::PLAY} label={(words.play)(you.attempts_left)}

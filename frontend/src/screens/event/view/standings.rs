@@ -16,6 +16,10 @@ const ROWS_PER_COLUMN: usize = 16;
 pub fn standings(view: &EventView, say: &Phrases) -> Html {
     let rows = &view.report.standings;
     let columns = rows.len().div_ceil(ROWS_PER_COLUMN).min(3).to_string();
+    let duels = view.report.league.iter().flat_map(|league| &league.duels);
+    let in_duels: Vec<_> =
+        duels.filter(|duel| duel.result.is_none()).flat_map(|duel| &duel.rows).collect();
+    let is_in_duel = |row: usize| in_duels.contains(&&row);
     html! {
         <section class="card table" data-columns={columns}>
             if rows.is_empty() {
@@ -24,7 +28,7 @@ pub fn standings(view: &EventView, say: &Phrases) -> Html {
                 <ol aria-label={say.events.standings}>
                     for (index, row) in rows.iter().enumerate() {
                         <li class={(view.you.row == Some(index)).then_some("own")}>
-                            {linked(row, row_content(row, say))}
+                            {linked(row, row_content(row, is_in_duel(index), say))}
                         </li>
                     }
                 </ol>
@@ -33,8 +37,10 @@ pub fn standings(view: &EventView, say: &Phrases) -> Html {
     }
 }
 
-fn row_content(row: &Standing, say: &Phrases) -> Html {
+/// `is_in_duel` shows whom a round is waiting for.
+fn row_content(row: &Standing, is_in_duel: bool, say: &Phrases) -> Html {
     let detail = match (row.steps, row.record) {
+        _ if is_in_duel => say.events.in_duel.to_owned(),
         (Some(steps), _) => (say.step_count)(steps),
         (_, Some([wins, draws, losses])) => format!("{wins}–{draws}–{losses}"),
         (None, None) => String::new(),
@@ -43,7 +49,7 @@ fn row_content(row: &Standing, say: &Phrases) -> Html {
         <>
             <span class="rank" translate="no">{row.place}</span>
             {player_name(row.kind, name_of(row, say))}
-            <Text class="hint" of={detail} />
+            <Text class={if is_in_duel { "hint in-duel" } else { "hint" }} of={detail} />
             <b translate="no">{row.score}</b>
         </>
     }
@@ -51,11 +57,13 @@ fn row_content(row: &Standing, say: &Phrases) -> Html {
 
 /// The first three rows. Entrants who tie stand equally high.
 pub fn podium(report: &EventReport, say: &Phrases) -> Html {
+    // A knockout's winner may have fewer points than the runner-up.
+    let has_knockout = report.league.as_ref().is_some_and(|league| league.knockout > 0);
     let step = |row: &Standing| {
         html! {
             <>
                 <bdi translate="no">{name_of(row, say)}</bdi>
-                <Text class="hint" of={(say.events.points)(row.score)} />
+                if !has_knockout { <Text class="hint" of={(say.events.points)(row.score)} /> }
                 <b translate="no">{row.place}</b>
             </>
         }

@@ -1,9 +1,6 @@
 //! The card after an attempt at a race, or after a league's duel.
 
-use snake_shared::{
-    ids::EventName,
-    wire::{DuelEnding, EventStatus},
-};
+use snake_shared::{ids::EventName, wire::DuelEnding};
 use yew::prelude::*;
 
 use super::result::NameRequest;
@@ -34,7 +31,7 @@ pub fn event_result(app: &AppState, event: &EventName) -> Html {
             }
             if play.room().is_attempt() { <NameRequest /> }
             <div class="buttons">
-                if let Some(view) = view { {attempt_button(view, shell)} }
+                if let Some(view) = view { {attempt_button(app, view)} }
                 <PageLink class="button" to={Screen::Event(event.clone())}>
                     <Icon shape={Shape::TROPHY} />{say.events.standings}
                 </PageLink>
@@ -49,13 +46,14 @@ fn duel_ending(app: &AppState, view: &EventView, say: &Phrases) -> Option<String
     let words = &say.events;
     let game_id = &app.play.room().game_id;
     let duel = view.report.league.as_ref()?.duels.iter().find(|duel| duel.game_id == *game_id)?;
-    let ending = match (duel.result?, duel.winner.is_some() && duel.winner == view.you.row) {
-        (DuelEnding::Void, _) => words.closed,
+    view.you.row.filter(|row| duel.rows.contains(row))?;
+    let ending = match (duel.result?, duel.winner == view.you.row) {
+        (DuelEnding::Void, _) => say.refusals.event_closed,
         (DuelEnding::Draw, _) => words.counts_as_draw,
         (DuelEnding::Forfeit, true) => words.rival_forfeited,
         (_, true) => words.counts_as_win,
         (_, false) => words.counts_as_loss,
     };
-    let is_running = view.report.status == EventStatus::Running;
-    Some([ending, if is_running { words.next_duel_follows } else { "" }].concat())
+    let next = if view.has_more_duels() { words.next_duel_follows } else { words.no_more_duels };
+    Some([ending, next].concat())
 }

@@ -56,19 +56,16 @@ pub fn place(app: &AppState) -> Html {
     }
 }
 
-/// Whether a classic game has beaten its ghost.
+/// Whether the game has beaten its ghost.
 pub fn against_ghost(app: &AppState) -> Html {
     let say = app.shell.phrases();
-    let position = &app.play.shown(&app.shell).room.position;
-    let Some(ghost) = app.play.ghost().filter(|_| position.rules.is_classic()) else {
-        return html! {};
-    };
+    let shown = app.play.shown(&app.shell);
+    let Some(ghost) = app.play.ghost() else { return html! {} };
     let name = Ghost::name_in(&ghost.record, ghost.seat, say);
-    let score = ghost.record.result.score;
-    let text = if position.score() > score {
+    let text = if ghost.is_beaten_by(&shown.room.position, shown.own_snake.unwrap_or(0)) {
         (say.events.has_beaten)(&name)
     } else {
-        (say.events.has_not_beaten)(&name, score)
+        (say.events.has_not_beaten)(&name, &ghost.achievement.text(say))
     };
     html! { <p class="place"><Text of={text} /></p> }
 }
