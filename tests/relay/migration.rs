@@ -200,7 +200,8 @@ async fn a_version_9_store_opens_whole() {
     assert_eq!(column(&race, "name"), json!(["greedy", "小蛇"]));
     assert_eq!(column(&race, "score"), json!([340, 10]));
     assert_eq!(relay.export(&race["standings"][1]["game_id"]).await.seed, None);
-    assert_eq!(relay.step("down").await["turn"], 2);
+    let refusal = relay.refused("move_step", json!({"direction": "down"}), "forbidden").await;
+    assert_eq!((&refusal["event"], &refusal["turn"]), (&json!("七班-race"), &json!(1)));
     let attempt = json!({"event": "七班-race", "player": "小蛇"});
     relay.refused("start_game", attempt, "no_attempts").await;
 

@@ -42,7 +42,7 @@ pub fn header(app: &AppState) -> Html {
             </h1>
             <nav>
                 for (screen, label) in tabs {
-                    <PageLink is_current={current == Some(discriminant(&screen))}
+                    <PageLink key={label} is_current={current == Some(discriminant(&screen))}
                         room={play_room.clone().filter(|_| screen == Screen::Play)}
                         to={screen.clone()}>
                         {label}
@@ -68,7 +68,8 @@ pub fn header(app: &AppState) -> Html {
                 if is_in_room { {sound_button(app)} }
                 {theme_button(app)}
                 if shell.is_compact {
-                    <Menu>
+                    // The key closes the menu when one of its links is followed.
+                    <Menu key={shell.route.href()}>
                         if has_room_field && is_in_room {
                             <RoomField key={shell.route.room.clone()} />
                         }
