@@ -3,14 +3,12 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Api, Relay, SHARED, StdioClient, column, duel_results, eventually, folder, message_of, text_of,
-    toward_food,
+    Api, Relay, SHARED, StdioClient, column, duel_results, eventually, folder, message_of,
+    new_event, text_of, toward_food,
 };
 
 fn league(settings: Value) -> Value {
-    let mut league = json!({"name": "Cup", "format": "league"});
-    league.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
-    league
+    new_event("Cup", "league", settings)
 }
 
 fn join_as(player: &str) -> Value {

@@ -5,14 +5,12 @@ use reqwest::StatusCode;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Relay, SHARED, STORE, StdioClient, Viewer, column, eventually, folder, message_of, on_folder,
-    text_of,
+    Relay, SHARED, STORE, StdioClient, Viewer, column, eventually, folder, message_of, new_event,
+    on_folder, text_of,
 };
 
 fn race(settings: Value) -> Value {
-    let mut race = json!({"name": "Class 7B", "format": "race"});
-    race.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
-    race
+    new_event("Class 7B", "race", settings)
 }
 
 fn attempt() -> Value {

@@ -6,13 +6,11 @@ use snake_game::Entrant;
 use snake_shared::{
     engine::{Rng, Ruleset, Seed, Size},
     ids::GameId,
+    wire::MAX_STEPS_WITHOUT_FOOD,
 };
 use snake_solver::bots::BuiltInBot;
 
 use crate::table::{Row, assign_places};
-
-/// A bot stops when it has gone this many steps without food, since it may be circling.
-const STEPS_WITHOUT_FOOD: u32 = 400;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Race {
@@ -74,7 +72,7 @@ impl Attempt {
         let mut position = rules.start(seed, Size::STANDARD, 1).ok()?;
         let mut rng = Rng::new(seed.get());
         let mut ate_on = 0;
-        while !position.is_over() && position.turn - ate_on < STEPS_WITHOUT_FOOD {
+        while !position.is_over() && position.turn - ate_on < MAX_STEPS_WITHOUT_FOOD {
             let direction = bot.choose(&position, 0, &mut rng);
             if seed.play(&mut position, &[direction]).ok()?.is_some() {
                 ate_on = position.turn;

@@ -8,7 +8,7 @@ use snake_shared::{
 
 use crate::event::{Event, Format};
 
-/// An event's report, and whose each row of its standings is.
+/// An event's report, with the entrant of each row of its standings.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub report: EventReport,

@@ -95,6 +95,7 @@ impl Reader<'_> {
         // A damaged session must not keep the moves from being exported.
         let session = serde_json::from_str::<SessionJson>(&row.session_json).ok();
         let event = session.as_ref().and_then(|session| session.event.clone());
+        // The attempts decide this, so that a damaged session cannot give a race's seed away.
         let open_race = self.open_race_of(&row.game_id)?;
         let arena = session.and_then(SessionJson::into_arena).unwrap_or_default();
         let mut customizations: Vec<_> =

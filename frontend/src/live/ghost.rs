@@ -21,7 +21,7 @@ pub struct Ghost {
     /// The finished game on the turn that the new one has reached.
     state: RoomState,
     /// The new game, once it has begun.
-    rival: Option<GameId>,
+    new_game: Option<GameId>,
 }
 
 /// How well one snake has done in a finished game. A greater value is better.
@@ -57,7 +57,7 @@ impl Ghost {
     /// `end` is the position that verifying `record` has given.
     pub fn new(record: Shared<Record>, end: &Position, seat: usize) -> Self {
         let achievement = Achievement::of(end, seat);
-        Self { state: record.first_state(), record, seat, achievement, rival: None }
+        Self { state: record.first_state(), record, seat, achievement, new_game: None }
     }
 
     /// The snake that a link means: the one that it names, if the game has that.
@@ -79,13 +79,13 @@ impl Ghost {
 
     /// Whether `shown` is the game that is played against this ghost.
     pub fn is_in(&self, shown: &RoomState) -> bool {
-        self.rival.is_some() && self.rival == shown.game_id
+        self.new_game.is_some() && self.new_game == shown.game_id
     }
 
-    /// Moves to the turn of `shown`. The first game that begins where the ghost's did is its rival.
+    /// Moves to the turn of `shown`. The ghost joins the first game that begins where its own did.
     pub fn follow(&mut self, shown: &RoomState) {
-        if self.rival.is_none() && shown.position == self.record.start {
-            self.rival.clone_from(&shown.game_id);
+        if self.new_game.is_none() && shown.position == self.record.start {
+            self.new_game.clone_from(&shown.game_id);
         }
         if !self.is_in(shown) {
             return;

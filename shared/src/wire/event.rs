@@ -10,6 +10,9 @@ use crate::{
 
 /// The name that always means today's challenge.
 pub const DAILY: &str = "daily";
+/// A bot's attempt at a race ends after this many steps without food, because no snake starves
+/// there and the bot may be circling.
+pub const MAX_STEPS_WITHOUT_FOOD: u32 = 400;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

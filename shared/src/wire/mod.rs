@@ -30,7 +30,8 @@ pub use self::{
     client_message::{ClientMessage, Subscriptions},
     event::{
         DAILY, DuelEnding, DuelReport, EventFormat, EventList, EventReport, EventStatus,
-        EventSummary, LeagueReport, NewEvent, OwnEntry, PairingSystem, PlayMethod, Standing,
+        EventSummary, LeagueReport, MAX_STEPS_WITHOUT_FOOD, NewEvent, OwnEntry, PairingSystem,
+        PlayMethod, Standing,
     },
     live::{LiveList, LiveRoom, WALL_PLACES, WallBoard, WallMessage, WallPage, WallSnake},
     player::{

@@ -157,7 +157,7 @@ impl RoomState {
         &self.game.classic_or_empty().recent
     }
 
-    /// Whether the game is an attempt at a race, whose seed outlasts it as a secret.
+    /// Whether the game is an attempt at a race, whose seed stays secret after it ends.
     pub fn is_attempt(&self) -> bool {
         self.event.is_some() && !self.is_match()
     }

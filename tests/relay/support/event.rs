@@ -41,3 +41,10 @@ pub fn duel_results(report: &Value) -> Vec<&str> {
     let duels = report["league"]["duels"].as_array().unwrap();
     duels.iter().map(|duel| duel["result"].as_str().unwrap_or("undecided")).collect()
 }
+
+/// The request for an event of this name and format, with `settings` added or replacing those.
+pub fn new_event(name: &str, format: &str, settings: Value) -> Value {
+    let mut request = json!({"name": name, "format": format});
+    request.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+    request
+}

@@ -20,7 +20,7 @@ pub use self::{
     api::{Api, accepted, http, message_of, text_of},
     bots::Bots,
     data_folder::{STORE, contact, folder, store_from_dump, version_1_store},
-    event::{column, duel_results},
+    event::{column, duel_results, new_event},
     play::{circling, toward_food},
     player::{JOIN_CODE, Player, SHARED},
     process::{BINARY, command, failure_of, isolated, on_folder, run, send_signal},

@@ -3,7 +3,7 @@
 use serde_json::json;
 use snake_shared::{
     battlesnake::Request,
-    wire::{EventFormat, Problem, RefusalCode, Status},
+    wire::{EventFormat, MAX_STEPS_WITHOUT_FOOD, Problem, RefusalCode, Status},
 };
 use tokio::time::sleep;
 
@@ -14,9 +14,6 @@ use super::{
     tell,
 };
 use crate::{MatchEvent, Webhook};
-
-/// An attempt ends after this many steps without food, since no snake starves in a race.
-const STEPS_WITHOUT_FOOD: u32 = 400;
 
 /// A bot that plays in one event.
 pub struct EventPlayer {
@@ -64,7 +61,7 @@ impl EventPlayer {
         let (Some(room), Some(_)) = (joined.room.clone(), &joined.seat) else {
             return joined.error.filter(is_final).map_or(Ok(()), |it| Err(RelayError::Refused(it)));
         };
-        let room = self.home.neighbour(room);
+        let room = self.home.other_room(room);
         if seat.as_ref().map(|seat| &seat.game_id) != joined.game_id.as_ref() {
             *seat = Seat::granted(joined, &room);
         }
@@ -113,7 +110,7 @@ impl EventPlayer {
             }
             let hunger = position.turn.saturating_sub(progress.ate_on);
             let is_running = state.game_id == started.game_id && state.status == Status::Running;
-            if !is_running || hunger >= STEPS_WITHOUT_FOOD {
+            if !is_running || hunger >= MAX_STEPS_WITHOUT_FOOD {
                 return Ok(());
             }
             if moved_on.replace(position.turn) == Some(position.turn) {

@@ -119,7 +119,7 @@ impl RemoteRoom {
     }
 
     /// Another room of the same relay.
-    pub fn neighbour(&self, name: RoomName) -> Self {
+    pub fn other_room(&self, name: RoomName) -> Self {
         Self { name, ..self.clone() }
     }
 

@@ -55,12 +55,12 @@ impl League {
                 game_id: duel.game_id.clone(),
             });
         }
-        let is_drawn = status != EventStatus::Open;
+        let has_started = status != EventStatus::Open;
         let report = LeagueReport {
             pairing: self.settings.pairing,
             round: self.latest_round(),
-            rounds: if is_drawn { self.rounds() } else { 0 },
-            knockout: if is_drawn { self.knockout_size() } else { self.settings.knockout },
+            rounds: if has_started { self.rounds() } else { 0 },
+            knockout: if has_started { self.knockout_size() } else { self.settings.knockout },
             wait_s: self.settings.wait_s,
             duels,
         };

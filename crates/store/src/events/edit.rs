@@ -9,7 +9,7 @@ use snake_shared::{
 };
 use snake_system::{clock::unix_ms, random};
 
-use super::{IS_STRUCK_OUT, results::add_attempt};
+use super::{IS_BY_REMOVED_PLAYER, results::add_attempt};
 use crate::{
     StoreError,
     column::{EnumText, Json},
@@ -165,7 +165,7 @@ fn add_duel(
 
 fn close(db: &Connection, name: &EventName) -> rusqlite::Result<()> {
     for table in ["attempts", "entries"] {
-        let delete = format!("DELETE FROM {table} WHERE event = ? AND {IS_STRUCK_OUT}");
+        let delete = format!("DELETE FROM {table} WHERE event = ? AND {IS_BY_REMOVED_PLAYER}");
         db.execute(&delete, [name.as_str()])?;
     }
     set_status(db, name, EventStatus::Closed)

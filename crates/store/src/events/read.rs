@@ -10,7 +10,7 @@ use snake_shared::{
 };
 use snake_system::clock::unix_ms;
 
-use super::{IS_CLOSED, IS_STRUCK_OUT};
+use super::{IS_BY_REMOVED_PLAYER, IS_CLOSED};
 use crate::{
     StoreError,
     column::{EnumText, Json},
@@ -30,7 +30,7 @@ impl Reader<'_> {
     pub fn event(self, name: &EventName) -> Result<Option<Event>, StoreError> {
         let Some(mut event) = self.event_settings(name)? else { return Ok(None) };
         let name = [name.as_str()];
-        let counted = format!("WHERE event = ? AND NOT {IS_STRUCK_OUT}");
+        let counted = format!("WHERE event = ? AND NOT {IS_BY_REMOVED_PLAYER}");
         match &mut event.format {
             Format::Race(race) => {
                 let query = format!("SELECT * FROM attempts {counted} ORDER BY rowid");
@@ -54,7 +54,7 @@ impl Reader<'_> {
 
     /// The operator's events, newest first. The daily challenges are left out.
     pub fn events(self) -> Result<EventList, StoreError> {
-        let counted = format!("WHERE event = name AND NOT {IS_STRUCK_OUT}");
+        let counted = format!("WHERE event = name AND NOT {IS_BY_REMOVED_PLAYER}");
         let query = format!(
             "SELECT *, (SELECT count(DISTINCT entrant) FROM attempts {counted})
                 + (SELECT count(*) FROM entries {counted}) AS entrants

@@ -53,9 +53,6 @@ pub fn link(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
 pub fn record(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
     let Some(event) = update.event() else { return Ok(()) };
     let game_id = update.snapshot.game_id.as_str();
-    let is_open = db
-        .prepare_cached(&format!("SELECT 1 FROM events WHERE name = :name AND NOT {IS_CLOSED}"))?
-        .exists(named_params! {":name": event.as_str(), ":now": unix_ms()})?;
     if let Some(entrant) = &update.entrant {
         db.prepare_cached(
             "UPDATE attempts SET player = :player,
@@ -64,7 +61,7 @@ pub fn record(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
         )?
         .execute(named_params! {
             ":player": Json(PlayerJson::from(entrant.player.clone())),
-            ":is_open": is_open,
+            ":is_open": is_open(db, event)?,
             ":score": update.score,
             ":steps": update.turn,
             ":game_id": game_id,
@@ -74,13 +71,18 @@ pub fn record(db: &Connection, update: &GameUpdate) -> rusqlite::Result<()> {
                 .execute([game_id])?;
         }
     } else if let Some(result) = update.duel_result {
-        let outcome = if is_open { Outcome::Decided(result) } else { Outcome::Void };
+        let outcome = if is_open(db, event)? { Outcome::Decided(result) } else { Outcome::Void };
         db.prepare_cached(
             "UPDATE duels SET outcome = ?, decided_at = ? WHERE game_id = ? AND outcome IS NULL",
         )?
         .execute(params![Json(OutcomeJson::from(outcome)), unix_ms(), game_id])?;
     }
     Ok(())
+}
+
+fn is_open(db: &Connection, event: &EventName) -> rusqlite::Result<bool> {
+    db.prepare_cached(&format!("SELECT 1 FROM events WHERE name = :name AND NOT {IS_CLOSED}"))?
+        .exists(named_params! {":name": event.as_str(), ":now": unix_ms()})
 }
 
 /// Forgets a deleted game. An attempt is given back, a duel keeps any result, and one that has

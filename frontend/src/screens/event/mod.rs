@@ -52,7 +52,7 @@ impl EventView {
         let is_still_in = |duel: &DuelReport| {
             duel.round == league.round && duel.winner.is_none_or(|winner| winner == row)
         };
-        // A tie that is played again has several duels, and only the latest has its winner.
+        // The report also has this entrant's duels of earlier rounds.
         let latest = league.duels.iter().rfind(|duel| duel.rows.contains(&row));
         self.report.status != EventStatus::Closed
             && (league.round <= league.rounds || latest.is_some_and(is_still_in))
