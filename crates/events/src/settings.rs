@@ -94,7 +94,7 @@ fn rules_of(request: &NewEvent) -> Result<Ruleset, Refusal> {
         EventFormat::Race => GameKind::Classic,
         EventFormat::League => GameKind::Match,
     };
-    let rules = request.mode.as_ref().map_or(Ok(kind.default_rules()), |it| kind.parse_mode(it))?;
+    let rules = kind.mode_or_default(request.mode.as_deref())?;
     if rules == Ruleset::SOLO {
         return Err(Refusal::BadArgument("A league is of duels, so its mode is not solo.".into()));
     }

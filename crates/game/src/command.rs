@@ -145,7 +145,8 @@ pub enum Guest {
     Person,
     /// An MCP client.
     Client,
-    /// The player who had the seat in the match before this rematch, or who is challenged.
+    /// One particular player: from the match before a rematch, one who is challenged, a league's
+    /// entrant, or one who has stepped away.
     Known(Player),
 }
 

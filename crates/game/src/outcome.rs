@@ -22,7 +22,7 @@ pub enum CommandOutcome {
     DriverSet { taken_from: Option<Player> },
     /// `Autopilot` found no game running, and began one.
     AutopilotBeganGame,
-    /// `StartMatch`, `RetryMatch` or `Rematch` opened a lobby.
+    /// `StartMatch`, `RetryMatch`, `Rematch` or `Challenge` opened a lobby.
     LobbyOpened { host_key: HostKey, stopped: Option<StoppedGame> },
     /// `Invite` reserved the seat that this key opens.
     Invited { seat_key: SeatKey },

@@ -2,7 +2,7 @@
 
 use snake_shared::{
     battlesnake::RequestError,
-    engine::{Direction, SizeError, UnknownMode},
+    engine::{Direction, MoveError, SizeError, UnknownMode},
     ids::EventName,
     names::{AccountNameError, RoomNameError},
     wire::{Problem, RefusalCode},
@@ -246,6 +246,12 @@ impl Refusal {
 impl From<SizeError> for Refusal {
     fn from(error: SizeError) -> Self {
         Self::BadArgument(format!("{error}."))
+    }
+}
+
+impl From<MoveError> for Refusal {
+    fn from(error: MoveError) -> Self {
+        Self::BadArgument(format!("That turn cannot be played: {error}."))
     }
 }
 

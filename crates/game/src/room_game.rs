@@ -103,7 +103,8 @@ impl RoomGame {
         self.state.game_id.as_ref()
     }
 
-    /// The seed, or `None` if the room has had no game. It is secret until the game is over.
+    /// The seed, or `None` if the room has had no game. It is secret until the game is over, and
+    /// any race that it belongs to has closed.
     pub fn seed(&self) -> Option<Seed> {
         Some(self.private.as_ref()?.metadata.origin.seed)
     }

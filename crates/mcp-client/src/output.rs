@@ -5,11 +5,12 @@ use std::fmt;
 use anyhow::bail;
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use snake_llm::{Picture, ToolResult};
 use snake_shared::{
     engine::{Cell, EndReason},
     ids::{GameId, HostKey, SeatKey},
+    text::name_of,
     wire::{Problem, RefusalCode, Status},
 };
 
@@ -66,7 +67,7 @@ impl fmt::Display for ReportedState {
             return f.write_str("no game yet");
         }
         if let Some(reason) = self.end_reason {
-            write!(f, "game over ({}), ", json!(reason).as_str().unwrap_or_default())?;
+            write!(f, "game over ({}), ", name_of(reason))?;
         }
         write!(f, "score {}, turn {}", self.score, self.turn)?;
         if self.is_on_autopilot() {
@@ -108,10 +109,8 @@ impl From<CallToolResult> for ToolOutput {
         let state = structured.as_ref().and_then(|data| ReportedState::deserialize(data).ok());
         let problem =
             structured.as_ref().and_then(|data| Problem::deserialize(&data["error"]).ok());
-        let is_outage = matches!(
-            problem.map(|problem| problem.code),
-            Some(RefusalCode::Storage | RefusalCode::Unavailable | RefusalCode::RoomLimit)
-        );
+        let is_outage =
+            problem.is_some_and(|it| it.code.is_outage() || it.code == RefusalCode::RoomLimit);
         let mut pictures = Vec::new();
         let texts = result.content.into_iter().map(|block| read_block(block, &mut pictures));
         let mut text = texts.collect::<Vec<_>>().join("\n");
@@ -159,6 +158,7 @@ fn truncated(text: String) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use serde_json::json;
 
     fn text(result: Value) -> String {
         ToolOutput::from(serde_json::from_value::<CallToolResult>(result).unwrap()).result.text

@@ -180,9 +180,7 @@ impl Track {
         if !is_on_board(snake, position) {
             return Pose(0, state, None);
         }
-        // In a match, several segments can share the tail's cell.
-        let stacked = snake.body.iter().rev().take_while(|&&cell| cell == snake.tail()).count();
-        let length = snake.body.len() - stacked + 1;
+        let length = snake.cells().count();
         let facing = snake.direction.letter();
         let follows_link =
             length > 1 && self.links.ends_with(|link: char| link.eq_ignore_ascii_case(&facing));

@@ -25,7 +25,7 @@ pub struct GameRow {
     pub size: Size,
     pub snakes: u8,
     pub seed: Seed,
-    /// Whether a player chose the seed or the first position.
+    /// Whether a player chose the seed or the first position, or the seed is a race's.
     pub seed_chosen: bool,
     /// The first position, unless it is the one that the seed gives.
     pub start: Option<Arc<Position>>,

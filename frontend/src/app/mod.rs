@@ -46,7 +46,7 @@ pub enum ActiveScreen {
     Play,
     Replay(Box<ReplayScreen>),
     Puzzle(Box<PuzzleScreen>),
-    /// A screen whose component keeps all of its own state.
+    /// A screen that does not use the main board.
     SelfContained,
 }
 

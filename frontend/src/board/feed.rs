@@ -3,7 +3,7 @@
 use snake_shared::{
     ids::GameId,
     record::Record,
-    wire::{Game, Gap, Player, Problem, RefusalCode, RoomState, ServerMessage, Status},
+    wire::{Game, Gap, Player, Problem, RoomState, ServerMessage, Status},
 };
 
 use super::{Replay, summary};
@@ -145,14 +145,13 @@ impl Feed {
     /// Shows the export in `body`. It starts on `from`, or goes on from an earlier download.
     pub fn receive_export(&mut self, body: &[u8], from: u32, now: f64) {
         let turn = self.state().map_or(from, |state| state.position.turn);
-        let is_transient = |code| matches!(code, RefusalCode::Unavailable | RefusalCode::Storage);
         self.content = match Replay::open(body) {
             Ok(mut replay) => {
                 replay.play_from(turn, now);
                 Content::Replay { replay: replay.into(), from, ended_at: None }
             }
             Err(_) => match refusal(body) {
-                Some(problem) if !is_transient(problem.code) => Content::Failed(problem),
+                Some(problem) if !problem.code.is_outage() => Content::Failed(problem),
                 _ => return self.disconnect(),
             },
         };

@@ -82,9 +82,11 @@ impl Ghost {
         self.new_game.is_some() && self.new_game == shown.game_id
     }
 
-    /// Moves to the turn of `shown`. The ghost joins the first game that begins where its own did.
+    /// Moves to the turn of `shown`. Until it has moved, the ghost joins any game that begins where
+    /// its own did.
     pub fn follow(&mut self, shown: &RoomState) {
-        if self.new_game.is_none() && shown.position == self.record.start {
+        let has_moved = self.state.position.turn > self.record.start.turn;
+        if !has_moved && shown.position == self.record.start {
             self.new_game.clone_from(&shown.game_id);
         }
         if !self.is_in(shown) {

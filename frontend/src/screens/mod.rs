@@ -1,8 +1,8 @@
 //! The page's screens. Each folder holds one screen's state, actions and view.
 //!
 //! The play, replay and puzzle screens keep their state in [`AppState`](crate::app::AppState),
-//! because they share the board, the keys and the sound. Every other screen is a self-contained
-//! component.
+//! because they share the board, the keys and the sound. So does an event's screen, whose standings
+//! a game's result also shows. Every other screen is a self-contained component.
 //!
 //! To add a screen, copy `rankings/`, give it a [`Screen`] variant with its address, and list it in
 //! this file's `tabs` and `view`.

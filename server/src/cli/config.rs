@@ -77,7 +77,7 @@ fn http_endpoint(options: &Options) -> anyhow::Result<(String, Option<String>)> 
         folder.contact().filter(|relay| port.is_none_or(|port| port == relay.address.port()));
     let Some(relay) = running else {
         let port = port.unwrap_or(DEFAULT_PORT);
-        let token = given.or(recorded_token(port)?);
+        let token = if given.is_some() { given } else { recorded_token(port)? };
         return Ok((format!("http://localhost:{port}/mcp"), token));
     };
     let token = match given {

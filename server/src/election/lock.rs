@@ -35,7 +35,7 @@ pub struct Lock {
 }
 
 impl Folder {
-    /// Creates any missing lock file. Polling never creates one, so that the folder can be deleted.
+    /// Creates any missing lock file. Trying a lock never does, so a deleted folder is noticed.
     pub(super) fn create_locks(&self) -> anyhow::Result<()> {
         for purpose in [Purpose::Relay, Purpose::Serve, Purpose::Restore] {
             let path = self.lock_path(purpose);

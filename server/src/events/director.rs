@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use snake_events::{Event, NextStep};
-use snake_game::{Command, Sender, permission::Role, refusal::Refusal};
+use snake_game::{Command, refusal::Refusal};
 use snake_shared::{names::RoomName, wire::EventStatus};
 use snake_store::{EventEdit, UnfinishedGame};
 use snake_system::clock::unix_ms;
@@ -84,7 +84,7 @@ impl Events {
         let waiting = event.league()?.duels.iter().filter(|duel| duel.outcome.is_none());
         let openings = waiting.filter(|duel| duel.game_id.is_none()).filter_map(|duel| {
             let command = Command::OpenDuel(Box::new(event.duel_setup(&duel.pairing)?));
-            Some(self.ask(duel.room.as_ref()?, as_operator().with(command)))
+            Some(self.ask(duel.room.as_ref()?, Request::by_relay().with(command)))
         });
         join_all(openings).await.into_iter().collect()
     }
@@ -92,7 +92,10 @@ impl Events {
     async fn end(&self, game: UnfinishedGame) -> Result<(), Refusal> {
         let command =
             if game.is_match { Command::EndMatch } else { Command::End { host_key: None } };
-        match self.ask(&game.room, as_operator().for_game(Some(game.game_id)).with(command)).await {
+        match self
+            .ask(&game.room, Request::by_relay().for_game(Some(game.game_id)).with(command))
+            .await
+        {
             // The game has ended by itself since it was listed.
             Err(Refusal::StaleGame | Refusal::NoMatch) => Ok(()),
             result => result,
@@ -100,10 +103,6 @@ impl Events {
     }
 
     async fn ask(&self, room: &str, request: Request) -> Result<(), Refusal> {
-        self.rooms.open(&RoomName::parse(room)?).ask(request).await.refusal.map_or(Ok(()), Err)
+        self.rooms.open(&RoomName::parse(room)?).try_ask(request).await.map(drop)
     }
-}
-
-fn as_operator() -> Request {
-    Request::by(Sender::Observer).in_role(Role::Operator)
 }

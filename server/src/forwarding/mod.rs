@@ -18,6 +18,6 @@ pub use self::{
     client::{Destination, RelayClient},
     events::ReconcileEvents,
     peer::{Peer, PeerProcess},
-    request::RelayRequest,
+    request::{RelayRequest, unless_refused},
     turns::SavedTurns,
 };

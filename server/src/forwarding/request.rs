@@ -37,3 +37,15 @@ pub trait RelayRequest: Clone + Serialize + DeserializeOwned + Send + Sync + 'st
         false
     }
 }
+
+/// Turns a refusal into `None`, for a request that can do without the value.
+///
+/// # Errors
+///
+/// Keeps [`Refusal::Unavailable`], so that the request is retried after a hand-over.
+pub fn unless_refused<T>(result: Result<T, Refusal>) -> Result<Option<T>, Refusal> {
+    match result {
+        Err(Refusal::Unavailable) => Err(Refusal::Unavailable),
+        result => Ok(result.ok()),
+    }
+}

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 use snake_eval::PlayedTurns;
-use snake_game::{Command, Sender, permission::Role, refusal::Refusal};
+use snake_game::{Command, refusal::Refusal};
 use snake_shared::{
     ids::GameId,
     names::RoomName,
     wire::{Problem, Step},
 };
 
-use super::request::RelayRequest;
+use super::request::{RelayRequest, unless_refused};
 use crate::{relay::Relay, room::Request, saved_games::Requester};
 
 /// Only a process that can read the data folder can send this, and that is the operator.
@@ -21,7 +21,7 @@ impl RelayRequest for PlayedTurns {
     async fn answer(&self, relay: &Relay) -> Result<Self::Answer, Refusal> {
         let Self { room, game_id, turn, steps, move_timeout_ms } = self.clone();
         let last_turn = turn.saturating_add(steps.len() as u32);
-        let request = Request::by(Sender::Observer).in_role(Role::Operator).for_game(Some(game_id));
+        let request = Request::by_relay().for_game(Some(game_id));
         let request = request.with(Command::PlayTurns { turn, steps, move_timeout_ms });
         let reply = relay.rooms.open(&RoomName::parse(&room)?).ask(request).await;
         // After a hand-over this may be a retry of a request that was saved.
@@ -51,6 +51,6 @@ impl RelayRequest for SavedTurns {
 
     async fn answer(&self, relay: &Relay) -> Result<Self::Answer, Refusal> {
         let record = relay.saved_games.record(&self.0, Requester::Tool).await;
-        Ok(record.map(|record| record.turns).unwrap_or_default())
+        Ok(unless_refused(record)?.map(|record| record.turns).unwrap_or_default())
     }
 }

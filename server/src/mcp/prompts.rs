@@ -8,7 +8,7 @@ use snake_shared::{ids::GameId, names::RoomName, record::Record, wire::Problem};
 
 use super::resources::{self, ResourceId};
 use crate::{
-    forwarding::{RelayClient, RelayRequest},
+    forwarding::{RelayClient, RelayRequest, unless_refused},
     relay::{Links, Relay},
     tools::{Caller, GameReview, RawArguments},
 };
@@ -190,6 +190,6 @@ impl RelayRequest for ReviewText {
     async fn answer(&self, relay: &Relay) -> Result<Option<String>, Refusal> {
         let links = relay.links(self.links.as_ref());
         let review = GameReview::of_saved(relay, &links, &self.game_id).await;
-        Ok(review.ok().map(|review| review.to_string()))
+        Ok(unless_refused(review)?.map(|review| review.to_string()))
     }
 }

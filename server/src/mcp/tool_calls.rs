@@ -150,7 +150,7 @@ async fn report_progress(
 
 /// Describes the game that `call` waits on, unless the call is for a seat in a match.
 async fn turn_and_score(relay: &RelayClient, call: &Call) -> Option<String> {
-    if call.has_key() {
+    if call.has_key() || call.waits_for_a_duel() {
         return None;
     }
     let room = call.chosen_room().ok()?.unwrap_or_default();

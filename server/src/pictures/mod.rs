@@ -70,11 +70,7 @@ impl Pictures {
         let turn = turn.unwrap_or(last).clamp(first, last);
         let subject = Subject::SavedTurn { game_id: game_id.clone(), turn };
         let draw = move |record: Record| {
-            let mut position = record.start;
-            for step in record.turns.iter().take((turn - first) as usize) {
-                // The record has been verified, so every step applies.
-                step.apply(&mut position).ok();
-            }
+            let position = record.state_on(turn).map_or(record.start, |state| state.position);
             snake_render::preview_png(&position)
         };
         self.previews

@@ -43,6 +43,12 @@ impl RoomHandle {
         reply.await.unwrap_or_else(|_| Refusal::Unavailable.into())
     }
 
+    /// [Asks](Self::ask), for a caller that needs no state with a refusal.
+    pub async fn try_ask(&self, request: Request) -> Result<RoomReply, Refusal> {
+        let mut reply = self.ask(request).await;
+        reply.refusal.take().map_or(Ok(reply), Err)
+    }
+
     /// Reads the state as an observer, after flushing it. While the disk is slow, the reply has the
     /// last saved state.
     pub async fn look(&self, seat_key: Option<SeatKey>) -> RoomReply {

@@ -57,6 +57,11 @@ impl Request {
         }
     }
 
+    /// A request that the relay itself makes, with the operator's rights.
+    pub fn by_relay() -> Self {
+        Self::by(Sender::Observer).in_role(Role::Operator)
+    }
+
     /// Gives the sender the rights of `role`. Without this, it is not the operator.
     #[must_use]
     pub fn in_role(self, role: Role) -> Self {

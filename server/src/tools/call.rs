@@ -56,6 +56,11 @@ impl Call {
         }
     }
 
+    /// Whether the call waits for a league's next duel, which is in no room that it names.
+    pub fn waits_for_a_duel(&self) -> bool {
+        matches!(self.tool.spec.waits, Waits::WithAnEvent) && self.may_wait()
+    }
+
     /// Whether the call comes with a seat key or a host key, and so is meant for a match.
     pub fn has_key(&self) -> bool {
         self.seat_key().is_some() || self.host_key().is_some()

@@ -85,9 +85,11 @@ impl Record {
     /// Fails if the game is not a match that has begun.
     pub fn to_battlesnake_log(&self) -> Result<String, RequestError> {
         self.ensure_match()?;
-        let mut log = line(&self.game_in(&self.first_state()));
+        let mut state = self.first_state();
+        let mut log = line(&self.game_in(&state));
         let mut last_alive = 0;
-        for state in self.states() {
+        for turn in self.start.turn..=self.result.turn {
+            self.fast_forward(&mut state, turn);
             // A request is only of use with a living `you`.
             last_alive = state.position.living().next().map_or(last_alive, |(snake, _)| snake);
             log += &line(&self.request_in(&state, last_alive));
@@ -111,16 +113,6 @@ impl Record {
         }
         let is_full = self.players.len() == self.start.snakes.len();
         if is_full { Ok(()) } else { Err(RequestError::NeverBegan) }
-    }
-
-    /// The room on each turn, from the first.
-    fn states(&self) -> impl Iterator<Item = RoomState> {
-        let mut steps = self.turns.iter();
-        std::iter::successors(Some(self.first_state()), move |state| {
-            let mut next = state.clone();
-            next.apply_step(state.position.turn + 1, steps.next()?).ok()?;
-            Some(next)
-        })
     }
 
     fn request_in(&self, state: &RoomState, you: usize) -> Request {

@@ -16,7 +16,7 @@ use crate::text::{alternatives, one_line};
 
 /// Whether a game is played alone or against rivals.
 ///
-/// Code outside the engine branches on this, and never on a particular [`Ruleset`].
+/// Code outside the engine branches on this where it can, so that a new mode needs no change there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameKind {
     /// One snake plays for points. Anyone may take it over, and it is ranked by score.
@@ -85,6 +85,15 @@ impl GameKind {
     /// Fails with the modes of this kind if it is none of them.
     pub fn parse_mode(self, mode: &str) -> Result<Ruleset, UnknownMode> {
         find_mode(&Vec::from_iter(self.rulesets()), mode)
+    }
+
+    /// The rules of `mode`, or the default ones if none is given.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::parse_mode`] does.
+    pub fn mode_or_default(self, mode: Option<&str>) -> Result<Ruleset, UnknownMode> {
+        mode.map_or(Ok(self.default_rules()), |mode| self.parse_mode(mode))
     }
 }
 

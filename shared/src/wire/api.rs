@@ -120,7 +120,7 @@ pub struct ToolCallLog {
     /// Unix time in milliseconds.
     pub at: i64,
     pub client: String,
-    /// `stdio`, `http`, `sse` or `plain`.
+    /// `stdio`, `http`, `sse`, `plain` or `in-process`.
     pub transport: String,
     pub tool: String,
     /// Indented JSON.

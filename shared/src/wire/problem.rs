@@ -72,3 +72,10 @@ impl fmt::Display for RefusalCode {
         self.serialize(f)
     }
 }
+
+impl RefusalCode {
+    /// Whether the relay is at fault and not the request, so that a retry may succeed.
+    pub fn is_outage(self) -> bool {
+        matches!(self, Self::Storage | Self::Unavailable)
+    }
+}

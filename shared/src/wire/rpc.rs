@@ -33,7 +33,7 @@ pub struct RpcExchange {
     /// Unix time in milliseconds.
     pub at: i64,
     pub client: String,
-    /// `stdio`, `http`, `sse`, `plain` or `in-process`.
+    /// `stdio`, `http`, `sse`, `plain` or `in-process`. A tap's log also has `stderr`.
     pub transport: String,
     /// The sender of `message`.
     pub from: RpcPeer,

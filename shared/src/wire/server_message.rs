@@ -13,8 +13,8 @@ use crate::{
 
 /// A message from the relay to a viewer.
 ///
-/// The variants up to `Viewers` are broadcast, and [`RoomState::apply`] follows them. The rest go
-/// only to the socket that asked.
+/// The variants up to `Viewers` are broadcast, and [`RoomState::apply`] follows all but
+/// `Deadline`. The rest answer one socket, or go to those that subscribe.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ServerMessage {

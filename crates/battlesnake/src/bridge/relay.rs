@@ -157,9 +157,7 @@ impl RemoteRoom {
         let result: ToolResult =
             self.send(self.client.post(self.url("tools/call")).json(&body)).await?;
         let mut content = result.structured_content;
-        let is_outage =
-            |it: &Problem| matches!(it.code, RefusalCode::Storage | RefusalCode::Unavailable);
-        match content.error.take_if(|it| is_about_the_caller(it) || is_outage(it)) {
+        match content.error.take_if(|it| is_about_the_caller(it) || it.code.is_outage()) {
             Some(problem) => Err(RelayError::Refused(problem)),
             None => Ok(content),
         }

@@ -41,7 +41,7 @@ pub struct SeatSecrets {
     pub key: Option<SeatKey>,
     /// Whom the seat is or was reserved for. It is meaningless for a seat that never was.
     pub guest: Guest,
-    /// Who took the seat, or had it before the rematch that keeps it.
+    /// Who took the seat, or whom a rematch, a challenge or a league keeps it for.
     pub holder: Option<Identity>,
     pub pending_move: Option<PendingMove>,
     /// The turns whose deadline the player has missed and has not yet been told of.

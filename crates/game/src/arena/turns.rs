@@ -94,9 +94,7 @@ impl MatchEditor<'_> {
             self.announce(ServerMessage::Seats { status: Status::Running, arena });
         }
         for step in steps {
-            self.play(step).map_err(|error| {
-                Refusal::BadArgument(format!("That turn cannot be played: {error}."))
-            })?;
+            self.play(step)?;
         }
         self.refresh_seats();
         Ok(())

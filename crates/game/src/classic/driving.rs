@@ -105,9 +105,7 @@ impl ClassicEditor<'_> {
         self.hand_to(sender);
         self.record_manual_play(sender);
         for &direction in directions {
-            self.step(direction, note.take()).map_err(|error| {
-                Refusal::BadArgument(format!("That turn cannot be played: {error}."))
-            })?;
+            self.step(direction, note.take())?;
             if self.state.position.is_over() || self.state.position.score() > score_before {
                 break;
             }

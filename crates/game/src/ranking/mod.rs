@@ -63,7 +63,7 @@ pub struct RankingFlags {
 pub struct RatingFlags {
     /// The snakes of the bots that could not be reached on some turn.
     pub absent_bots: Vec<usize>,
-    /// The snakes of the player who stopped the match.
+    /// The snakes of the player who stopped the match, or of the entrants who left a league's duel.
     pub forfeited: Vec<usize>,
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::bail;
 use serde_json::{Value, json};
 use tokio::signal::ctrl_c;
 
@@ -93,9 +92,5 @@ async fn call_on_game(
 ) -> anyhow::Result<ReportedState> {
     arguments["room"] = json!(target.room);
     arguments["game_id"] = json!(target.game_id);
-    let output = server.call_json(tool, arguments).await?;
-    match output.state {
-        Some(state) if !output.result.is_error => Ok(state),
-        _ => bail!("{}", output.result.text.lines().next().unwrap_or_default()),
-    }
+    Ok(server.call_json(tool, arguments).await?.accepted()?.clone())
 }

@@ -5,11 +5,10 @@ use snake_game::{CommandOutcome, StoppedGame};
 
 use super::{PlayerJson, convert_all};
 
-/// The facts that a reply reports, without the name of the command that produced them.
+/// The facts that a reply reports.
 ///
-/// An outcome is read back as the first variant that can hold its facts. That may be another
-/// variant than was saved, such as `Done` for a move with nothing to report, but the reply is the
-/// same.
+/// An outcome is read back as the first variant that can hold its facts. So a `DriverSet` that
+/// displaced nobody becomes `Done`, whose reply is the same.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ReceiptJson {
@@ -24,6 +23,10 @@ pub struct ReceiptJson {
     #[serde(rename = "filled_record")]
     reached_size_limit: bool,
     puzzle: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    started: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    moved: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,9 +47,13 @@ impl From<&CommandOutcome> for ReceiptJson {
             ..Self::default()
         };
         match *outcome {
-            CommandOutcome::Started { puzzle, .. } => json.puzzle = puzzle,
+            CommandOutcome::Started { puzzle, .. } => {
+                json.started = true;
+                json.puzzle = puzzle;
+            }
             CommandOutcome::Moved { reached_size_limit, .. } => {
-                json.reached_size_limit = reached_size_limit
+                json.moved = true;
+                json.reached_size_limit = reached_size_limit;
             }
             CommandOutcome::PathPlayed { steps_taken, reached_size_limit, .. } => {
                 json.steps_taken = Some(steps_taken);
@@ -80,11 +87,11 @@ impl From<ReceiptJson> for CommandOutcome {
             Self::MoveChosen { snake, turn }
         } else if let Some(steps_taken) = json.steps_taken {
             Self::PathPlayed { steps_taken, taken_from, reached_size_limit }
-        } else if stopped.is_some() || json.puzzle.is_some() {
+        } else if json.started || stopped.is_some() || json.puzzle.is_some() {
             Self::Started { stopped, puzzle: json.puzzle }
         } else if json.began_game {
             Self::AutopilotBeganGame
-        } else if reached_size_limit {
+        } else if json.moved || reached_size_limit {
             Self::Moved { taken_from, reached_size_limit }
         } else if taken_from.is_some() {
             Self::DriverSet { taken_from }

@@ -295,9 +295,16 @@ fn receipts() {
     // Each row lists the fields that differ from those of `Done`.
     let cases = [
         (Done, json!({})),
-        (Started { stopped: stopped(), puzzle: None }, json!({"stopped": stopped_json})),
-        (Started { stopped: None, puzzle: Some(4) }, json!({"puzzle": 4})),
-        (Moved { taken_from: None, reached_size_limit: true }, json!({"filled_record": true})),
+        (
+            Started { stopped: stopped(), puzzle: None },
+            json!({"stopped": stopped_json, "started": true}),
+        ),
+        (Started { stopped: None, puzzle: None }, json!({"started": true})),
+        (Moved { taken_from: None, reached_size_limit: false }, json!({"moved": true})),
+        (
+            Moved { taken_from: Some(ada()), reached_size_limit: true },
+            json!({"taken_from": ada_json(), "filled_record": true, "moved": true}),
+        ),
         (
             PathPlayed { steps_taken: 2, taken_from: Some(ada()), reached_size_limit: true },
             json!({"steps_taken": 2, "taken_from": ada_json(), "filled_record": true}),
@@ -328,17 +335,16 @@ fn receipts() {
 }
 
 #[test]
-fn a_receipt_may_be_read_as_another_variant_with_the_same_facts() {
+fn a_receipt_that_does_not_name_its_command_is_read_by_its_facts() {
     use CommandOutcome::*;
-    let moved = |taken_from| Moved { taken_from, reached_size_limit: false };
     let cases = [
-        (Started { stopped: None, puzzle: None }, Done),
-        (DriverSet { taken_from: None }, Done),
-        (moved(None), Done),
-        (moved(Some(ada())), DriverSet { taken_from: Some(ada()) }),
+        (json!({"puzzle": 4}), Started { stopped: None, puzzle: Some(4) }),
+        (json!({"filled_record": true}), Moved { taken_from: None, reached_size_limit: true }),
+        (json!(ReceiptJson::from(&DriverSet { taken_from: None })), Done),
     ];
-    for (saved, read) in cases {
-        assert_eq!(CommandOutcome::from(ReceiptJson::from(&saved)), read);
+    for (stored, outcome) in cases {
+        let read: ReceiptJson = serde_json::from_value(stored).unwrap();
+        assert_eq!(CommandOutcome::from(read), outcome);
     }
 }
 

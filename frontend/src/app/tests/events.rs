@@ -119,6 +119,8 @@ fn a_ghost_keeps_step_with_one_game_and_vanishes_when_it_is_outlasted() {
     let (record, positions) = recorded(5);
     let mut ghost = Ghost::new(record.into(), &positions[5], 0);
     let mut shown = RoomState { position: positions[0].clone(), ..running() };
+    // A game that was never moved is replaced by the next on the same seed.
+    ghost.follow(&RoomState { game_id: Some("unplayed".into()), ..shown.clone() });
     ghost.follow(&shown);
     shown.position.snakes[0].direction = Down;
     for turn in [3, 5, 2] {

@@ -28,6 +28,9 @@ pub fn Beat(BeatProps { game_id, snake }: &BeatProps) -> Html {
     let dispatch = use_dispatch();
     let fetched = use_fetch::<Record>(&game_url(game_id), OnReturn::Keep);
     let load = fetched.read();
+    // The room's own game renders this screen again at every step, and a replay can be long.
+    let version = (game_id.clone(), load.ready().map(|record| record.result));
+    let end = use_memo(version, |_| load.ready().and_then(|record| record.verify().ok()));
     let Load::Ready(record) = &*load else {
         let placeholder = not_loaded(load.failure(), say);
         return html! { <main key="placeholder" class="list">{placeholder}</main> };
@@ -44,7 +47,7 @@ pub fn Beat(BeatProps { game_id, snake }: &BeatProps) -> Html {
     });
     let name = Ghost::name_in(record, seat, say);
     let result =
-        record.verify().map(|end| Achievement::of(&end, seat).text(say)).unwrap_or_default();
+        (*end).as_ref().map(|end| Achievement::of(end, seat).text(say)).unwrap_or_default();
     html! {
         <main class="admission">
             <section class="card stack">

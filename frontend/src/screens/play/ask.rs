@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// The tools by which a model takes part in a game, and does not only look at it.
-const PLAYING_TOOLS: [&str; 4] = ["start_game", "auto_path_find", "join_match", "move_step"];
+const PLAYING_TOOLS: [&str; 5] =
+    ["start_game", "auto_path_find", "join_match", "move_step", "move_path"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum AskAction {

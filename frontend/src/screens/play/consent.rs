@@ -2,7 +2,10 @@
 //!
 //! Only the operator is asked about the first, because the relay refuses everyone else.
 
-use snake_shared::{ids::GameId, wire::Account};
+use snake_shared::{
+    ids::{EventName, GameId},
+    wire::Account,
+};
 
 use super::{ClassicAction, MatchAction, PlayScreen};
 use crate::shell::Shell;
@@ -12,6 +15,8 @@ use crate::shell::Shell;
 pub(super) enum Interference {
     Classic(ClassicAction),
     Match(MatchAction),
+    /// Another attempt, at this race.
+    Attempt(EventName),
 }
 
 #[derive(Debug, Default)]
@@ -47,6 +52,7 @@ impl PlayScreen {
         match action {
             Interference::Classic(action) => self.control(action, shell),
             Interference::Match(action) => self.arrange_match(action, shell),
+            Interference::Attempt(event) => self.start_attempt(event, shell),
         }
     }
 
@@ -58,7 +64,9 @@ impl PlayScreen {
 
     /// Asks about `action` if it would interfere. Returns whether it has to wait for the answer.
     pub(super) fn asks_first(&mut self, action: Interference, shell: &Shell) -> bool {
-        use MatchAction::{Challenge, End, Join, Leave, Open, PlayModel, Resume};
+        use MatchAction::{
+            Challenge, End, InviteFriend, Join, Leave, Open, PlayModel, Resume, Retry,
+        };
         let ends_anothers_game = shell.connection.is_relay_shared()
             && self.room().owner.is_none()
             && self.is_driven_by_another()
@@ -70,7 +78,10 @@ impl PlayScreen {
             Interference::Classic(ClassicAction::NewGame) | Interference::Match(PlayModel(_)) => {
                 self.is_visiting(shell) || ends_anothers_game || ends_attempt
             }
-            Interference::Match(Open { .. }) => self.is_visiting(shell) || ends_attempt,
+            Interference::Match(Open { .. } | InviteFriend | Retry(_)) => {
+                self.is_visiting(shell) || ends_attempt
+            }
+            Interference::Attempt(_) => ends_attempt,
             // These change nobody else's game, except for End, whose button asks by itself.
             Interference::Classic(ClassicAction::Rejoin)
             | Interference::Match(Challenge(..) | End | Join | Leave | Resume(_)) => false,

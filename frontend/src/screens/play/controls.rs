@@ -123,7 +123,9 @@ impl PlayScreen {
     /// Starts an attempt at a race. It waits for a key, because attempts are few.
     pub(super) fn start_attempt(&mut self, event: EventName, shell: &mut Shell) {
         // A double click must not use up two attempts.
-        if self.controls.opening.is_none() {
+        if self.controls.opening.is_none()
+            && !self.asks_first(Interference::Attempt(event.clone()), shell)
+        {
             self.games.rejoin();
             shell.connection.send(ClientMessage::StartAttempt { event, take_over: false });
             self.controls.opening = shell.connection.await_answer();

@@ -10,6 +10,7 @@ mod caption;
 mod consent;
 mod controls;
 mod games;
+mod match_action;
 mod panels;
 mod phase;
 mod review;
@@ -34,10 +35,11 @@ pub use self::{
     ask::{Ask, AskAction, Chat},
     controls::{AUTOPILOT_TICK_MS, ClassicAction},
     games::Games,
+    match_action::MatchAction,
     panels::{Panel, PanelAction, Panels},
     phase::Phase,
     seat_keys::{MatchKey, SeatKeys},
-    seating::{MatchAction, Seating},
+    seating::Seating,
     signature::Signature,
     traffic::{Traffic, TrafficAction},
 };

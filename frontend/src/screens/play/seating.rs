@@ -1,54 +1,20 @@
-//! This page's part in the room's match: its seat, its keys, and the lobby's buttons.
+//! This page's part in the room's match: its seat, its keys, and its pending request.
 
 use snake_shared::{
-    engine::{Direction, Ruleset, Size},
-    ids::{HostKey, PlayerId, SeatKey},
+    engine::Direction,
+    ids::{HostKey, SeatKey},
     wire::{
         ClientMessage, KeptFor, KeptSeat, PlayerKind, Problem, RefusalCode, RoomState, Seat,
-        ServerMessage, Status,
+        ServerMessage,
     },
 };
-use snake_solver::{bots::BuiltInBot, retry::MatchRetry};
 
-use super::{Games, MatchKey, Phase, SeatKeys, games::mode_field};
+use super::{Games, MatchAction, MatchKey, Phase, SeatKeys};
 use crate::{
     connection::{ConnectionEvent, Pending},
     live::OwnSnake,
     shell::{Effect, Notice, Shell},
 };
-
-/// A model on a laptop can take longer than the default minute to choose a move.
-const MODEL_TURN_TIMEOUT_S: u32 = 180;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum MatchAction {
-    Open {
-        mode: Ruleset,
-        seats: usize,
-        side: u8,
-    },
-    /// Opens a duel with the bot, and takes the other seat.
-    PlayBot(BuiltInBot, Ruleset),
-    /// Plays on from a turn of a finished match, against bots.
-    Retry(Box<MatchRetry>),
-    /// Opens a duel, takes one seat, and asks the model to take the other.
-    PlayModel(Ruleset),
-    /// Opens a duel, takes one seat, and copies the link to the other.
-    InviteFriend,
-    Challenge(PlayerId, Ruleset),
-    Rematch,
-    AddBot(String),
-    InvitePerson,
-    InviteClient,
-    /// Frees the seat of this snake.
-    Free(usize),
-    Join,
-    /// Gives up this page's seat in the lobby.
-    Leave,
-    /// Plays on as this snake, whose seat another tab of this browser took.
-    Resume(usize),
-    End,
-}
 
 #[derive(Debug, Default)]
 pub struct Seating {
@@ -170,11 +136,11 @@ impl Seating {
         room.seats().get(self.own_snake.as_ref()?.index)
     }
 
-    fn host_key(&self, room: &RoomState) -> Option<&HostKey> {
+    pub(super) fn host_key(&self, room: &RoomState) -> Option<&HostKey> {
         self.keys.host_of(room.game_id.as_ref()?)
     }
 
-    fn stored_key(&self, room: &RoomState, snake: usize) -> Option<&SeatKey> {
+    pub(super) fn stored_key(&self, room: &RoomState, snake: usize) -> Option<&SeatKey> {
         let wanted = (room.game_id.as_ref()?, snake);
         self.keys
             .seats()
@@ -208,79 +174,6 @@ impl Seating {
             shell.perform(Effect::ShowBoard);
         }
         self.pending.insert(shell.connection.await_answer(), action);
-    }
-
-    /// Returns `None` if the action needs a game or a key that this page does not have.
-    fn messages_for(&self, action: &MatchAction, room: &RoomState) -> Option<Vec<ClientMessage>> {
-        let game_id = room.game_id.clone();
-        let seat = self.key().cloned();
-        let open = |mode, seats, side: u8, bots, join| ClientMessage::StartMatch {
-            mode: mode_field(mode),
-            seats: Some(seats),
-            side: Some(side.into()),
-            bots,
-            turn_timeout_s: None,
-            join,
-        };
-        Some(match action {
-            MatchAction::Open { mode, seats, side } => {
-                vec![open(*mode, *seats, *side, Vec::new(), false)]
-            }
-            MatchAction::PlayBot(bot, mode) => {
-                vec![open(*mode, 2, Size::ARENA.width(), vec![bot.name().to_owned()], true)]
-            }
-            MatchAction::Retry(retry) => {
-                let MatchRetry { position, seed, snake, bots } = (**retry).clone();
-                vec![ClientMessage::RetryMatch { position, seed, snake, bots }]
-            }
-            // The model may still have the snake of the game that it was last asked to play.
-            MatchAction::PlayModel(mode) => {
-                let is_classic_running = room.status == Status::Running && !room.is_match();
-                let running_game = game_id.filter(|_| is_classic_running);
-                let take_over = running_game.map(|game_id| ClientMessage::TakeOver { game_id });
-                let open = ClientMessage::StartMatch {
-                    mode: mode_field(*mode),
-                    seats: Some(2),
-                    side: None,
-                    bots: Vec::new(),
-                    turn_timeout_s: Some(MODEL_TURN_TIMEOUT_S),
-                    join: true,
-                };
-                take_over.into_iter().chain([open]).collect()
-            }
-            MatchAction::InviteFriend => {
-                vec![open(Ruleset::ARENA, 2, Size::ARENA.width(), Vec::new(), true)]
-            }
-            MatchAction::Challenge(player_id, mode) => {
-                vec![ClientMessage::Challenge {
-                    player_id: player_id.clone(),
-                    mode: mode_field(*mode),
-                }]
-            }
-            // If a rival asked first, the relay refuses the rematch and still grants the seat.
-            MatchAction::Rematch if seat.is_some() => {
-                vec![
-                    ClientMessage::Rematch { game_id: game_id? },
-                    ClientMessage::JoinMatch { seat },
-                ]
-            }
-            MatchAction::Rematch => vec![ClientMessage::Rematch { game_id: game_id? }],
-            MatchAction::AddBot(bot) => vec![ClientMessage::AddBot { bot: bot.clone() }],
-            MatchAction::InvitePerson => vec![ClientMessage::Invite],
-            MatchAction::InviteClient => vec![ClientMessage::InviteClient],
-            MatchAction::Free(snake) => {
-                vec![ClientMessage::FreeSeat { game_id: game_id?, snake: *snake }]
-            }
-            MatchAction::Join => vec![ClientMessage::JoinMatch { seat }],
-            MatchAction::Leave => vec![ClientMessage::LeaveMatch { game_id: game_id?, seat }],
-            MatchAction::Resume(snake) => {
-                vec![ClientMessage::ResumeSeat { seat: self.stored_key(room, *snake)?.clone() }]
-            }
-            MatchAction::End => match self.host_key(room).cloned() {
-                None => vec![ClientMessage::EndMatch { game_id: game_id?, seat }],
-                host_key => vec![ClientMessage::End { game_id: game_id?, host_key, seat }],
-            },
-        })
     }
 
     pub(super) fn steer(&mut self, direction: Direction, room: &RoomState, shell: &mut Shell) {

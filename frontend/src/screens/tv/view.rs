@@ -92,7 +92,7 @@ fn Programme(ProgrammeProps { source, on_progress }: &ProgrammeProps) -> Html {
     let feed = feed.borrow();
     on_progress.emit(Progress::of(&feed));
     let (kind, badge, route) = match source.clone() {
-        Source::Room(room) => ("live", say.live_now, Route { room, screen: Screen::Play }),
+        Source::Room(room) => ("live", say.live_now, Route::play_in(room)),
         Source::Replay { game_id, .. } => {
             let screen = Screen::Replay { game_id, turn: None };
             ("replay", say.replay, Route { screen, ..Route::default() })

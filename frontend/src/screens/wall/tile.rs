@@ -13,7 +13,7 @@ use crate::{
         game::spectator,
         widgets::{Icon, Shape, Text},
     },
-    route::{Route, Screen},
+    route::Route,
 };
 
 #[derive(PartialEq, Properties)]
@@ -49,9 +49,7 @@ pub fn Tile(TileProps { board, side }: &TileProps) -> Html {
             canvas::sketch(&canvas, &position, pixels);
         }
     });
-    let href = use_memo(board.room.clone(), |room| {
-        AttrValue::from(Route { room: room.clone(), screen: Screen::Play }.href())
-    });
+    let href = use_memo(board.room.clone(), |room| AttrValue::from(Route::play_in(room).href()));
     html! {
         <a href={&*href} data-room={board.room.clone()} data-turn={board.turn.to_string()}>
             <div class="small-board">

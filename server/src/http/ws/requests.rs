@@ -2,7 +2,7 @@
 
 use snake_game::{Command, Guest, MAX_TICK_MS, MatchSetup, Opening, refusal::Refusal};
 use snake_shared::{
-    engine::{Direction, GameKind, Position, Ruleset, Size},
+    engine::{Direction, GameKind, Position, Size},
     record::start_position_error,
     wire::ClientMessage,
 };
@@ -17,8 +17,11 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
         ClientMessage::Start { mode, width, height, take_over } => {
             let width = width.unwrap_or(Size::STANDARD.width().into());
             let height = height.unwrap_or(Size::STANDARD.height().into());
-            let opening =
-                Opening::Fresh(rules_of(GameKind::Classic, mode)?, Size::new(width, height)?, None);
+            let opening = Opening::Fresh(
+                GameKind::Classic.mode_or_default(mode.as_deref())?,
+                Size::new(width, height)?,
+                None,
+            );
             base.with(Command::Start { opening, player: None, take_over })
         }
         ClientMessage::StartFrom { position, seed, take_over } => {
@@ -45,7 +48,7 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
 
         ClientMessage::StartMatch { mode, seats, side, bots, turn_timeout_s, join } => {
             let size = side.map_or(Ok(Size::ARENA), |side| Size::new(side, side))?;
-            let rules = rules_of(GameKind::Match, mode)?;
+            let rules = GameKind::Match.mode_or_default(mode.as_deref())?;
             let setup = MatchSetup {
                 rules,
                 size,
@@ -106,11 +109,6 @@ pub fn translate(message: ClientMessage, base: Request) -> Result<Option<Request
         | ClientMessage::Unknown => return Ok(None),
     };
     Ok(Some(request))
-}
-
-/// The rules that a message's `mode` asks for.
-pub fn rules_of(kind: GameKind, mode: Option<String>) -> Result<Ruleset, Refusal> {
-    Ok(mode.map_or(Ok(kind.default_rules()), |mode| kind.parse_mode(&mode))?)
 }
 
 fn check_start(position: &Position, kind: GameKind) -> Result<(), Refusal> {

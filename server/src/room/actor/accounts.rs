@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use snake_game::{Command, Draft, Sender, permission::Role};
+use snake_game::{Command, Draft};
 use tokio::sync::oneshot;
 
 use super::Room;
@@ -22,8 +22,7 @@ impl Room {
         let driver = self.game.state().control().driver.as_ref();
         let player_id = driver.and_then(|driver| driver.player_id.as_ref());
         if player_id.is_some_and(|id| services.players.accounts().active(id).is_none()) {
-            let end = Request::by(Sender::Observer)
-                .in_role(Role::Operator)
+            let end = Request::by_relay()
                 .for_game(self.game.id().cloned())
                 .with(Command::End { host_key: None });
             let (reply_to, _unread) = oneshot::channel();

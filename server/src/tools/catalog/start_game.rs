@@ -117,13 +117,14 @@ impl StartGame {
             && sides.all(|side| side == i64::from(Size::STANDARD.width()))
             && self.seed.is_none()
             && self.from_game.is_none()
+            && self.from_turn.is_none()
             && self.puzzle.is_none();
         if is_races_board {
             return Ok(());
         }
         Err(Refusal::BadArgument(
             "A race brings its own board and food: with event, leave out mode, width, height, \
-             seed, from_game and puzzle."
+             seed, from_game, from_turn and puzzle."
                 .to_owned(),
         ))
     }

@@ -28,7 +28,7 @@ pub fn ending(reason: EndReason) -> &'static str {
         EndReason::OwnBody => "the snake hit its own body",
         EndReason::Won => "the snake fills the board",
         EndReason::Target => "the autopilot reached the score that was asked for",
-        EndReason::Stopped => "it was ended on request",
+        EndReason::Stopped => "it was stopped before the end",
         EndReason::Stuck => "the autopilot can get no further",
         EndReason::LastAlive => "one snake is left",
         EndReason::Draw => "the last snakes died together",

@@ -3,13 +3,8 @@
 use snake_shared::wire::{DuelReport, EventReport};
 use yew::prelude::*;
 
-use super::standings::name_of;
-use crate::{
-    language::Phrases,
-    page::widgets::{PageLink, Text},
-    route::Screen,
-    screens::event::round,
-};
+use super::standings::{linked, name_of};
+use crate::{language::Phrases, page::widgets::Text, screens::event::round};
 
 /// This is empty until the knockout has begun.
 pub fn bracket(report: &EventReport, say: &Phrases) -> Html {
@@ -47,10 +42,5 @@ fn tie(duel: Option<&DuelReport>, report: &EventReport, say: &Phrases) -> Html {
             </bdi>
         }
     };
-    match duel.game_id.clone() {
-        Some(game_id) => {
-            html! { <PageLink to={Screen::Replay { game_id, turn: None }}>{names}</PageLink> }
-        }
-        None => html! { <div>{names}</div> },
-    }
+    linked(duel.game_id.clone(), names)
 }

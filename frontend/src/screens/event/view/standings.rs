@@ -1,6 +1,9 @@
 //! The standings, and the podium with which an event ends.
 
-use snake_shared::wire::{EventReport, Standing};
+use snake_shared::{
+    ids::GameId,
+    wire::{EventReport, Standing},
+};
 use yew::prelude::*;
 
 use crate::{
@@ -28,7 +31,7 @@ pub fn standings(view: &EventView, say: &Phrases) -> Html {
                 <ol aria-label={say.events.standings}>
                     for (index, row) in rows.iter().enumerate() {
                         <li class={(view.you.row == Some(index)).then_some("own")}>
-                            {linked(row, row_content(row, is_in_duel(index), say))}
+                            {linked(row.game_id.clone(), row_content(row, is_in_duel(index), say))}
                         </li>
                     }
                 </ol>
@@ -71,7 +74,7 @@ pub fn podium(report: &EventReport, say: &Phrases) -> Html {
     html! {
         <ol class="podium">
             for row in report.standings.iter().take(3) {
-                <li data-place={row.place.to_string()}>{linked(row, step(row))}</li>
+                <li data-place={row.place.to_string()}>{linked(row.game_id.clone(), step(row))}</li>
             }
         </ol>
     }
@@ -81,9 +84,9 @@ pub fn name_of(row: &Standing, say: &Phrases) -> String {
     say.translated_name(row.kind, &row.name).to_owned()
 }
 
-/// `content` as a link to the row's replay, if it has one.
-fn linked(row: &Standing, content: Html) -> Html {
-    match row.game_id.clone() {
+/// `content` as a link to the game's replay, if there is a game.
+pub fn linked(game_id: Option<GameId>, content: Html) -> Html {
+    match game_id {
         Some(game_id) => {
             html! { <PageLink to={Screen::Replay { game_id, turn: None }}>{content}</PageLink> }
         }

@@ -127,7 +127,7 @@ fn way_out(app: &AppState) -> Html {
         Origin::Address { .. } if replay.is_complete() => html! {},
         // Entering another room loads the page again.
         Origin::Address { .. } => {
-            let route = Route { room: replay.record.room.clone(), screen: Screen::Play };
+            let route = Route::play_in(&replay.record.room);
             html! { <a class="button primary" href={route.href()}>{watch_live}</a> }
         }
     }

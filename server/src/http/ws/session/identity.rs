@@ -11,7 +11,7 @@ use snake_shared::{
     wire::ServerMessage,
 };
 
-use super::{Session, ask};
+use super::Session;
 use crate::{http::ws::player::SignedIn, relay::Credential};
 
 impl Session<'_> {
@@ -73,7 +73,7 @@ impl Session<'_> {
     async fn rename(&mut self) {
         if self.viewer.is_known_by_tab() {
             let request = self.viewer.request().with(Command::Rename);
-            self.report(ask(&self.room, request).await.map(drop));
+            self.report(self.room.try_ask(request).await.map(drop));
         }
     }
 
@@ -83,7 +83,7 @@ impl Session<'_> {
         // This check keeps a mere watcher from making the relay load a past game.
         self.inspect_as(Clearance::Driver, |_| ()).await?;
         let request = self.viewer.request().for_game(Some(game_id.clone())).with(Command::Sign);
-        match ask(&self.room, request).await {
+        match self.room.try_ask(request).await {
             Err(Refusal::StaleGame) => {
                 self.relay.services().sign_past_game(game_id, self.viewer.request()).await
             }

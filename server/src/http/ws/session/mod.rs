@@ -30,7 +30,7 @@ use super::{
 use crate::{
     ask::Assistant,
     relay::{Links, Relay},
-    room::{AudienceMessage, Request, RoomHandle, RoomReply, SocketWriter, frames},
+    room::{AudienceMessage, Request, RoomHandle, SocketWriter, frames},
 };
 
 /// Where a viewer has connected.
@@ -253,7 +253,7 @@ impl<'a> Session<'a> {
 
     /// Runs a command, and sends the viewer any key that it issues. The room broadcasts the rest.
     async fn run_command(&mut self, request: Request) -> Result<(), Refusal> {
-        match ask(&self.room, request).await?.outcome {
+        match self.room.try_ask(request).await?.outcome {
             Some(CommandOutcome::LobbyOpened { host_key, .. }) => {
                 self.send(ServerMessage::Hosting { host_key });
             }
@@ -272,14 +272,6 @@ impl<'a> Session<'a> {
 impl Drop for Session<'_> {
     fn drop(&mut self) {
         self.room.leave(self.viewer.number);
-    }
-}
-
-async fn ask(room: &RoomHandle, request: Request) -> Result<RoomReply, Refusal> {
-    let reply = room.ask(request).await;
-    match reply.refusal {
-        Some(refusal) => Err(refusal),
-        None => Ok(reply),
     }
 }
 

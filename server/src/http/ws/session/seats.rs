@@ -8,11 +8,8 @@ use snake_shared::{
 };
 use snake_system::random;
 
-use super::{Session, ask};
-use crate::{
-    http::ws::{absence::AttendedSeat, requests::rules_of},
-    room::Rooms,
-};
+use super::Session;
+use crate::{http::ws::absence::AttendedSeat, room::Rooms};
 
 impl Session<'_> {
     /// Tells the viewer its seat. A browser without a key counts as present there from now on.
@@ -26,7 +23,7 @@ impl Session<'_> {
 
     pub(super) async fn resume_seat(&mut self, seat: SeatKey) -> Result<(), Refusal> {
         let request = self.viewer.request().for_seat(Some(seat.clone()));
-        if let Some(snake) = ask(&self.room, request).await?.snake {
+        if let Some(snake) = self.room.try_ask(request).await?.snake {
             self.seat(seat, snake);
         }
         Ok(())
@@ -47,10 +44,10 @@ impl Session<'_> {
         rival: PlayerId,
         mode: Option<String>,
     ) -> Result<(), Refusal> {
-        let rules = rules_of(GameKind::Match, mode)?;
+        let rules = GameKind::Match.mode_or_default(mode.as_deref())?;
         let room = Rooms::name_for_match(&random::id())?;
         let request = self.viewer.request().with(Command::Challenge(rival, rules));
-        ask(&self.relay.rooms.open(&room), request).await.map(drop)?;
+        self.relay.rooms.open(&room).try_ask(request).await.map(drop)?;
         self.send(ServerMessage::Challenged { room: room.to_string() });
         Ok(())
     }
@@ -64,6 +61,6 @@ impl Session<'_> {
     ) -> Result<(), Refusal> {
         let room = self.relay.room_of_match(game_id.clone()).await?;
         let request = self.viewer.request().for_game(Some(game_id)).for_seat(seat);
-        ask(&room, request.with(Command::Leave)).await.map(drop)
+        room.try_ask(request.with(Command::Leave)).await.map(drop)
     }
 }
