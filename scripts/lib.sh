@@ -3,7 +3,7 @@
 
 cd -P "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# server/build/toolchain.rs looks in the same folder, so plain cargo finds a Rust installed there.
+# crates/page/build/toolchain.rs looks in the same folder, so plain cargo finds a Rust installed there.
 cache=${SNAKE_MCP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/snake-mcp}
 cargo_home=${CARGO_HOME:-$HOME/.cargo}
 bindgen_version=$(sed -n '/^name = "wasm-bindgen"/{n;s/^version = "\(.*\)".*/\1/p;}' Cargo.lock)
@@ -33,7 +33,7 @@ target_folder() {
 }
 
 # Keeps the builder's folders out of all the Rust that this shell goes on to compile, because panic
-# messages name source files. server/build/toolchain.rs makes the same flags in the same order for
+# messages name source files. crates/page/build/toolchain.rs makes the same flags in the same order for
 # the embedded page, which lets Trunk reuse that build.
 hide_builder_paths() {
   local separator=$'\x1f' flags=${CARGO_ENCODED_RUSTFLAGS:-} mapping flag

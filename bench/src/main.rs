@@ -3,6 +3,7 @@
 
 mod bytes;
 mod crowd;
+mod dataset;
 mod event;
 mod frame;
 mod gif;
@@ -61,6 +62,7 @@ async fn main() -> anyhow::Result<ExitCode> {
             Benchmark::Frame => frame::run(&options, &mut report)?,
             Benchmark::Tournament => tournament::run(&options, &mut report)?,
             Benchmark::Webhooks => webhooks::run(&options, &mut report)?,
+            Benchmark::Dataset => dataset::run(&options, &mut report)?,
             Benchmark::Soak => soak::run(&options, &mut report).await?,
         }
     }

@@ -64,6 +64,8 @@ pub enum Benchmark {
     Tournament,
     /// Moves a second between instant webhooks, beside a bare loop and `battlesnake play`
     Webhooks,
+    /// The speed of `dataset`, and its memory at ten times the size
+    Dataset,
     /// Memory while rooms and viewers come and go
     Soak,
 }

@@ -39,17 +39,21 @@ impl Process {
     }
 
     pub fn resident_kib(&self) -> Result<f64> {
-        self.memory_kib("Rss:")
+        self.memory_kib("smaps_rollup", "Rss:")
+    }
+
+    pub fn peak_resident_kib(&self) -> Result<f64> {
+        self.memory_kib("status", "VmHWM:")
     }
 
     /// Its heap and stacks. This leaves out its code, which processes share and the kernel may
     /// drop.
     pub fn anonymous_kib(&self) -> Result<f64> {
-        self.memory_kib("Anonymous:")
+        self.memory_kib("smaps_rollup", "Anonymous:")
     }
 
-    fn memory_kib(&self, field: &str) -> Result<f64> {
-        let usage = fs::read_to_string(self.proc_path("smaps_rollup"))?;
+    fn memory_kib(&self, file: &str, field: &str) -> Result<f64> {
+        let usage = fs::read_to_string(self.proc_path(file))?;
         let size =
             usage.lines().find_map(|line| line.strip_prefix(field)).context("no such field")?;
         Ok(size.trim_end_matches("kB").trim().parse()?)

@@ -1,8 +1,11 @@
 //! Tests of the commands that act as MCP clients or proxies: `chat`, `eval`, `tournament` and
-//! `tap`. They run the real binary and relay against mock models, bots and servers on loopback.
+//! `tap`; and of `dataset`, which shares the prompts of `eval`.
+//!
+//! They run the real binary and relay against mock models, bots and servers on loopback.
 
 mod chat;
 mod contests;
+mod dataset;
 mod faults;
 mod files;
 mod gateways;

@@ -1,17 +1,19 @@
-//! Evaluations of models (`snake-mcp eval`), and tournaments of models and bots
-//! (`snake-mcp tournament`).
+//! Evaluations of models (`snake-mcp eval`), tournaments of models and bots
+//! (`snake-mcp tournament`), and training data (`snake-mcp dataset`).
 //!
-//! [`run_eval`] and [`run_tournament`] are the two commands. Both are *contests*: a list of *tasks*
-//! (games, puzzles or matches) that one runner plays concurrently, saves and resumes.
+//! [`run_eval`] and [`run_tournament`] are the first two commands. Both are *contests*: a list of
+//! *tasks* (games, puzzles or matches) that one runner plays concurrently, saves and resumes. A
+//! [`Dataset`] pairs the prompts of `eval` with the labels of the solver's prover.
 //!
 //! | Module | Holds |
 //! |---|---|
 //! | `suites` | `eval`. Each suite implements `Suite` and `SuiteReport` |
 //! | `tournament` | The round-robin schedule, its matches and the standings |
+//! | `dataset` | Self-play, the rows of a dataset, and the filter of duplicates |
 //! | `runner` | The `Contest` trait, the workers that play its tasks, and the resume procedure |
 //! | `models` | The models under test: their settings, prompts and conversations |
-//! | `cost` | The budget, and each model's usage |
-//! | [`stats`] | Confidence intervals, ratings and the planning horizon |
+//! | `cost` | The forecast, the budget, and each model's usage |
+//! | [`stats`] | Confidence intervals, significance, ratings and the planning horizon |
 //! | `report` | One `Report`, rendered as text and as HTML |
 //! | `storage` | The results folder and its file formats |
 //!
@@ -39,6 +41,7 @@
 //! ```
 
 mod cost;
+mod dataset;
 mod models;
 mod report;
 mod runner;
@@ -48,6 +51,7 @@ mod suites;
 mod tournament;
 
 pub use self::{
+    dataset::{Dataset, DatasetOptions},
     suites::{EvalOptions, run_eval},
     tournament::{PlayedTurns, TournamentOptions, TurnSink, run_tournament},
 };

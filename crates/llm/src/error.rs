@@ -78,7 +78,8 @@ fn fault(failure: &Failure) -> ModelFault {
         Some(402 | 429) => ModelFault::Quota,
         _ if failure.is_prompt_too_long() => ModelFault::TooLong,
         Some(400) if failure.mentions(&["api key", "api_key"]) => ModelFault::Key,
-        Some(400 | 404 | 422) if failure.mentions(&["support tool"]) => ModelFault::NoTools,
+        // llama.cpp answers with 500, and OpenRouter with 404.
+        Some(400 | 404 | 422 | 500 | 501) if rejects_tools(failure) => ModelFault::NoTools,
         Some(404) if names_the_model => ModelFault::Model,
         Some(400 | 422) if names_the_model && failure.mentions(&UNKNOWN) => ModelFault::Model,
         Some(300..=399 | 404 | 405) => ModelFault::Address,
@@ -87,12 +88,34 @@ fn fault(failure: &Failure) -> ModelFault {
     }
 }
 
+/// Whether the model or its server takes no tools at all.
+fn rejects_tools(failure: &Failure) -> bool {
+    const TOOLS: [&str; 4] = ["tool", "function call", "function_call", "工具"];
+    const REFUSALS: [&str; 8] = [
+        "support",
+        "unsupported",
+        "not enabled",
+        "not permitted",
+        "requires --",
+        "unknown field",
+        "unrecognized",
+        "不支持",
+    ];
+    failure.mentions(&TOOLS)
+        && failure.mentions(&REFUSALS)
+        && !failure.mentions(&["schema"])
+        && !asks_for_responses(failure)
+}
+
+fn asks_for_responses(failure: &Failure) -> bool {
+    failure.mentions(&["v1/responses", "responses api"])
+}
+
 fn advice(failure: &Failure, api: Api, key: &Key, url: &Url) -> Option<String> {
-    if failure.scope == Scope::Declined {
+    if matches!(fault(failure), ModelFault::Declined | ModelFault::NoTools) {
         return None;
     }
-    let wants_responses =
-        api == Api::Openai && failure.mentions(&["v1/responses", "responses api"]);
+    let wants_responses = api == Api::Openai && asks_for_responses(failure);
     Some(match failure.status.map(|status| status.as_u16()) {
         Some(401 | 403) if key.secret.is_some() => format!("Check the key in {}.", key.source),
         Some(401 | 403) => format!(
@@ -152,6 +175,14 @@ mod tests {
             (400, "Model Not Exist", ModelFault::Model),
             (404, "404 page not found", ModelFault::Address),
             (400, "gemma does not support tools", ModelFault::NoTools),
+            (404, "No endpoints found that support tool use.", ModelFault::NoTools),
+            (400, "Unsupported parameter: 'tools'", ModelFault::NoTools),
+            (400, "Function calling is not enabled for models/gemma", ModelFault::NoTools),
+            (400, r#""auto" tool choice requires --enable-auto-tool-choice"#, ModelFault::NoTools),
+            (500, "tools param requires --jinja flag", ModelFault::NoTools),
+            (400, "该模型不支持工具调用", ModelFault::NoTools),
+            (400, "Function tools are not supported here. Use /v1/responses.", ModelFault::Other),
+            (400, "Unsupported keyword in the schema of tools[0]", ModelFault::Other),
             (400, "This model's maximum context length is 4096", ModelFault::TooLong),
             (403, "Flagged by moderation", ModelFault::Declined),
             (500, "Oops", ModelFault::Other),

@@ -187,7 +187,7 @@ impl Model {
         listener: &mut Listener<'_>,
     ) -> Result<Reply, SendError> {
         let profile = &self.profile;
-        let users_limit = extra_body::token_limit(&profile.extra_body).max(profile.max_tokens);
+        let users_limit = profile.token_limit();
         let mut least_limit = extra_body::thinking_budget(&profile.extra_body).saturating_add(1);
         let mut body = Body::new(profile, request, form.omitted, form.limit_ceiling);
         let input = body.max_input_tokens(request);

@@ -10,11 +10,11 @@ use clap::ValueEnum;
 use serde_json::Value;
 use snake_llm::{Api, JsonObject, KeySource, Provider};
 use snake_shared::text::one_line;
-use snake_system::settings_file;
+use snake_system::{path::expand_home, settings_file};
 
-use crate::{ModelEntry, Price};
+use crate::{AnswerForm, ModelEntry, Price};
 
-const FIELDS: [&str; 9] = [
+const FIELDS: [&str; 11] = [
     "model",
     "name",
     "base_url",
@@ -24,6 +24,8 @@ const FIELDS: [&str; 9] = [
     "extra_body",
     "history_kib",
     "price",
+    "answers",
+    "system",
 ];
 const PRICE_FIELDS: [&str; 4] = ["input", "output", "cached_input", "cache_write"];
 const EXAMPLE: &str = r#"{"models": [{"model": "NAME", "price": {"input": 1.25, "output": 10}}]}"#;
@@ -39,7 +41,12 @@ pub fn read<T>(
     flags: &Provider,
     build: &mut impl FnMut(ModelEntry) -> anyhow::Result<T>,
 ) -> anyhow::Result<Vec<(String, T)>> {
-    let mut read = || parse(&settings_file::read_text(path)?, flags, build);
+    let folder = path.parent().unwrap_or(path);
+    let mut build = |mut entry: ModelEntry| {
+        entry.system_file = entry.system_file.map(|file| folder.join(file));
+        build(entry)
+    };
+    let mut read = || parse(&settings_file::read_text(path)?, flags, &mut build);
     read().with_context(|| format!("cannot use the models in {}", path.display()))
 }
 
@@ -99,7 +106,15 @@ fn parse_entry<T>(
     provider.max_tokens = entry.count("max_tokens", u32::MAX)?.or(flags.max_tokens);
     provider.extra_body = entry.object("extra_body")?.cloned().or(provider.extra_body);
     provider.history_kib = entry.count("history_kib", u16::MAX)?.unwrap_or(flags.history_kib);
-    Ok((label.to_owned(), build(ModelEntry { label, name: model, provider: &provider, price })?))
+    let entry = ModelEntry {
+        label,
+        name: model,
+        provider: &provider,
+        price,
+        answers: entry.text("answers")?.map(parse_answer_form).transpose()?,
+        system_file: entry.text("system")?.map(expand_home),
+    };
+    Ok((label.to_owned(), build(entry)?))
 }
 
 /// The error does not quote `name`, which may be a key that was pasted in the wrong place.
@@ -129,6 +144,10 @@ fn parse_price(object: &JsonObject) -> anyhow::Result<Price> {
 fn parse_api(name: &str) -> anyhow::Result<Api> {
     let choices = "openai, responses or anthropic";
     Api::from_str(name, true).map_err(|_| invalid("api", choices, &name.into()))
+}
+
+fn parse_answer_form(name: &str) -> anyhow::Result<AnswerForm> {
+    AnswerForm::from_str(name, true).map_err(|_| invalid("answers", "tools or text", &name.into()))
 }
 
 /// Typed access to the fields of an object. A field that is `null` counts as absent.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
 use snake_llm::{MODEL_VARIABLE, Profile, Provider};
 
 use crate::{Price, file};
@@ -26,6 +27,7 @@ pub struct ModelFlags {
 }
 
 /// One model, as the flags or the file describe it.
+#[derive(Clone)]
 pub struct ModelEntry<'a> {
     /// The name under which it is shown, which no other entry has.
     pub label: &'a str,
@@ -33,6 +35,28 @@ pub struct ModelEntry<'a> {
     pub name: &'a str,
     pub provider: &'a Provider,
     pub price: Option<Price>,
+    /// For `eval` and `tournament`: what stands in for `--answers`.
+    pub answers: Option<AnswerForm>,
+    /// For `eval` and `tournament`: what stands in for `--system`.
+    pub system_file: Option<PathBuf>,
+}
+
+impl<'a> ModelEntry<'a> {
+    /// A model that is shown under its own name, and has no price.
+    pub fn named(name: &'a str, provider: &'a Provider) -> Self {
+        Self { label: name, name, provider, price: None, answers: None, system_file: None }
+    }
+}
+
+/// How a model under test gives its moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum AnswerForm {
+    /// By calling tools
+    #[default]
+    Tools,
+    /// With a last line such as "Move: up". No tools are sent
+    Text,
 }
 
 impl ModelFlags {
@@ -72,8 +96,7 @@ impl ModelFlags {
         };
         for name in self.names() {
             ensure!(models.iter().all(|(label, _)| label != name), "two models are named {name}");
-            let entry = ModelEntry { label: name, name, provider: &self.provider, price: None };
-            models.push((name.to_owned(), build(entry)?));
+            models.push((name.to_owned(), build(ModelEntry::named(name, &self.provider))?));
         }
         Ok(models.into_iter().map(|(_, model)| model).collect())
     }

@@ -22,7 +22,7 @@ mod spending_log;
 
 pub use self::{
     affordable::{Affordable, largest_affordable},
-    flags::{ModelEntry, ModelFlags, price_for_budget},
+    flags::{AnswerForm, ModelEntry, ModelFlags, price_for_budget},
     ledger::{AccountHolder, AccountId, Liability, ReplyHistory, RequestId, Spending},
     price::Price,
     spending_log::SpendingLog,

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`autopilot`] | Plays a classic game to the end without losing |
 //! | [`bots`] | Chooses the moves of the built-in opponents |
-//! | [`prover`] | Proves a position of a classic game safe or lost |
+//! | [`prover`] | Proves a position or a move of a classic game safe or lost |
 //! | `survival` | Proves how long a snake of a match can last |
 //! | `search` | Plays the rules on bitboards, for the bots and for `survival` |
 //! | [`review`] | Finds the move that lost a finished game or match |

@@ -22,6 +22,7 @@ pub mod format;
 pub mod journal;
 pub mod path;
 pub mod placeholder;
+pub mod progress;
 pub mod random;
 pub mod settings_file;
 pub mod spreadsheet;

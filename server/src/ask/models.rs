@@ -102,14 +102,16 @@ impl Models {
             None if provider.base_url == last.base_url && !self.offered.is_empty() => provider.key,
             None => KeySource::ProviderOnly,
         };
-        let entry = ModelEntry { label: &name, name: &name, provider: &provider, price: None };
+        let entry = ModelEntry::named(&name, &provider);
         let model = OfferedModel::new(entry).map_err(|error| refuse(&format!("{error:#}.")))?;
         Ok(Self { offered: vec![model], source: Source::Page(provider) })
     }
 }
 
 impl OfferedModel {
-    fn new(ModelEntry { label, name, provider, price }: ModelEntry) -> anyhow::Result<Arc<Self>> {
+    fn new(
+        ModelEntry { label, name, provider, price, .. }: ModelEntry,
+    ) -> anyhow::Result<Arc<Self>> {
         let client = Model::new(name, provider)?;
         if let Some(warning) = client.key_warning() {
             tracing::warn!("{warning}");

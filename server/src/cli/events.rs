@@ -1,6 +1,6 @@
 //! `snake-mcp events`: races and leagues, whether or not their relay is running.
 
-use std::{io::Write, path::PathBuf, process::ExitCode, time::Duration};
+use std::{process::ExitCode, time::Duration};
 
 use anyhow::Context;
 use clap::{Args, Subcommand};
@@ -17,7 +17,7 @@ use snake_store::{EventEdit, admin::Access};
 use snake_system::{clock::unix_ms, columns, random};
 use url::form_urlencoded::byte_serialize;
 
-use super::{duration, output::write_file, stdout::say};
+use super::{duration, output::Output, stdout::say};
 use crate::{
     election::{
         folder::Folder,
@@ -58,12 +58,8 @@ enum Command {
         /// Print JSON, as /api/events/NAME does
         #[arg(long)]
         json: bool,
-        /// Write to this file. PowerShell's `>` can garble names, and this cannot
-        #[arg(long, short, value_name = "FILE", value_parser = snake_system::path::parser())]
-        out: Option<PathBuf>,
-        /// Overwrite that file if it exists
-        #[arg(long, requires = "out")]
-        force: bool,
+        #[command(flatten)]
+        output: Output,
     },
     /// Forget a closed event. Its games stay, until `games prune` takes them
     Delete(Target),
@@ -181,7 +177,7 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
             let report = Admin::open(folder)?.edit(&target, EventEdit::Close).await?;
             say(format!("Closed {}.\n{}", report.name, standings_table(&report)));
         }
-        Command::Export { target, json, out, force } => {
+        Command::Export { target, json, output } => {
             let admin = Admin::open(folder)?;
             let report = admin.report(&canonical_name(&target.name)?)?;
             let bytes = if json {
@@ -189,15 +185,7 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
             } else {
                 spreadsheet::standings(&report)
             };
-            match out {
-                Some(path) => {
-                    let fill = move |file: &std::path::Path| Ok(std::fs::write(file, bytes)?);
-                    write_file(&admin.folder, &path, force, fill).await?;
-                }
-                None => {
-                    std::io::stdout().write_all(&bytes).context("cannot print the standings")?
-                }
-            }
+            output.write(&admin.folder, bytes).await?;
         }
         Command::Delete(target) => {
             let admin = Admin::open(folder)?;

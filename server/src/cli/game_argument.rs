@@ -1,4 +1,4 @@
-//! The argument with which `review` and `request` name a game: a file, or a saved game.
+//! The argument with which a command names a game: a file, or a saved game.
 
 use std::path::{Path, PathBuf};
 
@@ -20,20 +20,8 @@ pub struct GameArgument {
 }
 
 impl GameArgument {
-    /// Reads and verifies the game. The argument is an id only if it looks like one and names no
-    /// file.
     pub fn read(&self) -> anyhow::Result<Record> {
-        let name = self.game.display().to_string();
-        let record = if let Some(id) = id_in_replay_link(&name) {
-            self.saved_game(&id)?
-        } else if self.game.exists() || !name.chars().all(|c| c.is_ascii_alphanumeric()) {
-            let (record, _) = verify::read(&self.game).context(name)?;
-            return Ok(record);
-        } else {
-            self.saved_game(&name).with_context(|| format!("there is no file {name}"))?
-        };
-        record.verify().with_context(|| format!("game {name}"))?;
-        Ok(record)
+        read_game(&self.game, &self.folder)
     }
 
     /// These arguments, for a command that is suggested. Each shell quotes in its own way, so a
@@ -52,10 +40,22 @@ impl GameArgument {
             _ => game,
         }
     }
+}
 
-    fn saved_game(&self, id: &str) -> anyhow::Result<Record> {
-        saved_game(&Folder::at(self.folder.path()?), &id.into())
-    }
+/// Reads and verifies a game. `game` is an id only if it looks like one and names no file.
+pub fn read_game(game: &Path, folder: &DataFolder) -> anyhow::Result<Record> {
+    let saved = |id: &str| saved_game(&Folder::at(folder.path()?), &id.into());
+    let name = game.display().to_string();
+    let record = if let Some(id) = id_in_replay_link(&name) {
+        saved(&id)?
+    } else if game.exists() || !name.chars().all(|c| c.is_ascii_alphanumeric()) {
+        let (record, _) = verify::read(game).context(name)?;
+        return Ok(record);
+    } else {
+        saved(&name).with_context(|| format!("there is no file {name}"))?
+    };
+    record.verify().with_context(|| format!("game {name}"))?;
+    Ok(record)
 }
 
 fn id_in_replay_link(link: &str) -> Option<String> {

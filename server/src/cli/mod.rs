@@ -2,6 +2,7 @@
 
 mod client_options;
 mod config;
+mod dataset;
 mod duration;
 mod events;
 mod game_argument;
@@ -91,6 +92,8 @@ enum Command {
         #[command(flatten)]
         location: PortAndFolder,
     },
+    /// Write training data: positions as JSON Lines, with a proved label for every move
+    Dataset(dataset::Options),
     /// Play a Battlesnake bot that runs on this machine on a relay elsewhere, as a player
     Bot {
         #[command(flatten)]
@@ -192,6 +195,7 @@ impl Cli {
                 Logging::start_for_warnings();
                 runtime::single_threaded(events::run(options))
             }
+            Command::Dataset(options) => runtime::single_threaded(dataset::run(options)),
             Command::Review(options) => review::run(&options),
             Command::Request(options) => request::run(&options),
             Command::Puzzles(options) => puzzles::run(&options),

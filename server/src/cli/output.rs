@@ -1,6 +1,10 @@
-//! Writing a file that the user has named.
+//! Writing to a file that the user has named, or else to standard output.
 
-use std::{io::ErrorKind, path::Path};
+use std::{
+    fs::File,
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, anyhow, ensure};
 use snake_store::admin::{self, Staging};
@@ -8,6 +12,34 @@ use tempfile::NamedTempFile;
 
 use super::interruption::Interruption;
 use crate::election::folder::Folder;
+
+const EXISTS: &str = "it exists already, and --force overwrites it";
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// The file to write, which PowerShell's `>` would garble [default: standard output]
+    #[arg(long, short, value_name = "FILE", value_parser = snake_system::path::parser())]
+    out: Option<PathBuf>,
+    /// Overwrite the file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
+}
+
+impl Output {
+    pub async fn write(self, data_folder: &Folder, bytes: Vec<u8>) -> anyhow::Result<()> {
+        self.stream(data_folder, move |out| Ok(out.write_all(&bytes)?)).await
+    }
+
+    /// Has `fill` write the output. A file appears only once it is complete.
+    pub async fn stream<T: Send + 'static>(
+        self,
+        data_folder: &Folder,
+        fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        let Some(path) = self.out else { return fill(&mut std::io::stdout()) };
+        write_file(data_folder, &path, self.force, |file| fill(&mut File::create(file)?)).await
+    }
+}
 
 /// Writes `path` atomically: `fill` writes a temporary file, which is flushed and then renamed. A
 /// failure or a signal leaves nothing behind.
@@ -20,6 +52,8 @@ pub async fn write_file<T: Send + 'static>(
     let write = async {
         ensure!(!admin::is_part_of_store(data_folder.path(), path), "that is the store itself");
         ensure!(!path.is_dir(), "that is a folder: name a file");
+        // This is checked again at the end, but filling the file can take a long time.
+        ensure!(may_overwrite || !path.exists(), EXISTS);
         let path = std::path::absolute(path)?;
         let folder =
             path.parent().filter(|parent| parent.is_dir()).context("its folder does not exist")?;
@@ -37,7 +71,7 @@ pub async fn write_file<T: Send + 'static>(
         let renamed =
             if may_overwrite { file.persist(&path) } else { file.persist_noclobber(&path) };
         renamed.map_err(|failure| match failure.error.kind() {
-            ErrorKind::AlreadyExists => anyhow!("it exists already, and --force overwrites it"),
+            ErrorKind::AlreadyExists => anyhow!(EXISTS),
             _ => failure.error.into(),
         })?;
         snake_system::files::sync_folder(folder);

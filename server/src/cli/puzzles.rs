@@ -3,15 +3,19 @@
 use std::{collections::VecDeque, io::Write, process::ExitCode};
 
 use clap::value_parser;
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 use snake_render::text;
 use snake_shared::engine::{Cell, Direction, Position, Size};
 use snake_solver::puzzle::{LAST_NUMBER, Puzzle};
+use snake_system::progress::ProgressDisplay;
 
 use super::stdout::say;
 
 const MAX_COUNT: i64 = 100_000;
+/// How many puzzles are made at once, on every core, before any of them is printed.
+const BATCH_SIZE: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -48,9 +52,13 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         last <= LAST_NUMBER,
         "puzzles are numbered from 0 to {LAST_NUMBER}, not {last}"
     );
-    let puzzles = (options.seed..=last).map(Puzzle::numbered);
+    let numbers = Vec::from_iter(options.seed..=last);
+    let generate = |batch: &[u32]| batch.par_iter().copied().map(Puzzle::numbered).collect();
+    let puzzles = numbers.chunks(BATCH_SIZE).flat_map::<Vec<_>, _>(generate);
     if options.json {
-        let puzzles: Vec<_> = puzzles.map(to_json).collect();
+        let progress = ProgressDisplay::new(numbers.len(), "puzzles");
+        let puzzles: Vec<_> = puzzles.inspect(|_| progress.advance()).map(to_json).collect();
+        progress.clear();
         say(json!({"puzzles": puzzles}));
         return Ok(ExitCode::SUCCESS);
     }

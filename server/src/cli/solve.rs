@@ -1,23 +1,19 @@
 //! `snake-mcp solve`: autopilot games on every core.
 
-use std::{
-    process::ExitCode,
-    sync::atomic::{AtomicU32, Ordering},
-    time::Instant,
-};
+use std::{process::ExitCode, time::Instant};
 
 use anyhow::Context;
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
 use serde::Serialize;
 use snake_shared::{
     engine::{EndReason, GameKind, Ruleset, Seed, Size},
     record::GameResult,
 };
 use snake_solver::{autopilot, stats::Mean};
+use snake_system::progress::ProgressDisplay;
 
 use super::stdout::say;
-use crate::cpu;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -80,25 +76,15 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
 /// Plays the games on every core, and returns their results from the shortest game to the longest.
 fn play_all(size: Size, options: &Options) -> anyhow::Result<Vec<GameResult>> {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
-    let progress = ProgressBar::new(options.games.into()).with_style(style);
-    let next_game = AtomicU32::new(0);
-    let play_a_share = || {
-        let games = std::iter::repeat_with(|| next_game.fetch_add(1, Ordering::Relaxed));
-        let seeds = games
-            .take_while(|&game| game < options.games)
-            .map(|game| options.seed + u64::from(game));
-        let play = |seed| Some(autopilot::play(options.mode.start(seed, size, 1).ok()?, seed));
-        let results = seeds.map(Seed::from_bits).filter_map(play).map(|last| GameResult::of(&last));
-        results.inspect(|_| progress.inc(1)).collect::<Vec<_>>()
+    let progress = ProgressDisplay::new(options.games as usize, "games");
+    let play = |game| {
+        let seed = Seed::from_bits(options.seed + u64::from(game));
+        let last = autopilot::play(options.mode.start(seed, size, 1)?, seed);
+        progress.advance();
+        anyhow::Ok(GameResult::of(&last))
     };
-    let shares = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..cpu::cores()).map(|_| scope.spawn(play_a_share)).collect();
-        workers.into_iter().map(|worker| worker.join()).collect::<Result<Vec<_>, _>>()
-    });
-    progress.finish_and_clear();
-    let mut results = shares.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).concat();
-    // A sum of floats depends on their order, so sorting keeps thread timing out of the figures.
+    let mut results: Vec<_> =
+        (0..options.games).into_par_iter().map(play).collect::<Result<_, _>>()?;
     results.sort_by_key(|result| result.turn);
     Ok(results)
 }

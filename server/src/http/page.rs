@@ -1,4 +1,4 @@
-//! Serves the page's files, which the build script compiled and compressed.
+//! Serves the page's files, which `snake_page` embeds.
 
 use std::{
     borrow::Cow,
@@ -14,22 +14,13 @@ use axum::{
 };
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
-use rust_embed::Embed;
 use serde_json::{Value, json};
 use snake_game::refusal::{Refusal, excerpt};
+use snake_page::{COMPRESSED_CODINGS, IDENTITY, file_names};
 use snake_shared::text::without_sentence_end;
 
 use super::{error::HttpError, guard::Framable, headers::header_text, preview, query::QueryParams};
 use crate::relay::Relay;
-
-/// The page's files, in a folder for each content coding.
-#[derive(Embed)]
-#[folder = "$OUT_DIR/page"]
-struct Assets;
-
-const IDENTITY: &str = "identity";
-/// The other content codings of [`Assets`], smallest first.
-const COMPRESSED_CODINGS: [&str; 2] = ["br", "gzip"];
 
 const PAGE: &str = "index.html";
 
@@ -40,7 +31,7 @@ const VERSION_HEADER: HeaderName = HeaderName::from_static("snake-page-version")
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mut hasher = DefaultHasher::new();
     for name in file_names() {
-        let file = Assets::get(&format!("{IDENTITY}/{name}"));
+        let file = snake_page::file(IDENTITY, &name);
         (name, file.map(|file| file.metadata.sha256_hash())).hash(&mut hasher);
     }
     format!("{:016x}", hasher.finish())
@@ -49,10 +40,6 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 /// Answers `GET api/page`, from which the service worker learns what to keep for offline use.
 pub async fn listing() -> Json<Value> {
     Json(json!({"version": *VERSION, "files": Vec::from_iter(file_names())}))
-}
-
-fn file_names() -> impl Iterator<Item = String> {
-    Assets::iter().filter_map(|path| Some(path.strip_prefix(IDENTITY)?.get(1..)?.to_owned()))
 }
 
 /// Answers every request that no other route matches.
@@ -95,7 +82,7 @@ fn is_sentence_end(path: &str) -> bool {
 fn page_with_preview(tags: &str) -> Option<Response> {
     let page = match development_file(PAGE) {
         Some(bytes) => Cow::Owned(bytes),
-        None => Assets::get(&format!("{IDENTITY}/{PAGE}"))?.data,
+        None => snake_page::file(IDENTITY, PAGE)?.data,
     };
     let (before, rest) = str::from_utf8(&page).ok()?.split_once("<title>")?;
     let (_, after) = rest.split_once("</title>")?;
@@ -113,7 +100,7 @@ fn file(name: &str, request: &HeaderMap) -> Option<Response> {
         return Some((content_type, bytes).into_response());
     }
 
-    let uncompressed = Assets::get(&format!("{IDENTITY}/{name}"))?;
+    let uncompressed = snake_page::file(IDENTITY, name)?;
     // The tag is weak because every coding of a file shares it.
     let hash = BASE64_URL_SAFE_NO_PAD.encode(uncompressed.metadata.sha256_hash());
     let etag = format!("W/\"{hash}\"");
@@ -132,7 +119,7 @@ fn file(name: &str, request: &HeaderMap) -> Option<Response> {
     let Some(coding) = smallest_accepted_coding(accepted) else {
         return Some((content_type, caching, uncompressed.data).into_response());
     };
-    let compressed = Assets::get(&format!("{coding}/{name}"))?;
+    let compressed = snake_page::file(coding, name)?;
     let encoding = [(header::CONTENT_ENCODING, coding)];
     Some((content_type, caching, encoding, compressed.data).into_response())
 }

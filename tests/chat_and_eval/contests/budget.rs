@@ -1,6 +1,9 @@
 //! `--budget`: the provider's bill never exceeds it, and it never changes a score.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex},
+};
 
 use serde_json::{Value, json};
 
@@ -99,6 +102,32 @@ async fn raising_the_budget_in_steps_gives_the_games_of_an_uninterrupted_run() {
     lineup.run(&home, &format!("{flags} --budget 1")).await.with_code(0);
     assert_eq!(moves(&home), moves(&uninterrupted));
     lineup.assert_cost("m", &home.results()["players"][0]["summary"]);
+}
+
+#[tokio::test]
+async fn a_small_budget_finishes_the_games_that_it_starts() {
+    let cases =
+        [("eval --budget 0.07", "games"), ("tournament --bot careful --budget 0.2", "matches")];
+    for (command, tasks) in cases {
+        let home = Home::new();
+        let lineup = Lineup::of_one("m", Skill::Lookahead(1)).await;
+        let flags = format!("{command} --games 24 --jobs 8 --max-tokens 10");
+        assert_has(&lineup.run(&home, &flags).await.with_code(1).stderr, "Stopped at the budget");
+        let results = home.results();
+        let finished = results.get(tasks).unwrap_or(&results["players"][0][tasks]);
+        assert!(items(finished).len() >= 2, "{command}: {finished}");
+        assert!(items(&results["unfinished"]).len() <= 1, "{command}");
+    }
+}
+
+#[tokio::test]
+async fn a_large_budget_does_not_stop_games_from_running_at_once() {
+    let home = Home::new();
+    let lineup = Lineup::of_one("m", Skill::Lookahead(1)).await;
+    lineup.run(&home, "eval --games 8 --jobs 4 --budget 20").await.with_code(0);
+    let games = home.fetch_saved("/api/games").await;
+    let rooms = HashSet::<_>::from_iter(items(&games["games"]).iter().map(|game| &game["room"]));
+    assert_eq!(rooms.len(), 4);
 }
 
 #[tokio::test]

@@ -19,7 +19,11 @@ async fn a_later_model_joins_the_results_even_under_a_baselines_name() {
     assert_eq!(first.model("first").requests(), requests);
     assert_eq!(player(&after, "first")["games"], player(&before, "first")["games"]);
     first.assert_cost("first", &player(&after, "first")["summary"]);
-    for part in ["\ngreedy (model)  ", "\ngreedy  ", "Lead over first"] {
+    for part in [
+        "\ngreedy (model)  ",
+        "\ngreedy  ",
+        "\nLeads (* significant at 5%, after Holm's correction for 9 comparisons)",
+    ] {
         assert_has(&joined.stdout, part);
     }
 
@@ -53,7 +57,8 @@ async fn each_view_is_a_player_and_the_brief_one_has_no_board() {
         let flags = format!("eval --games 1 --jobs 1 --view full --view brief --suite {suite}");
         let run = lineup.run(&home, &flags).await.with_code(0);
         assert_eq!(scored_models(&home.results()), ["m", "m (brief)"]);
-        assert_has(&run.stdout, "Lead over m (brief)  +0.0");
+        let leads = run.stdout.split("Lead over").nth(1).unwrap().split_whitespace();
+        assert_has(&Vec::from_iter(leads).join(" "), "autopilot m – +0.0 ");
 
         let requests = lineup.model("m").seen();
         for (index, request) in requests.iter().enumerate() {

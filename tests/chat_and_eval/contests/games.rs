@@ -17,7 +17,7 @@ async fn a_model_that_plays_like_the_autopilot_scores_like_it() {
         let flags = "--seed 5 --games 2 --max-steps 60 --jobs 1";
         let run = run_classic(&home, &model, flags).await.with_code(0);
         assert_has(&run.stderr, "/?room=eval-");
-        assert_has(&run.stdout, "Lead over autopilot  +0.0\n");
+        assert_has(&run.stdout, "  +0.0\n\nscripted\nRequests");
         assert_has(model.seen()[1].last_result(), "Safe moves:");
         assert!(!home.read(RESULTS).contains(KEY));
 

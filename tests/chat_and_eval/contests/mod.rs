@@ -3,15 +3,21 @@
 mod budget;
 mod comparison;
 mod cost;
+mod estimate;
 mod flags;
 mod games;
+mod provenance;
+mod repeats;
 mod requests;
 mod resume;
 mod scoring;
 mod stored_formats;
 mod suites;
 mod tournament;
+mod variants;
 mod webhooks;
+
+use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -119,6 +125,13 @@ fn scored_models(results: &Value) -> Vec<&str> {
 fn scored_seeds(results: &Value, name: &str) -> Vec<u64> {
     let seed = |game: &Value| game["seed"].as_u64().or(game["number"].as_u64()).unwrap();
     items(&player(results, name)["games"]).iter().map(seed).collect()
+}
+
+/// The cells of `games.csv` under `heading`, in the rows of the player called `name`.
+fn csv_column(home: &Home, name: &str, heading: &str) -> Vec<String> {
+    let mut reader = csv::Reader::from_path(home.path("out/games.csv")).unwrap();
+    let rows = reader.deserialize::<HashMap<String, String>>().map(Result::unwrap);
+    rows.filter(|row| row["player"] == name).map(|row| row[heading].clone()).collect()
 }
 
 /// A tournament player's wins, draws and losses.

@@ -153,7 +153,7 @@ async fn an_alias_is_scored_until_its_server_loads_another_model() {
     let model = Model::unvalidated(Api::Openai, |_| served_as("tiny-1b")).await;
     let home = Home::new();
     run_at(&home, &format!("{PUZZLES} --games 3 --model prod"), &model.url).await.with_code(0);
-    assert_has(&home.read(REPORT), "prod, served by 127.0.0.1 as tiny-1b");
+    assert_has(&home.read(REPORT), "<dt>Served as</dt><dd>tiny-1b</dd>");
 
     model.set_script(|_| served_as("other.gguf"));
     run_at(&home, &format!("{PUZZLES} --games 4 --model prod"), &model.url).await.with_code(1);

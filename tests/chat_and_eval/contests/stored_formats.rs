@@ -12,16 +12,18 @@ const CLASSIC_V1: &str = include_str!("../fixtures/eval-v1.json");
 const SURVIVAL_V2: &str = include_str!("../fixtures/eval-survival-v2.json");
 const PUZZLES_V2: &str = include_str!("../fixtures/eval-puzzles-v2.json");
 const WALLS_V3: &str = include_str!("../fixtures/eval-walls-v3.json");
+const REPEATS_V4: &str = include_str!("../fixtures/eval-repeats-v4.json");
 const TOURNAMENT_V1: &str = include_str!("../fixtures/tournament-v1.json");
 const TOURNAMENT_V2: &str = include_str!("../fixtures/tournament-v2.json");
 const TOURNAMENT_V3: &str = include_str!("../fixtures/tournament-v3.json");
+const TOURNAMENT_V4: &str = include_str!("../fixtures/tournament-v4.json");
 const SPENDING_V1: &str = include_str!("../fixtures/spending-v1.jsonl");
 const OPEN_GAMES_V1: &str = include_str!("../fixtures/open-games-v1.jsonl");
 
 /// What must still be in an evaluation's results after `fixture` is read and written again.
 fn expected_after_rewrite(fixture: &str) -> Value {
     let mut results = parse(fixture);
-    results["version"] = json!(3);
+    results["version"] = json!(4);
     if let Some(only_model) = results["settings"].as_object_mut().unwrap().remove("model") {
         results["settings"]["models"] = json!([only_model]);
     }
@@ -71,6 +73,7 @@ async fn evaluations_of_every_version_are_rewritten_whole_and_take_another_model
         (SURVIVAL_V2, "eval --suite survival --games 2"),
         (PUZZLES_V2, "eval --suite puzzles --games 2"),
         (WALLS_V3, "eval --suite survival --mode walls --games 2"),
+        (REPEATS_V4, "eval --suite survival --games 2 --repeats 2"),
     ];
     for (fixture, flags) in cases {
         let home = Home::new();
@@ -124,7 +127,15 @@ async fn a_version_2_tournament_is_rewritten_whole_and_keeps_its_settings() {
         "tournament --bot careful,greedy,random --games 3 --size 7 --seats 3 --move-timeout-ms 250";
     assert_has(&run(&home, flags).await.with_code(1).stderr, "mode was");
     run(&home, &format!("{flags} --mode royale")).await.with_code(0);
-    let (before, after) = (parse(TOURNAMENT_V2), home.results());
+    let mut before = parse(TOURNAMENT_V2);
+    let after = home.results();
+    // Intervals are worked out anew, and those of the fixture are too narrow for a single seed.
+    for player in before["players"].as_array_mut().unwrap() {
+        player.as_object_mut().unwrap().retain(|field, _| field != "low" && field != "high");
+    }
+    for pair in before["pairs"].as_array_mut().unwrap() {
+        pair["win_rate"].as_object_mut().unwrap().remove("ci95");
+    }
     for field in ["settings", "players", "pairs", "matches"] {
         assert_includes(&after[field], &before[field], field);
     }
@@ -141,16 +152,37 @@ async fn a_version_3_tournament_keeps_its_reviews_and_reports_them() {
 }
 
 #[tokio::test]
+async fn a_version_4_tournament_keeps_its_repeats_and_its_runs() {
+    let home = Home::new();
+    home.write(RESULTS, TOURNAMENT_V4);
+    run(&home, "tournament --bot careful,random --games 2 --repeats 2 --size 7").await.with_code(0);
+    assert_includes(&home.results(), &parse(TOURNAMENT_V4), "results");
+}
+
+#[tokio::test]
+async fn games_from_before_version_4_are_given_no_date_or_prompt() {
+    let model = Model::start(Api::Openai, |_| step("up")).await;
+    let home = Home::new();
+    home.write(RESULTS, CLASSIC_V1);
+    run_classic(&home, &model, "--games 2 --max-steps 30").await.with_code(0);
+    let results = home.results();
+    assert_eq!(results["runs"][0], json!({ "players": ["scripted"] }));
+    assert!(results["runs"][1]["started_at"].is_string());
+    assert_eq!(results["settings"]["models"][0]["prompt_hash"], Value::Null);
+    assert_has(&home.read("out/report.html"), "and in part at an unrecorded date.");
+}
+
+#[tokio::test]
 async fn results_that_are_newer_damaged_or_of_another_kind_are_refused_and_left_alone() {
     let eval = "eval --suite classic --games 2 --max-steps 30";
     let tournament = "tournament --bot greedy --bot random --games 2 --size 7";
     let edited_eval = |from, to| (eval, CLASSIC_V1.replacen(from, to, 1));
     let edited_tournament = |from, to| (tournament, TOURNAMENT_V1.replacen(from, to, 1));
     let cases = [
-        (edited_eval(r#""version": 1"#, r#""version": 4"#), "format version 4"),
+        (edited_eval(r#""version": 1"#, r#""version": 5"#), "format version 5"),
         (edited_eval(r#""steps": 30"#, r#""steps": 29"#), "not what its moves give"),
         ((eval, CLASSIC_V1[..200].to_owned()), "EOF"),
-        (edited_tournament(r#""version": 1"#, r#""version": 4"#), "format version 4"),
+        (edited_tournament(r#""version": 1"#, r#""version": 5"#), "format version 5"),
         (edited_tournament(r#""winner": ""#, r#""winner": "x"#), "not what its moves give"),
         (edited_tournament(r#""seed": 1"#, r#""seed": 5"#), "seed was 5 and is now 1"),
         ((tournament, CLASSIC_V1.to_owned()), "it is not a snake-mcp tournament"),

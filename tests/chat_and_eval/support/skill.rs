@@ -6,7 +6,7 @@ use serde_json::json;
 use snake_shared::engine::{Cell, Direction, GameKind, Position, Rng, Ruleset, Size, Snake};
 use snake_solver::{autopilot::Autopilot, bots::BuiltInBot};
 
-use super::{Answer, Api, Model, Received};
+use super::{Answer, Api, Model, Received, say};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Skill {
@@ -28,6 +28,12 @@ impl Skill {
         let direction = self.choose(&game, seat);
         let call = ("move_step".into(), json!({ "direction": direction }).to_string());
         Answer::Reply(format!("From {} I go {direction}.", game.snakes[seat].head()), vec![call])
+    }
+
+    /// The same move as [`Self::answer`] makes, from a model that has no tools.
+    pub fn answer_in_text(self, seen: &Received) -> Answer {
+        let (game, seat) = read_position(seen.user.last().unwrap());
+        say(&format!("Move: left? No.\n**Move:** {}", self.choose(&game, seat)))
     }
 
     fn choose(self, game: &Position, seat: usize) -> Direction {

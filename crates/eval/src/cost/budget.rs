@@ -90,9 +90,8 @@ impl<'a> Budget<'a> {
         let bound = loop {
             let in_flight = changes.borrow_and_update().clone();
             let history = self.spending.history(account);
-            let Liability { spent, held } = self.spending.liability(&self.accounts);
             let margins: f64 = in_flight.iter().map(|request| request.margin).sum();
-            let available = self.limit - spent - held - margins;
+            let available = self.unspent() - margins;
             // An account's first request goes alone, to show whether its provider counts tokens
             // and keeps to limits.
             let awaits_first_count =
@@ -112,6 +111,17 @@ impl<'a> Budget<'a> {
             .send_modify(|in_flight| in_flight.push(InFlight { request, account, margin }));
         let output_limit = u32::try_from(bound.output).unwrap_or(u32::MAX);
         Ok(Reservation { budget: self, request, output_limit })
+    }
+
+    /// What is neither spent nor held.
+    pub(super) fn unspent(&self) -> f64 {
+        let Liability { spent, held } = self.spending.liability(&self.accounts);
+        self.limit - spent - held
+    }
+
+    /// What `player` has spent, or may yet be billed for.
+    pub(super) fn spent_by(&self, player: &str) -> f64 {
+        self.spending.liability_by_player().remove(player).unwrap_or_default()
     }
 
     pub fn is_reached(&self) -> bool {

@@ -16,7 +16,7 @@ use crate::{
 /// What a model used in one task. `results.json` calls it `effort`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
-    replies: u32,
+    pub replies: u32,
     /// The tool calls that were refused.
     pub refused: u32,
     /// The replies that were truncated at the token limit.
@@ -55,11 +55,11 @@ impl Usage {
     }
 
     /// How many replies had no token count. Older results say so only by having no `tokens`.
-    fn uncounted(&self) -> u32 {
+    pub(super) fn uncounted(&self) -> u32 {
         if self.tokens.is_some() { self.uncounted_replies } else { self.replies }
     }
 
-    fn cost(&self, price: Option<Price>) -> Option<f64> {
+    pub fn cost(&self, price: Option<Price>) -> Option<f64> {
         Some(price?.cost(self.tokens?))
     }
 }

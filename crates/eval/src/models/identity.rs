@@ -15,6 +15,9 @@ use super::ModelSetup;
 const IGNORED_WORDS: [&str; 10] =
     ["latest", "gguf", "bin", "free", "nitro", "online", "minimal", "low", "medium", "high"];
 
+/// A gateway that chooses among models can give a new name in every reply.
+const MAX_EARLIER_NAMES: usize = 20;
+
 /// The requested and the served name of each model in the results.
 pub struct Identities(Mutex<Vec<Identity>>);
 
@@ -24,6 +27,8 @@ struct Identity {
     requested: String,
     /// The name in the latest reply that was accepted.
     served: Option<String>,
+    /// The other names that were accepted, oldest first.
+    earlier_served: Vec<String>,
 }
 
 impl Identities {
@@ -33,6 +38,7 @@ impl Identities {
             server: setup.server.clone(),
             requested: setup.profile.name.clone(),
             served: setup.served_as.clone(),
+            earlier_served: setup.earlier_served_as.clone(),
         };
         Self(Mutex::new(setups.into_iter().map(identity).collect()))
     }
@@ -54,16 +60,23 @@ impl Identities {
                  there, or name the model as the server does"
             );
         }
-        identities[index].served = Some(served.to_owned());
+        let identity = &mut identities[index];
+        let previous = identity.served.replace(served.to_owned());
+        if identity.earlier_served.len() < MAX_EARLIER_NAMES {
+            identity.earlier_served.extend(previous);
+        }
+        identity.earlier_served.retain(|name| name != served);
         Ok(())
     }
 
-    /// `setup` with the name that its model's latest reply gave.
-    pub fn with_served_name(&self, setup: &ModelSetup) -> ModelSetup {
-        let identities = self.0.lock();
-        let identity = identities.iter().find(|identity| identity.player == setup.player);
-        let served_as = identity.and_then(|identity| identity.served.clone());
-        ModelSetup { served_as, ..setup.clone() }
+    /// `setup` with the names that its model's replies gave.
+    pub fn with_served_names(&self, setup: &ModelSetup) -> ModelSetup {
+        let mut setup = setup.clone();
+        if let Some(identity) = self.0.lock().iter().find(|it| it.player == setup.player) {
+            setup.served_as.clone_from(&identity.served);
+            setup.earlier_served_as.clone_from(&identity.earlier_served);
+        }
+        setup
     }
 }
 
@@ -198,6 +211,17 @@ mod tests {
         for (rivals, replies) in cases {
             assert!(is_accepted(rivals, replies), "{replies:?}");
         }
+    }
+
+    #[test]
+    fn each_name_that_was_served_is_recorded_once() {
+        let setup = ModelSetup::example("gpt");
+        let identities = Identities::new([&setup]);
+        for served in ["gpt-2024", "gpt-2024", "gpt-2025", "gpt-2024", "gpt-2026"] {
+            identities.accept("gpt", served).unwrap();
+        }
+        let names = identities.with_served_names(&setup).served_names();
+        assert_eq!(names.unwrap(), "gpt-2025, gpt-2024, gpt-2026");
     }
 
     #[test]

@@ -5,18 +5,7 @@ use serde_json::json;
 use snake_llm::Profile;
 use snake_models::{AccountHolder, Price};
 
-/// How a model is shown a position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum View {
-    /// The coordinates, and the board as text
-    #[default]
-    Full,
-    /// The coordinates alone
-    Brief,
-    /// The coordinates, and the board as a picture
-    Image,
-}
+use super::Variant;
 
 /// Everything that identifies a model as a player. It holds no secret.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,21 +20,30 @@ pub struct ModelSetup {
     /// The name that the server gave the model in its latest reply.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub served_as: Option<String>,
-    #[serde(default)]
-    pub view: View,
+    /// Any other names that its replies gave before that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_served_as: Vec<String>,
+    #[serde(flatten)]
+    pub variant: Variant,
+    /// See [`TaskOutline::prompt_hash`](super::TaskOutline::prompt_hash). It is absent if any of
+    /// the model's moves was made before results recorded it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prompt_hash: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub price: Option<Price>,
 }
 
 impl ModelSetup {
-    /// A model that plays under its own name, in the full view, with no price.
+    /// A model that plays under its own name, in the default variant, with no price.
     pub fn plain(profile: Profile) -> Self {
         Self {
             player: profile.name.clone(),
             profile,
             server: None,
             served_as: None,
-            view: View::Full,
+            earlier_served_as: Vec::new(),
+            variant: Variant::default(),
+            prompt_hash: None,
             price: None,
         }
     }
@@ -61,18 +59,27 @@ impl ModelSetup {
         }
     }
 
-    /// Whether the model plays under its own name and in the full view.
+    /// Whether the model plays under its own name and in the default variant.
     pub fn is_plain(&self) -> bool {
-        self.player == self.profile.name && self.view == View::Full
+        self.player == self.profile.name && self.variant == Variant::default()
+    }
+
+    /// Every name that the server gave the model, oldest first. It is `None` if it gave none.
+    pub fn served_names(&self) -> Option<String> {
+        let latest = self.served_as.clone()?;
+        Some([&self.earlier_served_as[..], &[latest]].concat().join(", "))
+    }
+
+    /// What identifies the model and its prompt, as labels and values for the report.
+    pub fn facts(&self) -> Vec<(String, String)> {
+        let facts = [("Served as", self.served_names()), ("Prompt", self.prompt_hash.clone())];
+        facts.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?))).collect()
     }
 
     /// The rest of a sentence that begins "The model is".
     pub fn describe(&self) -> String {
         let Profile { name, hostname, max_tokens, extra_body, .. } = &self.profile;
         let mut text = format!("{name}, served by {hostname}");
-        if let Some(served) = self.served_as.as_ref().filter(|&served| served != name) {
-            text += &format!(" as {served}");
-        }
         if let Some(tokens) = max_tokens {
             text += &format!(", with replies of up to {tokens} tokens");
         }

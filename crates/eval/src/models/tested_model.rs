@@ -4,37 +4,29 @@ use serde_json::json;
 use snake_llm::{Model, Profile};
 use snake_models::ModelEntry;
 
-use super::{ModelSetup, View};
+use super::{ModelSetup, Variant};
 
-/// One model in one view, with the client through which it is asked.
+/// One model in one variant, with the client through which it is asked.
 pub struct TestedModel {
     pub setup: ModelSetup,
     pub client: Model,
 }
 
 impl TestedModel {
-    /// The model of `entry`. Its name in the results is the entry's label, followed by its view
-    /// unless that is the full one. Nothing is contacted.
+    /// The model of `entry`, as `variant`. Nothing is contacted.
     ///
     /// # Errors
     ///
     /// Fails if the provider's settings are invalid, or would change the task that is measured.
-    pub fn new(entry: &ModelEntry, view: View) -> anyhow::Result<Self> {
-        let &ModelEntry { label, name, provider, price } = entry;
-        let client = Model::new(name, provider)?;
+    pub fn new(entry: &ModelEntry, variant: Variant) -> anyhow::Result<Self> {
+        let client = Model::new(entry.name, entry.provider)?;
         client.profile.check_for_evaluation()?;
-        let player = match view {
-            View::Full => label.to_owned(),
-            View::Brief => format!("{label} (brief)"),
-            View::Image => format!("{label} (image)"),
-        };
         let setup = ModelSetup {
-            player,
-            profile: client.profile.clone(),
+            player: variant.player_name(entry.label),
             server: Some(snake_http_client::fingerprint(client.base_url())),
-            served_as: None,
-            view,
-            price,
+            variant,
+            price: entry.price,
+            ..ModelSetup::plain(client.profile.clone())
         };
         let mut model = Self { setup, client };
         model.setup.profile = model.redact_profile(&model.client.profile)?;

@@ -16,53 +16,80 @@ pub const GET_STATE: &str = "get_state";
 /// The relay's limit on the directions in one call of `move_path`.
 pub const MAX_DIRECTIONS: usize = 400;
 
+const NOTE_DESCRIPTION: &str = "Your reason, in brief.";
+
 pub fn move_step() -> Tool {
-    tool(MOVE_STEP, "Move one cell.", "direction", direction_schema())
+    let properties = json!({ "note": note_schema(NOTE_DESCRIPTION), "direction": step_schema() });
+    tool(MOVE_STEP, "Move one cell.", properties, Some("direction"))
 }
 
 pub fn move_path() -> Tool {
     let description = "Move one cell for each direction, in order. Stops after eating.";
-    let schema = json!({ "type": "array", "items": direction_schema() });
-    tool(MOVE_PATH, description, "directions", schema)
+    let properties = json!({ "note": note_schema(NOTE_DESCRIPTION), "directions": path_schema() });
+    tool(MOVE_PATH, description, properties, Some("directions"))
 }
 
-fn direction_schema() -> Value {
+/// The tools of a game that is one conversation, in which each result has the new state.
+pub fn for_conversation() -> Vec<Tool> {
+    let note = note_schema("Your reasoning, shown to viewers.");
+    let mut path = path_schema();
+    path["minItems"] = json!(1);
+    path["maxItems"] = json!(MAX_DIRECTIONS);
+    vec![
+        tool(
+            MOVE_STEP,
+            "Move one cell and get the state after it.",
+            json!({ "direction": step_schema(), "note": note }),
+            Some("direction"),
+        ),
+        tool(
+            MOVE_PATH,
+            "Move one cell for each direction, in order. Stops after eating. A list with a \
+             reversal is refused whole.",
+            json!({ "directions": path, "note": note }),
+            Some("directions"),
+        ),
+        tool(GET_STATE, "Get the state. Changes nothing.", json!({}), None),
+    ]
+}
+
+fn step_schema() -> Value {
     json!({ "type": "string", "enum": Direction::ALL })
 }
 
-/// A tool that takes an optional `note` and one required `argument`.
-fn tool(name: &str, description: &str, argument: &str, argument_schema: Value) -> Tool {
-    let note = json!({ "type": "string", "description": "Your reason, in brief." });
-    let schema = JsonObject::from_iter([
+fn path_schema() -> Value {
+    json!({ "type": "array", "items": step_schema() })
+}
+
+fn note_schema(description: &str) -> Value {
+    json!({ "type": "string", "description": description })
+}
+
+fn tool(name: &str, description: &str, properties: Value, required: Option<&str>) -> Tool {
+    let mut schema = JsonObject::from_iter([
         ("type".into(), json!("object")),
-        ("properties".into(), json!({ "note": note, argument: argument_schema })),
-        ("required".into(), json!([argument])),
+        ("properties".into(), properties),
     ]);
+    schema.extend(required.map(|argument| ("required".into(), json!([argument]))));
     Tool { name: name.into(), description: description.into(), schema }
 }
 
-pub struct ParsedCall {
-    pub arguments: JsonObject,
-    /// The moves that the call asks for. It is empty if the call names no direction.
-    pub moves: Vec<Direction>,
-}
-
-/// Parses one call.
+/// The moves that one call asks for. There are none if it names no direction. Its other arguments
+/// are ignored, so that a model can reach nothing but its own game.
 ///
 /// # Errors
 ///
 /// Refuses a tool that is not among `tools`, arguments that are not JSON, and an unknown direction.
-pub fn parse_call(call: &ToolCall, tools: &[Tool]) -> Result<ParsedCall, String> {
+pub fn parse_call(call: &ToolCall, tools: &[Tool]) -> Result<Vec<Direction>, String> {
     if !tools.iter().any(|tool| tool.name == call.name) {
         return Err(unknown_tool_message(&call.name, tools));
     }
     let arguments = call.parse_arguments()?;
-    let moves = match (&*call.name, arguments.get("direction"), arguments.get("directions")) {
-        (MOVE_STEP, Some(word), _) => vec![parse_step(word).ok_or_else(|| unreadable(word))?],
-        (MOVE_PATH, _, Some(path)) => parse_path(path).ok_or_else(|| unreadable(path))?,
-        _ => Vec::new(),
-    };
-    Ok(ParsedCall { arguments, moves })
+    match (&*call.name, arguments.get("direction"), arguments.get("directions")) {
+        (MOVE_STEP, Some(word), _) => Ok(vec![parse_step(word).ok_or_else(|| unreadable(word))?]),
+        (MOVE_PATH, _, Some(path)) => parse_path(path).ok_or_else(|| unreadable(path)),
+        _ => Ok(Vec::new()),
+    }
 }
 
 /// The moves of all of `calls` in order, for the snake in `seat`.
@@ -79,10 +106,10 @@ pub fn parse_moves(
     let mut moves = Vec::new();
     for call in calls {
         let parsed = parse_call(call, tools)?;
-        if parsed.moves.is_empty() {
+        if parsed.is_empty() {
             return Err(format!("Nothing moved: {} needs a direction.", call.name));
         }
-        moves.extend(parsed.moves);
+        moves.extend(parsed);
     }
     let reverses_first = moves.first().is_some_and(|&first| position.is_reversal(seat, first));
     let reverses_later = moves.windows(2).any(|pair| pair[1] == pair[0].opposite());

@@ -5,6 +5,8 @@ use snake_shared::{
     text::{format_money, one_line},
 };
 
+use crate::runner::Repeat;
+
 /// What a cell shows in place of a missing value.
 pub const DASH: &str = "–";
 
@@ -27,6 +29,11 @@ pub fn seed_range(noun: &str, first: Seed, count: u16) -> String {
         0 | 1 => format!("{noun} {first}"),
         _ => format!("{noun}s {first} to {}", first.get() + u64::from(count) - 1),
     }
+}
+
+/// What follows the range of seeds, such as " (3 times each)".
+pub fn times_each(repeats: Repeat) -> String {
+    if repeats.is_first() { String::new() } else { format!(" ({repeats} times each)") }
 }
 
 /// Labels with their counts, such as "wall 2, self 1", or a dash if there are none.

@@ -23,7 +23,7 @@ impl Report {
                     header {
                         p.note { (self.kind) }
                         h1 { (self.title) }
-                        p.note { (self.description) "." }
+                        p.note { (self.description) ". " (self.provenance) }
                         @for warning in &self.warnings { p.warning { (warning) } }
                     }
                     @for section in &self.sections {
@@ -53,6 +53,7 @@ impl Render for Content {
                 Self::Plot(plot) => (plot),
                 Self::Links(groups) => @for group in groups { (group) },
                 Self::Replays(replays) => (replays),
+                Self::Paper(table) => (table),
             }
         }
     }

@@ -4,6 +4,7 @@ mod axis;
 mod bar_chart;
 mod cells;
 mod html;
+mod paper;
 mod plot;
 mod replay;
 mod replay_table;
@@ -13,7 +14,8 @@ mod text;
 pub use self::{
     axis::Axis,
     bar_chart::{Bar, BarChart},
-    cells::{DASH, display_name, money_or_dash, number_or_dash, seed_range, tally},
+    cells::{DASH, display_name, money_or_dash, number_or_dash, seed_range, tally, times_each},
+    paper::PaperTable,
     plot::{Plot, Series},
     replay::Replay,
     replay_table::{Link, LinkGroup, ReplayCell, ReplayTable},
@@ -26,6 +28,8 @@ pub struct Report {
     pub title: String,
     /// The settings, in one line.
     pub description: String,
+    /// A sentence about when the games were played. It appears only in the HTML.
+    pub provenance: String,
     /// Caveats about the figures.
     pub warnings: Vec<String>,
     pub sections: Vec<Section>,
@@ -53,4 +57,5 @@ pub enum Content {
     Plot(Plot),
     Links(Vec<LinkGroup>),
     Replays(ReplayTable),
+    Paper(PaperTable),
 }

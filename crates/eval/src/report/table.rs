@@ -8,8 +8,8 @@ use snake_system::columns;
 use super::DASH;
 
 pub struct Table {
-    headings: Vec<String>,
-    rows: Vec<Vec<String>>,
+    pub(super) headings: Vec<String>,
+    pub(super) rows: Vec<Vec<String>>,
     /// Whether the last column holds text, and so is aligned to the left.
     ends_in_text: bool,
     /// On a narrow screen a grid scrolls sideways, and any other table's rows become lists.
@@ -51,7 +51,7 @@ impl Table {
     }
 
     /// The headings and the rows, as lines of aligned text.
-    pub(super) fn lines(&self) -> Vec<String> {
+    pub fn lines(&self) -> Vec<String> {
         let rows: Vec<_> = once(&self.headings).chain(&self.rows).cloned().collect();
         columns::lines(&rows, |column| self.is_numeric(column))
     }

@@ -31,6 +31,10 @@ fn lines_of(content: &Content) -> Option<Vec<String>> {
             let rows: Vec<_> = facts.iter().cloned().map(<[String; 2]>::from).collect();
             Some(columns::lines(&rows, |_| false))
         }
-        Content::BarChart(_) | Content::Plot(_) | Content::Links(_) | Content::Replays(_) => None,
+        Content::BarChart(_)
+        | Content::Plot(_)
+        | Content::Links(_)
+        | Content::Replays(_)
+        | Content::Paper(_) => None,
     }
 }

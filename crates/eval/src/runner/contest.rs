@@ -18,7 +18,7 @@ pub trait Contest {
     /// The start of the names of the contest's rooms, or `None` if it needs no relay.
     fn room_prefix(&self) -> Option<&'static str>;
 
-    /// The tasks that are left, in the order in which to play them.
+    /// The tasks that are left, in the order in which to play them. Any that were begun go first.
     fn unfinished_tasks(&self) -> Vec<Self::Task>;
 
     fn id_of(&self, task: &Self::Task) -> TaskId;
@@ -46,9 +46,13 @@ pub trait Contest {
     ///
     /// Fails if a stored game cannot be replayed.
     fn report(&self, results: &Self::Results) -> anyhow::Result<Report>;
+
+    /// The content of `games.csv`.
+    fn spreadsheet(&self, results: &Self::Results) -> Vec<u8>;
 }
 
 /// How far the players of this run have come, including their tasks from earlier runs.
+#[derive(PartialEq)]
 pub struct Progress {
     pub finished: usize,
     pub total: usize,

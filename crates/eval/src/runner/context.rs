@@ -3,10 +3,9 @@
 use std::{io::Write, time::Duration};
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 use snake_shared::text::one_line;
-use snake_system::terminal::printable;
+use snake_system::{progress::ProgressDisplay, terminal::printable};
 use tokio::sync::watch;
 
 use super::{Bookkeeping, Room, TaskError, relay::Relay};
@@ -24,7 +23,7 @@ pub struct RunContext<'a> {
     pub budget: Option<&'a Budget<'a>>,
     pub server_limits: ServerLimits,
     pub transcript: Transcript,
-    pub(super) progress_bar: ProgressBar,
+    pub(super) progress: ProgressDisplay,
     /// Notifies the saver that the results have changed.
     pub(super) changes: watch::Sender<()>,
     /// The summaries of finished tasks, which are printed once those tasks are on disk.
@@ -40,16 +39,14 @@ impl<'a> RunContext<'a> {
         server_limits: ServerLimits,
         relay: Option<&'a Relay>,
         budget: Option<&'a Budget<'a>>,
+        task_noun: &str,
     ) -> Self {
-        let style = ProgressStyle::with_template("{bar:24.green/dim} {msg} {elapsed:.dim}")
-            .expect("the template is valid")
-            .progress_chars("━╸─");
         Self {
             bookkeeping,
             budget,
             server_limits,
             transcript: Transcript::in_folder(folder.path()),
-            progress_bar: ProgressBar::no_length().with_style(style),
+            progress: ProgressDisplay::new(0, task_noun),
             changes: watch::Sender::new(()),
             unsaved_summaries: Mutex::default(),
             relay,
@@ -90,7 +87,7 @@ impl<'a> RunContext<'a> {
 
     /// Prints a line above the progress bar.
     pub fn tell(&self, text: &str) {
-        self.progress_bar.suspend(|| tell(&one_line(text, 1000).unwrap_or_default()));
+        self.progress.suspend(|| tell(&one_line(text, 1000).unwrap_or_default()));
     }
 }
 
@@ -114,6 +111,11 @@ impl<'a> Worker<'a> {
     pub fn request_save(self) {
         self.run.changes.send_replace(());
     }
+}
+
+/// Prints the command's output. Nothing is lost if the reader has closed the pipe.
+pub fn print(text: &str) {
+    let _ = std::io::stdout().write_all(text.as_bytes());
 }
 
 /// Prints a line to stderr, without any control characters that a name may hold. Unlike

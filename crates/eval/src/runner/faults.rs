@@ -4,16 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::TaskId;
+
 /// A warning lists no more seeds than this.
 const MAX_LISTED_SEEDS: usize = 12;
-
-/// Identifies one game, puzzle or match.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct TaskId {
-    pub seed: u64,
-    /// The players' names, in seat order.
-    pub players: Vec<String>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -133,6 +127,7 @@ fn warning(group: &[&Fault], seed_noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::runner::Repeat;
 
     /// A letter is a task that is finished (`#`), waiting (`.`), declined at once (`d`) or after a
     /// move (`D`), `f`ailed, or held up by an `o`utage.
@@ -140,7 +135,7 @@ mod tests {
         let mut series = Vec::new();
         let mut faults = Faults::default();
         for (seed, letter) in (1..).zip(letters.chars()) {
-            let task = TaskId { seed, players: vec!["m".into()] };
+            let task = TaskId { seed, repeat: Repeat::FIRST, players: vec!["m".into()] };
             let (state, kind) = match letter {
                 '#' => (TaskState::Finished, None),
                 '.' => (TaskState::Started, None),

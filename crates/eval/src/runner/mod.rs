@@ -9,13 +9,15 @@ mod context;
 mod faults;
 mod options;
 mod participant;
+mod provenance;
 mod queue;
 mod relay;
 pub mod resume;
 mod saver;
+mod task;
 mod workers;
 
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 use snake_mcp_client::LocalRelay;
 
@@ -23,17 +25,20 @@ pub use self::{
     bookkeeping::Bookkeeping,
     contest::{Contest, Progress, TaskError},
     context::{RunContext, Worker, tell},
-    faults::{Fault, FaultKind, Faults, TaskId, TaskState},
+    faults::{Fault, FaultKind, Faults, TaskState},
     options::{CommonOptions, first_seed},
     participant::{Participant, ParticipantKind},
+    provenance::{Run, describe_runs},
     relay::Room,
+    task::{Repeat, TaskId},
 };
 use self::{
+    context::print,
     relay::{OpenGames, Relay},
     saver::{Saved, Saver},
 };
 use crate::{
-    cost::Budget,
+    cost::{Budget, Forecast},
     models::{ServerLimits, TestedModel},
     storage::ResultsFolder,
 };
@@ -42,6 +47,7 @@ pub struct Runner<'a> {
     pub options: &'a CommonOptions,
     pub folder: &'a ResultsFolder,
     pub models: &'a [TestedModel],
+    pub forecasts: &'a [Forecast],
     pub bookkeeping: Bookkeeping,
 }
 
@@ -61,11 +67,8 @@ impl Runner<'_> {
         connect: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
         terminated: impl Future<Output = u8>,
     ) -> anyhow::Result<ExitCode> {
+        self.bookkeeping.open_accounts(self.models)?;
         let spending = &self.bookkeeping.spending;
-        // This logs any corrected price, even if nothing is left to play.
-        for model in self.models {
-            spending.account(model.setup.holder())?;
-        }
         let budget =
             self.options.model_flags.budget.map(|limit| Budget::new(limit, self.models, spending));
         let budget = budget.transpose()?;
@@ -85,6 +88,7 @@ impl Runner<'_> {
             ServerLimits::new(self.models, self.options.jobs),
             relay.as_ref(),
             budget.as_ref(),
+            contest.task_noun(),
         );
         let played = self.play_and_save(contest, &run, terminated).await;
         if let Some(relay) = relay {
@@ -110,7 +114,8 @@ impl Runner<'_> {
         run: &RunContext<'_>,
         terminated: impl Future<Output = u8>,
     ) -> anyhow::Result<(Option<u8>, Saved<C::Results>)> {
-        let saver = Saver { contest, run, folder: self.folder };
+        let saver =
+            Saver { contest, run, folder: self.folder, earlier_progress: contest.progress() };
         if contest.progress().is_complete() {
             return Ok((None, saver.save().await?));
         }
@@ -119,7 +124,8 @@ impl Runner<'_> {
         }
         // Each of these two stops the other when it ends.
         let playing = async {
-            let signal = workers::play_all(contest, run, self.options.jobs, terminated).await;
+            let jobs = self.options.jobs;
+            let signal = workers::play_all(contest, run, jobs, self.forecasts, terminated).await;
             run.stop();
             signal
         };
@@ -129,12 +135,12 @@ impl Runner<'_> {
             result
         };
         let (signal, result) = tokio::join!(playing, saving);
-        run.progress_bar.finish_and_clear();
+        run.progress.clear();
         result?;
         Ok((signal, saver.save().await?))
     }
 
-    /// Writes the report, and prints the tables or the JSON.
+    /// Writes the report and the spreadsheet, and prints the tables or the JSON.
     async fn publish<C: Contest>(
         &self,
         contest: &C,
@@ -142,10 +148,11 @@ impl Runner<'_> {
     ) -> anyhow::Result<()> {
         let report = contest.report(&saved.results)?;
         let path = self.folder.write_report(report.html()).await?;
-        let output = if self.options.json { saved.json } else { report.text() };
-        // The files are written by now, so nothing is lost if the reader has closed the pipe.
-        let _ = std::io::stdout().write_all(output.as_bytes());
+        print(&if self.options.json { saved.json } else { report.text() });
         tell(&format!("\nReport: {}", path.display()));
+        // This goes last, because Windows refuses it while a spreadsheet has the file open.
+        let path = self.folder.write_spreadsheet(contest.spreadsheet(&saved.results)).await?;
+        tell(&format!("Games:  {}", path.display()));
         Ok(())
     }
 

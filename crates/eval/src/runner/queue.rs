@@ -60,8 +60,19 @@ impl<T> TaskQueue<T> {
         self.waiting.len()
     }
 
+    /// The task that [`Self::pop`] would start.
+    pub fn peek(&self) -> Option<&TaskId> {
+        Some(&self.waiting[self.next_index()?].id)
+    }
+
     /// Starts the next task whose players have not been given up.
     pub fn pop(&mut self) -> Option<QueuedTask<T>> {
+        let entry = self.waiting.remove(self.next_index()?)?;
+        self.started += 1;
+        Some(QueuedTask { sequence: self.started, ..entry })
+    }
+
+    fn next_index(&self) -> Option<usize> {
         let any_player = |entry: &QueuedTask<T>, test: fn(&PlayerHealth) -> bool| {
             entry.id.players.iter().filter_map(|name| self.players.get(name)).any(test)
         };
@@ -72,9 +83,7 @@ impl<T> TaskQueue<T> {
         };
         let best =
             self.waiting.iter().position(|entry| is_playable(entry) && is_informative(entry));
-        let index = best.or_else(|| self.waiting.iter().position(is_playable))?;
-        self.started += 1;
-        Some(QueuedTask { sequence: self.started, ..self.waiting.remove(index)? })
+        best.or_else(|| self.waiting.iter().position(is_playable))
     }
 
     /// Returns the tasks that had failed before this one started. Its success shows that their
@@ -120,7 +129,7 @@ impl<T> TaskQueue<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runner::Fault;
+    use crate::runner::{Fault, Repeat};
 
     /// A letter is a task that is `d`eclined, is `u`nanswered, meets an `o`utage, or else succeeds.
     fn kind(letter: char) -> Option<FaultKind> {
@@ -134,7 +143,7 @@ mod tests {
 
     /// The seeds that one worker plays, given each seed's result in an earlier run and in this one.
     fn played(earlier: &str, results: &str) -> Vec<u64> {
-        let id = |seed| TaskId { seed, players: vec!["m".into()] };
+        let id = |seed| TaskId { seed, repeat: Repeat::FIRST, players: vec!["m".into()] };
         let fault = |(seed, letter)| {
             let kind = kind(letter)?;
             Some(Fault { task: id(seed), player: "m".into(), kind, cause: String::new() })

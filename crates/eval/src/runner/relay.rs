@@ -6,7 +6,6 @@ use anyhow::{Context, ensure};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use snake_llm::Tool;
 use snake_mcp_client::{Connection, LocalRelay, ToolOutput};
 use snake_shared::ids::{GameId, HostKey};
 use snake_system::{format::Format, journal::Journal};
@@ -99,11 +98,6 @@ pub struct Room<'a> {
 }
 
 impl Room<'_> {
-    /// The tools that the relay offers.
-    pub fn tools(&self) -> &[Tool] {
-        self.relay.connection.tools()
-    }
-
     pub fn watch_url(&self) -> String {
         format!("{}/?room={}", self.relay.page_url, self.name)
     }

@@ -4,6 +4,8 @@
 //! mixed, and no move is ever discarded. So a change is refused once a move depends on the old
 //! settings, and is accepted until then. Spending is kept in either case.
 
+use std::sync::atomic::AtomicBool;
+
 use anyhow::{bail, ensure};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -11,8 +13,9 @@ use serde_json::{Value, json};
 use snake_llm::Tokens;
 use snake_models::SpendingLog;
 
-use super::{Bookkeeping, Fault, Faults, Participant};
+use super::{Bookkeeping, Fault, Faults, Participant, Run};
 use crate::{
+    cost::Usage,
     models::{Identities, ModelSetup, TestedModel},
     report::display_name,
     storage::ResultsFolder,
@@ -25,6 +28,8 @@ pub struct SavedRun<Log> {
     pub participants: Vec<Participant>,
     pub tasks: Vec<SavedTask<Log>>,
     pub faults: Vec<Fault>,
+    /// Results before version 4 have none.
+    pub runs: Vec<Run>,
 }
 
 /// A task that is finished, or was begun.
@@ -36,48 +41,39 @@ pub struct SavedTask<Log> {
 
 pub struct SavedSeat {
     pub player: String,
-    /// The tokens that the player used in this task.
-    pub tokens: Option<Tokens>,
+    /// What the player used in this task.
+    pub usage: Option<Usage>,
 }
 
 /// What a run starts from.
 pub struct Resumed<Log> {
     /// The earlier participants that stay in the results, whether or not they play in this run.
     pub participants: Vec<Participant>,
+    /// Their logs, which the caller must verify before it plays on.
     pub logs: Vec<Log>,
     pub bookkeeping: Bookkeeping,
 }
 
-/// Decides what this run keeps of `saved`, and opens the spending log.
+/// Decides what this run keeps of `saved`, and reads the spending log. Nothing is written.
 ///
 /// `models` and `bots` are the players of this run. A model that has played before inherits its
-/// served name, and its price if it has none. `verify` replays each log that is kept.
+/// served names, and its price if it has none.
 ///
 /// # Errors
 ///
-/// Fails if a move depends on settings that have changed, if `verify` fails, or if the spending log
-/// cannot be read or written. The results file is left as it is.
-pub fn resume<Log, Verified>(
+/// Fails if a move depends on settings that have changed, or the spending log cannot be read.
+pub fn resume<Log>(
     folder: &ResultsFolder,
     saved: Option<SavedRun<Log>>,
     models: &mut [TestedModel],
     bots: &[Participant],
-    verify: impl Fn(&Log) -> anyhow::Result<Verified>,
-) -> anyhow::Result<Resumed<Verified>> {
+) -> anyhow::Result<Resumed<Log>> {
     let spending = SpendingLog::open(folder.path())?;
     let mut saved = saved.unwrap_or_else(SavedRun::empty);
-    let mut restore = || {
-        saved.redact_keys(models)?;
-        let mut current = bots.to_vec();
-        current.extend(models.iter().map(|model| Participant::model(model.setup.clone())));
-        let kept = saved.participants_to_keep(&current)?;
-        let logs = saved.logs_among(&kept).map(&verify).collect::<anyhow::Result<_>>()?;
-        for setup in setups(&saved.participants) {
-            spending.carry_over(setup.holder(), saved.tokens_of(&setup.player))?;
-        }
-        anyhow::Ok((kept, logs))
-    };
-    let (participants, logs) = restore().map_err(|error| folder.cannot_resume(error))?;
+    let mut current = bots.to_vec();
+    current.extend(models.iter().map(|model| Participant::model(model.setup.clone())));
+    let kept = saved.redact_keys(models).and_then(|()| saved.participants_to_keep(&current));
+    let participants = kept.map_err(|error| folder.cannot_resume(error))?;
 
     let mut absent_models = Vec::new();
     for earlier in setups(&participants) {
@@ -85,16 +81,27 @@ pub fn resume<Log, Verified>(
             Some(TestedModel { setup, .. }) => {
                 setup.price = setup.price.or(earlier.price);
                 setup.served_as.clone_from(&earlier.served_as);
+                setup.earlier_served_as.clone_from(&earlier.earlier_served_as);
+                if saved.has_moved(&earlier.player) {
+                    setup.prompt_hash.clone_from(&earlier.prompt_hash);
+                }
             }
             None => absent_models.push(earlier),
         }
     }
-    let identities = Identities::new(models.iter().map(|model| &model.setup).chain(absent_models));
     let is_kept =
-        |fault: &Fault| fault.task.players.iter().all(|name| find(&participants, name).is_some());
-    let faults: Faults = saved.faults.into_iter().filter(is_kept).collect();
-    let bookkeeping = Bookkeeping { spending, identities, faults: Mutex::new(faults) };
-    Ok(Resumed { participants, logs, bookkeeping })
+        |fault: &&Fault| fault.task.players.iter().all(|name| find(&participants, name).is_some());
+    let tokens = |setup: &ModelSetup| (setup.holder(), saved.tokens_of(&setup.player));
+    let bookkeeping = Bookkeeping {
+        spending,
+        identities: Identities::new(models.iter().map(|model| &model.setup).chain(absent_models)),
+        faults: Mutex::new(Faults::from_iter(saved.faults.iter().filter(is_kept).cloned())),
+        saved_tokens: setups(&saved.participants).map(tokens).collect(),
+        earlier_runs: saved.runs_with_moves(),
+        this_run: Run::starting_now(current.into_iter().map(|player| player.name).collect()),
+        has_played: AtomicBool::new(false),
+    };
+    Ok(Resumed { logs: saved.into_logs_among(&participants), participants, bookkeeping })
 }
 
 impl<Log> SavedRun<Log> {
@@ -104,6 +111,7 @@ impl<Log> SavedRun<Log> {
             participants: Vec::new(),
             tasks: Vec::new(),
             faults: Vec::new(),
+            runs: Vec::new(),
         }
     }
 
@@ -152,14 +160,26 @@ impl<Log> SavedRun<Log> {
 
     fn tokens_of(&self, player: &str) -> Option<Tokens> {
         let seats = self.tasks.iter().flat_map(|task| &task.seats);
-        Tokens::total(seats.filter(|seat| seat.player == player).map(|seat| seat.tokens))
+        Tokens::total(seats.filter(|seat| seat.player == player).map(|seat| seat.usage?.tokens))
+    }
+
+    /// The runs whose players have made any move.
+    fn runs_with_moves(&self) -> Vec<Run> {
+        let mut runs = self.runs.clone();
+        if runs.is_empty() {
+            runs.push(Run::unrecorded(
+                self.participants.iter().map(|it| it.name.clone()).collect(),
+            ));
+        }
+        runs.retain(|run| run.players.iter().any(|player| self.has_moved(player)));
+        runs
     }
 
     /// The logs of the tasks whose players are all among `participants`.
-    fn logs_among(&self, participants: &[Participant]) -> impl Iterator<Item = &Log> {
+    fn into_logs_among(self, participants: &[Participant]) -> Vec<Log> {
         let is_among = |seat: &SavedSeat| find(participants, &seat.player).is_some();
-        let tasks = self.tasks.iter().filter(move |task| task.seats.iter().all(is_among));
-        tasks.map(|task| &task.log)
+        let tasks = self.tasks.into_iter().filter(|task| task.seats.iter().all(is_among));
+        tasks.map(|task| task.log).collect()
     }
 }
 
@@ -188,11 +208,13 @@ fn check_same_player(saved: &Participant, current: &Participant) -> anyhow::Resu
 
 fn check_same_model(saved: &ModelSetup, current: &ModelSetup) -> anyhow::Result<()> {
     let name = display_name(&saved.player);
-    // A price does not affect play, and an address has its own message below.
+    // A price does not affect play. An address and a prompt have their own messages below.
     let comparable = |setup: &ModelSetup| ModelSetup {
         price: None,
         server: None,
         served_as: None,
+        earlier_served_as: Vec::new(),
+        prompt_hash: None,
         ..setup.clone()
     };
     if let Some(change) = first_change(&comparable(saved), &comparable(current)) {
@@ -211,6 +233,11 @@ fn check_same_model(saved: &ModelSetup, current: &ModelSetup) -> anyhow::Result<
         "{name} has played at another address, which may serve another model. To compare the two, \
          give this one a \"name\" in a --models file"
     );
+    ensure!(
+        saved.prompt_hash.is_none() || saved.prompt_hash == current.prompt_hash,
+        "{name} has played with the prompt of another version of snake-mcp. To compare the two, \
+         give this one a \"name\" in a --models file"
+    );
     Ok(())
 }
 
@@ -226,9 +253,9 @@ pub fn first_change<T: Serialize>(saved: &T, current: &T) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use snake_llm::Api;
+    use snake_models::Price;
 
     use super::*;
-    use snake_models::Price;
 
     /// The model "p" at the server "here", after `change`.
     fn model(change: fn(&mut ModelSetup)) -> Participant {
@@ -242,7 +269,7 @@ mod tests {
     }
 
     fn saved_run(participant: Participant, has_moves: bool) -> SavedRun<()> {
-        let seats = vec![SavedSeat { player: "p".into(), tokens: None }];
+        let seats = vec![SavedSeat { player: "p".into(), usage: None }];
         SavedRun {
             participants: vec![participant],
             tasks: vec![SavedTask { log: (), has_moves, seats }],
@@ -251,10 +278,11 @@ mod tests {
     }
 
     /// Returns "kept", "dropped", or the reason for refusing to resume.
-    fn decide(saved: &SavedRun<()>, current: &[Participant]) -> String {
+    fn decide(saved: SavedRun<()>, current: &[Participant]) -> String {
         match saved.participants_to_keep(current) {
-            Ok(kept) if saved.logs_among(&kept).count() == 1 => "kept".into(),
-            Ok(_) => "dropped".into(),
+            Ok(kept) => {
+                if saved.into_logs_among(&kept).len() == 1 { "kept" } else { "dropped" }.into()
+            }
             Err(error) => error.to_string(),
         }
     }
@@ -273,7 +301,7 @@ mod tests {
         for (saved, current) in cases {
             for has_moves in [false, true] {
                 let run = saved_run(saved.clone(), has_moves);
-                assert_eq!(decide(&run, std::slice::from_ref(&current)), "kept", "{saved:?}");
+                assert_eq!(decide(run, std::slice::from_ref(&current)), "kept", "{saved:?}");
             }
         }
     }
@@ -296,21 +324,26 @@ mod tests {
                 model(|setup| setup.server = Some("there".into())),
                 "another address, which may serve another model",
             ),
+            (
+                model(|setup| setup.prompt_hash = Some("old".into())),
+                model(|setup| setup.prompt_hash = Some("new".into())),
+                "the prompt of another version",
+            ),
             (webhook("here"), webhook("there"), "another address, which may be another bot"),
             (webhook("here"), model(|_| {}), "p was another kind of player"),
         ];
         for (saved, current, cause) in cases {
             let current = [current];
-            let refusal = decide(&saved_run(saved.clone(), true), &current);
+            let refusal = decide(saved_run(saved.clone(), true), &current);
             assert!(refusal.contains(cause), "{refusal}");
-            assert_eq!(decide(&saved_run(saved, false), &current), "dropped", "{cause}");
+            assert_eq!(decide(saved_run(saved, false), &current), "dropped", "{cause}");
         }
     }
 
     #[test]
     fn a_player_that_sits_this_run_out_is_kept_only_if_it_has_moved() {
-        assert_eq!(decide(&saved_run(model(|_| {}), true), &[]), "kept");
-        assert_eq!(decide(&saved_run(model(|_| {}), false), &[]), "dropped");
+        assert_eq!(decide(saved_run(model(|_| {}), true), &[]), "kept");
+        assert_eq!(decide(saved_run(model(|_| {}), false), &[]), "dropped");
     }
 
     #[test]
@@ -320,13 +353,13 @@ mod tests {
         {
             let settings_change = Some("seed was 1".into());
             let run = SavedRun { settings_change, ..saved_run(model(|_| {}), has_moves) };
-            assert_eq!(decide(&run, &[model(|_| {})]), decision);
+            assert_eq!(decide(run, &[model(|_| {})]), decision);
         }
     }
 
     #[test]
     fn a_task_of_an_unknown_player_is_refused() {
         let run = saved_run(Participant::built_in("q"), true);
-        assert_eq!(decide(&run, &[]), r#"it has no player named "p""#);
+        assert_eq!(decide(run, &[]), r#"it has no player named "p""#);
     }
 }

@@ -1,10 +1,10 @@
 //! Writes `results.json` behind the workers.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use tokio::time::{Instant, sleep};
 
-use super::{Contest, RunContext};
+use super::{Contest, Progress, RunContext};
 use crate::storage::ResultsFolder;
 
 /// The shortest pause between two saves, and so about the most play that a crash can lose.
@@ -14,6 +14,8 @@ pub struct Saver<'a, C> {
     pub contest: &'a C,
     pub run: &'a RunContext<'a>,
     pub folder: &'a ResultsFolder,
+    /// The contest's progress before this run.
+    pub earlier_progress: Progress,
 }
 
 /// Results that are on disk.
@@ -40,6 +42,8 @@ impl<C: Contest> Saver<'_, C> {
     /// Makes the results durable, and only then prints the summaries of the tasks that they add.
     pub async fn save(&self) -> anyhow::Result<Saved<C::Results>> {
         let summaries = std::mem::take(&mut *self.run.unsaved_summaries.lock());
+        let has_played = self.contest.progress() != self.earlier_progress;
+        self.run.bookkeeping.has_played.store(has_played, Relaxed);
         let results = self.contest.results(self.run.bookkeeping);
         // The spending log goes first, so that it always has every token that the results have.
         self.run.bookkeeping.spending.sync().await?;

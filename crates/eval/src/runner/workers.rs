@@ -6,12 +6,20 @@ use futures_util::future::join_all;
 use parking_lot::Mutex;
 use snake_shared::text::one_line;
 use snake_system::exit_code::INTERRUPTED;
-use tokio::time::{sleep, timeout};
+use tokio::{
+    sync::Notify,
+    time::{sleep, timeout},
+};
 
 use super::{
-    Contest, Fault, FaultKind, Progress, RunContext, TaskError, Worker, queue::TaskQueue, tell,
+    Contest, Fault, FaultKind, Progress, RunContext, TaskError, Worker,
+    queue::{QueuedTask, TaskQueue},
+    tell,
 };
-use crate::models::DEFAULT_JOBS;
+use crate::{
+    cost::{Budget, Forecast, Pacer},
+    models::DEFAULT_JOBS,
+};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 /// How long a run that was stopped by a signal waits for its games to be ended on the relay.
@@ -23,6 +31,7 @@ pub async fn play_all(
     contest: &impl Contest,
     run: &RunContext<'_>,
     jobs: Option<u8>,
+    forecasts: &[Forecast],
     terminated: impl Future<Output = u8>,
 ) -> Option<u8> {
     let tasks = contest.unfinished_tasks().into_iter().map(|task| (contest.id_of(&task), task));
@@ -37,8 +46,12 @@ pub async fn play_all(
         tell(&format!("Watch at {}", room.watch_url()));
     }
 
-    let queue = Mutex::new(queue);
-    let mut working = pin!(join_all(workers.map(|worker| work(contest, &queue, worker))));
+    let dispatcher = Dispatcher {
+        queue: Mutex::new(queue),
+        pacer: run.budget.map(|budget| Mutex::new(Pacer::new(budget, forecasts))),
+        task_ended: Notify::new(),
+    };
+    let mut working = pin!(join_all(workers.map(|worker| work(contest, &dispatcher, worker))));
     let signal = tokio::select! {
         biased;
         _ = tokio::signal::ctrl_c() => INTERRUPTED,
@@ -52,16 +65,47 @@ pub async fn play_all(
     Some(signal)
 }
 
-/// Plays tasks from `queue` until it has none that can be played, or the run stops.
-async fn work<C: Contest>(contest: &C, queue: &Mutex<TaskQueue<C::Task>>, worker: Worker<'_>) {
+/// Hands tasks to the workers.
+struct Dispatcher<'a, T> {
+    queue: Mutex<TaskQueue<T>>,
+    pacer: Option<Mutex<Pacer<'a>>>,
+    task_ended: Notify,
+}
+
+impl<T> Dispatcher<'_, T> {
+    /// Waits until the next task may begin. Returns `None` if no task is left that can be played.
+    async fn begin_task(&self, run: &RunContext<'_>) -> Option<QueuedTask<T>> {
+        while !run.is_stopped() && !run.budget.is_some_and(Budget::is_reached) {
+            let players = self.queue.lock().peek()?.players.clone();
+            if self.pacer.as_ref().is_none_or(|pacer| pacer.lock().admits(&players)) {
+                if let Some(pacer) = &self.pacer {
+                    pacer.lock().begin(&players);
+                }
+                return self.queue.lock().pop();
+            }
+            self.task_ended.notified().await;
+        }
+        None
+    }
+
+    fn end_task(&self, entry: &QueuedTask<T>, is_finished: bool) {
+        if let Some(pacer) = &self.pacer {
+            pacer.lock().end(&entry.id.players, is_finished);
+        }
+        self.task_ended.notify_waiters();
+    }
+}
+
+/// Plays tasks until none is left that can be played, or the run stops.
+async fn work<C: Contest>(contest: &C, dispatcher: &Dispatcher<'_, C::Task>, worker: Worker<'_>) {
     let run = worker.run;
-    while !run.is_stopped() {
-        let Some(entry) = queue.lock().pop() else { return };
+    while let Some(entry) = dispatcher.begin_task(run).await {
         let name = contest.name_of(&entry.task);
         let result = contest.play(&entry.task, worker).await;
         worker.request_save();
+        dispatcher.end_task(&entry, result.is_ok());
 
-        let mut queue = queue.lock();
+        let mut queue = dispatcher.queue.lock();
         let mut faults = run.bookkeeping.faults.lock();
         let (player, kind, cause) = match result {
             Ok(summary) => {
@@ -97,13 +141,10 @@ async fn work<C: Contest>(contest: &C, queue: &Mutex<TaskQueue<C::Task>>, worker
 }
 
 async fn show_progress(contest: &impl Contest, run: &RunContext<'_>) -> Infallible {
-    let tasks = contest.task_noun();
     loop {
         let Progress { finished, total, moves } = contest.progress();
         let spent = run.budget.map(|budget| format!(", {budget}")).unwrap_or_default();
-        run.progress_bar.set_length(total as u64);
-        run.progress_bar.set_position(finished as u64);
-        run.progress_bar.set_message(format!("{finished}/{total} {tasks}, {moves} moves{spent}"));
+        run.progress.set(finished, total, &format!("{moves} moves{spent}"));
         sleep(PROGRESS_INTERVAL).await;
     }
 }

@@ -55,6 +55,18 @@ impl Estimate {
     }
 }
 
+/// The 99% prediction interval for the sum of `count` more values like those of `sample`. It is
+/// `None` if the sample has fewer than two.
+pub fn predict_sum(sample: &[f64], count: usize) -> Option<[f64; 2]> {
+    let Mean { value: mean, standard_error } = Mean::of(sample)?;
+    let count = count as f64;
+    let size = sample.len() as f64;
+    // The mean is uncertain, and the new values vary around it.
+    let deviation = standard_error? * (count * count + count * size).sqrt();
+    let margin = StudentsT::ppf(0.995, size - 1.0) * deviation;
+    Some([mean * count - margin, mean * count + margin])
+}
+
 /// The 97.5th percentile of Student's t distribution.
 fn t_975(degrees_of_freedom: usize) -> f64 {
     StudentsT::ppf(0.975, degrees_of_freedom as f64)
@@ -95,6 +107,19 @@ mod tests {
             assert_eq!(estimate.format_interval(2), interval, "{sample:?}");
         }
         assert_eq!(Estimate::of_mean(&[]), None);
+    }
+
+    #[test]
+    fn a_predicted_sum_usually_holds_even_for_skewed_values() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut exponential = |count| Vec::from_iter((0..count).map(|_| -random.f64().ln()));
+        let is_covered = |_: &_| {
+            let [low, high] = predict_sum(&exponential(5), 20).unwrap();
+            (low..=high).contains(&exponential(20).iter().sum())
+        };
+        let covered = (0..2000).filter(is_covered).count();
+        assert!((1860..1990).contains(&covered), "{covered} of 2000");
+        assert_eq!(predict_sum(&[3.0, 3.0], 10), Some([30.0, 30.0]));
     }
 
     #[test]

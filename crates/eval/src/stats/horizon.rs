@@ -22,7 +22,7 @@ pub struct Horizon {
 /// The answers to the puzzles of one depth.
 pub struct DepthMargins {
     pub depth: u32,
-    /// For each answer, its score (1 or 0) minus the level half way between 1 and chance.
+    /// For each puzzle, its mean score (0 to 1) minus the level half way between 1 and chance.
     pub margins: Vec<f64>,
 }
 

@@ -1,17 +1,20 @@
 //! The statistics behind every figure in the results. Nothing here does I/O or knows about snakes.
 
 mod estimate;
-mod head_to_head;
 mod horizon;
+mod proportion;
 pub(crate) mod ratings;
+mod significance;
 mod sprt;
 
 use std::collections::BTreeMap;
 
 pub use self::estimate::Estimate;
 pub(crate) use self::{
-    head_to_head::{HeadToHead, SeedPoints},
+    estimate::predict_sum,
     horizon::{DepthMargins, Horizon},
+    proportion::{Proportion, SeedPoints},
+    significance::{Significance, paired_p_value},
     sprt::{Sprt, SprtVerdict},
 };
 

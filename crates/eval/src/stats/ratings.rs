@@ -5,7 +5,7 @@
 //!
 //! Throughout, `results[a][b]` is how player `a` has fared against player `b`.
 
-use super::{Estimate, HeadToHead, Z_975};
+use super::{Estimate, Proportion, Z_975};
 
 const AVERAGE_RATING: f64 = 1500.0;
 /// A lead of 400 points means odds of ten to one.
@@ -18,7 +18,7 @@ type Matrix = Vec<Vec<f64>>;
 ///
 /// A player that has no matches is in no group. `field` is the number of players whom one match
 /// ranks.
-pub fn by_group(results: &[Vec<HeadToHead>], field: usize) -> Vec<Vec<(usize, Estimate)>> {
+pub fn by_group(results: &[Vec<Proportion>], field: usize) -> Vec<Vec<(usize, Estimate)>> {
     let rate_group = |group: Vec<usize>| {
         let row = |&a: &usize| group.iter().map(|&b| results[a][b].clone()).collect();
         let within_group: Vec<_> = group.iter().map(row).collect();
@@ -28,14 +28,14 @@ pub fn by_group(results: &[Vec<HeadToHead>], field: usize) -> Vec<Vec<(usize, Es
 }
 
 /// The connected components of the graph in which a match links two players.
-fn connected_groups(results: &[Vec<HeadToHead>]) -> Vec<Vec<usize>> {
+fn connected_groups(results: &[Vec<Proportion>]) -> Vec<Vec<usize>> {
     let mut ungrouped: Vec<usize> = (0..results.len()).collect();
     let mut groups = Vec::new();
     while !ungrouped.is_empty() {
         let mut group = vec![ungrouped.remove(0)];
         let mut visited = 0;
         while let Some(&player) = group.get(visited) {
-            let has_met = |rival: &mut usize| results[player][*rival].matches() > 0.0;
+            let has_met = |rival: &mut usize| results[player][*rival].trials() > 0.0;
             group.extend(ungrouped.extract_if(.., has_met));
             visited += 1;
         }
@@ -51,10 +51,10 @@ fn connected_groups(results: &[Vec<HeadToHead>]) -> Vec<Vec<usize>> {
 ///
 /// One place among a `field` of more than two decides several pairs, which are then correlated.
 /// Among equal players that multiplies the variance of a player's points by `(field + 1) / 3`.
-fn rate(results: &[Vec<HeadToHead>], field: usize) -> Vec<Estimate> {
+fn rate(results: &[Vec<Proportion>], field: usize) -> Vec<Estimate> {
     let strengths = fit_strengths(results);
     let bread = pseudo_inverse(information(results, &strengths, |_| 1.0));
-    let meat = information(results, &strengths, HeadToHead::design_effect);
+    let meat = information(results, &strengths, Proportion::design_effect);
     let rating = |(strength, row): (&f64, &Vec<f64>)| {
         let variance = dot(row, &multiply(&meat, row)) * (field as f64 + 1.0) / 3.0;
         let mean = AVERAGE_RATING + strength * POINTS_PER_LOG_ODDS;
@@ -66,7 +66,7 @@ fn rate(results: &[Vec<HeadToHead>], field: usize) -> Vec<Estimate> {
 
 /// Each player's strength in log-odds, by Newton's method. No step is longer than 1, because a
 /// longer one can overshoot.
-fn fit_strengths(results: &[Vec<HeadToHead>]) -> Vec<f64> {
+fn fit_strengths(results: &[Vec<Proportion>]) -> Vec<f64> {
     let mut strengths = vec![0.0; results.len()];
     for _ in 0..MAX_ITERATIONS {
         let inverse = pseudo_inverse(information(results, &strengths, |_| 1.0));
@@ -86,17 +86,17 @@ fn fit_strengths(results: &[Vec<HeadToHead>]) -> Vec<f64> {
 struct Meeting<'a> {
     player: usize,
     rival: usize,
-    result: &'a HeadToHead,
+    result: &'a Proportion,
     /// The probability that `player` wins a match, given the strengths.
     expected: f64,
 }
 
 fn meetings<'a>(
-    results: &'a [Vec<HeadToHead>],
+    results: &'a [Vec<Proportion>],
     strengths: &'a [f64],
 ) -> impl Iterator<Item = Meeting<'a>> {
     results.iter().enumerate().flat_map(move |(player, row)| {
-        let met = row.iter().enumerate().filter(|(_, result)| result.matches() > 0.0);
+        let met = row.iter().enumerate().filter(|(_, result)| result.trials() > 0.0);
         met.map(move |(rival, result)| {
             let expected = 1.0 / (1.0 + (strengths[rival] - strengths[player]).exp());
             Meeting { player, rival, result, expected }
@@ -105,23 +105,23 @@ fn meetings<'a>(
 }
 
 /// The gradient of the log-likelihood.
-fn gradient(results: &[Vec<HeadToHead>], strengths: &[f64]) -> Vec<f64> {
+fn gradient(results: &[Vec<Proportion>], strengths: &[f64]) -> Vec<f64> {
     let mut gradient = vec![0.0; results.len()];
     for Meeting { player, result, expected, .. } in meetings(results, strengths) {
-        gradient[player] += result.points() + 0.5 - (result.matches() + 1.0) * expected;
+        gradient[player] += result.points() + 0.5 - (result.trials() + 1.0) * expected;
     }
     gradient
 }
 
 /// The Fisher information, with each pair's contribution multiplied by its `factor`.
 fn information(
-    results: &[Vec<HeadToHead>],
+    results: &[Vec<Proportion>],
     strengths: &[f64],
-    factor: fn(&HeadToHead) -> f64,
+    factor: fn(&Proportion) -> f64,
 ) -> Matrix {
     let mut information = vec![vec![0.0; results.len()]; results.len()];
     for Meeting { player, rival, result, expected } in meetings(results, strengths) {
-        let weight = (result.matches() + 1.0) * expected * (1.0 - expected) * factor(result);
+        let weight = (result.trials() + 1.0) * expected * (1.0 - expected) * factor(result);
         information[player][player] += weight;
         information[player][rival] -= weight;
     }
@@ -173,15 +173,15 @@ mod tests {
     use super::*;
     use crate::stats::SeedPoints;
 
-    fn table(players: usize, result: impl Fn(usize, usize) -> HeadToHead) -> Vec<Vec<HeadToHead>> {
+    fn table(players: usize, result: impl Fn(usize, usize) -> Proportion) -> Vec<Vec<Proportion>> {
         (0..players).map(|a| (0..players).map(|b| result(a, b)).collect()).collect()
     }
 
     /// `wins[a][b]` is how often `a` beat `b`, each time on a different seed.
-    fn results(wins: &[&[usize]]) -> Vec<Vec<HeadToHead>> {
-        let seeds = |points, count| vec![SeedPoints { points, matches: 1.0 }; count];
+    fn results(wins: &[&[usize]]) -> Vec<Vec<Proportion>> {
+        let seeds = |points, count| vec![SeedPoints { points, trials: 1.0 }; count];
         table(wins.len(), |a, b| {
-            HeadToHead([seeds(1.0, wins[a][b]), seeds(0.0, wins[b][a])].concat())
+            Proportion([seeds(1.0, wins[a][b]), seeds(0.0, wins[b][a])].concat())
         })
     }
 
@@ -248,9 +248,9 @@ mod tests {
             let results = table(4, |a, b| {
                 let points = |merits: &[f64; 4]| SeedPoints {
                     points: f64::from(merits[a] > merits[b]),
-                    matches: 1.0,
+                    trials: 1.0,
                 };
-                HeadToHead(matches.iter().filter(|_| a != b).map(points).collect())
+                Proportion(matches.iter().filter(|_| a != b).map(points).collect())
             });
             let [low, high] = rate(&results, 4)[0].ci95.unwrap();
             covered += usize::from(
@@ -265,10 +265,10 @@ mod tests {
         let ratings = rate(
             &table(30, |a, b| {
                 if a == b {
-                    return HeadToHead::default();
+                    return Proportion::default();
                 }
                 let points = if a < b { 1000.0 } else { 0.0 };
-                HeadToHead(vec![SeedPoints { points, matches: 1000.0 }])
+                Proportion(vec![SeedPoints { points, trials: 1000.0 }])
             }),
             2,
         );

@@ -13,12 +13,13 @@ use snake_system::{encoding, files::write_atomically, format::Format};
 
 const RESULTS_FILE: &str = "results.json";
 const REPORT_FILE: &str = "report.html";
+const SPREADSHEET_FILE: &str = "games.csv";
 
 /// A results folder, locked against other runs until this is dropped.
 pub struct ResultsFolder {
     path: PathBuf,
     format: &'static Format,
-    _lock: File,
+    _lock: Option<File>,
 }
 
 /// Results that were read without the folder's lock, so that another run may since have changed
@@ -58,7 +59,12 @@ impl ResultsFolder {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!("another {} is using {}; choose another --out", format.noun, path.display());
         }
-        Ok(Self { path: path.to_owned(), format, _lock: lock })
+        Ok(Self { path: path.to_owned(), format, _lock: Some(lock) })
+    }
+
+    /// A folder that will only be read, and so is neither created nor locked.
+    pub fn read_only(path: &Path, format: &'static Format) -> Self {
+        Self { path: path.to_owned(), format, _lock: None }
     }
 
     pub fn path(&self) -> &Path {
@@ -115,6 +121,17 @@ impl ResultsFolder {
         write(path.clone(), html).await?;
         Ok(path)
     }
+
+    /// Replaces `games.csv`, and returns its path.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be written. The old file is then intact.
+    pub async fn write_spreadsheet(&self, csv: Vec<u8>) -> anyhow::Result<PathBuf> {
+        let path = self.path.join(SPREADSHEET_FILE);
+        write(path.clone(), csv).await?;
+        Ok(path)
+    }
 }
 
 fn parse<T: DeserializeOwned>(bytes: &[u8], format: &Format) -> anyhow::Result<T> {
@@ -124,10 +141,10 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], format: &Format) -> anyhow::Result<T
 }
 
 /// Writes on a blocking thread, so that games go on meanwhile. Hands `content` back.
-async fn write(path: PathBuf, content: String) -> anyhow::Result<String> {
+async fn write<T: AsRef<[u8]> + Send + 'static>(path: PathBuf, content: T) -> anyhow::Result<T> {
     let context = format!("cannot write {}", path.display());
-    let write = move || -> io::Result<String> {
-        write_atomically(&path, content.as_bytes())?;
+    let write = move || -> io::Result<T> {
+        write_atomically(&path, content.as_ref())?;
         Ok(content)
     };
     tokio::task::spawn_blocking(write).await?.context(context)

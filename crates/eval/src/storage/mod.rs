@@ -2,5 +2,6 @@
 
 mod folder;
 pub mod letters;
+pub mod spreadsheet;
 
 pub use self::folder::{ResultsFolder, Snapshot};

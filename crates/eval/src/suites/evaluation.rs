@@ -1,12 +1,12 @@
 //! An evaluation as a contest, whose tasks are each model on each seed.
 
 use parking_lot::Mutex;
-use snake_shared::engine::Seed;
 
 use super::{
-    baseline::Baseline,
+    baseline::BaselineLogs,
     report::{self, SuiteReport},
-    results::{BaselineLogs, EvalResults, ModelLogs, PlayerLog},
+    results::{EvalResults, ModelLogs, PlayerLog},
+    settings::Trial,
     suite::SeedLog,
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub struct Evaluation<'a, S: SuiteReport> {
-    suite: S,
+    suite: &'a S,
     /// The models that play in this run.
     playing: Vec<PlayingModel<'a>>,
     /// The logs of every model, including those of earlier runs, in the order in which they joined.
@@ -33,13 +33,14 @@ struct PlayingModel<'a> {
 
 pub struct EvalTask<'a> {
     player: PlayingModel<'a>,
-    seed: Seed,
+    trial: Trial,
 }
 
 impl<'a, S: SuiteReport> Evaluation<'a, S> {
-    /// Adds `models` to the `earlier` models and their `logs`, and plays the baselines.
+    /// Adds `models` to the `earlier` models and their `logs`.
     pub fn new(
-        suite: S,
+        suite: &'a S,
+        baselines: Vec<BaselineLogs<S::Log>>,
         models: &'a [TestedModel],
         earlier: Vec<Participant>,
         logs: Vec<PlayerLog<S::Log>>,
@@ -60,12 +61,6 @@ impl<'a, S: SuiteReport> Evaluation<'a, S> {
                 None => all.push(ModelLogs::new(model.setup.clone())),
             }
         }
-        let settings = suite.settings();
-        let play = |&baseline: &Baseline| BaselineLogs {
-            name: baseline.name(),
-            logs: settings.seeds().map(|seed| suite.play_baseline(baseline, seed)).collect(),
-        };
-        let baselines = Baseline::all_in(settings.suite).iter().map(play).collect();
         Self { suite, playing, models: Mutex::new(all), baselines }
     }
 }
@@ -87,23 +82,23 @@ impl<'a, S: SuiteReport> Contest for Evaluation<'a, S> {
     fn unfinished_tasks(&self) -> Vec<EvalTask<'a>> {
         let models = self.models.lock();
         let mut tasks = Vec::new();
-        for seed in self.suite.settings().seeds() {
-            for &player in &self.playing {
-                if !models[player.index].get(seed).is_some_and(SeedLog::is_finished) {
-                    tasks.push(EvalTask { player, seed });
-                }
-            }
+        for trial in self.suite.settings().trials() {
+            tasks.extend(self.playing.iter().map(|&player| EvalTask { player, trial }));
         }
+        let log_of = |task: &EvalTask| models[task.player.index].get(task.trial);
+        tasks.retain(|task| !log_of(task).is_some_and(SeedLog::is_finished));
+        tasks.sort_by_key(|task| log_of(task).is_none());
         tasks
     }
 
     fn id_of(&self, task: &EvalTask) -> TaskId {
-        TaskId { seed: task.seed.get(), players: vec![task.player.model.name().to_owned()] }
+        task.trial.task_id(task.player.model.name())
     }
 
     fn name_of(&self, task: &EvalTask) -> String {
-        let seed = format!("{} {}", self.suite.settings().suite.seed_noun(), task.seed);
-        if self.playing.len() > 1 { format!("{seed}, {}", task.player.model.name()) } else { seed }
+        let Trial { seed, repeat } = task.trial;
+        let name = format!("{} {seed}{}", self.suite.settings().suite.seed_noun(), repeat.suffix());
+        if self.playing.len() > 1 { format!("{name}, {}", task.player.model.name()) } else { name }
     }
 
     async fn play(
@@ -112,7 +107,7 @@ impl<'a, S: SuiteReport> Contest for Evaluation<'a, S> {
         worker: Worker<'_>,
     ) -> Result<Option<String>, TaskError> {
         let PlayingModel { model, index } = task.player;
-        let saved = self.models.lock()[index].get(task.seed).cloned();
+        let saved = self.models.lock()[index].get(task.trial).cloned();
         let save = |log: &S::Log| {
             // A game in which the model has neither replied nor been billed has nothing to resume.
             if log.usage().is_some() {
@@ -120,7 +115,7 @@ impl<'a, S: SuiteReport> Contest for Evaluation<'a, S> {
                 worker.request_save();
             }
         };
-        self.suite.play_model(model, task.seed, saved, worker, &save).await
+        self.suite.play_model(model, task.trial, saved, worker, &save).await
     }
 
     fn progress(&self) -> Progress {
@@ -128,19 +123,23 @@ impl<'a, S: SuiteReport> Contest for Evaluation<'a, S> {
         let logs = || self.playing.iter().flat_map(|player| models[player.index].iter());
         Progress {
             finished: logs().filter(|log| log.is_finished()).count(),
-            total: self.playing.len() * usize::from(self.suite.settings().games),
+            total: self.playing.len() * self.suite.settings().trial_count(),
             moves: logs().map(|log| u64::from(log.move_count())).sum(),
         }
     }
 
     fn results(&self, bookkeeping: &Bookkeeping) -> EvalResults<S> {
         let mut results =
-            EvalResults::new(&self.suite, &self.models.lock(), &self.baselines, bookkeeping);
-        results.warnings = report::warnings(&self.suite, &results, &bookkeeping.faults.lock());
+            EvalResults::new(self.suite, &self.models.lock(), &self.baselines, bookkeeping);
+        results.warnings = report::warnings(self.suite, &results, &bookkeeping.faults.lock());
         results
     }
 
     fn report(&self, results: &EvalResults<S>) -> anyhow::Result<Report> {
-        report::build(&self.suite, results)
+        report::build(self.suite, results)
+    }
+
+    fn spreadsheet(&self, results: &EvalResults<S>) -> Vec<u8> {
+        results.spreadsheet()
     }
 }

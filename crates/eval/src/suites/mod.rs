@@ -3,6 +3,8 @@
 mod baseline;
 mod evaluation;
 mod games;
+pub mod held_out;
+mod leads;
 mod options;
 mod puzzles;
 mod report;
@@ -11,19 +13,33 @@ mod saved;
 mod settings;
 mod suite;
 
-use std::{pin::pin, process::ExitCode};
+use std::{pin::pin, process::ExitCode, sync::Arc};
 
 use snake_llm::SETUP_HELP;
 use snake_mcp_client::LocalRelay;
 
-pub use self::options::EvalOptions;
 use self::{
-    evaluation::Evaluation, games::GameSuite, puzzles::PuzzleSuite, report::SuiteReport,
-    results::FORMAT, saved::SavedResults, settings::SuiteName,
+    evaluation::Evaluation,
+    games::GameSuite,
+    puzzles::PuzzleSuite,
+    report::SuiteReport,
+    results::{FORMAT, PlayerLog},
+    saved::SavedResults,
+    suite::SeedLog,
+};
+pub use self::{
+    games::survival_instructions,
+    options::EvalOptions,
+    settings::{EvalSettings, SuiteName},
 };
 use crate::{
+    cost::Forecast,
     models::TestedModel,
-    runner::{Runner, resume::resume, tell},
+    runner::{
+        Runner,
+        resume::{Resumed, resume},
+        tell,
+    },
     storage::ResultsFolder,
 };
 
@@ -46,11 +62,14 @@ pub async fn run_eval(
     let (suite, snapshot) = options.choose_suite(&models);
     // The flags are checked first, so that a mistake in them leaves no folder behind.
     let mut settings = options.settings(suite)?;
-    let folder = ResultsFolder::open(&options.folder(suite, &models), &FORMAT)?;
+    let folder = options.common.open_folder(&options.folder(suite, &models), &FORMAT)?;
     let saved = folder.read_results(snapshot)?;
     // A run that only rewrites the report must not leave the saved models with more games to play.
-    if models.is_empty() && options.games.is_none() {
-        options.games = saved.as_ref().and_then(SavedResults::games_per_model);
+    if models.is_empty()
+        && let Some((games, repeats)) = saved.as_ref().and_then(SavedResults::games_per_model)
+    {
+        options.games.get_or_insert(games);
+        options.common.repeats.get_or_insert(repeats.0);
         settings = options.settings(suite)?;
     }
 
@@ -59,14 +78,7 @@ pub async fn run_eval(
         SuiteName::Survival | SuiteName::Classic => {
             launch.run(GameSuite { settings }, connect, terminated).await
         }
-        SuiteName::Puzzles => {
-            let mut terminated = pin!(terminated);
-            let suite = tokio::select! {
-                suite = PuzzleSuite::generate(settings) => suite?,
-                code = &mut terminated => return Ok(code.into()),
-            };
-            launch.run(suite, connect, terminated).await
-        }
+        SuiteName::Puzzles => launch.run(PuzzleSuite::new(settings), connect, terminated).await,
     }
 }
 
@@ -79,25 +91,64 @@ struct Launch {
 }
 
 impl Launch {
-    async fn run(
+    async fn run<S: SuiteReport>(
         self,
-        suite: impl SuiteReport,
+        suite: S,
         connect: impl AsyncFnOnce() -> anyhow::Result<LocalRelay>,
         terminated: impl Future<Output = u8>,
     ) -> anyhow::Result<ExitCode> {
-        let Self { options, mut models, folder, saved } = self;
-        let saved = saved.map(|saved| saved.into_run(suite.settings()));
-        let resumed = resume(&folder, saved, &mut models, &[], |log| log.verify(&suite))?;
-        if models.is_empty() && resumed.participants.is_empty() {
+        let Self { options: EvalOptions { common: options, .. }, mut models, folder, saved } = self;
+        let suite = Arc::new(suite);
+        let settings = suite.settings();
+        for TestedModel { setup, .. } in &mut models {
+            setup.prompt_hash =
+                Some(suite.outline(setup.variant.answers).prompt_hash(&setup.variant));
+        }
+        let saved = saved.map(|saved| saved.into_run(settings));
+        let Resumed { participants, logs, bookkeeping } = resume(&folder, saved, &mut models, &[])?;
+        let logs = logs.into_iter().map(|log| log.parse(settings)).collect::<Result<Vec<_>, _>>();
+        let mut logs = logs.map_err(|error| folder.cannot_resume(error))?;
+
+        let forecasts = Vec::from_iter(models.iter().map(|model| forecast(&*suite, model, &logs)));
+        options.show_forecasts(&forecasts, settings.suite.task_noun());
+        if options.estimate {
+            return Ok(ExitCode::SUCCESS);
+        }
+        if models.is_empty() && participants.is_empty() {
             tell(&format!("No model is set, so only the baselines play. {SETUP_HELP}\n"));
         }
-        let evaluation = Evaluation::new(suite, &models, resumed.participants, resumed.logs);
+
+        let mut terminated = pin!(terminated);
+        let baselines = tokio::select! {
+            baselines = baseline::play_all(Arc::clone(&suite)) => baselines?,
+            code = &mut terminated => return Ok(code.into()),
+        };
+        // A puzzle's answer is verified against the puzzle, which has only now been made.
+        for PlayerLog { log, .. } in &mut logs {
+            *log = suite.verify(log).map_err(|error| folder.cannot_resume(error))?;
+        }
+        let evaluation = Evaluation::new(&*suite, baselines, &models, participants, logs);
         let runner = Runner {
-            options: &options.common,
+            options: &options,
             folder: &folder,
             models: &models,
-            bookkeeping: resumed.bookkeeping,
+            forecasts: &forecasts,
+            bookkeeping,
         };
         runner.run(&evaluation, connect, terminated).await
     }
+}
+
+/// What `model` will take to play all that it has not finished in `logs`.
+fn forecast<S: SuiteReport>(
+    suite: &S,
+    model: &TestedModel,
+    logs: &[PlayerLog<S::Log>],
+) -> Forecast {
+    let finished = logs.iter().filter(|it| it.player == model.name() && it.log.is_finished());
+    let usages = Vec::from_iter(
+        finished.map(|it| (it.log.trial().repeat, it.log.usage().unwrap_or_default())),
+    );
+    let tasks_left = suite.settings().trial_count().saturating_sub(usages.len());
+    Forecast::new(&model.setup, &suite.outline(model.setup.variant.answers), tasks_left, &usages)
 }

@@ -19,8 +19,10 @@ use crate::{
 };
 
 /// The report holds every move of every game, and a browser must be able to open it.
-const MAX_TOTAL_STEPS: u32 = 2_000_000;
-const DEFAULT_CLASSIC_STEPS: u32 = 200;
+const MAX_TOTAL_STEPS: u64 = 2_000_000;
+const MAX_GAMES: u16 = 1000;
+/// The most games or puzzles for one model, with their repeats. Every save rewrites them all.
+const MAX_TRIALS: usize = 100_000;
 
 /// The flags of `snake-mcp eval`.
 #[derive(Debug, clap::Args)]
@@ -33,8 +35,9 @@ pub struct EvalOptions {
     #[arg(long, default_value = "classic")]
     #[arg(value_parser = |mode: &str| GameKind::Classic.parse_mode(mode))]
     mode: Ruleset,
-    /// How many games or puzzles each player gets [default: survival 25, puzzles 200, classic 10]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    /// How many seeds are played, up to 1000, or 10000 puzzles [default: survival 25, puzzles 200,
+    /// classic 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=10_000))]
     pub(super) games: Option<u16>,
     /// The first game's seed, or the first puzzle's number; the next has one more
     #[arg(long, default_value_t = 1)]
@@ -106,35 +109,31 @@ impl EvalOptions {
             "puzzles have boards of their own and one move: leave out --width, --height, \
              --mode and --max-steps"
         );
-        let (default_games, default_side, highest_seed) = match suite {
-            SuiteName::Survival => (25, 6, Seed::MAX),
-            SuiteName::Puzzles => (200, puzzle::SIDE, puzzle::LAST_NUMBER.into()),
-            SuiteName::Classic => (10, 20, Seed::MAX),
-        };
-        let games = self.games.unwrap_or(default_games);
-        let mut settings = EvalSettings {
-            suite,
-            mode: self.mode,
+        let standard = EvalSettings::standard(suite);
+        let size = Size::new(
+            self.width.unwrap_or(standard.size.width().into()),
+            self.height.unwrap_or(standard.size.height().into()),
+        )?;
+        let defaults = EvalSettings::on_board(suite, self.mode, size);
+        let games = self.games.unwrap_or(standard.games);
+        let is_puzzles = suite == SuiteName::Puzzles;
+        let highest_seed = if is_puzzles { puzzle::LAST_NUMBER.into() } else { Seed::MAX };
+        let settings = EvalSettings {
             seed: first_seed(self.seed, games, highest_seed)?,
-            size: Size::new(
-                self.width.unwrap_or(default_side),
-                self.height.unwrap_or(default_side),
-            )?,
             games,
-            max_steps: self.max_steps,
-            max_steps_per_food: self.max_steps_per_food,
+            repeats: self.common.repeats(),
+            max_steps: self.max_steps.or(defaults.max_steps),
+            max_steps_per_food: self.max_steps_per_food.or(defaults.max_steps_per_food),
             safe_moves: self.safe_moves,
+            ..defaults
         };
-        match suite {
-            SuiteName::Survival => {
-                settings.max_steps_per_food.get_or_insert(2 * settings.size.area() as u32);
-                check_total_steps(&settings)?;
-            }
-            SuiteName::Classic => {
-                settings.max_steps.get_or_insert(DEFAULT_CLASSIC_STEPS);
-                check_total_steps(&settings)?;
-            }
-            SuiteName::Puzzles => {}
+        ensure!(
+            settings.trial_count() <= MAX_TRIALS,
+            "--games times --repeats must be at most {MAX_TRIALS}"
+        );
+        if !is_puzzles {
+            ensure!(games <= MAX_GAMES, "--games must be at most {MAX_GAMES}, except for puzzles");
+            check_total_steps(&settings)?;
         }
         Ok(settings)
     }
@@ -158,18 +157,20 @@ impl EvalOptions {
 }
 
 fn check_total_steps(settings: &EvalSettings) -> anyhow::Result<()> {
-    let EvalSettings { games, size, max_steps, .. } = *settings;
+    let EvalSettings { size, max_steps, repeats, .. } = *settings;
+    let games = settings.trial_count() as u64;
+    let flags = if repeats.is_first() { "--games" } else { "--games times --repeats" };
     if let Some(steps) = max_steps {
         ensure!(
-            u32::from(games) * steps <= MAX_TOTAL_STEPS,
-            "--games times --max-steps must be at most {MAX_TOTAL_STEPS}"
+            games * u64::from(steps) <= MAX_TOTAL_STEPS,
+            "{flags} times --max-steps must be at most {MAX_TOTAL_STEPS}"
         );
     } else {
-        // A player that circles the whole board reaches each food in half its cells, on average.
-        let area = size.area() as u32;
+        // A player that circles the whole board reaches each food in half its cells, at most.
+        let area = size.area() as u64;
         ensure!(
-            u32::from(games) * (area * area / 2) <= MAX_TOTAL_STEPS,
-            "games on {size} are too long to play {games} to the end: lower --games or the \
+            games * (area * area / 2) <= MAX_TOTAL_STEPS,
+            "games on {size} are too long to play {games} to the end: lower {flags} or the \
              board's size, or set --max-steps"
         );
     }
@@ -205,6 +206,10 @@ mod tests {
             ("survival --width 8 --games 1", "Seed 1 on 8×6, at most 96 steps a food"),
             ("classic --seed 5", "Seeds 5 to 14 on 20×20, at most 200 steps a game"),
             ("puzzles", "Puzzles 1 to 200 on "),
+            ("puzzles --games 10000 --repeats 10", "Puzzles 1 to 10000 (10 times each) on "),
+            ("puzzles --games 10000 --repeats 11", "must be at most 100000"),
+            ("survival --games 1001", "at most 1000, except for puzzles"),
+            ("classic --games 1000 --repeats 11", "--repeats times --max-steps must be at most"),
             ("puzzles --width 8", "leave out --width"),
             ("puzzles --mode wrap", "--mode and --max-steps"),
             ("survival --mode walls", "Seeds 1 to 25 on 6×6, walls, at most 72"),

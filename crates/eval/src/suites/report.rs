@@ -1,24 +1,35 @@
 //! The parts of an evaluation's report that every suite has.
 
+use std::iter::once;
+
+use snake_models::AnswerForm;
 use snake_shared::text::format_money;
 
 use super::{
     results::{EvalResults, PlayerResults},
-    suite::{SeedLog, Suite},
+    settings::Trial,
+    suite::{SeedLog, Suite, by_seed},
 };
 use crate::{
     cost::ModelCosts,
     models::ModelSetup,
     report::{
-        Content, Plot, ReplayCell, ReplayTable, Report, Section, display_name, money_or_dash,
+        Content, DASH, PaperTable, Plot, ReplayCell, ReplayTable, Report, Section, Table,
+        display_name, money_or_dash,
     },
-    runner::Faults,
+    runner::{Faults, describe_runs},
+    stats::Significance,
 };
+
+/// The table of replays has no more rows than this, so that a browser can open the report.
+const MAX_REPLAY_ROWS: usize = 1000;
 
 /// What a suite adds to the report.
 pub trait SuiteReport: Suite + Sized {
     /// What the suite's score is called, such as "Accuracy".
     const SCORE_LABEL: &'static str;
+    /// The heading of a column of scores, with any unit.
+    const SCORE_HEADING: &'static str;
     /// The label of the cost axis, such as "Cost of a game".
     const COST_LABEL: &'static str;
     /// The note under the table of replays.
@@ -65,13 +76,10 @@ pub fn build<S: SuiteReport>(suite: &S, results: &EvalResults<S>) -> anyhow::Res
     if let Some(chart) = cost_chart(&rows) {
         sections.insert(2, chart);
     }
-    for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.player.is_model) {
-        if let Some(setup) = setups.iter().find(|setup| setup.player == row.player.name) {
-            sections.push(model_facts(row, setup, &rows[index + 1..]));
-        }
+    sections.extend(leads_matrix(&rows));
+    for row in &rows {
+        sections.extend(results.setup_of(row.player).map(|setup| model_facts(row, setup)));
     }
-    let replays = Content::Replays(replay_table(suite, &rows)?);
-    sections.push(Section::new("Replays", replays, S::REPLAYS_NOTE));
 
     let title = match &setups[..] {
         [] => "Baselines".into(),
@@ -83,10 +91,15 @@ pub fn build<S: SuiteReport>(suite: &S, results: &EvalResults<S>) -> anyhow::Res
         description +=
             if settings.safe_moves { ", safe moves shown" } else { ", safe moves hidden" };
     }
+    let kind = format!("Snake evaluation: {}", settings.suite.name());
+    let provenance = describe_runs(&results.runs);
+    sections.push(paper_table(results, &rows, format!("{kind}. {description}. {provenance}")));
+    sections.push(replays(suite, &rows)?);
     Ok(Report {
-        kind: format!("Snake evaluation: {}", settings.suite.name()),
+        kind,
         title,
         description,
+        provenance,
         warnings: results.warnings.clone(),
         sections,
     })
@@ -105,7 +118,7 @@ pub fn warnings<S: SuiteReport>(
 
     let models: Vec<_> = results.players.iter().filter(|player| player.is_model).collect();
     let seeds =
-        |model: &PlayerResults<S>| model.games.iter().map(SeedLog::seed).collect::<Vec<_>>();
+        |model: &PlayerResults<S>| Vec::from_iter(by_seed(&model.games).map(|logs| logs[0].seed()));
     if models.windows(2).any(|pair| seeds(pair[0]) != seeds(pair[1])) {
         warnings.push(
             "The models have finished different seeds, so compare them by their leads alone."
@@ -115,21 +128,32 @@ pub fn warnings<S: SuiteReport>(
     warnings.extend(setups.iter().filter_map(|setup| {
         results.of_model(setup)?.summary.usage.as_ref()?.uncounted_warning(setup)
     }));
+    warnings.extend(setups.iter().filter_map(|setup| no_move_warning(results, setup)));
     warnings.extend(suite.warning(results));
     warnings
+}
+
+/// Some servers ignore tools and say nothing, so that their model seems unable to play.
+fn no_move_warning<S: Suite>(results: &EvalResults<S>, setup: &ModelSetup) -> Option<String> {
+    let advice = match setup.variant.answers {
+        AnswerForm::Tools => "If it cannot call tools, add --answers text.",
+        AnswerForm::Text => "Its replies are in conversations.jsonl.",
+    };
+    let has_moved = results.of_model(setup)?.games.iter().any(SeedLog::has_moved);
+    (!has_moved).then(|| format!("{} made no valid move. {advice}", display_name(&setup.player)))
 }
 
 /// Says how many games a model lacks, if it lacks any, and what those have cost.
 fn incomplete_warning<S: Suite>(results: &EvalResults<S>, setup: &ModelSetup) -> Option<String> {
     let settings = &results.settings.common;
     let scored = results.of_model(setup).map_or(0, |player| player.games.len());
-    if scored >= settings.games.into() {
+    if scored >= settings.trial_count() {
         return None;
     }
     let mut text = format!(
         "Incomplete: {} has finished {scored} of {} {}.",
         display_name(&setup.player),
-        settings.games,
+        settings.trial_count(),
         settings.suite.task_noun()
     );
     let own = results.unfinished.iter().filter(|entry| entry.player == setup.player);
@@ -182,46 +206,94 @@ fn cost_chart<S: SuiteReport>(rows: &[PlayerRow<S>]) -> Option<Section> {
     Some(Section::new(format!("{} against cost", S::SCORE_LABEL), Content::Plot(plot), note))
 }
 
-/// A model's leads and usage. It is compared only with the rows `below` it, so that each pair
-/// appears once.
-fn model_facts<S: Suite>(
-    row: &PlayerRow<S>,
-    setup: &ModelSetup,
-    below: &[PlayerRow<S>],
-) -> Section {
-    let leads = below.iter().filter_map(|other| {
-        let lead = row.player.lead_over(other.player)?.difference;
-        let mut value = format!("{:+.1}", lead.mean);
-        if lead.ci95.is_some() {
-            value += &format!(" ({})", lead.format_interval(1));
-        }
-        Some((format!("Lead over {}", other.name), value))
-    });
-    let usage = row.player.summary.usage.iter().flat_map(|usage| usage.facts());
-    let note = format!(
-        "A lead is the mean difference on the same seeds, with its 95% interval: one that spans 0 \
-         shows no difference. The model is {}",
-        setup.describe()
-    );
-    Section::new(&row.name, Content::Facts(leads.chain(usage).collect()), note)
+/// A row for each model and a column for each player. It is `None` if no model is scored.
+fn leads_matrix<S: Suite>(rows: &[PlayerRow<S>]) -> Option<Section> {
+    let models = &rows[..rows.partition_point(|row| row.player.is_model)];
+    // A single model has no other model's row to cross its column.
+    let columns = &rows[usize::from(models.len() == 1)..];
+    let cell = |row: &PlayerRow<S>, column: &PlayerRow<S>| {
+        let Some(lead) = row.player.lead_over(column.player) else { return DASH.into() };
+        let margin = lead.difference.ci95.map(|[low, high]| format!(" ±{:.1}", (high - low) / 2.0));
+        format!(
+            "{:+.1}{}{}",
+            lead.difference.mean,
+            lead.significance.mark(),
+            margin.unwrap_or_default()
+        )
+    };
+    let cells = |row: &PlayerRow<S>| {
+        once(row.name.clone()).chain(columns.iter().map(|column| cell(row, column))).collect()
+    };
+    let headings = once("Lead over").chain(columns.iter().map(|column| &*column.name));
+    let table = Table::new(headings, models.iter().map(cells));
+
+    let later_rivals = |(index, row): (usize, &PlayerRow<S>)| {
+        rows[index + 1..].iter().filter_map(|other| row.player.lead_over(other.player)).count()
+    };
+    let comparisons = models.iter().enumerate().map(later_rivals).sum();
+    let title = format!("Leads ({})", Significance::legend(comparisons));
+    let note = "A cell is its row's mean score minus its column's, on the same seeds, with the \
+        margin of its own 95% interval. Only the star allows for the number of comparisons.";
+    (!models.is_empty()).then(|| Section::new(title, Content::Table(table), note))
 }
 
-/// A table with a row for each seed and a column for each player.
-fn replay_table<S: SuiteReport>(
-    suite: &S,
-    players: &[PlayerRow<S>],
-) -> anyhow::Result<ReplayTable> {
-    let seed_noun = suite.settings().suite.seed_noun();
+fn model_facts<S: Suite>(row: &PlayerRow<S>, setup: &ModelSetup) -> Section {
+    let usage = row.player.summary.usage.iter().flat_map(|usage| usage.facts());
+    let facts = usage.chain(setup.facts()).collect();
+    Section::new(&row.name, Content::Facts(facts), format!("The model is {}", setup.describe()))
+}
+
+fn paper_table<S: SuiteReport>(
+    results: &EvalResults<S>,
+    rows: &[PlayerRow<S>],
+    caption: String,
+) -> Section {
+    let cells = |row: &PlayerRow<S>| {
+        let summary = &row.player.summary;
+        let served = results.setup_of(row.player).and_then(ModelSetup::served_names);
+        vec![
+            row.name.clone(),
+            served.unwrap_or(DASH.into()),
+            summary.seeds.to_string(),
+            format!("{:.1}", summary.score.mean),
+            summary.score.format_interval(1),
+            row.cost(),
+        ]
+    };
+    let seeds = format!("{}s", results.settings.common.suite.seed_noun());
+    let headings = ["Player", "Served as", &seeds, S::SCORE_HEADING, "95% CI", "Cost"];
+    PaperTable::section(Table::new(headings, rows.iter().map(cells)), caption)
+}
+
+/// A table with a row for each seed and repeat, and a column for each player.
+fn replays<S: SuiteReport>(suite: &S, players: &[PlayerRow<S>]) -> anyhow::Result<Section> {
+    let settings = suite.settings();
+    let seed_noun = settings.suite.seed_noun();
     let mut headings = vec![seed_noun.to_owned()];
     headings.extend(players.iter().map(|row| row.name.clone()));
 
+    let logs_of = |Trial { seed, repeat }| {
+        let logs = players.iter().map(|row| row.player.games_on(seed));
+        Vec::from_iter(logs.map(|logs| logs.iter().find(|log| log.trial().repeat == repeat)))
+    };
+    let mut trials = Vec::from_iter(settings.trials());
+    trials.retain(|&trial| logs_of(trial).iter().any(Option::is_some));
+    trials.sort_by_key(|trial| trial.seed.get());
+
     let mut rows = Vec::new();
-    for seed in players.last().into_iter().flat_map(|row| &row.player.games).map(SeedLog::seed) {
-        let cell = |row: &PlayerRow<S>| {
-            let title = format!("{}, {} {seed}", row.name, seed_noun.to_lowercase());
-            row.player.game_on(seed).map(|log| suite.replay_cell(title, log)).transpose()
+    for &trial in trials.iter().take(MAX_REPLAY_ROWS) {
+        let name = format!("{}{}", trial.seed, trial.repeat.suffix());
+        let cell = |(row, log): (&PlayerRow<S>, Option<&S::Log>)| {
+            let title = format!("{}, {} {name}", row.name, seed_noun.to_lowercase());
+            log.map(|log| suite.replay_cell(title, log)).transpose()
         };
-        rows.push((seed.to_string(), players.iter().map(cell).collect::<anyhow::Result<_>>()?));
+        let cells = players.iter().zip(logs_of(trial)).map(cell).collect::<anyhow::Result<_>>()?;
+        rows.push((name, cells));
     }
-    Ok(ReplayTable { headings, rows })
+    let mut note = S::REPLAYS_NOTE.to_owned();
+    if trials.len() > rows.len() {
+        note +=
+            &format!(" Only the first {MAX_REPLAY_ROWS} rows are here; games.csv has them all.");
+    }
+    Ok(Section::new("Replays", Content::Replays(ReplayTable { headings, rows }), note))
 }

@@ -5,64 +5,68 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use snake_models::Spending;
 use snake_shared::engine::Seed;
-use snake_system::format::Format;
+use snake_system::{format::Format, spreadsheet::text_cell};
 
 use super::{
-    settings::EvalSettings,
-    suite::{SeedLog, Suite},
+    baseline::BaselineLogs,
+    leads::{self, Lead, Scores},
+    settings::{EvalSettings, Trial},
+    suite::{SeedLog, Suite, by_seed, mean_score},
 };
 use crate::{
     cost::{ModelCosts, UsageSummary},
     models::ModelSetup,
-    runner::{Bookkeeping, Fault, Faults, TaskId, TaskState},
+    runner::{Bookkeeping, Fault, Faults, Repeat, Run, TaskState},
     stats::Estimate,
+    storage::spreadsheet::{self, Row},
 };
 
-pub const FORMAT: Format = Format { name: "snake-mcp-eval", version: 3, noun: "evaluation" };
+pub const FORMAT: Format = Format { name: "snake-mcp-eval", version: 4, noun: "evaluation" };
 
 /// A model with its logs, finished or not.
 pub struct ModelLogs<L> {
     pub setup: ModelSetup,
-    by_seed: BTreeMap<u64, L>,
+    by_trial: BTreeMap<(u64, Repeat), L>,
 }
 
 impl<L: SeedLog> ModelLogs<L> {
     pub fn new(setup: ModelSetup) -> Self {
-        Self { setup, by_seed: BTreeMap::new() }
+        Self { setup, by_trial: BTreeMap::new() }
     }
 
-    pub fn get(&self, seed: Seed) -> Option<&L> {
-        self.by_seed.get(&seed.get())
+    pub fn get(&self, Trial { seed, repeat }: Trial) -> Option<&L> {
+        self.by_trial.get(&(seed.get(), repeat))
     }
 
     pub fn insert(&mut self, log: L) {
-        self.by_seed.insert(log.seed().get(), log);
+        let Trial { seed, repeat } = log.trial();
+        self.by_trial.insert((seed.get(), repeat), log);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &L> {
-        self.by_seed.values()
+        self.by_trial.values()
     }
 
-    /// Splits the logs into those that are scored and those that are not yet.
+    /// Splits the logs into those that are scored and those that are not yet. A gap in one repeat
+    /// of the seeds does not affect the others.
     fn partition_scored(&self, settings: &EvalSettings, faults: &Faults) -> (Vec<L>, Vec<L>) {
-        let task = |seed: Seed| {
-            let state = match self.get(seed) {
+        let task = |trial: Trial| {
+            let state = match self.get(trial) {
                 Some(log) if log.is_finished() => TaskState::Finished,
                 Some(log) if log.move_count() > 0 => TaskState::Started,
                 _ => TaskState::NotStarted,
             };
-            (TaskId { seed: seed.get(), players: vec![self.setup.player.clone()] }, state)
+            (trial.task_id(&self.setup.player), state)
         };
-        let series: Vec<_> = settings.seeds().map(task).collect();
-        let first_gap = settings.seed.get() + faults.scorable_prefix(&series) as u64;
-        self.iter().cloned().partition(|log| log.is_finished() && log.seed().get() < first_gap)
+        let first_gap = |repeat| {
+            let series = Vec::from_iter(settings.seeds().map(|seed| task(Trial { seed, repeat })));
+            (repeat, settings.seed.get() + faults.scorable_prefix(&series) as u64)
+        };
+        let first_gaps = BTreeMap::from_iter(settings.repeats.and_earlier().map(first_gap));
+        let is_scored =
+            |log: &L| log.is_finished() && log.seed().get() < first_gaps[&log.trial().repeat];
+        self.iter().cloned().partition(is_scored)
     }
-}
-
-/// A baseline with its log on every seed.
-pub struct BaselineLogs<L> {
-    pub name: &'static str,
-    pub logs: Vec<L>,
 }
 
 #[derive(Serialize)]
@@ -70,8 +74,9 @@ pub struct BaselineLogs<L> {
 pub struct EvalResults<S: Suite> {
     format: &'static str,
     version: u64,
+    pub runs: Vec<Run>,
     pub settings: SettingsWithModels,
-    /// Whether every model has played every seed to its end.
+    /// Whether every model has played every seed to its end, in every repeat.
     complete: bool,
     /// Caveats about the figures.
     pub warnings: Vec<String>,
@@ -112,24 +117,16 @@ pub struct PlayerResults<S: Suite> {
 #[derive(Serialize)]
 pub struct Summary<Metrics> {
     games: usize,
+    /// The number of distinct seeds, which is the size of the sample behind the interval.
+    pub seeds: usize,
     pub score: Estimate,
     /// A model's lead over each other player. A baseline has none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    leads: Vec<Lead>,
+    pub leads: Vec<Lead>,
     #[serde(flatten)]
     pub metrics: Metrics,
     #[serde(flatten)]
     pub usage: Option<UsageSummary>,
-}
-
-/// The mean difference in score from another player, on the seeds that are scored for both.
-#[derive(Serialize)]
-pub struct Lead {
-    over: String,
-    is_model: bool,
-    games: usize,
-    #[serde(flatten)]
-    pub difference: Estimate,
 }
 
 impl<S: Suite> EvalResults<S> {
@@ -150,7 +147,7 @@ impl<S: Suite> EvalResults<S> {
             let (scored, unscored) = model.partition_scored(settings, &faults);
             let unscored_usage = unscored.iter().filter_map(SeedLog::usage).sum();
             let costs = ModelCosts::new(setup, &spending, unscored_usage);
-            complete &= scored.len() == usize::from(settings.games);
+            complete &= scored.len() == settings.trial_count();
             players.extend(PlayerResults::new(suite, &setup.player, scored, Some(&costs)));
             let with_player = |log| PlayerLog { player: setup.player.clone(), log };
             unfinished.extend(unscored.into_iter().map(with_player));
@@ -161,22 +158,23 @@ impl<S: Suite> EvalResults<S> {
             // Beside models, a baseline is scored only on the seeds that some model is scored on.
             let models = &players[..model_count];
             let is_compared = |log: &&S::Log| {
-                models.is_empty() || models.iter().any(|model| model.game_on(log.seed()).is_some())
+                models.is_empty()
+                    || models.iter().any(|model| !model.games_on(log.seed()).is_empty())
             };
             let games = logs.iter().filter(is_compared).cloned().collect();
             players.extend(PlayerResults::new(suite, name, games, None));
         }
-        for index in 0..model_count {
-            let others = players.iter().enumerate().filter(|&(other, _)| other != index);
-            let leads = others.filter_map(|(_, other)| players[index].lead_over(other)).collect();
-            players[index].summary.leads = leads;
+        let leads = leads::of_all(&Vec::from_iter(players.iter().map(PlayerResults::scores)));
+        for (player, leads) in players.iter_mut().zip(leads) {
+            player.summary.leads = leads;
         }
 
         let identities = &bookkeeping.identities;
-        let setups = models.iter().map(|model| identities.with_served_name(&model.setup));
+        let setups = models.iter().map(|model| identities.with_served_names(&model.setup));
         Self {
             format: FORMAT.name,
             version: FORMAT.version,
+            runs: bookkeeping.runs(),
             settings: SettingsWithModels { models: setups.collect(), common: settings.clone() },
             complete,
             warnings: Vec::new(),
@@ -191,6 +189,31 @@ impl<S: Suite> EvalResults<S> {
     pub fn of_model(&self, setup: &ModelSetup) -> Option<&PlayerResults<S>> {
         self.players.iter().find(|player| player.is_model && player.name == setup.player)
     }
+
+    /// The settings of `player`, unless it is a baseline.
+    pub fn setup_of(&self, player: &PlayerResults<S>) -> Option<&ModelSetup> {
+        self.settings.models.iter().find(|setup| player.is_model && setup.player == player.name)
+    }
+
+    /// The content of `games.csv`.
+    pub fn spreadsheet(&self) -> Vec<u8> {
+        let row = |player: &PlayerResults<S>, log: &S::Log| {
+            let Trial { seed, repeat } = log.trial();
+            let mut cells = vec![
+                self.settings.common.suite.name().to_owned(),
+                text_cell(&player.name),
+                player.is_model.to_string(),
+                seed.to_string(),
+                repeat.to_string(),
+            ];
+            cells.extend(log.cells());
+            Row { cells, model: self.setup_of(player), usage: log.usage() }
+        };
+        let rows = self.players.iter().flat_map(|it| it.games.iter().map(move |log| row(it, log)));
+        let columns =
+            [&["suite", "player", "is_model", "seed", "repeat"], S::Log::COLUMNS].concat();
+        spreadsheet::write(&columns, rows)
+    }
 }
 
 impl<S: Suite> PlayerResults<S> {
@@ -199,24 +222,26 @@ impl<S: Suite> PlayerResults<S> {
         let (score, metrics) = suite.summarise(&games)?;
         let usages = games.iter().map(|game| (game.usage(), game.move_count()));
         let usage = costs.map(|costs| UsageSummary::of(usages, costs));
-        let summary = Summary { games: games.len(), score, leads: Vec::new(), metrics, usage };
+        let seeds = by_seed(&games).count();
+        let summary =
+            Summary { games: games.len(), seeds, score, leads: Vec::new(), metrics, usage };
         Some(Self { name: name.to_owned(), is_model: costs.is_some(), summary, games })
     }
 
-    pub fn game_on(&self, seed: Seed) -> Option<&S::Log> {
-        let index = self.games.binary_search_by_key(&seed.get(), |game| game.seed().get());
-        self.games.get(index.ok()?)
+    /// The scored repeats of `seed`.
+    pub fn games_on(&self, seed: Seed) -> &[S::Log] {
+        let start = self.games.partition_point(|game| game.seed().get() < seed.get());
+        let end = self.games.partition_point(|game| game.seed().get() <= seed.get());
+        &self.games[start..end]
     }
 
-    /// Returns `None` if the two have no scored seed in common.
-    pub fn lead_over(&self, other: &Self) -> Option<Lead> {
-        let difference = |game: &S::Log| Some(game.score()? - other.game_on(game.seed())?.score()?);
-        let differences: Vec<f64> = self.games.iter().filter_map(difference).collect();
-        Some(Lead {
-            over: other.name.clone(),
-            is_model: other.is_model,
-            games: differences.len(),
-            difference: Estimate::of_mean(&differences)?,
-        })
+    pub fn lead_over(&self, other: &Self) -> Option<&Lead> {
+        let is_other = |lead: &&Lead| lead.over == other.name && lead.is_model == other.is_model;
+        self.summary.leads.iter().find(is_other)
+    }
+
+    fn scores(&self) -> Scores<'_> {
+        let means = by_seed(&self.games).map(|logs| (logs[0].seed().get(), mean_score(logs)));
+        Scores { name: &self.name, is_model: self.is_model, by_seed: means.collect() }
     }
 }

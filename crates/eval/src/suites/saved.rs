@@ -3,17 +3,18 @@
 use anyhow::ensure;
 use serde::Deserialize;
 use serde_json::Value;
-use snake_llm::{Profile, Tokens};
+use snake_llm::Profile;
 
 use super::{
     results::PlayerLog,
-    settings::{EvalSettings, SuiteName},
-    suite::{SeedLog, Suite},
+    settings::{EvalSettings, SuiteName, Trial},
+    suite::SeedLog,
 };
 use crate::{
+    cost::Usage,
     models::ModelSetup,
     runner::{
-        Fault, Participant,
+        Fault, Participant, Repeat, Run,
         resume::{SavedRun, SavedSeat, SavedTask},
     },
 };
@@ -27,6 +28,8 @@ pub struct SavedResults {
     unfinished: Vec<Value>,
     #[serde(default)]
     faults: Vec<Fault>,
+    #[serde(default)]
+    runs: Vec<Run>,
 }
 
 #[derive(Deserialize)]
@@ -51,10 +54,11 @@ impl SavedResults {
         self.settings.common.suite
     }
 
-    /// How many games each model was to play, or `None` if there is no model.
-    pub fn games_per_model(&self) -> Option<u16> {
-        let games = self.settings.common.games;
-        (games > 0 && !self.setups().is_empty()).then_some(games)
+    /// The number of seeds and of repeats that each model was to play, or `None` if there is no
+    /// model.
+    pub fn games_per_model(&self) -> Option<(u16, Repeat)> {
+        let EvalSettings { games, repeats, .. } = self.settings.common;
+        (games > 0 && !self.setups().is_empty()).then_some((games, repeats))
     }
 
     pub fn has_model(&self, player: &str) -> bool {
@@ -88,26 +92,28 @@ impl SavedResults {
             participants: setups.into_iter().map(Participant::model).collect(),
             tasks,
             faults: self.faults,
+            runs: self.runs,
         }
     }
 }
 
 fn task(player: &str, log: Value, has_moves: bool) -> SavedTask<PlayerLog<Value>> {
-    let tokens = Tokens::deserialize(&log["effort"]["tokens"]).ok();
+    let usage = Usage::deserialize(&log["effort"]).ok();
     SavedTask {
         log: PlayerLog { player: player.to_owned(), log },
         has_moves,
-        seats: vec![SavedSeat { player: player.to_owned(), tokens }],
+        seats: vec![SavedSeat { player: player.to_owned(), usage }],
     }
 }
 
 impl PlayerLog<Value> {
-    /// Parses the JSON as a log of `suite`, and checks it by playing its moves again.
-    pub fn verify<S: Suite>(&self, suite: &S) -> anyhow::Result<PlayerLog<S::Log>> {
-        let saved = S::Log::deserialize(&self.log)?;
-        let seed = saved.seed();
-        let is_in_run = suite.settings().seeds().any(|planned| planned == seed);
-        ensure!(is_in_run, "seed {seed} is not in the run");
-        Ok(PlayerLog { player: self.player.clone(), log: suite.verify(&saved)? })
+    /// Parses the JSON as a log of a run with these `settings`.
+    pub fn parse<L: SeedLog>(self, settings: &EvalSettings) -> anyhow::Result<PlayerLog<L>> {
+        let log = L::deserialize(self.log)?;
+        let Trial { seed, repeat } = log.trial();
+        let is_in_run =
+            settings.has_seed(seed) && (Repeat::FIRST..=settings.repeats).contains(&repeat);
+        ensure!(is_in_run, "seed {seed}{} is not in the run", repeat.suffix());
+        Ok(PlayerLog { player: self.player, log })
     }
 }

@@ -4,8 +4,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use snake_shared::engine::{Position, Ruleset, Seed, Size};
+use snake_solver::puzzle;
 
-use crate::{report::seed_range, runner::resume::first_change};
+use crate::{
+    report::{seed_range, times_each},
+    runner::{Repeat, TaskId, resume::first_change},
+};
+
+const DEFAULT_CLASSIC_STEPS: u32 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -19,6 +25,8 @@ pub enum SuiteName {
 }
 
 impl SuiteName {
+    pub const ALL: [Self; 3] = [Self::Survival, Self::Puzzles, Self::Classic];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Survival => "survival",
@@ -61,8 +69,11 @@ pub struct EvalSettings {
     pub size: Size,
     /// Game `i` has seed `seed + i`. A puzzle's seed is its number.
     pub seed: Seed,
-    /// The number of games or puzzles for each player.
+    /// The number of seeds.
     pub games: u16,
+    /// How often a model plays each seed. A baseline plays it once.
+    #[serde(default)]
+    pub repeats: Repeat,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_steps: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -75,7 +86,50 @@ fn classic_rules() -> Ruleset {
     Ruleset::CLASSIC
 }
 
+/// One playing of one seed.
+#[derive(Clone, Copy)]
+pub struct Trial {
+    pub seed: Seed,
+    pub repeat: Repeat,
+}
+
+impl Trial {
+    pub fn first(seed: Seed) -> Self {
+        Self { seed, repeat: Repeat::FIRST }
+    }
+
+    pub fn task_id(self, player: &str) -> TaskId {
+        TaskId { seed: self.seed.get(), repeat: self.repeat, players: vec![player.to_owned()] }
+    }
+}
+
 impl EvalSettings {
+    /// What `suite` measures if no flag changes it.
+    pub fn standard(suite: SuiteName) -> Self {
+        let (games, side) = match suite {
+            SuiteName::Survival => (25, 6),
+            SuiteName::Puzzles => (200, puzzle::SIDE),
+            SuiteName::Classic => (10, 20),
+        };
+        let size = Size::new(side, side).expect("each suite's board is valid");
+        Self { games, ..Self::on_board(suite, Ruleset::CLASSIC, size) }
+    }
+
+    /// One game of `suite` on another board, with the default limits on its steps.
+    pub fn on_board(suite: SuiteName, mode: Ruleset, size: Size) -> Self {
+        Self {
+            suite,
+            mode,
+            size,
+            seed: Seed::from_bits(1),
+            games: 1,
+            repeats: Repeat::FIRST,
+            max_steps: (suite == SuiteName::Classic).then_some(DEFAULT_CLASSIC_STEPS),
+            max_steps_per_food: (suite == SuiteName::Survival).then(|| 2 * size.area() as u32),
+            safe_moves: true,
+        }
+    }
+
     /// The start position of the game on `seed`.
     pub fn start(&self, seed: Seed) -> Position {
         self.mode.start(seed, self.size, 1).expect("a classic mode fits every size")
@@ -85,9 +139,28 @@ impl EvalSettings {
         (0..self.games).map(|game| Seed::from_bits(self.seed.get() + u64::from(game)))
     }
 
-    /// How these settings differ from `saved`, other than by having more games.
+    pub fn has_seed(&self, seed: Seed) -> bool {
+        seed.get().checked_sub(self.seed.get()).is_some_and(|index| index < self.games.into())
+    }
+
+    /// What each model plays. Every seed is played before any is repeated, because a new seed tells
+    /// more than a repeat does.
+    pub fn trials(&self) -> impl Iterator<Item = Trial> {
+        let on_each_seed = |repeat| self.seeds().map(move |seed| Trial { seed, repeat });
+        self.repeats.and_earlier().flat_map(on_each_seed)
+    }
+
+    pub fn trial_count(&self) -> usize {
+        usize::from(self.games) * self.repeats.count()
+    }
+
+    /// How these settings differ from `saved`, other than by having more games or repeats.
     pub fn change_from(&self, saved: &Self) -> Option<String> {
-        let extended = Self { games: saved.games.max(self.games), ..saved.clone() };
+        let extended = Self {
+            games: saved.games.max(self.games),
+            repeats: saved.repeats.max(self.repeats),
+            ..saved.clone()
+        };
         first_change(&extended, self)
     }
 }
@@ -95,7 +168,7 @@ impl EvalSettings {
 impl fmt::Display for EvalSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seeds = seed_range(self.suite.seed_noun(), self.seed, self.games);
-        write!(f, "{seeds} on {}", self.size)?;
+        write!(f, "{seeds}{} on {}", times_each(self.repeats), self.size)?;
         if !self.mode.is_default() {
             write!(f, ", {}", self.mode.mode())?;
         }
@@ -113,16 +186,8 @@ impl fmt::Display for EvalSettings {
 impl EvalSettings {
     /// Two games of `survival` on the standard board, with no caps.
     pub fn example() -> Self {
-        Self {
-            suite: SuiteName::Survival,
-            mode: Ruleset::CLASSIC,
-            size: Size::STANDARD,
-            seed: Seed::from_bits(1),
-            games: 2,
-            max_steps: None,
-            max_steps_per_food: None,
-            safe_moves: true,
-        }
+        let settings = Self::on_board(SuiteName::Survival, Ruleset::CLASSIC, Size::STANDARD);
+        Self { games: 2, max_steps_per_food: None, ..settings }
     }
 }
 
@@ -136,6 +201,7 @@ mod tests {
         let cases = [
             (saved(), None),
             (EvalSettings { games: 3, ..saved() }, None),
+            (EvalSettings { repeats: Repeat(2), ..saved() }, None),
             (EvalSettings { games: 1, ..saved() }, Some("games was 2 and is now 1")),
             (
                 EvalSettings { max_steps: Some(9), ..saved() },

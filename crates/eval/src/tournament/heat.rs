@@ -15,7 +15,9 @@ pub struct Heat<'a> {
 impl<'a> Heat<'a> {
     /// The heats of finished `matches`, which must be in the order of their seeds.
     pub fn all_of(matches: &'a [MatchLog]) -> Vec<Self> {
-        let are_one_heat = |a: &MatchLog, b: &MatchLog| a.seats.len() == 1 && a.seed == b.seed;
+        let are_one_heat = |a: &MatchLog, b: &MatchLog| {
+            a.seats.len() == 1 && a.seed == b.seed && a.repeat == b.repeat
+        };
         let heat = |logs: &'a [MatchLog]| Self {
             seed: logs[0].seed.get(),
             finishes: logs.iter().flat_map(finishes).collect(),

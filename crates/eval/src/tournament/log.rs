@@ -10,11 +10,13 @@ use snake_shared::{
 use snake_solver::review::{DeathVerdict, Elimination};
 
 use super::schedule::Pairing;
-use crate::{cost::Usage, storage::letters};
+use crate::{cost::Usage, runner::Repeat, storage::letters};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchLog {
     pub seed: Seed,
+    #[serde(default, skip_serializing_if = "Repeat::is_first")]
+    pub repeat: Repeat,
     pub turns: u32,
     /// Absent while the match is unfinished.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -91,6 +93,7 @@ impl MatchLog {
     pub fn new(pairing: &Pairing) -> Self {
         Self {
             seed: Seed::from_bits(pairing.seed),
+            repeat: pairing.repeat,
             turns: 0,
             end_reason: None,
             winner: None,
@@ -105,7 +108,7 @@ impl MatchLog {
 
     pub fn pairing(&self) -> Pairing {
         let players = self.seats.iter().map(|seat| seat.player.clone()).collect();
-        Pairing { seed: self.seed.get(), players }
+        Pairing { seed: self.seed.get(), repeat: self.repeat, players }
     }
 
     /// The players' names in sorted order, which is the same whoever has which seat.
@@ -127,6 +130,17 @@ impl MatchLog {
     pub fn place_of(&self, seat: &SeatLog) -> usize {
         let has_lost_the_duel = self.winner.as_ref().is_some_and(|winner| *winner != seat.player);
         seat.place.unwrap_or(1 + usize::from(has_lost_the_duel))
+    }
+
+    /// Whether this finished match was a win, a draw or a loss for `seat`. A snake that played
+    /// alone has no result.
+    pub fn result_of(&self, seat: &SeatLog) -> Option<&'static str> {
+        match (self.place_of(seat), &self.winner) {
+            _ if self.seats.len() == 1 => None,
+            (1, Some(_)) => Some("win"),
+            (1, None) => Some("draw"),
+            _ => Some("loss"),
+        }
     }
 
     /// The turns for which the snake in `seat` moved, its fatal move included.

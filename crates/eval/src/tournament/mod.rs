@@ -20,6 +20,7 @@ mod saved;
 mod schedule;
 mod seat;
 mod sequential;
+mod spreadsheet;
 mod standings;
 mod timed_webhook;
 
@@ -39,8 +40,8 @@ pub use self::{
     relay_match::{PlayedTurns, TurnSink},
 };
 use crate::{
-    runner::{Runner, resume::resume},
-    storage::ResultsFolder,
+    models::TestedModel,
+    runner::{Contest, Runner, resume::resume},
 };
 
 /// Runs or resumes a tournament, and returns the exit code of `snake-mcp tournament`.
@@ -64,21 +65,32 @@ pub async fn run_tournament(
     let names: Vec<&str> = model_names.chain(bots.iter().map(Competitor::name)).collect();
     let settings = options.settings(&names)?;
     let sprt = options.sprt(&names);
-    let folder = ResultsFolder::open(&options.folder(&names), &FORMAT)?;
+    let folder = options.common.open_folder(&options.folder(&names), &FORMAT)?;
+    let outline = seat::outline(&settings)?;
+    for TestedModel { setup, .. } in &mut models {
+        setup.prompt_hash = Some(outline.prompt_hash(&setup.variant));
+    }
 
     let saved = folder.read_results::<SavedResults>(None)?.map(|saved| saved.into_run(&settings));
     let bot_participants: Vec<_> = bots.iter().map(Competitor::participant).collect();
-    let verify = |log: &_| saved::verify(log, &settings);
-    let resumed = resume(&folder, saved, &mut models, &bot_participants, verify)?;
+    let resumed = resume(&folder, saved, &mut models, &bot_participants)?;
+    let logs = resumed.logs.iter().map(|log| saved::verify(log, &settings));
+    let logs = logs.collect::<Result<_, _>>().map_err(|error| folder.cannot_resume(error))?;
 
     let competitors = models.iter().map(Competitor::Model).chain(bots).collect();
-    let history = MatchHistory::new(resumed.participants, resumed.logs);
+    let history = MatchHistory::new(resumed.participants, logs);
     let context = MatchContext { settings, min_turn_time: options.min_turn_time(), sink };
     let round_robin = RoundRobin::new(context, competitors, history, sprt);
+    let forecasts = Vec::from_iter(models.iter().map(|it| round_robin.forecast(it, &outline)));
+    options.common.show_forecasts(&forecasts, round_robin.task_noun());
+    if options.common.estimate {
+        return Ok(ExitCode::SUCCESS);
+    }
     let runner = Runner {
         options: &options.common,
         folder: &folder,
         models: &models,
+        forecasts: &forecasts,
         bookkeeping: resumed.bookkeeping,
     };
     runner.run(&round_robin, connect, terminated).await

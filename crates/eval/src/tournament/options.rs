@@ -50,7 +50,7 @@ pub struct TournamentOptions {
     /// Stop once it is clear whether the second of two players beats the first. PERCENT is the win
     /// rate that counts as beating it
     #[arg(long, value_name = "PERCENT", num_args = 0..=1, default_missing_value = "60")]
-    #[arg(value_parser = parse_better_rate)]
+    #[arg(value_parser = parse_better_rate, conflicts_with = "repeats")]
     sprt: Option<u8>,
     /// The first seed
     #[arg(long, default_value_t = 1)]
@@ -168,7 +168,8 @@ impl TournamentOptions {
         let groups = (0..u64::from(seats)).fold(1_u64, |count, chosen| {
             count.saturating_mul(names.len() as u64 - chosen) / (chosen + 1)
         });
-        let matches = groups.saturating_mul(games.into());
+        let repeats = self.common.repeats();
+        let matches = groups.saturating_mul(u64::from(games) * u64::from(repeats.0));
         ensure!(
             matches <= MAX_MATCHES,
             "that makes {matches} matches, and the most is {MAX_MATCHES}"
@@ -179,6 +180,7 @@ impl TournamentOptions {
             size: Size::new(self.size.into(), self.size.into())?,
             seed: first_seed(self.seed, games.div_ceil(seats.into()), Seed::MAX)?,
             games,
+            repeats,
             move_timeout_ms: self.move_timeout_ms,
         })
     }

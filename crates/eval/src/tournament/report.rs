@@ -14,15 +14,21 @@ use super::{
 };
 use crate::{
     report::{
-        Bar, BarChart, Content, DASH, Plot, Replay, ReplayCell, ReplayTable, Report, Section,
-        Table, display_name, money_or_dash, number_or_dash, seed_range, tally,
+        Bar, BarChart, Content, DASH, PaperTable, Plot, Replay, ReplayCell, ReplayTable, Report,
+        Section, Table, display_name, money_or_dash, number_or_dash, seed_range, tally, times_each,
     },
-    runner::ParticipantKind,
+    runner::{ParticipantKind, describe_runs},
+    stats::Significance,
 };
 
+const KIND: &str = "Snake tournament";
+
 pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
-    let TournamentResults { settings, players, pairs, .. } = results;
+    let TournamentResults { players, pairs, .. } = results;
+    let description = describe(results);
+    let provenance = describe_runs(&results.runs);
     let mut sections = Vec::new();
+    let mut paper_tables = Vec::new();
     if let Some(sprt) = &results.sprt {
         let note = "Each verdict is wrong about one time in twenty. Stopping at a verdict \
             exaggerates the figures below.";
@@ -38,12 +44,15 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
             }
             sections.push(section);
         }
+        paper_tables.push(paper_table(group, format!("{KIND}. {description}. {provenance}")));
     }
-    sections.extend((!pairs.is_empty()).then(|| head_to_head_table(pairs)));
+    // A test that is made after stopping at a verdict would be biased, so the verdict stands alone.
+    sections.extend((!pairs.is_empty()).then(|| head_to_head_table(pairs, results.sprt.is_none())));
     sections.push(faults_table(players));
     sections.extend(losses::sections(results));
     sections.extend(latency_table(players));
     sections.extend(players.iter().filter_map(model_facts));
+    sections.extend(paper_tables);
     let note = "Choose a match to replay it. The first player of its row is green in every column.";
     sections.push(Section::new("Replays", Content::Replays(replay_table(results)?), note));
 
@@ -53,25 +62,25 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
         }
         _ => count(players.len(), "player"),
     };
-    let TournamentSettings { mode, seats, size, seed, games, .. } = *settings;
-    let seeds = seed_range("Seed", seed, settings.seed_count());
+    let warnings = results.warnings.clone();
+    Ok(Report { kind: KIND.into(), title, description, provenance, warnings, sections })
+}
+
+/// The settings, in one line.
+fn describe(results: &TournamentResults) -> String {
+    let TournamentSettings { mode, seats, size, seed, games, repeats, .. } = results.settings;
+    let seeds = seed_range("Seed", seed, results.settings.seed_count()) + &times_each(repeats);
     let mode = if mode.is_default() { String::new() } else { format!(", {}", mode.mode()) };
     let group = match seats {
         1 => "player".to_owned(),
         2 => "pair".to_owned(),
         _ => format!("group of {seats}"),
     };
-    let description = match results.sprt {
+    let matches = usize::from(games) * repeats.count();
+    match results.sprt {
         Some(_) => format!("Seeds from {seed} on {size}{mode}, until a verdict or {games} matches"),
-        None => format!("{seeds} on {size}{mode}; matches for each {group}: {games}"),
-    };
-    Ok(Report {
-        kind: "Snake tournament".into(),
-        title,
-        description,
-        warnings: results.warnings.clone(),
-        sections,
-    })
+        None => format!("{seeds} on {size}{mode}; matches for each {group}: {matches}"),
+    }
 }
 
 /// A sentence about how a finished match ended.
@@ -108,6 +117,11 @@ fn record_cells(record: WinDrawLoss) -> [String; 3] {
     [record.wins, record.draws, record.losses].map(|count| count.to_string())
 }
 
+fn rating_cells(standing: &Standing) -> [String; 2] {
+    let interval = standing.estimate().map_or(DASH.into(), |rating| rating.format_interval(0));
+    [number_or_dash(standing.rating, 0), interval]
+}
+
 fn rating_chart(standings: &[Standing]) -> Section {
     let bar = |standing: &Standing| {
         Some(Bar {
@@ -126,8 +140,8 @@ fn rating_chart(standings: &[Standing]) -> Section {
 
 fn standings_table(standings: &[Standing]) -> Section {
     let cells = |standing: &Standing| {
-        let interval = standing.estimate().map_or(DASH.into(), |rating| rating.format_interval(0));
-        let mut cells = vec![name(standing), number_or_dash(standing.rating, 0), interval];
+        let mut cells = vec![name(standing)];
+        cells.extend(rating_cells(standing));
         cells.extend(record_cells(standing.record));
         cells.push(number_or_dash(standing.mean_turns, 0));
         cells.push(money_or_dash(standing.usage.as_ref().and_then(|usage| usage.cost)));
@@ -136,6 +150,18 @@ fn standings_table(standings: &[Standing]) -> Section {
     let headings = ["Player", "Rating", "95% CI", "Wins", "Draws", "Losses", "Mean turns", "Cost"];
     let table = Table::new(headings, standings.iter().map(cells)).without_empty_columns();
     Section::new("Standings", Content::Table(table), "")
+}
+
+fn paper_table(standings: &[Standing], caption: String) -> Section {
+    let cells = |standing: &Standing| {
+        let served = standing.participant.model.as_ref().and_then(|setup| setup.served_names());
+        let mut cells = vec![name(standing), served.unwrap_or(DASH.into())];
+        cells.extend(rating_cells(standing));
+        cells.extend(record_cells(standing.record));
+        cells
+    };
+    let headings = ["Player", "Served as", "Rating", "95% CI", "Wins", "Draws", "Losses"];
+    PaperTable::section(Table::new(headings, standings.iter().map(cells)), caption)
 }
 
 fn cost_chart(standings: &[Standing]) -> Option<Section> {
@@ -150,21 +176,23 @@ fn cost_chart(standings: &[Standing]) -> Option<Section> {
     Some(Section::new("Rating against cost", Content::Plot(plot), note))
 }
 
-fn head_to_head_table(pairs: &[PairResult]) -> Section {
+fn head_to_head_table(pairs: &[PairResult], marks_significance: bool) -> Section {
     let cells = |pair: &PairResult| {
+        let mark = if marks_significance { pair.significance.mark() } else { "" };
         let mut cells = vec![line_up(&pair.players)];
         cells.extend(record_cells(pair.record));
-        cells.extend([format!("{:.1}", pair.win_rate.mean), pair.win_rate.format_interval(1)]);
+        cells.push(format!("{:.1}{mark}", pair.win_rate.mean));
+        cells.push(pair.win_rate.format_interval(1));
         cells
     };
     let headings = ["Pair", "Wins", "Draws", "Losses", "Win rate, %", "95% CI"];
-    let note = "Whether the first of each pair outlasted the second. A draw is half a win, and an \
-        interval that spans 50 shows no difference.";
-    Section::new(
-        "Head to head",
-        Content::Table(Table::new(headings, pairs.iter().map(cells))),
-        note,
-    )
+    let mut title = "Head to head".to_owned();
+    if marks_significance {
+        title += &format!(" ({})", Significance::legend(pairs.len()));
+    }
+    let note = "Whether the first of each pair outlasted the second. A draw is half a win. Each \
+        interval is for its pair alone.";
+    Section::new(title, Content::Table(Table::new(headings, pairs.iter().map(cells))), note)
 }
 
 fn faults_table(standings: &[Standing]) -> Section {
@@ -196,11 +224,13 @@ fn latency_table(standings: &[Standing]) -> Option<Section> {
 }
 
 fn model_facts(standing: &Standing) -> Option<Section> {
-    let note = format!("The model is {}", standing.participant.model.as_ref()?.describe());
-    Some(Section::new(name(standing), Content::Facts(standing.usage.as_ref()?.facts()), note))
+    let setup = standing.participant.model.as_ref()?;
+    let facts = [standing.usage.as_ref()?.facts(), setup.facts()].concat();
+    let note = format!("The model is {}", setup.describe());
+    Some(Section::new(name(standing), Content::Facts(facts), note))
 }
 
-/// A table with a row for each group and seed, which has that seed's matches side by side.
+/// A table with a row for each group, seed and repeat, which has those matches side by side.
 fn replay_table(results: &TournamentResults) -> anyhow::Result<ReplayTable> {
     let names: Vec<_> = results.players.iter().map(|it| it.participant.name.as_str()).collect();
     let mut by_row = BTreeMap::<_, Vec<_>>::new();
@@ -208,14 +238,14 @@ fn replay_table(results: &TournamentResults) -> anyhow::Result<ReplayTable> {
         // The places of the group's players in the standings, which also put the rows in order.
         let ranks: Vec<_> =
             (0..names.len()).filter(|&rank| log.seat_of(names[rank]).is_some()).collect();
-        by_row.entry((ranks, log.seed.get())).or_default().push((index, log));
+        by_row.entry((ranks, log.seed.get(), log.repeat)).or_default().push((index, log));
     }
 
     let seats = 0..usize::from(results.settings.seats);
     let mut rows = Vec::new();
-    for ((ranks, seed), on_seed) in by_row {
+    for ((ranks, seed, repeat), on_seed) in by_row {
         let group: Vec<_> = ranks.into_iter().map(|rank| names[rank]).collect();
-        let title = format!("{}, seed {seed}", line_up(&group));
+        let title = format!("{}, seed {seed}{}", line_up(&group), repeat.suffix());
         let cell = |seat: usize| {
             let found = on_seed.iter().find(|(_, log)| log.seats[seat].player == group[0]);
             let cell =
@@ -252,12 +282,7 @@ fn replay_cell(
         *words += &format!("{separator}{}: {note}", display_name(&seat.player));
     }
     let own = &log.seats[seat];
-    let result = match (log.place_of(own), &log.winner) {
-        _ if log.seats.len() == 1 => log.turns.to_string(),
-        (1, Some(_)) => "win".to_owned(),
-        (1, None) => "draw".to_owned(),
-        _ => "loss".to_owned(),
-    };
+    let result = log.result_of(own).map_or(log.turns.to_string(), str::to_owned);
     // A survivor is shown with the death that ended the match.
     let last_death =
         || log.seats.iter().filter(|it| it.eliminated_on.is_none()).find_map(|it| it.death);

@@ -16,10 +16,10 @@ use super::{
 use crate::{
     cost::ModelCosts,
     report::display_name,
-    runner::{Bookkeeping, Fault, Faults, Participant, Progress, TaskState},
+    runner::{Bookkeeping, Fault, Faults, Participant, Progress, Run, TaskState},
 };
 
-pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 3, noun: "tournament" };
+pub const FORMAT: Format = Format { name: "snake-mcp-tournament", version: 4, noun: "tournament" };
 
 /// The players of this run and of earlier ones, and their matches. All figures derive from these.
 pub struct MatchHistory {
@@ -33,7 +33,7 @@ impl MatchHistory {
     }
 
     /// Splits the matches into those that are scored and those that are not yet. A gap in one
-    /// group's matches does not affect the other groups.
+    /// group's matches affects neither the other groups nor the other repeats.
     fn partition_scored(
         &self,
         settings: &TournamentSettings,
@@ -45,14 +45,15 @@ impl MatchHistory {
                 Some(log) if log.turns > 0 => TaskState::Started,
                 _ => TaskState::NotStarted,
             };
-            (pairing.task_id(), state)
+            (pairing.clone(), state)
         };
         let groups: BTreeSet<_> = self.matches.values().map(MatchLog::group).collect();
         let mut scorable = BTreeSet::new();
         for group in groups {
-            let pairings = settings.schedule(&group);
-            let series: Vec<_> = pairings.iter().map(task).collect();
-            scorable.extend(pairings.into_iter().take(faults.scorable_prefix(&series)));
+            for pairings in settings.schedule(&group).chunks(settings.games.into()) {
+                let series: Vec<_> = pairings.iter().map(task).collect();
+                scorable.extend(pairings[..faults.scorable_prefix(&series)].to_vec());
+            }
         }
         let is_scored = |log: &MatchLog| log.is_finished() && scorable.contains(&log.pairing());
         self.matches.values().cloned().partition(is_scored)
@@ -63,6 +64,7 @@ impl MatchHistory {
 pub struct TournamentResults {
     format: &'static str,
     version: u64,
+    pub runs: Vec<Run>,
     pub settings: TournamentSettings,
     /// Whether the players of the latest run have played all their matches.
     complete: bool,
@@ -95,7 +97,7 @@ impl TournamentResults {
         let (matches, unfinished) = history.partition_scored(settings, &faults);
         let mut participants = history.participants.clone();
         for setup in participants.iter_mut().filter_map(|participant| participant.model.as_mut()) {
-            *setup = bookkeeping.identities.with_served_name(setup);
+            *setup = bookkeeping.identities.with_served_names(setup);
         }
         let costs_of = |participant: &Participant| {
             let unscored =
@@ -119,6 +121,7 @@ impl TournamentResults {
         Self {
             format: FORMAT.name,
             version: FORMAT.version,
+            runs: bookkeeping.runs(),
             settings: settings.clone(),
             complete: progress.is_complete(),
             warnings,

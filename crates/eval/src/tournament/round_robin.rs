@@ -12,8 +12,11 @@ use super::{
     results::{MatchHistory, TournamentResults},
     schedule::Pairing,
     sequential::{SprtQuestion, SprtResult},
+    spreadsheet,
 };
 use crate::{
+    cost::Forecast,
+    models::{TaskOutline, TestedModel},
     report::Report,
     runner::{Bookkeeping, Contest, Progress, TaskError, TaskId, Worker},
 };
@@ -39,6 +42,17 @@ impl<'a> RoundRobin<'a> {
         history.participants.extend(competitors.iter().map(Competitor::participant));
         let schedule = context.settings.schedule(&names);
         Self { context, competitors, schedule, history: Mutex::new(history), sprt }
+    }
+
+    /// What `model` will take to play the matches that it has left.
+    pub fn forecast(&self, model: &TestedModel, outline: &TaskOutline) -> Forecast {
+        let has_model = |pairing: &&Pairing| pairing.players.iter().any(|it| it == model.name());
+        let matches_left = self.unfinished_tasks().iter().filter(has_model).count();
+        let history = self.history.lock();
+        let finished = history.matches.values().filter(|log| log.is_finished());
+        let usage = |log: &MatchLog| Some((log.repeat, log.seat_of(model.name())?.usage?));
+        let usages = Vec::from_iter(finished.filter_map(usage));
+        Forecast::new(&model.setup, outline, matches_left, &usages)
     }
 
     fn sprt_result(&self) -> Option<SprtResult> {
@@ -73,16 +87,19 @@ impl Contest for RoundRobin<'_> {
             return Vec::new();
         }
         let history = self.history.lock();
-        let is_finished = |pairing| history.matches.get(pairing).is_some_and(MatchLog::is_finished);
-        self.schedule.iter().filter(|&pairing| !is_finished(pairing)).cloned().collect()
+        let mut tasks = self.schedule.clone();
+        tasks.retain(|pairing| !history.matches.get(pairing).is_some_and(MatchLog::is_finished));
+        tasks.sort_by_key(|pairing| !history.matches.contains_key(pairing));
+        tasks
     }
 
     fn id_of(&self, pairing: &Pairing) -> TaskId {
-        pairing.task_id()
+        pairing.clone()
     }
 
     fn name_of(&self, pairing: &Pairing) -> String {
-        format!("Seed {}, {}", pairing.seed, report::line_up(&pairing.players))
+        let Pairing { seed, repeat, players } = pairing;
+        format!("Seed {seed}{}, {}", repeat.suffix(), report::line_up(players))
     }
 
     async fn play(
@@ -138,5 +155,9 @@ impl Contest for RoundRobin<'_> {
 
     fn report(&self, results: &TournamentResults) -> anyhow::Result<Report> {
         report::build(results)
+    }
+
+    fn spreadsheet(&self, results: &TournamentResults) -> Vec<u8> {
+        spreadsheet::write(results)
     }
 }

@@ -9,7 +9,7 @@ use super::{
     schedule::TournamentSettings,
 };
 use crate::runner::{
-    Fault, Participant,
+    Fault, Participant, Run,
     resume::{SavedRun, SavedSeat, SavedTask},
 };
 
@@ -22,15 +22,14 @@ pub struct SavedResults {
     unfinished: Vec<MatchLog>,
     #[serde(default)]
     faults: Vec<Fault>,
+    #[serde(default)]
+    runs: Vec<Run>,
 }
 
 impl SavedResults {
     /// The players and their matches, for a run with the settings `current`.
     pub fn into_run(self, current: &TournamentSettings) -> SavedRun<MatchLog> {
-        let seat = |seat: &SeatLog| SavedSeat {
-            player: seat.player.clone(),
-            tokens: seat.usage.and_then(|usage| usage.tokens),
-        };
+        let seat = |seat: &SeatLog| SavedSeat { player: seat.player.clone(), usage: seat.usage };
         let task = |log: MatchLog| SavedTask {
             has_moves: log.turns > 0,
             seats: log.seats.iter().map(seat).collect(),
@@ -41,6 +40,7 @@ impl SavedResults {
             participants: self.players,
             tasks: self.matches.into_iter().chain(self.unfinished).map(task).collect(),
             faults: self.faults,
+            runs: self.runs,
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use snake_shared::engine::{Position, Ruleset, Seed, Size, SizeError};
 
 use super::deadline::MoveDeadline;
-use crate::runner::{TaskId, resume::first_change};
+use crate::runner::{Repeat, TaskId, resume::first_change};
 
 /// The settings that are the same for every group of players. Version 1 of the results has only
 /// standard duels with the usual deadline.
@@ -21,6 +21,9 @@ pub struct TournamentSettings {
     pub seed: Seed,
     /// The number of rounds. Each group plays one match in each round.
     pub games: u16,
+    /// How often all the rounds are played.
+    #[serde(default)]
+    pub repeats: Repeat,
     #[serde(default)]
     pub move_timeout_ms: MoveDeadline,
 }
@@ -34,18 +37,7 @@ fn duel_seats() -> u8 {
 }
 
 /// Identifies one match.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pairing {
-    pub seed: u64,
-    /// The players' names, in seat order.
-    pub players: Vec<String>,
-}
-
-impl Pairing {
-    pub fn task_id(&self) -> TaskId {
-        TaskId { seed: self.seed, players: self.players.clone() }
-    }
-}
+pub type Pairing = TaskId;
 
 impl TournamentSettings {
     /// The start position of the matches on `seed`.
@@ -62,18 +54,23 @@ impl TournamentSettings {
     /// that stops early leaves the groups level.
     pub fn schedule(&self, names: &[&str]) -> Vec<Pairing> {
         let groups = combinations(names, self.seats.into());
-        let round = |round| groups.iter().map(move |group| self.pairing(round, group.clone()));
-        (0..self.games).flat_map(round).collect()
+        let mut schedule = Vec::new();
+        for repeat in self.repeats.and_earlier() {
+            for round in 0..self.games {
+                schedule.extend(groups.iter().map(|it| self.pairing(round, repeat, it.clone())));
+            }
+        }
+        schedule
     }
 
     /// A group's match in `round`. The seats begin in the order of the names, so the order of the
     /// flags does not matter. They rotate until each player has had each seat on the seed.
-    fn pairing(&self, round: u16, mut players: Vec<&str>) -> Pairing {
+    fn pairing(&self, round: u16, repeat: Repeat, mut players: Vec<&str>) -> Pairing {
         let seats = u16::from(self.seats);
         players.sort_unstable();
         players.rotate_left((round % seats).into());
         let players = players.into_iter().map(String::from).collect();
-        Pairing { seed: self.seed.get() + u64::from(round / seats), players }
+        Pairing { seed: self.seed.get() + u64::from(round / seats), repeat, players }
     }
 
     /// Whether `pairing` is the match of some round.
@@ -87,12 +84,17 @@ impl TournamentSettings {
             (seats * seed_offset..seats * (seed_offset + 1)).map_while(|it| it.try_into().ok());
         let mut rounds = rounds.take_while(|&round| round < self.games);
         group.len() as u64 == seats
-            && rounds.any(|round| self.pairing(round, group.clone()) == *pairing)
+            && (Repeat::FIRST..=self.repeats).contains(&pairing.repeat)
+            && rounds.any(|round| self.pairing(round, pairing.repeat, group.clone()) == *pairing)
     }
 
-    /// How these settings differ from `saved`, other than by having more games.
+    /// How these settings differ from `saved`, other than by having more games or repeats.
     pub fn change_from(&self, saved: &Self) -> Option<String> {
-        let extended = Self { games: saved.games.max(self.games), ..saved.clone() };
+        let extended = Self {
+            games: saved.games.max(self.games),
+            repeats: saved.repeats.max(self.repeats),
+            ..saved.clone()
+        };
         first_change(&extended, self)
     }
 }
@@ -122,6 +124,7 @@ mod tests {
             size: Size::ARENA,
             seed: Seed::from_bits(7),
             games,
+            repeats: Repeat::FIRST,
             move_timeout_ms: MoveDeadline::default(),
         }
     }
@@ -152,10 +155,11 @@ mod tests {
         assert_eq!(described, ["7abd", "7bda", "7dab", "8abd"]);
         assert_eq!(schedule.len(), 4 * 4);
         assert!(schedule.iter().all(|pairing| settings.includes(pairing)));
-        assert!(
-            !settings
-                .includes(&Pairing { seed: 7, players: ["a", "d", "b"].map(String::from).into() })
-        );
+        assert!(!settings.includes(&Pairing {
+            seed: 7,
+            repeat: Repeat::FIRST,
+            players: ["a", "d", "b"].map(String::from).into()
+        }));
     }
 
     #[test]
@@ -169,7 +173,8 @@ mod tests {
             (7, ["a", "a"], false),
         ];
         for (seed, players, is_included) in cases {
-            let pairing = Pairing { seed, players: players.map(String::from).into() };
+            let pairing =
+                Pairing { seed, repeat: Repeat::FIRST, players: players.map(String::from).into() };
             assert_eq!(settings(3).includes(&pairing), is_included, "{pairing:?}");
         }
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 use snake_battlesnake::{BotMove, MatchEvent, WebhookError};
 use snake_shared::{
     battlesnake::{Customizations, Request, default_move},
-    engine::{Direction, Seed},
+    engine::{ARENA_MAX_TURNS, Direction, Seed},
     ids::GameId,
     names,
     wire::RoomState,
@@ -24,29 +24,47 @@ use super::{
 use crate::{
     cost::Usage,
     models::{
-        Instructions, MAX_IDLE_REPLIES, ModelSession, TaskLabel,
+        Instructions, MAX_IDLE_REPLIES, ModelSession, TaskLabel, TaskOutline,
         prompt::{Question, mode_rules},
         tools,
     },
     runner::{TaskError, Worker},
 };
 
-fn system_prompt(settings: &TournamentSettings) -> String {
+/// What a match is like for a model.
+pub fn outline(settings: &TournamentSettings) -> anyhow::Result<TaskOutline> {
+    Ok(TaskOutline {
+        instructions: instructions(settings),
+        start: settings.start(Seed::from_bits(0))?,
+        shows_safe_moves: true,
+        steps_left: None,
+        most_requests: ARENA_MAX_TURNS,
+        keeps_history: false,
+        fair_sample: 10,
+    })
+}
+
+fn instructions(settings: &TournamentSettings) -> Instructions {
     let (rivals, goal, movers, longest) = match settings.seats {
         1 => ("alone".to_owned(), "Stay alive", "All", "longest"),
         2 => ("against one rival".to_owned(), "Be the last alive", "Both", "longer"),
         seats => (format!("against {} rivals", seats - 1), "Be the last alive", "All", "longest"),
     };
-    format!(
+    let rules = format!(
         "You are playing Snake {rivals}, by Battlesnake's rules. {goal}.\n\
          Cell (0,0) is top left; up is y - 1. {movers} snakes move at once, and tails move out of \
          the way. A wall or a body kills, and a snake cannot reverse. Head to head the shorter \
          snake dies, or both if they are as long: such a move is listed as risky. Health falls by \
          1 a turn, and at 0 the snake dies. Food restores it to 100 and grows the snake. After \
-         1000 turns the {longest} snake wins.{}\n\
-         Answer with one call of move_step.",
+         1000 turns the {longest} snake wins.{}",
         mode_rules(settings.mode)
-    )
+    );
+    Instructions {
+        rules,
+        how_to_call: "Answer with one call of move_step.",
+        tools: vec![tools::move_step()],
+        max_idle_replies: MAX_IDLE_REPLIES,
+    }
 }
 
 /// Drives the snake in one seat.
@@ -72,14 +90,10 @@ impl<'a> SeatDriver<'a> {
     ) -> anyhow::Result<Self> {
         let source = match competitor {
             Competitor::Model(model) => {
-                let instructions = Instructions {
-                    system: system_prompt(settings),
-                    tools: vec![tools::move_step()],
-                    max_idle_replies: MAX_IDLE_REPLIES,
-                };
+                let instructions = instructions(settings);
                 let rivals = log.group().into_iter().filter(|&name| name != model.name());
                 let rival = Vec::from_iter(rivals).join(", ");
-                let label = TaskLabel::Match { seed: log.seed, seat, rival };
+                let label = TaskLabel::Match { seed: log.seed, repeat: log.repeat, seat, rival };
                 let usage = log.seats[seat].usage;
                 let session =
                     ModelSession::begin(model, worker, instructions, label, log.turns, usage)?;

@@ -12,7 +12,9 @@ use super::{
 use crate::{
     cost::{ModelCosts, UsageSummary},
     runner::Participant,
-    stats::{Estimate, HeadToHead, SeedPoints, frequencies, percentile, ratings, ratio},
+    stats::{
+        Estimate, Proportion, SeedPoints, Significance, frequencies, percentile, ratings, ratio,
+    },
 };
 
 /// How one player fared in some matches.
@@ -42,7 +44,7 @@ impl WinDrawLoss {
     fn to_points(self) -> SeedPoints {
         SeedPoints {
             points: f64::from(self.wins) + f64::from(self.draws) / 2.0,
-            matches: f64::from(self.wins + self.draws + self.losses),
+            trials: f64::from(self.wins + self.draws + self.losses),
         }
     }
 }
@@ -136,6 +138,9 @@ pub struct PairResult {
     #[serde(flatten)]
     pub record: WinDrawLoss,
     pub win_rate: Estimate,
+    /// Whether the win rate differs from 50%. All the pairs are one family of tests.
+    #[serde(flatten)]
+    pub significance: Significance,
 }
 
 /// The standing of every participant, best first in each group, and the result of every pair that
@@ -176,6 +181,10 @@ pub fn compute<'a>(
             pairs.extend(by_pair.result(&better.participant.name, &worse.participant.name));
         }
     }
+    let p_values = Vec::from_iter(pairs.iter().map(|pair| pair.significance.p_value));
+    for (pair, significance) in pairs.iter_mut().zip(Significance::of_family(&p_values)) {
+        pair.significance = significance;
+    }
     (standings, pairs)
 }
 
@@ -200,17 +209,20 @@ impl<'a> OutcomesByPair<'a> {
         self.0.get(&[player, rival]).map_or(&[], Vec::as_slice)
     }
 
-    fn head_to_head(&self, player: &'a str, rival: &'a str) -> HeadToHead {
+    fn head_to_head(&self, player: &'a str, rival: &'a str) -> Proportion {
         let by_seed = self.between(player, rival).chunk_by(|a, b| a.0 == b.0);
-        HeadToHead(by_seed.map(|outcomes| tally(outcomes).to_points()).collect())
+        Proportion(by_seed.map(|outcomes| tally(outcomes).to_points()).collect())
     }
 
-    /// Returns `None` if the two have not met.
+    /// Returns `None` if the two have not met. The p-value is not yet adjusted.
     fn result(&self, player: &'a str, rival: &'a str) -> Option<PairResult> {
+        let points = self.head_to_head(player, rival);
+        let p_value = points.p_value_against_even();
         Some(PairResult {
             players: [player.to_owned(), rival.to_owned()],
             record: tally(self.between(player, rival)),
-            win_rate: self.head_to_head(player, rival).win_rate()?,
+            win_rate: points.estimate()?,
+            significance: Significance { p_value, ..Significance::default() },
         })
     }
 }
@@ -234,7 +246,7 @@ pub fn cause_name(cause: Cause) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tournament::schedule::Pairing;
+    use crate::{runner::Repeat, tournament::schedule::Pairing};
 
     /// The standings of the players `a` to `e` and their pairs, in words. Each of `results` is a
     /// match on its own seed: `a>b` is a win for `a`, and `a=b` is a draw.
@@ -243,7 +255,10 @@ mod tests {
             let players = [&result[..1], &result[2..]].map(String::from);
 
             let winner = result.contains('>').then(|| players[0].clone());
-            MatchLog { winner, ..MatchLog::new(&Pairing { seed, players: players.into() }) }
+            MatchLog {
+                winner,
+                ..MatchLog::new(&Pairing { seed, repeat: Repeat::FIRST, players: players.into() })
+            }
         };
         let matches: Vec<_> = (1..).zip(results.split(' ')).map(log).collect();
         let participants = ["a", "b", "c", "d", "e"].map(Participant::built_in);

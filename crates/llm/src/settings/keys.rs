@@ -81,6 +81,8 @@ pub enum KeySource {
     Variable(String),
     /// This key, which the user has typed for the address.
     Given(ApiKey),
+    /// No key, for a model that is described and never asked.
+    Unneeded,
 }
 
 /// A model's API key. It does not implement `Debug`, so that it cannot reach a log.
@@ -123,6 +125,7 @@ impl KeySource {
             Self::Any => [GENERIC_KEY_VARIABLE].into_iter().chain(provider_variables).collect(),
             Self::ProviderOnly => provider_variables.collect(),
             Self::Variable(name) => vec![name.as_str()],
+            Self::Unneeded => return Ok(Key { secret: None, source: String::new() }),
             Self::Given(key) => {
                 return Key::checked(key.as_str().trim().to_owned(), "the key field");
             }

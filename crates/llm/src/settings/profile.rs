@@ -34,6 +34,11 @@ impl Profile {
         extra_body::check_for_evaluation(&self.extra_body)
     }
 
+    /// The limit that the user has set on the tokens of one reply, by a flag or in the extra body.
+    pub fn token_limit(&self) -> Option<u32> {
+        extra_body::token_limit(&self.extra_body).max(self.max_tokens)
+    }
+
     /// Whether the extra body removes the token limit, so that no meter can impose one.
     pub fn removes_token_limit(&self) -> bool {
         extra_body::removes_token_limit(&self.extra_body)

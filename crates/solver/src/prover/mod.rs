@@ -6,11 +6,13 @@
 
 mod escape;
 mod grid;
+mod label;
 mod reach;
 mod search;
 
 use snake_shared::engine::{Direction, EndReason, Position, Seed};
 
+pub use self::label::{Label, is_trap, label};
 use self::{escape::Escape, search::Search};
 use crate::work::{OutOfWork, WorkBudget};
 

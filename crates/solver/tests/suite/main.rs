@@ -4,6 +4,7 @@ mod autopilot;
 mod bots;
 mod brute_force;
 mod history;
+mod labels;
 mod match_brute_force;
 mod match_review;
 mod modes;

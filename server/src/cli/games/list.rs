@@ -1,13 +1,7 @@
 //! `games list` and `games export`.
 
-use std::{
-    fs,
-    io::Write,
-    path::{Path, PathBuf},
-    time::{Duration, SystemTime},
-};
+use std::time::{Duration, SystemTime};
 
-use anyhow::Context;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use snake_shared::{ids::GameId, text::one_line, wire::GameSummary};
@@ -16,7 +10,7 @@ use snake_system::columns;
 
 use super::lookup::saved_game;
 use crate::{
-    cli::{output::write_file, stdout::say},
+    cli::{output::Output, stdout::say},
     election::{folder::Folder, maintenance},
 };
 
@@ -40,12 +34,8 @@ pub struct Export {
 
     #[arg(long, default_value = "snake-mcp", ignore_case = true)]
     format: ExportFormat,
-    /// The file to write [default: standard output]
-    #[arg(long, short, value_name = "FILE", value_parser = snake_system::path::parser())]
-    out: Option<PathBuf>,
-    /// Overwrite the file if it exists
-    #[arg(long, requires = "out")]
-    force: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -72,13 +62,7 @@ impl Export {
             ExportFormat::SnakeMcp => serde_json::to_string(&record)? + "\n",
             ExportFormat::Battlesnake => record.to_battlesnake_log()?,
         };
-        match self.out {
-            Some(path) => {
-                let fill = move |file: &Path| Ok(fs::write(file, text)?);
-                write_file(folder, &path, self.force, fill).await
-            }
-            None => write!(std::io::stdout(), "{text}").context("cannot write the game"),
-        }
+        self.output.write(folder, text.into()).await
     }
 }
 

@@ -8,6 +8,7 @@ mod transcript;
 use anyhow::anyhow;
 use snake_llm::{Reply, Tool, ToolCall, ToolResult};
 use snake_mcp_client::Conversation;
+use snake_models::AnswerForm;
 use snake_shared::{
     engine::Direction,
     names::{self, MAX_NOTE_CHARS},
@@ -23,27 +24,20 @@ pub use self::{
     transcript::{TaskLabel, Transcript},
 };
 use super::{
-    TestedModel,
+    Instructions, TestedModel,
     prompt::{Prompt, Question},
-    tools,
+    text_answer, tools,
 };
 use crate::{
     cost::Usage,
     runner::{FaultKind, TaskError, Worker},
 };
 
-/// What a model is told before it sees any position.
-pub struct Instructions {
-    pub system: String,
-    pub tools: Vec<Tool>,
-    /// The model has stalled after this many complete replies in a row that make no move.
-    pub max_idle_replies: u32,
-}
-
 pub struct ModelSession<'a> {
     model: &'a TestedModel,
     worker: Worker<'a>,
     instructions: Instructions,
+    system_prompt: String,
     label: TaskLabel,
     conversation: Conversation,
     turn: u32,
@@ -69,9 +63,11 @@ impl<'a> ModelSession<'a> {
         turn: u32,
         usage: Option<Usage>,
     ) -> anyhow::Result<Self> {
+        let variant = &model.setup.variant;
         let session = Self {
+            system_prompt: instructions.system_prompt(variant),
             conversation: Conversation::new(model.setup.profile.history_kib),
-            stall: StallDetector::new(instructions.max_idle_replies),
+            stall: StallDetector::new(instructions.max_idle_replies, variant.answers),
             latest_remark: None,
             latest_note: None,
             model,
@@ -81,8 +77,8 @@ impl<'a> ModelSession<'a> {
             turn,
             usage,
         };
-        let Instructions { system, tools, .. } = &session.instructions;
-        session.transcribe(Entry::System { text: system, tools })?;
+        let tools = session.instructions.offered_tools(variant);
+        session.transcribe(Entry::System { text: &session.system_prompt, tools })?;
         Ok(session)
     }
 
@@ -90,6 +86,7 @@ impl<'a> ModelSession<'a> {
         self.model
     }
 
+    /// The tools that the calls of a reply may name. A text answer is read as a call of one.
     pub fn tools(&self) -> &[Tool] {
         &self.instructions.tools
     }
@@ -118,7 +115,7 @@ impl<'a> ModelSession<'a> {
         self.conversation.begin_standalone();
         self.turn = position.turn;
         self.stall.reset();
-        self.push_prompt(question.prompt(self.model.setup.view))?;
+        self.push_prompt(question.prompt(self.model.setup.variant.view))?;
         while !self.has_stalled() {
             let reply = self.next_reply().await?;
             let refusals = match tools::parse_moves(&reply.calls, self.tools(), position, seat) {
@@ -154,8 +151,8 @@ impl<'a> ModelSession<'a> {
     /// tokens that were billed are still added to the usage.
     pub async fn next_reply(&mut self) -> Result<Reply, TaskError> {
         let requester = Requester { model: self.model, run: self.worker.run };
-        let request =
-            self.conversation.request(&self.instructions.system, &self.instructions.tools);
+        let tools = self.instructions.offered_tools(&self.model.setup.variant);
+        let request = self.conversation.request(&self.system_prompt, tools);
         let (usage, response) = requester.send(&request).await;
         if let Some(usage) = usage {
             self.usage = Some(self.usage.unwrap_or_default() + usage);
@@ -166,7 +163,13 @@ impl<'a> ModelSession<'a> {
             self.tail_of(&reply.text).or_else(|| self.tail_of(&response.reasoning));
         self.latest_note = reply.calls.first().and_then(|call| self.note_of(call));
         self.transcribe(Entry::assistant(&response))?;
-        requester.validate(response)
+        let mut reply = requester.validate(response)?;
+        if self.answers_in_text() {
+            // A move in a truncated reply may be one that the model was only weighing.
+            let answer = if reply.is_truncated { "" } else { &reply.text };
+            reply.calls = Vec::from_iter(text_answer::as_call(answer, self.tools()));
+        }
+        Ok(reply)
     }
 
     /// Adds `reply` to the conversation, with the results of those of its calls that ran. `turn` is
@@ -181,11 +184,8 @@ impl<'a> ModelSession<'a> {
         results: Vec<ToolResult>,
         turn: u32,
     ) -> Result<(), TaskError> {
-        for result in &results {
-            self.transcribe(Entry::Tool { text: &result.text, is_error: result.is_error })?;
-            if let Some(usage) = &mut self.usage {
-                usage.refused += u32::from(result.is_error);
-            }
+        if let Some(usage) = &mut self.usage {
+            usage.refused += results.iter().filter(|result| result.is_error).count() as u32;
         }
         let has_moved = turn > self.turn;
         self.turn = turn;
@@ -193,9 +193,7 @@ impl<'a> ModelSession<'a> {
         if stall::was_truncated_before_a_call(&reply) {
             self.worker.run.tell("A reply was cut at the token limit, before its move.");
         }
-        for (slot, result) in self.conversation.push_reply(reply).iter_mut().zip(results) {
-            *slot = result;
-        }
+        self.push_exchange(reply, results)?;
         match follow_up {
             FollowUp::Nothing => Ok(()),
             FollowUp::Remind(text) => Ok(self.push_prompt(Prompt { text, picture: None })?),
@@ -205,6 +203,28 @@ impl<'a> ModelSession<'a> {
                 cause: anyhow!(cause),
             }),
         }
+    }
+
+    fn answers_in_text(&self) -> bool {
+        self.model.setup.variant.answers == AnswerForm::Text
+    }
+
+    /// A model that answers in text made no real call, so it gets its results as user messages.
+    fn push_exchange(&mut self, reply: Reply, results: Vec<ToolResult>) -> anyhow::Result<()> {
+        if self.answers_in_text() {
+            self.conversation.push_reply(Reply { calls: Vec::new(), ..reply });
+            for ToolResult { text, mut pictures, .. } in results {
+                self.push_prompt(Prompt { text, picture: pictures.pop() })?;
+            }
+            return Ok(());
+        }
+        for result in &results {
+            self.transcribe(Entry::Tool { text: &result.text, is_error: result.is_error })?;
+        }
+        for (slot, result) in self.conversation.push_reply(reply).iter_mut().zip(results) {
+            *slot = result;
+        }
+        Ok(())
     }
 
     /// The model's reason for its latest reply: its first call's note, or else its remark.

@@ -2,9 +2,9 @@
 
 use std::{cell::Cell, time::Instant};
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use snake_llm::{ContextOverflow, Progress, Reply, Request};
-use snake_shared::text::one_line;
+use snake_shared::{text::one_line, wire::ModelFault};
 
 use crate::{
     cost::{Budget, Meter, Usage},
@@ -70,10 +70,18 @@ impl Requester<'_> {
     }
 
     fn classify(&self, error: snake_llm::Error) -> TaskError {
-        use snake_llm::Error;
+        use snake_llm::{Error, Explanation};
 
         let player = self.model.name().to_owned();
         match error {
+            Error::Request(Explanation { fault: ModelFault::NoTools, cause, .. })
+            | Error::Provider(Explanation { fault: ModelFault::NoTools, cause, .. }) => {
+                let cause = anyhow!(
+                    "{}. For a model without tools, add --answers text",
+                    cause.trim_end_matches('.')
+                );
+                TaskError::PlayerUnavailable { player, cause }
+            }
             Error::Declined(_) => {
                 TaskError::NoAnswer { player, kind: FaultKind::Declined, cause: error.into() }
             }
@@ -110,7 +118,7 @@ impl Requester<'_> {
             return Err(overflow.into());
         }
         ensure!(
-            setup.view != View::Image || client.accepts_pictures(),
+            setup.variant.view != View::Image || client.accepts_pictures(),
             "its provider takes no pictures, so it cannot play this view"
         );
         let is_free = setup.price.is_some_and(|price| price.is_free());

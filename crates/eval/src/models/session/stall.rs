@@ -5,14 +5,20 @@
 //! which may be the provider's fault: after enough of them the task is left unscored.
 
 use snake_llm::{Reply, TRUNCATION_NOTICE};
+use snake_models::AnswerForm;
 
 /// The limit on idle replies in a game or a match.
 pub const MAX_IDLE_REPLIES: u32 = 8;
 const MAX_LOST_REPLIES: u32 = 8;
 const REMINDER: &str = "The game is still running. Make your next move with a tool.";
+const TEXT_REMINDER: &str =
+    "The game is still running. End your reply with a line such as \"Move: up\".";
+const TEXT_TRUNCATION_NOTICE: &str =
+    "Your last reply was cut off at the token limit, and no move was made. Think and write less.";
 
 /// Counts the replies since a model's last move.
 pub struct StallDetector {
+    answers: AnswerForm,
     max_idle_replies: u32,
     idle_replies: u32,
     lost_replies: u32,
@@ -27,8 +33,8 @@ pub enum FollowUp {
 }
 
 impl StallDetector {
-    pub fn new(max_idle_replies: u32) -> Self {
-        Self { max_idle_replies, idle_replies: 0, lost_replies: 0 }
+    pub fn new(max_idle_replies: u32, answers: AnswerForm) -> Self {
+        Self { answers, max_idle_replies, idle_replies: 0, lost_replies: 0 }
     }
 
     pub fn reset(&mut self) {
@@ -52,6 +58,10 @@ impl StallDetector {
             self.idle_replies += 1;
         }
 
+        let (truncation_notice, reminder) = match self.answers {
+            AnswerForm::Tools => (TRUNCATION_NOTICE, REMINDER),
+            AnswerForm::Text => (TEXT_TRUNCATION_NOTICE, TEXT_REMINDER),
+        };
         if self.lost_replies == MAX_LOST_REPLIES {
             FollowUp::GiveUp(if was_truncated {
                 "its replies are cut at the token limit before they make a move. Raise \
@@ -60,9 +70,9 @@ impl StallDetector {
                 "the provider sends only empty replies, or ones that it never ends"
             })
         } else if was_truncated {
-            FollowUp::Remind(format!("{TRUNCATION_NOTICE} {REMINDER}"))
+            FollowUp::Remind(format!("{truncation_notice} {reminder}"))
         } else if has_no_call && !self.has_stalled() {
-            FollowUp::Remind(REMINDER.into())
+            FollowUp::Remind(reminder.into())
         } else {
             FollowUp::Nothing
         }
@@ -82,7 +92,7 @@ mod tests {
     /// Describes the state after some replies. A letter is a `m`ove, a `r`efused call, mere `t`alk,
     /// or a reply that is `e`mpty, `c`ut or `u`nended.
     fn after(replies: &str) -> String {
-        let mut detector = StallDetector::new(MAX_IDLE_REPLIES);
+        let mut detector = StallDetector::new(MAX_IDLE_REPLIES, AnswerForm::Tools);
         let mut follow_up = FollowUp::Nothing;
         for letter in replies.chars() {
             let reply = Reply {

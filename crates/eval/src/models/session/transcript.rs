@@ -8,7 +8,7 @@ use snake_shared::engine::Seed;
 use snake_system::{format::Format, journal::Journal};
 
 use super::request::Response;
-use crate::models::TestedModel;
+use crate::{models::TestedModel, runner::Repeat};
 
 const FORMAT: Format = Format { name: "snake-mcp-conversations", version: 1, noun: "transcript" };
 
@@ -18,9 +18,23 @@ pub struct Transcript(Journal);
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum TaskLabel {
-    Game { seed: Seed },
-    Puzzle { puzzle: Seed },
-    Match { seed: Seed, seat: usize, rival: String },
+    Game {
+        seed: Seed,
+        #[serde(skip_serializing_if = "Repeat::is_first")]
+        repeat: Repeat,
+    },
+    Puzzle {
+        puzzle: Seed,
+        #[serde(skip_serializing_if = "Repeat::is_first")]
+        repeat: Repeat,
+    },
+    Match {
+        seed: Seed,
+        #[serde(skip_serializing_if = "Repeat::is_first")]
+        repeat: Repeat,
+        seat: usize,
+        rival: String,
+    },
 }
 
 /// One message of a conversation.

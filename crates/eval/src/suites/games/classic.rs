@@ -1,51 +1,33 @@
-//! `classic`: a game is one conversation, in which the model calls the relay's own tools.
+//! `classic`: a game is one conversation, in which the model reads the relay's own results.
 
 use serde_json::json;
-use snake_llm::{Tool, ToolCall, ToolResult};
+use snake_llm::{ToolCall, ToolResult};
+use snake_models::AnswerForm;
 
 use super::{log::Ending, model_game::ModelGame};
 use crate::{
     models::{
         Instructions, MAX_IDLE_REPLIES,
         prompt::{CLASSIC_RULES, Prompt, mode_rules},
-        tools::{self, GET_STATE, MOVE_PATH, MOVE_STEP, ParsedCall},
+        tools::{self, MOVE_STEP},
     },
     runner::TaskError,
     suites::settings::EvalSettings,
 };
 
-/// The arguments that a model is not offered. Any that it sends anyway are dropped, so that it can
-/// reach only its own game.
-const RESERVED_ARGUMENTS: [&str; 5] = ["room", "game_id", "seat", "expect_turn", "view"];
-
-/// The tools that a model is offered. They get descriptions of their own, because the relay's
-/// mention seats, the autopilot and safe moves.
-const OFFERED_TOOLS: [(&str, &str); 3] = [
-    (MOVE_STEP, "Move one cell and get the state after it."),
-    (
-        MOVE_PATH,
-        "Move one cell for each direction, in order. Stops after eating. A list with a reversal \
-         is refused whole.",
-    ),
-    (GET_STATE, "Get the state. Changes nothing."),
-];
-
-pub fn instructions(settings: &EvalSettings, relay_tools: &[Tool]) -> Instructions {
-    let offer = |(name, description): (&str, &str)| {
-        let mut schema = relay_tools.iter().find(|tool| tool.name == name)?.schema.clone();
-        let properties = schema.get_mut("properties")?.as_object_mut()?;
-        properties.retain(|name, _| !RESERVED_ARGUMENTS.contains(&name.as_str()));
-        Some(Tool { name: name.into(), description: description.into(), schema })
-    };
-    let system = format!(
-        "You are playing Snake through tools. Score as much as you can in {} steps.\n\
-         {CLASSIC_RULES}{}\n\
-         Nobody will answer you. Keep calling move_step or move_path until the game is over.",
+pub fn instructions(settings: &EvalSettings, answers: AnswerForm) -> Instructions {
+    let means = if answers == AnswerForm::Tools { " through tools" } else { "" };
+    let rules = format!(
+        "You are playing Snake{means}. Score as much as you can in {} steps.\n{CLASSIC_RULES}{}",
         settings.max_steps.unwrap_or_default(),
         mode_rules(settings.mode)
     );
-    let tools = OFFERED_TOOLS.into_iter().filter_map(offer).collect();
-    Instructions { system, tools, max_idle_replies: MAX_IDLE_REPLIES }
+    Instructions {
+        rules,
+        how_to_call: "Nobody will answer you. Keep calling move_step or move_path until the game is over.",
+        tools: tools::for_conversation(),
+        max_idle_replies: MAX_IDLE_REPLIES,
+    }
 }
 
 pub async fn play(game: &mut ModelGame<'_>, settings: &EvalSettings) -> Result<(), TaskError> {
@@ -71,23 +53,19 @@ pub async fn play(game: &mut ModelGame<'_>, settings: &EvalSettings) -> Result<(
 }
 
 async fn run_call(game: &mut ModelGame<'_>, call: &ToolCall) -> anyhow::Result<ToolResult> {
-    let ParsedCall { mut arguments, mut moves } =
-        match tools::parse_call(call, game.session.tools()) {
-            Ok(parsed) => parsed,
-            Err(refusal) => return Ok(ToolResult::error(refusal)),
-        };
-    arguments.retain(|name, _| !RESERVED_ARGUMENTS.contains(&name.as_str()));
+    let mut moves = match tools::parse_call(call, game.session.tools()) {
+        Ok(moves) => moves,
+        Err(refusal) => return Ok(ToolResult::error(refusal)),
+    };
     moves.truncate(game.local.steps_left() as usize);
     // The relay is sent the moves as they were parsed here, so that both copies make the same ones.
-    if let Some(first) = moves.first() {
-        if call.name == MOVE_STEP {
-            arguments.insert("direction".into(), json!(first));
-        } else {
-            arguments.insert("directions".into(), json!(moves));
-        }
-    }
+    let arguments = match moves.first() {
+        None => json!({}),
+        Some(direction) if call.name == MOVE_STEP => json!({ "direction": direction }),
+        Some(_) => json!({ "directions": moves }),
+    };
     let reason = game.session.reason_for(call);
-    game.play(&call.name, arguments.into(), &moves, reason).await
+    game.play(&call.name, arguments, &moves, reason).await
 }
 
 /// Applies `--safe-moves` and the image view to one of the relay's results.

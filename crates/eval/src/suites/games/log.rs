@@ -6,10 +6,17 @@ use serde::{Deserialize, Serialize};
 use snake_shared::{
     engine::{Direction, Seed},
     ids::GameId,
+    text::name_of,
 };
+use snake_system::spreadsheet::text_cell;
 
 use super::death::DeathReview;
-use crate::{cost::Usage, storage::letters, suites::suite::SeedLog};
+use crate::{
+    cost::Usage,
+    runner::Repeat,
+    storage::{letters, spreadsheet::optional_cell},
+    suites::{settings::Trial, suite::SeedLog},
+};
 
 /// How an evaluated game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,6 +50,8 @@ impl Ending {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameLog {
     pub seed: Seed,
+    #[serde(default, skip_serializing_if = "Repeat::is_first")]
+    pub repeat: Repeat,
     /// Absent while the game is unfinished.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ending: Option<Ending>,
@@ -73,9 +82,10 @@ pub struct GameLog {
 
 impl GameLog {
     /// The log of a game that has no moves yet.
-    pub fn new(seed: Seed) -> Self {
+    pub fn new(Trial { seed, repeat }: Trial) -> Self {
         Self {
             seed,
+            repeat,
             ending: None,
             score: 0,
             steps: 0,
@@ -105,8 +115,27 @@ impl GameLog {
 }
 
 impl SeedLog for GameLog {
-    fn seed(&self) -> Seed {
-        self.seed
+    const COLUMNS: &'static [&'static str] =
+        &["score", "steps", "ending", "verdict", "trap_depth", "game_id"];
+
+    fn trial(&self) -> Trial {
+        Trial { seed: self.seed, repeat: self.repeat }
+    }
+
+    fn cells(&self) -> Vec<String> {
+        let death = self.death.as_ref();
+        vec![
+            self.score.to_string(),
+            self.steps.to_string(),
+            name_of(self.ending),
+            name_of(death.map(|death| death.review.verdict)),
+            optional_cell(death.and_then(|death| death.depth)),
+            text_cell(self.game_id.as_ref().map_or("", GameId::as_str)),
+        ]
+    }
+
+    fn has_moved(&self) -> bool {
+        self.steps > 0
     }
 
     fn score(&self) -> Option<f64> {

@@ -9,8 +9,10 @@ mod report;
 mod scored_game;
 mod survival;
 
+use snake_models::AnswerForm;
 use snake_shared::engine::Seed;
 
+pub use self::survival::instructions as survival_instructions;
 use self::{
     log::{Ending, GameLog},
     metrics::GameMetrics,
@@ -19,11 +21,11 @@ use self::{
 };
 use super::{
     baseline::Baseline,
-    settings::{EvalSettings, SuiteName},
-    suite::Suite,
+    settings::{EvalSettings, SuiteName, Trial},
+    suite::{Suite, by_seed, mean_score},
 };
 use crate::{
-    models::TestedModel,
+    models::{TaskOutline, TestedModel},
     runner::{TaskError, Worker},
     stats::Estimate,
 };
@@ -43,12 +45,35 @@ impl Suite for GameSuite {
         &self.settings
     }
 
+    fn outline(&self, answers: AnswerForm) -> TaskOutline {
+        let settings = &self.settings;
+        let is_classic = settings.suite == SuiteName::Classic;
+        // A player that circles the whole board reaches a food in half of the free cells, on
+        // average. It may then wander until it starves.
+        let area = settings.size.area() as u32;
+        let to_the_end = settings.max_steps_per_food.map(|steps| area * area / 4 + steps);
+        let most_requests = settings.max_steps.into_iter().chain(to_the_end).min();
+        TaskOutline {
+            instructions: if is_classic {
+                classic::instructions(settings, answers)
+            } else {
+                survival::instructions(settings)
+            },
+            start: settings.start(Seed::from_bits(0)),
+            shows_safe_moves: settings.safe_moves,
+            steps_left: settings.max_steps_per_food,
+            most_requests: most_requests.unwrap_or_default(),
+            keeps_history: is_classic,
+            fair_sample: 5,
+        }
+    }
+
     fn verify(&self, saved: &GameLog) -> anyhow::Result<GameLog> {
         Ok(ScoredGame::replay(saved, &self.settings)?.log)
     }
 
     fn play_baseline(&self, baseline: Baseline, seed: Seed) -> GameLog {
-        let mut game = ScoredGame::new(seed, &self.settings);
+        let mut game = ScoredGame::new(Trial::first(seed), &self.settings);
         let mut policy = baseline.policy(seed);
         while !game.is_over() {
             let steps_before = game.log.steps;
@@ -67,7 +92,7 @@ impl Suite for GameSuite {
     async fn play_model(
         &self,
         model: &TestedModel,
-        seed: Seed,
+        trial: Trial,
         saved: Option<GameLog>,
         worker: Worker<'_>,
         save: &dyn Fn(&GameLog),
@@ -75,16 +100,11 @@ impl Suite for GameSuite {
         let settings = &self.settings;
         let local = match saved {
             Some(saved) => ScoredGame::replay(&saved, settings)?,
-            None => ScoredGame::new(seed, settings),
+            None => ScoredGame::new(trial, settings),
         };
-        let is_classic = settings.suite == SuiteName::Classic;
-        let instructions = if is_classic {
-            classic::instructions(settings, worker.room()?.tools())
-        } else {
-            survival::instructions(settings)
-        };
+        let instructions = self.outline(model.setup.variant.answers).instructions;
         let mut game = ModelGame::new(local, model, instructions, worker, save)?;
-        let result = if is_classic {
+        let result = if settings.suite == SuiteName::Classic {
             classic::play(&mut game, settings).await
         } else {
             survival::play(&mut game, settings).await
@@ -95,7 +115,7 @@ impl Suite for GameSuite {
     }
 
     fn summarise(&self, games: &[GameLog]) -> Option<(Estimate, GameMetrics)> {
-        let scores: Vec<f64> = games.iter().map(|game| game.score.into()).collect();
+        let scores: Vec<f64> = by_seed(games).map(mean_score).collect();
         let mut score = Estimate::of_mean(&scores)?;
         // No score is negative, so neither is the true mean.
         score.ci95 = score.ci95.map(|[low, high]| [low.max(0.0), high]);

@@ -34,14 +34,14 @@ impl<'a> ModelGame<'a> {
         save: &'a dyn Fn(&GameLog),
     ) -> anyhow::Result<Self> {
         let room = worker.room()?;
-        let GameLog { seed, steps, usage, .. } = local.log;
-        let label = TaskLabel::Game { seed };
+        let GameLog { seed, repeat, steps, usage, .. } = local.log;
+        let label = TaskLabel::Game { seed, repeat };
         let session = ModelSession::begin(model, worker, instructions, label, steps, usage)?;
         Ok(Self { local, session, room, save })
     }
 
     pub fn view(&self) -> View {
-        self.session.model().setup.view
+        self.session.model().setup.variant.view
     }
 
     /// Starts the game on the relay, and repeats there any moves of an earlier run. Returns the

@@ -23,6 +23,7 @@ type GameRow<'a> = PlayerRow<'a, GameSuite>;
 
 impl SuiteReport for GameSuite {
     const SCORE_LABEL: &'static str = "Score";
+    const SCORE_HEADING: &'static str = "Score";
     const COST_LABEL: &'static str = "Cost of a game";
     const REPLAYS_NOTE: &'static str = "Choose a score to replay its game. A death opens on its \
         last safe step, with the losing move in red, the way out dotted, and the model's words.";
@@ -99,7 +100,9 @@ fn verdict(log: &GameLog) -> String {
 }
 
 fn score_chart(rows: &[GameRow]) -> Section {
-    let dot = |game: &GameLog| (game.score.into(), format!("Seed {}: {}", game.seed, game.score));
+    let dot = |game: &GameLog| {
+        (game.score.into(), format!("Seed {}{}: {}", game.seed, game.repeat.suffix(), game.score))
+    };
     let bar = |row: &GameRow| Bar {
         name: row.name.clone(),
         is_highlighted: row.player.is_model,

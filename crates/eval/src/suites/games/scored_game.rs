@@ -2,14 +2,17 @@
 //! by this same code.
 
 use anyhow::{Context, ensure};
-use snake_shared::engine::{Direction, EndReason, MoveError, Position, Seed};
+use snake_shared::engine::{Direction, EndReason, MoveError, Position};
 use snake_solver::paths::steps_to_food;
 
 use super::{
     death::DeathReview,
     log::{Ending, GameLog},
 };
-use crate::suites::settings::EvalSettings;
+use crate::suites::{
+    settings::{EvalSettings, Trial},
+    suite::SeedLog,
+};
 
 pub struct ScoredGame<'a> {
     pub position: Position,
@@ -20,10 +23,10 @@ pub struct ScoredGame<'a> {
 }
 
 impl<'a> ScoredGame<'a> {
-    pub fn new(seed: Seed, settings: &'a EvalSettings) -> Self {
-        let position = settings.start(seed);
+    pub fn new(trial: Trial, settings: &'a EvalSettings) -> Self {
+        let position = settings.start(trial.seed);
         let shortest_to_food = steps_to_food(&position);
-        Self { position, log: GameLog::new(seed), settings, shortest_to_food }
+        Self { position, log: GameLog::new(trial), settings, shortest_to_food }
     }
 
     /// Plays a saved game again.
@@ -32,7 +35,7 @@ impl<'a> ScoredGame<'a> {
     ///
     /// Fails if its moves cannot be played, or do not give the figures that were saved.
     pub fn replay(saved: &GameLog, settings: &'a EvalSettings) -> anyhow::Result<Self> {
-        let mut game = Self::new(saved.seed, settings);
+        let mut game = Self::new(saved.trial(), settings);
         game.log.game_id.clone_from(&saved.game_id);
         game.log.usage = saved.usage;
         game.log.sent_without.clone_from(&saved.sent_without);
@@ -119,7 +122,7 @@ mod tests {
     use crate::storage::letters;
 
     fn play<'a>(settings: &'a EvalSettings, moves: &str) -> ScoredGame<'a> {
-        let mut game = ScoredGame::new(settings.seed, settings);
+        let mut game = ScoredGame::new(Trial::first(settings.seed), settings);
         for direction in letters::directions(moves) {
             game.step(direction).unwrap();
         }

@@ -18,16 +18,19 @@ use crate::{
 
 pub fn instructions(settings: &EvalSettings) -> Instructions {
     let total_cap = settings.max_steps.map(|steps| format!(", or after {steps} in all"));
-    let system = format!(
+    let rules = format!(
         "You are playing Snake. Stay alive and eat until the snake fills the board.\n\
-         {CLASSIC_RULES}{} The game also ends after {} steps without food{}.\n\
-         Answer with a call of move_step or move_path.",
+         {CLASSIC_RULES}{} The game also ends after {} steps without food{}.",
         mode_rules(settings.mode),
         settings.max_steps_per_food.unwrap_or_default(),
         total_cap.unwrap_or_default()
     );
-    let tools = vec![tools::move_step(), tools::move_path()];
-    Instructions { system, tools, max_idle_replies: MAX_IDLE_REPLIES }
+    Instructions {
+        rules,
+        how_to_call: "Answer with a call of move_step or move_path.",
+        tools: vec![tools::move_step(), tools::move_path()],
+        max_idle_replies: MAX_IDLE_REPLIES,
+    }
 }
 
 pub async fn play(game: &mut ModelGame<'_>, settings: &EvalSettings) -> Result<(), TaskError> {

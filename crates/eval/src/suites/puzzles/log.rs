@@ -1,10 +1,17 @@
 //! One player's answer to one puzzle, as `results.json` stores it.
 
 use serde::{Deserialize, Serialize};
-use snake_shared::engine::{Direction, Seed};
+use snake_shared::{
+    engine::{Direction, Seed},
+    text::name_of,
+};
 use snake_solver::puzzle::Puzzle;
 
-use crate::{cost::Usage, suites::suite::SeedLog};
+use crate::{
+    cost::Usage,
+    runner::Repeat,
+    suites::{settings::Trial, suite::SeedLog},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +39,8 @@ impl Grade {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PuzzleLog {
     pub number: u32,
+    #[serde(default, skip_serializing_if = "Repeat::is_first")]
+    pub repeat: Repeat,
     pub depth: u32,
     /// How many moves do not die at once.
     pub choices: u32,
@@ -51,6 +60,7 @@ impl PuzzleLog {
     pub fn unanswered(puzzle: &Puzzle) -> Self {
         Self {
             number: puzzle.number,
+            repeat: Repeat::FIRST,
             depth: puzzle.depth(),
             choices: puzzle.position.safe_moves(0).len() as u32,
             played: None,
@@ -71,9 +81,8 @@ impl PuzzleLog {
         Self { played, grade: Some(grade), ..Self::unanswered(puzzle) }
     }
 
-    /// 1 if the puzzle was solved, and otherwise 0.
-    pub fn credit(&self) -> f64 {
-        (self.grade == Some(Grade::Solved)).into()
+    pub fn is_solved(&self) -> bool {
+        self.grade == Some(Grade::Solved)
     }
 
     /// The probability that a guess among the moves that do not die at once is right.
@@ -83,12 +92,28 @@ impl PuzzleLog {
 }
 
 impl SeedLog for PuzzleLog {
-    fn seed(&self) -> Seed {
-        Seed::from_bits(self.number.into())
+    const COLUMNS: &'static [&'static str] = &["score", "depth", "choices", "played", "outcome"];
+
+    fn trial(&self) -> Trial {
+        Trial { seed: Seed::from_bits(self.number.into()), repeat: self.repeat }
+    }
+
+    fn cells(&self) -> Vec<String> {
+        vec![
+            self.score().unwrap_or_default().to_string(),
+            self.depth.to_string(),
+            self.choices.to_string(),
+            name_of(self.played),
+            name_of(self.grade),
+        ]
+    }
+
+    fn has_moved(&self) -> bool {
+        self.played.is_some()
     }
 
     fn score(&self) -> Option<f64> {
-        self.grade.is_some().then(|| self.credit() * 100.0)
+        self.grade.is_some().then(|| f64::from(self.is_solved()) * 100.0)
     }
 
     fn move_count(&self) -> u32 {

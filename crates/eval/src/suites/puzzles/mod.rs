@@ -4,45 +4,45 @@ mod log;
 mod metrics;
 mod report;
 
+use std::sync::OnceLock;
+
 use anyhow::ensure;
-use futures_util::future::try_join_all;
+use snake_models::AnswerForm;
 use snake_shared::engine::Seed;
-use snake_solver::puzzle::Puzzle;
-use tokio::task::spawn_blocking;
+use snake_solver::puzzle::{DEPTHS, Puzzle};
 
 use self::{log::PuzzleLog, metrics::PuzzleMetrics};
 use super::{
     baseline::Baseline,
-    settings::EvalSettings,
-    suite::{SeedLog, Suite},
+    settings::{EvalSettings, Trial},
+    suite::{SeedLog, Suite, by_seed},
 };
 use crate::{
     models::{
-        Instructions, ModelSession, TaskLabel, TestedModel,
+        Instructions, ModelSession, TaskLabel, TaskOutline, TestedModel,
         prompt::{CLASSIC_RULES, Question},
         tools,
     },
     runner::{TaskError, Worker},
-    stats::Estimate,
+    stats::{Estimate, Proportion, SeedPoints},
 };
 
 pub struct PuzzleSuite {
     settings: EvalSettings,
-    /// One puzzle for each of the run's seeds, in order.
-    puzzles: Vec<Puzzle>,
+    /// One puzzle for each of the run's seeds, in order. Each is made when it is first needed,
+    /// which is when the baselines answer it.
+    puzzles: Vec<OnceLock<Puzzle>>,
 }
 
 impl PuzzleSuite {
-    /// Generates the run's puzzles in parallel.
-    pub async fn generate(settings: EvalSettings) -> anyhow::Result<Self> {
-        let generate = |seed: Seed| spawn_blocking(move || Puzzle::numbered(seed.get() as u32));
-        let puzzles = try_join_all(settings.seeds().map(generate)).await?;
-        Ok(Self { settings, puzzles })
+    pub fn new(settings: EvalSettings) -> Self {
+        Self { puzzles: vec![OnceLock::new(); settings.games.into()], settings }
     }
 
     /// `seed` must be one of the run's seeds.
     fn puzzle(&self, seed: Seed) -> &Puzzle {
-        &self.puzzles[(seed.get() - self.settings.seed.get()) as usize]
+        let slot = &self.puzzles[(seed.get() - self.settings.seed.get()) as usize];
+        slot.get_or_init(|| Puzzle::numbered(seed.get() as u32))
     }
 }
 
@@ -56,12 +56,25 @@ impl Suite for PuzzleSuite {
         &self.settings
     }
 
+    fn outline(&self, _: AnswerForm) -> TaskOutline {
+        TaskOutline {
+            instructions: instructions(),
+            start: self.settings.start(Seed::from_bits(0)),
+            shows_safe_moves: self.settings.safe_moves,
+            steps_left: None,
+            most_requests: 1,
+            keeps_history: false,
+            fair_sample: DEPTHS as usize,
+        }
+    }
+
     fn verify(&self, saved: &PuzzleLog) -> anyhow::Result<PuzzleLog> {
         let puzzle = self.puzzle(saved.seed());
         let mut log = PuzzleLog::answered(puzzle, saved.played);
         if !saved.is_finished() {
             log.grade = None;
         }
+        log.repeat = saved.repeat;
         log.reason.clone_from(&saved.reason);
         log.usage = saved.usage;
         ensure!(log == *saved, "the answer to puzzle {} is not what its move gives", saved.number);
@@ -77,13 +90,13 @@ impl Suite for PuzzleSuite {
     async fn play_model(
         &self,
         model: &TestedModel,
-        seed: Seed,
+        Trial { seed, repeat }: Trial,
         saved: Option<PuzzleLog>,
         worker: Worker<'_>,
         save: &dyn Fn(&PuzzleLog),
     ) -> Result<Option<String>, TaskError> {
         let puzzle = self.puzzle(seed);
-        let label = TaskLabel::Puzzle { puzzle: seed };
+        let label = TaskLabel::Puzzle { puzzle: seed, repeat };
         let earlier_usage = saved.and_then(|saved| saved.usage);
         let mut session =
             ModelSession::begin(model, worker, instructions(), label, 0, earlier_usage)?;
@@ -98,24 +111,31 @@ impl Suite for PuzzleSuite {
             Ok(moves) => PuzzleLog::answered(puzzle, moves.first().copied()),
             Err(_) => PuzzleLog::unanswered(puzzle),
         };
-        save(&PuzzleLog { reason: session.latest_reason(), usage: session.usage(), ..log });
+        save(&PuzzleLog { repeat, reason: session.latest_reason(), usage: session.usage(), ..log });
         answer.map(|_| None)
     }
 
     fn summarise(&self, logs: &[PuzzleLog]) -> Option<(Estimate, PuzzleMetrics)> {
-        let solved = logs.iter().map(PuzzleLog::credit).sum();
-        let accuracy = Estimate::of_proportion(solved, logs.len() as f64)?;
+        let points = |repeats: &[PuzzleLog]| SeedPoints {
+            points: repeats.iter().filter(|log| log.is_solved()).count() as f64,
+            trials: repeats.len() as f64,
+        };
+        let accuracy = Proportion(by_seed(logs).map(points).collect()).estimate()?;
         Some((accuracy, PuzzleMetrics::of(logs)?))
     }
 }
 
 fn instructions() -> Instructions {
-    let system = format!(
+    let rules = format!(
         "You are playing Snake.\n{CLASSIC_RULES}\n\
          In the position that you are shown, exactly one move lets the snake live on. After any \
-         other it dies, at once or in a trap. The score does not matter.\n\
-         Answer with one call of move_step."
+         other it dies, at once or in a trap. The score does not matter."
     );
-    // A model gets one try: a complete reply without a valid move is graded as no move.
-    Instructions { system, tools: vec![tools::move_step()], max_idle_replies: 1 }
+    Instructions {
+        rules,
+        how_to_call: "Answer with one call of move_step.",
+        tools: vec![tools::move_step()],
+        // A model gets one try: a complete reply without a valid move is graded as no move.
+        max_idle_replies: 1,
+    }
 }

@@ -25,13 +25,14 @@ type PuzzleRow<'a> = PlayerRow<'a, PuzzleSuite>;
 
 impl SuiteReport for PuzzleSuite {
     const SCORE_LABEL: &'static str = "Accuracy";
+    const SCORE_HEADING: &'static str = "Solved, %";
     const COST_LABEL: &'static str = "Cost of a puzzle";
     const REPLAYS_NOTE: &'static str = "Choose an answer to see its puzzle, with a wrong move in \
         red, the way out dotted, and the model's words. Play shows the longest that the move can \
         last.";
 
     fn warning(&self, results: &EvalResults<Self>) -> Option<String> {
-        let fewest = results.players.iter().map(|player| player.games.len()).min()?;
+        let fewest = results.players.iter().map(|player| player.summary.seeds).min()?;
         (fewest < MIN_PUZZLES_FOR_HORIZON).then(|| {
             format!("With fewer than {MIN_PUZZLES_FOR_HORIZON} puzzles, a horizon can be luck.")
         })

@@ -1,4 +1,4 @@
-//! Builds the page for `src/http/page.rs` to embed, so that the binary never serves a stale page.
+//! Builds the page for `src/lib.rs` to embed, so that the binary never serves a stale page.
 //!
 //! The output is `$OUT_DIR/page`. It has a copy of each of the page's files in a folder for each
 //! HTTP content coding: `identity`, `gzip` and `br`.
@@ -19,7 +19,7 @@ const MISSING_TARGET_ADVICE: &str = "The page needs Rust's wasm32-unknown-unknow
 
 fn main() -> Result<()> {
     let manifest_dir = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let workspace = manifest_dir.parent().context("the server crate is not in a workspace")?;
+    let workspace = manifest_dir.ancestors().nth(2).context("this crate is not in a workspace")?;
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let is_release = env::var("PROFILE")? == "release";
     println!("cargo::rerun-if-env-changed=SNAKE_MCP_CACHE");
