@@ -157,8 +157,8 @@ test("a rematch keeps each person's seat, in a new tab too, and tells two of one
   assert.deepEqual(await lin.locator(".seats .name").allInnerTexts(), [
     "Lin",
     "Mei",
-    "greedy 1",
-    "greedy 2",
+    "greedy C",
+    "greedy D",
   ]);
 });
 

@@ -106,7 +106,7 @@ async fn a_models_games_have_the_very_prompts_that_eval_sent_it() {
         lineup.run(&home, &flags).await.with_code(0);
 
         let requests = lineup.model("m").seen();
-        let rows = rows(&home, &format!("--saved {variant}")).await;
+        let rows = rows(&home, &format!("--player m {variant}")).await;
         assert_eq!(rows.len(), requests.len());
         for (row, Received { body, .. }) in rows.iter().zip(requests) {
             assert_eq!(row["system"], body["messages"][0]["content"]);
@@ -141,6 +141,8 @@ async fn a_models_mistakes_are_found_except_on_the_seeds_that_eval_tests() {
         assert_eq!(row["moves"][row["played"].as_str().unwrap()]["depth"], game["death"]["depth"]);
         let by_id = format!("{} --mistakes", game["game_id"].as_str().unwrap());
         assert_eq!(rows(&home, &by_id).await, std::slice::from_ref(row));
+        let twice = format!("{} {by_id}", game["game_id"].as_str().unwrap());
+        assert_has(&run(&home, &twice).await.stderr, "Left out: 1 position, as duplicates");
     }
     assert!(!mistakes.is_empty());
     assert_has(&run(&home, "--player planner --mistakes").await.with_code(1).stderr, "no position");

@@ -24,7 +24,7 @@ test("the docs' code loads a dataset, and rewards each answer by its label", () 
   snake(folder, "dataset --count 200 --seed 1 --out train.jsonl");
   const docs = readFileSync(join(ROOT, "docs/dataset.md"), "utf8");
   const blocks = [...docs.matchAll(/```python\n(.*?)```/gs)].map(([, code]) => code);
-  const answers = ["Move: up", "Move: up?\n**Move:** Down.", "move: left", "Move: right", "I give up."];
+  const answers = ["Move: up", "Move: up\nNo.\nMove: down\n", "Move: left, up", "Move: right", "Move: up or left"];
   const loaded = python(
     folder,
     `${blocks.join("\n")}

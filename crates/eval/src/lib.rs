@@ -52,6 +52,7 @@ mod tournament;
 
 pub use self::{
     dataset::{Dataset, DatasetOptions},
+    models::saved_name,
     suites::{EvalOptions, run_eval},
     tournament::{PlayedTurns, TournamentOptions, TurnSink, run_tournament},
 };

@@ -78,8 +78,14 @@ fn fault(failure: &Failure) -> ModelFault {
         Some(402 | 429) => ModelFault::Quota,
         _ if failure.is_prompt_too_long() => ModelFault::TooLong,
         Some(400) if failure.mentions(&["api key", "api_key"]) => ModelFault::Key,
-        // llama.cpp answers with 500, and OpenRouter with 404.
-        Some(400 | 404 | 422 | 500 | 501) if rejects_tools(failure) => ModelFault::NoTools,
+        // OpenRouter answers with 404.
+        Some(400 | 404 | 422) if rejects_tools(failure) => ModelFault::NoTools,
+        // llama.cpp answers with 500, but so does an outage that says "contact support".
+        Some(500 | 501)
+            if rejects_tools(failure) && failure.mentions(&["requires --", "not support"]) =>
+        {
+            ModelFault::NoTools
+        }
         Some(404) if names_the_model => ModelFault::Model,
         Some(400 | 422) if names_the_model && failure.mentions(&UNKNOWN) => ModelFault::Model,
         Some(300..=399 | 404 | 405) => ModelFault::Address,
@@ -185,7 +191,7 @@ mod tests {
             (400, "Unsupported keyword in the schema of tools[0]", ModelFault::Other),
             (400, "This model's maximum context length is 4096", ModelFault::TooLong),
             (403, "Flagged by moderation", ModelFault::Declined),
-            (500, "Oops", ModelFault::Other),
+            (500, "Error in the tool router. Please contact support.", ModelFault::Other),
         ];
         for (status, cause, expected) in cases {
             assert_eq!(fault(&Failure::example(status, cause)), expected, "{cause}");

@@ -24,21 +24,21 @@ impl Phrases {
         }
     }
 
-    /// The names of a match's seats, in order. Namesakes are numbered.
+    /// The names of a match's seats, in order. Namesakes get their snakes' letters. A number
+    /// could contradict an event, in which "greedy 2" is an entrant whatever its seat.
     pub fn names_of<'a>(&self, seats: impl IntoIterator<Item = Option<&'a Player>>) -> Vec<String> {
         let names: Vec<_> = seats
             .into_iter()
             .map(|seat| seat.map(|player| self.name_of(player)).unwrap_or_default())
             .collect();
-        let numbered = |(seat, name): (usize, &String)| {
-            let count = |names: &[String]| names.iter().filter(|&other| other == name).count();
-            if count(&names) > 1 {
-                format!("{name} {}", count(&names[..=seat]))
+        let distinct = |(seat, name): (usize, &String)| {
+            if names.iter().filter(|&other| other == name).count() > 1 {
+                format!("{name} {}", snake_render::text::letter(seat))
             } else {
                 name.clone()
             }
         };
-        names.iter().enumerate().map(numbered).collect()
+        names.iter().enumerate().map(distinct).collect()
     }
 
     /// The name of the player of `snake`, told apart from any namesake.

@@ -120,9 +120,9 @@ mod tests {
     }
 
     #[test]
-    fn namesakes_are_numbered() {
+    fn namesakes_get_their_snakes_letters() {
         let bots = ["greedy", "strong", "greedy"].map(|name| Player::new(PlayerKind::Bot, name));
-        assert_eq!(en::PHRASES.names_of(bots.iter().map(Some)), ["greedy 1", "strong", "greedy 2"]);
+        assert_eq!(en::PHRASES.names_of(bots.iter().map(Some)), ["greedy A", "strong", "greedy C"]);
     }
 
     #[test]

@@ -8,8 +8,8 @@ use std::{
 
 use anyhow::{Context, ensure};
 use clap::ArgGroup;
-use snake_eval::{Dataset, DatasetOptions};
-use snake_shared::{names, record::Record, wire::GameSummary};
+use snake_eval::{Dataset, DatasetOptions, saved_name};
+use snake_shared::{record::Record, wire::GameSummary};
 use snake_store::admin::Access;
 use snake_system::{progress::ProgressDisplay, terminal::printable};
 
@@ -107,9 +107,11 @@ impl PlayedGames {
 
     fn selects(&self, game: &GameSummary) -> bool {
         let is_by_player = |name: &str| {
-            // A saved game has the name as the relay shortened it.
-            let name = names::player_name(name).unwrap_or_default().to_lowercase();
-            matches!(&game.players[..], [only] if only.name.to_lowercase() == name)
+            let name = saved_name(name).to_lowercase();
+            let [only] = &game.players[..] else { return false };
+            // A model's variants are named as in "NAME (text)".
+            let rest = only.name.to_lowercase().strip_prefix(&name).map(str::to_owned);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(" ("))
         };
         game.rules.is_classic()
             && game.end_reason.is_some()

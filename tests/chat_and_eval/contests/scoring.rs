@@ -207,3 +207,25 @@ async fn a_move_that_the_relay_cannot_save_is_not_held_against_the_model() {
     run_classic(&home, &model, flags).await.with_code(0);
     assert_eq!(home.results()["players"][0]["games"][0]["effort"]["refused"], 0);
 }
+
+#[tokio::test]
+async fn a_snake_that_is_shut_in_dies_even_if_its_model_then_stalls() {
+    let gives_up = |seen: &Received| {
+        let position = seen.results.last().or(seen.user.first()).unwrap();
+        if position.contains("Safe moves: none") || seen.user.len() > 1 {
+            say("There is no way out.")
+        } else {
+            Skill::Lookahead(1).answer(seen)
+        }
+    };
+    for suite in ["survival", "classic --width 6 --height 6"] {
+        let home = Home::new();
+        let lineup = Lineup::single(Model::start(Api::Openai, gives_up).await);
+        lineup.run(&home, &format!("eval --games 1 --suite {suite}")).await.with_code(0);
+        assert_eq!(
+            home.results()["players"][0]["games"][0]["death"]["verdict"],
+            "trapped",
+            "{suite}"
+        );
+    }
+}

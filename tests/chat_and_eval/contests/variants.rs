@@ -65,11 +65,14 @@ async fn only_a_complete_reply_with_a_move_line_moves_a_text_player() {
 async fn a_model_without_tools_is_told_how_it_can_play() {
     let rejects = |_: &Value| Answer::Reject(400, "gemma does not support tools".into(), None);
     let ignores = |_: &Value| say("Up, I think.");
-    let cases: [(fn(&Value) -> Answer, _); 2] = [(rejects, 1), (ignores, 0)];
+    let cases = [(rejects as fn(&Value) -> Answer, 1), (ignores, 0)];
     for (script, code) in cases {
         let model = Model::unvalidated(Api::Openai, script).await;
         let flags = format!("{PUZZLES} --games 3 --model gemma");
         let run = run_at(&Home::new(), &flags, &model.url).await.with_code(code);
+        assert_has(&run.stdout, "add --answers text");
+        let flags = "tournament --games 1 --bot random --model gemma";
+        let run = run_at(&Home::new(), flags, &model.url).await.with_code(code);
         assert_has(&run.stdout, "add --answers text");
     }
 }

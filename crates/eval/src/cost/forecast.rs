@@ -56,25 +56,26 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// The forecast for `tasks` more tasks like `outline`. `finished` has the repeat and the usage
-    /// of each task that the model has finished.
+    /// The forecast for `tasks` more tasks like `outline`. `scored` has the repeat and the usage of
+    /// each task that counts towards the model's score. Its other finished tasks are likely to be
+    /// short ones.
     pub fn new(
         setup: &ModelSetup,
         outline: &TaskOutline,
         tasks: usize,
-        finished: &[(Repeat, Usage)],
+        scored: &[(Repeat, Usage)],
     ) -> Self {
         let assumed = Self::assumed(setup, outline, tasks);
         // The repeats of a seed are too alike to show how much tasks vary.
         let is_sampled =
             |(repeat, usage): &&(Repeat, Usage)| repeat.is_first() && usage.uncounted() == 0;
-        let counted = Vec::from_iter(finished.iter().filter(is_sampled).map(|(_, usage)| usage));
+        let counted = Vec::from_iter(scored.iter().filter(is_sampled).map(|(_, usage)| usage));
         let forecast = if counted.len() >= outline.fair_sample {
             assumed.measured(&counted, setup.price)
         } else {
             assumed
         };
-        Self { finished: finished.len(), ..forecast }
+        Self { finished: scored.len(), ..forecast }
     }
 
     fn assumed(setup: &ModelSetup, outline: &TaskOutline, tasks: usize) -> Self {
@@ -145,13 +146,13 @@ impl Forecast {
 
 /// The input tokens of one request.
 fn input_tokens(setup: &ModelSetup, outline: &TaskOutline) -> Range<u64> {
-    let shortest = outline.first_request(&setup.variant).len();
+    let shortest = outline.first_request(&setup.variant).concat().len();
     let board = &outline.start.board;
     // Over a game the snakes cover at most half of the board, on average.
     let mut longest = shortest + BYTES_PER_CELL * board.area() / 2;
     let mut pictures = u64::from(setup.variant.view == View::Image);
     let least_pictures = pictures;
-    if outline.keeps_history {
+    if outline.is_conversation {
         let history = usize::from(setup.profile.history_kib) << 10;
         longest += history.min(longest * outline.most_requests as usize / 2);
         pictures *= u64::from(outline.most_requests).min(4);

@@ -47,6 +47,8 @@ struct Tally {
     rows_with_trap: usize,
     rows_with_unknown: usize,
     held_out_games: usize,
+    /// The positions of saved games that were duplicates or were held out.
+    known_positions: usize,
 }
 
 impl<W: Write> Dataset<W> {
@@ -130,7 +132,9 @@ impl<W: Write> Dataset<W> {
                 (!options.mistakes || row.has_safe_move).then_some(row)
             };
             for row in batch.par_iter().filter_map(label).collect::<Vec<_>>() {
-                self.write(&row)?;
+                if !self.write(&row)? && !self.is_full() {
+                    self.tally.known_positions += 1;
+                }
             }
         }
         Ok(())
@@ -169,7 +173,8 @@ impl<W: Write> Dataset<W> {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rows, rows_with_trap, rows_with_unknown, held_out_games } = *self;
+        let Self { rows, rows_with_trap, rows_with_unknown, held_out_games, known_positions } =
+            *self;
         match rows {
             0 => write!(f, "there is no position to write.")?,
             _ => write!(
@@ -178,6 +183,10 @@ impl fmt::Display for Tally {
                  is unknown.",
                 count(rows, "position")
             )?,
+        }
+        if known_positions > 0 {
+            let positions = count(known_positions, "position");
+            write!(f, " Left out: {positions}, as duplicates or because eval tests them.")?;
         }
         if held_out_games > 0 {
             write!(

@@ -13,8 +13,9 @@ use crate::suites::EvalSettings;
 
 /// One move in this many is random.
 const RANDOM_MOVE_ODDS: usize = 8;
-/// The most positions with a trap that are taken from one game, whose positions are much alike.
-const TRAPS_PER_GAME: usize = 8;
+/// A game gives at most one position with a trap for this many cells of its board, because its
+/// positions are much alike.
+const CELLS_PER_TRAP: usize = 8;
 /// So at least a quarter of the positions hold a trap.
 const OTHERS_PER_TRAP: usize = 3;
 
@@ -35,8 +36,9 @@ pub fn groups(settings: &EvalSettings, seed: Seed, prompter: &Prompter) -> Vec<V
 fn play(settings: &EvalSettings, seed: Seed) -> (Vec<Sample>, Vec<Sample>) {
     // The bits are inverted so that the choices are independent of where food appears.
     let mut rng = Rng::new(!seed.get());
-    let mut traps = Reservoir::new(TRAPS_PER_GAME);
-    let mut others = Reservoir::new(TRAPS_PER_GAME * OTHERS_PER_TRAP);
+    let most_traps = settings.size.area() / CELLS_PER_TRAP;
+    let mut traps = Reservoir::new(most_traps);
+    let mut others = Reservoir::new(most_traps * OTHERS_PER_TRAP);
     let mut now = Sample { position: settings.start(seed), steps_since_food: 0 };
     while Some(now.steps_since_food) < settings.max_steps_per_food {
         let position = &now.position;

@@ -6,7 +6,7 @@ use snake_models::AnswerForm;
 use super::{Variant, text_answer};
 
 /// In the user's own instructions, this stands for the built-in ones.
-const RULES_PLACEHOLDER: &str = "{rules}";
+pub(super) const RULES_PLACEHOLDER: &str = "{rules}";
 
 pub struct Instructions {
     /// The goal and the rules.

@@ -21,5 +21,5 @@ pub use self::{
     session::{MAX_IDLE_REPLIES, ModelSession, TaskLabel, Transcript},
     setup::ModelSetup,
     tested_model::TestedModel,
-    variant::{SystemFile, Variant, View},
+    variant::{SystemFile, Variant, View, saved_name},
 };

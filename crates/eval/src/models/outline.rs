@@ -17,27 +17,29 @@ pub struct TaskOutline {
     pub steps_left: Option<u32>,
     /// The requests of a task that is played to its end, with one move in each reply.
     pub most_requests: u32,
-    /// Whether a request repeats the earlier ones.
-    pub keeps_history: bool,
+    /// Whether each request repeats the earlier ones, and the relay words the positions.
+    pub is_conversation: bool,
     /// How many finished tasks make a fair sample of the rest.
     pub fair_sample: usize,
 }
 
 impl TaskOutline {
-    /// All the text of a first request: the system prompt, the tools and the start position.
-    pub fn first_request(&self, variant: &Variant) -> String {
+    /// The parts of a first request: the system prompt, the tools and the start position. In a
+    /// conversation, the relay's wording of the position is only about as long as this one.
+    pub fn first_request(&self, variant: &Variant) -> [String; 3] {
         let Self { ref instructions, ref start, shows_safe_moves, steps_left, .. } = *self;
         let question = Question { position: start, seat: 0, shows_safe_moves, steps_left };
-        let parts = [
+        [
             instructions.system_prompt(variant),
             json!(instructions.offered_tools(variant)).to_string(),
             question.prompt(variant.view).text,
-        ];
-        parts.join("\n")
+        ]
     }
 
-    /// A hash that changes with any wording that a model reads in its first request.
+    /// A hash that changes with any wording of a first request that is not the relay's.
     pub fn prompt_hash(&self, variant: &Variant) -> String {
-        format!("sha256:{}", &sha256(&self.first_request(variant))[..PROMPT_HASH_DIGITS])
+        let parts = self.first_request(variant);
+        let own_parts = if self.is_conversation { &parts[..2] } else { &parts };
+        format!("sha256:{}", &sha256(&own_parts.join("\n"))[..PROMPT_HASH_DIGITS])
     }
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use snake_llm::Profile;
-use snake_models::{AccountHolder, Price};
+use snake_models::{AccountHolder, AnswerForm, Price};
 
 use super::Variant;
+use crate::report::display_name;
 
 /// Everything that identifies a model as a player. It holds no secret.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +75,16 @@ impl ModelSetup {
     pub fn facts(&self) -> Vec<(String, String)> {
         let facts = [("Served as", self.served_names()), ("Prompt", self.prompt_hash.clone())];
         facts.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?))).collect()
+    }
+
+    /// The warning for a model that made no valid move at all. Some servers ignore tools and say
+    /// nothing, so that their model only seems unable to play.
+    pub fn no_move_warning(&self) -> String {
+        let advice = match self.variant.answers {
+            AnswerForm::Tools => "If it cannot call tools, add --answers text.",
+            AnswerForm::Text => "Its replies are in conversations.jsonl.",
+        };
+        format!("{} made no valid move. {advice}", display_name(&self.player))
     }
 
     /// The rest of a sentence that begins "The model is".

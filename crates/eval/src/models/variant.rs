@@ -5,14 +5,17 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use snake_models::AnswerForm;
-use snake_shared::text::name_of;
+use snake_shared::{
+    names::{self, MAX_PLAYER_CHARS},
+    text::name_of,
+};
 use snake_system::settings_file;
 
-use super::instructions::sha256;
+use super::instructions::{RULES_PLACEHOLDER, sha256};
 
 /// Every request repeats the instructions, and the results store them.
 const MAX_SYSTEM_BYTES: usize = 64 << 10;
-/// The digits of a file's hash that go into a player's name.
+/// The digits of a hash that go into a player's name.
 const NAME_HASH_DIGITS: usize = 6;
 
 /// How a model is shown a position.
@@ -64,6 +67,16 @@ impl SystemFile {
         };
         read().with_context(|| format!("cannot use the instructions in {}", path.display()))
     }
+
+    /// A notice for a user who may have meant to add to the built-in instructions.
+    pub fn notice(&self) -> Option<String> {
+        (!self.text.contains(RULES_PLACEHOLDER)).then(|| {
+            format!(
+                "{} replaces the goal and the rules. To keep them, write {RULES_PLACEHOLDER} in it.",
+                self.name
+            )
+        })
+    }
 }
 
 impl Variant {
@@ -82,5 +95,30 @@ impl Variant {
         } else {
             format!("{label} ({})", differences.join(", "))
         }
+    }
+}
+
+/// The name under which the relay saves the games of `player`. The relay cuts long names, so a
+/// label that is too long ends in a hash, which keeps apart two models that begin alike.
+pub fn saved_name(player: &str) -> String {
+    let label = player.split_once(" (").map_or(player, |(label, _)| label);
+    if label.chars().count() <= MAX_PLAYER_CHARS {
+        return names::player_name(player).unwrap_or_default();
+    }
+    let start = String::from_iter(label.chars().take(MAX_PLAYER_CHARS - NAME_HASH_DIGITS - 1));
+    format!("{start}#{}", &sha256(&label.to_lowercase())[..NAME_HASH_DIGITS])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_labels_that_begin_alike_are_saved_under_different_names() {
+        let name = saved_name("meta-llama/Llama-3.3-70B-Instruct");
+        assert_eq!(names::player_name(&name).as_ref(), Some(&name));
+        assert_eq!(saved_name("meta-llama/Llama-3.3-70B-Instruct (brief)"), name);
+        assert_ne!(saved_name("meta-llama/Llama-3.3-70B-Instruct-Turbo"), name);
+        assert_eq!(saved_name("qwen3:8b (text)"), "qwen3:8b (text)");
     }
 }

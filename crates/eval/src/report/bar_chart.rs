@@ -54,7 +54,8 @@ impl BarChart {
     fn row(&self, bar: &Bar, axis: &Axis) -> Markup {
         let Estimate { mean, ci95 } = bar.estimate;
         html! {
-            text x="6" y="16" { (bar.name) " " tspan { (format!("{mean:.0$}", self.decimals)) } }
+            // The figure goes first, because a narrow screen cuts off the end of a long name.
+            text x="6" y="16" { tspan { (format!("{mean:.0$}", self.decimals)) } " " (bar.name) }
             @if self.starts_at_zero {
                 rect y="24" width=(axis.x(mean)) height="30" rx="3" {}
             }

@@ -17,7 +17,7 @@ mod saver;
 mod task;
 mod workers;
 
-use std::process::ExitCode;
+use std::{collections::BTreeSet, process::ExitCode};
 
 use snake_mcp_client::LocalRelay;
 
@@ -39,7 +39,7 @@ use self::{
 };
 use crate::{
     cost::{Budget, Forecast},
-    models::{ServerLimits, TestedModel},
+    models::{ServerLimits, SystemFile, TestedModel},
     storage::ResultsFolder,
 };
 
@@ -119,8 +119,11 @@ impl Runner<'_> {
         if contest.progress().is_complete() {
             return Ok((None, saver.save().await?));
         }
-        for warning in self.models.iter().filter_map(|model| model.client.key_warning()) {
-            tell(&warning);
+        let notices = self.models.iter().flat_map(|TestedModel { setup, client }| {
+            [client.key_warning(), setup.variant.system.as_ref().and_then(SystemFile::notice)]
+        });
+        for notice in BTreeSet::from_iter(notices.flatten()) {
+            tell(&notice);
         }
         // Each of these two stops the other when it ends.
         let playing = async {

@@ -247,7 +247,11 @@ pub fn first_change<T: Serialize>(saved: &T, current: &T) -> Option<String> {
     let current = json!(current);
     let mut fields = [&current, &saved].into_iter().filter_map(Value::as_object).flatten();
     let (name, _) = fields.find(|(name, _)| current[name] != saved[name])?;
-    Some(format!("{name} was {} and is now {}", saved[name], current[name]))
+    let mut change = format!("{name} was {} and is now {}", saved[name], current[name]);
+    if name == "games" || name == "repeats" {
+        change += &format!(". To go on, pass --{name} {} or more", saved[name]);
+    }
+    Some(change)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use distrs::StudentsT;
 use serde::Serialize;
 use snake_solver::stats::Mean;
 
-use super::{Z_975, ratio};
+use super::{Z_975, has_spread, ratio};
 
 /// A point estimate with its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -20,9 +20,8 @@ impl Estimate {
     /// The mean of `sample` with Student's t interval, or `None` if the sample is empty.
     pub fn of_mean(sample: &[f64]) -> Option<Self> {
         let Mean { value: mean, standard_error } = Mean::of(sample)?;
-        let has_spread = sample.iter().any(|&value| value != sample[0]);
         let ci95 = match standard_error {
-            Some(standard_error) if has_spread => {
+            Some(standard_error) if has_spread(sample) => {
                 let margin = t_975(sample.len() - 1) * standard_error;
                 Some([mean - margin, mean + margin])
             }

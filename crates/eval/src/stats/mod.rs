@@ -21,6 +21,14 @@ pub(crate) use self::{
 /// The 97.5th percentile of the standard normal distribution.
 const Z_975: f64 = 1.959_964;
 
+/// Differences below this are rounding error, as between 1 − ⅔ and ⅓.
+const ROUNDING_ERROR: f64 = 1e-9;
+
+/// Whether any two values of `sample` really differ.
+fn has_spread(sample: &[f64]) -> bool {
+    sample.iter().any(|value| (value - sample[0]).abs() > ROUNDING_ERROR)
+}
+
 /// `total / count`, or `None` if `count` is zero.
 pub(crate) fn ratio(total: f64, count: f64) -> Option<f64> {
     (count > 0.0).then(|| total / count)

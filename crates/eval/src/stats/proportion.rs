@@ -4,8 +4,6 @@
 //! repeats of a puzzle. Draws also vary less than wins and losses. So intervals use the variance
 //! that is observed between seeds, and not the binomial variance.
 
-use distrs::Normal;
-
 use super::{Estimate, ratio};
 
 /// What a player scored on one seed. A success is one point, and a draw is half a point.
@@ -53,12 +51,24 @@ impl Proportion {
         Some(Estimate { mean: self.points() * 100.0 / self.trials(), ci95 })
     }
 
-    /// The two-sided p-value of the hypothesis that the true rate is 50%. It comes from the score
-    /// test, so it is below 0.05 exactly when the interval leaves out 50.
+    /// The exact two-sided p-value of the hypothesis that a player and their rival are equal. Each
+    /// seed's result would then have been as likely the other way round, so this is the share of
+    /// those sign flips that give a lead at least as large.
     pub fn p_value_against_even(&self) -> f64 {
-        let variance = self.trials() / 4.0 * self.design_effect();
-        let lead = (self.points() - self.trials() / 2.0).abs();
-        2.0 * Normal::cdf(-lead / variance.sqrt(), 0.0, 1.0)
+        let margin = |seed: &SeedPoints| (2.0 * seed.points - seed.trials).round() as isize;
+        let margins = Vec::from_iter(self.0.iter().map(margin));
+        let total: usize = margins.iter().map(|margin| margin.unsigned_abs()).sum();
+        let conceded = (total - margins.iter().sum::<isize>().unsigned_abs()) / 2;
+        // The chance that the seeds which are lost have margins that add up to each index.
+        let mut chances = vec![0.0_f64; conceded + 1];
+        chances[0] = 1.0;
+        for margin in margins.iter().map(|margin| margin.unsigned_abs()) {
+            for sum in (0..=conceded).rev() {
+                let if_lost = sum.checked_sub(margin).map_or(0.0, |rest| chances[rest]);
+                chances[sum] = chances[sum].midpoint(if_lost);
+            }
+        }
+        (2.0 * chances.iter().sum::<f64>()).min(1.0)
     }
 }
 
@@ -152,13 +162,22 @@ mod tests {
     }
 
     #[test]
-    fn the_p_value_agrees_with_the_interval() {
-        for wins in 0..=30 {
-            let seed = |index| SeedPoints { points: f64::from(index < wins) + 0.5, trials: 2.0 };
-            let sample = Proportion((0..30).map(seed).collect());
-            let [low, high] = sample.estimate().unwrap().ci95.unwrap();
-            let is_even = (low..=high).contains(&50.0);
-            assert_eq!(sample.p_value_against_even() > 0.05, is_even, "{wins}");
+    fn the_p_value_is_the_share_of_sign_flips_with_as_large_a_lead() {
+        let sample = |halves: &[i32]| {
+            let seed = |&halves: &i32| SeedPoints { points: f64::from(halves) / 2.0, trials: 2.0 };
+            Proportion(halves.iter().map(seed).collect())
+        };
+        assert_eq!(sample(&[4; 4]).p_value_against_even(), 0.125);
+
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let halves = Vec::from_iter((0..8).map(|_| random.i32(0..=4)));
+            let lead = |flips: u32| {
+                let sign = |index: u32| if flips >> index & 1 == 1 { -1 } else { 1 };
+                (0..).zip(&halves).map(|(index, it)| sign(index) * (it - 2)).sum::<i32>().abs()
+            };
+            let as_large = (0..256).filter(|&flips| lead(flips) >= lead(0)).count();
+            assert_eq!(sample(&halves).p_value_against_even(), as_large as f64 / 256.0);
         }
     }
 

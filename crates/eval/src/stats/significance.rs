@@ -4,6 +4,8 @@ use distrs::StudentsT;
 use serde::Serialize;
 use snake_solver::stats::Mean;
 
+use super::{ROUNDING_ERROR, has_spread};
+
 /// The chance that a report calls any difference significant where there is none.
 const FAMILY_WISE_ERROR_RATE: f64 = 0.05;
 
@@ -53,12 +55,11 @@ impl Significance {
 /// test instead.
 pub fn paired_p_value(differences: &[f64]) -> f64 {
     let count = differences.len() as f64;
-    let has_spread = differences.iter().any(|&difference| difference != differences[0]);
     match Mean::of(differences) {
-        Some(Mean { value, standard_error: Some(error) }) if has_spread => {
+        Some(Mean { value, standard_error: Some(error) }) if has_spread(differences) => {
             2.0 * StudentsT::cdf(-(value / error).abs(), count - 1.0)
         }
-        Some(Mean { value, .. }) if value != 0.0 => 0.5_f64.powf(count - 1.0),
+        Some(Mean { value, .. }) if value.abs() > ROUNDING_ERROR => 0.5_f64.powf(count - 1.0),
         _ => 1.0,
     }
 }
@@ -69,10 +70,12 @@ mod tests {
 
     #[test]
     fn a_paired_p_value_is_the_one_that_scipy_gives() {
-        let cases: [(&[f64], _); 5] = [
+        let cases: [(&[f64], _); 7] = [
             (&[40.0, 30.0, 20.0, 50.0, 30.0], 0.002_629),
             (&[10.0, -20.0, 0.0, 5.0], 0.861_354),
             (&[10.0; 6], 0.031_25),
+            (&[1.0 - 2.0 / 3.0, 1.0 / 3.0], 0.5),
+            (&[0.1 + 0.2 - 0.3; 8], 1.0),
             (&[10.0], 1.0),
             (&[0.0; 30], 1.0),
         ];

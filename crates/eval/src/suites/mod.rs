@@ -23,7 +23,7 @@ use self::{
     games::GameSuite,
     puzzles::PuzzleSuite,
     report::SuiteReport,
-    results::{FORMAT, PlayerLog},
+    results::{FORMAT, ModelLogs, PlayerLog},
     saved::SavedResults,
     suite::SeedLog,
 };
@@ -36,7 +36,7 @@ use crate::{
     cost::Forecast,
     models::TestedModel,
     runner::{
-        Runner,
+        Faults, Runner,
         resume::{Resumed, resume},
         tell,
     },
@@ -109,7 +109,8 @@ impl Launch {
         let logs = logs.into_iter().map(|log| log.parse(settings)).collect::<Result<Vec<_>, _>>();
         let mut logs = logs.map_err(|error| folder.cannot_resume(error))?;
 
-        let forecasts = Vec::from_iter(models.iter().map(|model| forecast(&*suite, model, &logs)));
+        let forecast = |model| forecast(&*suite, model, &logs, &bookkeeping.faults.lock());
+        let forecasts = Vec::from_iter(models.iter().map(forecast));
         options.show_forecasts(&forecasts, settings.suite.task_noun());
         if options.estimate {
             return Ok(ExitCode::SUCCESS);
@@ -144,11 +145,16 @@ fn forecast<S: SuiteReport>(
     suite: &S,
     model: &TestedModel,
     logs: &[PlayerLog<S::Log>],
+    faults: &Faults,
 ) -> Forecast {
-    let finished = logs.iter().filter(|it| it.player == model.name() && it.log.is_finished());
-    let usages = Vec::from_iter(
-        finished.map(|it| (it.log.trial().repeat, it.log.usage().unwrap_or_default())),
-    );
-    let tasks_left = suite.settings().trial_count().saturating_sub(usages.len());
+    let mut own_logs = ModelLogs::new(model.setup.clone());
+    for PlayerLog { log, .. } in logs.iter().filter(|it| it.player == model.name()) {
+        own_logs.insert(log.clone());
+    }
+    let (scored, _) = own_logs.partition_scored(suite.settings(), faults);
+    let usage = |log: &S::Log| (log.trial().repeat, log.usage().unwrap_or_default());
+    let usages = Vec::from_iter(scored.iter().map(usage));
+    let finished = own_logs.iter().filter(|log| log.is_finished()).count();
+    let tasks_left = suite.settings().trial_count().saturating_sub(finished);
     Forecast::new(&model.setup, &suite.outline(model.setup.variant.answers), tasks_left, &usages)
 }

@@ -2,7 +2,6 @@
 
 use std::iter::once;
 
-use snake_models::AnswerForm;
 use snake_shared::text::format_money;
 
 use super::{
@@ -128,19 +127,11 @@ pub fn warnings<S: SuiteReport>(
     warnings.extend(setups.iter().filter_map(|setup| {
         results.of_model(setup)?.summary.usage.as_ref()?.uncounted_warning(setup)
     }));
-    warnings.extend(setups.iter().filter_map(|setup| no_move_warning(results, setup)));
+    let never_moved = models.iter().filter(|model| !model.games.iter().any(SeedLog::has_moved));
+    warnings
+        .extend(never_moved.filter_map(|model| Some(results.setup_of(model)?.no_move_warning())));
     warnings.extend(suite.warning(results));
     warnings
-}
-
-/// Some servers ignore tools and say nothing, so that their model seems unable to play.
-fn no_move_warning<S: Suite>(results: &EvalResults<S>, setup: &ModelSetup) -> Option<String> {
-    let advice = match setup.variant.answers {
-        AnswerForm::Tools => "If it cannot call tools, add --answers text.",
-        AnswerForm::Text => "Its replies are in conversations.jsonl.",
-    };
-    let has_moved = results.of_model(setup)?.games.iter().any(SeedLog::has_moved);
-    (!has_moved).then(|| format!("{} made no valid move. {advice}", display_name(&setup.player)))
 }
 
 /// Says how many games a model lacks, if it lacks any, and what those have cost.
@@ -225,7 +216,7 @@ fn leads_matrix<S: Suite>(rows: &[PlayerRow<S>]) -> Option<Section> {
         once(row.name.clone()).chain(columns.iter().map(|column| cell(row, column))).collect()
     };
     let headings = once("Lead over").chain(columns.iter().map(|column| &*column.name));
-    let table = Table::new(headings, models.iter().map(cells));
+    let table = Table::new(headings, models.iter().map(cells)).kept_as_grid();
 
     let later_rivals = |(index, row): (usize, &PlayerRow<S>)| {
         rows[index + 1..].iter().filter_map(|other| row.player.lead_over(other.player)).count()
@@ -257,11 +248,11 @@ fn paper_table<S: SuiteReport>(
             summary.seeds.to_string(),
             format!("{:.1}", summary.score.mean),
             summary.score.format_interval(1),
-            row.cost(),
+            money_or_dash(summary.usage.as_ref().and_then(|usage| usage.cost_per_game)),
         ]
     };
     let seeds = format!("{}s", results.settings.common.suite.seed_noun());
-    let headings = ["Player", "Served as", &seeds, S::SCORE_HEADING, "95% CI", "Cost"];
+    let headings = ["Player", "Served as", &seeds, S::SCORE_HEADING, "95% CI", S::COST_LABEL];
     PaperTable::section(Table::new(headings, rows.iter().map(cells)), caption)
 }
 

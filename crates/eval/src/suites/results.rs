@@ -49,7 +49,7 @@ impl<L: SeedLog> ModelLogs<L> {
 
     /// Splits the logs into those that are scored and those that are not yet. A gap in one repeat
     /// of the seeds does not affect the others.
-    fn partition_scored(&self, settings: &EvalSettings, faults: &Faults) -> (Vec<L>, Vec<L>) {
+    pub fn partition_scored(&self, settings: &EvalSettings, faults: &Faults) -> (Vec<L>, Vec<L>) {
         let task = |trial: Trial| {
             let state = match self.get(trial) {
                 Some(log) if log.is_finished() => TaskState::Finished,

@@ -202,7 +202,10 @@ mod tests {
             (saved(), None),
             (EvalSettings { games: 3, ..saved() }, None),
             (EvalSettings { repeats: Repeat(2), ..saved() }, None),
-            (EvalSettings { games: 1, ..saved() }, Some("games was 2 and is now 1")),
+            (
+                EvalSettings { games: 1, ..saved() },
+                Some("games was 2 and is now 1. To go on, pass --games 2 or more"),
+            ),
             (
                 EvalSettings { max_steps: Some(9), ..saved() },
                 Some("max_steps was null and is now 9"),

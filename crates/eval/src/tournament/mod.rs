@@ -81,7 +81,9 @@ pub async fn run_tournament(
     let history = MatchHistory::new(resumed.participants, logs);
     let context = MatchContext { settings, min_turn_time: options.min_turn_time(), sink };
     let round_robin = RoundRobin::new(context, competitors, history, sprt);
-    let forecasts = Vec::from_iter(models.iter().map(|it| round_robin.forecast(it, &outline)));
+    let forecast =
+        |model| round_robin.forecast(model, &outline, &resumed.bookkeeping.faults.lock());
+    let forecasts = Vec::from_iter(models.iter().map(forecast));
     options.common.show_forecasts(&forecasts, round_robin.task_noun());
     if options.common.estimate {
         return Ok(ExitCode::SUCCESS);

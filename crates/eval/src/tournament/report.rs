@@ -46,8 +46,7 @@ pub fn build(results: &TournamentResults) -> anyhow::Result<Report> {
         }
         paper_tables.push(paper_table(group, format!("{KIND}. {description}. {provenance}")));
     }
-    // A test that is made after stopping at a verdict would be biased, so the verdict stands alone.
-    sections.extend((!pairs.is_empty()).then(|| head_to_head_table(pairs, results.sprt.is_none())));
+    sections.extend((!pairs.is_empty()).then(|| head_to_head_table(pairs)));
     sections.push(faults_table(players));
     sections.extend(losses::sections(results));
     sections.extend(latency_table(players));
@@ -176,9 +175,9 @@ fn cost_chart(standings: &[Standing]) -> Option<Section> {
     Some(Section::new("Rating against cost", Content::Plot(plot), note))
 }
 
-fn head_to_head_table(pairs: &[PairResult], marks_significance: bool) -> Section {
+fn head_to_head_table(pairs: &[PairResult]) -> Section {
     let cells = |pair: &PairResult| {
-        let mark = if marks_significance { pair.significance.mark() } else { "" };
+        let mark = pair.significance.map_or("", Significance::mark);
         let mut cells = vec![line_up(&pair.players)];
         cells.extend(record_cells(pair.record));
         cells.push(format!("{:.1}{mark}", pair.win_rate.mean));
@@ -187,7 +186,7 @@ fn head_to_head_table(pairs: &[PairResult], marks_significance: bool) -> Section
     };
     let headings = ["Pair", "Wins", "Draws", "Losses", "Win rate, %", "95% CI"];
     let mut title = "Head to head".to_owned();
-    if marks_significance {
+    if pairs.iter().any(|pair| pair.significance.is_some()) {
         title += &format!(" ({})", Significance::legend(pairs.len()));
     }
     let note = "Whether the first of each pair outlasted the second. A draw is half a win. Each \

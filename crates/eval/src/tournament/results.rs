@@ -34,7 +34,7 @@ impl MatchHistory {
 
     /// Splits the matches into those that are scored and those that are not yet. A gap in one
     /// group's matches affects neither the other groups nor the other repeats.
-    fn partition_scored(
+    pub fn partition_scored(
         &self,
         settings: &TournamentSettings,
         faults: &Faults,
@@ -104,7 +104,11 @@ impl TournamentResults {
                 unfinished.iter().filter_map(|log| log.seat_of(&participant.name)?.usage);
             Some(ModelCosts::new(participant.model.as_ref()?, &spending, unscored.sum()))
         };
-        let (players, pairs) = standings::compute(&participants, &matches, costs_of);
+        let (players, mut pairs) = standings::compute(&participants, &matches, costs_of);
+        // A test after stopping at a verdict would be biased, so the verdict stands alone.
+        if sprt.is_none() {
+            standings::test_pairs(&mut pairs);
+        }
 
         let mut warnings = Vec::new();
         warnings.extend(incomplete_warning(progress, &unfinished));
@@ -114,7 +118,7 @@ impl TournamentResults {
                 --sprt=65, needs fewer.";
             warnings.push(warning.into());
         }
-        warnings.extend(unmet_pairs_warning(&players, &pairs));
+        warnings.extend(unmet_pairs_warning(&players, &pairs, progress));
         for standing in &players {
             warnings.extend(player_warnings(standing, costs_of(&standing.participant)));
         }
@@ -150,7 +154,11 @@ fn incomplete_warning(progress: &Progress, unscored: &[MatchLog]) -> Option<Stri
     Some(format!("Incomplete: {finished} of {total} matches are finished, and {consequence}."))
 }
 
-fn unmet_pairs_warning(players: &[Standing], pairs: &[PairResult]) -> Option<String> {
+fn unmet_pairs_warning(
+    players: &[Standing],
+    pairs: &[PairResult],
+    progress: &Progress,
+) -> Option<String> {
     let rated = players.iter().filter(|player| player.rating.is_some()).count();
     let possible = rated * rated.saturating_sub(1) / 2;
     let met = pairs.len();
@@ -162,10 +170,9 @@ fn unmet_pairs_warning(players: &[Standing], pairs: &[PairResult]) -> Option<Str
     } else {
         "The others are compared through their common rivals"
     };
-    Some(format!(
-        "Only {met} of {possible} pairs have met. {consequence}; name all the players to play \
-         the rest."
-    ))
+    let advice =
+        if progress.is_complete() { "; name all the players to play the rest" } else { "" };
+    Some(format!("Only {met} of {possible} pairs have met. {consequence}{advice}."))
 }
 
 fn player_warnings(standing: &Standing, costs: Option<ModelCosts>) -> Vec<String> {
@@ -174,8 +181,13 @@ fn player_warnings(standing: &Standing, costs: Option<ModelCosts>) -> Vec<String
     if standing.timeouts > 0 {
         warnings.push(format!("{name} was late for some moves, which were made for it."));
     }
-    if standing.bad_answers > 0 {
-        warnings.push(format!("{name} gave no valid move on some turns, so one was made for it."));
+    match &standing.participant.model {
+        _ if standing.bad_answers == 0 => {}
+        Some(setup) if standing.bad_answers == standing.turns => {
+            warnings.push(setup.no_move_warning())
+        }
+        _ => warnings
+            .push(format!("{name} gave no valid move on some turns, so one was made for it.")),
     }
     if let Some(cost) = costs.and_then(|costs| costs.unscored_cost(standing.rating.is_some())) {
         warnings

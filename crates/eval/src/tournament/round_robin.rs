@@ -18,7 +18,7 @@ use crate::{
     cost::Forecast,
     models::{TaskOutline, TestedModel},
     report::Report,
-    runner::{Bookkeeping, Contest, Progress, TaskError, TaskId, Worker},
+    runner::{Bookkeeping, Contest, Faults, Progress, TaskError, TaskId, Worker},
 };
 
 pub struct RoundRobin<'a> {
@@ -45,13 +45,17 @@ impl<'a> RoundRobin<'a> {
     }
 
     /// What `model` will take to play the matches that it has left.
-    pub fn forecast(&self, model: &TestedModel, outline: &TaskOutline) -> Forecast {
+    pub fn forecast(
+        &self,
+        model: &TestedModel,
+        outline: &TaskOutline,
+        faults: &Faults,
+    ) -> Forecast {
         let has_model = |pairing: &&Pairing| pairing.players.iter().any(|it| it == model.name());
         let matches_left = self.unfinished_tasks().iter().filter(has_model).count();
-        let history = self.history.lock();
-        let finished = history.matches.values().filter(|log| log.is_finished());
+        let (scored, _) = self.history.lock().partition_scored(&self.context.settings, faults);
         let usage = |log: &MatchLog| Some((log.repeat, log.seat_of(model.name())?.usage?));
-        let usages = Vec::from_iter(finished.filter_map(usage));
+        let usages = Vec::from_iter(scored.iter().filter_map(usage));
         Forecast::new(&model.setup, outline, matches_left, &usages)
     }
 

@@ -39,7 +39,7 @@ pub fn outline(settings: &TournamentSettings) -> anyhow::Result<TaskOutline> {
         shows_safe_moves: true,
         steps_left: None,
         most_requests: ARENA_MAX_TURNS,
-        keeps_history: false,
+        is_conversation: false,
         fair_sample: 10,
     })
 }

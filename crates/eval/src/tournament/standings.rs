@@ -84,6 +84,9 @@ pub struct Standing {
     pub deaths: BTreeMap<&'static str, usize>,
     pub timeouts: u64,
     pub bad_answers: u64,
+    /// The turns for which its snake moved, in all.
+    #[serde(skip)]
+    pub turns: u64,
     /// The mean number of turns for which its snake moved. It is null until it has a scored match.
     pub mean_turns: Option<f64>,
     /// How long a webhook took over its moves. Any other player has none.
@@ -108,7 +111,7 @@ impl Standing {
                 log.seat_of(name).map(|seat| (seat.usage, log.turns_played_by(seat)))
             })
         };
-        let total_turns = usages().map(|(_, turns)| f64::from(turns)).sum();
+        let turns = usages().map(|(_, turns)| u64::from(turns)).sum();
         Self {
             participant: participant.clone(),
             record: heats.iter().filter_map(|heat| heat.compare(name, |_| true)).collect(),
@@ -119,7 +122,8 @@ impl Standing {
             deaths: frequencies(seats().filter_map(|seat| seat.death).map(cause_name)),
             timeouts: seats().map(|seat| u64::from(seat.timeouts)).sum(),
             bad_answers: seats().map(|seat| u64::from(seat.bad_answers)).sum(),
-            mean_turns: ratio(total_turns, seats().count() as f64),
+            turns,
+            mean_turns: ratio(turns as f64, seats().count() as f64),
             latency_ms: LatencySummary::of(seats()),
             usage: costs.map(|costs| UsageSummary::of(usages(), &costs)),
         }
@@ -138,9 +142,11 @@ pub struct PairResult {
     #[serde(flatten)]
     pub record: WinDrawLoss,
     pub win_rate: Estimate,
-    /// Whether the win rate differs from 50%. All the pairs are one family of tests.
+    /// Whether the win rate differs from 50%. It is absent until [`test_pairs`] has run.
     #[serde(flatten)]
-    pub significance: Significance,
+    pub significance: Option<Significance>,
+    #[serde(skip)]
+    points: Proportion,
 }
 
 /// The standing of every participant, best first in each group, and the result of every pair that
@@ -181,11 +187,15 @@ pub fn compute<'a>(
             pairs.extend(by_pair.result(&better.participant.name, &worse.participant.name));
         }
     }
-    let p_values = Vec::from_iter(pairs.iter().map(|pair| pair.significance.p_value));
-    for (pair, significance) in pairs.iter_mut().zip(Significance::of_family(&p_values)) {
-        pair.significance = significance;
-    }
     (standings, pairs)
+}
+
+/// Tests each pair's win rate, with all the pairs as one family of tests.
+pub fn test_pairs(pairs: &mut [PairResult]) {
+    let p_values = Vec::from_iter(pairs.iter().map(|pair| pair.points.p_value_against_even()));
+    for (pair, significance) in pairs.iter_mut().zip(Significance::of_family(&p_values)) {
+        pair.significance = Some(significance);
+    }
 }
 
 /// For each player and rival, the seed of each heat that they shared, and how the player finished.
@@ -214,15 +224,15 @@ impl<'a> OutcomesByPair<'a> {
         Proportion(by_seed.map(|outcomes| tally(outcomes).to_points()).collect())
     }
 
-    /// Returns `None` if the two have not met. The p-value is not yet adjusted.
+    /// Returns `None` if the two have not met.
     fn result(&self, player: &'a str, rival: &'a str) -> Option<PairResult> {
         let points = self.head_to_head(player, rival);
-        let p_value = points.p_value_against_even();
         Some(PairResult {
             players: [player.to_owned(), rival.to_owned()],
             record: tally(self.between(player, rival)),
             win_rate: points.estimate()?,
-            significance: Significance { p_value, ..Significance::default() },
+            significance: None,
+            points,
         })
     }
 }

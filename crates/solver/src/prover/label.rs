@@ -11,7 +11,10 @@ use super::{
     has_way_out, longest_free_walk,
     search::Search,
 };
-use crate::work::{OutOfWork, WorkBudget};
+use crate::{
+    paths::occupied_cells,
+    work::{OutOfWork, WorkBudget},
+};
 
 /// The work limit for proving one move lost and finding its depth.
 const WORK_FOR_TRAP: usize = 1_000_000;
@@ -71,7 +74,7 @@ fn after(position: &Position, direction: Direction) -> Option<Position> {
 }
 
 fn is_lost(position: &Position, work: &mut WorkBudget) -> Result<bool, OutOfWork> {
-    if position.is_over() || has_way_out(position, work)? {
+    if position.is_over() || can_follow_tail(position) || has_way_out(position, work)? {
         return Ok(false);
     }
     // Without a way out the snake can still win, if it eats at every step until the board is full.
@@ -81,6 +84,30 @@ fn is_lost(position: &Position, work: &mut WorkBudget) -> Result<bool, OutOfWork
     let could_win = position.food.iter().all(is_beside_head)
         && Search::for_steps(position, free_cells).find(work)?.is_some();
     Ok(!could_win)
+}
+
+/// Whether free cells without food lead from the head to the tail. That is a way out, and most
+/// positions have it, so a flood fill spares them the search.
+fn can_follow_tail(position: &Position) -> bool {
+    let board = &position.board;
+    let snake = &position.snakes[0];
+    let mut is_taken = occupied_cells(position);
+    for &food in &position.food {
+        is_taken[board.index(food)] = true;
+    }
+    let mut frontier = vec![snake.head()];
+    while let Some(cell) = frontier.pop() {
+        for next in board.neighbours(cell) {
+            // The tail's cell is not free until the snake has made a step.
+            if next == snake.tail() && cell != snake.head() {
+                return true;
+            }
+            if !std::mem::replace(&mut is_taken[board.index(next)], true) {
+                frontier.push(next);
+            }
+        }
+    }
+    false
 }
 
 /// Moves that win or reach a safe position, provided that some do wherever later food appears.

@@ -165,9 +165,7 @@ impl<'a> ModelSession<'a> {
         self.transcribe(Entry::assistant(&response))?;
         let mut reply = requester.validate(response)?;
         if self.answers_in_text() {
-            // A move in a truncated reply may be one that the model was only weighing.
-            let answer = if reply.is_truncated { "" } else { &reply.text };
-            reply.calls = Vec::from_iter(text_answer::as_call(answer, self.tools()));
+            reply.calls = Vec::from_iter(text_answer::as_call(&reply, self.tools()));
         }
         Ok(reply)
     }

@@ -4,6 +4,7 @@ use std::{cell::Cell, time::Instant};
 
 use anyhow::{anyhow, ensure};
 use snake_llm::{ContextOverflow, Progress, Reply, Request};
+use snake_models::AnswerForm;
 use snake_shared::{text::one_line, wire::ModelFault};
 
 use crate::{
@@ -75,7 +76,9 @@ impl Requester<'_> {
         let player = self.model.name().to_owned();
         match error {
             Error::Request(Explanation { fault: ModelFault::NoTools, cause, .. })
-            | Error::Provider(Explanation { fault: ModelFault::NoTools, cause, .. }) => {
+            | Error::Provider(Explanation { fault: ModelFault::NoTools, cause, .. })
+                if self.model.setup.variant.answers == AnswerForm::Tools =>
+            {
                 let cause = anyhow!(
                     "{}. For a model without tools, add --answers text",
                     cause.trim_end_matches('.')

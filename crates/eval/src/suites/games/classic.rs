@@ -4,7 +4,7 @@ use serde_json::json;
 use snake_llm::{ToolCall, ToolResult};
 use snake_models::AnswerForm;
 
-use super::{log::Ending, model_game::ModelGame};
+use super::model_game::ModelGame;
 use crate::{
     models::{
         Instructions, MAX_IDLE_REPLIES,
@@ -45,7 +45,7 @@ pub async fn play(game: &mut ModelGame<'_>, settings: &EvalSettings) -> Result<(
         }
         game.session.push_results(reply, results, game.local.log.steps)?;
         if game.session.has_stalled() {
-            game.local.end(Ending::Stalled);
+            game.end_stalled().await?;
         }
         game.save();
     }

@@ -63,7 +63,7 @@ impl Suite for GameSuite {
             shows_safe_moves: settings.safe_moves,
             steps_left: settings.max_steps_per_food,
             most_requests: most_requests.unwrap_or_default(),
-            keeps_history: is_classic,
+            is_conversation: is_classic,
             fair_sample: 5,
         }
     }

@@ -9,10 +9,13 @@ use snake_llm::ToolResult;
 use snake_mcp_client::ToolOutput;
 use snake_shared::{engine::Direction, wire::Status};
 
-use super::{log::GameLog, scored_game::ScoredGame};
+use super::{
+    log::{Ending, GameLog},
+    scored_game::ScoredGame,
+};
 use crate::{
     models::{
-        Instructions, ModelSession, TaskLabel, TestedModel, View,
+        Instructions, ModelSession, TaskLabel, TestedModel, View, saved_name,
         tools::{GET_STATE, MAX_DIRECTIONS, MOVE_PATH},
     },
     runner::{Room, Worker},
@@ -52,7 +55,7 @@ impl<'a> ModelGame<'a> {
             "width": self.local.position.board.width(),
             "height": self.local.position.board.height(),
             "seed": self.local.log.seed,
-            "player": self.session.model().name(),
+            "player": saved_name(self.session.model().name()),
         });
         let (game_id, mut output) =
             self.room.start_game("start_game", arguments, self.view()).await?;
@@ -96,6 +99,19 @@ impl<'a> ModelGame<'a> {
             self.local.step(direction)?;
         }
         self.ensure_untouched(output).await
+    }
+
+    /// Ends the game of a model that has stopped moving. A snake that is shut in goes straight on,
+    /// so that its death is counted and reviewed.
+    pub async fn end_stalled(&mut self) -> anyhow::Result<()> {
+        let position = &self.local.position;
+        if position.safe_moves(0).is_empty() {
+            let moves = [position.snakes[0].direction];
+            self.play(MOVE_PATH, json!({ "directions": moves }), &moves, None).await?;
+        } else {
+            self.local.end(Ending::Stalled);
+        }
+        Ok(())
     }
 
     pub fn save(&mut self) {

@@ -5,7 +5,7 @@
 use anyhow::anyhow;
 use serde_json::json;
 
-use super::{log::Ending, model_game::ModelGame};
+use super::model_game::ModelGame;
 use crate::{
     models::{
         Instructions, MAX_IDLE_REPLIES,
@@ -46,7 +46,7 @@ pub async fn play(game: &mut ModelGame<'_>, settings: &EvalSettings) -> Result<(
         let mut moves = game.session.choose_moves(&question).await?;
         moves.truncate(MAX_DIRECTIONS.min(steps_left as usize));
         if moves.is_empty() {
-            game.local.end(Ending::Stalled);
+            game.end_stalled().await?;
         } else {
             let reason = game.session.latest_reason();
             let result =

@@ -63,7 +63,7 @@ impl Suite for PuzzleSuite {
             shows_safe_moves: self.settings.safe_moves,
             steps_left: None,
             most_requests: 1,
-            keeps_history: false,
+            is_conversation: false,
             fair_sample: DEPTHS as usize,
         }
     }
