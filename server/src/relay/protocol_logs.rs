@@ -16,6 +16,10 @@ use crate::revisions::{Item, RevisionedList};
 
 /// Beyond this, the logs of the rooms that have been quiet for longest are dropped.
 const MAX_TOTAL_BYTES: usize = 64 << 20;
+/// The same limit for the rooms that nobody has open, which would otherwise fill all of that.
+const MAX_IDLE_BYTES: usize = 4 << 20;
+/// The idle rooms' logs are counted each time that this much has been recorded.
+const SWEEP_EVERY_BYTES: usize = 1 << 20;
 /// Beyond this, a room's oldest messages are truncated, and not dropped.
 const MAX_ROOM_BYTES: usize = 512 << 10;
 const TRUNCATED_BYTES: usize = 400;
@@ -27,25 +31,36 @@ const RESPONSE_GRACE: Duration = Duration::from_secs(1);
 pub type ProtocolLog = RevisionedList<RpcExchange>;
 
 /// The logs of all rooms.
-#[derive(Default)]
-pub struct ProtocolLogs(Mutex<Logs>);
+pub struct ProtocolLogs {
+    logs: Mutex<Logs>,
+    is_in_memory: Box<dyn Fn(&RoomName) -> bool + Send + Sync>,
+}
 
 #[derive(Default)]
 struct Logs {
     /// The least recently used is first.
     by_room: LinkedHashMap<RoomName, watch::Sender<ProtocolLog>>,
     bytes: usize,
+    bytes_since_sweep: usize,
 }
 
 impl ProtocolLogs {
+    pub fn new(is_in_memory: impl Fn(&RoomName) -> bool + Send + Sync + 'static) -> Self {
+        Self { logs: Mutex::default(), is_in_memory: Box::new(is_in_memory) }
+    }
+
     /// Adds an exchange, or puts it in place of its pending form.
     pub fn record(&self, room: &RoomName, exchange: RpcExchange) {
-        let mut logs = self.0.lock();
+        let mut logs = self.logs.lock();
+        logs.bytes_since_sweep += exchange.bytes();
         logs.touch(room).send_modify(|log| {
             logs.bytes -= log.bytes();
             add_within_limits(log, exchange);
             logs.bytes += log.bytes();
         });
+        if logs.bytes_since_sweep >= SWEEP_EVERY_BYTES {
+            logs.sweep(&self.is_in_memory);
+        }
         logs.evict();
     }
 
@@ -54,7 +69,7 @@ impl ProtocolLogs {
     pub fn record_pending(&self, room: &RoomName, exchange: RpcExchange) -> DropGuard {
         let id = exchange.id;
         self.record(room, exchange);
-        let log = self.0.lock().touch(room);
+        let log = self.logs.lock().touch(room);
         let given_up = CancellationToken::new();
         let guard = given_up.clone().drop_guard();
         tokio::spawn(async move {
@@ -75,7 +90,7 @@ impl ProtocolLogs {
 
     /// A receiver of the room's log. It is closed if that log is dropped to save memory.
     pub fn subscribe(&self, room: &RoomName) -> watch::Receiver<ProtocolLog> {
-        let mut logs = self.0.lock();
+        let mut logs = self.logs.lock();
         let receiver = logs.touch(room).subscribe();
         logs.evict();
         receiver
@@ -92,6 +107,24 @@ impl Logs {
         self.by_room.insert(room.clone(), log.clone());
         self.bytes += OVERHEAD_BYTES;
         log
+    }
+
+    /// Of the rooms that are neither in memory nor shown in a panel, keeps only the latest logs.
+    fn sweep(&mut self, is_in_memory: impl Fn(&RoomName) -> bool) {
+        self.bytes_since_sweep = 0;
+        let mut idle_bytes = 0;
+        let mut surplus = Vec::new();
+        for (room, log) in self.by_room.iter().rev() {
+            if log.receiver_count() == 0 && !is_in_memory(room) {
+                let bytes = OVERHEAD_BYTES + log.borrow().bytes();
+                idle_bytes += bytes;
+                surplus.extend((idle_bytes > MAX_IDLE_BYTES).then(|| (room.clone(), bytes)));
+            }
+        }
+        for (room, bytes) in surplus {
+            self.by_room.remove(&room);
+            self.bytes -= bytes;
+        }
     }
 
     fn evict(&mut self) {
@@ -144,13 +177,17 @@ impl Item for RpcExchange {
 mod tests {
     use super::*;
 
+    fn room(number: u32) -> RoomName {
+        RoomName::parse(&format!("r{number}")).unwrap()
+    }
+
     fn exchange(id: u64, method: &str, bytes: usize) -> RpcExchange {
         RpcExchange { id, method: method.into(), message: "x".repeat(bytes), ..Default::default() }
     }
 
     #[test]
     fn a_room_keeps_its_handshake_and_its_latest_calls_within_its_share_of_memory() {
-        let logs = ProtocolLogs::default();
+        let logs = ProtocolLogs::new(|_| true);
         let room = RoomName::default();
         logs.record(&room, exchange(0, "initialize", 100));
         for id in 1..=500 {
@@ -166,14 +203,25 @@ mod tests {
 
     #[test]
     fn the_quietest_rooms_lose_their_logs_when_all_take_too_much() {
-        let logs = ProtocolLogs::default();
-        let room = |number| RoomName::parse(&format!("r{number}")).unwrap();
+        let logs = ProtocolLogs::new(|_| true);
         let quietest = logs.subscribe(&room(0));
         for number in 1..=2000 {
             logs.record(&room(number), exchange(0, "ping", 60_000));
         }
-        assert!(logs.0.lock().bytes <= MAX_TOTAL_BYTES);
+        assert!(logs.logs.lock().bytes <= MAX_TOTAL_BYTES);
         assert!(quietest.has_changed().is_err());
         assert_eq!(logs.subscribe(&room(2000)).borrow().iter().len(), 1);
+    }
+
+    #[test]
+    fn rooms_that_nobody_has_open_share_less_memory() {
+        let logs = ProtocolLogs::new(|name| *name == room(0));
+        let _panel = logs.subscribe(&room(1));
+        for number in 0..500 {
+            logs.record(&room(number), exchange(0, "ping", 60_000));
+        }
+        assert!(logs.logs.lock().bytes < MAX_IDLE_BYTES + 2 * SWEEP_EVERY_BYTES);
+        let kept = [0, 1, 2, 450].map(|it| logs.subscribe(&room(it)).borrow().iter().len());
+        assert_eq!(kept, [1, 1, 0, 1]);
     }
 }

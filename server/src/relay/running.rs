@@ -55,13 +55,14 @@ pub struct Relay {
 impl Relay {
     pub fn new(rooms: Rooms, settings: Settings, url: Url, token: Option<String>) -> Arc<Self> {
         let saved_games = SavedGames::new(rooms.clone());
+        let registry = rooms.clone();
         Arc::new(Self {
             pictures: Pictures::new(rooms.clone(), saved_games.clone()),
             events: Events::new(rooms.clone()),
             socket_slots: Semaphore::new(settings.max_sockets()),
             peer_secret: random::secret(),
             seat_holders: SeatHolders::default(),
-            protocol_logs: ProtocolLogs::default(),
+            protocol_logs: ProtocolLogs::new(move |room| registry.is_in_memory(room)),
             throttles: Throttles::default(),
             serial: AtomicU64::new(1),
             rooms,

@@ -38,6 +38,10 @@ impl Rooms {
         Ok(RoomName::parse(&format!("match-{id:.8}"))?)
     }
 
+    pub fn is_in_memory(&self, name: &RoomName) -> bool {
+        self.0.open_rooms.lock().contains_key(name)
+    }
+
     /// How many rooms have a running actor.
     pub fn in_memory(&self) -> usize {
         self.0.open_rooms.lock().len()
