@@ -34,7 +34,8 @@ impl SavedGames {
         }
     }
 
-    /// The retry of a finished match. `snake` is named as for [`Record::find_snake`].
+    /// The retry of a finished match. `snake` is named as for
+    /// [`Record::find_snake`](snake_shared::record::Record::find_snake).
     ///
     /// The default snake is the one whose last safe turn is `turn`, or else that of the review's
     /// main death. The default turn is that snake's last safe one.

@@ -77,6 +77,21 @@ async fn a_few_finished_tasks_narrow_the_ranges_for_the_rest() {
 }
 
 #[tokio::test]
+async fn games_that_finished_out_of_order_are_no_sample() {
+    let home = Home::new();
+    let lineup = billed(Skill::Reckless, 5).await;
+    lineup.run(&home, "eval --games 8").await.with_code(0);
+    assert_eq!(estimate(&lineup, &home, "eval --games 25").await["is_measured"], true);
+
+    let mut results = home.results();
+    let mut players = results["players"].as_array_mut().unwrap().iter_mut();
+    players.find(|it| it["name"] == "m").unwrap()["games"].as_array_mut().unwrap().remove(0);
+    home.write("out/results.json", results.to_string());
+    let with_gap = estimate(&lineup, &home, "eval --games 25").await;
+    assert_eq!([&with_gap["is_measured"], &with_gap["tasks"]], [&json!(false), &json!(18)]);
+}
+
+#[tokio::test]
 async fn an_estimate_leaves_no_trace_and_is_what_the_run_prints_first() {
     for flags in ["eval --games 2", "tournament --bot random --games 2"] {
         let home = Home::new();

@@ -1,10 +1,10 @@
 //! Means and proportions, with their confidence intervals.
 
-use distrs::StudentsT;
 use serde::Serialize;
 use snake_solver::stats::Mean;
+use statrs::distribution::ContinuousCDF;
 
-use super::{Z_975, has_spread, ratio};
+use super::{Z_975, has_spread, ratio, students_t};
 
 /// A point estimate with its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -62,13 +62,13 @@ pub fn predict_sum(sample: &[f64], count: usize) -> Option<[f64; 2]> {
     let size = sample.len() as f64;
     // The mean is uncertain, and the new values vary around it.
     let deviation = standard_error? * (count * count + count * size).sqrt();
-    let margin = StudentsT::ppf(0.995, size - 1.0) * deviation;
+    let margin = students_t(sample.len()).inverse_cdf(0.995) * deviation;
     Some([mean * count - margin, mean * count + margin])
 }
 
 /// The 97.5th percentile of Student's t distribution.
 fn t_975(degrees_of_freedom: usize) -> f64 {
-    StudentsT::ppf(0.975, degrees_of_freedom as f64)
+    students_t(degrees_of_freedom + 1).inverse_cdf(0.975)
 }
 
 #[cfg(test)]
@@ -90,6 +90,13 @@ mod tests {
         for (degrees_of_freedom, t) in table {
             assert!((t_975(degrees_of_freedom) - t).abs() < 0.0005, "{degrees_of_freedom}");
         }
+    }
+
+    #[test]
+    fn the_percentile_of_t_falls_towards_the_normal_one_at_every_size() {
+        let percentiles = Vec::from_iter((1..10_000).map(t_975));
+        assert!(percentiles.is_sorted_by(|a, b| a > b));
+        assert!((percentiles[9998] - 1.960_201).abs() < 1e-6, "{}", percentiles[9998]);
     }
 
     #[test]

@@ -9,6 +9,8 @@ mod sprt;
 
 use std::collections::BTreeMap;
 
+use statrs::distribution::StudentsT;
+
 pub use self::estimate::Estimate;
 pub(crate) use self::{
     estimate::predict_sum,
@@ -27,6 +29,11 @@ const ROUNDING_ERROR: f64 = 1e-9;
 /// Whether any two values of `sample` really differ.
 fn has_spread(sample: &[f64]) -> bool {
     sample.iter().any(|value| (value - sample[0]).abs() > ROUNDING_ERROR)
+}
+
+/// Student's t distribution for the mean of a sample of this `size`, which is at least two.
+fn students_t(size: usize) -> StudentsT {
+    StudentsT::new(0.0, 1.0, size as f64 - 1.0).expect("a standard error needs two values")
 }
 
 /// `total / count`, or `None` if `count` is zero.

@@ -1,10 +1,10 @@
 //! Tests of significance, with a correction for making several of them.
 
-use distrs::StudentsT;
 use serde::Serialize;
 use snake_solver::stats::Mean;
+use statrs::distribution::ContinuousCDF;
 
-use super::{ROUNDING_ERROR, has_spread};
+use super::{ROUNDING_ERROR, has_spread, students_t};
 
 /// The chance that a report calls any difference significant where there is none.
 const FAMILY_WISE_ERROR_RATE: f64 = 0.05;
@@ -57,7 +57,7 @@ pub fn paired_p_value(differences: &[f64]) -> f64 {
     let count = differences.len() as f64;
     match Mean::of(differences) {
         Some(Mean { value, standard_error: Some(error) }) if has_spread(differences) => {
-            2.0 * StudentsT::cdf(-(value / error).abs(), count - 1.0)
+            2.0 * students_t(differences.len()).cdf(-(value / error).abs())
         }
         Some(Mean { value, .. }) if value.abs() > ROUNDING_ERROR => 0.5_f64.powf(count - 1.0),
         _ => 1.0,
@@ -82,6 +82,20 @@ mod tests {
         for (differences, expected) in cases {
             let p_value = paired_p_value(differences);
             assert!((p_value - expected).abs() < 1e-6, "{differences:?}: {p_value}");
+        }
+    }
+
+    #[test]
+    fn a_larger_lead_has_a_smaller_p_value_at_every_size() {
+        for size in (2..=210).chain([1000, 10_000]) {
+            let p_value = |step: u32| {
+                let lead = f64::from(step) / 10.0;
+                let noise = [1.0, -1.0].into_iter().cycle().take(size);
+                paired_p_value(&Vec::from_iter(noise.map(|noise| lead + noise)))
+            };
+            let p_values = Vec::from_iter((0..30).map(p_value));
+            assert!(p_values.is_sorted_by(|a, b| a >= b), "{size}: {p_values:?}");
+            assert!(p_values.iter().all(|p| (0.0..=1.0).contains(p)), "{size}: {p_values:?}");
         }
     }
 
