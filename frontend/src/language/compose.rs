@@ -24,8 +24,8 @@ impl Phrases {
         }
     }
 
-    /// The names of a match's seats, in order. Namesakes get their snakes' letters. A number
-    /// could contradict an event, in which "greedy 2" is an entrant whatever its seat.
+    /// The names of a match's seats, in order. Players with the same name get their snakes'
+    /// letters, and not numbers, because an event already numbers its bots in another order.
     pub fn names_of<'a>(&self, seats: impl IntoIterator<Item = Option<&'a Player>>) -> Vec<String> {
         let names: Vec<_> = seats
             .into_iter()

@@ -16,7 +16,8 @@ use crate::revisions::{Item, RevisionedList};
 
 /// Beyond this, the logs of the rooms that have been quiet for longest are dropped.
 const MAX_TOTAL_BYTES: usize = 64 << 20;
-/// The same limit for the rooms that nobody has open, which would otherwise fill all of that.
+/// The part of [`MAX_TOTAL_BYTES`] that the logs of idle rooms may take. A room is idle if it is
+/// not in memory and no page shows its log.
 const MAX_IDLE_BYTES: usize = 4 << 20;
 /// The idle rooms' logs are counted each time that this much has been recorded.
 const SWEEP_EVERY_BYTES: usize = 1 << 20;

@@ -48,6 +48,7 @@ pub struct Forecast {
     /// The most that it costs if its replies are short. Absent once they have been measured.
     #[serde(skip_serializing_if = "Option::is_none")]
     cost_without_reasoning: Option<f64>,
+    /// How many of the model's tasks are already scored.
     #[serde(skip)]
     pub(super) finished: usize,
     /// The most that one task is assumed to cost.

@@ -25,7 +25,8 @@ pub struct TaskOutline {
 
 impl TaskOutline {
     /// The parts of a first request: the system prompt, the tools and the start position. In a
-    /// conversation, the relay's wording of the position is only about as long as this one.
+    /// conversation the relay sends its own text for the position, so the third part only stands
+    /// for its length.
     pub fn first_request(&self, variant: &Variant) -> [String; 3] {
         let Self { ref instructions, ref start, shows_safe_moves, steps_left, .. } = *self;
         let question = Question { position: start, seat: 0, shows_safe_moves, steps_left };
@@ -36,7 +37,7 @@ impl TaskOutline {
         ]
     }
 
-    /// A hash that changes with any wording of a first request that is not the relay's.
+    /// A hash of the first request. It leaves out a position that the relay would describe.
     pub fn prompt_hash(&self, variant: &Variant) -> String {
         let parts = self.first_request(variant);
         let own_parts = if self.is_conversation { &parts[..2] } else { &parts };

@@ -116,7 +116,7 @@ impl Runner<'_> {
     ) -> anyhow::Result<(Option<u8>, Saved<C::Results>)> {
         let saver =
             Saver { contest, run, folder: self.folder, earlier_progress: contest.progress() };
-        if contest.progress().is_complete() {
+        if saver.earlier_progress.is_complete() {
             return Ok((None, saver.save().await?));
         }
         let notices = self.models.iter().flat_map(|TestedModel { setup, client }| {

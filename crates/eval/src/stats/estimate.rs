@@ -62,13 +62,13 @@ pub fn predict_sum(sample: &[f64], count: usize) -> Option<[f64; 2]> {
     let size = sample.len() as f64;
     // The mean is uncertain, and the new values vary around it.
     let deviation = standard_error? * (count * count + count * size).sqrt();
-    let margin = students_t(sample.len()).inverse_cdf(0.995) * deviation;
+    let margin = students_t(sample.len() - 1).inverse_cdf(0.995) * deviation;
     Some([mean * count - margin, mean * count + margin])
 }
 
 /// The 97.5th percentile of Student's t distribution.
 fn t_975(degrees_of_freedom: usize) -> f64 {
-    students_t(degrees_of_freedom + 1).inverse_cdf(0.975)
+    students_t(degrees_of_freedom).inverse_cdf(0.975)
 }
 
 #[cfg(test)]

@@ -31,9 +31,9 @@ fn has_spread(sample: &[f64]) -> bool {
     sample.iter().any(|value| (value - sample[0]).abs() > ROUNDING_ERROR)
 }
 
-/// Student's t distribution for the mean of a sample of this `size`, which is at least two.
-fn students_t(size: usize) -> StudentsT {
-    StudentsT::new(0.0, 1.0, size as f64 - 1.0).expect("a standard error needs two values")
+/// The standard form of Student's t distribution.
+fn students_t(degrees_of_freedom: usize) -> StudentsT {
+    StudentsT::new(0.0, 1.0, degrees_of_freedom as f64).expect("a standard error needs two values")
 }
 
 /// `total / count`, or `None` if `count` is zero.

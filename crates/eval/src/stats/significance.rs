@@ -57,7 +57,7 @@ pub fn paired_p_value(differences: &[f64]) -> f64 {
     let count = differences.len() as f64;
     match Mean::of(differences) {
         Some(Mean { value, standard_error: Some(error) }) if has_spread(differences) => {
-            2.0 * students_t(differences.len()).cdf(-(value / error).abs())
+            2.0 * students_t(differences.len() - 1).cdf(-(value / error).abs())
         }
         Some(Mean { value, .. }) if value.abs() > ROUNDING_ERROR => 0.5_f64.powf(count - 1.0),
         _ => 1.0,

@@ -25,7 +25,7 @@ use super::{
     suite::{Suite, by_seed, mean_score},
 };
 use crate::{
-    models::{TaskOutline, TestedModel},
+    models::{Instructions, TaskOutline, TestedModel},
     runner::{TaskError, Worker},
     stats::Estimate,
 };
@@ -33,6 +33,16 @@ use crate::{
 /// `survival` or `classic`. They score a game alike, and differ in how a model is asked to play it.
 pub struct GameSuite {
     pub settings: EvalSettings,
+}
+
+impl GameSuite {
+    fn instructions(&self, answers: AnswerForm) -> Instructions {
+        if self.settings.suite == SuiteName::Classic {
+            classic::instructions(&self.settings, answers)
+        } else {
+            survival::instructions(&self.settings)
+        }
+    }
 }
 
 impl Suite for GameSuite {
@@ -47,23 +57,18 @@ impl Suite for GameSuite {
 
     fn outline(&self, answers: AnswerForm) -> TaskOutline {
         let settings = &self.settings;
-        let is_classic = settings.suite == SuiteName::Classic;
         // A player that circles the whole board reaches a food in half of the free cells, on
         // average. It may then wander until it starves.
         let area = settings.size.area() as u32;
         let to_the_end = settings.max_steps_per_food.map(|steps| area * area / 4 + steps);
         let most_requests = settings.max_steps.into_iter().chain(to_the_end).min();
         TaskOutline {
-            instructions: if is_classic {
-                classic::instructions(settings, answers)
-            } else {
-                survival::instructions(settings)
-            },
+            instructions: self.instructions(answers),
             start: settings.start(Seed::from_bits(0)),
             shows_safe_moves: settings.safe_moves,
             steps_left: settings.max_steps_per_food,
             most_requests: most_requests.unwrap_or_default(),
-            is_conversation: is_classic,
+            is_conversation: settings.suite == SuiteName::Classic,
             fair_sample: 5,
         }
     }
@@ -102,7 +107,7 @@ impl Suite for GameSuite {
             Some(saved) => ScoredGame::replay(&saved, settings)?,
             None => ScoredGame::new(trial, settings),
         };
-        let instructions = self.outline(model.setup.variant.answers).instructions;
+        let instructions = self.instructions(model.setup.variant.answers);
         let mut game = ModelGame::new(local, model, instructions, worker, save)?;
         let result = if settings.suite == SuiteName::Classic {
             classic::play(&mut game, settings).await
